@@ -1,0 +1,178 @@
+package domain
+
+import "time"
+
+// Batch is what WhatsApp has told us, in our own terms. The archive applies a batch
+// in one transaction, and applying it again changes nothing.
+type Batch struct {
+	Aliases  []Alias
+	Names    []Name
+	Chats    []ChatUpdate
+	Messages []Incoming
+	Changes  []Change
+	Sealed   []Sealed
+	Blobs    []HistoryBlob
+	// History is set when the batch is the content of a history blob.
+	// Messages then lists each chat's messages together, oldest first.
+	History *History
+}
+
+// Alias says that a phone address and a hidden address are one person.
+type Alias struct {
+	Phone, Hidden Address
+}
+
+// Name is a name for a person. Of two from one source, the later At wins.
+type Name struct {
+	Person Address
+	Source NameSource // SavedName, BusinessName or ChosenName
+	Name   string     // "" removes it
+	At     time.Time
+}
+
+// ChatUpdate creates a chat and changes what is not nil. Of two values the later At wins,
+// so what history says, with a zero At, only fills blanks.
+type ChatUpdate struct {
+	Chat        Address
+	At          time.Time
+	Name        *string
+	Description *string
+	Timer       *int // of disappearing messages, in seconds; 0 is off
+	AdminsOnly  *bool
+	// Members changes the roster. With WholeRoster, everybody else has left.
+	Members     []Member
+	WholeRoster bool
+	Unread      *Unread
+}
+
+// Member is a person's standing in a group.
+type Member struct {
+	Person Address
+	Admin  bool
+	Left   bool
+}
+
+// Unread says that Count of the messages up to At were unread. The latest At wins.
+type Unread struct {
+	Count int
+	At    time.Time
+}
+
+// Key names a message the way WhatsApp does.
+type Key struct {
+	Chat Address
+	// Sender is the author, the owner included. It is "" when WhatsApp itself speaks,
+	// and in a reference whose author is not stated.
+	Sender Address
+	ID     string
+}
+
+// Incoming is a message to store.
+type Incoming struct {
+	Key
+	FromMe bool
+	Time   time.Time
+	Type   MessageType
+	// Text has been through [Plain], and then had its mentions replaced by [Mention].
+	Text    string
+	Details Details
+	Notice  *Notice
+	Reply   *Reply
+	// ToMe is set when the message mentions the owner or answers one of the owner's.
+	ToMe bool
+	// Missing marks a placeholder, which the real message replaces when it comes.
+	Missing bool
+	// Edited and Deleted are set when history gives only the final state.
+	Edited, Deleted bool
+	File            *File
+	// Raw is the protobuf of an unsupported message.
+	Raw []byte
+}
+
+// Reply names the message answered, in the same chat, and holds the sender's excerpt of it.
+type Reply struct {
+	ID     string  `json:"id"`
+	Sender Address `json:"sender,omitempty"`
+	Text   string  `json:"text,omitempty"` // in the form of [Incoming.Text]
+}
+
+// File is how to get an attachment's bytes.
+type File struct {
+	SHA256 []byte // of the content
+	// Ticket holds the location and keys, in a form that only the adapter reads.
+	// It is nil for a file that came with an import.
+	Ticket []byte
+}
+
+// ChangeKind is what a change does. The archive stores these numbers.
+type ChangeKind int
+
+// The kinds of change.
+const (
+	ChangeEdit      ChangeKind = 1 // Value is the new text, in the form of [Incoming.Text]
+	ChangeRevoke    ChangeKind = 2
+	ChangeReaction  ChangeKind = 3 // Value is the emoji; "" removes it
+	ChangeVote      ChangeKind = 4 // Value is the hex SHA-256 of each chosen option, joined by commas
+	ChangeAccepted  ChangeKind = 5 // another of the owner's devices has the message
+	ChangeDelivered ChangeKind = 6
+	ChangeRead      ChangeKind = 7 // or played
+)
+
+// Change is something done to a message, which may not have arrived yet.
+// The archive, not the adapter, decides whether Actor has the right.
+type Change struct {
+	Target Key
+	Kind   ChangeKind
+	Actor  Address
+	At     time.Time
+	Value  string
+}
+
+// Sealed is a change encrypted under a secret of its target, which is not known yet.
+type Sealed struct {
+	ID     string // of the message that carries the change
+	Target Key
+	Vote   bool
+	// Envelope is what the adapter needs to try again.
+	Envelope []byte
+}
+
+// HistoryKind is the part of the phone's history that a blob belongs to. The archive stores these words.
+type HistoryKind string
+
+// The kinds of history blob.
+const (
+	HistoryBootstrap HistoryKind = "bootstrap"
+	HistoryRecent    HistoryKind = "recent"
+	HistoryFull      HistoryKind = "full"
+	HistoryOnDemand  HistoryKind = "on_demand"
+	HistoryOther     HistoryKind = "other" // names, statuses, settings
+)
+
+// HistoryBlob announces a piece of history that waits to be downloaded.
+type HistoryBlob struct {
+	ID       string // of the announcing message
+	Kind     HistoryKind
+	Order    int    // from 1 within Kind; 0 if not stated
+	Progress int    // percent of Kind; 0 if not stated
+	Request  string // for on-demand history, the ID of the request answered, if stated
+	Ticket   []byte // read only by the adapter
+}
+
+// History is what a blob says about its own extent.
+type History struct {
+	// Denied is set when the phone refuses access to older history.
+	Denied bool
+	Chats  []HistoryChat
+}
+
+// HistoryChat is the extent of one conversation in a blob.
+type HistoryChat struct {
+	Chat Address
+	// Oldest and Newest are the times of its entries, those that give no row included. Zero if it has none.
+	Oldest, Newest time.Time
+	// Start is set only when the phone says that nothing older exists.
+	Start bool
+	// Denied is set when the phone says that older messages exist and are withheld.
+	Denied bool
+}

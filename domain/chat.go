@@ -1,0 +1,65 @@
+package domain
+
+import "time"
+
+// ChatKind tells direct chats from the others.
+type ChatKind string
+
+// The kinds of chat.
+const (
+	DirectChat  ChatKind = "direct"
+	GroupChat   ChatKind = "group"
+	ChannelChat ChatKind = "channel"
+	StatusChat  ChatKind = "status"
+)
+
+// Chat is a conversation as results show it.
+type Chat struct {
+	ID    ChatID   `json:"chat_id"`
+	Name  string   `json:"name"`
+	Kind  ChatKind `json:"kind"`
+	Phone string   `json:"phone,omitempty"`
+	// Imported marks a chat that exists only as a file and cannot be written to.
+	Imported bool `json:"imported,omitempty"`
+}
+
+// NameSource says who chose a person's name. Only a saved name is the owner's own word.
+type NameSource string
+
+// The sources of names, best first.
+const (
+	SavedName    NameSource = "saved"
+	BusinessName NameSource = "business"
+	ChosenName   NameSource = "self_chosen"
+	FileName     NameSource = "file"
+	NumberAsName NameSource = "number"
+	NoName       NameSource = "unknown"
+)
+
+// Person is somebody as results show them.
+type Person struct {
+	ID         PersonID   `json:"contact_id"`
+	Name       string     `json:"name"`
+	NameSource NameSource `json:"name_source"`
+	Phone      string     `json:"phone,omitempty"`
+	IsMe       bool       `json:"is_me,omitempty"`
+}
+
+// Participant is a person in a chat.
+type Participant struct {
+	Person
+	Admin bool `json:"admin,omitempty"`
+	// Former marks somebody who wrote in the chat and is not on its present roster.
+	Former bool `json:"former,omitempty"`
+}
+
+// Transcript is the heading of an export: everything but its messages.
+type Transcript struct {
+	Chat         Chat          `json:"chat"`
+	Period       Period        `json:"period"`
+	Timezone     string        `json:"timezone"`
+	CapturedAt   time.Time     `json:"captured_at"`
+	MessageCount int           `json:"message_count"`
+	Coverage     Coverage      `json:"coverage"`
+	Participants []Participant `json:"participants"`
+}

@@ -1,0 +1,65 @@
+package domain
+
+import "time"
+
+// Coverage says how much of what was asked for an answer can vouch for.
+type Coverage struct {
+	// Complete is true only on evidence that nothing in the period is missing.
+	Complete   bool       `json:"complete"`
+	StopReason StopReason `json:"stop_reason"`
+	// From and To bound the part of the period that the answer speaks for.
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
+	// SyncedAt is the last moment at which the archive was known to be caught up.
+	SyncedAt time.Time `json:"synced_at,omitzero"`
+	Gaps     []Gap     `json:"gaps"`
+	// Imports are the parts that came from the phone's "Export chat" files.
+	Imports []ImportedSpan `json:"imports,omitempty"`
+}
+
+// StopReason says why an answer goes no further.
+type StopReason string
+
+// The stop reasons. Only the first two allow a complete answer.
+const (
+	PeriodCovered   StopReason = "period_covered"
+	StartOfHistory  StopReason = "start_of_history"
+	LimitReached    StopReason = "limit_reached"
+	TimeBudget      StopReason = "time_budget"
+	Cancelled       StopReason = "cancelled"
+	NotBackfilled   StopReason = "not_backfilled"
+	PhoneNoResponse StopReason = "phone_no_response"
+	PhoneDenied     StopReason = "phone_denied"
+	NoAnchor        StopReason = "no_anchor"
+	StoppedOffline  StopReason = "offline"
+	ImportOnly      StopReason = "import_only"
+)
+
+// Gap is a stretch in which messages are, or may be, missing. A zero end is open.
+type Gap struct {
+	From  time.Time `json:"from,omitzero"`
+	To    time.Time `json:"to,omitzero"`
+	Cause GapCause  `json:"cause"`
+}
+
+// GapCause says why there is a gap.
+type GapCause string
+
+// The causes of gaps.
+const (
+	GapUndecrypted  GapCause = "undecrypted"   // a message arrived and could not be read
+	GapNotSynced    GapCause = "not_synced"    // after the archive was last caught up
+	GapDisconnected GapCause = "disconnected"  // unlinked, or away for longer than WhatsApp queues messages
+	GapSyncing      GapCause = "syncing"       // the phone's history is still arriving
+	GapHistoryLost  GapCause = "history_lost"  // part of the phone's history could not be downloaded
+	GapNotFetched   GapCause = "not_fetched"   // the phone has not been asked for this stretch
+	GapOutsideFiles GapCause = "outside_files" // no imported file speaks for this stretch
+)
+
+// ImportedSpan is the stretch that one imported file speaks for.
+type ImportedSpan struct {
+	From     time.Time `json:"from"`
+	To       time.Time `json:"to"`
+	SHA256   string    `json:"sha256"`
+	Timezone string    `json:"timezone"` // assumed: the file names none
+}

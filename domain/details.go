@@ -1,0 +1,93 @@
+package domain
+
+import "time"
+
+// Details is what a message holds besides its text. The archive stores it as this JSON.
+type Details struct {
+	Forwarded bool `json:"forwarded,omitempty"`
+	// Disappearing marks a message sent under a disappearing timer.
+	Disappearing bool `json:"disappearing,omitempty"`
+	// ViewOnce marks a message whose content is never stored.
+	ViewOnce bool          `json:"view_once,omitempty"`
+	Media    *Media        `json:"media,omitempty"`
+	Location *Location     `json:"location,omitempty"`
+	Contacts []ContactCard `json:"contacts,omitempty"`
+	Poll     *Poll         `json:"poll,omitempty"`
+	Event    *Event        `json:"event,omitempty"`
+	Payment  *Payment      `json:"payment,omitempty"`
+	Call     *Call         `json:"call,omitempty"`
+	// Unsupported is WhatsApp's name for a kind of message that wamcp cannot show.
+	Unsupported string `json:"unsupported,omitempty"`
+}
+
+// Media describes an attachment. Name is the sender's word and never becomes a path.
+type Media struct {
+	Mime    string `json:"mime,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Bytes   int64  `json:"bytes,omitempty"`
+	Seconds int    `json:"seconds,omitempty"`
+	Voice   bool   `json:"voice,omitempty"`
+	// Omitted marks an attachment that an imported file mentions and does not hold.
+	Omitted bool `json:"omitted,omitempty"`
+}
+
+// Location is a place.
+type Location struct {
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
+	Name      string  `json:"name,omitempty"`
+	Address   string  `json:"address,omitempty"`
+	Live      bool    `json:"live,omitempty"`
+}
+
+// ContactCard is a shared contact.
+type ContactCard struct {
+	Name   string   `json:"name"`
+	Phones []string `json:"phones,omitempty"`
+}
+
+// Poll holds the options of a poll, whose question is the message's text.
+type Poll struct {
+	Options  []PollOption `json:"options"`
+	Multiple bool         `json:"multiple,omitempty"`
+	// UnreadableVotes counts votes that arrived and could not be decrypted.
+	UnreadableVotes int `json:"unreadable_votes,omitempty"`
+}
+
+// PollOption is one answer, with each person's latest vote counted.
+type PollOption struct {
+	Name   string  `json:"name"`
+	Votes  int     `json:"votes"`
+	Voters []Voter `json:"voters,omitempty"`
+}
+
+// Voter is somebody who chose an option.
+type Voter struct {
+	Name      string   `json:"name"`
+	ContactID PersonID `json:"contact_id"`
+}
+
+// Event is an invitation, whose title and description are the message's text.
+type Event struct {
+	Start     time.Time `json:"start,omitzero"`
+	End       time.Time `json:"end,omitzero"`
+	Place     string    `json:"place,omitempty"`
+	Cancelled bool      `json:"cancelled,omitempty"`
+}
+
+// Payment is a Pix key, charge or order as its sender stated it. It never proves that money moved.
+type Payment struct {
+	Method   string `json:"method,omitempty"` // such as "pix"
+	Key      string `json:"key,omitempty"`
+	KeyType  string `json:"key_type,omitempty"`
+	Payee    string `json:"payee,omitempty"`
+	Amount   string `json:"amount,omitempty"` // decimal, such as "150.00"
+	Currency string `json:"currency,omitempty"`
+}
+
+// Call is a voice or video call.
+type Call struct {
+	Video   bool `json:"video,omitempty"`
+	Missed  bool `json:"missed,omitempty"`
+	Seconds int  `json:"seconds,omitempty"`
+}

@@ -1,0 +1,70 @@
+package domain
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code classifies a failure for the caller.
+type Code string
+
+// The codes that tools answer with.
+const (
+	InvalidRequest       Code = "invalid_request"
+	InvalidPeriod        Code = "invalid_period"
+	NotFound             Code = "not_found"
+	Ambiguous            Code = "ambiguous"
+	NotLinked            Code = "not_linked"
+	Offline              Code = "offline"
+	Forbidden            Code = "forbidden"
+	ConfirmationMismatch Code = "confirmation_mismatch"
+	ActionExpired        Code = "action_expired"
+	RateLimited          Code = "rate_limited"
+	MediaUnavailable     Code = "media_unavailable"
+	TooLarge             Code = "too_large"
+	Internal             Code = "internal"
+)
+
+// Error is a failure that is safe to show: it holds no address, key or message text.
+type Error struct {
+	Code       Code        `json:"code"`
+	Message    string      `json:"message"`
+	Hint       string      `json:"hint,omitempty"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+}
+
+// Candidate is one of the things that an ambiguous name may mean.
+type Candidate struct {
+	ChatID    ChatID   `json:"chat_id,omitempty"`
+	ContactID PersonID `json:"contact_id,omitempty"`
+	Name      string   `json:"name"`
+	Kind      ChatKind `json:"kind,omitempty"`
+	Phone     string   `json:"phone,omitempty"`
+}
+
+// Errorf makes an Error.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint says what the caller can do next, and returns e.
+func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// AsError returns the Error inside err, or describes err as an internal one.
+func AsError(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return Errorf(Internal, "%s", Redact(err.Error())).WithHint("Run `wamcp doctor` in a terminal; it names the fix for common causes.")
+}
+
+// HasCode reports whether err is an Error with that code.
+func HasCode(err error, code Code) bool {
+	known, ok := errors.AsType[*Error](err)
+	return ok && known.Code == code
+}

@@ -1,0 +1,97 @@
+package domain
+
+import "time"
+
+// MessageType is what a message holds.
+type MessageType string
+
+// The types of message. Edits, reactions and votes are changes to a message, not types.
+const (
+	TextMessage        MessageType = "text"
+	ImageMessage       MessageType = "image"
+	VideoMessage       MessageType = "video"
+	AudioMessage       MessageType = "audio"
+	DocumentMessage    MessageType = "document"
+	StickerMessage     MessageType = "sticker"
+	LocationMessage    MessageType = "location"
+	ContactMessage     MessageType = "contact"
+	PollMessage        MessageType = "poll"
+	EventMessage       MessageType = "event"
+	PaymentMessage     MessageType = "payment"
+	CallMessage        MessageType = "call"
+	SystemMessage      MessageType = "system"
+	UnsupportedMessage MessageType = "unsupported"
+)
+
+// MessageTypes lists every type. The archive stores a type as its index here, so only append.
+var MessageTypes = []MessageType{
+	TextMessage, ImageMessage, VideoMessage, AudioMessage, DocumentMessage, StickerMessage, LocationMessage,
+	ContactMessage, PollMessage, EventMessage, PaymentMessage, CallMessage, SystemMessage, UnsupportedMessage,
+}
+
+// Message is a message as results and exports show it, with names resolved and times local.
+type Message struct {
+	ID       MessageID   `json:"message_id"`
+	ChatID   ChatID      `json:"chat_id,omitempty"` // with ChatName, only in results that span chats
+	ChatName string      `json:"chat,omitempty"`
+	Time     time.Time   `json:"time"`
+	Sender   string      `json:"sender"`
+	SenderID PersonID    `json:"sender_id,omitempty"` // absent when WhatsApp itself speaks
+	FromMe   bool        `json:"from_me"`
+	Type     MessageType `json:"type"`
+	Text     string      `json:"text"`
+	// Truncated marks text cut to fit a page; the message on its own gives all of it.
+	Truncated bool `json:"truncated,omitempty"`
+
+	// ReplyTo is set when the message answered is in the archive.
+	ReplyTo MessageID `json:"reply_to,omitempty"`
+	// Quote is what this message answers.
+	Quote *Quote `json:"quote,omitempty"`
+
+	Edited   bool `json:"edited,omitempty"`
+	Deleted  bool `json:"deleted,omitempty"`
+	Imported bool `json:"imported,omitempty"`
+	// Missing marks the placeholder of a message that could not be decrypted.
+	Missing   bool       `json:"missing,omitempty"`
+	Reactions []Reaction `json:"reactions,omitempty"`
+	Details
+}
+
+// Quote is an excerpt of the message that a reply answers.
+type Quote struct {
+	Sender string `json:"sender,omitempty"`
+	Text   string `json:"text"`
+	// Unverified marks an excerpt supplied by the replying sender, who could have made it up.
+	Unverified bool `json:"unverified,omitempty"`
+}
+
+// Reaction is one person's present reaction to a message.
+type Reaction struct {
+	Emoji    string   `json:"emoji"`
+	Sender   string   `json:"sender"`
+	SenderID PersonID `json:"sender_id"`
+}
+
+// Revision is one wording that a message has had.
+type Revision struct {
+	Time time.Time `json:"time"`
+	Text string    `json:"text"`
+}
+
+// Delivery is how far one of the owner's messages is known to have got.
+type Delivery string
+
+// The levels of delivery, weakest first.
+const (
+	Accepted  Delivery = "accepted"
+	Delivered Delivery = "delivered"
+	Read      Delivery = "read"
+)
+
+// Receipt is what one recipient has confirmed. An absent time means unknown, not "no".
+type Receipt struct {
+	Name        string    `json:"name"`
+	ContactID   PersonID  `json:"contact_id"`
+	DeliveredAt time.Time `json:"delivered_at,omitzero"`
+	ReadAt      time.Time `json:"read_at,omitzero"`
+}
