@@ -1,0 +1,157 @@
+package pdf
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"time"
+	"unicode/utf16"
+
+	"github.com/go-text/typesetting/font"
+	"github.com/jung-kurt/gofpdf"
+)
+
+// canvas draws on pages. With its methods in other files, it is all that touches gofpdf.
+type canvas struct {
+	pdf *gofpdf.Fpdf
+	// textLayer is the monospaced face of the invisible text over pictures and outlines.
+	textLayer *face
+	embedded  map[*face]bool
+	pictures  map[font.GID]string
+	outlines  map[outlineKey]string
+	astral    astralCodes
+	bookmarks []bookmark
+
+	// The page's graphics state, kept so that it is not repeated.
+	face *face
+	size float64
+	fill colour
+}
+
+type bookmark struct {
+	title       string
+	level, page int
+	y           float64
+}
+
+func newCanvas(title string, created time.Time, textLayer *face) *canvas {
+	pdf := gofpdf.New("P", "pt", "A4", "")
+	pdf.SetAutoPageBreak(false, 0)
+	pdf.SetTitle(utf16String(title), false)
+	pdf.SetCreator("wamcp", false)
+	pdf.SetCreationDate(created)
+	pdf.SetModificationDate(created)
+	return &canvas{
+		pdf: pdf, textLayer: textLayer,
+		embedded: map[*face]bool{}, pictures: map[font.GID]string{}, outlines: map[outlineKey]string{},
+	}
+}
+
+// utf16String encodes s for a PDF string. gofpdf's own converter garbles emoji.
+func utf16String(s string) string {
+	encoded := []byte{0xFE, 0xFF}
+	for _, unit := range utf16.Encode([]rune(s)) {
+		encoded = binary.BigEndian.AppendUint16(encoded, unit)
+	}
+	return string(encoded)
+}
+
+func (c *canvas) pages() int { return c.pdf.PageCount() }
+
+func (c *canvas) addPage() {
+	c.pdf.AddPage()
+	c.face, c.fill = nil, none
+}
+
+// turnTo goes on drawing on a page that exists. Pages count from 1.
+func (c *canvas) turnTo(page int) {
+	c.pdf.SetPage(page)
+	c.face, c.fill = nil, none
+}
+
+// bookmark points to a place on the last page. The title must be our own words: gofpdf garbles emoji here too.
+func (c *canvas) bookmark(title string, level int, y float64) {
+	c.bookmarks = append(c.bookmarks, bookmark{title, level, c.pages(), y})
+}
+
+// file ends the document and returns its bytes.
+func (c *canvas) file() ([]byte, error) {
+	// gofpdf numbers a bookmark's page as if the file had no attachment: each one would need page+1 here.
+	for _, b := range c.bookmarks {
+		c.pdf.SetPage(b.page)
+		c.pdf.Bookmark(b.title, b.level, b.y)
+	}
+	c.pdf.SetPage(c.pages()) // gofpdf writes pages up to the current one
+	var file bytes.Buffer
+	if err := c.pdf.Output(&file); err != nil {
+		return nil, fmt.Errorf("writing the PDF: %w", err)
+	}
+	return withUnicodeMaps(file.Bytes(), len(c.embedded), c.astral.runes)
+}
+
+func (c *canvas) setFont(f *face, size float64) {
+	if !c.embedded[f] {
+		c.embedded[f] = true
+		c.pdf.AddUTF8FontFromBytes(f.name, "", bytes.Clone(f.ttf)) // gofpdf writes into the bytes
+	}
+	if f != c.face || size != c.size {
+		c.face, c.size = f, size
+		c.pdf.SetFont(f.name, "", size)
+	}
+}
+
+func (c *canvas) setFill(fill colour) {
+	if fill != c.fill {
+		c.fill = fill
+		c.pdf.RawWriteStr(string(fill) + " rg")
+	}
+}
+
+// box is a rectangle.
+type box struct{ x, y, width, height float64 }
+
+// paint is how a box looks. Either colour may be none.
+type paint struct {
+	fill, stroke colour
+	line, radius float64
+}
+
+// box draws its own path, as gofpdf's RoundedRect leaves the graphics stack unbalanced.
+func (c *canvas) box(b box, p paint) {
+	left, right, top, bottom := b.x, b.x+b.width, pageHeight-b.y, pageHeight-b.y-b.height
+	var ops operators
+	paintOp := "f"
+	if p.fill != none {
+		c.setFill(p.fill)
+	}
+	if p.stroke != none {
+		ops = ops.add(string(p.stroke)+" RG").add("w", p.line)
+		if paintOp = "b"; p.fill == none {
+			paintOp = "s"
+		}
+	}
+	if r := min(p.radius, b.width/2, b.height/2); r > 0 {
+		ops = ops.add("m", left+r, bottom).
+			add("l", right-r, bottom).add("y", right, bottom, right, bottom+r).
+			add("l", right, top-r).add("y", right, top, right-r, top).
+			add("l", left+r, top).add("y", left, top, left, top-r).
+			add("l", left, bottom+r).add("y", left, bottom, left+r, bottom)
+	} else {
+		ops = ops.add("re", left, bottom, b.width, b.height)
+	}
+	c.pdf.RawWriteStr(string(ops) + paintOp)
+}
+
+// rule draws a thin horizontal line.
+func (c *canvas) rule(x, y, width float64) { c.box(box{x, y, width, hairline}, paint{fill: border}) }
+
+// operators is a piece of a page's content stream.
+type operators []byte
+
+func (o operators) add(operator string, operands ...float64) operators {
+	for _, operand := range operands {
+		o = append(strconv.AppendFloat(o, float64(int64(operand*100))/100, 'f', -1, 64), ' ')
+	}
+	return append(append(o, operator...), ' ')
+}

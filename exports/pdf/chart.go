@@ -1,0 +1,86 @@
+package pdf
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// activity counts the messages drawn.
+type activity struct {
+	total       int
+	first, last time.Time
+	// hours counts by the hour on the wall clock, which is kept as if it were UTC so that all days are equally long.
+	hours map[time.Time]int
+}
+
+func (a *activity) add(t time.Time) {
+	if a.total++; a.total == 1 {
+		a.first, a.hours = t, map[time.Time]int{}
+	}
+	a.last = t
+	a.hours[time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), 0, 0, 0, time.UTC)]++
+}
+
+// scale is what one bar of the chart stands for.
+type scale struct {
+	title string
+	index func(time.Time) int // grows by one from bar to bar
+	name  func(time.Time) string
+}
+
+const (
+	maxBars     = 125
+	barsHeight  = 44.0
+	chartHeight = barsHeight + 34
+)
+
+// scaleFor is the finest scale on which the time from first to last takes a readable number of bars.
+func (d *document) scaleFor(first, last time.Time) scale {
+	day := func(t time.Time) int { return int(t.Truncate(24*time.Hour).Unix() / 86400) }
+	month := func(t time.Time) int { return t.Year()*12 + int(t.Month()) }
+	switch {
+	case day(first) == day(last):
+		return scale{d.labels.PerHour, time.Time.Hour, d.words.Clock}
+	case day(last)-day(first) < maxBars:
+		return scale{d.labels.PerDay, day, d.words.Date}
+	case month(last)-month(first) < maxBars:
+		return scale{d.labels.PerMonth, month, d.words.Month}
+	}
+	return scale{d.labels.PerYear, time.Time.Year, func(t time.Time) string { return strconv.Itoa(t.Year()) }}
+}
+
+// chart shows when the messages were sent, or says that there are none.
+func (d *document) chart(seen *activity) []row {
+	if seen.total == 0 {
+		return []row{space(barsHeight / 2), d.lineRow(d.setter.single(d.labels.Empty, pen{12, ink, bold}, contentWidth), centred)}
+	}
+	hours := slices.SortedFunc(maps.Keys(seen.hours), time.Time.Compare)
+	first, last := hours[0], hours[len(hours)-1]
+	s := d.scaleFor(first, last)
+	if s.title == d.labels.PerHour {
+		first = first.Truncate(24 * time.Hour)
+		last = first.Add(23 * time.Hour)
+	}
+	counts := make([]int, s.index(last)-s.index(first)+1)
+	peak, busiest := 0, first
+	for _, hour := range hours {
+		i := s.index(hour) - s.index(first)
+		if counts[i] += seen.hours[hour]; counts[i] > peak {
+			peak, busiest = counts[i], hour
+		}
+	}
+	bars := row{height: barsHeight + 3, draw: func(x, y, width float64) {
+		step := width / float64(len(counts))
+		for i, count := range counts {
+			if count > 0 {
+				height := max(1, barsHeight*float64(count)/float64(peak))
+				d.canvas.box(box{x + step*(float64(i)+0.12), y + barsHeight - height, step * 0.76, height}, paint{fill: accent})
+			}
+		}
+		d.canvas.rule(x, y+barsHeight, width)
+	}}
+	axis := d.spread(d.setter.single(s.name(first), notePen, contentWidth), d.setter.single(s.name(last), notePen, contentWidth))
+	return append(d.heading(s.title, d.labels.Peak+": "+d.words.Number(peak)+" ("+s.name(busiest)+")"), bars, axis)
+}

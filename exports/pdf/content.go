@@ -1,0 +1,122 @@
+package pdf
+
+import (
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/exports/wording"
+)
+
+const insetWidth = textWidth - 2*insetPadding
+
+// content is what a bubble holds below its header.
+func (c *conversation) content(m domain.Message) []row {
+	var rows []row
+	for _, part := range [][]row{c.quote(m), c.details(m), c.body(m), c.poll(m.Poll), c.reactions(m.Reactions)} {
+		if len(part) > 0 {
+			rows = append(append(rows, space(1.5)), part...)
+			rows[len(rows)-1].height++
+		}
+	}
+	return rows
+}
+
+func (c *conversation) body(m domain.Message) []row {
+	switch {
+	case m.Text == "":
+		return nil
+	case m.Type == domain.SystemMessage:
+		return c.lineRows(c.setter.lines(verbatim(m.Text), detailPen, textWidth), centred)
+	}
+	return c.textRows(formatted(m.Text), bodyPen, textWidth)
+}
+
+func (c *conversation) quote(m domain.Message) []row {
+	position := c.positions[m.ReplyTo]
+	if m.Quote == nil && m.ReplyTo == "" {
+		return nil
+	}
+	var quote domain.Quote
+	if m.Quote != nil {
+		quote = *m.Quote
+	}
+	rows := c.labelRows(c.words.ReplyTo(quote, position), notePen.with(bold), insetWidth)
+	if quote.Text != "" {
+		rows = append(rows, c.textRows(formatted(quote.Text), detailPen.in(muted), insetWidth)...)
+	}
+	if quote.Unverified {
+		rows = append(rows, c.labelRows(c.words.Unverified(), pen{notePen.size, warning, italic}, insetWidth)...)
+	}
+	return c.inset(rows, border, shade)
+}
+
+// details is the labelled line for an attachment, or for content that is gone.
+func (c *conversation) details(m domain.Message) []row {
+	description := c.words.Describe(m)
+	switch {
+	case description == "":
+		return nil
+	case m.Missing || m.Deleted:
+		return c.inset(c.labelRows(description, detailPen.with(italic), insetWidth), warning, warnFill)
+	}
+	t := label(description)
+	for i := 0; i < len(t.runes) && t.runes[i] != '·'; i++ { // the first part names the kind
+		t.styles[i] = bold
+	}
+	return c.inset(c.textRows(t, detailPen, insetWidth), accent, shade)
+}
+
+func (c *conversation) poll(poll *domain.Poll) (rows []row) {
+	if poll == nil {
+		return nil
+	}
+	most := 1
+	for _, option := range poll.Options {
+		most = max(most, option.Votes)
+	}
+	for _, option := range poll.Options {
+		votes := c.setter.single(c.words.Votes(option.Votes), detailPen.with(bold), textWidth)
+		name := c.setter.lines(label(option.Name), detailPen, textWidth-votes.width-14)
+		rows = slices.Concat(rows, []row{space(3), c.spread(name[0], votes)}, c.lineRows(name[1:], flushLeft))
+		rows = append(rows, c.bar(float64(option.Votes)/float64(most)))
+		var voters []string
+		for _, voter := range option.Voters {
+			voters = append(voters, voter.Name)
+		}
+		if len(voters) > 0 {
+			rows = append(rows, c.labelRows(strings.Join(voters, ", "), notePen, textWidth)...)
+		}
+	}
+	return rows
+}
+
+// bar is a track, filled to a share of its width.
+func (c *conversation) bar(share float64) row {
+	return row{200, 7, func(x, y, width float64) {
+		c.canvas.box(box{x, y + 1, width, 4}, paint{fill: white, stroke: border, line: hairline, radius: 2})
+		if share > 0 {
+			c.canvas.box(box{x, y + 1, width * share, 4}, paint{fill: accent, radius: 2})
+		}
+	}}
+}
+
+// reactions lists each emoji once, with those who chose it.
+func (c *conversation) reactions(reactions []domain.Reaction) []row {
+	if len(reactions) == 0 {
+		return nil
+	}
+	var groups []string
+	senders := map[string][]string{}
+	for _, r := range reactions {
+		if senders[r.Emoji] == nil {
+			groups = append(groups, r.Emoji)
+		}
+		senders[r.Emoji] = append(senders[r.Emoji], r.Sender)
+	}
+	for i, emoji := range groups {
+		groups[i] = emoji + " " + strings.Join(senders[emoji], ", ")
+	}
+	rule := row{height: 4, draw: func(x, y, width float64) { c.canvas.rule(x, y+0.5, width) }}
+	return append([]row{rule}, c.labelRows(c.labels.Reactions+": "+wording.Join(groups...), notePen, textWidth)...)
+}

@@ -1,0 +1,97 @@
+package pdf
+
+import (
+	"cmp"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/exports/wording"
+)
+
+// conversation draws the messages, under a heading for each day.
+type conversation struct {
+	*document
+	activity  activity
+	positions map[domain.MessageID]int
+	// phones holds the numbers of those whom a name alone does not identify.
+	phones map[domain.PersonID]string
+}
+
+func newConversation(d *document) *conversation {
+	c := &conversation{document: d, positions: map[domain.MessageID]int{}, phones: map[domain.PersonID]string{}}
+	bearers := map[string]int{}
+	for _, p := range d.head.Participants {
+		bearers[p.Name]++
+	}
+	for _, p := range d.head.Participants {
+		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName
+		if p.ID != "" && (!trusted || bearers[p.Name] > 1) {
+			c.phones[p.ID] = p.Phone
+		}
+	}
+	return c
+}
+
+func (c *conversation) add(m domain.Message) {
+	position := c.activity.total + 1
+	b := c.bubble(m, position)
+	if position == 1 || !sameDay(c.activity.last, m.Time) {
+		c.startDay(m.Time, b.opening())
+	}
+	c.place(b)
+	c.activity.add(m.Time)
+	if m.ID != "" {
+		c.positions[m.ID] = position
+	}
+}
+
+func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() == b.YearDay() }
+
+// startDay draws a day's heading, on a page that has room for what follows it.
+func (c *conversation) startDay(day time.Time, following float64) {
+	c.section = c.words.Day(day)
+	divider := c.divider(c.section)
+	isFirst, previous := c.activity.total == 0, c.activity.last
+	if isFirst {
+		c.newPage()
+	}
+	c.need(divider.height + following)
+	if isFirst || previous.Month() != day.Month() || previous.Year() != day.Year() {
+		c.canvas.bookmark(c.words.Month(day), 0, c.y)
+	}
+	c.canvas.bookmark(c.section, 1, c.y)
+	c.flow(divider)
+}
+
+func (c *conversation) end() {
+	if total := c.activity.total; total > 0 {
+		c.flow(c.divider(wording.Join(c.labels.End, c.words.Messages(total))))
+	}
+}
+
+// divider is a title between two rules.
+func (c *conversation) divider(title string) row {
+	l := c.setter.single(title, detailPen.with(bold), contentWidth)
+	return row{height: 26, draw: func(x, y, width float64) {
+		side := (width - l.width) / 2
+		c.canvas.rule(x, y+12, side-10)
+		c.canvas.line(l, x+side, y+6)
+		c.canvas.rule(x+width-side+10, y+12, side-10)
+	}}
+}
+
+// header says who sent a message and when. Ours and the sender's words are set apart, so that a name cannot pose as a time.
+func (c *conversation) header(m domain.Message, position int, marks string) row {
+	stamp := c.setter.single(wording.Join(marks, c.words.Clock(m.Time), c.words.Ordinal(position)), notePen, textWidth)
+	name := cmp.Or(m.Sender, c.labels.Unnamed)
+	if m.Type == domain.SystemMessage {
+		name = cmp.Or(m.Sender, "WhatsApp")
+	}
+	phone := c.phones[m.SenderID]
+	if phone == "" {
+		return c.spread(c.setter.single(name, senderPen, max(40, textWidth-stamp.width-14)), stamp)
+	}
+	number := c.setter.single(phone, pen{senderPen.size, muted, 0}, textWidth/3)
+	sender := c.setter.single(name, senderPen, max(40, textWidth-stamp.width-number.width-19))
+	return c.beside(sender, sender.width+5, []row{c.spread(number, stamp)})[0]
+}

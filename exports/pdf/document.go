@@ -1,0 +1,100 @@
+package pdf
+
+import (
+	"cmp"
+	"fmt"
+
+	"wamcp/domain"
+	"wamcp/exports/wording"
+)
+
+// document flows rows over pages.
+type document struct {
+	canvas *canvas
+	setter *typesetter
+	head   domain.Transcript
+	words  wording.Words
+	labels wording.Labels
+
+	y float64 // where the next row goes
+	// name and section head every page but the first.
+	name    line
+	section string
+	pending []pendingDrawing
+}
+
+// pendingDrawing waits for something that is known only after the last message.
+type pendingDrawing struct {
+	page int
+	draw func()
+}
+
+func newDocument(head domain.Transcript, words wording.Words) *document {
+	fonts := newFonts()
+	d := &document{setter: &typesetter{fonts: fonts}, head: head, words: words, labels: words.Labels()}
+	d.head.Chat.Name = cmp.Or(head.Chat.Name, head.Chat.Phone, d.labels.Unnamed)
+	d.canvas = newCanvas(wording.Join(string(label(d.head.Chat.Name).runes), d.labels.Title), head.CapturedAt, fonts.mono)
+	d.name = d.setter.single(d.head.Chat.Name, notePen.with(bold), contentWidth*0.6)
+	return d
+}
+
+func (d *document) newPage() {
+	d.canvas.addPage()
+	d.y = contentTop
+	if d.canvas.pages() > 1 {
+		d.spread(d.name, d.setter.single(d.section, notePen, contentWidth)).draw(marginLeft, contentTop-28, contentWidth)
+		d.canvas.rule(marginLeft, contentTop-14, contentWidth)
+	}
+}
+
+func (d *document) room() float64 { return contentEnd - d.y }
+
+// need starts a page unless this one has room for height.
+func (d *document) need(height float64) {
+	if height > d.room() && d.y > contentTop {
+		d.newPage()
+	}
+}
+
+// flow draws rows across the page, going on to the next where needed.
+func (d *document) flow(rows ...row) {
+	for _, r := range rows {
+		if r.draw != nil {
+			d.need(r.height)
+			r.draw(marginLeft, d.y, contentWidth)
+		}
+		d.y += r.height
+	}
+}
+
+// together is like flow, but prefers a new page to parting the rows.
+func (d *document) together(rows ...row) {
+	_, height := measure(rows)
+	d.need(height)
+	d.flow(rows...)
+}
+
+// later keeps a place for rows that can be made only after the last message.
+func (d *document) later(height float64, rows func() []row) row {
+	return row{height: height, draw: func(x, y, width float64) {
+		d.pending = append(d.pending, pendingDrawing{d.canvas.pages(), func() { drawRows(rows(), x, y, width) }})
+	}}
+}
+
+// finish draws what was left for later, and the footers. Each repeats the verdict, as pages get parted from their cover.
+func (d *document) finish() {
+	for _, p := range d.pending {
+		d.canvas.turnTo(p.page)
+		p.draw()
+	}
+	footer := d.setter.single(wording.Join(
+		d.labels.Title, d.labels.CapturedAt+" "+d.words.Moment(d.head.CapturedAt), d.words.Verdict(d.head.Coverage),
+	), notePen, contentWidth)
+	total := d.canvas.pages()
+	for page := 1; page <= total; page++ {
+		d.canvas.turnTo(page)
+		d.canvas.rule(marginLeft, contentEnd+12, contentWidth)
+		number := d.setter.single(fmt.Sprintf("%d / %d", page, total), notePen.in(ink), contentWidth)
+		d.spread(footer, number).draw(marginLeft, contentEnd+17, contentWidth)
+	}
+}

@@ -1,0 +1,126 @@
+package pdf
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"sync"
+	"unicode"
+
+	"codeberg.org/go-fonts/dejavu/dejavusans"
+	"codeberg.org/go-fonts/dejavu/dejavusansmono"
+	notoemoji "eliasnaur.com/font/noto/emoji/color"
+	"eliasnaur.com/font/roboto/robotobold"
+	"eliasnaur.com/font/roboto/robotobolditalic"
+	"eliasnaur.com/font/roboto/robotoitalic"
+	"eliasnaur.com/font/roboto/robotoregular"
+	"github.com/go-text/typesetting/font"
+)
+
+const (
+	textSelector  = '\uFE0E'
+	emojiSelector = '\uFE0F'
+	keycap        = '\u20E3'
+)
+
+// face is a typeface, parsed on first use.
+type face struct {
+	// name and ttf are set for the faces that gofpdf embeds. It must be given no others:
+	// it reports a font that it cannot read on stdout.
+	name string
+	ttf  []byte
+
+	colourful bool // its glyphs are pictures
+	font      func() *font.Face
+	widths    map[rune]float64
+}
+
+func builtIn(name string, ttf []byte) *face {
+	return &face{name: name, ttf: ttf, widths: map[rune]float64{}, font: sync.OnceValue(func() *font.Face {
+		parsed, err := font.ParseTTF(bytes.NewReader(ttf))
+		if err != nil {
+			panic(err) // the bytes are part of the program
+		}
+		return parsed
+	})}
+}
+
+func (f *face) has(r rune) bool {
+	_, ok := f.font().NominalGlyph(r)
+	return ok
+}
+
+func (f *face) covers(grapheme []rune) bool {
+	return !slices.ContainsFunc(grapheme, func(r rune) bool { return !f.has(r) && !invisible(r) })
+}
+
+// plainWidth is r's advance in ems if gofpdf can draw r in f without shaping, and otherwise 0.
+func (f *face) plainWidth(r rune) float64 {
+	width, known := f.widths[r]
+	if known || f.name == "" {
+		return width
+	}
+	simple := r <= 0xFFFF && !invisible(r) && unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common)
+	if id, ok := f.font().NominalGlyph(r); ok && simple {
+		width = math.Round(1000*float64(f.font().HorizontalAdvance(id))/float64(f.font().Upem())) / 1000 // as gofpdf rounds
+	}
+	f.widths[r] = width
+	return width
+}
+
+// fonts are the faces of one document. Faces are not safe to share, and this way
+// their memory goes with the document.
+type fonts struct {
+	body              [bold | italic + 1]*face
+	mono, wide, emoji *face
+	system            systemFonts
+}
+
+func newFonts() *fonts {
+	f := &fonts{
+		body: [...]*face{
+			0:             builtIn("roboto", robotoregular.TTF),
+			bold:          builtIn("robotobold", robotobold.TTF),
+			italic:        builtIn("robotoitalic", robotoitalic.TTF),
+			bold | italic: builtIn("robotobolditalic", robotobolditalic.TTF),
+		},
+		mono:  builtIn("dejavumono", dejavusansmono.TTF),
+		wide:  builtIn("", dejavusans.TTF),
+		emoji: builtIn("", notoemoji.TTF),
+	}
+	f.emoji.colourful = true
+	return f
+}
+
+func (f *fonts) primary(s style) *face {
+	if s&mono != 0 {
+		return f.mono
+	}
+	return f.body[s&(bold|italic)]
+}
+
+// pick chooses one face for a whole grapheme, which keeps emoji sequences and accents together.
+// If no face has all of it, shaping finds out what is missing.
+func (f *fonts) pick(grapheme []rune, s style) *face {
+	base, primary := grapheme[0], f.primary(s)
+	asksEmoji := slices.Contains(grapheme, emojiSelector) || slices.Contains(grapheme, keycap)
+	asksText := slices.Contains(grapheme, textSelector)
+	switch {
+	case asksEmoji && base != ' ' && f.emoji.has(base):
+		return f.emoji
+	case f.body[0].covers(grapheme) && primary.covers(grapheme): // the monospaced face has emoji in outline
+		return primary
+	case !asksText && base > unicode.MaxLatin1 && !unicode.IsLetter(base) && f.emoji.has(base):
+		return f.emoji
+	case primary.plainWidth(base) > 0 && primary.covers(grapheme):
+		return primary
+	case f.wide.covers(grapheme):
+		return f.wide
+	case base > unicode.MaxLatin1 && f.emoji.has(base):
+		return f.emoji
+	}
+	if found := f.system.find(grapheme); found != nil {
+		return found
+	}
+	return f.wide
+}

@@ -1,0 +1,73 @@
+package pdf
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/bidi"
+	"golang.org/x/text/unicode/norm"
+)
+
+// text is cleaned characters, each with its style.
+type text struct {
+	runes  []rune
+	styles []style
+}
+
+func (t text) slice(from, to int) text { return text{t.runes[from:to], t.styles[from:to]} }
+
+// verbatim is s as it stands, line breaks included.
+func verbatim(s string) text {
+	runes := []rune(clean(s))
+	return text{runes, make([]style, len(runes))}
+}
+
+// label is s on one line. It is for names and other outside text set beside our own words,
+// so it drops the controls that could reorder those.
+func label(s string) text {
+	return verbatim(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, s))
+}
+
+// clean returns valid, composed text whose only control character is \n.
+func clean(s string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\r', r == '\v', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
+			return '\n'
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r):
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n")))
+}
+
+// invisible reports whether r only steers its neighbours and needs no glyph.
+func invisible(r rune) bool {
+	return r >= '\u00AD' && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// direction reports whether a paragraph starts right to left, and whether any of it may run so.
+func direction(runes []rune) (startsRTL, hasRTL bool) {
+	seenLTR := false
+	for _, r := range runes {
+		switch properties, _ := bidi.LookupRune(r); properties.Class() {
+		case bidi.L:
+			seenLTR = true
+		case bidi.R, bidi.AL:
+			return !seenLTR, true
+		case bidi.RLE, bidi.RLO, bidi.RLI:
+			hasRTL = true
+		}
+	}
+	return false, hasRTL
+}
