@@ -1,0 +1,107 @@
+package dates
+
+import "time"
+
+// calendarRules read the names of days, months and parts of a year.
+func calendarRules() []rule {
+	weekdayOf := func(w meaning) term { return namedWeekday(time.Weekday(w.value)) }
+	monthOf := func(w meaning) term { return partOfYear(month, w.value) }
+	return []rule{
+		{words(weekdayName), func(w []meaning) term { return weekdayOf(w[0]) }},
+		{words(this, weekdayName), func(w []meaning) term { return weekdayOf(w[1]).within(shifted(week, 0)) }},
+		{words(weekdayName, previous), func(w []meaning) term { return pastWeekday(time.Weekday(w[0].value), 0) }},
+		{words(previous, weekdayName), func(w []meaning) term { return pastWeekday(time.Weekday(w[1].value), 0) }},
+		{words(rolling, weekdayName), func(w []meaning) term { return pastWeekday(time.Weekday(w[1].value), 0) }},
+		{words(weekdayName, beforePrevious), func(w []meaning) term { return pastWeekday(time.Weekday(w[0].value), 1) }},
+
+		{words(weekendName), func([]meaning) term { return weekend() }},
+		{words(this, weekendName), func([]meaning) term { return weekend() }},
+		{words(weekendName, previous), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
+		{words(previous, weekendName), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
+		{words(rolling, weekendName), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
+		{words(weekendName, beforePrevious), func([]meaning) term { return weekend().within(shifted(week, -2)) }},
+
+		{words(monthName), func(w []meaning) term { return monthOf(w[0]) }},
+		{words(this, monthName), func(w []meaning) term { return monthOf(w[1]).within(shifted(year, 0)) }},
+		{words(monthName, previous), func(w []meaning) term { return lastFinished(monthOf(w[0])) }},
+		{words(previous, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
+		{words(rolling, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
+
+		{words(ordinal, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
+		{words(numeral, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
+		{words(unitName, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
+		{words(unitLetter, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
+		{words(numeral, unitLetter), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
+		{words(yearHalf), func(w []meaning) term { return partOfYear(semester, w[0].value) }},
+		{words(monthHalf), func(w []meaning) term { return halfOfMonth(w[0].value) }},
+
+		{words(nth), func(w []meaning) term { return dayOfMonth(w[0].value) }},
+		{words(ordinal), func(w []meaning) term { return dayOfMonth(w[0].value).weakened() }},
+		{words(count), func(w []meaning) term {
+			if w[0].value > 99 || w[0].token.text == "a" {
+				return term{}
+			}
+			return dayOfMonth(w[0].value).weakened()
+		}},
+	}
+}
+
+func namedWeekday(weekday time.Weekday) term {
+	t := always(day, week, func(ref time.Time) span {
+		return day.around(ref, sinceMonday(weekday)-sinceMonday(ref.Weekday()))
+	})
+	t.weekday = &weekday
+	return t
+}
+
+func weekend() term {
+	return always(none, week, func(ref time.Time) span {
+		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
+	})
+}
+
+func dayOfMonth(n int) term {
+	return term{grain: day, cycle: month, at: func(ref time.Time) (span, error) {
+		if n < 1 || n > monthLength(ref.Year(), ref.Month()) {
+			return span{}, errImpossible("%s has no day %d", ref.Format("January 2006"), n)
+		}
+		return day.around(ref, n-ref.Day()), nil
+	}}
+}
+
+// halfOfMonth is days 1 to 15, or the rest.
+func halfOfMonth(n int) term {
+	return always(none, month, func(ref time.Time) span {
+		whole, middle := month.around(ref, 0), day.around(ref, 16-ref.Day()).from
+		if n == 1 {
+			return span{from: whole.from, to: middle}
+		}
+		return span{from: middle, to: whole.to}
+	})
+}
+
+// numberedPart reads "2º trimestre" and "Q2". Weeks have no agreed numbering.
+func numberedPart(name, number meaning) term {
+	if u := unit(name.value); u == quarter || u == semester {
+		return partOfYear(u, number.value)
+	}
+	return term{}
+}
+
+// partOfYear is the nth month, quarter or semester.
+func partOfYear(u unit, n int) term {
+	return term{grain: u, cycle: year, at: func(ref time.Time) (span, error) {
+		if parts := monthsIn[year] / monthsIn[u]; n < 1 || n > parts {
+			name := [...]string{month: "month", quarter: "quarter", semester: "semester"}[u]
+			return span{}, errImpossible("there is no %s %d", name, n)
+		}
+		return u.around(year.around(ref, 0).from, n-1), nil
+	}}
+}
+
+// lastFinished is the latest occurrence of t that is over.
+func lastFinished(t term) term {
+	return term{grain: t.grain, at: func(now time.Time) (span, error) {
+		return t.latestWhere(now, func(s span) bool { return !s.to.After(now) })
+	}}
+}

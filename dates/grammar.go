@@ -1,0 +1,88 @@
+package dates
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// A rule turns words of certain kinds into a term. It may decline, by returning the zero term.
+type rule struct {
+	pattern []kind
+	build   func(words []meaning) term
+}
+
+func words(kinds ...kind) []kind { return kinds }
+
+// rules are in order of preference.
+var rules = sync.OnceValue(func() []rule {
+	return slices.Concat(relativeRules(), calendarRules(), edgeRules(month), edgeRules(year), numericRules(), timeOfDayRules())
+})
+
+// readings returns the terms that the whole of p can be, the likeliest first.
+func (p phrase) readings() []term {
+	key := [2]int{p.lo, p.hi}
+	if known, ok := p.terms[key]; ok || p.empty() {
+		return known
+	}
+	var found termSet
+	for _, r := range rules() {
+		if matched, ok := p.match(r.pattern...); ok {
+			found.add(r.build(matched))
+		}
+	}
+	for i := p.lo + 1; i < p.hi; i++ {
+		found.addNested(p.cut(i))
+	}
+	for _, s := range p.splits(mark) {
+		found.addNested(s.left, s.right)
+	}
+	for label, rest := range p.skip(unitsName) {
+		for _, t := range rest.readings() {
+			found.add(labelled(unit(label.value), t))
+		}
+	}
+	for _, rest := range p.skip(filler) {
+		found.add(rest.readings()...)
+	}
+	p.terms[key] = found
+	return found
+}
+
+// A termSet holds the first term of each shape. Later ones would combine in the same ways and never be chosen.
+type termSet []term
+
+func (set *termSet) add(terms ...term) {
+	for _, t := range terms {
+		sameShape := func(other term) bool { return other.grain == t.grain && other.cycle == t.cycle && other.weak == t.weak }
+		if t.exists() && !slices.ContainsFunc(*set, sameShape) {
+			*set = append(*set, t)
+		}
+	}
+}
+
+// addNested adds what two neighbours mean together, in either order: "3 de março", "March 3", "sexta, 13/03".
+func (set *termSet) addNested(left, right phrase) {
+	for _, a := range left.readings() {
+		for _, b := range right.readings() {
+			set.add(a.within(b), b.within(a), a.fallingOn(b), b.fallingOn(a))
+		}
+	}
+}
+
+// labelled reads a unit in front of a term: "dia 12", "ano de 2025", "semana de 10 de março".
+func labelled(label unit, t term) term {
+	switch {
+	case label == t.grain && label >= day && (!t.weak || t.cycle != none):
+		t.weak = false
+		return t
+	case label == week && t.grain == day && !t.weak && t.cycle != week:
+		return term{grain: week, cycle: t.cycle, at: func(ref time.Time) (span, error) {
+			s, err := t.at(ref)
+			holder := week.around(s.from, 0)
+			holder.conflict = s.conflict
+			return holder, err
+		}}
+	}
+	return term{}
+}

@@ -1,0 +1,64 @@
+package dates
+
+import "time"
+
+// numericRules read dates in digits. They are day first, unless they start with a year of four digits.
+func numericRules() []rule {
+	dayFirst := func(w []meaning) term { return markedDate(w[0], w[2], w[4], w[1], w[3]) }
+	yearFirst := func(w []meaning) term { return markedDate(w[4], w[2], w[0], w[1], w[3]) }
+	return []rule{
+		{words(fourDigits), func(w []meaning) term { return numberedYear(w[0]) }},
+
+		{words(numeral, mark, numeral, mark, fourDigits), dayFirst},
+		{words(numeral, mark, numeral, mark, twoDigits), dayFirst},
+		{words(numeral, mark, monthName, mark, twoDigits), dayFirst},
+		{words(fourDigits, mark, numeral, mark, numeral), yearFirst},
+		{words(numeral, numeral, fourDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
+		{words(numeral, monthName, twoDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
+
+		{words(numeral, mark, numeral), func(w []meaning) term {
+			if w[1].token.text == looseDash {
+				return term{} // "3 - 10" is a range of days
+			}
+			return dayAndMonth(w[0], w[2])
+		}},
+		{words(numeral, of, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]) }},
+
+		{words(numeral, mark, fourDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},
+		{words(fourDigits, mark, numeral), func(w []meaning) term { return monthAndYear(w[2], w[0]) }},
+		{words(monthName, of, twoDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},
+		{words(monthName, mark, twoDigits), func(w []meaning) term {
+			if w[2].value > 31 {
+				return monthAndYear(w[0], w[2])
+			}
+			// "mar/25" is March 2025 in Brazil and 25 March in the United States.
+			return failing(none, errDayOrYear(time.Month(w[0].value), w[2].value))
+		}},
+	}
+}
+
+// markedDate declines unlike marks, so that "3-10/03" is left to be a range.
+func markedDate(d, m, y, firstMark, secondMark meaning) term {
+	if firstMark.value != secondMark.value {
+		return term{}
+	}
+	return date(d, m, y)
+}
+
+func date(d, m, y meaning) term { return dayAndMonth(d, m).within(numberedYear(y)) }
+
+func dayAndMonth(d, m meaning) term { return dayOfMonth(d.value).within(partOfYear(month, m.value)) }
+
+func monthAndYear(m, y meaning) term { return partOfYear(month, m.value).within(numberedYear(y)) }
+
+// numberedYear reads two digits as POSIX does: 69 is 1969 and 68 is 2068.
+func numberedYear(y meaning) term {
+	n := y.value
+	if y.kind == twoDigits {
+		n = 1969 + (n+31)%100
+	}
+	if n < firstYear || n > lastYear {
+		return failing(year, errYear())
+	}
+	return always(year, none, func(now time.Time) span { return year.around(now, n-now.Year()) })
+}

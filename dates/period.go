@@ -1,0 +1,129 @@
+package dates
+
+import (
+	"slices"
+	"time"
+
+	"wamcp/domain"
+)
+
+// A reading is a text that was understood. It gives the period that the text means at some moment.
+type reading func(now time.Time) (domain.Period, error)
+
+// reading returns the first form of period that fits the whole of p, or nil.
+// One term comes before a range or an open end: "antes de ontem" is a day, and "10-03" a date.
+func (p phrase) reading() reading {
+	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asRange, p.asOpenEnded} {
+		if read := form(); read != nil {
+			return read
+		}
+	}
+	return nil
+}
+
+func (p phrase) asAllTime() reading {
+	_, whole := p.match(allTime)
+	_, led := p.match(filler, allTime)
+	if !whole && !led {
+		return nil
+	}
+	return func(time.Time) (domain.Period, error) { return domain.Period{}, nil }
+}
+
+// asLength reads "7d" and "24 horas". No word may come before: "em 3 dias" looks forward. "2 trimestre" is a term.
+func (p phrase) asLength() reading {
+	w, ok := p.match(count, unitsName)
+	if !ok || numberedPart(w[1], w[0]).exists() {
+		return nil
+	}
+	return bounded(lastUnits(w[0].value, unit(w[1].value)), wholeSpan)
+}
+
+func (p phrase) asTerm() reading {
+	terms := p.operands()
+	if i := slices.IndexFunc(terms, func(t term) bool { return !t.weak }); i >= 0 {
+		return bounded(terms[i], wholeSpan)
+	}
+	return nil
+}
+
+func (p phrase) asOpenEnded() reading {
+	for word, rest := range p.skip(since, after, until, before) {
+		if read := rest.openEnded(word.kind); read != nil {
+			return read
+		}
+	}
+	return p.openEnded(onwards)
+}
+
+// openEnded reads p as what follows "desde", "até" and so on, or as a phrase that ends in "em diante".
+func (p phrase) openEnded(side kind) reading {
+	var terms []term
+	switch side {
+	case since, onwards:
+		for _, s := range p.splits(onwards) {
+			if s.right.empty() {
+				terms = append(terms, s.left.operandsAt(startOf)...)
+			}
+		}
+		if side == since {
+			terms = append(terms, p.operandsAt(startOf)...)
+		}
+	case until:
+		terms = p.operandsAt(endOf)
+	default:
+		terms = p.operands()
+	}
+	i := slices.IndexFunc(terms, func(t term) bool { return !t.weak || t.cycle == day })
+	if i < 0 {
+		return nil
+	}
+	return bounded(terms[i], func(s span) domain.Period {
+		switch side {
+		case until:
+			return domain.Period{To: s.end()}
+		case before:
+			return domain.Period{To: s.start()}
+		case after:
+			return domain.Period{From: s.end()}
+		}
+		return domain.Period{From: s.start()}
+	})
+}
+
+// bounded takes the bounds of a period from the latest occurrence of t.
+func bounded(t term, bounds func(span) domain.Period) reading {
+	return func(now time.Time) (domain.Period, error) {
+		s, err := t.latest(now)
+		if err != nil {
+			return domain.Period{}, err
+		}
+		return bounds(s), nil
+	}
+}
+
+func wholeSpan(s span) domain.Period { return domain.Period{From: s.from, To: s.to} }
+
+// operands returns the readings of p as a whole period or as one end of it, where it may start with an article.
+func (p phrase) operands() []term {
+	found := slices.Clone(p.readings())
+	for _, rest := range p.skip(article, filler) {
+		found = append(found, rest.readings()...)
+		for _, rest := range rest.skip(article) {
+			found = append(found, rest.readings()...)
+		}
+	}
+	return found
+}
+
+// operandsAt also reads "o início de março" and "o fim do mês", where only that edge of the term is used.
+func (p phrase) operandsAt(edge kind) []term {
+	found := p.operands()
+	for _, rest := range p.trimmed().skip(edge) {
+		found = append(found, rest.readings()...)
+		if w, ok := rest.trimmed().match(unitName); ok {
+			found = append(found, shifted(unit(w[0].value), 0))
+		}
+	}
+	return found
+}

@@ -1,0 +1,122 @@
+package dates
+
+import (
+	"slices"
+	"time"
+
+	"wamcp/domain"
+)
+
+// A dateRange is two terms and the way that they were joined.
+type dateRange struct {
+	first, last term
+	opener      kind // rangeFrom, between or after; filler if there is none
+	link        meaning
+}
+
+// asRange reads "de X a Y", "entre X e Y", "X..Y" and "after X and before Y".
+func (p phrase) asRange() reading {
+	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and, before)) {
+		opener, firsts := s.left.opening()
+		if !linkFits(opener, s.word.kind) {
+			continue
+		}
+		// The "às" of "das 9 às 12" links the ends and also marks an hour.
+		_, linked := p.cut(s.left.hi)
+		lasts := s.right.operandsAt(endOf)
+		for range linked.skip(atHour) {
+			lasts = linked.readings()
+		}
+		if r, ok := pair(firsts, lasts); ok {
+			r.opener, r.link = opener, s.word
+			return r.period
+		}
+	}
+	return nil
+}
+
+func linkFits(opener, link kind) bool {
+	return link != before || opener == rangeFrom || opener == after
+}
+
+// opening returns the word that opens a range, and the readings of its first end.
+func (p phrase) opening() (kind, []term) {
+	for _, s := range p.splits(rangeFrom, between, after) {
+		var found termSet
+		if s.left.trimmed().empty() {
+			found = s.right.operandsAt(startOf)
+		} else if s.word.kind != after {
+			found.addNested(s.left, s.right) // ontem entre 9h e 12h
+		}
+		if len(found) > 0 {
+			return s.word.kind, found
+		}
+	}
+	return filler, p.operandsAt(startOf)
+}
+
+// pair picks a reading for each end, of the same grain if it can: "dez" is a day in "de dez a vinte de março".
+func pair(firsts, lasts []term) (best dateRange, ok bool) {
+	for _, first := range firsts {
+		for _, last := range lasts {
+			if !first.canLeanOn(last) || !last.canLeanOn(first) {
+				continue
+			}
+			if first.grain == last.grain {
+				return dateRange{first: first, last: last}, true
+			}
+			if !ok {
+				best, ok = dateRange{first: first, last: last}, true
+			}
+		}
+	}
+	return best, ok
+}
+
+// canLeanOn reports whether t says enough, given the other end of its range.
+func (t term) canLeanOn(other term) bool {
+	return !t.weak || t.cycle == day || t.cycle == month && t.grain == day && other.grain == day
+}
+
+func (r dateRange) period(now time.Time) (domain.Period, error) {
+	first, last, err := r.spans(now)
+	if err != nil {
+		return domain.Period{}, err
+	}
+	if r.isList() && !first.to.Equal(last.from) {
+		return domain.Period{}, errList()
+	}
+	if r.looksReversed(first, last) {
+		return domain.Period{}, errReversed()
+	}
+	period := domain.Period{From: first.start(), To: last.end()}
+	if r.opener == after {
+		period.From = first.end()
+	}
+	if r.link.kind == before {
+		period.To = last.start()
+	}
+	return period, nil
+}
+
+// isList reports whether the text names two things rather than what lies between them, as "segunda e quarta" does.
+// A slash between two full dates is ISO 8601's way to write a range.
+func (r dateRange) isList() bool {
+	isoInterval := r.link.token.text == "/" && r.first.settled[year] && r.last.settled[year]
+	return r.link.kind == and && r.opener != between && !isoInterval
+}
+
+// looksReversed catches ends that are out of order, and ends that are in order only because a year or a day was guessed
+// where a slip is likelier: "de 10 de março a 3 de março", or the offset of "09:00-03:00".
+func (r dateRange) looksReversed(first, last span) bool {
+	a, b := first.start(), last.start()
+	switch {
+	case last.instant.IsZero() && !a.Before(last.to):
+		return true
+	case r.first.cycle == year || r.last.cycle == year:
+		if last.to.Sub(last.from) < 48*time.Hour && a.Year() < b.Year() && a.Month() == b.Month() && a.Day() > b.Day() {
+			return true
+		}
+	}
+	return r.last.cycle == day && r.link.token.text == tightHyphen && a.Day() != b.Day() && b.After(day.around(b, 0).from)
+}

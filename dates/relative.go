@@ -1,0 +1,79 @@
+package dates
+
+import "time"
+
+// relativeRules read what is counted from now: "ontem", "mês passado", "últimos 7 dias", "há 2 meses".
+func relativeRules() []rule {
+	return []rule{
+		{words(nearDay), func(w []meaning) term { return shifted(day, w[0].value) }},
+		{words(presentMoment), func([]meaning) term { return present() }},
+
+		{words(this, unitName), func(w []meaning) term { return shifted(unit(w[1].value), 0) }},
+		{words(unitName, this), func(w []meaning) term { return shifted(unit(w[0].value), 0) }},
+		{words(unitToDate), func(w []meaning) term { return toDate(unit(w[0].value)) }},
+		{words(previous, unitName), func(w []meaning) term { return previousUnit(unit(w[1].value)) }},
+		{words(unitName, previous), func(w []meaning) term { return previousUnit(unit(w[0].value)) }},
+		{words(unitName, beforePrevious), func(w []meaning) term { return shifted(unit(w[0].value), -2) }},
+
+		{words(rolling, unitName), func(w []meaning) term {
+			if unit(w[1].value) == day {
+				return term{} // "último dia" may be today, yesterday or 24 hours
+			}
+			return lastUnits(1, unit(w[1].value))
+		}},
+		// As a frame, in "março do último ano", it is the calendar unit.
+		{words(rolling, unitName), func(w []meaning) term { return shifted(unit(w[1].value), -1).weakened() }},
+		{words(rolling, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
+		{words(previous, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
+		{words(count, rolling, unitsName), func(w []meaning) term {
+			if w[0].token.text == "dos" {
+				return term{} // "dos últimos dias" has a number in Spanish and none in Portuguese
+			}
+			return lastUnits(w[0].value, unit(w[2].value))
+		}},
+
+		{words(agoBefore, count, unitsName), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},
+		{words(agoBefore, count, unitsName, agoAfter), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},
+		{words(count, unitsName, agoAfter), func(w []meaning) term { return ago(w[0].value, unit(w[1].value)) }},
+	}
+}
+
+// shifted is the calendar unit that lies offset units from the present one.
+func shifted(u unit, offset int) term {
+	return always(u, none, func(now time.Time) span { return u.around(now, offset) })
+}
+
+// previousUnit is the calendar unit before this one, except that "last hour" ends now.
+func previousUnit(u unit) term {
+	if u < day {
+		return lastUnits(1, u)
+	}
+	return shifted(u, -1)
+}
+
+func lastUnits(n int, u unit) term {
+	return always(none, none, func(now time.Time) span { return u.through(now, n) })
+}
+
+func toDate(u unit) term {
+	return always(none, none, func(now time.Time) span {
+		return span{from: u.around(now, 0).from, to: day.around(now, 0).to}
+	})
+}
+
+// ago is the calendar unit that n units back lands in.
+func ago(n int, u unit) term {
+	return always(u, none, func(now time.Time) span {
+		s := u.around(now, -n)
+		if u < day {
+			s.instant = now.Add(-time.Duration(n) * durationOf[u])
+		}
+		return s
+	})
+}
+
+func present() term {
+	return always(none, none, func(now time.Time) span {
+		return span{from: now.Truncate(time.Second), to: now.Truncate(time.Second), instant: now}
+	})
+}

@@ -1,0 +1,53 @@
+package dates
+
+import "time"
+
+// spans places both ends of the range. An end that leaves out its day, week, month or year takes it from the other.
+func (r dateRange) spans(now time.Time) (first, last span, err error) {
+	switch cycle := r.last.cycle; {
+	case cycle != none && (r.first.cycle == cycle || r.first.settled[cycle] || r.first.grain == cycle):
+		// "de novembro a fevereiro", "March 3-10", "ontem das 9h às 12h"
+		if first, err = r.first.latest(now); err == nil {
+			last, err = r.lastAfter(first)
+		}
+	case r.last.settled[r.first.cycle]:
+		// "de 3 a 10 de março", "de março a junho de 2025". It is the first end that has to have begun.
+		last, err = r.last.latestWhere(now, func(last span) bool {
+			first, err := r.firstBefore(last)
+			return err != nil && !last.start().After(now) || err == nil && !first.start().After(now)
+		})
+		if err == nil {
+			first, err = r.firstBefore(last)
+		}
+	default:
+		// "de sexta até ontem"
+		if last, err = r.last.latest(now); err != nil {
+			break
+		}
+		ref := now
+		if r.first.cycle != none && !last.end().After(now) {
+			ref = last.end().Add(-time.Second)
+		}
+		first, err = r.first.latest(ref)
+	}
+	return first, last, err
+}
+
+// lastAfter returns the occurrence of the last end that follows first. A day stays in a month that the text names.
+func (r dateRange) lastAfter(first span) (span, error) {
+	last, err := r.last.at(first.from)
+	staysInMonth := r.last.cycle == month && r.first.cycle != month
+	if err == nil && !last.end().After(first.start()) && !staysInMonth {
+		return r.last.in(r.last.cycle.around(first.from, 1).from)
+	}
+	return r.last.in(first.from)
+}
+
+// firstBefore is the mirror of lastAfter.
+func (r dateRange) firstBefore(last span) (span, error) {
+	first, err := r.first.at(last.from)
+	if err == nil && !first.start().Before(last.end()) && r.first.cycle != month {
+		return r.first.in(r.first.cycle.around(last.from, -1).from)
+	}
+	return r.first.in(last.from)
+}

@@ -1,0 +1,57 @@
+package dates
+
+import "slices"
+
+func spanish() []entry {
+	return slices.Concat(
+		series(count, 1, "un, uno, una", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez", "once",
+			"doce", "trece", "catorce", "quince", "dieciseis", "diecisiete", "dieciocho", "diecinueve", "veinte",
+			"veintiuno, veintiun", "veintidos", "veintitres", "veinticuatro", "veinticinco", "veintiseis", "veintisiete",
+			"veintiocho", "veintinueve", "treinta"),
+		series(ordinal, 1, "primero, primer", "segundo", "tercero, tercer", "cuarto"),
+		series(monthName, 1, "enero, ene", "febrero, feb", "marzo, mar", "abril, abr", "mayo, may", "junio, jun", "julio, jul",
+			"agosto, ago", "septiembre, setiembre, sep, sept", "octubre, oct", "noviembre, nov", "diciembre, dic"),
+		// "mar" is March, never Tuesday.
+		series(weekdayName, 0, "domingo, dom", "lunes, lun", "martes", "miercoles, mie", "jueves, jue", "viernes, vie", "sabado, sab"),
+		series(nearDay, -2, "anteayer, antier, antes de ayer", "ayer", "hoy", "manana", "pasado manana"),
+		series(nearNight, -2, "anteanoche, antenoche", "anoche, noche pasada"),
+		series(unitName, int(minute), "minuto", "hora", "dia", "semana", "mes", "trimestre", "semestre", "ano"),
+		series(unitsName, int(second), "segundos", "minutos", "horas", "dias", "semanas", "meses", "trimestres", "semestres", "anos"),
+		series(yearHalf, 1, "primera mitad", "segunda mitad"),
+		series(monthHalf, 1, "primera quincena, 1 quincena", "segunda quincena, 2 quincena"),
+		[]entry{
+			{count, 40, "cuarenta"}, {count, 50, "cincuenta"}, {count, 60, "sesenta"}, {count, 70, "setenta"},
+			{count, 80, "ochenta"}, {count, 90, "noventa"}, {count, 100, "cien"},
+			{dayPart, smallHours, "madrugada"},
+			{dayPart, morning, "manana, la manana"},
+			{dayPart, afternoon, "tarde"},
+			{dayPart, night, "noche"},
+			{namedHour, 12, "mediodia, al mediodia"},
+			{weekendName, 0, "fin de semana, finde"},
+			{presentMoment, 0, "ahora"},
+			{allTime, 0, "todo, siempre, desde siempre, todo el historial, todo el tiempo, desde el principio"},
+			{this, 0, "este, esta, actual, corriente, presente, en curso"},
+			{previous, 0, "pasado, pasada, anterior"},
+			{beforePrevious, 0, "antepasado, antepasada"},
+			{rolling, 0, "ultimo, ultima, ultimos, ultimas, pasados, pasadas"},
+			{leadingUnits, 0, "primer, primeros"},
+			{agoBefore, 0, "hace"},
+			{agoAfter, 0, "atras"},
+			{upcoming, 0, "proximo, proxima, proximos, proximas, que viene, siguiente"},
+			{rangeFrom, 0, "desde, a partir"},
+			{between, 0, "entre"},
+			{rangeTo, 0, "a, al, hasta"},
+			{and, 0, "y"},
+			{since, 0, "desde, a partir"},
+			{onwards, 0, "en adelante"},
+			{until, 0, "hasta"},
+			{before, 0, "antes, y antes"},
+			{after, 0, "despues"},
+			{startOf, 0, "inicio, principio, comienzo"},
+			{endOf, 0, "fin, final"},
+			{filler, 0, "de, del, en, el, la, los, las, por, durante, todo el, toda la"},
+			{of, 0, "de, del"},
+			{atHour, 0, "las, a las"},
+		},
+	)
+}

@@ -1,0 +1,106 @@
+package dates
+
+import (
+	"cmp"
+	"time"
+)
+
+// A term names one stretch of time ("ontem", "2025"), or one that comes back in a cycle ("sexta" each week).
+// The zero term names nothing.
+type term struct {
+	// at returns the occurrence in the cycle that holds ref. For a term with no cycle, ref is now.
+	at    func(ref time.Time) (span, error)
+	grain unit // the calendar unit that it fills, if it fills exactly one
+	cycle unit
+	// settled tells which cycles the text itself places it in: month and year for "3 de março de 2025".
+	settled [year + 1]bool
+	// weak is set if it says too little to stand alone, as the 3 of "de 3 a 10 de março" does.
+	weak bool
+	// weekday is set if it is just the name of one.
+	weekday *time.Weekday
+}
+
+// always makes a term out of a calculation that cannot fail.
+func always(grain, cycle unit, at func(ref time.Time) span) term {
+	return term{grain: grain, cycle: cycle, at: func(ref time.Time) (span, error) { return at(ref), nil }}
+}
+
+// failing makes a term out of words that are understood and cannot be right.
+func failing(grain unit, err error) term {
+	return term{grain: grain, at: func(time.Time) (span, error) { return span{}, err }}
+}
+
+func (t term) exists() bool { return t.at != nil }
+
+func (t term) weakened() term {
+	t.weak = true
+	return t
+}
+
+// within places t in outer, which has to be one turn of its cycle: a day in a month, a month in a year.
+func (t term) within(outer term) term {
+	if t.cycle == none || t.cycle != outer.grain {
+		return term{}
+	}
+	nested := term{grain: t.grain, cycle: outer.cycle, weak: outer.weak && outer.cycle != none}
+	for u := range nested.settled {
+		nested.settled[u] = t.settled[u] || outer.settled[u] || unit(u) == t.cycle
+	}
+	nested.at = func(ref time.Time) (span, error) {
+		frame, err := outer.at(ref)
+		if err != nil {
+			return span{}, err
+		}
+		s, err := t.at(frame.from)
+		s.conflict = cmp.Or(s.conflict, frame.conflict)
+		return s, err
+	}
+	return nested
+}
+
+// fallingOn returns the date t, which has to fall on the weekday written beside it.
+func (t term) fallingOn(name term) term {
+	if name.weekday == nil || t.grain != day || t.cycle == week {
+		return term{}
+	}
+	checked := t
+	checked.weak = false
+	checked.at = func(ref time.Time) (span, error) {
+		s, err := t.at(ref)
+		if err == nil && s.from.Weekday() != *name.weekday {
+			s.conflict = errWeekday(s.from, *name.weekday)
+		}
+		return s, err
+	}
+	return checked
+}
+
+// lookBack is the most cycles that can pass without an occurrence: 29 February skips 2100.
+const lookBack = 8
+
+// latest returns the last occurrence that has begun by limit. For a term with no cycle it returns the only one.
+func (t term) latest(limit time.Time) (span, error) {
+	return t.latestWhere(limit, func(s span) bool { return !s.start().After(limit) })
+}
+
+// latestWhere returns the last occurrence that fits, going back from the cycle that holds ref.
+func (t term) latestWhere(ref time.Time, fits func(span) bool) (span, error) {
+	if t.cycle == none {
+		return t.in(ref)
+	}
+	var failure error
+	for back := range lookBack + 1 {
+		s, err := t.at(t.cycle.around(ref, -back).from)
+		if err == nil && fits(s) {
+			return s, s.conflict
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return span{}, cmp.Or(failure, errReversed())
+}
+
+// in is at, for the occurrence that is known to be the one meant.
+func (t term) in(ref time.Time) (span, error) {
+	s, err := t.at(ref)
+	return s, cmp.Or(err, s.conflict)
+}

@@ -1,0 +1,113 @@
+package dates
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Tokens that stand for punctuation whose meaning depends on what surrounds it.
+const (
+	tightHyphen = "-"  // 10-03, sexta-feira
+	looseDash   = "–"  // a real dash, or a hyphen with a space beside it
+	rangeDots   = ".." // two dots or more
+)
+
+// A token is a word, a number, a time of day or a mark, in lower case and without accents.
+type token struct {
+	text    string
+	ordinal bool   // the digits had a suffix, as in 1º or 2nd
+	clock   *clock // set for 14:30 and the like
+}
+
+// tokenize cuts text into tokens. It drops only spaces and punctuation that says nothing.
+func tokenize(text string) []token {
+	text = strings.Trim(fold(text), " \"'`“”‘’«»:")
+	if strings.HasSuffix(text, "...") {
+		text = strings.TrimRight(text, ".") // an ellipsis, not the open end of "X.."
+	}
+	var tokens []token
+	for at := 0; at < len(text); {
+		next, length := scan(text[:at], text[at:])
+		if next.text != "" {
+			tokens = append(tokens, next)
+		}
+		at += length
+	}
+	return tokens
+}
+
+// fold removes the differences of case, accent and spacing.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.In(r, unicode.Mn, unicode.Cf):
+			return -1
+		case unicode.IsSpace(r), strings.ContainsRune("_;!?¡¿()[]", r):
+			return ' '
+		case r == '‐', r == '−':
+			return '-'
+		case unicode.Is(unicode.Pd, r) && r != '-':
+			return '–'
+		case r == '°':
+			return 'o'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+}
+
+// scan returns the token at the start of rest, empty if there is none, and the number of bytes read.
+func scan(before, rest string) (token, int) {
+	if reading, length := scanClock(rest); length > 0 {
+		return token{text: rest[:length], clock: &reading}, length
+	}
+	if digits := leading(rest, isDigit); digits != "" {
+		suffix := ordinalSuffix(rest[len(digits):])
+		return token{text: digits, ordinal: suffix != ""}, len(digits) + len(suffix)
+	}
+	if word := leading(rest, unicode.IsLetter); word != "" {
+		return token{text: word}, len(word)
+	}
+	first, length := utf8.DecodeRuneInString(rest)
+	switch first {
+	case ' ', ',':
+		return token{}, length
+	case '.':
+		return scanDots(before, rest)
+	case '-':
+		if strings.HasSuffix(before, " ") || strings.HasPrefix(rest, "- ") {
+			return token{text: looseDash}, length
+		}
+	}
+	return token{text: rest[:length]}, length
+}
+
+// scanDots keeps a single dot only between digits; elsewhere it ends an abbreviation or a sentence.
+func scanDots(before, rest string) (token, int) {
+	if dots := len(rest) - len(strings.TrimLeft(rest, ".")); dots > 1 {
+		return token{text: rangeDots}, dots
+	}
+	if last, _ := utf8.DecodeLastRuneInString(before); isDigit(last) && leading(rest[1:], isDigit) != "" {
+		return token{text: "."}, 1
+	}
+	return token{}, 1
+}
+
+// ordinalSuffix returns the "o" of 1o or 1.º, the "nd" of 2nd and so on, from the text that follows the digits.
+func ordinalSuffix(rest string) string {
+	undotted := strings.TrimPrefix(rest, ".")
+	letters := leading(undotted, func(r rune) bool { return unicode.IsLetter(r) || isDigit(r) })
+	switch letters {
+	case "o", "a", "st", "nd", "rd", "th", "ro", "ero", "er", "do", "to":
+		return rest[:len(rest)-len(undotted)+len(letters)]
+	}
+	return ""
+}
+
+func leading(text string, belongs func(rune) bool) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, belongs))]
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }

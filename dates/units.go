@@ -1,0 +1,116 @@
+package dates
+
+import "time"
+
+// A unit is a size of calendar time.
+type unit int
+
+const (
+	none unit = iota
+	second
+	minute
+	hour
+	day
+	week
+	month
+	quarter
+	semester
+	year
+)
+
+// The length of each unit, in the one measure that is exact for it.
+var (
+	durationOf = [year + 1]time.Duration{second: time.Second, minute: time.Minute, hour: time.Hour}
+	daysIn     = [year + 1]int{day: 1, week: 7}
+	monthsIn   = [year + 1]int{month: 1, quarter: 3, semester: 6, year: 12}
+)
+
+// A span is the stretch of time from from up to, and not including, to.
+type span struct {
+	from, to time.Time
+	// instant is set if the text names a moment. At the end of a range, "14h" is 14:00 rather than that whole hour.
+	instant time.Time
+	// conflict is the error to give if this span turns out to be the one meant.
+	conflict error
+}
+
+// start is where a range that begins with s begins.
+func (s span) start() time.Time {
+	if s.instant.IsZero() {
+		return s.from
+	}
+	return s.instant.Truncate(time.Second)
+}
+
+// end is where a range that runs through s ends.
+func (s span) end() time.Time {
+	if s.instant.IsZero() {
+		return s.to
+	}
+	return roundUp(s.instant)
+}
+
+// roundUp gives the whole second for an exclusive end, so that a message of this very second is inside it.
+func roundUp(t time.Time) time.Time {
+	return t.Add(time.Second - 1).Truncate(time.Second)
+}
+
+// around returns the calendar unit that holds t, moved by offset units.
+func (u unit) around(t time.Time, offset int) span {
+	switch {
+	case u < day:
+		length := durationOf[u]
+		t = t.Add(time.Duration(offset) * length)
+		shift := offsetAt(t, t.Location())
+		from := t.Add(shift).Truncate(length).Add(-shift)
+		return span{from: from, to: from.Add(length)}
+	case u == day:
+		return daysFrom(t, offset, 1)
+	case u == week:
+		return daysFrom(t, 7*offset-sinceMonday(t.Weekday()), 7)
+	}
+	length := monthsIn[u]
+	return monthsFrom(t, offset*length-int(t.Month()-time.January)%length, length)
+}
+
+// through returns the count units that end with today, or with now for units shorter than a day.
+func (u unit) through(now time.Time, count int) span {
+	switch {
+	case u < day:
+		to := roundUp(now)
+		return span{from: to.Add(-time.Duration(count) * durationOf[u]), to: to}
+	case u < month:
+		return daysFrom(now, 1-count*daysIn[u], count*daysIn[u])
+	}
+	first := now.Month() - time.Month(count*monthsIn[u])
+	sameDay := min(now.Day(), monthLength(now.Year(), first))
+	return span{from: At(now.Year(), first, sameDay+1, 0, 0, 0, now.Location()), to: day.around(now, 0).to}
+}
+
+// daysFrom returns count days, the first of which is offset days after t's.
+func daysFrom(t time.Time, offset, count int) span {
+	return hoursFrom(t, 24*offset, 24*count)
+}
+
+// hoursFrom returns count hours of the wall clock, starting offset hours into t's day.
+func hoursFrom(t time.Time, offset, count int) span {
+	y, m, d := t.Date()
+	return span{from: At(y, m, d, offset, 0, 0, t.Location()), to: At(y, m, d, offset+count, 0, 0, t.Location())}
+}
+
+// monthsFrom returns count months, the first of which is offset months after t's.
+func monthsFrom(t time.Time, offset, count int) span {
+	first := t.Month() + time.Month(offset)
+	return span{
+		from: At(t.Year(), first, 1, 0, 0, 0, t.Location()),
+		to:   At(t.Year(), first+time.Month(count), 1, 0, 0, 0, t.Location()),
+	}
+}
+
+func monthLength(y int, m time.Month) int {
+	return time.Date(y, m+1, 0, 0, 0, 0, 0, time.UTC).Day()
+}
+
+func sinceMonday(weekday time.Weekday) int {
+	return (int(weekday) + 6) % 7
+}
