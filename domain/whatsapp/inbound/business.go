@@ -1,0 +1,114 @@
+package inbound
+
+import (
+	"cmp"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+
+	"wamcp/domain"
+)
+
+// card gathers a business message as lines of text, with buttons in brackets.
+type card struct {
+	header     content // its attachment or place, if it has one
+	lines      []string
+	payment    *domain.Payment
+	unreadable bool // a part made no sense, so the raw form must be kept
+}
+
+type cardHeader interface {
+	GetDocumentMessage() *waE2E.DocumentMessage
+	GetImageMessage() *waE2E.ImageMessage
+	GetVideoMessage() *waE2E.VideoMessage
+	GetLocationMessage() *waE2E.LocationMessage
+}
+
+func newCard(h cardHeader) *card {
+	switch {
+	case h.GetDocumentMessage() != nil:
+		return &card{header: documentContent(h.GetDocumentMessage())}
+	case h.GetImageMessage() != nil:
+		return &card{header: imageContent(h.GetImageMessage())}
+	case h.GetVideoMessage() != nil:
+		return &card{header: videoContent(h.GetVideoMessage())}
+	case h.GetLocationMessage() != nil:
+		return &card{header: locationContent(h.GetLocationMessage())}
+	}
+	return &card{}
+}
+
+func (c *card) say(lines ...string) { c.lines = append(c.lines, lines...) }
+
+func (c *card) button(label, detail string) {
+	if label != "" {
+		label = "[" + label + "]"
+	}
+	c.say(join(" ", label, detail))
+}
+
+func (c *card) content(context *waE2E.ContextInfo) content {
+	out := c.header
+	out.context, out.Text = context, lines(out.Text, lines(c.lines...))
+	switch {
+	case c.payment != nil:
+		out.Type, out.Details.Payment = domain.PaymentMessage, c.payment
+	case c.unreadable, out.Type == "" && out.Text == "":
+		out.Type = domain.UnsupportedMessage
+	case out.Type == "":
+		out.Type = domain.TextMessage
+	}
+	return out
+}
+
+func interactiveContent(m *waE2E.InteractiveMessage) content {
+	c := newCard(m.Header)
+	if product := m.Header.GetProductMessage(); product != nil {
+		c.header = productContent(product)
+	}
+	for _, part := range append([]*waE2E.InteractiveMessage{m}, m.GetCarouselMessage().GetCards()...) {
+		c.say(part.GetHeader().GetTitle(), part.GetHeader().GetSubtitle(), part.GetBody().GetText(), part.GetFooter().GetText())
+		for _, button := range part.GetNativeFlowMessage().GetButtons() {
+			c.flowButton(button.GetName(), button.GetButtonParamsJSON())
+		}
+	}
+	return c.content(m.ContextInfo)
+}
+
+func templateContent(m *waE2E.TemplateMessage) content {
+	if interactive := m.GetInteractiveMessageTemplate(); interactive != nil {
+		c := interactiveContent(interactive)
+		c.context = cmp.Or(m.ContextInfo, c.context)
+		return c
+	}
+	template := cmp.Or(m.HydratedTemplate, m.GetHydratedFourRowTemplate())
+	c := newCard(template)
+	c.say(template.GetHydratedTitleText(), template.GetHydratedContentText(), template.GetHydratedFooterText())
+	for _, button := range template.GetHydratedButtons() {
+		c.button(button.GetQuickReplyButton().GetDisplayText(), "")
+		c.button(button.GetUrlButton().GetDisplayText(), button.GetUrlButton().GetURL())
+		c.button(button.GetCallButton().GetDisplayText(), button.GetCallButton().GetPhoneNumber())
+	}
+	return c.content(m.ContextInfo)
+}
+
+func buttonsContent(m *waE2E.ButtonsMessage) content {
+	c := newCard(m)
+	c.say(m.GetText(), m.GetContentText(), m.GetFooterText())
+	for _, button := range m.Buttons {
+		c.button(button.GetButtonText().GetDisplayText(), "")
+		c.flowButton(button.GetNativeFlowInfo().GetName(), button.GetNativeFlowInfo().GetParamsJSON())
+	}
+	return c.content(m.ContextInfo)
+}
+
+func listContent(m *waE2E.ListMessage) content {
+	var c card
+	c.say(m.GetTitle(), m.GetDescription(), m.GetFooterText())
+	for _, section := range m.Sections {
+		c.say(section.GetTitle())
+		for _, row := range section.GetRows() {
+			c.button(row.GetTitle(), row.GetDescription())
+		}
+	}
+	return c.content(m.ContextInfo)
+}

@@ -1,0 +1,92 @@
+package inbound
+
+import (
+	"go.mau.fi/whatsmeow/proto/waCommon"
+
+	"wamcp/domain"
+)
+
+// target reads a key, which its sender wrote from their own side.
+// The chat that it names is ignored: a message can only change one in its own chat.
+func (b *builder) target(from origin, key *waCommon.MessageKey) domain.Key {
+	target := domain.Key{Chat: from.Chat, ID: domain.Plain(key.GetID())}
+	switch kind := from.Chat.Kind(); {
+	case key.GetFromMe(), kind == domain.ChannelChat:
+		target.Sender = from.Sender
+	case kind != domain.DirectChat:
+		target.Sender = b.person(parseJID(key.GetParticipant()))
+	case from.Sender == b.owner:
+		target.Sender = from.Chat
+	default:
+		target.Sender = b.owner
+	}
+	return target
+}
+
+// change records what m does to the message under key, at the sender's time in milliseconds.
+func (b *builder) change(from origin, m unwrapped, key *waCommon.MessageKey, kind domain.ChangeKind, millis int64, value string) {
+	if key.GetID() == "" || from.Sender == "" {
+		b.add(from, malformed(m))
+		return
+	}
+	b.Changes = append(b.Changes, domain.Change{
+		Target: b.target(from, key), Kind: kind, Actor: from.Sender, At: refine(from.Time, millis), Value: value,
+	})
+}
+
+// edit handles m, which gives the message under key a new body.
+func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body unwrapped, millis int64) {
+	body.viewOnce = body.viewOnce || m.viewOnce
+	if from.stored && key.GetID() != "" {
+		// The entry stands in the place of the message, under the editor's name whatever the key claims.
+		from.ID, body.edited, body.ephemeral = domain.Plain(key.GetID()), true, body.ephemeral || m.ephemeral
+		b.addOrKeep(from, m, body)
+		return
+	}
+	switch c := read(body); {
+	case c.Details.ViewOnce:
+	case c.Type == "", c.Type == domain.UnsupportedMessage:
+		b.add(from, malformed(m))
+	case c.Type == domain.EventMessage:
+		// An edit changes only text, and a new date or a cancellation must not be lost.
+		b.answer(from, key, body)
+	default:
+		b.change(from, m, key, domain.ChangeEdit, millis, b.text(c.Text, c.context))
+	}
+}
+
+// addOrKeep adds body, which came inside m, or else m as unsupported.
+func (b *builder) addOrKeep(from origin, m, body unwrapped) {
+	row, ok := b.row(from, body)
+	if !ok {
+		row = malformed(m)
+	}
+	b.add(from, row)
+}
+
+// answer adds body as a reply to the message under key.
+func (b *builder) answer(from origin, key *waCommon.MessageKey, body unwrapped) {
+	row, ok := b.row(from, body)
+	if !ok {
+		row = unsupported("commentMessage")
+	}
+	if target := b.target(from, key); target.ID != "" {
+		row.Reply = &domain.Reply{ID: target.ID, Sender: target.Sender}
+		row.ToMe = row.ToMe || target.Sender == b.owner && from.Sender != b.owner
+	}
+	b.add(from, row)
+}
+
+func (b *builder) revoke(from origin, m unwrapped, key *waCommon.MessageKey) {
+	// The phone keeps a revocation in the place of its target once it has checked the right to it.
+	if target := b.target(from, key); from.stored && target.ID != "" && target.Sender != "" &&
+		(target.Sender == from.Sender || from.Chat.Kind() == domain.GroupChat) {
+		from.Key = target
+		b.add(from, deleted())
+		return
+	}
+	b.change(from, m, key, domain.ChangeRevoke, 0, "")
+}
+
+// deleted stands for a message of which history kept nothing, not even the type.
+func deleted() domain.Incoming { return domain.Incoming{Type: domain.TextMessage, Deleted: true} }

@@ -1,0 +1,140 @@
+package inbound
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+
+	"wamcp/domain"
+)
+
+// content is what a message says, whoever sent it. Its Text is still as the sender wrote it,
+// and its Type is "" when there is nothing to show.
+type content struct {
+	domain.Incoming
+	context *waE2E.ContextInfo
+}
+
+// read is the only way from a protobuf to content, so that nothing of a view-once message gets past it.
+func read(m unwrapped) content {
+	if m.Message == nil {
+		return content{}
+	}
+	c := family(m.Message)
+	switch {
+	case c.Type == "":
+	case m.viewOnce || c.Details.ViewOnce:
+		c.Incoming = viewOnce(c.Type)
+	case c.Type == domain.UnsupportedMessage:
+		c.Details.Unsupported, c.Raw = fieldName(m.Message), rawForm(m.Message)
+	}
+	return c
+}
+
+func family(m *waE2E.Message) content {
+	poll := cmp.Or(m.PollCreationMessage, m.PollCreationMessageV2, m.PollCreationMessageV3, m.PollCreationMessageV5, m.PollCreationMessageV6)
+	results := cmp.Or(m.PollResultSnapshotMessage, m.PollResultSnapshotMessageV3)
+	switch {
+	case m.GetConversation() != "":
+		return textContent(nil, *m.Conversation)
+	case m.ExtendedTextMessage != nil:
+		return textContent(m.ExtendedTextMessage.ContextInfo, cmp.Or(m.ExtendedTextMessage.GetText(), m.ExtendedTextMessage.GetMatchedText()))
+
+	case m.ImageMessage != nil:
+		return imageContent(m.ImageMessage)
+	case m.VideoMessage != nil, m.PtvMessage != nil:
+		return videoContent(cmp.Or(m.VideoMessage, m.PtvMessage))
+	case m.AudioMessage != nil:
+		return audioContent(m.AudioMessage)
+	case m.DocumentMessage != nil:
+		return documentContent(m.DocumentMessage)
+	case m.StickerMessage != nil:
+		return mediaContent(domain.StickerMessage, m.StickerMessage)
+	case m.AlbumMessage != nil:
+		return albumContent(m.AlbumMessage)
+
+	case m.LocationMessage != nil:
+		return locationContent(m.LocationMessage)
+	case m.LiveLocationMessage != nil:
+		return liveLocationContent(m.LiveLocationMessage)
+	case m.ContactMessage != nil:
+		return contactsContent(m.ContactMessage.ContextInfo, m.ContactMessage)
+	case m.ContactsArrayMessage != nil:
+		return contactsContent(m.ContactsArrayMessage.ContextInfo, m.ContactsArrayMessage.Contacts...)
+	case poll != nil:
+		return pollContent(poll)
+	case results != nil:
+		return pollResultsContent(results)
+	case m.EventMessage != nil:
+		return eventContent(m.EventMessage)
+	case m.EventInviteMessage != nil:
+		return eventInviteContent(m.EventInviteMessage)
+	case m.ScheduledCallCreationMessage != nil:
+		return scheduledCallContent(m.ScheduledCallCreationMessage)
+	case m.CallLogMesssage != nil:
+		return callLogContent(m.CallLogMesssage)
+
+	case m.RequestPaymentMessage != nil:
+		return paymentRequestContent(m.RequestPaymentMessage)
+	case m.SendPaymentMessage != nil:
+		return paymentContent(m.SendPaymentMessage.NoteMessage, domain.Payment{})
+	case m.OrderMessage != nil:
+		return orderContent(m.OrderMessage)
+	case m.ProductMessage != nil:
+		return productContent(m.ProductMessage)
+
+	case m.InteractiveMessage != nil:
+		return interactiveContent(m.InteractiveMessage)
+	case m.TemplateMessage != nil, m.HighlyStructuredMessage.GetHydratedHsm() != nil:
+		return templateContent(cmp.Or(m.TemplateMessage, m.HighlyStructuredMessage.GetHydratedHsm()))
+	case m.ButtonsMessage != nil:
+		return buttonsContent(m.ButtonsMessage)
+	case m.ListMessage != nil:
+		return listContent(m.ListMessage)
+	case m.InteractiveResponseMessage != nil:
+		return textContent(m.InteractiveResponseMessage.ContextInfo, m.InteractiveResponseMessage.Body.GetText())
+	case m.TemplateButtonReplyMessage != nil:
+		return textContent(m.TemplateButtonReplyMessage.ContextInfo, m.TemplateButtonReplyMessage.GetSelectedDisplayText())
+	case m.ButtonsResponseMessage != nil:
+		return textContent(m.ButtonsResponseMessage.ContextInfo, m.ButtonsResponseMessage.GetSelectedDisplayText())
+	case m.ListResponseMessage != nil:
+		return textContent(m.ListResponseMessage.ContextInfo, lines(m.ListResponseMessage.GetTitle(), m.ListResponseMessage.GetDescription()))
+
+	case m.GroupInviteMessage != nil:
+		return textContent(m.GroupInviteMessage.ContextInfo, lines(m.GroupInviteMessage.GetGroupName(), m.GroupInviteMessage.GetCaption()))
+	case m.NewsletterAdminInviteMessage != nil:
+		return channelInviteContent(m.NewsletterAdminInviteMessage)
+	case m.NewsletterFollowerInviteMessageV2 != nil:
+		return channelInviteContent(m.NewsletterFollowerInviteMessageV2)
+	case m.PinInChatMessage != nil:
+		return content{Incoming: system(domain.Notice{Kind: domain.NoticePinned})}
+	case m.KeepInChatMessage != nil:
+		return content{Incoming: system(domain.Notice{Kind: domain.NoticeOther, Value: "EPHEMERAL_KEEP_IN_CHAT"})}
+	default:
+		return unknownContent(m)
+	}
+}
+
+func newContent(kind domain.MessageType, context *waE2E.ContextInfo, text string) content {
+	return content{Incoming: domain.Incoming{Type: kind, Text: text}, context: context}
+}
+
+// textContent is unsupported without text, since whatever the message held has then been missed.
+func textContent(context *waE2E.ContextInfo, text string) content {
+	if text == "" {
+		return newContent(domain.UnsupportedMessage, context, "")
+	}
+	return newContent(domain.TextMessage, context, text)
+}
+
+// lines joins the parts that are not empty.
+func lines(parts ...string) string { return join("\n", parts...) }
+
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// clean makes a sender's name for something fit to store.
+func clean(name string) string { return strings.TrimSpace(domain.Plain(name)) }

@@ -1,0 +1,112 @@
+package inbound
+
+import (
+	"cmp"
+
+	"go.mau.fi/whatsmeow/proto/waCommon"
+	"go.mau.fi/whatsmeow/types"
+	"go.mau.fi/whatsmeow/types/events"
+	"google.golang.org/protobuf/proto"
+
+	"wamcp/domain"
+)
+
+// ivLength is GCM's. whatsmeow panics on any other.
+const ivLength = 12
+
+// open converts a sealed message, and reports false if it has to stay sealed.
+//
+// The key is derived from the addresses of the actor and of the target's author, and nothing says
+// whether the sender used their phone or their hidden ones, so each pair is tried.
+func (b *builder) open(from origin, m unwrapped) bool {
+	from.stored = false // a sealed entry is a change, even in history
+	part := sealedPart(m.Message)
+	authors := b.bothAddresses(b.target(from, part.key).Sender)
+	if !b.knowsSecret(from.Route, authors, part.key.GetID()) {
+		return false
+	}
+	if len(part.iv) == ivLength {
+		for _, actor := range b.bothAddresses(from.Sender) {
+			for _, author := range authors {
+				if b.decrypt(from, m, attempt(from, m, actor, author)) {
+					return true
+				}
+			}
+		}
+	}
+	b.err = cmp.Or(b.err, b.ctx.Err())
+	if m.PollUpdateMessage != nil {
+		return false // the poll counts it as unreadable
+	}
+	b.add(from, malformed(m))
+	return true
+}
+
+func (b *builder) bothAddresses(person domain.Address) (jids []types.JID) {
+	for _, address := range []domain.Address{person, b.otherAddress(person)} {
+		if address != "" {
+			jids = append(jids, parseJID(address))
+		}
+	}
+	return jids
+}
+
+// knowsSecret asks the key store itself, because whatsmeow's errors do not tell its failure from a bad ciphertext.
+func (b *builder) knowsSecret(chat domain.Address, authors []types.JID, id string) bool {
+	for _, author := range authors {
+		if b.err != nil {
+			return false
+		}
+		var secret []byte
+		if secret, _, b.err = b.client.Store.MsgSecrets.GetMessageSecret(b.ctx, parseJID(chat), author, id); secret != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// attempt restates m so that whatsmeow derives the key from these two addresses.
+func attempt(from origin, m unwrapped, actor, author types.JID) *events.Message {
+	e := &events.Message{Message: proto.CloneOf(m.Message)}
+	e.Info.Chat, e.Info.Sender, e.Info.ID = parseJID(from.Route), actor, from.ID
+	key := sealedPart(e.Message).key
+	*key = waCommon.MessageKey{ID: key.ID, RemoteJID: new(author.String()), Participant: new(author.String())}
+	return e
+}
+
+// decrypt converts m if e, an attempt at it, opens.
+func (b *builder) decrypt(from origin, m unwrapped, e *events.Message) bool {
+	key := sealedPart(m.Message).key
+	switch {
+	case m.PollUpdateMessage != nil:
+		vote, err := b.client.DecryptPollVote(b.ctx, e)
+		if err == nil {
+			b.change(from, m, key, domain.ChangeVote, m.PollUpdateMessage.GetSenderTimestampMS(), choices(vote))
+		}
+		return err == nil
+	case m.EncReactionMessage != nil:
+		reaction, err := b.client.DecryptReaction(b.ctx, e)
+		if err == nil {
+			b.change(from, m, key, domain.ChangeReaction, reaction.GetSenderTimestampMS(), domain.Plain(reaction.GetText()))
+		}
+		return err == nil
+	case m.EncCommentMessage != nil:
+		comment, err := b.client.DecryptComment(b.ctx, e)
+		if err == nil {
+			b.answer(from, key, unwrap(comment))
+		}
+		return err == nil
+	}
+	plain, err := b.client.DecryptSecretEncryptedMessage(b.ctx, e)
+	if err != nil {
+		return false
+	}
+	// The new body comes bare, or inside an ordinary edit, whose own key counts for nothing.
+	body := unwrap(plain)
+	edit := body.GetProtocolMessage()
+	if edit != nil {
+		m.viewOnce, body = body.viewOnce, unwrap(edit.EditedMessage)
+	}
+	b.edit(from, m, key, body, edit.GetTimestampMS())
+	return true
+}

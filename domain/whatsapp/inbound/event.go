@@ -1,0 +1,30 @@
+package inbound
+
+import (
+	"go.mau.fi/whatsmeow/proto/waE2E"
+
+	"wamcp/domain"
+)
+
+func eventContent(m *waE2E.EventMessage) content {
+	c := newContent(domain.EventMessage, m.ContextInfo, lines(m.GetName(), m.GetDescription(), m.GetJoinLink()))
+	c.Details.Event = &domain.Event{
+		Start:     fromSeconds(m.GetStartTime()),
+		End:       fromSeconds(m.GetEndTime()),
+		Place:     join(", ", clean(m.Location.GetName()), clean(m.Location.GetAddress())),
+		Cancelled: m.GetIsCanceled(),
+	}
+	return c
+}
+
+func eventInviteContent(m *waE2E.EventInviteMessage) content {
+	c := newContent(domain.EventMessage, m.ContextInfo, lines(m.GetEventTitle(), m.GetCaption(), m.GetCallLink()))
+	c.Details.Event = &domain.Event{Start: fromSeconds(m.GetStartTime()), End: fromSeconds(m.GetEndTime()), Cancelled: m.GetIsCanceled()}
+	return c
+}
+
+func scheduledCallContent(m *waE2E.ScheduledCallCreationMessage) content {
+	c := newContent(domain.EventMessage, nil, m.GetTitle())
+	c.Details.Event = &domain.Event{Start: fromMillis(m.GetScheduledTimestampMS())}
+	return c
+}

@@ -1,0 +1,114 @@
+package inbound
+
+import (
+	"time"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain"
+)
+
+// origin is who sent a message, where and when.
+type origin struct {
+	domain.Key
+	Time time.Time
+	// Route is the chat that WhatsApp named, under which the key store files secrets.
+	// It differs from Chat for a message received through a broadcast list.
+	Route domain.Address
+	// stored is set for the phone's record of a message, which shows its final state.
+	stored bool
+}
+
+// whatsAppChat takes the messages whose chat cannot be told, so that they stay visible.
+var whatsAppChat = Address(types.PSAJID)
+
+func (b *builder) origin(chat, sender types.JID, fromMe bool, id string, at time.Time) origin {
+	from := origin{Key: domain.Key{Chat: b.chat(chat), ID: domain.Plain(id)}, Time: at}
+	from.Route = from.Chat
+	switch {
+	case chat.Server == types.NewsletterServer:
+		from.Sender = from.Chat
+	case fromMe:
+		from.Sender = b.owner
+	default:
+		from.Sender = b.person(sender)
+	}
+	if chat.IsBroadcastList() && from.Sender != "" && from.Sender != b.owner {
+		from.Chat = from.Sender
+	}
+	if from.Chat == "" {
+		from.Chat = whatsAppChat
+	}
+	return from
+}
+
+// message converts a live or stored message into a row, a change or nothing.
+func (b *builder) message(from origin, m unwrapped) {
+	switch {
+	case m.GetProtocolMessage() != nil:
+		b.protocol(from, m)
+	case m.GetReactionMessage() != nil:
+		reaction := m.ReactionMessage
+		b.change(from, m, reaction.GetKey(), domain.ChangeReaction, reaction.GetSenderTimestampMS(), domain.Plain(reaction.GetText()))
+	case sealedPart(m.Message) != nil:
+		b.sealed(from, m)
+	case m.GetCommentMessage() != nil:
+		b.answer(from, m.CommentMessage.GetTargetMessageKey(), unwrap(m.CommentMessage.GetMessage()))
+	case m.rendition:
+	default:
+		if row, ok := b.row(from, m); ok {
+			b.add(from, row)
+		}
+	}
+}
+
+// row converts content and its context. It reports false for a message that has no content.
+func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
+	c := read(m)
+	if c.Type == "" {
+		return domain.Incoming{}, false
+	}
+	row := c.Incoming
+	row.Text = b.text(c.Text, c.context)
+	row.Reply = b.reply(c.context)
+	row.ToMe = from.Sender != b.owner && (b.mentionsOwner(c.context) || row.Reply != nil && row.Reply.Sender == b.owner)
+	row.Edited = m.edited
+	row.Details.Forwarded = c.context.GetIsForwarded()
+	row.Details.Disappearing = m.ephemeral || c.context.GetExpiration() > 0
+	b.timerInForce(from, c.context)
+	return row, true
+}
+
+func (b *builder) add(from origin, row domain.Incoming) {
+	row.Key, row.Time, row.FromMe = from.Key, from.Time, from.Sender != "" && from.Sender == b.owner
+	b.Messages = append(b.Messages, row)
+}
+
+// timerInForce learns a chat's timer from a live message sent under it.
+func (b *builder) timerInForce(from origin, context *waE2E.ContextInfo) {
+	if context.GetExpiration() == 0 || from.Chat == domain.StatusAddress {
+		return
+	}
+	b.setTimer(from, context.GetExpiration(), context.GetEphemeralSettingTimestamp())
+}
+
+// setTimer ignores stored messages: the timer that they show may have changed since.
+func (b *builder) setTimer(from origin, seconds uint32, setAt int64) {
+	if from.stored {
+		return
+	}
+	at := fromSeconds(setAt)
+	if at.IsZero() || at.After(from.Time) {
+		at = from.Time
+	}
+	b.Chats = append(b.Chats, domain.ChatUpdate{Chat: from.Chat, At: at, Timer: new(int(seconds))})
+}
+
+func placeholder() domain.Incoming {
+	return domain.Incoming{Type: domain.UnsupportedMessage, Missing: true}
+}
+
+func viewOnce(kind domain.MessageType) domain.Incoming {
+	return domain.Incoming{Type: kind, Details: domain.Details{ViewOnce: true}}
+}

@@ -1,0 +1,113 @@
+package inbound
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"wamcp/domain"
+)
+
+// flow is the JSON inside a native-flow button. Each kind of button uses a few of the fields.
+type flow struct {
+	DisplayText string `json:"display_text"`
+	FlowCTA     string `json:"flow_cta"`
+	Title       string `json:"title"`
+	URL         string `json:"url"`
+	CopyCode    string `json:"copy_code"`
+	PhoneNumber string `json:"phone_number"`
+	Sections    []struct {
+		Title string `json:"title"`
+		Rows  []struct {
+			Title       string `json:"title"`
+			Description string `json:"description"`
+		} `json:"rows"`
+	} `json:"sections"`
+
+	Currency string `json:"currency"`
+	Total    struct {
+		Value  json.Number `json:"value"`
+		Offset json.Number `json:"offset"`
+	} `json:"total_amount"`
+	Order struct {
+		Items []struct {
+			Name     string      `json:"name"`
+			Quantity json.Number `json:"quantity"`
+		} `json:"items"`
+	} `json:"order"`
+	Setting  paymentSetting   `json:"payment_setting"`
+	Settings []paymentSetting `json:"payment_settings"`
+}
+
+// paymentSetting is one way to pay.
+type paymentSetting struct {
+	StaticPix  *pix `json:"pix_static_code"`
+	DynamicPix *pix `json:"pix_dynamic_code"`
+	Boleto     struct {
+		Line string `json:"digitable_line"`
+	} `json:"boleto"`
+	Link struct {
+		URI string `json:"uri"`
+	} `json:"payment_link"`
+}
+
+type pix struct {
+	Payee   string `json:"merchant_name"`
+	Key     string `json:"key"`
+	KeyType string `json:"key_type"`
+	Code    string `json:"code"` // "copia e cola"
+}
+
+// flowButton adds a native-flow button to the card.
+func (c *card) flowButton(name, params string) {
+	var f flow
+	if params != "" && json.Unmarshal([]byte(params), &f) != nil {
+		c.unreadable = true
+		return
+	}
+	switch name {
+	case "payment_info", "review_and_pay", "payment_request":
+		c.charge(&f)
+	default:
+		c.button(cmp.Or(f.DisplayText, f.FlowCTA, f.Title), cmp.Or(f.URL, f.CopyCode, f.PhoneNumber))
+		for _, section := range f.Sections {
+			c.say(section.Title)
+			for _, row := range section.Rows {
+				c.button(row.Title, row.Description)
+			}
+		}
+	}
+}
+
+// charge puts what a payment states in the text too, where a search finds it.
+func (c *card) charge(f *flow) {
+	for _, item := range f.Order.Items {
+		if item.Name != "" {
+			c.say(join(" × ", item.Quantity.String(), item.Name))
+		}
+	}
+	value, _ := f.Total.Value.Float64() // zero or infinite on failure, which is no amount
+	offset, _ := f.Total.Offset.Float64()
+	payment := priced(decimal(value, offset), f.Currency)
+	c.say(price(payment))
+	for _, setting := range append(f.Settings, f.Setting) {
+		if p := cmp.Or(setting.StaticPix, setting.DynamicPix); p != nil {
+			c.say(join(" · ", "Pix", p.Payee, p.Key), p.Code)
+			if payment.Method != "pix" {
+				payment.Method, payment.Payee, payment.Key, payment.KeyType = "pix", clean(p.Payee), clean(p.Key), clean(p.KeyType)
+			}
+		}
+		if setting.Boleto.Line != "" {
+			c.say("Boleto · " + setting.Boleto.Line)
+			payment.Method = cmp.Or(payment.Method, "boleto")
+		}
+		if setting.Link.URI != "" {
+			c.say(setting.Link.URI)
+			payment.Method = cmp.Or(payment.Method, "link")
+		}
+	}
+	if payment == (domain.Payment{}) {
+		c.unreadable = true
+	} else if c.payment == nil || c.payment.Method != "pix" {
+		c.payment = &payment
+	}
+}

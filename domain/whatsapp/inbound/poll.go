@@ -1,0 +1,42 @@
+package inbound
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+
+	"wamcp/domain"
+)
+
+func pollContent(m *waE2E.PollCreationMessage) content {
+	poll := &domain.Poll{Options: make([]domain.PollOption, len(m.Options)), Multiple: m.GetSelectableOptionsCount() != 1}
+	for i, option := range m.Options {
+		poll.Options[i].Name = domain.Plain(option.GetOptionName()) // not trimmed: votes name it by its hash
+	}
+	c := newContent(domain.PollMessage, m.ContextInfo, m.GetName())
+	c.Details.Poll = poll
+	return c
+}
+
+// pollResultsContent is text, because the counts are the sender's word and not votes that we saw.
+func pollResultsContent(m *waE2E.PollResultSnapshotMessage) content {
+	parts := []string{m.GetName()}
+	for _, option := range m.PollVotes {
+		parts = append(parts, option.GetOptionName()+": "+strconv.FormatInt(option.GetOptionVoteCount(), 10))
+	}
+	return textContent(m.ContextInfo, lines(parts...))
+}
+
+// choices is the value of a [domain.ChangeVote].
+func choices(vote *waE2E.PollVoteMessage) string {
+	var hashes []string
+	for _, hash := range vote.GetSelectedOptions() {
+		if len(hash) == sha256.Size {
+			hashes = append(hashes, hex.EncodeToString(hash))
+		}
+	}
+	return strings.Join(hashes, ",")
+}

@@ -1,0 +1,59 @@
+// Package inbound turns what whatsmeow reports into [domain.Batch] values.
+// It touches neither the network nor the archive.
+//
+// An error from a [Reader] means that the key store failed, and the event should come again.
+// Whatever a sender can get wrong is stored as an unsupported message instead.
+package inbound
+
+import (
+	"context"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types/events"
+
+	"wamcp/domain"
+)
+
+// Reader converts the events of one client. It is safe for concurrent use.
+type Reader struct {
+	client *whatsmeow.Client
+}
+
+// New returns a Reader over client's key store. The client need not be paired yet.
+func New(client *whatsmeow.Client) *Reader { return &Reader{client: client} }
+
+// Event converts any whatsmeow event. The batch is zero when the event holds nothing for the archive.
+func (r *Reader) Event(ctx context.Context, event any) (domain.Batch, error) {
+	b := r.begin(ctx)
+	switch e := event.(type) {
+	case *events.Message:
+		b.liveMessage(e)
+	case *events.UndecryptableMessage:
+		b.undecryptable(e)
+	case *events.Receipt:
+		b.receipt(e)
+	case *events.MarkChatAsRead:
+		b.markedRead(e)
+	case *events.CallOffer:
+		b.callOffer(e.BasicCallMeta, offersVideo(e))
+	case *events.CallOfferNotice:
+		b.callOffer(e.BasicCallMeta, e.Media == "video")
+	case *events.GroupInfo:
+		b.groupChange(e)
+	case *events.JoinedGroup:
+		b.joinedGroup(e)
+	case *events.Picture:
+		b.picture(e)
+	case *events.NewsletterJoin:
+		return r.Channels(&e.NewsletterMetadata), nil
+	case *events.Contact:
+		b.savedContact(e)
+	case *events.BusinessName:
+		b.businessName(e)
+	case *events.PushNameSetting:
+		b.name(b.owner, domain.ChosenName, e.Action.GetName(), orNow(e.Timestamp))
+	case *events.HistorySync:
+		return r.History(ctx, e.Data)
+	}
+	return b.finish()
+}

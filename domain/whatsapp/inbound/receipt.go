@@ -1,0 +1,70 @@
+package inbound
+
+import (
+	"time"
+
+	"go.mau.fi/whatsmeow/types"
+	"go.mau.fi/whatsmeow/types/events"
+
+	"wamcp/domain"
+)
+
+func (b *builder) receipt(e *events.Receipt) {
+	var kind domain.ChangeKind
+	switch e.Type {
+	case types.ReceiptTypeSender:
+		kind = domain.ChangeAccepted
+	case types.ReceiptTypeDelivered, types.ReceiptTypeInactive:
+		kind = domain.ChangeDelivered
+	case types.ReceiptTypeRead, types.ReceiptTypeReadSelf, types.ReceiptTypePlayed:
+		kind = domain.ChangeRead
+	default:
+		return
+	}
+	b.sourceAliases(&e.MessageSource)
+	chat, actor, at := b.chat(e.Chat), b.person(e.Sender), orNow(e.Timestamp)
+	if e.IsFromMe {
+		actor = b.owner
+	}
+	switch {
+	case chat == "" || actor == "":
+		return
+	case actor != b.owner:
+		if e.Type == types.ReceiptTypeReadSelf || kind == domain.ChangeAccepted {
+			return // only the owner's devices can say these
+		}
+	case kind == domain.ChangeRead:
+		b.readElsewhere(e, chat, at)
+		return
+	default:
+		kind = domain.ChangeAccepted
+	}
+	for _, id := range e.MessageIDs {
+		b.Changes = append(b.Changes, domain.Change{Target: domain.Key{Chat: chat, Sender: b.owner, ID: id}, Kind: kind, Actor: actor, At: at})
+	}
+}
+
+// readElsewhere handles the owner's reading on another device. Playing one voice note
+// or seeing one status says nothing of the rest.
+func (b *builder) readElsewhere(e *events.Receipt, chat domain.Address, at time.Time) {
+	if e.Chat.IsBroadcastList() {
+		chat = b.person(e.BroadcastListOwner)
+	}
+	if e.Type != types.ReceiptTypePlayed && chat != domain.StatusAddress {
+		b.setUnread(chat, 0, at)
+	}
+}
+
+func (b *builder) markedRead(e *events.MarkChatAsRead) {
+	count := 1
+	if e.Action.GetRead() {
+		count = 0
+	}
+	b.setUnread(b.chat(e.JID), count, orNow(e.Timestamp))
+}
+
+func (b *builder) setUnread(chat domain.Address, count int, at time.Time) {
+	if chat != "" {
+		b.Chats = append(b.Chats, domain.ChatUpdate{Chat: chat, At: at, Unread: &domain.Unread{Count: count, At: at}})
+	}
+}

@@ -1,0 +1,57 @@
+package inbound
+
+import (
+	"cmp"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+)
+
+// unwrapped is a message without its wrappers, and what they said. Message may be nil.
+type unwrapped struct {
+	*waE2E.Message
+	viewOnce, ephemeral, edited bool
+	// rendition marks a second encoding of another message's photo or video.
+	rendition bool
+}
+
+// unwrap takes wrappers in any order and depth; whatsmeow's UnwrapRaw knows only some, in one order.
+func unwrap(m *waE2E.Message) unwrapped {
+	var u unwrapped
+	for m != nil {
+		u.Message = m
+		u.viewOnce = u.viewOnce || isViewOnce(m)
+		u.ephemeral = u.ephemeral || m.EphemeralMessage != nil
+		u.edited = u.edited || m.EditedMessage != nil
+		u.rendition = u.rendition || isRendition(m)
+		m = inner(m)
+	}
+	u.rendition = u.rendition && (u.GetImageMessage() != nil || u.GetVideoMessage() != nil)
+	return u
+}
+
+func inner(m *waE2E.Message) *waE2E.Message {
+	wrapper := cmp.Or(m.EphemeralMessage, m.ViewOnceMessage, m.ViewOnceMessageV2, m.ViewOnceMessageV2Extension,
+		m.EditedMessage, m.DocumentWithCaptionMessage, m.LottieStickerMessage, m.AssociatedChildMessage,
+		m.GroupMentionedMessage, m.SpoilerMessage, m.PollCreationMessageV4, m.PollCreationOptionImageMessage,
+		m.EventCoverImage, m.BotInvokeMessage, m.BotTaskMessage, m.BotForwardedMessage, m.LimitSharingMessage,
+		m.StatusMentionMessage, m.StatusAddYours, m.GroupStatusMentionMessage, m.GroupStatusMessage,
+		m.GroupStatusMessageV2, m.QuestionMessage, m.QuestionReplyMessage, m.NewsletterAdminProfileMessage,
+		m.NewsletterAdminProfileStatusMessage, m.NewsletterScheduledMessage, m.BotPlatformRegistrationSuccessMessage)
+	return cmp.Or(m.DeviceSentMessage.GetMessage(), wrapper.GetMessage())
+}
+
+// isViewOnce looks at the outermost layer of m only.
+func isViewOnce(m *waE2E.Message) bool {
+	return cmp.Or(m.ViewOnceMessage, m.ViewOnceMessageV2, m.ViewOnceMessageV2Extension) != nil ||
+		m.ImageMessage.GetViewOnce() || m.VideoMessage.GetViewOnce() || m.PtvMessage.GetViewOnce() ||
+		m.AudioMessage.GetViewOnce() || m.ExtendedTextMessage.GetViewOnce()
+}
+
+func isRendition(m *waE2E.Message) bool {
+	switch m.MessageContextInfo.GetMessageAssociation().GetAssociationType() {
+	case waE2E.MessageAssociation_HD_IMAGE_DUAL_UPLOAD, waE2E.MessageAssociation_HD_VIDEO_DUAL_UPLOAD,
+		waE2E.MessageAssociation_HEVC_VIDEO_DUAL_UPLOAD, waE2E.MessageAssociation_MOTION_PHOTO:
+		return true
+	}
+	return false
+}
