@@ -1,0 +1,130 @@
+// Package sandbox is an in-process WhatsApp. It plays the service, the owner's phone and
+// everybody else for one linked whatsmeow client, with real Noise, Signal and media
+// encryption, and keeps all of its state in memory.
+//
+// It is a model written from whatsmeow's source and was never compared with the real service.
+//
+// A client reaches it through [Server.HTTPClient] or [Server.Proxy], after [Trust].
+// [Server.Seed] fills the phone, [Server.PairQR] links the client, [Server.Deliver] sends
+// it messages, [Server.Inject] makes things go wrong, and [Server.Sent] and [Server.Status]
+// tell what the client did.
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// Options configures a Server. The zero value works.
+type Options struct {
+	// Phone is the owner's number, digits only. The default is OwnerPhone.
+	Phone string
+	// HistoryDays caps how far back the first sync reaches, counted from the newest message
+	// on the phone; 0 gives what the client asked for. Each chat's last message always comes.
+	HistoryDays int
+	// AllHistory sends everything in the first sync, whatever the client asked for.
+	// HistoryDays still caps it.
+	AllHistory bool
+	// InlineBootstrap embeds the first history blob in its notification.
+	InlineBootstrap bool
+	// ChunkSize is the number of messages in a history blob. The default is 5,000.
+	ChunkSize int
+	// Trace, if set, receives a line for each stanza.
+	Trace io.Writer
+}
+
+// Server is one account and the world around it. It is safe for concurrent use.
+type Server struct {
+	opts Options
+	site *site
+
+	mu        sync.Mutex
+	closed    bool
+	proxy     *http.Server // nil until Proxy is called
+	conns     map[*conn]bool
+	link      *link // the linked device; nil before pairing and after logout
+	links     int
+	self      *Contact
+	people    []*Contact
+	byUser    map[string]*Contact // by phone number and by LID
+	groups    []*Group
+	chats     map[string][]*record // the phone's own message database
+	records   map[string]*record   // the same, by message ID
+	blobs     map[string]*blob
+	appState  *appState
+	sent      []*Sent
+	faults    []*Fault
+	counters  map[string]int
+	problems  []string
+	messageNo int
+}
+
+// Start returns a running Server with an empty phone. It listens on a loopback port until Close.
+func Start(opts Options) (*Server, error) {
+	opts.Phone = cmp.Or(opts.Phone, OwnerPhone)
+	if opts.ChunkSize <= 0 {
+		opts.ChunkSize = 5000
+	}
+	s := &Server{
+		opts: opts, conns: map[*conn]bool{}, byUser: map[string]*Contact{},
+		chats: map[string][]*record{}, records: map[string]*record{},
+		blobs: map[string]*blob{}, counters: map[string]int{}, appState: newAppState(),
+	}
+	var err error
+	if s.self, err = s.addContact(Contact{Phone: opts.Phone, PushName: OwnerName}); err != nil {
+		return nil, err
+	}
+	if s.site, err = openSite(s.routes()); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close stops listening and drops every connection.
+func (s *Server) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	_ = s.site.server.Close()
+	if s.proxy != nil {
+		_ = s.proxy.Close()
+	}
+	for c := range s.conns {
+		c.drop()
+	}
+}
+
+func (s *Server) locked(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
+}
+
+// problem notes something that the sandbox could not handle, for Status.
+func (s *Server) problem(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	s.problems = append(s.problems, text)
+	s.trace("!!", text)
+}
+
+func (s *Server) trace(mark string, what any) {
+	if s.opts.Trace != nil {
+		fmt.Fprintf(s.opts.Trace, "%s %s %.1500s\n", time.Now().Format("15:04:05.000"), mark, fmt.Sprint(what))
+	}
+}
+
+// must is for calls that fail only if the sandbox itself is wrong.
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
