@@ -68,3 +68,9 @@ func HasCode(err error, code Code) bool {
 	known, ok := errors.AsType[*Error](err)
 	return ok && known.Code == code
 }
+
+// NewerFormat refuses stored data that a later release wrote.
+func NewerFormat(what string, version, known int) *Error {
+	return Errorf(Internal, "%s has format version %d, and this wamcp knows only up to %d", what, version, known).
+		WithHint("Install the latest wamcp. Nothing was changed.")
+}

@@ -74,7 +74,7 @@ type Reaction struct {
 
 // Revision is one wording that a message has had.
 type Revision struct {
-	Time time.Time `json:"time"`
+	Time time.Time `json:"time,omitzero"` // unknown for an edit that came with history
 	Text string    `json:"text"`
 }
 
@@ -93,5 +93,6 @@ type Receipt struct {
 	Name        string    `json:"name"`
 	ContactID   PersonID  `json:"contact_id"`
 	DeliveredAt time.Time `json:"delivered_at,omitzero"`
+	Read        bool      `json:"read,omitempty"`
 	ReadAt      time.Time `json:"read_at,omitzero"`
 }

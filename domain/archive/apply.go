@@ -1,0 +1,84 @@
+package archive
+
+import (
+	"context"
+
+	"wamcp/domain"
+)
+
+// Retention is what the archive keeps of a message that its sender deletes.
+type Retention struct {
+	KeepDeleted bool
+}
+
+// writer is a write transaction.
+type writer struct {
+	*txn
+	Retention
+	addresses map[domain.Address]int64
+	// grown holds what new messages add to their chats' rows, until flush.
+	grown map[int64]*growth
+	// unindexed holds new messages for the search index, which is fastest when fed in order.
+	unindexed []entry
+	// rightsChanged is set when a merge or a roster may have made a waiting change valid.
+	rightsChanged bool
+}
+
+func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {
+	return transact(ctx, a.writes, func(t *txn) error {
+		w := &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}}
+		err := work(w)
+		w.flush()
+		return err
+	})
+}
+
+// Apply stores a batch, all of it or nothing, and returns once it is on disk.
+// The outcome does not depend on the order of batches, nor on their being repeated.
+func (a *Archive) Apply(ctx context.Context, batch domain.Batch, keep Retention) error {
+	return a.write(ctx, keep, func(w *writer) error {
+		w.apply(batch)
+		return nil
+	})
+}
+
+func (w *writer) apply(batch domain.Batch) {
+	for _, alias := range batch.Aliases {
+		w.join(alias)
+	}
+	for _, name := range batch.Names {
+		w.setName(w.ensure(name.Person), string(name.Source), name.Name, millis(name.At))
+	}
+	for _, update := range batch.Chats {
+		w.updateChat(update)
+	}
+	if batch.History != nil {
+		w.storeHistory(batch.Messages)
+	} else {
+		for i := range batch.Messages {
+			w.store(&batch.Messages[i], afterOthers)
+		}
+	}
+	for _, change := range batch.Changes {
+		w.change(change)
+	}
+	for _, sealed := range batch.Sealed {
+		w.keepSealed(sealed)
+	}
+	for _, blob := range batch.Blobs {
+		w.keepBlob(blob)
+	}
+	if w.rightsChanged {
+		w.settleWaiting()
+	}
+}
+
+// flush writes what was held back. Anything that changes stored messages calls it first.
+func (w *writer) flush() {
+	w.flushIndex()
+	for chat, g := range w.grown {
+		w.exec(`UPDATE parties SET last_key = max(last_key, ?), last_mine = max(last_mine, ?), messages = messages + ? WHERE id = ?`,
+			g.lastKey, g.lastMine, g.messages, chat)
+	}
+	clear(w.grown)
+}

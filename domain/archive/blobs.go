@@ -1,0 +1,115 @@
+package archive
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain"
+)
+
+func (w *writer) keepBlob(b domain.HistoryBlob) {
+	w.exec(`INSERT OR IGNORE INTO history_blobs (id, link, kind, position, progress, request, at, ticket)
+		VALUES (?, (SELECT ifnull(max(id), 0) FROM links), ?, ?, ?, ?, unixepoch(), ?)`, b.ID, b.Kind, b.Order, b.Progress, b.Request, b.Ticket)
+}
+
+// PendingBlobs lists the history that waits to be downloaded, in order of arrival.
+func (r *Reader) PendingBlobs() (all []domain.HistoryBlob) {
+	var b domain.HistoryBlob
+	r.each(`SELECT id, kind, position, progress, request, ticket FROM history_blobs WHERE state = 'pending' ORDER BY seq`, nil,
+		func() { all = append(all, b) }, &b.ID, &b.Kind, &b.Order, &b.Progress, &b.Request, &b.Ticket)
+	return all
+}
+
+// LoseBlob records that a blob can never be downloaded.
+func (a *Archive) LoseBlob(ctx context.Context, id string) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch(), ticket = NULL WHERE id = ?`, id)
+		return nil
+	})
+}
+
+// ApplyBlob stores the content of a blob with the evidence that it gives, and marks it done.
+// asked is the anchor of the request that an on-demand blob answers, if that is known.
+func (a *Archive) ApplyBlob(ctx context.Context, blob domain.HistoryBlob, batch domain.Batch, asked *domain.Anchor, keep Retention) error {
+	return a.write(ctx, keep, func(w *writer) error {
+		w.apply(batch)
+		var link, linkedAt int64
+		w.one(`SELECT l.id, l.linked_at FROM history_blobs b JOIN links l ON l.id = b.link WHERE b.id = ?`, args{blob.ID}, &link, &linkedAt)
+		for _, extent := range batch.History.Chats {
+			chat := w.ensure(extent.Chat)
+			span, source := extentSpan(extent), sourceOnDemand
+			switch blob.Kind {
+			case domain.HistoryBootstrap:
+				span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
+			case domain.HistoryRecent, domain.HistoryFull:
+				span.Stop, source = max(span.Stop, linkedAt), sourceSync
+			case domain.HistoryOnDemand:
+				if asked != nil && w.partyAt(asked.Chat) == chat {
+					span.Stop = seconds(asked.Time) + 1
+				}
+			default:
+				continue
+			}
+			if span.Start < span.Stop {
+				w.addSpan(chat, source, link, span)
+			}
+		}
+		w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, blob.ID)
+		return nil
+	})
+}
+
+// extentSpan is what a piece of a conversation vouches for by itself. That leaves out its first
+// and last seconds, which may hold more messages.
+func extentSpan(extent domain.HistoryChat) Span {
+	span := Span{Start: seconds(extent.Oldest) + 1, Stop: seconds(extent.Newest)}
+	switch {
+	case extent.Start:
+		span.Start = dawn
+	case extent.Oldest.IsZero():
+		span.Start = dusk
+	}
+	return span
+}
+
+// Sync is the progress of the history that the phone sends after linking.
+type Sync struct {
+	Stage   domain.HistoryKind `json:"stage,omitempty"`
+	Percent int                `json:"percent,omitempty"`
+	// Done, Pending and Lost count pieces of history.
+	Done        int       `json:"pieces_done"`
+	Pending     int       `json:"pieces_pending"`
+	Lost        int       `json:"pieces_lost,omitempty"`
+	LastPieceAt time.Time `json:"last_piece_at,omitzero"`
+
+	// skipped is set when a piece has come before one that precedes it.
+	skipped bool
+}
+
+// Whole reports whether the history received so far has no hole in it.
+func (s Sync) Whole() bool { return s.Pending == 0 && s.Lost == 0 && !s.skipped }
+
+// Sync reports on the present link.
+func (r *Reader) Sync() Sync { return r.syncOf(r.number(`SELECT max(id) FROM links`)) }
+
+func (r *Reader) syncOf(link int64) (s Sync) {
+	var kind domain.HistoryKind
+	var done, pending, lost, positions, lastPosition, progress int
+	var at int64
+	var recentUnfinished bool
+	r.each(`SELECT kind, sum(state = 'done'), sum(state = 'pending'), sum(state = 'lost'), count(DISTINCT nullif(position, 0)),
+			max(position), max(iif(state = 'done', progress, 0)), max(at)
+		FROM history_blobs WHERE link = ? AND kind IN ('bootstrap', 'recent', 'full')
+		GROUP BY kind ORDER BY kind = 'full', kind = 'recent'`, args{link}, func() {
+		s.Done, s.Pending, s.Lost = s.Done+done, s.Pending+pending, s.Lost+lost
+		s.skipped = s.skipped || kind != domain.HistoryBootstrap && positions < lastPosition || recentUnfinished
+		recentUnfinished = kind == domain.HistoryRecent && progress > 0 && progress < 100
+		if done > 0 {
+			s.Stage, s.Percent = kind, progress
+		}
+		if last := r.time(at); last.After(s.LastPieceAt) {
+			s.LastPieceAt = last
+		}
+	}, &kind, &done, &pending, &lost, &positions, &lastPosition, &progress, &at)
+	return s
+}

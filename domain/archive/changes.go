@@ -1,0 +1,124 @@
+package archive
+
+import (
+	"slices"
+
+	"wamcp/domain"
+)
+
+// changeOriginal keeps the first wording of an edited message.
+const changeOriginal domain.ChangeKind = 0
+
+// change is a stored change, with its parties as they were stored.
+type change struct {
+	chat, author, actor int64
+	kind                domain.ChangeKind
+	at                  int64
+	value               string
+}
+
+// change records a change and applies it to its target, if that has come.
+func (w *writer) change(c domain.Change) {
+	stored := change{
+		chat: w.ensure(c.Target.Chat), author: w.ensure(c.Target.Sender), actor: w.ensure(c.Actor),
+		kind: c.Kind, at: millis(c.At), value: c.Value,
+	}
+	if c.Kind >= domain.ChangeAccepted {
+		w.release(c.Target.ID)
+	}
+	w.insertChange(c.Target.ID, stored)
+	for _, m := range w.bucket(bucketOf(c.Target.ID)) {
+		if !m.flags.has(flagChanged) {
+			m.flags |= flagChanged
+			w.exec(`UPDATE messages SET flags = ? WHERE key = ?`, int(m.flags), m.key)
+		}
+		if altersContent(c.Kind) {
+			w.settle(&m)
+		}
+	}
+}
+
+func altersContent(kind domain.ChangeKind) bool {
+	return kind == domain.ChangeEdit || kind == domain.ChangeRevoke
+}
+
+// record notes a change by a message's own author.
+func (w *writer) record(m *row, kind domain.ChangeKind, at int64, value string) {
+	w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: kind, at: at, value: value})
+}
+
+func (w *writer) insertChange(waID string, c change) {
+	w.exec(`INSERT INTO changes (bucket, wa_id, chat, author, kind, actor, at, value, waiting) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET value = max(value, excluded.value)`,
+		bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at, c.value, altersContent(c.kind))
+}
+
+// changesTo lists the changes aimed at m, oldest first, whether or not their actors have the right.
+func (t *txn) changesTo(m *row) (all []change) {
+	var c change
+	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ? ORDER BY at, kind, value`,
+		args{bucketOf(m.waID), m.waID}, func() { all = append(all, c) }, &c.chat, &c.author, &c.kind, &c.actor, &c.at, &c.value)
+	return slices.DeleteFunc(all, func(c change) bool {
+		return t.party(c.chat).id != m.chat || c.author != nobody && t.party(c.author).id != m.sender
+	})
+}
+
+// mayChange says who has the right: the author may edit, and the author or a group's admin may delete.
+// whatsmeow checks neither.
+func (t *txn) mayChange(m *row, c change) bool {
+	actor := t.party(c.actor).id
+	return actor == m.sender || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
+}
+
+// settle brings a message's content in line with its edits and deletions.
+func (w *writer) settle(m *row) {
+	before := *m
+	changes := w.changesTo(m)
+	for _, c := range changes {
+		if !altersContent(c.kind) || !w.mayChange(m, c) {
+			continue
+		}
+		w.exec(`UPDATE changes SET waiting = 0 WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
+			bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+		if c.kind == domain.ChangeRevoke {
+			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted
+			continue
+		}
+		if !m.flags.has(flagEdited | flagHollow) {
+			w.record(m, changeOriginal, 0, m.text)
+		}
+		if !w.extraOf(m).ViewOnce {
+			m.text, m.flags = c.value, m.flags|flagEdited
+		}
+	}
+	if len(changes) > 0 {
+		m.flags |= flagChanged
+	}
+	if m.flags.has(flagDeleted) && !w.KeepDeleted {
+		w.erase(m, changes)
+	}
+	if *m != before {
+		w.rewrite(m)
+	}
+}
+
+// erase drops all that a deleted message said, in every wording, and has its file removed.
+func (w *writer) erase(m *row, changes []change) {
+	m.text, m.extra, m.flags = "", "", m.flags&^flagEdited
+	for _, c := range append(changes, change{chat: m.chat, author: m.sender}) {
+		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND kind IN (?, ?)`,
+			bucketOf(m.waID), m.waID, c.chat, c.author, int(changeOriginal), int(domain.ChangeEdit))
+	}
+	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key = ? AND sha256 NOT NULL`, m.key)
+	w.exec(`DELETE FROM files WHERE key = ?`, m.key)
+	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
+}
+
+// settleWaiting tries again the edits and deletions that had no effect so far.
+func (w *writer) settleWaiting() {
+	for _, m := range w.rows(`(SELECT DISTINCT bucket FROM changes INDEXED BY changes_waiting WHERE waiting) c
+		CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?`, bucketSize) {
+		w.settle(&m)
+	}
+	w.rightsChanged = false
+}

@@ -1,0 +1,60 @@
+package archive
+
+import (
+	"fmt"
+	"strconv"
+
+	"wamcp/domain"
+)
+
+// laterMember ends an insert into members, as laterFact does for facts.
+const laterMember = ` ON CONFLICT DO UPDATE SET admin = excluded.admin, gone = excluded.gone, at = excluded.at
+	WHERE (excluded.at, excluded.gone, excluded.admin) > (members.at, members.gone, members.admin)`
+
+func (w *writer) updateChat(update domain.ChatUpdate) {
+	chat, at := w.ensure(update.Chat), millis(update.At)
+	if update.Name != nil {
+		w.setName(chat, factSubject, *update.Name, at)
+	}
+	if update.Description != nil {
+		w.setFact(chat, factDescription, *update.Description, at)
+	}
+	if update.Timer != nil {
+		w.setFact(chat, factTimer, strconv.Itoa(*update.Timer), at)
+	}
+	if update.AdminsOnly != nil {
+		w.setFact(chat, factAdminsOnly, strconv.FormatBool(*update.AdminsOnly), at)
+	}
+	if unread := update.Unread; unread != nil {
+		w.setFact(chat, factUnread, fmt.Sprintf("%09d", unread.Count), millis(unread.At))
+	}
+	if len(update.Members) > 0 {
+		w.updateRoster(chat, update)
+	}
+}
+
+func (w *writer) updateRoster(chat int64, update domain.ChatUpdate) {
+	at := millis(update.At)
+	// WhatsApp stamps changes in whole seconds, so one in the second of a whole roster may follow it.
+	switch _, wholeAt := w.fact(chat, factRoster); {
+	case at/1000 < wholeAt/1000:
+		return
+	case update.WholeRoster:
+		at = max(at, wholeAt)
+	case at > 0:
+		at += 999 - at%1000
+	}
+	for _, member := range update.Members {
+		w.exec(`INSERT INTO members (chat, person, admin, gone, at) VALUES (?, ?, ?, ?, ?)`+laterMember,
+			chat, w.ensure(member.Person), member.Admin && !member.Left, member.Left, at)
+	}
+	if update.WholeRoster {
+		w.exec(`UPDATE members SET admin = 0, gone = 1, at = ?2 WHERE chat = ?1 AND at < ?2`, chat, at)
+		w.setFact(chat, factRoster, "", at)
+	}
+	w.rightsChanged = true
+}
+
+func (t *txn) isAdmin(chat, person int64) bool {
+	return t.number(`SELECT admin FROM members WHERE chat = ? AND person = ?`, chat, person) == 1
+}

@@ -1,0 +1,86 @@
+package archive
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"wamcp/domain"
+)
+
+// queueLife is how long we trust WhatsApp to queue messages for a device that is away.
+// whatsmeow's source puts it at 14 days.
+const queueLife = 13 * 24 * 60 * 60
+
+// Link records that the account is linked as the given device. For a new device, it starts
+// a new link at now: what happened since the last one is a gap until history fills it.
+func (a *Archive) Link(ctx context.Context, account domain.Account, device string, now time.Time) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		if w.meta("device") == device {
+			return nil
+		}
+		for _, address := range []domain.Address{account.Hidden, account.Phone} {
+			switch holder := w.partyAt(address); {
+			case address == "" || holder == owner:
+			case holder == nobody:
+				w.attach(address, owner)
+			default:
+				w.merge(owner, holder)
+			}
+		}
+		// The keys that could fetch the last link's history are gone.
+		w.exec(`UPDATE history_blobs SET state = 'lost', ticket = NULL WHERE state = 'pending'`)
+		w.exec(`INSERT INTO links (linked_at, queued_at) VALUES (?1, ?1)`, now.Unix())
+		w.setMeta("device", device)
+		w.setMeta("state", "")
+		return nil
+	})
+}
+
+// CaughtUp records that every message up to the given moment has been stored.
+func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		var link int64
+		var queuedAt sql.NullInt64
+		if !w.one(`SELECT id, queued_at FROM links ORDER BY id DESC LIMIT 1`, nil, &link, &queuedAt) || queuedAt.Int64 > at.Unix() {
+			return nil
+		}
+		start := at.Unix()
+		if queuedAt.Valid {
+			start = max(queuedAt.Int64, at.Unix()-queueLife)
+		}
+		w.addSpan(nobody, sourceLive, link, Span{start, at.Unix()})
+		w.exec(`UPDATE links SET queued_at = ? WHERE id = ?`, at.Unix(), link)
+		return nil
+	})
+}
+
+// SetState keeps the reason why the connection ended, for processes that come later.
+// The zero State clears it.
+func (a *Archive) SetState(ctx context.Context, state domain.State) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		if state.Connection == domain.Replaced {
+			w.exec(`UPDATE links SET queued_at = NULL`)
+		}
+		w.setMeta("state", w.encode(state))
+		return nil
+	})
+}
+
+// State returns what [Archive.SetState] kept.
+func (r *Reader) State() (state domain.State) {
+	if encoded := r.meta("state"); encoded != "" {
+		r.fail(json.Unmarshal([]byte(encoded), &state))
+	}
+	return state
+}
+
+func (t *txn) meta(name string) (value string) {
+	t.one(`SELECT value FROM meta WHERE name = ?`, args{name}, &value)
+	return value
+}
+
+func (w *writer) setMeta(name, value string) {
+	w.exec(`INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)`, name, value)
+}

@@ -1,0 +1,169 @@
+package archive
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"wamcp/domain"
+)
+
+// Filter selects messages. The zero value selects all, newest first.
+type Filter struct {
+	Chat   domain.ChatID
+	Sender domain.PersonID
+	Types  []domain.MessageType
+	Period domain.Period
+	// Query holds words, "phrases" and prefixes* that must all occur.
+	Query string
+	// Shared keeps only messages with a file or a link, and Links only those with a link.
+	Shared, Links bool
+	OldestFirst   bool
+	After         Position
+	Limit         int
+}
+
+// selection is a Filter in the terms of the tables.
+type selection struct {
+	Filter
+	chat, sender int64
+	from, to     int64 // keys
+}
+
+func (r *Reader) selection(f Filter) (s selection, err error) {
+	s.Filter = f
+	s.from, s.to = keyRange(f.Period)
+	switch {
+	case f.After.Key == 0:
+	case f.OldestFirst:
+		s.from = max(s.from, f.After.Key+1)
+	default:
+		s.to = min(s.to, f.After.Key)
+	}
+	if f.Chat != "" {
+		chat, err := r.chat(f.Chat)
+		if err != nil {
+			return s, err
+		}
+		s.chat = chat.id
+	}
+	if f.Sender != "" {
+		sender, err := r.person(f.Sender)
+		if err != nil {
+			return s, err
+		}
+		s.sender = sender.id
+	}
+	return s, nil
+}
+
+func (s selection) direction() string {
+	if s.OldestFirst {
+		return " ASC"
+	}
+	return " DESC"
+}
+
+// where is the condition on messages m, which takes s.from and s.to as parameters.
+func (r *Reader) where(s selection) string {
+	conditions := []string{`m.key >= ? AND m.key < ?`, r.allowed("m.chat")}
+	if s.chat != nobody {
+		conditions[1] = idIs("m.chat", s.chat)
+	}
+	if s.sender != nobody {
+		conditions = append(conditions, idIs("m.sender", s.sender))
+	}
+	if len(s.Types) > 0 {
+		var numbers []string
+		for _, kind := range s.Types {
+			numbers = append(numbers, strconv.Itoa(typeNumbers[kind]))
+		}
+		conditions = append(conditions, `m.type IN (`+strings.Join(numbers, ", ")+`)`)
+	}
+	return strings.Join(conditions, " AND ")
+}
+
+func (r *Reader) scan(s selection) []row {
+	return r.rows(`messages m WHERE `+r.where(s)+` ORDER BY m.key`+s.direction()+` LIMIT ?`, s.from, s.to, s.Limit)
+}
+
+// Page is part of a list of messages.
+type Page struct {
+	Messages []Listed[domain.Message]
+	// Resume is set when a search gave up before the end of the list, and says where to go on.
+	Resume Position
+}
+
+// Messages lists up to f.Limit messages. Without f.Chat, each names its chat.
+func (r *Reader) Messages(f Filter) (page Page, err error) {
+	s, err := r.selection(f)
+	if err != nil {
+		return page, err
+	}
+	var rows []row
+	switch terms, literal := parseQuery(f.Query); {
+	case literal != "":
+		rows, page.Resume = r.scanFor(literal, s)
+	case terms == "" && !f.Shared && !f.Links && (s.chat != nobody || s.sender == nobody && len(s.Types) == 0):
+		rows = r.scan(s)
+	default:
+		rows = r.search(terms, s)
+	}
+	show := r.show
+	if f.Chat == "" {
+		show = r.showAcross
+	}
+	for i := range rows {
+		page.Messages = append(page.Messages, Listed[domain.Message]{show(&rows[i]), Position{Key: rows[i].key}})
+	}
+	return page, nil
+}
+
+// Run is a chat's newest messages in a period, up to some number.
+type Run struct {
+	Count int
+	// Cut is set when the period holds older messages than these.
+	Cut bool
+	// Period runs from the oldest message kept, if Cut, or else is the one asked for.
+	Period domain.Period
+
+	selection selection
+}
+
+// Run picks the newest messages of a chat in a period, at most limit of them.
+func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, error) {
+	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 1000})
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{Period: period, Count: limit}
+	edge := column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
+	if run.Cut = len(edge) == 2; run.Cut {
+		s.from, run.Period.From = edge[0], r.time(secondOf(edge[0]))
+	} else {
+		run.Count = int(r.number(`SELECT count(*) FROM messages m WHERE `+r.where(s), s.from, s.to))
+	}
+	run.selection = s
+	return run, nil
+}
+
+// Stream yields a run's messages, oldest first, in constant memory.
+func (r *Reader) Stream(run Run) iter.Seq2[domain.Message, error] {
+	return func(yield func(domain.Message, error) bool) {
+		for s := run.selection; r.err == nil; {
+			rows := r.scan(s)
+			for i := range rows {
+				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {
+					return
+				}
+			}
+			if len(rows) < s.Limit {
+				break
+			}
+			s.from = rows[len(rows)-1].key + 1
+		}
+		if r.err != nil {
+			yield(domain.Message{}, r.err)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package archive
+
+import (
+	"encoding/json"
+
+	"wamcp/domain"
+)
+
+// flags are stored. The schema's partial indexes name the first two by value.
+type flags int
+
+const (
+	flagMissing flags = 1 << iota // could not be decrypted
+	flagToMe                      // mentions or answers the owner
+	flagEdited
+	flagDeleted
+	flagImported
+	flagChanged // the table of changes may have something for it
+	flagHollow  // a placeholder that the real message may replace
+)
+
+func (f flags) has(flag flags) bool { return f&flag != 0 }
+
+func (f flags) with(flag flags, on bool) flags {
+	if on {
+		return f | flag
+	}
+	return f &^ flag
+}
+
+// row is a stored message.
+type row struct {
+	key, ref     int64
+	chat, sender int64
+	kind         int // an index into domain.MessageTypes
+	flags        flags
+	waID         string
+	text         string
+	extra        string
+}
+
+// extra is the JSON in a row.
+type extra struct {
+	domain.Details
+	Notice *domain.Notice `json:"notice,omitempty"`
+	Reply  *domain.Reply  `json:"reply,omitempty"`
+}
+
+var typeNumbers = func() map[domain.MessageType]int {
+	numbers := map[domain.MessageType]int{}
+	for n, kind := range domain.MessageTypes {
+		numbers[kind] = n
+	}
+	return numbers
+}()
+
+func (m *row) is(kind domain.MessageType) bool { return m.kind == typeNumbers[kind] }
+
+const selectRows = `SELECT m.key, m.ref, m.chat, m.sender, m.type, m.flags, m.wa_id, m.text, m.extra FROM `
+
+// rows runs a query whose FROM clause calls the messages table m.
+func (t *txn) rows(from string, params ...any) (all []row) {
+	var m row
+	t.each(selectRows+from, params, func() { all = append(all, m) },
+		&m.key, &m.ref, &m.chat, &m.sender, &m.kind, &m.flags, &m.waID, &m.text, &m.extra)
+	return all
+}
+
+func (t *txn) rowAt(key int64) (row, bool) { return first(t.rows(`messages m WHERE key = ?`, key)) }
+
+// bucket lists the messages whose refs share a bucket, by ref.
+func (t *txn) bucket(bucket int64) []row {
+	return t.rows(`messages m WHERE ref >= ? AND ref < ? ORDER BY ref`, bucket, bucket+bucketSize)
+}
+
+// find returns the message of a chat with WhatsApp's ID, and by sender unless that is nobody.
+func (t *txn) find(chat, sender int64, waID string) (row, bool) {
+	for _, m := range t.bucket(bucketOf(waID)) {
+		if m.waID == waID && m.chat == chat && (sender == nobody || m.sender == sender) {
+			return m, true
+		}
+	}
+	return row{}, false
+}
+
+func (t *txn) extraOf(m *row) (e extra) {
+	if m.extra != "" {
+		t.fail(json.Unmarshal([]byte(m.extra), &e))
+	}
+	return e
+}
+
+func (t *txn) encode(value any) string {
+	data, err := json.Marshal(value)
+	t.fail(err)
+	return string(data)
+}
+
+func first[T any](list []T) (value T, ok bool) {
+	if len(list) == 0 {
+		return value, false
+	}
+	return list[0], true
+}
+
+// Types that queries single out.
+var (
+	systemType = typeNumbers[domain.SystemMessage]
+	callType   = typeNumbers[domain.CallMessage]
+)

@@ -1,0 +1,46 @@
+package archive
+
+import (
+	"context"
+
+	"wamcp/domain"
+)
+
+func (w *writer) keepSealed(s domain.Sealed) {
+	w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, vote, envelope) VALUES (?, ?, ?, ?, ?)`,
+		bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Vote, s.Envelope)
+}
+
+// Unsealer decrypts a change, if it can by now.
+type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened bool, err error)
+
+// Unseal offers open each encrypted change whose target has arrived since it was last tried,
+// and applies what comes out.
+func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep Retention) error {
+	var ready []domain.Sealed
+	err := transact(ctx, a.reads, func(t *txn) error {
+		var s domain.Sealed
+		t.each(`SELECT wa_id, id, vote, envelope FROM sealed WHERE NOT tried`, nil,
+			func() { ready = append(ready, s) }, &s.Target.ID, &s.ID, &s.Vote, &s.Envelope)
+		return nil
+	})
+	if err != nil || len(ready) == 0 {
+		return err
+	}
+	// Opening happens under the write lock, so that a target cannot arrive between a failure and its record.
+	return a.write(ctx, keep, func(w *writer) error {
+		for _, s := range ready {
+			batch, opened, err := open(ctx, s)
+			if err != nil {
+				return err
+			}
+			outcome := `UPDATE sealed SET tried = 1`
+			if opened {
+				outcome = `DELETE FROM sealed`
+				w.apply(batch)
+			}
+			w.exec(outcome+` WHERE (bucket, wa_id, id) = (?, ?, ?)`, bucketOf(s.Target.ID), s.Target.ID, s.ID)
+		}
+		return nil
+	})
+}

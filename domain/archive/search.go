@@ -1,0 +1,122 @@
+package archive
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"wamcp/domain"
+)
+
+// scanLimit bounds how many messages one call reads in search of text that has no words.
+const scanLimit = 200_000
+
+var fileTypes = []domain.MessageType{domain.ImageMessage, domain.VideoMessage, domain.AudioMessage, domain.DocumentMessage}
+
+var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
+
+// parseQuery turns what a person typed into an FTS5 expression in which nothing of theirs is
+// syntax. A query of nothing but punctuation has no words to look up, and comes back as literal.
+func parseQuery(query string) (expression, literal string) {
+	var phrases []string
+	add := func(text string, prefix bool) {
+		words := strings.FieldsFunc(tokenise(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+		if !strings.ContainsFunc(strings.Join(words, ""), func(r rune) bool { return !unicode.IsMark(r) }) {
+			return
+		}
+		phrase := `"` + strings.Join(words, " ") + `"`
+		// A single letter as a prefix would merge a good part of the index.
+		if prefix && utf8.RuneCountInString(words[len(words)-1]) > 1 {
+			phrase += "*"
+		}
+		phrases = append(phrases, phrase)
+	}
+	parts := strings.Split(straightQuotes.Replace(query), `"`)
+	for i, part := range parts {
+		if quoted := i%2 == 1 && i+1 < len(parts); quoted {
+			add(part, strings.HasSuffix(part, "*") || strings.HasPrefix(parts[i+1], "*"))
+			continue
+		}
+		for term := range strings.FieldsSeq(part) {
+			// "*word*" is WhatsApp's bold, pasted from a message; as a prefix it still finds that message.
+			add(term, strings.HasSuffix(term, "*"))
+		}
+	}
+	if len(phrases) == 0 {
+		return "", strings.TrimSpace(query)
+	}
+	return `words : (` + strings.Join(phrases, " AND ") + `)`, ""
+}
+
+// search lets the index do all the filtering and ordering, so that it stops after s.Limit hits.
+func (r *Reader) search(terms string, s selection) []row {
+	var clauses []string
+	if terms != "" {
+		clauses = append(clauses, terms)
+	}
+	if s.chat != nobody {
+		clauses = append(clauses, anyTag(chatTag(s.chat)))
+	} else if r.allow != nil {
+		var tags []string
+		for chat := range r.allow {
+			tags = append(tags, chatTag(chat))
+		}
+		clauses = append(clauses, anyTag(tags...))
+	}
+	if s.sender != nobody {
+		clauses = append(clauses, anyTag(senderTag(s.sender)))
+	}
+	if len(s.Types) > 0 {
+		clauses = append(clauses, anyTag(typeTags(s.Types)...))
+	}
+	if s.Shared {
+		clauses = append(clauses, anyTag(append(typeTags(fileTypes), linkTag)...))
+	}
+	if s.Links {
+		clauses = append(clauses, anyTag(linkTag))
+	}
+	// CROSS JOIN keeps SQLite from walking the period and matching each message in turn.
+	return r.rows(`search CROSS JOIN messages m ON m.key = search.rowid
+		WHERE search MATCH ? AND search.rowid >= ? AND search.rowid < ? ORDER BY search.rowid`+s.direction()+` LIMIT ?`,
+		strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
+}
+
+func typeTags(types []domain.MessageType) (tags []string) {
+	for _, kind := range types {
+		tags = append(tags, typeTag(typeNumbers[kind]))
+	}
+	return tags
+}
+
+// scanFor finds literal text by reading at most scanLimit messages.
+func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Position) {
+	order := ` ORDER BY m.key` + s.direction()
+	resume.Key = r.number(`SELECT key FROM messages m WHERE `+r.where(s)+order+` LIMIT 1 OFFSET ?`, s.from, s.to, scanLimit)
+	switch {
+	case resume.Key == 0:
+	case s.OldestFirst:
+		s.to = resume.Key + 1
+	default:
+		s.from = resume.Key
+	}
+	// The addresses inside stored mentions hold punctuation of their own.
+	found := r.rows(`messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.from, s.to, literal, s.Limit)
+	for _, m := range found {
+		if strings.Contains(r.showText(m.text), literal) && s.isShared(&m) {
+			rows = append(rows, m)
+		}
+	}
+	if len(found) == s.Limit {
+		resume.Key = found[len(found)-1].key
+	}
+	return rows, resume
+}
+
+// isShared applies the filters that otherwise only the index does.
+func (s selection) isShared(m *row) bool {
+	isFile := false
+	for _, kind := range fileTypes {
+		isFile = isFile || m.is(kind)
+	}
+	return hasLink(m.text) || !s.Links && (isFile || !s.Shared)
+}

@@ -1,0 +1,177 @@
+package archive
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+)
+
+const excerptLength = 120
+
+// nameOf resolves a name at the time of reading: saved, then self-chosen, then the number.
+func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
+	switch lang := r.view.Language; {
+	case p.name != "":
+		return p.name, p.source
+	case p.id == nobody:
+		return "WhatsApp", domain.NoName
+	case p.phone != "":
+		return p.phone, domain.NumberAsName
+	case p.id == owner:
+		return lang.Pick("Eu", "Me"), domain.NoName
+	case p.kind == domain.StatusChat:
+		return "Status", domain.NoName
+	default:
+		return lang.Pick("Sem nome ", "Unnamed ") + p.public[:4], domain.NoName
+	}
+}
+
+func (r *Reader) nameAt(address domain.Address) string {
+	id := r.partyAt(address)
+	if id == nobody {
+		return cmp.Or(address.Phone(), r.view.Language.Pick("alguém", "somebody"))
+	}
+	name, _ := r.nameOf(r.party(id))
+	return name
+}
+
+func (r *Reader) showChat(p *party) domain.Chat {
+	name, _ := r.nameOf(p)
+	return domain.Chat{ID: domain.ChatID("c_" + p.public), Name: name, Kind: p.kind, Phone: p.phone, Imported: p.origin == importedChat}
+}
+
+func (r *Reader) showPerson(p *party) domain.Person {
+	person := domain.Person{Phone: p.phone, IsMe: p.id == owner}
+	person.Name, person.NameSource = r.nameOf(p)
+	if p.id != nobody {
+		person.ID = domain.PersonID("p_" + p.public)
+	}
+	return person
+}
+
+func (r *Reader) showText(stored string) string {
+	return domain.ReplaceMentions(stored, func(a domain.Address) string { return "@" + r.nameAt(a) })
+}
+
+// show puts a stored message in the form that results and exports have.
+func (r *Reader) show(m *row) domain.Message {
+	e, sender := r.extraOf(m), r.showPerson(r.party(m.sender))
+	shown := domain.Message{
+		ID: messageID(m.ref), Time: r.time(secondOf(m.key)), Sender: sender.Name, SenderID: sender.ID, FromMe: sender.IsMe,
+		Type: domain.MessageTypes[m.kind], Text: r.showText(m.text), Details: e.Details,
+		Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted), Imported: m.flags.has(flagImported), Missing: m.flags.has(flagMissing),
+	}
+	if m.sender == nobody && r.party(m.chat).kind == domain.ChannelChat {
+		shown.Sender, _ = r.nameOf(r.party(m.chat))
+	}
+	if e.Notice != nil {
+		shown.Text = e.Notice.Text(r.view.Language, r.nameAt)
+	}
+	if e.Event != nil {
+		e.Event.Start, e.Event.End = e.Event.Start.In(r.view.Zone), e.Event.End.In(r.view.Zone)
+	}
+	if e.Reply != nil {
+		shown.ReplyTo, shown.Quote = r.quote(m, e.Reply)
+	}
+	if m.flags.has(flagChanged) && !shown.Deleted {
+		changes := r.changesTo(m)
+		shown.Reactions = r.reactions(changes)
+		r.countVotes(e.Poll, changes)
+	}
+	if e.Poll != nil {
+		e.Poll.UnreadableVotes = int(r.number(`SELECT count(*) FROM sealed WHERE bucket = ? AND wa_id = ? AND vote`, bucketOf(m.waID), m.waID))
+	}
+	return shown
+}
+
+// showAcross also names the chat, for results that span several.
+func (r *Reader) showAcross(m *row) domain.Message {
+	shown, chat := r.show(m), r.showChat(r.party(m.chat))
+	shown.ChatID, shown.ChatName = chat.ID, chat.Name
+	return shown
+}
+
+func (r *Reader) answered(m *row, reply *domain.Reply) (row, bool) {
+	if target, ok := r.find(m.chat, r.partyAt(reply.Sender), reply.ID); ok {
+		return target, true
+	}
+	return r.find(m.chat, nobody, reply.ID)
+}
+
+// quote prefers the stored original to the excerpt that came with the reply.
+func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Quote) {
+	target, stored := r.answered(m, reply)
+	if !stored {
+		quote := &domain.Quote{Text: Excerpt(r.showText(reply.Text), excerptLength), Unverified: true}
+		if reply.Sender != "" {
+			quote.Sender = r.nameAt(reply.Sender)
+		}
+		return "", quote
+	}
+	sender, _ := r.nameOf(r.party(target.sender))
+	text := Excerpt(r.showText(target.text), excerptLength)
+	switch {
+	case text != "":
+	case target.flags.has(flagDeleted):
+		text = r.view.Language.Pick("[apagada]", "[deleted]")
+	default:
+		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
+	}
+	return messageID(target.ref), &domain.Quote{Sender: sender, Text: text}
+}
+
+// Excerpt cuts text to at most length characters, and an ellipsis.
+func Excerpt(text string, length int) string {
+	for i := range text {
+		if length--; length < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// latest returns each person's last change of a kind, oldest first.
+func (r *Reader) latest(changes []change, kind domain.ChangeKind) []change {
+	byActor := map[int64]change{}
+	for _, c := range changes {
+		if c.kind == kind {
+			c.actor = r.party(c.actor).id
+			byActor[c.actor] = c
+		}
+	}
+	return slices.SortedFunc(maps.Values(byActor), func(a, b change) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.actor, b.actor))
+	})
+}
+
+func (r *Reader) reactions(changes []change) (all []domain.Reaction) {
+	for _, c := range r.latest(changes, domain.ChangeReaction) {
+		if person := r.showPerson(r.party(c.actor)); c.value != "" {
+			all = append(all, domain.Reaction{Emoji: c.value, Sender: person.Name, SenderID: person.ID})
+		}
+	}
+	return all
+}
+
+func (r *Reader) countVotes(poll *domain.Poll, changes []change) {
+	if poll == nil {
+		return
+	}
+	votes := r.latest(changes, domain.ChangeVote)
+	for i := range poll.Options {
+		option := &poll.Options[i]
+		sum := sha256.Sum256([]byte(option.Name))
+		for _, vote := range votes {
+			if strings.Contains(vote.value, hex.EncodeToString(sum[:])) {
+				person := r.showPerson(r.party(vote.actor))
+				option.Votes++
+				option.Voters = append(option.Voters, domain.Voter{Name: person.Name, ContactID: person.ID})
+			}
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package archive
+
+import (
+	"time"
+
+	"wamcp/domain"
+)
+
+// Span is the seconds from Start up to, and not including, Stop.
+type Span struct{ Start, Stop int64 }
+
+// AllTime holds every other span. Its ends stand for the open ends of a period.
+var AllTime = Span{dawn, dusk}
+
+// SpanOf is the span of a period.
+func SpanOf(p domain.Period) Span {
+	from, to := keyRange(p)
+	return Span{secondOf(from), min(secondOf(to), dusk)}
+}
+
+// The sources of spans.
+const (
+	sourceLive      = "live"      // messages were received, or queued for us
+	sourceBootstrap = "bootstrap" // the first piece of history: each chat's newest messages
+	sourceSync      = "sync"      // later pieces, which count only while none of their link's is missing
+	sourceOnDemand  = "on_demand"
+)
+
+// addSpan stores a span, joined with those of its kind that it touches.
+func (w *writer) addSpan(chat int64, source string, link int64, span Span) {
+	var other Span
+	w.each(`DELETE FROM spans WHERE (chat, source, link) = (?, ?, ?) AND start <= ? AND stop >= ? RETURNING start, stop`,
+		args{chat, source, link, span.Stop, span.Start},
+		func() { span = Span{min(span.Start, other.Start), max(span.Stop, other.Stop)} }, &other.Start, &other.Stop)
+	w.exec(`INSERT INTO spans (chat, source, link, start, stop) VALUES (?, ?, ?, ?, ?)`, chat, source, link, span.Start, span.Stop)
+}
+
+// Evidence is what the archive can show for the completeness of one or more chats.
+type Evidence struct {
+	// Live holds for every chat on WhatsApp, oldest first. It is empty if none was ever linked.
+	Live []Span
+	// Chats has the further spans of each chat concerned, in no order.
+	Chats [][]Span
+	// FilesOnly is set when the chats concerned exist only as imported files.
+	FilesOnly bool
+	Imports   []domain.ImportedSpan
+	Sync      Sync
+	// Oldest is the time of the oldest message in the chats concerned, or zero.
+	Oldest time.Time
+	// Undecrypted holds the seconds of the period's placeholders, oldest first.
+	Undecrypted []int64
+}
+
+// Evidence gathers the evidence for a chat or, given no ID, for all chats.
+// Among all chats, those from files count only while no account has been linked.
+func (r *Reader) Evidence(id domain.ChatID, period domain.Period) (Evidence, error) {
+	e := Evidence{Sync: r.Sync(), FilesOnly: r.number(`SELECT count(*) FROM links`) == 0}
+	only, inChat := "1", r.allowed("chat")
+	oldest := `SELECT min(key) FROM messages`
+	if id != "" {
+		chat, err := r.chat(id)
+		if err != nil {
+			return e, err
+		}
+		e.FilesOnly = chat.origin != onWhatsApp
+		only, inChat = idIs("id", chat.id), idIs("chat", chat.id)
+		oldest += ` WHERE ` + inChat
+	} else if only = `last_key > 0 AND ` + r.allowed("id"); !e.FilesOnly {
+		only += ` AND origin = 0`
+	}
+	if key := r.number(oldest); key != 0 {
+		e.Oldest = r.time(secondOf(key))
+	}
+	spans := r.spansByChat(inChat)
+	e.Imports = r.importedSpans(inChat, spans)
+	for _, chat := range column[int64](r.txn, `SELECT id FROM parties WHERE `+only) {
+		e.Chats = append(e.Chats, spans[chat])
+	}
+	if id == "" {
+		e.Imports = nil
+	}
+	e.Live = spans[nobody]
+	from, to := keyRange(period)
+	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
+		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)
+	return e, nil
+}
+
+func (r *Reader) spansByChat(inChat string) map[int64][]Span {
+	whole := map[int64]bool{}
+	for _, link := range column[int64](r.txn, `SELECT id FROM links`) {
+		whole[link] = r.syncOf(link).Whole()
+	}
+	spans := map[int64][]Span{}
+	var chat, link int64
+	var needsWhole bool
+	var span Span
+	r.each(`SELECT chat, source = ?, link, start, stop FROM spans WHERE chat = 0 OR `+inChat+` ORDER BY chat, source, link, start`, args{sourceSync}, func() {
+		if !needsWhole || whole[link] {
+			spans[chat] = append(spans[chat], span)
+		}
+	}, &chat, &needsWhole, &link, &span.Start, &span.Stop)
+	return spans
+}
+
+// importedSpans lists the imported files of the chats and adds their spans to spans.
+func (r *Reader) importedSpans(inChat string, spans map[int64][]Span) (files []domain.ImportedSpan) {
+	var chat int64
+	var span Span
+	var file domain.ImportedSpan
+	r.each(`SELECT chat, sha256, timezone, start, stop FROM imports WHERE `+inChat+` ORDER BY start`, nil, func() {
+		file.From, file.To = r.time(span.Start), r.time(span.Stop)
+		files, spans[chat] = append(files, file), append(spans[chat], span)
+	}, &chat, &file.SHA256, &file.Timezone, &span.Start, &span.Stop)
+	return files
+}
+
+// Anchors lists up to limit messages of a chat that the phone can page back from, starting with
+// the oldest at or after a second, and the chat's addresses, which the phone may know it by.
+func (r *Reader) Anchors(id domain.ChatID, second int64, limit int) ([]domain.Anchor, []domain.Address, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	var anchors []domain.Anchor
+	// Notices and calls have IDs of our own making.
+	for _, m := range r.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key LIMIT ?`,
+		chat.id, firstKey(second), systemType, callType, int(flagImported), limit) {
+		anchors = append(anchors, domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))})
+	}
+	return anchors, r.addressesOf(chat.id), nil
+}

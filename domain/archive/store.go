@@ -1,0 +1,178 @@
+package archive
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+
+	"wamcp/domain"
+)
+
+// placement is where a new message goes among the others of its second.
+type placement int
+
+const (
+	afterOthers  placement = 1
+	beforeOthers placement = -1
+)
+
+// growth is what new messages add to a chat.
+type growth struct {
+	lastKey, lastMine, messages int64
+}
+
+// storeHistory stores messages that come chat by chat, oldest first. History arrives newest
+// part first, so within a second they go before what is stored, unless they follow a stored message.
+func (w *writer) storeHistory(messages []domain.Incoming) {
+	for len(messages) > 0 {
+		head := &messages[0]
+		n := 1
+		for n < len(messages) && messages[n].Chat == head.Chat && messages[n].Time.Unix() == head.Time.Unix() {
+			n++
+		}
+		second, known := messages[:n], n
+		if n > 1 {
+			if i := slices.IndexFunc(second, w.isStored); i >= 0 {
+				known = i
+			}
+		}
+		for i := known - 1; i >= 0; i-- {
+			w.store(&second[i], beforeOthers)
+		}
+		for i := known; i < n; i++ {
+			w.store(&second[i], afterOthers)
+		}
+		messages = messages[n:]
+	}
+}
+
+func (w *writer) isStored(in domain.Incoming) bool {
+	_, found := w.find(w.ensure(in.Chat), w.senderOf(&in), in.ID)
+	return found
+}
+
+func (w *writer) senderOf(in *domain.Incoming) int64 {
+	if in.FromMe {
+		return owner
+	}
+	return w.ensure(in.Sender)
+}
+
+// store adds a message, or what it can add to the copy that is already there.
+func (w *writer) store(in *domain.Incoming, where placement) {
+	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
+	bucket := bucketOf(in.ID)
+	neighbours := w.bucket(bucket)
+	same := slices.IndexFunc(neighbours, func(other row) bool {
+		return other.waID == m.waID && other.chat == m.chat && other.sender == m.sender
+	})
+	var hasChanges, hasSealed bool
+	w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1)`,
+		args{bucket}, &hasChanges, &hasSealed)
+	if hasSealed {
+		w.exec(`UPDATE sealed SET tried = 0 WHERE bucket = ?`, bucket)
+	}
+	m.flags = m.flags.with(flagChanged, hasChanges)
+
+	switch {
+	case same < 0:
+		m.key, m.ref = w.freeKey(seconds(in.Time), where), w.freeRef(bucket, neighbours)
+		w.insert(&m, in)
+	case neighbours[same].flags.has(flagHollow) && !m.flags.has(flagHollow):
+		m.key, m.ref = neighbours[same].key, neighbours[same].ref
+		w.rewrite(&m)
+		w.attachments(m.key, in)
+	default:
+		stored := neighbours[same]
+		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) {
+			w.record(&stored, changeOriginal, 0, m.text)
+		}
+		m = stored
+	}
+	// History gives only the outcome of edits and deletions, and not their times.
+	if in.Edited {
+		w.record(&m, domain.ChangeEdit, 0, in.Text)
+	}
+	if in.Deleted {
+		w.record(&m, domain.ChangeRevoke, 0, "")
+	}
+	if hasChanges || in.Edited || in.Deleted {
+		w.settle(&m)
+	}
+}
+
+func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
+	m := row{chat: chat, sender: sender, kind: typeNumbers[in.Type], waID: in.ID, text: in.Text}
+	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
+		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited)
+	if m.extra = w.encode(extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply}); m.extra == "{}" {
+		m.extra = ""
+	}
+	return m
+}
+
+func (w *writer) insert(m *row, in *domain.Incoming) {
+	w.exec(`INSERT INTO messages (key, ref, chat, sender, type, flags, wa_id, text, extra) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		m.key, m.ref, m.chat, m.sender, m.kind, int(m.flags), m.waID, m.text, m.extra)
+	w.attachments(m.key, in)
+	w.unindexed = append(w.unindexed, entryOf(m, &in.Details))
+
+	g := w.grown[m.chat]
+	if g == nil {
+		g = &growth{}
+		w.grown[m.chat] = g
+	}
+	g.lastKey, g.messages = max(g.lastKey, m.key), g.messages+1
+	if m.sender == owner && m.kind != systemType {
+		g.lastMine = max(g.lastMine, m.key)
+	}
+}
+
+func (w *writer) attachments(key int64, in *domain.Incoming) {
+	if in.File != nil {
+		w.exec(`INSERT OR REPLACE INTO files (key, sha256, ticket) VALUES (?, ?, ?)`, key, in.File.SHA256, in.File.Ticket)
+	}
+	if in.Raw != nil {
+		w.exec(`INSERT OR REPLACE INTO raw_messages (key, raw) VALUES (?, ?)`, key, in.Raw)
+	}
+}
+
+// rewrite saves a stored message that has changed, in the search index too.
+func (w *writer) rewrite(m *row) {
+	w.flush()
+	w.exec(`UPDATE messages SET chat = ?, sender = ?, type = ?, flags = ?, text = ?, extra = ? WHERE key = ?`,
+		m.chat, m.sender, m.kind, int(m.flags), m.text, m.extra, m.key)
+	w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
+	details := w.extraOf(m).Details
+	w.index(entryOf(m, &details))
+}
+
+// freeKey picks the next slot of a second. A second that is full spills into its neighbour.
+func (w *writer) freeKey(second int64, where placement) int64 {
+	query := `SELECT max(key) FROM messages WHERE key >= ? AND key < ?`
+	if where == beforeOthers {
+		query = `SELECT min(key) FROM messages WHERE key >= ? AND key < ?`
+	}
+	for ; ; second += int64(where) {
+		var edge sql.NullInt64
+		if w.one(query, args{firstKey(second), firstKey(second + 1)}, &edge); !edge.Valid {
+			return firstKey(second) + middleSlot
+		}
+		if key := edge.Int64 + int64(where); secondOf(key) == second {
+			return key
+		}
+	}
+}
+
+// freeRef picks a ref that no message has, or has had before a merge.
+func (w *writer) freeRef(bucket int64, neighbours []row) int64 {
+	if len(neighbours) == 0 {
+		return bucket
+	}
+	retired := w.number(`SELECT max(ref) FROM retired_refs WHERE ref >= ? AND ref < ?`, bucket, bucket+bucketSize)
+	ref := max(neighbours[len(neighbours)-1].ref, retired) + 1
+	if ref == bucket+bucketSize {
+		w.fail(errors.New("too many messages share one WhatsApp ID"))
+	}
+	return ref
+}

@@ -1,0 +1,133 @@
+package archive
+
+import (
+	"slices"
+	"time"
+
+	"wamcp/domain"
+)
+
+// Bounds of a thread.
+const (
+	maxChain    = 10
+	maxReplies  = 20
+	replyWindow = 5000 // messages after the one answered
+)
+
+// Record is a message with all that is known about it.
+type Record struct {
+	domain.Message
+	// ReplyChain holds the message answered, the one that it answers, and so on.
+	ReplyChain []domain.Message `json:"reply_chain,omitempty"`
+	Replies    []domain.Message `json:"replies,omitempty"`
+	// Revisions holds every wording of an edited message, oldest first.
+	Revisions []domain.Revision `json:"revisions,omitempty"`
+	Receipts  []domain.Receipt  `json:"receipts,omitempty"`
+	DeletedAt time.Time         `json:"deleted_at,omitzero"`
+}
+
+func (r *Reader) message(id domain.MessageID) (row, error) {
+	if err := domain.CheckID(id); err != nil {
+		return row{}, err
+	}
+	m, found := first(r.rows(`messages m WHERE ref = ?`, refOf(id)))
+	if !found {
+		m, found = r.rowAt(r.number(`SELECT key FROM retired_refs WHERE ref = ?`, refOf(id)))
+	}
+	switch {
+	case !found:
+		return m, domain.Errorf(domain.NotFound, "no message has the ID %s", id).WithHint("Take a message_id from whatsapp_get_messages or whatsapp_find.")
+	case !r.mayRead(m.chat):
+		return m, errNotAllowed()
+	}
+	return m, nil
+}
+
+// Record returns one message in full.
+func (r *Reader) Record(id domain.MessageID) (Record, error) {
+	m, err := r.message(id)
+	if err != nil {
+		return Record{}, err
+	}
+	record := Record{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.replies(&m)}
+	for _, c := range r.changesTo(&m) {
+		at := time.Time{}
+		if c.at != 0 {
+			at = r.time(c.at / 1000)
+		}
+		switch {
+		case c.kind == changeOriginal:
+			record.addRevision(record.Time, r.showText(c.value))
+		case c.kind == domain.ChangeEdit && r.mayChange(&m, c):
+			record.addRevision(at, r.showText(c.value))
+		case c.kind == domain.ChangeRevoke && r.mayChange(&m, c):
+			record.DeletedAt = at
+		case c.kind == domain.ChangeDelivered || c.kind == domain.ChangeRead:
+			record.addReceipt(r.showPerson(r.party(c.actor)), c.kind, at)
+		}
+	}
+	return record, nil
+}
+
+// addRevision takes a zero time for an edit that history reported, which a dated one may repeat.
+func (record *Record) addRevision(at time.Time, text string) {
+	record.Revisions = slices.DeleteFunc(record.Revisions, func(rev domain.Revision) bool { return rev.Time.IsZero() && rev.Text == text })
+	if n := len(record.Revisions); n == 0 || record.Revisions[n-1].Text != text {
+		record.Revisions = append(record.Revisions, domain.Revision{Time: at, Text: text})
+	}
+}
+
+// addReceipt keeps each person's first receipt of a kind.
+func (record *Record) addReceipt(from domain.Person, kind domain.ChangeKind, at time.Time) {
+	i := slices.IndexFunc(record.Receipts, func(r domain.Receipt) bool { return r.ContactID == from.ID })
+	if i < 0 {
+		i, record.Receipts = len(record.Receipts), append(record.Receipts, domain.Receipt{Name: from.Name, ContactID: from.ID})
+	}
+	receipt := &record.Receipts[i]
+	when := &receipt.DeliveredAt
+	if kind == domain.ChangeRead {
+		when, receipt.Read = &receipt.ReadAt, true
+	}
+	if when.IsZero() {
+		*when = at
+	}
+}
+
+func (r *Reader) chain(m row) (chain []domain.Message) {
+	for seen := map[int64]bool{m.key: true}; len(chain) < maxChain; seen[m.key] = true {
+		reply := r.extraOf(&m).Reply
+		if reply == nil {
+			break
+		}
+		var found bool
+		if m, found = r.answered(&m, reply); !found || seen[m.key] {
+			break
+		}
+		chain = append(chain, r.show(&m))
+	}
+	return chain
+}
+
+func (r *Reader) replies(m *row) []domain.Message {
+	return r.showAll(r.rows(`(SELECT * FROM messages WHERE chat = ? AND key > ? ORDER BY key LIMIT ?) m
+		WHERE extra != '' AND extra ->> '$.reply.id' = ? LIMIT ?`, m.chat, m.key, replyWindow, m.waID, maxReplies))
+}
+
+// Around returns up to n messages on each side of one, oldest first.
+func (r *Reader) Around(id domain.MessageID, n int) (before, after []domain.Message, err error) {
+	m, err := r.message(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	before = r.showAll(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, m.chat, m.key, n))
+	slices.Reverse(before)
+	return before, r.showAll(r.rows(`messages m WHERE chat = ? AND key > ? ORDER BY key LIMIT ?`, m.chat, m.key, n)), nil
+}
+
+func (r *Reader) showAll(rows []row) []domain.Message {
+	shown := make([]domain.Message, len(rows))
+	for i := range rows {
+		shown[i] = r.show(&rows[i])
+	}
+	return shown
+}

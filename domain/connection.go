@@ -1,0 +1,120 @@
+package domain
+
+import "time"
+
+// Connection is the state of a profile's link to WhatsApp.
+type Connection string
+
+// The states of the link.
+const (
+	Connected    Connection = "connected" // and caught up with what was queued
+	Connecting   Connection = "connecting"
+	Disconnected Connection = "offline"
+	Unlinked     Connection = "not_linked"
+	LoggedOut    Connection = "logged_out"
+	Replaced     Connection = "replaced"
+	Banned       Connection = "banned"
+	Outdated     Connection = "outdated"
+)
+
+// State is a Connection with its circumstances.
+type State struct {
+	Connection Connection `json:"connection"`
+	// Problem says what is wrong, when the state alone does not.
+	Problem Problem `json:"problem,omitempty"`
+	// Until is when a ban ends, if WhatsApp said.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Problem is a cause that has its own fix.
+type Problem string
+
+// The problems.
+const (
+	NeedsPasskey  Problem = "passkey_required"
+	DiskFull      Problem = "disk_full"
+	StorageFailed Problem = "storage_failed"
+	Unreachable   Problem = "unreachable"
+	KeptOffline   Problem = "kept_offline"
+)
+
+// Advice says what s means and what a person can do about it. It is "" when all is well.
+func (s State) Advice() string {
+	switch s.Problem {
+	case NeedsPasskey:
+		return "WhatsApp demands a passkey to link this account, which wamcp cannot present. Use `wamcp import` on the phone's \"Export chat\" files, or try `wamcp auth` again with a later release."
+	case DiskFull:
+		return "The disk is full, so incoming messages are left waiting at WhatsApp. Free some space; wamcp then catches up by itself."
+	case StorageFailed:
+		return "The archive cannot be written, so incoming messages are left waiting at WhatsApp. Run `wamcp doctor`."
+	case Unreachable:
+		return "WhatsApp cannot be reached. wamcp keeps trying; check the network. Reads work from the archive meanwhile."
+	case KeptOffline:
+		return "This server was started with --offline. Reads work from the archive; start it without that flag to connect."
+	}
+	switch s.Connection {
+	case Unlinked:
+		return "No WhatsApp account is linked. Run `wamcp auth` in a terminal and scan the code with the phone."
+	case LoggedOut:
+		return "This device was unlinked, from the phone or by WhatsApp. The archive is intact. Run `wamcp auth` to link again."
+	case Replaced:
+		return "Another program logged in with a copy of this profile's keys. Stop it and restart wamcp, or run `wamcp auth --reset` for new keys."
+	case Banned:
+		return "WhatsApp has suspended this account for now, and wamcp will not connect before the ban ends. Open WhatsApp on the phone to see why."
+	case Outdated:
+		return "WhatsApp refuses this version of the client. Install the latest wamcp. Reads work from the archive meanwhile."
+	case Connecting:
+		return "Connecting to WhatsApp and catching up. Try again in a few seconds."
+	case Disconnected:
+		return "No process holds the connection. Start an MCP client with wamcp, or `wamcp sync`."
+	}
+	return ""
+}
+
+// Err is the error of a live operation tried in state s, or nil when s is connected.
+func (s State) Err() error {
+	switch s.Connection {
+	case Connected:
+		return nil
+	case Unlinked, LoggedOut:
+		return Errorf(NotLinked, "no WhatsApp account is linked").WithHint("%s", s.Advice())
+	}
+	return Errorf(Offline, "there is no connection to WhatsApp (%s)", s.Connection).WithHint("%s", s.Advice())
+}
+
+// Account is the owner's two addresses.
+type Account = Alias
+
+// Outgoing is a message to send, under an ID chosen beforehand.
+type Outgoing struct {
+	ID   string  `json:"id"`
+	To   Address `json:"to"`
+	Text string  `json:"text"`
+	// Timer is the chat's disappearing timer, in seconds.
+	Timer int `json:"timer,omitempty"`
+}
+
+// Verdict is what is known of a send once the attempt is over.
+type Verdict string
+
+// The verdicts.
+const (
+	Acknowledged Verdict = "acknowledged"
+	NotSent      Verdict = "not_sent" // certainly
+	InDoubt      Verdict = "in_doubt"
+)
+
+// Dispatch is the result of the one attempt to send a message.
+type Dispatch struct {
+	Verdict Verdict
+	Reason  string    // in words that are safe to show
+	At      time.Time // WhatsApp's time for an acknowledged message
+}
+
+// Anchor is a message that the phone knows, from which it can page backwards.
+type Anchor struct {
+	Chat   Address
+	ID     string
+	FromMe bool
+	Time   time.Time
+}
