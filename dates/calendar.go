@@ -36,9 +36,10 @@ func calendarRules() []rule {
 		{words(monthHalf), func(w []meaning) term { return halfOfMonth(w[0].value) }},
 
 		{words(nth), func(w []meaning) term { return dayOfMonth(w[0].value) }},
+		{words(dayArticle, numeral), func(w []meaning) term { return dayOfMonth(w[1].value) }},
 		{words(ordinal), func(w []meaning) term { return dayOfMonth(w[0].value).weakened() }},
 		{words(count), func(w []meaning) term {
-			if w[0].value > 99 || w[0].token.text == "a" {
+			if w[0].value > 99 {
 				return term{}
 			}
 			return dayOfMonth(w[0].value).weakened()

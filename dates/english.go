@@ -55,6 +55,7 @@ func english() []entry {
 			{startOf, 0, "start, beginning"},
 			{endOf, 0, "end"},
 			{filler, 0, "the, of, in, on, at, during, over, for, within, all of, whole, entire"},
+			{dayArticle, 0, "the"},
 			{atHour, 0, "at"},
 		},
 	)

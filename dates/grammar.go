@@ -65,7 +65,10 @@ func (set *termSet) add(terms ...term) {
 func (set *termSet) addNested(left, right phrase) {
 	for _, a := range left.readings() {
 		for _, b := range right.readings() {
-			set.add(a.within(b), b.within(a), a.fallingOn(b), b.fallingOn(a))
+			set.add(a.within(b), b.within(a), b.fallingOn(a))
+			if a.cycle != month { // "segundo domingo" is not Sunday the 2nd
+				set.add(a.fallingOn(b))
+			}
 		}
 	}
 }

@@ -9,23 +9,13 @@ const maxDigits = 5
 func meaningsAt(tokens []token) []meaning {
 	found := slices.Concat(writtenMeanings(tokens), compoundNumbers(tokens), digitMeanings(tokens[0]))
 	for _, m := range found {
-		switch m.kind {
-		case unitName:
+		if m.kind == unitName {
 			m.kind = unitsName
 			found = append(found, m)
-		case one:
-			m.kind = count
-			if len(tokens) > 1 && hasKind(writtenMeanings(tokens[1:]), unitName) {
-				found = append(found, m)
-			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b meaning) int { return b.length - a.length })
 	return found
-}
-
-func hasKind(meanings []meaning, k kind) bool {
-	return slices.ContainsFunc(meanings, func(m meaning) bool { return m.kind == k })
 }
 
 // writtenMeanings looks up the first token, then the first two, and so on. A hyphen between words counts as a space.

@@ -11,6 +11,7 @@ func numericRules() []rule {
 
 		{words(numeral, mark, numeral, mark, fourDigits), dayFirst},
 		{words(numeral, mark, numeral, mark, twoDigits), dayFirst},
+		{words(numeral, mark, numeral, mark, numeral), dayFirst}, // refused for its year, rather than read as a range
 		{words(numeral, mark, monthName, mark, twoDigits), dayFirst},
 		{words(fourDigits, mark, numeral, mark, numeral), yearFirst},
 		{words(numeral, numeral, fourDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},

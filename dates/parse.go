@@ -14,6 +14,7 @@ import (
 
 const (
 	maxLength = 200  // characters of a period
+	maxTokens = 48   // more than any period needs; the search is cubic in their number
 	firstYear = 1900 // keeps every bound clear of the zero time, which means an open end
 	lastYear  = 2999
 )
@@ -56,10 +57,10 @@ func check(period domain.Period, now time.Time) error {
 		return nil
 	case !to.IsZero() && to.Before(from):
 		return errReversed()
-	case from.After(now):
-		return errFuture(from, now)
 	case to.Equal(from):
 		return errEmpty()
+	case from.After(now):
+		return errFuture(from, now)
 	}
 	return nil
 }

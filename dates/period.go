@@ -11,9 +11,12 @@ import (
 type reading func(now time.Time) (domain.Period, error)
 
 // reading returns the first form of period that fits the whole of p, or nil.
-// One term comes before a range or an open end: "antes de ontem" is a day, and "10-03" a date.
+// Forms with one term come first: "antes de ontem" is a day, and "desde ontem à noite" is not a range.
 func (p phrase) reading() reading {
-	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asRange, p.asOpenEnded} {
+	if len(p.tokens) > maxTokens {
+		return nil
+	}
+	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange} {
 		if read := form(); read != nil {
 			return read
 		}
@@ -97,6 +100,9 @@ func bounded(t term, bounds func(span) domain.Period) reading {
 		s, err := t.latest(now)
 		if err != nil {
 			return domain.Period{}, err
+		}
+		if s.from.Year() < firstYear {
+			return domain.Period{}, errYear()
 		}
 		return bounds(s), nil
 	}

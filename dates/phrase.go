@@ -16,7 +16,7 @@ type meaning struct {
 type sentence struct {
 	tokens   []token
 	meanings [][]meaning       // by first token
-	terms    map[[2]int][]term // by first and last token; it keeps the search polynomial
+	terms    map[[2]int][]term // the readings of each phrase tried, which keeps the search polynomial
 }
 
 // A phrase is the tokens of a sentence from lo up to hi.

@@ -32,10 +32,11 @@ func portuguese() []entry {
 			{allTime, 0, "tudo, sempre, desde sempre, todo o historico, todo historico, historico completo, todo o periodo, " +
 				"todo periodo, todo o tempo, desde o inicio, desde o comeco"},
 			{this, 0, "este, esta, esse, essa, neste, nesta, nesse, nessa, deste, desta, desse, dessa, atual, corrente"},
-			{previous, 0, "passado, passada, anterior"},
+			{previous, 0, "passado, passada, anterior, que passou"},
 			{beforePrevious, 0, "retrasado, retrasada"},
-			{rolling, 0, "ultimo, ultima, ultimos, ultimas, dos ultimos, passados, passadas"},
-			{leadingUnits, 0, "primeiro, primeiros"},
+			{rolling, 0, "ultimo, ultima, ultimos, ultimas, dos ultimos, passados, passadas, " +
+				"esta ultima, nesta ultima, este ultimo, neste ultimo, nestes ultimos, nesses ultimos"},
+			{leadingUnits, 0, "primeiro, primeira, primeiros, primeiras"},
 			{agoBefore, 0, "ha, faz, fazem"},
 			{agoAfter, 0, "atras"},
 			{upcoming, 0, "proximo, proxima, proximos, proximas, que vem, seguinte, daqui"},

@@ -27,7 +27,11 @@ func (p phrase) asRange() reading {
 		for range linked.skip(atHour) {
 			lasts = linked.readings()
 		}
-		if r, ok := pair(firsts, lasts); ok {
+		r, ok := pair(firsts, lasts)
+		if !ok {
+			r, ok = pairInYear(firsts, s.right)
+		}
+		if ok {
 			r.opener, r.link = opener, s.word
 			return r.period
 		}
@@ -45,7 +49,7 @@ func (p phrase) opening() (kind, []term) {
 		var found termSet
 		if s.left.trimmed().empty() {
 			found = s.right.operandsAt(startOf)
-		} else if s.word.kind != after {
+		} else {
 			found.addNested(s.left, s.right) // ontem entre 9h e 12h
 		}
 		if len(found) > 0 {
@@ -71,6 +75,22 @@ func pair(firsts, lasts []term) (best dateRange, ok bool) {
 		}
 	}
 	return best, ok
+}
+
+// pairInYear reads "March 3-10, 2025", where the year follows a bare day and belongs to the first end.
+func pairInYear(firsts []term, rest phrase) (dateRange, bool) {
+	for _, s := range rest.splits(fourDigits) {
+		if !s.right.empty() {
+			continue
+		}
+		var dated termSet
+		for _, first := range firsts {
+			dated.add(first.within(numberedYear(s.word)))
+		}
+		days := slices.DeleteFunc(s.left.operands(), func(t term) bool { return t.cycle != month })
+		return pair(dated, days)
+	}
+	return dateRange{}, false
 }
 
 // canLeanOn reports whether t says enough, given the other end of its range.
@@ -113,10 +133,11 @@ func (r dateRange) looksReversed(first, last span) bool {
 	switch {
 	case last.instant.IsZero() && !a.Before(last.to):
 		return true
-	case r.first.cycle == year || r.last.cycle == year:
-		if last.to.Sub(last.from) < 48*time.Hour && a.Year() < b.Year() && a.Month() == b.Month() && a.Day() > b.Day() {
-			return true
-		}
+	case r.last.cycle == day:
+		pastMidnight := b.After(day.around(a, 0).to)
+		return pastMidnight && r.link.token.text == tightHyphen
 	}
-	return r.last.cycle == day && r.link.token.text == tightHyphen && a.Day() != b.Day() && b.After(day.around(b, 0).from)
+	yearGuessed := r.first.cycle == year || r.last.cycle == year
+	namesDay := r.last.settled[month] || r.last.grain == day
+	return yearGuessed && namesDay && a.Year()+1 == b.Year() && a.Month() == b.Month() && a.Day() >= b.Day()
 }

@@ -34,6 +34,7 @@ func relativeRules() []rule {
 
 		{words(agoBefore, count, unitsName), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},
 		{words(agoBefore, count, unitsName, agoAfter), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},
+		{words(one, unitName, agoAfter), func(w []meaning) term { return ago(1, unit(w[1].value)) }},
 		{words(count, unitsName, agoAfter), func(w []meaning) term { return ago(w[0].value, unit(w[1].value)) }},
 	}
 }

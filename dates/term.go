@@ -16,7 +16,7 @@ type term struct {
 	settled [year + 1]bool
 	// weak is set if it says too little to stand alone, as the 3 of "de 3 a 10 de março" does.
 	weak bool
-	// weekday is set if it is just the name of one.
+	// weekday is set if the term is just the name of one.
 	weekday *time.Weekday
 }
 

@@ -62,13 +62,14 @@ const (
 	endOf
 
 	// Small words and marks.
-	filler   // may come before any term
-	article  // says nothing at the start of a phrase, but may mean "to" inside it
-	of       // 9 de 8 de 1971
-	atHour   // às 9
-	hourMark // 9h
-	hourWord // às 9 horas
-	mark     // between the parts of a date; the value tells which
+	filler     // may come before any term
+	article    // says nothing at the start of a phrase, but may mean "to" inside it
+	dayArticle // el 15
+	of         // 9 de 8 de 1971
+	atHour     // às 9
+	hourMark   // 9h
+	hourWord   // às 9 horas
+	mark       // between the parts of a date; the value tells which
 	dash
 )
 
