@@ -38,32 +38,28 @@ const (
 
 // scaleFor is the finest scale on which the time from first to last takes a readable number of bars.
 func (d *document) scaleFor(first, last time.Time) scale {
-	day := func(t time.Time) int { return int(t.Truncate(24*time.Hour).Unix() / 86400) }
-	month := func(t time.Time) int { return t.Year()*12 + int(t.Month()) }
-	switch {
-	case day(first) == day(last):
-		return scale{d.labels.PerHour, time.Time.Hour, d.words.Clock}
-	case day(last)-day(first) < maxBars:
-		return scale{d.labels.PerDay, day, d.words.Date}
-	case month(last)-month(first) < maxBars:
-		return scale{d.labels.PerMonth, month, d.words.Month}
+	for _, s := range []scale{
+		{d.labels.PerHour, func(t time.Time) int { return int(t.Unix() / 3600) }, d.words.Moment},
+		{d.labels.PerDay, func(t time.Time) int { return int(t.Unix() / 86400) }, d.words.Date},
+		{d.labels.PerMonth, func(t time.Time) int { return t.Year()*12 + int(t.Month()) }, d.words.Month},
+	} {
+		if s.index(last)-s.index(first) < maxBars {
+			return s
+		}
 	}
 	return scale{d.labels.PerYear, time.Time.Year, func(t time.Time) string { return strconv.Itoa(t.Year()) }}
 }
 
-// chart shows when the messages were sent, or says that there are none.
+// chart shows when the messages were sent, over whole days, or says that there are none.
 func (d *document) chart(seen *activity) []row {
 	if seen.total == 0 {
 		return []row{space(barsHeight / 2), d.lineRow(d.setter.single(d.labels.Empty, pen{12, ink, bold}, contentWidth), centred)}
 	}
+	const day = 24 * time.Hour
 	hours := slices.SortedFunc(maps.Keys(seen.hours), time.Time.Compare)
-	first, last := hours[0], hours[len(hours)-1]
+	first, last := hours[0].Truncate(day), hours[len(hours)-1].Truncate(day).Add(day-time.Minute)
 	s := d.scaleFor(first, last)
-	if s.title == d.labels.PerHour {
-		first = first.Truncate(24 * time.Hour)
-		last = first.Add(23 * time.Hour)
-	}
-	counts := make([]int, s.index(last)-s.index(first)+1)
+	counts := map[int]int{}
 	peak, busiest := 0, first
 	for _, hour := range hours {
 		i := s.index(hour) - s.index(first)
@@ -72,12 +68,10 @@ func (d *document) chart(seen *activity) []row {
 		}
 	}
 	bars := row{height: barsHeight + 3, draw: func(x, y, width float64) {
-		step := width / float64(len(counts))
-		for i, count := range counts {
-			if count > 0 {
-				height := max(1, barsHeight*float64(count)/float64(peak))
-				d.canvas.box(box{x + step*(float64(i)+0.12), y + barsHeight - height, step * 0.76, height}, paint{fill: accent})
-			}
+		step := width / float64(max(1, s.index(last)-s.index(first)+1))
+		for _, i := range slices.Sorted(maps.Keys(counts)) {
+			height := max(1, barsHeight*float64(counts[i])/float64(peak))
+			d.canvas.box(box{x + step*(float64(i)+0.12), y + barsHeight - height, max(1, step*0.76), height}, paint{fill: accent})
 		}
 		d.canvas.rule(x, y+barsHeight, width)
 	}}

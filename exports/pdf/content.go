@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"slices"
 	"strings"
 
 	"wamcp/domain"
@@ -16,7 +15,7 @@ func (c *conversation) content(m domain.Message) []row {
 	for _, part := range [][]row{c.quote(m), c.details(m), c.body(m), c.poll(m.Poll), c.reactions(m.Reactions)} {
 		if len(part) > 0 {
 			rows = append(append(rows, space(1.5)), part...)
-			rows[len(rows)-1].height++
+			rows[len(rows)-1].height++ // not a row of its own, which could end up alone on a page
 		}
 	}
 	return rows
@@ -33,7 +32,6 @@ func (c *conversation) body(m domain.Message) []row {
 }
 
 func (c *conversation) quote(m domain.Message) []row {
-	position := c.positions[m.ReplyTo]
 	if m.Quote == nil && m.ReplyTo == "" {
 		return nil
 	}
@@ -41,7 +39,7 @@ func (c *conversation) quote(m domain.Message) []row {
 	if m.Quote != nil {
 		quote = *m.Quote
 	}
-	rows := c.labelRows(c.words.ReplyTo(quote, position), notePen.with(bold), insetWidth)
+	rows := c.labelRows(c.words.ReplyTo(quote, c.positions[m.ReplyTo]), notePen.with(bold), insetWidth)
 	if quote.Text != "" {
 		rows = append(rows, c.textRows(formatted(quote.Text), detailPen.in(muted), insetWidth)...)
 	}
@@ -78,7 +76,8 @@ func (c *conversation) poll(poll *domain.Poll) (rows []row) {
 	for _, option := range poll.Options {
 		votes := c.setter.single(c.words.Votes(option.Votes), detailPen.with(bold), textWidth)
 		name := c.setter.lines(label(option.Name), detailPen, textWidth-votes.width-14)
-		rows = slices.Concat(rows, []row{space(3), c.spread(name[0], votes)}, c.lineRows(name[1:], flushLeft))
+		rows = append(rows, space(3), c.spread(name[0], votes))
+		rows = append(rows, c.lineRows(name[1:], flushLeft)...)
 		rows = append(rows, c.bar(float64(option.Votes)/float64(most)))
 		var voters []string
 		for _, voter := range option.Voters {

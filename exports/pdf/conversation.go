@@ -67,6 +67,9 @@ func (c *conversation) end() {
 	if total := c.activity.total; total > 0 {
 		c.flow(c.divider(wording.Join(c.labels.End, c.words.Messages(total))))
 	}
+	if len(c.setter.missing) > 0 {
+		c.flow(space(6), c.lineRow(c.setter.single(c.labels.MissingGlyphs, notePen, contentWidth), centred))
+	}
 }
 
 // divider is a title between two rules.
@@ -80,7 +83,7 @@ func (c *conversation) divider(title string) row {
 	}}
 }
 
-// header says who sent a message and when. Ours and the sender's words are set apart, so that a name cannot pose as a time.
+// header says who sent a message and when. The name is set on its own, so that it cannot pose as a time or a mark.
 func (c *conversation) header(m domain.Message, position int, marks string) row {
 	stamp := c.setter.single(wording.Join(marks, c.words.Clock(m.Time), c.words.Ordinal(position)), notePen, textWidth)
 	name := cmp.Or(m.Sender, c.labels.Unnamed)

@@ -22,7 +22,7 @@ func (d *document) cover(seen *activity) {
 	d.flow(space(10), d.verdict(), space(12))
 	d.facts(seen)
 	d.flow(space(6))
-	d.flow(d.labelRows(d.labels.Origin, notePen, contentWidth)...)
+	d.flow(d.labelRows(d.labels.Origin+" "+d.labels.Legend, detailPen, contentWidth)...)
 	d.flow(space(sectionGap), d.later(chartHeight, func() []row { return d.chart(seen) }))
 	list(d, d.labels.Gaps, d.head.Coverage.Gaps, d.gap)
 	list(d, d.labels.Imports, d.head.Coverage.Imports, d.importedSpan)

@@ -23,8 +23,9 @@ const (
 )
 
 type outlineKey struct {
-	face *face
-	id   font.GID
+	face   *face
+	id     font.GID
+	colour colour // gofpdf starts every form in black, so a form cannot take the page's colour
 }
 
 // glyphs draws a shaped run on the baseline y.
@@ -37,7 +38,7 @@ func (c *canvas) glyphs(run []cell, x, y, size float64) {
 			case cell.face.colourful:
 				c.emoji(cell.face, g, x, y, size)
 			case math.Abs(g.dy) <= maxRise:
-				c.outline(outlineKey{cell.face, g.id}, cell.style, x+g.dx*size, y-g.dy*size, size)
+				c.outline(outlineKey{cell.face, g.id, c.fill}, cell.style, x+g.dx*size, y-g.dy*size, size)
 			}
 			x += g.advance * size
 		}
@@ -76,7 +77,7 @@ func (c *canvas) registerEmoji(f *face, id font.GID) string {
 	return name
 }
 
-// outline draws a glyph in the current colour. Fallback faces have one style, so it imitates the others.
+// outline draws a glyph as a path. Fallback faces have one style, so it imitates the others.
 func (c *canvas) outline(key outlineKey, s style, x, y, size float64) {
 	form, known := c.outlines[key]
 	if !known {
@@ -86,7 +87,7 @@ func (c *canvas) outline(key outlineKey, s style, x, y, size float64) {
 	if form == "" {
 		return
 	}
-	if key.face.name != "" {
+	if key.face.name != "" { // it was chosen for its style
 		s = 0
 	}
 	scale, slant := size/formEm, 0.0
@@ -110,7 +111,7 @@ func (c *canvas) registerOutline(key outlineKey) string {
 	}
 	scale := formEm / float64(key.face.font().Upem())
 	form := gofpdf.CreateTpl(gofpdf.PointType{}, gofpdf.SizeType{Wd: formSide, Ht: formSide}, "P", "pt", "", func(t *gofpdf.Tpl) {
-		t.RawWriteStr(fmt.Sprintf("%.6f 0 0 %.6f %d %d cm %sf", scale, scale, formSide/2, formSide/2, path(outline.Segments)))
+		t.RawWriteStr(fmt.Sprintf("%s rg %.6f 0 0 %.6f %d %d cm %sf", key.colour, scale, scale, formSide/2, formSide/2, path(outline.Segments)))
 	})
 	// gofpdf stores only forms that it has drawn itself, so it draws this one off the page.
 	c.pdf.UseTemplateScaled(form, gofpdf.PointType{X: -100, Y: -100}, gofpdf.SizeType{Wd: 8, Ht: 8})

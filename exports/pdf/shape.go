@@ -113,6 +113,10 @@ func (t *typesetter) levels(runes []rune) (levels []bidi.Level, rtl bool) {
 	runs := t.bidi.Segment(runes, base)
 	for i := range runs.NumRuns() {
 		run := runs.Run(i)
+		if !rtl && run.Level == 2 {
+			// The library merges a number that ends a right-to-left passage with the text that follows.
+			run.End = run.Start + numberLength(runes[run.Start:run.End])
+		}
 		for k := run.Start; k < run.End; k++ {
 			levels[k] = run.Level
 		}

@@ -71,3 +71,17 @@ func direction(runes []rune) (startsRTL, hasRTL bool) {
 	}
 	return false, hasRTL
 }
+
+// numberLength is the length of the number that runes start with, its separators and signs included.
+func numberLength(runes []rune) (length int) {
+	for i, r := range runes {
+		switch properties, _ := bidi.LookupRune(r); properties.Class() {
+		case bidi.EN, bidi.AN, bidi.ET, bidi.NSM:
+			length = i + 1
+		case bidi.CS, bidi.ES:
+		default:
+			return length
+		}
+	}
+	return length
+}

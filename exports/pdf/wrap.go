@@ -35,6 +35,7 @@ func (t *typesetter) clamped(s string, p pen, width float64, most int) []line {
 		return lines
 	}
 	lines = t.lines(whole, p, width-p.size) // leaves room for the ellipsis
+	most = min(most, len(lines))
 	last := lines[most-1].cells
 	start, end := len(whole.runes), 0
 	for _, c := range last {

@@ -9,6 +9,10 @@ type Labels struct {
 	PerHour, PerDay, PerMonth, PerYear, Peak       string
 	// Origin says how the copy was made.
 	Origin string
+	// Legend says how to read a layout of bubbles whose attachments are only described.
+	Legend string
+	// MissingGlyphs explains the boxes that stand for characters without a font.
+	MissingGlyphs string
 	// Empty stands in for the messages of an export that has none.
 	Empty string
 	// EndsAfterCapture warns that the period had not ended when the copy was made.
@@ -46,6 +50,12 @@ func (w Words) Labels() Labels {
 		Origin: pick(
 			"Este documento é uma cópia feita pelo wamcp, um aparelho conectado não oficial, e não foi emitido nem autenticado pelo WhatsApp.",
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
+		Legend: pick(
+			"As mensagens do titular da conta ficam à direita. Fotos, áudios e outros anexos são apenas descritos.",
+			"The account owner's messages are on the right. Photos, audio and other attachments are only described."),
+		MissingGlyphs: pick(
+			"Alguns caracteres aparecem como retângulos, por falta de fonte que os desenhe.",
+			"Some characters show as boxes, for lack of a font that draws them."),
 		Empty: pick("Esta cópia não contém nenhuma mensagem.", "This copy holds no messages."),
 		EndsAfterCapture: pick(
 			"O período ainda não havia terminado: nada posterior à captura consta aqui.",
