@@ -1,0 +1,126 @@
+package chatfile
+
+import (
+	"strings"
+
+	"wamcp/domain"
+)
+
+// readAttached finds the marker of a file that was exported with the chat.
+func (f *finding) readAttached(body string) bool {
+	first, caption, _ := strings.Cut(body, "\n")
+	if name, ok := f.nameBeforeMarker(first); ok {
+		f.attach(name, "", caption)
+		return true
+	}
+	end := 0
+	for line := range strings.Lines(body) {
+		start := end
+		end += len(line)
+		if before, name, ok := f.nameInTag(line); ok {
+			f.attach(name, body[:start]+before, body[end:])
+			return true
+		}
+	}
+	return false
+}
+
+// nameBeforeMarker reads Android's "NAME (file attached)" and old iOS's "NAME <attached>".
+// In other languages, the name alone must show that a phone gave it.
+func (f *finding) nameBeforeMarker(line string) (string, bool) {
+	markers := attachedNotes
+	name, words, ok := cutParenthesis(line)
+	if !ok {
+		markers = attachedTags
+		name, words, ok = cutTag(line)
+	}
+	if !ok {
+		return "", false
+	}
+	marked := strings.HasPrefix(line, ownWordsMark)
+	name = withoutPageCount(trim(name))
+	if name == "" || !marked && !hasExtension(name) && !isAndroidName(name) {
+		return "", false
+	}
+	_, known := f.match(markers, words)
+	return name, known || marked && isAndroidName(name) && hasExtension(name)
+}
+
+// nameInTag reads iOS's "<attached: NAME>" at the end of a line.
+func (f *finding) nameInTag(line string) (before, name string, ok bool) {
+	before, tag, _ := cutTag(line)
+	words, name, ok := strings.Cut(tag, ":")
+	if !ok {
+		return "", "", false
+	}
+	name = trim(name)
+	_, numbered := cutSerial(name)
+	_, known := f.match(attachedTags, words)
+	return before, name, numbered && hasExtension(name) || known && (numbered || hasExtension(name))
+}
+
+// attach records a file, and the text on either side of its marker.
+func (f *finding) attach(name, before, after string) {
+	f.Attachment = domain.Plain(name)
+	kind, media := describeFile(f.Attachment)
+	f.Type, f.Details.Media = kind, &media
+	if kind == domain.ContactMessage {
+		f.Details.Contacts = []domain.ContactCard{{Name: withoutExtension(media.Name)}}
+	}
+	// iOS repeats a document's name before the marker, where a caption would be.
+	title := withoutPageCount(before)
+	if name := cleanName(title); name == media.Name || name == withoutExtension(media.Name) {
+		title = ""
+	}
+	f.Text = cleanText(title + "\n" + after)
+}
+
+// readOmitted finds the marker of media that was left out.
+func (f *finding) readOmitted(body string, android bool) bool {
+	// Android and the web: "<Media omitted> caption".
+	if rest, ok := strings.CutPrefix(trim(body), "<"); ok {
+		words, caption, closed := strings.Cut(rest, ">")
+		if m, ok := f.match(omittedMarkers, words); ok && closed {
+			f.omit(m, caption)
+			return true
+		}
+	}
+	if android {
+		return false
+	}
+	// iOS: "caption image omitted", with only an invisible mark between the two.
+	start := max(0, strings.LastIndex(body, ownWordsMark))
+	m, ok := f.match(omittedMarkers, body[start:])
+	if ok {
+		f.omit(m, body[:start])
+	}
+	return ok
+}
+
+func (f *finding) omit(m marker, caption string) {
+	media := domain.Media{Omitted: true, Voice: m.voice}
+	if m.kind == domain.DocumentMessage {
+		title := withoutPageCount(caption)
+		if name := cleanName(title); hasExtension(name) && !strings.Contains(name, "\n") {
+			media.Name, caption = name, ""
+		}
+	}
+	if m.kind == domain.UnsupportedMessage {
+		f.Details.Unsupported = "media"
+	}
+	f.Type, f.Text, f.Details.Media = m.kind, cleanText(caption), &media
+}
+
+// withoutPageCount drops the end of "Menu.pdf • 3 pages".
+func withoutPageCount(text string) string {
+	const bullet = " • "
+	start := strings.LastIndex(text, bullet)
+	if start < 0 {
+		return text
+	}
+	fields := strings.Fields(cleanName(text[start+len(bullet):]))
+	if len(fields) != 2 || !isDigits(fields[0]) || !strings.HasPrefix(fields[1], "p") && !hasExtension(trim(text[:start])) {
+		return text
+	}
+	return text[:start]
+}

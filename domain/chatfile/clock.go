@@ -1,0 +1,85 @@
+package chatfile
+
+import "time"
+
+const secondsPerDay = 24 * 60 * 60
+
+// wall reads s in the given order, as seconds since 1970 on the phone's clock.
+// It reports false for a date or time that does not exist.
+func (s stamp) wall(order DateOrder) (int64, bool) {
+	day, month, year := s.date[0], s.date[1], s.date[2]
+	switch order {
+	case MonthFirst:
+		day, month = month, day
+	case YearFirst:
+		day, year = year, day
+	}
+	switch {
+	case s.yearFirst && order != YearFirst, s.yearLast && order == YearFirst:
+		return 0, false
+	case s.yearFirst || s.yearLast:
+	case year < 70:
+		year += 2000
+	default:
+		year += 1900
+	}
+	if year < 1970 || month < 1 || month > 12 || s.hour > 23 || s.minute > 59 || s.second > 59 {
+		return 0, false
+	}
+	t := time.Date(year, time.Month(month), day, s.hour, s.minute, s.second, 0, time.UTC)
+	return t.Unix(), t.Day() == day
+}
+
+// follows reports whether s is no earlier than previous, in every usual order that fits both.
+func (s stamp) follows(previous stamp) bool {
+	fits := false
+	for _, order := range dateOrders {
+		now, ok := s.wall(order)
+		then, wasOK := previous.wall(order)
+		if !ok || !wasOK || order == YearFirst && !s.yearFirst {
+			continue
+		}
+		if now < then {
+			return false
+		}
+		fits = true
+	}
+	return fits
+}
+
+// disorderSeconds is how far messages are commonly out of order with no change of the clock.
+const disorderSeconds = 120
+
+// clock turns the wall times of a file, given in order, into instants.
+type clock struct {
+	zone     *time.Location
+	previous int64
+	// The zone's offsets before and after the day of the last wall time, which seldom differ.
+	day, before, after int64
+	started            bool
+}
+
+// instant moves a time that the clocks skipped forward, so that it stays on its day. A time that
+// came twice is the first of the two, until the order of the file shows that the clocks went back.
+func (c *clock) instant(wall int64) int64 {
+	if day := wall / secondsPerDay; day != c.day || !c.started {
+		c.day, c.started = day, true
+		c.before, c.after = c.offset((day-1)*secondsPerDay), c.offset((day+2)*secondsPerDay)
+	}
+	instant := wall - c.before
+	if later := wall - c.after; later != instant && c.offset(later) == c.after {
+		wentBack := c.previous > instant+disorderSeconds || c.previous > instant && c.offset(c.previous) == c.after
+		if c.offset(instant) != c.before || wentBack {
+			instant = later
+		}
+	}
+	c.previous = instant
+	return instant
+}
+
+func (c *clock) local(instant int64) time.Time { return time.Unix(instant, 0).In(c.zone) }
+
+func (c *clock) offset(instant int64) int64 {
+	_, offset := c.local(instant).Zone()
+	return int64(offset)
+}

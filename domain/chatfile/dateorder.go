@@ -1,0 +1,177 @@
+package chatfile
+
+import (
+	"fmt"
+	"time"
+
+	"wamcp/domain"
+)
+
+// DateOrder is the order of the three numbers of a date.
+type DateOrder string
+
+// The orders in which phones write dates.
+const (
+	DayFirst   DateOrder = "dmy"
+	MonthFirst DateOrder = "mdy"
+	YearFirst  DateOrder = "ymd"
+)
+
+var dateOrders = [...]DateOrder{DayFirst, MonthFirst, YearFirst}
+
+const (
+	dateOrderHint = "Give --date-order dmy if the day comes first (31/12), or --date-order mdy if the month does (12/31)."
+	pastedHint    = "If that line is text pasted into a message, put a space at its start and import the file again."
+)
+
+// reading is what the file's dates come to in one order.
+type reading struct {
+	order DateOrder
+	// brokenAt is the first line whose date does not exist in this order, or 0.
+	brokenAt int
+	// namesAgree counts attachments whose names hold the date of their message.
+	namesAgree int
+	// stepsBack counts messages dated to an earlier day than the message before.
+	stepsBack  int
+	messageDay int64
+
+	clock                         clock
+	entries                       int
+	first, last, earliest, latest int64
+}
+
+func (r *reading) add(s stamp, entry *Entry) {
+	if r.brokenAt != 0 {
+		return
+	}
+	wall, ok := s.wall(r.order)
+	if !ok {
+		r.brokenAt = entry.Line
+		return
+	}
+	r.last = r.clock.instant(wall)
+	if r.entries++; r.entries == 1 {
+		r.first, r.earliest, r.latest = r.last, r.last, r.last
+	}
+	r.earliest, r.latest = min(r.earliest, r.last), max(r.latest, r.last)
+
+	// Notices are often out of place: a group's creation can follow the day that one joined it.
+	if entry.Sender == "" {
+		return
+	}
+	day := wall / secondsPerDay
+	if day < r.messageDay {
+		r.stepsBack++
+	}
+	r.messageDay = day
+	if named, ok := dayInName(entry.Attachment); ok && named == day {
+		r.namesAgree++
+	}
+}
+
+// runsBetterThan reports whether r keeps the messages in order and other does not. Real files do
+// step back now and then, so one step counts only if it also spreads the chat over a longer time.
+func (r *reading) runsBetterThan(other *reading) bool {
+	lead := other.stepsBack - r.stepsBack
+	return lead > 1 || lead == 1 && r.latest-r.earliest <= other.latest-other.earliest
+}
+
+// dateEvidence follows every order through the file at once.
+type dateEvidence struct {
+	dmy, mdy, ymd reading
+	// orderMatters is set once a date reads differently day first and month first.
+	orderMatters bool
+	longYear     bool // a date starts with a year of four digits
+}
+
+func newDateEvidence(zone *time.Location) dateEvidence {
+	start := func(order DateOrder) reading { return reading{order: order, clock: clock{zone: zone}} }
+	return dateEvidence{dmy: start(DayFirst), mdy: start(MonthFirst), ymd: start(YearFirst)}
+}
+
+func (d *dateEvidence) readings() [3]*reading { return [3]*reading{&d.dmy, &d.mdy, &d.ymd} }
+
+// add fails as soon as no order fits the file.
+func (d *dateEvidence) add(s stamp, entry *Entry) error {
+	d.orderMatters = d.orderMatters || s.date[0] != s.date[1]
+	d.longYear = d.longYear || s.yearFirst
+	fits := false
+	for _, r := range d.readings() {
+		r.add(s, entry)
+		fits = fits || r.brokenAt == 0
+	}
+	if fits {
+		return nil
+	}
+	return d.contradiction()
+}
+
+func (d *dateEvidence) contradiction() error {
+	first, last := min(d.dmy.brokenAt, d.mdy.brokenAt), max(d.dmy.brokenAt, d.mdy.brokenAt)
+	if d.longYear {
+		first, last = d.ymd.brokenAt, d.ymd.brokenAt
+	}
+	if first == last {
+		return domain.Errorf(domain.InvalidRequest, "line %d has a date or time that does not exist", last).WithHint(pastedHint)
+	}
+	return domain.Errorf(domain.InvalidRequest, "line %d has a date or time that does not exist in the date order that line %d shows", last, first).
+		WithHint(pastedHint)
+}
+
+// settle chooses the order and says why. portuguesePhone is the evidence of last resort.
+func (d *dateEvidence) settle(given DateOrder, portuguesePhone bool) (*reading, string, error) {
+	for _, r := range d.readings() {
+		if r.order != given {
+			continue
+		}
+		if r.brokenAt != 0 {
+			return nil, "", domain.Errorf(domain.InvalidRequest, "the date on line %d does not exist in the order %s", r.brokenAt, given).
+				WithHint("Leave out --date-order, or give another. " + pastedHint)
+		}
+		return r, "it was given with --date-order", nil
+	}
+	switch {
+	case d.longYear:
+		return &d.ymd, "the dates start with the year", nil
+	case d.shortYearComesFirst():
+		return &d.ymd, "the attachments or the sequence of the messages fit only with the year first", nil
+	case d.dmy.brokenAt != 0 && d.mdy.brokenAt != 0:
+		return nil, "", d.contradiction()
+	case d.mdy.brokenAt != 0:
+		return &d.dmy, fmt.Sprintf("the date on line %d can only be day first", d.mdy.brokenAt), nil
+	case d.dmy.brokenAt != 0:
+		return &d.mdy, fmt.Sprintf("the date on line %d can only be month first", d.dmy.brokenAt), nil
+	case !d.orderMatters:
+		return &d.dmy, "every date reads the same either way", nil
+	}
+	return d.weigh(portuguesePhone)
+}
+
+// shortYearComesFirst asks for clear evidence, since nearly every 24/03/14 is also a date year first.
+func (d *dateEvidence) shortYearComesFirst() bool {
+	beats := func(other *reading) bool {
+		return other.brokenAt != 0 || d.ymd.namesAgree > other.namesAgree ||
+			d.ymd.namesAgree == other.namesAgree && d.ymd.stepsBack == 0 && other.stepsBack > 1
+	}
+	return d.ymd.brokenAt == 0 && (d.dmy.brokenAt == 0 || d.mdy.brokenAt == 0) && beats(&d.dmy) && beats(&d.mdy)
+}
+
+// weigh chooses between day first and month first when the digits allow both.
+func (d *dateEvidence) weigh(portuguesePhone bool) (*reading, string, error) {
+	const byNames, bySequence = "the dates in the names of attachments agree with it", "the other order would send the chat back in time"
+	switch {
+	case d.dmy.namesAgree > d.mdy.namesAgree:
+		return &d.dmy, byNames, nil
+	case d.mdy.namesAgree > d.dmy.namesAgree:
+		return &d.mdy, byNames, nil
+	case d.dmy.runsBetterThan(&d.mdy):
+		return &d.dmy, bySequence, nil
+	case d.mdy.runsBetterThan(&d.dmy):
+		return &d.mdy, bySequence, nil
+	case portuguesePhone && d.dmy.stepsBack <= d.mdy.stepsBack:
+		return &d.dmy, "the file comes from a phone set to Portuguese", nil
+	}
+	const day = "2 January 2006"
+	return nil, "", domain.Errorf(domain.InvalidRequest, "nothing in the file says whether the day or the month comes first: it starts on %s or on %s, and needs --date-order",
+		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day)).WithHint(dateOrderHint)
+}

@@ -1,0 +1,181 @@
+package chatfile
+
+import "unicode"
+
+// frame is what sets a timestamp apart from the rest of its line.
+type frame uint8
+
+const (
+	dashFrame    frame = iota // 03/10/2025 09:45 - Ana: oi (Android)
+	bracketFrame              // [03/10/2025, 09:45:00] Ana: oi (iOS and the web)
+	colonFrame                // 3/10/14, 09:45:00: Ana: oi (old iOS)
+	bareFrame                 // 3. 10. 2018. 09:45:00 Ana: oi
+)
+
+// shape is all that the headers of one export have in common.
+type shape struct {
+	frame         frame
+	dateSeparator rune
+	timeSeparator rune
+	spacedDate    bool
+	comma         bool
+	yearFirst     bool // the first field has four digits
+	yearLast      bool // the third field has
+	seconds       bool
+	twelveHour    bool
+}
+
+// stamp is a timestamp as written, before the order of its date is known. It may be impossible.
+type stamp struct {
+	shape
+	date                 [3]int
+	hour, minute, second int
+}
+
+// parseHeader reads the timestamp that starts a line, and returns the rest of the line.
+func parseHeader(line string) (s stamp, rest string, ok bool) {
+	c := cursor(line)
+	bracket := c.take("[") != 0
+	if !s.readDate(&c) || !s.readTime(&c) || !s.readFrame(&c, bracket) {
+		return stamp{}, "", false
+	}
+	return s, string(c), true
+}
+
+func (s *stamp) readDate(c *cursor) bool {
+	var widths [3]int
+	for i := range s.date {
+		if i > 0 {
+			separator := c.take("/.-")
+			if separator == 0 || i == 2 && separator != s.dateSeparator {
+				return false
+			}
+			s.dateSeparator, s.spacedDate = separator, c.spaces()
+		}
+		if s.date[i], widths[i] = c.number(); widths[i] == 0 || widths[i] == 3 {
+			return false
+		}
+	}
+	s.yearFirst, s.yearLast = widths[0] == 4, widths[2] == 4
+	if widths[1] == 4 || s.yearFirst && s.yearLast || !s.yearFirst && widths[2] == 1 {
+		return false
+	}
+	c.take(".")
+	s.comma = c.take(",،") != 0
+	if !c.spaces() && !s.comma {
+		return false
+	}
+	if c.word("klo") || c.word("às") {
+		c.spaces()
+	}
+	return true
+}
+
+func (s *stamp) readTime(c *cursor) bool {
+	half := readHalfOfDay(c)
+	c.spaces()
+	var hourWidth, minuteWidth int
+	s.hour, hourWidth = c.number()
+	s.timeSeparator = c.take(":.")
+	s.minute, minuteWidth = c.number()
+	if hourWidth == 0 || hourWidth > 2 || s.timeSeparator == 0 || minuteWidth != 2 {
+		return false
+	}
+	if ahead := *c; ahead.take(":.") != 0 {
+		if second, width := ahead.number(); width == 2 {
+			s.second, s.seconds, *c = second, true, ahead
+		}
+	}
+	if half == noHalf {
+		half = readHalfOfDay(c)
+	}
+	s.twelveHour = half != noHalf
+	switch {
+	case half == beforeNoon && s.hour == 12:
+		s.hour = 0
+	case half == afterNoon && s.hour < 12:
+		s.hour += 12
+	}
+	return true
+}
+
+func (s *stamp) readFrame(c *cursor, bracket bool) bool {
+	spaced := c.spaces()
+	switch {
+	case bracket:
+		s.frame = bracketFrame
+		closed := c.take("]") != 0
+		c.take(":")
+		return closed
+	case c.take("-–") != 0:
+		s.frame = dashFrame
+		return spaced && c.gap()
+	case c.take(":") != 0:
+		s.frame = colonFrame
+		return c.gap()
+	}
+	// With any other date, this would be every line of a diary or a log.
+	s.frame = bareFrame
+	return spaced && s.spacedDate
+}
+
+type halfOfDay uint8
+
+const (
+	noHalf halfOfDay = iota
+	beforeNoon
+	afterNoon
+)
+
+var halvesOfDay = []struct {
+	word string
+	half halfOfDay
+}{
+	{"meia-noite", beforeNoon}, {"da madrugada", beforeNoon}, {"da manhã", beforeNoon},
+	{"meio-dia", afterNoon}, {"da tarde", afterNoon}, {"da noite", afterNoon},
+	{"vorm.", beforeNoon}, {"nachm.", afterNoon},
+	{"ÖÖ", beforeNoon}, {"ÖS", afterNoon},
+	{"ص", beforeNoon}, {"م", afterNoon},
+	{"午前", beforeNoon}, {"午後", afterNoon},
+	{"오전", beforeNoon}, {"오후", afterNoon},
+	{"凌晨", beforeNoon}, {"清晨", beforeNoon}, {"早上", beforeNoon}, {"上午", beforeNoon},
+	{"中午", afterNoon}, {"下午", afterNoon}, {"傍晚", afterNoon}, {"晚上", afterNoon},
+}
+
+// readHalfOfDay consumes the marker of a 12-hour clock, and the spaces before it, if one comes next.
+func readHalfOfDay(c *cursor) halfOfDay {
+	ahead := *c
+	ahead.spaces()
+	if r, _ := ahead.peek(); !unicode.IsLetter(r) {
+		return noHalf
+	}
+	half := readHalfWord(&ahead)
+	if r, _ := ahead.peek(); half == noHalf || unicode.IsLetter(r) {
+		return noHalf
+	}
+	*c = ahead
+	return half
+}
+
+func readHalfWord(c *cursor) halfOfDay {
+	letter := c.take("AaPp")
+	if letter == 0 {
+		for _, known := range halvesOfDay {
+			if c.word(known.word) {
+				return known.half
+			}
+		}
+		return noHalf
+	}
+	if c.take(".") != 0 {
+		c.spaces()
+	}
+	if c.take("Mm") == 0 {
+		return noHalf
+	}
+	c.take(".")
+	if letter == 'A' || letter == 'a' {
+		return beforeNoon
+	}
+	return afterNoon
+}

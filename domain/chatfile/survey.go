@@ -1,0 +1,73 @@
+package chatfile
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash/crc32"
+	"io"
+)
+
+// survey reads the whole text once, and fills in f.
+func (f *File) survey(ctx context.Context, given DateOrder) error {
+	text, err := f.source.openText()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+
+	hash, checksum := sha256.New(), crc32.NewIEEE()
+	scan := newScanner(io.TeeReader(contextReader{ctx, text}, io.MultiWriter(hash, checksum)))
+	var read interpreter
+	seen := census{positions: map[string]int{}}
+	dates := newDateEvidence(f.zone)
+	for scan.next() {
+		found := read.interpret(scan.record)
+		seen.add(scan.record.stamp.shape, &found)
+		if err := dates.add(scan.record.stamp, &found.Entry); err != nil {
+			return err
+		}
+	}
+	if scan.err != nil {
+		return scan.err
+	}
+	if len(seen.senders) == 0 && !seen.knownNotice {
+		return errNotExport("its lines have dates but no senders")
+	}
+	chosen, evidence, err := dates.settle(given, seen.portuguesePhone())
+	if err != nil {
+		return err
+	}
+	fileHash, err := f.source.fileHash(ctx, hash.Sum(nil))
+	if err != nil {
+		return err
+	}
+
+	var labelledName string
+	if read.chatLabel != nil {
+		labelledName = read.chatLabel.name
+		if seen.dropGroupLabel(read.chatLabel) {
+			f.groupLabel = labelledName
+		}
+	}
+	f.checksum = checksum.Sum32()
+	f.Summary = Summary{
+		ChatName:      cmp.Or(f.source.chatName(), labelledName, seen.groupName),
+		SHA256:        hex.EncodeToString(fileHash),
+		DateOrder:     chosen.order,
+		DateEvidence:  evidence,
+		HasSeconds:    !seen.minutesOnly,
+		Count:         chosen.entries,
+		First:         chosen.clock.local(chosen.first),
+		Last:          chosen.clock.local(chosen.last),
+		Earliest:      chosen.clock.local(chosen.earliest),
+		Latest:        chosen.clock.local(chosen.latest),
+		Senders:       seen.senders,
+		Owner:         seen.owner(),
+		Group:         seen.groupNotice || f.groupLabel != "" || len(seen.senders) > 2,
+		SkippedLines:  scan.skippedLines,
+		QuotedEntries: scan.quotedEntries,
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package chatfile
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wamcp/domain"
+)
+
+// ownWordsMark is the left-to-right mark, which WhatsApp puts before words of its own.
+// It sometimes comes before a person's words too, so it is a hint and never proof.
+const ownWordsMark = "\u200e"
+
+// isMark reports the invisible characters that set the direction of text, and the byte order mark.
+func isMark(r rune) bool {
+	return r >= '\u061c' && (r == '\u061c' || r == '\u200e' || r == '\u200f' || r == '\ufeff' ||
+		'\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069')
+}
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || isMark(r) }
+
+func trim(s string) string { return strings.TrimFunc(s, isBlank) }
+
+// cleanText drops the marks that exporting adds, and keeps those that a person may have typed.
+func cleanText(s string) string {
+	return domain.Plain(strings.TrimSpace(strings.Map(func(r rune) rune {
+		if r == '\u200e' || r == '\ufeff' || r == '\u2068' || r == '\u2069' {
+			return -1
+		}
+		return r
+	}, s)))
+}
+
+// cleanName gives one spelling to a name, or to words of WhatsApp's own, however it was decorated.
+func cleanName(s string) string {
+	return domain.Plain(norm.NFC.String(strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case ' ' <= r && r <= '~', r == '\n':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case isMark(r), unicode.IsControl(r):
+			return -1
+		case r == '\u2011': // the hyphen of phone numbers
+			return '-'
+		}
+		return r
+	}, s))))
+}
+
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix) {
+		return s[len(prefix):], true
+	}
+	return s, false
+}
+
+func cutSuffixFold(s, suffix string) (string, bool) {
+	if start := len(s) - len(suffix); start >= 0 && strings.EqualFold(s[start:], suffix) {
+		return s[:start], true
+	}
+	return s, false
+}
+
+// cutParenthesis splits "before (inside)".
+func cutParenthesis(s string) (before, inside string, ok bool) { return cutEnclosed(s, "(", ")") }
+
+// cutTag splits "before <inside>".
+func cutTag(s string) (before, inside string, ok bool) { return cutEnclosed(s, "<", ">") }
+
+func cutEnclosed(s, opening, closing string) (before, inside string, ok bool) {
+	body, ok := strings.CutSuffix(strings.TrimRightFunc(s, isBlank), closing)
+	if !ok {
+		return s, "", false
+	}
+	start := strings.LastIndex(body, opening)
+	if start < 0 {
+		return s, "", false
+	}
+	return strings.TrimRightFunc(body[:start], isBlank), trim(body[start+len(opening):]), true
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}

@@ -1,0 +1,167 @@
+package chatfile
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wamcp/domain"
+)
+
+// maxDirectoryBytes has room for MaxZipEntries long names.
+const maxDirectoryBytes = 32 << 20
+
+// zipSource is a zipped export. Nothing is unpacked to disk: names are only keys of files.
+type zipSource struct {
+	*os.File
+	size  int64
+	files map[string]*zip.File
+	text  string
+	name  string
+}
+
+func openZip(ctx context.Context, file *os.File, size int64) (source, error) {
+	if size > MaxFileBytes {
+		return nil, domain.Errorf(domain.TooLarge, "the zip is larger than the limit of %d GiB", MaxFileBytes>>30).WithHint(smallerHint)
+	}
+	entries, err := readDirectory(file, size)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkContents(entries, size); err != nil {
+		return nil, err
+	}
+	s := &zipSource{File: file, size: size, files: make(map[string]*zip.File, len(entries))}
+	for _, entry := range entries {
+		if entry.Mode().IsRegular() {
+			s.files[path.Clean(norm.NFC.String(strings.ReplaceAll(entry.Name, `\`, "/")))] = entry
+		}
+	}
+	archive := container{kind: "zip", title: filepath.Base(file.Name()), files: slices.Collect(maps.Keys(s.files))}
+	if s.text, err = archive.findChat(ctx, s.open); err != nil {
+		return nil, err
+	}
+	if s.files[s.text].UncompressedSize64 > MaxTextBytes {
+		return nil, errTextTooLarge()
+	}
+	s.name = archive.chatName(s.text)
+	return s, nil
+}
+
+func readDirectory(file io.ReaderAt, size int64) ([]*zip.File, error) {
+	// archive/zip loads the whole directory before its entries can be counted.
+	metered := &meteredReader{ReaderAt: file, metering: true}
+	archive, err := zip.NewReader(metered, size)
+	metered.metering = false
+	switch {
+	case metered.read > maxDirectoryBytes:
+		return nil, errTooManyFiles("zip")
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
+		return nil, errDamagedZip(err)
+	case len(archive.File) > MaxZipEntries:
+		return nil, errTooManyFiles("zip")
+	}
+	return archive.File, nil
+}
+
+// meteredReader fails after maxDirectoryBytes, for as long as it is metering.
+type meteredReader struct {
+	io.ReaderAt
+	metering bool
+	read     int
+}
+
+func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
+	if m.metering {
+		if m.read += len(p); m.read > maxDirectoryBytes {
+			return 0, io.ErrUnexpectedEOF
+		}
+	}
+	return m.ReaderAt.ReadAt(p, offset)
+}
+
+// checkContents can trust the declared sizes, because archive/zip never reads past them.
+func checkContents(entries []*zip.File, size int64) error {
+	const encryptedFlag = 1
+	room := uint64(max(ExpansionAllowance, size*MaxExpansion))
+	for _, entry := range entries {
+		if entry.Flags&encryptedFlag != 0 {
+			return domain.Errorf(domain.InvalidRequest, "the zip is encrypted").
+				WithHint("Unzip it with its password, then import the folder.")
+		}
+		if entry.UncompressedSize64 > room {
+			return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d times its size", MaxExpansion).
+				WithHint("If you trust it, unzip it and import the folder.")
+		}
+		room -= entry.UncompressedSize64
+	}
+	return nil
+}
+
+func (s *zipSource) chatName() string { return s.name }
+
+func (s *zipSource) fileHash(ctx context.Context, _ []byte) ([]byte, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, contextReader{ctx, io.NewSectionReader(s.File, 0, s.size)})
+	return hash.Sum(nil), err
+}
+
+// explain reads on to the checksum, since damage first shows as nonsense in the text.
+func (s *zipSource) explain(ctx context.Context, fault error) error {
+	text, err := s.openText()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	_, err = io.Copy(io.Discard, contextReader{ctx, io.LimitReader(text, ExpansionAllowance)})
+	return cmp.Or(err, fault)
+}
+
+func (s *zipSource) openText() (io.ReadCloser, error) { return s.open(s.text) }
+
+func (s *zipSource) openAttachment(name string) (io.ReadCloser, error) {
+	return s.open(path.Join(path.Dir(s.text), norm.NFC.String(name)))
+}
+
+func (s *zipSource) open(name string) (io.ReadCloser, error) {
+	entry, ok := s.files[name]
+	if !ok {
+		return nil, errNoAttachment
+	}
+	content, err := entry.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return nil, domain.Errorf(domain.InvalidRequest, "the zip uses a kind of compression that wamcp cannot read").
+			WithHint("Unzip it, then import the folder.")
+	}
+	if err != nil {
+		return nil, errDamagedZip(err)
+	}
+	return zipContent{content}, nil
+}
+
+// zipContent puts the faults of a zip entry into the user's terms.
+type zipContent struct{ io.ReadCloser }
+
+func (z zipContent) Read(p []byte) (int, error) {
+	n, err := z.ReadCloser.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = errDamagedZip(err)
+	}
+	return n, err
+}
+
+func errDamagedZip(err error) error {
+	return domain.Errorf(domain.InvalidRequest, "the zip is damaged or incomplete (%v)", err).
+		WithHint("Copy or download it again, or export the chat again.")
+}
