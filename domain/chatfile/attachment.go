@@ -13,6 +13,9 @@ func (f *finding) readAttached(body string) bool {
 		f.attach(name, "", caption)
 		return true
 	}
+	if !strings.Contains(body, ">") {
+		return false
+	}
 	end := 0
 	for line := range strings.Lines(body) {
 		start := end

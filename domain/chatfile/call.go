@@ -7,6 +7,9 @@ import (
 	"wamcp/domain"
 )
 
+// maxCallWordingBytes spares the search of a long message for the end of a wording.
+const maxCallWordingBytes = 40
+
 var callWordings = []struct {
 	words string
 	call  domain.Call
@@ -39,7 +42,7 @@ var callWordings = []struct {
 // say more than domain.Call holds, such as that nobody answered.
 func (f *finding) readCall(body string) bool {
 	words, detail := body, ""
-	if end := strings.IndexAny(body, ".,"); end >= 0 {
+	if end := strings.IndexAny(body[:min(len(body), maxCallWordingBytes)], ".,"); end >= 0 {
 		words, detail = body[:end], body[end+1:]
 	}
 	words = trim(words)

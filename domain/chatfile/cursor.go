@@ -11,6 +11,9 @@ type cursor string
 
 // peek returns the next visible character and its size, which is 0 at the end.
 func (c *cursor) peek() (rune, int) {
+	if *c != "" && (*c)[0] < utf8.RuneSelf {
+		return rune((*c)[0]), 1
+	}
 	for {
 		r, size := utf8.DecodeRuneInString(string(*c))
 		if !isMark(r) {
@@ -62,7 +65,10 @@ func (c *cursor) number() (value, digits int) {
 
 // digitValue knows Western, Arabic, Persian, Devanagari and Bengali digits.
 func digitValue(r rune) (int, bool) {
-	for _, zero := range [...]rune{'0', '\u0660', '\u06f0', '\u0966', '\u09e6'} {
+	if r < utf8.RuneSelf {
+		return int(r - '0'), '0' <= r && r <= '9'
+	}
+	for _, zero := range [...]rune{'\u0660', '\u06f0', '\u0966', '\u09e6'} {
 		if zero <= r && r <= zero+9 {
 			return int(r - zero), true
 		}

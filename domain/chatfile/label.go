@@ -25,6 +25,9 @@ func (l labels) cut(rest string) (*label, string) {
 	if !ok {
 		return nil, rest
 	}
+	if known := l[before]; known != nil {
+		return known, body
+	}
 	// A name can be all invisible, and its messages are still not notices.
 	name := cmp.Or(cleanName(before), "?")
 	known := l[name]

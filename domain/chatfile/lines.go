@@ -56,12 +56,11 @@ func (l *lineReader) split(data []byte, atEOF bool) (advance int, line []byte, e
 }
 
 func lineEnd(data []byte) int {
-	for i, b := range data {
-		if b == '\n' || b == '\r' {
-			return i
-		}
+	line, _, found := bytes.Cut(data, []byte("\n"))
+	if cr := bytes.IndexByte(line, '\r'); cr >= 0 || !found {
+		return cr
 	}
-	return -1
+	return len(line)
 }
 
 // checkEncoding refuses a line that is not UTF-8, unless the file merely ends inside a character,

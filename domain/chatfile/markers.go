@@ -103,9 +103,9 @@ var (
 // findMarker matches the whole of text, apart from case, blanks around it and a final period.
 func findMarker(markers []marker, text string) (marker, bool) {
 	text = strings.TrimSuffix(trim(text), ".")
-	for _, m := range markers {
-		if len(m.words) == len(text) && strings.EqualFold(m.words, text) {
-			return m, true
+	for i := range markers {
+		if words := markers[i].words; len(words) == len(text) && strings.EqualFold(words, text) {
+			return markers[i], true
 		}
 	}
 	return marker{}, false

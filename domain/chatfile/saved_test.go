@@ -124,7 +124,8 @@ func TestNamesNeverLeadOutOfTheExport(t *testing.T) {
 
 func TestEntriesCanBeLeftAndRangedAgain(t *testing.T) {
 	f := openText(t, chat)
-	for range f.Entries() {
+	for _, err := range f.Entries() {
+		must(t, err)
 		break
 	}
 	equal(t, len(entries(t, f)), 4)

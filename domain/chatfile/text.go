@@ -21,16 +21,31 @@ func isMark(r rune) bool {
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || isMark(r) }
 
-func trim(s string) string { return strings.TrimFunc(s, isBlank) }
+func isVisibleASCII(b byte) bool { return ' ' < b && b <= '~' }
+
+// trim and trimEnd run many times for each message, nearly always with nothing to do.
+func trim(s string) string {
+	if s != "" && !isVisibleASCII(s[0]) {
+		s = strings.TrimLeftFunc(s, isBlank)
+	}
+	return trimEnd(s)
+}
+
+func trimEnd(s string) string {
+	if s == "" || isVisibleASCII(s[len(s)-1]) {
+		return s
+	}
+	return strings.TrimRightFunc(s, isBlank)
+}
 
 // cleanText drops the marks that exporting adds, and keeps those that a person may have typed.
 func cleanText(s string) string {
-	return domain.Plain(strings.TrimSpace(strings.Map(func(r rune) rune {
-		if r == '\u200e' || r == '\ufeff' || r == '\u2068' || r == '\u2069' {
-			return -1
+	for _, mark := range [...]string{ownWordsMark, "\ufeff", "\u2068", "\u2069"} {
+		if strings.IndexByte(s, mark[0]) >= 0 {
+			s = strings.ReplaceAll(s, mark, "")
 		}
-		return r
-	}, s)))
+	}
+	return domain.Plain(strings.TrimSpace(s))
 }
 
 // cleanName gives one spelling to a name, or to words of WhatsApp's own, however it was decorated.
@@ -71,7 +86,7 @@ func cutParenthesis(s string) (before, inside string, ok bool) { return cutEnclo
 func cutTag(s string) (before, inside string, ok bool) { return cutEnclosed(s, "<", ">") }
 
 func cutEnclosed(s, opening, closing string) (before, inside string, ok bool) {
-	body, ok := strings.CutSuffix(strings.TrimRightFunc(s, isBlank), closing)
+	body, ok := strings.CutSuffix(trimEnd(s), closing)
 	if !ok {
 		return s, "", false
 	}
@@ -79,7 +94,7 @@ func cutEnclosed(s, opening, closing string) (before, inside string, ok bool) {
 	if start < 0 {
 		return s, "", false
 	}
-	return strings.TrimRightFunc(body[:start], isBlank), trim(body[start+len(opening):]), true
+	return trimEnd(body[:start]), trim(body[start+len(opening):]), true
 }
 
 func isDigits(s string) bool {
