@@ -36,11 +36,14 @@ func (b *builder) change(from origin, m unwrapped, key *waCommon.MessageKey, kin
 
 // edit handles m, which gives the message under key a new body.
 func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body unwrapped, millis int64) {
-	body.viewOnce = body.viewOnce || m.viewOnce
 	if from.stored && key.GetID() != "" {
 		// The entry stands in the place of the message, under the editor's name whatever the key claims.
-		from.ID, body.edited, body.ephemeral = domain.Plain(key.GetID()), true, body.ephemeral || m.ephemeral
-		b.addOrKeep(from, m, body)
+		from.ID, body.edited = domain.Plain(key.GetID()), true
+		row, ok := b.row(from, body)
+		if !ok {
+			row = malformed(m)
+		}
+		b.add(from, row)
 		return
 	}
 	switch c := read(body); {
@@ -53,15 +56,6 @@ func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body 
 	default:
 		b.change(from, m, key, domain.ChangeEdit, millis, b.text(c.Text, c.context))
 	}
-}
-
-// addOrKeep adds body, which came inside m, or else m as unsupported.
-func (b *builder) addOrKeep(from origin, m, body unwrapped) {
-	row, ok := b.row(from, body)
-	if !ok {
-		row = malformed(m)
-	}
-	b.add(from, row)
 }
 
 // answer adds body as a reply to the message under key.

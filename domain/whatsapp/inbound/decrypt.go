@@ -105,7 +105,7 @@ func (b *builder) decrypt(from origin, m unwrapped, e *events.Message) bool {
 	body := unwrap(plain)
 	edit := body.GetProtocolMessage()
 	if edit != nil {
-		m.viewOnce, body = body.viewOnce, unwrap(edit.EditedMessage)
+		body = body.enclosed(edit.EditedMessage)
 	}
 	b.edit(from, m, key, body, edit.GetTimestampMS())
 	return true

@@ -54,7 +54,7 @@ func (b *builder) message(from origin, m unwrapped) {
 	case sealedPart(m.Message) != nil:
 		b.sealed(from, m)
 	case m.GetCommentMessage() != nil:
-		b.answer(from, m.CommentMessage.GetTargetMessageKey(), unwrap(m.CommentMessage.GetMessage()))
+		b.answer(from, m.CommentMessage.TargetMessageKey, m.enclosed(m.CommentMessage.Message))
 	case m.rendition:
 	default:
 		if row, ok := b.row(from, m); ok {
@@ -110,5 +110,8 @@ func placeholder() domain.Incoming {
 }
 
 func viewOnce(kind domain.MessageType) domain.Incoming {
+	if kind == domain.SystemMessage { // which is nothing without its notice
+		kind = domain.UnsupportedMessage
+	}
 	return domain.Incoming{Type: kind, Details: domain.Details{ViewOnce: true}}
 }

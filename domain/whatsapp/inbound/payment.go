@@ -30,7 +30,7 @@ func price(p domain.Payment) string { return join(" ", p.Currency, p.Amount) }
 func paymentContent(note *waE2E.Message, payment domain.Payment) content {
 	extended := note.GetExtendedTextMessage()
 	c := newContent(domain.PaymentMessage, extended.GetContextInfo(), lines(note.GetConversation(), extended.GetText(), price(payment)))
-	c.Details.Payment = &payment
+	c.Details.Payment, c.Details.ViewOnce = &payment, extended.GetViewOnce()
 	return c
 }
 

@@ -22,7 +22,7 @@ func (b *builder) protocol(from origin, m unwrapped) {
 		}
 		b.revoke(from, m, p.Key)
 	case waE2E.ProtocolMessage_MESSAGE_EDIT:
-		b.edit(from, m, p.Key, unwrap(p.EditedMessage), p.GetTimestampMS())
+		b.edit(from, m, p.Key, m.enclosed(p.EditedMessage), p.GetTimestampMS())
 	case waE2E.ProtocolMessage_EPHEMERAL_SETTING:
 		b.setTimer(from, p.GetEphemeralExpiration(), 0)
 		b.notice(from, timerNotice(p.GetEphemeralExpiration()))

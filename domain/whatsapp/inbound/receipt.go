@@ -36,8 +36,10 @@ func (b *builder) receipt(e *events.Receipt) {
 	case kind == domain.ChangeRead:
 		b.readElsewhere(e, chat, at)
 		return
-	default:
+	case chat == b.owner:
 		kind = domain.ChangeAccepted
+	case kind != domain.ChangeAccepted:
+		return // another of the owner's devices has received somebody else's message
 	}
 	for _, id := range e.MessageIDs {
 		b.Changes = append(b.Changes, domain.Change{Target: domain.Key{Chat: chat, Sender: b.owner, ID: id}, Kind: kind, Actor: actor, At: at})

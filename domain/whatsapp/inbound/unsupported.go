@@ -1,6 +1,7 @@
 package inbound
 
 import (
+	"cmp"
 	"strconv"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -49,8 +50,10 @@ func malformed(m unwrapped) domain.Incoming {
 	if m.viewOnce {
 		return viewOnce(domain.UnsupportedMessage)
 	}
-	row := unsupported(fieldName(m.Message))
-	row.Raw = rawForm(m.Message)
+	row := unsupported(cmp.Or(fieldName(m.Message), "empty"))
+	if m.Message != nil {
+		row.Raw = rawForm(m.Message)
+	}
 	return row
 }
 
@@ -79,18 +82,27 @@ func fieldName(m *waE2E.Message) string {
 	return ""
 }
 
-// rawForm encodes m without any view-once message that it quotes or carries.
+// rawForm encodes m without sender keys, and without any view-once message that it quotes or carries.
 func rawForm(m *waE2E.Message) []byte {
 	m = proto.CloneOf(m)
+	m.SenderKeyDistributionMessage, m.FastRatchetKeySenderKeyDistributionMessage = nil, nil
 	_ = protorange.Range(m.ProtoReflect(), func(path protopath.Values) error { // fails only if the function does
-		if value, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok {
-			if nested, ok := value.Interface().(*waE2E.Message); ok && isViewOnce(nested) {
-				proto.Reset(nested)
-			}
+		if part, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok && holdsViewOnce(part.Interface()) {
+			proto.Reset(part.Interface())
 		}
 		return nil
 	})
 	return encode(m)
+}
+
+func holdsViewOnce(part proto.Message) bool {
+	switch part := part.(type) {
+	case *waE2E.Message:
+		return isViewOnce(part)
+	case interface{ GetViewOnce() bool }:
+		return part.GetViewOnce()
+	}
+	return false
 }
 
 // encode cannot fail: WhatsApp's protobufs are proto2, whose strings hold any bytes, and missing fields are allowed.

@@ -29,6 +29,13 @@ func unwrap(m *waE2E.Message) unwrapped {
 	return u
 }
 
+// enclosed unwraps a body that u carries, to which u's wrappers apply too.
+func (u unwrapped) enclosed(body *waE2E.Message) unwrapped {
+	e := unwrap(body)
+	e.viewOnce, e.ephemeral = e.viewOnce || u.viewOnce, e.ephemeral || u.ephemeral
+	return e
+}
+
 func inner(m *waE2E.Message) *waE2E.Message {
 	wrapper := cmp.Or(m.EphemeralMessage, m.ViewOnceMessage, m.ViewOnceMessageV2, m.ViewOnceMessageV2Extension,
 		m.EditedMessage, m.DocumentWithCaptionMessage, m.LottieStickerMessage, m.AssociatedChildMessage,
