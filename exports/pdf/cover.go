@@ -110,7 +110,7 @@ func list[T any](d *document, title string, items []T, rowsOf func(T) []row) {
 }
 
 func (d *document) gap(gap domain.Gap) []row {
-	const indent = 228
+	const indent = 244
 	cause := fmt.Sprintf("%s (%s)", d.words.GapCause(gap.Cause), gap.Cause)
 	span := d.setter.single(d.words.Span(gap.From, gap.To), detailPen, indent)
 	return d.beside(span, indent, d.labelRows(cause, detailPen, contentWidth-indent))

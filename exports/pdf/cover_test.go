@@ -47,6 +47,20 @@ func TestLongListsFlowOnAndLeaveCoverageOnTheFirstPage(t *testing.T) {
 	mustHold(t, strings.Join(pages, " "), wanted...)
 }
 
+func TestTheWidestDatesAreNotCutShort(t *testing.T) {
+	from, to := march(28, 20, 44).Add(44*time.Second), march(90, 20, 44).Add(44*time.Second)
+	head := sampleHead()
+	head.Period, head.Coverage.Gaps = domain.Period{From: from, To: to}, []domain.Gap{{From: from, To: to}}
+	messages := texts("a", "b")
+	messages[0].Time, messages[1].Time = from, to
+	for _, lang := range []domain.Language{domain.Portuguese, domain.English} {
+		file, _ := write(t, head, messages, lang)
+		if cover := readPages(t, file)[0]; strings.Contains(cover, "…") {
+			t.Error(cover)
+		}
+	}
+}
+
 func TestChartFitsItsScaleToTheMessages(t *testing.T) {
 	start := march(2, 9, 0)
 	for want, last := range map[string]time.Time{

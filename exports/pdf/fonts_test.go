@@ -33,9 +33,10 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fonts := filepath.Join(home, ".fonts")
+	fonts := filepath.Join(home, "fonts")
 	err = errors.Join(
-		os.Setenv("HOME", home), os.Setenv("XDG_CACHE_HOME", home), os.Mkdir(fonts, 0o700),
+		os.Setenv("HOME", home), os.Setenv("XDG_CACHE_HOME", home), os.Setenv("XDG_DATA_HOME", home),
+		os.Mkdir(fonts, 0o700),
 		os.WriteFile(filepath.Join(fonts, "math.ttf"), dejavumathtexgyre.TTF, 0o600),
 		os.WriteFile(filepath.Join(fonts, "damaged.ttf"), dejavumathtexgyre.TTF[:5000], 0o600),
 	)

@@ -13,19 +13,15 @@ import (
 	"github.com/jung-kurt/gofpdf"
 )
 
+// Lengths in ems.
 const (
-	// maxRise, in ems, keeps a pile of accents from printing over other messages.
-	maxRise = 1.0
-
-	// An outline is stored at formEm units to the em, in the middle of a square form.
-	formEm   = 1000
-	formSide = 8 * formEm
+	maxRise       = 1.0 // keeps a pile of accents from printing over other messages
+	maxGlyphReach = 16  // from its origin; some Arabic ligatures are a whole phrase
 )
 
 type outlineKey struct {
-	face   *face
-	id     font.GID
-	colour colour // gofpdf starts every form in black, so a form cannot take the page's colour
+	face *face
+	id   font.GID
 }
 
 // glyphs draws a shaped run on the baseline y.
@@ -38,7 +34,7 @@ func (c *canvas) glyphs(run []cell, x, y, size float64) {
 			case cell.face.colourful:
 				c.emoji(cell.face, g, x, y, size)
 			case math.Abs(g.dy) <= maxRise:
-				c.outline(outlineKey{cell.face, g.id, c.fill}, cell.style, x+g.dx*size, y-g.dy*size, size)
+				c.outline(outlineKey{cell.face, g.id}, cell.style, x+g.dx*size, y-g.dy*size, size)
 			}
 			x += g.advance * size
 		}
@@ -77,7 +73,7 @@ func (c *canvas) registerEmoji(f *face, id font.GID) string {
 	return name
 }
 
-// outline draws a glyph as a path. Fallback faces have one style, so it imitates the others.
+// outline draws a glyph as a path, in the current colour. Fallback faces have one style, so it imitates the others.
 func (c *canvas) outline(key outlineKey, s style, x, y, size float64) {
 	form, known := c.outlines[key]
 	if !known {
@@ -90,32 +86,33 @@ func (c *canvas) outline(key outlineKey, s style, x, y, size float64) {
 	if key.face.name != "" { // it was chosen for its style
 		s = 0
 	}
-	scale, slant := size/formEm, 0.0
+	slant := 0.0
 	if s&italic != 0 {
-		slant = 0.2 * scale
+		slant = 0.2 * size
 	}
 	stamp := func(x float64) {
-		c.pdf.RawWriteStr(fmt.Sprintf("q %.4f 0 %.4f %.4f %.2f %.2f cm /TPL%s Do Q",
-			scale, slant, scale, x-(scale+slant)*formSide/2, pageHeight-y-scale*formSide/2, form))
+		c.pdf.RawWriteStr(string(operators("q ").add("cm", size, 0, slant, size, x, pageHeight-y)) + form + " Do Q")
 	}
 	if stamp(x); s&bold != 0 {
 		stamp(x + 0.035*size)
 	}
 }
 
-// registerOutline stores a glyph's path once, as a form, and returns its ID, or "" for a blank glyph.
+// registerOutline stores a glyph's path once, as a form one em in size, and returns its name, or "" for a blank glyph.
+// The form is written by hand: gofpdf's templates list every font, which poppler then loads for each glyph.
 func (c *canvas) registerOutline(key outlineKey) string {
 	outline, _ := key.face.font().GlyphDataOutline(key.id)
 	if len(outline.Segments) == 0 {
 		return ""
 	}
-	scale := formEm / float64(key.face.font().Upem())
-	form := gofpdf.CreateTpl(gofpdf.PointType{}, gofpdf.SizeType{Wd: formSide, Ht: formSide}, "P", "pt", "", func(t *gofpdf.Tpl) {
-		t.RawWriteStr(fmt.Sprintf("%s rg %.6f 0 0 %.6f %d %d cm %sf", key.colour, scale, scale, formSide/2, formSide/2, path(outline.Segments)))
-	})
-	// gofpdf stores only forms that it has drawn itself, so it draws this one off the page.
-	c.pdf.UseTemplateScaled(form, gofpdf.PointType{X: -100, Y: -100}, gofpdf.SizeType{Wd: 8, Ht: 8})
-	return form.ID()
+	em := float64(key.face.font().Upem())
+	stream := path(outline.Segments).add("f")
+	name := fmt.Sprint("/G", len(c.outlines))
+	c.pdf.ImportObjects(map[string][]byte{name: fmt.Appendf(nil,
+		"<</Type /XObject /Subtype /Form /Resources <<>> /BBox [-%.0f -%.0[1]f %.0[1]f %.0[1]f] /Matrix [%.8f 0 0 %.8[2]f 0 0] /Length %d>>\nstream\n%s\nendstream\nendobj",
+		maxGlyphReach*em, 1/em, len(stream), stream)})
+	c.pdf.ImportTemplates(map[string]string{name: name})
+	return name
 }
 
 func path(segments []opentype.Segment) (ops operators) {

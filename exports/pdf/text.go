@@ -25,7 +25,7 @@ func verbatim(s string) text {
 // label is s on one line. It is for names and other outside text set beside our own words,
 // so it drops the controls that could reorder those.
 func label(s string) text {
-	return verbatim(strings.Map(func(r rune) rune {
+	s = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
@@ -33,7 +33,12 @@ func label(s string) text {
 			return -1
 		}
 		return r
-	}, s))
+	}, s)
+	if _, hasRTL := direction([]rune(s)); hasRTL {
+		// Without a left-to-right mark, two Arabic names would trade places around what lies between them.
+		s = strings.ReplaceAll(s, " · ", "\u200E · ")
+	}
+	return verbatim(s)
 }
 
 // clean returns valid, composed text whose only control character is \n.

@@ -55,6 +55,17 @@ func TestRightToLeftOrder(t *testing.T) {
 	}
 }
 
+func TestRightToLeftNamesStayBesideTheirReactions(t *testing.T) {
+	l := (&typesetter{fonts: newFonts()}).single("x: 👍 אב · 👎 גד", notePen, textWidth)
+	var got []rune
+	for _, c := range l.cells {
+		got = append(got, l.runes[c.start:c.end]...)
+	}
+	if want := "x: 👍 בא\u200E · 👎 דג"; string(got) != want {
+		t.Errorf("got %+q, want %+q", string(got), want)
+	}
+}
+
 func TestAnEmojiSequenceIsOnePicture(t *testing.T) {
 	setter := &typesetter{fonts: newFonts()}
 	for emoji := range strings.FieldsSeq("😀 ❤️ ❤ 👍🏿 👨‍👩‍👧‍👦 🏳️‍🌈 🇧🇷 1️⃣ 1⃣ ©️") {

@@ -15,10 +15,10 @@ func (w Words) Coverage(c domain.Coverage) string {
 	pick := w.lang.Pick
 	if c.Complete {
 		return pick("Pelos registros de sincronização, não falta nenhuma mensagem do período pedido, até o momento da captura.",
-			"By the records of syncing, no message of the period asked for is missing, up to the moment of capture.")
+			"According to the sync records, no message of the requested period is missing, up to the moment of capture.")
 	}
 	text := pick("Podem faltar mensagens do período pedido. Uma mensagem que não aparece aqui pode, ainda assim, ter existido.",
-		"Messages of the period asked for may be missing. A message that is not here may still have existed.")
+		"Messages of the requested period may be missing. A message that is not here may still have existed.")
 	if len(c.Gaps) == 0 {
 		return text
 	}
@@ -30,7 +30,7 @@ func (w Words) Coverage(c domain.Coverage) string {
 var stopReasons = map[domain.StopReason][2]string{
 	domain.PeriodCovered: {
 		"O histórico disponível alcança o início do período pedido.",
-		"The available history reaches the start of the period asked for."},
+		"The available history reaches the start of the requested period."},
 	domain.StartOfHistory: {
 		"O celular informou que não tem mensagens mais antigas desta conversa.",
 		"The phone said that it has no older messages of this chat."},

@@ -29,7 +29,7 @@ func (w Words) Labels() Labels {
 		Summary:      pick("Resumo e cobertura", "Summary and coverage"),
 		Unnamed:      pick("(sem nome)", "(no name)"),
 		Chat:         pick("Conversa", "Chat"),
-		Period:       pick("Período pedido", "Period asked for"),
+		Period:       pick("Período pedido", "Requested period"),
 		Timezone:     pick("Fuso horário", "Time zone"),
 		CapturedAt:   pick("Capturada em", "Captured at"),
 		Messages:     pick("Conteúdo", "Contents"),
