@@ -17,6 +17,11 @@ type Batch struct {
 	History *History
 }
 
+// IsEmpty reports whether b holds nothing to store.
+func (b *Batch) IsEmpty() bool {
+	return len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
+}
+
 // Alias says that a phone address and a hidden address are one person.
 type Alias struct {
 	Phone, Hidden Address

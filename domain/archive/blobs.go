@@ -20,12 +20,18 @@ func (r *Reader) PendingBlobs() (all []domain.HistoryBlob) {
 	return all
 }
 
-// LoseBlob records that a blob can never be downloaded.
-func (a *Archive) LoseBlob(ctx context.Context, id string) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
-		w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch(), ticket = NULL WHERE id = ?`, id)
+// FailBlob records a failed download. If the failure looked final for the third time,
+// the blob is given up as lost, which FailBlob reports.
+func (a *Archive) FailBlob(ctx context.Context, id string, looksFinal bool) (lost bool, err error) {
+	if !looksFinal {
+		return false, nil
+	}
+	err = a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ?`, id)
+		lost = w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch(), ticket = NULL WHERE id = ? AND refusals >= 3`, id)
 		return nil
 	})
+	return lost, err
 }
 
 // ApplyBlob stores the content of a blob with the evidence that it gives, and marks it done.

@@ -109,6 +109,7 @@ CREATE TABLE sealed (
 	envelope BLOB NOT NULL,
 	PRIMARY KEY (bucket, wa_id, id)
 ) STRICT;
+CREATE INDEX sealed_untried ON sealed (bucket) WHERE NOT tried;
 
 -- Every message that was handed to WhatsApp. The message is here until it is known to have gone out.
 CREATE TABLE outbox (
@@ -133,6 +134,7 @@ CREATE TABLE history_blobs (
 	request  TEXT NOT NULL,
 	state    TEXT NOT NULL DEFAULT 'pending',  -- or done, or lost
 	at       INTEGER NOT NULL,                 -- of the last change of state
+	refusals INTEGER NOT NULL DEFAULT 0,
 	ticket   BLOB
 ) STRICT;
 

@@ -1,0 +1,102 @@
+// Package actions is the ledger through which everything is sent: a preview is persisted,
+// claimed by exactly one confirmation, dispatched once, and verified.
+//
+//	pending ──claim──▶ dispatching ──▶ sent | failed | delivery_unconfirmed ──late receipt──▶ sent
+//	   └──▶ cancelled | expired
+package actions
+
+import (
+	"time"
+
+	"wamcp/domain"
+)
+
+// Status is the state of an action.
+type Status string
+
+// The states. AwaitingApproval is how a pending action answers a confirmation that came too early.
+const (
+	Pending          Status = "pending_confirmation"
+	AwaitingApproval Status = "awaiting_approval"
+	Dispatching      Status = "dispatching"
+	Sent             Status = "sent"
+	Failed           Status = "failed"
+	Unconfirmed      Status = "delivery_unconfirmed"
+	Cancelled        Status = "cancelled"
+	Expired          Status = "expired"
+	// Unreadable stands for a record that is damaged, and is never dispatched.
+	Unreadable Status = "unreadable"
+)
+
+// Kind is what an action does.
+type Kind string
+
+// Text sends a text message.
+const Text Kind = "text"
+
+// Target is the recipient, as the preview showed it.
+type Target struct {
+	ChatID domain.ChatID `json:"chat_id"`
+	Name   string        `json:"name"`
+	Phone  string        `json:"phone,omitempty"`
+}
+
+// Step is something that happened to an action.
+type Step struct {
+	At     time.Time `json:"at"`
+	Event  string    `json:"event"`
+	Detail string    `json:"detail,omitempty"`
+}
+
+const recordVersion = 1
+
+// record is an action as the ledger keeps it.
+type record struct {
+	Version int             `json:"version"`
+	ID      domain.ActionID `json:"id"`
+	Kind    Kind            `json:"kind"`
+	Status  Status          `json:"status"`
+	Target  Target          `json:"target"`
+	// Message is exactly what goes out.
+	Message  domain.Outgoing `json:"message"`
+	Warnings []string        `json:"warnings,omitempty"`
+	Phrase   string          `json:"phrase"`
+	// Risky marks an action that needs a person's approval unless the owner has waived it.
+	Risky bool `json:"risky,omitempty"`
+	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
+	NeedsApproval bool      `json:"needs_approval,omitempty"`
+	Approved      bool      `json:"approved,omitempty"`
+	CreatedAt     time.Time `json:"created_at"`
+	ExpiresAt     time.Time `json:"expires_at"`
+	Reason        string    `json:"reason,omitempty"`
+	Steps         []Step    `json:"steps"`
+}
+
+// become moves r to another state.
+func (r *record) become(status Status, reason string, now time.Time) {
+	r.Status, r.Reason = status, reason
+	r.Steps = append(r.Steps, Step{At: now, Event: string(status), Detail: reason})
+}
+
+// Action is an action as results show it.
+type Action struct {
+	ID     domain.ActionID `json:"action_id"`
+	Kind   Kind            `json:"kind,omitempty"`
+	Status Status          `json:"status"`
+	Sent   bool            `json:"sent"`
+	// Replayed is set when a confirmation only repeats a stored outcome.
+	Replayed bool   `json:"replayed,omitempty"`
+	Target   Target `json:"target,omitzero"`
+	// Preview is the whole text, with anything hidden in it spelled out between ⟦ and ⟧.
+	Preview            string           `json:"preview"`
+	Warnings           []string         `json:"warnings"`
+	ConfirmationPhrase string           `json:"confirmation_phrase,omitempty"`
+	NeedsApproval      bool             `json:"needs_approval"`
+	CreatedAt          time.Time        `json:"created_at,omitzero"`
+	ExpiresAt          time.Time        `json:"expires_at,omitzero"`
+	MessageID          domain.MessageID `json:"message_id,omitempty"`
+	Delivery           domain.Delivery  `json:"delivery,omitempty"`
+	Reason             string           `json:"reason,omitempty"`
+	Hint               string           `json:"hint,omitempty"`
+	History            []Step           `json:"history,omitempty"`
+}

@@ -1,0 +1,141 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+// The files of an action: its record, the mark of its claim, and the lock that its dispatcher holds.
+const (
+	recordFile = ".json"
+	claimFile  = ".claim"
+	lockFile   = ".lock"
+)
+
+// Ledger is a profile's actions. Any number of processes may use it at once.
+type Ledger struct {
+	account *account.Account
+}
+
+// NewLedger returns the ledger of an account.
+func NewLedger(a *account.Account) *Ledger { return &Ledger{a} }
+
+func (l *Ledger) path(name domain.ActionID, file string) string {
+	return filepath.Join(l.account.Profile.Actions(), string(name)+file)
+}
+
+// exclusively runs work while no other caller, in any process, changes the ledger.
+func (l *Ledger) exclusively(ctx context.Context, work func() error) error {
+	return profile.Locked(ctx, l.path("ledger", lockFile), work)
+}
+
+func (l *Ledger) read(id domain.ActionID) (*record, error) {
+	if err := domain.CheckID(id); err != nil {
+		return nil, err
+	}
+	var r record
+	err := profile.ReadJSON(l.path(id, recordFile), &r)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithHint("Prepare the message first, or list actions with whatsapp_jobs.")
+	case r.Version > recordVersion:
+		return nil, domain.NewerFormat("that action", r.Version, recordVersion)
+	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" || r.Status == ""):
+		err = fmt.Errorf("%s%s is incomplete", id, recordFile)
+	}
+	if err != nil {
+		return nil, domain.Errorf(domain.Internal, "the action cannot be read, and will never be sent: %v", err).
+			WithHint("Look at the chat to see whether it went out earlier, before preparing it again.")
+	}
+	return &r, nil
+}
+
+func (l *Ledger) write(r *record) error { return profile.WriteJSON(l.path(r.ID, recordFile), r) }
+
+// update brings a record up to date, lets change alter it, and saves it if it has taken a step.
+func (l *Ledger) update(ctx context.Context, id domain.ActionID, change func(*record) error) (r *record, err error) {
+	err = l.exclusively(ctx, func() error {
+		if r, err = l.read(id); err != nil {
+			return err
+		}
+		steps := len(r.Steps)
+		if err := l.reconcile(ctx, r); err != nil {
+			return err
+		}
+		refusal := change(r)
+		if len(r.Steps) > steps {
+			return errors.Join(refusal, l.write(r))
+		}
+		return refusal
+	})
+	return r, err
+}
+
+func unchanged(*record) error { return nil }
+
+// reconcile applies what has happened since a record was written: its time ran out,
+// its dispatcher died, or a receipt came.
+func (l *Ledger) reconcile(ctx context.Context, r *record) error {
+	now := l.account.Now()
+	if r.Status == Pending {
+		switch _, err := os.Stat(l.path(r.ID, claimFile)); {
+		case err == nil:
+			r.become(Dispatching, "", now)
+		case !errors.Is(err, fs.ErrNotExist):
+			return err
+		case !now.Before(r.ExpiresAt):
+			r.become(Expired, "", now)
+		}
+	}
+	if r.Status == Dispatching {
+		if alive, err := profile.IsHeld(l.path(r.ID, lockFile)); alive || err != nil {
+			return err
+		}
+		os.Remove(l.path(r.ID, lockFile))
+		r.become(Unconfirmed, "the process ended while sending", now)
+	}
+	if r.Status != Unconfirmed {
+		return nil
+	}
+	_, verified, err := l.reload(ctx, r)
+	if verified {
+		r.become(Sent, "", now)
+	}
+	return err
+}
+
+// reload finds an action's message in the archive, which takes it in only once WhatsApp has
+// acknowledged it or a device has confirmed it, and checks it against the preview.
+func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
+	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+		own, verified = reader.Reload(r.Message.To, r.Message.ID)
+		return nil
+	})
+	return own, err == nil && verified && (own.Text == r.Message.Text || own.Deleted), err
+}
+
+// ids lists the actions whose records have changed since a moment.
+func (l *Ledger) ids(since time.Time) (ids []domain.ActionID, err error) {
+	entries, err := os.ReadDir(l.account.Profile.Actions())
+	for _, entry := range entries {
+		name, isRecord := strings.CutSuffix(entry.Name(), recordFile)
+		if !isRecord || !domain.IsID(domain.ActionID(name)) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || !info.ModTime().Before(since) {
+			ids = append(ids, domain.ActionID(name))
+		}
+	}
+	return ids, err
+}

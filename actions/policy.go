@@ -1,0 +1,58 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+func errReadOnly() error {
+	return domain.Errorf(domain.Forbidden, "sending is turned off").
+		WithHint("Only the owner can allow it: `wamcp config set read_only false`, and no --read-only flag.")
+}
+
+// checkPolicy applies the owner's rules, at preparation and again at confirmation.
+func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings profile.Settings) error {
+	if settings.ReadOnly {
+		return errReadOnly()
+	}
+	// Through a view, the list holds for either ID of a person whose two chats have been merged.
+	err := l.account.Archive.Read(ctx, archive.View{Allow: settings.SendAllow}, func(r *archive.Reader) error {
+		_, err := r.Chat(string(chat))
+		return err
+	})
+	if domain.HasCode(err, domain.Forbidden) {
+		return domain.Errorf(domain.Forbidden, "that chat is not in send_allow").
+			WithHint("Only the owner can widen the list, with `wamcp config set send_allow` in a terminal.")
+	}
+	return err
+}
+
+// spendRate counts one dispatch against the limits that all processes share. The ledger is locked.
+func (l *Ledger) spendRate(settings profile.Settings) error {
+	path, now := l.path("dispatches", recordFile), l.account.Now()
+	var times []time.Time // oldest first
+	if err := profile.ReadJSON(path, &times); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return domain.Errorf(domain.Internal, "%v", err).WithHint("Delete %s, which only holds the times of recent sends.", path)
+	}
+	// A time far ahead was written before the clock was set back.
+	times = slices.DeleteFunc(times, func(t time.Time) bool { return now.Sub(t).Abs() >= max(time.Minute, settings.SendInterval) })
+	var wait time.Duration
+	if n := len(times); n > 0 && settings.SendInterval > 0 {
+		wait = times[n-1].Add(settings.SendInterval).Sub(now)
+	}
+	if n := len(times); n >= settings.SendPerMinute {
+		wait = max(wait, times[n-settings.SendPerMinute].Add(time.Minute).Sub(now))
+	}
+	if wait > 0 {
+		return domain.Errorf(domain.RateLimited, "messages are going out too fast").
+			WithHint("Nothing was sent. Confirm the same action again in %d s.", (wait+time.Second-1)/time.Second)
+	}
+	return profile.WriteJSON(path, append(times, now))
+}

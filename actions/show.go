@@ -1,0 +1,101 @@
+package actions
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+// Get returns an action as it stands now, with its history.
+func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
+	r, err := l.update(ctx, id, unchanged)
+	if err != nil {
+		return Action{}, err
+	}
+	action, err := l.show(ctx, r)
+	for _, step := range r.Steps {
+		step.At = step.At.Truncate(time.Second).In(action.CreatedAt.Location())
+		action.History = append(action.History, step)
+	}
+	return action, err
+}
+
+// List returns every action, newest first, after those that cannot be read.
+func (l *Ledger) List(ctx context.Context) ([]Action, error) {
+	ids, err := l.ids(time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	var records []*record
+	var all []Action
+	for _, id := range ids {
+		r, err := l.read(id)
+		if err != nil {
+			all = append(all, Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}})
+			continue
+		}
+		if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
+			if r, err = l.update(ctx, id, unchanged); err != nil {
+				return nil, err
+			}
+		}
+		records = append(records, r)
+	}
+	slices.SortFunc(records, func(a, b *record) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	for _, r := range records {
+		action, err := l.show(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, action)
+	}
+	return all, nil
+}
+
+func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
+	view, err := l.account.View()
+	if err != nil {
+		return Action{}, err
+	}
+	settings, err := l.account.Settings()
+	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
+	preview, _ := expose(r.Message.Text)
+	action := Action{
+		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: preview,
+		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason,
+	}
+	switch r.Status {
+	case Pending:
+		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)
+		action.Hint = "Nothing has been sent. Show the user the recipient, the preview and any warnings. " +
+			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
+		if action.NeedsApproval {
+			action.Hint = "Nothing has been sent. The user must first approve it by running `" + l.account.Command + " actions approve " + string(r.ID) +
+				"` in a terminal. Then call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
+		}
+	case Sent:
+		// A failure here must not make a message that went out look like an error.
+		own, verified, _ := l.reload(context.WithoutCancel(ctx), r)
+		if action.Delivery = domain.Accepted; verified {
+			action.MessageID, action.Delivery = own.ID, own.Delivery
+		}
+	case Dispatching:
+		action.Hint = "Another call is sending it. Do not prepare it again; check with whatsapp_jobs, op wait and this action_id."
+	case Unconfirmed:
+		action.Hint = "It may have gone out. Do not send it again: ask the user to look at the chat on the phone. " +
+			"whatsapp_jobs with this action_id turns to sent if a receipt comes."
+	default:
+	}
+	return action, err
+}
+
+func needsApproval(risky bool, level profile.Approval) bool {
+	return level == profile.ApproveAlways || level == profile.ApproveRisky && risky
+}
+
+func awaitsApproval(r *record, settings profile.Settings) bool {
+	return !r.Approved && (r.NeedsApproval || needsApproval(r.Risky, settings.Approval))
+}

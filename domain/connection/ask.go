@@ -1,0 +1,114 @@
+package connection
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/whatsapp"
+)
+
+// Answer is what came of asking the phone for older messages.
+type Answer string
+
+// The answers.
+const (
+	Answered Answer = "answered" // and whatever it sent is in the archive
+	Denied   Answer = "denied"
+	Silent   Answer = "silent"
+)
+
+// ask is a request for older messages that waits for its answer.
+type ask struct {
+	id     string
+	anchor domain.Anchor
+	// known holds all of the chat's addresses, any of which the answer may use.
+	known  []domain.Address
+	answer chan Answer
+}
+
+// asks lets one request out at a time, since an answer need not say which it is for.
+type asks struct {
+	turn    chan struct{}
+	current *atomic.Pointer[ask]
+}
+
+func newAsks() asks { return asks{turn: make(chan struct{}, 1), current: new(atomic.Pointer[ask])} }
+
+// answeredBy returns the open request if a blob answers it.
+func (a asks) answeredBy(blob domain.HistoryBlob, history *domain.History) *ask {
+	open := a.current.Load()
+	switch {
+	case open == nil:
+		return nil
+	case blob.Request == open.id:
+		return open
+	case blob.Request != "":
+		return nil
+	case history.Denied:
+		return open
+	}
+	fits := func(chat domain.HistoryChat) bool {
+		return slices.Contains(open.known, chat.Chat) && !chat.Newest.After(open.anchor.Time)
+	}
+	if blob.Kind == domain.HistoryOnDemand && slices.ContainsFunc(history.Chats, fits) {
+		return open
+	}
+	return nil
+}
+
+func (a *ask) deliver(history *domain.History) {
+	answer := Answered
+	if history.Denied || slices.ContainsFunc(history.Chats, func(chat domain.HistoryChat) bool { return chat.Denied }) {
+		answer = Denied
+	}
+	select {
+	case a.answer <- answer:
+	default:
+	}
+}
+
+// HistoryRequest asks for the page of messages before an anchor.
+type HistoryRequest struct {
+	Anchor domain.Anchor
+	// Addresses are all that the chat has.
+	Addresses []domain.Address
+	// Patience is how long the phone is given.
+	Patience time.Duration
+}
+
+var askOp = define("history", func(ctx context.Context, o *owner, request HistoryRequest) (Answer, error) {
+	select {
+	case o.asks.turn <- struct{}{}:
+		defer func() { <-o.asks.turn }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	session, err := o.online()
+	if err != nil {
+		return "", err
+	}
+	open := &ask{id: whatsapp.NewMessageID(), anchor: request.Anchor, known: request.Addresses, answer: make(chan Answer, 1)}
+	o.asks.current.Store(open)
+	defer o.asks.current.Store(nil)
+	waiting, cancel := context.WithTimeout(ctx, request.Patience)
+	defer cancel()
+	if err := session.AskHistory(waiting, open.id, open.anchor); err != nil && waiting.Err() == nil {
+		return "", err
+	}
+	select {
+	case answer := <-open.answer:
+		return answer, nil
+	case <-session.Context().Done():
+		return "", domain.State{Connection: domain.Connecting}.Err()
+	case <-waiting.Done():
+		return Silent, ctx.Err()
+	}
+})
+
+// AskHistory asks the phone for older messages and waits until they are in the archive.
+func (c *Connection) AskHistory(ctx context.Context, request HistoryRequest) (Answer, error) {
+	return askOp.whenReady(ctx, c, request)
+}

@@ -1,0 +1,230 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/database"
+	"wamcp/domain/whatsapp"
+)
+
+const (
+	heartbeat      = time.Second
+	beatsPerRecord = 30
+	// silentDeath is the longest that a dead socket passes for a live one, between whatsmeow's pings.
+	silentDeath = 45 * time.Second
+	// steady is how long a session must last for the next retry to come quickly again.
+	steady = 30 * time.Second
+)
+
+// owner holds the connection for all processes.
+type owner struct {
+	Config
+	device *whatsapp.Device
+	// blobs wakes the worker that downloads history.
+	blobs chan struct{}
+	asks  asks
+	// resign ends ownership. With errUnlinked as the cause, it also drops the keys.
+	resign context.CancelCauseFunc
+	// sending is held for reading by each send, which the end of ownership waits for.
+	sending sync.RWMutex
+
+	mu      sync.Mutex
+	state   domain.State
+	session *whatsapp.Session
+}
+
+var errUnlinked = errors.New("unlinked")
+
+// own connects and stays connected until ctx ends or the device is unlinked. The lock is held.
+func (c *Connection) own(ctx context.Context) error {
+	if !c.hasKeys() {
+		return nil
+	}
+	device, err := c.openDevice(ctx)
+	if err != nil {
+		return err
+	}
+	o := &owner{Config: c.Config, device: device, blobs: make(chan struct{}, 1), asks: newAsks(), state: domain.State{Connection: domain.Connecting}}
+	err = c.serveAs(ctx, o)
+	closed := device.Close()
+	if errors.Is(err, errUnlinked) {
+		return database.Remove(c.Profile.Keys())
+	}
+	return errors.Join(err, closed)
+}
+
+func (c *Connection) serveAs(ctx context.Context, o *owner) error {
+	identity, err := o.device.Identity(ctx)
+	if err != nil {
+		return err
+	}
+	if identity == nil {
+		return errUnlinked // left by a pairing that did not finish
+	}
+	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
+		return err
+	}
+	tenure, resign := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer resign(nil)
+	o.resign = resign
+	defer context.AfterFunc(ctx, func() {
+		o.sending.Lock()
+		defer o.sending.Unlock()
+		resign(nil)
+	})()
+	stopRelay, err := listen(o)
+	if err != nil {
+		return err
+	}
+	defer stopRelay()
+	c.trouble.Store(nil)
+	c.owner.Store(o)
+	defer c.owner.Store(nil)
+
+	if err := o.stayConnected(tenure); tenure.Err() == nil {
+		return err
+	}
+	if errors.Is(context.Cause(tenure), errUnlinked) {
+		return errUnlinked
+	}
+	return nil
+}
+
+// stayConnected reconnects after accidents, and not after WhatsApp has sent us away.
+func (o *owner) stayConnected(ctx context.Context) error {
+	state, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).State)
+	if err != nil {
+		return err
+	}
+	if isBanInForce(state) {
+		o.setState(state)
+		sleep(ctx, time.Until(state.Until))
+	}
+	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
+	for refreshed := false; ctx.Err() == nil; {
+		o.device.RefreshVersion(ctx, false)
+		began := time.Now()
+		ending, caughtUp := o.runSession(ctx)
+		if ctx.Err() != nil {
+			break
+		}
+		o.Log.Warn("the connection ended", "reason", domain.Redact(ending.Error()))
+		if refreshed = refreshed && !caughtUp; time.Since(began) > steady {
+			retry.Reset()
+		}
+		switch {
+		case ending.Connection == domain.Outdated && !refreshed:
+			refreshed = true
+			o.device.RefreshVersion(ctx, true)
+		case ending.Connection != domain.Disconnected:
+			if err := o.standDown(ctx, ending.State); err != nil {
+				return err
+			}
+		case caughtUp && ending.Problem == domain.Unreachable:
+			o.setState(domain.State{Connection: domain.Connecting})
+			sleep(ctx, retry.NextBackOff())
+		default:
+			o.setState(ending.State)
+			sleep(ctx, retry.NextBackOff())
+		}
+	}
+	return nil
+}
+
+// standDown stays away for as long as a state demands. The lock is kept, so that no other process tries.
+func (o *owner) standDown(ctx context.Context, state domain.State) error {
+	err := o.Archive.SetState(ctx, state)
+	o.setState(state)
+	switch {
+	case err != nil:
+		return err
+	case state.Connection == domain.LoggedOut:
+		return errUnlinked
+	case state.Connection == domain.Banned:
+		sleep(ctx, time.Until(state.Until))
+	default:
+		<-ctx.Done()
+	}
+	return nil
+}
+
+// runSession connects once. Its ending is meaningless if ctx has ended.
+func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caughtUp bool) {
+	session, err := o.device.Connect(ctx, o.store)
+	if err == nil {
+		o.setSession(session)
+		var worker sync.WaitGroup
+		worker.Go(func() { o.fetchHistory(session) })
+		caughtUp = o.vouch(session)
+		session.Close()
+		worker.Wait()
+		o.setSession(nil)
+		err = context.Cause(session.Context())
+	}
+	if ending, ok := errors.AsType[*whatsapp.Ending](err); ok {
+		return ending, caughtUp
+	}
+	return whatsapp.StorageFailure(err), caughtUp
+}
+
+// vouch records, until the session ends, how far the archive is known to be caught up.
+func (o *owner) vouch(session *whatsapp.Session) (caughtUp bool) {
+	ctx := session.Context()
+	select {
+	case <-session.CaughtUp():
+	case <-ctx.Done():
+		return false
+	}
+	err := errors.Join(o.Archive.CaughtUp(ctx, time.Now()), o.Archive.SetState(ctx, domain.State{}))
+	if err == nil {
+		o.setState(domain.State{Connection: domain.Connected})
+	}
+	// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
+	for beat, last := 1, time.Now().Round(0); err == nil && sleep(ctx, heartbeat); beat++ {
+		now := time.Now().Round(0)
+		if now.Sub(last) > silentDeath {
+			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
+			break
+		}
+		if last = now; beat%beatsPerRecord == 0 {
+			err = o.Archive.CaughtUp(ctx, now.Add(-silentDeath))
+		}
+	}
+	if err != nil {
+		session.End(whatsapp.StorageFailure(err))
+	}
+	return true
+}
+
+func (o *owner) setState(state domain.State) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.state = state
+}
+
+func (o *owner) setSession(session *whatsapp.Session) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.session = session
+}
+
+// online returns the session, if live operations can be tried.
+func (o *owner) online() (*whatsapp.Session, error) {
+	o.mu.Lock()
+	state, session := o.state, o.session
+	o.mu.Unlock()
+	if session != nil && session.Online() {
+		return session, nil
+	}
+	if state.Connection == domain.Connected {
+		state.Connection = domain.Connecting
+	}
+	return nil, state.Err()
+}

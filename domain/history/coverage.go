@@ -1,0 +1,162 @@
+// Package history says what the archive can vouch for, and asks the phone for what it lacks.
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+// maxGaps keeps a result small. The oldest gaps beyond it are reported as one.
+const maxGaps = 20
+
+// Moment is when a question is asked, and whether messages were arriving then.
+// Take it before the snapshot that answers the question.
+type Moment struct {
+	Now       time.Time
+	Connected bool
+}
+
+// hole is a stretch for which there is no evidence.
+type hole struct {
+	span
+	cause domain.GapCause
+}
+
+// Coverage judges what a snapshot holds of a chat, or of all chats given no ID, in a period.
+func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Moment) (domain.Coverage, error) {
+	evidence, err := r.Evidence(chat, period)
+	if err != nil {
+		return domain.Coverage{}, err
+	}
+	return judge(evidence, period, at, r.Zone()), nil
+}
+
+// wanted is the part of a period that has happened.
+func wanted(period domain.Period, at Moment) span {
+	want := archive.SpanOf(period)
+	want.Stop = min(want.Stop, at.Now.Unix()+1)
+	want.Start = min(want.Start, want.Stop)
+	return want
+}
+
+// holes lists, oldest first, the parts of want in which some chat concerned lacks evidence.
+func holes(e archive.Evidence, want span, at Moment) (all []hole) {
+	var live []span
+	if !e.FilesOnly {
+		live = union(slices.Clone(e.Live))
+	}
+	if n := len(live); n > 0 && at.Connected {
+		live[n-1].Stop = archive.AllTime.Stop
+	}
+	for _, away := range without(want, live) {
+		var lacking []span
+		for _, spans := range e.Chats {
+			lacking = append(lacking, without(away, spans)...)
+		}
+		if len(e.Chats) == 0 {
+			lacking = []span{away}
+		}
+		for _, s := range union(lacking) {
+			all = append(all, hole{s, causeOf(away, live, e)})
+		}
+	}
+	return all
+}
+
+// causeOf says why no messages were being received in a stretch.
+func causeOf(away span, live []span, e archive.Evidence) domain.GapCause {
+	switch {
+	case e.FilesOnly && len(e.Chats) > 0:
+		return domain.GapOutsideFiles
+	case len(live) == 0 || away.Start >= live[len(live)-1].Stop:
+		return domain.GapNotSynced
+	case away.Start >= live[0].Stop:
+		return domain.GapDisconnected
+	case e.Sync.Lost > 0:
+		return domain.GapHistoryLost
+	case !e.Sync.Whole():
+		return domain.GapSyncing
+	}
+	return domain.GapNotFetched
+}
+
+func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Location) domain.Coverage {
+	local := func(second int64) time.Time {
+		if second == archive.AllTime.Start {
+			return time.Time{}
+		}
+		return time.Unix(second, 0).In(zone)
+	}
+	want := wanted(period, at)
+	lacking := holes(e, want, at)
+	c := domain.Coverage{
+		Complete: len(lacking)+len(e.Undecrypted) == 0, StopReason: stopReason(e, want, lacking),
+		Gaps: []domain.Gap{}, Imports: e.Imports,
+	}
+	if len(e.Live) > 0 && !e.FilesOnly {
+		c.SyncedAt = local(slices.MaxFunc(e.Live, func(a, b span) int { return cmp.Compare(a.Stop, b.Stop) }).Stop)
+		if at.Connected {
+			c.SyncedAt = local(at.Now.Unix())
+		}
+	}
+	covered := want
+	for _, h := range lacking {
+		switch {
+		case h.Start == want.Start:
+			covered.Start = h.Stop
+			if h.cause == domain.GapNotFetched || h.cause == domain.GapOutsideFiles {
+				continue // the stop reason says it
+			}
+		case h.Stop == want.Stop:
+			covered.Stop = h.Start
+		}
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(h.Start), To: local(h.Stop), Cause: h.cause})
+	}
+	if covered.Start < covered.Stop {
+		c.From, c.To = local(covered.Start), local(covered.Stop)
+		// Evidence starts a second after the oldest message, whose second may have held others.
+		if oldest := e.Oldest.Unix(); covered.Start == archive.AllTime.Start || covered.Start == oldest+1 && want.Start <= oldest {
+			c.From = e.Oldest
+		}
+	}
+	for _, second := range slices.Compact(e.Undecrypted) {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(second), To: local(second + 1), Cause: domain.GapUndecrypted})
+	}
+	c.Gaps = shorten(c.Gaps)
+	return c
+}
+
+func stopReason(e archive.Evidence, want span, lacking []hole) domain.StopReason {
+	if len(lacking) > 0 {
+		switch lacking[len(lacking)-1].cause {
+		case domain.GapOutsideFiles:
+			return domain.ImportOnly
+		case domain.GapNotSynced:
+			return domain.StoppedOffline
+		default:
+			return domain.NotBackfilled
+		}
+	}
+	isFromStart := func(s span) bool { return s.Start == archive.AllTime.Start }
+	knowsStart := len(e.Chats) == 1 && slices.ContainsFunc(e.Chats[0], isFromStart)
+	if isFromStart(want) || knowsStart && want.Start <= e.Oldest.Unix() {
+		return domain.StartOfHistory
+	}
+	return domain.PeriodCovered
+}
+
+// shorten sorts gaps and widens the oldest until few enough are left.
+func shorten(gaps []domain.Gap) []domain.Gap {
+	slices.SortStableFunc(gaps, func(a, b domain.Gap) int { return a.From.Compare(b.From) })
+	excess := len(gaps) - maxGaps
+	if excess <= 0 {
+		return gaps
+	}
+	gaps[excess].From, gaps[excess].Cause = gaps[0].From, gaps[0].Cause
+	gaps[excess].To = slices.MaxFunc(gaps[:excess+1], func(a, b domain.Gap) int { return a.To.Compare(b.To) }).To
+	return gaps[excess:]
+}

@@ -1,0 +1,37 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+
+	"wamcp/domain/archive"
+)
+
+type span = archive.Span
+
+// union sorts spans and joins those that touch.
+func union(spans []span) (joined []span) {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
+	for _, s := range spans {
+		if n := len(joined); n > 0 && s.Start <= joined[n-1].Stop {
+			joined[n-1].Stop = max(joined[n-1].Stop, s.Stop)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	return joined
+}
+
+// without returns the parts of whole that none of the spans holds, oldest first.
+func without(whole span, spans []span) (rest []span) {
+	for _, s := range union(spans) {
+		if stop := min(s.Start, whole.Stop); whole.Start < stop {
+			rest = append(rest, span{Start: whole.Start, Stop: stop})
+		}
+		whole.Start = max(whole.Start, s.Stop)
+	}
+	if whole.Start < whole.Stop {
+		rest = append(rest, whole)
+	}
+	return rest
+}

@@ -1,0 +1,87 @@
+// Package profile is one account's private folder: where things go in it, and its settings.
+package profile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/adrg/xdg"
+
+	"wamcp/domain"
+)
+
+// Profile is the absolute path of a profile's folder. Profiles share nothing.
+type Profile string
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+
+// Open creates the folders of a profile as needed. An empty dataDir is the system's per-user data folder.
+func Open(dataDir, name string) (Profile, error) {
+	p, err := Locate(dataDir, name)
+	if err != nil {
+		return "", err
+	}
+	for _, dir := range p.Folders() {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return "", fmt.Errorf("creating the profile: %w", err)
+		}
+	}
+	return p, nil
+}
+
+// Locate finds a profile's folder without creating it.
+func Locate(dataDir, name string) (Profile, error) {
+	if !validName.MatchString(name) {
+		return "", domain.Errorf(domain.InvalidRequest, "%q is not a profile name", name).
+			WithHint("Use letters, digits, dots, dashes and underscores. A folder goes in --data-dir.")
+	}
+	if dataDir == "" {
+		dataDir = filepath.Join(xdg.DataHome, "wamcp")
+	}
+	dir, err := filepath.Abs(filepath.Join(dataDir, "profiles", name))
+	return Profile(dir), err
+}
+
+func (p Profile) path(name string) string { return filepath.Join(string(p), name) }
+
+// Folders lists the profile's folder and those inside it.
+func (p Profile) Folders() []string {
+	return []string{string(p), p.Actions(), p.Jobs(), p.Media(), p.Exports()}
+}
+
+// Archive is the database of messages.
+func (p Profile) Archive() string { return p.path("archive.db") }
+
+// Keys is whatsmeow's database. It exists only while an account is linked or being linked.
+func (p Profile) Keys() string { return p.path("keys.db") }
+
+// ClientVersion caches the version of WhatsApp Web to announce.
+func (p Profile) ClientVersion() string { return p.path("client-version") }
+
+// OwnerLock is held by the process that owns the connection.
+func (p Profile) OwnerLock() string { return p.path("owner.lock") }
+
+// OwnerSocket is where that process listens, unless the path is too long for a socket.
+func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
+
+// OwnerCard tells how to reach that process.
+func (p Profile) OwnerCard() string { return p.path("owner.json") }
+
+// Actions is the ledger's folder.
+func (p Profile) Actions() string { return p.path("actions") }
+
+// Jobs is the folder of job records.
+func (p Profile) Jobs() string { return p.path("jobs") }
+
+// Media is the folder of attachments.
+func (p Profile) Media() string { return p.path("media") }
+
+// MediaOf is the folder of the attachment with a SHA-256 hash, and of whatever is derived from it.
+func (p Profile) MediaOf(sha256 []byte) string {
+	return filepath.Join(p.Media(), fmt.Sprintf("%064x", sha256))
+}
+
+// Exports is the folder of finished exports.
+func (p Profile) Exports() string { return p.path("exports") }

@@ -1,0 +1,70 @@
+package whatsapp
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain"
+	"wamcp/domain/whatsapp/inbound"
+)
+
+// historyPage is the number of messages asked for at a time; phones give no more.
+const historyPage = 50
+
+// ErrUnusable marks a download that trying again cannot mend: the file is gone or damaged.
+var ErrUnusable = errors.New("the file is gone or damaged")
+
+// FetchHistory downloads and converts a blob. Its keys and tokens reach the key store on the way.
+func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (domain.Batch, error) {
+	note, err := inbound.Notification(blob.Ticket)
+	if err != nil {
+		return domain.Batch{}, errors.Join(ErrUnusable, err)
+	}
+	content, err := s.client.DownloadHistorySync(ctx, note, true)
+	switch {
+	case err == nil:
+		return s.reader.History(ctx, content)
+	// whatsmeow has no error values for a blob that it downloaded and could not unpack.
+	case isUnusable(err), !strings.HasPrefix(err.Error(), "failed to download"):
+		return domain.Batch{}, errors.Join(ErrUnusable, err)
+	}
+	return domain.Batch{}, err
+}
+
+// DiscardHistory deletes a stored blob from WhatsApp's servers, where it would otherwise expire.
+func (s *Session) DiscardHistory(ctx context.Context, blob domain.HistoryBlob) {
+	note, err := inbound.Notification(blob.Ticket)
+	if err == nil && note.GetDirectPath() != "" {
+		err = s.client.DeleteMedia(ctx, whatsmeow.MediaHistory, note.GetDirectPath(), note.GetFileEncSHA256(), note.GetEncHandle())
+	}
+	if err != nil {
+		s.note("stored history was not deleted from the server", err)
+	}
+}
+
+// AskHistory asks the phone for the messages before an anchor. The answer, if one comes,
+// is an on-demand blob that may name request.
+func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.Anchor) error {
+	chat, err := jidOf(anchor.Chat)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := s.within(ctx)
+	defer cancel()
+	known := &types.MessageInfo{MessageSource: types.MessageSource{Chat: chat, IsFromMe: anchor.FromMe}, ID: anchor.ID, Timestamp: anchor.Time}
+	_, err = s.client.SendMessage(ctx, s.client.Store.GetJID().ToNonAD(), s.client.BuildHistorySyncRequest(known, historyPage),
+		whatsmeow.SendRequestExtra{ID: request, Peer: true})
+	if err != nil {
+		return unreachable(err)
+	}
+	return nil
+}
+
+// Unseal tries again to decrypt a change.
+func (s *Session) Unseal(ctx context.Context, sealed domain.Sealed) (domain.Batch, bool, error) {
+	return s.reader.Unseal(ctx, sealed)
+}

@@ -1,0 +1,92 @@
+package whatsapp
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain"
+)
+
+// NewMessageID returns an ID of the form that WhatsApp Web uses. It needs no connection.
+func NewMessageID() string {
+	var random [9]byte
+	_, _ = rand.Read(random[:]) // documented never to fail
+	return fmt.Sprintf("%s%X", whatsmeow.WebMessageIDPrefix, random)
+}
+
+// Send writes a message to the socket at most once, and waits for WhatsApp's answer until ctx ends.
+func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch {
+	to, err := jidOf(out.To)
+	if err != nil {
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the recipient has a " + err.Error()}
+	}
+	waiting, cancel := s.within(ctx)
+	defer cancel()
+	response, err := s.client.SendMessage(waiting, to, textMessage(out), whatsmeow.SendRequestExtra{ID: out.ID})
+	switch {
+	case err == nil && s.leftOut(context.WithoutCancel(ctx), to):
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp accepted the message, but it could not be encrypted for the recipient's phone"}
+	case err == nil:
+		return domain.Dispatch{Verdict: domain.Acknowledged, At: response.Timestamp}
+	case errors.Is(err, whatsmeow.ErrServerReturnedError):
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: refusal(err)}
+	// whatsmeow times the write even when it fails, so no time means that none was tried.
+	case response.DebugTimings.Send == 0 && isBeforeWrite(err):
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + domain.Redact(err.Error())}
+	case ctx.Err() != nil:
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp did not acknowledge the message in time"}
+	}
+	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the connection was lost before WhatsApp acknowledged the message"}
+}
+
+// isBeforeWrite backs up the timing, which a coarse clock can leave at zero. Once it has tried
+// to write, whatsmeow fails only in these ways.
+func isBeforeWrite(err error) bool {
+	_, disconnected := errors.AsType[*whatsmeow.DisconnectedError](err)
+	wrapped := errors.Unwrap(err) != nil
+	switch {
+	case strings.Contains(err.Error(), "failed to send message node"):
+		return false
+	case wrapped:
+		return true
+	}
+	return !disconnected && !isAny(err, []error{context.Canceled, context.DeadlineExceeded, whatsmeow.ErrMessageTimedOut})
+}
+
+func textMessage(out domain.Outgoing) *waE2E.Message {
+	if out.Timer == 0 {
+		return &waE2E.Message{Conversation: &out.Text}
+	}
+	return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{
+		Text: &out.Text, ContextInfo: &waE2E.ContextInfo{Expiration: new(uint32(out.Timer))},
+	}}
+}
+
+// leftOut reports whether a direct message went out with no copy for the recipient's phone.
+// whatsmeow only logs that, and WhatsApp acknowledges the rest.
+func (s *Session) leftOut(ctx context.Context, to types.JID) bool {
+	if to.Server == types.DefaultUserServer {
+		to, _ = s.client.Store.LIDs.GetLIDForPN(ctx, to) // cached by the send; empty on failure
+	}
+	if to.Server != types.HiddenUserServer {
+		return false
+	}
+	hasSession, err := s.client.Store.ContainsSession(ctx, to.SignalAddress())
+	return err == nil && !hasSession
+}
+
+func refusal(err error) string {
+	code := strings.TrimPrefix(err.Error(), whatsmeow.ErrServerReturnedError.Error()+" ")
+	reason := "WhatsApp refused the message with error " + code
+	if code == "463" {
+		reason += ": it is limiting this account's messages to people who have not written first. Do not try again; write from the phone"
+	}
+	return reason
+}

@@ -1,0 +1,230 @@
+package whatsapp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types"
+	"go.mau.fi/whatsmeow/types/events"
+
+	"wamcp/domain"
+	"wamcp/domain/database"
+	"wamcp/domain/whatsapp/inbound"
+)
+
+// loginTimeout bounds the time from dialling to being logged in.
+const loginTimeout = 45 * time.Second
+
+// Sink stores a batch durably. WhatsApp is told that the batch arrived only if it returns nil.
+type Sink func(context.Context, *Session, domain.Batch) error
+
+// Session is one connection, from login to its end.
+type Session struct {
+	client *whatsmeow.Client
+	reader *inbound.Reader
+	sink   Sink
+	log    *slog.Logger
+
+	ctx context.Context
+	end context.CancelCauseFunc
+	// busy is held for reading by whatever may call the sink, so that Close can wait for it.
+	busy sync.RWMutex
+
+	loggedIn, drained atomic.Bool
+	caughtUp          chan struct{}
+	announceCaughtUp  func()
+	hasName           bool
+	directory         directory
+}
+
+// Ending is why a session ended, when that was not its caller's wish.
+type Ending struct {
+	domain.State
+	Cause error
+}
+
+func (e *Ending) Error() string { return fmt.Sprintf("%s: %v", e.Connection, e.Cause) }
+
+// StorageFailure is the ending for an error in writing the archive or the keys.
+func StorageFailure(err error) *Ending {
+	problem := domain.StorageFailed
+	if database.IsFull(err) {
+		problem = domain.DiskFull
+	}
+	return &Ending{domain.State{Connection: domain.Disconnected, Problem: problem}, err}
+}
+
+// Dropped is the ending for a connection that was lost or never made.
+func Dropped(cause error) *Ending {
+	return &Ending{domain.State{Connection: domain.Disconnected, Problem: domain.Unreachable}, cause}
+}
+
+// Connect starts a session and returns at once. The caller must Close it.
+func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
+	device, err := d.keys.GetFirstDevice(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if device.ID == nil {
+		return nil, &Ending{domain.State{Connection: domain.LoggedOut}, errors.New("the keys are gone")}
+	}
+	s := &Session{sink: sink, log: d.opts.Log, caughtUp: make(chan struct{}), hasName: device.PushName != ""}
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	s.announceCaughtUp = sync.OnceFunc(func() { close(s.caughtUp) })
+	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
+	s.client = d.newClient(s.ctx, device)
+	s.reader = inbound.New(s.client)
+	s.client.AddEventHandlerWithSuccessStatus(s.handle)
+	s.spawn(func() {
+		if err := s.client.ConnectContext(s.ctx); err != nil {
+			s.End(Dropped(err))
+		}
+	})
+	time.AfterFunc(loginTimeout, func() {
+		if !s.loggedIn.Load() {
+			s.End(Dropped(errors.New("login timed out")))
+		}
+	})
+	return s, nil
+}
+
+// Online reports whether live operations can be tried.
+func (s *Session) Online() bool {
+	return s.ctx.Err() == nil && s.loggedIn.Load() && s.client.IsConnected()
+}
+
+// CaughtUp is closed once everything that WhatsApp had queued is stored.
+func (s *Session) CaughtUp() <-chan struct{} { return s.caughtUp }
+
+// Context ends with the session. Its cause is an [*Ending] unless the caller ended it.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// End ends the session, unless it has ended.
+func (s *Session) End(why *Ending) { s.end(why) }
+
+// Close disconnects. The sink is not called once it has returned.
+func (s *Session) Close() {
+	s.end(nil)
+	s.busy.Lock()
+	s.busy.Unlock() //nolint:gocritic,staticcheck // waits for those under way; later ones see the context
+	s.client.Disconnect()
+}
+
+// during runs work unless the session has ended, and keeps Close waiting meanwhile.
+func (s *Session) during(work func()) {
+	if !s.busy.TryRLock() {
+		return
+	}
+	defer s.busy.RUnlock()
+	if s.ctx.Err() == nil {
+		work()
+	}
+}
+
+func (s *Session) spawn(work func()) { go s.during(work) }
+
+// within returns a context that also ends with the session.
+func (s *Session) within(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(s.ctx, cancel)
+	return ctx, func() { stop(); cancel() }
+}
+
+// handle reports whether an event may be acknowledged. WhatsApp repeats a refused one only at
+// the next login, so a failure ends the session.
+func (s *Session) handle(event any) (stored bool) {
+	defer func() {
+		// whatsmeow would take a panic for success.
+		if r := recover(); r != nil {
+			s.End(StorageFailure(fmt.Errorf("panic in handling %T", event)))
+		}
+	}()
+	s.during(func() {
+		s.track(event)
+		stored = s.store(s.reader.Event(s.ctx, event))
+	})
+	return stored
+}
+
+func (s *Session) store(batch domain.Batch, err error) bool {
+	if err == nil && !batch.IsEmpty() {
+		err = s.sink(s.ctx, s, batch)
+	}
+	if err != nil {
+		s.End(StorageFailure(err))
+		return false
+	}
+	s.Describe(batch)
+	return true
+}
+
+// track follows the state of the connection.
+func (s *Session) track(event any) {
+	switch e := event.(type) {
+	case *events.Connected:
+		s.loggedIn.Store(true)
+		if s.hasName {
+			s.stayUnseen()
+		}
+		s.spawn(s.loadDirectory)
+	case *events.OfflineSyncCompleted:
+		s.drained.Store(true)
+	case *events.PushNameSetting:
+		s.stayUnseen()
+	case *events.AppStateSyncComplete:
+		s.synced(e.Name)
+	default:
+		if ending := endingOf(event); ending != nil {
+			s.End(ending)
+		}
+	}
+	if s.loggedIn.Load() && s.drained.Load() {
+		s.announceCaughtUp()
+	}
+}
+
+// stayUnseen tells WhatsApp our name, without which some recipients drop messages, and that we are
+// away: a device that is online stops the phone's notifications.
+func (s *Session) stayUnseen() {
+	if err := s.client.SendPresence(s.ctx, types.PresenceUnavailable); err != nil {
+		s.note("presence was not sent", err)
+	}
+}
+
+// note logs a failure that the next connection will mend.
+func (s *Session) note(what string, err error) {
+	if s.ctx.Err() == nil {
+		s.log.Debug(what, "error", domain.Redact(err.Error()))
+	}
+}
+
+func endingOf(event any) *Ending {
+	cause := fmt.Errorf("%T", event)
+	switch e := event.(type) {
+	case *events.LoggedOut:
+		return &Ending{domain.State{Connection: domain.LoggedOut}, cause}
+	case *events.StreamReplaced:
+		return &Ending{domain.State{Connection: domain.Replaced}, cause}
+	case *events.ClientOutdated:
+		return &Ending{domain.State{Connection: domain.Outdated}, cause}
+	case *events.TemporaryBan:
+		return &Ending{domain.State{Connection: domain.Banned, Until: time.Now().Add(max(e.Expire, time.Hour)).Truncate(time.Second)}, cause}
+	case *events.Disconnected, *events.KeepAliveTimeout, *events.ManualLoginReconnect, *events.StreamError, events.PermanentDisconnect:
+		return Dropped(cause)
+	}
+	return nil
+}
+
+// Logout unlinks the device at WhatsApp.
+func (s *Session) Logout(ctx context.Context) error {
+	if err := s.client.Logout(ctx); err != nil {
+		return unreachable(err)
+	}
+	return nil
+}
