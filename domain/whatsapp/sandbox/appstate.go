@@ -23,12 +23,12 @@ type appState struct {
 	codec   *appstate.Processor
 	state   map[appstate.WAPatchName]appstate.HashState
 	patches map[appstate.WAPatchName][]node
-	names   map[*Contact]string // address book entries already in the log
+	names   map[*person]string // address book entries already in the log
 }
 
 func newAppState() *appState {
 	return &appState{
-		codec: appstate.NewProcessor(newDevice(), waLog.Noop), names: map[*Contact]string{},
+		codec: appstate.NewProcessor(newDevice(), waLog.Noop), names: map[*person]string{},
 		state: map[appstate.WAPatchName]appstate.HashState{}, patches: map[appstate.WAPatchName][]node{},
 	}
 }
@@ -59,7 +59,7 @@ func (s *Server) publishContacts() {
 		if c.Name != s.appState.names[c] {
 			s.appState.names[c] = c.Name
 			first, _, _ := strings.Cut(c.Name, " ")
-			changes = append(changes, appstate.MutationInfo{Index: []string{appstate.IndexContact, c.publicName()}, Version: 2,
+			changes = append(changes, appstate.MutationInfo{Index: []string{appstate.IndexContact, c.publicAddress().String()}, Version: 2,
 				Value: &waSyncAction.SyncActionValue{ContactAction: &waSyncAction.ContactAction{FullName: new(c.Name), FirstName: &first, LidJID: new(c.lid().String())}}})
 		}
 	}

@@ -104,7 +104,12 @@ func (s *Server) handle(c *conn, n node) {
 		s.handleReceipt(n)
 	case "ack":
 		s.settle(attr(n, "class"), n)
-	case "presence", "chatstate":
+	case "presence":
+		s.counters[n.Tag]++
+		if kind := attr(n, "type"); kind != "subscribe" {
+			s.presences = append(s.presences, kind)
+		}
+	case "chatstate":
 		s.counters[n.Tag]++
 	case "ib": // telemetry
 	default:
@@ -180,6 +185,9 @@ func (c *conn) hangUp() { _ = c.ws.CloseNow() }
 
 func (c *conn) detach() {
 	c.closed = true
+	if c.pairing != nil {
+		c.pairing.finish(errors.New("the client left before pairing was done"))
+	}
 	if l := c.s.link; l != nil && l.conn == c {
 		l.conn, l.active = nil, false
 	}

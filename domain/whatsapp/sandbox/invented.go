@@ -46,12 +46,13 @@ var cast = []struct {
 	role string
 	Contact
 }{
-	{"ana", Contact{Phone: AnaLimaPhone, Name: AnaLimaName, PushName: "Aninha"}},
+	{"eu", Contact{Phone: OwnerPhone, PushName: OwnerName, About: "Bolos por encomenda 🍰"}},
+	{"ana", Contact{Phone: AnaLimaPhone, Name: AnaLimaName, PushName: "Aninha", About: "Mãe do Léo 🦖"}},
 	{"souza", Contact{Phone: AnaSouzaPhone, Name: AnaSouzaName, PushName: "Ana Souza Contabilidade"}},
 	{"marcos", Contact{Phone: MarcosPhone, Name: MarcosName, PushName: "Marcos", Addressing: ByNumber}},
 	{"mae", Contact{Phone: MotherPhone, Name: MotherName, PushName: "Lúcia Campos", Addressing: ByNumber}},
 	{"ze", Contact{Phone: SupplierPhone, Name: SupplierName, PushName: "José Queijos da Serra"}},
-	{"paulo", Contact{Phone: LawyerPhone, Name: LawyerName, PushName: "Paulo Teixeira"}},
+	{"paulo", Contact{Phone: LawyerPhone, Name: LawyerName, PushName: "Paulo Teixeira", About: "Advocacia imobiliária"}},
 	{"julia", Contact{Phone: CustomerPhone, PushName: CustomerName}},
 	{"vizinho", Contact{Phone: HiddenPhone, PushName: HiddenName, Addressing: LIDOnly}},
 	{"celia", Contact{Phone: "5511900000009", Name: "Célia Síndica", PushName: "Célia"}},
@@ -61,19 +62,22 @@ var cast = []struct {
 	{"tiago", Contact{Phone: "5511900000013", Name: "Tiago Irmão", PushName: "Tiago"}},
 }
 
-// InventedAccount is the phone of a Brazilian shop owner, to be given to Seed. All of it is
-// invented: people, numbers, places, amounts and conversations.
+// InventedAccount is the phone of a Brazilian shop owner, for a Server with the default Phone.
+// All of it is invented: people, numbers, places, amounts and conversations.
 //
 // The result depends on now alone. Messages are dated in days before now, at hours of now's
 // zone, and the newest are from yesterday evening.
 func InventedAccount(now time.Time) []Line {
 	var lines []Line
-	for _, member := range cast {
-		lines = append(lines, Line{Contact: &member.Contact})
+	for _, who := range cast {
+		lines = append(lines, Line{Contact: &who.Contact})
 	}
 	lines = append(lines,
-		Line{Group: &Group{ID: CondoID, Name: CondoName, Members: phonesOf("celia", "joao", "ana", "bia", "otavio", "vizinho")}},
-		Line{Group: &Group{ID: FamilyID, Name: FamilyName, Members: phonesOf("mae", "tiago")}},
+		Line{Group: &Group{
+			ID: CondoID, Name: CondoName, Description: "Avisos e assuntos do condomínio. Silêncio das 22h às 7h.",
+			Admins: phonesOf("celia"), Members: phonesOf("joao", "ana", "bia", "otavio", "vizinho"),
+		}},
+		Line{Group: &Group{ID: FamilyID, Name: FamilyName, Admins: phonesOf("eu", "mae"), Members: phonesOf("tiago")}},
 	)
 	return slices.Concat(lines,
 		script("condominio", CondoID, now),
@@ -89,9 +93,9 @@ func InventedAccount(now time.Time) []Line {
 }
 
 func phoneOf(role string) string {
-	for _, member := range cast {
-		if member.role == role {
-			return member.Phone
+	for _, who := range cast {
+		if who.role == role {
+			return who.Phone
 		}
 	}
 	panic("sandbox: nobody plays " + role)

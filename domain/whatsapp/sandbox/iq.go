@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
-
 	"go.mau.fi/whatsmeow/types"
 )
 
@@ -12,7 +10,7 @@ func result(iq node, body ...node) node {
 
 // iqError includes the text because whatsmeow's error values match on it too.
 func iqError(iq node, code int) node {
-	text := map[int]string{400: "bad-request", 404: "item-not-found", 501: "feature-not-implemented"}[code]
+	text := map[int]string{400: "bad-request", 403: "forbidden", 404: "item-not-found", 501: "feature-not-implemented"}[code]
 	return el("iq", attrs{"type": "error", "id": iq.Attrs["id"], "from": types.ServerJID}, el("error", attrs{"code": code, "text": text}))
 }
 
@@ -41,17 +39,11 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	case "w:m/media_conn":
 		c.send(result(iq, el("media_conn", attrs{"auth": "sandbox", "ttl": 300, "auth_ttl": 21600, "max_buckets": 1}, el("host", attrs{"hostname": mediaHost}))))
 	case "w:g2/participating":
-		var all []node
-		for _, g := range s.groups {
-			all = append(all, s.groupNode(g))
-		}
-		c.send(result(iq, el("groups", nil, all...)))
+		c.send(result(iq, s.joinedGroups()))
 	case "w:g2/query":
-		if g := s.group(attr(iq, "to")); g != nil {
-			c.send(result(iq, s.groupNode(g)))
-		} else {
-			c.send(iqError(iq, 404))
-		}
+		c.send(s.answerGroupQuery(iq))
+	case "w:mex/query":
+		c.send(s.answerChannelQuery(iq))
 	case "w:sync:app:state/sync":
 		c.send(result(iq, el("sync", nil, s.syncAppState(child(body, "collection")))))
 	case "privacy/privacy":
@@ -81,46 +73,4 @@ func (s *Server) preKeys(query node) node {
 		users = append(users, el("user", attrs{"jid": u.Attrs["jid"]}, keys...))
 	}
 	return el("list", nil, users...)
-}
-
-// usync answers number lookups and device queries. Only seeded users exist.
-func (s *Server) usync(query node) node {
-	var users []node
-	for _, u := range children(query, "list") {
-		if asked := content(u, "contact"); asked != nil {
-			phone := userOf(string(asked))
-			who, state := attrs{"jid": types.NewJID(phone, types.DefaultUserServer)}, "out"
-			if c := s.byUser[phone]; c != nil && c.Phone == phone {
-				who, state = attrs{"jid": c.lid(), "pn_jid": c.pn()}, "in"
-			}
-			users = append(users, el("user", who, node{Tag: "contact", Attrs: attrs{"type": state}, Content: asked}))
-			continue
-		}
-		var facts []node
-		if c := s.byUser[userOf(attr(u, "jid"))]; c != nil {
-			devices := []node{el("device", attrs{"id": 0})}
-			if c == s.self {
-				devices = append(devices, el("device", attrs{"id": fmt.Sprint(s.link.jid.Device)}))
-			}
-			facts = []node{el("devices", nil, el("device-list", nil, devices...))}
-			if attr(u, "jid") == c.pn().String() {
-				facts = append(facts, el("lid", attrs{"val": c.lid()}))
-			}
-		}
-		users = append(users, el("user", attrs{"jid": u.Attrs["jid"]}, facts...))
-	}
-	return el("usync", nil, el("list", nil, users...))
-}
-
-func (s *Server) groupNode(g *Group) node {
-	var members []node
-	for _, phone := range g.Members {
-		c := s.byUser[phone]
-		a := attrs{"jid": c.lid()}
-		if !c.hidden() {
-			a["phone_number"] = c.pn()
-		}
-		members = append(members, el("participant", a))
-	}
-	return el("group", attrs{"id": g.jid().User, "subject": g.Name, "addressing_mode": "lid", "size": len(members), "creation": 1600000000}, members...)
 }

@@ -1,186 +1,85 @@
 package sandbox
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
-
-	"go.mau.fi/whatsmeow/proto/waCommon"
-	"go.mau.fi/whatsmeow/proto/waE2E"
-	"go.mau.fi/whatsmeow/proto/waWeb"
-	"google.golang.org/protobuf/encoding/protojson"
 )
 
-// Message describes one message, for history or live delivery.
-// Unknown chats and senders are created on the way.
+// Message describes one message, for Seed or Deliver. Unknown chats and people are created on the way.
 type Message struct {
-	ID       string
-	Chat     string // phone number or group ID
-	Sender   string // phone number, in groups
-	FromMe   bool
-	Time     time.Time
-	PushName string
+	ID       string    // generated if empty
+	Chat     string    // a phone number, a group's or channel's ID, or StatusChat
+	Sender   string    // a phone number; read only in groups and StatusChat
+	FromMe   bool      // the owner wrote it on the phone
+	Time     time.Time // the default is now
+	PushName string    // changes the sender's
 
-	Text    string // also the caption, the new text or the emoji
-	Media   *Media
-	Raw     json.RawMessage // any waE2E.Message as protobuf JSON
-	ReplyTo string
+	Text  string // also the caption, the new text, the emoji or the vote
+	Media *Media
+	Raw   json.RawMessage // any waE2E.Message as protobuf JSON, in place of Text and Media
 
-	// At most one of these, holding the ID of the message acted on.
+	// These apply to Text and Media.
+	ReplyTo    string        // a message ID
+	Mentions   []string      // phone numbers; "@NUMBER" in Text is rewritten to the address in use
+	Forwarded  bool          // marked as such
+	Expiration time.Duration // after which it disappears; the sandbox itself never removes it
+
+	// At most one of these, holding the ID of the message acted on. A target that the phone lacks
+	// is taken to be the sender's own. The change is delivered whoever makes it, but the phone applies
+	// an edit only from the author, and a revoke only from the author or an admin of the group.
 	Edit       string
-	SecretEdit string
+	SecretEdit string // an edit encrypted under the target's secret
 	Revoke     string
-	React      string
-	Vote       string // for the option named in Text
+	React      string // an empty Text withdraws the reaction
+	Vote       string // Text names the options, one a line; empty withdraws the vote
 
-	Ephemeral bool
+	Ephemeral bool // in the wrapper of disappearing messages
 	ViewOnce  bool
 
-	// Live delivery only.
-	Addressing  Addressing // overrides the contact's
-	Corrupt     bool       // damage the first ciphertext
-	Unavailable string     // send a stub of this type, such as "view_once"
+	// Unread is for Seed: the owner has not read it. What Deliver brings from others is always unread.
+	Unread bool
+
+	// These affect live delivery only.
+	Addressing  Addressing // overrides the contact's or the group's
+	Corrupt     bool       // the first ciphertext is damaged
+	Unavailable string     // a contentless stub of this type, such as "view_once", comes in its place
 }
 
-// record is a message as the phone stores it.
-type record struct {
-	id, chat  string
-	sender    *Contact
-	time      time.Time
-	body      *waE2E.Message // nil once revoked
-	secret    []byte
-	reactions []*waWeb.Reaction
-	newText   *waE2E.Message // what a secret edit says in the clear
-}
-
-func (s *Server) compose(m Message) (*record, error) {
-	if err := checkAddressing(m.Addressing); err != nil {
-		return nil, err
-	}
-	s.messageNo++
-	r := &record{id: cmp.Or(m.ID, fmt.Sprintf("3A%018X", s.messageNo)), time: cmp.Or(m.Time, time.Now())}
-	author := m.Chat
-	var err error
-	if strings.HasSuffix(m.Chat, "@g.us") {
-		if author = m.Sender; m.FromMe {
-			author = s.self.Phone
-		}
-		_, err = s.addGroup(Group{ID: m.Chat, Members: []string{author}})
-	} else if _, err = s.addContact(Contact{Phone: m.Chat}); m.FromMe {
-		author = s.self.Phone
-	}
+// Deliver stores m on the phone and sends it live, or queues it while the client is away.
+// Whatever the client has not confirmed comes again at each login, byte for byte.
+// With no device linked, the message only reaches the phone.
+func (s *Server) Deliver(m Message) (id string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	m.Unread = true
+	r, err := s.store(m)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	r.chat, r.sender = s.chatKey(m.Chat), must(s.addContact(Contact{Phone: author, PushName: m.PushName}))
-	if r.body, err = s.body(m, r); err != nil {
-		return nil, err
+	if m.Unavailable != "" {
+		s.enqueue(el("message", s.envelopeOf(r).attrs, el("unavailable", attrs{"type": m.Unavailable})))
+	} else {
+		s.sendLive(r, m.Corrupt)
 	}
-	if m.ViewOnce {
-		r.body = &waE2E.Message{ViewOnceMessageV2: &waE2E.FutureProofMessage{Message: r.body}}
-	}
-	if m.Ephemeral {
-		r.body = &waE2E.Message{EphemeralMessage: &waE2E.FutureProofMessage{Message: r.body}}
-	}
-	if r.body.MessageContextInfo == nil {
-		r.body.MessageContextInfo = &waE2E.MessageContextInfo{MessageSecret: random(32)}
-	}
-	return r, nil
+	return r.id, nil
 }
 
-func (s *Server) body(m Message, r *record) (*waE2E.Message, error) {
-	plain := &waE2E.Message{Conversation: &m.Text}
-	targetID := cmp.Or(m.Edit, m.SecretEdit, m.Revoke, m.React, m.Vote, m.ReplyTo)
-	// An unknown target is allowed: it stands for a message older than the history.
-	target := cmp.Or(s.records[targetID], &record{id: targetID, chat: r.chat, sender: r.sender, secret: random(32)})
-	key, now := s.keyFor(target, r.sender), new(r.time.UnixMilli())
-	var quote *waE2E.ContextInfo
-	if m.ReplyTo != "" {
-		quote = &waE2E.ContextInfo{StanzaID: &m.ReplyTo, Participant: new(target.sender.address("").String()), QuotedMessage: target.body}
+// Redeliver sends a seeded or delivered message live as it was first written, newly encrypted.
+//
+// It puts the order of arrival in a test's hands: Seed a message after the first sync, so that only
+// the phone has it, Deliver an edit, revoke, reaction or vote, and then Redeliver the message.
+// (PushHistory would bring it with the changes applied.)
+func (s *Server) Redeliver(id string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := s.records[id]
+	if r == nil || r.body == nil {
+		return fmt.Errorf("the phone has no message %q", id)
 	}
-	edit := &waE2E.Message{ProtocolMessage: &waE2E.ProtocolMessage{Type: waE2E.ProtocolMessage_MESSAGE_EDIT.Enum(), Key: key, EditedMessage: plain, TimestampMS: now}}
-	// underSecret encrypts with a key derived from the target's message secret.
-	underSecret := func(purpose string, data, ad []byte) (payload, iv []byte) {
-		iv, info := random(12), target.id+target.sender.lid().String()+r.sender.lid().String()+purpose
-		return gcm(derive(target.secret, nil, info, 32)).Seal(nil, iv, data, ad), iv
+	if s.link == nil {
+		return errNotLinked
 	}
-	switch {
-	case m.Raw != nil:
-		var raw waE2E.Message
-		return &raw, protojson.Unmarshal(m.Raw, &raw)
-	case m.Edit != "":
-		return &waE2E.Message{EditedMessage: &waE2E.FutureProofMessage{Message: edit}}, nil
-	case m.SecretEdit != "":
-		r.newText = edit
-		payload, iv := underSecret("Message Edit", encode(edit), nil)
-		return &waE2E.Message{SecretEncryptedMessage: &waE2E.SecretEncryptedMessage{
-			TargetMessageKey: key, EncPayload: payload, EncIV: iv, SecretEncType: waE2E.SecretEncryptedMessage_MESSAGE_EDIT.Enum()}}, nil
-	case m.Vote != "":
-		vote := encode(&waE2E.PollVoteMessage{SelectedOptions: [][]byte{digest([]byte(m.Text))}})
-		payload, iv := underSecret("Poll Vote", vote, []byte(target.id+"\x00"+r.sender.lid().String()))
-		return &waE2E.Message{PollUpdateMessage: &waE2E.PollUpdateMessage{
-			PollCreationMessageKey: key, Vote: &waE2E.PollEncValue{EncPayload: payload, EncIV: iv}, SenderTimestampMS: now}}, nil
-	case m.Revoke != "":
-		return &waE2E.Message{ProtocolMessage: &waE2E.ProtocolMessage{Type: waE2E.ProtocolMessage_REVOKE.Enum(), Key: key}}, nil
-	case m.React != "":
-		return &waE2E.Message{ReactionMessage: &waE2E.ReactionMessage{Key: key, Text: &m.Text, SenderTimestampMS: now}}, nil
-	case m.Media != nil:
-		return s.mediaMessage(m.Media, m.Text, quote)
-	case m.Text == "":
-		return nil, errors.New("message has no content")
-	case quote != nil:
-		return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{Text: &m.Text, ContextInfo: quote}}, nil
-	}
-	return plain, nil
-}
-
-// keyFor refers to r the way viewer's phone would: fromMe and remoteJID are relative to viewer.
-func (s *Server) keyFor(r *record, viewer *Contact) *waCommon.MessageKey {
-	key := &waCommon.MessageKey{ID: &r.id, FromMe: new(r.sender == viewer), RemoteJID: new(s.chatJID(r.chat, "").String())}
-	if s.group(r.chat) == nil && viewer != s.self {
-		key.RemoteJID = new(s.self.address(viewer.Addressing).String())
-	} else if s.group(r.chat) != nil && r.sender != viewer {
-		key.Participant = new(r.sender.lid().String())
-	}
-	return key
-}
-
-func unwrap(m *waE2E.Message) *waE2E.Message {
-	for {
-		inner := cmp.Or(m.GetDeviceSentMessage().GetMessage(), m.GetEphemeralMessage().GetMessage(), m.GetViewOnceMessageV2().GetMessage(),
-			m.GetDocumentWithCaptionMessage().GetMessage(), m.GetEditedMessage().GetMessage())
-		if inner == nil {
-			return m
-		}
-		m = inner
-	}
-}
-
-func isRevoke(m *waE2E.Message) bool {
-	p := m.GetProtocolMessage()
-	return p.GetKey() != nil && p.GetType() == waE2E.ProtocolMessage_REVOKE
-}
-
-// archive files r on the phone; edits, revokes and reactions change their target instead.
-func (s *Server) archive(r *record) {
-	r.secret = r.body.GetMessageContextInfo().GetMessageSecret()
-	p := cmp.Or(r.newText, unwrap(r.body))
-	key := cmp.Or(p.GetProtocolMessage().GetKey(), p.GetReactionMessage().GetKey(), p.GetPollUpdateMessage().GetPollCreationMessageKey())
-	switch target := s.records[key.GetID()]; {
-	case key == nil:
-		if old := s.records[r.id]; old == nil || old.chat != r.chat || old.sender != r.sender {
-			s.records[r.id] = r
-			s.chats[r.chat] = append(s.chats[r.chat], r)
-		}
-	case target == nil:
-	case isRevoke(p):
-		target.body = nil
-	case p.ReactionMessage != nil:
-		target.reactions = append(target.reactions, &waWeb.Reaction{Key: s.keyFor(r, s.self), Text: p.ReactionMessage.Text, SenderTimestampMS: p.ReactionMessage.SenderTimestampMS})
-	case p.GetProtocolMessage().GetEditedMessage() != nil:
-		target.body = &waE2E.Message{EditedMessage: &waE2E.FutureProofMessage{Message: p}}
-	}
+	s.sendLive(r, false)
+	return nil
 }

@@ -35,8 +35,7 @@ type link struct {
 	conn       *conn
 	active     bool // the client has left passive mode
 	introduced bool // the phone has sent its first sync
-	queue      []*queued
-	backlog    int                  // size of the offline queue at login, until it is all written
+	queue      queue
 	resend     map[string]*envelope // for retry receipts, by message ID
 	hasKey     map[string]bool      // group and sender whose sender key the client was given
 }
@@ -55,6 +54,7 @@ func (s *Server) offerPairing(c *conn) {
 var qrPattern = regexp.MustCompile(`(2@[0-9A-F]{20}),([\w+/]{43}=),([\w+/]{43}=),([\w+/]{43}=)`)
 
 // PairQR scans the last QR string found in text and waits for the client's signature.
+// The new device takes the place of any other, and gets a first sync of its own.
 func (s *Server) PairQR(text string) error {
 	all := qrPattern.FindAllStringSubmatch(text, -1)
 	if all == nil {
@@ -93,6 +93,7 @@ func (s *Server) pairWith(begin func(*conn) bool) error {
 	}
 }
 
+// finish reports the outcome, unless an earlier one is still unread.
 func (p *pairing) finish(err error) {
 	select {
 	case p.done <- err:
@@ -101,6 +102,10 @@ func (p *pairing) finish(err error) {
 }
 
 func (s *Server) proposeLink(c *conn, advSecret []byte) {
+	if s.takeFault(DemandPasskey) != nil {
+		demandPasskey(c)
+		return
+	}
 	s.links++
 	reg, phone, p := c.hello.GetDevicePairingData(), s.self.device().IdentityKey, c.pairing
 	p.link = &link{
@@ -140,8 +145,8 @@ func (s *Server) handlePairing(c *conn, n node) {
 	default:
 		s.unlink() // one linked device at a time
 		s.link = p.link
-		c.sendLast(el("stream:error", attrs{"code": "515"}))
 		p.finish(nil)
+		c.sendLast(el("stream:error", attrs{"code": "515"}))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
@@ -18,57 +19,82 @@ type Addressing string
 // The addressing modes.
 const (
 	ByLID    Addressing = "lid"      // by LID, with the number beside it; the default
-	ByNumber Addressing = "pn"       // by number, with the LID beside it
+	ByNumber Addressing = "pn"       // by number, with the LID beside it; groups still use the LID
 	LIDOnly  Addressing = "lid_only" // by LID, with the number hidden
 )
 
-// Contact is a WhatsApp user with one phone.
+// Contact is a WhatsApp user with one phone. Only seeded users, and those who appear in a
+// message or a group, are on WhatsApp.
+//
+// Seeding a known Phone again changes the fields that are set. So to make a mapping arrive late,
+// seed a contact as LIDOnly and later as ByLID or ByNumber: the client learns the number from the
+// next message, history blob or group query that names the contact.
 type Contact struct {
 	Phone      string // digits, with the country code
 	LID        string // derived from Phone if empty
 	Name       string // in the owner's address book
 	PushName   string // chosen by the user
+	About      string
+	Timer      time.Duration // of disappearing messages in the direct chat, as history reports it
 	Addressing Addressing
+}
 
+// Contacts lists every known user, the owner first, each with its LID.
+func (s *Server) Contacts() (list []Contact) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.people {
+		list = append(list, p.Contact)
+	}
+	return list
+}
+
+// person is a Contact and its phone's keys.
+type person struct {
+	Contact
 	keys *store.Device
 }
 
-// Group is a LID-addressed group; the owner is always a member.
-type Group struct {
-	ID      string // digits@g.us
-	Name    string
-	Members []string // phone numbers
-}
+func (p *person) pn() types.JID  { return types.NewJID(p.Phone, types.DefaultUserServer) }
+func (p *person) lid() types.JID { return types.NewJID(p.LID, types.HiddenUserServer) }
+func (p *person) hidden() bool   { return p.Addressing == LIDOnly }
 
-func (c *Contact) pn() types.JID  { return types.NewJID(c.Phone, types.DefaultUserServer) }
-func (c *Contact) lid() types.JID { return types.NewJID(c.LID, types.HiddenUserServer) }
-func (g *Group) jid() types.JID   { return must(types.ParseJID(g.ID)) }
-
-// address is the name c goes by under an addressing mode; "" means c's own mode.
-func (c *Contact) address(mode Addressing) types.JID {
-	if cmp.Or(mode, c.Addressing) == ByNumber {
-		return c.pn()
+func (p *person) address(mode Addressing) types.JID {
+	if mode == ByNumber {
+		return p.pn()
 	}
-	return c.lid()
+	return p.lid()
 }
 
-func (c *Contact) hidden() bool { return c.Addressing == LIDOnly }
-
-func (c *Contact) device() *store.Device {
-	if c.keys == nil {
-		c.keys = newDevice()
+// publicAddress is the number, unless that is hidden.
+func (p *person) publicAddress() types.JID {
+	if p.hidden() {
+		return p.lid()
 	}
-	return c.keys
+	return p.pn()
 }
 
-var (
-	phonePattern = regexp.MustCompile(`^[1-9]\d{6,17}$`)
-	groupPattern = regexp.MustCompile(`^\d[\d-]*@g\.us$`)
-)
+// beside adds the address that mode does not use, as prefix_lid or prefix_pn.
+func (p *person) beside(a attrs, prefix string, mode Addressing) {
+	switch mode {
+	case ByNumber:
+		a[prefix+"_lid"] = p.lid()
+	case ByLID:
+		a[prefix+"_pn"] = p.pn()
+	}
+}
 
-func checkAddressing(mode Addressing) error {
-	if !slices.Contains([]Addressing{"", ByLID, ByNumber, LIDOnly}, mode) {
-		return fmt.Errorf("unknown addressing %q", mode)
+// device makes keys only when needed, since most seeded people never write live.
+func (p *person) device() *store.Device {
+	if p.keys == nil {
+		p.keys = newDevice()
+	}
+	return p.keys
+}
+
+func (a Addressing) validate() error {
+	if !slices.Contains([]Addressing{"", ByLID, ByNumber, LIDOnly}, a) {
+		return fmt.Errorf("unknown addressing %q", a)
 	}
 	return nil
 }
@@ -80,71 +106,37 @@ func userOf(name string) string {
 	return name
 }
 
+var userPattern = regexp.MustCompile(`^[1-9]\d{6,17}$`)
+
 // addContact creates a user or updates the fields that are set in with.
-func (s *Server) addContact(with Contact) (*Contact, error) {
-	if err := checkAddressing(with.Addressing); err != nil {
+func (s *Server) addContact(with Contact) (*person, error) {
+	if err := with.Addressing.validate(); err != nil {
 		return nil, err
 	}
 	phone := userOf(with.Phone)
-	c := s.byUser[phone]
-	if c == nil {
+	p := s.byUser[phone]
+	if p == nil {
 		lid := cmp.Or(userOf(with.LID), fmt.Sprintf("2%010d%04d", crc32.ChecksumIEEE([]byte(phone)), crc32.ChecksumIEEE([]byte("lid"+phone))%10000))
-		if !phonePattern.MatchString(phone) || !phonePattern.MatchString(lid) || s.byUser[lid] != nil {
+		if !userPattern.MatchString(phone) || !userPattern.MatchString(lid) || s.byUser[lid] != nil {
 			return nil, fmt.Errorf("bad phone number %q or LID %q", with.Phone, with.LID)
 		}
-		c = &Contact{Phone: phone, LID: lid}
-		s.people = append(s.people, c)
-		s.byUser[phone], s.byUser[lid] = c, c
+		p = &person{Contact: Contact{Phone: phone, LID: lid, Addressing: ByLID}}
+		s.people = append(s.people, p)
+		s.byUser[phone], s.byUser[lid] = p, p
+		s.chats[phone] = &chat{key: phone, peer: p}
 	}
-	c.Name, c.PushName = cmp.Or(with.Name, c.Name), cmp.Or(with.PushName, c.PushName)
-	c.Addressing = cmp.Or(with.Addressing, c.Addressing)
-	return c, nil
+	p.Name, p.PushName, p.About = cmp.Or(with.Name, p.Name), cmp.Or(with.PushName, p.PushName), cmp.Or(with.About, p.About)
+	p.Timer, p.Addressing = cmp.Or(with.Timer, p.Timer), cmp.Or(with.Addressing, p.Addressing)
+	return p, nil
 }
 
-func (s *Server) group(id string) *Group {
-	if i := slices.IndexFunc(s.groups, func(g *Group) bool { return g.ID == id }); i >= 0 {
-		return s.groups[i]
-	}
-	return nil
-}
-
-// addGroup creates a group or adds a name and members to it.
-func (s *Server) addGroup(with Group) (*Group, error) {
-	g := s.group(with.ID)
-	if g == nil {
-		if !groupPattern.MatchString(with.ID) {
-			return nil, fmt.Errorf("bad group ID %q", with.ID)
-		}
-		g = &Group{ID: with.ID, Members: []string{s.self.Phone}}
-		s.groups = append(s.groups, g)
-	}
-	g.Name = cmp.Or(with.Name, g.Name)
-	for _, phone := range with.Members {
-		c, err := s.addContact(Contact{Phone: phone})
+func (s *Server) addContacts(phones []string) (people []*person, err error) {
+	for _, phone := range phones {
+		p, err := s.addContact(Contact{Phone: phone})
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(g.Members, c.Phone) {
-			g.Members = append(g.Members, c.Phone)
-		}
+		people = append(people, p)
 	}
-	return g, nil
-}
-
-// chatKey names a chat by group ID or phone number; it is "" for strangers.
-func (s *Server) chatKey(name string) string {
-	if s.group(name) != nil {
-		return name
-	}
-	if c := s.byUser[userOf(name)]; c != nil {
-		return c.Phone
-	}
-	return ""
-}
-
-func (s *Server) chatJID(key string, mode Addressing) types.JID {
-	if g := s.group(key); g != nil {
-		return g.jid()
-	}
-	return s.byUser[key].address(mode)
+	return people, nil
 }

@@ -1,10 +1,12 @@
 package sandbox
 
 import (
-	"slices"
-
 	"go.mau.fi/whatsmeow/proto/waE2E"
-	hist "go.mau.fi/whatsmeow/proto/waHistorySync"
+)
+
+type (
+	peerResult  = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult
+	messageCopy = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_PlaceholderMessageResendResponse
 )
 
 // handlePeerRequest is the owner's phone answering the client.
@@ -28,43 +30,20 @@ func (s *Server) handlePeerRequest(n node) {
 	}
 }
 
-func (s *Server) olderMessages(requestID string, q *waE2E.PeerDataOperationRequestMessage_HistorySyncOnDemandRequest) {
-	key := s.chatKey(q.GetChatJID())
-	if key == "" {
-		return
-	}
-	chat := oldestFirst(s.chats[key])
-	end := slices.IndexFunc(chat, func(r *record) bool { return r.id == q.GetOldestMsgID() })
-	if end < 0 { // despite its name, the timestamp is in seconds
-		for end = 0; end < len(chat) && chat[end].time.Unix() < q.GetOldestMsgTimestampMS(); end++ {
-		}
-	}
-	start := max(0, end-max(0, int(q.GetOnDemandMsgCount())))
-	blob := s.historyBlob(hist.HistorySync_ON_DEMAND, chat[start:end])
-	if start == end {
-		blob.Conversations = []*hist.Conversation{s.conversation(key)}
-	}
-	state := hist.Conversation_COMPLETE_AND_NO_MORE_MESSAGE_REMAIN_ON_PRIMARY
-	if start > 0 {
-		state = hist.Conversation_COMPLETE_BUT_MORE_MESSAGES_REMAIN_ON_PRIMARY
-	}
-	blob.Conversations[0].EndOfHistoryTransferType = &state
-	s.announce(blob, requestID)
-}
-
+// copyMessages answers a request for messages that the client could not decrypt. View-once ones are withheld.
 func (s *Server) copyMessages(requestID string, q *waE2E.PeerDataOperationRequestMessage) {
 	answer := &waE2E.PeerDataOperationRequestResponseMessage{PeerDataOperationRequestType: q.PeerDataOperationRequestType, StanzaID: &requestID}
 	for _, item := range q.PlaceholderMessageResendRequest {
 		key := item.GetMessageKey()
 		r := s.records[key.GetID()]
-		if r == nil || r.chat != s.chatKey(key.GetRemoteJID()) || key.GetFromMe() != (r.sender == s.self) || r.body.GetViewOnceMessageV2() != nil {
+		if r == nil || r.chat != s.findChat(key.GetRemoteJID()) || key.GetFromMe() != (r.sender == s.self) || r.body.GetViewOnceMessageV2() != nil {
 			continue
 		}
-		answer.PeerDataOperationResult = append(answer.PeerDataOperationResult, &waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult{
-			PlaceholderMessageResendResponse: &waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_PlaceholderMessageResendResponse{
-				WebMessageInfoBytes: encode(s.webMessage(r)),
-			},
+		answer.PeerDataOperationResult = append(answer.PeerDataOperationResult, &peerResult{
+			PlaceholderMessageResendResponse: &messageCopy{WebMessageInfoBytes: encode(s.webMessage(r, ""))},
 		})
 	}
-	s.fromPhone(&waE2E.ProtocolMessage{Type: waE2E.ProtocolMessage_PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE.Enum(), PeerDataOperationRequestResponseMessage: answer})
+	s.fromPhone(&waE2E.ProtocolMessage{
+		Type: waE2E.ProtocolMessage_PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE.Enum(), PeerDataOperationRequestResponseMessage: answer,
+	})
 }

@@ -8,38 +8,50 @@ import (
 // window keeps the client's 2048-stanza buffer from overflowing, which would reorder stanzas.
 const window = 1000
 
-// queued is a stanza the server keeps until the client confirms it.
+// queue holds the stanzas that the client has yet to confirm, oldest first.
+type queue struct {
+	items      []queued
+	written    int  // how many of them went out on the current connection
+	catchingUp bool // the end of the backlog has yet to be announced
+	backlog    int  // the queue's length at login
+}
+
 type queued struct {
 	stanza  node
-	written bool // on the current connection
-	offline bool
+	key     stanzaKey
+	offline bool // part of the backlog
 }
 
+// stanzaKey is what a confirmation repeats of a stanza.
+type stanzaKey struct{ class, id, from, participant string }
+
+// enqueue does nothing while no device is linked.
 func (s *Server) enqueue(n node) {
-	s.link.queue = append(s.link.queue, &queued{stanza: n})
-	s.pump()
+	if l := s.link; l != nil {
+		l.queue.items = append(l.queue.items, queued{stanza: n, key: stanzaKey{n.Tag, attr(n, "id"), attr(n, "from"), attr(n, "participant")}})
+		l.pump()
+	}
 }
 
-// activate replays everything unconfirmed, byte for byte, and starts the first sync.
+// activate replays everything unconfirmed and, for a new device, starts the first sync.
 func (s *Server) activate() {
 	l := s.link
-	if l.active {
+	if l.active || l.conn == nil {
 		return
 	}
-	l.active, l.backlog = true, len(l.queue)
+	q := &l.queue
+	l.active, q.written, q.catchingUp, q.backlog = true, 0, true, len(q.items)
 	kinds := map[string]int{}
-	for _, q := range l.queue {
-		q.written, q.offline = false, true
-		kinds[q.stanza.Tag]++
+	for i := range q.items {
+		q.items[i].offline = true
+		kinds[q.items[i].key.class]++
 	}
-	if l.backlog == 0 {
-		l.conn.send(el("ib", nil, el("offline", attrs{"count": 0})))
-	} else {
+	if q.backlog > 0 {
 		l.conn.send(el("ib", nil, el("offline_preview", attrs{
-			"count": l.backlog, "message": kinds["message"], "receipt": kinds["receipt"], "notification": kinds["notification"], "appdata": 0,
+			"count": q.backlog, "message": kinds["message"], "receipt": kinds["receipt"], "notification": kinds["notification"], "appdata": 0,
 		})))
 	}
-	s.pump()
+	l.pump()
 	if !l.introduced {
 		l.introduced = true
 		s.shareAppState()
@@ -47,24 +59,23 @@ func (s *Server) activate() {
 	}
 }
 
-func (s *Server) pump() {
-	l := s.link
-	for i, q := range l.queue[:min(window, len(l.queue))] {
-		if !l.active {
+// pump writes what the window allows. A failed write makes the link inactive.
+func (l *link) pump() {
+	for q := &l.queue; l.active; {
+		switch {
+		case q.catchingUp && (q.written == len(q.items) || !q.items[q.written].offline):
+			q.catchingUp = false
+			l.conn.send(el("ib", nil, el("offline", attrs{"count": q.backlog})))
+		case q.written < min(window, len(q.items)):
+			next := q.items[q.written]
+			q.written++
+			if next.offline {
+				next.stanza.Attrs = maps.Clone(next.stanza.Attrs)
+				next.stanza.Attrs["offline"] = "1"
+			}
+			l.conn.send(next.stanza)
+		default:
 			return
-		}
-		if q.written {
-			continue
-		}
-		q.written = true
-		c, n := l.conn, q.stanza
-		if q.offline {
-			n.Attrs = maps.Clone(n.Attrs)
-			n.Attrs["offline"] = "1"
-		}
-		c.send(n)
-		if q.offline && (i+1 == len(l.queue) || !l.queue[i+1].offline) {
-			c.send(el("ib", nil, el("offline", attrs{"count": l.backlog})))
 		}
 	}
 }
@@ -74,30 +85,16 @@ func (s *Server) settle(class string, reply node) {
 	if class == "message" && s.takeFault(LoseClientAck) != nil {
 		return
 	}
-	l := s.link
-	i := slices.IndexFunc(l.queue, func(q *queued) bool {
-		n := q.stanza
-		return n.Tag == class && attr(n, "id") == attr(reply, "id") &&
-			attr(n, "from") == attr(reply, "to") && attr(n, "participant") == attr(reply, "participant")
-	})
-	if i >= 0 {
-		l.queue = slices.Delete(l.queue, i, i+1)
-		s.pump()
+	q, key := &s.link.queue, stanzaKey{class, attr(reply, "id"), attr(reply, "to"), attr(reply, "participant")}
+	i := slices.IndexFunc(q.items, func(item queued) bool { return item.key == key })
+	if i < 0 {
+		return
 	}
-}
-
-func (s *Server) handleReceipt(n node) {
-	kind := attr(n, "type")
-	if kind == "" {
-		kind = "delivery"
+	// Confirmations come near the front, so close the gap from that side.
+	copy(q.items[1:], q.items[:i])
+	q.items = q.items[1:]
+	if i < q.written {
+		q.written--
 	}
-	s.counters["receipt "+kind]++
-	switch kind {
-	case "delivery", "inactive", "sender":
-		s.settle("message", n)
-	case "retry":
-		s.encryptAgain(n)
-	case "server-error":
-		s.reupload(n)
-	}
+	s.link.pump()
 }

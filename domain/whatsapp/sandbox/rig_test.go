@@ -27,6 +27,8 @@ const (
 	bob   = "5511900000002" // addressed by number
 	team  = "120363000000000001@g.us"
 
+	poll = `{"pollCreationMessage":{"name":"Almoço?","options":[{"optionName":"sim"},{"optionName":"não"}]}}`
+
 	pragmas = "?_pragma=foreign_keys(1)&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(OFF)&_txlock=immediate"
 )
 
@@ -113,6 +115,18 @@ func (r *rig) pair() (blobs []*hist.HistorySync) {
 	return blobs
 }
 
+// linked is a newRig that has finished its first sync.
+func linked(t *testing.T) *rig {
+	r := newRig(t, sandbox.Options{})
+	r.pair()
+	return r
+}
+
+func (r *rig) leave() {
+	r.cli.Disconnect()
+	r.until("offline", func() bool { return !r.srv.Status().Online })
+}
+
 func (r *rig) settled() {
 	r.Helper()
 	next[*events.Connected](r)
@@ -177,6 +191,35 @@ func withID(id string) func(*events.Message) bool {
 	}
 }
 
+func (r *rig) seed(messages ...message) {
+	r.Helper()
+	for _, m := range messages {
+		r.ok(r.srv.Seed(sandbox.Line{Message: m}))
+	}
+}
+
+func (r *rig) seedContact(c sandbox.Contact) {
+	r.Helper()
+	r.ok(r.srv.Seed(sandbox.Line{Contact: &c}))
+}
+
+func (r *rig) inject(f sandbox.Fault) {
+	r.Helper()
+	r.ok(r.srv.Inject(f))
+}
+
+func (r *rig) lid(phone string) types.JID {
+	all := r.srv.Contacts()
+	return types.NewJID(all[slices.IndexFunc(all, func(c sandbox.Contact) bool { return c.Phone == phone })].LID, types.HiddenUserServer)
+}
+
+// history has the phone send all that it holds, which must fit one chunk.
+func (r *rig) history() *hist.HistorySync {
+	r.Helper()
+	r.ok(r.srv.PushHistory())
+	return next(r, func(e *events.HistorySync) bool { return e.Data.GetSyncType() == hist.HistorySync_FULL }).Data
+}
+
 func (r *rig) deliver(m message) string {
 	r.Helper()
 	id, err := r.srv.Deliver(m)
@@ -203,6 +246,15 @@ func (r *rig) parse(blobs ...*hist.HistorySync) map[string]*events.Message {
 		}
 	}
 	return all
+}
+
+func conversation(blob *hist.HistorySync, chat types.JID) *hist.Conversation {
+	for _, conv := range blob.Conversations {
+		if conv.GetID() == chat.String() {
+			return conv
+		}
+	}
+	return nil
 }
 
 func jid(address string) types.JID { parsed, _ := types.ParseJID(address); return parsed }

@@ -28,11 +28,8 @@ func script(name, chat string, now time.Time) (lines []Line) {
 		daysAgo, clock := must(strconv.Atoi(words[0])), must(time.Parse("15:04", words[1]))
 		m := Message{
 			ID:   fmt.Sprintf("3A%X", digest(fmt.Append(nil, name, len(lines)))[:9]),
-			Chat: chat, FromMe: words[2] == "eu", Text: strings.TrimSpace(text),
+			Chat: chat, Sender: phoneOf(words[2]), FromMe: words[2] == "eu", Text: strings.TrimSpace(text),
 			Time: time.Date(now.Year(), now.Month(), now.Day()-daysAgo, clock.Hour(), clock.Minute(), 0, 0, now.Location()),
-		}
-		if !m.FromMe {
-			m.Sender = phoneOf(words[2])
 		}
 		for _, word := range words[3:] {
 			if label, ok := strings.CutPrefix(word, "#"); ok {
@@ -53,13 +50,18 @@ func direct(m *Message, word string, labels map[string]string) {
 	switch {
 	case targets[verb] != nil && labels[argument] != "":
 		*targets[verb] = labels[argument]
+	case verb == "unread":
+		m.Unread = true
+	case verb == "mention": // the text has @ROLE
+		phone := phoneOf(argument)
+		m.Mentions, m.Text = append(m.Mentions, phone), strings.ReplaceAll(m.Text, "@"+argument, "@"+phone)
 	case verb == "photo":
-		m.Media = &Media{Kind: "image", Data: stainedWall()}
+		m.Media = &Media{Kind: Image, Data: stainedWall()}
 	case verb == "voice":
 		seconds := must(strconv.Atoi(argument))
-		m.Media = &Media{Kind: "voice", Seconds: seconds, Data: silence(seconds)}
+		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: silence(seconds)}
 	case verb == "csv":
-		m.Media = &Media{Kind: "document", Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
+		m.Media = &Media{Kind: Document, Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
 	case verb == "raw": // the text is the message, as in Message.Raw
 		m.Raw, m.Text = []byte(m.Text), ""
 	default:

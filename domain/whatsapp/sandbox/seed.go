@@ -1,77 +1,40 @@
 package sandbox
 
-import (
-	"cmp"
-	"fmt"
-	"math/rand/v2"
-	"strings"
-	"time"
-)
+import "fmt"
 
-// Line is one entry for Seed: a contact, a group or a message.
+// Line is one entry for Seed: the first of its fields that is set.
 type Line struct {
 	Contact *Contact
 	Group   *Group
+	Channel *Channel
+	Change  *GroupChange // leaves a stub in history
 	Message
 }
 
-// Seed puts lines on the phone without sending anything live, except address book changes.
-// Lines before a bad one stay.
+// Seed puts lines on the phone and sends nothing live, except changes to the address book.
+// What is seeded before pairing comes in the first sync; the rest stays on the phone until the
+// client asks for it, or until PushHistory or Redeliver. Lines before a bad one stay.
 func (s *Server) Seed(lines ...Line) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.publishContacts()
 	for i, line := range lines {
 		var err error
-		var r *record
-		if line.Contact != nil {
+		switch {
+		case line.Contact != nil:
 			_, err = s.addContact(*line.Contact)
-		} else if line.Group != nil {
+		case line.Group != nil:
 			_, err = s.addGroup(*line.Group)
-		} else if r, err = s.compose(line.Message); err == nil {
-			s.archive(r)
+		case line.Channel != nil:
+			_, err = s.addChannel(*line.Channel)
+		case line.Change != nil:
+			_, err = s.changeGroup(*line.Change)
+		default:
+			_, err = s.store(line.Message)
 		}
 		if err != nil {
-			return fmt.Errorf("entry %d: %w", i+1, err)
+			return fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
 	return nil
-}
-
-// Corpus describes generated history.
-type Corpus struct {
-	Messages int
-	Contacts int // default 20
-	Groups   int // default 3
-	Days     int // default 60, ending now
-}
-
-// Lines is the same for the same Corpus, apart from times. Message n has ID GEN<n>
-// (nine digits) and contains the word msg<n>.
-func (c Corpus) Lines() (lines []Line) {
-	contacts, groups, days := max(1, cmp.Or(c.Contacts, 20)), max(0, cmp.Or(c.Groups, 3)), max(1, cmp.Or(c.Days, 60))
-	phone := func(i int) string { return fmt.Sprint(5511900100000 + i) }
-	group := func(i int) string { return fmt.Sprintf("1203630000%08d@g.us", i) }
-	for i := range contacts {
-		lines = append(lines, Line{Contact: &Contact{Phone: phone(i), Name: fmt.Sprint("Contact ", i), PushName: fmt.Sprint("push", i),
-			Addressing: []Addressing{ByLID, ByLID, ByNumber}[i%3]}})
-	}
-	for i := range groups {
-		lines = append(lines, Line{Group: &Group{ID: group(i), Name: fmt.Sprint("Group ", i)}})
-	}
-	words := strings.Fields("the invoice is ready tomorrow lunch at noon call me later café reunião amanhã photo train ticket thanks ok 👍 会议 budget draft")
-	rng, now := rand.New(rand.NewPCG(1, 2)), time.Now()
-	for n := range c.Messages {
-		text := []string{fmt.Sprint("msg", n)}
-		for range 2 + rng.IntN(12) {
-			text = append(text, words[rng.IntN(len(words))])
-		}
-		age := time.Duration(days) * 24 * time.Hour / time.Duration(c.Messages) * time.Duration(c.Messages-n)
-		m := Message{ID: fmt.Sprintf("GEN%09d", n), Chat: phone(rng.IntN(contacts)), FromMe: rng.IntN(3) == 0, Time: now.Add(-age), Text: strings.Join(text, " ")}
-		if groups > 0 && rng.IntN(3) == 0 {
-			m.Chat, m.Sender = group(rng.IntN(groups)), m.Chat
-		}
-		lines = append(lines, Line{Message: m})
-	}
-	return lines
 }

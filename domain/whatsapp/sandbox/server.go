@@ -12,6 +12,7 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -33,6 +34,9 @@ type Options struct {
 	InlineBootstrap bool
 	// ChunkSize is the number of messages in a history blob. The default is 5,000.
 	ChunkSize int
+	// PageSize caps the messages in an answer to a request for older history, even if more
+	// remain; 0 gives as many as were asked for.
+	PageSize int
 	// Trace, if set, receives a line for each stanza.
 	Trace io.Writer
 }
@@ -42,26 +46,33 @@ type Server struct {
 	opts Options
 	site *site
 
-	mu        sync.Mutex
-	closed    bool
-	proxy     *http.Server // nil until Proxy is called
-	conns     map[*conn]bool
-	link      *link // the linked device; nil before pairing and after logout
-	links     int
-	self      *Contact
-	people    []*Contact
-	byUser    map[string]*Contact // by phone number and by LID
-	groups    []*Group
-	chats     map[string][]*record // the phone's own message database
-	records   map[string]*record   // the same, by message ID
-	blobs     map[string]*blob
-	appState  *appState
-	sent      []*Sent
-	faults    []*Fault
-	counters  map[string]int
-	problems  []string
-	messageNo int
+	mu     sync.Mutex
+	closed bool
+	proxy  *http.Server // nil until Proxy is called
+	conns  map[*conn]bool
+	link   *link // the linked device; nil before pairing and after logout
+	links  int
+	self   *person
+	people []*person
+	byUser map[string]*person // by phone number and by LID
+
+	chats       map[string]*chat   // the phone's own database
+	records     map[string]*record // its messages and the changes made to them, by ID
+	recordCount int
+	ringing     map[string]*record
+	blobs       map[string]*blob
+	appState    *appState
+
+	sent         []*outgoing
+	sentByID     map[string]*outgoing
+	presences    []string
+	readReceipts []string
+	faults       []*Fault
+	counters     map[string]int
+	problems     []string
 }
+
+var errNotLinked = errors.New("no device is linked")
 
 // Start returns a running Server with an empty phone. It listens on a loopback port until Close.
 func Start(opts Options) (*Server, error) {
@@ -70,9 +81,9 @@ func Start(opts Options) (*Server, error) {
 		opts.ChunkSize = 5000
 	}
 	s := &Server{
-		opts: opts, conns: map[*conn]bool{}, byUser: map[string]*Contact{},
-		chats: map[string][]*record{}, records: map[string]*record{},
-		blobs: map[string]*blob{}, counters: map[string]int{}, appState: newAppState(),
+		opts: opts, conns: map[*conn]bool{}, byUser: map[string]*person{},
+		chats: map[string]*chat{StatusChat: {key: StatusChat}}, records: map[string]*record{}, ringing: map[string]*record{},
+		blobs: map[string]*blob{}, appState: newAppState(), sentByID: map[string]*outgoing{}, counters: map[string]int{},
 	}
 	var err error
 	if s.self, err = s.addContact(Contact{Phone: opts.Phone, PushName: OwnerName}); err != nil {

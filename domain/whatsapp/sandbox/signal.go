@@ -93,7 +93,7 @@ func encNode(kind string, data []byte) node {
 }
 
 // seal encrypts m from a participant's phone to the client.
-func (l *link) seal(from *Contact, m *waE2E.Message) node {
+func (l *link) seal(from *person, m *waE2E.Message) node {
 	d := from.device()
 	if !must(d.ContainsSession(context.Background(), l.lid.SignalAddress())) {
 		check(l.startSession(d))
@@ -105,13 +105,13 @@ func (l *link) seal(from *Contact, m *waE2E.Message) node {
 	return encNode("msg", out.Serialize())
 }
 
-func distribution(from *Contact, group types.JID) *waE2E.SenderKeyDistributionMessage {
+func distribution(from *person, group types.JID) *waE2E.SenderKeyDistributionMessage {
 	key := must(groups.NewGroupSessionBuilder(from.device(), codec).Create(context.Background(), senderKey(group, from.lid())))
 	return &waE2E.SenderKeyDistributionMessage{GroupID: new(group.String()), AxolotlSenderKeyDistributionMessage: key.Serialize()}
 }
 
 // sealGroup prefixes the sender key the first time from writes in group.
-func (l *link) sealGroup(from *Contact, group types.JID, m *waE2E.Message) (encs []node) {
+func (l *link) sealGroup(from *person, group types.JID, m *waE2E.Message) (encs []node) {
 	if pair := group.User + "/" + from.Phone; !l.hasKey[pair] {
 		l.hasKey[pair] = true
 		encs = append(encs, l.seal(from, &waE2E.Message{SenderKeyDistributionMessage: distribution(from, group)}))
@@ -121,7 +121,7 @@ func (l *link) sealGroup(from *Contact, group types.JID, m *waE2E.Message) (encs
 }
 
 // open decrypts one <enc> of the client's as the phone of to would.
-func (l *link) open(to *Contact, chat types.JID, enc node) (*waE2E.Message, error) {
+func (l *link) open(to *person, chat types.JID, enc node) (*waE2E.Message, error) {
 	d := to.device()
 	plain, err := l.decrypt(d, chat, attr(enc, "type"), content(enc))
 	if err != nil {

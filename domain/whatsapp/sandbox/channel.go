@@ -1,0 +1,105 @@
+package sandbox
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"go.mau.fi/whatsmeow/types"
+)
+
+// Channel is a channel that the owner follows. A Message whose Chat is its ID is a post or,
+// with Edit, a correction of one.
+type Channel struct {
+	ID          string // digits@newsletter
+	Name        string
+	Description string
+	Subscribers int
+}
+
+type channel struct {
+	Channel
+	jid   types.JID
+	voice *person // the author of every post, who has no address
+}
+
+var channelPattern = regexp.MustCompile(`^\d+@newsletter$`)
+
+// addChannel creates a channel or updates the fields that are set in with.
+func (s *Server) addChannel(with Channel) (*chat, error) {
+	if !channelPattern.MatchString(with.ID) {
+		return nil, fmt.Errorf("bad channel ID %q", with.ID)
+	}
+	c := s.chats[with.ID]
+	if c == nil {
+		c = &chat{key: with.ID, channel: &channel{jid: must(types.ParseJID(with.ID)), voice: &person{Contact: Contact{Addressing: LIDOnly}}}}
+		s.chats[with.ID] = c
+	}
+	old := c.channel.Channel
+	c.channel.Channel = Channel{
+		ID: with.ID, Name: cmp.Or(with.Name, old.Name),
+		Description: cmp.Or(with.Description, old.Description), Subscribers: cmp.Or(with.Subscribers, old.Subscribers),
+	}
+	return c, nil
+}
+
+// channelPost is not encrypted. An edit comes under the ID of its target.
+func (s *Server) channelPost(r *record) node {
+	a := attrs{"from": r.chat.channel.jid, "id": r.id, "t": r.time.Unix(), "type": stanzaType(r.body), "server_id": r.number}
+	edit := unwrap(r.body).GetProtocolMessage()
+	if edit.GetEditedMessage() == nil {
+		return el("message", a, leaf("plaintext", encode(r.body)))
+	}
+	target := cmp.Or(s.records[edit.GetKey().GetID()], r)
+	a["id"], a["server_id"], a["edit"] = edit.GetKey().GetID(), target.number, string(types.EditAttributeAdminEdit)
+	return el("message", a, leaf("plaintext", encode(edit.EditedMessage)),
+		el("meta", attrs{"msg_edit_t": r.time.UnixMilli(), "original_msg_t": target.time.Unix()}))
+}
+
+// The IDs of the stored GraphQL queries that whatsmeow's web client sends.
+const (
+	queryChannel          = "6563316087068696"
+	queryFollowedChannels = "6388546374527196"
+)
+
+func (s *Server) answerChannelQuery(iq node) node {
+	var answer struct {
+		One *types.NewsletterMetadata  `json:"xwa2_newsletter,omitempty"`
+		All []types.NewsletterMetadata `json:"xwa2_newsletter_subscribed,omitempty"`
+	}
+	switch id := attr(child(iq, "query"), "query_id"); id {
+	case queryFollowedChannels:
+		for _, c := range s.sortedChats() {
+			if c.channel != nil {
+				answer.All = append(answer.All, c.channel.metadata())
+			}
+		}
+	case queryChannel:
+		var query struct {
+			Variables struct{ Input struct{ Key string } }
+		}
+		if json.Unmarshal(content(iq, "query"), &query) != nil {
+			return iqError(iq, 400)
+		}
+		c := s.chats[query.Variables.Input.Key]
+		if c == nil || c.channel == nil {
+			return iqError(iq, 404)
+		}
+		answer.One = new(c.channel.metadata())
+	default:
+		s.problem("unsupported GraphQL query %s", id)
+		return iqError(iq, 501)
+	}
+	return result(iq, leaf("result", must(json.Marshal(types.GraphQLResponse{Data: must(json.Marshal(answer))}))))
+}
+
+func (c *channel) metadata() types.NewsletterMetadata {
+	return types.NewsletterMetadata{
+		ID: c.jid, State: types.WrappedNewsletterState{Type: types.NewsletterStateActive},
+		ThreadMeta: types.NewsletterThreadMetadata{
+			Name: types.NewsletterText{Text: c.Name}, Description: types.NewsletterText{Text: c.Description}, SubscriberCount: c.Subscribers,
+		},
+		ViewerMeta: &types.NewsletterViewerMetadata{Mute: types.NewsletterMuteOff, Role: types.NewsletterRoleSubscriber},
+	}
+}

@@ -1,0 +1,116 @@
+package sandbox
+
+import (
+	"time"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
+	"google.golang.org/protobuf/proto"
+)
+
+// envelope is a message on its way to the client, before encryption.
+type envelope struct {
+	from     *person
+	audience types.JID // the group or status list whose sender key is used; empty if pairwise
+	attrs    attrs
+	body     *waE2E.Message
+}
+
+// source holds the attributes that name r's chat and sender, when that is a group or somebody else.
+func (r *record) source() attrs {
+	a := attrs{"from": r.chat.jid(r.mode)}
+	if !r.chat.shared() {
+		r.sender.beside(a, "sender", r.mode)
+		return a
+	}
+	a["participant"], a["addressing_mode"] = r.sender.address(r.mode), string(ByLID)
+	if r.mode == ByNumber {
+		a["addressing_mode"] = string(ByNumber)
+	}
+	r.sender.beside(a, "participant", r.mode)
+	return a
+}
+
+func (s *Server) envelopeOf(r *record) *envelope {
+	e := &envelope{from: r.sender, body: r.body, attrs: r.source()}
+	if r.chat.shared() {
+		e.audience = r.chat.jid(r.mode)
+	} else if r.sender == s.self {
+		to := r.chat.jid(r.mode)
+		e.attrs = attrs{"from": s.self.address(r.mode), "recipient": to}
+		r.chat.peer.beside(e.attrs, "peer_recipient", r.mode)
+		e.body = &waE2E.Message{
+			DeviceSentMessage:  &waE2E.DeviceSentMessage{DestinationJID: new(to.String()), Message: r.body},
+			MessageContextInfo: r.body.MessageContextInfo,
+		}
+	}
+	e.attrs["id"], e.attrs["t"], e.attrs["notify"] = r.id, r.time.Unix(), r.sender.PushName
+	e.attrs["type"], e.attrs["edit"] = stanzaType(r.body), string(editAttribute(unwrap(r.body)))
+	return e
+}
+
+func editAttribute(m *waE2E.Message) types.EditAttribute {
+	switch {
+	case m.GetProtocolMessage().GetEditedMessage() != nil, m.GetSecretEncryptedMessage() != nil:
+		return types.EditAttributeMessageEdit
+	case isRevoke(m) && m.ProtocolMessage.Key.GetFromMe():
+		return types.EditAttributeSenderRevoke
+	case isRevoke(m):
+		return types.EditAttributeAdminRevoke
+	}
+	return types.EditAttributeEmpty
+}
+
+func (s *Server) sendLive(r *record, corrupt bool) {
+	switch {
+	case s.link == nil:
+	case r.chat.channel != nil:
+		s.enqueue(s.channelPost(r))
+	default:
+		s.post(s.envelopeOf(r), corrupt)
+	}
+}
+
+func (s *Server) post(e *envelope, corrupt bool) {
+	l := s.link
+	var encs []node
+	if e.audience.IsEmpty() {
+		encs = []node{l.seal(e.from, e.body)}
+	} else {
+		encs = l.sealGroup(e.from, e.audience, e.body)
+	}
+	last := encs[len(encs)-1]
+	_, kind := attachment(e.body)
+	last.Attrs["mediatype"] = string(kind)
+	if data := content(last); corrupt {
+		data[len(data)-20] ^= 0xff
+	}
+	stanza := el("message", e.attrs, encs...)
+	l.resend[attr(stanza, "id")] = e
+	s.enqueue(stanza)
+}
+
+// fromPhone sends a protocol message from the owner's phone to the client.
+func (s *Server) fromPhone(p *waE2E.ProtocolMessage) {
+	s.post(&envelope{
+		from: s.self, body: &waE2E.Message{ProtocolMessage: p},
+		attrs: attrs{"id": randomID(), "t": time.Now().Unix(), "type": "text", "category": "peer", "from": s.self.pn()},
+	}, false)
+}
+
+// encryptAgain answers the client's "could not decrypt" over a new session.
+func (s *Server) encryptAgain(receipt node) {
+	l := s.link
+	e := l.resend[attr(receipt, "id")]
+	if e == nil || s.takeFault(IgnoreRetry) != nil {
+		return
+	}
+	check(l.startSession(e.from.device()))
+	body := proto.CloneOf(e.body)
+	if !e.audience.IsEmpty() {
+		body.SenderKeyDistributionMessage = distribution(e.from, e.audience)
+	}
+	enc := l.seal(e.from, body)
+	enc.Attrs["count"] = attr(child(receipt, "retry"), "count")
+	s.enqueue(el("message", e.attrs, enc))
+}

@@ -1,0 +1,145 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"go.mau.fi/whatsmeow/types"
+)
+
+// Group is a LID-addressed group. The owner starts as a member, and whoever writes in it becomes one.
+// Seeding a known ID again adds people and changes the fields that are set, without a notice.
+type Group struct {
+	ID          string // digits@g.us
+	Name        string
+	Description string
+	Members     []string      // phone numbers
+	Admins      []string      // phone numbers; these are members too
+	Announce    bool          // only admins may write
+	Timer       time.Duration // of disappearing messages
+}
+
+type group struct {
+	jid               types.JID
+	name, description string
+	announce          bool
+	timer             time.Duration
+	people            []*person // past and present, in order of joining
+	ranks             map[*person]rank
+}
+
+type rank int
+
+const (
+	outsider rank = iota
+	member
+	admin
+)
+
+func (g *group) setRank(to rank, people ...*person) {
+	for _, p := range people {
+		if _, known := g.ranks[p]; !known {
+			g.people = append(g.people, p)
+		}
+		g.ranks[p] = to
+	}
+}
+
+// admit makes members of those who are not.
+func (g *group) admit(people ...*person) {
+	for _, p := range people {
+		g.setRank(max(member, g.ranks[p]), p)
+	}
+}
+
+func (g *group) members() []*person {
+	return slices.DeleteFunc(slices.Clone(g.people), func(p *person) bool { return g.ranks[p] == outsider })
+}
+
+func (g *group) mayWrite(p *person) bool {
+	return g.ranks[p] == admin || g.ranks[p] == member && !g.announce
+}
+
+var groupPattern = regexp.MustCompile(`^\d[\d-]*@g\.us$`)
+
+// addGroup creates a group or updates it with what is set in with.
+func (s *Server) addGroup(with Group) (*chat, error) {
+	if !groupPattern.MatchString(with.ID) {
+		return nil, fmt.Errorf("bad group ID %q", with.ID)
+	}
+	people, err := s.addContacts(slices.Concat(with.Members, with.Admins))
+	if err != nil {
+		return nil, err
+	}
+	c := s.chats[with.ID]
+	if c == nil {
+		c = &chat{key: with.ID, group: &group{jid: must(types.ParseJID(with.ID)), ranks: map[*person]rank{}}}
+		c.group.admit(s.self)
+		s.chats[with.ID] = c
+	}
+	g := c.group
+	g.name, g.description = cmp.Or(with.Name, g.name), cmp.Or(with.Description, g.description)
+	g.announce, g.timer = with.Announce || g.announce, cmp.Or(with.Timer, g.timer)
+	g.admit(people...)
+	g.setRank(admin, people[len(with.Members):]...)
+	return c, nil
+}
+
+// groupsCreated is when every group was made, in Unix seconds.
+const groupsCreated = 1600000000
+
+func (g *group) node() node {
+	var parts []node
+	for _, p := range g.members() {
+		n := participantNode(p)
+		if g.ranks[p] == admin {
+			n.Attrs["type"] = "admin"
+		}
+		parts = append(parts, n)
+	}
+	a := attrs{"id": g.jid.User, "subject": g.name, "addressing_mode": "lid", "size": len(parts), "creation": groupsCreated}
+	if g.description != "" {
+		parts = append(parts, el("description", attrs{"id": randomID(), "t": groupsCreated}, leaf("body", []byte(g.description))))
+	}
+	if g.announce {
+		parts = append(parts, el("announcement", nil))
+	}
+	if g.timer > 0 {
+		parts = append(parts, el("ephemeral", attrs{"expiration": seconds(g.timer)}))
+	}
+	return el("group", a, parts...)
+}
+
+func participantNode(p *person) node {
+	a := attrs{"jid": p.lid()}
+	if !p.hidden() {
+		a["phone_number"] = p.pn()
+	}
+	return el("participant", a)
+}
+
+func (s *Server) joinedGroups() node {
+	var all []node
+	for _, c := range s.sortedChats() {
+		if c.group != nil && c.group.ranks[s.self] != outsider {
+			all = append(all, c.group.node())
+		}
+	}
+	return el("groups", nil, all...)
+}
+
+func (s *Server) answerGroupQuery(iq node) node {
+	switch c := s.chats[attr(iq, "to")]; {
+	case c == nil || c.group == nil:
+		return iqError(iq, 404)
+	case c.group.ranks[s.self] == outsider:
+		return iqError(iq, 403)
+	default:
+		return result(iq, c.group.node())
+	}
+}
+
+func seconds(d time.Duration) uint32 { return uint32(d / time.Second) }

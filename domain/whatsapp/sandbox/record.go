@@ -1,0 +1,121 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.mau.fi/whatsmeow/proto/waCommon"
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/proto/waWeb"
+	"google.golang.org/protobuf/proto"
+)
+
+// record is a message or a notice on the owner's phone.
+type record struct {
+	id     string
+	number int // in order of arrival
+	chat   *chat
+	sender *person
+	time   time.Time
+	mode   Addressing     // as it travelled
+	body   *waE2E.Message // as first written; nil for a notice
+
+	// What an encrypted body says.
+	secretEdit *waE2E.Message
+	vote       *waE2E.PollVoteMessage
+
+	// A notice, or a revoked message, is a stub.
+	stub       waWeb.WebMessageInfo_StubType
+	parameters []string
+
+	edit             *waE2E.Message // the latest, as a protocol message
+	reactions, votes []*record      // each person's latest
+}
+
+func (s *Server) newRecord(id string, c *chat, sender *person, at time.Time, mode Addressing) *record {
+	s.recordCount++
+	if id == "" {
+		id = fmt.Sprintf("3A%018X", s.recordCount)
+	}
+	if at.IsZero() {
+		at = time.Now()
+	}
+	return &record{id: id, number: s.recordCount, chat: c, sender: sender, time: at, mode: cmp.Or(mode, c.mode(sender))}
+}
+
+func (r *record) secret() []byte { return r.body.GetMessageContextInfo().GetMessageSecret() }
+
+// keep gives r a row in its chat, unless it has one, and reports whether it did.
+func (s *Server) keep(r *record) bool {
+	if old := s.records[r.id]; old != nil && old.chat == r.chat && old.sender == r.sender {
+		return false
+	}
+	s.records[r.id] = r
+	r.chat.add(r)
+	return true
+}
+
+// file stores r on the phone. Edits, revokes, reactions and votes change their target and get no row.
+func (s *Server) file(r *record, unread bool) {
+	m := cmp.Or(r.secretEdit, unwrap(r.body))
+	key := cmp.Or(m.GetProtocolMessage().GetKey(), m.GetReactionMessage().GetKey(), m.GetPollUpdateMessage().GetPollCreationMessageKey())
+	if key.GetID() != "" {
+		s.records[r.id] = cmp.Or(s.records[r.id], r)
+		if target := s.records[key.GetID()]; target != nil && target.chat == r.chat && target.stub == 0 {
+			target.change(r, m)
+		}
+		return
+	}
+	switch c := r.chat; {
+	case !s.keep(r):
+	case r.sender == s.self: // the owner has seen what came before
+		c.unread = slices.DeleteFunc(c.unread, func(other *record) bool { return byTime(other, r) < 0 })
+	case unread:
+		c.unread = append(c.unread, r)
+	}
+}
+
+// change applies to r what by says in m, if its sender has the right.
+func (r *record) change(by *record, m *waE2E.Message) {
+	sameSender := func(other *record) bool { return other.sender == by.sender }
+	switch {
+	case m.ReactionMessage != nil:
+		if r.reactions = slices.DeleteFunc(r.reactions, sameSender); m.ReactionMessage.GetText() != "" {
+			r.reactions = append(r.reactions, by)
+		}
+	case by.vote != nil:
+		r.votes = append(slices.DeleteFunc(r.votes, sameSender), by)
+	case isRevoke(m) && sameSender(r):
+		r.stub = waWeb.WebMessageInfo_REVOKE
+	case isRevoke(m) && r.chat.group != nil && r.chat.group.ranks[by.sender] == admin:
+		r.stub = waWeb.WebMessageInfo_ADMIN_REVOKE
+	case m.GetProtocolMessage().GetEditedMessage() != nil && sameSender(r):
+		r.edit = proto.CloneOf(m)
+		if captioned := withCaption(r.body, textOf(m.ProtocolMessage.EditedMessage)); captioned != nil {
+			r.edit.ProtocolMessage.EditedMessage = captioned
+		}
+	}
+}
+
+// quotation is what a reply carries of r.
+func (r *record) quotation() *waE2E.Message {
+	if r.body == nil || r.stub != 0 {
+		return nil
+	}
+	quoted := proto.CloneOf(cmp.Or(r.edit.GetProtocolMessage().GetEditedMessage(), r.body))
+	quoted.MessageContextInfo = nil
+	return quoted
+}
+
+// keyFor refers to r the way viewer's phone would: FromMe and RemoteJID are relative to viewer.
+func (s *Server) keyFor(r *record, viewer *person, mode Addressing) *waCommon.MessageKey {
+	key := &waCommon.MessageKey{ID: &r.id, FromMe: new(r.sender == viewer), RemoteJID: new(r.chat.jid(mode).String())}
+	if r.chat.peer != nil && viewer != s.self {
+		key.RemoteJID = new(s.self.address(mode).String())
+	} else if r.chat.shared() && r.sender != viewer {
+		key.Participant = new(r.sender.address(mode).String())
+	}
+	return key
+}
