@@ -40,7 +40,8 @@ func (a *appState) accept(name appstate.WAPatchName, encoded []byte) error {
 		return err
 	}
 	patch.Version = &waServerSync.SyncdVersion{Version: new(a.state[name].Version + 1)}
-	_, next, err := a.codec.DecodePatches(context.Background(), &appstate.PatchList{Name: name, Patches: []*waServerSync.SyncdPatch{&patch}}, a.state[name], true)
+	list := &appstate.PatchList{Name: name, Patches: []*waServerSync.SyncdPatch{&patch}}
+	_, next, err := a.codec.DecodePatches(context.Background(), list, a.state[name], true)
 	if err == nil {
 		a.state[name], a.patches[name] = next, append(a.patches[name], leaf("patch", encode(&patch)))
 	}
@@ -55,13 +56,17 @@ func (a *appState) write(p appstate.PatchInfo) {
 func (s *Server) publishContacts() {
 	const name = appstate.WAPatchCriticalUnblockLow
 	var changes []appstate.MutationInfo
-	for _, c := range s.people {
-		if c.Name != s.appState.names[c] {
-			s.appState.names[c] = c.Name
-			first, _, _ := strings.Cut(c.Name, " ")
-			changes = append(changes, appstate.MutationInfo{Index: []string{appstate.IndexContact, c.publicAddress().String()}, Version: 2,
-				Value: &waSyncAction.SyncActionValue{ContactAction: &waSyncAction.ContactAction{FullName: new(c.Name), FirstName: &first, LidJID: new(c.lid().String())}}})
+	for _, p := range s.people {
+		if p.Name == s.appState.names[p] {
+			continue
 		}
+		s.appState.names[p] = p.Name
+		first, _, _ := strings.Cut(p.Name, " ")
+		entry := &waSyncAction.ContactAction{FullName: new(p.Name), FirstName: &first, LidJID: new(p.lid().String())}
+		changes = append(changes, appstate.MutationInfo{
+			Index: []string{appstate.IndexContact, p.publicAddress().String()}, Version: 2,
+			Value: &waSyncAction.SyncActionValue{ContactAction: entry},
+		})
 	}
 	for chunk := range slices.Chunk(changes, 500) {
 		s.appState.write(appstate.PatchInfo{Type: name, Mutations: chunk})

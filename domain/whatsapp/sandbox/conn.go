@@ -55,6 +55,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// greet answers a finished handshake with a refusal, an offer to pair or a login.
 func (s *Server) greet(c *conn) {
 	if s.closed {
 		c.drop()
@@ -183,6 +184,7 @@ func (c *conn) drop() {
 
 func (c *conn) hangUp() { _ = c.ws.CloseNow() }
 
+// detach stops all traffic on c but leaves the socket open.
 func (c *conn) detach() {
 	c.closed = true
 	if c.pairing != nil {

@@ -79,7 +79,7 @@ func TestGroupChanges(t *testing.T) {
 		e := next[event](r)
 		r.equal(c.stub, []any{e.JID, *e.Sender, *e.SenderPN, c.read(e)}, []any{jid(team), r.lid(ana), pn(ana), c.want})
 	}
-	stubs := conversation(r.history(), jid(team)).Messages
+	stubs := slices.Clone(conversation(r.history(), jid(team)).Messages)
 	slices.Reverse(stubs)
 	for i, c := range cases {
 		m := stubs[i].Message

@@ -58,7 +58,9 @@ func TestSessionEnds(t *testing.T) {
 
 	r.inject(sandbox.Fault{Kind: sandbox.Refuse, Count: sandbox.Always})
 	r.newClient()
-	r.equal("refused", r.cli.Connect() != nil && r.cli.Connect() != nil, true)
+	for range 2 {
+		r.equal("refused", r.cli.Connect() != nil, true)
+	}
 	r.inject(sandbox.Fault{Kind: sandbox.Clear})
 	r.ok(r.cli.Connect())
 	r.settled()

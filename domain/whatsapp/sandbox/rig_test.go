@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"go.mau.fi/libsignal/logger"
 	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	hist "go.mau.fi/whatsmeow/proto/waHistorySync"
@@ -34,7 +35,17 @@ const (
 
 type message = sandbox.Message
 
+// quiet replaces libsignal's default logger, which prints to stdout and is set up without a lock.
+type quiet struct{}
+
+func (quiet) Debug(string, string)   {}
+func (quiet) Info(string, string)    {}
+func (quiet) Warning(string, string) {}
+func (quiet) Error(string, string)   {}
+func (quiet) Configure(string)       {}
+
 func TestMain(m *testing.M) {
+	logger.Setup(new(logger.Loggable(quiet{})))
 	sandbox.Trust()
 	store.DeviceProps.RequireFullSync = new(true)
 	os.Exit(m.Run())
@@ -154,10 +165,10 @@ func (r *rig) equal(what string, got, want any) {
 
 func (r *rig) until(what string, done func() bool) {
 	r.Helper()
-	poll, deadline := time.Tick(2*time.Millisecond), time.After(2*time.Minute)
+	tick, deadline := time.Tick(2*time.Millisecond), time.After(2*time.Minute)
 	for !done() {
 		select {
-		case <-poll:
+		case <-tick:
 		case <-deadline:
 			r.Fatalf("timed out waiting for %s; status %+v", what, r.srv.Status())
 		}
