@@ -37,19 +37,20 @@ linters:
             - { pkg: "wamcp/", desc: domain imports nothing of ours }
         leaves:
           list-mode: lax
-          files: ["**/dates/*.go", "**/domain/profile/*.go", "**/domain/chatfile/*.go", "**/domain/archive/*.go", "**/exports/pdf/*.go", "!$test"]
-          allow: ["wamcp/domain$"]
+          files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database}/*.go", "**/exports/{pdf,wording}/*.go", "!$test"]
+          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/phone$", "wamcp/exports/wording$"]
           deny:
             - { pkg: "wamcp/", desc: this package knows only domain }
         adapter:
           list-mode: lax
           files: ["**/domain/whatsapp/**", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/whatsapp"]
+          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/whatsapp"]
           deny:
             - { pkg: "wamcp/", desc: the adapter knows only domain }
         connection:
           files: ["**/domain/connection/*.go", "!$test"]
           deny:
+            - { pkg: wamcp/domain/account, desc: imports run downwards }
             - { pkg: wamcp/domain/history, desc: imports run downwards }
             - { pkg: wamcp/domain/jobs, desc: imports run downwards }
             - { pkg: wamcp/media, desc: imports run downwards }

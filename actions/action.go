@@ -99,4 +99,6 @@ type Action struct {
 	Reason             string           `json:"reason,omitempty"`
 	Hint               string           `json:"hint,omitempty"`
 	History            []Step           `json:"history,omitempty"`
+	// Started is CreatedAt in full precision, for ordering.
+	Started time.Time `json:"-"`
 }

@@ -15,6 +15,8 @@ import (
 // Confirm sends a pending action if its phrase comes back literally, and otherwise reports how
 // the action stands. An error always means that this call sent nothing.
 func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string) (Action, error) {
+	l.confirming.RLock()
+	defer l.confirming.RUnlock()
 	settings, err := l.account.Settings()
 	if err != nil {
 		return Action{}, err
@@ -76,31 +78,6 @@ func (l *Ledger) claim(r *record, alive *flock.Flock, settings profile.Settings)
 	return nil
 }
 
-// dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
-func (l *Ledger) dispatch(ctx context.Context, r *record, alive *flock.Flock, settings profile.Settings) Action {
-	result := l.account.Connection.Send(ctx, r.Message, settings.AckTimeout)
-	switch _, verified, _ := l.reload(ctx, r); {
-	case verified:
-		r.become(Sent, "", l.account.Now())
-	case result.Verdict == domain.NotSent:
-		r.become(Failed, result.Reason, l.account.Now())
-	case result.Verdict == domain.Acknowledged:
-		r.become(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.account.Now())
-	default:
-		r.become(Unconfirmed, result.Reason, l.account.Now())
-	}
-	err := l.exclusively(ctx, func() error {
-		return errors.Join(l.write(r), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
-	})
-	action, showErr := l.show(ctx, r)
-	if err := errors.Join(err, showErr); err != nil {
-		l.account.Log.Error("an action's outcome was not recorded", "action", r.ID, "error", err)
-		action.ID, action.Status, action.Sent = r.ID, r.Status, r.Status == Sent
-		action.Warnings = append(action.Warnings, "The outcome could not be written to the ledger. Do not send the message again.")
-	}
-	return action
-}
-
 func (l *Ledger) replay(ctx context.Context, r *record) (Action, error) {
 	if r.Status == Expired {
 		return Action{}, errExpired()
@@ -126,20 +103,4 @@ func (l *Ledger) Cancel(ctx context.Context, id domain.ActionID) (Action, error)
 		return Action{}, err
 	}
 	return l.show(ctx, r)
-}
-
-// Approve records that a person agreed to a pending action, and how. It sends nothing.
-func (l *Ledger) Approve(ctx context.Context, id domain.ActionID, how string) error {
-	_, err := l.update(ctx, id, func(r *record) error {
-		switch r.Status {
-		case Pending:
-			r.Approved, r.Steps = true, append(r.Steps, Step{At: l.account.Now(), Event: "approved", Detail: how})
-			return nil
-		case Expired:
-			return errExpired()
-		default:
-			return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", r.Status)
-		}
-	})
-	return err
 }

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/account"
-	"wamcp/domain/archive"
 	"wamcp/domain/profile"
 )
 
@@ -26,10 +26,15 @@ const (
 // Ledger is a profile's actions. Any number of processes may use it at once.
 type Ledger struct {
 	account *account.Account
+	// confirming is held for reading by each confirmation.
+	confirming sync.RWMutex
 }
 
 // NewLedger returns the ledger of an account.
-func NewLedger(a *account.Account) *Ledger { return &Ledger{a} }
+func NewLedger(a *account.Account) *Ledger { return &Ledger{account: a} }
+
+// Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
+func (l *Ledger) Drain() { l.confirming.Lock() }
 
 func (l *Ledger) path(name domain.ActionID, file string) string {
 	return filepath.Join(l.account.Profile.Actions(), string(name)+file)
@@ -113,16 +118,6 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 		r.become(Sent, "", now)
 	}
 	return err
-}
-
-// reload finds an action's message in the archive, which takes it in only once WhatsApp has
-// acknowledged it or a device has confirmed it, and checks it against the preview.
-func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
-	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
-		own, verified = reader.Reload(r.Message.To, r.Message.ID)
-		return nil
-	})
-	return own, err == nil && verified && (own.Text == r.Message.Text || own.Deleted), err
 }
 
 // ids lists the actions whose records have changed since a moment.

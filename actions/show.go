@@ -23,6 +23,21 @@ func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
 	return action, err
 }
 
+// Wait returns an action once it is no longer being dispatched or waiting for a person, or as it is after patience.
+func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, patience time.Duration) (Action, error) {
+	for deadline := time.Now().Add(patience); ; {
+		action, err := l.Get(ctx, id)
+		if waits := action.Status == Dispatching || action.NeedsApproval; err != nil || !waits || time.Now().After(deadline) {
+			return action, err
+		}
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return action, ctx.Err()
+		}
+	}
+}
+
 // List returns every action, newest first, after those that cannot be read.
 func (l *Ledger) List(ctx context.Context) ([]Action, error) {
 	ids, err := l.ids(time.Time{})
@@ -34,7 +49,7 @@ func (l *Ledger) List(ctx context.Context) ([]Action, error) {
 	for _, id := range ids {
 		r, err := l.read(id)
 		if err != nil {
-			all = append(all, Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}})
+			all = append(all, Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}, Started: l.account.Now()})
 			continue
 		}
 		if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
@@ -65,7 +80,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	preview, _ := expose(r.Message.Text)
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: preview,
-		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason,
+		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt,
 	}
 	switch r.Status {
 	case Pending:

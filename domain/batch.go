@@ -19,7 +19,7 @@ type Batch struct {
 
 // IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
-	return len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
+	return b.History == nil && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
 }
 
 // Alias says that a phone address and a hidden address are one person.
@@ -71,6 +71,9 @@ type Key struct {
 	Sender Address
 	ID     string
 }
+
+// SyntheticPrefix starts the ID of an entry to which WhatsApp gave none. WhatsApp does not know such an ID.
+const SyntheticPrefix = "local-"
 
 // Incoming is a message to store.
 type Incoming struct {

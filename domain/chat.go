@@ -53,8 +53,8 @@ type Participant struct {
 	Former bool `json:"former,omitempty"`
 }
 
-// Transcript is the heading of an export: everything but its messages.
-type Transcript struct {
+// Heading is everything in an export but its messages.
+type Heading struct {
 	Chat         Chat          `json:"chat"`
 	Period       Period        `json:"period"`
 	Timezone     string        `json:"timezone"`

@@ -71,6 +71,11 @@ func (s State) Advice() string {
 	return ""
 }
 
+// NeedsPerson reports whether nothing will change until somebody follows the advice.
+func (s State) NeedsPerson() bool {
+	return s.Connection == Unlinked || s.Connection == LoggedOut || s.Connection == Replaced || s.Connection == Outdated
+}
+
 // Err is the error of a live operation tried in state s, or nil when s is connected.
 func (s State) Err() error {
 	switch s.Connection {

@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Coverage says how much of what was asked for an answer can vouch for.
 type Coverage struct {
@@ -15,6 +18,13 @@ type Coverage struct {
 	Gaps     []Gap     `json:"gaps"`
 	// Imports are the parts that came from the phone's "Export chat" files.
 	Imports []ImportedSpan `json:"imports,omitempty"`
+}
+
+func (c Coverage) String() string {
+	if c.Complete {
+		return fmt.Sprintf("complete (%s)", c.StopReason)
+	}
+	return fmt.Sprintf("PARTIAL (%s, %d gaps)", c.StopReason, len(c.Gaps))
 }
 
 // StopReason says why an answer goes no further.

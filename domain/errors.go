@@ -3,6 +3,7 @@ package domain
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Code classifies a failure for the caller.
@@ -73,4 +74,14 @@ func HasCode(err error, code Code) bool {
 func NewerFormat(what string, version, known int) *Error {
 	return Errorf(Internal, "%s has format version %d, and this wamcp knows only up to %d", what, version, known).
 		WithHint("Install the latest wamcp. Nothing was changed.")
+}
+
+// Failure is how an Error is printed as JSON.
+type Failure struct {
+	Error *Error `json:"error"`
+}
+
+// WithCommand rewrites the wamcp commands in a hint to start with command, which selects a profile.
+func WithCommand(hint, command string) string {
+	return strings.ReplaceAll(hint, "`wamcp ", "`"+command+" ")
 }

@@ -43,6 +43,9 @@ type Message struct {
 	// Truncated marks text cut to fit a page; the message on its own gives all of it.
 	Truncated bool `json:"truncated,omitempty"`
 
+	// Transcript is what a machine made of the attachment: speech, or the text in a picture or document.
+	Transcript string `json:"transcript,omitempty"`
+
 	// ReplyTo is set when the message answered is in the archive.
 	ReplyTo MessageID `json:"reply_to,omitempty"`
 	// Quote is what this message answers.

@@ -93,10 +93,10 @@ func gather(ctx context.Context, a *account.Account, request Request, report fun
 	return obstacle, err
 }
 
-func heading(r *archive.Reader, request Request, run archive.Run, at history.Moment, obstacle domain.StopReason) (domain.Transcript, error) {
+func heading(r *archive.Reader, request Request, run archive.Run, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
 	chat, err := r.Chat(string(request.Chat))
 	if err != nil {
-		return domain.Transcript{}, err
+		return domain.Heading{}, err
 	}
 	coverage, err := history.Coverage(r, request.Chat, run.Period, at)
 	switch covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory; {
@@ -105,7 +105,7 @@ func heading(r *archive.Reader, request Request, run archive.Run, at history.Mom
 	case obstacle != "" && !covered:
 		coverage.StopReason = obstacle
 	}
-	return domain.Transcript{
+	return domain.Heading{
 		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
 		MessageCount: run.Count, Coverage: coverage, Participants: r.ParticipantsOf(run),
 	}, err

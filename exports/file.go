@@ -47,7 +47,7 @@ func write(ctx context.Context, p profile.Profile, format Format, doc document, 
 }
 
 // fileName is made of plain letters and digits, whatever the chat is called.
-func fileName(head domain.Transcript) string {
+func fileName(head domain.Heading) string {
 	words := strings.FieldsFunc(domain.Fold(head.Chat.Name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name := cmp.Or(strings.Join(words, "-"), "chat")
 	return name[:min(len(name), 60)] + "_" + head.CapturedAt.Format(time.DateOnly)

@@ -1,9 +1,14 @@
 package exports
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"wamcp/domain"
 	"wamcp/exports/pdf"
@@ -20,7 +25,7 @@ const (
 
 // document is what every format is written from. Its messages come oldest first.
 type document struct {
-	head     domain.Transcript
+	head     domain.Heading
 	messages iter.Seq2[domain.Message, error]
 	language domain.Language
 }
@@ -42,4 +47,17 @@ func writePDF(ctx context.Context, w io.Writer, doc document, result *Result) er
 	report, err := pdf.Write(ctx, w, doc.head, doc.messages, pdf.Options{Language: doc.language})
 	result.MissingGlyphs = report.MissingGlyphs
 	return err
+}
+
+// ChooseFormat returns the format with a name or, given none, the one that a file name suggests, or else JSON.
+func ChooseFormat(name, file string) (Format, error) {
+	suggested := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
+	if _, known := writers[suggested]; !known {
+		suggested = JSON
+	}
+	format := cmp.Or(Format(strings.ToLower(name)), suggested)
+	if _, known := writers[format]; !known {
+		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", slices.Sorted(maps.Keys(writers)))
+	}
+	return format, nil
 }

@@ -20,7 +20,7 @@ func writeJSON(ctx context.Context, w io.Writer, doc document, _ *Result) error 
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(struct {
 		Format string `json:"format"`
-		domain.Transcript
+		domain.Heading
 	}{jsonFormat, doc.head})
 	if err != nil {
 		return err

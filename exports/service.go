@@ -9,6 +9,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/archive"
+	"wamcp/domain/history"
 	"wamcp/domain/jobs"
 )
 
@@ -36,19 +37,27 @@ func NewService(a *account.Account, runner *jobs.Runner) *Service {
 	return &Service{account: a, jobs: runner}
 }
 
-// Start checks a request, reads its PeriodText and starts the job. Zero bounds get their defaults.
-func (s *Service) Start(request Request) (domain.JobID, error) {
-	format, known := writers[request.Format]
-	if !known {
-		return "", domain.Errorf(domain.InvalidRequest, "there is no such format").WithHint("The formats are json and pdf.")
+// Start exports the chat that a selector means, over request's PeriodText. Zero bounds get their defaults.
+func (s *Service) Start(ctx context.Context, selector string, request Request) (domain.JobID, error) {
+	var err error
+	if request.Format, err = ChooseFormat(string(request.Format), ""); err != nil {
+		return "", err
 	}
+	format := writers[request.Format]
 	if request.MaxMessages > format.most {
 		return "", domain.Errorf(domain.TooLarge, "a %s export holds at most %d messages", request.Format, format.most).
 			WithHint("Lower max_messages, or export period by period.")
 	}
 	request.MaxMessages, request.MaxSeconds = cmp.Or(request.MaxMessages, format.usual), cmp.Or(request.MaxSeconds, defaultSeconds)
-	var err error
 	if request.Period, err = s.account.Period(request.PeriodText, s.account.Now()); err != nil {
+		return "", err
+	}
+	err = history.Read(ctx, s.account, func(r *archive.Reader, _ history.Moment) error {
+		chat, err := r.Chat(selector)
+		request.Chat = chat.ID
+		return err
+	})
+	if err != nil {
 		return "", err
 	}
 	return s.jobs.Start(jobKind, request)
@@ -60,14 +69,11 @@ func (s *Service) Repeat(ctx context.Context, id domain.JobID) (domain.JobID, er
 	if err != nil {
 		return "", err
 	}
-	if _, err := s.Describe(ctx, job); err != nil {
-		return "", err
-	}
 	var request Request
 	if err := json.Unmarshal(job.Request, &request); err != nil {
 		return "", err
 	}
-	return s.Start(request)
+	return s.Start(ctx, string(request.Chat), request)
 }
 
 // Report is an export's job as results show it.
@@ -83,11 +89,13 @@ type Report struct {
 	// Failure says why a job failed.
 	Failure *domain.Error `json:"failure,omitempty"`
 	Hint    string        `json:"hint,omitempty"`
+	// Started is CreatedAt in full precision, for ordering.
+	Started time.Time `json:"-"`
 }
 
-// Describe reports on a job, unless its chat may no longer be read.
-func (s *Service) Describe(ctx context.Context, job jobs.Job) (Report, error) {
-	report := Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Failure: job.Error}
+// describe reports on a job, unless its chat may no longer be read.
+func (s *Service) describe(ctx context.Context, job jobs.Job) (Report, error) {
+	report := Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Failure: job.Error, Started: job.CreatedAt}
 	if job.Request == nil {
 		return report, nil
 	}
@@ -126,5 +134,19 @@ func (s *Service) Wait(ctx context.Context, id domain.JobID, patience time.Durat
 	if err != nil {
 		return Report{}, err
 	}
-	return s.Describe(ctx, job)
+	return s.describe(ctx, job)
+}
+
+// List reports on every export whose chat may be read, newest first.
+func (s *Service) List(ctx context.Context) (reports []Report, err error) {
+	all, err := s.jobs.List()
+	for _, job := range all {
+		report, err := s.describe(ctx, job)
+		if err == nil {
+			reports = append(reports, report)
+		} else if !domain.HasCode(err, domain.Forbidden) {
+			return nil, err
+		}
+	}
+	return reports, err
 }

@@ -147,3 +147,19 @@ func (a *Account) Set(ctx context.Context, key, value string, by profile.Authori
 	}
 	return a.Profile.Set(ctx, key, value, by)
 }
+
+// Effective lists every setting, or the one named, with what an empty zone or country comes to.
+func (a *Account) Effective(ctx context.Context, key string) ([]profile.Setting, error) {
+	settings, err := a.Settings()
+	if err != nil {
+		return nil, err
+	}
+	err = a.Read(ctx, func(r *archive.Reader) error {
+		settings.Timezone, settings.DefaultCountry = r.Zone().String(), r.Country()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return settings.List(key)
+}

@@ -171,6 +171,9 @@ func (r *Reader) unread(chat *party) int {
 	value, at := r.fact(chat.id, factUnread)
 	count, _ := strconv.Atoi(value)
 	since := firstKey(at/1000+1) - 1
+	if at == 0 {
+		since = firstKey(seconds(r.LinkedAt())) - 1
+	}
 	if chat.lastMine > since {
 		count, since = 0, chat.lastMine
 	}

@@ -84,3 +84,11 @@ func (t *txn) meta(name string) (value string) {
 func (w *writer) setMeta(name, value string) {
 	w.exec(`INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)`, name, value)
 }
+
+// LinkedAt is when the account was last linked, or zero.
+func (r *Reader) LinkedAt() time.Time {
+	if second := r.number(`SELECT linked_at FROM links ORDER BY id DESC LIMIT 1`); second != 0 {
+		return r.time(second)
+	}
+	return time.Time{}
+}

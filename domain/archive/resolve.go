@@ -83,7 +83,10 @@ func (r *Reader) Chat(selector string) (domain.Chat, error) {
 }
 
 // Person returns the person that a selector means: an opaque ID, "me", a name or a phone number.
-func (r *Reader) Person(selector string) (domain.Person, error) {
+func (r *Reader) Person(selector string) (domain.Person, error) { return r.Sender(selector, "") }
+
+// Sender is [Reader.Person] that looks first among those who have written in a chat, if one is given.
+func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, error) {
 	selector = strings.TrimSpace(selector)
 	if id := domain.PersonID(selector); domain.IsID(id) {
 		p, err := r.person(id)
@@ -93,7 +96,15 @@ func (r *Reader) Person(selector string) (domain.Person, error) {
 		return r.showPerson(p), nil
 	}
 	among := isPerson + ` AND ` + r.visible()
-	matches := r.best(selector, among, among)
+	var matches []*party
+	if chat != "" {
+		id := r.party(r.byPublic(string(chat))).id
+		wrote := isPerson + ` AND id IN (SELECT DISTINCT sender FROM messages WHERE ` + idIs("chat", id) + `)`
+		matches = r.best(selector, wrote, wrote)
+	}
+	if len(matches) == 0 {
+		matches = r.best(selector, among, among)
+	}
 	if len(matches) == 1 {
 		return r.showPerson(matches[0]), nil
 	}

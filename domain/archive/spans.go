@@ -123,9 +123,9 @@ func (r *Reader) Anchors(id domain.ChatID, second int64, limit int) ([]domain.An
 		return nil, nil, err
 	}
 	var anchors []domain.Anchor
-	// Notices and calls have IDs of our own making.
-	for _, m := range r.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key LIMIT ?`,
-		chat.id, firstKey(second), systemType, callType, int(flagImported), limit) {
+	// The phone does not file notices and calls under the IDs that we have for them.
+	for _, m := range r.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? AND wa_id NOT LIKE ?
+		ORDER BY key LIMIT ?`, chat.id, firstKey(second), systemType, callType, int(flagImported), domain.SyntheticPrefix+"%", limit) {
 		anchors = append(anchors, domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))})
 	}
 	return anchors, r.addressesOf(chat.id), nil

@@ -28,6 +28,11 @@ func (o *owner) store(ctx context.Context, session *whatsapp.Session, batch doma
 	if err := o.Archive.Apply(ctx, batch, keep); err != nil {
 		return err
 	}
+	if batch.History != nil && batch.History.Denied { // a refusal has no blob
+		if ask := o.asks.current.Load(); ask != nil {
+			ask.deliver(batch.History)
+		}
+	}
 	if len(batch.Blobs) > 0 {
 		select {
 		case o.blobs <- struct{}{}:

@@ -63,7 +63,7 @@ func sameAccount(archived string) func(domain.Address) error {
 			return nil
 		}
 		return domain.Errorf(domain.Forbidden, "this profile holds the archive of %s, so %s was not linked to it", archived, account.Phone()).
-			WithHint("Give the other account a profile of its own: `wamcp --profile NAME auth`.")
+			WithHint("Give the other account a profile of its own: add --profile NAME to this command.")
 	}
 }
 

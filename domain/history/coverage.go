@@ -160,3 +160,9 @@ func shorten(gaps []domain.Gap) []domain.Gap {
 	gaps[excess].To = slices.MaxFunc(gaps[:excess+1], func(a, b domain.Gap) int { return a.To.Compare(b.To) }).To
 	return gaps[excess:]
 }
+
+// Freshness is the coverage of an answer about how all chats stand now. It speaks for the time
+// since the account was linked, when the phone told how they stood then.
+func Freshness(r *archive.Reader, at Moment) (domain.Coverage, error) {
+	return Coverage(r, "", domain.Period{From: r.LinkedAt()}, at)
+}

@@ -5,6 +5,7 @@ package jobs
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,6 +39,14 @@ type Progress struct {
 	Messages int    `json:"messages"`
 	// Reached is how far back the messages go.
 	Reached time.Time `json:"reached,omitzero"`
+}
+
+func (p Progress) String() string {
+	text := fmt.Sprintf("%s: %d messages", strings.ReplaceAll(p.Stage, "_", " "), p.Messages)
+	if !p.Reached.IsZero() {
+		text += ", back to " + p.Reached.Format(time.DateOnly)
+	}
+	return text
 }
 
 // Job is a job's record.

@@ -43,6 +43,7 @@ type Runner struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	count   atomic.Int32
+	hasRun  atomic.Bool
 }
 
 // NewRunner returns a Runner that keeps its records in dir.
@@ -60,6 +61,9 @@ func (r *Runner) Close() {
 	r.stop()
 	r.running.Wait()
 }
+
+// HasRun reports whether any job has run in this process.
+func (r *Runner) HasRun() bool { return r.hasRun.Load() }
 
 // Start records a job and runs it in the background.
 func (r *Runner) Start(kind Kind, request any) (domain.JobID, error) {
@@ -100,7 +104,7 @@ func (r *Runner) Get(id domain.JobID) (Job, error) {
 func (r *Runner) Wait(ctx context.Context, id domain.JobID, patience time.Duration, watch func(Job)) (Job, error) {
 	for deadline := time.Now().Add(patience); ; {
 		job, err := r.Get(id)
-		if err != nil || job.Status != Running || time.Now().After(deadline) {
+		if err != nil || job.Status != Running || !time.Now().Before(deadline) {
 			return job, err
 		}
 		watch(job)
@@ -127,6 +131,7 @@ func (r *Runner) launch(job Job, lock *flock.Flock) error {
 		return errors.Join(err, lock.Close())
 	}
 	r.count.Add(1)
+	r.hasRun.Store(true)
 	r.running.Go(func() {
 		defer r.count.Add(-1)
 		if ended := r.run(&job); !ended {

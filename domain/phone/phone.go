@@ -54,6 +54,21 @@ func Readings(text, country string) []string {
 	return readings
 }
 
+// Own is the one E.164 number that a person means by their own, or "". Of two readings
+// it takes the one that a numbering plan lists, and else the international one.
+func Own(text, country string) string {
+	readings := Readings(text, country)
+	for _, reading := range readings {
+		if number, err := phonenumbers.Parse(reading, ""); err == nil && phonenumbers.IsValidNumber(number) && Same(reading, readings[0]) {
+			return readings[0]
+		}
+	}
+	if international := "+" + Digits(text); slices.Contains(readings, international) {
+		return international
+	}
+	return ""
+}
+
 // Same reports whether two E.164 numbers are one line, apart from Brazil's ninth digit.
 func Same(a, b string) bool { return a == b || b != "" && otherSpelling(a) == b }
 

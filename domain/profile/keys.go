@@ -50,6 +50,12 @@ func KeyNames() (names []string) {
 	return names
 }
 
+// Default is the value that a setting has until it is set.
+func Default(name string) string {
+	key, _ := findKey(name) // setting it reports a wrong name
+	return key.fallback
+}
+
 // IsChatList reports whether a setting holds chats.
 func IsChatList(name string) bool { return name == "read_allow" || name == "send_allow" }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"sync"
 
 	signallog "go.mau.fi/libsignal/logger"
 	"go.mau.fi/whatsmeow"
@@ -40,8 +39,8 @@ type Device struct {
 	version store.WAVersionContainer
 }
 
-// configure sets what whatsmeow and libsignal keep in globals.
-var configure = sync.OnceFunc(func() {
+// init sets what whatsmeow and libsignal keep in globals, before anything reads them.
+func init() {
 	// libsignal's own logger prints to stdout, which carries MCP.
 	var silent signallog.Loggable = silentSignal{}
 	signallog.Setup(&silent)
@@ -52,11 +51,10 @@ var configure = sync.OnceFunc(func() {
 	store.DeviceProps.RequireFullSync = new(true)
 	store.DeviceProps.HistorySyncConfig.FullSyncDaysLimit = new(uint32(3650))
 	store.DeviceProps.HistorySyncConfig.FullSyncSizeMbLimit = new(uint32(10240))
-})
+}
 
 // Open opens the key store, creating it if need be. It does not connect.
 func Open(ctx context.Context, opts Options) (*Device, error) {
-	configure()
 	db, err := database.OpenForWriting(opts.Keys)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 type document struct {
 	canvas *canvas
 	setter *typesetter
-	head   domain.Transcript
+	head   domain.Heading
 	words  wording.Words
 	labels wording.Labels
 
@@ -29,7 +29,7 @@ type pendingDrawing struct {
 	draw func()
 }
 
-func newDocument(head domain.Transcript, words wording.Words) *document {
+func newDocument(head domain.Heading, words wording.Words) *document {
 	fonts := newFonts()
 	d := &document{setter: &typesetter{fonts: fonts}, head: head, words: words, labels: words.Labels()}
 	d.head.Chat.Name = cmp.Or(head.Chat.Name, head.Chat.Phone, d.labels.Unnamed)

@@ -30,7 +30,7 @@ func texts(all ...string) (messages []domain.Message) {
 	return messages
 }
 
-func write(t testing.TB, head domain.Transcript, messages []domain.Message, lang domain.Language) ([]byte, pdf.Report) {
+func write(t testing.TB, head domain.Heading, messages []domain.Message, lang domain.Language) ([]byte, pdf.Report) {
 	t.Helper()
 	var file bytes.Buffer
 	report, err := pdf.Write(t.Context(), &file, head, each(messages), pdf.Options{Language: lang})

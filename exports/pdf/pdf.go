@@ -34,7 +34,7 @@ type Report struct {
 //
 // The document is built in memory, so w receives nothing if messages yields an error or ctx ends;
 // that error is returned. Calls share no state and may run concurrently.
-func Write(ctx context.Context, w io.Writer, head domain.Transcript, messages iter.Seq2[domain.Message, error], opts Options) (_ Report, err error) {
+func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.Seq2[domain.Message, error], opts Options) (_ Report, err error) {
 	defer func() { // untrusted text meets whatever fonts are installed, inside libraries that are known to panic
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("drawing the PDF: %v", cause)

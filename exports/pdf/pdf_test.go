@@ -154,7 +154,7 @@ func FuzzWrite(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		head := domain.Transcript{
+		head := domain.Heading{
 			Chat: domain.Chat{Name: s}, Timezone: s, Coverage: domain.Coverage{StopReason: domain.StopReason(s)},
 			Participants: []domain.Participant{{Person: domain.Person{ID: "p_1", Name: s, Phone: s}}},
 		}

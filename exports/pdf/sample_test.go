@@ -15,11 +15,11 @@ func march(day, hour, minute int) time.Time {
 	return time.Date(2026, time.March, day, hour, minute, 0, 0, brasilia)
 }
 
-func sampleHead() domain.Transcript {
+func sampleHead() domain.Heading {
 	person := func(id domain.PersonID, name, phone string, source domain.NameSource) domain.Person {
 		return domain.Person{ID: id, Name: name, Phone: phone, NameSource: source, IsMe: id == "p_me"}
 	}
-	return domain.Transcript{
+	return domain.Heading{
 		Chat:       domain.Chat{ID: "c_1", Name: "Condomínio Ipê Amarelo 🏡", Kind: domain.GroupChat},
 		Period:     domain.Period{From: march(1, 0, 0), To: march(32, 0, 0)},
 		Timezone:   "America/Sao_Paulo",

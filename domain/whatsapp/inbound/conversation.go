@@ -26,8 +26,8 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 	b.History.Chats = append(b.History.Chats, extent)
 
 	update := b.chatOf(c, extent.Chat)
-	switch kind {
-	case waHistorySync.HistorySync_INITIAL_BOOTSTRAP, waHistorySync.HistorySync_RECENT, waHistorySync.HistorySync_FULL:
+	// Later pieces leave the count out, which must not read as zero.
+	if kind == waHistorySync.HistorySync_INITIAL_BOOTSTRAP || kind != waHistorySync.HistorySync_ON_DEMAND && (c.UnreadCount != nil || c.GetMarkedAsUnread()) {
 		update.Unread = unreadOf(c, extent.Newest)
 	}
 	b.Chats = append(b.Chats, update)

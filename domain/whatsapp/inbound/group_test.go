@@ -8,7 +8,6 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
-	"wamcp/domain/whatsapp/inbound"
 )
 
 func TestGroupChangeIsOneRowLiveAndInHistory(t *testing.T) {
@@ -52,7 +51,7 @@ func TestGroupChangeIsOneRowLiveAndInHistory(t *testing.T) {
 			same(t, only(t, batch.Chats), c.update)
 			got := only(t, batch.Messages)
 			same(t, got.Notice, &c.notice)
-			if ids[got.ID] || !strings.HasPrefix(got.ID, inbound.SyntheticPrefix) {
+			if ids[got.ID] || !strings.HasPrefix(got.ID, domain.SyntheticPrefix) {
 				t.Errorf("ID %s is taken or unmarked", got.ID)
 			}
 			ids[got.ID] = true

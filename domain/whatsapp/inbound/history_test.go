@@ -63,7 +63,7 @@ func TestConversations(t *testing.T) {
 			domain.ChatUpdate{Timer: new(60), Unread: &domain.Unread{Count: 3, At: sent}}, domain.HistoryChat{}},
 		{"RECENT", bia, `"markedAsUnread":true,"endOfHistoryTransfer":true`, domain.ChatUpdate{Unread: &domain.Unread{Count: 1, At: sent}}, domain.HistoryChat{}},
 		{"FULL", bia, `"endOfHistoryTransferType":"COMPLETE_AND_NO_MORE_MESSAGE_REMAIN_ON_PRIMARY"`,
-			domain.ChatUpdate{Unread: &domain.Unread{At: sent}}, domain.HistoryChat{Start: true}},
+			domain.ChatUpdate{}, domain.HistoryChat{Start: true}},
 		{"ON_DEMAND", bia, `"unreadCount":3,"endOfHistoryTransferType":"COMPLETE_ON_DEMAND_SYNC_WITH_MORE_MSG_ON_PRIMARY_BUT_NO_ACCESS"`,
 			domain.ChatUpdate{}, domain.HistoryChat{Denied: true}},
 		{"ON_DEMAND", group, `"name":"Bloco A","participant":[{"userJID":"` + biaLID + `","rank":"ADMIN"}]`,

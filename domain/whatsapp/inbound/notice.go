@@ -10,13 +10,9 @@ import (
 	"wamcp/domain"
 )
 
-// SyntheticPrefix starts the IDs made here for rows that came without one, or under several.
-// WhatsApp does not know them, so they cannot anchor a request for history, be quoted or be marked read.
-const SyntheticPrefix = "local-"
-
 func syntheticID(parts ...string) string {
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return fmt.Sprintf("%s%X", SyntheticPrefix, hash[:10])
+	return fmt.Sprintf("%s%X", domain.SyntheticPrefix, hash[:10])
 }
 
 func system(notice domain.Notice) domain.Incoming {

@@ -1,0 +1,48 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/gofrs/flock"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+// dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
+func (l *Ledger) dispatch(ctx context.Context, r *record, alive *flock.Flock, settings profile.Settings) Action {
+	result := l.account.Connection.Send(ctx, r.Message, settings.AckTimeout)
+	switch _, verified, _ := l.reload(ctx, r); {
+	case verified:
+		r.become(Sent, "", l.account.Now())
+	case result.Verdict == domain.NotSent:
+		r.become(Failed, result.Reason, l.account.Now())
+	case result.Verdict == domain.Acknowledged:
+		r.become(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.account.Now())
+	default:
+		r.become(Unconfirmed, result.Reason, l.account.Now())
+	}
+	err := l.exclusively(ctx, func() error {
+		return errors.Join(l.write(r), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
+	})
+	action, showErr := l.show(ctx, r)
+	if err := errors.Join(err, showErr); err != nil {
+		l.account.Log.Error("an action's outcome was not recorded", "action", r.ID, "error", err)
+		action.ID, action.Status, action.Sent = r.ID, r.Status, r.Status == Sent
+		action.Warnings = append(action.Warnings, "The outcome could not be written to the ledger. Do not send the message again.")
+	}
+	return action
+}
+
+// reload finds an action's message in the archive, which takes it in only once WhatsApp has
+// acknowledged it or a device has confirmed it, and checks it against the preview.
+func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
+	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+		own, verified = reader.Reload(r.Message.To, r.Message.ID)
+		return nil
+	})
+	return own, err == nil && verified && (own.Text == r.Message.Text || own.Deleted), err
+}

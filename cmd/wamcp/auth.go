@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/qr"
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/connection"
+	"wamcp/domain/history"
+	"wamcp/domain/phone"
+)
+
+const banWarning = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and it
+can ban an account that uses one, even at low volume. If you cannot take that
+risk, press Ctrl-C and use "wamcp import" on chats exported from the phone.
+`
+
+// syncQuiet is how long the phone must have sent nothing for auth to stop waiting.
+const syncQuiet = 4 * time.Second
+
+type authFlags struct {
+	phone                 string
+	noOpen, qrText, reset bool
+}
+
+func authCommand(g *globals) *cobra.Command {
+	var flags authFlags
+	cmd := &cobra.Command{
+		Use: "auth", Short: "Link your WhatsApp, by QR code or by a code to type", Args: cobra.NoArgs,
+		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
+			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+			switch err := link(cmd, a, flags); {
+			case errors.Is(err, connection.ErrLinked):
+				fmt.Fprintln(cmd.ErrOrStderr(), "This profile is already linked. To link it anew, add --reset.")
+			case err != nil:
+				return err
+			}
+			return followSync(cmd, g, a)
+		}),
+	}
+	cmd.Flags().StringVar(&flags.phone, "phone", "", "link by typing a code on the phone that has this `number`")
+	cmd.Flags().BoolVar(&flags.noOpen, "no-open", false, "do not also show the QR code in the browser")
+	cmd.Flags().BoolVar(&flags.qrText, "qr-text", false, "print each raw QR code as a line on stdout, instead of drawing it")
+	cmd.Flags().BoolVar(&flags.reset, "reset", false, "unlink first; the archive stays")
+	return cmd
+}
+
+func link(cmd *cobra.Command, a *app.App, flags authFlags) error {
+	ctx, out := cmd.Context(), cmd.ErrOrStderr()
+	number, err := ownNumber(ctx, a, flags.phone)
+	if err != nil {
+		return err
+	}
+	if flags.reset {
+		if _, err := a.Connection.Unlink(ctx); err != nil && !domain.HasCode(err, domain.NotLinked) {
+			return err
+		}
+	}
+	display := qr.Display{Terminal: out, Browser: !flags.noOpen}
+	defer display.Close()
+	warned := false
+	return a.Connection.Link(ctx, number, func(code string) {
+		if !warned {
+			warned = true
+			fmt.Fprintf(out, "%s\nOn the phone, open WhatsApp > Linked devices > Link a device.\n", banWarning)
+		}
+		switch {
+		case number != "":
+			fmt.Fprintf(out, "Choose \"Link with phone number instead\" on %s, and type:\n", number)
+			fmt.Fprintln(cmd.OutOrStdout(), code)
+		case flags.qrText:
+			fmt.Fprintln(cmd.OutOrStdout(), code)
+		default:
+			display.Show(code)
+		}
+	})
+}
+
+// ownNumber reads --phone as E.164.
+func ownNumber(ctx context.Context, a *app.App, typed string) (number string, err error) {
+	if typed == "" {
+		return "", nil
+	}
+	err = a.ReadAll(ctx, func(r *archive.Reader) error {
+		number = phone.Own(typed, r.Country())
+		return nil
+	})
+	if err == nil && number == "" {
+		err = domain.Errorf(domain.InvalidRequest, "--phone is not a whole phone number").WithHint("Give it with its country and area codes, such as +55 11 90000-0000.")
+	}
+	return number, err
+}
+
+func followSync(cmd *cobra.Command, g *globals, a *app.App) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	me, err := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).Me)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.\n", me.Phone)
+	a.Connection.Start()
+	line := progressLine{out: cmd.ErrOrStderr()}
+	progress, err := history.FollowSync(ctx, a.Account, syncQuiet, func(p history.SyncProgress) { line.show(describeSync(p)) })
+	line.end()
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	command, _ := json.Marshal(self) // strings always encode
+	args, _ := json.Marshal(append([]string{"serve"}, g.flags()...))
+	fmt.Fprintf(out, "%s is linked, with %d messages in %d chats so far. Any more history arrives while wamcp runs.\n", me.Phone, progress.Messages, progress.Chats)
+	fmt.Fprintf(out, "Add this to the mcpServers of your MCP client:\n  \"wamcp\": {\"command\": %s, \"args\": %s}\n", command, args)
+	return nil
+}
+
+func describeSync(p history.SyncProgress) string {
+	text := fmt.Sprintf("Syncing: %d messages in %d chats", p.Messages, p.Chats)
+	if !p.Oldest.IsZero() {
+		text += ", back to " + p.Oldest.Format(time.DateOnly)
+	}
+	if p.Percent > 0 {
+		text += fmt.Sprintf(" (%s history %d%%)", p.Stage, p.Percent)
+	}
+	return text
+}

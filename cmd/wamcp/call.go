@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+)
+
+func callCommand(g *globals) *cobra.Command {
+	var offline bool
+	cmd := &cobra.Command{
+		Use: "call TOOL [REQUEST_JSON]", Short: "Call one tool from the shell and print its result", Args: cobra.RangeArgs(1, 2),
+		Long:              "Calls one tool and prints its JSON. A request of - is read from stdin. The tools are:\n  " + strings.Join(tools.Names(), "\n  "),
+		Example:           `  wamcp call whatsapp_get_messages '{"selector": "Ana Lima", "period": "últimos 7 dias"}'`,
+		ValidArgsFunction: firstArgument(tools.Names()),
+		RunE: does(func(cmd *cobra.Command, args []string) error {
+			request, err := requestArgument(cmd, args[1:])
+			if err != nil {
+				return err
+			}
+			opts := g.options(cmd)
+			opts.Offline = offline
+			a, err := g.open(cmd, opts)
+			if err != nil {
+				return err
+			}
+			a.Connection.Start()
+			answer, err := callToTheEnd(cmd, a, args[0], request)
+			if err == nil {
+				err = printJSON(cmd.OutOrStdout(), answer.JSON)
+			}
+			if err == nil && answer.Err != nil {
+				err = errReported
+			}
+			return errors.Join(err, a.Close())
+		}),
+	}
+	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
+	return cmd
+}
+
+func requestArgument(cmd *cobra.Command, args []string) (json.RawMessage, error) {
+	switch {
+	case len(args) == 0:
+		return nil, nil
+	case args[0] == "-":
+		return io.ReadAll(io.LimitReader(cmd.InOrStdin(), 2<<20))
+	}
+	return json.RawMessage(args[0]), nil
+}
+
+// callToTheEnd also waits for a job that this process runs, which would otherwise stop with it.
+func callToTheEnd(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
+	box, err := tools.NewBox(a)
+	if err != nil {
+		return tools.Answer{}, err
+	}
+	line := progressLine{out: cmd.ErrOrStderr()}
+	defer line.end()
+	ctx := cmd.Context()
+	for answer := box.Call(ctx, tool, request, line.show); ; {
+		var job struct {
+			ID     domain.JobID `json:"job_id"`
+			Status jobs.Status  `json:"status"`
+		}
+		if err := json.Unmarshal(answer.JSON, &job); err != nil || job.Status != jobs.Running || !a.Jobs.HasRun() {
+			return answer, err
+		}
+		answer = box.Call(ctx, "jobs", json.RawMessage(`{"op": "wait", "job_id": "`+job.ID+`"}`), line.show)
+	}
+}
+
+// firstArgument completes the first argument of a command.
+func firstArgument(choices []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp
+	}
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain/profile"
+)
+
+func configCommand(g *globals) *cobra.Command {
+	get := &cobra.Command{
+		Use: "get [KEY]", Short: "Print one setting, or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(profile.KeyNames()),
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			settings, err := a.Effective(cmd.Context(), strings.Join(args, ""))
+			for _, s := range settings {
+				if len(args) == 0 {
+					fmt.Fprintf(cmd.OutOrStdout(), "%-17s ", s.Key)
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), s.Value)
+			}
+			return err
+		}),
+	}
+	set := &cobra.Command{
+		Use: "set KEY [VALUE]", Short: "Change a setting; with no value, return it to its default",
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: firstArgument(profile.KeyNames()),
+		Example: "  wamcp config set timezone America/Manaus\n  wamcp config set send_allow \"Ana Lima, Família\"",
+		RunE: does(func(cmd *cobra.Command, args []string) error {
+			key, value := args[0], profile.Default(args[0])
+			if len(args) == 2 {
+				value = args[1]
+			}
+			if profile.IsChatList(key) && value != "" {
+				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+					return a.Set(cmd.Context(), key, value, profile.ByOwner)
+				})(cmd, args)
+			}
+			// The profile is not opened, so that a setting which keeps it from opening can be mended.
+			p, err := profile.Open(g.dataDir, g.profile)
+			if err != nil {
+				return err
+			}
+			return p.Set(cmd.Context(), key, value, profile.ByOwner)
+		}),
+	}
+	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
+	cmd.AddCommand(get, set)
+	return cmd
+}

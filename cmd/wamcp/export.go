@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+	"wamcp/exports"
+)
+
+func exportCommand(g *globals) *cobra.Command {
+	var request exports.Request
+	var format, output string
+	cmd := &cobra.Command{
+		Use: "export SELECTOR", Short: "Export a chat as JSON or PDF",
+		Long: "Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
+			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete.",
+		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
+		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) (err error) {
+			if request.MaxMessages < 0 || request.MaxSeconds < 0 {
+				return errors.New("--max-messages and --max-seconds cannot be negative")
+			}
+			request.Format, err = exports.ChooseFormat(format, output)
+			return err
+		}),
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			a.Connection.Start()
+			report, err := runExport(cmd, a, args[0], request, output)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
+			return printJSON(cmd.OutOrStdout(), report)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.PeriodText, "period", "", `such as "semana passada"; by default all time`)
+	flags.StringVar(&format, "format", "", "json or pdf; by default as the output's name says, or else json")
+	flags.StringVarP(&output, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
+	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
+	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
+	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone (default 300)")
+	return cmd
+}
+
+// runExport sees an export through, and copies it to output unless that is "".
+func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output string) (exports.Report, error) {
+	id, err := a.Exports.Start(cmd.Context(), selector, request)
+	if err != nil {
+		return exports.Report{}, err
+	}
+	line := progressLine{out: cmd.ErrOrStderr()}
+	defer line.end()
+	report, err := a.Exports.Wait(cmd.Context(), id, math.MaxInt64/2, func(p jobs.Progress) { line.show(p.String()) })
+	switch {
+	case err != nil:
+		return report, err
+	case report.Failure != nil:
+		return report, report.Failure
+	case report.Result == nil:
+		return report, domain.Errorf(domain.Internal, "the export was cancelled before its file was written")
+	case output == "":
+		return report, nil
+	}
+	copied, err := report.Files[0].CopyTo(output)
+	if err != nil {
+		return report, domain.Errorf(domain.InvalidRequest, "the export cannot be copied: %v", err).WithHint("It is at %s.", report.Files[0].Path)
+	}
+	report.Files[0] = copied
+	return report, nil
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain/account"
+	"wamcp/domain/profile"
+)
+
+const defaultProfile = "default"
+
+// globals are the flags of every command.
+type globals struct {
+	dataDir, profile, timezone string
+	verbose                    bool
+}
+
+func (g *globals) declare(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&g.dataDir, "data-dir", os.Getenv("WHATSAPP_MCP_DATA_DIR"), "folder of all profiles; $WHATSAPP_MCP_DATA_DIR, or else the system's per-user data folder")
+	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv("WHATSAPP_MCP_PROFILE"), defaultProfile), "profile to use, one for each account; $WHATSAPP_MCP_PROFILE")
+	flags.StringVar(&g.timezone, "timezone", "", "IANA zone such as America/Sao_Paulo, instead of the setting or the system's")
+	flags.BoolVar(&g.verbose, "verbose", false, "log more to stderr; logs never hold message text")
+}
+
+// flags are the arguments that make another wamcp use this profile.
+func (g *globals) flags() (flags []string) {
+	if dir, err := filepath.Abs(g.dataDir); g.dataDir != "" && err == nil {
+		flags = append(flags, "--data-dir", dir)
+	}
+	if g.profile != defaultProfile {
+		flags = append(flags, "--profile", g.profile)
+	}
+	return flags
+}
+
+// command is how a person runs wamcp on this profile.
+func (g *globals) command() string {
+	words := []string{"wamcp"}
+	for _, word := range g.flags() {
+		if strings.ContainsAny(word, " \t\"'$&;()`") {
+			word = fmt.Sprintf("%q", word)
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func (g *globals) options(cmd *cobra.Command) account.Options {
+	level := slog.LevelWarn
+	if g.verbose {
+		level = slog.LevelDebug
+	}
+	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	return account.Options{Timezone: g.timezone, Command: g.command(), Log: log}
+}
+
+// runner is the body of a cobra command.
+type runner = func(cmd *cobra.Command, args []string) error
+
+// does marks the errors of work as failures, as opposed to wrong usage.
+func does(work runner) runner {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := work(cmd, args); err != nil {
+			return failed{err}
+		}
+		return nil
+	}
+}
+
+// withApp runs work on the open profile, which is not connected yet.
+func (g *globals) withApp(work func(cmd *cobra.Command, a *app.App, args []string) error) runner {
+	return does(func(cmd *cobra.Command, args []string) error {
+		a, err := g.open(cmd, g.options(cmd))
+		if err != nil {
+			return err
+		}
+		return errors.Join(work(cmd, a, args), a.Close())
+	})
+}
+
+func (g *globals) open(cmd *cobra.Command, opts account.Options) (*app.App, error) {
+	p, err := profile.Open(g.dataDir, g.profile)
+	if err != nil {
+		return nil, err
+	}
+	return app.Open(cmd.Context(), p, opts)
+}

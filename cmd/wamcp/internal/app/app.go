@@ -1,0 +1,47 @@
+// Package app wires one profile's services together, for the commands and the tools alike.
+package app
+
+import (
+	"context"
+	"errors"
+
+	"wamcp/actions"
+	"wamcp/domain/account"
+	"wamcp/domain/jobs"
+	"wamcp/domain/profile"
+	"wamcp/exports"
+	"wamcp/media"
+)
+
+// App is an open profile with its services.
+type App struct {
+	*account.Account
+	Ledger  *actions.Ledger
+	Jobs    *jobs.Runner
+	Exports *exports.Service
+	Media   *media.Library
+	// Sandbox is set when the account is an invented one.
+	Sandbox bool
+
+	afterClose func() error
+}
+
+// Open opens a profile. It does not connect before Connection.Start.
+func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, error) {
+	a, err := account.Open(ctx, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	runner := jobs.NewRunner(p.Jobs(), a.Log)
+	return &App{
+		Account: a, Ledger: actions.NewLedger(a), Jobs: runner, Exports: exports.NewService(a, runner), Media: media.NewLibrary(a),
+		afterClose: func() error { return nil },
+	}, nil
+}
+
+// Close interrupts jobs, lets sends under way finish, and releases the profile.
+func (a *App) Close() error {
+	a.Jobs.Close()
+	a.Ledger.Drain()
+	return errors.Join(a.Account.Close(), a.afterClose())
+}

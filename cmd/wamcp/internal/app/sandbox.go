@@ -1,0 +1,82 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"wamcp/dates"
+	"wamcp/domain/account"
+	"wamcp/domain/history"
+	"wamcp/domain/profile"
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+// sandboxQuiet ends the first sync of a phone that sends all its history at once.
+const sandboxQuiet = 150 * time.Millisecond
+
+// Sandbox is an App on an invented account, in a throwaway profile that Close deletes.
+type Sandbox struct {
+	*App
+	Server *sandbox.Server
+}
+
+// OpenSandbox prepares a sandbox for [Sandbox.Link]. From then on this process cannot reach WhatsApp.
+func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err error) {
+	zone, err := dates.Zone(opts.Timezone)
+	if err != nil {
+		return nil, err
+	}
+	server, err := sandbox.Start(sandbox.Options{HistoryDays: 365})
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "wamcp-sandbox-")
+	discard := func() error {
+		server.Close()
+		return os.RemoveAll(dir)
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, discard())
+		}
+	}()
+	if err != nil {
+		return nil, err
+	}
+	if err := server.Seed(sandbox.InventedAccount(time.Now().In(zone))...); err != nil {
+		return nil, err
+	}
+	p, err := profile.Open(dir, "default")
+	if err != nil {
+		return nil, err
+	}
+	sandbox.Trust()
+	opts.Web, opts.Command = server.HTTPClient(), fmt.Sprintf("wamcp --data-dir %q", dir)
+	a, err := Open(ctx, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	a.Sandbox, a.afterClose = true, discard
+	return &Sandbox{a, server}, nil
+}
+
+// Link has the invented phone scan the QR code, and waits for its history.
+func (s *Sandbox) Link(ctx context.Context) (history.SyncProgress, error) {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	err := s.Connection.Link(ctx, "", func(code string) {
+		go func() {
+			if err := s.Server.PairQR(code); err != nil {
+				abort(err)
+			}
+		}()
+	})
+	if err != nil {
+		return history.SyncProgress{}, errors.Join(err, context.Cause(ctx))
+	}
+	s.Connection.Start()
+	return history.FollowSync(ctx, s.Account, sandboxQuiet, func(history.SyncProgress) {})
+}

@@ -1,0 +1,80 @@
+// Package doctor checks a profile and names the fix for what is wrong. It never connects.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/profile"
+)
+
+// Status is the outcome of a check.
+type Status string
+
+// The outcomes. Only Fail makes a report not OK.
+const (
+	OK   Status = "ok"
+	Warn Status = "warn"
+	Fail Status = "fail"
+)
+
+// Check is one finding.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix"`
+}
+
+// Report is all findings.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+func ok(name, format string, args ...any) Check {
+	return Check{Name: name, Status: OK, Detail: fmt.Sprintf(format, args...)}
+}
+
+// broken is a failed check, with the error's own hint if it has one and otherwise with fix.
+func broken(name string, err error, fix string) Check {
+	if known, isKnown := err.(*domain.Error); isKnown && known.Hint != "" { //nolint:errorlint // a wrapped hint is about something else
+		fix = known.Hint
+	}
+	return Check{name, Fail, err.Error(), fix}
+}
+
+// Examine runs every check that the state of the profile allows.
+func Examine(ctx context.Context, dataDir, name string, opts account.Options) Report {
+	checks := examine(ctx, dataDir, name, opts)
+	for i := range checks {
+		checks[i].Fix = domain.WithCommand(checks[i].Fix, opts.Command)
+	}
+	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
+}
+
+func examine(ctx context.Context, dataDir, name string, opts account.Options) []Check {
+	p, err := profile.Open(dataDir, name)
+	if err != nil {
+		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
+	}
+	checks := []Check{folders(p), permissions(p), freeDisk(ctx, p)}
+	settings, err := p.Settings()
+	if err != nil {
+		return append(checks, broken("settings", err, ""))
+	}
+	zone := timezone(opts.Timezone, settings.Timezone)
+	if checks = append(checks, ok("settings", "approval is %s; read_only is %t", settings.Approval, settings.ReadOnly), zone); zone.Status == Fail {
+		return checks
+	}
+	a, err := app.Open(ctx, p, opts)
+	if err != nil {
+		return append(checks, broken("database", err, damagedArchive(p)))
+	}
+	defer a.Close()
+	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{doubts(ctx, a)})
+}

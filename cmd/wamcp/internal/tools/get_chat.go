@@ -1,0 +1,45 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+	"wamcp/exports"
+)
+
+var getChatTool = define(spec{
+	name: "whatsapp_get_chat", title: "Export a chat",
+	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
+	description: "Exports a chat to a JSON or PDF file that states its coverage, first asking the user's phone for older messages. " +
+		"Returns the file's path, not the messages. If status is running, wait with whatsapp_jobs.",
+}, getChat)
+
+type getChatRequest struct {
+	chatRef
+	periodField
+	Format      exports.Format `json:"format,omitempty" jsonschema:"enum=json,enum=pdf,default=json"`
+	Backfill    bool           `json:"backfill,omitempty" jsonschema:"default=true" jsonschema_description:"Ask the phone for what the archive lacks; default true"`
+	MaxMessages int            `json:"max_messages,omitempty" jsonschema:"minimum=1" jsonschema_description:"The newest are kept. Default 1000000, for pdf 20000"`
+	MaxSeconds  int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone; default 300"`
+}
+
+func getChat(ctx context.Context, c call, request getChatRequest) (exports.Report, error) {
+	selector, err := request.selector()
+	if err != nil {
+		return exports.Report{}, err
+	}
+	id, err := c.Exports.Start(ctx, selector, exports.Request{
+		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
+	})
+	if err != nil {
+		return exports.Report{}, err
+	}
+	return c.awaitExport(ctx, id)
+}
+
+func (c call) awaitExport(ctx context.Context, id domain.JobID) (exports.Report, error) {
+	return c.Exports.Wait(ctx, id, patience, func(p jobs.Progress) { c.progress(p.String()) })
+}

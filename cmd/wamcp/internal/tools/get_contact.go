@@ -1,0 +1,71 @@
+package tools
+
+import (
+	"context"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/phone"
+)
+
+var getContactTool = define(spec{
+	name: "whatsapp_get_contact", title: "Get a contact", annotations: readsWhatsApp,
+	description: "One person: names and who chose them (only a saved name is the user's own word), phone, about, whether the number is on WhatsApp, " +
+		"groups in common and last interaction. Works for a number not yet known.",
+}, getContact)
+
+type getContactRequest struct {
+	ContactID domain.PersonID `json:"contact_id,omitempty"`
+	Selector  string          `json:"selector,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Name, phone number or me, instead of contact_id"`
+}
+
+type getContactResult struct {
+	archive.Contact
+	About string `json:"about,omitempty"`
+	// OnWhatsApp is absent when WhatsApp could not be asked.
+	OnWhatsApp *bool  `json:"on_whatsapp,omitempty"`
+	Hint       string `json:"hint,omitempty"`
+}
+
+func getContact(ctx context.Context, c call, request getContactRequest) (result getContactResult, err error) {
+	selector := request.Selector
+	if (request.ContactID == "") == (selector == "") {
+		return result, domain.Errorf(domain.InvalidRequest, "name one contact").WithHint("Give either contact_id, or a name or phone number as selector.")
+	}
+	if selector == "" {
+		if err := domain.CheckID(request.ContactID); err != nil {
+			return result, err
+		}
+		selector = string(request.ContactID)
+	}
+	var address domain.Address
+	var unknownNumber []string
+	load := func(r *archive.Reader) error {
+		person, err := r.Person(selector)
+		if domain.HasCode(err, domain.NotFound) {
+			unknownNumber = phone.Readings(selector, r.Country())
+		}
+		if err == nil {
+			result.Contact, address, err = r.Contact(person.ID)
+		}
+		return err
+	}
+	if err = c.Read(ctx, load); len(unknownNumber) > 0 {
+		if selector, err = c.Connection.Lookup(ctx, unknownNumber); err == nil && selector == "" {
+			result.Phone, result.Name, result.NameSource = unknownNumber[0], unknownNumber[0], domain.NumberAsName
+			result.SharedGroups, result.OnWhatsApp = []domain.Chat{}, new(false)
+			return result, nil
+		} else if err == nil {
+			err = c.Read(ctx, load)
+		}
+	}
+	if err != nil || address == "" {
+		return result, err
+	}
+	if live, err := c.Connection.ProfileOf(ctx, address); err != nil {
+		result.Hint = "about and on_whatsapp are unknown: " + domain.AsError(err).Message
+	} else {
+		result.About, result.OnWhatsApp = live.About, &live.OnWhatsApp
+	}
+	return result, nil
+}

@@ -1,0 +1,69 @@
+package tools
+
+import (
+	"context"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/history"
+)
+
+var getMessagesTool = define(spec{
+	name: "whatsapp_get_messages", title: "Read a chat", annotations: readsArchive,
+	description: "Reads one chat's messages from the archive, by period, type and sender; newest first and 50 by default. " +
+		"Giving limit allows a larger page. Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
+}, getMessages)
+
+type getMessagesRequest struct {
+	getMessagesQuestion
+	paging
+}
+
+type getMessagesQuestion struct {
+	chatRef
+	messageFilter
+	Order string `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest,default=newest"`
+}
+
+type getMessagesResult struct {
+	Chat       domain.Chat      `json:"chat"`
+	Period     domain.Period    `json:"period,omitzero"`
+	Coverage   domain.Coverage  `json:"coverage"`
+	Messages   []domain.Message `json:"messages"`
+	NextCursor string           `json:"next_cursor,omitempty"`
+}
+
+func getMessages(ctx context.Context, c call, request getMessagesRequest) (result getMessagesResult, err error) {
+	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+		if result.Chat, err = request.resolve(r); err != nil {
+			return err
+		}
+		// A cursor belongs to the chat, however the chat is named.
+		question := request.getMessagesQuestion
+		question.chatRef = chatRef{ChatID: result.Chat.ID}
+		pg, err := request.page(question, 50, at.Now)
+		if err != nil {
+			return err
+		}
+		if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
+			return err
+		}
+		filter, err := request.filter(r, result.Chat.ID, result.Period, pg)
+		if err != nil {
+			return err
+		}
+		filter.OldestFirst = request.Order == "oldest"
+		page, err := r.Messages(filter)
+		if err != nil {
+			return err
+		}
+		for i := range page.Messages {
+			shorten(&page.Messages[i].Item, maxRowText)
+		}
+		result.Coverage, err = history.Coverage(r, result.Chat.ID, result.Period, at)
+		pg.spend(result)
+		result.Messages, result.NextCursor = pageOf(pg, page.Messages, page.Resume)
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,149 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/invopop/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/actions"
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/exports"
+)
+
+var jobsTool = define(spec{
+	name: "whatsapp_jobs", title: "Exports and sends",
+	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
+	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
+		"wait waits up to 25 s for it to end; cancel stops an export or withdraws an unconfirmed send; repeat runs an export again. It never sends.",
+}, jobsOp)
+
+type jobsRequest struct {
+	Op       string          `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat" jsonschema_description:"Default list, or get when an ID is given"`
+	JobID    domain.JobID    `json:"job_id,omitempty"`
+	ActionID domain.ActionID `json:"action_id,omitempty"`
+	paging
+}
+
+// jobsResult is one of a list, an export and an action.
+type jobsResult struct{ value any }
+
+func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
+
+// JSONSchema has the fields of all three.
+func (jobsResult) JSONSchema() *jsonschema.Schema {
+	return unionSchema(jobList{}, exports.Report{}, actions.Action{})
+}
+
+type jobList struct {
+	Jobs       []exports.Report `json:"jobs"`
+	Actions    []actions.Action `json:"actions"`
+	NextCursor string           `json:"next_cursor,omitempty"`
+}
+
+func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
+	switch named := request.JobID != "" || request.ActionID != ""; {
+	case !named && cmp.Or(request.Op, "list") == "list":
+		result.value, err = listJobs(ctx, c, request.paging)
+	case !named, request.JobID != "" && request.ActionID != "":
+		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
+	case request.JobID != "":
+		result.value, err = onExport(ctx, c, request.Op, request.JobID)
+	default:
+		result.value, err = onAction(ctx, c, request.Op, request.ActionID)
+	}
+	return result, err
+}
+
+func onExport(ctx context.Context, c call, op string, id domain.JobID) (report exports.Report, err error) {
+	switch op {
+	case "wait":
+	case "cancel":
+		err = c.Jobs.Cancel(id)
+	case "repeat":
+		id, err = c.Exports.Repeat(ctx, id)
+	default:
+		return c.Exports.Wait(ctx, id, 0, nil)
+	}
+	if err != nil {
+		return report, err
+	}
+	return c.awaitExport(ctx, id)
+}
+
+func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actions.Action, error) {
+	action, err := c.Ledger.Get(ctx, id)
+	if err == nil {
+		err = c.Read(ctx, func(r *archive.Reader) error { return mayRead(r, action) })
+	}
+	switch {
+	case err != nil:
+		return actions.Action{}, err
+	case op == "wait":
+		return c.Ledger.Wait(ctx, id, patience)
+	case op == "cancel":
+		return c.Ledger.Cancel(ctx, id)
+	case op == "repeat":
+		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a send is never repeated").WithHint("If the user wants it sent again, prepare a new message.")
+	}
+	return action, nil
+}
+
+func mayRead(r *archive.Reader, action actions.Action) error {
+	if _, err := r.Chat(string(action.Target.ChatID)); domain.HasCode(err, domain.Forbidden) {
+		return err
+	}
+	return nil
+}
+
+// listJobs pages through exports and actions together, newest first.
+func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
+	list := jobList{Jobs: []exports.Report{}, Actions: []actions.Action{}}
+	pg, err := p.page("jobs", 20, c.Now())
+	if err != nil {
+		return list, err
+	}
+	var entries []archive.Listed[any]
+	add := func(item any, at time.Time) {
+		if key := max(at.UnixMicro(), 1); pg.Key == 0 || key < pg.Key {
+			entries = append(entries, archive.Listed[any]{Item: item, Position: archive.Position{Key: key}})
+		}
+	}
+	reports, err := c.Exports.List(ctx)
+	if err != nil {
+		return list, err
+	}
+	for _, report := range reports {
+		add(report, report.Started)
+	}
+	sends, err := c.Ledger.List(ctx)
+	if err != nil {
+		return list, err
+	}
+	err = c.Read(ctx, func(r *archive.Reader) error {
+		for _, action := range sends {
+			if action.Preview, action.Hint = archive.Excerpt(action.Preview, 200), ""; mayRead(r, action) == nil {
+				// The phrase goes only with the whole preview.
+				action.ConfirmationPhrase = ""
+				add(action, action.Started)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(entries, func(a, b archive.Listed[any]) int { return cmp.Compare(b.Key, a.Key) })
+	var items []any
+	items, list.NextCursor = fill(pg, entries)
+	for _, item := range items {
+		switch item := item.(type) {
+		case exports.Report:
+			list.Jobs = append(list.Jobs, item)
+		case actions.Action:
+			list.Actions = append(list.Actions, item)
+		}
+	}
+	return list, err
+}

@@ -1,0 +1,61 @@
+package tools
+
+import (
+	"context"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/history"
+)
+
+var listChatsTool = define(spec{
+	name: "whatsapp_list_chats", title: "List chats", annotations: readsArchive,
+	description: "Lists chats with their last message, 30 by default. Views: recent; unread; awaiting_reply (who waits for the user's answer, " +
+		"longest first: direct chats, and mentions or replies in groups); digest (activity of every chat in a period, by default the last 24 hours).",
+}, listChats)
+
+type listChatsRequest struct {
+	listChatsQuestion
+	paging
+}
+
+type listChatsQuestion struct {
+	View  archive.ChatView `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,default=recent"`
+	Kind  domain.ChatKind  `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
+	Query string           `json:"query,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Part of a name or number"`
+	periodField
+}
+
+type listChatsResult struct {
+	Period     domain.Period         `json:"period,omitzero"`
+	Coverage   domain.Coverage       `json:"coverage"`
+	Chats      []archive.ChatSummary `json:"chats"`
+	NextCursor string                `json:"next_cursor,omitempty"`
+}
+
+func listChats(ctx context.Context, c call, request listChatsRequest) (result listChatsResult, err error) {
+	pg, err := request.page(request.listChatsQuestion, 30, c.Now())
+	if err != nil {
+		return result, err
+	}
+	if request.View == archive.Digest && request.Period == "" {
+		request.Period = "últimas 24 horas"
+	}
+	if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
+		return result, err
+	}
+	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+		// Without a period, a list is about how chats stand now, which their distant past does not change.
+		if request.Period == "" {
+			result.Coverage, err = history.Freshness(r, at)
+		} else {
+			result.Coverage, err = history.Coverage(r, "", result.Period, at)
+		}
+		pg.spend(result)
+		result.Chats, result.NextCursor = fill(pg, r.Chats(archive.ChatFilter{
+			View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1,
+		}))
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,44 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/actions"
+	"wamcp/domain"
+)
+
+var sendMessageTool = define(spec{
+	name: "whatsapp_send_message", title: "Send a message",
+	annotations: mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
+	description: "Sends a text in two calls. op prepare (chat, text) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
+		"preview and warnings. Once they agree, op confirm (action_id, confirmation_text) sends it, at most once; confirming again only repeats the outcome. " +
+		"Never prepare it again after delivery_unconfirmed.",
+}, sendMessage)
+
+type sendMessageRequest struct {
+	Op string `json:"op,omitempty" jsonschema:"enum=prepare,enum=confirm,enum=cancel,default=prepare"`
+	draftFields
+	ActionID         domain.ActionID `json:"action_id,omitempty"`
+	ConfirmationText string          `json:"confirmation_text,omitempty" jsonschema_description:"confirmation_phrase, literally"`
+}
+
+func sendMessage(ctx context.Context, c call, request sendMessageRequest) (actions.Action, error) {
+	switch prepares := request.Op == "prepare"; {
+	case prepares && (request.ActionID != "" || request.ConfirmationText != ""):
+		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").
+			WithHint(`Nothing was sent. To confirm, add "op": "confirm".`)
+	case prepares:
+		return request.prepare(ctx, c)
+	case request.hasContent():
+		// A host's approval box would show them, although they are not what goes out.
+		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and text cannot be given again").
+			WithHint("Nothing was sent. Give only op, action_id and confirmation_text, or prepare a new action.")
+	case request.ActionID == "":
+		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")
+	case request.Op == "cancel":
+		return c.Ledger.Cancel(ctx, request.ActionID)
+	}
+	return c.Ledger.Confirm(ctx, request.ActionID, request.ConfirmationText)
+}

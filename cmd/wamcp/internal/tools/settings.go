@@ -1,0 +1,44 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+var settingsTool = define(spec{
+	name: "whatsapp_settings", title: "Settings",
+	annotations: mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(true), OpenWorldHint: new(false)},
+	description: "Reads settings, or sets one. timezone, language and default_country can be changed freely. approval, read_only, read_allow, send_allow " +
+		"and the rate limits can only be tightened, and only the user can loosen them again, in a terminal.",
+}, settingsOp)
+
+type settingsRequest struct {
+	Op    string  `json:"op,omitempty" jsonschema:"enum=get,enum=set,default=get"`
+	Key   string  `json:"key,omitempty"`
+	Value *string `json:"value,omitempty" jsonschema:"maxLength=20000"`
+}
+
+type settingsResult struct {
+	// Settings holds each value as the text that would set it.
+	Settings map[string]string `json:"settings"`
+}
+
+func settingsOp(ctx context.Context, c call, request settingsRequest) (result settingsResult, err error) {
+	if sets := request.Op == "set"; sets && (request.Value == nil || request.Key == "") || !sets && request.Value != nil && *request.Value != "" {
+		return result, domain.Errorf(domain.InvalidRequest, "op set, key and value go together").WithHint("Give all three to change a setting, and no value to read.")
+	} else if sets {
+		if err := c.Set(ctx, request.Key, *request.Value, profile.ByAssistant); err != nil {
+			return result, err
+		}
+	}
+	listed, err := c.Effective(ctx, request.Key)
+	result.Settings = map[string]string{}
+	for _, setting := range listed {
+		result.Settings[setting.Key] = setting.Value
+	}
+	return result, err
+}

@@ -1,0 +1,137 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+)
+
+const (
+	// callTimeout stays under the minute after which hosts give up on a call.
+	callTimeout = 38 * time.Second
+	// patience is how long a call waits for longer work before answering that it goes on.
+	patience = 25 * time.Second
+)
+
+// spec is what a client is told about a tool, besides its schemas.
+type spec struct {
+	name, title, description string
+	annotations              mcp.ToolAnnotations
+}
+
+// readsArchive annotates a tool that changes nothing and asks nobody.
+var readsArchive = mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)}
+
+// readsWhatsApp annotates a tool that changes nothing and may ask WhatsApp.
+var readsWhatsApp = mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(true)}
+
+type tool struct {
+	spec
+	request, result reflect.Type
+	input           func() (*input, error)
+	run             func(context.Context, call, json.RawMessage) (any, error)
+}
+
+// call is what a handler works with.
+type call struct {
+	*app.App
+	progress func(message string)
+}
+
+// define makes a tool of a handler. The tags on Request give the rules and defaults that it can count on.
+func define[Request, Result any](s spec, handle func(context.Context, call, Request) (Result, error)) *tool {
+	t := &tool{spec: s, request: reflect.TypeFor[Request](), result: reflect.TypeFor[Result]()}
+	t.input = sync.OnceValues(func() (*input, error) { return newInput(requestSchema(t.request)) })
+	t.run = func(ctx context.Context, c call, checked json.RawMessage) (any, error) {
+		var request Request
+		if err := json.Unmarshal(checked, &request); err != nil {
+			return nil, err
+		}
+		return handle(ctx, c, request)
+	}
+	return t
+}
+
+// illustrated is a result that may come with a JPEG for the model to see.
+type illustrated interface{ picture() []byte }
+
+// Answer is the outcome of a call: one JSON object, which is {"error": …} if Err is set.
+type Answer struct {
+	JSON    json.RawMessage
+	Err     *domain.Error
+	picture []byte
+}
+
+// invoke is the wrapper: it normalises and validates arguments, applies defaults, and
+// turns every failure into an answer, since a panic would end the server.
+func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, progress func(string)) (answer Answer) {
+	defer func() {
+		if r := recover(); r != nil {
+			b.app.Log.Error("a tool crashed", "tool", t.name, "stack", string(debug.Stack()))
+			answer = failure(fmt.Errorf("%s crashed", t.name))
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	rules, err := t.input()
+	if err != nil {
+		return failure(err)
+	}
+	request, err := rules.accept(arguments)
+	if err == nil && b.Ready != nil {
+		err = b.Ready(ctx)
+	}
+	if err != nil {
+		return failure(err)
+	}
+	result, err := t.run(ctx, call{b.app, progress}, request)
+	if err != nil {
+		refusal := *domain.AsError(err)
+		refusal.Hint = domain.WithCommand(refusal.Hint, b.app.Command)
+		return failure(&refusal)
+	}
+	if answer.JSON, err = encode(result); err != nil {
+		return failure(err)
+	}
+	if with, ok := result.(illustrated); ok {
+		answer.picture = with.picture()
+	}
+	return answer
+}
+
+func failure(err error) Answer {
+	known := domain.AsError(err)
+	encoded, _ := encode(domain.Failure{Error: known}) // strings always encode
+	return Answer{JSON: encoded, Err: known}
+}
+
+// encode leaves <, > and & as they are, which a model reads better.
+func encode(value any) (json.RawMessage, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes()), err
+}
+
+// result gives the same JSON as text and as structured content, since hosts keep one or the
+// other. Some drop a picture that comes with structured content, so one comes with text alone.
+func (a Answer) result() *mcp.CallToolResult {
+	result := &mcp.CallToolResult{IsError: a.Err != nil, Content: []mcp.Content{&mcp.TextContent{Text: string(a.JSON)}}}
+	if a.picture != nil {
+		result.Content = append(result.Content, &mcp.ImageContent{Data: a.picture, MIMEType: "image/jpeg"})
+	} else {
+		result.StructuredContent = a.JSON
+	}
+	return result
+}

@@ -1,0 +1,87 @@
+// Command wamcp gives an AI assistant a person's WhatsApp over MCP.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/domain"
+)
+
+// release is set by the linker in published builds.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	} else if release == "" {
+		return "dev"
+	}
+	return release
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A client that closes our output must not kill a send in mid-flight.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	g := &globals{}
+	command, err := newRoot(g).ExecuteContextC(ctx)
+	os.Exit(exitStatus(g, command, err))
+}
+
+func newRoot(g *globals) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "wamcp",
+		Short: "Your WhatsApp for an AI assistant, over MCP",
+		Long: "wamcp lets an AI assistant read, export and send your WhatsApp messages over MCP.\n" +
+			"Try it with `wamcp demo`; link your account with `wamcp auth`.",
+		Version: version(), SilenceErrors: true, SilenceUsage: true,
+	}
+	g.declare(root)
+	root.AddCommand(
+		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
+		callCommand(g), importCommand(g), exportCommand(g), periodCommand(g), configCommand(g), actionsCommand(g),
+	)
+	return root
+}
+
+// failed is the error of a command that was used correctly. Any other error is one of usage.
+type failed struct{ error }
+
+func (f failed) Unwrap() error { return f.error }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("already reported")
+
+// exitStatus reports err and maps it to 0 done, 1 failed or 2 wrong usage.
+func exitStatus(g *globals, command *cobra.Command, err error) int {
+	_, isFailure := errors.AsType[failed](err)
+	switch out := command.ErrOrStderr(); {
+	case err == nil:
+		return 0
+	case !isFailure:
+		fmt.Fprintf(out, "wamcp: %v\nRun `%s --help` for usage.\n", err, command.CommandPath())
+		return 2
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(out, "wamcp: interrupted")
+	default:
+		known := domain.AsError(err)
+		fmt.Fprintln(out, "wamcp:", printable(known.Message))
+		for _, c := range known.Candidates {
+			fmt.Fprintf(out, "  %s%s  %s  %s\n", c.ChatID, c.ContactID, printable(c.Name), c.Phone)
+		}
+		if known.Hint != "" {
+			fmt.Fprintln(out, printable(domain.WithCommand(known.Hint, g.command())))
+		}
+	}
+	return 1
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/dates"
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+func periodCommand(g *globals) *cobra.Command {
+	var now string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "period TEXT", Short: "Show how a period is read", Args: cobra.MinimumNArgs(1),
+		Example: `  wamcp period "semana passada"` + "\n" + `  wamcp period "de 3 a 10 de março" --now 2026-03-20T09:00:00 --json`,
+		RunE: does(func(cmd *cobra.Command, args []string) error {
+			period, err := readPeriod(g, strings.Join(args, " "), now)
+			switch out := cmd.OutOrStdout(); {
+			case err != nil && asJSON:
+				return cmp.Or(printJSON(out, domain.Failure{Error: domain.AsError(err)}), err)
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(out, period)
+			default:
+				_, err = fmt.Fprintf(out, "from %s\nto   %s\n", describeEnd(period.From, ""), describeEnd(period.To, ", exclusive"))
+				return err
+			}
+		}),
+	}
+	cmd.Flags().StringVar(&now, "now", "", "read it as of this local `time`, such as 2026-03-10T09:00:00")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print {from, to}")
+	return cmd
+}
+
+func readPeriod(g *globals, text, asOf string) (domain.Period, error) {
+	p, err := profile.Locate(g.dataDir, g.profile)
+	if err != nil {
+		return domain.Period{}, err
+	}
+	settings, err := p.Settings()
+	if err != nil {
+		return domain.Period{}, err
+	}
+	zone, err := dates.Zone(cmp.Or(g.timezone, settings.Timezone))
+	if err != nil {
+		return domain.Period{}, err
+	}
+	now := time.Now()
+	if wall, err := time.Parse("2006-01-02T15:04:05", asOf); err == nil {
+		now = dates.At(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), zone)
+	} else if asOf != "" {
+		if now, err = time.Parse(time.RFC3339, asOf); err != nil {
+			return domain.Period{}, domain.Errorf(domain.InvalidRequest, "--now is not a time").WithHint("Write it as 2026-03-10T09:00:00.")
+		}
+	}
+	return dates.Parse(text, now.In(zone))
+}
+
+func describeEnd(t time.Time, note string) string {
+	if t.IsZero() {
+		return "(open)"
+	}
+	return t.Format(time.RFC3339) + " (" + t.Weekday().String() + note + ")"
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/domain/account"
+)
+
+func serveCommand(g *globals) *cobra.Command {
+	var readOnly, offline, sandbox bool
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the MCP server on stdin and stdout", Args: cobra.NoArgs,
+		Long: "Runs the MCP server. An MCP client starts it; any number of them may run at once, and they share one connection.",
+		RunE: does(func(cmd *cobra.Command, _ []string) error {
+			opts := g.options(cmd)
+			opts.ReadOnly, opts.Offline = readOnly, offline
+			if sandbox {
+				return serveSandbox(cmd.Context(), opts)
+			}
+			a, err := g.open(cmd, opts)
+			if err != nil {
+				return err
+			}
+			a.Connection.Start()
+			return errors.Join(serve(cmd.Context(), a, nil), a.Close())
+		}),
+	}
+	cmd.Flags().BoolVar(&readOnly, "read-only", false, "leave out the tool that sends")
+	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
+	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "serve an invented account from a throwaway profile; nothing reaches WhatsApp")
+	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
+	return cmd
+}
+
+func serve(ctx context.Context, a *app.App, ready func(context.Context) error) error {
+	box, err := tools.NewBox(a)
+	if err != nil {
+		return err
+	}
+	box.Ready = ready
+	if err = box.Server(version()).Run(ctx, &mcp.StdioTransport{}); ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// serveSandbox lists its tools at once, and holds calls back until the invented account is linked.
+func serveSandbox(ctx context.Context, opts account.Options) error {
+	s, err := app.OpenSandbox(ctx, opts)
+	if err != nil {
+		return err
+	}
+	linking, stop := context.WithCancel(ctx)
+	linked := sync.OnceValue(func() error {
+		_, err := s.Link(linking)
+		return err
+	})
+	go linked() //nolint:errcheck // every call gets the error
+	err = serve(ctx, s.App, func(context.Context) error { return linked() })
+	stop()
+	_ = linked() // it must have ended before the profile closes
+	return errors.Join(err, s.Close())
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+)
+
+func syncCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use: "sync", Short: "Keep the archive current, with no MCP client", Args: cobra.NoArgs,
+		Long: "Holds the connection until interrupted, or stands by while another wamcp process holds it.\n" +
+			"It fails when the account is not linked, or when WhatsApp ends the session for good.",
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+			ctx := cmd.Context()
+			a.Connection.Start()
+			for last := (domain.State{}); ; {
+				report, err := a.Connection.Report(ctx)
+				switch {
+				case ctx.Err() != nil:
+					return nil
+				case err != nil:
+					return err
+				case report.NeedsPerson():
+					return report.Err()
+				case report.Connection != last.Connection || report.Problem != last.Problem:
+					last = report.State
+					fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), last.Connection, last.Problem)
+				}
+				select {
+				case <-time.After(250 * time.Millisecond):
+				case <-ctx.Done():
+				}
+			}
+		}),
+	}
+}
