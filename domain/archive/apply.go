@@ -22,12 +22,17 @@ type writer struct {
 	unindexed []entry
 	// rightsChanged is set when a merge or a roster may have made a waiting change valid.
 	rightsChanged bool
+	// importedUntil caches factImported, in seconds, by chat.
+	importedUntil map[int64]int64
+	// arrivals holds the new messages that an imported file may have brought already.
+	arrivals []int64
 }
 
 func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {
 	return transact(ctx, a.writes, func(t *txn) error {
-		w := &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}}
+		w := &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
 		err := work(w)
+		w.supersedeImported()
 		w.flush()
 		return err
 	})

@@ -36,6 +36,7 @@ func keyRange(p domain.Period) (from, to int64) {
 
 // A message's ref is its opaque ID. The upper bits, its bucket, are a hash of WhatsApp's ID, so one
 // index finds a message by either. The lower bits tell apart messages that share WhatsApp's ID.
+// Imported messages have no such ID, and share random buckets.
 const (
 	serialBits = 12
 	bucketSize = 1 << serialBits

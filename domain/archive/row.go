@@ -56,6 +56,15 @@ var typeNumbers = func() map[domain.MessageType]int {
 
 func (m *row) is(kind domain.MessageType) bool { return m.kind == typeNumbers[kind] }
 
+const (
+	insertRows = `INSERT INTO messages (key, ref, chat, sender, type, flags, wa_id, text, extra) VALUES `
+	rowValues  = `(?, ?, ?, ?, ?, ?, ?, ?, ?)`
+)
+
+func (m *row) appendValues(values args) args {
+	return append(values, m.key, m.ref, m.chat, m.sender, int64(m.kind), int64(m.flags), m.waID, m.text, m.extra)
+}
+
 const selectRows = `SELECT m.key, m.ref, m.chat, m.sender, m.type, m.flags, m.wa_id, m.text, m.extra FROM `
 
 // rows runs a query whose FROM clause calls the messages table m.

@@ -78,10 +78,12 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	case same < 0:
 		m.key, m.ref = w.freeKey(seconds(in.Time), where), w.freeRef(bucket, neighbours)
 		w.insert(&m, in)
+		w.noteArrival(&m)
 	case neighbours[same].flags.has(flagHollow) && !m.flags.has(flagHollow):
 		m.key, m.ref = neighbours[same].key, neighbours[same].ref
 		w.rewrite(&m)
 		w.attachments(m.key, in)
+		w.noteArrival(&m)
 	default:
 		stored := neighbours[same]
 		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) {
@@ -112,8 +114,12 @@ func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 }
 
 func (w *writer) insert(m *row, in *domain.Incoming) {
-	w.exec(`INSERT INTO messages (key, ref, chat, sender, type, flags, wa_id, text, extra) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		m.key, m.ref, m.chat, m.sender, m.kind, int(m.flags), m.waID, m.text, m.extra)
+	w.exec(insertRows+rowValues, m.appendValues(nil)...)
+	w.register(m, in)
+}
+
+// register does all that a new message needs besides its row.
+func (w *writer) register(m *row, in *domain.Incoming) {
 	w.attachments(m.key, in)
 	w.unindexed = append(w.unindexed, entryOf(m, &in.Details))
 

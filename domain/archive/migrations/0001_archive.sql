@@ -157,6 +157,17 @@ CREATE TABLE imports (
 	PRIMARY KEY (chat, sha256)
 ) STRICT, WITHOUT ROWID;
 
+-- The names under which people wrote in a chat's imported files. An imported message has its
+-- label in wa_id, so it can follow when the name proves to be somebody else's.
+-- Parties here may since have been merged.
+CREATE TABLE labels (
+	id     INTEGER PRIMARY KEY,
+	chat   INTEGER NOT NULL,
+	name   TEXT NOT NULL,
+	person INTEGER NOT NULL,
+	UNIQUE (chat, name)
+) STRICT;
+
 CREATE TABLE meta (
 	name  TEXT PRIMARY KEY,
 	value TEXT NOT NULL

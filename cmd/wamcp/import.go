@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/chatfile"
+	"wamcp/domain/importer"
+)
+
+func importCommand(g *globals) *cobra.Command {
+	var request importer.Request
+	var order string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "import FILE", Short: `Import the phone's "Export chat" file`,
+		Long: "Adds a chat exported from the phone (a .zip, a .txt or an unzipped folder) to the archive. It needs no linked account.\n" +
+			"Importing a file again, or a later export of the same chat, adds only what is new.",
+		Example: `  wamcp import "Conversa do WhatsApp com Ana.zip" --me Carlos` + "\n" + `  wamcp import antigo.txt --into "Condomínio"`,
+		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error {
+			switch request.DateOrder = chatfile.DateOrder(strings.ToLower(order)); request.DateOrder {
+			case "", chatfile.DayFirst, chatfile.MonthFirst, chatfile.YearFirst:
+				return nil
+			}
+			return fmt.Errorf("--date-order is dmy, mdy or ymd, not %q", order)
+		}),
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			request.Path = args[0]
+			bar := importBar{out: cmd.ErrOrStderr()}
+			if isTerminal(bar.out) {
+				request.Progress = bar.show
+			}
+			result, err := importer.Import(cmd.Context(), a.Account, request)
+			bar.clear()
+			switch out := cmd.OutOrStdout(); {
+			case err != nil && asJSON && cmd.Context().Err() == nil:
+				return cmp.Or(printJSON(out, domain.Failure{Error: domain.AsError(err)}), err)
+			case err != nil:
+				return cmp.Or(cmd.Context().Err(), err)
+			case asJSON:
+				return printJSON(out, result)
+			default:
+				return describeImport(out, result)
+			}
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Name, "name", "", "name of the imported `chat`; by default as the file says")
+	flags.StringVar(&request.Me, "me", "", "your `name` in the file")
+	flags.StringVar(&request.Into, "into", "", "add to the chat with this name, phone number or ID (a `selector`)")
+	flags.StringVar(&order, "date-order", "", "dmy or mdy, for a file whose dates could be either")
+	flags.BoolVar(&asJSON, "json", false, "print {chat_id, imported, duplicates, date_order, …}")
+	return cmd
+}
+
+// importBar shows one stage after another in the same place.
+type importBar struct {
+	out   io.Writer
+	stage importer.Stage
+	bar   *progressbar.ProgressBar
+}
+
+func (b *importBar) show(stage importer.Stage, done, total int) {
+	if stage != b.stage {
+		b.clear()
+		b.stage, b.bar = stage, progressbar.NewOptions(total, progressbar.OptionSetWriter(b.out), progressbar.OptionSetDescription(string(stage)),
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+	_ = b.bar.Set(done) // an import does not fail for want of a bar
+}
+
+func (b *importBar) clear() {
+	if b.bar != nil {
+		_ = b.bar.Clear()
+	}
+}
+
+func describeImport(out io.Writer, r importer.Result) error {
+	var text strings.Builder
+	line := func(format string, args ...any) { text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n") }
+	const minute = "2006-01-02 15:04"
+	line("Imported %d messages into %s (%s); %d were already there.", r.Imported, r.Name, r.ChatID, r.Duplicates)
+	if r.Updated+r.Reattributed > 0 {
+		line("Changed:     %d brought up to date, %d given to another sender", r.Updated, r.Reattributed)
+	}
+	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
+	line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence)
+	me, matched := "", 0
+	for _, sender := range r.Senders {
+		if sender.IsMe {
+			me = "; you are " + sender.Name
+		} else if sender.Matched {
+			matched++
+		}
+	}
+	if matched > 0 {
+		me += fmt.Sprintf("; %d matched to people on WhatsApp", matched)
+	}
+	line("Senders:     %d%s", len(r.Senders), me)
+	if a := r.Attachments; a != (importer.Attachments{}) {
+		line("Attachments: %d stored, %d missing, %d left out by the phone", a.Stored, a.Missing, a.Omitted)
+	}
+	line("SHA-256:     %s", r.SHA256)
+	for _, warning := range r.Warnings {
+		line("Warning: %s", warning)
+	}
+	_, err := io.WriteString(out, text.String())
+	return err
+}

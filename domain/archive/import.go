@@ -1,0 +1,140 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"wamcp/domain"
+)
+
+// ErrOvertaken stops an import whose chat has gained messages from WhatsApp in the file's span.
+// What it stored stands; the file has to be compared with the chat again.
+var ErrOvertaken = errors.New("the chat changed during the import")
+
+// ImportPlan says where a file goes.
+type ImportPlan struct {
+	// Chat is Nobody for a new one.
+	Chat     Party
+	Baseline Baseline
+	// Name, if not empty, and Group apply to a chat that exists only as files.
+	Name  string
+	Group bool
+	// Labels has all of the chat's, as they are to be.
+	Labels []Label
+	// OwnerName is what to call the owner for want of a name from WhatsApp, if not empty.
+	// A guessed one only fills a blank.
+	OwnerName    string
+	OwnerGuessed bool
+	// Span holds all the file's messages.
+	Span Span
+	// Newest is set when no message of the chat is later than the file, whose wordings then prevail.
+	Newest bool
+	Keep   Retention
+	Now    time.Time
+}
+
+// Imported is an entry of a file.
+type Imported struct {
+	// Incoming has no Key.
+	domain.Incoming
+	// Label is the sender's name, or "" for a notice.
+	Label string
+	// Copy is the place of the stored copy, which the entry may bring up to date, or 0.
+	Copy int64
+	// Early puts a new entry before what is stored in its second.
+	Early bool
+}
+
+// Import writes one file, in transactions short enough for a live connection to write between them.
+// It stores nothing before the first call to Add. Only one may run at a time on an archive.
+type Import struct {
+	archive *Archive
+	plan    ImportPlan
+	chat    int64
+	isNew   bool
+	// labels has IDs by name, and people has parties by those IDs. They are nil until stored.
+	labels map[string]int64
+	people map[int64]int64
+	ref    int64 // the last one given
+	rested time.Time
+}
+
+// Import starts an import.
+func (a *Archive) Import(plan ImportPlan) *Import {
+	return &Import{archive: a, plan: plan, chat: int64(plan.Chat), isNew: plan.Chat == Nobody, rested: time.Now()}
+}
+
+// write lets other writers in once a second. SQLite has them try again only every 100 ms,
+// so they could miss the short gaps between transactions for a long time.
+func (im *Import) write(ctx context.Context, work func(*writer) error) error {
+	if time.Since(im.rested) > time.Second {
+		time.Sleep(110 * time.Millisecond)
+		im.rested = time.Now()
+	}
+	return im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
+		im.chat = w.party(im.chat).id
+		return work(w)
+	})
+}
+
+// Add stores entries, all or none, and counts the copies that they brought up to date.
+func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err error) {
+	err = im.write(ctx, func(w *writer) error {
+		base := &im.plan.Baseline
+		if now := w.party(im.chat).messages; now != base.messages {
+			if base.messages = now; w.countFromWhatsApp(im.chat, im.plan.Span) != base.fromWhatsApp {
+				return ErrOvertaken
+			}
+		}
+		if im.labels == nil {
+			im.prepare(w)
+		}
+		im.insertEarly(w, entries)
+		im.insertOthers(w, entries)
+		for i := range entries {
+			if e := &entries[i]; e.Copy != 0 && im.amend(w, e) {
+				updated++
+			}
+		}
+		return nil
+	})
+	return updated, err
+}
+
+func (im *Import) prepare(w *writer) {
+	plan, at := &im.plan, millis(im.plan.Now)
+	if im.isNew {
+		im.chat = w.newParty(domain.DirectChat, importedChat)
+	}
+	if w.party(im.chat).origin == importedChat {
+		if plan.Group {
+			w.exec(`UPDATE parties SET kind = ? WHERE id = ?`, domain.GroupChat, im.chat)
+		}
+		if plan.Name != "" {
+			w.setName(im.chat, string(domain.FileName), plan.Name, at)
+		}
+	}
+	if known, _ := w.fact(owner, string(domain.FileName)); plan.OwnerName != "" && (known == "" || !plan.OwnerGuessed) {
+		w.setName(owner, string(domain.FileName), plan.OwnerName, at)
+	}
+	w.setFact(im.chat, factImported, "", plan.Span.Stop*1000)
+	w.saveLabels(im.chat, plan.Labels, at)
+	im.labels, im.people = map[string]int64{}, map[int64]int64{}
+	for _, l := range plan.Labels {
+		im.labels[l.Name], im.people[l.ID] = l.ID, int64(l.Person)
+	}
+}
+
+// Finish records that the chat holds all that the file says of a span.
+func (im *Import) Finish(ctx context.Context, sha256, timezone string, span Span) (id domain.ChatID, err error) {
+	err = im.write(ctx, func(w *writer) error {
+		if !im.isNew {
+			w.recount(im.chat)
+		}
+		w.exec(`INSERT OR REPLACE INTO imports (chat, sha256, timezone, start, stop) VALUES (?, ?, ?, ?, ?)`, im.chat, sha256, timezone, span.Start, span.Stop)
+		id = domain.ChatID(id.Prefix() + w.party(im.chat).public)
+		return nil
+	})
+	return id, err
+}

@@ -1,0 +1,139 @@
+package archive
+
+import (
+	"iter"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/phone"
+)
+
+// Destination is a chat that a file may be imported into.
+type Destination struct {
+	domain.Chat
+	// Party is also the other person, in a direct chat on WhatsApp.
+	Party Party
+	// Held runs from the oldest message to the newest. It is empty if there is none.
+	Held Span
+}
+
+// Destination describes a chat.
+func (r *Reader) Destination(id domain.ChatID) (Destination, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return Destination{}, err
+	}
+	return r.destination(chat), nil
+}
+
+func (r *Reader) destination(chat *party) Destination {
+	d := Destination{Chat: r.showChat(chat), Party: Party(chat.id)}
+	if chat.messages > 0 {
+		d.Held = Span{secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)), secondOf(chat.lastKey) + 1}
+	}
+	return d
+}
+
+// ImportedChats lists the chats that exist only as files, most recently active first.
+func (r *Reader) ImportedChats() (all []Destination) {
+	for _, chat := range r.load(`origin = ?`, int(importedChat)) {
+		all = append(all, r.destination(chat))
+	}
+	return all
+}
+
+// PastImport is a finished import of a file.
+type PastImport struct {
+	Destination
+	Timezone string
+	Start    int64
+}
+
+// ImportsOf lists the imports of the file with a hash.
+func (r *Reader) ImportsOf(sha256 string) (all []PastImport) {
+	var past PastImport
+	r.each(`SELECT chat, timezone, start FROM imports WHERE sha256 = ?`, args{sha256}, func() { all = append(all, past) },
+		&past.Party, &past.Timezone, &past.Start)
+	for i := range all {
+		all[i].Destination = r.destination(r.party(int64(all[i].Party)))
+	}
+	return all
+}
+
+// Sample returns the traces of up to n messages of a chat: the first from a second on or, if n is negative, the last before it.
+func (r *Reader) Sample(chat Party, second int64, n int) []Trace {
+	if n < 0 {
+		return r.traces(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, int64(chat), firstKey(second), -n))
+	}
+	return r.traces(r.rows(`messages m WHERE chat = ? AND key >= ? ORDER BY key LIMIT ?`, int64(chat), firstKey(second), n))
+}
+
+func (t *txn) traces(rows []row) (all []Trace) {
+	for i := range rows {
+		if trace, ok := t.trace(&rows[i]); ok {
+			all = append(all, trace)
+		}
+	}
+	return all
+}
+
+// Traces yields those of a chat's messages in a span, oldest first, in constant memory.
+func (r *Reader) Traces(chat Party, span Span) iter.Seq[Trace] {
+	return func(yield func(Trace) bool) {
+		for from := firstKey(span.Start); ; {
+			rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key LIMIT 200`, int64(chat), from, firstKey(span.Stop))
+			if len(rows) == 0 {
+				return
+			}
+			for _, trace := range r.traces(rows) {
+				if !yield(trace) {
+					return
+				}
+			}
+			from = rows[len(rows)-1].key + 1
+		}
+	}
+}
+
+// Baseline is how a chat stood when a file was compared with it.
+type Baseline struct{ messages, fromWhatsApp int64 }
+
+// Baseline lets an import notice that WhatsApp has since added to a span of a chat.
+func (r *Reader) Baseline(chat Party, span Span) Baseline {
+	return Baseline{r.party(int64(chat)).messages, r.countFromWhatsApp(int64(chat), span)}
+}
+
+func (t *txn) countFromWhatsApp(chat int64, span Span) int64 {
+	if t.party(chat).origin != onWhatsApp {
+		return 0
+	}
+	return t.number(`SELECT count(*) FROM messages WHERE chat = ? AND key >= ? AND key < ? AND NOT flags & ?`,
+		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported|flagMissing))
+}
+
+// Known returns the one person on WhatsApp whom a name in a file certainly means, or Nobody:
+// the holder of that phone number, or the only contact saved under exactly that name.
+func (r *Reader) Known(name string) Party {
+	people := isPerson + ` AND origin = 0`
+	matches := r.load(`name = ? AND folded = ? AND name_source = 'saved' AND `+people, name, domain.Fold(name))
+	if len(matches) == 0 && strings.HasPrefix(name, "+") {
+		matches = r.byNumber(name, people)
+	}
+	if len(matches) != 1 {
+		return Nobody
+	}
+	return Party(matches[0].id)
+}
+
+// GoesBy reports whether a person has a name, from whatever source, or a number.
+func (r *Reader) GoesBy(person Party, name string) bool {
+	if p := r.party(int64(person)); p.phone != "" && phone.Same(p.phone, "+"+phone.Digits(name)) {
+		return true
+	}
+	for _, source := range []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName} {
+		if known, _ := r.fact(int64(person), string(source)); known != "" && domain.Fold(known) == domain.Fold(strings.TrimPrefix(name, "~")) {
+			return true
+		}
+	}
+	return false
+}
