@@ -58,9 +58,13 @@ type record struct {
 	Status  Status          `json:"status"`
 	Target  Target          `json:"target"`
 	// Message is exactly what goes out.
-	Message  domain.Outgoing `json:"message"`
-	Warnings []string        `json:"warnings,omitempty"`
-	Phrase   string          `json:"phrase"`
+	Message domain.Outgoing `json:"message"`
+	// Preview puts all of Message in words, with anything hidden spelled out.
+	Preview string `json:"preview"`
+	// Sources are the messages that the action quotes, copies or changes.
+	Sources  []domain.MessageID `json:"sources,omitempty"`
+	Warnings []string           `json:"warnings,omitempty"`
+	Phrase   string             `json:"phrase"`
 	// Risky marks an action that needs a person's approval unless the owner has waived it.
 	Risky bool `json:"risky,omitempty"`
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
@@ -89,6 +93,7 @@ type Action struct {
 	Target   Target `json:"target,omitzero"`
 	// Preview is the whole text, with anything hidden in it spelled out between ⟦ and ⟧.
 	Preview            string           `json:"preview"`
+	Attachment         *Attachment      `json:"attachment,omitempty"`
 	Warnings           []string         `json:"warnings"`
 	ConfirmationPhrase string           `json:"confirmation_phrase,omitempty"`
 	NeedsApproval      bool             `json:"needs_approval"`

@@ -41,7 +41,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 		action.Status = AwaitingApproval
 		return action, err
 	}
-	if err := l.account.Connection.Ready(ctx); err != nil {
+	if err := l.stage(ctx, r); err != nil {
 		return Action{}, err
 	}
 	alive := profile.NewLock(l.path(id, lockFile))

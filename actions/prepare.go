@@ -59,6 +59,7 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		Message:   domain.Outgoing{ID: connection.NewMessageID(), To: to.Address, Text: draft.Text, Timer: to.Timer},
 		CreatedAt: now, ExpiresAt: now.Add(settings.ActionTTL),
 	}
+	r.Preview, _ = expose(draft.Text)
 	r.Phrase = phrase(r.ID, to.Chat, settings.Language)
 	recent, err := l.recent(now.Add(-max(settings.ActionTTL, 24*time.Hour)))
 	if err != nil {

@@ -77,9 +77,8 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	}
 	settings, err := l.account.Settings()
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
-	preview, _ := expose(r.Message.Text)
 	action := Action{
-		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: preview,
+		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
 		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt,
 	}
 	switch r.Status {

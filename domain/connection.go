@@ -90,32 +90,6 @@ func (s State) Err() error {
 // Account is the owner's two addresses.
 type Account = Alias
 
-// Outgoing is a message to send, under an ID chosen beforehand.
-type Outgoing struct {
-	ID   string  `json:"id"`
-	To   Address `json:"to"`
-	Text string  `json:"text"`
-	// Timer is the chat's disappearing timer, in seconds.
-	Timer int `json:"timer,omitempty"`
-}
-
-// Verdict is what is known of a send once the attempt is over.
-type Verdict string
-
-// The verdicts.
-const (
-	Acknowledged Verdict = "acknowledged"
-	NotSent      Verdict = "not_sent" // certainly
-	InDoubt      Verdict = "in_doubt"
-)
-
-// Dispatch is the result of the one attempt to send a message.
-type Dispatch struct {
-	Verdict Verdict
-	Reason  string    // in words that are safe to show
-	At      time.Time // WhatsApp's time for an acknowledged message
-}
-
 // Anchor is a message that the phone knows, from which it can page backwards.
 type Anchor struct {
 	Chat   Address

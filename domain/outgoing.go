@@ -1,0 +1,121 @@
+package domain
+
+import "time"
+
+// Outgoing is one thing to do at WhatsApp, under an ID chosen beforehand: a new message or,
+// with an Act, something done to a message or a chat.
+type Outgoing struct {
+	ID  string  `json:"id"`
+	To  Address `json:"to"`
+	Act Act     `json:"act,omitempty"`
+	// Text is in the form of [Incoming.Text]. It is also a caption, a poll's question or a reaction.
+	Text string `json:"text"`
+	// Timer is the chat's disappearing timer, in seconds.
+	Timer int `json:"timer,omitempty"`
+
+	Reply     *Reply        `json:"reply,omitempty"`
+	Forwarded bool          `json:"forwarded,omitempty"`
+	File      *OutgoingFile `json:"file,omitempty"`
+	Location  *Location     `json:"location,omitempty"`
+	Contacts  []ContactCard `json:"contacts,omitempty"`
+	Poll      *Poll         `json:"poll,omitempty"`
+
+	// Targets are the messages acted on. For a whole chat, it is the last that the act reaches.
+	Targets []Target `json:"targets,omitempty"`
+	// Choices are the options voted for.
+	Choices []string `json:"choices,omitempty"`
+	// Until ends a mute. Zero means never.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Act is what an [Outgoing] does, if it is not a new message. Records store these words.
+type Act string
+
+// These travel as messages, and change their target.
+const (
+	ActReact  Act = "react"
+	ActVote   Act = "vote"
+	ActEdit   Act = "edit"
+	ActRevoke Act = "revoke"
+)
+
+// These are requests to the service.
+const (
+	ActType        Act = "type"
+	ActMarkRead    Act = "mark_read"
+	ActDeleteForMe Act = "delete_for_me"
+	ActClearChat   Act = "clear_chat"
+	ActDeleteChat  Act = "delete_chat"
+	ActMute        Act = "mute"
+	ActUnmute      Act = "unmute"
+	ActLeave       Act = "leave"
+	ActFollow      Act = "follow"
+	ActUnfollow    Act = "unfollow"
+)
+
+// Change is what a does to its target, or 0 if a does not travel as a message.
+func (a Act) Change() ChangeKind {
+	return map[Act]ChangeKind{ActReact: ChangeReaction, ActVote: ChangeVote, ActEdit: ChangeEdit, ActRevoke: ChangeRevoke}[a]
+}
+
+// Target is a message that is acted on.
+type Target struct {
+	ID     string      `json:"id"`
+	Sender Address     `json:"sender,omitempty"`
+	FromMe bool        `json:"from_me,omitempty"`
+	Time   time.Time   `json:"time"`
+	Type   MessageType `json:"type"`
+}
+
+// OutgoingFile is an attachment to send.
+type OutgoingFile struct {
+	Media
+	Type   MessageType `json:"type"`
+	SHA256 []byte      `json:"sha256"`
+	Width  int         `json:"width,omitempty"`
+	Height int         `json:"height,omitempty"`
+	// Thumbnail is a small JPEG, and Waveform a voice note's 64 levels from 0 to 100.
+	Thumbnail []byte `json:"thumbnail,omitempty"`
+	Waveform  []byte `json:"waveform,omitempty"`
+	// Upload is set for the dispatch only.
+	Upload *Upload `json:"upload,omitempty"`
+}
+
+// Upload is where WhatsApp keeps an uploaded file.
+type Upload struct {
+	URL string `json:"url"`
+	// Ticket is that of [File].
+	Ticket []byte `json:"ticket"`
+}
+
+// Type is the type of the message that o makes, if it has no Act.
+func (o *Outgoing) Type() MessageType {
+	switch {
+	case o.File != nil:
+		return o.File.Type
+	case o.Location != nil:
+		return LocationMessage
+	case o.Contacts != nil:
+		return ContactMessage
+	case o.Poll != nil:
+		return PollMessage
+	}
+	return TextMessage
+}
+
+// Verdict is what is known of a send once the attempt is over.
+type Verdict string
+
+// The verdicts.
+const (
+	Acknowledged Verdict = "acknowledged"
+	NotSent      Verdict = "not_sent" // certainly
+	InDoubt      Verdict = "in_doubt"
+)
+
+// Dispatch is the result of the one attempt to send a message.
+type Dispatch struct {
+	Verdict Verdict
+	Reason  string    // in words that are safe to show
+	At      time.Time // WhatsApp's time for an acknowledged message
+}
