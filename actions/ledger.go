@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,8 @@ const (
 	claimFile  = ".claim"
 	lockFile   = ".lock"
 )
+
+var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, Cancelled, Expired}
 
 // Ledger is a profile's actions. Any number of processes may use it at once.
 type Ledger struct {
@@ -56,7 +59,7 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 		return nil, domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithHint("Prepare the message first, or list actions with whatsapp_jobs.")
 	case r.Version > recordVersion:
 		return nil, domain.NewerFormat("that action", r.Version, recordVersion)
-	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" || r.Status == ""):
+	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" || !slices.Contains(storedStatuses, r.Status)):
 		err = fmt.Errorf("%s%s is incomplete", id, recordFile)
 	}
 	if err != nil {

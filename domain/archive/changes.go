@@ -23,7 +23,8 @@ func (w *writer) change(c domain.Change) {
 		chat: w.ensure(c.Target.Chat), author: w.ensure(c.Target.Sender), actor: w.ensure(c.Actor),
 		kind: c.Kind, at: millis(c.At), value: c.Value,
 	}
-	if c.Kind >= domain.ChangeAccepted {
+	// The owner's phone confirms its own copy even when the recipient's could not be encrypted.
+	if c.Kind > domain.ChangeAccepted || c.Kind == domain.ChangeAccepted && stored.chat == owner {
 		w.release(c.Target.ID)
 	}
 	w.insertChange(c.Target.ID, stored)
