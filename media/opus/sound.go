@@ -1,0 +1,52 @@
+package opus
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"time"
+)
+
+// A voice note's waveform is this many bars, each at most this high.
+const (
+	bars    = 64
+	highest = 100
+)
+
+// Sound is mono audio at [Rate].
+type Sound []int16
+
+// Duration is how long s plays.
+func (s Sound) Duration() time.Duration { return time.Duration(len(s)) * time.Second / Rate }
+
+// Waveform is what WhatsApp draws for a voice note: 64 bars from 0 to 100.
+func (s Sound) Waveform() []byte {
+	levels := make([]float64, bars)
+	for i := range levels {
+		part := s[i*len(s)/bars : (i+1)*len(s)/bars]
+		for _, sample := range part {
+			levels[i] += math.Abs(float64(sample)) / float64(len(part))
+		}
+	}
+	waveform, peak := make([]byte, bars), max(slices.Max(levels), 1)
+	for i, level := range levels {
+		waveform[i] = byte(math.Round(level / peak * highest))
+	}
+	return waveform
+}
+
+// WAV is s as a 16-bit PCM file.
+func (s Sound) WAV() []byte {
+	const headerSize, formatSize, pcm, channels, sampleSize = 44, 16, 1, 1, 2
+	le, size := binary.LittleEndian, uint32(len(s)*sampleSize)
+	file := le.AppendUint32(append(make([]byte, 0, headerSize+size), "RIFF"...), headerSize-8+size)
+	file = le.AppendUint32(append(file, "WAVEfmt "...), formatSize)
+	file = le.AppendUint16(le.AppendUint16(file, pcm), channels)
+	file = le.AppendUint32(le.AppendUint32(file, Rate), Rate*sampleSize)
+	file = le.AppendUint16(le.AppendUint16(file, sampleSize), 8*sampleSize)
+	file = le.AppendUint32(append(file, "data"...), size)
+	for _, sample := range s {
+		file = le.AppendUint16(file, uint16(sample))
+	}
+	return file
+}
