@@ -92,7 +92,9 @@ func ownNumber(ctx context.Context, a *app.App, typed string) (number string, er
 		return "", nil
 	}
 	err = a.ReadAll(ctx, func(r *archive.Reader) error {
-		number = phone.Own(typed, r.Country())
+		if readings := phone.Readings(typed, r.Country()); len(readings) > 0 {
+			number = readings[0]
+		}
 		return nil
 	})
 	if err == nil && number == "" {

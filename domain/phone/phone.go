@@ -26,47 +26,45 @@ func Digits(text string) string {
 	return string(digits)
 }
 
-// Readings lists the E.164 numbers that text may mean, likeliest first: as dialled in
-// country, then as an international number without its plus sign. A Brazilian mobile number
-// is followed by its spelling with or without the ninth digit, since accounts exist under either.
+// Readings lists the E.164 numbers that text may mean: the one typed and, for a Brazilian mobile
+// number, its spelling with or without the ninth digit, since accounts exist under either.
+// Text without a plus sign is read as dialled in country.
 func Readings(text, country string) []string {
 	digits := Digits(text)
 	if digits == "" {
 		return nil
 	}
-	spellings := []string{digits, "+" + digits}
 	if strings.Contains(text, "+") {
-		spellings = spellings[1:]
+		return spellings("+"+digits, "")
 	}
-	var readings []string
-	for _, spelling := range spellings {
-		number, err := phonenumbers.Parse(spelling, country)
-		if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
-			continue
-		}
-		e164 := phonenumbers.Format(number, phonenumbers.E164)
-		for _, reading := range []string{e164, otherSpelling(e164)} {
-			if reading != "" && !slices.Contains(readings, reading) {
-				readings = append(readings, reading)
-			}
-		}
+	// An international number that lost its plus sign is understood only if it cannot be a
+	// local one: (31) 98888-0005 must never lead to the Netherlands.
+	const shortestInternational = 11
+	local := spellings(digits, country)
+	if slices.ContainsFunc(local, isListed) || len(digits) < shortestInternational || strings.HasPrefix(strings.TrimSpace(text), "(") {
+		return local
 	}
-	return readings
-}
-
-// Own is the one E.164 number that a person means by their own, or "". Of two readings
-// it takes the one that a numbering plan lists, and else the international one.
-func Own(text, country string) string {
-	readings := Readings(text, country)
-	for _, reading := range readings {
-		if number, err := phonenumbers.Parse(reading, ""); err == nil && phonenumbers.IsValidNumber(number) && Same(reading, readings[0]) {
-			return readings[0]
-		}
-	}
-	if international := "+" + Digits(text); slices.Contains(readings, international) {
+	if international := spellings("+"+digits, ""); len(international) > 0 {
 		return international
 	}
-	return ""
+	return local
+}
+
+func spellings(dialled, country string) []string {
+	number, err := phonenumbers.Parse(dialled, country)
+	if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
+		return nil
+	}
+	e164 := phonenumbers.Format(number, phonenumbers.E164)
+	if strings.HasPrefix(e164, "+55") && len(e164) < len("+55DD12345678") {
+		return nil // no area code
+	}
+	return slices.DeleteFunc([]string{e164, otherSpelling(e164)}, func(s string) bool { return s == "" })
+}
+
+func isListed(e164 string) bool {
+	number, err := phonenumbers.Parse(e164, "")
+	return err == nil && phonenumbers.IsValidNumber(number)
 }
 
 // Same reports whether two E.164 numbers are one line, apart from Brazil's ninth digit.
