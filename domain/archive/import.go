@@ -58,6 +58,7 @@ type Import struct {
 	people map[int64]int64
 	ref    int64 // the last one given
 	rested time.Time
+	held   time.Duration
 }
 
 // Import starts an import.
@@ -72,11 +73,17 @@ func (im *Import) write(ctx context.Context, work func(*writer) error) error {
 		time.Sleep(110 * time.Millisecond)
 		im.rested = time.Now()
 	}
-	return im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
-		im.chat = w.party(im.chat).id
+	var locked time.Time
+	err := im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
+		locked, im.chat = time.Now(), w.party(im.chat).id
 		return work(w)
 	})
+	im.held = time.Since(locked)
+	return err
 }
+
+// Held is how long the last transaction had the write lock.
+func (im *Import) Held() time.Duration { return im.held }
 
 // Add stores entries, all or none, and counts the copies that they brought up to date.
 func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err error) {
