@@ -1,5 +1,5 @@
 // Package jobs runs long work in the background and keeps a record of it that every process can
-// read. A job runs in the process that started it; if that ends, whoever next asks resumes it.
+// read. A job runs in the process that started it; if that ends, a worker or whoever next asks resumes it.
 package jobs
 
 import (
@@ -28,21 +28,34 @@ const (
 	Done      Status = "done"
 	Failed    Status = "failed"
 	Cancelled Status = "cancelled"
+	// Scheduled is the state of a job that does no work itself, and starts others when they are due.
+	Scheduled Status = "scheduled"
 )
 
 // Kind names a kind of work.
 type Kind string
 
+// StageQueued is the stage of a job that waits for others to end.
+const StageQueued = "queued"
+
 // Progress is how far a running job has got.
 type Progress struct {
 	Stage    string `json:"stage"`
 	Messages int    `json:"messages"`
+	// Total is the number of messages that the stage will deal with, if that is known.
+	Total int `json:"total,omitempty"`
 	// Reached is how far back the messages go.
 	Reached time.Time `json:"reached,omitzero"`
 }
 
 func (p Progress) String() string {
-	text := fmt.Sprintf("%s: %d messages", strings.ReplaceAll(p.Stage, "_", " "), p.Messages)
+	text := strings.ReplaceAll(p.Stage, "_", " ")
+	switch {
+	case p.Total > 0:
+		text += fmt.Sprintf(": %d of %d messages", p.Messages, p.Total)
+	case p.Stage != StageQueued:
+		text += fmt.Sprintf(": %d messages", p.Messages)
+	}
 	if !p.Reached.IsZero() {
 		text += ", back to " + p.Reached.Format(time.DateOnly)
 	}
@@ -61,9 +74,15 @@ type Job struct {
 	Progress  *Progress       `json:"progress,omitempty"`
 	Result    json.RawMessage `json:"result,omitempty"`
 	Error     *domain.Error   `json:"error,omitempty"`
+	Schedule  *Schedule       `json:"schedule,omitempty"`
 }
 
-// The files of a job: its record, the lock held while it runs, and the mark that asks it to stop.
+func newJob(id domain.JobID, kind Kind, request json.RawMessage) Job {
+	return Job{Version: recordVersion, ID: id, Kind: kind, Status: Running, CreatedAt: time.Now(), Request: request}
+}
+
+// The files of a job: its record, the lock that is held while it runs and exists until it ends,
+// and the mark that asks it to stop.
 const (
 	recordFile = ".json"
 	lockFile   = ".lock"
@@ -92,23 +111,39 @@ func (r *Runner) Peek(id domain.JobID) (job Job, err error) {
 
 func (r *Runner) save(job *Job) error { return profile.WriteJSON(r.path(job.ID, recordFile), job) }
 
-// List returns every job, newest first. One whose record cannot be read is listed as failed.
-func (r *Runner) List() ([]Job, error) {
+// having lists the jobs that have one of their files.
+func (r *Runner) having(file string) (ids []domain.JobID, err error) {
 	entries, err := os.ReadDir(r.dir)
-	if err != nil {
-		return nil, err
-	}
-	var all []Job
 	for _, entry := range entries {
-		name, isRecord := strings.CutSuffix(entry.Name(), recordFile)
-		if id := domain.JobID(name); isRecord && domain.IsID(id) {
-			job, err := r.Peek(id)
-			if err != nil {
-				job = Job{ID: id, Status: Failed, Error: domain.AsError(err)}
-			}
-			all = append(all, job)
+		if name, matches := strings.CutSuffix(entry.Name(), file); matches && domain.IsID(domain.JobID(name)) {
+			ids = append(ids, domain.JobID(name))
 		}
 	}
+	return ids, err
+}
+
+// List returns every job, newest first. One whose record cannot be read is listed as failed.
+func (r *Runner) List() ([]Job, error) {
+	ids, err := r.having(recordFile)
+	var all []Job
+	for _, id := range ids {
+		job, err := r.Peek(id)
+		if err != nil {
+			job = Job{ID: id, Status: Failed, Error: domain.AsError(err)}
+		}
+		all = append(all, job)
+	}
 	slices.SortFunc(all, func(a, b Job) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	return all, nil
+	return all, err
+}
+
+// Unfinished returns the jobs that are running, interrupted or scheduled, without reading the others.
+func (r *Runner) Unfinished() (open []Job, err error) {
+	ids, err := r.having(lockFile)
+	for _, id := range ids {
+		if job, err := r.Peek(id); err == nil && (job.Status == Running || job.Status == Scheduled) {
+			open = append(open, job)
+		}
+	}
+	return open, err
 }

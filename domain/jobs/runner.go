@@ -4,22 +4,23 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"wamcp/domain"
 	"wamcp/domain/profile"
 )
 
 const (
-	// MaxRunning is how many jobs one process runs at a time.
-	MaxRunning = 8
+	// MaxRunning is how many jobs one process runs at a time. Others are queued.
+	MaxRunning = 4
+	// MaxUnfinished is how many jobs a profile may have running or queued, and how many scheduled.
+	MaxUnfinished = 20
 	// maxAttempts keeps a job that kills its process from doing so for ever.
 	maxAttempts   = 3
 	poll          = 10 * time.Millisecond
@@ -35,20 +36,21 @@ type Work func(ctx context.Context, request json.RawMessage, report func(Progres
 
 // Runner runs jobs. It is safe for concurrent use.
 type Runner struct {
-	dir   string
-	log   *slog.Logger
-	kinds map[Kind]Work
+	dir      string
+	log      *slog.Logger
+	kinds    map[Kind]Work
+	renewals map[Kind]Renew
 
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
-	count   atomic.Int32
+	slots   chan struct{}
 	hasRun  atomic.Bool
 }
 
 // NewRunner returns a Runner that keeps its records in dir.
 func NewRunner(dir string, log *slog.Logger) *Runner {
-	r := &Runner{dir: dir, log: log, kinds: map[Kind]Work{}}
+	r := &Runner{dir: dir, log: log, kinds: map[Kind]Work{}, renewals: map[Kind]Renew{}, slots: make(chan struct{}, MaxRunning)}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r
 }
@@ -67,19 +69,34 @@ func (r *Runner) HasRun() bool { return r.hasRun.Load() }
 
 // Start records a job and runs it in the background.
 func (r *Runner) Start(kind Kind, request any) (domain.JobID, error) {
-	if r.count.Load() >= MaxRunning {
-		return "", domain.Errorf(domain.RateLimited, "%d jobs are running already", MaxRunning).WithHint("Wait for one with whatsapp_jobs, or cancel one.")
-	}
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return "", err
 	}
-	job := Job{Version: recordVersion, ID: domain.NewID[domain.JobID](), Kind: kind, Status: Running, CreatedAt: time.Now(), Request: encoded}
-	lock := profile.NewLock(r.path(job.ID, lockFile))
-	if err := lock.Lock(); err != nil {
-		return "", err
-	}
-	return job.ID, r.launch(job, lock)
+	job := newJob(domain.NewID[domain.JobID](), kind, encoded)
+	return job.ID, r.admit(job)
+}
+
+// admit records a new job if there is room for it, and runs it unless it is a schedule.
+func (r *Runner) admit(job Job) error {
+	return profile.Locked(r.ctx, filepath.Join(r.dir, doorLock), func() error {
+		open, err := r.Unfinished()
+		if err != nil {
+			return err
+		}
+		if len(slices.DeleteFunc(open, func(other Job) bool { return other.Status != job.Status })) >= MaxUnfinished {
+			return domain.Errorf(domain.RateLimited, "%d jobs are %s already", MaxUnfinished, job.Status).
+				WithHint("List them with whatsapp_jobs, and wait for one or cancel one.")
+		}
+		lock := profile.NewLock(r.path(job.ID, lockFile))
+		if err := lock.Lock(); err != nil {
+			return err
+		}
+		if job.Status == Scheduled {
+			return errors.Join(r.save(&job), lock.Close())
+		}
+		return r.launch(job, lock)
+	})
 }
 
 // Get returns a job, and resumes it here if its process has ended.
@@ -118,93 +135,14 @@ func (r *Runner) Wait(ctx context.Context, id domain.JobID, patience time.Durati
 
 // Cancel asks a job to stop, in whichever process it runs. It does nothing to one that has ended.
 func (r *Runner) Cancel(id domain.JobID) error {
-	if job, err := r.Peek(id); err != nil || job.Status != Running {
+	switch job, err := r.Peek(id); {
+	case err == nil && job.Status == Scheduled:
+		return r.amend(id, func(job *Job) error {
+			job.Status = Cancelled
+			return nil
+		})
+	case err != nil || job.Status != Running:
 		return err
 	}
 	return os.WriteFile(r.path(id, cancelFile), nil, 0o600)
-}
-
-// launch takes over the job's lock.
-func (r *Runner) launch(job Job, lock *flock.Flock) error {
-	job.Attempts++
-	if err := r.save(&job); err != nil {
-		return errors.Join(err, lock.Close())
-	}
-	r.count.Add(1)
-	r.hasRun.Store(true)
-	r.running.Go(func() {
-		defer r.count.Add(-1)
-		if ended := r.run(&job); !ended {
-			job.Attempts-- // an orderly stop is no sign of a harmful job
-			r.record(&job)
-			lock.Close()
-			return
-		}
-		r.record(&job)
-		r.release(job.ID, lock)
-	})
-	return nil
-}
-
-func (r *Runner) record(job *Job) {
-	if err := r.save(job); err != nil {
-		r.log.Error("a job's record was not written", "job", job.ID, "error", err)
-	}
-}
-
-func (r *Runner) release(id domain.JobID, lock *flock.Flock) {
-	lock.Close()
-	os.Remove(r.path(id, lockFile))
-	os.Remove(r.path(id, cancelFile))
-}
-
-// run does the work and fills in its outcome, unless this process is stopping.
-func (r *Runner) run(job *Job) (ended bool) {
-	ctx, cancel := context.WithCancelCause(r.ctx)
-	defer cancel(nil)
-	go r.watchForCancel(ctx, job.ID, cancel)
-
-	result, err := r.attempt(ctx, job)
-	if err == nil {
-		job.Result, err = json.Marshal(result)
-	}
-	switch {
-	case errors.Is(context.Cause(ctx), ErrCancelled):
-		job.Status = Cancelled
-	case err == nil:
-		job.Status = Done
-	case r.ctx.Err() != nil:
-		return false
-	default:
-		job.Status, job.Error = Failed, domain.AsError(err)
-	}
-	job.Progress = nil
-	return true
-}
-
-func (r *Runner) attempt(ctx context.Context, job *Job) (result any, err error) {
-	if job.Attempts > maxAttempts {
-		return nil, fmt.Errorf("the process ended %d times while running this job", maxAttempts)
-	}
-	defer func() {
-		if failure := recover(); failure != nil {
-			err = fmt.Errorf("the job crashed: %v", failure)
-		}
-	}()
-	var reported time.Time
-	return r.kinds[job.Kind](ctx, job.Request, func(progress Progress) {
-		if job.Progress == nil || job.Progress.Stage != progress.Stage || time.Since(reported) > progressEvery {
-			job.Progress, reported = &progress, time.Now()
-			r.record(job)
-		}
-	})
-}
-
-func (r *Runner) watchForCancel(ctx context.Context, id domain.JobID, cancel context.CancelCauseFunc) {
-	for ctx.Err() == nil {
-		if _, err := os.Stat(r.path(id, cancelFile)); err == nil {
-			cancel(ErrCancelled)
-		}
-		time.Sleep(5 * poll)
-	}
 }

@@ -1,0 +1,125 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"wamcp/domain"
+)
+
+// launch takes over the job's lock.
+func (r *Runner) launch(job Job, lock *flock.Flock) error {
+	job.Attempts++
+	if err := r.save(&job); err != nil {
+		return errors.Join(err, lock.Close())
+	}
+	r.hasRun.Store(true)
+	r.running.Go(func() {
+		if ended := r.run(&job); !ended {
+			job.Attempts-- // an orderly stop is no sign of a harmful job
+			r.record(&job)
+			lock.Close()
+			return
+		}
+		r.record(&job)
+		r.release(job.ID, lock)
+	})
+	return nil
+}
+
+func (r *Runner) record(job *Job) {
+	if err := r.save(job); err != nil {
+		r.log.Error("a job's record was not written", "job", job.ID, "error", err)
+	}
+}
+
+func (r *Runner) release(id domain.JobID, lock *flock.Flock) {
+	lock.Close()
+	os.Remove(r.path(id, lockFile))
+	os.Remove(r.path(id, cancelFile))
+}
+
+// run does the work and fills in its outcome, unless this process is stopping.
+func (r *Runner) run(job *Job) (ended bool) {
+	ctx, cancel := context.WithCancelCause(r.ctx)
+	defer cancel(nil)
+	if r.isCancelled(job.ID) {
+		cancel(ErrCancelled)
+	}
+	go r.watchForCancel(ctx, job.ID, cancel)
+
+	result, err := r.attempt(ctx, job)
+	if err == nil {
+		job.Result, err = json.Marshal(result)
+	}
+	switch {
+	case errors.Is(context.Cause(ctx), ErrCancelled):
+		job.Status = Cancelled
+	case err == nil:
+		job.Status = Done
+	case r.ctx.Err() != nil:
+		return false
+	default:
+		job.Status, job.Error = Failed, domain.AsError(err)
+	}
+	job.Progress = nil
+	return true
+}
+
+func (r *Runner) attempt(ctx context.Context, job *Job) (result any, err error) {
+	if job.Attempts > maxAttempts {
+		return nil, fmt.Errorf("the process ended %d times while running this job", maxAttempts)
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("the job crashed: %v", failure)
+		}
+	}()
+	report := r.reporter(job)
+	select {
+	case r.slots <- struct{}{}:
+	default:
+		report(Progress{Stage: StageQueued})
+		select {
+		case r.slots <- struct{}{}:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	defer func() { <-r.slots }()
+	return r.kinds[job.Kind](ctx, job.Request, report)
+}
+
+// reporter records each new stage at once, and other progress now and then. Any goroutine may use it.
+func (r *Runner) reporter(job *Job) func(Progress) {
+	var mu sync.Mutex
+	var reported time.Time
+	return func(progress Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		if job.Progress == nil || job.Progress.Stage != progress.Stage || time.Since(reported) > progressEvery {
+			job.Progress, reported = &progress, time.Now()
+			r.record(job)
+		}
+	}
+}
+
+func (r *Runner) isCancelled(id domain.JobID) bool {
+	_, err := os.Stat(r.path(id, cancelFile))
+	return err == nil
+}
+
+func (r *Runner) watchForCancel(ctx context.Context, id domain.JobID, cancel context.CancelCauseFunc) {
+	for ; ctx.Err() == nil; time.Sleep(5 * poll) {
+		if r.isCancelled(id) {
+			cancel(ErrCancelled)
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package jobs
+
+import (
+	"path/filepath"
+	"time"
+
+	"wamcp/domain/profile"
+)
+
+const (
+	// workerLock is shared by all workers. doorLock is held to count jobs, or to ask for workers.
+	workerLock = "workers.lock"
+	doorLock   = "door.lock"
+
+	roundEvery = time.Second
+)
+
+// StartWorker has this process, until Close, resume interrupted jobs and start scheduled ones.
+// Any number of processes may do so at once.
+func (r *Runner) StartWorker(now func() time.Time) error {
+	presence := profile.NewLock(filepath.Join(r.dir, workerLock))
+	if err := presence.RLock(); err != nil {
+		return err
+	}
+	r.running.Go(func() {
+		defer presence.Close()
+		for {
+			r.round(now())
+			select {
+			case <-time.After(roundEvery):
+			case <-r.ctx.Done():
+				return
+			}
+		}
+	})
+	return nil
+}
+
+func (r *Runner) round(now time.Time) {
+	open, err := r.Unfinished()
+	if err != nil {
+		r.log.Error("the jobs could not be listed", "error", err)
+	}
+	for _, job := range open {
+		if job.Status == Scheduled {
+			err = r.startIfDue(job, now)
+		} else {
+			_, err = r.Get(job.ID)
+		}
+		if err != nil && r.ctx.Err() == nil {
+			r.log.Error("a job could not be started", "job", job.ID, "error", err)
+		}
+	}
+}
+
+// HasWorker reports whether any living process is a worker.
+func (r *Runner) HasWorker() (present bool, err error) {
+	err = profile.Locked(r.ctx, filepath.Join(r.dir, doorLock), func() error {
+		probe := profile.NewLock(filepath.Join(r.dir, workerLock))
+		defer probe.Close()
+		free, err := probe.TryLock()
+		present = !free
+		return err
+	})
+	return present, err
+}
