@@ -46,6 +46,8 @@ type Step struct {
 	At     time.Time `json:"at"`
 	Event  string    `json:"event"`
 	Detail string    `json:"detail,omitempty"`
+	// By is who approved or declined.
+	By string `json:"by,omitempty"`
 }
 
 const recordVersion = 1
@@ -104,6 +106,7 @@ type Action struct {
 	Reason             string           `json:"reason,omitempty"`
 	Hint               string           `json:"hint,omitempty"`
 	History            []Step           `json:"history,omitempty"`
+	Receipts           []domain.Receipt `json:"receipts,omitempty"`
 	// Started is CreatedAt in full precision, for ordering.
 	Started time.Time `json:"-"`
 }

@@ -2,22 +2,76 @@ package actions
 
 import (
 	"context"
+	"crypto/rand"
+	"maps"
+	"sync"
+	"time"
 
 	"wamcp/domain"
 )
 
-// Approve records that a person agreed to a pending action, and how. It sends nothing.
-func (l *Ledger) Approve(ctx context.Context, id domain.ActionID, how string) error {
+// questionTTL is how long a question to a person can be answered.
+const questionTTL = 5 * time.Minute
+
+// Decision is a person's answer about an action.
+type Decision struct {
+	Approves bool
+	// By is who answered, as far as wamcp can tell, and How is where: "at a terminal".
+	By, How string
+}
+
+// Decide records a person's yes, or cancels the action on their no. It sends nothing.
+func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) error {
 	_, err := l.update(ctx, id, func(r *record) error {
-		switch r.Status {
-		case Pending:
-			r.Approved, r.Steps = true, append(r.Steps, Step{At: l.account.Now(), Event: "approved", Detail: how})
-			return nil
-		case Expired:
+		switch now := l.account.Now(); {
+		case r.Status == Expired:
 			return errExpired()
-		default:
-			return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", r.Status)
+		case r.Status != Pending:
+			return ErrNotPending(r.Status)
+		case !d.Approves:
+			r.become(Cancelled, "declined "+d.How, now)
+			r.Steps[len(r.Steps)-1].By = d.By
+		case !r.Approved:
+			r.Approved, r.Steps = true, append(r.Steps, Step{At: now, Event: "approved", Detail: d.How, By: d.By})
 		}
+		return nil
 	})
 	return err
+}
+
+// ErrNotPending refuses a decision that comes too late.
+func ErrNotPending(status Status) error {
+	return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", status).
+		WithHint("`wamcp actions` lists the pending ones.")
+}
+
+// questions are those that this process has put to a person through a client, by nonce.
+type questions struct {
+	mu   sync.Mutex
+	open map[string]question
+}
+
+type question struct {
+	action  domain.ActionID
+	expires time.Time
+}
+
+// Ask returns a nonce that must come back with a person's answer about an action.
+func (l *Ledger) Ask(id domain.ActionID) (nonce string) {
+	q, now, nonce := &l.questions, l.account.Now(), rand.Text()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	maps.DeleteFunc(q.open, func(_ string, old question) bool { return !now.Before(old.expires) })
+	q.open[nonce] = question{id, now.Add(questionTTL)}
+	return nonce
+}
+
+// Redeem spends a nonce, and reports whether [Ledger.Ask] gave it for this action a short while ago.
+func (l *Ledger) Redeem(id domain.ActionID, nonce string) bool {
+	q := &l.questions
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	asked, found := q.open[nonce]
+	delete(q.open, nonce)
+	return found && asked.action == id && l.account.Now().Before(asked.expires)
 }

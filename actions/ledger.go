@@ -31,10 +31,13 @@ type Ledger struct {
 	account *account.Account
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
+	questions  questions
 }
 
 // NewLedger returns the ledger of an account.
-func NewLedger(a *account.Account) *Ledger { return &Ledger{account: a} }
+func NewLedger(a *account.Account) *Ledger {
+	return &Ledger{account: a, questions: questions{open: map[string]question{}}}
+}
 
 // Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
 func (l *Ledger) Drain() { l.confirming.Lock() }

@@ -16,6 +16,9 @@ func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
 		return Action{}, err
 	}
 	action, err := l.show(ctx, r)
+	if err == nil {
+		action.Receipts, err = l.receipts(ctx, action.MessageID)
+	}
 	for _, step := range r.Steps {
 		step.At = step.At.Truncate(time.Second).In(action.CreatedAt.Location())
 		action.History = append(action.History, step)
@@ -87,8 +90,8 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 		action.Hint = "Nothing has been sent. Show the user the recipient, the preview and any warnings. " +
 			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
 		if action.NeedsApproval {
-			action.Hint = "Nothing has been sent. The user must first approve it by running `" + l.account.Command + " actions approve " + string(r.ID) +
-				"` in a terminal. Then call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
+			action.Hint += " It also needs their own approval, which an MCP server asks them for on confirming. They can give it beforehand with `" +
+				l.account.Command + " actions approve " + string(r.ID) + "` in a terminal."
 		}
 	case Sent:
 		// A failure here must not make a message that went out look like an error.

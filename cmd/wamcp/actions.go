@@ -2,9 +2,9 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +12,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/approval"
 	"wamcp/domain"
 	"wamcp/domain/archive"
 )
@@ -46,6 +47,13 @@ func actionsCommand(g *globals) *cobra.Command {
 func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 	all, err := a.Ledger.List(cmd.Context())
 	for _, action := range all {
+		if action.Status == actions.Unreadable {
+			fmt.Fprintf(cmd.OutOrStdout(), "%s  %s: %s\n", action.ID, action.Status, printable(action.Reason))
+			continue
+		}
+		if action.NeedsApproval {
+			action.Status = actions.AwaitingApproval
+		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s  %s  %-20s  %s: %s\n", action.ID, action.CreatedAt.Format(time.DateTime), action.Status,
 			printable(action.Target.Name), printable(archive.Excerpt(action.Preview, 50)))
 	}
@@ -58,46 +66,80 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	ctx, id := cmd.Context(), domain.ActionID(args[0])
 	action, err := a.Ledger.Get(ctx, id)
+	out := cmd.ErrOrStderr()
 	switch {
 	case err != nil:
 		return err
 	case action.Status != actions.Pending:
-		return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", action.Status)
+		return actions.ErrNotPending(action.Status)
 	case !isTerminal(cmd.InOrStdin()):
 		return domain.Errorf(domain.Forbidden, "approval needs a person at a terminal").WithHint("Run this command yourself, in a terminal window.")
 	}
-	out := cmd.ErrOrStderr()
 	printAction(out, action)
-	fmt.Fprint(out, "Allow this message? Type yes or sim: ")
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no line is no yes
-		typed <- domain.Fold(line)
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-typed:
-		if !slices.Contains([]string{"yes", "y", "sim", "s"}, answer) {
-			return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
-		}
-	}
-	if err := a.Ledger.Approve(ctx, id, "at a terminal"); err != nil {
+	// A long text may have pushed the recipient off the screen.
+	fmt.Fprintf(out, "Allow this (%s) to %s? Type yes or sim, no or não: ", approval.Extent(action, domain.English), approval.Recipient(action))
+	answer, err := readLine(ctx, cmd.InOrStdin())
+	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Approved. It goes out when the assistant confirms it.")
+	approves, decided := answers[domain.Fold(answer)]
+	if !decided {
+		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
+	}
+	if err := a.Ledger.Decide(ctx, id, actions.Decision{Approves: approves, By: approval.LocalUser(), How: "at a terminal"}); err != nil {
+		return err
+	}
+	outcome := "Cancelled. Nothing was sent."
+	if approves {
+		outcome = "Approved. It goes out when the assistant confirms it."
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
 	return err
 }
 
+var answers = map[string]bool{"yes": true, "y": true, "sim": true, "s": true, "no": false, "n": false, "nao": false}
+
+func readLine(ctx context.Context, in io.Reader) (string, error) {
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(in).ReadString('\n') // no line is no answer
+		typed <- line
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line := <-typed:
+		return line, nil
+	}
+}
+
 func printAction(out io.Writer, action actions.Action) {
-	fmt.Fprintf(out, "%s: %s %s\nTo: %s %s\n", action.ID, action.Status, action.Delivery, printable(action.Target.Name), action.Target.Phone)
-	for line := range strings.SplitSeq(action.Preview, "\n") {
-		fmt.Fprintln(out, "  |", printable(line))
+	line := func(format string, args ...any) {
+		fmt.Fprintln(out, strings.TrimRight(printable(fmt.Sprintf(format, args...)), " "))
+	}
+	line("%s: %s, %s %s", action.ID, action.Kind, action.Status, action.Delivery)
+	line("To: %s", approval.Recipient(action))
+	if action.Attachment != nil {
+		line("Attachment: %s, SHA-256 %s", approval.Describe(action.Attachment), action.Attachment.SHA256)
+	}
+	for text := range strings.SplitSeq(action.Preview, "\n") {
+		line("  | %s", text)
 	}
 	for _, warning := range action.Warnings {
-		fmt.Fprintln(out, "Warning:", warning)
+		line("Warning: %s", warning)
 	}
 	for _, step := range action.History {
-		fmt.Fprintln(out, step.At.Format(time.DateTime), step.Event, printable(step.Detail))
+		if step.By != "" {
+			step.Detail += ", by " + step.By
+		}
+		line("%s %s %s", step.At.Format(time.DateTime), step.Event, step.Detail)
+	}
+	for _, receipt := range action.Receipts {
+		if !receipt.DeliveredAt.IsZero() {
+			line("%s delivered to %s", receipt.DeliveredAt.Format(time.DateTime), receipt.Name)
+		}
+		if !receipt.ReadAt.IsZero() {
+			line("%s read by %s", receipt.ReadAt.Format(time.DateTime), receipt.Name)
+		}
 	}
 }

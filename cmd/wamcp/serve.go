@@ -45,6 +45,7 @@ func serve(ctx context.Context, a *app.App, ready func(context.Context) error) e
 	if err != nil {
 		return err
 	}
+	defer box.Close()
 	box.Ready = ready
 	if err = box.Server(version()).Run(ctx, &mcp.StdioTransport{}); ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil

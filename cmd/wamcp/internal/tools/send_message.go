@@ -40,5 +40,5 @@ func sendMessage(ctx context.Context, c call, request sendMessageRequest) (actio
 	case request.Op == "cancel":
 		return c.Ledger.Cancel(ctx, request.ActionID)
 	}
-	return c.Ledger.Confirm(ctx, request.ActionID, request.ConfirmationText)
+	return confirm(ctx, c, request.ActionID, request.ConfirmationText)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/approval"
 	"wamcp/domain"
 )
 
@@ -21,7 +22,7 @@ Each tool takes one argument, request. Name a chat by chat_id or by selector (a 
 
 Reads and exports carry coverage. When coverage.complete is false, tell the user that the answer is partial and why (stop_reason, gaps): an empty result then does not mean that nothing was said. When next_cursor is present there is more.
 
-Sending takes two calls. prepare sends nothing: show the user the recipient, the preview and the warnings, and confirm only after they agree. Never prepare a message again because its status is delivery_unconfirmed or dispatching.`
+Sending takes two calls. prepare sends nothing: show the user the recipient, the preview and the warnings, and confirm only after they agree. Some actions also need their approval, which wamcp asks them for directly: never give it in their place. Never prepare a message again because its status is delivery_unconfirmed or dispatching.`
 
 const sandboxNote = "\n\nThis server is a sandbox: the account, its people and its messages are invented, and nothing reaches WhatsApp."
 
@@ -35,6 +36,7 @@ var all = []*tool{
 type Box struct {
 	app     *app.App
 	offered []*tool
+	pages   *approval.Pages
 	// Ready, if set, holds calls back until it returns.
 	Ready func(context.Context) error
 }
@@ -43,8 +45,11 @@ type Box struct {
 func NewBox(a *app.App) (*Box, error) {
 	settings, err := a.Settings()
 	offered := slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return settings.ReadOnly && t == sendMessageTool })
-	return &Box{app: a, offered: offered}, err
+	return &Box{app: a, offered: offered, pages: approval.NewPages(a.Account, a.Ledger)}, err
 }
+
+// Close takes down the approval pages that the tools of [Box.Server] have opened.
+func (b *Box) Close() { b.pages.Close() }
 
 // Names lists every tool.
 func Names() (names []string) {
@@ -69,7 +74,7 @@ func (b *Box) Server(version string) *mcp.Server {
 			InputSchema: t.inputSchema(), OutputSchema: t.outputSchema(),
 		}
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return b.invoke(ctx, t, request.Params.Arguments, notifier(ctx, request)).result(), nil
+			return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
 		})
 	}
 	addPrompts(server)
@@ -95,5 +100,5 @@ func (b *Box) Call(ctx context.Context, name string, arguments json.RawMessage, 
 	if i < 0 {
 		return failure(domain.Errorf(domain.InvalidRequest, "there is no such tool").WithHint("The tools are: %s.", strings.Join(Names(), ", ")))
 	}
-	return b.invoke(ctx, all[i], arguments, progress)
+	return b.invoke(ctx, all[i], arguments, nil, progress)
 }

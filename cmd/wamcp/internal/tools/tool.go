@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime/debug"
@@ -13,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/approval"
 	"wamcp/domain"
 )
 
@@ -46,6 +48,9 @@ type tool struct {
 type call struct {
 	*app.App
 	progress func(message string)
+	// request is nil for a call from the shell.
+	request *mcp.CallToolRequest
+	pages   *approval.Pages
 }
 
 // define makes a tool of a handler. The tags on Request give the rules and defaults that it can count on.
@@ -70,11 +75,13 @@ type Answer struct {
 	JSON    json.RawMessage
 	Err     *domain.Error
 	picture []byte
+	// question takes the place of all that for a client that must first ask its user.
+	question *mcp.CallToolResult
 }
 
 // invoke is the wrapper: it normalises and validates arguments, applies defaults, and
 // turns every failure into an answer, since a panic would end the server.
-func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, progress func(string)) (answer Answer) {
+func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, from *mcp.CallToolRequest, progress func(string)) (answer Answer) {
 	defer func() {
 		if r := recover(); r != nil {
 			b.app.Log.Error("a tool crashed", "tool", t.name, "stack", string(debug.Stack()))
@@ -94,7 +101,10 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, pr
 	if err != nil {
 		return failure(err)
 	}
-	result, err := t.run(ctx, call{b.app, progress}, request)
+	result, err := t.run(ctx, call{b.app, progress, from, b.pages}, request)
+	if needed, asks := errors.AsType[inputRequired](err); asks {
+		return Answer{question: needed.result}
+	}
 	if err != nil {
 		refusal := *domain.AsError(err)
 		refusal.Hint = domain.WithCommand(refusal.Hint, b.app.Command)
@@ -127,6 +137,9 @@ func encode(value any) (json.RawMessage, error) {
 // result gives the same JSON as text and as structured content, since hosts keep one or the
 // other. Some drop a picture that comes with structured content, so one comes with text alone.
 func (a Answer) result() *mcp.CallToolResult {
+	if a.question != nil {
+		return a.question
+	}
 	result := &mcp.CallToolResult{IsError: a.Err != nil, Content: []mcp.Content{&mcp.TextContent{Text: string(a.JSON)}}}
 	if a.picture != nil {
 		result.Content = append(result.Content, &mcp.ImageContent{Data: a.picture, MIMEType: "image/jpeg"})

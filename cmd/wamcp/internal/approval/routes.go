@@ -1,0 +1,142 @@
+package approval
+
+import (
+	_ "embed"
+	"html/template"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"wamcp/actions"
+	"wamcp/domain"
+)
+
+//go:embed page.html
+var pageHTML string
+
+var pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageHTML)) })
+
+// playable are the types that a browser shows without running anything. Others are only downloaded.
+var playable = []string{"image/jpeg", "image/png", "image/gif", "image/webp", "audio/ogg", "audio/mpeg", "audio/mp4", "video/mp4"}
+
+func (p *Pages) routes(host string) http.Handler {
+	mux := http.NewServeMux()
+	route := func(pattern string, serve func(http.ResponseWriter, *http.Request, actions.Action) error) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			id, found := p.actionAt(r.PathValue("secret"))
+			if !found {
+				http.NotFound(w, r)
+				return
+			}
+			action, err := p.ledger.Get(r.Context(), id)
+			if err == nil {
+				err = serve(w, r, action)
+			}
+			if err != nil {
+				http.Error(w, domain.AsError(err).Message, http.StatusConflict)
+			}
+		})
+	}
+	route("GET /{secret}/{$}", p.show)
+	route("POST /{secret}/{$}", p.decide)
+	route("GET /{secret}/attachment", p.attachment)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; "+
+			"form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Cache-Control", "no-store")
+		header.Set("Referrer-Policy", "same-origin") // under no-referrer, a form's Origin is "null"
+		// Another name for this address is a site that has rebound its DNS, and another origin is another site.
+		origin := r.Header.Get("Origin")
+		if r.Host != host || origin != "http://"+host && (origin != "" || r.Method == http.MethodPost) {
+			http.Error(w, "this page answers only to itself", http.StatusForbidden)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// view is what the page shows.
+type view struct {
+	actions.Action
+	Lang                      domain.Language
+	Title, Name, Extent, File string
+	// Player is "image", "audio" or "video" for an attachment that the page can show.
+	Player string
+	// Outcome replaces the buttons once there is nothing to decide.
+	Outcome string
+}
+
+func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Action) error {
+	settings, err := p.account.Settings()
+	if err != nil {
+		return err
+	}
+	lang := settings.Language
+	v := view{Action: action, Lang: lang, Title: title(lang), Name: oneLine(action.Target.Name), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
+	if file := action.Attachment; file != nil {
+		v.File = Describe(file)
+		v.Player, _, _ = strings.Cut(playableType(file), "/")
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	return pageTemplate().Execute(w, v)
+}
+
+func outcome(action actions.Action, lang domain.Language) string {
+	switch {
+	case action.NeedsApproval:
+		return ""
+	case action.Status == actions.Pending:
+		return lang.Pick("Permitido. Volte ao assistente e peça que ele confirme.", "Allowed. Go back to the assistant and ask it to confirm.")
+	case action.Status == actions.Cancelled:
+		return lang.Pick("Cancelado. Nada foi enviado.", "Cancelled. Nothing was sent.")
+	case action.Status == actions.Expired:
+		return lang.Pick("O prazo acabou. Nada foi enviado.", "It has expired. Nothing was sent.")
+	}
+	return lang.Pick("Já confirmado. Situação: ", "Already confirmed. Status: ") + string(action.Status)
+}
+
+func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Action) error {
+	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
+	answer := r.PostFormValue("answer")
+	if answer != "yes" && answer != "no" {
+		http.Error(w, "the answer is yes or no", http.StatusBadRequest)
+		return nil
+	}
+	if action.Status == actions.Pending {
+		decision := actions.Decision{Approves: answer == "yes", By: LocalUser(), How: "on the local page"}
+		if err := p.ledger.Decide(r.Context(), action.ID, decision); err != nil {
+			return err
+		}
+	}
+	http.Redirect(w, r, "./", http.StatusSeeOther)
+	return nil
+}
+
+func (p *Pages) attachment(w http.ResponseWriter, r *http.Request, action actions.Action) error {
+	file, err := p.ledger.OpenAttachment(action.ID)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	header := w.Header()
+	header.Add("Content-Security-Policy", "sandbox allow-downloads")
+	header.Set("Content-Type", playableType(action.Attachment))
+	if playableType(action.Attachment) == "" {
+		header.Set("Content-Type", "application/octet-stream")
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": oneLine(action.Attachment.Name)}))
+	}
+	http.ServeContent(w, r, "", time.Time{}, file)
+	return nil
+}
+
+func playableType(file *actions.Attachment) string {
+	if mediaType, _, err := mime.ParseMediaType(file.Mime); err == nil && slices.Contains(playable, mediaType) {
+		return mediaType
+	}
+	return ""
+}

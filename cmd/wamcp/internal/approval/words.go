@@ -1,0 +1,70 @@
+// Package approval puts an action before a person, out of the model's reach: as the text of a
+// client's form, or on a local page.
+package approval
+
+import (
+	"fmt"
+	"os/user"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"wamcp/actions"
+	"wamcp/domain"
+)
+
+// Question is the whole of an action as plain text. What others wrote cannot pose as the rest:
+// names stay on their line, and the preview is indented, which in Markdown also keeps it literal.
+func Question(action actions.Action, lang domain.Language) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n    %s: %s\n", title(lang), lang.Pick("Para", "To"), Recipient(action))
+	if file := action.Attachment; file != nil {
+		fmt.Fprintf(&text, "    %s: %s\n", lang.Pick("Anexo", "Attachment"), Describe(file))
+	}
+	fmt.Fprintf(&text, "\n%s:\n\n", Extent(action, lang))
+	for line := range strings.SplitSeq(action.Preview, "\n") {
+		fmt.Fprintf(&text, "    | %s\n", oneLine(line))
+	}
+	for _, warning := range action.Warnings {
+		fmt.Fprintf(&text, "\n%s: %s", lang.Pick("Aviso", "Warning"), oneLine(warning))
+	}
+	return strings.TrimSpace(text.String())
+}
+
+func title(lang domain.Language) string {
+	return lang.Pick("Permitir esta ação no seu WhatsApp?", "Allow this on your WhatsApp?")
+}
+
+// Recipient leads with the number, which unlike the name is not its owner's to choose.
+func Recipient(action actions.Action) string {
+	return strings.TrimSpace(action.Target.Phone + " " + oneLine(action.Target.Name))
+}
+
+// Extent gives an action's kind and length, by which a reader can tell that a preview was cut short.
+func Extent(action actions.Action, lang domain.Language) string {
+	return fmt.Sprintf("%s, %d %s", action.Kind, utf8.RuneCountInString(action.Preview), lang.Pick("caracteres", "characters"))
+}
+
+// Describe puts an attachment on one line.
+func Describe(file *actions.Attachment) string {
+	return fmt.Sprintf("%s (%s, %s)", oneLine(file.Name), oneLine(file.Mime), humanize.Bytes(uint64(file.Bytes)))
+}
+
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// LocalUser names whoever is logged in on this computer, for the record.
+func LocalUser() string {
+	if current, err := user.Current(); err == nil {
+		return "local user " + current.Username
+	}
+	return "a local user"
+}
