@@ -1,4 +1,4 @@
-// Package media keeps attachments as files named by the hash of their content.
+// Package media keeps attachments as files named by the hash of their content, and what machines make of them.
 package media
 
 import (
@@ -11,29 +11,31 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"golang.org/x/sync/singleflight"
 
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/archive"
 )
 
-const (
-	// MaxBytes is the largest attachment that WhatsApp carries.
-	MaxBytes        = 2 << 30
-	downloadTimeout = 15 * time.Minute
-)
+// MaxBytes is the largest attachment that WhatsApp carries.
+const MaxBytes = 2 << 30
 
 // Library is a profile's attachments. It is safe for concurrent use.
 type Library struct {
-	account   *account.Account
-	downloads singleflight.Group
+	account    *account.Account
+	background *background
+	usage      usage
 }
 
-// NewLibrary returns the library of an account.
-func NewLibrary(a *account.Account) *Library { return &Library{account: a} }
+// NewLibrary returns the library of an account. The caller closes it.
+func NewLibrary(a *account.Account) *Library {
+	l := &Library{account: a, background: newBackground()}
+	go l.watchArrivals()
+	return l
+}
+
+// Close interrupts what is under way.
+func (l *Library) Close() { l.background.close() }
 
 // File is an attachment on disk.
 type File struct {
@@ -46,63 +48,51 @@ type File struct {
 	Name string `json:"name,omitempty"`
 }
 
+// attachment is a message that has a file.
+type attachment struct {
+	domain.Message
+	source  domain.File
+	origins []domain.Origin
+}
+
+func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) {
+	message, source, err := r.Attachment(id)
+	if err != nil {
+		return attachment{}, err
+	}
+	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
+		return attachment{}, whyNone(message)
+	}
+	origins, err := r.Origins(id)
+	return attachment{message, *source, origins}, err
+}
+
 // Get returns a message's attachment, checked against its hash and downloaded if need be.
 // If ctx ends first, the download goes on, and a later call finds the file.
 func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
-	var message domain.Message
-	var source *domain.File
+	var a attachment
 	err := l.account.Read(ctx, func(r *archive.Reader) (err error) {
-		message, source, err = r.Attachment(id)
+		a, err = findAttachment(r, id)
 		return err
 	})
 	if err != nil {
 		return File{}, err
 	}
-	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
-		return File{}, whyNone(message)
-	}
-	file := File{MessageID: id, Mime: mimeOf(message.Media), Name: message.Media.Name, SHA256: hex.EncodeToString(source.SHA256)}
-	file.Path = filepath.Join(l.account.Profile.MediaOf(source.SHA256), "file"+extension(file.Mime))
-	if file.Bytes, err = verify(file.Path, source.SHA256); !errors.Is(err, fs.ErrNotExist) {
+	dir := l.account.Profile.MediaOf(a.source.SHA256)
+	file := File{MessageID: id, Mime: mimeOf(a.Media), Name: a.Media.Name, SHA256: hex.EncodeToString(a.source.SHA256)}
+	file.Path = filepath.Join(dir, "file"+extension(file.Mime))
+	if file.Bytes, err = verify(file.Path, a.source.SHA256); !errors.Is(err, fs.ErrNotExist) {
+		markUsed(dir)
 		return file, err
 	}
-	switch {
-	case source.Ticket == nil:
+	if a.source.Ticket == nil {
 		return File{}, domain.Errorf(domain.MediaUnavailable, "the imported file is no longer in the profile").WithHint("Import the chat's export again.")
-	case message.Media.Bytes > MaxBytes:
-		return File{}, domain.Errorf(domain.TooLarge, "the file is said to have %d bytes, and the limit is %d", message.Media.Bytes, int64(MaxBytes)).
-			WithHint("Open it on the phone.")
 	}
-	select {
-	case outcome := <-l.downloads.DoChan(file.Path, func() (any, error) { return l.download(context.WithoutCancel(ctx), source, file.Path) }):
-		file.Bytes, _ = outcome.Val.(int64)
-		return file, outcome.Err
-	case <-ctx.Done():
+	file.Bytes, err = share(ctx, l.background, file.Path, func(ctx context.Context) (int64, error) { return l.download(ctx, a, file.Path) })
+	if err != nil && ctx.Err() != nil {
 		return File{}, domain.Errorf(domain.MediaUnavailable, "the file is still being downloaded").WithHint("Call again in a moment; the download goes on.")
 	}
-}
-
-func (l *Library) download(ctx context.Context, source *domain.File, path string) (size int64, err error) {
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
-	defer cancel()
-	pending, err := os.CreateTemp(l.account.Profile.Media(), ".download-")
-	if err != nil {
-		return 0, err
-	}
-	defer os.Remove(pending.Name())
-	if err := pending.Close(); err != nil {
-		return 0, err
-	}
-	if err := l.account.Connection.Download(ctx, source.Ticket, pending.Name()); err != nil {
-		return 0, err
-	}
-	if size, err = verify(pending.Name(), source.SHA256); err != nil {
-		return 0, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return 0, err
-	}
-	return size, os.Rename(pending.Name(), path)
+	return file, err
 }
 
 // verify returns the size of the file at path. One with another hash counts as not existing.

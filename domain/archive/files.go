@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"time"
 
 	"wamcp/domain"
 )
@@ -17,6 +18,59 @@ func (r *Reader) Attachment(id domain.MessageID) (domain.Message, *domain.File, 
 		return r.show(&m), nil, nil
 	}
 	return r.show(&m), &file, nil
+}
+
+// Origins lists the ways in which the phone may know a message, the likeliest first.
+func (r *Reader) Origins(id domain.MessageID) (origins []domain.Origin, err error) {
+	m, err := r.message(id)
+	if err != nil {
+		return nil, err
+	}
+	senders := []domain.Address{""}
+	if r.party(m.chat).kind != domain.DirectChat {
+		senders = r.addressesOf(m.sender)
+	}
+	for _, chat := range r.addressesOf(m.chat) {
+		for _, sender := range senders {
+			origins = append(origins, domain.Origin{Key: domain.Key{Chat: chat, Sender: sender, ID: m.waID}, FromMe: m.sender == owner})
+		}
+	}
+	return origins, nil
+}
+
+// RenewTicket records where a file is now.
+func (a *Archive) RenewTicket(ctx context.Context, file domain.File, ticket []byte) error {
+	return transact(ctx, a.writes, func(t *txn) error {
+		t.exec(`UPDATE files SET ticket = ? WHERE sha256 = ? AND ticket = ?`, ticket, file.SHA256, file.Ticket)
+		return nil
+	})
+}
+
+// FileUses counts the messages that have a file, and those of them that got it from an import.
+func (r *Reader) FileUses(sha256 []byte) (all, imported int) {
+	r.one(`SELECT count(*), count(*) - count(ticket) FROM files WHERE sha256 = ?`, args{sha256}, &all, &imported)
+	return all, imported
+}
+
+// Unsought lists the voice notes and documents since a time, of at most some size, that were not yet
+// fetched on arrival, newest first.
+func (r *Reader) Unsought(since time.Time, maxBytes int64, limit int) (ids []domain.MessageID) {
+	for _, m := range r.rows(`files f CROSS JOIN messages m ON m.key = f.key
+		WHERE f.key >= ? AND NOT f.sought AND f.ticket NOT NULL AND `+r.allowed("m.chat")+`
+			AND (m.type = ? OR m.type = ? AND m.extra ->> '$.media.voice') AND ifnull(m.extra ->> '$.media.bytes', 0) <= ?
+		ORDER BY f.key DESC LIMIT ?`,
+		firstKey(since.Unix()), typeNumbers[domain.DocumentMessage], typeNumbers[domain.AudioMessage], maxBytes, limit) {
+		ids = append(ids, messageID(m.ref))
+	}
+	return ids
+}
+
+// MarkSought takes a message off the list of [Reader.Unsought].
+func (a *Archive) MarkSought(ctx context.Context, id domain.MessageID) error {
+	return transact(ctx, a.writes, func(t *txn) error {
+		t.exec(`UPDATE files SET sought = 1 WHERE key = (SELECT key FROM messages WHERE ref = ?)`, refOf(id))
+		return nil
+	})
 }
 
 // SweepFiles calls remove with the hash of each file that only deleted messages had.

@@ -3,7 +3,6 @@ package connection
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"wamcp/domain"
@@ -47,33 +46,6 @@ var profileOp = define("profile", func(ctx context.Context, o *owner, address do
 // ProfileOf asks WhatsApp about a person.
 func (c *Connection) ProfileOf(ctx context.Context, address domain.Address) (whatsapp.Profile, error) {
 	return profileOp.whenReady(ctx, c, address)
-}
-
-type download struct {
-	Ticket []byte
-	Path   string
-}
-
-var downloadOp = define("download", func(ctx context.Context, o *owner, d download) (none, error) {
-	session, err := o.online()
-	if err != nil {
-		return none{}, err
-	}
-	file, err := os.OpenFile(d.Path, os.O_RDWR|os.O_TRUNC, 0)
-	if err != nil {
-		return none{}, err
-	}
-	defer file.Close()
-	if err := session.Download(ctx, d.Ticket, file); err != nil {
-		return none{}, err
-	}
-	return none{}, file.Sync()
-})
-
-// Download fills the existing file at path with an attachment.
-func (c *Connection) Download(ctx context.Context, ticket []byte, path string) error {
-	_, err := downloadOp.whenReady(ctx, c, download{ticket, path})
-	return err
 }
 
 // NewMessageID returns an ID for a message to send.

@@ -38,6 +38,8 @@ var keys = []key{
 	define("ack_timeout", "20s", func(s *Settings) *time.Duration { return &s.AckTimeout }, duration(time.Millisecond, 30*time.Second), nil),
 	define("backfill_timeout", "15s", func(s *Settings) *time.Duration { return &s.BackfillTimeout }, duration(time.Millisecond, 5*time.Minute), nil),
 	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),
+	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
+	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
 }
 
 var approvals = []Approval{ApprovePhrase, ApproveRisky, ApproveAlways}

@@ -35,6 +35,8 @@ type Settings struct {
 	AckTimeout      time.Duration
 	BackfillTimeout time.Duration
 	KeepDeleted     bool
+	MediaQuotaMB    int
+	FetchOnArrival  bool
 }
 
 const settingsVersion = 1

@@ -41,6 +41,8 @@ type Session struct {
 	announceCaughtUp  func()
 	hasName           bool
 	directory         directory
+	// uploads holds the message ID that each channel of [Session.AskUpload] waits for.
+	uploads sync.Map
 }
 
 // Ending is why a session ended, when that was not its caller's wish.
@@ -175,6 +177,8 @@ func (s *Session) track(event any) {
 		s.spawn(s.loadDirectory)
 	case *events.OfflineSyncCompleted:
 		s.drained.Store(true)
+	case *events.MediaRetry:
+		s.uploadAnswered(e)
 	case *events.PushNameSetting:
 		s.stayUnseen()
 	case *events.AppStateSyncComplete:

@@ -62,3 +62,14 @@ func Downloadable(ticket []byte) (whatsmeow.DownloadableMessage, error) {
 	}
 	return download{&fields, ticketKinds[ticket[0]]}, nil
 }
+
+// Relocate returns a ticket for the same file at another path.
+func Relocate(ticket []byte, path string) ([]byte, error) {
+	if _, err := Downloadable(ticket); err != nil {
+		return nil, err
+	}
+	var fields waE2E.DocumentMessage
+	err := proto.Unmarshal(ticket[1:], &fields)
+	fields.DirectPath = &path
+	return append([]byte{ticket[0]}, encode(&fields)...), err
+}

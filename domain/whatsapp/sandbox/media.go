@@ -28,12 +28,13 @@ const (
 
 // Media is an attachment to send to the client.
 type Media struct {
-	Kind    MediaKind
-	Data    []byte
-	Mime    string // the default is the kind's usual one
-	Name    string // of a document
-	Seconds int    // of audio and video
-	Expired bool   // only the phone still has it
+	Kind        MediaKind
+	Data        []byte
+	Mime        string // the default is the kind's usual one
+	Name        string // of a document
+	Seconds     int    // of audio and video
+	StatedBytes int    // what the message says of its size; the default is the truth
+	Expired     bool   // only the phone still has it
 }
 
 // SentMedia is an attachment from the client, as its recipient could open it.
@@ -81,7 +82,7 @@ func (s *Server) mediaMessage(m *Media, caption string, info *waE2E.ContextInfo)
 		return nil, fmt.Errorf("unknown media kind %q", m.Kind)
 	}
 	u := s.encryptMedia(m.Kind, m.Data, m.Expired)
-	url, size, mime := "https://"+mediaHost+u.path, uint64(len(m.Data)), cmp.Or(m.Mime, mime)
+	url, size, mime := "https://"+mediaHost+u.path, uint64(cmp.Or(m.StatedBytes, len(m.Data))), cmp.Or(m.Mime, mime)
 	switch m.Kind {
 	case Image:
 		return &waE2E.Message{ImageMessage: &waE2E.ImageMessage{Caption: &caption, ContextInfo: info,

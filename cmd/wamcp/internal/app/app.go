@@ -42,6 +42,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 // Close interrupts jobs, lets sends under way finish, and releases the profile.
 func (a *App) Close() error {
 	a.Jobs.Close()
+	a.Media.Close()
 	a.Ledger.Drain()
 	return errors.Join(a.Account.Close(), a.afterClose())
 }

@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/media"
+	"wamcp/media/picture"
 )
 
 var getMediaTool = define(spec{
@@ -32,7 +33,7 @@ func getMedia(ctx context.Context, c call, request getMediaRequest) (result getM
 	if result.File, err = c.Media.Get(ctx, request.MessageID); err != nil || !strings.HasPrefix(result.Mime, "image/") {
 		return result, err
 	}
-	if result.jpeg, err = result.Picture(); err != nil {
+	if result.jpeg, err = result.Picture(picture.ModelSide); err != nil {
 		result.jpeg, result.Hint = nil, "The file is saved, but cannot be shown as a picture: "+err.Error()
 	}
 	return result, nil

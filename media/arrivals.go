@@ -1,0 +1,63 @@
+package media
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+// What fetch_on_arrival fetches, and how often it looks.
+const (
+	arrivalAge   = 7 * 24 * time.Hour
+	arrivalBytes = 32 << 20
+	arrivalBatch = 20
+	arrivalPoll  = time.Second
+)
+
+// watchArrivals fetches new voice notes and documents while this process holds the connection.
+// It works from the archive, so that what a restart interrupts is still fetched.
+func (l *Library) watchArrivals() {
+	for wait := arrivalPoll; ; {
+		select {
+		case <-time.After(wait):
+		case <-l.background.ctx.Done():
+			return
+		}
+		if wait = arrivalPoll; !l.account.Connection.HoldsSession() {
+			continue
+		}
+		if err := l.background.during(l.fetchArrivals); err != nil && l.background.ctx.Err() == nil {
+			l.account.Log.Warn("new files were not fetched", "error", domain.Redact(err.Error()))
+			wait = time.Minute
+		}
+	}
+}
+
+func (l *Library) fetchArrivals(ctx context.Context) error {
+	if settings, err := l.account.Settings(); err != nil || !settings.FetchOnArrival {
+		return err
+	}
+	var ids []domain.MessageID
+	err := l.account.Read(ctx, func(r *archive.Reader) error {
+		ids = r.Unsought(l.account.Now().Add(-arrivalAge), arrivalBytes, arrivalBatch)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		_, err := l.Get(ctx, id)
+		switch {
+		case domain.HasCode(err, domain.Offline):
+			return nil
+		case err != nil && ctx.Err() == nil:
+			l.account.Log.Warn("a new file was not fetched", "message", id, "code", domain.AsError(err).Code)
+		}
+		if err := l.account.Archive.MarkSought(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package media
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/connection"
+)
+
+const downloadTimeout = 15 * time.Minute
+
+// download brings an attachment to path, and returns its size.
+func (l *Library) download(ctx context.Context, a attachment, path string) (size int64, err error) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	settings, err := l.account.Settings()
+	if err != nil {
+		return 0, err
+	}
+	quota := int64(settings.MediaQuotaMB) << 20
+	limit := min(MaxBytes, quota)
+	if a.Media.Bytes > limit {
+		return 0, domain.Errorf(domain.TooLarge, "the file is said to have %d bytes, and the limit is %d", a.Media.Bytes, limit).
+			WithHint("Open it on the phone. The limit is 2 GiB, or the setting media_quota_mb if that is lower.")
+	}
+	pending, err := os.CreateTemp(l.account.Profile.Media(), scratchPrefix)
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(pending.Name())
+	if err := pending.Close(); err != nil {
+		return 0, err
+	}
+	err = l.account.Connection.Download(ctx, connection.Download{
+		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Patience: settings.BackfillTimeout,
+	})
+	if err != nil {
+		return 0, err
+	}
+	if size, err = verify(pending.Name(), a.source.SHA256); err != nil {
+		return 0, err
+	}
+	if err := l.makeRoom(ctx, size, quota); err != nil {
+		return 0, err
+	}
+	if err := place(pending.Name(), path); err != nil {
+		return 0, err
+	}
+	return size, l.dropIfDeleted(ctx, a.source.SHA256)
+}
+
+// place moves a download into the library. A folder that it did not make may hold an import, and stays unmarked.
+func place(pending, path string) error {
+	dir := filepath.Dir(path)
+	err := os.Mkdir(dir, 0o700)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, fetchedMark), nil, 0o600)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return os.Rename(pending, path)
+}
+
+// dropIfDeleted removes a file whose message was deleted while it was on its way.
+func (l *Library) dropIfDeleted(ctx context.Context, sha256 []byte) error {
+	uses, _, err := l.usesOf(ctx, sha256)
+	if err != nil || uses > 0 {
+		return err
+	}
+	return cmp.Or(os.RemoveAll(l.account.Profile.MediaOf(sha256)), whyNone(domain.Message{Deleted: true}))
+}
+
+func (l *Library) usesOf(ctx context.Context, sha256 []byte) (all, imported int, err error) {
+	err = l.account.Archive.Read(ctx, archive.View{}, func(r *archive.Reader) error {
+		all, imported = r.FileUses(sha256)
+		return nil
+	})
+	return all, imported, err
+}

@@ -1,0 +1,79 @@
+package picture
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+)
+
+const (
+	// exifReach is how far into a JPEG its EXIF segment is looked for.
+	exifReach      = 256 << 10
+	orientationTag = 0x0112
+	asStored       = 1
+)
+
+// orientation is the EXIF orientation of a JPEG, from 1 to 8.
+func orientation(head []byte) int {
+	const app1, startOfScan = 0xE1, 0xDA
+	segments, isJPEG := bytes.CutPrefix(head, []byte{0xFF, 0xD8})
+	for isJPEG && len(segments) >= 4 && segments[0] == 0xFF && segments[1] != startOfScan {
+		end := min(max(4, 2+int(binary.BigEndian.Uint16(segments[2:]))), len(segments))
+		if tiff, isExif := bytes.CutPrefix(segments[4:end], []byte("Exif\x00\x00")); isExif && segments[1] == app1 {
+			return orientationInTIFF(tiff)
+		}
+		segments = segments[end:]
+	}
+	return asStored
+}
+
+func orientationInTIFF(tiff []byte) int {
+	const headerSize, entrySize = 8, 12
+	if len(tiff) < headerSize {
+		return asStored
+	}
+	var order binary.ByteOrder = binary.BigEndian
+	if tiff[0] == 'I' {
+		order = binary.LittleEndian
+	}
+	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-2)):]
+	entries := directory[2:]
+	for range min(int(order.Uint16(directory)), len(entries)/entrySize) {
+		if value := order.Uint16(entries[8:]); order.Uint16(entries) == orientationTag && value >= 1 && value <= 8 {
+			return int(value)
+		}
+		entries = entries[entrySize:]
+	}
+	return asStored
+}
+
+// upright undoes an orientation. Each is some of: mirror the columns, mirror the rows, swap the two.
+func upright(stored *image.RGBA, orientation int) *image.RGBA {
+	if orientation == asStored {
+		return stored
+	}
+	mirrorX := orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8
+	mirrorY := orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7
+	size := stored.Bounds().Size()
+	swapped := func(p image.Point) image.Point {
+		if orientation >= 5 {
+			return image.Pt(p.Y, p.X)
+		}
+		return p
+	}
+	turned := image.NewRGBA(image.Rectangle{Max: swapped(size)})
+	for y := range size.Y {
+		for x := range size.X {
+			to := image.Pt(x, y)
+			if mirrorX {
+				to.X = size.X - 1 - x
+			}
+			if mirrorY {
+				to.Y = size.Y - 1 - y
+			}
+			to = swapped(to)
+			turned.SetRGBA(to.X, to.Y, stored.RGBAAt(x, y))
+		}
+	}
+	return turned
+}

@@ -1,0 +1,108 @@
+package media
+
+import (
+	"context"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// fetchedMark is in the folder of each file that came from WhatsApp. Its time is that of the last use.
+	fetchedMark = ".fetched"
+	// scratchPrefix starts the name of what is temporary, which only a killed process leaves behind.
+	scratchPrefix = ".scratch-"
+	scratchLife   = 2 * time.Hour
+	// recountAfter bounds how long other processes' downloads go unnoticed.
+	recountAfter = time.Minute
+)
+
+// usage is an estimate of the bytes under the quota, which saves a walk of the library for each download.
+type usage struct {
+	sync.Mutex
+	bytes   int64
+	counted time.Time
+}
+
+// evictable is a file that can be fetched again.
+type evictable struct {
+	dir   string
+	bytes int64
+	used  time.Time
+}
+
+func markUsed(dir string) {
+	_ = os.Chtimes(filepath.Join(dir, fetchedMark), time.Time{}, time.Now()) // an imported file has no mark
+}
+
+// makeRoom evicts the files used longest ago until size more bytes fit, with a tenth of the quota to spare.
+func (l *Library) makeRoom(ctx context.Context, size, quota int64) error {
+	l.usage.Lock()
+	defer l.usage.Unlock()
+	if l.usage.bytes += size; l.usage.bytes <= quota && time.Since(l.usage.counted) < recountAfter {
+		return nil
+	}
+	files, err := l.survey(ctx)
+	if err != nil {
+		return err
+	}
+	total := size
+	for _, file := range files {
+		total += file.bytes
+	}
+	if total > quota {
+		slices.SortFunc(files, func(a, b evictable) int { return a.used.Compare(b.used) })
+		for ; len(files) > 0 && total > quota-quota/10; files = files[1:] {
+			if err := os.RemoveAll(files[0].dir); err != nil {
+				return err
+			}
+			total -= files[0].bytes
+		}
+	}
+	l.usage.bytes, l.usage.counted = total, time.Now()
+	return nil
+}
+
+// survey lists the evictable files, and clears away old scratch files.
+func (l *Library) survey(ctx context.Context) (files []evictable, err error) {
+	entries, err := os.ReadDir(l.account.Profile.Media())
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		dir := filepath.Join(l.account.Profile.Media(), entry.Name())
+		if strings.HasPrefix(entry.Name(), scratchPrefix) {
+			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchLife {
+				os.RemoveAll(dir)
+			}
+		}
+		sum, notHash := hex.DecodeString(entry.Name())
+		mark, notFetched := os.Stat(filepath.Join(dir, fetchedMark))
+		if notHash != nil || notFetched != nil {
+			continue
+		}
+		_, imported, err := l.usesOf(ctx, sum)
+		if err != nil {
+			return nil, err
+		}
+		if imported == 0 {
+			files = append(files, evictable{dir, folderSize(dir), mark.ModTime()})
+		}
+	}
+	return files, nil
+}
+
+// folderSize counts as nothing what another process removes meanwhile.
+func folderSize(dir string) (bytes int64) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			bytes += info.Size()
+		}
+	}
+	return bytes
+}
