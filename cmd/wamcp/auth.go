@@ -2,16 +2,16 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/qr"
+	"wamcp/cmd/wamcp/internal/setup"
 	"wamcp/domain"
 	"wamcp/domain/archive"
 	"wamcp/domain/connection"
@@ -117,14 +117,8 @@ func followSync(cmd *cobra.Command, g *globals, a *app.App) error {
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	command, _ := json.Marshal(self) // strings always encode
-	args, _ := json.Marshal(append([]string{"serve"}, g.flags()...))
 	fmt.Fprintf(out, "%s is linked, with %d messages in %d chats so far. Any more history arrives while wamcp runs.\n", me.Phone, progress.Messages, progress.Chats)
-	fmt.Fprintf(out, "Add this to the mcpServers of your MCP client:\n  \"wamcp\": {\"command\": %s, \"args\": %s}\n", command, args)
+	fmt.Fprintf(out, "Next, run `%s setup CLIENT --write`, where CLIENT is one of: %s.\n", g.command(), strings.Join(setup.IDs(), ", "))
 	return nil
 }
 

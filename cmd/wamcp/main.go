@@ -50,6 +50,7 @@ func newRoot(g *globals) *cobra.Command {
 		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
 		callCommand(g), importCommand(g), exportCommand(g), periodCommand(g), configCommand(g), actionsCommand(g),
 	)
+	root.AddCommand(setupCommand(g))
 	return root
 }
 

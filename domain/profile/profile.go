@@ -44,6 +44,12 @@ func Locate(dataDir, name string) (Profile, error) {
 	return Profile(dir), err
 }
 
+// Name is what the profile is called.
+func (p Profile) Name() string { return filepath.Base(string(p)) }
+
+// DataDir is the folder of all profiles that this one is in.
+func (p Profile) DataDir() string { return filepath.Dir(filepath.Dir(string(p))) }
+
 func (p Profile) path(name string) string { return filepath.Join(string(p), name) }
 
 // Folders lists the profile's folder and those inside it.

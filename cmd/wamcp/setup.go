@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/launch"
+	"wamcp/cmd/wamcp/internal/setup"
+)
+
+func setupCommand(g *globals) *cobra.Command {
+	var write bool
+	var client setup.Client
+	cmd := &cobra.Command{
+		Use: "setup CLIENT", Short: "Print, or write, an MCP client's configuration", ValidArgsFunction: firstArgument(setup.IDs()),
+		Long: "Prints the configuration that makes a client start this wamcp on this profile.\n" +
+			"With --write, merges it into the client's file, after a backup, and keeps the rest of that file.\n\n" +
+			"Clients: " + strings.Join(setup.IDs(), ", ") + ".",
+		Example: "  wamcp setup claude-desktop --write\n  wamcp --profile loja setup codex",
+		Args: func(_ *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				return fmt.Errorf("name a client: %s", strings.Join(setup.IDs(), ", "))
+			}
+			client, err = setup.Find(strings.Join(args, " "))
+			return err
+		},
+		RunE: does(func(cmd *cobra.Command, _ []string) error {
+			system, target, err := g.launch()
+			if err != nil {
+				return err
+			}
+			if write {
+				return writeSetup(cmd, client, client.File(system), target)
+			}
+			snippet, err := client.Snippet(target)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s, or add --write to have that done:\n", client.File(system))
+			fmt.Fprint(cmd.OutOrStdout(), snippet)
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&write, "write", false, "merge it into the client's file, after a backup")
+	return cmd
+}
+
+// launch is this user's system, and how its programs start this wamcp on this profile.
+func (g *globals) launch() (launch.System, launch.Target, error) {
+	system, err := launch.ThisSystem()
+	if err != nil {
+		return system, launch.Target{}, err
+	}
+	target, err := launch.Self(g.dataDir, g.profile)
+	return system, target, err
+}
+
+func writeSetup(cmd *cobra.Command, client setup.Client, path string, target launch.Target) error {
+	done, err := client.Write(path, target)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if !done.Changed {
+		fmt.Fprintf(out, "%s already has %s. Nothing was changed.\n", path, target.Name())
+		return nil
+	}
+	fmt.Fprintf(out, "Wrote %s into %s. It starts:\n  %s\n", target.Name(), path, printable(strings.Join(done.Words, " ")))
+	if done.Backup != "" {
+		fmt.Fprintln(out, "The file as it was:", done.Backup)
+	}
+	fmt.Fprintf(out, "Quit %s and open it again. Then ask it: Quem está esperando minha resposta?\n", client.Title)
+	return nil
+}
