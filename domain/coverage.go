@@ -63,6 +63,7 @@ const (
 	GapSyncing      GapCause = "syncing"       // the phone's history is still arriving
 	GapHistoryLost  GapCause = "history_lost"  // part of the phone's history could not be downloaded
 	GapNotFetched   GapCause = "not_fetched"   // the phone has not been asked for this stretch
+	GapPruned       GapCause = "pruned"        // the owner removed messages from the archive
 	GapOutsideFiles GapCause = "outside_files" // no imported file speaks for this stretch
 )
 

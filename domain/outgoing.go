@@ -24,7 +24,7 @@ type Outgoing struct {
 	Targets []Target `json:"targets,omitempty"`
 	// Choices are the options voted for.
 	Choices []string `json:"choices,omitempty"`
-	// Until ends a mute. Zero means never.
+	// Until is when a mute ends, zero for never, or the moment up to which a chat is read.
 	Until time.Time `json:"until,omitzero"`
 }
 

@@ -13,52 +13,54 @@ import (
 // ErrAlreadyDispatched refuses a message ID that has been handed to WhatsApp before.
 var ErrAlreadyDispatched = errors.New("this message was already dispatched")
 
-// Hold notes a message that is about to be sent. WhatsApp does not echo it, so this copy
-// enters its chat, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
+// held is what the outbox keeps of a dispatch whose outcome is not known.
+type held struct {
+	domain.Outgoing
+	At time.Time `json:"at"`
+}
+
+// Hold notes what is about to be sent. WhatsApp does not echo it, so this copy takes effect
+// in the archive, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
 func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
-		message := domain.Incoming{
-			Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: now, Type: domain.TextMessage,
-			Text: out.Text, Details: domain.Details{Disappearing: out.Timer > 0},
-		}
-		if !w.exec(`INSERT OR IGNORE INTO outbox (wa_id, message) VALUES (?, ?)`, out.ID, w.encode(message)) {
+		if !w.exec(`INSERT OR IGNORE INTO outbox (wa_id, message) VALUES (?, ?)`, out.ID, w.encode(held{out, now})) {
 			return ErrAlreadyDispatched
 		}
 		return nil
 	})
 }
 
-// Resolve records how the attempt to send a held message ended.
+// Resolve records how the attempt to send what is held ended.
 func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
-		if result.Verdict == domain.InDoubt {
-			return nil
-		}
-		if message, held := w.takeHeld(waID); held && result.Verdict == domain.Acknowledged {
-			if !result.At.IsZero() {
-				message.Time = result.At
-			}
-			w.store(&message, afterOthers)
+		switch result.Verdict {
+		case domain.Acknowledged:
+			w.releaseAt(waID, result.At)
+		case domain.NotSent:
+			w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
+		default:
 		}
 		return nil
 	})
 }
 
-// release moves a held message into its chat, now that a receipt shows that it went out.
-func (w *writer) release(waID string) {
-	if message, held := w.takeHeld(waID); held {
-		w.store(&message, afterOthers)
-	}
-}
+// release enacts what is held, now that a receipt shows that it went out.
+func (w *writer) release(waID string) { w.releaseAt(waID, time.Time{}) }
 
-func (w *writer) takeHeld(waID string) (message domain.Incoming, held bool) {
+// releaseAt dates a new message by WhatsApp's clock, if that is known. Changes keep ours, whose milliseconds order them.
+func (w *writer) releaseAt(waID string, at time.Time) {
 	var encoded sql.NullString
 	if w.one(`SELECT message FROM outbox WHERE wa_id = ?`, args{waID}, &encoded); !encoded.Valid {
-		return message, false
+		return
 	}
-	w.fail(json.Unmarshal([]byte(encoded.String), &message))
-	w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
-	return message, true
+	var h held
+	w.fail(json.Unmarshal([]byte(encoded.String), &h))
+	if h.Act == "" && !at.IsZero() {
+		h.At = at
+	}
+	if w.exec(`UPDATE outbox SET message = NULL, taken = 1 WHERE wa_id = ?`, waID) {
+		w.enact(&h.Outgoing, h.At)
+	}
 }
 
 // OwnMessage is one of the owner's messages, reloaded.
@@ -76,16 +78,26 @@ func (r *Reader) Reload(to domain.Address, waID string) (OwnMessage, bool) {
 	if !found {
 		return OwnMessage{}, false
 	}
-	own := OwnMessage{ID: messageID(m.ref), Text: m.text, Deleted: m.flags.has(flagDeleted), Delivery: domain.Accepted}
-	for _, c := range r.changesTo(&m) {
-		switch {
-		case c.kind == changeOriginal:
+	changes := r.changesTo(&m)
+	own := OwnMessage{ID: messageID(m.ref), Text: m.text, Deleted: m.flags.has(flagDeleted), Delivery: deliveryOf(changes)}
+	for _, c := range changes {
+		if c.kind == changeOriginal {
 			own.Text = c.value
-		case c.kind == domain.ChangeRead:
-			own.Delivery = domain.Read
-		case c.kind == domain.ChangeDelivered && own.Delivery != domain.Read:
-			own.Delivery = domain.Delivered
 		}
 	}
 	return own, true
+}
+
+func deliveryOf(changes []change) domain.Delivery {
+	delivery := domain.Accepted
+	for _, c := range changes {
+		switch c.kind {
+		case domain.ChangeRead:
+			return domain.Read
+		case domain.ChangeDelivered:
+			delivery = domain.Delivered
+		default:
+		}
+	}
+	return delivery
 }

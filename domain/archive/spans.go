@@ -49,6 +49,8 @@ type Evidence struct {
 	Oldest time.Time
 	// Undecrypted holds the seconds of the period's placeholders, oldest first.
 	Undecrypted []int64
+	// Pruned holds the stretches of the period from which messages were removed on purpose.
+	Pruned []Span
 }
 
 // Evidence gathers the evidence for a chat or, given no ID, for all chats.
@@ -79,7 +81,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period) (Evidence, err
 	if id == "" {
 		e.Imports = nil
 	}
-	e.Live = spans[nobody]
+	e.Live, e.Pruned = spans[nobody], r.prunedSpans(inChat, SpanOf(period))
 	from, to := keyRange(period)
 	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
 		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)

@@ -66,9 +66,12 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	same := slices.IndexFunc(neighbours, func(other row) bool {
 		return other.waID == m.waID && other.chat == m.chat && other.sender == m.sender
 	})
-	var hasChanges, hasSealed bool
-	w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1)`,
-		args{bucket}, &hasChanges, &hasSealed)
+	var hasChanges, hasSealed, mayBePruned bool
+	w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1),
+		EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = ?1)`, args{bucket}, &hasChanges, &hasSealed, &mayBePruned)
+	if mayBePruned && w.wasPruned(bucket, m.chat) {
+		return
+	}
 	if hasSealed {
 		w.exec(`UPDATE sealed SET tried = 0 WHERE bucket = ?`, bucket)
 	}

@@ -94,7 +94,7 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 	want := wanted(period, at)
 	lacking := holes(e, want, at)
 	c := domain.Coverage{
-		Complete: len(lacking)+len(e.Undecrypted) == 0, StopReason: stopReason(e, want, lacking),
+		Complete: len(lacking)+len(e.Undecrypted)+len(e.Pruned) == 0, StopReason: stopReason(e, want, lacking),
 		Gaps: []domain.Gap{}, Imports: e.Imports,
 	}
 	if len(e.Live) > 0 && !e.FilesOnly {
@@ -125,6 +125,9 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 	}
 	for _, second := range slices.Compact(e.Undecrypted) {
 		c.Gaps = append(c.Gaps, domain.Gap{From: local(second), To: local(second + 1), Cause: domain.GapUndecrypted})
+	}
+	for _, s := range union(e.Pruned) {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapPruned})
 	}
 	c.Gaps = shorten(c.Gaps)
 	return c

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"go.mau.fi/whatsmeow"
-	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
@@ -23,13 +22,20 @@ func NewMessageID() string {
 
 // Send writes a message to the socket at most once, and waits for WhatsApp's answer until ctx ends.
 func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch {
+	if out.Act != "" && out.Act.Change() == 0 {
+		return s.request(ctx, out)
+	}
 	to, err := jidOf(out.To)
 	if err != nil {
 		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the recipient has a " + err.Error()}
 	}
 	waiting, cancel := s.within(ctx)
 	defer cancel()
-	response, err := s.client.SendMessage(waiting, to, textMessage(out), whatsmeow.SendRequestExtra{ID: out.ID})
+	message, err := s.composer(waiting, out).message()
+	if err != nil {
+		return unprepared(err)
+	}
+	response, err := s.client.SendMessage(waiting, to, message, whatsmeow.SendRequestExtra{ID: out.ID})
 	switch {
 	case err == nil && s.leftOut(context.WithoutCancel(ctx), to):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp accepted the message, but it could not be encrypted for the recipient's phone"}
@@ -39,7 +45,7 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch
 		return domain.Dispatch{Verdict: domain.NotSent, Reason: refusal(err)}
 	// whatsmeow times the write even when it fails, so no time means that none was tried.
 	case response.DebugTimings.Send == 0 && isBeforeWrite(err):
-		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + domain.Redact(err.Error())}
+		return unprepared(err)
 	case ctx.Err() != nil:
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp did not acknowledge the message in time"}
 	}
@@ -60,13 +66,8 @@ func isBeforeWrite(err error) bool {
 	return !disconnected && !isAny(err, []error{context.Canceled, context.DeadlineExceeded, whatsmeow.ErrMessageTimedOut})
 }
 
-func textMessage(out domain.Outgoing) *waE2E.Message {
-	if out.Timer == 0 {
-		return &waE2E.Message{Conversation: &out.Text}
-	}
-	return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{
-		Text: &out.Text, ContextInfo: &waE2E.ContextInfo{Expiration: new(uint32(out.Timer))},
-	}}
+func unprepared(err error) domain.Dispatch {
+	return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + domain.Redact(err.Error())}
 }
 
 // leftOut reports whether a direct message went out with no copy for the recipient's phone.

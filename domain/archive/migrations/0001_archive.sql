@@ -114,7 +114,24 @@ CREATE INDEX sealed_untried ON sealed (bucket) WHERE NOT tried;
 -- Every message that was handed to WhatsApp. The message is here until it is known to have gone out.
 CREATE TABLE outbox (
 	wa_id   TEXT PRIMARY KEY,
-	message TEXT
+	message TEXT,
+	taken   INTEGER NOT NULL DEFAULT 0  -- there is evidence that WhatsApp took it
+) STRICT, WITHOUT ROWID;
+
+-- The stretch [start, stop), in seconds, of each chat from which an action removed messages.
+CREATE TABLE prunings (
+	action TEXT NOT NULL,
+	party  INTEGER NOT NULL,  -- the chat, which may since have been merged
+	start  INTEGER NOT NULL,
+	stop   INTEGER NOT NULL,
+	PRIMARY KEY (action, party)
+) STRICT, WITHOUT ROWID;
+
+-- Messages that were removed on purpose, and are not stored if they arrive again.
+CREATE TABLE pruned_messages (
+	bucket INTEGER NOT NULL,
+	party  INTEGER NOT NULL,  -- as above
+	PRIMARY KEY (bucket, party)
 ) STRICT, WITHOUT ROWID;
 
 -- One row for each time that the account was linked.

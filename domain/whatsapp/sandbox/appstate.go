@@ -34,22 +34,22 @@ func newAppState() *appState {
 }
 
 // accept numbers an encoded patch, verifies it and appends it.
-func (a *appState) accept(name appstate.WAPatchName, encoded []byte) error {
+func (a *appState) accept(name appstate.WAPatchName, encoded []byte) ([]appstate.Mutation, error) {
 	var patch waServerSync.SyncdPatch
 	if err := proto.Unmarshal(encoded, &patch); err != nil {
-		return err
+		return nil, err
 	}
 	patch.Version = &waServerSync.SyncdVersion{Version: new(a.state[name].Version + 1)}
 	list := &appstate.PatchList{Name: name, Patches: []*waServerSync.SyncdPatch{&patch}}
-	_, next, err := a.codec.DecodePatches(context.Background(), list, a.state[name], true)
+	mutations, next, err := a.codec.DecodePatches(context.Background(), list, a.state[name], true)
 	if err == nil {
 		a.state[name], a.patches[name] = next, append(a.patches[name], leaf("patch", encode(&patch)))
 	}
-	return err
+	return mutations, err
 }
 
 func (a *appState) write(p appstate.PatchInfo) {
-	check(a.accept(p.Type, must(a.codec.EncodePatch(context.Background(), appStateKeyID, a.state[p.Type], p))))
+	must(a.accept(p.Type, must(a.codec.EncodePatch(context.Background(), appStateKeyID, a.state[p.Type], p))))
 }
 
 // publishContacts logs changed address book names and tells a client that has the key.
@@ -93,13 +93,6 @@ func (s *Server) shareAppState() {
 func (s *Server) syncAppState(collection node) node {
 	name := appstate.WAPatchName(attr(collection, "name"))
 	reply := attrs{"name": string(name)}
-	if patch := content(collection, "patch"); patch != nil {
-		if err := s.appState.accept(name, patch); err != nil {
-			s.problem("app state patch for %s: %v", name, err)
-			reply["type"] = "error"
-		}
-		return el("collection", reply)
-	}
 	have, _ := strconv.Atoi(attr(collection, "version"))
 	all := s.appState.patches[name]
 	return el("collection", reply, el("patches", nil, all[max(0, min(have, len(all))):]...))

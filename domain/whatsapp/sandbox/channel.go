@@ -16,6 +16,8 @@ type Channel struct {
 	Name        string
 	Description string
 	Subscribers int
+	Invite      string // the code at the end of its link
+	Unfollowed  bool   // the owner does not follow it after all
 }
 
 type channel struct {
@@ -38,7 +40,7 @@ func (s *Server) addChannel(with Channel) (*chat, error) {
 	}
 	old := c.channel.Channel
 	c.channel.Channel = Channel{
-		ID: with.ID, Name: cmp.Or(with.Name, old.Name),
+		ID: with.ID, Name: cmp.Or(with.Name, old.Name), Invite: cmp.Or(with.Invite, old.Invite), Unfollowed: with.Unfollowed || old.Unfollowed,
 		Description: cmp.Or(with.Description, old.Description), Subscribers: cmp.Or(with.Subscribers, old.Subscribers),
 	}
 	return c, nil
@@ -71,7 +73,7 @@ func (s *Server) answerChannelQuery(iq node) node {
 	switch id := attr(child(iq, "query"), "query_id"); id {
 	case queryFollowedChannels:
 		for _, c := range s.sortedChats() {
-			if c.channel != nil {
+			if c.channel != nil && !c.channel.Unfollowed {
 				answer.All = append(answer.All, c.channel.metadata())
 			}
 		}
@@ -82,7 +84,7 @@ func (s *Server) answerChannelQuery(iq node) node {
 		if json.Unmarshal(content(iq, "query"), &query) != nil {
 			return iqError(iq, 400)
 		}
-		c := s.chats[query.Variables.Input.Key]
+		c := s.channelByKey(query.Variables.Input.Key)
 		if c == nil || c.channel == nil {
 			return iqError(iq, 404)
 		}

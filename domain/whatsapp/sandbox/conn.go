@@ -112,6 +112,9 @@ func (s *Server) handle(c *conn, n node) {
 		}
 	case "chatstate":
 		s.counters[n.Tag]++
+		for _, state := range children(n) {
+			s.requests = append(s.requests, Request{Kind: state.Tag, Chat: s.chatKey(attr(n, "to")), Applied: true})
+		}
 	case "ib": // telemetry
 	default:
 		s.problem("unknown stanza <%s>", n.Tag)

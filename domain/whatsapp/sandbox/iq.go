@@ -42,10 +42,20 @@ func (s *Server) handleIQ(c *conn, iq node) {
 		c.send(result(iq, s.joinedGroups()))
 	case "w:g2/query":
 		c.send(s.answerGroupQuery(iq))
+	case "w:g2/leave":
+		s.leaveGroup(c, iq)
+	case "status/privacy":
+		c.send(result(iq, el("privacy", nil, el("list", attrs{"type": "contacts", "default": "true"}))))
 	case "w:mex/query":
-		c.send(s.answerChannelQuery(iq))
+		if !s.followChannel(c, iq) {
+			c.send(s.answerChannelQuery(iq))
+		}
 	case "w:sync:app:state/sync":
-		c.send(result(iq, el("sync", nil, s.syncAppState(child(body, "collection")))))
+		if collection := child(body, "collection"); content(collection, "patch") != nil {
+			s.takePatch(c, iq, collection)
+		} else {
+			c.send(result(iq, el("sync", nil, s.syncAppState(collection))))
+		}
 	case "privacy/privacy":
 		c.send(result(iq, el("privacy", nil, el("category", attrs{"name": "readreceipts", "value": "all"}))))
 	case "blocklist/":

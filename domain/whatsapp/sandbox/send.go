@@ -121,8 +121,8 @@ func (s *Server) receive(m *outgoing, who *person, body *waE2E.Message, confirm 
 	kind := ""
 	if who == s.self {
 		m.OnPhone, kind = true, "sender"
-		r := s.newRecord(m.ID, m.chat, s.self, time.Now(), "")
-		r.body = body
+		r := s.newRecord(m.ID, m.chat, s.self, time.Now(), ByLID)
+		r.body, r.vote = body, m.vote
 		s.file(r, false)
 	}
 	if who != s.self || m.chat.peer == who {

@@ -25,6 +25,7 @@ type Sent struct {
 	// These are empty until somebody has decrypted the message.
 	Text    string
 	ReplyTo string
+	Votes   []string // the options chosen in a poll
 	Media   *SentMedia
 	Message json.RawMessage // the waE2E.Message as protobuf JSON
 }
@@ -47,6 +48,7 @@ type outgoing struct {
 	Sent
 	chat           *chat
 	seen, accepted map[string]bool
+	vote           *waE2E.PollVoteMessage
 }
 
 // track returns the entry for a message frame, which it starts if need be.
@@ -72,6 +74,9 @@ func (s *Server) describe(m *outgoing, body *waE2E.Message) {
 	}
 	m.Message, m.Text = must(protojson.Marshal(body)), textOf(body)
 	m.ReplyTo = unwrap(body).GetExtendedTextMessage().GetContextInfo().GetStanzaID()
+	if update := body.GetPollUpdateMessage(); update != nil {
+		m.vote, m.Votes = s.openVote(update)
+	}
 	if file, kind := attachment(body); file != nil {
 		m.Media = s.fetch(file, kind)
 		m.Media.Name, m.ReplyTo = unwrap(body).GetDocumentMessage().GetFileName(), file.GetContextInfo().GetStanzaID()

@@ -65,6 +65,7 @@ type Server struct {
 
 	sent         []*outgoing
 	sentByID     map[string]*outgoing
+	requests     []Request
 	presences    []string
 	readReceipts []string
 	faults       []*Fault

@@ -1,0 +1,82 @@
+package archive
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+)
+
+// enact does in the archive what WhatsApp has taken from this device, and will not echo.
+func (w *writer) enact(out *domain.Outgoing, at time.Time) {
+	me, _ := first(w.addressesOf(owner))
+	switch kind := out.Act.Change(); {
+	case out.Act == "":
+		message := ownCopy(out, at)
+		w.store(&message, afterOthers)
+	case kind != 0:
+		target := domain.Key{Chat: out.To, Sender: out.Targets[0].Sender, ID: out.Targets[0].ID}
+		w.change(domain.Change{Target: target, Kind: kind, Actor: me, At: at, Value: changeValue(out)})
+	case out.Act == domain.ActMarkRead:
+		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Unread: &domain.Unread{At: out.Until}})
+	case out.Act == domain.ActLeave:
+		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Members: []domain.Member{{Person: me, Left: true}}})
+	}
+}
+
+func ownCopy(out *domain.Outgoing, at time.Time) domain.Incoming {
+	message := domain.Incoming{
+		Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: at, Type: out.Type(), Text: out.Text, Reply: out.Reply,
+		Details: domain.Details{Disappearing: out.Timer > 0, Forwarded: out.Forwarded, Location: out.Location, Contacts: out.Contacts, Poll: out.Poll},
+	}
+	if file := out.File; file != nil {
+		message.Details.Media, message.File = &file.Media, &domain.File{SHA256: file.SHA256}
+		if file.Upload != nil {
+			message.File.Ticket = file.Upload.Ticket
+		}
+	}
+	return message
+}
+
+func changeValue(out *domain.Outgoing) string {
+	if out.Act != domain.ActVote {
+		return out.Text
+	}
+	var hashes []string
+	for _, choice := range out.Choices {
+		sum := sha256.Sum256([]byte(choice))
+		hashes = append(hashes, hex.EncodeToString(sum[:]))
+	}
+	return strings.Join(hashes, ",")
+}
+
+// Verify reports whether WhatsApp took out and the archive shows it as it was previewed.
+// It gives the message made or changed, if there is one, and how far out has got.
+func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
+	chat := r.partyAt(out.To)
+	if out.Act == "" {
+		own, found := r.Reload(out.To, out.ID)
+		m, _ := r.find(chat, owner, out.ID)
+		want, stored := ownCopy(out, time.Time{}), r.extraOf(&m)
+		same := own.Text == want.Text && m.is(want.Type) && reflect.DeepEqual(stored.Details, want.Details) && (stored.Reply == nil) == (want.Reply == nil)
+		return own, found && (own.Deleted || same)
+	}
+	if r.number(`SELECT taken FROM outbox WHERE wa_id = ?`, out.ID) == 0 {
+		return own, false
+	}
+	own.Delivery = deliveryOf(r.changesTo(&row{chat: chat, sender: owner, waID: out.ID}))
+	kind := out.Act.Change()
+	if kind == 0 {
+		return own, true
+	}
+	m, found := r.find(chat, r.partyAt(out.Targets[0].Sender), out.Targets[0].ID)
+	own.ID, own.Deleted = messageID(m.ref), m.flags.has(flagDeleted)
+	recorded := slices.ContainsFunc(r.changesTo(&m), func(c change) bool {
+		return c.kind == kind && r.party(c.actor).id == owner && c.value == changeValue(out)
+	})
+	return own, found && (own.Deleted || recorded && kind != domain.ChangeRevoke)
+}

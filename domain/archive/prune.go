@@ -1,0 +1,129 @@
+package archive
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain"
+)
+
+// MaxPruned is how many messages one pruning may remove.
+const MaxPruned = 200_000
+
+// Pruning is a fixed set of messages to remove.
+type Pruning struct {
+	// Refs name the messages, for [Archive.Prune].
+	Refs           []int64
+	Chats, Files   int
+	Oldest, Newest time.Time
+	// Last is the newest of them that WhatsApp knows, if any.
+	Last domain.Target
+
+	chats map[int64]bool
+}
+
+// add takes messages newest first.
+func (p *Pruning) add(r *Reader, m *row) {
+	if p.Oldest = r.time(secondOf(m.key)); p.Refs == nil {
+		p.Newest, p.chats = p.Oldest, map[int64]bool{}
+	}
+	if p.Last.ID == "" && m.kind != systemType && m.kind != callType {
+		p.Last = r.target(m)
+	}
+	if r.extraOf(m).Media != nil {
+		p.Files++
+	}
+	p.Refs, p.chats[m.chat] = append(p.Refs, m.ref), true
+	p.Chats = len(p.chats)
+}
+
+// PruningOf is the set of one message.
+func (r *Reader) PruningOf(id domain.MessageID) (p Pruning, err error) {
+	m, err := r.message(id)
+	if err == nil {
+		p.add(r, &m)
+	}
+	return p, err
+}
+
+// Pruning is the set of all the messages that f's chat, sender, period and query select now.
+func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
+	s, err := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period, Limit: 5000})
+	if err != nil {
+		return p, err
+	}
+	terms, literal := parseQuery(f.Query)
+	for len(p.Refs) <= MaxPruned {
+		var rows []row
+		var resume Position
+		switch {
+		case literal != "":
+			rows, resume = r.scanFor(literal, s)
+		case terms != "":
+			rows = r.search(terms, s)
+		default:
+			rows = r.scan(s)
+		}
+		for i := range rows {
+			p.add(r, &rows[i])
+		}
+		switch {
+		case resume.Key != 0:
+			s.to = resume.Key
+		case len(rows) == s.Limit:
+			s.to = rows[len(rows)-1].key
+		case len(p.Refs) <= MaxPruned:
+			return p, nil
+		}
+	}
+	return Pruning{}, domain.Errorf(domain.TooLarge, "more than %d messages would go", MaxPruned).WithHint("Remove them period by period, with kind purge_local.")
+}
+
+// Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
+func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`CREATE TEMP TABLE IF NOT EXISTS doomed (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
+		w.exec(`INSERT INTO doomed SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
+			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
+		// The empty row stands for the action, even if others have removed its messages first.
+		w.exec(`INSERT OR IGNORE INTO prunings SELECT ?1, chat, min(key) >> ?2, (max(key) >> ?2) + 1 FROM doomed GROUP BY chat
+			UNION ALL VALUES (?1, 0, 0, 0)`, action, slotBits)
+		w.exec(`INSERT OR IGNORE INTO pruned_messages SELECT bucket, chat FROM doomed ORDER BY bucket`)
+		w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM doomed) AND sha256 NOT NULL`)
+		w.exec(`DELETE FROM search WHERE rowid IN (SELECT key FROM doomed)`)
+		for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+			w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
+		}
+		for _, table := range []string{"changes", "sealed"} {
+			w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM doomed d
+				WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
+		}
+		// A reply carries an excerpt of what it answers.
+		w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
+			WHERE chat IN (SELECT chat FROM doomed) AND key > (SELECT min(key) FROM doomed) AND extra != ''
+			AND (chat, nullif(extra, '') ->> '$.reply.id') IN (SELECT chat, wa_id FROM doomed)`)
+		for _, chat := range column[int64](w.txn, `SELECT DISTINCT chat FROM doomed`) {
+			w.recount(chat)
+		}
+		w.exec(`DELETE FROM doomed`)
+		return nil
+	})
+}
+
+// Pruned reports whether an action's pruning has been carried out.
+func (r *Reader) Pruned(action domain.ActionID) bool {
+	return r.number(`SELECT 1 FROM prunings WHERE action = ?`, action) == 1
+}
+
+// wasPruned reports whether a message of a chat was removed on purpose.
+func (t *txn) wasPruned(bucket, chat int64) bool {
+	return t.number(`SELECT 1 FROM pruned_messages x JOIN parties p ON p.id = x.party WHERE bucket = ? AND ifnull(merged_into, id) = ?`, bucket, chat) == 1
+}
+
+// prunedSpans lists the stretches of want from which messages of some chats were removed.
+func (r *Reader) prunedSpans(inChat string, want Span) (spans []Span) {
+	var span Span
+	r.each(`SELECT max(start, ?1), min(stop, ?2) FROM (SELECT ifnull(merged_into, id) AS chat, start, stop FROM prunings JOIN parties ON id = party)
+		WHERE stop > ?1 AND start < ?2 AND `+inChat, args{want.Start, want.Stop}, func() { spans = append(spans, span) }, &span.Start, &span.Stop)
+	return spans
+}

@@ -1,0 +1,80 @@
+package archive
+
+import (
+	"strings"
+
+	"wamcp/domain"
+)
+
+// Subject is a message that an action quotes, copies or changes.
+type Subject struct {
+	domain.Message
+	// Target has no ID if WhatsApp does not know the message by any that the archive has.
+	Target domain.Target
+}
+
+// Subject returns a readable message, with its chat.
+func (r *Reader) Subject(id domain.MessageID) (Subject, error) {
+	m, err := r.message(id)
+	if err != nil {
+		return Subject{}, err
+	}
+	return Subject{Message: r.showAcross(&m), Target: r.target(&m)}, nil
+}
+
+func (r *Reader) target(m *row) domain.Target {
+	target := domain.Target{FromMe: m.sender == owner, Time: r.time(secondOf(m.key)), Type: domain.MessageTypes[m.kind]}
+	target.Sender, _ = first(r.addressesOf(m.sender))
+	if !m.flags.has(flagImported) && !strings.HasPrefix(m.waID, domain.SyntheticPrefix) {
+		target.ID = m.waID
+	}
+	return target
+}
+
+// Unseen lists, newest first, a chat's unread messages: at most limit, and at least the newest that came.
+func (r *Reader) Unseen(id domain.ChatID, limit int) (targets []domain.Target, err error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range r.rows(`messages m WHERE chat = ? AND sender != ? AND type NOT IN (?, ?) ORDER BY key DESC LIMIT ?`,
+		chat.id, owner, systemType, callType, min(max(r.unread(chat), 1), limit)) {
+		if target := r.target(&m); target.ID != "" {
+			targets = append(targets, target)
+		}
+	}
+	return targets, nil
+}
+
+// Member returns the person that a selector means among those now in a chat, with an address.
+func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domain.Address, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return domain.Person{}, "", err
+	}
+	among := isPerson + ` AND (id = 1 OR ` + idIs("id", chat.id) + ` OR id IN (SELECT person FROM members WHERE NOT gone AND ` + idIs("chat", chat.id) + `))`
+	var matches []*party
+	if domain.IsID(domain.PersonID(selector)) {
+		matches = r.load(`id = ? AND `+among, r.party(r.byPublic(selector)).id)
+	} else {
+		matches = r.best(selector, among, among)
+	}
+	if len(matches) == 1 {
+		return r.showPerson(matches[0]), r.addressOf(matches[0]), nil
+	}
+	return domain.Person{}, "", r.noSingleMatch("participant", matches, func(p *party) domain.Candidate {
+		person := r.showPerson(p)
+		return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone}
+	})
+}
+
+// ChatAt is the ID of the chat at an address, or "".
+func (r *Reader) ChatAt(address domain.Address) domain.ChatID {
+	if id := r.partyAt(address); id != nobody {
+		return r.showChat(r.party(id)).ID
+	}
+	return ""
+}
+
+// Spell writes the mentions in a stored text as names.
+func (r *Reader) Spell(stored string) string { return r.showText(stored) }

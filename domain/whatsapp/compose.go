@@ -1,0 +1,135 @@
+package whatsapp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/proto/waCommon"
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
+	"google.golang.org/protobuf/proto"
+
+	"wamcp/domain"
+)
+
+// composer puts an Outgoing in WhatsApp's terms. Its first failure sticks.
+type composer struct {
+	domain.Outgoing
+	ctx    context.Context
+	client *whatsmeow.Client
+	chat   types.JID
+	// byNumber is set in a group that still names people by phone number.
+	byNumber bool
+	err      error
+}
+
+func (s *Session) composer(ctx context.Context, out domain.Outgoing) *composer {
+	c := &composer{Outgoing: out, ctx: ctx, client: s.client}
+	c.chat = c.jid(out.To)
+	return c
+}
+
+func (c *composer) fail(err error) { c.err = cmp.Or(c.err, err) }
+
+// jid is the name that the chat uses for an address: a person's hidden one, if it is known.
+func (c *composer) jid(address domain.Address) types.JID {
+	jid, err := jidOf(address)
+	c.fail(err)
+	unwanted := types.DefaultUserServer
+	if c.byNumber {
+		unwanted = types.HiddenUserServer
+	}
+	if jid.Server != unwanted {
+		return jid
+	}
+	other, err := c.client.Store.GetAltJID(c.ctx, jid)
+	c.fail(err)
+	return cmp.Or(other.ToNonAD(), jid)
+}
+
+// sender is the author of a target, or the empty JID for the owner and for WhatsApp itself.
+func (c *composer) sender(target domain.Target) types.JID {
+	if target.FromMe || target.Sender == "" {
+		return types.EmptyJID
+	}
+	return c.jid(target.Sender)
+}
+
+func (c *composer) key(target domain.Target) *waCommon.MessageKey {
+	return c.client.BuildMessageKey(c.chat, c.sender(target), target.ID)
+}
+
+// message builds what the recipients will decrypt.
+func (c *composer) message() (*waE2E.Message, error) {
+	if c.chat.Server == types.GroupServer {
+		group, err := c.client.DangerousInternals().GetCachedGroupData(c.ctx, c.chat) //nolint:staticcheck // the send asks for it anyway, and only this shares its cache
+		if err != nil {
+			return nil, err
+		}
+		c.byNumber = group == nil || group.AddressingMode != types.AddressingModeLID
+	}
+	var message *waE2E.Message
+	switch c.Act {
+	case domain.ActReact:
+		message = c.client.BuildReaction(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID, c.Text)
+	case domain.ActRevoke:
+		message = c.client.BuildRevoke(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID)
+	case domain.ActEdit:
+		message = c.client.BuildEdit(c.chat, c.Targets[0].ID, c.content())
+	case domain.ActVote:
+		message = c.vote(c.Targets[0])
+	default:
+		message = c.content()
+	}
+	return message, c.err
+}
+
+// text writes the mentions of a stored text as WhatsApp does, and lists those mentioned.
+func (c *composer) text(stored string) (text string, mentioned []string) {
+	text = domain.ReplaceMentions(stored, func(person domain.Address) string {
+		jid := c.jid(person)
+		if !slices.Contains(mentioned, jid.String()) {
+			mentioned = append(mentioned, jid.String())
+		}
+		return "@" + jid.User
+	})
+	return text, mentioned
+}
+
+// surroundings is nil for a message that stands alone.
+func (c *composer) surroundings(mentioned []string) *waE2E.ContextInfo {
+	info := &waE2E.ContextInfo{MentionedJID: mentioned}
+	if c.Timer > 0 {
+		info.Expiration = new(uint32(c.Timer))
+	}
+	if c.Forwarded {
+		info.IsForwarded, info.ForwardingScore = new(true), new(uint32(1))
+	}
+	if c.Reply != nil {
+		info.StanzaID, info.Participant = &c.Reply.ID, new(c.jid(c.Reply.Sender).String())
+		info.QuotedMessage = &waE2E.Message{Conversation: &c.Reply.Text}
+	}
+	if proto.Size(info) == 0 {
+		return nil
+	}
+	return info
+}
+
+// vote is encrypted under the poll's secret and under addresses of the kind that the poll came with.
+func (c *composer) vote(poll domain.Target) *waE2E.Message {
+	secret, author, err := c.client.Store.MsgSecrets.GetMessageSecret(c.ctx, c.chat, c.jid(poll.Sender), poll.ID)
+	if err != nil || secret == nil {
+		c.fail(cmp.Or(err, errors.New("this device never received the poll's key; vote on the phone")))
+		return nil
+	}
+	source := types.MessageSource{Chat: c.chat, Sender: author, IsFromMe: poll.FromMe, IsGroup: c.chat.Server == types.GroupServer}
+	if !source.IsGroup && !poll.FromMe {
+		source.Chat = author
+	}
+	message, err := c.client.BuildPollVote(c.ctx, &types.MessageInfo{MessageSource: source, ID: poll.ID}, c.Choices)
+	c.fail(err)
+	return message
+}

@@ -1,0 +1,97 @@
+package whatsapp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain"
+)
+
+// request carries out an act that does not travel as a message. Only WhatsApp's word settles it.
+func (s *Session) request(ctx context.Context, out domain.Outgoing) domain.Dispatch {
+	ctx, cancel := s.within(ctx)
+	defer cancel()
+	c := s.composer(ctx, out)
+	write := c.writer()
+	if c.err != nil {
+		return unprepared(c.err)
+	}
+	err := write()
+	if err == nil {
+		return domain.Dispatch{Verdict: domain.Acknowledged}
+	}
+	if reason := requestRefusal(err); reason != "" {
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: reason}
+	}
+	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp did not confirm the request"}
+}
+
+// writer prepares a request, and returns what writes it once and waits for the answer.
+func (c *composer) writer() func() error {
+	switch c.Act {
+	case domain.ActType:
+		return func() error {
+			return c.vouched(c.client.SendChatPresence(c.ctx, c.chat, types.ChatPresenceComposing, types.ChatPresenceMediaText))
+		}
+	case domain.ActMarkRead:
+		return c.readReceipts()
+	case domain.ActLeave:
+		return func() error { return c.client.LeaveGroup(c.ctx, c.chat) }
+	case domain.ActFollow:
+		return func() error { return c.client.FollowNewsletter(c.ctx, c.chat) }
+	case domain.ActUnfollow:
+		return func() error { return c.client.UnfollowNewsletter(c.ctx, c.chat) }
+	default:
+		patch := c.patch()
+		return func() error { return c.sendPatch(patch) }
+	}
+}
+
+// readReceipts takes one receipt for each author, since that is all that a receipt can name.
+func (c *composer) readReceipts() func() error {
+	byAuthor := map[types.JID][]types.MessageID{}
+	for _, target := range c.Targets {
+		author := c.sender(target)
+		byAuthor[author] = append(byAuthor[author], target.ID)
+	}
+	return func() (err error) {
+		for author, ids := range byAuthor {
+			err = errors.Join(err, c.client.MarkRead(c.ctx, ids, time.Now(), c.chat, author))
+		}
+		return c.vouched(err)
+	}
+}
+
+// vouched follows a write that has no answer with a question on the same socket. The answer
+// to that shows that WhatsApp has read what came before; its failure shows nothing.
+func (c *composer) vouched(err error) error {
+	if err == nil {
+		_, err = c.client.TryFetchPrivacySettings(c.ctx, true)
+	}
+	if err != nil {
+		return errors.New("no answer")
+	}
+	return nil
+}
+
+// requestRefusal is "" unless err is WhatsApp saying no. A fault of its own (5xx) may have come after the deed.
+func requestRefusal(err error) string {
+	var code int
+	if answer, ok := errors.AsType[*whatsmeow.IQError](err); ok {
+		code = answer.Code
+	} else if answers, ok := errors.AsType[types.GraphQLErrors](err); ok && len(answers) > 0 {
+		code = answers[0].Extensions.ErrorCode
+	}
+	switch {
+	case errors.Is(err, whatsmeow.ErrAppStateUpdate):
+		return "WhatsApp refused the change, as it does when another device has just made one. It can be prepared again"
+	case code >= 400 && code < 500:
+		return fmt.Sprintf("WhatsApp refused the request with error %d", code)
+	}
+	return ""
+}
