@@ -49,6 +49,7 @@ func newRoot(g *globals) *cobra.Command {
 	root.AddCommand(
 		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
 		callCommand(g), importCommand(g), exportCommand(g), periodCommand(g), configCommand(g), actionsCommand(g),
+		accessCommand(g),
 	)
 	root.AddCommand(setupCommand(g))
 	return root

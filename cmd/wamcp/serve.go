@@ -16,29 +16,38 @@ import (
 
 func serveCommand(g *globals) *cobra.Command {
 	var readOnly, offline, sandbox bool
+	var web httpFlags
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the MCP server on stdin and stdout", Args: cobra.NoArgs,
+		Use: "serve", Short: "Run the MCP server on stdin and stdout, or over HTTP", Args: cobra.NoArgs, PreRunE: web.check,
 		Long: "Runs the MCP server. An MCP client starts it; any number of them may run at once, and they share one connection.",
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			opts := g.options(cmd)
 			opts.ReadOnly, opts.Offline = readOnly, offline
+			run := face(serve)
+			if web.Address != "" {
+				run = web.face(cmd)
+			}
 			if sandbox {
-				return serveSandbox(cmd.Context(), opts)
+				return serveSandbox(cmd.Context(), opts, run)
 			}
 			a, err := g.open(cmd, opts)
 			if err != nil {
 				return err
 			}
 			a.Connection.Start()
-			return errors.Join(serve(cmd.Context(), a, nil), a.Close())
+			return errors.Join(run(cmd.Context(), a, nil), a.Close())
 		}),
 	}
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "leave out the tool that sends")
 	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
 	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "serve an invented account from a throwaway profile; nothing reaches WhatsApp")
 	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
+	web.declare(cmd)
 	return cmd
 }
+
+// face serves an App until ctx ends or its client leaves. ready, if set, holds calls back until it returns.
+type face func(ctx context.Context, a *app.App, ready func(context.Context) error) error
 
 func serve(ctx context.Context, a *app.App, ready func(context.Context) error) error {
 	box, err := tools.NewBox(a)
@@ -54,7 +63,7 @@ func serve(ctx context.Context, a *app.App, ready func(context.Context) error) e
 }
 
 // serveSandbox lists its tools at once, and holds calls back until the invented account is linked.
-func serveSandbox(ctx context.Context, opts account.Options) error {
+func serveSandbox(ctx context.Context, opts account.Options, run face) error {
 	s, err := app.OpenSandbox(ctx, opts)
 	if err != nil {
 		return err
@@ -65,7 +74,7 @@ func serveSandbox(ctx context.Context, opts account.Options) error {
 		return err
 	})
 	go linked() //nolint:errcheck // every call gets the error
-	err = serve(ctx, s.App, func(context.Context) error { return linked() })
+	err = run(ctx, s.App, func(context.Context) error { return linked() })
 	stop()
 	_ = linked() // it must have ended before the profile closes
 	return errors.Join(err, s.Close())

@@ -75,6 +75,9 @@ func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
 // OwnerCard tells how to reach that process.
 func (p Profile) OwnerCard() string { return p.path("owner.json") }
 
+// Access lists who may use the profile over HTTP.
+func (p Profile) Access() string { return p.path("access.json") }
+
 // Actions is the ledger's folder.
 func (p Profile) Actions() string { return p.path("actions") }
 

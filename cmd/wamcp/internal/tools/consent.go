@@ -55,7 +55,7 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 	}
 	if action.Status == actions.AwaitingApproval {
 		where := "to run"
-		if c.pages.Open(action) {
+		if c.remote == nil && c.pages.Open(action) {
 			where = "to answer on the page that is opening in their browser or, if there is none, to run"
 		}
 		action.Hint = fmt.Sprintf("Nothing has been sent, and only the user can approve it. Ask them %s `%s actions approve %s` in a terminal. "+

@@ -39,6 +39,8 @@ type Box struct {
 	pages   *approval.Pages
 	// Ready, if set, holds calls back until it returns.
 	Ready func(context.Context) error
+	// RemoteOf is set when the calls come over HTTP.
+	RemoteOf func(*mcp.CallToolRequest) Remote
 }
 
 // NewBox returns the tools that a's settings allow.

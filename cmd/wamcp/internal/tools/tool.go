@@ -51,6 +51,8 @@ type call struct {
 	// request is nil for a call from the shell.
 	request *mcp.CallToolRequest
 	pages   *approval.Pages
+	// remote is nil unless the call came over HTTP.
+	remote Remote
 }
 
 // define makes a tool of a handler. The tags on Request give the rules and defaults that it can count on.
@@ -94,14 +96,21 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if err != nil {
 		return failure(err)
 	}
+	var remote Remote
+	if b.RemoteOf != nil {
+		remote = b.RemoteOf(from)
+	}
 	request, err := rules.accept(arguments)
+	if err == nil {
+		err = checkScope(remote, t, request)
+	}
 	if err == nil && b.Ready != nil {
 		err = b.Ready(ctx)
 	}
 	if err != nil {
 		return failure(err)
 	}
-	result, err := t.run(ctx, call{b.app, progress, from, b.pages}, request)
+	result, err := t.run(ctx, call{b.app, progress, from, b.pages, remote}, request)
 	if needed, asks := errors.AsType[inputRequired](err); asks {
 		return Answer{question: needed.result}
 	}

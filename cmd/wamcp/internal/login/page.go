@@ -1,0 +1,55 @@
+package login
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"net/http"
+	"sync"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+)
+
+//go:embed frame.html
+var frameHTML string
+
+// Page is a template that defines "title" and "body", for the frame that all pages share.
+type Page func() *template.Template
+
+// NewPage parses text when the page is first shown. Its dot has Lang, and Data as given to [Page.Show].
+func NewPage(text string) Page {
+	return sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(frameHTML + text)) })
+}
+
+// Show answers with the page, in the owner's language.
+func (p Page) Show(w http.ResponseWriter, a *account.Account, status int, data any) {
+	var page bytes.Buffer
+	settings, err := a.Settings()
+	if err == nil {
+		err = p().Execute(&page, struct {
+			Lang domain.Language
+			Data any
+		}{settings.Language, data})
+	}
+	if err != nil {
+		Fail(w, a, err)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // a browser that has left needs no page
+}
+
+var gonePage = NewPage(`{{define "title"}}{{.Lang.Pick "Este link não vale mais" "This link no longer works"}}{{end}}
+{{define "body"}}<p>{{.Lang.Pick "Ele expirou, já foi usado ou foi copiado pela metade. Volte ao assistente e comece de novo."
+  "It has expired, has been used or was not copied whole. Go back to the assistant and start again."}}</p>{{end}}`)
+
+// Gone answers alike for a link that is spent, forged or mistyped.
+func Gone(w http.ResponseWriter, a *account.Account) { gonePage.Show(w, a, http.StatusNotFound, nil) }
+
+// Fail logs an error of ours, and tells whoever asked nothing about it.
+func Fail(w http.ResponseWriter, a *account.Account, err error) {
+	a.Log.Error("an HTTP request failed", "error", err)
+	http.Error(w, "wamcp failed; its log says why", http.StatusInternalServerError)
+}

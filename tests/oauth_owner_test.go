@@ -1,0 +1,76 @@
+package tests
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+func TestConsentNeedsTheOwnersLogin(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	s := w.serveHTTP("--public-url", publicURL)
+	s.base = publicURL
+	c := s.register(`<script>Claude</script>`)
+	page := c.authorize().header.Get("Location")
+	w.contains("the page before there is a password", c.submit(page, "password", "anything").body, "wamcp access password")
+	w.contains("a short password", w.setPassword("curta\n").stderr, "from 12 to")
+	w.equal("a password as Notepad saves it", w.setPassword("\ufeff"+ownerPassword+"\r\n").status, 0)
+
+	w.contains("the page before the login", c.get(page).body, `type="password"`)
+	w.equal("consent without a login", c.submit(page, "answer", "yes").status, http.StatusForbidden)
+	cookie := c.submit(page, "password", norm.NFD.String(ownerPassword)).header.Get("Set-Cookie")
+	w.contains("the cookie", cookie, "HttpOnly; Secure; SameSite=Strict")
+	shown := c.get(page)
+	w.contains("the consent page", shown.body, `id="destination">assistant.example.test<`)
+	w.contains("the client's name", shown.body, "&lt;script&gt;Claude")
+	w.contains("framing", shown.header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
+	for _, origin := range []string{"", "https://assistant.example.test"} {
+		w.equal("consent from the origin "+origin, c.post(page, with(nil, "answer", "yes"), "Origin", origin).status, http.StatusForbidden)
+	}
+	second := c.authorize().header.Get("Location")
+	login, _, _ := strings.Cut(cookie, ";")
+	w.contains("another page with that login", c.get(second, "Cookie", login).body, `type="password"`)
+
+	told := c.answer(page, "answer", "no")
+	w.equal("a no", told.Get("error")+told.Get("code"), "access_denied")
+	w.equal("a second answer", c.submit(page, "answer", "yes").status, http.StatusNotFound)
+
+	for range 5 {
+		w.contains("a wrong password", c.submit(second, "password", "wrong").body, "Senha errada")
+	}
+	limited := c.submit(second, "password", ownerPassword)
+	w.equal("the right password after five wrong ones", limited.status, http.StatusTooManyRequests)
+	w.equal("its cookie", limited.header.Get("Set-Cookie"), "")
+}
+
+func TestReadScopeChangesNothing(t *testing.T) {
+	w, local := sender(t)
+	app := w.servePublic(publicURL).register("Assistente")
+	unasked := app.redeem(app.answer(app.consentPage("scope", "read"), "answer", "yes", "send", "yes").Get("code"))
+	w.equal("a scope that was not asked for", unasked.Scope, "read")
+	reading := app.redeem(app.answer(app.consentPage(), "answer", "yes").Get("code"))
+	w.equal("a scope that was not ticked", reading.Scope, "read")
+	w.equal("widening by a refresh", app.refresh(reading, "scope", "send").Error, "invalid_scope")
+
+	action := local.prepare("Ana Lima", "Olá")
+	for _, version := range []string{oldProtocol, newProtocol} {
+		c := app.connect(reading.Access, version, nil)
+		c.call("get_messages", `{"selector": "Ana Lima"}`)
+		c.call("settings", `{}`)
+		c.call("jobs", `{"action_id": %s}`, action.ActionID)
+		w.equal("an export", c.call("get_chat", `{"selector": "Ana Lima", "backfill": false}`).Status, "done")
+		c.refuses("forbidden", "send_message", `{"selector": "Ana Lima", "text": "Oi"}`)
+		c.refuses("forbidden", "send_message", confirmation, action.ActionID, action.ConfirmationPhrase)
+		c.refuses("forbidden", "send_message", `{"op": "cancel", "action_id": %s}`, action.ActionID)
+		c.refuses("forbidden", "jobs", `{"op": "cancel", "action_id": %s}`, action.ActionID)
+		c.refuses("forbidden", "settings", `{"op": "set", "key": "language", "value": "en"}`)
+	}
+	w.equal("frames", w.frames(), 0)
+	c := app.connect(app.redeem(app.code()).Access, newProtocol, nil)
+	c.settle()
+	w.equal("with the send scope", c.confirm(action).Status, "sent")
+}
