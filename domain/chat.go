@@ -62,4 +62,8 @@ type Heading struct {
 	MessageCount int           `json:"message_count"`
 	Coverage     Coverage      `json:"coverage"`
 	Participants []Participant `json:"participants"`
+	// Volume is set when the export has several files. MessageCount is then that of this one.
+	Volume *Volume `json:"volume,omitempty"`
+	// Originals is set when the export comes with the attachments.
+	Originals *Originals `json:"originals,omitempty"`
 }

@@ -1,9 +1,12 @@
-// Package exports writes a chat to a file that states what it covers and why it goes no further.
+// Package exports writes a chat to files that state what they cover and why they go no further.
 package exports
 
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"sync"
 	"time"
 
 	"wamcp/domain"
@@ -11,107 +14,131 @@ import (
 	"wamcp/domain/archive"
 	"wamcp/domain/history"
 	"wamcp/domain/jobs"
+	"wamcp/media"
 )
-
-// Request is what to export.
-type Request struct {
-	Chat domain.ChatID `json:"chat_id"`
-	// PeriodText is what Period was read from, to be read anew when the export is repeated.
-	PeriodText  string        `json:"period_text,omitempty"`
-	Period      domain.Period `json:"period"`
-	Format      Format        `json:"format"`
-	Backfill    bool          `json:"backfill"`
-	MaxMessages int           `json:"max_messages"`
-	// MaxSeconds bounds the time spent asking the phone. What has come by then is written.
-	MaxSeconds int `json:"max_seconds"`
-}
-
-// Result is a finished export.
-type Result struct {
-	ExportID     domain.ExportID `json:"export_id"`
-	Files        []File          `json:"files"`
-	MessageCount int             `json:"message_count"`
-	Coverage     domain.Coverage `json:"coverage"`
-	// MissingGlyphs are characters that a PDF shows as boxes, for want of a font.
-	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
-}
 
 // The stages of an export.
 const (
 	stageBackfill = "asking_phone"
+	stageFetching = "fetching_media"
 	stageWriting  = "writing"
 )
 
-func export(ctx context.Context, a *account.Account, request Request, report func(jobs.Progress)) (Result, error) {
-	obstacle, err := gather(ctx, a, request, report)
+// task is one attempt at an export.
+type task struct {
+	Request
+	account *account.Account
+	library *media.Library
+	report  func(jobs.Progress)
+
+	folder    folder
+	originals *originals
+	result    Result
+	written   int
+	// decoding keeps all but one full-sized picture out of memory.
+	decoding sync.Mutex
+}
+
+// run writes the export in a draft folder, which gets its real name only when it is whole.
+func (t *task) run(ctx context.Context) (Result, error) {
+	if err := domain.CheckID(t.ExportID); err != nil {
+		return Result{}, err
+	}
+	root := t.account.Profile.Exports()
+	draft, final := filepath.Join(root, draftPrefix+string(t.ExportID)), filepath.Join(root, string(t.ExportID))
+	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(final)); err != nil { // of an attempt that was killed
+		return Result{}, err
+	}
+	defer os.RemoveAll(draft)
+	t.folder, t.result.ExportID = folder(draft), t.ExportID
+
+	obstacle, err := t.gather(ctx)
+	if err == nil {
+		err = t.enrich(ctx)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	if obstacle == domain.Cancelled {
+	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
 		ctx = context.WithoutCancel(ctx) // whoever stopped the asking still gets what there is
 	}
-	view, err := a.View()
+	err = history.Read(ctx, t.account, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle, folder(final)) })
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{ExportID: domain.NewID[domain.ExportID]()}
-	err = history.Read(ctx, a, func(r *archive.Reader, at history.Moment) error {
-		run, err := r.Run(request.Chat, request.Period, request.MaxMessages)
+	if err := os.RemoveAll(t.folder.path(previewFolder)); err != nil {
+		return Result{}, err
+	}
+	return t.result, os.Rename(draft, final)
+}
+
+// bounded is the context of a stage that max_seconds bounds.
+func (t *task) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, time.Duration(t.MaxSeconds)*time.Second)
+}
+
+// enrich gets what was asked for besides the messages. No snapshot is held meanwhile, as it may take long.
+func (t *task) enrich(ctx context.Context) error {
+	if !t.includesMedia() {
+		return nil
+	}
+	var chat domain.Chat
+	var wanted []attached
+	err := t.account.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
+		run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
 		if err != nil {
 			return err
 		}
-		head, err := heading(r, request, run, at, obstacle)
-		if err != nil {
+		if wanted, err = listAttached(r.Stream(run)); err != nil {
 			return err
 		}
-		report(jobs.Progress{Stage: stageWriting, Messages: run.Count})
-		result.MessageCount, result.Coverage = head.MessageCount, head.Coverage
-		return write(ctx, a.Profile, request.Format, document{head, r.Stream(run), view.Language}, &result)
+		chat, err = r.Chat(string(t.Chat))
+		return err
 	})
-	return result, err
-}
-
-// gather has the phone fill what the archive lacks, and returns what stopped it, if anything did.
-func gather(ctx context.Context, a *account.Account, request Request, report func(jobs.Progress)) (domain.StopReason, error) {
-	if !request.Backfill {
-		return "", nil
-	}
-	asking, cancel := context.WithTimeout(ctx, time.Duration(request.MaxSeconds)*time.Second)
-	defer cancel()
-	obstacle, err := history.Backfill(asking, a, history.Request{
-		Chat: request.Chat, Period: request.Period, Enough: request.MaxMessages,
-		Progress: func(messages int, reached time.Time) {
-			report(jobs.Progress{Stage: stageBackfill, Messages: messages, Reached: reached})
-		},
-	})
-	switch {
-	case errors.Is(context.Cause(ctx), jobs.ErrCancelled):
-		return domain.Cancelled, nil
-	case err != nil && ctx.Err() == nil && asking.Err() != nil:
-		return domain.TimeBudget, nil
-	}
-	return obstacle, err
-}
-
-func heading(r *archive.Reader, request Request, run archive.Run, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
-	chat, err := r.Chat(string(request.Chat))
 	if err != nil {
-		return domain.Heading{}, err
+		return err
 	}
-	coverage, err := history.Coverage(r, request.Chat, run.Period, at)
-	switch covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory; {
-	case run.Cut:
-		coverage.Complete, coverage.StopReason = false, domain.LimitReached
-	case obstacle != "" && !covered:
-		coverage.StopReason = obstacle
-	}
-	return domain.Heading{
-		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
-		MessageCount: run.Count, Coverage: coverage, Participants: r.ParticipantsOf(run),
-	}, err
+	fetching, cancel := t.bounded(ctx)
+	defer cancel()
+	t.originals, err = t.fetch(fetching, wanted, slug(chat)+originalsSuffix)
+	return err
 }
 
-// inZone restores the zone that a period loses in a job's record.
-func inZone(p domain.Period, zone *time.Location) domain.Period {
-	return domain.Period{From: p.From.In(zone), To: p.To.In(zone)}
+// write makes every file from one snapshot.
+func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, obstacle domain.StopReason, final folder) error {
+	view, err := t.account.View()
+	if err != nil {
+		return err
+	}
+	run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
+	if err != nil {
+		return err
+	}
+	head, err := heading(r, t.Request, run, at, obstacle)
+	if err != nil {
+		return err
+	}
+	stem := slug(head.Chat) + "_" + head.CapturedAt.Format(time.DateOnly)
+	name := stem + "." + string(t.Format)
+	var extras bundle
+	if t.originals != nil {
+		present, err := listAttached(r.Stream(run))
+		if err != nil {
+			return err
+		}
+		if extras, err = t.originals.settle(t.folder, present, name+".missing.csv"); err != nil {
+			return err
+		}
+		head.Originals = &extras.count
+	}
+	whole := document{head: head, language: view.Language, originals: t.originals, name: stem}
+	volumes, err := binder{t, r, run, whole, extras.pictures}.bind(ctx)
+	if err != nil {
+		return err
+	}
+	if len(volumes) > 1 {
+		t.result.Volumes = len(volumes)
+	}
+	t.result.MessageCount, t.result.Coverage, t.result.Originals = run.Count, head.Coverage, head.Originals
+	return t.folder.seal(name, append(volumes, extras.files...), final, &t.result)
 }

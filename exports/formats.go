@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"iter"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/exports/pdf"
 )
 
 // Format is a kind of file, and its extension.
@@ -21,32 +20,24 @@ type Format string
 const (
 	JSON Format = "json"
 	PDF  Format = "pdf"
+	HTML Format = "html"
+	CSV  Format = "csv"
+	Text Format = "txt"
 )
-
-// document is what every format is written from. Its messages come oldest first.
-type document struct {
-	head     domain.Heading
-	messages iter.Seq2[domain.Message, error]
-	language domain.Language
-}
 
 // writer writes one format.
 type writer struct {
-	write func(ctx context.Context, w io.Writer, doc document, result *Result) error
-	// usual and most are the default and the greatest number of messages.
-	usual, most int
+	write func(ctx context.Context, w io.Writer, doc document) error
+	// volume is the most messages in one file.
+	volume int
 }
 
 var writers = map[Format]writer{
-	JSON: {writeJSON, 1_000_000, 10_000_000},
-	// gofpdf holds a whole document in memory.
-	PDF: {writePDF, 20_000, 100_000},
-}
-
-func writePDF(ctx context.Context, w io.Writer, doc document, result *Result) error {
-	report, err := pdf.Write(ctx, w, doc.head, doc.messages, pdf.Options{Language: doc.language})
-	result.MissingGlyphs = report.MissingGlyphs
-	return err
+	JSON: {writeJSON, math.MaxInt},
+	Text: {writeText, math.MaxInt},
+	CSV:  {writeCSV, 1_000_000}, // a spreadsheet holds 1,048,576 rows
+	HTML: {writeHTML, 10_000},   // a browser lays out the whole page
+	PDF:  {writePDF, 10_000},    // gofpdf holds the whole file in memory
 }
 
 // ChooseFormat returns the format with a name or, given none, the one that a file name suggests, or else JSON.
@@ -57,7 +48,7 @@ func ChooseFormat(name, file string) (Format, error) {
 	}
 	format := cmp.Or(Format(strings.ToLower(name)), suggested)
 	if _, known := writers[format]; !known {
-		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", slices.Sorted(maps.Keys(writers)))
+		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", slices.Sorted(maps.Keys(writers))).WithHint("Leave it out for json.")
 	}
 	return format, nil
 }

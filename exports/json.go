@@ -12,17 +12,19 @@ import (
 // jsonFormat names the layout. Fields may be added under this name, and none changed or removed.
 const jsonFormat = "wamcp.export/1"
 
+// jsonHeading is all that comes before the messages.
+type jsonHeading struct {
+	Format string `json:"format" jsonschema:"enum=wamcp.export/1"`
+	domain.Heading
+}
+
 // writeJSON writes the heading and then a message a line, so that memory stays constant.
-func writeJSON(ctx context.Context, w io.Writer, doc document, _ *Result) error {
+func writeJSON(ctx context.Context, w io.Writer, doc document) error {
 	var chunk bytes.Buffer
 	encoder := json.NewEncoder(&chunk)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(struct {
-		Format string `json:"format"`
-		domain.Heading
-	}{jsonFormat, doc.head})
-	if err != nil {
+	if err := encoder.Encode(jsonHeading{jsonFormat, doc.head}); err != nil {
 		return err
 	}
 	chunk.Truncate(chunk.Len() - len("\n}\n"))
@@ -30,22 +32,18 @@ func writeJSON(ctx context.Context, w io.Writer, doc document, _ *Result) error 
 	encoder.SetIndent("", "")
 
 	separator := "\n    "
-	for message, err := range doc.messages {
-		if err != nil {
-			return err
-		}
+	err := doc.each(ctx, func(e *entry) error {
 		chunk.WriteString(separator)
 		separator = ",\n    "
-		if err := encoder.Encode(&message); err != nil {
+		if err := encoder.Encode(e); err != nil {
 			return err
 		}
 		chunk.Truncate(chunk.Len() - len("\n"))
-		if _, err := chunk.WriteTo(w); err != nil {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+		_, err := chunk.WriteTo(w)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	chunk.WriteString("\n  ]\n}\n")
 	_, err = chunk.WriteTo(w)

@@ -9,15 +9,15 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
-	"wamcp/domain/jobs"
 	"wamcp/exports"
 )
 
 func exportCommand(g *globals) *cobra.Command {
 	var request exports.Request
 	var format, output string
+	var includeMedia bool
 	cmd := &cobra.Command{
-		Use: "export SELECTOR", Short: "Export a chat as JSON or PDF",
+		Use: "export SELECTOR", Short: "Export a chat as JSON, PDF, HTML, CSV or text",
 		Long: "Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
 			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete.",
 		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
@@ -29,22 +29,30 @@ func exportCommand(g *globals) *cobra.Command {
 			return err
 		}),
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			if cmd.Flags().Changed("include-media") {
+				request.IncludeMedia = &includeMedia
+			}
 			a.Connection.Start()
 			report, err := runExport(cmd, a, args[0], request, output)
 			if err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
+			if o := report.Originals; o != nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%d attachments included, %d could not be had\n", o.Included, o.Missing)
+			}
 			return printJSON(cmd.OutOrStdout(), report)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.PeriodText, "period", "", `such as "semana passada"; by default all time`)
-	flags.StringVar(&format, "format", "", "json or pdf; by default as the output's name says, or else json")
+	flags.StringVar(&format, "format", "", "json, pdf, html, csv or txt; by default as the output's name says, or else json")
 	flags.StringVarP(&output, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
 	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
 	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
-	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone (default 300)")
+	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, and again for media (default 300)")
+	flags.BoolVar(&includeMedia, "include-media", false, "bundle the original attachments; the default for html")
+	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, "split the document into volumes of at most this many megabytes")
 	return cmd
 }
 
@@ -54,10 +62,13 @@ func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.
 	if err != nil {
 		return exports.Report{}, err
 	}
-	line := progressLine{out: cmd.ErrOrStderr()}
-	defer line.end()
-	report, err := a.Exports.Wait(cmd.Context(), id, math.MaxInt64/2, func(p jobs.Progress) { line.show(p.String()) })
+	bar := newJobBar(cmd.ErrOrStderr())
+	defer bar.end()
+	report, err := a.Exports.Wait(cmd.Context(), id, math.MaxInt64/2, bar.show)
 	switch {
+	case cmd.Context().Err() != nil:
+		return report, domain.Errorf(domain.Internal, "interrupted").
+			WithHint("Job %s goes on when `wamcp serve` or `wamcp sync` next runs, and its files stay in the profile.", id)
 	case err != nil:
 		return report, err
 	case report.Failure != nil:
@@ -67,10 +78,10 @@ func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.
 	case output == "":
 		return report, nil
 	}
-	copied, err := report.Files[0].CopyTo(output)
+	copied, err := report.CopyTo(output)
 	if err != nil {
 		return report, domain.Errorf(domain.InvalidRequest, "the export cannot be copied: %v", err).WithHint("It is at %s.", report.Files[0].Path)
 	}
-	report.Files[0] = copied
+	report.Result = &copied
 	return report, nil
 }

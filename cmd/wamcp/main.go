@@ -48,7 +48,7 @@ func newRoot(g *globals) *cobra.Command {
 	g.declare(root)
 	root.AddCommand(
 		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
-		callCommand(g), importCommand(g), exportCommand(g), periodCommand(g), configCommand(g), actionsCommand(g),
+		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(), periodCommand(g), configCommand(g), actionsCommand(g),
 		accessCommand(g),
 	)
 	root.AddCommand(setupCommand(g))

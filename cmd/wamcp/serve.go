@@ -35,6 +35,9 @@ func serveCommand(g *globals) *cobra.Command {
 				return err
 			}
 			a.Connection.Start()
+			if !offline { // it would take jobs from a process that can ask the phone
+				a.Jobs.StartWorker(a.Now)
+			}
 			return errors.Join(run(cmd.Context(), a, nil), a.Close())
 		}),
 	}
@@ -68,6 +71,7 @@ func serveSandbox(ctx context.Context, opts account.Options, run face) error {
 	if err != nil {
 		return err
 	}
+	s.Jobs.StartWorker(s.Now)
 	linking, stop := context.WithCancel(ctx)
 	linked := sync.OnceValue(func() error {
 		_, err := s.Link(linking)

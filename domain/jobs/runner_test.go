@@ -115,7 +115,7 @@ func TestOrderlyStopsNeverExhaustAJob(t *testing.T) {
 	}
 	r.Close()
 	worker := process(t, dir, echo)
-	must(0, worker.StartWorker(time.Now))
+	worker.StartWorker(time.Now)
 	until(t, worker, id, func(job Job) bool { return job.Status == Done && string(job.Result) == "7" })
 }
 

@@ -22,7 +22,7 @@ func scheduler(t *testing.T, dir string) *Runner {
 
 // plan schedules a job beside a worker whose clock never gets there, so that tests make the rounds.
 func plan(t *testing.T, r *Runner, every Interval) domain.JobID {
-	must(0, r.StartWorker(func() time.Time { return time.Time{} }))
+	r.StartWorker(func() time.Time { return time.Time{} })
 	original := ended(t, r, must(r.Start(testKind, 0)), Done)
 	return must(r.Plan(original.ID, Timetable{Start: eight, Every: every, Zone: "UTC"}))
 }
@@ -81,7 +81,7 @@ func TestSchedulingNeedsAWorkerAndARepeatableKind(t *testing.T) {
 	dir := t.TempDir()
 	r, worker := scheduler(t, dir), process(t, dir, echo)
 	id := must(r.Start(testKind, 0))
-	must(0, worker.StartWorker(time.Now))
+	worker.StartWorker(time.Now)
 	if _, err := worker.Repeat(id, eight); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("a kind that does not repeat: %v", err)
 	}

@@ -17,10 +17,11 @@ const (
 
 // StartWorker has this process, until Close, resume interrupted jobs and start scheduled ones.
 // Any number of processes may do so at once.
-func (r *Runner) StartWorker(now func() time.Time) error {
+func (r *Runner) StartWorker(now func() time.Time) {
 	presence := profile.NewLock(filepath.Join(r.dir, workerLock))
 	if err := presence.RLock(); err != nil {
-		return err
+		r.log.Error("this process will not run jobs by itself", "error", err)
+		return
 	}
 	r.running.Go(func() {
 		defer presence.Close()
@@ -33,7 +34,6 @@ func (r *Runner) StartWorker(now func() time.Time) error {
 			}
 		}
 	})
-	return nil
 }
 
 func (r *Runner) round(now time.Time) {

@@ -10,7 +10,7 @@ const (
 	textWidth   = bubbleWidth - 2*bubblePadX
 
 	// A bubble up to keepWhole high is never parted; a taller one starts wherever leastPart is left.
-	keepWhole = 200.0
+	keepWhole = 300.0
 	leastPart = 80.0
 )
 
@@ -24,10 +24,10 @@ type bubble struct {
 	paint     paint
 }
 
-func (c *conversation) bubble(m domain.Message, position int) bubble {
+func (c *conversation) bubble(m domain.Message, position int, original Original) bubble {
 	b := bubble{
 		header:    c.header(m, position, c.words.Marks(m)),
-		body:      c.content(m),
+		body:      c.content(m, original),
 		continued: func() row { return c.header(m, position, c.labels.Continued) },
 		paint:     paint{fill: white, stroke: border, line: hairline, radius: 6},
 	}
@@ -44,7 +44,8 @@ func (c *conversation) bubble(m domain.Message, position int) bubble {
 func (b bubble) opening() float64 {
 	_, height := measure(b.body)
 	if height += b.header.height + 2*bubblePadY; height > keepWhole {
-		return leastPart
+		_, top := measure(b.body[:min(2, len(b.body))]) // a picture cannot be parted
+		return max(leastPart, b.header.height+top+2*bubblePadY)
 	}
 	return height
 }

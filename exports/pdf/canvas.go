@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -75,14 +76,27 @@ func (c *canvas) bookmark(title string, level int, y float64) {
 	c.bookmarks = append(c.bookmarks, bookmark{title, level, c.pages(), y})
 }
 
-// file ends the document and returns its bytes.
-func (c *canvas) file() ([]byte, error) {
-	// gofpdf numbers a bookmark's page as if the file had no attachment: each one would need page+1 here.
+// picture draws a JPEG. Equal ones are stored once.
+func (c *canvas) picture(jpeg []byte, b box) {
+	name, options := fmt.Sprintf("%x", sha256.Sum256(jpeg)), gofpdf.ImageOptions{ImageType: "jpg"}
+	c.pdf.RegisterImageOptionsReader(name, options, bytes.NewReader(jpeg))
+	c.pdf.ImageOptions(name, b.x, b.y, b.width, b.height, false, options, 0, "")
+}
+
+// file ends the document, with an attachment unless that is nil, and returns its bytes.
+func (c *canvas) file(name string, attachment []byte) ([]byte, error) {
+	last, shift := c.pages(), 0
+	if attachment != nil {
+		c.pdf.SetAttachments([]gofpdf.Attachment{{Filename: name, Content: attachment}})
+		// gofpdf numbers a bookmark's page as if the file had no attachment, which takes the numbers of one page.
+		c.pdf.AddPage()
+		shift = 1
+	}
 	for _, b := range c.bookmarks {
-		c.pdf.SetPage(b.page)
+		c.pdf.SetPage(b.page + shift)
 		c.pdf.Bookmark(b.title, b.level, b.y)
 	}
-	c.pdf.SetPage(c.pages()) // gofpdf writes pages up to the current one
+	c.pdf.SetPage(last) // gofpdf writes pages up to the current one
 	var file bytes.Buffer
 	if err := c.pdf.Output(&file); err != nil {
 		return nil, fmt.Errorf("writing the PDF: %w", err)

@@ -1,7 +1,8 @@
 package pdf
 
 import (
-	"strings"
+	"bytes"
+	"image/jpeg"
 
 	"wamcp/domain"
 	"wamcp/exports/wording"
@@ -10,9 +11,9 @@ import (
 const insetWidth = textWidth - 2*insetPadding
 
 // content is what a bubble holds below its header.
-func (c *conversation) content(m domain.Message) []row {
+func (c *conversation) content(m domain.Message, original Original) []row {
 	var rows []row
-	for _, part := range [][]row{c.quote(m), c.details(m), c.body(m), c.poll(m.Poll), c.reactions(m.Reactions)} {
+	for _, part := range [][]row{c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.transcript(m), c.poll(m.Poll), c.reactions(m.Reactions)} {
 		if len(part) > 0 {
 			rows = append(append(rows, space(1.5)), part...)
 			rows[len(rows)-1].height++ // not a row of its own, which could end up alone on a page
@@ -50,7 +51,7 @@ func (c *conversation) quote(m domain.Message) []row {
 }
 
 // details is the labelled line for an attachment, or for content that is gone.
-func (c *conversation) details(m domain.Message) []row {
+func (c *conversation) details(m domain.Message, note string) []row {
 	description := c.words.Describe(m)
 	switch {
 	case description == "":
@@ -62,7 +63,30 @@ func (c *conversation) details(m domain.Message) []row {
 	for i := 0; i < len(t.runes) && t.runes[i] != '·'; i++ { // the first part names the kind
 		t.styles[i] = bold
 	}
-	return c.inset(c.textRows(t, detailPen, insetWidth), accent, shade)
+	rows := c.textRows(t, detailPen, insetWidth)
+	if note != "" {
+		rows = append(rows, c.labelRows(note, notePen, insetWidth)...)
+	}
+	return c.inset(rows, accent, shade)
+}
+
+func (c *conversation) picture(encoded []byte) []row {
+	const mostWidth, mostHeight = 260.0, 200.0
+	size, err := jpeg.DecodeConfig(bytes.NewReader(encoded))
+	if err != nil {
+		return nil
+	}
+	scale := min(mostWidth/float64(size.Width), mostHeight/float64(size.Height), 0.75)
+	width, height := scale*float64(size.Width), scale*float64(size.Height)
+	return []row{{width, height + 1, func(x, y, _ float64) { c.canvas.picture(encoded, box{x, y, width, height}) }}}
+}
+
+func (c *conversation) transcript(m domain.Message) []row {
+	if m.Transcript == "" {
+		return nil
+	}
+	rows := c.labelRows(c.labels.Transcript, notePen.with(bold), insetWidth)
+	return c.inset(append(rows, c.textRows(verbatim(m.Transcript), detailPen.with(italic), insetWidth)...), border, shade)
 }
 
 func (c *conversation) poll(poll *domain.Poll) (rows []row) {
@@ -79,12 +103,8 @@ func (c *conversation) poll(poll *domain.Poll) (rows []row) {
 		rows = append(rows, space(3), c.spread(name[0], votes))
 		rows = append(rows, c.lineRows(name[1:], flushLeft)...)
 		rows = append(rows, c.bar(float64(option.Votes)/float64(most)))
-		var voters []string
-		for _, voter := range option.Voters {
-			voters = append(voters, voter.Name)
-		}
-		if len(voters) > 0 {
-			rows = append(rows, c.labelRows(strings.Join(voters, ", "), notePen, textWidth)...)
+		if len(option.Voters) > 0 {
+			rows = append(rows, c.labelRows(wording.Voters(option), notePen, textWidth)...)
 		}
 	}
 	return rows
@@ -100,22 +120,10 @@ func (c *conversation) bar(share float64) row {
 	}}
 }
 
-// reactions lists each emoji once, with those who chose it.
 func (c *conversation) reactions(reactions []domain.Reaction) []row {
 	if len(reactions) == 0 {
 		return nil
 	}
-	var groups []string
-	senders := map[string][]string{}
-	for _, r := range reactions {
-		if senders[r.Emoji] == nil {
-			groups = append(groups, r.Emoji)
-		}
-		senders[r.Emoji] = append(senders[r.Emoji], r.Sender)
-	}
-	for i, emoji := range groups {
-		groups[i] = emoji + " " + strings.Join(senders[emoji], ", ")
-	}
 	rule := row{height: 4, draw: func(x, y, width float64) { c.canvas.rule(x, y+0.5, width) }}
-	return append([]row{rule}, c.labelRows(c.labels.Reactions+": "+wording.Join(groups...), notePen, textWidth)...)
+	return append([]row{rule}, c.labelRows(c.words.Reactions(reactions), notePen, textWidth)...)
 }

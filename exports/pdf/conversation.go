@@ -13,29 +13,17 @@ type conversation struct {
 	*document
 	activity  activity
 	positions map[domain.MessageID]int
-	// phones holds the numbers of those whom a name alone does not identify.
-	phones map[domain.PersonID]string
+	phones    map[domain.PersonID]string
 }
 
 func newConversation(d *document) *conversation {
-	c := &conversation{document: d, positions: map[domain.MessageID]int{}, phones: map[domain.PersonID]string{}}
-	bearers := map[string]int{}
-	for _, p := range d.head.Participants {
-		bearers[p.Name]++
-	}
-	for _, p := range d.head.Participants {
-		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName
-		if p.ID != "" && (!trusted || bearers[p.Name] > 1) {
-			c.phones[p.ID] = p.Phone
-		}
-	}
-	return c
+	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.TellingNumbers(d.head.Participants)}
 }
 
-func (c *conversation) add(m domain.Message) {
-	position := c.activity.total + 1
-	b := c.bubble(m, position)
-	if position == 1 || !sameDay(c.activity.last, m.Time) {
+func (c *conversation) add(m domain.Message, original Original) {
+	position := c.head.FirstNumber() + c.activity.total
+	b := c.bubble(m, position, original)
+	if c.activity.total == 0 || !sameDay(c.activity.last, m.Time) {
 		c.startDay(m.Time, b.opening())
 	}
 	c.place(b)
@@ -65,7 +53,7 @@ func (c *conversation) startDay(day time.Time, following float64) {
 
 func (c *conversation) end() {
 	if total := c.activity.total; total > 0 {
-		c.flow(c.divider(wording.Join(c.labels.End, c.words.Messages(total))))
+		c.flow(c.divider(c.words.Closing(c.head.Volume, total)))
 	}
 	if len(c.setter.missing) > 0 {
 		c.flow(space(6), c.lineRow(c.setter.single(c.labels.MissingGlyphs, notePen, contentWidth), centred))

@@ -22,7 +22,7 @@ func (d *document) cover(seen *activity) {
 	d.flow(space(10), d.verdict(), space(12))
 	d.facts(seen)
 	d.flow(space(6))
-	d.flow(d.labelRows(d.labels.Origin+" "+d.labels.Legend, detailPen, contentWidth)...)
+	d.flow(d.labelRows(d.labels.Origin+" "+d.words.Legend(d.head), detailPen, contentWidth)...)
 	d.flow(space(sectionGap), d.later(chartHeight, func() []row { return d.chart(seen) }))
 	list(d, d.labels.Gaps, d.head.Coverage.Gaps, d.gap)
 	list(d, d.labels.Imports, d.head.Coverage.Imports, d.importedSpan)
@@ -74,6 +74,12 @@ func (d *document) facts(seen *activity) {
 		}
 		return d.fact(d.labels.Messages, contents)
 	}))
+	if head.Volume != nil {
+		d.flow(d.fact(d.labels.Volume, d.words.Volume(*head.Volume))...)
+	}
+	if head.Originals != nil {
+		d.flow(d.fact(d.labels.Originals, d.words.Originals(*head.Originals))...)
+	}
 	d.flow(d.fact(d.labels.Timezone, head.Timezone)...)
 	d.flow(d.fact(d.labels.CapturedAt, d.words.Stamp(head.CapturedAt))...)
 	d.flow(d.fact(d.labels.SyncedAt, d.words.SyncedAt(coverage))...)

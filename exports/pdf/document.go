@@ -87,8 +87,12 @@ func (d *document) finish() {
 		d.canvas.turnTo(p.page)
 		p.draw()
 	}
+	title := d.labels.Title
+	if volume := d.head.Volume; volume != nil {
+		title = fmt.Sprintf("%s, vol. %d", title, volume.Number)
+	}
 	footer := d.setter.single(wording.Join(
-		d.labels.Title, d.labels.CapturedAt+" "+d.words.Moment(d.head.CapturedAt), d.words.Verdict(d.head.Coverage),
+		title, d.labels.CapturedAt+" "+d.words.Moment(d.head.CapturedAt), d.words.Verdict(d.head.Coverage),
 	), notePen, contentWidth)
 	total := d.canvas.pages()
 	for page := 1; page <= total; page++ {

@@ -19,6 +19,19 @@ import (
 type Options struct {
 	// Language is that of the labels. The default is Portuguese.
 	Language domain.Language
+	// Original, if set, tells what the export holds of a message's attachment.
+	Original func(domain.Message) (Original, error)
+	// Twin, if set, is attached to the document under the name TwinName.
+	Twin     []byte
+	TwinName string
+}
+
+// Original is what is shown of an attachment's file.
+type Original struct {
+	// Note says where the file is, or why it is missing.
+	Note string
+	// JPEG is a small copy of a picture, or nil. It must be of our own encoding: gofpdf does not check it.
+	JPEG []byte
 }
 
 // Report tells what was written.
@@ -50,11 +63,18 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		chat.add(m)
+		var original Original
+		if opts.Original != nil {
+			if original, err = opts.Original(m); err != nil {
+				return Report{}, err
+			}
+		}
+		chat.add(m, original)
 	}
 	chat.end()
 	doc.finish()
-	file, err := doc.canvas.file()
+	pages := doc.canvas.pages()
+	file, err := doc.canvas.file(opts.TwinName, opts.Twin)
 	if err != nil {
 		return Report{}, err
 	}
@@ -64,5 +84,5 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	if _, err := w.Write(file); err != nil {
 		return Report{}, err
 	}
-	return Report{Pages: doc.canvas.pages(), MissingGlyphs: doc.setter.missing}, nil
+	return Report{Pages: pages, MissingGlyphs: doc.setter.missing}, nil
 }

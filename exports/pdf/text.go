@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/text/unicode/bidi"
 	"golang.org/x/text/unicode/norm"
+
+	"wamcp/exports/markup"
 )
 
 // text is cleaned characters, each with its style.
@@ -20,6 +22,12 @@ func (t text) slice(from, to int) text { return text{t.runes[from:to], t.styles[
 func verbatim(s string) text {
 	runes := []rune(clean(s))
 	return text{runes, make([]style, len(runes))}
+}
+
+// formatted is s with WhatsApp's markup applied.
+func formatted(s string) text {
+	t := markup.Parse(clean(s))
+	return text{t.Runes, t.Styles}
 }
 
 // label is s on one line. It is for names and other outside text set beside our own words,

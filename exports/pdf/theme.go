@@ -1,5 +1,7 @@
 package pdf
 
+import "wamcp/exports/markup"
+
 // Lengths are in points, from the top left corner of the page.
 const (
 	pageWidth  = 595.28
@@ -30,14 +32,13 @@ const (
 	warnFill colour = "1 .96 .87"
 )
 
-// style is a set of WhatsApp's text effects.
-type style uint8
+type style = markup.Style
 
 const (
-	bold style = 1 << iota
-	italic
-	mono
-	strike
+	bold   = markup.Bold
+	italic = markup.Italic
+	mono   = markup.Mono
+	strike = markup.Strike
 )
 
 // pen is how a text is set.

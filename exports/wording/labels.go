@@ -7,10 +7,11 @@ type Labels struct {
 	StopReason, SyncedAt, SpeaksFor, Gaps, Imports string
 	Participants, NoNumber, Reactions, Continued   string
 	PerHour, PerDay, PerMonth, PerYear, Peak       string
+	Volume, Originals                              string
 	// Origin says how the copy was made.
 	Origin string
-	// Legend says how to read a layout of bubbles whose attachments are only described.
-	Legend string
+	// Transcript heads what a machine made of an attachment.
+	Transcript string
 	// MissingGlyphs explains the boxes that stand for characters without a font.
 	MissingGlyphs string
 	// Empty stands in for the messages of an export that has none.
@@ -50,9 +51,9 @@ func (w Words) Labels() Labels {
 		Origin: pick(
 			"Este documento é uma cópia feita pelo wamcp, um aparelho conectado não oficial, e não foi emitido nem autenticado pelo WhatsApp.",
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
-		Legend: pick(
-			"As mensagens do titular da conta ficam à direita. Fotos, áudios e outros anexos são apenas descritos.",
-			"The account owner's messages are on the right. Photos, audio and other attachments are only described."),
+		Volume:     pick("Este volume", "This volume"),
+		Originals:  pick("Anexos", "Attachments"),
+		Transcript: pick("Transcrição feita por máquina; pode conter erros", "Machine-made transcript; it may hold errors"),
 		MissingGlyphs: pick(
 			"Alguns caracteres aparecem como retângulos, por falta de fonte que os desenhe.",
 			"Some characters show as boxes, for lack of a font that draws them."),

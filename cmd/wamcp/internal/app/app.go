@@ -33,8 +33,9 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 		return nil, err
 	}
 	runner := jobs.NewRunner(p.Jobs(), a.Log)
+	library := media.NewLibrary(a)
 	return &App{
-		Account: a, Ledger: actions.NewLedger(a), Jobs: runner, Exports: exports.NewService(a, runner), Media: media.NewLibrary(a),
+		Account: a, Ledger: actions.NewLedger(a), Jobs: runner, Exports: exports.NewService(a, runner, library), Media: library,
 		afterClose: func() error { return nil },
 	}, nil
 }

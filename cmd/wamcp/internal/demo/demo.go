@@ -99,11 +99,11 @@ func (d *demo) export(folder string) error {
 		if report.Result == nil {
 			return fmt.Errorf("the export is %s: %v", report.Status, report.Failure)
 		}
-		file, err := report.Files[0].CopyTo(folder)
+		copied, err := report.CopyTo(folder)
 		if err != nil {
 			return err
 		}
-		d.say("   %d messages; %s.\n   %s", report.MessageCount, report.Coverage, file.Path)
+		d.say("   %d messages; %s.\n   %s", report.MessageCount, report.Coverage, copied.Files[0].Path)
 	}
 	return nil
 }

@@ -13,17 +13,19 @@ import (
 var getChatTool = define(spec{
 	name: "whatsapp_get_chat", title: "Export a chat",
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-	description: "Exports a chat to a JSON or PDF file that states its coverage, first asking the user's phone for older messages. " +
-		"Returns the file's path, not the messages. If status is running, wait with whatsapp_jobs.",
+	description: "Exports a chat to a file that states its coverage, with a SHA-256 manifest, first asking the user's phone for older messages. " +
+		"Returns paths, the document's first, not the messages. If status is running, wait with whatsapp_jobs.",
 }, getChat)
 
 type getChatRequest struct {
 	chatRef
 	periodField
-	Format      exports.Format `json:"format,omitempty" jsonschema:"enum=json,enum=pdf,default=json"`
-	Backfill    bool           `json:"backfill,omitempty" jsonschema:"default=true" jsonschema_description:"Ask the phone for what the archive lacks; default true"`
-	MaxMessages int            `json:"max_messages,omitempty" jsonschema:"minimum=1" jsonschema_description:"The newest are kept. Default 1000000, for pdf 20000"`
-	MaxSeconds  int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone; default 300"`
+	Format       exports.Format `json:"format,omitempty" jsonschema:"enum=json,enum=pdf,enum=html,enum=csv,enum=txt,default=json"`
+	Backfill     bool           `json:"backfill,omitempty" jsonschema:"default=true" jsonschema_description:"Ask the phone for what the archive lacks; default true"`
+	MaxMessages  int            `json:"max_messages,omitempty" jsonschema:"minimum=1" jsonschema_description:"The newest are kept. Default 1000000"`
+	MaxSeconds   int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone, and again for media; default 300"`
+	IncludeMedia *bool          `json:"include_media,omitempty" jsonschema_description:"Bundle the original files; a pdf then shows photos, and html plays audio. Default true only for html"`
+	MaxPartMB    float64        `json:"max_part_mb,omitempty" jsonschema_description:"Split the document into volumes of at most this size"`
 }
 
 func getChat(ctx context.Context, c call, request getChatRequest) (exports.Report, error) {
@@ -33,6 +35,7 @@ func getChat(ctx context.Context, c call, request getChatRequest) (exports.Repor
 	}
 	id, err := c.Exports.Start(ctx, selector, exports.Request{
 		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
+		IncludeMedia: request.IncludeMedia, MaxPartMB: request.MaxPartMB,
 	})
 	if err != nil {
 		return exports.Report{}, err

@@ -12,6 +12,7 @@ import (
 	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/archive"
+	"wamcp/domain/jobs"
 	"wamcp/exports"
 )
 
@@ -19,13 +20,15 @@ var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports and sends",
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
-		"wait waits up to 25 s for it to end; cancel stops an export or withdraws an unconfirmed send; repeat runs an export again. It never sends.",
+		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. It never sends.",
 }, jobsOp)
 
 type jobsRequest struct {
 	Op       string          `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat" jsonschema_description:"Default list, or get when an ID is given"`
 	JobID    domain.JobID    `json:"job_id,omitempty"`
 	ActionID domain.ActionID `json:"action_id,omitempty"`
+	At       string          `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
+	Every    jobs.Interval   `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
 	paging
 }
 
@@ -47,25 +50,32 @@ type jobList struct {
 
 func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
 	switch named := request.JobID != "" || request.ActionID != ""; {
+	case request.Op != "repeat" && (request.At != "" || request.Every != ""):
+		err = domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
 	case !named && cmp.Or(request.Op, "list") == "list":
 		result.value, err = listJobs(ctx, c, request.paging)
 	case !named, request.JobID != "" && request.ActionID != "":
 		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
 	case request.JobID != "":
-		result.value, err = onExport(ctx, c, request.Op, request.JobID)
+		result.value, err = onExport(ctx, c, request)
 	default:
 		result.value, err = onAction(ctx, c, request.Op, request.ActionID)
 	}
 	return result, err
 }
 
-func onExport(ctx context.Context, c call, op string, id domain.JobID) (report exports.Report, err error) {
-	switch op {
+func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report, error) {
+	id := request.JobID
+	report, err := c.Exports.Peek(ctx, id) // it refuses a chat outside read_allow
+	if err != nil {
+		return report, err
+	}
+	switch request.Op {
 	case "wait":
 	case "cancel":
 		err = c.Jobs.Cancel(id)
 	case "repeat":
-		id, err = c.Exports.Repeat(ctx, id)
+		id, err = c.Exports.Repeat(id, request.At, request.Every)
 	default:
 		return c.Exports.Wait(ctx, id, 0, nil)
 	}

@@ -80,6 +80,7 @@ func (b *Box) Server(version string) *mcp.Server {
 		})
 	}
 	addPrompts(server)
+	b.addResources(server)
 	return server
 }
 

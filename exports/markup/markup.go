@@ -1,43 +1,66 @@
-package pdf
+// Package markup reads the signs with which people style WhatsApp messages.
+package markup
 
 import (
 	"slices"
 	"unicode"
 )
 
+// Style is a set of text effects.
+type Style uint8
+
+// The effects.
+const (
+	Bold Style = 1 << iota
+	Italic
+	Mono
+	Strike
+)
+
+const (
+	emojiSelector = '\uFE0F'
+	keycap        = '\u20E3'
+)
+
+// Text is characters, each with its style.
+type Text struct {
+	Runes  []rune
+	Styles []Style
+}
+
 // marker is what a sender types on both sides of a styled passage.
 type marker struct {
 	sign      []rune
-	style     style
+	style     Style
 	multiline bool
 }
 
 var markers = [...]marker{
-	{[]rune("```"), mono, true},
-	{[]rune("`"), mono, false},
-	{[]rune("*"), bold, false},
-	{[]rune("_"), italic, false},
-	{[]rune("~"), strike, false},
+	{[]rune("```"), Mono, true},
+	{[]rune("`"), Mono, false},
+	{[]rune("*"), Bold, false},
+	{[]rune("_"), Italic, false},
+	{[]rune("~"), Strike, false},
 }
 
-// formatted applies WhatsApp's markup to a message. A sign in any doubt stays as it was typed,
+// Parse applies WhatsApp's markup to a message. A sign in any doubt stays as it was typed,
 // so that links, sums and masked numbers such as ***.456.789-** lose nothing.
-func formatted(s string) text {
-	runes := []rune(clean(s))
-	out := text{make([]rune, 0, len(runes)), make([]style, 0, len(runes))}
+func Parse(s string) Text {
+	runes := []rune(s)
+	out := Text{make([]rune, 0, len(runes)), make([]Style, 0, len(runes))}
 	out.appendMarkup(runes, 0)
 	return out
 }
 
-func (t *text) append(runes []rune, s style) {
-	t.runes = append(t.runes, runes...)
+func (t *Text) append(runes []rune, s Style) {
+	t.Runes = append(t.Runes, runes...)
 	for range runes {
-		t.styles = append(t.styles, s)
+		t.Styles = append(t.Styles, s)
 	}
 }
 
-func (t *text) appendMarkup(runes []rune, outer style) {
-	if outer&mono != 0 {
+func (t *Text) appendMarkup(runes []rune, outer Style) {
+	if outer&Mono != 0 {
 		t.append(runes, outer)
 		return
 	}

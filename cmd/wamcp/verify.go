@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/exports"
+)
+
+func verifyCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "verify PATH", Short: "Check an export against its hashes", Args: cobra.ExactArgs(1),
+		Long: "Checks every file of an export against its manifest, and fails if one is changed, missing or added.\n" +
+			"PATH is one of its files, its folder or its .sha256 manifest. No profile is needed.",
+		RunE: does(func(cmd *cobra.Command, args []string) error {
+			verdicts, err := exports.Verify(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			intact := !slices.ContainsFunc(verdicts, func(v exports.Verdict) bool { return !v.Intact() })
+			if asJSON {
+				err = printJSON(cmd.OutOrStdout(), struct {
+					OK      bool              `json:"ok"`
+					Exports []exports.Verdict `json:"exports"`
+				}{intact, verdicts})
+			} else {
+				printVerdicts(cmd.OutOrStdout(), verdicts)
+			}
+			if err == nil && !intact {
+				return errReported
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func printVerdicts(w io.Writer, verdicts []exports.Verdict) {
+	for _, v := range verdicts {
+		for _, name := range v.Changed {
+			fmt.Fprintln(w, "CHANGED", printable(name))
+		}
+		for _, name := range v.Missing {
+			fmt.Fprintln(w, "MISSING", printable(name))
+		}
+		for _, name := range v.Added {
+			fmt.Fprintln(w, "ADDED", printable(name))
+		}
+		fmt.Fprintf(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s\n",
+			v.Files-len(v.Changed)-len(v.Missing), v.Files, printable(v.Manifest), v.SHA256)
+	}
+}

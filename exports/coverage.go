@@ -1,0 +1,57 @@
+package exports
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/history"
+	"wamcp/domain/jobs"
+)
+
+// gather has the phone fill what the archive lacks, and returns what stopped it, if anything did.
+func (t *task) gather(ctx context.Context) (domain.StopReason, error) {
+	if !t.Backfill {
+		return "", nil
+	}
+	asking, cancel := t.bounded(ctx)
+	defer cancel()
+	obstacle, err := history.Backfill(asking, t.account, history.Request{
+		Chat: t.Chat, Period: t.Period, Enough: t.MaxMessages,
+		Progress: func(messages int, reached time.Time) {
+			t.report(jobs.Progress{Stage: stageBackfill, Messages: messages, Reached: reached})
+		},
+	})
+	switch {
+	case errors.Is(context.Cause(ctx), jobs.ErrCancelled):
+		return domain.Cancelled, nil
+	case err != nil && ctx.Err() == nil && asking.Err() != nil:
+		return domain.TimeBudget, nil
+	}
+	return obstacle, err
+}
+
+func heading(r *archive.Reader, request Request, run archive.Run, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
+	chat, err := r.Chat(string(request.Chat))
+	if err != nil {
+		return domain.Heading{}, err
+	}
+	coverage, err := history.Coverage(r, request.Chat, run.Period, at)
+	switch covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory; {
+	case run.Cut:
+		coverage.Complete, coverage.StopReason = false, domain.LimitReached
+	case obstacle != "" && !covered:
+		coverage.StopReason = obstacle
+	}
+	return domain.Heading{
+		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
+		MessageCount: run.Count, Coverage: coverage, Participants: r.ParticipantsOf(run),
+	}, err
+}
+
+// inZone restores the zone that a period loses in a job's record.
+func inZone(p domain.Period, zone *time.Location) domain.Period {
+	return domain.Period{From: p.From.In(zone), To: p.To.In(zone)}
+}

@@ -1,0 +1,57 @@
+package exports
+
+import (
+	"context"
+	"iter"
+
+	"wamcp/domain"
+	"wamcp/exports/wording"
+)
+
+// document is what every format is written from.
+type document struct {
+	head     domain.Heading
+	language domain.Language
+	// messages come oldest first, and may be read more than once.
+	messages iter.Seq2[domain.Message, error]
+	// originals is nil unless the attachments come along.
+	originals *originals
+	// name is that of the file, without its extension.
+	name string
+	// lacks is told of the characters that a format could not draw.
+	lacks func(glyphs []string)
+}
+
+// entry is a message with what an export adds to it.
+type entry struct {
+	// Number counts from 1, through all volumes.
+	Number int `json:"number"`
+	domain.Message
+	TranscriptBy string         `json:"transcript_by,omitempty" jsonschema:"enum=machine" jsonschema_description:"Present with every transcript, which may hold errors"`
+	File         string         `json:"file,omitempty" jsonschema_description:"The attachment's path, from the document's folder"`
+	FileMissing  domain.Absence `json:"file_missing,omitempty" jsonschema_description:"Why an export with attachments lacks this one"`
+}
+
+func (d document) words() wording.Words { return wording.In(d.language) }
+
+// each visits the messages until one fails or ctx ends. The entry is valid only during the visit.
+func (d document) each(ctx context.Context, visit func(*entry) error) error {
+	e := entry{Number: d.head.FirstNumber() - 1}
+	for m, err := range d.messages {
+		if err != nil {
+			return err
+		}
+		original := d.originals.of(m.ID)
+		e = entry{Number: e.Number + 1, Message: m, File: original.Path, FileMissing: original.absence}
+		if m.Transcript != "" {
+			e.TranscriptBy = "machine"
+		}
+		if err := visit(&e); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

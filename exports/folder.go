@@ -1,0 +1,83 @@
+package exports
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+// File is one file of an export.
+type File struct {
+	Path   string `json:"path"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// folder is where an export's files go. They are named from it, with forward slashes.
+type folder string
+
+// draftPrefix starts the name of a folder that is being written. It loses it once it is whole.
+const draftPrefix = ".draft-"
+
+func (f folder) path(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
+
+// create writes a file, whole or not at all. The result's Path is name.
+func (f folder) create(name string, write func(io.Writer) error) (File, error) {
+	path, hash := f.path(name), sha256.New()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return File{}, err
+	}
+	err := profile.WriteFile(path, func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(io.MultiWriter(w, hash), 1<<16)
+		return errors.Join(write(buffered), buffered.Flush())
+	})
+	if err != nil {
+		return File{}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return File{}, err
+	}
+	return File{Path: name, Bytes: info.Size(), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
+}
+
+// copy copies a file in, unless it lacks the hash that it should have.
+func (f folder) copy(name, source, sum string) (File, error) {
+	return f.create(name, func(w io.Writer) error { return copyChecked(w, source, sum) })
+}
+
+func copyChecked(w io.Writer, source, sum string) error {
+	found, err := hashFile(source, w)
+	if err == nil && found != sum {
+		err = domain.Errorf(domain.Internal, "%s has changed since it was written", source).WithHint("Export the chat again.")
+	}
+	return err
+}
+
+// hashFile copies the file at path to w, and returns its SHA-256.
+func hashFile(path string, w io.Writer) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(io.MultiWriter(w, hash), file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// slug is made of plain letters and digits, whatever the chat is called.
+func slug(chat domain.Chat) string {
+	words := strings.FieldsFunc(domain.Fold(chat.Name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := cmp.Or(strings.Join(words, "-"), "chat")
+	return name[:min(len(name), 60)]
+}

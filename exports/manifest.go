@@ -1,0 +1,73 @@
+package exports
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"wamcp/domain"
+)
+
+// manifestExtension ends the name of a manifest, which has the layout of sha256sum's output.
+const manifestExtension = ".sha256"
+
+// listedFiles is how many files a result names besides its manifest.
+const listedFiles = 40
+
+// seal writes the manifest of files under a document's name, and lists them in result as they will be in final.
+func (f folder) seal(name string, files []File, final folder, result *Result) error {
+	manifest, err := f.create(name+manifestExtension, func(w io.Writer) error {
+		for _, file := range files {
+			if _, err := fmt.Fprintf(w, "%s  %s\n", file.SHA256, file.Path); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	listed := min(len(files), listedFiles)
+	result.Files, result.MoreFiles = append(files[:listed:listed], manifest), len(files)-listed
+	for i, file := range result.Files {
+		result.Files[i].Path = final.path(file.Path)
+	}
+	return err
+}
+
+// Manifest is the file that lists all the others with their hashes.
+func (r Result) Manifest() File { return r.Files[len(r.Files)-1] }
+
+// readManifest returns the files listed, without their sizes. None is outside the manifest's folder.
+func readManifest(path string) (files []File, err error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	refuse := func(format string, args ...any) error {
+		return domain.Errorf(domain.InvalidRequest, "%s is not an export's manifest: %s", path, fmt.Sprintf(format, args...)).
+			WithHint("Get the %s file again from whoever made the export.", manifestExtension)
+	}
+	entry, lines := regexp.MustCompile(`^([0-9a-fA-F]{64}) [ *](.+)$`), bufio.NewScanner(source)
+	for n := 1; lines.Scan(); n++ {
+		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
+		switch parts := entry.FindStringSubmatch(line); {
+		case strings.TrimSpace(line) == "":
+		case parts == nil:
+			return nil, refuse("line %d is not a hash and a name", n)
+		case !filepath.IsLocal(filepath.FromSlash(parts[2])):
+			return nil, refuse("line %d names a file outside its folder", n)
+		default:
+			files = append(files, File{Path: parts[2], SHA256: strings.ToLower(parts[1])})
+		}
+	}
+	switch {
+	case lines.Err() != nil:
+		return nil, refuse("%v", lines.Err())
+	case len(files) == 0:
+		return nil, refuse("it lists no file")
+	}
+	return files, nil
+}

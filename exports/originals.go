@@ -1,0 +1,138 @@
+package exports
+
+import (
+	"context"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+)
+
+const (
+	// originalsSuffix ends the name of the folder of attachments.
+	originalsSuffix = "_media"
+	// previewFolder holds shrunken pictures until the PDF is written.
+	previewFolder = ".previews"
+	previewSide   = 720
+	downloads     = 4
+)
+
+// original is an attachment in an export, or the reason for its absence.
+type original struct {
+	File
+	mime, preview string
+	absence       domain.Absence
+	detail        string
+}
+
+// originals are the attachments of an export.
+type originals struct {
+	byMessage map[domain.MessageID]original
+}
+
+func (o *originals) of(id domain.MessageID) original {
+	if o == nil {
+		return original{}
+	}
+	return o.byMessage[id]
+}
+
+// attached is a message that has, or had to have, a file.
+type attached struct {
+	id   domain.MessageID
+	time time.Time
+	kind domain.MessageType
+	// place is the number of messages before it.
+	place int
+	// hopeless is set if there is no use in asking for the file.
+	hopeless domain.Absence
+}
+
+func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, err error) {
+	place := 0
+	for m, err := range messages {
+		if err != nil {
+			return nil, err
+		}
+		a := attached{id: m.ID, time: m.Time, kind: m.Type, place: place}
+		switch place++; {
+		case m.ViewOnce:
+			a.hopeless = domain.AbsentViewOnce
+		case m.Media == nil:
+			continue
+		case m.Media.Omitted:
+			a.hopeless = domain.AbsentNotImported
+		}
+		all = append(all, a)
+	}
+	return all, nil
+}
+
+// fetch copies attachments into the folder dir, newest first, for as long as ctx lasts.
+// It fails only if the export itself cannot be written.
+func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (*originals, error) {
+	o := &originals{map[domain.MessageID]original{}}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(downloads)
+	var mu sync.Mutex
+	t.report(jobs.Progress{Stage: stageFetching, Total: len(wanted)})
+	for _, a := range slices.Backward(wanted) {
+		group.Go(func() error {
+			got, err := t.fetchOne(ctx, a, dir)
+			mu.Lock()
+			defer mu.Unlock()
+			o.byMessage[a.id] = got
+			t.report(jobs.Progress{Stage: stageFetching, Messages: len(o.byMessage), Total: len(wanted)})
+			return err
+		})
+	}
+	return o, group.Wait()
+}
+
+func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got original, err error) {
+	if a.hopeless != "" {
+		return original{absence: a.hopeless}, nil
+	}
+	file, err := t.library.Get(ctx, a.id)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return original{absence: domain.AbsentNotFetched}, nil
+	default:
+		return original{absence: absenceFor(err), detail: domain.AsError(err).Message}, nil
+	}
+	name := dir + "/" + a.time.Format(time.DateOnly) + "_" + string(a.id) + filepath.Ext(file.Path)
+	if got.File, err = t.folder.copy(name, file.Path, file.SHA256); err != nil {
+		return got, err
+	}
+	if got.mime = file.Mime; t.Format != PDF || !strings.HasPrefix(file.Mime, "image/") {
+		return got, nil
+	}
+	t.decoding.Lock()
+	defer t.decoding.Unlock()
+	if picture, unreadable := file.Picture(previewSide); unreadable == nil { // otherwise the PDF only names the file
+		got.preview = t.folder.path(previewFolder + "/" + string(a.id))
+		if err = os.MkdirAll(filepath.Dir(got.preview), 0o700); err == nil {
+			err = os.WriteFile(got.preview, picture, 0o600)
+		}
+	}
+	return got, err
+}
+
+func absenceFor(err error) domain.Absence {
+	switch domain.AsError(err).Code {
+	case domain.Offline, domain.NotLinked:
+		return domain.AbsentOffline
+	case domain.TooLarge:
+		return domain.AbsentTooLarge
+	}
+	return domain.AbsentUnavailable
+}

@@ -1,0 +1,73 @@
+package exports
+
+import (
+	"cmp"
+
+	"wamcp/domain"
+)
+
+// The bounds of a request.
+const (
+	defaultMessages = 1_000_000
+	maxMessages     = 10_000_000
+	defaultSeconds  = 300
+	maxSeconds      = 86_400
+	leastPartMB     = 0.01
+	maxPartMB       = 100_000
+)
+
+// Request is what to export.
+type Request struct {
+	// ExportID is chosen when the job starts, so that every attempt at it has the same folder.
+	ExportID domain.ExportID `json:"export_id"`
+	Chat     domain.ChatID   `json:"chat_id"`
+	// PeriodText is what Period was read from, to be read anew when the export is repeated.
+	PeriodText string        `json:"period_text,omitempty"`
+	Period     domain.Period `json:"period"`
+	Format     Format        `json:"format"`
+	Backfill   bool          `json:"backfill"`
+	// IncludeMedia is by default true for HTML alone.
+	IncludeMedia *bool `json:"include_media,omitempty"`
+	MaxMessages  int   `json:"max_messages"`
+	// MaxSeconds bounds each stage before writing. What has come by then is written.
+	MaxSeconds int `json:"max_seconds"`
+	// MaxPartMB, if set, bounds the size of each document, in millions of bytes.
+	MaxPartMB float64 `json:"max_part_mb,omitempty"`
+}
+
+func (r Request) includesMedia() bool {
+	if r.IncludeMedia == nil {
+		return r.Format == HTML
+	}
+	return *r.IncludeMedia
+}
+
+// complete gives zero bounds their defaults, and refuses those that are out of range.
+func (r *Request) complete() (err error) {
+	r.MaxMessages, r.MaxSeconds = cmp.Or(r.MaxMessages, defaultMessages), cmp.Or(r.MaxSeconds, defaultSeconds)
+	switch partFits := r.MaxPartMB == 0 || r.MaxPartMB >= leastPartMB && r.MaxPartMB <= maxPartMB; {
+	case r.MaxMessages > maxMessages:
+		return domain.Errorf(domain.TooLarge, "an export holds at most %d messages", maxMessages).WithHint("Lower max_messages, or export period by period.")
+	case r.MaxSeconds > maxSeconds:
+		return domain.Errorf(domain.InvalidRequest, "max_seconds is at most %d", maxSeconds).WithHint("Lower it; a later export goes on from where this one stops.")
+	case !partFits:
+		return domain.Errorf(domain.InvalidRequest, "max_part_mb must be from %g to %d", leastPartMB, maxPartMB).WithHint("Leave it out for no limit.")
+	}
+	r.Format, err = ChooseFormat(string(r.Format), "")
+	return err
+}
+
+// Result is a finished export.
+type Result struct {
+	ExportID domain.ExportID `json:"export_id"`
+	// Files has the document or its volumes first, and the manifest last.
+	Files []File `json:"files"`
+	// MoreFiles counts the files that only the manifest lists.
+	MoreFiles    int               `json:"more_files,omitempty"`
+	Volumes      int               `json:"volumes,omitempty"`
+	MessageCount int               `json:"message_count"`
+	Coverage     domain.Coverage   `json:"coverage"`
+	Originals    *domain.Originals `json:"originals,omitempty"`
+	// MissingGlyphs are characters that a PDF shows as boxes, for want of a font.
+	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
+}

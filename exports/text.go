@@ -1,0 +1,101 @@
+package exports
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"wamcp/exports/wording"
+)
+
+// The margins of lines that do not start a message. Every line but a message's first has one,
+// so nothing that was typed can pose as another message, or as a note of ours.
+const (
+	summaryMargin = "# "
+	textMargin    = "  | "
+	noteMargin    = "  * "
+)
+
+// writeText follows the layout of the phone's "Export chat".
+func writeText(ctx context.Context, w io.Writer, doc document) error {
+	words, numbers := doc.words(), wording.TellingNumbers(doc.head.Participants)
+	labels := words.Labels()
+	if _, err := io.WriteString(w, summaryMargin+strings.Join(summary(doc), "\n"+summaryMargin)+"\n"); err != nil {
+		return err
+	}
+	err := doc.each(ctx, func(e *entry) error {
+		sender := cmp.Or(e.Sender, labels.Unnamed)
+		if number := numbers[e.SenderID]; number != "" {
+			sender += " (" + number + ")"
+		}
+		text, notes := e.Text, notesOn(e, words)
+		if description := words.Describe(e.Message); text == "" && description != "" {
+			text, notes = "<"+oneLine(description)+">", notes[1:]
+		}
+		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(text)
+		for _, note := range notes {
+			line += "\n" + noteMargin + note
+		}
+		if e.Transcript != "" {
+			line += "\n" + noteMargin + labels.Transcript + ": " + oneLine(e.Transcript)
+		}
+		_, err := io.WriteString(w, line+"\n")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, summaryMargin+words.Closing(doc.head.Volume, doc.head.MessageCount)+"\n")
+	return err
+}
+
+// summary is a document's heading as lines.
+func summary(doc document) []string {
+	words, coverage := doc.words(), doc.head.Coverage
+	lines := []string{words.Labels().Title + ": " + oneLine(doc.head.Chat.Name), words.Verdict(coverage) + ". " + words.Coverage(coverage)}
+	for _, fact := range words.Facts(doc.head) {
+		for _, value := range fact.Values {
+			lines = append(lines, fact.Name+": "+oneLine(value))
+		}
+	}
+	return append(lines, words.Labels().Origin)
+}
+
+// notesOn says, a line each, all that a message has besides its text and transcript. Its description comes first.
+func notesOn(e *entry, words wording.Words) []string {
+	notes := []string{words.Describe(e.Message), words.Original(e.File, e.FileMissing), words.Marks(e.Message)}
+	if quote := e.Quote; quote != nil {
+		if notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text); quote.Unverified {
+			notes = append(notes, words.Unverified())
+		}
+	}
+	if e.Poll != nil {
+		for _, option := range e.Poll.Options {
+			notes = append(notes, wording.Join(words.Votes(option.Votes)+": "+option.Name, wording.Voters(option)))
+		}
+	}
+	notes = slices.DeleteFunc(append(notes, words.Reactions(e.Reactions)), func(note string) bool { return note == "" })
+	for i, note := range notes {
+		notes[i] = oneLine(note)
+	}
+	return notes
+}
+
+// plain turns every kind of line break into \n, and drops the controls that could redraw or reorder a line.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r):
+			return '\n'
+		case r != '\t' && unicode.IsControl(r), r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func oneLine(text string) string  { return strings.ReplaceAll(plain(text), "\n", " ") }
+func indented(text string) string { return strings.ReplaceAll(plain(text), "\n", "\n"+textMargin) }

@@ -1,0 +1,114 @@
+package exports
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+)
+
+// Verdict is how the files of one export compare with its manifest.
+type Verdict struct {
+	Manifest string `json:"manifest"`
+	// SHA256 is the manifest's own, to be compared with the one noted when the export was made.
+	SHA256  string   `json:"sha256"`
+	Files   int      `json:"files"`
+	Changed []string `json:"changed"`
+	Missing []string `json:"missing"`
+	// Added are files that stand among the export's, and that no manifest lists.
+	Added []string `json:"added"`
+}
+
+// Intact reports whether every file is as it was written, and no other has joined them.
+func (v Verdict) Intact() bool { return len(v.Changed)+len(v.Missing)+len(v.Added) == 0 }
+
+// Verify checks the whole of each export that path belongs to: path is a manifest, a file that
+// one lists, or a folder that holds some. It needs no profile.
+func Verify(ctx context.Context, path string) (verdicts []Verdict, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	manifests, err := manifestsOf(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || err == nil && len(manifests) == 0:
+		return nil, domain.Errorf(domain.NotFound, "no manifest was found for %s", path).
+			WithHint("An export's files must keep their names, and stay beside its %s file.", manifestExtension)
+	case err != nil:
+		return nil, err
+	}
+	for i, manifest := range manifests {
+		verdict, err := check(ctx, manifest, i == 0 && filepath.Dir(manifest) == path)
+		if err != nil {
+			return nil, err
+		}
+		verdicts = append(verdicts, verdict)
+	}
+	return verdicts, nil
+}
+
+func manifestsOf(path string) (found []string, err error) {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return manifestsIn(path)
+	case strings.HasSuffix(path, manifestExtension):
+		return []string{path}, err
+	}
+	if _, err := os.Stat(path + manifestExtension); err == nil {
+		return []string{path + manifestExtension}, nil
+	}
+	dir := filepath.Dir(path)
+	if strings.HasSuffix(dir, originalsSuffix) {
+		dir = filepath.Dir(dir)
+	}
+	candidates, err := manifestsIn(dir)
+	return slices.DeleteFunc(candidates, func(manifest string) bool {
+		files, _ := readManifest(manifest) // one that cannot be read vouches for nothing
+		return !slices.ContainsFunc(files, func(f File) bool { return folder(dir).path(f.Path) == path })
+	}), err
+}
+
+func manifestsIn(dir string) (found []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); entry.Type().IsRegular() && strings.HasSuffix(name, manifestExtension) && !isLitter(name) {
+			found = append(found, filepath.Join(dir, name))
+		}
+	}
+	return found, err
+}
+
+// check looks for added files in all of the manifest's folder only if wholeFolder.
+func check(ctx context.Context, manifest string, wholeFolder bool) (Verdict, error) {
+	files, err := readManifest(manifest)
+	if err != nil {
+		return Verdict{}, err
+	}
+	v := Verdict{Manifest: manifest, Files: len(files), Changed: []string{}, Missing: []string{}}
+	for _, file := range files {
+		path, sum := folder(filepath.Dir(manifest)).path(file.Path), ""
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			sum, err = hashFile(path, io.Discard)
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			v.Missing = append(v.Missing, file.Path)
+		case err != nil || ctx.Err() != nil:
+			return v, errors.Join(err, ctx.Err())
+		case sum != file.SHA256:
+			v.Changed = append(v.Changed, file.Path)
+		}
+	}
+	if v.Added, err = addedFiles(filepath.Dir(manifest), files, wholeFolder); err != nil {
+		return v, err
+	}
+	v.SHA256, err = hashFile(manifest, io.Discard)
+	return v, err
+}

@@ -1,0 +1,104 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+
+	"wamcp/domain"
+)
+
+// Fact is something that an export states about itself, with a value for each line.
+type Fact struct {
+	Name   string
+	Values []string
+}
+
+// Facts is all that a heading says, but for the chat's name and the verdict.
+func (w Words) Facts(head domain.Heading) (facts []Fact) {
+	labels, coverage := w.Labels(), head.Coverage
+	add := func(name string, values ...string) {
+		if n := len(facts); n > 0 && facts[n-1].Name == name {
+			facts[n-1].Values = append(facts[n-1].Values, values...)
+		} else {
+			facts = append(facts, Fact{name, values})
+		}
+	}
+	add(labels.StopReason, Join(string(coverage.StopReason), w.StopReason(coverage.StopReason)))
+	for _, gap := range coverage.Gaps {
+		add(labels.Gaps, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
+	}
+	add(labels.Chat, w.Chat(head.Chat))
+	if add(labels.Period, w.Period(head.Period)); head.Period.To.After(head.CapturedAt) {
+		add(labels.Period, labels.EndsAfterCapture)
+	}
+	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
+		add(labels.SpeaksFor, w.Period(covered))
+	}
+	add(labels.Messages, w.Messages(head.MessageCount))
+	if head.Volume != nil {
+		add(labels.Volume, w.Volume(*head.Volume))
+	}
+	if head.Originals != nil {
+		add(labels.Originals, w.Originals(*head.Originals))
+	}
+	add(labels.Timezone, head.Timezone)
+	add(labels.CapturedAt, w.Stamp(head.CapturedAt))
+	add(labels.SyncedAt, w.SyncedAt(coverage))
+	for _, span := range coverage.Imports {
+		add(labels.Imports, Join(w.Import(span), "SHA-256 "+span.SHA256))
+	}
+	for _, p := range head.Participants {
+		add(labels.Participants, Join(cmp.Or(p.Name, labels.Unnamed), cmp.Or(p.Phone, labels.NoNumber), w.Standing(p)))
+	}
+	return facts
+}
+
+// Legend says how to read a layout of bubbles.
+func (w Words) Legend(head domain.Heading) string {
+	pick := w.lang.Pick
+	sides := pick("As mensagens do titular da conta ficam à direita. ", "The account owner's messages are on the right. ")
+	if head.Originals == nil {
+		return sides + pick("Fotos, áudios e outros anexos são apenas descritos.", "Photos, audio and other attachments are only described.")
+	}
+	return sides + pick("Os anexos originais ficam em uma pasta que acompanha este documento.", "The original attachments are in a folder that goes with this document.")
+}
+
+// Volume says which of an export's messages a volume holds.
+func (w Words) Volume(v domain.Volume) string {
+	return fmt.Sprintf(w.lang.Pick("%d · mensagens nº %d a %d, de %s", "%d · messages no. %d to %d, of %s"), v.Number, v.First, v.Last, w.Number(v.Total))
+}
+
+// Closing ends a file of some messages, and says whether another follows. v is nil if there is only one.
+func (w Words) Closing(v *domain.Volume, messages int) string {
+	switch {
+	case v == nil:
+		return Join(w.Labels().End, w.Messages(messages))
+	case v.Last == v.Total:
+		return Join(w.Labels().End, w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
+	}
+	return fmt.Sprintf(w.lang.Pick("Continua no volume %d", "Continued in volume %d"), v.Number+1)
+}
+
+// Originals counts the attachments that an export holds and lacks.
+func (w Words) Originals(o domain.Originals) string {
+	pick := w.lang.Pick
+	return Join(w.count(o.Included, pick("incluído", "included"), pick("incluídos", "included")),
+		when(o.Missing > 0, w.count(o.Missing, pick("não obtido", "not obtained"), pick("não obtidos", "not obtained"))))
+}
+
+var absences = map[domain.Absence][2]string{
+	domain.AbsentViewOnce:    {"era de visualização única", "it was view once"},
+	domain.AbsentNotImported: {"não veio na importação", "it did not come with the import"},
+	domain.AbsentOffline:     {"não havia conexão", "there was no connection"},
+	domain.AbsentTooLarge:    {"é grande demais", "it is too large"},
+	domain.AbsentUnavailable: {"não pôde ser baixado", "it could not be downloaded"},
+	domain.AbsentNotFetched:  {"a exportação terminou antes de buscá-lo", "the export ended before fetching it"},
+}
+
+// Original says where an attachment is in the export or why it is not, or is "" given neither.
+func (w Words) Original(path string, absence domain.Absence) string {
+	if words, absent := absences[absence]; absent {
+		return w.lang.Pick("Arquivo não incluído: "+words[0], "File not included: "+words[1])
+	}
+	return when(path != "", w.lang.Pick("Arquivo: ", "File: ")+path)
+}
