@@ -124,7 +124,19 @@ const (
 	ChangeAccepted  ChangeKind = 5 // another of the owner's devices has the message
 	ChangeDelivered ChangeKind = 6
 	ChangeRead      ChangeKind = 7 // or played
+	ChangeCallEnded ChangeKind = 8 // Value is [MissedCall], or the seconds that it lasted
 )
+
+// Values of changes.
+const (
+	UnreadableVote = "?" // stands for a vote that is still sealed
+	MissedCall     = "missed"
+)
+
+// IsReceipt reports whether k shows that a message went out.
+func (k ChangeKind) IsReceipt() bool {
+	return k == ChangeAccepted || k == ChangeDelivered || k == ChangeRead
+}
 
 // Change is something done to a message, which may not have arrived yet.
 // The archive, not the adapter, decides whether Actor has the right.
@@ -140,7 +152,6 @@ type Change struct {
 type Sealed struct {
 	ID     string // of the message that carries the change
 	Target Key
-	Vote   bool
 	// Envelope is what the adapter needs to try again.
 	Envelope []byte
 }

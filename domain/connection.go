@@ -36,6 +36,7 @@ const (
 	StorageFailed Problem = "storage_failed"
 	Unreachable   Problem = "unreachable"
 	KeptOffline   Problem = "kept_offline"
+	HolderStuck   Problem = "holder_stuck"
 )
 
 // Advice says what s means and what a person can do about it. It is "" when all is well.
@@ -49,6 +50,8 @@ func (s State) Advice() string {
 		return "The archive cannot be written, so incoming messages are left waiting at WhatsApp. Run `wamcp doctor`."
 	case Unreachable:
 		return "WhatsApp cannot be reached. wamcp keeps trying; check the network. Reads work from the archive meanwhile."
+	case HolderStuck:
+		return "Another wamcp process holds the connection and does not answer; it may have been suspended with Ctrl-Z. Resume or end it. Reads work from the archive meanwhile."
 	case KeptOffline:
 		return "This server was started with --offline. Reads work from the archive; start it without that flag to connect."
 	}

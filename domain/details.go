@@ -50,7 +50,7 @@ type ContactCard struct {
 type Poll struct {
 	Options  []PollOption `json:"options"`
 	Multiple bool         `json:"multiple,omitempty"`
-	// UnreadableVotes counts votes that arrived and could not be decrypted.
+	// UnreadableVotes counts the people whose latest vote could not be decrypted.
 	UnreadableVotes int `json:"unreadable_votes,omitempty"`
 }
 

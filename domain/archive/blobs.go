@@ -95,6 +95,9 @@ type Sync struct {
 // Whole reports whether the history received so far has no hole in it.
 func (s Sync) Whole() bool { return s.Pending == 0 && s.Lost == 0 && !s.skipped }
 
+// NamesEveryChat reports whether history has come, and none is missing that could hold an unknown chat.
+func (s Sync) NamesEveryChat() bool { return s.Done > 0 && s.Whole() }
+
 // Sync reports on the present link.
 func (r *Reader) Sync() Sync { return r.syncOf(r.number(`SELECT max(id) FROM links`)) }
 

@@ -24,7 +24,7 @@ func (w *writer) change(c domain.Change) {
 		kind: c.Kind, at: millis(c.At), value: c.Value,
 	}
 	// The owner's phone confirms its own copy even when the recipient's could not be encrypted.
-	if c.Kind > domain.ChangeAccepted || c.Kind == domain.ChangeAccepted && stored.chat == owner {
+	if c.Kind.IsReceipt() && (c.Kind != domain.ChangeAccepted || stored.chat == owner) {
 		w.release(c.Target.ID)
 	}
 	w.insertChange(c.Target.ID, stored)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -29,6 +30,17 @@ type ChatFilter struct {
 	Period domain.Period
 	After  Position
 	Limit  int
+}
+
+// Kinds lists the kinds of chat that f selects; none means all.
+func (f ChatFilter) Kinds() []domain.ChatKind {
+	switch {
+	case f.Kind != "":
+		return []domain.ChatKind{f.Kind}
+	case f.View == Recent:
+		return nil
+	}
+	return []domain.ChatKind{domain.DirectChat, domain.GroupChat}
 }
 
 // ChatSummary is a chat in a list.
@@ -74,8 +86,8 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	to = min(to, snapshot+1)
 
-	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND (kind = ?3 OR ?3 = '' AND (?4 OR kind IN ('direct', 'group')))`
-	params := args{from, to, f.Kind, f.View == Recent}
+	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + r.ofKinds(f.Kinds())
+	params := args{from, to}
 	var places []Position
 	if f.View == AwaitingReply {
 		places = r.byLongestWait(condition, params, f.After)
@@ -100,6 +112,14 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	return list
 }
 
+// ofKinds is a condition on parties. No kinds means all.
+func (r *Reader) ofKinds(kinds []domain.ChatKind) string {
+	if len(kinds) == 0 {
+		return "1"
+	}
+	return `kind IN (SELECT value FROM json_each('` + strings.ReplaceAll(r.encode(kinds), "'", "''") + `'))`
+}
+
 // places runs a query for keys and chats.
 func (r *Reader) places(query string, params args) (all []Position) {
 	var place Position
@@ -112,7 +132,7 @@ func (r *Reader) byActivity(condition string, params args, after Position) []Pos
 	return r.places(`SELECT * FROM (
 			SELECT iif(last_key < ?2, last_key, (SELECT ifnull(max(key), 0) FROM messages WHERE chat = p.id AND key < ?2)) AS place, id
 			FROM parties p WHERE last_key >= ?1 AND `+condition+`
-		) WHERE place >= ?1 AND (?6 = 0 OR (place, id) < (?5, ?6)) ORDER BY place DESC, id DESC`, append(params, after.Key, after.Tie))
+		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC`, append(params, after.Key, after.Tie))
 }
 
 // unanswered is the table and condition of a chat p's messages that wait for the owner: in a group, only
@@ -134,7 +154,7 @@ func (r *Reader) byLongestWait(condition string, params args, after Position) []
 				WHEN 'group' THEN (SELECT m.key FROM`+unanswered(domain.GroupChat)+firstInRange+`)
 			END AS place, id
 			FROM parties p WHERE last_key > last_mine AND last_key >= ?1 AND origin = 0 AND `+condition+`
-		) WHERE place > ?5 ORDER BY place`, append(params, after.Key))
+		) WHERE place > ?3 ORDER BY place`, append(params, after.Key))
 }
 
 // summarise describes a chat placed at key, and reports whether it belongs in the view.

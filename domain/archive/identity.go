@@ -19,6 +19,9 @@ func (w *writer) ensure(address domain.Address) int64 {
 	if id = w.partyAt(address); id == nobody {
 		id = w.newParty(address.Kind(), onWhatsApp)
 		w.attach(address, id)
+		if address.Kind() == domain.StatusChat { // which WhatsApp gives no name to find it by
+			w.setName(id, factSubject, "Status", 0)
+		}
 	}
 	w.addresses[address] = id
 	return id

@@ -16,7 +16,7 @@ type ChatInfo struct {
 	TimerSeconds int  `json:"timer_seconds,omitempty"`
 	AdminsOnly   bool `json:"admins_only,omitempty"`
 	// Messages, Oldest and Newest describe what the archive holds of the chat.
-	Messages int       `json:"messages"`
+	Messages int       `json:"message_count"`
 	Oldest   time.Time `json:"oldest,omitzero"`
 	Newest   time.Time `json:"newest,omitzero"`
 }

@@ -46,12 +46,12 @@ func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 		if !w.one(`SELECT id, queued_at FROM links ORDER BY id DESC LIMIT 1`, nil, &link, &queuedAt) || queuedAt.Int64 > at.Unix() {
 			return nil
 		}
-		start := at.Unix()
-		if queuedAt.Valid {
-			start = max(queuedAt.Int64, at.Unix()-queueLife)
+		span := Span{max(queuedAt.Int64, at.Unix()-queueLife), at.Unix()}
+		if !queuedAt.Valid { // the other login may have taken messages in this very second
+			span = Span{at.Unix() + 1, at.Unix() + 1}
 		}
-		w.addSpan(nobody, sourceLive, link, Span{start, at.Unix()})
-		w.exec(`UPDATE links SET queued_at = ? WHERE id = ?`, at.Unix(), link)
+		w.addSpan(nobody, sourceLive, link, span)
+		w.exec(`UPDATE links SET queued_at = ? WHERE id = ?`, span.Stop, link)
 		return nil
 	})
 }

@@ -137,9 +137,8 @@ func (r *Reader) best(selector, named, numbered string) []*party {
 	if exact := append(r.byNumber(selector, numbered), r.load(`folded = ? AND folded != '' AND `+named, folded)...); len(exact) > 0 {
 		return distinct(exact)
 	}
-	if digits := phone.Digits(selector); len(digits) == 8 || len(digits) == 9 && digits[0] == '9' {
-		// A Brazilian number as it is dialled within its area.
-		return r.load(`phone LIKE '+55%' AND substr(phone, 6) IN (?1, '9' || ?1) AND `+numbered, digits[len(digits)-8:])
+	if local := r.byLocalNumber(selector, numbered); len(local) > 0 {
+		return local
 	}
 	return r.byWords(folded, named)
 }
@@ -153,6 +152,14 @@ func (r *Reader) byNumber(text, condition string) (matches []*party) {
 		matches = append(matches, r.load(`id = ? AND `+condition, r.partyAt(domain.PhoneAddress(reading)))...)
 	}
 	return distinct(matches)
+}
+
+// byLocalNumber finds a Brazilian number as it is dialled within its area, whichever that is.
+func (r *Reader) byLocalNumber(text, condition string) (matches []*party) {
+	for _, line := range phone.LocalSpellings(text) {
+		matches = append(matches, r.load(`phone LIKE '+55%' AND substr(phone, 6) = ? AND `+condition, line)...)
+	}
+	return matches
 }
 
 // byWords finds the names in which each word of folded starts a word.
@@ -198,7 +205,7 @@ func distinct(parties []*party) []*party {
 
 // matching lists the parties that a search for a name or number finds.
 func (r *Reader) matching(query, condition string) []*party {
-	matches := append(r.byNumber(query, condition), r.byWords(domain.Fold(strings.Trim(query, `"* `)), condition)...)
+	matches := slices.Concat(r.byNumber(query, condition), r.byLocalNumber(query, condition), r.byWords(domain.Fold(strings.Trim(query, `"* `)), condition))
 	if digits := phone.Digits(query); digits != "" {
 		matches = append(matches, r.load(`instr(phone, ?) AND `+condition, digits)...)
 	}

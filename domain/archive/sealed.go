@@ -7,8 +7,8 @@ import (
 )
 
 func (w *writer) keepSealed(s domain.Sealed) {
-	w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, vote, envelope) VALUES (?, ?, ?, ?, ?)`,
-		bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Vote, s.Envelope)
+	w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, envelope) VALUES (?, ?, ?, ?)`,
+		bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Envelope)
 }
 
 // Unsealer decrypts a change, if it can by now.
@@ -20,8 +20,8 @@ func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep Retention) err
 	var ready []domain.Sealed
 	err := transact(ctx, a.reads, func(t *txn) error {
 		var s domain.Sealed
-		t.each(`SELECT wa_id, id, vote, envelope FROM sealed WHERE NOT tried`, nil,
-			func() { ready = append(ready, s) }, &s.Target.ID, &s.ID, &s.Vote, &s.Envelope)
+		t.each(`SELECT wa_id, id, envelope FROM sealed WHERE NOT tried`, nil,
+			func() { ready = append(ready, s) }, &s.Target.ID, &s.ID, &s.Envelope)
 		return nil
 	})
 	if err != nil || len(ready) == 0 {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"wamcp/domain"
@@ -24,8 +25,6 @@ func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
 		return p.phone, domain.NumberAsName
 	case p.id == owner:
 		return lang.Pick("Eu", "Me"), domain.NoName
-	case p.kind == domain.StatusChat:
-		return "Status", domain.NoName
 	default:
 		return lang.Pick("Sem nome ", "Unnamed ") + p.public[:4], domain.NoName
 	}
@@ -82,9 +81,7 @@ func (r *Reader) show(m *row) domain.Message {
 		changes := r.changesTo(m)
 		shown.Reactions = r.reactions(changes)
 		r.countVotes(e.Poll, changes)
-	}
-	if e.Poll != nil {
-		e.Poll.UnreadableVotes = int(r.number(`SELECT count(*) FROM sealed WHERE bucket = ? AND wa_id = ? AND vote`, bucketOf(m.waID), m.waID))
+		endCall(e.Call, changes)
 	}
 	return shown
 }
@@ -163,6 +160,11 @@ func (r *Reader) countVotes(poll *domain.Poll, changes []change) {
 		return
 	}
 	votes := r.latest(changes, domain.ChangeVote)
+	for _, vote := range votes {
+		if vote.value == domain.UnreadableVote {
+			poll.UnreadableVotes++
+		}
+	}
 	for i := range poll.Options {
 		option := &poll.Options[i]
 		sum := sha256.Sum256([]byte(option.Name))
@@ -172,6 +174,17 @@ func (r *Reader) countVotes(poll *domain.Poll, changes []change) {
 				option.Votes++
 				option.Voters = append(option.Voters, domain.Voter{Name: person.Name, ContactID: person.ID})
 			}
+		}
+	}
+}
+
+// endCall adds what has been learnt since a call rang.
+func endCall(call *domain.Call, changes []change) {
+	for _, c := range changes {
+		if call != nil && c.kind == domain.ChangeCallEnded {
+			seconds, _ := strconv.Atoi(c.value) // none for a missed call
+			call.Seconds = max(call.Seconds, seconds)
+			call.Missed = call.Seconds == 0 && (call.Missed || c.value == domain.MissedCall)
 		}
 	}
 }

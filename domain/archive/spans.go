@@ -53,9 +53,9 @@ type Evidence struct {
 	Pruned []Span
 }
 
-// Evidence gathers the evidence for a chat or, given no ID, for all chats.
+// Evidence gathers the evidence for a chat or, given no ID, for all chats, or all of some kinds.
 // Among all chats, those from files count only while no account has been linked.
-func (r *Reader) Evidence(id domain.ChatID, period domain.Period) (Evidence, error) {
+func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domain.ChatKind) (Evidence, error) {
 	e := Evidence{Sync: r.Sync(), FilesOnly: r.number(`SELECT count(*) FROM links`) == 0}
 	only, inChat := "1", r.allowed("chat")
 	oldest := `SELECT min(key) FROM messages`
@@ -70,6 +70,10 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period) (Evidence, err
 	} else if only = `last_key > 0 AND ` + r.allowed("id"); !e.FilesOnly {
 		only += ` AND origin = 0`
 	}
+	if len(kinds) > 0 {
+		ofKind := r.ofKinds(kinds)
+		only, inChat = only+` AND `+ofKind, inChat+` AND chat IN (SELECT id FROM parties WHERE `+ofKind+`)`
+	}
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
@@ -80,6 +84,9 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period) (Evidence, err
 	}
 	if id == "" {
 		e.Imports = nil
+		if !e.FilesOnly && !e.Sync.NamesEveryChat() {
+			e.Chats = append(e.Chats, nil) // for the chats that are not known yet
+		}
 	}
 	e.Live, e.Pruned = spans[nobody], r.prunedSpans(inChat, SpanOf(period))
 	from, to := keyRange(period)

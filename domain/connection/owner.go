@@ -162,6 +162,7 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 		o.setSession(session)
 		var worker sync.WaitGroup
 		worker.Go(func() { o.fetchHistory(session) })
+		worker.Go(func() { o.askAgain(session) })
 		caughtUp = o.vouch(session)
 		session.Close()
 		worker.Wait()

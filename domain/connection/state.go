@@ -10,7 +10,11 @@ import (
 	"wamcp/domain/archive"
 )
 
-const statePoll = 20 * time.Millisecond
+const (
+	statePoll = 20 * time.Millisecond
+	// stuckAfter is how long an owner may take to tell its state, also on a busy computer.
+	stuckAfter = 4 * time.Second
+)
 
 // Report is the state of the connection, as any process sees it.
 type Report struct {
@@ -39,7 +43,7 @@ var reportOp = define("report", func(_ context.Context, o *owner, _ none) (Repor
 
 // Report tells the state as it is now. It never opens a connection.
 func (c *Connection) Report(ctx context.Context) (Report, error) {
-	asking, cancel := context.WithTimeout(ctx, 2*time.Second)
+	asking, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
 	report, err := reportOp.call(asking, c, none{})
 	if err == nil {
@@ -53,9 +57,11 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 	case !c.hasKeys(), kept.Connection == domain.Unlinked, isBanInForce(kept):
 	case c.Offline:
 		kept = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
+	case hung:
+		kept = domain.State{Connection: domain.Disconnected, Problem: domain.HolderStuck}
 	case trouble != nil:
 		kept = *trouble
-	case c.started.Load() && !hung:
+	case c.started.Load():
 		kept = domain.State{Connection: domain.Connecting} // this process or another is taking over
 	case kept.Connection == "", kept.Connection == domain.Banned:
 		kept = domain.State{Connection: domain.Disconnected}

@@ -27,8 +27,9 @@ type hole struct {
 }
 
 // Coverage judges what a snapshot holds of a chat, or of all chats given no ID, in a period.
-func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Moment) (domain.Coverage, error) {
-	evidence, err := r.Evidence(chat, period)
+// kinds narrows "all chats".
+func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
+	evidence, err := r.Evidence(chat, period, kinds...)
 	if err != nil {
 		return domain.Coverage{}, err
 	}
@@ -165,7 +166,11 @@ func shorten(gaps []domain.Gap) []domain.Gap {
 }
 
 // Freshness is the coverage of an answer about how all chats stand now. It speaks for the time
-// since the account was linked, when the phone told how they stood then.
-func Freshness(r *archive.Reader, at Moment) (domain.Coverage, error) {
-	return Coverage(r, "", domain.Period{From: r.LinkedAt()}, at)
+// since the account was linked, when the phone told how they stood then, if all that has come.
+func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
+	var since domain.Period
+	if r.Sync().NamesEveryChat() {
+		since.From = r.LinkedAt()
+	}
+	return Coverage(r, "", since, at, kinds...)
 }

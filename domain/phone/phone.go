@@ -67,6 +67,19 @@ func isListed(e164 string) bool {
 	return err == nil && phonenumbers.IsValidNumber(number)
 }
 
+// LocalSpellings lists what a Brazilian number typed without its area code may be stored as.
+func LocalSpellings(text string) []string {
+	const anyArea = "+5511"
+	digits := Digits(text)
+	if len(digits) != 8 && len(digits) != 9 {
+		return nil
+	}
+	if other := otherSpelling(anyArea + digits); other != "" {
+		return []string{digits, other[len(anyArea):]}
+	}
+	return []string{digits}
+}
+
 // Same reports whether two E.164 numbers are one line, apart from Brazil's ninth digit.
 func Same(a, b string) bool { return a == b || b != "" && otherSpelling(a) == b }
 

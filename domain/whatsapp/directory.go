@@ -1,6 +1,7 @@
 package whatsapp
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -55,6 +56,18 @@ func (s *Session) loadContacts() {
 	if s.store(s.reader.Contacts(s.ctx)) {
 		s.directory.contacts.Store(true)
 	}
+}
+
+// LoadChannels stores the names of the channels that the owner follows.
+func (s *Session) LoadChannels(ctx context.Context) error {
+	ctx, cancel := s.within(ctx)
+	defer cancel()
+	channels, err := s.client.GetSubscribedNewsletters(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	s.during(func() { s.store(s.reader.Channels(channels...), nil) })
+	return nil
 }
 
 // Describe fetches, in the background, the names of groups and channels that a batch brings to light.

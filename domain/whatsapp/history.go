@@ -64,6 +64,21 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	return nil
 }
 
+// AskAgain asks the phone for its copy of a message. The copy, if one comes, arrives like any message.
+func (s *Session) AskAgain(message domain.Key) {
+	chat, err := jidOf(message.Chat)
+	if err != nil {
+		return
+	}
+	sender, err := jidOf(message.Sender)
+	if err == nil {
+		_, err = s.client.SendPeerMessage(s.ctx, s.client.BuildUnavailableMessageRequest(chat, sender, message.ID))
+	}
+	if err != nil {
+		s.note("the phone was not asked for a message", err)
+	}
+}
+
 // Unseal tries again to decrypt a change.
 func (s *Session) Unseal(ctx context.Context, sealed domain.Sealed) (domain.Batch, bool, error) {
 	return s.reader.Unseal(ctx, sealed)

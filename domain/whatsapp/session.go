@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"go.mau.fi/whatsmeow"
@@ -56,7 +57,7 @@ func (e *Ending) Error() string { return fmt.Sprintf("%s: %v", e.Connection, e.C
 // StorageFailure is the ending for an error in writing the archive or the keys.
 func StorageFailure(err error) *Ending {
 	problem := domain.StorageFailed
-	if database.IsFull(err) {
+	if database.IsFull(err) || errors.Is(err, syscall.ENOSPC) {
 		problem = domain.DiskFull
 	}
 	return &Ending{domain.State{Connection: domain.Disconnected, Problem: problem}, err}

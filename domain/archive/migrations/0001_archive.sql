@@ -104,7 +104,6 @@ CREATE TABLE sealed (
 	bucket   INTEGER NOT NULL,
 	wa_id    TEXT NOT NULL,
 	id       TEXT NOT NULL,
-	vote     INTEGER NOT NULL,
 	tried    INTEGER NOT NULL DEFAULT 0,  -- since the target last arrived
 	envelope BLOB NOT NULL,
 	PRIMARY KEY (bucket, wa_id, id)

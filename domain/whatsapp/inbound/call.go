@@ -3,6 +3,7 @@ package inbound
 import (
 	"cmp"
 	"math"
+	"strconv"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/proto/waSyncAction"
@@ -17,11 +18,38 @@ func call(video, missed bool, seconds int64) domain.Incoming {
 	return domain.Incoming{Type: domain.CallMessage, Details: domain.Details{Call: details}}
 }
 
-// callOffer records that a call rang. The offer cannot tell how it ended.
-func (b *builder) callOffer(meta types.BasicCallMeta, video bool) {
+func (b *builder) callOrigin(meta types.BasicCallMeta) origin {
 	b.alias(meta.CallCreator, meta.CallCreatorAlt)
 	caller := cmp.Or(meta.CallCreator, meta.From)
-	b.add(b.origin(cmp.Or(meta.GroupJID, caller), caller, false, meta.CallID, orNow(meta.Timestamp)), call(video, false, 0))
+	return b.origin(cmp.Or(meta.GroupJID, caller), caller, false, meta.CallID, orNow(meta.Timestamp))
+}
+
+// callOffer records that a call rang. The offer cannot tell how it ended.
+func (b *builder) callOffer(meta types.BasicCallMeta, video bool) {
+	b.add(b.callOrigin(meta), call(video, false, 0))
+}
+
+// callTerminated concludes nothing from the other reasons, which an answered call has too.
+func (b *builder) callTerminated(e *events.CallTerminate) {
+	if e.Reason == "timeout" {
+		b.callEnded(b.callOrigin(e.BasicCallMeta), domain.MissedCall)
+	}
+}
+
+// endedCall adds the phone's record of a call, whose offer may have made the row already.
+func (b *builder) endedCall(from origin, row domain.Incoming) {
+	b.add(from, row)
+	if call := row.Details.Call; call.Seconds > 0 {
+		b.callEnded(from, strconv.Itoa(call.Seconds))
+	} else if call.Missed {
+		b.callEnded(from, domain.MissedCall)
+	}
+}
+
+func (b *builder) callEnded(from origin, outcome string) {
+	if from.Sender != "" && from.ID != "" {
+		b.Changes = append(b.Changes, domain.Change{Target: from.Key, Kind: domain.ChangeCallEnded, Actor: from.Sender, At: from.Time, Value: outcome})
+	}
 }
 
 func offersVideo(e *events.CallOffer) bool {
@@ -56,5 +84,5 @@ func (b *builder) callRecord(record *waSyncAction.CallLogRecord) {
 		id = syntheticID(string(encode(record)))
 	}
 	from := b.origin(cmp.Or(parseJID(record.GetGroupJID()), peer), caller, !record.GetIsIncoming(), id, or(fromSeconds(record.GetStartTime()), undated))
-	b.add(from, call(record.GetIsVideo(), record.GetCallResult() == waSyncAction.CallLogRecord_MISSED, record.GetDuration()))
+	b.endedCall(from, call(record.GetIsVideo(), record.GetCallResult() == waSyncAction.CallLogRecord_MISSED, record.GetDuration()))
 }

@@ -135,6 +135,10 @@ var contentCases = []contentCase{
 	{"view-once in another wrapper", `{"spoilerMessage":{"message":{"viewOnceMessage":{"message":{"conversation":"x"}}}}}`, row(domain.TextMessage, "", domain.Details{ViewOnce: true})},
 	{"view-once of an unknown kind", `{"viewOnceMessageV2Extension":{"message":{"musicMessage":{}}}}`, row(domain.UnsupportedMessage, "", domain.Details{ViewOnce: true})},
 	{"view-once comment", `{"viewOnceMessage":{"message":{"commentMessage":{"message":{"conversation":"x"}}}}}`, row(domain.TextMessage, "", domain.Details{ViewOnce: true})},
+	{"card in the view-once wrapper", `{"viewOnceMessage":{"message":{"messageContextInfo":{},"buttonsMessage":{"contentText":"Oi"}}}}`, text("Oi")},
+	{"photo beside such a card", `{"viewOnceMessage":{"message":{"listMessage":{},"imageMessage":{"caption":"x"}}}}`, row(domain.ImageMessage, "", domain.Details{ViewOnce: true})},
+	{"view-once in such a card", `{"viewOnceMessage":{"message":{"buttonsMessage":{"contentText":"x","imageMessage":{"viewOnce":true}}}}}`,
+		row(domain.ImageMessage, "", domain.Details{ViewOnce: true})},
 	{"view-once in a card", `{"buttonsMessage":{"contentText":"x","videoMessage":{"viewOnce":true,` + fileJSON + `}}}`, row(domain.VideoMessage, "", domain.Details{ViewOnce: true})},
 }
 

@@ -38,6 +38,8 @@ func (r *Reader) Event(ctx context.Context, event any) (domain.Batch, error) {
 		b.callOffer(e.BasicCallMeta, offersVideo(e))
 	case *events.CallOfferNotice:
 		b.callOffer(e.BasicCallMeta, e.Media == "video")
+	case *events.CallTerminate:
+		b.callTerminated(e)
 	case *events.GroupInfo:
 		b.groupChange(e)
 	case *events.JoinedGroup:

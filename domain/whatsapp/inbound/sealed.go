@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -54,7 +55,12 @@ func (b *builder) sealed(from origin, m unwrapped) {
 		return
 	}
 	data, _ := json.Marshal(envelope{from.Chat, from.Route, from.Sender, from.Time.Unix(), rawForm(m.Message)}) // strings and numbers
-	b.Sealed = append(b.Sealed, domain.Sealed{ID: from.ID, Target: target, Vote: m.PollUpdateMessage != nil, Envelope: data})
+	b.Sealed = append(b.Sealed, domain.Sealed{ID: from.ID, Target: target, Envelope: data})
+	if vote := m.PollUpdateMessage; vote != nil && from.Sender != "" {
+		// Dated just before the vote, which takes its place once it is opened or comes with history.
+		at := refine(from.Time, vote.GetSenderTimestampMS()).Add(-time.Millisecond)
+		b.Changes = append(b.Changes, domain.Change{Target: target, Kind: domain.ChangeVote, Actor: from.Sender, At: at, Value: domain.UnreadableVote})
+	}
 	if m.EncCommentMessage != nil {
 		b.add(from, placeholder())
 	}

@@ -72,8 +72,13 @@ func TestSealedChangesOpenBeforeOrAfterTheirTarget(t *testing.T) {
 			c.want.Actor, c.want.At = ana, sent
 			early := r.event(t, e)
 			sealed := only(t, early.Sealed)
-			same(t, sealed, domain.Sealed{ID: "M1", Target: c.want.Target, Vote: c.name == "vote", Envelope: sealed.Envelope})
-			same(t, len(early.Messages)+len(early.Changes), 0)
+			same(t, sealed, domain.Sealed{ID: "M1", Target: c.want.Target, Envelope: sealed.Envelope})
+			same(t, early.Messages, nil)
+			if c.want.Kind == domain.ChangeVote {
+				same(t, only(t, early.Changes).Value, domain.UnreadableVote)
+			} else {
+				same(t, early.Changes, nil)
+			}
 			_, opened, err := r.Unseal(t.Context(), sealed)
 			check(t, err)
 			same(t, opened, false)

@@ -46,9 +46,9 @@ func (b *builder) stub(from origin, web *waWeb.WebMessageInfo) {
 	case waWeb.WebMessageInfo_UNKNOWN, waWeb.WebMessageInfo_FUTUREPROOF, waWeb.WebMessageInfo_PAYMENT_FUTUREPROOF, waWeb.WebMessageInfo_OVERSIZED:
 		b.add(from, unsupported(stub.String()))
 	case waWeb.WebMessageInfo_CALL_MISSED_VOICE, waWeb.WebMessageInfo_CALL_MISSED_GROUP_VOICE, waWeb.WebMessageInfo_SILENCED_UNKNOWN_CALLER_AUDIO:
-		b.add(from, call(false, true, 0))
+		b.endedCall(from, call(false, true, 0))
 	case waWeb.WebMessageInfo_CALL_MISSED_VIDEO, waWeb.WebMessageInfo_CALL_MISSED_GROUP_VIDEO, waWeb.WebMessageInfo_SILENCED_UNKNOWN_CALLER_VIDEO:
-		b.add(from, call(true, true, 0))
+		b.endedCall(from, call(true, true, 0))
 	case waWeb.WebMessageInfo_E2E_ENCRYPTED, waWeb.WebMessageInfo_E2E_ENCRYPTED_NOW:
 		// The banner at the top of every chat.
 	default:

@@ -49,9 +49,27 @@ func inner(m *waE2E.Message) *waE2E.Message {
 
 // isViewOnce looks at the outermost layer of m only.
 func isViewOnce(m *waE2E.Message) bool {
-	return cmp.Or(m.ViewOnceMessage, m.ViewOnceMessageV2, m.ViewOnceMessageV2Extension) != nil ||
+	return m.ViewOnceMessage != nil && !isCard(m.ViewOnceMessage.Message) || cmp.Or(m.ViewOnceMessageV2, m.ViewOnceMessageV2Extension) != nil ||
 		m.ImageMessage.GetViewOnce() || m.VideoMessage.GetViewOnce() || m.PtvMessage.GetViewOnce() ||
 		m.AudioMessage.GetViewOnce() || m.ExtendedTextMessage.GetViewOnce()
+}
+
+// isCard reports whether m is a business card and nothing else. Bots send these, Pix charges among them,
+// in the oldest view-once wrapper, although only photos, videos and voice notes can be viewed once.
+func isCard(m *waE2E.Message) bool {
+	if m == nil {
+		return false
+	}
+	card := false
+	for field := range m.ProtoReflect().Range {
+		switch name := field.Name(); {
+		case name == "interactiveMessage", name == "buttonsMessage", name == "listMessage", name == "templateMessage":
+			card = true
+		case !plumbing[name]:
+			return false
+		}
+	}
+	return card
 }
 
 func isRendition(m *waE2E.Message) bool {

@@ -61,6 +61,7 @@ func (s *Server) greet(c *conn) {
 		c.drop()
 		return
 	}
+	s.counters["version "+strconv.Itoa(int(c.hello.GetUserAgent().GetAppVersion().GetTertiary()))]++
 	if f := s.takeFault(LoginFailure); f != nil {
 		c.sendLast(el("failure", attrs{"reason": f.code(405), "code": 101, "expire": 3600}))
 		return

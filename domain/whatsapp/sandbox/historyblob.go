@@ -38,7 +38,7 @@ func mappings(list []*record) (pairs []*hist.PhoneNumberToLIDMapping) {
 	seen := map[*person]bool{}
 	for _, r := range list {
 		for _, p := range []*person{r.sender, r.chat.peer} {
-			if p != nil && !p.hidden() && !seen[p] {
+			if p != nil && !p.hidden() && p.Addressing != NumberOnly && !seen[p] {
 				seen[p] = true
 				pairs = append(pairs, &hist.PhoneNumberToLIDMapping{PnJID: new(p.pn().String()), LidJID: new(p.lid().String())})
 			}
@@ -54,7 +54,7 @@ func (c *chat) conversation(mode Addressing) *hist.Conversation {
 	case p != nil:
 		if mode = cmp.Or(mode, p.Addressing); mode == ByNumber {
 			conv.LidJID = new(p.lid().String())
-		} else if !p.hidden() {
+		} else if !p.hidden() && mode != NumberOnly {
 			conv.PnJID = new(p.pn().String())
 		}
 		conv.TcToken, conv.TcTokenTimestamp = digest([]byte(p.Phone))[:11], new(uint64(time.Now().Unix()))

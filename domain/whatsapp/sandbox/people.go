@@ -18,9 +18,10 @@ type Addressing string
 
 // The addressing modes.
 const (
-	ByLID    Addressing = "lid"      // by LID, with the number beside it; the default
-	ByNumber Addressing = "pn"       // by number, with the LID beside it; groups still use the LID
-	LIDOnly  Addressing = "lid_only" // by LID, with the number hidden
+	ByLID      Addressing = "lid"      // by LID, with the number beside it; the default
+	ByNumber   Addressing = "pn"       // by number, with the LID beside it; groups still use the LID
+	LIDOnly    Addressing = "lid_only" // by LID, with the number hidden
+	NumberOnly Addressing = "pn_only"  // by number, with no word of the LID; for the history of a direct chat
 )
 
 // Contact is a WhatsApp user with one phone. Only seeded users, and those who appear in a
@@ -60,7 +61,7 @@ func (p *person) lid() types.JID { return types.NewJID(p.LID, types.HiddenUserSe
 func (p *person) hidden() bool   { return p.Addressing == LIDOnly }
 
 func (p *person) address(mode Addressing) types.JID {
-	if mode == ByNumber {
+	if mode == ByNumber || mode == NumberOnly {
 		return p.pn()
 	}
 	return p.lid()
@@ -93,7 +94,7 @@ func (p *person) device() *store.Device {
 }
 
 func (a Addressing) validate() error {
-	if !slices.Contains([]Addressing{"", ByLID, ByNumber, LIDOnly}, a) {
+	if !slices.Contains([]Addressing{"", ByLID, ByNumber, LIDOnly, NumberOnly}, a) {
 		return fmt.Errorf("unknown addressing %q", a)
 	}
 	return nil

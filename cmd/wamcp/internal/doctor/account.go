@@ -62,6 +62,9 @@ func link(ctx context.Context, a *app.App) []Check {
 }
 
 func owner(report connection.Report, state string) Check {
+	if report.Problem == domain.HolderStuck {
+		return Check{"connection", Fail, state, report.Advice()}
+	}
 	if report.OwnerPID == 0 {
 		return ok("connection", "no process holds it; the next wamcp to start will")
 	}

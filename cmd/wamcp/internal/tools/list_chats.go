@@ -9,7 +9,7 @@ import (
 )
 
 var listChatsTool = define(spec{
-	name: "whatsapp_list_chats", title: "List chats", annotations: readsArchive,
+	name: "whatsapp_list_chats", title: "List chats", annotations: readsWhatsApp,
 	description: "Lists chats with their last message, 30 by default. Views: recent; unread; awaiting_reply (who waits for the user's answer, " +
 		"longest first: direct chats, and mentions or replies in groups); digest (activity of every chat in a period, by default the last 24 hours).",
 }, listChats)
@@ -31,6 +31,7 @@ type listChatsResult struct {
 	Coverage   domain.Coverage       `json:"coverage"`
 	Chats      []archive.ChatSummary `json:"chats"`
 	NextCursor string                `json:"next_cursor,omitempty"`
+	Hint       string                `json:"hint,omitempty"`
 }
 
 func listChats(ctx context.Context, c call, request listChatsRequest) (result listChatsResult, err error) {
@@ -44,17 +45,21 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 	if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
 		return result, err
 	}
+	if request.Kind == domain.ChannelChat && request.Cursor == "" {
+		if err := c.Connection.LoadChannels(ctx); err != nil {
+			result.Hint = "Followed channels with no post in the archive may be missing: " + domain.AsError(err).Message
+		}
+	}
+	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1}
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
 		// Without a period, a list is about how chats stand now, which their distant past does not change.
 		if request.Period == "" {
-			result.Coverage, err = history.Freshness(r, at)
+			result.Coverage, err = history.Freshness(r, at, filter.Kinds()...)
 		} else {
-			result.Coverage, err = history.Coverage(r, "", result.Period, at)
+			result.Coverage, err = history.Coverage(r, "", result.Period, at, filter.Kinds()...)
 		}
 		pg.spend(result)
-		result.Chats, result.NextCursor = fill(pg, r.Chats(archive.ChatFilter{
-			View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1,
-		}))
+		result.Chats, result.NextCursor = fill(pg, r.Chats(filter))
 		return err
 	})
 	return result, err
