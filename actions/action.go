@@ -109,4 +109,6 @@ type Action struct {
 	Receipts           []domain.Receipt `json:"receipts,omitempty"`
 	// Started is CreatedAt in full precision, for ordering.
 	Started time.Time `json:"-"`
+
+	sources []domain.MessageID
 }

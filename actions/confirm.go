@@ -17,10 +17,6 @@ import (
 func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string) (Action, error) {
 	l.confirming.RLock()
 	defer l.confirming.RUnlock()
-	settings, err := l.account.Settings()
-	if err != nil {
-		return Action{}, err
-	}
 	r, err := l.update(ctx, id, unchanged)
 	if err != nil {
 		return Action{}, err
@@ -33,21 +29,29 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 		return l.replay(ctx, r)
 	}
 	// All that can fail safely comes before the claim.
-	if err := l.checkPolicy(ctx, r.Target.ChatID, settings); err != nil {
-		return Action{}, err
-	}
-	if awaitsApproval(r, settings) {
-		action, err := l.show(ctx, r)
-		action.Status = AwaitingApproval
-		return action, err
-	}
-	if err := l.stage(ctx, r); err != nil {
-		return Action{}, err
+	settings, err := l.admit(ctx, r)
+	if err == nil {
+		err = l.stage(ctx, r)
 	}
 	alive := profile.NewLock(l.path(id, lockFile))
 	defer alive.Close()
-	r, err = l.update(ctx, id, func(r *record) error { return l.claim(r, alive, settings) })
+	if err == nil {
+		r, err = l.update(ctx, id, func(r *record) (err error) {
+			if r.Status != Pending {
+				return nil
+			}
+			// Staging can take long, and the rules that count are those in force at the claim.
+			if settings, err = l.admit(ctx, r); err != nil {
+				return err
+			}
+			return l.claim(r, alive, settings)
+		})
+	}
 	switch {
+	case errors.Is(err, errUnapproved):
+		action, err := l.show(ctx, r)
+		action.Status = AwaitingApproval
+		return action, err
 	case err != nil:
 		return Action{}, err
 	case !alive.Locked():
@@ -56,12 +60,9 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	return l.dispatch(context.WithoutCancel(ctx), r, alive, settings), nil
 }
 
-// claim makes this caller the only one that will ever dispatch r, if r is still pending.
+// claim makes this caller the only one that will ever dispatch r, which is pending.
 // The winner holds alive until the outcome is written, which tells others that it has not died.
 func (l *Ledger) claim(r *record, alive *flock.Flock, settings profile.Settings) error {
-	if r.Status != Pending {
-		return nil
-	}
 	if err := l.spendRate(settings); err != nil {
 		return err
 	}

@@ -17,6 +17,36 @@ func errReadOnly() error {
 		WithHint("Only the owner can allow it: `wamcp config set read_only false`, and no --read-only flag.")
 }
 
+var errUnapproved = errors.New("a person has yet to approve")
+
+// admit returns the settings if they let r go out now.
+func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error) {
+	settings, err := l.account.Settings()
+	if err == nil {
+		err = l.checkPolicy(ctx, r.Target.ChatID, settings)
+	}
+	if err == nil && len(settings.ReadAllow) > 0 {
+		err = l.account.Read(ctx, Action{Target: r.Target, sources: r.Sources}.CheckReadable)
+	}
+	if err == nil && awaitsApproval(r, settings) {
+		err = errUnapproved
+	}
+	return settings, err
+}
+
+// CheckReadable refuses an action whose chat, or a message that it draws on, r may not read.
+func (a Action) CheckReadable(r *archive.Reader) error {
+	if _, err := r.Chat(string(a.Target.ChatID)); domain.HasCode(err, domain.Forbidden) {
+		return err
+	}
+	for _, id := range a.sources {
+		if _, err := r.Record(id); domain.HasCode(err, domain.Forbidden) {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkPolicy applies the owner's rules, at preparation and again at confirmation.
 func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings profile.Settings) error {
 	if settings.ReadOnly {

@@ -82,7 +82,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
-		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt,
+		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, sources: r.Sources,
 	}
 	switch r.Status {
 	case Pending:

@@ -26,13 +26,14 @@ func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
 	case p.id == owner:
 		return lang.Pick("Eu", "Me"), domain.NoName
 	default:
-		return lang.Pick("Sem nome ", "Unnamed ") + p.public[:4], domain.NoName
+		return lang.Pick("Sem nome ", "Unnamed ") + p.public[:min(len(p.public), 4)], domain.NoName // empty after a failed query
 	}
 }
 
 func (r *Reader) nameAt(address domain.Address) string {
 	id := r.partyAt(address)
-	if id == nobody {
+	// A sender can mention or quote any number, which must not look it up in the address book past read_allow.
+	if id == nobody || r.allow != nil && r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(id).id) == 0 {
 		return cmp.Or(address.Phone(), r.view.Language.Pick("alguém", "somebody"))
 	}
 	name, _ := r.nameOf(r.party(id))

@@ -88,7 +88,7 @@ func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report,
 func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actions.Action, error) {
 	action, err := c.Ledger.Get(ctx, id)
 	if err == nil {
-		err = c.Read(ctx, func(r *archive.Reader) error { return mayRead(r, action) })
+		err = c.Read(ctx, action.CheckReadable)
 	}
 	switch {
 	case err != nil:
@@ -101,13 +101,6 @@ func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actio
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a send is never repeated").WithHint("If the user wants it sent again, prepare a new message.")
 	}
 	return action, nil
-}
-
-func mayRead(r *archive.Reader, action actions.Action) error {
-	if _, err := r.Chat(string(action.Target.ChatID)); domain.HasCode(err, domain.Forbidden) {
-		return err
-	}
-	return nil
 }
 
 // listJobs pages through exports and actions together, newest first.
@@ -136,7 +129,7 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 	}
 	err = c.Read(ctx, func(r *archive.Reader) error {
 		for _, action := range sends {
-			if action.Preview, action.Hint = archive.Excerpt(action.Preview, 200), ""; mayRead(r, action) == nil {
+			if action.Preview, action.Hint = archive.Excerpt(action.Preview, 200), ""; action.CheckReadable(r) == nil {
 				// The phrase goes only with the whole preview.
 				action.ConfirmationPhrase = ""
 				add(action, action.Started)

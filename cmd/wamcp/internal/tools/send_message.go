@@ -38,7 +38,7 @@ func sendMessage(ctx context.Context, c call, request sendMessageRequest) (actio
 	case request.ActionID == "":
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")
 	case request.Op == "cancel":
-		return c.Ledger.Cancel(ctx, request.ActionID)
+		return onAction(ctx, c, "cancel", request.ActionID)
 	}
 	return confirm(ctx, c, request.ActionID, request.ConfirmationText)
 }

@@ -1,0 +1,110 @@
+package actions
+
+import (
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+// stand is a profile linked to a sandbox of its own, with two ledgers that share only what two
+// processes would: the first owns the connection, and the second relays to it.
+type stand struct {
+	*testing.T
+	server  *sandbox.Server
+	profile profile.Profile
+	ledgers [2]*Ledger
+	// ahead is how far the ledgers' clock is ahead of the real one.
+	ahead atomic.Int64
+}
+
+func newStand(t *testing.T) *stand {
+	s := &stand{T: t}
+	var err error
+	s.server, err = sandbox.Start(sandbox.Options{})
+	s.ok(err)
+	t.Cleanup(func() {
+		s.server.Close()
+		if problems := s.server.Status().Problems; len(problems) > 0 {
+			t.Errorf("the sandbox could not handle: %q", problems)
+		}
+	})
+	s.ok(s.server.Seed(sandbox.Line{Message: sandbox.Message{Chat: sandbox.AnaLimaPhone, FromMe: true, Text: "Oi"}}))
+	s.profile, err = profile.Open(t.TempDir(), "p")
+	s.ok(err)
+	s.set("send_interval", "0s")
+	s.ledgers = [2]*Ledger{s.open(), s.open()}
+	t.Cleanup(func() {
+		for _, l := range s.ledgers {
+			s.ok(l.account.Close())
+		}
+	})
+	owner, paired := s.ledgers[0].account, make(chan error, 8)
+	s.ok(owner.Connection.Link(t.Context(), "", func(code string) { go func() { paired <- s.server.PairQR(code) }() }))
+	s.ok(<-paired)
+	s.connect()
+	s.until("the first sync", func() bool {
+		totals, err := archive.Query(t.Context(), owner.Archive, archive.View{}, (*archive.Reader).Totals)
+		s.ok(err)
+		return totals.Messages > 0
+	})
+	return s
+}
+
+func (s *stand) open() *Ledger {
+	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
+	a, err := account.Open(s.Context(), s.profile, account.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
+	s.ok(err)
+	return NewLedger(a)
+}
+
+func (s *stand) connect() {
+	connection := s.ledgers[0].account.Connection
+	connection.Start()
+	s.until("the connection", func() bool {
+		report, err := connection.Report(s.Context())
+		s.ok(err)
+		return report.Connection == domain.Connected
+	})
+}
+
+// restart replaces the owner.
+func (s *stand) restart() {
+	s.ok(s.ledgers[0].account.Close())
+	s.ledgers[0] = s.open()
+	s.connect()
+}
+
+func (s *stand) set(key, value string) {
+	s.ok(s.profile.Set(s.Context(), key, value, profile.ByOwner))
+}
+
+// seen is what WhatsApp has seen under a message ID.
+func (s *stand) seen(id string) sandbox.Sent {
+	for _, sent := range s.server.Sent() {
+		if sent.ID == id {
+			return sent
+		}
+	}
+	return sandbox.Sent{}
+}
+
+func (s *stand) ok(err error) {
+	if err != nil {
+		s.Helper()
+		s.Fatal(err)
+	}
+}
+
+func (s *stand) until(what string, holds func() bool) {
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
