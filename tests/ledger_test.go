@@ -163,3 +163,15 @@ func TestANumberIsBoundAsWhatsAppSpellsIt(t *testing.T) {
 	w.contains("the refusal", refusal.Message, "not on WhatsApp")
 	w.equal("frames", w.frames(), 1)
 }
+
+func TestRecordsOutliveTheLink(t *testing.T) {
+	w, c := sender(t)
+	sent, withdrawn := c.confirm(c.prepare("Ana Lima", "enviada")), c.prepare("Bruno", "retirada")
+	w.run("actions", "cancel", withdrawn.ActionID)
+	c.close()
+	w.run("logout")
+	c = w.serve()
+	w.equal("what was sent", c.history(sent), "pending_confirmation; dispatching; sent")
+	w.equal("what was withdrawn", c.history(withdrawn), "pending_confirmation; cancelled")
+	w.contains("the command", w.run("actions"), "Bruno Dias: retirada")
+}
