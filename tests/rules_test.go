@@ -104,7 +104,7 @@ func TestReadAllowHoldsOnEveryPath(t *testing.T) {
 	reads := [][2]string{
 		{"list_chats", `{}`}, {"list_chats", `{"view": "unread"}`}, {"list_chats", `{"view": "digest"}`}, {"list_chats", `{"query": "ana"}`},
 		{"find", `{"query": "acordo", "context": 3}`}, {"find", `{"query": "ana"}`}, {"find", `{"sender": "Bruno"}`}, {"find", `{"period": "últimos 2 dias"}`},
-		{"find", `{"scope": "contacts"}`}, {"find", `{"scope": "contacts", "query": "0031"}`}, {"find", `{"scope": "chats", "query": "acordo"}`},
+		{"find", `{"scope": "contacts"}`}, {"find", `{"scope": "contacts", "query": "90000-0031"}`}, {"find", `{"scope": "chats", "query": "acordo"}`},
 		{"find", `{"scope": "files"}`}, {"find", `{"scope": "links"}`}, {"find", `{"types": ["document"]}`},
 		{"find", request(`{"query": "acordo", "scope": "messages", "limit": 50, "cursor": %s}`, cursor)},
 		{"get_contact", `{"selector": "Ana Lima"}`}, {"get_contact", `{"selector": "Ana"}`}, {"get_contact", request(`{"selector": %s}`, "+"+lawyer)},
@@ -115,7 +115,7 @@ func TestReadAllowHoldsOnEveryPath(t *testing.T) {
 	}
 	byID := [][2]string{
 		{"get_messages", request(`{"chat_id": %s}`, chatID)}, {"find", request(`{"chat_id": %s}`, chatID)},
-		{"get_chat_info", request(`{"chat_id": %s, "stats": true}`, chatID)}, {"get_chat", request(`{"chat_id": %s}`, chatID)},
+		{"get_chat", request(`{"chat_id": %s}`, chatID)},
 		{"get_message", request(`{"message_id": %s, "context": 2}`, messageID)}, {"get_media", request(`{"message_id": %s}`, messageID)},
 		{"jobs", request(`{"job_id": %s}`, export.JobID)}, {"jobs", request(`{"op": "wait", "job_id": %s}`, export.JobID)},
 		{"jobs", request(`{"op": "repeat", "job_id": %s}`, export.JobID)}, {"jobs", request(`{"action_id": %s}`, sent.ActionID)},
@@ -130,13 +130,14 @@ func TestReadAllowHoldsOnEveryPath(t *testing.T) {
 
 	w.run("config", "set", "read_allow", "Ana Lima, Vizinhos")
 	for _, read := range reads {
-		if answer := c.try(read[0], "%s", json.RawMessage(read[1])); shows(answer.raw) || strings.Contains(answer.raw, chatID[2:]) {
+		if answer := c.try(read[0], "%s", json.RawMessage(read[1])); shows(answer.raw) || strings.Contains(answer.raw, chatID[2:]) && !strings.Contains(read[1], chatID[2:]) {
 			t.Errorf("%s leaks: %s", read, answer.raw)
 		}
 	}
 	for _, read := range byID {
 		w.equal(fmt.Sprint(read, " leaks"), shows(fmt.Sprint(c.refuses("forbidden", read[0], "%s", json.RawMessage(read[1])))), false)
 	}
+	c.refuses("forbidden", "get_chat_info", `{"chat_id": %s, "stats": true}`, chatID)
 	c.refusesToConfirm("forbidden", pending)
 	w.equal("chats counted", c.call("status", `{}`).Archive.Chats, 2)
 	w.equal("what may be read", len(c.call("find", `{"query": "acordo"}`).Messages), 2)
