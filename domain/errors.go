@@ -22,6 +22,7 @@ const (
 	ActionExpired        Code = "action_expired"
 	RateLimited          Code = "rate_limited"
 	MediaUnavailable     Code = "media_unavailable"
+	ProcessorUnavailable Code = "processor_unavailable"
 	TooLarge             Code = "too_large"
 	Internal             Code = "internal"
 )

@@ -45,6 +45,8 @@ type Message struct {
 
 	// Transcript is what a machine made of the attachment: speech, or the text in a picture or document.
 	Transcript string `json:"transcript,omitempty"`
+	// TranscriptTruncated marks one that goes on; whatsapp_understand gives all of it.
+	TranscriptTruncated bool `json:"transcript_truncated,omitempty"`
 
 	// ReplyTo is set when the message answered is in the archive.
 	ReplyTo MessageID `json:"reply_to,omitempty"`
@@ -59,6 +61,9 @@ type Message struct {
 	Reactions []Reaction `json:"reactions,omitempty"`
 	Details
 }
+
+// HasSpeech reports whether m is of a type that is transcribed, and not read.
+func (m Message) HasSpeech() bool { return m.Type == AudioMessage || m.Type == VideoMessage }
 
 // Quote is an excerpt of the message that a reply answers.
 type Quote struct {

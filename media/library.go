@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sync/semaphore"
+
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/archive"
@@ -25,11 +27,12 @@ type Library struct {
 	account    *account.Account
 	background *background
 	usage      usage
+	processing *semaphore.Weighted
 }
 
 // NewLibrary returns the library of an account. The caller closes it.
 func NewLibrary(a *account.Account) *Library {
-	l := &Library{account: a, background: newBackground()}
+	l := &Library{account: a, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
 	go l.watchArrivals()
 	return l
 }
@@ -55,13 +58,14 @@ type attachment struct {
 	origins []domain.Origin
 }
 
+// findAttachment returns the message even if it has no file.
 func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) {
 	message, source, err := r.Attachment(id)
 	if err != nil {
 		return attachment{}, err
 	}
 	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
-		return attachment{}, whyNone(message)
+		return attachment{Message: message}, whyNone(message)
 	}
 	origins, err := r.Origins(id)
 	return attachment{message, *source, origins}, err

@@ -43,7 +43,11 @@ func configCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.Set(cmd.Context(), key, value, profile.ByOwner)
+			err = p.Set(cmd.Context(), key, value, profile.ByOwner)
+			if host := (profile.Speech{URL: strings.TrimSpace(value)}).RemoteHost(); err == nil && key == "speech_url" && host != "" {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Audio that is transcribed will leave this machine and go to %s, unless whisper_model is set.\n", host)
+			}
+			return err
 		}),
 	}
 	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}

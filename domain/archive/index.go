@@ -17,6 +17,7 @@ import (
 type entry struct {
 	key         int64
 	words, tags string
+	hasFile     bool
 }
 
 // Tags let the index filter as well as match. They start with a zero to keep clear of real words.
@@ -38,7 +39,7 @@ func entryOf(m *row, details *domain.Details) entry {
 	if m.extra != "" {
 		text = strings.Join(append(searchable(details), text), "\n")
 	}
-	return entry{key: m.key, words: tokenise(text), tags: tags}
+	return entry{key: m.key, words: tokenise(text), tags: tags, hasFile: details.Media != nil}
 }
 
 func hasLink(text string) bool {
@@ -98,6 +99,9 @@ func tokenise(text string) string {
 }
 
 func (w *writer) index(e entry) {
+	if e.hasFile {
+		e.words += "\n" + tokenise(w.transcript(e.key))
+	}
 	w.exec(`INSERT INTO search (rowid, words, tags) VALUES (?, ?, ?)`, e.key, e.words, e.tags)
 }
 

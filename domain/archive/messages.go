@@ -150,6 +150,8 @@ func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, 
 // Stream yields a run's messages, oldest first, in constant memory.
 func (r *Reader) Stream(run Run) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
+		r.wholeSpeech = true
+		defer func() { r.wholeSpeech = false }()
 		for s := run.selection; r.err == nil; {
 			rows := r.scan(s)
 			for i := range rows {

@@ -29,6 +29,8 @@ type Reader struct {
 	view View
 	// allow holds the readable chats; nil means all.
 	allow map[int64]bool
+	// wholeSpeech is set while messages are streamed, and their transcripts need not fit a page.
+	wholeSpeech bool
 }
 
 // Read calls read with a snapshot. It never waits for a writer.

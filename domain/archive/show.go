@@ -69,6 +69,7 @@ func (r *Reader) show(m *row) domain.Message {
 	if m.sender == nobody && r.party(m.chat).kind == domain.ChannelChat {
 		shown.Sender, _ = r.nameOf(r.party(m.chat))
 	}
+	r.addTranscript(&shown, m.key)
 	if e.Notice != nil {
 		shown.Text = e.Notice.Text(r.view.Language, r.nameAt)
 	}

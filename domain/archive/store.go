@@ -84,8 +84,8 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		w.noteArrival(&m)
 	case neighbours[same].flags.has(flagHollow) && !m.flags.has(flagHollow):
 		m.key, m.ref = neighbours[same].key, neighbours[same].ref
-		w.rewrite(&m)
 		w.attachments(m.key, in)
+		w.rewrite(&m)
 		w.noteArrival(&m)
 	default:
 		stored := neighbours[same]

@@ -16,7 +16,8 @@ import (
 type key struct {
 	name, fallback string
 	parse          func(*Settings, string) error
-	format         func(*Settings) string
+	// format gives the value to store, and show the one to print.
+	format, show func(*Settings) string
 	// assistantMay says whether a tool may make a change; nil means never.
 	assistantMay func(before, after *Settings) bool
 }
@@ -40,6 +41,10 @@ var keys = []key{
 	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),
 	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
 	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
+	define("whisper_model", "", func(s *Settings) *string { return &s.Speech.WhisperModel }, filePath, nil),
+	define("speech_url", "", func(s *Settings) *string { return &s.Speech.URL }, endpoint, nil),
+	define("speech_model", "whisper-1", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
+	define("speech_key", "", func(s *Settings) *Secret { return &s.Speech.Key }, secret, nil),
 }
 
 var approvals = []Approval{ApprovePhrase, ApproveRisky, ApproveAlways}
@@ -75,7 +80,13 @@ func define[T any](name, fallback string, field func(*Settings) *T, parse func(s
 			*field(s), err = parse(strings.TrimSpace(text))
 			return err
 		},
-		format: func(s *Settings) string { return format(*field(s)) },
+		format: func(s *Settings) string {
+			if secret, ok := any(*field(s)).(Secret); ok {
+				return string(secret)
+			}
+			return format(*field(s))
+		},
+		show: func(s *Settings) string { return format(*field(s)) },
 	}
 	if may != nil {
 		k.assistantMay = func(before, after *Settings) bool { return may(*field(before), *field(after)) }

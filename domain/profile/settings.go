@@ -36,6 +36,7 @@ type Settings struct {
 	BackfillTimeout time.Duration
 	KeepDeleted     bool
 	MediaQuotaMB    int
+	Speech          Speech
 	FetchOnArrival  bool
 }
 
@@ -138,7 +139,7 @@ func (s Settings) List(name string) (all []Setting, err error) {
 		listed = []key{only}
 	}
 	for _, key := range listed {
-		all = append(all, Setting{key.name, key.format(&s)})
+		all = append(all, Setting{key.name, key.show(&s)})
 	}
 	return all, nil
 }

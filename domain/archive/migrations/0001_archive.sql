@@ -72,9 +72,22 @@ CREATE VIRTUAL TABLE search USING fts5 (
 CREATE TABLE files (
 	key    INTEGER PRIMARY KEY,
 	sha256 BLOB,
-	ticket BLOB
+	ticket BLOB,
+	sought INTEGER NOT NULL DEFAULT 0  -- set once fetch_on_arrival has had its try
 ) STRICT;
 CREATE INDEX files_by_hash ON files (sha256);
+
+-- What a machine made of a file.
+CREATE TABLE readings (
+	sha256  BLOB NOT NULL UNIQUE,
+	text    TEXT NOT NULL,
+	details TEXT NOT NULL  -- JSON: the rest of domain.Reading
+) STRICT;
+
+-- A reading goes with the last message that has its file.
+CREATE TRIGGER forget_reading AFTER DELETE ON files BEGIN
+	DELETE FROM readings WHERE sha256 = old.sha256 AND NOT EXISTS (SELECT 1 FROM files WHERE sha256 = old.sha256);
+END;
 
 -- Hashes of files whose messages were deleted, until the cached copies are removed.
 CREATE TABLE dropped_files (sha256 BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;

@@ -20,6 +20,7 @@ type App struct {
 	Jobs    *jobs.Runner
 	Exports *exports.Service
 	Media   *media.Library
+	Batches *media.Batches
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
@@ -36,7 +37,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	library := media.NewLibrary(a)
 	return &App{
 		Account: a, Ledger: actions.NewLedger(a), Jobs: runner, Exports: exports.NewService(a, runner, library), Media: library,
-		afterClose: func() error { return nil },
+		Batches: media.NewBatches(library, runner), afterClose: func() error { return nil },
 	}, nil
 }
 

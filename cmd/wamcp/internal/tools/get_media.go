@@ -11,7 +11,7 @@ import (
 
 var getMediaTool = define(spec{
 	name: "whatsapp_get_media", title: "Get an attachment", annotations: readsWhatsApp,
-	description: "Downloads a message's photo, video, audio or document, and returns its local path, mime, bytes and sha256. A picture also comes inline, scaled down.",
+	description: "Downloads a message's photo, video, audio or document, and returns its local path, mime, bytes and sha256. A picture also comes inline, scaled down. For the words in a file, use whatsapp_understand.",
 }, getMedia)
 
 type getMediaRequest struct {
@@ -22,10 +22,10 @@ type getMediaResult struct {
 	media.File
 	Hint string `json:"hint,omitempty"`
 
-	jpeg []byte
+	jpegs [][]byte
 }
 
-func (r getMediaResult) picture() []byte { return r.jpeg }
+func (r getMediaResult) pictures() [][]byte { return r.jpegs }
 
 func getMedia(ctx context.Context, c call, request getMediaRequest) (result getMediaResult, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -33,8 +33,10 @@ func getMedia(ctx context.Context, c call, request getMediaRequest) (result getM
 	if result.File, err = c.Media.Get(ctx, request.MessageID); err != nil || !strings.HasPrefix(result.Mime, "image/") {
 		return result, err
 	}
-	if result.jpeg, err = result.Picture(picture.ModelSide); err != nil {
-		result.jpeg, result.Hint = nil, "The file is saved, but cannot be shown as a picture: "+err.Error()
+	if jpeg, err := result.Picture(picture.ModelSide); err != nil {
+		result.Hint = "The file is saved, but cannot be shown as a picture: " + err.Error()
+	} else {
+		result.jpegs = [][]byte{jpeg}
 	}
 	return result, nil
 }

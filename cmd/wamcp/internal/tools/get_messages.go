@@ -16,6 +16,7 @@ var getMessagesTool = define(spec{
 
 type getMessagesRequest struct {
 	getMessagesQuestion
+	Transcribe bool `json:"transcribe,omitempty" jsonschema_description:"First transcribe the page's audio, for up to 25 s"`
 	paging
 }
 
@@ -26,14 +27,30 @@ type getMessagesQuestion struct {
 }
 
 type getMessagesResult struct {
-	Chat       domain.Chat      `json:"chat"`
-	Period     domain.Period    `json:"period,omitzero"`
-	Coverage   domain.Coverage  `json:"coverage"`
-	Messages   []domain.Message `json:"messages"`
-	NextCursor string           `json:"next_cursor,omitempty"`
+	Chat     domain.Chat      `json:"chat"`
+	Period   domain.Period    `json:"period,omitzero"`
+	Coverage domain.Coverage  `json:"coverage"`
+	Messages []domain.Message `json:"messages"`
+	// Skipped lists the audio that transcribe left without a transcript.
+	Skipped    []skippedGroup `json:"skipped,omitempty"`
+	NextCursor string         `json:"next_cursor,omitempty"`
 }
 
-func getMessages(ctx context.Context, c call, request getMessagesRequest) (result getMessagesResult, err error) {
+func getMessages(ctx context.Context, c call, request getMessagesRequest) (getMessagesResult, error) {
+	result, err := readPage(ctx, c, request, nil)
+	if err != nil || !request.Transcribe {
+		return result, err
+	}
+	skipped, err := c.transcribe(ctx, result.Messages)
+	if err != nil {
+		return result, err
+	}
+	// Transcripts take room, so the page may now end earlier.
+	return readPage(ctx, c, request, skipped)
+}
+
+func readPage(ctx context.Context, c call, request getMessagesRequest, skipped []skippedGroup) (result getMessagesResult, err error) {
+	result.Skipped = skipped
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
 		if result.Chat, err = request.resolve(r); err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"wamcp/domain/archive"
 	"wamcp/domain/jobs"
 	"wamcp/exports"
+	"wamcp/media"
 )
 
 var jobsTool = define(spec{
@@ -32,19 +33,20 @@ type jobsRequest struct {
 	paging
 }
 
-// jobsResult is one of a list, an export and an action.
+// jobsResult is one of a list, an export, a batch and an action.
 type jobsResult struct{ value any }
 
 func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
 
-// JSONSchema has the fields of all three.
+// JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(jobList{}, exports.Report{}, actions.Action{})
+	return unionSchema(jobList{}, exports.Report{}, actions.Action{}, media.Report{})
 }
 
 type jobList struct {
 	Jobs       []exports.Report `json:"jobs"`
 	Actions    []actions.Action `json:"actions"`
+	Batches    []media.Summary  `json:"batches,omitempty"`
 	NextCursor string           `json:"next_cursor,omitempty"`
 }
 
@@ -56,6 +58,8 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 		result.value, err = listJobs(ctx, c, request.paging)
 	case !named, request.JobID != "" && request.ActionID != "":
 		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
+	case c.Batches.Has(request.JobID):
+		result.value, err = onBatch(ctx, c, request.Op, request.JobID)
 	case request.JobID != "":
 		result.value, err = onExport(ctx, c, request)
 	default:
@@ -123,6 +127,13 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 	for _, report := range reports {
 		add(report, report.Started)
 	}
+	batches, err := c.Batches.List()
+	if err != nil {
+		return list, err
+	}
+	for _, batch := range batches {
+		add(batch, batch.Started)
+	}
 	sends, err := c.Ledger.List(ctx)
 	if err != nil {
 		return list, err
@@ -144,6 +155,8 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 		switch item := item.(type) {
 		case exports.Report:
 			list.Jobs = append(list.Jobs, item)
+		case media.Summary:
+			list.Batches = append(list.Batches, item)
 		case actions.Action:
 			list.Actions = append(list.Actions, item)
 		}

@@ -98,4 +98,7 @@ func shorten(m *domain.Message, length int) {
 	if short := archive.Excerpt(m.Text, length); short != m.Text {
 		m.Text, m.Truncated = short, true
 	}
+	if short := archive.Excerpt(m.Transcript, length); short != m.Transcript {
+		m.Transcript, m.TranscriptTruncated = short, true
+	}
 }

@@ -29,7 +29,7 @@ const sandboxNote = "\n\nThis server is a sandbox: the account, its people and i
 // all lists every tool.
 var all = []*tool{
 	statusTool, listChatsTool, findTool, getContactTool, getChatInfoTool, getMessageTool, getMessagesTool,
-	getChatTool, getMediaTool, sendMessageTool, jobsTool, settingsTool,
+	getChatTool, getMediaTool, understandTool, sendMessageTool, jobsTool, settingsTool,
 }
 
 // Box is the tools of one App.

@@ -69,14 +69,14 @@ func define[Request, Result any](s spec, handle func(context.Context, call, Requ
 	return t
 }
 
-// illustrated is a result that may come with a JPEG for the model to see.
-type illustrated interface{ picture() []byte }
+// illustrated is a result that may come with JPEGs for the model to see.
+type illustrated interface{ pictures() [][]byte }
 
 // Answer is the outcome of a call: one JSON object, which is {"error": …} if Err is set.
 type Answer struct {
-	JSON    json.RawMessage
-	Err     *domain.Error
-	picture []byte
+	JSON     json.RawMessage
+	Err      *domain.Error
+	pictures [][]byte
 	// question takes the place of all that for a client that must first ask its user.
 	question *mcp.CallToolResult
 }
@@ -123,7 +123,7 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 		return failure(err)
 	}
 	if with, ok := result.(illustrated); ok {
-		answer.picture = with.picture()
+		answer.pictures = with.pictures()
 	}
 	return answer
 }
@@ -150,9 +150,10 @@ func (a Answer) result() *mcp.CallToolResult {
 		return a.question
 	}
 	result := &mcp.CallToolResult{IsError: a.Err != nil, Content: []mcp.Content{&mcp.TextContent{Text: string(a.JSON)}}}
-	if a.picture != nil {
-		result.Content = append(result.Content, &mcp.ImageContent{Data: a.picture, MIMEType: "image/jpeg"})
-	} else {
+	for _, jpeg := range a.pictures {
+		result.Content = append(result.Content, &mcp.ImageContent{Data: jpeg, MIMEType: "image/jpeg"})
+	}
+	if len(a.pictures) == 0 {
 		result.StructuredContent = a.JSON
 	}
 	return result

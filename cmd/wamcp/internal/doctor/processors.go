@@ -1,0 +1,31 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/media/extract"
+)
+
+// processors lists the ways of reading attachments. All are optional, so none fails.
+func processors(ctx context.Context, a *app.App) (checks []Check) {
+	available, err := a.Media.Processors()
+	if err != nil {
+		return []Check{broken("processors", err, "")}
+	}
+	for _, p := range available.List() {
+		check := Check{p.Name, Warn, "optional, and not there; it reads " + p.Reads, p.Note}
+		if p.Available {
+			check = ok(p.Name, "%s", strings.TrimSpace("reads "+p.Reads+". "+p.Note))
+		}
+		if p.Available && p.Name == "tesseract" {
+			if err := extract.CheckOCR(ctx, ""); err != nil {
+				check = Check{p.Name, Warn, err.Error(), domain.AsError(err).Hint}
+			}
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}

@@ -1,0 +1,101 @@
+package document
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// meaning is what a cell's number stands for, which only its format tells.
+type meaning int
+
+const (
+	quantity meaning = iota
+	percentage
+	date
+	clock
+)
+
+const (
+	secondsPerDay = 86_400
+	lastDay       = 2_958_465 // 31 December 9999
+)
+
+type styleSheet struct {
+	Custom []struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
+	} `xml:"numFmts>numFmt"`
+	Cells []struct {
+		Format int `xml:"numFmtId,attr"`
+	} `xml:"cellXfs>xf"`
+}
+
+type numberFormats struct {
+	byStyle map[int]meaning
+	dayZero time.Time
+}
+
+func (s styleSheet) formats(from1904 bool) numberFormats {
+	// The formats that ECMA-376 builds in.
+	meanings := map[int]meaning{
+		9: percentage, 10: percentage, 14: date, 15: date, 16: date, 17: date, 22: date,
+		18: clock, 19: clock, 20: clock, 21: clock, 45: clock, 46: clock, 47: clock,
+	}
+	for _, format := range s.Custom {
+		meanings[format.ID] = meaningOf(format.Code)
+	}
+	f := numberFormats{byStyle: map[int]meaning{}, dayZero: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
+	if from1904 {
+		f.dayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	for style, cell := range s.Cells {
+		f.byStyle[style] = meanings[cell.Format]
+	}
+	return f
+}
+
+// decoration is what a format shows as it is: "text", \x, padding, [Red] and [$R$-416].
+var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hs][^\]]*\]`) })
+
+func meaningOf(code string) meaning {
+	switch code = decoration().ReplaceAllString(strings.ToLower(code), ""); {
+	case strings.ContainsAny(code, "dy"):
+		return date
+	case strings.ContainsAny(code, "hs"):
+		return clock
+	case strings.Contains(code, "mm"):
+		return date
+	case strings.Contains(code, "%"):
+		return percentage
+	}
+	return quantity
+}
+
+// show gives dates as in ISO 8601 and numbers with a point, whatever the sheet's locale.
+func (f numberFormats) show(stored string, style int) string {
+	value, err := strconv.ParseFloat(stored, 64)
+	if err != nil {
+		return stored
+	}
+	seconds := int64(math.Round(value * secondsPerDay))
+	switch is := f.byStyle[style]; {
+	case is == percentage:
+		return decimal(value*100) + "%"
+	case is == quantity, !(value >= 0 && value <= lastDay):
+		return decimal(value)
+	case is == clock:
+		return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	}
+	return strings.TrimSuffix(time.Unix(f.dayZero.Unix()+seconds, 0).UTC().Format(time.DateTime), " 00:00:00")
+}
+
+// decimal keeps the 15 digits that a spreadsheet shows.
+func decimal(value float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64) // it reads what it wrote
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}

@@ -1,0 +1,69 @@
+package document
+
+import "strings"
+
+// maxColumns is the width of the widest spreadsheet.
+const maxColumns = 16_384
+
+// output collects paragraphs and tables. A table inside a cell becomes that cell's words.
+type output struct {
+	limit int
+	text  strings.Builder
+	row   strings.Builder
+	cell  strings.Builder
+	// depth counts the cells that are open, and column those of the row that are closed.
+	depth, column int
+	// tabs counts those in row, which gets none for its last empty cells.
+	tabs int
+}
+
+func (o *output) isFull() bool { return o.text.Len()+o.row.Len() > o.limit }
+
+func (o *output) write(text string) {
+	switch {
+	case o.depth == 0:
+		o.text.WriteString(text)
+	case o.cell.Len() <= o.limit:
+		o.cell.WriteString(text)
+	}
+}
+
+// heading sets off a sheet or a slide.
+func (o *output) heading(title string) {
+	if o.text.Len() > 0 {
+		o.write("\n")
+	}
+	o.write("## " + title + "\n")
+}
+
+func (o *output) openCell() { o.depth++ }
+
+// closeCell ends a cell that stands for times equal ones.
+func (o *output) closeCell(times int) {
+	if o.depth--; o.depth > 0 {
+		return
+	}
+	words := strings.Join(strings.Fields(o.cell.String()), " ")
+	o.cell.Reset()
+	end := min(o.column+min(times, maxColumns), maxColumns)
+	for ; words != "" && o.column < end && !o.isFull(); o.column++ {
+		o.row.WriteString(strings.Repeat("\t", o.column-o.tabs) + words)
+		o.tabs = o.column
+	}
+	o.column = end
+}
+
+// closeRow ends a row that stands for times equal ones. An empty row is left out.
+func (o *output) closeRow(times int) {
+	if o.depth > 0 {
+		return
+	}
+	row := o.row.String()
+	o.row.Reset()
+	for o.column, o.tabs = 0, 0; row != "" && times > 0 && !o.isFull(); times-- {
+		o.text.WriteString(row + "\n")
+	}
+}
+
+// String includes a row that the limit has cut short.
+func (o *output) String() string { return o.text.String() + o.row.String() }

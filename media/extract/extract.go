@@ -1,0 +1,154 @@
+// Package extract gets the text out of a file, whatever its label says: by itself, or through
+// programs that the user has installed.
+package extract
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"wamcp/domain"
+	"wamcp/media/document"
+)
+
+// The limits on one file.
+const (
+	MaxBytes = 200 << 20
+	// MaxSpeech keeps a recording's WAV under the 25 MB that OpenAI's endpoint takes.
+	MaxSpeech = 13 * time.Minute
+	maxText   = 500_000 // bytes
+
+	documentTimeout = 3 * time.Minute
+	speechTimeout   = 15 * time.Minute
+)
+
+// Processors is what there is to read files with.
+type Processors struct {
+	Speech Speech
+	// Cache is a folder that makes the PDF reader start faster.
+	Cache string
+}
+
+// Input is a file to read.
+type Input struct {
+	Path string
+	// Mime and Name are the sender's word, and count only where the content leaves a doubt.
+	Mime, Name string
+	// Language is an ISO 639-1 code, or "" if it is not known.
+	Language string
+	// Scratch is an empty private folder.
+	Scratch string
+}
+
+// Read returns the text of a file.
+func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading, err error) {
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return reading, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return reading, err
+	}
+	if err := CheckSize(info.Size()); err != nil {
+		return reading, err
+	}
+	head := make([]byte, 1024)
+	n, err := file.ReadAt(head, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return reading, err
+	}
+	read, timeout := p.readerFor(head[:n], in.Mime)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	reading, err = read(limited, source{in, file, info.Size()})
+	switch {
+	case err == nil:
+		return tidy(reading), nil
+	case ctx.Err() != nil:
+		return reading, ctx.Err()
+	case limited.Err() != nil:
+		return reading, domain.Errorf(domain.TooLarge, "reading the file was stopped after %.0f minutes", timeout.Minutes()).WithHint(openItHint)
+	}
+	return reading, err
+}
+
+// CheckSize refuses a file that is too large to be read.
+func CheckSize(bytes int64) error {
+	if bytes > MaxBytes {
+		return domain.Errorf(domain.TooLarge, "the file has %d MiB, and at most %d are read", bytes>>20, MaxBytes>>20).WithHint(openItHint)
+	}
+	return nil
+}
+
+const openItHint = "whatsapp_get_media gives the file itself, for the user to open."
+
+func unreadable(format string, args ...any) error {
+	return domain.Errorf(domain.MediaUnavailable, format, args...).WithHint(openItHint)
+}
+
+// source is an open Input.
+type source struct {
+	Input
+	file *os.File
+	size int64
+}
+
+type reader func(context.Context, source) (domain.Reading, error)
+
+func (p Processors) readerFor(head []byte, label string) (reader, time.Duration) {
+	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	sniffed := http.DetectContentType(head)
+	switch isText := strings.HasPrefix(sniffed, "text/"); {
+	case starts("PK\x03\x04"):
+		return readOffice, documentTimeout
+	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
+		return readOldOffice, documentTimeout
+	case starts("%PDF-"), label == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
+		return p.readPDF, documentTimeout
+	case sniffed == "image/bmp": // any text that starts with "BM"
+	case strings.HasPrefix(sniffed, "image/"), starts("II*\x00"), starts("MM\x00*"):
+		return readPicture, documentTimeout
+	case starts("OggS"), starts("#!AMR"), isRecording(sniffed), !isText && isRecording(label):
+		return p.readSpeech, speechTimeout
+	}
+	return readPlain, documentTimeout
+}
+
+func isRecording(mime string) bool {
+	return strings.HasPrefix(mime, "audio/") || strings.HasPrefix(mime, "video/")
+}
+
+func readPlain(_ context.Context, s source) (reading domain.Reading, err error) {
+	reading.Text, reading.Processor, err = document.Plain(s.file, maxText)
+	if errors.Is(err, document.ErrUnknown) {
+		return reading, unreadable("the file is not of a kind that wamcp reads")
+	}
+	if strings.ContainsRune(reading.Text, utf8.RuneError) {
+		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD.")
+	}
+	return reading, err
+}
+
+func addNote(reading *domain.Reading, note string) {
+	reading.Note = strings.TrimSpace(reading.Note + " " + note)
+}
+
+func tidy(reading domain.Reading) domain.Reading {
+	if len(reading.Text) > maxText {
+		reading.Text = reading.Text[:maxText]
+		addNote(&reading, "The file goes on: only the first 500 kB of its text were read.")
+	}
+	reading.Text = strings.TrimSpace(domain.Plain(strings.ToValidUTF8(reading.Text, "")))
+	if reading.Text == "" && len(reading.Scans) == 0 {
+		addNote(&reading, "No words were found in the file.")
+	}
+	return reading
+}

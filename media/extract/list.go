@@ -1,0 +1,32 @@
+package extract
+
+import "wamcp/domain"
+
+// Processor is a way of reading files, as status shows it.
+type Processor struct {
+	Name      string `json:"name"`
+	Reads     string `json:"reads"`
+	Available bool   `json:"available"`
+	// Note is how to get one that is not available, or where one sends the files.
+	Note string `json:"note,omitempty"`
+}
+
+// List says what can be read. It starts no program.
+func (p Processors) List() []Processor {
+	describe := func(name, reads string, missing error) Processor {
+		if missing != nil {
+			return Processor{Name: name, Reads: reads, Note: domain.AsError(missing).Hint}
+		}
+		return Processor{Name: name, Reads: reads, Available: true}
+	}
+	speech := describe("speech", "voice notes", p.Speech.Check())
+	if speech.Available && p.Speech.isRemote() {
+		speech.Note = p.Speech.whereAudioGoes()
+	}
+	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text and vCard", nil), speech}
+	for _, program := range []program{tesseract, ffmpeg, libreOffice} {
+		_, missing := program.find()
+		list = append(list, describe(program.name, program.reads, missing))
+	}
+	return list
+}

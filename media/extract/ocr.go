@@ -1,0 +1,80 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image"
+	"image/png"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"wamcp/domain"
+	"wamcp/media/picture"
+)
+
+const (
+	// ocrSide is about 300 dots an inch on A4.
+	ocrSide     = 3500
+	anyLanguage = "auto"
+)
+
+// ocr is tesseract with the languages to try.
+type ocr struct{ languages string }
+
+// CheckOCR returns nil if pictures in a language, by default Portuguese, can be read.
+func CheckOCR(ctx context.Context, code string) error {
+	_, err := newOCR(ctx, code)
+	return err
+}
+
+// newOCR checks the languages itself: tesseract passes over a missing one in silence, and ruins its accents.
+func newOCR(ctx context.Context, code string) (ocr, error) {
+	base, _ := language.Make(cmp.Or(code, "pt")).Base()
+	wanted := base.ISO3()
+	if wanted == "zho" {
+		wanted = "chi_sim"
+	}
+	listed, err := tesseract.run(ctx, "", nil, "--list-langs")
+	if err != nil {
+		return ocr{}, err
+	}
+	installed := strings.Fields(string(listed))
+	if !slices.Contains(installed, wanted) {
+		return ocr{}, domain.Errorf(domain.ProcessorUnavailable, "tesseract lacks the language %s", wanted).
+			WithHint("Install it with `sudo apt install tesseract-ocr-%s` or `brew install tesseract-lang`, or give another language.", strings.ReplaceAll(wanted, "_", "-"))
+	}
+	if wanted != "eng" && slices.Contains(installed, "eng") {
+		wanted += "+eng"
+	}
+	return ocr{wanted}, nil
+}
+
+// read passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.
+func (o ocr) read(ctx context.Context, page image.Image) (string, error) {
+	var encoded bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, page); err != nil {
+		return "", err
+	}
+	text, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", o.languages)
+	return strings.TrimSpace(string(text)), err
+}
+
+func readPicture(ctx context.Context, s source) (reading domain.Reading, err error) {
+	reader, err := newOCR(ctx, s.Language)
+	if domain.HasCode(err, domain.ProcessorUnavailable) {
+		domain.AsError(err).Hint += " Meanwhile, whatsapp_get_media shows the picture itself."
+	}
+	if err != nil {
+		return reading, err
+	}
+	upright, err := picture.Load(s.file, ocrSide)
+	if err != nil {
+		return reading, err
+	}
+	reading = domain.Reading{Processor: tesseract.name, Language: cmp.Or(s.Language, anyLanguage)}
+	reading.Text, err = reader.read(ctx, upright)
+	return reading, err
+}

@@ -1,0 +1,93 @@
+package extract
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"wamcp/domain"
+)
+
+// maxOutput is above the samples of the longest recording.
+const maxOutput = 32 << 20
+
+// program is an optional processor that the user installs.
+type program struct {
+	name, reads string
+	// commands are the places where it may be, and the other fields how each system installs it.
+	commands            []string
+	linux, mac, windows string
+}
+
+var (
+	tesseract = program{
+		name: "tesseract", reads: "pictures and scanned pages", commands: []string{"tesseract"},
+		linux: "sudo apt install tesseract-ocr tesseract-ocr-por", mac: "brew install tesseract tesseract-lang", windows: "winget install UB-Mannheim.TesseractOCR",
+	}
+	ffmpeg = program{
+		name: "ffmpeg", reads: "the sound of videos, and audio other than voice notes", commands: []string{"ffmpeg"},
+		linux: "sudo apt install ffmpeg", mac: "brew install ffmpeg", windows: "winget install Gyan.FFmpeg",
+	}
+	libreOffice = program{
+		name: "libreoffice", reads: "DOC, XLS, PPT and RTF", commands: []string{"soffice", "libreoffice"},
+		linux: "sudo apt install libreoffice", mac: "brew install --cask libreoffice", windows: "winget install TheDocumentFoundation.LibreOffice",
+	}
+	whisper = program{
+		name: "whisper.cpp", reads: "speech", commands: []string{"whisper-cli"},
+		linux: "conda install -c conda-forge whisper.cpp", mac: "brew install whisper-cpp", windows: "conda install -c conda-forge whisper.cpp",
+	}
+)
+
+func (p program) install() string {
+	command := p.linux
+	switch runtime.GOOS {
+	case "darwin":
+		command = p.mac
+	case "windows":
+		command = p.windows
+	}
+	return fmt.Sprintf("Install it with `%s`, so that %s is on the PATH of wamcp.", command, p.commands[0])
+}
+
+func (p program) find() (path string, err error) {
+	for _, command := range p.commands {
+		if path, err := exec.LookPath(command); err == nil {
+			return path, nil
+		}
+	}
+	return "", domain.Errorf(domain.ProcessorUnavailable, "%s, which reads %s, is not installed", p.name, p.reads).WithHint("%s", p.install())
+}
+
+// run returns what the program prints. Its complaints are dropped, since they may quote the file.
+func (p program) run(ctx context.Context, dir string, input []byte, args ...string) ([]byte, error) {
+	path, err := p.find()
+	if err != nil {
+		return nil, err
+	}
+	var output boundedOutput
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.WaitDelay = dir, bytes.NewReader(input), &output, time.Second
+	if p.name == tesseract.name {
+		cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads only slow it down
+	}
+	killWithChildren(cmd)
+	if err := cmd.Run(); err != nil {
+		return nil, unreadable("%s could not read the file, which may be damaged (%v)", p.name, err)
+	}
+	return output.data, nil
+}
+
+type boundedOutput struct{ data []byte }
+
+func (b *boundedOutput) Write(data []byte) (int, error) {
+	if len(b.data)+len(data) > maxOutput {
+		return 0, errors.New("it printed too much")
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
+}

@@ -1,0 +1,116 @@
+package media
+
+import (
+	"context"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/media/extract"
+)
+
+// maxProcessing is how many files one process reads at a time.
+const maxProcessing = 2
+
+// Processors returns what files can be read with, as the settings are now.
+func (l *Library) Processors() (extract.Processors, error) {
+	settings, err := l.account.Settings()
+	return extract.Processors{
+		Speech: extract.Speech{Speech: settings.Speech, Offline: l.account.Connection.Offline},
+		Cache:  filepath.Join(l.account.Profile.Media(), ".pdfium"),
+	}, err
+}
+
+// stored returns a message's attachment and what was made of it, if anything was.
+func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment, reading *domain.Reading, err error) {
+	err = l.account.Read(ctx, func(r *archive.Reader) (err error) {
+		if a, err = findAttachment(r, id); err != nil {
+			return err
+		}
+		if kept, found := r.Reading(a.source.SHA256); found {
+			reading = &kept
+		}
+		return nil
+	})
+	return a, reading, err
+}
+
+// serves reports whether reading the file again would give nothing better.
+func serves(ctx context.Context, reading *domain.Reading, language string) bool {
+	switch {
+	case reading == nil:
+		return false
+	case reading.Language == "":
+		return len(reading.Scans) == 0 || extract.CheckOCR(ctx, language) != nil
+	}
+	return language == "" || language == reading.Language
+}
+
+// read sees to it that the archive has the text of a message's attachment. If ctx ends first, the work goes on.
+func (l *Library) read(ctx context.Context, id domain.MessageID, language string) error {
+	a, reading, err := l.stored(ctx, id)
+	if err != nil || serves(ctx, reading, language) {
+		return err
+	}
+	processors, err := l.Processors()
+	if err != nil {
+		return err
+	}
+	if err := refuseEarly(a.Message, processors); err != nil {
+		return err
+	}
+	_, err = share(ctx, l.background, hex.EncodeToString(a.source.SHA256)+language, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, l.process(ctx, a, processors, language)
+	})
+	return err
+}
+
+// refuseEarly saves the download of a file that could not be read.
+func refuseEarly(m domain.Message, processors extract.Processors) error {
+	if m.HasSpeech() {
+		if err := processors.Speech.Check(); err != nil {
+			return err
+		}
+		if err := extract.CheckLength(time.Duration(m.Media.Seconds) * time.Second); err != nil {
+			return err
+		}
+	}
+	return extract.CheckSize(m.Media.Bytes)
+}
+
+func (l *Library) process(ctx context.Context, a attachment, processors extract.Processors, language string) error {
+	file, err := l.Get(ctx, a.ID)
+	if err != nil {
+		return err
+	}
+	if err := l.processing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer l.processing.Release(1)
+	scratch, err := os.MkdirTemp(l.account.Profile.Media(), scratchPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	reading, err := processors.Read(ctx, extract.Input{Path: file.Path, Mime: file.Mime, Name: file.Name, Language: language, Scratch: scratch})
+	if err != nil {
+		return err
+	}
+	return l.account.Archive.KeepReading(ctx, a.source.SHA256, reading)
+}
+
+// Pages returns some pages of a message's PDF as JPEGs.
+func (l *Library) Pages(ctx context.Context, id domain.MessageID, numbers []int) ([][]byte, error) {
+	processors, err := l.Processors()
+	if err != nil {
+		return nil, err
+	}
+	file, err := l.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return processors.Pages(ctx, file.Path, numbers)
+}

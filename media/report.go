@@ -1,0 +1,94 @@
+package media
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+)
+
+// textBudget is how many characters of text one report holds.
+const textBudget = 24_000
+
+// Report is how far a batch has got.
+type Report struct {
+	// JobID is set only for a batch that took long.
+	JobID    domain.JobID   `json:"job_id,omitempty"`
+	Status   jobs.Status    `json:"status"`
+	Progress *jobs.Progress `json:"progress,omitempty"`
+	// Results lacks the messages that were not reached, unless Status is done.
+	Results []Result      `json:"results"`
+	Failure *domain.Error `json:"failure,omitempty"`
+	Hint    string        `json:"hint,omitempty"`
+}
+
+// Result is what was made of one message's attachment.
+type Result struct {
+	MessageID domain.MessageID `json:"message_id"`
+	Text      string           `json:"text"`
+	Processor string           `json:"processor,omitempty"`
+	// NextOffset is where to go on, when Text is not the end of it.
+	NextOffset int `json:"next_offset,omitempty"`
+	// ScannedPages are pictures whose words are not in Text.
+	ScannedPages []int         `json:"scanned_pages,omitempty"`
+	Note         string        `json:"note,omitempty"`
+	Error        *domain.Error `json:"error,omitempty"`
+}
+
+// report fills in the results that the archive has.
+func (l *Library) report(ctx context.Context, batch Batch, report Report) (Report, error) {
+	report.Results = []Result{}
+	for _, id := range batch.IDs {
+		_, reading, err := l.stored(ctx, id)
+		result := Result{MessageID: id, Error: batch.failure(id)}
+		switch {
+		case ctx.Err() != nil:
+			return Report{}, ctx.Err()
+		case err != nil:
+			result.Error = l.explain(err)
+		case result.Error != nil:
+		case reading == nil:
+			continue
+		default:
+			result.Text, result.Processor, result.Note, result.ScannedPages = reading.Text, reading.Processor, reading.Note, reading.Scans
+			if len(reading.Scans) > 0 {
+				result.Note = strings.TrimSpace(result.Note + " " + scansNote(*reading))
+			}
+		}
+		report.Results = append(report.Results, result)
+	}
+	if cutToFit(report.Results, batch.Offset) {
+		report.Hint = strings.TrimSpace(report.Hint + " Where next_offset is present the text goes on: call whatsapp_understand with that message_id and offset.")
+	}
+	return report, nil
+}
+
+func scansNote(reading domain.Reading) string {
+	note := fmt.Sprintf("%d scanned pages were not read as text. whatsapp_understand shows them as pictures, given this message_id alone and page.", len(reading.Scans))
+	if reading.Language == "" {
+		note += " With tesseract they would be; whatsapp_status says how to install it."
+	}
+	return note
+}
+
+// cutToFit shares the budget among the texts, so that a long one leaves the short ones whole. It reports whether any was cut.
+func cutToFit(results []Result, offset int) (cut bool) {
+	shortestFirst := make([]*Result, len(results))
+	for i := range results {
+		shortestFirst[i] = &results[i]
+	}
+	slices.SortStableFunc(shortestFirst, func(a, b *Result) int { return len(a.Text) - len(b.Text) })
+	budget := textBudget
+	for i, result := range shortestFirst {
+		text := []rune(result.Text)
+		text = text[min(offset, len(text)):]
+		if share := budget / (len(results) - i); len(text) > share {
+			text, result.NextOffset, cut = text[:share], offset+share, true
+		}
+		result.Text, budget = string(text), budget-len(text)
+	}
+	return cut
+}

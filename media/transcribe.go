@@ -1,0 +1,71 @@
+package media
+
+import (
+	"context"
+	"errors"
+
+	"wamcp/domain"
+)
+
+// MaxTranscriptions is how many recordings one call of [Library.Transcribe] works on.
+const MaxTranscriptions = 200
+
+// Skipped is a message that was left without text, and why.
+type Skipped struct {
+	MessageID domain.MessageID `json:"message_id"`
+	Error     *domain.Error    `json:"error"`
+}
+
+// Transcribe gives the audio and video messages among ids their [domain.Message.Transcript], in order,
+// and passes over the others. It skips those that fail or are too long, and those left when ctx's
+// deadline comes or [MaxTranscriptions] is reached. Its only error is ctx's cancellation.
+func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID) (skipped []Skipped, err error) {
+	var tried int
+	// outage is a failure of the service, which the other recordings would only repeat.
+	var outage error
+	for _, id := range ids {
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return skipped, ctx.Err()
+		}
+		a, reading, err := l.stored(context.WithoutCancel(ctx), id)
+		switch {
+		case a.ID != "" && !a.HasSpeech(), reading != nil:
+			continue
+		case err != nil:
+		case outage != nil:
+			err = outage
+		case tried == MaxTranscriptions:
+			err = domain.Errorf(domain.TooLarge, "at most %d recordings are transcribed at a time", MaxTranscriptions).WithHint(askAgainHint)
+		case ctx.Err() != nil:
+			err = errOutOfTime()
+		default:
+			tried++
+			if err = l.read(ctx, id, ""); err != nil && ctx.Err() != nil {
+				err = errOutOfTime()
+			}
+			if domain.HasCode(err, domain.RateLimited) || domain.HasCode(err, domain.ProcessorUnavailable) && a.Media.Voice {
+				outage = err
+			}
+		}
+		if err != nil {
+			skipped = append(skipped, Skipped{id, l.explain(err)})
+		}
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return skipped, ctx.Err()
+	}
+	return skipped, nil
+}
+
+const askAgainHint = "Transcripts are kept, so asking again goes on from here. whatsapp_understand takes a batch and has no such limit."
+
+func errOutOfTime() error {
+	return domain.Errorf(domain.TooLarge, "the time for transcribing ran out").WithHint(askAgainHint)
+}
+
+// explain is err as a result shows it.
+func (l *Library) explain(err error) *domain.Error {
+	shown := *domain.AsError(err)
+	shown.Hint = domain.WithCommand(shown.Hint, l.account.Command)
+	return &shown
+}
