@@ -28,15 +28,9 @@ const (
 	Unreadable Status = "unreadable"
 )
 
-// Kind is what an action does.
-type Kind string
-
-// Text sends a text message.
-const Text Kind = "text"
-
-// Target is the recipient, as the preview showed it.
+// Target is the recipient, as the preview showed it. A status, and a purge of all chats, have no ChatID.
 type Target struct {
-	ChatID domain.ChatID `json:"chat_id"`
+	ChatID domain.ChatID `json:"chat_id,omitempty"`
 	Name   string        `json:"name"`
 	Phone  string        `json:"phone,omitempty"`
 }
@@ -61,6 +55,12 @@ type record struct {
 	Target  Target          `json:"target"`
 	// Message is exactly what goes out.
 	Message domain.Outgoing `json:"message"`
+	// FileName helps a person to know the attachment. Only a document's goes out.
+	FileName string `json:"file_name,omitempty"`
+	// SourceChat is the chat of an export that is sent.
+	SourceChat domain.ChatID `json:"source_chat,omitempty"`
+	// Removes is the SHA-256 of the frozen list of messages that leave the archive.
+	Removes []byte `json:"removes,omitempty"`
 	// Preview puts all of Message in words, with anything hidden spelled out.
 	Preview string `json:"preview"`
 	// Sources are the messages that the action quotes, copies or changes.
@@ -110,5 +110,6 @@ type Action struct {
 	// Started is CreatedAt in full precision, for ordering.
 	Started time.Time `json:"-"`
 
-	sources []domain.MessageID
+	sources    []domain.MessageID
+	sourceChat domain.ChatID
 }

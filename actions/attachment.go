@@ -12,7 +12,7 @@ import (
 	"wamcp/domain"
 )
 
-// frozenFile holds, while an action is pending, the bytes that it sends.
+// frozenFile holds, while an action is pending, the bytes that it sends or the list of what it removes.
 const frozenFile = ".frozen"
 
 // Attachment is the file that an action sends.
@@ -28,7 +28,7 @@ func attachmentOf(r *record) *Attachment {
 	if file == nil {
 		return nil
 	}
-	return &Attachment{Name: file.Name, Mime: file.Mime, Bytes: file.Bytes, SHA256: hex.EncodeToString(file.SHA256)}
+	return &Attachment{Name: r.FileName, Mime: file.Mime, Bytes: file.Bytes, SHA256: hex.EncodeToString(file.SHA256)}
 }
 
 // OpenAttachment opens the bytes that a pending action will send, checked against their hash.

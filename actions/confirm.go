@@ -29,9 +29,10 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 		return l.replay(ctx, r)
 	}
 	// All that can fail safely comes before the claim.
+	var ready staged
 	settings, err := l.admit(ctx, r)
 	if err == nil {
-		err = l.stage(ctx, r)
+		ready, err = l.stage(ctx, r)
 	}
 	alive := profile.NewLock(l.path(id, lockFile))
 	defer alive.Close()
@@ -57,7 +58,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	case !alive.Locked():
 		return l.replay(ctx, r)
 	}
-	return l.dispatch(context.WithoutCancel(ctx), r, alive, settings), nil
+	return l.dispatch(context.WithoutCancel(ctx), r, ready, alive, settings), nil
 }
 
 // claim makes this caller the only one that will ever dispatch r, which is pending.

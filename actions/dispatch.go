@@ -13,8 +13,8 @@ import (
 )
 
 // dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
-func (l *Ledger) dispatch(ctx context.Context, r *record, alive *flock.Flock, settings profile.Settings) Action {
-	result := l.account.Connection.Send(ctx, r.Message, settings.AckTimeout)
+func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, settings profile.Settings) Action {
+	result := l.attempt(ctx, r, ready, settings)
 	switch _, verified, _ := l.reload(ctx, r); {
 	case verified:
 		r.become(Sent, "", l.account.Now())
@@ -37,12 +37,32 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, alive *flock.Flock, se
 	return action
 }
 
-// reload finds an action's message in the archive, which takes it in only once WhatsApp has
+// attempt asks WhatsApp, and removes from the archive only what WhatsApp has agreed to remove.
+func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings profile.Settings) domain.Dispatch {
+	result := domain.Dispatch{Verdict: domain.Acknowledged}
+	if !r.isLocal() {
+		result = l.account.Connection.Send(ctx, ready.message(r), settings.AckTimeout)
+	}
+	if r.Removes == nil || result.Verdict != domain.Acknowledged {
+		return result
+	}
+	switch err := l.prune(ctx, r, ready.removal); {
+	case err == nil:
+		return result
+	case r.isLocal():
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: "nothing was removed: " + domain.AsError(err).Message}
+	default:
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp took the deletion, but the archive still has the messages: " + domain.AsError(err).Message}
+	}
+}
+
+// reload finds an action's effect in the archive, which takes it in only once WhatsApp has
 // acknowledged it or a device has confirmed it, and checks it against the preview.
 func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
 	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
-		own, verified = reader.Reload(r.Message.To, r.Message.ID)
+		own, verified = reader.Verify(&r.Message)
+		verified = (verified || r.isLocal()) && (r.Removes == nil || reader.Pruned(r.ID))
 		return nil
 	})
-	return own, err == nil && verified && (own.Text == r.Message.Text || own.Deleted), err
+	return own, err == nil && verified, err
 }

@@ -29,14 +29,15 @@ var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, C
 // Ledger is a profile's actions. Any number of processes may use it at once.
 type Ledger struct {
 	account *account.Account
+	sources Sources
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
 	questions  questions
 }
 
 // NewLedger returns the ledger of an account.
-func NewLedger(a *account.Account) *Ledger {
-	return &Ledger{account: a, questions: questions{open: map[string]question{}}}
+func NewLedger(a *account.Account, sources Sources) *Ledger {
+	return &Ledger{account: a, sources: sources, questions: questions{open: map[string]question{}}}
 }
 
 // Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
@@ -72,7 +73,13 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 	return &r, nil
 }
 
-func (l *Ledger) write(r *record) error { return profile.WriteJSON(l.path(r.ID, recordFile), r) }
+func (l *Ledger) write(r *record) error {
+	err := profile.WriteJSON(l.path(r.ID, recordFile), r)
+	if err == nil && r.Status != Pending {
+		os.Remove(l.path(r.ID, frozenFile)) // if there is one; a later sweep tries again
+	}
+	return err
+}
 
 // update brings a record up to date, lets change alter it, and saves it if it has taken a step.
 func (l *Ledger) update(ctx context.Context, id domain.ActionID, change func(*record) error) (r *record, err error) {

@@ -26,7 +26,7 @@ func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error)
 		err = l.checkPolicy(ctx, r.Target.ChatID, settings)
 	}
 	if err == nil && len(settings.ReadAllow) > 0 {
-		err = l.account.Read(ctx, Action{Target: r.Target, sources: r.Sources}.CheckReadable)
+		err = l.account.Read(ctx, Action{Target: r.Target, sources: r.Sources, sourceChat: r.SourceChat}.CheckReadable)
 	}
 	if err == nil && awaitsApproval(r, settings) {
 		err = errUnapproved
@@ -34,10 +34,12 @@ func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error)
 	return settings, err
 }
 
-// CheckReadable refuses an action whose chat, or a message that it draws on, r may not read.
+// CheckReadable refuses an action whose chat, or a message or export that it draws on, r may not read.
 func (a Action) CheckReadable(r *archive.Reader) error {
-	if _, err := r.Chat(string(a.Target.ChatID)); domain.HasCode(err, domain.Forbidden) {
-		return err
+	for _, chat := range []domain.ChatID{a.Target.ChatID, a.sourceChat} {
+		if _, err := r.Chat(string(chat)); domain.HasCode(err, domain.Forbidden) {
+			return err
+		}
 	}
 	for _, id := range a.sources {
 		if _, err := r.Record(id); domain.HasCode(err, domain.Forbidden) {
@@ -51,6 +53,12 @@ func (a Action) CheckReadable(r *archive.Reader) error {
 func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings profile.Settings) error {
 	if settings.ReadOnly {
 		return errReadOnly()
+	}
+	if chat == "" { // the action reaches past any one chat
+		if len(settings.SendAllow) > 0 {
+			return domain.Errorf(domain.Forbidden, "with send_allow set, an action must keep to one chat").WithHint("Name a chat that is in the list.")
+		}
+		return nil
 	}
 	// Through a view, the list holds for either ID of a person whose two chats have been merged.
 	err := l.account.Archive.Read(ctx, archive.View{Allow: settings.SendAllow}, func(r *archive.Reader) error {

@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -10,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 )
 
 const (
@@ -20,15 +21,19 @@ const (
 )
 
 // phrase names the verb and the recipient, because a host's approval box shows only the arguments.
-func phrase(id domain.ActionID, to domain.Chat, lang domain.Language) string {
-	mark := lang.Pick("sem número", "no number")
+func phrase(id domain.ActionID, k kind, to domain.Chat, lang domain.Language) string {
+	var mark string
 	switch {
 	case to.Kind == domain.GroupChat:
-		mark = lang.Pick("grupo", "group")
+		mark = lang.Pick("(grupo)", "(group)")
+	case to.Kind == domain.ChannelChat:
+		mark = lang.Pick("(canal)", "(channel)")
 	case to.Phone != "":
-		mark = lang.Pick("final ", "ending ") + to.Phone[max(len(to.Phone)-4, 0):]
+		mark = lang.Pick("(final ", "(ending ") + to.Phone[max(len(to.Phone)-4, 0):] + ")"
+	case to.ID != "":
+		mark = lang.Pick("(sem número)", "(no number)")
 	}
-	words := []string{lang.Pick("CONFIRMO ENVIAR PARA", "I CONFIRM SENDING TO"), harmless(to.Name), "(" + mark + ")", string(id)}
+	words := []string{lang.Pick("CONFIRMO "+k.portuguese, "I CONFIRM "+k.english), harmless(to.Name), mark, string(id)}
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }
 
@@ -44,31 +49,46 @@ func harmless(name string) string {
 	return string(runes[:min(len(runes), maxPhraseName)])
 }
 
-// assess lists what a person should know before agreeing, and says whether it makes the action risky.
-func assess(r *record, to archive.Recipient, link domain.State, recent []*record) (warnings []string, risky bool) {
-	warn := func(applies bool, text string) bool {
-		if applies {
-			warnings = append(warnings, text)
-		}
-		return applies
+// assess adds the warnings that all kinds share.
+func (p *plan) assess(recent []*record) {
+	r, to := p.record, p.to
+	isNew := p.out.Act == "" && !r.isLocal()
+	stranger := to.ID != "" && !to.OwnerWrote
+	p.risk(stranger && isNew, "First contact: the owner has not written in this chat, as far as the archive shows.")
+	p.risk(stranger && !isNew, "The owner has not written in this chat, as far as the archive shows.")
+	p.risk(p.hides, fmt.Sprintf("The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
+		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview))))
+	p.warn(to.NameSource == domain.ChosenName, "The recipient is not in the address book, and chose this name. Check the number.")
+	p.warn(!r.isLocal() && p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting,
+		"There is no connection now. Confirming will have to wait for one.")
+	if !isNew {
+		return
 	}
-	_, hides := expose(r.Message.Text)
-	risky = warn(!to.OwnerWrote, "First contact: the owner has not written in this chat, as far as the archive shows.")
-	risky = warn(hides, fmt.Sprintf("The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
-		utf8.RuneCountInString(r.Message.Text))) || risky
-	warn(to.NameSource == domain.ChosenName, "The recipient is not in the address book, and chose this name. Check the number.")
-	warn(to.Muzzled, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
-	warn(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
-	warn(link.Connection != domain.Connected && link.Connection != domain.Connecting, "There is no connection now. Confirming will have to wait for one.")
+	p.warn(to.Muzzled, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
+	p.warn(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
 
-	repeats := func(other *record) bool {
-		return other.Message.To == r.Message.To && other.Message.Text == r.Message.Text
+	same := "The same text"
+	if p.out.Type() != domain.TextMessage {
+		same = "The same content"
 	}
-	warn(count(recent, func(other *record) bool {
-		return repeats(other) && other.Status == Sent && r.CreatedAt.Sub(other.CreatedAt) < repeatWindow
-	}) > 0, "The same text was sent to this chat within the last hour.")
-	warn(count(recent, func(other *record) bool {
-		return repeats(other) && (other.Status == Unconfirmed || other.Status == Dispatching)
-	}) > 0, "The same text may already have gone out to this chat: an earlier attempt was left in doubt.")
-	return warnings, risky
+	p.warn(count(recent, func(other *record) bool {
+		return repeats(r, other) && other.Status == Sent && r.CreatedAt.Sub(other.CreatedAt) < repeatWindow
+	}) > 0, same+" was sent to this chat within the last hour.")
+	p.warn(count(recent, func(other *record) bool {
+		return repeats(r, other) && (other.Status == Unconfirmed || other.Status == Dispatching)
+	}) > 0, same+" may already have gone out to this chat: an earlier attempt was left in doubt.")
+}
+
+// repeats reports whether the recipient of r would take it for a second copy of other.
+func repeats(r, other *record) bool {
+	a, b := &r.Message, &other.Message
+	switch {
+	case a.To != b.To || b.Act != "" || a.Type() != b.Type():
+		return false
+	case a.File != nil && bytes.Equal(a.File.SHA256, b.File.SHA256):
+		return true
+	case a.Type() == domain.TextMessage:
+		return a.Text == b.Text
+	}
+	return r.Preview == other.Preview // a converted voice note never has the same bytes twice
 }

@@ -16,7 +16,7 @@ func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
 		return Action{}, err
 	}
 	action, err := l.show(ctx, r)
-	if err == nil {
+	if err == nil && r.Message.Act == "" { // the receipts of a message acted on are not the action's
 		action.Receipts, err = l.receipts(ctx, action.MessageID)
 	}
 	for _, step := range r.Steps {
@@ -82,7 +82,8 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
-		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, sources: r.Sources,
+		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt,
+		sources: r.Sources, sourceChat: r.SourceChat,
 	}
 	switch r.Status {
 	case Pending:
@@ -96,7 +97,9 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	case Sent:
 		// A failure here must not make a message that went out look like an error.
 		own, verified, _ := l.reload(context.WithoutCancel(ctx), r)
-		if action.Delivery = domain.Accepted; verified {
+		if action.Delivery = domain.Accepted; r.isLocal() {
+			action.Delivery = ""
+		} else if verified {
 			action.MessageID, action.Delivery = own.ID, own.Delivery
 		}
 	case Dispatching:

@@ -1,8 +1,61 @@
 package actions
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"wamcp/domain"
+)
+
+// staged is what a dispatch needs besides the record.
+type staged struct {
+	upload  *domain.Upload
+	removal []int64
+}
+
+// sharedStateActs are written to a log that the owner's devices share.
+var sharedStateActs = []domain.Act{domain.ActMute, domain.ActUnmute, domain.ActDeleteForMe, domain.ActClearChat, domain.ActDeleteChat}
 
 // stage does, before the claim, whatever can fail with nothing sent. It may be repeated.
-func (l *Ledger) stage(ctx context.Context, _ *record) error {
-	return l.account.Connection.Ready(ctx)
+func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
+	s, err := l.gather(ctx, r)
+	// Whoever won the claim meanwhile has removed the frozen copy. Their outcome is the answer, since an error invites a second send.
+	if err != nil {
+		if now, readErr := l.read(r.ID); readErr == nil && now.Status != Pending {
+			return s, nil
+		}
+	}
+	return s, err
+}
+
+func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
+	if r.Removes != nil {
+		if s.removal, err = l.frozenRemoval(r); err != nil || r.isLocal() {
+			return s, err
+		}
+	}
+	connection := l.account.Connection
+	if slices.Contains(sharedStateActs, r.Message.Act) {
+		return s, connection.CatchUpChatState(ctx)
+	}
+	if r.Message.File == nil {
+		return s, connection.Ready(ctx)
+	}
+	frozen, err := l.openFrozen(r.ID, r.Message.File.SHA256)
+	if err != nil {
+		return s, err
+	}
+	frozen.Close()
+	upload, err := connection.Upload(ctx, *r.Message.File, frozen.Name())
+	return staged{upload: &upload}, err
+}
+
+// message is r's message with its upload, whose key never enters the record.
+func (s staged) message(r *record) domain.Outgoing {
+	message := r.Message
+	if message.File != nil {
+		file := *message.File
+		file.Upload, message.File = s.upload, &file
+	}
+	return message
 }

@@ -60,7 +60,7 @@ func (s *stand) open() *Ledger {
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 	a, err := account.Open(s.Context(), s.profile, account.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
 	s.ok(err)
-	return NewLedger(a)
+	return NewLedger(a, Sources{})
 }
 
 func (s *stand) connect() {

@@ -71,6 +71,9 @@ func (a *Account) Close() error { return errors.Join(a.Connection.Close(), a.Arc
 func (a *Account) Settings() (profile.Settings, error) {
 	settings, err := a.Profile.Settings()
 	settings.Timezone = cmp.Or(a.opts.Timezone, settings.Timezone)
+	if len(settings.AttachDirs) == 0 {
+		settings.AttachDirs = []string{a.Profile.Outbox()}
+	}
 	settings.ReadOnly = settings.ReadOnly || a.opts.ReadOnly
 	return settings, err
 }

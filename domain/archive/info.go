@@ -138,6 +138,8 @@ type Recipient struct {
 	HasMessages, OwnerWrote bool
 	// Muzzled is set in a group that the owner has left, or where only others may write.
 	Muzzled bool
+	// OwnerLeft and OwnerIsAdmin are the owner's standing in a group.
+	OwnerLeft, OwnerIsAdmin bool
 }
 
 // Recipient describes a chat as the target of a send.
@@ -151,6 +153,6 @@ func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
 	return Recipient{
 		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds,
 		HasMessages: chat.messages > 0, OwnerWrote: chat.lastMine > 0,
-		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner),
+		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
 	}, err
 }

@@ -80,7 +80,8 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 }
 
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
-func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
+// The search index only hides their words until it is next merged. With scrub it is merged now, which rewrites all of it.
+func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64, scrub bool) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
 		w.exec(`CREATE TEMP TABLE IF NOT EXISTS doomed (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
 		w.exec(`INSERT INTO doomed SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
@@ -106,6 +107,9 @@ func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int6
 			w.recount(chat)
 		}
 		w.exec(`DELETE FROM doomed`)
+		if scrub {
+			w.exec(`INSERT INTO search (search) VALUES ('optimize')`)
+		}
 		return nil
 	})
 }

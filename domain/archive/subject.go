@@ -11,6 +11,8 @@ type Subject struct {
 	domain.Message
 	// Target has no ID if WhatsApp does not know the message by any that the archive has.
 	Target domain.Target
+	// Stored is the text in the form of [domain.Incoming.Text].
+	Stored string
 }
 
 // Subject returns a readable message, with its chat.
@@ -19,7 +21,7 @@ func (r *Reader) Subject(id domain.MessageID) (Subject, error) {
 	if err != nil {
 		return Subject{}, err
 	}
-	return Subject{Message: r.showAcross(&m), Target: r.target(&m)}, nil
+	return Subject{Message: r.showAcross(&m), Target: r.target(&m), Stored: m.text}, nil
 }
 
 func (r *Reader) target(m *row) domain.Target {

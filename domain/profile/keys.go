@@ -38,6 +38,7 @@ var keys = []key{
 	define("action_ttl", "10m", func(s *Settings) *time.Duration { return &s.ActionTTL }, duration(time.Millisecond, 7*24*time.Hour), noMore),
 	define("ack_timeout", "20s", func(s *Settings) *time.Duration { return &s.AckTimeout }, duration(time.Millisecond, 30*time.Second), nil),
 	define("backfill_timeout", "15s", func(s *Settings) *time.Duration { return &s.BackfillTimeout }, duration(time.Millisecond, 5*time.Minute), nil),
+	define("attach_dirs", "", func(s *Settings) *[]string { return &s.AttachDirs }, folderList, nil),
 	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),
 	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
 	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
@@ -102,6 +103,8 @@ func format(value any) string {
 			ids[i] = string(id)
 		}
 		return strings.Join(ids, ",")
+	case []string:
+		return strings.Join(v, ",")
 	case time.Duration:
 		return strings.Replace(strings.Replace(v.String(), "m0s", "m", 1), "h0m", "h", 1)
 	}

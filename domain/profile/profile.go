@@ -54,7 +54,7 @@ func (p Profile) path(name string) string { return filepath.Join(string(p), name
 
 // Folders lists the profile's folder and those inside it.
 func (p Profile) Folders() []string {
-	return []string{string(p), p.Actions(), p.Jobs(), p.Media(), p.Exports()}
+	return []string{string(p), p.Actions(), p.Jobs(), p.Media(), p.Exports(), p.Outbox()}
 }
 
 // Archive is the database of messages.
@@ -80,6 +80,9 @@ func (p Profile) Access() string { return p.path("access.json") }
 
 // Actions is the ledger's folder.
 func (p Profile) Actions() string { return p.path("actions") }
+
+// Outbox is where the owner puts files to send, unless attach_dirs names other folders.
+func (p Profile) Outbox() string { return p.path("outbox") }
 
 // Jobs is the folder of job records.
 func (p Profile) Jobs() string { return p.path("jobs") }

@@ -29,6 +29,7 @@ type Settings struct {
 	ReadOnly        bool
 	ReadAllow       []domain.ChatID
 	SendAllow       []domain.ChatID
+	AttachDirs      []string // empty is the outbox
 	SendInterval    time.Duration
 	SendPerMinute   int
 	ActionTTL       time.Duration

@@ -82,6 +82,9 @@ var gapCauses = map[domain.GapCause][2]string{
 	domain.GapNotFetched: {
 		"Este trecho não foi obtido do celular.",
 		"This stretch was not fetched from the phone."},
+	domain.GapPruned: {
+		"Mensagens deste intervalo foram apagadas do arquivo, a pedido do dono da conta.",
+		"Messages of this stretch were removed from the archive, at the account owner's request."},
 	domain.GapOutsideFiles: {
 		"Nenhum arquivo importado abrange este trecho.",
 		"No imported file covers this stretch."},

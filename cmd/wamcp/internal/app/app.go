@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"wamcp/actions"
+	"wamcp/actions/fetch"
 	"wamcp/domain/account"
 	"wamcp/domain/jobs"
 	"wamcp/domain/profile"
@@ -35,8 +36,12 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	}
 	runner := jobs.NewRunner(p.Jobs(), a.Log)
 	library := media.NewLibrary(a)
+	sources := actions.Sources{Media: library, Exports: exports.NewService(a, runner, library)}
+	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
+		sources.Web = fetch.New()
+	}
 	return &App{
-		Account: a, Ledger: actions.NewLedger(a), Jobs: runner, Exports: exports.NewService(a, runner, library), Media: library,
+		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
 		Batches: media.NewBatches(library, runner), afterClose: func() error { return nil },
 	}, nil
 }

@@ -45,6 +45,9 @@ func permissions(p profile.Profile) Check {
 		if err != nil {
 			return err
 		}
+		if filepath.Dir(path) == p.Outbox() { // the owner's own files, behind a private folder
+			return fs.SkipDir
+		}
 		if info, err := entry.Info(); err == nil && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSymlink == 0 {
 			check = Check{name, Warn, fmt.Sprintf("%s has mode %o, which lets other users in", path, info.Mode().Perm()), fmt.Sprintf("Run: chmod -R go= %q", p)}
 			if path == string(p) {

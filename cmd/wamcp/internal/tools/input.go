@@ -126,6 +126,8 @@ func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.Ra
 		return nil
 	case rule.Type == "integer" && notNumber == nil && number == float64(int64(number)):
 		return strconv.AppendInt(nil, int64(number), 10)
+	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)):
+		return json.RawMessage(text)
 	case rule.Type == "boolean" && (text == "true" || text == "false"):
 		return json.RawMessage(text)
 	case rule.Type == "array" && isText && json.Valid([]byte(text)):

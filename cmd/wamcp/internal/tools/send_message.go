@@ -12,7 +12,7 @@ import (
 var sendMessageTool = define(spec{
 	name: "whatsapp_send_message", title: "Send a message",
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
-	description: "Sends a text in two calls. op prepare (chat, text) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
+	description: "Sends or changes something in two calls. op prepare (kind, default text; a chat or message_id; content) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
 		"preview and warnings. Once they agree, op confirm (action_id, confirmation_text) sends it, at most once; confirming again only repeats the outcome. " +
 		"Never prepare it again after delivery_unconfirmed.",
 }, sendMessage)
@@ -33,7 +33,7 @@ func sendMessage(ctx context.Context, c call, request sendMessageRequest) (actio
 		return request.prepare(ctx, c)
 	case request.hasContent():
 		// A host's approval box would show them, although they are not what goes out.
-		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and text cannot be given again").
+		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and content cannot be given again").
 			WithHint("Nothing was sent. Give only op, action_id and confirmation_text, or prepare a new action.")
 	case request.ActionID == "":
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")

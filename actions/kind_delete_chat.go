@@ -1,0 +1,18 @@
+package actions
+
+import (
+	"wamcp/domain"
+)
+
+var deleteChatKind = kind{name: "delete_chat", portuguese: "APAGAR A CONVERSA", english: "DELETING THE CHAT", grave: true, plan: planDeleteChat}
+
+func planDeleteChat(p *plan) error {
+	if err := p.conversation(); err != nil {
+		return err
+	}
+	if p.to.Kind == domain.GroupChat && !p.to.OwnerLeft {
+		return invalid("a group can be deleted only after leaving it").WithHint("Use kind leave_group first, or clear_chat to stay in it.")
+	}
+	p.say("Apagar dos seus aparelhos esta conversa, com todas as mensagens", "Delete this chat from your devices, with all its messages")
+	return p.removeAll(domain.ActDeleteChat)
+}

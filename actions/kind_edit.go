@@ -1,0 +1,30 @@
+package actions
+
+import (
+	"time"
+
+	"wamcp/domain"
+)
+
+var editKind = kind{name: "edit", fields: "message_id text verbatim mentions", portuguese: "EDITAR MENSAGEM EM", english: "EDITING A MESSAGE IN", plan: planEdit}
+
+const editWindow = 15 * time.Minute
+
+func planEdit(p *plan) error {
+	if err := requireText("text", p.Text, MaxText); err != nil {
+		return err
+	}
+	m, err := p.standing(p.Message)
+	if err != nil {
+		return err
+	}
+	if !m.FromMe || m.Type != domain.TextMessage || m.Forwarded {
+		return invalid("only a text that the owner wrote can be edited").WithHint("Send a correction as a reply instead.")
+	}
+	if err := p.within(m, editWindow, "15 minutes"); err != nil {
+		return err
+	}
+	p.act(domain.ActEdit, m.Target)
+	p.say("Trocar o texto de %s", "Replace the text of %s", p.cite(m))
+	return p.body()
+}

@@ -1,0 +1,73 @@
+package actions
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/media"
+)
+
+var fileKind = kind{
+	name: "file", fields: "file as name text verbatim mentions reply_to", portuguese: "ENVIAR ARQUIVO PARA", english: "SENDING A FILE TO", plan: planFile,
+}
+
+func planFile(p *plan) error {
+	if err := cmp.Or(checkText("text", p.Text, maxCaption), checkText("name", p.Name, maxName)); err != nil {
+		return err
+	}
+	return steps(p.addressee, p.attach, p.body)
+}
+
+// attach freezes the draft's file in the form in which it goes out.
+func (p *plan) attach() error {
+	var name string
+	path, err := p.freeze(func(w io.Writer) (err error) {
+		name, err = p.copySource(w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	name = cmp.Or(baseName(p.Name), baseName(name), p.pick("arquivo", "file"))
+	file, err := media.Outfit(p.ctx, path, name, p.As)
+	if err != nil {
+		return err
+	}
+	if file.Type == domain.AudioMessage && (p.Text != "" || len(p.Mentions) > 0) {
+		return invalid("audio carries no text").WithHint(`Send the text as a message of its own, or the file with "as": "document".`)
+	}
+	return p.enclose(path, file, name)
+}
+
+// baseName drops the folders from a name that a sender, a server or a model chose.
+func baseName(name string) string {
+	name = strings.Trim(domain.Plain(name[strings.LastIndexAny(name, `/\`)+1:]), ". ")
+	return archive.Excerpt(name, maxName)
+}
+
+// enclose gives the message the file frozen at path. Only a document's name goes out; that of another file helps to know it.
+func (p *plan) enclose(path string, file *domain.OutgoingFile, name string) (err error) {
+	if file.SHA256, file.Bytes, err = hashFile(path); err != nil {
+		return err
+	}
+	if file.Bytes == 0 {
+		return invalid("the file is empty").WithHint("Check that it has finished saving or downloading.")
+	}
+	p.out.File, p.record.FileName = file, cmp.Or(file.Name, name)
+	form := map[domain.MessageType]string{
+		domain.ImageMessage: p.pick("Imagem", "Image"), domain.VideoMessage: p.pick("Vídeo", "Video"), domain.AudioMessage: p.pick("Áudio", "Audio"),
+		domain.StickerMessage: p.pick("Figurinha", "Sticker"), domain.DocumentMessage: p.pick("Documento", "Document"),
+	}[file.Type]
+	facts := p.field(file.Mime) + ", " + humanize.Bytes(uint64(file.Bytes))
+	if file.Voice {
+		form, facts = p.pick("Mensagem de voz", "Voice note"), fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
+	}
+	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", form, p.field(p.record.FileName), facts))
+	return nil
+}

@@ -1,0 +1,39 @@
+package actions
+
+import (
+	"regexp"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+var followChannelKind = kind{name: "follow_channel", portuguese: "SEGUIR", english: "FOLLOWING", plan: planFollowChannel}
+
+func planFollowChannel(p *plan) error {
+	if err := p.channel(); err != nil {
+		return err
+	}
+	p.act(domain.ActFollow)
+	p.say("Seguir o canal %s", "Follow the channel %s", inLine(p.to.Name))
+	return nil
+}
+
+var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com/channel/(\w+)`)
+
+// channel binds the action to a channel that the archive knows, or that a link leads to.
+func (p *plan) channel() error {
+	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.To)); link != nil {
+		address, err := p.ledger.account.Connection.Channel(p.ctx, link[1])
+		if err == nil {
+			err = p.read(func(r *archive.Reader) error {
+				p.To = string(r.ChatAt(address))
+				return nil
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return p.chat(domain.ChannelChat)
+}

@@ -1,0 +1,70 @@
+package actions
+
+import (
+	"cmp"
+	"io"
+
+	"wamcp/domain"
+	"wamcp/media"
+)
+
+var forwardKind = kind{name: "forward", fields: "message_id", portuguese: "ENCAMINHAR PARA", english: "FORWARDING TO", plan: planForward}
+
+func planForward(p *plan) error {
+	m, err := p.source(p.Message)
+	if err != nil {
+		return err
+	}
+	if m.Deleted || m.ViewOnce || m.Missing {
+		return invalid("that message was deleted, could be viewed only once, or has not been decrypted").WithHint("Choose another message.")
+	}
+	if err := p.conversation(); err != nil {
+		return err
+	}
+	p.takeFrom(m.Message)
+	p.say("Encaminhar de %s (%s, %s)", "Forward from %s (%s, %s)", inLine(m.ChatName), inLine(m.Sender), p.when(m.Time))
+	p.out.Forwarded, p.out.Text = true, domain.Plain(m.Text)
+	switch {
+	case m.Media != nil:
+		err = p.forwardFile(m.Message)
+	case m.Type == domain.LocationMessage && m.Location != nil:
+		p.place(*m.Location)
+	case m.Type == domain.ContactMessage && len(m.Contacts) > 0:
+		p.out.Text = ""
+		for _, card := range m.Contacts {
+			p.card(card)
+		}
+	case m.Type != domain.TextMessage || m.Text == "":
+		err = errNotForwardable(m.Type)
+	}
+	p.showText(p.out.Text)
+	return err
+}
+
+func errNotForwardable(kind domain.MessageType) error {
+	return invalid("that message, of type %s, cannot be forwarded", kind).WithHint("Send what it says as a text.")
+}
+
+// forwardFile sends the same bytes in the same form. They are uploaded again, since WhatsApp's copy may have expired.
+func (p *plan) forwardFile(m domain.Message) error {
+	file := &domain.OutgoingFile{Type: m.Type, Media: domain.Media{Mime: cmp.Or(m.Media.Mime, "application/octet-stream"), Seconds: m.Media.Seconds, Voice: m.Media.Voice}}
+	name := cmp.Or(baseName(m.Media.Name), p.pick("arquivo", "file"))
+	switch m.Type {
+	case domain.ImageMessage, domain.VideoMessage:
+	case domain.DocumentMessage:
+		file.Name = name
+	case domain.AudioMessage, domain.StickerMessage:
+		p.out.Text = ""
+	default:
+		return errNotForwardable(m.Type)
+	}
+	path, err := p.freeze(func(w io.Writer) error {
+		_, err := p.copyMedia(w, m)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	p.warn(media.Measure(path, file) != nil, "The file could not be decoded here, so it goes as it came, with no thumbnail or waveform.")
+	return p.enclose(path, file, name)
+}

@@ -1,0 +1,25 @@
+package actions
+
+import (
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+var leaveGroupKind = kind{name: "leave_group", portuguese: "SAIR DE", english: "LEAVING", grave: true, plan: planLeaveGroup}
+
+func planLeaveGroup(p *plan) error {
+	if err := p.chat(domain.GroupChat); err != nil {
+		return err
+	}
+	if p.to.OwnerLeft {
+		return invalid("the owner is no longer in that group").WithHint("Kind delete_chat removes it from the phone.")
+	}
+	p.act(domain.ActLeave)
+	p.warn(p.to.OwnerIsAdmin, "The owner is an admin of this group, and will stop being one.")
+	return p.read(func(r *archive.Reader) error {
+		members, err := r.Participants(p.to.ID)
+		p.say("Sair do grupo, que tem %d participantes. Voltar depende de um convite. As mensagens ficam",
+			"Leave the group, which has %d participants. Coming back takes an invitation. The messages stay", len(members))
+		return err
+	})
+}

@@ -1,0 +1,37 @@
+package actions
+
+import (
+	"cmp"
+	"math"
+
+	"wamcp/domain"
+)
+
+var locationKind = kind{
+	name: "location", fields: "latitude longitude name address reply_to", portuguese: "ENVIAR LOCAL PARA", english: "SENDING A PLACE TO", plan: planLocation,
+}
+
+func planLocation(p *plan) error {
+	if p.Latitude == nil || p.Longitude == nil || math.Abs(*p.Latitude) > 90 || math.Abs(*p.Longitude) > 180 {
+		return invalid("a place needs a latitude from -90 to 90 and a longitude from -180 to 180").WithHint("Give both in decimal degrees, such as -23.5614 and -46.6559.")
+	}
+	if err := cmp.Or(checkText("name", p.Name, maxName), checkText("address", p.Address, maxCaption)); err != nil {
+		return err
+	}
+	if err := p.addressee(); err != nil {
+		return err
+	}
+	p.place(domain.Location{Latitude: *p.Latitude, Longitude: *p.Longitude, Name: p.Name, Address: p.Address})
+	return nil
+}
+
+func (p *plan) place(at domain.Location) {
+	at.Live, p.out.Location = false, &at
+	p.say("Local: %v, %v", "Place: %v, %v", at.Latitude, at.Longitude)
+	if at.Name != "" {
+		p.say("Nome: %s", "Name: %s", p.field(at.Name))
+	}
+	if at.Address != "" {
+		p.say("Endereço: %s", "Address: %s", p.field(at.Address))
+	}
+}

@@ -1,0 +1,33 @@
+package actions
+
+import (
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+var markReadKind = kind{name: "mark_read", portuguese: "MARCAR COMO LIDA", english: "MARKING AS READ", plan: planMarkRead}
+
+// maxReceipts is how many of the newest unread messages get a read receipt.
+const maxReceipts = 500
+
+func planMarkRead(p *plan) error {
+	if err := p.conversation(); err != nil {
+		return err
+	}
+	var unseen []domain.Target
+	err := p.read(func(r *archive.Reader) (err error) {
+		unseen, err = r.Unseen(p.to.ID, maxReceipts)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(unseen) == 0 {
+		return invalid("that chat has no message to mark as read").WithHint("List those that have with whatsapp_list_chats, view unread.")
+	}
+	p.act(domain.ActMarkRead, unseen...)
+	p.out.Until = unseen[0].Time
+	p.say("Marcar como lida(s) %d mensagem(ns), até %s. Quem escreveu pode ver que você leu",
+		"Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.when(p.out.Until))
+	return nil
+}

@@ -1,0 +1,40 @@
+package actions
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+)
+
+var muteKind = kind{name: "mute", fields: "duration", portuguese: "SILENCIAR", english: "MUTING", plan: planMute}
+
+var (
+	muteDuration = regexp.MustCompile(`^([1-9]\d{0,3}) ?([mhdw])$`)
+	muteUnits    = map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour}
+)
+
+func planMute(p *plan) error {
+	parts := muteDuration.FindStringSubmatch(strings.ToLower(strings.TrimSpace(p.Duration)))
+	if parts == nil && p.Duration != "" {
+		return invalid("duration is not a number of minutes, hours, days or weeks").WithHint("Give one such as 30m, 8h, 3d or 1w, or leave it out to mute for good.")
+	}
+	if err := p.conversation(); err != nil {
+		return err
+	}
+	p.act(domain.ActMute)
+	if parts == nil {
+		p.say("Silenciar esta conversa, sem prazo", "Mute this chat, with no end")
+		return nil
+	}
+	n, _ := strconv.Atoi(parts[1]) // four digits at most
+	view, err := p.ledger.account.View()
+	if err != nil {
+		return err
+	}
+	p.out.Until = p.record.CreatedAt.Add(time.Duration(n) * muteUnits[parts[2]]).In(view.Zone)
+	p.say("Silenciar esta conversa até %s", "Mute this chat until %s", p.when(p.out.Until))
+	return nil
+}

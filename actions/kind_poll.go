@@ -1,0 +1,49 @@
+package actions
+
+import (
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+)
+
+var pollKind = kind{name: "poll", fields: "text options multiple reply_to", portuguese: "ENVIAR ENQUETE PARA", english: "SENDING A POLL TO", plan: planPoll}
+
+// WhatsApp's limits on a poll.
+const (
+	maxOptions = 12
+	maxOption  = 100
+)
+
+func planPoll(p *plan) error {
+	if err := requireText("text", p.Text, maxName); err != nil {
+		return err
+	}
+	if len(p.Options) < 2 || len(p.Options) > maxOptions {
+		return invalid("a poll has from 2 to %d options", maxOptions).WithHint("Give them as a list in options, and the question in text.")
+	}
+	poll := &domain.Poll{Multiple: p.Multiple}
+	for _, name := range p.Options {
+		if err := requireText("each option", name, maxOption); err != nil {
+			return err
+		}
+		name = strings.TrimSpace(name)
+		if slices.ContainsFunc(poll.Options, func(other domain.PollOption) bool { return other.Name == name }) {
+			return invalid("two options are the same").WithHint("A vote names an option by its text, so make each one different.")
+		}
+		poll.Options = append(poll.Options, domain.PollOption{Name: name})
+	}
+	if err := p.addressee(); err != nil {
+		return err
+	}
+	p.out.Text, p.out.Poll = p.Text, poll
+	if p.Multiple {
+		p.say("Enquete, várias respostas: %s", "Poll, several answers: %s", p.field(p.Text))
+	} else {
+		p.say("Enquete, uma resposta: %s", "Poll, one answer: %s", p.field(p.Text))
+	}
+	for _, option := range poll.Options {
+		p.preview = append(p.preview, "○ "+p.field(option.Name))
+	}
+	return nil
+}

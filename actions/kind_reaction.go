@@ -1,0 +1,37 @@
+package actions
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"wamcp/domain"
+)
+
+var reactionKind = kind{name: "reaction", fields: "message_id text", portuguese: "REAGIR EM", english: "REACTING IN", plan: planReaction}
+
+func planReaction(p *plan) error {
+	emoji := strings.TrimSpace(p.Text)
+	if emoji != "" && !isEmoji(emoji) {
+		return invalid("a reaction is one emoji").WithHint("Give it in text, or leave text out to withdraw the reaction.")
+	}
+	m, err := p.standing(p.Message)
+	if err != nil {
+		return err
+	}
+	p.act(domain.ActReact, m.Target)
+	if p.out.Text = emoji; emoji == "" {
+		p.say("Retirar a sua reação a %s", "Withdraw your reaction to %s", p.cite(m))
+	} else {
+		p.say("Reagir com %s a %s", "React with %s to %s", p.field(emoji), p.cite(m))
+	}
+	return nil
+}
+
+func isEmoji(text string) bool {
+	const longest, asEmoji = 64, '\uFE0F'
+	// The range covers emoji newer than Go's tables.
+	isPicture := func(r rune) bool { return unicode.Is(unicode.So, r) || r == asEmoji || r >= 0x1F000 && r <= 0x1FAFF }
+	return len(text) <= longest && uniseg.GraphemeClusterCount(text) == 1 && strings.ContainsFunc(text, isPicture) && domain.Plain(text) == text
+}

@@ -1,0 +1,29 @@
+package actions
+
+import (
+	"time"
+
+	"wamcp/domain"
+)
+
+var revokeKind = kind{
+	name: "revoke", fields: "message_id", portuguese: "APAGAR PARA TODOS EM", english: "DELETING FOR EVERYONE IN", grave: true, plan: planRevoke,
+}
+
+const revokeWindow = 48 * time.Hour
+
+func planRevoke(p *plan) error {
+	m, err := p.standing(p.Message)
+	if err != nil {
+		return err
+	}
+	if !m.FromMe && !p.to.OwnerIsAdmin {
+		return invalid("only its author, or an admin of its group, can delete a message for everyone").WithHint("Kind delete_for_me removes it from the owner's devices.")
+	}
+	if err := p.within(m, revokeWindow, "two days"); err != nil {
+		return err
+	}
+	p.act(domain.ActRevoke, m.Target)
+	p.say("Apagar para todos 1 mensagem, de %s", "Delete for everyone 1 message, by %s", p.cite(m))
+	return nil
+}

@@ -1,0 +1,57 @@
+package actions
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"wamcp/domain"
+)
+
+var voteKind = kind{name: "vote", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
+
+func planVote(p *plan) error {
+	m, err := p.standing(p.Message)
+	if err != nil {
+		return err
+	}
+	if m.Poll == nil {
+		return invalid("that message is not a poll").WithHint("Find polls with whatsapp_get_messages, types poll.")
+	}
+	p.act(domain.ActVote, m.Target)
+	p.say("Enquete de %s", "Poll by %s", p.cite(m))
+	for _, choice := range p.Options {
+		name, err := findOption(m.Poll, choice)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(p.out.Choices, name) {
+			p.out.Choices = append(p.out.Choices, name)
+			p.say("Votar em: %s", "Vote for: %s", inLine(name))
+		}
+	}
+	switch {
+	case len(p.out.Choices) == 0:
+		p.say("Retirar o seu voto", "Withdraw your vote")
+	case len(p.out.Choices) > 1 && !m.Poll.Multiple:
+		return invalid("that poll takes one answer").WithHint("Give one of its options.")
+	}
+	return nil
+}
+
+// findOption takes the exact name, or the only one that differs in nothing but case and accents.
+func findOption(poll *domain.Poll, choice string) (string, error) {
+	var alike, all []string
+	for _, option := range poll.Options {
+		if option.Name == choice {
+			return choice, nil
+		}
+		if all = append(all, strconv.Quote(option.Name)); domain.Fold(option.Name) == domain.Fold(choice) {
+			alike = append(alike, option.Name)
+		}
+	}
+	if len(alike) != 1 {
+		return "", invalid("the poll has no such option").WithHint("Its options are %s.", strings.Join(all, ", "))
+	}
+	return alike[0], nil
+}

@@ -1,0 +1,87 @@
+package actions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/phone"
+)
+
+// conversation binds the action to the person or group that the draft names.
+func (p *plan) conversation() error { return p.chat(domain.DirectChat, domain.GroupChat) }
+
+// chat binds the action to the chat on WhatsApp that the draft names, which must be of one of some kinds.
+func (p *plan) chat(kinds ...domain.ChatKind) error {
+	if strings.TrimSpace(p.To) == "" {
+		return invalid("no chat is named").WithHint("Give chat_id, or a name or phone number as selector.")
+	}
+	to, err := p.recipient(p.To)
+	switch unlinked := p.checkLinked(); {
+	case err == nil && to.Address == "":
+		return invalid("that chat has no address to send to: it was imported from a file").
+			WithHint("Give the person's phone number as selector, with an account linked.")
+	case unlinked != nil:
+		return unlinked
+	case err != nil:
+		return err
+	case to.Address.IsBroadcast():
+		return invalid("statuses and broadcast lists cannot be written to").WithHint("Choose a person or a group, or kind post_status.")
+	case !slices.Contains(kinds, to.Kind):
+		return invalid("kind %s does not apply to a %s chat", p.kind.name, to.Kind).
+			WithHint("Choose a chat of kind %s.", strings.ReplaceAll(strings.Trim(fmt.Sprint(kinds), "[]"), " ", " or "))
+	}
+	return p.bind(to)
+}
+
+func (p *plan) checkLinked() error {
+	if err := p.link.Err(); domain.HasCode(err, domain.NotLinked) {
+		return err
+	}
+	return nil
+}
+
+// bind fixes the action's chat, if the owner's rules allow it.
+func (p *plan) bind(to archive.Recipient) error {
+	p.to, p.out.To, p.out.Timer = to, to.Address, to.Timer
+	p.record.Target = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}
+	return p.ledger.checkPolicy(p.ctx, to.ID, p.settings)
+}
+
+// recipient resolves a selector. A number to which nothing has been written yet is looked up, and
+// bound as WhatsApp spells it: a message to the other spelling of a Brazilian number goes nowhere.
+func (p *plan) recipient(selector string) (archive.Recipient, error) {
+	to, spellings, err := p.resolve(selector)
+	if len(spellings) == 0 || to.Imported {
+		return to, err
+	}
+	number, err := p.ledger.account.Connection.Lookup(p.ctx, spellings)
+	if err != nil {
+		return to, err
+	}
+	if number == "" {
+		return to, domain.Errorf(domain.NotFound, "%s is not on WhatsApp", spellings[0]).WithHint("Check the number, with its area code.")
+	}
+	to, _, err = p.resolve(number)
+	return to, err
+}
+
+// resolve also returns the spellings of a number that WhatsApp has yet to vouch for.
+func (p *plan) resolve(selector string) (to archive.Recipient, spellings []string, err error) {
+	err = p.read(func(r *archive.Reader) error {
+		chat, err := r.Chat(selector)
+		if domain.HasCode(err, domain.NotFound) {
+			spellings = phone.Readings(selector, r.Country())
+		}
+		if err != nil {
+			return err
+		}
+		if to, err = r.Recipient(chat.ID); !to.HasMessages && to.Phone != "" {
+			spellings = phone.Readings(to.Phone, "")
+		}
+		return err
+	})
+	return to, spellings, err
+}

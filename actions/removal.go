@@ -1,0 +1,67 @@
+package actions
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+// remove freezes the set of messages that the action takes out of the archive, and counts them in the preview.
+// Whatever arrives after the preview stays.
+func (p *plan) remove(set archive.Pruning) error {
+	path, err := p.freeze(func(w io.Writer) error { return json.NewEncoder(w).Encode(set.Refs) })
+	if err != nil {
+		return err
+	}
+	p.say("Saem do arquivo local: %d mensagem(ns), %d com anexo, de %s a %s", "Leaving the local archive: %d message(s), %d with a file, from %s to %s",
+		len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
+	p.warn(true, "This cannot be undone. Exports already made, and the ledger's previews, keep what they hold.")
+	p.record.Removes, _, err = hashFile(path)
+	return err
+}
+
+// removeAll empties the bound chat, on the phone as far as the newest message that the archive has.
+func (p *plan) removeAll(act domain.Act) error {
+	var set archive.Pruning
+	err := p.read(func(r *archive.Reader) (err error) {
+		set, err = r.Pruning(archive.Filter{Chat: p.to.ID})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if set.Last.ID == "" {
+		return invalid("the archive holds no message of that chat that WhatsApp knows, so nothing shows how far to go").
+			WithHint("Use the phone. Kind purge_local removes imported messages from the archive.")
+	}
+	set.Last.Time = set.Newest // notices and calls may follow it
+	p.act(act, set.Last)
+	p.say("No celular também saem as mais antigas, que o arquivo pode não ter, e as favoritas", "The phone also loses older ones that the archive may lack, and starred ones")
+	return p.remove(set)
+}
+
+// frozenRemoval reads back the set that the preview counted.
+func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
+	file, err := l.openFrozen(r.ID, r.Removes)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return refs, json.NewDecoder(file).Decode(&refs)
+}
+
+// prune takes messages out of the archive, all of them or none, and then their files.
+func (l *Ledger) prune(ctx context.Context, r *record, refs []int64) error {
+	a := l.account
+	if err := a.Archive.Prune(ctx, r.ID, refs, r.isLocal()); err != nil {
+		return err
+	}
+	if err := a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) }); err != nil {
+		r.Warnings = append(r.Warnings, "The messages' files could not be removed yet: "+domain.AsError(err).Message)
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package actions
+
+import (
+	"bytes"
+	"encoding/base64"
+	"io"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+
+	"wamcp/actions/fetch"
+	"wamcp/domain"
+	"wamcp/exports"
+	"wamcp/media"
+)
+
+const (
+	// MaxFile is the most that can be uploaded in the time of one call.
+	MaxFile    = 100 << 20
+	maxDataURL = 512 << 10
+)
+
+// Sources are where files come from, besides attach_dirs.
+type Sources struct {
+	Media   *media.Library
+	Exports *exports.Service
+	// Web is nil in a process that must not reach the network.
+	Web *fetch.Client
+}
+
+var urlScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
+
+// copySource is the one place that reads a draft's file. It copies the bytes to w and returns their name, if they have one.
+// Each source checks what may be read from it, and says whether that makes the action risky.
+func (p *plan) copySource(w io.Writer) (name string, err error) {
+	switch source := strings.TrimSpace(p.File); {
+	case source == "":
+		return "", invalid("file is empty").WithHint("Give a path inside attach_dirs, a message or export ID, an https URL or a data: URL.")
+	case domain.IsID(domain.MessageID(source)):
+		return p.copyAttachment(w, domain.MessageID(source))
+	case isExport(source):
+		return p.copyExport(w, source)
+	case strings.HasPrefix(source, "data:"):
+		return "", copyDataURL(w, source)
+	case urlScheme.MatchString(source):
+		return p.copyURL(w, source)
+	default:
+		return p.copyPath(w, source)
+	}
+}
+
+func (p *plan) copyAttachment(w io.Writer, id domain.MessageID) (string, error) {
+	m, err := p.source(id)
+	if err != nil {
+		return "", err
+	}
+	p.takeFrom(m.Message)
+	return p.copyMedia(w, m.Message)
+}
+
+// takeFrom notes that the action passes on what a message holds.
+func (p *plan) takeFrom(m domain.Message) {
+	p.risk(m.ChatID != p.to.ID, "The content comes from another chat: "+inLine(m.ChatName)+".")
+}
+
+func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
+	if m.Media != nil && m.Media.Bytes > MaxFile {
+		return "", errFileTooLarge()
+	}
+	stored, err := p.ledger.sources.Media.Get(p.ctx, m.ID)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(stored.Path)
+	if err != nil {
+		return "", err
+	}
+	return stored.Name, copyFile(w, file)
+}
+
+func (p *plan) copyURL(w io.Writer, address string) (string, error) {
+	web := p.ledger.sources.Web
+	if web == nil {
+		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")
+	}
+	p.risk(true, "The file comes from the web: "+inLine(gist(address, "")))
+	return web.Get(p.ctx, address, MaxFile, w)
+}
+
+// copyDataURL ignores the stated type, as for every source: the content decides.
+func copyDataURL(w io.Writer, address string) error {
+	header, encoded, found := strings.Cut(address, ",")
+	text, err := url.PathUnescape(encoded)
+	data := []byte(text)
+	if err == nil && strings.HasSuffix(header, ";base64") {
+		data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "="))
+	}
+	switch {
+	case !found || err != nil:
+		return invalid("file is not a valid data: URL").WithHint("Write it as data:TYPE;base64,DATA.")
+	case len(data) > maxDataURL:
+		return domain.Errorf(domain.TooLarge, "a data: URL may hold %d KiB", maxDataURL>>10).WithHint("Give a path inside attach_dirs.")
+	}
+	_, err = io.Copy(w, bytes.NewReader(data))
+	return err
+}
+
+// copyFile also closes file.
+func copyFile(w io.Writer, file *os.File) error {
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() > MaxFile {
+		return errFileTooLarge()
+	}
+	_, err = io.CopyN(w, file, info.Size())
+	return err
+}
+
+func errFileTooLarge() error {
+	return domain.Errorf(domain.TooLarge, "the file has more than %d MiB", MaxFile>>20).WithHint("Send it from the phone.")
+}

@@ -1,0 +1,52 @@
+package actions
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"wamcp/domain"
+)
+
+// isExport tells "e_…", and "e_…/2" for one of its volumes, from a path.
+func isExport(source string) bool {
+	id, volume, split := strings.Cut(source, "/")
+	_, err := strconv.Atoi(volume)
+	return domain.IsID(domain.ExportID(id)) && (!split || err == nil)
+}
+
+// copyExport reads an export's document, as it was written.
+func (p *plan) copyExport(w io.Writer, source string) (string, error) {
+	id, volume, split := strings.Cut(source, "/")
+	report, err := p.ledger.sources.Exports.Find(p.ctx, domain.ExportID(id))
+	if err != nil {
+		return "", err
+	}
+	n, _ := strconv.Atoi(volume) // isExport has checked it
+	volumes := max(report.Volumes, 1)
+	if !split && volumes == 1 {
+		n = 1
+	}
+	if listed := min(volumes, len(report.Files)-1); n < 1 || n > listed {
+		return "", invalid("the export has %d volume(s), and a message carries one file", volumes).WithHint("Give %s/1 to %s/%d, each in an action of its own.", id, id, listed)
+	}
+	p.record.SourceChat = report.Chat.ID
+	p.risk(true, "The file is an export of the chat "+inLine(report.Chat.Name)+", with "+strconv.Itoa(report.MessageCount)+" messages.")
+	p.warn(!report.Coverage.Complete, "The export is partial, and says so inside.")
+	p.warn(report.Originals != nil, "Only the document goes, without the attachments that are beside it.")
+
+	document, hash := report.Files[n-1], sha256.New()
+	changed := domain.Errorf(domain.MediaUnavailable, "the export's file is gone or has changed").WithHint("Export the chat again.")
+	file, err := os.Open(document.Path)
+	if err != nil {
+		return "", changed
+	}
+	if err = copyFile(io.MultiWriter(w, hash), file); err == nil && hex.EncodeToString(hash.Sum(nil)) != document.SHA256 {
+		err = changed
+	}
+	return filepath.Base(document.Path), err
+}

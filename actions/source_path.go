@@ -1,0 +1,81 @@
+package actions
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+// copyPath reads a file inside attach_dirs. A relative path is sought in each of them in turn.
+// A file outside gets the same answer whether or not it exists.
+func (p *plan) copyPath(w io.Writer, given string) (string, error) {
+	given = profile.ExpandHome(given)
+	hint := "Files can be sent from " + strings.Join(p.settings.AttachDirs, ", ") + ". Ask the user to put it there, or to run `wamcp config set attach_dirs`."
+	outside := domain.Errorf(domain.Forbidden, "that path is not inside attach_dirs").WithHint("%s", hint)
+	refusal := outside
+	for _, dir := range p.settings.AttachDirs {
+		path := filepath.Clean(given)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		resolved, err := resolvePath(path)
+		if _, named := below(dir, path); err != nil && named && refusal == outside {
+			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithHint("%s", hint)
+		}
+		if inner, inside := below(dir, resolved); err == nil && inside {
+			return filepath.Base(path), p.copyInside(w, dir, inner, resolved)
+		}
+	}
+	return "", refusal
+}
+
+// resolvePath follows links. A name saved on a Mac has its accents apart, and nobody types it so.
+func resolvePath(path string) (string, error) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved, nil
+	}
+	return filepath.EvalSymlinks(filepath.Join(filepath.Dir(path), norm.NFD.String(filepath.Base(path))))
+}
+
+func (p *plan) copyInside(w io.Writer, dir, inner, resolved string) error {
+	own := p.ledger.account.Profile
+	_, inProfiles := below(filepath.Dir(string(own)), resolved)
+	if _, inOutbox := below(own.Outbox(), resolved); inProfiles && !inOutbox {
+		return domain.Errorf(domain.Forbidden, "wamcp's own files are never sent by their path").WithHint("Give the ID of the message or the export.")
+	}
+	// Through a root, a link made since the check cannot lead out either.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if info, err := root.Stat(inner); err != nil || !info.Mode().IsRegular() {
+		return invalid("that path is not a regular file").WithHint("Give one file. A folder can be zipped first.")
+	}
+	file, err := root.Open(inner)
+	if err != nil {
+		return domain.Errorf(domain.MediaUnavailable, "the file cannot be opened: %v", err).WithHint("Ask the user to check its permissions.")
+	}
+	return copyFile(w, file)
+}
+
+// below gives the way from dir to path. It compares folders and not their names, of which one folder can have many.
+func below(dir, path string) (inner string, found bool) {
+	want, err := os.Stat(dir)
+	for at := path; err == nil && at != ""; at = filepath.Dir(at) {
+		if info, err := os.Stat(at); err == nil && os.SameFile(info, want) {
+			inner, err = filepath.Rel(at, path)
+			return inner, err == nil
+		}
+		if at == filepath.Dir(at) {
+			break
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,93 @@
+package actions
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+const excerptLength = 200
+
+// source loads a message that the action draws on, and notes it so that read_allow is checked again at confirmation.
+func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
+	if id == "" {
+		return m, invalid("kind %s needs message_id", p.kind.name).WithHint("Find the message with whatsapp_get_messages or whatsapp_find.")
+	}
+	p.record.Sources = append(p.record.Sources, id)
+	err = p.read(func(r *archive.Reader) (err error) {
+		m, err = r.Subject(id)
+		return err
+	})
+	return m, err
+}
+
+// subject loads a message that WhatsApp knows, and binds the action to its chat. The draft need not name that chat.
+func (p *plan) subject(id domain.MessageID) (archive.Subject, error) {
+	m, err := p.source(id)
+	if err != nil {
+		return m, err
+	}
+	if m.Target.ID == "" || m.Type == domain.SystemMessage || m.Type == domain.CallMessage {
+		return m, invalid("that is a notice, a call or an imported message, which WhatsApp cannot be pointed to").WithHint("Choose another message, or use the phone.")
+	}
+	p.To = cmp.Or(strings.TrimSpace(p.To), string(m.ChatID))
+	if err := p.conversation(); err != nil {
+		return m, err
+	}
+	if p.to.ID != m.ChatID {
+		return m, invalid("that message is in another chat").WithHint("Leave the chat out, or use kind forward to pass the message on.")
+	}
+	return m, nil
+}
+
+// standing is subject for a message that has not been deleted.
+func (p *plan) standing(id domain.MessageID) (archive.Subject, error) {
+	m, err := p.subject(id)
+	if err == nil && m.Deleted {
+		err = invalid("that message was deleted").WithHint("Choose another message.")
+	}
+	return m, err
+}
+
+// cite is enough of a message for a person to know which one it is.
+func (p *plan) cite(m archive.Subject) string {
+	return fmt.Sprintf("%s, %s: “%s”", inLine(m.Sender), p.when(m.Time), inLine(gist(m.Text, m.Type)))
+}
+
+func gist(text string, kind domain.MessageType) string {
+	return cmp.Or(archive.Excerpt(text, excerptLength), "["+string(kind)+"]")
+}
+
+// within holds the action, its confirmation included, to the time in which WhatsApp accepts it.
+// Later, WhatsApp would acknowledge it all the same, and phones would ignore it.
+func (p *plan) within(m archive.Subject, window time.Duration, inWords string) error {
+	deadline := m.Time.Add(window)
+	if !p.record.CreatedAt.Before(deadline) {
+		return invalid("WhatsApp allows kind %s for %s after a message is sent, and that has passed", p.kind.name, inWords).
+			WithHint("Send a correction as a reply instead.")
+	}
+	if deadline.Before(p.record.ExpiresAt) {
+		p.record.ExpiresAt = deadline
+	}
+	return nil
+}
+
+// addressee binds a new message to its chat, and to the message that it answers, if any.
+func (p *plan) addressee() error {
+	if p.ReplyTo == "" {
+		return p.conversation()
+	}
+	m, err := p.standing(p.ReplyTo)
+	if err != nil {
+		return err
+	}
+	// The excerpt goes out, so it must not carry the names under which the owner saved those mentioned.
+	m.Text = domain.ReplaceMentions(m.Stored, func(domain.Address) string { return "@…" })
+	p.out.Reply = &domain.Reply{ID: m.Target.ID, Sender: m.Target.Sender, Text: gist(m.Text, m.Type)}
+	p.say("Em resposta a %s", "In reply to %s", p.cite(m))
+	return nil
+}
