@@ -11,7 +11,8 @@ import (
 )
 
 func syncCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
+	var stay bool
+	cmd := &cobra.Command{
 		Use: "sync", Short: "Keep the archive current, with no MCP client", Args: cobra.NoArgs,
 		Long: "Holds the connection until interrupted, or stands by while another wamcp process holds it.\n" +
 			"It fails when the account is not linked, or when WhatsApp ends the session for good.",
@@ -26,11 +27,14 @@ func syncCommand(g *globals) *cobra.Command {
 					return nil
 				case err != nil:
 					return err
-				case report.NeedsPerson():
+				case report.NeedsPerson() && !stay:
 					return report.Err()
 				case report.Connection != last.Connection || report.Problem != last.Problem:
 					last = report.State
 					fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), last.Connection, last.Problem)
+					if last.NeedsPerson() {
+						fmt.Fprintln(cmd.ErrOrStderr(), domain.WithCommand(last.Advice(), a.Command))
+					}
 				}
 				select {
 				case <-time.After(250 * time.Millisecond):
@@ -39,4 +43,6 @@ func syncCommand(g *globals) *cobra.Command {
 			}
 		}),
 	}
+	cmd.Flags().BoolVar(&stay, "stay", false, "wait for a new link instead of failing, as a service should")
+	return cmd
 }

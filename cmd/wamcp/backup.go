@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/backup"
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+const howToRestore = `It holds your messages unencrypted, and no keys, so nothing can be sent from it. To restore it:
+  1. Quit every MCP client, and stop the service if there is one.
+  2. Move %[2]s away.
+  3. Copy %[1]s to where that was.
+  4. Run: %[3]s auth
+`
+
+func backupCommand(g *globals) *cobra.Command {
+	var noFiles bool
+	cmd := &cobra.Command{
+		Use: "backup [FOLDER]", Short: "Take a consistent copy of the profile, even while it is in use", Args: cobra.MaximumNArgs(1),
+		Long: "Copies the archive, settings, ledger, attachments and exports into a new, dated folder inside FOLDER,\n" +
+			"or inside the current one, and prints its path. That folder works as a --data-dir.",
+		PreRunE: does(func(*cobra.Command, []string) error { return g.mustExist() }),
+		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			copied, err := backup.Take(cmd.Context(), a, cmp.Or(strings.Join(args, ""), "."), !noFiles)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), copied.DataDir())
+			fmt.Fprintf(cmd.ErrOrStderr(), howToRestore, copied, a.Profile, g.command())
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&noFiles, "no-files", false, "leave out attachments, exports and their jobs")
+	return cmd
+}
+
+// mustExist keeps a mistyped profile from being created, and its emptiness from passing for a backup.
+func (g *globals) mustExist() error {
+	p, err := profile.Locate(g.dataDir, g.profile)
+	if err == nil {
+		_, err = os.Stat(p.Archive())
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return domain.Errorf(domain.NotFound, "there is no archive in %s", p).WithHint("Check --data-dir and --profile.")
+	}
+	return err
+}

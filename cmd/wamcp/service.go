@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/launch"
+	"wamcp/cmd/wamcp/internal/service"
+)
+
+func serviceCommand(g *globals) *cobra.Command {
+	with := func(work func(*cobra.Command, service.Service, launch.Target) error) runner {
+		return does(func(cmd *cobra.Command, _ []string) error {
+			system, target, err := g.launch()
+			if err != nil {
+				return err
+			}
+			s, err := service.For(system, target)
+			if err != nil {
+				return err
+			}
+			return work(cmd, s, target)
+		})
+	}
+	install := &cobra.Command{
+		Use: "install", Short: "Start it now and at every login; run this again after moving wamcp", Args: cobra.NoArgs,
+		RunE: with(func(cmd *cobra.Command, s service.Service, target launch.Target) error {
+			if err := target.Lasting(); err != nil {
+				return err
+			}
+			if err := s.Install(cmd.Context()); err != nil {
+				return err
+			}
+			entry, log := s.Describe()
+			fmt.Fprintf(cmd.OutOrStdout(), "Installed %s, and started it.\nIts log: %s\n", entry, log)
+			return nil
+		}),
+	}
+	uninstall := &cobra.Command{
+		Use: "uninstall", Short: "Stop it and remove it; the link and the archive stay", Args: cobra.NoArgs,
+		RunE: with(func(cmd *cobra.Command, s service.Service, _ launch.Target) error {
+			entry, _ := s.Describe()
+			switch found, err := s.Uninstall(cmd.Context()); {
+			case err != nil:
+				return err
+			case found:
+				fmt.Fprintf(cmd.OutOrStdout(), "Stopped and removed %s.\n", entry)
+			default:
+				fmt.Fprintln(cmd.OutOrStdout(), "This profile has no service.")
+			}
+			return nil
+		}),
+	}
+	cmd := &cobra.Command{
+		Use: "service", Short: "Keep `wamcp sync` running while you are logged in", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return fmt.Errorf("say %s or %s", install.Use, uninstall.Use) },
+	}
+	cmd.AddCommand(install, uninstall)
+	return cmd
+}

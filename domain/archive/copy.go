@@ -1,0 +1,28 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"os"
+)
+
+// CopyTo writes the archive as of one moment to a new file, without holding up writers, and checks it.
+func (a *Archive) CopyTo(ctx context.Context, path string) error {
+	// SQLite fills an empty file, and would make a missing one readable by all.
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	if _, err := a.writes.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
+		return err
+	}
+	copied, err := Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	// WhatsApp will not queue for the copy what the original goes on to receive, so the time until a restore is a gap.
+	err = copied.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`UPDATE links SET queued_at = NULL`)
+		return nil
+	})
+	return errors.Join(err, copied.Check(ctx), copied.Close())
+}

@@ -1,0 +1,28 @@
+package profile
+
+import (
+	"io"
+	"os"
+)
+
+// CopyFile writes the content of one file to another as [WriteFile] does.
+func CopyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return WriteFile(to, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}
+
+// CopySettingsTo gives another profile this one's settings.
+func (p Profile) CopySettingsTo(other Profile) error {
+	file, err := p.readSettings()
+	if err != nil {
+		return err
+	}
+	return WriteJSON(other.settingsPath(), file)
+}
