@@ -51,7 +51,7 @@ func newRoot(g *globals) *cobra.Command {
 		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(), periodCommand(g), configCommand(g), actionsCommand(g),
 		accessCommand(g),
 	)
-	root.AddCommand(setupCommand(g), serviceCommand(g), backupCommand(g))
+	root.AddCommand(setupCommand(g), configureCommand(g), serviceCommand(g), backupCommand(g))
 	return root
 }
 

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/menu"
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+func configureCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use: "configure", Short: "Link, unlink and set the rules from a menu", Args: cobra.NoArgs,
+		RunE: does(func(cmd *cobra.Command, _ []string) error {
+			if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) {
+				return domain.Errorf(domain.InvalidRequest, "configure needs a terminal").WithHint("In a script, use `wamcp config set KEY VALUE`.")
+			}
+			c := &configuring{g: g, cmd: cmd, ask: menu.Terminal{In: cmd.InOrStdin(), Out: cmd.OutOrStdout()}}
+			// Linking and unlinking each need a connection that has not been used, so every turn opens the profile anew.
+			for !c.finished {
+				if err := g.withApp(c.turn)(cmd, nil); err != nil {
+					return err
+				}
+			}
+			return nil
+		}),
+	}
+}
+
+// configuring is one visit to the menu.
+type configuring struct {
+	g   *globals
+	cmd *cobra.Command
+	ask menu.Terminal
+	// last is where the cursor returns to.
+	last     string
+	finished bool
+}
+
+// step is a line of the main menu.
+type step struct {
+	name, state string
+	do          func(*app.App) error
+}
+
+// turn shows the menu and takes one step. A step that fails says why, and the menu goes on.
+func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
+	title, steps, err := c.steps(a)
+	if err != nil {
+		return err
+	}
+	var options []menu.Option
+	byName := map[string]step{}
+	for _, s := range steps {
+		options, byName[s.name] = append(options, menu.Option{Value: s.name, Label: fmt.Sprintf("%-42s%s", s.name, s.state)}), s
+	}
+	c.last, err = c.ask.One(cmd.Context(), title, c.last, append(options, menu.Option{Label: "Done", Value: "done"})...)
+	chosen, isStep := byName[c.last]
+	if c.finished = !isStep; isStep {
+		err = chosen.do(a)
+	}
+	if refusal, isKnown := errors.AsType[*domain.Error](err); isKnown {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s\n%s\n", printable(refusal.Message), printable(domain.WithCommand(refusal.Hint, a.Command)))
+	} else if !errors.Is(err, menu.ErrBack) {
+		return err
+	}
+	return nil
+}
+
+func (c *configuring) steps(a *app.App) (title string, steps []step, err error) {
+	ctx := c.cmd.Context()
+	report, reportErr := a.Connection.Report(ctx)
+	me, meErr := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).Me)
+	settings, settingsErr := a.Settings()
+	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), me.Phone)
+	steps = []step{{name: "Unlink this computer", do: c.unlink}}
+	if domain.HasCode(report.Err(), domain.NotLinked) {
+		title = fmt.Sprintf("wamcp, profile %s: not linked", a.Profile.Name())
+		steps = []step{{name: "Link by QR code", do: c.linkByQR}, {name: "Link by a code to type on the phone", do: c.linkByCode}}
+	}
+	sending := "allowed"
+	if settings.ReadOnly {
+		sending = "off"
+	}
+	steps = append(steps,
+		step{"Sending", sending, c.choose("read_only", "May the assistant send anything?", sendingOptions)},
+		step{"Your approval", string(settings.Approval), c.choose("approval", "Which sends wait for your own approval?", approvalOptions)},
+	)
+	for _, list := range chatLists {
+		steps = append(steps, step{list.title, list.state(settings), func(a *app.App) error { return c.pick(a, list) }})
+	}
+	return title, steps, errors.Join(reportErr, meErr, settingsErr)
+}
+
+var sendingOptions = []menu.Option{{Value: "false", Label: "Yes, after a preview"}, {Value: "true", Label: "No, it only reads"}}
+
+var approvalOptions = []menu.Option{
+	{Value: string(profile.ApproveAlways), Label: "always: every one"},
+	{Value: string(profile.ApproveRisky), Label: "risky: first contacts, deletions, forwarded content and the like"},
+	{Value: string(profile.ApprovePhrase), Label: "phrase: none; the assistant's confirmation is enough"},
+}
+
+func (c *configuring) choose(key, question string, options []menu.Option) func(*app.App) error {
+	return func(a *app.App) error {
+		current, err := a.Effective(c.cmd.Context(), key)
+		if err != nil {
+			return err
+		}
+		value, err := c.ask.One(c.cmd.Context(), question, current[0].Value, options...)
+		if err != nil {
+			return err
+		}
+		return a.Set(c.cmd.Context(), key, value, profile.ByOwner)
+	}
+}
+
+func (c *configuring) linkByQR(a *app.App) error { return c.link(a, authFlags{}) }
+
+func (c *configuring) linkByCode(a *app.App) error {
+	number, err := c.ask.Text(c.cmd.Context(), "The phone's number, such as +55 11 90000-0000")
+	if err != nil {
+		return err
+	}
+	return c.link(a, authFlags{phone: number})
+}
+
+func (c *configuring) link(a *app.App, flags authFlags) error {
+	if err := link(c.cmd, a, flags); err != nil {
+		return err
+	}
+	// What was just chosen is gone from the menu, and the first line now unlinks.
+	c.last = "done"
+	err := followSync(c.cmd, c.g, a)
+	c.finished = c.cmd.Context().Err() != nil
+	return err
+}
+
+func (c *configuring) unlink(a *app.App) error {
+	answer, err := c.ask.One(c.cmd.Context(), "Unlink? The archive stays, and linking again takes the phone.", "no",
+		menu.Option{Value: "no", Label: "No"}, menu.Option{Value: "yes", Label: "Yes"})
+	if answer != "yes" {
+		return err
+	}
+	return logout(c.cmd, a, nil)
+}
