@@ -8,6 +8,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
+	"wamcp/media/extract"
 )
 
 // textBudget is how many characters of text one report holds.
@@ -55,7 +56,7 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 		default:
 			result.Text, result.Processor, result.Note, result.ScannedPages = reading.Text, reading.Processor, reading.Note, reading.Scans
 			if len(reading.Scans) > 0 {
-				result.Note = strings.TrimSpace(result.Note + " " + scansNote(*reading))
+				result.Note = strings.TrimSpace(result.Note + " " + scansNote(ctx, reading.Scans, batch.Language))
 			}
 		}
 		report.Results = append(report.Results, result)
@@ -66,10 +67,10 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 	return report, nil
 }
 
-func scansNote(reading domain.Reading) string {
-	note := fmt.Sprintf("%d scanned pages were not read as text. whatsapp_understand shows them as pictures, given this message_id alone and page.", len(reading.Scans))
-	if reading.Language == "" {
-		note += " With tesseract they would be; whatsapp_status says how to install it."
+func scansNote(ctx context.Context, scans []int, language string) string {
+	note := fmt.Sprintf("Scanned pages not read as text: %d. whatsapp_understand shows them as pictures, given this message_id alone and page.", len(scans))
+	if err := extract.CheckOCR(ctx, language); err != nil {
+		note += fmt.Sprintf(" There is no OCR: %v. %s", domain.AsError(err).Message, domain.AsError(err).Hint)
 	}
 	return note
 }

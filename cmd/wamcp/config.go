@@ -33,6 +33,11 @@ func configCommand(g *globals) *cobra.Command {
 			if len(args) == 2 {
 				value = args[1]
 			}
+			if key == "speech_key" && value == "-" { // which keeps it out of the shell's history
+				if _, err := fmt.Fscanln(cmd.InOrStdin(), &value); err != nil {
+					return fmt.Errorf("reading the key, alone on a line: %w", err)
+				}
+			}
 			if profile.IsChatList(key) && value != "" {
 				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
 					return a.Set(cmd.Context(), key, value, profile.ByOwner)

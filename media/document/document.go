@@ -18,7 +18,7 @@ const maxUnpacked = 128 << 20
 // The reasons, besides damage, for which a file is refused.
 var (
 	ErrUnknown  = errors.New("not a known kind of document")
-	ErrTooLarge = errors.New("the document unpacks to more than 128 MiB")
+	ErrTooLarge = errors.New("the document is too large")
 	errFull     = errors.New("enough text was read")
 )
 

@@ -42,7 +42,7 @@ func (s Speech) post(ctx context.Context, sound opus.Sound, language string) (st
 	switch status := response.StatusCode; status {
 	case http.StatusOK:
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return "", domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint refused the key (HTTP %d)", status).WithHint("Run `wamcp config set speech_key KEY`.")
+		return "", domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint refused the key (HTTP %d)", status).WithHint("Run `wamcp config set speech_key -` and paste the key.")
 	case http.StatusTooManyRequests:
 		return "", domain.Errorf(domain.RateLimited, "the speech endpoint takes no more for now (HTTP %d)", status).WithHint("Try later, and check the account's credit.")
 	case http.StatusRequestEntityTooLarge:

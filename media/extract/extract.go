@@ -4,6 +4,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -33,6 +34,9 @@ type Processors struct {
 	Speech Speech
 	// Cache is a folder that makes the PDF reader start faster.
 	Cache string
+
+	// timeout, unless zero, replaces the usual time limits.
+	timeout time.Duration
 }
 
 // Input is a file to read.
@@ -66,6 +70,7 @@ func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading,
 		return reading, err
 	}
 	read, timeout := p.readerFor(head[:n], in.Mime)
+	timeout = cmp.Or(p.timeout, timeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reading, err = read(limited, source{in, file, info.Size()})
@@ -106,7 +111,9 @@ type reader func(context.Context, source) (domain.Reading, error)
 func (p Processors) readerFor(head []byte, label string) (reader, time.Duration) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	sniffed := http.DetectContentType(head)
-	switch isText := strings.HasPrefix(sniffed, "text/"); {
+	switch {
+	case isRecording(label): // what is shown as the transcript of a recording must have been heard
+		return p.readSpeech, speechTimeout
 	case starts("PK\x03\x04"):
 		return readOffice, documentTimeout
 	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
@@ -116,7 +123,7 @@ func (p Processors) readerFor(head []byte, label string) (reader, time.Duration)
 	case sniffed == "image/bmp": // any text that starts with "BM"
 	case strings.HasPrefix(sniffed, "image/"), starts("II*\x00"), starts("MM\x00*"):
 		return readPicture, documentTimeout
-	case starts("OggS"), starts("#!AMR"), isRecording(sniffed), !isText && isRecording(label):
+	case starts("OggS"), starts("#!AMR"), isRecording(sniffed):
 		return p.readSpeech, speechTimeout
 	}
 	return readPlain, documentTimeout
@@ -128,11 +135,13 @@ func isRecording(mime string) bool {
 
 func readPlain(_ context.Context, s source) (reading domain.Reading, err error) {
 	reading.Text, reading.Processor, err = document.Plain(s.file, maxText)
-	if errors.Is(err, document.ErrUnknown) {
-		return reading, unreadable("the file is not of a kind that wamcp reads")
-	}
-	if strings.ContainsRune(reading.Text, utf8.RuneError) {
-		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD.")
+	switch {
+	case errors.Is(err, document.ErrUnknown):
+		return reading, unreadable("the file is not of a kind that wamcp reads; as text, it has NUL bytes, so it is damaged or is UTF-16 without a byte order mark")
+	case errors.Is(err, document.ErrTooLarge):
+		return reading, domain.Errorf(domain.TooLarge, "the contact cards are too large to read").WithHint(openItHint)
+	case strings.ContainsRune(reading.Text, utf8.RuneError):
+		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD. A copy saved as UTF-8 would be read in full.")
 	}
 	return reading, err
 }

@@ -20,7 +20,7 @@ func readOffice(_ context.Context, s source) (reading domain.Reading, err error)
 	case errors.Is(err, document.ErrUnknown):
 		return reading, unreadable("the file is a zip, and not a document that wamcp reads")
 	case errors.Is(err, document.ErrTooLarge):
-		return reading, domain.Errorf(domain.TooLarge, "%v", document.ErrTooLarge).WithHint(openItHint)
+		return reading, domain.Errorf(domain.TooLarge, "the document unpacks to more than 128 MiB").WithHint(openItHint)
 	case err != nil:
 		return reading, unreadable("the document is damaged, or needs a password")
 	}

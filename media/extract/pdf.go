@@ -13,8 +13,8 @@ import (
 
 const (
 	maxPages = 2000
-	// MaxScans is how many pages of one PDF go through OCR.
-	MaxScans = 20
+	// maxScans is how many pages of one PDF go through OCR.
+	maxScans = 20
 	// stampSize is the most text that a page with a picture can have and be taken for a scan.
 	// Scanner apps and courts stamp a line or two on each page.
 	stampSize = 300
@@ -58,7 +58,7 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 		return err
 	}
 	reading.Processor, reading.Language = "pdfium+tesseract", cmp.Or(language, anyLanguage)
-	for range min(len(reading.Scans), MaxScans) {
+	for range min(len(reading.Scans), maxScans) {
 		number := reading.Scans[0]
 		page, err := d.render(number, scanSide)
 		if err != nil {

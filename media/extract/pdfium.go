@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +19,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"wamcp/domain"
 )
 
 // pdfMemory is 1 GiB, in pages of WebAssembly memory.
@@ -47,7 +50,10 @@ func (p Processors) withPDF(ctx context.Context, file io.ReadSeeker, size int64,
 		Context: ctx, MaxTotal: 1, RuntimeConfig: runtime, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 	})
 	compiling.Unlock()
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
+		// A damaged cache would fail every PDF from now on.
+		return errors.Join(domain.Errorf(domain.Internal, "the PDF reader did not start: %v", err).WithHint("Try again."), os.RemoveAll(p.Cache))
+	} else if err != nil {
 		return err
 	}
 	defer pool.Close()

@@ -28,8 +28,8 @@ func stainedWall() []byte {
 	return file.Bytes()
 }
 
-// silence is a playable Ogg Opus file (RFC 7845) in which nothing is said.
-func silence(seconds int) []byte {
+// Silence is a playable Ogg Opus file (RFC 7845) in which nothing is said.
+func Silence(seconds int) []byte {
 	const (
 		firstPage, lastPage = 2, 4
 		samplesPerSecond    = 48000

@@ -59,7 +59,7 @@ func direct(m *Message, word string, labels map[string]string) {
 		m.Media = &Media{Kind: Image, Data: stainedWall()}
 	case verb == "voice":
 		seconds := must(strconv.Atoi(argument))
-		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: silence(seconds)}
+		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: Silence(seconds)}
 	case verb == "csv":
 		m.Media = &Media{Kind: Document, Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
 	case verb == "raw": // the text is the message, as in Message.Raw

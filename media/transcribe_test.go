@@ -1,0 +1,113 @@
+package media
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// voiceNotes returns a library with a message for each recording, and an endpoint. A nil one's file is lost.
+func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (l *Library, ids []domain.MessageID) {
+	t.Parallel()
+	server := httptest.NewServer(endpoint)
+	t.Cleanup(server.Close)
+	p := must(profile.Open(t.TempDir(), "default"))
+	check(p.Set(t.Context(), "speech_url", server.URL, profile.ByOwner))
+	a := must(account.Open(t.Context(), p, account.Options{Offline: true}))
+	t.Cleanup(func() { check(a.Close()) })
+	l = NewLibrary(a)
+	t.Cleanup(l.Close)
+
+	const ana = sandbox.AnaLimaPhone + "@s.whatsapp.net"
+	var batch domain.Batch
+	intake := must(NewIntake(p))
+	for i, recording := range recordings {
+		held := Held{SHA256: make([]byte, 32)}
+		if recording != nil {
+			held = must(intake.Hold(bytes.NewReader(recording)))
+			check(intake.Keep(held, "audio/ogg"))
+		}
+		batch.Messages = append(batch.Messages, domain.Incoming{
+			Key: domain.Key{Chat: ana, Sender: ana, ID: fmt.Sprint("V", i)}, Time: time.Unix(1_770_000_000+int64(i), 0), Type: domain.AudioMessage,
+			Details: domain.Details{Media: &domain.Media{Mime: "audio/ogg", Voice: true}}, File: &domain.File{SHA256: held.SHA256},
+		})
+	}
+	check(a.Archive.Apply(t.Context(), batch, archive.Retention{}))
+	check(a.Read(t.Context(), func(r *archive.Reader) error {
+		for _, m := range must(r.Messages(archive.Filter{Limit: len(recordings), OldestFirst: true})).Messages {
+			ids = append(ids, m.Item.ID)
+		}
+		return nil
+	}))
+	return l, ids
+}
+
+func reasons(skipped []Skipped) (all []string) {
+	for _, s := range skipped {
+		all = append(all, s.Error.Message)
+	}
+	return all
+}
+
+func TestTranscribeStopsAtItsCount(t *testing.T) {
+	l, ids := voiceNotes(t, func(http.ResponseWriter, *http.Request) { t.Error("a recording past the count was sent") },
+		append(make([][]byte, MaxTranscriptions), sandbox.Silence(1))...)
+	skipped := must(l.Transcribe(t.Context(), ids))
+	if got := slices.Compact(reasons(skipped)); len(skipped) != len(ids) || len(got) != 2 || !strings.Contains(got[1], "at most 200") {
+		t.Errorf("%d were skipped: %q", len(skipped), got)
+	}
+}
+
+func TestTranscribeStartsNothingAfterItsDeadline(t *testing.T) {
+	var requests atomic.Int32
+	l, ids := voiceNotes(t, func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		fmt.Fprint(w, `{"text": "oi"}`)
+	}, sandbox.Silence(1), sandbox.Silence(2), sandbox.Silence(3))
+	must(l.Transcribe(t.Context(), ids[1:2]))
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	skipped := must(l.Transcribe(late, ids))
+	if len(skipped) != 2 || skipped[1].MessageID != ids[2] || !strings.Contains(skipped[1].Error.Message, "time") {
+		t.Errorf("skipped: %q", reasons(skipped))
+	}
+	if must(l.Transcribe(t.Context(), ids[2:])); requests.Load() != 2 {
+		t.Errorf("%d requests, want one for each call in time", requests.Load())
+	}
+}
+
+func TestTranscribeLeavesAFailingServiceAlone(t *testing.T) {
+	var requests atomic.Int32
+	l, ids := voiceNotes(t, func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		_, _, _ = r.FormFile("file")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}, sandbox.Silence(1), sandbox.Silence(2))
+	if skipped := must(l.Transcribe(t.Context(), ids)); len(skipped) != 2 || skipped[1].Error.Code != domain.RateLimited || requests.Load() != 1 {
+		t.Errorf("%d requests; skipped: %q", requests.Load(), reasons(skipped))
+	}
+}
