@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/adrg/xdg"
 
@@ -15,7 +16,10 @@ import (
 // Profile is the absolute path of a profile's folder. Profiles share nothing.
 type Profile string
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+// validName leaves the length to maxName: compiling a counted repeat of these classes slows every start.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+const maxName = 64
 
 // Open creates the folders of a profile as needed. An empty dataDir is the system's per-user data folder.
 func Open(dataDir, name string) (Profile, error) {
@@ -33,7 +37,7 @@ func Open(dataDir, name string) (Profile, error) {
 
 // Locate finds a profile's folder without creating it.
 func Locate(dataDir, name string) (Profile, error) {
-	if !validName.MatchString(name) {
+	if !validName.MatchString(name) || utf8.RuneCountInString(name) > maxName {
 		return "", domain.Errorf(domain.InvalidRequest, "%q is not a profile name", name).
 			WithHint("Use letters, digits, dots, dashes and underscores. A folder goes in --data-dir.")
 	}
