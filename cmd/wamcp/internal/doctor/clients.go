@@ -56,7 +56,11 @@ func faultOf(r setup.Registration, p profile.Profile) string {
 // mend knows that setup changes only the entry that bears the profile's name.
 func mend(client setup.Client, path string, r setup.Registration, p profile.Profile) string {
 	if r.Name == (launch.Target{Profile: p.Name()}).Name() {
-		return fmt.Sprintf("Run `wamcp setup %s --write` to have it start this wamcp on this folder.", client.ID)
+		fix := fmt.Sprintf("Run `wamcp setup %s --write` to have it start this wamcp on this folder.", client.ID)
+		if r.Profile != "" && !launch.SameFile(r.Profile.DataDir(), p.DataDir()) {
+			fix += " If your account is in the other folder, give that as --data-dir instead."
+		}
+		return fix
 	}
 	return fmt.Sprintf("Correct that entry in %s, or remove it and run `wamcp setup %s --write` with its --profile.", path, client.ID)
 }
