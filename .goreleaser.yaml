@@ -7,8 +7,7 @@ before:
   hooks:
     - rm -rf .packaging/work
     - .packaging/notices .packaging/work/NOTICES.txt
-    # The GPL asks for the source of everything in a binary, so the source archive holds the modules too.
-    - go mod vendor -o .packaging/work/vendor
+    - .packaging/source {{ .Version }}
 
 builds:
   - main: ./cmd/wamcp
@@ -31,16 +30,11 @@ archives:
       - docs
       - { src: .packaging/work/NOTICES.txt, strip_parent: true }
 
-source:
-  enabled: true
-  name_template: "wamcp_{{ .Version }}_source"
-  files:
-    - { src: .packaging/work/vendor, dst: vendor }
-
 checksum:
   name_template: checksums.txt
-  extra_files: &bundles
+  extra_files: &others
     - glob: .packaging/dist/*.mcpb
+    - glob: .packaging/work/*_source.tar.gz
 
 snapshot:
   version_template: "{{ incpatch .Version }}-snapshot"
@@ -50,4 +44,4 @@ changelog:
 
 release:
   draft: true
-  extra_files: *bundles
+  extra_files: *others
