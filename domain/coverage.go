@@ -18,6 +18,16 @@ type Coverage struct {
 	Gaps     []Gap     `json:"gaps"`
 	// Imports are the parts that came from the phone's "Export chat" files.
 	Imports []ImportedSpan `json:"imports,omitempty"`
+	// Lacking is set, in an answer across chats, when the phone may have more of some of them.
+	Lacking *LackingChats `json:"chats_lacking,omitempty"`
+}
+
+// LackingChats tells how many of the chats that were read keep an answer from being complete.
+type LackingChats struct {
+	Count int `json:"count"`
+	Of    int `json:"of"`
+	// Latest names the most recently active of them.
+	Latest []Chat `json:"latest"`
 }
 
 func (c Coverage) String() string {

@@ -160,3 +160,22 @@ func TestMissingPiecesOfHistoryAreNeverComplete(t *testing.T) {
 		})
 	}
 }
+
+func TestAnswersAcrossChatsNameThoseThatLackHistory(t *testing.T) {
+	w, c := shallow(t, 0, append(daily(bia, 30), daily(duda, 2)...)...)
+	search := func() string {
+		answer := c.call("find", `{"query": "dia", "period": "últimos 7 dias"}`)
+		lacking := as[struct {
+			Coverage struct {
+				Lacking struct {
+					Count, Of int
+					Latest    []struct{ Name string }
+				} `json:"chats_lacking"`
+			}
+		}](w, answer.raw).Coverage.Lacking
+		return fmt.Sprint(answer.Coverage.verdict(), " ", lacking)
+	}
+	w.equal("with a chat that starts within the period", search(), "partial not_backfilled {1 2 [{Duda}]}")
+	w.equal("its export", c.exported(`{"selector": "Duda"}`), "done complete start_of_history 2")
+	w.equal("afterwards", search(), "complete period_covered {0 0 []}")
+}

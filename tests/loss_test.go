@@ -51,7 +51,10 @@ func (p *process) killWhen(due func(sandbox.Status) bool) {
 }
 
 func TestThreeThousandMessagesThroughTenKills(t *testing.T) {
-	const total, kills = 3000, 10
+	total, kills := 3000, 10
+	if testing.Short() {
+		total, kills = 600, 2
+	}
 	people, messages := traffic(total)
 	w := newWorld(t, sandbox.Options{}, people...)
 	w.link().close()

@@ -231,6 +231,7 @@ func TestSearch(t *testing.T) {
 	} {
 		w.equal(question, search(question), strings.Join(want, "|"))
 	}
+	w.contains("the hint of an empty search", c.call("find", `{"query": "alug"}`).Hint, "star")
 	for _, query := range []string{"1.250,00", "R$", "(50%", "NOT", `"barato`, "c++", "a@b.co", "-off", "off:", price} {
 		w.equal(query, search(request(`"query": %s`, query)), price)
 	}

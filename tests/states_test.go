@@ -161,6 +161,9 @@ func TestReconnectsAndCatchesUp(t *testing.T) {
 }
 
 func TestTriesAtReconnectingSlowDown(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for seconds")
+	}
 	w, c := withCast(t)
 	before, _ := w.handshakes()
 	const tries = 5

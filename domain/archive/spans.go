@@ -39,8 +39,10 @@ func (w *writer) addSpan(chat int64, source string, link int64, span Span) {
 type Evidence struct {
 	// Live holds for every chat on WhatsApp, oldest first. It is empty if none was ever linked.
 	Live []Span
-	// Chats has the further spans of each chat concerned, in no order.
+	// Chats has the further spans of each chat concerned, the most recently active first.
 	Chats [][]Span
+	// parties are the chats of Chats, whose last entry may stand for those not known yet.
+	parties []int64
 	// FilesOnly is set when the chats concerned exist only as imported files.
 	FilesOnly bool
 	Imports   []domain.ImportedSpan
@@ -79,7 +81,8 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	spans := r.spansByChat(inChat)
 	e.Imports = r.importedSpans(inChat, spans)
-	for _, chat := range column[int64](r.txn, `SELECT id FROM parties WHERE `+only) {
+	e.parties = column[int64](r.txn, `SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC`)
+	for _, chat := range e.parties {
 		e.Chats = append(e.Chats, spans[chat])
 	}
 	if id == "" {
@@ -93,6 +96,23 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
 		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)
 	return e, nil
+}
+
+// Lacking counts the chats of e whose spans fall short, and names up to limit. It is nil if there are none.
+func (r *Reader) Lacking(e Evidence, fallsShort func([]Span) bool, limit int) *domain.LackingChats {
+	lacking := domain.LackingChats{Of: len(e.parties)}
+	for i, chat := range e.parties {
+		if !fallsShort(e.Chats[i]) {
+			continue
+		}
+		if lacking.Count++; lacking.Count <= limit {
+			lacking.Latest = append(lacking.Latest, r.showChat(r.party(chat)))
+		}
+	}
+	if lacking.Count == 0 {
+		return nil
+	}
+	return &lacking
 }
 
 func (r *Reader) spansByChat(inChat string) map[int64][]Span {

@@ -13,6 +13,9 @@ import (
 // maxGaps keeps a result small. The oldest gaps beyond it are reported as one.
 const maxGaps = 20
 
+// maxLacking is how many of the chats that lack evidence are named.
+const maxLacking = 3
+
 // Moment is when a question is asked, and whether messages were arriving then.
 // Take it before the snapshot that answers the question.
 type Moment struct {
@@ -33,7 +36,15 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	if err != nil {
 		return domain.Coverage{}, err
 	}
-	return judge(evidence, period, at, r.Zone()), nil
+	coverage := judge(evidence, period, at, r.Zone())
+	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
+		// What came after the last catch-up is lacking in all chats alike.
+		at.Connected = true
+		coverage.Lacking = r.Lacking(evidence, func(spans []span) bool {
+			return len(holes(archive.Evidence{Live: evidence.Live, Chats: [][]span{spans}}, wanted(period, at), at)) > 0
+		}, maxLacking)
+	}
+	return coverage, nil
 }
 
 // wanted is the part of a period that has happened.

@@ -126,5 +126,8 @@ func (result *findResult) addMessages(r *archive.Reader, question findQuestion, 
 	}
 	pg.spend(result)
 	result.Messages, result.NextCursor = pageOf(pg, hits, page.Resume)
+	if question.Query != "" && len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0 && result.NextCursor == "" && pg.Key == 0 {
+		result.Hint = "A message must have every word, whole. Try fewer words, or the start of one with a star, such as pag*."
+	}
 	return nil
 }
