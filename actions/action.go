@@ -70,12 +70,14 @@ type record struct {
 	// Risky marks an action that needs a person's approval unless the owner has waived it.
 	Risky bool `json:"risky,omitempty"`
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
-	NeedsApproval bool      `json:"needs_approval,omitempty"`
-	Approved      bool      `json:"approved,omitempty"`
-	CreatedAt     time.Time `json:"created_at"`
-	ExpiresAt     time.Time `json:"expires_at"`
-	Reason        string    `json:"reason,omitempty"`
-	Steps         []Step    `json:"steps"`
+	NeedsApproval bool `json:"needs_approval,omitempty"`
+	Approved      bool `json:"approved,omitempty"`
+	// Mandate stands for approval in an automatic action, for as long as it holds.
+	Mandate   Mandate   `json:"mandate,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Reason    string    `json:"reason,omitempty"`
+	Steps     []Step    `json:"steps"`
 }
 
 // become moves r to another state.

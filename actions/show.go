@@ -117,5 +117,8 @@ func needsApproval(risky bool, level profile.Approval) bool {
 }
 
 func awaitsApproval(r *record, settings profile.Settings) bool {
+	if r.Mandate != "" {
+		return !r.Approved && !r.Mandate.holds(settings)
+	}
 	return !r.Approved && (r.NeedsApproval || needsApproval(r.Risky, settings.Approval))
 }

@@ -88,6 +88,8 @@ type Incoming struct {
 	Reply   *Reply
 	// ToMe is set when the message mentions the owner or answers one of the owner's.
 	ToMe bool
+	// Automatic is that of [Outgoing].
+	Automatic bool
 	// Missing marks a placeholder, which the real message replaces when it comes.
 	Missing bool
 	// Edited and Deleted are set when history gives only the final state.

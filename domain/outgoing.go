@@ -12,6 +12,8 @@ type Outgoing struct {
 	Text string `json:"text"`
 	// Timer is the chat's disappearing timer, in seconds.
 	Timer int `json:"timer,omitempty"`
+	// Automatic marks what wamcp sends by itself. It does not count as the owner's answer, or as having written.
+	Automatic bool `json:"automatic,omitempty"`
 
 	Reply     *Reply        `json:"reply,omitempty"`
 	Forwarded bool          `json:"forwarded,omitempty"`

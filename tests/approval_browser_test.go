@@ -30,4 +30,12 @@ func TestTheApprovalPageInABrowser(t *testing.T) {
 	browser.click("button[value=no]")
 	browser.await(`document.querySelector("#outcome")`)
 	w.equal("after Recusar", fmt.Sprint(c.confirm(unwanted).Status, w.frames()), "cancelled1")
+
+	withFile := c.call("send_message", `{"selector": %s, "file": %s, "text": "A vitrine"}`, "Ana Lima", w.putInOutbox("vitrine.png", picturePNG(w)))
+	w.putInOutbox("vitrine.png", []byte("changed after the preview"))
+	w.run("config", "set", "approval", "always")
+	browser.open(c.openPage(withFile, opened))
+	browser.photograph("approval-picture")
+	w.equal("the width of the frozen picture", browser.eval(`document.images[0].naturalWidth`), "300")
+	w.contains("the screen", browser.eval(`document.body.innerText`), "vitrine.png (image/png")
 }

@@ -29,7 +29,13 @@ func (w *world) serve(flags ...string) *client {
 // serveTo starts a server for a client with the given options.
 func (w *world) serveTo(opts *mcp.ClientOptions, flags ...string) *client {
 	w.Helper()
-	c := &client{process: w.start(append([]string{"serve"}, flags...)...), tools: map[string]*mcp.Tool{}, schemas: map[string]*jsonschema.Schema{}}
+	return w.connect(w.start(append([]string{"serve"}, flags...)...), opts)
+}
+
+// connect makes a client of a running server.
+func (w *world) connect(server *process, opts *mcp.ClientOptions) *client {
+	w.Helper()
+	c := &client{process: server, tools: map[string]*mcp.Tool{}, schemas: map[string]*jsonschema.Schema{}}
 	var err error
 	c.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, opts).
 		Connect(w.Context(), &mcp.IOTransport{Reader: io.NopCloser(c.stdout), Writer: c.stdin}, nil)

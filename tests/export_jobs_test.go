@@ -136,7 +136,9 @@ func TestExportDrawsABarOnATerminal(t *testing.T) {
 	defer terminal.Close()
 	var screen output
 	go io.Copy(&screen, terminal) //nolint:errcheck // it ends with the command
-	w.eventually("the bar", func() bool { return regexp.MustCompile(`\rfetching media +0% \| +\| \(0/1\)`).MatchString(screen.String()) })
+	w.eventually("the bar", func() bool {
+		return regexp.MustCompile(`\rfetching media +0% \| +\| \(0/1\)`).MatchString(screen.String())
+	})
 	w.ok(cmd.Process.Signal(os.Interrupt))
 	w.eventually("what becomes of the job", func() bool { return strings.Contains(screen.String(), "goes on when") })
 	w.equal("exit", fmt.Sprint(cmd.Wait()), "exit status 1")

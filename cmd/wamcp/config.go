@@ -38,7 +38,7 @@ func configCommand(g *globals) *cobra.Command {
 					return fmt.Errorf("reading the key, alone on a line: %w", err)
 				}
 			}
-			if profile.IsChatList(key) && value != "" {
+			if (profile.IsChatList(key) || profile.IsPersonList(key)) && value != "" {
 				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
 					return a.Set(cmd.Context(), key, value, profile.ByOwner)
 				})(cmd, args)

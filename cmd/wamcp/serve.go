@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ import (
 )
 
 func serveCommand(g *globals) *cobra.Command {
-	var readOnly, offline, sandbox bool
+	var readOnly, offline, sandbox, channels bool
 	var web httpFlags
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the MCP server on stdin and stdout, or over HTTP", Args: cobra.NoArgs, PreRunE: web.check,
@@ -26,6 +27,8 @@ func serveCommand(g *globals) *cobra.Command {
 			run := face(serve)
 			if web.Address != "" {
 				run = web.face(cmd)
+			} else if channels {
+				run = channelsSince(time.Now())
 			}
 			if sandbox {
 				return serveSandbox(cmd.Context(), opts, run)
@@ -46,6 +49,8 @@ func serveCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "serve an invented account from a throwaway profile; nothing reaches WhatsApp")
 	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
 	web.declare(cmd)
+	cmd.Flags().BoolVar(&channels, "channels", false, "push incoming messages to a host that takes them")
+	cmd.MarkFlagsMutuallyExclusive("channels", "http")
 	return cmd
 }
 
@@ -53,13 +58,17 @@ func serveCommand(g *globals) *cobra.Command {
 type face func(ctx context.Context, a *app.App, ready func(context.Context) error) error
 
 func serve(ctx context.Context, a *app.App, ready func(context.Context) error) error {
+	return serveOn(ctx, a, ready, &mcp.StdioTransport{})
+}
+
+func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error, transport mcp.Transport, adjust ...func(*mcp.ServerOptions)) error {
 	box, err := tools.NewBox(a)
 	if err != nil {
 		return err
 	}
 	defer box.Close()
 	box.Ready = ready
-	if err = box.Server(version()).Run(ctx, &mcp.StdioTransport{}); ctx.Err() != nil || errors.Is(err, io.EOF) {
+	if err = box.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err

@@ -122,9 +122,9 @@ func (a *Account) Period(text string, now time.Time) (domain.Period, error) {
 	return dates.Parse(text, now.In(view.Zone))
 }
 
-// Set changes a setting. In a list of chats, names and numbers become IDs.
+// Set changes a setting. In a list of chats or people, names and numbers become IDs.
 func (a *Account) Set(ctx context.Context, key, value string, by profile.Authority) error {
-	if profile.IsChatList(key) {
+	if profile.IsChatList(key) || profile.IsPersonList(key) {
 		read := a.Read
 		if by == profile.ByOwner {
 			read = a.ReadAll
@@ -135,11 +135,11 @@ func (a *Account) Set(ctx context.Context, key, value string, by profile.Authori
 				if strings.TrimSpace(selector) == "" {
 					continue
 				}
-				chat, err := r.Chat(selector)
+				id, err := listedID(r, key, selector)
 				if err != nil {
 					return err
 				}
-				ids = append(ids, string(chat.ID))
+				ids = append(ids, id)
 			}
 			return nil
 		})
@@ -149,6 +149,15 @@ func (a *Account) Set(ctx context.Context, key, value string, by profile.Authori
 		value = strings.Join(ids, ",")
 	}
 	return a.Profile.Set(ctx, key, value, by)
+}
+
+func listedID(r *archive.Reader, key, selector string) (string, error) {
+	if profile.IsPersonList(key) {
+		person, err := r.Person(selector)
+		return string(person.ID), err
+	}
+	chat, err := r.Chat(selector)
+	return string(chat.ID), err
 }
 
 // Effective lists every setting, or the one named, with what an empty zone or country comes to.

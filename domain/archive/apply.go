@@ -6,9 +6,10 @@ import (
 	"wamcp/domain"
 )
 
-// Retention is what the archive keeps of a message that its sender deletes.
+// Retention is what the archive keeps of a message that its sender deletes, and what it queues.
 type Retention struct {
 	KeepDeleted bool
+	Inbox       InboxRule
 }
 
 // writer is a write transaction.
@@ -61,7 +62,7 @@ func (w *writer) apply(batch domain.Batch) {
 		w.storeHistory(batch.Messages)
 	} else {
 		for i := range batch.Messages {
-			w.store(&batch.Messages[i], afterOthers)
+			w.storeLive(&batch.Messages[i])
 		}
 	}
 	for _, change := range batch.Changes {

@@ -19,6 +19,7 @@ const (
 	Unread        ChatView = "unread"
 	AwaitingReply ChatView = "awaiting_reply" // longest wait first
 	Digest        ChatView = "digest"
+	Inbox         ChatView = "inbox" // see [Reader.InboxChats]
 )
 
 // ChatFilter selects chats.
@@ -46,10 +47,11 @@ func (f ChatFilter) Kinds() []domain.ChatKind {
 // ChatSummary is a chat in a list.
 type ChatSummary struct {
 	domain.Chat
-	LastMessage *Preview  `json:"last_message,omitempty"`
-	Unread      int       `json:"unread,omitempty"`
-	Waiting     *Waiting  `json:"waiting,omitempty"`
-	Activity    *Activity `json:"activity,omitempty"`
+	LastMessage *Preview    `json:"last_message,omitempty"`
+	Unread      int         `json:"unread,omitempty"`
+	Waiting     *Waiting    `json:"waiting,omitempty"`
+	Activity    *Activity   `json:"activity,omitempty"`
+	Inbox       []InboxItem `json:"inbox,omitempty"`
 }
 
 // Preview is the start of a message.
@@ -141,7 +143,7 @@ func unanswered(kind domain.ChatKind) string {
 	if kind == domain.GroupChat {
 		return ` messages m INDEXED BY messages_to_me WHERE m.chat = p.id AND m.key > p.last_mine AND m.flags & 2`
 	}
-	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted)) +
+	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted|flagAutomatic)) +
 		` AND m.type NOT IN (` + strconv.Itoa(systemType) + `, ` + strconv.Itoa(callType) + `)`
 }
 
@@ -201,7 +203,7 @@ func (r *Reader) unread(chat *party) int {
 		return count
 	}
 	return count + int(r.number(`SELECT count(*) FROM messages WHERE chat = ? AND key > ? AND type != ? AND NOT flags & ?`,
-		chat.id, since, systemType, int(flagDeleted|flagImported)))
+		chat.id, since, systemType, int(flagDeleted|flagImported|flagAutomatic)))
 }
 
 func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {

@@ -18,6 +18,7 @@ func (w *writer) enact(out *domain.Outgoing, at time.Time) {
 	case out.Act == "":
 		message := ownCopy(out, at)
 		w.store(&message, afterOthers)
+		w.answerInbox(out, at)
 	case kind != 0:
 		target := domain.Key{Chat: out.To, Sender: out.Targets[0].Sender, ID: out.Targets[0].ID}
 		w.change(domain.Change{Target: target, Kind: kind, Actor: me, At: at, Value: changeValue(out)})
@@ -30,7 +31,7 @@ func (w *writer) enact(out *domain.Outgoing, at time.Time) {
 
 func ownCopy(out *domain.Outgoing, at time.Time) domain.Incoming {
 	message := domain.Incoming{
-		Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: at, Type: out.Type(), Text: out.Text, Reply: out.Reply,
+		Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: at, Type: out.Type(), Text: out.Text, Reply: out.Reply, Automatic: out.Automatic,
 		Details: domain.Details{Disappearing: out.Timer > 0, Forwarded: out.Forwarded, Location: out.Location, Contacts: out.Contacts, Poll: out.Poll},
 	}
 	if file := out.File; file != nil {

@@ -15,8 +15,9 @@ const (
 	flagEdited
 	flagDeleted
 	flagImported
-	flagChanged // the table of changes may have something for it
-	flagHollow  // a placeholder that the real message may replace
+	flagChanged   // the table of changes may have something for it
+	flagHollow    // a placeholder that the real message may replace
+	flagAutomatic // sent by wamcp itself, so the owner has not thereby written in the chat
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -76,6 +77,14 @@ func (t *txn) rows(from string, params ...any) (all []row) {
 }
 
 func (t *txn) rowAt(key int64) (row, bool) { return first(t.rows(`messages m WHERE key = ?`, key)) }
+
+// rowOfRef also knows the refs that a merge has retired.
+func (t *txn) rowOfRef(ref int64) (row, bool) {
+	if m, found := first(t.rows(`messages m WHERE ref = ?`, ref)); found {
+		return m, true
+	}
+	return t.rowAt(t.number(`SELECT key FROM retired_refs WHERE ref = ?`, ref))
+}
 
 // bucket lists the messages whose refs share a bucket, by ref.
 func (t *txn) bucket(bucket int64) []row {

@@ -109,7 +109,7 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 	m := row{chat: chat, sender: sender, kind: typeNumbers[in.Type], waID: in.ID, text: in.Text}
 	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
-		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited)
+		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic)
 	if m.extra = w.encode(extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply}); m.extra == "{}" {
 		m.extra = ""
 	}
@@ -132,7 +132,7 @@ func (w *writer) register(m *row, in *domain.Incoming) {
 		w.grown[m.chat] = g
 	}
 	g.lastKey, g.messages = max(g.lastKey, m.key), g.messages+1
-	if m.sender == owner && m.kind != systemType {
+	if m.sender == owner && m.kind != systemType && !m.flags.has(flagAutomatic) {
 		g.lastMine = max(g.lastMine, m.key)
 	}
 }

@@ -30,10 +30,7 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	if err := domain.CheckID(id); err != nil {
 		return row{}, err
 	}
-	m, found := first(r.rows(`messages m WHERE ref = ?`, refOf(id)))
-	if !found {
-		m, found = r.rowAt(r.number(`SELECT key FROM retired_refs WHERE ref = ?`, refOf(id)))
-	}
+	m, found := r.rowOfRef(refOf(id))
 	switch {
 	case !found:
 		return m, domain.Errorf(domain.NotFound, "no message has the ID %s", id).WithHint("Take a message_id from whatsapp_get_messages or whatsapp_find.")

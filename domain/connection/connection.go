@@ -76,6 +76,9 @@ func (c *Connection) Start() {
 	})
 }
 
+// IsStarted reports whether this process would become the owner.
+func (c *Connection) IsStarted() bool { return c.started.Load() }
+
 // Close lets sends under way finish, and gives up the connection.
 func (c *Connection) Close() error {
 	c.stop()

@@ -16,7 +16,8 @@ import (
 // retention is read for each batch, so that a changed setting applies at once.
 func (o *owner) retention() (archive.Retention, error) {
 	settings, err := o.Profile.Settings()
-	return archive.Retention{KeepDeleted: settings.KeepDeleted}, err
+	inbox := archive.InboxRule{From: settings.Inbox.From, Prefix: settings.Inbox.Prefix, Cooldown: settings.Inbox.Cooldown}
+	return archive.Retention{Inbox: inbox, KeepDeleted: settings.KeepDeleted}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.

@@ -22,7 +22,9 @@ type key struct {
 	assistantMay func(before, after *Settings) bool
 }
 
-var keys = []key{
+var keys = slices.Concat(generalKeys, inboxKeys)
+
+var generalKeys = []key{
 	define("timezone", "", func(s *Settings) *string { return &s.Timezone }, zone, anyChange),
 	define("language", "pt", func(s *Settings) *domain.Language { return &s.Language }, oneOf(domain.Portuguese, domain.English), anyChange),
 	define("default_country", "", func(s *Settings) *string { return &s.DefaultCountry }, country, anyChange),
@@ -31,8 +33,8 @@ var keys = []key{
 			return slices.Index(approvals, after) >= slices.Index(approvals, before)
 		}),
 	define("read_only", "false", func(s *Settings) *bool { return &s.ReadOnly }, boolean, func(before, after bool) bool { return after || !before }),
-	define("read_allow", "", func(s *Settings) *[]domain.ChatID { return &s.ReadAllow }, chatList, narrower),
-	define("send_allow", "", func(s *Settings) *[]domain.ChatID { return &s.SendAllow }, chatList, narrower),
+	define("read_allow", "", func(s *Settings) *[]domain.ChatID { return &s.ReadAllow }, idList[domain.ChatID], narrower),
+	define("send_allow", "", func(s *Settings) *[]domain.ChatID { return &s.SendAllow }, idList[domain.ChatID], narrower),
 	define("send_interval", "2s", func(s *Settings) *time.Duration { return &s.SendInterval }, duration(0, time.Hour), noLess),
 	define("send_per_minute", "20", func(s *Settings) *int { return &s.SendPerMinute }, integer(1, 100_000), noMore),
 	define("action_ttl", "10m", func(s *Settings) *time.Duration { return &s.ActionTTL }, duration(time.Millisecond, 7*24*time.Hour), noMore),
@@ -98,17 +100,23 @@ func define[T any](name, fallback string, field func(*Settings) *T, parse func(s
 func format(value any) string {
 	switch v := value.(type) {
 	case []domain.ChatID:
-		ids := make([]string, len(v))
-		for i, id := range v {
-			ids[i] = string(id)
-		}
-		return strings.Join(ids, ",")
+		return joinIDs(v)
+	case []domain.PersonID:
+		return joinIDs(v)
 	case []string:
 		return strings.Join(v, ",")
 	case time.Duration:
 		return strings.Replace(strings.Replace(v.String(), "m0s", "m", 1), "h0m", "h", 1)
 	}
 	return fmt.Sprint(value)
+}
+
+func joinIDs[T domain.ID](ids []T) string {
+	texts := make([]string, len(ids))
+	for i, id := range ids {
+		texts[i] = string(id)
+	}
+	return strings.Join(texts, ",")
 }
 
 func anyChange[T any](_, _ T) bool                       { return true }
@@ -172,11 +180,11 @@ func duration(least, most time.Duration) func(string) (time.Duration, error) {
 	}
 }
 
-func chatList(text string) (ids []domain.ChatID, err error) {
+func idList[T domain.ID](text string) (ids []T, err error) {
 	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' }) {
-		id := domain.ChatID(strings.TrimSpace(item))
+		id := T(strings.TrimSpace(item))
 		if !domain.IsID(id) {
-			return nil, errors.New("must be chat IDs separated by commas")
+			return nil, fmt.Errorf("must be IDs that start with %s, separated by commas", id.Prefix())
 		}
 		ids = append(ids, id)
 	}

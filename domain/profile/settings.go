@@ -39,6 +39,8 @@ type Settings struct {
 	MediaQuotaMB    int
 	Speech          Speech
 	FetchOnArrival  bool
+	Relay           Relay
+	Inbox           Inbox
 }
 
 const settingsVersion = 1

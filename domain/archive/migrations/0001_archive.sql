@@ -146,6 +146,25 @@ CREATE TABLE pruned_messages (
 	PRIMARY KEY (bucket, party)
 ) STRICT, WITHOUT ROWID;
 
+-- The latest messages that came live, in order of arrival, for processes that push them.
+CREATE TABLE feed (
+	seq INTEGER PRIMARY KEY,
+	ref INTEGER NOT NULL,
+	at  INTEGER NOT NULL  -- milliseconds, when it was stored
+) STRICT;
+
+-- Messages that were queued for the assistant.
+CREATE TABLE inbox (
+	ref        INTEGER PRIMARY KEY,
+	person     INTEGER NOT NULL,
+	at         INTEGER NOT NULL,              -- milliseconds, when it was written
+	state      TEXT NOT NULL DEFAULT 'open',  -- or answered, or cleared
+	changed_at INTEGER NOT NULL,              -- milliseconds, when it was queued or answered
+	skipped    INTEGER NOT NULL DEFAULT 0     -- requests that its cooldown kept out
+) STRICT;
+CREATE INDEX inbox_by_person ON inbox (person, at);
+CREATE INDEX inbox_by_state ON inbox (state, changed_at);
+
 -- One row for each time that the account was linked.
 CREATE TABLE links (
 	id        INTEGER PRIMARY KEY,

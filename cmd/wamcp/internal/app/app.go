@@ -4,6 +4,7 @@ package app
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"wamcp/actions"
 	"wamcp/actions/fetch"
@@ -25,7 +26,8 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	afterClose func() error
+	stopMarking func()
+	afterClose  func() error
 }
 
 // Open opens a profile. It does not connect before Connection.Start.
@@ -40,14 +42,28 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
 		sources.Web = fetch.New()
 	}
-	return &App{
+	app := &App{
 		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
 		Batches: media.NewBatches(library, runner), afterClose: func() error { return nil },
-	}, nil
+	}
+	app.stopMarking = inBackground(app.Ledger.MarkInbox)
+	return app, nil
+}
+
+// inBackground runs work until stop is called, which waits for it.
+func inBackground(work func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 // Close interrupts jobs, lets sends under way finish, and releases the profile.
 func (a *App) Close() error {
+	a.stopMarking()
 	a.Jobs.Close()
 	a.Media.Close()
 	a.Ledger.Drain()

@@ -21,26 +21,28 @@ var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports and sends",
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
-		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. It never sends.",
+		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. " +
+		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
 }, jobsOp)
 
 type jobsRequest struct {
-	Op       string          `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat" jsonschema_description:"Default list, or get when an ID is given"`
-	JobID    domain.JobID    `json:"job_id,omitempty"`
-	ActionID domain.ActionID `json:"action_id,omitempty"`
-	At       string          `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
-	Every    jobs.Interval   `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
+	Op        string           `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
+	JobID     domain.JobID     `json:"job_id,omitempty"`
+	ActionID  domain.ActionID  `json:"action_id,omitempty"`
+	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
+	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
+	MessageID domain.MessageID `json:"message_id,omitempty"`
 	paging
 }
 
-// jobsResult is one of a list, an export, a batch and an action.
+// jobsResult is one of a list, an export, a batch, an action and a count of items cleared.
 type jobsResult struct{ value any }
 
 func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
 
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(jobList{}, exports.Report{}, actions.Action{}, media.Report{})
+	return unionSchema(jobList{}, exports.Report{}, actions.Action{}, media.Report{}, clearedInbox{})
 }
 
 type jobList struct {
@@ -54,6 +56,10 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 	switch named := request.JobID != "" || request.ActionID != ""; {
 	case request.Op != "repeat" && (request.At != "" || request.Every != ""):
 		err = domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
+	case request.Op == "clear_inbox" && !named:
+		result.value, err = clearInbox(ctx, c, request.MessageID)
+	case request.Op == "clear_inbox", request.MessageID != "":
+		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op clear_inbox, which takes no other ID").WithHint("Nothing was changed.")
 	case !named && cmp.Or(request.Op, "list") == "list":
 		result.value, err = listJobs(ctx, c, request.paging)
 	case !named, request.JobID != "" && request.ActionID != "":

@@ -11,7 +11,8 @@ import (
 var listChatsTool = define(spec{
 	name: "whatsapp_list_chats", title: "List chats", annotations: readsWhatsApp,
 	description: "Lists chats with their last message, 30 by default. Views: recent; unread; awaiting_reply (who waits for the user's answer, " +
-		"longest first: direct chats, and mentions or replies in groups); digest (activity of every chat in a period, by default the last 24 hours).",
+		"longest first: direct chats, and mentions or replies in groups); digest (activity of every chat in a period, by default the last 24 hours); " +
+		"inbox (open requests to the assistant, from people that the user chose).",
 }, listChats)
 
 type listChatsRequest struct {
@@ -20,7 +21,7 @@ type listChatsRequest struct {
 }
 
 type listChatsQuestion struct {
-	View  archive.ChatView `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,default=recent"`
+	View  archive.ChatView `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,enum=inbox,default=recent"`
 	Kind  domain.ChatKind  `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
 	Query string           `json:"query,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Part of a name or number"`
 	periodField
@@ -50,6 +51,12 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 			result.Hint = "Followed channels with no post in the archive may be missing: " + domain.AsError(err).Message
 		}
 	}
+	list := (*archive.Reader).Chats
+	if request.View == archive.Inbox {
+		if list, result.Hint, err = inboxView(c); err != nil {
+			return result, err
+		}
+	}
 	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1}
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
 		// Without a period, a list is about how chats stand now, which their distant past does not change.
@@ -59,7 +66,7 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 			result.Coverage, err = history.Coverage(r, "", result.Period, at, filter.Kinds()...)
 		}
 		pg.spend(result)
-		result.Chats, result.NextCursor = fill(pg, r.Chats(filter))
+		result.Chats, result.NextCursor = fill(pg, list(r, filter))
 		return err
 	})
 	return result, err

@@ -62,10 +62,13 @@ func Names() (names []string) {
 }
 
 // Server returns an MCP server for the tools and prompts.
-func (b *Box) Server(version string) *mcp.Server {
+func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Server {
 	options := &mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{}}
 	if b.app.Sandbox {
 		options.Instructions += sandboxNote
+	}
+	for _, change := range adjust {
+		change(options)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: "WhatsApp", Version: version}, options)
 	for _, t := range b.offered {

@@ -1,0 +1,119 @@
+package actions
+
+import (
+	"context"
+	"crypto/sha256"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+// retryPause is how often an automatic action that is held back is confirmed again.
+const retryPause = 500 * time.Millisecond
+
+// Mandate is a setting by which the owner approves a class of actions beforehand. Records store these words.
+type Mandate string
+
+// The mandates.
+const (
+	RelayPermissions Mandate = "relay_permissions"
+	InboxReactions   Mandate = "inbox_reactions"
+)
+
+func (m Mandate) holds(settings profile.Settings) bool {
+	return m == RelayPermissions && settings.Relay.IsOn() || m == InboxReactions && settings.Inbox.Reactions
+}
+
+// Automatic is something that wamcp sends by itself, in answer to a message.
+type Automatic struct {
+	Mandate Mandate
+	Subject domain.MessageID
+	// Occasion tells it from others about the same subject. Each is one action, whoever prepares it and however often.
+	Occasion string
+	// Text is a reply that goes out as it is or, with Reacts, a reaction.
+	Text   string
+	Reacts bool
+}
+
+func (a Automatic) id() domain.ActionID {
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(a.Mandate), string(a.Subject), a.Occasion}, "\x00")))
+	body := sum[:16]
+	for i, b := range body {
+		body[i] = domain.IDAlphabet[b%32]
+	}
+	return domain.ActionID(domain.ActionID("").Prefix() + string(body))
+}
+
+// Scheduled is an automatic action that is in the ledger.
+type Scheduled struct {
+	ID domain.ActionID
+	// WhatsAppID is what a reply to it will name.
+	WhatsAppID string
+	phrase     string
+}
+
+// Schedule records an automatic action, unless it is there already. It sends nothing.
+func (l *Ledger) Schedule(ctx context.Context, a Automatic) (Scheduled, error) {
+	planned, err := l.planAutomatic(ctx, a)
+	if err != nil {
+		return Scheduled{}, err
+	}
+	var r *record
+	err = l.exclusively(ctx, func() (err error) {
+		if r, err = l.read(planned.ID); domain.HasCode(err, domain.NotFound) {
+			r, err = planned, l.write(planned)
+		}
+		return err
+	})
+	if err != nil {
+		return Scheduled{}, err
+	}
+	return Scheduled{r.ID, r.Message.ID, r.Phrase}, nil
+}
+
+func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error) {
+	draft := Draft{Text: a.Text, Verbatim: true, ReplyTo: a.Subject}
+	if a.Reacts {
+		draft = Draft{Kind: reactionKind.name, Text: a.Text, Message: a.Subject}
+	}
+	p, err := l.newPlan(ctx, draft)
+	if err == nil {
+		err = p.kind.plan(p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := p.record
+	r.ID, r.Mandate, r.Message.Automatic = a.id(), a.Mandate, true
+	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
+	r.become(Pending, "", r.CreatedAt)
+	r.Steps = append(r.Steps, Step{At: r.CreatedAt, Event: "approved", Detail: "beforehand, with the setting " + string(a.Mandate), By: "the owner"})
+	return r, nil
+}
+
+// SendScheduled confirms an automatic action. While a rate limit or a lost connection holds it back, it
+// waits, until the action expires or ctx ends. An action that the rules have come to forbid is cancelled.
+func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error) {
+	for {
+		action, err := l.Confirm(ctx, s.ID, s.phrase)
+		if domain.HasCode(err, domain.Forbidden) || action.Status == AwaitingApproval {
+			return l.Cancel(ctx, s.ID)
+		}
+		if !domain.HasCode(err, domain.RateLimited) && !domain.HasCode(err, domain.Offline) {
+			return action, err
+		}
+		select {
+		case <-time.After(retryPause):
+		case <-ctx.Done():
+			return Action{}, ctx.Err()
+		}
+	}
+}
+
+// Expose spells out whatever in text a reader would not see.
+func Expose(text string) string {
+	shown, _ := expose(text)
+	return shown
+}

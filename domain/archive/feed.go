@@ -1,0 +1,88 @@
+package archive
+
+import (
+	"slices"
+	"time"
+
+	"wamcp/domain"
+)
+
+// feedLength is how many live messages a reader of the feed may fall behind.
+const feedLength = 100_000
+
+// storeLive stores a message that has just come. The first time that its content is there,
+// it enters the feed and perhaps the inbox.
+func (w *writer) storeLive(in *domain.Incoming) {
+	chat, sender := w.ensure(in.Chat), w.senderOf(in)
+	whole := func() (row, bool) {
+		m, found := w.find(chat, sender, in.ID)
+		return m, found && !m.flags.has(flagHollow)
+	}
+	_, known := whole()
+	w.store(in, afterOthers)
+	if kind := w.party(chat).kind; known || sender == nobody || in.Type == domain.SystemMessage || kind != domain.DirectChat && kind != domain.GroupChat {
+		return
+	}
+	if m, stored := whole(); stored {
+		w.exec(`INSERT INTO feed (ref, at) VALUES (?, ?)`, m.ref, millis(time.Now()))
+		w.exec(`DELETE FROM feed WHERE seq <= (SELECT max(seq) FROM feed) - ?`, feedLength)
+		w.offerToInbox(&m, in)
+	}
+}
+
+// Arrival is a message that came live to a direct chat or a group: not with history, and not sent from here.
+type Arrival struct {
+	// Message names its chat.
+	Message domain.Message
+	Kind    domain.ChatKind
+	// ToSelf marks a message in the owner's chat with themselves.
+	ToSelf bool
+	// Answers is WhatsApp's ID of the message that it replies to.
+	Answers string
+	// QuotesFile is set if Message.ReplyTo has an attachment.
+	QuotesFile bool
+}
+
+// FeedAt is the place where the feed ended at a moment.
+func (r *Reader) FeedAt(moment time.Time) int64 {
+	return r.number(`SELECT seq FROM feed WHERE at < ? ORDER BY seq DESC LIMIT 1`, millis(moment))
+}
+
+// NextArrival returns the first readable message after a place in the feed, if any, and the place to go on from.
+func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
+	for ref := int64(0); r.one(`SELECT seq, ref FROM feed WHERE seq > ? ORDER BY seq LIMIT 1`, args{after}, &after, &ref); {
+		m, err := r.message(messageID(ref))
+		if err != nil || m.flags.has(flagDeleted) {
+			continue // it is hidden, or gone
+		}
+		arrival := &Arrival{Message: r.showAcross(&m), Kind: r.party(m.chat).kind, ToSelf: m.chat == owner}
+		if reply := r.extraOf(&m).Reply; reply != nil {
+			quoted, _ := r.answered(&m, reply)
+			arrival.Answers, arrival.QuotesFile = reply.ID, r.extraOf(&quoted).Media != nil
+		}
+		return arrival, after
+	}
+	return nil, after
+}
+
+// isAmong holds for either ID of a person whose two rows have been merged.
+func (t *txn) isAmong(person int64, people []domain.PersonID) bool {
+	return person != nobody && slices.ContainsFunc(people, func(id domain.PersonID) bool {
+		return t.party(t.byPublic(string(id))).id == t.party(person).id
+	})
+}
+
+// IsAmong reports whether a person is one of some people.
+func (r *Reader) IsAmong(id domain.PersonID, people []domain.PersonID) bool {
+	return r.isAmong(r.byPublic(string(id)), people)
+}
+
+// HasAnyOf reports whether one of some people is in a readable chat. The owner is in all of them.
+func (r *Reader) HasAnyOf(id domain.ChatID, people []domain.PersonID) (bool, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return false, err
+	}
+	present := append(column[int64](r.txn, `SELECT person FROM members WHERE chat = ? AND NOT gone`, chat.id), owner, chat.id)
+	return slices.ContainsFunc(present, func(person int64) bool { return r.isAmong(person, people) }), nil
+}
