@@ -121,8 +121,10 @@ func (p Processors) readerFor(head []byte, label string) (reader, time.Duration)
 	case starts("%PDF-"), label == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
 		return p.readPDF, documentTimeout
 	case sniffed == "image/bmp": // any text that starts with "BM"
-	case strings.HasPrefix(sniffed, "image/"), starts("II*\x00"), starts("MM\x00*"):
+	case strings.HasPrefix(sniffed, "image/"):
 		return readPicture, documentTimeout
+	case starts("II*\x00"), starts("MM\x00*"):
+		return readTIFF, documentTimeout
 	case starts("OggS"), starts("#!AMR"), isRecording(sniffed):
 		return p.readSpeech, speechTimeout
 	}

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"golang.org/x/image/tiff"
 
 	"wamcp/domain"
 	"wamcp/domain/profile"
@@ -115,6 +118,20 @@ func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 func TestMissingOCRLanguage(t *testing.T) {
 	install(t, "tesseract", "echo 'List of available languages (1):'; echo eng")
 	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, "tesseract-ocr-por")
+}
+
+func TestTIFFIsSaidToBePartlyRead(t *testing.T) {
+	need(t, tesseract)
+	t.Parallel()
+	var page bytes.Buffer
+	if err := tiff.Encode(&page, image.NewGray(image.Rect(0, 0, 50, 50)), nil); err != nil {
+		t.Fatal(err)
+	}
+	in := input(t, page.Bytes(), "")
+	in.Language = "en"
+	if got := mustRead(t, Processors{}, in); !strings.Contains(got.Note, "first page") {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestProgramsAreStopped(t *testing.T) {

@@ -78,3 +78,9 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 	reading.Text, err = reader.read(ctx, upright)
 	return reading, err
 }
+
+func readTIFF(ctx context.Context, s source) (domain.Reading, error) {
+	reading, err := readPicture(ctx, s)
+	addNote(&reading, "Only the first page of a TIFF is read, and this one may have more.")
+	return reading, err
+}
