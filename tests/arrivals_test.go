@@ -241,10 +241,10 @@ func TestTimesAreThoseOfSendingInTheOffsetOfTheirDay(t *testing.T) {
 	w.ok(w.server.Redeliver(w.deliver(sandbox.Message{Chat: bia, Text: "inverno", Time: summer.AddDate(0, 6, 0)})))
 	c.settle()
 	for day, want := range map[string]string{"10/01/2018": "2018-01-10T23:30:00-02:00", "10/07/2018": "2018-07-10T22:30:00-03:00", "11/01/2018": "", "hoje": ""} {
-		var got string
+		var got []string
 		for _, m := range c.call("get_messages", `{"selector": "Bia", "period": %s}`, day).Messages {
-			got += m.Time.Format(time.RFC3339)
+			got = append(got, m.Time.Format(time.RFC3339))
 		}
-		w.equal("the messages of "+day, got, want)
+		w.equal("the messages of "+day, strings.Join(got, " "), want)
 	}
 }

@@ -49,6 +49,16 @@ var changeCases = []struct {
 	},
 }
 
+// aim points a change of changeCases at its target.
+func aim(change *sandbox.Message, target sandbox.Message, at time.Time) {
+	for _, field := range []*string{&change.Edit, &change.SecretEdit, &change.Revoke, &change.React, &change.Vote} {
+		*field = strings.Replace(*field, "T", target.ID, 1)
+	}
+	if change.Time = at; change.Chat == "" {
+		change.Chat = target.Chat
+	}
+}
+
 func TestChangesReachTheirTargetInAnyOrder(t *testing.T) {
 	w, c := withCast(t)
 	clock := time.Now().Add(-time.Hour)
@@ -66,12 +76,7 @@ func TestChangesReachTheirTargetInAnyOrder(t *testing.T) {
 				w.ok(w.server.Seed(sandbox.Line{Message: target}))
 			}
 			for _, change := range test.changes {
-				for _, field := range []*string{&change.Edit, &change.SecretEdit, &change.Revoke, &change.React, &change.Vote} {
-					*field = strings.Replace(*field, "T", target.ID, 1)
-				}
-				if change.Time = tick(); change.Chat == "" {
-					change.Chat = choir
-				}
+				aim(&change, target, tick())
 				if order == "in history" {
 					w.ok(w.server.Seed(sandbox.Line{Message: change}))
 				} else {

@@ -43,9 +43,9 @@ func altersContent(kind domain.ChangeKind) bool {
 	return kind == domain.ChangeEdit || kind == domain.ChangeRevoke
 }
 
-// record notes a change by a message's own author.
-func (w *writer) record(m *row, kind domain.ChangeKind, at int64, value string) {
-	w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: kind, at: at, value: value})
+// record notes a change by a message's own author, whose time is not known.
+func (w *writer) record(m *row, kind domain.ChangeKind, value string) {
+	w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: kind, value: value})
 }
 
 func (w *writer) insertChange(waID string, c change) {
@@ -86,7 +86,7 @@ func (w *writer) settle(m *row) {
 			continue
 		}
 		if !m.flags.has(flagEdited | flagHollow) {
-			w.record(m, changeOriginal, 0, m.text)
+			w.record(m, changeOriginal, m.text)
 		}
 		if !w.extraOf(m).ViewOnce {
 			m.text, m.flags = c.value, m.flags|flagEdited

@@ -106,7 +106,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 		if len(list) == f.Limit {
 			break
 		}
-		if summary, listed := r.summarise(r.party(place.Tie), place.Key, f.View, from, to); listed {
+		if summary, listed := r.summarise(r.party(place.Tie), place.Key, f.View, from); listed {
 			place.Snapshot = snapshot
 			list = append(list, Listed[ChatSummary]{summary, place})
 		}
@@ -160,7 +160,7 @@ func (r *Reader) byLongestWait(condition string, params args, after Position) []
 }
 
 // summarise describes a chat placed at key, and reports whether it belongs in the view.
-func (r *Reader) summarise(chat *party, key int64, view ChatView, from, to int64) (ChatSummary, bool) {
+func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (ChatSummary, bool) {
 	summary := ChatSummary{Chat: r.showChat(chat), Unread: r.unread(chat)}
 	switch {
 	case view == Unread && summary.Unread == 0, key == 0 && (view != Recent || chat.lastKey != 0):

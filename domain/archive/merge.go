@@ -53,7 +53,7 @@ func (w *writer) move(m *row) (redundant bool) {
 // retire removes a second copy of a message, whose opaque ID then names the first.
 func (w *writer) retire(copied, kept *row) {
 	if kept.flags.has(flagEdited) && !copied.flags.has(flagEdited|flagHollow|flagDeleted|flagImported) {
-		w.record(kept, changeOriginal, 0, copied.text)
+		w.record(kept, changeOriginal, copied.text)
 	}
 	w.exec(`UPDATE retired_refs SET key = ? WHERE key = ?`, kept.key, copied.key)
 	w.exec(`INSERT OR REPLACE INTO retired_refs (ref, key) VALUES (?, ?)`, copied.ref, kept.key)

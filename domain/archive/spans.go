@@ -59,7 +59,7 @@ type Evidence struct {
 // Among all chats, those from files count only while no account has been linked.
 func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domain.ChatKind) (Evidence, error) {
 	e := Evidence{Sync: r.Sync(), FilesOnly: r.number(`SELECT count(*) FROM links`) == 0}
-	only, inChat := "1", r.allowed("chat")
+	only, inChat := `last_key > 0 AND `+r.allowed("id"), r.allowed("chat")
 	oldest := `SELECT min(key) FROM messages`
 	if id != "" {
 		chat, err := r.chat(id)
@@ -69,7 +69,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		e.FilesOnly = chat.origin != onWhatsApp
 		only, inChat = idIs("id", chat.id), idIs("chat", chat.id)
 		oldest += ` WHERE ` + inChat
-	} else if only = `last_key > 0 AND ` + r.allowed("id"); !e.FilesOnly {
+	} else if !e.FilesOnly {
 		only += ` AND origin = 0`
 	}
 	if len(kinds) > 0 {

@@ -90,16 +90,16 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	default:
 		stored := neighbours[same]
 		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) {
-			w.record(&stored, changeOriginal, 0, m.text)
+			w.record(&stored, changeOriginal, m.text)
 		}
 		m = stored
 	}
 	// History gives only the outcome of edits and deletions, and not their times.
 	if in.Edited {
-		w.record(&m, domain.ChangeEdit, 0, in.Text)
+		w.record(&m, domain.ChangeEdit, in.Text)
 	}
 	if in.Deleted {
-		w.record(&m, domain.ChangeRevoke, 0, "")
+		w.record(&m, domain.ChangeRevoke, "")
 	}
 	if hasChanges || in.Edited || in.Deleted {
 		w.settle(&m)

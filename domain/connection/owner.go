@@ -135,7 +135,7 @@ func (o *owner) stayConnected(ctx context.Context) error {
 			sleep(ctx, retry.NextBackOff())
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // an ending means nothing once ctx has ended
 }
 
 // standDown stays away for as long as a state demands. The lock is kept, so that no other process tries.

@@ -115,7 +115,7 @@ func (s *Session) End(why *Ending) { s.end(why) }
 func (s *Session) Close() {
 	s.end(nil)
 	s.busy.Lock()
-	s.busy.Unlock() //nolint:gocritic,staticcheck // waits for those under way; later ones see the context
+	s.busy.Unlock() //nolint:staticcheck // waits for those under way; later ones see the context
 	s.client.Disconnect()
 }
 

@@ -47,6 +47,6 @@ func content(n node, path ...string) []byte {
 	case nil, []node:
 		return nil
 	default: // the codec turns short text into tokens and JIDs
-		return []byte(fmt.Sprint(v))
+		return fmt.Append(nil, v)
 	}
 }
