@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"wamcp/actions/fetch"
+	"wamcp/actions/uploads"
 	"wamcp/domain"
 	"wamcp/exports"
 	"wamcp/media"
@@ -36,11 +37,13 @@ var urlScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 func (p *plan) copySource(w io.Writer) (name string, err error) {
 	switch source := strings.TrimSpace(p.File); {
 	case source == "":
-		return "", invalid("file is empty").WithHint("Give a path inside attach_dirs, a message or export ID, an https URL or a data: URL.")
+		return "", invalid("file is empty").WithHint("Give a path inside attach_dirs, a message, export or upload ID, an https URL or a data: URL.")
 	case domain.IsID(domain.MessageID(source)):
 		return p.copyAttachment(w, domain.MessageID(source))
 	case isExport(source):
 		return p.copyExport(w, source)
+	case domain.IsID(domain.UploadID(source)):
+		return p.copyUpload(w, domain.UploadID(source))
 	case strings.HasPrefix(source, "data:"):
 		return "", copyDataURL(w, source)
 	case urlScheme.MatchString(source):
@@ -77,6 +80,14 @@ func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
 		return "", err
 	}
 	return stored.Name, copyFile(w, file)
+}
+
+func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
+	file, name, err := uploads.In(p.ledger.account.Profile, p.ledger.account.Now).Open(id)
+	if err != nil {
+		return "", err
+	}
+	return name, copyFile(w, file)
 }
 
 func (p *plan) copyURL(w io.Writer, address string) (string, error) {

@@ -15,6 +15,7 @@ type (
 	ActionID  string
 	JobID     string
 	ExportID  string
+	UploadID  string
 )
 
 // IDAlphabet is Crockford's base 32, which leaves out letters that look alike.
@@ -32,6 +33,7 @@ func (MessageID) Prefix() string { return "m_" }
 func (ActionID) Prefix() string  { return "a_" }
 func (JobID) Prefix() string     { return "j_" }
 func (ExportID) Prefix() string  { return "e_" }
+func (UploadID) Prefix() string  { return "u_" }
 
 // NewID returns a random identifier of 50 bits.
 func NewID[T ID]() T {

@@ -20,6 +20,8 @@ type File struct {
 	Path   string `json:"path"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
+	// URL is added for a client that calls over HTTP.
+	URL string `json:"url,omitempty"`
 }
 
 // folder is where an export's files go. They are named from it, with forward slashes.

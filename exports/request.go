@@ -62,6 +62,8 @@ type Result struct {
 	ExportID domain.ExportID `json:"export_id"`
 	// Files has the document or its volumes first, and the manifest last.
 	Files []File `json:"files"`
+	// ZipURL gives all the files at once. It is added for a client that calls over HTTP.
+	ZipURL string `json:"zip_url,omitempty"`
 	// MoreFiles counts the files that only the manifest lists.
 	MoreFiles    int               `json:"more_files,omitempty"`
 	Volumes      int               `json:"volumes,omitempty"`

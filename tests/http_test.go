@@ -31,6 +31,15 @@ func TestHTTPServesOldAndNewClients(t *testing.T) {
 	w.equal("the token in the log", strings.Contains(s.stderr.String(), token), false)
 }
 
+func TestPromptsSuggestPeriods(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	suggested, err := w.serve().session.Complete(t.Context(), &mcp.CompleteParams{
+		Ref: &mcp.CompleteReference{Type: "ref/prompt", Name: "daily-review"}, Argument: mcp.CompleteParamsArgument{Name: "period", Value: "ultimos"},
+	})
+	w.ok(err)
+	w.equal("suggestions", strings.Join(suggested.Completion.Values, ", "), "últimos 7 dias, últimos 30 dias")
+}
+
 func TestHTTPRefusesStrangers(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	s, token := w.serveHTTP("--allow-host", "WAmcp"), w.ownerToken()

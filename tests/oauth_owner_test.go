@@ -1,10 +1,15 @@
 package tests
 
 import (
+	"bufio"
+	"context"
+	"io"
 	"net/http"
+	"os/exec"
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain/whatsapp/sandbox"
@@ -47,6 +52,33 @@ func TestConsentNeedsTheOwnersLogin(t *testing.T) {
 	w.equal("its cookie", limited.header.Get("Set-Cookie"), "")
 }
 
+func TestPasswordAtATerminal(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	for _, typed := range []struct{ keys, want string }{
+		{ownerPassword + "\r" + ownerPassword + "!\r", "differ"}, {"maçã\x03", "nothing was changed"}, {ownerPassword + "\r" + ownerPassword + "\r", "is set"},
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		cmd := exec.CommandContext(ctx, w.binary, "access", "password")
+		cmd.Env = w.env
+		terminal, err := pty.Start(cmd)
+		w.ok(err)
+		defer terminal.Close()
+		screen := bufio.NewReader(terminal)
+		_, err = screen.ReadString(':')
+		w.ok(err)
+		_, err = terminal.WriteString(typed.keys)
+		w.ok(err)
+		rest, _ := io.ReadAll(screen) // a terminal ends with an error
+		w.equal("success", cmd.Wait() == nil, typed.want == "is set")
+		w.contains("the screen", string(rest), typed.want)
+		w.equal("an echo", strings.Contains(string(rest), "maçã"), false)
+	}
+	s := w.serveHTTP("--public-url", publicURL)
+	s.base = publicURL
+	s.register("Assistente").consentPage()
+}
+
 func TestReadScopeChangesNothing(t *testing.T) {
 	w, local := sender(t)
 	app := w.servePublic(publicURL).register("Assistente")
@@ -66,6 +98,7 @@ func TestReadScopeChangesNothing(t *testing.T) {
 		c.refuses("forbidden", "send_message", `{"selector": "Ana Lima", "text": "Oi"}`)
 		c.refuses("forbidden", "send_message", confirmation, action.ActionID, action.ConfirmationPhrase)
 		c.refuses("forbidden", "send_message", `{"op": "cancel", "action_id": %s}`, action.ActionID)
+		c.refuses("forbidden", "send_message", `{"op": "upload_link"}`)
 		c.refuses("forbidden", "jobs", `{"op": "cancel", "action_id": %s}`, action.ActionID)
 		c.refuses("forbidden", "settings", `{"op": "set", "key": "language", "value": "en"}`)
 	}

@@ -148,6 +148,7 @@ func texts(messages []message) (all []string) {
 
 type file struct {
 	Path   string `json:"path"`
+	URL    string `json:"url"`
 	Mime   string `json:"mime"`
 	Bytes  int    `json:"bytes"`
 	SHA256 string `json:"sha256"`

@@ -82,6 +82,9 @@ func (p Profile) OwnerCard() string { return p.path("owner.json") }
 // Access lists who may use the profile over HTTP.
 func (p Profile) Access() string { return p.path("access.json") }
 
+// Uploads is the folder of files handed in over HTTP. It is created with the first.
+func (p Profile) Uploads() string { return p.path("uploads") }
+
 // Actions is the ledger's folder.
 func (p Profile) Actions() string { return p.path("actions") }
 

@@ -35,6 +35,8 @@ type Settings struct {
 	ActionTTL       time.Duration
 	AckTimeout      time.Duration
 	BackfillTimeout time.Duration
+	LinkTTL         time.Duration
+	UploadMaxMB     int
 	KeepDeleted     bool
 	MediaQuotaMB    int
 	Speech          Speech

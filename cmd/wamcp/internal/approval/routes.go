@@ -22,13 +22,13 @@ var pageTemplate = sync.OnceValue(func() *template.Template { return template.Mu
 // playable are the types that a browser shows without running anything. Others are only downloaded.
 var playable = []string{"image/jpeg", "image/png", "image/gif", "image/webp", "audio/ogg", "audio/mpeg", "audio/mp4", "video/mp4"}
 
-func (p *Pages) routes(host string) http.Handler {
-	mux := http.NewServeMux()
+// Mount serves an action's page in a folder of mux, such as "/{secret}/", and records answers as who's.
+// find names the action that a request may see, or else answers the request itself.
+func (p *Pages) Mount(mux *http.ServeMux, folder string, who actions.Decision, find func(http.ResponseWriter, *http.Request) (domain.ActionID, bool)) {
 	route := func(pattern string, serve func(http.ResponseWriter, *http.Request, actions.Action) error) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			id, found := p.actionAt(r.PathValue("secret"))
+			id, found := find(w, r)
 			if !found {
-				http.NotFound(w, r)
 				return
 			}
 			action, err := p.ledger.Get(r.Context(), id)
@@ -40,9 +40,22 @@ func (p *Pages) routes(host string) http.Handler {
 			}
 		})
 	}
-	route("GET /{secret}/{$}", p.show)
-	route("POST /{secret}/{$}", p.decide)
-	route("GET /{secret}/attachment", p.attachment)
+	route("GET "+folder+"{$}", p.show)
+	route("POST "+folder+"{$}", func(w http.ResponseWriter, r *http.Request, action actions.Action) error {
+		return p.decide(w, r, action, who)
+	})
+	route("GET "+folder+"attachment", p.attachment)
+}
+
+func (p *Pages) routes(host string) http.Handler {
+	mux := http.NewServeMux()
+	p.Mount(mux, "/{secret}/", actions.Decision{By: LocalUser(), How: "on the local page"}, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
+		id, found := p.actionAt(r.PathValue("secret"))
+		if !found {
+			http.NotFound(w, r)
+		}
+		return id, found
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; "+
@@ -100,7 +113,7 @@ func outcome(action actions.Action, lang domain.Language) string {
 	return lang.Pick("Já confirmado. Situação: ", "Already confirmed. Status: ") + string(action.Status)
 }
 
-func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Action) error {
+func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Action, decision actions.Decision) error {
 	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
 	answer := r.PostFormValue("answer")
 	if answer != "yes" && answer != "no" {
@@ -108,7 +121,7 @@ func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Ac
 		return nil
 	}
 	if action.Status == actions.Pending {
-		decision := actions.Decision{Approves: answer == "yes", By: LocalUser(), How: "on the local page"}
+		decision.Approves = answer == "yes"
 		if err := p.ledger.Decide(r.Context(), action.ID, decision); err != nil {
 			return err
 		}

@@ -71,6 +71,7 @@ func (s *Server) Serve(ctx context.Context, box *tools.Box, version string) erro
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.app.Log.Handler(), slog.LevelWarn),
 	}
+	go s.sweepUploads(ctx)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
 	var err error
@@ -111,6 +112,12 @@ func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
 	endpoint := s.authenticated(bothEras(mcpServer))
 	mux.Handle("/mcp", endpoint)
 	mux.Handle("/mcp/{$}", endpoint)
+	mux.Handle("GET "+mediaPath+"{id}", s.linked(s.serveMedia))
+	mux.Handle("GET "+exportPath+"{id}/{name...}", s.linked(s.serveExport))
+	mux.Handle("GET "+zipPath+"{id}", s.linked(s.serveZip))
+	mux.Handle("GET "+uploadPath+"{id}", s.linked(s.serveUpload))
+	mux.Handle("POST "+uploadPath+"{id}", s.linked(s.serveUpload))
+	s.mountApprovals(mux)
 	if s.oauth != nil {
 		s.oauth.Mount(mux)
 	}

@@ -57,6 +57,8 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 		where := "to run"
 		if c.remote == nil && c.pages.Open(action) {
 			where = "to answer on the page that is opening in their browser or, if there is none, to run"
+		} else if c.remote != nil && c.remote.ApprovalURL(id) != "" {
+			where = "to open " + c.remote.ApprovalURL(id) + " and log in there (never ask for the password), or to run"
 		}
 		action.Hint = fmt.Sprintf("Nothing has been sent, and only the user can approve it. Ask them %s `%s actions approve %s` in a terminal. "+
 			"Then confirm again.", where, c.Command, id)

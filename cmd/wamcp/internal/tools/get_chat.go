@@ -44,5 +44,5 @@ func getChat(ctx context.Context, c call, request getChatRequest) (exports.Repor
 }
 
 func (c call) awaitExport(ctx context.Context, id domain.JobID) (exports.Report, error) {
-	return c.Exports.Wait(ctx, id, patience, func(p jobs.Progress) { c.progress(p.String()) })
+	return c.linked(c.Exports.Wait(ctx, id, patience, func(p jobs.Progress) { c.progress(p.String()) }))
 }

@@ -20,6 +20,7 @@ type getMediaRequest struct {
 
 type getMediaResult struct {
 	media.File
+	URL  string `json:"url,omitempty"`
 	Hint string `json:"hint,omitempty"`
 
 	jpegs [][]byte
@@ -30,6 +31,9 @@ func (r getMediaResult) pictures() [][]byte { return r.jpegs }
 func getMedia(ctx context.Context, c call, request getMediaRequest) (result getMediaResult, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	if c.remote != nil {
+		result.URL = c.remote.MediaURL(request.MessageID)
+	}
 	if result.File, err = c.Media.Get(ctx, request.MessageID); err != nil || !strings.HasPrefix(result.Mime, "image/") {
 		return result, err
 	}

@@ -87,7 +87,7 @@ func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report,
 	case "repeat":
 		id, err = c.Exports.Repeat(id, request.At, request.Every)
 	default:
-		return c.Exports.Wait(ctx, id, 0, nil)
+		return c.linked(c.Exports.Wait(ctx, id, 0, nil))
 	}
 	if err != nil {
 		return report, err
@@ -131,6 +131,7 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 		return list, err
 	}
 	for _, report := range reports {
+		c.link(report)
 		add(report, report.Started)
 	}
 	batches, err := c.Batches.List()

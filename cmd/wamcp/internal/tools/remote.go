@@ -4,12 +4,33 @@ import (
 	"encoding/json"
 
 	"wamcp/domain"
+	"wamcp/exports"
 )
+
+const remoteNote = "\n\nPaths are on the server. To give the user a file, show its url exactly; it expires in minutes, and opens for anybody who has it."
 
 // Remote is a client that calls over HTTP.
 type Remote interface {
 	// MaySend is false for a token with only the read scope.
 	MaySend() bool
+	// MediaURL and LinkExport give short-lived links, since it cannot open a path.
+	MediaURL(domain.MessageID) string
+	LinkExport(exports.Report)
+	UploadLink() UploadLink
+	// ApprovalURL is empty if the owner has no password to log in with.
+	ApprovalURL(domain.ActionID) string
+}
+
+// linked adds links to a finished export, for a remote client.
+func (c call) linked(report exports.Report, err error) (exports.Report, error) {
+	c.link(report)
+	return report, err
+}
+
+func (c call) link(report exports.Report) {
+	if c.remote != nil {
+		c.remote.LinkExport(report)
+	}
 }
 
 // checkScope refuses what remote, which is nil for a local client, was not granted.

@@ -20,7 +20,7 @@ type draftFields struct {
 	ReplyTo   domain.MessageID `json:"reply_to,omitempty"`
 	Mentions  []string         `json:"mentions,omitempty" jsonschema:"maxItems=50" jsonschema_description:"Participants, written as @Name in text"`
 	MessageID domain.MessageID `json:"message_id,omitempty" jsonschema_description:"For reaction, vote, forward, edit, revoke, delete_for_me"`
-	File      string           `json:"file,omitempty" jsonschema_description:"Path in attach_dirs, message or export ID, https or data: URL"`
+	File      string           `json:"file,omitempty" jsonschema_description:"Path in attach_dirs, message, export or upload ID, https or data: URL"`
 	As        media.Form       `json:"as,omitempty" jsonschema:"enum=image,enum=video,enum=voice,enum=audio,enum=document"`
 	Name      string           `json:"name,omitempty" jsonschema_description:"Of a document, place or contact"`
 	Latitude  *float64         `json:"latitude,omitempty"`

@@ -14,17 +14,26 @@ var sendMessageTool = define(spec{
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	description: "Sends or changes something in two calls. op prepare (kind, default text; a chat or message_id; content) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
 		"preview and warnings. Once they agree, op confirm (action_id, confirmation_text) sends it, at most once; confirming again only repeats the outcome. " +
-		"Never prepare it again after delivery_unconfirmed.",
+		"Never prepare it again after delivery_unconfirmed. Over HTTP, op upload_link gives a link at which to hand in a file.",
 }, sendMessage)
 
 type sendMessageRequest struct {
-	Op string `json:"op,omitempty" jsonschema:"enum=prepare,enum=confirm,enum=cancel,default=prepare"`
+	Op string `json:"op,omitempty" jsonschema:"enum=prepare,enum=confirm,enum=cancel,enum=upload_link,default=prepare"`
 	draftFields
 	ActionID         domain.ActionID `json:"action_id,omitempty"`
 	ConfirmationText string          `json:"confirmation_text,omitempty" jsonschema_description:"confirmation_phrase, literally"`
 }
 
-func sendMessage(ctx context.Context, c call, request sendMessageRequest) (actions.Action, error) {
+func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {
+	if request.Op == "upload_link" {
+		result.value, err = uploadLink(c, request)
+	} else {
+		result.value, err = act(ctx, c, request)
+	}
+	return result, err
+}
+
+func act(ctx context.Context, c call, request sendMessageRequest) (actions.Action, error) {
 	switch prepares := request.Op == "prepare"; {
 	case prepares && (request.ActionID != "" || request.ConfirmationText != ""):
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").

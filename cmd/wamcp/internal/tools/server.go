@@ -63,9 +63,12 @@ func Names() (names []string) {
 
 // Server returns an MCP server for the tools and prompts.
 func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Server {
-	options := &mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{}}
+	options := &mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{}, CompletionHandler: complete}
 	if b.app.Sandbox {
 		options.Instructions += sandboxNote
+	}
+	if b.RemoteOf != nil {
+		options.Instructions += remoteNote
 	}
 	for _, change := range adjust {
 		change(options)

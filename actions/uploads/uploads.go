@@ -1,0 +1,141 @@
+// Package uploads keeps, for a day, the files that a remote client hands in to be sent.
+package uploads
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+const (
+	formatVersion = 1
+	// Life must exceed that of any link, since only the record of an upload says that its link is spent.
+	Life = 24 * time.Hour
+	// quota bounds all uploads together.
+	quota = 2 << 30
+
+	recordFile, dataFile, lockFile = ".json", ".data", ".lock"
+)
+
+// Upload is a file that has arrived whole.
+type Upload struct {
+	ID     domain.UploadID `json:"upload_id"`
+	Name   string          `json:"name"`
+	Bytes  int64           `json:"bytes"`
+	SHA256 string          `json:"sha256"`
+}
+
+type record struct {
+	Version int `json:"version"`
+	Upload
+	At time.Time `json:"at"`
+}
+
+// Folder is one profile's uploads. Its methods take only well-formed IDs.
+type Folder struct {
+	dir string
+	now func() time.Time
+}
+
+// In returns the uploads of a profile.
+func In(p profile.Profile, now func() time.Time) Folder { return Folder{p.Uploads(), now} }
+
+func (f Folder) path(id domain.UploadID, kind string) string {
+	return filepath.Join(f.dir, string(id)+kind)
+}
+
+// ErrTaken refuses a second file for one ID.
+var ErrTaken = errors.New("the upload has its file already")
+
+// Has reports whether id has its file.
+func (f Folder) Has(id domain.UploadID) bool {
+	_, err := os.Stat(f.path(id, recordFile))
+	return err == nil
+}
+
+// Save stores the one file of id, of at most limit bytes. After a failure id is still free.
+func (f Folder) Save(id domain.UploadID, name string, content io.Reader, limit int64) (Upload, error) {
+	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+		return Upload{}, err
+	}
+	lock := profile.NewLock(f.path(id, lockFile))
+	defer lock.Close()
+	if won, err := lock.TryLock(); err != nil {
+		return Upload{}, err
+	} else if !won || f.Has(id) {
+		return Upload{}, ErrTaken
+	}
+	if used, err := f.Sweep(); err != nil {
+		return Upload{}, err
+	} else if used >= quota {
+		return Upload{}, domain.Errorf(domain.RateLimited, "the uploads of the last day fill their %d GiB", quota>>30).WithHint("Try again later.")
+	}
+	upload, hash := Upload{ID: id, Name: archive.Excerpt(strings.ToValidUTF8(name, "_"), 255)}, sha256.New()
+	err := profile.WriteFile(f.path(id, dataFile), func(w io.Writer) (err error) {
+		switch upload.Bytes, err = io.Copy(io.MultiWriter(w, hash), io.LimitReader(content, limit+1)); {
+		case err != nil:
+			return err
+		case upload.Bytes > limit:
+			return TooLarge(limit)
+		case upload.Bytes == 0:
+			return domain.Errorf(domain.InvalidRequest, "the file is empty").WithHint("Choose another file.")
+		}
+		return nil
+	})
+	if err != nil {
+		return Upload{}, err
+	}
+	upload.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	return upload, profile.WriteJSON(f.path(id, recordFile), record{formatVersion, upload, f.now()})
+}
+
+// TooLarge refuses a file past limit.
+func TooLarge(limit int64) error {
+	return domain.Errorf(domain.TooLarge, "the file has more than %d MiB", limit>>20).WithHint("Send it from the phone.")
+}
+
+// Open returns an upload's content and name.
+func (f Folder) Open(id domain.UploadID) (*os.File, string, error) {
+	var r record
+	switch err := profile.ReadJSON(f.path(id, recordFile), &r); {
+	case r.Version > formatVersion:
+		return nil, "", domain.NewerFormat("the upload", r.Version, formatVersion)
+	case errors.Is(err, fs.ErrNotExist), err == nil && f.now().Sub(r.At) > Life:
+		return nil, "", domain.Errorf(domain.NotFound, "no file has arrived under that upload ID in the last day").
+			WithHint("Wait until the upload has finished, or get a new link with op upload_link.")
+	case err != nil:
+		return nil, "", err
+	}
+	file, err := os.Open(f.path(id, dataFile))
+	return file, r.Name, err
+}
+
+// Sweep deletes what is older than [Life], and returns the size of the rest.
+func (f Folder) Sweep() (used int64, err error) {
+	entries, err := os.ReadDir(f.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	for _, entry := range entries {
+		info, failure := entry.Info()
+		if failure == nil && f.now().Sub(info.ModTime()) > Life {
+			failure = os.Remove(filepath.Join(f.dir, entry.Name()))
+		} else if failure == nil {
+			used += info.Size()
+		}
+		if !errors.Is(failure, fs.ErrNotExist) { // another process may have been first
+			err = errors.Join(err, failure)
+		}
+	}
+	return used, err
+}

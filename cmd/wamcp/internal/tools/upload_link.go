@@ -1,0 +1,49 @@
+package tools
+
+import (
+	"time"
+
+	"github.com/invopop/jsonschema"
+
+	"wamcp/actions"
+	"wamcp/domain"
+)
+
+// UploadLink is where one file can be handed in.
+type UploadLink struct {
+	UploadID  domain.UploadID `json:"upload_id"`
+	URL       string          `json:"url"`
+	MaxBytes  int64           `json:"max_bytes"`
+	ExpiresAt time.Time       `json:"expires_at"`
+	Hint      string          `json:"hint"`
+}
+
+// sendResult is an action or an upload link.
+type sendResult struct{ value any }
+
+func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
+
+// JSONSchema has the fields of both.
+func (sendResult) JSONSchema() *jsonschema.Schema { return unionSchema(actions.Action{}, UploadLink{}) }
+
+func uploadLink(c call, request sendMessageRequest) (link UploadLink, err error) {
+	view, err := c.View()
+	if err != nil {
+		return link, err
+	}
+	switch settings, err := c.Settings(); {
+	case err != nil:
+		return link, err
+	case c.remote == nil:
+		return link, domain.Errorf(domain.InvalidRequest, "upload links exist only over HTTP").WithHint("Give file as a path inside attach_dirs.")
+	case settings.ReadOnly:
+		return link, domain.Errorf(domain.Forbidden, "wamcp is read-only").WithHint("Only the user can change that, with `wamcp config set read_only false`.")
+	case request.hasContent() || request.ActionID != "":
+		return link, domain.Errorf(domain.InvalidRequest, "op upload_link takes no other field").WithHint("Give the recipient and the rest to op prepare, after the upload.")
+	}
+	link = c.remote.UploadLink()
+	link.ExpiresAt = link.ExpiresAt.In(view.Zone)
+	link.Hint = "Have the user open url and choose a file, or run: curl -F file=@PATH 'URL'. It works once, and sends nothing. " +
+		"Then prepare with this upload_id as file."
+	return link, nil
+}
