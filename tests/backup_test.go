@@ -103,7 +103,8 @@ func TestBackupRefusals(t *testing.T) {
 	w.run("call", "status")
 	w.contains("into itself", w.try("backup", w.inProfile("media")).stderr, "inside the profile")
 	w.contains("a missing disk", w.try("backup", w.inHome("usb")).stderr, "cannot take a backup")
-	w.equal("two at once differ", w.run("backup") != w.run("backup"), true)
+	first, second := w.run("backup"), w.run("backup")
+	w.equal("a second backup has a folder of its own", first != second, true)
 
 	parent := t.TempDir()
 	w.ok(os.Symlink(w.inHome(""), w.inProfile("media", "not a file")))

@@ -22,6 +22,8 @@ type chatList struct {
 var chatLists = []chatList{
 	{key: "read_allow", title: "Chats the assistant may read", empty: "all"},
 	{key: "send_allow", title: "Chats and people it may write to", empty: "all"},
+	{key: "inbox_from", title: "People who may write to its inbox", empty: "nobody"},
+	{key: "relay_approvers", title: "People who may answer relayed requests", empty: "nobody"},
 }
 
 func (l chatList) ids(settings profile.Settings) []string {
@@ -36,7 +38,16 @@ func (l chatList) state(settings profile.Settings) string {
 	return l.empty
 }
 
-func chatOption(chat domain.Chat) menu.Option {
+// offers reports whether a chat can be put in the list. A person is the direct chat with them.
+func (l chatList) offers(chat domain.Chat) bool {
+	return !profile.IsPersonList(l.key) || chat.Kind == domain.DirectChat && !chat.Imported
+}
+
+func (l chatList) option(chat domain.Chat) menu.Option {
+	id := string(chat.ID)
+	if profile.IsPersonList(l.key) {
+		id = domain.PersonID("").Prefix() + strings.TrimPrefix(id, chat.ID.Prefix())
+	}
 	note := string(chat.Kind)
 	switch {
 	case chat.Imported:
@@ -44,7 +55,7 @@ func chatOption(chat domain.Chat) menu.Option {
 	case chat.Phone != "":
 		note = chat.Phone
 	}
-	return menu.Option{Value: string(chat.ID), Label: fmt.Sprintf("%s (%s)", printable(chat.Name), note)}
+	return menu.Option{Value: id, Label: fmt.Sprintf("%s (%s)", printable(chat.Name), note)}
 }
 
 // pick offers the list's members first, and then every other chat and saved contact.
@@ -61,15 +72,15 @@ func (c *configuring) pick(a *app.App, list chatList) error {
 			// One that the archive has lost stays, or the list might become empty and allow everything.
 			option := menu.Option{Value: id, Label: id + " (not in the archive)"}
 			if chat, err := r.Chat(id); err == nil {
-				option = chatOption(chat)
+				option = list.option(chat)
 			}
 			if !slices.Contains(ticked, option.Value) {
 				ticked, options = append(ticked, option.Value), append(options, option)
 			}
 		}
 		for _, chat := range r.Choices() {
-			if !slices.Contains(ticked, string(chat.ID)) {
-				options = append(options, chatOption(chat))
+			if option := list.option(chat); list.offers(chat) && !slices.Contains(ticked, option.Value) {
+				options = append(options, option)
 			}
 		}
 		return nil

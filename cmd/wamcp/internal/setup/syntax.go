@@ -3,6 +3,7 @@ package setup
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -62,9 +63,9 @@ func (p place) setItems(text string, from, to []string) string {
 		end := p.items[len(p.items)-1].end
 		text = span{end, end}.replace(text, ", "+quoteAll(more))
 	}
-	for i := len(p.items) - 1; i >= 0; i-- {
+	for i, item := range slices.Backward(p.items) {
 		if from[i] != to[i] {
-			text = p.items[i].replace(text, quote(to[i]))
+			text = item.replace(text, quote(to[i]))
 		}
 	}
 	return text
