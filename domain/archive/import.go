@@ -57,8 +57,8 @@ type Import struct {
 	labels map[string]int64
 	people map[int64]int64
 	ref    int64 // the last one given
-	rested time.Time
-	held   time.Duration
+	// rested is the end of the last pause, and locked and released bound the last transaction.
+	rested, locked, released time.Time
 }
 
 // Import starts an import.
@@ -70,20 +70,19 @@ func (a *Archive) Import(plan ImportPlan) *Import {
 // so they could miss the short gaps between transactions for a long time.
 func (im *Import) write(ctx context.Context, work func(*writer) error) error {
 	if time.Since(im.rested) > time.Second {
-		time.Sleep(110 * time.Millisecond)
+		time.Sleep(110*time.Millisecond - time.Since(im.released))
 		im.rested = time.Now()
 	}
-	var locked time.Time
 	err := im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
-		locked, im.chat = time.Now(), w.party(im.chat).id
+		im.locked, im.chat = time.Now(), w.party(im.chat).id
 		return work(w)
 	})
-	im.held = time.Since(locked)
+	im.released = time.Now()
 	return err
 }
 
 // Held is how long the last transaction had the write lock.
-func (im *Import) Held() time.Duration { return im.held }
+func (im *Import) Held() time.Duration { return im.released.Sub(im.locked) }
 
 // Add stores entries, all or none, and counts the copies that they brought up to date.
 func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err error) {
