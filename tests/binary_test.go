@@ -18,12 +18,18 @@ import (
 
 // trustSandbox is compiled into the binary under test, and into no other: the product has no way
 // to trust another root key. With DNS off, only the proxy that a test names can be reached.
+// On SIGUSR1 it prints how many goroutines and bytes are alive, for the soak test.
 const trustSandbox = `package main
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
 
 	"go.mau.fi/whatsmeow"
 )
@@ -32,6 +38,16 @@ func init() {
 	whatsmeow.WACertPubKey = %#v
 	net.DefaultResolver.PreferGo = true
 	net.DefaultResolver.Dial = func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("DNS is off") }
+	asked := make(chan os.Signal, 1)
+	signal.Notify(asked, syscall.SIGUSR1)
+	go func() {
+		for range asked {
+			var memory runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&memory)
+			fmt.Fprintln(os.Stderr, "census", runtime.NumGoroutine(), memory.HeapAlloc)
+		}
+	}()
 }
 `
 

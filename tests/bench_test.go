@@ -1,0 +1,190 @@
+package tests
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+var (
+	benchMessages = flag.Int("messages", 1_000_000, "size of BenchmarkAccount's account")
+	benchDirect   = flag.Bool("direct", false, "write BenchmarkAccount's account straight into the archive, with no first sync")
+	benchData     = flag.String("data", "", "keep BenchmarkAccount's data in this folder, and use what is there")
+)
+
+// bareClient speaks MCP as lines of bytes, so that no client's cost is counted.
+type bareClient struct {
+	*process
+	calls int
+	tools string
+}
+
+func (w *world) serveBare(flags ...string) *bareClient {
+	c := &bareClient{process: w.start(append([]string{"serve"}, flags...)...)}
+	fmt.Fprintln(c.stdin, `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"b","version":"1"}}}`)
+	c.line()
+	fmt.Fprintln(c.stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+`{"jsonrpc":"2.0","id":"b","method":"tools/list"}`)
+	c.tools = c.line()
+	w.contains("tools/list", c.tools, "whatsapp_status")
+	return c
+}
+
+// ask returns the answer to a call, which must hold want.
+func (c *bareClient) ask(tool, arguments, want string) string {
+	c.calls++
+	params := mcp.CallToolParamsRaw{Name: "whatsapp_" + tool, Arguments: []byte(arguments)}
+	fmt.Fprintln(c.stdin, request(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":%s}`, c.calls, params))
+	answer := c.line()
+	if strings.Contains(answer, `"isError":true`) || !strings.Contains(answer, want) {
+		c.w.Fatalf("%s %s gave %.500s", tool, arguments, answer)
+	}
+	return answer
+}
+
+// mebibytes reads one of Linux's figures for the process: VmRSS is its memory now, and VmHWM its peak.
+func (p *process) mebibytes(figure string) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	p.w.ok(err)
+	kibibytes, err := strconv.ParseFloat(string(regexp.MustCompile(figure + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	p.w.ok(err)
+	return kibibytes / 1024
+}
+
+// processorTime is what an ended process has used.
+func (p *process) processorTime() time.Duration {
+	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
+}
+
+func reportTimes(b *testing.B, prefix string, times []time.Duration) {
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, prefix+"median-ms")
+	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, prefix+"p95-ms")
+}
+
+func timed(b *testing.B, once func()) {
+	var times []time.Duration
+	for b.Loop() {
+		began := time.Now()
+		once()
+		times = append(times, time.Since(began))
+	}
+	reportTimes(b, "", times)
+}
+
+// BenchmarkAccount measures the built binary on a generated account, through MCP on stdio.
+func BenchmarkAccount(b *testing.B) {
+	w := newWorld(b, sandbox.Options{AllHistory: true})
+	w.dataDir = cmp.Or(*benchData, w.dataDir)
+	w.env = append(w.env, "WHATSAPP_MCP_DATA_DIR="+w.dataDir)
+	w.ok(os.MkdirAll(filepath.Dir(w.dataDir), 0o700))
+	switch _, err := os.Stat(w.inProfile("archive.db")); {
+	case err == nil:
+	case *benchDirect:
+		newGenerator(*benchMessages).fill(w)
+	default:
+		newGenerator(*benchMessages).seed(w)
+		// Collecting the sandbox's gigabytes would take a core from what is measured.
+		debug.FreeOSMemory()
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
+		b.Run("first_sync", w.benchFirstSync)
+	}
+	b.Run("start", func(b *testing.B) {
+		var c *bareClient
+		timed(b, func() {
+			c = w.serveBare("--offline")
+			c.stdin.Close()
+		})
+		c = w.serveBare("--offline")
+		messages := as[result](w, w.run("call", "status", "--offline")).Archive.Messages
+		info, err := os.Stat(w.inProfile("archive.db"))
+		w.ok(err)
+		b.ReportMetric(float64(info.Size())/float64(messages), "disk-B/msg")
+		b.ReportMetric(c.mebibytes("VmRSS"), "idle-MiB")
+	})
+	w.benchReads(b)
+	b.Run("export_json_100000", w.benchExport)
+}
+
+// benchFirstSync runs from the start of serve, just after pairing, until status counts every message.
+func (w *world) benchFirstSync(b *testing.B) {
+	w.pair()
+	// The phone packs all its history at the first login, and answers nothing else meanwhile.
+	c := w.serveBare()
+	w.eventually("the phone to send its history", func() bool { return w.server.Status().Counters["history messages"] >= *benchMessages })
+	began, before := time.Now(), as[result](w, w.run("call", "status", "--offline")).Archive.Messages
+	var reads []time.Duration
+	for all := fmt.Sprintf(`"messages":%d,`, *benchMessages); !strings.Contains(c.ask("status", `{}`, "archive"), all); time.Sleep(250 * time.Millisecond) {
+		asked := time.Now()
+		c.ask("list_chats", `{}`, "coverage")
+		reads = append(reads, time.Since(asked))
+	}
+	b.ReportMetric(float64(*benchMessages-before)/time.Since(began).Seconds(), "msg/s")
+	b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
+	reportTimes(b, "read-", reads)
+	c.finish()
+	b.ReportMetric(float64(*benchMessages-before)/c.processorTime().Seconds(), "msg/cpu-s")
+}
+
+func (w *world) benchReads(b *testing.B) {
+	group, direct, small := "Grupo "+benchWord(0), benchChat(largestDirectChat), benchChat(smallChat)
+	common, rare := benchWord(0), benchWord(benchWords-1)
+	c := w.serveBare("--offline")
+	for _, read := range []struct{ name, tool, request string }{
+		{"chat_list", "list_chats", `{}`},
+		{"page", "get_messages", request(`{"selector": %s}`, group)},
+		{"page_two_years_back", "get_messages", request(`{"selector": %s, "period": "há 2 anos"}`, direct)},
+		{"page_of_images", "get_messages", request(`{"selector": %s, "types": ["image"]}`, group)},
+		{"search_common_word", "find", request(`{"query": %s}`, common)},
+		{"search_rare_word", "find", request(`{"query": %s}`, rare)},
+		{"search_two_words", "find", request(`{"query": %s}`, benchWord(100)+" "+benchWord(200))},
+		{"search_phrase", "find", request(`{"query": %s}`, `"`+benchWord(10)+" "+benchWord(20)+`"`)},
+		{"search_emoji", "find", `{"query": "👍"}`},
+		{"search_prefix", "find", request(`{"query": %s}`, benchWord(300)+"*")},
+		{"search_short_prefix", "find", `{"query": "ca*"}`},
+		{"search_in_chat_and_period", "find", request(`{"query": %s, "selector": %s, "period": "ano passado"}`, common, group)},
+		{"search_in_small_chat", "find", request(`{"query": %s, "selector": %s}`, common, small)},
+		{"awaiting_reply", "list_chats", `{"view": "awaiting_reply"}`},
+		{"digest_of_a_week", "list_chats", `{"view": "digest", "period": "últimos 7 dias"}`},
+		{"statistics_of_100000", "get_chat_info", request(`{"selector": %s, "stats": true, "period": %s}`, group, w.periodOfLargest(100_000))},
+	} {
+		b.Run(read.name, func(b *testing.B) {
+			timed(b, func() { c.ask(read.tool, read.request, `_id":"`) })
+			b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
+		})
+	}
+}
+
+// periodOfLargest is the latest days in which the largest chat has about so many messages, or all of them.
+func (w *world) periodOfLargest(messages int) string {
+	info := as[struct{ Messages int }](w, w.run("call", "get_chat_info", request(`{"selector": %s}`, "Grupo "+benchWord(0)), "--offline"))
+	return fmt.Sprintf("últimos %d dias", 1+min(benchDays, benchDays*messages/info.Messages))
+}
+
+func (w *world) benchExport(b *testing.B) {
+	var times, processor []time.Duration
+	for range 5 {
+		c, began := w.serveBare("--offline"), time.Now()
+		c.ask("get_chat", request(`{"selector": %s, "max_messages": 100000}`, "Grupo "+benchWord(0)), `"status":"done"`)
+		times = append(times, time.Since(began))
+		b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
+		c.finish()
+		processor = append(processor, c.processorTime())
+	}
+	w.ok(os.RemoveAll(w.inProfile("exports")))
+	reportTimes(b, "", times)
+	reportTimes(b, "cpu-", processor)
+}
