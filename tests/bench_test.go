@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -29,7 +30,6 @@ var (
 type bareClient struct {
 	*process
 	calls int
-	tools string
 }
 
 func (w *world) serveBare(flags ...string) *bareClient {
@@ -37,8 +37,7 @@ func (w *world) serveBare(flags ...string) *bareClient {
 	fmt.Fprintln(c.stdin, `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"b","version":"1"}}}`)
 	c.line()
 	fmt.Fprintln(c.stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+`{"jsonrpc":"2.0","id":"b","method":"tools/list"}`)
-	c.tools = c.line()
-	w.contains("tools/list", c.tools, "whatsapp_status")
+	w.contains("tools/list", c.line(), "whatsapp_status")
 	return c
 }
 
@@ -68,21 +67,33 @@ func (p *process) processorTime() time.Duration {
 	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
 }
 
-func reportTimes(b *testing.B, prefix string, times []time.Duration) {
+// figures are the results of one measurement, by unit.
+type figures map[string]float64
+
+func (f figures) addTimes(prefix string, times []time.Duration) {
 	slices.Sort(times)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(times[len(times)/2].Seconds()*1000, prefix+"median-ms")
-	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, prefix+"p95-ms")
+	f[prefix+"median-ms"], f[prefix+"p95-ms"] = times[len(times)/2].Seconds()*1000, times[len(times)*95/100].Seconds()*1000
 }
 
-func timed(b *testing.B, once func()) {
-	var times []time.Duration
-	for b.Loop() {
+// measure runs a sub-benchmark that decides for itself how often to repeat.
+func measure(b *testing.B, name string, take func(figures)) {
+	f := figures{"ns/op": 0}
+	once := sync.OnceFunc(func() { take(f) })
+	b.Run(name, func(b *testing.B) {
+		once()
+		for unit, value := range f {
+			b.ReportMetric(value, unit)
+		}
+	})
+}
+
+func repeat(count int, once func()) (times []time.Duration) {
+	for range count {
 		began := time.Now()
 		once()
 		times = append(times, time.Since(began))
 	}
-	reportTimes(b, "", times)
+	return times
 }
 
 // BenchmarkAccount measures the built binary on a generated account, through MCP on stdio.
@@ -100,27 +111,31 @@ func BenchmarkAccount(b *testing.B) {
 		// Collecting the sandbox's gigabytes would take a core from what is measured.
 		debug.FreeOSMemory()
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
-		b.Run("first_sync", w.benchFirstSync)
+		measure(b, "first_sync", w.benchFirstSync)
 	}
-	b.Run("start", func(b *testing.B) {
-		var c *bareClient
-		timed(b, func() {
-			c = w.serveBare("--offline")
-			c.stdin.Close()
-		})
-		c = w.serveBare("--offline")
-		messages := as[result](w, w.run("call", "status", "--offline")).Archive.Messages
-		info, err := os.Stat(w.inProfile("archive.db"))
-		w.ok(err)
-		b.ReportMetric(float64(info.Size())/float64(messages), "disk-B/msg")
-		b.ReportMetric(c.mebibytes("VmRSS"), "idle-MiB")
-	})
+	measure(b, "start", w.benchStart)
 	w.benchReads(b)
-	b.Run("export_json_100000", w.benchExport)
+	measure(b, "export_json_100000", w.benchExport)
+}
+
+func (w *world) benchStart(f figures) {
+	var times []time.Duration
+	for range 40 {
+		began := time.Now()
+		c := w.serveBare("--offline")
+		times = append(times, time.Since(began))
+		f["idle-MiB"] = c.mebibytes("VmRSS")
+		c.finish()
+	}
+	f.addTimes("", times)
+	messages := as[result](w, w.run("call", "status", "--offline")).Archive.Messages
+	info, err := os.Stat(w.inProfile("archive.db"))
+	w.ok(err)
+	f["disk-B/msg"] = float64(info.Size()) / float64(messages)
 }
 
 // benchFirstSync runs from the start of serve, just after pairing, until status counts every message.
-func (w *world) benchFirstSync(b *testing.B) {
+func (w *world) benchFirstSync(f figures) {
 	w.pair()
 	// The phone packs all its history at the first login, and answers nothing else meanwhile.
 	c := w.serveBare()
@@ -132,11 +147,11 @@ func (w *world) benchFirstSync(b *testing.B) {
 		c.ask("list_chats", `{}`, "coverage")
 		reads = append(reads, time.Since(asked))
 	}
-	b.ReportMetric(float64(*benchMessages-before)/time.Since(began).Seconds(), "msg/s")
-	b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
-	reportTimes(b, "read-", reads)
+	f["msg/s"] = float64(*benchMessages-before)/time.Since(began).Seconds()
+	f["peak-MiB"] = c.mebibytes("VmHWM")
+	f.addTimes("read-", reads)
 	c.finish()
-	b.ReportMetric(float64(*benchMessages-before)/c.processorTime().Seconds(), "msg/cpu-s")
+	f["msg/cpu-s"] = float64(*benchMessages-before)/c.processorTime().Seconds()
 }
 
 func (w *world) benchReads(b *testing.B) {
@@ -161,30 +176,30 @@ func (w *world) benchReads(b *testing.B) {
 		{"digest_of_a_week", "list_chats", `{"view": "digest", "period": "últimos 7 dias"}`},
 		{"statistics_of_100000", "get_chat_info", request(`{"selector": %s, "stats": true, "period": %s}`, group, w.periodOfLargest(100_000))},
 	} {
-		b.Run(read.name, func(b *testing.B) {
-			timed(b, func() { c.ask(read.tool, read.request, `_id":"`) })
-			b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
+		measure(b, read.name, func(f figures) {
+			f.addTimes("", repeat(100, func() { c.ask(read.tool, read.request, `_id":"`) }))
+			f["peak-MiB"] = c.mebibytes("VmHWM")
 		})
 	}
 }
 
 // periodOfLargest is the latest days in which the largest chat has about so many messages, or all of them.
 func (w *world) periodOfLargest(messages int) string {
-	info := as[struct{ Messages int }](w, w.run("call", "get_chat_info", request(`{"selector": %s}`, "Grupo "+benchWord(0)), "--offline"))
-	return fmt.Sprintf("últimos %d dias", 1+min(benchDays, benchDays*messages/info.Messages))
+	info := as[result](w, w.run("call", "get_chat_info", request(`{"selector": %s}`, "Grupo "+benchWord(0)), "--offline"))
+	return fmt.Sprintf("últimos %d dias", 1+min(benchDays, benchDays*messages/info.MessageCount))
 }
 
-func (w *world) benchExport(b *testing.B) {
+func (w *world) benchExport(f figures) {
 	var times, processor []time.Duration
 	for range 5 {
 		c, began := w.serveBare("--offline"), time.Now()
 		c.ask("get_chat", request(`{"selector": %s, "max_messages": 100000}`, "Grupo "+benchWord(0)), `"status":"done"`)
 		times = append(times, time.Since(began))
-		b.ReportMetric(c.mebibytes("VmHWM"), "peak-MiB")
+		f["peak-MiB"] = c.mebibytes("VmHWM")
 		c.finish()
 		processor = append(processor, c.processorTime())
 	}
 	w.ok(os.RemoveAll(w.inProfile("exports")))
-	reportTimes(b, "", times)
-	reportTimes(b, "cpu-", processor)
+	f.addTimes("", times)
+	f.addTimes("cpu-", processor)
 }

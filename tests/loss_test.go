@@ -14,6 +14,11 @@ import (
 func (c *client) holdsEachOnce(n int) {
 	c.w.Helper()
 	c.w.equal("messages in the archive", c.call("status", `{}`).Archive.Messages, n)
+	c.findsEachOnce(n)
+}
+
+func (c *client) findsEachOnce(n int) {
+	c.w.Helper()
 	copies := map[string]int{}
 	for _, m := range c.readAll("find", `{"query": "msg*", "scope": "messages", "limit": 500, "cursor": %s}`) {
 		word, _, _ := strings.Cut(m.Text, " ")

@@ -32,20 +32,13 @@ func (w *world) schemaOf(published any) schema {
 	return as[schema](w, request("%s", published))
 }
 
-func (w *world) text(path string) string {
-	w.Helper()
-	data, err := os.ReadFile(path)
-	w.ok(err)
-	return string(data)
-}
-
 // golden compares text with a file, or with -update writes it.
 func (w *world) golden(path, text string) {
 	w.Helper()
 	if *update {
 		w.ok(os.WriteFile(path, []byte(text), 0o600))
 	}
-	got, want := strings.Split(text, "\n"), strings.Split(w.text(path), "\n")
+	got, want := strings.Split(text, "\n"), strings.Split(w.textOf(path), "\n")
 	if slices.Equal(got, want) {
 		return
 	}
@@ -79,7 +72,7 @@ func TestToolReferenceIsCurrent(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	tools := w.serve().tools
 	var text strings.Builder
-	head, _, _ := strings.Cut(w.text(page), marker)
+	head, _, _ := strings.Cut(w.textOf(page), marker)
 	text.WriteString(head + marker)
 	for _, name := range slices.Sorted(maps.Keys(tools)) {
 		fmt.Fprintf(&text, "\n### %s\n\n%s\n", name, tools[name].Description)
@@ -135,7 +128,7 @@ func TestToolSchemasAreAsPublished(t *testing.T) {
 
 func TestEverySettingAndCommandIsDocumented(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
-	settings, commands := w.text("../docs/settings.md"), w.text("../docs/commands.md")
+	settings, commands := w.textOf("../docs/settings.md"), w.textOf("../docs/commands.md")
 	for key := range w.serve().call("settings", `{}`).Settings {
 		if !strings.Contains(settings, "`"+key+"`") {
 			t.Errorf("docs/settings.md lacks %s", key)
