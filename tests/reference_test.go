@@ -96,34 +96,49 @@ func TestToolReferenceIsCurrent(t *testing.T) {
 	w.golden(page, text.String())
 }
 
-// lines gives one line for each field and each of its values, so that a line that goes is a promise broken.
-func (s schema) lines(path string) []string {
-	all := []string{strings.TrimSpace(fmt.Sprint(path, " ", cmp.Or(s.Type, "any"), " ", string(s.Default)))}
+// listing has a line for each field and each of its values, so that a line that goes is a promise broken.
+type listing struct {
+	strings.Builder
+	// seen has the path at which each kind of object was first listed.
+	seen map[string]string
+}
+
+func (l *listing) add(path string, s schema, required bool) {
+	shape := request("%s", s.Properties)
+	if first, repeated := l.seen[shape]; repeated && len(s.Properties) > 0 {
+		fmt.Fprintln(l, path, "as", first)
+		return
+	}
+	l.seen[shape] = path
+	line := path + " " + cmp.Or(s.Type, "any")
+	if required {
+		line += " required"
+	}
+	if s.Default != nil {
+		line += " default " + string(s.Default)
+	}
+	fmt.Fprintln(l, line)
 	for _, value := range s.Enum {
-		all = append(all, path+" = "+value)
+		fmt.Fprintln(l, path, "=", value)
 	}
 	if s.Items != nil {
-		all = append(all, s.Items.lines(path+"[]")...)
+		l.add(path+"[]", *s.Items, false)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		field := s.Properties[name].lines(path + "." + name)
-		if slices.Contains(s.Required, name) {
-			field[0] += " required"
-		}
-		all = append(all, field...)
+		l.add(path+"."+name, s.Properties[name], slices.Contains(s.Required, name))
 	}
-	return all
 }
 
 func TestToolSchemasAreAsPublished(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	tools := w.serve().tools
-	var lines []string
+	requests, results := listing{seen: map[string]string{}}, listing{seen: map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(tools)) {
-		lines = append(lines, w.schemaOf(tools[name].InputSchema).lines(name)...)
-		lines = append(lines, w.schemaOf(tools[name].OutputSchema).lines(name+":result")...)
+		requests.add(name, w.schemaOf(tools[name].InputSchema), false)
+		results.add(name, w.schemaOf(tools[name].OutputSchema), false)
 	}
-	w.golden("testdata/tools.golden", strings.Join(lines, "\n")+"\n")
+	w.golden("testdata/requests.golden", requests.String())
+	w.golden("testdata/results.golden", results.String())
 }
 
 func TestEverySettingAndCommandIsDocumented(t *testing.T) {
