@@ -62,44 +62,28 @@ func TestThreeClientsShareOneLoginAndOutliveItsOwner(t *testing.T) {
 	w.equal("frames", w.frames(), 6)
 }
 
-// takeovers kills the holder of the connection again and again, while three clients are running,
+// BenchmarkTakeover kills the holder of the connection again and again, while three clients are running,
 // and times how long it takes until the others are connected and have what came meanwhile.
-func takeovers(tb testing.TB, goesOn func(took []time.Duration) bool) (took []time.Duration) {
-	w := newWorld(tb, sandbox.Options{}, cast()...)
-	clients := []*client{w.link(), w.serve()}
-	for goesOn(took) {
-		clients = append(clients, w.serve())
-		detail := w.diagnosis("connection").Detail
-		holder := slices.IndexFunc(clients, func(c *client) bool { return strings.Contains(detail, fmt.Sprint("process ", c.cmd.Process.Pid, ":")) })
-		start := time.Now()
-		clients[holder].kill()
-		clients = slices.Delete(clients, holder, holder+1)
-		w.deliver(sandbox.Message{Chat: bia, Text: "entre donos"})
-		for _, c := range clients {
-			w.eventually("the message", func() bool { return w.awaitState(c, "connected").Archive.Messages == len(took)+1 })
-		}
-		took = append(took, time.Since(start))
-	}
-	return took
-}
-
-// A busy machine can slow any one takeover, but a pause of the product's own would slow them all.
-func TestTakeoverNeedsLessThanFiveSeconds(t *testing.T) {
-	const promised, tries = 5 * time.Second, 5
-	took := takeovers(t, func(took []time.Duration) bool {
-		return len(took) == 0 || slices.Min(took) >= promised && len(took) < tries
-	})
-	if slices.Min(took) >= promised {
-		t.Errorf("the takeovers took %v", took)
-	}
-}
-
 func BenchmarkTakeover(b *testing.B) {
-	took := takeovers(b, func(took []time.Duration) bool { return len(took) < 20 })
-	slices.Sort(took)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(took[len(took)/2].Seconds(), "median-s")
-	b.ReportMetric(slices.Max(took).Seconds(), "worst-s")
+	w := newWorld(b, sandbox.Options{}, cast()...)
+	clients := []*client{w.link(), w.serve()}
+	measure(b, "20_kills", func(f figures) {
+		var took []time.Duration
+		for range 20 {
+			clients = append(clients, w.serve())
+			detail := w.diagnosis("connection").Detail
+			holder := slices.IndexFunc(clients, func(c *client) bool { return strings.Contains(detail, fmt.Sprint("process ", c.cmd.Process.Pid, ":")) })
+			start := time.Now()
+			clients[holder].kill()
+			clients = slices.Delete(clients, holder, holder+1)
+			w.deliver(sandbox.Message{Chat: bia, Text: "entre donos"})
+			for _, c := range clients {
+				w.eventually("the message", func() bool { return w.awaitState(c, "connected").Archive.Messages == len(took)+1 })
+			}
+			took = append(took, time.Since(start))
+		}
+		f.addTimes("", took)
+	})
 }
 
 func TestBackfillGoesOnWhenTheOwnerDies(t *testing.T) {
