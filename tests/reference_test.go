@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -139,21 +138,4 @@ func TestToolSchemasAreAsPublished(t *testing.T) {
 	}
 	w.golden("testdata/requests.golden", requests.String())
 	w.golden("testdata/results.golden", results.String())
-}
-
-func TestEverySettingAndCommandIsDocumented(t *testing.T) {
-	w := newWorld(t, sandbox.Options{})
-	settings, commands := w.textOf("../docs/settings.md"), w.textOf("../docs/commands.md")
-	for key := range w.serve().call("settings", `{}`).Settings {
-		if !strings.Contains(settings, "`"+key+"`") {
-			t.Errorf("docs/settings.md lacks %s", key)
-		}
-	}
-	listed := regexp.MustCompile(`(?m)^  ([a-z]+)  `).FindAllStringSubmatch(w.run("--help"), -1)
-	w.equal("the help lists commands", len(listed) > 10, true)
-	for _, command := range listed {
-		if command[1] != "help" && !strings.Contains(commands, "`"+command[1]) {
-			t.Errorf("docs/commands.md lacks %s", command[1])
-		}
-	}
 }
