@@ -71,17 +71,14 @@ func TestPermissionRequestsAreRelayed(t *testing.T) {
 	}
 	reply(ana, " DENY. ", question)
 	reply(ana, "allow once", question)
-	want := "r1=deny"
-	for i, tc := range [][2]string{{"always-ALLOW", "allow_always"}, {"Allow Always", "allow_always"}, {"allowonce", "allow_once"}} {
-		id := fmt.Sprint("r", i+2)
-		h.askPermission(id, origin)
-		reply(ana, tc[0], w.sentAfter(i+1))
-		want += " " + id + "=" + tc[1]
+	for i, typed := range []string{"always-ALLOW", "Allow Always", "allowonce"} {
+		h.askPermission(fmt.Sprint("r", i+2), origin)
+		reply(ana, typed, w.sentAfter(i+1))
 	}
 	h.tell(request(`{"request_id": "plain", "tool_name": "shell", "input_preview": %s, "meta": {"session": %s}}`, strings.Repeat("x", 2500), origin.Params.Meta["session"]))
 	w.contains("a long input", w.sentAfter(4).Text, "faltam 500 caracteres")
 	reply(ana, "permitir uma vez", w.sentAfter(4))
-	w.equal("decisions", h.decisions(5), want+" plain=allow_once")
+	w.equal("decisions", h.decisions(5), "r1=deny r2=allow_always r3=allow_always r4=allow_once plain=allow_once")
 	h.hear(sandbox.Message{Chat: ana, Text: "fim"})
 	w.equal("an answer was also pushed", strings.Contains(h.pushedTexts(), "DENY"), false)
 
@@ -102,6 +99,8 @@ func TestTheRelayIsOffUntilTheOwnerTurnsItOn(t *testing.T) {
 	h.askPermission("r1", h.hear(sandbox.Message{Chat: sandbox.AnaLimaPhone, Text: "oi"}))
 	w.eventually("the refusal", func() bool { return strings.Contains(h.stderr.String(), "the relay was off") })
 	w.equal("frames and records", fmt.Sprint(w.frames(), len(h.actionsOf())), "0 0")
+	w.run("config", "set", "relay_permissions", "true")
+	w.equal("offered under --read-only", w.host("--read-only").session.InitializeResult().Capabilities.Experimental["hooman/channel/permission"], nil)
 	w.equal("--channels with --http", w.try("serve", "--channels", "--http", "0").status, 2)
 }
 
