@@ -126,7 +126,7 @@ func TestUploadLinkTakesOneFile(t *testing.T) {
 	c.refuses("not_found", "send_message", sendFile, link.ID)
 
 	w.contains("a file one byte past the cap", s.upload(link, strings.Repeat("x", 1<<20+1)).body, "too_large")
-	large, contentType := w.fileForm(strings.Repeat("x", 1<<20+100_000))
+	large, contentType := w.fileForm(strings.Repeat("x", 1<<20+1))
 	w.equal("a large file of unstated length", s.do(http.MethodPost, link.URL, io.MultiReader(large), "Content-Type", contentType).status, http.StatusRequestEntityTooLarge)
 	cut, contentType := w.fileForm("only the first half of this arrives" + strings.Repeat(".", 200))
 	w.equal("a file cut short", s.do(http.MethodPost, link.URL, io.LimitReader(cut, int64(cut.Len()-100)), "Content-Type", contentType).status, http.StatusBadRequest)

@@ -175,7 +175,7 @@ func TestOAuthRegistrationIsBounded(t *testing.T) {
 		w.equal("the redirect "+bad, as[tokens](w, used.tryRegister("x", bad).body).Error, "invalid_redirect_uri")
 	}
 	w.equal("a large registration", as[tokens](w, used.tryRegister(strings.Repeat("x", 20_000), callback).body).Error, "invalid_client_metadata")
-	used.code()
+	used.redeem(used.code())
 	oldest := used.register("Primeiro")
 	for range 50 {
 		used.register("Estranho")

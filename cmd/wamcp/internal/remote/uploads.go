@@ -103,7 +103,7 @@ type onlyFile struct {
 
 func (o onlyFile) Read(p []byte) (int, error) {
 	n, err := o.file.Read(p)
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // the end of a reader is EOF itself
 		_, err = o.form.NextPart()
 		err = cmp.Or[error](err, errNoFile)
 	}
