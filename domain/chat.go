@@ -66,4 +66,6 @@ type Heading struct {
 	Volume *Volume `json:"volume,omitempty"`
 	// Originals is set when the export comes with the attachments.
 	Originals *Originals `json:"originals,omitempty"`
+	// Transcripts is set when the export was asked to transcribe.
+	Transcripts *Transcripts `json:"transcripts,omitempty"`
 }

@@ -15,6 +15,12 @@ type Originals struct {
 	Missing  int `json:"missing"`
 }
 
+// Transcripts counts the recordings of a whole export.
+type Transcripts struct {
+	Made    int `json:"made"`
+	Skipped int `json:"skipped"`
+}
+
 // FirstNumber is the number of the first message under h.
 func (h Heading) FirstNumber() int {
 	if h.Volume == nil {
@@ -23,7 +29,7 @@ func (h Heading) FirstNumber() int {
 	return h.Volume.First
 }
 
-// Absence says why an attachment is not in an export.
+// Absence says why an attachment, or its transcript, is not in an export.
 type Absence string
 
 // The reasons.
@@ -33,5 +39,6 @@ const (
 	AbsentOffline     Absence = "offline"
 	AbsentTooLarge    Absence = "too_large"
 	AbsentUnavailable Absence = "unavailable"
+	AbsentNoProcessor Absence = "no_processor"
 	AbsentNotFetched  Absence = "not_fetched" // time ran out, the job was cancelled, or the message came meanwhile
 )

@@ -12,10 +12,11 @@ import (
 type document struct {
 	head     domain.Heading
 	language domain.Language
-	// messages come oldest first, and may be read more than once.
+	// messages come oldest first.
 	messages iter.Seq2[domain.Message, error]
 	// originals is nil unless the attachments come along.
-	originals *originals
+	originals   *originals
+	transcripts transcripts
 	// name is that of the file, without its extension.
 	name string
 	// lacks is told of the characters that a format could not draw.
@@ -27,9 +28,10 @@ type entry struct {
 	// Number counts from 1, through all volumes.
 	Number int `json:"number"`
 	domain.Message
-	TranscriptBy string         `json:"transcript_by,omitempty" jsonschema:"enum=machine" jsonschema_description:"Present with every transcript, which may hold errors"`
-	File         string         `json:"file,omitempty" jsonschema_description:"The attachment's path, from the document's folder"`
-	FileMissing  domain.Absence `json:"file_missing,omitempty" jsonschema_description:"Why an export with attachments lacks this one"`
+	TranscriptBy      string         `json:"transcript_by,omitempty" jsonschema:"enum=machine" jsonschema_description:"Present with every transcript, which may hold errors"`
+	TranscriptSkipped domain.Absence `json:"transcript_skipped,omitempty" jsonschema_description:"Why audio that was to be transcribed is not"`
+	File              string         `json:"file,omitempty" jsonschema_description:"The attachment's path, from the document's folder"`
+	FileMissing       domain.Absence `json:"file_missing,omitempty" jsonschema_description:"Why an export with attachments lacks this one"`
 }
 
 func (d document) words() wording.Words { return wording.In(d.language) }
@@ -42,7 +44,7 @@ func (d document) each(ctx context.Context, visit func(*entry) error) error {
 			return err
 		}
 		original := d.originals.of(m.ID)
-		e = entry{Number: e.Number + 1, Message: m, File: original.Path, FileMissing: original.absence}
+		e = entry{Number: e.Number + 1, Message: m, File: original.Path, FileMissing: original.absence, TranscriptSkipped: d.transcripts[m.ID]}
 		if m.Transcript != "" {
 			e.TranscriptBy = "machine"
 		}

@@ -19,9 +19,10 @@ import (
 
 // The stages of an export.
 const (
-	stageBackfill = "asking_phone"
-	stageFetching = "fetching_media"
-	stageWriting  = "writing"
+	stageBackfill     = "asking_phone"
+	stageFetching     = "fetching_media"
+	stageTranscribing = "transcribing"
+	stageWriting      = "writing"
 )
 
 // task is one attempt at an export.
@@ -31,10 +32,11 @@ type task struct {
 	library *media.Library
 	report  func(jobs.Progress)
 
-	folder    folder
-	originals *originals
-	result    Result
-	written   int
+	folder      folder
+	originals   *originals
+	transcripts transcripts
+	result      Result
+	written     int
 	// decoding keeps all but one full-sized picture out of memory.
 	decoding sync.Mutex
 }
@@ -79,7 +81,7 @@ func (t *task) bounded(ctx context.Context) (context.Context, context.CancelFunc
 
 // enrich gets what was asked for besides the messages. No snapshot is held meanwhile, as it may take long.
 func (t *task) enrich(ctx context.Context) error {
-	if !t.includesMedia() {
+	if !t.includesMedia() && !t.Transcribe {
 		return nil
 	}
 	var chat domain.Chat
@@ -95,12 +97,16 @@ func (t *task) enrich(ctx context.Context) error {
 		chat, err = r.Chat(string(t.Chat))
 		return err
 	})
-	if err != nil {
-		return err
+	if err == nil && t.includesMedia() {
+		fetching, cancel := t.bounded(ctx)
+		defer cancel()
+		t.originals, err = t.fetch(fetching, wanted, slug(chat)+originalsSuffix)
 	}
-	fetching, cancel := t.bounded(ctx)
-	defer cancel()
-	t.originals, err = t.fetch(fetching, wanted, slug(chat)+originalsSuffix)
+	if err == nil && t.Transcribe {
+		transcribing, cancel := t.bounded(ctx)
+		defer cancel()
+		t.transcripts, err = t.transcribe(transcribing, wanted)
+	}
 	return err
 }
 
@@ -121,17 +127,22 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	stem := slug(head.Chat) + "_" + head.CapturedAt.Format(time.DateOnly)
 	name := stem + "." + string(t.Format)
 	var extras bundle
-	if t.originals != nil {
-		present, err := listAttached(r.Stream(run))
-		if err != nil {
+	var present []attached
+	if t.originals != nil || t.transcripts != nil {
+		if present, err = listAttached(r.Stream(run)); err != nil {
 			return err
 		}
+	}
+	if t.transcripts != nil {
+		head.Transcripts = t.transcripts.settle(present)
+	}
+	if t.originals != nil {
 		if extras, err = t.originals.settle(t.folder, present, name+".missing.csv"); err != nil {
 			return err
 		}
 		head.Originals = &extras.count
 	}
-	whole := document{head: head, language: view.Language, originals: t.originals, name: stem}
+	whole := document{head: head, language: view.Language, originals: t.originals, transcripts: t.transcripts, name: stem}
 	volumes, err := binder{t, r, run, whole, extras.pictures}.bind(ctx)
 	if err != nil {
 		return err
@@ -139,6 +150,6 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if len(volumes) > 1 {
 		t.result.Volumes = len(volumes)
 	}
-	t.result.MessageCount, t.result.Coverage, t.result.Originals = run.Count, head.Coverage, head.Originals
+	t.result.MessageCount, t.result.Coverage, t.result.Originals, t.result.Transcripts = run.Count, head.Coverage, head.Originals, head.Transcripts
 	return t.folder.seal(name, append(volumes, extras.files...), final, &t.result)
 }

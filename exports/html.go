@@ -60,7 +60,7 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 		b := bubble{
 			entry: e, Page: p, Name: oneLine(cmp.Or(e.Sender, p.Labels.Unnamed)), Phone: phones[e.SenderID], Answered: numbers[e.ReplyTo],
 			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
-			Description: oneLine(words.Describe(e.Message)), Note: words.Original(e.File, e.FileMissing),
+			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
 		}
 		if day := words.Day(e.Time); day != lastDay {
 			b.Day, lastDay = day, day

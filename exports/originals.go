@@ -53,7 +53,8 @@ type attached struct {
 	// place is the number of messages before it.
 	place int
 	// hopeless is set if there is no use in asking for the file.
-	hopeless domain.Absence
+	hopeless    domain.Absence
+	transcribed bool
 }
 
 func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, err error) {
@@ -62,7 +63,7 @@ func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, er
 		if err != nil {
 			return nil, err
 		}
-		a := attached{id: m.ID, time: m.Time, kind: m.Type, place: place}
+		a := attached{id: m.ID, time: m.Time, kind: m.Type, place: place, transcribed: m.Transcript != ""}
 		switch place++; {
 		case m.ViewOnce:
 			a.hopeless = domain.AbsentViewOnce
@@ -131,6 +132,8 @@ func absenceFor(err error) domain.Absence {
 	switch domain.AsError(err).Code {
 	case domain.Offline, domain.NotLinked:
 		return domain.AbsentOffline
+	case domain.ProcessorUnavailable:
+		return domain.AbsentNoProcessor
 	case domain.TooLarge:
 		return domain.AbsentTooLarge
 	}

@@ -98,6 +98,8 @@ func (r Report) advice() string {
 	if r.Result != nil {
 		say(!r.Coverage.Complete, "This export is partial. Tell the user so, with coverage.stop_reason and any gaps.")
 		say(r.Originals != nil && r.Originals.Missing > 0, "Some attachments could not be had. Tell the user; the .missing.csv file says which and why.")
+		say(r.Transcripts != nil && r.Transcripts.Skipped > 0, "Some audio was not transcribed. Tell the user; the document says which, and transcript_problems what to do.")
+		say(len(r.MissingGlyphs) > 0, "The PDF shows missing_glyphs as boxes. Install a font that has them, such as Noto, and repeat the export.")
 	}
 	return strings.Join(advice, " ")
 }

@@ -28,6 +28,7 @@ type Request struct {
 	Backfill   bool          `json:"backfill"`
 	// IncludeMedia is by default true for HTML alone.
 	IncludeMedia *bool `json:"include_media,omitempty"`
+	Transcribe   bool  `json:"transcribe,omitempty"`
 	MaxMessages  int   `json:"max_messages"`
 	// MaxSeconds bounds each stage before writing. What has come by then is written.
 	MaxSeconds int `json:"max_seconds"`
@@ -65,11 +66,14 @@ type Result struct {
 	// ZipURL gives all the files at once. It is added for a client that calls over HTTP.
 	ZipURL string `json:"zip_url,omitempty"`
 	// MoreFiles counts the files that only the manifest lists.
-	MoreFiles    int               `json:"more_files,omitempty"`
-	Volumes      int               `json:"volumes,omitempty"`
-	MessageCount int               `json:"message_count"`
-	Coverage     domain.Coverage   `json:"coverage"`
-	Originals    *domain.Originals `json:"originals,omitempty"`
+	MoreFiles    int                 `json:"more_files,omitempty"`
+	Volumes      int                 `json:"volumes,omitempty"`
+	MessageCount int                 `json:"message_count"`
+	Coverage     domain.Coverage     `json:"coverage"`
+	Originals    *domain.Originals   `json:"originals,omitempty"`
+	Transcripts  *domain.Transcripts `json:"transcripts,omitempty"`
+	// TranscriptProblems are the first distinct causes of skipped transcripts, with their fixes.
+	TranscriptProblems []*domain.Error `json:"transcript_problems,omitempty"`
 	// MissingGlyphs are characters that a PDF shows as boxes, for want of a font.
 	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
 }

@@ -5,22 +5,33 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/invopop/jsonschema"
+
+	"wamcp/domain"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/export.schema.json")
 
-// JSONExport is what writeJSON writes piece by piece.
-type JSONExport struct {
+// jsonExport is what writeJSON writes piece by piece.
+type jsonExport struct {
 	jsonHeading
 	Messages []entry `json:"messages" jsonschema_description:"Oldest first"`
 }
 
 func TestThePublishedSchemaIsCurrent(t *testing.T) {
 	const path = "../docs/export.schema.json"
-	schema := (&jsonschema.Reflector{Anonymous: true, ExpandedStruct: true, AllowAdditionalProperties: true}).Reflect(JSONExport{})
+	reflector := jsonschema.Reflector{Anonymous: true, ExpandedStruct: true, AllowAdditionalProperties: true, Namer: func(t reflect.Type) string {
+		return strings.Replace(t.Name(), "entry", "Message", 1)
+	}}
+	schema := reflector.Reflect(jsonExport{})
+	for _, kind := range domain.MessageTypes {
+		property := schema.Definitions["Message"].Properties.Value("type")
+		property.Examples = append(property.Examples, kind) // not an enum, since types may be added
+	}
 	schema.Title, schema.Description = jsonFormat, "A chat exported by wamcp. Later releases may add fields, and change or remove none."
 	want, err := json.MarshalIndent(schema, "", "  ")
 	if want = append(want, '\n'); err == nil && *update {

@@ -66,7 +66,7 @@ func summary(doc document) []string {
 
 // notesOn says, a line each, all that a message has besides its text and transcript. Its description comes first.
 func notesOn(e *entry, words wording.Words) []string {
-	notes := []string{words.Describe(e.Message), words.Original(e.File, e.FileMissing), words.Marks(e.Message)}
+	notes := []string{words.Describe(e.Message), words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped), words.Marks(e.Message)}
 	if quote := e.Quote; quote != nil {
 		if notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text); quote.Unverified {
 			notes = append(notes, words.Unverified())

@@ -79,7 +79,7 @@ func (b binder) write(ctx context.Context, number, skip, count int) (File, error
 	return b.folder.create(doc.name+"."+string(b.Format), func(w io.Writer) error { return writers[b.Format].write(ctx, w, doc) })
 }
 
-// reporting tells how far messages have been read, and never goes back when they are read again.
+// reporting tells how far messages have been read, and never goes back when a volume is written again.
 func (b binder) reporting(messages iter.Seq2[domain.Message, error], before int) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
 		n := before

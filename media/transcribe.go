@@ -19,14 +19,16 @@ type Skipped struct {
 // Transcribe gives the audio and video messages among ids their [domain.Message.Transcript], in order,
 // and passes over the others. It skips those that fail or are too long, and those left when ctx's
 // deadline comes or [MaxTranscriptions] is reached. Its only error is ctx's cancellation.
-func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID) (skipped []Skipped, err error) {
+// progress is told, before each message, how many have been dealt with.
+func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progress func(done int)) (skipped []Skipped, err error) {
 	var tried int
 	// outage is a failure of the service, which the other recordings would only repeat.
 	var outage error
-	for _, id := range ids {
+	for done, id := range ids {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return skipped, ctx.Err()
 		}
+		progress(done)
 		a, reading, err := l.stored(context.WithoutCancel(ctx), id)
 		switch {
 		case a.ID != "" && !a.HasSpeech(), reading != nil:

@@ -76,7 +76,7 @@ func reasons(skipped []Skipped) (all []string) {
 func TestTranscribeStopsAtItsCount(t *testing.T) {
 	l, ids := voiceNotes(t, func(http.ResponseWriter, *http.Request) { t.Error("a recording past the count was sent") },
 		append(make([][]byte, MaxTranscriptions), sandbox.Silence(1))...)
-	skipped := must(l.Transcribe(t.Context(), ids))
+	skipped := must(l.Transcribe(t.Context(), ids, func(int) {}))
 	if got := slices.Compact(reasons(skipped)); len(skipped) != len(ids) || len(got) != 2 || !strings.Contains(got[1], "at most 200") {
 		t.Errorf("%d were skipped: %q", len(skipped), got)
 	}
@@ -88,14 +88,14 @@ func TestTranscribeStartsNothingAfterItsDeadline(t *testing.T) {
 		requests.Add(1)
 		fmt.Fprint(w, `{"text": "oi"}`)
 	}, sandbox.Silence(1), sandbox.Silence(2), sandbox.Silence(3))
-	must(l.Transcribe(t.Context(), ids[1:2]))
+	must(l.Transcribe(t.Context(), ids[1:2], func(int) {}))
 	late, cancel := context.WithTimeout(t.Context(), 0)
 	defer cancel()
-	skipped := must(l.Transcribe(late, ids))
+	skipped := must(l.Transcribe(late, ids, func(int) {}))
 	if len(skipped) != 2 || skipped[1].MessageID != ids[2] || !strings.Contains(skipped[1].Error.Message, "time") {
 		t.Errorf("skipped: %q", reasons(skipped))
 	}
-	if must(l.Transcribe(t.Context(), ids[2:])); requests.Load() != 2 {
+	if must(l.Transcribe(t.Context(), ids[2:], func(int) {})); requests.Load() != 2 {
 		t.Errorf("%d requests, want one for each call in time", requests.Load())
 	}
 }
@@ -107,7 +107,7 @@ func TestTranscribeLeavesAFailingServiceAlone(t *testing.T) {
 		_, _, _ = r.FormFile("file")
 		w.WriteHeader(http.StatusTooManyRequests)
 	}, sandbox.Silence(1), sandbox.Silence(2))
-	if skipped := must(l.Transcribe(t.Context(), ids)); len(skipped) != 2 || skipped[1].Error.Code != domain.RateLimited || requests.Load() != 1 {
+	if skipped := must(l.Transcribe(t.Context(), ids, func(int) {})); len(skipped) != 2 || skipped[1].Error.Code != domain.RateLimited || requests.Load() != 1 {
 		t.Errorf("%d requests; skipped: %q", requests.Load(), reasons(skipped))
 	}
 }

@@ -37,7 +37,7 @@ func TestMainJob(t *testing.T) {
 	done := auth.finish()
 	w.equal("auth's exit status", done.status, 0)
 	w.contains("auth's progress", done.stderr, "Syncing:")
-	w.contains("auth's result", done.stdout, `"serve"`)
+	w.contains("auth's result", done.stdout, "setup CLIENT")
 	w.equal("full history asked for", w.server.Status().FullSync, true)
 	c.settle()
 

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,10 +39,7 @@ func exportCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
-			if o := report.Originals; o != nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "%d attachments included, %d could not be had\n", o.Included, o.Missing)
-			}
+			summarise(cmd.ErrOrStderr(), report)
 			return printJSON(cmd.OutOrStdout(), report)
 		}),
 	}
@@ -50,10 +49,30 @@ func exportCommand(g *globals) *cobra.Command {
 	flags.StringVarP(&output, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
 	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
 	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
-	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, and again for media (default 300)")
+	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, again for media and again for transcribing (default 300)")
 	flags.BoolVar(&includeMedia, "include-media", false, "bundle the original attachments; the default for html")
+	flags.BoolVar(&request.Transcribe, "transcribe", false, "first transcribe the audio")
 	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, "split the document into volumes of at most this many megabytes")
 	return cmd
+}
+
+func summarise(w io.Writer, report exports.Report) {
+	fmt.Fprintf(w, "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
+	if report.Volumes > 0 {
+		fmt.Fprintf(w, "That is the first of %d volumes\n", report.Volumes)
+	}
+	if o := report.Originals; o != nil {
+		fmt.Fprintf(w, "%d attachments included, %d could not be had\n", o.Included, o.Missing)
+	}
+	if t := report.Transcripts; t != nil {
+		fmt.Fprintf(w, "%d recordings transcribed, %d skipped\n", t.Made, t.Skipped)
+	}
+	for _, problem := range report.TranscriptProblems {
+		fmt.Fprintf(w, "  %s. %s\n", printable(problem.Message), printable(problem.Hint))
+	}
+	if len(report.MissingGlyphs) > 0 {
+		fmt.Fprintf(w, "No font draws %s; install one, such as Noto\n", printable(strings.Join(report.MissingGlyphs, " ")))
+	}
 }
 
 // runExport sees an export through, and copies it to output unless that is "".

@@ -150,10 +150,10 @@ func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, 
 // Stream yields a run's messages, oldest first, in constant memory.
 func (r *Reader) Stream(run Run) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
-		r.wholeSpeech = true
-		defer func() { r.wholeSpeech = false }()
+		defer func() { r.streaming = nil }()
 		for s := run.selection; r.err == nil; {
 			rows := r.scan(s)
+			r.streaming = r.streamPage(rows)
 			for i := range rows {
 				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {
 					return

@@ -29,8 +29,9 @@ type Reader struct {
 	view View
 	// allow holds the readable chats; nil means all.
 	allow map[int64]bool
-	// wholeSpeech is set while messages are streamed, and their transcripts need not fit a page.
-	wholeSpeech bool
+	// streaming is set while messages are streamed, and their transcripts need not fit a page.
+	streaming *streamed
+	addressed map[domain.Address]int64
 }
 
 // Read calls read with a snapshot. It never waits for a writer.

@@ -41,11 +41,11 @@ func (t *txn) transcript(key int64) (text string) {
 
 // addTranscript cuts a long one, except for speech in a stream.
 func (r *Reader) addTranscript(shown *domain.Message, key int64) {
-	if shown.Media == nil {
+	if shown.Media == nil || !r.streaming.mayHaveReading(key) {
 		return
 	}
 	whole := r.transcript(key)
-	if shown.Transcript = whole; !r.wholeSpeech || !shown.HasSpeech() {
+	if shown.Transcript = whole; r.streaming == nil || !shown.HasSpeech() {
 		shown.Transcript = Excerpt(whole, listedTranscript)
 	}
 	shown.TranscriptTruncated = shown.Transcript != whole

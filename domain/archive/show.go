@@ -96,6 +96,9 @@ func (r *Reader) showAcross(m *row) domain.Message {
 }
 
 func (r *Reader) answered(m *row, reply *domain.Reply) (row, bool) {
+	if target, ok := r.streaming.find(r.partyAt(reply.Sender), reply.ID); ok {
+		return target, true
+	}
 	if target, ok := r.find(m.chat, r.partyAt(reply.Sender), reply.ID); ok {
 		return target, true
 	}

@@ -38,6 +38,7 @@ type bookmark struct {
 
 func newCanvas(title string, created time.Time, textLayer *face) *canvas {
 	pdf := gofpdf.New("P", "pt", "A4", "")
+	pdf.SetCompression(false) // see repack
 	pdf.SetAutoPageBreak(false, 0)
 	pdf.SetTitle(utf16String(title), false)
 	pdf.SetCreator("wamcp", false)
@@ -101,7 +102,7 @@ func (c *canvas) file(name string, attachment []byte) ([]byte, error) {
 	if err := c.pdf.Output(&file); err != nil {
 		return nil, fmt.Errorf("writing the PDF: %w", err)
 	}
-	return withUnicodeMaps(file.Bytes(), len(c.embedded), c.astral.runes)
+	return repack(file.Bytes(), len(c.embedded), unicodeMap(c.astral.runes))
 }
 
 func (c *canvas) setFont(f *face, size float64) {

@@ -72,6 +72,9 @@ func (c *conversation) details(m domain.Message, note string) []row {
 
 func (c *conversation) picture(encoded []byte) []row {
 	const mostWidth, mostHeight = 260.0, 200.0
+	if encoded == nil {
+		return nil
+	}
 	size, err := jpeg.DecodeConfig(bytes.NewReader(encoded))
 	if err != nil {
 		return nil

@@ -80,6 +80,9 @@ func (d *document) facts(seen *activity) {
 	if head.Originals != nil {
 		d.flow(d.fact(d.labels.Originals, d.words.Originals(*head.Originals))...)
 	}
+	if head.Transcripts != nil {
+		d.flow(d.fact(d.labels.Transcripts, d.words.Transcripts(*head.Transcripts))...)
+	}
 	d.flow(d.fact(d.labels.Timezone, head.Timezone)...)
 	d.flow(d.fact(d.labels.CapturedAt, d.words.Stamp(head.CapturedAt))...)
 	d.flow(d.fact(d.labels.SyncedAt, d.words.SyncedAt(coverage))...)

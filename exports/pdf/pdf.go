@@ -2,7 +2,7 @@
 //
 // gofpdf serves only as a low-level writer, behind canvas: its own text layout panics on emoji
 // and reverses Arabic. A typesetter turns text into lines, lines become rows, and a document
-// flows rows over pages.
+// flows rows over pages. repack then finishes gofpdf's file.
 package pdf
 
 import (
@@ -28,7 +28,7 @@ type Options struct {
 
 // Original is what is shown of an attachment's file.
 type Original struct {
-	// Note says where the file is, or why it is missing.
+	// Note says where the file is, and why it or its transcript is missing.
 	Note string
 	// JPEG is a small copy of a picture, or nil. It must be of our own encoding: gofpdf does not check it.
 	JPEG []byte

@@ -124,22 +124,22 @@ func TestTitleAndBookmarks(t *testing.T) {
 	}
 }
 
-// checkUpdate follows the last cross-reference table, as a reader does, to the maps that it replaces.
-func checkUpdate(t *testing.T, file []byte) {
+// checkIndex follows the cross-reference table, as a reader does, to every object.
+func checkIndex(t *testing.T, file []byte) {
 	t.Helper()
 	start := regexp.MustCompile(`startxref\n(\d+)\n%%EOF\n$`).FindSubmatch(file[len(file)-40:])
 	if !bytes.HasPrefix(file, []byte("%PDF-")) || start == nil {
 		t.Fatal("not a whole PDF")
 	}
 	at, _ := strconv.Atoi(string(start[1]))
-	entries := regexp.MustCompile(`(\d+) 1\n(\d{10}) 00000 n \n`).FindAllSubmatch(file[at:], -1)
+	entries := regexp.MustCompile(`(\d{10}) 00000 n \n`).FindAllSubmatch(file[at:], -1)
 	if !bytes.HasPrefix(file[at:], []byte("xref\n")) || len(entries) == 0 {
 		t.Fatal("startxref leads to no table")
 	}
-	for _, entry := range entries {
-		offset, _ := strconv.Atoi(string(entry[2]))
-		if !bytes.HasPrefix(file[offset:], fmt.Appendf(nil, "%s 0 obj\n", entry[1])) || !bytes.Contains(file, fmt.Appendf(nil, "/ToUnicode %s 0 R", entry[1])) {
-			t.Errorf("object %s is misplaced, or is no font's map", entry[1])
+	for i, entry := range entries {
+		offset, _ := strconv.Atoi(string(entry[1]))
+		if !bytes.HasPrefix(file[offset:], fmt.Appendf(nil, "%d 0 obj\n", i+1)) {
+			t.Errorf("object %d is misplaced", i+1)
 		}
 	}
 }
@@ -164,6 +164,6 @@ func FuzzWrite(f *testing.F) {
 			Details: domain.Details{Media: &domain.Media{Name: s}, Poll: &domain.Poll{Options: []domain.PollOption{{Name: s}}}},
 		}}
 		file, _ := write(t, head, messages, domain.Portuguese)
-		checkUpdate(t, file)
+		checkIndex(t, file)
 	})
 }

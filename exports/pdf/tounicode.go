@@ -1,9 +1,7 @@
 package pdf
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,23 +37,6 @@ func (a *astralCodes) code(r rune) rune {
 	a.codes[r] = firstSpareCode + rune(len(a.runes))
 	a.runes = append(a.runes, r)
 	return a.codes[r]
-}
-
-// withUnicodeMaps appends an incremental update that replaces the fixed ToUnicode map of each font.
-func withUnicodeMaps(file []byte, fonts int, astral []rune) ([]byte, error) {
-	// The search stops at the last font: the title, which comes later, is outside text.
-	maps := regexp.MustCompile(`/DescendantFonts \[\d+ 0 R\]\n/ToUnicode (\d+) 0 R>>`).FindAllSubmatch(file, fonts)
-	trailer := regexp.MustCompile(`\ntrailer\n<<([^<>]*)>>\nstartxref\n(\d+)\n%%EOF\n$`).FindSubmatch(file[max(0, len(file)-300):])
-	if len(maps) != fonts || trailer == nil {
-		return nil, errors.New("writing the PDF: gofpdf's output is not laid out as expected")
-	}
-	cmap := unicodeMap(astral)
-	xref := []byte("xref\n0 1\n0000000000 65535 f \n")
-	for _, match := range maps {
-		xref = fmt.Appendf(xref, "%s 1\n%010d 00000 n \n", match[1], len(file))
-		file = fmt.Appendf(file, "%s 0 obj\n<</Length %d>>\nstream\n%s\nendstream\nendobj\n", match[1], len(cmap), cmap)
-	}
-	return fmt.Appendf(file, "%strailer\n<<%s/Prev %s>>\nstartxref\n%d\n%%%%EOF\n", xref, trailer[1], trailer[2], len(file)), nil
 }
 
 func unicodeMap(astral []rune) string {

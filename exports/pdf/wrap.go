@@ -51,13 +51,16 @@ func (t *typesetter) single(s string, p pen, width float64) line { return t.clam
 func (t *typesetter) appendParagraph(lines []line, paragraph text, p pen, width float64) []line {
 	cells, rtl := t.cells(paragraph, p.style)
 	var breaks []bool
+	mayBreak := func(before int) bool { // most lines end at a space, and never ask
+		if breaks == nil {
+			breaks = t.breaks(paragraph.runes)
+		}
+		return breaks[before]
+	}
 	for {
 		n := fitting(cells, width/p.size)
 		if n < len(cells) {
-			if breaks == nil {
-				breaks = t.breaks(paragraph.runes)
-			}
-			n = breakPoint(cells, n, paragraph.runes, breaks)
+			n = breakPoint(cells, n, paragraph.runes, mayBreak)
 		}
 		shown := cells[:n]
 		for len(shown) > 0 && isSpace(shown[len(shown)-1], paragraph.runes) {
@@ -94,7 +97,7 @@ func fitting(cells []cell, width float64) int {
 
 // breakPoint is how many cells a line takes when only n fit. Spaces may hang past its end.
 // It prefers a space, to keep links and numbers whole; a word longer than the line is cut.
-func breakPoint(cells []cell, n int, runes []rune, breaks []bool) int {
+func breakPoint(cells []cell, n int, runes []rune, mayBreak func(before int) bool) int {
 	if isSpace(cells[n], runes) {
 		for n < len(cells) && isSpace(cells[n], runes) {
 			n++
@@ -107,7 +110,7 @@ func breakPoint(cells []cell, n int, runes []rune, breaks []bool) int {
 		}
 	}
 	for i := n; i > 0; i-- {
-		if breaks[cells[i].start] {
+		if mayBreak(cells[i].start) {
 			return i
 		}
 	}

@@ -7,7 +7,7 @@ type Labels struct {
 	StopReason, SyncedAt, SpeaksFor, Gaps, Imports string
 	Participants, NoNumber, Reactions, Continued   string
 	PerHour, PerDay, PerMonth, PerYear, Peak       string
-	Volume, Originals                              string
+	Volume, Originals, Transcripts                 string
 	// Origin says how the copy was made.
 	Origin string
 	// Transcript heads what a machine made of an attachment.
@@ -51,9 +51,10 @@ func (w Words) Labels() Labels {
 		Origin: pick(
 			"Este documento é uma cópia feita pelo wamcp, um aparelho conectado não oficial, e não foi emitido nem autenticado pelo WhatsApp.",
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
-		Volume:     pick("Este volume", "This volume"),
-		Originals:  pick("Anexos", "Attachments"),
-		Transcript: pick("Transcrição feita por máquina; pode conter erros", "Machine-made transcript; it may hold errors"),
+		Volume:      pick("Este volume", "This volume"),
+		Originals:   pick("Anexos", "Attachments"),
+		Transcripts: pick("Transcrições", "Transcripts"),
+		Transcript:  pick("Transcrição feita por máquina; pode conter erros", "Machine-made transcript; it may hold errors"),
 		MissingGlyphs: pick(
 			"Alguns caracteres aparecem como retângulos, por falta de fonte que os desenhe.",
 			"Some characters show as boxes, for lack of a font that draws them."),

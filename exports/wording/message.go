@@ -18,6 +18,7 @@ func (w Words) Marks(m domain.Message) string {
 		when(m.Disappearing, pick("temporária", "disappearing")),
 		when(m.Imported, pick("importada", "imported")),
 		when(m.Truncated, pick("texto cortado", "text cut short")),
+		when(m.TranscriptTruncated, pick("transcrição cortada", "transcript cut short")),
 	)
 }
 

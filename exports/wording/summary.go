@@ -41,6 +41,9 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	if head.Originals != nil {
 		add(labels.Originals, w.Originals(*head.Originals))
 	}
+	if head.Transcripts != nil {
+		add(labels.Transcripts, w.Transcripts(*head.Transcripts))
+	}
 	add(labels.Timezone, head.Timezone)
 	add(labels.CapturedAt, w.Stamp(head.CapturedAt))
 	add(labels.SyncedAt, w.SyncedAt(coverage))
@@ -77,28 +80,4 @@ func (w Words) Closing(v *domain.Volume, messages int) string {
 		return Join(w.Labels().End, w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
 	}
 	return fmt.Sprintf(w.lang.Pick("Continua no volume %d", "Continued in volume %d"), v.Number+1)
-}
-
-// Originals counts the attachments that an export holds and lacks.
-func (w Words) Originals(o domain.Originals) string {
-	pick := w.lang.Pick
-	return Join(w.count(o.Included, pick("incluído", "included"), pick("incluídos", "included")),
-		when(o.Missing > 0, w.count(o.Missing, pick("não obtido", "not obtained"), pick("não obtidos", "not obtained"))))
-}
-
-var absences = map[domain.Absence][2]string{
-	domain.AbsentViewOnce:    {"era de visualização única", "it was view once"},
-	domain.AbsentNotImported: {"não veio na importação", "it did not come with the import"},
-	domain.AbsentOffline:     {"não havia conexão", "there was no connection"},
-	domain.AbsentTooLarge:    {"é grande demais", "it is too large"},
-	domain.AbsentUnavailable: {"não pôde ser baixado", "it could not be downloaded"},
-	domain.AbsentNotFetched:  {"a exportação terminou antes de buscá-lo", "the export ended before fetching it"},
-}
-
-// Original says where an attachment is in the export or why it is not, or is "" given neither.
-func (w Words) Original(path string, absence domain.Absence) string {
-	if words, absent := absences[absence]; absent {
-		return w.lang.Pick("Arquivo não incluído: "+words[0], "File not included: "+words[1])
-	}
-	return when(path != "", w.lang.Pick("Arquivo: ", "File: ")+path)
 }

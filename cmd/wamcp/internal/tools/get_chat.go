@@ -23,8 +23,9 @@ type getChatRequest struct {
 	Format       exports.Format `json:"format,omitempty" jsonschema:"enum=json,enum=pdf,enum=html,enum=csv,enum=txt,default=json"`
 	Backfill     bool           `json:"backfill,omitempty" jsonschema:"default=true" jsonschema_description:"Ask the phone for what the archive lacks; default true"`
 	MaxMessages  int            `json:"max_messages,omitempty" jsonschema:"minimum=1" jsonschema_description:"The newest are kept. Default 1000000"`
-	MaxSeconds   int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone, and again for media; default 300"`
+	MaxSeconds   int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone, again for media and again for transcribing; default 300"`
 	IncludeMedia *bool          `json:"include_media,omitempty" jsonschema_description:"Bundle the original files; a pdf then shows photos, and html plays audio. Default true only for html"`
+	Transcribe   bool           `json:"transcribe,omitempty" jsonschema_description:"First transcribe the audio, up to 200 recordings"`
 	MaxPartMB    float64        `json:"max_part_mb,omitempty" jsonschema_description:"Split the document into volumes of at most this size"`
 }
 
@@ -35,7 +36,7 @@ func getChat(ctx context.Context, c call, request getChatRequest) (exports.Repor
 	}
 	id, err := c.Exports.Start(ctx, selector, exports.Request{
 		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
-		IncludeMedia: request.IncludeMedia, MaxPartMB: request.MaxPartMB,
+		IncludeMedia: request.IncludeMedia, Transcribe: request.Transcribe, MaxPartMB: request.MaxPartMB,
 	})
 	if err != nil {
 		return exports.Report{}, err

@@ -23,7 +23,7 @@ func (c call) transcribe(ctx context.Context, page []domain.Message) (groups []s
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	skipped, err := c.Media.Transcribe(ctx, ids)
+	skipped, err := c.Media.Transcribe(ctx, ids, func(int) {})
 	for _, s := range skipped {
 		i := slices.IndexFunc(groups, func(g skippedGroup) bool { return g.Message == s.Error.Message })
 		if i < 0 {
