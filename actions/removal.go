@@ -51,7 +51,8 @@ func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	return refs, json.NewDecoder(file).Decode(&refs)
+	err = json.NewDecoder(file).Decode(&refs)
+	return refs, err
 }
 
 // prune takes messages out of the archive, all of them or none, and then their files.

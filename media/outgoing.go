@@ -16,6 +16,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"wamcp/domain"
+	"wamcp/media/extract"
 	"wamcp/media/opus"
 	"wamcp/media/picture"
 )
@@ -69,7 +70,12 @@ func Outfit(ctx context.Context, path, name string, as Form) (*domain.OutgoingFi
 		if err := Measure(path, file); !errors.Is(err, opus.ErrNotOpus) {
 			return file, err
 		}
-		if err := convertToVoice(ctx, path); err != nil {
+		// The conversion stops just past the limit, so that measuring refuses what is longer.
+		voice, err := extract.VoiceNote(ctx, path, maxVoice+time.Second)
+		if err == nil {
+			err = os.WriteFile(path, voice, 0o600)
+		}
+		if err != nil {
 			return nil, err
 		}
 	default:

@@ -163,3 +163,17 @@ func TestPurgingTheArchive(t *testing.T) {
 	w.run("config", "set", "read_allow", "Ana Lima")
 	w.contains("with read_allow", c.call("send_message", `{"kind": "purge_local", "query": "oi"}`).Preview, " 1 mensagem")
 }
+
+func TestAnImportedChatIsPurgedWithNoAccount(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	path := w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat))
+	chat := w.importFile(path, "--me", "otavio").ChatID
+	c := w.serve()
+	whole := c.chatTexts(chat)
+	c.refuses("invalid_request", "send_message", `{"kind": "reaction", "message_id": %s, "text": "👍"}`, c.idOf("reforma"))
+	w.contains("the count", c.carryOut(risky, `{"kind": "purge_local", "chat_id": %s, "query": "ok"}`, chat).Preview, " 2 mensagem")
+	w.equal("what is left", c.chatTexts(chat), strings.Replace(whole, " ok ok", "", 1))
+	w.contains("coverage", c.call("get_messages", `{"chat_id": %s, "period": "14/03/2025"}`, chat).raw, `"pruned"`)
+	w.equal("imported again", w.importFile(path, "--me", "otavio").Imported, 2)
+	w.equal("the chat", c.chatTexts(chat), whole)
+}

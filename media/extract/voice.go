@@ -1,0 +1,29 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"wamcp/domain"
+)
+
+// VoiceNote returns the start of the sound in a file as mono Ogg Opus, without the file's tags.
+func VoiceNote(ctx context.Context, path string, longest time.Duration) ([]byte, error) {
+	const hint = `Send the file with "as": "audio" or "document".`
+	if _, err := ffmpeg.find(); err != nil {
+		return nil, domain.Errorf(domain.ProcessorUnavailable, "ffmpeg, which makes a voice note of audio other than Ogg Opus, is not installed").
+			WithHint("%s %s", hint, ffmpeg.install())
+	}
+	voice, err := ffmpeg.run(ctx, filepath.Dir(path), nil, "-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", containers,
+		"-i", "file:"+path, "-map", "0:a:0", "-map_metadata", "-1", "-t", fmt.Sprint(longest.Seconds()),
+		"-c:a", "libopus", "-b:a", "32k", "-ar", "48000", "-ac", "1", "-application", "voip", "-compression_level", "5", "-f", "ogg", "-")
+	switch {
+	case ctx.Err() != nil:
+		return nil, domain.Errorf(domain.TooLarge, "the audio could not be converted in the time of one call").WithHint(hint)
+	case err != nil:
+		return nil, domain.Errorf(domain.InvalidRequest, "ffmpeg made no voice note of the file: it has no sound, or is damaged").WithHint(hint)
+	}
+	return voice, nil
+}
