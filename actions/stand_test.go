@@ -24,6 +24,7 @@ type stand struct {
 }
 
 func newStand(t *testing.T) *stand {
+	sandbox.Trust()
 	s := &stand{T: t}
 	var err error
 	s.server, err = sandbox.Start(sandbox.Options{})

@@ -105,7 +105,7 @@ func TestAPublicFileComesWithItsName(t *testing.T) {
 func TestPrivateAddressesAreNeverDialled(t *testing.T) {
 	t.Parallel()
 	w := newWeb(t)
-	for _, ip := range strings.Fields(`127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.9 192.168.0.9 169.254.7.7 100.64.0.9 224.0.0.9
+	for ip := range strings.FieldsSeq(`127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.9 192.168.0.9 169.254.7.7 100.64.0.9 224.0.0.9
 		::1 :: fe80::9 fd00::9 ::ffff:10.1.2.3 64:ff9b::a01:203 2002:a01:203::`) {
 		direct := "https://" + net.JoinHostPort(ip, "443") + "/nota.pdf"
 		w.answers = []string{public}
