@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
 
 	"wamcp/domain"
 	"wamcp/exports/pdf"
@@ -38,6 +39,7 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 			return shown, err
 		},
 	})
+	runtime.GC() // or the next volume could grow to twice this one's peak before any is collected
 	doc.lacks(report.MissingGlyphs)
 	return err
 }

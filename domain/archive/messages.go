@@ -132,7 +132,7 @@ type Run struct {
 
 // Run picks the newest messages of a chat in a period, at most limit of them.
 func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, error) {
-	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 1000})
+	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 250})
 	if err != nil {
 		return Run{}, err
 	}
