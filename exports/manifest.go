@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"wamcp/domain"
@@ -29,7 +30,7 @@ func (f folder) seal(name string, files []File, final folder, result *Result) er
 		return nil
 	})
 	listed := min(len(files), listedFiles)
-	result.Files, result.MoreFiles = append(files[:listed:listed], manifest), len(files)-listed
+	result.Files, result.MoreFiles = slices.Concat(files[:listed], []File{manifest}), len(files)-listed
 	for i, file := range result.Files {
 		result.Files[i].Path = final.path(file.Path)
 	}

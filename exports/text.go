@@ -36,13 +36,10 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 			text, notes = "<"+oneLine(description)+">", notes[1:]
 		}
 		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(text)
-		for _, note := range notes {
-			line += "\n" + noteMargin + note
-		}
 		if e.Transcript != "" {
-			line += "\n" + noteMargin + labels.Transcript + ": " + oneLine(e.Transcript)
+			notes = append(notes, labels.Transcript+": "+oneLine(e.Transcript))
 		}
-		_, err := io.WriteString(w, line+"\n")
+		_, err := io.WriteString(w, strings.Join(slices.Insert(notes, 0, line), "\n"+noteMargin)+"\n")
 		return err
 	})
 	if err != nil {
