@@ -66,6 +66,9 @@ func digitMeanings(t token) []meaning {
 		return []meaning{{sense{kind: clockReading}, t, 1}}
 	case !isDigit(rune(t.text[0])) || length > maxDigits:
 		return nil
+	case t.feminine && length == 1 && t.text >= "2" && t.text <= "6":
+		// Monday to Friday in Portuguese, and never a day of the month.
+		return []meaning{{sense{weekdayName, digits(t.text) - 1}, t, 1}}
 	case t.ordinal:
 		kinds = []kind{ordinal, nth, numeral}
 	case length == 1:

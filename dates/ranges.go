@@ -27,6 +27,9 @@ func (p phrase) asRange() reading {
 		for range linked.skip(atHour) {
 			lasts = linked.readings()
 		}
+		if _, isHour := s.right.match(atHour, numeral); isHour { // "até as 10" is not the 10th
+			lasts = slices.DeleteFunc(slices.Clone(lasts), func(t term) bool { return t.cycle != day })
+		}
 		r, ok := pair(firsts, lasts)
 		if !ok {
 			r, ok = pairInYear(firsts, s.right)

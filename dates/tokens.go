@@ -17,9 +17,10 @@ const (
 
 // A token is a word, a number, a time of day or a mark, in lower case and without accents.
 type token struct {
-	text    string
-	ordinal bool   // the digits had a suffix, as in 1º or 2nd
-	clock   *clock // set for 14:30 and the like
+	text     string
+	ordinal  bool   // the digits had a suffix, as in 1º or 2nd
+	feminine bool   // that suffix was ª
+	clock    *clock // set for 14:30 and the like
 }
 
 // tokenize cuts text into tokens. It drops only spaces and punctuation that says nothing.
@@ -65,7 +66,7 @@ func scan(before, rest string) (token, int) {
 	}
 	if digits := leading(rest, isDigit); digits != "" {
 		suffix := ordinalSuffix(rest[len(digits):])
-		return token{text: digits, ordinal: suffix != ""}, len(digits) + len(suffix)
+		return token{text: digits, ordinal: suffix != "", feminine: strings.HasSuffix(suffix, "a")}, len(digits) + len(suffix)
 	}
 	if word := leading(rest, unicode.IsLetter); word != "" {
 		return token{text: word}, len(word)
