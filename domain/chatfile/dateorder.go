@@ -38,6 +38,8 @@ type reading struct {
 	clock                         clock
 	entries                       int
 	first, last, earliest, latest int64
+	// from and through are the extremes of the first entry and the messages.
+	from, through int64
 }
 
 func (r *reading) add(s stamp, entry *Entry) {
@@ -52,6 +54,7 @@ func (r *reading) add(s stamp, entry *Entry) {
 	r.last = r.clock.instant(wall)
 	if r.entries++; r.entries == 1 {
 		r.first, r.earliest, r.latest = r.last, r.last, r.last
+		r.from, r.through = r.last, r.last
 	}
 	r.earliest, r.latest = min(r.earliest, r.last), max(r.latest, r.last)
 
@@ -59,6 +62,7 @@ func (r *reading) add(s stamp, entry *Entry) {
 	if entry.Sender == "" {
 		return
 	}
+	r.from, r.through = min(r.from, r.last), max(r.through, r.last)
 	day := wall / secondsPerDay
 	if day < r.messageDay {
 		r.stepsBack++

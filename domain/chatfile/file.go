@@ -43,6 +43,9 @@ type Summary struct {
 	First, Last time.Time
 	// Earliest and Latest are the extremes.
 	Earliest, Latest time.Time
+	// From and Through are the extremes without the notices that are out of place. A group's creation is
+	// told even to one who joined years later, and the file says nothing of the time between.
+	From, Through time.Time
 
 	// Senders is in order of first appearance.
 	Senders []Sender

@@ -63,6 +63,8 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 		Last:          chosen.clock.local(chosen.last),
 		Earliest:      chosen.clock.local(chosen.earliest),
 		Latest:        chosen.clock.local(chosen.latest),
+		From:          chosen.clock.local(chosen.from),
+		Through:       chosen.clock.local(max(chosen.through, chosen.last)),
 		Senders:       seen.senders,
 		Owner:         seen.owner(),
 		Group:         seen.groupNotice || f.groupLabel != "" || len(seen.senders) > 2,

@@ -51,7 +51,7 @@ type job struct {
 	view    archive.View
 	keep    archive.Retention
 	file    *chatfile.File
-	// span holds the file's entries, each with the whole of its minute if it gives no seconds.
+	// span holds all the file's entries.
 	span   archive.Span
 	intake *media.Intake
 	// attachments has the files found, by their names in the export.
@@ -78,13 +78,19 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 	if j.Me, err = findSender(j.Me, j.file.Senders); err != nil {
 		return Result{}, err
 	}
-	j.span = archive.Span{Start: j.file.Earliest.Unix(), Stop: j.file.Latest.Add(time.Second).Unix()}
-	if !j.file.HasSeconds {
-		j.span.Stop = j.file.Latest.Add(time.Minute).Unix()
-	}
+	j.span = j.spanOf(j.file.Earliest, j.file.Latest)
 	// Two imports at once would each find the other's messages new.
 	err = profile.Locked(ctx, filepath.Join(string(a.Profile), "import.lock"), func() error { return j.run(ctx) })
 	return j.result, err
+}
+
+// spanOf runs from one entry through another, with the whole of its minute if the file gives no seconds.
+func (j *job) spanOf(first, last time.Time) archive.Span {
+	precision := time.Minute
+	if j.file.HasSeconds {
+		precision = time.Second
+	}
+	return archive.Span{Start: first.Unix(), Stop: last.Add(precision).Unix()}
 }
 
 func (j *job) run(ctx context.Context) (err error) {

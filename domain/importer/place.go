@@ -73,7 +73,7 @@ func (j *job) recall(chats []archive.Destination, past []archive.PastImport) err
 		switch {
 		case !slices.ContainsFunc(chats, func(chat archive.Destination) bool { return chat.ID == p.ID }):
 			j.result.warn("This file was also imported into %q (%s), so searches across chats find its messages twice.", p.Name, p.ID)
-		case p.Start == j.span.Start:
+		case p.Start == j.vouchedSpan().Start:
 			j.destination = cmp.Or(j.destination, p.Destination)
 		case p.Timezone != j.view.Zone.String():
 			return refuse("this file is already in %q, read in the time zone %s; in %s its messages would be doubled", p.Name, p.Timezone, j.view.Zone).

@@ -99,7 +99,9 @@ func (j *job) follow(f fate, e *entry) bool {
 	return true
 }
 
-// vouchedSpan is the file's span without any part that has not happened yet.
+// vouchedSpan is the stretch that the file speaks for, without any part that has not happened yet.
 func (j *job) vouchedSpan() archive.Span {
-	return archive.Span{Start: j.span.Start, Stop: max(j.span.Start, min(j.span.Stop, j.account.Now().Unix()+1))}
+	span := j.spanOf(j.file.From, j.file.Through)
+	span.Stop = max(span.Start, min(span.Stop, j.account.Now().Unix()+1))
+	return span
 }
