@@ -44,6 +44,12 @@ type Step struct {
 	By string `json:"by,omitempty"`
 }
 
+// warning is worded twice: results give the model English, and a person who approves reads their own language.
+type warning struct {
+	Portuguese string `json:"pt"`
+	English    string `json:"en"`
+}
+
 const recordVersion = 1
 
 // record is an action as the ledger keeps it.
@@ -65,7 +71,7 @@ type record struct {
 	Preview string `json:"preview"`
 	// Sources are the messages that the action quotes, copies or changes.
 	Sources  []domain.MessageID `json:"sources,omitempty"`
-	Warnings []string           `json:"warnings,omitempty"`
+	Warnings []warning          `json:"warnings,omitempty"`
 	Phrase   string             `json:"phrase"`
 	// Risky marks an action that needs a person's approval unless the owner has waived it.
 	Risky bool `json:"risky,omitempty"`
@@ -114,4 +120,14 @@ type Action struct {
 
 	sources    []domain.MessageID
 	sourceChat domain.ChatID
+	warnings   []warning
+}
+
+// WarningsIn words the warnings for a person.
+func (a Action) WarningsIn(lang domain.Language) []string {
+	texts := make([]string, len(a.warnings))
+	for i, w := range a.warnings {
+		texts[i] = lang.Pick(w.Portuguese, w.English)
+	}
+	return texts
 }

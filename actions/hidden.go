@@ -25,7 +25,7 @@ func expose(text string) (shown string, hides bool) {
 		run := blank.String()
 		breaks, width := strings.Count(run, "\n"), len([]rune(run))+7*strings.Count(run, "\t")
 		if width >= longBlank || breaks >= manyBreaks {
-			mark("%d blanks, %d of them line breaks", len([]rune(run)), breaks)
+			mark("%d × ␣, %d × ↵", len([]rune(run))-breaks, breaks) // in no one language
 		} else {
 			out.WriteString(run)
 		}

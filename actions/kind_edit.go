@@ -18,6 +18,9 @@ func planEdit(p *plan) error {
 	if err != nil {
 		return err
 	}
+	if m.Automatic { // a reply to the relay's question would approve what the question first said
+		return domain.Errorf(domain.Forbidden, "what wamcp sent by itself cannot be edited").WithHint("Send a message of its own instead.")
+	}
 	if !m.FromMe || m.Type != domain.TextMessage || m.Forwarded {
 		return invalid("only a text that the owner wrote can be edited").WithHint("Send a correction as a reply instead.")
 	}

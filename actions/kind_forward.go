@@ -65,6 +65,7 @@ func (p *plan) forwardFile(m domain.Message) error {
 	if err != nil {
 		return err
 	}
-	p.warn(media.Measure(path, file) != nil, "The file could not be decoded here, so it goes as it came, with no thumbnail or waveform.")
+	p.warn(media.Measure(path, file) != nil, "O arquivo não pôde ser lido aqui, e vai como chegou, sem miniatura nem onda sonora.",
+		"The file could not be decoded here, so it goes as it came, with no thumbnail or waveform.")
 	return p.enclose(path, file, name)
 }

@@ -15,7 +15,7 @@ func planLeaveGroup(p *plan) error {
 		return invalid("the owner is no longer in that group").WithHint("Kind delete_chat removes it from the phone.")
 	}
 	p.act(domain.ActLeave)
-	p.warn(p.to.OwnerIsAdmin, "The owner is an admin of this group, and will stop being one.")
+	p.warn(p.to.OwnerIsAdmin, "Você é admin deste grupo, e deixará de ser.", "The owner is an admin of this group, and will stop being one.")
 	return p.read(func(r *archive.Reader) error {
 		members, err := r.Participants(p.to.ID)
 		p.say("Sair do grupo, que tem %d participantes. Voltar depende de um convite. As mensagens ficam",

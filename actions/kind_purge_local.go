@@ -48,6 +48,8 @@ func planPurgeLocal(p *plan) error {
 	if len(set.Refs) == 0 {
 		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed. whatsapp_find takes the same filters.")
 	}
+	p.warn(to.ID == "" && len(p.settings.ReadAllow) > 0, "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
+		"Chats outside read_allow were not searched, and keep their messages.")
 	p.say("Conversas atingidas: %d", "Chats affected: %d", set.Chats)
 	return p.remove(set)
 }

@@ -112,8 +112,10 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 			r.become(Dispatching, "", now)
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
-		case !now.Before(r.ExpiresAt):
-			r.become(Expired, "", now)
+		default:
+			if err := l.expire(r, now); err != nil {
+				return err
+			}
 		}
 	}
 	if r.Status == Dispatching {
@@ -131,6 +133,21 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 		r.become(Sent, "", now)
 	}
 	return err
+}
+
+// expire holds a pending action to action_ttl as it is now, if that is shorter than it was.
+func (l *Ledger) expire(r *record, now time.Time) error {
+	settings, err := l.account.Settings()
+	if err != nil {
+		return err
+	}
+	if end := r.CreatedAt.Add(settings.ActionTTL); end.Before(r.ExpiresAt) {
+		r.ExpiresAt = end
+	}
+	if !now.Before(r.ExpiresAt) {
+		r.become(Expired, "", now)
+	}
+	return nil
 }
 
 // ids lists the actions whose records have changed since a moment.

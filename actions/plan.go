@@ -71,15 +71,19 @@ func inLine(text string) string {
 	return shown
 }
 
-func (p *plan) warn(applies bool, text string) {
+func (p *plan) warn(applies bool, portuguese, english string, args ...any) {
 	if applies {
-		p.record.Warnings = append(p.record.Warnings, text)
+		p.record.warn(portuguese, english, args...)
 	}
 }
 
+func (r *record) warn(portuguese, english string, args ...any) {
+	r.Warnings = append(r.Warnings, warning{fmt.Sprintf(portuguese, args...), fmt.Sprintf(english, args...)})
+}
+
 // risk warns of something that makes the action risky.
-func (p *plan) risk(applies bool, text string) {
-	p.warn(applies, text)
+func (p *plan) risk(applies bool, portuguese, english string, args ...any) {
+	p.warn(applies, portuguese, english, args...)
 	p.record.Risky = p.record.Risky || applies
 }
 

@@ -3,7 +3,6 @@ package actions
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -54,29 +53,31 @@ func (p *plan) assess(recent []*record) {
 	r, to := p.record, p.to
 	isNew := p.out.Act == "" && !r.isLocal()
 	stranger := to.ID != "" && !to.OwnerWrote
-	p.risk(stranger && isNew, "First contact: the owner has not written in this chat, as far as the archive shows.")
-	p.risk(stranger && !isNew, "The owner has not written in this chat, as far as the archive shows.")
-	p.risk(p.hides, fmt.Sprintf("The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
-		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview))))
-	p.warn(to.NameSource == domain.ChosenName, "The recipient is not in the address book, and chose this name. Check the number.")
+	p.risk(stranger && isNew, "Primeiro contato: pelo que consta no arquivo, você nunca escreveu nesta conversa.",
+		"First contact: the owner has not written in this chat, as far as the archive shows.")
+	p.risk(stranger && !isNew, "Pelo que consta no arquivo, você nunca escreveu nesta conversa.",
+		"The owner has not written in this chat, as far as the archive shows.")
+	p.risk(p.hides, "O texto (%d caracteres) tem caracteres invisíveis ou longos trechos em branco, mostrados entre ⟦ e ⟧.",
+		"The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
+		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
+	p.warn(to.NameSource == domain.ChosenName, "A pessoa não está na sua agenda, e foi ela quem escolheu este nome. Confira o número.",
+		"The recipient is not in the address book, and chose this name. Check the number.")
 	p.warn(!r.isLocal() && p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting,
-		"There is no connection now. Confirming will have to wait for one.")
+		"Não há conexão agora. A confirmação terá de esperar por ela.", "There is no connection now. Confirming will have to wait for one.")
 	if !isNew {
 		return
 	}
-	p.warn(to.Muzzled, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
-	p.warn(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
+	p.warn(to.Muzzled, "Você saiu deste grupo, ou só admins podem escrever nele. O WhatsApp deve recusar a mensagem.",
+		"The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
+	p.warn(to.Timer > 0, "As mensagens desta conversa são temporárias, e esta também será.", "Messages in this chat disappear, and so will this one.")
 
-	same := "The same text"
-	if p.out.Type() != domain.TextMessage {
-		same = "The same content"
-	}
 	p.warn(count(recent, func(other *record) bool {
 		return repeats(r, other) && other.Status == Sent && r.CreatedAt.Sub(other.CreatedAt) < repeatWindow
-	}) > 0, same+" was sent to this chat within the last hour.")
+	}) > 0, "O mesmo conteúdo foi enviado a esta conversa na última hora.", "The same content was sent to this chat within the last hour.")
 	p.warn(count(recent, func(other *record) bool {
 		return repeats(r, other) && (other.Status == Unconfirmed || other.Status == Dispatching)
-	}) > 0, same+" may already have gone out to this chat: an earlier attempt was left in doubt.")
+	}) > 0, "O mesmo conteúdo pode já ter sido enviado a esta conversa: uma tentativa anterior ficou em dúvida.",
+		"The same content may already have gone out to this chat: an earlier attempt was left in doubt.")
 }
 
 // repeats reports whether the recipient of r would take it for a second copy of other.

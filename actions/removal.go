@@ -19,7 +19,8 @@ func (p *plan) remove(set archive.Pruning) error {
 	}
 	p.say("Saem do arquivo local: %d mensagem(ns), %d com anexo, de %s a %s", "Leaving the local archive: %d message(s), %d with a file, from %s to %s",
 		len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
-	p.warn(true, "This cannot be undone. Exports already made, and the ledger's previews, keep what they hold.")
+	p.warn(true, "Não há como desfazer. As exportações já feitas, e as prévias no registro de ações, ficam como estão.",
+		"This cannot be undone. Exports already made, and the ledger's previews, keep what they hold.")
 	p.record.Removes, _, err = hashFile(path)
 	return err
 }
@@ -62,7 +63,7 @@ func (l *Ledger) prune(ctx context.Context, r *record, refs []int64) error {
 		return err
 	}
 	if err := a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) }); err != nil {
-		r.Warnings = append(r.Warnings, "The messages' files could not be removed yet: "+domain.AsError(err).Message)
+		r.warn("Os anexos das mensagens ainda não puderam ser apagados: %s", "The messages' files could not be removed yet: %s", domain.AsError(err).Message)
 	}
 	return nil
 }

@@ -82,9 +82,9 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
-		Warnings: append([]string{}, r.Warnings...), CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt,
-		sources: r.Sources, sourceChat: r.SourceChat,
+		CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, sources: r.Sources, sourceChat: r.SourceChat, warnings: r.Warnings,
 	}
+	action.Warnings = action.WarningsIn(domain.English)
 	switch r.Status {
 	case Pending:
 		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)

@@ -64,7 +64,7 @@ func (p *plan) copyAttachment(w io.Writer, id domain.MessageID) (string, error) 
 
 // takeFrom notes that the action passes on what a message holds.
 func (p *plan) takeFrom(m domain.Message) {
-	p.risk(m.ChatID != p.to.ID, "The content comes from another chat: "+inLine(m.ChatName)+".")
+	p.risk(m.ChatID != p.to.ID, "O conteúdo vem de outra conversa: %s.", "The content comes from another chat: %s.", inLine(m.ChatName))
 }
 
 func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
@@ -87,6 +87,9 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// Whoever has the link can use it, and a model could hand in an export that it has just downloaded.
+	p.risk(true, "O arquivo chegou por um link, que o assistente também podia usar. Confira o anexo.",
+		"The file came by an upload link, which the assistant could use too. Check the attachment.")
 	return name, copyFile(w, file)
 }
 
@@ -95,7 +98,7 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 	if web == nil {
 		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")
 	}
-	p.risk(true, "The file comes from the web: "+inLine(gist(address, "")))
+	p.risk(true, "O arquivo vem da internet: %s", "The file comes from the web: %s", inLine(gist(address, "")))
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 

@@ -86,7 +86,7 @@ func TestApprovalOnTheLocalPage(t *testing.T) {
 
 	status, header, body := w.visit(visit{address: page})
 	w.equal("status", status, http.StatusOK)
-	for _, part := range []string{strangerPhone, "Carla", "Veja &lt;script&gt;alert(1)&lt;/script&gt; &amp; &#34;isto&#34;", "First contact"} {
+	for _, part := range []string{strangerPhone, "Carla", "Veja &lt;script&gt;alert(1)&lt;/script&gt; &amp; &#34;isto&#34;", "(texto, ", "Primeiro contato"} {
 		w.contains("the page", body, part)
 	}
 	w.contains("the policy", header.Get("Content-Security-Policy"), "default-src 'none'")

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"wamcp/domain/whatsapp/sandbox"
 )
 
 // audit is what whatsapp_jobs adds to an action.
@@ -73,6 +75,22 @@ func TestWhatNeedsApproval(t *testing.T) {
 	w.run("config", "set", "approval", "phrase")
 	w.equal("prepared before the rule was loosened", c.confirm(risky).Status, "awaiting_approval")
 	w.contains("from the shell", w.run("call", "send_message", request(confirmation, risky.ActionID, risky.ConfirmationPhrase)), "awaiting_approval")
+	w.equal("frames", w.frames(), 0)
+}
+
+func TestACallIsNotHavingWritten(t *testing.T) {
+	w, c := sender(t)
+	w.deliver(sandbox.Message{Chat: strangerPhone, FromMe: true, Raw: []byte(`{"callLogMesssage": {"callOutcome": "MISSED"}}`)})
+	c.settle()
+	w.contains("the chat", c.call("get_messages", `{"selector": %s, "types": ["call"]}`, strangerPhone).raw, `"from_me":true`)
+	w.equal("approval after the owner has only called", c.prepare(strangerPhone, "Oi").NeedsApproval, true)
+}
+
+func TestTighteningTheLifeOfActionsEndsThosePrepared(t *testing.T) {
+	w, c := sender(t)
+	action := c.prepare("Ana Lima", "Oi")
+	c.call("settings", `{"op": "set", "key": "action_ttl", "value": "1ms"}`)
+	c.refusesToConfirm("action_expired", action)
 	w.equal("frames", w.frames(), 0)
 }
 

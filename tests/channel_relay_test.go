@@ -84,6 +84,7 @@ func TestPermissionRequestsAreRelayed(t *testing.T) {
 
 	records := h.actionsOf()
 	w.equal("records and frames", fmt.Sprint(len(records), w.frames()), "5 5")
+	w.contains("rewording a question", fmt.Sprint(h.refuses("forbidden", "send_message", `{"kind": "edit", "message_id": %s, "text": "Posso ler a agenda?"}`, records[0].MessageID)), "by itself")
 	w.equal("the history", h.history(records[4]), "pending_confirmation; approved beforehand, with the setting relay_permissions the owner; dispatching; sent")
 }
 

@@ -156,6 +156,8 @@ func TestUploadLinkTakesOneFile(t *testing.T) {
 	c.settle()
 	action := c.call("send_message", sendFile, link.ID)
 	w.contains("the preview", action.Preview, ": orçamento.txt (")
+	w.equal("with no approval", c.confirm(action).Status, "awaiting_approval")
+	w.approveAtTerminal(action, "sim\n")
 	sent := c.confirm(action)
 	w.equal("the send", sent.Status, "sent")
 	w.equal("what was sent", s.get(c.call("get_media", byMessage, sent.MessageID).URL).body, <-won)

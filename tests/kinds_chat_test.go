@@ -161,7 +161,9 @@ func TestPurgingTheArchive(t *testing.T) {
 	c.refuses("invalid_request", "send_message", `{"kind": "purge_local", "query": " "}`)
 	c.refuses("not_found", "send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
 	w.run("config", "set", "read_allow", "Ana Lima")
-	w.contains("with read_allow", c.call("send_message", `{"kind": "purge_local", "query": "oi"}`).Preview, " 1 mensagem")
+	limited := c.call("send_message", `{"kind": "purge_local", "query": "oi"}`)
+	w.contains("with read_allow", limited.Preview, " 1 mensagem")
+	w.contains("its warnings", fmt.Sprint(limited.Warnings), "outside read_allow")
 }
 
 func TestAnImportedChatIsPurgedWithNoAccount(t *testing.T) {

@@ -100,6 +100,7 @@ func TestReadScopeChangesNothing(t *testing.T) {
 		c.refuses("forbidden", "send_message", `{"op": "cancel", "action_id": %s}`, action.ActionID)
 		c.refuses("forbidden", "send_message", `{"op": "upload_link"}`)
 		c.refuses("forbidden", "jobs", `{"op": "cancel", "action_id": %s}`, action.ActionID)
+		c.refuses("forbidden", "jobs", `{"op": "clear_inbox"}`)
 		c.refuses("forbidden", "settings", `{"op": "set", "key": "language", "value": "en"}`)
 	}
 	w.equal("frames", w.frames(), 0)

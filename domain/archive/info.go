@@ -150,9 +150,12 @@ func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
 	}
 	info, err := r.ChatInfo(id)
 	left := r.number(`SELECT gone FROM members WHERE chat = ? AND person = ?`, chat.id, owner) == 1
+	// lastMine also counts a call.
+	wrote := r.number(`SELECT 1 FROM messages WHERE chat = ? AND key <= ? AND sender = ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key DESC LIMIT 1`,
+		chat.id, chat.lastMine, owner, systemType, callType, int(flagAutomatic)) == 1
 	return Recipient{
 		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds,
-		HasMessages: chat.messages > 0, OwnerWrote: chat.lastMine > 0,
+		HasMessages: chat.messages > 0, OwnerWrote: wrote,
 		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
 	}, err
 }

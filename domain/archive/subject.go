@@ -13,6 +13,8 @@ type Subject struct {
 	Target domain.Target
 	// Stored is the text in the form of [domain.Incoming.Text].
 	Stored string
+	// Automatic is that of [domain.Outgoing].
+	Automatic bool
 }
 
 // Subject returns a readable message, with its chat.
@@ -21,7 +23,7 @@ func (r *Reader) Subject(id domain.MessageID) (Subject, error) {
 	if err != nil {
 		return Subject{}, err
 	}
-	return Subject{Message: r.showAcross(&m), Target: r.target(&m), Stored: m.text}, nil
+	return Subject{Message: r.showAcross(&m), Target: r.target(&m), Stored: m.text, Automatic: m.flags.has(flagAutomatic)}, nil
 }
 
 func (r *Reader) target(m *row) domain.Target {

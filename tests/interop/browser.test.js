@@ -111,7 +111,6 @@ test("in a browser", { skip: !executablePath && "no Chromium or Chrome is on PAT
     await page.goto(link.url);
     await shows("Este link não vale mais", "gone");
 
-    wamcp.run(["config", "set", "approval", "always"]);
     const action = await call(client, "send_message", { selector: "Ana Lima", file: link.upload_id, text: "Segue o orçamento" });
     const waiting = await confirm(client, action);
     assert.equal(waiting.status, "awaiting_approval");

@@ -110,7 +110,7 @@ func outcome(action actions.Action, lang domain.Language) string {
 	case action.Status == actions.Expired:
 		return lang.Pick("O prazo acabou. Nada foi enviado.", "It has expired. Nothing was sent.")
 	}
-	return lang.Pick("Já confirmado. Situação: ", "Already confirmed. Status: ") + string(action.Status)
+	return lang.Pick("Já confirmado. Situação: ", "Already confirmed. Status: ") + term(action.Status, lang)
 }
 
 func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Action, decision actions.Decision) error {

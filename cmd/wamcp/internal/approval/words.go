@@ -3,6 +3,7 @@
 package approval
 
 import (
+	"cmp"
 	"fmt"
 	"os/user"
 	"strings"
@@ -27,7 +28,7 @@ func Question(action actions.Action, lang domain.Language) string {
 	for line := range strings.SplitSeq(action.Preview, "\n") {
 		fmt.Fprintf(&text, "    | %s\n", oneLine(line))
 	}
-	for _, warning := range action.Warnings {
+	for _, warning := range action.WarningsIn(lang) {
 		fmt.Fprintf(&text, "\n%s: %s", lang.Pick("Aviso", "Warning"), oneLine(warning))
 	}
 	return strings.TrimSpace(text.String())
@@ -44,7 +45,21 @@ func Recipient(action actions.Action) string {
 
 // Extent gives an action's kind and length, by which a reader can tell that a preview was cut short.
 func Extent(action actions.Action, lang domain.Language) string {
-	return fmt.Sprintf("%s, %d %s", action.Kind, utf8.RuneCountInString(action.Preview), lang.Pick("caracteres", "characters"))
+	return fmt.Sprintf("%s, %d %s", term(action.Kind, lang), utf8.RuneCountInString(action.Preview), lang.Pick("caracteres", "characters"))
+}
+
+// portuguese has the kinds, and the statuses that follow a confirmation.
+var portuguese = map[string]string{
+	"text": "texto", "file": "arquivo", "location": "local", "contact": "contato", "poll": "enquete", "vote": "voto", "reaction": "reação",
+	"forward": "encaminhamento", "edit": "edição", "revoke": "apagar para todos", "typing": "digitando", "mark_read": "marcar como lida",
+	"post_status": "status", "delete_for_me": "apagar para mim", "clear_chat": "limpar conversa", "delete_chat": "apagar conversa",
+	"leave_group": "sair do grupo", "follow_channel": "seguir canal", "unfollow_channel": "deixar de seguir canal", "mute": "silenciar",
+	"unmute": "reativar notificações", "purge_local": "apagar do arquivo local",
+	"dispatching": "em andamento", "sent": "feito", "failed": "falhou", "delivery_unconfirmed": "em dúvida; confira no celular",
+}
+
+func term[T actions.Kind | actions.Status](name T, lang domain.Language) string {
+	return lang.Pick(cmp.Or(portuguese[string(name)], string(name)), string(name))
 }
 
 // Describe puts an attachment on one line.

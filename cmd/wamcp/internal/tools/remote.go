@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"slices"
 
 	"wamcp/domain"
 	"wamcp/exports"
@@ -60,7 +61,8 @@ func onlyReads(t *tool, checked json.RawMessage) (bool, error) {
 	case "whatsapp_settings":
 		return request.Op == "get", nil
 	case "whatsapp_jobs":
-		return request.ActionID == "" || request.Op != "cancel", nil
+		ofExports := request.ActionID == "" && (request.Op == "cancel" || request.Op == "repeat")
+		return ofExports || slices.Contains([]string{"", "list", "get", "wait"}, request.Op), nil
 	}
 	return t.annotations.ReadOnlyHint, nil
 }
