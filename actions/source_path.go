@@ -1,9 +1,11 @@
 package actions
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -16,7 +18,7 @@ import (
 // A file outside gets the same answer whether or not it exists.
 func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 	given = profile.ExpandHome(given)
-	hint := "Files can be sent from " + strings.Join(p.settings.AttachDirs, ", ") + ". Ask the user to put it there, or to run `wamcp config set attach_dirs`."
+	hint := "Files can be sent from " + strings.Join(p.settings.AttachDirs, ", ") + ". Ask the user to put it there, or to run `wamcp config set attach_dirs FOLDER`."
 	outside := domain.Errorf(domain.Forbidden, "that path is not inside attach_dirs").WithHint("%s", hint)
 	refusal := outside
 	for _, dir := range p.settings.AttachDirs {
@@ -26,13 +28,31 @@ func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 		}
 		resolved, err := resolvePath(path)
 		if _, named := below(dir, path); err != nil && named && refusal == outside {
-			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithHint("%s", hint)
+			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithHint("%s%s", hint, p.outboxFiles())
 		}
 		if inner, inside := below(dir, resolved); err == nil && inside {
 			return filepath.Base(path), p.copyInside(w, dir, inner, resolved)
 		}
 	}
 	return "", refusal
+}
+
+// outboxFiles names some of what the owner has put out to be sent, since an assistant may have no way to look.
+// Other folders of attach_dirs are not listed: they hold more than was meant for it.
+func (p *plan) outboxFiles() string {
+	const most = 20
+	outbox := p.ledger.account.Profile.Outbox()
+	entries, _ := os.ReadDir(outbox) // the hint stands without them
+	var names []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	if len(names) == 0 || !slices.Contains(p.settings.AttachDirs, outbox) {
+		return ""
+	}
+	return fmt.Sprintf(" The outbox has %d file(s), such as %q.", len(names), names[:min(len(names), most)])
 }
 
 // resolvePath follows links. A name saved on a Mac has its accents apart, and nobody types it so.

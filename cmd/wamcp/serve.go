@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/domain"
 	"wamcp/domain/account"
 )
 
@@ -70,6 +72,10 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 	box.Ready = ready
 	if err = box.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
+	}
+	if err != nil && strings.Contains(err.Error(), "maximum line length") { // the SDK does not export this error
+		return domain.Errorf(domain.TooLarge, "the client sent a line of more than %d MiB, which ends the session", mcp.DefaultMaxLineLength>>20).
+			WithHint("Connect again. Send a large file by its path, not inside the request.")
 	}
 	return err
 }

@@ -63,6 +63,8 @@ type Preview struct {
 	Type    domain.MessageType `json:"type"`
 	Text    string             `json:"text"`
 	Deleted bool               `json:"deleted,omitempty"`
+	// Transcript is the start of what a machine has made of the attachment.
+	Transcript string `json:"transcript,omitempty"`
 }
 
 // Waiting is what the owner has not answered.
@@ -184,7 +186,7 @@ func (r *Reader) preview(m *row) Preview {
 	shown := r.show(m)
 	return Preview{
 		ID: shown.ID, Time: shown.Time, Sender: shown.Sender, FromMe: shown.FromMe, Type: shown.Type,
-		Text: Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted,
+		Text: Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted, Transcript: Excerpt(shown.Transcript, excerptLength),
 	}
 }
 
@@ -212,11 +214,13 @@ func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {
 	counts := map[int64]int{}
 	var sender int64
 	var messages, toMe int
+	done := r.interruptibly()
 	r.each(`SELECT sender, count(*), sum(flags & 2 > 0) FROM messages WHERE chat = ? AND key BETWEEN ? AND ? AND type != ? GROUP BY sender`,
 		args{chat.id, from, lastKey, systemType}, func() {
 			counts[sender] = messages
 			activity.Messages, activity.ToMe = activity.Messages+messages, activity.ToMe+toMe
 		}, &sender, &messages, &toMe)
+	done()
 	activity.FromMe, activity.TopSenders = counts[owner], r.ranking(counts, topSenders)
 	rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key DESC LIMIT ?`, chat.id, from, lastKey, earlier)
 	for _, m := range slices.Backward(rows) {

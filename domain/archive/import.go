@@ -12,6 +12,9 @@ import (
 // What it stored stands; the file has to be compared with the chat again.
 var ErrOvertaken = errors.New("the chat changed during the import")
 
+// factReceivedFrom marks a chat made from files that came as messages, with the ID of their sender.
+const factReceivedFrom = "received_from"
+
 // ImportPlan says where a file goes.
 type ImportPlan struct {
 	// Chat is Nobody for a new one.
@@ -20,6 +23,8 @@ type ImportPlan struct {
 	// Name, if not empty, and Group apply to a chat that exists only as files.
 	Name  string
 	Group bool
+	// ReceivedFrom is who sent the file, if it came as a message.
+	ReceivedFrom domain.PersonID
 	// Labels has all of the chat's, as they are to be.
 	Labels []Label
 	// OwnerName is what to call the owner for want of a name from WhatsApp, if not empty.
@@ -112,6 +117,9 @@ func (im *Import) prepare(w *writer) {
 	plan, at := &im.plan, millis(im.plan.Now)
 	if im.isNew {
 		im.chat = w.newParty(domain.DirectChat, importedChat)
+		if plan.ReceivedFrom != "" {
+			w.setFact(im.chat, factReceivedFrom, string(plan.ReceivedFrom), at)
+		}
 	}
 	if w.party(im.chat).origin == importedChat {
 		if plan.Group {

@@ -34,10 +34,13 @@ func (r *Reader) destination(chat *party) Destination {
 	return d
 }
 
-// ImportedChats lists the chats that exist only as files, most recently active first.
-func (r *Reader) ImportedChats() (all []Destination) {
+// ImportedChats lists the chats that exist only as files, most recently active first:
+// those that somebody sent as messages or, given no ID, those that the owner brought.
+func (r *Reader) ImportedChats(receivedFrom domain.PersonID) (all []Destination) {
 	for _, chat := range r.load(`origin = ?`, int(importedChat)) {
-		all = append(all, r.destination(chat))
+		if from, _ := r.fact(chat.id, factReceivedFrom); from == string(receivedFrom) {
+			all = append(all, r.destination(chat))
+		}
 	}
 	return all
 }

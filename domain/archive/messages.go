@@ -84,7 +84,11 @@ func (r *Reader) where(s selection) string {
 }
 
 func (r *Reader) scan(s selection) []row {
-	return r.rows(`messages m WHERE `+r.where(s)+` ORDER BY m.key`+s.direction()+` LIMIT ?`, s.from, s.to, s.Limit)
+	from := `messages m WHERE ` + r.where(s) + ` ORDER BY m.key` + s.direction() + ` LIMIT ?`
+	if skips := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil; skips {
+		return r.seek(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
+	}
+	return r.rows(from, s.from, s.to, s.Limit)
 }
 
 // Page is part of a list of messages.
@@ -101,7 +105,9 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 		return page, err
 	}
 	var rows []row
-	switch terms, literal := parseQuery(f.Query); {
+	switch terms, literal, err := parseQuery(f.Query); {
+	case err != nil:
+		return page, err
 	case literal != "":
 		rows, page.Resume = r.scanFor(literal, s)
 	case terms == "" && !f.Shared && !f.Links && (s.chat != nobody || s.sender == nobody && len(s.Types) == 0):
@@ -117,6 +123,17 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 		page.Messages = append(page.Messages, Listed[domain.Message]{show(&rows[i]), Position{Key: rows[i].key}})
 	}
 	return page, nil
+}
+
+// Count is how many messages of a chat f selects, its query and place aside. It stops counting at limit.
+func (r *Reader) Count(f Filter, limit int) (int, error) {
+	f.After = Position{}
+	s, err := r.selection(f)
+	if err != nil {
+		return 0, err
+	}
+	defer r.interruptibly()()
+	return int(r.number(`SELECT count(*) FROM (SELECT 1 FROM messages m WHERE `+r.where(s)+` LIMIT ?)`, s.from, s.to, limit)), nil
 }
 
 // Run is a chat's newest messages in a period, up to some number.

@@ -52,7 +52,10 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 	if err != nil {
 		return p, err
 	}
-	terms, literal := parseQuery(f.Query)
+	terms, literal, err := parseQuery(f.Query)
+	if err != nil {
+		return p, err
+	}
 	for len(p.Refs) <= MaxPruned {
 		var rows []row
 		var resume Position

@@ -100,10 +100,16 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	if chat != "" {
 		id := r.party(r.byPublic(string(chat))).id
 		wrote := isPerson + ` AND id IN (SELECT DISTINCT sender FROM messages WHERE ` + idIs("chat", id) + `)`
+		done := r.interruptibly()
 		matches = r.best(selector, wrote, wrote)
+		done()
 	}
 	if len(matches) == 0 {
 		matches = r.best(selector, among, among)
+		// "Marcos" in somebody's file must not hide Marcos Oliveira.
+		if len(matches) == 1 && matches[0].origin == importedSender {
+			matches = append(matches, r.byWords(domain.Fold(selector), among+` AND origin = 0`)...)
+		}
 	}
 	if len(matches) == 1 {
 		return r.showPerson(matches[0]), nil

@@ -76,6 +76,16 @@ func (t *txn) rows(from string, params ...any) (all []row) {
 	return all
 }
 
+// seek loads the messages whose keys a query selects as key, in a direction. Unlike [txn.rows],
+// it can be interrupted however far apart they lie.
+func (t *txn) seek(query, direction string, params ...any) []row {
+	var keys string
+	done := t.interruptibly()
+	t.one(`SELECT json_group_array(key) FROM (`+query+`)`, params, &keys)
+	done()
+	return t.rows(`messages m WHERE m.key IN (SELECT value FROM json_each(?)) ORDER BY m.key`+direction, keys)
+}
+
 func (t *txn) rowAt(key int64) (row, bool) { return first(t.rows(`messages m WHERE key = ?`, key)) }
 
 // rowOfRef also knows the refs that a merge has retired.

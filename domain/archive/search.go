@@ -11,14 +11,18 @@ import (
 // scanLimit bounds how many messages one call reads in search of text that has no words.
 const scanLimit = 200_000
 
+// maxPrefixes bounds a search's memory: the index gathers every message that has a prefix before it gives the first.
+const maxPrefixes = 8
+
 var fileTypes = []domain.MessageType{domain.ImageMessage, domain.VideoMessage, domain.AudioMessage, domain.DocumentMessage}
 
 var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 
 // parseQuery turns what a person typed into an FTS5 expression in which nothing of theirs is
 // syntax. A query of nothing but punctuation has no words to look up, and comes back as literal.
-func parseQuery(query string) (expression, literal string) {
+func parseQuery(query string) (expression, literal string, err error) {
 	var phrases []string
+	prefixes := 0
 	add := func(text string, prefix bool) {
 		words := strings.FieldsFunc(tokenise(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
 		if !strings.ContainsFunc(strings.Join(words, ""), func(r rune) bool { return !unicode.IsMark(r) }) {
@@ -28,6 +32,7 @@ func parseQuery(query string) (expression, literal string) {
 		// A single letter as a prefix would merge a good part of the index.
 		if prefix && utf8.RuneCountInString(words[len(words)-1]) > 1 {
 			phrase += "*"
+			prefixes++
 		}
 		phrases = append(phrases, phrase)
 	}
@@ -42,10 +47,14 @@ func parseQuery(query string) (expression, literal string) {
 			add(term, strings.HasSuffix(term, "*"))
 		}
 	}
-	if len(phrases) == 0 {
-		return "", strings.TrimSpace(query)
+	switch {
+	case len(phrases) == 0:
+		return "", strings.TrimSpace(query), nil
+	case prefixes > maxPrefixes:
+		return "", "", domain.Errorf(domain.TooLarge, "the query has %d words that end in a star, and the limit is %d", prefixes, maxPrefixes).
+			WithHint("Give whole words, or fewer: a message must have every one.")
 	}
-	return `words : (` + strings.Join(phrases, " AND ") + `)`, ""
+	return `words : (` + strings.Join(phrases, " AND ") + `)`, "", nil
 }
 
 // search lets the index do all the filtering and ordering, so that it stops after s.Limit hits.
@@ -75,10 +84,8 @@ func (r *Reader) search(terms string, s selection) []row {
 	if s.Links {
 		clauses = append(clauses, anyTag(linkTag))
 	}
-	// CROSS JOIN keeps SQLite from walking the period and matching each message in turn.
-	return r.rows(`search CROSS JOIN messages m ON m.key = search.rowid
-		WHERE search MATCH ? AND search.rowid >= ? AND search.rowid < ? ORDER BY search.rowid`+s.direction()+` LIMIT ?`,
-		strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
+	return r.seek(`SELECT rowid AS key FROM search WHERE search MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid`+s.direction()+` LIMIT ?`,
+		s.direction(), strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
 }
 
 func typeTags(types []domain.MessageType) (tags []string) {
@@ -91,7 +98,10 @@ func typeTags(types []domain.MessageType) (tags []string) {
 // scanFor finds literal text by reading at most scanLimit messages.
 func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Position) {
 	order := ` ORDER BY m.key` + s.direction()
-	resume.Key = r.number(`SELECT key FROM messages m WHERE `+r.where(s)+order+` LIMIT 1 OFFSET ?`, s.from, s.to, scanLimit)
+	// Messages of other senders and types are read too, so they count.
+	done := r.interruptibly()
+	resume.Key = r.number(`SELECT key FROM messages m WHERE `+r.where(selection{chat: s.chat})+order+` LIMIT 1 OFFSET ?`, s.from, s.to, scanLimit)
+	done()
 	switch {
 	case resume.Key == 0:
 	case s.OldestFirst:
@@ -100,7 +110,7 @@ func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Positi
 		s.from = resume.Key
 	}
 	// The addresses inside stored mentions hold punctuation of their own.
-	found := r.rows(`messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.from, s.to, literal, s.Limit)
+	found := r.seek(`SELECT key FROM messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.direction(), s.from, s.to, literal, s.Limit)
 	for _, m := range found {
 		if strings.Contains(r.showText(m.text), literal) && s.isShared(&m) {
 			rows = append(rows, m)

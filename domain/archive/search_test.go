@@ -54,6 +54,11 @@ func FuzzSearch(f *testing.F) {
 	a := searchable(f)
 	f.Fuzz(func(t *testing.T, query string) {
 		a.TB = t
-		a.messages(archive.Filter{Query: query}) // fails the test on any error
+		a.read(func(r *archive.Reader) error { // which fails the test on any error
+			if _, err := r.Messages(archive.Filter{Query: query, Limit: 20}); !domain.HasCode(err, domain.TooLarge) {
+				return err
+			}
+			return nil
+		})
 	})
 }

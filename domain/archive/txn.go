@@ -13,6 +13,8 @@ type txn struct {
 	err        error
 	statements map[string]*sql.Stmt
 	parties    map[int64]*party
+	// ctx ends the transaction, between statements and between rows. interrupt ends a query under way.
+	ctx, interrupt context.Context
 }
 
 // args are a statement's parameters.
@@ -24,7 +26,7 @@ func transact(ctx context.Context, db *sql.DB, work func(*txn) error) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
-	t := &txn{tx: tx, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}}
+	t := &txn{tx: tx, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}, ctx: ctx, interrupt: context.Background()}
 	err = work(t)
 	switch {
 	case t.err != nil && ctx.Err() != nil:
@@ -35,6 +37,15 @@ func transact(ctx context.Context, db *sql.DB, work func(*txn) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// interruptibly lets the end of the transaction's context stop the queries that start before done is called,
+// at the cost of a goroutine each. The driver can stop a query only until its first row, so one that
+// may look long for a later row must find them all first, as an aggregate or a sort does.
+func (t *txn) interruptibly() (done func()) {
+	before := t.interrupt
+	t.interrupt = t.ctx
+	return func() { t.interrupt = before }
 }
 
 func (t *txn) fail(err error) {
@@ -74,7 +85,7 @@ func (t *txn) one(query string, params args, dest ...any) bool {
 	if t.err != nil {
 		return false
 	}
-	err := statement.QueryRow(params...).Scan(dest...)
+	err := statement.QueryRowContext(t.interrupt, params...).Scan(dest...)
 	if !errors.Is(err, sql.ErrNoRows) {
 		t.fail(err)
 	}
@@ -87,7 +98,7 @@ func (t *txn) each(query string, params args, visit func(), dest ...any) {
 	if t.err != nil {
 		return
 	}
-	rows, err := statement.Query(params...)
+	rows, err := statement.QueryContext(t.interrupt, params...)
 	if err != nil {
 		t.fail(err)
 		return

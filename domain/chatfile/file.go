@@ -22,6 +22,10 @@ type Options struct {
 	DateOrder DateOrder
 	// Zone is the time zone of the phone when it exported. If nil, it is the system's.
 	Zone *time.Location
+	// Title is the name that the file had, if its path has another.
+	Title string
+	// MaxUnpacked, if not 0, bounds the bytes of all that a zip holds.
+	MaxUnpacked int64
 }
 
 // Summary is what the survey of an export found.
@@ -84,7 +88,7 @@ func Open(ctx context.Context, path string, opts Options) (*File, error) {
 	default:
 		return nil, domain.Errorf(domain.InvalidRequest, "%q is not a date order", opts.DateOrder).WithHint(dateOrderHint)
 	}
-	src, err := openSource(ctx, path)
+	src, err := openSource(ctx, path, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package chatfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,7 +27,7 @@ type source interface {
 	explain(ctx context.Context, fault error) error
 }
 
-func openSource(ctx context.Context, path string) (source, error) {
+func openSource(ctx context.Context, path string, opts Options) (source, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,8 @@ func openSource(ctx context.Context, path string) (source, error) {
 	if err != nil {
 		return nil, errUnreadable(err)
 	}
-	src, err := sourceOf(ctx, file, info.Size())
+	opts.Title = cmp.Or(opts.Title, filepath.Base(path))
+	src, err := sourceOf(ctx, file, info.Size(), opts)
 	if err != nil {
 		file.Close()
 		return nil, err
@@ -54,19 +56,19 @@ func openSource(ctx context.Context, path string) (source, error) {
 	return src, nil
 }
 
-func sourceOf(ctx context.Context, file *os.File, size int64) (source, error) {
+func sourceOf(ctx context.Context, file *os.File, size int64, opts Options) (source, error) {
 	var magic [4]byte
 	if _, err := file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, errUnreadable(err)
 	}
 	if start := string(magic[:]); start == "PK\x03\x04" || start == "PK\x05\x06" {
-		return openZip(ctx, file, size)
+		return openZip(ctx, file, size, opts)
 	}
 	if size > MaxTextBytes {
 		return nil, errTextTooLarge()
 	}
 	dir, base := filepath.Split(file.Name())
-	name := nameInTitle(base)
+	name := nameInTitle(opts.Title)
 	if base == iosTextName {
 		name = nameInTitle(filepath.Base(dir))
 	}

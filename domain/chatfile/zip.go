@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ type zipSource struct {
 	name  string
 }
 
-func openZip(ctx context.Context, file *os.File, size int64) (source, error) {
+func openZip(ctx context.Context, file *os.File, size int64, opts Options) (source, error) {
 	if size > MaxFileBytes {
 		return nil, domain.Errorf(domain.TooLarge, "the zip is larger than the limit of %d GiB", MaxFileBytes>>30).WithHint(smallerHint)
 	}
@@ -39,7 +38,7 @@ func openZip(ctx context.Context, file *os.File, size int64) (source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkContents(entries, size); err != nil {
+	if err := checkContents(entries, size, opts.MaxUnpacked); err != nil {
 		return nil, err
 	}
 	s := &zipSource{File: file, size: size, files: make(map[string]*zip.File, len(entries))}
@@ -48,7 +47,7 @@ func openZip(ctx context.Context, file *os.File, size int64) (source, error) {
 			s.files[path.Clean(norm.NFC.String(strings.ReplaceAll(entry.Name, `\`, "/")))] = entry
 		}
 	}
-	archive := container{kind: "zip", title: filepath.Base(file.Name()), files: slices.Collect(maps.Keys(s.files))}
+	archive := container{kind: "zip", title: opts.Title, files: slices.Collect(maps.Keys(s.files))}
 	if s.text, err = archive.findChat(ctx, s.open); err != nil {
 		return nil, err
 	}
@@ -92,9 +91,10 @@ func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // checkContents can trust the declared sizes, because archive/zip never reads past them.
-func checkContents(entries []*zip.File, size int64) error {
+func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 	const encryptedFlag = 1
 	room := uint64(max(ExpansionAllowance, size*MaxExpansion))
+	var unpacked uint64
 	for _, entry := range entries {
 		if entry.Flags&encryptedFlag != 0 {
 			return domain.Errorf(domain.InvalidRequest, "the zip is encrypted").
@@ -104,7 +104,11 @@ func checkContents(entries []*zip.File, size int64) error {
 			return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d times its size", MaxExpansion).
 				WithHint("If you trust it, unzip it and import the folder.")
 		}
-		room -= entry.UncompressedSize64
+		room, unpacked = room-entry.UncompressedSize64, unpacked+entry.UncompressedSize64
+	}
+	if maxUnpacked > 0 && unpacked > uint64(maxUnpacked) {
+		return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d MiB", maxUnpacked>>20).
+			WithHint("If you trust it, save it and import it in a terminal.")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -32,6 +33,11 @@ type Request struct {
 	DateOrder chatfile.DateOrder
 	// Progress, if set, is told how many of the file's entries a stage has been through.
 	Progress func(stage Stage, done, total int)
+
+	// from, title and maxUnpacked are set for a file that came as a message: who sent it, under what name, and the room for it.
+	from        domain.PersonID
+	title       string
+	maxUnpacked int64
 }
 
 // Stage is one pass over the file.
@@ -71,10 +77,16 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 	if j.view, err = a.View(); err != nil {
 		return Result{}, err
 	}
-	if j.file, err = chatfile.Open(ctx, j.Path, chatfile.Options{DateOrder: j.DateOrder, Zone: j.view.Zone}); err != nil {
+	options := chatfile.Options{DateOrder: j.DateOrder, Zone: j.view.Zone, Title: j.title, MaxUnpacked: j.maxUnpacked}
+	if j.file, err = chatfile.Open(ctx, j.Path, options); err != nil {
 		return Result{}, err
 	}
 	defer j.file.Close()
+	if j.from != "" {
+		// Whoever exported it is not the owner, and its name must not pass for that of one of the owner's chats.
+		j.file.Owner = ""
+		j.Name = cmp.Or(j.file.ChatName, j.fallbackName()) + j.view.Language.Pick(" (conversa recebida)", " (received chat)")
+	}
 	if j.Me, err = findSender(j.Me, j.file.Senders); err != nil {
 		return Result{}, err
 	}
@@ -121,7 +133,7 @@ func (j *job) merge(ctx context.Context) error {
 	}
 	defer overlap.close()
 	plan := archive.ImportPlan{
-		Name: j.chatName(), Group: j.file.Group, Span: j.span, Keep: j.keep, Now: j.account.Now(),
+		Name: j.chatName(), Group: j.file.Group, ReceivedFrom: j.from, Span: j.span, Keep: j.keep, Now: j.account.Now(),
 	}
 	var people *cast
 	err = j.account.ReadAll(ctx, func(r *archive.Reader) (err error) {

@@ -47,10 +47,10 @@ func (j *job) place(ctx context.Context) error {
 	return j.choose(s, chats)
 }
 
-// eligible lists the chat that was asked for, or else all those that came from files.
+// eligible lists the chat that was asked for, or else all those whose files came the same way as this one.
 func (j *job) eligible(r *archive.Reader) ([]archive.Destination, error) {
 	if j.Into == "" {
-		return r.ImportedChats(), nil
+		return r.ImportedChats(j.from), nil
 	}
 	chat, err := r.Chat(j.Into)
 	switch {

@@ -88,7 +88,7 @@ func (j *job) report(ctx context.Context) error {
 	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(j.view.Zone), To: time.Unix(span.Stop, 0).In(j.view.Zone)}
 	r.Warnings = append([]string{}, r.Warnings...)
 
-	if len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
+	if j.from == "" && len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
 		r.warn("No message is marked as yours. If you wrote in this chat, import the file again with --me NAME.")
 	}
 	if n := r.Attachments.Missing; n > 0 {

@@ -37,6 +37,7 @@ func (s *Server) store(m Message) (*record, error) {
 	if r.body.MessageContextInfo == nil && c.channel == nil {
 		r.body.MessageContextInfo = &waE2E.MessageContextInfo{MessageSecret: secretOf(r.id)}
 	}
+	r.readAt = m.ReadAt
 	s.file(r, m.Unread)
 	return r, nil
 }

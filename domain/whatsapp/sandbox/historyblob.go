@@ -90,6 +90,10 @@ func (s *Server) webMessage(r *record, mode Addressing) *waWeb.WebMessageInfo {
 	if r.sender == s.self {
 		m.Status = waWeb.WebMessageInfo_SERVER_ACK.Enum()
 	}
+	if peer := r.chat.peer; peer != nil && !r.readAt.IsZero() {
+		m.Status = waWeb.WebMessageInfo_READ.Enum()
+		m.UserReceipt = []*waWeb.UserReceipt{{UserJID: new(peer.address(mode).String()), ReadTimestamp: new(r.readAt.Unix())}}
+	}
 	for _, by := range r.reactions {
 		m.Reactions = append(m.Reactions, &waWeb.Reaction{
 			Key: s.keyFor(by, s.self, mode), Text: new(textOf(by.body)), SenderTimestampMS: new(by.time.UnixMilli()),

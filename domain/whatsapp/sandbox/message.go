@@ -39,6 +39,8 @@ type Message struct {
 
 	// Unread is for Seed: the owner has not read it. What Deliver brings from others is always unread.
 	Unread bool
+	// ReadAt is for Seed: when the other side of a direct chat read the owner's message.
+	ReadAt time.Time
 
 	// These affect live delivery only.
 	Addressing  Addressing // overrides the contact's or the group's

@@ -22,6 +22,8 @@ type record struct {
 	mode   Addressing     // as it travelled
 	body   *waE2E.Message // as first written; nil for a notice
 
+	readAt time.Time // by the other side of a direct chat
+
 	// What an encrypted body says.
 	secretEdit *waE2E.Message
 	vote       *waE2E.PollVoteMessage

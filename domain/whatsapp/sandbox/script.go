@@ -62,6 +62,12 @@ func direct(m *Message, word string, labels map[string]string) {
 		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: Silence(seconds)}
 	case verb == "csv":
 		m.Media = &Media{Kind: Document, Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
+	case verb == "pdf":
+		m.Media = &Media{Kind: Document, Name: argument + ".pdf", Mime: "application/pdf", Data: printed(argument)}
+	case verb == "zip": // a chat's export
+		m.Media = &Media{Kind: Document, Name: exportTitle + ".zip", Mime: "application/zip", Data: zipped(argument)}
+	case verb == "read": // so long after it was sent
+		m.ReadAt = m.Time.Add(must(time.ParseDuration(argument)))
 	case verb == "raw": // the text is the message, as in Message.Raw
 		m.Raw, m.Text = []byte(m.Text), ""
 	default:

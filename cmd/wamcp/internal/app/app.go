@@ -9,6 +9,7 @@ import (
 	"wamcp/actions"
 	"wamcp/actions/fetch"
 	"wamcp/domain/account"
+	"wamcp/domain/importer"
 	"wamcp/domain/jobs"
 	"wamcp/domain/profile"
 	"wamcp/exports"
@@ -23,6 +24,7 @@ type App struct {
 	Exports *exports.Service
 	Media   *media.Library
 	Batches *media.Batches
+	Imports *importer.Received
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
@@ -44,7 +46,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	}
 	app := &App{
 		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
-		Batches: media.NewBatches(library, runner), afterClose: func() error { return nil },
+		Batches: media.NewBatches(library, runner), Imports: importer.NewReceived(a, runner, library), afterClose: func() error { return nil },
 	}
 	app.stopMarking = inBackground(app.Ledger.MarkInbox)
 	return app, nil

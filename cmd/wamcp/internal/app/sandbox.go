@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"wamcp/dates"
@@ -51,6 +52,10 @@ func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err err
 	}
 	p, err := profile.Open(dir, "default")
 	if err != nil {
+		return nil, err
+	}
+	name, quote := sandbox.InventedQuote()
+	if err := os.WriteFile(filepath.Join(p.Outbox(), name), quote, 0o600); err != nil {
 		return nil, err
 	}
 	sandbox.Trust()

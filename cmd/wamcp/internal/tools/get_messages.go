@@ -14,6 +14,9 @@ var getMessagesTool = define(spec{
 		"Giving limit allows a larger page. Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
 }, getMessages)
 
+// maxTotal keeps counting cheap. Past it a page has no total, and the statistics of whatsapp_get_chat_info do.
+const maxTotal = 5000
+
 type getMessagesRequest struct {
 	getMessagesQuestion
 	Transcribe bool `json:"transcribe,omitempty" jsonschema_description:"First transcribe the page's audio, for up to 25 s"`
@@ -31,6 +34,8 @@ type getMessagesResult struct {
 	Period   domain.Period    `json:"period,omitzero"`
 	Coverage domain.Coverage  `json:"coverage"`
 	Messages []domain.Message `json:"messages"`
+	// Total counts the messages of all pages. It comes with the first of several, for a period and no query.
+	Total int `json:"total,omitempty"`
 	// Skipped lists the audio that transcribe left without a transcript.
 	Skipped    []skippedGroup `json:"skipped,omitempty"`
 	NextCursor string         `json:"next_cursor,omitempty"`
@@ -77,9 +82,16 @@ func readPage(ctx context.Context, c call, request getMessagesRequest, skipped [
 		for i := range page.Messages {
 			shorten(&page.Messages[i].Item, maxRowText)
 		}
+		if request.Period != "" && request.Query == "" && request.Cursor == "" {
+			if result.Total, err = r.Count(filter, maxTotal+1); err != nil {
+				return err
+			}
+		}
 		result.Coverage, err = history.Coverage(r, result.Chat.ID, result.Period, at)
 		pg.spend(result)
-		result.Messages, result.NextCursor = pageOf(pg, page.Messages, page.Resume)
+		if result.Messages, result.NextCursor = pageOf(pg, page.Messages, page.Resume); result.NextCursor == "" || result.Total > maxTotal {
+			result.Total = 0
+		}
 		return err
 	})
 	return result, err

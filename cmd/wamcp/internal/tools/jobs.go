@@ -12,60 +12,72 @@ import (
 	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/archive"
+	"wamcp/domain/chatfile"
+	"wamcp/domain/importer"
 	"wamcp/domain/jobs"
 	"wamcp/exports"
 	"wamcp/media"
 )
 
 var jobsTool = define(spec{
-	name: "whatsapp_jobs", title: "Exports and sends",
-	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
+	name: "whatsapp_jobs", title: "Exports, imports and sends",
+	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
 		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. " +
+		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
 }, jobsOp)
 
 type jobsRequest struct {
-	Op        string           `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
-	JobID     domain.JobID     `json:"job_id,omitempty"`
-	ActionID  domain.ActionID  `json:"action_id,omitempty"`
-	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
-	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
-	MessageID domain.MessageID `json:"message_id,omitempty"`
+	Op        string             `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=import,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
+	JobID     domain.JobID       `json:"job_id,omitempty"`
+	ActionID  domain.ActionID    `json:"action_id,omitempty"`
+	At        string             `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
+	Every     jobs.Interval      `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
+	MessageID domain.MessageID   `json:"message_id,omitempty"`
+	DateOrder chatfile.DateOrder `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy" jsonschema_description:"For import, if it asks"`
 	paging
 }
 
-// jobsResult is one of a list, an export, a batch, an action and a count of items cleared.
+// jobsResult is one of a list, an export, a batch, an import, an action and a count of items cleared.
 type jobsResult struct{ value any }
 
 func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
 
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(jobList{}, exports.Report{}, actions.Action{}, media.Report{}, clearedInbox{})
+	return unionSchema(importer.Report{}, jobList{}, exports.Report{}, actions.Action{}, media.Report{}, clearedInbox{})
 }
 
 type jobList struct {
-	Jobs       []exports.Report `json:"jobs"`
-	Actions    []actions.Action `json:"actions"`
-	Batches    []media.Summary  `json:"batches,omitempty"`
-	NextCursor string           `json:"next_cursor,omitempty"`
+	Jobs       []exports.Report  `json:"jobs"`
+	Actions    []actions.Action  `json:"actions"`
+	Batches    []media.Summary   `json:"batches,omitempty"`
+	Imports    []importer.Report `json:"imports,omitempty"`
+	NextCursor string            `json:"next_cursor,omitempty"`
 }
 
 func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
 	switch named := request.JobID != "" || request.ActionID != ""; {
 	case request.Op != "repeat" && (request.At != "" || request.Every != ""):
 		err = domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
+	case request.Op == "import" && !named && request.MessageID != "":
+		result.value, err = startImport(ctx, c, request)
+	case request.Op == "import", request.DateOrder != "":
+		err = domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
+			WithHint("Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.")
 	case request.Op == "clear_inbox" && !named:
 		result.value, err = clearInbox(ctx, c, request.MessageID)
 	case request.Op == "clear_inbox", request.MessageID != "":
-		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op clear_inbox, which takes no other ID").WithHint("Nothing was changed.")
+		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
 	case !named && cmp.Or(request.Op, "list") == "list":
 		result.value, err = listJobs(ctx, c, request.paging)
 	case !named, request.JobID != "" && request.ActionID != "":
 		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
 	case c.Batches.Has(request.JobID):
 		result.value, err = onBatch(ctx, c, request.Op, request.JobID)
+	case c.Imports.Has(request.JobID):
+		result.value, err = onImport(ctx, c, request.Op, request.JobID)
 	case request.JobID != "":
 		result.value, err = onExport(ctx, c, request)
 	default:
@@ -141,6 +153,13 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 	for _, batch := range batches {
 		add(batch, batch.Started)
 	}
+	imports, err := c.Imports.List()
+	if err != nil {
+		return list, err
+	}
+	for _, report := range imports {
+		add(report, report.Started)
+	}
 	sends, err := c.Ledger.List(ctx)
 	if err != nil {
 		return list, err
@@ -164,6 +183,8 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 			list.Jobs = append(list.Jobs, item)
 		case media.Summary:
 			list.Batches = append(list.Batches, item)
+		case importer.Report:
+			list.Imports = append(list.Imports, item)
 		case actions.Action:
 			list.Actions = append(list.Actions, item)
 		}

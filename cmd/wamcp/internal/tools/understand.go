@@ -18,7 +18,7 @@ const pagesShown = 4
 var understandTool = define(spec{
 	name: "whatsapp_understand", title: "Read or transcribe attachments", annotations: readsWhatsApp,
 	description: "Returns the text of attachments: transcribes voice notes and videos, and reads PDF, Office, pictures (OCR), text and vCard. " +
-		"Each message has its own result or error. The text is machine-made, and becomes searchable. If status is running, wait with whatsapp_jobs.",
+		"Each message has its own result or error. The text is machine-made, and becomes searchable; a receipt does not prove a payment. If status is running, wait with whatsapp_jobs.",
 }, understand)
 
 type understandRequest struct {
