@@ -117,7 +117,7 @@ func (g *generator) fill(w *world) {
 		}
 	}
 	w.ok(a.Apply(w.Context(), names, archive.Retention{}))
-	const chunk = 5000
+	const chunk = 200_000
 	for end := g.size; end > 0; end -= chunk {
 		batch, seen := domain.Batch{History: &domain.History{}}, map[domain.Address]bool{}
 		for n := max(0, end-chunk); n < end; n++ {
@@ -128,7 +128,7 @@ func (g *generator) fill(w *world) {
 		}
 		blob := domain.HistoryBlob{ID: fmt.Sprint(end), Kind: domain.HistoryFull}
 		w.ok(a.Apply(w.Context(), domain.Batch{Blobs: []domain.HistoryBlob{blob}}, archive.Retention{}))
-		w.ok(a.ApplyBlob(w.Context(), blob, batch, nil, archive.Retention{}))
+		w.ok(a.ApplyHistory(w.Context(), archive.Retention{}, archive.Piece{Blob: blob, Batch: batch}))
 	}
 	w.ok(a.CaughtUp(w.Context(), time.Now()))
 }

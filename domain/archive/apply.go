@@ -27,6 +27,8 @@ type writer struct {
 	importedUntil map[int64]int64
 	// arrivals holds the new messages that an imported file may have brought already.
 	arrivals []int64
+	// These are set while history is being stored.
+	vacantBuckets, vacantSeconds vacancy
 }
 
 func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {

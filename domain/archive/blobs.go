@@ -34,35 +34,48 @@ func (a *Archive) FailBlob(ctx context.Context, id string, looksFinal bool) (los
 	return lost, err
 }
 
-// ApplyBlob stores the content of a blob with the evidence that it gives, and marks it done.
-// asked is the anchor of the request that an on-demand blob answers, if that is known.
-func (a *Archive) ApplyBlob(ctx context.Context, blob domain.HistoryBlob, batch domain.Batch, asked *domain.Anchor, keep Retention) error {
+// Piece is a blob with its content.
+type Piece struct {
+	Blob  domain.HistoryBlob
+	Batch domain.Batch
+	// Asked is the anchor of the request that an on-demand blob answers, if that is known.
+	Asked *domain.Anchor
+}
+
+// ApplyHistory stores pieces, all or none, with the evidence that they give, and marks them done.
+func (a *Archive) ApplyHistory(ctx context.Context, keep Retention, pieces ...Piece) error {
 	return a.write(ctx, keep, func(w *writer) error {
-		w.apply(batch)
-		var link, linkedAt int64
-		w.one(`SELECT l.id, l.linked_at FROM history_blobs b JOIN links l ON l.id = b.link WHERE b.id = ?`, args{blob.ID}, &link, &linkedAt)
-		for _, extent := range batch.History.Chats {
-			chat := w.ensure(extent.Chat)
-			span, source := extentSpan(extent), sourceOnDemand
-			switch blob.Kind {
-			case domain.HistoryBootstrap:
-				span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
-			case domain.HistoryRecent, domain.HistoryFull:
-				span.Stop, source = max(span.Stop, linkedAt), sourceSync
-			case domain.HistoryOnDemand:
-				if asked != nil && w.partyAt(asked.Chat) == chat {
-					span.Stop = seconds(asked.Time) + 1
-				}
-			default:
-				continue
-			}
-			if span.Start < span.Stop {
-				w.addSpan(chat, source, link, span)
-			}
+		for _, piece := range pieces {
+			w.apply(piece.Batch)
+			w.vouch(piece)
+			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}
-		w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, blob.ID)
 		return nil
 	})
+}
+
+func (w *writer) vouch(piece Piece) {
+	var link, linkedAt int64
+	w.one(`SELECT l.id, l.linked_at FROM history_blobs b JOIN links l ON l.id = b.link WHERE b.id = ?`, args{piece.Blob.ID}, &link, &linkedAt)
+	for _, extent := range piece.Batch.History.Chats {
+		chat := w.ensure(extent.Chat)
+		span, source := extentSpan(extent), sourceOnDemand
+		switch piece.Blob.Kind {
+		case domain.HistoryBootstrap:
+			span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
+		case domain.HistoryRecent, domain.HistoryFull:
+			span.Stop, source = max(span.Stop, linkedAt), sourceSync
+		case domain.HistoryOnDemand:
+			if piece.Asked != nil && w.partyAt(piece.Asked.Chat) == chat {
+				span.Stop = seconds(piece.Asked.Time) + 1
+			}
+		default:
+			continue
+		}
+		if span.Start < span.Stop {
+			w.addSpan(chat, source, link, span)
+		}
+	}
 }
 
 // extentSpan is what a piece of a conversation vouches for by itself. That leaves out its first

@@ -24,6 +24,8 @@ type growth struct {
 // storeHistory stores messages that come chat by chat, oldest first. History arrives newest
 // part first, so within a second they go before what is stored, unless they follow a stored message.
 func (w *writer) storeHistory(messages []domain.Incoming) {
+	w.vacantBuckets, w.vacantSeconds = w.findVacancies(messages)
+	defer func() { w.vacantBuckets, w.vacantSeconds = nil, nil }()
 	for len(messages) > 0 {
 		head := &messages[0]
 		n := 1
@@ -47,6 +49,9 @@ func (w *writer) storeHistory(messages []domain.Incoming) {
 }
 
 func (w *writer) isStored(in domain.Incoming) bool {
+	if _, vacant := w.vacantBuckets[bucketOf(in.ID)]; vacant {
+		return false
+	}
 	_, found := w.find(w.ensure(in.Chat), w.senderOf(&in), in.ID)
 	return found
 }
@@ -62,13 +67,16 @@ func (w *writer) senderOf(in *domain.Incoming) int64 {
 func (w *writer) store(in *domain.Incoming, where placement) {
 	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
 	bucket := bucketOf(in.ID)
-	neighbours := w.bucket(bucket)
+	var neighbours []row
+	var hasChanges, hasSealed, mayBePruned bool
+	if !w.vacantBuckets.take(bucket) {
+		neighbours = w.bucket(bucket)
+		w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1),
+			EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = ?1)`, args{bucket}, &hasChanges, &hasSealed, &mayBePruned)
+	}
 	same := slices.IndexFunc(neighbours, func(other row) bool {
 		return other.waID == m.waID && other.chat == m.chat && other.sender == m.sender
 	})
-	var hasChanges, hasSealed, mayBePruned bool
-	w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1),
-		EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = ?1)`, args{bucket}, &hasChanges, &hasSealed, &mayBePruned)
 	if mayBePruned && w.wasPruned(bucket, m.chat) {
 		return
 	}
@@ -164,7 +172,10 @@ func (w *writer) freeKey(second int64, where placement) int64 {
 	}
 	for ; ; second += int64(where) {
 		var edge sql.NullInt64
-		if w.one(query, args{firstKey(second), firstKey(second + 1)}, &edge); !edge.Valid {
+		if !w.vacantSeconds.take(second) {
+			w.one(query, args{firstKey(second), firstKey(second + 1)}, &edge)
+		}
+		if !edge.Valid {
 			return firstKey(second) + middleSlot
 		}
 		if key := edge.Int64 + int64(where); secondOf(key) == second {

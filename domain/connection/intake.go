@@ -2,11 +2,7 @@ package connection
 
 import (
 	"context"
-	"errors"
 	"os"
-	"time"
-
-	"github.com/cenkalti/backoff/v5"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -50,82 +46,4 @@ func (o *owner) followUp(ctx context.Context, session *whatsapp.Session, keep ar
 		return err
 	}
 	return o.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(o.Profile.MediaOf(sha256)) })
-}
-
-// fetchHistory downloads announced history, in order, for as long as the session lasts.
-func (o *owner) fetchHistory(session *whatsapp.Session) {
-	ctx := session.Context()
-	for !session.Online() {
-		if !sleep(ctx, statePoll) {
-			return
-		}
-	}
-	retry := &backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute}
-	for {
-		unfinished, err := o.fetchPending(ctx, session)
-		if err != nil {
-			session.End(whatsapp.StorageFailure(err))
-			return
-		}
-		var again <-chan time.Time
-		if unfinished {
-			again = time.After(retry.NextBackOff())
-		}
-		select {
-		case <-o.blobs:
-		case <-again:
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// fetchPending reports whether some blob has to be tried again. Its error is one of storage.
-func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
-	pending, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).PendingBlobs)
-	if err != nil {
-		return false, err
-	}
-	for _, blob := range pending {
-		batch, err := session.FetchHistory(ctx, blob)
-		switch {
-		case ctx.Err() != nil:
-			return false, ctx.Err()
-		case err == nil:
-			err = o.storeBlob(ctx, session, blob, batch)
-		default:
-			o.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", domain.Redact(err.Error()))
-			var lost bool
-			lost, err = o.Archive.FailBlob(ctx, blob.ID, errors.Is(err, whatsapp.ErrUnusable))
-			unfinished = unfinished || !lost
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return unfinished, nil
-}
-
-func (o *owner) storeBlob(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, batch domain.Batch) error {
-	keep, err := o.retention()
-	if err != nil {
-		return err
-	}
-	ask := o.asks.answeredBy(blob, batch.History)
-	var anchor *domain.Anchor
-	if ask != nil {
-		anchor = &ask.anchor
-	}
-	if err := o.Archive.ApplyBlob(ctx, blob, batch, anchor, keep); err != nil {
-		return err
-	}
-	if err := o.followUp(ctx, session, keep); err != nil {
-		return err
-	}
-	if ask != nil {
-		ask.deliver(batch.History)
-	}
-	session.Describe(batch)
-	session.DiscardHistory(ctx, blob)
-	return nil
 }
