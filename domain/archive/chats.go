@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,18 +92,22 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	to = min(to, snapshot+1)
 
 	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + r.ofKinds(f.Kinds())
+	if f.Query != "" {
+		matches := []int64{}
+		for _, p := range r.matching(f.Query, isListedChat) {
+			matches = append(matches, p.id)
+		}
+		condition += ` AND id IN (SELECT value FROM json_each('` + r.encode(matches) + `'))`
+	}
 	params := args{from, to}
 	var places []Position
-	if f.View == AwaitingReply {
+	switch f.View {
+	case AwaitingReply:
 		places = r.byLongestWait(condition, params, f.After)
-	} else {
-		places = r.byActivity(condition, params, f.After)
-	}
-	if f.Query != "" {
-		matches := r.matching(f.Query, isListedChat)
-		places = slices.DeleteFunc(places, func(place Position) bool {
-			return !slices.ContainsFunc(matches, func(p *party) bool { return p.id == place.Tie })
-		})
+	case Unread:
+		places = r.byActivity(condition, params, f.After, math.MaxInt32) // what is unread shows only in the summary
+	default:
+		places = r.byActivity(condition, params, f.After, f.Limit)
 	}
 	for _, place := range places {
 		if len(list) == f.Limit {
@@ -132,11 +137,12 @@ func (r *Reader) places(query string, params args) (all []Position) {
 }
 
 // byActivity places each chat at its last message in the range of keys.
-func (r *Reader) byActivity(condition string, params args, after Position) []Position {
+// A chat with no message at all comes last.
+func (r *Reader) byActivity(condition string, params args, after Position, limit int) []Position {
 	return r.places(`SELECT * FROM (
-			SELECT iif(last_key < ?2, last_key, (SELECT ifnull(max(key), 0) FROM messages WHERE chat = p.id AND key < ?2)) AS place, id
+			SELECT iif(last_key < ?2, last_key, (SELECT max(key) FROM messages WHERE chat = p.id AND key < ?2)) AS place, id
 			FROM parties p WHERE last_key >= ?1 AND `+condition+`
-		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC`, append(params, after.Key, after.Tie))
+		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC LIMIT ?5`, append(params, after.Key, after.Tie, limit))
 }
 
 // unanswered is the table and condition of a chat p's messages that wait for the owner: in a group, only
@@ -165,7 +171,7 @@ func (r *Reader) byLongestWait(condition string, params args, after Position) []
 func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (ChatSummary, bool) {
 	summary := ChatSummary{Chat: r.showChat(chat), Unread: r.unread(chat)}
 	switch {
-	case view == Unread && summary.Unread == 0, key == 0 && (view != Recent || chat.lastKey != 0):
+	case view == Unread && summary.Unread == 0, key == 0 && view != Recent:
 		return summary, false
 	case view == AwaitingReply:
 		summary.Waiting = &Waiting{}

@@ -174,7 +174,7 @@ func (r *Reader) byWords(folded, condition string) []*party {
 	if len(words) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(r.load(`instr(folded, ?) AND `+condition, words[0]), func(p *party) bool {
+	return slices.DeleteFunc(r.load(`id IN (SELECT id FROM parties INDEXED BY parties_by_name WHERE instr(folded, ?)) AND `+condition, words[0]), func(p *party) bool {
 		name := domain.Fold(p.name)
 		return slices.ContainsFunc(words, func(word string) bool { return !startsWord(name, word) })
 	})

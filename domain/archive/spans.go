@@ -79,9 +79,20 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
-	spans := r.spansByChat(inChat)
+	// Thousands of spans are of no consequence to a question about the time in which messages were being received.
+	since := dawn
+	if e.Live = r.liveSpans(); id == "" && !e.FilesOnly {
+		since = SpanOf(period).Start
+		for _, live := range e.Live {
+			if live.Start <= since {
+				since = max(since, live.Stop)
+			}
+		}
+	}
+	spans := r.spansByChat(inChat, since, e.Sync)
 	e.Imports = r.importedSpans(inChat, spans)
-	e.parties = column[int64](r.txn, `SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC`)
+	r.packed(`SELECT group_concat(id) FROM (SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC)`, nil, &e.parties)
+	e.Chats = make([][]Span, 0, len(e.parties)+1)
 	for _, chat := range e.parties {
 		e.Chats = append(e.Chats, spans[chat])
 	}
@@ -91,7 +102,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			e.Chats = append(e.Chats, nil) // for the chats that are not known yet
 		}
 	}
-	e.Live, e.Pruned = spans[nobody], r.prunedSpans(inChat, SpanOf(period))
+	e.Pruned = r.prunedSpans(inChat, SpanOf(period))
 	from, to := keyRange(period)
 	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
 		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)
@@ -115,20 +126,29 @@ func (r *Reader) Lacking(e Evidence, fallsShort func([]Span) bool, limit int) *d
 	return &lacking
 }
 
-func (r *Reader) spansByChat(inChat string) map[int64][]Span {
-	whole := map[int64]bool{}
-	for _, link := range column[int64](r.txn, `SELECT id FROM links`) {
-		whole[link] = r.syncOf(link).Whole()
-	}
-	spans := map[int64][]Span{}
-	var chat, link int64
-	var needsWhole bool
+// liveSpans lists the spans that hold for every chat, oldest first.
+func (r *Reader) liveSpans() (all []Span) {
 	var span Span
-	r.each(`SELECT chat, source = ?, link, start, stop FROM spans WHERE chat = 0 OR `+inChat+` ORDER BY chat, source, link, start`, args{sourceSync}, func() {
-		if !needsWhole || whole[link] {
-			spans[chat] = append(spans[chat], span)
+	r.each(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`, nil, func() { all = append(all, span) }, &span.Start, &span.Stop)
+	return all
+}
+
+// spansByChat leaves out the spans that are over by the second since. present is the sync of the last link.
+func (r *Reader) spansByChat(inChat string, since int64, present Sync) map[int64][]Span {
+	broken := []int64{}
+	for i, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id DESC`) {
+		if i == 0 && !present.Whole() || i > 0 && !r.syncOf(link).Whole() {
+			broken = append(broken, link)
 		}
-	}, &chat, &needsWhole, &link, &span.Start, &span.Stop)
+	}
+	var chats, starts, stops []int64
+	r.packed(`SELECT group_concat(chat), group_concat(start), group_concat(stop) FROM spans
+		WHERE chat > 0 AND stop > ? AND (source != ? OR link NOT IN (SELECT value FROM json_each(?))) AND `+inChat,
+		args{since, sourceSync, r.encode(broken)}, &chats, &starts, &stops)
+	spans := make(map[int64][]Span, len(chats))
+	for i, chat := range chats {
+		spans[chat] = append(spans[chat], Span{starts[i], stops[i]})
+	}
 	return spans
 }
 

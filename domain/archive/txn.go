@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strconv"
+	"strings"
 )
 
 // txn is a transaction whose first failure sticks: later statements do nothing and find
@@ -125,4 +127,23 @@ func column[T any](t *txn, query string, params ...any) []T {
 	var value T
 	t.each(query, params, func() { all = append(all, value) }, &value)
 	return all
+}
+
+// packed reads columns of integers from a query that gives each as one group_concat.
+// For thousands of rows that is twice as fast as handing them over one by one.
+func (t *txn) packed(query string, params args, columns ...*[]int64) {
+	texts, dest := make([]sql.NullString, len(columns)), make([]any, len(columns))
+	for i := range texts {
+		dest[i] = &texts[i]
+	}
+	if !t.one(query, params, dest...) || !texts[0].Valid {
+		return
+	}
+	for i, column := range columns {
+		for digits := range strings.SplitSeq(texts[i].String, ",") {
+			n, err := strconv.ParseInt(digits, 10, 64)
+			t.fail(err)
+			*column = append(*column, n)
+		}
+	}
 }

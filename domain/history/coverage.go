@@ -64,10 +64,10 @@ func holes(e archive.Evidence, want span, at Moment) (all []hole) {
 	if n := len(live); n > 0 && at.Connected {
 		live[n-1].Stop = archive.AllTime.Stop
 	}
-	for _, away := range without(want, live) {
+	for _, away := range appendWithout(nil, want, live) {
 		var lacking []span
 		for _, spans := range e.Chats {
-			lacking = append(lacking, without(away, spans)...)
+			lacking = appendWithout(lacking, away, spans)
 		}
 		if len(e.Chats) == 0 {
 			lacking = []span{away}

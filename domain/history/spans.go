@@ -9,9 +9,11 @@ import (
 
 type span = archive.Span
 
+func byStart(a, b span) int { return cmp.Compare(a.Start, b.Start) }
+
 // union sorts spans and joins those that touch.
 func union(spans []span) (joined []span) {
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortFunc(spans, byStart)
 	for _, s := range spans {
 		if n := len(joined); n > 0 && s.Start <= joined[n-1].Stop {
 			joined[n-1].Stop = max(joined[n-1].Stop, s.Stop)
@@ -22,9 +24,10 @@ func union(spans []span) (joined []span) {
 	return joined
 }
 
-// without returns the parts of whole that none of the spans holds, oldest first.
-func without(whole span, spans []span) (rest []span) {
-	for _, s := range union(spans) {
+// appendWithout adds to rest the parts of whole that none of the spans holds, oldest first. It sorts spans.
+func appendWithout(rest []span, whole span, spans []span) []span {
+	slices.SortFunc(spans, byStart)
+	for _, s := range spans {
 		if stop := min(s.Start, whole.Stop); whole.Start < stop {
 			rest = append(rest, span{Start: whole.Start, Stop: stop})
 		}

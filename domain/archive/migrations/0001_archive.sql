@@ -14,6 +14,9 @@ CREATE TABLE parties (
 	merged_into INTEGER                      -- the row stays so that its opaque ID keeps working
 ) STRICT;
 
+CREATE INDEX parties_by_activity ON parties (last_key, origin, kind) WHERE last_key > 0;
+CREATE INDEX parties_by_name ON parties (folded);
+
 -- Party 1 is the owner, linked or not.
 INSERT INTO parties (id, public, kind) VALUES (1, lower(hex(randomblob(5))), 'direct');
 
