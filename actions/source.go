@@ -94,6 +94,10 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 }
 
 func (p *plan) copyURL(w io.Writer, address string) (string, error) {
+	if !p.settings.AttachURLs {
+		return "", domain.Errorf(domain.Forbidden, "attach_urls is off, so no URL is fetched").
+			WithHint("Give a path inside attach_dirs. Only the owner can allow URLs, with `wamcp config set attach_urls true` in a terminal.")
+	}
 	web := p.ledger.sources.Web
 	if web == nil {
 		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")

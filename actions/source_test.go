@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"wamcp/actions/fetch"
+	"wamcp/domain"
+	"wamcp/domain/profile"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -45,6 +47,12 @@ func TestAFileFromAURLIsRiskyAndFetchedOnce(t *testing.T) {
 	s.ok(err)
 	if got := s.server.Sent()[0].Media; got.Name != "tabela.txt" || got.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte("versão 1"))) || fetches.Load() != 1 {
 		t.Errorf("received %+v after %d fetches", got, fetches.Load())
+	}
+
+	s.ok(l.account.Set(t.Context(), "attach_urls", "false", profile.ByAssistant))
+	_, err = l.Prepare(t.Context(), Draft{Kind: "file", To: "+" + sandbox.AnaLimaPhone, File: "https://example.com/segredo"})
+	if !domain.HasCode(err, domain.Forbidden) || fetches.Load() != 1 {
+		t.Errorf("with attach_urls off: %v, after %d fetches", err, fetches.Load())
 	}
 }
 

@@ -58,6 +58,7 @@ func TestToolsOnlyTightenSettings(t *testing.T) {
 		{"send_interval", "5s", []string{"4s", "0s"}},
 		{"send_per_minute", "3", []string{"4"}},
 		{"action_ttl", "1m", []string{"61s"}},
+		{"attach_urls", "false", []string{"true", "1"}},
 		{"send_allow", "Ana Lima", []string{"", " , ", "Bruno", "Ana Lima,Bruno"}},
 		{"read_allow", "Ana Lima", []string{"", ",", c.prepare("Bruno", "oi").Target.ID}},
 		{"read_only", "true", []string{"false", "0"}},

@@ -41,6 +41,7 @@ var generalKeys = []key{
 	define("ack_timeout", "20s", func(s *Settings) *time.Duration { return &s.AckTimeout }, duration(time.Millisecond, 30*time.Second), nil),
 	define("backfill_timeout", "15s", func(s *Settings) *time.Duration { return &s.BackfillTimeout }, duration(time.Millisecond, 5*time.Minute), nil),
 	define("attach_dirs", "", func(s *Settings) *[]string { return &s.AttachDirs }, folderList, nil),
+	define("attach_urls", "true", func(s *Settings) *bool { return &s.AttachURLs }, boolean, func(before, after bool) bool { return before || !after }),
 	define("link_ttl", "15m", func(s *Settings) *time.Duration { return &s.LinkTTL }, duration(time.Second, 12*time.Hour), nil),
 	define("upload_max_mb", "100", func(s *Settings) *int { return &s.UploadMaxMB }, integer(1, 100), nil),
 	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),

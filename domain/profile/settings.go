@@ -30,6 +30,7 @@ type Settings struct {
 	ReadAllow       []domain.ChatID
 	SendAllow       []domain.ChatID
 	AttachDirs      []string // empty is the outbox
+	AttachURLs      bool
 	SendInterval    time.Duration
 	SendPerMinute   int
 	ActionTTL       time.Duration
