@@ -1,6 +1,7 @@
 package whatsapp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -51,8 +52,8 @@ func (d *Device) Pair(ctx context.Context, p Pairing) error {
 	if err != nil {
 		return err
 	}
-	if err := client.ConnectContext(ctx); err != nil {
-		return unreachable(err)
+	if err := dial(ctx, client); err != nil {
+		return cmp.Or(ctx.Err(), unreachable(err))
 	}
 	defer client.Disconnect()
 

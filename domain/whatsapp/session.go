@@ -37,6 +37,8 @@ type Session struct {
 	// busy is held for reading by whatever may call the sink, so that Close can wait for it.
 	busy sync.RWMutex
 
+	dialled atomic.Bool
+
 	loggedIn, drained atomic.Bool
 	caughtUp          chan struct{}
 	announceCaughtUp  func()
@@ -85,9 +87,11 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.reader = inbound.New(s.client)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	s.spawn(func() {
-		if err := s.client.ConnectContext(s.ctx); err != nil {
+		if err := dial(s.ctx, s.client); err != nil {
 			s.End(Dropped(err))
+			return
 		}
+		s.dialled.Store(true)
 	})
 	time.AfterFunc(loginTimeout, func() {
 		if !s.loggedIn.Load() {
@@ -116,7 +120,9 @@ func (s *Session) Close() {
 	s.end(nil)
 	s.busy.Lock()
 	s.busy.Unlock() //nolint:staticcheck // waits for those under way; later ones see the context
-	s.client.Disconnect()
+	if s.dialled.Load() {
+		s.client.Disconnect()
+	}
 }
 
 // during runs work unless the session has ended, and keeps Close waiting meanwhile.
