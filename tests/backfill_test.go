@@ -145,7 +145,10 @@ func TestMissingPiecesOfHistoryAreNeverComplete(t *testing.T) {
 			w.pair()
 			c := w.serve()
 			const week = `{"selector": "Bia", "period": "últimos 7 dias"}`
-			w.eventually("a gap of "+cause, func() bool { return c.try("get_messages", week).Coverage.causes() == cause })
+			w.eventually("a gap of "+cause, func() bool {
+				page := c.try("get_messages", week)
+				return len(page.Messages) > 0 && page.Coverage.causes() == cause
+			})
 			for _, question := range [][2]string{
 				{"get_messages", week}, {"get_chat_info", week}, {"find", `{"query": "dia", "period": "últimos 7 dias"}`},
 				{"list_chats", `{}`}, {"list_chats", `{"view": "awaiting_reply"}`}, {"list_chats", `{"view": "digest", "period": "hoje"}`},

@@ -147,11 +147,11 @@ func (w *world) benchFirstSync(f figures) {
 		c.ask("list_chats", `{}`, "coverage")
 		reads = append(reads, time.Since(asked))
 	}
-	f["msg/s"] = float64(*benchMessages-before)/time.Since(began).Seconds()
+	f["msg/s"] = float64(*benchMessages-before) / time.Since(began).Seconds()
 	f["peak-MiB"] = c.mebibytes("VmHWM")
 	f.addTimes("read-", reads)
 	c.finish()
-	f["msg/cpu-s"] = float64(*benchMessages-before)/c.processorTime().Seconds()
+	f["msg/cpu-s"] = float64(*benchMessages-before) / c.processorTime().Seconds()
 }
 
 func (w *world) benchReads(b *testing.B) {

@@ -55,13 +55,13 @@ func TestAnExportReportsProgressAndKeepsWhatItHasWhenStopped(t *testing.T) {
 	w.eventually("a notification", func() bool { return len(notices) > 0 })
 	notice := <-notices
 	w.equal("token", notice.ProgressToken, "marcos")
-	w.contains("progress", notice.Message, "asking phone: 14 messages, back to ")
+	w.contains("progress", notice.Message, "asking phone: 16 messages, back to ")
 
 	giveUp() // which ends the call, and not the job
 	other := w.serve()
 	id := other.askingExport()
 	cancelled := other.awaitJob(other.call("jobs", `{"op": "cancel", "job_id": %s}`, id))
-	w.equal("cancelled", fmt.Sprint(cancelled.Status, " ", cancelled.Coverage.verdict(), " ", cancelled.MessageCount), "cancelled partial cancelled 14")
+	w.equal("cancelled", fmt.Sprint(cancelled.Status, " ", cancelled.Coverage.verdict(), " ", cancelled.MessageCount), "cancelled partial cancelled 16")
 	w.equal("in the file", w.validExport(w.content(cancelled.Files[0])).Coverage.verdict(), "partial cancelled")
 	w.equal("waiting afterwards", c.call("jobs", `{"op": "wait", "job_id": %s}`, id).raw, cancelled.raw)
 

@@ -43,7 +43,7 @@ func TestInventedAccountLeavesPartOfTheDisputeOnThePhone(t *testing.T) {
 
 	synced, left := r.parse(blobs...), 0
 	for _, line := range lines {
-		if line.Chat == sandbox.MarcosPhone && synced[line.ID] == nil {
+		if line.Chat == sandbox.MarcosPhone && line.Edit == "" && synced[line.ID] == nil {
 			left++
 		}
 	}
