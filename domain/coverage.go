@@ -53,6 +53,7 @@ const (
 	NoAnchor        StopReason = "no_anchor"
 	StoppedOffline  StopReason = "offline"
 	ImportOnly      StopReason = "import_only"
+	PastRetention   StopReason = "retention"
 )
 
 // Gap is a stretch in which messages are, or may be, missing. A zero end is open.

@@ -43,6 +43,9 @@ func configCommand(g *globals) *cobra.Command {
 					return a.Set(cmd.Context(), key, value, profile.ByOwner)
 				})(cmd, args)
 			}
+			if key == "retention_days" && value != profile.Default(key) {
+				return g.withApp(setRetention)(cmd, []string{value})
+			}
 			// The profile is not opened, so that a setting which keeps it from opening can be mended.
 			p, err := profile.Open(g.dataDir, g.profile)
 			if err != nil {
@@ -58,4 +61,16 @@ func configCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
 	cmd.AddCommand(get, set)
 	return cmd
+}
+
+// setRetention applies the setting at once, so that the owner sees what it took.
+func setRetention(cmd *cobra.Command, a *app.App, days []string) error {
+	if err := a.Set(cmd.Context(), "retention_days", days[0], profile.ByOwner); err != nil {
+		return err
+	}
+	removed, err := a.Expire(cmd.Context())
+	if err == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Removed %d message(s) from the archive. Exports, backups and the ledger keep what they hold.\n", removed)
+	}
+	return err
 }

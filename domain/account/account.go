@@ -91,7 +91,9 @@ func (a *Account) View() (archive.View, error) {
 		}
 		a.zones.Store(settings.Timezone, zone)
 	}
-	return archive.View{Zone: zone.(*time.Location), Language: settings.Language, Country: settings.DefaultCountry, Allow: settings.ReadAllow}, nil
+	return archive.View{
+		Zone: zone.(*time.Location), Language: settings.Language, Country: settings.DefaultCountry, Allow: settings.ReadAllow, KeptFrom: settings.KeptFrom(a.Now()),
+	}, nil
 }
 
 // Read calls read with a snapshot of what the settings allow to be read.

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"time"
 
 	"wamcp/domain"
 )
@@ -10,6 +11,8 @@ import (
 type Retention struct {
 	KeepDeleted bool
 	Inbox       InboxRule
+	// KeptFrom, unless zero, is the time before which no message is stored.
+	KeptFrom time.Time
 }
 
 // writer is a write transaction.
@@ -60,7 +63,7 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, update := range batch.Chats {
 		w.updateChat(update)
 	}
-	if batch.History != nil {
+	if batch = w.withoutExpired(batch); batch.History != nil {
 		w.storeHistory(batch.Messages)
 	} else {
 		for i := range batch.Messages {

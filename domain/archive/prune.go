@@ -86,35 +86,45 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 // The search index only hides their words until it is next merged. With scrub it is merged now, which rewrites all of it.
 func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64, scrub bool) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
-		w.exec(`CREATE TEMP TABLE IF NOT EXISTS doomed (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
-		w.exec(`INSERT INTO doomed SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
+		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
 			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
 		// The empty row stands for the action, even if others have removed its messages first.
 		w.exec(`INSERT OR IGNORE INTO prunings SELECT ?1, chat, min(key) >> ?2, (max(key) >> ?2) + 1 FROM doomed GROUP BY chat
 			UNION ALL VALUES (?1, 0, 0, 0)`, action, slotBits)
 		w.exec(`INSERT OR IGNORE INTO pruned_messages SELECT bucket, chat FROM doomed ORDER BY bucket`)
-		w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM doomed) AND sha256 NOT NULL`)
-		w.exec(`DELETE FROM search WHERE rowid IN (SELECT key FROM doomed)`)
-		for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
-			w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
-		}
-		for _, table := range []string{"changes", "sealed"} {
-			w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM doomed d
-				WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
-		}
-		// A reply carries an excerpt of what it answers.
-		w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
-			WHERE chat IN (SELECT chat FROM doomed) AND key > (SELECT min(key) FROM doomed) AND extra != ''
-			AND (chat, nullif(extra, '') ->> '$.reply.id') IN (SELECT chat, wa_id FROM doomed)`)
-		for _, chat := range column[int64](w.txn, `SELECT DISTINCT chat FROM doomed`) {
-			w.recount(chat)
-		}
-		w.exec(`DELETE FROM doomed`)
+		w.removeDoomed()
 		if scrub {
 			w.exec(`INSERT INTO search (search) VALUES ('optimize')`)
 		}
 		return nil
 	})
+}
+
+// doom puts in the table doomed the messages that a query selects.
+func (w *writer) doom(query string, params ...any) {
+	w.exec(`CREATE TEMP TABLE IF NOT EXISTS doomed (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
+	w.exec(`INSERT INTO doomed `+query, params...)
+}
+
+// removeDoomed removes those messages with all that is kept about them.
+func (w *writer) removeDoomed() {
+	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM doomed) AND sha256 NOT NULL`)
+	w.exec(`DELETE FROM search WHERE rowid IN (SELECT key FROM doomed)`)
+	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+		w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
+	}
+	for _, table := range []string{"changes", "sealed"} {
+		w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM doomed d
+			WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
+	}
+	// A reply carries an excerpt of what it answers.
+	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
+		WHERE chat IN (SELECT chat FROM doomed) AND key > (SELECT min(key) FROM doomed) AND extra != ''
+		AND (chat, nullif(extra, '') ->> '$.reply.id') IN (SELECT chat, wa_id FROM doomed)`)
+	for _, chat := range column[int64](w.txn, `SELECT DISTINCT chat FROM doomed`) {
+		w.recount(chat)
+	}
+	w.exec(`DELETE FROM doomed`)
 }
 
 // Pruned reports whether an action's pruning has been carried out.

@@ -20,6 +20,8 @@ type View struct {
 	Country string
 	// Allow lists the only chats that may be read. Empty means all.
 	Allow []domain.ChatID
+	// KeptFrom is that of [Retention].
+	KeptFrom time.Time
 }
 
 // Reader is a consistent snapshot of the archive. When the database fails, its methods find

@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"os"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -13,7 +14,7 @@ import (
 func (o *owner) retention() (archive.Retention, error) {
 	settings, err := o.Profile.Settings()
 	inbox := archive.InboxRule{From: settings.Inbox.From, Prefix: settings.Inbox.Prefix, Cooldown: settings.Inbox.Cooldown}
-	return archive.Retention{Inbox: inbox, KeepDeleted: settings.KeepDeleted}, err
+	return archive.Retention{Inbox: inbox, KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.

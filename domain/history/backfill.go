@@ -92,7 +92,9 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 		}
 		// What came after the last catch-up is in WhatsApp's queue, not a matter for the phone.
 		at := Moment{Now: b.account.Now(), Connected: true}
-		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool { return h.Stop > b.before })
+		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool {
+			return h.Stop > b.before || h.Stop <= r.KeptFrom().Unix()
+		})
 		if len(left) == 0 {
 			return nil
 		}

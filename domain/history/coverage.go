@@ -37,6 +37,9 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 		return domain.Coverage{}, err
 	}
 	coverage := judge(evidence, period, at, r.Zone())
+	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
+		return upToRetention(coverage, r.KeptFrom().In(r.Zone())), nil
+	}
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
 		// What came after the last catch-up is lacking in all chats alike.
 		at.Connected = true

@@ -64,7 +64,9 @@ type job struct {
 	attachments map[string]media.Held
 	// destination is the zero value for a new chat.
 	destination archive.Destination
-	result      Result
+	// newestTooOld is the time of the last entry that retention_days leaves out.
+	newestTooOld time.Time
+	result       Result
 }
 
 // Import adds what is new in an export to the archive. It needs no link and never connects.
@@ -73,7 +75,8 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{Request: request, account: a, keep: archive.Retention{KeepDeleted: settings.KeepDeleted}, attachments: map[string]media.Held{}}
+	j := &job{Request: request, account: a, attachments: map[string]media.Held{}}
+	j.keep = archive.Retention{KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(a.Now())}
 	if j.view, err = a.View(); err != nil {
 		return Result{}, err
 	}
@@ -82,6 +85,9 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 		return Result{}, err
 	}
 	defer j.file.Close()
+	if err := j.checkAge(); err != nil {
+		return Result{}, err
+	}
 	if j.from != "" {
 		// Whoever exported it is not the owner, and its name must not pass for that of one of the owner's chats.
 		j.file.Owner = ""
@@ -173,7 +179,9 @@ func (j *job) each(ctx context.Context, stage Stage, visit func(number int64, e 
 				return ctx.Err()
 			}
 		}
-		done++
+		if done++; j.isTooOld(read.Time, stage) {
+			continue
+		}
 		e, err := j.convert(ctx, read, stage == Reading)
 		if err != nil {
 			return err

@@ -17,9 +17,10 @@ type Result struct {
 	Name   string        `json:"name"`
 	// NewChat is false where the file was added to a chat that the archive had.
 	NewChat bool `json:"new_chat"`
-	// Imported and Duplicates add up to the file's entries, notices included.
+	// Imported, Duplicates and TooOld add up to the file's entries, notices included.
 	Imported   int `json:"imported"`
 	Duplicates int `json:"duplicates"`
+	TooOld     int `json:"too_old,omitempty"`
 	// Updated counts the duplicates that brought an attachment, an edit, a deletion or votes.
 	Updated int `json:"updated"`
 	// Reattributed counts the messages of earlier imports that proved to be somebody else's.
@@ -83,13 +84,16 @@ func (r *Result) describeSenders(senders []chatfile.Sender, c *cast) {
 // report completes the result.
 func (j *job) report(ctx context.Context) error {
 	r, file, span := &j.result, j.file, j.vouchedSpan()
-	r.NewChat, r.Duplicates = j.destination.ID == "", file.Count-r.Imported
+	r.NewChat, r.Duplicates = j.destination.ID == "", file.Count-r.Imported-r.TooOld
 	r.DateOrder, r.DateEvidence, r.Timezone, r.SHA256 = file.DateOrder, file.DateEvidence, j.view.Zone.String(), file.SHA256
 	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(j.view.Zone), To: time.Unix(span.Stop, 0).In(j.view.Zone)}
 	r.Warnings = append([]string{}, r.Warnings...)
 
 	if j.from == "" && len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
 		r.warn("No message is marked as yours. If you wrote in this chat, import the file again with --me NAME.")
+	}
+	if r.TooOld > 0 {
+		r.warn("%d message(s) were left out, being older than the setting retention_days allows.", r.TooOld)
 	}
 	if n := r.Attachments.Missing; n > 0 {
 		r.warn("%d attachment(s) named in the text are not in the export. Import the whole zip to add them.", n)

@@ -80,6 +80,11 @@ func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) er
 	if err := batch.flush(ctx); err != nil {
 		return err
 	}
+	if j.result.TooOld > 0 {
+		if err := batch.LeaveOut(ctx, j.newestTooOld); err != nil {
+			return err
+		}
+	}
 	if j.result.Reattributed, err = batch.Reattribute(ctx); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ var generalKeys = []key{
 	define("link_ttl", "15m", func(s *Settings) *time.Duration { return &s.LinkTTL }, duration(time.Second, 12*time.Hour), nil),
 	define("upload_max_mb", "100", func(s *Settings) *int { return &s.UploadMaxMB }, integer(1, 100), nil),
 	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),
+	define("retention_days", "0", func(s *Settings) *int { return &s.RetentionDays }, integer(0, 36_500), nil),
 	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
 	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
 	define("whisper_model", "", func(s *Settings) *string { return &s.Speech.WhisperModel }, filePath, nil),

@@ -39,6 +39,7 @@ type Settings struct {
 	LinkTTL         time.Duration
 	UploadMaxMB     int
 	KeepDeleted     bool
+	RetentionDays   int // 0 keeps all
 	MediaQuotaMB    int
 	Speech          Speech
 	FetchOnArrival  bool

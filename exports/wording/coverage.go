@@ -61,6 +61,9 @@ var stopReasons = map[domain.StopReason][2]string{
 	domain.ImportOnly: {
 		"A conversa vem só de arquivos importados, que não foram conferidos com o WhatsApp.",
 		"The chat comes only from imported files, which were not checked against WhatsApp."},
+	domain.PastRetention: {
+		"O dono da conta definiu um prazo de guarda, e as mensagens mais antigas que ele não ficam no arquivo.",
+		"The account owner has set a retention period, and messages older than that are not kept."},
 }
 
 var gapCauses = map[domain.GapCause][2]string{

@@ -28,8 +28,8 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	stopMarking func()
-	afterClose  func() error
+	stopMarking, stopExpiring func()
+	afterClose                func() error
 }
 
 // Open opens a profile. It does not connect before Connection.Start.
@@ -48,7 +48,8 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
 		Batches: media.NewBatches(library, runner), Imports: importer.NewReceived(a, runner, library), afterClose: func() error { return nil },
 	}
-	app.stopMarking = inBackground(app.Ledger.MarkInbox)
+	a.ExpireOrLog(ctx)
+	app.stopMarking, app.stopExpiring = inBackground(app.Ledger.MarkInbox), inBackground(a.KeepExpiring)
 	return app, nil
 }
 
@@ -66,6 +67,7 @@ func inBackground(work func(context.Context)) (stop func()) {
 // Close interrupts jobs, lets sends under way finish, and releases the profile.
 func (a *App) Close() error {
 	a.stopMarking()
+	a.stopExpiring()
 	a.Jobs.Close()
 	a.Media.Close()
 	a.Ledger.Drain()
