@@ -65,6 +65,8 @@ type record struct {
 	FileName string `json:"file_name,omitempty"`
 	// SourceChat is the chat of an export that is sent.
 	SourceChat domain.ChatID `json:"source_chat,omitempty"`
+	// Searched is read_allow as it was when a purge of all chats was prepared.
+	Searched []domain.ChatID `json:"searched,omitempty"`
 	// Removes is the SHA-256 of the frozen list of messages that leave the archive.
 	Removes []byte `json:"removes,omitempty"`
 	// Preview puts all of Message in words, with anything hidden spelled out.
@@ -118,16 +120,16 @@ type Action struct {
 	// Started is CreatedAt in full precision, for ordering.
 	Started time.Time `json:"-"`
 
-	sources    []domain.MessageID
-	sourceChat domain.ChatID
-	warnings   []warning
+	record *record // nil if it is unreadable
 }
 
 // WarningsIn words the warnings for a person.
 func (a Action) WarningsIn(lang domain.Language) []string {
-	texts := make([]string, len(a.warnings))
-	for i, w := range a.warnings {
-		texts[i] = lang.Pick(w.Portuguese, w.English)
+	texts := []string{}
+	if a.record != nil {
+		for _, w := range a.record.Warnings {
+			texts = append(texts, lang.Pick(w.Portuguese, w.English))
+		}
 	}
 	return texts
 }

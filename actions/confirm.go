@@ -85,6 +85,10 @@ func (l *Ledger) replay(ctx context.Context, r *record) (Action, error) {
 		return Action{}, errExpired()
 	}
 	action, err := l.show(ctx, r)
+	// The outcome is owed even if read_allow has narrowed since. The content is not.
+	if l.account.Read(ctx, r.checkReadable) != nil {
+		action = Action{ID: r.ID, Status: action.Status, Sent: action.Sent, Warnings: []string{"Only the outcome is shown: the action's chat cannot be read now."}}
+	}
 	action.Replayed = r.Status != Dispatching
 	return action, err
 }

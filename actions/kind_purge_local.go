@@ -26,10 +26,10 @@ func planPurgeLocal(p *plan) error {
 	}
 	p.say("Apagar só do arquivo local. Nada muda no WhatsApp", "Remove from the local archive only. Nothing changes on WhatsApp")
 	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("Todas as conversas", "All chats")}}
-	if p.To != "" {
-		if to, _, err = p.resolve(p.To); err != nil {
-			return err
-		}
+	if p.To == "" {
+		p.record.Searched = p.settings.ReadAllow
+	} else if to, _, err = p.resolve(p.To); err != nil {
+		return err
 	}
 	if err := p.bind(to); err != nil {
 		return err

@@ -26,7 +26,7 @@ func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error)
 		err = l.checkPolicy(ctx, r.Target.ChatID, settings)
 	}
 	if err == nil && len(settings.ReadAllow) > 0 {
-		err = l.account.Read(ctx, Action{Target: r.Target, sources: r.Sources, sourceChat: r.SourceChat}.CheckReadable)
+		err = l.account.Read(ctx, r.checkReadable)
 	}
 	if err == nil && awaitsApproval(r, settings) {
 		err = errUnapproved
@@ -34,15 +34,25 @@ func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error)
 	return settings, err
 }
 
-// CheckReadable refuses an action whose chat, or a message or export that it draws on, r may not read.
-func (a Action) CheckReadable(r *archive.Reader) error {
-	for _, chat := range []domain.ChatID{a.Target.ChatID, a.sourceChat} {
-		if _, err := r.Chat(string(chat)); domain.HasCode(err, domain.Forbidden) {
+// CheckReadable refuses an action whose chats, or a message or export that it draws on, reader may not read.
+func (a Action) CheckReadable(reader *archive.Reader) error {
+	if a.record == nil {
+		return nil
+	}
+	return a.record.checkReadable(reader)
+}
+
+func (r *record) checkReadable(reader *archive.Reader) error {
+	if r.isLocal() && r.Target.ChatID == "" {
+		return reader.CheckAllows(r.Searched)
+	}
+	for _, chat := range []domain.ChatID{r.Target.ChatID, r.SourceChat} {
+		if _, err := reader.Chat(string(chat)); domain.HasCode(err, domain.Forbidden) {
 			return err
 		}
 	}
-	for _, id := range a.sources {
-		if _, err := r.Record(id); domain.HasCode(err, domain.Forbidden) {
+	for _, id := range r.Sources {
+		if _, err := reader.Record(id); domain.HasCode(err, domain.Forbidden) {
 			return err
 		}
 	}

@@ -60,7 +60,8 @@ func (p *plan) assess(recent []*record) {
 	p.risk(p.hides, "O texto (%d caracteres) tem caracteres invisíveis ou longos trechos em branco, mostrados entre ⟦ e ⟧.",
 		"The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
 		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
-	p.warn(to.NameSource == domain.ChosenName, "A pessoa não está na sua agenda, e foi ela quem escolheu este nome. Confira o número.",
+	selfNamed := to.NameSource == domain.ChosenName || to.NameSource == domain.BusinessName
+	p.warn(selfNamed && !to.IsOwner, "A pessoa não está na sua agenda, e foi ela quem escolheu este nome. Confira o número.",
 		"The recipient is not in the address book, and chose this name. Check the number.")
 	p.warn(!r.isLocal() && p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting,
 		"Não há conexão agora. A confirmação terá de esperar por ela.", "There is no connection now. Confirming will have to wait for one.")

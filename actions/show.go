@@ -82,7 +82,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
-		CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, sources: r.Sources, sourceChat: r.SourceChat, warnings: r.Warnings,
+		CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, record: r,
 	}
 	action.Warnings = action.WarningsIn(domain.English)
 	switch r.Status {

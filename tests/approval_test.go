@@ -86,6 +86,13 @@ func TestACallIsNotHavingWritten(t *testing.T) {
 	w.equal("approval after the owner has only called", c.prepare(strangerPhone, "Oi").NeedsApproval, true)
 }
 
+func TestANameThatTheOwnerDidNotSaveIsPointedOut(t *testing.T) {
+	w, c := sender(t)
+	for selector, want := range map[string]bool{"Carla": true, "Ana Lima": false, "me": false} {
+		w.equal(selector, strings.Contains(c.prepare(selector, "Oi").raw, "chose this name"), want)
+	}
+}
+
 func TestTighteningTheLifeOfActionsEndsThosePrepared(t *testing.T) {
 	w, c := sender(t)
 	action := c.prepare("Ana Lima", "Oi")

@@ -97,6 +97,19 @@ func TestARestoreSendsNothingAgainAndAdmitsItsGap(t *testing.T) {
 	w.equal("messages and their completeness", fmt.Sprint(len(read.Messages), read.Coverage.Complete), "0 false")
 }
 
+func TestTheSecretsThatABackupHolds(t *testing.T) {
+	w, _ := sender(t)
+	w.run("config", "set", "speech_key", "chave-de-voz")
+	w.run("access", "token")
+	backup := w.backUp()
+	for _, name := range []string{"keys.db", "access.json"} {
+		_, inProfile := os.Stat(w.inProfile(name))
+		_, inBackup := os.Stat(filepath.Join(backup, name))
+		w.equal(name+" stays behind", inProfile == nil && os.IsNotExist(inBackup), true)
+	}
+	w.contains("the settings", w.textOf(filepath.Join(backup, "settings.json")), "chave-de-voz")
+}
+
 func TestBackupRefusals(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	w.contains("no profile yet", w.try("backup").stderr, "no archive")

@@ -101,6 +101,7 @@ func TestReadScopeChangesNothing(t *testing.T) {
 		c.refuses("forbidden", "send_message", `{"op": "upload_link"}`)
 		c.refuses("forbidden", "jobs", `{"op": "cancel", "action_id": %s}`, action.ActionID)
 		c.refuses("forbidden", "jobs", `{"op": "clear_inbox"}`)
+		c.refuses("forbidden", "jobs", importMessage, "m_000000000000")
 		c.refuses("forbidden", "settings", `{"op": "set", "key": "language", "value": "en"}`)
 	}
 	w.equal("frames", w.frames(), 0)

@@ -98,7 +98,8 @@ func TestReadAllowHoldsOnEveryPath(t *testing.T) {
 	chatID, messageID := hidden.Chat.ID, hidden.Messages[0].ID
 	c.call("get_media", `{"message_id": %s}`, messageID)
 	export := c.call("get_chat", `{"chat_id": %s}`, chatID)
-	sent, pending := c.confirm(c.prepare(chatID, "sigilo enviado")), c.prepare(chatID, "sigilo pendente")
+	prepared := c.prepare(chatID, "sigilo enviado")
+	sent, pending := c.confirm(prepared), c.prepare(chatID, "sigilo pendente")
 	cursor := c.call("find", `{"query": "acordo", "scope": "messages", "limit": 1}`).NextCursor
 
 	// Each of these shows the secret until the list is set.
@@ -140,6 +141,8 @@ func TestReadAllowHoldsOnEveryPath(t *testing.T) {
 	}
 	c.refuses("forbidden", "get_chat_info", `{"chat_id": %s, "stats": true}`, chatID)
 	c.refusesToConfirm("forbidden", pending)
+	replayed := c.confirm(prepared)
+	w.equal("confirming again: the outcome, and a leak", fmt.Sprint(replayed.Status, shows(replayed.raw)), "sentfalse")
 	w.equal("chats counted", c.call("status", `{}`).Archive.Chats, 2)
 	w.equal("what may be read", len(c.call("find", `{"query": "acordo"}`).Messages), 2)
 	for _, selector := range []string{"Vizinhos", "Ana Lima"} {

@@ -16,7 +16,8 @@ import (
 	"wamcp/domain/profile"
 )
 
-const howToRestore = `It holds your messages unencrypted, and no keys, so nothing can be sent from it. To restore it:
+const howToRestore = `It holds your messages and settings, any speech_key included, unencrypted. It lacks the link's keys, so nothing
+can be sent from it. To restore it:
   1. Quit every MCP client, and stop the service if there is one.
   2. Move %[2]s away.
   3. Copy %[1]s to where that was.

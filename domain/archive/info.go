@@ -134,6 +134,8 @@ type Recipient struct {
 	Address    domain.Address
 	NameSource domain.NameSource
 	Timer      int
+	// IsOwner marks the owner's chat with themselves.
+	IsOwner bool
 	// HasMessages shows that the address is in use, and OwnerWrote that the owner has written to it.
 	HasMessages, OwnerWrote bool
 	// Muzzled is set in a group that the owner has left, or where only others may write.
@@ -154,7 +156,7 @@ func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
 	wrote := r.number(`SELECT 1 FROM messages WHERE chat = ? AND key <= ? AND sender = ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key DESC LIMIT 1`,
 		chat.id, chat.lastMine, owner, systemType, callType, int(flagAutomatic)) == 1
 	return Recipient{
-		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds,
+		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds, IsOwner: chat.id == owner,
 		HasMessages: chat.messages > 0, OwnerWrote: wrote,
 		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
 	}, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,6 +89,15 @@ func (r *Reader) allowed(column string) string {
 }
 
 func idIs(column string, id int64) string { return fmt.Sprintf("%s = %d", column, id) }
+
+// CheckAllows refuses unless r may read all that a view with this Allow may.
+func (r *Reader) CheckAllows(chats []domain.ChatID) error {
+	hidden := func(id domain.ChatID) bool { return !r.allow[r.party(r.byPublic(string(id))).id] }
+	if r.allow != nil && (len(chats) == 0 || slices.ContainsFunc(chats, hidden)) {
+		return errNotAllowed()
+	}
+	return nil
+}
 
 func errNotAllowed() error {
 	return domain.Errorf(domain.Forbidden, "that chat is not in read_allow").
