@@ -9,12 +9,30 @@ import (
 	"time"
 )
 
+// A half is how a time of day tells morning from evening.
+type half int
+
+const (
+	byDigits half = iota // 14h, 08:00
+	byWords              // 4 da tarde
+	unsaid               // às 4
+)
+
+// halfOfHour tells an hour that may be on the twelve-hour clock from one that cannot.
+func halfOfHour(written string) half {
+	if written[0] != '0' && digits(written) < 12 {
+		return unsaid
+	}
+	return byDigits
+}
+
 // A clock is a time of day.
 type clock struct {
 	hour, minute, second int
 	fraction             bool           // it is later than second, by less than a second
 	precision            unit           // the smallest unit written
 	zone                 *time.Location // nil for local time
+	half                 half
 }
 
 var (
@@ -39,6 +57,9 @@ func scanClock(text string) (clock, int) {
 	c.fraction = strings.Trim(m[5], "0") != ""
 	if m[4] != "" {
 		c.precision = second
+	}
+	if m[1] == "" {
+		c.half = halfOfHour(m[2])
 	}
 	var length int
 	c.zone, length = scanOffset(text[len(m[0]):], m[1] != "" || m[4] != "")
@@ -77,7 +98,7 @@ func (c clock) term() term {
 			return span{}, errImpossible("there is no time of day %02d:%02d:%02d", c.hour, c.minute, c.second)
 		}
 		from := At(ref.Year(), ref.Month(), ref.Day(), c.hour, c.minute, c.second, cmp.Or(c.zone, ref.Location())).In(ref.Location())
-		s := span{from: from, to: from.Add(durationOf[c.precision]), instant: from}
+		s := span{from: from, to: from.Add(durationOf[c.precision]), instant: from, half: c.half}
 		if c.fraction {
 			s.instant = from.Add(time.Nanosecond)
 		}
@@ -97,5 +118,6 @@ func (c clock) inPart(start int) term {
 	case c.hour < 12:
 		c.hour += 12
 	}
+	c.half = byWords
 	return c.term()
 }

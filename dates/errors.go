@@ -44,6 +44,25 @@ func errDayOrYear(month time.Month, number int) error {
 		"the period is ambiguous: %02d may be a day of %s or a year", number, month)
 }
 
+func errMonthOrSemester(written int) error {
+	return refuse(`Write "02/2025" for a month, or "2º semestre de 2025".`,
+		"the period is ambiguous: %d may be a month or a semester", written)
+}
+
+func errGluedLink() error {
+	return refuse(`Write "3 a 10" for a range, or "terça" for the weekday.`,
+		`the period is ambiguous: a digit and "a" may be a weekday or the start of a range`)
+}
+
+func errHalfOfDay() error {
+	return refuse(`Use the 24-hour clock, as in "das 9h às 17h", and name both days to cross midnight.`,
+		"the period is ambiguous: the hour may be before or after noon")
+}
+
+func errSameEnds() error {
+	return refuse("Give both ends as dates.", "the period is ambiguous: both ends have the same name")
+}
+
 func errWeekday(day time.Time, named time.Weekday) error {
 	return refuse("Give the date with its year and without the weekday.",
 		"impossible date: %s is a %s, not a %s", day.Format(time.DateOnly), day.Weekday(), named)

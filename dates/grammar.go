@@ -45,6 +45,11 @@ func (p phrase) readings() []term {
 	for _, rest := range p.skip(filler) {
 		found.add(rest.readings()...)
 	}
+	for _, s := range p.splits(entire) {
+		if s.right.empty() {
+			found.add(s.left.readings()...)
+		}
+	}
 	p.terms[key] = found
 	return found
 }

@@ -26,7 +26,13 @@ func numericRules() []rule {
 		{words(numeral, of, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]) }},
 
 		{words(numeral, mark, fourDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},
-		{words(fourDigits, mark, numeral), func(w []meaning) term { return monthAndYear(w[2], w[0]) }},
+		{words(fourDigits, mark, numeral), func(w []meaning) term {
+			if number := w[2].token.text; w[1].token.text != tightHyphen && (number == "1" || number == "2") {
+				// "2025.1" is how Brazilian schools and firms write a semester.
+				return failing(none, errMonthOrSemester(w[2].value))
+			}
+			return monthAndYear(w[2], w[0])
+		}},
 		{words(monthName, of, twoDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},
 		{words(monthName, mark, twoDigits), func(w []meaning) term {
 			if w[2].value > 31 {

@@ -19,11 +19,17 @@ const (
 	lastYear  = 2999
 )
 
+// gluedLink finds the "3a 10" that is "3 a 10" or "3ª, 10". It must see the text before "ª" is folded into "a".
+var gluedLink = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
+
 // Parse reads text as a period, looking back from now. The bounds are whole seconds in now's location; To is exclusive
 // and an open end is zero. Every error is a [domain.InvalidPeriod], blank text included.
 func Parse(text string, now time.Time) (domain.Period, error) {
 	if utf8.RuneCountInString(text) > maxLength {
 		return domain.Period{}, errTooLong()
+	}
+	if gluedLink().MatchString(text) {
+		return domain.Period{}, errGluedLink()
 	}
 	tokens := tokenize(text)
 	if len(tokens) == 0 {

@@ -86,13 +86,13 @@ func TestRelativePeriods(t *testing.T) {
 		"2026-03-09..2026-03-10":             {"anteontem", "antes de ontem", "the day before yesterday", "hace dos días", "2 dias atrás", "segunda passada"},
 		"2026-03-04..2026-03-05":             {"quarta passada", "última quarta-feira", "last Wednesday", "quarta da semana passada"},
 		"2026-02-25..2026-02-26":             {"quarta retrasada"},
-		"2026-03-09..2026-03-16":             {"esta semana", "nessa semana", "this week", "semana de 10 de março"},
+		"2026-03-09..2026-03-16":             {"esta semana", "nessa semana", "essa semana toda", "this week", "semana de 10 de março"},
 		"2026-03-02..2026-03-09":             {"na semana passada", "a semana passada", "last_week", "la semana pasada", "há uma semana"},
 		"2026-02-23..2026-03-02":             {"semana retrasada", "the week before last", "semana antepasada"},
 		"2026-02-01..2026-03-01":             {"mês passado", "me\u0302s\u00a0passado", "last month"},
 		"2026-01-01..2026-02-01":             {"há 2 meses", "two months ago"},
 		"2025-03-01..2025-04-01":             {"março passado"},
-		"2026-03-05..2026-03-12":             {"últimos 7 dias", "nos últimos sete dias", "dos últimos 7 dias", "7d", "última semana", "in the last week"},
+		"2026-03-05..2026-03-12":             {"últimos 7 dias", "nos últimos sete dias", "dos últimos 7 dias", "7d", "de uma semana pra cá", "última semana", "in the last week"},
 		"2026-02-26..2026-03-12":             {"últimas 2 semanas", "as duas últimas semanas", "last 2 weeks", "2w"},
 		"2026-02-12..2026-03-12":             {"último mês", "past month", "el último mes"},
 		"2026-01-01..2026-03-12":             {"year to date"},
@@ -117,6 +117,34 @@ func TestTimesOfDay(t *testing.T) {
 	}.check(t, wednesday(t))
 }
 
+func TestWeekdaysInDigits(t *testing.T) {
+	readings{
+		"2026-03-09..2026-03-10": {"2ª", "2a", "na 2ª-feira", "2ª passada", "2ª, 09/03", "2ª 09/03"},
+		"2026-03-09..2026-03-14": {"de 2ª a 6ª"},
+		"2026-03-02..2026-03-07": {"de 2 a 6", "2a6 de março"},
+		"2026-03-02..2026-03-03": {"2º", "2nd"},
+		"2026-02-16..2026-03-01": {"2ª quinzena"},
+	}.check(t, wednesday(t))
+}
+
+func TestHoursAsPeopleSayThem(t *testing.T) {
+	readings{
+		"2026-03-10 08:00..2026-03-10 10:00": {"ontem das 8 até as 10", "ontem das 8 às 10 da manhã"},
+		"2026-03-10..2026-03-10 10:00":       {"ontem até as 10", "ontem antes das 10"},
+		"2026-03-05..2026-03-05 10:00":       {"dia 5 até as 10"},
+		"2026-03-10 14:00..2026-03-10 16:00": {"ontem das 2 às 4 da tarde", "das 2h às 4h da tarde de ontem", "yesterday from 2:00 to 4pm"},
+		"2026-03-10 10:00..2026-03-10 14:00": {"ontem das 10 às 2 da tarde"},
+		"2026-03-10 08:00..2026-03-10 22:00": {"ontem das 8 da manhã às 10 da noite", "ontem das 08:00 às 10 da noite"},
+		"2026-03-09 08:00..2026-03-10 22:00": {"de segunda às 8 até terça às 10 da noite"},
+		"2026-03-09 18:00..2026-03-10 08:00": {"segunda das 18h às 8h"},
+		"2026-03-10 20:00..2026-03-10 21:00": {"ontem à noite às 8", "ontem de noite às 20h"},
+		"2026-03-10 15:30..2026-03-10 15:31": {"ontem à tarde às 3:30"},
+		"2026-03-10 18:00..2026-03-11":       {"ontem depois das 18h", "terça a partir das 6 da tarde", "yesterday after 6pm"},
+		"2026-03-11 08:00..2026-03-12":       {"hoje desde as 8"},
+		"2026-03-10 18:00..":                 {"depois das 18h de ontem"},
+	}.check(t, wednesday(t))
+}
+
 func TestRanges(t *testing.T) {
 	readings{
 		"2026-03-03..2026-03-11": {"de 3 a 10 de março", "3–10 de março", "3-10/03", "entre 3 e 10 de março", "March 3-10", "March 3–10, 2026",
@@ -131,6 +159,7 @@ func TestRanges(t *testing.T) {
 		"2026-03-09..2026-03-14":       {"de segunda a sexta"},
 		"2026-03-02..2026-03-07":       {"de segunda a sexta da semana passada"},
 		"2026-03-10..2026-03-12":       {"ontem e hoje"},
+		"2026-03-10..2026-03-11":       {"de 10/03 a 10/03"},
 		"2026-03-10..2026-03-11 15:30": {"desde ontem até agora"},
 	}.check(t, wednesday(t))
 }
@@ -166,13 +195,14 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			"de 1 a 31 de abril", "sexta, 10/03/2026", "últimos 9999 anos", "0001-01-01", "1/2/3"},
 		"reversed": {"2026-03-05..2026-03-01", "2026-03-02..2026-03-01", "de 10 a 3 de março", "de 10 de março a 3 de março",
 			"de hoje até ontem", "de 10/03 14h a 10/03 9h", "2026-03-10 09:00-03:00"},
-		"future":    {"amanhã", "2027", "semana que vem", "next Friday", "hoje à noite", "desde 2026-04-01", "sexta desta semana", "pasado mañana"},
-		"empty":     {"últimos 0 dias", "agora"},
-		"ambiguous": {"mar/25"},
-		"separate":  {"segunda e quarta"},
-		`"natal"`:   {"desde o Natal"},
-		`"exceto"`:  {"março exceto dia 3"},
-		`"m"`:       {"3m"},
+		"future": {"amanhã", "2027", "semana que vem", "next Friday", "hoje à noite", "desde 2026-04-01", "sexta desta semana", "pasado mañana"},
+		"empty":  {"últimos 0 dias", "agora"},
+		"ambiguous": {"mar/25", "2025.1", "2025/2", "de 3a 10 de março", "de domingo a domingo", "do dia 10 ao dia 10", "de janeiro a janeiro",
+			"ontem das 9 às 5", "ontem à noite até as 10", "ontem à noite às 2"},
+		"separate": {"segunda e quarta"},
+		`"natal"`:  {"desde o Natal"},
+		`"exceto"`: {"março exceto dia 3"},
+		`"m"`:      {"3m"},
 		"do not form": {"12", "últimos dias", "dos últimos dias", "em 3 dias", "in 3h", "a semana", "ontem ontem", "segundo domingo de março",
 			"primeira semana de março", "2 dias antes de ontem", "from 2 to 5pm", "de", "desde"},
 	} {

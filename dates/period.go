@@ -16,7 +16,7 @@ func (p phrase) reading() reading {
 	if len(p.tokens) > maxTokens {
 		return nil
 	}
-	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange} {
+	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange, p.asRestOfDay} {
 		if read := form(); read != nil {
 			return read
 		}

@@ -31,7 +31,7 @@ func portuguese() []entry {
 			{presentMoment, 0, "agora, o momento"},
 			{allTime, 0, "tudo, sempre, desde sempre, todo o historico, todo historico, historico completo, todo o periodo, " +
 				"todo periodo, todo o tempo, desde o inicio, desde o comeco"},
-			{this, 0, "este, esta, esse, essa, neste, nesta, nesse, nessa, deste, desta, desse, dessa, atual, corrente"},
+			{this, 0, "este, esta, esse, essa, neste, nesta, nesse, nessa, deste, desta, desse, dessa, atual, corrente, vigente"},
 			{previous, 0, "passado, passada, anterior, que passou"},
 			{beforePrevious, 0, "retrasado, retrasada"},
 			{rolling, 0, "ultimo, ultima, ultimos, ultimas, dos ultimos, passados, passadas, " +
@@ -39,6 +39,8 @@ func portuguese() []entry {
 			{leadingUnits, 0, "primeiro, primeira, primeiros, primeiras"},
 			{agoBefore, 0, "ha, faz, fazem"},
 			{agoAfter, 0, "atras"},
+			{upToNow, 0, "para ca, pra ca"},
+			{entire, 0, "todo, toda, inteiro, inteira, o dia todo, o dia inteiro"},
 			{upcoming, 0, "proximo, proxima, proximos, proximas, que vem, seguinte, daqui"},
 			{rangeFrom, 0, "desde, a partir"},
 			{between, 0, "entre"},

@@ -112,6 +112,13 @@ func (r dateRange) period(now time.Time) (domain.Period, error) {
 	if r.looksReversed(first, last) {
 		return domain.Period{}, errReversed()
 	}
+	if r.mayGoRound(first, last) {
+		return domain.Period{}, errSameEnds()
+	}
+	if r.last.cycle == day && mayEndSameDay(first, last) {
+		return domain.Period{}, errHalfOfDay()
+	}
+	first = sharingHalf(first, last)
 	period := domain.Period{From: first.start(), To: last.end()}
 	if r.opener == after {
 		period.From = first.end()
@@ -143,4 +150,18 @@ func (r dateRange) looksReversed(first, last span) bool {
 	yearGuessed := r.first.cycle == year || r.last.cycle == year
 	namesDay := r.last.settled[month] || r.last.grain == day
 	return yearGuessed && namesDay && a.Year()+1 == b.Year() && a.Month() == b.Month() && a.Day() >= b.Day()
+}
+
+// mayGoRound catches "de domingo a domingo" and "do dia 10 ao dia 10", which seldom mean one day.
+func (r dateRange) mayGoRound(first, last span) bool {
+	oneDate := r.first.cycle == year && r.first.grain == day
+	return r.first.cycle > day && r.first.cycle == r.last.cycle && !oneDate && first.from.Equal(last.from) && first.to.Equal(last.to)
+}
+
+// mayEndSameDay catches "das 9 às 5", which runs past midnight only if 5 is in the morning. "das 18h às 8h" does.
+func mayEndSameDay(first, last span) bool {
+	start := first.start()
+	onLongClock := !first.instant.IsZero() && first.half == byDigits && start.Hour() > 12
+	nextDay := !last.start().Before(day.around(start, 0).to)
+	return last.half == unsaid && nextDay && !onLongClock && last.start().Add(-12*time.Hour).After(start)
 }

@@ -25,6 +25,12 @@ func relativeRules() []rule {
 		{words(rolling, unitName), func(w []meaning) term { return shifted(unit(w[1].value), -1).weakened() }},
 		{words(rolling, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
 		{words(previous, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
+		{words(count, unitsName, upToNow), func(w []meaning) term {
+			if numberedPart(w[1], w[0]).exists() {
+				return term{} // "do 2 trimestre pra cá"
+			}
+			return lastUnits(w[0].value, unit(w[1].value))
+		}},
 		{words(count, rolling, unitsName), func(w []meaning) term {
 			if w[0].token.text == "dos" {
 				return term{} // "dos últimos dias" has a number in Spanish and none in Portuguese

@@ -51,3 +51,16 @@ func (r dateRange) firstBefore(last span) (span, error) {
 	}
 	return r.first.in(last.from)
 }
+
+// sharingHalf moves the first end to the afternoon in "das 2 às 4 da tarde", but not in "das 10 às 2 da tarde".
+func sharingHalf(first, last span) span {
+	if first.half != unsaid || last.half != byWords {
+		return first
+	}
+	t := first.instant
+	later := At(t.Year(), t.Month(), t.Day(), t.Hour()+12, t.Minute(), t.Second(), t.Location())
+	if later.Before(last.instant) && last.instant.Before(day.around(t, 0).to) {
+		first.instant = later
+	}
+	return first
+}

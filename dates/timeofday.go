@@ -4,7 +4,7 @@ import "time"
 
 // timeOfDayRules read parts of a day and readings of the clock.
 func timeOfDayRules() []rule {
-	onTheHour := func(w meaning) clock { return clock{hour: w.value, precision: hour} }
+	onTheHour := func(w meaning) clock { return clock{hour: w.value, precision: hour, half: halfOfHour(w.token.text)} }
 	return []rule{
 		{words(dayPart), func(w []meaning) term { return partOfDay(w[0].value) }},
 		{words(article, dayPart), func(w []meaning) term { return partOfDay(w[1].value) }},
@@ -24,7 +24,57 @@ func timeOfDayRules() []rule {
 		{words(atHour, numeral, filler, dayPart), func(w []meaning) term { return onTheHour(w[1]).inPart(w[3].value) }},
 		{words(atHour, numeral, hourWord, filler, dayPart), func(w []meaning) term { return onTheHour(w[1]).inPart(w[4].value) }},
 		{words(atHour, clockReading, filler, dayPart), func(w []meaning) term { return w[1].token.clock.inPart(w[3].value) }},
+
+		{words(dayPart, atHour, numeral), func(w []meaning) term { return onTheHour(w[2]).afterPart(w[0].value) }},
+		{words(dayPart, atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[2]).afterPart(w[0].value) }},
+		{words(dayPart, atHour, clockReading), func(w []meaning) term { return w[2].token.clock.afterPart(w[0].value) }},
+		{words(article, dayPart, atHour, numeral), func(w []meaning) term { return onTheHour(w[3]).afterPart(w[1].value) }},
+		{words(article, dayPart, atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[3]).afterPart(w[1].value) }},
+		{words(article, dayPart, atHour, clockReading), func(w []meaning) term { return w[3].token.clock.afterPart(w[1].value) }},
 	}
+}
+
+// afterPart reads "à tarde às 3". It never declines, or "às" would be taken for the link of a range.
+func (c clock) afterPart(start int) term {
+	if t := c.inPart(start); t.exists() {
+		return t
+	}
+	t := failing(c.precision, errHalfOfDay())
+	t.cycle = day
+	return t
+}
+
+// asRestOfDay reads "ontem depois das 18h" and "hoje antes das 9", which stay inside their day.
+func (p phrase) asRestOfDay() reading {
+	for _, s := range p.splits(since, after, before) {
+		for _, date := range s.left.operands() {
+			for _, at := range s.right.operands() {
+				if t := restOfDay(at, s.word.kind).within(date); t.exists() && !t.weak {
+					return bounded(t, wholeSpan)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func restOfDay(at term, side kind) term {
+	if at.cycle != day {
+		return term{}
+	}
+	return term{cycle: day, at: func(ref time.Time) (span, error) {
+		rest := day.around(ref, 0)
+		s, err := at.at(ref)
+		switch side {
+		case before:
+			rest.to = s.start()
+		case after:
+			rest.from = s.end()
+		default:
+			rest.from = s.start()
+		}
+		return rest, err
+	}}
 }
 
 func partOfDay(start int) term {

@@ -46,6 +46,8 @@ const (
 	leadingUnits   // the "first" of "the first 10 days of"
 	agoBefore      // há 3 dias
 	agoAfter       // 3 dias atrás
+	upToNow        // de uma semana pra cá
+	entire         // a semana toda
 	upcoming       // known only so that the refusal can say why
 
 	// Words that make ranges.
