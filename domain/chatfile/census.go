@@ -36,7 +36,7 @@ func (c *census) add(s shape, found *finding) {
 	}
 	name := found.Sender
 	position, met := c.positions[name]
-	if !met {
+	if found.senderMet = met; !met {
 		position = len(c.senders)
 		c.positions[name] = position
 		c.senders = append(c.senders, Sender{Name: name})

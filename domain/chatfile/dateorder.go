@@ -38,11 +38,10 @@ type reading struct {
 	clock                         clock
 	entries                       int
 	first, last, earliest, latest int64
-	// from and through are the extremes of the first entry and the messages.
-	from, through int64
+	course                        course
 }
 
-func (r *reading) add(s stamp, entry *Entry) {
+func (r *reading) add(s stamp, entry *finding) {
 	if r.brokenAt != 0 {
 		return
 	}
@@ -54,15 +53,14 @@ func (r *reading) add(s stamp, entry *Entry) {
 	r.last = r.clock.instant(wall)
 	if r.entries++; r.entries == 1 {
 		r.first, r.earliest, r.latest = r.last, r.last, r.last
-		r.from, r.through = r.last, r.last
 	}
 	r.earliest, r.latest = min(r.earliest, r.last), max(r.latest, r.last)
+	r.course.add(r.last, entry)
 
 	// Notices are often out of place: a group's creation can follow the day that one joined it.
 	if entry.Sender == "" {
 		return
 	}
-	r.from, r.through = min(r.from, r.last), max(r.through, r.last)
 	day := wall / secondsPerDay
 	if day < r.messageDay {
 		r.stepsBack++
@@ -96,7 +94,7 @@ func newDateEvidence(zone *time.Location) dateEvidence {
 func (d *dateEvidence) readings() [3]*reading { return [3]*reading{&d.dmy, &d.mdy, &d.ymd} }
 
 // add fails as soon as no order fits the file.
-func (d *dateEvidence) add(s stamp, entry *Entry) error {
+func (d *dateEvidence) add(s stamp, entry *finding) error {
 	d.orderMatters = d.orderMatters || s.date[0] != s.date[1]
 	d.longYear = d.longYear || s.yearFirst
 	fits := false

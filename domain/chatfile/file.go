@@ -47,8 +47,7 @@ type Summary struct {
 	First, Last time.Time
 	// Earliest and Latest are the extremes.
 	Earliest, Latest time.Time
-	// From and Through are the extremes without the notices that are out of place. A group's creation is
-	// told even to one who joined years later, and the file says nothing of the time between.
+	// From and Through bound the stretch that the file speaks for, which leaves out entries that are far out of place.
 	From, Through time.Time
 
 	// Senders is in order of first appearance.
@@ -63,6 +62,8 @@ type Summary struct {
 	// QuotedEntries counts lines that look like messages of another export and were kept as
 	// part of the message above them. Many of them suggest files of different formats joined.
 	QuotedEntries int
+	// Leaps counts the times that the dates go back by more than a day, known notices aside. The first is on LeapLine.
+	Leaps, LeapLine int
 }
 
 // Sender is a name that wrote in the chat.

@@ -17,6 +17,8 @@ type finding struct {
 	portuguese bool
 	// byOwner is set where the wording shows that the sender made the export.
 	byOwner bool
+	// senderMet is set by the census, if the sender has written before.
+	senderMet bool
 }
 
 // interpreter tells notices from messages. It must be given a file's records in order.

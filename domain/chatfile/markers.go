@@ -54,6 +54,8 @@ var attachedTags = []marker{
 
 var omittedMarkers = []marker{
 	{words: "Mídia oculta", kind: domain.UnsupportedMessage, portuguese: true},
+	{words: "Mídia omitida", kind: domain.UnsupportedMessage, portuguese: true},
+	{words: "Nota de vídeo omitida", kind: domain.VideoMessage},
 	{words: "Arquivo de mídia oculto", kind: domain.UnsupportedMessage, portuguese: true},
 	{words: "imagem ocultada", kind: domain.ImageMessage, portuguese: true},
 	{words: "imagem omitida", kind: domain.ImageMessage, portuguese: true},

@@ -57,6 +57,8 @@ func TestOmittedMedia(t *testing.T) {
 	}{
 		{android, "<Mídia oculta>", domain.UnsupportedMessage, "", ""},
 		{android, "<Multimedia omitido>\nla factura", domain.UnsupportedMessage, "la factura", ""},
+		{android, "<Mídia omitida>", domain.UnsupportedMessage, "", ""},
+		{android, "<Nota de vídeo omitida>", domain.VideoMessage, "", ""},
 		{android, "<Video note omitted>", domain.VideoMessage, "", ""},
 		{ios, lrm + "Áudio ocultado", domain.AudioMessage, "", ""},
 		{ios, "sticker omitted", domain.StickerMessage, "", ""},

@@ -44,6 +44,8 @@ var noticePhrases = []noticePhrase{
 	{words: " está na sua lista de contatos", portuguese: true},
 	{words: "bloqueou esse contato", portuguese: true},
 	{words: "bloqueou este contato", portuguese: true},
+	{words: "^esta conversa é com uma conta comercial", portuguese: true},
+	{words: "^esta empresa usa um serviço seguro", portuguese: true},
 
 	{words: "^messages and calls are end-to-end encrypted", opening: true},
 	{words: "^messages to this group are now secured", opening: true, group: true},

@@ -58,6 +58,12 @@ func TestLabelledNoticesOfIOS(t *testing.T) {
 	equal(t, f.Group, true)
 }
 
+func TestNoticesOfABusinessAreNotItsWords(t *testing.T) {
+	const managed, business = "Esta empresa usa um serviço seguro da Meta para gerenciar esta conversa.", "Esta conversa é com uma conta comercial."
+	f := openText(t, lines(ios+"Loja: "+lrm+managed, ios+"Loja: "+lrm+business, ios+"Loja: Olá", ios+"Iara: "+business))
+	equal(t, said(t, f), []string{"|" + managed, "|" + business, "Loja|Olá", "Iara|" + business})
+}
+
 func TestNoticesThatLostTheirMarks(t *testing.T) {
 	f := openText(t, lines(ios+"Bloco B: "+encryption, ios+"Bloco B: Iara adicionou Beto", ios+"Iara: Beto saiu"))
 	equal(t, said(t, f), []string{"|" + encryption, "|Iara adicionou Beto", "Iara|Beto saiu"})

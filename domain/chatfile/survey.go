@@ -25,7 +25,7 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 	for scan.next() {
 		found := read.interpret(scan.record)
 		seen.add(scan.record.stamp.shape, &found)
-		if err := dates.add(scan.record.stamp, &found.Entry); err != nil {
+		if err := dates.add(scan.record.stamp, &found); err != nil {
 			return err
 		}
 	}
@@ -52,6 +52,7 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 		}
 	}
 	f.checksum = checksum.Sum32()
+	from, through := chosen.course.span(chosen.latest)
 	f.Summary = Summary{
 		ChatName:      cmp.Or(f.source.chatName(), labelledName, seen.groupName),
 		SHA256:        hex.EncodeToString(fileHash),
@@ -63,13 +64,15 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 		Last:          chosen.clock.local(chosen.last),
 		Earliest:      chosen.clock.local(chosen.earliest),
 		Latest:        chosen.clock.local(chosen.latest),
-		From:          chosen.clock.local(chosen.from),
-		Through:       chosen.clock.local(max(chosen.through, chosen.last)),
+		From:          chosen.clock.local(from),
+		Through:       chosen.clock.local(through),
 		Senders:       seen.senders,
 		Owner:         seen.owner(),
 		Group:         seen.groupNotice || f.groupLabel != "" || len(seen.senders) > 2,
 		SkippedLines:  scan.skippedLines,
 		QuotedEntries: scan.quotedEntries,
+		Leaps:         chosen.course.leaps,
+		LeapLine:      chosen.course.leapLine,
 	}
 	return nil
 }

@@ -203,6 +203,30 @@ func TestOddLinesAreReported(t *testing.T) {
 	r.warns(result, "1 line(s) look like")
 }
 
+func TestEntriesOutOfPlaceDoNotStretchTheSpan(t *testing.T) {
+	opening, closing := android("10:00 Ana: oi", "10:01 Caio: veja"), android("10:05 Ana: certo")
+	for name, c := range map[string]struct{ text, warning string }{
+		"a group's creation":    {opening + "02/01/2019 08:00 - Ana criou o grupo \"Obra\"\n" + closing, ""},
+		"a pasted past date":    {opening + "02/01/2019 08:00 - Assinatura: cartório\n" + closing, "first on line 3"},
+		"a pasted agenda":       {opening + "20/05/2026 08:00 - Vistoria: bloco A\n21/05/2026 08:00 - Vistoria: bloco B\n" + closing, "first on line 5"},
+		"a past date at last":   {opening + closing + "02/01/2019 08:00 - Assinatura: cartório\n", "first on line 4"},
+		"a later date at last":  {opening + closing + "20/05/2026 08:00 - dentista\n", ""},
+		"messages a little off": {android("10:01 Caio: veja", "10:00 Ana: oi", "10:05 Ana: certo", "10:04 Caio: ok"), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			result := r.add(c.text, request{Me: "Caio"})
+			r.equal("span", [2]int64{result.Span.From.Unix(), result.Span.To.Unix()}, [2]int64{at("10:00:00").Unix(), at("10:06:00").Unix()})
+			if c.warning == "" {
+				r.equal("warnings", result.Warnings, []string{})
+			} else {
+				r.warns(result, c.warning)
+			}
+			r.counts(r.add(c.text, request{Me: "Caio"}), 0, result.Imported)
+		})
+	}
+}
+
 // numbered is an export of n distinct messages, perMinute to a minute.
 func numbered(n, perMinute int) string {
 	lines := make([]string, n)

@@ -104,8 +104,11 @@ func (j *job) report(ctx context.Context) error {
 	if n := file.QuotedEntries; n > 0 {
 		r.warn("%d line(s) look like messages in another format, and were kept as part of the message above. If the file joins several exports, import each on its own.", n)
 	}
+	if n := file.Leaps; n > 0 {
+		r.warn("The dates go back by more than a day %d time(s), first on line %d. A dated line that somebody pasted into a message there has become an entry of its own.", n, file.LeapLine)
+	}
 	if file.Latest.After(j.account.Now()) {
-		r.warn("The last message is dated in the future, which suggests a wrong time zone or date order.")
+		r.warn("An entry is dated in the future, which suggests a wrong time zone or date order, or a pasted line.")
 	}
 	if len(j.view.Allow) > 0 && !slices.Contains(j.view.Allow, r.ChatID) {
 		r.warn("The chat is not in read_allow, so an assistant cannot read it yet.")
