@@ -19,8 +19,8 @@ import (
 	"wamcp/domain/phone"
 )
 
-const banWarning = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and it
-can ban an account that uses one, even at low volume. If you cannot take that
+const banWarning = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and
+it can ban an account that uses one, even at low volume. If you cannot take that
 risk, press Ctrl-C and use "wamcp import" on chats exported from the phone.
 `
 

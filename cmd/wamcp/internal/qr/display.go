@@ -30,6 +30,8 @@ func (d *Display) Show(code string) {
 	for line := range strings.Lines(symbol.ToSmallString(false)) {
 		fmt.Fprintf(d.Terminal, "\x1b[97;40m%s\x1b[0m\n", strings.TrimSuffix(line, "\n"))
 	}
+	// The code is taller than many terminals, and pushes the full warning out of sight.
+	fmt.Fprintln(d.Terminal, "Unofficial client: WhatsApp may ban the account. Ctrl-C cancels.")
 	if d.Browser && d.page == nil {
 		if d.page, err = servePage(code); err != nil {
 			d.Browser = false
@@ -41,7 +43,7 @@ func (d *Display) Show(code string) {
 	}
 	if d.page != nil {
 		d.page.code.Store(&code)
-		fmt.Fprintln(d.Terminal, "Scan the code above, or the one at", d.page.url)
+		fmt.Fprintf(d.Terminal, "Scan the code above, or the one at\n%s\n", d.page.url)
 	}
 }
 
