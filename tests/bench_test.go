@@ -129,9 +129,13 @@ func (w *world) benchStart(f figures) {
 	}
 	f.addTimes("", times)
 	messages := as[result](w, w.run("call", "status", "--offline")).Archive.Messages
-	info, err := os.Stat(w.inProfile("archive.db"))
+	databases, err := filepath.Glob(w.inProfile("*.db*"))
 	w.ok(err)
-	f["disk-B/msg"] = float64(info.Size()) / float64(messages)
+	for _, path := range databases {
+		info, err := os.Stat(path)
+		w.ok(err)
+		f["disk-B/msg"] += float64(info.Size()) / float64(messages)
+	}
 }
 
 // benchFirstSync runs from the start of serve, just after pairing, until status counts every message.

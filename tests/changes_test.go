@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"wamcp/domain/database"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -177,4 +178,26 @@ func TestDeletedContentGoesUnlessKept(t *testing.T) {
 	c.close()
 	w.equal("the deleted file's name is in the archive", w.isOnDisk("sigilofalse.txt"), false)
 	w.equal("the kept file's name is in the archive", w.isOnDisk("sigilotrue.txt"), true)
+}
+
+func TestOnlySecretsThatCanBeNeededAreKeptFromHistory(t *testing.T) {
+	old := time.Now().AddDate(0, -2, 0)
+	w, c := withCast(t,
+		sandbox.Line{Message: sandbox.Message{ID: "POLL", Chat: choir, Sender: bia, Raw: []byte(pizzaPoll), Time: old}},
+		sandbox.Line{Message: sandbox.Message{ID: "SETTLED", Chat: choir, Sender: bia, Text: "antiga", Time: old.Add(time.Hour)}},
+		sandbox.Line{Message: sandbox.Message{ID: "FRESH", Chat: choir, Sender: bia, Text: "um", Time: time.Now().Add(-time.Minute)}})
+	w.deliver(sandbox.Message{Chat: choir, Sender: caio, Vote: "POLL", Text: "Sim"})
+	w.deliver(sandbox.Message{Chat: choir, Sender: bia, SecretEdit: "FRESH", Text: "dois"})
+	c.settle()
+	got := strings.Join(c.briefs("Coral"), "\n")
+	w.contains("a vote on an old poll", got, `"name":"Sim","votes":1`)
+	w.contains("an encrypted edit", got, `"dois" edited=true`)
+
+	keys, err := database.OpenForReading(w.inProfile("keys.db"))
+	w.ok(err)
+	defer keys.Close()
+	var kept string
+	w.ok(keys.QueryRow(`SELECT group_concat(DISTINCT message_id ORDER BY message_id) FROM whatsmeow_message_secrets
+		WHERE message_id IN ('POLL', 'SETTLED', 'FRESH')`).Scan(&kept))
+	w.equal("secrets", kept, "FRESH,POLL")
 }

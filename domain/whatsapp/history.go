@@ -18,7 +18,7 @@ const historyPage = 50
 // ErrUnusable marks a download that trying again cannot mend: the file is gone or damaged.
 var ErrUnusable = errors.New("the file is gone or damaged")
 
-// FetchHistory downloads and converts a blob. Its keys and tokens reach the key store on the way.
+// FetchHistory downloads and converts a blob, one at a time. Its keys and tokens reach the key store on the way.
 func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (domain.Batch, error) {
 	note, err := inbound.Notification(blob.Ticket)
 	if err != nil {
@@ -27,6 +27,10 @@ func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (do
 	content, err := s.client.DownloadHistorySync(ctx, note, true)
 	switch {
 	case err == nil:
+		if err := s.secrets.keep(ctx, content); err != nil {
+			s.End(StorageFailure(err))
+			return domain.Batch{}, err
+		}
 		return s.reader.History(ctx, content)
 	// whatsmeow has no error values for a blob that it downloaded and could not unpack.
 	case isUnusable(err), !strings.HasPrefix(err.Error(), "failed to download"):

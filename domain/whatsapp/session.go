@@ -27,10 +27,11 @@ type Sink func(context.Context, *Session, domain.Batch) error
 
 // Session is one connection, from login to its end.
 type Session struct {
-	client *whatsmeow.Client
-	reader *inbound.Reader
-	sink   Sink
-	log    *slog.Logger
+	client  *whatsmeow.Client
+	reader  *inbound.Reader
+	secrets *historySecrets
+	sink    Sink
+	log     *slog.Logger
 
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -83,6 +84,8 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.announceCaughtUp = sync.OnceFunc(func() { close(s.caughtUp) })
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
+	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
+	device.MsgSecrets = s.secrets
 	s.client = d.newClient(s.ctx, device)
 	s.reader = inbound.New(s.client)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
