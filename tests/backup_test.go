@@ -56,6 +56,9 @@ func TestABackupTakenWhileMessagesArriveOpensWhole(t *testing.T) {
 	arriving.Wait()
 	c.settle()
 	c.close()
+	locks, err := filepath.Glob(filepath.Join(backup, "jobs", "*.lock"))
+	w.ok(err)
+	w.equal("locks in the backup", len(locks), 0)
 	w.restore(backup)
 
 	checks := w.findings()

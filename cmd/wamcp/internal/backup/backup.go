@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -83,6 +84,7 @@ func copyFolder(ctx context.Context, from, to string) error {
 		case strings.HasPrefix(name, ".") && entry.IsDir():
 			return fs.SkipDir
 		case strings.HasPrefix(name, "."):
+		case path.Dir(name) == "." && path.Ext(name) == ".lock": // Windows refuses to read one that is held
 		case entry.IsDir():
 			err = os.Mkdir(filepath.Join(to, name), 0o700)
 		default:
