@@ -20,6 +20,8 @@ const (
 	// ModelSide is a size at which a model can read a page, and not pay for more.
 	ModelSide = 1280
 	maxPixels = 50_000_000
+	// maxSide is JPEG's own limit. A decoder's work for each row makes a longer sliver costly.
+	maxSide = 65_535
 )
 
 // Load returns an image the right way up, on white, and no longer than side pixels either way.
@@ -28,8 +30,9 @@ func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
 	if err != nil {
 		return nil, errUnreadable()
 	}
-	if int64(size.Width)*int64(size.Height) > maxPixels {
-		return nil, domain.Errorf(domain.TooLarge, "the picture has more than %d megapixels", maxPixels/1_000_000).WithHint("Open it on the phone.")
+	if int64(size.Width)*int64(size.Height) > maxPixels || max(size.Width, size.Height) > maxSide {
+		return nil, domain.Errorf(domain.TooLarge, "the picture has %d by %d pixels, and the limits are %d megapixels and %d a side",
+			size.Width, size.Height, maxPixels/1_000_000, maxSide).WithHint("Open it on the phone.")
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
@@ -50,17 +53,21 @@ func errUnreadable() error {
 	return domain.Errorf(domain.MediaUnavailable, "the picture is damaged, animated, or not JPEG, PNG, WebP, GIF or TIFF").WithHint("Open it on the phone.")
 }
 
+// shrink goes by halves at most, so that a scaler that looks at four pixels skips none.
+// The exact scaler would take 32 bytes for each row of the source and column of the result.
 func shrink(source image.Image, side int) *image.RGBA {
 	size := source.Bounds().Size()
-	longest := max(size.X, size.Y, side)
-	scaled := image.NewRGBA(image.Rect(0, 0, max(1, size.X*side/longest), max(1, size.Y*side/longest)))
-	draw.Draw(scaled, scaled.Bounds(), image.White, image.Point{}, draw.Src)
-	if longest == side {
-		draw.Draw(scaled, scaled.Bounds(), source, source.Bounds().Min, draw.Over)
-	} else {
-		draw.BiLinear.Scale(scaled, scaled.Bounds(), source, source.Bounds(), draw.Over, nil)
+	longest := max(size.X, size.Y)
+	for length := longest; ; {
+		length = min(length, max(side, (length+1)/2))
+		scaled := image.NewRGBA(image.Rect(0, 0, max(1, size.X*length/max(longest, 1)), max(1, size.Y*length/max(longest, 1))))
+		draw.Draw(scaled, scaled.Bounds(), image.White, image.Point{}, draw.Src)
+		draw.ApproxBiLinear.Scale(scaled, scaled.Bounds(), source, source.Bounds(), draw.Over, nil)
+		if length <= side {
+			return scaled
+		}
+		source = scaled
 	}
-	return scaled
 }
 
 // JPEG encodes an image for showing.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 	"image/draw"
+	"image/png"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -71,6 +72,29 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := Load(bytes.NewReader([]byte(file)), 40); !domain.HasCode(err, want) {
 			t.Errorf("%.10q: got %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestASliverIsRefused(t *testing.T) {
+	var sliver bytes.Buffer
+	if err := png.Encode(&sliver, image.NewGray(image.Rect(0, 0, 1, maxSide+1))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(bytes.NewReader(sliver.Bytes()), 40); !domain.HasCode(err, domain.TooLarge) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestThinLinesSurviveShrinking(t *testing.T) {
+	ruled := image.NewGray(image.Rect(0, 0, 640, 16))
+	for x := 0; x < 640; x += 16 {
+		draw.Draw(ruled, image.Rect(x, 0, x+1, 16), image.White, image.Point{}, draw.Src)
+	}
+	small := shrink(ruled, 40)
+	for x := range 40 {
+		if grey := small.RGBAAt(x, 0).R; grey < 12 || grey > 20 {
+			t.Fatalf("one white line in 16 became the grey %d at %d", grey, x)
 		}
 	}
 }
