@@ -32,7 +32,8 @@ func (r Result) CopyTo(path string) (Result, error) {
 			return r, err
 		}
 	}
-	err = to.seal(newName, files, to, &r)
+	err = to.seal(newName, files, &r)
+	to.locate(&r)
 	return r, err
 }
 

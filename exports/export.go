@@ -64,7 +64,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
 		ctx = context.WithoutCancel(ctx) // whoever stopped the asking still gets what there is
 	}
-	err = history.Read(ctx, t.account, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle, folder(final)) })
+	err = history.Read(ctx, t.account, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -111,7 +111,7 @@ func (t *task) enrich(ctx context.Context) error {
 }
 
 // write makes every file from one snapshot.
-func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, obstacle domain.StopReason, final folder) error {
+func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, obstacle domain.StopReason) error {
 	view, err := t.account.View()
 	if err != nil {
 		return err
@@ -151,5 +151,5 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 		t.result.Volumes = len(volumes)
 	}
 	t.result.MessageCount, t.result.Coverage, t.result.Originals, t.result.Transcripts = run.Count, head.Coverage, head.Originals, head.Transcripts
-	return t.folder.seal(name, append(volumes, extras.files...), final, &t.result)
+	return t.folder.seal(name, append(volumes, extras.files...), &t.result)
 }

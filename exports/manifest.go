@@ -19,8 +19,8 @@ const manifestExtension = ".sha256"
 // listedFiles is how many files a result names besides its manifest.
 const listedFiles = 40
 
-// seal writes the manifest of files under a document's name, and lists them in result as they will be in final.
-func (f folder) seal(name string, files []File, final folder, result *Result) error {
+// seal writes the manifest of files under a document's name, and lists them in result.
+func (f folder) seal(name string, files []File, result *Result) error {
 	manifest, err := f.create(name+manifestExtension, func(w io.Writer) error {
 		for _, file := range files {
 			if _, err := fmt.Fprintf(w, "%s  %s\n", file.SHA256, file.Path); err != nil {
@@ -31,10 +31,14 @@ func (f folder) seal(name string, files []File, final folder, result *Result) er
 	})
 	listed := min(len(files), listedFiles)
 	result.Files, result.MoreFiles = slices.Concat(files[:listed], []File{manifest}), len(files)-listed
-	for i, file := range result.Files {
-		result.Files[i].Path = final.path(file.Path)
-	}
 	return err
+}
+
+// locate turns the names of a result's files into paths. A job's record has only names, so that a profile can be moved.
+func (f folder) locate(result *Result) {
+	for i, file := range result.Files {
+		result.Files[i].Path = f.path(file.Path)
+	}
 }
 
 // Manifest is the file that lists all the others with their hashes.

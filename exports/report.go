@@ -3,6 +3,7 @@ package exports
 import (
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +56,7 @@ func (s *Service) describe(ctx context.Context, job jobs.Job) (Report, error) {
 		if err := json.Unmarshal(job.Result, &report.Result); err != nil {
 			return report, err
 		}
+		folder(filepath.Join(s.account.Profile.Exports(), string(report.ExportID))).locate(report.Result)
 	}
 	if job.Schedule != nil {
 		if err := s.describeSchedule(job, &request, &report); err != nil {
