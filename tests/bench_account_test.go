@@ -145,5 +145,3 @@ func incoming(m sandbox.Message) domain.Incoming {
 	}
 	return in
 }
-
-func benchAddress(chat uint64) domain.Address { return domain.PhoneAddress(benchChat(int(chat))) }

@@ -54,6 +54,7 @@ func (c *bareClient) ask(tool, arguments, want string) string {
 }
 
 // mebibytes reads one of Linux's figures for the process: VmRSS is its memory now, and VmHWM its peak.
+// Its rusage would count this process's memory too.
 func (p *process) mebibytes(figure string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	p.w.ok(err)
@@ -75,15 +76,19 @@ func (f figures) addTimes(prefix string, times []time.Duration) {
 	f[prefix+"median-ms"], f[prefix+"p95-ms"] = times[len(times)/2].Seconds()*1000, times[len(times)*95/100].Seconds()*1000
 }
 
+func (f figures) report(b *testing.B) {
+	for unit, value := range f {
+		b.ReportMetric(value, unit)
+	}
+}
+
 // measure runs a sub-benchmark that decides for itself how often to repeat.
 func measure(b *testing.B, name string, take func(figures)) {
 	f := figures{"ns/op": 0}
 	once := sync.OnceFunc(func() { take(f) })
 	b.Run(name, func(b *testing.B) {
 		once()
-		for unit, value := range f {
-			b.ReportMetric(value, unit)
-		}
+		f.report(b)
 	})
 }
 

@@ -3,9 +3,6 @@ package tests
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -24,12 +21,12 @@ func (w *world) fillGroup(messages int) {
 	defer a.Close()
 	now, random := time.Now(), rand.New(rand.NewPCG(1, 2))
 	w.ok(a.Link(w.Context(), domain.Account{Phone: domain.PhoneAddress(sandbox.OwnerPhone)}, "benchmark", now))
-	syllables, emoji := strings.Fields("ção que ma re ni ão pa gá tu lo ve cê di bo sa fé"), strings.Fields("😀 😂 👍🏽 ❤️ 🙏 🎉 🇧🇷 😢")
+	emoji := strings.Fields("😀 😂 👍🏽 ❤️ 🙏 🎉 🇧🇷 😢")
 	var batch domain.Batch
 	var last domain.Key
 	for n := range messages {
 		m := domain.Incoming{
-			Key:  domain.Key{Chat: sandbox.CondoID, Sender: benchAddress(1 + 5*random.Uint64N(40)), ID: fmt.Sprintf("3A%018X", n)},
+			Key:  domain.Key{Chat: sandbox.CondoID, Sender: domain.PhoneAddress(benchChat(benchMember(0, random.IntN(40)))), ID: fmt.Sprintf("3A%018X", n)},
 			Type: domain.TextMessage, Time: now.Add(time.Duration(n-messages) * 10 * time.Minute),
 		}
 		for range 1 + random.IntN(20) {
@@ -57,15 +54,6 @@ func (w *world) fillGroup(messages int) {
 	}
 }
 
-// peakMiB is the most memory that a running process has had. Its rusage would count this process's too.
-func (p *process) peakMiB() float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-	p.w.ok(err)
-	kib, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-	p.w.ok(err)
-	return kib / 1024
-}
-
 // BenchmarkExports measures a whole `wamcp serve` that starts, makes one export and ends.
 func BenchmarkExports(b *testing.B) {
 	w := newWorld(b, sandbox.Options{})
@@ -82,9 +70,9 @@ func BenchmarkExports(b *testing.B) {
 				server := w.serve("--offline")
 				export := server.export(`{"chat_id": %s, "format": %s, "max_messages": %s, "include_media": false}`, group, c.format, c.messages)
 				w.equal("messages", export.MessageCount, c.messages)
-				peak = max(peak, server.peakMiB())
+				peak = max(peak, server.mebibytes("VmHWM"))
 				server.close()
-				cpu += server.cmd.ProcessState.UserTime() + server.cmd.ProcessState.SystemTime()
+				cpu += server.processorTime()
 			}
 			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
 			b.ReportMetric(peak, "peak-MiB")

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 	"time"
 )
@@ -26,9 +25,9 @@ func BenchmarkConfirm(b *testing.B) {
 				w.equal("status", c.confirm(action).Status, "sent")
 				times = append(times, time.Since(start))
 			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
-			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+			f := figures{}
+			f.addTimes("", times)
+			f.report(b)
 		})
 	}
 }

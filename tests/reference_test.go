@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -138,4 +139,20 @@ func TestToolSchemasAreAsPublished(t *testing.T) {
 	}
 	w.golden("testdata/requests.golden", requests.String())
 	w.golden("testdata/results.golden", results.String())
+}
+
+func TestEverySettingAndCommandIsDocumented(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	for _, c := range []struct{ page, listing, name string }{
+		{"settings.md", w.run("config", "get"), `(?m)^(\w+)`},
+		{"commands.md", strings.Replace(w.run("--help"), "  help ", "", 1), `(?m)^  (\w+)  `},
+	} {
+		names := regexp.MustCompile(c.name).FindAllStringSubmatch(c.listing, -1)
+		w.equal("names were found for "+c.page, len(names) > 10, true)
+		for _, name := range names {
+			if !regexp.MustCompile("(?m)^\\| [^|]*`" + name[1] + "[` ]").MatchString(w.textOf("../docs/" + c.page)) {
+				t.Errorf("%s has no row for %s", c.page, name[1])
+			}
+		}
+	}
 }
