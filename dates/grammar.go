@@ -50,6 +50,9 @@ func (p phrase) readings() []term {
 			found.add(s.left.readings()...)
 		}
 	}
+	if _, isHour := p.match(atHour, numeral); isHour { // "segunda das 9" is not Monday the 9th
+		found = slices.DeleteFunc(found, func(t term) bool { return t.cycle != day })
+	}
 	p.terms[key] = found
 	return found
 }
@@ -70,7 +73,10 @@ func (set *termSet) add(terms ...term) {
 func (set *termSet) addNested(left, right phrase) {
 	for _, a := range left.readings() {
 		for _, b := range right.readings() {
-			set.add(a.within(b), b.within(a), b.fallingOn(a))
+			set.add(a.within(b), b.within(a))
+			if !b.weak || right.trimmed() == right { // "segunda de 9 a 12" is not Monday the 9th
+				set.add(b.fallingOn(a))
+			}
 			if a.cycle != month { // "segundo domingo" is not Sunday the 2nd
 				set.add(a.fallingOn(b))
 			}

@@ -99,6 +99,8 @@ func TestRelativePeriods(t *testing.T) {
 		"2026-03-10 15:30..2026-03-11 15:30": {"last 24h", "24h", "últimas vinte e quatro horas"},
 		"2026-03-11 14:30..2026-03-11 15:30": {"última hora", "last hour", "últimos 60 min"},
 		"2026-03-11 12:00..2026-03-11 13:00": {"há 3 horas"},
+		"2026-03-06..2026-03-09":             {"de 3 a 5 dias atrás", "entre 5 e 3 dias atrás", "3-5 days ago"},
+		"2026-03-11 12:30..2026-03-11 13:30": {"de 2 a 3 horas atrás"},
 	}.check(t, wednesday(t))
 }
 
@@ -137,6 +139,11 @@ func TestHoursAsPeopleSayThem(t *testing.T) {
 		"2026-03-10 08:00..2026-03-10 22:00": {"ontem das 8 da manhã às 10 da noite", "ontem das 08:00 às 10 da noite"},
 		"2026-03-09 08:00..2026-03-10 22:00": {"de segunda às 8 até terça às 10 da noite"},
 		"2026-03-09 18:00..2026-03-10 08:00": {"segunda das 18h às 8h"},
+		"2026-03-09 09:00..2026-03-09 12:00": {"segunda das 9 às 12", "segunda de 9 às 12", "dia 9 de 9 às 12h", "el lunes de las 9 a las 12"},
+		"2026-03-06 08:00..2026-03-06 10:00": {"sexta das 8 às 10", "6ª das 8 até as 10"},
+		"2026-03-09 22:00..2026-03-10 02:00": {"segunda das 10 às 2 da manhã"},
+		"2026-03-10 01:00..2026-03-10 02:00": {"ontem à 1h", "ontem de 1h a 2h"},
+		"2026-03-10 01:30..2026-03-10 01:31": {"ontem à 1h30"},
 		"2026-03-10 20:00..2026-03-10 21:00": {"ontem à noite às 8", "ontem de noite às 20h"},
 		"2026-03-10 15:30..2026-03-10 15:31": {"ontem à tarde às 3:30"},
 		"2026-03-10 18:00..2026-03-11":       {"ontem depois das 18h", "terça a partir das 6 da tarde", "yesterday after 6pm"},
@@ -204,7 +211,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		`"exceto"`: {"março exceto dia 3"},
 		`"m"`:      {"3m"},
 		"do not form": {"12", "últimos dias", "dos últimos dias", "em 3 dias", "in 3h", "a semana", "ontem ontem", "segundo domingo de março",
-			"primeira semana de março", "2 dias antes de ontem", "from 2 to 5pm", "de", "desde"},
+			"primeira semana de março", "2 dias antes de ontem", "from 2 to 5pm", "segunda de 9 a 12", "Monday from 9 to 12",
+			"de", "desde"},
 	} {
 		for _, text := range texts {
 			got, err := dates.Parse(text, wednesday(t))

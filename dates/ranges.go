@@ -54,6 +54,9 @@ func (p phrase) opening() (kind, []term) {
 			found = s.right.operandsAt(startOf)
 		} else {
 			found.addNested(s.left, s.right) // ontem entre 9h e 12h
+			if _, isWeekday := s.left.trimmed().match(weekdayName); isWeekday {
+				found = slices.DeleteFunc(found, func(t term) bool { return t.grain == day })
+			}
 		}
 		if len(found) > 0 {
 			return s.word.kind, found
@@ -118,7 +121,7 @@ func (r dateRange) period(now time.Time) (domain.Period, error) {
 	if r.last.cycle == day && mayEndSameDay(first, last) {
 		return domain.Period{}, errHalfOfDay()
 	}
-	first = sharingHalf(first, last)
+	first = r.sharingHalf(first, last)
 	period := domain.Period{From: first.start(), To: last.end()}
 	if r.opener == after {
 		period.From = first.end()

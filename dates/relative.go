@@ -42,7 +42,18 @@ func relativeRules() []rule {
 		{words(agoBefore, count, unitsName, agoAfter), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},
 		{words(one, unitName, agoAfter), func(w []meaning) term { return ago(1, unit(w[1].value)) }},
 		{words(count, unitsName, agoAfter), func(w []meaning) term { return ago(w[0].value, unit(w[1].value)) }},
+		{words(count, rangeTo, count, unitsName, agoAfter), func(w []meaning) term { return agoBetween(w[0].value, w[2].value, unit(w[3].value)) }},
+		{words(between, count, and, count, unitsName, agoAfter), func(w []meaning) term { return agoBetween(w[1].value, w[3].value, unit(w[4].value)) }},
 	}
+}
+
+// agoBetween reads "de 3 a 5 dias atrás", whose 3 is not a day of the month.
+func agoBetween(a, b int, u unit) term {
+	return term{at: func(now time.Time) (span, error) {
+		first, _ := ago(max(a, b), u).at(now)
+		last, _ := ago(min(a, b), u).at(now)
+		return span{from: first.start(), to: last.end()}, nil
+	}}
 }
 
 // shifted is the calendar unit that lies offset units from the present one.

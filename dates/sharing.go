@@ -53,13 +53,14 @@ func (r dateRange) firstBefore(last span) (span, error) {
 }
 
 // sharingHalf moves the first end to the afternoon in "das 2 às 4 da tarde", but not in "das 10 às 2 da tarde".
-func sharingHalf(first, last span) span {
+func (r dateRange) sharingHalf(first, last span) span {
 	if first.half != unsaid || last.half != byWords {
 		return first
 	}
 	t := first.instant
 	later := At(t.Year(), t.Month(), t.Day(), t.Hour()+12, t.Minute(), t.Second(), t.Location())
-	if later.Before(last.instant) && last.instant.Before(day.around(t, 0).to) {
+	oneStretch := r.last.cycle == day || last.instant.Before(day.around(t, 0).to)
+	if oneStretch && later.Before(last.instant) {
 		first.instant = later
 	}
 	return first

@@ -16,6 +16,9 @@ func timeOfDayRules() []rule {
 		{words(namedHour), func(w []meaning) term { return onTheHour(w[0]).term() }},
 		{words(atHour, numeral), func(w []meaning) term { return onTheHour(w[1]).term() }},
 		{words(atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[1]).term() }},
+		// "ontem à 1h" is no range.
+		{words(article, numeral, hourMark), func(w []meaning) term { return onTheHour(w[1]).ifSingular().weakened() }},
+		{words(article, clockReading), func(w []meaning) term { return w[1].token.clock.ifSingular() }},
 		// Weak, because "em 3h" is not three o'clock.
 		{words(numeral, hourMark), func(w []meaning) term { return onTheHour(w[0]).term().weakened() }},
 
@@ -32,6 +35,14 @@ func timeOfDayRules() []rule {
 		{words(article, dayPart, atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[3]).afterPart(w[1].value) }},
 		{words(article, dayPart, atHour, clockReading), func(w []meaning) term { return w[3].token.clock.afterPart(w[1].value) }},
 	}
+}
+
+// ifSingular declines every hour but one o'clock, the only one that takes "à" instead of "às".
+func (c clock) ifSingular() term {
+	if c.hour != 1 {
+		return term{}
+	}
+	return c.term()
 }
 
 // afterPart reads "à tarde às 3". It never declines, or "às" would be taken for the link of a range.

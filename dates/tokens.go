@@ -23,9 +23,13 @@ type token struct {
 	clock    *clock // set for 14:30 and the like
 }
 
+// spokenHours finds the "de 9 às 12" that stands for "das 9 às 12", and whose 9 is neither a day nor a month.
+var spokenHours = lazyRegexp(`\bde( +\d\d? +as +\d\d?(?:[:h]\d\d|h)?[ .]*)$`)
+
 // tokenize cuts text into tokens. It drops only spaces and punctuation that says nothing.
 func tokenize(text string) []token {
 	text = strings.Trim(fold(text), " \"'`“”‘’«»:")
+	text = spokenHours().ReplaceAllString(text, "das$1")
 	if strings.HasSuffix(text, "...") {
 		text = strings.TrimRight(text, ".") // an ellipsis, not the open end of "X.."
 	}
