@@ -112,7 +112,12 @@ func (s Sync) Whole() bool { return s.Pending == 0 && s.Lost == 0 && !s.skipped 
 func (s Sync) NamesEveryChat() bool { return s.Done > 0 && s.Whole() }
 
 // Sync reports on the present link.
-func (r *Reader) Sync() Sync { return r.syncOf(r.number(`SELECT max(id) FROM links`)) }
+func (r *Reader) Sync() Sync {
+	if r.sync == nil {
+		r.sync = new(r.syncOf(r.number(`SELECT max(id) FROM links`)))
+	}
+	return *r.sync
+}
 
 func (r *Reader) syncOf(link int64) (s Sync) {
 	var kind domain.HistoryKind

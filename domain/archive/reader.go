@@ -35,6 +35,7 @@ type Reader struct {
 	// streaming is set while messages are streamed, and their transcripts need not fit a page.
 	streaming *streamed
 	addressed map[domain.Address]int64
+	sync      *Sync
 }
 
 // Read calls read with a snapshot. It never waits for a writer.

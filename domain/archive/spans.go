@@ -89,7 +89,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			}
 		}
 	}
-	spans := r.spansByChat(inChat, since, e.Sync)
+	spans := r.spansByChat(inChat, since)
 	e.Imports = r.importedSpans(inChat, spans)
 	r.packed(`SELECT group_concat(id) FROM (SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC)`, nil, &e.parties)
 	e.Chats = make([][]Span, 0, len(e.parties)+1)
@@ -133,11 +133,11 @@ func (r *Reader) liveSpans() (all []Span) {
 	return all
 }
 
-// spansByChat leaves out the spans that are over by the second since. present is the sync of the last link.
-func (r *Reader) spansByChat(inChat string, since int64, present Sync) map[int64][]Span {
+// spansByChat leaves out the spans that are over by the second since.
+func (r *Reader) spansByChat(inChat string, since int64) map[int64][]Span {
 	broken := []int64{}
 	for i, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id DESC`) {
-		if i == 0 && !present.Whole() || i > 0 && !r.syncOf(link).Whole() {
+		if i == 0 && !r.Sync().Whole() || i > 0 && !r.syncOf(link).Whole() {
 			broken = append(broken, link)
 		}
 	}
