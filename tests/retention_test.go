@@ -87,7 +87,13 @@ func TestAnImportSaysWhatTheRetentionLeavesOut(t *testing.T) {
 	w.contains("a file that is all too old", w.try("import", w.saveExport("antiga.txt", []byte(exportedChat))).stderr, "retention_days")
 
 	// As when days have passed since wamcp last ran.
-	w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
+	overdue := func() {
+		w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
+	}
+	overdue()
+	w.run("config", "set", "retention_days", "25")
+	w.equal("raised in time", as[result](w, w.run("call", "status")).Archive.Messages, 2)
+	overdue()
 	w.equal("at the next start", w.serve("--offline").chatTexts("Lúcia"), "[há 2 dias]")
 	w.run("config", "set", "retention_days")
 	w.equal("once lifted", w.importFile(path, "--date-order", "dmy").counts(), "3 new, 1 duplicates")

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain/account"
 	"wamcp/domain/profile"
 )
 
@@ -44,7 +45,7 @@ func configCommand(g *globals) *cobra.Command {
 				})(cmd, args)
 			}
 			if key == "retention_days" && value != profile.Default(key) {
-				return g.withApp(setRetention)(cmd, []string{value})
+				return g.setRetention(cmd, value)
 			}
 			// The profile is not opened, so that a setting which keeps it from opening can be mended.
 			p, err := profile.Open(g.dataDir, g.profile)
@@ -64,8 +65,18 @@ func configCommand(g *globals) *cobra.Command {
 }
 
 // setRetention applies the setting at once, so that the owner sees what it took.
-func setRetention(cmd *cobra.Command, a *app.App, days []string) error {
-	if err := a.Set(cmd.Context(), "retention_days", days[0], profile.ByOwner); err != nil {
+// It opens no App, which would first remove messages by the old setting.
+func (g *globals) setRetention(cmd *cobra.Command, days string) error {
+	p, err := profile.Open(g.dataDir, g.profile)
+	if err != nil {
+		return err
+	}
+	a, err := account.Open(cmd.Context(), p, g.options(cmd))
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	if err := a.Set(cmd.Context(), "retention_days", days, profile.ByOwner); err != nil {
 		return err
 	}
 	removed, err := a.Expire(cmd.Context())
