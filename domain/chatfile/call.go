@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"wamcp/domain"
 )
 
@@ -45,7 +47,10 @@ func (f *finding) readCall(body string) bool {
 	if end := strings.IndexAny(body[:min(len(body), maxCallWordingBytes)], ".,"); end >= 0 {
 		words, detail = body[:end], body[end+1:]
 	}
-	words = trim(words)
+	if words = trim(words); len(words) > maxCallWordingBytes {
+		return false
+	}
+	words = norm.NFC.String(words)
 	for _, known := range callWordings {
 		if len(known.words) != len(words) || !strings.EqualFold(known.words, words) {
 			continue

@@ -3,8 +3,13 @@ package chatfile
 import (
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"wamcp/domain"
 )
+
+// maxMarkerBytes is more than any marker takes.
+const maxMarkerBytes = 64
 
 // marker is wording that an export puts in the place of something that is not text.
 type marker struct {
@@ -102,9 +107,13 @@ var (
 	}
 )
 
-// findMarker matches the whole of text, apart from case, blanks around it and a final period.
+// findMarker matches the whole of text, apart from case, the form of its accents, blanks around it and a final period.
 func findMarker(markers []marker, text string) (marker, bool) {
 	text = strings.TrimSuffix(trim(text), ".")
+	if len(text) > maxMarkerBytes {
+		return marker{}, false
+	}
+	text = norm.NFC.String(text)
 	for i := range markers {
 		if words := markers[i].words; len(words) == len(text) && strings.EqualFold(words, text) {
 			return markers[i], true

@@ -74,6 +74,12 @@ func TestOmittedMedia(t *testing.T) {
 	}
 }
 
+func TestMarkersWithDecomposedAccents(t *testing.T) {
+	equal(t, content(t, android, "<Mi\u0301dia oculta>").Type, domain.UnsupportedMessage)
+	equal(t, content(t, android, "Voce\u0302 apagou esta mensagem").Deleted, true)
+	equal(t, content(t, ios, lrm+"Ligac\u0327a\u0303o de voz. 3 min").Type, domain.CallMessage)
+}
+
 func TestOtherMarkers(t *testing.T) {
 	type entry = chatfile.Entry
 	poll := domain.Details{Poll: &domain.Poll{Options: []domain.PollOption{{Name: "Azul (claro)", Votes: 12}, {Name: "Verde", Votes: 1}}}}
