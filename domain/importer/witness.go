@@ -35,9 +35,9 @@ func (o *overlap) hear(people *cast) (testimony, error) {
 	return heard, err
 }
 
-func only(traces []archive.Trace, print int64) (found *archive.Trace) {
+func only(traces []archive.Trace, fingerprint int64) (found *archive.Trace) {
 	for i := range traces {
-		if traces[i].Print != print {
+		if traces[i].Print != fingerprint {
 			continue
 		}
 		if found != nil {
