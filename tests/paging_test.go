@@ -56,7 +56,7 @@ func TestPagesAreStableAndWithinBudget(t *testing.T) {
 	page := c.call("list_chats", `{"limit": 5}`)
 	w.deliver(sandbox.Message{Chat: all[len(all)-1].Phone, Text: "acordei", Time: time.Now().Add(time.Second)})
 	c.settle()
-	paged := append(page.Chats, c.call("list_chats", `{"limit": 100, "cursor": %s}`, page.NextCursor).Chats...)
+	paged := slices.Concat(page.Chats, c.call("list_chats", `{"limit": 100, "cursor": %s}`, page.NextCursor).Chats)
 	if len(all) < 10 || !slices.EqualFunc(all, paged, func(a, b chat) bool { return a.ID == b.ID }) {
 		t.Errorf("%d chats became %d, or another order", len(all), len(paged))
 	}

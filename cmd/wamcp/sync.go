@@ -24,7 +24,7 @@ func syncCommand(g *globals) *cobra.Command {
 				report, err := a.Connection.Report(ctx)
 				switch {
 				case ctx.Err() != nil:
-					return nil
+					return nil //nolint:nilerr // an interruption is how sync ends
 				case err != nil:
 					return err
 				case report.NeedsPerson() && !stay:

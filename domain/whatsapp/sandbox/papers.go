@@ -19,11 +19,11 @@ func paper(name string) []byte { return must(account.ReadFile("account/" + name 
 
 // printed is a PDF of one page, with the lines of one of the account's text files.
 func printed(name string) []byte {
-	text := "BT /F 14 Tf 22 TL 60 790 Td"
+	var shown []byte
 	for line := range strings.Lines(string(paper(name))) {
-		text += fmt.Sprintf(" <%x> '", must(charmap.Windows1252.NewEncoder().String(strings.TrimSpace(line))))
+		shown = fmt.Appendf(shown, " <%x> '", must(charmap.Windows1252.NewEncoder().String(strings.TrimSpace(line))))
 	}
-	text += " ET"
+	text := fmt.Sprintf("BT /F 14 Tf 22 TL 60 790 Td%s ET", shown)
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>",
 		"<</Type/Pages/Kids[3 0 R]/Count 1>>",

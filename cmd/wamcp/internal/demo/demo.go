@@ -97,7 +97,7 @@ func (d *demo) export(folder string) error {
 			return err
 		}
 		if report.Result == nil {
-			return fmt.Errorf("the export is %s: %v", report.Status, report.Failure)
+			return fmt.Errorf("the export is %s: %w", report.Status, report.Failure)
 		}
 		copied, err := report.CopyTo(folder)
 		if err != nil {
