@@ -157,6 +157,7 @@ func TestMissingPiecesOfHistoryAreNeverComplete(t *testing.T) {
 				w.equal(fmt.Sprint(question), got.verdict()+" "+got.causes(), "partial not_backfilled "+cause)
 			}
 			w.equal("the doctor", w.diagnosis("history").Status, "warn")
+			w.equal("an export that cannot wait for the rest", w.serve("--offline").exported(`{"selector": "Bia", "max_seconds": 10}`), "done partial offline 1")
 
 			w.fault(sandbox.Clear, 0)
 			w.equal("an export", c.exported(`{"selector": "Bia"}`), "done complete start_of_history 30")

@@ -43,12 +43,6 @@ func Backfill(ctx context.Context, a *account.Account, request Request) (domain.
 		if err != nil || next == nil {
 			return obstacle, err
 		}
-		if b.awaitsSync(next.sync) {
-			if err := pause(ctx); err != nil {
-				return obstacle, err
-			}
-			continue
-		}
 		switch reason, err := b.fetchPage(ctx, next); {
 		case domain.HasCode(err, domain.Offline), domain.HasCode(err, domain.NotLinked):
 			return domain.StoppedOffline, nil
@@ -120,10 +114,13 @@ func (b *backfill) awaitsSync(sync archive.Sync) bool {
 	return sync.Pending > 0 && time.Since(b.syncedAt) < b.patience
 }
 
-// fetchPage tries anchors and addresses until the archive reaches further back.
+// fetchPage tries anchors and addresses until the archive reaches further back, or leaves that to a sync under way.
 func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason, error) {
 	if err := b.account.Connection.Ready(ctx); err != nil {
 		return "", err
+	}
+	if b.awaitsSync(from.sync) {
+		return "", pause(ctx)
 	}
 	if len(from.anchors) == 0 {
 		return domain.NoAnchor, nil
