@@ -42,6 +42,8 @@ type Candidate struct {
 	Name      string   `json:"name"`
 	Kind      ChatKind `json:"kind,omitempty"`
 	Phone     string   `json:"phone,omitempty"`
+	// Imported marks one that is known only from an imported file.
+	Imported bool `json:"imported,omitempty"`
 }
 
 // Errorf makes an Error.

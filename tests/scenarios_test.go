@@ -139,6 +139,8 @@ func searchAReceivedExport(e *errand) {
 	e.contains("the source", hits.raw, imported.SHA256)
 	e.equal("in the owner's chat with Marcos", len(e.c.call("find", `{"selector": "Marcos Oliveira", "query": "Heitor"}`).Messages), 0)
 	e.equal("Marcos in the file does not hide the real one", len(e.c.refuses("ambiguous", "find", `{"sender": "Marcos"}`).Candidates), 2)
+	e.contains("which is which", e.c.try("find", `{"sender": "Marcos"}`).raw, `"name":"Marcos","imported":true`)
+	e.contains("the contact", e.c.call("get_contact", `{"selector": "Marcos"}`).raw, "Marcos Oliveira")
 }
 
 func readTheGroup(e *errand) {

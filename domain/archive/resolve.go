@@ -78,15 +78,27 @@ func (r *Reader) Chat(selector string) (domain.Chat, error) {
 	}
 	return domain.Chat{}, r.noSingleMatch("chat", matches, func(p *party) domain.Candidate {
 		chat := r.showChat(p)
-		return domain.Candidate{ChatID: chat.ID, Name: chat.Name, Kind: chat.Kind, Phone: chat.Phone}
+		return domain.Candidate{ChatID: chat.ID, Name: chat.Name, Kind: chat.Kind, Phone: chat.Phone, Imported: chat.Imported}
 	})
 }
 
 // Person returns the person that a selector means: an opaque ID, "me", a name or a phone number.
-func (r *Reader) Person(selector string) (domain.Person, error) { return r.Sender(selector, "") }
+// People on WhatsApp come before the names in imported files.
+func (r *Reader) Person(selector string) (domain.Person, error) {
+	return r.somebody(selector, `origin = 0 AND `+r.visible())
+}
 
-// Sender is [Reader.Person] that looks first among those who have written in a chat, if one is given.
+// Sender is like [Reader.Person], but those who have written in a chat come first, if one is given.
 func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, error) {
+	if chat == "" {
+		return r.somebody(selector, "")
+	}
+	id := r.party(r.byPublic(string(chat))).id
+	return r.somebody(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", id)+`)`)
+}
+
+// somebody looks among the people for whom likely holds, if it is not empty, and then among all.
+func (r *Reader) somebody(selector, likely string) (domain.Person, error) {
 	selector = strings.TrimSpace(selector)
 	if id := domain.PersonID(selector); domain.IsID(id) {
 		p, err := r.person(id)
@@ -97,11 +109,9 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	}
 	among := isPerson + ` AND ` + r.visible()
 	var matches []*party
-	if chat != "" {
-		id := r.party(r.byPublic(string(chat))).id
-		wrote := isPerson + ` AND id IN (SELECT DISTINCT sender FROM messages WHERE ` + idIs("chat", id) + `)`
+	if likely != "" {
 		done := r.interruptibly()
-		matches = r.best(selector, wrote, wrote)
+		matches = r.best(selector, isPerson+` AND `+likely, isPerson+` AND `+likely)
 		done()
 	}
 	if len(matches) == 0 {
@@ -116,7 +126,7 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	}
 	return domain.Person{}, r.noSingleMatch("contact", matches, func(p *party) domain.Candidate {
 		person := r.showPerson(p)
-		return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone}
+		return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone, Imported: p.origin != onWhatsApp}
 	})
 }
 
