@@ -55,7 +55,8 @@ func (d *Device) Pair(ctx context.Context, p Pairing) error {
 	if err := dial(ctx, client); err != nil {
 		return cmp.Or(ctx.Err(), unreachable(err))
 	}
-	defer client.Disconnect()
+	defer hangUp(client)
+	defer cancel()
 
 	if err := follow(ctx, client, steps, p); err != nil {
 		if refused := refusal.Load(); refused != nil && *refused != nil {

@@ -124,7 +124,7 @@ func (s *Session) Close() {
 	s.busy.Lock()
 	s.busy.Unlock() //nolint:staticcheck // waits for those under way; later ones see the context
 	if s.dialled.Load() {
-		s.client.Disconnect()
+		hangUp(s.client)
 	}
 }
 
