@@ -27,9 +27,9 @@ func dial(ctx context.Context, client *whatsmeow.Client) error {
 }
 
 // hangUp returns once the socket of a client whose context has ended is closed. whatsmeow closes it by itself
-// unless it was in the middle of a frame, and Disconnect at that same moment is a data race inside whatsmeow.
+// at once unless a frame was coming in, and Disconnect at that same moment is a data race inside whatsmeow.
 func hangUp(client *whatsmeow.Client) {
-	for giveUp := time.Now().Add(time.Second); client.IsConnected(); time.Sleep(time.Millisecond) {
+	for giveUp := time.Now().Add(20 * time.Millisecond); client.IsConnected(); time.Sleep(time.Millisecond) {
 		if time.Now().After(giveUp) {
 			client.Disconnect()
 		}
