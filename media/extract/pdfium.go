@@ -109,7 +109,7 @@ func (d pdf) render(number, side int) (image.Image, error) {
 		return nil, errDamagedPDF()
 	}
 	defer drawn.Cleanup()
-	page := *drawn.Result.Image
+	page := *drawn.Result.RenderedImage.(*image.RGBA) // unless grey is asked for
 	page.Pix = slices.Clone(page.Pix) // out of the engine's memory
 	return &page, nil
 }
