@@ -35,6 +35,7 @@ func (d *Device) Pair(ctx context.Context, p Pairing) error {
 	defer cancel()
 	d.RefreshVersion(ctx, false)
 	client := d.newClient(ctx, d.keys.NewDevice())
+	line := newLine(client)
 	var refusal atomic.Pointer[error]
 	client.PrePairCallback = func(jid types.JID, _, _ string) bool {
 		err := p.Accept(inbound.Address(jid))
@@ -52,10 +53,10 @@ func (d *Device) Pair(ctx context.Context, p Pairing) error {
 	if err != nil {
 		return err
 	}
-	if err := dial(ctx, client); err != nil {
+	if err := line.dial(ctx); err != nil {
 		return cmp.Or(ctx.Err(), unreachable(err))
 	}
-	defer hangUp(client)
+	defer line.hangUp()
 	defer cancel()
 
 	if err := follow(ctx, client, steps, p); err != nil {

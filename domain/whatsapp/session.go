@@ -28,6 +28,7 @@ type Sink func(context.Context, *Session, domain.Batch) error
 // Session is one connection, from login to its end.
 type Session struct {
 	client  *whatsmeow.Client
+	line    *line
 	reader  *inbound.Reader
 	secrets *historySecrets
 	sink    Sink
@@ -37,8 +38,6 @@ type Session struct {
 	end context.CancelCauseFunc
 	// busy is held for reading by whatever may call the sink, so that Close can wait for it.
 	busy sync.RWMutex
-
-	dialled atomic.Bool
 
 	loggedIn, drained atomic.Bool
 	caughtUp          chan struct{}
@@ -87,14 +86,12 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
 	s.client = d.newClient(s.ctx, device)
-	s.reader = inbound.New(s.client)
+	s.line, s.reader = newLine(s.client), inbound.New(s.client)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	s.spawn(func() {
-		if err := dial(s.ctx, s.client); err != nil {
+		if err := s.line.dial(s.ctx); err != nil {
 			s.End(Dropped(err))
-			return
 		}
-		s.dialled.Store(true)
 	})
 	time.AfterFunc(loginTimeout, func() {
 		if !s.loggedIn.Load() {
@@ -123,9 +120,7 @@ func (s *Session) Close() {
 	s.end(nil)
 	s.busy.Lock()
 	s.busy.Unlock() //nolint:staticcheck // waits for those under way; later ones see the context
-	if s.dialled.Load() {
-		hangUp(s.client)
-	}
+	s.line.hangUp()
 }
 
 // during runs work unless the session has ended, and keeps Close waiting meanwhile.
