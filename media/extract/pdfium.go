@@ -110,7 +110,7 @@ func (d pdf) render(number, side int) (image.Image, error) {
 	}
 	defer drawn.Cleanup()
 	page := *drawn.Result.RenderedImage.(*image.RGBA) // unless grey is asked for
-	page.Pix = slices.Clone(page.Pix) // out of the engine's memory
+	page.Pix = slices.Clone(page.Pix)                 // out of the engine's memory
 	return &page, nil
 }
 
