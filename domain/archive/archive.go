@@ -4,25 +4,28 @@ package archive
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"wamcp/domain/database"
 )
 
 // Archive is an open archive. It is safe for concurrent use.
 type Archive struct {
-	reads, writes *sql.DB
+	reads, writes pool
+	// vouched is the last that a reader made.
+	vouched atomic.Pointer[vouched]
 }
 
 // Open opens the archive at path, creating or upgrading it as needed.
 // One written by a newer release is refused untouched.
 func Open(ctx context.Context, path string) (*Archive, error) {
-	writes, err := database.OpenForWriting(path)
+	db, err := database.OpenForWriting(path)
 	if err != nil {
 		return nil, err
 	}
+	writes := pool{db, `BEGIN IMMEDIATE`}
 	writes.SetMaxOpenConns(1)
 	if err := migrate(ctx, writes); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the archive: %w", err), writes.Close())
@@ -31,7 +34,7 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &Archive{reads: reads, writes: writes}, nil
+	return &Archive{reads: pool{reads, `BEGIN`}, writes: writes}, nil
 }
 
 // Close releases the file.

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"time"
 
 	"wamcp/domain"
 )
@@ -89,54 +88,4 @@ func extentSpan(extent domain.HistoryChat) Span {
 		span.Start = dusk
 	}
 	return span
-}
-
-// Sync is the progress of the history that the phone sends after linking.
-type Sync struct {
-	Stage   domain.HistoryKind `json:"stage,omitempty"`
-	Percent int                `json:"percent,omitempty"`
-	// Done, Pending and Lost count pieces of history.
-	Done        int       `json:"pieces_done"`
-	Pending     int       `json:"pieces_pending"`
-	Lost        int       `json:"pieces_lost,omitempty"`
-	LastPieceAt time.Time `json:"last_piece_at,omitzero"`
-
-	// skipped is set when a piece has come before one that precedes it.
-	skipped bool
-}
-
-// Whole reports whether the history received so far has no hole in it.
-func (s Sync) Whole() bool { return s.Pending == 0 && s.Lost == 0 && !s.skipped }
-
-// NamesEveryChat reports whether history has come, and none is missing that could hold an unknown chat.
-func (s Sync) NamesEveryChat() bool { return s.Done > 0 && s.Whole() }
-
-// Sync reports on the present link.
-func (r *Reader) Sync() Sync {
-	if r.sync == nil {
-		r.sync = new(r.syncOf(r.number(`SELECT max(id) FROM links`)))
-	}
-	return *r.sync
-}
-
-func (r *Reader) syncOf(link int64) (s Sync) {
-	var kind domain.HistoryKind
-	var done, pending, lost, positions, lastPosition, progress int
-	var at int64
-	var recentUnfinished bool
-	r.each(`SELECT kind, sum(state = 'done'), sum(state = 'pending'), sum(state = 'lost'), count(DISTINCT nullif(position, 0)),
-			max(position), max(iif(state = 'done', progress, 0)), max(at)
-		FROM history_blobs WHERE link = ? AND kind IN ('bootstrap', 'recent', 'full')
-		GROUP BY kind ORDER BY kind = 'full', kind = 'recent'`, args{link}, func() {
-		s.Done, s.Pending, s.Lost = s.Done+done, s.Pending+pending, s.Lost+lost
-		s.skipped = s.skipped || kind != domain.HistoryBootstrap && positions < lastPosition || recentUnfinished
-		recentUnfinished = kind == domain.HistoryRecent && progress > 0 && progress < 100
-		if done > 0 {
-			s.Stage, s.Percent = kind, progress
-		}
-		if last := r.time(at); last.After(s.LastPieceAt) {
-			s.LastPieceAt = last
-		}
-	}, &kind, &done, &pending, &lost, &positions, &lastPosition, &progress, &at)
-	return s
 }

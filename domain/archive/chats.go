@@ -91,7 +91,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	to = min(to, snapshot+1)
 
-	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + r.ofKinds(f.Kinds())
+	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(f.Kinds())
 	if f.Query != "" {
 		matches := []int64{}
 		for _, p := range r.matching(f.Query, isListedChat) {
@@ -103,7 +103,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	var places []Position
 	switch f.View {
 	case AwaitingReply:
-		places = r.byLongestWait(condition, params, f.After)
+		places = r.byLongestWait(condition, params, f.After, f.Limit)
 	case Unread:
 		places = r.byActivity(condition, params, f.After, math.MaxInt32) // what is unread shows only in the summary
 	default:
@@ -122,11 +122,15 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 }
 
 // ofKinds is a condition on parties. No kinds means all.
-func (r *Reader) ofKinds(kinds []domain.ChatKind) string {
+func ofKinds(kinds []domain.ChatKind) string {
 	if len(kinds) == 0 {
 		return "1"
 	}
-	return `kind IN (SELECT value FROM json_each('` + strings.ReplaceAll(r.encode(kinds), "'", "''") + `'))`
+	var quoted []string
+	for _, kind := range kinds {
+		quoted = append(quoted, `'`+strings.ReplaceAll(string(kind), `'`, `''`)+`'`)
+	}
+	return `kind IN (` + strings.Join(quoted, ", ") + `)`
 }
 
 // places runs a query for keys and chats.
@@ -156,15 +160,15 @@ func unanswered(kind domain.ChatKind) string {
 }
 
 // byLongestWait places each chat at its first unanswered message in the range of keys.
-func (r *Reader) byLongestWait(condition string, params args, after Position) []Position {
+func (r *Reader) byLongestWait(condition string, params args, after Position, limit int) []Position {
 	const firstInRange = ` AND m.key >= max(?1, p.last_mine) AND m.key < ?2 ORDER BY m.key LIMIT 1`
-	return r.places(`SELECT * FROM (
+	return r.places(`WITH waits AS MATERIALIZED (
 			SELECT CASE kind
 				WHEN 'direct' THEN (SELECT m.key FROM`+unanswered(domain.DirectChat)+firstInRange+`)
 				WHEN 'group' THEN (SELECT m.key FROM`+unanswered(domain.GroupChat)+firstInRange+`)
 			END AS place, id
 			FROM parties p WHERE last_key > last_mine AND last_key >= ?1 AND origin = 0 AND `+condition+`
-		) WHERE place > ?3 ORDER BY place`, append(params, after.Key))
+		) SELECT * FROM waits WHERE place > ?3 ORDER BY place LIMIT ?4`, append(params, after.Key, limit))
 }
 
 // summarise describes a chat placed at key, and reports whether it belongs in the view.

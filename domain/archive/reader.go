@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"wamcp/domain"
@@ -35,14 +36,16 @@ type Reader struct {
 	// streaming is set while messages are streamed, and their transcripts need not fit a page.
 	streaming *streamed
 	addressed map[domain.Address]int64
-	sync      *Sync
+	// shared is the archive's, and vouched the snapshot's once it has been needed.
+	shared  *atomic.Pointer[vouched]
+	vouched *vouched
 }
 
 // Read calls read with a snapshot. It never waits for a writer.
 func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
-		r := &Reader{txn: t, view: view}
+		r := &Reader{txn: t, view: view, shared: &a.vouched}
 		if len(view.Allow) > 0 {
 			r.allow = map[int64]bool{}
 			for _, id := range view.Allow {

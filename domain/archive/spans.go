@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -8,6 +10,9 @@ import (
 
 // Span is the seconds from Start up to, and not including, Stop.
 type Span struct{ Start, Stop int64 }
+
+// ByStart orders spans.
+func ByStart(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
 
 // AllTime holds every other span. Its ends stand for the open ends of a period.
 var AllTime = Span{dawn, dusk}
@@ -40,6 +45,7 @@ type Evidence struct {
 	// Live holds for every chat on WhatsApp, oldest first. It is empty if none was ever linked.
 	Live []Span
 	// Chats has the further spans of each chat concerned, the most recently active first.
+	// A chat's are in order of [ByStart], and shared with other readers.
 	Chats [][]Span
 	// parties are the chats of Chats, whose last entry may stand for those not known yet.
 	parties []int64
@@ -73,28 +79,19 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		only += ` AND origin = 0`
 	}
 	if len(kinds) > 0 {
-		ofKind := r.ofKinds(kinds)
-		only, inChat = only+` AND `+ofKind, inChat+` AND chat IN (SELECT id FROM parties WHERE `+ofKind+`)`
+		ofKind := ofKinds(kinds)
+		only, inChat = only+` AND `+ofKind, inChat+` AND (SELECT `+ofKind+` FROM parties WHERE id = chat)`
 	}
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
-	// Thousands of spans are of no consequence to a question about the time in which messages were being received.
-	since := dawn
-	if e.Live = r.liveSpans(); id == "" && !e.FilesOnly {
-		since = SpanOf(period).Start
-		for _, live := range e.Live {
-			if live.Start <= since {
-				since = max(since, live.Stop)
-			}
+	e.Live, e.parties = r.liveSpans(), r.packed(`SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC`)
+	imported := map[int64][]Span{}
+	e.Imports, e.Chats = r.importedSpans(inChat, imported), make([][]Span, len(e.parties), len(e.parties)+1)
+	for i, chat := range e.parties {
+		if e.Chats[i] = r.history().spans[chat]; imported[chat] != nil {
+			e.Chats[i] = slices.SortedFunc(slices.Values(append(imported[chat], e.Chats[i]...)), ByStart)
 		}
-	}
-	spans := r.spansByChat(inChat, since)
-	e.Imports = r.importedSpans(inChat, spans)
-	r.packed(`SELECT group_concat(id) FROM (SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC)`, nil, &e.parties)
-	e.Chats = make([][]Span, 0, len(e.parties)+1)
-	for _, chat := range e.parties {
-		e.Chats = append(e.Chats, spans[chat])
 	}
 	if id == "" {
 		e.Imports = nil
@@ -131,25 +128,6 @@ func (r *Reader) liveSpans() (all []Span) {
 	var span Span
 	r.each(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`, nil, func() { all = append(all, span) }, &span.Start, &span.Stop)
 	return all
-}
-
-// spansByChat leaves out the spans that are over by the second since.
-func (r *Reader) spansByChat(inChat string, since int64) map[int64][]Span {
-	broken := []int64{}
-	for i, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id DESC`) {
-		if i == 0 && !r.Sync().Whole() || i > 0 && !r.syncOf(link).Whole() {
-			broken = append(broken, link)
-		}
-	}
-	var chats, starts, stops []int64
-	r.packed(`SELECT group_concat(chat), group_concat(start), group_concat(stop) FROM spans
-		WHERE chat > 0 AND stop > ? AND (source != ? OR link NOT IN (SELECT value FROM json_each(?))) AND `+inChat,
-		args{since, sourceSync, r.encode(broken)}, &chats, &starts, &stops)
-	spans := make(map[int64][]Span, len(chats))
-	for i, chat := range chats {
-		spans[chat] = append(spans[chat], Span{starts[i], stops[i]})
-	}
-	return spans
 }
 
 // importedSpans lists the imported files of the chats and adds their spans to spans.

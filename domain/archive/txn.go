@@ -1,8 +1,10 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"strconv"
 	"strings"
@@ -11,8 +13,9 @@ import (
 // txn is a transaction whose first failure sticks: later statements do nothing and find
 // nothing, and [transact] returns that failure in place of whatever was made of their results.
 type txn struct {
-	tx         *sql.Tx
+	conn       *sql.Conn
 	err        error
+	committed  bool
 	statements map[string]*sql.Stmt
 	parties    map[int64]*party
 	// ctx ends the transaction, between statements and between rows. interrupt ends a query under way.
@@ -22,23 +25,45 @@ type txn struct {
 // args are a statement's parameters.
 type args = []any
 
-func transact(ctx context.Context, db *sql.DB, work func(*txn) error) error {
-	tx, err := db.BeginTx(ctx, nil)
+// pool is a set of connections, and the statement that starts their transactions.
+type pool struct {
+	*sql.DB
+	begin string
+}
+
+// transact does without [sql.Tx], which starts a goroutine for each query.
+func transact(ctx context.Context, p pool, work func(*txn) error) error {
+	conn, err := p.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
-	t := &txn{tx: tx, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}, ctx: ctx, interrupt: context.Background()}
-	err = work(t)
-	switch {
-	case t.err != nil && ctx.Err() != nil:
-		return ctx.Err()
-	case t.err != nil:
-		return t.err
-	case err != nil:
+	t := &txn{conn: conn, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}, ctx: ctx, interrupt: context.Background()}
+	defer t.release()
+	if _, err := conn.ExecContext(ctx, p.begin); err != nil {
 		return err
 	}
-	return tx.Commit()
+	if err = work(t); err == nil {
+		t.exec(`COMMIT`)
+		t.committed = t.err == nil
+	}
+	if t.err != nil {
+		return cmp.Or(ctx.Err(), t.err)
+	}
+	return err
+}
+
+// release gives the connection back with no transaction open, or else has it closed.
+func (t *txn) release() {
+	defer t.conn.Close()
+	for _, statement := range t.statements {
+		statement.Close()
+	}
+	if t.committed {
+		return
+	}
+	if _, err := t.conn.ExecContext(context.Background(), `ROLLBACK`); err != nil {
+		_ = t.conn.Raw(func(any) error { return driver.ErrBadConn })
+	}
 }
 
 // interruptibly lets the end of the transaction's context stop the queries that start before done is called,
@@ -58,9 +83,10 @@ func (t *txn) fail(err error) {
 
 func (t *txn) prepared(query string) *sql.Stmt {
 	statement := t.statements[query]
-	if statement == nil && t.err == nil {
-		statement, t.err = t.tx.Prepare(query)
-		t.statements[query] = statement
+	if t.fail(t.ctx.Err()); statement == nil && t.err == nil {
+		if statement, t.err = t.conn.PrepareContext(context.Background(), query); t.err == nil {
+			t.statements[query] = statement
+		}
 	}
 	return statement
 }
@@ -107,7 +133,7 @@ func (t *txn) each(query string, params args, visit func(), dest ...any) {
 	}
 	defer rows.Close()
 	for t.err == nil && rows.Next() {
-		if t.fail(rows.Scan(dest...)); t.err == nil {
+		if t.fail(cmp.Or(t.ctx.Err(), rows.Scan(dest...))); t.err == nil {
 			visit()
 		}
 	}
@@ -129,21 +155,15 @@ func column[T any](t *txn, query string, params ...any) []T {
 	return all
 }
 
-// packed reads columns of integers from a query that gives each as one group_concat.
-// For thousands of rows that is twice as fast as handing them over one by one.
-func (t *txn) packed(query string, params args, columns ...*[]int64) {
-	texts, dest := make([]sql.NullString, len(columns)), make([]any, len(columns))
-	for i := range texts {
-		dest[i] = &texts[i]
+// packed is [column] for thousands of integers, which come twice as fast in one piece as one by one.
+func (t *txn) packed(query string, params ...any) (all []int64) {
+	var list string
+	t.one(`WITH found (n) AS (`+query+`) SELECT ifnull(group_concat(n), '') FROM found`, params, &list)
+	all = make([]int64, 0, strings.Count(list, ",")+1)
+	for digits := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		t.fail(err)
+		all = append(all, n)
 	}
-	if !t.one(query, params, dest...) || !texts[0].Valid {
-		return
-	}
-	for i, column := range columns {
-		for digits := range strings.SplitSeq(texts[i].String, ",") {
-			n, err := strconv.ParseInt(digits, 10, 64)
-			t.fail(err)
-			*column = append(*column, n)
-		}
-	}
+	return all
 }

@@ -43,8 +43,13 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
 		// What came after the last catch-up is lacking in all chats alike.
 		at.Connected = true
+		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
+		var rest []span
 		coverage.Lacking = r.Lacking(evidence, func(spans []span) bool {
-			return len(holes(archive.Evidence{Live: evidence.Live, Chats: [][]span{spans}}, wanted(period, at), at)) > 0
+			return slices.ContainsFunc(away, func(stretch span) bool {
+				rest = appendWithout(rest[:0], stretch, spans)
+				return len(rest) > 0
+			})
 		}, maxLacking)
 	}
 	return coverage, nil
@@ -58,17 +63,22 @@ func wanted(period domain.Period, at Moment) span {
 	return want
 }
 
-// holes lists, oldest first, the parts of want in which some chat concerned lacks evidence.
-func holes(e archive.Evidence, want span, at Moment) (all []hole) {
-	var live []span
+// receiving lists, oldest first, the stretches in which the messages of the chats concerned were being received.
+func receiving(e archive.Evidence, at Moment) (live []span) {
 	if !e.FilesOnly {
 		live = union(slices.Clone(e.Live))
 	}
 	if n := len(live); n > 0 && at.Connected {
 		live[n-1].Stop = archive.AllTime.Stop
 	}
+	return live
+}
+
+// holes lists, oldest first, the parts of want in which some chat concerned lacks evidence.
+func holes(e archive.Evidence, want span, at Moment) (all []hole) {
+	live := receiving(e, at)
 	for _, away := range appendWithout(nil, want, live) {
-		var lacking []span
+		lacking := make([]span, 0, len(e.Chats))
 		for _, spans := range e.Chats {
 			lacking = appendWithout(lacking, away, spans)
 		}

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 
 	"wamcp/domain/archive"
@@ -9,11 +8,9 @@ import (
 
 type span = archive.Span
 
-func byStart(a, b span) int { return cmp.Compare(a.Start, b.Start) }
-
 // union sorts spans and joins those that touch.
 func union(spans []span) (joined []span) {
-	slices.SortFunc(spans, byStart)
+	slices.SortFunc(spans, archive.ByStart)
 	for _, s := range spans {
 		if n := len(joined); n > 0 && s.Start <= joined[n-1].Stop {
 			joined[n-1].Stop = max(joined[n-1].Stop, s.Stop)
@@ -24,9 +21,8 @@ func union(spans []span) (joined []span) {
 	return joined
 }
 
-// appendWithout adds to rest the parts of whole that none of the spans holds, oldest first. It sorts spans.
+// appendWithout adds to rest the parts of whole that none of the spans holds, oldest first, as the spans must be.
 func appendWithout(rest []span, whole span, spans []span) []span {
-	slices.SortFunc(spans, byStart)
 	for _, s := range spans {
 		if stop := min(s.Start, whole.Stop); whole.Start < stop {
 			rest = append(rest, span{Start: whole.Start, Stop: stop})

@@ -1,0 +1,39 @@
+package archive
+
+// vouched is what the phone's history says of every chat. An answer across chats needs all of it and
+// it seldom changes, so the readers of one revision share it. It is never modified.
+type vouched struct {
+	revision int64
+	// sync is that of the present link.
+	sync Sync
+	// spans are by chat, in order of [ByStart].
+	spans map[int64][]Span
+}
+
+func (r *Reader) history() *vouched {
+	if r.vouched != nil {
+		return r.vouched
+	}
+	revision := r.number(`SELECT number FROM history_revision`)
+	if r.vouched = r.shared.Load(); r.vouched == nil || r.vouched.revision != revision {
+		if r.vouched = r.readVouched(revision); r.err == nil {
+			r.shared.Store(r.vouched)
+		}
+	}
+	return r.vouched
+}
+
+func (r *Reader) readVouched(revision int64) *vouched {
+	v, broken := &vouched{revision: revision, spans: map[int64][]Span{}}, []int64{}
+	for _, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id`) {
+		if v.sync = r.syncOf(link); !v.sync.Whole() {
+			broken = append(broken, link)
+		}
+	}
+	var chat int64
+	var span Span
+	r.each(`SELECT chat, start, stop FROM spans
+		WHERE chat > 0 AND (source != ? OR link NOT IN (SELECT value FROM json_each(?))) ORDER BY chat, start`,
+		args{sourceSync, r.encode(broken)}, func() { v.spans[chat] = append(v.spans[chat], span) }, &chat, &span.Start, &span.Stop)
+	return v
+}
