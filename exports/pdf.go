@@ -14,7 +14,7 @@ import (
 
 // writePDF attaches the same messages as JSON, which is the exact record.
 func writePDF(ctx context.Context, w io.Writer, doc document) error {
-	var volume []domain.Message // read once, for both
+	volume := make([]domain.Message, 0, doc.head.MessageCount) // read once, for both
 	for m, err := range doc.messages {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err

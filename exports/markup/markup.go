@@ -3,6 +3,7 @@ package markup
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -47,6 +48,9 @@ var markers = [...]marker{
 // so that links, sums and masked numbers such as ***.456.789-** lose nothing.
 func Parse(s string) Text {
 	runes := []rune(s)
+	if !slices.ContainsFunc(markers[:], func(m marker) bool { return strings.ContainsRune(s, m.sign[0]) }) {
+		return Text{runes, make([]Style, len(runes))}
+	}
 	out := Text{make([]rune, 0, len(runes)), make([]Style, 0, len(runes))}
 	out.appendMarkup(runes, 0)
 	return out

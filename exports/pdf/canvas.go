@@ -135,7 +135,7 @@ type paint struct {
 // box draws its own path, as gofpdf's RoundedRect leaves the graphics stack unbalanced.
 func (c *canvas) box(b box, p paint) {
 	left, right, top, bottom := b.x, b.x+b.width, pageHeight-b.y, pageHeight-b.y-b.height
-	var ops operators
+	ops := make(operators, 0, 256)
 	paintOp := "f"
 	if p.fill != none {
 		c.setFill(p.fill)
@@ -164,9 +164,17 @@ func (c *canvas) rule(x, y, width float64) { c.box(box{x, y, width, hairline}, p
 // operators is a piece of a page's content stream.
 type operators []byte
 
+// add writes the operands in hundredths, which is several times faster than formatting them as floats.
 func (o operators) add(operator string, operands ...float64) operators {
 	for _, operand := range operands {
-		o = append(strconv.AppendFloat(o, float64(int64(operand*100))/100, 'f', -1, 64), ' ')
+		hundredths := int64(operand * 100)
+		if hundredths < 0 {
+			o, hundredths = append(o, '-'), -hundredths
+		}
+		if o = strconv.AppendInt(o, hundredths/100, 10); hundredths%100 != 0 {
+			o = append(o, '.', byte('0'+hundredths/10%10), byte('0'+hundredths%10))
+		}
+		o = append(o, ' ')
 	}
 	return append(append(o, operator...), ' ')
 }

@@ -33,6 +33,8 @@ type face struct {
 	colourful bool // its glyphs are pictures
 	font      func() *font.Face
 	widths    map[rune]float64
+	// latin1 repeats the widths that most text has.
+	latin1 [unicode.MaxLatin1 + 1]float64
 }
 
 func builtIn(name string, ttf []byte) *face {
@@ -56,6 +58,9 @@ func (f *face) covers(grapheme []rune) bool {
 
 // plainWidth is r's advance in ems if gofpdf can draw r in f without shaping, and otherwise 0.
 func (f *face) plainWidth(r rune) float64 {
+	if r <= unicode.MaxLatin1 && f.latin1[r] > 0 {
+		return f.latin1[r]
+	}
 	width, known := f.widths[r]
 	if known || f.name == "" {
 		return width
@@ -64,7 +69,9 @@ func (f *face) plainWidth(r rune) float64 {
 	if id, ok := f.font().NominalGlyph(r); ok && simple {
 		width = math.Round(1000*float64(f.font().HorizontalAdvance(id))/float64(f.font().Upem())) / 1000 // as gofpdf rounds
 	}
-	f.widths[r] = width
+	if f.widths[r] = width; r <= unicode.MaxLatin1 {
+		f.latin1[r] = width
+	}
 	return width
 }
 

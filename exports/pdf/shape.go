@@ -58,6 +58,9 @@ type typesetter struct {
 
 // plainCells is the short way for a paragraph that needs no shaping, as most do not.
 func (t *typesetter) plainCells(p text, base style) ([]cell, bool) {
+	if slices.ContainsFunc(p.runes, func(r rune) bool { return r > 0xFFFF }) { // as most emoji are
+		return nil, false
+	}
 	cells := make([]cell, len(p.runes))
 	for i, r := range p.runes {
 		s := p.styles[i] | base
