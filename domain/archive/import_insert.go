@@ -58,10 +58,15 @@ func (w *writer) lastKeys(times []int64) lastKeys {
 	for _, second := range times {
 		last[second] = 0
 	}
-	var key int64
+	if len(times) == 0 {
+		return last
+	}
+	// A file mostly goes where the archive has nothing yet.
+	key := w.number(`SELECT max(key) FROM messages WHERE key < ?`, firstKey(times[len(times)-1]+1))
+	occupied, _ := slices.BinarySearch(times, secondOf(key)+1)
 	w.each(`SELECT last FROM (
 			SELECT (SELECT max(key) FROM messages WHERE key >= s.value << ?2 AND key < (s.value + 1) << ?2) AS last FROM json_each(?1) s
-		) WHERE last NOT NULL`, args{w.encode(append([]int64{}, times...)), slotBits}, func() { last[secondOf(key)] = key }, &key)
+		) WHERE last NOT NULL`, args{w.encode(times[:occupied]), slotBits}, func() { last[secondOf(key)] = key }, &key)
 	return last
 }
 

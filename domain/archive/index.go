@@ -39,7 +39,7 @@ func entryOf(m *row, details *domain.Details) entry {
 	if m.extra != "" {
 		text = strings.Join(append(searchable(details), text), "\n")
 	}
-	return entry{key: m.key, words: tokenise(text), tags: tags, hasFile: details.Media != nil}
+	return entry{key: m.key, words: tokenise(text), tags: tags, hasFile: details.Media != nil && !details.Media.Omitted}
 }
 
 func hasLink(text string) bool {

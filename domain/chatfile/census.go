@@ -18,12 +18,13 @@ type census struct {
 	groupName string
 
 	knownNotice, groupNotice bool
-	portuguese               bool
+	portuguese, namesFiles   bool
 	twelveHour, minutesOnly  bool
 }
 
 func (c *census) add(s shape, found *finding) {
 	c.portuguese = c.portuguese || found.portuguese
+	c.namesFiles = c.namesFiles || found.Attachment != ""
 	c.twelveHour = c.twelveHour || s.twelveHour
 	c.minutesOnly = c.minutesOnly || !s.seconds
 	if found.Type == domain.SystemMessage {

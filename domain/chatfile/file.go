@@ -50,6 +50,9 @@ type Summary struct {
 	// From and Through bound the stretch that the file speaks for, which leaves out entries that are far out of place.
 	From, Through time.Time
 
+	// NamesFiles reports whether any entry has an Attachment.
+	NamesFiles bool
+
 	// Senders is in order of first appearance.
 	Senders []Sender
 	// Owner is the sender whom the file marks as the one who exported it, if any.

@@ -66,6 +66,7 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 		Latest:        chosen.clock.local(chosen.latest),
 		From:          chosen.clock.local(from),
 		Through:       chosen.clock.local(through),
+		NamesFiles:    seen.namesFiles,
 		Senders:       seen.senders,
 		Owner:         seen.owner(),
 		Group:         seen.groupNotice || f.groupLabel != "" || len(seen.senders) > 2,

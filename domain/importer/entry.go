@@ -19,15 +19,15 @@ type entry struct {
 	held media.Held
 }
 
-// convert looks up an entry's attachment. In the first pass, it copies it out of the export and counts it.
-func (j *job) convert(ctx context.Context, read chatfile.Entry, firstPass bool) (entry, error) {
+// convert looks up an entry's attachment. The first pass copies it out of the export, and the last counts it.
+func (j *job) convert(ctx context.Context, read chatfile.Entry, stage Stage) (entry, error) {
 	e := entry{Imported: archive.Imported{Label: read.Sender, Incoming: domain.Incoming{
 		Time: read.Time, Type: read.Type, Text: read.Text, Details: read.Details, Edited: read.Edited, Deleted: read.Deleted,
 	}}}
 	if e.Details.Media == nil {
 		return e, nil
 	}
-	if firstPass {
+	if stage == Reading {
 		if err := j.hold(ctx, read.Attachment); err != nil {
 			return e, err
 		}
@@ -37,7 +37,7 @@ func (j *job) convert(ctx context.Context, read chatfile.Entry, firstPass bool) 
 	if found {
 		e.File = &domain.File{SHA256: held.SHA256}
 	}
-	if firstPass {
+	if stage == Storing {
 		j.result.Attachments.count(read.Attachment != "", found)
 	}
 	return e, nil

@@ -43,7 +43,8 @@ type Request struct {
 // Stage is one pass over the file.
 type Stage string
 
-// The stages, in order. Comparing is skipped where the chat has nothing in the file's span.
+// The stages, in order. Reading is skipped where there is no attachment and no chat to recognise,
+// and Comparing where the chat has nothing in the file's span.
 const (
 	Reading   Stage = "Reading"
 	Comparing Stage = "Comparing"
@@ -182,7 +183,7 @@ func (j *job) each(ctx context.Context, stage Stage, visit func(number int64, e 
 		if done++; j.isTooOld(read.Time, stage) {
 			continue
 		}
-		e, err := j.convert(ctx, read, stage == Reading)
+		e, err := j.convert(ctx, read, stage)
 		if err != nil {
 			return err
 		}

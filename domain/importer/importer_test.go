@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -244,6 +245,9 @@ func TestAnInterruptedImportClaimsNothingAndResumes(t *testing.T) {
 	defer cancel()
 	_, err := importer.Import(ctx, r.Account, request{Path: path, Progress: func(stage importer.Stage, done, _ int) {
 		if stage == importer.Storing && done > 11_000 {
+			for ctx.Err() == nil && len(r.find(archive.Filter{})) == 0 { // the first batch is on its way
+				time.Sleep(10 * time.Millisecond)
+			}
 			cancel()
 		}
 	}})

@@ -31,12 +31,14 @@ func (j *job) place(ctx context.Context) error {
 	if err := j.recall(chats, past); err != nil {
 		return err
 	}
-	err = j.each(ctx, Reading, func(_ int64, e *entry) error {
-		if len(s.candidates) > 0 {
-			s.add(e.Label, archive.TraceOf(&e.Incoming))
-		}
-		return nil
-	})
+	if len(s.candidates) > 0 || j.file.NamesFiles {
+		err = j.each(ctx, Reading, func(_ int64, e *entry) error {
+			if len(s.candidates) > 0 {
+				s.add(e.Label, archive.TraceOf(&e.Incoming))
+			}
+			return nil
+		})
+	}
 	switch {
 	case err != nil, j.destination.ID != "":
 		return err

@@ -11,10 +11,10 @@ func (j *job) checkAge() error {
 		WithHint("The owner can raise it with `%s config set retention_days DAYS`, or import the file into another --profile. Nothing was changed.", j.account.Command)
 }
 
-// isTooOld reports whether an entry's time is before what the archive keeps. The first pass counts such entries.
+// isTooOld reports whether an entry's time is before what the archive keeps. The last pass counts such entries.
 func (j *job) isTooOld(at time.Time, stage Stage) bool {
 	tooOld := at.Before(j.keep.KeptFrom)
-	if tooOld && stage == Reading {
+	if tooOld && stage == Storing {
 		if j.result.TooOld++; at.After(j.newestTooOld) {
 			j.newestTooOld = at
 		}

@@ -1,59 +1,18 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"wamcp/domain/archive"
 )
 
-// A batch is one transaction. Its size follows the time that the last one held the write lock,
-// which depends on the disk, and on how scattered its messages are.
-const (
-	batchTime                   = 400 * time.Millisecond
-	smallestBatch, largestBatch = 500, 10_000
-	firstBatch                  = 4000
-	batchBytes                  = 2 << 20
-	// amendmentCost is how many new entries take as long as bringing a stored one up to date.
-	amendmentCost = 10
-)
-
-// batcher gathers entries into transactions.
-type batcher struct {
-	*archive.Import
-	result       *Result
-	entries      []archive.Imported
-	fresh, bytes int
-	limit        int
-}
-
-func (b *batcher) size() int { return b.fresh + (len(b.entries)-b.fresh)*amendmentCost }
-
-func (b *batcher) add(ctx context.Context, e *archive.Imported) error {
-	b.entries, b.bytes = append(b.entries, *e), b.bytes+len(e.Text)
-	if e.Copy == 0 {
-		b.fresh++
-	}
-	if b.size() < b.limit && b.bytes < batchBytes {
-		return nil
-	}
-	return b.flush(ctx)
-}
-
-func (b *batcher) flush(ctx context.Context) error {
-	updated, err := b.Add(ctx, b.entries)
-	if err != nil {
-		return err
-	}
-	b.limit = min(max(int(float64(b.size())*batchTime.Seconds()/(b.Held()+time.Millisecond).Seconds()), smallestBatch), largestBatch)
-	b.result.Imported, b.result.Updated = b.result.Imported+b.fresh, b.result.Updated+updated
-	b.entries, b.fresh, b.bytes = b.entries[:0], 0, 0
-	return nil
-}
-
 // store writes the file's entries as their fates say, and then its span.
 func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) error {
 	batch := &batcher{Import: j.account.Archive.Import(plan), result: &j.result, limit: firstBatch}
+	defer batch.wait()                                       //nolint:errcheck // only another failure leaves a batch to wait for
+	j.result.Attachments, j.result.TooOld = Attachments{}, 0 // of a pass that was overtaken
 	var decided fate
 	nextFate := o.fates.read()
 	nextFate(&decided)
@@ -77,7 +36,7 @@ func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) er
 	if err != nil {
 		return err
 	}
-	if err := batch.flush(ctx); err != nil {
+	if err := cmp.Or(batch.flush(ctx), batch.wait()); err != nil {
 		return err
 	}
 	if j.result.TooOld > 0 {
