@@ -3,8 +3,9 @@ package exports
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
+
+	"github.com/goccy/go-json"
 
 	"wamcp/domain"
 )

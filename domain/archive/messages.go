@@ -154,7 +154,10 @@ func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, 
 		return Run{}, err
 	}
 	run := Run{Period: period, Count: limit}
-	edge := column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
+	var edge []int64
+	if r.party(s.chat).messages > int64(limit) {
+		edge = column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
+	}
 	if run.Cut = len(edge) == 2; run.Cut {
 		s.from, run.Period.From = edge[0], r.time(secondOf(edge[0]))
 	} else {

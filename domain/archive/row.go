@@ -1,7 +1,7 @@
 package archive
 
 import (
-	"encoding/json"
+	"github.com/goccy/go-json"
 
 	"wamcp/domain"
 )
@@ -71,8 +71,11 @@ const selectRows = `SELECT m.key, m.ref, m.chat, m.sender, m.type, m.flags, m.wa
 // rows runs a query whose FROM clause calls the messages table m.
 func (t *txn) rows(from string, params ...any) (all []row) {
 	var m row
-	t.each(selectRows+from, params, func() { all = append(all, m) },
-		&m.key, &m.ref, &m.chat, &m.sender, &m.kind, &m.flags, &m.waID, &m.text, &m.extra)
+	var kind, flag int64 // database/sql converts to any other type of integer through text
+	t.each(selectRows+from, params, func() {
+		m.kind, m.flags = int(kind), flags(flag)
+		all = append(all, m)
+	}, &m.key, &m.ref, &m.chat, &m.sender, &kind, &flag, &m.waID, &m.text, &m.extra)
 	return all
 }
 

@@ -118,7 +118,7 @@ func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 	m := row{chat: chat, sender: sender, kind: typeNumbers[in.Type], waID: in.ID, text: in.Text}
 	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
 		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic)
-	if m.extra = w.encode(extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply}); m.extra == "{}" {
+	if m.extra = w.encode(&extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply}); m.extra == "{}" {
 		m.extra = ""
 	}
 	return m
