@@ -10,7 +10,7 @@ import (
 const maxStatements = 256
 
 // keepingStatements makes connections that keep their prepared statements after these are closed,
-// because preparing one takes longer than running it. Two statements with one text must not run at once on a connection.
+// because preparing one takes longer than running it.
 type keepingStatements struct{ driver.Connector }
 
 type driverConn interface {
@@ -35,43 +35,51 @@ func (k keepingStatements) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &keeper{conn.(driverConn), map[string]kept{}}, nil
+	return &keeper{conn.(driverConn), map[string]driverStmt{}}, nil
 }
 
 type keeper struct {
 	driverConn
-	statements map[string]kept
+	// idle has the statements that nobody holds, by their text.
+	idle map[string]driverStmt
 }
 
-type kept struct{ driverStmt }
-
-func (kept) Close() error { return nil }
+type lent struct {
+	driverStmt
+	keeper *keeper
+	query  string
+}
 
 func (k *keeper) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
-	if _, known := k.statements[query]; !known {
-		statement, err := k.driverConn.PrepareContext(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		k.statements[query] = kept{statement.(driverStmt)}
+	if statement := k.idle[query]; statement != nil {
+		delete(k.idle, query)
+		return lent{statement, k, query}, nil
 	}
-	return k.statements[query], nil
+	statement, err := k.driverConn.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return lent{statement.(driverStmt), k, query}, nil
 }
 
-// ResetSession runs between two uses of the connection, when no statement is open.
-func (k *keeper) ResetSession(ctx context.Context) error {
-	if len(k.statements) > maxStatements && k.forget() != nil {
-		return driver.ErrBadConn
+// Close gives the statement back. database/sql calls it once, before it closes the connection.
+func (l lent) Close() (err error) {
+	if l.keeper.idle[l.query] != nil {
+		return l.driverStmt.Close()
 	}
-	return k.driverConn.ResetSession(ctx)
+	if len(l.keeper.idle) >= maxStatements {
+		err = l.keeper.forget()
+	}
+	l.keeper.idle[l.query] = l.driverStmt
+	return err
 }
 
 func (k *keeper) Close() error { return errors.Join(k.forget(), k.driverConn.Close()) }
 
 func (k *keeper) forget() (err error) {
-	for _, statement := range k.statements {
-		err = errors.Join(err, statement.driverStmt.Close())
+	for _, statement := range k.idle {
+		err = errors.Join(err, statement.Close())
 	}
-	clear(k.statements)
+	clear(k.idle)
 	return err
 }
