@@ -58,8 +58,11 @@ func (w *writer) insertChange(waID string, c change) {
 // changesTo lists the changes aimed at m, oldest first, whether or not their actors have the right.
 func (t *txn) changesTo(m *row) (all []change) {
 	var c change
-	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ?`,
-		args{bucketOf(m.waID), m.waID}, func() { all = append(all, c) }, &c.chat, &c.author, &c.kind, &c.actor, &c.at, &c.value)
+	var kind int64
+	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ?`, args{bucketOf(m.waID), m.waID}, func() {
+		c.kind = domain.ChangeKind(kind)
+		all = append(all, c)
+	}, &c.chat, &c.author, &kind, &c.actor, &c.at, &c.value)
 	// ORDER BY would set up a sorter, which takes longer than the query.
 	slices.SortStableFunc(all, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value))

@@ -83,8 +83,13 @@ func (r *Reader) where(s selection) string {
 	return strings.Join(conditions, " AND ")
 }
 
+// pageOf is a FROM clause that takes s.from, s.to and s.Limit.
+func (r *Reader) pageOf(s selection) string {
+	return `messages m WHERE ` + r.where(s) + ` ORDER BY m.key` + s.direction() + ` LIMIT ?`
+}
+
 func (r *Reader) scan(s selection) []row {
-	from := `messages m WHERE ` + r.where(s) + ` ORDER BY m.key` + s.direction() + ` LIMIT ?`
+	from := r.pageOf(s)
 	if skips := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil; skips {
 		return r.seek(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
 	}
@@ -171,8 +176,9 @@ func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, 
 func (r *Reader) Stream(run Run) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
 		defer func() { r.streaming = nil }()
+		var rows []row
 		for s := run.selection; r.err == nil; {
-			rows := r.scan(s)
+			rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
 			r.streaming = r.streamPage(rows)
 			for i := range rows {
 				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {

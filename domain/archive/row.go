@@ -69,7 +69,9 @@ func (m *row) appendValues(values args) args {
 const selectRows = `SELECT m.key, m.ref, m.chat, m.sender, m.type, m.flags, m.wa_id, m.text, m.extra FROM `
 
 // rows runs a query whose FROM clause calls the messages table m.
-func (t *txn) rows(from string, params ...any) (all []row) {
+func (t *txn) rows(from string, params ...any) []row { return t.appendRows(nil, from, params...) }
+
+func (t *txn) appendRows(all []row, from string, params ...any) []row {
 	var m row
 	var kind, flag int64 // database/sql converts to any other type of integer through text
 	t.each(selectRows+from, params, func() {
@@ -114,10 +116,12 @@ func (t *txn) find(chat, sender int64, waID string) (row, bool) {
 	return row{}, false
 }
 
-func (t *txn) extraOf(m *row) (e extra) {
-	if m.extra != "" {
-		t.fail(json.Unmarshal([]byte(m.extra), &e))
+func (t *txn) extraOf(m *row) extra {
+	if m.extra == "" {
+		return extra{} // with no allocation
 	}
+	var e extra
+	t.fail(json.Unmarshal([]byte(m.extra), &e))
 	return e
 }
 

@@ -55,8 +55,7 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats Stats, err
 	}
 	senders, types := map[int64]int{}, make([]int, len(domain.MessageTypes))
 	waits := map[bool][]int64{} // by whether the owner answered
-	var key, sender, turnStart int64
-	var kind int
+	var key, sender, kind, turnStart int64
 	var myTurn bool
 	r.each(`SELECT key, sender, type FROM messages m WHERE `+r.where(s)+` AND type != ? ORDER BY key`, args{s.from, s.to, systemType}, func() {
 		second, mine := secondOf(key), sender == owner

@@ -20,8 +20,8 @@ func (r *Reader) streamPage(rows []row) *streamed {
 			keys = append(keys, rows[i].key)
 		}
 	}
-	return &streamed{rows, column[int64](r.txn,
-		`SELECT f.key FROM json_each(?) k CROSS JOIN files f ON f.key = k.value CROSS JOIN readings r ON r.sha256 = f.sha256`, r.encode(keys))}
+	return &streamed{rows, column[int64](r.txn, `SELECT f.key FROM json_each(?) k CROSS JOIN files f ON f.key = k.value
+		CROSS JOIN readings r ON r.sha256 = f.sha256 WHERE EXISTS (SELECT 1 FROM readings)`, r.encode(keys))}
 }
 
 // mayHaveReading is true outside a stream.

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -132,12 +133,28 @@ func (t *txn) each(query string, params args, visit func(), dest ...any) {
 		return
 	}
 	defer rows.Close()
+	for i := range dest {
+		if n, ok := dest[i].(*int64); ok {
+			dest[i] = (*integer)(n)
+		}
+	}
 	for t.err == nil && rows.Next() {
 		if t.fail(cmp.Or(t.ctx.Err(), rows.Scan(dest...))); t.err == nil {
 			visit()
 		}
 	}
 	t.fail(rows.Err())
+}
+
+// integer is scanned without the reflection that database/sql spends on an int64.
+type integer int64
+
+func (i *integer) Scan(value any) error {
+	n, ok := value.(int64)
+	if *i = integer(n); !ok {
+		return fmt.Errorf("%T is not an integer", value)
+	}
+	return nil
 }
 
 // number is the value of a query for one integer, or 0 if it finds no row or NULL.

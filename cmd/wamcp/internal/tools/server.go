@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -74,20 +75,26 @@ func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Se
 		change(options)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: "WhatsApp", Version: version}, options)
+	var adding sync.WaitGroup // making the schemas is a third of the time to start
 	for _, t := range b.offered {
-		annotations := t.annotations
-		annotations.Title = t.title
-		definition := &mcp.Tool{
-			Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations,
-			InputSchema: t.inputSchema(), OutputSchema: t.outputSchema(),
-		}
-		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
-		})
+		adding.Go(func() { b.addTool(server, t) })
 	}
 	addPrompts(server)
 	b.addResources(server)
+	adding.Wait()
 	return server
+}
+
+func (b *Box) addTool(server *mcp.Server, t *tool) {
+	annotations := t.annotations
+	annotations.Title = t.title
+	definition := &mcp.Tool{
+		Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations,
+		InputSchema: t.inputSchema(), OutputSchema: t.outputSchema(),
+	}
+	server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
+	})
 }
 
 // notifier reports progress to a client that asked for it.
