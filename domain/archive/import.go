@@ -71,10 +71,10 @@ func (a *Archive) Import(plan ImportPlan) *Import {
 	return &Import{archive: a, plan: plan, chat: int64(plan.Chat), isNew: plan.Chat == Nobody, rested: time.Now()}
 }
 
-// write lets other writers in once a second. SQLite has them try again only every 100 ms,
+// write lets other writers in every two seconds. SQLite has them try again only every 100 ms,
 // so they could miss the short gaps between transactions for a long time.
 func (im *Import) write(ctx context.Context, work func(*writer) error) error {
-	if time.Since(im.rested) > time.Second {
+	if time.Since(im.rested) > 2*time.Second {
 		time.Sleep(110*time.Millisecond - time.Since(im.released))
 		im.rested = time.Now()
 	}

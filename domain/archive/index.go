@@ -43,6 +43,9 @@ func entryOf(m *row, details *domain.Details) entry {
 }
 
 func hasLink(text string) bool {
+	if !strings.Contains(text, "://") && !strings.Contains(text, "w.") && !strings.Contains(text, "W.") {
+		return false
+	}
 	text = strings.ToLower(text)
 	return strings.Contains(text, "http://") || strings.Contains(text, "https://") || strings.Contains(text, "www.")
 }

@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"wamcp/domain"
 )
 
@@ -50,7 +48,7 @@ func (f *finding) readCall(body string) bool {
 	if words = trim(words); len(words) > maxCallWordingBytes {
 		return false
 	}
-	words = norm.NFC.String(words)
+	words = composed(words)
 	for _, known := range callWordings {
 		if len(known.words) != len(words) || !strings.EqualFold(known.words, words) {
 			continue

@@ -113,13 +113,21 @@ func findMarker(markers []marker, text string) (marker, bool) {
 	if len(text) > maxMarkerBytes {
 		return marker{}, false
 	}
-	text = norm.NFC.String(text)
+	text = composed(text)
 	for i := range markers {
 		if words := markers[i].words; len(words) == len(text) && strings.EqualFold(words, text) {
 			return markers[i], true
 		}
 	}
 	return marker{}, false
+}
+
+// composed is NFC as far as the accents of markers go, which apart from their letters all start with one byte.
+func composed(text string) string {
+	if strings.IndexByte(text, "\u0301"[0]) < 0 {
+		return text
+	}
+	return norm.NFC.String(text)
 }
 
 // match is findMarker, and notes what the wording shows about the file.
