@@ -1,8 +1,6 @@
 package chatfile
 
 import (
-	"hash/crc32"
-	"io"
 	"iter"
 	"time"
 
@@ -30,7 +28,7 @@ type Entry struct {
 
 // Entries streams the entries in file order, which is not always the order of their times.
 // It can be ranged more than once. An error ends it, and means that the file could not be read
-// again or has changed since Open; a change may show only after the last entry.
+// again or has changed since Open. The entries before it are as Open found them.
 func (f *File) Entries() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		if err := f.stream(func(e Entry) bool { return yield(e, nil) }); err != nil {
@@ -46,8 +44,7 @@ func (f *File) stream(yield func(Entry) bool) error {
 	}
 	defer text.Close()
 
-	checksum := crc32.NewIEEE()
-	scan := newScanner(io.TeeReader(text, checksum))
+	scan := newScanner(f.checksums.guard(text))
 	read := interpreter{groupLabel: f.groupLabel}
 	clock := clock{zone: f.zone}
 	for scan.next() {
@@ -61,13 +58,5 @@ func (f *File) stream(yield func(Entry) bool) error {
 			return nil
 		}
 	}
-	if scan.err == nil && checksum.Sum32() != f.checksum {
-		return errChanged()
-	}
 	return scan.err
-}
-
-func errChanged() error {
-	return domain.Errorf(domain.InvalidRequest, "the file changed while it was being read").
-		WithHint("Wait until it is fully saved or downloaded, then import it again.")
 }

@@ -81,7 +81,7 @@ type File struct {
 	source     source
 	zone       *time.Location
 	groupLabel string
-	checksum   uint32
+	checksums  checksums
 }
 
 // Open surveys the export at path: a text file or a zip, whatever its name, or an unzipped folder.

@@ -131,14 +131,25 @@ func TestEntriesCanBeLeftAndRangedAgain(t *testing.T) {
 	equal(t, len(entries(t, f)), 4)
 }
 
-func TestAChangeAfterOpenIsAnError(t *testing.T) {
-	dir := t.TempDir()
-	f := open(t, save(t, dir, "a.txt", chat), utc)
-	save(t, dir, "a.txt", strings.Replace(chat, "recebi", "paguei", 1))
-	var last error
-	for _, last = range f.Entries() {
-	}
-	if !domain.HasCode(last, domain.InvalidRequest) {
-		t.Errorf("got %v, want a refusal", last)
+func TestAChangeAfterOpenIsAnErrorBeforeAnyEntryShowsIt(t *testing.T) {
+	const line = "25/03/2026 10:00 - Ana: recebi\n\n" // of 32 bytes, so that a file can end with a block
+	long := strings.Repeat(line, 8192)
+	for name, changed := range map[string]string{
+		"at the start": strings.Replace(long, "recebi", "paguei", 1),
+		"later":        long[:len(long)/2] + strings.ReplaceAll(long[len(long)/2:], "Ana", "Eva"),
+		"cut short":    long[:len(long)/2],
+	} {
+		dir := t.TempDir()
+		f := open(t, save(t, dir, "a.txt", long), utc)
+		save(t, dir, "a.txt", changed)
+		var last error
+		for entry, err := range f.Entries() {
+			if last = err; err == nil && (entry.Sender != "Ana" || entry.Text != "recebi") {
+				t.Fatalf("%s: got %+v", name, entry)
+			}
+		}
+		if !domain.HasCode(last, domain.InvalidRequest) {
+			t.Errorf("%s: got %v, want a refusal", name, last)
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"hash/crc32"
 	"io"
 )
 
@@ -17,8 +16,8 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 	}
 	defer text.Close()
 
-	hash, checksum := sha256.New(), crc32.NewIEEE()
-	scan := newScanner(io.TeeReader(contextReader{ctx, text}, io.MultiWriter(hash, checksum)))
+	hash := sha256.New()
+	scan := newScanner(f.checksums.record(io.TeeReader(contextReader{ctx, text}, hash)))
 	var read interpreter
 	seen := census{positions: map[string]int{}}
 	dates := newDateEvidence(f.zone)
@@ -51,7 +50,6 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 			f.groupLabel = labelledName
 		}
 	}
-	f.checksum = checksum.Sum32()
 	from, through := chosen.course.span(chosen.latest)
 	f.Summary = Summary{
 		ChatName:      cmp.Or(f.source.chatName(), labelledName, seen.groupName),
