@@ -75,6 +75,9 @@ func (w Words) content(m domain.Message) string {
 		if m.ViewOnce || m.Deleted {
 			return ""
 		}
+		if m.Media != nil { // Android does not say what it left out of a chat's file
+			return w.media(pick("Mídia", "Media"), *m.Media)
+		}
 		return Join(pick("Tipo de mensagem que esta cópia não exibe", "A kind of message that this copy cannot show"), m.Unsupported)
 	}
 	return ""

@@ -58,6 +58,8 @@ func TestDescribe(t *testing.T) {
 	}
 	check(t, describe(pt, domain.AudioMessage, domain.Details{Media: &domain.Media{Voice: true, Seconds: 3605, Bytes: 999_600}}),
 		"Mensagem de voz · 1 h 5 s · 1,0 MB")
+	check(t, describe(pt, domain.UnsupportedMessage, domain.Details{Unsupported: "media", Media: &domain.Media{Omitted: true}}),
+		"Mídia · não consta do arquivo importado")
 	check(t, describe(en, domain.ImageMessage, domain.Details{ViewOnce: true}), "Photo · view once: the content is not stored")
 	check(t, describe(en, domain.VideoMessage, domain.Details{Media: &domain.Media{Omitted: true}}), "Video · not in the imported file")
 	check(t, describe(en, domain.LocationMessage, domain.Details{Location: &domain.Location{Latitude: -23.5, Longitude: -46.6, Live: true}}),
