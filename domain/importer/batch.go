@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -56,6 +57,11 @@ func (b *batcher) flush(ctx context.Context) error {
 	var updated int
 	var storing errgroup.Group
 	storing.Go(func() (err error) {
+		defer func() { // out of reach of the job's own recovery
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("the import crashed: %v", failure)
+			}
+		}()
 		updated, err = b.Add(ctx, entries)
 		return err
 	})
