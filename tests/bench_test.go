@@ -54,11 +54,15 @@ func (c *bareClient) ask(tool, arguments, want string) string {
 }
 
 // mebibytes reads one of Linux's figures for the process: VmRSS is its memory now, and VmHWM its peak.
-// Its rusage would count this process's memory too.
+// It is 0 once the process has ended. Its rusage would count this process's memory too.
 func (p *process) mebibytes(figure string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	p.w.ok(err)
-	kibibytes, err := strconv.ParseFloat(string(regexp.MustCompile(figure + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	found := regexp.MustCompile(figure + `:\s*(\d+)`).FindSubmatch(status)
+	if found == nil {
+		return 0
+	}
+	kibibytes, err := strconv.ParseFloat(string(found[1]), 64)
 	p.w.ok(err)
 	return kibibytes / 1024
 }
