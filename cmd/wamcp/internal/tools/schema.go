@@ -54,6 +54,15 @@ func (t *tool) outputSchema() any {
 	return mustEncode(schema)
 }
 
+// outputSchemas are by the name of their tool.
+var outputSchemas = sync.OnceValue(func() map[string]any {
+	schemas := map[string]any{}
+	for _, t := range all {
+		schemas[t.name] = t.outputSchema()
+	}
+	return schemas
+})
+
 var errorSchema = sync.OnceValue(func() *jsonschema.Schema { return resultSchema(reflect.TypeFor[domain.Error]()) })
 
 func resultSchema(result reflect.Type) *jsonschema.Schema {

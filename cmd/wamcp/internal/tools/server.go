@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -75,26 +74,34 @@ func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Se
 		change(options)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: "WhatsApp", Version: version}, options)
-	var adding sync.WaitGroup // making the schemas is a third of the time to start
 	for _, t := range b.offered {
-		adding.Go(func() { b.addTool(server, t) })
+		annotations := t.annotations
+		annotations.Title = t.title
+		definition := &mcp.Tool{
+			Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations, InputSchema: t.inputSchema(),
+		}
+		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
+		})
 	}
+	server.AddReceivingMiddleware(withOutputSchemas)
 	addPrompts(server)
 	b.addResources(server)
-	adding.Wait()
 	return server
 }
 
-func (b *Box) addTool(server *mcp.Server, t *tool) {
-	annotations := t.annotations
-	annotations.Title = t.title
-	definition := &mcp.Tool{
-		Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations,
-		InputSchema: t.inputSchema(), OutputSchema: t.outputSchema(),
+// withOutputSchemas adds them when the tools are listed. They are slow to make, and the SDK, given them, would parse them again.
+func withOutputSchemas(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+			for i, listed := range list.Tools {
+				list.Tools[i] = new(*listed)
+				list.Tools[i].OutputSchema = outputSchemas()[listed.Name]
+			}
+		}
+		return result, err
 	}
-	server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
-	})
 }
 
 // notifier reports progress to a client that asked for it.
