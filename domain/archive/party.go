@@ -26,6 +26,7 @@ const (
 type party struct {
 	id       int64
 	public   string
+	personID domain.PersonID // once it has been shown
 	kind     domain.ChatKind
 	origin   origin
 	phone    string

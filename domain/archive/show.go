@@ -46,11 +46,11 @@ func (r *Reader) showChat(p *party) domain.Chat {
 }
 
 func (r *Reader) showPerson(p *party) domain.Person {
-	person := domain.Person{Phone: p.phone, IsMe: p.id == owner}
-	person.Name, person.NameSource = r.nameOf(p)
-	if p.id != nobody {
-		person.ID = domain.PersonID("p_" + p.public)
+	if p.personID == "" && p.id != nobody {
+		p.personID = domain.PersonID("p_" + p.public)
 	}
+	person := domain.Person{ID: p.personID, Phone: p.phone, IsMe: p.id == owner}
+	person.Name, person.NameSource = r.nameOf(p)
 	return person
 }
 

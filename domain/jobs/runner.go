@@ -119,14 +119,15 @@ func (r *Runner) Get(id domain.JobID) (Job, error) {
 
 // Wait returns a job once it has ended, or as it is after patience. watch sees it meanwhile.
 func (r *Runner) Wait(ctx context.Context, id domain.JobID, patience time.Duration, watch func(Job)) (Job, error) {
-	for deadline := time.Now().Add(patience); ; {
+	for began := time.Now(); ; {
 		job, err := r.Get(id)
-		if err != nil || job.Status != Running || !time.Now().Before(deadline) {
+		waited := time.Since(began)
+		if err != nil || job.Status != Running || waited >= patience {
 			return job, err
 		}
 		watch(job)
 		select {
-		case <-time.After(poll):
+		case <-time.After(min(poll+waited/10, 5*poll)): // looking takes time from the job
 		case <-ctx.Done():
 			return job, ctx.Err()
 		}
