@@ -8,3 +8,7 @@ CREATE TRIGGER span_removed AFTER DELETE ON spans WHEN old.chat > 0 BEGIN UPDATE
 CREATE TRIGGER blob_added AFTER INSERT ON history_blobs BEGIN UPDATE history_revision SET number = number + 1; END;
 CREATE TRIGGER blob_changed AFTER UPDATE ON history_blobs BEGIN UPDATE history_revision SET number = number + 1; END;
 CREATE TRIGGER link_added AFTER INSERT ON links BEGIN UPDATE history_revision SET number = number + 1; END;
+
+-- FTS5 writes a segment whenever its new words pass this many bytes. At the default of 1 MiB, a batch makes several to merge.
+-- The option is in FTS5's source, not its manual. A version without it would ignore the stored value.
+INSERT INTO search (search, rank) VALUES ('hashsize', 8388608);
