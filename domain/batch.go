@@ -12,6 +12,8 @@ type Batch struct {
 	Changes  []Change
 	Sealed   []Sealed
 	Blobs    []HistoryBlob
+	// JoinedGroups is set when Chats has every group that the owner is in.
+	JoinedGroups bool
 	// History is set when the batch is the content of a history blob.
 	// Messages then lists each chat's messages together, oldest first.
 	History *History
@@ -19,7 +21,7 @@ type Batch struct {
 
 // IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
-	return b.History == nil && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
+	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
 }
 
 // Alias says that a phone address and a hidden address are one person.

@@ -63,6 +63,9 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, update := range batch.Chats {
 		w.updateChat(update)
 	}
+	if batch.JoinedGroups {
+		w.setMeta(metaGroupsListed, w.meta("device"))
+	}
 	if batch = w.withoutExpired(batch); batch.History != nil {
 		w.storeHistory(batch.Messages)
 	} else {

@@ -92,3 +92,12 @@ func (r *Reader) LinkedAt() time.Time {
 	}
 	return time.Time{}
 }
+
+// metaGroupsListed holds the device for which the list of joined groups was last stored.
+const metaGroupsListed = "groups_listed"
+
+// GroupsListed reports whether the owner's groups have been listed since the account was last linked.
+func (r *Reader) GroupsListed() bool {
+	listedFor := r.meta(metaGroupsListed)
+	return listedFor != "" && listedFor == r.meta("device")
+}
