@@ -25,9 +25,11 @@ func (s *Server) olderMessages(requestID string, q *historyRequest) {
 	}
 	var page []*record
 	end := hist.Conversation_COMPLETE_ON_DEMAND_SYNC_WITH_MORE_MSG_ON_PRIMARY_BUT_NO_ACCESS
-	switch f := s.takeFault(DenyHistory, DenyAccess, NoHistory); {
+	switch f := s.takeFault(DenyHistory, DenyAccess, NoHistory, EmptyEnd); {
 	case f == nil:
 		page, end = s.pageBefore(q, c)
+	case f.Kind == EmptyEnd:
+		end = hist.Conversation_COMPLETE_AND_NO_MORE_MESSAGE_REMAIN_ON_PRIMARY
 	case f.Kind == DenyAccess:
 		s.notifyHistory(&waE2E.HistorySyncNotification{
 			SyncType:            waE2E.HistorySyncType_MESSAGE_ACCESS_STATUS.Enum(),

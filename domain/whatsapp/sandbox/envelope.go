@@ -86,6 +86,9 @@ func (s *Server) post(e *envelope, corrupt bool) {
 		data[len(data)-20] ^= 0xff
 	}
 	stanza := el("message", e.attrs, encs...)
+	if s.opts.StatusStanzas && e.audience == types.StatusBroadcastJID {
+		stanza.Tag = "status"
+	}
 	l.resend[attr(stanza, "id")] = e
 	s.enqueue(stanza)
 }

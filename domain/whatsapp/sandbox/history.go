@@ -10,10 +10,12 @@ import (
 
 // firstSync sends what a phone sends after linking: each chat's last message, names and statuses,
 // then 90 days, then (if the client required a full sync) a year or the days that it asked for.
-// It never says that a chat has nothing older; only an answer on demand does.
+// Short of a fault, it never says that a chat has nothing older; only an answer on demand does.
 func (s *Server) firstSync() {
-	last, earlier := s.splitHistory()
+	chats, empty := s.chatsToSync()
+	last, earlier := splitHistory(chats)
 	bootstrap := s.historyBlob(hist.HistorySync_INITIAL_BOOTSTRAP, last, "")
+	bootstrap.Conversations = append(bootstrap.Conversations, empty...)
 	bootstrap.NctSalt = digest([]byte("salt"))
 	s.announce(bootstrap, "")
 	s.sendPushNames()
@@ -23,6 +25,9 @@ func (s *Server) firstSync() {
 	}
 	// Ages count back from the newest message, so that fixtures with fixed dates do not go stale.
 	newest := slices.MaxFunc(last, byTime).time
+	if newest.After(time.Now()) {
+		newest = time.Now()
+	}
 	if s.opts.HistoryDays > 0 {
 		earlier = earlier[indexAt(earlier, newest.AddDate(0, 0, -s.opts.HistoryDays)):]
 	}
@@ -38,9 +43,27 @@ func (s *Server) firstSync() {
 	s.sendChunks(hist.HistorySync_FULL, earlier[full:recent])
 }
 
-// splitHistory returns each conversation's last message, and all the others oldest first.
-func (s *Server) splitHistory() (last, earlier []*record) {
+// chatsToSync returns the chats whose messages the first sync brings, and the conversations that it only names.
+func (s *Server) chatsToSync() (chats []*chat, empty []*hist.Conversation) {
 	for _, c := range s.sortedChats() {
+		var fault *Fault
+		if c.group != nil {
+			fault = s.takeFault(OmitGroup, EmptyGroup)
+		}
+		if fault == nil {
+			chats = append(chats, c)
+		} else if fault.Kind == EmptyGroup {
+			named := c.conversation("")
+			named.EndOfHistoryTransferType = hist.Conversation_COMPLETE_AND_NO_MORE_MESSAGE_REMAIN_ON_PRIMARY.Enum()
+			empty = append(empty, named)
+		}
+	}
+	return chats, empty
+}
+
+// splitHistory returns each conversation's last message, and all the others oldest first.
+func splitHistory(chats []*chat) (last, earlier []*record) {
+	for _, c := range chats {
 		if list := c.oldestFirst(); len(list) > 0 && c.key != StatusChat {
 			last, earlier = append(last, list[len(list)-1]), append(earlier, list[:len(list)-1]...)
 		}
@@ -62,7 +85,7 @@ func (s *Server) PushHistory() error {
 	if s.link == nil {
 		return errNotLinked
 	}
-	last, all := s.splitHistory()
+	last, all := splitHistory(s.sortedChats())
 	all = append(all, last...)
 	slices.SortFunc(all, byTime)
 	s.sendChunks(hist.HistorySync_FULL, all)

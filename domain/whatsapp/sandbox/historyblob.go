@@ -10,6 +10,7 @@ import (
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	hist "go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/proto/waWeb"
+	"google.golang.org/protobuf/proto"
 )
 
 // historyBlob takes records oldest first and lists each conversation newest first.
@@ -135,4 +136,22 @@ func (s *Server) notifyHistory(note *waE2E.HistorySyncNotification, requestID st
 		note.PeerDataRequestSessionID = &requestID
 	}
 	s.fromPhone(&waE2E.ProtocolMessage{Type: waE2E.ProtocolMessage_HISTORY_SYNC_NOTIFICATION.Enum(), HistorySyncNotification: note})
+}
+
+// announceAgain is the phone's answer to "this piece could not be downloaded": the same piece at a new path,
+// in a notification that names the first.
+func (s *Server) announceAgain(id string) {
+	s.counters["history asked again"]++
+	var note *waE2E.HistorySyncNotification
+	if first := s.link.resend[id]; first != nil {
+		note = proto.CloneOf(first.body.GetProtocolMessage().GetHistorySyncNotification())
+	}
+	if note == nil {
+		s.problem("%s announced no history", id)
+		return
+	}
+	if uploaded := s.blobAt(note.GetDirectPath()); uploaded != nil && s.takeFault(PhoneSilent) == nil {
+		note.DirectPath, note.OriginalMessageID = new(s.host(&blob{data: uploaded.data})), &id
+		s.notifyHistory(note, "")
+	}
 }

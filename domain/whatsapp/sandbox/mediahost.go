@@ -81,7 +81,7 @@ func (s *Server) serveDelete(_ http.ResponseWriter, r *http.Request) {
 func (s *Server) reupload(receipt node) {
 	id, rmr := attr(receipt, "id"), child(receipt, "rmr")
 	if rmr.Tag == "" {
-		s.problem("asking again for history blob %s is not supported", id)
+		s.announceAgain(id)
 		return
 	}
 	if s.takeFault(PhoneSilent) != nil {

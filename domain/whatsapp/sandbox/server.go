@@ -37,6 +37,9 @@ type Options struct {
 	// PageSize caps the messages in an answer to a request for older history, even if more
 	// remain; 0 gives as many as were asked for.
 	PageSize int
+	// StatusStanzas sends status updates as <status> in place of <message>, as WhatsApp does to some accounts.
+	// They stay queued until an ack of that class.
+	StatusStanzas bool
 	// Trace, if set, receives a line for each stanza.
 	Trace io.Writer
 }
