@@ -180,6 +180,10 @@ type HistoryBlob struct {
 	Progress int    // percent of Kind; 0 if not stated
 	Request  string // for on-demand history, the ID of the request answered, if stated
 	Ticket   []byte // read only by the adapter
+	// At is when the blob was announced, by WhatsApp's clock.
+	At time.Time
+	// Replaces is the ID of a blob that this one uploads again, if stated.
+	Replaces string
 }
 
 // History is what a blob says about its own extent.
@@ -192,9 +196,10 @@ type History struct {
 // HistoryChat is the extent of one conversation in a blob.
 type HistoryChat struct {
 	Chat Address
-	// Oldest and Newest are the times of its entries, those that give no row included. Zero if it has none.
+	// Oldest and Newest are the times of its entries, those that give no row included.
+	// They are zero if none has a time that can be right.
 	Oldest, Newest time.Time
-	// Start is set only when the phone says that nothing older exists.
+	// Start is set when the phone says that nothing older exists, which it also says when that is not so.
 	Start bool
 	// Denied is set when the phone says that older messages exist and are withheld.
 	Denied bool

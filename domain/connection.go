@@ -95,7 +95,8 @@ type Account = Alias
 
 // Anchor is a message that the phone knows, from which it can page backwards.
 type Anchor struct {
-	Chat   Address
+	Chat Address
+	// ID is "" for a place after the newest message, which only a phone that goes by Time can find.
 	ID     string
 	FromMe bool
 	Time   time.Time

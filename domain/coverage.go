@@ -68,14 +68,15 @@ type GapCause string
 
 // The causes of gaps.
 const (
-	GapUndecrypted  GapCause = "undecrypted"   // a message arrived and could not be read
-	GapNotSynced    GapCause = "not_synced"    // after the archive was last caught up
-	GapDisconnected GapCause = "disconnected"  // unlinked, or away for longer than WhatsApp queues messages
-	GapSyncing      GapCause = "syncing"       // the phone's history is still arriving
-	GapHistoryLost  GapCause = "history_lost"  // part of the phone's history could not be downloaded
-	GapNotFetched   GapCause = "not_fetched"   // the phone has not been asked for this stretch
-	GapPruned       GapCause = "pruned"        // the owner removed messages from the archive
-	GapOutsideFiles GapCause = "outside_files" // no imported file speaks for this stretch
+	GapUndecrypted  GapCause = "undecrypted"      // a message arrived and could not be read
+	GapNotSynced    GapCause = "not_synced"       // after the archive was last caught up
+	GapDisconnected GapCause = "disconnected"     // unlinked, or away for longer than WhatsApp queues messages
+	GapSyncing      GapCause = "syncing"          // the phone's history is still arriving
+	GapHistoryLost  GapCause = "history_lost"     // part of the phone's history could not be downloaded
+	GapNotFetched   GapCause = "not_fetched"      // the phone has not been asked for this stretch
+	GapPruned       GapCause = "pruned"           // the owner removed messages from the archive
+	GapStatuses     GapCause = "statuses_dropped" // a release that dropped some statuses was receiving
+	GapOutsideFiles GapCause = "outside_files"    // no imported file speaks for this stretch
 )
 
 // ImportedSpan is the stretch that one imported file speaks for.

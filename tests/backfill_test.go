@@ -3,6 +3,7 @@ package tests
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -166,7 +167,8 @@ func TestMissingPiecesOfHistoryAreNeverComplete(t *testing.T) {
 }
 
 func TestAnswersAcrossChatsNameThoseThatLackHistory(t *testing.T) {
-	w, c := shallow(t, 0, append(daily(bia, 30), daily(duda, 2)...)...)
+	w, c := shallow(t, 0, slices.Concat(daily(bia, 30), daily(duda, 2), []sandbox.Line{saidAt(choir, "ensaio", time.Now().AddDate(0, 0, -9))})...)
+	w.eventually("the group", func() bool { return len(c.try("get_chat_info", `{"selector": "Coral"}`).Participants) >= 4 })
 	search := func() string {
 		answer := c.call("find", `{"query": "dia", "period": "últimos 7 dias"}`)
 		lacking := as[struct {
@@ -179,7 +181,7 @@ func TestAnswersAcrossChatsNameThoseThatLackHistory(t *testing.T) {
 		}](w, answer.raw).Coverage.Lacking
 		return fmt.Sprint(answer.Coverage.verdict(), " ", lacking)
 	}
-	w.equal("with a chat that starts within the period", search(), "partial not_backfilled {1 2 [{Duda}]}")
+	w.equal("with a chat that starts within the period", search(), "partial not_backfilled {1 3 [{Duda}]}")
 	w.equal("its export", c.exported(`{"selector": "Duda"}`), "done complete start_of_history 2")
 	w.equal("afterwards", search(), "complete period_covered {0 0 []}")
 }

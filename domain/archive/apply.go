@@ -34,9 +34,13 @@ type writer struct {
 	vacantBuckets, vacantSeconds vacancy
 }
 
+func newWriter(t *txn, keep Retention) *writer {
+	return &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
+}
+
 func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {
 	return transact(ctx, a.writes, func(t *txn) error {
-		w := &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
+		w := newWriter(t, keep)
 		err := work(w)
 		w.supersedeImported()
 		w.flush()

@@ -2,35 +2,53 @@ package archive
 
 import (
 	"context"
+	"time"
 
 	"wamcp/domain"
 )
 
+const (
+	// refusalsToLose is the number of failed downloads after which nobody waits for a blob. It is still tried for blobLife.
+	refusalsToLose = 5
+	blobLife       = 14 * 24 * 60 * 60
+)
+
+// keepBlob notes an announcement. A blob that is uploaded again takes the place, and the failures, of the one that failed.
 func (w *writer) keepBlob(b domain.HistoryBlob) {
-	w.exec(`INSERT OR IGNORE INTO history_blobs (id, link, kind, position, progress, request, at, ticket)
-		VALUES (?, (SELECT ifnull(max(id), 0) FROM links), ?, ?, ?, ?, unixepoch(), ?)`, b.ID, b.Kind, b.Order, b.Progress, b.Request, b.Ticket)
+	link := w.number(`SELECT max(id) FROM links`)
+	var refusals, earlier int64
+	w.each(`UPDATE history_blobs SET state = 'replaced', ticket = NULL
+		WHERE state IN ('pending', 'lost') AND link = ?1 AND NOT EXISTS (SELECT 1 FROM history_blobs WHERE id = ?2)
+			AND (id = ?3 OR refusals > 0 AND kind IN ('recent', 'full') AND position > 0 AND (kind, position, progress) = (?4, ?5, ?6))
+		RETURNING refusals`, args{link, b.ID, b.Replaces, b.Kind, b.Order, b.Progress}, func() { refusals = max(refusals, earlier) }, &earlier)
+	w.exec(`INSERT INTO history_blobs (id, link, kind, position, progress, request, at, announced_at, refusals, ticket)
+		VALUES (?, ?, ?, ?, ?, ?, unixepoch(), ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET ticket = excluded.ticket WHERE ticket NOTNULL`,
+		b.ID, link, b.Kind, b.Order, b.Progress, b.Request, seconds(b.At), refusals, b.Ticket)
 }
 
-// PendingBlobs lists the history that waits to be downloaded, in order of arrival.
-func (r *Reader) PendingBlobs() (all []domain.HistoryBlob) {
+// BlobsToFetch lists the history that can still be downloaded, in order of arrival.
+func (r *Reader) BlobsToFetch() (all []domain.HistoryBlob) {
 	var b domain.HistoryBlob
-	r.each(`SELECT id, kind, position, progress, request, ticket FROM history_blobs WHERE state = 'pending' ORDER BY seq`, nil,
-		func() { all = append(all, b) }, &b.ID, &b.Kind, &b.Order, &b.Progress, &b.Request, &b.Ticket)
+	var announced int64
+	r.each(`SELECT id, kind, position, progress, request, ticket, announced_at FROM history_blobs WHERE ticket NOTNULL ORDER BY seq`, nil, func() {
+		b.At = time.Unix(announced, 0)
+		all = append(all, b)
+	}, &b.ID, &b.Kind, &b.Order, &b.Progress, &b.Request, &b.Ticket, &announced)
 	return all
 }
 
-// FailBlob records a failed download. If the failure looked final for the third time,
-// the blob is given up as lost, which FailBlob reports.
-func (a *Archive) FailBlob(ctx context.Context, id string, looksFinal bool) (lost bool, err error) {
-	if !looksFinal {
-		return false, nil
-	}
+// RefuseBlob records that a blob was found gone or damaged, and returns how often it has been.
+func (a *Archive) RefuseBlob(ctx context.Context, id string) (refusals int, err error) {
 	err = a.write(ctx, Retention{}, func(w *writer) error {
-		w.exec(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ?`, id)
-		lost = w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch(), ticket = NULL WHERE id = ? AND refusals >= 3`, id)
+		refusals = int(w.number(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ? RETURNING refusals`, id))
+		if refusals >= refusalsToLose {
+			w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch() WHERE id = ? AND state = 'pending'`, id)
+			w.exec(`UPDATE history_blobs SET ticket = NULL WHERE id = ? AND announced_at < unixepoch() - ?`, id, blobLife)
+		}
 		return nil
 	})
-	return lost, err
+	return refusals, err
 }
 
 // Piece is a blob with its content.
@@ -49,43 +67,7 @@ func (a *Archive) ApplyHistory(ctx context.Context, keep Retention, pieces ...Pi
 			w.vouch(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}
+		w.dropFalseStarts()
 		return nil
 	})
-}
-
-func (w *writer) vouch(piece Piece) {
-	var link, linkedAt int64
-	w.one(`SELECT l.id, l.linked_at FROM history_blobs b JOIN links l ON l.id = b.link WHERE b.id = ?`, args{piece.Blob.ID}, &link, &linkedAt)
-	for _, extent := range piece.Batch.History.Chats {
-		chat := w.ensure(extent.Chat)
-		span, source := extentSpan(extent), sourceOnDemand
-		switch piece.Blob.Kind {
-		case domain.HistoryBootstrap:
-			span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
-		case domain.HistoryRecent, domain.HistoryFull:
-			span.Stop, source = max(span.Stop, linkedAt), sourceSync
-		case domain.HistoryOnDemand:
-			if piece.Asked != nil && w.partyAt(piece.Asked.Chat) == chat {
-				span.Stop = seconds(piece.Asked.Time) + 1
-			}
-		default:
-			continue
-		}
-		if span.Start < span.Stop {
-			w.addSpan(chat, source, link, span)
-		}
-	}
-}
-
-// extentSpan is what a piece of a conversation vouches for by itself. That leaves out its first
-// and last seconds, which may hold more messages.
-func extentSpan(extent domain.HistoryChat) Span {
-	span := Span{Start: seconds(extent.Oldest) + 1, Stop: seconds(extent.Newest)}
-	switch {
-	case extent.Start:
-		span.Start = dawn
-	case extent.Oldest.IsZero():
-		span.Start = dusk
-	}
-	return span
 }

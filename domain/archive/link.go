@@ -30,7 +30,7 @@ func (a *Archive) Link(ctx context.Context, account domain.Account, device strin
 			}
 		}
 		// The keys that could fetch the last link's history are gone.
-		w.exec(`UPDATE history_blobs SET state = 'lost', ticket = NULL WHERE state = 'pending'`)
+		w.exec(`UPDATE history_blobs SET state = 'lost', ticket = NULL WHERE state IN ('pending', 'lost')`)
 		w.exec(`INSERT INTO links (linked_at, queued_at) VALUES (?1, ?1)`, now.Unix())
 		w.setMeta("device", device)
 		w.setMeta("state", "")
@@ -48,7 +48,8 @@ func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 		}
 		span := Span{max(queuedAt.Int64, at.Unix()-queueLife), at.Unix()}
 		if !queuedAt.Valid { // the other login may have taken messages in this very second
-			span = Span{at.Unix() + 1, at.Unix() + 1}
+			next := max(at.Unix(), time.Now().Unix()) + 1
+			span = Span{next, next}
 		}
 		w.addSpan(nobody, sourceLive, link, span)
 		w.exec(`UPDATE links SET queued_at = ? WHERE id = ?`, span.Stop, link)
@@ -100,4 +101,13 @@ const metaGroupsListed = "groups_listed"
 func (r *Reader) GroupsListed() bool {
 	listedFor := r.meta(metaGroupsListed)
 	return listedFor != "" && listedFor == r.meta("device")
+}
+
+// StatusesKeptFrom is the time before which some statuses may have been dropped. It is zero unless
+// the archive was filled in format 1 or 2.
+func (r *Reader) StatusesKeptFrom() time.Time {
+	if second := r.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'statuses_kept_from'`); second != 0 {
+		return r.time(second)
+	}
+	return time.Time{}
 }

@@ -12,6 +12,7 @@ func (w *writer) merge(kept, gone int64) {
 	w.exec(`DELETE FROM members WHERE person = ?`, gone)
 	w.exec(`UPDATE addresses SET party = ? WHERE party = ?`, kept, gone)
 	w.exec(`UPDATE spans SET chat = ? WHERE chat = ?`, kept, gone)
+	w.exec(`UPDATE OR REPLACE named_chats SET chat = ? WHERE chat = ?`, kept, gone)
 	w.exec(`UPDATE OR REPLACE imports SET chat = ? WHERE chat = ?`, kept, gone)
 	clear(w.addresses)
 	w.rename(kept)

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -44,6 +45,9 @@ func migrate(ctx context.Context, db pool) error {
 				return err
 			}
 			t.exec(string(script))
+		}
+		if version < redateFormat {
+			newWriter(t, Retention{}).redateFuture(time.Now())
 		}
 		t.exec(fmt.Sprintf(`PRAGMA user_version = %d`, len(names)))
 		return nil

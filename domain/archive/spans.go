@@ -29,6 +29,7 @@ const (
 	sourceBootstrap = "bootstrap" // the first piece of history: each chat's newest messages
 	sourceSync      = "sync"      // later pieces, which count only while none of their link's is missing
 	sourceOnDemand  = "on_demand"
+	sourceStart     = "start" // the phone gave a chat's oldest messages and said that nothing is older
 )
 
 // addSpan stores a span, joined with those of its kind that it touches.
@@ -59,20 +60,23 @@ type Evidence struct {
 	Undecrypted []int64
 	// Pruned holds the stretches of the period from which messages were removed on purpose.
 	Pruned []Span
+	// StatusesDropped is the stretch of the period in which statuses may have been dropped, if they are concerned.
+	StatusesDropped []Span
 }
 
 // Evidence gathers the evidence for a chat or, given no ID, for all chats, or all of some kinds.
 // Among all chats, those from files count only while no account has been linked.
 func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domain.ChatKind) (Evidence, error) {
 	e := Evidence{Sync: r.Sync(), FilesOnly: r.number(`SELECT count(*) FROM links`) == 0}
-	only, inChat := `last_key > 0 AND `+r.allowed("id"), r.allowed("chat")
+	only, inChat := r.allowed("id"), r.allowed("chat")
+	hasStatuses := len(kinds) == 0 || slices.Contains(kinds, domain.StatusChat)
 	oldest := `SELECT min(key) FROM messages`
 	if id != "" {
 		chat, err := r.chat(id)
 		if err != nil {
 			return e, err
 		}
-		e.FilesOnly = chat.origin != onWhatsApp
+		e.FilesOnly, hasStatuses = chat.origin != onWhatsApp, chat.kind == domain.StatusChat
 		only, inChat = idIs("id", chat.id), idIs("chat", chat.id)
 		oldest += ` WHERE ` + inChat
 	} else if !e.FilesOnly {
@@ -85,7 +89,12 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
-	e.Live, e.parties = r.liveSpans(), r.packed(`SELECT id FROM parties WHERE `+only+` ORDER BY last_key DESC`)
+	e.Live, e.parties = r.liveSpans(), r.packed(`SELECT id FROM parties WHERE last_key > 0 AND `+only+` ORDER BY last_key DESC`)
+	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
+	if id == "" {
+		only += ` AND id IN (SELECT chat FROM named_chats UNION ALL SELECT chat FROM members WHERE ` + idIs("person", owner) + ` AND NOT gone)`
+	}
+	e.parties = append(e.parties, r.packed(`SELECT id FROM parties WHERE last_key = 0 AND `+only+` ORDER BY id`)...)
 	imported := map[int64][]Span{}
 	e.Imports, e.Chats = r.importedSpans(inChat, imported), make([][]Span, len(e.parties), len(e.parties)+1)
 	for i, chat := range e.parties {
@@ -95,11 +104,17 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	if id == "" {
 		e.Imports = nil
-		if !e.FilesOnly && !e.Sync.NamesEveryChat() {
+		if !e.FilesOnly && (!e.Sync.NamesEveryChat() || e.Sync.IsUnderWay() || !r.GroupsListed()) {
 			e.Chats = append(e.Chats, nil) // for the chats that are not known yet
 		}
 	}
 	e.Pruned = r.prunedSpans(inChat, SpanOf(period))
+	if hasStatuses && len(e.Live) > 0 {
+		want := SpanOf(period)
+		if dropped := (Span{max(want.Start, e.Live[0].Start), min(want.Stop, r.StatusesKeptFrom().Unix())}); dropped.Start < dropped.Stop {
+			e.StatusesDropped = []Span{dropped}
+		}
+	}
 	from, to := keyRange(period)
 	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
 		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)

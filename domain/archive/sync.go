@@ -26,6 +26,9 @@ func (s Sync) Whole() bool { return s.Pending == 0 && s.Lost == 0 && !s.skipped 
 // NamesEveryChat reports whether history has come, and none is missing that could hold an unknown chat.
 func (s Sync) NamesEveryChat() bool { return s.Done > 0 && s.Whole() }
 
+// IsUnderWay reports whether the phone has said that more pieces are to come.
+func (s Sync) IsUnderWay() bool { return s.Percent > 0 && s.Percent < 100 }
+
 // Sync reports on the present link.
 func (r *Reader) Sync() Sync {
 	sync := r.history().sync

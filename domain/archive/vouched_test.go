@@ -48,8 +48,8 @@ func TestALongOpenArchiveGivesTheEvidenceOfAFreshOne(t *testing.T) {
 		{"the two chats become one", func() { f.apply(alias(ana, anaLID)) }},
 		{"a third is announced", func() { announce(blob("c", 3)) }},
 		{"it is lost", func() {
-			for range 3 {
-				_, err := f.FailBlob(t.Context(), "c", true)
+			for range 5 {
+				_, err := f.RefuseBlob(t.Context(), "c")
 				f.ok(err)
 			}
 		}},

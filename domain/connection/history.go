@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
 	"wamcp/domain"
@@ -20,6 +19,9 @@ const (
 	commitMessages = 20_000
 )
 
+// refusalsPerRequest is how many failed downloads of a piece go with one request to upload it again. The first has one.
+const refusalsPerRequest = 4
+
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
 func (o *owner) fetchHistory(session *whatsapp.Session) {
 	ctx := session.Context()
@@ -28,38 +30,32 @@ func (o *owner) fetchHistory(session *whatsapp.Session) {
 			return
 		}
 	}
-	retry := &backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute}
+	later := retries{}
 	for {
-		unfinished, err := o.fetchPending(ctx, session)
-		if err != nil {
+		if err := o.fetchPending(ctx, session, later); err != nil {
 			session.End(whatsapp.StorageFailure(err))
 			return
 		}
-		var again <-chan time.Time
-		if unfinished {
-			again = time.After(retry.NextBackOff())
-		}
 		select {
 		case <-o.blobs:
-		case <-again:
+		case <-later.next():
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// fetchPending reports whether some blob has to be tried again. Its error is one of storage.
-func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
-	pending, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).PendingBlobs)
+// fetchPending tries each blob that is due. Its error is one of storage.
+func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session, later retries) error {
+	blobs, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).BlobsToFetch)
 	if err != nil {
-		return false, err
+		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	ready := make(chan archive.Piece, piecesAhead)
-	group.Go(func() (err error) {
+	group.Go(func() error {
 		defer close(ready)
-		unfinished, err = o.downloadPieces(ctx, session, pending, ready)
-		return err
+		return o.downloadPieces(ctx, session, later.due(blobs), later, ready)
 	})
 	group.Go(func() error {
 		for first := range ready {
@@ -69,31 +65,47 @@ func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session) (un
 		}
 		return nil
 	})
-	err = group.Wait()
-	return unfinished, err
+	return group.Wait()
 }
 
-func (o *owner) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, ready chan<- archive.Piece) (unfinished bool, err error) {
+func (o *owner) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, later retries, ready chan<- archive.Piece) error {
 	for _, blob := range blobs {
 		batch, err := session.FetchHistory(ctx, blob)
-		if err != nil && ctx.Err() == nil {
-			o.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", domain.Redact(err.Error()))
-			lost, err := o.Archive.FailBlob(ctx, blob.ID, errors.Is(err, whatsapp.ErrUnusable))
-			if unfinished = unfinished || !lost; err != nil {
-				return false, err
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			if err := o.downloadFailed(ctx, session, blob, err, later); err != nil {
+				return err
 			}
 			continue
 		}
-		if ctx.Err() != nil {
-			return false, ctx.Err()
-		}
+		delete(later, blob.ID)
 		select {
 		case ready <- archive.Piece{Blob: blob, Batch: batch}:
 		case <-ctx.Done():
-			return false, ctx.Err()
+			return ctx.Err()
 		}
 	}
-	return unfinished, nil
+	return nil
+}
+
+// downloadFailed sets a blob's next try. If it is gone or damaged, the phone is asked to upload it again.
+func (o *owner) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
+	o.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", domain.Redact(cause.Error()))
+	if !errors.Is(cause, whatsapp.ErrUnusable) {
+		later.postpone(blob.ID, later[blob.ID].failures+1, time.Minute)
+		return nil
+	}
+	refusals, err := o.Archive.RefuseBlob(ctx, blob.ID)
+	if err != nil {
+		return err
+	}
+	if refusals%refusalsPerRequest == 1 {
+		session.AskHistoryAgain(ctx, blob)
+	}
+	later.postpone(blob.ID, refusals, time.Hour)
+	return nil
 }
 
 func withOthersReady(first archive.Piece, ready <-chan archive.Piece) []archive.Piece {

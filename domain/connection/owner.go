@@ -14,14 +14,8 @@ import (
 	"wamcp/domain/whatsapp"
 )
 
-const (
-	heartbeat      = time.Second
-	beatsPerRecord = 30
-	// silentDeath is the longest that a dead socket passes for a live one, between whatsmeow's pings.
-	silentDeath = 45 * time.Second
-	// steady is how long a session must last for the next retry to come quickly again.
-	steady = 30 * time.Second
-)
+// steady is how long a session must last for the next retry to come quickly again.
+const steady = 30 * time.Second
 
 // owner holds the connection for all processes.
 type owner struct {
@@ -157,13 +151,14 @@ func (o *owner) standDown(ctx context.Context, state domain.State) error {
 
 // runSession connects once. Its ending is meaningless if ctx has ended.
 func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caughtUp bool) {
+	dialled := time.Now()
 	session, err := o.device.Connect(ctx, o.store)
 	if err == nil {
 		o.setSession(session)
 		var worker sync.WaitGroup
 		worker.Go(func() { o.fetchHistory(session) })
 		worker.Go(func() { o.askAgain(session) })
-		caughtUp = o.vouch(session)
+		caughtUp = o.vouch(session, dialled)
 		session.Close()
 		worker.Wait()
 		o.setSession(nil)
@@ -173,35 +168,6 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 		return ending, caughtUp
 	}
 	return whatsapp.StorageFailure(err), caughtUp
-}
-
-// vouch records, until the session ends, how far the archive is known to be caught up.
-func (o *owner) vouch(session *whatsapp.Session) (caughtUp bool) {
-	ctx := session.Context()
-	select {
-	case <-session.CaughtUp():
-	case <-ctx.Done():
-		return false
-	}
-	err := errors.Join(o.Archive.CaughtUp(ctx, time.Now()), o.Archive.SetState(ctx, domain.State{}))
-	if err == nil {
-		o.setState(domain.State{Connection: domain.Connected})
-	}
-	// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
-	for beat, last := 1, time.Now().Round(0); err == nil && sleep(ctx, heartbeat); beat++ {
-		now := time.Now().Round(0)
-		if now.Sub(last) > silentDeath {
-			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
-			break
-		}
-		if last = now; beat%beatsPerRecord == 0 {
-			err = o.Archive.CaughtUp(ctx, now.Add(-silentDeath))
-		}
-	}
-	if err != nil {
-		session.End(whatsapp.StorageFailure(err))
-	}
-	return true
 }
 
 func (o *owner) setState(state domain.State) {

@@ -17,6 +17,8 @@ const (
 	anchorChoice = 20
 	anchorTries  = 2
 	syncPoll     = 100 * time.Millisecond
+	// awakePatience is how long a phone that has just answered gets for a request that it may not understand.
+	awakePatience = 5 * time.Second
 )
 
 // Request says how far back a chat is wanted.
@@ -85,7 +87,8 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 			return err
 		}
 		// What came after the last catch-up is in WhatsApp's queue, not a matter for the phone.
-		at := Moment{Now: b.account.Now(), Connected: true}
+		now := b.account.Now()
+		at := Moment{Now: now, SyncedAt: now}
 		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool {
 			return h.Stop > b.before || h.Stop <= r.KeptFrom().Unix()
 		})
@@ -125,8 +128,17 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 	if len(from.anchors) == 0 {
 		return domain.NoAnchor, nil
 	}
+	// answered holds the addresses for which the phone has answered with nothing new.
+	var answered []domain.Address
 	for _, anchor := range b.attempts(from) {
-		answer, err := b.account.Connection.AskHistory(ctx, connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Patience: b.patience})
+		request := connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Patience: b.patience}
+		if anchor.ID == "" && !slices.Contains(answered, anchor.Chat) {
+			continue
+		}
+		if anchor.ID == "" || len(answered) > 0 && !slices.Contains(answered, anchor.Chat) {
+			request.Patience = min(b.patience, awakePatience)
+		}
+		answer, err := b.account.Connection.AskHistory(ctx, request)
 		if err != nil {
 			return "", err
 		}
@@ -141,6 +153,8 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 		case now.Stop < from.Stop || len(now.anchors) > 0 && now.anchors[0].ID != from.anchors[0].ID:
 			b.answersTo = anchor.Chat
 			return "", nil
+		case answer == connection.Answered:
+			answered = append(answered, anchor.Chat)
 		}
 	}
 	return domain.PhoneNoResponse, nil
@@ -148,8 +162,14 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 
 // attempts pairs the best anchors with each address. Phones are reported to ignore anchors that a
 // linked device sent, whose IDs start with 3EB0, and to know a chat by only one of its addresses.
+//
+// An empty answer proves nothing, so the start of a chat is found from the second anchor: a phone that has
+// nothing older answers it with the first message and "no more". If there is one message, a place after it serves.
 func (b *backfill) attempts(from *edge) (all []domain.Anchor) {
 	anchors := preferring(from.anchors, func(a domain.Anchor) bool { return !strings.HasPrefix(a.ID, "3EB0") })
+	if len(anchors) == 1 {
+		anchors = append(anchors, domain.Anchor{Time: anchors[0].Time.Add(time.Second)})
+	}
 	addresses := preferring(from.addresses, func(a domain.Address) bool { return a == b.answersTo })
 	for _, anchor := range anchors[:min(len(anchors), anchorTries)] {
 		for _, anchor.Chat = range addresses {

@@ -16,13 +16,6 @@ const maxGaps = 20
 // maxLacking is how many of the chats that lack evidence are named.
 const maxLacking = 3
 
-// Moment is when a question is asked, and whether messages were arriving then.
-// Take it before the snapshot that answers the question.
-type Moment struct {
-	Now       time.Time
-	Connected bool
-}
-
 // hole is a stretch for which there is no evidence.
 type hole struct {
 	span
@@ -42,7 +35,7 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	}
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
 		// What came after the last catch-up is lacking in all chats alike.
-		at.Connected = true
+		at.SyncedAt = at.Now
 		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
 		var rest []span
 		coverage.Lacking = r.Lacking(evidence, func(spans []span) bool {
@@ -68,8 +61,10 @@ func receiving(e archive.Evidence, at Moment) (live []span) {
 	if !e.FilesOnly {
 		live = union(slices.Clone(e.Live))
 	}
-	if n := len(live); n > 0 && at.Connected {
+	if n := len(live); n > 0 && at.isCurrent() {
 		live[n-1].Stop = archive.AllTime.Stop
+	} else if n > 0 {
+		live[n-1].Stop = max(live[n-1].Stop, at.SyncedAt.Unix())
 	}
 	return live
 }
@@ -119,14 +114,12 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 	want := wanted(period, at)
 	lacking := holes(e, want, at)
 	c := domain.Coverage{
-		Complete: len(lacking)+len(e.Undecrypted)+len(e.Pruned) == 0, StopReason: stopReason(e, want, lacking),
+		Complete: len(lacking)+len(e.Undecrypted)+len(e.Pruned)+len(e.StatusesDropped) == 0, StopReason: stopReason(e, want, lacking),
 		Gaps: []domain.Gap{}, Imports: e.Imports,
 	}
 	if len(e.Live) > 0 && !e.FilesOnly {
-		c.SyncedAt = local(slices.MaxFunc(e.Live, func(a, b span) int { return cmp.Compare(a.Stop, b.Stop) }).Stop)
-		if at.Connected {
-			c.SyncedAt = local(at.Now.Unix())
-		}
+		recorded := slices.MaxFunc(e.Live, func(a, b span) int { return cmp.Compare(a.Stop, b.Stop) }).Stop
+		c.SyncedAt = local(min(max(recorded, at.SyncedAt.Unix()), at.Now.Unix()))
 	}
 	covered := want
 	for _, h := range lacking {
@@ -153,6 +146,9 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 	}
 	for _, s := range union(e.Pruned) {
 		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapPruned})
+	}
+	for _, s := range e.StatusesDropped {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapStatuses})
 	}
 	c.Gaps = shorten(c.Gaps)
 	return c
@@ -194,7 +190,8 @@ func shorten(gaps []domain.Gap) []domain.Gap {
 func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
 	var since domain.Period
 	if r.Sync().NamesEveryChat() {
-		since.From = r.LinkedAt()
+		// Statuses last a day, so those that an earlier release dropped say little of how chats stand.
+		since.From = slices.MaxFunc([]time.Time{r.LinkedAt(), r.StatusesKeptFrom()}, time.Time.Compare)
 	}
 	return Coverage(r, "", since, at, kinds...)
 }

@@ -9,8 +9,33 @@ import (
 	"wamcp/domain/archive"
 )
 
-// readPatience is how long a read waits for a connection being made, rather than answer from a stale archive.
+// readPatience is how long a read waits for a connection being made, and then for what is being stored,
+// rather than answer from a stale archive.
 const readPatience = 4 * time.Second
+
+// Moment is when a question is asked, and up to when the connection had stored all that WhatsApp sent.
+// Take it before the snapshot that answers the question.
+type Moment struct {
+	Now time.Time
+	// SyncedAt is Now if nothing is missing, and zero with no connection.
+	SyncedAt time.Time
+}
+
+func (m Moment) isCurrent() bool { return !m.SyncedAt.Before(m.Now) }
+
+// MomentOf takes the present Moment of an account whose connection is in the given state.
+func MomentOf(ctx context.Context, a *account.Account, state domain.State, patience time.Duration) Moment {
+	at := Moment{Now: a.Now()}
+	if state.Connection != domain.Connected {
+		return at
+	}
+	intake := a.Connection.Intake(ctx, patience)
+	at.SyncedAt = intake.StoredUpTo
+	if intake.Current {
+		at.SyncedAt = at.Now
+	}
+	return at
+}
 
 // Read is [account.Account.Read] for answers that state their coverage.
 func Read(ctx context.Context, a *account.Account, read func(*archive.Reader, Moment) error) error {
@@ -18,6 +43,6 @@ func Read(ctx context.Context, a *account.Account, read func(*archive.Reader, Mo
 	if err != nil {
 		return err
 	}
-	at := Moment{Now: a.Now(), Connected: report.Connection == domain.Connected}
+	at := MomentOf(ctx, a, report.State, readPatience)
 	return a.Read(ctx, func(r *archive.Reader) error { return read(r, at) })
 }

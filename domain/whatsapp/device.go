@@ -15,6 +15,7 @@ import (
 	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/store/sqlstore"
 	"go.mau.fi/whatsmeow/types"
+	waLog "go.mau.fi/whatsmeow/util/log"
 
 	"wamcp/domain"
 	"wamcp/domain/database"
@@ -90,8 +91,8 @@ func (d *Device) Identity(ctx context.Context) (*Identity, error) {
 
 // newClient makes a client that is used for one connection and never reconnects. After a quick
 // reconnect whatsmeow would write an unanswered message a second time; a spent client cannot.
-func (d *Device) newClient(ctx context.Context, device *store.Device) *whatsmeow.Client {
-	client := whatsmeow.NewClient(device, logger{d.opts.Log})
+func (d *Device) newClient(ctx context.Context, device *store.Device, log waLog.Logger) *whatsmeow.Client {
+	client := whatsmeow.NewClient(device, log)
 	client.BackgroundEventCtx = ctx
 	client.EnableAutoReconnect, client.DisableLoginAutoReconnect = false, true
 	// Together with a handler that reports failure, these have a message delivered again until it is stored.

@@ -28,7 +28,9 @@ func (s *Session) loadDirectory() {
 	for _, group := range groups {
 		s.directory.described.Store(domain.Address(group.JID.String()), true)
 	}
-	s.store(s.reader.Groups(s.ctx, groups...))
+	batch, readErr := s.reader.Groups(s.ctx, groups...)
+	batch.JoinedGroups = err == nil
+	s.store(batch, readErr)
 	s.directory.groups.Store(true)
 
 	// On a new link this fails for want of the phone's key, whose arrival starts the fetch again.

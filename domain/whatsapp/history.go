@@ -31,12 +31,23 @@ func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (do
 			s.End(StorageFailure(err))
 			return domain.Batch{}, err
 		}
-		return s.reader.History(ctx, content)
+		return s.reader.History(ctx, content, blob.At)
 	// whatsmeow has no error values for a blob that it downloaded and could not unpack.
 	case isUnusable(err), !strings.HasPrefix(err.Error(), "failed to download"):
 		return domain.Batch{}, errors.Join(ErrUnusable, err)
 	}
 	return domain.Batch{}, err
+}
+
+// AskHistoryAgain tells the phone that a blob could not be downloaded. If the phone uploads it again, a new blob is announced.
+func (s *Session) AskHistoryAgain(ctx context.Context, blob domain.HistoryBlob) {
+	note, err := inbound.Notification(blob.Ticket)
+	if err == nil && note.GetDirectPath() != "" {
+		err = s.client.SendHistorySyncServerErrorReceipt(ctx, blob.ID, note.GetMediaKey())
+	}
+	if err != nil {
+		s.note("a piece of history was not asked for again", err)
+	}
 }
 
 // DiscardHistory deletes a stored blob from WhatsApp's servers, where it would otherwise expire.
@@ -59,6 +70,9 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	}
 	ctx, cancel := s.within(ctx)
 	defer cancel()
+	if anchor.ID == "" {
+		anchor.ID = NewMessageID()
+	}
 	known := &types.MessageInfo{MessageSource: types.MessageSource{Chat: chat, IsFromMe: anchor.FromMe}, ID: anchor.ID, Timestamp: anchor.Time}
 	_, err = s.client.SendMessage(ctx, s.client.Store.GetJID().ToNonAD(), s.client.BuildHistorySyncRequest(known, historyPage),
 		whatsmeow.SendRequestExtra{ID: request, Peer: true})

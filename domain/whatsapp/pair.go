@@ -34,7 +34,7 @@ func (d *Device) Pair(ctx context.Context, p Pairing) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	d.RefreshVersion(ctx, false)
-	client := d.newClient(ctx, d.keys.NewDevice())
+	client := d.newClient(ctx, d.keys.NewDevice(), logger{d.opts.Log})
 	line := newLine(client)
 	var refusal atomic.Pointer[error]
 	client.PrePairCallback = func(jid types.JID, _, _ string) bool {

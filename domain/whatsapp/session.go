@@ -34,6 +34,8 @@ type Session struct {
 	sink    Sink
 	log     *slog.Logger
 
+	checkpoints *checkpoints
+
 	ctx context.Context
 	end context.CancelCauseFunc
 	// busy is held for reading by whatever may call the sink, so that Close can wait for it.
@@ -85,7 +87,8 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
-	s.client = d.newClient(s.ctx, device)
+	s.checkpoints = newCheckpoints()
+	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s.checkpoints.see})
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	s.spawn(func() {
@@ -180,8 +183,13 @@ func (s *Session) track(event any) {
 			s.stayUnseen()
 		}
 		s.spawn(s.loadDirectory)
+		s.spawn(s.runCheckpoints)
 	case *events.OfflineSyncCompleted:
 		s.drained.Store(true)
+	case *events.OfflineSyncPreview:
+		if e.Total == markerCount {
+			signal(s.checkpoints.passed)
+		}
 	case *events.MediaRetry:
 		s.uploadAnswered(e)
 	case *events.PushNameSetting:

@@ -32,8 +32,8 @@ var stopReasons = map[domain.StopReason][2]string{
 		"O histórico disponível alcança o início do período pedido.",
 		"The available history reaches the start of the requested period."},
 	domain.StartOfHistory: {
-		"O celular informou que não tem mensagens mais antigas desta conversa.",
-		"The phone said that it has no older messages of this chat."},
+		"O celular entregou as primeiras mensagens que tem desta conversa e não ofereceu nada mais antigo.",
+		"The phone gave the first messages that it has of this chat, and offered nothing older."},
 	domain.LimitReached: {
 		"O limite de mensagens foi atingido; ficaram as mais recentes.",
 		"The limit on messages was reached; the newest were kept."},
@@ -47,8 +47,8 @@ var stopReasons = map[domain.StopReason][2]string{
 		"Pode haver mensagens mais antigas no celular, que não foram pedidas a ele.",
 		"Older messages may be on the phone, which was not asked for them."},
 	domain.PhoneNoResponse: {
-		"O celular não respondeu ao pedido de mensagens mais antigas.",
-		"The phone did not answer the request for older messages."},
+		"O celular não respondeu ao pedido de mensagens mais antigas, ou respondeu sem nenhuma.",
+		"The phone did not answer the request for older messages, or answered with none."},
 	domain.PhoneDenied: {
 		"O celular recusou o acesso a mensagens mais antigas.",
 		"The phone refused access to older messages."},
@@ -56,8 +56,8 @@ var stopReasons = map[domain.StopReason][2]string{
 		"Não havia mensagem conhecida a partir da qual pedir as mais antigas ao celular.",
 		"There was no known message from which to ask the phone for older ones."},
 	domain.StoppedOffline: {
-		"Não havia conexão com o WhatsApp para buscar o que pudesse faltar.",
-		"There was no connection to WhatsApp to fetch what might be missing."},
+		"Não havia conexão com o WhatsApp, ou o que veio por ela ainda estava sendo guardado.",
+		"There was no connection to WhatsApp, or what came through it was still being stored."},
 	domain.ImportOnly: {
 		"A conversa vem só de arquivos importados, que não foram conferidos com o WhatsApp.",
 		"The chat comes only from imported files, which were not checked against WhatsApp."},
@@ -88,6 +88,9 @@ var gapCauses = map[domain.GapCause][2]string{
 	domain.GapPruned: {
 		"Mensagens deste intervalo foram apagadas do arquivo, a pedido do dono da conta.",
 		"Messages of this stretch were removed from the archive, at the account owner's request."},
+	domain.GapStatuses: {
+		"Neste trecho estava em uso uma versão do wamcp que descartava alguns status.",
+		"A release of wamcp that dropped some statuses was in use during this stretch."},
 	domain.GapOutsideFiles: {
 		"Nenhum arquivo importado abrange este trecho.",
 		"No imported file covers this stretch."},

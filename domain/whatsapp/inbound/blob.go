@@ -18,7 +18,7 @@ var historyKinds = map[waE2E.HistorySyncType]domain.HistoryKind{
 }
 
 // announceHistory gives a blob if there is something to fetch, and a denied History if the phone refuses.
-func (b *builder) announceHistory(id string, n *waE2E.HistorySyncNotification) {
+func (b *builder) announceHistory(from origin, n *waE2E.HistorySyncNotification) {
 	access := n.GetMessageAccessStatus()
 	if n.GetSyncType() == waE2E.HistorySyncType_NO_HISTORY ||
 		n.GetSyncType() == waE2E.HistorySyncType_MESSAGE_ACCESS_STATUS && access != nil && !access.GetCompleteAccessGranted() {
@@ -28,7 +28,9 @@ func (b *builder) announceHistory(id string, n *waE2E.HistorySyncNotification) {
 		return
 	}
 	b.Blobs = append(b.Blobs, domain.HistoryBlob{
-		ID:       id,
+		ID:       from.ID,
+		At:       from.Time,
+		Replaces: n.GetOriginalMessageID(),
 		Kind:     cmp.Or(historyKinds[n.GetSyncType()], domain.HistoryOther),
 		Order:    int(n.GetChunkOrder()),
 		Progress: int(min(n.GetProgress(), 100)),

@@ -9,15 +9,24 @@ import (
 	"wamcp/domain"
 )
 
-func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync.HistorySync_HistorySyncType) {
+func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync.HistorySync_HistorySyncType, announced time.Time) {
 	jid := parseJID(c.GetID())
-	extent := extentOf(c)
+	extent := extentOf(c, announced)
 	extent.Chat = b.chat(jid)
 
-	// An entry without a time takes that of the one before it.
-	at := or(extent.Oldest, or(fromSeconds(c.GetConversationTimestamp()), undated))
-	for _, entry := range slices.Backward(c.GetMessages()) {
-		at = or(fromSeconds(entry.GetMessage().GetMessageTimestamp()), at)
+	// Phones date some messages years ahead. The second before the announcement keeps them behind all that comes live.
+	latest := fromSeconds(c.GetConversationTimestamp())
+	if latest.After(announced) {
+		latest = or(extent.Newest, announced.Add(-time.Second))
+	}
+	// An entry without a time takes that of the one before it. One from the future takes that of the one after it, if it can.
+	entries, at := c.GetMessages(), or(extent.Oldest, or(latest, undated))
+	for i, entry := range slices.Backward(entries) {
+		stated := timeOf(entry)
+		if stated.After(announced) {
+			stated = or(oldestTime(entries[:i], announced), or(extent.Newest, or(latest, announced.Add(-time.Second))))
+		}
+		at = or(stated, at)
 		b.storedMessage(jid, entry.GetMessage(), at)
 	}
 	if extent.Chat == "" {
@@ -28,20 +37,37 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 	update := b.chatOf(c, extent.Chat)
 	// Later pieces leave the count out, which must not read as zero.
 	if kind == waHistorySync.HistorySync_INITIAL_BOOTSTRAP || kind != waHistorySync.HistorySync_ON_DEMAND && (c.UnreadCount != nil || c.GetMarkedAsUnread()) {
-		update.Unread = unreadOf(c, extent.Newest)
+		update.Unread = unreadOf(c, latest, extent.Newest)
 	}
 	b.Chats = append(b.Chats, update)
 }
 
-func extentOf(c *waHistorySync.Conversation) domain.HistoryChat {
+func timeOf(entry *waHistorySync.HistorySyncMsg) time.Time {
+	return fromSeconds(entry.GetMessage().GetMessageTimestamp())
+}
+
+// oldestTime is the first time that can be right among entries, which come newest first. It is zero if none can.
+func oldestTime(entries []*waHistorySync.HistorySyncMsg, announced time.Time) time.Time {
+	for _, entry := range slices.Backward(entries) {
+		if at := timeOf(entry); !at.IsZero() && !at.After(announced) {
+			return at
+		}
+	}
+	return time.Time{}
+}
+
+func extentOf(c *waHistorySync.Conversation, announced time.Time) domain.HistoryChat {
 	end := c.GetEndOfHistoryTransferType()
 	extent := domain.HistoryChat{
 		Start:  end == waHistorySync.Conversation_COMPLETE_AND_NO_MORE_MESSAGE_REMAIN_ON_PRIMARY,
 		Denied: end == waHistorySync.Conversation_COMPLETE_ON_DEMAND_SYNC_WITH_MORE_MSG_ON_PRIMARY_BUT_NO_ACCESS,
 	}
 	for _, entry := range c.GetMessages() {
-		at := fromSeconds(entry.GetMessage().GetMessageTimestamp())
-		if !at.IsZero() && (extent.Oldest.IsZero() || at.Before(extent.Oldest)) {
+		at := timeOf(entry)
+		if at.IsZero() || at.After(announced) {
+			continue
+		}
+		if extent.Oldest.IsZero() || at.Before(extent.Oldest) {
 			extent.Oldest = at
 		}
 		if at.After(extent.Newest) {
@@ -69,13 +95,12 @@ func (b *builder) chatOf(c *waHistorySync.Conversation, chat domain.Address) dom
 }
 
 // unreadOf is nil for a conversation with no time to count from.
-func unreadOf(c *waHistorySync.Conversation, newest time.Time) *domain.Unread {
+func unreadOf(c *waHistorySync.Conversation, at, newest time.Time) *domain.Unread {
 	// The field is unsigned, so a negative count would read as billions.
 	count := int32(c.GetUnreadCount())
 	if count < 0 || count == 0 && c.GetMarkedAsUnread() {
 		count = 1
 	}
-	at := fromSeconds(c.GetConversationTimestamp())
 	if newest.After(at) {
 		at = newest
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -110,7 +111,7 @@ func (r rig) deliverEverywhere(t *testing.T, web *waWeb.WebMessageInfo) {
 		storable(t, r.event(t, e))
 		batch, err := r.History(context.Background(), &waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{
 			{ID: &chat, Messages: []*waHistorySync.HistorySyncMsg{{Message: web}}},
-		}})
+		}}, time.Now())
 		check(t, err)
 		storable(t, batch)
 	}

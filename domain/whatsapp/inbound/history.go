@@ -15,8 +15,8 @@ import (
 // undated is the time of a stored message when neither it nor its neighbours have one.
 var undated = time.Unix(0, 0)
 
-// History converts a downloaded blob. The batch's History is always set.
-func (r *Reader) History(ctx context.Context, blob *waHistorySync.HistorySync) (domain.Batch, error) {
+// History converts a downloaded blob, no message of which can be later than its announcement. The batch's History is always set.
+func (r *Reader) History(ctx context.Context, blob *waHistorySync.HistorySync, announced time.Time) (domain.Batch, error) {
 	b := r.begin(ctx)
 	b.History = &domain.History{}
 	b.historyPeople(blob)
@@ -27,10 +27,10 @@ func (r *Reader) History(ctx context.Context, blob *waHistorySync.HistorySync) (
 	}
 	b.Messages = slices.Grow(b.Messages, entries)
 	for _, conversation := range blob.GetConversations() {
-		b.conversation(conversation, blob.GetSyncType())
+		b.conversation(conversation, blob.GetSyncType(), announced)
 	}
 	for _, status := range slices.Backward(blob.GetStatusV3Messages()) {
-		b.storedMessage(types.StatusBroadcastJID, status, or(fromSeconds(status.GetMessageTimestamp()), undated))
+		b.storedMessage(types.StatusBroadcastJID, status, earlier(or(fromSeconds(status.GetMessageTimestamp()), undated), announced))
 	}
 	for _, record := range blob.GetCallLogRecords() {
 		b.callRecord(record)

@@ -189,7 +189,7 @@ func BenchmarkHistory(b *testing.B) {
 	r := newRig(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		batch, err := r.History(b.Context(), history)
+		batch, err := r.History(b.Context(), history, time.Now())
 		check(b, err)
 		same(b, len(batch.Messages), chats*each)
 	}

@@ -177,7 +177,7 @@ func TestHistoryNotification(t *testing.T) {
 	}
 	const page = `"syncType":"ON_DEMAND","chunkOrder":2,"progress":50,"peerDataRequestSessionID":"R","directPath":"/p"`
 	got := only(t, announce(owner, page).Blobs)
-	same(t, got, domain.HistoryBlob{ID: "M1", Kind: domain.HistoryOnDemand, Order: 2, Progress: 50, Request: "R", Ticket: got.Ticket})
+	same(t, got, domain.HistoryBlob{ID: "M1", Kind: domain.HistoryOnDemand, Order: 2, Progress: 50, Request: "R", At: sent, Ticket: got.Ticket})
 	notification, err := inbound.Notification(got.Ticket)
 	check(t, err)
 	same(t, notification.GetDirectPath(), "/p")

@@ -10,7 +10,7 @@ func (b *builder) protocol(from origin, m unwrapped) {
 	p := m.ProtocolMessage
 	if p.HistorySyncNotification != nil {
 		if from.Sender == b.owner && !from.stored {
-			b.announceHistory(from.ID, p.HistorySyncNotification)
+			b.announceHistory(from, p.HistorySyncNotification)
 		}
 		return
 	}

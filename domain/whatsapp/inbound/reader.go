@@ -55,7 +55,7 @@ func (r *Reader) Event(ctx context.Context, event any) (domain.Batch, error) {
 	case *events.PushNameSetting:
 		b.name(b.owner, domain.ChosenName, e.Action.GetName(), orNow(e.Timestamp))
 	case *events.HistorySync:
-		return r.History(ctx, e.Data)
+		return r.History(ctx, e.Data, now())
 	}
 	return b.finish()
 }

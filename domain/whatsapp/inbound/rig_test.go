@@ -74,7 +74,7 @@ func (r rig) event(tb testing.TB, event any) domain.Batch {
 
 func (r rig) history(tb testing.TB, blob string) domain.Batch {
 	tb.Helper()
-	batch, err := r.History(context.Background(), parse[waHistorySync.HistorySync](blob))
+	batch, err := r.History(context.Background(), parse[waHistorySync.HistorySync](blob), time.Now())
 	check(tb, err)
 	return batch
 }

@@ -29,6 +29,13 @@ func or(t, fallback time.Time) time.Time {
 	return t
 }
 
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
 func orNow(t time.Time) time.Time { return or(t, now()) }
 
 // now is in whole seconds like the server's times, so that it does not outrank a change later in the same second.

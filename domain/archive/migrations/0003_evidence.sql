@@ -1,0 +1,52 @@
+-- When a blob was announced, by WhatsApp's clock. Its state may now also be 'replaced', by a new upload of it.
+ALTER TABLE history_blobs ADD COLUMN announced_at INTEGER NOT NULL DEFAULT 0;
+UPDATE history_blobs SET announced_at = at;
+
+-- Chats that the first sync named without giving a message of theirs.
+CREATE TABLE named_chats (chat INTEGER PRIMARY KEY) STRICT;
+
+-- The rest withdraws evidence that formats 1 and 2 took on trust. An export asks the phone for it again.
+-- A key is seconds << 16. Types 11 and 12 are calls and notices, and flag 16 marks an imported message.
+
+-- A message dated in the future made a span reach there.
+UPDATE spans SET stop = (SELECT linked_at FROM links WHERE id = link)
+WHERE source IN ('bootstrap', 'sync') AND stop > (SELECT linked_at FROM links WHERE id = link);
+DELETE FROM spans
+WHERE source = 'on_demand' AND stop > (SELECT ifnull(max(at), 0) + 1 FROM history_blobs b WHERE b.link = spans.link AND kind = 'on_demand');
+
+-- The first sync vouched for all time in a chat of which it gave no message.
+INSERT OR IGNORE INTO named_chats
+SELECT chat FROM spans WHERE source IN ('bootstrap', 'sync') AND start = 0 AND NOT EXISTS (
+	SELECT 1 FROM messages m WHERE m.chat = spans.chat AND m.key < spans.stop << 16 AND NOT m.flags & 16);
+DELETE FROM spans WHERE source IN ('bootstrap', 'sync') AND chat IN named_chats;
+
+-- An empty answer on demand vouched for all time before its anchor. Which answers were empty was not kept, but it can be
+-- worked out for an archive with one link and no hole, since only answers brought messages older than the first sync's.
+CREATE TEMP TABLE answered AS
+SELECT chat, (
+	SELECT count(*) FROM messages m WHERE m.chat = s.chat AND m.type != 11 AND NOT m.flags & 16
+		AND m.key < (SELECT min(start) - 1 FROM spans WHERE chat = s.chat AND source != 'on_demand') << 16
+) AS messages
+FROM spans s WHERE source = 'on_demand' GROUP BY chat;
+
+DELETE FROM spans WHERE source = 'on_demand' AND start = 0 AND (
+	(SELECT messages FROM answered WHERE answered.chat = spans.chat) = 0
+	OR (SELECT count(*) FROM links) > 1
+	OR (SELECT count(*) FROM spans WHERE chat = 0) > 1
+	OR EXISTS (SELECT 1 FROM history_blobs WHERE kind != 'other' AND state != 'done'));
+
+-- An answer has at most 50 messages. If there were more answers than those messages need, any chat's last may have been empty.
+UPDATE spans SET start = 1 + (
+	SELECT min(key) >> 16 FROM messages m WHERE m.chat = spans.chat AND m.type NOT IN (11, 12) AND NOT m.flags & 16)
+WHERE source = 'on_demand' AND start = 0
+	AND (SELECT count(*) FROM history_blobs WHERE kind = 'on_demand') > (SELECT sum(max(1, (messages + 49) / 50)) FROM answered);
+DROP TABLE answered;
+DELETE FROM spans WHERE chat > 0 AND start >= stop;
+
+-- A whole roster shows that the groups were listed.
+INSERT INTO meta (name, value)
+SELECT 'groups_listed', value FROM meta WHERE name = 'device' AND EXISTS (
+	SELECT 1 FROM facts WHERE field = 'roster' AND at / 1000 >= (SELECT max(linked_at) FROM links));
+
+-- Statuses that came as <status> were dropped. Receiving was recorded up to 75 seconds late.
+INSERT INTO meta (name, value) SELECT 'statuses_kept_from', min(max(stop) + 75, unixepoch()) FROM spans WHERE chat = 0 HAVING count(*) > 0;

@@ -1,0 +1,34 @@
+package archive
+
+import "time"
+
+// redateFormat is the first format in which no history is stored under a time in the future.
+const redateFormat = 3
+
+// redateFuture moves what an earlier format stored under a time in the future to the second before the last linking,
+// when it came. Left where it is, such a message is its chat's last for years, and keeps new ones from being unread.
+func (w *writer) redateFuture(now time.Time) {
+	linkedAt := w.number(`SELECT max(linked_at) FROM links`)
+	if linkedAt == 0 {
+		return
+	}
+	// The record of receiving, and an hour more, guard real times against a clock that is behind.
+	future := max(now.Unix(), w.number(`SELECT max(stop) FROM spans WHERE chat = 0`)) + 60*60
+	second := linkedAt - 1
+	chats := map[int64]bool{}
+	for _, m := range w.rows(`messages m WHERE key >= ? AND NOT flags & ? ORDER BY key`, firstKey(future), int(flagImported)) {
+		key := w.freeKey(second, afterOthers)
+		for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+			w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
+		}
+		w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
+		m.key = key
+		w.rewrite(&m)
+		chats[m.chat] = true
+	}
+	for chat := range chats {
+		w.recount(chat)
+	}
+	w.exec(`UPDATE facts SET at = ? WHERE at >= ? AND field != ?`, second*1000, future*1000, factImported)
+	w.exec(`UPDATE OR REPLACE changes SET at = ? WHERE at >= ?`, second*1000, future*1000)
+}

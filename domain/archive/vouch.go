@@ -1,0 +1,46 @@
+package archive
+
+import "wamcp/domain"
+
+// vouch stores the evidence that a piece of history gives. A conversation with no messages gives none,
+// whatever it says of itself: phones answer "no more" with an empty page when they have more.
+func (w *writer) vouch(piece Piece) {
+	if piece.Blob.Kind == domain.HistoryOther {
+		return
+	}
+	var link, linkedAt int64
+	w.one(`SELECT l.id, l.linked_at FROM history_blobs b JOIN links l ON l.id = b.link WHERE b.id = ?`, args{piece.Blob.ID}, &link, &linkedAt)
+	for _, extent := range piece.Batch.History.Chats {
+		chat := w.ensure(extent.Chat)
+		if extent.Oldest.IsZero() {
+			if piece.Blob.Kind != domain.HistoryOnDemand {
+				w.exec(`INSERT OR IGNORE INTO named_chats (chat) VALUES (?)`, chat)
+			}
+			continue
+		}
+		// The first and last seconds may hold more messages.
+		span, source := Span{Start: seconds(extent.Oldest) + 1, Stop: seconds(extent.Newest)}, sourceOnDemand
+		switch {
+		case piece.Blob.Kind == domain.HistoryBootstrap:
+			span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
+		case piece.Blob.Kind != domain.HistoryOnDemand:
+			span.Stop, source = max(span.Stop, linkedAt), sourceSync
+		case piece.Asked != nil && piece.Asked.ID != "" && w.partyAt(piece.Asked.Chat) == chat && !piece.Asked.Time.After(piece.Blob.At):
+			span.Stop = seconds(piece.Asked.Time) + 1
+		}
+		if span.Start < span.Stop {
+			w.addSpan(chat, source, link, span)
+		}
+		if extent.Start {
+			w.addSpan(chat, sourceStart, link, Span{dawn, span.Start})
+		}
+	}
+}
+
+// dropFalseStarts stops believing that a chat starts where the phone said, if WhatsApp has given an older message of it.
+// Notices and calls do not count: they also come apart from their chat's history.
+func (w *writer) dropFalseStarts() {
+	w.exec(`DELETE FROM spans WHERE source = ?1 AND EXISTS (
+		SELECT 1 FROM messages m WHERE m.chat = spans.chat AND m.key >= 1 << ?2 AND m.key < (spans.stop - 1) << ?2
+			AND m.type NOT IN (?3, ?4) AND NOT m.flags & ?5)`, sourceStart, slotBits, systemType, callType, int(flagImported))
+}

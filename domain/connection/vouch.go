@@ -1,0 +1,94 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/whatsapp"
+)
+
+const (
+	heartbeat      = time.Second
+	beatsPerRecord = 30
+	// asleep is a pause between beats that no socket outlives.
+	asleep = 45 * time.Second
+	// lastRecordTimeout bounds what the end of a session waits for the archive.
+	lastRecordTimeout = 2 * time.Second
+)
+
+// vouch records, until the session ends, how far the archive is known to be caught up.
+func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
+	ctx := session.Context()
+	select {
+	case <-session.CaughtUp():
+	case <-ctx.Done():
+		return false
+	}
+	// The queue that has just been stored held all that came before the login.
+	err := errors.Join(o.Archive.CaughtUp(ctx, dialled), o.Archive.SetState(ctx, domain.State{}))
+	if err == nil {
+		o.setState(domain.State{Connection: domain.Connected})
+		session.AwaitStored(ctx, 0)
+	}
+	record := func(ctx context.Context) error {
+		if stored := session.StoredUpTo(); stored.After(dialled) {
+			return o.Archive.CaughtUp(ctx, stored)
+		}
+		return nil
+	}
+	// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
+	for beat, last := 1, time.Now().Round(0); err == nil && sleep(ctx, heartbeat); beat++ {
+		now := time.Now().Round(0)
+		if now.Sub(last) > asleep {
+			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
+			break
+		}
+		last = now
+		if beat%beatsPerRecord == 0 {
+			session.AwaitStored(ctx, heartbeat)
+			err = record(ctx)
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		session.End(whatsapp.StorageFailure(err))
+		return true
+	}
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRecordTimeout)
+	defer cancel()
+	if err := record(ending); err != nil {
+		o.Log.Warn("the end of the connection was not recorded", "error", domain.Redact(err.Error()))
+	}
+	return true
+}
+
+// Intake is how far the connection has stored what WhatsApp sent.
+type Intake struct {
+	// Current is set when all that WhatsApp had at the time of the question is stored.
+	Current bool
+	// StoredUpTo may be later than what the archive has on record. It is zero with no connection.
+	StoredUpTo time.Time
+}
+
+var intakeOp = define("intake", func(ctx context.Context, o *owner, patience time.Duration) (Intake, error) {
+	o.mu.Lock()
+	state, session := o.state, o.session
+	o.mu.Unlock()
+	if session == nil || state.Connection != domain.Connected {
+		return Intake{}, nil
+	}
+	current := session.AwaitStored(ctx, patience)
+	return Intake{Current: current, StoredUpTo: session.StoredUpTo()}, nil
+})
+
+// Intake waits up to patience for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
+func (c *Connection) Intake(ctx context.Context, patience time.Duration) Intake {
+	ctx, cancel := context.WithTimeout(ctx, patience+stuckAfter)
+	defer cancel()
+	intake, err := intakeOp.call(ctx, c, patience)
+	if err != nil {
+		return Intake{}
+	}
+	return intake
+}

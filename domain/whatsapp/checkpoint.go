@@ -1,0 +1,187 @@
+package whatsapp
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+	"time"
+
+	"go.mau.fi/whatsmeow"
+	wabin "go.mau.fi/whatsmeow/binary"
+	"go.mau.fi/whatsmeow/types"
+)
+
+const (
+	// fewStanzas is well below the number of unacknowledged stanzas at which a server holds the next ones back.
+	fewStanzas = 20
+	// markerCount marks the offline preview that a pong is turned into. No real one has a negative count.
+	markerCount = -1
+)
+
+// checkpoints finds out up to when the sink has everything. A connection that looks open proves nothing:
+// the socket may be dead, or stanzas may be waiting their turn.
+//
+// A checkpoint is a ping. Its pong comes behind all that WhatsApp sent before, and is then put in the queue in which
+// whatsmeow handles stanzas one at a time. When it comes out, all that was sent before the ping is stored.
+type checkpoints struct {
+	wanted   chan struct{}
+	answered chan intake
+	passed   chan struct{}
+
+	mu     sync.Mutex
+	pingID string
+	// sincePong is what has come since the last pong.
+	sincePong intake
+	// storedUpTo is when the last ping that passed was sent. moved is closed when it changes.
+	storedUpTo time.Time
+	moved      chan struct{}
+	// began is when the checkpoint under way began, or zero.
+	began time.Time
+}
+
+// intake is what came between two pongs.
+type intake struct {
+	stanzas int
+	// acks are to be sent once those stanzas are stored.
+	acks []wabin.Node
+}
+
+func newCheckpoints() *checkpoints {
+	return &checkpoints{wanted: make(chan struct{}, 1), answered: make(chan intake, 1), passed: make(chan struct{}, 1), moved: make(chan struct{})}
+}
+
+// StoredUpTo is the last moment up to which this session is known to have stored everything, or zero.
+// It means nothing before [Session.CaughtUp].
+func (s *Session) StoredUpTo() time.Time {
+	s.checkpoints.mu.Lock()
+	defer s.checkpoints.mu.Unlock()
+	return s.checkpoints.storedUpTo
+}
+
+// AwaitStored reports whether all that WhatsApp had for us at the time of the call is stored. It waits until the
+// checkpoint under way has taken patience, so during a long backlog only the first callers wait.
+func (s *Session) AwaitStored(ctx context.Context, patience time.Duration) bool {
+	c, asked := s.checkpoints, time.Now()
+	signal(c.wanted)
+	c.mu.Lock()
+	if !c.began.IsZero() {
+		patience -= asked.Sub(c.began)
+	}
+	c.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		c.mu.Lock()
+		stored, moved := !c.storedUpTo.Before(asked), c.moved
+		c.mu.Unlock()
+		if stored {
+			return true
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+			return false
+		case <-s.ctx.Done():
+			return false
+		}
+	}
+}
+
+// see is the session's [tap].
+func (c *checkpoints) see(stanza *wabin.Node) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if ack, retagged := retagStatus(stanza); retagged {
+		c.sincePong.acks = append(c.sincePong.acks, ack)
+		signal(c.wanted)
+	}
+	switch {
+	case stanza.Tag != "iq" && stanza.Tag != "ack":
+		c.sincePong.stanzas++
+	case c.pingID != "" && stanza.Attrs["id"] == c.pingID:
+		c.answered <- c.sincePong
+		c.pingID, c.sincePong = "", intake{}
+		// whatsmeow raises an event for this and does nothing else.
+		preview := wabin.Node{Tag: "offline_preview", Attrs: wabin.Attrs{"count": strconv.Itoa(markerCount)}}
+		*stanza = wabin.Node{Tag: "ib", Content: []wabin.Node{preview}}
+	}
+}
+
+// runCheckpoints makes a checkpoint whenever one is wanted, until the session ends.
+func (s *Session) runCheckpoints() {
+	for {
+		select {
+		case <-s.checkpoints.wanted:
+		case <-s.ctx.Done():
+			return
+		}
+		if err := s.checkpoint(); err != nil {
+			s.End(Dropped(err))
+			return
+		}
+	}
+}
+
+func (s *Session) checkpoint() error {
+	c := s.checkpoints
+	c.mu.Lock()
+	c.began = time.Now()
+	c.mu.Unlock()
+	for {
+		sent := time.Now()
+		stanzas, err := s.pingThroughQueue()
+		if err != nil {
+			return err
+		}
+		// After many, the pong may have overtaken stanzas that the server held back,
+		// or that whatsmeow set aside because its queue was full.
+		if stanzas >= fewStanzas {
+			continue
+		}
+		c.mu.Lock()
+		close(c.moved)
+		c.storedUpTo, c.moved, c.began = sent, make(chan struct{}), time.Time{}
+		c.mu.Unlock()
+		return nil
+	}
+}
+
+// pingThroughQueue returns once a pong has passed the queue, with the number of stanzas that came since the last one.
+func (s *Session) pingThroughQueue() (stanzas int, err error) {
+	c, wire := s.checkpoints, s.client.DangerousInternals() //nolint:staticcheck // the public calls take an answer out before the queue
+	id := wire.GenerateRequestID()
+	c.mu.Lock()
+	c.pingID = id
+	c.mu.Unlock()
+	if err := wire.SendNode(s.ctx, wabin.Node{Tag: "iq", Attrs: wabin.Attrs{"id": id, "xmlns": "w:p", "type": "get", "to": types.ServerJID}}); err != nil {
+		return 0, err
+	}
+	var before intake
+	select {
+	case before = <-c.answered:
+	case <-time.After(whatsmeow.KeepAliveResponseDeadline):
+		return 0, errors.New("a ping got no answer")
+	case <-s.ctx.Done():
+		return 0, s.ctx.Err()
+	}
+	select {
+	case <-c.passed:
+	case <-s.ctx.Done():
+		return 0, s.ctx.Err()
+	}
+	for _, ack := range before.acks {
+		if err := wire.SendNode(s.ctx, ack); err != nil {
+			return 0, err
+		}
+	}
+	return before.stanzas, nil
+}
+
+// signal leaves one signal waiting in a channel that has room for one.
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}
