@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"wamcp/tests/need"
 )
 
 // tab is a page of a headless Chromium, driven over the DevTools protocol on a pipe.
@@ -23,11 +25,10 @@ type tab struct {
 
 // findChromium skips a test that has no browser to run in.
 func findChromium(t *testing.T) string {
-	path, err := exec.LookPath("chromium")
-	if err != nil || testing.Short() {
-		t.Skip("this test needs chromium on PATH, and no -short")
+	if testing.Short() {
+		t.Skip("a browser starts slowly")
 	}
-	return path
+	return need.Program(t, "chromium")
 }
 
 func (w *world) newTab(chromium string) *tab {

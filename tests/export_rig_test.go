@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 var exportFormats = []string{"json", "pdf", "html", "csv", "txt"}
@@ -113,12 +114,10 @@ func (w *world) validExport(text string) exportedJSON {
 	return as[exportedJSON](w, text)
 }
 
-// poppler runs one of poppler's programs, which must have no complaint. Without it, the test is skipped.
+// poppler runs one of poppler's programs, which must have no complaint.
 func (w *world) poppler(program string, args ...string) string {
 	w.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		w.Skipf("%s (poppler-utils) is not installed", program)
-	}
+	need.Program(w, program)
 	var complaints bytes.Buffer
 	cmd := exec.Command(program, args...)
 	cmd.Stderr = &complaints

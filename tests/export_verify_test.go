@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 func TestVerifyFindsChangedMissingAndAddedFiles(t *testing.T) {
@@ -19,11 +20,9 @@ func TestVerifyFindsChangedMissingAndAddedFiles(t *testing.T) {
 	export := as[result](w, w.run("export", "Ana", "-o", filepath.Join(made, "conversa ação.html")))
 	const page, manifest = "conversa ação.html", "conversa ação.html.sha256"
 	voice := strings.TrimPrefix(export.Files[1].Path, made+"/")
-	if _, err := exec.LookPath("sha256sum"); err == nil {
-		check := exec.Command("sha256sum", "--check", "--strict", manifest)
-		check.Dir = made
-		w.ok(check.Run())
-	}
+	check := exec.Command(need.Program(t, "sha256sum"), "--check", "--strict", manifest)
+	check.Dir = made
+	w.ok(check.Run())
 
 	sums := w.content(export.Files[2])
 	for _, c := range []struct {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 // losesNothingWithoutRoom sends messages while writes fail, between calls of fill and of what that returns.
@@ -42,7 +43,7 @@ func TestFullDiskLosesNothing(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, people...)
 	w.ok(os.Mkdir(w.dataDir, 0o700))
 	if err := syscall.Mount("tmpfs", w.dataDir, "tmpfs", 0, "size=24m,mode=0700"); err != nil {
-		t.Skip("a small disk cannot be mounted:", err)
+		need.Missing(t, "a small disk cannot be mounted: %v", err)
 	}
 	t.Cleanup(func() { w.ok(syscall.Unmount(w.dataDir, syscall.MNT_DETACH)) })
 	w.losesNothingWithoutRoom(messages, "offline disk_full", func(*client) func() {

@@ -10,7 +10,6 @@ import (
 	"math"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -18,6 +17,7 @@ import (
 
 	"wamcp/domain/whatsapp/sandbox"
 	"wamcp/media/opus"
+	"wamcp/tests/need"
 )
 
 const sendFile = `{"kind": "file", "selector": "Ana Lima", "file": %s}`
@@ -81,9 +81,7 @@ func TestFilesGoOutAsWhatTheyAre(t *testing.T) {
 }
 
 func TestVoiceNotesHaveTheirDurationAndWaveform(t *testing.T) {
-	if _, err := exec.LookPath("ffmpeg"); err != nil {
-		t.Skip("ffmpeg is not installed")
-	}
+	need.Program(t, "ffmpeg")
 	w, c := sender(t)
 	sound := make(opus.Sound, 3*opus.Rate) // silent, and then a tone
 	for i := len(sound) / 2; i < len(sound); i++ {

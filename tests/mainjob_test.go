@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 // content reads an exported file, and checks it against what the result says of it.
@@ -92,9 +93,7 @@ func TestMainJob(t *testing.T) {
 }
 
 func TestPDFStatesItsCoverageOnTheFirstPage(t *testing.T) {
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip("pdftotext (poppler-utils) is not installed")
-	}
+	need.Program(t, "pdftotext")
 	w, c := linked(t)
 	export := c.call("get_chat", `{"selector": "condominio", "format": "pdf", "max_messages": 20}`)
 	page, err := exec.Command("pdftotext", "-l", "1", export.Files[0].Path, "-").Output()

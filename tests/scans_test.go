@@ -17,6 +17,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 const receipt = "Comprovante de transferência do condomínio"
@@ -92,7 +93,7 @@ func TestPDFsScansAndPhotos(t *testing.T) {
 	}
 
 	if languages, _ := exec.Command("tesseract", "--list-langs").Output(); !bytes.Contains(languages, []byte("\npor\n")) {
-		t.Skip("the rest needs tesseract with Portuguese, which is not installed")
+		need.Missing(t, "the rest needs tesseract with Portuguese, which is not installed")
 	}
 	got = withPrograms.understand(ids[0], ids[3], ids[4])
 	w.equal("read again with OCR", fmt.Sprint(got[0].Processor, got[0].Text, got[0].ScannedPages), "pdfium+tesseract## Page 1\nPetição inicial\n\n## Page 2\n"+receipt+"[]")

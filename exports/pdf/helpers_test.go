@@ -11,6 +11,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/exports/pdf"
+	"wamcp/tests/need"
 )
 
 func each(messages []domain.Message) iter.Seq2[domain.Message, error] {
@@ -43,9 +44,7 @@ func write(t testing.TB, head domain.Heading, messages []domain.Message, lang do
 // pdftotext runs poppler's reader, which must have no complaint about the file.
 func pdftotext(t *testing.T, file []byte, flags ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip("pdftotext is not installed (package poppler-utils), so the text cannot be read back")
-	}
+	need.Program(t, "pdftotext")
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "pdftotext", append(flags, "-enc", "UTF-8", "-", "-")...)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(file), &complaints

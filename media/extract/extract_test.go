@@ -17,6 +17,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/profile"
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
 )
 
 func input(t *testing.T, content []byte, mime string) Input {
@@ -51,10 +52,10 @@ func mustRefuse(t *testing.T, p Processors, in Input, code domain.Code, words st
 	return said
 }
 
-func need(t *testing.T, p program) {
+func needs(t *testing.T, p program) {
 	t.Helper()
 	if _, err := p.find(); err != nil {
-		t.Skip(err)
+		need.Missing(t, "%v", err)
 	}
 }
 
@@ -121,7 +122,7 @@ func TestMissingOCRLanguage(t *testing.T) {
 }
 
 func TestTIFFIsSaidToBePartlyRead(t *testing.T) {
-	need(t, tesseract)
+	needs(t, tesseract)
 	t.Parallel()
 	var page bytes.Buffer
 	if err := tiff.Encode(&page, image.NewGray(image.Rect(0, 0, 50, 50)), nil); err != nil {
@@ -142,7 +143,7 @@ func TestProgramsAreStopped(t *testing.T) {
 	// The child holds a pipe open for as long as it lives.
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	if err := exec.Command("/usr/bin/mkfifo", pipe).Run(); err != nil {
-		t.Skip("no mkfifo: ", err)
+		need.Missing(t, "mkfifo failed: %v", err)
 	}
 	install(t, "soffice", "sleep 900 >'"+pipe+"' & wait")
 	ctx, cancel := context.WithCancel(t.Context())
@@ -172,7 +173,7 @@ func TestLibreOffice(t *testing.T) {
 	if testing.Short() {
 		t.Skip("LibreOffice starts slowly")
 	}
-	need(t, libreOffice)
+	needs(t, libreOffice)
 	t.Parallel()
 	got := mustRead(t, Processors{}, input(t, []byte(`{\rtf1\ansi\ansicpg1252 Contrato de loca\'e7\'e3o\par}`), "application/msword"))
 	if got.Text != "Contrato de locação" || got.Processor != "libreoffice" {

@@ -113,7 +113,7 @@ func TestWhisperIsPreferredToAnEndpoint(t *testing.T) {
 }
 
 func TestFFmpeg(t *testing.T) {
-	need(t, ffmpeg)
+	needs(t, ffmpeg)
 	t.Parallel()
 	dir, p := t.TempDir(), transcribing(t)
 	made := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=2.2:r=8000", "-f", "lavfi", "-i", "color=s=16x16:d=2.2:r=1",

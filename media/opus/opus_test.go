@@ -10,13 +10,12 @@ import (
 	"time"
 
 	"wamcp/media/opus"
+	"wamcp/tests/need"
 )
 
 func ffmpeg(t *testing.T, input []byte, args ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath("ffmpeg"); err != nil {
-		t.Skip("ffmpeg is not installed")
-	}
+	need.Program(t, "ffmpeg")
 	cmd := exec.Command("ffmpeg", slices.Concat([]string{"-v", "error"}, args, []string{"-"})...)
 	cmd.Stdin = bytes.NewReader(input)
 	out, err := cmd.Output()

@@ -35,7 +35,8 @@ function oauthProvider(redirectUrl) {
   };
 }
 
-test("in a browser", { skip: !executablePath && "no Chromium or Chrome is on PATH" }, async (t) => {
+test("in a browser", { skip: !executablePath && !process.env.CI && "no Chromium or Chrome is on PATH" }, async (t) => {
+  assert.ok(executablePath, "no Chromium or Chrome is on PATH, and no test may skip for that under CI");
   const publicURL = await listen(t, (request, response) => forward(request, response, wamcp.url.port));
   // localhost is another site than 127.0.0.1, as an assistant's is.
   const assistant = (await listen(t, (_, response) => response.end("Back at the assistant"))).replace("127.0.0.1", "localhost");

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"wamcp/cmd/wamcp/internal/launch"
+	"wamcp/tests/need"
 )
 
 // standIn logs its arguments and remembers whether the service is loaded. It fails the verb in $REFUSE.
@@ -122,10 +123,7 @@ func TestAFailedInstallLeavesThingsAsTheyWere(t *testing.T) {
 const odd = `São João & <Cia> 100%h $HOME ${x} ; `
 
 func TestSystemdReadsPathsAsText(t *testing.T) {
-	analyze, err := exec.LookPath("systemd-analyze")
-	if err != nil {
-		t.Skip("systemd-analyze is not installed")
-	}
+	analyze := need.Program(t, "systemd-analyze")
 	for _, folder := range []string{odd, odd + `d'Ávila "a" \n [*]`} {
 		m := newMachine(t)
 		target := launch.Target{Binary: filepath.Join(m.home, folder, "wamcp"), DataDir: "/" + folder, Profile: "default"}
