@@ -12,6 +12,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/archive"
 	"wamcp/domain/connection"
+	"wamcp/domain/profile"
 )
 
 const downloadTimeout = 15 * time.Minute
@@ -66,7 +67,7 @@ func place(pending, path string) error {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return os.Rename(pending, path)
+	return profile.Rename(pending, path)
 }
 
 // dropIfDeleted removes a file whose message was deleted while it was on its way.

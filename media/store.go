@@ -57,7 +57,7 @@ func (in *Intake) Keep(held Held, mimeType string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return os.Rename(held.path, filepath.Join(dir, "file"+extension(mimeType)))
+	return profile.Rename(held.path, filepath.Join(dir, "file"+extension(mimeType)))
 }
 
 // Close removes the attachments that were not kept.

@@ -47,7 +47,7 @@ func Take(ctx context.Context, a *app.App, parent string, files bool) (profile.P
 	}
 	stem := filepath.Join(parent, "wamcp-"+a.Profile.Name()+a.Now().Format("-20060102-150405"))
 	for final, n := stem, 2; ; final, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
-		switch err := os.Rename(draft, final); {
+		switch err := profile.Rename(draft, final); {
 		case err == nil:
 			copied, err = profile.Locate(final, a.Profile.Name())
 			return copied, errors.Join(err, profile.SyncFolder(parent))
