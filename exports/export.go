@@ -14,6 +14,7 @@ import (
 	"wamcp/domain/archive"
 	"wamcp/domain/history"
 	"wamcp/domain/jobs"
+	"wamcp/domain/profile"
 	"wamcp/media"
 )
 
@@ -71,7 +72,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err := os.RemoveAll(t.folder.path(previewFolder)); err != nil {
 		return Result{}, err
 	}
-	return t.result, os.Rename(draft, final)
+	return t.result, profile.Rename(draft, final)
 }
 
 // bounded is the context of a stage that max_seconds bounds.

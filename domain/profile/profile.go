@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"unicode/utf8"
 
-	"github.com/adrg/xdg"
-
 	"wamcp/domain"
 )
 
@@ -21,11 +19,14 @@ var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
 
 const maxName = 64
 
-// Open creates the folders of a profile as needed. An empty dataDir is the system's per-user data folder.
+// Open creates the folders of a profile as needed. An empty dataDir is that of [Places.DataDir].
 func Open(dataDir, name string) (Profile, error) {
 	p, err := Locate(dataDir, name)
 	if err != nil {
 		return "", err
+	}
+	if err := MakePrivate(string(p)); err != nil {
+		return "", fmt.Errorf("creating the profile: %w", err)
 	}
 	for _, dir := range p.Folders() {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -42,9 +43,9 @@ func Locate(dataDir, name string) (Profile, error) {
 			WithHint("Use letters, digits, dots, dashes and underscores. A folder goes in --data-dir.")
 	}
 	if dataDir == "" {
-		dataDir = filepath.Join(xdg.DataHome, "wamcp")
+		dataDir = ThesePlaces().DataDir(name)
 	}
-	dir, err := filepath.Abs(filepath.Join(dataDir, "profiles", name))
+	dir, err := filepath.Abs(string(within(dataDir, name)))
 	return Profile(dir), err
 }
 
@@ -73,7 +74,7 @@ func (p Profile) ClientVersion() string { return p.path("client-version") }
 // OwnerLock is held by the process that owns the connection.
 func (p Profile) OwnerLock() string { return p.path("owner.lock") }
 
-// OwnerSocket is where that process listens, unless the path is too long for a socket.
+// OwnerSocket is where that process listens, if a socket can be had there.
 func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
 
 // OwnerCard tells how to reach that process.

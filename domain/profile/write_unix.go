@@ -28,6 +28,9 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return SyncFolder(dir)
 }
 
+// isBusy is never true: an open file can be moved.
+func isBusy(error) bool { return false }
+
 // SyncFolder makes the names in a folder durable.
 func SyncFolder(dir string) error {
 	folder, err := os.Open(dir)

@@ -1,14 +1,11 @@
 package profile
 
 import (
-	"context"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sys/windows"
 )
 
@@ -27,11 +24,14 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	if err := errors.Join(fromErr, toErr); err != nil {
 		return err
 	}
-	// The move fails for as long as a reader or a virus scanner has the file open.
-	_, err = backoff.Retry(context.Background(), func() (struct{}, error) {
-		return struct{}{}, windows.MoveFileEx(from, to, windows.MOVEFILE_REPLACE_EXISTING|windows.MOVEFILE_WRITE_THROUGH)
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(20*time.Millisecond)), backoff.WithMaxTries(100))
-	return err
+	return retryWhile(isBusy, func() error {
+		return windows.MoveFileEx(from, to, windows.MOVEFILE_REPLACE_EXISTING|windows.MOVEFILE_WRITE_THROUGH)
+	})
+}
+
+// isBusy reports whether a move may have failed because some process has a file open.
+func isBusy(err error) bool {
+	return errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_LOCK_VIOLATION)
 }
 
 // SyncFolder does nothing: Windows cannot sync a folder.

@@ -62,7 +62,7 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 	if err != nil {
 		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
 	}
-	checks := []Check{folders(p), permissions(p), freeDisk(ctx, p)}
+	checks := append([]Check{folders(p), permissions(p), freeDisk(ctx, p)}, location(profile.ThesePlaces(), p)...)
 	settings, err := p.Settings()
 	if err != nil {
 		return append(checks, broken("settings", err, ""))

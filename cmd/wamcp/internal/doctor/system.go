@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -33,37 +30,6 @@ func folders(p profile.Profile) Check {
 		os.Remove(probe.Name())
 	}
 	return ok("folders", "%s is writable", p)
-}
-
-func permissions(p profile.Profile) Check {
-	const name = "permissions"
-	if runtime.GOOS == "windows" {
-		return Check{name, Warn, "access rights are not checked on Windows", "Keep the data folder inside your user folder, which other users cannot open."}
-	}
-	check := ok(name, "only you can read the profile")
-	err := filepath.WalkDir(string(p), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if filepath.Dir(path) == p.Outbox() { // the owner's own files, behind a private folder
-			return fs.SkipDir
-		}
-		if info, err := entry.Info(); err == nil && info.Mode().Perm()&0o077 != 0 && info.Mode()&fs.ModeSymlink == 0 {
-			check = Check{name, Warn, fmt.Sprintf("%s has mode %o, which lets other users in", path, info.Mode().Perm()), fmt.Sprintf("Run: chmod -R go= %q", p)}
-			if path == string(p) {
-				check.Status = Fail
-			}
-			return fs.SkipAll
-		}
-		if entry.IsDir() && filepath.Dir(path) == p.Media() {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	if err != nil {
-		return broken(name, err, fmt.Sprintf("Make everything in %s yours.", p))
-	}
-	return check
 }
 
 func freeDisk(ctx context.Context, p profile.Profile) Check {
