@@ -3,11 +3,11 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
+	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/dates"
 	"wamcp/domain/account"
 	"wamcp/domain/history"
@@ -59,7 +59,7 @@ func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err err
 		return nil, err
 	}
 	sandbox.Trust()
-	opts.Web, opts.Command = server.HTTPClient(), fmt.Sprintf("wamcp --data-dir %q", dir)
+	opts.Web, opts.Command = server.HTTPClient(), launch.Command("--data-dir", dir, "--profile", p.Name())
 	a, err := Open(ctx, p, opts)
 	if err != nil {
 		return nil, err

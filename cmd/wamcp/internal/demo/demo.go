@@ -12,6 +12,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/cmd/wamcp/internal/tools"
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -125,7 +126,8 @@ func (d *demo) send() error {
 	if !action.Sent || !action.Replayed || d.frames() != 1 {
 		return fmt.Errorf("two confirmations gave %d frames and the status %s", d.frames(), action.Status)
 	}
-	d.say("   The second confirmation sent nothing.\n\nTo let an assistant try this account: wamcp serve --sandbox\nTo link your own: wamcp auth")
+	d.say("   The second confirmation sent nothing.\n\nTo let an assistant try this account: %s\nTo link your own: %s",
+		launch.Command("serve", "--sandbox"), launch.Command("auth"))
 	return nil
 }
 

@@ -28,9 +28,10 @@ func (p Page) Show(w http.ResponseWriter, a *account.Account, status int, data a
 	settings, err := a.Settings()
 	if err == nil {
 		err = p().Execute(&page, struct {
-			Lang domain.Language
-			Data any
-		}{settings.Language, data})
+			Lang    domain.Language
+			Data    any
+			Command string // it has the owner's paths, so it is only for pages behind the password
+		}{settings.Language, data, a.Command})
 	}
 	if err != nil {
 		Fail(w, a, err)

@@ -81,7 +81,7 @@ func (b *Box) readResource(ctx context.Context, request *mcp.ReadResourceRequest
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
 	} else if err != nil {
 		known := domain.AsError(err)
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: string(known.Code) + ": " + known.Message + ". " + known.Hint}
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: string(known.Code) + ": " + known.Message + ". " + domain.WithCommand(known.Hint, b.app.Command)}
 	}
 	contents := &mcp.ResourceContents{MIMEType: resourceType(name), Blob: content}
 	if textTypes[filepath.Ext(name)] != "" && utf8.Valid(content) {

@@ -84,6 +84,7 @@ type Answer struct {
 // invoke is the wrapper: it normalises and validates arguments, applies defaults, and
 // turns every failure into an answer, since a panic would end the server.
 func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, from *mcp.CallToolRequest, progress func(string)) (answer Answer) {
+	defer answer.nameCommand(b.app.Command)
 	defer func() {
 		if r := recover(); r != nil {
 			b.app.Log.Error("a tool crashed", "tool", t.name, "stack", string(debug.Stack()))
