@@ -21,7 +21,7 @@ import (
 
 const banWarning = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and
 it can ban an account that uses one, even at low volume. If you cannot take that
-risk, press Ctrl-C and use "wamcp import" on chats exported from the phone.
+risk, press Ctrl-C and use "%s import" on chats exported from the phone.
 `
 
 // syncQuiet is how long the phone must have sent nothing for auth to stop waiting.
@@ -72,7 +72,7 @@ func link(cmd *cobra.Command, a *app.App, flags authFlags) error {
 	return a.Connection.Link(ctx, number, func(code string) {
 		if !warned {
 			warned = true
-			fmt.Fprintf(out, "%s\nOn the phone, open WhatsApp > Linked devices > Link a device.\n", banWarning)
+			fmt.Fprintf(out, "%s\nOn the phone, open WhatsApp > Linked devices > Link a device.\n", fmt.Sprintf(banWarning, a.Command))
 		}
 		switch {
 		case number != "":
