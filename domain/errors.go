@@ -84,7 +84,9 @@ type Failure struct {
 	Error *Error `json:"error"`
 }
 
-// WithCommand rewrites the wamcp commands in a hint to start with command, which selects a profile.
+// WithCommand rewrites each "`wamcp …`" in a hint to start with command, which is how this user runs wamcp
+// on this profile. A hint that already has it stays as it is. Never give it text from a chat.
 func WithCommand(hint, command string) string {
-	return strings.ReplaceAll(hint, "`wamcp ", "`"+command+" ")
+	start := "`" + command + " "
+	return strings.NewReplacer(start, start, "`wamcp ", start).Replace(hint)
 }

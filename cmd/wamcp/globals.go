@@ -3,20 +3,23 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/domain/account"
 	"wamcp/domain/profile"
 )
 
-const defaultProfile = "default"
+const (
+	defaultProfile  = "default"
+	dataDirVariable = "WHATSAPP_MCP_DATA_DIR"
+	profileVariable = "WHATSAPP_MCP_PROFILE"
+)
 
 // globals are the flags of every command.
 type globals struct {
@@ -26,34 +29,28 @@ type globals struct {
 
 func (g *globals) declare(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&g.dataDir, "data-dir", os.Getenv("WHATSAPP_MCP_DATA_DIR"), "folder of all profiles; $WHATSAPP_MCP_DATA_DIR, or else the system's per-user data folder")
-	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv("WHATSAPP_MCP_PROFILE"), defaultProfile), "profile to use, one for each account; $WHATSAPP_MCP_PROFILE")
+	flags.StringVar(&g.dataDir, "data-dir", os.Getenv(dataDirVariable), "folder of all profiles; $WHATSAPP_MCP_DATA_DIR, or else the system's per-user data folder")
+	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv(profileVariable), defaultProfile), "profile to use, one for each account; $WHATSAPP_MCP_PROFILE")
 	flags.StringVar(&g.timezone, "timezone", "", "IANA zone such as America/Sao_Paulo, instead of the setting or the system's")
 	flags.BoolVar(&g.verbose, "verbose", false, "log more to stderr; logs never hold message text")
 }
 
-// flags are the arguments that make another wamcp use this profile.
+// flags are the arguments that make another wamcp use this profile. A default is left
+// out, unless it is there to override a variable that the other may have too.
 func (g *globals) flags() (flags []string) {
-	if dir, err := filepath.Abs(g.dataDir); g.dataDir != "" && err == nil {
+	usual := profile.ThesePlaces().DataDir(g.profile)
+	dir, err := filepath.Abs(cmp.Or(g.dataDir, usual))
+	if err == nil && (dir != usual || os.Getenv(dataDirVariable) != "") {
 		flags = append(flags, "--data-dir", dir)
 	}
-	if g.profile != defaultProfile {
+	if g.profile != defaultProfile || os.Getenv(profileVariable) != "" {
 		flags = append(flags, "--profile", g.profile)
 	}
 	return flags
 }
 
 // command is how a person runs wamcp on this profile.
-func (g *globals) command() string {
-	words := []string{"wamcp"}
-	for _, word := range g.flags() {
-		if strings.ContainsAny(word, " \t\"'$&;()`") {
-			word = fmt.Sprintf("%q", word)
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
-}
+func (g *globals) command() string { return launch.Command(g.flags()...) }
 
 func (g *globals) options(cmd *cobra.Command) account.Options {
 	level := slog.LevelWarn

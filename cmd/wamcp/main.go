@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/domain"
 )
 
@@ -33,7 +35,9 @@ func main() {
 	// A client that closes our output must not kill a send in mid-flight.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	g := &globals{}
-	command, err := newRoot(g).ExecuteContextC(ctx)
+	root := newRoot(g)
+	root.SetArgs(withoutBlankFields(os.Args[1:]))
+	command, err := root.ExecuteContextC(ctx)
 	os.Exit(exitStatus(g, command, err))
 }
 
@@ -42,7 +46,7 @@ func newRoot(g *globals) *cobra.Command {
 		Use:   "wamcp",
 		Short: "Your WhatsApp for an AI assistant, over MCP",
 		Long: "wamcp lets an AI assistant read, export and send your WhatsApp messages over MCP.\n" +
-			"Try it with `wamcp demo`; link your account with `wamcp auth`.",
+			domain.WithCommand("Try it with `wamcp demo`; link your account with `wamcp auth`.", launch.Command()),
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	g.declare(root)
@@ -70,7 +74,8 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 	case err == nil:
 		return 0
 	case !isFailure:
-		fmt.Fprintf(out, "wamcp: %v\nRun `%s --help` for usage.\n", err, command.CommandPath())
+		help := launch.Command(append(strings.Fields(command.CommandPath())[1:], "--help")...)
+		fmt.Fprintf(out, "wamcp: %v\nRun `%s` for usage.\n", err, help)
 		return 2
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):

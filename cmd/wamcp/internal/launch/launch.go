@@ -2,10 +2,10 @@
 package launch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -31,9 +31,7 @@ func Self(dataDir, name string) (Target, error) {
 		return Target{}, err
 	}
 	// A package manager's link on the PATH outlives the versioned file behind it.
-	if link, err := exec.LookPath("wamcp"); err == nil && SameFile(link, binary) {
-		binary = link
-	}
+	binary = cmp.Or(linkOnPath(binary), seenFromOutside(profile.ThesePlaces(), binary))
 	return Target{Binary: binary, DataDir: p.DataDir(), Profile: name}, nil
 }
 
