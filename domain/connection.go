@@ -37,6 +37,8 @@ const (
 	Unreachable   Problem = "unreachable"
 	KeptOffline   Problem = "kept_offline"
 	HolderStuck   Problem = "holder_stuck"
+
+	HolderUnreachable Problem = "holder_unreachable"
 )
 
 // Advice says what s means and what a person can do about it. It is "" when all is well.
@@ -52,6 +54,8 @@ func (s State) Advice() string {
 		return "WhatsApp cannot be reached. wamcp keeps trying; check the network. Reads work from the archive meanwhile."
 	case HolderStuck:
 		return "Another wamcp process holds the connection and does not answer; it may have been suspended with Ctrl-Z. Resume or end it. Reads work from the archive meanwhile."
+	case HolderUnreachable:
+		return "Another wamcp process holds the connection, and this one cannot reach its socket, so it cannot send. End that process, and this one takes over; `wamcp doctor` names it. Reads work from the archive meanwhile."
 	case KeptOffline:
 		return "This server was started with --offline. Reads work from the archive; start it without that flag to connect."
 	}

@@ -80,6 +80,9 @@ func (c *Connection) takeLock(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
+	if report, err := c.Report(ctx); err == nil && report.Problem == domain.HolderUnreachable {
+		return report.Err()
+	}
 	return domain.Errorf(domain.Forbidden, "another process is linking this profile").WithHint("Finish or stop the other `wamcp auth`.")
 }
 

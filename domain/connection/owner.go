@@ -73,10 +73,7 @@ func (c *Connection) serveAs(ctx context.Context, o *owner) error {
 		defer o.sending.Unlock()
 		resign(nil)
 	})()
-	stopRelay, err := listen(o)
-	if err != nil {
-		return err
-	}
+	stopRelay := listen(o)
 	defer stopRelay()
 	c.trouble.Store(nil)
 	c.owner.Store(o)

@@ -59,6 +59,8 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		kept = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
 	case hung:
 		kept = domain.State{Connection: domain.Disconnected, Problem: domain.HolderStuck}
+	case c.isHeldElsewhere():
+		return c.awaitHolder(ctx)
 	case trouble != nil:
 		kept = *trouble
 	case c.started.Load():
