@@ -8,16 +8,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/profile"
 )
-
-// maxSocketPath is what every supported system allows.
-const maxSocketPath = 100
 
 // errNoOwner means that an operation certainly did not start.
 var errNoOwner = errors.New("no process holds the connection")
@@ -106,21 +100,12 @@ func (op operation[In, Out]) whenReady(ctx context.Context, c *Connection, in In
 	return out, err
 }
 
-// card tells other processes where the owner listens.
-type card struct {
-	Socket string `json:"socket"`
-}
-
 func newRelayClient(p profile.Profile) *http.Client {
 	return &http.Client{Transport: &http.Transport{
 		// net/http repeats a request only on a connection that it has used before.
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			var owner card
-			if err := profile.ReadJSON(p.OwnerCard(), &owner); err != nil {
-				return nil, errors.Join(errNoOwner, err)
-			}
-			conn, err := new(net.Dialer).DialContext(ctx, "unix", owner.Socket)
+			conn, err := new(net.Dialer).DialContext(ctx, "unix", readCard(p).Socket)
 			if err != nil {
 				return nil, errors.Join(errNoOwner, err)
 			}
@@ -129,56 +114,11 @@ func newRelayClient(p profile.Profile) *http.Client {
 	}}
 }
 
-// listen serves the operations on a socket inside a private folder, until stop is called.
-func listen(o *owner) (stop func(), err error) {
-	socket, tidy, err := socketPath(o.Profile)
-	if err != nil {
-		return nil, err
-	}
-	listener, err := net.Listen("unix", socket)
-	if err != nil {
-		tidy()
-		return nil, err
-	}
+// routes serves every operation on behalf of an owner.
+func routes(o *owner) http.Handler {
 	mux := http.NewServeMux()
 	for name, handle := range handlers {
 		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(o, w, r) })
 	}
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: queryTimeout}
-	go server.Serve(listener) //nolint:errcheck // it always ends with an error
-	stop = func() {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		if server.Shutdown(ctx) != nil {
-			server.Close()
-		}
-		listener.Close()
-		os.Remove(o.Profile.OwnerCard())
-		tidy()
-	}
-	if err := errors.Join(os.Chmod(socket, 0o600), profile.WriteJSON(o.Profile.OwnerCard(), card{socket})); err != nil {
-		stop()
-		return nil, err
-	}
-	return stop, nil
-}
-
-// socketPath clears away what a killed owner left, and picks where to listen.
-func socketPath(p profile.Profile) (socket string, tidy func(), err error) {
-	name := filepath.Base(p.OwnerSocket())
-	var last card
-	if profile.ReadJSON(p.OwnerCard(), &last) == nil && last.Socket != p.OwnerSocket() && filepath.Base(last.Socket) == name {
-		// A copied profile names the socket of its original, which may be in use.
-		if conn, err := net.Dial("unix", last.Socket); err == nil {
-			conn.Close()
-		} else if os.Remove(last.Socket) == nil {
-			os.Remove(filepath.Dir(last.Socket))
-		}
-	}
-	os.Remove(p.OwnerSocket())
-	if len(p.OwnerSocket()) <= maxSocketPath {
-		return p.OwnerSocket(), func() {}, nil
-	}
-	dir, err := os.MkdirTemp("", "wamcp-")
-	return filepath.Join(dir, name), func() { os.Remove(dir) }, err
+	return mux
 }

@@ -58,12 +58,16 @@ func link(ctx context.Context, a *app.App) []Check {
 	case report.NeedsPerson():
 		linked = Check{"link", Fail, state, report.Advice()}
 	}
-	return []Check{linked, owner(report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
+	return []Check{linked, owner(a, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
 }
 
-func owner(report connection.Report, state string) Check {
-	if report.Problem == domain.HolderStuck {
-		return Check{"connection", Fail, state, report.Advice()}
+func owner(a *app.App, report connection.Report, state string) Check {
+	if report.Problem == domain.HolderStuck || report.Problem == domain.HolderUnreachable {
+		holder := fmt.Sprintf("a process that %s does not name", a.Profile.OwnerCard())
+		if pid := a.Connection.HolderPID(); pid != 0 {
+			holder = fmt.Sprintf("process %d", pid)
+		}
+		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), report.Advice()}
 	}
 	if report.OwnerPID == 0 {
 		return ok("connection", "no process holds it; the next wamcp to start will")
