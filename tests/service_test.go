@@ -18,8 +18,10 @@ func TestTheServiceWaitsForALinkAndThenSyncs(t *testing.T) {
 	unit := w.inHome(".config/systemd/user/wamcp.service")
 	w.contains("install", w.run("service", "install"), unit)
 
+	w.contains("its PATH", w.textOf(unit), `Environment="PATH=`+programs+`"`)
+	start := regexp.MustCompile(`ExecStart=.*`).FindString(w.textOf(unit))
 	var words []string
-	for _, word := range regexp.MustCompile(`"(.*?)"`).FindAllStringSubmatch(w.textOf(unit), -1) {
+	for _, word := range regexp.MustCompile(`"(.*?)"`).FindAllStringSubmatch(start, -1) {
 		words = append(words, word[1])
 	}
 	w.equal("the program", words[0], w.binary)

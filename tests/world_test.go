@@ -51,6 +51,7 @@ func newWorld(tb testing.TB, opts sandbox.Options, lines ...sandbox.Line) *world
 	w.env = []string{
 		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir(), "TZ=" + zoneName,
 		"WHATSAPP_MCP_DATA_DIR=" + w.dataDir, "GORACE=atexit_sleep_ms=0",
+		"WHATSAPP_MCP_PROGRAM_DIRS=", // only the PATH, so that a test can take programs away
 	}
 	w.startWhatsApp(opts, lines...)
 	return w
