@@ -70,6 +70,7 @@ func install(t *testing.T, command, script string) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", dir)
+	t.Setenv(FoldersVariable, "")
 }
 
 const pngStart = "\x89PNG\r\n\x1a\n"
@@ -103,6 +104,7 @@ func TestDamagedAndHugeFiles(t *testing.T) {
 
 func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
+	t.Setenv(FoldersVariable, "")
 	voice, model := input(t, sandbox.Silence(1), "audio/ogg"), input(t, nil, "").Path
 	withModel := Processors{Speech: Speech{Speech: profile.Speech{WhisperModel: model}}}
 	withEndpoint := transcribing(t)
@@ -118,7 +120,7 @@ func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 
 func TestMissingOCRLanguage(t *testing.T) {
 	install(t, "tesseract", "echo 'List of available languages (1):'; echo eng")
-	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, "tesseract-ocr-por")
+	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, installLanguage(runtime.GOOS, "por", ""))
 }
 
 func TestTIFFIsSaidToBePartlyRead(t *testing.T) {

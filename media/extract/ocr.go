@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"image/png"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -44,12 +46,28 @@ func newOCR(ctx context.Context, code string) (ocr, error) {
 	installed := strings.Fields(string(listed))
 	if !slices.Contains(installed, wanted) {
 		return ocr{}, domain.Errorf(domain.ProcessorUnavailable, "tesseract lacks the language %s", wanted).
-			WithHint("Install it with `sudo apt install tesseract-ocr-%s` or `brew install tesseract-lang`, or give another language.", strings.ReplaceAll(wanted, "_", "-"))
+			WithHint("%s Or give another language.", installLanguage(runtime.GOOS, wanted, string(listed)))
 	}
 	if wanted != "eng" && slices.Contains(installed, "eng") {
 		wanted += "+eng"
 	}
 	return ocr{wanted}, nil
+}
+
+// installLanguage says how a system gets one of tesseract's languages. listing is what --list-langs
+// printed, if it has run: from version 5 on, that has the folder of languages in quotes.
+func installLanguage(system, name, listing string) string {
+	switch system {
+	case "darwin":
+		return "Install it with `brew install tesseract-lang`."
+	case "windows":
+		folder := "the folder tessdata beside tesseract.exe"
+		if parts := strings.Split(listing, `"`); len(parts) == 3 {
+			folder = strings.TrimRight(strings.ReplaceAll(parts[1], "/", `\`), `\`)
+		}
+		return fmt.Sprintf("Download https://github.com/tesseract-ocr/tessdata_fast/raw/main/%s.traineddata into %s.", name, folder)
+	}
+	return fmt.Sprintf("Install it with `sudo apt install tesseract-ocr-%s`.", strings.ReplaceAll(name, "_", "-"))
 }
 
 // read passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.

@@ -19,8 +19,9 @@ const maxOutput = 32 << 20
 // program is an optional processor that the user installs.
 type program struct {
 	name, reads string
-	// commands are the places where it may be, and the other fields how each system installs it.
-	commands            []string
+	// commands are the names that it may have.
+	commands []string
+	// These are the commands that install it.
 	linux, mac, windows string
 }
 
@@ -43,22 +44,27 @@ var (
 	}
 )
 
-func (p program) install() string {
+func (p program) install() string { return p.installOn(runtime.GOOS) }
+
+// installOn says how to install the program on a system, which is a value of GOOS.
+func (p program) installOn(system string) string {
 	command := p.linux
-	switch runtime.GOOS {
+	switch system {
 	case "darwin":
 		command = p.mac
 	case "windows":
 		command = p.windows
 	}
-	return fmt.Sprintf("Install it with `%s`, so that %s is on the PATH of wamcp.", command, p.commands[0])
+	hint := fmt.Sprintf("Install it with `%s`.", command)
+	if system == "windows" && p.name == tesseract.name {
+		hint += " That brings only English. For Portuguese: " + installLanguage(system, "por", "")
+	}
+	return hint
 }
 
-func (p program) find() (path string, err error) {
-	for _, command := range p.commands {
-		if path, err := exec.LookPath(command); err == nil {
-			return path, nil
-		}
+func (p program) find() (string, error) {
+	if path := lookFor(p.commands); path != "" {
+		return path, nil
 	}
 	return "", domain.Errorf(domain.ProcessorUnavailable, "%s, which reads %s, is not installed", p.name, p.reads).WithHint("%s", p.install())
 }
