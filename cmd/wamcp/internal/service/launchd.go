@@ -17,7 +17,8 @@ import (
 // launchd is a launch agent.
 type launchd struct {
 	launch.Target
-	library string
+	variables []variable
+	library   string
 }
 
 const plist = `<?xml version="1.0" encoding="UTF-8"?>
@@ -28,6 +29,9 @@ const plist = `<?xml version="1.0" encoding="UTF-8"?>
 	<key>ProgramArguments</key>
 	<array>
 %s	</array>
+	<key>EnvironmentVariables</key>
+	<dict>
+%s	</dict>
 	<key>RunAtLoad</key><true/>
 	<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
 	<key>ThrottleInterval</key><integer>60</integer>
@@ -48,8 +52,12 @@ func (l launchd) definition() string {
 	for _, word := range append([]string{l.Binary}, arguments(l.Target)...) {
 		fmt.Fprintf(&words, "\t\t<string>%s</string>\n", xmlText(word))
 	}
+	var variables strings.Builder
+	for _, v := range l.variables {
+		fmt.Fprintf(&variables, "\t\t<key>%s</key><string>%s</string>\n", v.name, xmlText(v.value))
+	}
 	_, log := l.Describe()
-	return fmt.Sprintf(plist, l.label(), &words, xmlText(log))
+	return fmt.Sprintf(plist, l.label(), &words, &variables, xmlText(log))
 }
 
 func session() string { return fmt.Sprintf("gui/%d", os.Getuid()) }

@@ -16,6 +16,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/domain"
+	"wamcp/media/extract"
 )
 
 // Service is one profile's entry in a service manager. None of it needs an administrator.
@@ -30,18 +31,39 @@ type Service interface {
 
 // For is the service that runs a target on a system.
 func For(system launch.System, t launch.Target) (Service, error) {
-	if paths := t.Binary + t.DataDir; strings.ContainsFunc(paths, unicode.IsControl) || !utf8.ValidString(paths) {
+	if !isWritable(t.Binary + t.DataDir) {
 		return nil, unusable("a control character or a byte that is not UTF-8")
 	}
 	switch system.OS {
 	case "linux":
-		return systemd{t, filepath.Join(system.Config(), "systemd", "user", t.Name()+".service")}, nil
+		return systemd{t, variables(system), filepath.Join(system.Config(), "systemd", "user", t.Name()+".service")}, nil
 	case "darwin":
-		return launchd{t, filepath.Join(system.Home, "Library")}, nil
+		return launchd{t, variables(system), filepath.Join(system.Home, "Library")}, nil
 	case "windows":
 		return task{t, system.Getenv("USERDOMAIN"), system.Getenv("USERNAME")}, nil
 	}
 	return nil, domain.Errorf(domain.InvalidRequest, "wamcp knows no service manager for %s", system.OS).WithHint(byHand)
+}
+
+// isWritable reports whether every manager's file can hold a text.
+func isWritable(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+type variable struct{ name, value string }
+
+// variables let the service find the programs that the installing shell finds, which scheduled exports use.
+// launchd and systemd give it a PATH of their own. A task of Windows gets the user's variables anyway.
+func variables(system launch.System) (passed []variable) {
+	for _, name := range []string{"PATH", extract.FoldersVariable} {
+		dirs := slices.DeleteFunc(filepath.SplitList(system.Getenv(name)), func(dir string) bool {
+			return !filepath.IsAbs(dir) || !isWritable(dir)
+		})
+		if len(dirs) > 0 {
+			passed = append(passed, variable{name, strings.Join(dirs, ":")})
+		}
+	}
+	return passed
 }
 
 const byHand = "You can have anything else start `wamcp sync --stay` at login."

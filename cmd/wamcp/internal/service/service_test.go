@@ -58,7 +58,8 @@ func (m machine) ok(err error) {
 }
 
 func (m machine) service(system string, t launch.Target) Service {
-	getenv := func(name string) string { return map[string]string{"USERDOMAIN": "LOJA", "USERNAME": "João"}[name] }
+	variables := map[string]string{"USERDOMAIN": "LOJA", "USERNAME": "João", "PATH": ".:/a\nb:" + shellPath}
+	getenv := func(name string) string { return variables[name] }
 	s, err := For(launch.System{OS: system, Home: m.home, Getenv: getenv}, t)
 	m.ok(err)
 	return s
@@ -76,10 +77,11 @@ func TestInstallingTwiceAndUninstallingTwice(t *testing.T) {
 	const reload, agent, name = "--user daemon-reload", "SESSION/local.wamcp-loja", " /TN wamcp-loja for João"
 	const bootstrap = "bootstrap SESSION HOME/Library/LaunchAgents/local.wamcp-loja.plist"
 	start, unload := []string{reload, "--user restart wamcp-loja.service", "--user enable wamcp-loja.service"}, []string{"print " + agent, "bootout " + agent, "print " + agent}
+	create := []string{"/Create" + name, "/End" + name, "/Run" + name}
 	for system, want := range map[string][]string{
 		"linux":   slices.Concat(start, start, []string{"--user disable --now wamcp-loja.service", reload}),
 		"darwin":  slices.Concat([]string{"print " + agent, bootstrap}, unload, []string{bootstrap}, unload),
-		"windows": {"/Create" + name, "/Run" + name, "/Create" + name, "/Run" + name, "/Query" + name, "/End" + name, "/Delete" + name + " /F", "/Query" + name},
+		"windows": slices.Concat(create, create, []string{"/Query" + name, "/Change" + name + " /DISABLE", "/End" + name, "/Delete" + name + " /F", "/Query" + name}),
 	} {
 		m := newMachine(t)
 		s := m.service(system, plain)
@@ -122,6 +124,9 @@ func TestAFailedInstallLeavesThingsAsTheyWere(t *testing.T) {
 
 const odd = `São João & <Cia> 100%h $HOME ${x} ; `
 
+// shellPath is what is usable of the PATH of whoever installs the service.
+const shellPath = "/" + odd + `"\bin:/usr/bin`
+
 func TestSystemdReadsPathsAsText(t *testing.T) {
 	analyze := need.Program(t, "systemd-analyze")
 	for _, folder := range []string{odd, odd + `d'Ávila "a" \n [*]`} {
@@ -141,6 +146,9 @@ func TestSystemdReadsPathsAsText(t *testing.T) {
 		if err != nil || line == "" {
 			t.Fatalf("%v: %s", err, output)
 		}
+		if !strings.Contains(string(output), "Environment: PATH="+shellPath+"\n") {
+			t.Errorf("systemd read another PATH: %s", output)
+		}
 		words, err := exec.Command("/bin/sh", "-c", `printf '%s\n' `+line).Output()
 		m.ok(err)
 		if want := strings.Join(append([]string{target.Binary}, arguments(target)...), "\n") + "\n"; !strings.HasSuffix(string(words), want) {
@@ -155,10 +163,14 @@ func TestLaunchdGetsPathsAsText(t *testing.T) {
 	m.ok(m.service("darwin", target).Install(t.Context()))
 	var agent struct {
 		Words []string `xml:"dict>array>string"`
+		Path  string   `xml:"dict>dict>string"`
 	}
 	m.ok(xml.Unmarshal([]byte(m.read("Library/LaunchAgents/local.wamcp.plist")), &agent))
 	if diff := cmp.Diff([]string{target.Binary, "sync", "--stay", "--data-dir", target.DataDir, "--profile", "default"}, agent.Words); diff != "" {
 		t.Error(diff)
+	}
+	if agent.Path != shellPath {
+		t.Errorf("its PATH is %q", agent.Path)
 	}
 }
 
@@ -169,12 +181,16 @@ func TestWindowsGetsPathsAsText(t *testing.T) {
 		User      string `xml:"Triggers>LogonTrigger>UserId"`
 		Command   string `xml:"Actions>Exec>Command"`
 		Arguments string `xml:"Actions>Exec>Arguments"`
+		// A task that repeats must leave its running instance alone, and a duration would end the repeating.
+		Every     string `xml:"Triggers>TimeTrigger>Repetition>Interval"`
+		Duration  string `xml:"Triggers>TimeTrigger>Repetition>Duration"`
+		IfRunning string `xml:"Settings>MultipleInstancesPolicy"`
 	}
 	var got definition
 	decoder := xml.NewDecoder(unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(strings.NewReader(m.read("loaded"))))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	m.ok(decoder.Decode(&got))
-	if want := (definition{`LOJA\João`, `"C:\João & 100%\wamcp.exe"`, `"sync" "--stay" "--data-dir" "D:\\" "--profile" "default"`}); got != want {
+	if want := (definition{`LOJA\João`, `"C:\João & 100%\wamcp.exe"`, `"sync" "--stay" "--data-dir" "D:\\" "--profile" "default"`, "PT5M", "", "IgnoreNew"}); got != want {
 		t.Errorf("got %+v", got)
 	}
 	if err := m.service("windows", launch.Target{Binary: `C:\wamcp.exe`, DataDir: `C:\%TEMP%`, Profile: "default"}).Install(t.Context()); err == nil {

@@ -14,7 +14,8 @@ import (
 // systemd is a user unit.
 type systemd struct {
 	launch.Target
-	path string
+	variables []variable
+	path      string
 }
 
 // The colon turns off the expansion of variables. A stop waits for a send that is under way.
@@ -23,7 +24,7 @@ Description=Keeps the WhatsApp archive of %s current
 
 [Service]
 ExecStart=:%s
-Restart=on-failure
+%sRestart=on-failure
 RestartSec=60
 TimeoutStopSec=45
 
@@ -41,7 +42,11 @@ func (s systemd) definition() string {
 	for i, word := range words {
 		words[i] = `"` + escape.Replace(word) + `"`
 	}
-	return fmt.Sprintf(unit, s.Name(), strings.Join(words, " "))
+	var variables strings.Builder
+	for _, v := range s.variables {
+		fmt.Fprintf(&variables, "Environment=\"%s=%s\"\n", v.name, escape.Replace(v.value))
+	}
+	return fmt.Sprintf(unit, s.Name(), strings.Join(words, " "), &variables)
 }
 
 func systemctl(ctx context.Context, args ...string) error {

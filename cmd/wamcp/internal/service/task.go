@@ -23,12 +23,19 @@ type task struct {
 
 // Only a trigger for one's own login needs no administrator, and only XML can say that.
 // By default a task is stopped after three days, and on battery.
+//
+// RestartOnFailure covers only a program that could not start. One that has ended is started by the
+// repeating trigger, which IgnoreNew makes harmless while it runs. A login trigger's own repetition
+// would not begin before the next login.
 const taskXML = `<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
-  <Triggers><LogonTrigger><UserId>%[1]s</UserId></LogonTrigger></Triggers>
+  <Triggers>
+    <LogonTrigger><UserId>%[1]s</UserId></LogonTrigger>
+    <TimeTrigger><Repetition><Interval>PT5M</Interval></Repetition><StartBoundary>2020-01-01T00:00:00</StartBoundary></TimeTrigger>
+  </Triggers>
   <Principals><Principal id="Author"><UserId>%[1]s</UserId><LogonType>InteractiveToken</LogonType></Principal></Principals>
   <Settings>
-    <MultipleInstancesPolicy>StopExisting</MultipleInstancesPolicy>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
     <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
     <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
     <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
@@ -42,7 +49,7 @@ const taskXML = `<?xml version="1.0" encoding="UTF-16"?>
 func (t task) name() string { return t.Name() + " for " + t.user }
 
 func (t task) Describe() (entry, log string) {
-	return fmt.Sprintf("the task %q", t.name()), "the window that it opens; closing that stops it"
+	return fmt.Sprintf("the task %q", t.name()), "the window that it opens; closing that stops it for up to five minutes"
 }
 
 // quoted is a word of a Windows command line. A path holds no quote, but may end in a backslash.
@@ -85,6 +92,7 @@ func (t task) Install(ctx context.Context) error {
 	if err := t.schtasks(ctx, "/Create", "/XML", file.Name(), "/F"); err != nil {
 		return err
 	}
+	_ = t.schtasks(ctx, "/End") // an earlier one may be running, and the new one would be ignored
 	return t.schtasks(ctx, "/Run")
 }
 
@@ -94,6 +102,10 @@ func (t task) Uninstall(ctx context.Context) (bool, error) {
 	}
 	if t.schtasks(ctx, "/Query") != nil {
 		return false, ctx.Err()
+	}
+	// Otherwise the repeating trigger could start it again before it is deleted.
+	if err := t.schtasks(ctx, "/Change", "/DISABLE"); err != nil {
+		return true, err
 	}
 	_ = t.schtasks(ctx, "/End") // it may not be running
 	return true, t.schtasks(ctx, "/Delete", "/F")
