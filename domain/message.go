@@ -59,6 +59,8 @@ type Message struct {
 	// Missing marks the placeholder of a message that could not be decrypted.
 	Missing   bool       `json:"missing,omitempty"`
 	Reactions []Reaction `json:"reactions,omitempty"`
+	// MoreReactions counts those that were left out to fit a page.
+	MoreReactions int `json:"more_reactions,omitempty"`
 	Details
 }
 
