@@ -103,6 +103,21 @@ type Page struct {
 	Resume Position
 }
 
+// pick finds the rows of a [Page], and its Resume.
+func (r *Reader) pick(s selection) (rows []row, resume Position, err error) {
+	switch terms, literal, err := parseQuery(s.Query); {
+	case err != nil:
+		return nil, resume, err
+	case literal != "":
+		rows, resume = r.scanFor(literal, s)
+	case terms == "" && !s.Shared && !s.Links && (s.chat != nobody || s.sender == nobody && len(s.Types) == 0):
+		rows = r.scan(s)
+	default:
+		rows = r.search(terms, s)
+	}
+	return rows, resume, nil
+}
+
 // Messages lists up to f.Limit messages. Without f.Chat, each names its chat.
 func (r *Reader) Messages(f Filter) (page Page, err error) {
 	s, err := r.selection(f)
@@ -110,15 +125,8 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 		return page, err
 	}
 	var rows []row
-	switch terms, literal, err := parseQuery(f.Query); {
-	case err != nil:
+	if rows, page.Resume, err = r.pick(s); err != nil {
 		return page, err
-	case literal != "":
-		rows, page.Resume = r.scanFor(literal, s)
-	case terms == "" && !f.Shared && !f.Links && (s.chat != nobody || s.sender == nobody && len(s.Types) == 0):
-		rows = r.scan(s)
-	default:
-		rows = r.search(terms, s)
 	}
 	show := r.show
 	if f.Chat == "" {
