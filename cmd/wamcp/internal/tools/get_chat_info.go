@@ -35,6 +35,7 @@ type getChatInfoResult struct {
 	Participants     []domain.Participant `json:"participants"`
 	// NextCursor continues the participants.
 	NextCursor string `json:"next_cursor,omitempty"`
+	Hint       string `json:"hint,omitempty"`
 }
 
 func getChatInfo(ctx context.Context, c call, request getChatInfoRequest) (result getChatInfoResult, err error) {
@@ -62,15 +63,7 @@ func getChatInfo(ctx context.Context, c call, request getChatInfoRequest) (resul
 				return err
 			}
 		}
-		everybody, err := r.Participants(id)
-		var rest []archive.Listed[domain.Participant]
-		for i := int(pg.Key); i >= 0 && i < len(everybody); i++ {
-			rest = append(rest, archive.Listed[domain.Participant]{Item: everybody[i], Position: archive.Position{Key: int64(i + 1)}})
-		}
-		result.ParticipantCount = len(everybody)
-		pg.spend(result)
-		result.Participants, result.NextCursor = fill(pg, rest)
-		return err
+		return result.addParticipants(r, pg, request.Stats)
 	})
 	return result, err
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/invopop/jsonschema"
@@ -55,6 +54,7 @@ type jobList struct {
 	Batches    []media.Summary   `json:"batches,omitempty"`
 	Imports    []importer.Report `json:"imports,omitempty"`
 	NextCursor string            `json:"next_cursor,omitempty"`
+	Hint       string            `json:"hint,omitempty"`
 }
 
 func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
@@ -75,7 +75,7 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 	case !named, request.JobID != "" && request.ActionID != "":
 		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
 	case c.Batches.Has(request.JobID):
-		result.value, err = onBatch(ctx, c, request.Op, request.JobID)
+		result.value, err = onBatch(ctx, c, request)
 	case c.Imports.Has(request.JobID):
 		result.value, err = onImport(ctx, c, request.Op, request.JobID)
 	case request.JobID != "":
@@ -134,9 +134,7 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 	}
 	var entries []archive.Listed[any]
 	add := func(item any, at time.Time) {
-		if key := max(at.UnixMicro(), 1); pg.Key == 0 || key < pg.Key {
-			entries = append(entries, archive.Listed[any]{Item: item, Position: archive.Position{Key: key}})
-		}
+		entries = append(entries, archive.Listed[any]{Item: item, Position: archive.Position{Key: at.UnixMicro()}})
 	}
 	reports, err := c.Exports.List(ctx)
 	if err != nil {
@@ -174,9 +172,11 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 		}
 		return nil
 	})
-	slices.SortFunc(entries, func(a, b archive.Listed[any]) int { return cmp.Compare(b.Key, a.Key) })
 	var items []any
-	items, list.NextCursor = fill(pg, entries)
+	items, list.NextCursor = fillNewestFirst(pg, entries)
+	if list.Hint = pg.hint(""); len(items) == 0 {
+		list.Hint = c.explainNothing(ctx, "")
+	}
 	for _, item := range items {
 		switch item := item.(type) {
 		case exports.Report:
