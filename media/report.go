@@ -3,16 +3,12 @@ package media
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/media/extract"
 )
-
-// textBudget is how many characters of text one report holds.
-const textBudget = 24_000
 
 // Report is how far a batch has got.
 type Report struct {
@@ -21,9 +17,11 @@ type Report struct {
 	Status   jobs.Status    `json:"status"`
 	Progress *jobs.Progress `json:"progress,omitempty"`
 	// Results lacks the messages that were not reached, unless Status is done.
-	Results []Result      `json:"results"`
-	Failure *domain.Error `json:"failure,omitempty"`
-	Hint    string        `json:"hint,omitempty"`
+	Results []Result `json:"results"`
+	// NextCursor is set by whoever cuts Results to a page.
+	NextCursor string        `json:"next_cursor,omitempty"`
+	Failure    *domain.Error `json:"failure,omitempty"`
+	Hint       string        `json:"hint,omitempty"`
 }
 
 // Result is what was made of one message's attachment.
@@ -37,14 +35,18 @@ type Result struct {
 	ScannedPages []int         `json:"scanned_pages,omitempty"`
 	Note         string        `json:"note,omitempty"`
 	Error        *domain.Error `json:"error,omitempty"`
+
+	// Index is the message's place in its batch, and Offset that of Text in the whole text, in characters.
+	Index  int `json:"-"`
+	Offset int `json:"-"`
 }
 
 // report fills in the results that the archive has.
 func (l *Library) report(ctx context.Context, batch Batch, report Report) (Report, error) {
 	report.Results = []Result{}
-	for _, id := range batch.IDs {
+	for i, id := range batch.IDs {
 		_, reading, err := l.stored(ctx, id)
-		result := Result{MessageID: id, Error: batch.failure(id)}
+		result := Result{MessageID: id, Error: batch.failure(id), Index: i, Offset: batch.Offset}
 		switch {
 		case ctx.Err() != nil:
 			return Report{}, ctx.Err()
@@ -54,15 +56,14 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 		case reading == nil:
 			continue
 		default:
-			result.Text, result.Processor, result.Note, result.ScannedPages = reading.Text, reading.Processor, reading.Note, reading.Scans
+			text := []rune(reading.Text)
+			result.Text = string(text[min(batch.Offset, len(text)):])
+			result.Processor, result.Note, result.ScannedPages = reading.Processor, reading.Note, reading.Scans
 			if len(reading.Scans) > 0 {
 				result.Note = strings.TrimSpace(result.Note + " " + scansNote(ctx, reading.Scans, batch.Language))
 			}
 		}
 		report.Results = append(report.Results, result)
-	}
-	if cutToFit(report.Results, batch.Offset) {
-		report.Hint = strings.TrimSpace(report.Hint + " Where next_offset is present the text goes on: call whatsapp_understand with that message_id and offset.")
 	}
 	return report, nil
 }
@@ -73,23 +74,4 @@ func scansNote(ctx context.Context, scans []int, language string) string {
 		note += fmt.Sprintf(" There is no OCR: %v. %s", domain.AsError(err).Message, domain.AsError(err).Hint)
 	}
 	return note
-}
-
-// cutToFit shares the budget among the texts, so that a long one leaves the short ones whole. It reports whether any was cut.
-func cutToFit(results []Result, offset int) (cut bool) {
-	shortestFirst := make([]*Result, len(results))
-	for i := range results {
-		shortestFirst[i] = &results[i]
-	}
-	slices.SortStableFunc(shortestFirst, func(a, b *Result) int { return len(a.Text) - len(b.Text) })
-	budget := textBudget
-	for i, result := range shortestFirst {
-		text := []rune(result.Text)
-		text = text[min(offset, len(text)):]
-		if share := budget / (len(results) - i); len(text) > share {
-			text, result.NextOffset, cut = text[:share], offset+share, true
-		}
-		result.Text, budget = string(text), budget-len(text)
-	}
-	return cut
 }

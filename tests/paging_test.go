@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"wamcp/domain/whatsapp/sandbox"
 )
@@ -29,18 +28,18 @@ func TestPagesAreStableAndWithinBudget(t *testing.T) {
 		budget        int
 	}{
 		{"get_messages", `{"selector": "+5511900000001", "query": "linha", "cursor": %s}`, 12_000},
-		{"get_messages", `{"selector": "+5511900000001", "period": "últimas 2 horas", "limit": 500, "cursor": %s}`, 40_000},
+		{"get_messages", `{"selector": "+5511900000001", "period": "últimas 2 horas", "limit": 500, "cursor": %s}`, 18_000},
 		{"find", `{"query": "LINHA", "cursor": %s}`, 12_000},
 	} {
 		var got []string
 		for cursor := ""; ; {
 			page := c.call(list.tool, list.request, cursor)
-			if size := utf8.RuneCountInString(page.raw); size > list.budget {
-				t.Errorf("a page of %s has %d characters", list.request, size)
+			if size := len(page.raw); size > list.budget {
+				t.Errorf("a page of %s has %d bytes", list.request, size)
 			}
 			if got = append(got, texts(page.Messages)...); page.NextCursor == "" {
 				break
-			} else if cursor == "" && list.tool == "get_messages" && list.budget == 40_000 {
+			} else if cursor == "" && list.tool == "get_messages" && list.budget == 18_000 {
 				w.deliver(sandbox.Message{Chat: ana, Text: "nova"})
 				c.settle()
 			}

@@ -111,7 +111,7 @@ func TestUnderstandWithNothingInstalled(t *testing.T) {
 
 func TestLongTextComesInParts(t *testing.T) {
 	w, c := awaitingFiles(t)
-	long := strings.Repeat("cláusula ", 4000) + "foro"
+	long := strings.Repeat("cláusula ", 2500) + "foro"
 	ids := c.receiveFiles(documentFile("a.txt", "text/plain", long), documentFile("b.txt", "text/plain", "curto"))
 	got := c.understand(ids...)
 	w.equal("a short text beside a long one", fmt.Sprint(got[1].Text, got[1].NextOffset), "curto0")

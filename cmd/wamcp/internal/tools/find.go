@@ -68,8 +68,10 @@ func find(ctx context.Context, c call, request findRequest) (result findResult, 
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) error {
 		switch request.Scope {
 		case "chats":
+			pg.frame(&result, maxFrame)
 			result.Chats, result.NextCursor = fill(pg, r.FindChats(request.Query, pg.Position))
 		case "contacts":
+			pg.frame(&result, maxFrame)
 			result.Contacts, result.NextCursor = fill(pg, r.FindPeople(request.Query, pg.Position))
 		default:
 			if request.Scope == "all" && request.Cursor == "" && request.Query != "" && !request.isSet() {
@@ -79,14 +81,22 @@ func find(ctx context.Context, c call, request findRequest) (result findResult, 
 		}
 		return nil
 	})
+	result.Hint = pg.hint(result.Hint)
+	if err == nil && result.isEmpty() {
+		result.Hint = c.explainNothing(ctx, result.Hint)
+	}
 	return result, err
 }
 
+func (result *findResult) isEmpty() bool {
+	return len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0
+}
+
 func (result *findResult) addNames(r *archive.Reader, query string) {
-	few := &pager{limit: maxNames, budget: usualBudget}
+	few := func() *pager { return &pager{limit: maxNames, budget: maxFrame / 4, room: maxFrame / 4} }
 	var moreChats, moreContacts string
-	result.Chats, moreChats = fill(few, r.FindChats(query, archive.Position{}))
-	result.Contacts, moreContacts = fill(few, r.FindPeople(query, archive.Position{}))
+	result.Chats, moreChats = fill(few(), r.FindChats(query, archive.Position{}))
+	result.Contacts, moreContacts = fill(few(), r.FindPeople(query, archive.Position{}))
 	if moreChats != "" || moreContacts != "" {
 		result.Hint = "More chats or contacts match than are shown. Search with scope chats or contacts for all of them."
 	}
@@ -124,9 +134,12 @@ func (result *findResult) addMessages(r *archive.Reader, question findQuestion, 
 		}
 		hits[i] = archive.Listed[hit]{Item: h, Position: found.Position}
 	}
-	pg.spend(result)
-	result.Messages, result.NextCursor = pageOf(pg, hits, page.Resume)
-	if question.Query != "" && len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0 && result.NextCursor == "" && pg.Key == 0 {
+	pg.frame(result, maxFrame)
+	result.Messages = pageOf(pg, hits, page.Resume)
+	if result.NextCursor, err = pg.walkMessages(r, filter, page.Messages[:len(result.Messages)], result.Coverage); err != nil {
+		return err
+	}
+	if question.Query != "" && result.isEmpty() && result.NextCursor == "" && pg.Key == 0 {
 		result.Hint = "A message must have every word, whole. Try fewer words, or the start of one with a star, such as pag*."
 	}
 	return nil

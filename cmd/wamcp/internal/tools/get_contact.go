@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"math"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -15,6 +16,11 @@ var getContactTool = define(spec{
 }, getContact)
 
 type getContactRequest struct {
+	getContactQuestion
+	Cursor string `json:"cursor,omitempty" jsonschema:"maxLength=200" jsonschema_description:"next_cursor, for more shared_groups"`
+}
+
+type getContactQuestion struct {
 	ContactID domain.PersonID `json:"contact_id,omitempty"`
 	Selector  string          `json:"selector,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Name, phone number or me, instead of contact_id"`
 }
@@ -23,11 +29,32 @@ type getContactResult struct {
 	archive.Contact
 	About string `json:"about,omitempty"`
 	// OnWhatsApp is absent when WhatsApp could not be asked.
-	OnWhatsApp *bool  `json:"on_whatsapp,omitempty"`
+	OnWhatsApp *bool `json:"on_whatsapp,omitempty"`
+	// NextCursor continues the shared groups.
+	NextCursor string `json:"next_cursor,omitempty"`
 	Hint       string `json:"hint,omitempty"`
 }
 
 func getContact(ctx context.Context, c call, request getContactRequest) (result getContactResult, err error) {
+	pg, err := paging{Limit: math.MaxInt, Cursor: request.Cursor}.page(request.getContactQuestion, 0, c.Now())
+	if err != nil {
+		return result, err
+	}
+	if result, err = describeContact(ctx, c, request.getContactQuestion); err != nil {
+		return result, err
+	}
+	groups := result.SharedGroups
+	result.SharedGroups = nil
+	pg.frame(&result, maxFrame)
+	result.SharedGroups, result.NextCursor, err = fillCounted(pg, groups, func(group domain.Chat) domain.ChatID { return group.ID })
+	result.Hint = pg.hint(result.Hint)
+	if len(groups) == 0 {
+		result.Hint = c.explainNothing(ctx, result.Hint)
+	}
+	return result, err
+}
+
+func describeContact(ctx context.Context, c call, request getContactQuestion) (result getContactResult, err error) {
 	selector := request.Selector
 	if (request.ContactID == "") == (selector == "") {
 		return result, domain.Errorf(domain.InvalidRequest, "name one contact").WithHint("Give either contact_id, or a name or phone number as selector.")

@@ -39,6 +39,7 @@ type getMessagesResult struct {
 	// Skipped lists the audio that transcribe left without a transcript.
 	Skipped    []skippedGroup `json:"skipped,omitempty"`
 	NextCursor string         `json:"next_cursor,omitempty"`
+	Hint       string         `json:"hint,omitempty"`
 }
 
 func getMessages(ctx context.Context, c call, request getMessagesRequest) (getMessagesResult, error) {
@@ -87,12 +88,20 @@ func readPage(ctx context.Context, c call, request getMessagesRequest, skipped [
 				return err
 			}
 		}
-		result.Coverage, err = history.Coverage(r, result.Chat.ID, result.Period, at)
-		pg.spend(result)
-		if result.Messages, result.NextCursor = pageOf(pg, page.Messages, page.Resume); result.NextCursor == "" || result.Total > maxTotal {
-			result.Total = 0
+		if result.Coverage, err = history.Coverage(r, result.Chat.ID, result.Period, at); err != nil {
+			return err
 		}
+		pg.frame(&result, maxFrame)
+		result.Messages = pageOf(pg, page.Messages, page.Resume)
+		result.NextCursor, err = pg.walkMessages(r, filter, page.Messages[:len(result.Messages)], &result.Coverage)
+		result.Hint = pg.hint("")
 		return err
 	})
+	if result.NextCursor == "" || result.Total > maxTotal {
+		result.Total = 0
+	}
+	if err == nil && len(result.Messages) == 0 {
+		result.Hint = c.explainNothing(ctx, result.Hint)
+	}
 	return result, err
 }

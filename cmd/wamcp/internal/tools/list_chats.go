@@ -65,9 +65,14 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 		} else {
 			result.Coverage, err = history.Coverage(r, "", result.Period, at, filter.Kinds()...)
 		}
-		pg.spend(result)
-		result.Chats, result.NextCursor = fill(pg, list(r, filter))
+		pg.frame(&result, maxFrame)
+		result.Chats, _ = fill(pg, list(r, filter))
+		result.NextCursor = pg.walkSummaries(r, result.Period, &result.Coverage)
 		return err
 	})
+	result.Hint = pg.hint(result.Hint)
+	if err == nil && len(result.Chats) == 0 {
+		result.Hint = c.explainNothing(ctx, result.Hint)
+	}
 	return result, err
 }

@@ -2,23 +2,32 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
+	"strings"
 	"time"
-	"unicode/utf8"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
 )
 
-// Sizes of a page, in characters. Hosts cut or set aside larger results.
+// Sizes of a page, as [sizeOf] counts them. Codex may print a result twice, and cuts the middle out of 40,000 bytes.
 const (
 	usualBudget    = 12_000
-	greatestBudget = 40_000
-	// maxRowText cuts the text of a message in a list, so that any one row fits a page.
-	maxRowText = 6_000
+	greatestBudget = 18_000
+	// reserve is kept for what is added once the rows are chosen: the cursor, a gap and the notes.
+	reserve = 700
+	// maxFrame is the most that a page spends on all but its rows, which leaves room for any one row.
+	maxFrame = 5_000
 )
+
+// maxRowText is how many characters a message's text has in a list.
+const maxRowText = 6_000
+
+const cutHint = "Some long texts or lists here are cut to fit. Ask for a message or job by its ID for all of it."
 
 // paging is the fields of every request that lists.
 type paging struct {
@@ -30,20 +39,32 @@ type paging struct {
 type bookmark struct {
 	archive.Position
 	Now int64
+	// Seen is the tally of the earlier pages.
+	Seen archive.Tally
 }
 
 // pager serves one page of a list.
 type pager struct {
 	bookmark
-	limit, budget int
-	question      []byte
+	question []byte
+	// continued is set on every page but the first.
+	continued bool
+	limit     int
+	// budget is what is left of the page. A row that comes alone may exceed it, up to room.
+	budget, room int
+	// stop is where the next page goes on, or nil if there is none.
+	stop  *archive.Position
+	notes []string
 }
 
 // page reads p's cursor, which must come from the same question: the request without its paging.
 func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error) {
-	pg := &pager{bookmark: bookmark{Now: now.UnixMilli()}, limit: p.Limit, budget: greatestBudget}
+	pg := &pager{
+		bookmark: bookmark{Now: now.UnixMilli()}, continued: p.Cursor != "",
+		limit: p.Limit, budget: greatestBudget - reserve, room: greatestBudget - reserve,
+	}
 	if p.Limit == 0 {
-		pg.limit, pg.budget = usualLimit, usualBudget
+		pg.limit, pg.budget = usualLimit, usualBudget-reserve
 	}
 	var err error
 	if pg.question, err = encode(question); err != nil || p.Cursor == "" {
@@ -61,44 +82,96 @@ func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error
 	return pg, nil
 }
 
-func (b *bookmark) numbers() []*int64 { return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now} }
+func (b *bookmark) numbers() []*int64 {
+	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now, &b.Seen.Before, &b.Seen.Since}
+}
 
 func (pg *pager) now() time.Time { return time.UnixMilli(pg.Now) }
 
 func (pg *pager) cursor(after archive.Position) string {
 	var data []byte
-	for _, field := range (&bookmark{after, pg.Now}).numbers() {
+	for _, field := range (&bookmark{after, pg.Now, pg.Seen}).numbers() {
 		data = binary.AppendVarint(data, *field)
 	}
 	sum := crc32.Update(crc32.ChecksumIEEE(data), crc32.IEEETable, pg.question)
 	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(data, sum))
 }
 
-// spend takes the size of a value from the budget, and reports whether it fitted.
-func (pg *pager) spend(value any) bool {
-	encoded, _ := encode(value) // a failure shows when the result is encoded
-	pg.budget -= utf8.RuneCount(encoded) + len(",")
-	return pg.budget >= len(`"next_cursor":"",`)+len(pg.cursor(pg.Position))+24
+// next is the cursor of the next page, or "".
+func (pg *pager) next() string {
+	if pg.stop == nil {
+		return ""
+	}
+	return pg.cursor(*pg.stop)
 }
 
-// fill takes items up to the limit and the budget, and at least one. Ask the archive for
-// one more than the limit: only an item left over shows that there is a next page.
+// note adds a sentence to the page's hint.
+func (pg *pager) note(text string) {
+	if !slices.Contains(pg.notes, text) {
+		pg.notes = append(pg.notes, text)
+	}
+}
+
+// hint is a result's own hint followed by the notes.
+func (pg *pager) hint(own string) string {
+	return strings.TrimSpace(own + " " + strings.Join(pg.notes, " "))
+}
+
+// frame pays for a result that has no rows yet, which it cuts to most.
+func (pg *pager) frame(result any, most int) {
+	size, wasCut := shrink(result, most)
+	if wasCut {
+		pg.note(cutHint)
+	}
+	pg.budget -= size
+	pg.room -= size
+}
+
+// fill takes items up to the limit and the budget, and at least one, which it cuts if no page could hold it.
+// Ask the archive for one more than the limit: only an item left over shows that there is a next page.
 func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string) {
 	items = []T{}
 	for i, entry := range listed {
-		if fits := pg.spend(entry.Item); i == pg.limit || !fits && i > 0 {
-			return items, pg.cursor(listed[i-1].Position)
+		size, wasCut := shrink(&entry.Item, pg.room)
+		if i == pg.limit || i > 0 && size >= pg.budget {
+			pg.stop = &listed[i-1].Position
+			break
 		}
+		if wasCut {
+			pg.note(cutHint)
+		}
+		pg.budget -= size + len(",")
 		items = append(items, entry.Item)
 	}
-	return items, ""
+	return items, pg.next()
 }
 
-func shorten(m *domain.Message, length int) {
-	if short := archive.Excerpt(m.Text, length); short != m.Text {
-		m.Text, m.Truncated = short, true
+// fillCounted is [fill] for a list that has no keys, in which a place is a count. It refuses to go on
+// once the items before that place are others, since it would then skip or repeat some.
+func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) (items []T, next string, err error) {
+	listed := make([]archive.Listed[T], len(all))
+	var sum uint32
+	for i, item := range all {
+		sum += crc32.ChecksumIEEE([]byte(idOf(item)))
+		listed[i] = archive.Listed[T]{Item: item, Position: archive.Position{Key: int64(i + 1), Tie: int64(sum)}}
 	}
-	if short := archive.Excerpt(m.Transcript, length); short != m.Transcript {
-		m.Transcript, m.TranscriptTruncated = short, true
+	passed := slices.IndexFunc(listed, func(entry archive.Listed[T]) bool { return entry.Position == pg.Position }) + 1
+	if pg.continued && passed == 0 {
+		return nil, "", domain.Errorf(domain.InvalidRequest, "the list has changed since the last page").WithHint("Start again without a cursor.")
 	}
+	items, next = fill(pg, listed[passed:])
+	return items, next, nil
+}
+
+// fillNewestFirst is [fill] for entries in no order, of which several may have one key.
+func fillNewestFirst[T any](pg *pager, entries []archive.Listed[T]) (items []T, next string) {
+	slices.SortStableFunc(entries, func(a, b archive.Listed[T]) int { return cmp.Compare(b.Key, a.Key) })
+	for i := 1; i < len(entries); i++ {
+		if entries[i].Key == entries[i-1].Key {
+			entries[i].Tie = entries[i-1].Tie + 1
+		}
+	}
+	return fill(pg, slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
+		return pg.continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
+	}))
 }

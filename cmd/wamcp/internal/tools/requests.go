@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"strings"
 
 	"wamcp/domain"
@@ -62,10 +61,10 @@ func (f messageFilter) filter(r *archive.Reader, chat domain.ChatID, period doma
 }
 
 // pageOf fills a page, and goes on from where a search gave up if all that it found fits.
-func pageOf[T any](pg *pager, listed []archive.Listed[T], resume archive.Position) ([]T, string) {
-	items, next := fill(pg, listed)
-	if resume.Key != 0 {
-		next = cmp.Or(next, pg.cursor(resume))
+func pageOf[T any](pg *pager, listed []archive.Listed[T], resume archive.Position) []T {
+	items, _ := fill(pg, listed)
+	if pg.stop == nil && resume.Key != 0 {
+		pg.stop = &resume
 	}
-	return items, next
+	return items
 }

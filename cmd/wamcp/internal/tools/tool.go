@@ -111,13 +111,17 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if err != nil {
 		return failure(err)
 	}
-	result, err := t.run(ctx, call{b.app, progress, from, b.pages, remote}, request)
+	c := call{b.app, progress, from, b.pages, remote}
+	result, err := t.run(ctx, c, request)
 	if needed, asks := errors.AsType[inputRequired](err); asks {
 		return Answer{question: needed.result}
 	}
 	if err != nil {
 		refusal := *domain.AsError(err)
 		refusal.Hint = domain.WithCommand(refusal.Hint, b.app.Command)
+		if refusal.Code == domain.NotFound {
+			refusal.Hint = c.explainNothing(ctx, refusal.Hint)
+		}
 		return failure(&refusal)
 	}
 	if answer.JSON, err = encode(result); err != nil {

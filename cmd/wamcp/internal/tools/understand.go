@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ type understandRequest struct {
 	Language   string             `json:"language,omitempty" jsonschema:"maxLength=20" jsonschema_description:"Of speech or pictures, such as pt or en"`
 	Offset     int                `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"next_offset of one long text"`
 	Page       int                `json:"page,omitempty" jsonschema:"minimum=1" jsonschema_description:"First of one PDF's scanned_pages to show as pictures"`
+	Cursor     string             `json:"cursor,omitempty" jsonschema:"maxLength=200" jsonschema_description:"next_cursor, with the same message_ids"`
 }
 
 type understandResult struct {
@@ -66,26 +68,45 @@ func understand(ctx context.Context, c call, request understandRequest) (result 
 	if err != nil {
 		return result, err
 	}
-	result.Report, err = c.Batches.Understand(ctx, batch, patience, func(p jobs.Progress) { c.progress(p.String()) })
-	if err != nil || len(batch.IDs) > 1 || result.Status != jobs.Done || len(result.Results) == 0 || request.Offset > 0 && request.Page == 0 {
+	pg, err := paging{Cursor: request.Cursor}.page(batch, len(batch.IDs), c.Now())
+	if err != nil {
 		return result, err
 	}
-	scans := result.Results[0].ScannedPages
-	first, _ := slices.BinarySearch(scans, request.Page)
-	if result.PagesShown = scans[first:min(first+pagesShown, len(scans))]; len(result.PagesShown) == 0 {
-		return result, nil
+	single := len(batch.IDs) == 1
+	skipped := min(max(int(pg.Key), 0), len(batch.IDs))
+	batch.IDs = batch.IDs[skipped:]
+	if result.Report, err = c.Batches.Understand(ctx, batch, patience, func(p jobs.Progress) { c.progress(p.String()) }); err != nil {
+		return result, err
 	}
-	if result.jpegs, err = c.Media.Pages(ctx, batch.IDs[0], result.PagesShown); err != nil {
-		result.jpegs, result.PagesShown = nil, nil
-		result.Hint = strings.TrimSpace(result.Hint + " The scanned pages could not be shown: " + domain.AsError(err).Message + ".")
+	if single && result.Status == jobs.Done && len(result.Results) > 0 && (request.Offset == 0 || request.Page > 0) {
+		result.showScans(ctx, c, request.Page)
 	}
+	result.Report = pageReport(pg, result.Report, skipped)
 	return result, nil
 }
 
+// showScans adds pictures of the only result's scanned pages, from a page on.
+func (result *understandResult) showScans(ctx context.Context, c call, page int) {
+	scans := result.Results[0].ScannedPages
+	first, _ := slices.BinarySearch(scans, page)
+	if result.PagesShown = scans[first:min(first+pagesShown, len(scans))]; len(result.PagesShown) == 0 {
+		return
+	}
+	var err error
+	if result.jpegs, err = c.Media.Pages(ctx, result.Results[0].MessageID, result.PagesShown); err != nil {
+		result.jpegs, result.PagesShown = nil, nil
+		result.Hint = strings.TrimSpace(result.Hint + " The scanned pages could not be shown: " + domain.AsError(err).Message + ".")
+	}
+}
+
 // onBatch is whatsapp_jobs for a batch that went on as a job.
-func onBatch(ctx context.Context, c call, op string, id domain.JobID) (media.Report, error) {
-	wait := patience
-	switch op {
+func onBatch(ctx context.Context, c call, request jobsRequest) (media.Report, error) {
+	id, wait := request.JobID, patience
+	pg, err := request.page(id, math.MaxInt, c.Now())
+	if err != nil {
+		return media.Report{}, err
+	}
+	switch request.Op {
 	case "wait":
 	case "cancel":
 		if err := c.Jobs.Cancel(id); err != nil {
@@ -97,5 +118,6 @@ func onBatch(ctx context.Context, c call, op string, id domain.JobID) (media.Rep
 	default:
 		wait = 0
 	}
-	return c.Batches.Wait(ctx, id, wait, func(p jobs.Progress) { c.progress(p.String()) })
+	report, err := c.Batches.Wait(ctx, id, wait, func(p jobs.Progress) { c.progress(p.String()) })
+	return pageReport(pg, report, 0), err
 }
