@@ -3,10 +3,12 @@ package tools
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/invopop/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
 )
@@ -44,24 +46,51 @@ func (t *tool) inputSchema() json.RawMessage {
 
 // outputSchema requires no field and forbids none: clients check failures against it too,
 // and later releases add fields.
-func (t *tool) outputSchema() any {
+func (t *tool) outputSchema(nested bool) any {
 	// A tool with a picture gives no structured content, which a client with a schema takes for an error.
 	if t.result.Implements(reflect.TypeFor[illustrated]()) {
 		return nil
 	}
 	schema := resultSchema(t.result)
 	schema.Properties.Set("error", errorSchema())
+	if !nested {
+		for field := schema.Properties.Oldest(); field != nil; field = field.Next() {
+			field.Value = outline(field.Value)
+		}
+	}
 	return mustEncode(schema)
 }
 
-// outputSchemas are by the name of their tool.
-var outputSchemas = sync.OnceValue(func() map[string]any {
+// outline keeps only a schema's type.
+func outline(schema *jsonschema.Schema) *jsonschema.Schema {
+	if schema == nil {
+		return nil
+	}
+	return &jsonschema.Schema{Type: schema.Type, Items: outline(schema.Items)}
+}
+
+// These hold the output schemas by the name of their tool. The flat ones name only a result's own fields.
+var (
+	nestedOutputSchemas = sync.OnceValue(func() map[string]any { return outputSchemas(true) })
+	flatOutputSchemas   = sync.OnceValue(func() map[string]any { return outputSchemas(false) })
+)
+
+func outputSchemas(nested bool) map[string]any {
 	schemas := map[string]any{}
 	for _, t := range all {
-		schemas[t.name] = t.outputSchema()
+		schemas[t.name] = t.outputSchema(nested)
 	}
 	return schemas
-})
+}
+
+// outputSchemasFor picks those for a client, which may be nil. Codex shows its model every output schema,
+// and drops the tools that do not then fit in 10,000 tokens.
+func outputSchemasFor(client *mcp.Implementation) map[string]any {
+	if client != nil && strings.HasPrefix(client.Name, "codex") {
+		return flatOutputSchemas()
+	}
+	return nestedOutputSchemas()
+}
 
 var errorSchema = sync.OnceValue(func() *jsonschema.Schema { return resultSchema(reflect.TypeFor[domain.Error]()) })
 
