@@ -101,8 +101,9 @@ func (c cut) list(v reflect.Value) (changed bool) {
 func (c cut) message(m *domain.Message) bool {
 	transcript, reactions := m.Transcript, len(m.Reactions)
 	changed := c.fields(reflect.ValueOf(m).Elem())
-	if c.items == 0 && !reflect.ValueOf(m.Details).IsZero() {
-		m.Details, changed = domain.Details{}, true
+	if c.items == 0 && (m.Transcript != "" || m.Quote != nil || !reflect.ValueOf(m.Details).IsZero()) {
+		m.Transcript, m.Quote, m.Details = "", nil, domain.Details{}
+		changed = true
 	}
 	m.Truncated = m.Truncated || changed
 	m.TranscriptTruncated = m.TranscriptTruncated || m.Transcript != transcript
