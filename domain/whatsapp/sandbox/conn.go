@@ -62,6 +62,9 @@ func (s *Server) greet(c *conn) {
 		return
 	}
 	s.counters["version "+strconv.Itoa(int(c.hello.GetUserAgent().GetAppVersion().GetTertiary()))]++
+	if s.refusesVersion(c) {
+		return
+	}
 	if f := s.takeFault(LoginFailure); f != nil {
 		c.sendLast(el("failure", attrs{"reason": f.code(405), "code": 101, "expire": 3600}))
 		return

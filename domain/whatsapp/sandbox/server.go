@@ -55,6 +55,7 @@ type Server struct {
 	conns  map[*conn]bool
 	link   *link // the linked device; nil before pairing and after logout
 	links  int
+	raised uint32 // how often RetireVersion was called
 	self   *person
 	people []*person
 	byUser map[string]*person // by phone number and by LID

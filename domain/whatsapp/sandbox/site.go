@@ -15,8 +15,6 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"go.mau.fi/whatsmeow/store"
 )
 
 // The only two names that the sandbox answers for. The second cannot exist in DNS.
@@ -61,9 +59,7 @@ func (s *Server) dial(ctx context.Context, address string) (net.Conn, error) {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+chatHost+"/ws/chat", s.serveSocket)
-	mux.HandleFunc("GET "+chatHost+"/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"client_revision":%d,"sandbox":true}`, store.GetWAVersion()[2]+1)
-	})
+	mux.HandleFunc("GET "+chatHost+"/{$}", s.serveVersion)
 	mux.HandleFunc("GET "+mediaHost+"/blob/{name}", s.serveDownload)
 	mux.HandleFunc("POST "+mediaHost+"/mms/{kind}/{hash}", s.serveUpload)
 	mux.HandleFunc("DELETE "+mediaHost+"/mms/{kind}/{hash}", s.serveDelete)
