@@ -19,8 +19,10 @@ import (
 type pairing struct {
 	refs      []string
 	code      *codePairing
-	link      *link  // proposed in pair-success
-	details   []byte // what the phone signed
+	passkey   *passkeyExchange
+	withdrawn map[string]bool // secrets of QR codes
+	link      *link           // proposed in pair-success
+	details   []byte          // what the phone signed
 	requestID string
 	done      chan error
 }
@@ -41,7 +43,7 @@ type link struct {
 }
 
 func (s *Server) offerPairing(c *conn) {
-	c.pairing = &pairing{done: make(chan error, 1)}
+	c.pairing = &pairing{withdrawn: map[string]bool{}, done: make(chan error, 1)}
 	var refs []node
 	for range 6 {
 		ref := "2@" + randomID()
@@ -66,7 +68,7 @@ func (s *Server) PairQR(text string) error {
 		ok := slices.Contains(c.pairing.refs, qr[1]) && bytes.Equal(field(2), c.noiseKey) &&
 			bytes.Equal(field(3), c.hello.GetDevicePairingData().GetEIdent())
 		if ok {
-			s.proposeLink(c, field(4))
+			s.scan(c, field(4))
 		}
 		return ok
 	})
@@ -102,8 +104,8 @@ func (p *pairing) finish(err error) {
 }
 
 func (s *Server) proposeLink(c *conn, advSecret []byte) {
-	if s.takeFault(DemandPasskey) != nil {
-		demandPasskey(c)
+	if c.pairing.passkey == nil && s.takeFault(DemandPasskey) != nil {
+		demandPasskey(c, advSecret)
 		return
 	}
 	s.links++
@@ -127,6 +129,7 @@ func (s *Server) proposeLink(c *conn, advSecret []byte) {
 			leaf("device-identity", encode(&waAdv.ADVSignedDeviceIdentityHMAC{Details: signed, HMAC: mac(advSecret, signed)})),
 			el("device", attrs{"jid": p.link.jid, "lid": p.link.lid}),
 			el("platform", attrs{"name": "android"}))))
+	s.refreshInFlight(c)
 }
 
 func (s *Server) handlePairing(c *conn, n node) {
@@ -135,6 +138,8 @@ func (s *Server) handlePairing(c *conn, n node) {
 	case n.Tag != "iq":
 	case attr(n, "xmlns") == "w:p":
 		c.send(result(n))
+	case attr(n, "xmlns") == "md" && p.passkey != nil:
+		s.handlePasskey(c, n)
 	case attr(n, "xmlns") == "md":
 		s.handleCodePairing(c, n)
 	case p.link == nil || attr(n, "id") != p.requestID:

@@ -67,6 +67,7 @@ func (s *Server) handleCodePairing(c *conn, iq node) {
 			return
 		}
 		identities, _ := agree(s.self.device().IdentityKey, plain[:32]) // on failure the client rejects the HMAC
+		s.refreshInFlight(c)
 		s.proposeLink(c, derive(slices.Concat(p.code.shared, identities, plain[64:]), nil, "adv_secret", 32))
 	default:
 		c.send(iqError(iq, 400))

@@ -1,20 +1,132 @@
 package sandbox
 
 import (
+	"bytes"
+	"crypto/hmac"
+	"encoding/base32"
 	"encoding/json"
 	"errors"
-	"time"
+	"fmt"
 
+	"go.mau.fi/whatsmeow/proto/waCompanionReg"
 	"go.mau.fi/whatsmeow/types"
+	"go.mau.fi/whatsmeow/util/keys"
+	"google.golang.org/protobuf/proto"
 )
 
 // ErrPasskeyDemanded is what PairQR and PairCode return when DemandPasskey strikes.
+// The client links once it has presented [SignPasskey]'s answer.
 var ErrPasskeyDemanded = errors.New("the service demanded a passkey")
 
-// demandPasskey begins the passkey exchange. The rest of it is not modelled.
-func demandPasskey(c *conn) {
-	options := types.WebAuthnPublicKey{Challenge: random(32), Timeout: 60000, RelyingPartID: "sandbox.invalid", UserVerification: "required"}
-	c.send(el("notification", attrs{"from": types.ServerJID, "type": "passkey_prologue_request", "id": randomID(), "t": time.Now().Unix()},
-		leaf("passkey_request_options", must(json.Marshal(options)))))
+// passkeyExchange is linking by passkey. The client presents a signed challenge and commits to a nonce.
+// The phone answers with a key of its own, and under the key that they share the client sends a new secret.
+type passkeyExchange struct {
+	challenge []byte
+	// handoff is the key by which the client proves that it showed the code that the phone used.
+	handoff []byte
+	ref     string
+
+	prologue waCompanionReg.ProloguePayload
+	client   waCompanionReg.CompanionEphemeralIdentity
+	phone    *keys.KeyPair // nil until the passkey is accepted
+	nonce    []byte        // the phone's
+	key      []byte        // nil until the client has revealed its nonce
+	code     string        // what the phone shows
+}
+
+var codeAlphabet = base32.NewEncoding("123456789ABCDEFGHJKLMNPQRSTVWXYZ")
+
+func demandPasskey(c *conn, advSecret []byte) {
+	x := &passkeyExchange{challenge: random(32), handoff: derive(advSecret, nil, "shortcake-passkey-handoff-v1", 32), ref: randomID()}
+	c.pairing.passkey = x
+	options := types.WebAuthnPublicKey{Challenge: x.challenge, Timeout: 600_000, RelyingPartID: PasskeySite, UserVerification: "required"}
+	notifyPairing(c, "passkey_prologue_request", leaf("passkey_request_options", must(json.Marshal(options))))
 	c.pairing.finish(ErrPasskeyDemanded)
+}
+
+// PasskeyCode is the code that the phone shows during a passkey exchange, or "".
+func (s *Server) PasskeyCode() (code string) {
+	s.locked(func() {
+		for c := range s.conns {
+			if !c.closed && c.pairing != nil && c.pairing.passkey != nil {
+				code = c.pairing.passkey.code
+			}
+		}
+	})
+	return code
+}
+
+// handlePasskey answers the client's requests. With PhoneSilent, the phone ignores a passkey that was accepted.
+func (s *Server) handlePasskey(c *conn, iq node) {
+	x := c.pairing.passkey
+	switch {
+	case child(iq, "ref").Tag != "":
+		c.send(result(iq, leaf("ref", []byte(x.ref))))
+	case x.takePrologue(child(iq, "passkey_prologue")):
+		c.send(result(iq))
+		if s.takeFault(PhoneSilent) == nil {
+			identity := encode(&waCompanionReg.PrimaryEphemeralIdentity{PublicKey: x.phone.Pub[:], Nonce: x.nonce})
+			notifyPairing(c, "crsc_continuation", leaf("primary_ephemeral_identity", identity))
+		}
+	case x.takeNonce(content(iq, "companion_nonce")):
+		c.send(result(iq))
+	default:
+		secret := x.openRequest(c, content(iq, "encrypted_pairing_request"))
+		if secret == nil {
+			c.send(iqError(iq, 403))
+			return
+		}
+		c.send(result(iq))
+		s.refreshInFlight(c)
+		s.proposeLink(c, secret)
+	}
+}
+
+func (x *passkeyExchange) takePrologue(n node) bool {
+	payload := content(n, "prologue_payload")
+	proof := content(n, "pairing_handoff_proof")
+	ok := signedByPasskey(content(n, "webauthn_assertion"), content(n, "credential_id"), x.challenge) &&
+		(proof == nil || hmac.Equal(proof, mac(x.handoff, payload))) &&
+		proto.Unmarshal(payload, &x.prologue) == nil &&
+		proto.Unmarshal(x.prologue.GetCompanionEphemeralIdentity(), &x.client) == nil &&
+		x.client.GetRef() == x.ref
+	if ok {
+		x.phone = keys.NewKeyPair()
+		x.nonce = random(32)
+	}
+	return ok
+}
+
+func (x *passkeyExchange) takeNonce(nonce []byte) bool {
+	if x.phone == nil || !bytes.Equal(digest(x.prologue.GetCompanionEphemeralIdentity(), nonce), x.prologue.GetCommitment().GetHash()) {
+		return false
+	}
+	shared, err := agree(x.phone, x.client.GetPublicKey())
+	if err != nil {
+		return false
+	}
+	salt := fmt.Appendf(nil, "Companion Pairing %d with ref %s", x.client.GetDeviceType(), x.ref)
+	x.key = derive(shared, salt, "Pairing Information Encryption Key", 32)
+	mixed := digest(nonce, x.phone.Pub[:])[:5]
+	for i := range mixed {
+		mixed[i] ^= x.nonce[i]
+	}
+	code := codeAlphabet.EncodeToString(mixed)
+	x.code = code[:4] + "-" + code[4:]
+	return true
+}
+
+// openRequest returns the client's new secret, or nil if the request is not that client's.
+func (x *passkeyExchange) openRequest(c *conn, data []byte) []byte {
+	var sealed waCompanionReg.EncryptedPairingRequest
+	if x.key == nil || proto.Unmarshal(data, &sealed) != nil || len(sealed.GetIV()) != 12 {
+		return nil
+	}
+	plain, err := gcm(x.key).Open(nil, sealed.GetIV(), sealed.GetEncryptedPayload(), nil)
+	var request waCompanionReg.PairingRequest
+	if err != nil || proto.Unmarshal(plain, &request) != nil || !bytes.Equal(request.GetCompanionPublicKey(), c.noiseKey) ||
+		!bytes.Equal(request.GetCompanionIdentityKey(), c.hello.GetDevicePairingData().GetEIdent()) {
+		return nil
+	}
+	return request.GetAdvSecret()
 }
