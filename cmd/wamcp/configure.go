@@ -130,12 +130,14 @@ func (c *configuring) linkByCode(a *app.App) error {
 }
 
 func (c *configuring) link(a *app.App, flags authFlags) error {
-	if err := link(c.cmd, a, flags); err != nil {
+	display := newDisplay(c.cmd, flags)
+	defer display.Close()
+	if err := link(c.cmd, a, flags, display); err != nil {
 		return err
 	}
 	// What was just chosen is gone from the menu, and the first line now unlinks.
 	c.last = "done"
-	err := followSync(c.cmd, c.g, a)
+	err := followSync(c.cmd, c.g, a, display)
 	c.finished = c.cmd.Context().Err() != nil
 	return err
 }

@@ -113,7 +113,7 @@ func (o *owner) stayConnected(ctx context.Context) error {
 		switch {
 		case ending.Connection == domain.Outdated && !refreshed:
 			refreshed = true
-			o.device.RefreshVersion(ctx, true)
+			o.renewVersion(ctx)
 		case ending.Connection != domain.Disconnected:
 			if err := o.standDown(ctx, ending.State); err != nil {
 				return err
@@ -155,6 +155,7 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 		var worker sync.WaitGroup
 		worker.Go(func() { o.fetchHistory(session) })
 		worker.Go(func() { o.askAgain(session) })
+		worker.Go(func() { o.retryVersion(session.Context()) })
 		caughtUp = o.vouch(session, dialled)
 		session.Close()
 		worker.Wait()

@@ -38,6 +38,7 @@ var reportOp = define("report", func(_ context.Context, o *owner, _ none) (Repor
 	if state.Connection == domain.Connected && !report.Usable {
 		report.Connection = domain.Connecting
 	}
+	report.State = o.withVersion(report.State)
 	return report, nil
 })
 

@@ -9,6 +9,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/launch"
 	"wamcp/dates"
+	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/history"
 	"wamcp/domain/profile"
@@ -72,13 +73,13 @@ func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err err
 func (s *Sandbox) Link(ctx context.Context) (history.SyncProgress, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	err := s.Connection.Link(ctx, "", func(code string) {
+	err := s.Connection.Link(ctx, domain.Pairing{Show: func(code string) {
 		go func() {
 			if err := s.Server.PairQR(code); err != nil {
 				abort(err)
 			}
 		}()
-	})
+	}})
 	if err != nil {
 		return history.SyncProgress{}, errors.Join(err, context.Cause(ctx))
 	}

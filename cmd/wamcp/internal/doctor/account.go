@@ -76,7 +76,7 @@ func owner(a *app.App, report connection.Report, state string) Check {
 	switch report.Problem {
 	case domain.DiskFull, domain.StorageFailed:
 		check.Status, check.Fix = Fail, report.Advice()
-	case domain.Unreachable:
+	case domain.Unreachable, domain.VersionUnknown:
 		check.Status, check.Fix = Warn, report.Advice()
 	default:
 	}
