@@ -39,13 +39,22 @@ const (
 	HolderStuck   Problem = "holder_stuck"
 
 	HolderUnreachable Problem = "holder_unreachable"
+	// VersionUnknown goes with Connected or Outdated: the current version of WhatsApp Web could not be fetched.
+	VersionUnknown Problem = "version_unknown"
 )
 
 // Advice says what s means and what a person can do about it. It is "" when all is well.
 func (s State) Advice() string {
 	switch s.Problem {
 	case NeedsPasskey:
-		return "WhatsApp demands a passkey to link this account, which wamcp cannot present. Use `wamcp import` on the phone's \"Export chat\" files, or try `wamcp auth` again with a later release."
+		return "Linking stopped at the step in which WhatsApp asks for this account's passkey. Run `wamcp auth` again and follow its steps, with the phone at hand. " +
+			"Without the passkey, use `wamcp import` on the phone's \"Export chat\" files."
+	case VersionUnknown:
+		const fix = "Check that https://web.whatsapp.com opens on this computer: a VPN, proxy or filter may block it. If it opens, install the latest wamcp."
+		if s.Connection == Outdated {
+			return "WhatsApp refuses this version of the client, and the current version could not be fetched. " + fix
+		}
+		return "The current version of WhatsApp Web could not be fetched. WhatsApp accepts the one at hand for now, and will refuse it in time. " + fix
 	case DiskFull:
 		return "The disk is full, so incoming messages are left waiting at WhatsApp. Free some space; wamcp then catches up by itself."
 	case StorageFailed:
@@ -78,7 +87,7 @@ func (s State) Advice() string {
 	return ""
 }
 
-// NeedsPerson reports whether nothing will change until somebody follows the advice.
+// NeedsPerson reports whether somebody has to follow the advice, since waiting is unlikely to help.
 func (s State) NeedsPerson() bool {
 	return s.Connection == Unlinked || s.Connection == LoggedOut || s.Connection == Replaced || s.Connection == Outdated
 }

@@ -39,23 +39,29 @@ func authCommand(g *globals) *cobra.Command {
 		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
 			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
-			switch err := link(cmd, a, flags); {
+			display := newDisplay(cmd, flags)
+			defer display.Close()
+			switch err := link(cmd, a, flags, display); {
 			case errors.Is(err, connection.ErrLinked):
 				fmt.Fprintln(cmd.ErrOrStderr(), "This profile is already linked. To link it anew, add --reset.")
 			case err != nil:
 				return err
 			}
-			return followSync(cmd, g, a)
+			return followSync(cmd, g, a, display)
 		}),
 	}
 	cmd.Flags().StringVar(&flags.phone, "phone", "", "link by typing a code on the phone that has this `number`")
-	cmd.Flags().BoolVar(&flags.noOpen, "no-open", false, "do not also show the QR code in the browser")
+	cmd.Flags().BoolVar(&flags.noOpen, "no-open", false, "do not also show the QR code and later steps in the browser")
 	cmd.Flags().BoolVar(&flags.qrText, "qr-text", false, "print each raw QR code as a line on stdout, instead of drawing it")
 	cmd.Flags().BoolVar(&flags.reset, "reset", false, "unlink first; the archive stays")
 	return cmd
 }
 
-func link(cmd *cobra.Command, a *app.App, flags authFlags) error {
+func newDisplay(cmd *cobra.Command, flags authFlags) *qr.Display {
+	return &qr.Display{Terminal: cmd.ErrOrStderr(), Keyboard: cmd.InOrStdin(), Browser: !flags.noOpen}
+}
+
+func link(cmd *cobra.Command, a *app.App, flags authFlags, display *qr.Display) error {
 	ctx, out := cmd.Context(), cmd.ErrOrStderr()
 	number, err := ownNumber(ctx, a, flags.phone)
 	if err != nil {
@@ -66,10 +72,8 @@ func link(cmd *cobra.Command, a *app.App, flags authFlags) error {
 			return err
 		}
 	}
-	display := qr.Display{Terminal: out, Browser: !flags.noOpen}
-	defer display.Close()
 	warned := false
-	return a.Connection.Link(ctx, number, func(code string) {
+	show := func(code string) {
 		if !warned {
 			warned = true
 			fmt.Fprintf(out, "%s\nOn the phone, open WhatsApp > Linked devices > Link a device.\n", fmt.Sprintf(banWarning, a.Command))
@@ -83,7 +87,15 @@ func link(cmd *cobra.Command, a *app.App, flags authFlags) error {
 		default:
 			display.Show(code)
 		}
+	}
+	err = a.Connection.Link(ctx, domain.Pairing{
+		Phone: number, Show: show, Renewed: display.Renewed, Passkey: display.Passkey, Compare: display.Compare,
+		Warn: func(advice string) { fmt.Fprintf(out, "Warning: %s\n\n", advice) },
 	})
+	if err != nil {
+		display.Failed(err, a.Command)
+	}
+	return err
 }
 
 // ownNumber reads --phone as E.164.
@@ -103,12 +115,15 @@ func ownNumber(ctx context.Context, a *app.App, typed string) (number string, er
 	return number, err
 }
 
-func followSync(cmd *cobra.Command, g *globals, a *app.App) error {
+func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	me, err := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).Me)
+	// The account is linked, and has to be shown so, even if Ctrl-C has just been pressed.
+	me, err := archive.Query(context.WithoutCancel(ctx), a.Archive, archive.View{}, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
+	next := g.command() + " setup CLIENT --write"
+	display.Linked(me.Phone, next, setup.IDs())
 	fmt.Fprintf(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.\n", me.Phone)
 	a.Connection.Start()
 	line := progressLine{out: cmd.ErrOrStderr()}
@@ -118,7 +133,7 @@ func followSync(cmd *cobra.Command, g *globals, a *app.App) error {
 		return err
 	}
 	fmt.Fprintf(out, "%s is linked, with %d messages in %d chats so far. Any more history arrives while wamcp runs.\n", me.Phone, progress.Messages, progress.Chats)
-	fmt.Fprintf(out, "Next, run `%s setup CLIENT --write`, where CLIENT is one of: %s.\n", g.command(), strings.Join(setup.IDs(), ", "))
+	fmt.Fprintf(out, "Next, run `%s`, where CLIENT is one of: %s.\n", next, strings.Join(setup.IDs(), ", "))
 	return nil
 }
 

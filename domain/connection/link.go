@@ -9,15 +9,14 @@ import (
 	"wamcp/domain/archive"
 	"wamcp/domain/database"
 	"wamcp/domain/phone"
-	"wamcp/domain/whatsapp"
 )
 
 // ErrLinked refuses to link a profile that is linked.
 var ErrLinked = errors.New("this profile is already linked")
 
-// Link pairs the profile with an account, by QR code or, given a number in E.164, by a code to type.
+// Link pairs the profile with an account, by QR code or by a code to type.
 // Call it before [Connection.Start], which then finds this process the owner.
-func (c *Connection) Link(ctx context.Context, number string, show func(code string)) error {
+func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	if err := c.takeLock(ctx); err != nil {
 		return err
 	}
@@ -39,7 +38,7 @@ func (c *Connection) Link(ctx context.Context, number string, show func(code str
 	// Other processes see the key store appear, and must not take it for a link.
 	unlinked := domain.State{Connection: domain.Unlinked}
 	if err = c.Archive.SetState(ctx, unlinked); err == nil {
-		err = device.Pair(ctx, whatsapp.Pairing{Phone: number, Show: show, Accept: sameAccount(me.Phone)})
+		err = device.Pair(ctx, guide, sameAccount(me.Phone))
 	}
 	// An interrupt must not undo a pairing that the phone has completed.
 	ctx = context.WithoutCancel(ctx)
@@ -50,7 +49,7 @@ func (c *Connection) Link(ctx context.Context, number string, show func(code str
 		return errors.Join(err, readErr)
 	case identity != nil:
 		return c.Archive.Link(ctx, identity.Account, identity.Device, time.Now())
-	case errors.Is(err, whatsapp.ErrPasskey):
+	case domain.LinkCauseOf(err) == domain.LinkPasskey:
 		unlinked.Problem = domain.NeedsPasskey
 	}
 	return errors.Join(err, database.Remove(c.Profile.Keys()), c.Archive.SetState(ctx, unlinked))

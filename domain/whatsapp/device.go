@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 
 	signallog "go.mau.fi/libsignal/logger"
 	"go.mau.fi/whatsmeow"
@@ -38,6 +39,8 @@ type Device struct {
 	opts    Options
 	keys    *sqlstore.Container
 	version store.WAVersionContainer
+
+	versionUnknown atomic.Bool
 }
 
 // init sets what whatsmeow and libsignal keep in globals, before anything reads them.
@@ -52,6 +55,9 @@ func init() {
 	store.DeviceProps.RequireFullSync = new(true)
 	store.DeviceProps.HistorySyncConfig.FullSyncDaysLimit = new(uint32(3650))
 	store.DeviceProps.HistorySyncConfig.FullSyncSizeMbLimit = new(uint32(10240))
+	// WhatsApp's own client sets these two whenever it asks for a full sync. They say that we may ask for older messages.
+	store.DeviceProps.HistorySyncConfig.OnDemandReady = new(true)
+	store.DeviceProps.HistorySyncConfig.CompleteOnDemandReady = new(true)
 }
 
 // Open opens the key store, creating it if need be. It does not connect.

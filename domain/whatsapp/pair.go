@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.mau.fi/whatsmeow"
@@ -16,105 +17,259 @@ import (
 	"wamcp/domain/whatsapp/inbound"
 )
 
-// Pairing is how a person is asked to link a device.
-type Pairing struct {
-	// Phone, in E.164, asks for a code to type on that phone instead of QR codes.
-	Phone string
-	// Show receives each QR code as the last one expires, or the one code to type.
-	Show func(code string)
-	// Accept may refuse the account that has answered, by returning why.
-	Accept func(phone domain.Address) error
+const (
+	// WhatsApp gives six QR codes, of which the first lasts longest.
+	firstCodeLife = 60 * time.Second
+	laterCodeLife = 20 * time.Second
+	// releaseTimeout bounds the wait for WhatsApp to say that a paired device may log in.
+	releaseTimeout = 10 * time.Second
+)
+
+// Pair links the device. accept may refuse the account that has answered, by returning why.
+// The first [Device.Connect] afterwards starts the phone's history.
+func (d *Device) Pair(ctx context.Context, guide domain.Pairing, accept func(phone domain.Address) error) error {
+	d.RefreshVersion(ctx, false)
+	err := d.newPairer(guide, accept).run(ctx)
+	// WhatsApp refuses a version before it gives any code, so the person sees nothing of the first try.
+	if domain.LinkCauseOf(err) == domain.LinkVersionRefused && d.RefreshVersion(ctx, true) {
+		err = d.newPairer(guide, accept).run(ctx)
+	}
+	if domain.LinkCauseOf(err) == domain.LinkVersionRefused {
+		return cmp.Or(ctx.Err(), d.versionRefused())
+	}
+	return err
 }
 
-// ErrPasskey ends a pairing for which WhatsApp demands a passkey.
-var ErrPasskey = domain.Errorf(domain.NotLinked, "WhatsApp asked for a passkey").WithHint("%s", domain.State{Problem: domain.NeedsPasskey}.Advice())
+// pairer is one try at pairing, on one connection. It reads whatsmeow's own events, because
+// GetQRChannel disconnects when its codes run out, even in the middle of a passkey exchange.
+type pairer struct {
+	device *Device
+	guide  domain.Pairing
+	accept func(phone domain.Address) error
+	// after is [time.After], but for tests.
+	after func(time.Duration) <-chan time.Time
 
-// Pair links the device. The first [Device.Connect] afterwards starts the phone's history.
-func (d *Device) Pair(ctx context.Context, p Pairing) error {
+	client *whatsmeow.Client
+	secret *linkSecret
+	// events has whatsmeow's events, each [renewal], and the error of any step that fails.
+	events chan any
+	// refusal is what accept returned. It is written before the event that reports it.
+	refusal error
+
+	// codes are the QR code on show and those after it.
+	codes  []string
+	expiry <-chan time.Time
+	// inPasskey is set once WhatsApp has demanded a passkey.
+	inPasskey bool
+	// endStep ends what runs beside the events, and waits for it.
+	endStep func()
+}
+
+func (d *Device) newPairer(guide domain.Pairing, accept func(domain.Address) error) *pairer {
+	return &pairer{device: d, guide: guide, accept: accept, after: time.After, events: make(chan any, 16), endStep: func() {}}
+}
+
+func (p *pairer) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	d.RefreshVersion(ctx, false)
-	client := d.newClient(ctx, d.keys.NewDevice(), logger{d.opts.Log})
-	line := newLine(client)
-	var refusal atomic.Pointer[error]
-	client.PrePairCallback = func(jid types.JID, _, _ string) bool {
-		err := p.Accept(inbound.Address(jid))
-		refusal.Store(&err)
-		return err == nil
+	keys := p.device.keys.NewDevice()
+	p.secret = &linkSecret{keys: keys, renewed: func(r renewal) { p.post(ctx, r) }}
+	// Linking by number agrees on a secret with the phone, and shows none that could be withdrawn.
+	p.secret.fixed.Store(p.guide.Phone != "")
+	p.client = p.device.newClient(ctx, keys, secretWatcher{logger{p.device.opts.Log}, p.secret})
+	line := newLine(p.client)
+	p.client.PrePairCallback = func(jid types.JID, _, _ string) bool {
+		p.refusal = p.accept(inbound.Address(jid))
+		return p.refusal == nil
 	}
 	released := make(chan struct{})
 	release := sync.OnceFunc(func() { close(released) })
-	client.AddEventHandler(func(event any) {
-		if _, ok := event.(*events.ManualLoginReconnect); ok {
+	p.client.AddEventHandler(func(event any) {
+		switch event.(type) {
+		case *events.ManualLoginReconnect:
 			release()
+		case *events.PairPasskeyRequest:
+			p.secret.fixed.Store(true)
 		}
+		p.post(ctx, event)
 	})
-	steps, err := client.GetQRChannel(ctx)
-	if err != nil {
-		return err
-	}
 	if err := line.dial(ctx); err != nil {
 		return cmp.Or(ctx.Err(), unreachable(err))
 	}
 	defer line.hangUp()
 	defer cancel()
 
-	if err := follow(ctx, client, steps, p); err != nil {
-		if refused := refusal.Load(); refused != nil && *refused != nil {
-			return *refused
+	err := p.follow(ctx)
+	p.endStep()
+	if err != nil {
+		if p.inPasskey && domain.LinkCauseOf(err) != domain.LinkOtherAccount {
+			return &domain.LinkError{Cause: domain.LinkPasskey, Err: err}
 		}
 		return err
 	}
-	// The server says when it has taken our signature and we may log in.
 	select {
 	case <-released:
-	case <-time.After(10 * time.Second):
+	case <-time.After(releaseTimeout):
 	case <-ctx.Done():
 	}
 	return nil
 }
 
-// follow shows codes until pairing succeeds or fails.
-func follow(ctx context.Context, client *whatsmeow.Client, steps <-chan whatsmeow.QRChannelItem, p Pairing) error {
-	for asked := false; ; {
-		var step whatsmeow.QRChannelItem
-		select {
-		case step = <-steps:
-		case <-ctx.Done():
-		}
-		switch {
-		case step.Event == whatsmeow.QRChannelSuccess.Event:
-			return nil
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case step.Event != whatsmeow.QRChannelEventCode:
-			return pairingFailure(step)
-		case p.Phone == "":
-			p.Show(step.Code)
-		case !asked:
-			asked = true
-			// WhatsApp accepts only the names of common browsers here.
-			code, err := client.PairPhone(ctx, p.Phone, true, whatsmeow.PairClientChrome, "Chrome (Linux)")
-			if err != nil {
-				return domain.Errorf(domain.NotLinked, "WhatsApp gave no code for that number: %s", domain.Redact(err.Error())).
-					WithHint("Give the number as WhatsApp shows it under Settings, with its country code, or link by QR code.")
-			}
-			p.Show(code)
-		}
+func (p *pairer) post(ctx context.Context, event any) {
+	select {
+	case p.events <- event:
+	case <-ctx.Done():
 	}
 }
 
-func pairingFailure(step whatsmeow.QRChannelItem) error {
-	switch step.Event {
-	case whatsmeow.QRChannelEventPasskeyRequest, whatsmeow.QRChannelEventPasskeyResponse:
-		return ErrPasskey
-	case whatsmeow.QRChannelTimeout.Event:
-		return domain.Errorf(domain.NotLinked, "the code expired before the phone used it").WithHint("Run `wamcp auth` again with the phone at hand.")
-	case whatsmeow.QRChannelClientOutdated.Event:
-		return domain.State{Connection: domain.Outdated}.Err()
+// follow guides the person until pairing succeeds or fails.
+func (p *pairer) follow(ctx context.Context) (err error) {
+	p.expiry = p.after(loginTimeout)
+	for err == nil {
+		select {
+		case <-ctx.Done():
+		case <-p.expiry:
+			err = p.expire()
+		case event := <-p.events:
+			if _, paired := event.(*events.PairSuccess); paired {
+				return nil
+			}
+			err = p.handle(ctx, event)
+		}
+		err = cmp.Or(ctx.Err(), err)
 	}
-	cause := errors.Join(errors.New(step.Event), step.Error)
-	return domain.Errorf(domain.NotLinked, "linking failed: %s", domain.Redact(cause.Error())).WithHint("Update WhatsApp on the phone and run `wamcp auth` again.")
+	return err
+}
+
+func (p *pairer) handle(ctx context.Context, event any) error {
+	switch e := event.(type) {
+	case *events.QR:
+		return p.offer(ctx, e.Codes)
+	case renewal:
+		p.renew(e)
+	case *events.PairPasskeyRequest:
+		p.inPasskey = true
+		p.expiry = p.after(passkeyLife)
+		p.step(ctx, func(ctx context.Context) error { return p.presentPasskey(ctx, e.PublicKey) })
+	case *events.PairPasskeyConfirmation:
+		p.step(ctx, func(ctx context.Context) error { return p.confirmPasskey(ctx, e) })
+	case *events.PairPasskeyError:
+		p.inPasskey = true
+		return passkeyFailure("the passkey exchange failed: %s", domain.Redact(e.Error.Error()))
+	case *events.PairError:
+		if p.refusal != nil {
+			return &domain.LinkError{Cause: domain.LinkOtherAccount, Err: p.refusal}
+		}
+		return pairingFailure(domain.Redact(e.Error.Error()))
+	case *events.QRScannedWithoutMultidevice:
+		return pairingFailure("the phone's WhatsApp is too old")
+	case *events.ClientOutdated:
+		return p.device.versionRefused()
+	case *events.Disconnected, *events.StreamError:
+		return p.dropped()
+	case events.PermanentDisconnect:
+		return pairingFailure(fmt.Sprintf("WhatsApp refused the connection (%s)", domain.Redact(e.PermanentDisconnectDescription())))
+	case error:
+		return e
+	}
+	return nil
+}
+
+// step runs work beside the events, in the place of any earlier step, so that a lost connection
+// is noticed while the person is being waited for.
+func (p *pairer) step(ctx context.Context, work func(context.Context) error) {
+	p.endStep()
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := work(ctx); err != nil && ctx.Err() == nil {
+			p.post(ctx, err)
+		}
+	})
+	p.endStep = func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// offer shows the first of WhatsApp's QR codes, or gets the code to type.
+func (p *pairer) offer(ctx context.Context, codes []string) error {
+	if len(codes) == 0 || p.inPasskey {
+		return nil
+	}
+	first := p.codes == nil
+	if first && p.guide.Warn != nil && p.device.VersionUnknown() {
+		p.guide.Warn(domain.State{Problem: domain.VersionUnknown}.Advice())
+	}
+	p.codes = codes
+	p.expiry = p.after(firstCodeLife)
+	switch {
+	case p.guide.Phone == "":
+		p.guide.Show(codes[0])
+	case first:
+		// WhatsApp accepts only the names of common browsers here.
+		code, err := p.client.PairPhone(ctx, p.guide.Phone, true, whatsmeow.PairClientChrome, "Chrome (Linux)")
+		if err != nil {
+			return domain.Errorf(domain.NotLinked, "WhatsApp gave no code for that number: %s", domain.Redact(err.Error())).
+				WithHint("Give the number as WhatsApp shows it under Settings, with its country code, or link by QR code.")
+		}
+		p.guide.Show(code)
+	}
+	return nil
+}
+
+// renew puts the new secret into the code on show, which keeps its time, and into all later ones.
+func (p *pairer) renew(r renewal) {
+	if len(p.codes) == 0 {
+		return
+	}
+	for i, code := range p.codes {
+		p.codes[i] = strings.Replace(code, r.withdrawn, r.current, 1)
+	}
+	if p.guide.Renewed != nil {
+		p.guide.Renewed()
+	}
+	p.guide.Show(p.codes[0])
+}
+
+// expire goes on to the next QR code. A code to type lasts as long as all of them.
+func (p *pairer) expire() error {
+	switch {
+	case p.inPasskey:
+		return passkeyFailure("the passkey exchange was not finished in %.0f minutes", passkeyLife.Minutes())
+	case len(p.codes) == 0:
+		return unreachable(errors.New("it gave no code"))
+	case len(p.codes) == 1:
+		return errCodeExpired
+	}
+	p.codes = p.codes[1:]
+	p.expiry = p.after(laterCodeLife)
+	if p.guide.Phone == "" {
+		p.guide.Show(p.codes[0])
+	}
+	return nil
+}
+
+// dropped explains a connection that has ended, as WhatsApp ends it when the last code runs out.
+func (p *pairer) dropped() error {
+	switch {
+	case p.inPasskey:
+		return passkeyFailure("the connection ended during the passkey exchange")
+	case len(p.codes) == 1:
+		return errCodeExpired
+	}
+	err := domain.Errorf(domain.Offline, "the connection ended before the phone had linked").WithHint("Check the network and run `wamcp auth` again.")
+	return &domain.LinkError{Cause: domain.LinkDropped, Err: err}
+}
+
+var errCodeExpired = &domain.LinkError{
+	Cause: domain.LinkExpired,
+	Err: domain.Errorf(domain.NotLinked, "the code expired before the phone used it").
+		WithHint("Run `wamcp auth` again with the phone at hand. If the phone refuses the QR code, try `wamcp auth --phone NUMBER`."),
+}
+
+func pairingFailure(why string) error {
+	return domain.Errorf(domain.NotLinked, "linking failed: %s", why).WithHint("Update WhatsApp on the phone and run `wamcp auth` again.")
 }
 
 func unreachable(err error) error {

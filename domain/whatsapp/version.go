@@ -2,6 +2,7 @@ package whatsapp
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"time"
 
@@ -13,13 +14,15 @@ import (
 )
 
 const (
-	versionLife    = 24 * time.Hour
-	versionTimeout = 5 * time.Second
+	versionLife = 24 * time.Hour
+	// versionTimeout is short because a login waits for it. A forced fetch has nothing to fall back on.
+	versionTimeout       = 5 * time.Second
+	forcedVersionTimeout = 30 * time.Second
 )
 
 // RefreshVersion keeps the announced version of WhatsApp Web current, since WhatsApp refuses old
-// ones. It asks once a day unless forced, and reports whether the version rose. A failure is only
-// logged: the version at hand may well do.
+// ones. It asks once a day unless forced, and reports whether the version rose. A failure shows
+// in [Device.VersionUnknown]: the version at hand may well do.
 func (d *Device) RefreshVersion(ctx context.Context, force bool) (rose bool) {
 	before := d.version
 	if cached, err := os.ReadFile(d.opts.VersionCache); err == nil {
@@ -27,23 +30,44 @@ func (d *Device) RefreshVersion(ctx context.Context, force bool) (rose bool) {
 			d.raiseVersion(version)
 		}
 	}
-	if info, err := os.Stat(d.opts.VersionCache); force || err != nil || time.Since(info.ModTime()) > versionLife {
-		if err := d.fetchVersion(ctx); err != nil {
-			d.opts.Log.Debug("the client version was not refreshed", "error", domain.Redact(err.Error()))
-		}
+	switch info, err := os.Stat(d.opts.VersionCache); {
+	case force:
+		d.fetchVersion(ctx, forcedVersionTimeout)
+	case err != nil, time.Since(info.ModTime()) > versionLife:
+		d.fetchVersion(ctx, versionTimeout)
 	}
 	return d.version != before
 }
 
-func (d *Device) fetchVersion(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
+// VersionUnknown reports whether the last fetch of the current version failed. Any goroutine may ask.
+func (d *Device) VersionUnknown() bool { return d.versionUnknown.Load() }
+
+func (d *Device) fetchVersion(ctx context.Context, timeout time.Duration) {
+	fetching, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	latest, err := whatsmeow.GetLatestVersion(ctx, d.opts.Web)
-	if err != nil {
-		return err
+	latest, err := whatsmeow.GetLatestVersion(fetching, d.opts.Web)
+	if ctx.Err() != nil {
+		return
 	}
-	d.raiseVersion(*latest)
-	return os.WriteFile(d.opts.VersionCache, []byte(latest.String()), 0o600)
+	d.versionUnknown.Store(err != nil)
+	if err == nil {
+		d.raiseVersion(*latest)
+		err = os.WriteFile(d.opts.VersionCache, []byte(latest.String()), 0o600)
+	}
+	if err != nil {
+		// The error can hold a whole web page.
+		d.opts.Log.Debug("the client version was not refreshed", "error", fmt.Sprintf("%.200s", domain.Redact(err.Error())))
+	}
+}
+
+// versionRefused is the error of a pairing whose version WhatsApp has refused.
+func (d *Device) versionRefused() error {
+	state := domain.State{Connection: domain.Outdated}
+	if d.VersionUnknown() {
+		state.Problem = domain.VersionUnknown
+	}
+	err := domain.Errorf(domain.Offline, "WhatsApp refused version %s of the client", d.version).WithHint("%s", state.Advice())
+	return &domain.LinkError{Cause: domain.LinkVersionRefused, Err: err}
 }
 
 func (d *Device) raiseVersion(version store.WAVersionContainer) {

@@ -14,7 +14,7 @@ import (
 func TestTheTerminalAndThePageShowTheLatestCode(t *testing.T) {
 	// As long as a real code.
 	first, second := strings.Repeat("a", 280), strings.Repeat("b", 280)
-	page, err := servePage(first)
+	page, err := servePage(screen{Step: "scan", Code: first})
 	if err != nil {
 		t.Fatal(err)
 	}

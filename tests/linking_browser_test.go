@@ -1,0 +1,165 @@
+package tests
+
+import (
+	"encoding/base64"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+var linkPageAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+/\w+/`)
+
+// openLinkPage runs auth, and returns it with its page showing a QR code.
+func (w *world) openLinkPage(browser *tab) (auth *process, address string) {
+	w.Helper()
+	opened := w.withBrowser()
+	auth = w.start("auth")
+	w.eventually("the page to be opened", func() bool { return len(opened()) > 0 && linkPageAddress.MatchString(auth.stderr.String()) })
+	address = opened()[0]
+	w.equal("the address in the terminal", linkPageAddress.FindString(auth.stderr.String()), address)
+	browser.open(address)
+	browser.await(`document.querySelector("#code").naturalWidth > 0`)
+	return auth, address
+}
+
+// scanPage has the phone scan the code that a page shows.
+func (w *world) scanPage(address string) error {
+	w.Helper()
+	response, err := http.Get(address + "screen")
+	w.ok(err)
+	defer response.Body.Close()
+	screen, err := io.ReadAll(response.Body)
+	w.ok(err)
+	return w.server.PairQR(string(screen))
+}
+
+// awaitWords waits for words to be visible, and returns all that is.
+func (b *tab) awaitWords(words string) string {
+	b.w.Helper()
+	b.await(request(`document.body.innerText.includes(%s)`, words))
+	return b.eval(`document.body.innerText`)
+}
+
+// openPasskeySite shows an empty page as the site of the sandbox's passkey, in a browser that has that passkey.
+// The test answers the request itself, so none leaves the browser.
+func (b *tab) openPasskeySite() {
+	b.w.Helper()
+	b.do("Fetch.enable", `{"patterns": [{"resourceType": "Document"}]}`)
+	_, err := b.commands.WriteString(request(`{"id": 0, "sessionId": %s, "method": "Page.navigate", "params": {"url": %s}}`,
+		b.session, "https://"+sandbox.PasskeySite+"/") + "\x00")
+	b.w.ok(err)
+	paused := b.nextMessage(`"Fetch.requestPaused"`).Params.RequestID
+	b.do("Fetch.fulfillRequest", `{"requestId": %s, "responseCode": 200, "responseHeaders": [{"name": "Content-Type", "value": "text/html"}], "body": %s}`,
+		paused, []byte("<p>An invented site"))
+	b.awaitWords("An invented site")
+
+	b.do("WebAuthn.enable", `{}`)
+	_, err = b.commands.WriteString(request(`{"id": 0, "sessionId": %s, "method": "WebAuthn.addVirtualAuthenticator", "params": {"options":
+		{"protocol": "ctap2", "transport": "internal", "hasResidentKey": true, "hasUserVerification": true, "isUserVerified": true}}}`, b.session) + "\x00")
+	b.w.ok(err)
+	authenticator := b.nextMessage(`"authenticatorId"`).Result.AuthenticatorID
+	id, key := sandbox.Passkey()
+	b.do("WebAuthn.addCredential", `{"authenticatorId": %s, "credential":
+		{"credentialId": %s, "privateKey": %s, "rpId": %s, "isResidentCredential": true, "userHandle": %s, "signCount": 0}}`,
+		authenticator, id, key, sandbox.PasskeySite, base64.StdEncoding.EncodeToString([]byte("owner")))
+}
+
+type passkeySiteMessage struct {
+	Params struct{ RequestID string }
+	Result struct{ AuthenticatorID string }
+}
+
+// nextMessage reads what the browser says, up to a message that holds a mark.
+func (b *tab) nextMessage(mark string) passkeySiteMessage {
+	b.w.Helper()
+	for {
+		line, err := b.events.ReadString(0)
+		b.w.ok(err)
+		if strings.Contains(line, mark) {
+			return as[passkeySiteMessage](b.w, line[:len(line)-1])
+		}
+	}
+}
+
+func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
+	chromium := findChromium(t)
+	w := newWorld(t, sandbox.Options{}, cast()...)
+	w.fault(sandbox.RefreshAtScan, 1)
+	w.fault(sandbox.DemandPasskey, 1)
+	browser, site := w.newTab(chromium), w.newTab(chromium)
+	site.openPasskeySite()
+	auth, address := w.openLinkPage(browser)
+	auth.stdin.Close() // as when nobody has a terminal
+	picture := browser.eval(`document.querySelector("#code").src`)
+
+	w.equal("the first scan", w.scanPage(address), sandbox.ErrSecretWithdrawn)
+	browser.awaitWords("O WhatsApp trocou o código")
+	w.equal("the picture is the same", browser.eval(`document.querySelector("#code").src`) == picture, false)
+	browser.photograph("link-renewed")
+	w.equal("the second scan", w.scanPage(address), sandbox.ErrPasskeyDemanded)
+	browser.awaitWords("pede a sua chave de acesso")
+	w.equal("the code is still on show", browser.eval(`document.querySelector("#code").checkVisibility()`), "false")
+
+	script := browser.eval(`document.querySelector("#script").value`)
+	w.contains("the terminal", auth.stderr.String(), "WhatsApp replaced the code")
+	site.eval(script)
+	site.click("button")
+	site.await(`document.querySelector("textarea").value`)
+	site.photograph("link-passkey-site")
+	answer := site.eval(`document.querySelector("textarea").value`)
+	w.contains("the browser's answer", answer, `"signature"`)
+	paste := func(text string) {
+		browser.eval(request(`document.querySelector("#answer").value = %s`, text))
+		browser.click("#send")
+	}
+	paste(answer[:len(answer)/2])
+	browser.awaitWords("Esse texto não serve")
+	browser.photograph("link-passkey")
+	paste(answer)
+
+	browser.awaitWords("WhatsApp conectado")
+	w.equal("auth's exit status", auth.interrupt(), 0)
+	screen := browser.awaitWords("The account is linked")
+	browser.photograph("link-linked")
+	for _, words := range []string{"+" + sandbox.OwnerPhone, "setup CLIENT --write", "claude-desktop"} {
+		w.contains("the last screen", screen, words)
+	}
+}
+
+func TestTheLinkPageSaysWhyLinkingFailed(t *testing.T) {
+	chromium := findChromium(t)
+	w := newWorld(t, sandbox.Options{}, cast()...)
+	browser := w.newTab(chromium)
+	failed := func(auth *process, why ...string) {
+		w.Helper()
+		w.equal("auth's exit status", auth.wait(), 1)
+		screen := browser.awaitWords("O WhatsApp não foi conectado")
+		for _, words := range append(why, " auth") {
+			w.contains("the last screen", screen, words)
+		}
+	}
+
+	auth, _ := w.openLinkPage(browser)
+	w.fault(sandbox.Disconnect, 0)
+	failed(auth, "A conexão com o WhatsApp caiu", "Check the network")
+	browser.photograph("link-failed")
+
+	auth, _ = w.openLinkPage(browser)
+	auth.interrupt()
+	failed(auth, "O wamcp foi interrompido")
+
+	auth, _ = w.openLinkPage(browser)
+	auth.kill()
+	browser.awaitWords("O wamcp parou de responder")
+
+	w.pair()
+	w.run("logout")
+	w.startWhatsApp(sandbox.Options{Phone: "5511900000099"})
+	auth, address := w.openLinkPage(browser)
+	w.equal("another account links", w.scanPage(address) == nil, false)
+	failed(auth, "conversas de outro número", "--profile NAME")
+}
