@@ -62,6 +62,7 @@ func liveWorld(t *testing.T) *world {
 		sandbox.Line{Message: sandbox.Message{Chat: sandbox.OwnerPhone, FromMe: true, Text: "lembrete sigiloso", Time: time.Now().AddDate(0, 0, -2)}},
 	)
 	c.close()
+	w.run("config", "set", "backfill_timeout", patience.String())
 	return w
 }
 

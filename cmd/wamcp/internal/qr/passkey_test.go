@@ -3,6 +3,7 @@ package qr
 import (
 	"errors"
 	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -29,5 +30,47 @@ func TestOnlyAYesConfirmsTheCode(t *testing.T) {
 		if same != want || !strings.Contains(terminal.String(), "ABCD-1234") {
 			t.Errorf("after %q, same is %t; the terminal has %q", typed, same, &terminal)
 		}
+	}
+}
+
+func TestThePageAnswersOnlyTheQuestionOnShow(t *testing.T) {
+	page, err := servePage(screen{Step: "waiting"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	display := Display{Terminal: io.Discard, Keyboard: strings.NewReader(""), page: page}
+	defer display.Close()
+	verdict := make(chan bool, 1)
+	go func() {
+		same, _ := display.Compare(t.Context(), "ABCD-1234")
+		verdict <- same
+	}()
+	if _, shown := get(t, page.url+"screen?seen=0"); !strings.Contains(string(shown), "ABCD-1234") {
+		t.Fatalf("the page shows %s", shown)
+	}
+	for _, post := range []struct {
+		seen, site, answer string
+		status             int
+	}{
+		{"0", "same-origin", "no", http.StatusConflict},
+		{"1", "cross-site", "no", http.StatusForbidden},
+		{"1", "same-origin", "yes", http.StatusOK},
+	} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, page.url+"answer?seen="+post.seen, strings.NewReader(post.answer))
+		if err != nil {
+			t.Fatal(err)
+		}
+		request.Header.Set("Sec-Fetch-Site", post.site)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+		if response.StatusCode != post.status {
+			t.Fatalf("%+v got %d", post, response.StatusCode)
+		}
+	}
+	if !<-verdict {
+		t.Error("the yes was lost")
 	}
 }
