@@ -110,7 +110,9 @@ func (c *Channel) download(id domain.MessageID) attachment {
 		file, err = c.app.Media.Get(ctx, id)
 	}
 	if err != nil {
-		return attachment{MessageID: id, Error: domain.AsError(err)}
+		shown := *domain.AsError(err)
+		shown.Hint = domain.WithCommand(shown.Hint, c.app.Command)
+		return attachment{MessageID: id, Error: &shown}
 	}
 	return attachment{MessageID: id, File: &file}
 }
