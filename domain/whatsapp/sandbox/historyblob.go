@@ -30,6 +30,7 @@ func (s *Server) historyBlob(kind hist.HistorySync_HistorySyncType, list []*reco
 			blob.Conversations = append(blob.Conversations, conv)
 		}
 		conv.Messages = append(conv.Messages, &hist.HistorySyncMsg{Message: s.webMessage(r, mode)})
+		r.extras.addTo(conv)
 	}
 	return blob
 }

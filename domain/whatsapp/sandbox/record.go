@@ -28,6 +28,8 @@ type record struct {
 	secretEdit *waE2E.Message
 	vote       *waE2E.PollVoteMessage
 
+	extras extras
+
 	// A notice, or a revoked message, is a stub.
 	stub       waWeb.WebMessageInfo_StubType
 	parameters []string
