@@ -10,7 +10,7 @@ import (
 func unwrap(m *waE2E.Message) *waE2E.Message {
 	for {
 		inner := cmp.Or(m.GetDeviceSentMessage().GetMessage(), m.GetEphemeralMessage().GetMessage(), m.GetViewOnceMessageV2().GetMessage(),
-			m.GetDocumentWithCaptionMessage().GetMessage(), m.GetEditedMessage().GetMessage())
+			m.GetDocumentWithCaptionMessage().GetMessage(), m.GetEditedMessage().GetMessage(), m.GetAssociatedChildMessage().GetMessage())
 		if inner == nil {
 			return m
 		}

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/proto/waWeb"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 )
 
 // store writes m as its sender's phone would, and files it on the owner's.
@@ -28,6 +30,9 @@ func (s *Server) store(m Message) (*record, error) {
 	if r.body, err = s.compose(m, r); err != nil {
 		return nil, err
 	}
+	if r.extras, err = extrasOf(m); err != nil {
+		return nil, err
+	}
 	if m.ViewOnce {
 		r.body = &waE2E.Message{ViewOnceMessageV2: &waE2E.FutureProofMessage{Message: r.body}}
 	}
@@ -36,6 +41,12 @@ func (s *Server) store(m Message) (*record, error) {
 	}
 	if r.body.MessageContextInfo == nil && c.channel == nil {
 		r.body.MessageContextInfo = &waE2E.MessageContextInfo{MessageSecret: secretOf(r.id)}
+	}
+	if m.HDCopyOf != "" {
+		s.markHDCopy(r, m.HDCopyOf)
+	}
+	if m.Wire != nil && proto.Unmarshal(m.Wire, &waE2E.Message{}) != nil {
+		r.stub = waWeb.WebMessageInfo_FUTUREPROOF
 	}
 	r.readAt = m.ReadAt
 	s.file(r, m.Unread)
@@ -75,9 +86,19 @@ func (s *Server) compose(m Message, r *record) (*waE2E.Message, error) {
 		var raw waE2E.Message
 		return &raw, protojson.Unmarshal(m.Raw, &raw)
 	}
-	target := s.target(cmp.Or(m.Edit, m.SecretEdit, m.Revoke, m.React, m.Vote), r)
+	target := s.target(cmp.Or(m.Edit, m.SecretEdit, m.Revoke, m.React, m.Vote, m.AddOption, m.Answer), r)
 	key, at := s.keyFor(target, r.sender, r.mode), new(r.time.UnixMilli())
 	switch {
+	case m.Wire != nil:
+		body := &waE2E.Message{}
+		body.ProtoReflect().SetUnknown(m.Wire) // which is encoded as it is
+		return body, nil
+	case m.Share != nil:
+		return s.bundle(m, r)
+	case m.AddOption != "":
+		return addOption(target, r, key, m.Text), nil
+	case m.Answer != "":
+		return answerEvent(target, r, key, m.Text)
 	case m.Revoke != "":
 		return &waE2E.Message{ProtocolMessage: &waE2E.ProtocolMessage{Type: waE2E.ProtocolMessage_REVOKE.Enum(), Key: key}}, nil
 	case m.React != "":

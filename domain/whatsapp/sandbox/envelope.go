@@ -14,6 +14,7 @@ type envelope struct {
 	audience types.JID // the group or status list whose sender key is used; empty if pairwise
 	attrs    attrs
 	body     *waE2E.Message
+	encType  string // in place of the true one
 }
 
 // source holds the attributes that name r's chat and sender, when that is a group or somebody else.
@@ -32,7 +33,7 @@ func (r *record) source() attrs {
 }
 
 func (s *Server) envelopeOf(r *record) *envelope {
-	e := &envelope{from: r.sender, body: r.body, attrs: r.source()}
+	e := &envelope{from: r.sender, body: r.body, attrs: r.source(), encType: r.extras.encType}
 	if r.chat.shared() {
 		e.audience = r.chat.jid(r.mode)
 	} else if r.sender == s.self {
@@ -66,6 +67,8 @@ func (s *Server) sendLive(r *record, corrupt bool) {
 	case s.link == nil:
 	case r.chat.channel != nil:
 		s.enqueue(s.channelPost(r))
+	case r.extras.bot != nil:
+		s.enqueue(s.botChunk(r, corrupt))
 	default:
 		s.post(s.envelopeOf(r), corrupt)
 	}
@@ -82,6 +85,9 @@ func (s *Server) post(e *envelope, corrupt bool) {
 	last := encs[len(encs)-1]
 	_, kind := attachment(e.body)
 	last.Attrs["mediatype"] = string(kind)
+	if e.encType != "" {
+		last.Attrs["type"] = e.encType
+	}
 	if data := content(last); corrupt {
 		data[len(data)-20] ^= 0xff
 	}

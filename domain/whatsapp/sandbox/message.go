@@ -18,6 +18,11 @@ type Message struct {
 	Text  string // also the caption, the new text, the emoji or the vote
 	Media *Media
 	Raw   json.RawMessage // any waE2E.Message as protobuf JSON, in place of Text and Media
+	// Wire is the same as bytes, which need not be a protobuf. If they are not, the phone keeps only a mark.
+	Wire []byte
+	// Share makes the message a bundle of the group's earlier messages for the owner. The phone does not keep those.
+	// A Media with Data replaces the packed bundle, and one that is Expired cannot be downloaded.
+	Share []Message
 
 	// These apply to Text and Media.
 	ReplyTo    string        // a message ID
@@ -33,6 +38,11 @@ type Message struct {
 	Revoke     string
 	React      string // an empty Text withdraws the reaction
 	Vote       string // Text names the options, one a line; empty withdraws the vote
+	AddOption  string // Text is the new option
+	Answer     string // to an event; Text is a waE2E.EventResponseMessage as protobuf JSON
+
+	// HDCopyOf is the ID of the message of which Media is the HD copy. Set it also to edit such a copy.
+	HDCopyOf string
 
 	Ephemeral bool // in the wrapper of disappearing messages
 	ViewOnce  bool
@@ -42,7 +52,12 @@ type Message struct {
 	// ReadAt is for Seed: when the other side of a direct chat read the owner's message.
 	ReadAt time.Time
 
+	// These affect history only. They are protobuf JSON, merged into the waWeb.WebMessageInfo and the waHistorySync.Conversation.
+	Stored, Conversation json.RawMessage
+
 	// These affect live delivery only.
+	Bot         *BotChunk  // Chat must be MetaAI
+	EncType     string     // replaces the type of the ciphertext
 	Addressing  Addressing // overrides the contact's or the group's
 	Corrupt     bool       // the first ciphertext is damaged
 	Unavailable string     // a contentless stub of this type, such as "view_once", comes in its place

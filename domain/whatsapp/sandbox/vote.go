@@ -3,7 +3,9 @@ package sandbox
 import (
 	"bytes"
 
+	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -30,4 +32,22 @@ func (s *Server) openVote(update *waE2E.PollUpdateMessage) (vote *waE2E.PollVote
 		}
 	}
 	return vote, names
+}
+
+func addOption(poll, r *record, key *waCommon.MessageKey, name string) *waE2E.Message {
+	added := &waE2E.PollAddOptionMessage{PollCreationMessageKey: key, AddOption: &waE2E.PollCreationMessage_Option{OptionName: &name}}
+	payload, iv := underSecret(poll, r, "Poll Add Option", encode(&waE2E.Message{PollAddOptionMessage: added}), nil)
+	return &waE2E.Message{SecretEncryptedMessage: &waE2E.SecretEncryptedMessage{
+		TargetMessageKey: key, EncPayload: payload, EncIV: iv, SecretEncType: waE2E.SecretEncryptedMessage_POLL_ADD_OPTION.Enum(),
+	}}
+}
+
+func answerEvent(event, r *record, key *waCommon.MessageKey, answerJSON string) (*waE2E.Message, error) {
+	var answer waE2E.EventResponseMessage
+	if err := protojson.Unmarshal([]byte(answerJSON), &answer); err != nil {
+		return nil, err
+	}
+	answer.TimestampMS = new(r.time.UnixMilli())
+	payload, iv := underSecret(event, r, "Event Response", encode(&answer), []byte(event.id+"\x00"+r.sender.address(r.mode).String()))
+	return &waE2E.Message{EncEventResponseMessage: &waE2E.EncEventResponseMessage{EventCreationMessageKey: key, EncPayload: payload, EncIV: iv}}, nil
 }
