@@ -11,6 +11,7 @@ type Batch struct {
 	Messages []Incoming
 	Changes  []Change
 	Sealed   []Sealed
+	Bundles  []Bundle
 	Blobs    []HistoryBlob
 	// JoinedGroups is set when Chats has every group that the owner is in.
 	JoinedGroups bool
@@ -21,7 +22,7 @@ type Batch struct {
 
 // IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
-	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Blobs) == 0
+	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Bundles)+len(b.Blobs) == 0
 }
 
 // Alias says that a phone address and a hidden address are one person.

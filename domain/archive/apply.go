@@ -83,6 +83,7 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, sealed := range batch.Sealed {
 		w.keepSealed(sealed)
 	}
+	w.keepBundles(batch.Bundles)
 	for _, blob := range batch.Blobs {
 		w.keepBlob(blob)
 	}

@@ -155,7 +155,7 @@ func unanswered(kind domain.ChatKind) string {
 	if kind == domain.GroupChat {
 		return ` messages m INDEXED BY messages_to_me WHERE m.chat = p.id AND m.key > p.last_mine AND m.flags & 2`
 	}
-	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted|flagAutomatic)) +
+	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted|flagAutomatic|flagQuiet)) +
 		` AND m.type NOT IN (` + strconv.Itoa(systemType) + `, ` + strconv.Itoa(callType) + `)`
 }
 
@@ -215,7 +215,7 @@ func (r *Reader) unread(chat *party) int {
 		return count
 	}
 	return count + int(r.number(`SELECT count(*) FROM messages WHERE chat = ? AND key > ? AND type != ? AND NOT flags & ?`,
-		chat.id, since, systemType, int(flagDeleted|flagImported|flagAutomatic)))
+		chat.id, since, systemType, int(flagDeleted|flagImported|flagAutomatic|flagQuiet)))
 }
 
 func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {

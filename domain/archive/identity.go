@@ -90,13 +90,16 @@ func (w *writer) rename(id int64) {
 	var field, value string
 	w.each(`SELECT field, value FROM facts WHERE party = ?`, args{id}, func() { names[field] = value }, &field, &value)
 	var source domain.NameSource
-	for _, candidate := range []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName, domain.FileName} {
+	for _, candidate := range []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName, domain.FileName, domain.Username, domain.NumberAsName} {
 		if names[string(candidate)] != "" {
 			source = candidate
 			break
 		}
 	}
 	name := cmp.Or(names[factSubject], names[string(source)])
+	if source == domain.Username {
+		source = domain.ChosenName
+	}
 	w.exec(`UPDATE parties SET name = ?2, name_source = ?3, folded = ?4 WHERE id = ?1 AND (name, name_source) != (?2, ?3)`,
 		id, name, source, domain.Fold(name))
 	clear(w.parties)

@@ -167,7 +167,7 @@ func (r *Reader) Anchors(id domain.ChatID, second int64, limit int) ([]domain.An
 	var anchors []domain.Anchor
 	// The phone does not file notices and calls under the IDs that we have for them.
 	for _, m := range r.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? AND wa_id NOT LIKE ?
-		ORDER BY key LIMIT ?`, chat.id, firstKey(second), systemType, callType, int(flagImported), domain.SyntheticPrefix+"%", limit) {
+		ORDER BY key LIMIT ?`, chat.id, firstKey(second), systemType, callType, int(flagImported|flagQuiet), domain.SyntheticPrefix+"%", limit) {
 		anchors = append(anchors, domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))})
 	}
 	return anchors, r.addressesOf(chat.id), nil

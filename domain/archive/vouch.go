@@ -42,5 +42,5 @@ func (w *writer) vouch(piece Piece) {
 func (w *writer) dropFalseStarts() {
 	w.exec(`DELETE FROM spans WHERE source = ?1 AND EXISTS (
 		SELECT 1 FROM messages m WHERE m.chat = spans.chat AND m.key >= 1 << ?2 AND m.key < (spans.stop - 1) << ?2
-			AND m.type NOT IN (?3, ?4) AND NOT m.flags & ?5)`, sourceStart, slotBits, systemType, callType, int(flagImported))
+			AND m.type NOT IN (?3, ?4) AND NOT m.flags & ?5)`, sourceStart, slotBits, systemType, callType, int(flagImported|flagQuiet))
 }

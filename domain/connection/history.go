@@ -138,6 +138,7 @@ func (o *owner) storePieces(ctx context.Context, session *whatsapp.Session, piec
 		if answered[i] != nil {
 			answered[i].deliver(piece.Batch.History)
 		}
+		o.wakeForBundles(piece.Batch)
 		session.Describe(piece.Batch)
 		session.DiscardHistory(ctx, piece.Blob)
 	}

@@ -31,6 +31,7 @@ func (o *owner) store(ctx context.Context, session *whatsapp.Session, batch doma
 			ask.deliver(batch.History)
 		}
 	}
+	o.wakeForBundles(batch)
 	if len(batch.Blobs) > 0 {
 		select {
 		case o.blobs <- struct{}{}:

@@ -24,6 +24,8 @@ type owner struct {
 	// blobs wakes the worker that downloads history.
 	blobs chan struct{}
 	asks  asks
+	// bundles wakes the worker that downloads the history that groups share.
+	bundles chan struct{}
 	// resign ends ownership. With errUnlinked as the cause, it also drops the keys.
 	resign context.CancelCauseFunc
 	// sending is held for reading by each send, which the end of ownership waits for.
@@ -45,7 +47,7 @@ func (c *Connection) own(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o := &owner{Config: c.Config, device: device, blobs: make(chan struct{}, 1), asks: newAsks(), state: domain.State{Connection: domain.Connecting}}
+	o := &owner{Config: c.Config, device: device, blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), state: domain.State{Connection: domain.Connecting}}
 	err = c.serveAs(ctx, o)
 	closed := device.Close()
 	if errors.Is(err, errUnlinked) {
@@ -153,6 +155,7 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 	if err == nil {
 		o.setSession(session)
 		var worker sync.WaitGroup
+		worker.Go(func() { o.completeContent(session) })
 		worker.Go(func() { o.fetchHistory(session) })
 		worker.Go(func() { o.askAgain(session) })
 		worker.Go(func() { o.retryVersion(session.Context()) })

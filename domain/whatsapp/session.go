@@ -88,7 +88,7 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
 	s.checkpoints = newCheckpoints()
-	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s.checkpoints.see})
+	s.client = d.newClient(s.ctx, device, s.watchDrops(tap{logger{d.opts.Log}, s.checkpoints.see}))
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	s.spawn(func() {

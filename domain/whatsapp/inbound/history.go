@@ -55,6 +55,7 @@ func (b *builder) historyPeople(blob *waHistorySync.HistorySync) {
 		b.alias(phone, hidden)
 		b.name(b.person(cmp.Or(phone, hidden)), domain.SavedName, cmp.Or(contact.GetFullName(), contact.GetFirstName()), time.Time{})
 	}
+	b.usernames(blob)
 	for _, name := range blob.GetPushnames() {
 		b.name(b.person(parseJID(name.GetID())), domain.ChosenName, name.GetPushname(), time.Time{})
 	}

@@ -23,7 +23,8 @@ type Reader struct {
 func New(client *whatsmeow.Client) *Reader { return &Reader{client: client} }
 
 // Event converts any whatsmeow event. The batch is zero when the event holds nothing for the archive.
-func (r *Reader) Event(ctx context.Context, event any) (domain.Batch, error) {
+func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err error) {
+	defer r.survive(ctx, event, &batch)
 	b := r.begin(ctx)
 	switch e := event.(type) {
 	case *events.Message:
