@@ -126,7 +126,7 @@ var everyKind = []struct {
 		sandbox.Message{Raw: []byte(`{"buttonsMessage": {"contentText": "Confirma?", "buttons": [{"buttonText": {"displayText": "Sim"}}]}}`)},
 		`"text" "Bia" "Confirma?\n[Sim]"`,
 	},
-	{sandbox.Message{Raw: []byte(`{"stickerPackMessage": {"name": "Gatos de botas"}}`)}, `"unsupported" "Bia" "" unsupported="stickerPackMessage"`},
+	{sandbox.Message{Raw: []byte(`{"chat": {"displayName": "Gatos de botas"}}`)}, `"unsupported" "Bia" "" unsupported="chat"`},
 }
 
 func TestEveryKindArrivesLiveAndInHistory(t *testing.T) {
