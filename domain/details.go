@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Details is what a message holds besides its text. The archive stores it as this JSON.
 type Details struct {
@@ -8,14 +11,23 @@ type Details struct {
 	// Disappearing marks a message sent under a disappearing timer.
 	Disappearing bool `json:"disappearing,omitempty"`
 	// ViewOnce marks a message whose content is never stored.
-	ViewOnce bool          `json:"view_once,omitempty"`
-	Media    *Media        `json:"media,omitempty"`
-	Location *Location     `json:"location,omitempty"`
-	Contacts []ContactCard `json:"contacts,omitempty"`
-	Poll     *Poll         `json:"poll,omitempty"`
-	Event    *Event        `json:"event,omitempty"`
-	Payment  *Payment      `json:"payment,omitempty"`
-	Call     *Call         `json:"call,omitempty"`
+	ViewOnce bool `json:"view_once,omitempty"`
+	// SharedHistory marks a message from before the owner joined a group. Its author, time and
+	// content are the word of the member who passed it on.
+	SharedHistory bool `json:"shared_history,omitempty"`
+
+	Media       *Media        `json:"media,omitempty"`
+	Location    *Location     `json:"location,omitempty"`
+	Contacts    []ContactCard `json:"contacts,omitempty"`
+	Poll        *Poll         `json:"poll,omitempty"`
+	Event       *Event        `json:"event,omitempty"`
+	Payment     *Payment      `json:"payment,omitempty"`
+	Call        *Call         `json:"call,omitempty"`
+	StickerPack *StickerPack  `json:"sticker_pack,omitempty"`
+	// LinkPreview is what the sender's phone said of a link in the text.
+	LinkPreview *WebPage `json:"link_preview,omitempty"`
+	// Ad is the advertisement that the message answers.
+	Ad *WebPage `json:"ad,omitempty"`
 	// Unsupported is WhatsApp's name for a kind of message that wamcp cannot show.
 	Unsupported string `json:"unsupported,omitempty"`
 }
@@ -50,8 +62,10 @@ type ContactCard struct {
 type Poll struct {
 	Options  []PollOption `json:"options"`
 	Multiple bool         `json:"multiple,omitempty"`
-	// UnreadableVotes counts the people whose latest vote could not be decrypted.
+	// UnreadableVotes counts the people whose latest vote could not be decrypted, or names an unknown option.
 	UnreadableVotes int `json:"unreadable_votes,omitempty"`
+	// UnreadableOptions counts the added options that could not be decrypted.
+	UnreadableOptions int `json:"unreadable_options,omitempty"`
 }
 
 // PollOption is one answer, with each person's latest vote counted.
@@ -59,6 +73,8 @@ type PollOption struct {
 	Name   string  `json:"name"`
 	Votes  int     `json:"votes"`
 	Voters []Voter `json:"voters,omitempty"`
+	// Added marks an option that somebody added after the poll was sent.
+	Added bool `json:"added,omitempty"`
 }
 
 // Voter is somebody who chose an option.
@@ -73,6 +89,42 @@ type Event struct {
 	End       time.Time `json:"end,omitzero"`
 	Place     string    `json:"place,omitempty"`
 	Cancelled bool      `json:"cancelled,omitempty"`
+	// Answers holds each person's latest.
+	Answers []EventAnswer `json:"answers,omitempty"`
+	// UnreadableAnswers counts the people whose latest answer could not be decrypted.
+	UnreadableAnswers int `json:"unreadable_answers,omitempty"`
+}
+
+// Attendance is what somebody answered to an event. The archive stores these words.
+type Attendance string
+
+// The answers to an event.
+const (
+	Going    Attendance = "going"
+	Maybe    Attendance = "maybe"
+	NotGoing Attendance = "not_going"
+)
+
+// EventAnswer is one person's answer to an event.
+type EventAnswer struct {
+	Name      string     `json:"name"`
+	ContactID PersonID   `json:"contact_id"`
+	Answer    Attendance `json:"answer"`
+	Guests    int        `json:"guests,omitempty"` // besides the person
+}
+
+// StickerPack describes a pack of stickers, whose pictures are not kept.
+type StickerPack struct {
+	Name      string `json:"name,omitempty"`
+	Publisher string `json:"publisher,omitempty"`
+	Stickers  int    `json:"stickers,omitempty"`
+}
+
+// WebPage is a page or an advertisement as the sender described it. wamcp never opens it.
+type WebPage struct {
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	URL         string `json:"url,omitempty"`
 }
 
 // Payment is a Pix key, charge or order as its sender stated it. It never proves that money moved.
@@ -83,6 +135,19 @@ type Payment struct {
 	Payee    string `json:"payee,omitempty"`
 	Amount   string `json:"amount,omitempty"` // decimal, such as "150.00"
 	Currency string `json:"currency,omitempty"`
+	Status   string `json:"status,omitempty"` // such as "paid"
+}
+
+// paymentStatuses holds the Portuguese for the usual values of [Payment.Status].
+var paymentStatuses = map[string]string{
+	"pending": "pendente", "processing": "em andamento", "paid": "pago", "failed": "falhou", "refunded": "reembolsado",
+	"expired": "expirado", "accepted": "aceito", "declined": "recusado", "canceled": "cancelado",
+	"shipped": "enviado", "delivered": "entregue", "completed": "concluído",
+}
+
+// StatusText puts p's status into words.
+func (p Payment) StatusText(lang Language) string {
+	return lang.Pick(cmp.Or(paymentStatuses[p.Status], p.Status), p.Status)
 }
 
 // Call is a voice or video call.

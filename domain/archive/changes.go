@@ -28,20 +28,41 @@ func (w *writer) change(c domain.Change) {
 	if c.Kind.IsReceipt() && (c.Kind != domain.ChangeAccepted || stored.chat == owner) {
 		w.release(c.Target.ID)
 	}
-	w.insertChange(c.Target.ID, stored)
-	for _, m := range w.bucket(bucketOf(c.Target.ID)) {
+	switch c.Kind {
+	case domain.ChangeNoRow:
+		w.removePlaceholder(stored.chat, stored.author, c.Target.ID)
+	case domain.ChangeCopyOf:
+		w.joinCopy(c.Target.ID, stored)
+	default:
+		w.changeMessage(c.Target.ID, stored)
+	}
+}
+
+func (w *writer) changeMessage(waID string, c change) {
+	rows := w.bucket(bucketOf(waID))
+	if !slices.ContainsFunc(rows, func(m row) bool { return m.chat == c.chat }) {
+		if original, isCopy := w.originalOf(waID, c.chat, c.author); isCopy {
+			waID, rows = original, w.bucket(bucketOf(original))
+		}
+	}
+	w.insertChange(waID, c)
+	for _, m := range rows {
 		if !m.flags.has(flagChanged) {
 			m.flags |= flagChanged
 			w.exec(`UPDATE messages SET flags = ? WHERE key = ?`, int(m.flags), m.key)
 		}
-		if altersContent(c.Kind) {
+		if altersContent(c.kind) {
 			w.settle(&m)
 		}
 	}
 }
 
 func altersContent(kind domain.ChangeKind) bool {
-	return kind == domain.ChangeEdit || kind == domain.ChangeRevoke
+	switch kind {
+	case domain.ChangeEdit, domain.ChangeRevoke, domain.ChangeStream, domain.ChangeBetterFile, domain.ChangePollOption, domain.ChangePart:
+		return true
+	}
+	return false
 }
 
 // record notes a change by a message's own author, whose time is not known.
@@ -56,10 +77,17 @@ func (w *writer) insertChange(waID string, c change) {
 }
 
 // changesTo lists the changes aimed at m, oldest first, whether or not their actors have the right.
-func (t *txn) changesTo(m *row) (all []change) {
+func (t *txn) changesTo(m *row) []change {
+	return slices.DeleteFunc(t.changesAt(m.waID), func(c change) bool {
+		return t.party(c.chat).id != m.chat || c.author != nobody && t.party(c.author).id != m.sender
+	})
+}
+
+// changesAt lists the changes aimed at an ID in any chat, oldest first.
+func (t *txn) changesAt(waID string) (all []change) {
 	var c change
 	var kind int64
-	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ?`, args{bucketOf(m.waID), m.waID}, func() {
+	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ?`, args{bucketOf(waID), waID}, func() {
 		c.kind = domain.ChangeKind(kind)
 		all = append(all, c)
 	}, &c.chat, &c.author, &kind, &c.actor, &c.at, &c.value)
@@ -67,16 +95,14 @@ func (t *txn) changesTo(m *row) (all []change) {
 	slices.SortStableFunc(all, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value))
 	})
-	return slices.DeleteFunc(all, func(c change) bool {
-		return t.party(c.chat).id != m.chat || c.author != nobody && t.party(c.author).id != m.sender
-	})
+	return all
 }
 
-// mayChange says who has the right: the author may edit, and the author or a group's admin may delete.
-// whatsmeow checks neither.
+// mayChange says who has the right: the author may edit, the author or a group's admin may delete,
+// and anybody in the chat may add an option to a poll. whatsmeow checks none of it.
 func (t *txn) mayChange(m *row, c change) bool {
 	actor := t.party(c.actor).id
-	return actor == m.sender || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
+	return actor == m.sender || c.kind == domain.ChangePollOption || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
 }
 
 // settle brings a message's content in line with its edits and deletions.
@@ -89,25 +115,42 @@ func (w *writer) settle(m *row) {
 		}
 		w.exec(`UPDATE changes SET waiting = 0 WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
 			bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
-		if c.kind == domain.ChangeRevoke {
+		switch c.kind {
+		case domain.ChangeRevoke:
 			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted
-			continue
-		}
-		if !m.flags.has(flagEdited | flagHollow) {
-			w.record(m, changeOriginal, m.text)
-		}
-		if !w.extraOf(m).ViewOnce {
-			m.text, m.flags = c.value, m.flags|flagEdited
+		case domain.ChangeEdit, domain.ChangeStream:
+			w.reword(m, c)
+		default:
 		}
 	}
+	var refiled bool
 	if len(changes) > 0 {
 		m.flags |= flagChanged
+		refiled = w.amend(m, changes)
 	}
 	if m.flags.has(flagDeleted) && !w.KeepDeleted {
 		w.erase(m, changes)
 	}
-	if *m != before {
+	if *m != before || refiled {
 		w.rewrite(m)
+	}
+}
+
+// reword gives m the text of an edit, or of a chunk of a bot's answer.
+func (w *writer) reword(m *row, c change) {
+	if c.kind == domain.ChangeEdit && !m.flags.has(flagEdited|flagHollow) {
+		w.record(m, changeOriginal, m.text)
+	}
+	e := w.extraOf(m)
+	if e.ViewOnce {
+		return
+	}
+	m.text = c.value
+	if c.kind == domain.ChangeEdit {
+		m.flags |= flagEdited
+	} else if e.Unsupported != "" { // the answer began with a chunk that had no words
+		m.kind, e.Unsupported = typeNumbers[domain.TextMessage], ""
+		w.setExtra(m, &e)
 	}
 }
 
@@ -115,11 +158,11 @@ func (w *writer) settle(m *row) {
 func (w *writer) erase(m *row, changes []change) {
 	m.text, m.extra, m.flags = "", "", m.flags&^flagEdited
 	for _, c := range append(changes, change{chat: m.chat, author: m.sender}) {
-		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND kind IN (?, ?)`,
-			bucketOf(m.waID), m.waID, c.chat, c.author, int(changeOriginal), int(domain.ChangeEdit))
+		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND kind IN (?, ?, ?, ?, ?)`,
+			bucketOf(m.waID), m.waID, c.chat, c.author,
+			int(changeOriginal), int(domain.ChangeEdit), int(domain.ChangeStream), int(domain.ChangeBetterFile), int(domain.ChangePollOption))
 	}
-	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key = ? AND sha256 NOT NULL`, m.key)
-	w.exec(`DELETE FROM files WHERE key = ?`, m.key)
+	w.dropFile(m.key)
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 }
 

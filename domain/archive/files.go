@@ -26,16 +26,26 @@ func (r *Reader) Origins(id domain.MessageID) (origins []domain.Origin, err erro
 	if err != nil {
 		return nil, err
 	}
+	waID := m.waID
+	if better, found := r.betterFile(&m, r.changesTo(&m)); found {
+		waID = better.ID // the phone keeps that file under the message that brought it
+	}
 	senders := []domain.Address{""}
 	if r.party(m.chat).kind != domain.DirectChat {
 		senders = r.addressesOf(m.sender)
 	}
 	for _, chat := range r.addressesOf(m.chat) {
 		for _, sender := range senders {
-			origins = append(origins, domain.Origin{Key: domain.Key{Chat: chat, Sender: sender, ID: m.waID}, FromMe: m.sender == owner})
+			origins = append(origins, domain.Origin{Key: domain.Key{Chat: chat, Sender: sender, ID: waID}, FromMe: m.sender == owner})
 		}
 	}
 	return origins, nil
+}
+
+// dropFile takes a message's file from it. The cached copy goes at the next [Archive.SweepFiles].
+func (w *writer) dropFile(key int64) {
+	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key = ? AND sha256 NOT NULL`, key)
+	w.exec(`DELETE FROM files WHERE key = ?`, key)
 }
 
 // RenewTicket records where a file is now.

@@ -62,11 +62,19 @@ func searchable(d *domain.Details) (words []string) {
 		words = append(words, d.Event.Place)
 	}
 	if d.Payment != nil {
-		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key)
+		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, d.Payment.StatusText(domain.Portuguese))
 	}
 	if d.Poll != nil {
 		for _, option := range d.Poll.Options {
 			words = append(words, option.Name)
+		}
+	}
+	if d.StickerPack != nil {
+		words = append(words, d.StickerPack.Name, d.StickerPack.Publisher)
+	}
+	for _, page := range [...]*domain.WebPage{d.LinkPreview, d.Ad} {
+		if page != nil {
+			words = append(words, page.Title, page.Description, page.URL)
 		}
 	}
 	for _, card := range d.Contacts {

@@ -18,6 +18,7 @@ const (
 	flagChanged   // the table of changes may have something for it
 	flagHollow    // a placeholder that the real message may replace
 	flagAutomatic // sent by wamcp itself, so the owner has not thereby written in the chat
+	flagQuiet     // shared history, or a part of another message: not unread, not waiting, and no anchor
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -54,6 +55,9 @@ var typeNumbers = func() map[domain.MessageType]int {
 	}
 	return numbers
 }()
+
+// isSecondhand reports whether m is known only from a bundle of shared history.
+func (m *row) isSecondhand() bool { return m.flags.has(flagQuiet) && m.flags.has(flagHollow) }
 
 func (m *row) is(kind domain.MessageType) bool { return m.kind == typeNumbers[kind] }
 

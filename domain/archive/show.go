@@ -17,7 +17,7 @@ const excerptLength = 120
 // nameOf resolves a name at the time of reading: saved, then self-chosen, then the number.
 func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
 	switch lang := r.view.Language; {
-	case p.name != "":
+	case p.name != "" && (p.source != domain.NumberAsName || p.phone == ""): // a masked number gives way to the real one
 		return p.name, p.source
 	case p.id == nobody:
 		return "WhatsApp", domain.NoName
@@ -83,6 +83,7 @@ func (r *Reader) show(m *row) domain.Message {
 		changes := r.changesTo(m)
 		shown.Reactions = r.reactions(changes)
 		r.countVotes(e.Poll, changes)
+		r.addAnswers(e.Event, changes)
 		endCall(e.Call, changes)
 	}
 	return shown
@@ -124,7 +125,7 @@ func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Q
 	default:
 		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
 	}
-	return messageID(target.ref), &domain.Quote{Sender: sender, Text: text}
+	return messageID(target.ref), &domain.Quote{Sender: sender, Text: text, Unverified: target.isSecondhand()}
 }
 
 // Excerpt cuts text to at most length characters, and an ellipsis.
@@ -164,21 +165,41 @@ func (r *Reader) countVotes(poll *domain.Poll, changes []change) {
 	if poll == nil {
 		return
 	}
-	votes := r.latest(changes, domain.ChangeVote)
-	for _, vote := range votes {
-		if vote.value == domain.UnreadableVote {
-			poll.UnreadableVotes++
-		}
-	}
+	votes, known := r.latest(changes, domain.ChangeVote), map[string]bool{"": true}
 	for i := range poll.Options {
 		option := &poll.Options[i]
 		sum := sha256.Sum256([]byte(option.Name))
+		hash := hex.EncodeToString(sum[:])
+		known[hash] = true
 		for _, vote := range votes {
-			if strings.Contains(vote.value, hex.EncodeToString(sum[:])) {
+			if strings.Contains(vote.value, hash) {
 				person := r.showPerson(r.party(vote.actor))
 				option.Votes++
 				option.Voters = append(option.Voters, domain.Voter{Name: person.Name, ContactID: person.ID})
 			}
+		}
+	}
+	for _, vote := range votes {
+		if slices.ContainsFunc(strings.Split(vote.value, ","), func(hash string) bool { return !known[hash] }) {
+			poll.UnreadableVotes++
+		}
+	}
+}
+
+func (r *Reader) addAnswers(event *domain.Event, changes []change) {
+	if event == nil {
+		return
+	}
+	for _, c := range r.latest(changes, domain.ChangeEventAnswer) {
+		switch attendance, guests, _ := strings.Cut(c.value, " "); attendance {
+		case "":
+		case domain.UnreadableVote:
+			event.UnreadableAnswers++
+		default:
+			person := r.showPerson(r.party(c.actor))
+			answer := domain.EventAnswer{Name: person.Name, ContactID: person.ID, Answer: domain.Attendance(attendance)}
+			answer.Guests, _ = strconv.Atoi(guests) // the adapter wrote a number
+			event.Answers = append(event.Answers, answer)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strings"
 
 	"wamcp/domain"
 )
@@ -80,6 +81,9 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	if mayBePruned && w.wasPruned(bucket, m.chat) {
 		return
 	}
+	if hasChanges && same < 0 && m.flags.has(flagHollow|flagEdited) && w.passToOriginal(&m, in) {
+		return
+	}
 	if hasSealed {
 		w.exec(`UPDATE sealed SET tried = 0 WHERE bucket = ?`, bucket)
 	}
@@ -90,11 +94,14 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		m.key, m.ref = w.freeKey(seconds(in.Time), where), w.freeRef(bucket, neighbours)
 		w.insert(&m, in)
 		w.noteArrival(&m)
-	case neighbours[same].flags.has(flagHollow) && !m.flags.has(flagHollow):
-		m.key, m.ref = neighbours[same].key, neighbours[same].ref
-		w.attachments(m.key, in)
-		w.rewrite(&m)
+	case neighbours[same].isSecondhand() && !in.Deleted:
+		// Its time too was only another member's word.
+		w.remove(&neighbours[same])
+		m.key, m.ref = w.freeKey(seconds(in.Time), where), neighbours[same].ref
+		w.insert(&m, in)
 		w.noteArrival(&m)
+	case w.saysMore(&m, &neighbours[same]):
+		w.replace(&neighbours[same], &m, in)
 	default:
 		stored := neighbours[same]
 		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) {
@@ -114,14 +121,54 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	}
 }
 
+// saysMore reports whether m has the content that its stored copy lacks, or that could not be read.
+func (w *writer) saysMore(m, stored *row) bool {
+	if m.flags.has(flagHollow) {
+		return false
+	}
+	return stored.flags.has(flagHollow) ||
+		stored.is(domain.UnsupportedMessage) && !m.is(domain.UnsupportedMessage) && w.extraOf(stored).Unsupported != ""
+}
+
+// replace puts m in the place of its stored copy.
+func (w *writer) replace(stored, m *row, in *domain.Incoming) {
+	m.key, m.ref = stored.key, stored.ref
+	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
+	w.attachments(m.key, in)
+	w.rewrite(m)
+	w.noteArrival(m)
+	if m.sender == owner && m.kind == systemType {
+		w.recount(m.chat) // the owner has not written after all
+	}
+}
+
+// passToOriginal reports whether m stands for a copy of another message, which then gets its edit or deletion.
+// A placeholder, and history's record of a changed copy, need not say so themselves.
+func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
+	original, isCopy := w.originalOf(m.waID, m.chat, m.sender)
+	c := change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, value: in.Text}
+	if in.Deleted {
+		c.kind = domain.ChangeRevoke
+	}
+	if isCopy && !in.Missing {
+		w.changeMessage(original, c)
+	}
+	return isCopy
+}
+
 func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 	m := row{chat: chat, sender: sender, kind: typeNumbers[in.Type], waID: in.ID, text: in.Text}
 	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
-		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic)
-	if m.extra = w.encode(&extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply}); m.extra == "{}" {
+		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic).
+		with(flagQuiet, strings.HasPrefix(in.ID, domain.PartPrefix))
+	w.setExtra(&m, &extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply})
+	return m
+}
+
+func (w *writer) setExtra(m *row, e *extra) {
+	if m.extra = w.encode(e); m.extra == "{}" {
 		m.extra = ""
 	}
-	return m
 }
 
 func (w *writer) insert(m *row, in *domain.Incoming) {

@@ -16,6 +16,7 @@ func (w Words) Marks(m domain.Message) string {
 		when(m.Forwarded, pick("encaminhada", "forwarded")),
 		when(m.Edited, pick("editada", "edited")),
 		when(m.Disappearing, pick("temporária", "disappearing")),
+		when(m.SharedHistory, pick("repassada por outro participante", "passed on by another member")),
 		when(m.Imported, pick("importada", "imported")),
 		when(m.Truncated, pick("texto cortado", "text cut short")),
 		when(m.TranscriptTruncated, pick("transcrição cortada", "transcript cut short")),
@@ -42,6 +43,8 @@ func (w Words) Describe(m domain.Message) string {
 	return Join(
 		when(m.Deleted, pick("Mensagem apagada para todos", "Message deleted for everyone")),
 		w.content(m),
+		webPage(pick("Em resposta ao anúncio", "In answer to the ad"), m.Ad),
+		webPage(pick("Prévia do link", "Link preview"), m.LinkPreview),
 		when(m.ViewOnce, pick("visualização única: o conteúdo não é guardado", "view once: the content is not stored")),
 	)
 }
@@ -58,6 +61,10 @@ func (w Words) content(m domain.Message) string {
 	case domain.DocumentMessage:
 		return w.media(pick("Documento", "Document"), orZero(m.Media))
 	case domain.StickerMessage:
+		if pack := m.StickerPack; pack != nil {
+			return Join(pick("Pacote de figurinhas", "Sticker pack"), pack.Name, pack.Publisher,
+				when(pack.Stickers > 0, w.count(pack.Stickers, pick("figurinha", "sticker"), pick("figurinhas", "stickers"))))
+		}
 		return w.media(pick("Figurinha", "Sticker"), orZero(m.Media))
 	case domain.LocationMessage:
 		return w.location(m.Location)
@@ -81,6 +88,13 @@ func (w Words) content(m domain.Message) string {
 		return Join(pick("Tipo de mensagem que esta cópia não exibe", "A kind of message that this copy cannot show"), m.Unsupported)
 	}
 	return ""
+}
+
+func webPage(kind string, page *domain.WebPage) string {
+	if page == nil {
+		return ""
+	}
+	return Join(kind, page.Title, page.Description, page.URL)
 }
 
 func (w Words) media(kind string, m domain.Media) string {
@@ -112,7 +126,15 @@ func (w Words) contacts(cards []domain.ContactCard) string {
 
 func (w Words) poll(p domain.Poll) string {
 	pick := w.lang.Pick
+	var added []string
+	for _, option := range p.Options {
+		if option.Added {
+			added = append(added, option.Name)
+		}
+	}
 	return Join(pick("Enquete", "Poll"), when(p.Multiple, pick("permite várias respostas", "several answers allowed")),
+		when(len(added) > 0, pick("opções acrescentadas: ", "added options: ")+strings.Join(added, ", ")),
+		when(p.UnreadableOptions > 0, w.count(p.UnreadableOptions, pick("opção ilegível", "unreadable option"), pick("opções ilegíveis", "unreadable options"))),
 		when(p.UnreadableVotes > 0, w.count(p.UnreadableVotes, pick("voto ilegível", "unreadable vote"), pick("votos ilegíveis", "unreadable votes"))))
 }
 
@@ -120,14 +142,29 @@ func (w Words) event(e domain.Event) string {
 	pick := w.lang.Pick
 	return Join(pick("Evento", "Event")+when(e.Cancelled, pick(" cancelado", " cancelled")),
 		when(!e.Start.IsZero(), pick("início ", "starts ")+w.Moment(e.Start)),
-		when(!e.End.IsZero(), pick("fim ", "ends ")+w.Moment(e.End)), e.Place)
+		when(!e.End.IsZero(), pick("fim ", "ends ")+w.Moment(e.End)), e.Place,
+		answered(e, domain.Going, pick("vão", "going")),
+		answered(e, domain.Maybe, pick("talvez", "maybe")),
+		answered(e, domain.NotGoing, pick("não vão", "not going")),
+		when(e.UnreadableAnswers > 0, w.count(e.UnreadableAnswers, pick("resposta ilegível", "unreadable answer"), pick("respostas ilegíveis", "unreadable answers"))))
+}
+
+// answered names those who gave one answer to an event, or is "".
+func answered(e domain.Event, attendance domain.Attendance, heading string) string {
+	var names []string
+	for _, answer := range e.Answers {
+		if answer.Answer == attendance {
+			names = append(names, answer.Name+when(answer.Guests > 0, " (+"+strconv.Itoa(answer.Guests)+")"))
+		}
+	}
+	return when(len(names) > 0, heading+": "+strings.Join(names, ", "))
 }
 
 func (w Words) payment(p domain.Payment) string {
 	pick := w.lang.Pick
 	amount := when(p.Amount != "", joinWith(" ", p.Currency, w.decimal(p.Amount)))
 	key := when(p.Key != "", joinWith(" ", pick("chave", "key"), p.KeyType)+": "+p.Key)
-	return Join(pick("Dados de pagamento", "Payment details"), strings.ToUpper(p.Method), amount, p.Payee, key,
+	return Join(pick("Dados de pagamento", "Payment details"), strings.ToUpper(p.Method), amount, p.StatusText(w.lang), p.Payee, key,
 		pick("informados pelo remetente; não comprovam pagamento", "as stated by the sender; they do not show that money moved"))
 }
 

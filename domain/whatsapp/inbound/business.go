@@ -65,8 +65,15 @@ func interactiveContent(m *waE2E.InteractiveMessage) content {
 	if product := m.Header.GetProductMessage(); product != nil {
 		c.header = productContent(product)
 	}
+	if audio := m.Footer.GetAudioMessage(); audio != nil && c.header.Type == "" {
+		c.header = audioContent(audio)
+	}
 	for _, part := range append([]*waE2E.InteractiveMessage{m}, m.GetCarouselMessage().GetCards()...) {
 		c.say(part.GetHeader().GetTitle(), part.GetHeader().GetSubtitle(), part.GetBody().GetText(), part.GetFooter().GetText())
+		if product := part.GetHeader().GetProductMessage(); product != nil && part != m {
+			c.say(productText(product))
+		}
+		c.say(part.GetBloksWidget().GetFallback())
 		for _, button := range part.GetNativeFlowMessage().GetButtons() {
 			c.flowButton(button.GetName(), button.GetButtonParamsJSON())
 		}

@@ -36,7 +36,15 @@ func (b *builder) change(from origin, m unwrapped, key *waCommon.MessageKey, kin
 
 // edit handles m, which gives the message under key a new body.
 func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body unwrapped, millis int64) {
-	if from.stored && key.GetID() != "" {
+	kind := domain.ChangeEdit
+	switch {
+	case body.isCopy():
+		if from.stored && key.GetID() != "" { // the entry stands in the place of the copy
+			from.ID = domain.Plain(key.GetID())
+			b.mediaCopy(from, body)
+		}
+		key = ownKey(body.copyOf.ParentMessageKey)
+	case from.stored && key.GetID() != "":
 		// The entry stands in the place of the message, under the editor's name whatever the key claims.
 		from.ID, body.edited = domain.Plain(key.GetID()), true
 		row, ok := b.row(from, body)
@@ -45,17 +53,25 @@ func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body 
 		}
 		b.add(from, row)
 		return
+	case isBot(from.Sender):
+		// Only a bot may change its words and leave no mark.
+		key, kind = ownKey(key), domain.ChangeStream
 	}
 	switch c := read(body); {
-	case c.Details.ViewOnce:
+	case c.Details.ViewOnce, c.Type == domain.TextMessage && c.Text == "":
 	case c.Type == "", c.Type == domain.UnsupportedMessage:
 		b.add(from, malformed(m))
 	case c.Type == domain.EventMessage:
 		// An edit changes only text, and a new date or a cancellation must not be lost.
 		b.answer(from, key, body)
 	default:
-		b.change(from, m, key, domain.ChangeEdit, millis, b.text(c.Text, c.context))
+		b.change(from, m, key, kind, millis, b.text(c.Text, c.context))
 	}
+}
+
+// ownKey names the sender's own message with the ID of key.
+func ownKey(key *waCommon.MessageKey) *waCommon.MessageKey {
+	return &waCommon.MessageKey{ID: new(key.GetID()), FromMe: new(true)}
 }
 
 // answer adds body as a reply to the message under key.
@@ -64,11 +80,16 @@ func (b *builder) answer(from origin, key *waCommon.MessageKey, body unwrapped) 
 	if !ok {
 		row = unsupported("commentMessage")
 	}
-	if target := b.target(from, key); target.ID != "" {
+	b.replyTo(&row, from, b.target(from, key))
+	b.add(from, row)
+}
+
+// replyTo makes row a reply to target, if that has an ID.
+func (b *builder) replyTo(row *domain.Incoming, from origin, target domain.Key) {
+	if target.ID != "" {
 		row.Reply = &domain.Reply{ID: target.ID, Sender: target.Sender}
 		row.ToMe = row.ToMe || target.Sender == b.owner && from.Sender != b.owner
 	}
-	b.add(from, row)
 }
 
 func (b *builder) revoke(from origin, m unwrapped, key *waCommon.MessageKey) {

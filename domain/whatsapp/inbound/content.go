@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 
 	"wamcp/domain"
@@ -15,6 +16,8 @@ import (
 type content struct {
 	domain.Incoming
 	context *waE2E.ContextInfo
+	// answers is set by the kinds that name a message without quoting it.
+	answers *waCommon.MessageKey
 }
 
 // read is the only way from a protobuf to content, so that nothing of a view-once message gets past it.
@@ -40,7 +43,9 @@ func family(m *waE2E.Message) content {
 	case m.GetConversation() != "":
 		return textContent(nil, *m.Conversation)
 	case m.ExtendedTextMessage != nil:
-		return textContent(m.ExtendedTextMessage.ContextInfo, cmp.Or(m.ExtendedTextMessage.GetText(), m.ExtendedTextMessage.GetMatchedText()))
+		return extendedContent(m.ExtendedTextMessage)
+	case m.RichResponseMessage != nil:
+		return richContent(m.RichResponseMessage)
 
 	case m.ImageMessage != nil:
 		return imageContent(m.ImageMessage)
@@ -52,6 +57,10 @@ func family(m *waE2E.Message) content {
 		return documentContent(m.DocumentMessage)
 	case m.StickerMessage != nil:
 		return mediaContent(domain.StickerMessage, m.StickerMessage)
+	case m.StickerPackMessage != nil:
+		return stickerPackContent(m.StickerPackMessage)
+	case m.MusicMessage != nil:
+		return musicContent(m.MusicMessage)
 	case m.AlbumMessage != nil:
 		return albumContent(m.AlbumMessage)
 
@@ -73,6 +82,8 @@ func family(m *waE2E.Message) content {
 		return eventInviteContent(m.EventInviteMessage)
 	case m.ScheduledCallCreationMessage != nil:
 		return scheduledCallContent(m.ScheduledCallCreationMessage)
+	case m.ScheduledCallEditMessage.GetEditType() == waE2E.ScheduledCallEditMessage_CANCEL:
+		return eventContent(&waE2E.EventMessage{IsCanceled: new(true)}).answering(m.ScheduledCallEditMessage.Key)
 	case m.CallLogMesssage != nil:
 		return callLogContent(m.CallLogMesssage)
 
@@ -80,6 +91,16 @@ func family(m *waE2E.Message) content {
 		return paymentRequestContent(m.RequestPaymentMessage)
 	case m.SendPaymentMessage != nil:
 		return paymentContent(m.SendPaymentMessage.NoteMessage, domain.Payment{})
+	case m.DeclinePaymentRequestMessage != nil:
+		return paymentContent(nil, domain.Payment{Status: "declined"}).answering(m.DeclinePaymentRequestMessage.Key)
+	case m.CancelPaymentRequestMessage != nil:
+		return paymentContent(nil, domain.Payment{Status: "canceled"}).answering(m.CancelPaymentRequestMessage.Key)
+	case m.PaymentReminderMessage != nil:
+		return reminderContent(m.PaymentReminderMessage)
+	case m.SplitPaymentMessage != nil:
+		return splitContent(m.SplitPaymentMessage)
+	case m.InvoiceMessage != nil:
+		return invoiceContent(m.InvoiceMessage)
 	case m.OrderMessage != nil:
 		return orderContent(m.OrderMessage)
 	case m.ProductMessage != nil:
@@ -94,7 +115,7 @@ func family(m *waE2E.Message) content {
 	case m.ListMessage != nil:
 		return listContent(m.ListMessage)
 	case m.InteractiveResponseMessage != nil:
-		return textContent(m.InteractiveResponseMessage.ContextInfo, m.InteractiveResponseMessage.Body.GetText())
+		return formContent(m.InteractiveResponseMessage)
 	case m.TemplateButtonReplyMessage != nil:
 		return textContent(m.TemplateButtonReplyMessage.ContextInfo, m.TemplateButtonReplyMessage.GetSelectedDisplayText())
 	case m.ButtonsResponseMessage != nil:
@@ -108,6 +129,17 @@ func family(m *waE2E.Message) content {
 		return channelInviteContent(m.NewsletterAdminInviteMessage)
 	case m.NewsletterFollowerInviteMessageV2 != nil:
 		return channelInviteContent(m.NewsletterFollowerInviteMessageV2)
+	case m.QuestionResponseMessage != nil:
+		return textContent(nil, m.QuestionResponseMessage.GetText()).answering(m.QuestionResponseMessage.Key)
+	case m.StatusQuestionAnswerMessage != nil:
+		return textContent(nil, m.StatusQuestionAnswerMessage.GetText()).answering(m.StatusQuestionAnswerMessage.Key)
+	case m.StatusQuotedMessage != nil:
+		return textContent(nil, m.StatusQuotedMessage.GetText()).answering(m.StatusQuotedMessage.OriginalStatusID)
+
+	case m.PlaceholderMessage != nil && m.PlaceholderMessage.GetType() == waE2E.PlaceholderMessage_MASK_LINKED_DEVICES:
+		return content{Incoming: system(domain.Notice{Kind: domain.NoticePhoneOnly})}
+	case m.RequestPhoneNumberMessage != nil, m.PaymentInviteMessage != nil, m.SplitPaymentUpdateMessage != nil, m.StatusNotificationMessage != nil:
+		return content{Incoming: system(domain.Notice{Kind: domain.NoticeOther, Value: fieldName(m)})}
 	case m.PinInChatMessage != nil:
 		return content{Incoming: system(domain.Notice{Kind: domain.NoticePinned})}
 	case m.KeepInChatMessage != nil:
@@ -119,6 +151,11 @@ func family(m *waE2E.Message) content {
 
 func newContent(kind domain.MessageType, context *waE2E.ContextInfo, text string) content {
 	return content{Incoming: domain.Incoming{Type: kind, Text: text}, context: context}
+}
+
+func (c content) answering(key *waCommon.MessageKey) content {
+	c.answers = key
+	return c
 }
 
 // textContent is unsupported without text, since whatever the message held has then been missed.
@@ -138,3 +175,6 @@ func join(separator string, parts ...string) string {
 
 // clean makes a sender's name for something fit to store.
 func clean(name string) string { return strings.TrimSpace(domain.Plain(name)) }
+
+// label is a name that is also cut short, because a page of results cuts only a message's text.
+func label(name string) string { return excerpt(clean(name)) }

@@ -45,6 +45,16 @@ func flow(name, params string) string {
 	return fmt.Sprintf(`{"interactiveMessage":{"body":{"text":"Olá"},"nativeFlowMessage":{"buttons":[{"name":%q,"buttonParamsJSON":%s}]}}}`, name, quoted)
 }
 
+func form(params string) string {
+	quoted, _ := json.Marshal(params)
+	return fmt.Sprintf(`{"interactiveResponseMessage":{"body":{"text":"Enviado"},"nativeFlowResponseMessage":{"paramsJSON":%s}}}`, quoted)
+}
+
+func unified(data string) string {
+	quoted, _ := json.Marshal([]byte(data))
+	return fmt.Sprintf(`{"richResponseMessage":{"unifiedResponse":{"data":%s}}}`, quoted)
+}
+
 const pollJSON = `{"name":"Pizza?","selectableOptionsCount":1,"options":[{"optionName":"Sim "},{"optionName":"Não"}]}`
 
 var pollRow = row(domain.PollMessage, "Pizza?", domain.Details{Poll: &domain.Poll{Options: []domain.PollOption{{Name: "Sim "}, {Name: "Não"}}}})
@@ -123,8 +133,34 @@ var contentCases = []contentCase{
 	{"pin", `{"pinInChatMessage":{"key":{"ID":"T"}}}`, notice(domain.NoticePinned, "")},
 	{"timer", `{"protocolMessage":{"type":"EPHEMERAL_SETTING","ephemeralExpiration":86400}}`, notice(domain.NoticeTimer, "86400")},
 
-	{"unknown kind", `{"stickerPackMessage":{"name":"Gatos","contextInfo":{"isForwarded":true}}}`,
-		row(domain.UnsupportedMessage, "", domain.Details{Unsupported: "stickerPackMessage", Forwarded: true})},
+	{"HD copy of nothing", `{"associatedChildMessage":{"message":{"imageMessage":{}}},"messageContextInfo":{"messageAssociation":{"associationType":"HD_IMAGE_DUAL_UPLOAD"}}}`,
+		media(domain.ImageMessage, "", domain.Media{})},
+	{"answer with a table and code", `{"richResponseMessage":{"submessages":[{"messageText":"Veja"},{"tableMetadata":{"rows":[{"items":["a","b"]}]}},
+		{"codeMetadata":{"codeBlocks":[{"codeContent":"x"},{"codeContent":"=1"}]}}]}}`, text("Veja\na | b\n```x=1```")},
+	{"answer in the newer form", unified(`{"sections":[{"view_model":{"primitive":{"text":"Oi"}}}]}`), text("Oi")},
+	{"answer in an unknown form", unified(`[]`), unsupported("", "richResponseMessage")},
+	{"form with nested answers", form(`{"flow_token":"t","values":{"cep":"01000","dias":["seg",2]},"vazio":null}`), text("Enviado\nvalues: cep: 01000, dias: seg, 2")},
+	{"form with labels", form(`{"f1":"123","wa_flow_response_params":{"response_message":
+		"{\"screens\":[{\"components\":[{\"label\":\"Nome\",\"value\":\"Rita\"},{\"label\":\"Senha\",\"value\":\"123\",\"isSensitive\":true}]}]}"}}`),
+		text("Enviado\nNome: Rita\nSenha: •••")},
+	{"broken form", form(`{`), unsupported("Enviado", "interactiveResponseMessage")},
+	{"declined order", `{"orderMessage":{"orderTitle":"Loja","status":"DECLINED"}}`, payment("Loja\nStatus: declined", domain.Payment{Status: "declined"})},
+	{"cancelled request", `{"cancelPaymentRequestMessage":{"key":{"ID":"T","fromMe":true}}}`, domain.Incoming{
+		Type: domain.PaymentMessage, Text: "Status: canceled", Details: domain.Details{Payment: &domain.Payment{Status: "canceled"}}, Reply: &domain.Reply{ID: "T", Sender: bia}}},
+	{"payment reminder", `{"paymentReminderMessage":{"description":"Aluguel","status":"ACTIVE","amount":{"value":500,"offset":100,"currencyCode":"BRL"}}}`,
+		payment("Aluguel\nBRL 5.00\nStatus: pending", domain.Payment{Amount: "5.00", Currency: "BRL", Status: "pending"})},
+	{"split bill", `{"splitPaymentMessage":{"description":"Pizza"}}`, payment("Pizza", domain.Payment{})},
+	{"invoice without its file", `{"invoiceMessage":{"note":"Março"}}`, text("Março")},
+	{"song", `{"musicMessage":{"embeddedMusic":{"title":"Valsa","author":"Lia"}}}`, text("Valsa · Lia")},
+	{"answer to a status", `{"statusQuestionAnswerMessage":{"text":"Azul"}}`, text("Azul")},
+	{"cancelled call", `{"scheduledCallEditMessage":{"editType":"CANCEL"}}`, row(domain.EventMessage, "", domain.Details{Event: &domain.Event{Cancelled: true}})},
+	{"number shared", `{"protocolMessage":{"type":"SHARE_PHONE_NUMBER"}}`, notice(domain.NoticeOther, "SHARE_PHONE_NUMBER")},
+	{"unknown placeholder", `{"placeholderMessage":{"type":7}}`, unsupported("", "placeholderMessage")},
+	{"bundle outside a group", `{"messageHistoryBundle":{}}`, unsupported("", "messageHistoryBundle")},
+	{"view-once with an ad", `{"imageMessage":{"viewOnce":true,"contextInfo":{"externalAdReply":{"title":"x"}}}}`, row(domain.ImageMessage, "", domain.Details{ViewOnce: true})},
+
+	{"unknown kind", `{"call":{"contextInfo":{"isForwarded":true}}}`,
+		row(domain.UnsupportedMessage, "", domain.Details{Unsupported: "call", Forwarded: true})},
 	{"unknown protocol type", `{"protocolMessage":{"type":999}}`, unsupported("", "protocolMessage")},
 	{"revocation of nothing", `{"protocolMessage":{"type":"REVOKE"}}`, unsupported("", "protocolMessage")},
 	{"reaction to nothing", `{"reactionMessage":{"text":"👍"}}`, unsupported("", "reactionMessage")},
@@ -167,7 +203,6 @@ func TestProtocolTrafficGivesNothing(t *testing.T) {
 		`{"messageContextInfo":{"deviceListMetadataVersion":2}}`,
 		`{"protocolMessage":{"type":"APP_STATE_SYNC_KEY_SHARE"}}`,
 		`{"protocolMessage":{"type":"PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE"}}`,
-		`{"associatedChildMessage":{"message":{"imageMessage":{}}},"messageContextInfo":{"messageAssociation":{"associationType":"HD_IMAGE_DUAL_UPLOAD"}}}`,
 	} {
 		same(t, r.event(t, live(group, bia, message)), domain.Batch{})
 	}
@@ -195,7 +230,7 @@ func TestQuotedViewOnceIsNotKept(t *testing.T) {
 		`{"imageMessage":{"caption":"segredo","viewOnce":true}}`,
 		`{"buttonsMessage":{"imageMessage":{"caption":"segredo","viewOnce":true}}}`,
 	} {
-		got := only(t, r.event(t, live(bia, bia, `{"stickerPackMessage":{"name":"Gatos","contextInfo":{"stanzaID":"T","quotedMessage":`+quoted+`}}}`)).Messages)
+		got := only(t, r.event(t, live(bia, bia, `{"call":{"conversionSource":"Gatos","contextInfo":{"stanzaID":"T","quotedMessage":`+quoted+`}}}`)).Messages)
 		same(t, got.Reply, &domain.Reply{ID: "T"})
 		if raw := string(got.Raw); strings.Contains(raw, "segredo") || !strings.Contains(raw, "Gatos") {
 			t.Errorf("raw form is %q", raw)

@@ -3,9 +3,13 @@ package inbound
 import (
 	"cmp"
 
+	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/proto/waCommon"
+	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
+	"go.mau.fi/whatsmeow/util/gcmutil"
+	"go.mau.fi/whatsmeow/util/hkdfutil"
 	"google.golang.org/protobuf/proto"
 
 	"wamcp/domain"
@@ -22,21 +26,22 @@ func (b *builder) open(from origin, m unwrapped) bool {
 	from.stored = false // a sealed entry is a change, even in history
 	part := sealedPart(m.Message)
 	authors := b.bothAddresses(b.target(from, part.key).Sender)
-	if !b.knowsSecret(from.Route, authors, part.key.GetID()) {
+	secret := b.secretOf(from.Route, authors, part.key.GetID())
+	if secret == nil {
 		return false
 	}
 	if len(part.iv) == ivLength {
 		for _, actor := range b.bothAddresses(from.Sender) {
 			for _, author := range authors {
-				if b.decrypt(from, m, attempt(from, m, actor, author)) {
+				if b.decryptOwn(from, m, secretKey{secret, part.key.GetID(), author, actor}) || b.decrypt(from, m, attempt(from, m, actor, author)) {
 					return true
 				}
 			}
 		}
 	}
 	b.err = cmp.Or(b.err, b.ctx.Err())
-	if m.PollUpdateMessage != nil {
-		return false // the poll counts it as unreadable
+	if _, counted := standIn(from, m.Message); counted {
+		return false
 	}
 	b.add(from, malformed(m))
 	return true
@@ -51,18 +56,50 @@ func (b *builder) bothAddresses(person domain.Address) (jids []types.JID) {
 	return jids
 }
 
-// knowsSecret asks the key store itself, because whatsmeow's errors do not tell its failure from a bad ciphertext.
-func (b *builder) knowsSecret(chat domain.Address, authors []types.JID, id string) bool {
+// secretOf asks the key store itself, because whatsmeow's errors do not tell its failure from a bad ciphertext.
+func (b *builder) secretOf(chat domain.Address, authors []types.JID, id string) []byte {
 	for _, author := range authors {
 		if b.err != nil {
-			return false
+			return nil
 		}
 		var secret []byte
 		if secret, _, b.err = b.client.Store.MsgSecrets.GetMessageSecret(b.ctx, parseJID(chat), author, id); secret != nil {
-			return true
+			return secret
 		}
 	}
-	return false
+	return nil
+}
+
+// secretKey is all that goes into the key of a sealed change, besides its purpose.
+type secretKey struct {
+	secret        []byte
+	target        string
+	author, actor types.JID
+}
+
+// open decrypts payload into out, and reports whether it could.
+func (k secretKey) open(purpose whatsmeow.MsgSecretType, payload, iv, associated []byte, out proto.Message) bool {
+	info := k.target + k.author.String() + k.actor.String() + string(purpose)
+	plain, err := gcmutil.Decrypt(hkdfutil.SHA256(k.secret, nil, []byte(info), 32), iv, payload, associated)
+	return err == nil && proto.Unmarshal(plain, out) == nil
+}
+
+// decryptOwn converts the two kinds that whatsmeow cannot open: it has no call for an answer
+// to an event, and derives the key of an added option as that of a poll's edit.
+func (b *builder) decryptOwn(from origin, m unwrapped, k secretKey) bool {
+	key := sealedPart(m.Message).key
+	var answer waE2E.EventResponseMessage
+	var body waE2E.Message
+	switch response, option := m.EncEventResponseMessage, m.SecretEncryptedMessage; {
+	case response != nil && k.open(whatsmeow.EncSecretEventResponse, response.EncPayload, response.EncIV, []byte(k.target+"\x00"+k.actor.String()), &answer):
+		// It is never dated before its stand-in.
+		b.change(from, m, key, domain.ChangeEventAnswer, max(answer.GetTimestampMS(), from.Time.UnixMilli()), eventAnswer(&answer))
+	case addsOption(m.Message) && k.open(whatsmeow.EncSecretPollAddOption, option.EncPayload, option.EncIV, nil, &body):
+		b.addedOption(from, m, key, unwrap(&body).GetPollAddOptionMessage())
+	default:
+		return false
+	}
+	return true
 }
 
 // attempt restates m so that whatsmeow derives the key from these two addresses.
@@ -103,6 +140,10 @@ func (b *builder) decrypt(from origin, m unwrapped, e *events.Message) bool {
 	}
 	// The new body comes bare, or inside an ordinary edit, whose own key counts for nothing.
 	body := unwrap(plain)
+	if addsOption(m.Message) {
+		b.addedOption(from, m, key, body.GetPollAddOptionMessage())
+		return true
+	}
 	edit := body.GetProtocolMessage()
 	if edit != nil {
 		body = body.enclosed(edit.EditedMessage)

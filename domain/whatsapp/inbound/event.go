@@ -1,6 +1,8 @@
 package inbound
 
 import (
+	"strconv"
+
 	"go.mau.fi/whatsmeow/proto/waE2E"
 
 	"wamcp/domain"
@@ -27,4 +29,22 @@ func scheduledCallContent(m *waE2E.ScheduledCallCreationMessage) content {
 	c := newContent(domain.EventMessage, nil, m.GetTitle())
 	c.Details.Event = &domain.Event{Start: fromMillis(m.GetScheduledTimestampMS())}
 	return c
+}
+
+var attendances = map[waE2E.EventResponseMessage_EventResponseType]domain.Attendance{
+	waE2E.EventResponseMessage_GOING:     domain.Going,
+	waE2E.EventResponseMessage_MAYBE:     domain.Maybe,
+	waE2E.EventResponseMessage_NOT_GOING: domain.NotGoing,
+}
+
+// eventAnswer is the value of a [domain.ChangeEventAnswer].
+func eventAnswer(m *waE2E.EventResponseMessage) string {
+	attendance, known := attendances[m.GetResponse()]
+	switch {
+	case known:
+		return string(attendance) + " " + strconv.Itoa(int(max(m.GetExtraGuestCount(), 0)))
+	case m.GetResponse() == waE2E.EventResponseMessage_UNKNOWN:
+		return ""
+	}
+	return domain.UnreadableVote
 }

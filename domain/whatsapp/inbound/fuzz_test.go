@@ -14,6 +14,7 @@ import (
 	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/proto/waWeb"
 	"go.mau.fi/whatsmeow/types/events"
+	waLog "go.mau.fi/whatsmeow/util/log"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -103,6 +104,7 @@ func fillField(random *rand.Rand, m protoreflect.Message, field protoreflect.Fie
 
 func (r rig) deliverEverywhere(t *testing.T, web *waWeb.WebMessageInfo) {
 	t.Helper()
+	r.client.Log = failingLog{waLog.Noop, t}
 	for chat, sender := range map[string]string{ana: ana, group: owner, channel: channel} {
 		e := liveProto(chat, sender, web.Message)
 		if chat == channel {
@@ -116,6 +118,14 @@ func (r rig) deliverEverywhere(t *testing.T, web *waWeb.WebMessageInfo) {
 		storable(t, batch)
 	}
 }
+
+// failingLog fails a test on the panics that a reader survives.
+type failingLog struct {
+	waLog.Logger
+	t *testing.T
+}
+
+func (l failingLog) Errorf(format string, args ...any) { l.t.Errorf(format, args...) }
 
 func storable(t *testing.T, batch domain.Batch) {
 	t.Helper()

@@ -2,7 +2,9 @@ package inbound
 
 import (
 	"cmp"
+	"slices"
 
+	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
@@ -10,16 +12,34 @@ import (
 )
 
 func (b *builder) liveMessage(e *events.Message) {
-	if e.SourceWebMsg != nil {
-		b.storedMessage(e.Info.Chat, e.SourceWebMsg, orNow(e.Info.Timestamp))
+	if web := e.SourceWebMsg; web != nil {
+		b.sentAgain(b.storedMessage(e.Info.Chat, web, orNow(e.Info.Timestamp)), web.Message)
 		return
 	}
-	from := b.liveOrigin(&e.Info)
-	m := unwrap(cmp.Or(e.RawMessage, e.Message))
+	from, raw := b.liveOrigin(&e.Info), cmp.Or(e.RawMessage, e.Message)
+	b.guarded(from, raw, func() { b.liveContent(from, e, unwrap(raw)) })
+	if e.RetryCount > 0 {
+		b.sentAgain(from, raw)
+	}
+}
+
+// sentAgain clears the placeholder of a message that came again and proved to need no row, such as a vote.
+func (b *builder) sentAgain(from origin, m *waE2E.Message) {
+	hasRow := slices.ContainsFunc(b.Messages, func(row domain.Incoming) bool { return row.ID == from.ID })
+	if !hasRow && m != nil && fieldName(m) != "" && from.Sender != "" {
+		b.Changes = append(b.Changes, domain.Change{Target: from.Key, Kind: domain.ChangeNoRow, Actor: from.Sender, At: from.Time})
+	}
+}
+
+func (b *builder) liveContent(from origin, e *events.Message, m unwrapped) {
 	if e.RawMessage == nil {
 		m.viewOnce, m.ephemeral = m.viewOnce || e.IsViewOnce, m.ephemeral || e.IsEphemeral
 	}
 	if from.Chat.Kind() == domain.ChannelChat && b.channelChange(from, e, m) {
+		return
+	}
+	if isLaterChunk(&e.Info) {
+		b.laterChunk(from, e.Info.MsgBotInfo, m)
 		return
 	}
 	b.message(from, m)
@@ -50,7 +70,7 @@ func (b *builder) undecryptable(e *events.UndecryptableMessage) {
 	case e.UnavailableType == events.UnavailableTypeViewOnce:
 		b.add(from, viewOnce(typeOfStanza(e.Info.MediaType)))
 	case e.DecryptFailMode == events.DecryptFailHide, e.Info.Type == "reaction",
-		e.Info.Edit != types.EditAttributeEmpty, e.Info.Category == "peer":
+		e.Info.Edit != types.EditAttributeEmpty, e.Info.Category == "peer", isLaterChunk(&e.Info):
 		// No row would ever take the place of these.
 	default:
 		b.add(from, placeholder())

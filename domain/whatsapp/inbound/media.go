@@ -52,5 +52,15 @@ func documentContent(m *waE2E.DocumentMessage) content {
 
 func albumContent(m *waE2E.AlbumMessage) content {
 	items := uint64(m.GetExpectedImageCount()) + uint64(m.GetExpectedVideoCount())
-	return content{system(domain.Notice{Kind: domain.NoticeAlbum, Value: strconv.FormatUint(items, 10)}), m.ContextInfo}
+	return content{Incoming: system(domain.Notice{Kind: domain.NoticeAlbum, Value: strconv.FormatUint(items, 10)}), context: m.ContextInfo}
+}
+
+func stickerPackContent(m *waE2E.StickerPackMessage) content {
+	c := newContent(domain.StickerMessage, m.ContextInfo, lines(m.GetCaption(), m.GetPackDescription()))
+	c.Details.StickerPack = &domain.StickerPack{Name: label(m.GetName()), Publisher: label(m.GetPublisher()), Stickers: len(m.Stickers)}
+	return c
+}
+
+func musicContent(m *waE2E.MusicMessage) content {
+	return textContent(m.ContextInfo, lines(join(" · ", m.EmbeddedMusic.GetTitle(), m.EmbeddedMusic.GetAuthor()), m.GetSongUri()))
 }

@@ -55,10 +55,18 @@ func (b *builder) message(from origin, m unwrapped) {
 		b.sealed(from, m)
 	case m.GetCommentMessage() != nil:
 		b.answer(from, m.CommentMessage.TargetMessageKey, m.enclosed(m.CommentMessage.Message))
-	case m.rendition:
+	case m.GetPollAddOptionMessage() != nil:
+		b.addedOption(from, m, m.PollAddOptionMessage.PollCreationMessageKey, m.PollAddOptionMessage)
+	case m.GetMessageHistoryBundle() != nil:
+		b.announceBundle(from, m)
+	case m.GetMessageHistoryNotice() != nil:
+		b.add(from, b.historyNotice(m.MessageHistoryNotice.MessageHistoryMetadata))
+	case m.isCopy():
+		b.mediaCopy(from, m)
 	default:
 		if row, ok := b.row(from, m); ok {
 			b.add(from, row)
+			b.carouselPictures(from, m, row)
 		}
 	}
 }
@@ -73,8 +81,14 @@ func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
 	row.Text = b.text(c.Text, c.context)
 	row.Reply = b.reply(c.context)
 	row.ToMe = from.Sender != b.owner && (b.mentionsOwner(c.context) || row.Reply != nil && row.Reply.Sender == b.owner)
+	if c.answers != nil {
+		b.replyTo(&row, from, b.target(from, c.answers))
+	}
+	if !row.Details.ViewOnce {
+		row.Details.Ad = adOf(c.context)
+	}
 	row.Edited = m.edited
-	row.Details.Forwarded = c.context.GetIsForwarded()
+	row.Details.Forwarded = m.forwarded || c.context.GetIsForwarded()
 	row.Details.Disappearing = m.ephemeral || c.context.GetExpiration() > 0
 	b.timerInForce(from, c.context)
 	return row, true

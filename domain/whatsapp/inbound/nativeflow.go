@@ -28,8 +28,11 @@ type flow struct {
 		Value  json.Number `json:"value"`
 		Offset json.Number `json:"offset"`
 	} `json:"total_amount"`
-	Order struct {
-		Items []struct {
+	PaymentStatus string `json:"payment_status"`
+	Order         struct {
+		Status      string `json:"status"`
+		Description string `json:"description"`
+		Items       []struct {
 			Name     string      `json:"name"`
 			Quantity json.Number `json:"quantity"`
 		} `json:"items"`
@@ -66,7 +69,11 @@ func (c *card) flowButton(name, params string) {
 	}
 	switch name {
 	case "payment_info", "review_and_pay", "payment_request":
-		c.charge(&f)
+		c.charge(&f, "")
+	case "payment_status", "payment_method":
+		c.charge(&f, statusWord(cmp.Or(f.PaymentStatus, f.Order.Status)))
+	case "review_order", "order_status":
+		c.orderUpdate(&f)
 	default:
 		c.button(cmp.Or(f.DisplayText, f.FlowCTA, f.Title), cmp.Or(f.URL, f.CopyCode, f.PhoneNumber))
 		for _, section := range f.Sections {
@@ -78,17 +85,33 @@ func (c *card) flowButton(name, params string) {
 	}
 }
 
+// orderUpdate says what has become of an order. It is a payment only if it states an amount.
+func (c *card) orderUpdate(f *flow) {
+	status := statusWord(cmp.Or(f.Order.Status, f.PaymentStatus))
+	c.say(f.Order.Description)
+	if f.amount() != "" {
+		c.charge(f, status)
+		return
+	}
+	c.say(statusLine(status))
+}
+
+func (f *flow) amount() string {
+	value, _ := f.Total.Value.Float64() // zero or infinite on failure, which is no amount
+	offset, _ := f.Total.Offset.Float64()
+	return decimal(value, offset)
+}
+
 // charge puts what a payment states in the text too, where a search finds it.
-func (c *card) charge(f *flow) {
+func (c *card) charge(f *flow, status string) {
 	for _, item := range f.Order.Items {
 		if item.Name != "" {
 			c.say(join(" × ", item.Quantity.String(), item.Name))
 		}
 	}
-	value, _ := f.Total.Value.Float64() // zero or infinite on failure, which is no amount
-	offset, _ := f.Total.Offset.Float64()
-	payment := priced(decimal(value, offset), f.Currency)
-	c.say(price(payment))
+	payment := priced(f.amount(), f.Currency)
+	payment.Status = status
+	c.say(price(payment), statusLine(status))
 	for _, setting := range append(f.Settings, f.Setting) {
 		if p := cmp.Or(setting.StaticPix, setting.DynamicPix); p != nil {
 			c.say(join(" · ", "Pix", p.Payee, p.Key), p.Code)

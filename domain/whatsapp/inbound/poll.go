@@ -3,9 +3,11 @@ package inbound
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"hash/crc32"
 	"strconv"
 	"strings"
 
+	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 
 	"wamcp/domain"
@@ -39,4 +41,20 @@ func choices(vote *waE2E.PollVoteMessage) string {
 		}
 	}
 	return strings.Join(hashes, ",")
+}
+
+// addedOption records an option that m adds to the poll under key.
+func (b *builder) addedOption(from origin, m unwrapped, key *waCommon.MessageKey, added *waE2E.PollAddOptionMessage) {
+	name := domain.Plain(added.GetAddOption().GetOptionName())
+	if name == "" || m.viewOnce {
+		b.add(from, malformed(m))
+		return
+	}
+	b.change(from, m, key, domain.ChangePollOption, optionMillis(from), name)
+}
+
+// optionMillis dates an added option, which states no time. The ID picks the millisecond,
+// because two changes of one person and one time would be taken for one.
+func optionMillis(from origin) int64 {
+	return from.Time.UnixMilli() + 1 + int64(crc32.ChecksumIEEE([]byte(from.ID))%999)
 }

@@ -28,7 +28,8 @@ func (b *builder) protocol(from origin, m unwrapped) {
 		b.notice(from, timerNotice(p.GetEphemeralExpiration()))
 	case waE2E.ProtocolMessage_EPHEMERAL_SYNC_RESPONSE:
 		b.setTimer(from, p.GetEphemeralExpiration(), p.GetEphemeralSettingTimestamp())
-	case waE2E.ProtocolMessage_STATUS_MENTION_MESSAGE, waE2E.ProtocolMessage_LIMIT_SHARING:
+	case waE2E.ProtocolMessage_STATUS_MENTION_MESSAGE, waE2E.ProtocolMessage_LIMIT_SHARING,
+		waE2E.ProtocolMessage_SHARE_PHONE_NUMBER, waE2E.ProtocolMessage_CHAT_THEME_SETTING:
 		b.add(from, system(domain.Notice{Kind: domain.NoticeOther, Value: kind.String()}))
 	default:
 		// The other known types pass between devices and show nowhere.

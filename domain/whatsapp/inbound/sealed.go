@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"time"
 
 	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -37,9 +36,12 @@ func sealedPart(m *waE2E.Message) *seal {
 		return &seal{m.EncReactionMessage.TargetMessageKey, m.EncReactionMessage.EncIV}
 	case m.GetEncCommentMessage() != nil:
 		return &seal{m.EncCommentMessage.TargetMessageKey, m.EncCommentMessage.EncIV}
+	case m.GetEncEventResponseMessage() != nil:
+		return &seal{m.EncEventResponseMessage.EventCreationMessageKey, m.EncEventResponseMessage.EncIV}
 	}
 	switch m.GetSecretEncryptedMessage().GetSecretEncType() {
-	case waE2E.SecretEncryptedMessage_MESSAGE_EDIT, waE2E.SecretEncryptedMessage_EVENT_EDIT, waE2E.SecretEncryptedMessage_POLL_EDIT:
+	case waE2E.SecretEncryptedMessage_MESSAGE_EDIT, waE2E.SecretEncryptedMessage_EVENT_EDIT,
+		waE2E.SecretEncryptedMessage_POLL_EDIT, waE2E.SecretEncryptedMessage_POLL_ADD_OPTION:
 		return &seal{m.SecretEncryptedMessage.TargetMessageKey, m.SecretEncryptedMessage.EncIV}
 	}
 	return nil
@@ -56,14 +58,31 @@ func (b *builder) sealed(from origin, m unwrapped) {
 	}
 	data, _ := json.Marshal(envelope{from.Chat, from.Route, from.Sender, from.Time.Unix(), rawForm(m.Message)}) // strings and numbers
 	b.Sealed = append(b.Sealed, domain.Sealed{ID: from.ID, Target: target, Envelope: data})
-	if vote := m.PollUpdateMessage; vote != nil && from.Sender != "" {
-		// Dated just before the vote, which takes its place once it is opened or comes with history.
-		at := refine(from.Time, vote.GetSenderTimestampMS()).Add(-time.Millisecond)
-		b.Changes = append(b.Changes, domain.Change{Target: target, Kind: domain.ChangeVote, Actor: from.Sender, At: at, Value: domain.UnreadableVote})
+	if change, counted := standIn(from, m.Message); counted && from.Sender != "" {
+		change.Target, change.Actor, change.At = target, from.Sender, change.At.Add(-domain.SealedLead)
+		b.Changes = append(b.Changes, change)
 	}
 	if m.EncCommentMessage != nil {
 		b.add(from, placeholder())
 	}
+}
+
+// standIn gives the kind, time and value under which a poll or an event counts a change that it cannot read.
+// The change takes its place once it is opened or comes with history.
+func standIn(from origin, m *waE2E.Message) (change domain.Change, counted bool) {
+	switch {
+	case m.PollUpdateMessage != nil:
+		return domain.Change{Kind: domain.ChangeVote, At: refine(from.Time, m.PollUpdateMessage.GetSenderTimestampMS()), Value: domain.UnreadableVote}, true
+	case m.EncEventResponseMessage != nil:
+		return domain.Change{Kind: domain.ChangeEventAnswer, At: from.Time, Value: domain.UnreadableVote}, true
+	case addsOption(m):
+		return domain.Change{Kind: domain.ChangePollOption, At: refine(from.Time, optionMillis(from))}, true
+	}
+	return domain.Change{}, false
+}
+
+func addsOption(m *waE2E.Message) bool {
+	return m.SecretEncryptedMessage.GetSecretEncType() == waE2E.SecretEncryptedMessage_POLL_ADD_OPTION
 }
 
 // Unseal tries a sealed change again. Unless opened is set, the batch is zero and the change should be kept.
@@ -79,7 +98,8 @@ func (r *Reader) Unseal(ctx context.Context, sealed domain.Sealed) (batch domain
 	}
 	from := origin{Key: domain.Key{Chat: e.Chat, Sender: e.Sender, ID: sealed.ID}, Route: e.Route, Time: or(fromSeconds(e.Seconds), undated)}
 	b := r.begin(ctx)
-	opened = sealedPart(&m) != nil && b.open(from, unwrapped{Message: &m})
+	opened = true // also after a panic, which leaves an unsupported row
+	b.guarded(from, &m, func() { opened = sealedPart(&m) != nil && b.open(from, unwrapped{Message: &m}) })
 	if batch, err = b.finish(); err != nil || !opened {
 		return domain.Batch{}, false, err
 	}

@@ -12,9 +12,9 @@ import (
 )
 
 // storedMessage converts the phone's record of a message, from history or sent on request.
-func (b *builder) storedMessage(chat types.JID, web *waWeb.WebMessageInfo, at time.Time) {
+func (b *builder) storedMessage(chat types.JID, web *waWeb.WebMessageInfo, at time.Time) origin {
 	if web == nil {
-		return
+		return origin{}
 	}
 	key := web.Key
 	if Address(chat) == "" {
@@ -28,31 +28,53 @@ func (b *builder) storedMessage(chat types.JID, web *waWeb.WebMessageInfo, at ti
 	from.stored = true
 	b.name(from.Sender, domain.ChosenName, web.GetPushName(), at)
 	b.name(from.Sender, domain.BusinessName, web.GetVerifiedBizName(), at)
+	b.guarded(from, web.Message, func() { b.storedContent(from, web) })
+	return from
+}
 
-	rows := len(b.Messages)
+func (b *builder) storedContent(from origin, web *waWeb.WebMessageInfo) {
+	rows, changes := len(b.Messages), len(b.Changes)
 	if m := unwrap(web.Message); isStub(web, m) {
 		b.stub(from, web)
 	} else {
 		m.ephemeral = m.ephemeral || web.GetEphemeralDuration() > 0
 		b.message(from, m)
 	}
-	if len(b.Messages) > rows && b.Messages[rows].Notice == nil {
-		b.storedReactions(b.Messages[rows].Key, web, at)
-		if b.Messages[rows].FromMe {
-			b.storedReceipts(b.Messages[rows].Key, web)
+	switch {
+	case len(b.Messages) > rows && b.Messages[rows].Notice == nil:
+		row := &b.Messages[rows]
+		b.storedDetails(row, from, web)
+		b.storedReactions(row.Key, web, from.Time)
+		if row.FromMe {
+			b.storedReceipts(row.Key, web)
 		}
+	case len(b.Changes) > changes && b.Changes[changes].Kind == domain.ChangeCopyOf:
+		b.storedReactions(b.Changes[changes].Target, web, from.Time)
+	}
+}
+
+// storedDetails adds what the phone keeps beside a message's content.
+func (b *builder) storedDetails(row *domain.Incoming, from origin, web *waWeb.WebMessageInfo) {
+	addPaymentInfo(row, web.PaymentInfo)
+	row.ToMe = row.ToMe || !row.FromMe && mentionsAll(web.GetNonJIDMentions())
+	row.Details.SharedHistory = web.GetIsGroupHistoryMessage() || web.GroupHistoryIndividualMessageInfo != nil
+	if parent := web.CommentMetadata.GetCommentParentKey(); parent != nil && row.Reply == nil {
+		keeper := from
+		keeper.Sender = b.owner // the key is written from the side of the phone that keeps it
+		b.replyTo(row, from, b.target(keeper, parent))
 	}
 }
 
 // authorOf is the sender of a stored message that is not the owner's.
 func authorOf(chat types.JID, participant string) types.JID {
-	if isPerson(chat) {
+	author := parseJID(participant)
+	if isPerson(chat) && !author.IsBot() { // Meta AI also answers in chats between people
 		return chat
 	}
-	return parseJID(participant)
+	return author
 }
 
-// storedReactions converts the reactions and votes that the phone keeps on their target.
+// storedReactions converts the reactions, votes and answers that the phone keeps on their target.
 func (b *builder) storedReactions(target domain.Key, web *waWeb.WebMessageInfo, sent time.Time) {
 	record := func(kind domain.ChangeKind, key *waCommon.MessageKey, millis int64, value string) {
 		actor := b.owner
@@ -68,6 +90,21 @@ func (b *builder) storedReactions(target domain.Key, web *waWeb.WebMessageInfo, 
 	}
 	for _, update := range web.PollUpdates {
 		record(domain.ChangeVote, update.GetPollUpdateMessageKey(), update.GetSenderTimestampMS(), choices(update.GetVote()))
+	}
+	for _, response := range web.EventResponses {
+		answer := response.GetEventResponseMessage()
+		record(domain.ChangeEventAnswer, response.GetEventResponseMessageKey(), cmp.Or(response.GetTimestampMS(), answer.GetTimestampMS()), eventAnswer(answer))
+	}
+	for _, addOn := range web.MessageAddOns {
+		key, millis, opened := addOn.GetMessageAddOnKey(), addOn.GetSenderTimestampMS(), addOn.GetLegacyMessage()
+		switch reaction := addOn.GetMessageAddOn().GetReactionMessage(); {
+		case reaction != nil:
+			record(domain.ChangeReaction, key, millis, domain.Plain(reaction.GetText()))
+		case opened.GetPollVote() != nil:
+			record(domain.ChangeVote, key, millis, choices(opened.PollVote))
+		case opened.GetEventResponseMessage() != nil:
+			record(domain.ChangeEventAnswer, key, millis, eventAnswer(opened.EventResponseMessage))
+		}
 	}
 }
 

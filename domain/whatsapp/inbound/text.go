@@ -56,8 +56,11 @@ func (b *builder) text(text string, contexts ...*waE2E.ContextInfo) string {
 	})
 }
 
+// mentionsAll reads the flags of mentions that name no address. The lowest is "@all".
+func mentionsAll(flags uint32) bool { return flags&1 != 0 }
+
 func (b *builder) mentionsOwner(context *waE2E.ContextInfo) bool {
-	return slices.ContainsFunc(context.GetMentionedJID(), func(mentioned string) bool {
+	return mentionsAll(context.GetNonJIDMentions()) || slices.ContainsFunc(context.GetMentionedJID(), func(mentioned string) bool {
 		address := Address(parseJID(mentioned))
 		return address != "" && (address == b.owner || address == b.ownerHidden)
 	})

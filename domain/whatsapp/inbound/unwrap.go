@@ -9,9 +9,9 @@ import (
 // unwrapped is a message without its wrappers, and what they said. Message may be nil.
 type unwrapped struct {
 	*waE2E.Message
-	viewOnce, ephemeral, edited bool
-	// rendition marks a second encoding of another message's photo or video.
-	rendition bool
+	viewOnce, ephemeral, edited, forwarded bool
+	// copyOf is set for a second encoding of another message's photo or video, and may be for a change to one.
+	copyOf *waE2E.MessageAssociation
 }
 
 // unwrap takes wrappers in any order and depth; whatsmeow's UnwrapRaw knows only some, in one order.
@@ -22,10 +22,10 @@ func unwrap(m *waE2E.Message) unwrapped {
 		u.viewOnce = u.viewOnce || isViewOnce(m)
 		u.ephemeral = u.ephemeral || m.EphemeralMessage != nil
 		u.edited = u.edited || m.EditedMessage != nil
-		u.rendition = u.rendition || isRendition(m)
+		u.forwarded = u.forwarded || m.BotForwardedMessage != nil
+		u.copyOf = cmp.Or(u.copyOf, copyAssociation(m))
 		m = inner(m)
 	}
-	u.rendition = u.rendition && (u.GetImageMessage() != nil || u.GetVideoMessage() != nil)
 	return u
 }
 
@@ -33,6 +33,7 @@ func unwrap(m *waE2E.Message) unwrapped {
 func (u unwrapped) enclosed(body *waE2E.Message) unwrapped {
 	e := unwrap(body)
 	e.viewOnce, e.ephemeral = e.viewOnce || u.viewOnce, e.ephemeral || u.ephemeral
+	e.copyOf = cmp.Or(e.copyOf, u.copyOf)
 	return e
 }
 
@@ -70,13 +71,4 @@ func isCard(m *waE2E.Message) bool {
 		}
 	}
 	return card
-}
-
-func isRendition(m *waE2E.Message) bool {
-	switch m.MessageContextInfo.GetMessageAssociation().GetAssociationType() {
-	case waE2E.MessageAssociation_HD_IMAGE_DUAL_UPLOAD, waE2E.MessageAssociation_HD_VIDEO_DUAL_UPLOAD,
-		waE2E.MessageAssociation_HEVC_VIDEO_DUAL_UPLOAD, waE2E.MessageAssociation_MOTION_PHOTO:
-		return true
-	}
-	return false
 }

@@ -1,0 +1,93 @@
+package archive
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain"
+)
+
+const (
+	// bundleTries is how many downloads of a bundle may fail before it is given up.
+	bundleTries = 8
+	// noticeReach is how many seconds may lie between a bundle and the notice that was sent with it.
+	noticeReach = 300
+)
+
+func (w *writer) keepBundles(bundles []domain.Bundle) {
+	for _, b := range bundles {
+		w.exec(`INSERT OR IGNORE INTO bundles (chat, sender, wa_id, at, ticket) VALUES (?, ?, ?, ?, ifnull(?, x''))`, b.Chat, b.Sender, b.ID, seconds(b.Time), b.Ticket)
+	}
+}
+
+// PendingBundles lists the shared history that waits to be downloaded, oldest first.
+func (r *Reader) PendingBundles() (all []domain.Bundle) {
+	var b domain.Bundle
+	var at int64
+	r.each(`SELECT chat, sender, wa_id, at, ticket FROM bundles WHERE ticket NOT NULL ORDER BY at`, nil, func() {
+		b.Time = time.Unix(at, 0)
+		all = append(all, b)
+	}, &b.Chat, &b.Sender, &b.ID, &at, &b.Ticket)
+	return all
+}
+
+// ApplyBundle stores those of a bundle's messages that the archive lacks, and marks it done. They vouch for nothing,
+// do not enter the feed, and give way to any copy that comes from WhatsApp or the phone.
+func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, keep Retention) error {
+	return a.write(ctx, keep, func(w *writer) error {
+		for _, in := range w.withoutExpired(domain.Batch{Messages: messages}).Messages {
+			w.storeSecondhand(&in)
+		}
+		w.closeBundle(bundle)
+		return nil
+	})
+}
+
+func (w *writer) storeSecondhand(in *domain.Incoming) {
+	m, bucket := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in)), bucketOf(in.ID)
+	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat) {
+		return
+	}
+	m.flags |= flagQuiet | flagHollow
+	m.key, m.ref = w.freeKey(seconds(in.Time), afterOthers), w.freeRef(bucket, w.bucket(bucket))
+	w.insert(&m, in)
+	w.settle(&m)
+}
+
+func (w *writer) closeBundle(b domain.Bundle) {
+	w.exec(`UPDATE bundles SET ticket = NULL WHERE chat = ? AND wa_id = ?`, b.Chat, b.ID)
+}
+
+// FailBundle records a failed download, and reports whether the bundle is given up. The chat then says so.
+// A failure that looks final counts as half of all the tries.
+func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bool, keep Retention) (lost bool, err error) {
+	weight := 1
+	if looksFinal {
+		weight = bundleTries / 2
+	}
+	err = a.write(ctx, keep, func(w *writer) error {
+		failures := w.number(`UPDATE bundles SET failures = failures + ? WHERE chat = ? AND wa_id = ? RETURNING failures`, weight, b.Chat, b.ID)
+		if lost = failures >= bundleTries; lost {
+			w.closeBundle(b)
+			w.noteLostBundle(b)
+		}
+		return nil
+	})
+	return lost, err
+}
+
+// noteLostBundle rewords the notice that came with a bundle, or adds one if none did.
+func (w *writer) noteLostBundle(b domain.Bundle) {
+	at := seconds(b.Time)
+	m, found := first(w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND sender = ? AND nullif(extra, '') ->> '$.notice.kind' = ? ORDER BY key`,
+		w.ensure(b.Chat), firstKey(at-noticeReach), firstKey(at+noticeReach), w.ensure(b.Sender), domain.NoticeHistoryShared))
+	if !found {
+		notice := &domain.Notice{Kind: domain.NoticeHistoryLost}
+		w.apply(domain.Batch{Messages: []domain.Incoming{{Key: b.Key, Time: b.Time, Type: domain.SystemMessage, Notice: notice}}})
+		return
+	}
+	e := w.extraOf(&m)
+	e.Notice.Kind = domain.NoticeHistoryLost
+	w.setExtra(&m, &e)
+	w.rewrite(&m)
+}

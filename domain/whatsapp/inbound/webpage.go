@@ -1,0 +1,43 @@
+package inbound
+
+import (
+	"cmp"
+
+	"go.mau.fi/whatsmeow/proto/waE2E"
+
+	"wamcp/domain"
+)
+
+// longestURL is in bytes. A longer one is left out, since a part of it would lead somewhere else.
+const longestURL = 2000
+
+func extendedContent(m *waE2E.ExtendedTextMessage) content {
+	c := textContent(m.ContextInfo, cmp.Or(m.GetText(), m.GetMatchedText()))
+	if m.GetTitle() != "" || m.GetDescription() != "" {
+		c.Details.LinkPreview = webPage(m.GetTitle(), m.GetDescription(), m.GetMatchedText())
+	}
+	return c
+}
+
+// adOf is nil unless a message answers an advertisement.
+func adOf(context *waE2E.ContextInfo) *domain.WebPage {
+	if ad := context.GetExternalAdReply(); ad != nil {
+		return webPage(ad.GetTitle(), ad.GetBody(), cmp.Or(ad.GetSourceURL(), ad.GetMediaURL()))
+	}
+	if ad := context.GetQuotedAd(); ad != nil {
+		return webPage(ad.GetAdvertiserName(), ad.GetCaption(), "")
+	}
+	return nil
+}
+
+// webPage is nil if nothing is said.
+func webPage(title, description, url string) *domain.WebPage {
+	page := domain.WebPage{Title: label(title), Description: label(description)}
+	if len(url) <= longestURL {
+		page.URL = clean(url)
+	}
+	if page == (domain.WebPage{}) {
+		return nil
+	}
+	return &page
+}
