@@ -148,3 +148,9 @@ func TestAPieceOfHistoryThatWasGivenUpStillComesLater(t *testing.T) {
 	w.eventually("a complete answer", func() bool { return c.call("get_messages", week).Coverage.Complete })
 	w.equal("messages", c.call("status", `{}`).Archive.Messages, 30)
 }
+
+func TestOneMalformedMessageDoesNotSpoilItsPieceOfHistory(t *testing.T) {
+	w := newWorld(t, sandbox.Options{InlineBootstrap: true}, cast(daily(bia, 3)...)...)
+	w.fault(sandbox.OmitKey, sandbox.Always)
+	w.equal("messages", w.link().said("Bia"), "dia 3|dia 2|dia 1")
+}

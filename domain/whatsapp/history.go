@@ -7,6 +7,7 @@ import (
 
 	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/types"
+	"google.golang.org/protobuf/proto"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
@@ -25,6 +26,9 @@ func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (do
 		return domain.Batch{}, errors.Join(ErrUnusable, err)
 	}
 	content, err := s.client.DownloadHistorySync(ctx, note, true)
+	if errors.Is(err, proto.Error) {
+		content, err = s.downloadPartial(ctx, note)
+	}
 	switch {
 	case err == nil:
 		if err := s.secrets.keep(ctx, content); err != nil {

@@ -9,6 +9,9 @@ import (
 	"wamcp/domain"
 )
 
+// clockDrift is how far ahead of WhatsApp's clock a phone's may be. A time within it is kept, but is no evidence.
+const clockDrift = 10 * time.Minute
+
 func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync.HistorySync_HistorySyncType, announced time.Time) {
 	jid := parseJID(c.GetID())
 	extent := extentOf(c, announced)
@@ -23,7 +26,7 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 	entries, at := c.GetMessages(), or(extent.Oldest, or(latest, undated))
 	for i, entry := range slices.Backward(entries) {
 		stated := timeOf(entry)
-		if stated.After(announced) {
+		if stated.After(announced.Add(clockDrift)) {
 			stated = or(oldestTime(entries[:i], announced), or(extent.Newest, or(latest, announced.Add(-time.Second))))
 		}
 		at = or(stated, at)

@@ -111,9 +111,12 @@ func (s *Server) webMessage(r *record, mode Addressing) *waWeb.WebMessageInfo {
 
 // announce uploads blob and has the phone tell the client where it is.
 func (s *Server) announce(blob *hist.HistorySync, requestID string) {
+	if first := blob.Conversations; len(first) > 0 && len(first[0].Messages) > 0 && s.takeFault(OmitKey) != nil {
+		first[0].Messages[0].Message.Key = nil
+	}
 	var packed bytes.Buffer
 	z := must(zlib.NewWriterLevel(&packed, zlib.BestSpeed))
-	must(z.Write(encode(blob)))
+	must(z.Write(must(proto.MarshalOptions{AllowPartial: true}.Marshal(blob))))
 	check(z.Close())
 	note := &waE2E.HistorySyncNotification{
 		SyncType: waE2E.HistorySyncType(blob.GetSyncType()).Enum(), ChunkOrder: blob.ChunkOrder, Progress: blob.Progress,
