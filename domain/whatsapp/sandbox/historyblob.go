@@ -32,6 +32,7 @@ func (s *Server) historyBlob(kind hist.HistorySync_HistorySyncType, list []*reco
 		conv.Messages = append(conv.Messages, &hist.HistorySyncMsg{Message: s.webMessage(r, mode)})
 		r.extras.addTo(conv)
 	}
+	s.markHistory(blob)
 	return blob
 }
 

@@ -56,6 +56,7 @@ type upload struct {
 var (
 	keyLabels = map[MediaKind]string{
 		Image: "Image", Sticker: "Image", Video: "Video", Audio: "Audio", Voice: "Audio", Document: "Document", historyMedia: "History",
+		appStateMedia: "App State",
 	}
 	defaultMimes = map[MediaKind]string{
 		Image: "image/jpeg", Sticker: "image/webp", Video: "video/mp4",

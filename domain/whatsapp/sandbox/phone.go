@@ -23,6 +23,8 @@ func (s *Server) handlePeerRequest(n node) {
 		s.olderMessages(attr(n, "id"), request.HistorySyncOnDemandRequest)
 	case request.GetPlaceholderMessageResendRequest() != nil:
 		s.copyMessages(attr(n, "id"), request)
+	case request.GetSyncdCollectionFatalRecoveryRequest() != nil:
+		s.copyState(attr(n, "id"), request)
 	case m.GetProtocolMessage().GetAppStateSyncKeyRequest() != nil:
 		s.shareAppState()
 	default:
