@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,38 +17,56 @@ import (
 
 var appStateKeyID, appStateKey = []byte{0, 0, 0, 0, 0, 1}, digest([]byte("sandbox app state"))
 
-// appState is the server's log of encrypted patches per collection.
+// appState is the server's logs of encrypted patches.
 type appState struct {
-	codec   *appstate.Processor
-	state   map[appstate.WAPatchName]appstate.HashState
-	patches map[appstate.WAPatchName][]node
-	names   map[*person]string // address book entries already in the log
+	codec     *appstate.Processor
+	logs      map[StateLog]*stateLog
+	names     map[*person]string // address book entries already in the log
+	inHistory []Mark
 }
 
 func newAppState() *appState {
-	return &appState{
-		codec: appstate.NewProcessor(newDevice(), waLog.Noop), names: map[*person]string{},
-		state: map[appstate.WAPatchName]appstate.HashState{}, patches: map[appstate.WAPatchName][]node{},
+	a := &appState{codec: appstate.NewProcessor(newDevice(), waLog.Noop), logs: map[StateLog]*stateLog{}, names: map[*person]string{}}
+	for _, name := range appstate.AllPatchNames {
+		a.logs[name] = &stateLog{entries: map[string]stateEntry{}}
 	}
+	return a
 }
 
 // accept numbers an encoded patch, verifies it and appends it.
-func (a *appState) accept(name appstate.WAPatchName, encoded []byte) ([]appstate.Mutation, error) {
+func (a *appState) accept(name StateLog, encoded []byte) ([]appstate.Mutation, error) {
 	var patch waServerSync.SyncdPatch
 	if err := proto.Unmarshal(encoded, &patch); err != nil {
 		return nil, err
 	}
-	patch.Version = &waServerSync.SyncdVersion{Version: new(a.state[name].Version + 1)}
+	log := a.logs[name]
+	patch.Version = &waServerSync.SyncdVersion{Version: new(log.state.Version + 1)}
 	list := &appstate.PatchList{Name: name, Patches: []*waServerSync.SyncdPatch{&patch}}
-	mutations, next, err := a.codec.DecodePatches(context.Background(), list, a.state[name], true)
-	if err == nil {
-		a.state[name], a.patches[name] = next, append(a.patches[name], leaf("patch", encode(&patch)))
+	mutations, next, err := a.codec.DecodePatches(context.Background(), list, log.state, true)
+	if err != nil {
+		return nil, err
 	}
-	return mutations, err
+	log.state, log.patches = next, append(log.patches, &patch)
+	for i, m := range mutations {
+		if m.Operation == waServerSync.SyncdMutation_REMOVE {
+			delete(log.entries, indexKey(m.Index))
+		} else {
+			log.entries[indexKey(m.Index)] = stateEntry{patch.Mutations[i].Record, m}
+		}
+	}
+	return mutations, nil
 }
 
-func (a *appState) write(p appstate.PatchInfo) {
-	must(a.accept(p.Type, must(a.codec.EncodePatch(context.Background(), appStateKeyID, a.state[p.Type], p))))
+func (a *appState) write(p appstate.PatchInfo) []appstate.Mutation {
+	return must(a.accept(p.Type, must(a.codec.EncodePatch(context.Background(), appStateKeyID, a.logs[p.Type].state, p))))
+}
+
+// notifyState tells a client that has the key that a log has changed.
+func (s *Server) notifyState(name StateLog) {
+	if s.link != nil && s.link.introduced {
+		s.enqueue(el("notification", attrs{"type": "server_sync", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()},
+			el("collection", attrs{"name": string(name), "version": s.appState.logs[name].state.Version})))
+	}
 }
 
 // publishContacts logs changed address book names and tells a client that has the key.
@@ -71,9 +88,8 @@ func (s *Server) publishContacts() {
 	for chunk := range slices.Chunk(changes, 500) {
 		s.appState.write(appstate.PatchInfo{Type: name, Mutations: chunk})
 	}
-	if changes != nil && s.link != nil && s.link.introduced {
-		s.enqueue(el("notification", attrs{"type": "server_sync", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()},
-			el("collection", attrs{"name": string(name), "version": s.appState.state[name].Version})))
+	if changes != nil {
+		s.notifyState(name)
 	}
 }
 
@@ -88,12 +104,4 @@ func (s *Server) shareAppState() {
 				Fingerprint: &waE2E.AppStateSyncKeyFingerprint{RawID: new(uint32(1)), CurrentIndex: new(uint32(1))}},
 		}}},
 	})
-}
-
-func (s *Server) syncAppState(collection node) node {
-	name := appstate.WAPatchName(attr(collection, "name"))
-	reply := attrs{"name": string(name)}
-	have, _ := strconv.Atoi(attr(collection, "version"))
-	all := s.appState.patches[name]
-	return el("collection", reply, el("patches", nil, all[max(0, min(have, len(all))):]...))
 }
