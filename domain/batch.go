@@ -13,6 +13,9 @@ type Batch struct {
 	Sealed   []Sealed
 	Bundles  []Bundle
 	Blobs    []HistoryBlob
+	Marks    []Mark
+	// State is set when the batch was read from a log of app state.
+	State *StateUpdate
 	// JoinedGroups is set when Chats has every group that the owner is in.
 	JoinedGroups bool
 	// History is set when the batch is the content of a history blob.
@@ -22,6 +25,9 @@ type Batch struct {
 
 // IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
+	if b.State != nil || len(b.Marks) > 0 {
+		return false
+	}
 	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Bundles)+len(b.Blobs) == 0
 }
 

@@ -90,6 +90,7 @@ func (w *writer) apply(batch domain.Batch) {
 	if w.rightsChanged {
 		w.settleWaiting()
 	}
+	w.applyMarks(&batch)
 }
 
 // flush writes what was held back. Anything that changes stored messages calls it first.

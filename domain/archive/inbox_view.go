@@ -39,6 +39,7 @@ func (r *Reader) InboxChats(f ChatFilter, people []domain.PersonID) (list []List
 		}
 	}
 	list = slices.DeleteFunc(list, func(chat Listed[ChatSummary]) bool { return chat.Key <= f.After.Key })
+	list = r.withMarks(list, f)
 	return list[:min(len(list), f.Limit)]
 }
 

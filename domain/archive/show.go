@@ -70,6 +70,7 @@ func (r *Reader) show(m *row) domain.Message {
 		shown.Sender, _ = r.nameOf(r.party(m.chat))
 	}
 	r.addTranscript(&shown, m.key)
+	r.addMarks(&shown, m)
 	if e.Notice != nil {
 		shown.Text = e.Notice.Text(r.view.Language, r.nameAt)
 	}

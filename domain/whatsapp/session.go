@@ -46,6 +46,7 @@ type Session struct {
 	announceCaughtUp  func()
 	hasName           bool
 	directory         directory
+	appState          *appState
 	// uploads holds the message ID that each channel of [Session.AskUpload] waits for.
 	uploads sync.Map
 }
@@ -90,6 +91,7 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.checkpoints = newCheckpoints()
 	s.client = d.newClient(s.ctx, device, s.watchDrops(tap{logger{d.opts.Log}, s.checkpoints.see}))
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
+	s.appState = newAppState(s)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	s.spawn(func() {
 		if err := s.line.dial(s.ctx); err != nil {
@@ -192,10 +194,8 @@ func (s *Session) track(event any) {
 		}
 	case *events.MediaRetry:
 		s.uploadAnswered(e)
-	case *events.PushNameSetting:
-		s.stayUnseen()
-	case *events.AppStateSyncComplete:
-		s.synced(e.Name)
+	case *events.Message:
+		s.appState.takeAnswer(e)
 	default:
 		if ending := endingOf(event); ending != nil {
 			s.End(ending)

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"go.mau.fi/whatsmeow/proto/waSyncAction"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
@@ -102,8 +101,5 @@ func TestReceipts(t *testing.T) {
 		{bia, bia, "read-self", domain.Batch{}},
 	} {
 		same(t, r.event(t, &events.Receipt{MessageSource: info(c.chat, c.sender).MessageSource, Type: c.kind, MessageIDs: []string{"A", "B"}, Timestamp: sent}), c.want)
-	}
-	for read, count := range map[bool]int{true: 0, false: 1} {
-		same(t, r.event(t, &events.MarkChatAsRead{JID: jid(bia), Timestamp: sent, Action: &waSyncAction.MarkChatAsReadAction{Read: &read}}), unread(bia, count))
 	}
 }

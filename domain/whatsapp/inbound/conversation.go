@@ -37,6 +37,7 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 	}
 	b.History.Chats = append(b.History.Chats, extent)
 
+	b.conversationMarks(c, extent.Chat, kind)
 	update := b.chatOf(c, extent.Chat)
 	// Later pieces leave the count out, which must not read as zero.
 	if kind == waHistorySync.HistorySync_INITIAL_BOOTSTRAP || kind != waHistorySync.HistorySync_ON_DEMAND && (c.UnreadCount != nil || c.GetMarkedAsUnread()) {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"go.mau.fi/whatsmeow/binary"
-	"go.mau.fi/whatsmeow/proto/waSyncAction"
 	"go.mau.fi/whatsmeow/proto/waVnameCert"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
@@ -85,14 +84,6 @@ func TestAliasesAndNames(t *testing.T) {
 	e.Info.RecipientAlt = jid(biaLID)
 	same(t, r.event(t, e).Aliases, []domain.Alias{{Phone: bia, Hidden: biaLID}})
 	same(t, r.event(t, live(group, anaLID, hello)).Aliases, []domain.Alias{{Phone: ana, Hidden: anaLID}})
-
-	same(t, r.event(t, &events.Contact{JID: jid(bia), Timestamp: sent, Action: &waSyncAction.ContactAction{FullName: new("Bia Reis"), LidJID: new(biaLID)}}), domain.Batch{
-		Aliases: []domain.Alias{{Phone: bia, Hidden: biaLID}},
-		Names:   []domain.Name{{Person: bia, Source: domain.SavedName, Name: "Bia Reis", At: sent}},
-	})
-	same(t, r.event(t, &events.Contact{JID: jid(bia), Timestamp: sent}).Names, []domain.Name{{Person: bia, Source: domain.SavedName, At: sent}})
-	same(t, r.event(t, &events.PushNameSetting{Timestamp: sent, Action: &waSyncAction.PushNameSetting{Name: new("Eu")}}).Names,
-		[]domain.Name{{Person: owner, Source: domain.ChosenName, Name: "Eu", At: sent}})
 }
 
 func TestContacts(t *testing.T) {

@@ -57,12 +57,12 @@ func (b *builder) readElsewhere(e *events.Receipt, chat domain.Address, at time.
 	}
 }
 
-func (b *builder) markedRead(e *events.MarkChatAsRead) {
+func (b *builder) markedRead(chat domain.Address, read bool, at time.Time) {
 	count := 1
-	if e.Action.GetRead() {
+	if read {
 		count = 0
 	}
-	b.setUnread(b.chat(e.JID), count, orNow(e.Timestamp))
+	b.setUnread(chat, count, at)
 }
 
 func (b *builder) setUnread(chat domain.Address, count int, at time.Time) {
