@@ -61,6 +61,11 @@ type Message struct {
 	Reactions []Reaction `json:"reactions,omitempty"`
 	// MoreReactions counts those that were left out to fit a page.
 	MoreReactions int `json:"more_reactions,omitempty"`
+
+	// Starred and Labels are set on the phone. DeletedForMe marks a message that was deleted there and is kept here.
+	Starred      bool     `json:"starred,omitempty"`
+	Labels       []string `json:"labels,omitempty"`
+	DeletedForMe bool     `json:"deleted_for_me,omitempty"`
 	Details
 }
 

@@ -27,11 +27,14 @@ const (
 type ChatFilter struct {
 	View ChatView
 	// Kind is one kind of chat. Without it, only Recent includes channels and statuses.
-	Kind   domain.ChatKind
-	Query  string
-	Period domain.Period
-	After  Position
-	Limit  int
+	Kind  domain.ChatKind
+	Query string
+	// Label is the name of one that the chats have. Archived, unless nil, selects those that are or are not.
+	Label    string
+	Archived *bool
+	Period   domain.Period
+	After    Position
+	Limit    int
 }
 
 // Kinds lists the kinds of chat that f selects; none means all.
@@ -48,6 +51,7 @@ func (f ChatFilter) Kinds() []domain.ChatKind {
 // ChatSummary is a chat in a list.
 type ChatSummary struct {
 	domain.Chat
+	domain.ChatMarks
 	LastMessage *Preview    `json:"last_message,omitempty"`
 	Unread      int         `json:"unread,omitempty"`
 	Waiting     *Waiting    `json:"waiting,omitempty"`
@@ -91,7 +95,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	to = min(to, snapshot+1)
 
-	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(f.Kinds())
+	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(f.Kinds()) + ` AND ` + r.markedAs(f)
 	if f.Query != "" {
 		matches := []int64{}
 		for _, p := range r.matching(f.Query, isListedChat) {
@@ -109,6 +113,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 	default:
 		places = r.byActivity(condition, params, f.After, f.Limit)
 	}
+	var chats []int64
 	for _, place := range places {
 		if len(list) == f.Limit {
 			break
@@ -116,8 +121,10 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 		if summary, listed := r.summarise(r.party(place.Tie), place.Key, f.View, from); listed {
 			place.Snapshot = snapshot
 			list = append(list, Listed[ChatSummary]{summary, place})
+			chats = append(chats, place.Tie)
 		}
 	}
+	r.addChatMarks(list, chats)
 	return list
 }
 

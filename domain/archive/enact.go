@@ -24,6 +24,8 @@ func (w *writer) enact(out *domain.Outgoing, at time.Time) {
 		w.change(domain.Change{Target: target, Kind: kind, Actor: me, At: at, Value: changeValue(out)})
 	case out.Act == domain.ActMarkRead:
 		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Unread: &domain.Unread{At: out.Until}})
+	case out.Act == domain.ActClearChat, out.Act == domain.ActDeleteChat:
+		w.noteClearing(out, at)
 	case out.Act == domain.ActLeave:
 		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Members: []domain.Member{{Person: me, Left: true}}})
 	}

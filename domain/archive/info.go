@@ -11,6 +11,7 @@ import (
 
 // ChatInfo is what is known about a chat besides its messages.
 type ChatInfo struct {
+	domain.ChatMarks
 	Description string `json:"description,omitempty"`
 	// TimerSeconds is the life of disappearing messages; 0 when they are off.
 	TimerSeconds int  `json:"timer_seconds,omitempty"`
@@ -27,6 +28,7 @@ func (r *Reader) ChatInfo(id domain.ChatID) (info ChatInfo, err error) {
 	if err != nil {
 		return info, err
 	}
+	info.ChatMarks = r.marksOfChats(chat.id)[chat.id]
 	timer, _ := r.fact(chat.id, factTimer)
 	adminsOnly, _ := r.fact(chat.id, factAdminsOnly)
 	info.Description, _ = r.fact(chat.id, factDescription)

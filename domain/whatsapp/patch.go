@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
 
 	"go.mau.fi/whatsmeow/appstate"
 	"go.mau.fi/whatsmeow/proto/waSyncAction"
 
 	"wamcp/domain"
 )
+
+// phonePatience is how long a mute or a deletion waits for the phone's copy of a damaged log.
+const phonePatience = 5 * time.Second
 
 // CatchUpChatState fetches the log in which the owner's devices share mutes and deletions.
 // WhatsApp refuses an entry that does not follow the latest.
@@ -21,14 +24,37 @@ func (s *Session) CatchUpChatState(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if key == nil {
+	err = appstate.ErrKeyNotFound
+	if key != nil {
+		err = s.appState.await(ctx, appstate.WAPatchRegularHigh)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, appstate.ErrKeyNotFound):
 		return domain.Errorf(domain.Offline, "the phone has not yet shared the key to the chats' settings").
 			WithHint("Nothing was changed. Open WhatsApp on the phone, then confirm again.")
+	case errors.Is(err, errDamaged):
+		return domain.Errorf(domain.StateDamaged, "WhatsApp's copy of the chats' settings (app state) fails its integrity check").
+			WithHint("Nothing was changed. The phone has been asked for a good copy: open WhatsApp on it, then confirm again.")
 	}
-	if err := s.client.FetchAppState(ctx, appstate.WAPatchRegularHigh, false, false); err != nil {
-		return unreachable(err)
+	return unreachable(err)
+}
+
+// await catches up with a log. If that is damaged, it gives the phone a little time to mend it.
+func (a *appState) await(ctx context.Context, name appstate.WAPatchName) error {
+	waiting, cancel := context.WithTimeout(ctx, phonePatience)
+	defer cancel()
+	err := a.catchUp(ctx, name, true)
+	for errors.Is(err, errDamaged) {
+		select {
+		case <-a.mended:
+			err = a.catchUp(ctx, name, false)
+		case <-waiting.Done():
+			return err
+		}
 	}
-	return nil
+	return err
 }
 
 // patch is the entry for that log. whatsmeow builds none for clearing a chat or deleting a message,
@@ -74,11 +100,18 @@ func entry(version int32, value *waSyncAction.SyncActionValue, index ...string) 
 	return appstate.PatchInfo{Type: appstate.WAPatchRegularHigh, Mutations: []appstate.MutationInfo{{Index: index, Version: version, Value: value}}}
 }
 
+// sendPatch writes a patch once, and reads it back so that the archive shows it. WhatsApp sends no notice of our own.
 func (c *composer) sendPatch(patch appstate.PatchInfo) error {
-	err := c.client.DangerousInternals().SendAppState(c.ctx, patch, false) //nolint:staticcheck // the public call writes the patch again after a conflict
-	// whatsmeow reads the log back once WhatsApp has accepted the patch, and tells that failure apart only in words.
-	if errors.Unwrap(err) != nil && strings.HasPrefix(err.Error(), "failed to fetch app state after sending update") {
-		return nil
+	err := c.client.DangerousInternals().SendAppState(withPass(c.ctx), patch, false) //nolint:staticcheck // the public call writes the patch again after a conflict
+	// whatsmeow goes on to read the log only once WhatsApp has accepted the patch.
+	if !errors.Is(err, errNotItsFetch) {
+		return err
 	}
-	return err
+	if keys, ok := c.client.Store.AppState.(*gatedStore); ok {
+		if err := keys.state.catchUp(c.ctx, patch.Type, true); err != nil {
+			keys.state.note("a patch was not read back", err)
+			keys.state.want(patch.Type)
+		}
+	}
+	return nil
 }

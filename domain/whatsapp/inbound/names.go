@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
@@ -33,13 +34,38 @@ func (b *builder) name(person domain.Address, source domain.NameSource, name str
 	}
 }
 
-func (b *builder) savedContact(e *events.Contact) {
-	b.alias(e.JID, parseJID(e.Action.GetLidJID()))
-	b.alias(e.JID, parseJID(e.Action.GetPnJID()))
-	if person := b.person(e.JID); person != "" {
-		name := clean(cmp.Or(e.Action.GetFullName(), e.Action.GetFirstName()))
-		b.Names = append(b.Names, domain.Name{Person: person, Source: domain.SavedName, Name: name, At: orNow(e.Timestamp)})
+// savedContacts converts changes to the address book, in which an empty name is a removal. They are stamped
+// with our own clock, because they come in the log's order and a removal repeats the time of what it removes.
+func (b *builder) savedContacts(contacts []store.ContactEntry) {
+	at, changed := time.Now(), map[domain.Address]string{}
+	for _, contact := range contacts {
+		changed[b.person(contact.JID)] = clean(cmp.Or(contact.FullName, contact.FirstName))
 	}
+	for _, contact := range contacts {
+		person := b.person(contact.JID)
+		if person == "" {
+			continue
+		}
+		name := changed[person]
+		if name == "" {
+			name = b.savedElsewhere(person, changed)
+		}
+		b.Names = append(b.Names, domain.Name{Person: person, Source: domain.SavedName, Name: name, At: at})
+	}
+}
+
+// savedElsewhere is the name that the address book has under a person's other address.
+func (b *builder) savedElsewhere(person domain.Address, changed map[domain.Address]string) string {
+	other := b.otherAddress(person)
+	if other == "" || b.err != nil {
+		return ""
+	}
+	if name, ok := changed[other]; ok {
+		return name
+	}
+	contact, err := b.client.Store.Contacts.GetContact(b.ctx, parseJID(other))
+	b.err = err
+	return clean(cmp.Or(contact.FullName, contact.FirstName))
 }
 
 // businessName handles names found by a look-up. One found in a message comes with that message.

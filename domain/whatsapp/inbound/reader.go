@@ -22,7 +22,8 @@ type Reader struct {
 // New returns a Reader over client's key store. The client need not be paired yet.
 func New(client *whatsmeow.Client) *Reader { return &Reader{client: client} }
 
-// Event converts any whatsmeow event. The batch is zero when the event holds nothing for the archive.
+// Event converts any whatsmeow event but those of app state, for which there is [Reader.AppState].
+// The batch is zero when the event holds nothing for the archive.
 func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err error) {
 	defer r.survive(ctx, event, &batch)
 	b := r.begin(ctx)
@@ -33,8 +34,6 @@ func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err 
 		b.undecryptable(e)
 	case *events.Receipt:
 		b.receipt(e)
-	case *events.MarkChatAsRead:
-		b.markedRead(e)
 	case *events.CallOffer:
 		b.callOffer(e.BasicCallMeta, offersVideo(e))
 	case *events.CallOfferNotice:
@@ -49,12 +48,8 @@ func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err 
 		b.picture(e)
 	case *events.NewsletterJoin:
 		return r.Channels(&e.NewsletterMetadata), nil
-	case *events.Contact:
-		b.savedContact(e)
 	case *events.BusinessName:
 		b.businessName(e)
-	case *events.PushNameSetting:
-		b.name(b.owner, domain.ChosenName, e.Action.GetName(), orNow(e.Timestamp))
 	case *events.HistorySync:
 		return r.History(ctx, e.Data, now())
 	}

@@ -1,0 +1,141 @@
+package archive
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+)
+
+// flagMarked says that the table of marks may have something for a message.
+const flagMarked flags = 1 << 15
+
+// markClearedHere notes that a [domain.MarkCleared] or [domain.MarkChatDeleted] with the same value is wamcp's own.
+const markClearedHere domain.MarkKind = "cleared_here"
+
+// The standings of a mark, weakest first. They are stored.
+const (
+	fromHistory int64 = iota
+	leftLog
+	inLog
+)
+
+// clockSlack is how far the phone's clock may be behind ours without a new deletion passing for an old one.
+const clockSlack = 10 * time.Minute
+
+const presentLink = `(SELECT ifnull(max(id), 0) FROM links)`
+
+// applyMarks stores a batch's marks, and brings those of earlier batches to bear on its messages. It follows the rest of the batch.
+func (w *writer) applyMarks(batch *domain.Batch) {
+	var update domain.StateUpdate
+	var fetchedAt int64
+	if batch.State != nil {
+		update = *batch.State
+		fetchedAt = w.number(`SELECT fetched_at FROM state_logs WHERE link = `+presentLink+` AND name = ?`, update.Name)
+	}
+	for _, mark := range batch.Marks {
+		w.setMark(mark, update.Name, w.erases(mark, fetchedAt))
+	}
+	if batch.State != nil {
+		w.setStateLog(update, fetchedAt)
+	}
+	w.flagMarked(batch)
+	w.eraseDeleted(batch)
+}
+
+// erases decides, the first time that a deletion is seen, whether its message goes. What a log held
+// when it was first fetched is old, and so is whatever it brings later with a time from before then.
+func (w *writer) erases(mark domain.Mark, fetchedAt int64) bool {
+	if mark.Kind != domain.MarkDeleted || w.KeepDeleted || fetchedAt == 0 || millis(mark.At) < fetchedAt-clockSlack.Milliseconds() {
+		return false
+	}
+	return w.number(`SELECT 1 FROM marks WHERE wa_id = ?1 AND kind = ?2 AND NOT erases
+		AND (chat = ?3 OR chat IN (SELECT address FROM addresses WHERE party = ?4))`,
+		mark.Target.ID, mark.Kind, mark.Target.Chat, w.partyAt(mark.Target.Chat)) == 0
+}
+
+func (w *writer) setMark(mark domain.Mark, log string, erases bool) {
+	entry, standing, at := mark.Entry, inLog, millis(mark.At)
+	switch {
+	case entry == "":
+		entry = strings.Join([]string{string(mark.Kind), string(mark.Target.Chat), mark.Target.ID, mark.Label}, " ")
+		standing = fromHistory
+		at = 1000 * w.number(`SELECT linked_at FROM links WHERE id = `+presentLink) // it tells how things stood then
+	case mark.Removed:
+		standing, mark.Value = leftLog, ""
+	case mark.Kind == domain.MarkUnarchiving:
+		entry += " " + strconv.FormatInt(at, 10) // what the setting was before still tells which chats came back
+	}
+	if mark.Kind.IsEvent() {
+		log = ""
+	}
+	w.exec(`INSERT INTO marks (entry, log, kind, chat, author, wa_id, label, value, link, standing, version, at, erases)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, `+presentLink+`, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET value = excluded.value, link = excluded.link, standing = excluded.standing, version = excluded.version, at = excluded.at
+		WHERE (excluded.link, excluded.version, excluded.value) > (marks.link, marks.version, marks.value)`,
+		entry, log, mark.Kind, mark.Target.Chat, mark.Target.Sender, mark.Target.ID, mark.Label, mark.Value, standing, int64(mark.Version), at, erases)
+}
+
+func (w *writer) setStateLog(update domain.StateUpdate, fetchedAt int64) {
+	if update.Fetched && fetchedAt == 0 {
+		fetchedAt = millis(time.Now())
+	}
+	w.exec(`INSERT OR REPLACE INTO state_logs (link, name, version, fetched_at, damaged, asked_at) VALUES (`+presentLink+`, ?, ?, ?, ?, ?)`,
+		update.Name, int64(update.Version), fetchedAt, update.Damaged, millis(update.AskedAt))
+	if update.Whole {
+		w.exec(`UPDATE marks SET standing = ?, value = '' WHERE log = ? AND standing = ? AND (link, version) < (`+presentLink+`, ?)`,
+			leftLog, update.Name, inLog, int64(update.Version))
+		// The new link's history has its own word on chats.
+		w.exec(`DELETE FROM marks WHERE wa_id = '' AND standing = ? AND link < `+presentLink, fromHistory)
+	}
+}
+
+// noteClearing keeps the echo of our own clear_chat or delete_chat from passing for the phone's.
+func (w *writer) noteClearing(out *domain.Outgoing, at time.Time) {
+	reach := strconv.FormatInt(out.Targets[0].Time.Unix(), 10)
+	w.setMark(domain.Mark{Entry: out.ID, Kind: markClearedHere, Target: domain.Key{Chat: out.To}, Value: reach, At: at}, "", false)
+}
+
+// flagMarked flags the messages of a batch that have marks, and the messages of its marks.
+func (w *writer) flagMarked(batch *domain.Batch) {
+	ids := make([]string, 0, len(batch.Messages))
+	for i := range batch.Marks {
+		if id := batch.Marks[i].Target.ID; id != "" {
+			ids = append(ids, id)
+		}
+	}
+	for i := range batch.Messages {
+		ids = append(ids, batch.Messages[i].ID)
+	}
+	if len(ids) == 0 || w.number(`SELECT 1 FROM marks WHERE wa_id > '' LIMIT 1`) == 0 {
+		return
+	}
+	for _, id := range column[string](w.txn, `SELECT j.value FROM json_each(?) j WHERE EXISTS (SELECT 1 FROM marks WHERE wa_id = j.value)`, w.encode(ids)) {
+		w.exec(`UPDATE messages SET flags = flags | ?1 WHERE ref >= ?2 AND ref < ?2 + ?3`, int(flagMarked), bucketOf(id), bucketSize)
+	}
+}
+
+// StateLogs lists the logs that the present link has met.
+func (r *Reader) StateLogs() (logs []domain.StateLog) {
+	var log domain.StateLog
+	var askedAt int64
+	r.each(`SELECT name, version, fetched_at > 0, damaged, asked_at FROM state_logs WHERE link = `+presentLink, nil, func() {
+		log.AskedAt = time.Time{}
+		if askedAt != 0 {
+			log.AskedAt = time.UnixMilli(askedAt)
+		}
+		logs = append(logs, log)
+	}, &log.Name, &log.Version, &log.Fetched, &log.Damaged, &askedAt)
+	return logs
+}
+
+// StateDamaged reports whether one of those logs waits for a good copy.
+func (r *Reader) StateDamaged() bool {
+	return r.number(`SELECT 1 FROM state_logs WHERE damaged AND link = `+presentLink) == 1
+}
+
+// StateFetched reports whether the present link has read all of WhatsApp's five logs.
+func (r *Reader) StateFetched() bool {
+	return r.number(`SELECT count(*) FROM state_logs WHERE fetched_at > 0 AND link = `+presentLink) >= 5
+}

@@ -1,0 +1,93 @@
+package archive
+
+import "wamcp/domain"
+
+// erasure is a deletion on the phone that takes its message out of the archive.
+type erasure struct {
+	chat   int64
+	author domain.Address
+	waID   string
+}
+
+// eraseDeleted carries out the erasures that a batch makes possible: its own, those of messages that
+// it brings, edits or quotes, and those whose message its aliases show to be one that is stored.
+func (w *writer) eraseDeleted(batch *domain.Batch) {
+	if w.number(`SELECT 1 FROM marks WHERE erases LIMIT 1`) == 0 {
+		return
+	}
+	ids, addresses := []string{}, []domain.Address{}
+	for i := range batch.Marks {
+		if batch.Marks[i].Kind == domain.MarkDeleted {
+			ids = append(ids, batch.Marks[i].Target.ID)
+		}
+	}
+	for i := range batch.Messages {
+		ids = append(ids, batch.Messages[i].ID)
+		if reply := batch.Messages[i].Reply; reply != nil {
+			ids = append(ids, reply.ID)
+		}
+	}
+	for i := range batch.Changes {
+		if batch.Changes[i].Kind == domain.ChangeEdit {
+			ids = append(ids, batch.Changes[i].Target.ID)
+		}
+	}
+	for _, alias := range batch.Aliases {
+		addresses = append(addresses, alias.Phone, alias.Hidden)
+	}
+	due := w.erasures(`k.wa_id IN (SELECT value FROM json_each(?1))`, w.encode(ids))
+	// One that has been carried out has left its message among the pruned.
+	for _, field := range []string{"chat", "author"} {
+		for _, e := range w.erasures(`k.`+field+` IN (SELECT value FROM json_each(?1))`, w.encode(addresses)) {
+			if _, stored := w.erased(e); stored || !w.wasPruned(bucketOf(e.waID), e.chat) {
+				due = append(due, e)
+			}
+		}
+	}
+	if len(due) > 0 {
+		w.carryOut(due)
+	}
+}
+
+func (w *writer) erasures(condition, list string) (all []erasure) {
+	var e erasure
+	w.each(`SELECT a.party, k.author, k.wa_id FROM marks k CROSS JOIN addresses a ON a.address = k.chat WHERE k.erases AND `+condition,
+		args{list}, func() { all = append(all, e) }, &e.chat, &e.author, &e.waID)
+	return all
+}
+
+// erased finds an erasure's message. WhatsApp leaves the author out only for another's.
+func (w *writer) erased(e erasure) (row, bool) {
+	author := w.partyAt(e.author)
+	for _, m := range w.bucket(bucketOf(e.waID)) {
+		if m.waID == e.waID && m.chat == e.chat && (e.author == "" && m.sender != owner || author != nobody && m.sender == author) {
+			return m, true
+		}
+	}
+	return row{}, false
+}
+
+// carryOut removes messages as a pruning does, but leaves no gap in coverage, since the phone lacks them too.
+func (w *writer) carryOut(due []erasure) {
+	w.flush()
+	keys, byChat := []int64{}, map[int64][]string{}
+	for _, e := range due {
+		if m, stored := w.erased(e); stored {
+			keys = append(keys, m.key)
+		}
+		w.exec(`INSERT OR IGNORE INTO pruned_messages VALUES (?, ?)`, bucketOf(e.waID), e.chat)
+		byChat[e.chat] = append(byChat[e.chat], e.waID)
+	}
+	if len(keys) > 0 {
+		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE key IN (SELECT value FROM json_each(?1))`, w.encode(keys), bucketSize)
+		w.removeDoomed()
+	}
+	// An edit or a reply holds words of a message that may never have been stored.
+	for chat, ids := range byChat {
+		for _, id := range ids {
+			w.exec(`DELETE FROM changes WHERE bucket = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE ref >= ?1 AND ref < ?1 + ?2)`, bucketOf(id), bucketSize)
+		}
+		w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
+			WHERE chat = ? AND extra != '' AND nullif(extra, '') ->> '$.reply.id' IN (SELECT value FROM json_each(?))`, chat, w.encode(ids))
+	}
+}
