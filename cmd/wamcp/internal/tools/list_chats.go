@@ -24,6 +24,7 @@ type listChatsQuestion struct {
 	View  archive.ChatView `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,enum=inbox,default=recent"`
 	Kind  domain.ChatKind  `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
 	Query string           `json:"query,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Part of a name or number"`
+	markFilters
 	periodField
 }
 
@@ -58,7 +59,11 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 		}
 	}
 	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1}
+	filter.Label, filter.Archived = request.Label, request.Archived
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+		if err := request.markFilters.check(r, &result.Hint); err != nil {
+			return err
+		}
 		// Without a period, a list is about how chats stand now, which their distant past does not change.
 		if request.Period == "" {
 			result.Coverage, err = history.Freshness(r, at, filter.Kinds()...)
