@@ -10,7 +10,7 @@ import (
 
 var getChatInfoTool = define(spec{
 	name: "whatsapp_get_chat_info", title: "Get chat details", annotations: readsArchive,
-	description: "One chat's description, participants and admins, disappearing timer and coverage. " +
+	description: "One chat's description, participants and admins, disappearing timer, labels and coverage. " +
 		"With stats: counts, who wrote most, activity by hour and weekday, and response times, over a period or all time.",
 }, getChatInfo)
 
