@@ -67,18 +67,11 @@ func newAppState(s *Session) *appState {
 	return a
 }
 
-func nudge(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
 func (a *appState) want(names ...appstate.WAPatchName) {
 	for _, name := range names {
 		a.wanted.Store(name, true)
 	}
-	nudge(a.wake)
+	signal(a.wake)
 }
 
 // loadAppState runs at every login: WhatsApp's notice of a change is acknowledged before the change is fetched.
@@ -116,7 +109,7 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 func (a *appState) inTurn(ctx context.Context, work func() error) error {
 	select {
 	case <-a.turn:
-		defer nudge(a.turn)
+		defer signal(a.turn)
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -94,7 +94,7 @@ func (a *appState) takeCopy(copied *waSyncdSnapshotRecovery.SyncdSnapshotRecover
 		return err
 	}
 	a.want(name)
-	nudge(a.mended)
+	signal(a.mended)
 	return nil
 }
 
