@@ -38,6 +38,7 @@ func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, message
 		for _, in := range w.withoutExpired(domain.Batch{Messages: messages}).Messages {
 			w.storeSecondhand(&in)
 		}
+		w.applyMarks(&domain.Batch{Messages: messages})
 		w.closeBundle(bundle)
 		return nil
 	})
