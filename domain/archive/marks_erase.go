@@ -28,7 +28,7 @@ func (w *writer) eraseDeleted(batch *domain.Batch) {
 		}
 	}
 	for i := range batch.Changes {
-		if batch.Changes[i].Kind == domain.ChangeEdit {
+		if altersContent(batch.Changes[i].Kind) {
 			ids = append(ids, batch.Changes[i].Target.ID)
 		}
 	}
@@ -67,11 +67,23 @@ func (w *writer) erased(e erasure) (row, bool) {
 	return row{}, false
 }
 
+// partsOf lists the rows that hold the pictures of erased messages.
+func (w *writer) partsOf(erased []erasure) (parts []erasure) {
+	for _, e := range erased {
+		for _, c := range w.changesAt(e.waID) {
+			if c.kind == domain.ChangePart && w.concerns(c, e.chat, w.partyAt(e.author)) {
+				parts = append(parts, erasure{e.chat, e.author, c.value})
+			}
+		}
+	}
+	return parts
+}
+
 // carryOut removes messages as a pruning does, but leaves no gap in coverage, since the phone lacks them too.
 func (w *writer) carryOut(due []erasure) {
 	w.flush()
 	keys, byChat := []int64{}, map[int64][]string{}
-	for _, e := range due {
+	for _, e := range append(w.partsOf(due), due...) {
 		if m, stored := w.erased(e); stored {
 			keys = append(keys, m.key)
 		}

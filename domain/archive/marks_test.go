@@ -22,11 +22,13 @@ func TestMarksCommuteAndSurviveAMerge(t *testing.T) {
 	reply.Reply = &domain.Reply{ID: "segredo", Text: "segredo"}
 	removed := logged(9, domain.MarkMuted, domain.Key{Chat: ana}, "", "0")
 	removed.Marks[0].Removed = true
+	carousel := live(says(group, bia, 3, "do grupo"), says(group, bia, 3, domain.PartPrefix+"1"))
+	carousel.Changes = []domain.Change{{Target: carousel.Messages[0].Key, Kind: domain.ChangePart, Actor: bia, At: at(3), Value: domain.PartPrefix + "1"}}
 	events := []domain.Batch{
 		alias(ana, anaLID), alias(bia, biaLID),
 		live(says(ana, ana, 1, "guardada")), past(says(anaLID, anaLID, 1, "guardada")),
 		live(says(ana, ana, 2, "segredo")), past(says(ana, ana, 2, "segredo")), live(reply),
-		live(says(group, bia, 3, "do grupo")), live(says(group, me, 4, "minha")),
+		carousel, live(says(group, me, 4, "minha")),
 		{Marks: []domain.Mark{{Kind: domain.MarkPinned, Target: domain.Key{Chat: ana}, Value: domain.MarkOn}}},
 		logged(1, domain.MarkLabelName, domain.Key{}, "1", "Novo"),
 		logged(2, domain.MarkLabelName, domain.Key{}, "1", "Pago"),
