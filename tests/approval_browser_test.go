@@ -37,5 +37,5 @@ func TestTheApprovalPageInABrowser(t *testing.T) {
 	browser.open(c.openPage(withFile, opened))
 	browser.photograph("approval-picture")
 	w.equal("the width of the frozen picture", browser.eval(`document.images[0].naturalWidth`), "300")
-	w.contains("the screen", browser.eval(`document.body.innerText`), "vitrine.png (image/png")
+	w.contains("the screen", browser.eval(`document.body.innerText`), "vitrine.png (image/jpeg")
 }
