@@ -52,22 +52,27 @@ func baseName(name string) string {
 }
 
 // enclose gives the message the file frozen at path. Only a document's name goes out; that of another file helps to know it.
-func (p *plan) enclose(path string, file *domain.OutgoingFile, name string) (err error) {
+func (p *plan) enclose(path string, file *media.Outgoing, name string) (err error) {
 	if file.SHA256, file.Bytes, err = hashFile(path); err != nil {
 		return err
 	}
 	if file.Bytes == 0 {
 		return invalid("the file is empty").WithHint("Check that it has finished saving or downloading.")
 	}
-	p.out.File, p.record.FileName = file, cmp.Or(file.Name, name)
+	p.out.File, p.record.FileName = &file.OutgoingFile, cmp.Or(file.Name, name)
 	form := map[domain.MessageType]string{
 		domain.ImageMessage: p.pick("Imagem", "Image"), domain.VideoMessage: p.pick("Vídeo", "Video"), domain.AudioMessage: p.pick("Áudio", "Audio"),
 		domain.StickerMessage: p.pick("Figurinha", "Sticker"), domain.DocumentMessage: p.pick("Documento", "Document"),
 	}[file.Type]
 	facts := p.field(file.Mime) + ", " + humanize.Bytes(uint64(file.Bytes))
 	if file.Voice {
-		form, facts = p.pick("Mensagem de voz", "Voice note"), fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
+		form = p.pick("Mensagem de voz", "Voice note")
 	}
+	if file.Voice || file.Type == domain.VideoMessage && file.Seconds > 0 {
+		facts = fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
+	}
+	p.warn(file.BlankThumbnail, "A miniatura do vídeo será um quadro escuro: o ffmpeg não está instalado, ou não leu o vídeo.",
+		"The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
 	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", form, p.field(p.record.FileName), facts))
 	return nil
 }

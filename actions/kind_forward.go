@@ -2,7 +2,9 @@ package actions
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"io/fs"
 
 	"wamcp/domain"
 	"wamcp/media"
@@ -45,9 +47,10 @@ func errNotForwardable(kind domain.MessageType) error {
 	return invalid("that message, of type %s, cannot be forwarded", kind).WithHint("Send what it says as a text.")
 }
 
-// forwardFile sends the same bytes in the same form. They are uploaded again, since WhatsApp's copy may have expired.
+// forwardFile sends a file in the form in which it came. It is uploaded again, since WhatsApp's copy may have expired.
 func (p *plan) forwardFile(m domain.Message) error {
-	file := &domain.OutgoingFile{Type: m.Type, Media: domain.Media{Mime: cmp.Or(m.Media.Mime, "application/octet-stream"), Seconds: m.Media.Seconds, Voice: m.Media.Voice}}
+	facts := domain.Media{Mime: cmp.Or(m.Media.Mime, "application/octet-stream"), Seconds: m.Media.Seconds, Voice: m.Media.Voice}
+	file := &media.Outgoing{OutgoingFile: domain.OutgoingFile{Type: m.Type, Media: facts}}
 	name := cmp.Or(baseName(m.Media.Name), p.pick("arquivo", "file"))
 	switch m.Type {
 	case domain.ImageMessage, domain.VideoMessage:
@@ -65,7 +68,11 @@ func (p *plan) forwardFile(m domain.Message) error {
 	if err != nil {
 		return err
 	}
-	p.warn(media.Measure(path, file) != nil, "O arquivo não pôde ser lido aqui, e vai como chegou, sem miniatura nem onda sonora.",
-		"The file could not be decoded here, so it goes as it came, with no thumbnail or waveform.")
+	err = file.Finish(p.ctx, path)
+	if _, isStorage := errors.AsType[*fs.PathError](err); isStorage {
+		return err
+	}
+	p.warn(err != nil, "O arquivo não pôde ser lido aqui, e vai como chegou, com os dados que tiver e sem miniatura nem onda sonora.",
+		"The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
 	return p.enclose(path, file, name)
 }

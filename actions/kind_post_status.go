@@ -35,7 +35,7 @@ func (p *plan) statusFile() error {
 		return err
 	}
 	if kind := p.out.File.Type; kind != domain.ImageMessage && kind != domain.VideoMessage {
-		return invalid("a status takes a picture or a video").WithHint("Give a JPEG, PNG or MP4 file.")
+		return invalid("a status takes a picture or a video").WithHint("Give a JPEG, PNG, WebP or MP4 file.")
 	}
 	return nil
 }

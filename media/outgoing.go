@@ -2,10 +2,8 @@ package media
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
-	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,6 +15,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/media/extract"
+	"wamcp/media/mp4"
 	"wamcp/media/opus"
 	"wamcp/media/picture"
 )
@@ -36,30 +35,40 @@ const (
 const (
 	maxVoice       = 15 * time.Minute
 	voiceMime      = "audio/ogg; codecs=opus"
-	thumbnailSide  = 72
 	asDocumentHint = `Send it with "as": "document".`
 )
 
-// playable lists the types that every phone shows in a form.
+// playable lists the types that can go in a form.
 var playable = map[Form][]string{
-	AsImage: {"image/jpeg", "image/png"},
+	AsImage: {"image/jpeg", "image/png", "image/webp"},
 	AsVideo: {"video/mp4", "video/3gpp"},
 	AsAudio: {"audio/mpeg", "audio/mp4", "audio/aac", "audio/amr", "audio/ogg"},
 }
 
-// Outfit readies the file at path to be sent in a form, or by its content given none. For a voice note
-// it may rewrite the file. The caller adds the size and the hash.
-func Outfit(ctx context.Context, path, name string, as Form) (*domain.OutgoingFile, error) {
+// Outgoing is a file to send, but for its size and its hash.
+type Outgoing struct {
+	domain.OutgoingFile
+	// BlankThumbnail is set for a video of which no frame could be had.
+	BlankThumbnail bool
+}
+
+// Outfit readies the file at path to be sent in a form, or by its content given none.
+// It may rewrite a picture, a video or a voice note, and never a document.
+func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) {
 	mimeType, err := sniff(path, name)
 	if err != nil {
 		return nil, err
 	}
-	as = cmp.Or(as, formOf(mimeType))
+	if as == "" {
+		if as, err = defaultForm(path, mimeType); err != nil {
+			return nil, err
+		}
+	}
 	if types, limited := playable[as]; limited && !slices.Contains(types, mimeType) {
 		return nil, domain.Errorf(domain.InvalidRequest, "the file is %s, and as %s WhatsApp takes only %s", mimeType, as, strings.Join(types, ", ")).
 			WithHint(asDocumentHint)
 	}
-	file := &domain.OutgoingFile{Type: domain.MessageType(as), Media: domain.Media{Mime: mimeType}}
+	file := &Outgoing{OutgoingFile: domain.OutgoingFile{Type: domain.MessageType(as), Media: domain.Media{Mime: mimeType}}}
 	switch as {
 	case AsDocument:
 		if file.Name = name; filepath.Ext(name) == "" {
@@ -67,7 +76,7 @@ func Outfit(ctx context.Context, path, name string, as Form) (*domain.OutgoingFi
 		}
 	case AsVoice:
 		file.Type, file.Mime, file.Voice = domain.AudioMessage, voiceMime, true
-		if err := Measure(path, file); !errors.Is(err, opus.ErrNotOpus) {
+		if err := file.Finish(ctx, path); !errors.Is(err, opus.ErrNotOpus) {
 			return file, err
 		}
 		// The conversion stops just past the limit, so that measuring refuses what is longer.
@@ -80,7 +89,7 @@ func Outfit(ctx context.Context, path, name string, as Form) (*domain.OutgoingFi
 		}
 	default:
 	}
-	return file, Measure(path, file)
+	return file, file.Finish(ctx, path)
 }
 
 // sniff goes by the content, and by the name only where the content could be several things.
@@ -104,6 +113,20 @@ func sniff(path, name string) (string, error) {
 	return found, nil
 }
 
+// defaultForm keeps an animation whole, of which a JPEG would show one frame.
+func defaultForm(path, mimeType string) (Form, error) {
+	content, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	head, err := io.ReadAll(io.LimitReader(content, 32))
+	if picture.IsAnimatedWebP(head) {
+		return AsDocument, err
+	}
+	return formOf(mimeType), err
+}
+
 func formOf(mimeType string) Form {
 	switch {
 	case slices.Contains(playable[AsImage], mimeType):
@@ -116,13 +139,14 @@ func formOf(mimeType string) Form {
 	return AsDocument
 }
 
-// Measure adds what a phone draws before it has downloaded a picture or a voice note.
-func Measure(path string, file *domain.OutgoingFile) error {
+// Finish adds what a phone draws before it has downloaded the file at path. It rewrites a picture as a JPEG,
+// and takes the location and other tags out of a picture or a video. A file that it cannot decode is left as it is.
+func (file *Outgoing) Finish(ctx context.Context, path string) error {
 	switch {
 	case file.Type == domain.ImageMessage:
-		if err := measureImage(path, file); err != nil {
-			return domain.Errorf(domain.InvalidRequest, "%s", domain.AsError(err).Message).WithHint(asDocumentHint)
-		}
+		return file.finishPicture(path)
+	case file.Type == domain.VideoMessage:
+		return file.finishVideo(ctx, path)
 	case file.Voice:
 		sound, err := readVoice(path)
 		switch {
@@ -133,35 +157,50 @@ func Measure(path string, file *domain.OutgoingFile) error {
 		case err != nil:
 			return err
 		}
-		file.Seconds, file.Waveform = max(1, int(sound.Duration().Round(time.Second)/time.Second)), sound.Waveform()
+		file.Seconds, file.Waveform = wholeSeconds(sound.Duration()), sound.Waveform()
 	}
 	return nil
 }
 
-func measureImage(path string, file *domain.OutgoingFile) error {
-	content, err := os.Open(path)
+func (file *Outgoing) finishPicture(path string) error {
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	defer content.Close()
-	small, err := picture.Load(content, thumbnailSide)
+	ready, err := picture.ForSending(content)
+	if err != nil {
+		return domain.Errorf(domain.InvalidRequest, "%s", domain.AsError(err).Message).WithHint(asDocumentHint)
+	}
+	file.Mime, file.Width, file.Height, file.Thumbnail = "image/jpeg", ready.Width, ready.Height, ready.Thumbnail
+	return os.WriteFile(path, ready.JPEG, 0o600)
+}
+
+func (file *Outgoing) finishVideo(ctx context.Context, path string) error {
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	if _, err := content.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	size, _, err := image.DecodeConfig(content)
+	video, content, err := mp4.ForSending(content)
 	if err != nil {
+		return domain.Errorf(domain.InvalidRequest, "%v", err).WithHint(asDocumentHint)
+	}
+	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return err
 	}
-	file.Width, file.Height = size.Width, size.Height
-	if turned := (small.Rect.Dx() > small.Rect.Dy()) != (size.Width > size.Height); turned {
-		file.Width, file.Height = size.Height, size.Width
+	file.Width, file.Height, file.Seconds = video.Width, video.Height, wholeSeconds(video.Duration)
+	frame, err := extract.FirstFrame(ctx, path)
+	if err == nil {
+		file.Thumbnail, err = picture.Thumbnail(frame)
 	}
-	file.Thumbnail, err = picture.JPEG(small)
+	// Only ffmpeg can decode a frame. Most people lack it, and their videos play all the same.
+	if err != nil {
+		file.BlankThumbnail = true
+		file.Thumbnail, err = picture.BlankThumbnail(video.Width, video.Height)
+	}
 	return err
 }
+
+func wholeSeconds(d time.Duration) int { return max(1, int(d.Round(time.Second)/time.Second)) }
 
 func readVoice(path string) (opus.Sound, error) {
 	content, err := os.Open(path)

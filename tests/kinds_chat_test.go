@@ -72,7 +72,7 @@ func TestStatusPosts(t *testing.T) {
 	w.equal("copies at a contact and at a stranger", fmt.Sprint(post.Received[sandbox.AnaLimaPhone], post.Received[strangerPhone]), "1 0")
 	w.putInOutbox("vitrine.png", picturePNG(w))
 	c.carryOut(risky, `{"kind": "post_status", "file": "vitrine.png"}`)
-	w.equal("a picture", w.lastSent().Media.Mime, "image/png")
+	w.equal("a picture", w.lastSent().Media.Mime, "image/jpeg")
 	c.refuses("invalid_request", "send_message", `{"kind": "post_status", "file": "data:,texto"}`)
 	c.refuses("invalid_request", "send_message", `{"kind": "post_status", "selector": "Ana Lima", "text": "só ela"}`)
 	w.run("config", "set", "send_allow", "Ana Lima")

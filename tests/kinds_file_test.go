@@ -52,7 +52,7 @@ func TestFilesGoOutAsWhatTheyAre(t *testing.T) {
 	w, c := shop(t)
 	picture := picturePNG(w)
 	done := c.carryOut(safe, `{"kind": "file", "selector": "Loja", "file": %s, "text": "**Vitrine**"}`, w.putInOutbox("foto.jpg", picture))
-	w.receivedFile(sandbox.Image, "image/png", "", picture)
+	w.equal("a PNG goes as", w.lastSent().Media.Mime, "image/jpeg")
 	for path, want := range map[string]string{"caption": "*Vitrine*", "width": "300", "height": "200", "contextInfo.expiration": "86400"} {
 		w.equal(path, w.received("imageMessage."+path), want)
 	}
@@ -61,9 +61,8 @@ func TestFilesGoOutAsWhatTheyAre(t *testing.T) {
 
 	c.carryOut(safe, `{"selector": "Ana Lima", "file": "foto.jpg", "as": "document", "name": "../planta"}`)
 	w.receivedFile(sandbox.Document, "image/png", "planta.png", picture)
-	video := []byte("\x00\x00\x00\x18ftypmp42\x00\x00\x00\x00mp42isom")
-	c.carryOut(safe, sendFile, w.putInOutbox("obra.mp4", video))
-	w.receivedFile(sandbox.Video, "video/mp4", "", video)
+	c.carryOut(safe, sendFile, w.putInOutbox("obra.mp4", sampleVideo(w, "turned")))
+	w.equal("a video", w.received("videoMessage.mimetype"), "video/mp4")
 	sheet := []byte("item;preço\r\npão;1,50\r\n")
 	w.putInOutbox("prec\u0327os.CSV", sheet)
 	c.carryOut(safe, sendFile, "preços.CSV")

@@ -58,7 +58,7 @@ func fileMessage(f *domain.OutgoingFile, caption *string, info *waE2E.ContextInf
 		}}, nil
 	case domain.VideoMessage:
 		return &waE2E.Message{VideoMessage: &waE2E.VideoMessage{
-			Caption: caption, Seconds: known(f.Seconds), ContextInfo: info,
+			Caption: caption, Seconds: known(f.Seconds), Width: known(f.Width), Height: known(f.Height), JPEGThumbnail: f.Thumbnail, ContextInfo: info,
 			URL: url, DirectPath: path, MediaKey: key, MediaKeyTimestamp: now, FileEncSHA256: sealed, FileSHA256: f.SHA256, FileLength: size, Mimetype: &f.Mime,
 		}}, nil
 	case domain.AudioMessage:

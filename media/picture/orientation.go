@@ -1,34 +1,21 @@
 package picture
 
 import (
-	"bytes"
 	"encoding/binary"
 	"image"
 )
 
 const (
-	// exifReach is how far into a JPEG its EXIF segment is looked for.
+	// exifReach is how far into a file [Load] looks for its EXIF data.
 	exifReach      = 256 << 10
 	orientationTag = 0x0112
 	asStored       = 1
 )
 
-// orientation is the EXIF orientation of a JPEG, from 1 to 8.
+// orientation is the EXIF orientation of a file that starts with head, from 1 to 8.
 func orientation(head []byte) int {
-	const app1, startOfScan = 0xE1, 0xDA
-	segments, isJPEG := bytes.CutPrefix(head, []byte{0xFF, 0xD8})
-	for isJPEG && len(segments) >= 4 && segments[0] == 0xFF && segments[1] != startOfScan {
-		end := min(max(4, 2+int(binary.BigEndian.Uint16(segments[2:]))), len(segments))
-		if tiff, isExif := bytes.CutPrefix(segments[4:end], []byte("Exif\x00\x00")); isExif && segments[1] == app1 {
-			return orientationInTIFF(tiff)
-		}
-		segments = segments[end:]
-	}
-	return asStored
-}
-
-func orientationInTIFF(tiff []byte) int {
 	const headerSize, entrySize = 8, 12
+	tiff := exif(head)
 	if len(tiff) < headerSize {
 		return asStored
 	}

@@ -26,6 +26,22 @@ const (
 
 // Load returns an image the right way up, on white, and no longer than side pixels either way.
 func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
+	head, err := io.ReadAll(io.LimitReader(file, exifReach))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	source, err := decode(file)
+	if err != nil {
+		return nil, err
+	}
+	return upright(shrink(source, side), orientation(head)), nil
+}
+
+// decode returns an image as it is stored, unless it is too large.
+func decode(file io.ReadSeeker) (image.Image, error) {
 	size, _, err := image.DecodeConfig(file)
 	if err != nil {
 		return nil, errUnreadable()
@@ -37,16 +53,11 @@ func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	var head bytes.Buffer
-	if _, err := io.Copy(&head, io.LimitReader(file, exifReach)); err != nil {
-		return nil, err
-	}
-	turn := orientation(head.Bytes())
-	source, _, err := image.Decode(io.MultiReader(&head, file))
+	source, _, err := image.Decode(file)
 	if err != nil {
 		return nil, errUnreadable()
 	}
-	return upright(shrink(source, side), turn), nil
+	return source, nil
 }
 
 func errUnreadable() error {

@@ -1,0 +1,59 @@
+package picture
+
+import (
+	"bytes"
+	"image"
+	"image/jpeg"
+	"math"
+	"slices"
+)
+
+const (
+	// sentPixels is what a phone sends in HD. It bounds the area, so that a long screenshot stays legible.
+	sentPixels  = 4096 * 4096
+	sentQuality = 90
+)
+
+// Outgoing is a picture that is ready to be sent.
+type Outgoing struct {
+	// JPEG is upright, and says nothing of where, when or with what it was taken.
+	JPEG          []byte
+	Width, Height int
+	Thumbnail     []byte
+}
+
+// ForSending converts a picture file. A JPEG that needs no turning or shrinking is not compressed again.
+func ForSending(file []byte) (Outgoing, error) {
+	source, err := decode(bytes.NewReader(file))
+	if err != nil {
+		return Outgoing{}, err
+	}
+	turn, size := orientation(file), source.Bounds().Size()
+	small, err := JPEG(upright(shrink(source, thumbnailSide), turn))
+	if err != nil {
+		return Outgoing{}, err
+	}
+	bare, profile := withoutMetadata(file)
+	_, isColour := source.(*image.YCbCr)
+	_, isGrey := source.(*image.Gray)
+	excess := max(1, math.Sqrt(float64(size.X*size.Y)/sentPixels))
+	if bare != nil && (isColour || isGrey) && turn == asStored && excess == 1 {
+		return Outgoing{JPEG: bare, Width: size.X, Height: size.Y, Thumbnail: small}, nil
+	}
+	shown := upright(shrink(source, int(float64(max(size.X, size.Y))/excess)), turn)
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, shown, &jpeg.Options{Quality: sentQuality}); err != nil {
+		return Outgoing{}, err
+	}
+	if !isColour {
+		profile = nil // it describes other channels than those written
+	}
+	whole := slices.Insert(encoded.Bytes(), len(jpegStart), profile...)
+	return Outgoing{JPEG: whole, Width: shown.Rect.Dx(), Height: shown.Rect.Dy(), Thumbnail: small}, nil
+}
+
+// IsAnimatedWebP reports whether a file that starts with head is a WebP of several frames.
+func IsAnimatedWebP(head []byte) bool {
+	const flags, animation = 20, 0x02
+	return len(head) > flags && string(head[8:16]) == "WEBPVP8X" && head[flags]&animation != 0
+}

@@ -1,0 +1,120 @@
+package tests
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+const inventedPlace = "-23.5505"
+
+// sampleVideo is one of the invented videos that media/mp4/testdata/README.md describes.
+func sampleVideo(w *world, name string) []byte {
+	w.Helper()
+	video, err := os.ReadFile("../media/mp4/testdata/" + name + ".mp4")
+	w.ok(err)
+	return video
+}
+
+// delivered returns the path and the bytes of the file that an action sent, as the recipient decrypted it.
+func (c *client) delivered(done result) (string, []byte) {
+	c.w.Helper()
+	stored := c.call("get_media", `{"message_id": %s}`, done.MessageID)
+	c.w.equal("the recipient's copy", stored.SHA256, c.w.lastSent().Media.SHA256)
+	c.w.equal("the previewed file", as[struct{ Attachment file }](c.w, done.raw).Attachment.SHA256, stored.SHA256)
+	data, err := os.ReadFile(stored.Path)
+	c.w.ok(err)
+	return stored.Path, data
+}
+
+func (w *world) videoThumbnail() image.Image {
+	w.Helper()
+	data, err := base64.StdEncoding.DecodeString(w.received("videoMessage.JPEGThumbnail"))
+	w.ok(err)
+	thumbnail, err := jpeg.Decode(bytes.NewReader(data))
+	w.ok(err)
+	return thumbnail
+}
+
+func TestPicturesGoWithoutTheirLocation(t *testing.T) {
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, image.NewGray(image.Rect(0, 0, 80, 40)), nil); err != nil {
+		t.Fatal(err)
+	}
+	plain := encoded.Bytes()
+	photo := slices.Concat(plain[:2], []byte("\xFF\xE1\x00\x10Exif\x00\x00"+inventedPlace), plain[2:], []byte(inventedPlace))
+	w, c := sender(t, sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Time: ago(time.Minute), Text: "fachada",
+		Media: &sandbox.Media{Kind: sandbox.Image, Data: photo, Mime: "image/jpeg"}}})
+	w.putInOutbox("casa.jpg", photo)
+	c.carryOut(safe, sendFile, "casa.jpg")
+	w.receivedFile(sandbox.Image, "image/jpeg", "", plain)
+	c.carryOut(risky, `{"kind": "post_status", "file": "casa.jpg"}`)
+	w.receivedFile(sandbox.Image, "image/jpeg", "", plain)
+	c.carryOut(safe, `{"kind": "forward", "selector": "Bruno", "message_id": %s}`, c.idOf("fachada"))
+	w.receivedFile(sandbox.Image, "image/jpeg", "", plain)
+	c.carryOut(safe, `{"selector": "Ana Lima", "file": "casa.jpg", "as": "document"}`)
+	w.receivedFile(sandbox.Document, "image/jpeg", "casa.jpg", photo)
+
+	still, err := base64.StdEncoding.DecodeString("UklGRh4AAABXRUJQVlA4TBEAAAAvB8AAAAfQ//73v/+BiOh/AAA=")
+	w.ok(err)
+	c.carryOut(safe, sendFile, w.putInOutbox("logo.webp", still))
+	w.equal("a WebP", w.lastSent().Media.Mime+w.received("imageMessage.width"), "image/jpeg8")
+	animated := []byte("RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x07\x00\x00\x03\x00\x00")
+	c.carryOut(safe, sendFile, w.putInOutbox("festa.webp", animated))
+	w.receivedFile(sandbox.Document, "image/webp", "festa.webp", animated)
+}
+
+func TestVideosGoMeasuredWithoutFFmpeg(t *testing.T) {
+	w, _ := sender(t)
+	w.env = append(w.env, "PATH=")
+	c, video := w.serve(), sampleVideo(w, "turned")
+	done := c.carryOut(safe, sendFile, w.putInOutbox("obra.mp4", video))
+	w.contains("preview", done.Preview, "Vídeo: obra.mp4 (0:03, video/mp4")
+	w.contains("warnings", fmt.Sprint(done.Warnings), "ffmpeg")
+	for path, want := range map[string]string{"width": "48", "height": "64", "seconds": "3"} {
+		w.equal(path, w.received("videoMessage."+path), want)
+	}
+	w.equal("the thumbnail's size", w.videoThumbnail().Bounds().Size(), image.Pt(54, 72))
+	_, sent := c.delivered(done)
+	w.equal("the location, before and after", fmt.Sprint(bytes.Contains(video, []byte(inventedPlace)), bytes.Contains(sent, []byte(inventedPlace))), "true false")
+
+	c.carryOut(safe, `{"selector": "Ana Lima", "file": "obra.mp4", "as": "document"}`)
+	w.receivedFile(sandbox.Document, "video/mp4", "obra.mp4", video)
+	c.refuses("invalid_request", "send_message", sendFile, w.putInOutbox("cortado.mp4", video[:len(video)-10]))
+}
+
+func TestVideosHaveAThumbnailAndStillPlay(t *testing.T) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		t.Skip("ffmpeg is not installed")
+	}
+	w, c := sender(t)
+	played := func(path string) string {
+		sums, err := exec.Command("ffmpeg", "-nostdin", "-v", "error", "-i", path, "-map", "0:v", "-map", "0:a", "-f", "framecrc", "-").CombinedOutput()
+		w.ok(err)
+		return string(sums)
+	}
+	// The red half is on the left, which the turn brings to the top.
+	for name, corners := range map[string]string{"turned": "true false", "route": "false true", "fragments": "false true"} {
+		original := w.putInOutbox(name+".mp4", sampleVideo(w, name))
+		done := c.carryOut(safe, sendFile, original)
+		w.equal(name+": warnings", len(done.Warnings), 0)
+		thumbnail := w.videoThumbnail()
+		isRed := func(x, y int) bool {
+			red, _, blue, _ := thumbnail.At(x, y).RGBA()
+			return red > 2*blue
+		}
+		size := thumbnail.Bounds().Size()
+		w.equal(name+": red at the top right, and at the bottom left", fmt.Sprint(isRed(size.X-1, 0), isRed(0, size.Y-1)), corners)
+		path, _ := c.delivered(done)
+		w.equal(name+": picture and sound", played(path), played(original))
+	}
+}
