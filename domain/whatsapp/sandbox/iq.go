@@ -21,6 +21,9 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	}
 	name := attr(iq, "xmlns") + "/" + body.Tag
 	s.counters["iq "+name]++
+	if s.refuseQuery(c, iq, name) {
+		return
+	}
 	switch l := s.link; name {
 	case "w:p/", "privacy/tokens", "passive/passive":
 		c.send(result(iq))
@@ -45,7 +48,7 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	case "w:g2/leave":
 		s.leaveGroup(c, iq)
 	case "status/privacy":
-		c.send(result(iq, el("privacy", nil, el("list", attrs{"type": "contacts", "default": "true"}))))
+		c.send(result(iq, s.statusPrivacy()))
 	case "w:mex/query":
 		if !s.followChannel(c, iq) {
 			c.send(s.answerChannelQuery(iq))
@@ -59,7 +62,7 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	case "privacy/privacy":
 		c.send(result(iq, el("privacy", nil, el("category", attrs{"name": "readreceipts", "value": "all"}))))
 	case "blocklist/":
-		c.send(result(iq, el("list", attrs{"dhash": "1"})))
+		c.send(result(iq, s.blocklist()))
 	case "w:profile:picture/picture":
 		c.send(iqError(iq, 404))
 	case "md/remove-companion-device":

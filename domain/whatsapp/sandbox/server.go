@@ -66,6 +66,7 @@ type Server struct {
 	ringing     map[string]*record
 	blobs       map[string]*blob
 	appState    *appState
+	privacy     Privacy
 
 	sent         []*outgoing
 	sentByID     map[string]*outgoing
