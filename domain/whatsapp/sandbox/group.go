@@ -19,6 +19,7 @@ type Group struct {
 	Members     []string      // phone numbers
 	Admins      []string      // phone numbers; these are members too
 	Announce    bool          // only admins may write
+	Community   bool          // a community's announcements: only admins may write, and anybody may react
 	Timer       time.Duration // of disappearing messages
 }
 
@@ -26,6 +27,7 @@ type group struct {
 	jid               types.JID
 	name, description string
 	announce          bool
+	community         bool
 	timer             time.Duration
 	people            []*person // past and present, in order of joining
 	ranks             map[*person]rank
@@ -59,8 +61,8 @@ func (g *group) members() []*person {
 	return slices.DeleteFunc(slices.Clone(g.people), func(p *person) bool { return g.ranks[p] == outsider })
 }
 
-func (g *group) mayWrite(p *person) bool {
-	return g.ranks[p] == admin || g.ranks[p] == member && !g.announce
+func (g *group) mayWrite(p *person, isReaction bool) bool {
+	return g.ranks[p] == admin || g.ranks[p] == member && (!g.announce || isReaction)
 }
 
 var groupPattern = regexp.MustCompile(`^\d[\d-]*@g\.us$`)
@@ -82,7 +84,8 @@ func (s *Server) addGroup(with Group) (*chat, error) {
 	}
 	g := c.group
 	g.name, g.description = cmp.Or(with.Name, g.name), cmp.Or(with.Description, g.description)
-	g.announce, g.timer = with.Announce || g.announce, cmp.Or(with.Timer, g.timer)
+	g.community = with.Community || g.community
+	g.announce, g.timer = with.Announce || with.Community || g.announce, cmp.Or(with.Timer, g.timer)
 	g.admit(people...)
 	g.setRank(admin, people[len(with.Members):]...)
 	return c, nil
@@ -106,6 +109,9 @@ func (g *group) node() node {
 	}
 	if g.announce {
 		parts = append(parts, el("announcement", nil))
+	}
+	if g.community {
+		parts = append(parts, el("default_sub_group", nil), el("linked_parent", attrs{"jid": communityJID}))
 	}
 	if g.timer > 0 {
 		parts = append(parts, el("ephemeral", attrs{"expiration": seconds(g.timer)}))

@@ -21,7 +21,7 @@ func (s *Server) handleSend(c *conn, frame node) {
 	}
 	m.seen[sum] = true
 
-	fault := s.fate(m)
+	fault := s.fate(m, frame)
 	switch fault.Kind {
 	case Swallow:
 		return
@@ -47,11 +47,11 @@ func (s *Server) handleSend(c *conn, frame node) {
 }
 
 // fate is the fault that strikes a frame of m, or the zero Fault.
-func (s *Server) fate(m *outgoing) *Fault {
+func (s *Server) fate(m *outgoing, frame node) *Fault {
 	if m.chat == nil || m.chat.channel != nil {
 		return &Fault{Kind: AckError}
 	}
-	if g := m.chat.group; g != nil && !g.mayWrite(s.self) {
+	if g := m.chat.group; g != nil && !g.mayWrite(s.self, attr(frame, "type") == "reaction") {
 		return &Fault{Kind: AckError, Code: 403}
 	}
 	if f := s.takeFault(sendFaults...); f != nil {
@@ -118,6 +118,8 @@ func (s *Server) receive(m *outgoing, who *person, body *waE2E.Message, confirm 
 		body = inner
 	}
 	s.describe(m, body)
+	body = s.openReaction(m, body)
+	m.Reaction = body.GetReactionMessage().GetText()
 	kind := ""
 	if who == s.self {
 		m.OnPhone, kind = true, "sender"

@@ -23,11 +23,12 @@ type Sent struct {
 	Token    string // "tctoken" or "cstoken", if the frame had one
 
 	// These are empty until somebody has decrypted the message.
-	Text    string
-	ReplyTo string
-	Votes   []string // the options chosen in a poll
-	Media   *SentMedia
-	Message json.RawMessage // the waE2E.Message as protobuf JSON
+	Text     string
+	ReplyTo  string
+	Reaction string
+	Votes    []string // the options chosen in a poll
+	Media    *SentMedia
+	Message  json.RawMessage // the waE2E.Message as protobuf JSON
 }
 
 // Sent lists the client's messages in order of first arrival. A frame's whole effect, faults
