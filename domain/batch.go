@@ -18,6 +18,8 @@ type Batch struct {
 	State *StateUpdate
 	// JoinedGroups is set when Chats has every group that the owner is in.
 	JoinedGroups bool
+	// Timelock is set when WhatsApp starts, changes or lifts one.
+	Timelock *Timelock
 	// History is set when the batch is the content of a history blob.
 	// Messages then lists each chat's messages together, oldest first.
 	History *History
@@ -25,7 +27,7 @@ type Batch struct {
 
 // IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
-	if b.State != nil || len(b.Marks) > 0 {
+	if b.State != nil || b.Timelock != nil || len(b.Marks) > 0 {
 		return false
 	}
 	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Bundles)+len(b.Blobs) == 0

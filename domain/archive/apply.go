@@ -67,6 +67,7 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, update := range batch.Chats {
 		w.updateChat(update)
 	}
+	w.keepTimelock(batch.Timelock)
 	if batch.JoinedGroups {
 		w.setMeta(metaGroupsListed, w.meta("device"))
 	}

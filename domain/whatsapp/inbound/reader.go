@@ -46,6 +46,8 @@ func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err 
 		b.joinedGroup(e)
 	case *events.Picture:
 		b.picture(e)
+	case *events.NotifyAccountReachoutTimelock:
+		b.timelock(e)
 	case *events.NewsletterJoin:
 		return r.Channels(&e.NewsletterMetadata), nil
 	case *events.BusinessName:
