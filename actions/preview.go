@@ -3,6 +3,7 @@ package actions
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
+	"wamcp/domain/archive"
 )
 
 const (
@@ -79,6 +81,27 @@ func (p *plan) assess(recent []*record) {
 		return repeats(r, other) && (other.Status == Unconfirmed || other.Status == Dispatching)
 	}) > 0, "O mesmo conteúdo pode já ter sido enviado a esta conversa: uma tentativa anterior ficou em dúvida.",
 		"The same content may already have gone out to this chat: an earlier attempt was left in doubt.")
+}
+
+// warnOfTimelock applies to every person, since only WhatsApp knows whom it counts as new.
+func (p *plan) warnOfTimelock() error {
+	if p.out.Act != "" || p.record.isLocal() || p.to.Kind != domain.DirectChat || p.to.IsOwner {
+		return nil
+	}
+	return p.read(func(r *archive.Reader) error {
+		const portuguese = "O WhatsApp limitou esta conta%s: deve recusar mensagens a quem não escreveu primeiro."
+		const english = "WhatsApp has limited this account%s: it will probably refuse messages to people who have not written first."
+		lock := r.Timelock()
+		if !lock.InForce(p.record.CreatedAt) {
+			return nil
+		}
+		var ends warning
+		if until := lock.Until.In(r.Zone()); !until.IsZero() {
+			ends = warning{until.Format(" até 02/01/2006 15:04"), until.Format(" until 2006-01-02 15:04")}
+		}
+		p.record.Warnings = append(p.record.Warnings, warning{fmt.Sprintf(portuguese, ends.Portuguese), fmt.Sprintf(english, ends.English)})
+		return nil
+	})
 }
 
 // repeats reports whether the recipient of r would take it for a second copy of other.
