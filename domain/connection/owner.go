@@ -24,6 +24,7 @@ type owner struct {
 	// blobs wakes the worker that downloads history.
 	blobs chan struct{}
 	asks  asks
+	pace  *pacer
 	// bundles wakes the worker that downloads the history that groups share.
 	bundles chan struct{}
 	// resign ends ownership. With errUnlinked as the cause, it also drops the keys.
@@ -48,6 +49,7 @@ func (c *Connection) own(ctx context.Context) error {
 		return err
 	}
 	o := &owner{Config: c.Config, device: device, blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), state: domain.State{Connection: domain.Connecting}}
+	o.pace = newPacer(c.Config)
 	err = c.serveAs(ctx, o)
 	closed := device.Close()
 	if errors.Is(err, errUnlinked) {
@@ -158,6 +160,7 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 		worker.Go(func() { o.completeContent(session) })
 		worker.Go(func() { o.fetchHistory(session) })
 		worker.Go(func() { o.askAgain(session) })
+		worker.Go(func() { o.keepGroups(session) })
 		worker.Go(func() { o.followAppState(session) })
 		worker.Go(func() { o.retryVersion(session.Context()) })
 		caughtUp = o.vouch(session, dialled)

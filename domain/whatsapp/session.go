@@ -45,7 +45,7 @@ type Session struct {
 	caughtUp          chan struct{}
 	announceCaughtUp  func()
 	hasName           bool
-	directory         directory
+	directory         *directory
 	appState          *appState
 	// uploads holds the message ID that each channel of [Session.AskUpload] waits for.
 	uploads sync.Map
@@ -88,6 +88,8 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
+	limitStatuses(device)
+	s.directory = newDirectory()
 	s.checkpoints = newCheckpoints()
 	s.client = d.newClient(s.ctx, device, s.watchDrops(tap{logger{d.opts.Log}, s.checkpoints.see}))
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
