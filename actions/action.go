@@ -67,6 +67,8 @@ type record struct {
 	SourceChat domain.ChatID `json:"source_chat,omitempty"`
 	// Searched is read_allow as it was when a purge of all chats was prepared.
 	Searched []domain.ChatID `json:"searched,omitempty"`
+	// Audience is who a status would have reached at the preview, by all their addresses. It is nil if there was no connection to ask.
+	Audience []domain.Address `json:"audience,omitempty"`
 	// Removes is the SHA-256 of the frozen list of messages that leave the archive.
 	Removes []byte `json:"removes,omitempty"`
 	// Preview puts all of Message in words, with anything hidden spelled out.

@@ -24,7 +24,7 @@ func planPostStatus(p *plan) error {
 		"Post to your status, for 24 hours, to everyone that its privacy setting allows")
 	return steps(p.checkLinked, func() error {
 		return p.bind(archive.Recipient{Chat: domain.Chat{Name: "Status", Kind: domain.StatusChat}, Address: domain.StatusAddress})
-	}, p.statusFile, p.body)
+	}, p.audience, p.statusFile, p.body)
 }
 
 func (p *plan) statusFile() error {

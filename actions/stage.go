@@ -11,6 +11,7 @@ import (
 type staged struct {
 	upload  *domain.Upload
 	removal []int64
+	viewers []domain.Alias
 }
 
 // sharedStateActs are written to a log that the owner's devices share.
@@ -38,21 +39,36 @@ func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
 	if slices.Contains(sharedStateActs, r.Message.Act) {
 		return s, connection.CatchUpChatState(ctx)
 	}
-	if r.Message.File == nil {
-		return s, connection.Ready(ctx)
+	if r.Message.File != nil {
+		if s.upload, err = l.upload(ctx, r); err != nil {
+			return s, err
+		}
 	}
-	frozen, err := l.openFrozen(r.ID, r.Message.File.SHA256)
-	if err != nil {
+	// These follow the upload, which can take long, so that they still hold at the claim.
+	switch out := r.Message; {
+	case out.To == domain.StatusAddress:
+		s.viewers, err = l.viewers(ctx, r)
 		return s, err
+	case out.To.Kind() == domain.GroupChat && out.IsMessage():
+		return s, connection.ReadyGroup(ctx, out)
 	}
-	frozen.Close()
-	upload, err := connection.Upload(ctx, *r.Message.File, frozen.Name())
-	return staged{upload: &upload}, err
+	return s, connection.Ready(ctx)
 }
 
-// message is r's message with its upload, whose key never enters the record.
+func (l *Ledger) upload(ctx context.Context, r *record) (*domain.Upload, error) {
+	frozen, err := l.openFrozen(r.ID, r.Message.File.SHA256)
+	if err != nil {
+		return nil, err
+	}
+	frozen.Close()
+	upload, err := l.account.Connection.Upload(ctx, *r.Message.File, frozen.Name())
+	return &upload, err
+}
+
+// message is r's message with its viewers and its upload, whose key never enters the record.
 func (s staged) message(r *record) domain.Outgoing {
 	message := r.Message
+	message.Audience = s.viewers
 	if message.File != nil {
 		file := *message.File
 		file.Upload, message.File = s.upload, &file

@@ -21,6 +21,8 @@ type Outgoing struct {
 	Location  *Location     `json:"location,omitempty"`
 	Contacts  []ContactCard `json:"contacts,omitempty"`
 	Poll      *Poll         `json:"poll,omitempty"`
+	// Audience is everybody whom a status may reach. It is set for the dispatch only.
+	Audience []Alias `json:"audience,omitempty"`
 
 	// Targets are the messages acted on. For a whole chat, it is the last that the act reaches.
 	Targets []Target `json:"targets,omitempty"`
@@ -29,6 +31,23 @@ type Outgoing struct {
 	// Until is when a mute ends, zero for never, or the moment up to which a chat is read.
 	Until time.Time `json:"until,omitzero"`
 }
+
+// Audience is who may see a status.
+type Audience struct {
+	Privacy StatusPrivacy
+	// People leaves out the owner. Each has one address at least.
+	People []Alias
+}
+
+// StatusPrivacy is the phone's setting for who sees statuses.
+type StatusPrivacy string
+
+// The settings.
+const (
+	AllContacts    StatusPrivacy = "contacts"
+	ContactsExcept StatusPrivacy = "contacts_except"
+	OnlyChosen     StatusPrivacy = "only_share_with"
+)
 
 // Act is what an [Outgoing] does, if it is not a new message. Records store these words.
 type Act string
@@ -89,6 +108,9 @@ type Upload struct {
 	// Ticket is that of [File].
 	Ticket []byte `json:"ticket"`
 }
+
+// IsMessage reports whether o travels as a message, and not as a request to the service.
+func (o *Outgoing) IsMessage() bool { return o.Act == "" || o.Act.Change() != 0 }
 
 // Type is the type of the message that o makes, if it has no Act.
 func (o *Outgoing) Type() MessageType {

@@ -17,9 +17,9 @@ var lookupOp = define("lookup", func(ctx context.Context, o *owner, spellings []
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
 	defer cancel()
-	found, err := session.Lookup(ctx, spellings)
+	found, err := session.Lookup(ctx, o.pace.lookUp, spellings)
 	if err != nil || found.Phone == "" {
 		return "", err
 	}
@@ -38,14 +38,29 @@ var profileOp = define("profile", func(ctx context.Context, o *owner, address do
 	if err != nil {
 		return whatsapp.Profile{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
 	defer cancel()
-	return session.Profile(ctx, address)
+	return session.Profile(ctx, o.pace.lookUp, address)
 })
 
 // ProfileOf asks WhatsApp about a person.
 func (c *Connection) ProfileOf(ctx context.Context, address domain.Address) (whatsapp.Profile, error) {
 	return profileOp.whenReady(ctx, c, address)
+}
+
+var audienceOp = define("audience", func(ctx context.Context, o *owner, _ none) (domain.Audience, error) {
+	session, err := o.online()
+	if err != nil {
+		return domain.Audience{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*queryTimeout)
+	defer cancel()
+	return session.Audience(ctx, o.pace.lookUp)
+})
+
+// Audience asks WhatsApp who may see a status now.
+func (c *Connection) Audience(ctx context.Context) (domain.Audience, error) {
+	return audienceOp.whenReady(ctx, c, none{})
 }
 
 // NewMessageID returns an ID for a message to send.

@@ -23,7 +23,11 @@ type composer struct {
 	chat   types.JID
 	// byNumber is set in a group that still names people by phone number.
 	byNumber bool
-	err      error
+	// announcements is set in a community's announcement group.
+	announcements bool
+	// meta is what the message needs beside it in its stanza.
+	meta *types.MsgMetaInfo
+	err  error
 }
 
 func (s *Session) composer(ctx context.Context, out domain.Outgoing) *composer {
@@ -70,11 +74,12 @@ func (c *composer) message() (*waE2E.Message, error) {
 			return nil, err
 		}
 		c.byNumber = group == nil || group.AddressingMode != types.AddressingModeLID
+		c.announcements = group != nil && group.CommunityAnnouncementGroup
 	}
 	var message *waE2E.Message
 	switch c.Act {
 	case domain.ActReact:
-		message = c.client.BuildReaction(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID, c.Text)
+		message = c.reaction(c.Targets[0])
 	case domain.ActRevoke:
 		message = c.client.BuildRevoke(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID)
 	case domain.ActEdit:
@@ -120,16 +125,15 @@ func (c *composer) surroundings(mentioned []string) *waE2E.ContextInfo {
 
 // vote is encrypted under the poll's secret and under addresses of the kind that the poll came with.
 func (c *composer) vote(poll domain.Target) *waE2E.Message {
-	secret, author, err := c.client.Store.MsgSecrets.GetMessageSecret(c.ctx, c.chat, c.jid(poll.Sender), poll.ID)
-	if err != nil || secret == nil {
-		c.fail(cmp.Or(err, errors.New("this device never received the poll's key; vote on the phone")))
+	encrypter, info, err := c.encrypter(poll)
+	if errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound) {
+		err = errors.New("this device never received the poll's key; vote on the phone")
+	}
+	if err != nil {
+		c.fail(err)
 		return nil
 	}
-	source := types.MessageSource{Chat: c.chat, Sender: author, IsFromMe: poll.FromMe, IsGroup: c.chat.Server == types.GroupServer}
-	if !source.IsGroup && !poll.FromMe {
-		source.Chat = author
-	}
-	message, err := c.client.BuildPollVote(c.ctx, &types.MessageInfo{MessageSource: source, ID: poll.ID}, c.Choices)
+	message, err := encrypter.BuildPollVote(c.ctx, info, c.Choices)
 	c.fail(err)
 	return message
 }

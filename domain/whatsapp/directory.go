@@ -2,35 +2,103 @@ package whatsapp
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
+	"go.mau.fi/whatsmeow"
+
 	"wamcp/domain"
+	"wamcp/domain/whatsapp/inbound"
 )
 
-// directory tracks which names a session has fetched.
+// maxActiveGroups is more groups than write between two queries. One that does not fit waits for its next message.
+const maxActiveGroups = 1024
+
+// directory tracks which names a session has fetched. Its caller decides when groups are asked for, and how often.
 type directory struct {
 	contacts, groups atomic.Bool
-	described        sync.Map // of the addresses of groups and channels
+	loggedIn         chan struct{}
+	announceLogin    func()
+	activeGroups     chan domain.Address
+	// seen holds the addresses of the groups and channels in which messages have arrived.
+	seen sync.Map
+	// withMembers holds the addresses of the groups whose members whatsmeow has cached.
+	withMembers sync.Map
 }
 
-// NamesLoaded reports whether the address book and the groups have been stored.
+func newDirectory() *directory {
+	d := &directory{loggedIn: make(chan struct{}), activeGroups: make(chan domain.Address, maxActiveGroups)}
+	d.announceLogin = sync.OnceFunc(func() { close(d.loggedIn) })
+	return d
+}
+
+// LoggedIn is closed once queries can be made.
+func (s *Session) LoggedIn() <-chan struct{} { return s.directory.loggedIn }
+
+// NamesLoaded reports whether the address book has been stored, and [Session.MarkGroupsLoaded] called.
 func (s *Session) NamesLoaded() bool { return s.directory.contacts.Load() && s.directory.groups.Load() }
+
+// MarkGroupsLoaded says that no listing of the groups is about to arrive.
+func (s *Session) MarkGroupsLoaded() { s.directory.groups.Store(true) }
 
 // loadDirectory runs at every login, which also mends what a killed process left half done.
 func (s *Session) loadDirectory() {
+	s.directory.announceLogin()
+	s.loadAppState()
+}
+
+// ListGroups stores every group that the owner is in, with its members.
+func (s *Session) ListGroups() error {
 	groups, err := s.client.GetJoinedGroups(s.ctx)
 	if err != nil {
-		s.note("the groups were not fetched", err)
+		return queryError(err)
 	}
 	for _, group := range groups {
-		s.directory.described.Store(domain.Address(group.JID.String()), true)
+		s.directory.withMembers.Store(inbound.Address(group.JID), true)
 	}
-	batch, readErr := s.reader.Groups(s.ctx, groups...)
-	batch.JoinedGroups = err == nil
-	s.store(batch, readErr)
-	s.directory.groups.Store(true)
-	s.loadAppState()
+	batch, err := s.reader.Groups(s.ctx, groups...)
+	batch.JoinedGroups = true
+	s.during(func() { s.store(batch, err) })
+	return context.Cause(s.ctx) // a failure to store ends the session
+}
+
+// DescribeGroup stores one group with its members. It fails with [domain.NotFound] if the owner is not in it.
+func (s *Session) DescribeGroup(ctx context.Context, address domain.Address) error {
+	jid, err := jidOf(address)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := s.within(ctx)
+	defer cancel()
+	group, err := s.client.GetGroupInfo(ctx, jid)
+	switch {
+	case errors.Is(err, whatsmeow.ErrNotInGroup), errors.Is(err, whatsmeow.ErrGroupNotFound):
+		return domain.Errorf(domain.NotFound, "the owner is not in the group")
+	case err != nil:
+		return queryError(err)
+	}
+	s.directory.withMembers.Store(address, true)
+	s.during(func() { s.store(s.reader.Groups(s.ctx, group)) })
+	return nil
+}
+
+// KnowsMembers reports whether this session has been told who is in a group.
+func (s *Session) KnowsMembers(group domain.Address) bool {
+	_, knows := s.directory.withMembers.Load(group)
+	return knows
+}
+
+// ActiveGroups names each group in which a message arrives, once.
+func (s *Session) ActiveGroups() <-chan domain.Address { return s.directory.activeGroups }
+
+// MarkActive has [Session.ActiveGroups] name a group.
+func (s *Session) MarkActive(group domain.Address) {
+	select {
+	case s.directory.activeGroups <- group:
+	default:
+		s.directory.seen.Delete(group)
+	}
 }
 
 // LoadChannels stores the names of the channels that the owner follows.
@@ -45,39 +113,37 @@ func (s *Session) LoadChannels(ctx context.Context) error {
 	return nil
 }
 
-// Describe fetches, in the background, the names of groups and channels that a batch brings to light.
+// Describe notes the groups that a batch brings to light, and fetches the names of its channels in the background.
 func (s *Session) Describe(batch domain.Batch) {
 	for i := range batch.Messages {
 		chat := batch.Messages[i].Chat
 		// History names its groups, many of which the owner has left.
-		if isNewGroup := chat.Kind() == domain.GroupChat && batch.History == nil && s.directory.groups.Load(); !isNewGroup && chat.Kind() != domain.ChannelChat {
+		isActiveGroup := chat.Kind() == domain.GroupChat && batch.History == nil
+		if !isActiveGroup && chat.Kind() != domain.ChannelChat {
 			continue
 		}
-		if _, known := s.directory.described.LoadOrStore(chat, true); !known {
+		switch _, seen := s.directory.seen.LoadOrStore(chat, true); {
+		case seen:
+		case isActiveGroup:
+			s.MarkActive(chat)
+		default:
 			s.spawn(func() {
-				if err := s.describe(chat); err != nil {
-					s.note("a chat's name was not fetched", err)
+				if err := s.describeChannel(chat); err != nil {
+					s.note("a channel's name was not fetched", err)
 				}
 			})
 		}
 	}
 }
 
-func (s *Session) describe(chat domain.Address) error {
-	jid, err := jidOf(chat)
+func (s *Session) describeChannel(address domain.Address) error {
+	jid, err := jidOf(address)
 	if err != nil {
 		return err
 	}
-	if chat.Kind() == domain.ChannelChat {
-		channel, err := s.client.GetNewsletterInfo(s.ctx, jid)
-		if err == nil && channel != nil {
-			s.store(s.reader.Channels(channel), nil)
-		}
-		return err
-	}
-	group, err := s.client.GetGroupInfo(s.ctx, jid)
-	if err == nil {
-		s.store(s.reader.Groups(s.ctx, group))
+	channel, err := s.client.GetNewsletterInfo(s.ctx, jid)
+	if err == nil && channel != nil {
+		s.store(s.reader.Channels(channel), nil)
 	}
 	return err
 }

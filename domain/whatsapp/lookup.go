@@ -3,25 +3,44 @@ package whatsapp
 import (
 	"context"
 	"errors"
+	"net/http"
 
+	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
 )
 
+// Paced makes a query when its turn comes. The query reports a 429 as [domain.RateLimited].
+type Paced func(ctx context.Context, query func() error) error
+
+// queryError tells WhatsApp's "slow down" from its other failures. It is nil for nil.
+func queryError(err error) error {
+	if err == nil {
+		return nil
+	}
+	if answer, ok := errors.AsType[*whatsmeow.IQError](err); ok && answer.Code == http.StatusTooManyRequests {
+		return domain.Errorf(domain.RateLimited, "WhatsApp is being asked too often").WithHint("Nothing was sent. Try again in a few minutes.")
+	}
+	return unreachable(err)
+}
+
 // Lookup asks which of some spellings of a number has an account, and returns the first that does
 // as WhatsApp spells it. The zero Alias means that WhatsApp answered "none"; no answer is an error.
-func (s *Session) Lookup(ctx context.Context, spellings []string) (domain.Alias, error) {
+func (s *Session) Lookup(ctx context.Context, paced Paced, spellings []string) (domain.Alias, error) {
 	ctx, cancel := s.within(ctx)
 	defer cancel()
 	for _, spelling := range spellings {
-		answers, err := s.client.IsOnWhatsApp(ctx, []string{spelling})
-		if err == nil && len(answers) == 0 {
-			err = errors.New("the answer was empty")
-		}
+		var answers []types.IsOnWhatsAppResponse
+		err := paced(ctx, func() (err error) {
+			if answers, err = s.client.IsOnWhatsApp(ctx, []string{spelling}); err == nil && len(answers) == 0 {
+				err = errors.New("the answer was empty")
+			}
+			return queryError(err)
+		})
 		if err != nil {
-			return domain.Alias{}, unreachable(err)
+			return domain.Alias{}, err
 		}
 		switch answer := answers[0]; {
 		case !answer.IsIn:
@@ -43,16 +62,20 @@ type Profile struct {
 }
 
 // Profile asks about the person at an address.
-func (s *Session) Profile(ctx context.Context, address domain.Address) (Profile, error) {
+func (s *Session) Profile(ctx context.Context, paced Paced, address domain.Address) (Profile, error) {
 	jid, err := jidOf(address)
 	if err != nil {
 		return Profile{}, err
 	}
 	ctx, cancel := s.within(ctx)
 	defer cancel()
-	answers, err := s.client.GetUserInfo(ctx, []types.JID{jid})
+	var answers map[types.JID]types.UserInfo
+	err = paced(ctx, func() (err error) {
+		answers, err = s.client.GetUserInfo(ctx, []types.JID{jid})
+		return queryError(err)
+	})
 	if err != nil {
-		return Profile{}, unreachable(err)
+		return Profile{}, err
 	}
 	for _, info := range answers {
 		return Profile{OnWhatsApp: len(info.Devices) > 0, About: domain.Plain(info.Status)}, nil

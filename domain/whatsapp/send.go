@@ -22,7 +22,7 @@ func NewMessageID() string {
 
 // Send writes a message to the socket at most once, and waits for WhatsApp's answer until ctx ends.
 func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch {
-	if out.Act != "" && out.Act.Change() == 0 {
+	if !out.IsMessage() {
 		return s.request(ctx, out)
 	}
 	to, err := jidOf(out.To)
@@ -31,11 +31,15 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch
 	}
 	waiting, cancel := s.within(ctx)
 	defer cancel()
-	message, err := s.composer(waiting, out).message()
+	c := s.composer(waiting, out)
+	message, err := c.message()
+	if err == nil && out.To == domain.StatusAddress {
+		waiting, err = s.withViewers(waiting, out.Audience)
+	}
 	if err != nil {
 		return unprepared(err)
 	}
-	response, err := s.client.SendMessage(waiting, to, message, whatsmeow.SendRequestExtra{ID: out.ID})
+	response, err := s.client.SendMessage(waiting, to, message, whatsmeow.SendRequestExtra{ID: out.ID, Meta: c.meta})
 	switch {
 	case err == nil && s.leftOut(context.WithoutCancel(ctx), to):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp accepted the message, but it could not be encrypted for the recipient's phone"}
