@@ -65,12 +65,20 @@ func TestAStatusSkipsADeletedContact(t *testing.T) {
 	w, c := poster(t)
 	c.carryOut(safe, postStatus)
 	early := c.call("send_message", postStatus)
-	w.ok(w.server.DeleteContact(brunoPhone))
-	c.settle()
+	w.ok(w.server.Mark(sandbox.Mark{Kind: sandbox.RemoveContact, Chat: brunoPhone}))
 	w.equal("prepared before the deletion", c.confirm(early).Status+" "+w.viewers(), "sent Ana Chefe Vizinha")
 	w.ok(w.server.SetPrivacy(sandbox.Privacy{Status: "whitelist", Listed: []string{sandbox.AnaLimaPhone, brunoPhone}}))
 	c.carryOut(safe, postStatus)
 	w.equal("still on the list", w.viewers(), "Ana")
+
+	w.ok(w.server.SetPrivacy(sandbox.Privacy{}))
+	early = c.call("send_message", postStatus)
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	w.server.DamageState(sandbox.ContactsLog, sandbox.DamagedLog)
+	w.ok(w.server.Mark(sandbox.Mark{Kind: sandbox.RemoveContact, Chat: quietPhone}))
+	c.refusesToConfirm("state_damaged", early)
+	w.server.DamageState(sandbox.ContactsLog, sandbox.NoDamage)
+	w.equal("once the address book can be read", c.confirm(early).Status+" "+w.viewers(), "sent Ana Vizinha")
 }
 
 func TestAStatusReachesOnlyThoseOfThePreviewWhoAreStillAllowed(t *testing.T) {

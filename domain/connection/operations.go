@@ -55,7 +55,11 @@ var audienceOp = define("audience", func(ctx context.Context, o *owner, _ none) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*queryTimeout)
 	defer cancel()
-	return session.Audience(ctx, o.pace.lookUp)
+	known, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).Aliases)
+	if err != nil {
+		return domain.Audience{}, err
+	}
+	return session.Audience(ctx, o.pace.lookUp, known)
 })
 
 // Audience asks WhatsApp who may see a status now.

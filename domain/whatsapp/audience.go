@@ -63,7 +63,8 @@ func (c crowd) cannotTell(p person) bool {
 
 // Audience asks WhatsApp who may see a status now: the owner's contacts, as far as the phone's status privacy admits
 // them and they are not blocked. Somebody who cannot be told apart from an excluded person is left out.
-func (s *Session) Audience(ctx context.Context, paced Paced) (domain.Audience, error) {
+// known saves asking for addresses that the key store lacks.
+func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.Alias) (domain.Audience, error) {
 	ctx, cancel := s.within(ctx)
 	defer cancel()
 	privacy, listed, err := s.statusPrivacy(ctx)
@@ -76,12 +77,13 @@ func (s *Session) Audience(ctx context.Context, paced Paced) (domain.Audience, e
 	}
 	contacts, err := s.addressBook(ctx)
 	if err != nil {
-		return domain.Audience{}, queryError(err)
+		return domain.Audience{}, err
 	}
 	excluded, chosen := peopleAt(blocked.JIDs), peopleAt(listed)
 	if privacy == domain.ContactsExcept {
 		excluded, chosen = append(excluded, chosen...), nil
 	}
+	addAliases(known, contacts, excluded, chosen)
 	if err := s.identify(ctx, paced, contacts, excluded, chosen); err != nil {
 		return domain.Audience{}, err
 	}
@@ -132,6 +134,25 @@ func peopleAt(jids []types.JID) (people []person) {
 		}
 	}
 	return people
+}
+
+func addAliases(known []domain.Alias, lists ...[]person) {
+	others := map[types.JID][]types.JID{}
+	for _, alias := range known {
+		number, numberErr := jidOf(alias.Phone)
+		hidden, hiddenErr := jidOf(alias.Hidden)
+		if numberErr == nil && hiddenErr == nil {
+			others[number] = append(others[number], hidden)
+			others[hidden] = append(others[hidden], number)
+		}
+	}
+	for _, people := range lists {
+		for i, p := range people {
+			for _, other := range others[p[0]] {
+				people[i] = people[i].with(other)
+			}
+		}
+	}
 }
 
 // identify gives contacts, and the people in some lists, their other address. It asks WhatsApp
