@@ -46,7 +46,7 @@ func newStand(t *testing.T) *stand {
 		}
 	})
 	owner, paired := s.ledgers[0].account, make(chan error, 8)
-	s.ok(owner.Connection.Link(t.Context(), "", func(code string) { go func() { paired <- s.server.PairQR(code) }() }))
+	s.ok(owner.Connection.Link(t.Context(), domain.Pairing{Show: func(code string) { go func() { paired <- s.server.PairQR(code) }() }}))
 	s.ok(<-paired)
 	s.connect()
 	s.until("the first sync", func() bool {
