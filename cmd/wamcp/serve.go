@@ -69,6 +69,7 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 		return err
 	}
 	defer box.Close()
+	context.AfterFunc(ctx, box.Close) // an open form would hold the session
 	box.Ready = ready
 	if err = box.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil

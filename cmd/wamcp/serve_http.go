@@ -46,6 +46,7 @@ func (f *httpFlags) face(cmd *cobra.Command) face {
 			return err
 		}
 		defer box.Close()
+		context.AfterFunc(ctx, box.Close) // an open form would hold its session
 		box.Ready = ready
 		store, err := access.Open(ctx, a.Profile, a.Now)
 		if err != nil {
