@@ -62,10 +62,11 @@ func TestApprovalThroughAForm(t *testing.T) {
 		answer, form := confirm(action, accepted(true))
 		w.equal(version+": yes", fmt.Sprint(answer.Status, answer.Replayed), "sentfalse")
 		w.contains("the form", form.Message, "Para: +5511900000001 Ana Lima")
-		w.contains("the form", form.Message, "    | Linha um\n    | Para: outra pessoa")
+		w.contains("the form", form.Message, "\n| Linha um\n| Para: outra pessoa")
 		schema, err := json.Marshal(form.RequestedSchema)
 		w.ok(err)
-		w.equal("the form's fields", string(schema), `{"properties":{"confirm":{"title":"Sim, permito","type":"boolean"}},"required":["confirm"],"type":"object"}`)
+		w.equal("the form's fields", string(schema),
+			`{"properties":{"confirm":{"default":false,"title":"Permitir no meu WhatsApp","type":"boolean"}},"required":["confirm"],"type":"object"}`)
 		w.equal("history", c.history(action), `pending_confirmation; approved in the client's form the user of "test"; dispatching; sent`)
 		w.equal("a replay", c.confirm(action).Replayed, true)
 
@@ -101,10 +102,11 @@ func (c *client) round(action result, nonce string, answer *mcp.ElicitResult) (s
 
 func TestAYesCountsOnlyWithItsNonce(t *testing.T) {
 	w, formless := sender(t)
+	w.run("config", "set", "approval", "always")
 	opts := answering(func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error) { return nil, errors.New("unused") })
 	opts.MultiRoundTrip = &mcp.MultiRoundTripOptions{Disabled: true}
 	c := w.serveSpeaking(newProtocol, opts)
-	action, other := c.prepare(strangerPhone, "um"), c.prepare(strangerPhone, "dois")
+	action, other := c.prepare("Ana Lima", "um"), c.prepare("Ana Lima", "dois")
 	fresh := func(about result) string {
 		status, nonce := c.round(about, "", nil)
 		w.equal("a first round", status, "asks")
@@ -141,11 +143,12 @@ func TestAYesCountsOnlyWithItsNonce(t *testing.T) {
 
 func TestAnOlderClientThatFailsItsFormApprovesNothing(t *testing.T) {
 	w, _ := sender(t)
+	w.run("config", "set", "approval", "always")
 	// The SDK's client checks an answer against the form, so it turns this one into an error.
 	c := w.serveSpeaking(oldProtocol, answering(func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"other": true}}, nil
 	}))
-	status, _ := c.round(c.prepare(strangerPhone, "oi"), "", accepted(true))
+	status, _ := c.round(c.prepare("Ana Lima", "oi"), "", accepted(true))
 	w.equal("a form without the field", status, "awaiting_approval")
 
 	c = w.serveSpeaking(oldProtocol, answering(func(ctx context.Context, _ *mcp.ElicitParams) (*mcp.ElicitResult, error) {
@@ -153,7 +156,7 @@ func TestAnOlderClientThatFailsItsFormApprovesNothing(t *testing.T) {
 		return accepted(true), nil
 	}))
 	w.run("config", "set", "action_ttl", "3s") // which also bounds the wait for an answer
-	answer := c.confirmAside(t.Context(), c.prepare(strangerPhone, "oi"))()
+	answer := c.confirmAside(t.Context(), c.prepare("Ana Lima", "oi"))()
 	if answer.Status != "awaiting_approval" && (answer.Error == nil || answer.Error.Code != "action_expired") {
 		t.Errorf("a form left unanswered gives %q", answer.raw)
 	}

@@ -14,7 +14,8 @@ import (
 // withBrowser gives later processes a screen, and a browser that notes each address and, as real ones do, prints it.
 func (w *world) withBrowser() (opened func() []string) {
 	w.Helper()
-	dir := w.TempDir()
+	dir := w.inHome("bin")
+	w.ok(os.MkdirAll(dir, 0o700))
 	list := filepath.Join(dir, "opened")
 	w.ok(os.WriteFile(list, nil, 0o600))
 	script := filepath.Join(dir, "xdg-open")

@@ -27,6 +27,9 @@ const (
 // Pages serves a page for each action that awaits approval, on loopback. A page's address is its
 // secret: it goes to the browser and nowhere else. Nothing listens before the first is opened.
 type Pages struct {
+	// Forms are the questions that are open in clients. They close with the pages.
+	Forms *Forms
+
 	account *account.Account
 	ledger  *actions.Ledger
 
@@ -43,7 +46,8 @@ type opening struct {
 
 // NewPages returns the pages of a ledger.
 func NewPages(a *account.Account, ledger *actions.Ledger) *Pages {
-	return &Pages{account: a, ledger: ledger, bySecret: map[string]opening{}}
+	forms := &Forms{ledger: ledger, open: map[domain.ActionID]*form{}}
+	return &Pages{Forms: forms, account: a, ledger: ledger, bySecret: map[string]opening{}}
 }
 
 // Open has the browser show an action, and reports whether a page for it may be on screen.
@@ -108,8 +112,9 @@ func (p *Pages) actionAt(secret string) (domain.ActionID, bool) {
 	return opened.action, found
 }
 
-// Close takes every page down.
+// Close takes every page and form down.
 func (p *Pages) Close() {
+	p.Forms.close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.server != nil {

@@ -90,7 +90,7 @@ func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Acti
 		return err
 	}
 	lang := settings.Language
-	v := view{Action: action, Lang: lang, Title: title(lang), Name: oneLine(action.Target.Name), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
+	v := view{Action: action, Lang: lang, Title: title(lang), Name: nameOf(action.Target), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
 	if file := action.Attachment; file != nil {
 		v.File = Describe(file)
 		v.Player, _, _ = strings.Cut(playableType(file), "/")

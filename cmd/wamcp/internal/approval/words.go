@@ -16,31 +16,21 @@ import (
 	"wamcp/domain"
 )
 
-// Question is the whole of an action as plain text. What others wrote cannot pose as the rest:
-// names stay on their line, and the preview is indented, which in Markdown also keeps it literal.
-func Question(action actions.Action, lang domain.Language) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n    %s: %s\n", title(lang), lang.Pick("Para", "To"), Recipient(action))
-	if file := action.Attachment; file != nil {
-		fmt.Fprintf(&text, "    %s: %s\n", lang.Pick("Anexo", "Attachment"), Describe(file))
-	}
-	fmt.Fprintf(&text, "\n%s:\n\n", Extent(action, lang))
-	for line := range strings.SplitSeq(action.Preview, "\n") {
-		fmt.Fprintf(&text, "    | %s\n", oneLine(line))
-	}
-	for _, warning := range action.WarningsIn(lang) {
-		fmt.Fprintf(&text, "\n%s: %s", lang.Pick("Aviso", "Warning"), oneLine(warning))
-	}
-	return strings.TrimSpace(text.String())
-}
-
 func title(lang domain.Language) string {
 	return lang.Pick("Permitir esta ação no seu WhatsApp?", "Allow this on your WhatsApp?")
 }
 
 // Recipient leads with the number, which unlike the name is not its owner's to choose.
 func Recipient(action actions.Action) string {
-	return strings.TrimSpace(action.Target.Phone + " " + oneLine(action.Target.Name))
+	return strings.TrimSpace(action.Target.Phone + " " + nameOf(action.Target))
+}
+
+// nameOf is empty for somebody who is known only by their number.
+func nameOf(to actions.Target) string {
+	if to.Name == to.Phone {
+		return ""
+	}
+	return oneLine(to.Name)
 }
 
 // Extent gives an action's kind and length, by which a reader can tell that a preview was cut short.

@@ -31,39 +31,39 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 	if err != nil || action.Status != actions.AwaitingApproval || c.request == nil {
 		return action, err
 	}
+	formOpen := false
 	if hasForms(c.request) {
-		answer, err := ask(ctx, c, action)
-		if err != nil {
-			return actions.Action{}, err
-		}
-		approves, decided := readAnswer(answer)
-		if decided {
-			err = c.Ledger.Decide(ctx, id, actions.Decision{Approves: approves, By: clientUser(c.request), How: inForm})
-		}
-		// If the action has moved on meanwhile, confirming says where to.
-		if err != nil && !domain.HasCode(err, domain.InvalidRequest) {
+		if formOpen, err = ask(ctx, c, action); err != nil {
 			return actions.Action{}, err
 		}
 		if action, err = c.Ledger.Confirm(ctx, id, phrase); err != nil {
 			return action, err
 		}
-		if action.Status == actions.Cancelled && decided && !approves {
-			action.Replayed = false
-			action.Hint = "The user declined; do not try again unless they ask. If they saw no question, this client declined for them: " +
-				"prepare it again, and have them run `" + c.Command + " actions approve ACTION_ID` in a terminal before you confirm."
-		}
 	}
-	if action.Status == actions.AwaitingApproval {
-		where := "to run"
-		if c.remote == nil && c.pages.Open(action) {
-			where = "to answer on the page that is opening in their browser or, if there is none, to run"
-		} else if c.remote != nil && c.remote.ApprovalURL(id) != "" {
-			where = "to open " + c.remote.ApprovalURL(id) + " and log in there (never ask for the password), or to run"
-		}
-		action.Hint = fmt.Sprintf("Nothing has been sent, and only the user can approve it. Ask them %s `%s actions approve %s` in a terminal. "+
-			"Then confirm again.", where, c.Command, id)
+	switch {
+	case action.Status == actions.AwaitingApproval:
+		action.Hint = askElsewhere(c, action, formOpen)
+	case action.Status == actions.Cancelled && action.Reason == "declined "+inForm:
+		action.Replayed = false
+		action.Hint = "The user declined; do not try again unless they ask. If they saw no question, this client declined for them: " +
+			"prepare it again, and have them run `" + c.Command + " actions approve ACTION_ID` in a terminal before you confirm."
 	}
 	return action, nil
+}
+
+// askElsewhere opens the local page if it can, and tells the model where the user can answer.
+func askElsewhere(c call, action actions.Action, formOpen bool) (hint string) {
+	where := "to run"
+	if c.remote == nil && c.pages.Open(action) {
+		where = "to answer on the page that is opening in their browser or, if there is none, to run"
+	} else if c.remote != nil && c.remote.ApprovalURL(action.ID) != "" {
+		where = "to open " + c.remote.ApprovalURL(action.ID) + " and log in there (never ask for the password), or to run"
+	}
+	if formOpen {
+		where = "to answer the form that is still open in this client, or " + where
+	}
+	return fmt.Sprintf("Nothing has been sent, and only the user can approve it. Ask them %s `%s actions approve %s` in a terminal. "+
+		"Then confirm again.", where, c.Command, action.ID)
 }
 
 func hasForms(request *mcp.CallToolRequest) bool {
@@ -72,38 +72,52 @@ func hasForms(request *mcp.CallToolRequest) bool {
 	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
 }
 
-// ask returns what came of the client's form, or nil if nothing did.
-func ask(ctx context.Context, c call, action actions.Action) (*mcp.ElicitResult, error) {
+// ask puts an action in the client's form, if all of it can be seen there, and records the answer.
+func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, err error) {
 	params := c.request.Params
 	// An answer can be attached to any call. It counts only with the nonce of a question that was asked.
 	if c.Ledger.Redeem(action.ID, params.RequestState) {
 		answer, _ := params.InputResponses[questionKey].(*mcp.ElicitResult)
-		return answer, nil
+		return false, recordAnswer(ctx, c, action.ID, answer)
 	}
 	settings, err := c.Settings()
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	question := form(action, settings.Language)
+	message, fits := approval.Question(action, settings.Language)
+	if !fits {
+		return false, nil
+	}
+	question := form(message, settings.Language)
 	if c.request.ProtocolVersion() >= roundTripVersion {
-		return nil, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
+		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
 	}
 	// The SDK could ask an older client too, but would wait for ever, and fail the call on an empty form.
 	// Here the request's own ID ties the answer to the question.
-	waiting, cancel := context.WithTimeout(ctx, min(patience, action.ExpiresAt.Sub(c.Now())))
-	defer cancel()
-	answer, err := c.request.Session.Elicit(waiting, question)
-	if err != nil {
-		return nil, ctx.Err()
-	}
-	return answer, nil
+	return c.pages.Forms.Await(ctx, action, patience, func(ctx context.Context) error {
+		answer, _ := c.request.Session.Elicit(ctx, question) // a form that fails has no answer, and the page asks
+		return recordAnswer(context.WithoutCancel(ctx), c, action.ID, answer)
+	})
 }
 
-// form has one required field with no default, because some hosts accept a form by themselves if it needs no input.
-func form(action actions.Action, lang domain.Language) *mcp.ElicitParams {
-	schema := fmt.Sprintf(`{"type": "object", "properties": {"confirm": {"type": "boolean", "title": %q}}, "required": ["confirm"]}`,
-		lang.Pick("Sim, permito", "Yes, allow it"))
-	return &mcp.ElicitParams{Mode: "form", Message: approval.Question(action, lang), RequestedSchema: json.RawMessage(schema)}
+// form has one required field, because some hosts accept a form by themselves if it needs no input.
+// Its default is no: without one, Codex preselects yes.
+func form(message string, lang domain.Language) *mcp.ElicitParams {
+	schema := fmt.Sprintf(`{"type": "object", "properties": {"confirm": {"type": "boolean", "title": %q, "default": false}}, "required": ["confirm"]}`,
+		lang.Pick("Permitir no meu WhatsApp", "Allow on my WhatsApp"))
+	return &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: json.RawMessage(schema)}
+}
+
+func recordAnswer(ctx context.Context, c call, id domain.ActionID, answer *mcp.ElicitResult) error {
+	approves, decided := readAnswer(answer)
+	if !decided {
+		return nil
+	}
+	err := c.Ledger.Decide(ctx, id, actions.Decision{Approves: approves, By: clientUser(c.request), How: inForm})
+	if domain.HasCode(err, domain.InvalidRequest) {
+		return nil // the action has moved on meanwhile, and confirming says where to
+	}
+	return err
 }
 
 // readAnswer finds a yes only in a literal true. A form that was dismissed or left empty decides nothing.

@@ -1,0 +1,70 @@
+package approval
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"wamcp/actions"
+	"wamcp/domain"
+)
+
+// Claude Code shows four lines of a form's message, and 74 columns of each in a terminal of 80.
+// Codex shows more, and does not mark what it cuts.
+const (
+	formLines   = 4
+	formColumns = 74
+)
+
+// markup matches what a client that renders Markdown would not show as it is written: links, HTML and entities.
+var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;`)
+
+// Question is the whole of an action as the message of a client's form. If fits is false, a person
+// might not see all of it there, and must be asked another way.
+//
+// What others wrote cannot pose as the rest: names stay on their line, and each line of the preview is marked.
+func Question(action actions.Action, lang domain.Language) (text string, fits bool) {
+	lines := []string{fmt.Sprintf("%s: %s. %s: %s", lang.Pick("Ação", "Action"), term(action.Kind, lang), lang.Pick("Para", "To"), Recipient(action))}
+	// The preview gives an attachment's name, type and size.
+	for line := range strings.Lines(action.Preview) {
+		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)
+	}
+	for _, warning := range action.WarningsIn(lang) {
+		lines = append(lines, wrap(lang.Pick("Aviso: ", "Warning: "), "  ", warning)...)
+	}
+	text = strings.Join(lines, "\n")
+	tooWide := slices.ContainsFunc(lines, func(line string) bool { return columns(line) > formColumns })
+	return text, len(lines) <= formLines && !tooWide && !markup.MatchString(text)
+}
+
+// wrap breaks text at spaces, after a prefix for the first line and one for the others.
+// A long word, such as a link, stays whole and makes its line too wide.
+func wrap(first, others, text string) []string {
+	words := strings.Split(oneLine(text), " ")
+	lines := []string{first + words[0]}
+	for _, word := range words[1:] {
+		if longer := lines[len(lines)-1] + " " + word; columns(longer) <= formColumns {
+			lines[len(lines)-1] = longer
+		} else {
+			lines = append(lines, others+word)
+		}
+	}
+	return lines
+}
+
+// columns is the most that a terminal may take for a line. Terminals disagree about emoji
+// and joined characters, so all but Latin letters and signs count as wide.
+func columns(line string) (n int) {
+	for _, r := range line {
+		if r <= unicode.MaxLatin1 {
+			n++
+		} else {
+			n += max(2, uniseg.StringWidth(string(r)))
+		}
+	}
+	return n
+}
