@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,7 @@ func setupCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			printNote(cmd.ErrOrStderr(), client)
 			fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s, or add --write to have that done:\n", client.File(system))
 			fmt.Fprint(cmd.OutOrStdout(), snippet)
 			return nil
@@ -63,6 +65,7 @@ func writeSetup(cmd *cobra.Command, client setup.Client, path string, target lau
 		return err
 	}
 	out := cmd.OutOrStdout()
+	defer printNote(out, client)
 	if !done.Changed {
 		fmt.Fprintf(out, "%s already has %s. Nothing was changed.\n", path, target.Name())
 		return nil
@@ -73,4 +76,10 @@ func writeSetup(cmd *cobra.Command, client setup.Client, path string, target lau
 	}
 	fmt.Fprintf(out, "Quit %s and open it again. Then ask it: Quem está esperando minha resposta?\n", client.Title)
 	return nil
+}
+
+func printNote(out io.Writer, client setup.Client) {
+	if client.Note != "" {
+		fmt.Fprintln(out, client.Note)
+	}
 }

@@ -16,6 +16,8 @@ type Client struct {
 	ID, Title string
 	// File is the user's configuration, as opposed to a project's.
 	File func(launch.System) string
+	// Note is what a person must know for the entry to work, if anything.
+	Note string
 
 	syntax syntax
 	// section is the top-level key of the servers, and transport is the type of each, if they have one.
@@ -24,6 +26,9 @@ type Client struct {
 	oneList bool
 	// variables matches what the client replaces inside a command or an argument.
 	variables string
+	// options are further fields of the entry, and passed are the variables that its env_vars must name.
+	options []field
+	passed  []string
 }
 
 const braced = `\$\{.*\}`
@@ -40,11 +45,13 @@ var Clients = []Client{
 		File: func(s launch.System) string { return filepath.Join(s.Home, ".cursor", "mcp.json") },
 	},
 	{
-		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers",
+		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers", options: codexOptions, passed: codexVariables,
+		Note: "Codex waits for wamcp and will not start without it. If you move or delete wamcp, run setup again or remove the entry.",
 		File: func(s launch.System) string { return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml") },
 	},
 	{
 		ID: "gemini-cli", Title: "Gemini CLI", syntax: jsonSyntax{}, section: "mcpServers", variables: braced + `|\$\w+`,
+		Note: "Gemini CLI starts wamcp only in a folder that you trust. Say yes when it asks, or use its /permissions command.",
 		File: func(s launch.System) string {
 			return filepath.Join(s.Folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
 		},

@@ -18,6 +18,8 @@ type server struct {
 	// words are the program and its arguments. A server that is reached by URL has none.
 	words []string
 	env   map[string]string
+	// fields is the whole entry, by key.
+	fields map[string]json.RawMessage
 }
 
 // servers reads the entries of a document by name.
@@ -44,6 +46,7 @@ func (c Client) servers(text string) (map[string]server, error) {
 func (c Client) decode(raw json.RawMessage) (s server) {
 	var variables struct{ Env, Environment map[string]string }
 	_ = json.Unmarshal(raw, &variables) // those that are text are still read
+	_ = json.Unmarshal(raw, &s.fields)
 	var joined struct{ Command []string }
 	var split struct {
 		Command *string
@@ -51,9 +54,9 @@ func (c Client) decode(raw json.RawMessage) (s server) {
 	}
 	switch {
 	case c.oneList && json.Unmarshal(raw, &joined) == nil:
-		return server{joined.Command, variables.Environment}
+		return server{joined.Command, variables.Environment, s.fields}
 	case !c.oneList && json.Unmarshal(raw, &split) == nil && split.Command != nil:
-		return server{append([]string{*split.Command}, split.Args...), variables.Env}
+		return server{append([]string{*split.Command}, split.Args...), variables.Env, s.fields}
 	}
 	return s
 }
@@ -136,13 +139,13 @@ func (c Client) merge(text string, t launch.Target) (merged string, words []stri
 	old, present := servers[name]
 	switch words = commandLine(t, old.words); {
 	case !present:
-		merged = c.syntax.add(text, eol, c.section, name, c.fields(words))
+		merged = c.syntax.add(text, eol, c.section, name, append(c.fields(words), c.missingFields(old)...))
 	case len(old.words) == 0:
 		return "", nil, fmt.Errorf("its server named %s is not a command with arguments", name)
 	default:
-		merged = c.update(text, eol, name, old.words, words)
+		merged = c.addMissing(c.update(text, eol, name, old.words, words), eol, name, old)
 	}
-	if servers, err = c.servers(merged); err != nil || !slices.Equal(servers[name].words, words) {
+	if servers, err = c.servers(merged); err != nil || !slices.Equal(servers[name].words, words) || len(c.lacks(servers[name])) > 0 {
 		return "", nil, errors.New("the entry did not read back as it was written")
 	}
 	return merged, words, nil

@@ -18,6 +18,8 @@ type Registration struct {
 	// Profile is the folder that the server will open. It is empty for the sandbox, and
 	// where a wrapper or a variable decides.
 	Profile profile.Profile
+	// Lacks names the fields that [Client.Write] would add or complete.
+	Lacks []string
 }
 
 // Registrations lists the entries of the file at path that start wamcp, under whatever name.
@@ -32,7 +34,7 @@ func (c Client) Registrations(path string) (found []Registration, err error) {
 		if len(s.words) == 0 || !strings.HasPrefix(name, "wamcp") && !strings.HasPrefix(filepath.Base(s.words[0]), "wamcp") {
 			continue
 		}
-		r := Registration{Name: name}
+		r := Registration{Name: name, Lacks: c.lacks(s)}
 		if c.variableIn(s.words[0]) == "" {
 			r.Program = s.words[0]
 		}

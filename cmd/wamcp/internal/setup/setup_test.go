@@ -16,8 +16,16 @@ import (
 
 var target = launch.Target{Binary: "/bin/wamcp", DataDir: "/d", Profile: "default"}
 
-// spelled fills in the words that target is started with.
-var spelled = strings.NewReplacer("ARGS", `"serve", "--data-dir", "/d", "--profile", "default"`, "BIN", `"/bin/wamcp"`).Replace
+// spelled fills in the words that target is started with, and the variables that Codex must pass on.
+var spelled = strings.NewReplacer(
+	"ARGS", `"serve", "--data-dir", "/d", "--profile", "default"`, "BIN", `"/bin/wamcp"`,
+	"VARS", quoteAll(codexVariables), "OTHERS", quoteAll(codexVariables[2:]),
+).Replace
+
+const (
+	codexLines  = "required = true\nstartup_timeout_sec = 120\ntool_timeout_sec = 600\nenv_vars = [VARS]\n"
+	codexInline = "required = true, startup_timeout_sec = 120, tool_timeout_sec = 600, env_vars = [VARS]"
+)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -78,20 +86,40 @@ var merges = []struct{ name, client, before, after string }{
 		`{"mcp": {"wamcp": {"command": [BIN, "serve", "--read-only", "--data-dir", "/d", "--profile", "default"], "enabled": true}}}`,
 	},
 	{"no args", "cursor", `{"mcpServers": {"wamcp": {"command": "x"}}}`, `{"mcpServers": {"wamcp": {"command": BIN, "args": [ARGS]}}}`},
-	{"empty TOML", "codex", "", "[mcp_servers.wamcp]\ncommand = BIN\nargs = [ARGS]\n"},
+	{"empty TOML", "codex", "", "[mcp_servers.wamcp]\ncommand = BIN\nargs = [ARGS]\n" + codexLines},
 	{
 		"a table's name inside a string", "codex",
 		"note = '''\n[mcp_servers.wamcp]\n'''\n[mcp_servers.a] # outro\ncommand = 'a'",
-		"note = '''\n[mcp_servers.wamcp]\n'''\n[mcp_servers.a] # outro\ncommand = 'a'\n\n[mcp_servers.wamcp]\ncommand = BIN\nargs = [ARGS]\n",
+		"note = '''\n[mcp_servers.wamcp]\n'''\n[mcp_servers.a] # outro\ncommand = 'a'\n\n[mcp_servers.wamcp]\ncommand = BIN\nargs = [ARGS]\n" + codexLines,
 	},
 	{
 		"an old table", "codex",
 		"[mcp_servers.\"wamcp\"]\ncommand='C:\\old' # aqui\nargs = [\n 'serve', # sempre\n]\n[mcp_servers.wamcp.env]\nA = 'b'\n",
-		"[mcp_servers.\"wamcp\"]\ncommand=BIN # aqui\nargs = [\n 'serve', \"--data-dir\", \"/d\", \"--profile\", \"default\", # sempre\n]\n[mcp_servers.wamcp.env]\nA = 'b'\n",
+		"[mcp_servers.\"wamcp\"]\n" + codexLines + "command=BIN # aqui\nargs = [\n 'serve', \"--data-dir\", \"/d\", \"--profile\", \"default\", # sempre\n]\n[mcp_servers.wamcp.env]\nA = 'b'\n",
 	},
-	{"dotted keys", "codex", "[mcp_servers]\nwamcp.command = 'x' # aqui\n", "[mcp_servers]\nwamcp.args = [ARGS]\nwamcp.command = BIN # aqui\n"},
-	{"an inline entry", "codex", "[mcp_servers]\nwamcp = { command = 'x', args = [] }\n", "[mcp_servers]\nwamcp = { command = BIN, args = [ARGS] }\n"},
-	{"an inline section", "codex", "mcp_servers = { a = { command = 'a' } }\n", "mcp_servers = { wamcp = { command = BIN, args = [ARGS] }, a = { command = 'a' } }\n"},
+	{
+		"dotted keys", "codex", "[mcp_servers]\nwamcp.command = 'x' # aqui\n",
+		"[mcp_servers]\nwamcp.args = [ARGS]\nwamcp.required = true\nwamcp.startup_timeout_sec = 120\nwamcp.tool_timeout_sec = 600\n" +
+			"wamcp.env_vars = [VARS]\nwamcp.command = BIN # aqui\n",
+	},
+	{
+		"an inline entry", "codex", "[mcp_servers]\nwamcp = { command = 'x', args = [] }\n",
+		"[mcp_servers]\nwamcp = { " + codexInline + ", command = BIN, args = [ARGS] }\n",
+	},
+	{
+		"an inline section", "codex", "mcp_servers = { a = { command = 'a' } }\n",
+		"mcp_servers = { wamcp = { command = BIN, args = [ARGS], " + codexInline + " }, a = { command = 'a' } }\n",
+	},
+	{
+		"the owner's options and variables stay", "codex",
+		"[mcp_servers.wamcp]\ncommand = 'x'\nargs = []\nrequired = false\ntool_timeout_sec = 5\nenv_vars = ['DISPLAY', 'MEU', {name = 'WAYLAND_DISPLAY'}, # aqui\n]\n",
+		"[mcp_servers.wamcp]\nstartup_timeout_sec = 120\ncommand = BIN\nargs = [ARGS]\nrequired = false\ntool_timeout_sec = 5\n" +
+			"env_vars = [OTHERS, 'DISPLAY', 'MEU', {name = 'WAYLAND_DISPLAY'}, # aqui\n]\n",
+	},
+	{
+		"no variables yet", "codex", "[mcp_servers.wamcp]\nenv_vars = []\ncommand = 'x'\nargs = []\n",
+		"[mcp_servers.wamcp]\nenv_vars = [VARS]\nrequired = true\nstartup_timeout_sec = 120\ntool_timeout_sec = 600\ncommand = BIN\nargs = [ARGS]\n",
+	},
 }
 
 func TestMergingKeepsTheRestAndHappensOnce(t *testing.T) {
