@@ -50,6 +50,9 @@ func faultOf(r setup.Registration, p profile.Profile) string {
 	if r.Profile != "" && r.Profile.Name() == p.Name() && !launch.SameFile(r.Profile.DataDir(), p.DataDir()) {
 		return fmt.Sprintf("uses another data folder, %s, and not %s", r.Profile.DataDir(), p.DataDir())
 	}
+	if len(r.Lacks) > 0 {
+		return fmt.Sprintf("is incomplete (%s), so its tools, the approval page or a proxy may not work", strings.Join(r.Lacks, ", "))
+	}
 	return ""
 }
 
