@@ -20,7 +20,8 @@ import (
 
 var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports, imports and sends",
-	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
+	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
+	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
 		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +

@@ -11,15 +11,21 @@ import (
 
 var settingsTool = define(spec{
 	name: "whatsapp_settings", title: "Settings",
+	// The assistant cannot undo a tightening, so hosts ask before this tool, or refuse it when nobody is there to ask.
 	annotations: mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(true), OpenWorldHint: new(false)},
 	description: "Reads settings, or sets one. timezone, language and default_country can be changed freely. approval, read_only, read_allow, send_allow " +
-		"and the rate limits can only be tightened, and only the user can loosen them again, in a terminal.",
+		"and the rate limits can only be tightened, and only the user can loosen them again, in a terminal. whatsapp_status also reads them.",
 }, settingsOp)
 
 type settingsRequest struct {
 	Op    string  `json:"op,omitempty" jsonschema:"enum=get,enum=set,default=get"`
 	Key   string  `json:"key,omitempty"`
 	Value *string `json:"value,omitempty" jsonschema:"maxLength=20000"`
+}
+
+// statusRequest lets a tool that is read-only give the settings.
+type statusRequest struct {
+	Settings bool `json:"settings,omitempty" jsonschema_description:"Also give the settings"`
 }
 
 type settingsResult struct {
@@ -35,10 +41,16 @@ func settingsOp(ctx context.Context, c call, request settingsRequest) (result se
 			return result, err
 		}
 	}
-	listed, err := c.Effective(ctx, request.Key)
-	result.Settings = map[string]string{}
-	for _, setting := range listed {
-		result.Settings[setting.Key] = setting.Value
-	}
+	result.Settings, err = readSettings(ctx, c, request.Key)
 	return result, err
+}
+
+// readSettings gives every setting, or the one named.
+func readSettings(ctx context.Context, c call, key string) (map[string]string, error) {
+	listed, err := c.Effective(ctx, key)
+	values := map[string]string{}
+	for _, setting := range listed {
+		values[setting.Key] = setting.Value
+	}
+	return values, err
 }
