@@ -1,3 +1,55 @@
+-- Recent messages of a group that a member shared with the owner. A row stays, so that a repeat is not fetched again.
+CREATE TABLE bundles (
+	chat     TEXT NOT NULL,     -- with sender and wa_id, the announcing message, by address
+	sender   TEXT NOT NULL,
+	wa_id    TEXT NOT NULL,
+	at       INTEGER NOT NULL,  -- seconds
+	failures INTEGER NOT NULL DEFAULT 0,
+	ticket   BLOB,              -- NULL once it is stored or given up
+	PRIMARY KEY (chat, wa_id)
+) STRICT;
+
+-- How far each of WhatsApp's logs of app state has been followed.
+CREATE TABLE state_logs (
+	link       INTEGER NOT NULL,
+	name       TEXT NOT NULL,
+	version    INTEGER NOT NULL,
+	fetched_at INTEGER NOT NULL,  -- milliseconds, when it was first read from its start; 0 until then
+	damaged    INTEGER NOT NULL,
+	asked_at   INTEGER NOT NULL,  -- milliseconds; 0 unless the phone's own copy is awaited
+	PRIMARY KEY (link, name)
+) STRICT, WITHOUT ROWID;
+
+-- What the owner has set on the phone: a row for each entry of those logs, and for what history says.
+-- Rows name addresses, not parties, so they create no chat and need no merging.
+CREATE TABLE marks (
+	entry    TEXT PRIMARY KEY,
+	log      TEXT NOT NULL,     -- '' if no log can withdraw it
+	kind     TEXT NOT NULL,     -- domain.MarkKind
+	chat     TEXT NOT NULL,     -- '' for a mark of the account
+	author   TEXT NOT NULL,     -- of the message; '' if not stated
+	wa_id    TEXT NOT NULL,     -- '' unless it marks a message
+	label    TEXT NOT NULL,
+	value    TEXT NOT NULL,     -- '' is off
+	link     INTEGER NOT NULL,  -- of several rows about one thing, the greatest by these four counts
+	standing INTEGER NOT NULL,  -- 0 from history, 1 removed from the log, 2 in the log
+	version  INTEGER NOT NULL,
+	at       INTEGER NOT NULL,  -- milliseconds
+	erases   INTEGER NOT NULL   -- a deletion that takes its message out of the archive
+) STRICT, WITHOUT ROWID;
+CREATE INDEX marks_by_target ON marks (wa_id, chat);
+CREATE INDEX marks_erasing_by_chat ON marks (chat) WHERE erases;
+CREATE INDEX marks_erasing_by_author ON marks (author) WHERE erases;
+
+-- Counts the messages ever added and the placeholders ever replaced, so that a list of chats can tell whether any came between its pages.
+CREATE TABLE arrivals (number INTEGER NOT NULL) STRICT;
+INSERT INTO arrivals VALUES (0);
+
+CREATE TRIGGER chat_grew AFTER UPDATE OF messages ON parties WHEN new.messages > old.messages
+BEGIN UPDATE arrivals SET number = number + new.messages - old.messages; END;
+CREATE TRIGGER placeholder_replaced AFTER UPDATE OF flags ON messages WHEN old.flags & 1 AND NOT new.flags & 1
+BEGIN UPDATE arrivals SET number = number + 1; END;
+
 -- When a blob was announced, by WhatsApp's clock. Its state may now also be 'replaced', by a new upload of it.
 ALTER TABLE history_blobs ADD COLUMN announced_at INTEGER NOT NULL DEFAULT 0;
 UPDATE history_blobs SET announced_at = at;
