@@ -63,9 +63,9 @@ func (w *world) stillHolds(what, earlier, later string) {
 	}
 }
 
-// portable takes this test's folder out of an answer.
+// portable takes this test's folders out of an answer.
 func (w *world) portable(answer string) string {
-	return strings.ReplaceAll(answer, w.dataDir, "DATA_DIR")
+	return strings.NewReplacer(w.dataDir, "DATA_DIR", w.binary, "wamcp").Replace(answer)
 }
 
 // fromRelease is a world whose data folder is a copy of a release's.
