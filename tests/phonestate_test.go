@@ -72,10 +72,10 @@ func (c *client) awaitAppState() {
 	c.w.eventually("app state", func() bool { return c.call("list_chats", `{"archived": true}`).Hint == "" })
 }
 
-func (c *client) markedChats(format string, args ...any) string {
+func (c *client) markedChats(filters string) string {
 	c.w.Helper()
 	var rows []string
-	for _, row := range as[struct{ Chats []marked }](c.w, c.call("list_chats", format, args...).raw).Chats {
+	for _, row := range as[struct{ Chats []marked }](c.w, c.call("list_chats", filters).raw).Chats {
 		rows = append(rows, row.Name+": "+row.String())
 	}
 	slices.Sort(rows)

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"wamcp/domain/whatsapp/sandbox"
@@ -43,13 +44,13 @@ func TestJobsAndSettingsCanBeReadWithNobodyToAsk(t *testing.T) {
 	c := w.serve()
 	listed, err := c.session.ListTools(t.Context(), nil)
 	w.ok(err)
-	var asked string
+	var asked []string
 	for _, tool := range listed.Tools {
 		if hints := tool.Annotations; !hints.ReadOnlyHint && (*hints.DestructiveHint || *hints.OpenWorldHint) {
-			asked += tool.Name + " "
+			asked = append(asked, tool.Name)
 		}
 	}
-	w.equal("tools that need a person's leave", asked, "whatsapp_send_message whatsapp_settings ")
+	w.equal("tools that need a person's leave", strings.Join(asked, " "), "whatsapp_send_message whatsapp_settings")
 	w.equal("settings unasked", len(c.call("status", `{}`).Settings), 0)
 	w.equal("a setting", c.call("status", `{"settings": true}`).Settings["approval"], "risky")
 }

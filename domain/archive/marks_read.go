@@ -52,9 +52,10 @@ func (r *Reader) accountMarks() *accountMarks {
 	r.account = &accountMarks{labelNames: map[string]string{}}
 	var settings []mark
 	for _, m := range r.marks(`wa_id = '' AND chat = ''`) {
-		if m.kind == domain.MarkLabelName {
+		switch m.kind {
+		case domain.MarkLabelName:
 			r.account.labelNames[m.label] = m.value
-		} else if m.kind == domain.MarkUnarchiving {
+		case domain.MarkUnarchiving:
 			settings = append(settings, m)
 		}
 	}

@@ -28,7 +28,7 @@ func TestVideosAreMeasuredAndLoseTheirLocation(t *testing.T) {
 		"fragments": {64, 48, []string{"loci", "Casa"}},
 	} {
 		file := slices.Concat(sample(t, name), []byte("\x00\x00\x00\x0buuidXMP"), []byte("a maker's trailer"))
-		secrets := append(test.secrets, "XMP", "trailer")
+		secrets := slices.Concat(test.secrets, []string{"XMP", "trailer"})
 		original := slices.Clone(file)
 		video, sent, err := ForSending(file)
 		if err != nil || video.Width != test.width || video.Height != test.height || video.Duration.Round(time.Second) != 3*time.Second {
