@@ -71,6 +71,10 @@ func (p *plan) enclose(path string, file *media.Outgoing, name string) (err erro
 	if file.Voice || file.Type == domain.VideoMessage && file.Seconds > 0 {
 		facts = fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
 	}
+	if file.Cleaned {
+		facts += p.pick(", sem localização", ", location removed")
+	}
+	p.warn(file.MayHoldLocation(), "O arquivo vai como está, com a localização que tiver.", "The file goes as it is, with any location that it holds.")
 	p.warn(file.BlankThumbnail, "A miniatura do vídeo será um quadro escuro: o ffmpeg não está instalado, ou não leu o vídeo.",
 		"The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
 	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", form, p.field(p.record.FileName), facts))

@@ -50,16 +50,24 @@ type Outgoing struct {
 	domain.OutgoingFile
 	// BlankThumbnail is set for a video of which no frame could be had.
 	BlankThumbnail bool
+	// Cleaned is set for a document that is a photo or a video, and has lost its location and other tags.
+	Cleaned bool
+}
+
+// MayHoldLocation reports whether file is a photo or a video that goes with its tags.
+func (file *Outgoing) MayHoldLocation() bool {
+	return file.Type == domain.DocumentMessage && !file.Cleaned && (strings.HasPrefix(file.Mime, "image/") || strings.HasPrefix(file.Mime, "video/"))
 }
 
 // Outfit readies the file at path to be sent in a form, or by its content given none.
-// It may rewrite a picture, a video or a voice note, and never a document.
+// It may rewrite a picture, a video or a voice note, and never what was asked for as a document.
 func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) {
 	mimeType, err := sniff(path, name)
 	if err != nil {
 		return nil, err
 	}
-	if as == "" {
+	isDefault := as == ""
+	if isDefault {
 		if as, err = defaultForm(path, mimeType); err != nil {
 			return nil, err
 		}
@@ -73,6 +81,9 @@ func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) 
 	case AsDocument:
 		if file.Name = name; filepath.Ext(name) == "" {
 			file.Name += extension(mimeType)
+		}
+		if isDefault {
+			return file, file.cleanDocument(path)
 		}
 	case AsVoice:
 		file.Type, file.Mime, file.Voice = domain.AudioMessage, voiceMime, true
@@ -198,6 +209,32 @@ func (file *Outgoing) finishVideo(ctx context.Context, path string) error {
 		file.Thumbnail, err = picture.BlankThumbnail(video.Width, video.Height)
 	}
 	return err
+}
+
+// cleanDocument takes the location out of a photo or a video that is a document only because of its format,
+// as an iPhone's are. One that cannot be read stays as it is.
+func (file *Outgoing) cleanDocument(path string) error {
+	var clean func([]byte) ([]byte, error)
+	switch file.Mime {
+	case "image/heic", "image/heif", "image/avif":
+		clean = mp4.StillForSending
+	case "video/quicktime", "video/x-m4v", "video/3gpp2":
+		clean = func(content []byte) ([]byte, error) {
+			_, content, err := mp4.ForSending(content)
+			return content, err
+		}
+	default:
+		return nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	content, unreadable := clean(content)
+	if file.Cleaned = unreadable == nil; !file.Cleaned {
+		return nil
+	}
+	return os.WriteFile(path, content, 0o600)
 }
 
 func wholeSeconds(d time.Duration) int { return max(1, int(d.Round(time.Second)/time.Second)) }

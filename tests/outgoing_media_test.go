@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -71,6 +72,25 @@ func TestPicturesGoWithoutTheirLocation(t *testing.T) {
 	animated := []byte("RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x07\x00\x00\x03\x00\x00")
 	c.carryOut(safe, sendFile, w.putInOutbox("festa.webp", animated))
 	w.receivedFile(sandbox.Document, "image/webp", "festa.webp", animated)
+}
+
+func TestAnIPhonesFormatsGoWithoutTheirLocation(t *testing.T) {
+	w, c := sender(t)
+	const warning = "with any location that it holds"
+	for _, name := range []string{"place.heic", "phone.mov"} {
+		original, err := os.ReadFile("../media/mp4/testdata/" + name)
+		w.ok(err)
+		// send returns whether the location arrived, whether the preview says that it was removed, and whether it warns.
+		send := func(request string, content []byte) string {
+			done := c.carryOut(safe, request, w.putInOutbox(name, content))
+			_, sent := c.delivered(done)
+			w.equal(name+": form", w.lastSent().Media.Kind, sandbox.Document)
+			return fmt.Sprint(bytes.Contains(sent, []byte(inventedPlace)), strings.Contains(done.Preview, "sem localização"), strings.Contains(fmt.Sprint(done.Warnings), warning))
+		}
+		w.equal(name, send(sendFile, original), "false true false")
+		w.equal(name+" as a document", send(`{"selector": "Ana Lima", "file": %s, "as": "document"}`, original), "true false true")
+		w.equal(name+" cut short", send(sendFile, original[:len(original)-1]), "true false true")
+	}
 }
 
 func TestVideosGoMeasuredWithoutFFmpeg(t *testing.T) {

@@ -41,6 +41,18 @@ func split(data []byte) (boxes []box, rest []byte) {
 	return boxes, data
 }
 
+// open returns a file as one box, without any trailer that its maker added. isWhole is false if it is cut short.
+func open(file []byte) (whole box, isWhole bool) {
+	top, trailer := split(file)
+	isCut := len(trailer) >= 8 && box{name: trailer[4:8]}.is("mdat", "moof")
+	return box{body: file[:len(file)-len(trailer)]}, len(top) < maxBoxes && !isCut
+}
+
+// holds reports whether a stretch lies within data.
+func holds(data []byte, start, length uint64) bool {
+	return length <= uint64(len(data)) && start <= uint64(len(data))-length
+}
+
 // all returns the boxes inside b that have a name.
 func (b box) all(name string) []box {
 	inside, _ := split(b.body)
@@ -72,8 +84,8 @@ func (b box) keepOnly(names ...string) {
 
 // fields reads the numbers in a box one after another. Past the end they are zero, and short is set.
 type fields struct {
-	rest  []byte
-	flags uint64
+	rest           []byte
+	version, flags uint64
 	// wide is the length of times, which depends on the box's version.
 	wide  int
 	short bool
@@ -81,7 +93,7 @@ type fields struct {
 
 func (b box) fields() *fields {
 	f := &fields{rest: b.body, wide: 4}
-	if version := f.next(1); version == 1 {
+	if f.version = f.next(1); f.version == 1 {
 		f.wide = 8
 	}
 	f.flags = f.next(3)
@@ -102,6 +114,14 @@ func (f *fields) next(length int) (value uint64) {
 		value = value<<8 | uint64(b)
 	}
 	return value
+}
+
+// number reads a count or an ID, which has two bytes, and four from some version of its box on.
+func (f *fields) number(wideSince uint64) uint64 {
+	if f.version >= wideSince {
+		return f.next(4)
+	}
+	return f.next(2)
 }
 
 // flagged reads a field that is there only under a flag.

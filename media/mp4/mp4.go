@@ -1,9 +1,10 @@
-// Package mp4 measures an MP4 or 3GP video and takes out what it says of its origin, without decoding it.
-// The layout of the boxes is that of ISO/IEC 14496-12.
+// Package mp4 measures an MP4, MOV or 3GP video and takes out what it says of its origin, without decoding it.
+// The layout of the boxes is that of ISO/IEC 14496-12, which HEIC pictures share.
 package mp4
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -11,6 +12,7 @@ import (
 var (
 	ErrDamaged    = errors.New("the video is damaged or cut short")
 	ErrNoPicture  = errors.New("the file has no video track")
+	ErrOldSound   = errors.New("the video's sound is stored in an old way, which cannot be told from other data")
 	ErrMixedTrack = errors.New("the video has a track of data, which may hold its location and cannot be taken out")
 )
 
@@ -21,36 +23,36 @@ type Video struct {
 }
 
 // ForSending measures a video, and returns it with nothing but its picture and sound: no tags, where phones
-// write the location, and no tracks of data, where cameras write their route. It overwrites file.
+// write the location, and no other data, where cameras write their route. It overwrites file.
 func ForSending(file []byte) (Video, []byte, error) {
-	top, trailer := split(file)
-	whole := box{body: file[:len(file)-len(trailer)]}
+	whole, isWhole := open(file)
 	movie := whole.find("moov")
-	isCut := len(trailer) >= 8 && box{name: trailer[4:8]}.is("mdat", "moof")
-	if len(top) == maxBoxes || isCut || len(whole.all("moov")) != 1 || whole.find("mdat").name == nil {
+	if !isWhole || len(whole.all("moov")) != 1 || whole.find("mdat").name == nil {
 		return Video{}, nil, ErrDamaged
 	}
 	video, err := measure(whole, movie)
 	if err != nil {
 		return Video{}, nil, err
 	}
+	isFragmented := whole.find("moof").name != nil
 	for _, track := range movie.all("trak") {
-		if kind := kindOf(track); kind == "vide" || kind == "soun" {
+		switch kind := kindOf(track); {
+		case kind == "vide", kind == "soun":
 			track.keepOnly("tkhd", "edts", "mdia")
 			track.find("mdia").keepOnly("mdhd", "hdlr", "minf")
-			continue
-		}
-		if whole.find("moof").name != nil {
+		case isFragmented:
 			return Video{}, nil, ErrMixedTrack
+		default:
+			track.blank()
 		}
-		if err := eraseSamples(whole.body, track.find("mdia", "minf", "stbl")); err != nil {
-			return Video{}, nil, err
-		}
-		track.blank()
 	}
 	movie.keepOnly("mvhd", "trak", "mvex")
 	whole.keepOnly("ftyp", "moov", "mdat", "moof", "mfra", "sidx", "styp")
-	return video, whole.body, nil
+	if isFragmented {
+		return video, whole.body, nil
+	}
+	sent, err := onlySamples(whole, movie.all("trak"))
+	return video, sent, err
 }
 
 func kindOf(track box) string {
@@ -59,18 +61,44 @@ func kindOf(track box) string {
 	return string(handler.take(4))
 }
 
-// eraseSamples zeroes the data of a track, which lies among that of the others.
-func eraseSamples(file []byte, table box) error {
+// onlySamples returns a copy of a file whose data is zero but for the samples of some tracks.
+// What lies between those need not belong to any track: a car's camera puts its positions there.
+func onlySamples(whole box, tracks []box) ([]byte, error) {
+	sent := box{body: slices.Clone(whole.body)}
+	for _, data := range sent.all("mdat") {
+		clear(data.body)
+	}
+	// Samples do not overlap, so together they fit in the file.
+	room := uint64(len(whole.body))
+	for _, track := range tracks {
+		err := eachChunk(track.find("mdia", "minf", "stbl"), func(start, length uint64) error {
+			if length > room || !holds(whole.body, start, length) {
+				return ErrDamaged
+			}
+			room -= length
+			copy(sent.body[start:], whole.body[start:start+length])
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sent.body, nil
+}
+
+// eachChunk visits the stretches of the file in which a track's table puts its samples.
+func eachChunk(table box, visit func(start, length uint64) error) error {
 	offsets, offsetLength := table.find("stco").fields(), 4
 	if long := table.find("co64"); long.name != nil {
 		offsets, offsetLength = long.fields(), 8
 	}
 	sizes, runs := table.find("stsz").fields(), table.find("stsc").fields()
 	commonSize := sizes.next(4)
+	if commonSize == 1 { // QuickTime's old way of saying that the size depends on the codec
+		return ErrOldSound
+	}
 	sizes.take(4)
 	runsLeft, chunks := runs.next(4), offsets.next(4)
-	// Samples do not overlap, so together they fit in the file.
-	room := uint64(len(file))
 	var nextRun, perChunk uint64
 	if runsLeft > 0 {
 		nextRun = runs.next(4)
@@ -87,11 +115,9 @@ func eraseSamples(file []byte, table box) error {
 		for i := uint64(0); commonSize == 0 && i < perChunk && !sizes.short; i++ {
 			length += sizes.next(4)
 		}
-		if length > room || start > uint64(len(file))-length {
-			return ErrDamaged
+		if err := visit(start, length); err != nil {
+			return err
 		}
-		room -= length
-		clear(file[start : start+length])
 	}
 	if offsets.short || sizes.short || runs.short {
 		return ErrDamaged

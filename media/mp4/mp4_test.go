@@ -2,6 +2,7 @@ package mp4
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"slices"
@@ -41,6 +42,70 @@ func TestVideosAreMeasuredAndLoseTheirLocation(t *testing.T) {
 		}
 		if again, _, err := ForSending(sent); err != nil || again != video {
 			t.Errorf("%s, read again: %+v, %v", name, again, err)
+		}
+	}
+}
+
+func TestDataOfNoTrackIsErased(t *testing.T) {
+	const position = "freeGPS -23.5505"
+	file, err := os.ReadFile("testdata/phone.mov")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file = slices.Concat(file, []byte("\x00\x00\x00\x18mdat"+position))
+	if _, sent, err := ForSending(file); err != nil || bytes.Contains(sent, []byte("-23.5505")) {
+		t.Errorf("the position is there, or: %v", err)
+	}
+}
+
+// Work for each track that went over the whole file would take hours here.
+func TestAVideoOfCountlessTracks(t *testing.T) {
+	const count = 200_000
+	pack := func(name string, parts ...[]byte) []byte {
+		body := slices.Concat(parts...)
+		return slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(8+len(body))), []byte(name), body)
+	}
+	empty := make([]byte, 12)
+	track := pack("trak", pack("mdia", pack("minf", pack("stbl", pack("stco", empty), pack("stsz", empty), pack("stsc", empty)))))
+	file := sample(t, "route")
+	whole, _ := open(file)
+	movie := whole.find("moov")
+	longer := pack("moov", movie.body, bytes.Repeat(track, count))
+	movie.blank()
+	if _, _, err := ForSending(slices.Concat(file, longer, bytes.Repeat(pack("free"), count))); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAStillLosesOnlyItsTags(t *testing.T) {
+	photo, err := os.ReadFile("testdata/place.heic")
+	if err != nil {
+		t.Fatal(err)
+	}
+	motion := slices.Concat(photo, []byte("\x00\x00\x00\x0dmpvdmovie"))
+	sent, err := StillForSending(slices.Clone(motion))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, secret := range []string{"GPS -23.5505", "Casa", "movie"} {
+		if had, has := bytes.Contains(motion, []byte(secret)), bytes.Contains(sent, []byte(secret)); !had || has {
+			t.Errorf("%q was there: %t, and is: %t", secret, had, has)
+		}
+	}
+	// In the sample, the tags follow the picture.
+	if tags := bytes.Index(photo, []byte("Exif\x00\x00MM")) - 4; tags < 0 || !bytes.Equal(sent[:tags], photo[:tags]) {
+		t.Errorf("the picture changed before byte %d", tags)
+	}
+	for i := range photo {
+		if _, err := StillForSending(slices.Clone(photo[:i])); err == nil {
+			t.Errorf("the first %d bytes passed", i)
+		}
+		for _, value := range []byte{0, 1, 0xFF} {
+			damaged := slices.Clone(photo)
+			damaged[i] = value
+			if sent, err := StillForSending(damaged); err == nil && len(sent) == 0 {
+				t.Errorf("with %d at %d, nothing is left", value, i)
+			}
 		}
 	}
 }
