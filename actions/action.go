@@ -35,6 +35,14 @@ type Target struct {
 	Phone  string        `json:"phone,omitempty"`
 }
 
+// ChatKind is the kind of the chat in Target, if there is one.
+func (a Action) ChatKind() domain.ChatKind {
+	if a.record == nil || a.Target.ChatID == "" {
+		return ""
+	}
+	return a.record.Message.To.Kind()
+}
+
 // Step is something that happened to an action.
 type Step struct {
 	At     time.Time `json:"at"`

@@ -45,6 +45,7 @@ func TestAFormAsksOnlyWhatFitsOnIt(t *testing.T) {
 			{"wide characters", "Ana Lima", wide + ".", ""},
 			{"emoji", "Ana Lima", strings.Repeat("🎂", 37), ""},
 			{"what Markdown would hide", "Ana Lima", "Oi <!-- a senha é 1234 -->", ""},
+			{"a cell that a table would drop", "Ana Lima", "Oi\n-\nTudo bem? | a senha é 1234", ""},
 			{"a long name", longNamed, "Oi", ""},
 			{"two warnings", strangerPhone, "Oi", ""},
 			{
@@ -61,6 +62,22 @@ func TestAFormAsksOnlyWhatFitsOnIt(t *testing.T) {
 		w.equal("a file and a longer caption", formOf(c.call("send_message", withFile, file, "Veja\nisto\naqui")), "")
 	}
 	w.equal("frames", w.frames(), 0)
+}
+
+func TestAGroupCannotPoseAsAPersonInAForm(t *testing.T) {
+	const group, name = "120363000000000077@g.us", "+5511900000001 Ana Lima"
+	w, _ := sender(t,
+		sandbox.Line{Group: &sandbox.Group{ID: group, Name: name, Members: []string{sandbox.OwnerPhone, brunoPhone}}},
+		sandbox.Line{Message: sandbox.Message{Chat: group, FromMe: true, Text: "Que grupo é este?"}})
+	w.run("config", "set", "approval", "always")
+	asked := make(chan string, 1)
+	c := w.serveSpeaking(newProtocol, answering(func(_ context.Context, form *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+		asked <- form.Message
+		return &mcp.ElicitResult{Action: "cancel"}, nil
+	}))
+	c.confirm(c.prepare(c.call("find", `{"scope": "messages", "query": "Que grupo"}`).Messages[0].ChatID, "Oi"))
+	w.equal("forms", len(asked), 1)
+	w.equal("the form", <-asked, "Ação: texto. Para: (grupo) "+name+"\n| Oi")
 }
 
 // heldForms is a client of the older protocol, which is that of --channels, whose user takes their time.

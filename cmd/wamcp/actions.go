@@ -77,7 +77,7 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	}
 	printAction(out, action)
 	// A long text may have pushed the recipient off the screen.
-	fmt.Fprintf(out, "Allow this (%s) to %s? Type yes or sim, no or não: ", approval.Extent(action, domain.English), approval.Recipient(action))
+	fmt.Fprintf(out, "Allow this (%s) to %s? Type yes or sim, no or não: ", approval.Extent(action, domain.English), approval.Recipient(action, domain.English))
 	answer, err := readLine(ctx, cmd.InOrStdin())
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func printAction(out io.Writer, action actions.Action) {
 		fmt.Fprintln(out, strings.TrimRight(printable(fmt.Sprintf(format, args...)), " "))
 	}
 	line("%s: %s, %s %s", action.ID, action.Kind, action.Status, action.Delivery)
-	line("To: %s", approval.Recipient(action))
+	line("To: %s", approval.Recipient(action, domain.English))
 	if action.Attachment != nil {
 		line("Attachment: %s, SHA-256 %s", approval.Describe(action.Attachment), action.Attachment.SHA256)
 	}

@@ -20,15 +20,16 @@ const (
 	formColumns = 74
 )
 
-// markup matches what a client that renders Markdown would not show as it is written: links, HTML and entities.
-var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;`)
+// markup matches what a client that renders Markdown would not show as it is written: links, HTML, entities,
+// and the rule that makes a table of the marked lines, from which cells are dropped.
+var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;|(?m:^\|[ :|]*-[ :|-]*$)`)
 
 // Question is the whole of an action as the message of a client's form. If fits is false, a person
 // might not see all of it there, and must be asked another way.
 //
 // What others wrote cannot pose as the rest: names stay on their line, and each line of the preview is marked.
 func Question(action actions.Action, lang domain.Language) (text string, fits bool) {
-	lines := []string{fmt.Sprintf("%s: %s. %s: %s", lang.Pick("Ação", "Action"), term(action.Kind, lang), lang.Pick("Para", "To"), Recipient(action))}
+	lines := []string{fmt.Sprintf("%s: %s. %s: %s", lang.Pick("Ação", "Action"), term(action.Kind, lang), lang.Pick("Para", "To"), Recipient(action, lang))}
 	// The preview gives an attachment's name, type and size.
 	for line := range strings.Lines(action.Preview) {
 		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)

@@ -76,8 +76,8 @@ func (p *Pages) routes(host string) http.Handler {
 // view is what the page shows.
 type view struct {
 	actions.Action
-	Lang                      domain.Language
-	Title, Name, Extent, File string
+	Lang                                domain.Language
+	Title, Identity, Name, Extent, File string
 	// Player is "image", "audio" or "video" for an attachment that the page can show.
 	Player string
 	// Outcome replaces the buttons once there is nothing to decide.
@@ -90,7 +90,8 @@ func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Acti
 		return err
 	}
 	lang := settings.Language
-	v := view{Action: action, Lang: lang, Title: title(lang), Name: nameOf(action.Target), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
+	v := view{Action: action, Lang: lang, Title: title(lang), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
+	v.Identity, v.Name = identity(action, lang), nameOf(action.Target)
 	if file := action.Attachment; file != nil {
 		v.File = Describe(file)
 		v.Player, _, _ = strings.Cut(playableType(file), "/")

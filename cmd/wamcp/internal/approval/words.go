@@ -20,9 +20,22 @@ func title(lang domain.Language) string {
 	return lang.Pick("Permitir esta ação no seu WhatsApp?", "Allow this on your WhatsApp?")
 }
 
-// Recipient leads with the number, which unlike the name is not its owner's to choose.
-func Recipient(action actions.Action) string {
-	return strings.TrimSpace(action.Target.Phone + " " + nameOf(action.Target))
+// Recipient names an action's chat on one line.
+func Recipient(action actions.Action, lang domain.Language) string {
+	return strings.TrimSpace(identity(action, lang) + " " + nameOf(action.Target))
+}
+
+// identity goes before a name, which others may have chosen: a group can be named as somebody's number and name.
+func identity(action actions.Action, lang domain.Language) string {
+	switch kind := action.ChatKind(); {
+	case action.Target.Phone != "", action.Target.ChatID == "":
+		return action.Target.Phone
+	case kind == domain.GroupChat:
+		return lang.Pick("(grupo)", "(group)")
+	case kind == domain.ChannelChat:
+		return lang.Pick("(canal)", "(channel)")
+	}
+	return lang.Pick("(sem número)", "(no number)")
 }
 
 // nameOf is empty for somebody who is known only by their number.
