@@ -23,11 +23,35 @@ func lookFor(commands []string) string {
 		if !filepath.IsAbs(dir) { // a variable that it starts from is unset
 			continue
 		}
-		if path := lookIn(dir, commands); path != "" {
+		if path := lookIn(dir, commands); path != "" && !anybodyCanReplace(path) {
 			return path
 		}
 	}
 	return ""
+}
+
+// anybodyCanReplace reports whether every user of the computer may write to a program, to its folder or to one above.
+// Windows has no such modes.
+func anybodyCanReplace(program string) bool {
+	if runtime.GOOS == "windows" {
+		return false
+	}
+	target, err := filepath.EvalSymlinks(program)
+	return err != nil || isOpenToAll(program) || isOpenToAll(target)
+}
+
+func isOpenToAll(program string) bool {
+	for path, depth := program, 0; path != filepath.Dir(path); path, depth = filepath.Dir(path), depth+1 {
+		info, err := os.Stat(path)
+		if err != nil {
+			return true
+		}
+		// In a sticky folder, such as /tmp, anybody can add a program, but nobody can replace another's folder.
+		if isSticky := depth > 1 && info.Mode()&fs.ModeSticky != 0; info.Mode()&0o002 != 0 && !isSticky {
+			return true
+		}
+	}
+	return false
 }
 
 // lookIn searches one folder, or the PATH if dir is "".

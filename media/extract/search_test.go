@@ -58,6 +58,15 @@ func TestProgramsAreFoundOutsideThePATH(t *testing.T) {
 	expect("with one on the PATH", other)
 	t.Setenv("PATH", "")
 	expect("with none on the PATH", usual)
+	for _, path := range []string{filepath.Join(usual, command), usual, home} {
+		if err := os.Chmod(path, 0o777); err != nil {
+			t.Fatal(err)
+		}
+		expect("when anybody may write to "+path, "")
+		if err := os.Chmod(path, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
 	t.Setenv(FoldersVariable, "/nowhere:"+other)
 	expect("with folders of the user's", other)
 	t.Chdir(other)
