@@ -71,6 +71,8 @@ func (s *Server) answerChannelQuery(iq node) node {
 		All []types.NewsletterMetadata `json:"xwa2_newsletter_subscribed,omitempty"`
 	}
 	switch id := attr(child(iq, "query"), "query_id"); id {
+	case queryTimelock:
+		return s.answerTimelockQuery(iq)
 	case queryFollowedChannels:
 		for _, c := range s.sortedChats() {
 			if c.channel != nil && !c.channel.Unfollowed {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"time"
@@ -42,16 +43,31 @@ func (s *Server) refuseQuery(c *conn, iq node, name string) (refused bool) {
 	return true
 }
 
-// AnnounceTimelock tells the client that the account may not write to new people, or that it may again.
-// A zero until leaves the end unsaid. Arm AckError with code 463 to have a message refused.
-func (s *Server) AnnounceTimelock(active bool, until time.Time) {
+const queryTimelock = "23983697327930364"
+
+// SetTimelock says whether the account may not write to new people, to a client that asks. A zero until leaves the end unsaid.
+// Arm AckError with code 463 to have a message refused.
+func (s *Server) SetTimelock(active bool, until time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	state := fmt.Sprintf(`"enforcement_type": "DEFAULT", "is_active": %t`, active)
+	s.timelock = fmt.Sprintf(`{"enforcement_type": "DEFAULT", "is_active": %t`, active)
 	if !until.IsZero() {
-		state += fmt.Sprintf(`, "time_enforcement_ends": "%d"`, until.Unix())
+		s.timelock += fmt.Sprintf(`, "time_enforcement_ends": "%d"`, until.Unix())
 	}
-	update := leaf("update", fmt.Appendf(nil, `{"data": {"xwa2_notify_account_reachout_timelock": {%s}}}`, state))
+	s.timelock += "}"
+}
+
+// AnnounceTimelock is [Server.SetTimelock], and also tells the client.
+func (s *Server) AnnounceTimelock(active bool, until time.Time) {
+	s.SetTimelock(active, until)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	update := leaf("update", fmt.Appendf(nil, `{"data": {"xwa2_notify_account_reachout_timelock": %s}}`, s.timelock))
 	update.Attrs = attrs{"op_name": "NotificationUserReachoutTimelockUpdate"}
 	s.enqueue(el("notification", attrs{"type": "mex", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()}, update))
+}
+
+func (s *Server) answerTimelockQuery(iq node) node {
+	state := cmp.Or(s.timelock, `{"enforcement_type": null, "is_active": false, "time_enforcement_ends": "0"}`)
+	return result(iq, leaf("result", fmt.Appendf(nil, `{"data": {"xwa2_fetch_account_reachout_timelock": %s}}`, state)))
 }

@@ -67,6 +67,7 @@ type Server struct {
 	blobs       map[string]*blob
 	appState    *appState
 	privacy     Privacy
+	timelock    string // as JSON
 
 	sent         []*outgoing
 	sentByID     map[string]*outgoing
