@@ -161,6 +161,7 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 		worker.Go(func() { o.fetchHistory(session) })
 		worker.Go(func() { o.askAgain(session) })
 		worker.Go(func() { o.keepGroups(session) })
+		worker.Go(func() { o.keepTimelock(session) })
 		worker.Go(func() { o.followAppState(session) })
 		worker.Go(func() { o.retryVersion(session.Context()) })
 		caughtUp = o.vouch(session, dialled)
