@@ -154,3 +154,14 @@ func TestATimelockShowsUntilItEnds(t *testing.T) {
 	announce(true, time.Time{}, "&{} true true")
 	announce(true, ago(time.Second), none)
 }
+
+func TestATimelockFromBeforeTheLinkIsFetched(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Text: "Oi"}})
+	until := time.Now().Add(6 * time.Hour).In(zone)
+	w.server.SetTimelock(true, until)
+	c := w.link()
+	status := func() string { return c.call("status", `{}`).raw }
+	w.eventually("the timelock", func() bool { return strings.Contains(status(), until.Format(time.RFC3339)) })
+	w.server.AnnounceTimelock(false, time.Time{})
+	w.eventually("its end", func() bool { return !strings.Contains(status(), "reachout_timelock") })
+}
