@@ -115,6 +115,7 @@ func TestDigestStatisticsThreadsAndGroupsInCommon(t *testing.T) {
 		sandbox.Line{Group: &sandbox.Group{ID: band, Name: "Banda", Members: []string{bia}}},
 		line(-72*time.Hour, sandbox.Message{Chat: choir, Sender: caio, Text: "antiga"}),
 		line(-72*time.Hour, sandbox.Message{Chat: bia, Text: "antiga"}),
+		line(-96*time.Hour, sandbox.Message{Chat: band, FromMe: true, Text: "antiga"}),
 		line(0, sandbox.Message{ID: "A", Chat: choir, Sender: bia, Text: "pergunta"}),
 		line(time.Minute, sandbox.Message{Chat: choir, Sender: bia, Media: attached(sandbox.Image, "")}),
 		line(10*time.Minute, sandbox.Message{ID: "B", Chat: choir, FromMe: true, Text: "resposta", ReplyTo: "A"}),
