@@ -43,6 +43,7 @@ func (d document) each(ctx context.Context, visit func(*entry) error) error {
 		if err != nil {
 			return err
 		}
+		m.Starred, m.Labels = false, nil // they are the owner's private notes, and exports are handed to others
 		original := d.originals.of(m.ID)
 		e = entry{Number: e.Number + 1, Message: m, File: original.Path, FileMissing: original.absence, TranscriptSkipped: d.transcripts[m.ID]}
 		if m.Transcript != "" {

@@ -32,6 +32,9 @@ func TestThePublishedSchemaIsCurrent(t *testing.T) {
 		property := schema.Definitions["Message"].Properties.Value("type")
 		property.Examples = append(property.Examples, kind) // not an enum, since types may be added
 	}
+	for _, neverExported := range []string{"starred", "labels", "more_reactions"} {
+		schema.Definitions["Message"].Properties.Delete(neverExported)
+	}
 	schema.Title, schema.Description = jsonFormat, "A chat exported by wamcp. Later releases may add fields, and change or remove none."
 	want, err := json.MarshalIndent(schema, "", "  ")
 	if want = append(want, '\n'); err == nil && *update {

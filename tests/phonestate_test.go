@@ -250,3 +250,14 @@ func TestAContactRemovedOnThePhoneLosesItsSavedName(t *testing.T) {
 	c.awaitChatMarks("Loja", "muted pinned")
 	w.equal("saved after another login", fmt.Sprint(isSaved("Ana Lima"), isSaved("Bruno Dias")), "true false")
 }
+
+func TestTheOwnersLabelsAndStarsStayOutOfExports(t *testing.T) {
+	w := unlinkedShop(t)
+	w.mark(someMarks...)
+	c := w.link()
+	c.awaitSomeMarks()
+	exported := w.readable(c.export(`{"selector": "Loja"}`).Files[0])
+	w.contains("the export", exported, "Quem fecha hoje?")
+	w.equal("a label", strings.Contains(exported, "Orçamento"), false)
+	w.equal("a star", strings.Contains(exported, "starred"), false)
+}
