@@ -2,6 +2,8 @@ package whatsapp
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -9,22 +11,23 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
-var (
-	// kindJoint stands between the parts of a kind's name.
-	kindJoint = regexp.MustCompile(`[./: ]`)
-	// unnamedKind is what is stored for a kind that has no name in our definitions.
-	unnamedKind = regexp.MustCompile(`^(empty|(field_)?\d{1,4})$`)
-)
+// unnamedKind is what is stored for a kind that has no name in our definitions.
+var unnamedKind = regexp.MustCompile(`^(empty|(field_)?\d{1,4})$`)
 
-// IsProtocolName reports whether the kind of an unsupported message is made of the protocol's own
+// statedKinds are what a stanza says of its content, in the words that WhatsApp's clients use. A sender can write any other.
+var statedKinds = []string{
+	"message", "status", "text", "media", "reaction", "poll", "event", "pay",
+	"url", "image", "sticker", "sticker_pack", "document", "ptt", "audio", "gif", "video", "ptv", "vcard", "contact_array",
+	"location", "livelocation", "list", "list_response", "buttons_response", "order", "product", "native_flow_response",
+}
+
+// IsProtocolName reports whether the kind of an unsupported message is one of the protocol's own
 // words, and so holds nothing that a sender wrote.
 func IsProtocolName(kind string) bool {
-	for _, word := range kindJoint.Split(kind, -1) {
-		if !protocolWords()[word] && !unnamedKind.MatchString(word) {
-			return false
-		}
+	if stated, ok := strings.CutPrefix(kind, "unreadable_"); ok {
+		return slices.Contains(statedKinds, stated)
 	}
-	return true
+	return protocolWords()[kind] || unnamedKind.MatchString(kind)
 }
 
 var protocolWords = sync.OnceValue(func() map[string]bool {
