@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -62,7 +63,8 @@ func (r *Reader) SharedMessages(ctx context.Context, bundle domain.Bundle, histo
 	}
 	batch, err := b.finish()
 	messages := slices.DeleteFunc(batch.Messages, func(m domain.Incoming) bool {
-		return m.FromMe || m.Sender == "" || m.Missing || m.Deleted || m.Notice != nil
+		// With no change to tie it to its carousel, a picture would outlive that message's deletion.
+		return m.FromMe || m.Sender == "" || m.Missing || m.Deleted || m.Notice != nil || strings.HasPrefix(m.ID, domain.PartPrefix)
 	})
 	for i := range messages {
 		messages[i].Details.SharedHistory, messages[i].ToMe = true, false

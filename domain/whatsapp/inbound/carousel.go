@@ -11,13 +11,17 @@ import (
 	"wamcp/domain"
 )
 
+// mostCards is three times what WhatsApp allows. Storing a carousel takes time by the square of its pictures.
+const mostCards = 30
+
 // carouselPictures follows a carousel, whose row has the words of all its cards, with a row for each card's file.
 func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Incoming) {
 	interactive := cmp.Or(m.InteractiveMessage, m.TemplateMessage.GetInteractiveMessageTemplate())
 	if carousel.Details.ViewOnce || from.Sender == "" {
 		return
 	}
-	for i, card := range interactive.GetCarouselMessage().GetCards() {
+	cards := interactive.GetCarouselMessage().GetCards()
+	for i, card := range cards[:min(len(cards), mostCards)] {
 		picture := cardPicture(card.GetHeader())
 		if picture.File == nil || picture.Details.ViewOnce {
 			continue

@@ -237,3 +237,16 @@ func TestQuotedViewOnceIsNotKept(t *testing.T) {
 		}
 	}
 }
+
+func TestARawFormHoldsNoQuotedMessage(t *testing.T) {
+	got := only(t, newRig(t).event(t, live(bia, bia, `{"call":{"contextInfo":{"stanzaID":"T","quotedMessage":{"conversation":"segredo"}}}}`)).Messages)
+	same(t, got.Reply, &domain.Reply{ID: "T", Text: "segredo"})
+	same(t, strings.Contains(string(got.Raw), "segredo"), false)
+}
+
+func TestACarouselHasFewPicturesHoweverManyCards(t *testing.T) {
+	cards := strings.Repeat(`{"header":{"imageMessage":{"directPath":"/v/x","mediaKey":"a2V5","fileSHA256":"`+strings.Repeat("A", 43)+`="}}},`, 2000)
+	got := newRig(t).event(t, live(bia, bia, `{"interactiveMessage":{"carouselMessage":{"cards":[`+cards+`{"body":{"text":"Fim"}}]}}}`)).Messages
+	same(t, len(got), 31)
+	same(t, got[0].Text, "Fim")
+}

@@ -82,12 +82,19 @@ func fieldName(m *waE2E.Message) string {
 	return ""
 }
 
-// rawForm encodes m without sender keys, and without any view-once message that it quotes or carries.
+// rawForm encodes m without sender keys, without any view-once message that it carries,
+// and without the message that it quotes, which would outlive its own deletion there.
 func rawForm(m *waE2E.Message) []byte {
 	m = proto.CloneOf(m)
 	m.SenderKeyDistributionMessage, m.FastRatchetKeySenderKeyDistributionMessage = nil, nil
 	_ = protorange.Range(m.ProtoReflect(), func(path protopath.Values) error { // fails only if the function does
-		if part, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok && holdsViewOnce(part.Interface()) {
+		part, ok := path.Index(-1).Value.Interface().(protoreflect.Message)
+		if !ok {
+			return nil
+		}
+		if context, ok := part.Interface().(*waE2E.ContextInfo); ok {
+			context.QuotedMessage = nil
+		} else if holdsViewOnce(part.Interface()) {
 			proto.Reset(part.Interface())
 		}
 		return nil
