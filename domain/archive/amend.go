@@ -10,6 +10,9 @@ import (
 	"wamcp/domain"
 )
 
+// copyDelay is how many seconds an HD copy may follow its original. It waits for the sender's upload.
+const copyDelay = 24 * 60 * 60
+
 // amend brings what m holds besides its text in line with its changes, and reports whether it got another file.
 func (w *writer) amend(m *row, changes []change) (refiled bool) {
 	if m.flags.has(flagDeleted) {
@@ -37,10 +40,14 @@ func (w *writer) amend(m *row, changes []change) (refiled bool) {
 	return refiled
 }
 
-// betterFile is the latest HD copy that m's author has sent of it.
+// betterFile is the HD copy that m's author has sent of it. Nothing proves that a copy shows the same picture,
+// so only the first counts, and none that was sent long after m or after its deletion.
 func (t *txn) betterFile(m *row, changes []change) (better domain.BetterFile, found bool) {
-	for _, c := range slices.Backward(changes) {
-		if c.kind == domain.ChangeBetterFile && t.mayChange(m, c) {
+	for _, c := range changes {
+		switch {
+		case c.at/1000 > secondOf(m.key)+copyDelay, c.kind == domain.ChangeRevoke && c.at != 0 && t.mayChange(m, c):
+			return better, false
+		case c.kind == domain.ChangeBetterFile && t.mayChange(m, c):
 			t.fail(json.Unmarshal([]byte(c.value), &better))
 			return better, m.is(better.Type)
 		}

@@ -44,6 +44,9 @@ func (w *writer) changeMessage(waID string, c change) {
 		if original, isCopy := w.originalOf(waID, c.chat, c.author); isCopy {
 			waID, rows = original, w.bucket(bucketOf(original))
 		}
+		if slices.Contains(contentKinds, c.kind) && len(rows) == 0 && w.wasPruned(bucketOf(waID), c.chat) {
+			return
+		}
 	}
 	w.insertChange(waID, c)
 	for _, m := range rows {
@@ -57,12 +60,11 @@ func (w *writer) changeMessage(waID string, c change) {
 	}
 }
 
+// contentKinds are the changes that hold words of their target, or the keys to its file. None may outlive it.
+var contentKinds = []domain.ChangeKind{domain.ChangeEdit, domain.ChangeStream, domain.ChangeBetterFile, domain.ChangePollOption}
+
 func altersContent(kind domain.ChangeKind) bool {
-	switch kind {
-	case domain.ChangeEdit, domain.ChangeRevoke, domain.ChangeStream, domain.ChangeBetterFile, domain.ChangePollOption, domain.ChangePart:
-		return true
-	}
-	return false
+	return kind == domain.ChangeRevoke || kind == domain.ChangePart || slices.Contains(contentKinds, kind)
 }
 
 // record notes a change by a message's own author, whose time is not known.
@@ -158,9 +160,8 @@ func (w *writer) reword(m *row, c change) {
 func (w *writer) erase(m *row, changes []change) {
 	m.text, m.extra, m.flags = "", "", m.flags&^flagEdited
 	for _, c := range append(changes, change{chat: m.chat, author: m.sender}) {
-		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND kind IN (?, ?, ?, ?, ?)`,
-			bucketOf(m.waID), m.waID, c.chat, c.author,
-			int(changeOriginal), int(domain.ChangeEdit), int(domain.ChangeStream), int(domain.ChangeBetterFile), int(domain.ChangePollOption))
+		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND (kind = ? OR kind IN (SELECT value FROM json_each(?)))`,
+			bucketOf(m.waID), m.waID, c.chat, c.author, int(changeOriginal), w.encode(contentKinds))
 	}
 	w.dropFile(m.key)
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)

@@ -238,7 +238,7 @@ func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {
 			activity.Messages, activity.ToMe = activity.Messages+messages, activity.ToMe+toMe
 		}, &sender, &messages, &toMe)
 	done()
-	activity.FromMe, activity.TopSenders = counts[owner], r.ranking(counts, topSenders)
+	activity.FromMe, activity.TopSenders = counts[owner], r.ranking(chat.id, counts, topSenders)
 	rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key DESC LIMIT ?`, chat.id, from, lastKey, earlier)
 	for _, m := range slices.Backward(rows) {
 		activity.Earlier = append(activity.Earlier, r.preview(&m))

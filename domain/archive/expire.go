@@ -33,6 +33,9 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 		w.each(`SELECT chat, max(key) FROM doomed GROUP BY chat`, nil, func() { w.noteExpired(chat, secondOf(key)) }, &chat, &key)
 		n := int(w.number(`SELECT count(*) FROM doomed`))
 		w.removeDoomed()
+		// These wait for a message that never came, and that is too old by now.
+		w.exec(`DELETE FROM changes INDEXED BY changes_waiting WHERE waiting AND at > 0 AND at < ? AND kind IN (SELECT value FROM json_each(?))`,
+			millis(before), w.encode(contentKinds))
 		removed += n
 		return n == expiryBatch
 	})
@@ -85,7 +88,9 @@ func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
 	for chat, second := range newest {
 		w.noteExpired(chat, second)
 	}
-	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool { return ids[c.Target.ID] })
+	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool {
+		return ids[c.Target.ID] || slices.Contains(contentKinds, c.Kind) && c.At.Before(w.KeptFrom) // its target is older still
+	})
 	return batch
 }
 

@@ -70,7 +70,7 @@ func (r *Reader) participants(chat *party, authors []int64) []domain.Participant
 		all = append(all, domain.Participant{Person: r.showPerson(r.party(id)), Admin: admin})
 	}
 	for _, id := range authors {
-		if _, present := admins[id]; !present {
+		if _, present := admins[id]; !present && r.mayName(authorship{chat.id, id}) {
 			all = append(all, domain.Participant{Person: r.showPerson(r.party(id)), Former: len(admins) > 0})
 		}
 	}

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +41,7 @@ func (w *writer) applyMarks(batch *domain.Batch) {
 	if batch.State != nil {
 		w.setStateLog(update, fetchedAt)
 	}
+	batch.Marks = slices.Concat(batch.Marks, w.deleteOriginals(batch))
 	w.flagMarked(batch)
 	w.eraseDeleted(batch)
 }

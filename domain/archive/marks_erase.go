@@ -9,18 +9,68 @@ type erasure struct {
 	waID   string
 }
 
+// deleteOriginals finds the deletions that a batch shows to name an HD copy. It stores each again for the copy's original, and returns those.
+func (w *writer) deleteOriginals(batch *domain.Batch) (added []domain.Mark) {
+	ids := deletedIDs(batch)
+	for i := range batch.Changes {
+		if batch.Changes[i].Kind == domain.ChangeCopyOf {
+			ids = append(ids, batch.Changes[i].Target.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	type deletion struct {
+		domain.Key
+		entry string
+		at    int64
+	}
+	var all []deletion
+	var d deletion
+	w.each(`SELECT chat, author, wa_id, entry, at FROM marks WHERE kind = ? AND wa_id IN (SELECT value FROM json_each(?))`,
+		args{domain.MarkDeleted, w.encode(ids)}, func() { all = append(all, d) }, &d.Chat, &d.Sender, &d.ID, &d.entry, &d.at)
+	for _, d := range all {
+		for _, c := range w.changesAt(d.ID) {
+			// Anybody can claim that an ID is a copy, so the claim counts only for their own messages, and only if it came first.
+			author := w.party(c.author).id
+			if c.kind != domain.ChangeCopyOf || w.party(c.chat).id != w.partyAt(d.Chat) || !w.names(d.Sender, author) || c.at > d.at+clockSlack.Milliseconds() {
+				continue
+			}
+			original := domain.Key{Chat: d.Chat, ID: c.value}
+			original.Sender, _ = first(w.addressesOf(author))
+			w.exec(`INSERT OR IGNORE INTO marks SELECT entry || ' original', log, kind, chat, ?, ?, label, value, link, standing, version, at, erases
+				FROM marks WHERE entry = ?`, original.Sender, original.ID, d.entry)
+			added = append(added, domain.Mark{Kind: domain.MarkDeleted, Target: original})
+		}
+	}
+	return added
+}
+
+func deletedIDs(batch *domain.Batch) []string {
+	ids := []string{}
+	for i := range batch.Marks {
+		if batch.Marks[i].Kind == domain.MarkDeleted {
+			ids = append(ids, batch.Marks[i].Target.ID)
+		}
+	}
+	return ids
+}
+
+// names reports whether the author that a deletion states is sender. WhatsApp leaves it out only for another's message.
+func (w *writer) names(author domain.Address, sender int64) bool {
+	if author == "" {
+		return sender != owner
+	}
+	return sender != nobody && sender == w.partyAt(author)
+}
+
 // eraseDeleted carries out the erasures that a batch makes possible: its own, those of messages that
 // it brings, edits or quotes, and those whose message its aliases show to be one that is stored.
 func (w *writer) eraseDeleted(batch *domain.Batch) {
 	if w.number(`SELECT 1 FROM marks WHERE erases LIMIT 1`) == 0 {
 		return
 	}
-	ids, addresses := []string{}, []domain.Address{}
-	for i := range batch.Marks {
-		if batch.Marks[i].Kind == domain.MarkDeleted {
-			ids = append(ids, batch.Marks[i].Target.ID)
-		}
-	}
+	ids, addresses := deletedIDs(batch), []domain.Address{}
 	for i := range batch.Messages {
 		ids = append(ids, batch.Messages[i].ID)
 		if reply := batch.Messages[i].Reply; reply != nil {
@@ -56,11 +106,10 @@ func (w *writer) erasures(condition, list string) (all []erasure) {
 	return all
 }
 
-// erased finds an erasure's message. WhatsApp leaves the author out only for another's.
+// erased finds an erasure's message.
 func (w *writer) erased(e erasure) (row, bool) {
-	author := w.partyAt(e.author)
 	for _, m := range w.bucket(bucketOf(e.waID)) {
-		if m.waID == e.waID && m.chat == e.chat && (e.author == "" && m.sender != owner || author != nobody && m.sender == author) {
+		if m.waID == e.waID && m.chat == e.chat && w.names(e.author, m.sender) {
 			return m, true
 		}
 	}
@@ -94,10 +143,11 @@ func (w *writer) carryOut(due []erasure) {
 		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE key IN (SELECT value FROM json_each(?1))`, w.encode(keys), bucketSize)
 		w.removeDoomed()
 	}
-	// An edit or a reply holds words of a message that may never have been stored.
+	// An edit or a reply holds words of a message that may never have been stored. A copy stays known as one, for later edits.
 	for chat, ids := range byChat {
 		for _, id := range ids {
-			w.exec(`DELETE FROM changes WHERE bucket = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE ref >= ?1 AND ref < ?1 + ?2)`, bucketOf(id), bucketSize)
+			w.exec(`DELETE FROM changes WHERE bucket = ?1 AND kind != ?3 AND NOT EXISTS (SELECT 1 FROM messages WHERE ref >= ?1 AND ref < ?1 + ?2)`,
+				bucketOf(id), bucketSize, int(domain.ChangeCopyOf))
 		}
 		w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
 			WHERE chat = ? AND extra != '' AND nullif(extra, '') ->> '$.reply.id' IN (SELECT value FROM json_each(?))`, chat, w.encode(ids))

@@ -166,7 +166,7 @@ func (r *Reader) cameBack(chat int64, archived mark, marks []mark) bool {
 	}
 	return slices.ContainsFunc(stretches, func(s Span) bool {
 		return r.number(`SELECT 1 FROM messages WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND NOT flags & ? LIMIT 1`,
-			chat, firstKey(max(after+1, s.Start)), firstKey(s.Stop), systemType, int(flagImported)) == 1
+			chat, firstKey(max(after+1, s.Start)), firstKey(s.Stop), systemType, int(flagImported|flagQuiet)) == 1
 	})
 }
 

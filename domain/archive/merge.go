@@ -40,7 +40,7 @@ func (w *writer) move(m *row) (redundant bool) {
 	}
 	switch {
 	case twin == nil:
-	case twin.flags.has(flagHollow) && !m.flags.has(flagHollow):
+	case twin.flags.has(flagHollow) && !m.flags.has(flagHollow), twin.isSecondhand() && m.flags.has(flagMissing):
 		w.retire(twin, m)
 	default:
 		w.retire(m, twin)

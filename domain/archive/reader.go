@@ -36,6 +36,7 @@ type Reader struct {
 	// streaming is set while messages are streamed, and their transcripts need not fit a page.
 	streaming *streamed
 	addressed map[domain.Address]int64
+	nameable  map[authorship]bool
 	account   *accountMarks // once it has been needed
 	// shared is the archive's, and vouched the snapshot's once it has been needed.
 	shared  *atomic.Pointer[vouched]

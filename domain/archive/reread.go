@@ -1,7 +1,9 @@
 package archive
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -58,6 +60,11 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	before := w.extraOf(&m)
 	if len(batch.Messages) == 0 {
 		w.remove(&m)
+	} else {
+		// From history, the raw form of an edited message is its last wording.
+		batch.Messages[0].Edited = slices.ContainsFunc(w.changesTo(&m), func(c change) bool { return c.kind == domain.ChangeEdit && c.at == 0 })
+		// The stored excerpt is empty if the message that it quotes has been removed.
+		batch.Messages[0].Reply = cmp.Or(before.Reply, batch.Messages[0].Reply)
 	}
 	for i := range batch.Messages {
 		// The raw form is without its wrappers, and without what the phone kept beside it.
@@ -66,6 +73,7 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 		details.SharedHistory = before.SharedHistory
 		w.store(&batch.Messages[i], afterOthers)
 	}
+	w.applyMarks(&domain.Batch{Messages: batch.Messages})
 	batch.Messages = nil
 	w.apply(batch)
 }

@@ -33,12 +33,18 @@ func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
 func (r *Reader) nameAt(address domain.Address) string {
 	id := r.partyAt(address)
 	// A sender can mention or quote any number, which must not look it up in the address book past read_allow.
-	if id == nobody || r.allow != nil && r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(id).id) == 0 {
-		return cmp.Or(address.Phone(), r.view.Language.Pick("alguém", "somebody"))
+	if id == nobody || !r.isVisible(id) {
+		return cmp.Or(address.Phone(), r.anonymous())
 	}
 	name, _ := r.nameOf(r.party(id))
 	return name
 }
+
+func (r *Reader) isVisible(person int64) bool {
+	return r.allow == nil || r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(person).id) == 1
+}
+
+func (r *Reader) anonymous() string { return r.view.Language.Pick("alguém", "somebody") }
 
 func (r *Reader) showChat(p *party) domain.Chat {
 	name, _ := r.nameOf(p)
@@ -60,7 +66,7 @@ func (r *Reader) showText(stored string) string {
 
 // show puts a stored message in the form that results and exports have.
 func (r *Reader) show(m *row) domain.Message {
-	e, sender := r.extraOf(m), r.showPerson(r.party(m.sender))
+	e, sender := r.extraOf(m), r.showSender(m)
 	shown := domain.Message{
 		ID: messageID(m.ref), Time: r.time(secondOf(m.key)), Sender: sender.Name, SenderID: sender.ID, FromMe: sender.IsMe,
 		Type: domain.MessageTypes[m.kind], Text: r.showText(m.text), Details: e.Details,
@@ -117,7 +123,6 @@ func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Q
 		}
 		return "", quote
 	}
-	sender, _ := r.nameOf(r.party(target.sender))
 	text := Excerpt(r.showText(target.text), excerptLength)
 	switch {
 	case text != "":
@@ -126,7 +131,7 @@ func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Q
 	default:
 		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
 	}
-	return messageID(target.ref), &domain.Quote{Sender: sender, Text: text, Unverified: target.isSecondhand()}
+	return messageID(target.ref), &domain.Quote{Sender: r.showSender(&target).Name, Text: text, Unverified: target.isSecondhand()}
 }
 
 // Excerpt cuts text to at most length characters, and an ellipsis.

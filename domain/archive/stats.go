@@ -73,7 +73,7 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats Stats, err
 		stats.Messages++
 	}, &key, &sender, &kind)
 
-	stats.FromMe, stats.Senders, stats.Ranking = senders[owner], len(senders), r.ranking(senders, maxRanking)
+	stats.FromMe, stats.Senders, stats.Ranking = senders[owner], len(senders), r.ranking(s.chat, senders, maxRanking)
 	stats.MyResponse, stats.TheirResponse = responseTime(waits[true]), responseTime(waits[false])
 	stats.Types = []TypeCount{}
 	for kind, count := range types {
@@ -84,11 +84,11 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats Stats, err
 	return stats, nil
 }
 
-func (r *Reader) ranking(counts map[int64]int, limit int) []SenderCount {
+func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []SenderCount {
 	senders := slices.SortedFunc(maps.Keys(counts), func(a, b int64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	ranking := []SenderCount{}
 	for _, id := range senders[:min(len(senders), limit)] {
-		person := r.showPerson(r.party(id))
+		person := r.showAuthor(authorship{chat, id})
 		ranking = append(ranking, SenderCount{person.Name, person.ID, counts[id]})
 	}
 	return ranking
