@@ -71,3 +71,15 @@ func TestAChatClearedOnThePhoneKeepsItsMessagesAndSaysSo(t *testing.T) {
 	w.equal("the messages", c.chatTexts("Bruno")+c.chatTexts("Loja"), "[Quanto custa?][Quem fecha hoje?]")
 	w.equal("a chat that we cleared ourselves", c.chatMarks("Ana Lima").String(), "")
 }
+
+func TestADeletionCountsThoughTheLogForgotItMeanwhile(t *testing.T) {
+	w := unlinkedShop(t)
+	c := w.link()
+	c.awaitAppState()
+	c.close()
+	w.mark(sandbox.Mark{Kind: sandbox.DeleteForMe, Message: "HELLO", Unheeded: true})
+	w.mark(sandbox.Mark{Kind: sandbox.DeleteForMe, Message: "HELLO", Unheeded: true, Remove: true}, sandbox.Mark{Kind: sandbox.Mute, Chat: shopGroup})
+	c = w.serve()
+	c.awaitChatMarks("Loja", "muted")
+	w.equal("what is left", c.chatTexts("Ana Lima"), "[]")
+}

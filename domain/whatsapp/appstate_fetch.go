@@ -139,11 +139,17 @@ func (a *appState) keep(name string, r *logReading, mutations []appstate.Mutatio
 	return a.client.Store.EventBuffer.DoDecryptionTxn(a.ctx, func(ctx context.Context) error { return r.save(ctx, name) })
 }
 
-// lastOfEach keeps the last mutation of each entry, in order.
+// happenings are the entries that tell of something done, which stays done when they leave the log.
+var happenings = []string{appstate.IndexDeleteMessageForMe, appstate.IndexClearChat, appstate.IndexDeleteChat}
+
+// lastOfEach keeps the last mutation of each entry, in order. The removal of a happening does not count.
 func lastOfEach(mutations []appstate.Mutation) (last []appstate.Mutation) {
 	seen := map[string]bool{}
 	for _, m := range slices.Backward(mutations) {
-		if len(m.Index) > 0 && !seen[string(m.IndexMAC)] {
+		if len(m.Index) == 0 || m.Operation == waServerSync.SyncdMutation_REMOVE && slices.Contains(happenings, m.Index[0]) {
+			continue
+		}
+		if !seen[string(m.IndexMAC)] {
 			seen[string(m.IndexMAC)] = true
 			last = append(last, m)
 		}

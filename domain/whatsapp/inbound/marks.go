@@ -23,7 +23,7 @@ func (r *Reader) AppState(ctx context.Context, update domain.StateUpdate, mutati
 	b.State = &update
 	for _, m := range mutations {
 		at := fromMillis(m.Action.GetTimestamp())
-		if !update.Whole {
+		if !update.Whole && indexPart(m, 0) != appstate.IndexDeleteMessageForMe { // only its own date shows a deletion to be new
 			at = orNow(at)
 		}
 		switch kind, isSet := indexPart(m, 0), m.Operation == waServerSync.SyncdMutation_SET; {

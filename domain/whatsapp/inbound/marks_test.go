@@ -51,3 +51,10 @@ func TestAMutationWithNoTargetMarksNothing(t *testing.T) {
 		same(t, len(r.mutation(t, "", index...).Marks), 0)
 	}
 }
+
+func TestAnUndatedDeletionDoesNotPassForANewOne(t *testing.T) {
+	undated := appstate.Mutation{Index: []string{"deleteMessageForMe", bia, "M1", "0", "0"}, Action: &waSyncAction.SyncActionValue{}}
+	batch, err := newRig(t).AppState(t.Context(), domain.StateUpdate{}, []appstate.Mutation{undated}, nil)
+	check(t, err)
+	same(t, only(t, batch.Marks).At.IsZero(), true)
+}
