@@ -84,7 +84,7 @@ func (s *Server) greet(c *conn) {
 	}
 	l.conn = c
 	s.counters["logins"]++
-	c.send(el("success", attrs{"t": time.Now().Unix(), "lid": l.lid}))
+	c.send(el("success", attrs{"t": time.Now().Add(s.opts.ClockOffset).Unix(), "lid": l.lid}))
 }
 
 func conflict(code, kind string) node {

@@ -103,7 +103,7 @@ func (s *Server) post(e *envelope, corrupt bool) {
 func (s *Server) fromPhone(p *waE2E.ProtocolMessage) {
 	s.post(&envelope{
 		from: s.self, body: &waE2E.Message{ProtocolMessage: p},
-		attrs: attrs{"id": randomID(), "t": time.Now().Unix(), "type": "text", "category": "peer", "from": s.self.pn()},
+		attrs: attrs{"id": randomID(), "t": time.Now().Add(s.opts.ClockOffset).Unix(), "type": "text", "category": "peer", "from": s.self.pn()},
 	}, false)
 }
 

@@ -40,6 +40,8 @@ type Options struct {
 	// StatusStanzas sends status updates as <status> in place of <message>, as WhatsApp does to some accounts.
 	// They stay queued until an ack of that class.
 	StatusStanzas bool
+	// ClockOffset is how far ahead of the computer's clock WhatsApp's is, in logins and in what the phone announces.
+	ClockOffset time.Duration
 	// Trace, if set, receives a line for each stanza.
 	Trace io.Writer
 }
