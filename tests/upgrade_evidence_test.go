@@ -66,3 +66,8 @@ func TestAnUpgradeDoesNotVouchForStatusesThatMayHaveBeenDropped(t *testing.T) {
 	w.contains("the gaps of the statuses", c.call("get_messages", day, "Status").Coverage.causes(), "statuses_dropped")
 	w.equal("those of another chat", c.call("get_messages", day, "Marcos").Coverage.causes(), "not_synced")
 }
+
+func TestAnUpgradeDoubtsAStartThatLaterPiecesContradict(t *testing.T) {
+	w, c := misled(t, `INSERT INTO spans SELECT %d, 'bootstrap', id, 0, linked_at FROM links`, condoInRelease2)
+	w.equal("the verdict", c.call("get_messages", untilRelease2, "Condomínio").Coverage.verdict(), "partial not_backfilled")
+}

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,18 +14,21 @@ const (
 	blobLife       = 14 * 24 * 60 * 60
 )
 
-// keepBlob notes an announcement. A blob that is uploaded again takes the place, and the failures, of the one that failed.
+// keepBlob notes an announcement. A blob that is uploaded again takes the place of the one that failed,
+// with its failures and the request that it answers.
 func (w *writer) keepBlob(b domain.HistoryBlob) {
 	link := w.number(`SELECT max(id) FROM links`)
 	var refusals, earlier int64
+	var request string
 	w.each(`UPDATE history_blobs SET state = 'replaced', ticket = NULL
 		WHERE state IN ('pending', 'lost') AND link = ?1 AND NOT EXISTS (SELECT 1 FROM history_blobs WHERE id = ?2)
 			AND (id = ?3 OR refusals > 0 AND kind IN ('recent', 'full') AND position > 0 AND (kind, position, progress) = (?4, ?5, ?6))
-		RETURNING refusals`, args{link, b.ID, b.Replaces, b.Kind, b.Order, b.Progress}, func() { refusals = max(refusals, earlier) }, &earlier)
+		RETURNING refusals, request`, args{link, b.ID, b.Replaces, b.Kind, b.Order, b.Progress},
+		func() { refusals = max(refusals, earlier) }, &earlier, &request)
 	w.exec(`INSERT INTO history_blobs (id, link, kind, position, progress, request, at, announced_at, refusals, ticket)
 		VALUES (?, ?, ?, ?, ?, ?, unixepoch(), ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ticket = excluded.ticket WHERE ticket NOTNULL`,
-		b.ID, link, b.Kind, b.Order, b.Progress, b.Request, seconds(b.At), refusals, b.Ticket)
+		b.ID, link, b.Kind, b.Order, b.Progress, cmp.Or(b.Request, request), seconds(b.At), refusals, b.Ticket)
 }
 
 // BlobsToFetch lists the history that can still be downloaded, in order of arrival.
@@ -67,7 +71,7 @@ func (a *Archive) ApplyHistory(ctx context.Context, keep Retention, pieces ...Pi
 			w.vouch(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}
-		w.dropFalseStarts()
+		w.dropFalseStarts("chat > 0")
 		return nil
 	})
 }

@@ -165,10 +165,14 @@ func (r *Reader) Anchors(id domain.ChatID, second int64, limit int) ([]domain.An
 		return nil, nil, err
 	}
 	var anchors []domain.Anchor
-	// The phone does not file notices and calls under the IDs that we have for them.
-	for _, m := range r.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? AND wa_id NOT LIKE ?
-		ORDER BY key LIMIT ?`, chat.id, firstKey(second), systemType, callType, int(flagImported|flagQuiet), domain.SyntheticPrefix+"%", limit) {
+	for _, m := range r.anchorRows(chat.id, second, limit) {
 		anchors = append(anchors, domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))})
 	}
 	return anchors, r.addressesOf(chat.id), nil
+}
+
+// anchorRows leaves out notices and calls, which the phone does not file under the IDs that we have for them.
+func (t *txn) anchorRows(chat, second int64, limit int) []row {
+	return t.rows(`messages m WHERE chat = ? AND key >= ? AND type NOT IN (?, ?) AND NOT flags & ? AND wa_id NOT LIKE ?
+		ORDER BY key LIMIT ?`, chat, firstKey(second), systemType, callType, int(flagImported|flagQuiet), domain.SyntheticPrefix+"%", limit)
 }

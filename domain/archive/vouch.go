@@ -1,6 +1,10 @@
 package archive
 
-import "wamcp/domain"
+import (
+	"slices"
+
+	"wamcp/domain"
+)
 
 // vouch stores the evidence that a piece of history gives. A conversation with no messages gives none,
 // whatever it says of itself: phones answer "no more" with an empty page when they have more.
@@ -26,7 +30,7 @@ func (w *writer) vouch(piece Piece) {
 		case piece.Blob.Kind != domain.HistoryOnDemand:
 			span.Stop, source = max(span.Stop, linkedAt), sourceSync
 		case piece.Asked != nil && piece.Asked.ID != "" && w.partyAt(piece.Asked.Chat) == chat && !piece.Asked.Time.After(piece.Blob.At):
-			span.Stop = seconds(piece.Asked.Time) + 1
+			span.Stop = w.anchorOf(piece, chat, extent) + 1
 		}
 		if span.Start < span.Stop {
 			w.addSpan(chat, source, link, span)
@@ -37,10 +41,25 @@ func (w *writer) vouch(piece Piece) {
 	}
 }
 
+// anchorOf is the second of the message from which the phone paged back. An answer that names no request
+// may be a late one to an earlier request, whose anchor is then the first stored message that follows it.
+func (w *writer) anchorOf(piece Piece, chat int64, extent domain.HistoryChat) int64 {
+	asked, page := seconds(piece.Asked.Time), piece.Batch.Messages
+	if piece.Blob.Request != "" {
+		return asked
+	}
+	for _, m := range w.anchorRows(chat, seconds(extent.Newest), len(page)+1) {
+		if !slices.ContainsFunc(page, func(given domain.Incoming) bool { return given.ID == m.waID }) {
+			return min(asked, secondOf(m.key))
+		}
+	}
+	return asked
+}
+
 // dropFalseStarts stops believing that a chat starts where the phone said, if WhatsApp has given an older message of it.
-// Notices and calls do not count: they also come apart from their chat's history.
-func (w *writer) dropFalseStarts() {
-	w.exec(`DELETE FROM spans WHERE source = ?1 AND EXISTS (
+// Notices and calls do not count: they also come apart from their chat's history. inChat is a condition on spans.chat.
+func (w *writer) dropFalseStarts(inChat string) {
+	w.exec(`DELETE FROM spans WHERE `+inChat+` AND source = ?1 AND EXISTS (
 		SELECT 1 FROM messages m WHERE m.chat = spans.chat AND m.key >= 1 << ?2 AND m.key < (spans.stop - 1) << ?2
 			AND m.type NOT IN (?3, ?4) AND NOT m.flags & ?5)`, sourceStart, slotBits, systemType, callType, int(flagImported|flagQuiet))
 }

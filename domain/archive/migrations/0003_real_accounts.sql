@@ -71,6 +71,9 @@ INSERT OR IGNORE INTO named_chats
 SELECT chat FROM spans WHERE source IN ('bootstrap', 'sync') AND start = 0 AND NOT EXISTS (
 	SELECT 1 FROM messages m WHERE m.chat = spans.chat AND m.key < spans.stop << 16 AND NOT m.flags & 16);
 DELETE FROM spans WHERE source IN ('bootstrap', 'sync') AND chat IN named_chats;
+-- Or the first piece did, and later pieces had messages of that chat after all. Their spans stay.
+DELETE FROM spans WHERE source = 'bootstrap' AND start = 0 AND EXISTS (
+	SELECT 1 FROM spans later WHERE (later.chat, later.source, later.link) = (spans.chat, 'sync', spans.link));
 
 -- An empty answer on demand vouched for all time before its anchor. Which answers were empty was not kept, but it can be
 -- worked out for an archive with one link and no hole, since only answers brought messages older than the first sync's.
