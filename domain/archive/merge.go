@@ -26,6 +26,7 @@ func (w *writer) merge(kept, gone int64) {
 	for chat := range touched {
 		w.recount(chat)
 	}
+	w.dropFalseStarts(idIs("chat", kept))
 	w.rightsChanged = true
 }
 
