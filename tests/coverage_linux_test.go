@@ -30,7 +30,7 @@ func (p *process) whileSuspended(work func()) {
 	p.w.ok(p.cmd.Process.Signal(syscall.SIGCONT))
 }
 
-const newestOfBia = `{"selector": "Bia", "period": "últimos 2 dias", "limit": 1}`
+const newestOfBia = `{"selector": "Bia", "period": "últimos 3 dias", "limit": 1}`
 
 func TestNoAnswerIsCompleteWhileABacklogIsTakenIn(t *testing.T) {
 	w, owner := withCast(t, daily(bia, 5)...)
@@ -83,6 +83,29 @@ func TestCoverageEndsWhereTheEvidenceEnds(t *testing.T) {
 			mend()
 			w.eventually("a complete answer", func() bool { return other.call("get_messages", newestOfBia).Coverage.Complete })
 			w.equal("it has the message", strings.HasSuffix(other.said("Bia"), "|presa"), true)
+		})
+	}
+}
+
+func TestAMessageThatCannotBeReadIsOnRecordBeforeItIsAcknowledged(t *testing.T) {
+	t.Parallel()
+	for name, lost := range map[string]sandbox.Message{
+		"damaged":    {Chat: bia, Text: "perdida", Corrupt: true},
+		"no content": {Chat: bia, Text: "perdida", Unavailable: "unknown"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, c := withCast(t, daily(bia, 5)...)
+			w.fault(sandbox.IgnoreRetry, sandbox.Always)
+			w.fault(sandbox.PhoneSilent, sandbox.Always)
+			release := w.blockWriter()
+			w.deliver(lost)
+			w.equal("behind the writer", c.call("get_messages", newestOfBia).Coverage.Complete, false)
+			c.kill()
+			release()
+
+			c = w.serve()
+			c.settle()
+			w.contains("the gaps after the crash", c.call("get_messages", newestOfBia).Coverage.causes(), "undecrypted")
 		})
 	}
 }

@@ -41,8 +41,10 @@ func TestACompleteAnswerHoldsAllThatThePhoneHas(t *testing.T) {
 			m.arrive(bia)
 			m.c.settle()
 			m.complete = 0
-			m.export(mishapChats[0], "")
-			m.equal("complete answers once the faults are over", m.complete, 1)
+			m.eventually("a complete answer once the faults are over", func() bool {
+				m.export(mishapChats[0], "")
+				return m.complete > 0
+			})
 		})
 	}
 }

@@ -33,20 +33,36 @@ func (a *Archive) Link(ctx context.Context, account domain.Account, device strin
 		w.exec(`UPDATE history_blobs SET state = 'lost', ticket = NULL WHERE state IN ('pending', 'lost')`)
 		w.exec(`INSERT INTO links (linked_at, queued_at) VALUES (?1, ?1)`, now.Unix())
 		w.setMeta("device", device)
+		w.setMeta(metaLinkUndated, "true")
 		w.setMeta("state", "")
 		return nil
 	})
 }
 
-// CaughtUp records that every message up to the given moment has been stored.
+// metaLinkUndated is set while the time of the last link is by the computer's clock.
+const metaLinkUndated = "link_undated"
+
+// DateLink adds to the time of a new link how far WhatsApp's clock is ahead of the computer's. Only the first call counts.
+func (a *Archive) DateLink(ctx context.Context, offset time.Duration) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		if w.meta(metaLinkUndated) != "" {
+			w.exec(`UPDATE links SET linked_at = linked_at + ?1, queued_at = queued_at + ?1 WHERE id = `+presentLink, int64(offset/time.Second))
+			w.setMeta(metaLinkUndated, "")
+		}
+		return nil
+	})
+}
+
+// CaughtUp records that every message up to a moment of WhatsApp's clock has been stored.
 func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
 		var link int64
 		var queuedAt sql.NullInt64
-		if !w.one(`SELECT id, queued_at FROM links ORDER BY id DESC LIMIT 1`, nil, &link, &queuedAt) || queuedAt.Int64 > at.Unix() {
+		if !w.one(`SELECT id, queued_at FROM links ORDER BY id DESC LIMIT 1`, nil, &link, &queuedAt) {
 			return nil
 		}
-		span := Span{max(queuedAt.Int64, at.Unix()-queueLife), at.Unix()}
+		// Two logins may not agree on the second, and the first has to leave a span all the same.
+		span := Span{max(queuedAt.Int64, at.Unix()-queueLife), max(queuedAt.Int64, at.Unix())}
 		if !queuedAt.Valid { // the other login may have taken messages in this very second
 			next := max(at.Unix(), time.Now().Unix()) + 1
 			span = Span{next, next}

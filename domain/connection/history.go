@@ -25,11 +25,6 @@ const refusalsPerRequest = 4
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
 func (o *owner) fetchHistory(session *whatsapp.Session) {
 	ctx := session.Context()
-	for !session.Online() {
-		if !sleep(ctx, statePoll) {
-			return
-		}
-	}
 	later := retries{}
 	for {
 		if err := o.fetchPending(ctx, session, later); err != nil {

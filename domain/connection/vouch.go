@@ -18,6 +18,18 @@ const (
 	lastRecordTimeout = 2 * time.Second
 )
 
+// dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
+func (o *owner) dateLink(session *whatsapp.Session) {
+	ctx := session.Context()
+	select {
+	case <-session.LoggedIn():
+		if err := o.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
+			session.End(whatsapp.StorageFailure(err))
+		}
+	case <-ctx.Done():
+	}
+}
+
 // vouch records, until the session ends, how far the archive is known to be caught up.
 func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	ctx := session.Context()
@@ -26,11 +38,13 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 	case <-ctx.Done():
 		return false
 	}
+	// The end of a long queue can overtake the last few stanzas in it.
+	session.AwaitStored(ctx, heartbeat)
 	// The queue that has just been stored held all that came before the login.
+	dialled = session.TimeAt(dialled)
 	err := errors.Join(o.Archive.CaughtUp(ctx, dialled), o.Archive.SetState(ctx, domain.State{}))
 	if err == nil {
 		o.setState(domain.State{Connection: domain.Connected})
-		session.AwaitStored(ctx, 0)
 	}
 	record := func(ctx context.Context) error {
 		if stored := session.StoredUpTo(); stored.After(dialled) {
@@ -38,14 +52,16 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 		}
 		return nil
 	}
-	// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
-	for beat, last := 1, time.Now().Round(0); err == nil && sleep(ctx, heartbeat); beat++ {
-		now := time.Now().Round(0)
-		if now.Sub(last) > asleep {
+	for beat := 1; err == nil; beat++ {
+		// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
+		before := time.Now().Round(0)
+		if !sleep(ctx, heartbeat) {
+			break
+		}
+		if time.Since(before) > asleep {
 			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
 			break
 		}
-		last = now
 		if beat%beatsPerRecord == 0 {
 			session.AwaitStored(ctx, heartbeat)
 			err = record(ctx)
@@ -67,7 +83,7 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 type Intake struct {
 	// Current is set when all that WhatsApp had at the time of the question is stored.
 	Current bool
-	// StoredUpTo may be later than what the archive has on record. It is zero with no connection.
+	// StoredUpTo is by WhatsApp's clock, and may be later than what the archive has on record. It is zero with no connection.
 	StoredUpTo time.Time
 }
 

@@ -87,8 +87,7 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 			return err
 		}
 		// What came after the last catch-up is in WhatsApp's queue, not a matter for the phone.
-		now := b.account.Now()
-		at := Moment{Now: now, SyncedAt: now}
+		at := caughtUpAt(b.account.Now()).afterLinking(r)
 		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool {
 			return h.Stop > b.before || h.Stop <= r.KeptFrom().Unix()
 		})

@@ -29,13 +29,14 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	if err != nil {
 		return domain.Coverage{}, err
 	}
+	at = at.afterLinking(r)
 	coverage := judge(evidence, period, at, r.Zone())
 	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
 		return upToRetention(coverage, r.KeptFrom().In(r.Zone())), nil
 	}
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
 		// What came after the last catch-up is lacking in all chats alike.
-		at.SyncedAt = at.Now
+		at = caughtUpAt(at.Now)
 		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
 		var rest []span
 		coverage.Lacking = r.Lacking(evidence, func(spans []span) bool {
@@ -61,7 +62,7 @@ func receiving(e archive.Evidence, at Moment) (live []span) {
 	if !e.FilesOnly {
 		live = union(slices.Clone(e.Live))
 	}
-	if n := len(live); n > 0 && at.isCurrent() {
+	if n := len(live); n > 0 && at.current {
 		live[n-1].Stop = archive.AllTime.Stop
 	} else if n > 0 {
 		live[n-1].Stop = max(live[n-1].Stop, at.SyncedAt.Unix())
@@ -83,6 +84,12 @@ func holes(e archive.Evidence, want span, at Moment) (all []hole) {
 		for _, s := range union(lacking) {
 			all = append(all, hole{s, causeOf(away, live, e)})
 		}
+	}
+	// Only a connection speaks for the present. Other evidence seems to if the computer's clock is behind.
+	present := span{Start: at.Now.Unix(), Stop: at.Now.Unix() + 1}
+	holdsPresent := want.Start <= present.Start && want.Stop == present.Stop
+	if holdsPresent && !at.current && !e.FilesOnly && (len(all) == 0 || all[len(all)-1].Stop < present.Stop) {
+		all = append(all, hole{present, domain.GapNotSynced})
 	}
 	return all
 }

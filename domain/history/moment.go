@@ -19,9 +19,20 @@ type Moment struct {
 	Now time.Time
 	// SyncedAt is Now if nothing is missing, and zero with no connection.
 	SyncedAt time.Time
+	// current is set if nothing is missing. The times cannot show that: the computer's clock may be behind.
+	current bool
 }
 
-func (m Moment) isCurrent() bool { return !m.SyncedAt.Before(m.Now) }
+// caughtUpAt is a Moment at which nothing is missing.
+func caughtUpAt(now time.Time) Moment { return Moment{Now: now, SyncedAt: now, current: true} }
+
+// afterLinking keeps a computer's clock that is behind from putting the present before the link.
+func (m Moment) afterLinking(r *archive.Reader) Moment {
+	if linkedAt := r.LinkedAt(); m.Now.Before(linkedAt) {
+		m.Now = linkedAt
+	}
+	return m
+}
 
 // MomentOf takes the present Moment of an account whose connection is in the given state.
 func MomentOf(ctx context.Context, a *account.Account, state domain.State, patience time.Duration) Moment {
@@ -30,10 +41,10 @@ func MomentOf(ctx context.Context, a *account.Account, state domain.State, patie
 		return at
 	}
 	intake := a.Connection.Intake(ctx, patience)
-	at.SyncedAt = intake.StoredUpTo
 	if intake.Current {
-		at.SyncedAt = at.Now
+		return caughtUpAt(at.Now)
 	}
+	at.SyncedAt = intake.StoredUpTo
 	return at
 }
 

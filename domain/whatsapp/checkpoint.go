@@ -52,11 +52,14 @@ func newCheckpoints() *checkpoints {
 }
 
 // StoredUpTo is the last moment up to which this session is known to have stored everything, or zero.
-// It means nothing before [Session.CaughtUp].
+// It is by WhatsApp's clock, and means nothing before [Session.CaughtUp].
 func (s *Session) StoredUpTo() time.Time {
 	s.checkpoints.mu.Lock()
 	defer s.checkpoints.mu.Unlock()
-	return s.checkpoints.storedUpTo
+	if s.checkpoints.storedUpTo.IsZero() {
+		return time.Time{}
+	}
+	return s.TimeAt(s.checkpoints.storedUpTo)
 }
 
 // AwaitStored reports whether all that WhatsApp had for us at the time of the call is stored. It waits until the
@@ -88,7 +91,7 @@ func (s *Session) AwaitStored(ctx context.Context, patience time.Duration) bool 
 	}
 }
 
-// see is the session's [tap].
+// see takes each stanza from the session's [tap].
 func (c *checkpoints) see(stanza *wabin.Node) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -169,6 +172,12 @@ func (s *Session) pingThroughQueue() (stanzas int, err error) {
 	case <-c.passed:
 	case <-s.ctx.Done():
 		return 0, s.ctx.Err()
+	}
+	// whatsmeow's queue goes on without a stanza that has taken five minutes.
+	s.storing.Lock()
+	s.storing.Unlock() //nolint:staticcheck // waits for those under way
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
 	}
 	for _, ack := range before.acks {
 		if err := wire.SendNode(s.ctx, ack); err != nil {

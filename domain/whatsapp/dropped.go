@@ -2,90 +2,56 @@ package whatsapp
 
 import (
 	"cmp"
-	"strings"
 	"sync"
 
 	"go.mau.fi/whatsmeow"
 	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
-	waLog "go.mau.fi/whatsmeow/util/log"
+	"go.mau.fi/whatsmeow/types/events"
 	"google.golang.org/protobuf/proto"
 )
 
-// dropWatch stores, as unsupported, the messages that whatsmeow acknowledges without raising an event: those that
-// it cannot parse, whose encryption it does not know, or on which it panics. whatsmeow has no hook for them,
-// but it hands its loggers each stanza that it receives, and each that it sends just before sending it.
-type dropWatch struct {
-	waLog.Logger
-	session *Session
-
+// unacked holds the messages that have come and have not been acknowledged.
+type unacked struct {
 	mu sync.Mutex
-	// waiting holds the messages that have not been acknowledged, by ID and in order of arrival.
+	// waiting is by ID, in order of arrival.
 	waiting map[string][]*wabin.Node
 	// panicked is the ID of the message on which whatsmeow has just panicked.
 	panicked string
 }
 
-func (s *Session) watchDrops(log waLog.Logger) waLog.Logger {
-	return &dropWatch{Logger: log, session: s, waiting: map[string][]*wabin.Node{}}
-}
-
-func (d *dropWatch) Sub(module string) waLog.Logger {
-	switch module {
-	case "Recv":
-		return stanzaLog{d.Logger.Sub(module), d.received}
-	case "Send":
-		return stanzaLog{d.Logger.Sub(module), d.sending}
-	}
-	return d.Logger.Sub(module)
-}
-
-func (d *dropWatch) Errorf(format string, args ...any) {
-	d.Logger.Errorf(format, args...)
-	if strings.HasPrefix(format, "Message decryption for %s panicked") {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.panicked, _ = args[0].(string)
-	}
-}
-
-// stanzaLog shows see each stanza after the logger that it wraps, which may rewrite it.
-type stanzaLog struct {
-	waLog.Logger
-	see func(*wabin.Node)
-}
-
-func (l stanzaLog) Debugf(format string, args ...any) {
-	l.Logger.Debugf(format, args...)
-	for _, arg := range args {
-		if stanza, ok := arg.(*wabin.Node); ok {
-			l.see(stanza)
-		}
-	}
-}
-
-func (d *dropWatch) received(stanza *wabin.Node) {
+func (u *unacked) add(stanza *wabin.Node) {
 	if id, _ := stanza.Attrs["id"].(string); stanza.Tag == "message" {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.waiting[id] = append(d.waiting[id], stanza)
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.waiting[id] = append(u.waiting[id], stanza)
 	}
 }
 
-// sending stores a dropped message before its acknowledgement leaves. If that fails the session ends, and it does not leave.
-func (d *dropWatch) sending(reply *wabin.Node) {
+func (u *unacked) notePanic(id string) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.panicked = id
+}
+
+// storeBeforeAck stores the messages that whatsmeow acknowledges without having raised an event: those that it cannot
+// parse, whose encryption it does not know or on which it panics, and those that it cannot decrypt, whose event comes
+// after the ack. If that fails the session ends, and the reply does not leave.
+func (s *Session) storeBeforeAck(reply *wabin.Node) {
 	if !acknowledgesMessage(reply) {
 		return
 	}
-	stanza, panicked := d.take(reply)
+	stanza, panicked := s.unacked.take(reply)
 	if stanza == nil {
 		return
 	}
-	// A bot's answer that lacks its secret is refused too, but with an event.
-	code, refused := reply.Attrs["error"]
-	if panicked || refused && code != whatsmeow.NackMissingMessageSecret || hasUnreadablePart(stanza) {
-		d.session.storeDropped(stanza)
+	// A bot's answer that lacks its secret is refused too, but it only cannot be decrypted.
+	switch code, refused := reply.Attrs["error"]; {
+	case panicked, refused && code != whatsmeow.NackMissingMessageSecret, hasUnreadablePart(stanza):
+		s.storeDropped(stanza)
+	case reply.Tag == "ack": // a message that was decrypted gets a receipt instead
+		s.storeUndecrypted(stanza)
 	}
 }
 
@@ -99,19 +65,19 @@ func acknowledgesMessage(reply *wabin.Node) bool {
 }
 
 // take forgets and returns the message that a reply is about, if that is waiting.
-func (d *dropWatch) take(reply *wabin.Node) (stanza *wabin.Node, panicked bool) {
+func (u *unacked) take(reply *wabin.Node) (stanza *wabin.Node, panicked bool) {
 	id, _ := reply.Attrs["id"].(string)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	list := d.waiting[id]
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	list := u.waiting[id]
 	if len(list) == 0 {
 		return nil, false
 	}
-	if d.waiting[id] = list[1:]; len(list) == 1 {
-		delete(d.waiting, id)
+	if u.waiting[id] = list[1:]; len(list) == 1 {
+		delete(u.waiting, id)
 	}
-	if panicked = d.panicked == id; panicked {
-		d.panicked = ""
+	if panicked = u.panicked == id; panicked {
+		u.panicked = ""
 	}
 	return list[0], panicked
 }
@@ -146,4 +112,23 @@ func (s *Session) storeDropped(stanza *wabin.Node) {
 	s.during(func() {
 		s.store(s.reader.Unreadable(s.ctx, info, "unreadable_"+cmp.Or(info.MediaType, info.Type, stanza.Tag)))
 	})
+}
+
+// storeUndecrypted stores what whatsmeow's own event will say of a message. A channel's posts are not encrypted.
+func (s *Session) storeUndecrypted(stanza *wabin.Node) {
+	info, err := s.client.DangerousInternals().ParseMessageInfo(stanza) //nolint:staticcheck // there is no public call
+	if err != nil || info.Sender.Server == types.NewsletterServer {
+		return
+	}
+	event := &events.UndecryptableMessage{Info: *info}
+	// Of several ciphertexts, the last is the content.
+	for _, part := range stanza.GetChildren() {
+		switch part.Tag {
+		case "unavailable":
+			event.UnavailableType = events.UnavailableType(part.AttrGetter().OptionalString("type"))
+		case "enc":
+			event.DecryptFailMode = events.DecryptFailMode(part.AttrGetter().OptionalString("decrypt-fail"))
+		}
+	}
+	s.during(func() { s.store(s.reader.Event(s.ctx, event)) })
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"go.mau.fi/whatsmeow"
+	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
@@ -35,11 +36,15 @@ type Session struct {
 	log     *slog.Logger
 
 	checkpoints *checkpoints
+	clock       clock
+	unacked     unacked
 
 	ctx context.Context
 	end context.CancelCauseFunc
 	// busy is held for reading by whatever may call the sink, so that Close can wait for it.
 	busy sync.RWMutex
+	// storing is held for reading during each call of the sink, so that a checkpoint can wait for it.
+	storing sync.RWMutex
 
 	loggedIn, drained atomic.Bool
 	caughtUp          chan struct{}
@@ -91,7 +96,9 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	limitStatuses(device)
 	s.directory = newDirectory()
 	s.checkpoints = newCheckpoints()
-	s.client = d.newClient(s.ctx, device, s.watchDrops(tap{logger{d.opts.Log}, s.checkpoints.see}))
+	s.clock.dialled = time.Now()
+	s.unacked.waiting = map[string][]*wabin.Node{}
+	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s})
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
 	s.appState = newAppState(s)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
@@ -167,6 +174,8 @@ func (s *Session) handle(event any) (stored bool) {
 }
 
 func (s *Session) store(batch domain.Batch, err error) bool {
+	s.storing.RLock()
+	defer s.storing.RUnlock()
 	if err == nil && !batch.IsEmpty() {
 		err = s.sink(s.ctx, s, batch)
 	}

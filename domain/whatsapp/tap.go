@@ -1,29 +1,52 @@
 package whatsapp
 
 import (
+	"strings"
+
 	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/types"
 	waLog "go.mau.fi/whatsmeow/util/log"
 )
 
-// tap shows see each stanza that a client receives, in order, before whatsmeow decides what to do with it.
-// see may rewrite the stanza and must not block. whatsmeow has no hook for this, but it hands the stanza
-// itself to its "Recv" logger; the tests of coverage fail if a later version stops doing so.
+// tap shows a session each stanza that its client receives, in order and before whatsmeow decides what to do with it,
+// and each that it is about to send. whatsmeow has no hook for this, but it hands the stanzas themselves to its
+// "Recv" and "Send" loggers; the tests of coverage fail if a later version stops doing so.
 type tap struct {
 	waLog.Logger
-	see func(*wabin.Node)
+	session *Session
 }
 
 func (t tap) Sub(module string) waLog.Logger {
-	if module == "Recv" {
-		return receiveLog(t)
+	switch module {
+	case "Recv":
+		return stanzaLog{t.Logger, t.received}
+	case "Send":
+		return stanzaLog{t.Logger, t.session.storeBeforeAck}
 	}
 	return t.Logger.Sub(module)
 }
 
-type receiveLog tap
+// received may rewrite the stanza, and must not block.
+func (t tap) received(stanza *wabin.Node) {
+	t.session.clock.set(stanza)
+	t.session.checkpoints.see(stanza)
+	t.session.unacked.add(stanza)
+}
 
-func (l receiveLog) Debugf(_ string, args ...any) {
+func (t tap) Errorf(format string, args ...any) {
+	t.Logger.Errorf(format, args...)
+	if strings.HasPrefix(format, "Message decryption for %s panicked") {
+		id, _ := args[0].(string)
+		t.session.unacked.notePanic(id)
+	}
+}
+
+type stanzaLog struct {
+	waLog.Logger
+	see func(*wabin.Node)
+}
+
+func (l stanzaLog) Debugf(_ string, args ...any) {
 	for _, arg := range args {
 		if stanza, ok := arg.(*wabin.Node); ok {
 			l.see(stanza)
