@@ -32,6 +32,9 @@ func TestACompleteAnswerHoldsAllThatThePhoneHas(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m := &mishaps{rng: rand.New(rand.NewPCG(seed, 12))}
 			m.begin(t)
+			if seed%2 == 0 {
+				m.askAfterTheFirstSync()
+			}
 			for range 12 {
 				m.step()
 			}
@@ -68,6 +71,8 @@ func (m *mishaps) begin(t *testing.T) {
 		for range 1 + m.rng.IntN(40>>i) {
 			lines = append(lines, sandbox.Line{Message: m.write(chat[1], time.Now().Add(-time.Duration(1+m.rng.IntN(40*24))*time.Hour))})
 		}
+		lines = append(lines, sandbox.Line{Message: m.write(chat[1], time.Now().Add(-time.Hour))},
+			sandbox.Line{Message: m.write(chat[1], time.Now().AddDate(0, 0, -4))})
 		if m.chance(3) {
 			lines = append(lines, sandbox.Line{Message: m.write(chat[1], time.Now().AddDate(m.rng.IntN(2)*30, 0, 30))})
 		}
@@ -76,12 +81,21 @@ func (m *mishaps) begin(t *testing.T) {
 	m.world = newWorld(t, opts, cast(lines...)...)
 	m.run("config", "set", "backfill_timeout", "1s")
 	for _, fault := range []sandbox.FaultKind{sandbox.OmitGroup, sandbox.EmptyGroup, sandbox.DownloadError} {
-		if m.chance(3) {
+		if m.chance(2) {
 			m.fault(fault, 1+m.rng.IntN(4))
 		}
 	}
 	m.pair()
 	m.c = m.serve()
+}
+
+// askAfterTheFirstSync asks while the archive holds nothing else. Later steps give each chat a message, and fetch its history.
+func (m *mishaps) askAfterTheFirstSync() {
+	m.eventually("the first sync and the names", func() bool {
+		return m.c.try("get_chat_info", `{"selector": "Bia"}`).Error == nil && m.c.call("status", `{}`).Sync.Pending == 0
+	})
+	m.searchIn("últimos 3 dias")
+	m.readIn(mishapChats[0], "", "oldest", true)
 }
 
 // step makes one thing go wrong, and asks while it is wrong.
@@ -133,8 +147,10 @@ func (m *mishaps) anyPeriod() string {
 
 // read walks through a chat's pages, and may have the phone fill the archive in mid-walk.
 func (m *mishaps) read(chat [2]string) {
-	order, period := []string{"newest", "oldest"}[m.rng.IntN(2)], m.anyPeriod()
-	backfills := m.chance(3)
+	m.readIn(chat, m.anyPeriod(), []string{"newest", "oldest"}[m.rng.IntN(2)], m.chance(3))
+}
+
+func (m *mishaps) readIn(chat [2]string, period, order string, backfills bool) {
 	m.walk(chat[1], func(cursor string) result {
 		if cursor != "" && backfills {
 			m.export(chat, "")
@@ -144,8 +160,9 @@ func (m *mishaps) read(chat [2]string) {
 	})
 }
 
-func (m *mishaps) search() {
-	period := m.anyPeriod()
+func (m *mishaps) search() { m.searchIn(m.anyPeriod()) }
+
+func (m *mishaps) searchIn(period string) {
 	m.walk("", func(cursor string) result {
 		return m.c.call("find", `{"query": "recado", "period": %s, "limit": 50, "cursor": %s}`, period, cursor)
 	})
@@ -183,7 +200,7 @@ func (m *mishaps) isUnknownChat(answer result) bool {
 	return answer.Error != nil
 }
 
-// check is the property. A message dated in the future belongs only to an answer with no period.
+// check is the property. A message dated in the future belongs to no period that anybody knows.
 func (m *mishaps) check(chat string, answer result, got []message) {
 	if !answer.Coverage.Complete {
 		return
@@ -192,7 +209,7 @@ func (m *mishaps) check(chat string, answer result, got []message) {
 	from, to, has := answer.Period.From, answer.Period.To, texts(got)
 	for _, message := range m.phone {
 		at := message.Time.Truncate(time.Second)
-		inPeriod := from.IsZero() && to.IsZero() || !at.Before(from) && (to.IsZero() || at.Before(to)) && at.Before(time.Now())
+		inPeriod := !at.Before(from) && (to.IsZero() || at.Before(to)) && at.Before(time.Now())
 		if inPeriod && (chat == "" || chat == message.Chat) && !slices.Contains(has, message.Text) {
 			m.Fatalf("a complete answer for %q from %v to %v lacks %q of %v in %s; its coverage is %+v",
 				chat, from, to, message.Text, at, message.Chat, answer.Coverage)
