@@ -179,3 +179,17 @@ func TestALongUndisturbedWalkIsComplete(t *testing.T) {
 		w.equal(fields, last.Coverage.verdict()+last.Hint, "complete period_covered")
 	}
 }
+
+func TestAWalkThatBeganOfflineCannotTellWhichMessagesAreNew(t *testing.T) {
+	w, c := threeChats(t)
+	c.close()
+	walks := w.serve("--offline").beginAllWalks()
+	w.deliver(sandbox.Message{Chat: sandbox.AnaLimaPhone, Text: "dia na fila"})
+	c = w.serve()
+	c.settle()
+	for _, k := range walks {
+		if k.c = c; !strings.Contains(k.fields, "oldest") {
+			k.endsPartial()
+		}
+	}
+}

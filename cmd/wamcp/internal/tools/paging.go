@@ -41,6 +41,8 @@ type bookmark struct {
 	Now int64
 	// Seen is the tally of the earlier pages.
 	Seen archive.Tally
+	// Stale is 1 if the first page was read from an archive that was not caught up.
+	Stale int64
 }
 
 // pager serves one page of a list.
@@ -83,14 +85,14 @@ func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error
 }
 
 func (b *bookmark) numbers() []*int64 {
-	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now, &b.Seen.Before, &b.Seen.Since}
+	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now, &b.Seen.Before, &b.Seen.Since, &b.Stale}
 }
 
 func (pg *pager) now() time.Time { return time.UnixMilli(pg.Now) }
 
 func (pg *pager) cursor(after archive.Position) string {
 	var data []byte
-	for _, field := range (&bookmark{after, pg.Now, pg.Seen}).numbers() {
+	for _, field := range (&bookmark{after, pg.Now, pg.Seen, pg.Stale}).numbers() {
 		data = binary.AppendVarint(data, *field)
 	}
 	sum := crc32.Update(crc32.ChecksumIEEE(data), crc32.IEEETable, pg.question)

@@ -25,6 +25,7 @@ func (pg *pager) walkMessages(r *archive.Reader, filter archive.Filter, given []
 		pg.conclude(passed, filter.Period, r.Zone(), coverage)
 		return "", err
 	}
+	pg.noteStale(coverage)
 	for _, m := range given {
 		pg.Seen.Add(m.Position, m.Item.Missing, pg.now())
 	}
@@ -37,9 +38,16 @@ func (pg *pager) walkSummaries(r *archive.Reader, period domain.Period, coverage
 	case pg.isLastOfSeveral():
 		pg.conclude(r.TallyArrivals(pg.Snapshot, pg.now()), period, r.Zone(), coverage)
 	case !pg.continued && pg.stop != nil:
+		pg.noteStale(coverage)
 		pg.Seen = r.TallyArrivals(pg.stop.Snapshot, pg.now())
 	}
 	return pg.next()
+}
+
+func (pg *pager) noteStale(coverage *domain.Coverage) {
+	if !pg.continued && coverage.StopReason == domain.StoppedOffline {
+		pg.Stale = 1
+	}
 }
 
 func (pg *pager) isLastOfSeveral() bool { return pg.continued && pg.stop == nil }
@@ -48,14 +56,16 @@ func (pg *pager) isLastOfSeveral() bool { return pg.continued && pg.stop == nil 
 func (pg *pager) conclude(present archive.Tally, period domain.Period, zone *time.Location, coverage *domain.Coverage) {
 	start := pg.now().Truncate(time.Second).In(zone)
 	outlastsStart := period.To.IsZero() || period.To.After(start)
+	hasNewer := present.Since != pg.Seen.Since && outlastsStart
 	switch {
-	case present.Before != pg.Seen.Before:
+	// What seems newer than a stale first page may have been waiting at WhatsApp all along.
+	case present.Before != pg.Seen.Before, hasNewer && pg.Stale != 0:
 		if coverage.Complete {
 			coverage.Complete, coverage.StopReason = false, domain.ChangedWhilePaging
 		}
 		coverage.Gaps = slices.Insert(coverage.Gaps, 0, domain.Gap{From: period.From, To: period.To, Cause: domain.GapBehindCursor})
 		pg.note(changedHint)
-	case present.Since != pg.Seen.Since && outlastsStart:
+	case hasNewer:
 		// A busy chat would never be read to the end if new messages spoilt the walk. It speaks for the time before them.
 		for _, moment := range []*time.Time{&coverage.From, &coverage.To, &coverage.SyncedAt} {
 			if moment.After(start) {
