@@ -22,7 +22,7 @@ func FuzzCursor(f *testing.F) {
 		first.Seen = archive.Tally{Before: tie, Since: key}
 		cursor := first.cursor(place)
 		next, err := paging{Cursor: cursor}.page("question", 1, time.Time{})
-		if err != nil || next.bookmark != (bookmark{place, now, first.Seen}) || len(cursor) > 200 {
+		if err != nil || next.bookmark != (bookmark{place, now, first.Seen, first.Stale}) || len(cursor) > 200 {
 			t.Fatalf("%q gave %+v, %v", cursor, next, err)
 		}
 		if _, err := (paging{Cursor: cursor}).page("Question", 1, time.Time{}); !domain.HasCode(err, domain.InvalidRequest) {
