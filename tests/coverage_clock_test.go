@@ -26,12 +26,14 @@ func TestAClockThatIsBehindDoesNotMakeAStaleArchiveComplete(t *testing.T) {
 	w := newWorld(t, sandbox.Options{ClockOffset: behind}, cast(append(daily(bia, 30),
 		saidAt(bia, "há pouco", now.Add(-2*time.Minute)), saidAt(bia, "agora", now.Add(-time.Minute)))...)...)
 	c := w.link()
-	const days = `{"selector": "Bia", "period": "últimos 10 dias"}`
-	w.equal("while connected", c.call("get_messages", days).Coverage.verdict(), "complete period_covered")
+	// The period holds the present by either clock, also around midnight.
+	period := now.AddDate(0, 0, -10).Format(time.DateOnly) + ".." + now.AddDate(0, 0, 2).Format(time.DateOnly)
+	const days = `{"selector": "Bia", "period": %s}`
+	w.equal("while connected", c.call("get_messages", days, period).Coverage.verdict(), "complete period_covered")
 	c.close()
 
 	w.deliver(sandbox.Message{Chat: bia, Text: "na fila", Time: now})
 	c = w.serve("--offline")
-	w.equal("with a message waiting at WhatsApp", c.call("get_messages", days).Coverage.verdict(), "partial offline")
+	w.equal("with a message waiting at WhatsApp", c.call("get_messages", days, period).Coverage.verdict(), "partial offline")
 	w.equal("the list of chats", c.call("list_chats", `{}`).Coverage.verdict(), "partial offline")
 }
