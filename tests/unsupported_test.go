@@ -66,10 +66,15 @@ func TestWhatAnEarlierReleaseCouldNotShowIsReadAgain(t *testing.T) {
 		{"CHUNK", "protocolMessage", wireField(12, wireField(1, ownKey, wireField(3, "AI")), editType, wireField(14, rich("Use farinha.")))},
 		{"NEW", "field_1000", wireField(1000, "novo")},
 		{"CODE", "placeholderMessage", wireField(80)},
+		{"BUNDLE", "messageHistoryBundle", wireField(70, wireField(8, wireField(1, string(domain.PhoneAddress(duda)))))},
 	} {
 		sender := domain.PhoneAddress(bia)
+		chat := sender
+		if old[0] == "BUNDLE" { // for another member, so it gives no row
+			chat = choir
+		}
 		batch.Messages = append(batch.Messages, domain.Incoming{
-			Key: domain.Key{Chat: sender, Sender: sender, ID: old[0]}, Time: time.Now().Add(time.Duration(i-60) * time.Second),
+			Key: domain.Key{Chat: chat, Sender: sender, ID: old[0]}, Time: time.Now().Add(time.Duration(i-60) * time.Second),
 			Type: domain.UnsupportedMessage, Details: domain.Details{Unsupported: old[1]}, Raw: []byte(old[2]),
 		})
 	}

@@ -151,12 +151,12 @@ func TestReadingAgainKeepsWhatWasDoneToAMessage(t *testing.T) {
 	edited.Edited, reply.Reply = true, &domain.Reply{ID: "purged"}
 	f := open(t)
 	f.apply(past(starred, edited, reply), logged(1, domain.MarkStarred, starred.Key, "", domain.MarkOn))
-	f.ok(f.Reread(t.Context(), 1, func(_ context.Context, raw domain.RawMessage) (domain.Batch, error) {
+	f.ok(f.Reread(t.Context(), 1, func(_ context.Context, raw domain.RawMessage) (domain.Batch, bool, error) {
 		m := says(raw.Chat, raw.Sender, 0, raw.ID)
 		if raw.ID == reply.ID {
 			m.Reply = &domain.Reply{ID: "purged", Text: "segredo"}
 		}
-		return live(m), nil
+		return live(m), true, nil
 	}, archive.Retention{}))
 	all := f.messages(archive.Filter{})
 	if got, want := fmt.Sprintf("%t %q %t %q", all[0].Starred, all[1].Text, all[1].Edited, all[2].Quote.Text), `true "edited" true ""`; got != want {

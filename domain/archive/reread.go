@@ -17,8 +17,8 @@ const (
 	rereadBatch = 500
 )
 
-// Rereader converts a raw message again. Its batch is empty if the row is to stay as it is.
-type Rereader func(context.Context, domain.RawMessage) (domain.Batch, error)
+// Rereader converts a raw message again. Unless it is understood, the row stays as it is.
+type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, understood bool, err error)
 
 // Reread offers read every unsupported message, unless this edition of it has had them all, and
 // puts what comes out in their place. A row that stays a row keeps its ID, and nothing enters the feed.
@@ -53,8 +53,8 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	raw.Chat, _ = first(w.addressesOf(m.chat))
 	raw.Sender, _ = first(w.addressesOf(m.sender))
 	w.one(`SELECT raw FROM raw_messages WHERE key = ?`, args{key}, &raw.Raw)
-	batch, err := read(ctx, raw)
-	if w.fail(err); batch.IsEmpty() {
+	batch, understood, err := read(ctx, raw)
+	if w.fail(err); !understood {
 		return
 	}
 	before := w.extraOf(&m)

@@ -29,7 +29,7 @@ const largestBundle = 16 << 20
 const ReaderEdition = inbound.Edition
 
 // Reread converts an unsupported message again.
-func (s *Session) Reread(ctx context.Context, stored domain.RawMessage) (domain.Batch, error) {
+func (s *Session) Reread(ctx context.Context, stored domain.RawMessage) (batch domain.Batch, understood bool, err error) {
 	return s.reader.Reread(ctx, stored)
 }
 
