@@ -154,3 +154,17 @@ func TestOneMalformedMessageDoesNotSpoilItsPieceOfHistory(t *testing.T) {
 	w.fault(sandbox.OmitKey, sandbox.Always)
 	w.equal("messages", w.link().said("Bia"), "dia 3|dia 2|dia 1")
 }
+
+func TestASearchIsPartialWhileThePieceWithTheStatusesMayBeMissing(t *testing.T) {
+	old := time.Now().AddDate(0, 0, -9)
+	w := newWorld(t, sandbox.Options{InlineBootstrap: true}, cast(saidAt(bia, "oi", old), saidAt(choir, "oi", old))...)
+	w.ok(w.server.Inject(sandbox.Fault{Kind: sandbox.DownloadError, Code: 400, Count: sandbox.Always}))
+	c := w.link()
+	const search = `{"query": "oi", "period": "últimos 3 dias"}`
+	w.eventually("the chats", func() bool {
+		return c.call("list_chats", `{"view": "digest", "period": "últimos 3 dias"}`).Coverage.Complete
+	})
+	w.equal("a search, which also reads statuses", c.call("find", search).Coverage.Complete, false)
+	w.fault(sandbox.Clear, 0)
+	w.eventually("a complete search", func() bool { return c.call("find", search).Coverage.Complete })
+}

@@ -165,3 +165,11 @@ func TestATimelockFromBeforeTheLinkIsFetched(t *testing.T) {
 	w.server.AnnounceTimelock(false, time.Time{})
 	w.eventually("its end", func() bool { return !strings.Contains(status(), "reachout_timelock") })
 }
+
+func TestNoListOfChatsIsCompleteBeforeTheGroupsAreListed(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, cast(daily(bia, 3)...)...)
+	w.ok(w.server.Inject(sandbox.Fault{Kind: sandbox.GroupListError, Code: 429, Count: sandbox.Always}))
+	c := w.link()
+	w.equal("the list of groups", c.call("list_chats", `{"kind": "group"}`).Coverage.Complete, false)
+	w.contains("the hint", c.call("status", `{}`).Hint, "list of groups")
+}

@@ -91,7 +91,7 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	}
 	outcome := "Cancelled. Nothing was sent."
 	if approves {
-		outcome = "Approved. It goes out when the assistant confirms it."
+		outcome = "Approved. It goes out when whoever prepared it confirms it."
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
 	return err

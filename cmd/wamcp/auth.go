@@ -133,6 +133,9 @@ func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display)
 		return err
 	}
 	fmt.Fprintf(out, "%s is linked, with %d messages in %d chats so far. Any more history arrives while wamcp runs.\n", me.Phone, progress.Messages, progress.Chats)
+	if progress.Lost > 0 {
+		fmt.Fprintf(out, "%d pieces of the phone's history could not be downloaded. wamcp keeps asking for them; `%s doctor` tells how that stands.\n", progress.Lost, g.command())
+	}
 	fmt.Fprintf(out, "Next, run `%s`, where CLIENT is one of: %s.\n", next, strings.Join(setup.IDs(), ", "))
 	return nil
 }

@@ -15,20 +15,21 @@ const (
 )
 
 // keepBlob notes an announcement. A blob that is uploaded again takes the place of the one that failed,
-// with its failures and the request that it answers.
+// with its failures and the request that it answers. If it names that one, it has the same content and takes its time too.
 func (w *writer) keepBlob(b domain.HistoryBlob) {
 	link := w.number(`SELECT max(id) FROM links`)
 	var refusals, earlier int64
 	var request string
+	announced := seconds(b.At)
 	w.each(`UPDATE history_blobs SET state = 'replaced', ticket = NULL
 		WHERE state IN ('pending', 'lost') AND link = ?1 AND NOT EXISTS (SELECT 1 FROM history_blobs WHERE id = ?2)
 			AND (id = ?3 OR refusals > 0 AND kind IN ('recent', 'full') AND position > 0 AND (kind, position, progress) = (?4, ?5, ?6))
-		RETURNING refusals, request`, args{link, b.ID, b.Replaces, b.Kind, b.Order, b.Progress},
-		func() { refusals = max(refusals, earlier) }, &earlier, &request)
+		RETURNING refusals, request, iif(id = ?3, announced_at, ?7)`, args{link, b.ID, b.Replaces, b.Kind, b.Order, b.Progress, announced},
+		func() { refusals = max(refusals, earlier) }, &earlier, &request, &announced)
 	w.exec(`INSERT INTO history_blobs (id, link, kind, position, progress, request, at, announced_at, refusals, ticket)
 		VALUES (?, ?, ?, ?, ?, ?, unixepoch(), ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ticket = excluded.ticket WHERE ticket NOTNULL`,
-		b.ID, link, b.Kind, b.Order, b.Progress, cmp.Or(b.Request, request), seconds(b.At), refusals, b.Ticket)
+		b.ID, link, b.Kind, b.Order, b.Progress, cmp.Or(b.Request, request), announced, refusals, b.Ticket)
 }
 
 // BlobsToFetch lists the history that can still be downloaded, in order of arrival.

@@ -104,7 +104,8 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	if id == "" {
 		e.Imports = nil
-		if !e.FilesOnly && (!e.Sync.NamesEveryChat() || e.Sync.IsUnderWay() || !r.GroupsListed()) {
+		knowsEveryChat := e.Sync.NamesEveryChat() && !e.Sync.IsUnderWay() && r.GroupsListed()
+		if !e.FilesOnly && (!knowsEveryChat || hasStatuses && r.history().othersMissing) {
 			e.Chats = append(e.Chats, nil) // for the chats that are not known yet
 		}
 	}

@@ -6,6 +6,8 @@ type vouched struct {
 	revision int64
 	// sync is that of the present link.
 	sync Sync
+	// othersMissing is set while the present link lacks a piece of another kind, which may be the statuses.
+	othersMissing bool
 	// spans are by chat, in order of [ByStart].
 	spans map[int64][]Span
 }
@@ -30,6 +32,7 @@ func (r *Reader) readVouched(revision int64) *vouched {
 			broken = append(broken, link)
 		}
 	}
+	v.othersMissing = r.number(`SELECT count(*) FROM history_blobs WHERE link = `+presentLink+` AND kind = 'other' AND state IN ('pending', 'lost')`) > 0
 	var chat int64
 	var span Span
 	r.each(`SELECT chat, start, stop FROM spans

@@ -3,7 +3,6 @@ package connection
 import (
 	"context"
 	"errors"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -89,7 +88,7 @@ func (o *owner) downloadPieces(ctx context.Context, session *whatsapp.Session, b
 func (o *owner) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
 	o.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", domain.Redact(cause.Error()))
 	if !errors.Is(cause, whatsapp.ErrUnusable) {
-		later.postpone(blob.ID, later[blob.ID].failures+1, time.Minute)
+		later.afterAccident(blob.ID)
 		return nil
 	}
 	refusals, err := o.Archive.RefuseBlob(ctx, blob.ID)
@@ -99,7 +98,7 @@ func (o *owner) downloadFailed(ctx context.Context, session *whatsapp.Session, b
 	if refusals%refusalsPerRequest == 1 {
 		session.AskHistoryAgain(ctx, blob)
 	}
-	later.postpone(blob.ID, refusals, time.Hour)
+	later.afterRefusal(blob.ID, refusals)
 	return nil
 }
 

@@ -14,11 +14,24 @@ type retries map[string]retry
 type retry struct {
 	failures int
 	at       time.Time
+	// eager also has it tried whenever a later blob is, since pieces are best stored in order.
+	eager bool
 }
 
-// postpone waits a second after the first failure, and twice as long after each further one.
-func (r retries) postpone(id string, failures int, longest time.Duration) {
-	r[id] = retry{failures, time.Now().Add(min(time.Second<<min(failures-1, 20), longest))}
+// afterAccident postpones a blob that the network kept from us.
+func (r retries) afterAccident(id string) {
+	failures := r[id].failures + 1
+	r[id] = retry{failures: failures, at: nextTry(failures, time.Minute), eager: true}
+}
+
+// afterRefusal postpones a blob that is gone or damaged.
+func (r retries) afterRefusal(id string, refusals int) {
+	r[id] = retry{at: nextTry(refusals, time.Hour)}
+}
+
+// nextTry is a second after the first failure, and twice as long after each further one.
+func nextTry(failures int, longest time.Duration) time.Time {
+	return time.Now().Add(min(time.Second<<min(max(failures-1, 0), 20), longest))
 }
 
 // due returns the blobs that need not wait, and forgets those that are no longer among blobs.
@@ -26,7 +39,7 @@ func (r retries) due(blobs []domain.HistoryBlob) []domain.HistoryBlob {
 	maps.DeleteFunc(r, func(id string, _ retry) bool {
 		return !slices.ContainsFunc(blobs, func(blob domain.HistoryBlob) bool { return blob.ID == id })
 	})
-	return slices.DeleteFunc(blobs, func(blob domain.HistoryBlob) bool { return time.Now().Before(r[blob.ID].at) })
+	return slices.DeleteFunc(blobs, func(blob domain.HistoryBlob) bool { return !r[blob.ID].eager && time.Now().Before(r[blob.ID].at) })
 }
 
 // next fires when the first blob is due, and never if none waits.

@@ -196,7 +196,7 @@ func shorten(gaps []domain.Gap) []domain.Gap {
 // since the account was linked, when the phone told how they stood then, if all that has come.
 func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
 	var since domain.Period
-	if r.Sync().NamesEveryChat() {
+	if r.Sync().NamesEveryChat() && r.GroupsListed() {
 		// Statuses last a day, so those that an earlier release dropped say little of how chats stand.
 		since.From = slices.MaxFunc([]time.Time{r.LinkedAt(), r.StatusesKeptFrom()}, time.Time.Compare)
 	}

@@ -42,7 +42,7 @@ func FollowSync(ctx context.Context, a *account.Account, quiet time.Duration, sh
 		show(now)
 
 		expectsMore := report.Connection != domain.Connected || !report.NamesLoaded ||
-			now.Done == 0 || now.Pending > 0 || now.IsUnderWay()
+			now.Done+now.Lost == 0 || now.Pending > 0 || now.IsUnderWay()
 		switch {
 		case report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable:
 			return last, report.Err()

@@ -76,7 +76,10 @@ func (c *checker) firstSync(ctx context.Context) Check {
 func (c *checker) names(ctx context.Context) Check {
 	loaded, err := await(ctx, func() (bool, error) {
 		report, err := c.Connection.Report(ctx)
-		return report.NamesLoaded, err
+		if err != nil || !report.NamesLoaded {
+			return false, err
+		}
+		return archive.Query(ctx, c.Archive, archive.View{}, (*archive.Reader).GroupsListed)
 	})
 	switch {
 	case err != nil:
