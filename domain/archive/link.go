@@ -115,8 +115,7 @@ const metaGroupsListed = "groups_listed"
 
 // GroupsListed reports whether the owner's groups have been listed since the account was last linked.
 func (r *Reader) GroupsListed() bool {
-	listedFor := r.meta(metaGroupsListed)
-	return listedFor != "" && listedFor == r.meta("device")
+	return r.number(`SELECT 1 FROM meta WHERE name = ? AND value = (SELECT value FROM meta WHERE name = 'device')`, metaGroupsListed) == 1
 }
 
 // StatusesKeptFrom is the time before which some statuses may have been dropped. It is zero unless

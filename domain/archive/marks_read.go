@@ -25,11 +25,11 @@ func (m mark) second() int64 {
 	return second
 }
 
-// marks lists the marks k that meet a condition, weakest first, so that the last about one thing counts.
-func (r *Reader) marks(condition string, params ...any) (all []mark) {
+// marks lists the marks k of a FROM clause, weakest first, so that the last about one thing counts.
+func (r *Reader) marks(from string, params ...any) (all []mark) {
 	var m mark
-	r.each(`SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, value, link, standing, version, at
-		FROM marks k WHERE `+condition, params, func() { all = append(all, m) },
+	r.each(`SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, k.value, link, standing, version, at
+		FROM `+from, params, func() { all = append(all, m) },
 		&m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.standing, &m.version, &m.at)
 	slices.SortFunc(all, func(a, b mark) int {
 		return cmp.Or(cmp.Compare(a.link, b.link), cmp.Compare(a.standing, b.standing), cmp.Compare(a.version, b.version),
@@ -51,7 +51,7 @@ func (r *Reader) accountMarks() *accountMarks {
 	}
 	r.account = &accountMarks{labelNames: map[string]string{}}
 	var settings []mark
-	for _, m := range r.marks(`wa_id = '' AND chat = ''`) {
+	for _, m := range r.marks(`marks k WHERE wa_id = '' AND chat = ''`) {
 		switch m.kind {
 		case domain.MarkLabelName:
 			r.account.labelNames[m.label] = m.value
@@ -91,7 +91,7 @@ func (r *Reader) addMarks(shown *domain.Message, m *row) {
 	if !m.flags.has(flagMarked) {
 		return
 	}
-	marks := slices.DeleteFunc(r.marks(`wa_id = ?`, m.waID), func(k mark) bool {
+	marks := slices.DeleteFunc(r.marks(`marks k WHERE wa_id = ?`, m.waID), func(k mark) bool {
 		return k.chat != m.chat || k.author != "" && r.partyAt(k.author) != m.sender
 	})
 	for _, k := range marks {
@@ -103,10 +103,10 @@ func (r *Reader) addMarks(shown *domain.Message, m *row) {
 	shown.Labels = r.labelsOf(marks)
 }
 
-// chatMarks gives the marks of the chats that a condition on marks selects.
-func (r *Reader) chatMarks(condition string, params ...any) map[int64]domain.ChatMarks {
+// chatMarks gives the marks of the chats that a FROM clause, with its WHERE, selects.
+func (r *Reader) chatMarks(from string, params ...any) map[int64]domain.ChatMarks {
 	byChat := map[int64][]mark{}
-	for _, m := range r.marks(`wa_id = '' AND `+condition, params...) {
+	for _, m := range r.marks(from+` AND wa_id = ''`, params...) {
 		if m.chat != nobody {
 			byChat[m.chat] = append(byChat[m.chat], m)
 		}
@@ -119,7 +119,7 @@ func (r *Reader) chatMarks(condition string, params ...any) map[int64]domain.Cha
 }
 
 func (r *Reader) marksOfChats(chats ...int64) map[int64]domain.ChatMarks {
-	return r.chatMarks(`chat IN (SELECT address FROM addresses WHERE party IN (SELECT value FROM json_each(?)))`, r.encode(chats))
+	return r.chatMarks(`json_each(?) j CROSS JOIN addresses a ON a.party = j.value CROSS JOIN marks k WHERE k.chat = a.address`, r.encode(chats))
 }
 
 func (r *Reader) showMarks(chat int64, marks []mark) domain.ChatMarks {
@@ -180,7 +180,7 @@ func (r *Reader) addChatMarks(list []Listed[ChatSummary], chats []int64) {
 
 // labelledChats gives the labels of the readable chats.
 func (r *Reader) labelledChats() map[int64]domain.ChatMarks {
-	chats := r.chatMarks(`kind = ?`, domain.MarkLabelled)
+	chats := r.chatMarks(`marks k WHERE kind = ?`, domain.MarkLabelled)
 	maps.DeleteFunc(chats, func(chat int64, _ domain.ChatMarks) bool { return !r.mayRead(chat) })
 	return chats
 }
@@ -227,7 +227,7 @@ func (r *Reader) markedAs(f ChatFilter) string {
 		condition += ` AND ` + among(r.labelledChats(), func(m domain.ChatMarks) bool { return hasLabel(m.Labels, f.Label) })
 	}
 	if f.Archived != nil {
-		archived := among(r.chatMarks(`kind = ?`, domain.MarkArchived), func(m domain.ChatMarks) bool { return m.Archived })
+		archived := among(r.chatMarks(`marks k WHERE kind = ?`, domain.MarkArchived), func(m domain.ChatMarks) bool { return m.Archived })
 		condition += ` AND ` + archived + ` = ` + strconv.FormatBool(*f.Archived)
 	}
 	return condition

@@ -91,10 +91,13 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	e.Live, e.parties = r.liveSpans(), r.packed(`SELECT id FROM parties WHERE last_key > 0 AND `+only+` ORDER BY last_key DESC`)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
+	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
 	if id == "" {
-		only += ` AND id IN (SELECT chat FROM named_chats UNION ALL SELECT chat FROM members WHERE ` + idIs("person", owner) + ` AND NOT gone)`
+		empty = `SELECT id FROM named_chats CROSS JOIN parties ON id = chat WHERE last_key = 0 AND ` + only + `
+			UNION ALL SELECT id FROM parties INDEXED BY groups_without_messages CROSS JOIN members ON chat = id AND ` + idIs("person", owner) + `
+			WHERE last_key = 0 AND kind = 'group' AND NOT gone AND NOT EXISTS (SELECT 1 FROM named_chats n WHERE n.chat = id) AND ` + only
 	}
-	e.parties = append(e.parties, r.packed(`SELECT id FROM parties WHERE last_key = 0 AND `+only+` ORDER BY id`)...)
+	e.parties = append(e.parties, r.packed(empty)...)
 	imported := map[int64][]Span{}
 	e.Imports, e.Chats = r.importedSpans(inChat, imported), make([][]Span, len(e.parties), len(e.parties)+1)
 	for i, chat := range e.parties {

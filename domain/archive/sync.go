@@ -38,6 +38,11 @@ func (r *Reader) Sync() Sync {
 	return sync
 }
 
+// AwaitsFirstSync reports whether a piece of the first sync has been announced and is not stored yet.
+func (r *Reader) AwaitsFirstSync() bool {
+	return r.number(`SELECT 1 FROM history_blobs WHERE state = 'pending' AND kind IN ('bootstrap', 'recent', 'full')`) == 1
+}
+
 func (r *Reader) syncOf(link int64) (s Sync) {
 	var kind domain.HistoryKind
 	var done, pending, lost, positions, lastPosition, progress int

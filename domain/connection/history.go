@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"errors"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,9 +22,19 @@ const (
 // refusalsPerRequest is how many failed downloads of a piece go with one request to upload it again. The first has one.
 const refusalsPerRequest = 4
 
+// queueHeadStart is how long history waits for the queue of a login to be stored. Each of the queue's stanzas
+// would otherwise wait for a whole commit of history, and every read for the last of them.
+const queueHeadStart = 10 * time.Second
+
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
 func (o *owner) fetchHistory(session *whatsapp.Session) {
 	ctx := session.Context()
+	select {
+	case <-session.CaughtUp():
+	case <-time.After(queueHeadStart):
+	case <-ctx.Done():
+		return
+	}
 	later := retries{}
 	for {
 		if err := o.fetchPending(ctx, session, later); err != nil {
@@ -52,7 +63,9 @@ func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session, lat
 		return o.downloadPieces(ctx, session, later.due(blobs), later, ready)
 	})
 	group.Go(func() error {
+		defer o.storingHistory.Store(false)
 		for first := range ready {
+			o.storingHistory.Store(true)
 			if err := o.storePieces(ctx, session, withOthersReady(first, ready)); err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -27,6 +28,8 @@ type owner struct {
 	pace  *pacer
 	// bundles wakes the worker that downloads the history that groups share.
 	bundles chan struct{}
+	// storingHistory is set while downloaded pieces of history follow one another into the archive.
+	storingHistory atomic.Bool
 	// resign ends ownership. With errUnlinked as the cause, it also drops the keys.
 	resign context.CancelCauseFunc
 	// sending is held for reading by each send, which the end of ownership waits for.

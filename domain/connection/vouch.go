@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/archive"
 	"wamcp/domain/whatsapp"
 )
 
@@ -87,22 +88,35 @@ type Intake struct {
 	StoredUpTo time.Time
 }
 
-var intakeOp = define("intake", func(ctx context.Context, o *owner, patience time.Duration) (Intake, error) {
+// Wait says how long a caller waits for what WhatsApp has sent to be stored.
+type Wait struct {
+	Patience time.Duration
+	// InFirstSync also waits while the first sync keeps the writer busy, which would hold up every call for seconds.
+	InFirstSync bool
+}
+
+var intakeOp = define("intake", func(ctx context.Context, o *owner, wait Wait) (Intake, error) {
 	o.mu.Lock()
 	state, session := o.state, o.session
 	o.mu.Unlock()
 	if session == nil || state.Connection != domain.Connected {
 		return Intake{}, nil
 	}
-	current := session.AwaitStored(ctx, patience)
+	if !wait.InFirstSync && o.storingHistory.Load() {
+		pending, err := archive.Query(ctx, o.Archive, archive.View{}, (*archive.Reader).AwaitsFirstSync)
+		if err != nil || pending {
+			return Intake{StoredUpTo: session.StoredUpTo()}, err
+		}
+	}
+	current := session.AwaitStored(ctx, wait.Patience)
 	return Intake{Current: current, StoredUpTo: session.StoredUpTo()}, nil
 })
 
-// Intake waits up to patience for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
-func (c *Connection) Intake(ctx context.Context, patience time.Duration) Intake {
-	ctx, cancel := context.WithTimeout(ctx, patience+stuckAfter)
+// Intake waits for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
+func (c *Connection) Intake(ctx context.Context, wait Wait) Intake {
+	ctx, cancel := context.WithTimeout(ctx, wait.Patience+stuckAfter)
 	defer cancel()
-	intake, err := intakeOp.call(ctx, c, patience)
+	intake, err := intakeOp.call(ctx, c, wait)
 	if err != nil {
 		return Intake{}
 	}

@@ -7,6 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/archive"
+	"wamcp/domain/connection"
 )
 
 // readPatience is how long a read waits for a connection being made, and then for what is being stored,
@@ -35,12 +36,12 @@ func (m Moment) afterLinking(r *archive.Reader) Moment {
 }
 
 // MomentOf takes the present Moment of an account whose connection is in the given state.
-func MomentOf(ctx context.Context, a *account.Account, state domain.State, patience time.Duration) Moment {
+func MomentOf(ctx context.Context, a *account.Account, state domain.State, wait connection.Wait) Moment {
 	at := Moment{Now: a.Now()}
 	if state.Connection != domain.Connected {
 		return at
 	}
-	intake := a.Connection.Intake(ctx, patience)
+	intake := a.Connection.Intake(ctx, wait)
 	if intake.Current {
 		return caughtUpAt(at.Now)
 	}
@@ -48,12 +49,21 @@ func MomentOf(ctx context.Context, a *account.Account, state domain.State, patie
 	return at
 }
 
-// Read is [account.Account.Read] for answers that state their coverage.
+// Read is [account.Account.Read] for answers that state their coverage. During the first sync it answers at once, and in part.
 func Read(ctx context.Context, a *account.Account, read func(*archive.Reader, Moment) error) error {
+	return readAfter(ctx, a, connection.Wait{Patience: readPatience}, read)
+}
+
+// ReadPatiently is [Read] for work that is not waited for call by call, such as an export.
+func ReadPatiently(ctx context.Context, a *account.Account, read func(*archive.Reader, Moment) error) error {
+	return readAfter(ctx, a, connection.Wait{Patience: readPatience, InFirstSync: true}, read)
+}
+
+func readAfter(ctx context.Context, a *account.Account, wait connection.Wait, read func(*archive.Reader, Moment) error) error {
 	report, err := a.Connection.Await(ctx, readPatience)
 	if err != nil {
 		return err
 	}
-	at := MomentOf(ctx, a, report.State, readPatience)
+	at := MomentOf(ctx, a, report.State, wait)
 	return a.Read(ctx, func(r *archive.Reader) error { return read(r, at) })
 }

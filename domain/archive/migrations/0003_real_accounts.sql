@@ -56,6 +56,7 @@ UPDATE history_blobs SET announced_at = at;
 
 -- Chats that the first sync named without giving a message of theirs.
 CREATE TABLE named_chats (chat INTEGER PRIMARY KEY) STRICT;
+CREATE INDEX groups_without_messages ON parties (id) WHERE last_key = 0 AND kind = 'group';
 
 -- The rest withdraws evidence that formats 1 and 2 took on trust. An export asks the phone for it again.
 -- A key is seconds << 16. Types 11 and 12 are calls and notices, and flag 16 marks an imported message.
