@@ -4,15 +4,19 @@ package tests
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	_ "wamcp/domain/whatsapp" // sets libsignal's logger, which parallel sandboxes would race to set
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -54,7 +58,11 @@ func init() {
 var buildDir string
 
 func TestMain(m *testing.M) {
-	var err error
+	// These tests spend much of their time waiting. -parallel still overrides this.
+	err := flag.Set("test.parallel", strconv.Itoa(max(6, runtime.GOMAXPROCS(0))))
+	if err != nil {
+		panic(err)
+	}
 	if buildDir, err = os.MkdirTemp("", "wamcp-tests-"); err != nil {
 		panic(err)
 	}
