@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"wamcp/domain"
 	"wamcp/domain/archive"
 	"wamcp/domain/whatsapp"
@@ -21,26 +19,24 @@ const bundleTimeout = 2 * time.Minute
 // members of groups share, for as long as the session lasts. Neither is evidence, and nothing waits for them.
 func (o *owner) completeContent(session *whatsapp.Session) {
 	ctx := session.Context()
-	select {
-	case <-session.CaughtUp():
-	case <-ctx.Done():
+	if !waitFor(ctx, session.CaughtUp()) {
 		return
 	}
 	keep, err := o.retention()
 	if err == nil {
 		err = o.Archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, keep)
 	}
-	retry := &backoff.ExponentialBackOff{InitialInterval: 2 * time.Second, Multiplier: 2, MaxInterval: 5 * time.Minute}
-	for err == nil {
+	for failures := 0; err == nil; {
 		var unfinished bool
 		if unfinished, err = o.fetchBundles(ctx, session); err != nil {
 			break
 		}
 		var again <-chan time.Time
 		if unfinished {
-			again = time.After(retry.NextBackOff())
+			failures++
+			again = time.After(pauseAfter(failures, 2*time.Second, 5*time.Minute))
 		} else {
-			retry.Reset()
+			failures = 0
 		}
 		select {
 		case <-o.bundles:
@@ -55,10 +51,7 @@ func (o *owner) completeContent(session *whatsapp.Session) {
 // wakeForBundles follows the commit of a batch.
 func (o *owner) wakeForBundles(batch domain.Batch) {
 	if len(batch.Bundles) > 0 {
-		select {
-		case o.bundles <- struct{}{}:
-		default:
-		}
+		wake(o.bundles)
 	}
 }
 

@@ -104,12 +104,3 @@ func (c *Connection) hasKeys() bool {
 func (c *Connection) openDevice(ctx context.Context) (*whatsapp.Device, error) {
 	return whatsapp.Open(ctx, whatsapp.Options{Keys: c.Profile.Keys(), VersionCache: c.Profile.ClientVersion(), Web: c.Web, Log: c.Log})
 }
-
-// sleep waits for d or the end of ctx, and reports whether ctx goes on.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}

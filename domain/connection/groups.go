@@ -15,10 +15,7 @@ const listingLife = 24 * time.Hour
 // keepGroups has the archive know the owner's groups, with few queries, until the session ends.
 func (o *owner) keepGroups(session *whatsapp.Session) {
 	ctx := session.Context()
-	select {
-	case <-session.LoggedIn():
-	case <-ctx.Done():
-	}
+	waitFor(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
 		next, err := o.listGroupsIfDue(session)
 		session.MarkGroupsLoaded()

@@ -33,10 +33,7 @@ func (o *owner) store(ctx context.Context, session *whatsapp.Session, batch doma
 	}
 	o.wakeForBundles(batch)
 	if len(batch.Blobs) > 0 {
-		select {
-		case o.blobs <- struct{}{}:
-		default:
-		}
+		wake(o.blobs)
 	}
 	return o.followUp(ctx, session, keep)
 }

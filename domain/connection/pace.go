@@ -134,8 +134,8 @@ func (p *pacer) pause(l limit, now time.Time) time.Duration {
 	defer p.mu.Unlock()
 	u := p.usage(l, now)
 	if !u.PausedUntil.After(now) { // queries that were under way together count as one
-		u.PausedUntil = now.Add(min(firstPause<<min(max(u.Refusals, 0), 16), longestPause))
 		u.Refusals++
+		u.PausedUntil = now.Add(pauseAfter(u.Refusals, firstPause, longestPause))
 		p.save(l, u)
 	}
 	return u.PausedUntil.Sub(now)

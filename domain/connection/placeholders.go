@@ -18,9 +18,7 @@ const (
 // whatsmeow asks only when one arrives, at which time the phone may be off.
 func (o *owner) askAgain(session *whatsapp.Session) {
 	ctx := session.Context()
-	select {
-	case <-session.CaughtUp():
-	case <-ctx.Done():
+	if !waitFor(ctx, session.CaughtUp()) {
 		return
 	}
 	missing, err := archive.Query(ctx, o.Archive, archive.View{}, func(r *archive.Reader) []domain.Key {

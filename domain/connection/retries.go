@@ -21,17 +21,12 @@ type retry struct {
 // afterAccident postpones a blob that the network kept from us.
 func (r retries) afterAccident(id string) {
 	failures := r[id].failures + 1
-	r[id] = retry{failures: failures, at: nextTry(failures, time.Minute), eager: true}
+	r[id] = retry{failures: failures, at: time.Now().Add(pauseAfter(failures, time.Second, time.Minute)), eager: true}
 }
 
 // afterRefusal postpones a blob that is gone or damaged.
 func (r retries) afterRefusal(id string, refusals int) {
-	r[id] = retry{at: nextTry(refusals, time.Hour)}
-}
-
-// nextTry is a second after the first failure, and twice as long after each further one.
-func nextTry(failures int, longest time.Duration) time.Time {
-	return time.Now().Add(min(time.Second<<min(max(failures-1, 0), 20), longest))
+	r[id] = retry{at: time.Now().Add(pauseAfter(refusals, time.Second, time.Hour))}
 }
 
 // due returns the blobs that need not wait, and forgets those that are no longer among blobs.

@@ -15,10 +15,7 @@ var timelockQueries = limit{name: "timelock"}
 // keepTimelock asks once a day whether the account is limited, until the session ends.
 func (o *owner) keepTimelock(session *whatsapp.Session) {
 	ctx := session.Context()
-	select {
-	case <-session.LoggedIn():
-	case <-ctx.Done():
-	}
+	waitFor(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
 		_, asked := o.pace.peek(timelockQueries, time.Now())
 		if wait := timelockLife - time.Since(asked); wait > 0 && !sleep(ctx, wait) {

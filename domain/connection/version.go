@@ -28,7 +28,7 @@ func (o *owner) renewVersion(ctx context.Context) {
 
 // retryVersion repeats a fetch of the current version that has failed, until it works or ctx ends.
 func (o *owner) retryVersion(ctx context.Context) {
-	for pause := time.Second; o.device.VersionUnknown() && sleep(ctx, pause); pause = min(2*pause, longestVersionPause) {
+	for failures := 1; o.device.VersionUnknown() && sleep(ctx, pauseAfter(failures, time.Second, longestVersionPause)); failures++ {
 		o.device.RefreshVersion(ctx, true)
 	}
 }

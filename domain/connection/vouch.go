@@ -22,21 +22,18 @@ const (
 // dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
 func (o *owner) dateLink(session *whatsapp.Session) {
 	ctx := session.Context()
-	select {
-	case <-session.LoggedIn():
-		if err := o.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
-			session.End(whatsapp.StorageFailure(err))
-		}
-	case <-ctx.Done():
+	if !waitFor(ctx, session.LoggedIn()) {
+		return
+	}
+	if err := o.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
+		session.End(whatsapp.StorageFailure(err))
 	}
 }
 
 // vouch records, until the session ends, how far the archive is known to be caught up.
 func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	ctx := session.Context()
-	select {
-	case <-session.CaughtUp():
-	case <-ctx.Done():
+	if !waitFor(ctx, session.CaughtUp()) {
 		return false
 	}
 	// The end of a long queue can overtake the last few stanzas in it.
