@@ -54,11 +54,6 @@ type Outgoing struct {
 	Cleaned bool
 }
 
-// MayHoldLocation reports whether file is a photo or a video that goes with its tags.
-func (file *Outgoing) MayHoldLocation() bool {
-	return file.Type == domain.DocumentMessage && !file.Cleaned && (strings.HasPrefix(file.Mime, "image/") || strings.HasPrefix(file.Mime, "video/"))
-}
-
 // Outfit readies the file at path to be sent in a form, or by its content given none.
 // It may rewrite a picture, a video or a voice note, and never what was asked for as a document.
 func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) {
@@ -82,7 +77,7 @@ func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) 
 		if file.Name = name; filepath.Ext(name) == "" {
 			file.Name += extension(mimeType)
 		}
-		if isDefault {
+		if isDefault && file.MayHoldLocation() {
 			return file, file.cleanDocument(path)
 		}
 	case AsVoice:
@@ -209,32 +204,6 @@ func (file *Outgoing) finishVideo(ctx context.Context, path string) error {
 		file.Thumbnail, err = picture.BlankThumbnail(video.Width, video.Height)
 	}
 	return err
-}
-
-// cleanDocument takes the location out of a photo or a video that is a document only because of its format,
-// as an iPhone's are. One that cannot be read stays as it is.
-func (file *Outgoing) cleanDocument(path string) error {
-	var clean func([]byte) ([]byte, error)
-	switch file.Mime {
-	case "image/heic", "image/heif", "image/avif":
-		clean = mp4.StillForSending
-	case "video/quicktime", "video/x-m4v", "video/3gpp2":
-		clean = func(content []byte) ([]byte, error) {
-			_, content, err := mp4.ForSending(content)
-			return content, err
-		}
-	default:
-		return nil
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	content, unreadable := clean(content)
-	if file.Cleaned = unreadable == nil; !file.Cleaned {
-		return nil
-	}
-	return os.WriteFile(path, content, 0o600)
 }
 
 func wholeSeconds(d time.Duration) int { return max(1, int(d.Round(time.Second)/time.Second)) }

@@ -89,7 +89,34 @@ func TestAnIPhonesFormatsGoWithoutTheirLocation(t *testing.T) {
 		}
 		w.equal(name, send(sendFile, original), "false true false")
 		w.equal(name+" as a document", send(`{"selector": "Ana Lima", "file": %s, "as": "document"}`, original), "true false true")
-		w.equal(name+" cut short", send(sendFile, original[:len(original)-1]), "true false true")
+		short := original[:len(original)-1]
+		w.contains(name+" cut short", c.refuses("invalid_request", "send_message", sendFile, w.putInOutbox(name, short)).Hint, `"as": "document"`)
+		w.equal(name+" cut short, as a document", send(`{"selector": "Ana Lima", "file": %s, "as": "document"}`, short), "true false true")
+	}
+}
+
+func TestALocationThatCannotBeTakenOutGoesOnlyWhenAskedForAsADocument(t *testing.T) {
+	const (
+		// A TIFF's directory of one tag: the width, or where the GPS tags are.
+		little, big = "II*\x00\x08\x00\x00\x00\x01\x00", "MM\x00*\x00\x00\x00\x08\x00\x01"
+		animation   = "RIFF\x36\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x0a\x00\x00\x00\x07\x00\x00\x03\x00\x00EXIF\x1a\x00\x00\x00"
+		matroska    = "\x1a\x45\xdf\xa3\x8b\x42\x82\x88matroska\x45\xa3\x88"
+	)
+	w, c := sender(t)
+	for _, file := range []struct{ name, mime, start, harmless, location string }{
+		{"foto.dng", "image/tiff", little, "\x00\x01", "\x25\x88"},
+		{"foto.tif", "image/tiff", big, "\x01\x00", "\x88\x25"},
+		{"festa.webp", "image/webp", animation + big, "\x01\x00", "\x88\x25"},
+		{"editada.gif", "image/gif", "GIF89a", "<tiff:Make>", "<exif:GPSLatitude>"},
+		{"obra.mkv", "video/matroska", matroska, "DURATION", "LOCATION"},
+		{"obra.wmv", "video/x-ms-asf", "\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9\x00\xaa\x00\x62\xce\x6c", "t\x00i\x00t\x00l\x00e\x00", "l\x00o\x00c\x00a\x00t\x00i\x00o\x00n\x00"},
+	} {
+		plain, located := append([]byte(file.start+file.harmless), make([]byte, 14)...), append([]byte(file.start+file.location), make([]byte, 14)...)
+		c.carryOut(safe, sendFile, w.putInOutbox(file.name, plain))
+		w.receivedFile(sandbox.Document, file.mime, file.name, plain)
+		w.contains(file.name, c.refuses("invalid_request", "send_message", sendFile, w.putInOutbox(file.name, located)).Message, "location")
+		c.carryOut(safe, `{"selector": "Ana Lima", "file": %s, "as": "document"}`, file.name)
+		w.receivedFile(sandbox.Document, file.mime, file.name, located)
 	}
 }
 

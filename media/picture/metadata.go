@@ -107,6 +107,37 @@ func exif(file []byte) []byte {
 	return nil
 }
 
+// HasGPSTags reports whether a TIFF file, or a picture's EXIF data, says where it was taken.
+func HasGPSTags(file []byte) bool {
+	const gpsDirectoryTag = 0x8825
+	if !bytes.HasPrefix(file, []byte("II")) && !bytes.HasPrefix(file, []byte("MM")) {
+		file = exif(file)
+	}
+	_, found := tiffTag(file, gpsDirectoryTag)
+	return found
+}
+
+// tiffTag looks for a tag in the first directory of a TIFF file, and returns the first 16 bits of its value.
+func tiffTag(tiff []byte, tag uint16) (value uint16, found bool) {
+	const headerSize, entrySize = 8, 12
+	if len(tiff) < headerSize {
+		return 0, false
+	}
+	var order binary.ByteOrder = binary.BigEndian
+	if tiff[0] == 'I' {
+		order = binary.LittleEndian
+	}
+	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-2)):]
+	entries := directory[2:]
+	for range min(int(order.Uint16(directory)), len(entries)/entrySize) {
+		if order.Uint16(entries) == tag {
+			return order.Uint16(entries[8:]), true
+		}
+		entries = entries[entrySize:]
+	}
+	return 0, false
+}
+
 func pngChunk(chunks []byte, name string) []byte {
 	const header, checksum = 8, 4
 	for len(chunks) >= header {

@@ -1,9 +1,6 @@
 package picture
 
-import (
-	"encoding/binary"
-	"image"
-)
+import "image"
 
 const (
 	// exifReach is how far into a file [Load] looks for its EXIF data.
@@ -14,22 +11,8 @@ const (
 
 // orientation is the EXIF orientation of a file that starts with head, from 1 to 8.
 func orientation(head []byte) int {
-	const headerSize, entrySize = 8, 12
-	tiff := exif(head)
-	if len(tiff) < headerSize {
-		return asStored
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if tiff[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-2)):]
-	entries := directory[2:]
-	for range min(int(order.Uint16(directory)), len(entries)/entrySize) {
-		if value := order.Uint16(entries[8:]); order.Uint16(entries) == orientationTag && value >= 1 && value <= 8 {
-			return int(value)
-		}
-		entries = entries[entrySize:]
+	if value, _ := tiffTag(exif(head), orientationTag); value >= 1 && value <= 8 {
+		return int(value)
 	}
 	return asStored
 }
