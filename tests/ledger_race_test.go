@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"wamcp/domain/whatsapp/sandbox"
 )
@@ -78,5 +79,17 @@ func TestASendOutlivesItsCaller(t *testing.T) {
 		w.eventually("the outcome", func() bool { return w.recorded(action) != "dispatching" })
 		w.equal(tc.name+": outcome, frames, copies", fmt.Sprint(w.recorded(action), w.frames(), w.sentAfter(i).Received[sandbox.AnaLimaPhone]), fmt.Sprint("sent", i+1, 1))
 		cancel()
+	}
+}
+
+func TestMembersWhoAllAskForAMessageAgainGetItOnce(t *testing.T) {
+	w, c := sender(t, cast(saidAt(choir, "ensaio amanhã?", time.Now().Add(-time.Hour)))...)
+	w.run("config", "set", "approval", "phrase")
+	for i := range 5 {
+		w.fault(sandbox.AskRetry, 1)
+		w.equal("the send", c.confirm(c.prepare("Coral", fmt.Sprint("às ", 15+i, "h"))).Status, "sent")
+		w.eventually("every member's copy", func() bool { return len(w.lastSent().Received) == 3 })
+		got := w.lastSent().Received
+		w.equal("copies", fmt.Sprint(got[bia], got[caio], got[duda]), "1 1 1")
 	}
 }

@@ -107,6 +107,8 @@ func (d *Device) newClient(ctx context.Context, device *store.Device, log waLog.
 	client.ManualHistorySyncDownload = true
 	// A recipient may ask for a message to be encrypted again after the sending process has ended.
 	client.UseRetryMessageStore = true
+	// Each such request from a group writes to whatsmeow's one copy of the message, with no lock.
+	client.SetMaxParallelRetryReceiptHandling(1)
 	client.SendReportingTokens = true
 	client.GetClientPayload = announcing(d.version, device)
 	if web := d.opts.Web; web != nil {

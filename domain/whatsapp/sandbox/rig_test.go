@@ -102,6 +102,7 @@ func (r *rig) newClient() {
 	r.cli.SetWebsocketHTTPClient(web)
 	r.cli.SetMediaHTTPClient(web)
 	r.cli.SynchronousAck, r.cli.EnableDecryptedEventBuffer = true, true
+	r.cli.SetMaxParallelRetryReceiptHandling(1) // in parallel, those of a group race inside whatsmeow
 	r.cli.AddEventHandler(func(e any) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
