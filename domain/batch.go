@@ -59,6 +59,8 @@ type ChatUpdate struct {
 	Members     []Member
 	WholeRoster bool
 	Unread      *Unread
+	// Community is set for a community itself, which is listed as a group though nobody can write in it.
+	Community bool
 }
 
 // Member is a person's standing in a group.

@@ -39,3 +39,14 @@ func TestAVoteInTheOwnersPollFromHistory(t *testing.T) {
 	c.carryOut(safe, `{"kind": "vote", "message_id": %s, "options": ["Sim"]}`, c.idOf("feriado"))
 	w.equal("what the others decrypted", fmt.Sprint(w.lastSent().Votes), "[Sim]")
 }
+
+func TestACommunityItselfLacksNoHistory(t *testing.T) {
+	const notices = "120363000000000077@g.us"
+	w := newWorld(t, sandbox.Options{AllHistory: true}, cast(saidAt(choir, "ensaio", time.Now().AddDate(0, 0, -20)),
+		sandbox.Line{Group: &sandbox.Group{ID: notices, Name: "Avisos do prédio", Admins: []string{duda}, Community: true}},
+		saidAt(notices, "bem-vindos", time.Now().AddDate(0, 0, -20)), saidAt(notices, "boleto da obra", time.Now().AddDate(0, 0, -3)))...)
+	c := w.link()
+	w.eventually("the community", func() bool { return len(c.try("get_chat_info", `{"selector": "Comunidade"}`).Participants) == 2 })
+	found := c.call("find", `{"query": "boleto", "period": "últimos 7 dias"}`)
+	w.equal("a search", fmt.Sprint(w.lacking(found), texts(found.Messages)), "complete period_covered [][boleto da obra]")
+}

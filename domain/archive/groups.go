@@ -31,6 +31,9 @@ func (w *writer) updateChat(update domain.ChatUpdate) {
 	if len(update.Members) > 0 {
 		w.updateRoster(chat, update)
 	}
+	if update.Community {
+		w.vouchForCommunity(chat, update.At)
+	}
 }
 
 func (w *writer) updateRoster(chat int64, update domain.ChatUpdate) {

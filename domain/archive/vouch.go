@@ -2,6 +2,7 @@ package archive
 
 import (
 	"slices"
+	"time"
 
 	"wamcp/domain"
 )
@@ -39,6 +40,14 @@ func (w *writer) vouch(piece Piece) {
 			w.addSpan(chat, sourceStart, link, Span{dawn, span.Start})
 		}
 	}
+}
+
+// vouchForCommunity records that a community has no history to lack, unless WhatsApp has given a message of it.
+func (w *writer) vouchForCommunity(chat int64, listed time.Time) {
+	var link, linkedAt int64
+	w.one(`SELECT id, linked_at FROM links WHERE id = `+presentLink, nil, &link, &linkedAt)
+	w.addSpan(chat, sourceStart, link, Span{dawn, max(seconds(listed), linkedAt)})
+	w.dropFalseStarts(idIs("chat", chat))
 }
 
 // anchorOf is the second of the message from which the phone paged back. An answer that names no request

@@ -29,6 +29,7 @@ func (b *builder) group(g *types.GroupInfo) {
 		Description: new(clean(g.Topic)),
 		Timer:       new(int(timerOf(g.GroupEphemeral))),
 		AdminsOnly:  new(g.IsAnnounce),
+		Community:   g.IsParent,
 		// The announcement group of a community lists only some of its members.
 		WholeRoster: len(g.Participants) > 0 && len(g.Participants) >= g.ParticipantCount,
 	}

@@ -9,6 +9,15 @@ import (
 // communityJID is the parent of every announcement group.
 var communityJID = types.NewJID("120363000000000999", types.GroupServer)
 
+// communityOf is the community itself, which is listed among the groups though nobody can write in it.
+func communityOf(announcements *group) node {
+	parts := []node{el("parent", nil)}
+	for _, p := range announcements.members() {
+		parts = append(parts, participantNode(p))
+	}
+	return el("group", attrs{"id": communityJID.User, "subject": "Comunidade", "addressing_mode": "lid", "creation": groupsCreated}, parts...)
+}
+
 // openReaction returns the owner's reaction as a phone reads it, and any other message as it is.
 // Reactions are encrypted in a community's announcements, and nowhere else.
 func (s *Server) openReaction(m *outgoing, body *waE2E.Message) *waE2E.Message {

@@ -130,8 +130,11 @@ func participantNode(p *person) node {
 func (s *Server) joinedGroups() node {
 	var all []node
 	for _, c := range s.sortedChats() {
-		if c.group != nil && c.group.ranks[s.self] != outsider {
-			all = append(all, c.group.node())
+		if c.group == nil || c.group.ranks[s.self] == outsider {
+			continue
+		}
+		if all = append(all, c.group.node()); c.group.community {
+			all = append(all, communityOf(c.group))
 		}
 	}
 	return el("groups", nil, all...)
