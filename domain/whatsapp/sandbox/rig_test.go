@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,11 +71,15 @@ func emptyRig(t *testing.T, opts sandbox.Options) *rig {
 	r.srv, err = sandbox.Start(opts)
 	r.ok(err)
 	t.Cleanup(r.srv.Close)
-	r.db, err = sqlstore.New(t.Context(), "sqlite", "file:"+filepath.Join(t.TempDir(), "keys.db")+pragmas, nil)
+	keys, err := sql.Open("sqlite", "file:"+filepath.Join(t.TempDir(), "keys.db")+pragmas)
 	r.ok(err)
+	r.db = sqlstore.NewWithDB(keys, "sqlite", nil)
+	r.ok(r.db.Upgrade(t.Context()))
 	t.Cleanup(func() {
 		r.cli.Disconnect()
-		r.db.Close()
+		keys.Close()
+		// Close does not wait for a connection that whatsmeow is opening, which would make its files anew.
+		r.until("the keys to close", func() bool { return keys.Stats().OpenConnections == 0 })
 		r.equal("problems", r.srv.Status().Problems, []string(nil))
 	})
 	return r
