@@ -35,6 +35,7 @@ var generalKeys = []key{
 	define("read_only", "false", func(s *Settings) *bool { return &s.ReadOnly }, boolean, func(before, after bool) bool { return after || !before }),
 	define("read_allow", "", func(s *Settings) *[]domain.ChatID { return &s.ReadAllow }, idList[domain.ChatID], narrower),
 	define("send_allow", "", func(s *Settings) *[]domain.ChatID { return &s.SendAllow }, idList[domain.ChatID], narrower),
+	define("trusted_chats", "", func(s *Settings) *[]domain.ChatID { return &s.TrustedChats }, idList[domain.ChatID], onlyRemoves),
 	define("send_interval", "2s", func(s *Settings) *time.Duration { return &s.SendInterval }, duration(0, time.Hour), noLess),
 	define("send_per_minute", "20", func(s *Settings) *int { return &s.SendPerMinute }, integer(1, 100_000), noMore),
 	define("action_ttl", "10m", func(s *Settings) *time.Duration { return &s.ActionTTL }, duration(time.Millisecond, 7*24*time.Hour), noMore),
@@ -71,7 +72,9 @@ func Default(name string) string {
 }
 
 // IsChatList reports whether a setting holds chats.
-func IsChatList(name string) bool { return name == "read_allow" || name == "send_allow" }
+func IsChatList(name string) bool {
+	return name == "read_allow" || name == "send_allow" || name == "trusted_chats"
+}
 
 func findKey(name string) (key, error) {
 	if i := slices.Index(KeyNames(), name); i >= 0 {
@@ -131,6 +134,11 @@ func noMore[T int | time.Duration](before, after T) bool { return after <= befor
 func narrower(before, after []domain.ChatID) bool {
 	isNew := func(id domain.ChatID) bool { return !slices.Contains(before, id) }
 	return len(before) == 0 || len(after) > 0 && !slices.ContainsFunc(after, isNew)
+}
+
+// onlyRemoves is for a list in which empty allows nothing.
+func onlyRemoves(before, after []domain.ChatID) bool {
+	return !slices.ContainsFunc(after, func(id domain.ChatID) bool { return !slices.Contains(before, id) })
 }
 
 func zone(text string) (string, error) {

@@ -29,6 +29,7 @@ type Settings struct {
 	ReadOnly        bool
 	ReadAllow       []domain.ChatID
 	SendAllow       []domain.ChatID
+	TrustedChats    []domain.ChatID
 	AttachDirs      []string // empty is the outbox
 	AttachURLs      bool
 	SendInterval    time.Duration
