@@ -87,6 +87,9 @@ type record struct {
 	Phrase   string             `json:"phrase"`
 	// Risky marks an action that needs a person's approval unless the owner has waived it.
 	Risky bool `json:"risky,omitempty"`
+	// Reasons say why it is risky, besides Shown, which is the one reason that trusted_chats waives.
+	Reasons []warning `json:"reasons,omitempty"`
+	Shown   *shown    `json:"shown,omitempty"`
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
 	NeedsApproval bool `json:"needs_approval,omitempty"`
 	Approved      bool `json:"approved,omitempty"`
@@ -130,7 +133,9 @@ type Action struct {
 	// Started is CreatedAt in full precision, for ordering.
 	Started time.Time `json:"-"`
 
-	record *record // nil if it is unreadable
+	record   *record // nil if it is unreadable
+	reasons  []warning
+	canTrust bool
 }
 
 // WarningsIn words the warnings for a person.

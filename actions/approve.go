@@ -16,6 +16,8 @@ const questionTTL = 5 * time.Minute
 // Decision is a person's answer about an action.
 type Decision struct {
 	Approves bool
+	// Trusts, with Approves, also adds the action's chat to trusted_chats. Offer it only where [Action.CanTrust].
+	Trusts bool
 	// By is who answered, as far as wamcp can tell, and How is where: "at a terminal".
 	By, How string
 }
@@ -31,12 +33,25 @@ func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) err
 		case !d.Approves:
 			r.become(Cancelled, "declined "+d.How, now)
 			r.Steps[len(r.Steps)-1].By = d.By
-		case !r.Approved:
-			r.Approved, r.Steps = true, append(r.Steps, Step{At: now, Event: "approved", Detail: d.How, By: d.By})
+			return nil
 		}
-		return nil
+		return l.approve(ctx, r, d)
 	})
 	return err
+}
+
+// approve records a yes. If the chat cannot be trusted as the person asked, nothing is recorded.
+func (l *Ledger) approve(ctx context.Context, r *record, d Decision) error {
+	if d.Trusts && r.Shown != nil && r.Target.ChatID != "" {
+		if err := l.trust(ctx, r, d); err != nil {
+			return err
+		}
+	}
+	if !r.Approved {
+		r.Approved = true
+		r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "approved", Detail: d.How, By: d.By})
+	}
+	return nil
 }
 
 // ErrNotPending refuses a decision that comes too late.

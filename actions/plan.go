@@ -84,7 +84,9 @@ func (r *record) warn(portuguese, english string, args ...any) {
 // risk warns of something that makes the action risky.
 func (p *plan) risk(applies bool, portuguese, english string, args ...any) {
 	p.warn(applies, portuguese, english, args...)
-	p.record.Risky = p.record.Risky || applies
+	if applies {
+		p.record.ask(portuguese, english, args...)
+	}
 }
 
 // when writes a time that is already in the account's zone.

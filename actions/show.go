@@ -91,6 +91,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 		action.Hint = "Nothing has been sent. Show the user the recipient, the preview and any warnings. " +
 			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
 		if action.NeedsApproval {
+			action.explain(settings)
 			action.Hint += " It also needs their own approval, which an MCP server asks them for on confirming. They can give it beforehand with `" +
 				l.account.Command + " actions approve " + string(r.ID) + "` in a terminal."
 		}
