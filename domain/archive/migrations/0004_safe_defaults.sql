@@ -1,3 +1,5 @@
+SELECT 1; -- a script needs a statement
+
 -- The search index.
 
 
