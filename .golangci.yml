@@ -40,8 +40,8 @@ linters:
             - { pkg: "wamcp/", desc: domain imports nothing of ours }
         leaves:
           list-mode: lax
-          files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database}/*.go", "**/exports/{pdf,wording,markup}/*.go", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/phone$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
+          files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database,locks}/*.go", "**/exports/{pdf,wording,markup}/*.go", "!$test"]
+          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/locks$", "wamcp/domain/phone$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
           deny:
             - { pkg: "wamcp/", desc: this package knows only domain }
         adapter:

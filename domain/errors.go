@@ -20,6 +20,8 @@ const (
 	Forbidden            Code = "forbidden"
 	ConfirmationMismatch Code = "confirmation_mismatch"
 	ActionExpired        Code = "action_expired"
+	ChangedSincePreview  Code = "changed_since_preview"
+	Busy                 Code = "busy"
 	RateLimited          Code = "rate_limited"
 	MediaUnavailable     Code = "media_unavailable"
 	ProcessorUnavailable Code = "processor_unavailable"

@@ -25,7 +25,7 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	writes := pool{db, `BEGIN IMMEDIATE`}
+	writes := pool{db, `BEGIN IMMEDIATE`, path}
 	writes.SetMaxOpenConns(1)
 	if err := migrate(ctx, writes); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the archive: %w", err), writes.Close())
@@ -34,7 +34,7 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &Archive{reads: pool{reads, `BEGIN`}, writes: writes}, nil
+	return &Archive{reads: pool{reads, `BEGIN`, path}, writes: writes}, nil
 }
 
 // Close releases the file.

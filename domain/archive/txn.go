@@ -9,6 +9,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"wamcp/domain/database"
+	"wamcp/domain/locks"
 )
 
 // txn is a transaction whose first failure sticks: later statements do nothing and find
@@ -26,10 +29,10 @@ type txn struct {
 // args are a statement's parameters.
 type args = []any
 
-// pool is a set of connections, and the statement that starts their transactions.
+// pool is a set of connections to the file at path, and the statement that starts their transactions.
 type pool struct {
 	*sql.DB
-	begin string
+	begin, path string
 }
 
 // transact does without [sql.Tx], which starts a goroutine for each query.
@@ -40,7 +43,9 @@ func transact(ctx context.Context, p pool, work func(*txn) error) error {
 	}
 	t := &txn{conn: conn, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}, ctx: ctx, interrupt: context.Background()}
 	defer t.release()
-	if _, err := conn.ExecContext(ctx, p.begin); err != nil {
+	if _, err := conn.ExecContext(ctx, p.begin); database.IsBusy(err) {
+		return errors.Join(locks.Refusal(lockName, lockFile(p.path)), err)
+	} else if err != nil {
 		return err
 	}
 	if err = work(t); err == nil {

@@ -95,5 +95,8 @@ func (c *Connection) Ready(ctx context.Context) error {
 	if err != nil || report.Usable {
 		return err
 	}
+	if report.Problem == domain.HolderStuck {
+		return domain.Errorf(domain.Offline, "process %d holds the connection to WhatsApp and does not answer", c.HolderPID()).WithHint("%s", report.Advice())
+	}
 	return report.Err()
 }

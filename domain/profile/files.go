@@ -3,6 +3,7 @@ package profile
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"wamcp/domain/locks"
 )
 
 // WriteJSON replaces the file at path as [WriteFile] does.
@@ -38,10 +41,19 @@ func ReadJSON(path string, value any) error {
 // process too, and the system releases it if the process dies.
 func NewLock(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o600)) }
 
-// Locked runs work while holding the lock at path, waiting for it until ctx ends.
+// Locked runs work while holding the lock at path, waiting for it until ctx ends or its holder proves to be stopped.
 func Locked(ctx context.Context, path string, work func() error) error {
 	lock := NewLock(path)
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+	waiting, done := locks.Watch(ctx, filepath.Base(path), path)
+	_, err := lock.TryLockContext(waiting, 2*time.Millisecond)
+	done()
+	switch {
+	case err == nil:
+	case ctx.Err() == nil && errors.Is(err, context.Canceled):
+		return context.Cause(waiting)
+	case errors.Is(err, context.DeadlineExceeded):
+		return errors.Join(locks.Refusal(filepath.Base(path), path), err)
+	default:
 		return err
 	}
 	defer lock.Close()

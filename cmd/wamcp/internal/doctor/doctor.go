@@ -63,6 +63,7 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
 	}
 	checks := append([]Check{folders(p), permissions(p), freeDisk(ctx, p)}, location(profile.ThesePlaces(), p)...)
+	checks = append(checks, stoppedHolders(p)...)
 	settings, err := p.Settings()
 	if err != nil {
 		return append(checks, broken("settings", err, ""))
