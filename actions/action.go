@@ -67,10 +67,15 @@ type record struct {
 	Kind    Kind            `json:"kind"`
 	Status  Status          `json:"status"`
 	Target  Target          `json:"target"`
+	// From is the owner's number at the preview. An action that WhatsApp hears nothing of has none.
+	From      string    `json:"from,omitempty"`
+	Situation situation `json:"situation,omitzero"`
 	// Message is exactly what goes out.
 	Message domain.Outgoing `json:"message"`
 	// FileName helps a person to know the attachment. Only a document's goes out.
 	FileName string `json:"file_name,omitempty"`
+	// CardTyped is set if a contact card holds only what the request gave, and nothing from the archive.
+	CardTyped bool `json:"card_typed,omitempty"`
 	// SourceChat is the chat of an export that is sent.
 	SourceChat domain.ChatID `json:"source_chat,omitempty"`
 	// Searched is read_allow as it was when a purge of all chats was prepared.
@@ -104,6 +109,9 @@ type record struct {
 // become moves r to another state.
 func (r *record) become(status Status, reason string, now time.Time) {
 	r.Status, r.Reason = status, reason
+	if status != Pending && status != Dispatching {
+		r.Situation = situation{}
+	}
 	r.Steps = append(r.Steps, Step{At: now, Event: string(status), Detail: reason})
 }
 
@@ -116,6 +124,8 @@ type Action struct {
 	// Replayed is set when a confirmation only repeats a stored outcome.
 	Replayed bool   `json:"replayed,omitempty"`
 	Target   Target `json:"target,omitzero"`
+	// From is the owner's number that sends.
+	From string `json:"from,omitempty"`
 	// Preview is the whole text, with anything hidden in it spelled out between ⟦ and ⟧.
 	Preview            string           `json:"preview"`
 	Attachment         *Attachment      `json:"attachment,omitempty"`
@@ -130,8 +140,6 @@ type Action struct {
 	Hint               string           `json:"hint,omitempty"`
 	History            []Step           `json:"history,omitempty"`
 	Receipts           []domain.Receipt `json:"receipts,omitempty"`
-	// Started is CreatedAt in full precision, for ordering.
-	Started time.Time `json:"-"`
 
 	record   *record // nil if it is unreadable
 	reasons  []warning

@@ -80,7 +80,7 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	}
 	p, err := l.newPlan(ctx, draft)
 	if err == nil {
-		err = p.kind.plan(p)
+		err = p.build()
 	}
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	return r, nil
 }
 
-// SendScheduled confirms an automatic action. While a rate limit or a lost connection holds it back, it
+// SendScheduled confirms an automatic action. While a rate limit, a lock or a lost connection holds it back, it
 // waits, until the action expires or ctx ends. An action that the rules have come to forbid is cancelled.
 func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error) {
 	for {
@@ -101,7 +101,7 @@ func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error)
 		if domain.HasCode(err, domain.Forbidden) || action.Status == AwaitingApproval {
 			return l.Cancel(ctx, s.ID)
 		}
-		if !domain.HasCode(err, domain.RateLimited) && !domain.HasCode(err, domain.Offline) {
+		if !domain.HasCode(err, domain.RateLimited) && !domain.HasCode(err, domain.Offline) && !domain.HasCode(err, domain.Busy) {
 			return action, err
 		}
 		select {

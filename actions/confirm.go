@@ -53,6 +53,8 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 		action, err := l.show(ctx, r)
 		action.Status = AwaitingApproval
 		return action, err
+	case domain.HasCode(err, domain.ChangedSincePreview):
+		return l.cancelChanged(ctx, id, err)
 	case err != nil:
 		return Action{}, err
 	case !alive.Locked():

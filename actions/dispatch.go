@@ -41,7 +41,7 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings profile.Settings) domain.Dispatch {
 	result := domain.Dispatch{Verdict: domain.Acknowledged}
 	if !r.isLocal() {
-		result = l.account.Connection.Send(ctx, ready.message(r), settings.AckTimeout)
+		result = l.account.Connection.Send(ctx, r.ID, ready.message(r), settings.AckTimeout)
 	}
 	if r.Removes == nil || result.Verdict != domain.Acknowledged {
 		return result

@@ -20,6 +20,7 @@ func planContact(p *plan) error {
 		person, err = r.Person(p.Contact)
 		if numbers := phone.Readings(p.Contact, r.Country()); domain.HasCode(err, domain.NotFound) && len(numbers) > 0 {
 			person, err = domain.Person{Name: numbers[0], Phone: numbers[0]}, nil
+			p.record.CardTyped = true
 		}
 		return err
 	})

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type kind struct {
 	// grave kinds are always risky.
 	grave bool
 	plan  func(*plan) error
+	// recheck, if set, returns [errChanged] when something that only this kind rests on has changed since the preview.
+	recheck func(context.Context, *Ledger, *record) error
 }
 
 var kinds = []kind{

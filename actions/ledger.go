@@ -24,6 +24,9 @@ const (
 	lockFile   = ".lock"
 )
 
+// lockPatience bounds the wait for the ledger's lock, which is held for milliseconds at a time.
+const lockPatience = 15 * time.Second
+
 var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, Cancelled, Expired}
 
 // Ledger is a profile's actions. Any number of processes may use it at once.
@@ -33,11 +36,14 @@ type Ledger struct {
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
 	questions  questions
+	catalog    profile.Catalog
 }
 
-// NewLedger returns the ledger of an account.
+// NewLedger returns the ledger of an account, whose connection then asks it about every send.
 func NewLedger(a *account.Account, sources Sources) *Ledger {
-	return &Ledger{account: a, sources: sources, questions: questions{open: map[string]question{}}}
+	l := &Ledger{account: a, sources: sources, questions: questions{open: map[string]question{}}}
+	a.Connection.Admit = l.admitAtSocket
+	return l
 }
 
 // Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
@@ -49,6 +55,8 @@ func (l *Ledger) path(name domain.ActionID, file string) string {
 
 // exclusively runs work while no other caller, in any process, changes the ledger.
 func (l *Ledger) exclusively(ctx context.Context, work func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
 	return profile.Locked(ctx, l.path("ledger", lockFile), work)
 }
 
@@ -135,15 +143,20 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 	return err
 }
 
-// expire holds a pending action to action_ttl as it is now, if that is shorter than it was.
+// expiry holds an action to action_ttl as it is now, if that is shorter than it was.
+func (r *record) expiry(settings profile.Settings) time.Time {
+	if end := r.CreatedAt.Add(settings.ActionTTL); end.Before(r.ExpiresAt) {
+		return end
+	}
+	return r.ExpiresAt
+}
+
 func (l *Ledger) expire(r *record, now time.Time) error {
 	settings, err := l.account.Settings()
 	if err != nil {
 		return err
 	}
-	if end := r.CreatedAt.Add(settings.ActionTTL); end.Before(r.ExpiresAt) {
-		r.ExpiresAt = end
-	}
+	r.ExpiresAt = r.expiry(settings)
 	if !now.Before(r.ExpiresAt) {
 		r.become(Expired, "", now)
 	}

@@ -39,6 +39,21 @@ func steps(all ...func() error) error {
 	return nil
 }
 
+// build has the kind fill the record, and notes the situation in which it did.
+func (p *plan) build() error {
+	if err := p.kind.plan(p); err != nil || p.record.isLocal() {
+		return err
+	}
+	return steps(p.noteSender, p.noteMembers)
+}
+
+func (p *plan) noteSender() error {
+	return p.read(func(r *archive.Reader) error {
+		p.record.From = r.Me().Phone
+		return nil
+	})
+}
+
 // read shows only what read_allow does.
 func (p *plan) read(work func(*archive.Reader) error) error {
 	return p.ledger.account.Read(p.ctx, work)

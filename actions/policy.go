@@ -22,16 +22,41 @@ var errUnapproved = errors.New("a person has yet to approve")
 // admit returns the settings if they let r go out now.
 func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error) {
 	settings, err := l.account.Settings()
-	if err == nil {
-		err = l.checkPolicy(ctx, r.Target.ChatID, settings)
+	if err != nil {
+		return settings, err
 	}
+	return settings, l.admitUnder(ctx, r, settings)
+}
+
+// admitAtSocket is the last word on a claimed action, in the process that writes it to WhatsApp.
+func (l *Ledger) admitAtSocket(ctx context.Context, id domain.ActionID) error {
+	r, err := l.read(id)
+	if err != nil {
+		return err
+	}
+	// This process's own --read-only binds its own client, and not those that it relays for.
+	settings, err := l.account.Profile.Settings()
+	if err != nil {
+		return err
+	}
+	if !l.account.Now().Before(r.expiry(settings)) {
+		return errExpired()
+	}
+	return l.admitUnder(ctx, r, settings)
+}
+
+func (l *Ledger) admitUnder(ctx context.Context, r *record, settings profile.Settings) error {
+	err := l.checkPolicy(ctx, r.Target.ChatID, settings)
 	if err == nil && len(settings.ReadAllow) > 0 {
 		err = l.account.Read(ctx, r.checkReadable)
+	}
+	if err == nil {
+		err = l.checkSituation(ctx, r)
 	}
 	if err == nil && awaitsApproval(r, settings) {
 		err = errUnapproved
 	}
-	return settings, err
+	return err
 }
 
 // CheckReadable refuses an action whose chats, or a message or export that it draws on, reader may not read.
@@ -55,6 +80,12 @@ func (r *record) checkReadable(reader *archive.Reader) error {
 		if _, err := reader.Record(id); domain.HasCode(err, domain.Forbidden) {
 			return err
 		}
+	}
+	if r.Kind != contactKind.name || r.CardTyped || len(r.Message.Contacts) == 0 {
+		return nil
+	}
+	if reader.HidesNumber(r.Message.Contacts[0].Phones[0]) {
+		return domain.Errorf(domain.Forbidden, "the person on that card is outside read_allow").WithHint("Only the owner can widen the list, with `wamcp config set read_allow` in a terminal.")
 	}
 	return nil
 }

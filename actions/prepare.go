@@ -28,7 +28,7 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, domain.Errorf(domain.RateLimited, "%d actions are waiting for confirmation", MaxPending).WithHint("Confirm or cancel some, or let them expire.")
 	}
 	l.sweepFrozen(ctx)
-	if err = steps(func() error { return p.kind.plan(p) }, p.warnOfTimelock); err == nil {
+	if err = steps(p.build, p.warnOfTimelock); err == nil {
 		r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
 		p.assess(recent)
 		r.NeedsApproval = needsApproval(r.Risky, p.settings.Approval)

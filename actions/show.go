@@ -41,30 +41,43 @@ func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, patience time.Dur
 	}
 }
 
-// List returns every action, newest first, after those that cannot be read.
+// Entries lists every action, newest first, without loading them. One that has no date counts as the newest.
+func (l *Ledger) Entries() ([]profile.Entry, error) {
+	entries, err := l.catalog.NewestFirst(l.account.Profile.Actions(), func(id string) bool { return domain.IsID(domain.ActionID(id)) })
+	undated := slices.IndexFunc(entries, func(entry profile.Entry) bool { return entry.Created.IsZero() })
+	if undated < 0 {
+		return entries, err
+	}
+	for i := range entries[undated:] {
+		entries[undated+i].Created = l.account.Now()
+	}
+	return slices.Concat(entries[undated:], entries[:undated]), err
+}
+
+// Load returns the action of an entry as it stands now, or says that it is unreadable.
+func (l *Ledger) Load(ctx context.Context, entry profile.Entry) (Action, error) {
+	id := domain.ActionID(entry.ID)
+	r, err := l.read(id)
+	if err != nil {
+		return Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}}, nil //nolint:nilerr // the action says it
+	}
+	if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
+		if r, err = l.update(ctx, id, unchanged); err != nil {
+			return Action{}, err
+		}
+	}
+	return l.show(ctx, r)
+}
+
+// List returns every action, newest first.
 func (l *Ledger) List(ctx context.Context) ([]Action, error) {
-	ids, err := l.ids(time.Time{})
+	entries, err := l.Entries()
 	if err != nil {
 		return nil, err
 	}
-	var records []*record
 	var all []Action
-	for _, id := range ids {
-		r, err := l.read(id)
-		if err != nil {
-			all = append(all, Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}, Started: l.account.Now()})
-			continue
-		}
-		if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
-			if r, err = l.update(ctx, id, unchanged); err != nil {
-				return nil, err
-			}
-		}
-		records = append(records, r)
-	}
-	slices.SortFunc(records, func(a, b *record) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	for _, r := range records {
-		action, err := l.show(ctx, r)
+	for _, entry := range entries {
+		action, err := l.Load(ctx, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -81,14 +94,14 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	settings, err := l.account.Settings()
 	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
 	action := Action{
-		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, Preview: r.Preview, Attachment: attachmentOf(r),
-		CreatedAt: local(r.CreatedAt), Reason: r.Reason, Started: r.CreatedAt, record: r,
+		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, From: r.From, Preview: r.Preview, Attachment: attachmentOf(r),
+		CreatedAt: local(r.CreatedAt), Reason: r.Reason, record: r,
 	}
 	action.Warnings = action.WarningsIn(domain.English)
 	switch r.Status {
 	case Pending:
 		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)
-		action.Hint = "Nothing has been sent. Show the user the recipient, the preview and any warnings. " +
+		action.Hint = "Nothing has been sent. Show the user the recipient, the number that sends, the preview and any warnings. " +
 			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
 		if action.NeedsApproval {
 			action.explain(settings)

@@ -19,7 +19,15 @@ var sharedStateActs = []domain.Act{domain.ActMute, domain.ActUnmute, domain.ActD
 
 // stage does, before the claim, whatever can fail with nothing sent. It may be repeated.
 func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
-	s, err := l.gather(ctx, r)
+	var s staged
+	// A dispatch writes to the archive first, and would fail for good if it could not.
+	err := l.account.Archive.AwaitWritable(ctx)
+	if err == nil {
+		s, err = l.gather(ctx, r)
+	}
+	if err == nil {
+		err = l.catchUp(ctx, r)
+	}
 	// Whoever won the claim meanwhile has removed the frozen copy. Their outcome is the answer, since an error invites a second send.
 	if err != nil {
 		if now, readErr := l.read(r.ID); readErr == nil && now.Status != Pending {

@@ -12,7 +12,7 @@ import (
 
 const excerptLength = 200
 
-// source loads a message that the action draws on, and notes it so that read_allow is checked again at confirmation.
+// source loads a message that the action draws on, and notes it so that confirming checks read_allow again, and that it has not changed.
 func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
 	if id == "" {
 		return m, invalid("kind %s needs message_id", p.kind.name).WithHint("Find the message with whatsapp_get_messages or whatsapp_find.")
@@ -22,6 +22,11 @@ func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
 		m, err = r.Subject(id)
 		return err
 	})
+	if err != nil {
+		return m, err
+	}
+	seen, err := see(m)
+	p.record.Situation.Messages = append(p.record.Situation.Messages, seen)
 	return m, err
 }
 

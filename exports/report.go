@@ -27,8 +27,6 @@ type Report struct {
 	// Failure says why a job failed.
 	Failure *domain.Error `json:"failure,omitempty"`
 	Hint    string        `json:"hint,omitempty"`
-	// Started is CreatedAt in full precision, for ordering.
-	Started time.Time `json:"-"`
 }
 
 // Schedule is how a scheduled export stands.
@@ -44,7 +42,7 @@ type Schedule struct {
 
 // describe reports on a job, unless its chat may no longer be read.
 func (s *Service) describe(ctx context.Context, job jobs.Job) (Report, error) {
-	report := Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Failure: job.Error, Started: job.CreatedAt}
+	report := Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Failure: job.Error}
 	if job.Request == nil {
 		return report, nil
 	}
@@ -142,19 +140,14 @@ func (s *Service) Find(ctx context.Context, id domain.ExportID) (Report, error) 
 	return Report{}, domain.Errorf(domain.NotFound, "no finished export has that ID").WithHint("List exports with whatsapp_jobs.")
 }
 
-// List reports on every export whose chat exists and may be read, newest first.
-func (s *Service) List(ctx context.Context) (reports []Report, err error) {
-	all, err := s.jobs.List()
-	for _, job := range all {
-		if job.Kind != jobKind && job.Kind != "" { // a record that cannot be read has no kind
-			continue
-		}
-		switch report, err := s.describe(ctx, job); {
-		case err == nil:
-			reports = append(reports, report)
-		case !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound):
-			return nil, err
-		}
+// Listed reports on a job for a list, which shows it if it is an export whose chat exists and may be read.
+func (s *Service) Listed(ctx context.Context, job jobs.Job) (report Report, shown bool, err error) {
+	if job.Kind != jobKind && job.Kind != "" { // a record that cannot be read has no kind
+		return report, false, nil
 	}
-	return reports, err
+	report, err = s.describe(ctx, job)
+	if domain.HasCode(err, domain.Forbidden) || domain.HasCode(err, domain.NotFound) {
+		return Report{}, false, nil
+	}
+	return report, err == nil, err
 }

@@ -126,16 +126,9 @@ type Summary struct {
 	JobID    domain.JobID   `json:"job_id"`
 	Status   jobs.Status    `json:"status"`
 	Progress *jobs.Progress `json:"progress,omitempty"`
-	Started  time.Time      `json:"-"`
 }
 
-// List returns the batches that went on as jobs, newest first.
-func (b *Batches) List() (list []Summary, err error) {
-	all, err := b.jobs.List()
-	for _, job := range all {
-		if job.Kind == JobKind {
-			list = append(list, Summary{job.ID, job.Status, job.Progress, job.CreatedAt})
-		}
-	}
-	return list, err
+// Summarise returns a job's Summary, if it is a batch.
+func Summarise(job jobs.Job) (Summary, bool) {
+	return Summary{job.ID, job.Status, job.Progress}, job.Kind == JobKind
 }

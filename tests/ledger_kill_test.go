@@ -66,8 +66,15 @@ func (c *client) confirmUpTo(stop step, action result) (answer func() result, op
 		open = w.lockDatabase(database)
 		last()
 	}
-	open = w.lockDatabase("archive.db")
+	alive := profile.NewLock(w.inProfile("actions", action.ActionID+".lock"))
+	w.ok(alive.Lock())
+	open = func() { alive.Close() }
 	answer = c.confirmAside(w.Context(), action)
+	w.eventually("the mark of the claim", func() bool {
+		_, err := os.Stat(w.inProfile("actions", action.ActionID+".claim"))
+		return err == nil
+	})
+	next("archive.db")
 	w.eventually("the claim", func() bool { return w.recorded(action) == "dispatching" })
 	if stop == claimed {
 		return answer, open

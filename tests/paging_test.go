@@ -67,3 +67,12 @@ func TestPagesAreStableAndWithinBudget(t *testing.T) {
 	w.equal("a long text in a list is marked as cut", row.Truncated, true)
 	w.equal("on its own it is whole", c.call("get_message", `{"message_id": %s}`, row.ID).Message.Text == long, true)
 }
+
+// Loading an action writes down that it has expired, which shows whether it was loaded.
+func TestAPageOfJobsLoadsOnlyItsOwnRecords(t *testing.T) {
+	w, c := sender(t)
+	oldest, _, newest := c.prepare("Ana Lima", "um"), c.prepare("Ana Lima", "dois"), c.prepare("Ana Lima", "três")
+	w.run("config", "set", "action_ttl", "1ms")
+	w.contains("the first page", c.call("jobs", `{"limit": 1}`).raw, newest.ActionID)
+	w.equal("the newest and the oldest", w.recorded(newest)+" "+w.recorded(oldest), "expired pending_confirmation")
+}

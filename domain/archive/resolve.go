@@ -59,6 +59,11 @@ func (r *Reader) visible() string {
 	return `(id = 1 OR ` + r.allowed("id") + ` OR id IN (SELECT person FROM members WHERE ` + inChat + `))`
 }
 
+// HidesNumber reports whether the archive knows the person with a number, and read_allow leaves them out.
+func (r *Reader) HidesNumber(number string) bool {
+	return r.number(`SELECT 1 FROM parties WHERE id = ? AND NOT `+r.visible(), r.partyAt(domain.PhoneAddress(number))) == 1
+}
+
 // Chat returns the chat that a selector means: an opaque ID of a chat or a person, a name or a phone number.
 func (r *Reader) Chat(selector string) (domain.Chat, error) {
 	selector = strings.TrimSpace(selector)

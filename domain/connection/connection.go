@@ -34,6 +34,8 @@ type Config struct {
 	// Web makes every connection to WhatsApp. Nil means Go's default proxy and certificate handling.
 	Web *http.Client
 	Log *slog.Logger
+	// Admit says whether a claimed action may still go out. The owner asks it for the sends of every process.
+	Admit func(context.Context, domain.ActionID) error
 }
 
 // Connection is this process's way to WhatsApp. It is safe for concurrent use.

@@ -2,7 +2,6 @@ package connection
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"wamcp/domain"
@@ -65,50 +64,4 @@ var audienceOp = define("audience", func(ctx context.Context, o *owner, _ none) 
 // Audience asks WhatsApp who may see a status now.
 func (c *Connection) Audience(ctx context.Context) (domain.Audience, error) {
 	return audienceOp.whenReady(ctx, c, none{})
-}
-
-// NewMessageID returns an ID for a message to send.
-func NewMessageID() string { return whatsapp.NewMessageID() }
-
-type sending struct {
-	Message    domain.Outgoing
-	AckTimeout time.Duration
-}
-
-var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (domain.Dispatch, error) {
-	o.sending.RLock()
-	defer o.sending.RUnlock()
-	ctx = context.WithoutCancel(ctx)
-	session, err := o.online()
-	if err == nil {
-		err = o.Archive.Hold(ctx, s.Message, time.Now())
-	}
-	switch {
-	case errors.Is(err, archive.ErrAlreadyDispatched):
-		return domain.Dispatch{Verdict: domain.InDoubt, Reason: err.Error()}, nil
-	case err != nil:
-		return domain.Dispatch{Verdict: domain.NotSent, Reason: domain.AsError(err).Message}, nil
-	}
-	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
-	defer cancel()
-	result := session.Send(waiting, s.Message)
-	if err := o.Archive.Resolve(ctx, s.Message.ID, result); err != nil {
-		o.Log.Error("a sent message was not archived", "error", err)
-	}
-	return result, nil
-})
-
-// Send makes one attempt to send a message, and sees it through even if ctx ends.
-// A message that WhatsApp acknowledges is in the archive when Send returns.
-func (c *Connection) Send(ctx context.Context, message domain.Outgoing, ackTimeout time.Duration) domain.Dispatch {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), ackTimeout+queryTimeout/2)
-	defer cancel()
-	result, err := sendOp.call(ctx, c, sending{message, ackTimeout})
-	switch {
-	case err == nil:
-		return result
-	case errors.Is(err, errNoOwner):
-		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the connection was lost just before sending"}
-	}
-	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the process that holds the connection ended while sending"}
 }

@@ -42,7 +42,6 @@ type Report struct {
 	*Result
 	Failure *domain.Error `json:"failure,omitempty"`
 	Hint    string        `json:"hint,omitempty"`
-	Started time.Time     `json:"-"`
 }
 
 // NewReceived teaches runner to import attachments.
@@ -148,17 +147,9 @@ func (s *Received) Wait(ctx context.Context, id domain.JobID, patience time.Dura
 	return report, err
 }
 
-// List returns the imports, newest first. They name nothing, so they are shown whatever read_allow says.
-func (s *Received) List() (list []Report, err error) {
-	all, err := s.jobs.List()
-	for _, job := range all {
-		if job.Kind == jobKind {
-			list = append(list, summary(job))
-		}
-	}
-	return list, err
-}
+// Summarise reports on a job for a list, if it is an import. That names nothing, so it is shown whatever read_allow says.
+func Summarise(job jobs.Job) (Report, bool) { return summary(job), job.Kind == jobKind }
 
 func summary(job jobs.Job) Report {
-	return Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Started: job.CreatedAt}
+	return Report{JobID: job.ID, Status: job.Status, Progress: job.Progress}
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -122,18 +121,27 @@ func (r *Runner) having(file string) (ids []domain.JobID, err error) {
 	return ids, err
 }
 
-// List returns every job, newest first. One whose record cannot be read is listed as failed.
-func (r *Runner) List() ([]Job, error) {
-	ids, err := r.having(recordFile)
-	var all []Job
-	for _, id := range ids {
-		job, err := r.Peek(id)
-		if err != nil {
-			job = Job{ID: id, Status: Failed, Error: domain.AsError(err)}
-		}
-		all = append(all, job)
+// Entries lists every job, newest first, without loading them.
+func (r *Runner) Entries() ([]profile.Entry, error) {
+	return r.catalog.NewestFirst(r.dir, func(id string) bool { return domain.IsID(domain.JobID(id)) })
+}
+
+// Load returns the job of an entry. One whose record cannot be read has no kind, and has failed.
+func (r *Runner) Load(entry profile.Entry) Job {
+	id := domain.JobID(entry.ID)
+	job, err := r.Peek(id)
+	if err != nil {
+		return Job{ID: id, Status: Failed, Error: domain.AsError(err)}
 	}
-	slices.SortFunc(all, func(a, b Job) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	return job
+}
+
+// List returns every job, newest first.
+func (r *Runner) List() (all []Job, err error) {
+	entries, err := r.Entries()
+	for _, entry := range entries {
+		all = append(all, r.Load(entry))
+	}
 	return all, err
 }
 

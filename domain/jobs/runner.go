@@ -46,6 +46,7 @@ type Runner struct {
 	running sync.WaitGroup
 	slots   chan struct{}
 	hasRun  atomic.Bool
+	catalog profile.Catalog
 }
 
 // NewRunner returns a Runner that keeps its records in dir.

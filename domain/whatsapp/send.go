@@ -21,7 +21,11 @@ func NewMessageID() string {
 }
 
 // Send writes a message to the socket at most once, and waits for WhatsApp's answer until ctx ends.
-func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch {
+// It writes nothing if allowed fails, which it asks first and, of a message, again once it is encrypted.
+func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() error) domain.Dispatch {
+	if err := allowed(); err != nil {
+		return stopped(err)
+	}
 	if !out.IsMessage() {
 		return s.request(ctx, out)
 	}
@@ -39,8 +43,13 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing) domain.Dispatch
 	if err != nil {
 		return unprepared(err)
 	}
+	waiting, done := s.gates.guard(waiting, out.ID, allowed)
+	defer done()
 	response, err := s.client.SendMessage(waiting, to, message, whatsmeow.SendRequestExtra{ID: out.ID, Meta: c.meta})
+	gate, refused := errors.AsType[refusedAtGate](context.Cause(waiting))
 	switch {
+	case refused && err != nil:
+		return stopped(gate.error)
 	case err == nil && s.leftOut(context.WithoutCancel(ctx), to):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp accepted the message, but it could not be encrypted for the recipient's phone"}
 	case err == nil:
@@ -68,6 +77,10 @@ func isBeforeWrite(err error) bool {
 		return true
 	}
 	return !disconnected && !isAny(err, []error{context.Canceled, context.DeadlineExceeded, whatsmeow.ErrMessageTimedOut})
+}
+
+func stopped(err error) domain.Dispatch {
+	return domain.Dispatch{Verdict: domain.NotSent, Reason: "it was stopped just before going out: " + domain.AsError(err).Message}
 }
 
 func unprepared(err error) domain.Dispatch {

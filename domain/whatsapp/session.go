@@ -38,6 +38,7 @@ type Session struct {
 	checkpoints *checkpoints
 	clock       clock
 	unacked     unacked
+	gates       gates
 
 	ctx context.Context
 	end context.CancelCauseFunc

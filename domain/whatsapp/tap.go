@@ -21,7 +21,7 @@ func (t tap) Sub(module string) waLog.Logger {
 	case "Recv":
 		return stanzaLog{t.Logger, t.received}
 	case "Send":
-		return stanzaLog{t.Logger, t.session.storeBeforeAck}
+		return stanzaLog{t.Logger, t.sending}
 	}
 	return t.Logger.Sub(module)
 }
@@ -31,6 +31,12 @@ func (t tap) received(stanza *wabin.Node) {
 	t.session.clock.set(stanza)
 	t.session.checkpoints.see(stanza)
 	t.session.unacked.add(stanza)
+}
+
+// sending holds the stanza back until it returns.
+func (t tap) sending(stanza *wabin.Node) {
+	t.session.storeBeforeAck(stanza)
+	t.session.gates.pass(stanza)
 }
 
 func (t tap) Errorf(format string, args ...any) {

@@ -57,7 +57,7 @@ func TestEntriesOfOneInstantAreAllListed(t *testing.T) {
 			entries = append(entries, archive.Listed[int]{Item: i, Position: archive.Position{Key: key}})
 		}
 		var items []int
-		items, cursor = fillNewestFirst(pg, entries)
+		items, cursor = fill(pg, afterCursor(pg, entries))
 		if got = append(got, items...); cursor == "" {
 			break
 		}

@@ -3,14 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/chatfile"
 	"wamcp/domain/importer"
 	"wamcp/domain/jobs"
@@ -47,15 +45,6 @@ func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
 	return unionSchema(importer.Report{}, jobList{}, exports.Report{}, actions.Action{}, media.Report{}, clearedInbox{})
-}
-
-type jobList struct {
-	Jobs       []exports.Report  `json:"jobs"`
-	Actions    []actions.Action  `json:"actions"`
-	Batches    []media.Summary   `json:"batches,omitempty"`
-	Imports    []importer.Report `json:"imports,omitempty"`
-	NextCursor string            `json:"next_cursor,omitempty"`
-	Hint       string            `json:"hint,omitempty"`
 }
 
 func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
@@ -124,71 +113,4 @@ func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actio
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a send is never repeated").WithHint("If the user wants it sent again, prepare a new message.")
 	}
 	return action, nil
-}
-
-// listJobs pages through exports and actions together, newest first.
-func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
-	list := jobList{Jobs: []exports.Report{}, Actions: []actions.Action{}}
-	pg, err := p.page("jobs", 20, c.Now())
-	if err != nil {
-		return list, err
-	}
-	var entries []archive.Listed[any]
-	add := func(item any, at time.Time) {
-		entries = append(entries, archive.Listed[any]{Item: item, Position: archive.Position{Key: at.UnixMicro()}})
-	}
-	reports, err := c.Exports.List(ctx)
-	if err != nil {
-		return list, err
-	}
-	for _, report := range reports {
-		c.link(report)
-		add(report, report.Started)
-	}
-	batches, err := c.Batches.List()
-	if err != nil {
-		return list, err
-	}
-	for _, batch := range batches {
-		add(batch, batch.Started)
-	}
-	imports, err := c.Imports.List()
-	if err != nil {
-		return list, err
-	}
-	for _, report := range imports {
-		add(report, report.Started)
-	}
-	sends, err := c.Ledger.List(ctx)
-	if err != nil {
-		return list, err
-	}
-	err = c.Read(ctx, func(r *archive.Reader) error {
-		for _, action := range sends {
-			if action.Preview, action.Hint = archive.Excerpt(action.Preview, 200), ""; action.CheckReadable(r) == nil {
-				// The phrase goes only with the whole preview.
-				action.ConfirmationPhrase = ""
-				add(action, action.Started)
-			}
-		}
-		return nil
-	})
-	var items []any
-	items, list.NextCursor = fillNewestFirst(pg, entries)
-	if list.Hint = pg.hint(""); len(items) == 0 {
-		list.Hint = c.explainNothing(ctx, "")
-	}
-	for _, item := range items {
-		switch item := item.(type) {
-		case exports.Report:
-			list.Jobs = append(list.Jobs, item)
-		case media.Summary:
-			list.Batches = append(list.Batches, item)
-		case importer.Report:
-			list.Imports = append(list.Imports, item)
-		case actions.Action:
-			list.Actions = append(list.Actions, item)
-		}
-	}
-	return list, err
 }

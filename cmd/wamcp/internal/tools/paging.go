@@ -165,15 +165,15 @@ func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) (items 
 	return items, next, nil
 }
 
-// fillNewestFirst is [fill] for entries in no order, of which several may have one key.
-func fillNewestFirst[T any](pg *pager, entries []archive.Listed[T]) (items []T, next string) {
+// afterCursor orders entries newest first, and leaves out those of earlier pages. Several may have one key.
+func afterCursor[T any](pg *pager, entries []archive.Listed[T]) []archive.Listed[T] {
 	slices.SortStableFunc(entries, func(a, b archive.Listed[T]) int { return cmp.Compare(b.Key, a.Key) })
 	for i := 1; i < len(entries); i++ {
 		if entries[i].Key == entries[i-1].Key {
 			entries[i].Tie = entries[i-1].Tie + 1
 		}
 	}
-	return fill(pg, slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
+	return slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
 		return pg.continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
-	}))
+	})
 }

@@ -54,9 +54,16 @@ func (b *Box) addResources(server *mcp.Server) {
 
 // listResources adds the documents of the latest exports.
 func (b *Box) listResources(ctx context.Context, list *mcp.ListResourcesResult) error {
-	reports, err := b.app.Exports.List(ctx)
+	entries, err := b.app.Jobs.Entries()
 	list.Cacheable = private
-	for _, report := range reports {
+	for _, entry := range entries {
+		if len(list.Resources) == listedResources {
+			break
+		}
+		report, _, err := b.app.Exports.Listed(ctx, b.app.Jobs.Load(entry))
+		if err != nil {
+			return err
+		}
 		if report.Result == nil {
 			continue
 		}

@@ -1,0 +1,159 @@
+package actions
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/connection"
+)
+
+// catchUpPatience is how long a confirmation waits for changes that WhatsApp has sent to be stored.
+const catchUpPatience = 8 * time.Second
+
+// situation is what a preview rested on. A record keeps it only until its outcome is known.
+type situation struct {
+	Messages []seenMessage `json:"messages,omitempty"`
+	// Group is set if the action is a message that the members of a group will see.
+	Group *archive.Roster `json:"group,omitempty"`
+}
+
+// seenMessage is a message that an action draws on, as it was at the preview.
+type seenMessage struct {
+	ID      domain.MessageID `json:"id"`
+	Deleted bool             `json:"deleted,omitempty"`
+	Digest  []byte           `json:"digest"`
+}
+
+// see leaves out what others add to a message without changing what it says: reactions, votes and answers.
+func see(m archive.Subject) (seenMessage, error) {
+	says := struct {
+		Type     domain.MessageType
+		Text     string
+		Options  []string
+		Location *domain.Location
+		Event    domain.Event
+		Payment  *domain.Payment
+	}{Type: m.Type, Text: m.Stored, Location: m.Location, Payment: m.Payment}
+	if m.Poll != nil {
+		for _, option := range m.Poll.Options {
+			says.Options = append(says.Options, option.Name)
+		}
+	}
+	if event := m.Event; event != nil {
+		says.Event = domain.Event{Start: event.Start.UTC(), End: event.End.UTC(), Place: event.Place, Cancelled: event.Cancelled}
+	}
+	encoded, err := json.Marshal(says)
+	digest := sha256.Sum256(encoded)
+	return seenMessage{ID: m.ID, Deleted: m.Deleted || m.DeletedForMe, Digest: digest[:]}, err
+}
+
+// noteMembers fixes who would see a message to a group. A revoke shows them nothing.
+func (p *plan) noteMembers() error {
+	if p.to.Kind != domain.GroupChat || !p.out.IsMessage() || p.out.Act == domain.ActRevoke {
+		return nil
+	}
+	var known bool
+	err := p.read(func(r *archive.Reader) error {
+		known = r.HasRoster(p.out.To)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if !known && p.link.Connection == domain.Connected {
+		// If this fails, the confirmation asks again, and finds that every member is new.
+		_ = p.ledger.account.Connection.ReadyGroup(p.ctx, *p.out)
+	}
+	return p.read(func(r *archive.Reader) error {
+		roster := r.Roster(p.out.To)
+		p.record.Situation.Group = &roster
+		return nil
+	})
+}
+
+// catchUp returns once the archive has every change that WhatsApp knows of, if one could matter to r.
+func (l *Ledger) catchUp(ctx context.Context, r *record) error {
+	if r.isLocal() || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
+		return nil
+	}
+	if l.account.Connection.Intake(ctx, connection.Wait{Patience: catchUpPatience, InFirstSync: true}).Current {
+		return nil
+	}
+	return domain.Errorf(domain.Offline, "wamcp has not caught up with WhatsApp, so it cannot tell whether the preview still holds").
+		WithHint("Nothing was sent. Confirm the same action again in a few seconds.")
+}
+
+// checkSituation refuses an action whose preview no longer holds.
+func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
+	err := l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+		if number := reader.Me().Phone; r.From != "" && r.From != number {
+			return errChanged("it was to be sent from %s, and another number is linked now", r.From)
+		}
+		for _, seen := range r.Situation.Messages {
+			if err := seen.check(reader); err != nil {
+				return err
+			}
+		}
+		if r.Situation.Group == nil {
+			return nil
+		}
+		if joined := reader.JoinedSince(r.Message.To, *r.Situation.Group); joined > 0 {
+			return errChanged("the group has %d new member(s)", joined)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, k := range kinds {
+		if k.name == r.Kind && k.recheck != nil {
+			return k.recheck(ctx, l, r)
+		}
+	}
+	return nil
+}
+
+func (seen seenMessage) check(reader *archive.Reader) error {
+	m, err := reader.Subject(seen.ID)
+	if domain.HasCode(err, domain.NotFound) {
+		return errChanged("message %s was deleted from the archive", seen.ID)
+	} else if err != nil {
+		return err
+	}
+	now, err := see(m)
+	switch {
+	case err != nil:
+		return err
+	case now.Deleted && !seen.Deleted:
+		return errChanged("message %s was deleted", seen.ID)
+	case string(now.Digest) != string(seen.Digest):
+		return errChanged("message %s was edited", seen.ID)
+	}
+	return nil
+}
+
+// errChanged makes [Ledger.Confirm] cancel the action.
+func errChanged(format string, args ...any) error {
+	return domain.Errorf(domain.ChangedSincePreview, "changed since the preview: "+format, args...).
+		WithHint("Nothing was sent, and the action is cancelled. Look at what changed and tell the user. Prepare a new action only if they still want it.")
+}
+
+// cancelChanged ends an action whose preview no longer holds, and returns why. If another
+// confirmation has claimed it meanwhile, which may be the very change, that one's outcome is the answer.
+func (l *Ledger) cancelChanged(ctx context.Context, id domain.ActionID, why error) (Action, error) {
+	r, err := l.update(ctx, id, func(r *record) error {
+		if r.Status != Pending {
+			return nil
+		}
+		r.become(Cancelled, domain.AsError(why).Message, l.account.Now())
+		return why
+	})
+	if err != nil {
+		return Action{}, err
+	}
+	return l.replay(ctx, r)
+}
