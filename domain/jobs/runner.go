@@ -36,6 +36,9 @@ type Work func(ctx context.Context, request json.RawMessage, report func(Progres
 
 // Runner runs jobs. It is safe for concurrent use.
 type Runner struct {
+	// Paused, if set, reports whether jobs on record must be left as they are: none is resumed, and no schedule runs.
+	Paused func() bool
+
 	dir      string
 	log      *slog.Logger
 	kinds    map[Kind]Work
@@ -64,6 +67,8 @@ func (r *Runner) Close() {
 	r.stop()
 	r.running.Wait()
 }
+
+func (r *Runner) isPaused() bool { return r.Paused != nil && r.Paused() }
 
 // HasRun reports whether any job has run in this process.
 func (r *Runner) HasRun() bool { return r.hasRun.Load() }
@@ -103,7 +108,7 @@ func (r *Runner) admit(job Job) error {
 // Get returns a job, and resumes it here if its process has ended.
 func (r *Runner) Get(id domain.JobID) (Job, error) {
 	job, err := r.Peek(id)
-	if err != nil || job.Status != Running || r.kinds[job.Kind] == nil {
+	if err != nil || job.Status != Running || r.kinds[job.Kind] == nil || r.isPaused() {
 		return job, err
 	}
 	lock := profile.NewLock(r.path(id, lockFile))

@@ -37,6 +37,9 @@ func (r *Runner) StartWorker(now func() time.Time) {
 }
 
 func (r *Runner) round(now time.Time) {
+	if r.isPaused() {
+		return
+	}
 	open, err := r.Unfinished()
 	if err != nil {
 		r.log.Error("the jobs could not be listed", "error", err)
