@@ -35,7 +35,8 @@ func TestRetentionRemovesAllThatIsKeptOfOldMessages(t *testing.T) {
 	w.equal("the default", c.call("settings", `{}`).Settings["retention_days"], "0")
 	c.refuses("forbidden", "settings", `{"op": "set", "key": "retention_days", "value": "30"}`)
 
-	w.contains("what the owner is told", w.try("config", "set", "retention_days", "30").stderr, "Removed 2 message")
+	w.contains("what the owner is told", w.try("config", "set", "retention_days", "30", "--yes").stderr, "remove 2 message")
+	w.eventually("the server to apply it", func() bool { return !w.isCached(paper.Data) })
 	all := c.call("get_messages", `{"selector": "Bia"}`)
 	w.equal("what is left", fmt.Sprint(texts(all.Messages), all.Coverage.verdict()), "[anotado]partial retention")
 	if gaps := all.Coverage.Gaps; len(gaps) != 1 || gaps[0].Cause != "pruned" || all.Coverage.From.Before(ago(31*day)) {
@@ -45,7 +46,6 @@ func TestRetentionRemovesAllThatIsKeptOfOldMessages(t *testing.T) {
 	w.equal("a chat that lost nothing", c.call("get_messages", `{"selector": "Coral"}`).Coverage.verdict(), "complete start_of_history")
 	found := c.call("find", `{"query": "carambola"}`)
 	w.equal("a search", fmt.Sprint(len(found.Messages), " ", found.Coverage.verdict()), "0 partial retention")
-	w.equal("the file is cached", w.isCached(paper.Data), false)
 	w.contains("an export", w.readable(c.export(`{"selector": "Bia", "format": "txt"}`).Files[0]), "prazo")
 	c.close()
 	w.equal("the text is in the archive", w.archiveHolds("abuticaba"), false)

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/domain/account"
 	"wamcp/domain/profile"
 )
 
@@ -25,6 +24,7 @@ func configCommand(g *globals) *cobra.Command {
 			return err
 		}),
 	}
+	var yes bool
 	set := &cobra.Command{
 		Use: "set KEY [VALUE]", Short: "Change a setting; with no value, return it to its default",
 		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: firstArgument(profile.KeyNames()),
@@ -44,8 +44,10 @@ func configCommand(g *globals) *cobra.Command {
 					return a.Set(cmd.Context(), key, value, profile.ByOwner)
 				})(cmd, args)
 			}
-			if key == "retention_days" && value != profile.Default(key) {
-				return g.setRetention(cmd, value)
+			if key == retentionKey && value != profile.Default(key) {
+				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+					return setRetention(cmd, a, value, yes)
+				})(cmd, args)
 			}
 			// The profile is not opened, so that a setting which keeps it from opening can be mended.
 			p, err := profile.Open(g.dataDir, g.profile)
@@ -59,29 +61,8 @@ func configCommand(g *globals) *cobra.Command {
 			return err
 		}),
 	}
+	set.Flags().BoolVar(&yes, "yes", false, "skip the question that a setting which deletes asks")
 	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
 	cmd.AddCommand(get, set)
 	return cmd
-}
-
-// setRetention applies the setting at once, so that the owner sees what it took.
-// It opens no App, which would first remove messages by the old setting.
-func (g *globals) setRetention(cmd *cobra.Command, days string) error {
-	p, err := profile.Open(g.dataDir, g.profile)
-	if err != nil {
-		return err
-	}
-	a, err := account.Open(cmd.Context(), p, g.options(cmd))
-	if err != nil {
-		return err
-	}
-	defer a.Close()
-	if err := a.Set(cmd.Context(), "retention_days", days, profile.ByOwner); err != nil {
-		return err
-	}
-	removed, err := a.Expire(cmd.Context())
-	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Removed %d message(s) from the archive. Exports, backups and the ledger keep what they hold.\n", removed)
-	}
-	return err
 }

@@ -94,6 +94,7 @@ func (c *configuring) steps(a *app.App) (title string, steps []step, err error) 
 	for _, list := range chatLists {
 		steps = append(steps, step{list.title, list.state(settings), func(a *app.App) error { return c.pick(a, list) }})
 	}
+	steps = append(steps, step{"How long messages are kept", describeRetention(settings), c.retention})
 	return title, steps, errors.Join(reportErr, meErr, settingsErr)
 }
 

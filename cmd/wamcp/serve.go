@@ -40,6 +40,7 @@ func serveCommand(g *globals) *cobra.Command {
 				return err
 			}
 			a.Connection.Start()
+			a.StartUpkeep(cmd.Context())
 			if !offline { // it would take jobs from a process that can ask the phone
 				a.Jobs.StartWorker(a.Now)
 			}
@@ -87,6 +88,7 @@ func serveSandbox(ctx context.Context, opts account.Options, run face) error {
 	if err != nil {
 		return err
 	}
+	s.StartUpkeep(ctx)
 	s.Jobs.StartWorker(s.Now)
 	linking, stop := context.WithCancel(ctx)
 	linked := sync.OnceValue(func() error {

@@ -19,6 +19,7 @@ func syncCommand(g *globals) *cobra.Command {
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
 			ctx := cmd.Context()
 			a.Connection.Start()
+			a.StartUpkeep(ctx)
 			a.Jobs.StartWorker(a.Now)
 			for last := (domain.State{}); ; {
 				report, err := a.Connection.Report(ctx)

@@ -56,6 +56,12 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 	if _, err := a.View(); err != nil {
 		return nil, err
 	}
+	if !p.IsBackup() {
+		// A backup that has been restored stays a live profile if it is moved again.
+		if err := p.ClearBackupMarker(); err != nil {
+			a.Log.Warn("the marker of a restored backup was not removed", "error", err)
+		}
+	}
 	var err error
 	if a.Archive, err = archive.Open(ctx, p.Archive()); err != nil {
 		return nil, err

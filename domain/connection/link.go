@@ -9,6 +9,7 @@ import (
 	"wamcp/domain/archive"
 	"wamcp/domain/database"
 	"wamcp/domain/phone"
+	"wamcp/domain/whatsapp"
 )
 
 // ErrLinked refuses to link a profile that is linked.
@@ -48,11 +49,19 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	case readErr != nil:
 		return errors.Join(err, readErr)
 	case identity != nil:
-		return c.Archive.Link(ctx, identity.Account, identity.Device, time.Now())
+		return c.recordLink(ctx, identity)
 	case domain.LinkCauseOf(err) == domain.LinkPasskey:
 		unlinked.Problem = domain.NeedsPasskey
 	}
 	return errors.Join(err, database.Remove(c.Profile.Keys()), c.Archive.SetState(ctx, unlinked))
+}
+
+// recordLink makes the profile the live one of a linked device.
+func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity) error {
+	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
+		return err
+	}
+	return c.Profile.ClearBackupMarker()
 }
 
 // sameAccount keeps one person's messages from being mixed into another's archive.

@@ -69,7 +69,7 @@ func (c *Connection) serveAs(ctx context.Context, o *owner) error {
 	if identity == nil {
 		return errUnlinked // left by a pairing that did not finish
 	}
-	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
+	if err := c.recordLink(ctx, identity); err != nil {
 		return err
 	}
 	tenure, resign := context.WithCancelCause(context.WithoutCancel(ctx))

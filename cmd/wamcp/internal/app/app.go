@@ -28,17 +28,18 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	stopMarking, stopExpiring func()
-	afterClose                func() error
+	stopMarking, stopUpkeep func()
+	afterClose              func() error
 }
 
-// Open opens a profile. It does not connect before Connection.Start.
+// Open opens a profile. It does not connect before Connection.Start, and deletes nothing before [App.StartUpkeep].
 func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, error) {
 	a, err := account.Open(ctx, p, opts)
 	if err != nil {
 		return nil, err
 	}
 	runner := jobs.NewRunner(p.Jobs(), a.Log)
+	runner.Paused = p.IsBackup
 	library := media.NewLibrary(a)
 	sources := actions.Sources{Media: library, Exports: exports.NewService(a, runner, library)}
 	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
@@ -48,8 +49,8 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
 		Batches: media.NewBatches(library, runner), Imports: importer.NewReceived(a, runner, library), afterClose: func() error { return nil },
 	}
-	a.ExpireOrLog(ctx)
-	app.stopMarking, app.stopExpiring = inBackground(app.Ledger.MarkInbox), inBackground(a.KeepExpiring)
+	app.stopMarking = inBackground(app.Ledger.MarkInbox)
+	app.stopUpkeep = func() {}
 	return app, nil
 }
 
@@ -67,7 +68,7 @@ func inBackground(work func(context.Context)) (stop func()) {
 // Close interrupts jobs, lets sends under way finish, and releases the profile.
 func (a *App) Close() error {
 	a.stopMarking()
-	a.stopExpiring()
+	a.stopUpkeep()
 	a.Jobs.Close()
 	a.Media.Close()
 	a.Ledger.Drain()

@@ -32,13 +32,14 @@ func Take(ctx context.Context, a *app.App, parent string, files bool) (profile.P
 			return "", domain.Errorf(domain.InvalidRequest, "%s is inside the profile", parent).WithHint("Name a folder elsewhere, best on another disk.")
 		}
 	}
+	discardAbandoned(parent)
 	// The folder is not made, since a missing one is often a disk that is not plugged in.
-	draft, err := os.MkdirTemp(parent, "wamcp-*.partial")
+	draft, err := newDraft(parent)
 	if err != nil {
 		return "", domain.Errorf(domain.InvalidRequest, "%s cannot take a backup: %v", parent, err).WithHint("Name a folder that exists and that you can write to.")
 	}
-	defer os.RemoveAll(draft)
-	copied, err := profile.Open(draft, a.Profile.Name())
+	defer draft.discard()
+	copied, err := profile.Open(draft.dir, a.Profile.Name())
 	if err == nil {
 		err = fill(ctx, a, copied, files)
 	}
@@ -47,7 +48,7 @@ func Take(ctx context.Context, a *app.App, parent string, files bool) (profile.P
 	}
 	stem := filepath.Join(parent, "wamcp-"+a.Profile.Name()+a.Now().Format("-20060102-150405"))
 	for final, n := stem, 2; ; final, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
-		switch err := profile.Rename(draft, final); {
+		switch err := profile.Rename(draft.dir, final); {
 		case err == nil:
 			copied, err = profile.Locate(final, a.Profile.Name())
 			return copied, errors.Join(err, profile.SyncFolder(parent))
@@ -59,6 +60,9 @@ func Take(ctx context.Context, a *app.App, parent string, files bool) (profile.P
 
 // fill copies what refers before what is referred to, so that nothing in the copy is ahead of the rest.
 func fill(ctx context.Context, a *app.App, to profile.Profile, files bool) error {
+	if err := to.MarkAsBackup(a.Profile); err != nil {
+		return err
+	}
 	if err := a.Profile.CopySettingsTo(to); err != nil {
 		return err
 	}
