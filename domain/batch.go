@@ -107,7 +107,9 @@ type Incoming struct {
 	Missing bool
 	// Edited and Deleted are set when history gives only the final state.
 	Edited, Deleted bool
-	File            *File
+	// EditedAt is set with Edited when that is the sender's word, and not the phone's.
+	EditedAt time.Time
+	File     *File
 	// Raw is the protobuf of an unsupported message.
 	Raw []byte
 }

@@ -57,7 +57,9 @@ type Message struct {
 	Deleted  bool `json:"deleted,omitempty"`
 	Imported bool `json:"imported,omitempty"`
 	// Missing marks the placeholder of a message that could not be decrypted.
-	Missing   bool       `json:"missing,omitempty"`
+	Missing bool `json:"missing,omitempty"`
+	// Attempts holds the edits and deletions that were made too late, and changed nothing.
+	Attempts  []Attempt  `json:"attempts,omitempty"`
 	Reactions []Reaction `json:"reactions,omitempty"`
 	// MoreReactions counts those that were left out to fit a page.
 	MoreReactions int `json:"more_reactions,omitempty"`
@@ -91,6 +93,25 @@ type Reaction struct {
 type Revision struct {
 	Time time.Time `json:"time,omitzero"` // unknown for an edit that came with history
 	Text string    `json:"text"`
+}
+
+// AttemptKind is what an attempt would have done.
+type AttemptKind string
+
+// The kinds of attempt.
+const (
+	EditAttempt   AttemptKind = "edit"
+	RevokeAttempt AttemptKind = "revoke"
+)
+
+// Attempt is an edit or a deletion that was made later than phones accept.
+type Attempt struct {
+	Kind     AttemptKind `json:"kind"`
+	Time     time.Time   `json:"time"`
+	Sender   string      `json:"sender"`
+	SenderID PersonID    `json:"sender_id"`
+	// Text is the wording that an edit would have given.
+	Text string `json:"text,omitempty"`
 }
 
 // Delivery is how far one of the owner's messages is known to have got.

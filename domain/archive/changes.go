@@ -16,6 +16,8 @@ type change struct {
 	kind                domain.ChangeKind
 	at                  int64
 	value               string
+	// waiting is set on an edit or a deletion that has not taken effect for good.
+	waiting bool
 }
 
 // change records a change and applies it to its target, if that has come.
@@ -88,11 +90,12 @@ func (t *txn) changesTo(m *row) []change {
 // changesAt lists the changes aimed at an ID in any chat, oldest first.
 func (t *txn) changesAt(waID string) (all []change) {
 	var c change
-	var kind int64
-	t.each(`SELECT chat, author, kind, actor, at, value FROM changes WHERE bucket = ? AND wa_id = ?`, args{bucketOf(waID), waID}, func() {
+	var kind, waiting int64
+	t.each(`SELECT chat, author, kind, actor, at, value, waiting FROM changes WHERE bucket = ? AND wa_id = ?`, args{bucketOf(waID), waID}, func() {
 		c.kind = domain.ChangeKind(kind)
+		c.waiting = waiting != 0
 		all = append(all, c)
-	}, &c.chat, &c.author, &kind, &c.actor, &c.at, &c.value)
+	}, &c.chat, &c.author, &kind, &c.actor, &c.at, &c.value, &waiting)
 	// ORDER BY would set up a sorter, which takes longer than the query.
 	slices.SortStableFunc(all, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value))
@@ -100,9 +103,12 @@ func (t *txn) changesAt(waID string) (all []change) {
 	return all
 }
 
-// mayChange says who has the right: the author may edit, the author or a group's admin may delete,
+// mayChange reports whether c takes effect on m.
+func (t *txn) mayChange(m *row, c change) bool { return t.hasRight(m, c) && !t.isLate(m, c) }
+
+// hasRight says who has the right: the author may edit, the author or a group's admin may delete,
 // and anybody in the chat may add an option to a poll. whatsmeow checks none of it.
-func (t *txn) mayChange(m *row, c change) bool {
+func (t *txn) hasRight(m *row, c change) bool {
 	actor := t.party(c.actor).id
 	return actor == m.sender || c.kind == domain.ChangePollOption || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
 }
@@ -115,8 +121,9 @@ func (w *writer) settle(m *row) {
 		if !altersContent(c.kind) || !w.mayChange(m, c) {
 			continue
 		}
-		w.exec(`UPDATE changes SET waiting = 0 WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
-			bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+		// The time of a secondhand message may be false, so the change is judged again when the real one comes.
+		w.exec(`UPDATE changes SET waiting = ? WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
+			m.isSecondhand(), bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
 		switch c.kind {
 		case domain.ChangeRevoke:
 			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted

@@ -86,8 +86,12 @@ func (r *Reader) show(m *row) domain.Message {
 	if e.Reply != nil {
 		shown.ReplyTo, shown.Quote = r.quote(m, e.Reply)
 	}
-	if m.flags.has(flagChanged) && !shown.Deleted {
-		changes := r.changesTo(m)
+	if !m.flags.has(flagChanged) {
+		return shown
+	}
+	changes := r.changesTo(m)
+	shown.Attempts = r.attempts(m, changes)
+	if !shown.Deleted {
 		shown.Reactions = r.reactions(changes)
 		r.countVotes(e.Poll, changes)
 		r.addAnswers(e.Event, changes)

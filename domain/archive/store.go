@@ -104,14 +104,14 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		w.replace(&neighbours[same], &m, in)
 	default:
 		stored := neighbours[same]
-		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) {
+		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) && !stored.isOlderThan(editWindow, seconds(in.Time)) {
 			w.record(&stored, changeOriginal, m.text)
 		}
 		m = stored
 	}
 	// History gives only the outcome of edits and deletions, and not their times.
 	if in.Edited {
-		w.record(&m, domain.ChangeEdit, in.Text)
+		w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, at: millis(in.EditedAt), value: in.Text})
 	}
 	if in.Deleted {
 		w.record(&m, domain.ChangeRevoke, "")
@@ -146,7 +146,11 @@ func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 // A placeholder, and history's record of a changed copy, need not say so themselves.
 func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
 	original, isCopy := w.originalOf(m.waID, m.chat, m.sender)
-	c := change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, value: in.Text}
+	c := change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, at: millis(in.EditedAt), value: in.Text}
+	// What the phone accepted for a new copy of an old message says nothing of that message.
+	if target, found := w.find(m.chat, m.sender, original); found && seconds(in.Time) > secondOf(target.key)+copyDelay {
+		c.at = millis(in.Time)
+	}
 	if in.Deleted {
 		c.kind = domain.ChangeRevoke
 	}

@@ -65,7 +65,8 @@ func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body 
 		// An edit changes only text, and a new date or a cancellation must not be lost.
 		b.answer(from, key, body)
 	default:
-		b.change(from, m, key, kind, millis, b.text(c.Text, c.context))
+		// The sender's clock must not bring a late edit back into its window.
+		b.change(from, m, key, kind, max(millis, from.Time.UnixMilli()), b.text(c.Text, c.context))
 	}
 }
 

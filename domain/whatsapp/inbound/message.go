@@ -88,6 +88,9 @@ func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
 		row.Details.Ad = adOf(c.context)
 	}
 	row.Edited = m.edited
+	if m.edited && !from.stored {
+		row.EditedAt = from.Time
+	}
 	row.Details.Forwarded = m.forwarded || c.context.GetIsForwarded()
 	row.Details.Disappearing = m.ephemeral || c.context.GetExpiration() > 0
 	b.timerInForce(from, c.context)
