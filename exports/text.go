@@ -69,6 +69,9 @@ func notesOn(e *entry, words wording.Words) []string {
 			notes = append(notes, words.Unverified())
 		}
 	}
+	for _, attempt := range e.Attempts {
+		notes = append(notes, words.Attempt(attempt))
+	}
 	if e.Poll != nil {
 		for _, option := range e.Poll.Options {
 			notes = append(notes, wording.Join(words.Votes(option.Votes)+": "+option.Name, wording.Voters(option)))

@@ -13,7 +13,7 @@ const insetWidth = textWidth - 2*insetPadding
 // content is what a bubble holds below its header.
 func (c *conversation) content(m domain.Message, original Original) []row {
 	var rows []row
-	for _, part := range [][]row{c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.transcript(m), c.poll(m.Poll), c.reactions(m.Reactions)} {
+	for _, part := range [][]row{c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions)} {
 		if len(part) > 0 {
 			rows = append(append(rows, space(1.5)), part...)
 			rows[len(rows)-1].height++ // not a row of its own, which could end up alone on a page
@@ -129,4 +129,11 @@ func (c *conversation) reactions(reactions []domain.Reaction) []row {
 	}
 	rule := row{height: 4, draw: func(x, y, width float64) { c.canvas.rule(x, y+0.5, width) }}
 	return append([]row{rule}, c.labelRows(c.words.Reactions(reactions), notePen, textWidth)...)
+}
+
+func (c *conversation) attempts(attempts []domain.Attempt) (rows []row) {
+	for _, attempt := range attempts {
+		rows = append(rows, c.inset(c.labelRows(c.words.Attempt(attempt), detailPen.with(italic), insetWidth), warning, warnFill)...)
+	}
+	return rows
 }

@@ -115,6 +115,11 @@ func shorten(m *domain.Message, length int) {
 	if short := archive.Excerpt(m.Text, length); short != m.Text {
 		m.Text, m.Truncated = short, true
 	}
+	for i, attempt := range m.Attempts {
+		if short := archive.Excerpt(attempt.Text, length); short != attempt.Text {
+			m.Attempts[i].Text, m.Truncated = short, true
+		}
+	}
 	if short := archive.Excerpt(m.Transcript, length); short != m.Transcript {
 		m.Transcript, m.TranscriptTruncated = short, true
 	}
