@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wamcp/dates"
@@ -45,6 +46,8 @@ type Account struct {
 
 	opts  Options
 	zones sync.Map // of *time.Location, by name
+	// unrecorded counts the reads that other processes do not know of yet.
+	unrecorded atomic.Int64
 }
 
 // Open opens the archive. It does not connect before Connection.Start.
@@ -71,7 +74,10 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 }
 
 // Close gives up the connection and the archive.
-func (a *Account) Close() error { return errors.Join(a.Connection.Close(), a.Archive.Close()) }
+func (a *Account) Close() error {
+	a.markUnrecorded()
+	return errors.Join(a.Connection.Close(), a.Archive.Close())
+}
 
 // Settings are the profile's settings as they are now, with this process's options applied.
 func (a *Account) Settings() (profile.Settings, error) {
