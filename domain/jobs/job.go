@@ -104,8 +104,18 @@ func (r *Runner) Peek(id domain.JobID) (job Job, err error) {
 		return job, err
 	case job.Version > recordVersion:
 		return job, domain.NewerFormat("that job", job.Version, recordVersion)
+	case !job.isWhole(id):
+		return job, domain.Errorf(domain.Internal, "the record of job %s is incomplete", id).
+			WithHint("Make the call that started it again. The record, %s, can be deleted.", r.path(id, recordFile))
 	}
 	return job, nil
+}
+
+// isWhole reports whether a record that was read under an ID has all that a job needs.
+func (j Job) isWhole(id domain.JobID) bool {
+	return j.ID == id && j.Kind != "" && j.Request != nil &&
+		slices.Contains([]Status{Running, Done, Failed, Cancelled, Scheduled}, j.Status) &&
+		(j.Status != Scheduled || j.Schedule != nil)
 }
 
 func (r *Runner) save(job *Job) error { return profile.WriteJSON(r.path(job.ID, recordFile), job) }
