@@ -12,6 +12,7 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/approval"
 	"wamcp/domain"
+	"wamcp/domain/archive"
 )
 
 // instructions are short because Codex repeats them for each tool.
@@ -64,7 +65,8 @@ func Names() (names []string) {
 
 // Server returns an MCP server for the tools and prompts.
 func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Server {
-	options := &mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{}, CompletionHandler: complete}
+	title, note := b.identity()
+	options := &mcp.ServerOptions{Instructions: note + instructions, Capabilities: &mcp.ServerCapabilities{}, CompletionHandler: complete}
 	if b.app.Sandbox {
 		options.Instructions += sandboxNote
 	}
@@ -74,7 +76,7 @@ func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Se
 	for _, change := range adjust {
 		change(options)
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: "WhatsApp", Version: version}, options)
+	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: title, Version: version}, options)
 	for _, t := range b.offered {
 		annotations := t.annotations
 		annotations.Title = t.title
@@ -89,6 +91,20 @@ func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Se
 	b.addPrompts(server)
 	b.addResources(server)
 	return server
+}
+
+// identity tells this server from that of another profile: a title for people, and the start of the instructions.
+// A server that is linked later goes on without the number, which whatsapp_status and each preview give.
+func (b *Box) identity() (title, note string) {
+	name := b.app.Profile.Name()
+	if b.app.Sandbox {
+		return "WhatsApp (sandbox)", ""
+	}
+	me, err := archive.Query(context.Background(), b.app.Archive, archive.View{}, (*archive.Reader).Me)
+	if err == nil && me.Phone != "" {
+		name += ", " + me.Phone
+	}
+	return "WhatsApp (" + name + ")", "WhatsApp profile: " + name + ". "
 }
 
 // withOutputSchemas adds them when the tools are listed. They are slow to make, and the SDK, given them, would parse them again.
