@@ -11,21 +11,29 @@ import (
 	"testing"
 )
 
-// withBrowser gives later processes a screen, and a browser that notes each address and, as real ones do, prints it.
+// withBrowser gives later processes a screen, and a browser that notes what it is given and, as real ones do, prints it.
+// opened lists the addresses to which it was led.
 func (w *world) withBrowser() (opened func() []string) {
 	w.Helper()
 	dir := w.inHome("bin")
 	w.ok(os.MkdirAll(dir, 0o700))
-	list := filepath.Join(dir, "opened")
-	w.ok(os.WriteFile(list, nil, 0o600))
-	script := filepath.Join(dir, "xdg-open")
-	w.ok(os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\necho \"$1\"; echo \"$1\" >&2; echo \"$1\" >> '%s'\n", list), 0o700))
+	w.ok(os.WriteFile(filepath.Join(dir, "arguments"), nil, 0o600))
+	w.ok(os.WriteFile(filepath.Join(dir, "opened"), nil, 0o600))
+	const script = `#!/bin/sh
+echo "$1"; echo "$1" >&2; echo "$1" >> '%[1]s/arguments'
+sed -n 's/.*http-equiv="refresh" content="0;url=\(.*\)".*/\1/p' "${1#file://}" >> '%[1]s/opened'
+`
+	w.ok(os.WriteFile(filepath.Join(dir, "xdg-open"), fmt.Appendf(nil, script, dir), 0o700))
 	w.env = append(w.env, "DISPLAY=:none", "PATH="+dir+":"+os.Getenv("PATH"))
-	return func() []string {
-		data, err := os.ReadFile(list)
-		w.ok(err)
-		return strings.Fields(string(data))
-	}
+	return func() []string { return w.browserNotes("opened") }
+}
+
+// browserNotes reads a list of the browser's: "arguments" or "opened".
+func (w *world) browserNotes(list string) []string {
+	w.Helper()
+	data, err := os.ReadFile(w.inHome("bin/" + list))
+	w.ok(err)
+	return strings.Fields(string(data))
 }
 
 // openPage confirms an action that needs approval, and returns the address that the browser was given.

@@ -10,9 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pkg/browser"
-
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/opener"
 	"wamcp/domain"
 	"wamcp/domain/account"
 )
@@ -42,6 +41,8 @@ type Pages struct {
 type opening struct {
 	action      domain.ActionID
 	at, expires time.Time
+	// removeFile deletes the file that leads the browser to the page.
+	removeFile func()
 }
 
 // NewPages returns the pages of a ledger.
@@ -75,13 +76,13 @@ func (p *Pages) Open(action actions.Action) bool {
 		return false
 	}
 	secret := rand.Text()
-	p.bySecret[secret] = opening{action.ID, now, action.ExpiresAt}
-	address := "http://" + p.host + "/" + secret + "/"
-	go func() {
-		if browser.OpenURL(address) != nil {
-			p.account.Log.Warn("no browser could be opened for approval") // the error may hold the address
-		}
-	}()
+	warn := func(err error) { p.account.Log.Warn("no browser could be opened for approval", "error", err) }
+	removeFile, err := opener.Open("http://"+p.host+"/"+secret+"/", warn)
+	if err != nil {
+		warn(err)
+		return false
+	}
+	p.bySecret[secret] = opening{action.ID, now, action.ExpiresAt, removeFile}
 	return true
 }
 
@@ -98,7 +99,6 @@ func (p *Pages) listen() error {
 	if err != nil {
 		return err
 	}
-	browser.Stdout, browser.Stderr = nil, nil // stdout carries MCP, and stderr is a log
 	p.host = listener.Addr().String()
 	p.server = &http.Server{Handler: p.routes(p.host), ReadHeaderTimeout: 10 * time.Second}
 	go p.server.Serve(listener) //nolint:errcheck // it always ends with an error
@@ -117,6 +117,9 @@ func (p *Pages) Close() {
 	p.Forms.close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for _, opened := range p.bySecret {
+		opened.removeFile()
+	}
 	if p.server != nil {
 		p.server.Close()
 	}

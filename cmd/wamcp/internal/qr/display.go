@@ -9,9 +9,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pkg/browser"
 	"github.com/skip2/go-qrcode"
 
+	"wamcp/cmd/wamcp/internal/opener"
 	"wamcp/domain"
 )
 
@@ -26,6 +26,8 @@ type Display struct {
 	page    *page
 	keys    *keyboard
 	renewed bool
+	// removeFile deletes the file that leads the browser to the page.
+	removeFile func()
 }
 
 // Show draws a QR code.
@@ -63,8 +65,11 @@ func (d *Display) present(s screen) bool {
 			fmt.Fprintln(d.Terminal, "The page cannot be served:", err)
 			return false
 		}
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		go browser.OpenURL(d.page.url) //nolint:errcheck // the address is printed for where there is no browser
+		// The address is printed for where there is no browser.
+		d.removeFile, err = opener.Open(d.page.url, func(error) {})
+		if err != nil {
+			fmt.Fprintln(d.Terminal, "The browser cannot be opened:", err)
+		}
 	}
 	return d.update(s)
 }
@@ -98,6 +103,9 @@ func (d *Display) Failed(err error, command string) {
 
 // Close takes the page down, once a browser that has it open has been told the outcome.
 func (d *Display) Close() {
+	if d.removeFile != nil {
+		d.removeFile()
+	}
 	if d.page != nil {
 		d.page.close()
 	}

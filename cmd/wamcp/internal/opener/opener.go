@@ -1,0 +1,102 @@
+// Package opener shows a local page in the person's browser without putting the page's address in a command line,
+// which every user of the computer can read. The browser is given a private file that redirects there.
+package opener
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pkg/browser"
+)
+
+const (
+	filePrefix, fileSuffix = "wamcp-open-", ".html"
+	// fileLife leaves a slow browser time to start.
+	fileLife = 2 * time.Minute
+)
+
+const redirect = `<!doctype html>
+<meta charset="utf-8">
+<meta name="referrer" content="no-referrer">
+<meta http-equiv="refresh" content="0;url=%[1]s">
+<title>wamcp</title>
+<a href="%[1]s">Abrir a página do wamcp / Open wamcp's page</a>
+`
+
+// silence keeps the browser's output from stdout, which may carry MCP, and from the log.
+var silence = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
+
+// Open starts the browser and does not wait for it. If it fails, failed is called from another goroutine.
+// The file is deleted after a short while, or by remove, which the caller must call before the process ends.
+func Open(address string, failed func(error)) (remove func(), err error) {
+	path, err := write(address)
+	if err != nil {
+		return nil, err
+	}
+	remove = func() { os.Remove(path) } // a later Open tries again
+	time.AfterFunc(fileLife, remove)
+	silence()
+	go func() {
+		if err := browser.OpenURL(locator(path)); err != nil {
+			failed(err)
+		}
+	}()
+	return remove, nil
+}
+
+// write puts the file in the home folder, under a name that is not hidden, since other places fail some browser.
+// One from a snap or a flatpak has its own /tmp and cannot read hidden folders. On Windows, what a packaged
+// assistant's servers write under AppData lands in a private copy.
+func write(address string) (path string, err error) {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		path, err = writeIn(home, address)
+	}
+	if err != nil {
+		return writeIn(os.TempDir(), address)
+	}
+	return path, nil
+}
+
+func writeIn(dir, address string) (path string, err error) {
+	removeStale(dir)
+	file, err := os.CreateTemp(dir, filePrefix+"*"+fileSuffix) // only its owner can read it
+	if err != nil {
+		return "", err
+	}
+	_, err = fmt.Fprintf(file, redirect, html.EscapeString(address))
+	if err = errors.Join(err, file.Close()); err != nil {
+		os.Remove(file.Name())
+		return "", err
+	}
+	return filepath.Abs(file.Name())
+}
+
+// removeStale deletes the files that killed processes have left. Their pages ended with them.
+func removeStale(dir string) {
+	entries, _ := os.ReadDir(dir) // tidying is no reason to show no page
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), filePrefix) || !strings.HasSuffix(entry.Name(), fileSuffix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > fileLife {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// locator names a file as the system's opener takes it.
+func locator(path string) string {
+	if runtime.GOOS == "windows" {
+		return path
+	}
+	return (&url.URL{Scheme: "file", Path: path}).String()
+}
