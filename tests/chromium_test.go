@@ -66,7 +66,7 @@ func (w *world) newTab(chromium string) *tab {
 type devtoolsResult struct {
 	TargetID, SessionID string
 	Data                []byte
-	Result              struct{ Value string }
+	Result              struct{ Value, ObjectID string }
 }
 
 // attempt runs a command. See [request] for format.
@@ -120,8 +120,17 @@ func (b *tab) open(address string) {
 // click presses the mouse on the middle of an element.
 func (b *tab) click(selector string) {
 	b.w.Helper()
-	at := as[[2]float64](b.w, b.eval(request(`(e => { e.scrollIntoView(); const r = e.getBoundingClientRect();
+	b.clickAt(b.middleOf(selector))
+}
+
+func (b *tab) middleOf(selector string) [2]float64 {
+	b.w.Helper()
+	return as[[2]float64](b.w, b.eval(request(`(e => { e.scrollIntoView(); const r = e.getBoundingClientRect();
 		return JSON.stringify([r.x + r.width/2, r.y + r.height/2]) })(document.querySelector(%s))`, selector)))
+}
+
+func (b *tab) clickAt(at [2]float64) {
+	b.w.Helper()
 	for _, event := range []string{"mousePressed", "mouseReleased"} {
 		b.do("Input.dispatchMouseEvent", `{"type": %s, "x": %s, "y": %s, "button": "left", "clickCount": 1}`, event, at[0], at[1])
 	}

@@ -50,10 +50,14 @@ func (s *site) register(name string) connector {
 // authorize starts a valid request, but for the fields given.
 func (c connector) authorize(fields ...string) reply {
 	c.w.Helper()
+	return c.get(c.authorizeURL(fields...))
+}
+
+func (c connector) authorizeURL(fields ...string) string {
 	challenge := sha256.Sum256([]byte(verifier))
 	query := with(nil, "client_id", c.ID, "response_type", "code", "redirect_uri", callback, "state", "a&b", "scope", "read send",
 		"resource", c.base+"/mcp", "code_challenge", base64.RawURLEncoding.EncodeToString(challenge[:]), "code_challenge_method", "S256")
-	return c.get("/oauth/authorize?" + with(query, fields...).Encode())
+	return c.base + "/oauth/authorize?" + with(query, fields...).Encode()
 }
 
 // consentPage starts a request and logs in to its page.

@@ -2,6 +2,7 @@
 package uploads
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -23,6 +24,8 @@ const (
 	Life = 24 * time.Hour
 	// quota bounds all uploads together.
 	quota = 2 << 30
+	// lockPatience is how long an upload waits for another with the same ID.
+	lockPatience = 10 * time.Second
 
 	recordFile, dataFile, lockFile = ".json", ".data", ".lock"
 )
@@ -54,25 +57,30 @@ func (f Folder) path(id domain.UploadID, kind string) string {
 	return filepath.Join(f.dir, string(id)+kind)
 }
 
-// ErrTaken refuses a second file for one ID.
-var ErrTaken = errors.New("the upload has its file already")
-
-// Has reports whether id has its file.
-func (f Folder) Has(id domain.UploadID) bool {
-	_, err := os.Stat(f.path(id, recordFile))
-	return err == nil
-}
+var (
+	// ErrTaken refuses a second file for one ID.
+	ErrTaken = errors.New("the upload has its file already")
+	// ErrBusy refuses a file while another is arriving for the same ID.
+	ErrBusy = errors.New("another file is arriving for the upload")
+)
 
 // Save stores the one file of id, of at most limit bytes. After a failure id is still free.
-func (f Folder) Save(id domain.UploadID, name string, content io.Reader, limit int64) (Upload, error) {
+// It waits a little for an earlier attempt, which a browser drops when it starts another.
+func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, content io.Reader, limit int64) (Upload, error) {
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return Upload{}, err
 	}
 	lock := profile.NewLock(f.path(id, lockFile))
 	defer lock.Close()
-	if won, err := lock.TryLock(); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		if ctx.Err() != nil {
+			err = ErrBusy
+		}
 		return Upload{}, err
-	} else if !won || f.Has(id) {
+	}
+	if _, err := os.Stat(f.path(id, recordFile)); err == nil {
 		return Upload{}, ErrTaken
 	}
 	if used, err := f.Sweep(); err != nil {
@@ -104,20 +112,29 @@ func TooLarge(limit int64) error {
 	return domain.Errorf(domain.TooLarge, "the file has more than %d MiB", limit>>20).WithHint("Send it from the phone.")
 }
 
-// Open returns an upload's content and name.
-func (f Folder) Open(id domain.UploadID) (*os.File, string, error) {
+// Get describes the file that has arrived for id, or fails with not_found.
+func (f Folder) Get(id domain.UploadID) (Upload, error) {
 	var r record
 	switch err := profile.ReadJSON(f.path(id, recordFile), &r); {
 	case r.Version > formatVersion:
-		return nil, "", domain.NewerFormat("the upload", r.Version, formatVersion)
+		return Upload{}, domain.NewerFormat("the upload", r.Version, formatVersion)
 	case errors.Is(err, fs.ErrNotExist), err == nil && f.now().Sub(r.At) > Life:
-		return nil, "", domain.Errorf(domain.NotFound, "no file has arrived under that upload ID in the last day").
+		return Upload{}, domain.Errorf(domain.NotFound, "no file has arrived under that upload ID in the last day").
 			WithHint("Wait until the upload has finished, or get a new link with op upload_link.")
 	case err != nil:
+		return Upload{}, err
+	}
+	return r.Upload, nil
+}
+
+// Open returns an upload's content and name.
+func (f Folder) Open(id domain.UploadID) (*os.File, string, error) {
+	upload, err := f.Get(id)
+	if err != nil {
 		return nil, "", err
 	}
 	file, err := os.Open(f.path(id, dataFile))
-	return file, r.Name, err
+	return file, upload.Name, err
 }
 
 // Sweep deletes what is older than [Life], and returns the size of the rest.

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -64,16 +64,12 @@ func listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CLIENT\tMAY\tLAST TOKEN\tREDIRECTS TO\tNAME")
 	for _, c := range state.Clients {
-		may, used := []string{"nothing"}, "never"
-		for _, grant := range state.Grants {
-			if grant.ClientID == c.ID && !slices.Contains(may, access.Send) {
-				may = grant.Scopes
-			}
-		}
+		may := cmp.Or(strings.Join(state.Scopes(c.ID), ","), "nothing")
+		used := "never"
 		if !c.Used.IsZero() {
 			used = c.Used.Local().Format("2006-01-02 15:04")
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, strings.Join(may, ","), used, strings.Join(c.RedirectURIs, " "), printable(c.Name))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, may, used, strings.Join(c.RedirectURIs, " "), printable(c.Name))
 	}
 	return table.Flush()
 }

@@ -51,11 +51,27 @@ type Token struct {
 }
 
 // AddGrant records the owner's consent for a client that exists, and returns its code.
+// The latest consent counts: one to read only ends the client's grants to send.
 func (s *State) AddGrant(g Grant, now time.Time) (code string) {
+	if !slices.Contains(g.Scopes, Send) {
+		s.Grants = slices.DeleteFunc(s.Grants, func(earlier *Grant) bool {
+			return earlier.ClientID == g.ClientID && slices.Contains(earlier.Scopes, Send)
+		})
+	}
 	code = NewSecret()
 	g.Code, g.Expires = HashOf(code), now.Add(codeLife)
 	s.Grants, s.Client(g.ClientID).Used = append(s.Grants, &g), now
 	return code
+}
+
+// Scopes is the most that a client's grants allow, or nil if it has none.
+func (s *State) Scopes(clientID string) (scopes []string) {
+	for _, g := range s.Grants {
+		if g.ClientID == clientID && len(g.Scopes) > len(scopes) {
+			scopes = g.Scopes
+		}
+	}
+	return scopes
 }
 
 // Issue returns new tokens of g. They take the place of spent, a refresh token, or of the code if that is empty.

@@ -69,7 +69,7 @@ func (g *Gate) Admits(w http.ResponseWriter, r *http.Request) bool {
 	case err == nil && state.Signed("login "+page, cookie.Value, g.account.Now()):
 		return true
 	case posted:
-		loginPage.Show(w, g.account, http.StatusForbidden, "")
+		loginPage.Show(w, g.account, http.StatusForbidden, "expired")
 	default:
 		loginPage.Show(w, g.account, http.StatusOK, "")
 	}

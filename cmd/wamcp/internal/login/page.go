@@ -2,14 +2,23 @@ package login
 
 import (
 	"bytes"
+	"crypto/rand"
 	_ "embed"
 	"html/template"
 	"net/http"
+	"strings"
 	"sync"
 
 	"wamcp/domain"
 	"wamcp/domain/account"
 )
+
+// Policy is the Content-Security-Policy of all that is served over HTTP.
+// form-action is left out because it also governs the redirect from the consent page to a client.
+const Policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
+
+// WantsPage tells a person's browser from a program, which is answered with JSON.
+func WantsPage(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "text/html") }
 
 //go:embed frame.html
 var frameHTML string
@@ -18,6 +27,7 @@ var frameHTML string
 type Page func() *template.Template
 
 // NewPage parses text when the page is first shown. Its dot has Lang, and Data as given to [Page.Show].
+// It may define "script" too, which runs only if its tag has the dot's Nonce.
 func NewPage(text string) Page {
 	return sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(frameHTML + text)) })
 }
@@ -25,19 +35,22 @@ func NewPage(text string) Page {
 // Show answers with the page, in the owner's language.
 func (p Page) Show(w http.ResponseWriter, a *account.Account, status int, data any) {
 	var page bytes.Buffer
+	nonce := rand.Text()
 	settings, err := a.Settings()
 	if err == nil {
 		err = p().Execute(&page, struct {
 			Lang    domain.Language
 			Data    any
 			Command string // it has the owner's paths, so it is only for pages behind the password
-		}{settings.Language, data, a.Command})
+			Nonce   string
+		}{settings.Language, data, a.Command, nonce})
 	}
 	if err != nil {
 		Fail(w, a, err)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", Policy+"; connect-src 'self'; script-src 'nonce-"+nonce+"'")
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // a browser that has left needs no page
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zitadel/oidc/v3/pkg/oidc"
@@ -26,6 +27,11 @@ type request struct {
 	*oidc.AuthRequest
 	id      string
 	expires time.Time
+
+	// mu is held while the page is served, so that a second tap finds the answer to the first.
+	mu sync.Mutex
+	// answer is nil until the owner gives one.
+	answer *answer
 }
 
 // VerifyAuthRequest finds the client, and refuses here all that the library would refuse by redirecting:
@@ -75,14 +81,14 @@ func (s *Server) checkResource(form url.Values) error {
 
 // Authorize sends the browser of a valid request to its consent page.
 func (s *Server) Authorize(_ context.Context, r *op.ClientRequest[oidc.AuthRequest]) (*op.Redirect, error) {
-	asked := &request{r.Data, rand.Text(), s.account.Now().Add(requestLife)}
+	asked := &request{AuthRequest: r.Data, id: rand.Text(), expires: s.account.Now().Add(requestLife)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waiting = append(s.waiting[max(0, len(s.waiting)+1-maxWaiting):], asked)
 	return op.NewRedirect(s.issuer + consentPath + asked.id + "/"), nil
 }
 
-// request returns nil for one that is unknown, answered or expired.
+// request returns nil for one that is unknown or expired.
 func (s *Server) request(id string) *request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -90,15 +96,4 @@ func (s *Server) request(id string) *request {
 		return s.waiting[i]
 	}
 	return nil
-}
-
-// take reports true to one caller only.
-func (s *Server) take(asked *request) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	i := slices.Index(s.waiting, asked)
-	if i >= 0 {
-		s.waiting = slices.Delete(s.waiting, i, i+1)
-	}
-	return i >= 0
 }

@@ -16,13 +16,41 @@ import (
 //go:embed consent.html
 var consentHTML string
 
-var consentPage = login.NewPage(consentHTML)
+//go:embed answered.html
+var answeredHTML string
+
+var (
+	consentPage  = login.NewPage(consentHTML)
+	answeredPage = login.NewPage(answeredHTML)
+)
 
 type consentView struct {
 	*access.Client
 	// Destination is who gets the access. Unlike the name, a client cannot make it up.
 	Destination        string
 	IsLocal, WantsSend bool
+	// MaySend is true if an earlier consent lets the client send.
+	MaySend bool
+}
+
+type answeredView struct {
+	ClientID string
+	Allowed  bool
+}
+
+// choice is what the owner picks on the consent page.
+type choice struct{ allows, sends bool }
+
+// answer is a choice that has been recorded.
+type answer struct {
+	choice
+	// code is empty for a no.
+	code string
+}
+
+func choiceIn(r *http.Request, asked *request) choice {
+	allows := r.PostFormValue("answer") == "yes"
+	return choice{allows: allows, sends: allows && r.PostFormValue("send") == "yes" && slices.Contains(asked.Scopes, access.Send)}
 }
 
 func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
@@ -34,20 +62,26 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 	if !s.gate.Admits(w, r) {
 		return
 	}
+	asked.mu.Lock()
+	defer asked.mu.Unlock()
 	state, err := s.store.Read()
 	if err != nil {
 		login.Fail(w, s.account, err)
 		return
 	}
-	c := state.Client(asked.ClientID)
 	to, err := url.Parse(asked.RedirectURI)
 	switch {
-	case c == nil, err != nil, r.Method == http.MethodPost && !s.take(asked):
+	case state.Client(asked.ClientID) == nil, err != nil:
 		login.Gone(w, s.account)
+	case asked.answer != nil:
+		s.repeatAnswer(w, r, asked, state)
 	case r.Method == http.MethodPost:
-		s.answer(w, r, asked)
+		s.takeAnswer(w, r, asked)
 	default:
-		view := consentView{Client: c, Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()), WantsSend: slices.Contains(asked.Scopes, access.Send)}
+		view := consentView{
+			Client: state.Client(asked.ClientID), Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
+			WantsSend: slices.Contains(asked.Scopes, access.Send), MaySend: slices.Contains(state.Scopes(asked.ClientID), access.Send),
+		}
 		if to.Scheme != "https" && to.Scheme != "http" {
 			view.Destination, view.IsLocal = to.Scheme+":", true // any app can put any host after its scheme
 		}
@@ -55,19 +89,18 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// answer sends the browser back to the client, with a code or with the owner's no.
-func (s *Server) answer(w http.ResponseWriter, r *http.Request, asked *request) {
-	var response any = &oidc.Error{ErrorType: oidc.AccessDenied, State: asked.State}
-	if r.PostFormValue("answer") == "yes" {
+func (s *Server) takeAnswer(w http.ResponseWriter, r *http.Request, asked *request) {
+	given := answer{choice: choiceIn(r, asked)}
+	if given.allows {
 		grant := access.Grant{
 			ClientID: asked.ClientID, Scopes: []string{access.Read}, Resource: s.Resource(), RedirectURI: asked.RedirectURI, Challenge: asked.CodeChallenge,
 		}
-		if r.PostFormValue("send") == "yes" && slices.Contains(asked.Scopes, access.Send) {
+		if given.sends {
 			grant.Scopes = append(grant.Scopes, access.Send)
 		}
 		err := s.store.Update(r.Context(), func(state *access.State) error {
 			if state.Client(asked.ClientID) != nil {
-				response = &op.CodeResponseType{Code: state.AddGrant(grant, s.account.Now()), State: asked.State}
+				given.code = state.AddGrant(grant, s.account.Now())
 			}
 			return nil
 		})
@@ -75,6 +108,35 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, asked *request) 
 			login.Fail(w, s.account, err)
 			return
 		}
+	}
+	asked.answer = &given
+	s.sendBack(w, r, asked)
+}
+
+// repeatAnswer serves a second tap or a reload, for which the browser has dropped the first redirect.
+// A code that the client has redeemed is not given again, since its second use would revoke the grant.
+func (s *Server) repeatAnswer(w http.ResponseWriter, r *http.Request, asked *request, state *access.State) {
+	given := asked.answer
+	posted := r.Method == http.MethodPost
+	grant := state.ByCode(given.code)
+	view := answeredView{ClientID: asked.ClientID, Allowed: given.allows}
+	switch {
+	case given.allows && grant == nil:
+		login.Gone(w, s.account)
+	case posted && choiceIn(r, asked) != given.choice:
+		answeredPage.Show(w, s.account, http.StatusNotFound, view)
+	case given.allows && !grant.Redeemed(), !given.allows && posted:
+		s.sendBack(w, r, asked)
+	default:
+		answeredPage.Show(w, s.account, http.StatusOK, view)
+	}
+}
+
+// sendBack sends the browser to the client, with the code or with the owner's no.
+func (s *Server) sendBack(w http.ResponseWriter, r *http.Request, asked *request) {
+	var response any = &oidc.Error{ErrorType: oidc.AccessDenied, State: asked.State}
+	if code := asked.answer.code; code != "" {
+		response = &op.CodeResponseType{Code: code, State: asked.State}
 	}
 	back, err := op.AuthResponseURLWithIssuer(asked.RedirectURI, oidc.ResponseTypeCode, oidc.ResponseModeQuery, response, oidc.NewEncoder(), s.issuer)
 	if err != nil {

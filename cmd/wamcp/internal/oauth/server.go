@@ -50,7 +50,7 @@ type Server struct {
 	registrations *rate.Limiter
 
 	mu sync.Mutex
-	// waiting are the requests that the owner has yet to answer, oldest first.
+	// waiting are the latest requests, answered or not, oldest first.
 	waiting []*request
 }
 
@@ -71,7 +71,7 @@ func (s *Server) Mount(mux *http.ServeMux) {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	endpoints := op.Endpoints{Authorization: op.NewEndpoint(authorizePath), Token: op.NewEndpoint(tokenPath), Revocation: op.NewEndpoint(revokePath)}
 	library := http.MaxBytesHandler(op.RegisterServer(s, endpoints, op.WithServerCORSOptions(nil)), maxBody)
-	mux.Handle("GET "+authorizePath, library)
+	mux.Handle("GET "+authorizePath, s.refusingOnAPage(library))
 	mux.Handle("POST "+tokenPath, library)
 	mux.Handle("POST "+revokePath, library)
 	mux.Handle("POST "+registerPath, http.MaxBytesHandler(http.HandlerFunc(s.register), maxBody))

@@ -10,14 +10,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
 	"wamcp/cmd/wamcp/internal/access"
+	"wamcp/cmd/wamcp/internal/login"
 )
 
 // guard refuses what a web page on another site could make a browser ask.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		// form-action is left out because it also governs the redirect from the consent page to a client.
-		header.Set("Content-Security-Policy", "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'")
+		header.Set("Content-Security-Policy", login.Policy)
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("X-Robots-Tag", "noindex")
 		header.Set("Cache-Control", "no-store")

@@ -24,8 +24,7 @@ const (
 	// statelessVersion is the first protocol without sessions.
 	statelessVersion = "2026-07-28"
 	// maxBody holds the largest request that a tool takes, so that the tool's refusal is the usual one.
-	maxBody     = 4 << 20
-	sessionLife = 24 * time.Hour
+	maxBody = 4 << 20
 	// grace is how long requests under way may take to end. A send is waited for apart, by the ledger.
 	grace = 3 * time.Second
 )
@@ -131,6 +130,7 @@ func bothEras(mcpServer *mcp.Server) http.Handler {
 	old := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		SessionTimeout: sessionLife, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
+	capped := &sessionCap{server: mcpServer, next: old}
 	current := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
@@ -138,7 +138,7 @@ func bothEras(mcpServer *mcp.Server) http.Handler {
 		if r.Header.Get("Mcp-Protocol-Version") >= statelessVersion {
 			current.ServeHTTP(w, r)
 		} else {
-			old.ServeHTTP(w, r)
+			capped.ServeHTTP(w, r)
 		}
 	})
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"wamcp/actions/uploads"
 	"wamcp/cmd/wamcp/internal/login"
 	"wamcp/domain"
@@ -31,10 +33,14 @@ var uploadHTML string
 var uploadPage = login.NewPage(uploadHTML)
 
 type uploadView struct {
-	MaxMB   int
-	Upload  uploads.Upload
-	Refusal domain.Code
+	MaxMB  int
+	Upload uploads.Upload
+	// Refusal is why the file that was posted is not stored: an error's code, "taken" or "busy".
+	Refusal string
 }
+
+// Size is that of the stored file, for a person.
+func (v uploadView) Size() string { return humanize.Bytes(uint64(v.Upload.Bytes)) }
 
 func uploadLimit(settings profile.Settings) int64 { return int64(settings.UploadMaxMB) << 20 }
 
@@ -42,28 +48,56 @@ func (s *Server) uploads() uploads.Folder { return uploads.In(s.app.Profile, s.a
 
 // serveUpload shows a form, and takes a file from it or from `curl -F`. A browser is answered with a page, and others with JSON.
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
-	id := domain.UploadID(r.PathValue("id"))
 	settings, err := s.app.Settings()
-	view, status := uploadView{MaxMB: settings.UploadMaxMB}, http.StatusOK
-	if err == nil && s.uploads().Has(id) {
-		err = uploads.ErrTaken
-	}
-	if err == nil && r.Method == http.MethodPost {
-		view.Upload, err = s.receive(w, r, id, uploadLimit(settings))
-	}
-	var answer any = view.Upload
 	if err != nil {
-		refusal := domain.AsError(err)
-		view.Refusal, answer, status = refusal.Code, domain.Failure{Error: refusal}, refusalStatus[refusal.Code]
+		login.Fail(w, s.app.Account, err)
+		return
+	}
+	id := domain.UploadID(r.PathValue("id"))
+	var refusal error
+	if r.Method == http.MethodPost {
+		refusal = s.receive(w, r, id, uploadLimit(settings))
+	}
+	stored, err := s.uploads().Get(id)
+	if err != nil && !domain.HasCode(err, domain.NotFound) {
+		login.Fail(w, s.app.Account, err)
+		return
+	}
+	if stored.ID != "" && r.Method != http.MethodPost && !login.WantsPage(r) {
+		refusal = uploads.ErrTaken
+	}
+	s.answerUpload(w, r, uploadView{MaxMB: settings.UploadMaxMB, Upload: stored}, refusal)
+}
+
+func (s *Server) answerUpload(w http.ResponseWriter, r *http.Request, view uploadView, refusal error) {
+	status := http.StatusOK
+	switch {
+	case refusal == nil:
+	case errors.Is(refusal, uploads.ErrTaken) && login.WantsPage(r):
+		view.Refusal = "taken" // most often a reload or a second tap, which is no failure
+	case errors.Is(refusal, uploads.ErrTaken):
+		status = http.StatusNotFound
+		refusal = domain.Errorf(domain.NotFound, "the link has its file already, and takes no other").
+			WithHint("%q is stored: prepare with %s as file. For another file, get a new link.", view.Upload.Name, view.Upload.ID)
+	case errors.Is(refusal, uploads.ErrBusy):
+		status = http.StatusConflict
+		view.Refusal = "busy"
+		refusal = domain.Errorf(domain.RateLimited, "another file is arriving by this link").WithHint("Wait for it, or get a new link.")
+	default:
+		code := domain.AsError(refusal).Code
+		status = refusalStatus[code]
+		view.Refusal = string(code)
 	}
 	switch {
-	case errors.Is(err, uploads.ErrTaken):
-		login.Gone(w, s.app.Account)
 	case status == 0:
-		login.Fail(w, s.app.Account, err)
-	case r.Method != http.MethodPost || strings.Contains(r.Header.Get("Accept"), "text/html"):
+		login.Fail(w, s.app.Account, refusal)
+	case login.WantsPage(r), r.Method != http.MethodPost && refusal == nil:
 		uploadPage.Show(w, s.app.Account, status, view)
 	default:
+		var answer any = view.Upload
+		if refusal != nil {
+			answer = domain.Failure{Error: domain.AsError(refusal)}
+		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_ = json.NewEncoder(w).Encode(answer) // a client that has left needs no answer
@@ -76,23 +110,29 @@ var refusalStatus = map[domain.Code]int{
 
 var errNoFile = domain.Errorf(domain.InvalidRequest, "the request does not hold one whole file in a form").WithHint("Use curl -F file=@PATH, or open the link in a browser.")
 
-func (s *Server) receive(w http.ResponseWriter, r *http.Request, id domain.UploadID, limit int64) (uploads.Upload, error) {
+// nameEscapes undoes what browsers and curl do to a file's name in a form. They leave a percent sign as it is.
+var nameEscapes = strings.NewReplacer("%22", `"`, "%0D", " ", "%0A", " ")
+
+func (s *Server) receive(w http.ResponseWriter, r *http.Request, id domain.UploadID, limit int64) error {
 	if r.ContentLength > limit+formOverhead {
-		return uploads.Upload{}, uploads.TooLarge(limit)
+		return uploads.TooLarge(limit)
 	}
 	if err := http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)); err != nil {
-		return uploads.Upload{}, err
+		return err
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit+formOverhead)
+	// A browser that is cut off while it sends shows an error of its own, and not the answer.
+	defer io.Copy(io.Discard, r.Body) //nolint:errcheck // the answer is the same either way
 	form, err := r.MultipartReader()
 	if err != nil {
-		return uploads.Upload{}, errNoFile
+		return errNoFile
 	}
 	file, err := form.NextPart()
 	if err != nil || file.FileName() == "" {
-		return uploads.Upload{}, errNoFile
+		return errNoFile
 	}
-	return s.uploads().Save(id, file.FileName(), onlyFile{file, form}, limit)
+	_, err = s.uploads().Save(r.Context(), id, nameEscapes.Replace(file.FileName()), onlyFile{file, form}, limit)
+	return err
 }
 
 // onlyFile fails unless the form ends with it, so that neither a cut file nor the first of two is stored.
