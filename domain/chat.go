@@ -62,6 +62,10 @@ type Heading struct {
 	MessageCount int           `json:"message_count"`
 	Coverage     Coverage      `json:"coverage"`
 	Participants []Participant `json:"participants"`
+	// Listed says, for a group, whom Participants holds.
+	Listed Listing `json:"participants_listed,omitempty" jsonschema:"enum=authors,enum=all"`
+	// MemberCount is how many people are in a group now, listed or not. It is 0 if that is unknown.
+	MemberCount int `json:"member_count,omitempty"`
 	// Volume is set when the export has several files. MessageCount is then that of this one.
 	Volume *Volume `json:"volume,omitempty"`
 	// Originals is set when the export comes with the attachments.

@@ -21,6 +21,15 @@ type Transcripts struct {
 	Skipped int `json:"skipped"`
 }
 
+// Listing says whom a group's export lists.
+type Listing string
+
+// The listings.
+const (
+	ListAuthors Listing = "authors" // those who sent one of its messages
+	ListAll     Listing = "all"     // the other members too
+)
+
 // FirstNumber is the number of the first message under h.
 func (h Heading) FirstNumber() int {
 	if h.Volume == nil {

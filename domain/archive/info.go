@@ -52,8 +52,7 @@ func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
 
 // ParticipantsOf also lists those who wrote in a run and are no longer in its chat.
 func (r *Reader) ParticipantsOf(run Run) []domain.Participant {
-	s := run.selection
-	return r.participants(r.party(s.chat), column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to))
+	return r.participants(r.party(run.selection.chat), r.sendersOf(run))
 }
 
 func (r *Reader) participants(chat *party, authors []int64) []domain.Participant {

@@ -47,6 +47,12 @@ func (r *Reader) Record(id domain.MessageID) (Record, error) {
 		return Record{}, err
 	}
 	record := Record{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.replies(&m)}
+	r.addChanges(&record, m)
+	return record, nil
+}
+
+// addChanges fills in what the changes to m tell: its wordings, its deletion and its receipts.
+func (r *Reader) addChanges(record *Record, m row) {
 	for _, c := range r.changesTo(&m) {
 		at := time.Time{}
 		if c.at != 0 {
@@ -63,7 +69,6 @@ func (r *Reader) Record(id domain.MessageID) (Record, error) {
 			record.addReceipt(r.showPerson(r.party(c.actor)), c.kind, at)
 		}
 	}
-	return record, nil
 }
 
 // addRevision takes a zero time for an edit that history reported, which a dated one may repeat.

@@ -1,0 +1,52 @@
+package archive
+
+import (
+	"slices"
+
+	"wamcp/domain"
+)
+
+// Revisions returns the Revisions of a message's [Record], without the cost of finding its thread.
+func (r *Reader) Revisions(id domain.MessageID) ([]domain.Revision, error) {
+	m, err := r.message(id)
+	if err != nil {
+		return nil, err
+	}
+	record := Record{Message: domain.Message{Time: r.time(secondOf(m.key))}}
+	r.addChanges(&record, m)
+	return record.Revisions, r.err
+}
+
+// AuthorsOf lists those of [Reader.ParticipantsOf] who sent one of the run's messages.
+func (r *Reader) AuthorsOf(run Run) []domain.Participant {
+	senders := r.sendersOf(run)
+	wrote := map[domain.PersonID]bool{}
+	for _, id := range senders {
+		wrote[r.showPerson(r.party(id)).ID] = true
+	}
+	all := r.participants(r.party(run.selection.chat), senders)
+	return slices.DeleteFunc(all, func(p domain.Participant) bool { return !wrote[p.ID] })
+}
+
+func (r *Reader) sendersOf(run Run) []int64 {
+	s := run.selection
+	return column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
+}
+
+// MayHaveNamesake reports whether another chat has a name that alike accepts.
+// Under read_allow it is always true, so that it tells nothing of the chats outside.
+func (r *Reader) MayHaveNamesake(id domain.ChatID, alike func(name string) bool) (bool, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return false, err
+	}
+	if r.allow != nil {
+		return true, nil
+	}
+	var other party
+	found := false
+	r.each(`SELECT id, public, kind, phone, name, name_source FROM parties WHERE id != ? AND NOT ifnull(merged_into, 0)`, args{chat.id}, func() {
+		found = found || alike(r.showChat(&other).Name)
+	}, &other.id, &other.public, &other.kind, &other.phone, &other.name, &other.source)
+	return found, r.err
+}
