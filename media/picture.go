@@ -1,6 +1,7 @@
 package media
 
 import (
+	"image"
 	"os"
 
 	"wamcp/media/picture"
@@ -18,4 +19,14 @@ func (f File) Picture(side int) ([]byte, error) {
 		return nil, err
 	}
 	return picture.JPEG(image)
+}
+
+// PictureSize returns the width and height of the image in f, the right way up.
+func (f File) PictureSize() (image.Point, error) {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return image.Point{}, err
+	}
+	defer file.Close()
+	return picture.Size(file)
 }

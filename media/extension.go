@@ -1,0 +1,79 @@
+package media
+
+import (
+	"bytes"
+	"html"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxXMLBytes is the largest XML file that is looked through. A larger one is not known to be harmless.
+const maxXMLBytes = 16 << 20
+
+// Extension is the one to give a copy of f that a person will open. Phones send many documents with no useful
+// type, so their content and name count too. It is never one under which a browser would run f as a page.
+func (f File) Extension() (string, error) {
+	stated := extension(f.Mime)
+	if stated != ".bin" && stated != ".txt" {
+		return stated, nil
+	}
+	head, err := readStart(f.Path, 1024)
+	if err != nil {
+		return "", err
+	}
+	head = bytes.TrimLeft(head, "\uFEFF \t\r\n")
+	named := strings.ToLower(filepath.Ext(f.Name))
+	isMarkup := bytes.HasPrefix(head, []byte("<"))
+	switch {
+	case bytes.HasPrefix(head, []byte("%PDF-")):
+		return ".pdf", nil
+	case bytes.HasPrefix(head, []byte("OFXHEADER")):
+		return ".ofx", nil
+	case named == ".ofx", isMarkup && bytes.Contains(head, []byte("<?OFX")):
+		return f.ifOnlyData(".ofx", stated) // a browser may take it for the XML that it is
+	case named == ".xml", isMarkup && strings.Contains(f.Mime, "/xml"), bytes.HasPrefix(head, []byte("<?xml")) && stated == ".bin":
+		return f.ifOnlyData(".xml", stated)
+	case stated == ".bin" && slices.Contains(slices.Collect(maps.Values(extensions)), named):
+		return named, nil
+	}
+	return stated, nil
+}
+
+// ifOnlyData returns wanted if a browser that reads f as XML can only show it as data, and otherwise fallback.
+func (f File) ifOnlyData(wanted, fallback string) (string, error) {
+	content, err := readStart(f.Path, maxXMLBytes+1)
+	if err != nil {
+		return "", err
+	}
+	if len(content) > maxXMLBytes || mayRun(string(content)) {
+		return fallback, nil
+	}
+	return wanted, nil
+}
+
+// activeXML is what makes a browser treat XML as a page: the namespaces that it renders, a style sheet,
+// which can turn any XML into a page, and a document type, whose entities can spell any of these.
+// HTML's own tags are here for a browser that guesses what a file is.
+var activeXML = []string{"w3.org/1999/xhtml", "w3.org/2000/svg", "w3.org/1998/math", "<?xml-stylesheet", "<!doctype", "<html", "<script"}
+
+// mayRun searches the text and does not parse it, so it does not depend on reading broken XML as a browser does.
+func mayRun(xml string) bool {
+	if strings.ContainsAny(xml, "\x00\x1b") { // UTF-16 or ISO-2022, in which the search would see nothing
+		return true
+	}
+	xml = strings.ToLower(html.UnescapeString(xml))
+	return slices.ContainsFunc(activeXML, func(sign string) bool { return strings.Contains(xml, sign) })
+}
+
+func readStart(path string, length int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, length))
+}
