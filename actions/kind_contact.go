@@ -19,7 +19,7 @@ func planContact(p *plan) error {
 	err := p.read(func(r *archive.Reader) (err error) {
 		person, err = r.Person(p.Contact)
 		if numbers := phone.Readings(p.Contact, r.Country()); domain.HasCode(err, domain.NotFound) && len(numbers) > 0 {
-			person, err = domain.Person{Name: numbers[0], Phone: numbers[0]}, nil
+			person, err = domain.Person{PlainName: numbers[0], Phone: numbers[0]}, nil
 			p.record.CardTyped = true
 		}
 		return err
@@ -33,7 +33,7 @@ func planContact(p *plan) error {
 	if err := p.addressee(); err != nil {
 		return err
 	}
-	p.card(domain.ContactCard{Name: cmp.Or(strings.TrimSpace(p.Name), person.Name), Phones: []string{person.Phone}})
+	p.card(domain.ContactCard{Name: cmp.Or(strings.TrimSpace(p.Name), person.PlainName), Phones: []string{person.Phone}})
 	return nil
 }
 

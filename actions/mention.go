@@ -31,8 +31,9 @@ func (p *plan) mention(r *archive.Reader, text string) (string, error) {
 		if !slices.Contains(people, address) {
 			people, names = append(people, address), append(names, withPhone(person.Name, person.Phone))
 		}
-		firstName, _, _ := strings.Cut(person.Name, " ")
-		for _, handle := range []string{selector, person.Name, firstName, person.Phone, strings.TrimPrefix(person.Phone, "+")} {
+		firstName, _, _ := strings.Cut(person.PlainName, " ")
+		markedFirstName, _, _ := strings.Cut(person.Name, " ")
+		for _, handle := range []string{selector, person.Name, person.PlainName, firstName, markedFirstName, person.Phone, strings.TrimPrefix(person.Phone, "+")} {
 			if other, taken := handles[strings.ToLower(handle)]; taken && other != address {
 				handles[strings.ToLower(handle)] = ""
 			} else if handle != "" {

@@ -41,7 +41,7 @@ func phrase(id domain.ActionID, k kind, to domain.Chat, lang domain.Language) st
 // harmless reduces a name, which its owner may have chosen, to what cannot pose as the rest of a phrase.
 func harmless(name string) string {
 	plain := strings.Map(func(r rune) rune {
-		if !isInvisible(r) && (unicode.In(r, unicode.L, unicode.Nd, unicode.Mc) || strings.ContainsRune(".-+&", r)) {
+		if !isInvisible(r) && (unicode.In(r, unicode.L, unicode.Nd, unicode.Mc) || strings.ContainsRune(".-+&"+domain.ChosenMark, r)) {
 			return r
 		}
 		return ' '

@@ -38,8 +38,11 @@ const (
 
 // Person is somebody as results show them.
 type Person struct {
-	ID         PersonID   `json:"contact_id"`
-	Name       string     `json:"name"`
+	ID PersonID `json:"contact_id"`
+	// Name starts with a [ChosenMark] if somebody other than the owner chose it. It is the one to show.
+	Name string `json:"-"`
+	// PlainName has no mark, and is only for where NameSource stands beside it.
+	PlainName  string     `json:"name"`
 	NameSource NameSource `json:"name_source"`
 	Phone      string     `json:"phone,omitempty"`
 	IsMe       bool       `json:"is_me,omitempty"`

@@ -25,7 +25,7 @@ func TestLateMappingMakesOneChatAndKeepsEveryID(t *testing.T) {
 	w.deliver(sandbox.Message{Chat: choir, Sender: lia, Text: "no grupo", Time: start})
 	c.settle()
 	hidden, numbered := c.call("find", `{"query": "oculta"}`).Messages[0], c.call("find", `{"query": "antiga"}`).Messages[0]
-	w.equal("the hidden sender", hidden.Sender, "lia ✨")
+	w.equal("the hidden sender", hidden.Sender, "~lia ✨")
 	w.equal("her number, while hidden", c.call("get_messages", `{"chat_id": %s}`, hidden.ChatID).Chat.Phone, "")
 	if hidden.SenderID == numbered.SenderID || hidden.ChatID == numbered.ChatID {
 		t.Fatal("the two addresses were one person before the mapping came")
@@ -33,7 +33,7 @@ func TestLateMappingMakesOneChatAndKeepsEveryID(t *testing.T) {
 
 	w.ok(w.server.Seed(sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Name: "Lia Reis", Addressing: sandbox.ByNumber}}))
 	w.deliver(sandbox.Message{Chat: lia, Text: "pelo número", Time: start.Add(time.Minute)})
-	w.deliver(sandbox.Message{Chat: lia, Text: "oculta, editada", Edit: "HIDDEN"})
+	w.deliver(sandbox.Message{Chat: lia, Text: "oculta, editada", Edit: "HIDDEN", Time: start.Add(2 * time.Minute)})
 	w.ok(w.server.Redeliver("HIDDEN"))
 	c.settle()
 	w.eventually("the saved name", func() bool { return len(c.call("find", `{"query": "Lia Reis", "scope": "contacts"}`).Contacts) == 1 })
@@ -60,12 +60,12 @@ func TestNamesResolveWhenRead(t *testing.T) {
 	w.equal("with no name", c.said("Coral"), "Oi, @+"+stranger)
 	w.deliver(sandbox.Message{Chat: stranger, PushName: "Téo 🚲", Text: "Eu"})
 	c.settle()
-	w.equal("with a self-chosen name", c.said("Coral"), "Oi, @Téo 🚲")
+	w.equal("with a self-chosen name", c.said("Coral"), "Oi, @~Téo 🚲")
 	w.ok(w.server.Seed(sandbox.Line{Contact: &sandbox.Contact{Phone: stranger, Name: "Teodoro"}}))
 	w.eventually("the saved name", func() bool { return c.said("Coral") == "Oi, @Teodoro" })
 	w.deliver(sandbox.Message{Chat: stranger, PushName: "Mãe", Text: "Troquei de número"})
 	c.settle()
-	w.equal("after another self-chosen name", c.said("Coral"), "Oi, @Teodoro")
+	w.equal("after another self-chosen name", c.said("Coral"), "Oi, @~Teodoro")
 }
 
 func TestNumbersAsBraziliansTypeThem(t *testing.T) {

@@ -49,11 +49,19 @@ func breaches(path string, earlier, later any) (all []string) {
 			all = append(all, breaches(fmt.Sprintf("%s[%d]", path, i), earlier[i], items[i])...)
 		}
 	default:
-		if earlier != later {
+		if earlier != later && !gainedMarks(earlier, later) {
 			return []string{fmt.Sprintf("%s was %v and is %v", path, earlier, later)}
 		}
 	}
 	return all
+}
+
+// chosenNames are those that people in the releases' data gave themselves. Up to format 3 they were shown with no mark.
+var chosenNames = strings.NewReplacer("Beatriz 🌻", "~Beatriz 🌻", "Otávio Reis", "~Otávio Reis", "Vizinho do 72", "~Vizinho do 72")
+
+func gainedMarks(earlier, later any) bool {
+	text, isText := earlier.(string)
+	return isText && chosenNames.Replace(text) == later
 }
 
 func (w *world) stillHolds(what, earlier, later string) {

@@ -75,7 +75,7 @@ func (r *Reader) participants(chat *party, authors []int64) []domain.Participant
 	}
 	rank := func(p domain.Participant) int { return slices.Index([]bool{p.IsMe, p.Admin, !p.Former, true}, true) }
 	slices.SortFunc(all, func(a, b domain.Participant) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(domain.Fold(a.Name), domain.Fold(b.Name)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(domain.Fold(a.PlainName), domain.Fold(b.PlainName)), cmp.Compare(a.ID, b.ID))
 	})
 	return all
 }

@@ -27,6 +27,7 @@ type party struct {
 	id       int64
 	public   string
 	personID domain.PersonID // once it has been shown
+	shown    shownName       // likewise
 	kind     domain.ChatKind
 	origin   origin
 	phone    string

@@ -155,7 +155,13 @@ func (r *Reader) best(selector, named, numbered string) []*party {
 	if slices.Contains([]string{"me", "eu", "yo"}, folded) && r.number(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) == 1 {
 		return []*party{r.party(owner)}
 	}
-	if exact := append(r.byNumber(selector, numbered), r.load(`folded = ? AND folded != '' AND `+named, folded)...); len(exact) > 0 {
+	if strings.HasPrefix(folded, domain.ChosenMark) {
+		return r.byMarkedName(folded, named)
+	}
+	if phone.Digits(selector) != "" { // anybody can take a number for a name
+		named += ` AND name_source NOT IN ('self_chosen', 'business')`
+	}
+	if exact := append(r.byNumber(selector, numbered), r.byExactName(folded, named)...); len(exact) > 0 {
 		return distinct(exact)
 	}
 	if local := r.byLocalNumber(selector, numbered); len(local) > 0 {
@@ -226,7 +232,7 @@ func distinct(parties []*party) []*party {
 
 // matching lists the parties that a search for a name or number finds.
 func (r *Reader) matching(query, condition string) []*party {
-	matches := slices.Concat(r.byNumber(query, condition), r.byLocalNumber(query, condition), r.byWords(domain.Fold(strings.Trim(query, `"* `)), condition))
+	matches := slices.Concat(r.byNumber(query, condition), r.byLocalNumber(query, condition), r.byWords(domain.Fold(strings.Trim(query, `"* `+domain.ChosenMark)), condition))
 	if digits := phone.Digits(query); digits != "" {
 		matches = append(matches, r.load(`instr(phone, ?) AND `+condition, digits)...)
 	}

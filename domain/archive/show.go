@@ -14,30 +14,13 @@ import (
 
 const excerptLength = 120
 
-// nameOf resolves a name at the time of reading: saved, then self-chosen, then the number.
-func (r *Reader) nameOf(p *party) (string, domain.NameSource) {
-	switch lang := r.view.Language; {
-	case p.name != "" && (p.source != domain.NumberAsName || p.phone == ""): // a masked number gives way to the real one
-		return p.name, p.source
-	case p.id == nobody:
-		return "WhatsApp", domain.NoName
-	case p.phone != "":
-		return p.phone, domain.NumberAsName
-	case p.id == owner:
-		return lang.Pick("Eu", "Me"), domain.NoName
-	default:
-		return lang.Pick("Sem nome ", "Unnamed ") + p.public[:min(len(p.public), 4)], domain.NoName // empty after a failed query
-	}
-}
-
 func (r *Reader) nameAt(address domain.Address) string {
 	id := r.partyAt(address)
 	// A sender can mention or quote any number, which must not look it up in the address book past read_allow.
 	if id == nobody || !r.isVisible(id) {
 		return cmp.Or(address.Phone(), r.anonymous())
 	}
-	name, _ := r.nameOf(r.party(id))
-	return name
+	return r.senderName(r.party(id))
 }
 
 func (r *Reader) isVisible(person int64) bool {
@@ -47,17 +30,15 @@ func (r *Reader) isVisible(person int64) bool {
 func (r *Reader) anonymous() string { return r.view.Language.Pick("alguém", "somebody") }
 
 func (r *Reader) showChat(p *party) domain.Chat {
-	name, _ := r.nameOf(p)
-	return domain.Chat{ID: domain.ChatID("c_" + p.public), Name: name, Kind: p.kind, Phone: p.phone, Imported: p.origin == importedChat}
+	return domain.Chat{ID: domain.ChatID("c_" + p.public), Name: r.nameOf(p).marked, Kind: p.kind, Phone: p.phone, Imported: p.origin == importedChat}
 }
 
 func (r *Reader) showPerson(p *party) domain.Person {
 	if p.personID == "" && p.id != nobody {
 		p.personID = domain.PersonID("p_" + p.public)
 	}
-	person := domain.Person{ID: p.personID, Phone: p.phone, IsMe: p.id == owner}
-	person.Name, person.NameSource = r.nameOf(p)
-	return person
+	name := r.nameOf(p)
+	return domain.Person{ID: p.personID, Name: r.senderName(p), PlainName: name.plain, NameSource: name.source, Phone: p.phone, IsMe: p.id == owner}
 }
 
 func (r *Reader) showText(stored string) string {
@@ -73,7 +54,7 @@ func (r *Reader) show(m *row) domain.Message {
 		Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted), Imported: m.flags.has(flagImported), Missing: m.flags.has(flagMissing),
 	}
 	if m.sender == nobody && r.party(m.chat).kind == domain.ChannelChat {
-		shown.Sender, _ = r.nameOf(r.party(m.chat))
+		shown.Sender = r.senderName(r.party(m.chat))
 	}
 	r.addTranscript(&shown, m.key)
 	r.addMarks(&shown, m)

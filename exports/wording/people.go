@@ -24,12 +24,11 @@ func (w Words) Chat(c domain.Chat) string {
 // Standing says what p is in the chat, and whose word p's name is if not the owner's.
 func (w Words) Standing(p domain.Participant) string {
 	pick := w.lang.Pick
-	selfNamed := p.NameSource == domain.ChosenName || p.NameSource == domain.BusinessName
 	return Join(
 		when(p.IsMe, pick("titular da conta", "account owner")),
 		when(p.Admin, "admin"),
 		when(p.Former, pick("não participa mais", "no longer a member")),
-		when(selfNamed && !p.IsMe, pick("nome autodeclarado", "self-chosen name")),
+		when(p.NameSource.IsChosen() && !p.IsMe, pick("nome autodeclarado", "self-chosen name")),
 		when(p.NameSource == domain.FileName, pick("nome do arquivo importado", "name from the imported file")),
 	)
 }
@@ -38,7 +37,7 @@ func (w Words) Standing(p domain.Participant) string {
 func TellingNumbers(participants []domain.Participant) map[domain.PersonID]string {
 	bearers, numbers := map[string]int{}, map[domain.PersonID]string{}
 	for _, p := range participants {
-		bearers[p.Name]++
+		bearers[strings.TrimPrefix(p.Name, domain.ChosenMark)]++
 	}
 	for _, p := range participants {
 		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName

@@ -79,7 +79,7 @@ func describeContact(ctx context.Context, c call, request getContactQuestion) (r
 	}
 	if err = c.Read(ctx, load); len(unknownNumber) > 0 {
 		if selector, err = c.Connection.Lookup(ctx, unknownNumber); err == nil && selector == "" {
-			result.Phone, result.Name, result.NameSource = unknownNumber[0], unknownNumber[0], domain.NumberAsName
+			result.Phone, result.PlainName, result.NameSource = unknownNumber[0], unknownNumber[0], domain.NumberAsName
 			result.SharedGroups, result.OnWhatsApp = []domain.Chat{}, new(false)
 			return result, nil
 		} else if err == nil {
