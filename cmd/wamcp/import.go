@@ -19,6 +19,7 @@ import (
 func importCommand(g *globals) *cobra.Command {
 	var request importer.Request
 	var order string
+	var senders []string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "import FILE", Short: `Import the phone's "Export chat" file`,
@@ -26,6 +27,14 @@ func importCommand(g *globals) *cobra.Command {
 			"Importing a file again, or a later export of the same chat, adds only what is new.",
 		Example: `  wamcp import "Conversa do WhatsApp com Ana.zip" --me Carlos` + "\n" + `  wamcp import antigo.txt --into "Condomínio"`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error {
+			request.Senders = map[string]string{}
+			for _, pair := range senders {
+				i := strings.LastIndex(pair, "=")
+				if i <= 0 || i == len(pair)-1 {
+					return fmt.Errorf("--sender is NAME=CONTACT, not %q", pair)
+				}
+				request.Senders[pair[:i]] = pair[i+1:]
+			}
 			switch request.DateOrder = chatfile.DateOrder(strings.ToLower(order)); request.DateOrder {
 			case "", chatfile.DayFirst, chatfile.MonthFirst, chatfile.YearFirst:
 				return nil
@@ -34,6 +43,7 @@ func importCommand(g *globals) *cobra.Command {
 		}),
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
 			request.Path = args[0]
+			request.ZoneStated = g.timezone != ""
 			bar := importBar{out: cmd.ErrOrStderr()}
 			if isTerminal(bar.out) {
 				request.Progress = bar.show
@@ -55,6 +65,7 @@ func importCommand(g *globals) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&request.Name, "name", "", "name of the imported `chat`; by default as the file says")
 	flags.StringVar(&request.Me, "me", "", "your `name` in the file")
+	flags.StringArrayVar(&senders, "sender", nil, "who a name in the file is, as `NAME=CONTACT` or NAME=me; may be repeated")
 	flags.StringVar(&request.Into, "into", "", "add to the chat with this name, phone number or ID (a `selector`)")
 	flags.StringVar(&order, "date-order", "", "dmy or mdy, for a file whose dates could be either")
 	flags.BoolVar(&asJSON, "json", false, "print {chat_id, imported, duplicates, date_order, …}")
@@ -90,6 +101,9 @@ func describeImport(out io.Writer, r importer.Result) error {
 	line("Imported %d messages into %s (%s); %d were already there.", r.Imported, r.Name, r.ChatID, r.Duplicates)
 	if r.Updated+r.Reattributed > 0 {
 		line("Changed:     %d brought up to date, %d given to another sender", r.Updated, r.Reattributed)
+	}
+	if r.Moved > 0 {
+		line("Moved:       %d that were read in another time zone before", r.Moved)
 	}
 	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
 	line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence)

@@ -132,7 +132,8 @@ func (im *Import) prepare(w *writer) {
 	if known, _ := w.fact(owner, string(domain.FileName)); plan.OwnerName != "" && (known == "" || !plan.OwnerGuessed) {
 		w.setName(owner, string(domain.FileName), plan.OwnerName, at)
 	}
-	w.setFact(im.chat, factImported, "", plan.Span.Stop*1000)
+	latest := min(plan.Span.Stop+MaxShift*60, max(plan.Span.Stop, seconds(plan.Now)))
+	w.setFact(im.chat, factImported, "", latest*1000)
 	w.saveLabels(im.chat, plan.Labels, at)
 	im.labels, im.people = map[string]int64{}, map[int64]int64{}
 	for _, l := range plan.Labels {

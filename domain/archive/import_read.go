@@ -2,17 +2,18 @@ package archive
 
 import (
 	"iter"
-	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/phone"
 )
 
 // Destination is a chat that a file may be imported into.
 type Destination struct {
 	domain.Chat
 	// Party is also the other person, in a direct chat on WhatsApp.
-	Party Party
+	Party    Party
+	PersonID domain.PersonID
+	// Received marks a chat made of files that somebody sent.
+	Received bool
 	// Held runs from the oldest message to the newest. It is empty if there is none.
 	Held Span
 }
@@ -27,7 +28,9 @@ func (r *Reader) Destination(id domain.ChatID) (Destination, error) {
 }
 
 func (r *Reader) destination(chat *party) Destination {
-	d := Destination{Chat: r.showChat(chat), Party: Party(chat.id)}
+	d := Destination{Chat: r.showChat(chat), Party: Party(chat.id), PersonID: r.showPerson(chat).ID}
+	from, _ := r.fact(chat.id, factReceivedFrom)
+	d.Received = from != ""
 	if chat.messages > 0 {
 		d.Held = Span{secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)), secondOf(chat.lastKey) + 1}
 	}
@@ -48,15 +51,20 @@ func (r *Reader) ImportedChats(receivedFrom domain.PersonID) (all []Destination)
 // PastImport is a finished import of a file.
 type PastImport struct {
 	Destination
-	Timezone string
-	Start    int64
+	SHA256, Timezone string
+	Span             Span
 }
 
 // ImportsOf lists the imports of the file with a hash.
-func (r *Reader) ImportsOf(sha256 string) (all []PastImport) {
+func (r *Reader) ImportsOf(sha256 string) []PastImport { return r.pastImports(`sha256 = ?`, sha256) }
+
+// ImportsInto lists the imports into a chat.
+func (r *Reader) ImportsInto(chat Party) []PastImport { return r.pastImports(`chat = ?`, int64(chat)) }
+
+func (r *Reader) pastImports(condition string, param any) (all []PastImport) {
 	var past PastImport
-	r.each(`SELECT chat, timezone, start FROM imports WHERE sha256 = ?`, args{sha256}, func() { all = append(all, past) },
-		&past.Party, &past.Timezone, &past.Start)
+	r.each(`SELECT chat, sha256, timezone, start, stop FROM imports WHERE `+condition, args{param}, func() { all = append(all, past) },
+		&past.Party, &past.SHA256, &past.Timezone, &past.Span.Start, &past.Span.Stop)
 	for i := range all {
 		all[i].Destination = r.destination(r.party(int64(all[i].Party)))
 	}
@@ -112,31 +120,4 @@ func (t *txn) countFromWhatsApp(chat int64, span Span) int64 {
 	}
 	return t.number(`SELECT count(*) FROM messages WHERE chat = ? AND key >= ? AND key < ? AND NOT flags & ?`,
 		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported|flagMissing))
-}
-
-// Known returns the one person on WhatsApp whom a name in a file certainly means, or Nobody:
-// the holder of that phone number, or the only contact saved under exactly that name.
-func (r *Reader) Known(name string) Party {
-	people := isPerson + ` AND origin = 0`
-	matches := r.load(`name = ? AND folded = ? AND name_source = 'saved' AND `+people, name, domain.Fold(name))
-	if len(matches) == 0 && strings.HasPrefix(name, "+") {
-		matches = r.byNumber(name, people)
-	}
-	if len(matches) != 1 {
-		return Nobody
-	}
-	return Party(matches[0].id)
-}
-
-// GoesBy reports whether a person has a name, from whatever source, or a number.
-func (r *Reader) GoesBy(person Party, name string) bool {
-	if p := r.party(int64(person)); p.phone != "" && phone.Same(p.phone, "+"+phone.Digits(name)) {
-		return true
-	}
-	for _, source := range []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName} {
-		if known, _ := r.fact(int64(person), string(source)); known != "" && domain.Fold(known) == domain.Fold(strings.TrimPrefix(name, "~")) {
-			return true
-		}
-	}
-	return false
 }

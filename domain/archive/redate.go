@@ -17,13 +17,7 @@ func (w *writer) redateFuture(now time.Time) {
 	second := linkedAt - 1
 	chats := map[int64]bool{}
 	for _, m := range w.rows(`messages m WHERE key >= ? AND NOT flags & ? ORDER BY key`, firstKey(future), int(flagImported)) {
-		key := w.freeKey(second, afterOthers)
-		for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
-			w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
-		}
-		w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
-		m.key = key
-		w.rewrite(&m)
+		w.rekey(&m, w.freeKey(second, afterOthers))
 		chats[m.chat] = true
 	}
 	for chat := range chats {
@@ -31,4 +25,14 @@ func (w *writer) redateFuture(now time.Time) {
 	}
 	w.exec(`UPDATE facts SET at = ? WHERE at >= ? AND field != ?`, second*1000, future*1000, factImported)
 	w.exec(`UPDATE OR REPLACE changes SET at = ? WHERE at >= ?`, second*1000, future*1000)
+}
+
+// rekey moves a message to a free key. The caller recounts its chat.
+func (w *writer) rekey(m *row, key int64) {
+	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+		w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
+	}
+	w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
+	m.key = key
+	w.rewrite(m)
 }

@@ -154,7 +154,9 @@ func (r *Reader) importedSpans(inChat string, spans map[int64][]Span) (files []d
 	var chat int64
 	var span Span
 	var file domain.ImportedSpan
-	r.each(`SELECT chat, sha256, timezone, start, stop FROM imports WHERE `+inChat+` ORDER BY start`, nil, func() {
+	// A file that has proved to be shifted speaks only for what lies in its span by both clocks.
+	r.each(`SELECT chat, sha256, timezone, start - 60 * min(ifnull(min(s.value), 0), 0) AS first, stop - 60 * max(ifnull(max(s.value), 0), 0) AS last
+		FROM imports LEFT JOIN json_each(shifts) s WHERE `+inChat+` GROUP BY chat, sha256 HAVING first <= last ORDER BY start`, nil, func() {
 		file.From, file.To = r.time(span.Start), r.time(span.Stop)
 		files, spans[chat] = append(files, file), append(spans[chat], span)
 	}, &chat, &file.SHA256, &file.Timezone, &span.Start, &span.Stop)

@@ -100,7 +100,7 @@ func (c *cast) attribute(t *archive.Trace, l *archive.Label) {
 func (j *job) recognise(r *archive.Reader, o *overlap, newest bool) (*cast, error) {
 	c := newCast(r.Labels(j.destination.Party), j.file.Senders, newest)
 	var heard testimony
-	if j.Me != "" && !j.destination.Imported || c.find(func(l *archive.Label) bool { return l.ID == 0 || !l.Identified && !j.destination.Imported }) >= 0 {
+	if (j.Me != "" || len(j.Senders) > 0) && !j.destination.Imported || c.find(func(l *archive.Label) bool { return l.ID == 0 || !l.Identified && !j.destination.Imported }) >= 0 {
 		var err error
 		if heard, err = o.hear(c); err != nil {
 			return nil, err
@@ -110,19 +110,28 @@ func (j *job) recognise(r *archive.Reader, o *overlap, newest bool) (*cast, erro
 	for sender := range c.senders {
 		c.identify(sender, heard.whatsApp.winner(sender))
 	}
+	proven := c.identified()
 	if j.Me != "" {
 		if err := c.crown(j.Me, heard.whatsApp); err != nil {
 			return nil, err
 		}
 	}
+	if err := j.applyStated(r, c, heard.whatsApp, proven); err != nil {
+		return nil, err
+	}
 	if j.destination.ID != "" && !j.destination.Imported {
 		j.lookUp(r, c)
 	}
-	if marked := c.named(j.file.Owner); marked >= 0 && c.playing(archive.Owner) < 0 && !c.sender(marked).Identified {
+	// A file that a contact exported marks that contact as its owner.
+	_, isContact := r.ContactInstead(archive.Owner, j.file.Owner)
+	if marked := c.named(j.file.Owner); marked >= 0 && !isContact && c.playing(archive.Owner) < 0 && !c.sender(marked).Identified {
 		c.identify(marked, archive.Owner)
 		c.ownerName = j.file.Owner
 	}
 	j.pairSides(c)
+	if err := j.checkPeople(r, c, proven); err != nil {
+		return nil, err
+	}
 	c.hasOwner = c.playing(archive.Owner) >= 0
 	j.result.describeSenders(j.file.Senders, c)
 	return c, nil

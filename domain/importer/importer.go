@@ -28,6 +28,10 @@ type Request struct {
 	Name string
 	// Me is the owner's name in the file.
 	Me string
+	// Senders has, by a name in the file, the selector of the person who went by it. It overrules what the name suggests.
+	Senders map[string]string
+	// ZoneStated is set if the time zone was given for this file, and so corrects an earlier import of it.
+	ZoneStated bool
 	// Into is the selector of a chat to add to.
 	Into      string
 	DateOrder chatfile.DateOrder
@@ -94,7 +98,7 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 		j.file.Owner = ""
 		j.Name = cmp.Or(j.file.ChatName, j.fallbackName()) + j.view.Language.Pick(" (conversa recebida)", " (received chat)")
 	}
-	if j.Me, err = findSender(j.Me, j.file.Senders); err != nil {
+	if j.Me, err = findSender("--me", j.Me, j.file.Senders); err != nil {
 		return Result{}, err
 	}
 	j.span = j.spanOf(j.file.Earliest, j.file.Latest)
@@ -117,6 +121,9 @@ func (j *job) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer j.intake.Close()
+	if err := j.account.Archive.FinishMoves(ctx, j.keep); err != nil {
+		return err
+	}
 	if err := j.place(ctx); err != nil {
 		return err
 	}

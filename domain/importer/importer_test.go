@@ -189,7 +189,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 func TestAnotherTimeZoneIsRefused(t *testing.T) {
 	r := newRig(t)
 	r.add(android(talk...), request{})
-	r.in("UTC").refuses(android(talk...), request{}, "--timezone "+zoneName)
+	r.in("UTC").refuses(android(talk...), request{}, "read in the time zone "+zoneName, "--timezone")
 	later := android(append(talk[:4:4], "10:30 Caio: de nada")...)
 	r.in("UTC").refuses(later, request{}, "3h earlier", "--timezone")
 	r.in("America/Manaus").refuses(later, request{}, "1h later")

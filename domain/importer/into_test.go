@@ -76,7 +76,7 @@ func TestIntoAGroupMatchesOnlyWhatIsCertain(t *testing.T) {
 		{Name: "Ana Lima", Messages: 2, Matched: true}, {Name: "+55 11 99000-0002", Messages: 1, Matched: true},
 		{Name: "Davi", Messages: 1}, {Name: "Ana", Messages: 1}, {Name: "Caio", Messages: 2, IsMe: true},
 	})
-	r.holds(result.ChatID, "Ana Lima: um", "Bia: dois", "Davi: três", "Ana: quatro", "me: cinco", "Ana Lima: veja @Bia o aviso", "me: já avisei a portaria ontem")
+	r.holds(result.ChatID, "Ana Lima: um", "~Bia: dois", "Davi: três", "Ana: quatro", "me: cinco", "Ana Lima: veja @~Bia o aviso", "me: já avisei a portaria ontem")
 	r.counts(r.add(text, request{Into: "Bloco"}), 0, 7)
 	r.warns(r.add(text, request{}), "also imported into")
 }

@@ -19,6 +19,8 @@ type overlap struct {
 	fresh, stored *table
 	// fates has a row for each entry that is not simply new.
 	fates *table
+	// importedOnly leaves the messages from WhatsApp out of stored.
+	importedOnly bool
 }
 
 func openOverlap(ctx context.Context) (*overlap, error) {
@@ -45,7 +47,7 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 	shared := archive.Span{Start: (j.span.Start/60 - 1) * 60, Stop: ((j.span.Stop-1)/60 + 2) * 60}
 	var first, last int64
 	for t := range r.Traces(j.destination.Party, shared) {
-		if j.mayHold(&t) {
+		if j.mayHold(&t) && (t.Imported || !o.importedOnly) {
 			if last = t.Minute(); o.stored.rows == 0 {
 				first = last
 			}

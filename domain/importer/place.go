@@ -28,7 +28,8 @@ func (j *job) place(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := j.recall(chats, past); err != nil {
+	before, err := j.recall(chats, past)
+	if err != nil {
 		return err
 	}
 	if len(s.candidates) > 0 || j.file.NamesFiles {
@@ -40,8 +41,11 @@ func (j *job) place(ctx context.Context) error {
 		})
 	}
 	switch {
-	case err != nil, j.destination.ID != "":
+	case err != nil:
 		return err
+	case before != nil:
+		j.destination = before.Destination
+		return j.checkAgain(ctx, s, *before)
 	case j.Into != "":
 		j.destination = chats[0]
 		return j.checkFit(s)
@@ -64,28 +68,52 @@ func (j *job) eligible(r *archive.Reader) ([]archive.Destination, error) {
 		return nil, refuse("the file has %d senders, and %q is a direct chat", len(j.file.Senders), chat.Name).WithHint(intoHint)
 	}
 	destination, err := r.Destination(chat.ID)
+	if destination.Received {
+		return nil, refuse("%q is made of files that somebody sent, whose word must not be mixed with yours", chat.Name).WithHint(intoHint)
+	}
 	return []archive.Destination{destination}, err
 }
 
 const intoHint = "Check --into, or leave it out to import the file as a chat of its own. Nothing was changed."
 
-// recall sends a file back to where the same bytes went before.
-func (j *job) recall(chats []archive.Destination, past []archive.PastImport) error {
+// recall finds the import of the same bytes that this one repeats, if any.
+func (j *job) recall(chats []archive.Destination, past []archive.PastImport) (before *archive.PastImport, err error) {
 	for _, p := range past {
 		switch {
 		case !slices.ContainsFunc(chats, func(chat archive.Destination) bool { return chat.ID == p.ID }):
 			j.result.warn("This file was also imported into %q (%s), so searches across chats find its messages twice.", p.Name, p.ID)
-		case p.Start == j.vouchedSpan().Start:
-			j.destination = cmp.Or(j.destination, p.Destination)
-		case p.Timezone != j.view.Zone.String():
-			return refuse("this file is already in %q, read in the time zone %s; in %s its messages would be doubled", p.Name, p.Timezone, j.view.Zone).
-				WithHint("Give --timezone %s. Nothing was changed.", p.Timezone)
-		default:
-			return refuse("this file is already in %q, read in another date order; as %s its messages would be doubled", p.Name, j.file.DateOrder).
-				WithHint("Give the same --date-order as before, or import it into another --profile. Nothing was changed.")
+		case p.Timezone == j.view.Zone.String() && p.Span.Start != j.vouchedSpan().Start:
+			return nil, j.errOtherDateOrder(p)
+		case before == nil:
+			before = &p
 		}
 	}
-	return nil
+	return before, nil
+}
+
+func (j *job) errOtherDateOrder(p archive.PastImport) error {
+	return refuse("this file is already in %q, read in another date order; as %s its messages would be doubled", p.Name, j.file.DateOrder).
+		WithHint("Give the same --date-order as before, or import it into another --profile. Nothing was changed.")
+}
+
+// checkAgain holds a repeated import to what WhatsApp has since brought, and corrects the zone of the earlier one.
+func (j *job) checkAgain(ctx context.Context, s *survey, before archive.PastImport) error {
+	var confirmed bool
+	for _, c := range s.candidates {
+		if c.ID != before.ID {
+			continue
+		}
+		c.probes = slices.DeleteFunc(c.probes, func(p *probe) bool { return p.Imported })
+		v := s.judge(c)
+		if v.shift != 0 {
+			return j.errShifted(c, v.shift)
+		}
+		confirmed = v.wordHits > 1 && v.hits > v.misses
+	}
+	if before.Timezone == j.view.Zone.String() {
+		return nil
+	}
+	return j.correctZone(ctx, before, confirmed)
 }
 
 // checkFit looks for signs that the file is not of the chat that was asked for, or not in its zone.
@@ -97,11 +125,13 @@ func (j *job) checkFit(s *survey) error {
 		case v.wordHits == 0 && v.misses >= maxMisses:
 			return refuse("the file has none of the messages that %q has in the same period", c.Name).
 				WithHint("Check --into, --date-order and --timezone. Nothing was changed.")
+		case v.wordHits > 1:
+			return nil
 		case v.hits == 0 && v.misses > 0:
 			j.result.warn("The file has none of the messages that the chat already had in the same period.")
 		}
 	}
-	return nil
+	return j.checkKind()
 }
 
 func (j *job) errShifted(c *candidate, minutes int64) error {
@@ -113,8 +143,12 @@ func (j *job) errShifted(c *candidate, minutes int64) error {
 	if minutes%60 == 0 {
 		amount += "h"
 	}
+	hint := "Give --timezone the zone that the phone was in when it exported."
+	if !slices.ContainsFunc(c.probes, func(p *probe) bool { return p.isShifted() && !p.Imported }) {
+		hint += " If this one is right, the chat's earlier file was read in a wrong zone: first import that again with --timezone."
+	}
 	return refuse("read in the time zone %s, the file has messages of %q %s %s than the archive does, and would double them", j.view.Zone, c.Name, amount, direction).
-		WithHint("Give --timezone the zone that the phone was in when it exported. Nothing was changed.")
+		WithHint("%s Nothing was changed.", hint)
 }
 
 // choose picks the imported chat that the file overlaps best, if any.

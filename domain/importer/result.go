@@ -25,6 +25,8 @@ type Result struct {
 	Updated int `json:"updated"`
 	// Reattributed counts the messages of earlier imports that proved to be somebody else's.
 	Reattributed int `json:"reattributed"`
+	// Moved counts the messages that an earlier import of the file had read in another time zone.
+	Moved int `json:"moved,omitempty"`
 
 	DateOrder    chatfile.DateOrder `json:"date_order"`
 	DateEvidence string             `json:"date_evidence"`
@@ -69,7 +71,10 @@ type Sender struct {
 }
 
 func (r *Result) warn(format string, args ...any) {
-	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+	// A pass over the file may be repeated.
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
 }
 
 func (r *Result) describeSenders(senders []chatfile.Sender, c *cast) {

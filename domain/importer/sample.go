@@ -8,14 +8,6 @@ import (
 	"wamcp/domain/archive"
 )
 
-const (
-	// maxShift is the most minutes by which a wrong time zone is looked for. A whole day would
-	// take a daily greeting for evidence.
-	maxShift = 23 * 60
-	// zoneStep is the number of minutes that divides the difference between any two zones.
-	zoneStep = 15
-)
-
 // probe is a stored message, and what the file shows of it.
 type probe struct {
 	archive.Trace
@@ -29,15 +21,7 @@ type probe struct {
 }
 
 func (p *probe) isShifted() bool {
-	return !p.found && p.Class == archive.ClassWords && p.echoes == 1 && p.shift%zoneStep == 0
-}
-
-// weight is how much a coincidence with a trace says.
-func weight(t *archive.Trace) int {
-	if t.Long {
-		return 2
-	}
-	return 1
+	return !p.found && p.Class == archive.ClassWords && p.echoes == 1 && p.shift%archive.ZoneStep == 0
 }
 
 // candidate is a chat that the file may belong to.
@@ -61,7 +45,7 @@ type survey struct {
 func newSurvey(r *archive.Reader, chats []archive.Destination, span archive.Span) *survey {
 	s := &survey{span: span, byPrint: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, voices: map[string][2]int64{}}
 	for _, chat := range chats {
-		if chat.Held.Start >= span.Stop+maxShift*60 || chat.Held.Stop <= span.Start-maxShift*60 {
+		if chat.Held.Start >= span.Stop+archive.MaxShift*60 || chat.Held.Stop <= span.Start-archive.MaxShift*60 {
 			continue
 		}
 		c := &candidate{Destination: chat}
@@ -116,7 +100,7 @@ func (s *survey) add(sender string, t archive.Trace) {
 		p.excused = p.excused || t.Edited || t.Deleted
 	}
 	for _, p := range s.byPrint[t.Print] {
-		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= maxShift {
+		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= archive.MaxShift {
 			if p.echoes, p.shift = p.echoes+1, shift; !p.found {
 				p.writer = sender
 			}
@@ -161,7 +145,7 @@ func (c *candidate) likeliestShift() int64 {
 	weights, needed := map[int64]int{}, 2
 	for _, p := range c.probes {
 		if p.isShifted() {
-			weights[p.shift] += weight(&p.Trace)
+			weights[p.shift] += p.Weight()
 		} else if p.found && p.Class == archive.ClassWords {
 			needed = 6
 		}

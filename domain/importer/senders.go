@@ -11,8 +11,8 @@ import (
 	"wamcp/domain/phone"
 )
 
-// findSender returns the file's spelling of a name or number that a person typed. "" stays "".
-func findSender(typed string, senders []chatfile.Sender) (string, error) {
+// findSender returns the file's spelling of a name or number that a person typed after a flag. "" stays "".
+func findSender(flag, typed string, senders []chatfile.Sender) (string, error) {
 	if typed == "" || slices.ContainsFunc(senders, func(s chatfile.Sender) bool { return s.Name == typed }) {
 		return typed, nil
 	}
@@ -25,12 +25,12 @@ func findSender(typed string, senders []chatfile.Sender) (string, error) {
 	matches := slices.DeleteFunc(slices.Clone(senders), func(s chatfile.Sender) bool { return bare(s.Name) != bare(typed) })
 	switch len(matches) {
 	case 0:
-		return "", refuse("--me %q names nobody in the file, whose senders are: %s", typed, listSenders(senders)).
-			WithHint("Give your name as the file has it, or leave --me out if you wrote nothing in this chat.")
+		return "", refuse("%s %q names nobody in the file, whose senders are: %s", flag, typed, listSenders(senders)).
+			WithHint("Give the name as the file has it, or leave %s out if that person wrote nothing in this chat.", flag)
 	case 1:
 		return matches[0].Name, nil
 	}
-	return "", domain.Errorf(domain.Ambiguous, "--me %q may be any of: %s", typed, listSenders(matches)).WithHint("Give the name exactly as the file has it.")
+	return "", domain.Errorf(domain.Ambiguous, "%s %q may be any of: %s", flag, typed, listSenders(matches)).WithHint("Give the name exactly as the file has it.")
 }
 
 // listSenders names those who wrote most.
@@ -57,7 +57,7 @@ func (j *job) lookUp(r *archive.Reader, c *cast) {
 		switch label := c.sender(sender); {
 		case label.Identified:
 		case j.destination.Kind == domain.GroupChat:
-			c.identify(sender, r.Known(label.Name))
+			c.identify(sender, r.Known(j.destination.Party, label.Name))
 		case r.GoesBy(other, label.Name) == r.GoesBy(archive.Owner, label.Name):
 		case r.GoesBy(other, label.Name):
 			c.identify(sender, other)
@@ -69,7 +69,7 @@ func (j *job) lookUp(r *archive.Reader, c *cast) {
 
 // pairSides uses that a direct chat on WhatsApp has two sides: who is not the one is the other.
 func (j *job) pairSides(c *cast) {
-	if j.destination.Kind != domain.DirectChat || j.destination.Imported {
+	if !j.isIntoDirectChat() {
 		return
 	}
 	unknown := func(l *archive.Label) bool { return !l.Identified }

@@ -53,7 +53,7 @@ func (b ballots) cast(entry *archive.Trace, person archive.Party) {
 	if b[sender] == nil {
 		b[sender] = map[archive.Party]int{}
 	}
-	b[sender][person] += weight(entry)
+	b[sender][person] += entry.Weight()
 }
 
 // winner is the person who has nearly all of a sender's words, and more than one short message of them.
