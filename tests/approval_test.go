@@ -96,7 +96,7 @@ func TestANameThatTheOwnerDidNotSaveIsPointedOut(t *testing.T) {
 func TestTighteningTheLifeOfActionsEndsThosePrepared(t *testing.T) {
 	w, c := sender(t)
 	action := c.prepare("Ana Lima", "Oi")
-	c.call("settings", `{"op": "set", "key": "action_ttl", "value": "1ms"}`)
+	w.run("config", "set", "action_ttl", "1ms")
 	c.refusesToConfirm("action_expired", action)
 	w.equal("frames", w.frames(), 0)
 }

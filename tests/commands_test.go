@@ -61,6 +61,7 @@ func TestPeriodAndConfigCommands(t *testing.T) {
 	w.run("config", "set", "timezone", "America/Manaus")
 	w.equal("the setting's zone", read("2026-03-10"), "2026-03-10T00:00:00-04:00 2026-03-11T00:00:00-04:00")
 	w.equal("the flag's zone", read("desde 2026-03-10", "--timezone", "UTC"), "2026-03-10T00:00:00Z ")
+	w.run("--profile", "other", "config", "set", "language", "en")
 	w.equal("another profile's zone", w.run("--profile", "other", "config", "get", "timezone"), zoneName+"\n")
 	c := w.serve()
 	w.equal("through the tool", c.call("settings", `{}`).Settings["timezone"], "America/Manaus")

@@ -69,6 +69,8 @@ func TestAHintSpellsOutOnlyWhatATerminalLacks(t *testing.T) {
 	}
 	usual := w.inHome(".local/share/wamcp")
 	asSetupWrites := []string{"--data-dir", usual, "--profile", "default"}
+	w.run("--data-dir", usual, "--profile", "loja", "config", "set", "language")
+	w.run("--data-dir", usual, "config", "set", "language")
 	base := w.env
 	for _, c := range []struct {
 		path, variable string

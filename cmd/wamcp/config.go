@@ -63,6 +63,6 @@ func configCommand(g *globals) *cobra.Command {
 	}
 	set.Flags().BoolVar(&yes, "yes", false, "skip the question that a setting which deletes asks")
 	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
-	cmd.AddCommand(get, set)
+	cmd.AddCommand(get, set, repairCommand(g))
 	return cmd
 }

@@ -33,6 +33,7 @@ func (g *globals) declare(root *cobra.Command) {
 	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv(profileVariable), defaultProfile), "profile to use, one for each account; $WHATSAPP_MCP_PROFILE")
 	flags.StringVar(&g.timezone, "timezone", "", "IANA zone such as America/Sao_Paulo, instead of the setting or the system's")
 	flags.BoolVar(&g.verbose, "verbose", false, "log more to stderr; logs never hold message text")
+	root.PersistentPreRunE = does(func(cmd *cobra.Command, _ []string) error { return g.refuseUnknownProfile(cmd) })
 }
 
 // flags are the arguments that make another wamcp use this profile. A default is left
@@ -58,7 +59,7 @@ func (g *globals) options(cmd *cobra.Command) account.Options {
 		level = slog.LevelDebug
 	}
 	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-	return account.Options{Timezone: g.timezone, Command: g.command(), Log: log}
+	return account.Options{Timezone: g.timezone, ForOwner: isOwners(cmd), Command: g.command(), Log: log}
 }
 
 // runner is the body of a cobra command.

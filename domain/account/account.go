@@ -28,6 +28,8 @@ type Options struct {
 	Web     *http.Client
 	// ReadOnly adds to the setting.
 	ReadOnly bool
+	// ForOwner is set for a command of the owner's, which a read_allow that a tool has set does not bind.
+	ForOwner bool
 	// Command is how a person runs wamcp on this profile, for hints. The default is "wamcp".
 	Command string
 	// Now is the clock. The default is time.Now.
@@ -45,6 +47,7 @@ type Account struct {
 	Log        *slog.Logger
 
 	opts  Options
+	watch *profile.Watch
 	zones sync.Map // of *time.Location, by name
 	// unrecorded counts the reads that other processes do not know of yet.
 	unrecorded atomic.Int64
@@ -56,6 +59,10 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 	if a.Now == nil {
 		a.Now = time.Now
 	}
+	var err error
+	if a.watch, err = p.Watch(); err != nil {
+		return nil, err
+	}
 	if _, err := a.View(); err != nil {
 		return nil, err
 	}
@@ -65,7 +72,6 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 			a.Log.Warn("the marker of a restored backup was not removed", "error", err)
 		}
 	}
-	var err error
 	if a.Archive, err = archive.Open(ctx, p.Archive()); err != nil {
 		return nil, err
 	}
@@ -81,7 +87,7 @@ func (a *Account) Close() error {
 
 // Settings are the profile's settings as they are now, with this process's options applied.
 func (a *Account) Settings() (profile.Settings, error) {
-	settings, err := a.Profile.Settings()
+	settings, err := a.watch.Settings()
 	settings.Timezone = cmp.Or(a.opts.Timezone, settings.Timezone)
 	if len(settings.AttachDirs) == 0 {
 		settings.AttachDirs = []string{a.Profile.Outbox()}
@@ -95,6 +101,11 @@ func (a *Account) View() (archive.View, error) {
 	settings, err := a.Settings()
 	if err != nil {
 		return archive.View{}, err
+	}
+	if a.opts.ForOwner {
+		if settings.ReadAllow, err = settings.OwnersReadAllow(); err != nil {
+			return archive.View{}, err
+		}
 	}
 	zone, cached := a.zones.Load(settings.Timezone)
 	if !cached {

@@ -18,11 +18,11 @@ func CopyFile(from, to string) error {
 	})
 }
 
-// CopySettingsTo gives another profile this one's settings.
+// CopySettingsTo gives another profile this one's settings, if it has any. Reading them there then writes nothing.
 func (p Profile) CopySettingsTo(other Profile) error {
-	file, err := p.readSettings()
-	if err != nil {
+	file, stored, err := p.readSettings()
+	if err != nil || !stored {
 		return err
 	}
-	return WriteJSON(other.settingsPath(), file)
+	return other.writeSettings(file)
 }

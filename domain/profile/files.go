@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"wamcp/domain/locks"
 )
@@ -27,7 +29,7 @@ func WriteJSON(path string, value any) error {
 
 // ReadJSON decodes the file at path into value.
 func ReadJSON(path string, value any) error {
-	data, err := os.ReadFile(path)
+	data, err := readText(path)
 	if err != nil {
 		return err
 	}
@@ -35,6 +37,16 @@ func ReadJSON(path string, value any) error {
 		return fmt.Errorf("%s is damaged: %w", filepath.Base(path), err)
 	}
 	return nil
+}
+
+// readText reads a file as UTF-8, or as the byte order mark that an editor gave it says.
+func readText(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, err
 }
 
 // NewLock returns a lock on the file at path. It excludes other locks on that file, in this

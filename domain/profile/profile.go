@@ -25,6 +25,9 @@ func Open(dataDir, name string) (Profile, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := p.checkLength(); err != nil {
+		return "", err
+	}
 	if err := MakePrivate(string(p)); err != nil {
 		return "", fmt.Errorf("creating the profile: %w", err)
 	}

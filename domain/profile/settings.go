@@ -2,9 +2,7 @@ package profile
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"maps"
+	"fmt"
 	"time"
 
 	"wamcp/domain"
@@ -46,90 +44,76 @@ type Settings struct {
 	FetchOnArrival  bool
 	Relay           Relay
 	Inbox           Inbox
+
+	// ToolChanges are how tools brought about the values above, where they did.
+	ToolChanges ToolChanges
 }
 
-const settingsVersion = 1
-
-// settingsFile holds only what was set, as text. It keeps keys that this release does not know.
-type settingsFile struct {
-	Version int               `json:"version"`
-	Values  map[string]string `json:"values"`
-}
-
-func (p Profile) settingsPath() string { return p.path("settings.json") }
-
-func (p Profile) readSettings() (settingsFile, error) {
-	file := settingsFile{Version: settingsVersion}
-	if err := ReadJSON(p.settingsPath(), &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return file, domain.Errorf(domain.Internal, "%v", err).WithHint("Mend %s, or delete it to return to the defaults.", p.settingsPath())
-	}
-	if file.Version > settingsVersion {
-		return file, domain.NewerFormat("settings.json", file.Version, settingsVersion)
-	}
-	return file, nil
-}
-
-func parseSettings(values map[string]string) (Settings, error) {
+func (p Profile) parseSettings(file settingsFile) (Settings, error) {
 	var s Settings
 	for _, key := range keys {
-		value, isSet := values[key.name]
+		value, isSet := file.Values[key.name]
 		if !isSet {
 			value = key.fallback
 		}
 		if err := key.parse(&s, value); err != nil {
-			return s, domain.Errorf(domain.InvalidRequest, "%s %v", key.name, err).WithHint("Set it with `wamcp config set %s VALUE`.", key.name)
+			return Settings{}, p.wrongValue(key.name, err)
 		}
 	}
+	s.ToolChanges = file.ToolChanges.inForce(&s)
 	return s, nil
 }
 
+func (p Profile) wrongValue(name string, cause error) error {
+	refusal := p.unusable(fmt.Errorf("%s %w", name, cause))
+	// Setting one of these opens the archive, which waits for sound settings.
+	if IsChatList(name) || IsPersonList(name) || name == "retention_days" {
+		return refusal
+	}
+	return refusal.WithHint("Set it with `wamcp config set %s VALUE`, or return to the last good settings with `wamcp config repair`.", name)
+}
+
 // Settings reads the settings as they are now, so a change applies to running processes too.
+// It gives the defaults only to a profile that never had settings.
 func (p Profile) Settings() (Settings, error) {
-	file, err := p.readSettings()
+	file, _, err := p.readSettings()
 	if err != nil {
 		return Settings{}, err
 	}
-	return parseSettings(file.Values)
+	return p.parseSettings(file)
 }
 
-// Authority is who changes a setting.
-type Authority int
-
-// The owner, at a terminal, may change anything. An assistant may tighten rules and never loosen them.
-const (
-	ByAssistant Authority = iota
-	ByOwner
-)
-
-// Set changes one setting. The lists take opaque IDs.
+// Set changes one setting. The lists take opaque IDs. A change by anybody but the owner is bounded and recorded.
 func (p Profile) Set(ctx context.Context, name, value string, by Authority) error {
 	key, err := findKey(name)
 	if err != nil {
 		return err
 	}
-	return Locked(ctx, p.path("settings.lock"), func() error {
-		file, err := p.readSettings()
+	var after Settings
+	if err := key.parse(&after, value); err != nil {
+		return domain.Errorf(domain.InvalidRequest, "%s %v", name, err).WithHint("The setting was not changed.")
+	}
+	return Locked(ctx, p.settingsLock(), func() error {
+		file, _, err := p.readSettings()
 		if err != nil {
 			return err
 		}
-		var after Settings
-		if err := key.parse(&after, value); err != nil {
-			return domain.Errorf(domain.InvalidRequest, "%s %v", name, err).WithHint("The setting was not changed.")
+		if by == ByOwner { // who may be mending a wrong value
+			file.ToolChanges = file.ToolChanges.without(name)
+			file.Values[name] = key.format(&after)
+			return p.writeSettings(file)
 		}
-		if by != ByOwner {
-			before, err := parseSettings(file.Values)
-			if err != nil {
-				return err
-			}
-			if key.assistantMay == nil || !key.assistantMay(&before, &after) {
-				return domain.Errorf(domain.Forbidden, "a tool may not make that change to %s", name).
-					WithHint("Tools can only tighten rules. The owner can run `wamcp config set %s VALUE` in a terminal.", name)
-			}
+		before, err := p.parseSettings(file)
+		if err != nil {
+			return err
 		}
-		values := map[string]string{}
-		maps.Copy(values, file.Values)
-		values[name] = key.format(&after)
-		return WriteJSON(p.settingsPath(), settingsFile{Version: settingsVersion, Values: values})
+		change := ToolChange{Key: name, Old: key.format(&before), New: key.format(&after), At: time.Now().Truncate(time.Second), By: by}
+		if err := checkToolMay(key, &before, &after); err != nil || change.Old == change.New {
+			return err
+		}
+		file.ToolChanges = before.ToolChanges.with(change)
+		file.Values[name] = change.New
+		return p.writeSettings(file)
 	})
 }
 

@@ -69,7 +69,7 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 		return append(checks, broken("settings", err, ""))
 	}
 	zone := timezone(opts.Timezone, settings.Timezone)
-	if checks = append(checks, ok("settings", "approval is %s; read_only is %t", settings.Approval, settings.ReadOnly), zone); zone.Status == Fail {
+	if checks = append(checks, rules(settings), zone); zone.Status == Fail {
 		return checks
 	}
 	a, err := app.Open(ctx, p, opts)
@@ -77,5 +77,5 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 		return append(checks, broken("database", err, damagedArchive(p)))
 	}
 	defer a.Close()
-	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{appState(ctx, a), doubts(ctx, a)}, processors(ctx, a), clients(p))
+	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{appState(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -37,12 +38,24 @@ func settingsOp(ctx context.Context, c call, request settingsRequest) (result se
 	if sets := request.Op == "set"; sets && (request.Value == nil || request.Key == "") || !sets && request.Value != nil && *request.Value != "" {
 		return result, domain.Errorf(domain.InvalidRequest, "op set, key and value go together").WithHint("Give all three to change a setting, and no value to read.")
 	} else if sets {
-		if err := c.Set(ctx, request.Key, *request.Value, profile.ByAssistant); err != nil {
+		if err := c.Set(ctx, request.Key, *request.Value, c.authority()); err != nil {
 			return result, err
 		}
 	}
 	result.Settings, err = readSettings(ctx, c, request.Key)
 	return result, err
+}
+
+// authority names the caller for the record of changes, as far as wamcp can tell.
+func (c call) authority() profile.Authority {
+	if c.request == nil {
+		return profile.ByAssistant + " or a script, through the call command"
+	}
+	client := c.request.ClientInfo()
+	if client == nil {
+		return profile.ByAssistant
+	}
+	return profile.ByAssistant + profile.Authority(fmt.Sprintf(" in %.60q", client.Name))
 }
 
 // readSettings gives every setting, or the one named.

@@ -105,6 +105,9 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if err == nil {
 		err = checkScope(remote, t, request)
 	}
+	if err == nil {
+		_, err = b.app.Settings() // no tool works without the owner's rules
+	}
 	if err == nil && b.Ready != nil {
 		err = b.Ready(ctx)
 	}

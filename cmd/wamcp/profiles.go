@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+// These commands, with those under them, take a profile that does not exist: each is a first step with a new one, or opens none.
+// A client's serve is among them, since it may start before the account is linked, and its status then says how to link.
+var firstUseCommands = []string{
+	"auth", "configure", "config set", "import", "serve", "setup", "service", "access token", "access password", "access add-client",
+	"demo", "verify", "help", "completion", cobra.ShellCompRequestCmd,
+}
+
+// These commands answer the owner, and never an assistant.
+var ownersCommands = []string{"export", "import", "configure", "config", "doctor", "backup", "actions"}
+
+func isOwners(cmd *cobra.Command) bool { return isAmong(cmd, ownersCommands) }
+
+func isAmong(cmd *cobra.Command, names []string) bool {
+	path := strings.TrimPrefix(cmd.CommandPath(), cmd.Root().Name()+" ") + " "
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(path, name+" ") })
+}
+
+// refuseUnknownProfile keeps a mistyped name from making a profile, whose emptiness would pass for an answer.
+func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
+	isNamed := cmd.Flags().Changed("profile") || os.Getenv(profileVariable) != ""
+	offline, _ := cmd.Flags().GetBool("offline") // most commands lack the flag
+	if !isNamed || isAmong(cmd, firstUseCommands) && !offline {
+		return nil
+	}
+	p, err := profile.Locate(g.dataDir, g.profile)
+	if err != nil || p.Exists() {
+		return err
+	}
+	names, err := profile.Names(p.DataDir())
+	switch {
+	case err != nil:
+		return err
+	case len(names) == 0 && g.profile == defaultProfile: // clients' entries spell the default out
+		return nil
+	case len(names) == 0:
+		return domain.Errorf(domain.NotFound, "there is no profile %q, nor any other, in %s", g.profile, p.DataDir()).
+			WithHint("Check --data-dir. To make this profile and link an account to it, run `wamcp auth`.")
+	}
+	return domain.Errorf(domain.NotFound, "there is no profile %q; the profiles are: %s", g.profile, strings.Join(names, ", ")).
+		WithHint("Check --profile and $%s. To make this profile and link an account to it, run `wamcp auth`.", profileVariable)
+}

@@ -1,0 +1,53 @@
+package profile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"wamcp/domain"
+)
+
+// maxDatabasePath is the longest path, in bytes, that SQLite opens on Unix: 512, less room for "-journal".
+const maxDatabasePath = 504
+
+// Exists reports whether the profile's folder has been made. One that cannot be looked at counts, and opening it says why.
+func (p Profile) Exists() bool {
+	_, err := os.Stat(string(p))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Names lists the profiles in a data folder.
+func Names(dataDir string) (names []string, err error) {
+	entries, err := os.ReadDir(filepath.Join(dataDir, "profiles"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() && validName.MatchString(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// checkLength names the cause of what SQLite would report only as "unable to open database file".
+func (p Profile) checkLength() error {
+	// SQLite follows links, and the part that exists may have some.
+	path, rest := p.Archive(), ""
+	for !exists(path) && path != filepath.Dir(path) {
+		rest = filepath.Join(filepath.Base(path), rest)
+		path = filepath.Dir(path)
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	length := len(filepath.Join(path, rest))
+	if length <= maxDatabasePath || runtime.GOOS == "windows" {
+		return nil
+	}
+	return domain.Errorf(domain.InvalidRequest, "the data folder's path is too long: the archive's would have %d bytes, and SQLite opens at most %d", length, maxDatabasePath).
+		WithHint("Give --data-dir a folder with a shorter path, and move any profile there.")
+}

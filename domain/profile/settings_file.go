@@ -1,0 +1,125 @@
+package profile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+)
+
+const settingsVersion = 1
+
+// settingsFile is settings.json. It holds only what was set, as text.
+//
+// A name that it does not know is refused, since it may be a misspelt rule. So a release that adds
+// a setting is told apart from a mistake only if it raises the version.
+type settingsFile struct {
+	Version     int               `json:"version"`
+	Values      map[string]string `json:"values"`
+	ToolChanges ToolChanges       `json:"tool_changes,omitempty"`
+}
+
+func noSettings() settingsFile {
+	return settingsFile{Version: settingsVersion, Values: map[string]string{}}
+}
+
+// errNullValues is how earlier releases wrote the backup of a profile that had no settings.
+var errNullValues = errors.New(`"values" is null`)
+
+// decodeSettings checks the file's form and names, and leaves the values to [parseSettings].
+// It reads member by member, because encoding/json forgives case, repeats and null.
+func decodeSettings(data []byte) (settingsFile, error) {
+	file := noSettings()
+	if len(bytes.TrimSpace(data)) == 0 {
+		return file, errors.New("it is empty")
+	}
+	var whole json.RawMessage
+	if syntax, isBad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); isBad {
+		return file, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
+	}
+	top, err := members("it", whole)
+	if err != nil {
+		return file, err
+	}
+	var version int
+	versionErr := json.Unmarshal(top["version"], &version)
+	if version > settingsVersion {
+		return file, domain.NewerFormat("settings.json", version, settingsVersion)
+	}
+	for _, name := range slices.Sorted(maps.Keys(top)) {
+		switch {
+		case slices.Contains(KeyNames(), name):
+			return file, fmt.Errorf(`%q is outside "values"`, name)
+		case name != "version" && name != "values" && name != "tool_changes":
+			return file, fmt.Errorf(`it has %.40q, where "version" and "values" belong`, name)
+		}
+	}
+	switch {
+	case versionErr != nil || version < 1:
+		return file, fmt.Errorf(`it lacks "version": %d`, settingsVersion)
+	case top["values"] == nil:
+		return file, errors.New(`it lacks "values"`)
+	case string(top["values"]) == "null":
+		return file, errNullValues
+	case top["tool_changes"] != nil && json.Unmarshal(top["tool_changes"], &file.ToolChanges) != nil:
+		return file, errors.New(`"tool_changes" is not as wamcp wrote it`)
+	}
+	file.Values, err = decodeValues(top["values"])
+	return file, err
+}
+
+func decodeValues(object json.RawMessage) (map[string]string, error) {
+	encoded, err := members(`"values"`, object)
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(encoded)) {
+		if _, err := findKey(name); err != nil {
+			return nil, unknownSetting(name)
+		}
+		var value *string
+		if json.Unmarshal(encoded[name], &value) != nil || value == nil {
+			return nil, fmt.Errorf("the value of %q is not text in double quotes", name)
+		}
+		values[name] = *value
+	}
+	return values, nil
+}
+
+func unknownSetting(name string) error {
+	if meant := strings.ToLower(strings.TrimSpace(name)); slices.Contains(KeyNames(), meant) {
+		return fmt.Errorf("%q must be written %q", name, meant)
+	}
+	return fmt.Errorf("there is no setting %.40q", name)
+}
+
+// members splits a piece of valid JSON, which must be an object that repeats no name. what names it in errors.
+func members(what string, object json.RawMessage) (map[string]json.RawMessage, error) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	if first, err := decoder.Token(); err != nil || first != json.Delim('{') {
+		return nil, fmt.Errorf("%s is not a JSON object, in { and }", what)
+	}
+	all := map[string]json.RawMessage{}
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		name, _ := token.(string) // in valid JSON it is one
+		if all[name] != nil {
+			return nil, fmt.Errorf("%s has %.40q twice", what, name)
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return nil, err
+		}
+		all[name] = value
+	}
+	return all, nil
+}
