@@ -98,6 +98,8 @@ type record struct {
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
 	NeedsApproval bool `json:"needs_approval,omitempty"`
 	Approved      bool `json:"approved,omitempty"`
+	// Permit is set if the record asks about a download or a schedule, and not about a message.
+	Permit *permit `json:"permit,omitempty"`
 	// Mandate stands for approval in an automatic action, for as long as it holds.
 	Mandate   Mandate   `json:"mandate,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -137,6 +139,8 @@ type Action struct {
 	MessageID          domain.MessageID `json:"message_id,omitempty"`
 	Delivery           domain.Delivery  `json:"delivery,omitempty"`
 	Reason             string           `json:"reason,omitempty"`
+	NextActionID       domain.ActionID  `json:"next_action_id,omitempty"`
+	JobID              domain.JobID     `json:"job_id,omitempty"`
 	Hint               string           `json:"hint,omitempty"`
 	History            []Step           `json:"history,omitempty"`
 	Receipts           []domain.Receipt `json:"receipts,omitempty"`

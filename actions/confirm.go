@@ -25,6 +25,9 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 		return Action{}, domain.Errorf(domain.ConfirmationMismatch, "confirmation_text is not this action's phrase").
 			WithHint("This call sent nothing. Once the user agrees, give confirmation_phrase exactly as prepare returned it.")
 	}
+	if r.Permit != nil {
+		return l.usePermit(ctx, r)
+	}
 	if r.Status != Pending {
 		return l.replay(ctx, r)
 	}

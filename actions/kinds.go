@@ -64,6 +64,9 @@ type Draft struct {
 	Duration            string
 
 	Period, Sender, Query string
+
+	// permit is set once a person has allowed the URL in File.
+	permit *fetchPermit
 }
 
 // given lists the fields that are set, as requests name them, but for the kind and the chat.

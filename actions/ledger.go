@@ -27,7 +27,7 @@ const (
 // lockPatience bounds the wait for the ledger's lock, which is held for milliseconds at a time.
 const lockPatience = 15 * time.Second
 
-var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, Cancelled, Expired}
+var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, Cancelled, Expired, Done}
 
 // Ledger is a profile's actions. Any number of processes may use it at once.
 type Ledger struct {
@@ -71,7 +71,7 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 		return nil, domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithHint("Prepare the message first, or list actions with whatsapp_jobs.")
 	case r.Version > recordVersion:
 		return nil, domain.NewerFormat("that action", r.Version, recordVersion)
-	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" || !slices.Contains(storedStatuses, r.Status)):
+	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" && r.Permit == nil || !slices.Contains(storedStatuses, r.Status)):
 		err = fmt.Errorf("%s%s is incomplete", id, recordFile)
 	}
 	if err != nil {

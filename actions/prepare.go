@@ -2,6 +2,7 @@ package actions
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 	"time"
@@ -25,7 +26,7 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, err
 	}
 	if count(recent, func(other *record) bool { return other.Status == Pending && r.CreatedAt.Before(other.ExpiresAt) }) >= MaxPending {
-		return Action{}, domain.Errorf(domain.RateLimited, "%d actions are waiting for confirmation", MaxPending).WithHint("Confirm or cancel some, or let them expire.")
+		return Action{}, errTooManyPending()
 	}
 	l.sweepFrozen(ctx)
 	if err = steps(p.build, p.warnOfTimelock); err == nil {
@@ -35,11 +36,18 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		r.become(Pending, "", r.CreatedAt)
 		err = l.write(r)
 	}
+	if url, asks := errors.AsType[unfetched](err); asks {
+		return p.askToFetch(url.address)
+	}
 	if err != nil {
 		os.Remove(l.path(r.ID, frozenFile))
 		return Action{}, err
 	}
 	return l.show(ctx, r)
+}
+
+func errTooManyPending() error {
+	return domain.Errorf(domain.RateLimited, "%d actions are waiting for confirmation", MaxPending).WithHint("Confirm or cancel some, or let them expire.")
 }
 
 func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {

@@ -123,6 +123,9 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 			"whatsapp_jobs with this action_id turns to sent if a receipt comes."
 	default:
 	}
+	if r.Permit != nil {
+		l.explainPermit(&action)
+	}
 	return action, err
 }
 

@@ -93,19 +93,6 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	return name, copyFile(w, file)
 }
 
-func (p *plan) copyURL(w io.Writer, address string) (string, error) {
-	if !p.settings.AttachURLs {
-		return "", domain.Errorf(domain.Forbidden, "attach_urls is off, so no URL is fetched").
-			WithHint("Give a path inside attach_dirs. Only the owner can allow URLs, with `wamcp config set attach_urls true` in a terminal.")
-	}
-	web := p.ledger.sources.Web
-	if web == nil {
-		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")
-	}
-	p.risk(true, "O arquivo vem da internet: %s", "The file comes from the web: %s", inLine(gist(address, "")))
-	return web.Get(p.ctx, address, MaxFile, w)
-}
-
 // copyDataURL ignores the stated type, as for every source: the content decides.
 func copyDataURL(w io.Writer, address string) error {
 	header, encoded, found := strings.Cut(address, ",")

@@ -82,11 +82,7 @@ func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval) (domai
 	if at == "" && every == jobs.Once {
 		return s.jobs.Repeat(id, s.account.Now())
 	}
-	view, err := s.account.View()
-	if err != nil {
-		return "", err
-	}
-	when, err := jobs.NewTimetable(at, every, s.account.Now().In(view.Zone))
+	_, when, err := s.Foresee(id, at, every)
 	if err != nil {
 		return "", err
 	}

@@ -102,6 +102,7 @@ func TestRepeatReadsThePeriodAnewNowAndOnASchedule(t *testing.T) {
 	w.equal("repeated", fmt.Sprint(again.Format, again.MessageCount), "csv2")
 	w.content(first.Files[0])
 
+	w.run("config", "set", "approval", "phrase")
 	start := time.Now().Add(time.Second).Truncate(time.Second).In(zone)
 	plan := c.call("jobs", `{"op": "repeat", "job_id": %s, "every": "day", "at": %s}`, first.JobID, start.Format("2006-01-02T15:04:05"))
 	w.equal("planned", plan.Status, "scheduled")

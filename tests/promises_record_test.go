@@ -35,7 +35,9 @@ func TestRecordARelease(t *testing.T) {
 	cancelled := c.call("send_message", `{"selector": "Marcos", "text": "Melhor não"}`).ActionID
 	c.call("send_message", `{"op": "cancel", "action_id": %s}`, cancelled)
 	export := c.export(`{"selector": "Marcos", "format": "txt"}`).JobID
-	schedule := c.call("jobs", `{"op": "repeat", "job_id": %s, "at": %s, "every": "month"}`, export, time.Now().AddDate(0, 1, 0).Format("2006-01")+"-28T08:00").JobID
+	asked := c.call("jobs", `{"op": "repeat", "job_id": %s, "at": %s, "every": "month"}`, export, time.Now().AddDate(0, 1, 0).Format("2006-01")+"-28T08:00")
+	w.approveAtTerminal(asked, "sim\n")
+	schedule := c.call("jobs", repeatApproved, asked.ActionID).JobID
 	c.settle()
 	c.close()
 	w.run("logout")

@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"strings"
 	"time"
 
 	"code.dny.dev/ssrf"
@@ -46,11 +47,8 @@ func New() *Client {
 func (c *Client) Get(ctx context.Context, address string, limit int64, w io.Writer) (name string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	request, err := newRequest(ctx, address)
 	if err != nil {
-		return "", domain.Errorf(domain.InvalidRequest, "file is not a valid URL").WithHint("Give the whole address, starting with https://.")
-	}
-	if err := checkRequest(request, nil); err != nil {
 		return "", err
 	}
 	client := http.Client{
@@ -79,6 +77,28 @@ func (c *Client) Get(ctx context.Context, address string, limit int64, w io.Writ
 	return cmp.Or(stated["filename"], path.Base(response.Request.URL.Path)), nil
 }
 
+// Check refuses an address that [Client.Get] is sure to refuse. It uses no network, so a name is judged only by Get.
+func Check(address string) error {
+	request, err := newRequest(context.Background(), address)
+	if err != nil {
+		return err
+	}
+	host := strings.ToLower(strings.TrimSuffix(request.URL.Hostname(), "."))
+	ip, _ := netip.ParseAddr(host) // it may be a name
+	if ip.IsValid() && !isPublic(ip) || strings.HasSuffix("."+host, ".localhost") {
+		return errPrivate()
+	}
+	return nil
+}
+
+func newRequest(ctx context.Context, address string) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil || request.URL.Scheme == "https" && request.URL.Hostname() == "" {
+		return nil, domain.Errorf(domain.InvalidRequest, "file is not a valid URL").WithHint("Give the whole address, starting with https://.")
+	}
+	return request, checkRequest(request, nil)
+}
+
 func checkRequest(request *http.Request, earlier []*http.Request) error {
 	request.Header.Del("Referer") // a signed address is not for the next host
 	switch {
@@ -94,6 +114,12 @@ func checkRequest(request *http.Request, earlier []*http.Request) error {
 
 var guardian = ssrf.New()
 
+func isPublic(ip netip.Addr) bool { return guardian.SafeAddr(ip.Unmap()) == nil }
+
+func errPrivate() error {
+	return domain.Errorf(domain.Forbidden, "the URL, or one that it leads to, is at a private address").WithHint(saveItHint)
+}
+
 // dialPublic resolves a name once and connects to the very address that it checked, so that a second answer cannot differ.
 func (c *Client) dialPublic(ctx context.Context, network, address string) (conn net.Conn, err error) {
 	host, port, err := net.SplitHostPort(address)
@@ -105,8 +131,8 @@ func (c *Client) dialPublic(ctx context.Context, network, address string) (conn 
 		return nil, err
 	}
 	for _, ip := range ips {
-		if guardian.SafeAddr(ip.Unmap()) != nil {
-			return nil, domain.Errorf(domain.Forbidden, "the URL, or one that it leads to, is at a private address").WithHint(saveItHint)
+		if !isPublic(ip) {
+			return nil, errPrivate()
 		}
 	}
 	err = errors.New("the host has no address")

@@ -47,18 +47,25 @@ func (r *Runner) Repeat(id domain.JobID, now time.Time) (domain.JobID, error) {
 	return r.Start(job.Kind, request)
 }
 
-// Plan records a job that repeats an earlier one by a timetable. It refuses if there is no worker.
+// Plannable returns a job that can be repeated by a timetable. It refuses if there is no worker.
+func (r *Runner) Plannable(id domain.JobID) (Job, error) {
+	job, err := r.repeatable(id)
+	if err != nil {
+		return job, err
+	}
+	present, err := r.HasWorker()
+	if err == nil && !present {
+		err = domain.Errorf(domain.InvalidRequest, "nothing was scheduled, because no process is there to run it").
+			WithHint("Leave `wamcp sync` running, and ask again.")
+	}
+	return job, err
+}
+
+// Plan records a job that repeats an earlier one by a timetable.
 func (r *Runner) Plan(id domain.JobID, when Timetable) (domain.JobID, error) {
-	original, err := r.repeatable(id)
+	original, err := r.Plannable(id)
 	if err != nil {
 		return "", err
-	}
-	switch present, err := r.HasWorker(); {
-	case err != nil:
-		return "", err
-	case !present:
-		return "", domain.Errorf(domain.InvalidRequest, "nothing was scheduled, because no process is there to run it").
-			WithHint("Leave `wamcp sync` running, and ask again.")
 	}
 	job := newJob(domain.NewID[domain.JobID](), original.Kind, original.Request)
 	job.Status, job.Schedule = Scheduled, &Schedule{Timetable: when, NextJob: domain.NewID[domain.JobID]()}

@@ -58,6 +58,7 @@ var portuguese = map[string]string{
 	"post_status": "status", "delete_for_me": "apagar para mim", "clear_chat": "limpar conversa", "delete_chat": "apagar conversa",
 	"leave_group": "sair do grupo", "follow_channel": "seguir canal", "unfollow_channel": "deixar de seguir canal", "mute": "silenciar",
 	"unmute": "reativar notificações", "purge_local": "apagar do arquivo local",
+	"fetch_url": "baixar da internet", "schedule_export": "exportação recorrente", "done": "feito",
 	"dispatching": "em andamento", "sent": "feito", "failed": "falhou", "delivery_unconfirmed": "em dúvida; confira no celular",
 }
 

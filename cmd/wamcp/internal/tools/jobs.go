@@ -31,7 +31,7 @@ type jobsRequest struct {
 	JobID     domain.JobID       `json:"job_id,omitempty"`
 	ActionID  domain.ActionID    `json:"action_id,omitempty"`
 	At        string             `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
-	Every     jobs.Interval      `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once"`
+	Every     jobs.Interval      `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
 	MessageID domain.MessageID   `json:"message_id,omitempty"`
 	DateOrder chatfile.DateOrder `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy" jsonschema_description:"For import, if it asks"`
 	paging
@@ -68,6 +68,8 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 		result.value, err = onBatch(ctx, c, request)
 	case c.Imports.Has(request.JobID):
 		result.value, err = onImport(ctx, c, request.Op, request.JobID)
+	case request.Op == "repeat":
+		result.value, err = repeat(ctx, c, request)
 	case request.JobID != "":
 		result.value, err = onExport(ctx, c, request)
 	default:
@@ -109,8 +111,6 @@ func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actio
 		return c.Ledger.Wait(ctx, id, patience)
 	case op == "cancel":
 		return c.Ledger.Cancel(ctx, id)
-	case op == "repeat":
-		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a send is never repeated").WithHint("If the user wants it sent again, prepare a new message.")
 	}
 	return action, nil
 }

@@ -61,7 +61,7 @@ func onlyReads(t *tool, checked json.RawMessage) (bool, error) {
 	case "whatsapp_settings":
 		return request.Op == "get", nil
 	case "whatsapp_jobs":
-		ofExports := request.ActionID == "" && (request.Op == "cancel" || request.Op == "repeat")
+		ofExports := request.Op == "repeat" || request.Op == "cancel" && request.ActionID == ""
 		return ofExports || slices.Contains([]string{"", "list", "get", "wait"}, request.Op), nil
 	}
 	return t.annotations.ReadOnlyHint, nil

@@ -1,0 +1,116 @@
+package actions
+
+import (
+	"context"
+	"errors"
+
+	"wamcp/domain"
+)
+
+// The kinds of a permit. No draft names them: the ledger asks for one when a request needs it.
+const (
+	FetchURL       Kind = "fetch_url"
+	ScheduleExport Kind = "schedule_export"
+)
+
+// Done is the state of a permit that has been used.
+const Done Status = "done"
+
+// permit makes a record a question about something other than a message. It is asked and answered
+// as any action is, is used once, and sends nothing: its Message has no ID, and only says which chat it concerns.
+//
+//	pending ──a yes, then a confirmation──▶ done ──the fetch fails──▶ failed
+//	   └──▶ cancelled | expired
+type permit struct {
+	// Draft is the SHA-256 of the frozen draft whose file is at a URL, and Action what was prepared from that file.
+	Draft  []byte          `json:"draft,omitempty"`
+	Action domain.ActionID `json:"action,omitempty"`
+	// Repeat is the export that is to recur, and Job the schedule that was made of it.
+	Repeat *repetition  `json:"repeat,omitempty"`
+	Job    domain.JobID `json:"job,omitempty"`
+}
+
+// IsPermit reports whether a yes allows a download or a schedule, and not a send.
+func (a Action) IsPermit() bool { return a.record != nil && a.record.Permit != nil }
+
+// askPermit records r as a pending question, whatever the level of approval.
+func (l *Ledger) askPermit(ctx context.Context, r *record) (Action, error) {
+	r.NeedsApproval = true
+	r.become(Pending, "", r.CreatedAt)
+	if err := l.write(r); err != nil {
+		return Action{}, err
+	}
+	return l.show(ctx, r)
+}
+
+// usePermit is the confirmation of a permit. For a URL, it answers with the new action that would send the file.
+func (l *Ledger) usePermit(ctx context.Context, r *record) (action Action, err error) {
+	switch {
+	case r.Status != Pending:
+		return l.replayPermit(ctx, r.ID)
+	case r.Kind == FetchURL:
+		action, err = l.fetchAndPrepare(ctx, r)
+	default:
+		action, err = l.startSchedule(ctx, r.ID)
+	}
+	switch {
+	case errors.Is(err, errPermitEnded):
+		return l.replayPermit(ctx, r.ID)
+	case errors.Is(err, errUnapproved):
+		action, err = l.show(ctx, r)
+		action.Status = AwaitingApproval
+	}
+	return action, err
+}
+
+var errPermitEnded = errors.New("the permit is no longer pending")
+
+// spendPermit marks a permit as used, if a person has said yes and use succeeds. Only one caller ever gets past it.
+func (l *Ledger) spendPermit(ctx context.Context, id domain.ActionID, use func(*record) error) (*record, error) {
+	return l.update(ctx, id, func(r *record) error {
+		switch {
+		case r.Status != Pending:
+			return errPermitEnded
+		case !r.Approved:
+			return errUnapproved
+		}
+		if err := use(r); err != nil {
+			return err
+		}
+		r.become(Done, "", l.account.Now())
+		return nil
+	})
+}
+
+// replayPermit repeats what came of a permit, and does nothing.
+func (l *Ledger) replayPermit(ctx context.Context, id domain.ActionID) (Action, error) {
+	r, err := l.update(ctx, id, unchanged)
+	if err == nil && r.Permit.Action != "" {
+		r, err = l.update(ctx, r.Permit.Action, unchanged)
+	}
+	if err != nil {
+		return Action{}, err
+	}
+	return l.replay(ctx, r)
+}
+
+// explainPermit tells the model what comes next, which is not what follows the preview of a send.
+func (l *Ledger) explainPermit(a *Action) {
+	a.NextActionID, a.JobID = a.record.Permit.Action, a.record.Permit.Job
+	var ask string
+	if a.NeedsApproval {
+		ask = " It awaits the user's own approval, which an MCP server asks them for on that call. They can give it beforehand with `" +
+			l.account.Command + " actions approve " + string(a.ID) + "` in a terminal."
+	}
+	switch {
+	case a.Status == Pending && a.Kind == FetchURL:
+		a.Hint = "Nothing has been fetched or sent. Show the user the whole address. If they agree, call whatsapp_send_message with op confirm, action_id, " +
+			"and confirmation_phrase as confirmation_text. That only fetches the file, and returns a new action with its own preview and phrase." + ask
+	case a.Status == Pending:
+		a.Hint = "Nothing has been scheduled. Show the user the preview, then call whatsapp_jobs with op repeat and this action_id." + ask
+	case a.NextActionID != "":
+		a.Hint = "The file was fetched, which sent nothing. Sending it is the action next_action_id."
+	case a.Status == Done && a.Kind == FetchURL:
+		a.Hint = "Nothing has been sent. Another call is fetching the file, or was interrupted. Confirm again in 30 s; if this is still the answer, prepare it again."
+	}
+}

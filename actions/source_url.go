@@ -1,0 +1,144 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"wamcp/actions/fetch"
+	"wamcp/domain"
+	"wamcp/domain/profile"
+)
+
+const (
+	// maxURL is what web servers commonly take, and is already more than a person will read.
+	maxURL = 8000
+	// fetchPatience is for a download and its preview.
+	fetchPatience = 30 * time.Second
+)
+
+// fetchKind words the phrase of a permit to fetch. It is not among the kinds that can be prepared.
+var fetchKind = kind{name: FetchURL, portuguese: "BAIXAR ARQUIVO PARA", english: "FETCHING A FILE FOR"}
+
+// unfetched ends a plan whose file is at an address that nobody has said yes to.
+type unfetched struct{ address string }
+
+func (unfetched) Error() string { return "a person has yet to allow the URL" }
+
+// copyURL asks no server, not even for a name, before a person's yes: the address itself can carry what the model has read.
+func (p *plan) copyURL(w io.Writer, address string) (string, error) {
+	if err := checkURLsAllowed(p.settings); err != nil {
+		return "", err
+	}
+	web := p.ledger.sources.Web
+	switch {
+	case web == nil:
+		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")
+	case len(address) > maxURL:
+		return "", domain.Errorf(domain.TooLarge, "a URL may have %d bytes", maxURL).WithHint("Give a shorter address, or a path inside attach_dirs.")
+	}
+	if err := fetch.Check(address); err != nil {
+		return "", err
+	}
+	if p.permit == nil {
+		return "", unfetched{address}
+	}
+	if _, err := p.ledger.spendPermit(p.ctx, p.permit.id, unchanged); err != nil {
+		return "", err
+	}
+	p.permit.spent = true
+	p.risk(true, "O arquivo vem da internet: %s", "The file comes from the web: %s", inLine(address))
+	return web.Get(p.ctx, address, MaxFile, w)
+}
+
+func checkURLsAllowed(settings profile.Settings) error {
+	if settings.AttachURLs {
+		return nil
+	}
+	return domain.Errorf(domain.Forbidden, "attach_urls is off, so no URL is fetched").
+		WithHint("Give a path inside attach_dirs. Only the owner can allow URLs, with `wamcp config set attach_urls true` in a terminal.")
+}
+
+// fetchPermit goes with the draft that a person allowed, when it is prepared for the second time.
+type fetchPermit struct {
+	id    domain.ActionID
+	spent bool
+}
+
+// askToFetch records, in place of the action that p was to be, a permit for its URL. The draft is frozen with it.
+func (p *plan) askToFetch(address string) (Action, error) {
+	r, draft := p.record, p.Draft
+	draft.To = string(p.to.ID) // a name could come to mean somebody else
+	os.Remove(p.ledger.path(r.ID, frozenFile))
+	path, err := p.freeze(func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
+	if err != nil {
+		return Action{}, err
+	}
+	sum, _, err := hashFile(path)
+	if err != nil {
+		return Action{}, err
+	}
+	r.Kind, r.Permit, r.Message = FetchURL, &permit{Draft: sum}, domain.Outgoing{To: p.out.To}
+	r.Preview, r.Phrase = p.field(address), phrase(r.ID, fetchKind, p.to.Chat, p.settings.Language)
+	r.Warnings, r.Reasons = nil, nil // they are about the send, whose own preview will have them
+	p.risk(true, "O site verá todo este endereço. Nada é enviado ainda.", "The site will see this whole address. Nothing is sent yet.")
+	p.warn(p.hides, "O endereço tem caracteres invisíveis, mostrados entre ⟦ e ⟧.", "The address holds hidden characters, shown between ⟦ and ⟧.")
+	return p.ledger.askPermit(p.ctx, r)
+}
+
+// fetchAndPrepare prepares the draft of a permit. What fails before the download leaves the permit pending.
+// The result has an ID of its own, so that no phrase, form or page from before the file was seen can send it.
+func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error) {
+	settings, err := l.account.Settings()
+	if err != nil {
+		return Action{}, err
+	}
+	// Nobody is asked about what the rules have come to forbid.
+	if err := cmp.Or(l.checkPolicy(ctx, r.Target.ChatID, settings), checkURLsAllowed(settings), l.account.Read(ctx, r.checkReadable)); err != nil {
+		return Action{}, err
+	}
+	if !r.Approved {
+		return Action{}, errUnapproved
+	}
+	draft, err := l.frozenDraft(r)
+	if err != nil {
+		// Whoever used the permit meanwhile has removed the draft.
+		if now, readErr := l.read(r.ID); readErr == nil && now.Status != Pending {
+			err = errPermitEnded
+		}
+		return Action{}, err
+	}
+	// Waiting for the person may have taken most of the call's time, and their yes covers only this attempt.
+	ctx = context.WithoutCancel(ctx)
+	fetching, cancel := context.WithTimeout(ctx, fetchPatience)
+	defer cancel()
+	draft.permit = &fetchPermit{id: r.ID}
+	action, failure := l.Prepare(fetching, draft)
+	if !draft.permit.spent {
+		return action, failure
+	}
+	_, err = l.update(ctx, r.ID, func(r *record) error {
+		if failure != nil {
+			r.become(Failed, domain.AsError(failure).Message, l.account.Now())
+			return nil
+		}
+		r.Permit.Action = action.ID
+		r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})
+		return nil
+	})
+	return action, errors.Join(failure, err)
+}
+
+func (l *Ledger) frozenDraft(r *record) (draft Draft, err error) {
+	file, err := l.openFrozen(r.ID, r.Permit.Draft)
+	if err != nil {
+		return draft, err
+	}
+	defer file.Close()
+	err = json.NewDecoder(file).Decode(&draft)
+	return draft, err
+}

@@ -1,0 +1,33 @@
+package exports
+
+import (
+	"encoding/json"
+
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+)
+
+// Foresee says what repeating an export by a timetable would export, and when. It schedules nothing,
+// and refuses what [Service.Schedule] would refuse now.
+func (s *Service) Foresee(id domain.JobID, at string, every jobs.Interval) (request Request, when jobs.Timetable, err error) {
+	view, err := s.account.View()
+	if err != nil {
+		return request, when, err
+	}
+	if when, err = jobs.NewTimetable(at, every, s.account.Now().In(view.Zone)); err != nil {
+		return request, when, err
+	}
+	job, err := s.jobs.Plannable(id)
+	if err == nil {
+		err = json.Unmarshal(job.Request, &request)
+	}
+	return request, when, err
+}
+
+// Schedule repeats an export by a timetable. Whether a person must agree first is the caller's to judge.
+func (s *Service) Schedule(id domain.JobID, when jobs.Timetable) (domain.JobID, error) {
+	return s.jobs.Plan(id, when)
+}
+
+// IncludesMedia reports whether the export bundles the original files.
+func (r Request) IncludesMedia() bool { return r.includesMedia() }
