@@ -30,9 +30,6 @@ type permit struct {
 	Job    domain.JobID `json:"job,omitempty"`
 }
 
-// IsPermit reports whether a yes allows a download or a schedule, and not a send.
-func (a Action) IsPermit() bool { return a.record != nil && a.record.Permit != nil }
-
 // askPermit records r as a pending question, whatever the level of approval.
 func (l *Ledger) askPermit(ctx context.Context, r *record) (Action, error) {
 	r.NeedsApproval = true

@@ -39,7 +39,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	}
 	pending := 0
 	for _, r := range recent {
-		if r.Status != Pending || !now.Before(r.ExpiresAt) || now.Sub(r.CreatedAt) >= settings.ActionTTL {
+		if r.Status != Pending || !now.Before(r.expiry(settings)) {
 			continue
 		}
 		pending++
@@ -90,9 +90,9 @@ func describeRepetition(request exports.Request, every jobs.Interval, start time
 		facts = append(facts, lang.Pick("com transcrição", "transcribed"))
 	}
 	facts = append(facts, cmp.Or(inLine(request.PeriodText), lang.Pick("conversa inteira", "the whole chat")))
-	return fmt.Sprintf(lang.Pick("%s, desde %s: %s\nFica no computador do wamcp, na pasta exports do perfil %s",
-		"%s, from %s: %s\nKept on wamcp's computer, in the exports folder of profile %s"),
-		often, start.Format(lang.Pick("02/01/2006 15:04", "2006-01-02 15:04")), strings.Join(facts, ", "), p.Name())
+	where := fmt.Sprintf(lang.Pick("Desde %s, para a pasta exports do perfil %s", "From %s, into the exports folder of profile %s"),
+		start.Format(lang.Pick("02/01/2006 15:04", "2006-01-02 15:04")), p.Name())
+	return often + ": " + strings.Join(facts, ", ") + "\n" + where
 }
 
 // startSchedule makes the schedule that a permit describes. A refusal leaves the permit pending.

@@ -71,9 +71,12 @@ type fetchPermit struct {
 
 // askToFetch records, in place of the action that p was to be, a permit for its URL. The draft is frozen with it.
 func (p *plan) askToFetch(address string) (Action, error) {
+	if err := p.noteSender(); err != nil {
+		return Action{}, err
+	}
 	r, draft := p.record, p.Draft
-	draft.To = string(p.to.ID) // a name could come to mean somebody else
-	os.Remove(p.ledger.path(r.ID, frozenFile))
+	draft.To = string(p.to.ID)                 // a name could come to mean somebody else
+	os.Remove(p.ledger.path(r.ID, frozenFile)) // the empty copy that was begun for the file
 	path, err := p.freeze(func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
 	if err != nil {
 		return Action{}, err
@@ -84,7 +87,8 @@ func (p *plan) askToFetch(address string) (Action, error) {
 	}
 	r.Kind, r.Permit, r.Message = FetchURL, &permit{Draft: sum}, domain.Outgoing{To: p.out.To}
 	r.Preview, r.Phrase = p.field(address), phrase(r.ID, fetchKind, p.to.Chat, p.settings.Language)
-	r.Warnings, r.Reasons = nil, nil // they are about the send, whose own preview will have them
+	// These are about the send, which is judged when the file is there.
+	r.Warnings, r.Reasons, r.Situation = nil, nil, situation{}
 	p.risk(true, "O site verá todo este endereço. Nada é enviado ainda.", "The site will see this whole address. Nothing is sent yet.")
 	p.warn(p.hides, "O endereço tem caracteres invisíveis, mostrados entre ⟦ e ⟧.", "The address holds hidden characters, shown between ⟦ and ⟧.")
 	return p.ledger.askPermit(p.ctx, r)

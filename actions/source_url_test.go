@@ -111,6 +111,9 @@ func TestAURLIsNotEvenLookedUpBeforeAYes(t *testing.T) {
 func TestAYesFetchesOnceAndTheFileIsPreviewedBeforeItIsSent(t *testing.T) {
 	s := newSite(t)
 	asked := s.prepare("https://example.com/tabela.txt")
+	if asked.From != "+"+sandbox.OwnerPhone || asked.CanTrust() {
+		t.Errorf("the question is from %q, and offers trust: %t", asked.From, asked.CanTrust())
+	}
 	s.answer(asked, true)
 	s.expect("after the yes", 0, 0)
 	var callers sync.WaitGroup
