@@ -25,7 +25,7 @@ func TestAMistypedProfileIsRefusedAndNotMade(t *testing.T) {
 	w.run("--profile", "pessoal", "call", "list_chats")
 	w.env = append(w.env, "WHATSAPP_MCP_PROFILE=pesoal")
 	w.contains("named by the variable", w.try("call", "list_chats").stderr, "loja, pessoal")
-	w.run("setup", "codex")
+	w.contains("setup, which may come first", w.try("setup", "codex").stderr, `"pesoal" is a new one. The others are: loja, pessoal.`)
 	w.run("help")
 	made, err := os.ReadDir(filepath.Join(w.dataDir, "profiles"))
 	w.ok(err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,11 +12,13 @@ import (
 	"wamcp/domain/profile"
 )
 
-// These commands, with those under them, take a profile that does not exist: each is a first step with a new one, or opens none.
-// A client's serve is among them, since it may start before the account is linked, and its status then says how to link.
+// These commands, with those under them, open no profile.
+var profileFreeCommands = []string{"demo", "verify", "help", "completion", cobra.ShellCompRequestCmd}
+
+// These commands take a profile that does not exist, since each can be the first step with a new one.
+// A client's serve is among them: it may start before the account is linked, and its status then says how to link.
 var firstUseCommands = []string{
 	"auth", "configure", "config set", "import", "serve", "setup", "service", "access token", "access password", "access add-client",
-	"demo", "verify", "help", "completion", cobra.ShellCompRequestCmd,
 }
 
 // These commands answer the owner, and never an assistant.
@@ -31,8 +34,7 @@ func isAmong(cmd *cobra.Command, names []string) bool {
 // refuseUnknownProfile keeps a mistyped name from making a profile, whose emptiness would pass for an answer.
 func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	isNamed := cmd.Flags().Changed("profile") || os.Getenv(profileVariable) != ""
-	offline, _ := cmd.Flags().GetBool("offline") // most commands lack the flag
-	if !isNamed || isAmong(cmd, firstUseCommands) && !offline {
+	if !isNamed || isAmong(cmd, profileFreeCommands) {
 		return nil
 	}
 	p, err := profile.Locate(g.dataDir, g.profile)
@@ -40,7 +42,13 @@ func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 		return err
 	}
 	names, err := profile.Names(p.DataDir())
+	offline, _ := cmd.Flags().GetBool("offline") // most commands lack the flag
 	switch {
+	case isAmong(cmd, firstUseCommands) && !offline:
+		if len(names) > 0 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "The profile %q is a new one. The others are: %s.\n", g.profile, strings.Join(names, ", "))
+		}
+		return nil
 	case err != nil:
 		return err
 	case len(names) == 0 && g.profile == defaultProfile: // clients' entries spell the default out

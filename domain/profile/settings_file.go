@@ -60,8 +60,10 @@ func decodeSettings(data []byte) (settingsFile, error) {
 		}
 	}
 	switch {
+	case top["version"] == nil:
+		return file, errors.New(`it lacks "version"`)
 	case versionErr != nil || version < 1:
-		return file, fmt.Errorf(`it lacks "version": %d`, settingsVersion)
+		return file, fmt.Errorf(`"version" must be %d, with no quotes`, settingsVersion)
 	case top["values"] == nil:
 		return file, errors.New(`it lacks "values"`)
 	case string(top["values"]) == "null":
