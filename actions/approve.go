@@ -33,7 +33,7 @@ func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) err
 		case !d.Approves:
 			r.become(Cancelled, "declined "+d.How, now)
 			r.Steps[len(r.Steps)-1].By = d.By
-			return nil
+			return l.distrust(ctx, r)
 		}
 		return l.approve(ctx, r, d)
 	})

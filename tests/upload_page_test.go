@@ -30,7 +30,7 @@ func TestTheUploadPageOnAPhone(t *testing.T) {
 	phone.open(link.URL)
 	phone.shows("Este link vale uma só vez", "upload")
 	for size, refusal := range map[int]string{0: "está vazio", link.MaxBytes + 1: "grande demais"} {
-		phone.chooseFile("errado.txt", size)
+		phone.chooseFile(refusal+".txt", size)
 		phone.click("button")
 		phone.awaitWords(refusal)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,9 +37,7 @@ func actionsCommand(g *globals) *cobra.Command {
 		onOne("show", "Show an action and its history", func(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
 			return a.Ledger.Get(cmd.Context(), id)
 		}),
-		onOne("cancel", "Withdraw a pending action", func(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
-			return a.Ledger.Cancel(cmd.Context(), id)
-		}),
+		onOne("cancel", "Withdraw a pending action, or take back a yes", cancelAction),
 		&cobra.Command{Use: "approve ACTION_ID", Short: "Allow a pending action, at a terminal", Args: cobra.ExactArgs(1), RunE: g.withApp(approve)},
 	)
 	return cmd
@@ -55,12 +54,33 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 			action.Status = actions.AwaitingApproval
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s  %s  %-20s  %s: %s\n", action.ID, action.CreatedAt.Format(time.DateTime), action.Status,
-			printable(action.Target.Name), printable(archive.Excerpt(action.Preview, 50)))
+			printable(approval.Recipient(action, domain.English)), printable(archive.Excerpt(action.Preview, 50)))
 	}
 	if err == nil && len(all) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no actions.")
 	}
 	return err
+}
+
+// cancelAction is a no. After a yes, that also takes back the trust that came with it.
+func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
+	ctx := cmd.Context()
+	action, err := a.Ledger.Get(ctx, id)
+	if err != nil {
+		return action, err
+	}
+	approved := slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "approved" })
+	if approved && action.Status == actions.Pending {
+		err = a.Ledger.Decide(ctx, id, actions.Decision{By: approval.LocalUser(), How: atTerminal})
+		if err != nil && !domain.HasCode(err, domain.InvalidRequest) { // what has moved on meanwhile is shown below
+			return action, err
+		}
+	}
+	action, err = a.Ledger.Cancel(ctx, id)
+	if err == nil && action.Status != actions.Cancelled {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Too late to cancel: the action is %s.\n", action.Status)
+	}
+	return action, err
 }
 
 func approve(cmd *cobra.Command, a *app.App, args []string) error {
@@ -76,28 +96,46 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 		return domain.Errorf(domain.Forbidden, "approval needs a person at a terminal").WithHint("Run this command yourself, in a terminal window.")
 	}
 	printAction(out, action)
+	choices := "yes or sim, no or não"
+	if action.CanTrust() {
+		fmt.Fprintln(out, "To allow it and trust this chat from now on, type trust or confiar.")
+		fmt.Fprintln(out, approval.TrustMeans(domain.English))
+		choices = "yes or sim, trust or confiar, no or não"
+	}
 	// A long text may have pushed the recipient off the screen.
-	fmt.Fprintf(out, "Allow this (%s) to %s? Type yes or sim, no or não: ", approval.Extent(action, domain.English), approval.Recipient(action, domain.English))
+	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", approval.Extent(action, domain.English),
+		approval.ChatLabel(action, domain.English), approval.Recipient(action, domain.English), choices)
 	answer, err := readLine(ctx, cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
-	approves, decided := answers[domain.Fold(answer)]
-	if !decided {
+	decision, decided := answers[domain.Fold(answer)]
+	if !decided || decision.Trusts && !action.CanTrust() {
 		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
 	}
-	if err := a.Ledger.Decide(ctx, id, actions.Decision{Approves: approves, By: approval.LocalUser(), How: "at a terminal"}); err != nil {
+	decision.By = approval.LocalUser()
+	decision.How = atTerminal
+	if err := a.Ledger.Decide(ctx, id, decision); err != nil {
 		return err
 	}
 	outcome := "Cancelled. Nothing was sent."
-	if approves {
-		outcome = "Approved. It goes out when whoever prepared it confirms it."
+	if decision.Approves {
+		outcome = fmt.Sprintf("Approved. It goes ahead when whoever prepared it confirms it. Until then, `%s actions cancel %s` takes the yes back.", a.Command, id)
+	}
+	if decision.Trusts {
+		outcome += "\nThe chat is now in trusted_chats."
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
 	return err
 }
 
-var answers = map[string]bool{"yes": true, "y": true, "sim": true, "s": true, "no": false, "n": false, "nao": false}
+const atTerminal = "at a terminal"
+
+var answers = map[string]actions.Decision{
+	"yes": {Approves: true}, "y": {Approves: true}, "sim": {Approves: true}, "s": {Approves: true},
+	"trust": {Approves: true, Trusts: true}, "confiar": {Approves: true, Trusts: true},
+	"no": {}, "n": {}, "nao": {},
+}
 
 func readLine(ctx context.Context, in io.Reader) (string, error) {
 	typed := make(chan string, 1)
@@ -118,15 +156,24 @@ func printAction(out io.Writer, action actions.Action) {
 		fmt.Fprintln(out, strings.TrimRight(printable(fmt.Sprintf(format, args...)), " "))
 	}
 	line("%s: %s, %s %s", action.ID, action.Kind, action.Status, action.Delivery)
-	line("To: %s", approval.Recipient(action, domain.English))
+	if action.From != "" {
+		line("From: %s", action.From)
+	}
+	line("%s: %s", approval.ChatLabel(action, domain.English), approval.Recipient(action, domain.English))
 	if action.Attachment != nil {
 		line("Attachment: %s, SHA-256 %s", approval.Describe(action.Attachment), action.Attachment.SHA256)
 	}
 	for text := range strings.SplitSeq(action.Preview, "\n") {
 		line("  | %s", text)
 	}
-	for _, warning := range action.Warnings {
+	for _, reason := range action.ReasonsIn(domain.English) {
+		line("Why you are asked: %s", reason)
+	}
+	for _, warning := range approval.OtherWarnings(action, domain.English) {
 		line("Warning: %s", warning)
+	}
+	if action.Reason != "" {
+		line("Reason: %s", action.Reason)
 	}
 	for _, step := range action.History {
 		if step.By != "" {

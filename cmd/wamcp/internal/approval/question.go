@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,17 +28,33 @@ var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;|(?m:^\|[ :|]*-[ 
 //
 // What others wrote cannot pose as the rest: names stay on their line, and each line of the preview is marked.
 func Question(action actions.Action, lang domain.Language) (text string, fits bool) {
-	lines := []string{fmt.Sprintf("%s: %s. %s: %s", lang.Pick("Ação", "Action"), term(action.Kind, lang), lang.Pick("Para", "To"), Recipient(action, lang))}
+	lines := heading(action, lang)
 	// The preview gives an attachment's name, type and size.
 	for line := range strings.Lines(action.Preview) {
 		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)
 	}
-	for _, warning := range action.WarningsIn(lang) {
+	for _, reason := range action.ReasonsIn(lang) {
+		lines = append(lines, wrap(lang.Pick("Motivo: ", "Reason: "), "  ", reason)...)
+	}
+	for _, warning := range OtherWarnings(action, lang) {
 		lines = append(lines, wrap(lang.Pick("Aviso: ", "Warning: "), "  ", warning)...)
 	}
 	text = strings.Join(lines, "\n")
 	tooWide := slices.ContainsFunc(lines, func(line string) bool { return columns(line) > formColumns })
 	return text, len(lines) <= formLines && !tooWide && !markup.MatchString(text)
+}
+
+// heading says what is done, from which number and to whom, on one line if there is room. The name comes last.
+func heading(action actions.Action, lang domain.Language) []string {
+	what := lang.Pick("Ação: ", "Action: ") + term(action.Kind, lang) + "."
+	if action.From != "" {
+		what += lang.Pick(" De: ", " From: ") + action.From + "."
+	}
+	to := ChatLabel(action, lang) + ": " + Recipient(action, lang)
+	if columns(what+" "+to) > formColumns {
+		return []string{what, to}
+	}
+	return []string{what + " " + to}
 }
 
 // wrap breaks text at spaces, after a prefix for the first line and one for the others.

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"context"
 	_ "embed"
 	"html/template"
 	"mime"
@@ -76,12 +77,14 @@ func (p *Pages) routes(host string) http.Handler {
 // view is what the page shows.
 type view struct {
 	actions.Action
-	Lang                                domain.Language
-	Title, Identity, Name, Extent, File string
+	Lang                                           domain.Language
+	Title, ChatLabel, Identity, Name, Extent, File string
+	OtherWarnings                                  []string
+	TrustMeans                                     string
 	// Player is "image", "audio" or "video" for an attachment that the page can show.
 	Player string
 	// Outcome replaces the buttons once there is nothing to decide.
-	Outcome string
+	Outcome *outcome
 }
 
 func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Action) error {
@@ -90,8 +93,11 @@ func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Acti
 		return err
 	}
 	lang := settings.Language
-	v := view{Action: action, Lang: lang, Title: title(lang), Extent: Extent(action, lang), Outcome: outcome(action, lang)}
-	v.Identity, v.Name = identity(action, lang), nameOf(action.Target)
+	v := view{
+		Action: action, Lang: lang, Title: title(lang), Extent: Extent(action, lang), Outcome: outcomeOf(action, lang),
+		ChatLabel: ChatLabel(action, lang), Identity: identity(action, lang), Name: nameOf(action.Target),
+		OtherWarnings: OtherWarnings(action, lang), TrustMeans: TrustMeans(lang),
+	}
 	if file := action.Attachment; file != nil {
 		v.File = Describe(file)
 		v.Player, _, _ = strings.Cut(playableType(file), "/")
@@ -100,30 +106,25 @@ func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Acti
 	return pageTemplate().Execute(w, v)
 }
 
-func outcome(action actions.Action, lang domain.Language) string {
-	switch {
-	case action.NeedsApproval:
-		return ""
-	case action.Status == actions.Pending:
-		return lang.Pick("Permitido. Volte ao assistente e peça que ele confirme.", "Allowed. Go back to the assistant and ask it to confirm.")
-	case action.Status == actions.Cancelled:
-		return lang.Pick("Cancelado. Nada foi enviado.", "Cancelled. Nothing was sent.")
-	case action.Status == actions.Expired:
-		return lang.Pick("O prazo acabou. Nada foi enviado.", "It has expired. Nothing was sent.")
-	}
-	return lang.Pick("Já confirmado. Situação: ", "Already confirmed. Status: ") + term(action.Status, lang)
-}
-
+// decide records an answer. A no after a yes takes the yes back.
 func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Action, decision actions.Decision) error {
 	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
-	answer := r.PostFormValue("answer")
-	if answer != "yes" && answer != "no" {
-		http.Error(w, "the answer is yes or no", http.StatusBadRequest)
+	switch r.PostFormValue("answer") {
+	case "trust":
+		decision.Approves = true
+		decision.Trusts = action.CanTrust()
+	case "yes":
+		decision.Approves = true
+	case "no":
+	default:
+		http.Error(w, "the answer is yes, trust or no", http.StatusBadRequest)
 		return nil
 	}
-	if action.Status == actions.Pending {
-		decision.Approves = answer == "yes"
-		if err := p.ledger.Decide(r.Context(), action.ID, decision); err != nil {
+	// The answer stands even if the browser drops this request for a second tap.
+	ctx := context.WithoutCancel(r.Context())
+	if err := p.ledger.Decide(ctx, action.ID, decision); err != nil {
+		// The page tells an answer that came too late how the action has ended.
+		if now, _ := p.ledger.Get(ctx, action.ID); now.ID == "" || now.Status == actions.Pending {
 			return err
 		}
 	}

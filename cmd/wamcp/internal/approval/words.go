@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os/user"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,6 +24,25 @@ func title(lang domain.Language) string {
 // Recipient names an action's chat on one line.
 func Recipient(action actions.Action, lang domain.Language) string {
 	return strings.TrimSpace(identity(action, lang) + " " + nameOf(action.Target))
+}
+
+// ChatLabel goes before [Recipient]. Nothing goes to the chat of an action that WhatsApp hears nothing of.
+func ChatLabel(action actions.Action, lang domain.Language) string {
+	if action.Kind == "schedule_export" || action.Kind == "purge_local" {
+		return lang.Pick("Conversa", "Chat")
+	}
+	return lang.Pick("Para", "To")
+}
+
+// OtherWarnings are those that are not also reasons for the question.
+func OtherWarnings(action actions.Action, lang domain.Language) []string {
+	reasons := action.ReasonsIn(lang)
+	return slices.DeleteFunc(action.WarningsIn(lang), func(warning string) bool { return slices.Contains(reasons, warning) })
+}
+
+// TrustMeans says what a person agrees to by trusting a chat.
+func TrustMeans(lang domain.Language) string {
+	return lang.Pick("Ela poderá receber, sem pergunta, o que foi lido em outras conversas.", "It may then get what was read in other chats, with no question.")
 }
 
 // identity goes before a name, which others may have chosen: a group can be named as somebody's number and name.

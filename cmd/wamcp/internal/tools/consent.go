@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -78,7 +77,7 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	// An answer can be attached to any call. It counts only with the nonce of a question that was asked.
 	if c.Ledger.Redeem(action.ID, params.RequestState) {
 		answer, _ := params.InputResponses[questionKey].(*mcp.ElicitResult)
-		return false, recordAnswer(ctx, c, action.ID, answer)
+		return false, recordAnswer(ctx, c, action, answer)
 	}
 	settings, err := c.Settings()
 	if err != nil {
@@ -88,7 +87,7 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	if !fits {
 		return false, nil
 	}
-	question := form(message, settings.Language)
+	question := form(message, action.CanTrust(), settings.Language)
 	if c.request.ProtocolVersion() >= roundTripVersion {
 		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
 	}
@@ -96,24 +95,46 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	// Here the request's own ID ties the answer to the question.
 	return c.pages.Forms.Await(ctx, action, patience, func(ctx context.Context) error {
 		answer, _ := c.request.Session.Elicit(ctx, question) // a form that fails has no answer, and the page asks
-		return recordAnswer(context.WithoutCancel(ctx), c, action.ID, answer)
+		return recordAnswer(context.WithoutCancel(ctx), c, action, answer)
 	})
 }
 
-// form has one required field, because some hosts accept a form by themselves if it needs no input.
-// Its default is no: without one, Codex preselects yes.
-func form(message string, lang domain.Language) *mcp.ElicitParams {
-	schema := fmt.Sprintf(`{"type": "object", "properties": {"confirm": {"type": "boolean", "title": %q, "default": false}}, "required": ["confirm"]}`,
-		lang.Pick("Permitir no meu WhatsApp", "Allow on my WhatsApp"))
-	return &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: json.RawMessage(schema)}
+type formSchema struct {
+	Type       string `json:"type"`
+	Properties struct {
+		Confirm checkbox  `json:"confirm"`
+		Trust   *checkbox `json:"trust,omitempty"`
+	} `json:"properties"`
+	Required []string `json:"required"`
 }
 
-func recordAnswer(ctx context.Context, c call, id domain.ActionID, answer *mcp.ElicitResult) error {
+// checkbox is preset to no: with no default, Codex preselects yes.
+type checkbox struct {
+	Type        string `json:"type"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	Default     bool   `json:"default"`
+}
+
+// form has one required field, because some hosts accept a form by themselves if it needs no input.
+func form(message string, offersTrust bool, lang domain.Language) *mcp.ElicitParams {
+	schema := formSchema{Type: "object", Required: []string{"confirm"}}
+	schema.Properties.Confirm = checkbox{Type: "boolean", Title: lang.Pick("Permitir no meu WhatsApp", "Allow on my WhatsApp")}
+	if offersTrust {
+		schema.Properties.Trust = &checkbox{
+			Type: "boolean", Title: lang.Pick("E confiar nesta conversa daqui em diante", "And trust this chat from now on"), Description: approval.TrustMeans(lang),
+		}
+	}
+	return &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: schema}
+}
+
+func recordAnswer(ctx context.Context, c call, action actions.Action, answer *mcp.ElicitResult) error {
 	approves, decided := readAnswer(answer)
 	if !decided {
 		return nil
 	}
-	err := c.Ledger.Decide(ctx, id, actions.Decision{Approves: approves, By: clientUser(c.request), How: inForm})
+	trusts := approves && action.CanTrust() && answer.Content["trust"] == true
+	err := c.Ledger.Decide(ctx, action.ID, actions.Decision{Approves: approves, Trusts: trusts, By: clientUser(c.request), How: inForm})
 	if domain.HasCode(err, domain.InvalidRequest) {
 		return nil // the action has moved on meanwhile, and confirming says where to
 	}
