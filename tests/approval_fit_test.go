@@ -18,7 +18,9 @@ func TestAFormAsksOnlyWhatFitsOnIt(t *testing.T) {
 		sandbox.Line{Contact: &sandbox.Contact{Phone: longNamed, Name: strings.Repeat("Maria ", 7) + "Silva"}},
 		sandbox.Line{Message: sandbox.Message{Chat: longNamed, FromMe: true, Text: "Oi"}})
 	w.run("config", "set", "approval", "always")
-	const toAna = "Ação: texto. Para: +5511900000001 Ana Lima\n"
+	const heading = "Ação: texto. De: +" + sandbox.OwnerPhone + "."
+	const toAna, always = heading + " Para: +5511900000001 Ana Lima\n", "\nMotivo: Você escolheu aprovar cada ação."
+	const firstContact = "\nMotivo: Primeiro contato: o arquivo não tem mensagem sua aqui."
 	line, wide := strings.Repeat("é", 72), strings.Repeat("界", 36)
 	for _, version := range []string{oldProtocol, newProtocol} {
 		asked := make(chan string, 1)
@@ -37,25 +39,23 @@ func TestAFormAsksOnlyWhatFitsOnIt(t *testing.T) {
 			return <-asked
 		}
 		for _, tc := range []struct{ name, to, text, want string }{
-			{"three full lines", "Ana Lima", line + "\n" + wide + "\nfim", toAna + "| " + line + "\n| " + wide + "\n| fim"},
-			{"a line that wraps", "Ana Lima", line + " fim", toAna + "| " + line + "\n| fim"},
-			{"four lines", "Ana Lima", "1\n2\n3\n4", ""},
-			{"four lines once wrapped", "Ana Lima", strings.Repeat(line+" ", 3) + "fim", ""},
+			{"two full lines", "Ana Lima", line + "\n" + wide, toAna + "| " + line + "\n| " + wide + always},
+			{"a line that wraps", "Ana Lima", line + " fim", toAna + "| " + line + "\n| fim" + always},
+			{"three lines", "Ana Lima", "1\n2\n3", ""},
+			{"three lines once wrapped", "Ana Lima", strings.Repeat(line+" ", 2) + "fim", ""},
 			{"a long word", "Ana Lima", line + "é", ""},
 			{"wide characters", "Ana Lima", wide + ".", ""},
 			{"emoji", "Ana Lima", strings.Repeat("🎂", 37), ""},
 			{"what Markdown would hide", "Ana Lima", "Oi <!-- a senha é 1234 -->", ""},
-			{"a cell that a table would drop", "Ana Lima", "Oi\n-\nTudo bem? | a senha é 1234", ""},
-			{"a long name", longNamed, "Oi", ""},
-			{"two warnings", strangerPhone, "Oi", ""},
-			{
-				"a warning, and no name", unnamed, "Oi",
-				"Ação: texto. Para: +" + unnamed + "\n| Oi\nAviso: Primeiro contato: pelo que consta no arquivo, você nunca escreveu\n  nesta conversa.",
-			},
-			{"a warning below two lines", unnamed, "Oi\nTchau", ""},
+			{"a cell that a table would drop", "Ana Lima", "Oi | a senha é 1234\n-", ""},
+			{"a long name", longNamed, "Oi", heading + "\nPara: +" + longNamed + " " + strings.Repeat("Maria ", 7) + "Silva\n| Oi" + always},
+			{"a long name above two lines", longNamed, "Oi\nTchau", ""},
+			{"a first contact with no name", unnamed, "Oi", heading + " Para: +" + unnamed + "\n| Oi" + firstContact},
+			{"a reason and a warning below two lines", strangerPhone, "Oi\nTchau", ""},
 		} {
 			w.equal(version+": "+tc.name, formOf(c.prepare(tc.to, tc.text)), tc.want)
 		}
+		w.contains("a first contact who chose their name", formOf(c.prepare(strangerPhone, "Oi")), "Carla\n| Oi"+firstContact+"\nAviso: Não está na sua agenda")
 		const withFile = `{"selector": "Ana Lima", "file": %s, "text": %s}`
 		file := w.putInOutbox("lista.txt", []byte("ovos"))
 		w.contains("a form with a file", formOf(c.call("send_message", withFile, file, "Veja")), "\n| Documento: lista.txt (text/plain")
@@ -77,7 +77,7 @@ func TestAGroupCannotPoseAsAPersonInAForm(t *testing.T) {
 	}))
 	c.confirm(c.prepare(c.call("find", `{"scope": "messages", "query": "Que grupo"}`).Messages[0].ChatID, "Oi"))
 	w.equal("forms", len(asked), 1)
-	w.equal("the form", <-asked, "Ação: texto. Para: (grupo) "+name+"\n| Oi")
+	w.contains("the form", <-asked, " Para: (grupo) "+name+"\n| Oi\n")
 }
 
 // heldForms is a client of the older protocol, which is that of --channels, whose user takes their time.

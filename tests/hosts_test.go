@@ -187,8 +187,8 @@ func (a assistant) waitsForAYes() {
 
 func TestHostsShowAllOfAForm(t *testing.T) {
 	t.Parallel()
-	// As much as a form may hold: with the recipient, four lines of 74 columns.
-	fullest := []string{strings.Repeat("ação ", 14) + "ok", strings.Repeat("界", 35) + "ok", strings.Repeat("🎂", 35) + "ok"}
+	// As much as a form may hold: with the recipient and the reason, four lines of 74 columns.
+	fullest := []string{strings.Repeat("ação ", 14) + "ok", strings.Repeat("界🎂", 17) + "okay"}
 	// Each form has a host of its own, so that no key that was meant for one can reach the next.
 	for _, tc := range []struct {
 		name string
@@ -209,7 +209,7 @@ func TestHostsShowAllOfAForm(t *testing.T) {
 			a.awaitConnection()
 
 			pending := a.confirm(a.prepare("Ana Lima", strings.Join(fullest, "\n")))
-			screen.Await("Para: +5511900000001 Ana Lima", "| "+fullest[0], "| "+fullest[1], "| "+fullest[2], "Permitir")
+			screen.Await("Para: +5511900000001 Ana Lima", "| "+fullest[0], "| "+fullest[1], "Motivo: ", "Permitir")
 			w.equal("frames while the form is open", w.frames(), 0)
 			if tc.tick != "" {
 				screen.PressUntil(tc.tick, func() bool { return screen.Shows("Yes") })

@@ -122,7 +122,7 @@ func TestTheApprovalPageOnAPhone(t *testing.T) {
 	w.equal("trust is offered for a first contact", phone.eval(`Boolean(document.querySelector("button[value=trust]"))`), "false")
 	phone.click("button[value=yes]")
 	phone.awaitWords("Permitido")
-	w.ok(w.server.Inject(sandbox.Fault{Kind: sandbox.Reject, Count: 1, Code: 463}))
+	w.ok(w.server.Inject(sandbox.Fault{Kind: sandbox.AckError, Code: 463}))
 	w.equal("a send that WhatsApp refuses", c.confirm(refused).Status, "failed")
 	w.contains("the page, with no reload", phone.shows("Falhou", "question-refused"), "limitando as mensagens")
 }
@@ -157,7 +157,7 @@ func TestWhatTheApprovalPageSays(t *testing.T) {
 	reply := c.call("send_message", `{"reply_to": %s, "text": "Aceito"}`, offer.ID)
 	page = c.openPage(reply, opened)
 	read(page, "answer=yes")
-	w.deliver(sandbox.Message{Chat: strangerPhone, Edits: id, Text: "Fecho por R$ 9.000?"})
+	w.deliver(sandbox.Message{Chat: strangerPhone, Edit: id, Text: "Fecho por R$ 9.000?"})
 	c.settle()
 	c.refusesToConfirm("changed_since_preview", reply)
 	w.contains("a send whose situation changed", read(page, ""), "Motivo: algo mudou desde a prévia")

@@ -110,6 +110,8 @@ test("in a browser", { skip: !executablePath && !process.env.CI && "no Chromium 
     await upload(Buffer.from("Pintura: R$ 1.200"));
     await shows("orçamento <b>.txt", "upload-done");
     await page.goto(link.url);
+    await shows("Arquivo recebido", "upload-again");
+    await page.goto(`${link.url}x`);
     await shows("Este link não vale mais", "gone");
 
     const action = await call(client, "send_message", { selector: "Ana Lima", file: link.upload_id, text: "Segue o orçamento" });

@@ -47,7 +47,7 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 		o.Words = lang.Pick("O prazo acabou.", "It has expired.") + nothing
 		o.Bad = true
 	case actions.Failed:
-		o.Words = lang.Pick("Falhou.", "It failed.") + nothing
+		o.Words = lang.Pick("Falhou. Nada foi enviado.", "It failed. Nothing was sent.")
 		o.Bad = true
 	case actions.Unconfirmed:
 		o.Words = lang.Pick("Em dúvida: pode ter ido. Confira no celular antes de repetir.", "In doubt: it may have gone out. Look at the phone before you repeat it.")
