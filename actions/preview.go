@@ -63,8 +63,8 @@ func (p *plan) assess(recent []*record) {
 		"The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
 		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
 	selfNamed := to.NameSource == domain.ChosenName || to.NameSource == domain.BusinessName
-	p.warn(selfNamed && !to.IsOwner, "A pessoa não está na sua agenda, e foi ela quem escolheu este nome. Confira o número.",
-		"The recipient is not in the address book, and chose this name. Check the number.")
+	p.warn(selfNamed && !to.IsOwner, "Não está na sua agenda, e escolheu este nome. Confira o número.",
+		"Not in the address book, and chose this name. Check the number.")
 	p.warn(!r.isLocal() && p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting,
 		"Não há conexão agora. A confirmação terá de esperar por ela.", "There is no connection now. Confirming will have to wait for one.")
 	if !isNew {
