@@ -10,6 +10,9 @@ import (
 	"wamcp/domain"
 )
 
+// missingSuffix follows a document's name in that of its list of missing attachments.
+const missingSuffix = ".missing.csv"
+
 // bundle is what the attachments add to an export.
 type bundle struct {
 	count domain.Originals

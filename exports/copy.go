@@ -1,55 +1,142 @@
 package exports
 
 import (
-	"fmt"
-	"os"
+	"bytes"
+	"html"
+	"io"
+	"net/url"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"unicode"
 )
 
 // CopyTo copies an export into a folder, or under a document's new name, with a manifest of its own.
 // Volumes add their numbers to that name. The folder of attachments keeps its name, which documents refer to.
-func (r Result) CopyTo(path string) (Result, error) {
+// If it fails, the files at the destination are as they were.
+func (r Result) CopyTo(d Destination) (Result, error) {
 	manifest := r.Manifest().Path
 	files, err := readManifest(manifest)
 	if err != nil {
 		return r, err
 	}
 	oldName := strings.TrimSuffix(filepath.Base(manifest), manifestExtension)
-	if path, err = destination(path, oldName); err != nil {
+	target, err := d.resolve(oldName)
+	if err != nil {
 		return r, err
 	}
-	from, to, newName := folder(filepath.Dir(manifest)), folder(filepath.Dir(path)), filepath.Base(path)
-	oldStem, oldExtension := splitName(oldName)
-	newStem, newExtension := splitName(newName)
+	c := copier{from: folder(filepath.Dir(manifest)), to: folder(filepath.Dir(target)), oldName: oldName, newName: filepath.Base(target), volumes: r.Volumes}
+	earlier, _ := readManifest(target + manifestExtension) // one that cannot be read vouches for nothing
+	swap, err := newSwap(c.to, d.Replace)
+	if err != nil {
+		return r, err
+	}
+	defer swap.close()
+
+	var staged []File
 	for i, file := range files {
-		name := file.Path
-		if rest, own := strings.CutPrefix(name, oldStem); own && !strings.Contains(name, "/") {
-			name = newStem + strings.Replace(rest, oldExtension, newExtension, 1)
+		if c.to.sharesAttachment(file) {
+			files[i].Bytes, err = c.to.size(file.Path)
+		} else {
+			files[i], err = c.copy(swap.staging, file)
+			staged = append(staged, files[i])
 		}
-		if files[i], err = to.copy(name, from.path(file.Path), file.SHA256); err != nil {
+		if err != nil {
 			return r, err
 		}
 	}
-	err = to.seal(newName, files, &r)
-	to.locate(&r)
-	return r, err
-}
-
-// destination is the absolute path of the copy of a document called name.
-func destination(path, name string) (string, error) {
-	switch info, err := os.Stat(path); {
-	case err == nil && info.IsDir(), strings.HasSuffix(filepath.ToSlash(path), "/"):
-		path = filepath.Join(path, name)
-	case err == nil && !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is neither a file nor a folder", path)
-	case strings.ContainsFunc(filepath.Base(path), unicode.IsControl):
-		return "", fmt.Errorf("a manifest cannot list the name %q", filepath.Base(path))
+	if err := swap.staging.seal(c.newName, files, &r); err != nil {
+		return r, err
 	}
-	return filepath.Abs(path)
+	stale, err := c.leftOver(earlier, files)
+	if err != nil {
+		return r, err
+	}
+	if err := swap.commit(append(staged, r.Manifest()), stale); err != nil {
+		return r, err
+	}
+	c.to.locate(&r)
+	return r, nil
 }
 
-func splitName(name string) (stem, extension string) {
-	return strings.TrimSuffix(name, filepath.Ext(name)), filepath.Ext(name)
+// sharesAttachment reports whether file is an attachment that f already holds, as it does after another export of the chat.
+func (f folder) sharesAttachment(file File) bool { return isAttachment(file) && f.holds(file) }
+
+func isAttachment(file File) bool { return strings.HasSuffix(path.Dir(file.Path), originalsSuffix) }
+
+// copier copies the files of a document that may get another name.
+type copier struct {
+	from, to         folder
+	oldName, newName string
+	volumes          int
+}
+
+// rename returns the name of a file's copy.
+func (c copier) rename(name string) string {
+	if !belongsTo(c.oldName, name) {
+		return name
+	}
+	oldStem, oldExtension := splitName(c.oldName)
+	newStem, newExtension := splitName(c.newName)
+	return newStem + strings.Replace(strings.TrimPrefix(name, oldStem), oldExtension, newExtension, 1)
+}
+
+func (c copier) copy(into folder, file File) (File, error) {
+	name, source := c.rename(file.Path), c.from.path(file.Path)
+	if c.volumes == 0 || name == file.Path || path.Ext(file.Path) != ".html" {
+		return into.copy(name, source, file.SHA256)
+	}
+	var page bytes.Buffer
+	if err := copyChecked(&page, source, file.SHA256); err != nil {
+		return File{}, err
+	}
+	return into.create(name, func(w io.Writer) error { return c.relink(w, page.Bytes()) })
+}
+
+// linkRoom is how many bytes of max_part_mb an HTML volume leaves for the longer names that relink may write.
+const linkRoom = 800
+
+// relink writes an HTML volume whose links to its neighbours have their new names.
+// No message can hold a line that starts with a tag, since its text is escaped.
+func (c copier) relink(w io.Writer, page []byte) error {
+	oldStem, oldExtension := splitName(c.oldName)
+	newStem, newExtension := splitName(c.newName)
+	names := strings.NewReplacer(`href="`+oldStem, `href="./`+html.EscapeString(url.PathEscape(newStem)), oldExtension+`"`, newExtension+`"`)
+	for line := range bytes.Lines(page) {
+		if bytes.HasPrefix(line, []byte("<nav>")) {
+			line = []byte(names.Replace(string(line)))
+		}
+		if _, err := w.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leftOver names the files of the export being replaced that the new one lacks, such as a last volume, which
+// would pass for part of it. A file stays if it has been changed since, or if another export there lists it.
+func (c copier) leftOver(earlier, files []File) ([]string, error) {
+	manifests, err := manifestsIn(string(c.to))
+	if err != nil || len(earlier) == 0 {
+		return nil, err
+	}
+	needed := slices.Clone(files)
+	for _, manifest := range manifests {
+		if filepath.Base(manifest) != c.newName+manifestExtension {
+			listed, _ := readManifest(manifest) // one that cannot be read vouches for nothing
+			needed = append(needed, listed...)
+		}
+	}
+	isNeeded := map[string]bool{}
+	for _, file := range needed {
+		isNeeded[file.Path] = true
+	}
+	var stale []string
+	for _, file := range earlier {
+		isOurs := belongsTo(c.newName, file.Path) || isAttachment(file)
+		if isOurs && !isNeeded[file.Path] && c.to.holds(file) {
+			stale = append(stale, file.Path)
+		}
+	}
+	return stale, nil
 }

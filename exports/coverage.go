@@ -1,6 +1,7 @@
 package exports
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -39,16 +40,38 @@ func heading(r *archive.Reader, request Request, run archive.Run, at history.Mom
 		return domain.Heading{}, err
 	}
 	coverage, err := history.Coverage(r, request.Chat, run.Period, at)
+	if err != nil {
+		return domain.Heading{}, err
+	}
 	switch covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory; {
 	case run.Cut:
 		coverage.Complete, coverage.StopReason = false, domain.LimitReached
 	case obstacle != "" && !covered:
 		coverage.StopReason = obstacle
 	}
-	return domain.Heading{
+	head := domain.Heading{
 		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
-		MessageCount: run.Count, Coverage: coverage, Participants: r.ParticipantsOf(run),
-	}, err
+		MessageCount: run.Count, Coverage: coverage,
+	}
+	err = addParticipants(&head, r, run, cmp.Or(request.Participants, domain.ListAuthors))
+	return head, err
+}
+
+// addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
+// on request, since an export is handed to others and they have no part in it.
+func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Run, listing domain.Listing) error {
+	if head.Chat.Kind == domain.DirectChat || listing == domain.ListAll {
+		head.Participants = r.ParticipantsOf(run)
+	} else {
+		head.Participants = r.AuthorsOf(run)
+	}
+	if head.Chat.Kind != domain.GroupChat {
+		return nil
+	}
+	members, err := r.Participants(head.Chat.ID)
+	head.Listed = listing
+	head.MemberCount = len(members)
+	return err
 }
 
 // inZone restores the zone that a period loses in a job's record.

@@ -15,11 +15,11 @@ import (
 
 // writeCSV writes a row that states the coverage, and then one for each message.
 func writeCSV(ctx context.Context, w io.Writer, doc document) error {
-	table, err := newSheet(w, "number", "time", "sender", "phone", "from_me", "type", "text", "machine_transcript", "notes", "file", "message_id", "reply_to")
+	table, err := newSheet(w, "number", "time", "sender", "phone", "from_me", "type", "text", "machine_transcript", "notes", "file", "message_id", "reply_to", "earlier_wordings")
 	if err != nil {
 		return err
 	}
-	if err := table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", strings.Join(summary(doc), "\n"), "", "", ""); err != nil {
+	if err := table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", strings.Join(summary(doc), "\n"), "", "", "", ""); err != nil {
 		return err
 	}
 	phones := map[domain.PersonID]string{}
@@ -28,7 +28,8 @@ func writeCSV(ctx context.Context, w io.Writer, doc document) error {
 	}
 	err = doc.each(ctx, func(e *entry) error {
 		return table.add(strconv.Itoa(e.Number), e.Time.Format(time.RFC3339), e.Sender, phones[e.SenderID], strconv.FormatBool(e.FromMe), string(e.Type),
-			e.Text, e.Transcript, strings.Join(notesOn(e, doc.words()), "\n"), e.File, string(e.ID), string(e.ReplyTo))
+			e.Text, e.Transcript, strings.Join(notesOn(e, doc.words()), "\n"), e.File, string(e.ID), string(e.ReplyTo),
+			strings.Join(earlierLines(e, doc.words()), "\n"))
 	})
 	if err != nil {
 		return err

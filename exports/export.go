@@ -85,7 +85,7 @@ func (t *task) enrich(ctx context.Context) error {
 	if !t.includesMedia() && !t.Transcribe {
 		return nil
 	}
-	var chat domain.Chat
+	var label string
 	var wanted []attached
 	err := t.account.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
 		run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
@@ -95,13 +95,17 @@ func (t *task) enrich(ctx context.Context) error {
 		if wanted, err = listAttached(r.Stream(run)); err != nil {
 			return err
 		}
-		chat, err = r.Chat(string(t.Chat))
+		chat, err := r.Chat(string(t.Chat))
+		if err != nil {
+			return err
+		}
+		label, err = chatLabel(r, chat)
 		return err
 	})
 	if err == nil && t.includesMedia() {
 		fetching, cancel := t.bounded(ctx)
 		defer cancel()
-		t.originals, err = t.fetch(fetching, wanted, slug(chat)+originalsSuffix)
+		t.originals, err = t.fetch(fetching, wanted, label+originalsSuffix)
 	}
 	if err == nil && t.Transcribe {
 		transcribing, cancel := t.bounded(ctx)
@@ -125,7 +129,10 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	stem := slug(head.Chat) + "_" + head.CapturedAt.Format(time.DateOnly)
+	stem, err := documentStem(r, head.Chat, head.CapturedAt)
+	if err != nil {
+		return err
+	}
 	name := stem + "." + string(t.Format)
 	var extras bundle
 	var present []attached
@@ -138,12 +145,15 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 		head.Transcripts = t.transcripts.settle(present)
 	}
 	if t.originals != nil {
-		if extras, err = t.originals.settle(t.folder, present, name+".missing.csv"); err != nil {
+		if extras, err = t.originals.settle(t.folder, present, name+missingSuffix); err != nil {
 			return err
 		}
 		head.Originals = &extras.count
 	}
-	whole := document{head: head, language: view.Language, originals: t.originals, transcripts: t.transcripts, name: stem}
+	whole := document{
+		head: head, language: view.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
+		stem: stem, attachJSON: t.AttachJSON,
+	}
 	volumes, err := binder{t, r, run, whole, extras.pictures}.bind(ctx)
 	if err != nil {
 		return err

@@ -2,14 +2,12 @@ package exports
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/profile"
@@ -45,11 +43,26 @@ func (f folder) create(name string, write func(io.Writer) error) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	info, err := os.Stat(path)
+	size, err := f.size(name)
+	return File{Path: name, Bytes: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+func (f folder) size(name string) (int64, error) {
+	info, err := os.Stat(f.path(name))
 	if err != nil {
-		return File{}, err
+		return 0, err
 	}
-	return File{Path: name, Bytes: info.Size(), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
+	return info.Size(), nil
+}
+
+// holds reports whether f has a file of the same name and content.
+func (f folder) holds(file File) bool {
+	path := f.path(file.Path)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	sum, err := hashFile(path, io.Discard)
+	return err == nil && sum == file.SHA256
 }
 
 // copy copies a file in, unless it lacks the hash that it should have.
@@ -75,11 +88,4 @@ func hashFile(path string, w io.Writer) (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(io.MultiWriter(w, hash), file)
 	return hex.EncodeToString(hash.Sum(nil)), err
-}
-
-// slug is made of plain letters and digits, whatever the chat is called.
-func slug(chat domain.Chat) string {
-	words := strings.FieldsFunc(domain.Fold(chat.Name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	name := cmp.Or(strings.Join(words, "-"), "chat")
-	return name[:min(len(name), 60)]
 }

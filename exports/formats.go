@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,15 +39,13 @@ var writers = map[Format]writer{
 	PDF:  {writePDF, 10_000},    // gofpdf holds the whole file in memory
 }
 
-// ChooseFormat returns the format with a name or, given none, the one that a file name suggests, or else JSON.
-func ChooseFormat(name, file string) (Format, error) {
-	suggested := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
-	if _, known := writers[suggested]; !known {
-		suggested = JSON
-	}
-	format := cmp.Or(Format(strings.ToLower(name)), suggested)
+// parseFormat returns the format with a name, or JSON given none.
+func parseFormat(name string) (Format, error) {
+	format := cmp.Or(Format(strings.ToLower(name)), JSON)
 	if _, known := writers[format]; !known {
-		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", slices.Sorted(maps.Keys(writers))).WithHint("Leave it out for json.")
+		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", allFormats()).WithHint("Leave it out for json.")
 	}
 	return format, nil
 }
+
+func allFormats() []Format { return slices.Sorted(maps.Keys(writers)) }

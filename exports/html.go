@@ -5,12 +5,12 @@ import (
 	"context"
 	_ "embed"
 	"html/template"
+	"image"
 	"io"
 	"strings"
 	"sync"
 
 	"wamcp/domain"
-	"wamcp/exports/markup"
 	"wamcp/exports/wording"
 )
 
@@ -21,7 +21,7 @@ var (
 	pageStyle string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"passages": passages, "voters": wording.Voters, "oneLine": oneLine}
+		functions := template.FuncMap{"passages": passages, "linked": linkedPassages, "voters": wording.Voters, "oneLine": oneLine}
 		return template.Must(template.New("page").Funcs(functions).Parse(pageSource))
 	})
 )
@@ -33,6 +33,35 @@ type page struct {
 	Labels   wording.Labels
 	Language string
 	Style    template.CSS
+	Facts    []pageFact
+	// Previous and Next are the files of the neighbouring volumes, if there are any.
+	Previous, Next string
+}
+
+// pageFact is a fact of the heading.
+type pageFact struct {
+	wording.Fact
+	// Long moves the values to the end of the page, and leaves their count in the header.
+	Long bool
+}
+
+// headerValues is the most values that one fact has in the header.
+const headerValues = 4
+
+func newPage(doc document) *page {
+	words := doc.words()
+	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Language: doc.language.Pick("pt-BR", "en"), Style: template.CSS(pageStyle)}
+	for _, fact := range words.Facts(doc.head) {
+		p.Facts = append(p.Facts, pageFact{Fact: fact, Long: len(fact.Values) > headerValues})
+	}
+	volume := doc.head.Volume
+	if volume != nil && volume.Number > 1 {
+		p.Previous = volumeStem(doc.stem, volume.Number-1) + ".html"
+	}
+	if volume != nil && volume.Last < volume.Total {
+		p.Next = volumeStem(doc.stem, volume.Number+1) + ".html"
+	}
+	return p
 }
 
 // bubble is what the template knows of one message.
@@ -43,6 +72,10 @@ type bubble struct {
 	Day, Name, Phone, Stamp, Description, Note string
 	// Player is the element that shows the attachment: image, audio, video or none.
 	Player string
+	// Frame is the room kept for a picture, so that nothing moves when it loads.
+	Frame image.Point
+	// Earlier holds the wordings that edits replaced.
+	Earlier []wording.Earlier
 	// Answered is the number of the message quoted, if it is on the page.
 	Answered int
 }
@@ -50,7 +83,7 @@ type bubble struct {
 // writeHTML writes one page with no script, which loads nothing but the attachments beside it.
 func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	words, phones := doc.words(), wording.TellingNumbers(doc.head.Participants)
-	p := &page{doc.head, words, words.Labels(), doc.language.Pick("pt-BR", "en"), template.CSS(pageStyle)}
+	p := newPage(doc)
 	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
 		return err
 	}
@@ -61,11 +94,14 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 			entry: e, Page: p, Name: oneLine(cmp.Or(e.Sender, p.Labels.Unnamed)), Phone: phones[e.SenderID], Answered: numbers[e.ReplyTo],
 			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
 			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
+			Earlier: words.Earlier(e.Message, e.Revisions),
 		}
 		if day := words.Day(e.Time); day != lastDay {
 			b.Day, lastDay = day, day
 		}
-		b.Player, _, _ = strings.Cut(doc.originals.of(e.ID).mime, "/")
+		original := doc.originals.of(e.ID)
+		b.Player, _, _ = strings.Cut(original.mime, "/")
+		b.Frame = frame(original.size)
 		return pageTemplate().ExecuteTemplate(w, "message", b)
 	})
 	if err != nil {
@@ -74,22 +110,12 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	return pageTemplate().ExecuteTemplate(w, "bottom", p)
 }
 
-// passage is a stretch of text in one style.
-type passage struct{ Text, Class string }
-
-func passages(text string) (all []passage) {
-	t := markup.Parse(text)
-	for start, end := 0, 0; start < len(t.Runes); start = end {
-		for end < len(t.Runes) && t.Styles[end] == t.Styles[start] {
-			end++
-		}
-		var classes []string
-		for bit, class := range [...]string{"bold", "italic", "mono", "strike"} {
-			if t.Styles[start]&(markup.Bold<<bit) != 0 {
-				classes = append(classes, class)
-			}
-		}
-		all = append(all, passage{string(t.Runes[start:end]), strings.Join(classes, " ")})
+// frame is the size at which a page shows a picture. One of unknown size gets that of a usual photo.
+func frame(size image.Point) image.Point {
+	const mostWidth, mostHeight = 560, 320
+	if size.X <= 0 || size.Y <= 0 {
+		return image.Pt(320, 240)
 	}
-	return all
+	scale := min(1, mostWidth/float64(size.X), mostHeight/float64(size.Y))
+	return image.Pt(max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))))
 }

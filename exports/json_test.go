@@ -55,6 +55,9 @@ func TestTheJSONIsWhatTheStandardEncoderGives(t *testing.T) {
 		var message domain.Message
 		invent(random, reflect.ValueOf(&doc.head).Elem())
 		invent(random, reflect.ValueOf(&message).Elem())
+		var revisions []domain.Revision
+		invent(random, reflect.ValueOf(&revisions).Elem())
+		doc.revisions = func(domain.MessageID) ([]domain.Revision, error) { return revisions, nil }
 		doc.messages = func(yield func(domain.Message, error) bool) { yield(message, nil) }
 		whole := jsonExport{jsonHeading: jsonHeading{jsonFormat, doc.head}}
 		var written bytes.Buffer

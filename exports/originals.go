@@ -2,6 +2,7 @@ package exports
 
 import (
 	"context"
+	"image"
 	"iter"
 	"os"
 	"path/filepath"
@@ -31,6 +32,8 @@ type original struct {
 	mime, preview string
 	absence       domain.Absence
 	detail        string
+	// size is that of a picture, in pixels, if the format is HTML and the picture can be read.
+	size image.Point
 }
 
 // originals are the attachments of an export.
@@ -110,11 +113,20 @@ func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got origin
 	default:
 		return original{absence: absenceFor(err), detail: domain.AsError(err).Message}, nil
 	}
-	name := dir + "/" + a.time.Format(time.DateOnly) + "_" + string(a.id) + filepath.Ext(file.Path)
+	extension, err := file.Extension()
+	if err != nil {
+		return got, err
+	}
+	name := dir + "/" + a.time.Format(time.DateOnly) + "_" + string(a.id) + extension
 	if got.File, err = t.folder.copy(name, file.Path, file.SHA256); err != nil {
 		return got, err
 	}
-	if got.mime = file.Mime; t.Format != PDF || !strings.HasPrefix(file.Mime, "image/") {
+	got.mime = file.Mime
+	isPicture := strings.HasPrefix(file.Mime, "image/")
+	if isPicture && t.Format == HTML {
+		got.size, _ = file.PictureSize() // the page has a size for one that we cannot read, which a browser may
+	}
+	if !isPicture || t.Format != PDF {
 		return got, nil
 	}
 	t.decoding.Lock()

@@ -2,7 +2,6 @@ package exports
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -12,25 +11,11 @@ import (
 	"wamcp/exports/pdf"
 )
 
-// writePDF attaches the same messages as JSON, which is the exact record.
+// writePDF draws the messages. Only on request does it attach them as JSON, which no page shows.
 func writePDF(ctx context.Context, w io.Writer, doc document) error {
-	volume := make([]domain.Message, 0, doc.head.MessageCount) // read once, for both
-	for m, err := range doc.messages {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		volume = append(volume, m)
-	}
-	doc.messages = func(yield func(domain.Message, error) bool) {
-		for i := 0; i < len(volume) && yield(volume[i], nil); i++ {
-		}
-	}
-	var twin bytes.Buffer
-	if err := writeJSON(ctx, &twin, doc); err != nil {
-		return err
-	}
-	report, err := pdf.Write(ctx, w, doc.head, doc.messages, pdf.Options{
-		Language: doc.language, Twin: twin.Bytes(), TwinName: doc.name + ".json",
+	options := pdf.Options{
+		Language:  doc.language,
+		Revisions: doc.revisionsOf,
 		Original: func(m domain.Message) (shown pdf.Original, err error) {
 			original := doc.originals.of(m.ID)
 			if shown.Note = doc.words().Attachment(original.Path, original.absence, doc.transcripts[m.ID]); original.preview != "" {
@@ -38,7 +23,16 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 			}
 			return shown, err
 		},
-	})
+	}
+	if doc.attachJSON {
+		var twin bytes.Buffer
+		if err := writeJSON(ctx, &twin, doc); err != nil {
+			return err
+		}
+		options.Twin = twin.Bytes()
+		options.TwinName = doc.name() + ".json"
+	}
+	report, err := pdf.Write(ctx, w, doc.head, doc.messages, options)
 	runtime.GC() // or the next volume could grow to twice this one's peak before any is collected
 	doc.lacks(report.MissingGlyphs)
 	return err

@@ -34,6 +34,10 @@ type Request struct {
 	MaxSeconds int `json:"max_seconds"`
 	// MaxPartMB, if set, bounds the size of each document, in millions of bytes.
 	MaxPartMB float64 `json:"max_part_mb,omitempty"`
+	// Participants is whom a group's export lists. Empty means its authors.
+	Participants domain.Listing `json:"participants,omitempty"`
+	// AttachJSON puts the JSON export inside a PDF. Other formats ignore it.
+	AttachJSON bool `json:"attach_json,omitempty"`
 }
 
 func (r Request) includesMedia() bool {
@@ -53,8 +57,10 @@ func (r *Request) complete() (err error) {
 		return domain.Errorf(domain.InvalidRequest, "max_seconds is at most %d", maxSeconds).WithHint("Lower it; a later export goes on from where this one stops.")
 	case !partFits:
 		return domain.Errorf(domain.InvalidRequest, "max_part_mb must be from %g to %d", leastPartMB, maxPartMB).WithHint("Leave it out for no limit.")
+	case r.Participants != "" && r.Participants != domain.ListAuthors && r.Participants != domain.ListAll:
+		return domain.Errorf(domain.InvalidRequest, "participants must be authors or all").WithHint("Leave it out to list only those who wrote.")
 	}
-	r.Format, err = ChooseFormat(string(r.Format), "")
+	r.Format, err = parseFormat(string(r.Format))
 	return err
 }
 

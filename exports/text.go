@@ -36,6 +36,7 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 			text, notes = "<"+oneLine(description)+">", notes[1:]
 		}
 		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(text)
+		notes = append(notes, earlierLines(e, words)...)
 		if e.Transcript != "" {
 			notes = append(notes, labels.Transcript+": "+oneLine(e.Transcript))
 		}
@@ -82,6 +83,15 @@ func notesOn(e *entry, words wording.Words) []string {
 		notes[i] = oneLine(note)
 	}
 	return notes
+}
+
+// earlierLines gives a line to each wording that an edit replaced, so that none can pose as two.
+func earlierLines(e *entry, words wording.Words) []string {
+	var lines []string
+	for _, earlier := range words.Earlier(e.Message, e.Revisions) {
+		lines = append(lines, earlier.Label+": "+oneLine(earlier.Text))
+	}
+	return lines
 }
 
 // plain turns every kind of line break into \n, and drops the controls that could redraw or reorder a line.

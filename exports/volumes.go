@@ -2,7 +2,6 @@ package exports
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -35,6 +34,9 @@ type binder struct {
 // out too large is written again with fewer messages.
 func (b binder) bind(ctx context.Context) (files []File, err error) {
 	limit, most := int64(b.MaxPartMB*megabyte), writers[b.Format].volume
+	if limit > 0 && b.Format == HTML {
+		limit -= linkRoom
+	}
 	for done, guess := 0, most; done < b.run.Count || len(files) == 0; {
 		if len(files) == maxVolumes {
 			return nil, domain.Errorf(domain.TooLarge, "the export would have more than %d volumes", maxVolumes).WithHint("Raise max_part_mb, or export a shorter period.")
@@ -70,13 +72,12 @@ func (b binder) write(ctx context.Context, number, skip, count int) (File, error
 	doc.head.MessageCount, doc.messages = count, b.reporting(b.reader.Stream(b.reader.Part(b.run, skip, count)), skip)
 	if count < b.run.Count {
 		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: b.run.Count}
-		doc.name += fmt.Sprintf("_vol%03d", number)
 	}
 	doc.lacks = func(glyphs []string) {
 		all := slices.Compact(slices.Sorted(slices.Values(append(b.result.MissingGlyphs, glyphs...))))
 		b.result.MissingGlyphs = all[:min(len(all), maxGlyphs)]
 	}
-	return b.folder.create(doc.name+"."+string(b.Format), func(w io.Writer) error { return writers[b.Format].write(ctx, w, doc) })
+	return b.folder.create(doc.name()+"."+string(b.Format), func(w io.Writer) error { return writers[b.Format].write(ctx, w, doc) })
 }
 
 // reporting tells how far messages have been read, and never goes back when a volume is written again.

@@ -170,9 +170,9 @@ func TestExportsMarkWhatCameFromAFile(t *testing.T) {
 	})
 }
 
-func TestAPDFCarriesItsJSON(t *testing.T) {
+func TestAPDFCarriesItsJSONOnlyOnRequest(t *testing.T) {
 	w, c := chatWithAna(t, sandbox.Message{Text: "*Combinado* 👍🏽"}, sandbox.Message{Text: "שלום \U00010FFF"})
-	export, twin := c.export(`{"selector": "Ana", "format": "pdf"}`), filepath.Join(t.TempDir(), "twin.json")
+	export, twin := c.export(`{"selector": "Ana", "format": "pdf", "attach_json": true}`), filepath.Join(t.TempDir(), "twin.json")
 	w.equal("missing glyphs", fmt.Sprint(as[struct {
 		Missing []string `json:"missing_glyphs"`
 	}](w, export.raw).Missing), "[\U00010FFF]")
@@ -180,4 +180,14 @@ func TestAPDFCarriesItsJSON(t *testing.T) {
 	data, err := os.ReadFile(twin)
 	w.ok(err)
 	w.equal("text as it was typed", w.validExport(string(data)).Messages[0].Text, "*Combinado* 👍🏽")
+	w.contains("the cover", w.readable(export.Files[0]), "leva em anexo")
+
+	attached := func(export result) string {
+		w.run("verify", export.Files[0].Path)
+		return strings.Fields(w.poppler("pdfdetach", "-list", export.Files[0].Path))[0]
+	}
+	w.equal("attachments by default", attached(c.export(`{"selector": "Ana", "format": "pdf"}`)), "0")
+	w.equal("attachments of a repetition", attached(c.awaitJob(c.call("jobs", `{"op": "repeat", "job_id": %s}`, export.JobID))), "1")
+	w.equal("attachments from the command", attached(as[result](w, w.run("export", "Ana", "-o", "a.pdf"))), "0")
+	w.equal("attachments with its flag", attached(as[result](w, w.run("export", "Ana", "-o", "b.pdf", "--attach-json"))), "1")
 }

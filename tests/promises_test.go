@@ -95,6 +95,10 @@ func TestTheDataOfEveryReleaseOpensWhole(t *testing.T) {
 			w := fromRelease(t, folder)
 			c := w.serve("--offline")
 			for _, call := range as[[]recordedCall](w, w.textOf(calls)) {
+				if call.Golden != "" && !strings.Contains(w.textOf(filepath.Join(folder, call.Golden)), `"participants_listed"`) {
+					// Until exports said whom they list, they listed every member.
+					call.Request = json.RawMessage(strings.Replace(string(call.Request), "{", `{"participants": "all",`, 1))
+				}
 				answer := c.awaitJob(c.call(call.Tool, "%s", call.Request))
 				if call.Golden != "" {
 					w.stillHolds(call.Golden, w.textOf(filepath.Join(folder, call.Golden)), w.content(answer.Files[0]))

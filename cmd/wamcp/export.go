@@ -16,7 +16,8 @@ import (
 
 func exportCommand(g *globals) *cobra.Command {
 	var request exports.Request
-	var format, output string
+	var format, participants string
+	var output exports.Destination
 	var includeMedia bool
 	cmd := &cobra.Command{
 		Use: "export SELECTOR", Short: "Export a chat as JSON, PDF, HTML, CSV or text",
@@ -27,7 +28,8 @@ func exportCommand(g *globals) *cobra.Command {
 			if request.MaxMessages < 0 || request.MaxSeconds < 0 {
 				return errors.New("--max-messages and --max-seconds cannot be negative")
 			}
-			request.Format, err = exports.ChooseFormat(format, output)
+			request.Participants = domain.Listing(participants)
+			request.Format, err = output.ChooseFormat(format)
 			return err
 		}),
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
@@ -35,6 +37,11 @@ func exportCommand(g *globals) *cobra.Command {
 				request.IncludeMedia = &includeMedia
 			}
 			a.Connection.Start()
+			if output.Path != "" {
+				if err := a.Exports.CheckDestination(cmd.Context(), args[0], request.Format, output); err != nil {
+					return err
+				}
+			}
 			report, err := runExport(cmd, a, args[0], request, output)
 			if err != nil {
 				return err
@@ -46,7 +53,10 @@ func exportCommand(g *globals) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&request.PeriodText, "period", "", `such as "semana passada"; by default all time`)
 	flags.StringVar(&format, "format", "", "json, pdf, html, csv or txt; by default as the output's name says, or else json")
-	flags.StringVarP(&output, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
+	flags.StringVarP(&output.Path, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
+	flags.BoolVar(&output.Replace, "force", false, "let the output replace an earlier export, or any file of the same name")
+	flags.StringVar(&participants, "participants", string(domain.ListAuthors), "whom a group's export lists: authors, or all its members")
+	flags.BoolVar(&request.AttachJSON, "attach-json", false, "embed the JSON export in a pdf")
 	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
 	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
 	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, again for media and again for transcribing (default 300)")
@@ -75,8 +85,8 @@ func summarise(w io.Writer, report exports.Report) {
 	}
 }
 
-// runExport sees an export through, and copies it to output unless that is "".
-func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output string) (exports.Report, error) {
+// runExport sees an export through, and copies it to output if that has a path.
+func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
 	id, err := a.Exports.Start(cmd.Context(), selector, request)
 	if err != nil {
 		return exports.Report{}, err
@@ -94,7 +104,7 @@ func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.
 		return report, report.Failure
 	case report.Result == nil:
 		return report, domain.Errorf(domain.Internal, "the export was cancelled before its file was written")
-	case output == "":
+	case output.Path == "":
 		return report, nil
 	}
 	copied, err := report.CopyTo(output)

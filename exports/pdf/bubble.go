@@ -24,11 +24,11 @@ type bubble struct {
 	paint     paint
 }
 
-func (c *conversation) bubble(m domain.Message, position int, original Original) bubble {
+func (c *conversation) bubble(m item, position int) bubble {
 	b := bubble{
-		header:    c.header(m, position, c.words.Marks(m)),
-		body:      c.content(m, original),
-		continued: func() row { return c.header(m, position, c.labels.Continued) },
+		header:    c.header(m.Message, position, c.words.Marks(m.Message)),
+		body:      c.content(m.Message, m.original, m.revisions),
+		continued: func() row { return c.header(m.Message, position, c.labels.Continued) },
 		paint:     paint{fill: white, stroke: border, line: hairline, radius: 6},
 	}
 	switch {

@@ -11,9 +11,13 @@ import (
 const insetWidth = textWidth - 2*insetPadding
 
 // content is what a bubble holds below its header.
-func (c *conversation) content(m domain.Message, original Original) []row {
+func (c *conversation) content(m domain.Message, original Original, revisions []domain.Revision) []row {
 	var rows []row
-	for _, part := range [][]row{c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions)} {
+	parts := [][]row{
+		c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.earlier(m, revisions),
+		c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions),
+	}
+	for _, part := range parts {
 		if len(part) > 0 {
 			rows = append(append(rows, space(1.5)), part...)
 			rows[len(rows)-1].height++ // not a row of its own, which could end up alone on a page
@@ -30,6 +34,18 @@ func (c *conversation) body(m domain.Message) []row {
 		return c.lineRows(c.setter.lines(verbatim(m.Text), detailPen, textWidth), centred)
 	}
 	return c.textRows(formatted(m.Text), bodyPen, textWidth)
+}
+
+// earlier shows the wordings that edits replaced.
+func (c *conversation) earlier(m domain.Message, revisions []domain.Revision) []row {
+	var rows []row
+	for _, earlier := range c.words.Earlier(m, revisions) {
+		rows = append(rows, c.labelRows(earlier.Label, notePen.with(bold), insetWidth)...)
+		if earlier.Text != "" {
+			rows = append(rows, c.textRows(formatted(earlier.Text), detailPen.in(muted), insetWidth)...)
+		}
+	}
+	return c.inset(rows, border, shade)
 }
 
 func (c *conversation) quote(m domain.Message) []row {

@@ -20,9 +20,9 @@ func newConversation(d *document) *conversation {
 	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.TellingNumbers(d.head.Participants)}
 }
 
-func (c *conversation) add(m domain.Message, original Original) {
+func (c *conversation) add(m item) {
 	position := c.head.FirstNumber() + c.activity.total
-	b := c.bubble(m, position, original)
+	b := c.bubble(m, position)
 	if c.activity.total == 0 || !sameDay(c.activity.last, m.Time) {
 		c.startDay(m.Time, b.opening())
 	}

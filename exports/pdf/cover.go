@@ -12,7 +12,7 @@ import (
 const factIndent = 104.0
 
 // cover draws the first page. All that comes before the lists is bounded, so coverage never leaves it.
-func (d *document) cover(seen *activity) {
+func (d *document) cover(seen *activity, hasTwin bool) {
 	d.section = d.labels.Summary
 	d.newPage()
 	d.canvas.bookmark(d.labels.Summary, 0, 0)
@@ -23,6 +23,9 @@ func (d *document) cover(seen *activity) {
 	d.facts(seen)
 	d.flow(space(6))
 	d.flow(d.labelRows(d.labels.Origin+" "+d.words.Legend(d.head), detailPen, contentWidth)...)
+	if hasTwin {
+		d.flow(d.labelRows(d.labels.AttachedJSON, detailPen, contentWidth)...)
+	}
 	d.flow(space(sectionGap), d.later(chartHeight, func() []row { return d.chart(seen) }))
 	list(d, d.labels.Gaps, d.head.Coverage.Gaps, d.gap)
 	list(d, d.labels.Imports, d.head.Coverage.Imports, d.importedSpan)
@@ -63,6 +66,9 @@ func (d *document) facts(seen *activity) {
 	}
 	d.flow(d.fact(d.labels.Chat, d.words.Chat(head.Chat))...)
 	d.flow(d.fact(d.labels.Period, period...)...)
+	if members := d.words.Members(head); members != "" {
+		d.flow(d.fact(d.labels.Members, members)...)
+	}
 	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
 		d.flow(d.fact(d.labels.SpeaksFor, d.words.Period(covered))...)
 	}

@@ -21,6 +21,8 @@ type Options struct {
 	Language domain.Language
 	// Original, if set, tells what the export holds of a message's attachment.
 	Original func(domain.Message) (Original, error)
+	// Revisions, if set, gives the wordings that a message has had, oldest first.
+	Revisions func(domain.Message) ([]domain.Revision, error)
 	// Twin, if set, is attached to the document under the name TwinName.
 	Twin     []byte
 	TwinName string
@@ -32,6 +34,26 @@ type Original struct {
 	Note string
 	// JPEG is a small copy of a picture, or nil. It must be of our own encoding: gofpdf does not check it.
 	JPEG []byte
+}
+
+// item is a message with what [Options] add to it.
+type item struct {
+	domain.Message
+	original  Original
+	revisions []domain.Revision
+}
+
+func (opts Options) item(m domain.Message) (it item, err error) {
+	it.Message = m
+	if opts.Original != nil {
+		if it.original, err = opts.Original(m); err != nil {
+			return it, err
+		}
+	}
+	if opts.Revisions != nil {
+		it.revisions, err = opts.Revisions(m)
+	}
+	return it, err
 }
 
 // Report tells what was written.
@@ -55,7 +77,7 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	}()
 	doc := newDocument(head, wording.In(opts.Language))
 	chat := newConversation(doc)
-	doc.cover(&chat.activity)
+	doc.cover(&chat.activity, opts.Twin != nil)
 	for m, err := range messages {
 		if err != nil {
 			return Report{}, err
@@ -63,13 +85,11 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		var original Original
-		if opts.Original != nil {
-			if original, err = opts.Original(m); err != nil {
-				return Report{}, err
-			}
+		it, err := opts.item(m)
+		if err != nil {
+			return Report{}, err
 		}
-		chat.add(m, original)
+		chat.add(it)
 	}
 	chat.end()
 	doc.finish()

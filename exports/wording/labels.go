@@ -8,6 +8,9 @@ type Labels struct {
 	Participants, NoNumber, Reactions, Continued   string
 	PerHour, PerDay, PerMonth, PerYear, Peak       string
 	Volume, Originals, Transcripts                 string
+	Members, SeeList, PreviousVolume, NextVolume   string
+	// AttachedJSON tells the reader of a PDF what it holds besides its pages.
+	AttachedJSON string
 	// Origin says how the copy was made.
 	Origin string
 	// Transcript heads what a machine made of an attachment.
@@ -51,10 +54,15 @@ func (w Words) Labels() Labels {
 		Origin: pick(
 			"Este documento é uma cópia feita pelo wamcp, um aparelho conectado não oficial, e não foi emitido nem autenticado pelo WhatsApp.",
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
-		Volume:      pick("Este volume", "This volume"),
-		Originals:   pick("Anexos", "Attachments"),
-		Transcripts: pick("Transcrições", "Transcripts"),
-		Transcript:  pick("Transcrição feita por máquina; pode conter erros", "Machine-made transcript; it may hold errors"),
+		AttachedJSON:   pick("Este PDF leva em anexo as mesmas mensagens, em JSON.", "This PDF has the same messages attached, as JSON."),
+		Members:        pick("Membros do grupo", "Group members"),
+		SeeList:        pick("ver a lista no fim da página", "see the list at the end of the page"),
+		PreviousVolume: pick("Volume anterior", "Previous volume"),
+		NextVolume:     pick("Próximo volume", "Next volume"),
+		Volume:         pick("Este volume", "This volume"),
+		Originals:      pick("Anexos", "Attachments"),
+		Transcripts:    pick("Transcrições", "Transcripts"),
+		Transcript:     pick("Transcrição feita por máquina; pode conter erros", "Machine-made transcript; it may hold errors"),
 		MissingGlyphs: pick(
 			"Alguns caracteres aparecem como retângulos, por falta de fonte que os desenhe.",
 			"Some characters show as boxes, for lack of a font that draws them."),

@@ -50,10 +50,21 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	for _, span := range coverage.Imports {
 		add(labels.Imports, Join(w.Import(span), "SHA-256 "+span.SHA256))
 	}
+	if members := w.Members(head); members != "" {
+		add(labels.Members, members)
+	}
 	for _, p := range head.Participants {
 		add(labels.Participants, Join(cmp.Or(p.Name, labels.Unnamed), cmp.Or(p.Phone, labels.NoNumber), w.Standing(p)))
 	}
 	return facts
+}
+
+// Members counts a group's members, and says if only the authors are listed. It is "" for other chats.
+func (w Words) Members(head domain.Heading) string {
+	return Join(
+		when(head.MemberCount > 0, w.Number(head.MemberCount)),
+		when(head.Listed == domain.ListAuthors, w.lang.Pick("só os autores das mensagens são listados", "only the authors of the messages are listed")),
+	)
 }
 
 // Legend says how to read a layout of bubbles.

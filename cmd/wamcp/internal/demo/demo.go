@@ -100,7 +100,7 @@ func (d *demo) export(folder string) error {
 		if report.Result == nil {
 			return fmt.Errorf("the export is %s: %w", report.Status, report.Failure)
 		}
-		copied, err := report.CopyTo(folder)
+		copied, err := report.CopyTo(exports.Destination{Path: folder, Replace: true})
 		if err != nil {
 			return err
 		}

@@ -27,6 +27,8 @@ type getChatRequest struct {
 	IncludeMedia *bool          `json:"include_media,omitempty" jsonschema_description:"Bundle the original files; a pdf then shows photos, and html plays audio. Default true only for html"`
 	Transcribe   bool           `json:"transcribe,omitempty" jsonschema_description:"First transcribe the audio, up to 200 recordings"`
 	MaxPartMB    float64        `json:"max_part_mb,omitempty" jsonschema_description:"Split the document into volumes of at most this size"`
+	Participants domain.Listing `json:"participants,omitempty" jsonschema:"enum=authors,enum=all,default=authors" jsonschema_description:"all also lists a group's silent members"`
+	AttachJSON   bool           `json:"attach_json,omitempty" jsonschema_description:"Embed the JSON in a pdf"`
 }
 
 func getChat(ctx context.Context, c call, request getChatRequest) (exports.Report, error) {
@@ -37,6 +39,7 @@ func getChat(ctx context.Context, c call, request getChatRequest) (exports.Repor
 	id, err := c.Exports.Start(ctx, selector, exports.Request{
 		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
 		IncludeMedia: request.IncludeMedia, Transcribe: request.Transcribe, MaxPartMB: request.MaxPartMB,
+		Participants: request.Participants, AttachJSON: request.AttachJSON,
 	})
 	if err != nil {
 		return exports.Report{}, err

@@ -1,0 +1,115 @@
+package exports
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/history"
+)
+
+// Destination is where a person wants a copy of an export.
+type Destination struct {
+	// Path is the document's new name, or a folder: one that exists, or any path that ends in a slash.
+	Path string
+	// Replace lets the copy take the place of files that are there.
+	Replace bool
+}
+
+func (d Destination) isFolder() bool {
+	info, err := os.Stat(d.Path)
+	return err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(d.Path), "/")
+}
+
+// ChooseFormat returns the format with a name or, given none, that of d's extension, or else JSON.
+// It refuses an extension under which the file would pass for something that it is not.
+func (d Destination) ChooseFormat(name string) (Format, error) {
+	format, err := parseFormat(name)
+	extension := filepath.Ext(d.Path)
+	if err != nil || extension == "" || d.isFolder() {
+		return format, err
+	}
+	suggested := Format(strings.ToLower(extension[1:]))
+	if _, known := writers[suggested]; !known {
+		return "", domain.Errorf(domain.InvalidRequest, "an export is not written as %q: end the output's name in one of %v, or in a slash for a folder", extension, allFormats())
+	}
+	if name != "" && format != suggested {
+		return "", domain.Errorf(domain.InvalidRequest, "the output's name ends in %s, and the format is %s: change one of them", extension, format)
+	}
+	return suggested, nil
+}
+
+// CheckDestination refuses, before any work is done, a destination that [Result.CopyTo] would refuse afterwards.
+func (s *Service) CheckDestination(ctx context.Context, selector string, format Format, d Destination) error {
+	var stem string
+	if d.isFolder() {
+		err := history.Read(ctx, s.account, func(r *archive.Reader, at history.Moment) error {
+			chat, err := r.Chat(selector)
+			if err != nil {
+				return err
+			}
+			stem, err = documentStem(r, chat, at.Now)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.resolve(stem + "." + string(format))
+	return err
+}
+
+// resolve returns the absolute path of the copy of a document called name, unless something is in the way.
+func (d Destination) resolve(name string) (string, error) {
+	path := d.Path
+	switch info, err := os.Stat(path); {
+	case d.isFolder():
+		path = filepath.Join(path, name)
+	case err == nil && !info.Mode().IsRegular():
+		return "", domain.Errorf(domain.InvalidRequest, "%s is neither a file nor a folder", path)
+	case strings.ContainsFunc(filepath.Base(path), unicode.IsControl):
+		return "", domain.Errorf(domain.InvalidRequest, "a manifest cannot list the name %q", filepath.Base(path))
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Dir(path)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", domain.Errorf(domain.InvalidRequest, "the output's folder cannot be used: %v", err).WithHint("Choose another.")
+	}
+	for _, entry := range entries {
+		if !d.Replace && belongsTo(filepath.Base(path), entry.Name()) {
+			return "", errTaken(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return path, nil
+}
+
+// belongsTo reports whether name is that of a document, of one of its volumes, of its manifest or of its list of missing attachments.
+func belongsTo(document, name string) bool {
+	if name == document || name == document+manifestExtension || name == document+missingSuffix {
+		return true
+	}
+	stem, extension := splitName(document)
+	digits := strings.TrimSuffix(strings.TrimPrefix(name, stem+volumeMark), extension)
+	number, err := strconv.Atoi(digits)
+	return err == nil && name == volumeStem(stem, number)+extension
+}
+
+func errTaken(path string) error {
+	return domain.Errorf(domain.InvalidRequest, "%s already exists, and only --force replaces it", path).
+		WithHint("Choose another name, or add --force.")
+}
+
+func splitName(name string) (stem, extension string) {
+	return strings.TrimSuffix(name, filepath.Ext(name)), filepath.Ext(name)
+}
