@@ -43,7 +43,7 @@ func TestEveryFormatHoldsEarlierWordings(t *testing.T) {
 				Revisions []struct{ Time, Text string }
 			}
 			for _, m := range as[struct{ Messages []revised }](w, text).Messages {
-				alone := as[revised](w, c.call("get_message", byMessage, m.ID).raw)
+				alone := as[struct{ Message revised }](w, c.call("get_message", byMessage, m.ID).raw).Message
 				w.equal("revisions", fmt.Sprint(m.Revisions), fmt.Sprint(alone.Revisions))
 			}
 			return

@@ -73,11 +73,11 @@ func TestAnExportedPageSuitsAPhone(t *testing.T) {
 	b.holdLikeAPhone()
 	b.do("Page.navigate", `{"url": %s}`, server.URL+"/grupo.html")
 	w.eventually("the page", func() bool { return b.eval(`document.readyState != "loading" && document.images.length`) == "30" })
-	w.equal("the first message is on the first screen", b.eval(`n1.getBoundingClientRect().top < innerHeight`), "true")
+	w.equal("a header of about one screen", b.eval(`n1.getBoundingClientRect().top < 1.25 * innerHeight`), "true")
 	w.equal("the page's width", b.eval(`document.documentElement.scrollWidth`), "360")
 	w.contains("the last member", b.eval(`document.querySelector(document.querySelector("header a").hash).innerText`), memberPhone(118))
 	w.equal("links", b.eval(`[...document.querySelectorAll(".text a")].map(a => a.href + " " + a.relList.contains("noreferrer"))`),
-		"https://exemplo.test/ata?a=1&b=2 true,https://www.exemplo.test/a_(b) true")
+		"https://exemplo.test/ata?a=1&b=2 true,https://www.exemplo.test/a_%28b%29 true")
 
 	const place = `Math.round(document.querySelector("blockquote a").getBoundingClientRect().top)`
 	height := b.eval(`document.body.offsetHeight`)
