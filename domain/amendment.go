@@ -21,6 +21,8 @@ const (
 	ChangePart ChangeKind = 25
 	// ChangeNoRow says that the target has been read and needs no row, so its placeholder can go. It is not stored.
 	ChangeNoRow ChangeKind = 26
+	// ChangeKeep keeps a disappearing message in its chat if Value is [MarkOn], and otherwise undoes that.
+	ChangeKeep ChangeKind = 40
 )
 
 // SealedLead is how much earlier than a sealed change its stand-in is dated, so that the change outranks it once opened.

@@ -101,6 +101,8 @@ type Incoming struct {
 	Reply   *Reply
 	// ToMe is set when the message mentions the owner or answers one of the owner's.
 	ToMe bool
+	// Ends is when a disappearing message's timer ends, if that is stated.
+	Ends time.Time
 	// Automatic is that of [Outgoing].
 	Automatic bool
 	// Missing marks a placeholder, which the real message replaces when it comes.

@@ -114,9 +114,13 @@ func (a *Account) View() (archive.View, error) {
 		}
 		a.zones.Store(settings.Timezone, zone)
 	}
-	return archive.View{
+	view := archive.View{
 		Zone: zone.(*time.Location), Language: settings.Language, Country: settings.DefaultCountry, Allow: settings.ReadAllow, KeptFrom: settings.KeptFrom(a.Now()),
-	}, nil
+	}
+	if !settings.KeepDeleted {
+		view.EndedBy = a.Now()
+	}
+	return view, nil
 }
 
 // Read calls read with a snapshot of what the settings allow to be read.

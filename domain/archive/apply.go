@@ -72,6 +72,7 @@ func (w *writer) apply(batch domain.Batch) {
 		w.setMeta(metaGroupsListed, w.meta("device"))
 	}
 	if batch = w.withoutExpired(batch); batch.History != nil {
+		batch = w.withoutErased(batch)
 		w.storeHistory(batch.Messages)
 	} else {
 		for i := range batch.Messages {
@@ -81,6 +82,7 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, change := range batch.Changes {
 		w.change(change)
 	}
+	w.applyKeeps(batch.Changes)
 	for _, sealed := range batch.Sealed {
 		w.keepSealed(sealed)
 	}

@@ -35,7 +35,7 @@ func (r *Reader) PendingBundles() (all []domain.Bundle) {
 // do not enter the feed, and give way to any copy that comes from WhatsApp or the phone.
 func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, keep Retention) error {
 	return a.write(ctx, keep, func(w *writer) error {
-		for _, in := range w.withoutExpired(domain.Batch{Messages: messages}).Messages {
+		for _, in := range w.withoutErased(w.withoutExpired(domain.Batch{Messages: messages})).Messages {
 			w.storeSecondhand(&in)
 		}
 		w.applyMarks(&domain.Batch{Messages: messages})

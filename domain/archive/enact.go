@@ -36,6 +36,9 @@ func ownCopy(out *domain.Outgoing, at time.Time) domain.Incoming {
 		Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: at, Type: out.Type(), Text: out.Text, Reply: out.Reply, Automatic: out.Automatic,
 		Details: domain.Details{Disappearing: out.Timer > 0, Forwarded: out.Forwarded, Location: out.Location, Contacts: out.Contacts, Poll: out.Poll},
 	}
+	if out.Timer > 0 {
+		message.Ends = at.Add(time.Duration(out.Timer) * time.Second)
+	}
 	if file := out.File; file != nil {
 		message.Details.Media, message.File = &file.Media, &domain.File{SHA256: file.SHA256}
 		if file.Upload != nil {

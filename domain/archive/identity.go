@@ -16,7 +16,7 @@ func (w *writer) ensure(address domain.Address) int64 {
 	if cached {
 		return id
 	}
-	if id = w.partyAt(address); id == nobody {
+	if id = w.partyOrErased(address); id == nobody {
 		id = w.newParty(address.Kind(), onWhatsApp)
 		w.attach(address, id)
 		if address.Kind() == domain.StatusChat { // which WhatsApp gives no name to find it by
@@ -51,7 +51,7 @@ func (w *writer) join(alias domain.Alias) {
 	if alias.Phone == "" || alias.Hidden == "" {
 		return
 	}
-	switch byPhone, byHidden := w.partyAt(alias.Phone), w.partyAt(alias.Hidden); {
+	switch byPhone, byHidden := w.partyOrErased(alias.Phone), w.partyOrErased(alias.Hidden); {
 	case byPhone == nobody:
 		w.attach(alias.Phone, w.ensure(alias.Hidden))
 	case byPhone == byHidden:

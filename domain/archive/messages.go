@@ -66,7 +66,7 @@ func (s selection) direction() string {
 
 // where is the condition on messages m, which takes s.from and s.to as parameters.
 func (r *Reader) where(s selection) string {
-	conditions := []string{`m.key >= ? AND m.key < ?`, r.allowed("m.chat")}
+	conditions := []string{`m.key >= ? AND m.key < ?`, r.allowed("m.chat"), r.notEnded()}
 	if s.chat != nobody {
 		conditions[1] = idIs("m.chat", s.chat)
 	}

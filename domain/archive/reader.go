@@ -24,6 +24,8 @@ type View struct {
 	Allow []domain.ChatID
 	// KeptFrom is that of [Retention].
 	KeptFrom time.Time
+	// EndedBy, unless zero, hides the disappearing messages whose timers had ended by then.
+	EndedBy time.Time
 }
 
 // Reader is a consistent snapshot of the archive. When the database fails, its methods find
@@ -48,6 +50,7 @@ func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error)
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
 		r := &Reader{txn: t, view: view, shared: &a.vouched}
+		t.hideEnded(view.EndedBy)
 		if len(view.Allow) > 0 {
 			r.allow = map[int64]bool{}
 			for _, id := range view.Allow {

@@ -80,6 +80,7 @@ func (t *txn) appendRows(all []row, from string, params ...any) []row {
 	var kind, flag int64 // database/sql converts to any other type of integer through text
 	t.each(selectRows+from, params, func() {
 		m.kind, m.flags = int(kind), flags(flag)
+		t.maskEnded(&m)
 		all = append(all, m)
 	}, &m.key, &m.ref, &m.chat, &m.sender, &kind, &flag, &m.waID, &m.text, &m.extra)
 	return all

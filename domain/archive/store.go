@@ -135,6 +135,9 @@ func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 	m.key, m.ref = stored.key, stored.ref
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 	w.attachments(m.key, in)
+	if stored.flags.has(flagHollow) { // only now has its content come
+		w.startTimer(m, in)
+	}
 	w.rewrite(m)
 	w.noteArrival(m)
 	if m.sender == owner && m.kind == systemType {
@@ -183,6 +186,7 @@ func (w *writer) insert(m *row, in *domain.Incoming) {
 // register does all that a new message needs besides its row.
 func (w *writer) register(m *row, in *domain.Incoming) {
 	w.attachments(m.key, in)
+	w.startTimer(m, in)
 	w.unindexed = append(w.unindexed, entryOf(m, &in.Details))
 
 	g := w.grown[m.chat]

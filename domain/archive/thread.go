@@ -32,7 +32,7 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	}
 	m, found := r.rowOfRef(refOf(id))
 	switch {
-	case !found:
+	case !found || r.hasEnded(&m):
 		return m, domain.Errorf(domain.NotFound, "no message has the ID %s", id).WithHint("Take a message_id from whatsapp_get_messages or whatsapp_find.")
 	case !r.mayRead(m.chat):
 		return m, errNotAllowed()

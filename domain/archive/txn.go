@@ -22,6 +22,8 @@ type txn struct {
 	committed  bool
 	statements map[string]*sql.Stmt
 	parties    map[int64]*party
+	// endedBy, unless 0, is the second through which messages whose timers have ended are not shown.
+	endedBy int64
 	// ctx ends the transaction, between statements and between rows. interrupt ends a query under way.
 	ctx, interrupt context.Context
 }

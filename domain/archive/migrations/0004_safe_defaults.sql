@@ -5,6 +5,37 @@ SELECT 1; -- a script needs a statement
 
 -- Disappearing messages.
 
+-- The timer of each one that came since this format. Other messages have no row.
+CREATE TABLE timers (
+	key       INTEGER PRIMARY KEY,
+	ends      INTEGER NOT NULL,  -- seconds
+	stored_at INTEGER NOT NULL,  -- seconds
+	kept      INTEGER NOT NULL   -- somebody has kept the message in the chat
+) STRICT;
+CREATE INDEX timers_running ON timers (ends) WHERE NOT kept;
+CREATE TRIGGER forget_timer AFTER DELETE ON messages BEGIN DELETE FROM timers WHERE key = old.key; END;
+
+-- The buckets of messages that have lost their words, until the ledger has dropped its copies of them.
+-- A ref has 12 bits below its bucket, and flag 8 marks a deleted message.
+CREATE TABLE losses (
+	seq    INTEGER PRIMARY KEY AUTOINCREMENT,
+	bucket INTEGER NOT NULL
+) STRICT;
+CREATE TRIGGER message_lost AFTER DELETE ON messages BEGIN INSERT INTO losses (bucket) VALUES (old.ref >> 12 << 12); END;
+CREATE TRIGGER retired_ref_lost AFTER DELETE ON retired_refs BEGIN INSERT INTO losses (bucket) VALUES (old.ref >> 12 << 12); END;
+CREATE TRIGGER words_lost AFTER UPDATE OF text ON messages
+WHEN new.flags & 8 AND new.text = '' AND new.extra = '' AND (old.text != '' OR old.extra != '')
+BEGIN INSERT INTO losses (bucket) VALUES (old.ref >> 12 << 12); END;
+INSERT INTO losses (bucket)
+SELECT bucket FROM pruned_messages UNION ALL SELECT ref >> 12 << 12 FROM messages INDEXED BY messages_by_chat WHERE flags & 8;
+
+-- The addresses of the people whom a purge has erased, by their SHA-256. History from before then is not stored.
+CREATE TABLE erased_people (
+	address BLOB PRIMARY KEY,
+	party   INTEGER NOT NULL,  -- which may since have been merged
+	at      INTEGER NOT NULL   -- seconds
+) STRICT, WITHOUT ROWID;
+
 
 -- Late changes, and imports.
 

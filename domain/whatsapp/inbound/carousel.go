@@ -31,6 +31,7 @@ func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Inc
 		row := picture.Incoming
 		row.Text = domain.Plain(cmp.Or(card.GetHeader().GetTitle(), row.Text))
 		row.Details.Forwarded, row.Details.Disappearing = carousel.Details.Forwarded, carousel.Details.Disappearing
+		row.Ends = carousel.Ends
 		b.add(part, row)
 
 		at := from.Time.Add(time.Duration(i) * time.Millisecond) // changes of one kind and time are one change

@@ -67,6 +67,7 @@ func (b *builder) message(from origin, m unwrapped) {
 		if row, ok := b.row(from, m); ok {
 			b.add(from, row)
 			b.carouselPictures(from, m, row)
+			b.keep(from, m.GetKeepInChatMessage())
 		}
 	}
 }
@@ -93,6 +94,7 @@ func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
 	}
 	row.Details.Forwarded = m.forwarded || c.context.GetIsForwarded()
 	row.Details.Disappearing = m.ephemeral || c.context.GetExpiration() > 0
+	row.Ends = endOf(from.Time, c.context.GetExpiration())
 	b.timerInForce(from, c.context)
 	return row, true
 }

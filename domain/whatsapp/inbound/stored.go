@@ -44,6 +44,7 @@ func (b *builder) storedContent(from origin, web *waWeb.WebMessageInfo) {
 	case len(b.Messages) > rows && b.Messages[rows].Notice == nil:
 		row := &b.Messages[rows]
 		b.storedDetails(row, from, web)
+		b.storedTimer(row, web)
 		b.storedMarks(row.Key, web)
 		b.storedReactions(row.Key, web, from.Time)
 		if row.FromMe {

@@ -1,0 +1,48 @@
+package account
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+// catchUpPatience is how long ended timers wait for a connection, whose queue may say that their messages were kept.
+const catchUpPatience = 30 * time.Second
+
+// Timers removes disappearing messages. One goroutine uses it.
+type Timers struct {
+	Account *Account
+	// waitingSince is when ended timers began to wait for the connection, or zero.
+	waitingSince time.Time
+}
+
+// End removes the messages whose timers have ended, with their files.
+func (t *Timers) End(ctx context.Context) error {
+	a := t.Account
+	now := a.Now()
+	due, err := archive.Query(ctx, a.Archive, archive.View{}, func(r *archive.Reader) bool { return r.TimersDue(now) })
+	if err != nil || !due {
+		t.waitingSince = time.Time{}
+		return err
+	}
+	if t.waitingSince.IsZero() {
+		t.waitingSince = now
+	}
+	if now.Sub(t.waitingSince) < catchUpPatience {
+		if link, err := a.Connection.Report(ctx); err != nil || link.Connection == domain.Connecting {
+			return err
+		}
+	}
+	settings, err := a.Settings()
+	if err != nil {
+		return err
+	}
+	if err := a.Archive.EndTimers(ctx, now, settings.KeepDeleted); err != nil {
+		return err
+	}
+	t.waitingSince = time.Time{}
+	return a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })
+}

@@ -1,0 +1,156 @@
+package archive
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+)
+
+// erasedAction stands in prunings for the history that was not stored because its author had been erased.
+const erasedAction = "erased"
+
+// ErasePerson removes what is left of a person once their messages have been pruned: their names, what they did to
+// others' messages, the mentions and quotes of them and, unless a message of theirs has stayed, their addresses.
+// Only the chats in allow are changed, if it is not empty. History of theirs from up to a moment is no longer stored.
+//
+// The person's row stays, with no name, so that lists of allowed chats keep their meaning. Doing it again does no harm.
+func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Time, allow []domain.ChatID) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		person := w.party(w.byPublic(string(f.IDs[0]))).id
+		if person == nobody { // this is another archive by now
+			return nil
+		}
+		inChat := "1"
+		if len(allow) > 0 {
+			inChat = "chat IN " + sqlList(w.partiesOf(Footprint{Chats: allow}))
+		}
+		parties, addresses := w.partiesOf(f), w.addressesOf(person)
+		w.eraseNames(parties)
+		w.eraseDeeds(sqlList(parties), inChat)
+		for _, address := range addresses {
+			w.eraseReferences(address, inChat)
+			w.exec(`INSERT OR REPLACE INTO erased_people (address, party, at) VALUES (?, ?, ?)`, addressHash(address), person, seconds(through))
+		}
+		if w.number(`SELECT 1 FROM messages INDEXED BY messages_by_chat WHERE chat = ?1 OR sender = ?1 LIMIT 1`, person) == 0 {
+			w.eraseAddresses(person, addresses)
+		}
+		return nil
+	})
+}
+
+// eraseNames leaves each name empty and dated now, so that older history does not fill it in again.
+func (w *writer) eraseNames(parties []int64) {
+	now := millis(time.Now())
+	for _, id := range parties {
+		for _, field := range nameFields {
+			w.exec(`INSERT OR REPLACE INTO facts (party, field, value, at) VALUES (?, ?, '', ?)`, id, string(field), now)
+		}
+		w.exec(`DELETE FROM facts WHERE party = ? AND field IN (?, ?)`, id, factSubject, factDescription)
+		w.exec(`UPDATE parties SET name = '', name_source = '', folded = '' WHERE id = ?`, id)
+		w.exec(`DELETE FROM labels WHERE person = ?`, id)
+	}
+	clear(w.parties)
+}
+
+// eraseDeeds removes the reactions, votes, answers and receipts of some parties, and their edits of messages that are not stored.
+// Their deletions and keeps stay, since those decide what becomes of other messages.
+func (w *writer) eraseDeeds(parties, inChat string) {
+	polls := w.rows(`changes c CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?
+		WHERE c.kind = ? AND c.actor IN `+parties, bucketSize, int(domain.ChangePollOption))
+	w.exec(`DELETE FROM changes WHERE (actor IN `+parties+` OR chat IN `+parties+`) AND kind NOT IN (?, ?) AND `+inChat+` AND NOT EXISTS (
+		SELECT 1 FROM messages m WHERE m.ref >= bucket AND m.ref < bucket + ? AND (m.sender IN `+parties+` OR m.chat IN `+parties+`))`,
+		int(domain.ChangeRevoke), int(domain.ChangeKeep), bucketSize)
+	for i := range polls {
+		w.settle(&polls[i])
+	}
+	w.exec(`DELETE FROM inbox WHERE person IN ` + parties)
+}
+
+// eraseReferences turns the mentions of an address, and the notices that name it, into ones of "somebody", and empties the quotes of it.
+func (w *writer) eraseReferences(address domain.Address, inChat string) {
+	named, unnamed := domain.Mention(address), domain.Mention("")
+	for _, m := range w.rows(`messages m WHERE (instr(text, ?1) OR instr(extra, ?1)) AND `+inChat, address) {
+		m.text = strings.ReplaceAll(m.text, named, unnamed)
+		e := w.extraOf(&m)
+		if e.Reply != nil && e.Reply.Sender == address {
+			e.Reply = &domain.Reply{ID: e.Reply.ID}
+		} else if e.Reply != nil {
+			e.Reply.Text = strings.ReplaceAll(e.Reply.Text, named, unnamed)
+		}
+		for i := 0; e.Notice != nil && i < len(e.Notice.People); i++ {
+			if e.Notice.People[i] == address {
+				e.Notice.People[i] = ""
+			}
+		}
+		w.setExtra(&m, &e)
+		w.rewrite(&m)
+	}
+	w.exec(`UPDATE changes SET value = replace(value, ?1, ?2) WHERE instr(value, ?1) AND `+inChat, named, unnamed)
+}
+
+func (w *writer) eraseAddresses(person int64, addresses []domain.Address) {
+	for _, address := range addresses {
+		w.exec(`DELETE FROM marks WHERE chat = ?1 OR author = ?1`, address)
+		w.exec(`DELETE FROM sealed WHERE instr(envelope, CAST(? AS BLOB))`, address)
+		w.exec(`UPDATE bundles SET sender = '' WHERE sender = ? AND ticket IS NULL`, address)
+	}
+	w.exec(`DELETE FROM addresses WHERE party = ?`, person)
+	w.exec(`DELETE FROM named_chats WHERE chat = ?`, person)
+	w.exec(`UPDATE parties SET phone = '' WHERE id = ?`, person)
+	clear(w.addresses)
+	clear(w.parties)
+}
+
+func addressHash(address domain.Address) []byte {
+	sum := sha256.Sum256([]byte(address))
+	return sum[:]
+}
+
+// partyOrErased is [txn.partyAt], but gives an erased person their address back when WhatsApp names it again.
+// As a new party, they would get their pruned messages again and slip out of the lists of allowed chats.
+func (w *writer) partyOrErased(address domain.Address) int64 {
+	if id := w.partyAt(address); id != nobody {
+		return id
+	}
+	id := w.party(w.number(`SELECT party FROM erased_people WHERE address = ?`, addressHash(address))).id
+	if id != nobody {
+		w.attach(address, id)
+	}
+	return id
+}
+
+// withoutErased leaves out of past messages and changes those of people who were erased later, and makes a gap of them.
+func (w *writer) withoutErased(batch domain.Batch) domain.Batch {
+	if w.number(`SELECT 1 FROM erased_people LIMIT 1`) == 0 {
+		return batch
+	}
+	erasedAt := map[domain.Address]int64{}
+	isErased := func(address domain.Address, at time.Time) bool {
+		if _, known := erasedAt[address]; !known {
+			erasedAt[address] = w.number(`SELECT max(at) FROM erased_people e JOIN parties p ON p.id = e.party
+				WHERE e.address = ? OR ifnull(p.merged_into, p.id) = ?`, addressHash(address), w.partyAt(address))
+		}
+		return erasedAt[address] != 0 && seconds(at) <= erasedAt[address]
+	}
+	batch.Messages = slices.DeleteFunc(slices.Clone(batch.Messages), func(in domain.Incoming) bool {
+		if !isErased(in.Chat, in.Time) && !isErased(in.Sender, in.Time) {
+			return false
+		}
+		w.exec(`INSERT INTO prunings VALUES (?1, ?2, ?3, ?3 + 1) ON CONFLICT DO UPDATE SET start = min(start, ?3), stop = max(stop, ?3 + 1)`,
+			erasedAction, w.ensure(in.Chat), seconds(in.Time))
+		return true
+	})
+	for i := range batch.Messages {
+		if m := &batch.Messages[i]; m.Reply != nil && isErased(m.Reply.Sender, m.Time) {
+			m.Reply = &domain.Reply{ID: m.Reply.ID}
+		}
+	}
+	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool {
+		return c.Kind != domain.ChangeRevoke && (isErased(c.Actor, c.At) || isErased(c.Target.Chat, c.At))
+	})
+	return batch
+}

@@ -1,0 +1,127 @@
+package archive
+
+import (
+	"context"
+	"slices"
+
+	"wamcp/domain"
+)
+
+// maxLosses bounds the memory of one [Losses].
+const maxLosses = 100_000
+
+// Losses are messages that have lost their words, by any means, since [Archive.CloseLosses] was last called.
+// They tell whoever keeps copies outside the archive which ones to look at.
+type Losses struct {
+	through int64
+	buckets map[int64]bool
+}
+
+// Losses returns the oldest that are still open.
+func (r *Reader) Losses() Losses {
+	l := Losses{buckets: map[int64]bool{}}
+	var bucket int64
+	r.each(`SELECT seq, bucket FROM losses ORDER BY seq LIMIT ?`, args{maxLosses}, func() { l.buckets[bucket] = true }, &l.through, &bucket)
+	return l
+}
+
+// IsEmpty reports whether there are none.
+func (l Losses) IsEmpty() bool { return len(l.buckets) == 0 }
+
+// MayHave reports whether a message may be among them. [Reader.Lost] is sure.
+func (l Losses) MayHave(id domain.MessageID) bool { return l.buckets[refOf(id)&^(bucketSize-1)] }
+
+// MayHaveOwn is the same by WhatsApp's ID. [Reader.LostOwn] is sure.
+func (l Losses) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)] }
+
+// CloseLosses records that no copies of l's messages are left.
+func (a *Archive) CloseLosses(ctx context.Context, l Losses) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`DELETE FROM losses WHERE seq <= ?`, l.through)
+		return nil
+	})
+}
+
+// Lost reports whether the archive lacks a message, or has it as deleted and without its words.
+func (r *Reader) Lost(id domain.MessageID) bool { return isLost(r.rowOfRef(refOf(id))) }
+
+// LostOwn is the same for the owner's message with WhatsApp's ID in the chat at an address.
+func (r *Reader) LostOwn(to domain.Address, waID string) bool {
+	return isLost(r.find(r.partyAt(to), owner, waID))
+}
+
+func isLost(m row, found bool) bool {
+	return !found || m.flags.has(flagDeleted) && m.text == "" && m.extra == ""
+}
+
+// DropHeld forgets the outbox's copy of a send that is in doubt. A late receipt no longer brings it into the archive.
+func (a *Archive) DropHeld(ctx context.Context, waID string) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
+		return nil
+	})
+}
+
+// Sought is a set of messages whose copies are being looked for.
+type Sought struct {
+	// refs is sorted, and includes the refs that a merge has retired.
+	refs []int64
+}
+
+// Seek makes that of the Refs of a [Pruning].
+func (r *Reader) Seek(refs []int64) Sought {
+	s := Sought{refs: slices.Sorted(slices.Values(refs))}
+	var retired []int64
+	var old, present int64
+	r.each(`SELECT x.ref, m.ref FROM retired_refs x CROSS JOIN messages m ON m.key = x.key`, nil, func() {
+		if s.Has(messageID(present)) {
+			retired = append(retired, old)
+		}
+	}, &old, &present)
+	s.refs = append(s.refs, retired...)
+	slices.Sort(s.refs)
+	return s
+}
+
+// Has reports whether a message is in the set.
+func (s Sought) Has(id domain.MessageID) bool {
+	_, found := slices.BinarySearch(s.refs, refOf(id))
+	return found
+}
+
+func (s Sought) hasBucket(bucket int64) bool {
+	i, _ := slices.BinarySearch(s.refs, bucket)
+	return i < len(s.refs) && s.refs[i] < bucket+bucketSize
+}
+
+// Quoting lists the messages of a chat that quote one of s, which may be in another chat, as a status is.
+func (r *Reader) Quoting(id domain.ChatID, s Sought) (map[domain.MessageID]bool, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return nil, err
+	}
+	replies := map[domain.MessageID]bool{}
+	var ref int64
+	var quoted string
+	r.each(`SELECT ref, ifnull(extra ->> '$.reply.id', '') FROM messages WHERE chat = ? AND instr(extra, '"reply":')`, args{chat.id}, func() {
+		if s.hasBucket(bucketOf(quoted)) {
+			replies[messageID(ref)] = true
+		}
+	}, &ref, &quoted)
+	return replies, nil
+}
+
+// PeopleShown runs read, and lists the people whom it showed through r in any way: as authors, in mentions, in reactions.
+func (r *Reader) PeopleShown(read func() error) ([]domain.PersonID, error) {
+	clear(r.parties) // no name is shown without its party being loaded
+	if err := read(); err != nil {
+		return nil, err
+	}
+	var people []domain.PersonID
+	for _, p := range r.parties {
+		if p.kind == domain.DirectChat {
+			people = append(people, r.showPerson(p).ID)
+		}
+	}
+	return people, nil
+}
