@@ -64,7 +64,7 @@ func setRetention(cmd *cobra.Command, a *app.App, value string, yes bool) error 
 		if err != nil {
 			return err
 		}
-		if !answers[domain.Fold(answer)] {
+		if decision := answers[domain.Fold(answer)]; !decision.Approves || decision.Trusts {
 			return refusal
 		}
 	case preview.Messages > 0:
