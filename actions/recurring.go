@@ -23,11 +23,13 @@ type repetition struct {
 	// At is the start as the request gave it, by which the same request is known again.
 	At   string         `json:"at,omitempty"`
 	When jobs.Timetable `json:"when"`
+	// Client is who asked for it over HTTP. It is empty for a local caller.
+	Client string `json:"client,omitempty"`
 }
 
 // AskToRepeat returns the pending permit for an export to recur, and records one if there is none.
 // It sends nothing, so read_only and send_allow do not apply.
-func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, every jobs.Interval) (Action, error) {
+func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, every jobs.Interval, client string) (Action, error) {
 	settings, err := l.account.Settings()
 	if err != nil {
 		return Action{}, err
@@ -43,7 +45,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 			continue
 		}
 		pending++
-		if p := r.Permit; p != nil && p.Repeat != nil && p.Repeat.Job == id && p.Repeat.At == at && p.Repeat.When.Every == every {
+		if p := r.Permit; p != nil && p.Repeat != nil && p.Repeat.Job == id && p.Repeat.At == at && p.Repeat.When.Every == every && p.Repeat.Client == client {
 			return l.show(ctx, r)
 		}
 	}
@@ -56,7 +58,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	}
 	r := &record{
 		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: ScheduleExport, CreatedAt: now, ExpiresAt: now.Add(settings.ActionTTL),
-		Permit: &permit{Repeat: &repetition{Job: id, At: at, When: when}},
+		Permit: &permit{Repeat: &repetition{Job: id, At: at, When: when, Client: client}},
 	}
 	err = l.account.Read(ctx, func(reader *archive.Reader) error {
 		chat, err := reader.Chat(string(request.Chat))
@@ -101,7 +103,7 @@ func (l *Ledger) startSchedule(ctx context.Context, id domain.ActionID) (Action,
 		if err := l.account.Read(ctx, r.checkReadable); err != nil {
 			return err
 		}
-		r.Permit.Job, err = l.sources.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When)
+		r.Permit.Job, err = l.sources.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
 		return err
 	})
 	if err != nil {

@@ -25,8 +25,8 @@ func (s *Service) Foresee(id domain.JobID, at string, every jobs.Interval) (requ
 }
 
 // Schedule repeats an export by a timetable. Whether a person must agree first is the caller's to judge.
-func (s *Service) Schedule(id domain.JobID, when jobs.Timetable) (domain.JobID, error) {
-	return s.jobs.Plan(id, when)
+func (s *Service) Schedule(id domain.JobID, when jobs.Timetable, client string) (domain.JobID, error) {
+	return s.jobs.Plan(id, when, client)
 }
 
 // IncludesMedia reports whether the export bundles the original files.

@@ -77,8 +77,8 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 	return s.jobs.Start(jobKind, request)
 }
 
-// Repeat starts an export again or, given a date-time or an interval, schedules that.
-func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval) (domain.JobID, error) {
+// Repeat starts an export again or, given a date-time or an interval, schedules that as a client's.
+func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval, client string) (domain.JobID, error) {
 	if at == "" && every == jobs.Once {
 		return s.jobs.Repeat(id, s.account.Now())
 	}
@@ -86,7 +86,7 @@ func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval) (domai
 	if err != nil {
 		return "", err
 	}
-	return s.jobs.Plan(id, when)
+	return s.jobs.Plan(id, when, client)
 }
 
 // sweep removes the drafts of exports that will never be resumed.

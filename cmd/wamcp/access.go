@@ -128,10 +128,17 @@ func revokeCommand(g *globals) *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), "Revoked. Running servers refuse it from now on.")
+			clientID := access.EveryClient
 			if all {
 				noteTokenVariable(cmd)
+			} else {
+				clientID = args[0]
 			}
-			return nil
+			cancelled, err := store.CancelSchedules(clientID)
+			if cancelled > 0 {
+				fmt.Fprintf(cmd.OutOrStdout(), "Scheduled exports cancelled with it: %d.\n", cancelled)
+			}
+			return err
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "remove every client, end every link and login, and replace the bearer token")

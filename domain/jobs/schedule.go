@@ -18,6 +18,8 @@ func (r *Runner) AllowRepeat(kind Kind, renew Renew) { r.renewals[kind] = renew 
 // Schedule is the state of a scheduled job.
 type Schedule struct {
 	Timetable
+	// Client is who asked for it over HTTP. It is empty for a local caller.
+	Client string `json:"client,omitempty"`
 	// Turn counts the occurrences that have passed, and Missed those of them that no worker was there for.
 	Turn   int `json:"turn"`
 	Missed int `json:"missed"`
@@ -62,13 +64,13 @@ func (r *Runner) Plannable(id domain.JobID) (Job, error) {
 }
 
 // Plan records a job that repeats an earlier one by a timetable.
-func (r *Runner) Plan(id domain.JobID, when Timetable) (domain.JobID, error) {
+func (r *Runner) Plan(id domain.JobID, when Timetable, client string) (domain.JobID, error) {
 	original, err := r.Plannable(id)
 	if err != nil {
 		return "", err
 	}
 	job := newJob(domain.NewID[domain.JobID](), original.Kind, original.Request)
-	job.Status, job.Schedule = Scheduled, &Schedule{Timetable: when, NextJob: domain.NewID[domain.JobID]()}
+	job.Status, job.Schedule = Scheduled, &Schedule{Timetable: when, Client: client, NextJob: domain.NewID[domain.JobID]()}
 	return job.ID, r.admit(job)
 }
 

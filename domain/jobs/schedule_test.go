@@ -24,7 +24,7 @@ func scheduler(t *testing.T, dir string) *Runner {
 func plan(t *testing.T, r *Runner, every Interval) domain.JobID {
 	r.StartWorker(func() time.Time { return time.Time{} })
 	original := ended(t, r, must(r.Start(testKind, 0)), Done)
-	return must(r.Plan(original.ID, Timetable{Start: eight, Every: every, Zone: "UTC"}))
+	return must(r.Plan(original.ID, Timetable{Start: eight, Every: every, Zone: "UTC"}, ""))
 }
 
 func wantRuns(t *testing.T, r *Runner, want ...string) {
@@ -85,9 +85,9 @@ func TestSchedulingNeedsAWorkerAndARepeatableKind(t *testing.T) {
 	if _, err := worker.Repeat(id, eight); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("a kind that does not repeat: %v", err)
 	}
-	must(r.Plan(id, Timetable{Start: eight}))
+	must(r.Plan(id, Timetable{Start: eight}, ""))
 	worker.Close()
-	if _, err := r.Plan(id, Timetable{Start: eight}); !domain.HasCode(err, domain.InvalidRequest) {
+	if _, err := r.Plan(id, Timetable{Start: eight}, ""); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("with no worker: %v", err)
 	}
 }

@@ -30,12 +30,14 @@ type State struct {
 // Store is one profile's access.json. Any number of processes may use it at once.
 type Store struct {
 	path string
+	// jobs is the folder of the profile's jobs.
+	jobs string
 	Now  func() time.Time
 }
 
 // Open returns a profile's store, and creates its token and key if there are none.
 func Open(ctx context.Context, p profile.Profile, now func() time.Time) (*Store, error) {
-	s := &Store{p.Access(), now}
+	s := &Store{path: p.Access(), jobs: p.Jobs(), Now: now}
 	return s, s.Update(ctx, func(*State) error { return nil })
 }
 

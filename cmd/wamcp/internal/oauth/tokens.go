@@ -100,11 +100,17 @@ func (s *Server) Revocation(ctx context.Context, r *op.ClientRequest[oidc.Revoca
 	}
 	// Reading first keeps a stranger from making us write.
 	state, err := s.store.Read()
-	if err == nil && s.isHeldBy(grantIn(state), r.Client) {
-		err = s.store.Update(ctx, func(state *access.State) error {
-			state.Revoke(grantIn(state))
-			return nil
-		})
+	if err != nil || !s.isHeldBy(grantIn(state), r.Client) {
+		return op.NewResponse(struct{}{}), s.public(err)
+	}
+	wasLast := false
+	err = s.store.Update(ctx, func(state *access.State) error {
+		state.Revoke(grantIn(state))
+		wasLast = state.Scopes(r.Client.GetID()) == nil
+		return nil
+	})
+	if err == nil && wasLast {
+		_, err = s.store.CancelSchedules(r.Client.GetID())
 	}
 	return op.NewResponse(struct{}{}), s.public(err)
 }

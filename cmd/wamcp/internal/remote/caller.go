@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/cmd/wamcp/internal/access"
@@ -23,20 +24,23 @@ const callerKey = "caller"
 type caller struct {
 	state    *access.State
 	settings profile.Settings
+	clientID string
 	scopes   []string
 	// base is the origin at which it reaches this server.
 	base string
 	now  func() time.Time
 }
 
-func (s *Server) caller(r *http.Request, state *access.State, scopes []string) caller {
+func (s *Server) caller(r *http.Request, state *access.State, token *auth.TokenInfo) caller {
 	settings, _ := s.app.Settings() // with settings that cannot be read, the tool says so and makes no link
-	return caller{state, settings, scopes, cmp.Or(s.config.PublicURL, "http://"+r.Host), s.app.Now}
+	return caller{state, settings, token.UserID, token.Scopes, cmp.Or(s.config.PublicURL, "http://"+r.Host), s.app.Now}
 }
 
 func callerOf(request *mcp.CallToolRequest) tools.Remote {
 	return request.Extra.TokenInfo.Extra[callerKey].(caller)
 }
+
+func (c caller) ClientID() string { return c.clientID }
 
 func (c caller) MaySend() bool { return slices.Contains(c.scopes, access.Send) }
 

@@ -77,6 +77,6 @@ func (s *Server) verify(_ context.Context, token string, r *http.Request) (*auth
 		}
 		info = &auth.TokenInfo{UserID: grant.ClientID, Scopes: issued.Scopes}
 	}
-	info.Extra = map[string]any{callerKey: s.caller(r, state, info.Scopes)}
+	info.Extra = map[string]any{callerKey: s.caller(r, state, info)}
 	return info, nil
 }

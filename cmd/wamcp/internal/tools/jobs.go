@@ -89,7 +89,7 @@ func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report,
 	case "cancel":
 		err = c.Jobs.Cancel(id)
 	case "repeat":
-		id, err = c.Exports.Repeat(id, request.At, request.Every)
+		id, err = c.Exports.Repeat(id, request.At, request.Every, c.client())
 	default:
 		return c.linked(c.Exports.Wait(ctx, id, 0, nil))
 	}

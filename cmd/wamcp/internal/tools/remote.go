@@ -12,6 +12,8 @@ const remoteNote = "\n\nPaths are on the server. To give the user a file, show i
 
 // Remote is a client that calls over HTTP.
 type Remote interface {
+	// ClientID is the name under which its access is revoked.
+	ClientID() string
 	// MaySend is false for a token with only the read scope.
 	MaySend() bool
 	// MediaURL and LinkExport give short-lived links, since it cannot open a path.
@@ -20,6 +22,14 @@ type Remote interface {
 	UploadLink() UploadLink
 	// ApprovalURL is empty if the owner has no password to log in with.
 	ApprovalURL(domain.ActionID) string
+}
+
+// client is the ID of a remote caller, and empty for a local one.
+func (c call) client() string {
+	if c.remote == nil {
+		return ""
+	}
+	return c.remote.ClientID()
 }
 
 // linked adds links to a finished export, for a remote client.

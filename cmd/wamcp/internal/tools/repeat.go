@@ -25,7 +25,7 @@ func repeat(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if _, err := c.Exports.Peek(ctx, request.JobID); err != nil { // it refuses a chat outside read_allow
 		return nil, err
 	}
-	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every)
+	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, c.client())
 	if err != nil {
 		return nil, err
 	}
