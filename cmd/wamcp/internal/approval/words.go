@@ -28,7 +28,7 @@ func Recipient(action actions.Action, lang domain.Language) string {
 
 // ChatLabel goes before [Recipient]. Nothing goes to the chat of an action that WhatsApp hears nothing of.
 func ChatLabel(action actions.Action, lang domain.Language) string {
-	if action.Kind == "schedule_export" || action.Kind == "purge_local" {
+	if action.Kind == actions.ScheduleExport || action.Kind == "purge_local" {
 		return lang.Pick("Conversa", "Chat")
 	}
 	return lang.Pick("Para", "To")
