@@ -84,6 +84,12 @@ type record struct {
 	Audience []domain.Address `json:"audience,omitempty"`
 	// Removes is the SHA-256 of the frozen list of messages that leave the archive.
 	Removes []byte `json:"removes,omitempty"`
+	// Purge is what else a purge_local reaches.
+	Purge purgeScope `json:"purge,omitzero"`
+	// Upload is where the file came from, if it came by a link.
+	Upload domain.UploadID `json:"upload,omitempty"`
+	// Cleared is set once text has been taken out of the record, because its messages are gone.
+	Cleared bool `json:"cleared,omitempty"`
 	// Preview puts all of Message in words, with anything hidden spelled out.
 	Preview string `json:"preview"`
 	// Sources are the messages that the action quotes, copies or changes.

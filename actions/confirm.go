@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -21,7 +20,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	if err != nil {
 		return Action{}, err
 	}
-	if strings.TrimSpace(phrase) != r.Phrase {
+	if !r.hasPhrase(phrase) {
 		return Action{}, domain.Errorf(domain.ConfirmationMismatch, "confirmation_text is not this action's phrase").
 			WithHint("This call sent nothing. Once the user agrees, give confirmation_phrase exactly as prepare returned it.")
 	}

@@ -26,7 +26,7 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 		r.become(Unconfirmed, result.Reason, l.account.Now())
 	}
 	err := l.exclusively(ctx, func() error {
-		return errors.Join(l.write(r), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
+		return errors.Join(l.write(l.keepCleared(r)), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
 	})
 	action, showErr := l.show(ctx, r)
 	if err := errors.Join(err, showErr); err != nil {
@@ -39,21 +39,17 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 
 // attempt asks WhatsApp, and removes from the archive only what WhatsApp has agreed to remove.
 func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings profile.Settings) domain.Dispatch {
-	result := domain.Dispatch{Verdict: domain.Acknowledged}
-	if !r.isLocal() {
-		result = l.account.Connection.Send(ctx, r.ID, ready.message(r), settings.AckTimeout)
+	if r.isLocal() {
+		return l.purge(ctx, r, ready.removal)
 	}
-	if r.Removes == nil || result.Verdict != domain.Acknowledged {
+	result := l.account.Connection.Send(ctx, r.ID, ready.message(r), settings.AckTimeout)
+	if result.Verdict != domain.Acknowledged {
 		return result
 	}
-	switch err := l.prune(ctx, r, ready.removal); {
-	case err == nil:
-		return result
-	case r.isLocal():
-		return domain.Dispatch{Verdict: domain.NotSent, Reason: "nothing was removed: " + domain.AsError(err).Message}
-	default:
+	if err := l.applyDeletion(ctx, r, ready.removal); err != nil {
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp took the deletion, but the archive still has the messages: " + domain.AsError(err).Message}
 	}
+	return result
 }
 
 // reload finds an action's effect in the archive, which takes it in only once WhatsApp has
@@ -61,7 +57,8 @@ func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings 
 func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
 	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
 		own, verified = reader.Verify(&r.Message)
-		verified = (verified || r.isLocal()) && (r.Removes == nil || reader.Pruned(r.ID))
+		verified = verified || r.Cleared && own.ID != "" // there is no preview left to check it against
+		verified = (verified || r.isLocal() && !l.isPurging(r.ID)) && (r.Removes == nil || reader.Pruned(r.ID))
 		return nil
 	})
 	return own, err == nil && verified, err

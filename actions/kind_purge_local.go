@@ -1,72 +1,202 @@
 package actions
 
 import (
+	"path"
 	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
+	"wamcp/exports"
 )
 
 var purgeLocalKind = kind{
-	name: purgeLocal, fields: "period sender query", portuguese: "APAGAR DO ARQUIVO LOCAL", english: "PURGING THE LOCAL ARCHIVE OF", grave: true, plan: planPurgeLocal,
+	name: purgeLocal, fields: "period sender query disappearing contact", portuguese: "APAGAR DO ARQUIVO LOCAL", english: "PURGING THE LOCAL ARCHIVE OF",
+	grave: true, plan: planPurgeLocal,
 }
 
 const purgeLocal Kind = "purge_local"
+
+// namedExports is how many exports a preview names by their files. It gives only the IDs of the rest.
+const namedExports = 30
+
+// queryLine starts the line of a preview that has the query.
+var queryLine = warning{Portuguese: "Com o texto: ", English: "With the text: "}
 
 // isLocal reports whether r concerns the archive alone, and so needs no account and no connection.
 func (r *record) isLocal() bool { return r.Kind == purgeLocal }
 
 func planPurgeLocal(p *plan) error {
-	if strings.TrimSpace(p.To+p.Period+p.Sender+p.Query) == "" {
-		return invalid("nothing says which messages to remove").WithHint("Give a chat, a period, a sender or a query. Those given must all match.")
-	}
-	period, err := p.ledger.account.Period(p.Period, p.record.CreatedAt)
-	if err != nil {
-		return err
+	filtered := strings.TrimSpace(p.To+p.Period+p.Sender+p.Query) != "" || p.Disappearing
+	selectMessages := p.selectByFilter
+	switch erases := strings.TrimSpace(p.Contact) != ""; {
+	case erases && filtered:
+		return invalid("contact erases a person from every chat, and takes no chat or filter").WithHint("Give only contact. To remove some of a person's messages, use sender.")
+	case erases:
+		selectMessages = p.selectPerson
+	case !filtered:
+		return invalid("nothing says which messages to remove").WithHint("Give a chat, a period, a sender or a query, which must all match; or a contact to erase.")
+	case p.Disappearing && p.Query != "":
+		return invalid("disappearing does not go with query").WithHint("Narrow it with a chat, a period or a sender.")
 	}
 	p.say("Apagar só do arquivo local. Nada muda no WhatsApp", "Remove from the local archive only. Nothing changes on WhatsApp")
-	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("Todas as conversas", "All chats")}}
-	if p.To == "" {
-		p.record.Searched = p.settings.ReadAllow
-	} else if to, _, err = p.resolve(p.To); err != nil {
-		return err
-	}
-	if err := p.bind(to); err != nil {
-		return err
-	}
-	var set archive.Pruning
-	err = p.read(func(r *archive.Reader) error {
-		filter, err := p.purgeFilter(r, period)
-		if err == nil {
-			set, err = r.Pruning(filter)
-		}
-		return err
-	})
+	set, err := selectMessages()
 	if err != nil {
 		return err
 	}
-	if len(set.Refs) == 0 {
+	holders, err := p.ledger.sources.Exports.Holders(p.ctx, p.record.Purge.purged(set.Refs))
+	if err != nil {
+		return err
+	}
+	if len(set.Refs)+len(holders) == 0 && p.record.Purge.Person == nil {
 		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed. whatsapp_find takes the same filters.")
 	}
-	p.warn(to.ID == "" && len(p.settings.ReadAllow) > 0, "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
+	p.warn(p.to.ID == "" && len(p.settings.ReadAllow) > 0, "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
 		"Chats outside read_allow were not searched, and keep their messages.")
 	p.say("Conversas atingidas: %d", "Chats affected: %d", set.Chats)
-	return p.remove(set)
+	if err := p.remove(set); err != nil {
+		return err
+	}
+	p.nameExports(holders)
+	return nil
 }
 
-func (p *plan) purgeFilter(r *archive.Reader, period domain.Period) (archive.Filter, error) {
-	filter := archive.Filter{Chat: p.to.ID, Period: period, Query: strings.TrimSpace(p.Query)}
-	if !period.IsZero() {
+// bindAll has the purge reach every readable chat, under a name for the phrase.
+func (p *plan) bindAll(to archive.Recipient) error {
+	p.record.Searched = p.settings.ReadAllow
+	return p.bind(to)
+}
+
+func inNameOf(person domain.Person) archive.Recipient {
+	return archive.Recipient{Chat: domain.Chat{Name: person.Name, Phone: person.Phone}, NameSource: person.NameSource, IsOwner: person.IsMe}
+}
+
+// extendPhrase adds words to the phrase, before the name that ends it.
+func (p *plan) extendPhrase(portuguese, english string) {
+	p.kind.portuguese += " " + portuguese
+	p.kind.english += " " + english
+}
+
+func (p *plan) selectByFilter() (set archive.Pruning, err error) {
+	filter := archive.Filter{Query: strings.TrimSpace(p.Query)}
+	if filter.Period, err = p.ledger.account.Period(p.Period, p.record.CreatedAt); err != nil {
+		return set, err
+	}
+	if err := p.bindFilter(&filter); err != nil {
+		return set, err
+	}
+	scope := &p.record.Purge
+	scope.Chat, scope.Period, scope.Query = filter.Chat, filter.Period, filter.Query
+	if !filter.Period.IsZero() {
 		p.say("Período: %s", "Period: %s", inLine(p.Period))
 	}
 	if filter.Query != "" {
-		p.say("Com o texto: %s", "With the text: %s", inLine(filter.Query))
+		p.say(queryLine.Portuguese+"%s", queryLine.English+"%s", inLine(filter.Query))
 	}
-	if p.Sender == "" {
-		return filter, nil
+	pick := (*archive.Reader).Pruning
+	if p.Disappearing {
+		pick = (*archive.Reader).Untimed
+		scope.ByOthers = true // no draft is among them
+		p.say("Só as mensagens temporárias guardadas sem prazo, mesmo as que o celular ainda tem",
+			"Only the disappearing messages that were stored without a timer, even those that the phone still has")
+	} else if filter.Period.IsZero() && filter.Query == "" && filter.Sender == "" {
+		scope.Whole = []domain.ChatID{filter.Chat}
 	}
-	sender, err := r.Sender(p.Sender, p.to.ID)
-	filter.Sender = sender.ID
-	p.say("Escritas por: %s", "Written by: %s", withPhone(sender.Name, sender.Phone))
-	return filter, err
+	err = p.read(func(r *archive.Reader) (err error) {
+		set, err = pick(r, filter)
+		return err
+	})
+	return set, err
+}
+
+// bindFilter resolves the draft's chat and sender, and has the phrase name both.
+func (p *plan) bindFilter(filter *archive.Filter) (err error) {
+	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("Todas as conversas", "All chats")}}
+	if strings.TrimSpace(p.To) != "" {
+		if to, _, err = p.resolve(p.To); err != nil {
+			return err
+		}
+	}
+	filter.Chat = to.ID
+	if strings.TrimSpace(p.Sender) != "" {
+		var sender domain.Person
+		err := p.read(func(r *archive.Reader) (err error) {
+			sender, err = r.Sender(p.Sender, to.ID)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		filter.Sender, p.record.Purge.ByOthers = sender.ID, !sender.IsMe
+		p.say("Escritas por: %s", "Written by: %s", withPhone(sender.Name, sender.Phone))
+		p.extendPhrase("MENSAGENS DE", "MESSAGES BY")
+		if to.ID == "" {
+			to = inNameOf(sender)
+		} else {
+			p.extendPhrase(harmless(sender.Name)+" EM", harmless(sender.Name)+" IN")
+		}
+	}
+	if to.ID == "" {
+		return p.bindAll(to)
+	}
+	return p.bind(to)
+}
+
+func (p *plan) selectPerson() (set archive.Pruning, err error) {
+	var person domain.Person
+	var footprint archive.Footprint
+	var namesakes []domain.Person
+	err = p.read(func(r *archive.Reader) (err error) {
+		if person, err = r.Person(p.Contact); err != nil {
+			return err
+		}
+		if person.IsMe {
+			return invalid("the owner cannot be erased").WithHint("To remove what the owner wrote, give sender me.")
+		}
+		if footprint, err = r.Footprint(person.ID); err != nil {
+			return err
+		}
+		namesakes = r.Namesakes(footprint)
+		set, err = r.PruningOfPerson(footprint)
+		return err
+	})
+	if err != nil {
+		return set, err
+	}
+	p.record.Purge = purgeScope{Person: &footprint, Whole: footprint.Chats}
+	p.extendPhrase("TUDO DE", "EVERYTHING ABOUT")
+	p.say("Apagar a pessoa: %s", "Erase the person: %s", withPhone(person.Name, person.Phone))
+	p.say("Saem a conversa com ela, o que ela escreveu em grupos e status, os arquivos, reações e votos dela, as menções a ela, os nomes e o número",
+		"Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their names and their number")
+	p.say("Fica o que outros escreveram sobre ela em outras conversas", "What others wrote about them in other chats stays")
+	p.warn(len(footprint.Addresses) > 0,
+		"O celular continua com a conversa e o contato, e as chaves de criptografia guardam o número. O número volta enquanto vocês tiverem um grupo em comum, "+
+			"e um nome volta se a pessoa escrever ou se a agenda for lida de novo. Apague o contato também no celular.",
+		"The phone still has the chat and the contact, and the encryption keys keep the number. The number comes back while there is a group in common, "+
+			"and a name comes back if they write or the address book is read again. Delete the contact on the phone too.")
+	for _, other := range namesakes {
+		p.warn(true, "Outro contato tem o mesmo nome, e fica: %s, %s.", "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
+	}
+	return set, p.bindAll(inNameOf(person))
+}
+
+// nameExports ends the preview with the exports that go, and fixes that list.
+func (p *plan) nameExports(holders []exports.Holder) {
+	if len(holders) > 0 {
+		p.say("Exportações apagadas por inteiro: %d", "Exports deleted whole: %d", len(holders))
+	}
+	var rest []string
+	for i, holder := range holders {
+		p.record.Purge.Exports = append(p.record.Purge.Exports, holder.ID)
+		switch {
+		case i >= namedExports:
+			rest = append(rest, string(holder.ID))
+		case holder.Running:
+			p.say("- %s, ainda em andamento", "- %s, still running", holder.ID)
+		default:
+			p.say("- %s, %s", "- %s, %s", holder.ID, path.Base(holder.Files[0].Path))
+		}
+	}
+	if len(rest) > 0 {
+		p.say("- %s", "- %s", strings.Join(rest, ", "))
+	}
 }

@@ -64,6 +64,7 @@ type Draft struct {
 	Duration            string
 
 	Period, Sender, Query string
+	Disappearing          bool
 
 	// permit is set once a person has allowed the URL in File.
 	permit *fetchPermit
@@ -75,7 +76,7 @@ func (d *Draft) given() (names []string) {
 		"text": d.Text != "", "verbatim": d.Verbatim, "mentions": len(d.Mentions) > 0, "reply_to": d.ReplyTo != "", "message_id": d.Message != "",
 		"file": d.File != "", "as": d.As != "", "name": d.Name != "", "latitude": d.Latitude != nil, "longitude": d.Longitude != nil,
 		"address": d.Address != "", "contact": d.Contact != "", "options": len(d.Options) > 0, "multiple": d.Multiple,
-		"duration": d.Duration != "", "period": d.Period != "", "sender": d.Sender != "", "query": d.Query != "",
+		"duration": d.Duration != "", "period": d.Period != "", "sender": d.Sender != "", "query": d.Query != "", "disappearing": d.Disappearing,
 	} {
 		if isSet {
 			names = append(names, name)

@@ -37,6 +37,7 @@ type Ledger struct {
 	confirming sync.RWMutex
 	questions  questions
 	catalog    profile.Catalog
+	citations  citations
 }
 
 // NewLedger returns the ledger of an account, whose connection then asks it about every send.

@@ -3,6 +3,7 @@ package actions
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 
@@ -17,10 +18,13 @@ func (p *plan) remove(set archive.Pruning) error {
 	if err != nil {
 		return err
 	}
-	p.say("Saem do arquivo local: %d mensagem(ns), %d com anexo, de %s a %s", "Leaving the local archive: %d message(s), %d with a file, from %s to %s",
-		len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
-	p.warn(true, "Não há como desfazer. As exportações já feitas, e as prévias no registro de ações, ficam como estão.",
-		"This cannot be undone. Exports already made, and the ledger's previews, keep what they hold.")
+	if len(set.Refs) > 0 {
+		p.say("Saem do arquivo local: %d mensagem(ns), %d com anexo, de %s a %s", "Leaving the local archive: %d message(s), %d with a file, from %s to %s",
+			len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
+	}
+	p.warn(p.record.isLocal(), "Não há como desfazer. Backups, e cópias de exportações salvas fora do perfil, ficam como estão.",
+		"This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
+	p.warn(!p.record.isLocal(), "Não há como desfazer. As exportações já feitas ficam como estão.", "This cannot be undone. Exports already made keep what they hold.")
 	p.record.Removes, _, err = hashFile(path)
 	return err
 }
@@ -56,14 +60,23 @@ func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
 	return refs, err
 }
 
-// prune takes messages out of the archive, all of them or none, and then their files.
-func (l *Ledger) prune(ctx context.Context, r *record, refs []int64) error {
-	a := l.account
-	if err := a.Archive.Prune(ctx, r.ID, refs, r.isLocal()); err != nil {
-		return err
+// applyDeletion takes out of the archive the messages that WhatsApp has agreed to delete, all of them or none,
+// and then their files and the ledger's copies. It does nothing for an action that deletes nothing.
+func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) error {
+	if r.Removes != nil {
+		if err := l.account.Archive.Prune(ctx, r.ID, refs, false); err != nil {
+			return err
+		}
+	} else if r.Message.Act != domain.ActRevoke {
+		return nil
 	}
-	if err := a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) }); err != nil {
-		r.warn("Os anexos das mensagens ainda não puderam ser apagados: %s", "The messages' files could not be removed yet: %s", domain.AsError(err).Message)
+	if err := errors.Join(l.sweepFiles(ctx), l.ClearLost(ctx)); err != nil {
+		r.warn("Os anexos e as prévias das mensagens ainda não puderam ser apagados: %s", "The messages' files and previews could not be removed yet: %s",
+			domain.AsError(err).Message)
 	}
 	return nil
+}
+
+func (l *Ledger) sweepFiles(ctx context.Context) error {
+	return l.account.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(l.account.Profile.MediaOf(sha256)) })
 }

@@ -12,6 +12,7 @@ import (
 	"wamcp/actions/fetch"
 	"wamcp/actions/uploads"
 	"wamcp/domain"
+	"wamcp/domain/jobs"
 	"wamcp/exports"
 	"wamcp/media"
 )
@@ -26,6 +27,8 @@ const (
 type Sources struct {
 	Media   *media.Library
 	Exports *exports.Service
+	// Jobs are those whose records a purge may have to clear.
+	Jobs *jobs.Runner
 	// Web is nil in a process that must not reach the network.
 	Web *fetch.Client
 }
@@ -87,6 +90,7 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	p.record.Upload = id
 	// Whoever has the link can use it, and a model could hand in an export that it has just downloaded.
 	p.risk(true, "O arquivo chegou por um link, que o assistente também podia usar. Confira o anexo.",
 		"The file came by an upload link, which the assistant could use too. Check the attachment.")

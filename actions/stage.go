@@ -39,9 +39,13 @@ func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
 
 func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
 	if r.Removes != nil {
-		if s.removal, err = l.frozenRemoval(r); err != nil || r.isLocal() {
+		if s.removal, err = l.frozenRemoval(r); err != nil {
 			return s, err
 		}
+	}
+	if r.isLocal() {
+		_, err = l.checkExports(ctx, r, s.removal)
+		return s, err
 	}
 	connection := l.account.Connection
 	if slices.Contains(sharedStateActs, r.Message.Act) {

@@ -38,6 +38,7 @@ type task struct {
 	transcripts transcripts
 	result      Result
 	written     int
+	contents    contents
 	// decoding keeps all but one full-sized picture out of memory.
 	decoding sync.Mutex
 }
@@ -45,6 +46,9 @@ type task struct {
 // run writes the export in a draft folder, which gets its real name only when it is whole.
 func (t *task) run(ctx context.Context) (Result, error) {
 	if err := domain.CheckID(t.ExportID); err != nil {
+		return Result{}, err
+	}
+	if err := t.awaitPurge(ctx); err != nil {
 		return Result{}, err
 	}
 	root := t.account.Profile.Exports()
@@ -154,7 +158,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 		head: head, language: view.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
 		stem: stem, attachJSON: t.AttachJSON,
 	}
-	volumes, err := binder{t, r, run, whole, extras.pictures}.bind(ctx)
+	volumes, err := binder{t, r, run, whole, extras.pictures}.bindAndList(ctx)
 	if err != nil {
 		return err
 	}

@@ -90,6 +90,7 @@ func (r Report) advice() string {
 		}
 	}
 	say(r.Status == jobs.Running, "The export goes on. Call whatsapp_jobs with op wait and this job_id.")
+	say(r.Status == jobs.Removed, removedAdvice)
 	if s := r.Schedule; s != nil {
 		say(r.Status == jobs.Scheduled && !s.WorkerRunning, "No process is there to run this now.")
 		say(r.Status == jobs.Scheduled, "Tell the user that it runs only while this server or `wamcp sync` does, and otherwise late, when one next starts.")
@@ -136,6 +137,8 @@ func (s *Service) Find(ctx context.Context, id domain.ExportID) (Report, error) 
 	}
 	if i := slices.IndexFunc(all, makes(id)); i >= 0 && all[i].Result != nil {
 		return s.describe(ctx, all[i])
+	} else if i >= 0 && all[i].Status == jobs.Removed {
+		return Report{}, errRemoved()
 	}
 	return Report{}, domain.Errorf(domain.NotFound, "no finished export has that ID").WithHint("List exports with whatsapp_jobs.")
 }

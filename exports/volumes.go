@@ -89,6 +89,7 @@ func (b binder) reporting(messages iter.Seq2[domain.Message, error], before int)
 				b.written = n
 				b.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: b.run.Count})
 			}
+			b.contents.addMessage(&m)
 			if n++; !yield(m, err) {
 				return
 			}

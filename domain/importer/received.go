@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	jobKind jobs.Kind = "import"
+	// JobKind is the kind of the job that imports an attachment.
+	JobKind jobs.Kind = "import"
 	// maxSendersShown lets the result for a large group fit an answer.
 	maxSendersShown = 50
 )
@@ -47,7 +48,7 @@ type Report struct {
 // NewReceived teaches runner to import attachments.
 func NewReceived(a *account.Account, runner *jobs.Runner, library *media.Library) *Received {
 	s := &Received{account: a, library: library, jobs: runner}
-	runner.Handle(jobKind, s.work)
+	runner.Handle(JobKind, s.work)
 	return s
 }
 
@@ -56,7 +57,7 @@ func (s *Received) Start(ctx context.Context, id domain.MessageID, order chatfil
 	if _, err := s.request(ctx, id); err != nil {
 		return "", err
 	}
-	return s.jobs.Start(jobKind, receivedFile{id, order})
+	return s.jobs.Start(JobKind, receivedFile{id, order})
 }
 
 // request has all but the path and the date order.
@@ -115,7 +116,7 @@ var asFields = strings.NewReplacer("--date-order", "date_order")
 // Has reports whether id names an import's job.
 func (s *Received) Has(id domain.JobID) bool {
 	job, err := s.jobs.Peek(id)
-	return err == nil && job.Kind == jobKind
+	return err == nil && job.Kind == JobKind
 }
 
 // Wait reports on a job once it has ended, or as it is after patience.
@@ -130,6 +131,8 @@ func (s *Received) Wait(ctx context.Context, id domain.JobID, patience time.Dura
 		report.Hint = "The import goes on. Call whatsapp_jobs with op wait and this job_id."
 	case jobs.Cancelled:
 		report.Hint = "What was stored stays, with no coverage. Importing the message again finishes it."
+	case jobs.Removed:
+		report.Hint = "A purge removed the report of this import, which named a person who was erased."
 	case jobs.Done:
 		if err := json.Unmarshal(job.Result, &report.Result); err != nil {
 			return Report{}, err
@@ -148,7 +151,7 @@ func (s *Received) Wait(ctx context.Context, id domain.JobID, patience time.Dura
 }
 
 // Summarise reports on a job for a list, if it is an import. That names nothing, so it is shown whatever read_allow says.
-func Summarise(job jobs.Job) (Report, bool) { return summary(job), job.Kind == jobKind }
+func Summarise(job jobs.Job) (Report, bool) { return summary(job), job.Kind == JobKind }
 
 func summary(job jobs.Job) Report {
 	return Report{JobID: job.ID, Status: job.Status, Progress: job.Progress}

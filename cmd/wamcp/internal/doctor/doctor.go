@@ -77,5 +77,5 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 		return append(checks, broken("database", err, damagedArchive(p)))
 	}
 	defer a.Close()
-	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{appState(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
+	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{appState(ctx, a), disappearing(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
 }

@@ -26,13 +26,15 @@ type draftFields struct {
 	Latitude  *float64         `json:"latitude,omitempty"`
 	Longitude *float64         `json:"longitude,omitempty"`
 	Address   string           `json:"address,omitempty"`
-	Contact   string           `json:"contact,omitempty" jsonschema_description:"Name, number or ID to share"`
+	Contact   string           `json:"contact,omitempty" jsonschema_description:"Name, number or ID to share, or for purge_local to erase"`
 	Options   []string         `json:"options,omitempty" jsonschema_description:"A poll's, or those to vote for"`
 	Multiple  bool             `json:"multiple,omitempty"`
 	Duration  string           `json:"duration,omitempty" jsonschema_description:"Of a mute: 8h, 1w"`
 	Period    string           `json:"period,omitempty"`
 	Sender    string           `json:"sender,omitempty" jsonschema:"maxLength=300"`
 	Query     string           `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"With period and sender, what purge_local removes"`
+	// Disappearing has purge_local remove the messages that doctor reports.
+	Disappearing bool `json:"disappearing,omitempty"`
 }
 
 type actionKind actions.Kind
@@ -55,6 +57,7 @@ func (d draftFields) draft() actions.Draft {
 		Kind: kind, To: cmp.Or(string(d.ChatID), d.Selector), Text: d.Text, Verbatim: d.Verbatim, Mentions: d.Mentions, ReplyTo: d.ReplyTo, Message: d.MessageID,
 		File: d.File, As: d.As, Name: d.Name, Latitude: d.Latitude, Longitude: d.Longitude, Address: d.Address, Contact: d.Contact,
 		Options: d.Options, Multiple: d.Multiple, Duration: d.Duration, Period: d.Period, Sender: d.Sender, Query: d.Query,
+		Disappearing: d.Disappearing,
 	}
 }
 

@@ -1,0 +1,178 @@
+package actions
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+)
+
+// clearedPreview stands for text that has been cleared. A record does not know its language, so this has both.
+const clearedPreview = "[texto apagado / text removed]"
+
+// cited is the messages whose text an action holds. It never changes.
+type cited struct {
+	sources []domain.MessageID
+	// own is WhatsApp's ID of the message that the action makes, if it makes one.
+	own string
+}
+
+// citations spares a process from reading any record twice to learn what it cites.
+type citations struct {
+	mu sync.Mutex
+	of map[domain.ActionID]cited
+}
+
+// ClearLost clears from the ledger the text of messages that were revoked, expired or removed.
+// It costs one small query while there are none.
+func (l *Ledger) ClearLost(ctx context.Context) error {
+	l.citations.mu.Lock()
+	defer l.citations.mu.Unlock()
+	for {
+		losses, err := archive.Query(ctx, l.account.Archive, archive.View{}, (*archive.Reader).Losses)
+		if err != nil || losses.IsEmpty() {
+			return err
+		}
+		if err := l.learnCitations(); err != nil {
+			return err
+		}
+		for id, c := range l.citations.of {
+			c.sources = slices.DeleteFunc(slices.Clone(c.sources), func(source domain.MessageID) bool { return !losses.MayHave(source) })
+			if c.own != "" && !losses.MayHaveOwn(c.own) {
+				c.own = ""
+			}
+			if c.own == "" && len(c.sources) == 0 {
+				continue
+			}
+			if _, err := l.update(ctx, id, func(r *record) error { return l.clearIfLost(ctx, r, c) }); err != nil {
+				l.citations.of = nil // the record may be gone or damaged by now
+				return err
+			}
+		}
+		if err := l.account.Archive.CloseLosses(ctx, losses); err != nil {
+			return err
+		}
+	}
+}
+
+// learnCitations reads the records that this process has not seen. One that cannot be read is never shown either.
+func (l *Ledger) learnCitations() error {
+	if l.citations.of == nil {
+		l.citations.of = map[domain.ActionID]cited{}
+	}
+	ids, err := l.ids(time.Time{})
+	for _, id := range ids {
+		if _, known := l.citations.of[id]; known {
+			continue
+		}
+		if r, err := l.read(id); err == nil {
+			c := cited{sources: r.Sources}
+			if r.Message.Act == "" && !r.isLocal() {
+				c.own = r.Message.ID
+			}
+			l.citations.of[id] = c
+		}
+	}
+	return err
+}
+
+// clearIfLost clears r if the archive has lost one of some messages that it cites.
+func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
+	var ownLost, sourceLost bool
+	err := l.account.Archive.Read(ctx, archive.View{}, func(reader *archive.Reader) error {
+		ownLost = c.own != "" && reader.LostOwn(r.Message.To, c.own)
+		sourceLost = slices.ContainsFunc(c.sources, reader.Lost)
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case r.Preview == clearedPreview:
+	case ownLost, sourceLost && (r.Message.Reply == nil || len(r.Sources) > 1):
+		r.clearContent(l.account.Now())
+	case sourceLost && r.Message.Reply.Text != "":
+		r.clearQuote(l.account.Now())
+	}
+	return nil
+}
+
+// markCleared records that r has lost some of its text. What was previewed is no longer there to send.
+func (r *record) markCleared(now time.Time) {
+	if r.Status == Pending {
+		r.become(Cancelled, reasonCleared, now)
+	}
+	r.Cleared = true
+	r.Steps = append(r.Steps, Step{At: now, Event: "cleared"})
+}
+
+const reasonCleared = "a message that it draws on was deleted since the preview"
+
+// clearQuote keeps a reply's own words, and drops those that it answered.
+func (r *record) clearQuote(now time.Time) {
+	first, rest, _ := strings.Cut(r.Preview, "\n")
+	if !hasAnyPrefix(first, "Em resposta a ", "In reply to ") {
+		r.clearContent(now)
+		return
+	}
+	r.Preview = clearedPreview + "\n" + rest
+	r.Message.Reply = &domain.Reply{ID: r.Message.Reply.ID}
+	r.markCleared(now)
+}
+
+// clearContent leaves only what was done, when, in which chat, and how it ended.
+// It names what stays, so that a field that is added later cannot keep text by oversight.
+func (r *record) clearContent(now time.Time) {
+	out := domain.Outgoing{ID: r.Message.ID, To: r.Message.To, Act: r.Message.Act, Automatic: r.Message.Automatic, Targets: r.Message.Targets}
+	*r = record{
+		Version: r.Version, ID: r.ID, Kind: r.Kind, Status: r.Status, Target: r.Target, Message: out, Preview: clearedPreview,
+		SourceChat: r.SourceChat, Searched: r.Searched, Removes: r.Removes, Sources: r.Sources, Upload: r.Upload, Phrase: r.Phrase,
+		Risky: r.Risky, NeedsApproval: r.NeedsApproval, Approved: r.Approved, Mandate: r.Mandate,
+		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Reason: r.Reason, Steps: r.Steps,
+	}
+	r.markCleared(now)
+}
+
+// clearTarget drops the recipient's name and number. The phrase has them too, so only its hash stays.
+func (r *record) clearTarget() {
+	r.Target = Target{ChatID: r.Target.ChatID, Name: clearedPreview}
+	r.Message.To = ""
+	r.Phrase = hashedPhrase(r.Phrase)
+}
+
+const phraseHash = "sha256:"
+
+func hashedPhrase(phrase string) string {
+	if strings.HasPrefix(phrase, phraseHash) {
+		return phrase
+	}
+	sum := sha256.Sum256([]byte(phrase))
+	return phraseHash + hex.EncodeToString(sum[:])
+}
+
+// hasPhrase reports whether text is the phrase that the preview gave.
+func (r *record) hasPhrase(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == r.Phrase || hashedPhrase(text) == r.Phrase
+}
+
+// keepCleared is the record to write for the outcome of a dispatch, which must not bring back text
+// that was cleared while it ran. The ledger is locked.
+func (l *Ledger) keepCleared(r *record) *record {
+	stored, err := l.read(r.ID)
+	if err != nil || !stored.Cleared {
+		return r
+	}
+	stored.Status, stored.Reason = r.Status, r.Reason
+	stored.Steps = append(stored.Steps, r.Steps[len(r.Steps)-1])
+	return stored
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

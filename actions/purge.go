@@ -1,0 +1,199 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+	"wamcp/exports"
+)
+
+const (
+	// purgeBatch is how many messages a purge removes in one transaction.
+	purgeBatch = 10_000
+	// batchPause lets other writers, which try every 100 ms, have their turn.
+	batchPause = 110 * time.Millisecond
+)
+
+// purgeScope is what a purge reaches besides its frozen list of messages.
+type purgeScope struct {
+	// Chat, Period, Query and ByOthers are its filter, for the drafts in the ledger that never became messages.
+	Chat     domain.ChatID `json:"chat,omitempty"`
+	Period   domain.Period `json:"period,omitzero"`
+	Query    string        `json:"query,omitempty"`
+	ByOthers bool          `json:"by_others,omitempty"`
+	// Whole are the chats that lose all their messages.
+	Whole  []domain.ChatID    `json:"whole,omitempty"`
+	Person *archive.Footprint `json:"person,omitempty"`
+	// Exports are those that the preview named. No other is ever deleted.
+	Exports []domain.ExportID `json:"exports,omitempty"`
+}
+
+func (s purgeScope) purged(refs []int64) exports.Purged {
+	purged := exports.Purged{Refs: refs, Chats: s.Whole}
+	if s.Person != nil {
+		purged.People = s.Person.IDs
+	}
+	return purged
+}
+
+// purgeOrder is a confirmed purge. It is on disk from before the first removal until after the last,
+// so that another process can finish what a killed one began. Every step can be repeated.
+type purgeOrder struct {
+	Version int             `json:"version"`
+	Action  domain.ActionID `json:"action"`
+	purgeScope
+	Refs []int64 `json:"refs"`
+	// Searched and Previewed are the record's Searched and CreatedAt.
+	Searched  []domain.ChatID `json:"searched,omitempty"`
+	Previewed time.Time       `json:"previewed"`
+	// Documents are the hashes of the exports' files, of which a pending action may hold a copy.
+	Documents []string `json:"documents,omitempty"`
+}
+
+func (l *Ledger) ordersFolder() string { return filepath.Join(l.account.Profile.Actions(), "purges") }
+
+func (l *Ledger) orderPath(id domain.ActionID) string {
+	return filepath.Join(l.ordersFolder(), string(id)+recordFile)
+}
+
+// isPurging reports whether an action's purge may still have something to remove.
+func (l *Ledger) isPurging(id domain.ActionID) bool {
+	_, err := os.Stat(l.orderPath(id))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// checkExports refuses a purge that would leave its messages in an export. It returns the exports that hold them.
+func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]exports.Holder, error) {
+	holders, err := l.sources.Exports.Holders(ctx, r.Purge.purged(refs))
+	if err != nil {
+		return nil, err
+	}
+	for _, holder := range holders {
+		if !slices.Contains(r.Purge.Exports, holder.ID) {
+			return nil, domain.Errorf(domain.InvalidRequest, "changed since the preview: the export %s also holds these messages", holder.ID).
+				WithHint("Nothing was removed. Prepare the purge again, and show the user the new preview.")
+		}
+	}
+	for _, holder := range holders {
+		if holder.Running {
+			return nil, domain.Errorf(domain.RateLimited, "the export %s holds these messages, and is still running", holder.ID).
+				WithHint("Nothing was removed. Wait for job %s with whatsapp_jobs, or cancel it, and confirm the same action again.", holder.JobID)
+		}
+	}
+	return holders, nil
+}
+
+// purge carries out a claimed purge_local.
+func (l *Ledger) purge(ctx context.Context, r *record, refs []int64) domain.Dispatch {
+	order := purgeOrder{Version: recordVersion, Action: r.ID, purgeScope: r.Purge, Refs: refs, Searched: r.Searched, Previewed: r.CreatedAt}
+	err := l.sources.Exports.Paused(ctx, func() error {
+		holders, err := l.checkExports(ctx, r, refs) // again, now that no other can begin
+		if err != nil {
+			return err
+		}
+		for _, holder := range holders {
+			for _, file := range holder.Files {
+				order.Documents = append(order.Documents, file.SHA256)
+			}
+		}
+		if err := os.MkdirAll(l.ordersFolder(), 0o700); err != nil {
+			return err
+		}
+		if err := profile.WriteJSON(l.orderPath(r.ID), order); err != nil {
+			return err
+		}
+		return l.carryOut(ctx, order)
+	})
+	switch {
+	case err == nil:
+		return domain.Dispatch{Verdict: domain.Acknowledged}
+	case l.isPurging(r.ID):
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the purge is not finished, and a running server goes on with it: " + domain.AsError(err).Message}
+	}
+	return domain.Dispatch{Verdict: domain.NotSent, Reason: "nothing was removed: " + domain.AsError(err).Message}
+}
+
+// FinishPurges carries out the purges that were confirmed and then interrupted.
+func (l *Ledger) FinishPurges(ctx context.Context) error {
+	entries, err := os.ReadDir(l.ordersFolder())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		name, isOrder := strings.CutSuffix(entry.Name(), recordFile)
+		if id := domain.ActionID(name); isOrder && domain.IsID(id) {
+			err = errors.Join(err, l.finishPurge(ctx, id))
+		}
+	}
+	return err
+}
+
+func (l *Ledger) finishPurge(ctx context.Context, id domain.ActionID) error {
+	if alive, err := profile.IsHeld(l.path(id, lockFile)); alive || err != nil {
+		return err
+	}
+	os.Remove(l.path(id, lockFile)) // which asking has made, if it was not there
+	return l.sources.Exports.Paused(ctx, func() error {
+		var order purgeOrder
+		switch err := profile.ReadJSON(l.orderPath(id), &order); {
+		case errors.Is(err, fs.ErrNotExist): // another process came first
+			return nil
+		case err != nil:
+			return err
+		case order.Version > recordVersion:
+			return domain.NewerFormat("that purge", order.Version, recordVersion)
+		}
+		return l.carryOut(ctx, order)
+	})
+}
+
+func (l *Ledger) carryOut(ctx context.Context, order purgeOrder) error {
+	return steps(
+		func() error { return l.sources.Exports.Remove(order.Exports) },
+		func() error { return l.pruneInBatches(ctx, order) },
+		func() error { return l.ClearLost(ctx) },
+		func() error { return l.clearPurged(ctx, order) },
+		func() error { return l.erasePerson(ctx, order) },
+		func() error { return l.sweepFiles(ctx) },
+		func() error { return os.Remove(l.orderPath(order.Action)) },
+	)
+}
+
+// pruneInBatches files each batch after the first under a name of its own, since the archive keeps one gap for each name and chat.
+func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
+	name, refs := order.Action, order.Refs
+	for n := 1; ; n++ {
+		size := min(len(refs), purgeBatch)
+		if err := l.account.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...), true); err != nil {
+			return err
+		}
+		if refs = refs[size:]; len(refs) == 0 {
+			return nil
+		}
+		name = domain.ActionID(fmt.Sprintf("%s/%d", order.Action, n))
+		time.Sleep(batchPause)
+	}
+}
+
+// erasePerson empties the key store first, from which a connection would give the names back to the archive.
+func (l *Ledger) erasePerson(ctx context.Context, order purgeOrder) error {
+	person := order.Person
+	if person == nil {
+		return nil
+	}
+	return steps(
+		func() error { return l.account.Connection.ForgetNames(ctx, person.Addresses) },
+		func() error { return l.account.Archive.ErasePerson(ctx, *person, order.Previewed, order.Searched) },
+		func() error { return l.clearJobs(*person) },
+	)
+}

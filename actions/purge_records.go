@@ -1,0 +1,193 @@
+package actions
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"wamcp/actions/uploads"
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/importer"
+)
+
+// clearPurged clears what a purge reaches in the ledger besides the text of its messages, which [Ledger.ClearLost] has seen to.
+func (l *Ledger) clearPurged(ctx context.Context, order purgeOrder) error {
+	records, err := l.recent(time.Time{})
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		// Trying it on this copy spares most records the lock.
+		if steps := len(r.Steps); order.clear(r, l.account.Now()) != nil || len(r.Steps) > steps {
+			if r, err = l.update(ctx, r.ID, func(r *record) error { return order.clear(r, l.account.Now()) }); err != nil {
+				return err
+			}
+		}
+		if r.Preview == clearedPreview {
+			if err := l.dropCopies(ctx, r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// dropCopies removes what a cleared action has left outside its record.
+func (l *Ledger) dropCopies(ctx context.Context, r *record) error {
+	if r.Status == Unconfirmed {
+		if err := l.account.Archive.DropHeld(ctx, r.Message.ID); err != nil {
+			return err
+		}
+	}
+	if r.Upload == "" {
+		return nil
+	}
+	return uploads.In(l.account.Profile, l.account.Now).Discard(r.Upload)
+}
+
+// clear takes from r all that the purge reaches.
+func (o purgeOrder) clear(r *record, now time.Time) error {
+	if r.Preview != clearedPreview && (o.matchesDraft(r) || o.sendsItsExport(r)) {
+		r.clearContent(now)
+	}
+	if r.isLocal() && (r.Status != Pending || o.Query != "" && matchesQuery(r.Preview, o.Query)) {
+		r.clearQuery(now)
+	}
+	if o.Person == nil {
+		return nil
+	}
+	return r.clearPerson(*o.Person, now)
+}
+
+// matchesDraft reports whether r holds a message that the archive never got, and that the purge would have removed if it had.
+// One that still waits to be sent counts only by its words.
+func (o purgeOrder) matchesDraft(r *record) bool {
+	switch {
+	case r.Status == Sent, r.isLocal(), !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
+		return false
+	case o.Chat != "" && r.Target.ChatID != o.Chat:
+		return false
+	case r.CreatedAt.Before(o.Period.From), !o.Period.To.IsZero() && !r.CreatedAt.Before(o.Period.To):
+		return false
+	case o.Query == "":
+		return r.Status != Pending && r.Status != Dispatching
+	}
+	return matchesQuery(r.Preview, o.Query)
+}
+
+func (o purgeOrder) sendsItsExport(r *record) bool {
+	return r.SourceChat != "" && r.Message.File != nil && slices.Contains(o.Documents, hex.EncodeToString(r.Message.File.SHA256))
+}
+
+// clearQuery drops the words that a purge looked for.
+func (r *record) clearQuery(now time.Time) {
+	lines := strings.Split(r.Preview, "\n")
+	i := slices.IndexFunc(lines, func(line string) bool { return hasAnyPrefix(line, queryLine.Portuguese, queryLine.English) })
+	if i >= 0 {
+		lines[i] = clearedPreview
+		r.Preview, r.Purge = strings.Join(lines, "\n"), purgeScope{}
+		r.markCleared(now)
+	}
+}
+
+// clearPerson drops a person's names and addresses from r, and all its text if it was meant for them or is about them.
+func (r *record) clearPerson(person archive.Footprint, now time.Time) error {
+	if slices.ContainsFunc(r.Audience, func(a domain.Address) bool { return slices.Contains(person.Addresses, a) }) {
+		r.Audience = nil
+		r.markCleared(now)
+	}
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	isTarget := slices.Contains(person.Chats, r.Target.ChatID) || r.isLocal() && namesPerson(r.Target.Name+" "+r.Phrase, person)
+	switch {
+	case isTarget && r.Target.Name == clearedPreview:
+	case isTarget, addressesPerson(string(encoded), person), r.isLocal() && namesPerson(r.Preview, person),
+		r.Preview != clearedPreview && slices.Contains(person.Chats, r.SourceChat):
+		r.clearContent(now)
+		r.Message.Targets = slices.Clone(r.Message.Targets)
+		for i := range r.Message.Targets {
+			r.Message.Targets[i].Sender = ""
+		}
+		if isTarget || addressesPerson(r.Target.Phone+string(r.Message.To), person) {
+			r.clearTarget()
+		}
+	}
+	return r.clearRemarks(person, now)
+}
+
+// clearRemarks drops the warnings and reasons of r if they name a person.
+func (r *record) clearRemarks(person archive.Footprint, now time.Time) error {
+	remarks, err := json.Marshal([]any{r.Warnings, r.Reasons, r.Reason})
+	if err != nil || !namesPerson(string(remarks), person) {
+		return err
+	}
+	r.Warnings, r.Reasons, r.Reason = nil, nil, ""
+	for i := range r.Steps {
+		r.Steps[i].Detail = ""
+	}
+	r.markCleared(now)
+	return nil
+}
+
+// addressesPerson reports whether text holds one of a person's addresses, or their number.
+func addressesPerson(text string, person archive.Footprint) bool {
+	return person.Phone != "" && strings.Contains(text, person.Phone) ||
+		slices.ContainsFunc(person.Addresses, func(address domain.Address) bool { return strings.Contains(text, string(address)) })
+}
+
+// namesPerson reports whether text holds one of a person's names as whole words, however they are written.
+func namesPerson(text string, person archive.Footprint) bool {
+	text = spaced(text)
+	return slices.ContainsFunc(person.Names, func(name string) bool {
+		name = spaced(name)
+		return strings.TrimSpace(name) != "" && strings.Contains(text, name)
+	})
+}
+
+// matchesQuery reports whether text has every word of a search.
+func matchesQuery(text, query string) bool {
+	if strings.TrimSpace(spaced(query)) == "" {
+		return strings.Contains(text, query)
+	}
+	text = spaced(text)
+	for term := range strings.FieldsSeq(query) {
+		words := spaced(term)
+		if strings.Contains(term, "*") {
+			words = strings.TrimSuffix(words, " ")
+		}
+		if strings.TrimSpace(words) != "" && !strings.Contains(text, words) {
+			return false
+		}
+	}
+	return true
+}
+
+// spaced is the folded words of text, with a space on both sides of each.
+func spaced(text string) string {
+	words := strings.FieldsFunc(domain.Fold(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
+	return " " + strings.Join(words, " ") + " "
+}
+
+// clearJobs removes the results of the imports that name a person.
+func (l *Ledger) clearJobs(person archive.Footprint) error {
+	all, err := l.sources.Jobs.List()
+	if err != nil {
+		return err
+	}
+	for _, job := range all {
+		if job.Kind != importer.JobKind || !namesPerson(string(job.Result), person) && (job.Error == nil || !namesPerson(job.Error.Message+" "+job.Error.Hint, person)) {
+			continue
+		}
+		if err := l.sources.Jobs.RemoveResult(job.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}

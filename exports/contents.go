@@ -1,0 +1,98 @@
+package exports
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+)
+
+// contentsPath is the file that lists, an ID a line, the messages that an export holds or quotes and the people whom
+// it names. A purge reads it. It lies beside the job's record, because the export's folder is handed to others.
+func contentsPath(p profile.Profile, id domain.ExportID) string {
+	return filepath.Join(p.Jobs(), string(id)+".contents")
+}
+
+// contents writes that file. A failure sticks in the buffer until it is flushed.
+type contents struct{ *bufio.Writer }
+
+func (c contents) add(id string) {
+	if id != "" {
+		_, _ = c.WriteString(id)
+		_ = c.WriteByte('\n')
+	}
+}
+
+func (c contents) addMessage(m *domain.Message) {
+	c.add(string(m.ID))
+	c.add(string(m.ReplyTo))
+}
+
+// bindAndList is [binder.bind], and lists the contents of what that writes.
+func (b binder) bindAndList(ctx context.Context) (files []File, err error) {
+	err = profile.WriteFile(contentsPath(b.account.Profile, b.ExportID), func(w io.Writer) error {
+		b.contents = contents{bufio.NewWriterSize(w, 1<<16)}
+		people, err := b.reader.PeopleShown(func() (err error) {
+			files, err = b.bind(ctx)
+			return err
+		})
+		for _, participant := range b.whole.head.Participants {
+			people = append(people, participant.ID)
+		}
+		for _, id := range people {
+			b.contents.add(string(id))
+		}
+		return errors.Join(err, b.contents.Flush())
+	})
+	return files, err
+}
+
+// listedAny reports whether matches accepts an ID in an export's list of contents. known is false if there is no list.
+func listedAny(p profile.Profile, id domain.ExportID, matches func(id string) bool) (found, known bool, err error) {
+	file, err := os.Open(contentsPath(p, id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, false, nil
+	}
+	if err != nil {
+		return false, false, err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	for !found && lines.Scan() {
+		found = matches(lines.Text())
+	}
+	return found, true, lines.Err()
+}
+
+// wouldListAny is the same for an export with no list: one under way, or of an earlier release.
+// It goes by what the request selects today, up to a moment unless that is zero.
+func wouldListAny(r *archive.Reader, request Request, until time.Time, matches func(id string) bool) (found bool, err error) {
+	period := request.Period
+	if !until.IsZero() && (period.To.IsZero() || until.Before(period.To)) {
+		period.To = until
+	}
+	run, err := r.Run(request.Chat, period, request.MaxMessages)
+	if err != nil {
+		return false, err
+	}
+	people, err := r.PeopleShown(func() error {
+		for m, err := range r.Stream(run) {
+			if found = matches(string(m.ID)); found || err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, id := range people {
+		found = found || matches(string(id))
+	}
+	return found, err
+}

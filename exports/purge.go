@@ -1,0 +1,174 @@
+package exports
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/archive"
+	"wamcp/domain/jobs"
+	"wamcp/domain/profile"
+)
+
+// Purged is what a purge removes from the archive.
+type Purged struct {
+	// Refs are those of an [archive.Pruning].
+	Refs []int64
+	// Chats go whole. Their exports count even if the archive has already lost what those hold.
+	Chats []domain.ChatID
+	// People are the IDs of a person who is erased.
+	People []domain.PersonID
+}
+
+// Holder is an export that holds or quotes a purged message, or names an erased person.
+type Holder struct {
+	ID    domain.ExportID
+	JobID domain.JobID
+	// Running is set until the export has been written. Only then has it Files.
+	Running bool
+	Files   []File
+}
+
+// Holders lists those of the readable chats, newest first.
+func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, err error) {
+	all, err := s.jobs.List()
+	all = slices.DeleteFunc(all, func(job jobs.Job) bool {
+		return job.Kind != jobKind || job.Schedule != nil || job.Status != jobs.Running && job.Result == nil
+	})
+	if err != nil || len(all) == 0 {
+		return nil, err
+	}
+	err = s.account.Read(ctx, func(r *archive.Reader) error {
+		search := search{Purged: purged, profile: s.account.Profile, reader: r, sought: r.Seek(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
+		for _, job := range all {
+			holder, holds, err := search.examine(job)
+			if err != nil && !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound) {
+				return err
+			}
+			if holds {
+				holders = append(holders, holder)
+			}
+		}
+		return nil
+	})
+	return holders, err
+}
+
+// search is one look for the holders of what is purged.
+type search struct {
+	Purged
+	profile profile.Profile
+	reader  *archive.Reader
+	sought  archive.Sought
+	// quoting holds, for each chat examined, its replies to what is sought.
+	quoting map[domain.ChatID]map[domain.MessageID]bool
+}
+
+func (s search) examine(job jobs.Job) (holder Holder, holds bool, err error) {
+	var request Request
+	if err := json.Unmarshal(job.Request, &request); err != nil {
+		return holder, false, err
+	}
+	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
+	var until time.Time
+	if !holder.Running {
+		var result Result
+		if err := json.Unmarshal(job.Result, &result); err != nil {
+			return holder, false, err
+		}
+		written, err := os.Stat(filepath.Join(s.profile.Exports(), string(holder.ID)))
+		if errors.Is(err, fs.ErrNotExist) { // its owner has deleted it
+			return holder, false, nil
+		}
+		if err != nil {
+			return holder, false, err
+		}
+		holder.Files = result.Files
+		until = written.ModTime().Add(time.Second)
+		if result.Coverage.Complete && !result.Coverage.To.IsZero() { // which, unlike that date, survives a copy
+			until = result.Coverage.To
+		}
+	}
+	holds, err = s.holds(request, holder.Running, until)
+	return holder, holds, err
+}
+
+func (s search) holds(request Request, running bool, until time.Time) (bool, error) {
+	chat, err := s.reader.Chat(string(request.Chat))
+	if err != nil {
+		return false, err
+	}
+	if slices.Contains(s.Chats, chat.ID) {
+		return true, nil
+	}
+	if s.quoting[chat.ID] == nil {
+		if s.quoting[chat.ID], err = s.reader.Quoting(chat.ID, s.sought); err != nil {
+			return false, err
+		}
+	}
+	replies := s.quoting[chat.ID]
+	matches := func(id string) bool {
+		return s.sought.Has(domain.MessageID(id)) || replies[domain.MessageID(id)] || slices.Contains(s.People, domain.PersonID(id))
+	}
+	if !running {
+		if found, known, err := listedAny(s.profile, request.ExportID, matches); known || err != nil {
+			return found, err
+		}
+	}
+	// Earlier releases named every member of a group.
+	if len(s.People) > 0 && s.reader.WasMember(s.People[0], chat.ID) {
+		return true, nil
+	}
+	return wouldListAny(s.reader, request, until, matches)
+}
+
+// pauseLock is held while no export may begin to read the archive.
+func pauseLock(p profile.Profile) string { return filepath.Join(p.Jobs(), "purge.lock") }
+
+// Paused runs work while no new export begins, in any process. Those under way go on.
+func (s *Service) Paused(ctx context.Context, work func() error) error {
+	return profile.Locked(ctx, pauseLock(s.account.Profile), work)
+}
+
+// awaitPurge returns once [Service.Paused] lets exports begin.
+func (t *task) awaitPurge(ctx context.Context) error {
+	err := profile.Locked(ctx, pauseLock(t.account.Profile), func() error { return nil })
+	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) { // whoever cancels still gets what there is
+		return profile.Locked(context.WithoutCancel(ctx), pauseLock(t.account.Profile), func() error { return nil })
+	}
+	return err
+}
+
+// Remove deletes finished exports whole, and has their jobs say so. Doing it again does no harm.
+func (s *Service) Remove(ids []domain.ExportID) error {
+	all, err := s.jobs.List()
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := domain.CheckID(id); err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(all, makes(id)); i >= 0 {
+			if err := s.jobs.RemoveResult(all[i].ID); err != nil {
+				return err
+			}
+		}
+		if err := errors.Join(os.RemoveAll(filepath.Join(s.account.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.account.Profile, id))); err != nil {
+			return err
+		}
+	}
+	return s.sweep()
+}
+
+const removedAdvice = "A purge removed this export, with all its files. Repeating the job exports what the archive has now."
+
+func errRemoved() error {
+	return domain.Errorf(domain.MediaUnavailable, "that export was removed by a purge").WithHint("Export the chat again, for what the archive has now.")
+}
