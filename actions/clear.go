@@ -104,14 +104,20 @@ func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 
 // markCleared records that r has lost some of its text. What was previewed is no longer there to send.
 func (r *record) markCleared(now time.Time) {
-	if r.Status == Pending {
-		r.become(Cancelled, reasonCleared, now)
-	}
-	r.Cleared = true
+	r.Cleared, r.Situation = true, situation{}
 	r.Steps = append(r.Steps, Step{At: now, Event: "cleared"})
 }
 
-const reasonCleared = "a message that it draws on was deleted since the preview"
+// checkUncleared refuses an action that has been cleared.
+func (r *record) checkUncleared(reader *archive.Reader) error {
+	if !r.Cleared {
+		return nil
+	}
+	if i := slices.IndexFunc(r.Sources, reader.Lost); i >= 0 {
+		return errChanged("message %s was deleted", r.Sources[i])
+	}
+	return errChanged("a purge deleted some of what it held")
+}
 
 // clearQuote keeps a reply's own words, and drops those that it answered.
 func (r *record) clearQuote(now time.Time) {
@@ -130,7 +136,7 @@ func (r *record) clearQuote(now time.Time) {
 func (r *record) clearContent(now time.Time) {
 	out := domain.Outgoing{ID: r.Message.ID, To: r.Message.To, Act: r.Message.Act, Automatic: r.Message.Automatic, Targets: r.Message.Targets}
 	*r = record{
-		Version: r.Version, ID: r.ID, Kind: r.Kind, Status: r.Status, Target: r.Target, Message: out, Preview: clearedPreview,
+		Version: r.Version, ID: r.ID, Kind: r.Kind, Status: r.Status, Target: r.Target, From: r.From, Message: out, Preview: clearedPreview,
 		SourceChat: r.SourceChat, Searched: r.Searched, Removes: r.Removes, Sources: r.Sources, Upload: r.Upload, Phrase: r.Phrase,
 		Risky: r.Risky, NeedsApproval: r.NeedsApproval, Approved: r.Approved, Mandate: r.Mandate,
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Reason: r.Reason, Steps: r.Steps,
@@ -139,7 +145,10 @@ func (r *record) clearContent(now time.Time) {
 }
 
 // clearTarget drops the recipient's name and number. The phrase has them too, so only its hash stays.
-func (r *record) clearTarget() {
+func (r *record) clearTarget(now time.Time) {
+	if r.Status == Pending {
+		r.become(Cancelled, "a purge erased its recipient", now)
+	}
 	r.Target = Target{ChatID: r.Target.ChatID, Name: clearedPreview}
 	r.Message.To = ""
 	r.Phrase = hashedPhrase(r.Phrase)

@@ -84,7 +84,7 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 
 func (l *Ledger) write(r *record) error {
 	err := profile.WriteJSON(l.path(r.ID, recordFile), r)
-	if err == nil && r.Status != Pending {
+	if err == nil && (r.Status != Pending || r.Cleared) {
 		os.Remove(l.path(r.ID, frozenFile)) // if there is one; a later sweep tries again
 	}
 	return err

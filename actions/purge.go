@@ -80,13 +80,12 @@ func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]e
 	}
 	for _, holder := range holders {
 		if !slices.Contains(r.Purge.Exports, holder.ID) {
-			return nil, domain.Errorf(domain.InvalidRequest, "changed since the preview: the export %s also holds these messages", holder.ID).
-				WithHint("Nothing was removed. Prepare the purge again, and show the user the new preview.")
+			return nil, errChanged("the export %s also holds these messages", holder.ID)
 		}
 	}
 	for _, holder := range holders {
 		if holder.Running {
-			return nil, domain.Errorf(domain.RateLimited, "the export %s holds these messages, and is still running", holder.ID).
+			return nil, domain.Errorf(domain.Busy, "the export %s holds these messages, and is still running", holder.ID).
 				WithHint("Nothing was removed. Wait for job %s with whatsapp_jobs, or cancel it, and confirm the same action again.", holder.JobID)
 		}
 	}

@@ -116,7 +116,7 @@ func (r *record) clearPerson(person archive.Footprint, now time.Time) error {
 			r.Message.Targets[i].Sender = ""
 		}
 		if isTarget || addressesPerson(r.Target.Phone+string(r.Message.To), person) {
-			r.clearTarget()
+			r.clearTarget(now)
 		}
 	}
 	return r.clearRemarks(person, now)

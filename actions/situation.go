@@ -90,6 +90,9 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 // checkSituation refuses an action whose preview no longer holds.
 func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
 	err := l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+		if err := r.checkUncleared(reader); err != nil {
+			return err
+		}
 		if number := reader.Me().Phone; r.From != "" && r.From != number {
 			return errChanged("it was to be sent from %s, and another number is linked now", r.From)
 		}

@@ -7,22 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
 	"wamcp/domain/whatsapp/sandbox"
 )
-
-// holdArchiveForWriting keeps every wamcp from changing the archive until release is called.
-func (w *world) holdArchiveForWriting() (release func()) {
-	w.Helper()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	tx, err := db.Begin()
-	w.ok(err)
-	return func() {
-		w.ok(tx.Rollback())
-		w.ok(db.Close())
-	}
-}
 
 func TestOnePurgeErasesAPerson(t *testing.T) {
 	const ana = sandbox.AnaLimaPhone

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wamcp/domain/database"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -93,9 +94,8 @@ func TestAPurgeDeletesTheExportsThatHoldItsMessages(t *testing.T) {
 	stale := c.call("send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
 	going = append(going, c.export(`{"selector": "Loja", "format": "txt"}`))
 	w.approveAtTerminal(stale, "sim\n")
-	refusal := c.try("send_message", confirmation, stale.ActionID, stale.ConfirmationPhrase)
-	w.equal("refused", refusal.Error != nil, true)
-	w.contains("the refusal", refusal.raw, going[len(going)-1].ExportID)
+	refusal := c.refuses("changed_since_preview", "send_message", confirmation, stale.ActionID, stale.ConfirmationPhrase)
+	w.contains("the refusal", refusal.Message, going[len(going)-1].ExportID)
 	w.equal("an export after the refusal", w.hasExport(going[0]), true)
 
 	purge := c.call("send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
@@ -148,7 +148,7 @@ func TestAPurgeClearsItsTextFromTheLedger(t *testing.T) {
 		w.equal("a replay", fmt.Sprint(again.Status, again.Replayed), "senttrue")
 	}
 	for _, action := range waiting {
-		w.equal("a cleared action is sent", c.try("send_message", confirmation, action.ActionID, action.ConfirmationPhrase).Sent, false)
+		c.refuses("changed_since_preview", "send_message", confirmation, action.ActionID, action.ConfirmationPhrase)
 	}
 	w.equal("frames", w.frames(), frames)
 	w.contains("the reply's own words", c.standing(reply).Preview, "anotado")
@@ -181,12 +181,18 @@ func TestAnInterruptedPurgeIsFinishedByTheNextServer(t *testing.T) {
 	purge := c.call("send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
 	w.approveAtTerminal(purge, "sim\n")
 
-	release := w.holdArchiveForWriting()
+	c.close()
+	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	w.ok(err)
+	defer db.Close()
+	_, err = db.Exec(`CREATE TRIGGER stall BEFORE DELETE ON messages BEGIN
+		SELECT (WITH RECURSIVE endless (n) AS (VALUES (1) UNION ALL SELECT n FROM endless) SELECT count(*) FROM endless); END`)
+	w.ok(err)
 	confirming := w.start("call", "--offline", "whatsapp_send_message", request(confirmation, purge.ActionID, purge.ConfirmationPhrase))
 	w.eventually("the purge to begin", func() bool { return !w.hasExport(export) })
-	c.kill()
 	confirming.kill()
-	release()
+	_, err = db.Exec(`DROP TRIGGER stall`)
+	w.ok(err)
 
 	c = w.serve("--offline")
 	w.eventually("the purge to end", func() bool { return c.standing(purge).Status == "sent" })

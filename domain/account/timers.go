@@ -14,14 +14,17 @@ const catchUpPatience = 30 * time.Second
 
 // Timers removes disappearing messages. One goroutine uses it.
 type Timers struct {
-	Account *Account
+	account *Account
 	// waitingSince is when ended timers began to wait for the connection, or zero.
 	waitingSince time.Time
 }
 
+// NewTimers returns the timers of an account.
+func NewTimers(a *Account) *Timers { return &Timers{account: a} }
+
 // End removes the messages whose timers have ended, with their files.
 func (t *Timers) End(ctx context.Context) error {
-	a := t.Account
+	a := t.account
 	now := a.Now()
 	due, err := archive.Query(ctx, a.Archive, archive.View{}, func(r *archive.Reader) bool { return r.TimersDue(now) })
 	if err != nil || !due {

@@ -115,7 +115,7 @@ func (r *Runner) Peek(id domain.JobID) (job Job, err error) {
 // isWhole reports whether a record that was read under an ID has all that a job needs.
 func (j Job) isWhole(id domain.JobID) bool {
 	return j.ID == id && j.Kind != "" && j.Request != nil &&
-		slices.Contains([]Status{Running, Done, Failed, Cancelled, Scheduled}, j.Status) &&
+		slices.Contains([]Status{Running, Done, Failed, Cancelled, Scheduled, Removed}, j.Status) &&
 		(j.Status != Scheduled || j.Schedule != nil)
 }
 

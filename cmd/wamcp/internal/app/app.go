@@ -28,6 +28,7 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
+	timers                  *account.Timers
 	stopMarking, stopUpkeep func()
 	afterClose              func() error
 }
@@ -51,6 +52,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	}
 	app.stopMarking = inBackground(app.Ledger.MarkInbox)
 	app.stopUpkeep = func() {}
+	app.timers = account.NewTimers(a)
 	return app, nil
 }
 

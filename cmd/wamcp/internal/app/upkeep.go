@@ -38,6 +38,9 @@ type chore struct {
 func (a *App) chores() []chore {
 	return []chore{
 		{"applying retention_days", a.Expire},
+		{"removing disappearing messages", a.timers.End},
+		{"finishing a purge", a.Ledger.FinishPurges},
+		{"clearing deleted text from the ledger", a.Ledger.ClearLost},
 	}
 }
 
