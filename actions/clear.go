@@ -102,6 +102,20 @@ func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	return nil
 }
 
+// clearIfOvertaken covers a message that went while r was being prepared, when [Ledger.ClearLost] could not yet find r.
+func (l *Ledger) clearIfOvertaken(ctx context.Context, r *record) (*record, error) {
+	var c cited
+	for _, seen := range r.Situation.Messages {
+		if !seen.Deleted {
+			c.sources = append(c.sources, seen.ID)
+		}
+	}
+	if len(c.sources) == 0 {
+		return r, nil
+	}
+	return l.update(ctx, r.ID, func(r *record) error { return l.clearIfLost(ctx, r, c) })
+}
+
 // markCleared records that r has lost some of its text. What was previewed is no longer there to send.
 func (r *record) markCleared(now time.Time) {
 	r.Cleared, r.Situation = true, situation{}

@@ -165,8 +165,8 @@ func (p *plan) selectPerson() (set archive.Pruning, err error) {
 	p.record.Purge = purgeScope{Person: &footprint, Whole: footprint.Chats}
 	p.extendPhrase("TUDO DE", "EVERYTHING ABOUT")
 	p.say("Apagar a pessoa: %s", "Erase the person: %s", withPhone(person.Name, person.Phone))
-	p.say("Saem a conversa com ela, o que ela escreveu em grupos e status, os arquivos, reações e votos dela, as menções a ela, os nomes e o número",
-		"Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their names and their number")
+	p.say("Saem a conversa com ela, o que ela escreveu em grupos e status, os arquivos, reações e votos dela, as menções a ela, o cartão de contato, os nomes e o número",
+		"Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
 	p.say("Fica o que outros escreveram sobre ela em outras conversas", "What others wrote about them in other chats stays")
 	p.warn(len(footprint.Addresses) > 0,
 		"O celular continua com a conversa e o contato, e as chaves de criptografia guardam o número. O número volta enquanto vocês tiverem um grupo em comum, "+

@@ -43,6 +43,9 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		os.Remove(l.path(r.ID, frozenFile))
 		return Action{}, err
 	}
+	if r, err = l.clearIfOvertaken(ctx, r); err != nil {
+		return Action{}, err
+	}
 	return l.show(ctx, r)
 }
 

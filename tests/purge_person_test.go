@@ -20,7 +20,7 @@ func TestOnePurgeErasesAPerson(t *testing.T) {
 			Media: &sandbox.Media{Kind: sandbox.Document, Data: []byte("anexo"), Name: "a.txt"}}},
 		sandbox.Line{Message: sandbox.Message{Chat: shopGroup, Sender: ana, Time: ago(30 * time.Minute), Text: "eu, @" + brunoPhone,
 			Mentions: []string{brunoPhone}, ReplyTo: "QUESTION"}})
-	untouched := c.export(`{"selector": "Prédio", "format": "txt"}`)
+	untouched := c.export(`{"selector": "Ana Lima", "format": "txt"}`)
 	w.deliver(sandbox.Message{Chat: quietGroup, Sender: brunoPhone, PushName: "Brunão", React: "NOTICE", Text: "😮"})
 	w.deliver(sandbox.Message{Chat: sandbox.StatusChat, Sender: brunoPhone, Text: "de férias"})
 	c.settle()
@@ -29,7 +29,6 @@ func TestOnePurgeErasesAPerson(t *testing.T) {
 	sent := c.perform(`{"selector": "Bruno", "text": "recebido"}`)
 	c.perform(`{"kind": "contact", "selector": "Ana Lima", "contact": "Bruno"}`)
 	c.perform(`{"reply_to": %s, "text": "pode ser"}`, c.idOf("fecha"))
-	c.perform(`{"kind": "delete_for_me", "message_id": %s}`, c.call("get_messages", `{"selector": "Ana Lima", "types": ["contact"]}`).Messages[0].ID)
 	pending := c.prepare("Bruno", "mais uma coisa")
 	var going []result
 	for _, chat := range []string{"Bruno", "Loja", "Prédio"} {
@@ -55,7 +54,7 @@ func TestOnePurgeErasesAPerson(t *testing.T) {
 	w.equal("a pending send goes out", c.try("send_message", confirmation, pending.ActionID, pending.ConfirmationPhrase).Sent, false)
 	w.equal("files with the number", w.filesWith(brunoPhone[1:], "actions", "jobs"), "")
 	w.equal("the number is shown", strings.Contains(c.call("get_contact", `{"contact_id": %s}`, bruno.ID).raw, brunoPhone[1:]), false)
-	w.equal("an export that does not name him stays", w.hasExport(untouched), !strings.Contains(purge.Preview, untouched.ExportID))
+	w.equal("an export that does not name him stays", w.hasExport(untouched), true)
 
 	// The phone still has it all, and gives it again.
 	c.close()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/phone"
 )
 
 // nameFields are the facts that hold a person's names.
@@ -73,13 +74,18 @@ func sqlList(ids []int64) string {
 	return "(" + strings.Join(words, ", ") + ")"
 }
 
-// PruningOfPerson is the set of all the messages of a person's chats, and of what they wrote in others.
+// PruningOfPerson is the set of all the messages of a person's chats, of what they wrote in others, and of the cards that share only their number.
 func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
 	s, err := r.selection(Filter{})
 	if err != nil {
 		return Pruning{}, err
 	}
-	return r.pruningWhere(s, fmt.Sprintf(`(m.chat IN %[1]s OR m.sender IN %[1]s)`, sqlList(r.partiesOf(f)))), nil
+	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f)))
+	if digits := phone.Digits(f.Phone); digits != "" {
+		theirs += fmt.Sprintf(` OR m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
+			typeNumbers[domain.ContactMessage], digits)
+	}
+	return r.pruningWhere(s, "("+theirs+")"), nil
 }
 
 // Namesakes lists the other people who go by one of a person's names.

@@ -74,5 +74,6 @@ func (a *App) Close() error {
 	a.Jobs.Close()
 	a.Media.Close()
 	a.Ledger.Drain()
+	a.clearLedger()
 	return errors.Join(a.Account.Close(), a.afterClose())
 }
