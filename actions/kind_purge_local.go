@@ -57,7 +57,10 @@ func planPurgeLocal(p *plan) error {
 		return err
 	}
 	p.nameExports(holders)
-	return nil
+	unknown, err := p.ledger.sources.Exports.Unknown()
+	p.warn(len(unknown) > 0, "Estas exportações perderam o registro, não foram examinadas e ficam na pasta exports: %s",
+		"These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
+	return err
 }
 
 // bindAll has the purge reach every readable chat, under a name for the phrase.

@@ -60,6 +60,28 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 	return holders, err
 }
 
+// Unknown lists the exports that no readable job accounts for, so that [Service.Holders] cannot tell what they hold.
+func (s *Service) Unknown() (ids []string, err error) {
+	entries, err := os.ReadDir(s.account.Profile.Exports())
+	if err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	all, err := s.jobs.List()
+	known := map[domain.ExportID]bool{}
+	for _, job := range all {
+		var request Request
+		if job.Kind == jobKind && json.Unmarshal(job.Request, &request) == nil {
+			known[request.ExportID] = true
+		}
+	}
+	for _, entry := range entries {
+		if id := domain.ExportID(entry.Name()); domain.IsID(id) && !known[id] {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids, err
+}
+
 // search is one look for the holders of what is purged.
 type search struct {
 	Purged

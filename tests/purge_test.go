@@ -98,8 +98,10 @@ func TestAPurgeDeletesTheExportsThatHoldItsMessages(t *testing.T) {
 	w.contains("the refusal", refusal.Message, going[len(going)-1].ExportID)
 	w.equal("an export after the refusal", w.hasExport(going[0]), true)
 
+	w.ok(os.Remove(w.inProfile("jobs", staying[1].JobID+".json")))
 	purge := c.call("send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
 	w.contains("the warnings", fmt.Sprint(purge.Warnings), "outside the profile")
+	w.contains("the warning of an export with no record", fmt.Sprint(purge.Warnings), staying[1].ExportID)
 	c.carryThrough(purge)
 	for i, export := range slices.Concat(going, staying) {
 		got := fmt.Sprint(strings.Contains(purge.Preview, export.ExportID), !w.hasExport(export))
