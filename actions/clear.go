@@ -73,7 +73,7 @@ func (l *Ledger) learnCitations() error {
 		}
 		if r, err := l.read(id); err == nil {
 			c := cited{sources: r.Sources}
-			if r.Message.Act == "" && !r.isLocal() {
+			if r.Message.Act == "" && !r.isLocal() { // a permit has no ID here
 				c.own = r.Message.ID
 			}
 			l.citations.of[id] = c
@@ -152,7 +152,7 @@ func (r *record) clearContent(now time.Time) {
 	*r = record{
 		Version: r.Version, ID: r.ID, Kind: r.Kind, Status: r.Status, Target: r.Target, From: r.From, Message: out, Preview: clearedPreview,
 		SourceChat: r.SourceChat, Searched: r.Searched, Removes: r.Removes, Sources: r.Sources, Upload: r.Upload, Phrase: r.Phrase,
-		Risky: r.Risky, NeedsApproval: r.NeedsApproval, Approved: r.Approved, Mandate: r.Mandate,
+		Risky: r.Risky, NeedsApproval: r.NeedsApproval, Approved: r.Approved, Mandate: r.Mandate, Permit: r.Permit,
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Reason: r.Reason, Steps: r.Steps,
 	}
 	r.markCleared(now)

@@ -68,7 +68,7 @@ func (o purgeOrder) clear(r *record, now time.Time) error {
 // One that still waits to be sent counts only by its words.
 func (o purgeOrder) matchesDraft(r *record) bool {
 	switch {
-	case r.Status == Sent, r.isLocal(), !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
+	case r.Status == Sent, r.isLocal(), r.Kind == ScheduleExport, !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
 		return false
 	case o.Chat != "" && r.Target.ChatID != o.Chat:
 		return false
