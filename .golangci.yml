@@ -41,7 +41,7 @@ linters:
         leaves:
           list-mode: lax
           files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database,locks}/*.go", "**/exports/{pdf,wording,markup}/*.go", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/locks$", "wamcp/domain/phone$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
+          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/locks$", "wamcp/domain/phone$", "wamcp/domain/stamp$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
           deny:
             - { pkg: "wamcp/", desc: this package knows only domain }
         adapter:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/stamp"
 )
 
 // Status is the state of an action.
@@ -106,6 +107,8 @@ type record struct {
 	Approved      bool `json:"approved,omitempty"`
 	// Permit is set if the record asks about a download or a schedule, and not about a message.
 	Permit *permit `json:"permit,omitempty"`
+	// Stamp is that of the pending action. Releases before stamps wrote none.
+	Stamp stamp.ID `json:"stamp,omitempty"`
 	// Mandate stands for approval in an automatic action, for as long as it holds.
 	Mandate   Mandate   `json:"mandate,omitempty"`
 	CreatedAt time.Time `json:"created_at"`

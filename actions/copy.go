@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"wamcp/domain"
 	"wamcp/domain/profile"
 )
 
@@ -19,7 +20,7 @@ func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
 	}
 	for _, id := range ids {
 		stem := filepath.Join(dir, string(id))
-		r, err := l.update(ctx, id, unchanged)
+		r, err := l.current(ctx, id)
 		switch {
 		case r == nil && ctx.Err() == nil:
 			// The claim stops a release that can read what this one cannot.
@@ -38,4 +39,18 @@ func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
+}
+
+// current gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.
+func (l *Ledger) current(ctx context.Context, id domain.ActionID) (*record, error) {
+	if !l.account.Profile.IsBackup() {
+		if r, err := l.update(ctx, id, unchanged); !profile.IsUnwritable(err) {
+			return r, err
+		}
+	}
+	r, err := l.read(id)
+	if err != nil {
+		return nil, err
+	}
+	return r, l.reconcile(ctx, r)
 }

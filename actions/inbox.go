@@ -47,8 +47,12 @@ func (l *Ledger) MarkInbox(ctx context.Context) {
 // markChanges marks the changes of the last while, and returns them. The ledger is what
 // keeps a mark from going out twice; handled only saves asking it.
 func (l *Ledger) markChanges(ctx context.Context, while time.Duration, handled []archive.InboxChange) ([]archive.InboxChange, error) {
+	since, err := l.sinceRestore(ctx, l.account.Now().Add(-while))
+	if err != nil {
+		return handled, err
+	}
 	changes, err := archive.Query(ctx, l.account.Archive, archive.View{}, func(r *archive.Reader) []archive.InboxChange {
-		return r.InboxChanges(l.account.Now().Add(-while))
+		return r.InboxChanges(since)
 	})
 	if err != nil {
 		return handled, err

@@ -15,6 +15,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/profile"
+	"wamcp/domain/stamp"
 )
 
 // The files of an action: its record, the mark of its claim, and the lock that its dispatcher holds.
@@ -83,7 +84,13 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 }
 
 func (l *Ledger) write(r *record) error {
+	if err := l.stampIfNew(r); err != nil {
+		return err
+	}
 	err := profile.WriteJSON(l.path(r.ID, recordFile), r)
+	if err == nil && r.Status != Pending {
+		err = stamp.Destroy(l.path(r.ID, stampFile))
+	}
 	if err == nil && (r.Status != Pending || r.Cleared) {
 		os.Remove(l.path(r.ID, frozenFile)) // if there is one; a later sweep tries again
 	}
@@ -112,7 +119,7 @@ func (l *Ledger) update(ctx context.Context, id domain.ActionID, change func(*re
 func unchanged(*record) error { return nil }
 
 // reconcile applies what has happened since a record was written: its time ran out,
-// its dispatcher died, or a receipt came.
+// it was put back by copying, its dispatcher died, or a receipt came.
 func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 	now := l.account.Now()
 	if r.Status == Pending {
@@ -122,10 +129,13 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
 		default:
-			if err := l.expire(r, now); err != nil {
+			if err := l.closeIfCopied(r, now); err != nil {
 				return err
 			}
 		}
+	}
+	if r.Status == Pending {
+		return l.expire(r, now)
 	}
 	if r.Status == Dispatching {
 		if alive, err := profile.IsHeld(l.path(r.ID, lockFile)); alive || err != nil {

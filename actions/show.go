@@ -11,7 +11,7 @@ import (
 
 // Get returns an action as it stands now, with its history.
 func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
-	r, err := l.update(ctx, id, unchanged)
+	r, err := l.current(ctx, id)
 	if err != nil {
 		return Action{}, err
 	}
@@ -62,7 +62,7 @@ func (l *Ledger) Load(ctx context.Context, entry profile.Entry) (Action, error) 
 		return Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}}, nil //nolint:nilerr // the action says it
 	}
 	if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
-		if r, err = l.update(ctx, id, unchanged); err != nil {
+		if r, err = l.current(ctx, id); err != nil {
 			return Action{}, err
 		}
 	}

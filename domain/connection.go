@@ -39,6 +39,8 @@ const (
 	HolderStuck   Problem = "holder_stuck"
 
 	HolderUnreachable Problem = "holder_unreachable"
+	// OtherAccount is an archive of another account than the linked one.
+	OtherAccount Problem = "other_account"
 	// VersionUnknown goes with Connected or Outdated: the current version of WhatsApp Web could not be fetched.
 	VersionUnknown Problem = "version_unknown"
 )
@@ -58,7 +60,11 @@ func (s State) Advice() string {
 	case DiskFull:
 		return "The disk is full, so incoming messages are left waiting at WhatsApp. Free some space; wamcp then catches up by itself."
 	case StorageFailed:
-		return "The archive cannot be written, so incoming messages are left waiting at WhatsApp. Run `wamcp doctor`."
+		return "The archive or the link's keys cannot be written, so incoming messages are left waiting at WhatsApp. Run `wamcp doctor`. " +
+			"If the profile's files were removed, moved or replaced, restart wamcp."
+	case OtherAccount:
+		return "This profile holds the archive of another account than the linked one, so wamcp does not connect. " +
+			"Quit wamcp and put this account's archive.db back, or move the other away. Give the other account a profile of its own, with --profile NAME."
 	case Unreachable:
 		return "WhatsApp cannot be reached. wamcp keeps trying; check the network. Reads work from the archive meanwhile."
 	case HolderStuck:
@@ -89,11 +95,14 @@ func (s State) Advice() string {
 
 // NeedsPerson reports whether somebody has to follow the advice, since waiting is unlikely to help.
 func (s State) NeedsPerson() bool {
-	return s.Connection == Unlinked || s.Connection == LoggedOut || s.Connection == Replaced || s.Connection == Outdated
+	return s.Connection == Unlinked || s.Connection == LoggedOut || s.Connection == Replaced || s.Connection == Outdated || s.Problem == OtherAccount
 }
 
 // Err is the error of a live operation tried in state s, or nil when s is connected.
 func (s State) Err() error {
+	if s.Problem == OtherAccount {
+		return Errorf(Forbidden, "this profile holds the archive of another account").WithHint("%s", s.Advice())
+	}
 	switch s.Connection {
 	case Connected:
 		return nil

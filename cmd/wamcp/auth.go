@@ -27,6 +27,9 @@ risk, press Ctrl-C and use "%s import" on chats exported from the phone.
 // syncQuiet is how long the phone must have sent nothing for auth to stop waiting.
 const syncQuiet = 4 * time.Second
 
+// mayLink annotates the commands that can link a profile.
+const mayLink = "may link"
+
 type authFlags struct {
 	phone                 string
 	noOpen, qrText, reset bool
@@ -36,6 +39,7 @@ func authCommand(g *globals) *cobra.Command {
 	var flags authFlags
 	cmd := &cobra.Command{
 		Use: "auth", Short: "Link your WhatsApp, by QR code or by a code to type", Args: cobra.NoArgs,
+		Annotations: map[string]string{mayLink: "true"},
 		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
 			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
 		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {

@@ -16,6 +16,7 @@ import (
 func configureCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use: "configure", Short: "Link, unlink and set the rules from a menu", Args: cobra.NoArgs,
+		Annotations: map[string]string{mayLink: "true"},
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) {
 				return domain.Errorf(domain.InvalidRequest, "configure needs a terminal").WithHint("In a script, use `wamcp config set KEY VALUE`.")

@@ -59,7 +59,7 @@ func (g *globals) options(cmd *cobra.Command) account.Options {
 		level = slog.LevelDebug
 	}
 	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-	return account.Options{Timezone: g.timezone, ForOwner: isOwners(cmd), Command: g.command(), Log: log}
+	return account.Options{Timezone: g.timezone, ForOwner: isOwners(cmd), MayLink: cmd.Annotations[mayLink] != "", Command: g.command(), Log: log}
 }
 
 // runner is the body of a cobra command.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -28,6 +29,8 @@ func syncCommand(g *globals) *cobra.Command {
 					return nil //nolint:nilerr // an interruption is how sync ends
 				case err != nil:
 					return err
+				case report.Problem == domain.OtherAccount && !stay:
+					return cmp.Or(a.Connection.CheckKeys(ctx), report.Err()) // which names the two numbers
 				case report.NeedsPerson() && !stay:
 					return report.Err()
 				case report.Connection != last.Connection || report.Problem != last.Problem:

@@ -30,6 +30,8 @@ type Options struct {
 	ReadOnly bool
 	// ForOwner is set for a command of the owner's, which a read_allow that a tool has set does not bind.
 	ForOwner bool
+	// MayLink is for a process that may link the profile, so that a backup is opened as a live profile is.
+	MayLink bool
 	// Command is how a person runs wamcp on this profile, for hints. The default is "wamcp".
 	Command string
 	// Now is the clock. The default is time.Now.
@@ -66,13 +68,7 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 	if _, err := a.View(); err != nil {
 		return nil, err
 	}
-	if !p.IsBackup() {
-		// A backup that has been restored stays a live profile if it is moved again.
-		if err := p.ClearBackupMarker(); err != nil {
-			a.Log.Warn("the marker of a restored backup was not removed", "error", err)
-		}
-	}
-	if a.Archive, err = archive.Open(ctx, p.Archive()); err != nil {
+	if err := a.openArchive(ctx); err != nil {
 		return nil, err
 	}
 	a.Connection = connection.New(connection.Config{Profile: p, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, Log: a.Log})

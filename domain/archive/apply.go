@@ -39,7 +39,7 @@ func newWriter(t *txn, keep Retention) *writer {
 }
 
 func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {
-	return transact(ctx, a.writes, func(t *txn) error {
+	return a.commit(ctx, func(t *txn) error {
 		w := newWriter(t, keep)
 		err := work(w)
 		w.supersedeImported()

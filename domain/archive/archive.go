@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync/atomic"
 
 	"wamcp/domain/database"
@@ -16,10 +17,17 @@ type Archive struct {
 	reads, writes pool
 	// vouched is the last that a reader made.
 	vouched atomic.Pointer[vouched]
+	// opened is the file that was at the path then.
+	opened os.FileInfo
+	// stamps is nil before [Archive.UseStamps].
+	stamps *stamps
+	// temporary is the folder of an upgraded copy, and refusal the answer to every write to it.
+	temporary string
+	refusal   error
 }
 
 // Open opens the archive at path, creating or upgrading it as needed.
-// One written by a newer release is refused untouched.
+// One written by a newer release is refused untouched. It also opens on a disk that is full or read-only.
 func Open(ctx context.Context, path string) (*Archive, error) {
 	db, err := database.OpenForWriting(path)
 	if err != nil {
@@ -27,27 +35,39 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	}
 	writes := pool{db, `BEGIN IMMEDIATE`, path}
 	writes.SetMaxOpenConns(1)
-	if err := migrate(ctx, writes); err != nil {
+	opened, err := os.Stat(path)
+	if err == nil {
+		err = migrate(ctx, writes)
+	}
+	if database.CannotWrite(err) {
+		switch older, readErr := isOlderFormat(ctx, path); {
+		case readErr == nil && !older:
+			err = nil // each write tries the disk again
+		case readErr == nil && database.IsReadOnly(err):
+			writes.Close()
+			return openUpgradedCopy(ctx, path)
+		case readErr != nil:
+			err = errors.Join(err, readErr)
+		}
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the archive: %w", err), writes.Close())
 	}
 	reads, err := database.OpenForReading(path)
 	if err != nil {
 		return nil, errors.Join(err, writes.Close())
 	}
-	return &Archive{reads: pool{reads, `BEGIN`, path}, writes: writes}, nil
+	return &Archive{reads: pool{reads, `BEGIN`, path}, writes: writes, opened: opened}, nil
 }
 
 // Close releases the file.
-func (a *Archive) Close() error { return errors.Join(a.reads.Close(), a.writes.Close()) }
+func (a *Archive) Close() error {
+	err := errors.Join(a.reads.Close(), a.writes.Close())
+	if a.temporary != "" {
+		err = errors.Join(err, os.RemoveAll(a.temporary))
+	}
+	return err
+}
 
 // Check looks for damage. It reads the whole file.
-func (a *Archive) Check(ctx context.Context) error {
-	var verdict string
-	if err := a.reads.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
-		return err
-	}
-	if verdict != "ok" {
-		return errors.New(verdict)
-	}
-	return nil
-}
+func (a *Archive) Check(ctx context.Context) error { return database.Check(ctx, a.reads.DB) }

@@ -21,7 +21,7 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 	}
 	// WhatsApp will not queue for the copy what the original goes on to receive, so the time until a restore is a gap.
 	err = copied.write(ctx, Retention{}, func(w *writer) error {
-		w.exec(`UPDATE links SET queued_at = NULL`)
+		w.forgetQueue()
 		return nil
 	})
 	return errors.Join(err, copied.Check(ctx), copied.Close())

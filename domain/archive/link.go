@@ -73,12 +73,15 @@ func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 	})
 }
 
+// forgetQueue stops trusting WhatsApp to have queued what came since the last catch-up, which becomes a gap.
+func (w *writer) forgetQueue() { w.exec(`UPDATE links SET queued_at = NULL`) }
+
 // SetState keeps the reason why the connection ended, for processes that come later.
 // The zero State clears it.
 func (a *Archive) SetState(ctx context.Context, state domain.State) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
 		if state.Connection == domain.Replaced {
-			w.exec(`UPDATE links SET queued_at = NULL`)
+			w.forgetQueue()
 		}
 		w.setMeta("state", w.encode(state))
 		return nil

@@ -70,7 +70,7 @@ func (c *Connection) Start() {
 			wait := takeoverPoll
 			if err := c.ownIfFree(ctx); err != nil && ctx.Err() == nil {
 				c.Log.Error("cannot hold the connection", "error", domain.Redact(err.Error()))
-				c.trouble.Store(&whatsapp.StorageFailure(err).State)
+				c.trouble.Store(troubleOf(err))
 				wait = 10 * time.Second
 			}
 			sleep(ctx, wait)

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/archive"
 	"wamcp/domain/database"
-	"wamcp/domain/phone"
 	"wamcp/domain/whatsapp"
 )
 
@@ -27,14 +27,11 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	}
 	device, err := c.openDevice(ctx)
 	if err != nil {
-		return err
+		return c.explainKeys(ctx, err)
 	}
 	if identity, err := device.Identity(ctx); identity != nil || err != nil {
 		device.Close()
-		if err == nil {
-			err = ErrLinked
-		}
-		return err
+		return c.explainKeys(ctx, cmp.Or(err, ErrLinked))
 	}
 	// Other processes see the key store appear, and must not take it for a link.
 	unlinked := domain.State{Connection: domain.Unlinked}
@@ -56,23 +53,23 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	return errors.Join(err, database.Remove(c.Profile.Keys()), c.Archive.SetState(ctx, unlinked))
 }
 
+// explainKeys gives what is wrong with the keys, if anything is, in place of err.
+func (c *Connection) explainKeys(ctx context.Context, err error) error {
+	if database.CannotWrite(err) {
+		return err
+	}
+	return cmp.Or(c.CheckKeys(ctx), err)
+}
+
 // recordLink makes the profile the live one of a linked device.
 func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity) error {
+	if err := c.checkAccount(ctx, identity); err != nil {
+		return err
+	}
 	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
 		return err
 	}
 	return c.Profile.ClearBackupMarker()
-}
-
-// sameAccount keeps one person's messages from being mixed into another's archive.
-func sameAccount(archived string) func(domain.Address) error {
-	return func(account domain.Address) error {
-		if archived == "" || phone.Same(archived, account.Phone()) {
-			return nil
-		}
-		return domain.Errorf(domain.Forbidden, "this profile holds the archive of %s, so %s was not linked to it", archived, account.Phone()).
-			WithHint("Give the other account a profile of its own: add --profile NAME to this command.")
-	}
 }
 
 // takeLock waits briefly for an owner that is on its way out.

@@ -107,6 +107,12 @@ func (o *owner) stayConnected(ctx context.Context) error {
 	}
 	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for refreshed := false; ctx.Err() == nil; {
+		// The lock is kept, so that every process tells of this until a person has looked.
+		if err := o.Archive.CheckInPlace(); err != nil {
+			o.setState(whatsapp.StorageFailure(err).State)
+			sleep(ctx, heartbeat)
+			continue
+		}
 		o.device.RefreshVersion(ctx, false)
 		began := time.Now()
 		ending, caughtUp := o.runSession(ctx)

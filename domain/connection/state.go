@@ -44,6 +44,10 @@ var reportOp = define("report", func(_ context.Context, o *owner, _ none) (Repor
 
 // Report tells the state as it is now. It never opens a connection.
 func (c *Connection) Report(ctx context.Context) (Report, error) {
+	// Whatever the owner stores now, this process would not see it.
+	if err := c.Archive.CheckInPlace(); err != nil {
+		return Report{State: *troubleOf(err)}, nil
+	}
 	asking, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
 	report, err := reportOp.call(asking, c, none{})
@@ -55,6 +59,8 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 	switch trouble := c.trouble.Load(); {
 	case !c.hasKeys() && kept.Connection != domain.LoggedOut && kept.Connection != domain.Unlinked:
 		kept = domain.State{Connection: domain.Unlinked}
+	case c.hasKeys() && trouble == &otherAccount:
+		kept = otherAccount
 	case !c.hasKeys(), kept.Connection == domain.Unlinked, isBanInForce(kept):
 	case c.Offline:
 		kept = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}

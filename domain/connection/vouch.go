@@ -60,7 +60,8 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
 			break
 		}
-		if beat%beatsPerRecord == 0 {
+		err = o.Archive.CheckInPlace()
+		if err == nil && beat%beatsPerRecord == 0 {
 			session.AwaitStored(ctx, heartbeat)
 			err = record(ctx)
 		}

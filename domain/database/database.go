@@ -3,6 +3,7 @@ package database
 
 import (
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -33,12 +34,15 @@ func OpenForWriting(path string) (*sql.DB, error) {
 		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)")
 }
 
-// OpenForReading opens a file that [OpenForWriting] has made. Its readers never wait for a writer.
-func OpenForReading(path string) (*sql.DB, error) {
-	return open(path, patience+"&_pragma=query_only(1)")
+func open(path, options string) (*sql.DB, error) {
+	connector, err := connect(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(connector), nil
 }
 
-func open(path, options string) (*sql.DB, error) {
+func connect(path, options string) (driver.Connector, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func open(path, options string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sql.OpenDB(keepingStatements{connector}), nil
+	return keepingStatements{connector}, nil
 }
 
 // Remove deletes a closed database and its side files.
@@ -65,7 +69,10 @@ func Remove(path string) error {
 func IsFailure(err error) bool { return code(err) != sqlite3.SQLITE_OK }
 
 // IsFull reports whether err is SQLite running out of space.
-func IsFull(err error) bool { return code(err) == sqlite3.SQLITE_FULL }
+func IsFull(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE)
+}
 
 // IsBusy reports whether err is SQLite finding the file locked.
 func IsBusy(err error) bool { return code(err) == sqlite3.SQLITE_BUSY }

@@ -58,6 +58,9 @@ func (r *Runner) round(now time.Time) {
 
 // HasWorker reports whether any living process is a worker.
 func (r *Runner) HasWorker() (present bool, err error) {
+	if r.isPaused() {
+		return false, nil
+	}
 	err = profile.Locked(r.ctx, filepath.Join(r.dir, doorLock), func() error {
 		probe := profile.NewLock(filepath.Join(r.dir, workerLock))
 		defer probe.Close()

@@ -76,3 +76,6 @@ func (p Profile) isAt(other Profile) bool {
 
 // Stamps is the folder by which the archive can tell that it is an older copy.
 func (p Profile) Stamps() string { return p.path("stamps") }
+
+// ActionStamp ends the name of a pending action's stamp, in the ledger's folder.
+const ActionStamp = ".stamp"

@@ -32,7 +32,11 @@ func Open(dataDir, name string) (Profile, error) {
 		return "", fmt.Errorf("creating the profile: %w", err)
 	}
 	for _, dir := range p.Folders() {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
+		err := os.MkdirAll(dir, 0o700)
+		if IsUnwritable(err) && exists(p.Archive()) {
+			continue // it can be read without the folder
+		}
+		if err != nil {
 			return "", fmt.Errorf("creating the profile: %w", err)
 		}
 	}

@@ -40,3 +40,6 @@ func SyncFolder(dir string) error {
 	defer folder.Close()
 	return folder.Sync()
 }
+
+// refusesWrites adds nothing to the portable errors of [IsUnwritable].
+func refusesWrites(error) bool { return false }

@@ -36,3 +36,8 @@ func isBusy(err error) bool {
 
 // SyncFolder does nothing: Windows cannot sync a folder.
 func SyncFolder(string) error { return nil }
+
+// refusesWrites knows Windows's own codes for [IsUnwritable].
+func refusesWrites(err error) bool {
+	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL) || errors.Is(err, windows.ERROR_WRITE_PROTECT)
+}

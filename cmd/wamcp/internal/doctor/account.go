@@ -2,8 +2,10 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 	"time"
 
 	"wamcp/actions"
@@ -11,14 +13,23 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/archive"
 	"wamcp/domain/connection"
+	sqlite "wamcp/domain/database"
 	"wamcp/domain/profile"
 )
 
 // staleAfter is well before WhatsApp stops queueing messages, which it does after about 14 days.
 const staleAfter = 3 * 24 * time.Hour
 
-func damagedArchive(p profile.Profile) string {
-	return fmt.Sprintf("Restore %s from a backup; or move it away and run `wamcp auth --reset` to get the phone's history again.", p.Archive())
+// brokenArchive advises giving up the archive only when the disk is not to blame.
+func brokenArchive(name string, p profile.Profile, err error) Check {
+	switch {
+	case sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC):
+		return broken(name, err, "Free some space, and leave the archive as it is: the disk is too full to open it.")
+	case sqlite.CannotWrite(err) || profile.IsUnwritable(err):
+		return broken(name, err, fmt.Sprintf("Check that the disk is connected and has room, and that you can read and write %s. Leave the archive as it is.", p.Archive()))
+	}
+	return broken(name, err, fmt.Sprintf("Restore %s from a backup, with wamcp stopped and any archive.db-wal moved away; "+
+		"or move both away and run `wamcp auth --reset` to get the phone's history again.", p.Archive()))
 }
 
 func database(ctx context.Context, a *app.App) Check {
@@ -28,7 +39,7 @@ func database(ctx context.Context, a *app.App) Check {
 		totals, err = archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).Totals)
 	}
 	if err != nil {
-		return broken("database", err, damagedArchive(a.Profile))
+		return brokenArchive("database", a.Profile, err)
 	}
 	return ok("database", "sound, with %d messages in %d chats", totals.Messages, totals.Chats)
 }
@@ -46,13 +57,17 @@ func link(ctx context.Context, a *app.App) []Check {
 		})
 	}
 	if err != nil {
-		return []Check{broken("link", err, damagedArchive(a.Profile))}
+		return []Check{brokenArchive("link", a.Profile, err)}
 	}
 	linked := ok("link", "linked to %s", me.Phone)
 	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
-	switch {
-	case report.Connection == domain.Unlinked:
+	if report.Connection == domain.Unlinked {
 		return []Check{{"link", Warn, state, report.Advice()}}
+	}
+	switch err := a.Connection.CheckKeys(ctx); {
+	case err != nil:
+		known := domain.AsError(err)
+		return []Check{{"link", Fail, known.Message, known.Hint}}
 	case report.Connection == domain.Banned:
 		linked = Check{"link", Fail, "banned until " + report.Until.Format(time.RFC3339), report.Advice()}
 	case report.NeedsPerson():
@@ -74,8 +89,12 @@ func owner(a *app.App, report connection.Report, state string) Check {
 	}
 	check := ok("connection", "held by process %d: %s", report.OwnerPID, state)
 	switch report.Problem {
-	case domain.DiskFull, domain.StorageFailed:
+	case domain.DiskFull:
 		check.Status, check.Fix = Fail, report.Advice()
+	case domain.StorageFailed:
+		check.Status = Fail
+		check.Fix = fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
+			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.OwnerPID)
 	case domain.Unreachable, domain.VersionUnknown:
 		check.Status, check.Fix = Warn, report.Advice()
 	default:

@@ -14,7 +14,7 @@ func appState(ctx context.Context, a *app.App) Check {
 	damaged, err := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).StateDamaged)
 	switch {
 	case err != nil:
-		return broken(name, err, damagedArchive(a.Profile))
+		return brokenArchive(name, a.Profile, err)
 	case damaged:
 		return Check{name, Warn, "it fails its integrity check, and the phone has not yet sent a good copy", domain.StateDamagedAdvice}
 	}

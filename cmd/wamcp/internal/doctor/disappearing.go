@@ -20,7 +20,7 @@ func disappearing(ctx context.Context, a *app.App) Check {
 	untimed, err := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).CountUntimed)
 	switch {
 	case err != nil:
-		return broken(name, err, damagedArchive(a.Profile))
+		return brokenArchive(name, a.Profile, err)
 	case settings.KeepDeleted:
 		return ok(name, "keep_deleted is on, so disappearing messages stay")
 	case untimed > 0:

@@ -74,8 +74,8 @@ func examine(ctx context.Context, dataDir, name string, opts account.Options) []
 	}
 	a, err := app.Open(ctx, p, opts)
 	if err != nil {
-		return append(checks, broken("database", err, damagedArchive(p)))
+		return append(checks, brokenArchive("database", p, err))
 	}
 	defer a.Close()
-	return slices.Concat(checks, []Check{database(ctx, a)}, link(ctx, a), []Check{appState(ctx, a), disappearing(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
+	return slices.Concat(checks, []Check{database(ctx, a)}, copies(ctx, a), link(ctx, a), []Check{appState(ctx, a), disappearing(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
 }

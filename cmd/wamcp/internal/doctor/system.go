@@ -3,8 +3,10 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -23,7 +25,12 @@ const (
 func folders(p profile.Profile) Check {
 	for _, dir := range p.Folders() {
 		probe, err := os.CreateTemp(dir, ".doctor-")
-		if err != nil {
+		switch {
+		case errors.Is(err, syscall.ENOSPC):
+			return broken("folders", err, "Free some space.")
+		case err != nil && p.IsBackup():
+			return ok("folders", "%s is a backup that can only be read", p)
+		case err != nil:
 			return broken("folders", err, fmt.Sprintf("Make %s yours and writable, or choose another --data-dir.", dir))
 		}
 		probe.Close()
@@ -40,6 +47,7 @@ func freeDisk(ctx context.Context, p profile.Profile) Check {
 	}
 	check := ok("disk", "%s free", humanize.IBytes(usage.Free))
 	switch {
+	case p.IsBackup(): // nothing arrives in it
 	case usage.Free < noSpace:
 		check.Status, check.Fix = Fail, fix
 	case usage.Free < lowSpace:

@@ -1,0 +1,62 @@
+package actions
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain/archive"
+	"wamcp/domain/profile"
+	"wamcp/domain/stamp"
+)
+
+// A pending action has a stamp, which its claim destroys. Whatever brings back the record as it
+// was before the claim cannot bring back the stamp, so the action is not sent again.
+const stampFile = profile.ActionStamp
+
+// writeDelay is how long after its last step a record may have been written.
+const writeDelay = 2 * time.Second
+
+const openInCopy = "it was still open in a copy of the profile that was put back or moved here, and may have gone out already"
+
+// stampIfNew gives a pending action its stamp. Writing the record makes that durable.
+func (l *Ledger) stampIfNew(r *record) (err error) {
+	if r.Status != Pending || r.Stamp != "" {
+		return nil
+	}
+	path := l.path(r.ID, stampFile)
+	if err := stamp.Destroy(path); err != nil { // of a write that failed
+		return err
+	}
+	r.Stamp, err = stamp.Make(path)
+	return err
+}
+
+// closeIfCopied ends a pending action whose record may be older than what has happened to it.
+func (l *Ledger) closeIfCopied(r *record, now time.Time) error {
+	original, err := l.isOriginal(r, now)
+	if err == nil && !original {
+		r.become(Unconfirmed, openInCopy, now)
+	}
+	return err
+}
+
+func (l *Ledger) isOriginal(r *record, now time.Time) (bool, error) {
+	if r.Stamp != "" {
+		return r.Stamp.IsAt(l.path(r.ID, stampFile))
+	}
+	// A release before stamps prepared it. If it could still be sent, its file has to be as old as its last step.
+	if !now.Before(r.ExpiresAt) {
+		return true, nil
+	}
+	born, err := stamp.Born(l.path(r.ID, recordFile))
+	return len(r.Steps) > 0 && born.Sub(r.Steps[len(r.Steps)-1].At) < writeDelay, err
+}
+
+// sinceRestore moves a moment up to the last restore. A copy does not know what was done about what came before.
+func (l *Ledger) sinceRestore(ctx context.Context, since time.Time) (time.Time, error) {
+	restore, err := archive.Query(ctx, l.account.Archive, archive.View{}, (*archive.Reader).LastRestore)
+	if restore.NoticedAt.After(since) {
+		since = restore.NoticedAt
+	}
+	return since, err
+}

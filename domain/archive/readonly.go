@@ -1,0 +1,81 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"wamcp/domain"
+	"wamcp/domain/database"
+)
+
+// OpenAsItIs is [Open] for an archive that must stay fit for the release that wrote it.
+// One in an older format is read through an upgraded copy, and refuses changes.
+func OpenAsItIs(ctx context.Context, path string) (*Archive, error) {
+	if older, err := isOlderFormat(ctx, path); err == nil && older {
+		return openUpgradedCopy(ctx, path)
+	}
+	return Open(ctx, path)
+}
+
+// isOlderFormat needs no room on the disk. It refuses a newer format.
+func isOlderFormat(ctx context.Context, path string) (bool, error) {
+	names, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return false, err
+	}
+	db, err := database.OpenForReading(path)
+	if err != nil {
+		return false, err
+	}
+	defer db.Close()
+	var version int
+	if err := db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
+		return false, err
+	}
+	if version > len(names) {
+		return false, domain.NewerFormat("the archive", version, len(names))
+	}
+	return version < len(names), nil
+}
+
+// openUpgradedCopy keeps the copy in a private temporary folder, which Close removes.
+func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) {
+	dir, err := os.MkdirTemp("", "wamcp-archive-")
+	if err != nil {
+		return nil, err
+	}
+	copied := filepath.Join(dir, filepath.Base(path))
+	err = copyFile(path, copied)
+	if err == nil && database.HasLog(path) {
+		err = copyFile(database.LogOf(path), database.LogOf(copied))
+	}
+	if err == nil {
+		a, err = Open(ctx, copied)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("making a temporary copy of an archive in an older format: %w", err), os.RemoveAll(dir))
+	}
+	a.temporary = dir
+	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
+		WithHint("To change it, restore it to the profile's own folder.")
+	return a, nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}

@@ -1,0 +1,192 @@
+package tests
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"wamcp/domain/profile"
+	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/need"
+)
+
+// use points later processes at another data folder.
+func (w *world) use(dataDir string) {
+	w.dataDir = dataDir
+	w.env = append(w.env, "WHATSAPP_MCP_DATA_DIR="+dataDir)
+}
+
+// makeReadOnly mounts the data folder over itself, read-only.
+func (w *world) makeReadOnly(t *testing.T) {
+	dir := w.dataDir
+	if err := syscall.Mount(dir, dir, "", syscall.MS_BIND, ""); err != nil {
+		need.Missing(t, "a read-only disk cannot be mounted: %v", err)
+	}
+	t.Cleanup(func() { w.ok(syscall.Unmount(dir, syscall.MNT_DETACH)) })
+	w.ok(syscall.Mount("", dir, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+}
+
+// overdue sets retention_days as if the days had passed since it was set.
+func (w *world) overdue() {
+	w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
+}
+
+func withAnOldMessage(t *testing.T) (*world, *client) {
+	w := newWorld(t, sandbox.Options{HistoryDays: 365}, cast(
+		sandbox.Line{Message: sandbox.Message{Chat: bia, Time: ago(40 * day), Text: "antiga"}},
+		sandbox.Line{Message: sandbox.Message{Chat: bia, FromMe: true, Time: ago(day), Text: "recente"}})...)
+	return w, w.link()
+}
+
+func (w *world) stored() int {
+	w.Helper()
+	return as[result](w, w.run("call", "--offline", "status")).Archive.Messages
+}
+
+func TestOnlyAServerAppliesRetentionAndSettingItAsks(t *testing.T) {
+	w, c := withAnOldMessage(t)
+	c.close()
+	refused := w.try("config", "set", "retention_days", "10")
+	w.equal("with nobody to ask", refused.status, 1)
+	w.contains("what would go", refused.stderr, "remove 1 message(s) in 1 chat(s)")
+	w.contains("the way for scripts", refused.stderr, "--yes")
+
+	v := w.configure()
+	for _, answer := range []string{"no", "yes"} {
+		w.equal("before a yes", w.run("config", "get", "retention_days"), "0\n")
+		v.at(mainMenu, "kept"+enter)
+		v.at("how many days", "10"+enter)
+		v.at("Go ahead?", answer+enter)
+	}
+	v.at(mainMenu, "done"+enter)
+	w.equal("the menu's exit status", v.exitStatus(), 0)
+	w.contains("the menu", v.screen.String(), "remove 1 message(s)")
+	w.equal("after a yes", w.run("config", "get", "retention_days"), "10\n")
+
+	w.run("doctor")
+	w.run("export", "Bia")
+	w.backUp()
+	w.equal("after other commands", w.stored(), 2)
+	w.start("sync")
+	w.eventually("sync to apply it", func() bool { return w.stored() == 1 })
+}
+
+// readsWhole reads the profile in several ways, none of which may change it.
+func (w *world) readsWhole(messages int) {
+	w.Helper()
+	before := w.fingerprints()
+	w.equal("messages for a call", w.stored(), messages)
+	c := w.serve()
+	w.equal("messages for a server", c.call("status", `{}`).Archive.Messages, messages)
+	c.call("jobs", `{}`)
+	c.close()
+	w.run("actions", "list")
+	checks := w.findings()
+	w.equal("the doctor", checks["backup"].Status+checks["database"].Status+checks["folders"].Status, "okokok")
+	after := w.fingerprints()
+	delete(after, w.inProfile("reads.json"))
+	if !maps.Equal(before, after) {
+		w.Errorf("reading changed the files from\n%x to\n%x", before, after)
+	}
+}
+
+func TestABackupIsReadUnchangedUntilItIsRestoredOrLinked(t *testing.T) {
+	w, c := withAnOldMessage(t)
+	c.prepare("Bia", "aberta")
+	c.close()
+	w.overdue()
+	live, first, second, third := w.dataDir, w.backUp(), w.backUp(), w.backUp()
+
+	w.use(profile.Profile(first).DataDir())
+	w.readsWhole(2)
+	w.makeReadOnly(t)
+	w.readsWhole(2)
+	w.equal("a read", w.serve().chatTexts("Bia"), "[antiga recente]")
+
+	w.use(live)
+	w.restore(second)
+	w.equal("once restored", w.serve().chatTexts("Bia"), "[recente]")
+
+	w.use(profile.Profile(third).DataDir())
+	w.fault(sandbox.Logout, 1)
+	w.pair()
+	w.equal("once linked", w.serve("--offline").chatTexts("Bia"), "[recente]")
+	for _, dir := range []string{third, filepath.Join(live, "profiles", "default")} {
+		_, err := os.Stat(filepath.Join(dir, "backup.json"))
+		w.equal("the marker is gone", os.IsNotExist(err), true)
+	}
+}
+
+func TestABackupOfAnEarlierReleaseStaysFitForIt(t *testing.T) {
+	w := fromRelease(t, releases+"/3")
+	messages := w.stored()
+	w.use(w.inHome("wamcp-default-20260310-090000"))
+	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
+	w.overdue()
+	w.readsWhole(messages)
+	w.run("config", "set", "retention_days", "0")
+	w.contains("an import", w.try("import", w.saveExport("Conversa do WhatsApp com Nova.txt", []byte(exportedChat))).stderr, "can only be read")
+
+	// Under another name nothing tells it from a live profile, but it still opens on a read-only disk.
+	w.use(w.inHome("renamed"))
+	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
+	w.makeReadOnly(t)
+	w.equal("on a read-only disk", w.stored(), messages)
+}
+
+func TestABackupRemovesThoseThatWereKilled(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	w.run("call", "status")
+	parent := t.TempDir()
+	for _, name := range []string{"wamcp-1.partial", "wamcp-2.partial", "wamcp-mine.partial"} {
+		w.ok(os.MkdirAll(filepath.Join(parent, name, "profiles"), 0o700))
+	}
+	running := profile.NewLock(filepath.Join(parent, "wamcp-2.partial.lock"))
+	w.ok(running.Lock())
+	defer running.Close()
+	w.run("backup", parent)
+	left, err := filepath.Glob(filepath.Join(parent, "*.partial*"))
+	w.ok(err)
+	w.equal("what is left", strings.ReplaceAll(strings.Join(left, " "), parent+"/", ""), "wamcp-2.partial wamcp-2.partial.lock wamcp-mine.partial")
+}
+
+func TestARestartOnAFullDiskReadsAndThenCatchesUp(t *testing.T) {
+	for name, end := range map[string]func(*client){"after a clean exit": (*client).close, "after a kill": func(c *client) {
+		c.kill()
+		c.w.ok(os.Remove(c.w.inProfile("archive.db-shm")))
+	}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, sandbox.Options{}, cast(sandbox.Line{Message: sandbox.Message{Chat: bia, Time: ago(day), Text: "antes"}})...)
+			w.ok(os.Mkdir(w.dataDir, 0o700))
+			if err := syscall.Mount("tmpfs", w.dataDir, "tmpfs", 0, "size=48m,mode=0700"); err != nil {
+				need.Missing(t, "a small disk cannot be mounted: %v", err)
+			}
+			t.Cleanup(func() { w.ok(syscall.Unmount(w.dataDir, syscall.MNT_DETACH)) })
+			end(w.link())
+			ballast := filepath.Join(w.dataDir, "ballast")
+			fill := func() {
+				if err := os.WriteFile(ballast, make([]byte, 48<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
+					t.Fatal("the disk did not fill:", err)
+				}
+			}
+			fill()
+			w.equal("messages for a call", w.stored(), 1)
+			fill() // reading a log that a kill has left may empty it
+			checks := w.findings()
+			w.equal("the doctor", checks["disk"].Status+" "+checks["database"].Status+" "+checks["link"].Status, "fail ok ok")
+			w.deliver(sandbox.Message{Chat: bia, Text: "depois"})
+			fill()
+			c := w.serve()
+			w.awaitState(c, "offline disk_full")
+			w.equal("a read", c.chatTexts("Bia"), "[antes]")
+			w.ok(os.Remove(ballast))
+			c.settle()
+			w.equal("with room again", c.chatTexts("Bia"), "[antes depois]")
+			w.equal("taken for a copy", w.findings()["copy"], finding{})
+		})
+	}
+}
