@@ -65,7 +65,7 @@ func TestNamesResolveWhenRead(t *testing.T) {
 	w.eventually("the saved name", func() bool { return c.said("Coral") == "Oi, @Teodoro" })
 	w.deliver(sandbox.Message{Chat: stranger, PushName: "Mãe", Text: "Troquei de número"})
 	c.settle()
-	w.equal("after another self-chosen name", c.said("Coral"), "Oi, @~Teodoro")
+	w.equal("after another self-chosen name", c.said("Coral"), "Oi, @Teodoro")
 }
 
 func TestNumbersAsBraziliansTypeThem(t *testing.T) {

@@ -57,7 +57,8 @@ func breaches(path string, earlier, later any) (all []string) {
 }
 
 // chosenNames are those that people in the releases' data gave themselves. Up to format 3 they were shown with no mark.
-var chosenNames = strings.NewReplacer("Beatriz 🌻", "~Beatriz 🌻", "Otávio Reis", "~Otávio Reis", "Vizinho do 72", "~Vizinho do 72")
+var chosenNames = strings.NewReplacer(
+	"Beatriz 🌻", "~Beatriz 🌻", "Júlia Prado", "~Júlia Prado", "Otávio Reis", "~Otávio Reis", "Vizinho do 72", "~Vizinho do 72")
 
 func gainedMarks(earlier, later any) bool {
 	text, isText := earlier.(string)

@@ -177,7 +177,7 @@ func TestChannelsAndStatuses(t *testing.T) {
 		sandbox.Message{Chat: news, Edit: "POST", Text: "Chuva amanhã"})
 
 	w.eventually("the name of the channel that posted", func() bool { return c.try("get_messages", `{"selector": "Jornal"}`).Error == nil })
-	w.equal("its posts", fmt.Sprint(c.briefs("Jornal")), `["text" "Jornal" "Chuva amanhã" edited=true]`)
+	w.equal("its posts", fmt.Sprint(c.briefs("Jornal")), `["text" "~Jornal" "Chuva amanhã" edited=true]`)
 	w.equal("channels", c.listed(`"kind": "channel"`), "Jornal, Defesa Civil")
 	w.equal("statuses", c.listed(`"kind": "status"`), "Status")
 	w.equal("updates", fmt.Sprint(c.briefs("Status")), `["text" "Bia" "Na praia" "image" "Duda" "Bolo" media={"mime":"x/y","bytes":5}]`)

@@ -84,7 +84,7 @@ func whoIsWaiting(e *errand) {
 	for _, chat := range waiting.Chats {
 		names = append(names, chat.Name)
 	}
-	e.equal("longest wait first", strings.Join(names, ", "), "Dr. Paulo, Júlia Prado, "+sandbox.CondoName+", Mãe, Ana Lima")
+	e.equal("longest wait first", strings.Join(names, ", "), "Dr. Paulo, ~Júlia Prado, "+sandbox.CondoName+", Mãe, Ana Lima")
 	e.contains("what a voice note says", waiting.raw, `"transcript":"recado5"`)
 	e.contains("how much waits", waiting.raw, `T14:12:00-03:00","messages":3}`)
 	e.equal("freshness is stated", waiting.Coverage.SyncedAt.IsZero(), false)
@@ -139,7 +139,7 @@ func searchAReceivedExport(e *errand) {
 	e.contains("the source", hits.raw, imported.SHA256)
 	e.equal("in the owner's chat with Marcos", len(e.c.call("find", `{"selector": "Marcos Oliveira", "query": "Heitor"}`).Messages), 0)
 	e.equal("Marcos in the file does not hide the real one", len(e.c.refuses("ambiguous", "find", `{"sender": "Marcos"}`).Candidates), 2)
-	e.contains("which is which", e.c.try("find", `{"sender": "Marcos"}`).raw, `"name":"Marcos","imported":true`)
+	e.contains("which is which", e.c.try("find", `{"sender": "Marcos"}`).raw, `"name":"~Marcos","imported":true`)
 	e.contains("the contact", e.c.call("get_contact", `{"selector": "Marcos"}`).raw, "Marcos Oliveira")
 }
 

@@ -104,7 +104,7 @@ func TestWhatThePhoneKeepsBesideAMessage(t *testing.T) {
 		sandbox.Line{Message: sandbox.Message{Chat: masked, Text: "bom dia", Conversation: []byte(`{"displayName": "+55∙∙∙∙∙∙∙∙∙04"}`)}},
 		sandbox.Line{Message: sandbox.Message{Chat: bia, Text: "oi", Conversation: []byte(`{"username": "bia.canta"}`)}},
 	)...)
-	w.equal("a username", c.rowsOf("rita.doces"), `"text" "rita.doces" "vi seu anúncio"`)
+	w.equal("a username", c.rowsOf("rita.doces"), `"text" "~rita.doces" "vi seu anúncio"`)
 	w.equal("its source", c.call("find", `{"scope": "contacts", "query": "rita.doces"}`).Contacts[0].NameSource, "self_chosen")
 	w.equal("a username beside a saved name", c.rowsOf("Bia"), `"text" "Bia" "oi"`)
 
