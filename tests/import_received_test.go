@@ -69,6 +69,9 @@ func TestAReceivedExportIsCheckedAndNamed(t *testing.T) {
 	page := c.call("get_messages", `{"chat_id": %s}`, imported.ChatID)
 	w.equal("the name", page.Chat.Name, "Rui (conversa recebida)")
 	w.equal("who exported it is taken for the owner", strings.Contains(page.raw, `"from_me":true`), false)
+	w.equal("a name that is the file's word", page.Messages[1].Sender, "~Rui")
+	own := w.saveExport("minha.txt", []byte(exportedChat))
+	w.contains("the owner's file into it", w.try("import", own, "--into", imported.ChatID, "--me", "Otávio").stderr, "somebody sent")
 
 	_, other := c.importReceived(importMessage, ids[1])
 	w.contains("another document", other.Status+other.raw, `failed{"job_id"`)

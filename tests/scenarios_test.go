@@ -149,7 +149,7 @@ func readTheGroup(e *errand) {
 	rest := e.call("get_messages", week, first.NextCursor)
 	e.equal("after two pages", rest.NextCursor+rest.Coverage.verdict(), "complete period_covered")
 	e.equal("the total", as[struct{ Total int }](e.world, first.raw).Total, len(first.Messages)+len(rest.Messages))
-	e.equal("a complaint and its answer", first.Messages[1].ReplyTo+first.Messages[1].Sender, first.Messages[0].ID+"Otávio Reis")
+	e.equal("a complaint and its answer", first.Messages[1].ReplyTo+first.Messages[1].Sender, first.Messages[0].ID+"~Otávio Reis")
 }
 
 func whoHasNotVoted(e *errand) {
