@@ -102,6 +102,8 @@ type record struct {
 	// Reasons say why it is risky, besides Shown, which is the one reason that trusted_chats waives.
 	Reasons []warning `json:"reasons,omitempty"`
 	Shown   *shown    `json:"shown,omitempty"`
+	// Repeats is set once the same content is known to have gone to the chat a short while before.
+	Repeats bool `json:"repeats,omitempty"`
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.
 	NeedsApproval bool `json:"needs_approval,omitempty"`
 	Approved      bool `json:"approved,omitempty"`
@@ -154,9 +156,10 @@ type Action struct {
 	History            []Step           `json:"history,omitempty"`
 	Receipts           []domain.Receipt `json:"receipts,omitempty"`
 
-	record   *record // nil if it is unreadable
-	reasons  []warning
-	canTrust bool
+	record       *record // nil if it is unreadable
+	reasons      []warning
+	canTrust     bool
+	isPastExpiry bool
 }
 
 // WarningsIn words the warnings for a person.

@@ -3,6 +3,7 @@ package actions
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"strings"
 	"time"
 
@@ -35,7 +36,13 @@ type Automatic struct {
 	// Text is a reply that goes out as it is or, with Reacts, a reaction.
 	Text   string
 	Reacts bool
+	// Fixed says that Text is wamcp's own, with nothing in it that the assistant wrote.
+	Fixed bool
 }
+
+// ErrOtherChatRead refuses an automatic reply that could carry what the assistant was shown of another chat.
+// A mandate is no yes to that.
+var ErrOtherChatRead = errors.New("the assistant was shown another chat, and this one is not in trusted_chats")
 
 func (a Automatic) id() domain.ActionID {
 	sum := sha256.Sum256([]byte(strings.Join([]string{string(a.Mandate), string(a.Subject), a.Occasion}, "\x00")))
@@ -82,10 +89,16 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	if err == nil {
 		err = p.build()
 	}
+	if err == nil && !a.Fixed && p.settings.Approval != profile.ApprovePhrase {
+		err = p.judgeFlow()
+	}
 	if err != nil {
 		return nil, err
 	}
 	r := p.record
+	if r.Shown != nil {
+		return nil, ErrOtherChatRead
+	}
 	r.ID, r.Mandate, r.Message.Automatic = a.id(), a.Mandate, true
 	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
 	r.become(Pending, "", r.CreatedAt)

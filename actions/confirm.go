@@ -68,6 +68,9 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 // claim makes this caller the only one that will ever dispatch r, which is pending.
 // The winner holds alive until the outcome is written, which tells others that it has not died.
 func (l *Ledger) claim(r *record, alive *flock.Flock, settings profile.Settings) error {
+	if err := l.checkRepeat(r, settings); err != nil {
+		return err
+	}
 	if err := l.spendRate(settings); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -28,6 +29,18 @@ func planEdit(p *plan) error {
 		return err
 	}
 	p.act(domain.ActEdit, m.Target)
+	p.replaced = m.Stored
 	p.say("Trocar o texto de %s", "Replace the text of %s", p.cite(m))
 	return p.body()
+}
+
+// replacesSentText reports whether the wording that an edit replaces went out through the ledger. If not, the
+// owner typed it. Only a message of the last minutes can be edited, so its record is among the recent ones.
+func (p *plan) replacesSentText(recent []*record) bool {
+	target := p.out.Targets[0].ID
+	return slices.ContainsFunc(recent, func(other *record) bool {
+		sent := &other.Message
+		wroteIt := sent.ID == target || sent.Act == domain.ActEdit && len(sent.Targets) > 0 && sent.Targets[0].ID == target
+		return wroteIt && sent.Text == p.replaced && (other.Status == Sent || other.Status == Unconfirmed)
+	})
 }

@@ -29,5 +29,11 @@ func planMarkRead(p *plan) error {
 	p.out.Until = unseen[0].Time
 	p.say("Marcar como lida(s) %d mensagem(ns), até %s. Quem escreveu pode ver que você leu",
 		"Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.when(p.out.Until))
-	return nil
+
+	// What was read elsewhere may have asked for this, to hide messages that nobody has seen.
+	found, err := p.reading()
+	if found.others != nil && !found.this {
+		p.record.ask("O assistente leu outra conversa, e não as mensagens desta.", "The assistant read another chat, and not this one's messages.")
+	}
+	return err
 }

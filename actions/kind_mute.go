@@ -11,6 +11,9 @@ import (
 
 var muteKind = kind{name: "mute", fields: "duration", portuguese: "SILENCIAR", english: "MUTING", plan: planMute}
 
+// longMute is the length past which a mute is as good as endless.
+const longMute = 31 * 24 * time.Hour
+
 var (
 	muteDuration = regexp.MustCompile(`^([1-9]\d{0,3}) ?([mhdw])$`)
 	muteUnits    = map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour}
@@ -27,6 +30,7 @@ func planMute(p *plan) error {
 	p.act(domain.ActMute)
 	if parts == nil {
 		p.say("Silenciar esta conversa, sem prazo", "Mute this chat, with no end")
+		p.record.ask("Sem prazo, você pode deixar de ver mensagens desta conversa.", "With no end, the owner may miss this chat's messages for good.")
 		return nil
 	}
 	n, _ := strconv.Atoi(parts[1]) // four digits at most
@@ -34,7 +38,11 @@ func planMute(p *plan) error {
 	if err != nil {
 		return err
 	}
-	p.out.Until = p.record.CreatedAt.Add(time.Duration(n) * muteUnits[parts[2]]).In(view.Zone)
+	length := time.Duration(n) * muteUnits[parts[2]]
+	if length > longMute {
+		p.record.ask("Por mais de um mês, você pode deixar de ver esta conversa.", "For over a month, the owner may miss this chat's messages.")
+	}
+	p.out.Until = p.record.CreatedAt.Add(length).In(view.Zone)
 	p.say("Silenciar esta conversa até %s", "Mute this chat until %s", p.when(p.out.Until))
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/account"
 )
 
 var voteKind = kind{name: "vote", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
@@ -23,6 +24,8 @@ func planVote(p *plan) error {
 	for _, choice := range p.Options {
 		name, err := findOption(m.Poll, choice)
 		if err != nil {
+			// The refusal lists the options.
+			p.ledger.account.NoteShown(p.ctx, account.Shown{Chats: []domain.ChatID{m.ChatID}})
 			return err
 		}
 		if !slices.Contains(p.out.Choices, name) {

@@ -27,6 +27,8 @@ type plan struct {
 	preview []string
 	// hides is set once something that goes out holds what a reader would not see.
 	hides bool
+	// replaced is the text that an edit replaces, as it is stored.
+	replaced string
 }
 
 // steps runs each step until one fails.
@@ -98,9 +100,8 @@ func (r *record) warn(portuguese, english string, args ...any) {
 
 // risk warns of something that makes the action risky.
 func (p *plan) risk(applies bool, portuguese, english string, args ...any) {
-	p.warn(applies, portuguese, english, args...)
 	if applies {
-		p.record.ask(portuguese, english, args...)
+		p.record.risk(portuguese, english, args...)
 	}
 }
 

@@ -29,7 +29,7 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, errTooManyPending()
 	}
 	l.sweepFrozen(ctx)
-	if err = steps(p.build, p.warnOfTimelock); err == nil {
+	if err = steps(p.build, p.warnOfTimelock, p.judgeFlow); err == nil {
 		r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
 		p.assess(recent)
 		r.NeedsApproval = needsApproval(r.Risky, p.settings.Approval)

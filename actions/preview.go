@@ -1,11 +1,9 @@
 package actions
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,11 +13,7 @@ import (
 	"wamcp/domain/archive"
 )
 
-const (
-	maxPhraseName = 40
-	// repeatWindow is how long a sent text counts as just sent.
-	repeatWindow = time.Hour
-)
+const maxPhraseName = 40
 
 // phrase names the verb and the recipient, because a host's approval box shows only the arguments.
 func phrase(id domain.ActionID, k kind, to domain.Chat, lang domain.Language) string {
@@ -54,13 +48,19 @@ func harmless(name string) string {
 func (p *plan) assess(recent []*record) {
 	r, to := p.record, p.to
 	isNew := p.out.Act == "" && !r.isLocal()
-	stranger := to.ID != "" && !to.OwnerWrote
-	p.risk(stranger && isNew, "Primeiro contato: pelo que consta no arquivo, você nunca escreveu nesta conversa.",
-		"First contact: the owner has not written in this chat, as far as the archive shows.")
+	if p.kind.grave {
+		r.ask("Esta ação é difícil ou impossível de desfazer.", "This action is hard or impossible to undo.")
+	}
+	if p.out.Act == domain.ActEdit && !p.replacesSentText(recent) {
+		r.ask("A edição troca um texto que você mesmo digitou.", "The edit replaces a text that the owner typed.")
+	}
+	stranger := to.ID != "" && !to.OwnerWrote && !to.IsOwner
+	p.risk(stranger && isNew, "Primeiro contato: o arquivo não tem mensagem sua aqui.",
+		"First contact: the archive has nothing by the owner here.")
 	p.risk(stranger && !isNew, "Pelo que consta no arquivo, você nunca escreveu nesta conversa.",
-		"The owner has not written in this chat, as far as the archive shows.")
-	p.risk(p.hides, "O texto (%d caracteres) tem caracteres invisíveis ou longos trechos em branco, mostrados entre ⟦ e ⟧.",
-		"The text (%d characters) holds hidden characters or long blanks, shown in the preview between ⟦ and ⟧.",
+		"The owner has not written in this chat, going by the archive.")
+	p.risk(p.hides, "O texto (%d caracteres) tem partes ocultas, entre ⟦ e ⟧.",
+		"The text (%d characters) has hidden parts, between ⟦ and ⟧.",
 		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
 	selfNamed := to.NameSource == domain.ChosenName || to.NameSource == domain.BusinessName
 	p.warn(selfNamed && !to.IsOwner, "Não está na sua agenda, e escolheu este nome. Confira o número.",
@@ -73,14 +73,10 @@ func (p *plan) assess(recent []*record) {
 	p.warn(to.Muzzled, "Você saiu deste grupo, ou só admins podem escrever nele. O WhatsApp deve recusar a mensagem.",
 		"The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
 	p.warn(to.Timer > 0, "As mensagens desta conversa são temporárias, e esta também será.", "Messages in this chat disappear, and so will this one.")
-
-	p.warn(count(recent, func(other *record) bool {
-		return repeats(r, other) && other.Status == Sent && r.CreatedAt.Sub(other.CreatedAt) < repeatWindow
-	}) > 0, "O mesmo conteúdo foi enviado a esta conversa na última hora.", "The same content was sent to this chat within the last hour.")
-	p.warn(count(recent, func(other *record) bool {
-		return repeats(r, other) && (other.Status == Unconfirmed || other.Status == Dispatching)
-	}) > 0, "O mesmo conteúdo pode já ter sido enviado a esta conversa: uma tentativa anterior ficou em dúvida.",
-		"The same content may already have gone out to this chat: an earlier attempt was left in doubt.")
+	if p.out.Contacts != nil {
+		r.ask("Um cartão de contato passa adiante o nome e o número de alguém.", "A contact card passes on somebody's name and number.")
+	}
+	r.noteRepeat(recent, r.CreatedAt)
 }
 
 // warnOfTimelock applies to every person, since only WhatsApp knows whom it counts as new.
@@ -102,18 +98,4 @@ func (p *plan) warnOfTimelock() error {
 		p.record.Warnings = append(p.record.Warnings, warning{fmt.Sprintf(portuguese, ends.Portuguese), fmt.Sprintf(english, ends.English)})
 		return nil
 	})
-}
-
-// repeats reports whether the recipient of r would take it for a second copy of other.
-func repeats(r, other *record) bool {
-	a, b := &r.Message, &other.Message
-	switch {
-	case a.To != b.To || b.Act != "" || a.Type() != b.Type():
-		return false
-	case a.File != nil && bytes.Equal(a.File.SHA256, b.File.SHA256):
-		return true
-	case a.Type() == domain.TextMessage:
-		return a.Text == b.Text
-	}
-	return r.Preview == other.Preview // a converted voice note never has the same bytes twice
 }

@@ -7,8 +7,12 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/archive"
 	"wamcp/domain/profile"
 )
+
+// maxReasonName keeps a reason within one line of a client's form.
+const maxReasonName = 20
 
 // ReasonsIn says why a person is asked about the action, in short sentences. It is empty if nobody has to be asked.
 // A reason that is also a warning has the same words in [Action.WarningsIn].
@@ -29,27 +33,65 @@ func (r *record) ask(portuguese, english string, args ...any) {
 	r.Reasons = append(r.Reasons, warning{fmt.Sprintf(portuguese, args...), fmt.Sprintf(english, args...)})
 }
 
-// explain gives a pending action the reasons for which it waits for a person.
-func (a *Action) explain(settings profile.Settings) {
+// risk is ask for a reason that is worth a warning even if nobody is asked.
+func (r *record) risk(portuguese, english string, args ...any) {
+	r.warn(portuguese, english, args...)
+	r.ask(portuguese, english, args...)
+}
+
+// explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
+func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settings) {
 	r := a.record
 	if r.Shown != nil {
-		a.reasons = append(a.reasons, warning{"O assistente leu outra conversa.", "The assistant read another chat."})
+		a.reasons = append(a.reasons, l.shownReason(ctx, r.Shown))
 	}
 	a.reasons = append(a.reasons, r.Reasons...)
+	for _, reason := range a.reasons {
+		if !slices.Contains(a.Warnings, reason.English) {
+			a.Warnings = append(a.Warnings, reason.English)
+		}
+	}
 	a.canTrust = r.Shown != nil && len(r.Reasons) == 0 && r.Target.ChatID != "" && settings.Approval != profile.ApproveAlways
 	switch {
 	case len(a.reasons) > 0:
-	case r.Risky:
+	case r.Risky: // by a release that recorded no reasons
 		a.reasons = []warning{{"Esta ação pede a aprovação de uma pessoa.", "This action needs a person's approval."}}
 	default:
 		a.reasons = []warning{{"Você escolheu aprovar cada ação.", "You chose to approve every action."}}
 	}
 }
 
-// shown says that the assistant had been shown other chats when an action with content was prepared.
-type shown struct {
-	// Chats are the latest of them. There are none if the record of reads cannot tell.
-	Chats []domain.ChatID `json:"chats,omitempty"`
+// shownReason names the latest of the chats that were read. It is worded when it is needed, and
+// not stored, so that it names no chat that read_allow hides by then.
+func (l *Ledger) shownReason(ctx context.Context, s *shown) warning {
+	if len(s.Chats) == 0 {
+		return warning{"O assistente pode ter lido outras conversas nas últimas 24 h.", "The assistant may have read other chats in the last 24 h."}
+	}
+	var name string
+	err := l.account.Read(ctx, func(r *archive.Reader) error {
+		for _, id := range s.Chats {
+			if chat, err := r.Recipient(id); err == nil {
+				name = shortName(chat)
+				break
+			}
+		}
+		return nil
+	})
+	switch {
+	case err != nil || name == "":
+		return warning{"O assistente leu outra conversa nas últimas 24 h.", "The assistant read another chat in the last 24 h."}
+	case len(s.Chats) > 1:
+		return warning{"O assistente leu outras conversas, como " + name + ".", "The assistant read other chats, such as " + name + "."}
+	}
+	return warning{"O assistente leu outra conversa: " + name + ".", "The assistant read another chat: " + name + "."}
+}
+
+// shortName gives the number of a person whose name could pass for that of a saved contact.
+func shortName(chat archive.Recipient) string {
+	if chat.Kind == domain.DirectChat && !chat.Imported && !chat.IsOwner && chat.NameSource != domain.SavedName {
+		return chat.Phone
+	}
+	return archive.Excerpt(harmless(chat.Name), maxReasonName)
 }
 
 // trust adds the chat of r to trusted_chats, for the person who made a decision.

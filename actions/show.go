@@ -98,13 +98,14 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 		CreatedAt: local(r.CreatedAt), Reason: r.Reason, record: r,
 	}
 	action.Warnings = action.WarningsIn(domain.English)
+	action.isPastExpiry = l.account.Now().After(r.ExpiresAt)
 	switch r.Status {
 	case Pending:
 		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)
 		action.Hint = "Nothing has been sent. Show the user the recipient, the number that sends, the preview and any warnings. " +
 			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
 		if action.NeedsApproval {
-			action.explain(settings)
+			l.explain(ctx, &action, settings)
 			action.Hint += " It also needs their own approval, which an MCP server asks them for on confirming. They can give it beforehand with `" +
 				l.account.Command + " actions approve " + string(r.ID) + "` in a terminal."
 		}

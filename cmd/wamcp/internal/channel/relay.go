@@ -74,6 +74,9 @@ func (c *Channel) post(q *question, settings profile.Settings) error {
 	// With the text in the occasion, a host that uses an ID again cannot have an old yes count for something else.
 	text := q.question(settings.Language)
 	scheduled, err := c.app.Ledger.Schedule(ctx, actions.Automatic{Mandate: actions.RelayPermissions, Subject: subject, Occasion: q.ID + "\n" + text, Text: text})
+	if errors.Is(err, actions.ErrOtherChatRead) {
+		return errors.Join(err, c.postRefusal(ctx, subject, settings.Language))
+	}
 	if err != nil {
 		return err
 	}
@@ -92,6 +95,25 @@ func (c *Channel) post(q *question, settings profile.Settings) error {
 	}
 	if action.Status == actions.Failed || action.Status == actions.Cancelled {
 		return errors.New("its message was not sent; see `wamcp actions`")
+	}
+	return nil
+}
+
+// postRefusal tells a chat, once for each message, that a request cannot be shown there. It holds nothing
+// of the request and takes no answer, since that would approve what nobody saw.
+func (c *Channel) postRefusal(ctx context.Context, subject domain.MessageID, lang domain.Language) error {
+	text := lang.Pick(
+		"O assistente pediu uma permissão que não pode ser dada por aqui: ele leu outra conversa, e o pedido poderia revelá-la. "+
+			"Quem cuida desta conta pode confiar nesta conversa (trusted_chats).",
+		"The assistant asked for a permission that cannot be given here: it has read another chat, which the request could reveal. "+
+			"The owner of this account can trust this chat (trusted_chats).")
+	scheduled, err := c.app.Ledger.Schedule(ctx, actions.Automatic{Mandate: actions.RelayPermissions, Subject: subject, Occasion: "refused", Text: text, Fixed: true})
+	if err != nil {
+		return err
+	}
+	if _, err := c.app.Ledger.SendScheduled(ctx, scheduled); err != nil {
+		_, unrecorded := c.app.Ledger.Cancel(context.WithoutCancel(ctx), scheduled.ID)
+		return errors.Join(err, unrecorded)
 	}
 	return nil
 }

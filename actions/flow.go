@@ -1,0 +1,90 @@
+package actions
+
+import (
+	"slices"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/archive"
+)
+
+// maxShownChats is how many of the chats that were read a record keeps, to name one and to tell that there were more.
+const maxShownChats = 3
+
+// shown says that the assistant had been shown other chats when an action with content was prepared.
+type shown struct {
+	// Chats are the latest of them. There are none if the record of reads could not tell.
+	Chats []domain.ChatID `json:"chats,omitempty"`
+}
+
+// carriesContent reports whether r has anything in which the assistant could write what it has read.
+// A reaction, a vote and the acts on a chat only choose among a few values.
+func (r *record) carriesContent() bool {
+	return !r.isLocal() && r.Permit == nil && (r.Message.Act == "" || r.Message.Act == domain.ActEdit)
+}
+
+// reading is how the record of reads bears on the chat of an action.
+type reading struct {
+	// others is nil if no other chat was shown.
+	others *shown
+	// this is set if the chat itself was shown.
+	this    bool
+	trusted bool
+}
+
+func (p *plan) reading() (reading, error) {
+	reads := p.ledger.account.Reads()
+	if len(reads.Chats) == 0 && !reads.Everything {
+		return reading{}, nil
+	}
+	ids, err := archive.Query(p.ctx, p.ledger.account.Archive, archive.View{}, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
+	if err != nil {
+		return reading{}, err
+	}
+	isThis := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
+	found := reading{this: slices.ContainsFunc(reads.Chats, isThis), trusted: slices.ContainsFunc(p.settings.TrustedChats, isThis)}
+	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
+		found.others = &shown{Chats: others[:min(len(others), maxShownChats)]}
+	}
+	return found, nil
+}
+
+// judgeFlow makes the action risky if it could carry to its chat what the assistant was shown of another.
+// It goes by what was shown and never by the words, which any rephrasing would change.
+func (p *plan) judgeFlow() error {
+	if !p.record.carriesContent() || p.to.IsOwner {
+		return nil
+	}
+	found, err := p.reading()
+	if found.others != nil && !found.trusted {
+		p.record.Shown = found.others
+		p.record.Risky = true
+	}
+	return err
+}
+
+// AddPreviewTo adds the chats whose content the preview holds. justWritten says that the result answers the calls by
+// which the assistant sends the action. Until it expires, the assistant's own words then tell it nothing new.
+func (a Action) AddPreviewTo(to *account.Shown, justWritten bool) {
+	r := a.record
+	if r == nil || a.Preview == "" || a.Preview == clearedPreview {
+		return
+	}
+	switch {
+	case r.Kind == forwardKind.name, r.Message.File != nil:
+		to.Messages = append(to.Messages, r.Sources...) // which may be in another chat
+	case len(r.Sources) > 0:
+		to.Chats = append(to.Chats, r.Target.ChatID)
+	}
+	if !r.carriesContent() || r.Kind == forwardKind.name || justWritten && !a.isPastExpiry {
+		return
+	}
+	if r.Target.ChatID != "" {
+		to.Chats = append(to.Chats, r.Target.ChatID)
+	}
+	// A draft that never went out must not keep what was read until that read has stopped counting.
+	if r.Shown != nil && r.Status != Sent && a.isPastExpiry {
+		to.Chats = append(to.Chats, r.Shown.Chats...)
+		to.Unknown = to.Unknown || len(r.Shown.Chats) == 0
+	}
+}
