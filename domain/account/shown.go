@@ -20,6 +20,11 @@ type Shown struct {
 // NoteShown records a read, and must be called before the content leaves.
 // It never fails: a read that cannot be recorded counts as having read everything.
 func (a *Account) NoteShown(ctx context.Context, shown Shown) {
+	isEmpty := len(shown.Chats) == 0 && len(shown.Messages) == 0 && !shown.Unknown
+	// Reading leaves a backup as it is. Nothing can be sent from one.
+	if !isEmpty && a.Profile.IsBackup() {
+		return
+	}
 	defer a.markUnrecorded()
 	chats := shown.Chats
 	if len(shown.Messages) > 0 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/account"
 	"wamcp/domain/archive"
 	"wamcp/media"
 )
@@ -82,6 +83,7 @@ func (c *Channel) push(arrival *archive.Arrival) error {
 		return err
 	}
 	n := notification{Content: string(content), Meta: origin{User: m.SenderID, Session: m.ChatID, Thread: m.ID}}
+	c.app.NoteShown(c.ctx, account.Shown{Chats: []domain.ChatID{m.ChatID}})
 	c.relay.notePush(n.Meta)
 	if err := c.notify(claudeChannel, n); err != nil { // Claude Code names the source itself
 		return err

@@ -16,6 +16,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/login"
 	"wamcp/domain"
+	"wamcp/domain/account"
 	"wamcp/exports"
 )
 
@@ -46,6 +47,7 @@ func (s *Server) serveMedia(w http.ResponseWriter, r *http.Request) {
 		s.unavailable(w, err)
 		return
 	}
+	s.app.NoteShown(r.Context(), account.Shown{Messages: []domain.MessageID{stored.MessageID}})
 	name := cmp.Or(stored.Name, string(stored.MessageID)+filepath.Ext(stored.Path))
 	s.serveFile(w, r, filepath.Dir(stored.Path), filepath.Base(stored.Path), name)
 }
@@ -61,8 +63,11 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) (exports.Report,
 	}
 	if err != nil {
 		s.unavailable(w, err)
+		return report, false
 	}
-	return report, err == nil
+	// The assistant has the link too, and wamcp cannot tell who opens it.
+	s.app.NoteShown(r.Context(), account.Shown{Chats: []domain.ChatID{report.Chat.ID}})
+	return report, true
 }
 
 func (s *Server) serveExport(w http.ResponseWriter, r *http.Request) {

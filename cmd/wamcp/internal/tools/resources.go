@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
+	"wamcp/domain/account"
 	"wamcp/exports"
 )
 
@@ -90,9 +91,20 @@ func (b *Box) readResource(ctx context.Context, request *mcp.ReadResourceRequest
 		known := domain.AsError(err)
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: string(known.Code) + ": " + known.Message + ". " + domain.WithCommand(known.Hint, b.app.Command)}
 	}
+	b.noteExportShown(ctx, domain.ExportID(id), name)
 	contents := &mcp.ResourceContents{MIMEType: resourceType(name), Blob: content}
 	if textTypes[filepath.Ext(name)] != "" && utf8.Valid(content) {
 		contents.Text, contents.Blob = string(content), nil
 	}
 	return &mcp.ReadResourceResult{Cacheable: private, Contents: []*mcp.ResourceContents{contents}}, nil
+}
+
+// noteExportShown records the read of an export's file. The manifest holds only names and hashes.
+func (b *Box) noteExportShown(ctx context.Context, id domain.ExportID, name string) {
+	switch report, err := b.app.Exports.Find(ctx, id); {
+	case err != nil:
+		b.app.NoteShown(ctx, account.Shown{Unknown: true})
+	case name != filepath.Base(report.Manifest().Path):
+		b.app.NoteShown(ctx, account.Shown{Chats: []domain.ChatID{report.Chat.ID}})
+	}
 }

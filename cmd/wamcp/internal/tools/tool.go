@@ -133,6 +133,7 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if with, ok := result.(illustrated); ok {
 		answer.pictures = with.pictures()
 	}
+	b.app.NoteShown(ctx, contentOf(t, result))
 	return answer
 }
 
