@@ -103,7 +103,7 @@ var sendingOptions = []menu.Option{{Value: "false", Label: "Yes, after a preview
 
 var approvalOptions = []menu.Option{
 	{Value: string(profile.ApproveAlways), Label: "always: every one"},
-	{Value: string(profile.ApproveRisky), Label: "risky: first contacts, deletions, forwarded content and the like"},
+	{Value: string(profile.ApproveRisky), Label: "risky: sends after reading other chats, first contacts, deletions"},
 	{Value: string(profile.ApprovePhrase), Label: "phrase: none; the assistant's confirmation is enough"},
 }
 

@@ -1,4 +1,4 @@
-// The official TypeScript client does the main job: read, export, and send once.
+// The official TypeScript client does the main job: read, send once, and export.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
@@ -16,10 +16,20 @@ async function mainJob(t, transport, read) {
   t.after(() => client.close());
   await client.listTools(); // from here on the client checks each result against its schema
   assert.equal((await call(client, "status")).connection, "connected");
-  assert.ok((await call(client, "list_chats", { view: "awaiting_reply" })).chats.length > 0);
 
   const week = await call(client, "get_messages", { selector: "ana lima", period: "últimos 7 dias" });
   assert.ok(week.messages.length > 0 && week.coverage.complete);
+
+  const text = "Chego às 15h 🎂";
+  const action = await call(client, "send_message", { selector: "Ana Lima", text });
+  assert.deepEqual([action.status, action.preview], ["pending_confirmation", text]);
+  const [first, second] = [await confirm(client, action), await confirm(client, action)];
+  assert.deepEqual([first.status, Boolean(first.replayed), second.status, second.replayed], ["sent", false, "sent", true]);
+  const { messages } = await call(client, "get_messages", { chat_id: action.target.chat_id });
+  assert.equal(messages.filter((message) => message.text === text).length, 1);
+
+  assert.ok((await call(client, "list_chats", { view: "awaiting_reply" })).chats.length > 0);
+  assert.equal((await call(client, "send_message", { selector: "Ana Lima", text: "E mais isto" })).needs_approval, true);
 
   for (const format of ["json", "pdf"]) {
     let job = await call(client, "get_chat", { selector: "condominio", period: "últimos 30 dias", format });
@@ -29,14 +39,6 @@ async function mainJob(t, transport, read) {
     assert.equal(createHash("sha256").update(content).digest("hex"), job.files[0].sha256);
     if (format === "json") assert.equal(JSON.parse(content).messages.length, job.message_count);
   }
-
-  const text = "Chego às 15h 🎂";
-  const action = await call(client, "send_message", { selector: "Ana Lima", text });
-  assert.deepEqual([action.status, action.preview], ["pending_confirmation", text]);
-  const [first, second] = [await confirm(client, action), await confirm(client, action)];
-  assert.deepEqual([first.status, Boolean(first.replayed), second.status, second.replayed], ["sent", false, "sent", true]);
-  const { messages } = await call(client, "get_messages", { chat_id: action.target.chat_id });
-  assert.equal(messages.filter((message) => message.text === text).length, 1);
 
   const refused = await client.callTool({ name: "whatsapp_get_messages", arguments: { request: { selector: "ninguém" } } });
   assert.deepEqual([refused.isError, refused.structuredContent.error.code], [true, "not_found"]);
