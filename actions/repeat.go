@@ -54,7 +54,7 @@ func repeats(r, other *record) bool {
 		return false
 	case a.File != nil:
 		// A converted voice note never has the same bytes twice.
-		return bytes.Equal(a.File.SHA256, b.File.SHA256) || r.Preview == other.Preview
+		return bytes.Equal(a.File.SHA256, b.File.SHA256) || a.File.Voice && r.Preview == other.Preview
 	}
 	return words(a.Text) == words(b.Text) &&
 		reflect.DeepEqual(a.Location, b.Location) && reflect.DeepEqual(a.Contacts, b.Contacts) && reflect.DeepEqual(a.Poll, b.Poll)

@@ -47,6 +47,7 @@ func (c *client) actionsOf() []result {
 
 func TestPermissionRequestsAreRelayed(t *testing.T) {
 	w, h := relaying(t)
+	w.run("config", "set", "trusted_chats", "Equipe")
 	w.contains("capabilities", fmt.Sprint(h.session.InitializeResult().Capabilities.Experimental), "hooman/channel/permission")
 	origin := h.hear(sandbox.Message{ID: "ORIGIN", Chat: teamGroup, Sender: brunoPhone, Text: "limpe a pasta"})
 	h.askPermission("r1", origin)
@@ -107,6 +108,7 @@ func TestTheRelayIsOffUntilTheOwnerTurnsItOn(t *testing.T) {
 
 func TestTheRelayKeepsToTheRules(t *testing.T) {
 	w, h := relaying(t)
+	w.run("config", "set", "trusted_chats", "Ana Lima")
 	fromAna, fromBruno := h.hear(sandbox.Message{Chat: sandbox.AnaLimaPhone, Text: "da Ana"}), h.hear(sandbox.Message{Chat: brunoPhone, Text: "do Bruno"})
 	for _, params := range []string{`null`, `[]`, `{"request_id": 7}`, `{"request_id": "x", "tool_name": "y", "options": [{}]}`} {
 		h.tell(params)

@@ -137,6 +137,7 @@ func TestIncomingMessagesArePushed(t *testing.T) {
 	w.deliver(sandbox.Message{Chat: brunoPhone, React: once, Text: "👍"})
 	w.deliver(sandbox.Message{Chat: brunoPhone, FromMe: true, Text: "do telefone"})
 	w.deliver(sandbox.Message{Chat: sandbox.StatusChat, Sender: brunoPhone, Text: "um status"})
+	w.run("config", "set", "trusted_chats", "Bruno")
 	w.equal("a send", h.confirm(h.prepare("Bruno", "do assistente")).Status, "sent")
 	h.hear(sandbox.Message{Chat: sandbox.OwnerPhone, FromMe: true, Text: "para mim"})
 	h.hear(sandbox.Message{Chat: brunoPhone, Text: "cifrada de novo", Corrupt: true})

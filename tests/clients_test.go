@@ -17,6 +17,7 @@ func (c *client) useLiveTools(n int) {
 	w.ok(w.server.Seed(append(daily(phone, 5), sandbox.Line{Contact: &sandbox.Contact{Phone: phone, About: "Ocupada"}})...))
 	w.contains("a look-up", c.call("get_contact", `{"selector": %s}`, "+"+phone).raw, `"about":"Ocupada","on_whatsapp":true`)
 
+	w.forgetReads()
 	w.deliver(sandbox.Message{Chat: phone, FromMe: true, Text: "anexo" + phone, Media: &sandbox.Media{Kind: sandbox.Document, Data: []byte(phone)}})
 	c.settle()
 	arrived := c.call("find", `{"query": %s}`, "anexo"+phone).Messages[0]

@@ -97,8 +97,8 @@ func TestOnlyAPersonAddsToTrustedChats(t *testing.T) {
 
 func TestMergedChatsAreOneChatForReadsAndTrust(t *testing.T) {
 	const lia = "5511900000021"
-	w, c := sender(t, sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Addressing: sandbox.NumberOnly}},
-		sandbox.Line{Message: sandbox.Message{Chat: lia, FromMe: true, Text: "antiga", Time: ago(time.Hour)}})
+	w, c := withCast(t, sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Addressing: sandbox.NumberOnly}},
+		sandbox.Line{Message: sandbox.Message{Chat: lia, Text: "antiga", Time: ago(time.Hour)}})
 	w.ok(w.server.Seed(sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Addressing: sandbox.LIDOnly}}))
 	w.deliver(sandbox.Message{Chat: lia, Text: "oculta"})
 	c.settle()
@@ -107,10 +107,13 @@ func TestMergedChatsAreOneChatForReadsAndTrust(t *testing.T) {
 
 	w.ok(w.server.Seed(sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Addressing: sandbox.ByNumber}}))
 	w.deliver(sandbox.Message{Chat: lia, Text: "pelo número"})
+	w.deliver(sandbox.Message{Chat: lia, FromMe: true, Text: "resposta"})
+	w.deliver(sandbox.Message{Chat: bia, Text: "outra conversa"})
 	c.settle()
 	w.equal("after reading both halves", c.asksToWrite(lia), false)
 
-	c.readChat("Ana Lima")
+	c.readChat("Bia")
+	w.equal("after reading another", c.asksToWrite(lia), true)
 	w.run("config", "set", "trusted_chats", lia)
 	kept := strings.TrimSpace(w.run("config", "get", "trusted_chats"))
 	settings, err := os.ReadFile(w.inProfile("settings.json"))

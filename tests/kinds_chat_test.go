@@ -44,7 +44,7 @@ func TestTypingReadMarksAndMutes(t *testing.T) {
 	c.carryOut(safe, `{"kind": "mute", "selector": "Loja", "duration": "8h"}`)
 	mute := w.lastRequest()
 	w.equal("mute", fmt.Sprint(mute.Kind, mute.Chat, mute.Muted, time.Until(mute.Until).Round(time.Hour)), "mute"+shopGroup+"true 8h0m0s")
-	c.carryOut(safe, `{"kind": "mute", "selector": "Ana Lima"}`)
+	c.carryOut(risky, `{"kind": "mute", "selector": "Ana Lima"}`)
 	w.equal("for good", w.lastRequest(), sandbox.Request{Kind: "mute", Chat: sandbox.AnaLimaPhone, Applied: true, Muted: true})
 	c.carryOut(safe, `{"kind": "unmute", "selector": "Ana Lima"}`)
 	w.equal("unmute", w.lastRequest(), sandbox.Request{Kind: "mute", Chat: sandbox.AnaLimaPhone, Applied: true})

@@ -100,7 +100,7 @@ func TestVoiceNotesHaveTheirDurationAndWaveform(t *testing.T) {
 	w.env = append(w.env, "PATH=")
 	bare, converted := w.serve(), w.lastSent().Media.SHA256
 	bare.refuses("processor_unavailable", "send_message", sendFile, "recado.wav")
-	bare.carryOut(safe, sendFile, done.MessageID)
+	bare.carryOut(risky, sendFile, done.MessageID) // the same content again
 	w.equal("Ogg Opus goes as it is", w.lastSent().Media.SHA256+w.received("audioMessage.seconds"), converted+"3")
 }
 

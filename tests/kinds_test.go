@@ -48,8 +48,10 @@ const (
 )
 
 // carryOut prepares an action and sees it through, with a person's approval only if it should need one.
+// What the test has read so far does not count: the steered sequences see to that.
 func (c *client) carryOut(isRisky bool, format string, args ...any) result {
 	c.w.Helper()
+	c.w.forgetReads()
 	before := c.w.frames() + len(c.w.server.Requests())
 	action := c.call("send_message", format, args...)
 	c.w.equal("needs approval: "+action.Preview, action.NeedsApproval, isRisky)
@@ -117,9 +119,9 @@ func TestPlacesAndContacts(t *testing.T) {
 	c.refuses("invalid_request", "send_message", `{"kind": "location", "selector": "Loja", "latitude": 91, "longitude": 0}`)
 	c.refuses("invalid_request", "send_message", `{"kind": "location", "selector": "Loja", "latitude": 1}`)
 
-	c.carryOut(safe, `{"kind": "contact", "selector": "Ana Lima", "contact": "Bruno"}`)
+	c.carryOut(risky, `{"kind": "contact", "selector": "Ana Lima", "contact": "Bruno"}`)
 	w.contains("the card", w.received("contactMessage.vcard"), "FN:Bruno Dias\nTEL;type=CELL;waid="+brunoPhone)
-	done = c.carryOut(safe, `{"kind": "contact", "selector": "Ana Lima", "contact": "(21) 97777-0099", "name": "Zé\nTEL:1"}`)
+	done = c.carryOut(risky, `{"kind": "contact", "selector": "Ana Lima", "contact": "(21) 97777-0099", "name": "Zé\nTEL:1"}`)
 	w.equal("preview", done.Preview, "Contato: Zé⟦↵⟧TEL:1, +5521977770099")
 	w.equal("numbers on the card", strings.Count(w.received("contactMessage.vcard"), "\nTEL"), 1)
 }

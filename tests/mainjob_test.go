@@ -73,6 +73,8 @@ func TestMainJob(t *testing.T) {
 	action := c.call("send_message", `{"selector": "Ana Lima", "text": "Chego às 15h 🎂"}`)
 	w.equal("phrase", action.ConfirmationPhrase, "CONFIRMO ENVIAR PARA Ana Lima (final 0001) "+action.ActionID)
 	w.equal("prepared", action.Status+" "+action.Target.Phone+" "+action.Preview, "pending_confirmation +5511900000001 Chego às 15h 🎂")
+	w.equal("needs approval, since the group was read", action.NeedsApproval, true)
+	w.approveAtTerminal(action, "sim\n")
 	w.equal("frames after prepare", w.frames(), 0)
 	c.close()
 	c = w.serve()
