@@ -72,6 +72,7 @@ func TestEverydayJobsTakeAtMostThreeCalls(t *testing.T) {
 		t.Run(job.asked, func(sub *testing.T) {
 			w.TB = sub
 			defer func() { w.TB = t }()
+			w.forgetReads() // each is the first job of its day
 			job.do(&errand{world: w, c: c})
 		})
 	}
