@@ -67,6 +67,18 @@ func TestSettingsThatWamcpDidNotWriteAreMissedToo(t *testing.T) {
 	w.equal("send_allow", w.run("config", "get", "send_allow"), allowed)
 }
 
+func TestReadingABackupsSettingsWritesNothing(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	w.run("config", "set", "approval", "always")
+	w.run("call", "status")
+	backup := w.backUp()
+	spare := filepath.Join(backup, "last-good-settings.json")
+	w.ok(os.Remove(spare)) // as in the backup of an earlier release
+	w.equal("approval", w.run("--data-dir", filepath.Dir(filepath.Dir(backup)), "config", "get", "approval"), "always\n")
+	_, err := os.Stat(spare)
+	w.equal("it is as it was", os.IsNotExist(err), true)
+}
+
 func TestAProfileThatNeverHadSettingsHasTheDefaults(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	w.equal("a refused change", w.try("call", "settings", `{"op": "set", "key": "approval", "value": "phrase"}`).status, 1)

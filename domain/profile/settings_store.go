@@ -43,15 +43,15 @@ func (p Profile) readSettings() (file settingsFile, stored bool, err error) {
 	case domain.HasCode(err, domain.Internal): // a newer format
 		return file, true, err
 	}
-	// An earlier release, or a person, wrote the file. On a read-only or full disk it still counts with no spare.
-	if !hadSettings {
+	// An earlier release, or a person, wrote the file. It counts without a spare too, as on a read-only or full disk.
+	if lacksSpare := spareErr != nil || spare.Size() == 0; lacksSpare && !p.IsBackup() {
 		_ = p.markHadSettings()
+		if err == nil {
+			_ = p.keepSpare(file)
+		}
 	}
 	if err != nil {
 		return file, true, p.unusable(err)
-	}
-	if spareErr != nil || spare.Size() == 0 {
-		_ = p.keepSpare(file)
 	}
 	return file, true, nil
 }
