@@ -121,6 +121,9 @@ type record struct {
 
 // become moves r to another state.
 func (r *record) become(status Status, reason string, now time.Time) {
+	if status == Unconfirmed && r.Permit != nil { // it sends nothing, so a copy of it is in no doubt
+		status, reason = Cancelled, "it was still open when the profile was copied"
+	}
 	r.Status, r.Reason = status, reason
 	if status != Pending && status != Dispatching {
 		r.Situation = situation{}

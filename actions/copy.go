@@ -26,9 +26,6 @@ func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
 			// The claim stops a release that can read what this one cannot.
 			err = errors.Join(profile.CopyFile(l.path(id, recordFile), stem+recordFile), os.WriteFile(stem+claimFile, nil, 0o600))
 		case err == nil:
-			if r.Status == Pending && r.Permit != nil {
-				r.become(Cancelled, "it was still open when this backup was taken", l.account.Now())
-			}
 			if r.Status == Pending || r.Status == Dispatching {
 				r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
 			}

@@ -86,7 +86,7 @@ func (t *task) bounded(ctx context.Context) (context.Context, context.CancelFunc
 
 // enrich gets what was asked for besides the messages. No snapshot is held meanwhile, as it may take long.
 func (t *task) enrich(ctx context.Context) error {
-	if !t.includesMedia() && !t.Transcribe {
+	if !t.IncludesMedia() && !t.Transcribe {
 		return nil
 	}
 	var label string
@@ -106,7 +106,7 @@ func (t *task) enrich(ctx context.Context) error {
 		label, err = chatLabel(r, chat)
 		return err
 	})
-	if err == nil && t.includesMedia() {
+	if err == nil && t.IncludesMedia() {
 		fetching, cancel := t.bounded(ctx)
 		defer cancel()
 		t.originals, err = t.fetch(fetching, wanted, label+originalsSuffix)

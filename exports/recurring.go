@@ -28,6 +28,3 @@ func (s *Service) Foresee(id domain.JobID, at string, every jobs.Interval) (requ
 func (s *Service) Schedule(id domain.JobID, when jobs.Timetable, client string) (domain.JobID, error) {
 	return s.jobs.Plan(id, when, client)
 }
-
-// IncludesMedia reports whether the export bundles the original files.
-func (r Request) IncludesMedia() bool { return r.includesMedia() }

@@ -40,7 +40,8 @@ type Request struct {
 	AttachJSON bool `json:"attach_json,omitempty"`
 }
 
-func (r Request) includesMedia() bool {
+// IncludesMedia reports whether the export bundles the original files.
+func (r Request) IncludesMedia() bool {
 	if r.IncludeMedia == nil {
 		return r.Format == HTML
 	}

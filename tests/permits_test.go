@@ -72,6 +72,17 @@ func TestARecurringExportWaitsForAPersonEvenWhenSendingIsOff(t *testing.T) {
 	w.equal("schedules", c.schedules(), 1)
 }
 
+func TestAYesThatWasOpenInABackupAllowsNothing(t *testing.T) {
+	w, c := sender(t)
+	asked := c.call("jobs", repeatHourly, c.export(`{"selector": "Ana Lima"}`).JobID)
+	w.approveAtTerminal(asked, "sim\n")
+	backup := w.backUp()
+	c.close()
+	w.restore(backup)
+	w.equal("once restored", w.serve().call("jobs", repeatApproved, asked.ActionID).Status, "cancelled")
+	w.equal("actions in doubt", w.findings()["actions"].Status, "ok")
+}
+
 func TestPermitsAreAskedInTheClientsForm(t *testing.T) {
 	w, first := sender(t)
 	export := first.export(`{"selector": "Ana Lima"}`).JobID

@@ -52,6 +52,11 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 	case actions.Unconfirmed:
 		o.Words = lang.Pick("Em dúvida: pode ter ido. Confira no celular antes de repetir.", "In doubt: it may have gone out. Look at the phone before you repeat it.")
 		o.Bad = true
+	case actions.Done:
+		o.Words = lang.Pick("Agendado. O assistente pode cancelar o agendamento.", "Scheduled. The assistant can cancel the schedule.")
+		if action.Kind == actions.FetchURL {
+			o.Words = lang.Pick("Download liberado. Enviar o arquivo é outro passo, no assistente.", "The download went ahead. Sending the file is another step, in the assistant.")
+		}
 	default:
 		o.Words = lang.Pick("Feito. Já não dá para voltar atrás por aqui.", "Done. It is too late to take it back here.")
 	}
