@@ -36,16 +36,20 @@ func (c *conversation) body(m domain.Message) []row {
 	return c.textRows(formatted(m.Text), bodyPen, textWidth)
 }
 
-// earlier shows the wordings that edits replaced.
+// earlier shows the wordings that edits replaced, each in an inset of its own, so that none can pose as two.
 func (c *conversation) earlier(m domain.Message, revisions []domain.Revision) []row {
 	var rows []row
 	for _, earlier := range c.words.Earlier(m, revisions) {
-		rows = append(rows, c.labelRows(earlier.Label, notePen.with(bold), insetWidth)...)
-		if earlier.Text != "" {
-			rows = append(rows, c.textRows(formatted(earlier.Text), detailPen.in(muted), insetWidth)...)
+		if len(rows) > 0 {
+			rows = append(rows, space(3))
 		}
+		inner := c.labelRows(earlier.Label, notePen.with(bold), insetWidth)
+		if earlier.Text != "" {
+			inner = append(inner, c.textRows(formatted(earlier.Text), detailPen.in(muted), insetWidth)...)
+		}
+		rows = append(rows, c.inset(inner, border, shade)...)
 	}
-	return c.inset(rows, border, shade)
+	return rows
 }
 
 func (c *conversation) quote(m domain.Message) []row {
