@@ -43,10 +43,11 @@ func (r *Reader) MayHaveNamesake(id domain.ChatID, alike func(name string) bool)
 	if r.allow != nil {
 		return true, nil
 	}
-	var other party
+	var scanned party
 	found := false
 	r.each(`SELECT id, public, kind, phone, name, name_source FROM parties WHERE id != ? AND NOT ifnull(merged_into, 0)`, args{chat.id}, func() {
+		other := scanned // a copy, since a party remembers how it was shown
 		found = found || alike(r.showChat(&other).Name)
-	}, &other.id, &other.public, &other.kind, &other.phone, &other.name, &other.source)
+	}, &scanned.id, &scanned.public, &scanned.kind, &scanned.phone, &scanned.name, &scanned.source)
 	return found, r.err
 }
