@@ -59,7 +59,7 @@ func summary(doc document) []string {
 			lines = append(lines, fact.Name+": "+oneLine(value))
 		}
 	}
-	return append(lines, words.Labels().Origin)
+	return append(lines, words.Labels().Origin, words.Labels().ChosenNames)
 }
 
 // notesOn says, a line each, all that a message has besides its text and transcript. Its description comes first.

@@ -105,8 +105,11 @@ func (m marker) closing(runes []rune, inside int) (at int, found bool) {
 	return at, false
 }
 
-// standsAt tells the sign from the asterisk of a keycap emoji.
+// standsAt tells the sign from the asterisk of a keycap emoji, and from the tilde that marks a chosen name in a mention.
 func (m marker) standsAt(runes []rune, i int) bool {
+	if m.style == Strike && i > 0 && runes[i-1] == '@' {
+		return false
+	}
 	after := i + len(m.sign)
 	return hasPrefix(runes[i:], m.sign) && (after == len(runes) || runes[after] != emojiSelector && runes[after] != keycap)
 }

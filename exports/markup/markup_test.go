@@ -20,3 +20,10 @@ func FuzzOnlySignsGo(f *testing.F) {
 		}
 	})
 }
+
+func TestMentionsKeepTheMarkOfAChosenName(t *testing.T) {
+	const typed = "@~Ana e @~🌻, venham"
+	if got := string(markup.Parse(typed).Runes); got != typed {
+		t.Errorf("%q became %q", typed, got)
+	}
+}

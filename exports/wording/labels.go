@@ -13,6 +13,8 @@ type Labels struct {
 	AttachedJSON string
 	// Origin says how the copy was made.
 	Origin string
+	// ChosenNames explains the mark before a name to a reader who has only the document.
+	ChosenNames string
 	// Transcript heads what a machine made of an attachment.
 	Transcript string
 	// MissingGlyphs explains the boxes that stand for characters without a font.
@@ -54,6 +56,7 @@ func (w Words) Labels() Labels {
 		Origin: pick(
 			"Este documento é uma cópia feita pelo wamcp, um aparelho conectado não oficial, e não foi emitido nem autenticado pelo WhatsApp.",
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
+		ChosenNames:    pick("Um nome precedido de ~ não foi dado pelo titular da conta.", "A name that starts with ~ was not given by the account's owner."),
 		AttachedJSON:   pick("Este PDF leva em anexo as mesmas mensagens, em JSON.", "This PDF has the same messages attached, as JSON."),
 		Members:        pick("Membros do grupo", "Group members"),
 		SeeList:        pick("ver a lista no fim da página", "see the list at the end of the page"),

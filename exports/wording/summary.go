@@ -71,6 +71,7 @@ func (w Words) Members(head domain.Heading) string {
 func (w Words) Legend(head domain.Heading) string {
 	pick := w.lang.Pick
 	sides := pick("As mensagens do titular da conta ficam à direita. ", "The account owner's messages are on the right. ")
+	sides += w.Labels().ChosenNames + " "
 	if head.Originals == nil {
 		return sides + pick("Fotos, áudios e outros anexos são apenas descritos.", "Photos, audio and other attachments are only described.")
 	}
