@@ -8,13 +8,26 @@ import (
 
 // Revisions returns the Revisions of a message's [Record], without the cost of finding its thread.
 func (r *Reader) Revisions(id domain.MessageID) ([]domain.Revision, error) {
-	m, err := r.message(id)
+	m, err := r.streamedMessage(id)
 	if err != nil {
 		return nil, err
 	}
 	record := Record{Message: domain.Message{Time: r.time(secondOf(m.key))}}
 	r.addChanges(&record, m)
 	return record.Revisions, r.err
+}
+
+// streamedMessage looks first on a stream's present page, which spares an export the index of IDs.
+func (r *Reader) streamedMessage(id domain.MessageID) (row, error) {
+	if r.streaming != nil && domain.IsID(id) {
+		ref := refOf(id)
+		for i := range r.streaming.rows {
+			if m := &r.streaming.rows[i]; m.ref == ref {
+				return *m, nil
+			}
+		}
+	}
+	return r.message(id)
 }
 
 // AuthorsOf lists those of [Reader.ParticipantsOf] who sent one of the run's messages.
