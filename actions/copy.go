@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"wamcp/domain"
 	"wamcp/domain/profile"
 )
@@ -18,24 +20,35 @@ func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	copying, ctx := errgroup.WithContext(ctx)
+	copying.SetLimit(profile.CopiesAtOnce)
 	for _, id := range ids {
-		stem := filepath.Join(dir, string(id))
-		r, err := l.current(ctx, id)
-		switch {
-		case r == nil && ctx.Err() == nil:
-			// The claim stops a release that can read what this one cannot.
-			err = errors.Join(profile.CopyFile(l.path(id, recordFile), stem+recordFile), os.WriteFile(stem+claimFile, nil, 0o600))
-		case err == nil:
-			if r.Status == Pending || r.Status == Dispatching {
-				r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
-			}
-			err = profile.WriteJSON(stem+recordFile, r)
-		}
-		if err != nil {
+		copying.Go(func() error { return l.copyRecord(ctx, id, filepath.Join(dir, string(id))) })
+	}
+	return copying.Wait()
+}
+
+func (l *Ledger) copyRecord(ctx context.Context, id domain.ActionID, stem string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r, err := l.read(id)
+	if err != nil {
+		// The claim stops a release that can read what this one cannot.
+		return errors.Join(profile.CopyFile(l.path(id, recordFile), stem+recordFile), os.WriteFile(stem+claimFile, nil, 0o600))
+	}
+	if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
+		if r, err = l.current(ctx, id); err != nil {
 			return err
 		}
 	}
-	return nil
+	switch {
+	case r.Status == Pending && r.Permit != nil:
+		r.become(Cancelled, "it was still open when this backup was taken", l.account.Now())
+	case r.Status == Pending || r.Status == Dispatching:
+		r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
+	}
+	return profile.WriteJSON(stem+recordFile, r)
 }
 
 // current gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.

@@ -16,7 +16,7 @@ const stampFile = profile.ActionStamp
 // writeDelay is how long after its last step a record may have been written.
 const writeDelay = 2 * time.Second
 
-const openInCopy = "it was still open in a copy of the profile that was put back or moved here, and may have gone out already"
+const openInCopy = "it was still open in a copy of the profile that was put back or moved here"
 
 // stampIfNew gives a pending action its stamp. Writing the record makes that durable.
 func (l *Ledger) stampIfNew(r *record) (err error) {
@@ -34,8 +34,12 @@ func (l *Ledger) stampIfNew(r *record) (err error) {
 // closeIfCopied ends a pending action whose record may be older than what has happened to it.
 func (l *Ledger) closeIfCopied(r *record, now time.Time) error {
 	original, err := l.isOriginal(r, now)
-	if err == nil && !original {
-		r.become(Unconfirmed, openInCopy, now)
+	switch {
+	case err != nil || original:
+	case r.Permit != nil:
+		r.become(Cancelled, openInCopy, now)
+	default:
+		r.become(Unconfirmed, openInCopy+", and may have gone out already", now)
 	}
 	return err
 }

@@ -30,11 +30,6 @@ func (w *world) makeReadOnly(t *testing.T) {
 	w.ok(syscall.Mount("", dir, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 }
 
-// overdue sets retention_days as if the days had passed since it was set.
-func (w *world) overdue() {
-	w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
-}
-
 func withAnOldMessage(t *testing.T) (*world, *client) {
 	w := newWorld(t, sandbox.Options{HistoryDays: 365}, cast(
 		sandbox.Line{Message: sandbox.Message{Chat: bia, Time: ago(40 * day), Text: "antiga"}},
@@ -98,7 +93,7 @@ func TestABackupIsReadUnchangedUntilItIsRestoredOrLinked(t *testing.T) {
 	w, c := withAnOldMessage(t)
 	c.prepare("Bia", "aberta")
 	c.close()
-	w.overdue()
+	w.run("config", "set", "retention_days", "10", "--yes")
 	live, first, second, third := w.dataDir, w.backUp(), w.backUp(), w.backUp()
 
 	w.use(profile.Profile(first).DataDir())
@@ -106,6 +101,8 @@ func TestABackupIsReadUnchangedUntilItIsRestoredOrLinked(t *testing.T) {
 	w.makeReadOnly(t)
 	w.readsWhole(2)
 	w.equal("a read", w.serve().chatTexts("Bia"), "[antiga recente]")
+	w.run("export", "Bia", "-o", w.inHome("bia.txt"))
+	w.contains("an export", w.textOf(w.inHome("bia.txt")), "antiga")
 
 	w.use(live)
 	w.restore(second)
@@ -126,7 +123,7 @@ func TestABackupOfAnEarlierReleaseStaysFitForIt(t *testing.T) {
 	messages := w.stored()
 	w.use(w.inHome("wamcp-default-20260310-090000"))
 	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
-	w.overdue()
+	w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
 	w.readsWhole(messages)
 	w.run("config", "set", "retention_days", "0")
 	w.contains("an import", w.try("import", w.saveExport("Conversa do WhatsApp com Nova.txt", []byte(exportedChat))).stderr, "can only be read")

@@ -55,6 +55,7 @@ func TestAnOlderCopySendsNothingAndAdmitsItsGap(t *testing.T) {
 			w.shell(putBack)
 
 			offline := w.serve("--offline")
+			w.equal("every chat counts as read", offline.prepare("Bruno Dias", "de novo").NeedsApproval, true)
 			w.equal("an offline read", offline.brunoSince(missed), "[] complete: false")
 			c = w.serve()
 			c.settle()
@@ -66,8 +67,6 @@ func TestAnOlderCopySendsNothingAndAdmitsItsGap(t *testing.T) {
 			w.equal("frames", w.frames(), 1)
 			w.equal("a read", c.brunoSince(missed), "[] complete: false")
 			w.equal("the doctor", w.diagnosis("copy").Status, "warn")
-			_, err := os.Stat(w.inProfile("actions", "everything.read"))
-			w.equal("every chat counts as read", err, nil)
 		})
 	}
 }

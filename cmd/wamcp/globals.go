@@ -91,5 +91,9 @@ func (g *globals) open(cmd *cobra.Command, opts account.Options) (*app.App, erro
 	if err != nil {
 		return nil, err
 	}
+	// An export that is copied out needs no place in the backup.
+	if cmd.Flags().Changed("output") && p.IsBackup() && !p.TakesWrites() {
+		return app.OpenAside(cmd.Context(), p, opts)
+	}
 	return app.Open(cmd.Context(), p, opts)
 }

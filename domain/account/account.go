@@ -32,6 +32,8 @@ type Options struct {
 	ForOwner bool
 	// MayLink is for a process that may link the profile, so that a backup is opened as a live profile is.
 	MayLink bool
+	// Archive, if set, is the path of a backup's archive to read in place of the profile's own.
+	Archive string
 	// Command is how a person runs wamcp on this profile, for hints. The default is "wamcp".
 	Command string
 	// Now is the clock. The default is time.Now.

@@ -16,6 +16,10 @@ import (
 
 // openArchive leaves a backup as it is, and has any other archive find out whether it is an older copy.
 func (a *Account) openArchive(ctx context.Context) (err error) {
+	if a.opts.Archive != "" {
+		a.Archive, err = archive.OpenAsItIs(ctx, a.opts.Archive)
+		return err
+	}
 	p := a.Profile
 	isBackup := p.IsBackup()
 	open := archive.Open

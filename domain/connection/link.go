@@ -114,6 +114,7 @@ func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 		c.stop()
 		c.running.Wait()
 		c.started.Store(false)
+		c.trouble.Store(nil) // it was with the old keys
 	}()
 	if _, err := c.Await(ctx, queryTimeout); err != nil {
 		return false, err

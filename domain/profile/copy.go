@@ -5,6 +5,9 @@ import (
 	"os"
 )
 
+// CopiesAtOnce is how many small files to write at a time. Each waits for the disk, which serves many in one go.
+const CopiesAtOnce = 32
+
 // CopyFile writes the content of one file to another as [WriteFile] does.
 func CopyFile(from, to string) error {
 	source, err := os.Open(from)

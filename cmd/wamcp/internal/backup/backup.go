@@ -5,6 +5,7 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/launch"
@@ -82,7 +85,18 @@ func fill(ctx context.Context, a *app.App, to profile.Profile, files bool) error
 
 // copyFolder leaves out work in progress, which is under a name with a dot at the top, and what is removed meanwhile.
 func copyFolder(ctx context.Context, from, to string) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+	unlessGone := func(name string, err error) error {
+		if err == nil {
+			return nil
+		}
+		if _, gone := os.Stat(filepath.Join(from, name)); errors.Is(gone, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	}
+	copying, ctx := errgroup.WithContext(ctx)
+	copying.SetLimit(profile.CopiesAtOnce)
+	err := fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
 		case strings.HasPrefix(name, ".") && entry.IsDir():
@@ -92,11 +106,11 @@ func copyFolder(ctx context.Context, from, to string) error {
 		case entry.IsDir():
 			err = os.Mkdir(filepath.Join(to, name), 0o700)
 		default:
-			err = profile.CopyFile(filepath.Join(from, name), filepath.Join(to, name))
+			copying.Go(func() error {
+				return unlessGone(name, profile.CopyFile(filepath.Join(from, name), filepath.Join(to, name)))
+			})
 		}
-		if _, gone := os.Stat(filepath.Join(from, name)); err == nil || errors.Is(gone, fs.ErrNotExist) {
-			return ctx.Err()
-		}
-		return err
+		return cmp.Or(unlessGone(name, err), ctx.Err())
 	})
+	return cmp.Or(copying.Wait(), err)
 }
