@@ -69,7 +69,7 @@ func TestAReceivedExportIsCheckedAndNamed(t *testing.T) {
 	page := c.call("get_messages", `{"chat_id": %s}`, imported.ChatID)
 	w.equal("the name", page.Chat.Name, "Rui (conversa recebida)")
 	w.equal("who exported it is taken for the owner", strings.Contains(page.raw, `"from_me":true`), false)
-	w.equal("a name that is the file's word", page.Messages[1].Sender, "~Rui")
+	w.equal("a name that is the file's word", page.Messages[0].Sender, "~Rui")
 	own := w.saveExport("minha.txt", []byte(exportedChat))
 	w.contains("the owner's file into it", w.try("import", own, "--into", imported.ChatID, "--me", "Otávio").stderr, "somebody sent")
 

@@ -22,7 +22,7 @@ func TestSelectors(t *testing.T) {
 			" ANA  lima ": "Ana Lima", "souza": "Ana Lima Souza", "lima sou": "Ana Lima Souza", "mae": "Mãe ❤️", "me": "Renata",
 			"+55 11 90000-0001": "Ana Lima", "(11) 90000-0001": "Ana Lima", "5511900000001": "Ana Lima", "011 90000 0001": "Ana Lima", "90000-0001": "Ana Lima",
 			"(31) 98888-0005": "Mãe ❤️", "31 8888-0005": "Mãe ❤️", "\u202a+55 31 98888‑0005\u202c": "Mãe ❤️", "98888-0005": "Mãe ❤️",
-			"21 90000-0003": "Mãe",
+			"21 90000-0003": "~Mãe",
 			"ana":           "ambiguous", "predio": "ambiguous",
 			"ima": "not_found", "": "not_found", "%": "not_found", "(12) 90000-0001": "not_found", "c_0000000000": "not_found", string(ana): "not_found",
 		} {
