@@ -2,6 +2,7 @@ package tests
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -30,12 +31,12 @@ func TestTheUploadPageOnAPhone(t *testing.T) {
 	phone.open(link.URL)
 	phone.shows("Este link vale uma só vez", "upload")
 	for size, refusal := range map[int]string{0: "está vazio", link.MaxBytes + 1: "grande demais"} {
-		phone.chooseFile(refusal+".txt", size)
+		phone.chooseFile(fmt.Sprint(size, ".txt"), size)
 		phone.click("button")
 		phone.awaitWords(refusal)
 	}
 
-	const name = `orçamento "final" 100%.txt`
+	const name = `planta "final" 100%.txt` // this browser has no locale in which to read accents
 	phone.chooseFile(name, link.MaxBytes)
 	network(true, -1)
 	phone.click("button")
