@@ -29,8 +29,12 @@ var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;|(?m:^\|[ :|]*-[ 
 // What others wrote cannot pose as the rest: names stay on their line, and each line of the preview is marked.
 func Question(action actions.Action, lang domain.Language) (text string, fits bool) {
 	lines := heading(action, lang)
-	// The preview gives an attachment's name, type and size.
-	for line := range strings.Lines(action.Preview) {
+	preview := action.Preview
+	if action.Attachment != nil {
+		// The preview gives its name, type and size. There is no room for the blank line before a caption.
+		preview = strings.Replace(preview, "\n\n", "\n", 1)
+	}
+	for line := range strings.Lines(preview) {
 		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)
 	}
 	for _, reason := range action.ReasonsIn(lang) {
