@@ -58,6 +58,7 @@ func TestOnePurgeErasesAPerson(t *testing.T) {
 
 	// The phone still has it all, and gives it again.
 	c.close()
+	w.equal("the number in the archive", w.filesWith(brunoPhone[1:], "archive.db"), "")
 	c = w.serve()
 	c.settle()
 	w.ok(w.server.Seed(sandbox.Line{Message: sandbox.Message{Chat: shopGroup, Sender: brunoPhone, Time: ago(45 * time.Minute), Text: "nunca guardada"}}))
