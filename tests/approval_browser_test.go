@@ -16,7 +16,7 @@ func TestTheApprovalPageInABrowser(t *testing.T) {
 	browser.open(c.openPage(action, opened))
 	browser.photograph("approval")
 	w.equal("the text on screen", browser.eval(`document.querySelector("#preview").innerText`), action.Preview)
-	w.contains("the screen", browser.eval(`document.body.innerText`), "+"+strangerPhone+" Carla")
+	w.contains("the screen", browser.eval(`document.body.innerText`), "+"+strangerPhone+" ~Carla")
 	w.equal("pictures made of the text", browser.eval(`document.images.length`), "0")
 	w.equal("something is off to the side", browser.eval(`[...document.querySelectorAll("html, .theirs")].some(e => e.scrollWidth > e.clientWidth)`), "false")
 	w.equal("after only looking", c.confirm(action).Status, "awaiting_approval")

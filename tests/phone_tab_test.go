@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"strings"
 	"time"
 )
 
@@ -41,8 +42,12 @@ func (w *world) serveFarAway() *site {
 // shows waits for words, checks that the page needs no scrolling to the side, and returns all that it says.
 func (b *tab) shows(words, photograph string) string {
 	b.w.Helper()
-	screen := b.awaitWords(words)
-	b.w.equal(photograph+" is wider than a phone", b.eval(`document.documentElement.scrollWidth > 360`), "false")
+	var screen, tooWide string
+	b.w.eventually(words, func() bool { // one look for both, since a page may reload itself
+		tooWide, screen, _ = strings.Cut(b.eval(`(document.documentElement.scrollWidth > 360) + " " + document.body.innerText`), " ")
+		return strings.Contains(screen, words) && b.eval(`document.readyState`) == "complete"
+	})
+	b.w.equal(photograph+" is wider than a phone", tooWide, "false")
 	b.photograph(photograph)
 	return screen
 }

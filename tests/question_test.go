@@ -113,7 +113,9 @@ func TestTheApprovalPageOnAPhone(t *testing.T) {
 	phone.tapTwice("button[value=trust]")
 	phone.shows("agora é de confiança", "question-trusted")
 	w.equal("trust after the button", c.trustsAna(), true)
-	phone.click("button[value=no]")
+	w.eventually("the button", func() bool { // the page reloads itself, and has none meanwhile
+		return phone.eval(`document.querySelector("button[value=no]").click()`) == "undefined"
+	})
 	phone.shows("Cancelado. Nada foi enviado", "question-withdrawn")
 	w.equal("status, trust and frames", fmt.Sprintln(c.confirm(action).Status, c.trustsAna(), w.frames()), "cancelled false 0\n")
 
