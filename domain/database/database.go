@@ -31,7 +31,8 @@ func OpenForWriting(path string) (*sql.DB, error) {
 		return nil, err
 	}
 	return open(path, patience+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
-		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)")
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)"+
+		"&_pragma=max_page_count("+maxPages+")")
 }
 
 func open(path, options string) (*sql.DB, error) {
@@ -47,6 +48,10 @@ func connect(path, options string) (driver.Connector, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := registerVFS(); err != nil {
+		return nil, err
+	}
+	options += "&vfs=" + wipingVFS
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	connector, err := sqlite.NewConnector(uri.String())
 	if err != nil {
