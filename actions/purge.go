@@ -173,7 +173,7 @@ func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
 	name, refs := order.Action, order.Refs
 	for n := 1; ; n++ {
 		size := min(len(refs), purgeBatch)
-		if err := l.account.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...), true); err != nil {
+		if err := l.account.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...)); err != nil {
 			return err
 		}
 		if refs = refs[size:]; len(refs) == 0 {

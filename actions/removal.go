@@ -64,7 +64,7 @@ func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
 // and then their files and the ledger's copies. It does nothing for an action that deletes nothing.
 func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) error {
 	if r.Removes != nil {
-		if err := l.account.Archive.Prune(ctx, r.ID, refs, false); err != nil {
+		if err := l.account.Archive.Prune(ctx, r.ID, refs); err != nil {
 			return err
 		}
 	} else if r.Message.Act != domain.ActRevoke {

@@ -26,6 +26,7 @@ const (
 	MediaUnavailable     Code = "media_unavailable"
 	ProcessorUnavailable Code = "processor_unavailable"
 	TooLarge             Code = "too_large"
+	Indexing             Code = "indexing"
 	Internal             Code = "internal"
 )
 

@@ -145,7 +145,6 @@ func (w *writer) removePlaceholder(chat, sender int64, waID string) {
 func (w *writer) remove(m *row) {
 	w.flush()
 	w.dropFile(m.key)
-	w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
 	for _, table := range []string{"messages", "raw_messages", "retired_refs"} {
 		w.exec(`DELETE FROM `+table+` WHERE key = ?`, m.key)
 	}

@@ -24,6 +24,8 @@ type writer struct {
 	grown map[int64]*growth
 	// unindexed holds new messages for the search index, which is fastest when fed in order.
 	unindexed []entry
+	// gone holds WhatsApp's IDs of the messages whose words must leave no copy. See [writer.forget].
+	gone []string
 	// rightsChanged is set when a merge or a roster may have made a waiting change valid.
 	rightsChanged bool
 	// importedUntil caches factImported, in seconds, by chat.
@@ -43,7 +45,7 @@ func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) 
 		w := newWriter(t, keep)
 		err := work(w)
 		w.supersedeImported()
-		w.flush()
+		w.finish()
 		return err
 	})
 }
@@ -96,9 +98,15 @@ func (w *writer) apply(batch domain.Batch) {
 	w.applyMarks(&batch)
 }
 
-// flush writes what was held back. Anything that changes stored messages calls it first.
-func (w *writer) flush() {
+// finish does what is left to the end of a transaction.
+func (w *writer) finish() {
+	w.flush()
+	w.removeCopies()
 	w.flushIndex()
+}
+
+// flush writes what new messages add to their chats. Anything that changes stored messages calls it first.
+func (w *writer) flush() {
 	for chat, g := range w.grown {
 		w.exec(`UPDATE parties SET last_key = max(last_key, ?), last_mine = max(last_mine, ?), messages = messages + ? WHERE id = ?`,
 			g.lastKey, g.lastMine, g.messages, chat)

@@ -46,7 +46,7 @@ func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, message
 
 func (w *writer) storeSecondhand(in *domain.Incoming) {
 	m, bucket := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in)), bucketOf(in.ID)
-	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat) {
+	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat, nobody) {
 		return
 	}
 	m.flags |= flagQuiet | flagHollow

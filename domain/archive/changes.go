@@ -46,11 +46,14 @@ func (w *writer) changeMessage(waID string, c change) {
 		if original, isCopy := w.originalOf(waID, c.chat, c.author); isCopy {
 			waID, rows = original, w.bucket(bucketOf(original))
 		}
-		if slices.Contains(contentKinds, c.kind) && len(rows) == 0 && w.wasPruned(bucketOf(waID), c.chat) {
-			return
-		}
+	}
+	if holdsWords(c) && !w.hasUseFor(waID, c, rows) {
+		return
 	}
 	w.insertChange(waID, c)
+	if altersContent(c.kind) && len(rows) == 0 {
+		w.eraseAbsent(waID)
+	}
 	for _, m := range rows {
 		if !m.flags.has(flagChanged) {
 			m.flags |= flagChanged
@@ -139,6 +142,9 @@ func (w *writer) settle(m *row) {
 	}
 	if m.flags.has(flagDeleted) && !w.KeepDeleted {
 		w.erase(m, changes)
+		w.forget(m.waID)
+	} else if len(changes) > 0 && w.extraOf(m).ViewOnce {
+		w.blankChanges(m)
 	}
 	if *m != before || refiled {
 		w.rewrite(m)

@@ -123,7 +123,7 @@ func TestNoHDCopyOutlivesItsPhoto(t *testing.T) {
 		set, err = r.PruningOf(id)
 		return err
 	})
-	purged.ok(purged.Prune(t.Context(), "purge", set.Refs, false))
+	purged.ok(purged.Prune(t.Context(), "purge", set.Refs))
 	purged.apply(replay...)
 	if kept := purged.keptContent(); kept != "" {
 		t.Errorf("after a purge: kept %q", kept)

@@ -24,5 +24,7 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 		w.forgetQueue()
 		return nil
 	})
+	// A backup is not written to later, so its index is made whole and rid of deleted words now.
+	err = errors.Join(err, copied.MergeIndex(ctx), copied.BuildIndex(ctx, func(int) {}))
 	return errors.Join(err, copied.Check(ctx), copied.Close())
 }

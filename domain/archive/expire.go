@@ -11,9 +11,8 @@ import (
 const (
 	// expiryAction stands in prunings for all that was too old to keep.
 	expiryAction = "retention"
-	// expiryBatch is how many messages go in one transaction, and scrubPages how much of the search index is rewritten in one.
+	// expiryBatch is how many messages go in one transaction.
 	expiryBatch = 20_000
-	scrubPages  = 2000
 )
 
 // KeptFrom is the time before which the archive keeps no message, or zero.
@@ -39,17 +38,7 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 		removed += n
 		return n == expiryBatch
 	})
-	if err != nil {
-		return 0, err
-	}
-	// FTS5 begins to merge the whole index when given a negative size, and has finished when a step changes under two rows.
-	pages := -scrubPages
-	return removed, a.inSteps(ctx, func(w *writer) bool {
-		changes := w.number(`SELECT total_changes()`)
-		w.exec(`INSERT INTO search (search, rank) VALUES ('merge', ?)`, pages)
-		pages = scrubPages
-		return w.number(`SELECT total_changes()`)-changes >= 2
-	})
+	return removed, err
 }
 
 // inSteps runs step, in a transaction each time, while it says that there is more to do.
@@ -87,6 +76,9 @@ func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
 	})
 	for chat, second := range newest {
 		w.noteExpired(chat, second)
+	}
+	for id := range ids {
+		w.forgetAbsent(id)
 	}
 	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool {
 		return ids[c.Target.ID] || slices.Contains(contentKinds, c.Kind) && c.At.Before(w.KeptFrom) // its target is older still

@@ -132,7 +132,6 @@ func (im *Import) misattributed(t *txn, from int64, limit int) (keys []int64) {
 }
 
 func (im *Import) reattribute(w *writer, keys []int64) {
-	var moved []entry
 	for _, key := range keys {
 		m, found := w.rowAt(key)
 		if !found {
@@ -143,8 +142,5 @@ func (im *Import) reattribute(w *writer, keys []int64) {
 		if m.flags.has(flagChanged) {
 			w.exec(`UPDATE changes SET author = ?1, actor = ?1 WHERE bucket = ?2 AND wa_id = ?3`, m.sender, bucketOf(m.waID), m.waID)
 		}
-		w.exec(`DELETE FROM search WHERE rowid = ?`, key)
-		moved = append(moved, entryOf(&m, new(w.extraOf(&m).Details)))
 	}
-	w.unindexed = append(w.unindexed, moved...)
 }

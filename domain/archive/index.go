@@ -3,123 +3,96 @@ package archive
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
-
-	"wamcp/domain"
 )
 
-// entry is a message's row in the search index.
-type entry struct {
-	key         int64
-	words, tags string
-	hasFile     bool
-}
+// reindexBatch is how many stale entries are held in memory at a time.
+const reindexBatch = 5000
 
-// Tags let the index filter as well as match. They start with a zero to keep clear of real words.
-const linkTag = "0link"
-
-func chatTag(id int64) string   { return "0c" + strconv.FormatInt(id, 36) }
-func senderTag(id int64) string { return "0s" + strconv.FormatInt(id, 36) }
-func typeTag(kind int) string   { return "0t" + strconv.Itoa(kind) }
-
-// anyTag is the expression for messages with one of the tags.
-func anyTag(tags ...string) string { return `tags : ("` + strings.Join(tags, `" OR "`) + `")` }
-
-func entryOf(m *row, details *domain.Details) entry {
-	text := domain.ReplaceMentions(m.text, func(domain.Address) string { return " " })
-	tags := chatTag(m.chat) + " " + senderTag(m.sender) + " " + typeTag(m.kind)
-	if hasLink(text) {
-		tags += " " + linkTag
-	}
-	if m.extra != "" {
-		text = strings.Join(append(searchable(details), text), "\n")
-	}
-	return entry{key: m.key, words: tokenise(text), tags: tags, hasFile: details.Media != nil && !details.Media.Omitted}
-}
-
-func hasLink(text string) bool {
-	if !strings.Contains(text, "://") && !strings.Contains(text, "w.") && !strings.Contains(text, "W.") {
-		return false
-	}
-	text = strings.ToLower(text)
-	return strings.Contains(text, "http://") || strings.Contains(text, "https://") || strings.Contains(text, "www.")
-}
-
-// searchable lists the words of a message that are not in its text.
-func searchable(d *domain.Details) (words []string) {
-	if d.Media != nil {
-		words = append(words, d.Media.Name)
-	}
-	if d.Location != nil {
-		words = append(words, d.Location.Name, d.Location.Address)
-	}
-	if d.Event != nil {
-		words = append(words, d.Event.Place)
-	}
-	if d.Payment != nil {
-		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, d.Payment.StatusText(domain.Portuguese))
-	}
-	if d.Poll != nil {
-		for _, option := range d.Poll.Options {
-			words = append(words, option.Name)
-		}
-	}
-	if d.StickerPack != nil {
-		words = append(words, d.StickerPack.Name, d.StickerPack.Publisher)
-	}
-	for _, page := range [...]*domain.WebPage{d.LinkPreview, d.Ad} {
-		if page != nil {
-			words = append(words, page.Title, page.Description, page.URL)
-		}
-	}
-	for _, card := range d.Contacts {
-		words = append(append(words, card.Name), card.Phones...)
-	}
-	return words
-}
-
-// tokenise prepares text for SQLite's unicode61 tokenizer, which folds case and accents but takes
-// old emoji for blanks, new ones for letters, and a line of Chinese for one word. Each emoji
-// becomes a word of its own, whatever its skin tone, and so does each ideograph.
-func tokenise(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 || r == 'º' || r == 'ª' }) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range norm.NFKC.String(text) {
-		switch {
-		case r <= unicode.MaxLatin1:
-			out.WriteRune(r)
-		case unicode.In(r, unicode.Variation_Selector, unicode.Cf, unicode.Me), r >= 0x1F3FB && r <= 0x1F3FF:
-		case unicode.Is(unicode.So, r), r >= 0x1F000 && r <= 0x1FAFF:
-			out.WriteString(" 0e" + strconv.FormatInt(int64(r), 16) + " ")
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			out.WriteString(" " + string(r) + " ")
-		case r == utf8.RuneError, unicode.In(r, unicode.P, unicode.S, unicode.Co):
-			out.WriteByte(' ')
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-func (w *writer) index(e entry) {
-	if e.hasFile {
-		e.words += "\n" + tokenise(w.transcript(e.key))
-	}
-	w.exec(`INSERT INTO search (rowid, words, tags) VALUES (?, ?, ?)`, e.key, e.words, e.tags)
-}
-
+// flushIndex brings the search index in line with the messages: the new ones, and those that triggers have listed as stale.
 func (w *writer) flushIndex() {
-	slices.SortFunc(w.unindexed, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
-	for _, e := range w.unindexed {
-		w.index(e)
+	fresh := w.unindexed
+	w.unindexed = nil
+	stale := w.packed(`SELECT key FROM stale_entries`)
+	if len(fresh)+len(stale) == 0 {
+		return
 	}
-	w.unindexed = w.unindexed[:0]
+	w.checkEdition()
+	if len(stale) > 0 {
+		slices.Sort(stale)
+		w.reindex(stale)
+		w.noteErasure()
+		fresh = slices.DeleteFunc(fresh, func(e entry) bool {
+			_, done := slices.BinarySearch(stale, e.key)
+			return done
+		})
+	}
+	slices.SortFunc(fresh, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+	w.addEntries(fresh)
+}
+
+// isIndexed is an SQL condition on a column called key. FTS5 keeps the size of every entry that it has.
+const isIndexed = `EXISTS (SELECT 1 FROM search_docsize WHERE id = key)`
+
+// reindex replaces the entries of the stale keys, which come in order.
+func (w *writer) reindex(stale []int64) {
+	w.chooseErasure(len(stale))
+	for keys := range slices.Chunk(stale, reindexBatch) {
+		list := w.encode(keys)
+		before := w.entries(`stale_entries WHERE key IN (SELECT value FROM json_each(?)) AND `+isIndexed+` ORDER BY key`, list)
+		after := w.entries(`entry_sources WHERE key IN (SELECT value FROM json_each(?)) ORDER BY key`, list)
+		w.removeEntries(without(before, after))
+		w.addEntries(without(after, before))
+	}
+	w.exec(`DELETE FROM stale_entries`)
+}
+
+// without lists the entries of all that others lacks.
+func without(all, others []entry) []entry {
+	known := make(map[entry]bool, len(others))
+	for _, e := range others {
+		known[e] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return known[e] })
+}
+
+// entries makes the entries of what a FROM clause selects in entry_sources or stale_entries.
+func (t *txn) entries(from string, params ...any) (all []entry) {
+	var m row
+	var kind int64
+	var transcript string
+	t.each(`SELECT key, chat, sender, type, text, extra, transcript FROM `+from, params, func() {
+		m.kind = int(kind)
+		details := t.extraOf(&m).Details
+		all = append(all, entryOf(&m, &details, transcript))
+	}, &m.key, &m.chat, &m.sender, &kind, &m.text, &m.extra, &transcript)
+	return all
+}
+
+func (w *writer) addEntries(entries []entry) {
+	for _, e := range entries {
+		w.exec(`INSERT INTO search (rowid, words, tags, parts) VALUES (?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
+	}
+}
+
+func (w *writer) removeEntries(entries []entry) {
+	if len(entries) == 0 {
+		return
+	}
+	for _, e := range entries {
+		w.exec(`INSERT INTO search (search, rowid, words, tags, parts) VALUES ('delete', ?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
+	}
+	// FTS5 would fold a deletion into a new entry of the same message, and the mark that this leaves outlives every merge.
+	w.exec(`INSERT INTO search (search) VALUES ('flush')`)
+	if w.erasesInPlace() {
+		w.removeLeftovers(entries)
+	}
+}
+
+// keysNaming lists the messages whose chat or sender is a party.
+func (w *writer) keysNaming(party int64) []int64 {
+	w.flushIndex()
+	if w.checkEdition(); w.meta(metaIndexed) != "" {
+		return w.packed(`SELECT key FROM messages INDEXED BY messages_by_chat WHERE ? IN (chat, sender) ORDER BY key`, party)
+	}
+	return column[int64](w.txn, `SELECT rowid FROM search WHERE search MATCH ?`, anyTag(chatTag(party), senderTag(party)))
 }

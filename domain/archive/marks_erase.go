@@ -86,10 +86,10 @@ func (w *writer) eraseDeleted(batch *domain.Batch) {
 		addresses = append(addresses, alias.Phone, alias.Hidden)
 	}
 	due := w.erasures(`k.wa_id IN (SELECT value FROM json_each(?1))`, w.encode(ids))
-	// One that has been carried out has left its message among the pruned.
+	// One that has been carried out has left its message among the removed.
 	for _, field := range []string{"chat", "author"} {
 		for _, e := range w.erasures(`k.`+field+` IN (SELECT value FROM json_each(?1))`, w.encode(addresses)) {
-			if _, stored := w.erased(e); stored || !w.wasPruned(bucketOf(e.waID), e.chat) {
+			if _, stored := w.erased(e); stored || !w.wasRemoved(bucketOf(e.waID)) {
 				due = append(due, e)
 			}
 		}
@@ -131,25 +131,22 @@ func (w *writer) partsOf(erased []erasure) (parts []erasure) {
 // carryOut removes messages as a pruning does, but leaves no gap in coverage, since the phone lacks them too.
 func (w *writer) carryOut(due []erasure) {
 	w.flush()
-	keys, byChat := []int64{}, map[int64][]string{}
+	keys := []int64{}
+	var absent []erasure
 	for _, e := range append(w.partsOf(due), due...) {
 		if m, stored := w.erased(e); stored {
 			keys = append(keys, m.key)
+		} else {
+			absent = append(absent, e)
 		}
-		w.exec(`INSERT OR IGNORE INTO pruned_messages VALUES (?, ?)`, bucketOf(e.waID), e.chat)
-		byChat[e.chat] = append(byChat[e.chat], e.waID)
 	}
 	if len(keys) > 0 {
 		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE key IN (SELECT value FROM json_each(?1))`, w.encode(keys), bucketSize)
+		w.barDoomed()
 		w.removeDoomed()
 	}
-	// An edit or a reply holds words of a message that may never have been stored. A copy stays known as one, for later edits.
-	for chat, ids := range byChat {
-		for _, id := range ids {
-			w.exec(`DELETE FROM changes WHERE bucket = ?1 AND kind != ?3 AND NOT EXISTS (SELECT 1 FROM messages WHERE ref >= ?1 AND ref < ?1 + ?2)`,
-				bucketOf(id), bucketSize, int(domain.ChangeCopyOf))
-		}
-		w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
-			WHERE chat = ? AND extra != '' AND nullif(extra, '') ->> '$.reply.id' IN (SELECT value FROM json_each(?))`, chat, w.encode(ids))
+	// An edit or a reply holds words of a message that may never have been stored. If it comes, its mark erases it.
+	for _, e := range absent {
+		w.forgetAbsent(e.waID)
 	}
 }

@@ -18,11 +18,12 @@ func (w *writer) merge(kept, gone int64) {
 	w.rename(kept)
 
 	touched := map[int64]bool{kept: true}
-	for _, key := range column[int64](w.txn, `SELECT rowid FROM search WHERE search MATCH ?`, anyTag(chatTag(gone), senderTag(gone))) {
+	for _, key := range w.keysNaming(gone) {
 		if m, ok := w.rowAt(key); ok && w.move(&m) {
 			touched[m.chat] = true
 		}
 	}
+	w.pruneAgain(kept)
 	for chat := range touched {
 		w.recount(chat)
 	}
@@ -59,7 +60,6 @@ func (w *writer) retire(copied, kept *row) {
 	}
 	w.exec(`UPDATE retired_refs SET key = ? WHERE key = ?`, kept.key, copied.key)
 	w.exec(`INSERT OR REPLACE INTO retired_refs (ref, key) VALUES (?, ?)`, copied.ref, kept.key)
-	w.exec(`DELETE FROM search WHERE rowid = ?`, copied.key)
 	for _, table := range []string{"messages", "files", "raw_messages"} {
 		w.exec(`DELETE FROM `+table+` WHERE key = ?`, copied.key)
 	}

@@ -46,9 +46,16 @@ func migrate(ctx context.Context, db pool) error {
 			}
 			t.exec(string(script))
 		}
+		w := newWriter(t, Retention{})
 		if version < redateFormat {
-			newWriter(t, Retention{}).redateFuture(time.Now())
+			w.redateFuture(time.Now())
 		}
+		if version > 0 && version < erasingFormat {
+			w.forgetEarlierDeletions()
+		}
+		w.finish()
+		// This is all of a small archive's index. The rest of a large one is left to [Archive.BuildIndex], so that wamcp starts in time.
+		w.buildIndex()
 		t.exec(fmt.Sprintf(`PRAGMA user_version = %d`, len(names)))
 		return nil
 	})

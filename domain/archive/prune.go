@@ -83,19 +83,15 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 }
 
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
-// The search index only hides their words until it is next merged. With scrub it is merged now, which rewrites all of it.
-func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64, scrub bool) error {
+func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
 		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
 			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
 		// The empty row stands for the action, even if others have removed its messages first.
 		w.exec(`INSERT OR IGNORE INTO prunings SELECT ?1, chat, min(key) >> ?2, (max(key) >> ?2) + 1 FROM doomed GROUP BY chat
 			UNION ALL VALUES (?1, 0, 0, 0)`, action, slotBits)
-		w.exec(`INSERT OR IGNORE INTO pruned_messages SELECT bucket, chat FROM doomed ORDER BY bucket`)
+		w.barDoomed()
 		w.removeDoomed()
-		if scrub {
-			w.exec(`INSERT INTO search (search) VALUES ('optimize')`)
-		}
 		return nil
 	})
 }
@@ -106,10 +102,24 @@ func (w *writer) doom(query string, params ...any) {
 	w.exec(`INSERT INTO doomed `+query, params...)
 }
 
-// removeDoomed removes those messages with all that is kept about them.
+// barDoomed keeps those messages from being stored again.
+func (w *writer) barDoomed() {
+	w.exec(`INSERT OR IGNORE INTO pruned_messages (bucket, party, sender)
+		SELECT d.bucket, d.chat, m.sender FROM doomed d CROSS JOIN messages m ON m.key = d.key ORDER BY d.bucket`)
+}
+
+// removeDoomed removes those messages with all that is kept about them, and with their quotes and later edits.
 func (w *writer) removeDoomed() {
+	w.flush()
 	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM doomed) AND sha256 NOT NULL`)
-	w.exec(`DELETE FROM search WHERE rowid IN (SELECT key FROM doomed)`)
+	// Changes are not found by the bucket of an imported message, nor told apart by one that two messages share.
+	for _, m := range w.rows(`doomed d CROSS JOIN messages m ON m.key = d.key WHERE m.flags & ?1
+		AND (m.flags & ?2 OR EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?3 AND ref != m.ref))`,
+		int(flagChanged), int(flagImported), bucketSize) {
+		w.dropChanges(m.waID, w.changesTo(&m), func(c change) bool { return c.author != nobody || holdsWords(c) && w.party(c.actor).id == m.sender })
+	}
+	w.exec(`INSERT OR IGNORE INTO dropped_messages SELECT bucket FROM doomed d
+		WHERE NOT EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = d.bucket) ORDER BY bucket`)
 	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
 		w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
 	}
@@ -117,14 +127,23 @@ func (w *writer) removeDoomed() {
 		w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM doomed d
 			WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
 	}
-	// A reply carries an excerpt of what it answers.
-	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text')
-		WHERE chat IN (SELECT chat FROM doomed) AND key > (SELECT min(key) FROM doomed) AND extra != ''
-		AND (chat, nullif(extra, '') ->> '$.reply.id') IN (SELECT chat, wa_id FROM doomed)`)
+	w.forget(column[string](w.txn, `SELECT wa_id FROM doomed`)...)
 	for _, chat := range column[int64](w.txn, `SELECT DISTINCT chat FROM doomed`) {
 		w.recount(chat)
 	}
 	w.exec(`DELETE FROM doomed`)
+}
+
+// pruneAgain removes the messages that a merge into party shows to have been pruned under another address.
+func (w *writer) pruneAgain(party int64) {
+	w.doom(`SELECT DISTINCT m.key, x.bucket, m.chat, m.wa_id FROM pruned_messages x
+		CROSS JOIN parties c ON c.id = x.party CROSS JOIN parties s ON s.id = x.sender
+		CROSS JOIN messages m ON m.ref >= x.bucket AND m.ref < x.bucket + ?2
+		WHERE ?1 IN (ifnull(c.merged_into, c.id), ifnull(s.merged_into, s.id))
+			AND m.chat = ifnull(c.merged_into, c.id) AND m.sender = ifnull(s.merged_into, s.id)`, party, bucketSize)
+	if w.number(`SELECT 1 FROM doomed`) == 1 {
+		w.removeDoomed()
+	}
 }
 
 // Pruned reports whether an action's pruning has been carried out.
@@ -132,9 +151,11 @@ func (r *Reader) Pruned(action domain.ActionID) bool {
 	return r.number(`SELECT 1 FROM prunings WHERE action = ?`, action) == 1
 }
 
-// wasPruned reports whether a message of a chat was removed on purpose.
-func (t *txn) wasPruned(bucket, chat int64) bool {
-	return t.number(`SELECT 1 FROM pruned_messages x JOIN parties p ON p.id = x.party WHERE bucket = ? AND ifnull(merged_into, id) = ?`, bucket, chat) == 1
+// wasPruned reports whether a message of a chat was removed on purpose, and is sender's unless that is nobody.
+// Earlier formats did not record the sender, so what they removed may be anybody's.
+func (t *txn) wasPruned(bucket, chat, sender int64) bool {
+	return t.number(`SELECT 1 FROM pruned_messages x JOIN parties c ON c.id = x.party LEFT JOIN parties s ON s.id = x.sender
+		WHERE bucket = ?1 AND ifnull(c.merged_into, c.id) = ?2 AND (?3 = 0 OR x.sender = 0 OR ifnull(s.merged_into, s.id) = ?3)`, bucket, chat, sender) == 1
 }
 
 // prunedSpans lists the stretches of want from which messages of some chats were removed.

@@ -23,12 +23,8 @@ func (r *Reader) Reading(sha256 []byte) (reading domain.Reading, found bool) {
 // It stores nothing if no message has the file any more.
 func (a *Archive) KeepReading(ctx context.Context, sha256 []byte, reading domain.Reading) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
-		for i, m := range w.rows(`files f CROSS JOIN messages m ON m.key = f.key WHERE f.sha256 = ?`, sha256) {
-			if i == 0 {
-				w.exec(`INSERT OR REPLACE INTO readings (sha256, text, details) VALUES (?, ?, ?)`, sha256, reading.Text, w.encode(reading))
-			}
-			w.rewrite(&m)
-		}
+		w.exec(`INSERT OR REPLACE INTO readings (sha256, text, details) SELECT ?1, ?2, ?3 WHERE EXISTS (SELECT 1 FROM files WHERE sha256 = ?1)`,
+			sha256, reading.Text, w.encode(reading))
 		return nil
 	})
 }

@@ -32,7 +32,6 @@ func (w *writer) rekey(m *row, key int64) {
 	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
 		w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
 	}
-	w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
 	m.key = key
 	w.rewrite(m)
 }

@@ -59,6 +59,7 @@ func parseQuery(query string) (expression, literal string, err error) {
 
 // search lets the index do all the filtering and ordering, so that it stops after s.Limit hits.
 func (r *Reader) search(terms string, s selection) []row {
+	r.requireIndex()
 	var clauses []string
 	if terms != "" {
 		clauses = append(clauses, terms)

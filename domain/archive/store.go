@@ -78,7 +78,7 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	same := slices.IndexFunc(neighbours, func(other row) bool {
 		return other.waID == m.waID && other.chat == m.chat && other.sender == m.sender
 	})
-	if mayBePruned && w.wasPruned(bucket, m.chat) {
+	if mayBePruned && w.wasPruned(bucket, m.chat, m.sender) {
 		return
 	}
 	if hasChanges && same < 0 && m.flags.has(flagHollow|flagEdited) && w.passToOriginal(&m, in) {
@@ -168,7 +168,10 @@ func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
 		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic).
 		with(flagQuiet, strings.HasPrefix(in.ID, domain.PartPrefix))
-	w.setExtra(&m, &extra{Details: in.Details, Notice: in.Notice, Reply: in.Reply})
+	w.setExtra(&m, &extra{Details: in.Details, Notice: in.Notice, Reply: w.replyToKeep(chat, in.Reply, in.Time)})
+	if in.Details.ViewOnce {
+		w.forget(in.ID)
+	}
 	return m
 }
 
@@ -187,7 +190,11 @@ func (w *writer) insert(m *row, in *domain.Incoming) {
 func (w *writer) register(m *row, in *domain.Incoming) {
 	w.attachments(m.key, in)
 	w.startTimer(m, in)
-	w.unindexed = append(w.unindexed, entryOf(m, &in.Details))
+	var transcript string
+	if in.File != nil {
+		transcript = w.transcript(m.key)
+	}
+	w.unindexed = append(w.unindexed, entryOf(m, &in.Details, transcript))
 
 	g := w.grown[m.chat]
 	if g == nil {
@@ -209,14 +216,11 @@ func (w *writer) attachments(key int64, in *domain.Incoming) {
 	}
 }
 
-// rewrite saves a stored message that has changed, in the search index too.
+// rewrite saves a stored message that has changed.
 func (w *writer) rewrite(m *row) {
 	w.flush()
 	w.exec(`UPDATE messages SET chat = ?, sender = ?, type = ?, flags = ?, text = ?, extra = ? WHERE key = ?`,
 		m.chat, m.sender, m.kind, int(m.flags), m.text, m.extra, m.key)
-	w.exec(`DELETE FROM search WHERE rowid = ?`, m.key)
-	details := w.extraOf(m).Details
-	w.index(entryOf(m, &details))
 }
 
 // freeKey picks the next slot of a second. A second that is full spills into its neighbour.

@@ -1,0 +1,169 @@
+package archive
+
+import (
+	"slices"
+	"time"
+
+	"wamcp/domain"
+)
+
+// A message's words are also in the replies that quote it, in its edits and in the outbox, and any of these may come first.
+// Quotes are matched by WhatsApp's ID alone, since a reply may be in another chat and name the author by another address.
+
+// quoting is a FROM clause for the replies that hold an excerpt, whose ID is quotedID.
+const (
+	quoting  = `messages m INDEXED BY messages_quoting WHERE instr(extra, '"reply":') AND nullif(extra, '') ->> '$.reply.text' NOT NULL`
+	quotedID = `extra ->> '$.reply.id'`
+)
+
+// forget has the copies of some messages' words removed before the transaction ends.
+func (w *writer) forget(waIDs ...string) { w.gone = append(w.gone, waIDs...) }
+
+// forgetAbsent is [writer.forget] for a message that has no row to remove. It keeps later copies out too.
+func (w *writer) forgetAbsent(waID string) {
+	if len(w.bucket(bucketOf(waID))) > 0 {
+		return
+	}
+	w.exec(`INSERT OR IGNORE INTO dropped_messages VALUES (?)`, bucketOf(waID))
+	w.dropChanges(waID, w.changesAt(waID), holdsWords)
+	w.forget(waID)
+}
+
+func (w *writer) removeCopies() {
+	if len(w.gone) == 0 {
+		return
+	}
+	ids := w.encode(w.gone)
+	w.gone = nil
+	const isGone = ` IN (SELECT value FROM json_each(?1))`
+	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key IN (SELECT key FROM `+quoting+` AND `+quotedID+isGone+`)`, ids)
+	for _, statement := range []string{
+		`SET message = NULL WHERE message NOT NULL AND wa_id`,
+		`SET message = json_remove(message, '$.reply.text') WHERE message NOT NULL AND message ->> '$.reply.id'`,
+		`SET message = json_set(message, '$.text', '') WHERE message NOT NULL AND message ->> '$.act' = 'edit' AND message ->> '$.targets[0].id'`,
+	} {
+		if w.exec(`UPDATE outbox INDEXED BY outbox_held `+statement+isGone, ids) {
+			w.noteErasure()
+		}
+	}
+}
+
+// wasRemoved reports whether a message of any chat with an ID in that bucket has been taken out, or kept out.
+func (t *txn) wasRemoved(bucket int64) bool {
+	return t.number(`SELECT 1 FROM pruned_messages WHERE bucket = ?1 UNION ALL SELECT 1 FROM dropped_messages WHERE bucket = ?1`, bucket) == 1
+}
+
+// isGone reports whether the words of the message with an ID may not be kept anywhere. rows are those of its bucket.
+func (t *txn) isGone(waID string, rows []row) bool {
+	if len(rows) == 0 {
+		return t.wasRemoved(bucketOf(waID))
+	}
+	for _, m := range rows {
+		erased := m.flags.has(flagDeleted) && m.text == "" && m.extra == ""
+		if m.waID == waID && (erased || t.extraOf(&m).ViewOnce) {
+			return true
+		}
+	}
+	return t.number(`SELECT 1 FROM pruned_messages WHERE bucket = ?`, bucketOf(waID)) == 1
+}
+
+// Gone picks, among some of WhatsApp's IDs, those of messages whose words may not be kept.
+func (r *Reader) Gone(waIDs []string) map[string]bool {
+	gone := map[string]bool{}
+	for _, id := range waIDs {
+		if r.isGone(id, r.bucket(bucketOf(id))) {
+			gone[id] = true
+		}
+	}
+	return gone
+}
+
+// hasExpired reports whether retention has taken messages from a chat. It did not always record which.
+func (t *txn) hasExpired(chat int64) bool {
+	return t.number(`SELECT 1 FROM prunings WHERE action = ? AND party = ?`, expiryAction, chat) == 1
+}
+
+// replyToKeep is a reply made in a chat at a time, without its excerpt unless that is needed and allowed.
+func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *domain.Reply {
+	if reply == nil || reply.Text == "" {
+		return reply
+	}
+	rows := w.bucket(bucketOf(reply.ID))
+	switch {
+	case w.isGone(reply.ID, rows):
+		w.noteErasure() // the key store may have the reply as it was sent
+	case len(rows) == 0 && (w.hasExpired(chat) || w.isRevoked(w.changesAt(reply.ID), w.partyAt(reply.Sender), millis(at))):
+	case slices.ContainsFunc(rows, func(m row) bool { return m.waID == reply.ID && m.chat == chat && !m.flags.has(flagHollow) }):
+		// A quote is shown from the message itself.
+	default:
+		return reply
+	}
+	return &domain.Reply{ID: reply.ID, Sender: reply.Sender}
+}
+
+// isRevoked judges the changes to a message that is not stored. All that is known of it is its author,
+// who may be nobody, and a moment at which it existed, in milliseconds.
+func (w *writer) isRevoked(changes []change, author, existed int64) bool {
+	return !w.KeepDeleted && slices.ContainsFunc(changes, func(c change) bool {
+		if c.kind != domain.ChangeRevoke || c.at-existed > revokeWindow.Milliseconds() {
+			return false
+		}
+		actor := w.party(c.actor).id
+		return author == nobody || actor == w.party(author).id || w.isAdmin(w.party(c.chat).id, actor)
+	})
+}
+
+// eraseAbsent removes the edits and quotes of a message that was revoked and is not stored.
+func (w *writer) eraseAbsent(waID string) {
+	changes := w.changesAt(waID)
+	w.dropChanges(waID, changes, func(edit change) bool {
+		inChat := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return w.party(c.chat).id != w.party(edit.chat).id })
+		return holdsWords(edit) && w.isRevoked(inChat, edit.actor, edit.at)
+	})
+	for _, m := range w.rows(quoting+` AND `+quotedID+` = ?`, waID) {
+		if w.isRevoked(changes, w.partyAt(w.extraOf(&m).Reply.Sender), secondOf(m.key)*1000) {
+			w.dropExcerpt(m.key)
+		}
+	}
+}
+
+func (w *writer) dropExcerpt(key int64) {
+	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key = ?`, key)
+}
+
+func holdsWords(c change) bool {
+	return c.kind == changeOriginal || slices.Contains(contentKinds, c.kind)
+}
+
+// hasUseFor reports whether the message that c changes is among rows, which are those of its bucket, or may still come.
+func (t *txn) hasUseFor(waID string, c change, rows []row) bool {
+	switch {
+	case slices.ContainsFunc(rows, func(m row) bool { return t.concerns(c, m.chat, m.sender) }):
+		return true
+	case len(rows) == 0:
+		return !t.wasRemoved(bucketOf(waID))
+	}
+	return !t.wasPruned(bucketOf(waID), t.party(c.chat).id, t.party(c.author).id)
+}
+
+// dropChanges deletes those of the changes aimed at an ID for which unwanted holds.
+func (w *writer) dropChanges(waID string, changes []change, unwanted func(change) bool) {
+	for _, c := range changes {
+		if unwanted(c) {
+			w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
+				bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+			w.noteErasure()
+		}
+	}
+}
+
+// blankChanges keeps the fact that a view-once message was edited, and not the words.
+func (w *writer) blankChanges(m *row) {
+	for _, c := range w.changesTo(m) {
+		if c.value != "" && holdsWords(c) {
+			w.exec(`UPDATE changes SET value = '' WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
+				bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+			w.noteErasure()
+		}
+	}
+}

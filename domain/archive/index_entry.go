@@ -1,0 +1,138 @@
+package archive
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wamcp/domain"
+)
+
+// indexEdition names the way in which entries are made. An entry can be taken out only by making it again exactly,
+// so raise the number with any change to what [entryOf] gives. An index of another edition is built anew.
+const indexEdition = "1 " + unicode.Version + " " + norm.Version
+
+// entry is a message's row in the search index. Its parts are those of [innerTokens].
+type entry struct {
+	key                int64
+	words, tags, parts string
+}
+
+// Tags let the index filter as well as match. Each is one private-use character, which no text can give,
+// and which takes no room in the index of two-letter prefixes.
+const (
+	linkTag = "\uE000"
+
+	firstTypeTag   = 0xE001
+	firstChatTag   = 0xF0000
+	firstSenderTag = 0x100000
+	tagsPerPlane   = 0xFFFE
+)
+
+func chatTag(id int64) string   { return partyTag(firstChatTag, id) }
+func senderTag(id int64) string { return partyTag(firstSenderTag, id) }
+func typeTag(kind int) string   { return string(rune(firstTypeTag + kind)) }
+
+// partyTag goes on in digits once the characters run out.
+func partyTag(first rune, id int64) string {
+	tag := string(first + rune(id%tagsPerPlane))
+	if id >= tagsPerPlane {
+		tag += strconv.FormatInt(id/tagsPerPlane, 10)
+	}
+	return tag
+}
+
+// anyTag is the expression for messages with one of the tags.
+func anyTag(tags ...string) string { return `tags : ("` + strings.Join(tags, `" OR "`) + `")` }
+
+// entryOf makes the entry of a message whose file, if it has one, reads as transcript.
+func entryOf(m *row, details *domain.Details, transcript string) entry {
+	text := domain.ReplaceMentions(m.text, func(domain.Address) string { return " " })
+	tags := chatTag(m.chat) + " " + senderTag(m.sender) + " " + typeTag(m.kind)
+	if hasLink(text) {
+		tags += " " + linkTag
+	}
+	if m.extra != "" {
+		text = strings.Join(append(searchable(details), text), "\n")
+	}
+	words := tokenise(text)
+	var fileName string
+	if details.Media != nil {
+		fileName = details.Media.Name
+		if transcript != "" && !details.Media.Omitted {
+			text += "\n" + transcript
+			words += "\n" + tokenise(transcript)
+		}
+	}
+	return entry{key: m.key, words: words, tags: tags, parts: innerTokens(text, fileName)}
+}
+
+func hasLink(text string) bool {
+	if !strings.Contains(text, "://") && !strings.Contains(text, "w.") && !strings.Contains(text, "W.") {
+		return false
+	}
+	text = strings.ToLower(text)
+	return strings.Contains(text, "http://") || strings.Contains(text, "https://") || strings.Contains(text, "www.")
+}
+
+// searchable lists the words of a message that are not in its text.
+func searchable(d *domain.Details) (words []string) {
+	if d.Media != nil {
+		words = append(words, d.Media.Name)
+	}
+	if d.Location != nil {
+		words = append(words, d.Location.Name, d.Location.Address)
+	}
+	if d.Event != nil {
+		words = append(words, d.Event.Place)
+	}
+	if d.Payment != nil {
+		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, d.Payment.StatusText(domain.Portuguese))
+	}
+	if d.Poll != nil {
+		for _, option := range d.Poll.Options {
+			words = append(words, option.Name)
+		}
+	}
+	if d.StickerPack != nil {
+		words = append(words, d.StickerPack.Name, d.StickerPack.Publisher)
+	}
+	for _, page := range [...]*domain.WebPage{d.LinkPreview, d.Ad} {
+		if page != nil {
+			words = append(words, page.Title, page.Description, page.URL)
+		}
+	}
+	for _, card := range d.Contacts {
+		words = append(append(words, card.Name), card.Phones...)
+	}
+	return words
+}
+
+// tokenise prepares text for SQLite's unicode61 tokenizer, which folds case and accents but takes
+// old emoji for blanks, new ones for letters, and a line of Chinese for one word. Each emoji
+// becomes a word of its own, whatever its skin tone, and so does each ideograph.
+func tokenise(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 || r == 'º' || r == 'ª' }) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range norm.NFKC.String(text) {
+		switch {
+		case r <= unicode.MaxLatin1:
+			out.WriteRune(r)
+		case unicode.In(r, unicode.Variation_Selector, unicode.Cf, unicode.Me), r >= 0x1F3FB && r <= 0x1F3FF:
+		case unicode.Is(unicode.So, r), r >= 0x1F000 && r <= 0x1FAFF:
+			out.WriteString(" 0e" + strconv.FormatInt(int64(r), 16) + " ")
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			out.WriteString(" " + string(r) + " ")
+		case r == utf8.RuneError, unicode.In(r, unicode.P, unicode.S, unicode.Co):
+			out.WriteByte(' ')
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,143 @@
+package archive
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"maps"
+	"slices"
+)
+
+// This file knows how FTS5 lays out search_data and search_idx, which is described at the top of SQLite's fts5_index.c.
+const (
+	structureID = 10
+	// A page's ID is that of its segment above these bits, and its number below.
+	pageBits = 37
+	// wordPrefix starts every term that is not a two-letter prefix.
+	wordPrefix = "0"
+)
+
+// removeLeftovers removes what secure-delete leaves of the entries that it has just erased.
+func (w *writer) removeLeftovers(erased []entry) {
+	// A merge under way keeps the pages of a segment that it has used up, where no deletion looks.
+	for _, s := range slices.Concat(w.indexLevels()...) {
+		if s.lastPage == 0 {
+			w.exec(`DELETE FROM search_data WHERE id >= ? AND id < ?`, s.id<<pageBits, (s.id+1)<<pageBits)
+			w.exec(`DELETE FROM search_idx WHERE segid = ?`, s.id)
+		}
+	}
+	// Each page is filed under the start, or the whole, of the term that was its first when it was written.
+	var all []heading
+	var h heading
+	w.each(`SELECT segid, term, pgno / 2 FROM search_idx WHERE term IN (SELECT unhex(value) FROM json_each(?))`,
+		args{w.encode(w.startsOfTerms(erased))}, func() { all = append(all, h) }, &h.segment, &h.term, &h.page)
+	for _, h := range all {
+		w.renewHeading(h)
+	}
+}
+
+// heading is a row of search_idx.
+type heading struct {
+	segment, page int64
+	term          []byte
+}
+
+// renewHeading files a page under its present first term, unless that starts with the heading.
+func (w *writer) renewHeading(h heading) {
+	var page []byte
+	w.one(`SELECT block FROM search_data WHERE id = ?`, args{h.segment<<pageBits | h.page}, &page)
+	switch term := w.firstTerm(page); {
+	case term == nil: // a merge under way has taken the page
+		w.exec(`DELETE FROM search_idx WHERE segid = ? AND term = ?`, h.segment, h.term)
+	case !bytes.HasPrefix(term, h.term):
+		w.exec(`UPDATE search_idx SET term = ? WHERE segid = ? AND term = ?`, term, h.segment, h.term)
+	}
+}
+
+// startsOfTerms lists, in hexadecimal, every start of every term that FTS5 makes of some entries.
+func (w *writer) startsOfTerms(entries []entry) []string {
+	for _, e := range entries {
+		w.exec(`INSERT INTO erased_text (rowid, words) VALUES (?, ?)`, e.key, e.words+" "+e.parts)
+	}
+	starts := map[string]bool{}
+	for _, term := range column[string](w.txn, `SELECT term FROM erased_terms`) {
+		for end := range min(len(term), longestHeading) {
+			starts[hex.EncodeToString([]byte(wordPrefix+term[:end+1]))] = true
+		}
+		starts[hex.EncodeToString([]byte(wordPrefix+term))] = true
+	}
+	w.exec(`INSERT INTO erased_text (erased_text) VALUES ('delete-all')`)
+	return slices.AppendSeq([]string{}, maps.Keys(starts))
+}
+
+// longestHeading bounds the work for a giant word. A longer heading that is not a whole term needs two terms that begin alike for so long.
+const longestHeading = 256
+
+// firstTerm is nil for a page that is missing or has no term.
+func (t *txn) firstTerm(page []byte) []byte {
+	if len(page) < 4 {
+		return nil
+	}
+	footer := record{t, page}
+	footer.take(int64(binary.BigEndian.Uint16(page[2:])))
+	if len(footer.rest) == 0 {
+		return nil
+	}
+	body := record{t, page}
+	body.take(footer.number())
+	return body.take(body.number())
+}
+
+// segment is one of the sorted runs that make up the index.
+type segment struct{ id, lastPage int64 }
+
+// indexLevels lists the segments of each level, the newest level first.
+func (t *txn) indexLevels() (levels [][]segment) {
+	structure := record{txn: t}
+	t.one(`SELECT block FROM search_data WHERE id = ?`, args{structureID}, &structure.rest)
+	structure.take(4) // the version of the settings
+	count := structure.number()
+	structure.number() // segments in all
+	structure.number() // pages written
+	for ; count > 0 && t.err == nil; count-- {
+		var level []segment
+		structure.number() // segments being merged
+		for n := structure.number(); n > 0 && t.err == nil; n-- {
+			id := structure.number()
+			structure.number() // its first page
+			level = append(level, segment{id, structure.number()})
+		}
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+// record reads one of FTS5's blobs from its start, and fails the transaction if it ends too soon.
+type record struct {
+	txn  *txn
+	rest []byte
+}
+
+func (r *record) take(length int64) []byte {
+	if length < 0 || length > int64(len(r.rest)) {
+		r.txn.fail(errors.New("the search index is damaged"))
+		return nil
+	}
+	taken := r.rest[:length]
+	r.rest = r.rest[length:]
+	return taken
+}
+
+// number reads seven bits from each byte, the highest first, until a byte lacks its eighth.
+func (r *record) number() (n int64) {
+	for {
+		next := r.take(1)
+		if next == nil {
+			return 0
+		}
+		if n = n<<7 | int64(next[0]&0x7F); next[0] < 0x80 {
+			return n
+		}
+	}
+}
