@@ -81,6 +81,9 @@ func (p Profile) ClientVersion() string { return p.path("client-version") }
 // OwnerLock is held by the process that owns the connection.
 func (p Profile) OwnerLock() string { return p.path("owner.lock") }
 
+// IndexLock is held by the process that is building or merging the search index.
+func (p Profile) IndexLock() string { return p.path("index.lock") }
+
 // OwnerSocket is where that process listens, if a socket can be had there.
 func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
 

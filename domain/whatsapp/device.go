@@ -41,6 +41,7 @@ type Device struct {
 	version store.WAVersionContainer
 
 	versionUnknown atomic.Bool
+	stopTidying    func()
 }
 
 // init sets what whatsmeow and libsignal keep in globals, before anything reads them.
@@ -70,11 +71,16 @@ func Open(ctx context.Context, opts Options) (*Device, error) {
 	if err := keys.Upgrade(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the key store: %w", err), db.Close())
 	}
-	return &Device{opts: opts, keys: keys, version: store.GetWAVersion()}, nil
+	d := &Device{opts: opts, keys: keys, version: store.GetWAVersion()}
+	d.startTidying(db)
+	return d, nil
 }
 
 // Close releases the key store.
-func (d *Device) Close() error { return d.keys.Close() }
+func (d *Device) Close() error {
+	d.stopTidying()
+	return d.keys.Close()
+}
 
 // Identity is the account that a device is linked to.
 type Identity struct {

@@ -30,6 +30,7 @@ type App struct {
 
 	timers                  *account.Timers
 	stopMarking, stopUpkeep func()
+	stopScrubbing           func()
 	afterClose              func() error
 }
 
@@ -53,6 +54,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 	app.stopMarking = inBackground(app.Ledger.MarkInbox)
 	app.stopUpkeep = func() {}
 	app.timers = account.NewTimers(a)
+	app.stopScrubbing = inBackground(a.KeepScrubbing)
 	return app, nil
 }
 
@@ -75,5 +77,6 @@ func (a *App) Close() error {
 	a.Media.Close()
 	a.Ledger.Drain()
 	a.clearLedger()
+	a.stopScrubbing()
 	return errors.Join(a.Account.Close(), a.afterClose())
 }

@@ -21,6 +21,8 @@ import (
 const (
 	// callTimeout stays under the minute after which hosts give up on a call.
 	callTimeout = 38 * time.Second
+	// indexPatience is how long a search waits for an index that is being built.
+	indexPatience = 20 * time.Second
 	// patience is how long a call waits for longer work before answering that it goes on.
 	patience = 25 * time.Second
 )
@@ -116,6 +118,9 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	}
 	c := call{b.app, progress, from, b.pages, remote}
 	result, err := t.run(ctx, c, request)
+	if domain.HasCode(err, domain.Indexing) && b.app.AwaitIndex(ctx, indexPatience) {
+		result, err = t.run(ctx, c, request)
+	}
 	if needed, asks := errors.AsType[inputRequired](err); asks {
 		return Answer{question: needed.result}
 	}
