@@ -125,6 +125,7 @@ func BenchmarkAccount(b *testing.B) {
 	measure(b, "start", w.benchStart)
 	w.benchReads(b)
 	measure(b, "export_json_100000", w.benchExport)
+	measure(b, "erase", w.benchErase)
 }
 
 func (w *world) benchStart(f figures) {

@@ -92,7 +92,7 @@ func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *dom
 	switch {
 	case w.isGone(reply.ID, rows):
 		w.noteErasure() // the key store may have the reply as it was sent
-	case len(rows) == 0 && (w.hasExpired(chat) || w.isRevoked(w.changesAt(reply.ID), w.partyAt(reply.Sender), millis(at))):
+	case len(rows) == 0 && (w.hasExpired(chat) || w.quotesRevoked(chat, reply, seconds(at))):
 	case slices.ContainsFunc(rows, func(m row) bool { return m.waID == reply.ID && m.chat == chat && !m.flags.has(flagHollow) }):
 		// A quote is shown from the message itself.
 	default:
@@ -101,27 +101,37 @@ func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *dom
 	return &domain.Reply{ID: reply.ID, Sender: reply.Sender}
 }
 
-// isRevoked judges the changes to a message that is not stored. All that is known of it is its author,
-// who may be nobody, and a moment at which it existed, in milliseconds.
-func (w *writer) isRevoked(changes []change, author, existed int64) bool {
-	return !w.KeepDeleted && slices.ContainsFunc(changes, func(c change) bool {
-		if c.kind != domain.ChangeRevoke || c.at-existed > revokeWindow.Milliseconds() {
-			return false
+// revokes judges a change to a message that is not stored. All that is known of the message is that
+// it existed at a moment, in milliseconds, and its chat and author, either of which may be a guess.
+func (w *writer) revokes(c change, chat, author, existed int64) bool {
+	if w.KeepDeleted || c.kind != domain.ChangeRevoke || c.at-existed > revokeWindow.Milliseconds() {
+		return false
+	}
+	actor := w.party(c.actor).id
+	return actor == author || w.party(c.chat).id == chat && w.isAdmin(chat, actor)
+}
+
+// quotesRevoked reports whether a reply, made in a chat at a second, quotes a message that was revoked and is not stored.
+func (w *writer) quotesRevoked(chat int64, reply *domain.Reply, second int64) bool {
+	return slices.ContainsFunc(w.changesAt(reply.ID), func(c change) bool {
+		author := w.partyAt(reply.Sender)
+		if reply.Sender == "" {
+			author = w.party(c.author).id
 		}
-		actor := w.party(c.actor).id
-		return author == nobody || actor == w.party(author).id || w.isAdmin(w.party(c.chat).id, actor)
+		return w.revokes(c, chat, author, second*1000)
 	})
 }
 
-// eraseAbsent removes the edits and quotes of a message that was revoked and is not stored.
+// eraseAbsent removes the edits and quotes of a message that is not stored, if it was revoked.
 func (w *writer) eraseAbsent(waID string) {
 	changes := w.changesAt(waID)
 	w.dropChanges(waID, changes, func(edit change) bool {
-		inChat := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return w.party(c.chat).id != w.party(edit.chat).id })
-		return holdsWords(edit) && w.isRevoked(inChat, edit.actor, edit.at)
+		return holdsWords(edit) && slices.ContainsFunc(changes, func(c change) bool {
+			return w.revokes(c, w.party(edit.chat).id, w.party(edit.actor).id, edit.at)
+		})
 	})
 	for _, m := range w.rows(quoting+` AND `+quotedID+` = ?`, waID) {
-		if w.isRevoked(changes, w.partyAt(w.extraOf(&m).Reply.Sender), secondOf(m.key)*1000) {
+		if w.quotesRevoked(m.chat, w.extraOf(&m).Reply, secondOf(m.key)) {
 			w.dropExcerpt(m.key)
 		}
 	}
