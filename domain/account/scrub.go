@@ -22,26 +22,29 @@ const (
 	scrubRetry = 15 * time.Second
 	// lastScrub bounds what an ending process does. The rest is left to the next.
 	lastScrub = 10 * time.Second
-
-	indexFailure = "the search index could not be brought up to date"
 )
 
 // KeepScrubbing follows each deletion through to the profile's files, and completes the search index, until ctx ends.
 // It removes no message. What is due is recorded in the archive, so it does not matter which process deleted.
 func (a *Account) KeepScrubbing(ctx context.Context) {
-	if a.Profile.IsBackup() {
-		// One from an earlier release has no index yet.
-		a.repeat(ctx, indexFailure, func(ctx context.Context) error { return a.ifUpkeepDue(ctx, a.buildIndex) })
-		return
+	isBackup := a.Profile.IsBackup()
+	if !isBackup {
+		var loops sync.WaitGroup
+		loops.Go(func() { a.repeat(ctx, "the search index could not be brought up to date", a.catchUp) })
+		loops.Go(func() { a.repeat(ctx, "deleted messages could not be cleared from the files", a.scrub) })
+		loops.Wait()
 	}
-	var loops sync.WaitGroup
-	loops.Go(func() { a.repeat(ctx, indexFailure, a.catchUp) })
-	loops.Go(func() { a.repeat(ctx, "deleted messages could not be cleared from the files", a.scrub) })
-	loops.Wait()
+	<-ctx.Done()
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastScrub)
 	defer cancel()
-	if err := errors.Join(a.ifUpkeepDue(ctx, a.Archive.MergeIndex), a.scrub(ctx)); err != nil {
+	var err error
+	if isBackup {
+		err = a.Archive.MergeIndex(ctx) // which has work only if a person has purged from the backup
+	} else {
+		err = errors.Join(a.ifUpkeepDue(ctx, a.Archive.MergeIndex), a.scrub(ctx))
+	}
+	if err != nil {
 		a.Log.Debug("deleted messages are left for the next process to clear from the files", "error", domain.Redact(err.Error()))
 	}
 }

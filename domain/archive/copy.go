@@ -25,6 +25,6 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 		return nil
 	})
 	// A backup is not written to later, so its index is made whole and rid of deleted words now.
-	err = errors.Join(err, copied.MergeIndex(ctx), copied.BuildIndex(ctx, func(int) {}))
+	err = errors.Join(err, copied.BuildIndex(ctx, func(int) {}), copied.MergeIndex(ctx))
 	return errors.Join(err, copied.Check(ctx), copied.Close())
 }

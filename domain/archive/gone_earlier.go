@@ -89,3 +89,14 @@ func (a *Archive) cleanRawForms(ctx context.Context, clean func(raw []byte) []by
 		return len(keys) == rereadBatch
 	})
 }
+
+// completeUpgrade is for a temporary copy, which takes no later write: it needs its whole index, and no scrub.
+func (a *Archive) completeUpgrade(ctx context.Context) error {
+	if err := a.BuildIndex(ctx, func(int) {}); err != nil {
+		return err
+	}
+	return transact(ctx, a.writes, func(t *txn) error {
+		t.exec(`DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
+		return nil
+	})
+}

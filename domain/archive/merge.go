@@ -23,10 +23,10 @@ func (w *writer) merge(kept, gone int64) {
 			touched[m.chat] = true
 		}
 	}
-	w.pruneAgain(kept)
 	for chat := range touched {
 		w.recount(chat)
 	}
+	w.pruneAgain(kept)
 	w.dropFalseStarts(idIs("chat", kept))
 	w.rightsChanged = true
 }

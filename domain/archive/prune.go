@@ -128,9 +128,13 @@ func (w *writer) removeDoomed() {
 			WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
 	}
 	w.forget(column[string](w.txn, `SELECT wa_id FROM doomed`)...)
-	for _, chat := range column[int64](w.txn, `SELECT DISTINCT chat FROM doomed`) {
-		w.recount(chat)
-	}
+	// Counting a large chat again would take longer than all the rest.
+	w.exec(`UPDATE parties SET messages = messages - d.count,
+			last_key = (SELECT ifnull(max(key), 0) FROM messages WHERE chat = id),
+			last_mine = iif(last_mine NOT IN (SELECT key FROM doomed), last_mine,
+				(SELECT ifnull(max(key), 0) FROM messages WHERE chat = id AND sender = ? AND type != ? AND NOT flags & ?))
+		FROM (SELECT chat AS party, count(*) AS count FROM doomed GROUP BY chat) d WHERE id = d.party`, owner, systemType, int(flagAutomatic))
+	clear(w.parties)
 	w.exec(`DELETE FROM doomed`)
 }
 

@@ -61,6 +61,9 @@ func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) 
 		return nil, errors.Join(fmt.Errorf("making a temporary copy of an archive in an older format: %w", err), os.RemoveAll(dir))
 	}
 	a.temporary = dir
+	if err := a.completeUpgrade(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
 	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
 		WithHint("To change it, restore it to the profile's own folder.")
 	return a, nil

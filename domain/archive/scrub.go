@@ -30,6 +30,9 @@ func (r *Reader) NeedsUpkeep() bool {
 // Scrub takes out of the archive's files what has left its tables, after elsewhere has done so for the rest of the profile.
 // A reader that still sees the old content, such as a running export, makes it give up at once with [database.ErrInUse].
 func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) error) error {
+	if err := a.CheckInPlace(); err != nil {
+		return err
+	}
 	erasures, err := Query(ctx, a, View{}, func(r *Reader) int64 { return r.metaNumber(metaErasures) })
 	if err != nil {
 		return err
@@ -39,7 +42,7 @@ func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) err
 	if err := database.EmptyLog(ctx, a.writes.path); err != nil || failure != nil {
 		return cmp.Or(failure, err)
 	}
-	return transact(ctx, a.writes, func(t *txn) error {
+	return a.commit(ctx, func(t *txn) error {
 		t.exec(`INSERT OR REPLACE INTO meta VALUES (?, CAST(? AS TEXT))`, metaScrubbed, erasures)
 		return nil
 	})

@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
-	"os"
 )
 
 // ErrInUse says that a log could not be emptied yet, because somebody is reading from it or writing to it.
@@ -20,12 +18,7 @@ func OpenBeside(path string) (*sql.DB, error) {
 // EmptyLog moves the write-ahead log into the database and cuts it to nothing. Until then the
 // log has every recent version of a page, and the database the one before, with all that was deleted since.
 func EmptyLog(ctx context.Context, path string) error {
-	switch log, err := os.Stat(path + "-wal"); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return err
-	case log.Size() == 0:
+	if !HasLog(path) {
 		return nil
 	}
 	db, err := OpenBeside(path)
