@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"wamcp/domain/profile"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -186,4 +187,16 @@ func TestTheRelayPostsNothingOfAnotherChat(t *testing.T) {
 	w.run("config", "set", "trusted_chats", "Equipe")
 	ask("r3")
 	w.contains("the question in a trusted chat", w.sentAfter(1).Text, bankCode)
+}
+
+func TestWhatWasReadInABackupCountsOnceItIsLinked(t *testing.T) {
+	w, c := sender(t)
+	c.close()
+	w.use(profile.Profile(w.backUp()).DataDir())
+	w.contains("the read", w.run("call", "--offline", "get_messages", `{"selector": "Ana Lima"}`), "Oi, Ana")
+	_, err := os.Stat(w.inProfile("reads.json"))
+	w.equal("the backup is left with no record of reads", os.IsNotExist(err), true)
+
+	w.fault(sandbox.Logout, 1)
+	w.equal("once it is linked", w.link().asksToWrite("Bruno"), true)
 }
