@@ -159,12 +159,15 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	w, c := sender(t)
 	action := c.prepare("Ana Lima", "da primeira conta")
 	c.close()
+	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)))
+	messages := w.stored()
 	w.shell(`mv "$P" "$C"`)
 	w.startWhatsApp(sandbox.Options{Phone: otherPhone})
 	w.link().close()
 	w.shell(`cp "$P"/archive.db "$C"/own.db; cp "$C"/archive.db "$P"; mv "$C"/actions/* "$P"/actions`)
 	w.deliver(sandbox.Message{Chat: brunoPhone, Text: "para a segunda conta"})
 	logins := w.server.Status().Counters["logins"]
+	w.run("config", "set", "retention_days", "10", "--yes")
 
 	c = w.serve()
 	w.contains("the hint", w.awaitState(c, "offline other_account").Hint, "another account")
@@ -178,6 +181,7 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	w.contains("sync", w.try("sync").stderr, refusal)
 	w.equal("logins", w.server.Status().Counters["logins"], logins)
 	w.equal("frames", w.frames(), 0)
+	w.equal("messages, which retention must spare", w.stored(), messages)
 
 	w.shell(`cp "$C"/own.db "$P"/archive.db`)
 	c = w.serve()

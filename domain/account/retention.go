@@ -3,6 +3,8 @@ package account
 import (
 	"context"
 	"os"
+
+	"wamcp/domain/archive"
 )
 
 // Expire removes the messages that are too old for retention_days, with their files.
@@ -11,7 +13,16 @@ func (a *Account) Expire(ctx context.Context) error {
 	if err != nil || settings.RetentionDays == 0 {
 		return err
 	}
-	if _, err := a.Archive.Expire(ctx, settings.KeptFrom(a.Now())); err != nil {
+	keptFrom := settings.KeptFrom(a.Now())
+	due, err := archive.Query(ctx, a.Archive, archive.View{}, func(r *archive.Reader) bool { return r.OlderThan(keptFrom).Messages > 0 })
+	if err != nil || !due {
+		return err
+	}
+	// This profile's setting is not for another account's messages.
+	if err := a.Connection.CheckAccount(ctx); err != nil {
+		return err
+	}
+	if _, err := a.Archive.Expire(ctx, keptFrom); err != nil {
 		return err
 	}
 	return a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })

@@ -21,9 +21,9 @@ type Archive struct {
 	opened os.FileInfo
 	// stamps is nil before [Archive.UseStamps].
 	stamps *stamps
-	// temporary is the folder of an upgraded copy, and refusal the answer to every write to it.
-	temporary string
-	refusal   error
+	// refusal is the answer to every write to an upgraded copy, and discard removes that copy. Others have neither.
+	refusal error
+	discard func() error
 }
 
 // Open opens the archive at path, creating or upgrading it as needed.
@@ -63,8 +63,8 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 // Close releases the file.
 func (a *Archive) Close() error {
 	err := errors.Join(a.reads.Close(), a.writes.Close())
-	if a.temporary != "" {
-		err = errors.Join(err, os.RemoveAll(a.temporary))
+	if a.discard != nil {
+		err = errors.Join(err, a.discard())
 	}
 	return err
 }

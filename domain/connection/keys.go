@@ -27,8 +27,8 @@ func sameAccount(archived string) func(domain.Address) error {
 	}
 }
 
-// checkAccount refuses keys that are of another account than the archive.
-func (c *Connection) checkAccount(ctx context.Context, identity *whatsapp.Identity) error {
+// checkIdentity refuses keys that are of another account than the archive.
+func (c *Connection) checkIdentity(ctx context.Context, identity *whatsapp.Identity) error {
 	me, err := archive.Query(ctx, c.Archive, archive.View{}, (*archive.Reader).Me)
 	if err != nil {
 		return err
@@ -70,7 +70,18 @@ func (c *Connection) CheckKeys(ctx context.Context) error {
 	case identity == nil:
 		return unusableKeys(errors.New("they name no device"))
 	}
-	return c.checkAccount(ctx, identity)
+	return c.checkIdentity(ctx, identity)
+}
+
+// CheckAccount fails if the archive is of another account than the linked one. Keys that cannot be read name no account.
+func (c *Connection) CheckAccount(ctx context.Context) error {
+	if !c.hasKeys() {
+		return nil
+	}
+	if identity, _ := c.readIdentity(ctx); identity != nil {
+		return c.checkIdentity(ctx, identity)
+	}
+	return nil
 }
 
 func (c *Connection) readIdentity(ctx context.Context) (*whatsapp.Identity, error) {

@@ -63,7 +63,7 @@ func (c *Connection) explainKeys(ctx context.Context, err error) error {
 
 // recordLink makes the profile the live one of a linked device.
 func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity) error {
-	if err := c.checkAccount(ctx, identity); err != nil {
+	if err := c.checkIdentity(ctx, identity); err != nil {
 		return err
 	}
 	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {

@@ -44,11 +44,11 @@ func (a *App) chores() []chore {
 	}
 }
 
-// upkeepRound does every chore, unless the profile is a backup, and returns the pause before the next round.
-// A failure is only logged: a full disk must not keep the archive from being read.
+// upkeepRound does every chore, unless the profile is a backup or its archive has been taken away, and returns
+// the pause before the next round. A failure is only logged: a full disk must not keep the archive from being read.
 func (a *App) upkeepRound(ctx context.Context) (pause time.Duration) {
 	pause = upkeepEvery
-	if a.Profile.IsBackup() {
+	if a.Profile.IsBackup() || a.Archive.CheckInPlace() != nil {
 		return pause
 	}
 	for _, chore := range a.chores() {

@@ -31,6 +31,8 @@ const (
 type spec struct {
 	name, title, description string
 	annotations              mcp.ToolAnnotations
+	// checksSettings is set for a tool that decides itself what to say when the settings cannot be read.
+	checksSettings bool
 }
 
 // readsArchive annotates a tool that changes nothing and asks nobody.
@@ -107,7 +109,7 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if err == nil {
 		err = checkScope(remote, t, request)
 	}
-	if err == nil {
+	if err == nil && !t.checksSettings {
 		_, err = b.app.Settings() // no tool works without the owner's rules
 	}
 	if err == nil && b.Ready != nil {
