@@ -210,16 +210,20 @@ func (h *history) lateReceipt() {
 }
 
 // restoreBackup puts back the ledger's folder as it was before a send, and confirms again.
-// With no claim left, only the archive's outbox knows that the message has gone.
+// A copy lacks its stamp. A snapshot has it, and then only the archive's outbox knows that the message has gone.
 func (h *history) restoreBackup() {
 	if !h.isFree() {
 		return
 	}
 	l, backup := h.ledgers[0], h.record()
 	h.confirmOnce()
+	h.status = Unconfirmed
+	if h.seed%2 == 0 {
+		backup.Stamp = "" // writing it then makes a valid one
+		h.status = Pending
+	}
 	h.ok(l.write(backup))
 	h.ok(os.RemoveAll(l.path(backup.ID, claimFile)))
-	h.status = Pending
 	h.confirmOnce()
 }
 
