@@ -42,7 +42,7 @@ func (a *Account) KeepScrubbing(ctx context.Context) {
 	if isBackup {
 		err = a.Archive.MergeIndex(ctx) // which has work only if a person has purged from the backup
 	} else {
-		err = errors.Join(a.ifUpkeepDue(ctx, a.Archive.MergeIndex), a.scrub(ctx))
+		err = errors.Join(a.ifUpkeepDue(ctx, a.finishErasing), a.scrub(ctx))
 	}
 	if err != nil {
 		a.Log.Debug("deleted messages are left for the next process to clear from the files", "error", domain.Redact(err.Error()))
@@ -86,12 +86,20 @@ func (a *Account) catchUp(ctx context.Context) error {
 		if err := a.buildIndex(ctx); err != nil {
 			return err
 		}
-		return a.Archive.RemoveLeftovers(ctx, whatsapp.CleanRawForm, func(ctx context.Context) error {
-			if _, err := os.Stat(a.Profile.Keys()); errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			return database.WipePages(ctx, a.Profile.Keys())
-		})
+		return a.finishErasing(ctx)
+	})
+}
+
+// finishErasing is the part of that work which even a short command sees through.
+func (a *Account) finishErasing(ctx context.Context) error {
+	if err := a.Archive.MergeIndex(ctx); err != nil {
+		return err
+	}
+	return a.Archive.RemoveLeftovers(ctx, whatsapp.CleanRawForm, func(ctx context.Context) error {
+		if _, err := os.Stat(a.Profile.Keys()); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return database.WipePages(ctx, a.Profile.Keys())
 	})
 }
 
