@@ -77,7 +77,12 @@ func TestNoByteOfARemovedMessageStays(t *testing.T) {
 			}
 		}, func(n int) bool { return n%26 < 13 }},
 		"many at once": {func(f fixture) { f.prune(archive.Filter{Period: domain.Period{To: at(800)}}) }, func(n int) bool { return n < 800 }},
-		"nearly all":   {func(f fixture) { f.prune(archive.Filter{Period: domain.Period{To: at(2590)}}) }, func(n int) bool { return n < 2590 }},
+		"few before the merge for many": {func(f fixture) {
+			f.prune(archive.Filter{Period: domain.Period{To: at(800)}})
+			f.apply(changed(domain.Key{Chat: ana, Sender: ana, ID: "id806"}, domain.ChangeEdit, 807, secret(806)+" lotea"))
+			f.prune(archive.Filter{Query: "lotea"})
+		}, func(n int) bool { return n < 800 || n%26 == 0 }},
+		"nearly all": {func(f fixture) { f.prune(archive.Filter{Period: domain.Period{To: at(2590)}}) }, func(n int) bool { return n < 2590 }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := open(t)
