@@ -2,7 +2,6 @@ package actions
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -23,8 +22,6 @@ type kind struct {
 	// grave kinds are always risky.
 	grave bool
 	plan  func(*plan) error
-	// recheck, if set, returns [errChanged] when something that only this kind rests on has changed since the preview.
-	recheck func(context.Context, *Ledger, *record) error
 }
 
 var kinds = []kind{

@@ -89,7 +89,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 
 // checkSituation refuses an action whose preview no longer holds.
 func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
-	err := l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+	return l.account.ReadAll(ctx, func(reader *archive.Reader) error {
 		if err := r.checkUncleared(reader); err != nil {
 			return err
 		}
@@ -109,15 +109,6 @@ func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	for _, k := range kinds {
-		if k.name == r.Kind && k.recheck != nil {
-			return k.recheck(ctx, l, r)
-		}
-	}
-	return nil
 }
 
 func (seen seenMessage) check(reader *archive.Reader) error {
