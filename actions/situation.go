@@ -64,9 +64,13 @@ func (p *plan) noteMembers() error {
 	if err != nil {
 		return err
 	}
-	if !known && p.link.Connection == domain.Connected {
+	switch state := p.link.Connection; {
+	case !known && (state == domain.Connected || state == domain.Connecting):
 		// If this fails, the confirmation asks again, and finds that every member is new.
 		_ = p.ledger.account.Connection.ReadyGroup(p.ctx, *p.out)
+	case state == domain.Connected && !p.out.Automatic:
+		// Otherwise the confirmation could take for new somebody who joined before the preview.
+		p.ledger.account.Connection.RefreshGroup(p.ctx, p.out.To)
 	}
 	return p.read(func(r *archive.Reader) error {
 		roster := r.Roster(p.out.To)

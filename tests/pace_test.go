@@ -91,8 +91,8 @@ func TestARefusedGroupQueryLeavesASendPending(t *testing.T) {
 	w, c := shop(t)
 	w.eventually("the listing", func() bool { return c.members("Loja") == 3 })
 	c = c.restartWithPace(oftenRefused("group_queries"))
-	action := c.prepare("Loja", "Fechamos às 18h")
 	w.fault(sandbox.GroupQueryError, 1)
+	action := c.prepare("Loja", "Fechamos às 18h")
 	c.refusesToConfirm("rate_limited", action)
 	c.close()
 	c = w.serve()
@@ -100,8 +100,14 @@ func TestARefusedGroupQueryLeavesASendPending(t *testing.T) {
 	w.equal("queries and frames", fmt.Sprint(w.asked(groupQueries), w.frames()), "1 0")
 
 	c = c.restartWithPace(oftenRefused("group_queries"))
-	w.equal("after the pause", c.confirm(action).Status+c.confirm(c.prepare("Loja", "Até amanhã")).Status, "sentsent")
-	w.equal("queries", w.asked(groupQueries), 2)
+	w.equal("after the pause", fmt.Sprint(c.confirm(action).Status, " ", w.asked(groupQueries)), "sent 2")
+
+	// Members that are known are asked for again, but a refusal of that holds nothing back.
+	action = c.prepare("Loja", "Até amanhã")
+	asked := w.asked(groupQueries)
+	w.fault(sandbox.GroupQueryError, 1)
+	w.equal("with the members known", c.confirm(action).Status+c.confirm(c.prepare("Loja", "Até logo")).Status, "sentsent")
+	w.equal("queries, of which the first was refused", w.asked(groupQueries), asked+1)
 }
 
 func TestLookupsBackOffInEveryProcess(t *testing.T) {

@@ -128,3 +128,17 @@ func TestACardOfSomebodyHiddenLeavesTheLedgersLists(t *testing.T) {
 	typed := c.call("send_message", `{"kind": "contact", "selector": "Ana Lima", "contact": %s}`, "+"+brunoPhone)
 	w.equal("a card of a number that was typed", c.confirm(typed).Status, "sent")
 }
+
+func TestMembersWhoseNoticeWasLostAreFound(t *testing.T) {
+	w, c := shop(t)
+	w.eventually("the listing", func() bool { return c.members("Loja") == 3 })
+	joinUnannounced := func(phone string) {
+		w.ok(w.server.Seed(sandbox.Line{Group: &sandbox.Group{ID: shopGroup, Members: []string{phone}}}))
+	}
+	joinUnannounced(strangerPhone)
+	first := c.prepare("Loja", "Bom dia")
+	w.equal("with one who joined before the preview", c.confirm(first).Status, "sent")
+	second := c.prepare("Loja", "O código do cofre mudou")
+	joinUnannounced("5511900000023")
+	c.refusesAsChanged(second, "new member")
+}

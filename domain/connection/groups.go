@@ -12,6 +12,9 @@ import (
 // listingLife is how long the list of joined groups is trusted. Changes come as notices, and a new list mends any that was missed.
 const listingLife = 24 * time.Hour
 
+// refreshPatience bounds a query for members that are known already.
+const refreshPatience = 2 * time.Second
+
 // keepGroups has the archive know the owner's groups, with few queries, until the session ends.
 func (o *owner) keepGroups(session *whatsapp.Session) {
 	ctx := session.Context()
@@ -80,8 +83,11 @@ var readyGroupOp = define("ready_group", func(ctx context.Context, o *owner, mes
 	}
 	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
 	defer cancel()
-	if !session.KnowsMembers(message.To) {
+	switch {
+	case !session.KnowsMembers(message.To):
 		err = o.pace.ask(ctx, groupQueries, turnPatience, func() error { return session.DescribeGroup(ctx, message.To) })
+	case !message.Automatic && message.Act != domain.ActRevoke:
+		o.refreshGroup(ctx, session, groupQueries, message.To)
 	}
 	switch {
 	case domain.HasCode(err, domain.NotFound): // waiting will not mend that, so the send reports it as its outcome
@@ -96,4 +102,29 @@ var readyGroupOp = define("ready_group", func(ctx context.Context, o *owner, mes
 func (c *Connection) ReadyGroup(ctx context.Context, message domain.Outgoing) error {
 	_, err := readyGroupOp.whenReady(ctx, c, message)
 	return err
+}
+
+// refreshGroup asks again who is in a group, in case a notice was lost. Since notices seldom are, it
+// waits for no turn and not long for the answer, and a failure leaves the members as the notices have them.
+func (o *owner) refreshGroup(ctx context.Context, session *whatsapp.Session, l limit, group domain.Address) {
+	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
+	defer cancel()
+	if err := o.pace.ask(ctx, l, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
+		o.Log.Debug("a group's members were not refreshed", "error", domain.Redact(err.Error()))
+	}
+}
+
+var refreshGroupOp = define("refresh_group", func(ctx context.Context, o *owner, group domain.Address) (none, error) {
+	session, err := o.online()
+	if err == nil {
+		o.refreshGroup(ctx, session, backgroundGroupQueries, group)
+	}
+	return none{}, err
+})
+
+// RefreshGroup brings the archive's list of a group's members up to date, if that can be done at once.
+func (c *Connection) RefreshGroup(ctx context.Context, group domain.Address) {
+	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
+	defer cancel()
+	_, _ = refreshGroupOp.call(ctx, c, group) // the archive has the members as the notices left them
 }
