@@ -159,10 +159,10 @@ type Action struct {
 	History            []Step           `json:"history,omitempty"`
 	Receipts           []domain.Receipt `json:"receipts,omitempty"`
 
-	record       *record // nil if it is unreadable
-	reasons      []warning
-	canTrust     bool
-	isPastExpiry bool
+	record   *record // nil if it is unreadable
+	reasons  []warning
+	canTrust bool
+	isFresh  bool
 }
 
 // WarningsIn words the warnings for a person.

@@ -86,9 +86,11 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 		draft = Draft{Kind: reactionKind.name, Text: a.Text, Message: a.Subject}
 	}
 	p, err := l.newPlan(ctx, draft)
-	if err == nil {
-		err = p.build()
+	if err != nil {
+		return nil, err
 	}
+	p.out.Automatic = true
+	err = p.build()
 	if err == nil && !a.Fixed && p.settings.Approval != profile.ApprovePhrase {
 		err = p.judgeFlow()
 	}
@@ -96,10 +98,10 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 		return nil, err
 	}
 	r := p.record
-	if r.Shown != nil {
+	if r.Shown.isReasonToAsk(p.settings) {
 		return nil, ErrOtherChatRead
 	}
-	r.ID, r.Mandate, r.Message.Automatic = a.id(), a.Mandate, true
+	r.ID, r.Mandate = a.id(), a.Mandate
 	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
 	r.become(Pending, "", r.CreatedAt)
 	r.Steps = append(r.Steps, Step{At: r.CreatedAt, Event: "approved", Detail: "beforehand, with the setting " + string(a.Mandate), By: "the owner"})

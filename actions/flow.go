@@ -2,10 +2,12 @@ package actions
 
 import (
 	"slices"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/account"
 	"wamcp/domain/archive"
+	"wamcp/domain/profile"
 )
 
 // maxShownChats is how many of the chats that were read a record keeps, to name one and to tell that there were more.
@@ -15,6 +17,13 @@ const maxShownChats = 3
 type shown struct {
 	// Chats are the latest of them. There are none if the record of reads could not tell.
 	Chats []domain.ChatID `json:"chats,omitempty"`
+	// TrustedAs is the entry of trusted_chats that spared the question, if one did.
+	TrustedAs domain.ChatID `json:"trusted_as,omitempty"`
+}
+
+// isReasonToAsk is false if nothing was shown, or if the action's chat was trusted then and still is.
+func (s *shown) isReasonToAsk(settings profile.Settings) bool {
+	return s != nil && !slices.Contains(settings.TrustedChats, s.TrustedAs)
 }
 
 // carriesContent reports whether r has anything in which the assistant could write what it has read.
@@ -28,8 +37,7 @@ type reading struct {
 	// others is nil if no other chat was shown.
 	others *shown
 	// this is set if the chat itself was shown.
-	this    bool
-	trusted bool
+	this bool
 }
 
 func (p *plan) reading() (reading, error) {
@@ -42,9 +50,12 @@ func (p *plan) reading() (reading, error) {
 		return reading{}, err
 	}
 	isThis := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
-	found := reading{this: slices.ContainsFunc(reads.Chats, isThis), trusted: slices.ContainsFunc(p.settings.TrustedChats, isThis)}
+	found := reading{this: slices.ContainsFunc(reads.Chats, isThis)}
 	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
 		found.others = &shown{Chats: others[:min(len(others), maxShownChats)]}
+		if i := slices.IndexFunc(p.settings.TrustedChats, isThis); i >= 0 {
+			found.others.TrustedAs = p.settings.TrustedChats[i]
+		}
 	}
 	return found, nil
 }
@@ -56,16 +67,25 @@ func (p *plan) judgeFlow() error {
 		return nil
 	}
 	found, err := p.reading()
-	if found.others != nil && !found.trusted {
-		p.record.Shown = found.others
+	p.record.Shown = found.others
+	if found.others.isReasonToAsk(p.settings) {
 		p.record.Risky = true
 	}
 	return err
 }
 
-// AddPreviewTo adds the chats whose content the preview holds. justWritten says that the result answers the calls by
-// which the assistant sends the action. Until it expires, the assistant's own words then tell it nothing new.
-func (a Action) AddPreviewTo(to *account.Shown, justWritten bool) {
+// isFresh reports whether whoever knows the ID of r can be taken to remember its words: they
+// prepared it, or saw it in a list, which still counts as a read.
+func (r *record) isFresh(now time.Time) bool {
+	if r.Status == Sent || r.Status == Unconfirmed {
+		return now.Sub(r.CreatedAt) < 24*time.Hour
+	}
+	return now.Before(r.ExpiresAt)
+}
+
+// AddPreviewTo adds the chats whose content the preview holds. byID says that the assistant has just prepared the
+// action, or asked for it by its ID. While the action is fresh, the assistant's own words then tell it nothing new.
+func (a Action) AddPreviewTo(to *account.Shown, byID bool) {
 	r := a.record
 	if r == nil || a.Preview == "" || a.Preview == clearedPreview {
 		return
@@ -76,14 +96,14 @@ func (a Action) AddPreviewTo(to *account.Shown, justWritten bool) {
 	case len(r.Sources) > 0:
 		to.Chats = append(to.Chats, r.Target.ChatID)
 	}
-	if !r.carriesContent() || r.Kind == forwardKind.name || justWritten && !a.isPastExpiry {
+	if !r.carriesContent() || r.Kind == forwardKind.name || byID && a.isFresh {
 		return
 	}
 	if r.Target.ChatID != "" {
 		to.Chats = append(to.Chats, r.Target.ChatID)
 	}
 	// A draft that never went out must not keep what was read until that read has stopped counting.
-	if r.Shown != nil && r.Status != Sent && a.isPastExpiry {
+	if r.Shown != nil && r.Status != Sent && !a.isFresh {
 		to.Chats = append(to.Chats, r.Shown.Chats...)
 		to.Unknown = to.Unknown || len(r.Shown.Chats) == 0
 	}

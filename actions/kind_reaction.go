@@ -30,7 +30,12 @@ func planReaction(p *plan) error {
 }
 
 func isEmoji(text string) bool {
-	const longest, asEmoji = 64, '\uFE0F'
+	const longest, asText, asEmoji, keycap = 64, '\uFE0E', '\uFE0F', '\u20E3'
+	// Combining letters would spell words on one emoji, and a reaction is not asked about as words are.
+	isStrayMark := func(r rune) bool { return unicode.IsMark(r) && r != asText && r != asEmoji && r != keycap }
+	if strings.ContainsFunc(text, isStrayMark) {
+		return false
+	}
 	// The range covers emoji newer than Go's tables.
 	isPicture := func(r rune) bool { return unicode.Is(unicode.So, r) || r == asEmoji || r >= 0x1F000 && r <= 0x1FAFF }
 	return len(text) <= longest && uniseg.GraphemeClusterCount(text) == 1 && strings.ContainsFunc(text, isPicture) && domain.Plain(text) == text

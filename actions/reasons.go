@@ -42,7 +42,8 @@ func (r *record) risk(portuguese, english string, args ...any) {
 // explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
 func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settings) {
 	r := a.record
-	if r.Shown != nil {
+	mayLeak := r.Shown.isReasonToAsk(settings)
+	if mayLeak {
 		a.reasons = append(a.reasons, l.shownReason(ctx, r.Shown))
 	}
 	a.reasons = append(a.reasons, r.Reasons...)
@@ -51,7 +52,7 @@ func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settin
 			a.Warnings = append(a.Warnings, reason.English)
 		}
 	}
-	a.canTrust = r.Shown != nil && len(r.Reasons) == 0 && r.Target.ChatID != "" && settings.Approval != profile.ApproveAlways
+	a.canTrust = mayLeak && len(r.Reasons) == 0 && r.Target.ChatID != "" && settings.Approval != profile.ApproveAlways
 	switch {
 	case len(a.reasons) > 0:
 	case r.Risky: // by a release that recorded no reasons

@@ -98,7 +98,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 		CreatedAt: local(r.CreatedAt), Reason: r.Reason, record: r,
 	}
 	action.Warnings = action.WarningsIn(domain.English)
-	action.isPastExpiry = l.account.Now().After(r.ExpiresAt)
+	action.isFresh = r.isFresh(l.account.Now())
 	switch r.Status {
 	case Pending:
 		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)
@@ -138,5 +138,6 @@ func awaitsApproval(r *record, settings profile.Settings) bool {
 	if r.Mandate != "" {
 		return !r.Approved && !r.Mandate.holds(settings)
 	}
-	return !r.Approved && (r.NeedsApproval || needsApproval(r.Risky, settings.Approval))
+	risky := r.Risky || r.Shown.isReasonToAsk(settings)
+	return !r.Approved && (r.NeedsApproval || needsApproval(risky, settings.Approval))
 }

@@ -200,3 +200,39 @@ func TestWhatWasReadInABackupCountsOnceItIsLinked(t *testing.T) {
 	w.fault(sandbox.Logout, 1)
 	w.equal("once it is linked", w.link().asksToWrite("Bruno"), true)
 }
+
+func TestFollowingOnesOwnSendIsNoRead(t *testing.T) {
+	w, c := sender(t)
+	sent := c.confirm(c.prepare("Ana Lima", "O bolo está pronto"))
+	w.rewriteRecord(sent, `"expires_at": "20`, `"expires_at": "19`)
+	c.call("jobs", `{"op": "wait", "action_id": %s}`, sent.ActionID)
+	w.run("call", "jobs", request(`{"action_id": %s}`, sent.ActionID))
+	w.equal("after following it", c.asksToWrite("Bruno"), false)
+	w.rewriteRecord(sent, `"created_at": "20`, `"created_at": "19`)
+	c.standing(sent)
+	w.equal("after looking up a send of long ago", c.asksToWrite("Bruno"), true)
+}
+
+func TestEndingTrustStopsWhatWasPreparedUnderIt(t *testing.T) {
+	w, c := sender(t)
+	w.run("config", "set", "trusted_chats", "Bruno")
+	beforeTheRead := c.prepare("Bruno", "Bom dia")
+	c.readChat("Ana Lima")
+	action := c.prepare("Bruno", bankCode)
+	w.equal("while it is trusted", fmt.Sprint(action.NeedsApproval, action.Warnings), "false []")
+	w.run("config", "set", "trusted_chats")
+	held := c.confirm(action)
+	w.equal("afterwards", fmt.Sprint(held.Status, " ", w.frames()), "awaiting_approval 0")
+	w.contains("why", fmt.Sprint(held.Warnings), "The assistant read another chat: Ana Lima.")
+	w.equal("one that could carry nothing", c.confirm(beforeTheRead).Status, "sent")
+}
+
+func TestAReactionCarriesNoLetters(t *testing.T) {
+	_, c := shop(t)
+	const react = `{"kind": "reaction", "message_id": %s, "text": %s}`
+	id := c.idOf("fecha")
+	c.refuses("invalid_request", "send_message", react, id, "👍\u0368\u0366\u0369\u0364") // "code", in combining letters
+	for _, emoji := range []string{"👍🏽", "❤️", "1️⃣", "👩‍👩‍👧", "🇧🇷", "☺\uFE0E"} {
+		c.call("send_message", react, id, emoji)
+	}
+}

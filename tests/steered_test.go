@@ -276,16 +276,27 @@ func (s *steering) ledgerReads() map[string]wayOfReading {
 	export := s.awaitJob(s.call("get_chat", `{"selector": "Ana Lima", "backfill": false}`))
 	draft := func() result { return s.prepare("Ana Lima", "confere "+bankCode+"?") }
 	onDraft := func(tool, op string) func() string {
-		return func() string { return s.call(tool, `{"op": %s, "action_id": %s}`, op, draft().ActionID).raw }
+		return func() string {
+			own := s.prepare("Ana Lima", "palavras do assistente")
+			return s.call(tool, `{"op": %s, "action_id": %s}`, op, own.ActionID).raw
+		}
+	}
+	onOldDraft := func(tool, op string) func() string {
+		return func() string {
+			old := draft()
+			s.w.rewriteRecord(old, `"expires_at": "20`, `"expires_at": "19`)
+			return s.call(tool, `{"op": %s, "action_id": %s}`, op, old.ActionID).raw
+		}
 	}
 	return map[string]wayOfReading{
 		"whatsapp_jobs list": {content, func() string {
 			draft()
 			return s.call("jobs", `{"limit": 1}`).raw
 		}},
-		"whatsapp_jobs get":                        {content, onDraft("jobs", "get")},
-		"whatsapp_jobs wait":                       {content, onDraft("jobs", "wait")},
-		"whatsapp_jobs cancel":                     {content, onDraft("jobs", "cancel")},
+		"whatsapp_jobs get":                        {none, onDraft("jobs", "get")},
+		"whatsapp_jobs get, an action of long ago": {content, onOldDraft("jobs", "get")},
+		"whatsapp_jobs wait":                       {none, onDraft("jobs", "wait")},
+		"whatsapp_jobs cancel":                     {none, onDraft("jobs", "cancel")},
 		"whatsapp_jobs get, an export":             s.calling(none, "jobs", `{"job_id": %s}`, export.JobID),
 		"whatsapp_jobs repeat":                     s.calling(none, "jobs", `{"op": "repeat", "job_id": %s}`, export.JobID),
 		"whatsapp_jobs import":                     s.calling(none, "jobs", importMessage, s.chatFile),
@@ -295,13 +306,9 @@ func (s *steering) ledgerReads() map[string]wayOfReading {
 		"whatsapp_send_message prepare, a refused vote": {content, func() string {
 			return s.refuses("invalid_request", "send_message", `{"kind": "vote", "message_id": %s, "options": ["?"]}`, s.poll).Hint
 		}},
-		"whatsapp_send_message confirm": {none, func() string { return s.confirm(s.prepare("Loja", "palavras do assistente")).raw }},
-		"whatsapp_send_message cancel, an action of long ago": {content, func() string {
-			old := draft()
-			s.w.rewriteRecord(old, `"expires_at": "20`, `"expires_at": "19`)
-			return s.call("send_message", `{"op": "cancel", "action_id": %s}`, old.ActionID).raw
-		}},
-		"whatsapp_send_message upload_link": {none, func() string { return s.try("send_message", `{"op": "upload_link"}`).raw }},
+		"whatsapp_send_message confirm":                       {none, func() string { return s.confirm(s.prepare("Loja", "palavras do assistente")).raw }},
+		"whatsapp_send_message cancel, an action of long ago": {content, onOldDraft("send_message", "cancel")},
+		"whatsapp_send_message upload_link":                   {none, func() string { return s.try("send_message", `{"op": "upload_link"}`).raw }},
 		// It names a message that is not an item, so that the inbox stays as it is.
 		"whatsapp_jobs clear_inbox": {none, func() string { return s.try("jobs", `{"op": "clear_inbox", "message_id": %s}`, s.poll).raw }},
 	}

@@ -18,19 +18,20 @@ func (r sendResult) wrapped() any { return r.value }
 
 // contentOf finds the chats whose content a result holds, once it has been cut to fit. It goes by reflection, so
 // that no tool can forget to say: a message's ID anywhere counts as that message, unless its type is known to be empty.
-func contentOf(t *tool, result any) account.Shown {
-	finder := contentFinder{sending: t == sendMessageTool}
+func contentOf(result any) account.Shown {
 	if choice, ok := result.(oneOf); ok {
 		result = choice.wrapped()
 	}
+	var finder contentFinder
+	_, finder.isOneAction = result.(actions.Action)
 	finder.walk(reflect.ValueOf(result))
 	return finder.Shown
 }
 
 type contentFinder struct {
 	account.Shown
-	// sending is set for the tool by which the assistant writes actions.
-	sending bool
+	// isOneAction is set if the result is an action that the call prepared or named, and not a list.
+	isOneAction bool
 }
 
 func (f *contentFinder) walk(v reflect.Value) {
@@ -64,7 +65,7 @@ func (f *contentFinder) walk(v reflect.Value) {
 func (f *contentFinder) addKnown(value any) (done bool) {
 	switch v := value.(type) {
 	case actions.Action:
-		v.AddPreviewTo(&f.Shown, f.sending)
+		v.AddPreviewTo(&f.Shown, f.isOneAction)
 		return true
 	case domain.Message:
 		// What it quotes is in its own chat, or came with it to that chat.

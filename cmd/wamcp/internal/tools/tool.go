@@ -140,7 +140,7 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if with, ok := result.(illustrated); ok {
 		answer.pictures = with.pictures()
 	}
-	b.app.NoteShown(ctx, contentOf(t, result))
+	b.app.NoteShown(ctx, contentOf(result))
 	return answer
 }
 
