@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
@@ -12,8 +13,8 @@ import (
 // When SQLite moves rows from one page to another, their bytes stay in the unused middle of the first, and secure_delete
 // does not reach those when the rows are deleted later. In an archive filled out of order that is one message in 400.
 
-// maxPages keeps the first byte of a page number below 2. Pages that are not part of a tree
-// start with a page number, so they cannot pass for one that is. It allows 128 GiB.
+// maxPages keeps the first byte of a page number below 2. Pages of overflow and lists of free pages
+// start with a page number, so they cannot pass for those of a tree. It allows 128 GiB.
 const maxPages = "33554431"
 
 // unusedPart is the middle of a tree's page, between the pointers to its cells and the cells. It is empty for any other page.
@@ -30,11 +31,27 @@ func unusedPart(page []byte) []byte {
 		return nil
 	}
 	start := header + 2*int(binary.BigEndian.Uint16(page[3:]))
-	end := int(binary.BigEndian.Uint16(page[5:]))
-	if start > end || end > len(page) {
+	end := cmp.Or(int(binary.BigEndian.Uint16(page[5:])), 1<<16)
+	if start > end || end > len(page) || mayBePointerMap(page[:end]) {
 		return nil
 	}
+	for pointer := range slices.Chunk(page[header:start], 2) {
+		if int(binary.BigEndian.Uint16(pointer)) < end { // the page is damaged, and its cells may still be rescued
+			return nil
+		}
+	}
 	return page[start:end]
+}
+
+// mayBePointerMap reports whether the start of a page looks like one of those that a file has once another program has
+// turned on auto_vacuum. They are entries of five bytes, each beginning with a number up to 5, as the page of a tree may.
+func mayBePointerMap(start []byte) bool {
+	for entry := range slices.Chunk(start, 5) {
+		if entry[0] > 5 {
+			return false
+		}
+	}
+	return true
 }
 
 // WipePages has the unused parts wiped in a database that was written without [wipingVFS]. That happens at the next [EmptyLog].

@@ -77,9 +77,10 @@ func openWiping(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uint
 }
 
 func writeWiping(tls *libc.TLS, file, data uintptr, length int32, offset int64) int32 {
-	const pageSize = 4096 // SQLite's default, which wamcp has always used
-	if length == pageSize && offset%pageSize == 0 {
-		clear(unusedPart(at[[pageSize]byte](data)[:]))
+	// SQLite writes one page at a time. wamcp's have the default size, and with smaller ones a file could soon pass [maxPages].
+	const defaultPageSize = 4096
+	if length >= defaultPageSize && offset%int64(length) == 0 {
+		clear(unusedPart(unsafe.Slice(at[byte](data), length)))
 	}
 	write := functionAt[writeFunc](at[wipingMethods](at[sqlite3.Tsqlite3_file](file).FpMethods).write)
 	return write(tls, file, data, length, offset)
