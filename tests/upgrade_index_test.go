@@ -74,3 +74,14 @@ func TestALargeIndexIsBuiltThroughAKillByAnyProcess(t *testing.T) {
 		w.equal("the status speaks of it", strings.Contains(c.call("status", `{}`).raw, "indexing"), false)
 	}
 }
+
+// An entry that was made in another way could never be erased, and searches by chat would miss it.
+func TestAProcessOfTheEarlierReleaseCannotAddToTheNewIndex(t *testing.T) {
+	w := inRelease3(t)
+	w.run("call", "--offline", "status")
+	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	w.ok(err)
+	defer db.Close()
+	_, err = db.Exec(`INSERT INTO search (rowid, words, tags) VALUES (1, 'oi', '0c2 0s2 0t0')`)
+	w.equal("its statement fails", database.IsFailure(err), true)
+}

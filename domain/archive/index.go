@@ -70,7 +70,7 @@ func (t *txn) entries(from string, params ...any) (all []entry) {
 
 func (w *writer) addEntries(entries []entry) {
 	for _, e := range entries {
-		w.exec(`INSERT INTO search (rowid, words, tags, parts) VALUES (?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
+		w.exec(`INSERT INTO search (rowid, words, filters, parts) VALUES (?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
 	}
 }
 
@@ -79,7 +79,7 @@ func (w *writer) removeEntries(entries []entry) {
 		return
 	}
 	for _, e := range entries {
-		w.exec(`INSERT INTO search (search, rowid, words, tags, parts) VALUES ('delete', ?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
+		w.exec(`INSERT INTO search (search, rowid, words, filters, parts) VALUES ('delete', ?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
 	}
 	// FTS5 would fold a deletion into a new entry of the same message, and the mark that this leaves outlives every merge.
 	w.exec(`INSERT INTO search (search) VALUES ('flush')`)

@@ -21,8 +21,8 @@ type entry struct {
 	words, tags, parts string
 }
 
-// Tags let the index filter as well as match. Each is one private-use character, which no text can give,
-// and which takes no room in the index of two-letter prefixes.
+// Tags, in the column filters, let the index filter as well as match. Each is one private-use character,
+// which no text can give, and which takes no room in the index of two-letter prefixes.
 const (
 	linkTag = "\uE000"
 
@@ -46,7 +46,7 @@ func partyTag(first rune, id int64) string {
 }
 
 // anyTag is the expression for messages with one of the tags.
-func anyTag(tags ...string) string { return `tags : ("` + strings.Join(tags, `" OR "`) + `")` }
+func anyTag(tags ...string) string { return `filters : ("` + strings.Join(tags, `" OR "`) + `")` }
 
 // entryOf makes the entry of a message whose file, if it has one, reads as transcript.
 func entryOf(m *row, details *domain.Details, transcript string) entry {

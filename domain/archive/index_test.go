@@ -102,7 +102,7 @@ func TestAnEntryIsErasedWhateverHappenedToIt(t *testing.T) {
 			t.Errorf("seed %d: the edit finds %q", seed, got)
 		}
 		f.prune(archive.Filter{})
-		if left := f.terms("words") + f.terms("parts") + f.terms("tags"); left != "" {
+		if left := f.terms("words") + f.terms("parts") + f.terms("filters"); left != "" {
 			t.Errorf("seed %d: the index still has %q", seed, left)
 		}
 	}

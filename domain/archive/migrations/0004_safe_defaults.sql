@@ -1,11 +1,10 @@
-SELECT 1; -- a script needs a statement
-
 -- The search index.
 
 -- The old index only hid the words of a deleted message. The program fills the new one, in steps.
+-- It has no column "tags", so that a process of an earlier release that is still running fails to write to it.
 DROP TABLE search;
 CREATE VIRTUAL TABLE search USING fts5 (
-	words, tags, parts, content = '', prefix = 2, tokenize = 'unicode61 remove_diacritics 2'
+	words, filters, parts, content = '', prefix = 2, tokenize = 'unicode61 remove_diacritics 2'
 );
 INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
 INSERT INTO search (search, rank) VALUES ('hashsize', 8388608);
@@ -55,7 +54,10 @@ BEGIN INSERT INTO stale_entries SELECT * FROM entry_sources WHERE key IN (SELECT
 CREATE TRIGGER reading_going BEFORE DELETE ON readings
 BEGIN INSERT INTO stale_entries SELECT * FROM entry_sources WHERE key IN (SELECT key FROM files WHERE sha256 = old.sha256) ON CONFLICT DO NOTHING; END;
 
--- Replies that hold an excerpt, by the ID of the message that they quote.
+
+-- Deleted messages, and their copies.
+
+-- Replies that hold an excerpt, by the ID of the message that they quote, and sends that hold their words.
 CREATE INDEX messages_quoting ON messages (extra ->> '$.reply.id')
 WHERE instr(extra, '"reply":') AND nullif(extra, '') ->> '$.reply.text' NOT NULL;
 CREATE INDEX outbox_held ON outbox (wa_id) WHERE message NOT NULL;
@@ -74,19 +76,6 @@ DROP TABLE pruned_without_sender;
 -- Messages that are gone but may be stored again, such as those that were too old to keep.
 -- While they are gone, no edit or quote of theirs is kept.
 CREATE TABLE dropped_messages (bucket INTEGER PRIMARY KEY) STRICT;
-
-
--- Disappearing messages.
-
--- The timer of each one that came since this format. Other messages have no row.
-CREATE TABLE timers (
-	key       INTEGER PRIMARY KEY,
-	ends      INTEGER NOT NULL,  -- seconds
-	stored_at INTEGER NOT NULL,  -- seconds
-	kept      INTEGER NOT NULL   -- somebody has kept the message in the chat
-) STRICT;
-CREATE INDEX timers_running ON timers (ends) WHERE NOT kept;
-CREATE TRIGGER forget_timer AFTER DELETE ON messages BEGIN DELETE FROM timers WHERE key = old.key; END;
 
 -- The buckets of messages that have lost their words, until the ledger has dropped its copies of them.
 -- A ref has 12 bits below its bucket, and flag 8 marks a deleted message.
@@ -110,6 +99,19 @@ CREATE TABLE erased_people (
 ) STRICT, WITHOUT ROWID;
 
 
+-- Disappearing messages.
+
+-- The timer of each one that came since this format. Other messages have no row.
+CREATE TABLE timers (
+	key       INTEGER PRIMARY KEY,
+	ends      INTEGER NOT NULL,  -- seconds
+	stored_at INTEGER NOT NULL,  -- seconds
+	kept      INTEGER NOT NULL   -- somebody has kept the message in the chat
+) STRICT;
+CREATE INDEX timers_running ON timers (ends) WHERE NOT kept;
+CREATE TRIGGER forget_timer AFTER DELETE ON messages BEGIN DELETE FROM timers WHERE key = old.key; END;
+
+
 -- Late changes, and imports.
 
 -- The minutes by which a file has proved to be later than WhatsApp, as a JSON list. Summer time can make them several.
@@ -126,6 +128,3 @@ CREATE TABLE import_moves (
 ) STRICT;
 
 CREATE INDEX retired_refs_by_key ON retired_refs (key);
-
-
--- Copies of the archive.
