@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"wamcp/domain/database"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -183,4 +184,27 @@ func TestAPurgeDoesNotKeepOutAnotherSendersMessageWithItsID(t *testing.T) {
 	w.deliver(sandbox.Message{ID: "SAME", Chat: choir, Sender: bia, Text: "senha nenhuma"})
 	c.settle()
 	w.equal("what is stored", fmt.Sprint(texts(c.call("find", `{"query": "senha"}`).Messages)), "[senha nenhuma]")
+}
+
+func TestKeepDeletedKeepsWhatIsRevokedThroughWamcp(t *testing.T) {
+	w, c := sender(t)
+	w.run("config", "set", "keep_deleted", "true")
+	sent := c.perform(`{"selector": "Bruno", "text": "fica jabuticabal"}`)
+	c.perform(`{"kind": "revoke", "message_id": %s}`, sent.MessageID)
+	kept := c.reread(sent.MessageID).Message
+	w.equal("the revoked message", fmt.Sprint(kept.Deleted, " ", kept.Text), "true fica jabuticabal")
+}
+
+func TestAMessageThatAKillLeftInTheKeyStoreGoesOnceItCannotComeAgain(t *testing.T) {
+	w, c := sender(t)
+	c.close()
+	keys, err := database.OpenForWriting(w.inProfile("keys.db"))
+	w.ok(err)
+	_, err = keys.Exec(`INSERT INTO whatsmeow_event_buffer (our_jid, ciphertext_hash, plaintext, server_timestamp, insert_timestamp)
+		SELECT jid, zeroblob(32), CAST('senha jabuticabal' AS BLOB), unixepoch(), unixepoch() * 1000 - 1000 FROM whatsmeow_device`)
+	w.ok(errors.Join(err, keys.Close()))
+	w.serve("--offline").close()
+	w.contains("while WhatsApp may send it again", w.tracesOf("jabuticabal"), "keys.db")
+	w.serve()
+	w.forgets("jabuticabal")
 }

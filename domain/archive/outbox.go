@@ -31,8 +31,8 @@ func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) 
 }
 
 // Resolve records how the attempt to send what is held ended.
-func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, keepDeleted bool) error {
+	return a.write(ctx, Retention{KeepDeleted: keepDeleted}, func(w *writer) error {
 		switch result.Verdict {
 		case domain.Acknowledged:
 			w.releaseAt(waID, result.At)

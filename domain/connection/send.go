@@ -37,6 +37,10 @@ var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (doma
 	defer o.sending.RUnlock()
 	ctx = context.WithoutCancel(ctx)
 	session, err := o.online()
+	var keep archive.Retention
+	if err == nil {
+		keep, err = o.retention()
+	}
 	if err == nil {
 		err = o.Archive.Hold(ctx, s.Message, time.Now())
 	}
@@ -49,7 +53,7 @@ var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (doma
 	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
 	defer cancel()
 	result := session.Send(waiting, s.Message, func() error { return o.allowed(ctx, s) })
-	if err := o.Archive.Resolve(ctx, s.Message.ID, result); err != nil {
+	if err := o.Archive.Resolve(ctx, s.Message.ID, result, keep.KeepDeleted); err != nil {
 		o.Log.Error("a sent message was not archived", "error", err)
 	}
 	return result, nil

@@ -2,6 +2,7 @@ package whatsapp
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -34,6 +35,11 @@ func (b watchedBuffer) PutBufferedEvent(ctx context.Context, hash [32]byte, plai
 	return b.EventBuffer.PutBufferedEvent(ctx, hash, plaintext, serverTime)
 }
 
+// ClearBufferedEventPlaintext outlasts the session, since the message is stored by now and may still be acknowledged.
+func (b watchedBuffer) ClearBufferedEventPlaintext(ctx context.Context, hash [32]byte) error {
+	return b.EventBuffer.ClearBufferedEventPlaintext(context.WithoutCancel(ctx), hash)
+}
+
 func (b watchedBuffer) DoDecryptionTxn(ctx context.Context, decrypt func(context.Context) error) error {
 	return b.watch(b.EventBuffer.DoDecryptionTxn(ctx, decrypt))
 }
@@ -42,5 +48,25 @@ func (b watchedBuffer) watch(err error) error {
 	if database.IsFailure(err) {
 		b.session.End(StorageFailure(err))
 	}
+	return err
+}
+
+// dropUnclaimed removes from the event buffer what was put there before a session began, once that session has stored
+// all that WhatsApp had queued. Such a message will not come again, and no deletion could find it there: it has no ID.
+func (s *Session) dropUnclaimed(keys *sql.DB, began time.Time) error {
+	const unclaimed = ` FROM whatsmeow_event_buffer WHERE plaintext NOT NULL AND insert_timestamp < ?`
+	select {
+	case <-s.caughtUp:
+	case <-s.ctx.Done():
+		return nil
+	}
+	var found bool
+	if err := keys.QueryRowContext(s.ctx, `SELECT EXISTS (SELECT 1`+unclaimed+`)`, began.UnixMilli()).Scan(&found); err != nil || !found {
+		return err
+	}
+	if !s.AwaitStored(s.ctx, time.Minute) { // the end of a long queue can overtake the last few stanzas in it
+		return nil
+	}
+	_, err := keys.ExecContext(s.ctx, `DELETE`+unclaimed, began.UnixMilli())
 	return err
 }

@@ -4,6 +4,7 @@ package whatsapp
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -37,6 +38,7 @@ type Options struct {
 // Device is this computer's keys, linked to an account or not.
 type Device struct {
 	opts    Options
+	db      *sql.DB
 	keys    *sqlstore.Container
 	version store.WAVersionContainer
 
@@ -71,8 +73,8 @@ func Open(ctx context.Context, opts Options) (*Device, error) {
 	if err := keys.Upgrade(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the key store: %w", err), db.Close())
 	}
-	d := &Device{opts: opts, keys: keys, version: store.GetWAVersion()}
-	d.startTidying(db)
+	d := &Device{opts: opts, db: db, keys: keys, version: store.GetWAVersion()}
+	d.startTidying()
 	return d, nil
 }
 

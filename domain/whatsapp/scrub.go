@@ -21,7 +21,7 @@ import (
 const retryLife = 7 * 24 * time.Hour
 
 // startTidying has old sent messages dropped and the log emptied, until stopTidying. Every message passes through that log.
-func (d *Device) startTidying(db *sql.DB) {
+func (d *Device) startTidying() {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	d.stopTidying = func() {
@@ -39,7 +39,7 @@ func (d *Device) startTidying(db *sql.DB) {
 			var err error
 			if time.Since(dropped) > time.Hour {
 				dropped = time.Now()
-				_, err = db.ExecContext(ctx, `DELETE FROM whatsmeow_retry_buffer WHERE timestamp < ?`, dropped.Add(-retryLife).UnixMilli())
+				_, err = d.db.ExecContext(ctx, `DELETE FROM whatsmeow_retry_buffer WHERE timestamp < ?`, dropped.Add(-retryLife).UnixMilli())
 			}
 			if err = errors.Join(err, database.EmptyLog(ctx, d.opts.Keys)); err != nil && ctx.Err() == nil {
 				d.opts.Log.Debug("the key store was not tidied", "error", err)

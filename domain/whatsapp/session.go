@@ -103,6 +103,12 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.line, s.reader = newLine(s.client), inbound.New(s.client)
 	s.appState = newAppState(s)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
+	began := time.Now()
+	s.spawn(func() {
+		if err := s.dropUnclaimed(d.db, began); err != nil {
+			s.note("messages that an earlier session left in the key store were not removed", err)
+		}
+	})
 	s.spawn(func() {
 		if err := s.line.dial(s.ctx); err != nil {
 			s.End(Dropped(err))
