@@ -73,13 +73,9 @@ func listedAny(p profile.Profile, id domain.ExportID, matches func(id string) bo
 }
 
 // wouldListAny is the same for an export with no list: one under way, or of an earlier release.
-// It goes by what the request selects today, up to a moment unless that is zero.
-func wouldListAny(r *archive.Reader, request Request, until time.Time, matches func(id string) bool) (found bool, err error) {
-	period := request.Period
-	if !until.IsZero() && (period.To.IsZero() || until.Before(period.To)) {
-		period.To = until
-	}
-	run, err := r.Run(request.Chat, period, request.MaxMessages)
+// It goes by what the request selects today.
+func wouldListAny(r *archive.Reader, request Request, matches func(id string) bool) (found bool, err error) {
+	run, err := r.Run(request.Chat, request.Period, request.MaxMessages)
 	if err != nil {
 		return false, err
 	}
@@ -95,4 +91,30 @@ func wouldListAny(r *archive.Reader, request Request, until time.Time, matches f
 		found = found || matches(string(id))
 	}
 	return found, err
+}
+
+// periodHeld narrows a finished export's period to leave out what the archive has gained since, as by backfill.
+// That is safe only if the stretch that its coverage spoke for has just as many messages as the export.
+func periodHeld(r *archive.Reader, request Request, result Result) (domain.Period, error) {
+	covered := result.Coverage
+	if covered.From.IsZero() || covered.To.IsZero() {
+		return request.Period, nil
+	}
+	narrow := endingBy(request.Period, covered.To)
+	// Coverage may begin in the second after its oldest message.
+	if from := covered.From.Add(-time.Second); from.After(narrow.From) {
+		narrow.From = from
+	}
+	run, err := r.Run(request.Chat, narrow, request.MaxMessages)
+	if err != nil || run.Count != result.MessageCount {
+		return request.Period, err
+	}
+	return narrow, nil
+}
+
+func endingBy(period domain.Period, end time.Time) domain.Period {
+	if period.To.IsZero() || end.Before(period.To) {
+		period.To = end
+	}
+	return period
 }

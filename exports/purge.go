@@ -98,9 +98,8 @@ func (s search) examine(job jobs.Job) (holder Holder, holds bool, err error) {
 		return holder, false, err
 	}
 	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
-	var until time.Time
+	var result Result
 	if !holder.Running {
-		var result Result
 		if err := json.Unmarshal(job.Result, &result); err != nil {
 			return holder, false, err
 		}
@@ -112,16 +111,21 @@ func (s search) examine(job jobs.Job) (holder Holder, holds bool, err error) {
 			return holder, false, err
 		}
 		holder.Files = result.Files
-		until = written.ModTime().Add(time.Second)
-		if result.Coverage.Complete && !result.Coverage.To.IsZero() { // which, unlike that date, survives a copy
-			until = result.Coverage.To
-		}
+		request.Period = endingBy(request.Period, lastMoment(result, written.ModTime()))
 	}
-	holds, err = s.holds(request, holder.Running, until)
+	holds, err = s.holds(request, result, holder.Running)
 	return holder, holds, err
 }
 
-func (s search) holds(request Request, running bool, until time.Time) (bool, error) {
+// lastMoment is a time from which a finished export holds nothing.
+func lastMoment(result Result, written time.Time) time.Time {
+	if result.Coverage.Complete && !result.Coverage.To.IsZero() { // which, unlike the folder's date, survives a copy
+		return result.Coverage.To
+	}
+	return written.Add(time.Second)
+}
+
+func (s search) holds(request Request, result Result, running bool) (bool, error) {
 	chat, err := s.reader.Chat(string(request.Chat))
 	if err != nil {
 		return false, err
@@ -147,7 +151,15 @@ func (s search) holds(request Request, running bool, until time.Time) (bool, err
 	if len(s.People) > 0 && s.reader.WasMember(s.People[0], chat.ID) {
 		return true, nil
 	}
-	return wouldListAny(s.reader, request, until, matches)
+	if !running {
+		if result.MessageCount == 0 {
+			return false, nil
+		}
+		if request.Period, err = periodHeld(s.reader, request, result); err != nil {
+			return false, err
+		}
+	}
+	return wouldListAny(s.reader, request, matches)
 }
 
 // pauseLock is held while no export may begin to read the archive.
