@@ -15,18 +15,14 @@ import (
 	"wamcp/domain/whatsapp/sandbox"
 )
 
-// tracesOf lists the profile's files that hold any of some words, the ledger's aside. Each word must begin unlike any other,
+// tracesOf lists the profile's files that hold any of some words. Each word must begin unlike any other,
 // and only the rest of it is looked for, since the search index leaves out what a term shares with the one before.
 func (w *world) tracesOf(words ...string) string {
 	w.Helper()
 	var found []string
 	w.ok(filepath.WalkDir(w.inProfile(), func(path string, entry fs.DirEntry, err error) error {
 		var data []byte
-		switch {
-		case err != nil:
-		case path == w.inProfile("actions"):
-			return fs.SkipDir
-		case entry.Type().IsRegular():
+		if err == nil && entry.Type().IsRegular() {
 			data, err = os.ReadFile(path)
 		}
 		for _, word := range words {
@@ -52,19 +48,9 @@ func (w *world) forgets(words ...string) {
 	}
 }
 
-// seeThrough carries out an action, with a person's yes if it needs one.
-func (c *client) seeThrough(format string, args ...any) {
-	c.w.Helper()
-	action := c.call("send_message", format, args...)
-	if action.NeedsApproval {
-		c.w.approveAtTerminal(action, "sim\n")
-	}
-	c.w.equal("the action's status", c.confirm(action).Status, "sent")
-}
-
 func (c *client) purgeWord(word string) {
 	c.w.Helper()
-	c.seeThrough(`{"kind": "purge_local", "query": %s}`, word)
+	c.perform(`{"kind": "purge_local", "query": %s}`, word)
 }
 
 func TestARevokeLeavesNoWordInAnyFile(t *testing.T) {
@@ -79,7 +65,7 @@ func TestARevokeLeavesNoWordInAnyFile(t *testing.T) {
 	c.settle()
 	stored := c.call("find", `{"query": "pitangueiral"}`).Messages[0].ID
 	w.equal("the paper", c.understand(stored)[0].Text, "carambolada")
-	c.seeThrough(`{"selector": "Coral", "reply_to": %s, "text": "recebido"}`, stored)
+	c.perform(`{"selector": "Coral", "reply_to": %s, "text": "recebido"}`, stored)
 	words := []string{"jabuticabal", "pitangueiral", "carambolada"}
 	w.contains("before", w.tracesOf(words...), "archive.db")
 
@@ -101,10 +87,10 @@ func TestAPurgeByAnotherProcessLeavesNoWordInAnyFile(t *testing.T) {
 	w.run("config", "set", "send_interval", "0s")
 	id := w.deliver(sandbox.Message{Chat: bia, Text: "senha jabuticabal"})
 	c.settle()
-	c.seeThrough(`{"selector": "Bia", "text": "senha pitangueiral"}`)
+	c.perform(`{"selector": "Bia", "text": "senha pitangueiral"}`)
 	sent := c.call("find", `{"query": "pitangueiral"}`).Messages[0].ID
-	c.seeThrough(`{"kind": "edit", "message_id": %s, "text": "senha cajazeiral"}`, sent)
-	c.seeThrough(`{"selector": "Bia", "text": "fica goiabeiral"}`)
+	c.perform(`{"kind": "edit", "message_id": %s, "text": "senha cajazeiral"}`, sent)
+	c.perform(`{"selector": "Bia", "text": "fica goiabeiral"}`)
 
 	other := w.serve("--offline")
 	other.purgeWord("senha")
@@ -122,7 +108,7 @@ func TestAPurgeByAnotherProcessLeavesNoWordInAnyFile(t *testing.T) {
 func TestAPurgeWithNoServiceRunningReachesTheKeyStore(t *testing.T) {
 	w, c := withCast(t)
 	w.run("config", "set", "send_interval", "0s")
-	c.seeThrough(`{"selector": "Bia", "text": "senha pitangueiral"}`)
+	c.perform(`{"selector": "Bia", "text": "senha pitangueiral"}`)
 	c.close()
 	c = w.serve("--offline")
 	c.purgeWord("senha")

@@ -30,6 +30,7 @@ func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Tim
 			inChat = "chat IN " + sqlList(w.partiesOf(Footprint{Chats: allow}))
 		}
 		parties, addresses := w.partiesOf(f), w.addressesOf(person)
+		w.noteErasure()
 		w.eraseNames(parties)
 		w.eraseDeeds(sqlList(parties), inChat)
 		for _, address := range addresses {

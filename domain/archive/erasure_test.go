@@ -109,3 +109,56 @@ func TestNoByteOfARemovedMessageStays(t *testing.T) {
 		})
 	}
 }
+
+// scrubIfDue does what a running process does twice a second.
+func (f fixture) scrubIfDue() {
+	f.Helper()
+	due, err := archive.Query(f.Context(), f.Archive, archive.View{}, (*archive.Reader).NeedsScrub)
+	f.ok(err)
+	if due {
+		f.ok(f.Scrub(f.Context(), func(context.Context) error { return nil }))
+	}
+}
+
+func (f fixture) filesHave(text string) bool {
+	f.Helper()
+	data, err := os.ReadFile(f.path)
+	f.ok(err)
+	log, err := os.ReadFile(f.path + "-wal")
+	f.ok(err)
+	return bytes.Contains(append(data, log...), []byte(text))
+}
+
+func TestAnErasedNameLeavesTheFilesThoughTheMessagesWentEarlier(t *testing.T) {
+	f := open(t)
+	f.apply(live(says(ana, ana, 0, "oi")), named(ana, domain.SavedName, "Ana Jabuticaba"))
+	id := f.messages(archive.Filter{})[0].SenderID
+	var footprint archive.Footprint
+	f.read(func(r *archive.Reader) (err error) {
+		footprint, err = r.Footprint(id)
+		return err
+	})
+	f.prune(archive.Filter{})
+	f.scrubIfDue()
+	f.ok(f.ErasePerson(t.Context(), footprint, at(1), nil))
+	f.scrubIfDue()
+	if f.filesHave("abuticaba") {
+		t.Error("the files still have the name")
+	}
+}
+
+func TestASendInDoubtThatIsDroppedLeavesNoCopy(t *testing.T) {
+	f := open(t)
+	f.ok(f.Hold(t.Context(), domain.Outgoing{ID: "id", To: ana, Text: "jabuticaba"}, noon))
+	f.ok(f.DropHeld(t.Context(), "id"))
+	f.scrubIfDue()
+	if f.filesHave("jabuticaba") {
+		t.Error("the files still have the text")
+	}
+	f.read(func(r *archive.Reader) error {
+		if !r.Gone([]string{"id"})["id"] {
+			t.Error("the key store may keep its copy")
+		}
+		return nil
+	})
+}

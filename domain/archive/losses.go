@@ -54,10 +54,13 @@ func isLost(m row, found bool) bool {
 	return !found || m.flags.has(flagDeleted) && m.text == "" && m.extra == ""
 }
 
-// DropHeld forgets the outbox's copy of a send that is in doubt. A late receipt no longer brings it into the archive.
+// DropHeld forgets a send that is in doubt, in the outbox and the key store. A late receipt no longer brings it into the archive.
 func (a *Archive) DropHeld(ctx context.Context, waID string) error {
 	return a.write(ctx, Retention{}, func(w *writer) error {
-		w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
+		if w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ? AND message NOT NULL`, waID) {
+			w.forgetAbsent(waID)
+			w.noteErasure()
+		}
 		return nil
 	})
 }
