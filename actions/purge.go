@@ -163,7 +163,7 @@ func (l *Ledger) carryOut(ctx context.Context, order purgeOrder) error {
 		func() error { return l.ClearLost(ctx) },
 		func() error { return l.clearPurged(ctx, order) },
 		func() error { return l.erasePerson(ctx, order) },
-		func() error { return l.sweepFiles(ctx) },
+		func() error { return l.account.SweepFiles(ctx) },
 		func() error { return os.Remove(l.orderPath(order.Action)) },
 	)
 }

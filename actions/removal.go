@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
@@ -70,13 +69,9 @@ func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) err
 	} else if r.Message.Act != domain.ActRevoke {
 		return nil
 	}
-	if err := errors.Join(l.sweepFiles(ctx), l.ClearLost(ctx)); err != nil {
+	if err := errors.Join(l.account.SweepFiles(ctx), l.ClearLost(ctx)); err != nil {
 		r.warn("Os anexos e as prévias das mensagens ainda não puderam ser apagados: %s", "The messages' files and previews could not be removed yet: %s",
 			domain.AsError(err).Message)
 	}
 	return nil
-}
-
-func (l *Ledger) sweepFiles(ctx context.Context) error {
-	return l.account.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(l.account.Profile.MediaOf(sha256)) })
 }

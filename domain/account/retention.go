@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"os"
 
 	"wamcp/domain/archive"
 )
@@ -25,5 +24,5 @@ func (a *Account) Expire(ctx context.Context) error {
 	if _, err := a.Archive.Expire(ctx, keptFrom); err != nil {
 		return err
 	}
-	return a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })
+	return a.SweepFiles(ctx)
 }

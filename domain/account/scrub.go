@@ -69,12 +69,17 @@ func (a *Account) scrub(ctx context.Context) error {
 		return err
 	}
 	return a.Archive.Scrub(ctx, func(ctx context.Context) error {
-		files := a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })
+		files := a.SweepFiles(ctx)
 		keys := whatsapp.ScrubKeys(ctx, a.Profile.Keys(), func(ids []string) (map[string]bool, error) {
 			return archive.Query(ctx, a.Archive, archive.View{}, func(r *archive.Reader) map[string]bool { return r.Gone(ids) })
 		})
 		return cmp.Or(files, keys)
 	})
+}
+
+// SweepFiles removes the cached files that no message has any more.
+func (a *Account) SweepFiles(ctx context.Context) error {
+	return a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })
 }
 
 // catchUp does the long work that an update or a large deletion leaves.

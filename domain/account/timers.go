@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"wamcp/domain"
@@ -47,5 +46,5 @@ func (t *Timers) End(ctx context.Context) error {
 		return err
 	}
 	t.waitingSince = time.Time{}
-	return a.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(a.Profile.MediaOf(sha256)) })
+	return a.SweepFiles(ctx)
 }

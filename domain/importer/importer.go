@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -133,7 +132,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := j.account.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(j.account.Profile.MediaOf(sha256)) }); err != nil {
+	if err := j.account.SweepFiles(ctx); err != nil {
 		return err
 	}
 	return j.report(ctx)
