@@ -42,10 +42,7 @@ func (l *Ledger) copyRecord(ctx context.Context, id domain.ActionID, stem string
 			return err
 		}
 	}
-	switch {
-	case r.Status == Pending && r.Permit != nil:
-		r.become(Cancelled, "it was still open when this backup was taken", l.account.Now())
-	case r.Status == Pending || r.Status == Dispatching:
+	if r.Status == Pending || r.Status == Dispatching {
 		r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
 	}
 	return profile.WriteJSON(stem+recordFile, r)

@@ -129,7 +129,7 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
 		default:
-			if err := l.closeIfCopied(r, now); err != nil {
+			if err := l.closeIfCopied(ctx, r, now); err != nil {
 				return err
 			}
 		}

@@ -16,7 +16,7 @@ const stampFile = profile.ActionStamp
 // writeDelay is how long after its last step a record may have been written.
 const writeDelay = 2 * time.Second
 
-const openInCopy = "it was still open in a copy of the profile that was put back or moved here"
+const openInCopy = "it was still open in a copy of the profile that was put back or moved here, and may have gone out already"
 
 // stampIfNew gives a pending action its stamp. Writing the record makes that durable.
 func (l *Ledger) stampIfNew(r *record) (err error) {
@@ -32,25 +32,25 @@ func (l *Ledger) stampIfNew(r *record) (err error) {
 }
 
 // closeIfCopied ends a pending action whose record may be older than what has happened to it.
-func (l *Ledger) closeIfCopied(r *record, now time.Time) error {
-	original, err := l.isOriginal(r, now)
-	switch {
-	case err != nil || original:
-	case r.Permit != nil:
-		r.become(Cancelled, openInCopy, now)
-	default:
-		r.become(Unconfirmed, openInCopy+", and may have gone out already", now)
+func (l *Ledger) closeIfCopied(ctx context.Context, r *record, now time.Time) error {
+	original, err := l.isOriginal(ctx, r, now)
+	if err == nil && !original {
+		r.become(Unconfirmed, openInCopy, now)
 	}
 	return err
 }
 
-func (l *Ledger) isOriginal(r *record, now time.Time) (bool, error) {
+func (l *Ledger) isOriginal(ctx context.Context, r *record, now time.Time) (bool, error) {
 	if r.Stamp != "" {
 		return r.Stamp.IsAt(l.path(r.ID, stampFile))
 	}
-	// A release before stamps prepared it. If it could still be sent, its file has to be as old as its last step.
+	// A release before stamps prepared it. If it could still be sent, no restore may
+	// have come since, and its file has to be as old as its last step.
 	if !now.Before(r.ExpiresAt) {
 		return true, nil
+	}
+	if since, err := l.sinceRestore(ctx, r.CreatedAt); err != nil || since.After(r.CreatedAt) {
+		return false, err
 	}
 	born, err := stamp.Born(l.path(r.ID, recordFile))
 	return len(r.Steps) > 0 && born.Sub(r.Steps[len(r.Steps)-1].At) < writeDelay, err

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync/atomic"
 
 	"wamcp/domain/database"
@@ -17,8 +16,7 @@ type Archive struct {
 	reads, writes pool
 	// vouched is the last that a reader made.
 	vouched atomic.Pointer[vouched]
-	// opened is the file that was at the path then.
-	opened os.FileInfo
+	opened  *openedFile
 	// stamps is nil before [Archive.UseStamps].
 	stamps *stamps
 	// refusal is the answer to every write to an upgraded copy, and discard removes that copy. Others have neither.
@@ -35,7 +33,7 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	}
 	writes := pool{db, `BEGIN IMMEDIATE`, path}
 	writes.SetMaxOpenConns(1)
-	opened, err := os.Stat(path)
+	opened, err := lookAt(path)
 	if err == nil {
 		err = migrate(ctx, writes)
 	}

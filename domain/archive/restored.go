@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"wamcp/domain"
 	"wamcp/domain/database"
 	"wamcp/domain/stamp"
 )
@@ -33,6 +32,7 @@ type generation struct {
 type stamps struct {
 	dir       string
 	onRestore func() error
+	archive   *openedFile
 	// matched is set once this process has found the archive in step with its stamp.
 	matched atomic.Bool
 }
@@ -40,7 +40,7 @@ type stamps struct {
 // UseStamps has the archive keep its stamps in a folder, and find out at every write whether it is an older copy.
 // onRestore runs before that is recorded, and again if it could not be. Call UseStamps before any other method.
 func (a *Archive) UseStamps(dir string, onRestore func() error) {
-	a.stamps = &stamps{dir: dir, onRestore: onRestore}
+	a.stamps = &stamps{dir: dir, onRestore: onRestore, archive: a.opened}
 }
 
 // NoticeRestore finds out now whether the archive is an older copy. It writes only if that may be so.
@@ -151,10 +151,17 @@ func (s *stamps) isInStep(t *txn, current generation) (bool, error) {
 	if current.ID != "" {
 		return current.ID.IsAt(s.path(current))
 	}
-	// With no stamp yet, the archive is new or has just been upgraded. Or else it is a copy from before
-	// the upgrade, and the stamps have gone on without it. A first stamp may be of a commit that failed.
+	// With no stamp yet, the archive is new, has just been upgraded, or is a copy from before the upgrade.
+	lastConnected := t.number(`SELECT max(ifnull(queued_at, 0), linked_at) FROM links ORDER BY id DESC LIMIT 1`)
+	if lastConnected == 0 {
+		return true, nil
+	}
+	if s.archive.isYoungerThanContent(lastConnected) {
+		return false, nil
+	}
+	// The stamps may have gone on without it. A first stamp may be of a commit that failed.
 	others, err := s.others(generation{Number: 1})
-	return len(others) == 0 || t.number(`SELECT 1 FROM links`) == 0, err
+	return len(others) == 0, err
 }
 
 // others lists the stamps besides that of one generation.
@@ -189,18 +196,4 @@ func (s *stamps) advance(t *txn, last generation) error {
 	w := newWriter(t, Retention{})
 	w.setMeta(metaStamp, w.encode(next))
 	return nil
-}
-
-// CheckInPlace fails if the file that is open has been removed, or is no longer the one at its path.
-func (a *Archive) CheckInPlace() error {
-	now, err := os.Stat(a.writes.path)
-	if err != nil || !os.SameFile(now, a.opened) {
-		return errors.Join(errReplaced(), err)
-	}
-	return nil
-}
-
-func errReplaced() error {
-	return domain.Errorf(domain.Internal, "the archive was removed, moved or replaced while this process had it open").
-		WithHint("Quit every MCP client, stop the service if there is one, and start them again.")
 }
