@@ -35,10 +35,15 @@ func (c *client) history(action result) string {
 	return strings.Join(steps, "; ")
 }
 
-// approveAtTerminal runs the command on a terminal, types an answer at its prompt, and returns the screen.
 func (w *world) approveAtTerminal(action result, typed string) (screen string, exitStatus int) {
 	w.Helper()
-	cmd := exec.CommandContext(w.Context(), w.binary, "actions", "approve", action.ActionID)
+	return w.atTerminal(typed, "actions", "approve", action.ActionID)
+}
+
+// atTerminal runs a command on a terminal, types an answer at its prompt, and returns the screen.
+func (w *world) atTerminal(typed string, args ...string) (screen string, exitStatus int) {
+	w.Helper()
+	cmd := exec.CommandContext(w.Context(), w.binary, args...)
 	cmd.Env = w.env
 	terminal, err := pty.Start(cmd)
 	w.ok(err)

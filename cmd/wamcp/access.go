@@ -16,7 +16,7 @@ import (
 )
 
 func accessCommand(g *globals) *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List the OAuth clients and what they may do", Args: cobra.NoArgs, RunE: g.withAccess(listClients)}
+	list := &cobra.Command{Use: "list", Short: "List the OAuth clients and what they may do", Args: cobra.NoArgs, RunE: does(g.listClients)}
 	token := &cobra.Command{Use: "token", Short: "Print the bearer token", Args: cobra.NoArgs, RunE: g.withAccess(printToken)}
 	password := &cobra.Command{
 		Use: "password", Short: "Set the password of the consent and approval pages", Args: cobra.NoArgs, RunE: g.withAccess(setPassword),
@@ -56,8 +56,12 @@ func noteTokenVariable(cmd *cobra.Command) {
 	}
 }
 
-func listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
-	state, err := store.Read()
+func (g *globals) listClients(cmd *cobra.Command, _ []string) error {
+	p, err := profile.Locate(g.dataDir, g.profile)
+	if err != nil {
+		return err
+	}
+	state, err := access.Of(p, time.Now).Read()
 	if err != nil {
 		return err
 	}

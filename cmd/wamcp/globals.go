@@ -91,8 +91,8 @@ func (g *globals) open(cmd *cobra.Command, opts account.Options) (*app.App, erro
 	if err != nil {
 		return nil, err
 	}
-	// An export that is copied out needs no place in the backup.
-	if cmd.Flags().Changed("output") && p.IsBackup() && !p.TakesWrites() {
+	// An export that is copied out needs no place in a backup, marked or not.
+	if cmd.Flags().Changed("output") && (p.IsBackup() || p.MayBeUnmarkedBackup() && !p.TakesWrites()) {
 		return app.OpenAside(cmd.Context(), p, opts)
 	}
 	return app.Open(cmd.Context(), p, opts)

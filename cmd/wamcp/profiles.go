@@ -34,7 +34,7 @@ func isAmong(cmd *cobra.Command, names []string) bool {
 // refuseUnknownProfile keeps a mistyped name from making a profile, whose emptiness would pass for an answer.
 func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	isNamed := cmd.Flags().Changed("profile") || os.Getenv(profileVariable) != ""
-	if !isNamed || isAmong(cmd, profileFreeCommands) {
+	if isAmong(cmd, profileFreeCommands) {
 		return nil
 	}
 	p, err := profile.Locate(g.dataDir, g.profile)
@@ -44,6 +44,11 @@ func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	names, err := profile.Names(p.DataDir())
 	offline, _ := cmd.Flags().GetBool("offline") // most commands lack the flag
 	switch {
+	case !isNamed && len(names) == 1 && isBackup(p.DataDir(), names[0]):
+		return domain.Errorf(domain.NotFound, "there is no profile %q in this backup, which is of the profile %s", g.profile, names[0]).
+			WithHint("Add --profile %s.", names[0])
+	case !isNamed:
+		return nil
 	case isAmong(cmd, firstUseCommands) && !offline:
 		if len(names) > 0 {
 			fmt.Fprintf(cmd.ErrOrStderr(), "The profile %q is a new one. The others are: %s.\n", g.profile, strings.Join(names, ", "))
@@ -59,4 +64,9 @@ func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	}
 	return domain.Errorf(domain.NotFound, "there is no profile %q; the profiles are: %s", g.profile, strings.Join(names, ", ")).
 		WithHint("Check --profile and $%s. To make this profile and link an account to it, run `wamcp auth`.", profileVariable)
+}
+
+func isBackup(dataDir, name string) bool {
+	p, err := profile.Locate(dataDir, name)
+	return err == nil && p.IsBackup()
 }

@@ -42,7 +42,7 @@ func (p retentionPreview) String() string {
 			p.Messages, p.Chats, p.Oldest.Format(time.DateOnly), p.Newest.Format(time.DateOnly))
 	}
 	return fmt.Sprintf("%s\nWhile serve or sync runs, every message older than %d days goes, with no undo.\n"+
-		"Exports, backups and the ledger keep what they hold.\n", now, p.days)
+		"Exports and backups keep what they hold.\n", now, p.days)
 }
 
 // setRetention shows what would go, and asks. With nobody to ask, it goes ahead only if nothing would go yet.

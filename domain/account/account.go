@@ -63,6 +63,9 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*Account, error
 	if a.Now == nil {
 		a.Now = time.Now
 	}
+	if err := a.markEarlierBackup(ctx); err != nil {
+		return nil, err
+	}
 	var err error
 	if a.watch, err = p.Watch(); err != nil {
 		return nil, err

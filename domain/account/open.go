@@ -14,6 +14,21 @@ import (
 	"wamcp/domain/stamp"
 )
 
+// markEarlierBackup gives a marker to a backup from before markers, if nothing else would keep it from passing for a live profile.
+func (a *Account) markEarlierBackup(ctx context.Context) error {
+	p := a.Profile
+	var needsMarker bool
+	if p.IsUnmarkedBackup() {
+		needsMarker = a.opts.MayLink // linking leaves the files of a live profile, even if it is given up
+	} else {
+		needsMarker = p.MayBeUnmarkedBackup() && archive.HasLostQueue(ctx, p.Archive()) // its folder was renamed
+	}
+	if !needsMarker || !p.TakesWrites() {
+		return nil
+	}
+	return p.MarkAsBackup("")
+}
+
 // openArchive leaves a backup as it is, and has any other archive find out whether it is an older copy.
 func (a *Account) openArchive(ctx context.Context) (err error) {
 	if a.opts.Archive != "" {
@@ -23,14 +38,8 @@ func (a *Account) openArchive(ctx context.Context) (err error) {
 	p := a.Profile
 	isBackup := p.IsBackup()
 	open := archive.Open
-	switch {
-	case isBackup && !a.opts.MayLink:
+	if isBackup && !a.opts.MayLink {
 		open = archive.OpenAsItIs
-	case p.IsUnmarkedBackup():
-		// Linking leaves files by which it would pass for a live profile, even if it is given up.
-		if err := p.MarkAsBackup(""); err != nil {
-			return err
-		}
 	}
 	if a.Archive, err = open(ctx, p.Archive()); err != nil {
 		return err

@@ -22,6 +22,18 @@ func OpenAsItIs(ctx context.Context, path string) (*Archive, error) {
 	return Open(ctx, path)
 }
 
+// HasLostQueue reports whether the archive at path no longer trusts WhatsApp to queue for it, as
+// that of a backup does not, in every format. It changes nothing, and says no if it cannot tell.
+func HasLostQueue(ctx context.Context, path string) (lost bool) {
+	db, err := database.OpenForReading(path)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	err = db.QueryRowContext(ctx, `SELECT queued_at IS NULL FROM links ORDER BY id DESC LIMIT 1`).Scan(&lost)
+	return err == nil && lost
+}
+
 // isOlderFormat needs no room on the disk. It refuses a newer format.
 func isOlderFormat(ctx context.Context, path string) (bool, error) {
 	names, err := fs.Glob(migrations, "migrations/*.sql")
@@ -71,7 +83,7 @@ func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) 
 		return nil, errors.Join(err, a.Close())
 	}
 	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
-		WithHint("To change it, restore it to the profile's own folder.")
+		WithHint("To change it, link it with `wamcp auth`, or move it to the default data folder.")
 	return a, nil
 }
 

@@ -19,13 +19,23 @@ const (
 // Any number of processes may do so at once.
 func (r *Runner) StartWorker(now func() time.Time) {
 	presence := profile.NewLock(filepath.Join(r.dir, workerLock))
-	if err := presence.RLock(); err != nil {
-		r.log.Error("this process will not run jobs by itself", "error", err)
+	// While jobs are paused, not even the lock's file is made.
+	attend := func() bool {
+		if presence.RLocked() || r.isPaused() {
+			return true
+		}
+		err := presence.RLock()
+		if err != nil {
+			r.log.Error("this process will not run jobs by itself", "error", err)
+		}
+		return err == nil
+	}
+	if !attend() {
 		return
 	}
 	r.running.Go(func() {
 		defer presence.Close()
-		for {
+		for attend() {
 			r.round(now())
 			select {
 			case <-time.After(roundEvery):

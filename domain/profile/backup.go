@@ -1,11 +1,13 @@
 package profile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 )
 
 const backupVersion = 1
@@ -52,19 +54,20 @@ func (p Profile) IsBackup() bool {
 
 // IsUnmarkedBackup recognises a backup that a release before markers took, by the name of its folder.
 func (p Profile) IsUnmarkedBackup() bool {
-	if !backupFolder.MatchString(filepath.Base(p.DataDir())) {
-		return false
-	}
-	return exists(p.Archive()) && !exists(p.BackupMarker()) && !exists(p.Keys()) && !exists(p.Stamps())
+	return backupFolder.MatchString(filepath.Base(p.DataDir())) && p.MayBeUnmarkedBackup()
+}
+
+// MayBeUnmarkedBackup reports whether the profile has an archive with no marker, and
+// none of the files that a link, or this release, leaves in a live profile.
+func (p Profile) MayBeUnmarkedBackup() bool {
+	signs := []string{p.Stamps(), p.BackupMarker(), p.Keys(), p.OwnerLock()}
+	return !slices.ContainsFunc(signs, exists) && exists(p.Archive())
 }
 
 // replaces reports whether p is where a backup of original goes when it is restored: in the
 // original's place or, as on a new computer, in the usual place for a profile of that name.
 func (p Profile) replaces(original Profile) bool {
-	if original == "" {
-		return false
-	}
-	usual := within(ThesePlaces().NewDataDir(), original.Name())
+	usual := within(ThesePlaces().NewDataDir(), cmp.Or(original, p).Name())
 	return p.isAt(original) || p.isAt(usual)
 }
 

@@ -35,9 +35,14 @@ type Store struct {
 	Now  func() time.Time
 }
 
+// Of returns a profile's store, and writes nothing. Its token and key may not be saved yet.
+func Of(p profile.Profile, now func() time.Time) *Store {
+	return &Store{path: p.Access(), jobs: p.Jobs(), Now: now}
+}
+
 // Open returns a profile's store, and creates its token and key if there are none.
 func Open(ctx context.Context, p profile.Profile, now func() time.Time) (*Store, error) {
-	s := &Store{path: p.Access(), jobs: p.Jobs(), Now: now}
+	s := Of(p, now)
 	return s, s.Update(ctx, func(*State) error { return nil })
 }
 

@@ -41,7 +41,7 @@ func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, e
 		return nil, err
 	}
 	runner := jobs.NewRunner(p.Jobs(), a.Log)
-	runner.Paused = p.IsBackup
+	runner.Paused = func() bool { return isOutOfService(a) }
 	library := media.NewLibrary(a)
 	sources := actions.Sources{Media: library, Jobs: runner, Exports: exports.NewService(a, runner, library)}
 	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other

@@ -9,7 +9,7 @@ import (
 	"wamcp/domain/profile"
 )
 
-// OpenAside opens a backup whose disk takes no writes, with a temporary profile for
+// OpenAside opens a backup with a temporary profile for
 // the jobs and exports that are made of it. Close deletes that profile.
 func OpenAside(ctx context.Context, backup profile.Profile, opts account.Options) (a *App, err error) {
 	dir, err := os.MkdirTemp("", "wamcp-aside-")

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/account"
 )
 
 const (
@@ -44,11 +45,16 @@ func (a *App) chores() []chore {
 	}
 }
 
-// upkeepRound does every chore, unless the profile is a backup or its archive has been taken away, and returns
-// the pause before the next round. A failure is only logged: a full disk must not keep the archive from being read.
+// isOutOfService reports whether nothing may run by itself: the profile is a backup, or its archive has been taken away.
+func isOutOfService(a *account.Account) bool {
+	return a.Profile.IsBackup() || a.Archive.CheckInPlace() != nil
+}
+
+// upkeepRound does every chore, and returns the pause before the next round.
+// A failure is only logged: a full disk must not keep the archive from being read.
 func (a *App) upkeepRound(ctx context.Context) (pause time.Duration) {
 	pause = upkeepEvery
-	if a.Profile.IsBackup() || a.Archive.CheckInPlace() != nil {
+	if isOutOfService(a.Account) {
 		return pause
 	}
 	for _, chore := range a.chores() {
