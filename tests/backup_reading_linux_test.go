@@ -2,6 +2,7 @@ package tests
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -62,6 +63,12 @@ func TestOnlyAServerAppliesRetentionAndSettingItAsks(t *testing.T) {
 	w.contains("the menu", v.screen.String(), "remove 1 message(s)")
 	w.equal("after a yes", w.run("config", "get", "retention_days"), "10\n")
 
+	for _, answer := range []struct{ typed, days string }{{"\n", "10"}, {"não\n", "10"}, {"confiar\n", "10"}, {"Sim\n", "20"}} {
+		screen, _ := w.atTerminal(answer.typed, "config", "set", "retention_days", "20")
+		w.contains("the question", screen, "remove 1 message(s)")
+		w.equal("after typing "+answer.typed, w.run("config", "get", "retention_days"), answer.days+"\n")
+	}
+
 	w.run("doctor")
 	w.run("export", "Bia")
 	w.backUp()
@@ -70,21 +77,38 @@ func TestOnlyAServerAppliesRetentionAndSettingItAsks(t *testing.T) {
 	w.eventually("sync to apply it", func() bool { return w.stored() == 1 })
 }
 
+// fileNames lists every file of the profile, empty ones too.
+func (w *world) fileNames() (names string) {
+	w.Helper()
+	w.ok(fs.WalkDir(os.DirFS(w.inProfile()), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names += name + " "
+		}
+		return err
+	}))
+	return names
+}
+
 // readsWhole reads the profile in several ways, none of which may change it.
 func (w *world) readsWhole(messages int) {
 	w.Helper()
-	before := w.fingerprints()
+	before, names := w.fingerprints(), w.fileNames()
 	w.equal("messages for a call", w.stored(), messages)
 	c := w.serve()
 	w.equal("messages for a server", c.call("status", `{}`).Archive.Messages, messages)
 	c.call("jobs", `{}`)
+	chat := c.call("list_chats", `{}`).Chats[0].ID
+	c.call("get_messages", `{"chat_id": %s}`, chat)
 	c.close()
+	w.equal("the server's log", c.stderr.String(), "")
 	w.run("actions", "list")
+	w.run("access", "list")
+	w.run("export", chat, "-o", filepath.Join(w.TempDir(), "chat.txt"))
+	w.backUp()
 	checks := w.findings()
 	w.equal("the doctor", checks["backup"].Status+checks["database"].Status+checks["folders"].Status, "okokok")
-	after := w.fingerprints()
-	delete(after, w.inProfile("reads.json"))
-	if !maps.Equal(before, after) {
+	w.equal("the files", w.fileNames(), names)
+	if after := w.fingerprints(); !maps.Equal(before, after) {
 		w.Errorf("reading changed the files from\n%x to\n%x", before, after)
 	}
 }
@@ -118,21 +142,16 @@ func TestABackupIsReadUnchangedUntilItIsRestoredOrLinked(t *testing.T) {
 	}
 }
 
-func TestABackupOfAnEarlierReleaseStaysFitForIt(t *testing.T) {
-	w := fromRelease(t, releases+"/3")
-	messages := w.stored()
-	w.use(w.inHome("wamcp-default-20260310-090000"))
-	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
-	w.ok(os.WriteFile(w.inProfile("settings.json"), []byte(`{"version": 1, "values": {"retention_days": "10"}}`), 0o600))
-	w.readsWhole(messages)
-	w.run("config", "set", "retention_days", "0")
-	w.contains("an import", w.try("import", w.saveExport("Conversa do WhatsApp com Nova.txt", []byte(exportedChat))).stderr, "can only be read")
-
-	// Under another name nothing tells it from a live profile, but it still opens on a read-only disk.
-	w.use(w.inHome("renamed"))
-	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
-	w.makeReadOnly(t)
-	w.equal("on a read-only disk", w.stored(), messages)
+func TestTheBackupOfANamedProfileDoesNotPassForAnEmptyOne(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	w.serve("--profile", "loja").close()
+	backup := strings.TrimSpace(w.run("--profile", "loja", "backup"))
+	for _, command := range []string{"call list_chats", "serve", "doctor"} {
+		done := w.try(append([]string{"--data-dir", backup}, strings.Fields(command)...)...)
+		w.contains(command, done.stderr, "--profile loja")
+	}
+	_, err := os.Stat(filepath.Join(backup, "profiles", "default"))
+	w.equal("no profile is added to it", os.IsNotExist(err), true)
 }
 
 func TestABackupRemovesThoseThatWereKilled(t *testing.T) {
@@ -152,6 +171,7 @@ func TestABackupRemovesThoseThatWereKilled(t *testing.T) {
 }
 
 func TestARestartOnAFullDiskReadsAndThenCatchesUp(t *testing.T) {
+	t.Parallel()
 	for name, end := range map[string]func(*client){"after a clean exit": (*client).close, "after a kill": func(c *client) {
 		c.kill()
 		c.w.ok(os.Remove(c.w.inProfile("archive.db-shm")))
@@ -173,6 +193,9 @@ func TestARestartOnAFullDiskReadsAndThenCatchesUp(t *testing.T) {
 			fill()
 			w.equal("messages for a call", w.stored(), 1)
 			fill() // reading a log that a kill has left may empty it
+			rescued := as[result](w, w.run("--data-dir", profile.Profile(w.backUp()).DataDir(), "call", "status"))
+			w.equal("messages in a backup on another disk", rescued.Archive.Messages, 1)
+			fill()
 			checks := w.findings()
 			w.equal("the doctor", checks["disk"].Status+" "+checks["database"].Status+" "+checks["link"].Status, "fail ok ok")
 			w.deliver(sandbox.Message{Chat: bia, Text: "depois"})

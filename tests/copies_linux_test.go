@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +29,7 @@ func (c *client) brunoSince(moment time.Time) string {
 }
 
 func TestAnOlderCopySendsNothingAndAdmitsItsGap(t *testing.T) {
+	t.Parallel()
 	const archive = `rm -f "$P"/archive.db-*; `
 	for name, putBack := range map[string]string{
 		"into a new folder":        `mv "$P" "$P.old"; cp -a "$C" "$P"`,
@@ -97,6 +97,7 @@ func TestAnArchiveCopiedWhileInUseAdmitsItsGapUntilHistoryFillsIt(t *testing.T) 
 }
 
 func TestAnOlderLedgerAloneSendsNothing(t *testing.T) {
+	t.Parallel()
 	for name, copying := range map[string]string{"as a copy": "cp -a", "as hard links": "cp -al"} {
 		t.Run(name, func(t *testing.T) {
 			w, c := sender(t)
@@ -117,16 +118,8 @@ func TestOrdinaryLifeIsNotTakenForARestore(t *testing.T) {
 	w.nextSecond()
 	since := time.Now()
 	action, earlier := c.prepare("Ana Lima", "ainda vale"), c.prepare("Ana Lima", "de antes")
-	// As a release before stamps left them.
-	record := w.inProfile("actions", earlier.ActionID+".json")
-	w.ok(os.WriteFile(record, regexp.MustCompile(`"stamp": ".*",`).ReplaceAll([]byte(w.textOf(record)), nil), 0o600))
 	c.close()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.ExecContext(w.Context(), `DELETE FROM meta WHERE name = 'stamp'`)
-	w.ok(err)
-	w.ok(db.Close())
-	w.ok(os.RemoveAll(w.inProfile("stamps")))
+	w.unstamp(earlier)
 
 	first, second := w.serve(), w.serve()
 	first.settle()
@@ -190,11 +183,13 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 }
 
 func TestNothingIsAcknowledgedIntoARemovedArchive(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{
 		"the archive":     `rm "$P"/archive.db*`,
 		"its log":         `rm "$P"/archive.db-wal`,
 		"the data folder": `rm -r "$P"`,
 		"replaced":        `cp "$P"/archive.db "$C"; mv "$C" "$P"/archive.db`,
+		"overwritten":     `head -c 1024 "$P"/archive.db > "$C"; cp "$C" "$P"/archive.db`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, c := sender(t)
@@ -203,6 +198,10 @@ func TestNothingIsAcknowledgedIntoARemovedArchive(t *testing.T) {
 			w.eventually("storage_failed", func() bool { return strings.Contains(c.try("status", `{}`).raw, "storage_failed") })
 			w.eventually("the connection to end", func() bool { return !w.server.Status().Online })
 			w.equal("the message waits at WhatsApp", w.server.Status().Unacked > 0, true)
+			if name == "the data folder" {
+				time.Sleep(1100 * time.Millisecond) // a round of the jobs
+				w.equal("the log repeats itself", strings.Contains(c.stderr.String(), "the jobs could not be listed"), false)
+			}
 		})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+
+	"wamcp/domain/database"
 )
 
 // CopyTo writes the archive as of one moment to a new file, without holding up writers, and checks it.
@@ -12,7 +14,7 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}
-	if _, err := a.writes.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
+	if err := a.vacuumInto(ctx, path); err != nil {
 		return err
 	}
 	copied, err := Open(ctx, path)
@@ -27,4 +29,14 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 	// A backup is not written to later, so its index is made whole and rid of deleted words now.
 	err = errors.Join(err, copied.BuildIndex(ctx, func(int) {}), copied.MergeIndex(ctx))
 	return errors.Join(err, copied.Check(ctx), copied.Close())
+}
+
+// vacuumInto uses a reader of its own, because a disk that is full or read-only allows no writer, and is when a backup is wanted.
+func (a *Archive) vacuumInto(ctx context.Context, path string) error {
+	db, err := database.OpenForReading(a.reads.path)
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, `PRAGMA query_only = 0; VACUUM INTO ?`, path)
+	return errors.Join(err, db.Close())
 }
