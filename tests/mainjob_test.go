@@ -113,6 +113,14 @@ func TestDemo(t *testing.T) {
 		files, err := filepath.Glob(filepath.Join(folder, pattern))
 		w.ok(err)
 		w.equal(pattern+" files", len(files), 1)
+		w.ok(os.WriteFile(files[0], []byte("mine"), 0o600))
+	}
+	before := w.filesIn(folder)
+	w.run("demo", "-o", folder)
+	after := w.filesIn(folder)
+	w.equal("files after a second demo", len(after), 2*len(before))
+	for name, content := range before {
+		w.equal(name+" is untouched", after[name] == content, true)
 	}
 	if _, err := os.Stat(w.dataDir); err == nil {
 		t.Error("the demo touched the data folder")

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -100,7 +101,12 @@ func (d *demo) export(folder string) error {
 		if report.Result == nil {
 			return fmt.Errorf("the export is %s: %w", report.Status, report.Failure)
 		}
-		copied, err := report.CopyTo(exports.Destination{Path: folder, Replace: true})
+		copied, err := report.CopyTo(exports.Destination{Path: folder})
+		if domain.HasCode(err, domain.InvalidRequest) { // the name is taken
+			if folder, err = os.MkdirTemp(folder, "wamcp-demo-"); err == nil {
+				copied, err = report.CopyTo(exports.Destination{Path: folder})
+			}
+		}
 		if err != nil {
 			return err
 		}
