@@ -120,3 +120,10 @@ func TestChatsOfTheSameNameGetDifferentFiles(t *testing.T) {
 	w.equal("different documents and folders", len(slices.Compact(taken)), 2*len(names))
 	w.run("verify", dir)
 }
+
+func TestAnImportedChatIsNoNamesakeOfItsSender(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	w.run("import", w.saveExport("Conversa do WhatsApp com Duda.txt", []byte("25/03/2025 09:00 - Duda: oi\n")))
+	name := filepath.Base(as[result](w, w.run("export", "Duda")).Files[0].Path)
+	w.equal(name+" is the chat's name and a date", len(name), len("duda_2025-03-25.json"))
+}

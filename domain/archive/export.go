@@ -46,7 +46,7 @@ func (r *Reader) sendersOf(run Run) []int64 {
 	return column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
 }
 
-// MayHaveNamesake reports whether another chat has a name that alike accepts.
+// MayHaveNamesake reports whether another chat, or a person who may start one, has a name that alike accepts.
 // Under read_allow it is always true, so that it tells nothing of the chats outside.
 func (r *Reader) MayHaveNamesake(id domain.ChatID, alike func(name string) bool) (bool, error) {
 	chat, err := r.chat(id)
@@ -58,7 +58,7 @@ func (r *Reader) MayHaveNamesake(id domain.ChatID, alike func(name string) bool)
 	}
 	var scanned party
 	found := false
-	r.each(`SELECT id, public, kind, phone, name, name_source FROM parties WHERE id != ? AND NOT ifnull(merged_into, 0)`, args{chat.id}, func() {
+	r.each(`SELECT id, public, kind, phone, name, name_source FROM parties WHERE id != ? AND origin != ? AND NOT ifnull(merged_into, 0)`, args{chat.id, int(importedSender)}, func() {
 		other := scanned // a copy, since a party remembers how it was shown
 		found = found || alike(r.showChat(&other).Name)
 	}, &scanned.id, &scanned.public, &scanned.kind, &scanned.phone, &scanned.name, &scanned.source)
