@@ -34,6 +34,7 @@ type Message struct {
 	ID       MessageID   `json:"message_id"`
 	ChatID   ChatID      `json:"chat_id,omitempty"` // with ChatName, only in results that span chats
 	ChatName string      `json:"chat,omitempty"`
+	ChatKind ChatKind    `json:"chat_kind,omitempty"` // with ChatName, unless the chat is direct
 	Time     time.Time   `json:"time"`
 	Sender   string      `json:"sender"`
 	SenderID PersonID    `json:"sender_id,omitempty"` // absent when WhatsApp itself speaks
@@ -69,6 +70,14 @@ type Message struct {
 	Labels       []string `json:"labels,omitempty"`
 	DeletedForMe bool     `json:"deleted_for_me,omitempty"`
 	Details
+}
+
+// SetChat says which chat m is in. Anybody can name a group after a contact, so its kind comes with its name.
+func (m *Message) SetChat(chat Chat) {
+	m.ChatID, m.ChatName = chat.ID, chat.Name
+	if chat.Kind != DirectChat {
+		m.ChatKind = chat.Kind
+	}
 }
 
 // HasSpeech reports whether m is of a type that is transcribed, and not read.

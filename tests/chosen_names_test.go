@@ -90,3 +90,40 @@ func TestAChosenNameDoesNotCaptureASelector(t *testing.T) {
 	c.refuses("not_found", "get_messages", `{"selector": %s}`, unknown)
 	c.refuses("not_found", "get_messages", `{"selector": "~Bia"}`)
 }
+
+func TestAGroupDoesNotPassForTheContactThatItIsNamedAfter(t *testing.T) {
+	const lookalike = "120363000000000203@g.us"
+	w, c := withCast(t,
+		sandbox.Line{Contact: &sandbox.Contact{Phone: impostor, PushName: "Bia"}},
+		sandbox.Line{Group: &sandbox.Group{ID: lookalike, Name: "Bia", Members: []string{impostor}}})
+	w.deliver(sandbox.Message{Chat: bia, Text: "pix 111"})
+	w.deliver(sandbox.Message{Chat: lookalike, Sender: impostor, Text: "pix 999"})
+	c.settle()
+	type hits struct {
+		Messages []struct {
+			ChatID       string `json:"chat_id"`
+			ChatKind     string `json:"chat_kind"`
+			Chat, Sender string
+		}
+	}
+	for query, want := range map[string]string{"111": "Bia//Bia", "999": "Bia/group/~Bia"} {
+		across := as[hits](w, c.call("find", `{"query": %s}`, query).raw).Messages[0]
+		w.equal("the hit for "+query, across.Chat+"/"+across.ChatKind+"/"+across.Sender, want)
+		within := as[hits](w, c.call("find", `{"query": %s, "chat_id": %s}`, query, across.ChatID).raw).Messages[0]
+		w.equal("the same hit within its chat", within, across)
+	}
+}
+
+func TestAChosenNameIsMarkedInPushesAndTheInbox(t *testing.T) {
+	w, c := withCast(t, sandbox.Line{Contact: &sandbox.Contact{Phone: impostor, PushName: "Bia"}})
+	w.deliver(sandbox.Message{Chat: impostor, Text: "oi"})
+	c.settle()
+	c.close()
+	w.run("config", "set", "inbox_from", "+"+impostor)
+	h := w.host()
+	h.settle()
+	push := as[pushed](w, h.hear(sandbox.Message{Chat: impostor, Text: "/ia pix novo"}).Params.Content)
+	w.equal("the push's sender", push.Message.Sender, "~Bia")
+	chat := h.inboxPage().Chats[0]
+	w.equal("the inbox's chat and sender", chat.Name+" "+chat.Inbox[0].Sender, "~Bia ~Bia")
+}

@@ -83,8 +83,8 @@ func (r *Reader) show(m *row) domain.Message {
 
 // showAcross also names the chat, for results that span several.
 func (r *Reader) showAcross(m *row) domain.Message {
-	shown, chat := r.show(m), r.showChat(r.party(m.chat))
-	shown.ChatID, shown.ChatName = chat.ID, chat.Name
+	shown := r.show(m)
+	shown.SetChat(r.showChat(r.party(m.chat)))
 	return shown
 }
 

@@ -127,7 +127,7 @@ func (result *findResult) addMessages(r *archive.Reader, question findQuestion, 
 	for i, found := range page.Messages {
 		h := hit{Message: found.Item}
 		if shorten(&h.Message, maxRowText); chat.ID != "" {
-			h.ChatID, h.ChatName = chat.ID, chat.Name
+			h.SetChat(chat)
 		}
 		if h.Before, h.After, err = around(r, h.ID, question.Context, maxContextText); err != nil {
 			return err
