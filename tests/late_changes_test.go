@@ -93,6 +93,8 @@ func TestWhatWasChangedLateIsStillFoundAndExported(t *testing.T) {
 	w.deliver(sandbox.Message{Chat: bia, Edit: price, Text: "Devo cinquenta"})
 	w.deliver(sandbox.Message{Chat: bia, Revoke: paper})
 	c.settle()
+	w.ok(w.server.PushHistory()) // in which the sandbox's phone has made both changes
+	c.settle()
 	for query, want := range map[string]int{"5.000": 1, "assinado": 1, "cinquenta": 0} {
 		w.equal("hits for "+query, len(c.call("find", `{"query": %s}`, query).Messages), want)
 	}

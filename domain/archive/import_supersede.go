@@ -2,6 +2,8 @@ package archive
 
 import (
 	"slices"
+
+	"wamcp/domain"
 )
 
 // factImported is the fact whose time is the latest at which a message that files have brought to a chat,
@@ -157,6 +159,9 @@ func (w *writer) supersede(importedKey, keptKey int64) {
 	w.flush()
 	imported, _ := w.rowAt(importedKey)
 	kept, _ := w.rowAt(keptKey)
+	if w.isOnlyOriginal(&imported, &kept) {
+		return
+	}
 	deleted := kept.flags.has(flagDeleted)
 	lacksFile := w.extraOf(&kept).Media != nil && !w.extraOf(&kept).ViewOnce && !w.hasFile(keptKey)
 	if deleted && w.KeepDeleted && kept.flags.has(flagHollow) {
@@ -176,6 +181,14 @@ func (w *writer) supersede(importedKey, keptKey int64) {
 			last_key = iif(last_key = ?2, (SELECT max(key) FROM messages WHERE chat = ?1), last_key),
 			last_mine = iif(last_mine = ?2, ?3, last_mine)
 		WHERE id = ?1`, kept.chat, importedKey, keptKey)
+}
+
+// isOnlyOriginal reports whether an imported message has the words that a late change took from its copy in history.
+func (t *txn) isOnlyOriginal(imported, kept *row) bool {
+	const altered = flagEdited | flagDeleted
+	return kept.flags.has(altered) && !imported.flags.has(altered) && slices.ContainsFunc(t.lateChanges(kept), func(c change) bool {
+		return (c.kind == domain.ChangeRevoke) == kept.flags.has(flagDeleted)
+	})
 }
 
 func (t *txn) hasFile(key int64) bool { return t.number(`SELECT 1 FROM files WHERE key = ?`, key) == 1 }

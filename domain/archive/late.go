@@ -26,8 +26,8 @@ func (t *txn) isLate(m *row, c change) bool {
 	default:
 		return false
 	}
-	// What history says has no time, and so is never late: the phone has accepted it. What an earlier
-	// release applied cannot be undone. A channel's posts are kept by the server, which decides for itself.
+	// What history says has no time, and so is never late. What an earlier release applied
+	// cannot be undone. A channel's posts are kept by the server, which decides for itself.
 	return c.waiting && m.isOlderThan(window, c.at/1000) && t.party(m.chat).kind != domain.ChannelChat
 }
 
@@ -36,10 +36,13 @@ func (m *row) isOlderThan(age time.Duration, second int64) bool {
 	return second-secondOf(m.key) > int64(age.Seconds())
 }
 
-// attempts lists the changes to m that failed only for being late, oldest first.
+// isAttempt reports whether c failed only for being late.
+func (t *txn) isAttempt(m *row, c change) bool { return t.isLate(m, c) && t.hasRight(m, c) }
+
+// attempts shows those among the changes to m, oldest first.
 func (r *Reader) attempts(m *row, changes []change) (all []domain.Attempt) {
 	for _, c := range changes {
-		if !r.isLate(m, c) || !r.hasRight(m, c) || isConfirmed(m, c, changes) {
+		if !r.isAttempt(m, c) {
 			continue
 		}
 		actor := r.showPerson(r.party(c.actor))
@@ -57,12 +60,28 @@ func (r *Reader) attempts(m *row, changes []change) (all []domain.Attempt) {
 	return all
 }
 
-// isConfirmed reports whether what a late change asked for has happened all the same.
-func isConfirmed(m *row, late change, changes []change) bool {
-	if late.kind == domain.ChangeRevoke {
-		return m.flags.has(flagDeleted)
+// lateChanges lists the attempts to change m.
+func (t *txn) lateChanges(m *row) []change {
+	return slices.DeleteFunc(t.changesTo(m), func(c change) bool { return !t.isAttempt(m, c) })
+}
+
+// repeatsAttempt reports whether in, which is history's copy of m, shows only the outcome of a change that was seen
+// to come late. History gives no time for it, so it would otherwise pass for one made in time.
+func (t *txn) repeatsAttempt(m *row, in *domain.Incoming) bool {
+	isUndatedChange := in.Deleted || in.Edited && in.EditedAt.IsZero()
+	if !isUndatedChange || m.flags.has(flagHollow) {
+		return false
 	}
-	return slices.ContainsFunc(changes, func(c change) bool {
-		return c.kind == domain.ChangeEdit && c.at == 0 && c.value == late.value
+	return slices.ContainsFunc(t.lateChanges(m), func(c change) bool {
+		if c.kind == domain.ChangeRevoke {
+			return in.Deleted
+		}
+		return !in.Deleted && t.isSameWording(c.value, in.Text)
 	})
+}
+
+// isSameWording allows for a person being mentioned by another address in each text.
+func (t *txn) isSameWording(a, b string) bool {
+	byPerson := func(address domain.Address) string { return "@" + t.party(t.partyAt(address)).public }
+	return domain.ReplaceMentions(a, byPerson) == domain.ReplaceMentions(b, byPerson)
 }

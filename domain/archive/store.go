@@ -102,6 +102,8 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		w.noteArrival(&m)
 	case w.saysMore(&m, &neighbours[same]):
 		w.replace(&neighbours[same], &m, in)
+	case hasChanges && w.repeatsAttempt(&neighbours[same], in):
+		return
 	default:
 		stored := neighbours[same]
 		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) && !stored.isOlderThan(editWindow, seconds(in.Time)) {
@@ -150,8 +152,12 @@ func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
 	original, isCopy := w.originalOf(m.waID, m.chat, m.sender)
 	c := change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, at: millis(in.EditedAt), value: in.Text}
+	target, found := w.find(m.chat, m.sender, original)
+	if found && w.repeatsAttempt(&target, in) {
+		return isCopy
+	}
 	// What the phone accepted for a new copy of an old message says nothing of that message.
-	if target, found := w.find(m.chat, m.sender, original); found && seconds(in.Time) > secondOf(target.key)+copyDelay {
+	if found && seconds(in.Time) > secondOf(target.key)+copyDelay {
 		c.at = millis(in.Time)
 	}
 	if in.Deleted {
