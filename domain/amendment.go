@@ -21,6 +21,8 @@ const (
 	ChangePart ChangeKind = 25
 	// ChangeNoRow says that the target has been read and needs no row, so its placeholder can go. It is not stored.
 	ChangeNoRow ChangeKind = 26
+	// ChangeSealedEdit stands for an edit that cannot be decrypted yet. It changes nothing, but may be late.
+	ChangeSealedEdit ChangeKind = 27
 	// ChangeKeep keeps a disappearing message in its chat if Value is [MarkOn], and otherwise undoes that.
 	ChangeKeep ChangeKind = 40
 )

@@ -116,6 +116,19 @@ func TestWhatWasChangedLateIsStillFoundAndExported(t *testing.T) {
 	})
 }
 
+func TestALateEditThatCannotBeDecryptedIsAnAttemptToo(t *testing.T) {
+	// The secret of so old a text is not kept.
+	old := sandbox.Message{ID: "OLD", Chat: bia, Text: "um", Time: time.Now().AddDate(0, -2, 0)}
+	w, c := withCast(t, sandbox.Line{Message: old})
+	w.deliver(sandbox.Message{Chat: bia, SecretEdit: old.ID, Text: "dois"})
+	c.settle()
+	w.equal("while it is sealed", c.attemptedIn("Bia")[0].String(), `"um" edited=false deleted=false [{edit Bia }]`)
+	w.ok(w.server.PushHistory()) // which has the edited text, and the secret
+	c.settle()
+	w.eventually("the edit to be opened", func() bool { return strings.Contains(c.attemptedIn("Bia")[0].String(), "dois") })
+	w.equal("after history", c.attemptedIn("Bia")[0].String(), `"um" edited=false deleted=false [{edit Bia dois}]`)
+}
+
 func TestADeletionInTimeAlsoRemovesLateEdits(t *testing.T) {
 	w, c := withCast(t)
 	sent := time.Now().Add(-3 * time.Hour)

@@ -21,6 +21,8 @@ func (t *txn) isLate(m *row, c change) bool {
 	switch c.kind {
 	case domain.ChangeEdit, domain.ChangeStream:
 		window = editWindow
+	case domain.ChangeSealedEdit: // which never takes effect, and so never waits
+		return m.isOlderThan(editWindow, c.at/1000)
 	case domain.ChangeRevoke:
 		window = revokeWindow
 	default:
@@ -76,7 +78,7 @@ func (t *txn) repeatsAttempt(m *row, in *domain.Incoming) bool {
 		if c.kind == domain.ChangeRevoke {
 			return in.Deleted
 		}
-		return !in.Deleted && t.isSameWording(c.value, in.Text)
+		return !in.Deleted && (c.kind == domain.ChangeSealedEdit || t.isSameWording(c.value, in.Text))
 	})
 }
 

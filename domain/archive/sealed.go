@@ -37,6 +37,7 @@ func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep Retention) err
 			outcome := `UPDATE sealed SET tried = 1`
 			if opened {
 				outcome = `DELETE FROM sealed`
+				w.exec(`DELETE FROM changes WHERE bucket = ? AND wa_id = ? AND kind = ?`, bucketOf(s.Target.ID), s.Target.ID, int(domain.ChangeSealedEdit))
 				w.apply(batch)
 			}
 			w.exec(outcome+` WHERE (bucket, wa_id, id) = (?, ?, ?)`, bucketOf(s.Target.ID), s.Target.ID, s.ID)

@@ -40,7 +40,8 @@ func (b *builder) open(from origin, m unwrapped) bool {
 		}
 	}
 	b.err = cmp.Or(b.err, b.ctx.Err())
-	if _, counted := standIn(from, m.Message); counted {
+	// An edit that its secret does not open gets a row, since one made in time would otherwise go unseen.
+	if change, counted := standIn(from, m.Message); counted && change.Kind != domain.ChangeSealedEdit {
 		return false
 	}
 	b.add(from, malformed(m))

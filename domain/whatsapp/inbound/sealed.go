@@ -67,7 +67,7 @@ func (b *builder) sealed(from origin, m unwrapped) {
 	}
 }
 
-// standIn gives the kind, time and value under which a poll or an event counts a change that it cannot read.
+// standIn gives the kind, time and value under which the archive notes a change that it cannot read.
 // The change takes its place once it is opened or comes with history.
 func standIn(from origin, m *waE2E.Message) (change domain.Change, counted bool) {
 	switch {
@@ -77,6 +77,8 @@ func standIn(from origin, m *waE2E.Message) (change domain.Change, counted bool)
 		return domain.Change{Kind: domain.ChangeEventAnswer, At: from.Time, Value: domain.UnreadableVote}, true
 	case addsOption(m):
 		return domain.Change{Kind: domain.ChangePollOption, At: refine(from.Time, optionMillis(from))}, true
+	case m.SecretEncryptedMessage.GetSecretEncType() == waE2E.SecretEncryptedMessage_MESSAGE_EDIT:
+		return domain.Change{Kind: domain.ChangeSealedEdit, At: from.Time}, true
 	}
 	return domain.Change{}, false
 }

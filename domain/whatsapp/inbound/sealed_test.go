@@ -74,9 +74,12 @@ func TestSealedChangesOpenBeforeOrAfterTheirTarget(t *testing.T) {
 			sealed := only(t, early.Sealed)
 			same(t, sealed, domain.Sealed{ID: "M1", Target: c.want.Target, Envelope: sealed.Envelope})
 			same(t, early.Messages, nil)
-			if c.want.Kind == domain.ChangeVote {
+			switch c.want.Kind {
+			case domain.ChangeVote:
 				same(t, only(t, early.Changes).Value, domain.UnreadableVote)
-			} else {
+			case domain.ChangeEdit:
+				same(t, only(t, early.Changes).Kind, domain.ChangeSealedEdit)
+			default:
 				same(t, early.Changes, nil)
 			}
 			_, opened, err := r.Unseal(t.Context(), sealed)
