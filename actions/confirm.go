@@ -58,6 +58,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	case domain.HasCode(err, domain.ChangedSincePreview):
 		return l.cancelChanged(ctx, id, err)
 	case err != nil:
+		l.noteRefusal(ctx, id, err)
 		return Action{}, err
 	case !alive.Locked():
 		return l.replay(ctx, r)

@@ -56,6 +56,8 @@ func (l *Ledger) usePermit(ctx context.Context, r *record) (action Action, err e
 	case errors.Is(err, errUnapproved):
 		action, err = l.show(ctx, r)
 		action.Status = AwaitingApproval
+	case err != nil:
+		l.noteRefusal(ctx, r.ID, err)
 	}
 	return action, err
 }

@@ -32,6 +32,12 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 	switch action.Status {
 	case actions.Pending:
 		o.Words = lang.Pick("Permitido. Volte ao assistente e peça que ele confirme.", "Allowed. Go back to the assistant and ask it to confirm.")
+		if refusal := action.LastRefusal(); refusal != "" {
+			o.Words = lang.Pick("Você permitiu, mas o wamcp não pôde seguir.", "You allowed it, but wamcp could not go ahead.") + nothing +
+				lang.Pick(" Resolvido o motivo, peça ao assistente que confirme de novo.", " Once the reason is gone, ask the assistant to confirm again.")
+			o.Reason = reasonIn(refusal, lang)
+			o.Bad = true
+		}
 		if trusted(action) {
 			o.Words += lang.Pick(" Esta conversa agora é de confiança.", " This chat is now trusted.")
 		}
@@ -45,6 +51,7 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 		o.Bad = true
 	case actions.Expired:
 		o.Words = lang.Pick("O prazo acabou.", "It has expired.") + nothing
+		o.Reason = reasonIn(action.LastRefusal(), lang)
 		o.Bad = true
 	case actions.Failed:
 		o.Words = lang.Pick("Falhou. Nada foi enviado.", "It failed. Nothing was sent.")
@@ -56,6 +63,7 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 		o.Words = lang.Pick("Agendado. O assistente pode cancelar o agendamento.", "Scheduled. The assistant can cancel the schedule.")
 		if action.Kind == actions.FetchURL {
 			o.Words = lang.Pick("Download liberado. Enviar o arquivo é outro passo, no assistente.", "The download went ahead. Sending the file is another step, in the assistant.")
+			o.Unfinished = action.NextActionID == "" // the download may yet fail
 		}
 	default:
 		o.Words = lang.Pick("Feito. Já não dá para voltar atrás por aqui.", "Done. It is too late to take it back here.")
@@ -74,6 +82,14 @@ var commonReasons = []struct{ english, portuguese string }{
 	{"WhatsApp refused", "o WhatsApp recusou"},
 	{"WhatsApp did not", "o WhatsApp não respondeu a tempo"},
 	{"the connection was lost", "a conexão caiu"},
+	{"sending is turned off", "o envio está desligado nas configurações"},
+	{"not in send_allow", "esta conversa não está entre as que podem receber envios"},
+	{"messages are going out too fast", "muitos envios em pouco tempo; espere um minuto"},
+	{string(domain.Forbidden) + ": ", "as suas configurações não permitem"},
+	{string(domain.Offline) + ": ", "o wamcp está sem conexão com o WhatsApp"},
+	{string(domain.NotLinked) + ": ", "o WhatsApp não está conectado a este computador"},
+	{string(domain.Busy) + ": ", "outro processo do wamcp está ocupado ou parado"},
+	{"URL", "não foi possível baixar o arquivo"},
 }
 
 // reasonIn words a record's reason, which is in English, for a person. Only the original has the details, so it follows.

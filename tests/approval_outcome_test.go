@@ -1,0 +1,72 @@
+package tests
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+)
+
+// pageText loads an approval page, after posting form if there is one.
+func (w *world) pageText(page, form string) string {
+	w.Helper()
+	status, _, body := w.visit(visit{address: page, form: form, origin: originOf(page)})
+	w.equal("the page's status", status, http.StatusOK)
+	return body
+}
+
+func TestThePageSaysWhyAnAllowedSendStillWaits(t *testing.T) {
+	w, _ := sender(t)
+	opened := w.withBrowser()
+	c := w.serve()
+	w.equal("an earlier send", c.confirm(c.prepare("Ana Lima", "Bom dia")).Status, "sent")
+	action := c.prepare(strangerPhone, "Entregamos, sim")
+	page := c.openPage(action, opened)
+	w.contains("after the yes", w.pageText(page, "answer=yes"), "Permitido")
+	refused := func(by *client, code, reason string) {
+		t.Helper()
+		by.refusesToConfirm(code, action)
+		text := w.pageText(page, "")
+		w.contains(code, text, "Motivo: "+reason)
+		w.contains(code, text, "Voltar atrás")
+		w.equal("the page still says only that it is allowed", strings.Contains(text, "Permitido"), false)
+	}
+
+	w.run("config", "set", "read_only", "true")
+	refused(c, "forbidden", "o envio está desligado")
+	w.run("config", "set", "read_only", "false")
+	refused(w.serve("--offline"), "offline", "o wamcp está sem conexão")
+	w.run("config", "set", "send_interval", "1m")
+	refused(c, "rate_limited", "muitos envios")
+	refused(c, "rate_limited", "muitos envios")
+	w.equal("steps for one refusal that is repeated", strings.Count(w.run("actions", "show", action.ActionID), "refused rate_limited"), 1)
+
+	w.run("config", "set", "send_interval", "0s")
+	w.equal("once nothing is in the way", c.confirm(action).Status, "sent")
+	w.equal("the page still gives a reason", strings.Contains(w.pageText(page, ""), "Motivo"), false)
+}
+
+func TestThePageFollowsAPermitToItsEnd(t *testing.T) {
+	w, _ := sender(t)
+	opened := w.withBrowser()
+	c := w.serve()
+	asked := c.call("jobs", repeatHourly, c.export(`{"selector": "Ana Lima"}`).JobID)
+	w.eventually("the browser", func() bool { return len(opened()) > 0 })
+	page := opened()[0]
+	w.contains("the question", w.pageText(page, ""), "A cada hora")
+	w.pageText(page, "answer=yes")
+	w.equal("after the yes", c.call("jobs", repeatApproved, asked.ActionID).Status, "scheduled")
+	w.contains("a no that comes too late", w.pageText(page, "answer=no"), "Agendado")
+	w.equal("schedules", c.schedules(), 1)
+
+	address := "https://loja.invalid/tabela.pdf?codigo=" + strings.Repeat("7", 600)
+	asked = c.call("send_message", `{"selector": "Ana Lima", "file": %s}`, address)
+	page = c.openPage(asked, opened)
+	w.contains("the question", w.pageText(page, ""), address)
+	w.pageText(page, "answer=yes")
+	w.run("config", "set", "attach_urls", "false")
+	c.refusesToConfirm("forbidden", asked)
+	w.contains("a download that the settings forbid", w.pageText(page, ""), "Motivo: as suas configurações não permitem")
+	w.run("config", "set", "attach_urls", "true")
+	c.refusesToConfirm("media_unavailable", asked)
+	w.contains("a download that fails", w.pageText(page, ""), "Motivo: não foi possível baixar")
+}
