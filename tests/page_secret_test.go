@@ -65,3 +65,19 @@ func TestTheLinkPagesSecretIsInNoCommandLine(t *testing.T) {
 	phone.shows("WhatsApp conectado", "link-phone-linked")
 	w.equal("files left behind", w.redirectFiles(), 0)
 }
+
+func TestARestartRemovesTheFileThatAKillLeft(t *testing.T) {
+	w, _ := sender(t)
+	opened := w.withBrowser()
+	c := w.serve()
+	c.openPage(c.prepare(strangerPhone, "Oi"), opened)
+	c.kill()
+	path := strings.TrimPrefix(w.browserNotes("arguments")[0], "file://")
+	w.ok(os.Chtimes(path, time.Time{}, time.Now().Add(time.Second-2*time.Minute)))
+	c = w.serve()
+	w.eventually("the file to go", func() bool { return w.redirectFiles() == 0 })
+
+	c.openPage(c.prepare(strangerPhone, "Olá"), opened)
+	c.interrupt()
+	w.equal("files left by an interrupt", w.redirectFiles(), 0)
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/opener"
 	"wamcp/cmd/wamcp/internal/tools"
 	"wamcp/domain"
 	"wamcp/domain/account"
@@ -70,6 +71,7 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 		return err
 	}
 	defer box.Close()
+	go opener.Tidy()
 	context.AfterFunc(ctx, box.Close) // an open form would hold the session
 	box.Ready = ready
 	if err = box.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {

@@ -41,7 +41,7 @@ func Open(address string, failed func(error)) (remove func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	remove = func() { os.Remove(path) } // a later Open tries again
+	remove = func() { os.Remove(path) } // if it fails, a later Tidy tries again
 	time.AfterFunc(fileLife, remove)
 	silence()
 	go func() {
@@ -67,7 +67,7 @@ func write(address string) (path string, err error) {
 }
 
 func writeIn(dir, address string) (path string, err error) {
-	removeStale(dir)
+	tidy(dir)
 	file, err := os.CreateTemp(dir, filePrefix+"*"+fileSuffix) // only its owner can read it
 	if err != nil {
 		return "", err
@@ -80,15 +80,30 @@ func writeIn(dir, address string) (path string, err error) {
 	return filepath.Abs(file.Name())
 }
 
-// removeStale deletes the files that killed processes have left. Their pages ended with them.
-func removeStale(dir string) {
+// Tidy deletes the files that killed processes have left. Their pages ended with them.
+// A recent one may be that of a living process, so it goes when its time is up.
+func Tidy() {
+	if home, err := os.UserHomeDir(); err == nil {
+		tidy(home)
+	}
+	tidy(os.TempDir())
+}
+
+func tidy(dir string) {
 	entries, _ := os.ReadDir(dir) // tidying is no reason to show no page
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), filePrefix) || !strings.HasSuffix(entry.Name(), fileSuffix) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > fileLife {
-			os.Remove(filepath.Join(dir, entry.Name()))
+		info, err := entry.Info()
+		if err != nil {
+			continue
+		}
+		remove := func() { os.Remove(filepath.Join(dir, entry.Name())) }
+		if left := fileLife - time.Since(info.ModTime()); left > 0 {
+			time.AfterFunc(left, remove)
+		} else {
+			remove()
 		}
 	}
 }
