@@ -94,3 +94,25 @@ func TestABrowserGetsAPageForABadAuthorizationRequest(t *testing.T) {
 		w.equal("it repeats the link", strings.Contains(answer.body, "ligue-para-mim"), false)
 	}
 }
+
+func TestConsentToReadOnlyReachesAConnectorThatRegisteredAnew(t *testing.T) {
+	w, _ := sender(t)
+	s := w.servePublic("https://wa.example.test")
+	first, other := s.register("Claude"), s.register("Outro")
+	earlier, others := first.redeem(first.code()), other.redeem(other.code())
+	const draft = `{"selector": "Ana Lima", "text": "Oi"}`
+	c := s.connect(earlier.Access, newProtocol, nil)
+
+	again := s.register("Claude")
+	page := again.consentPage()
+	w.contains("the page", again.get(page).body, `name="namesakes" value="read" checked`)
+	again.answer(page, "answer", "yes")
+	again.answer(again.consentPage(), "answer", "yes", "send", "yes", "namesakes", "read")
+	again.answer(again.consentPage(), "answer", "no", "namesakes", "read")
+	c.call("send_message", draft)
+
+	again.answer(again.consentPage(), "answer", "yes", "namesakes", "read")
+	c.refuses("forbidden", "send_message", draft)
+	w.equal("the earlier connection's next token", first.refresh(earlier).Scope, "read")
+	w.equal("another connector's", other.refresh(others).Scope, "read send")
+}

@@ -31,6 +31,8 @@ type consentView struct {
 	IsLocal, WantsSend bool
 	// MaySend is true if an earlier consent lets the client send.
 	MaySend bool
+	// NamesakeMaySend is true if what seems an earlier registration of the same connector may send.
+	NamesakeMaySend bool
 }
 
 type answeredView struct {
@@ -81,6 +83,7 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 		view := consentView{
 			Client: state.Client(asked.ClientID), Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
 			WantsSend: slices.Contains(asked.Scopes, access.Send), MaySend: slices.Contains(state.Scopes(asked.ClientID), access.Send),
+			NamesakeMaySend: len(state.NamesakesThatSend(asked.ClientID, asked.RedirectURI)) > 0,
 		}
 		if to.Scheme != "https" && to.Scheme != "http" {
 			view.Destination, view.IsLocal = to.Scheme+":", true // any app can put any host after its scheme
@@ -99,9 +102,15 @@ func (s *Server) takeAnswer(w http.ResponseWriter, r *http.Request, asked *reque
 			grant.Scopes = append(grant.Scopes, access.Send)
 		}
 		err := s.store.Update(r.Context(), func(state *access.State) error {
-			if state.Client(asked.ClientID) != nil {
-				given.code = state.AddGrant(grant, s.account.Now())
+			if state.Client(asked.ClientID) == nil {
+				return nil
 			}
+			if !given.sends && r.PostFormValue("namesakes") == "read" {
+				for _, earlier := range state.NamesakesThatSend(asked.ClientID, asked.RedirectURI) {
+					earlier.KeepToReading()
+				}
+			}
+			given.code = state.AddGrant(grant, s.account.Now())
 			return nil
 		})
 		if err != nil {

@@ -43,7 +43,7 @@ func uploadLink(c call, request sendMessageRequest) (link UploadLink, err error)
 	}
 	link = c.remote.UploadLink()
 	link.ExpiresAt = link.ExpiresAt.In(view.Zone)
-	link.Hint = "Have the user open url and choose a file, or run: curl -F file=@PATH 'URL'. It works once, and sends nothing. " +
-		"Then prepare with this upload_id as file."
+	link.Hint = "Have the user open url and choose a file. It works once, and sends nothing. Then prepare with this upload_id as file. " +
+		"url is a secret, so keep it out of command lines: for curl, write the line url=URL to a private file, and run curl -F file=@PATH -K THAT_FILE."
 	return link, nil
 }
