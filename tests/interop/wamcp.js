@@ -37,6 +37,7 @@ export async function serveHTTP(t, ...flags) {
 /** Listens on a free port until the test ends, and returns its origin. */
 export async function listen(t, handler) {
   const server = http.createServer(handler).listen(0, "127.0.0.1");
+  server.keepAliveTimeout = 0; // on a busy machine, closing an idle connection races with the client's next request
   await once(server, "listening");
   t.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
@@ -45,11 +46,14 @@ export async function listen(t, handler) {
 /** Passes a request to wamcp's port as a reverse proxy does, with its Host and Origin kept. */
 export function forward(request, response, port, extraHeaders = {}) {
   const options = { host: "127.0.0.1", port, method: request.method, path: request.url, headers: { ...request.headers, ...extraHeaders } };
-  const upstream = http.request(options, (answer) => {
+  const upstream = http.request({ ...options, agent: false }, (answer) => {
     response.writeHead(answer.statusCode, answer.headers).flushHeaders();
     answer.pipe(response);
   });
-  upstream.on("error", () => response.destroy());
+  upstream.on("error", (error) => {
+    if (!response.destroyed) console.error(`forwarding ${request.method} failed: ${error}`);
+    response.destroy();
+  });
   response.on("close", () => upstream.destroy());
   request.pipe(upstream);
 }
