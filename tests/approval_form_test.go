@@ -16,9 +16,14 @@ const oldProtocol, newProtocol = "2025-11-25", "2026-07-28"
 // serveSpeaking starts a server for a client that speaks one version of the protocol.
 func (w *world) serveSpeaking(version string, opts *mcp.ClientOptions) *client {
 	w.Helper()
+	return w.serveNamed("test", version, opts)
+}
+
+func (w *world) serveNamed(name, version string, opts *mcp.ClientOptions) *client {
+	w.Helper()
 	c := &client{process: w.start("serve")}
 	var err error
-	c.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, opts).
+	c.session, err = mcp.NewClient(&mcp.Implementation{Name: name}, opts).
 		Connect(w.Context(), &mcp.IOTransport{Reader: io.NopCloser(c.stdout), Writer: c.stdin}, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	w.ok(err)
 	w.equal("protocol", c.session.InitializeResult().ProtocolVersion, version)

@@ -27,11 +27,9 @@ type assistant struct {
 	opened func() []string
 }
 
-// inHost links the account and leaves no wamcp running, so the one that the host starts must reach WhatsApp by itself.
+// inHost sets a linked account up in a host.
 func (w *world) inHost(host hosts.Host) assistant {
 	w.Helper()
-	w.run("config", "set", "send_interval", "0s")
-	w.link().close()
 	opened := w.withBrowser()
 	proxy, _, err := w.server.Proxy()
 	w.ok(err)
@@ -96,6 +94,8 @@ func TestHostsDoTheMainJob(t *testing.T) {
 				lines = append(lines, sandbox.Line{Message: sandbox.Message{Chat: talkerPhone, Time: at, Text: long[i]}})
 			}
 			w := newWorld(t, sandbox.Options{}, lines...)
+			w.run("config", "set", "send_interval", "0s")
+			w.link().close() // the wamcp that the host starts must reach WhatsApp by itself
 			a := w.inHost(host)
 			a.RunHeadless()
 			a.awaitConnection()
@@ -191,31 +191,49 @@ func TestHostsShowAllOfAForm(t *testing.T) {
 	fullest := []string{strings.Repeat("ação ", 14) + "ok", strings.Repeat("界🎂", 17) + "okay"}
 	// Each form has a host of its own, so that no key that was meant for one can reach the next.
 	for _, tc := range []struct {
-		name string
-		host hosts.Host
-		// tick, if set, is the key that turns No into Yes, and submit is the one that follows.
-		tick, submit, want string
+		name        string
+		host        hosts.Host
+		offersTrust bool
+		// ticks is how many boxes are turned from No to Yes. submit is the key that follows, as often as it takes.
+		ticks        int
+		submit, want string
 	}{
-		{"only Enter", hosts.ClaudeCode, "", "Enter", "cancelled0"},
-		{"only Enter", hosts.Codex, "", "Enter", "cancelled0"},
-		{"yes", hosts.ClaudeCode, "y", "Enter", "sent1"},
-		{"yes", hosts.Codex, "", "1", "sent1"},
+		{"only Enter", hosts.ClaudeCode, true, 0, "Enter", "cancelled 0 false"},
+		{"only Enter", hosts.Codex, true, 0, "Enter", "cancelled 0 false"},
+		{"only Enter with no offer", hosts.Codex, false, 0, "Enter", "cancelled 0 false"},
+		{"yes with no offer", hosts.ClaudeCode, false, 1, "Enter", "sent 1 false"},
+		{"yes with no offer", hosts.Codex, false, 0, "1", "sent 1 false"},
+		{"yes", hosts.ClaudeCode, true, 1, "Enter", "sent 1 false"},
+		{"yes", hosts.Codex, true, 0, "1", "sent 1 false"},
+		{"trust", hosts.ClaudeCode, true, 2, "Enter", "sent 1 true"},
+		{"trust", hosts.Codex, true, 0, "3", "sent 1 true"},
 	} {
 		t.Run(tc.host.Name+" "+tc.name, func(t *testing.T) {
-			w := newWorld(t, sandbox.Options{}, invented()...)
-			w.run("config", "set", "approval", "always")
+			w, c := sender(t)
+			whole := []string{"Para: +5511900000001 Ana Lima", "| " + fullest[0], "| " + fullest[1], "Motivo: ", "Permitir"}
+			if tc.offersTrust {
+				c.call("get_messages", `{"selector": "Bruno Dias"}`)
+				whole = append(whole, readsBruno, "confiar nesta conversa daqui em diante", "dados de outras conversas sem pergunta")
+			} else {
+				w.run("config", "set", "approval", "always")
+			}
+			action := c.prepare("Ana Lima", strings.Join(fullest, "\n"))
 			a := w.inHost(tc.host)
 			screen := a.RunInTerminal()
-			a.awaitConnection()
 
-			pending := a.confirm(a.prepare("Ana Lima", strings.Join(fullest, "\n")))
-			screen.Await("Para: +5511900000001 Ana Lima", "| "+fullest[0], "| "+fullest[1], "Motivo: ", "Permitir")
+			pending := a.confirm(action)
+			screen.Await(whole...)
 			w.equal("frames while the form is open", w.frames(), 0)
-			if tc.tick != "" {
-				screen.PressUntil(tc.tick, func() bool { return screen.Shows("Yes") })
+			if tc.ticks > 0 {
+				screen.PressUntil("y", func() bool { return screen.Shows("WhatsApp*: Yes") })
+			}
+			if tc.ticks > 1 {
+				screen.Press("Down")
+				screen.PressUntil("y", func() bool { return screen.Shows("em diante: Yes") })
 			}
 			screen.PressUntil(tc.submit, pending.Answered)
-			w.equal("status and frames", fmt.Sprint(a.read(pending).Status, w.frames()), tc.want)
+			trusted := strings.Contains(w.run("config", "get", "trusted_chats"), "c_")
+			w.equal("status, frames and trust", fmt.Sprintf("%s %d %t", a.read(pending).Status, w.frames(), trusted), tc.want)
 		})
 	}
 }

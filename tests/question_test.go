@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -62,6 +61,21 @@ func TestAFormSaysWhyAndOffersTrust(t *testing.T) {
 
 		status, _, _ = answer(c.afterReadingBruno("Confio, "+version), map[string]any{"confirm": true, "trust": true})
 		w.equal("a yes with trust", fmt.Sprint(status, c.trustsAna()), "senttrue")
+		w.run("config", "set", "trusted_chats", "")
+	}
+}
+
+func TestCodexIsOfferedTrustInOneMenu(t *testing.T) {
+	w, _ := sender(t)
+	for _, version := range []string{oldProtocol, newProtocol} {
+		next := make(chan string, 1)
+		c := w.serveNamed("codex-mcp-client", version, answering(func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+			return accepted(<-next), nil
+		}))
+		for _, tc := range [][2]string{{"decline", "cancelledfalse"}, {"allow", "sentfalse"}, {"allow_and_trust", "senttrue"}} {
+			next <- tc[0]
+			w.equal(tc[0], fmt.Sprint(c.confirm(c.afterReadingBruno(version+tc[0])).Status, c.trustsAna()), tc[1])
+		}
 		w.run("config", "set", "trusted_chats", "")
 	}
 }
@@ -137,30 +151,25 @@ func TestWhatTheApprovalPageSays(t *testing.T) {
 		sandbox.Line{Message: sandbox.Message{Chat: group, Sender: brunoPhone, Text: "Bom dia"}})
 	opened := w.withBrowser()
 	c := w.serve()
-	read := func(page, form string) string {
-		status, _, body := w.visit(visit{address: page, form: form, origin: originOf(page)})
-		w.equal("the page's status", status, http.StatusOK)
-		return body
-	}
-	w.contains("a group", read(c.openPage(c.prepare("Obra", "Oi"), opened), ""), "<strong>(grupo)</strong> <bdi>Obra")
+	w.contains("a group", w.pageText(c.openPage(c.prepare("Obra", "Oi"), opened), ""), "<strong>(grupo)</strong> <bdi>Obra")
 	w.contains("the list of actions", w.run("actions"), "(group) Obra")
 
 	action := c.prepare(unnamed, "Oi")
 	page := c.openPage(action, opened)
-	w.equal("times that a stranger's number is printed", strings.Count(read(page, ""), unnamed), 1)
-	read(page, "answer=trust")
+	w.equal("times that a stranger's number is printed", strings.Count(w.pageText(page, ""), unnamed), 1)
+	w.pageText(page, "answer=trust")
 	w.equal("trust that was not offered", strings.Contains(w.run("config", "get", "trusted_chats"), "c_"), false)
 	w.equal("after the yes", c.confirm(action).Status, "sent")
-	w.contains("a no that comes too late", read(page, "answer=no"), "Já não dá para voltar atrás")
+	w.contains("a no that comes too late", w.pageText(page, "answer=no"), "Já não dá para voltar atrás")
 
 	id := w.deliver(sandbox.Message{Chat: strangerPhone, Text: "Fecho por R$ 900?"})
 	c.settle()
 	offer := c.call("find", `{"scope": "messages", "query": "Fecho"}`).Messages[0]
 	reply := c.call("send_message", `{"reply_to": %s, "text": "Aceito"}`, offer.ID)
 	page = c.openPage(reply, opened)
-	read(page, "answer=yes")
+	w.pageText(page, "answer=yes")
 	w.deliver(sandbox.Message{Chat: strangerPhone, Edit: id, Text: "Fecho por R$ 9.000?"})
 	c.settle()
 	c.refusesToConfirm("changed_since_preview", reply)
-	w.contains("a send whose situation changed", read(page, ""), "Motivo: algo mudou desde a prévia")
+	w.contains("a send whose situation changed", w.pageText(page, ""), "Motivo: algo mudou desde a prévia")
 }

@@ -67,7 +67,13 @@ func (t Terminal) Await(parts ...string) {
 	t.session.tb.Logf("the screen:\n%s", t.tmux("capture-pane", "-p"))
 }
 
-// PressUntil presses a key, by its name in tmux, again and again until a condition holds, since a form that has just opened may ignore it.
+// Press presses a key once, by its name in tmux.
+func (t Terminal) Press(key string) {
+	t.session.tb.Helper()
+	t.tmux("send-keys", key)
+}
+
+// PressUntil presses a key again and again until a condition holds, since a form that has just opened may ignore it.
 func (t Terminal) PressUntil(key string, holds func() bool) {
 	t.session.tb.Helper()
 	var pressed time.Time
@@ -76,7 +82,7 @@ func (t Terminal) PressUntil(key string, holds func() bool) {
 			return true
 		}
 		if time.Since(pressed) > time.Second {
-			t.tmux("send-keys", key)
+			t.Press(key)
 			pressed = time.Now()
 		}
 		return false

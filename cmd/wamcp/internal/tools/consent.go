@@ -87,7 +87,7 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	if !fits {
 		return false, nil
 	}
-	question := form(message, action.CanTrust(), settings.Language)
+	question := form(c.request, message, action.CanTrust(), settings.Language)
 	if c.request.ProtocolVersion() >= roundTripVersion {
 		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
 	}
@@ -99,58 +99,17 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	})
 }
 
-type formSchema struct {
-	Type       string `json:"type"`
-	Properties struct {
-		Confirm checkbox  `json:"confirm"`
-		Trust   *checkbox `json:"trust,omitempty"`
-	} `json:"properties"`
-	Required []string `json:"required"`
-}
-
-// checkbox is preset to no: with no default, Codex preselects yes.
-type checkbox struct {
-	Type        string `json:"type"`
-	Title       string `json:"title"`
-	Description string `json:"description,omitempty"`
-	Default     bool   `json:"default"`
-}
-
-// form has one required field, because some hosts accept a form by themselves if it needs no input.
-func form(message string, offersTrust bool, lang domain.Language) *mcp.ElicitParams {
-	schema := formSchema{Type: "object", Required: []string{"confirm"}}
-	schema.Properties.Confirm = checkbox{Type: "boolean", Title: lang.Pick("Permitir no meu WhatsApp", "Allow on my WhatsApp")}
-	if offersTrust {
-		schema.Properties.Trust = &checkbox{
-			Type: "boolean", Title: lang.Pick("E confiar nesta conversa daqui em diante", "And trust this chat from now on"), Description: approval.TrustMeans(lang),
-		}
-	}
-	return &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: schema}
-}
-
-func recordAnswer(ctx context.Context, c call, action actions.Action, answer *mcp.ElicitResult) error {
-	approves, decided := readAnswer(answer)
-	if !decided {
+func recordAnswer(ctx context.Context, c call, action actions.Action, result *mcp.ElicitResult) error {
+	answer := readAnswer(c.request, result)
+	if !answer.decided {
 		return nil
 	}
-	trusts := approves && action.CanTrust() && answer.Content["trust"] == true
-	err := c.Ledger.Decide(ctx, action.ID, actions.Decision{Approves: approves, Trusts: trusts, By: clientUser(c.request), How: inForm})
+	decision := actions.Decision{Approves: answer.approves, Trusts: answer.trusts && action.CanTrust(), By: clientUser(c.request), How: inForm}
+	err := c.Ledger.Decide(ctx, action.ID, decision)
 	if domain.HasCode(err, domain.InvalidRequest) {
 		return nil // the action has moved on meanwhile, and confirming says where to
 	}
 	return err
-}
-
-// readAnswer finds a yes only in a literal true. A form that was dismissed or left empty decides nothing.
-func readAnswer(answer *mcp.ElicitResult) (approves, decided bool) {
-	if answer == nil {
-		return false, false
-	}
-	if answer.Action == "accept" {
-		approves, decided = answer.Content["confirm"].(bool)
-		return approves, decided
-	}
-	return false, answer.Action == "decline"
 }
 
 func clientUser(request *mcp.CallToolRequest) string {
