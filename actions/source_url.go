@@ -128,10 +128,10 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	_, err = l.update(ctx, r.ID, func(r *record) error {
 		if failure != nil {
 			r.become(Failed, domain.AsError(failure).Message, l.account.Now())
-			return nil
+		} else {
+			r.Permit.Action = action.ID
+			r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})
 		}
-		r.Permit.Action = action.ID
-		r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})
 		return nil
 	})
 	return action, errors.Join(failure, err)

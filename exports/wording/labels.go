@@ -8,6 +8,7 @@ type Labels struct {
 	Participants, NoNumber, Reactions, Continued   string
 	PerHour, PerDay, PerMonth, PerYear, Peak       string
 	Volume, Originals, Transcripts                 string
+	Account                                        string
 	Members, SeeList, PreviousVolume, NextVolume   string
 	// AttachedJSON tells the reader of a PDF what it holds besides its pages.
 	AttachedJSON string
@@ -58,6 +59,7 @@ func (w Words) Labels() Labels {
 			"This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp."),
 		ChosenNames:    pick("Um nome precedido de ~ não foi dado pelo titular da conta.", "A name that starts with ~ was not given by the account's owner."),
 		AttachedJSON:   pick("Este PDF leva em anexo as mesmas mensagens, em JSON.", "This PDF has the same messages attached, as JSON."),
+		Account:        pick("Copiada da conta", "Copied from account"),
 		Members:        pick("Membros do grupo", "Group members"),
 		SeeList:        pick("ver a lista no fim da página", "see the list at the end of the page"),
 		PreviousVolume: pick("Volume anterior", "Previous volume"),

@@ -50,6 +50,9 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	for _, span := range coverage.Imports {
 		add(labels.Imports, Join(w.Import(span), "SHA-256 "+span.SHA256))
 	}
+	if head.Account != "" {
+		add(labels.Account, head.Account)
+	}
 	if members := w.Members(head); members != "" {
 		add(labels.Members, members)
 	}
