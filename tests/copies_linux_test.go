@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -151,7 +152,13 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	const otherPhone = "5521911112222"
 	w, c := sender(t)
 	action := c.prepare("Ana Lima", "da primeira conta")
+	w.deliver(sandbox.Message{Chat: strangerPhone, Text: "temporária", Expiration: time.Hour})
+	c.settle()
 	c.close()
+	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	w.ok(err)
+	_, err = db.Exec(`UPDATE timers SET ends = ends - 7200`)
+	w.ok(errors.Join(err, db.Close()))
 	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)))
 	messages := w.stored()
 	w.shell(`mv "$P" "$C"`)
@@ -175,6 +182,7 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	w.equal("logins", w.server.Status().Counters["logins"], logins)
 	w.equal("frames", w.frames(), 0)
 	w.equal("messages, which retention must spare", w.stored(), messages)
+	w.equal("one whose timer has ended", w.storedCount("temporária"), 1)
 
 	w.shell(`cp "$C"/own.db "$P"/archive.db`)
 	c = w.serve()

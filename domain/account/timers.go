@@ -38,6 +38,10 @@ func (t *Timers) End(ctx context.Context) error {
 			return err
 		}
 	}
+	// This profile's keep_deleted does not speak for another account's messages.
+	if err := a.Connection.CheckAccount(ctx); err != nil {
+		return err
+	}
 	settings, err := a.Settings()
 	if err != nil {
 		return err
