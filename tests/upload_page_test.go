@@ -70,7 +70,7 @@ func TestAnUploadThatIsSentAgain(t *testing.T) {
 	first, err := http.NewRequestWithContext(t.Context(), http.MethodPost, link.URL, io.MultiReader(io.LimitReader(form, 1<<15), stalled))
 	w.ok(err)
 	first.Header.Set("Content-Type", contentType)
-	go direct.RoundTrip(first) //nolint:errcheck,bodyclose // it is made to fail
+	go direct.RoundTrip(first) //nolint:errcheck // it is made to fail
 	w.eventually("the first attempt", func() bool {
 		_, err := os.Stat(w.inProfile("uploads", link.ID+".lock"))
 		return err == nil

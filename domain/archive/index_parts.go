@@ -65,9 +65,8 @@ func appendNumbers(parts []string, line string) []string {
 		if len(strings.Join(groups, "")) > longestNumber {
 			continue
 		}
-		var joined string
-		for _, group := range groups {
-			joined += group
+		for i := range groups {
+			joined := strings.Join(groups[:i+1], "")
 			if len(joined) >= shortestNumber && strings.ContainsFunc(joined, isDigit) {
 				parts = append(parts, numberToken(joined))
 			}

@@ -13,10 +13,10 @@ const bruno domain.Address = "5511990000005@s.whatsapp.net"
 // withBruno is [linked], with another contact and a name for the owner.
 func withBruno(t *testing.T, more ...domain.Name) *rig {
 	r := linked(t)
-	names := append(more,
+	more = append(more,
 		domain.Name{Person: bruno, Source: domain.SavedName, Name: "Bruno Conceição"},
 		domain.Name{Person: me, Source: domain.ChosenName, Name: "Caio"})
-	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Names: names}, archive.Retention{}))
+	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Names: more}, archive.Retention{}))
 	return r
 }
 
