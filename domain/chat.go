@@ -69,8 +69,8 @@ type Heading struct {
 	Listed Listing `json:"participants_listed,omitempty" jsonschema:"enum=authors,enum=all"`
 	// MemberCount is how many people are in a group now, listed or not. It is 0 if that is unknown.
 	MemberCount int `json:"member_count,omitempty"`
-	// Account is, for a group, the owner's number, which Participants may lack. A copy must say whose it is.
-	Account string `json:"account,omitempty"`
+	// OwnerPhone is set for a group, whose Participants may lack the owner. A copy must say whose it is.
+	OwnerPhone string `json:"owner_phone,omitempty"`
 	// Volume is set when the export has several files. MessageCount is then that of this one.
 	Volume *Volume `json:"volume,omitempty"`
 	// Originals is set when the export comes with the attachments.

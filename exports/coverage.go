@@ -71,7 +71,7 @@ func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Run, l
 	members, err := r.Participants(head.Chat.ID)
 	head.Listed = listing
 	head.MemberCount = len(members)
-	head.Account = r.Me().Phone
+	head.OwnerPhone = r.Me().Phone
 	return err
 }
 

@@ -66,8 +66,8 @@ func (d *document) facts(seen *activity) {
 	}
 	d.flow(d.fact(d.labels.Chat, d.words.Chat(head.Chat))...)
 	d.flow(d.fact(d.labels.Period, period...)...)
-	if head.Account != "" {
-		d.flow(d.fact(d.labels.Account, head.Account)...)
+	if head.OwnerPhone != "" {
+		d.flow(d.fact(d.labels.Account, head.OwnerPhone)...)
 	}
 	if members := d.words.Members(head); members != "" {
 		d.flow(d.fact(d.labels.Members, members)...)

@@ -50,8 +50,8 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	for _, span := range coverage.Imports {
 		add(labels.Imports, Join(w.Import(span), "SHA-256 "+span.SHA256))
 	}
-	if head.Account != "" {
-		add(labels.Account, head.Account)
+	if head.OwnerPhone != "" {
+		add(labels.Account, head.OwnerPhone)
 	}
 	if members := w.Members(head); members != "" {
 		add(labels.Members, members)
