@@ -15,12 +15,6 @@ import (
 	"wamcp/tests/need"
 )
 
-// use points later processes at another data folder.
-func (w *world) use(dataDir string) {
-	w.dataDir = dataDir
-	w.env = append(w.env, "WHATSAPP_MCP_DATA_DIR="+dataDir)
-}
-
 // makeReadOnly mounts the data folder over itself, read-only.
 func (w *world) makeReadOnly(t *testing.T) {
 	dir := w.dataDir

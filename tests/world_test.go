@@ -76,6 +76,12 @@ func (w *world) startWhatsApp(opts sandbox.Options, lines ...sandbox.Line) {
 	w.server, w.env = server, append(w.env, "HTTPS_PROXY="+proxy, "SSL_CERT_FILE="+authorityFile)
 }
 
+// use points later processes at another data folder.
+func (w *world) use(dataDir string) {
+	w.dataDir = dataDir
+	w.env = append(w.env, "WHATSAPP_MCP_DATA_DIR="+dataDir)
+}
+
 func invented() []sandbox.Line { return sandbox.InventedAccount(time.Now().In(zone)) }
 
 // linked returns a client of the invented account, linked and synced, with no pause between sends.
