@@ -91,12 +91,17 @@ func TestARelayedSendIsDroppedOnceItsCallerHasGivenUp(t *testing.T) {
 	action := c.prepare("Ana Lima", "tarde demais")
 	answer, open := c.confirmUpTo(claimed, action)
 	w.ok(owner.cmd.Process.Signal(syscall.SIGSTOP))
+	_, err := syscall.Wait4(owner.cmd.Process.Pid, nil, syscall.WUNTRACED, nil) // the signal does not wait for its threads to stop
+	w.ok(err)
 	open()
 	done := answer()
 	w.equal("the answer", done.Status, "delivery_unconfirmed")
 	w.contains("the reason", done.Reason, "did not answer in time")
 	w.run("config", "set", "ack_timeout")
-	w.contains("the next refusal", c.refusesToConfirm("offline", c.prepare("Bruno", "parado")).Message, fmt.Sprint("process ", owner.cmd.Process.Pid))
+	// The code is busy if the owner was stopped with a lock on the archive, and otherwise offline.
+	next := c.prepare("Bruno", "parado")
+	w.contains("the next refusal", c.try("send_message", confirmation, next.ActionID, next.ConfirmationPhrase).raw, fmt.Sprint("process ", owner.cmd.Process.Pid))
+	w.equal("the next action", w.recorded(next), "pending_confirmation")
 
 	w.ok(owner.cmd.Process.Signal(syscall.SIGCONT))
 	w.eventually("the owner to drop it", func() bool { return w.countInArchive(`SELECT count(*) FROM outbox WHERE message IS NULL`) == 1 })
