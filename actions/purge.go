@@ -13,16 +13,13 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/archive"
+	"wamcp/domain/database"
 	"wamcp/domain/profile"
 	"wamcp/exports"
 )
 
-const (
-	// purgeBatch is how many messages a purge removes in one transaction.
-	purgeBatch = 10_000
-	// batchPause lets other writers, which try every 100 ms, have their turn.
-	batchPause = 110 * time.Millisecond
-)
+// purgeBatch is how many messages a purge removes in one transaction.
+const purgeBatch = 10_000
 
 // purgeScope is what a purge reaches besides its frozen list of messages.
 type purgeScope struct {
@@ -180,7 +177,7 @@ func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
 			return nil
 		}
 		name = domain.ActionID(fmt.Sprintf("%s/%d", order.Action, n))
-		time.Sleep(batchPause)
+		time.Sleep(database.WritersTurn)
 	}
 }
 

@@ -101,13 +101,18 @@ func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
 	if err != nil || slices.Contains(settings.TrustedChats, r.Target.ChatID) {
 		return err
 	}
-	var ids []string
-	for _, id := range append(settings.TrustedChats, r.Target.ChatID) {
-		ids = append(ids, string(id))
-	}
-	if err := l.account.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), profile.ByOwner); err != nil {
+	if err := l.setTrusted(ctx, append(settings.TrustedChats, r.Target.ChatID)); err != nil {
 		return err
 	}
 	r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
 	return nil
+}
+
+// setTrusted writes trusted_chats with the owner's authority, since only a person's answer leads here.
+func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
+	var ids []string
+	for _, id := range chats {
+		ids = append(ids, string(id))
+	}
+	return l.account.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), profile.ByOwner)
 }

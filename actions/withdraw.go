@@ -3,9 +3,8 @@ package actions
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"wamcp/domain/profile"
+	"wamcp/domain"
 )
 
 // distrust takes the chat of r out of trusted_chats again, if the yes that a person now takes back put it there.
@@ -17,11 +16,5 @@ func (l *Ledger) distrust(ctx context.Context, r *record) error {
 	if err != nil {
 		return err
 	}
-	var others []string
-	for _, id := range settings.TrustedChats {
-		if id != r.Target.ChatID {
-			others = append(others, string(id))
-		}
-	}
-	return l.account.Profile.Set(ctx, "trusted_chats", strings.Join(others, ","), profile.ByOwner)
+	return l.setTrusted(ctx, slices.DeleteFunc(settings.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
 }

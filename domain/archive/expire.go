@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/database"
 )
 
 const (
@@ -42,9 +43,8 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 }
 
 // inSteps runs step, in a transaction each time, while it says that there is more to do.
-// It pauses for long enough that other writers, which try every 100 ms, get their turn.
 func (a *Archive) inSteps(ctx context.Context, step func(*writer) (more bool)) error {
-	for more := true; ; time.Sleep(110 * time.Millisecond) {
+	for more := true; ; time.Sleep(database.WritersTurn) {
 		err := a.write(ctx, Retention{}, func(w *writer) error {
 			more = step(w)
 			return nil

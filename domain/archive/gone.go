@@ -59,8 +59,7 @@ func (t *txn) isGone(waID string, rows []row) bool {
 		return t.wasRemoved(bucketOf(waID))
 	}
 	for _, m := range rows {
-		erased := m.flags.has(flagDeleted) && m.text == "" && m.extra == ""
-		if m.waID == waID && (erased || t.extraOf(&m).ViewOnce) {
+		if m.waID == waID && (m.isErased() || t.extraOf(&m).ViewOnce) {
 			return true
 		}
 	}

@@ -50,9 +50,7 @@ func (r *Reader) LostOwn(to domain.Address, waID string) bool {
 	return isLost(r.find(r.partyAt(to), owner, waID))
 }
 
-func isLost(m row, found bool) bool {
-	return !found || m.flags.has(flagDeleted) && m.text == "" && m.extra == ""
-}
+func isLost(m row, found bool) bool { return !found || m.isErased() }
 
 // DropHeld forgets a send that is in doubt, in the outbox and the key store. A late receipt no longer brings it into the archive.
 func (a *Archive) DropHeld(ctx context.Context, waID string) error {

@@ -72,31 +72,13 @@ func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) 
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("making a temporary copy of an archive in an older format: %w", err), os.RemoveAll(dir))
 	}
-	indexing, stop := context.WithCancel(context.Background())
-	indexed := make(chan error, 1)
-	go func() { indexed <- completeIndex(indexing, copied) }()
-	a.discard = func() error {
-		stop()
-		return errors.Join(<-indexed, os.RemoveAll(dir))
-	}
+	a.discard = func() error { return os.RemoveAll(dir) }
 	if err := a.completeUpgrade(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
 		WithHint("To change it, link it with `wamcp auth`, or move it to the default data folder.")
 	return a, nil
-}
-
-// completeIndex builds the search index of the archive at path, for as long as ctx lasts.
-func completeIndex(ctx context.Context, path string) error {
-	a, err := Open(context.WithoutCancel(ctx), path)
-	if err != nil {
-		return err
-	}
-	if err := a.BuildIndex(ctx, func(int) {}); err != nil && ctx.Err() == nil {
-		return errors.Join(err, a.Close())
-	}
-	return a.Close()
 }
 
 func copyFile(from, to string) error {

@@ -59,6 +59,9 @@ var typeNumbers = func() map[domain.MessageType]int {
 // isSecondhand reports whether m is known only from a bundle of shared history.
 func (m *row) isSecondhand() bool { return m.flags.has(flagQuiet) && m.flags.has(flagHollow) }
 
+// isErased reports whether m was deleted, and its words were not kept.
+func (m *row) isErased() bool { return m.flags.has(flagDeleted) && m.text == "" && m.extra == "" }
+
 func (m *row) is(kind domain.MessageType) bool { return m.kind == typeNumbers[kind] }
 
 const (

@@ -9,10 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
+
+// WritersTurn is the pause between the transactions of long work. Other writers try every 100 ms, so each gets its turn.
+const WritersTurn = 110 * time.Millisecond
 
 const patience = "_pragma=busy_timeout(20000)"
 

@@ -92,6 +92,6 @@ func rewritePages(ctx context.Context, db *sql.DB, first, last int) error {
 		return err
 	}
 	_, err = db.ExecContext(ctx, `UPDATE sqlite_dbpage SET data = data WHERE pgno IN (SELECT value FROM json_each(?))`, string(list))
-	time.Sleep(110 * time.Millisecond) // other writers try every 100 ms
+	time.Sleep(WritersTurn)
 	return err
 }

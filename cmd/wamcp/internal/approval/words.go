@@ -71,19 +71,18 @@ func Extent(action actions.Action, lang domain.Language) string {
 	return fmt.Sprintf("%s, %d %s", term(action.Kind, lang), utf8.RuneCountInString(action.Preview), lang.Pick("caracteres", "characters"))
 }
 
-// portuguese has the kinds, and the statuses that follow a confirmation.
-var portuguese = map[string]string{
+// portuguese has the kinds.
+var portuguese = map[actions.Kind]string{
 	"text": "texto", "file": "arquivo", "location": "local", "contact": "contato", "poll": "enquete", "vote": "voto", "reaction": "reação",
 	"forward": "encaminhamento", "edit": "edição", "revoke": "apagar para todos", "typing": "digitando", "mark_read": "marcar como lida",
 	"post_status": "status", "delete_for_me": "apagar para mim", "clear_chat": "limpar conversa", "delete_chat": "apagar conversa",
 	"leave_group": "sair do grupo", "follow_channel": "seguir canal", "unfollow_channel": "deixar de seguir canal", "mute": "silenciar",
 	"unmute": "reativar notificações", "purge_local": "apagar do arquivo local",
-	"fetch_url": "baixar da internet", "schedule_export": "exportação recorrente", "done": "feito",
-	"dispatching": "em andamento", "sent": "feito", "failed": "falhou", "delivery_unconfirmed": "em dúvida; confira no celular",
+	"fetch_url": "baixar da internet", "schedule_export": "exportação recorrente",
 }
 
-func term[T actions.Kind | actions.Status](name T, lang domain.Language) string {
-	return lang.Pick(cmp.Or(portuguese[string(name)], string(name)), string(name))
+func term(kind actions.Kind, lang domain.Language) string {
+	return lang.Pick(cmp.Or(portuguese[kind], string(kind)), string(kind))
 }
 
 // Describe puts an attachment on one line.
