@@ -130,7 +130,7 @@ func bothEras(mcpServer *mcp.Server) http.Handler {
 	old := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		SessionTimeout: sessionLife, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
-	capped := &sessionCap{server: mcpServer, next: old}
+	capped := capSessions(mcpServer, old)
 	current := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})

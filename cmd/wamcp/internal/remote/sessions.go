@@ -26,14 +26,19 @@ type sessionCap struct {
 
 	mu   sync.Mutex
 	byID map[string]*session
+	// requests counts those under way by session ID, a stream that the client listens to included.
+	// It is apart from byID because a quick client begins one before its session is admitted.
+	requests map[string]int
 }
 
 type session struct {
 	*mcp.ServerSession
 	client string
-	// requests counts those under way, a stream that the client listens to included.
-	requests int
-	used     time.Time
+	used   time.Time
+}
+
+func capSessions(server *mcp.Server, next http.Handler) *sessionCap {
+	return &sessionCap{server: server, next: next, requests: map[string]int{}}
 }
 
 func (c *sessionCap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -49,12 +54,15 @@ func (c *sessionCap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// count notes that a request begins or ends. A quick client can begin one before its session is admitted.
+// count notes that a request begins or ends.
 func (c *sessionCap) count(id string, change int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.requests[id] += change
+	if c.requests[id] == 0 {
+		delete(c.requests, id)
+	}
 	if s := c.byID[id]; s != nil {
-		s.requests = max(0, s.requests+change)
 		s.used = time.Now()
 	}
 }
@@ -82,7 +90,7 @@ func (c *sessionCap) admit(id, client string) {
 		return
 	}
 	stalest := slices.MinFunc(others, func(a, b *session) int {
-		return cmp.Or(cmp.Compare(a.requests, b.requests), a.used.Compare(b.used))
+		return cmp.Or(cmp.Compare(c.requests[a.ID()], c.requests[b.ID()]), a.used.Compare(b.used))
 	})
 	delete(c.byID, stalest.ID())
 	go stalest.Close() // it waits for the session's calls
