@@ -127,7 +127,6 @@ func TestRelinkingKeepsIDsAndOwnsUpToTheTimeAway(t *testing.T) {
 	before := c.call("get_messages", `{"selector": "Bia"}`)
 	w.run("logout")
 	w.deliver(sandbox.Message{Chat: bia, Text: "enquanto isso"})
-	w.nextSecond() // the two come in different pieces of history, which are retried in any order and say nothing of order within a second
 	w.deliver(sandbox.Message{Chat: bia, Text: "e mais"})
 	w.nextSecond()
 	w.equal("while unlinked", c.call("get_messages", week).Coverage.verdict(), "partial offline")

@@ -34,6 +34,7 @@ type writer struct {
 	arrivals []int64
 	// These are set while history is being stored.
 	vacantBuckets, vacantSeconds vacancy
+	storedParts                  storedParts
 }
 
 func newWriter(t *txn, keep Retention) *writer {

@@ -64,10 +64,26 @@ type Piece struct {
 	Asked *domain.Anchor
 }
 
+// storedParts says which other parts of its first sync were stored before a piece. The phone sends the newest
+// part first, so an older one is there only if this piece had to be downloaded again.
+type storedParts struct{ newer, older bool }
+
+func (w *writer) storedPartsAround(blobID string) (stored storedParts) {
+	w.one(`WITH parts AS (
+			SELECT id, link, state, position, CASE kind WHEN 'bootstrap' THEN 1 WHEN 'recent' THEN 2 ELSE 3 END AS stage
+			FROM history_blobs WHERE kind IN ('bootstrap', 'recent', 'full'))
+		SELECT ifnull(max((other.stage, other.position) < (piece.stage, piece.position)), 0),
+			ifnull(max((other.stage, other.position) > (piece.stage, piece.position)), 0)
+		FROM parts piece JOIN parts other USING (link) WHERE piece.id = ? AND other.state = 'done'`,
+		args{blobID}, &stored.newer, &stored.older)
+	return stored
+}
+
 // ApplyHistory stores pieces, all or none, with the evidence that they give, and marks them done.
 func (a *Archive) ApplyHistory(ctx context.Context, keep Retention, pieces ...Piece) error {
 	return a.write(ctx, keep, func(w *writer) error {
 		for _, piece := range pieces {
+			w.storedParts = w.storedPartsAround(piece.Blob.ID)
 			w.apply(piece.Batch)
 			w.vouch(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)

@@ -177,6 +177,29 @@ func TestOrderWithinASecondIsKept(t *testing.T) {
 	}
 }
 
+// A piece whose download fails is stored after pieces that were announced later. Here each cuts a second in two.
+func TestOrderWithinASecondOutlivesRetriedPieces(t *testing.T) {
+	m := func(second int, text string) domain.Incoming { return says(ana, ana, second, text) }
+	pieces := []archive.Piece{
+		{Blob: domain.HistoryBlob{ID: "a", Kind: domain.HistoryBootstrap}, Batch: past(m(-1, "8"))},
+		{Blob: domain.HistoryBlob{ID: "b", Kind: domain.HistoryRecent, Order: 1}, Batch: past(m(-2, "5"), m(-2, "6"), m(-1, "7"))},
+		{Blob: domain.HistoryBlob{ID: "c", Kind: domain.HistoryRecent, Order: 2}, Batch: past(m(-3, "3"), m(-2, "4"))},
+		{Blob: domain.HistoryBlob{ID: "d", Kind: domain.HistoryFull, Order: 1}, Batch: past(m(-3, "1"), m(-3, "2"))},
+	}
+	for _, arrival := range []string{"abcd", "bcda", "acdb", "abdc", "cdab", "dbca", "dcba"} {
+		f := open(t)
+		for _, piece := range pieces {
+			f.apply(domain.Batch{Blobs: []domain.HistoryBlob{piece.Blob}})
+		}
+		for _, id := range arrival {
+			f.ok(f.ApplyHistory(t.Context(), archive.Retention{}, pieces[id-'a']))
+		}
+		if got := strings.Join(f.texts(archive.Filter{}), ""); got != "12345678" {
+			t.Errorf("after %s the order is %s", arrival, got)
+		}
+	}
+}
+
 func TestSendersCannotOverwriteEachOtherWithOneID(t *testing.T) {
 	f := open(t)
 	first, second := says(group, ana, 0, "da Ana"), says(group, bia, 1, "da Bia")

@@ -24,6 +24,7 @@ type growth struct {
 
 // storeHistory stores messages that come chat by chat, oldest first. History arrives newest
 // part first, so within a second they go before what is stored, unless they follow a stored message.
+// A piece that comes late goes after what older parts gave.
 func (w *writer) storeHistory(messages []domain.Incoming) {
 	w.vacantBuckets, w.vacantSeconds = w.findVacancies(messages)
 	defer func() { w.vacantBuckets, w.vacantSeconds = nil, nil }()
@@ -34,6 +35,11 @@ func (w *writer) storeHistory(messages []domain.Incoming) {
 			n++
 		}
 		second, known := messages[:n], n
+		// Only a chat's last second in this piece can be shared with a newer part.
+		chatGoesOn := n < len(messages) && messages[n].Chat == head.Chat
+		if w.storedParts.older && (chatGoesOn || !w.storedParts.newer) {
+			known = 0
+		}
 		if n > 1 {
 			if i := slices.IndexFunc(second, w.isStored); i >= 0 {
 				known = i
