@@ -154,8 +154,12 @@ func TestMissingPiecesOfHistoryAreNeverComplete(t *testing.T) {
 				{"get_messages", week}, {"get_chat_info", week}, {"find", `{"query": "dia", "period": "últimos 7 dias"}`},
 				{"list_chats", `{}`}, {"list_chats", `{"view": "awaiting_reply"}`}, {"list_chats", `{"view": "digest", "period": "hoje"}`},
 			} {
-				got := c.call(question[0], question[1]).Coverage
-				w.equal(fmt.Sprint(question), got.verdict()+" "+got.causes(), "partial not_backfilled "+cause)
+				// A lost piece is asked for again, and is syncing until its new upload has failed too.
+				w.eventually(fmt.Sprint(question, " to name ", cause), func() bool {
+					got := c.call(question[0], question[1]).Coverage
+					w.equal(fmt.Sprint(question), got.verdict(), "partial not_backfilled")
+					return got.causes() == cause
+				})
 			}
 			w.equal("the doctor", w.diagnosis("history").Status, "warn")
 			w.equal("an export that cannot wait for the rest", w.serve("--offline").exported(`{"selector": "Bia", "max_seconds": 10}`), "done partial offline 1")
