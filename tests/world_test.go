@@ -50,9 +50,10 @@ func newWorld(tb testing.TB, opts sandbox.Options, lines ...sandbox.Line) *world
 	w.ok(err)
 	w.env = []string{
 		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir(), "TZ=" + zoneName,
-		"WHATSAPP_MCP_DATA_DIR=" + w.dataDir, "GORACE=atexit_sleep_ms=0",
+		"WHATSAPP_MCP_DATA_DIR=" + w.dataDir,
 		"WHATSAPP_MCP_PROGRAM_DIRS=", // only the PATH, so that a test can take programs away
 	}
+	w.watchForRaces()
 	w.startWhatsApp(opts, lines...)
 	return w
 }
@@ -218,8 +219,8 @@ func (w *world) start(args ...string) *process {
 	w.Cleanup(func() {
 		p.kill()
 		reading.Close()
-		if logs := p.stderr.String(); strings.Contains(logs, "DATA RACE") || strings.Contains(logs, "goroutine ") {
-			w.Errorf("wamcp %q crashed or raced:\n%s", args, logs)
+		if logs := p.stderr.String(); strings.Contains(logs, "goroutine ") {
+			w.Errorf("wamcp %q crashed:\n%s", args, logs)
 		} else if w.Failed() && logs != "" {
 			w.Logf("stderr of wamcp %q:\n%s", args, logs)
 		}
