@@ -106,7 +106,7 @@ func TestAnOlderLedgerAloneSendsNothing(t *testing.T) {
 			w.shell(copying + ` "$P"/actions "$C"`)
 			w.equal("in the original", c.confirm(sent).Status, "sent")
 			w.run("actions", "cancel", cancelled.ActionID)
-			w.shell(`rm -r "$P"/actions; mv "$C" "$P"/actions`)
+			w.shell(`mv "$P"/actions "$C.old"; mv -T "$C" "$P"/actions`)
 			w.equal("what the archive shows as sent", c.confirm(sent).Status, "sent")
 			w.equal("what was cancelled", c.confirm(cancelled).Status, "delivery_unconfirmed")
 			w.equal("frames", w.frames(), 1)
@@ -195,7 +195,7 @@ func TestNothingIsAcknowledgedIntoARemovedArchive(t *testing.T) {
 	for name, script := range map[string]string{
 		"the archive":     `rm "$P"/archive.db*`,
 		"its log":         `rm "$P"/archive.db-wal`,
-		"the data folder": `rm -r "$P"`,
+		"the data folder": `until rm -rf "$P"; do :; done`, // the server may write a file meanwhile
 		"replaced":        `cp "$P"/archive.db "$C"; mv "$C" "$P"/archive.db`,
 		"overwritten":     `head -c 1024 "$P"/archive.db > "$C"; cp "$C" "$P"/archive.db`,
 	} {

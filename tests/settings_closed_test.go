@@ -117,7 +117,7 @@ func TestAProfileThatIsMovedUnderAServerStopsItsCalls(t *testing.T) {
 	w.contains("moved", c.refuses("internal", "list_chats", `{}`).Message, "moved")
 	w.run("config", "set", "language", "en") // which makes a profile with no rules in its place
 	w.contains("replaced", c.refuses("internal", "list_chats", `{}`).Message, "replaced")
-	w.ok(os.RemoveAll(w.inProfile()))
+	w.ok(os.Rename(w.inProfile(), w.inHome("replacement")))
 	w.ok(os.Rename(moved, w.inProfile()))
 	w.equal("chats once it is back", len(c.call("list_chats", `{}`).Chats), 1)
 
