@@ -41,17 +41,17 @@ linters:
         leaves:
           list-mode: lax
           files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database,locks}/*.go", "**/exports/{pdf,wording,markup}/*.go", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/locks$", "wamcp/domain/phone$", "wamcp/domain/stamp$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
+          allow: ["wamcp/domain$", "wamcp/domain/store/sqlite$", "wamcp/domain/store/locks$", "wamcp/domain/phone$", "wamcp/domain/store/stamp$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
           deny:
             - { pkg: "wamcp/", desc: this package knows only domain }
         adapter:
           list-mode: lax
           files: ["**/domain/whatsapp/**", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/database$", "wamcp/domain/whatsapp"]
+          allow: ["wamcp/domain$", "wamcp/domain/store/sqlite$", "wamcp/domain/whatsapp"]
           deny:
             - { pkg: "wamcp/", desc: the adapter knows only domain }
         connection:
-          files: ["**/domain/connection/*.go", "!$test"]
+          files: ["**/domain/whatsapp/connection/*.go", "!$test"]
           deny:
             - { pkg: wamcp/domain/account, desc: imports run downwards }
             - { pkg: wamcp/domain/history, desc: imports run downwards }

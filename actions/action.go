@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/stamp"
+	"wamcp/domain/store/stamp"
 )
 
 // Status is the state of an action.
@@ -100,8 +100,8 @@ type record struct {
 	// Risky marks an action that needs a person's approval unless the owner has waived it.
 	Risky bool `json:"risky,omitempty"`
 	// Reasons say why it is risky, besides Shown, which is the one reason that trusted_chats waives.
-	Reasons []warning `json:"reasons,omitempty"`
-	Shown   *shown    `json:"shown,omitempty"`
+	Reasons []warning   `json:"reasons,omitempty"`
+	Shown   *shownChats `json:"shown,omitempty"`
 	// Repeats is set once the same content is known to have gone to the chat a short while before.
 	Repeats bool `json:"repeats,omitempty"`
 	// NeedsApproval is the rule at preparation. Settings can add to it later, and never take from it.

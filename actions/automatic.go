@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 )
 
 // retryPause is how often an automatic action that is held back is confirmed again.
@@ -23,7 +23,7 @@ const (
 	InboxReactions   Mandate = "inbox_reactions"
 )
 
-func (m Mandate) holds(settings profile.Settings) bool {
+func (m Mandate) holds(settings settings.Settings) bool {
 	return m == RelayPermissions && settings.Relay.IsOn() || m == InboxReactions && settings.Inbox.Reactions
 }
 
@@ -91,7 +91,7 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	}
 	p.out.Automatic = true
 	err = p.build()
-	if err == nil && !a.Fixed && p.settings.Approval != profile.ApprovePhrase {
+	if err == nil && !a.Fixed && p.settings.Approval != settings.ApprovePhrase {
 		err = p.judgeFlow()
 	}
 	if err != nil {

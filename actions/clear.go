@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // clearedPreview stands for text that has been cleared. A record does not know its language, so this has both.
@@ -35,7 +35,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 	l.citations.mu.Lock()
 	defer l.citations.mu.Unlock()
 	for {
-		losses, err := archive.Query(ctx, l.account.Archive, archive.View{}, (*archive.Reader).Losses)
+		losses, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, (*archive.Reader).Losses)
 		if err != nil || losses.IsEmpty() {
 			return err
 		}
@@ -85,7 +85,7 @@ func (l *Ledger) learnCitations() error {
 // clearIfLost clears r if the archive has lost one of some messages that it cites.
 func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	var ownLost, sourceLost bool
-	err := l.account.Archive.Read(ctx, archive.View{}, func(reader *archive.Reader) error {
+	err := l.account.Archive.Read(ctx, archive.Unrestricted, func(reader *archive.Reader) error {
 		ownLost = c.own != "" && reader.LostOwn(r.Message.To, c.own)
 		sourceLost = slices.ContainsFunc(c.sources, reader.Lost)
 		return nil

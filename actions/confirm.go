@@ -8,7 +8,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/locks"
 )
 
 // Confirm sends a pending action if its phrase comes back literally, and otherwise reports how
@@ -36,7 +37,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	if err == nil {
 		ready, err = l.stage(ctx, r)
 	}
-	alive := profile.NewLock(l.path(id, lockFile))
+	alive := locks.New(l.path(id, lockFile))
 	defer alive.Close()
 	if err == nil {
 		r, err = l.update(ctx, id, func(r *record) (err error) {
@@ -68,7 +69,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 
 // claim makes this caller the only one that will ever dispatch r, which is pending.
 // The winner holds alive until the outcome is written, which tells others that it has not died.
-func (l *Ledger) claim(r *record, alive *flock.Flock, settings profile.Settings) error {
+func (l *Ledger) claim(r *record, alive *flock.Flock, settings settings.Settings) error {
 	if err := l.checkRepeat(r, settings); err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func (l *Ledger) replay(ctx context.Context, r *record) (Action, error) {
 	}
 	action, err := l.show(ctx, r)
 	// The outcome is owed even if read_allow has narrowed since. The content is not.
-	if l.account.Read(ctx, r.checkReadable) != nil {
+	if l.account.Gate.Read(ctx, r.checkReadable) != nil {
 		action = Action{ID: r.ID, Status: action.Status, Sent: action.Sent, Warnings: []string{"Only the outcome is shown: the action's chat cannot be read now."}}
 	}
 	action.Replayed = r.Status != Dispatching

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
 )
 
 // CopyTo writes the ledger into a folder as history from which nothing can be sent. The original may
@@ -21,7 +21,7 @@ func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
 		return err
 	}
 	copying, ctx := errgroup.WithContext(ctx)
-	copying.SetLimit(profile.CopiesAtOnce)
+	copying.SetLimit(files.CopiesAtOnce)
 	for _, id := range ids {
 		copying.Go(func() error { return l.copyRecord(ctx, id, filepath.Join(dir, string(id))) })
 	}
@@ -35,7 +35,7 @@ func (l *Ledger) copyRecord(ctx context.Context, id domain.ActionID, stem string
 	r, err := l.read(id)
 	if err != nil {
 		// The claim stops a release that can read what this one cannot.
-		return errors.Join(profile.CopyFile(l.path(id, recordFile), stem+recordFile), os.WriteFile(stem+claimFile, nil, 0o600))
+		return errors.Join(files.CopyFile(l.path(id, recordFile), stem+recordFile), os.WriteFile(stem+claimFile, nil, 0o600))
 	}
 	if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
 		if r, err = l.current(ctx, id); err != nil {
@@ -45,13 +45,13 @@ func (l *Ledger) copyRecord(ctx context.Context, id domain.ActionID, stem string
 	if r.Status == Pending || r.Status == Dispatching {
 		r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
 	}
-	return profile.WriteJSON(stem+recordFile, r)
+	return files.WriteJSON(stem+recordFile, r)
 }
 
 // current gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.
 func (l *Ledger) current(ctx context.Context, id domain.ActionID) (*record, error) {
 	if !l.account.Profile.IsBackup() {
-		if r, err := l.update(ctx, id, unchanged); !profile.IsUnwritable(err) {
+		if r, err := l.update(ctx, id, unchanged); !files.IsUnwritable(err) {
 			return r, err
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
 )
 
 // dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
-func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, settings profile.Settings) Action {
+func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, settings settings.Settings) Action {
 	result := l.attempt(ctx, r, ready, settings)
 	switch _, verified, _ := l.reload(ctx, r); {
 	case verified:
@@ -38,7 +38,7 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 }
 
 // attempt asks WhatsApp, and removes from the archive only what WhatsApp has agreed to remove.
-func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings profile.Settings) domain.Dispatch {
+func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings settings.Settings) domain.Dispatch {
 	if r.isLocal() {
 		return l.purge(ctx, r, ready.removal)
 	}
@@ -55,7 +55,7 @@ func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings 
 // reload finds an action's effect in the archive, which takes it in only once WhatsApp has
 // acknowledged it or a device has confirmed it, and checks it against the preview.
 func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
-	err = l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+	err = l.account.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		own, verified = reader.Verify(&r.Message)
 		verified = verified || r.Cleared && own.ID != "" // there is no preview left to check it against
 		verified = (verified || r.isLocal() && !l.isPurging(r.ID)) && (r.Removes == nil || reader.Pruned(r.ID))

@@ -5,16 +5,16 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/shown"
 )
 
 // maxShownChats is how many of the chats that were read a record keeps, to name one and to tell that there were more.
 const maxShownChats = 3
 
-// shown says that the assistant had been shown other chats when an action with content was prepared.
-type shown struct {
+// shownChats says that the assistant had been shown other chats when an action with content was prepared.
+type shownChats struct {
 	// Chats are the latest of them. There are none if the record of reads could not tell.
 	Chats []domain.ChatID `json:"chats,omitempty"`
 	// TrustedAs is the entry of trusted_chats that spared the question, if one did.
@@ -22,7 +22,7 @@ type shown struct {
 }
 
 // isReasonToAsk is false if nothing was shown, or if the action's chat was trusted then and still is.
-func (s *shown) isReasonToAsk(settings profile.Settings) bool {
+func (s *shownChats) isReasonToAsk(settings settings.Settings) bool {
 	return s != nil && !slices.Contains(settings.TrustedChats, s.TrustedAs)
 }
 
@@ -35,24 +35,24 @@ func (r *record) carriesContent() bool {
 // reading is how the record of reads bears on the chat of an action.
 type reading struct {
 	// others is nil if no other chat was shown.
-	others *shown
+	others *shownChats
 	// this is set if the chat itself was shown.
 	this bool
 }
 
 func (p *plan) reading() (reading, error) {
-	reads := p.ledger.account.Reads()
+	reads := p.ledger.account.Shown.Reads()
 	if len(reads.Chats) == 0 && !reads.Everything {
 		return reading{}, nil
 	}
-	ids, err := archive.Query(p.ctx, p.ledger.account.Archive, archive.View{}, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
+	ids, err := archive.Query(p.ctx, p.ledger.account.Archive, archive.Unrestricted, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
 	if err != nil {
 		return reading{}, err
 	}
 	isThis := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
 	found := reading{this: slices.ContainsFunc(reads.Chats, isThis)}
 	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
-		found.others = &shown{Chats: others[:min(len(others), maxShownChats)]}
+		found.others = &shownChats{Chats: others[:min(len(others), maxShownChats)]}
 		if i := slices.IndexFunc(p.settings.TrustedChats, isThis); i >= 0 {
 			found.others.TrustedAs = p.settings.TrustedChats[i]
 		}
@@ -85,7 +85,7 @@ func (r *record) isFresh(now time.Time) bool {
 
 // AddPreviewTo adds the chats whose content the preview holds. byID says that the assistant has just prepared the
 // action, or asked for it by its ID. While the action is fresh, the assistant's own words then tell it nothing new.
-func (a Action) AddPreviewTo(to *account.Shown, byID bool) {
+func (a Action) AddPreviewTo(to *shown.Content, byID bool) {
 	r := a.record
 	if r == nil || a.Preview == "" || a.Preview == clearedPreview {
 		return

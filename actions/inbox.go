@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/locks"
 )
 
 const (
@@ -29,16 +29,16 @@ func (l *Ledger) MarkInbox(ctx context.Context) {
 		wait = inboxPoll
 		// Settings that cannot be read are reported by every call.
 		settings, err := l.account.Settings()
-		if err != nil || !settings.Inbox.Reactions || settings.ReadOnly || !l.account.Connection.IsStarted() {
+		if err != nil || !settings.Inbox.Reactions || settings.ReadOnly {
 			continue
 		}
 		// One process at a time, or the first mark could overtake the second.
-		err = profile.Locked(ctx, l.path("inbox", lockFile), func() (err error) {
+		err = locks.Hold(ctx, l.path("inbox", lockFile), func() (err error) {
 			handled, err = l.markChanges(ctx, settings.ActionTTL, handled)
 			return err
 		})
 		if err != nil && ctx.Err() == nil {
-			l.account.Log.Warn("the inbox was not marked", "error", domain.Redact(err.Error()))
+			l.account.Log.Warn("the inbox was not marked", "error", err)
 			wait = 10 * time.Second
 		}
 	}
@@ -51,7 +51,7 @@ func (l *Ledger) markChanges(ctx context.Context, while time.Duration, handled [
 	if err != nil {
 		return handled, err
 	}
-	changes, err := archive.Query(ctx, l.account.Archive, archive.View{}, func(r *archive.Reader) []archive.InboxChange {
+	changes, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, func(r *archive.Reader) []archive.InboxChange {
 		return r.InboxChanges(since)
 	})
 	if err != nil {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/phone"
+	"wamcp/domain/store/archive"
 )
 
 var contactKind = kind{name: "contact", fields: "contact name reply_to", portuguese: "ENVIAR CONTATO PARA", english: "SENDING A CONTACT TO", plan: planContact}

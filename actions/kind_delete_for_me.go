@@ -2,7 +2,7 @@ package actions
 
 import (
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 var deleteForMeKind = kind{

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/text"
 	"wamcp/media"
 )
 
@@ -48,7 +48,7 @@ func (p *plan) attach() error {
 // baseName drops the folders from a name that a sender, a server or a model chose.
 func baseName(name string) string {
 	name = strings.Trim(domain.Plain(name[strings.LastIndexAny(name, `/\`)+1:]), ". ")
-	return archive.Excerpt(name, maxName)
+	return text.Excerpt(name, maxName)
 }
 
 // enclose gives the message the file frozen at path. Only a document's name goes out; that of another file helps to know it.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 var followChannelKind = kind{name: "follow_channel", portuguese: "SEGUIR", english: "FOLLOWING", plan: planFollowChannel}

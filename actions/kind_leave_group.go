@@ -2,7 +2,7 @@ package actions
 
 import (
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 var leaveGroupKind = kind{name: "leave_group", portuguese: "SAIR DE", english: "LEAVING", grave: true, plan: planLeaveGroup}

@@ -2,7 +2,7 @@ package actions
 
 import (
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 var markReadKind = kind{name: "mark_read", portuguese: "MARCAR COMO LIDA", english: "MARKING AS READ", plan: planMarkRead}

@@ -2,7 +2,7 @@ package actions
 
 import (
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 var postStatusKind = kind{name: "post_status", fields: "text verbatim file", portuguese: "PUBLICAR NO", english: "POSTING TO", grave: true, plan: planPostStatus}

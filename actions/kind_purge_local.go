@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 	"wamcp/exports"
 )
 

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
+	"wamcp/domain/store/shown"
+	"wamcp/domain/text"
 )
 
 var voteKind = kind{name: "vote", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
@@ -25,7 +26,7 @@ func planVote(p *plan) error {
 		name, err := findOption(m.Poll, choice)
 		if err != nil {
 			// The refusal lists the options.
-			p.ledger.account.NoteShown(p.ctx, account.Shown{Chats: []domain.ChatID{m.ChatID}})
+			p.ledger.account.Shown.Note(p.ctx, shown.Content{Chats: []domain.ChatID{m.ChatID}})
 			return err
 		}
 		if !slices.Contains(p.out.Choices, name) {
@@ -49,7 +50,7 @@ func findOption(poll *domain.Poll, choice string) (string, error) {
 		if option.Name == choice {
 			return choice, nil
 		}
-		if all = append(all, strconv.Quote(option.Name)); domain.Fold(option.Name) == domain.Fold(choice) {
+		if all = append(all, strconv.Quote(option.Name)); text.Fold(option.Name) == text.Fold(choice) {
 			alike = append(alike, option.Name)
 		}
 	}

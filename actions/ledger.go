@@ -14,8 +14,11 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/account"
-	"wamcp/domain/profile"
-	"wamcp/domain/stamp"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/store/stamp"
 )
 
 // The files of an action: its record, the mark of its claim, and the lock that its dispatcher holds.
@@ -59,7 +62,7 @@ func (l *Ledger) path(name domain.ActionID, file string) string {
 func (l *Ledger) exclusively(ctx context.Context, work func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	return profile.Locked(ctx, l.path("ledger", lockFile), work)
+	return locks.Hold(ctx, l.path("ledger", lockFile), work)
 }
 
 func (l *Ledger) read(id domain.ActionID) (*record, error) {
@@ -67,7 +70,7 @@ func (l *Ledger) read(id domain.ActionID) (*record, error) {
 		return nil, err
 	}
 	var r record
-	err := profile.ReadJSON(l.path(id, recordFile), &r)
+	err := files.ReadJSON(l.path(id, recordFile), &r)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithHint("Prepare the message first, or list actions with whatsapp_jobs.")
@@ -87,7 +90,7 @@ func (l *Ledger) write(r *record) error {
 	if err := l.stampIfNew(r); err != nil {
 		return err
 	}
-	err := profile.WriteJSON(l.path(r.ID, recordFile), r)
+	err := files.WriteJSON(l.path(r.ID, recordFile), r)
 	if err == nil && r.Status != Pending {
 		err = stamp.Destroy(l.path(r.ID, stampFile))
 	}
@@ -138,7 +141,7 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 		return l.expire(r, now)
 	}
 	if r.Status == Dispatching {
-		if alive, err := profile.IsHeld(l.path(r.ID, lockFile)); alive || err != nil {
+		if alive, err := locks.IsHeld(l.path(r.ID, lockFile)); alive || err != nil {
 			return err
 		}
 		os.Remove(l.path(r.ID, lockFile))
@@ -155,7 +158,7 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 }
 
 // expiry holds an action to action_ttl as it is now, if that is shorter than it was.
-func (r *record) expiry(settings profile.Settings) time.Time {
+func (r *record) expiry(settings settings.Settings) time.Time {
 	if end := r.CreatedAt.Add(settings.ActionTTL); end.Before(r.ExpiresAt) {
 		return end
 	}

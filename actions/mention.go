@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // mention turns each "@name" or "@number" of the draft's mentions into a real one.

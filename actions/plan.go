@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
 )
 
 // plan is a Draft on its way to being a record. A kind fills out, and says in the preview all that it put there.
@@ -17,7 +17,7 @@ type plan struct {
 	kind     kind
 	ctx      context.Context
 	ledger   *Ledger
-	settings profile.Settings
+	settings settings.Settings
 	link     domain.State
 
 	record *record
@@ -58,7 +58,7 @@ func (p *plan) noteSender() error {
 
 // read shows only what read_allow does.
 func (p *plan) read(work func(*archive.Reader) error) error {
-	return p.ledger.account.Read(p.ctx, work)
+	return p.ledger.account.Gate.Read(p.ctx, work)
 }
 
 func (p *plan) pick(portuguese, english string) string {

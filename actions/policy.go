@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/policy"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 )
 
 func errReadOnly() error {
@@ -20,7 +22,7 @@ func errReadOnly() error {
 var errUnapproved = errors.New("a person has yet to approve")
 
 // admit returns the settings if they let r go out now.
-func (l *Ledger) admit(ctx context.Context, r *record) (profile.Settings, error) {
+func (l *Ledger) admit(ctx context.Context, r *record) (settings.Settings, error) {
 	settings, err := l.account.Settings()
 	if err != nil {
 		return settings, err
@@ -45,10 +47,10 @@ func (l *Ledger) admitAtSocket(ctx context.Context, id domain.ActionID) error {
 	return l.admitUnder(ctx, r, settings)
 }
 
-func (l *Ledger) admitUnder(ctx context.Context, r *record, settings profile.Settings) error {
+func (l *Ledger) admitUnder(ctx context.Context, r *record, settings settings.Settings) error {
 	err := l.checkPolicy(ctx, r.Target.ChatID, settings)
 	if err == nil && len(settings.ReadAllow) > 0 {
-		err = l.account.Read(ctx, r.checkReadable)
+		err = l.account.Gate.Read(ctx, r.checkReadable)
 	}
 	if err == nil {
 		err = l.checkSituation(ctx, r)
@@ -91,7 +93,7 @@ func (r *record) checkReadable(reader *archive.Reader) error {
 }
 
 // checkPolicy applies the owner's rules, at preparation and again at confirmation.
-func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings profile.Settings) error {
+func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings settings.Settings) error {
 	if settings.ReadOnly {
 		return errReadOnly()
 	}
@@ -102,7 +104,7 @@ func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings p
 		return nil
 	}
 	// Through a view, the list holds for either ID of a person whose two chats have been merged.
-	err := l.account.Archive.Read(ctx, archive.View{Allow: settings.SendAllow}, func(r *archive.Reader) error {
+	err := l.account.Archive.Read(ctx, archive.View{Allow: policy.AllowList(settings.SendAllow)}, func(r *archive.Reader) error {
 		_, err := r.Chat(string(chat))
 		return err
 	})
@@ -114,10 +116,10 @@ func (l *Ledger) checkPolicy(ctx context.Context, chat domain.ChatID, settings p
 }
 
 // spendRate counts one dispatch against the limits that all processes share. The ledger is locked.
-func (l *Ledger) spendRate(settings profile.Settings) error {
+func (l *Ledger) spendRate(settings settings.Settings) error {
 	path, now := l.path("dispatches", recordFile), l.account.Now()
 	var times []time.Time // oldest first
-	if err := profile.ReadJSON(path, &times); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := files.ReadJSON(path, &times); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return domain.Errorf(domain.Internal, "%v", err).WithHint("Delete %s, which only holds the times of recent sends.", path)
 	}
 	// A time far ahead was written before the clock was set back.
@@ -133,5 +135,5 @@ func (l *Ledger) spendRate(settings profile.Settings) error {
 		return domain.Errorf(domain.RateLimited, "messages are going out too fast").
 			WithHint("Nothing was sent. Confirm the same action again in %d s.", (wait+time.Second-1)/time.Second)
 	}
-	return profile.WriteJSON(path, append(times, now))
+	return files.WriteJSON(path, append(times, now))
 }

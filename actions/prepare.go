@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/connection"
+	"wamcp/domain/whatsapp/connection"
 )
 
 // MaxPending is how many actions may wait for confirmation at once.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 const maxPhraseName = 40

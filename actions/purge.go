@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/database"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/sqlite"
 	"wamcp/exports"
 )
 
@@ -105,7 +106,7 @@ func (l *Ledger) purge(ctx context.Context, r *record, refs []int64) domain.Disp
 		if err := os.MkdirAll(l.ordersFolder(), 0o700); err != nil {
 			return err
 		}
-		if err := profile.WriteJSON(l.orderPath(r.ID), order); err != nil {
+		if err := files.WriteJSON(l.orderPath(r.ID), order); err != nil {
 			return err
 		}
 		return l.carryOut(ctx, order)
@@ -135,13 +136,13 @@ func (l *Ledger) FinishPurges(ctx context.Context) error {
 }
 
 func (l *Ledger) finishPurge(ctx context.Context, id domain.ActionID) error {
-	if alive, err := profile.IsHeld(l.path(id, lockFile)); alive || err != nil {
+	if alive, err := locks.IsHeld(l.path(id, lockFile)); alive || err != nil {
 		return err
 	}
 	os.Remove(l.path(id, lockFile)) // which asking has made, if it was not there
 	return l.sources.Exports.Paused(ctx, func() error {
 		var order purgeOrder
-		switch err := profile.ReadJSON(l.orderPath(id), &order); {
+		switch err := files.ReadJSON(l.orderPath(id), &order); {
 		case errors.Is(err, fs.ErrNotExist): // another process came first
 			return nil
 		case err != nil:
@@ -177,7 +178,7 @@ func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
 			return nil
 		}
 		name = domain.ActionID(fmt.Sprintf("%s/%d", order.Action, n))
-		time.Sleep(database.WritersTurn)
+		time.Sleep(sqlite.WritersTurn)
 	}
 }
 

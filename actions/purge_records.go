@@ -11,8 +11,9 @@ import (
 
 	"wamcp/actions/uploads"
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/importer"
+	"wamcp/domain/service/importer"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // clearPurged clears what a purge reaches in the ledger besides the text of its messages, which [Ledger.ClearLost] has seen to.
@@ -169,9 +170,9 @@ func matchesQuery(text, query string) bool {
 	return true
 }
 
-// spaced is the folded words of text, with a space on both sides of each.
-func spaced(text string) string {
-	words := strings.FieldsFunc(domain.Fold(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
+// spaced is the folded words of content, with a space on both sides of each.
+func spaced(content string) string {
+	words := strings.FieldsFunc(text.Fold(content), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 	return " " + strings.Join(words, " ") + " "
 }
 

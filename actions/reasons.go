@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // maxReasonName keeps a reason within one line of a client's form.
@@ -40,9 +41,9 @@ func (r *record) risk(portuguese, english string, args ...any) {
 }
 
 // explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
-func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settings) {
+func (l *Ledger) explain(ctx context.Context, a *Action, rules settings.Settings) {
 	r := a.record
-	mayLeak := r.Shown.isReasonToAsk(settings)
+	mayLeak := r.Shown.isReasonToAsk(rules)
 	if mayLeak {
 		a.reasons = append(a.reasons, l.shownReason(ctx, r.Shown))
 	}
@@ -52,7 +53,7 @@ func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settin
 			a.Warnings = append(a.Warnings, reason.English)
 		}
 	}
-	a.canTrust = mayLeak && len(r.Reasons) == 0 && r.Target.ChatID != "" && settings.Approval != profile.ApproveAlways
+	a.canTrust = mayLeak && len(r.Reasons) == 0 && r.Target.ChatID != "" && rules.Approval != settings.ApproveAlways
 	switch {
 	case len(a.reasons) > 0:
 	case r.Risky: // by a release that recorded no reasons
@@ -64,12 +65,12 @@ func (l *Ledger) explain(ctx context.Context, a *Action, settings profile.Settin
 
 // shownReason names the latest of the chats that were read. It is worded when it is needed, and
 // not stored, so that it names no chat that read_allow hides by then.
-func (l *Ledger) shownReason(ctx context.Context, s *shown) warning {
+func (l *Ledger) shownReason(ctx context.Context, s *shownChats) warning {
 	if len(s.Chats) == 0 {
 		return warning{"O assistente pode ter lido outras conversas nas últimas 24 h.", "The assistant may have read other chats in the last 24 h."}
 	}
 	var name string
-	err := l.account.Read(ctx, func(r *archive.Reader) error {
+	err := l.account.Gate.Read(ctx, func(r *archive.Reader) error {
 		for _, id := range s.Chats {
 			if chat, err := r.Recipient(id); err == nil {
 				name = shortName(chat)
@@ -92,7 +93,7 @@ func shortName(chat archive.Recipient) string {
 	if chat.Kind == domain.DirectChat && !chat.Imported && !chat.IsOwner && chat.NameSource != domain.SavedName {
 		return chat.Phone
 	}
-	return archive.Excerpt(harmless(chat.Name), maxReasonName)
+	return text.Excerpt(harmless(chat.Name), maxReasonName)
 }
 
 // trust adds the chat of r to trusted_chats, for the person who made a decision.
@@ -114,5 +115,5 @@ func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
 	for _, id := range chats {
 		ids = append(ids, string(id))
 	}
-	return l.account.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), profile.ByOwner)
+	return l.account.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
 }

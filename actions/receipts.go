@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // receipts lists what each recipient has confirmed of a sent message.
@@ -12,7 +12,7 @@ func (l *Ledger) receipts(ctx context.Context, id domain.MessageID) (receipts []
 	if id == "" {
 		return nil, nil
 	}
-	err = l.account.ReadAll(ctx, func(r *archive.Reader) error {
+	err = l.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		message, err := r.Record(id)
 		receipts = message.Receipts
 		return err

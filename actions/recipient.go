@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/phone"
+	"wamcp/domain/store/archive"
 )
 
 // conversation binds the action to the person or group that the draft names.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/jobs"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/exports"
 )
 
@@ -60,7 +60,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: ScheduleExport, CreatedAt: now, ExpiresAt: now.Add(settings.ActionTTL),
 		Permit: &permit{Repeat: &repetition{Job: id, At: at, When: when, Client: client}},
 	}
-	err = l.account.Read(ctx, func(reader *archive.Reader) error {
+	err = l.account.Gate.Read(ctx, func(reader *archive.Reader) error {
 		chat, err := reader.Chat(string(request.Chat))
 		if err != nil {
 			return err
@@ -100,7 +100,7 @@ func describeRepetition(request exports.Request, every jobs.Interval, start time
 // startSchedule makes the schedule that a permit describes. A refusal leaves the permit pending.
 func (l *Ledger) startSchedule(ctx context.Context, id domain.ActionID) (Action, error) {
 	r, err := l.spendPermit(ctx, id, func(r *record) (err error) {
-		if err := l.account.Read(ctx, r.checkReadable); err != nil {
+		if err := l.account.Gate.Read(ctx, r.checkReadable); err != nil {
 			return err
 		}
 		r.Permit.Job, err = l.sources.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)

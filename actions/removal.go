@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // remove freezes the set of messages that the action takes out of the archive, and counts them in the preview.

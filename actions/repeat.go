@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/files"
 )
 
 // repeatWindow is how long content counts as just sent.
@@ -79,7 +80,7 @@ func (r *record) tag() uint16 {
 
 // checkRepeat holds r back for a person if the same content has gone out since its preview, and
 // otherwise lists it for the confirmations that follow. The ledger is locked.
-func (l *Ledger) checkRepeat(r *record, settings profile.Settings) error {
+func (l *Ledger) checkRepeat(r *record, settings settings.Settings) error {
 	if r.Message.Act != "" || r.isLocal() || r.Mandate != "" {
 		return nil
 	}
@@ -110,7 +111,7 @@ func (l *Ledger) checkRepeat(r *record, settings profile.Settings) error {
 // recentClaims lists the actions that were claimed within the hour, and perhaps some that were not.
 func (l *Ledger) recentClaims(now time.Time) ([]recentClaim, error) {
 	var claims []recentClaim
-	err := profile.ReadJSON(l.path("claims", recordFile), &claims)
+	err := files.ReadJSON(l.path("claims", recordFile), &claims)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return slices.DeleteFunc(claims, func(c recentClaim) bool { return now.Sub(time.Unix(c.At, 0)) >= repeatWindow }), nil
 	}

@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/profile"
 )
 
 // Get returns an action as it stands now, with its history.
@@ -130,11 +131,11 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	return action, err
 }
 
-func needsApproval(risky bool, level profile.Approval) bool {
-	return level == profile.ApproveAlways || level == profile.ApproveRisky && risky
+func needsApproval(risky bool, level settings.Approval) bool {
+	return level == settings.ApproveAlways || level == settings.ApproveRisky && risky
 }
 
-func awaitsApproval(r *record, settings profile.Settings) bool {
+func awaitsApproval(r *record, settings settings.Settings) bool {
 	if r.Mandate != "" {
 		return !r.Approved && !r.Mandate.holds(settings)
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/connection"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/whatsapp/connection"
 )
 
 // catchUpPatience is how long a confirmation waits for changes that WhatsApp has sent to be stored.
@@ -93,7 +93,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 
 // checkSituation refuses an action whose preview no longer holds.
 func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
-	return l.account.ReadAll(ctx, func(reader *archive.Reader) error {
+	return l.account.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		if err := r.checkUncleared(reader); err != nil {
 			return err
 		}

@@ -11,13 +11,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 )
 
 // copyPath reads a file inside attach_dirs. A relative path is sought in each of them in turn.
 // A file outside gets the same answer whether or not it exists.
 func (p *plan) copyPath(w io.Writer, given string) (string, error) {
-	given = profile.ExpandHome(given)
+	given = settings.ExpandHome(given)
 	hint := "Files can be sent from " + strings.Join(p.settings.AttachDirs, ", ") + ". Ask the user to put it there, or to run `wamcp config set attach_dirs FOLDER`."
 	outside := domain.Errorf(domain.Forbidden, "that path is not inside attach_dirs").WithHint("%s", hint)
 	refusal := outside

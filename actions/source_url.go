@@ -11,7 +11,7 @@ import (
 
 	"wamcp/actions/fetch"
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 )
 
 const (
@@ -55,7 +55,7 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 
-func checkURLsAllowed(settings profile.Settings) error {
+func checkURLsAllowed(settings settings.Settings) error {
 	if settings.AttachURLs {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 		return Action{}, err
 	}
 	// Nobody is asked about what the rules have come to forbid.
-	if err := cmp.Or(l.checkPolicy(ctx, r.Target.ChatID, settings), checkURLsAllowed(settings), l.account.Read(ctx, r.checkReadable)); err != nil {
+	if err := cmp.Or(l.checkPolicy(ctx, r.Target.ChatID, settings), checkURLsAllowed(settings), l.account.Gate.Read(ctx, r.checkReadable)); err != nil {
 		return Action{}, err
 	}
 	if !r.Approved {

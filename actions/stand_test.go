@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/stores"
 )
 
 // stand is a profile linked to a sandbox of its own, with two ledgers that share only what two
@@ -42,7 +43,7 @@ func newStand(t *testing.T) *stand {
 	s.ledgers = [2]*Ledger{s.open(), s.open()}
 	t.Cleanup(func() {
 		for _, l := range s.ledgers {
-			s.ok(l.account.Close())
+			s.ok(l.account.Connection.Close())
 		}
 	})
 	owner, paired := s.ledgers[0].account, make(chan error, 8)
@@ -50,7 +51,7 @@ func newStand(t *testing.T) *stand {
 	s.ok(<-paired)
 	s.connect()
 	s.until("the first sync", func() bool {
-		totals, err := archive.Query(t.Context(), owner.Archive, archive.View{}, (*archive.Reader).Totals)
+		totals, err := archive.Query(t.Context(), owner.Archive, archive.Unrestricted, (*archive.Reader).Totals)
 		s.ok(err)
 		return totals.Messages > 0
 	})
@@ -59,8 +60,7 @@ func newStand(t *testing.T) *stand {
 
 func (s *stand) open() *Ledger {
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
-	a, err := account.Open(s.Context(), s.profile, account.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
-	s.ok(err)
+	a := stores.Open(s.T, s.profile, stores.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now}).Account
 	return NewLedger(a, Sources{})
 }
 
@@ -76,13 +76,13 @@ func (s *stand) connect() {
 
 // restart replaces the owner.
 func (s *stand) restart() {
-	s.ok(s.ledgers[0].account.Close())
+	s.ok(s.ledgers[0].account.Connection.Close())
 	s.ledgers[0] = s.open()
 	s.connect()
 }
 
 func (s *stand) set(key, value string) {
-	s.ok(s.profile.Set(s.Context(), key, value, profile.ByOwner))
+	s.ok(s.profile.Set(s.Context(), key, value, settings.ByOwner))
 }
 
 // seen is what WhatsApp has seen under a message ID.

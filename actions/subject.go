@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 const excerptLength = 200
@@ -63,8 +64,8 @@ func (p *plan) cite(m archive.Subject) string {
 	return fmt.Sprintf("%s, %s: “%s”", inLine(m.Sender), p.when(m.Time), inLine(gist(m.Text, m.Type)))
 }
 
-func gist(text string, kind domain.MessageType) string {
-	return cmp.Or(archive.Excerpt(text, excerptLength), "["+string(kind)+"]")
+func gist(content string, kind domain.MessageType) string {
+	return cmp.Or(text.Excerpt(content, excerptLength), "["+string(kind)+"]")
 }
 
 // within holds the action, its confirmation included, to the time in which WhatsApp accepts it.

@@ -7,7 +7,7 @@ import (
 
 	"wamcp/actions/markdown"
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // WhatsApp's limits, in characters.

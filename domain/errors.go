@@ -32,9 +32,9 @@ const (
 
 // Error is a failure that is safe to show: it holds no address, key or message text.
 type Error struct {
-	Code       Code        `json:"code"`
-	Message    string      `json:"message"`
-	Hint       string      `json:"hint,omitempty"`
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Advice
 	Candidates []Candidate `json:"candidates,omitempty"`
 }
 
@@ -54,7 +54,13 @@ func Errorf(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// WithHint says what the caller can do next, and returns e.
+// WithRemedy adds a next step for the front end to word, and returns e.
+func (e *Error) WithRemedy(kind RemedyKind, args ...string) *Error {
+	e.Suggest(kind, args...)
+	return e
+}
+
+// WithHint sets [Advice.Hint], and returns e.
 func (e *Error) WithHint(format string, args ...any) *Error {
 	e.Hint = fmt.Sprintf(format, args...)
 	return e
@@ -67,7 +73,7 @@ func AsError(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	return Errorf(Internal, "%s", Redact(err.Error())).WithHint("Run `wamcp doctor` in a terminal; it names the fix for common causes.")
+	return Errorf(Internal, "%s", Redact(err.Error())).WithRemedy(RunDoctor)
 }
 
 // HasCode reports whether err is an Error with that code.

@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
 )
 
 // contentsPath is the file that lists, an ID a line, the messages that an export holds or quotes and the people whom
@@ -37,11 +38,11 @@ func (c contents) addMessage(m *domain.Message) {
 }
 
 // bindAndList is [binder.bind], and lists the contents of what that writes.
-func (b binder) bindAndList(ctx context.Context) (files []File, err error) {
-	err = profile.WriteFile(contentsPath(b.account.Profile, b.ExportID), func(w io.Writer) error {
+func (b binder) bindAndList(ctx context.Context) (written []File, err error) {
+	err = files.WriteFile(contentsPath(b.account.Profile, b.ExportID), func(w io.Writer) error {
 		b.contents = contents{bufio.NewWriterSize(w, 1<<16)}
 		people, err := b.reader.PeopleShown(func() (err error) {
-			files, err = b.bind(ctx)
+			written, err = b.bind(ctx)
 			return err
 		})
 		for _, participant := range b.whole.head.Participants {
@@ -52,7 +53,7 @@ func (b binder) bindAndList(ctx context.Context) (files []File, err error) {
 		}
 		return errors.Join(err, b.contents.Flush())
 	})
-	return files, err
+	return written, err
 }
 
 // listedAny reports whether matches accepts an ID in an export's list of contents. known is false if there is no list.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/history"
 	"wamcp/domain/jobs"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
 )
 
 // gather has the phone fill what the archive lacks, and returns what stopped it, if anything did.

@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/history"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
 )
 
 // Destination is where a person wants a copy of an export.

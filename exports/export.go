@@ -11,10 +11,10 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/account"
-	"wamcp/domain/archive"
-	"wamcp/domain/history"
 	"wamcp/domain/jobs"
-	"wamcp/domain/profile"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 	"wamcp/media"
 )
 
@@ -76,7 +76,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err := os.RemoveAll(t.folder.path(previewFolder)); err != nil {
 		return Result{}, err
 	}
-	return t.result, profile.Rename(draft, final)
+	return t.result, files.Rename(draft, final)
 }
 
 // bounded is the context of a stage that max_seconds bounds.
@@ -91,7 +91,7 @@ func (t *task) enrich(ctx context.Context) error {
 	}
 	var label string
 	var wanted []attached
-	err := t.account.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
+	err := t.account.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
 		run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
 		if err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
 )
 
 // File is one file of an export.
@@ -36,7 +36,7 @@ func (f folder) create(name string, write func(io.Writer) error) (File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return File{}, err
 	}
-	err := profile.WriteFile(path, func(w io.Writer) error {
+	err := files.WriteFile(path, func(w io.Writer) error {
 		buffered := bufio.NewWriterSize(io.MultiWriter(w, hash), 1<<16)
 		return errors.Join(write(buffered), buffered.Flush())
 	})

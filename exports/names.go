@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // chatLabel starts the names of a chat's files, and no other chat has the same.
@@ -23,7 +24,7 @@ func chatLabel(r *archive.Reader, chat domain.Chat) (string, error) {
 
 // slug is made of plain letters and digits, whatever the chat is called.
 func slug(name string) string {
-	words := strings.FieldsFunc(domain.Fold(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(text.Fold(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	joined := cmp.Or(strings.Join(words, "-"), "chat")
 	return joined[:min(len(joined), 60)]
 }

@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/jobs"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
 )
 
 // Purged is what a purge removes from the archive.
@@ -44,7 +45,7 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	err = s.account.Read(ctx, func(r *archive.Reader) error {
+	err = s.account.Gate.Read(ctx, func(r *archive.Reader) error {
 		search := search{Purged: purged, profile: s.account.Profile, reader: r, sought: r.Seek(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
 		for _, job := range all {
 			holder, holds, err := search.examine(job)
@@ -167,14 +168,14 @@ func pauseLock(p profile.Profile) string { return filepath.Join(p.Jobs(), "purge
 
 // Paused runs work while no new export begins, in any process. Those under way go on.
 func (s *Service) Paused(ctx context.Context, work func() error) error {
-	return profile.Locked(ctx, pauseLock(s.account.Profile), work)
+	return locks.Hold(ctx, pauseLock(s.account.Profile), work)
 }
 
 // awaitPurge returns once [Service.Paused] lets exports begin.
 func (t *task) awaitPurge(ctx context.Context) error {
-	err := profile.Locked(ctx, pauseLock(t.account.Profile), func() error { return nil })
+	err := locks.Hold(ctx, pauseLock(t.account.Profile), func() error { return nil })
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) { // whoever cancels still gets what there is
-		return profile.Locked(context.WithoutCancel(ctx), pauseLock(t.account.Profile), func() error { return nil })
+		return locks.Hold(context.WithoutCancel(ctx), pauseLock(t.account.Profile), func() error { return nil })
 	}
 	return err
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/jobs"
+	"wamcp/domain/store/archive"
 )
 
 // Report is an export's job as results show it.
@@ -62,7 +62,7 @@ func (s *Service) describe(ctx context.Context, job jobs.Job) (Report, error) {
 		}
 	}
 	report.Hint = domain.WithCommand(report.advice(), s.account.Command)
-	err := s.account.Read(ctx, func(r *archive.Reader) (err error) {
+	err := s.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		report.CreatedAt, report.Period, report.Format = job.CreatedAt.Truncate(time.Second).In(r.Zone()), inZone(request.Period, r.Zone()), request.Format
 		report.Chat, err = r.Chat(string(request.Chat))
 		return err

@@ -11,9 +11,9 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/account"
-	"wamcp/domain/archive"
-	"wamcp/domain/history"
 	"wamcp/domain/jobs"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
 	"wamcp/media"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
 )
 
 // swap puts a set of files in a folder, all or none. They are first written whole in a hidden folder
@@ -82,7 +82,7 @@ func (s *swap) move(staged []File, stale []string) error {
 			return err
 		}
 	}
-	_ = profile.SyncFolder(string(s.target)) // some network disks cannot, and the profile has the export too
+	_ = files.SyncFolder(string(s.target)) // some network disks cannot, and the profile has the export too
 	return nil
 }
 
@@ -99,10 +99,10 @@ func (s *swap) setAside(name string) error {
 		return domain.Errorf(domain.InvalidRequest, "%s is a folder, and nothing was replaced", path).WithHint("Choose another name.")
 	}
 	aside := filepath.Join(s.work, strconv.Itoa(len(s.undo))+"_"+filepath.Base(path))
-	if err := profile.Rename(path, aside); err != nil {
+	if err := files.Rename(path, aside); err != nil {
 		return err
 	}
-	s.undo = append(s.undo, func() error { return profile.Rename(aside, path) })
+	s.undo = append(s.undo, func() error { return files.Rename(aside, path) })
 	return nil
 }
 
@@ -124,5 +124,5 @@ func (s *swap) place(name string) error {
 	if err := claim.Close(); err != nil {
 		return err
 	}
-	return profile.Rename(s.staging.path(name), path)
+	return files.Rename(s.staging.path(name), path)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
 	"wamcp/domain/jobs"
+	"wamcp/domain/store/archive"
 )
 
 const (

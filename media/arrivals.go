@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // What fetch_on_arrival fetches, and how often it looks.
@@ -16,20 +16,20 @@ const (
 	arrivalPoll  = time.Second
 )
 
-// watchArrivals fetches new voice notes and documents while this process holds the connection.
+// WatchArrivals fetches new voice notes and documents while this process holds the connection.
 // It works from the archive, so that what a restart interrupts is still fetched.
-func (l *Library) watchArrivals() {
+func (l *Library) WatchArrivals(ctx context.Context) {
 	for wait := arrivalPoll; ; {
 		select {
 		case <-time.After(wait):
-		case <-l.background.ctx.Done():
+		case <-ctx.Done():
 			return
 		}
 		if wait = arrivalPoll; !l.account.Connection.HoldsSession() {
 			continue
 		}
-		if err := l.background.during(l.fetchArrivals); err != nil && l.background.ctx.Err() == nil {
-			l.account.Log.Warn("new files were not fetched", "error", domain.Redact(err.Error()))
+		if err := l.fetchArrivals(ctx); err != nil && ctx.Err() == nil {
+			l.account.Log.Warn("new files were not fetched", "error", err)
 			wait = time.Minute
 		}
 	}
@@ -40,7 +40,7 @@ func (l *Library) fetchArrivals(ctx context.Context) error {
 		return err
 	}
 	var ids []domain.MessageID
-	err := l.account.Read(ctx, func(r *archive.Reader) error {
+	err := l.account.Gate.Read(ctx, func(r *archive.Reader) error {
 		ids = r.Unsought(l.account.Now().Add(-arrivalAge), arrivalBytes, arrivalBatch)
 		return nil
 	})

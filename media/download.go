@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/connection"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
+	"wamcp/domain/whatsapp/connection"
 )
 
 const downloadTimeout = 15 * time.Minute
@@ -67,7 +67,7 @@ func place(pending, path string) error {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return profile.Rename(pending, path)
+	return files.Rename(pending, path)
 }
 
 // dropIfDeleted removes a file whose message was deleted while it was on its way.
@@ -80,7 +80,7 @@ func (l *Library) dropIfDeleted(ctx context.Context, sha256 []byte) error {
 }
 
 func (l *Library) usesOf(ctx context.Context, sha256 []byte) (all, imported int, err error) {
-	err = l.account.Archive.Read(ctx, archive.View{}, func(r *archive.Reader) error {
+	err = l.account.Archive.Read(ctx, archive.Unrestricted, func(r *archive.Reader) error {
 		all, imported = r.FileUses(sha256)
 		return nil
 	})

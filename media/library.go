@@ -16,7 +16,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/account"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // MaxBytes is the largest attachment that WhatsApp carries.
@@ -32,9 +32,7 @@ type Library struct {
 
 // NewLibrary returns the library of an account. The caller closes it.
 func NewLibrary(a *account.Account) *Library {
-	l := &Library{account: a, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
-	go l.watchArrivals()
-	return l
+	return &Library{account: a, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
 }
 
 // Close interrupts what is under way.
@@ -75,7 +73,7 @@ func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) 
 // If ctx ends first, the download goes on, and a later call finds the file.
 func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 	var a attachment
-	err := l.account.Read(ctx, func(r *archive.Reader) (err error) {
+	err := l.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		a, err = findAttachment(r, id)
 		return err
 	})

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 	"wamcp/media/extract"
 )
 
@@ -26,7 +26,7 @@ func (l *Library) Processors() (extract.Processors, error) {
 
 // stored returns a message's attachment and what was made of it, if anything was.
 func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment, reading *domain.Reading, err error) {
-	err = l.account.Read(ctx, func(r *archive.Reader) (err error) {
+	err = l.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		if a, err = findAttachment(r, id); err != nil {
 			return err
 		}

@@ -8,7 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
 )
 
 // Intake holds the attachments of an import aside, so that a refused file leaves none in the library.
@@ -57,7 +58,7 @@ func (in *Intake) Keep(held Held, mimeType string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return profile.Rename(held.path, filepath.Join(dir, "file"+extension(mimeType)))
+	return files.Rename(held.path, filepath.Join(dir, "file"+extension(mimeType)))
 }
 
 // Close removes the attachments that were not kept.

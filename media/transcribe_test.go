@@ -13,10 +13,11 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/tests/stores"
 )
 
 func must[T any](value T, err error) T {
@@ -36,9 +37,8 @@ func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (
 	server := httptest.NewServer(endpoint)
 	t.Cleanup(server.Close)
 	p := must(profile.Open(t.TempDir(), "default"))
-	check(p.Set(t.Context(), "speech_url", server.URL, profile.ByOwner))
-	a := must(account.Open(t.Context(), p, account.Options{Offline: true}))
-	t.Cleanup(func() { check(a.Close()) })
+	check(p.Set(t.Context(), "speech_url", server.URL, settings.ByOwner))
+	a := stores.Open(t, p, stores.Options{}).Account
 	l = NewLibrary(a)
 	t.Cleanup(l.Close)
 
@@ -57,7 +57,7 @@ func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (
 		})
 	}
 	check(a.Archive.Apply(t.Context(), batch, archive.Retention{}))
-	check(a.Read(t.Context(), func(r *archive.Reader) error {
+	check(a.Gate.Read(t.Context(), func(r *archive.Reader) error {
 		for _, m := range must(r.Messages(archive.Filter{Limit: len(recordings), OldestFirst: true})).Messages {
 			ids = append(ids, m.Item.ID)
 		}

@@ -10,7 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/sandbox"
 	"wamcp/tests/need"
 )
@@ -155,7 +156,7 @@ func TestABackupRemovesThoseThatWereKilled(t *testing.T) {
 	for _, name := range []string{"wamcp-1.partial", "wamcp-2.partial", "wamcp-mine.partial"} {
 		w.ok(os.MkdirAll(filepath.Join(parent, name, "profiles"), 0o700))
 	}
-	running := profile.NewLock(filepath.Join(parent, "wamcp-2.partial.lock"))
+	running := locks.New(filepath.Join(parent, "wamcp-2.partial.lock"))
 	w.ok(running.Lock())
 	defer running.Close()
 	w.run("backup", parent)

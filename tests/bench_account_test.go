@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/sandbox"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/store/archive"
 )
 
 // processorTimeOf is what a running process has used, to Linux's 10 ms.
@@ -28,7 +28,7 @@ func (w *world) processorTimeOf(pid int) time.Duration {
 // It gives the time that passed, and the processor time of the removal here and of the server together.
 func (w *world) erase(a *archive.Archive, server *process, pick func(*archive.Reader) (archive.Pruning, error)) (passed, used time.Duration) {
 	var set archive.Pruning
-	w.ok(a.Read(w.Context(), archive.View{}, func(r *archive.Reader) (err error) {
+	w.ok(a.Read(w.Context(), archive.Unrestricted, func(r *archive.Reader) (err error) {
 		set, err = pick(r)
 		return err
 	}))
@@ -37,7 +37,7 @@ func (w *world) erase(a *archive.Archive, server *process, pick func(*archive.Re
 	w.ok(a.Prune(w.Context(), domain.ActionID(fmt.Sprint(began.UnixNano())), set.Refs))
 	used += w.processorTimeOf(os.Getpid())
 	w.eventually("the files to be cleared", func() bool {
-		due, err := archive.Query(w.Context(), a, archive.View{}, func(r *archive.Reader) bool { return r.NeedsScrub() || r.NeedsUpkeep() })
+		due, err := archive.Query(w.Context(), a, archive.Unrestricted, func(r *archive.Reader) bool { return r.NeedsScrub() || r.NeedsUpkeep() })
 		w.ok(err)
 		return !due
 	})

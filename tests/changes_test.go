@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -193,7 +193,7 @@ func TestOnlySecretsThatCanBeNeededAreKeptFromHistory(t *testing.T) {
 	w.contains("a vote on an old poll", got, `"name":"Sim","votes":1`)
 	w.contains("an encrypted edit", got, `"dois" edited=true`)
 
-	keys, err := database.OpenForReading(w.inProfile("keys.db"))
+	keys, err := sqlite.OpenForReading(w.inProfile("keys.db"))
 	w.ok(err)
 	defer keys.Close()
 	var kept string

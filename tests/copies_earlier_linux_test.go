@@ -7,14 +7,14 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
 // alter runs statements on the archive.
 func (w *world) alter(statements string) {
 	w.Helper()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	_, err = db.ExecContext(w.Context(), statements)
 	w.ok(err)

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -74,7 +74,7 @@ func TestAnOlderCopySendsNothingAndAdmitsItsGap(t *testing.T) {
 
 func TestAnArchiveCopiedWhileInUseAdmitsItsGapUntilHistoryFillsIt(t *testing.T) {
 	w, c := sender(t)
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	_, err = db.ExecContext(w.Context(), `VACUUM INTO ?`, w.inHome("copy"))
 	w.ok(err)
@@ -155,7 +155,7 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	w.deliver(sandbox.Message{Chat: strangerPhone, Text: "temporária", Expiration: time.Hour})
 	c.settle()
 	c.close()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	_, err = db.Exec(`UPDATE timers SET ends = ends - 7200`)
 	w.ok(errors.Join(err, db.Close()))

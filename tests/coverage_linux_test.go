@@ -6,14 +6,14 @@ import (
 	"syscall"
 	"testing"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
 // blockWriter holds the archive's write lock, as a suspended import does, until release is called.
 func (w *world) blockWriter() (release func()) {
 	w.Helper()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	w.Cleanup(func() { db.Close() })
 	tx, err := db.Begin()

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -27,7 +27,7 @@ func (c *client) brunoTexts() string {
 // storedCount counts the rows of the archive that have a text, whatever reads show.
 func (w *world) storedCount(text string) (n int) {
 	w.Helper()
-	db, err := database.OpenForReading(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForReading(w.inProfile("archive.db"))
 	w.ok(err)
 	defer db.Close()
 	w.ok(db.QueryRow(`SELECT count(*) FROM messages WHERE instr(text || extra, ?)`, text).Scan(&n))
@@ -98,7 +98,7 @@ func TestDisappearingMessagesWithoutTimersStayUntilPurged(t *testing.T) {
 	w.deliver(ended("OLD"))
 	c.settle()
 	w.eventually("its timer to end", func() bool {
-		db, err := database.OpenForReading(w.inProfile("archive.db"))
+		db, err := sqlite.OpenForReading(w.inProfile("archive.db"))
 		w.ok(err)
 		defer db.Close()
 		var timers int

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -184,7 +184,7 @@ func TestKeepDeletedKeepsWhatIsRevokedThroughWamcp(t *testing.T) {
 func TestAMessageThatAKillLeftInTheKeyStoreGoesOnceItCannotComeAgain(t *testing.T) {
 	w, c := sender(t)
 	c.close()
-	keys, err := database.OpenForWriting(w.inProfile("keys.db"))
+	keys, err := sqlite.OpenForWriting(w.inProfile("keys.db"))
 	w.ok(err)
 	_, err = keys.Exec(`INSERT INTO whatsmeow_event_buffer (our_jid, ciphertext_hash, plaintext, server_timestamp, insert_timestamp)
 		SELECT jid, zeroblob(32), CAST('senha jabuticabal' AS BLOB), unixepoch(), unixepoch() * 1000 - 1000 FROM whatsmeow_device`)

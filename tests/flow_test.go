@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/sandbox"
 )
 

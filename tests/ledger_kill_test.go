@@ -5,8 +5,9 @@ import (
 	"os"
 	"testing"
 
-	"wamcp/domain/database"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -15,7 +16,7 @@ import (
 // lockDatabase keeps every process from writing to a database until open is called.
 func (w *world) lockDatabase(name string) (open func()) {
 	w.Helper()
-	db, err := database.OpenForWriting(w.inProfile(name))
+	db, err := sqlite.OpenForWriting(w.inProfile(name))
 	w.ok(err)
 	tx, err := db.Begin()
 	w.ok(err)
@@ -27,7 +28,7 @@ func (w *world) lockDatabase(name string) (open func()) {
 
 func (w *world) countInArchive(query string, args ...any) (n int) {
 	w.Helper()
-	db, err := database.OpenForReading(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForReading(w.inProfile("archive.db"))
 	w.ok(err)
 	defer db.Close()
 	w.ok(db.QueryRow(query, args...).Scan(&n))
@@ -41,7 +42,7 @@ func (w *world) outboxRows() int { return w.countInArchive(`SELECT count(*) FROM
 func (w *world) recorded(action result) string {
 	w.Helper()
 	var record struct{ Status string }
-	w.ok(profile.ReadJSON(w.inProfile("actions", action.ActionID+".json"), &record))
+	w.ok(files.ReadJSON(w.inProfile("actions", action.ActionID+".json"), &record))
 	return record.Status
 }
 
@@ -66,7 +67,7 @@ func (c *client) confirmUpTo(stop step, action result) (answer func() result, op
 		open = w.lockDatabase(database)
 		last()
 	}
-	alive := profile.NewLock(w.inProfile("actions", action.ActionID+".lock"))
+	alive := locks.New(w.inProfile("actions", action.ActionID+".lock"))
 	w.ok(alive.Lock())
 	open = func() { alive.Close() }
 	answer = c.confirmAside(w.Context(), action)
@@ -92,7 +93,7 @@ func (c *client) confirmUpTo(stop step, action result) (answer func() result, op
 	if stop != archived {
 		return answer, open
 	}
-	ledger := profile.NewLock(w.inProfile("actions", "ledger.lock"))
+	ledger := locks.New(w.inProfile("actions", "ledger.lock"))
 	w.ok(ledger.Lock())
 	open()
 	w.eventually("the archive", func() bool { return w.countInArchive(`SELECT count(*) FROM messages WHERE wa_id = ?`, sent.ID) > 0 })

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -85,7 +85,7 @@ func (c *client) markedChats(filters string) string {
 // tamper runs SQL in one of the profile's databases.
 func (w *world) tamper(file, statements string) {
 	w.Helper()
-	db, err := database.OpenForWriting(w.inProfile(file))
+	db, err := sqlite.OpenForWriting(w.inProfile(file))
 	w.ok(err)
 	defer db.Close()
 	_, err = db.Exec(statements)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -163,7 +163,7 @@ func TestTheDataOfANewerReleaseIsRefusedUntouched(t *testing.T) {
 	}
 	for name, spoil := range map[string]func(*world) (commands [][]string){
 		"archive": func(w *world) [][]string {
-			db, err := database.OpenForWriting(w.inProfile("archive.db"))
+			db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 			w.ok(err)
 			defer db.Close()
 			_, err = db.ExecContext(w.Context(), `PRAGMA user_version = 999`)

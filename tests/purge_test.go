@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -184,7 +184,7 @@ func TestAnInterruptedPurgeIsFinishedByTheNextServer(t *testing.T) {
 	w.approveAtTerminal(purge, "sim\n")
 
 	c.close()
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	defer db.Close()
 	_, err = db.Exec(`CREATE TRIGGER stall BEFORE DELETE ON messages BEGIN

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -40,7 +40,7 @@ func TestSharedHistoryIsOnlyAMembersWord(t *testing.T) {
 	w.equal("chats that wait", len(c.inView("awaiting_reply")), 0)
 	w.contains("an export", w.readable(c.export(`{"selector": "Coral", "format": "txt"}`).Files[0]), "repassada por outro participante")
 
-	db, err := database.OpenForReading(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForReading(w.inProfile("archive.db"))
 	w.ok(err)
 	defer db.Close()
 	var pushed int

@@ -9,9 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"wamcp/domain/database"
-	"wamcp/domain/locks"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/sqlite"
 )
 
 const lockToHold = "WAMCP_TEST_HOLD"
@@ -47,13 +46,13 @@ func TestAStoppedProcessThatHoldsALockIsNamed(t *testing.T) {
 func holdAndStop(t *testing.T, path string) {
 	w := &world{TB: t}
 	if strings.HasSuffix(path, ".db") {
-		db, err := database.OpenForWriting(path)
+		db, err := sqlite.OpenForWriting(path)
 		w.ok(err)
 		tx, err := db.Begin()
 		w.ok(err)
 		defer tx.Rollback() //nolint:errcheck // it is killed before
 	} else {
-		lock := profile.NewLock(path)
+		lock := locks.New(path)
 		w.ok(lock.Lock())
 		defer lock.Close()
 	}

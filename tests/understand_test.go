@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -129,7 +129,7 @@ func TestReadingsAreKeptByHashUntilTheLastMessageGoes(t *testing.T) {
 		return w.transcripts(c.call("find", `{"query": "orcamento", "scope": "messages"}`).raw)
 	}
 	kept := func() (n int) {
-		db, err := database.OpenForReading(w.inProfile("archive.db"))
+		db, err := sqlite.OpenForReading(w.inProfile("archive.db"))
 		w.ok(err)
 		defer db.Close()
 		w.ok(db.QueryRow(`SELECT count(*) FROM readings`).Scan(&n))

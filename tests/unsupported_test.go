@@ -8,8 +8,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/database"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -82,7 +82,7 @@ func TestWhatAnEarlierReleaseCouldNotShowIsReadAgain(t *testing.T) {
 	w.ok(err)
 	w.ok(store.Apply(t.Context(), batch, archive.Retention{}))
 	w.ok(store.Close())
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	_, err = db.Exec(`DELETE FROM meta WHERE name = 'reader_edition'`)
 	w.ok(err)

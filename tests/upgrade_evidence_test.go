@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 )
 
 // Parties of the archive of release 2. Marcos was backfilled to the start with one answer; the group was not.
@@ -19,7 +19,7 @@ const (
 func misled(t *testing.T, statements string, args ...any) (*world, *client) {
 	t.Helper()
 	w := fromRelease(t, releases+"/2")
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	_, err = db.Exec(fmt.Sprintf(statements, args...))
 	w.ok(err)

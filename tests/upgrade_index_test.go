@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"wamcp/domain/database"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/sqlite"
 )
 
 // bucketOfID is how the archive's third format files a message under WhatsApp's ID.
@@ -21,7 +21,7 @@ func bucketOfID(waID string) int64 {
 func inRelease3(t *testing.T, statements ...string) *world {
 	t.Helper()
 	w := fromRelease(t, releases+"/3")
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	for _, statement := range statements {
 		_, err = db.Exec(strings.ReplaceAll(statement, "$ANA", `(SELECT min(id) FROM parties WHERE name = 'Ana Lima')`), bucketOfID("PURGED"))
@@ -54,7 +54,7 @@ func TestALargeIndexIsBuiltThroughAKillByAnyProcess(t *testing.T) {
 		INSERT INTO messages SELECT (1700000000 + n) << 16, n << 12, $ANA, 1, 0, 0, n, iif(n % 10000, 'oi', 'marco'), '' FROM numbers`,
 		`UPDATE parties SET messages = messages + 70000 WHERE id = $ANA`)
 	// While this is held, no process goes on with the index.
-	lock := profile.NewLock(w.inProfile("index.lock"))
+	lock := locks.New(w.inProfile("index.lock"))
 	w.ok(lock.Lock())
 	first := w.serve("--offline")
 	w.contains("the status", first.call("status", `{}`).raw, `"indexing":{"percent":28}`)
@@ -79,9 +79,9 @@ func TestALargeIndexIsBuiltThroughAKillByAnyProcess(t *testing.T) {
 func TestAProcessOfTheEarlierReleaseCannotAddToTheNewIndex(t *testing.T) {
 	w := inRelease3(t)
 	w.run("call", "--offline", "status")
-	db, err := database.OpenForWriting(w.inProfile("archive.db"))
+	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)
 	defer db.Close()
 	_, err = db.Exec(`INSERT INTO search (rowid, words, tags) VALUES (1, 'oi', '0c2 0s2 0t0')`)
-	w.equal("its statement fails", database.IsFailure(err), true)
+	w.equal("its statement fails", sqlite.IsFailure(err), true)
 }

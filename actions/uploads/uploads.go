@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
 const (
@@ -70,7 +72,7 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return Upload{}, err
 	}
-	lock := profile.NewLock(f.path(id, lockFile))
+	lock := locks.New(f.path(id, lockFile))
 	defer lock.Close()
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
@@ -88,8 +90,8 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 	} else if used >= quota {
 		return Upload{}, domain.Errorf(domain.RateLimited, "the uploads of the last day fill their %d GiB", quota>>30).WithHint("Try again later.")
 	}
-	upload, hash := Upload{ID: id, Name: archive.Excerpt(strings.ToValidUTF8(name, "_"), 255)}, sha256.New()
-	err := profile.WriteFile(f.path(id, dataFile), func(w io.Writer) (err error) {
+	upload, hash := Upload{ID: id, Name: text.Excerpt(strings.ToValidUTF8(name, "_"), 255)}, sha256.New()
+	err := files.WriteFile(f.path(id, dataFile), func(w io.Writer) (err error) {
 		switch upload.Bytes, err = io.Copy(io.MultiWriter(w, hash), io.LimitReader(content, limit+1)); {
 		case err != nil:
 			return err
@@ -104,7 +106,7 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 		return Upload{}, err
 	}
 	upload.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	return upload, profile.WriteJSON(f.path(id, recordFile), record{formatVersion, upload, f.now()})
+	return upload, files.WriteJSON(f.path(id, recordFile), record{formatVersion, upload, f.now()})
 }
 
 // TooLarge refuses a file past limit.
@@ -115,7 +117,7 @@ func TooLarge(limit int64) error {
 // Get describes the file that has arrived for id, or fails with not_found.
 func (f Folder) Get(id domain.UploadID) (Upload, error) {
 	var r record
-	switch err := profile.ReadJSON(f.path(id, recordFile), &r); {
+	switch err := files.ReadJSON(f.path(id, recordFile), &r); {
 	case r.Version > formatVersion:
 		return Upload{}, domain.NewerFormat("the upload", r.Version, formatVersion)
 	case errors.Is(err, fs.ErrNotExist), err == nil && f.now().Sub(r.At) > Life:

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/access"
-	"wamcp/domain/profile"
+	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/domain/store/profile"
 )
 
 func accessCommand(g *globals) *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"wamcp/cmd/wamcp/internal/access"
+	"wamcp/cmd/wamcp/internal/web/access"
 )
 
 func setPassword(cmd *cobra.Command, store *access.Store, _ []string) error {

@@ -13,17 +13,17 @@ import (
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/approval"
+	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/domain"
-	"wamcp/domain/archive"
+	"wamcp/domain/text"
 )
 
 func actionsCommand(g *globals) *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List every action, newest first", Args: cobra.NoArgs, RunE: g.withApp(listActions)}
+	list := &cobra.Command{Use: "list", Short: "List every action, newest first", Args: cobra.NoArgs, RunE: g.withApp(app.Local, listActions)}
 	onOne := func(use, short string, work func(*cobra.Command, *app.App, domain.ActionID) (actions.Action, error)) *cobra.Command {
 		return &cobra.Command{
 			Use: use + " ACTION_ID", Short: short, Args: cobra.ExactArgs(1),
-			RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 				action, err := work(cmd, a, domain.ActionID(args[0]))
 				if err == nil {
 					printAction(cmd.OutOrStdout(), action)
@@ -38,7 +38,7 @@ func actionsCommand(g *globals) *cobra.Command {
 			return a.Ledger.Get(cmd.Context(), id)
 		}),
 		onOne("cancel", "Withdraw a pending action, or take back a yes", cancelAction),
-		&cobra.Command{Use: "approve ACTION_ID", Short: "Allow a pending action, at a terminal", Args: cobra.ExactArgs(1), RunE: g.withApp(approve)},
+		&cobra.Command{Use: "approve ACTION_ID", Short: "Allow a pending action, at a terminal", Args: cobra.ExactArgs(1), RunE: g.withApp(app.Local, approve)},
 	)
 	return cmd
 }
@@ -54,7 +54,7 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 			action.Status = actions.AwaitingApproval
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s  %s  %-20s  %s: %s\n", action.ID, action.CreatedAt.Format(time.DateTime), action.Status,
-			printable(approval.Recipient(action, domain.English)), printable(archive.Excerpt(action.Preview, 50)))
+			printable(approval.Recipient(action, domain.English)), printable(text.Excerpt(action.Preview, 50)))
 	}
 	if err == nil && len(all) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no actions.")
@@ -109,7 +109,7 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	if err != nil {
 		return err
 	}
-	decision, decided := answers[domain.Fold(answer)]
+	decision, decided := answers[text.Fold(answer)]
 	if !decided || decision.Trusts && !action.CanTrust() {
 		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
 	}

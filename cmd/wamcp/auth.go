@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/admin/hosts"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/qr"
-	"wamcp/cmd/wamcp/internal/setup"
+	"wamcp/cmd/wamcp/internal/cli/qr"
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/connection"
-	"wamcp/domain/history"
 	"wamcp/domain/phone"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/whatsapp/connection"
 )
 
 const banWarning = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and
@@ -42,7 +42,7 @@ func authCommand(g *globals) *cobra.Command {
 		Annotations: map[string]string{mayLink: "true"},
 		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
 			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
 			display := newDisplay(cmd, flags)
 			defer display.Close()
 			switch err := link(cmd, a, flags, display); {
@@ -107,7 +107,7 @@ func ownNumber(ctx context.Context, a *app.App, typed string) (number string, er
 	if typed == "" {
 		return "", nil
 	}
-	err = a.ReadAll(ctx, func(r *archive.Reader) error {
+	err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		if readings := phone.Readings(typed, r.Country()); len(readings) > 0 {
 			number = readings[0]
 		}
@@ -122,14 +122,14 @@ func ownNumber(ctx context.Context, a *app.App, typed string) (number string, er
 func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	// The account is linked, and has to be shown so, even if Ctrl-C has just been pressed.
-	me, err := archive.Query(context.WithoutCancel(ctx), a.Archive, archive.View{}, (*archive.Reader).Me)
+	me, err := archive.Query(context.WithoutCancel(ctx), a.Archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
 	next := g.command() + " setup CLIENT --write"
-	display.Linked(me.Phone, next, setup.IDs())
+	display.Linked(me.Phone, next, hosts.IDs())
 	fmt.Fprintf(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.\n", me.Phone)
-	a.Connection.Start()
+	a.Connect()
 	line := progressLine{out: cmd.ErrOrStderr()}
 	progress, err := history.FollowSync(ctx, a.Account, syncQuiet, func(p history.SyncProgress) { line.show(describeSync(p)) })
 	line.end()
@@ -140,7 +140,7 @@ func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display)
 	if progress.Lost > 0 {
 		fmt.Fprintf(out, "%d pieces of the phone's history could not be downloaded. wamcp keeps asking for them; `%s doctor` tells how that stands.\n", progress.Lost, g.command())
 	}
-	fmt.Fprintf(out, "Next, run `%s`, where CLIENT is one of: %s.\n", next, strings.Join(setup.IDs(), ", "))
+	fmt.Fprintf(out, "Next, run `%s`, where CLIENT is one of: %s.\n", next, strings.Join(hosts.IDs(), ", "))
 	return nil
 }
 

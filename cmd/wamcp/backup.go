@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/admin/backup"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/backup"
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 )
 
 const howToRestore = `It holds your messages and settings, any speech_key included, unencrypted. It lacks the link's keys, so nothing
@@ -31,7 +31,7 @@ func backupCommand(g *globals) *cobra.Command {
 		Long: "Copies the archive, settings, ledger, attachments and exports into a new, dated folder inside FOLDER,\n" +
 			"or inside the current one, and prints its path. That folder works as a --data-dir.",
 		PreRunE: does(func(*cobra.Command, []string) error { return g.mustExist() }),
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			copied, err := backup.Take(cmd.Context(), a, cmp.Or(strings.Join(args, ""), "."), !noFiles)
 			if err != nil {
 				return err

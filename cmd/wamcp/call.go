@@ -2,14 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 )
@@ -28,19 +27,16 @@ func callCommand(g *globals) *cobra.Command {
 			}
 			opts := g.options(cmd)
 			opts.Offline = offline
-			a, err := g.open(cmd, opts)
-			if err != nil {
+			return g.run(cmd, opts, app.Connected, func(a *app.App) error {
+				answer, err := callToTheEnd(cmd, a, args[0], request)
+				if err == nil {
+					err = printJSON(cmd.OutOrStdout(), answer.JSON)
+				}
+				if err == nil && answer.Err != nil {
+					err = errReported
+				}
 				return err
-			}
-			a.Connection.Start()
-			answer, err := callToTheEnd(cmd, a, args[0], request)
-			if err == nil {
-				err = printJSON(cmd.OutOrStdout(), answer.JSON)
-			}
-			if err == nil && answer.Err != nil {
-				err = errReported
-			}
-			return errors.Join(err, a.Close())
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")

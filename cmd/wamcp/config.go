@@ -7,14 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/profile"
 )
 
 func configCommand(g *globals) *cobra.Command {
 	get := &cobra.Command{
-		Use: "get [KEY]", Short: "Print one setting, or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(profile.KeyNames()),
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
-			settings, err := a.Effective(cmd.Context(), strings.Join(args, ""))
+		Use: "get [KEY]", Short: "Print one setting, or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(settings.KeyNames()),
+		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
+			settings, err := a.Config.Effective(cmd.Context(), strings.Join(args, ""))
 			for _, s := range settings {
 				if len(args) == 0 {
 					fmt.Fprintf(cmd.OutOrStdout(), "%-17s ", s.Key)
@@ -27,10 +28,10 @@ func configCommand(g *globals) *cobra.Command {
 	var yes bool
 	set := &cobra.Command{
 		Use: "set KEY [VALUE]", Short: "Change a setting; with no value, return it to its default",
-		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: firstArgument(profile.KeyNames()),
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: firstArgument(settings.KeyNames()),
 		Example: "  wamcp config set timezone America/Manaus\n  wamcp config set send_allow \"Ana Lima, Família\"",
 		RunE: does(func(cmd *cobra.Command, args []string) error {
-			key, value := args[0], profile.Default(args[0])
+			key, value := args[0], settings.Default(args[0])
 			if len(args) == 2 {
 				value = args[1]
 			}
@@ -39,13 +40,13 @@ func configCommand(g *globals) *cobra.Command {
 					return fmt.Errorf("reading the key, alone on a line: %w", err)
 				}
 			}
-			if (profile.IsChatList(key) || profile.IsPersonList(key)) && value != "" {
-				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
-					return a.Set(cmd.Context(), key, value, profile.ByOwner)
+			if (settings.IsChatList(key) || settings.IsPersonList(key)) && value != "" {
+				return g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
+					return a.Config.Set(cmd.Context(), key, value, settings.ByOwner)
 				})(cmd, args)
 			}
-			if key == retentionKey && value != profile.Default(key) {
-				return g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+			if key == retentionKey && value != settings.Default(key) {
+				return g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
 					return setRetention(cmd, a, value, yes)
 				})(cmd, args)
 			}
@@ -54,8 +55,8 @@ func configCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = p.Set(cmd.Context(), key, value, profile.ByOwner)
-			if host := (profile.Speech{URL: strings.TrimSpace(value)}).RemoteHost(); err == nil && key == "speech_url" && host != "" {
+			err = p.Set(cmd.Context(), key, value, settings.ByOwner)
+			if host := (settings.Speech{URL: strings.TrimSpace(value)}).RemoteHost(); err == nil && key == "speech_url" && host != "" {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Audio that is transcribed will leave this machine and go to %s, unless whisper_model is set.\n", host)
 			}
 			return err

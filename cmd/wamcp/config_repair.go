@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 )
 
 func repairCommand(g *globals) *cobra.Command {

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/menu"
+	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
 )
 
 func configureCommand(g *globals) *cobra.Command {
@@ -24,7 +24,7 @@ func configureCommand(g *globals) *cobra.Command {
 			c := &configuring{g: g, cmd: cmd, ask: menu.Terminal{In: cmd.InOrStdin(), Out: cmd.OutOrStdout()}}
 			// Linking and unlinking each need a connection that has not been used, so every turn opens the profile anew.
 			for !c.finished {
-				if err := g.withApp(c.turn)(cmd, nil); err != nil {
+				if err := g.withApp(app.Local, c.turn)(cmd, nil); err != nil {
 					return err
 				}
 			}
@@ -76,7 +76,7 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 func (c *configuring) steps(a *app.App) (title string, steps []step, err error) {
 	ctx := c.cmd.Context()
 	report, reportErr := a.Connection.Report(ctx)
-	me, meErr := archive.Query(ctx, a.Archive, archive.View{}, (*archive.Reader).Me)
+	me, meErr := archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Me)
 	settings, settingsErr := a.Settings()
 	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), me.Phone)
 	steps = []step{{name: "Unlink this computer", do: c.unlink}}
@@ -102,14 +102,14 @@ func (c *configuring) steps(a *app.App) (title string, steps []step, err error) 
 var sendingOptions = []menu.Option{{Value: "false", Label: "Yes, after a preview"}, {Value: "true", Label: "No, it only reads"}}
 
 var approvalOptions = []menu.Option{
-	{Value: string(profile.ApproveAlways), Label: "always: every one"},
-	{Value: string(profile.ApproveRisky), Label: "risky: sends after reading other chats, first contacts, deletions"},
-	{Value: string(profile.ApprovePhrase), Label: "phrase: none; the assistant's confirmation is enough"},
+	{Value: string(settings.ApproveAlways), Label: "always: every one"},
+	{Value: string(settings.ApproveRisky), Label: "risky: sends after reading other chats, first contacts, deletions"},
+	{Value: string(settings.ApprovePhrase), Label: "phrase: none; the assistant's confirmation is enough"},
 }
 
 func (c *configuring) choose(key, question string, options []menu.Option) func(*app.App) error {
 	return func(a *app.App) error {
-		current, err := a.Effective(c.cmd.Context(), key)
+		current, err := a.Config.Effective(c.cmd.Context(), key)
 		if err != nil {
 			return err
 		}
@@ -117,7 +117,7 @@ func (c *configuring) choose(key, question string, options []menu.Option) func(*
 		if err != nil {
 			return err
 		}
-		return a.Set(c.cmd.Context(), key, value, profile.ByOwner)
+		return a.Config.Set(c.cmd.Context(), key, value, settings.ByOwner)
 	}
 }
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/menu"
+	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
 )
 
 // chatList is a setting that holds chats or people.
@@ -26,12 +26,12 @@ var chatLists = []chatList{
 	{key: "relay_approvers", title: "People who may answer relayed requests", empty: "nobody"},
 }
 
-func (l chatList) ids(settings profile.Settings) []string {
+func (l chatList) ids(settings settings.Settings) []string {
 	setting, _ := settings.List(l.key) // the key is ours
 	return strings.FieldsFunc(setting[0].Value, func(r rune) bool { return r == ',' })
 }
 
-func (l chatList) state(settings profile.Settings) string {
+func (l chatList) state(settings settings.Settings) string {
 	if n := len(l.ids(settings)); n > 0 {
 		return fmt.Sprint(n, " chosen")
 	}
@@ -40,12 +40,12 @@ func (l chatList) state(settings profile.Settings) string {
 
 // offers reports whether a chat can be put in the list. A person is the direct chat with them.
 func (l chatList) offers(chat domain.Chat) bool {
-	return !profile.IsPersonList(l.key) || chat.Kind == domain.DirectChat && !chat.Imported
+	return !settings.IsPersonList(l.key) || chat.Kind == domain.DirectChat && !chat.Imported
 }
 
 func (l chatList) option(chat domain.Chat) menu.Option {
 	id := string(chat.ID)
-	if profile.IsPersonList(l.key) {
+	if settings.IsPersonList(l.key) {
 		id = domain.PersonID("").Prefix() + strings.TrimPrefix(id, chat.ID.Prefix())
 	}
 	note := string(chat.Kind)
@@ -61,14 +61,14 @@ func (l chatList) option(chat domain.Chat) menu.Option {
 // pick offers the list's members first, and then every other chat and saved contact.
 func (c *configuring) pick(a *app.App, list chatList) error {
 	ctx := c.cmd.Context()
-	settings, err := a.Settings()
+	rules, err := a.Settings()
 	if err != nil {
 		return err
 	}
 	var ticked []string
 	var options []menu.Option
-	err = a.ReadAll(ctx, func(r *archive.Reader) error {
-		for _, id := range list.ids(settings) {
+	err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		for _, id := range list.ids(rules) {
 			// One that the archive has lost stays, or the list might become empty and allow everything.
 			option := menu.Option{Value: id, Label: id + " (not in the archive)"}
 			if chat, err := r.Chat(id); err == nil {
@@ -94,5 +94,5 @@ func (c *configuring) pick(a *app.App, list chatList) error {
 	if ticked, err = c.ask.Many(ctx, list.title, list.empty, ticked, options); err != nil {
 		return err
 	}
-	return a.Profile.Set(ctx, list.key, strings.Join(ticked, ","), profile.ByOwner)
+	return a.Profile.Set(ctx, list.key, strings.Join(ticked, ","), settings.ByOwner)
 }

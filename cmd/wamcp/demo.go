@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/demo"
+	"wamcp/cmd/wamcp/internal/cli/demo"
 )
 
 func demoCommand(g *globals) *cobra.Command {
@@ -33,7 +33,8 @@ func demoCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return errors.Join(demo.Run(cmd.Context(), s, cmd.OutOrStdout(), output), s.Close())
+			err = s.Run(cmd.Context(), app.Connected, func() error { return demo.Run(cmd.Context(), s, cmd.OutOrStdout(), output) })
+			return errors.Join(err, s.Close())
 		}),
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`folder` for the exported files; by default a new temporary one")

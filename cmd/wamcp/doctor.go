@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/doctor"
+	"wamcp/cmd/wamcp/internal/admin/doctor"
 )
 
 type doctorFlags struct {

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/livecheck"
+	"wamcp/cmd/wamcp/internal/admin/livecheck"
+	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
 )
 
@@ -30,11 +31,18 @@ func checkLive(cmd *cobra.Command, g *globals, flags doctorFlags) livecheck.Repo
 	if !g.verbose {
 		opening.Log = slog.New(slog.DiscardHandler)
 	}
-	a, err := g.open(cmd, opening)
-	if err != nil {
+	var report *livecheck.Report
+	err := g.run(cmd, opening, app.Connected, func(a *app.App) error {
+		report = new(runLiveChecks(cmd, a, flags))
+		return nil
+	})
+	if report == nil {
 		return livecheck.Unopened(version(), err)
 	}
-	defer a.Close()
+	return *report
+}
+
+func runLiveChecks(cmd *cobra.Command, a *app.App, flags doctorFlags) livecheck.Report {
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()
 	opts := livecheck.Options{Version: version(), Group: flags.group, Send: flags.send, Begin: func(name string) { line.show("Checking " + name) }}

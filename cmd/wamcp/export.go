@@ -32,11 +32,10 @@ func exportCommand(g *globals) *cobra.Command {
 			request.Format, err = output.ChooseFormat(format)
 			return err
 		}),
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+		RunE: g.withApp(app.Connected, func(cmd *cobra.Command, a *app.App, args []string) error {
 			if cmd.Flags().Changed("include-media") {
 				request.IncludeMedia = &includeMedia
 			}
-			a.Connection.Start()
 			if output.Path != "" {
 				if err := a.Exports.CheckDestination(cmd.Context(), args[0], request.Format, output); err != nil {
 					return err

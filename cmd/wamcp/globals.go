@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/launch"
-	"wamcp/domain/account"
-	"wamcp/domain/profile"
+	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain/policy"
+	"wamcp/domain/store/profile"
 )
 
 const (
@@ -53,13 +54,15 @@ func (g *globals) flags() (flags []string) {
 // command is how a person runs wamcp on this profile.
 func (g *globals) command() string { return launch.Command(g.flags()...) }
 
-func (g *globals) options(cmd *cobra.Command) account.Options {
+func (g *globals) options(cmd *cobra.Command) app.Options {
 	level := slog.LevelWarn
 	if g.verbose {
 		level = slog.LevelDebug
 	}
-	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-	return account.Options{Timezone: g.timezone, ForOwner: isOwners(cmd), MayLink: cmd.Annotations[mayLink] != "", Command: g.command(), Log: log}
+	return app.Options{
+		Options: policy.Options{Timezone: g.timezone, ForOwner: isOwners(cmd)},
+		MayLink: cmd.Annotations[mayLink] != "", Command: g.command(), Log: app.NewLog(cmd.ErrOrStderr(), level),
+	}
 }
 
 // runner is the body of a cobra command.
@@ -75,18 +78,24 @@ func does(work runner) runner {
 	}
 }
 
-// withApp runs work on the open profile, which is not connected yet.
-func (g *globals) withApp(work func(cmd *cobra.Command, a *app.App, args []string) error) runner {
+// withApp makes a command of work on the profile, which runs in a role meanwhile.
+func (g *globals) withApp(role app.Role, work func(cmd *cobra.Command, a *app.App, args []string) error) runner {
 	return does(func(cmd *cobra.Command, args []string) error {
-		a, err := g.open(cmd, g.options(cmd))
-		if err != nil {
-			return err
-		}
-		return errors.Join(work(cmd, a, args), a.Close())
+		return g.run(cmd, g.options(cmd), role, func(a *app.App) error { return work(cmd, a, args) })
 	})
 }
 
-func (g *globals) open(cmd *cobra.Command, opts account.Options) (*app.App, error) {
+// run opens the profile, runs it for as long as work takes, and closes it.
+func (g *globals) run(cmd *cobra.Command, opts app.Options, role app.Role, work func(*app.App) error) error {
+	a, err := g.open(cmd, opts)
+	if err != nil {
+		return err
+	}
+	err = a.Run(cmd.Context(), role, func() error { return work(a) })
+	return errors.Join(err, a.Close())
+}
+
+func (g *globals) open(cmd *cobra.Command, opts app.Options) (*app.App, error) {
 	p, err := profile.Open(g.dataDir, g.profile)
 	if err != nil {
 		return nil, err
@@ -97,3 +106,6 @@ func (g *globals) open(cmd *cobra.Command, opts account.Options) (*app.App, erro
 	}
 	return app.Open(cmd.Context(), p, opts)
 }
+
+// voice words remedies for whoever runs this command.
+func (g *globals) voice() remedy.Voice { return remedy.Voice{Command: g.command(), Terminal: true} }

@@ -12,8 +12,8 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
-	"wamcp/domain/chatfile"
-	"wamcp/domain/importer"
+	"wamcp/domain/service/importer"
+	"wamcp/domain/service/importer/chatfile"
 )
 
 func importCommand(g *globals) *cobra.Command {
@@ -41,7 +41,7 @@ func importCommand(g *globals) *cobra.Command {
 			}
 			return fmt.Errorf("--date-order is dmy, mdy or ymd, not %q", order)
 		}),
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			request.Path = args[0]
 			request.ZoneStated = g.timezone != ""
 			bar := importBar{out: cmd.ErrOrStderr()}

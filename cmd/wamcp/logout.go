@@ -12,7 +12,7 @@ import (
 func logoutCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use: "logout", Short: "Unlink this computer; the archive stays", Args: cobra.NoArgs,
-		RunE: g.withApp(logout),
+		RunE: g.withApp(app.Local, logout),
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/launch"
+	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/domain"
 )
 
@@ -81,13 +81,13 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(out, "wamcp: interrupted")
 	default:
-		known := domain.AsError(err)
+		known := g.voice().Error(err)
 		fmt.Fprintln(out, "wamcp:", printable(known.Message))
 		for _, c := range known.Candidates {
 			fmt.Fprintf(out, "  %s%s  %s  %s\n", c.ChatID, c.ContactID, printable(c.Name), c.Phone)
 		}
 		if known.Hint != "" {
-			fmt.Fprintln(out, printable(domain.WithCommand(known.Hint, g.command())))
+			fmt.Fprintln(out, printable(known.Hint))
 		}
 	}
 	return 1

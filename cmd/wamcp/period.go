@@ -10,7 +10,7 @@ import (
 
 	"wamcp/dates"
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 )
 
 func periodCommand(g *globals) *cobra.Command {

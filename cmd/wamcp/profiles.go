@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 )
 
 // These commands, with those under them, open no profile.

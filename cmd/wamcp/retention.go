@@ -8,10 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/menu"
+	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
-	"wamcp/domain/archive"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 const retentionKey = "retention_days"
@@ -23,12 +24,12 @@ type retentionPreview struct {
 }
 
 func previewRetention(ctx context.Context, a *app.App, value string) (preview retentionPreview, err error) {
-	preview.days, err = profile.ParseRetention(value)
+	preview.days, err = settings.ParseRetention(value)
 	if err != nil || preview.days == 0 {
 		return preview, err
 	}
-	keptFrom := profile.Settings{RetentionDays: preview.days}.KeptFrom(a.Now())
-	err = a.ReadAll(ctx, func(r *archive.Reader) error {
+	keptFrom := settings.Settings{RetentionDays: preview.days}.KeptFrom(a.Now())
+	err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		preview.Older = r.OlderThan(keptFrom)
 		return nil
 	})
@@ -64,13 +65,13 @@ func setRetention(cmd *cobra.Command, a *app.App, value string, yes bool) error 
 		if err != nil {
 			return err
 		}
-		if decision := answers[domain.Fold(answer)]; !decision.Approves || decision.Trusts {
+		if decision := answers[text.Fold(answer)]; !decision.Approves || decision.Trusts {
 			return refusal
 		}
 	case preview.Messages > 0:
 		return refusal.WithHint("Run this in a terminal, which asks, or add --yes.")
 	}
-	return a.Set(ctx, retentionKey, value, profile.ByOwner)
+	return a.Config.Set(ctx, retentionKey, value, settings.ByOwner)
 }
 
 // retention is the menu's way to [setRetention].
@@ -91,10 +92,10 @@ func (c *configuring) retention(a *app.App) error {
 			return err
 		}
 	}
-	return a.Set(ctx, retentionKey, value, profile.ByOwner)
+	return a.Config.Set(ctx, retentionKey, value, settings.ByOwner)
 }
 
-func describeRetention(settings profile.Settings) string {
+func describeRetention(settings settings.Settings) string {
 	if settings.RetentionDays == 0 {
 		return "for ever"
 	}

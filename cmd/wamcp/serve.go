@@ -12,10 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/opener"
-	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/domain"
-	"wamcp/domain/account"
 )
 
 func serveCommand(g *globals) *cobra.Command {
@@ -36,16 +35,7 @@ func serveCommand(g *globals) *cobra.Command {
 			if sandbox {
 				return serveSandbox(cmd.Context(), opts, run)
 			}
-			a, err := g.open(cmd, opts)
-			if err != nil {
-				return err
-			}
-			a.Connection.Start()
-			a.StartUpkeep(cmd.Context())
-			if !offline { // it would take jobs from a process that can ask the phone
-				a.Jobs.StartWorker(a.Now)
-			}
-			return errors.Join(run(cmd.Context(), a, nil), a.Close())
+			return g.run(cmd, opts, app.Serving, func(a *app.App) error { return run(cmd.Context(), a, nil) })
 		}),
 	}
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "leave out the tool that sends")
@@ -85,21 +75,22 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 }
 
 // serveSandbox lists its tools at once, and holds calls back until the invented account is linked.
-func serveSandbox(ctx context.Context, opts account.Options, run face) error {
+func serveSandbox(ctx context.Context, opts app.Options, run face) error {
 	s, err := app.OpenSandbox(ctx, opts)
 	if err != nil {
 		return err
 	}
-	s.StartUpkeep(ctx)
-	s.Jobs.StartWorker(s.Now)
-	linking, stop := context.WithCancel(ctx)
-	linked := sync.OnceValue(func() error {
-		_, err := s.Link(linking)
+	err = s.Run(ctx, app.Serving, func() error {
+		linking, stop := context.WithCancel(ctx)
+		linked := sync.OnceValue(func() error {
+			_, err := s.Link(linking)
+			return err
+		})
+		go linked() //nolint:errcheck // every call gets the error
+		err := run(ctx, s.App, func(context.Context) error { return linked() })
+		stop()
+		_ = linked() // it must have ended before the loops do
 		return err
 	})
-	go linked() //nolint:errcheck // every call gets the error
-	err = run(ctx, s.App, func(context.Context) error { return linked() })
-	stop()
-	_ = linked() // it must have ended before the profile closes
 	return errors.Join(err, s.Close())
 }

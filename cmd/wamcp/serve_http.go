@@ -9,16 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/access"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/remote"
-	"wamcp/cmd/wamcp/internal/tools"
+	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/cmd/wamcp/internal/web/server"
 )
 
 const tokenVariable = "WHATSAPP_MCP_HTTP_TOKEN"
 
 // httpFlags are the flags of `serve --http`.
-type httpFlags struct{ remote.Config }
+type httpFlags struct{ server.Config }
 
 func (f *httpFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -56,7 +56,7 @@ func (f *httpFlags) face(cmd *cobra.Command) face {
 		if err != nil {
 			return err
 		}
-		server, err := remote.Listen(a, store, f.Config)
+		server, err := server.Listen(a, store, f.Config)
 		if err != nil {
 			return err
 		}

@@ -5,18 +5,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/launch"
-	"wamcp/cmd/wamcp/internal/service"
+	"wamcp/cmd/wamcp/internal/admin/autostart"
+	"wamcp/cmd/wamcp/internal/admin/launch"
 )
 
 func serviceCommand(g *globals) *cobra.Command {
-	with := func(work func(*cobra.Command, service.Service, launch.Target) error) runner {
+	with := func(work func(*cobra.Command, autostart.Service, launch.Target) error) runner {
 		return does(func(cmd *cobra.Command, _ []string) error {
 			system, target, err := g.launch()
 			if err != nil {
 				return err
 			}
-			s, err := service.For(system, target)
+			s, err := autostart.For(system, target)
 			if err != nil {
 				return err
 			}
@@ -25,7 +25,7 @@ func serviceCommand(g *globals) *cobra.Command {
 	}
 	install := &cobra.Command{
 		Use: "install", Short: "Start it now and at every login; run this again after moving wamcp", Args: cobra.NoArgs,
-		RunE: with(func(cmd *cobra.Command, s service.Service, target launch.Target) error {
+		RunE: with(func(cmd *cobra.Command, s autostart.Service, target launch.Target) error {
 			if err := target.Lasting(); err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func serviceCommand(g *globals) *cobra.Command {
 	}
 	uninstall := &cobra.Command{
 		Use: "uninstall", Short: "Stop it and remove it; the link and the archive stay", Args: cobra.NoArgs,
-		RunE: with(func(cmd *cobra.Command, s service.Service, _ launch.Target) error {
+		RunE: with(func(cmd *cobra.Command, s autostart.Service, _ launch.Target) error {
 			entry, _ := s.Describe()
 			switch found, err := s.Uninstall(cmd.Context()); {
 			case err != nil:

@@ -7,24 +7,24 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wamcp/cmd/wamcp/internal/launch"
-	"wamcp/cmd/wamcp/internal/setup"
+	"wamcp/cmd/wamcp/internal/admin/hosts"
+	"wamcp/cmd/wamcp/internal/admin/launch"
 )
 
 func setupCommand(g *globals) *cobra.Command {
 	var write bool
-	var client setup.Client
+	var client hosts.Client
 	cmd := &cobra.Command{
-		Use: "setup CLIENT", Short: "Print, or write, an MCP client's configuration", ValidArgsFunction: firstArgument(setup.IDs()),
+		Use: "setup CLIENT", Short: "Print, or write, an MCP client's configuration", ValidArgsFunction: firstArgument(hosts.IDs()),
 		Long: "Prints the configuration that makes a client start this wamcp on this profile.\n" +
 			"With --write, merges it into the client's file, after a backup, and keeps the rest of that file.\n\n" +
-			"Clients: " + strings.Join(setup.IDs(), ", ") + ".",
+			"Clients: " + strings.Join(hosts.IDs(), ", ") + ".",
 		Example: "  wamcp setup claude-desktop --write\n  wamcp --profile loja setup codex",
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
-				return fmt.Errorf("name a client: %s", strings.Join(setup.IDs(), ", "))
+				return fmt.Errorf("name a client: %s", strings.Join(hosts.IDs(), ", "))
 			}
-			client, err = setup.Find(strings.Join(args, " "))
+			client, err = hosts.Find(strings.Join(args, " "))
 			return err
 		},
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
@@ -59,7 +59,7 @@ func (g *globals) launch() (launch.System, launch.Target, error) {
 	return system, target, err
 }
 
-func writeSetup(cmd *cobra.Command, client setup.Client, path string, target launch.Target) error {
+func writeSetup(cmd *cobra.Command, client hosts.Client, path string, target launch.Target) error {
 	done, err := client.Write(path, target)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func writeSetup(cmd *cobra.Command, client setup.Client, path string, target lau
 	return nil
 }
 
-func printNote(out io.Writer, client setup.Client) {
+func printNote(out io.Writer, client hosts.Client) {
 	if client.Note != "" {
 		fmt.Fprintln(out, client.Note)
 	}

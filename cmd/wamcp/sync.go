@@ -17,11 +17,8 @@ func syncCommand(g *globals) *cobra.Command {
 		Use: "sync", Short: "Keep the archive current, with no MCP client", Args: cobra.NoArgs,
 		Long: "Holds the connection until interrupted, or stands by while another wamcp process holds it.\n" +
 			"It fails when the account is not linked, or when WhatsApp ends the session for good.",
-		RunE: g.withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+		RunE: g.withApp(app.Serving, func(cmd *cobra.Command, a *app.App, _ []string) error {
 			ctx := cmd.Context()
-			a.Connection.Start()
-			a.StartUpkeep(ctx)
-			a.Jobs.StartWorker(a.Now)
 			for last := (domain.State{}); ; {
 				report, err := a.Connection.Report(ctx)
 				switch {

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
 )
 
 const recordVersion = 1
@@ -98,7 +99,7 @@ func (r *Runner) Peek(id domain.JobID) (job Job, err error) {
 	if err := domain.CheckID(id); err != nil {
 		return job, err
 	}
-	switch err := profile.ReadJSON(r.path(id, recordFile), &job); {
+	switch err := files.ReadJSON(r.path(id, recordFile), &job); {
 	case errors.Is(err, fs.ErrNotExist):
 		return job, domain.Errorf(domain.NotFound, "no job has the ID %s", id).WithHint("List jobs with whatsapp_jobs.")
 	case err != nil:
@@ -119,7 +120,7 @@ func (j Job) isWhole(id domain.JobID) bool {
 		(j.Status != Scheduled || j.Schedule != nil)
 }
 
-func (r *Runner) save(job *Job) error { return profile.WriteJSON(r.path(job.ID, recordFile), job) }
+func (r *Runner) save(job *Job) error { return files.WriteJSON(r.path(job.ID, recordFile), job) }
 
 // having lists the jobs that have one of their files.
 func (r *Runner) having(file string) (ids []domain.JobID, err error) {

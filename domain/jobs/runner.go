@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
 )
 
 const (
@@ -85,7 +86,7 @@ func (r *Runner) Start(kind Kind, request any) (domain.JobID, error) {
 
 // admit records a new job if there is room for it, and runs it unless it is a schedule.
 func (r *Runner) admit(job Job) error {
-	return profile.Locked(r.ctx, filepath.Join(r.dir, doorLock), func() error {
+	return locks.Hold(r.ctx, filepath.Join(r.dir, doorLock), func() error {
 		open, err := r.Unfinished()
 		if err != nil {
 			return err
@@ -94,7 +95,7 @@ func (r *Runner) admit(job Job) error {
 			return domain.Errorf(domain.RateLimited, "%d jobs are %s already", MaxUnfinished, job.Status).
 				WithHint("List them with whatsapp_jobs, and wait for one or cancel one.")
 		}
-		lock := profile.NewLock(r.path(job.ID, lockFile))
+		lock := locks.New(r.path(job.ID, lockFile))
 		if err := lock.Lock(); err != nil {
 			return err
 		}
@@ -111,7 +112,7 @@ func (r *Runner) Get(id domain.JobID) (Job, error) {
 	if err != nil || job.Status != Running || r.kinds[job.Kind] == nil || r.isPaused() {
 		return job, err
 	}
-	lock := profile.NewLock(r.path(id, lockFile))
+	lock := locks.New(r.path(id, lockFile))
 	if abandoned, err := lock.TryLock(); !abandoned {
 		return job, err
 	}

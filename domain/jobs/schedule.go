@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
 )
 
 // Renew makes the request of a repetition that is due at some moment from the original one.
@@ -77,7 +77,7 @@ func (r *Runner) Plan(id domain.JobID, when Timetable, client string) (domain.Jo
 // amend changes a job that is still scheduled, one process at a time.
 func (r *Runner) amend(id domain.JobID, change func(*Job) error) error {
 	var job Job
-	err := profile.Locked(r.ctx, r.path(id, lockFile), func() (err error) {
+	err := locks.Hold(r.ctx, r.path(id, lockFile), func() (err error) {
 		if job, err = r.Peek(id); err != nil || job.Status != Scheduled {
 			return err
 		}

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"wamcp/domain/profile"
+	"wamcp/domain/store/locks"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 // StartWorker has this process, until Close, resume interrupted jobs and start scheduled ones.
 // Any number of processes may do so at once.
 func (r *Runner) StartWorker(now func() time.Time) {
-	presence := profile.NewLock(filepath.Join(r.dir, workerLock))
+	presence := locks.New(filepath.Join(r.dir, workerLock))
 	// While jobs are paused, not even the lock's file is made.
 	attend := func() bool {
 		if presence.RLocked() || r.isPaused() {
@@ -71,8 +71,8 @@ func (r *Runner) HasWorker() (present bool, err error) {
 	if r.isPaused() {
 		return false, nil
 	}
-	err = profile.Locked(r.ctx, filepath.Join(r.dir, doorLock), func() error {
-		probe := profile.NewLock(filepath.Join(r.dir, workerLock))
+	err = locks.Hold(r.ctx, filepath.Join(r.dir, doorLock), func() error {
+		probe := locks.New(filepath.Join(r.dir, workerLock))
 		defer probe.Close()
 		free, err := probe.TryLock()
 		present = !free

@@ -15,7 +15,7 @@ import (
 	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 )
 
 // logReading is what has been decoded of a log, and is not stored yet.
@@ -39,7 +39,7 @@ func (r *logReading) decode(ctx context.Context, patches *appstate.PatchList) (e
 		}
 	}()
 	mutations, _, err := r.decoder.DecodePatches(ctx, patches, r.state, true)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, appstate.ErrKeyNotFound) && !database.IsFailure(err) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, appstate.ErrKeyNotFound) && !sqlite.IsFailure(err) {
 		return fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	r.mutations = append(r.mutations, mutations...)

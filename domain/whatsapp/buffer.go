@@ -8,7 +8,7 @@ import (
 
 	"go.mau.fi/whatsmeow/store"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
 )
 
@@ -45,7 +45,7 @@ func (b watchedBuffer) DoDecryptionTxn(ctx context.Context, decrypt func(context
 }
 
 func (b watchedBuffer) watch(err error) error {
-	if database.IsFailure(err) {
+	if sqlite.IsFailure(err) {
 		b.session.End(StorageFailure(err))
 	}
 	return err

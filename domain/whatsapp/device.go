@@ -20,7 +20,7 @@ import (
 	waLog "go.mau.fi/whatsmeow/util/log"
 
 	"wamcp/domain"
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
 )
 
@@ -65,7 +65,7 @@ func init() {
 
 // Open opens the key store, creating it if need be. It does not connect.
 func Open(ctx context.Context, opts Options) (*Device, error) {
-	db, err := database.OpenForWriting(opts.Keys)
+	db, err := sqlite.OpenForWriting(opts.Keys)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"wamcp/domain"
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 )
 
 // ForgetNames removes a person's names from the key store at path, if there is one. Any process may call it.
@@ -16,7 +16,7 @@ func ForgetNames(ctx context.Context, path string, addresses []domain.Address) e
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	db, err := database.OpenForWriting(path)
+	db, err := sqlite.OpenForWriting(path)
 	if err != nil {
 		return err
 	}

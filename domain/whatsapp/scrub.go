@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
 )
 
@@ -41,7 +41,7 @@ func (d *Device) startTidying() {
 				dropped = time.Now()
 				_, err = d.db.ExecContext(ctx, `DELETE FROM whatsmeow_retry_buffer WHERE timestamp < ?`, dropped.Add(-retryLife).UnixMilli())
 			}
-			if err = errors.Join(err, database.EmptyLog(ctx, d.opts.Keys)); err != nil && ctx.Err() == nil {
+			if err = errors.Join(err, sqlite.EmptyLog(ctx, d.opts.Keys)); err != nil && ctx.Err() == nil {
 				d.opts.Log.Debug("the key store was not tidied", "error", err)
 			}
 		}
@@ -49,23 +49,23 @@ func (d *Device) startTidying() {
 }
 
 // ScrubKeys takes the words of deleted messages out of the key store at path, if there is one, which another process may have open.
-// gone picks the deleted ones among some IDs. If the store is busy, the error is [database.ErrInUse].
+// gone picks the deleted ones among some IDs. If the store is busy, the error is [sqlite.ErrInUse].
 func ScrubKeys(ctx context.Context, path string, gone func(ids []string) (map[string]bool, error)) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	db, err := database.OpenBeside(path)
+	db, err := sqlite.OpenBeside(path)
 	if err != nil {
 		return err
 	}
 	err = errors.Join(forgetSent(ctx, db, gone), db.Close())
-	if database.IsBusy(err) {
-		return database.ErrInUse
+	if sqlite.IsBusy(err) {
+		return sqlite.ErrInUse
 	}
 	if err != nil {
 		return err
 	}
-	return database.EmptyLog(ctx, path)
+	return sqlite.EmptyLog(ctx, path)
 }
 
 func forgetSent(ctx context.Context, db *sql.DB, pickGone func(ids []string) (map[string]bool, error)) error {

@@ -16,7 +16,7 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
-	"wamcp/domain/database"
+	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
 )
 
@@ -68,7 +68,7 @@ func (e *Ending) Error() string { return fmt.Sprintf("%s: %v", e.Connection, e.C
 // StorageFailure is the ending for an error in writing the archive or the keys.
 func StorageFailure(err error) *Ending {
 	problem := domain.StorageFailed
-	if database.IsFull(err) || errors.Is(err, syscall.ENOSPC) {
+	if sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC) {
 		problem = domain.DiskFull
 	}
 	return &Ending{domain.State{Connection: domain.Disconnected, Problem: problem}, err}
@@ -235,7 +235,7 @@ func (s *Session) stayUnseen() {
 // note logs a failure that the next connection will mend.
 func (s *Session) note(what string, err error) {
 	if s.ctx.Err() == nil {
-		s.log.Debug(what, "error", domain.Redact(err.Error()))
+		s.log.Debug(what, "error", err)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 	"wamcp/domain/whatsapp/sandbox"
 	"wamcp/tests/need"
 )
@@ -106,7 +106,7 @@ func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	t.Setenv(FoldersVariable, "")
 	voice, model := input(t, sandbox.Silence(1), "audio/ogg"), input(t, nil, "").Path
-	withModel := Processors{Speech: Speech{Speech: profile.Speech{WhisperModel: model}}}
+	withModel := Processors{Speech: Speech{Speech: settings.Speech{WhisperModel: model}}}
 	withEndpoint := transcribing(t)
 	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, tesseract.install())
 	mustRefuse(t, Processors{}, input(t, []byte("\xD0\xCF\x11\xE0"), "application/msword"), domain.ProcessorUnavailable, libreOffice.install())

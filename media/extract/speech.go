@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 	"wamcp/media/opus"
 )
 
 // Speech is how recordings become text: by whisper.cpp if it has a model, or else by an endpoint.
 type Speech struct {
-	profile.Speech
+	settings.Speech
 	// Offline forbids an endpoint on another machine.
 	Offline bool
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"wamcp/domain"
-	"wamcp/domain/profile"
+	"wamcp/domain/settings"
 	"wamcp/domain/whatsapp/sandbox"
 	"wamcp/media/opus"
 )
@@ -23,7 +23,7 @@ const testKey = "invented-key"
 func endpointThat(t *testing.T, answers http.HandlerFunc) Processors {
 	server := httptest.NewServer(answers)
 	t.Cleanup(server.Close)
-	return Processors{Speech: Speech{Speech: profile.Speech{URL: server.URL + "/v1", Model: "a-model", Key: testKey}}}
+	return Processors{Speech: Speech{Speech: settings.Speech{URL: server.URL + "/v1", Model: "a-model", Key: testKey}}}
 }
 
 // transcribing has an endpoint that answers with the length of a WAV and its language.
@@ -89,7 +89,7 @@ func TestEndpointFailuresNeverQuoteTheKey(t *testing.T) {
 
 func TestAnotherMachineIsNamedAndNotUsedOffline(t *testing.T) {
 	t.Parallel()
-	speech := Speech{Speech: profile.Speech{URL: "https://speech.example/v1"}}
+	speech := Speech{Speech: settings.Speech{URL: "https://speech.example/v1"}}
 	if listed := (Processors{Speech: speech}).List()[1]; !listed.Available || !strings.Contains(listed.Note, "Audio leaves this machine: it is transcribed by speech.example") {
 		t.Errorf("listed as %+v", listed)
 	}

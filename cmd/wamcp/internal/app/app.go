@@ -1,24 +1,54 @@
-// Package app wires one profile's services together, for the commands and the tools alike.
+// Package app wires one profile's services together. [Open] starts nothing, and [App.Run] owns every loop.
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"sync"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
 
 	"wamcp/actions"
 	"wamcp/actions/fetch"
 	"wamcp/domain/account"
-	"wamcp/domain/importer"
 	"wamcp/domain/jobs"
-	"wamcp/domain/profile"
+	"wamcp/domain/policy"
+	"wamcp/domain/service/config"
+	"wamcp/domain/service/importer"
+	"wamcp/domain/service/upkeep"
+	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/store/shown"
+	"wamcp/domain/whatsapp/connection"
 	"wamcp/exports"
 	"wamcp/media"
 )
 
-// App is an open profile with its services.
+// Options are one process's choices.
+type Options struct {
+	policy.Options
+	// Offline keeps the process from connecting, and from using another's connection.
+	Offline bool
+	// Web makes every connection to WhatsApp. Nil means Go's default client.
+	Web *http.Client
+	// MayLink is for a process that may link the profile, so that a backup is opened as a live profile is.
+	MayLink bool
+	// Archive, if set, is the path of a backup's archive to read in place of the profile's own.
+	Archive string
+	// Command is how a person runs wamcp on this profile. The default is "wamcp".
+	Command string
+	// Log defaults to none.
+	Log *slog.Logger
+}
+
+// App is an open profile with its services. Only commands get all of it: they hand each front end what it uses.
 type App struct {
 	*account.Account
+
+	Config  *config.Service
 	Ledger  *actions.Ledger
 	Jobs    *jobs.Runner
 	Exports *exports.Service
@@ -28,55 +58,76 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	timers                  *account.Timers
-	stopMarking, stopUpkeep func()
-	stopScrubbing           func()
-	afterClose              func() error
+	keeper                *upkeep.Keeper
+	isBackup, needsMarker bool
+	// loops are those of Run, while it runs.
+	loops      *loops
+	afterClose func() error
 }
 
-// Open opens a profile. It does not connect before Connection.Start, and deletes nothing before [App.StartUpkeep].
-func Open(ctx context.Context, p profile.Profile, opts account.Options) (*App, error) {
-	a, err := account.Open(ctx, p, opts)
-	if err != nil {
+// Open wires a profile's services. It starts nothing, and writes only to create the stores or bring them to this release's format.
+func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
+	a := &App{Account: &account.Account{}, afterClose: func() error { return nil }}
+	a.Profile, a.Now = p, time.Now
+	a.Command = cmp.Or(opts.Command, "wamcp")
+	a.Log = cmp.Or(opts.Log, NewLog(io.Discard, slog.LevelError))
+	if err := a.openPolicies(opts.Options); err != nil {
 		return nil, err
 	}
-	runner := jobs.NewRunner(p.Jobs(), a.Log)
-	runner.Paused = func() bool { return isOutOfService(a) }
-	library := media.NewLibrary(a)
-	sources := actions.Sources{Media: library, Jobs: runner, Exports: exports.NewService(a, runner, library)}
+	if err := a.openArchive(ctx, opts); err != nil {
+		return nil, err
+	}
+	a.wire(opts)
+	return a, nil
+}
+
+// openPolicies fails unless the settings are sound, since nothing may be done without the owner's rules.
+func (a *App) openPolicies(opts policy.Options) error {
+	watch, err := a.Profile.Watch()
+	if err != nil {
+		return err
+	}
+	load := func() (settings.Settings, error) {
+		stored, err := watch.Settings()
+		if len(stored.AttachDirs) == 0 {
+			stored.AttachDirs = []string{a.Profile.Outbox()}
+		}
+		return stored, err
+	}
+	a.Policies = policy.NewSource(load, opts, a.Now)
+	_, err = a.Policies.Current()
+	return err
+}
+
+// wire makes the services, from the bottom up.
+func (a *App) wire(opts Options) {
+	a.Gate = archive.NewGate(a.Archive, a.Policies)
+	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
+
+	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, Log: a.Log})
+
+	a.Jobs = jobs.NewRunner(a.Profile.Jobs(), a.Log)
+	a.Jobs.Paused = a.isOutOfService
+
+	a.Media = media.NewLibrary(a.Account)
+	a.Batches = media.NewBatches(a.Media, a.Jobs)
+
+	a.Config = config.New(a.Gate, a.Profile)
+	a.keeper = &upkeep.Keeper{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Connection: a.Connection, Now: a.Now, Log: a.Log}
+
+	a.Imports = importer.NewReceived(a.Account, a.Jobs, a.Media)
+
+	a.Exports = exports.NewService(a.Account, a.Jobs, a.Media)
+
+	sources := actions.Sources{Media: a.Media, Jobs: a.Jobs, Exports: a.Exports}
 	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
 		sources.Web = fetch.New()
 	}
-	app := &App{
-		Account: a, Ledger: actions.NewLedger(a, sources), Jobs: runner, Exports: sources.Exports, Media: library,
-		Batches: media.NewBatches(library, runner), Imports: importer.NewReceived(a, runner, library), afterClose: func() error { return nil },
-	}
-	app.stopMarking = inBackground(app.Ledger.MarkInbox)
-	app.stopUpkeep = func() {}
-	app.timers = account.NewTimers(a)
-	app.stopScrubbing = inBackground(a.KeepScrubbing)
-	return app, nil
+	a.Ledger = actions.NewLedger(a.Account, sources)
 }
 
-// inBackground runs work until stop is called, which waits for it.
-func inBackground(work func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() { work(ctx) })
-	return func() {
-		cancel()
-		running.Wait()
-	}
-}
-
-// Close interrupts jobs, lets sends under way finish, and releases the profile.
+// Close releases the profile.
 func (a *App) Close() error {
-	a.stopMarking()
-	a.stopUpkeep()
-	a.Jobs.Close()
-	a.Media.Close()
-	a.Ledger.Drain()
-	a.clearLedger()
-	a.stopScrubbing()
-	return errors.Join(a.Account.Close(), a.afterClose())
+	a.Shown.Flush()
+	return errors.Join(a.Connection.Close(), a.Archive.Close(), a.afterClose())
 }

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"os"
 
-	"wamcp/domain/account"
-	"wamcp/domain/profile"
+	"wamcp/domain/store/profile"
 )
 
 // OpenAside opens a backup with a temporary profile for
 // the jobs and exports that are made of it. Close deletes that profile.
-func OpenAside(ctx context.Context, backup profile.Profile, opts account.Options) (a *App, err error) {
+func OpenAside(ctx context.Context, backup profile.Profile, opts Options) (a *App, err error) {
 	dir, err := os.MkdirTemp("", "wamcp-aside-")
 	if err != nil {
 		return nil, err

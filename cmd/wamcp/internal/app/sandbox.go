@@ -7,12 +7,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"wamcp/cmd/wamcp/internal/launch"
+	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/dates"
 	"wamcp/domain"
-	"wamcp/domain/account"
-	"wamcp/domain/history"
-	"wamcp/domain/profile"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -26,7 +25,7 @@ type Sandbox struct {
 }
 
 // OpenSandbox prepares a sandbox for [Sandbox.Link]. From then on this process cannot reach WhatsApp.
-func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err error) {
+func OpenSandbox(ctx context.Context, opts Options) (_ *Sandbox, err error) {
 	zone, err := dates.Zone(opts.Timezone)
 	if err != nil {
 		return nil, err
@@ -69,7 +68,7 @@ func OpenSandbox(ctx context.Context, opts account.Options) (_ *Sandbox, err err
 	return &Sandbox{a, server}, nil
 }
 
-// Link has the invented phone scan the QR code, and waits for its history.
+// Link has the invented phone scan the QR code, and waits for its history. Call it within [App.Run].
 func (s *Sandbox) Link(ctx context.Context) (history.SyncProgress, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
@@ -83,6 +82,6 @@ func (s *Sandbox) Link(ctx context.Context) (history.SyncProgress, error) {
 	if err != nil {
 		return history.SyncProgress{}, errors.Join(err, context.Cause(ctx))
 	}
-	s.Connection.Start()
+	s.Connect()
 	return history.FollowSync(ctx, s.Account, sandboxQuiet, func(history.SyncProgress) {})
 }

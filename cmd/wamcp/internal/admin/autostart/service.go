@@ -1,0 +1,123 @@
+// Package autostart has the system's own manager keep `wamcp sync` running while the user is logged in.
+package autostart
+
+import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/domain"
+	"wamcp/media/extract"
+)
+
+// Service is one profile's entry in a service manager. None of it needs an administrator.
+type Service interface {
+	// Install creates or replaces the entry, and starts it anew.
+	Install(ctx context.Context) error
+	// Uninstall stops and removes the entry, and reports whether there was one.
+	Uninstall(ctx context.Context) (bool, error)
+	// Describe names the entry, and says where to see what it is doing.
+	Describe() (entry, log string)
+}
+
+// For is the service that runs a target on a system.
+func For(system launch.System, t launch.Target) (Service, error) {
+	if !isWritable(t.Binary + t.DataDir) {
+		return nil, unusable("a control character or a byte that is not UTF-8")
+	}
+	switch system.OS {
+	case "linux":
+		return systemd{t, variables(system), filepath.Join(system.Config(), "systemd", "user", t.Name()+".service")}, nil
+	case "darwin":
+		return launchd{t, variables(system), filepath.Join(system.Home, "Library")}, nil
+	case "windows":
+		return task{t, system.Getenv("USERDOMAIN"), system.Getenv("USERNAME")}, nil
+	}
+	return nil, domain.Errorf(domain.InvalidRequest, "wamcp knows no service manager for %s", system.OS).WithHint(byHand)
+}
+
+// isWritable reports whether every manager's file can hold a text.
+func isWritable(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+type variable struct{ name, value string }
+
+// variables let the service find the programs that the installing shell finds, which scheduled exports use.
+// launchd and systemd give it a PATH of their own. A task of Windows gets the user's variables anyway.
+func variables(system launch.System) (passed []variable) {
+	for _, name := range []string{"PATH", extract.FoldersVariable} {
+		dirs := slices.DeleteFunc(filepath.SplitList(system.Getenv(name)), func(dir string) bool {
+			return !filepath.IsAbs(dir) || !isWritable(dir)
+		})
+		if len(dirs) > 0 {
+			passed = append(passed, variable{name, strings.Join(dirs, ":")})
+		}
+	}
+	return passed
+}
+
+const byHand = "You can have anything else start `wamcp sync --stay` at login."
+
+func unusable(what string) error {
+	return domain.Errorf(domain.InvalidRequest, "a service cannot have %s in wamcp's path or its data folder", what).
+		WithHint("Rename that folder, or move wamcp and its data out of it.")
+}
+
+// arguments have sync stay: restarting it after another login has replaced ours would have the two evict each other for ever.
+func arguments(t launch.Target) []string { return slices.Concat([]string{"sync", "--stay"}, t.Flags()) }
+
+// run runs a manager's program, with no shell.
+func run(ctx context.Context, program string, args ...string) error {
+	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+	if err != nil {
+		return domain.Errorf(domain.Internal, "%s %s failed (%v) %s", program, strings.Join(args, " "), err, strings.TrimSpace(string(output))).WithHint(byHand)
+	}
+	return nil
+}
+
+// define writes a definition and activates it. If that fails, the file is put back as it was.
+func define(path, content string, activate func() error) error {
+	before, err := os.ReadFile(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if isNew {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	if err = os.WriteFile(path, []byte(content), 0o644); err == nil {
+		err = activate()
+	}
+	switch {
+	case err == nil:
+		return nil
+	case isNew:
+		return errors.Join(err, os.Remove(path))
+	}
+	return errors.Join(err, os.WriteFile(path, before, 0o644))
+}
+
+// isDefined reports whether there is a file at path.
+func isDefined(path string) (bool, error) {
+	_, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func xmlText(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder never fails
+	return escaped.String()
+}

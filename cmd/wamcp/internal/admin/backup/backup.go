@@ -1,0 +1,117 @@
+// Package backup copies a profile that is in use.
+//
+// It copies only what it names. Keys and access tokens stay behind: old keys would make a second
+// device with the first one's identity, and old tokens would undo a revocation.
+package backup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
+)
+
+// Take makes a new data folder inside parent, which holds a copy of the profile, and returns the copy.
+// The folder's name ends in .partial until it is whole. Without files, attachments and exports are left out.
+func Take(ctx context.Context, a *app.App, parent string, withFiles bool) (profile.Profile, error) {
+	parent, err := filepath.Abs(parent)
+	if err != nil {
+		return "", err
+	}
+	for dir := parent; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if launch.SameFile(dir, string(a.Profile)) {
+			return "", domain.Errorf(domain.InvalidRequest, "%s is inside the profile", parent).WithHint("Name a folder elsewhere, best on another disk.")
+		}
+	}
+	discardAbandoned(parent)
+	// The folder is not made, since a missing one is often a disk that is not plugged in.
+	draft, err := newDraft(parent)
+	if err != nil {
+		return "", domain.Errorf(domain.InvalidRequest, "%s cannot take a backup: %v", parent, err).WithHint("Name a folder that exists and that you can write to.")
+	}
+	defer draft.discard()
+	copied, err := profile.Open(draft.dir, a.Profile.Name())
+	if err == nil {
+		err = fill(ctx, a, copied, withFiles)
+	}
+	if err != nil {
+		return "", fmt.Errorf("no backup was made: %w", err)
+	}
+	stem := filepath.Join(parent, "wamcp-"+a.Profile.Name()+a.Now().Format("-20060102-150405"))
+	for final, n := stem, 2; ; final, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
+		switch err := files.Rename(draft.dir, final); {
+		case err == nil:
+			copied, err = profile.Locate(final, a.Profile.Name())
+			return copied, errors.Join(err, files.SyncFolder(parent))
+		case !errors.Is(err, fs.ErrExist):
+			return "", err
+		}
+	}
+}
+
+// fill copies what refers before what is referred to, so that nothing in the copy is ahead of the rest.
+func fill(ctx context.Context, a *app.App, to profile.Profile, withFiles bool) error {
+	if err := to.MarkAsBackup(a.Profile); err != nil {
+		return err
+	}
+	if err := a.Profile.CopySettingsTo(to); err != nil {
+		return err
+	}
+	if err := a.Ledger.CopyTo(ctx, to.Actions()); err != nil {
+		return err
+	}
+	if err := a.Archive.CopyTo(ctx, to.Archive()); err != nil || !withFiles {
+		return err
+	}
+	for _, folder := range []func(profile.Profile) string{profile.Profile.Jobs, profile.Profile.Exports, profile.Profile.Media} {
+		if err := copyFolder(ctx, folder(a.Profile), folder(to)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyFolder leaves out work in progress, which is under a name with a dot at the top, and what is removed meanwhile.
+func copyFolder(ctx context.Context, from, to string) error {
+	unlessGone := func(name string, err error) error {
+		if err == nil {
+			return nil
+		}
+		if _, gone := os.Stat(filepath.Join(from, name)); errors.Is(gone, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	}
+	copying, ctx := errgroup.WithContext(ctx)
+	copying.SetLimit(files.CopiesAtOnce)
+	err := fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case strings.HasPrefix(name, ".") && entry.IsDir():
+			return fs.SkipDir
+		case strings.HasPrefix(name, "."):
+		case path.Dir(name) == "." && path.Ext(name) == ".lock": // Windows refuses to read one that is held
+		case entry.IsDir():
+			err = os.Mkdir(filepath.Join(to, name), 0o700)
+		default:
+			copying.Go(func() error {
+				return unlessGone(name, files.CopyFile(filepath.Join(from, name), filepath.Join(to, name)))
+			})
+		}
+		return cmp.Or(unlessGone(name, err), ctx.Err())
+	})
+	return cmp.Or(copying.Wait(), err)
+}

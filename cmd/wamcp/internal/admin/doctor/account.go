@@ -1,0 +1,148 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
+	sqlite "wamcp/domain/store/sqlite"
+	"wamcp/domain/whatsapp/connection"
+)
+
+// staleAfter is well before WhatsApp stops queueing messages, which it does after about 14 days.
+const staleAfter = 3 * 24 * time.Hour
+
+// brokenArchive advises giving up the archive only when the disk is not to blame.
+func brokenArchive(name string, p profile.Profile, err error) Check {
+	switch {
+	case sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC):
+		return broken(name, err, "Free some space, and leave the archive as it is: the disk is too full to open it.")
+	case sqlite.CannotWrite(err) || files.IsUnwritable(err):
+		return broken(name, err, fmt.Sprintf("Check that the disk is connected and has room, and that you can read and write %s. Leave the archive as it is.", p.Archive()))
+	}
+	return broken(name, err, fmt.Sprintf("Restore %s from a backup, with wamcp stopped and any archive.db-wal moved away; "+
+		"or move both away and run `wamcp auth --reset` to get the phone's history again.", p.Archive()))
+}
+
+func database(ctx context.Context, a *app.App) Check {
+	err := a.Archive.Check(ctx)
+	var totals archive.Totals
+	if err == nil {
+		totals, err = archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Totals)
+	}
+	if err != nil {
+		return brokenArchive("database", a.Profile, err)
+	}
+	return ok("database", "sound, with %d messages in %d chats", totals.Messages, totals.Chats)
+}
+
+// link checks the link, who holds its connection, and how fresh and whole the archive is.
+func link(ctx context.Context, a *app.App) []Check {
+	report, err := a.Connection.Report(ctx)
+	var me domain.Person
+	var totals archive.Totals
+	var sync archive.Sync
+	if err == nil {
+		err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+			me, totals, sync = r.Me(), r.Totals(), r.Sync()
+			return nil
+		})
+	}
+	if err != nil {
+		return []Check{brokenArchive("link", a.Profile, err)}
+	}
+	linked := ok("link", "linked to %s", me.Phone)
+	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
+	if report.Connection == domain.Unlinked {
+		return []Check{{"link", Warn, state, report.Advice()}}
+	}
+	switch err := a.Connection.CheckKeys(ctx); {
+	case err != nil:
+		known := domain.AsError(err)
+		return []Check{{"link", Fail, known.Message, known.Hint}}
+	case report.Connection == domain.Banned:
+		linked = Check{"link", Fail, "banned until " + report.Until.Format(time.RFC3339), report.Advice()}
+	case report.NeedsPerson():
+		linked = Check{"link", Fail, state, report.Advice()}
+	}
+	return []Check{linked, owner(a, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
+}
+
+func owner(a *app.App, report connection.Report, state string) Check {
+	if report.Problem == domain.HolderStuck || report.Problem == domain.HolderUnreachable {
+		holder := fmt.Sprintf("a process that %s does not name", a.Profile.OwnerCard())
+		if pid := a.Connection.HolderPID(); pid != 0 {
+			holder = fmt.Sprintf("process %d", pid)
+		}
+		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), report.Advice()}
+	}
+	if report.OwnerPID == 0 {
+		return ok("connection", "no process holds it; the next wamcp to start will")
+	}
+	check := ok("connection", "held by process %d: %s", report.OwnerPID, state)
+	switch report.Problem {
+	case domain.DiskFull:
+		check.Status, check.Fix = Fail, report.Advice()
+	case domain.StorageFailed:
+		check.Status = Fail
+		check.Fix = fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
+			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.OwnerPID)
+	case domain.Unreachable, domain.VersionUnknown:
+		check.Status, check.Fix = Warn, report.Advice()
+	default:
+	}
+	return check
+}
+
+func freshness(report connection.Report, syncedAt time.Time) Check {
+	const fix = "Run `wamcp sync`, or keep an MCP client open. WhatsApp drops messages that wait for about 14 days."
+	switch {
+	case report.Connection == domain.Connected:
+		return ok("freshness", "caught up now")
+	case syncedAt.IsZero():
+		return Check{"freshness", Warn, "never caught up", fix}
+	case time.Since(syncedAt) > staleAfter:
+		return Check{"freshness", Warn, "last caught up at " + syncedAt.Format(time.RFC3339), fix}
+	}
+	return ok("freshness", "last caught up at %s", syncedAt.Format(time.RFC3339))
+}
+
+func gaps(totals archive.Totals, sync archive.Sync) Check {
+	detail := fmt.Sprintf("%d pieces of history stored, %d pending, %d lost; %d messages not decrypted", sync.Done, sync.Pending, sync.Lost, totals.Undecrypted)
+	switch {
+	case sync.Lost > 0:
+		return Check{"history", Warn, detail, "Exports ask the phone for what is missing. To get all of it again, run `wamcp auth --reset`."}
+	case sync.Pending > 0 || totals.Undecrypted > 0:
+		return Check{"history", Warn, detail, "Run `wamcp sync` with WhatsApp open on the phone. Coverage shows what is missing meanwhile."}
+	}
+	return ok("history", "%s", detail)
+}
+
+func doubts(ctx context.Context, a *app.App) Check {
+	all, err := a.Ledger.List(ctx)
+	if err != nil {
+		return broken("actions", err, fmt.Sprintf("Make %s readable.", a.Profile.Actions()))
+	}
+	var ids []string
+	for _, action := range all {
+		if action.Status == actions.Unconfirmed || action.Status == actions.Unreadable {
+			ids = append(ids, fmt.Sprintf("%s (%s)", action.ID, action.Status))
+		}
+	}
+	if len(ids) == 0 {
+		return ok("actions", "none of %d is in doubt", len(all))
+	}
+	return Check{
+		"actions", Warn, fmt.Sprintf("%d in doubt: %s", len(ids), strings.Join(ids[:min(len(ids), 10)], ", ")),
+		"See each with `wamcp actions show ID`, and look at its chat on the phone before sending it again. wamcp never will.",
+	}
+}

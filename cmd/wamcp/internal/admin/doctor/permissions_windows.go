@@ -1,0 +1,73 @@
+package doctor
+
+import (
+	"io/fs"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"wamcp/cmd/wamcp/internal/admin/doctor/acl"
+	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/domain/store/profile"
+)
+
+// exposure is the twin of the Unix function. It reads the access control list.
+func exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix string, err error) {
+	if !entry.IsDir() && !entry.Type().IsRegular() { // a link, or the socket
+		return "", "", nil
+	}
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err != nil {
+		return "", "", err
+	}
+	grants, err := readGrants(path)
+	if err != nil {
+		return "", "", err
+	}
+	me := user.User.Sid.String()
+	stranger := acl.Stranger(grants, me)
+	if stranger == "" {
+		return "", "", nil
+	}
+	reset := launch.ShellLine("windows", "icacls", string(p), "/reset", "/t", "/q")
+	restrict := launch.ShellLine("windows", "icacls", string(p), "/inheritance:r", "/grant:r", "*"+me+":(OI)(CI)F")
+	return "lets in " + accountName(stranger), reset + "; " + restrict, nil
+}
+
+func readGrants(path string) (grants []acl.Grant, err error) {
+	access, err := windows.GetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION)
+	if err != nil {
+		return nil, &fs.PathError{Op: "read the access rights of", Path: path, Err: err}
+	}
+	var list *windows.ACL
+	if access != nil {
+		list, _, _ = access.DACL() // it fails only where there is no list
+	}
+	if list == nil { // as on a FAT drive
+		return []acl.Grant{{SID: acl.Everyone, Mask: windows.GENERIC_ALL}}, nil
+	}
+	for i := range uint32(list.AceCount) {
+		var entry *windows.ACCESS_ALLOWED_ACE
+		if err := windows.GetAce(list, i, &entry); err != nil {
+			return nil, err
+		}
+		if entry.Header.AceType == windows.ACCESS_ALLOWED_ACE_TYPE {
+			sid := (*windows.SID)(unsafe.Pointer(&entry.SidStart))
+			grants = append(grants, acl.Grant{SID: sid.String(), Mask: uint32(entry.Mask)})
+		}
+	}
+	return grants, nil
+}
+
+// accountName gives the SID itself where Windows knows no name for it.
+func accountName(text string) string {
+	sid, err := windows.StringToSid(text)
+	if err != nil {
+		return text
+	}
+	name, _, _, err := sid.LookupAccount("")
+	if err != nil {
+		return text
+	}
+	return name
+}

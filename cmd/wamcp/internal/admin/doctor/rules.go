@@ -1,0 +1,32 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"wamcp/domain/settings"
+)
+
+// rules reports on settings that can be read, with what tools have done to them and how to undo it.
+func rules(rules settings.Settings) Check {
+	check := ok("settings", "approval is %s; read_only is %t", rules.Approval, rules.ReadOnly)
+	if len(rules.ToolChanges) == 0 {
+		return check
+	}
+	var changes, commands []string
+	for _, c := range rules.ToolChanges {
+		changes = append(changes, fmt.Sprintf("%s from %s to %s, at %s, by %s",
+			c.Key, cmp.Or(c.Old, "empty"), cmp.Or(c.New, "empty"), c.At.Format(time.RFC3339), c.By))
+	}
+	for _, key := range settings.KeyNames() {
+		if len(rules.ToolChanges.Of(key)) > 0 {
+			commands = append(commands, "`"+rules.ToolChanges.Undo(key)+"`")
+		}
+	}
+	check.Status = Warn
+	check.Detail += ". Tools changed " + strings.Join(changes, "; ")
+	check.Fix = "To undo, run " + strings.Join(commands, ", ") + ". To keep a change as your own, set the value yourself."
+	return check
+}

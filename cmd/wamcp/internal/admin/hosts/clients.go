@@ -1,0 +1,116 @@
+// Package hosts registers wamcp in the configuration files of MCP clients, and finds it there.
+package hosts
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/domain"
+)
+
+// Client is a program that starts MCP servers.
+type Client struct {
+	ID, Title string
+	// File is the user's configuration, as opposed to a project's.
+	File func(launch.System) string
+	// Note is what a person must know for the entry to work, if anything.
+	Note string
+
+	syntax syntax
+	// section is the top-level key of the servers, and transport is the type of each, if they have one.
+	section, transport string
+	// oneList is set where the program and its arguments are a single list.
+	oneList bool
+	// variables matches what the client replaces inside a command or an argument.
+	variables string
+	// options are further fields of the entry, and passed are the variables that its env_vars must name.
+	options []field
+	passed  []string
+}
+
+const braced = `\$\{.*\}`
+
+// Clients are those that wamcp knows.
+var Clients = []Client{
+	{ID: "claude-desktop", Title: "Claude Desktop", File: claudeDesktopFile, syntax: jsonSyntax{}, section: "mcpServers"},
+	{
+		ID: "claude-code", Title: "Claude Code", syntax: jsonSyntax{}, section: "mcpServers", transport: "stdio", variables: braced,
+		File: func(s launch.System) string { return filepath.Join(s.Folder("CLAUDE_CONFIG_DIR"), ".claude.json") },
+	},
+	{
+		ID: "cursor", Title: "Cursor", syntax: jsonSyntax{}, section: "mcpServers", variables: braced,
+		File: func(s launch.System) string { return filepath.Join(s.Home, ".cursor", "mcp.json") },
+	},
+	{
+		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers", options: codexOptions, passed: codexVariables,
+		Note: "Codex waits for wamcp and will not start without it. If you move or delete wamcp, run setup again or remove the entry.",
+		File: func(s launch.System) string { return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml") },
+	},
+	{
+		ID: "gemini-cli", Title: "Gemini CLI", syntax: jsonSyntax{}, section: "mcpServers", variables: braced + `|\$\w+`,
+		Note: "Gemini CLI starts wamcp only in a folder that you trust. Say yes when it asks, or use its /permissions command.",
+		File: func(s launch.System) string {
+			return filepath.Join(s.Folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
+		},
+	},
+	{
+		ID: "vscode", Title: "VS Code", syntax: jsonSyntax{}, section: "servers", transport: "stdio", variables: braced,
+		File: func(s launch.System) string { return filepath.Join(s.Config(), "Code", "User", "mcp.json") },
+	},
+	{
+		ID: "opencode", Title: "opencode", syntax: jsonSyntax{}, section: "mcp", transport: "local", oneList: true, variables: `\{(env|file):.*\}`,
+		File: func(s launch.System) string {
+			plain := filepath.Join(s.Folder("XDG_CONFIG_HOME", ".config"), "opencode", "opencode.json")
+			if commented := plain + "c"; exists(commented) {
+				return commented
+			}
+			return plain
+		},
+	},
+}
+
+// claudeDesktopFile knows that Windows gives a packaged app a private copy of AppData, which hides the shared one.
+func claudeDesktopFile(s launch.System) string {
+	const file = "Claude/claude_desktop_config.json"
+	shared := filepath.Join(s.Config(), file)
+	if s.OS != "windows" {
+		return shared
+	}
+	packages := filepath.Join(s.Folder("LOCALAPPDATA", "AppData", "Local"), "Packages")
+	installed, _ := os.ReadDir(packages) // without the folder, no app is packaged
+	for _, app := range installed {
+		private := filepath.Join(packages, app.Name(), "LocalCache", "Roaming", file)
+		if strings.HasPrefix(app.Name(), "Claude_") && (exists(private) || !exists(shared)) {
+			return private
+		}
+	}
+	return shared
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IDs names the clients.
+func IDs() (ids []string) {
+	for _, c := range Clients {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+// Find takes a client's name however it is spaced or capitalised, or a start of it that fits no other.
+func Find(name string) (Client, error) {
+	bare := strings.NewReplacer(" ", "", "-", "", "_", "").Replace
+	matches := slices.DeleteFunc(slices.Clone(Clients), func(c Client) bool {
+		return !strings.HasPrefix(bare(c.ID), bare(strings.ToLower(name)))
+	})
+	if len(matches) != 1 {
+		return Client{}, domain.Errorf(domain.InvalidRequest, "%q is not one of the clients: %s", name, strings.Join(IDs(), ", "))
+	}
+	return matches[0], nil
+}

@@ -1,0 +1,204 @@
+package livecheck
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/jobs"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
+	"wamcp/domain/whatsapp/connection"
+	"wamcp/exports"
+)
+
+const (
+	// page is how many messages a phone gives at a time.
+	page = 50
+	// exportSize and exportSeconds keep the export of a long chat inside its check's limit.
+	exportSize    = 500
+	exportSeconds = 60
+)
+
+func (c *checker) findGroup(ctx context.Context) Check {
+	var chat domain.Chat
+	var members []domain.Participant
+	err := c.Gate.Read(ctx, func(r *archive.Reader) (err error) {
+		if chat, err = r.Chat(c.opts.Group); err == nil {
+			members, err = r.Participants(chat.ID)
+		}
+		return err
+	})
+	const fix = "Give the whole name of a group that you made for this test, with one other person in it. If read_allow is set, it must list the group."
+	switch {
+	case err != nil:
+		return broken("finding it", err).withFix(fix)
+	case chat.Kind != domain.GroupChat:
+		return failed("the chat is not a group").withFix(fix)
+	case text.Fold(chat.Name) != text.Fold(c.opts.Group) && string(chat.ID) != c.opts.Group:
+		// Part of a name could select a real group, and nobody is shown where --send writes.
+		return failed("that is only part of a group's name").withFix(fix)
+	case len(members) < 2:
+		return failed("nobody else is known to be in it").withFix(fix)
+	}
+	c.group = chat.ID
+	return held("found, with %d people", len(members))
+}
+
+// stretch is a period of the group, and what the archive has of it.
+type stretch struct {
+	period   domain.Period
+	complete bool
+	messages int
+}
+
+// measure leaves out notices and calls, which the phone files under other IDs than we do.
+func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, error) {
+	s := stretch{period: period}
+	written := slices.DeleteFunc(slices.Clone(domain.MessageTypes), func(t domain.MessageType) bool { return t == domain.SystemMessage || t == domain.CallMessage })
+	err := history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) error {
+		coverage, err := history.Coverage(r, c.group, period, at)
+		if err == nil {
+			s.complete = coverage.Complete
+			s.messages, err = r.Count(archive.Filter{Chat: c.group, Period: period, Types: written}, exportSize)
+		}
+		return err
+	})
+	return s, err
+}
+
+// older asks the phone for the group's latest page, which an export would not if the archive vouches for it.
+func (c *checker) older(ctx context.Context) Check {
+	settings, err := c.Settings()
+	var anchors []domain.Anchor
+	request := connection.HistoryRequest{Patience: settings.BackfillTimeout}
+	if err == nil {
+		anchors, request.Addresses, err = c.latest(ctx)
+	}
+	if err != nil {
+		return broken("reading the group", err)
+	}
+	if len(anchors) == 0 {
+		return skipped("the archive has no message of the group").withFix("Post a text and a photo in it from the phone.")
+	}
+	request.Anchor = anchors[len(anchors)-1]
+	for _, anchor := range anchors {
+		// Phones are reported to ignore an anchor that a linked device sent.
+		if !strings.HasPrefix(anchor.ID, "3EB0") {
+			request.Anchor = anchor
+		}
+	}
+	request.Anchor.Chat = request.Addresses[0]
+	// The seconds at either end may hold more messages than the page does.
+	period := domain.Period{From: anchors[0].Time.Add(time.Second), To: request.Anchor.Time}
+	if period.From.Before(period.To) {
+		if c.vouched, err = c.measure(ctx, period); err != nil {
+			return broken("reading the group", err)
+		}
+	}
+	began := time.Now()
+	switch answer, err := c.Connection.AskHistory(ctx, request); {
+	case err != nil:
+		return broken("asking the phone", err).withFix(keepPhoneOpen)
+	case answer == connection.Silent:
+		return failed("the phone did not answer a request for older messages in %v", request.Patience).withFix(keepPhoneOpen)
+	case answer == connection.Denied:
+		return failed("the phone refused a request for older messages, in a way that wamcp knows")
+	}
+	return held("the phone answered a request for older messages in %.0f s", time.Since(began).Seconds())
+}
+
+// latest lists, oldest first, the anchors among a page of the group's newest messages.
+func (c *checker) latest(ctx context.Context) (anchors []domain.Anchor, addresses []domain.Address, err error) {
+	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
+		newest, err := r.Messages(archive.Filter{Chat: c.group, Limit: page})
+		if n := len(newest.Messages); err == nil && n > 0 {
+			anchors, addresses, err = r.Anchors(c.group, newest.Messages[n-1].Item.Time.Unix(), exportSize)
+		}
+		return err
+	})
+	return anchors, addresses, err
+}
+
+// noHoles looks whether the phone's answer added to a stretch that the archive had called complete.
+func (c *checker) noHoles(ctx context.Context) Check {
+	if !c.vouched.complete {
+		return skipped("the archive had not vouched for the group's latest messages")
+	}
+	now, err := c.measure(ctx, c.vouched.period)
+	switch {
+	case err != nil:
+		return broken("reading the group", err)
+	case now.messages > c.vouched.messages:
+		return failed("the phone had %d more in a stretch of %d messages that was called complete", now.messages-c.vouched.messages, c.vouched.messages)
+	}
+	return held("the phone added nothing to a stretch of %d messages that was called complete", now.messages)
+}
+
+func (c *checker) export(ctx context.Context) Check {
+	id, err := c.Exports.Start(ctx, string(c.group), exports.Request{Format: exports.JSON, Backfill: true, MaxMessages: exportSize, MaxSeconds: exportSeconds})
+	var report exports.Report
+	if err == nil {
+		report, err = c.Exports.Wait(ctx, id, time.Hour, func(jobs.Progress) {})
+	}
+	switch {
+	case err != nil:
+		return broken("exporting", err)
+	case report.Failure != nil:
+		return broken("exporting", report.Failure)
+	case report.Result == nil:
+		return failed("the export did not finish")
+	}
+	switch coverage := report.Coverage; {
+	case coverage.Complete:
+		return held("%d messages, back to where the phone marks the start of the chat", report.MessageCount)
+	case slices.Contains([]domain.StopReason{domain.LimitReached, domain.TimeBudget, domain.PastRetention}, coverage.StopReason):
+		return skipped("%d messages, %s: the start of the chat was not reached", report.MessageCount, coverage).withFix("Use a newer, shorter group.")
+	}
+	return failed("%d messages, %s", report.MessageCount, report.Coverage).withFix(keepPhoneOpen)
+}
+
+func (c *checker) photo(ctx context.Context) Check {
+	id, err := c.newPhoto(ctx)
+	if err != nil {
+		return broken("reading the group", err)
+	}
+	if id == "" {
+		return skipped("the group has no photo that is yet to be downloaded").withFix("Post one from the phone.")
+	}
+	if _, err := c.Media.Get(ctx, id); err != nil {
+		return broken("downloading it", err).withFix("Post a new photo from the phone, and run the check again.")
+	}
+	return held("a photo was downloaded, and has its hash")
+}
+
+// newPhoto finds the group's latest photo that is not on disk, where it would prove nothing.
+func (c *checker) newPhoto(ctx context.Context) (id domain.MessageID, err error) {
+	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
+		photos, err := r.Messages(archive.Filter{Chat: c.group, Types: []domain.MessageType{domain.ImageMessage}, Limit: page})
+		if err != nil {
+			return err
+		}
+		for _, photo := range photos.Messages {
+			_, file, err := r.Attachment(photo.Item.ID)
+			if err != nil {
+				return err
+			}
+			if file == nil || file.Ticket == nil {
+				continue
+			}
+			if _, err := os.Stat(c.Profile.MediaOf(file.SHA256)); errors.Is(err, fs.ErrNotExist) {
+				id = photo.Item.ID
+				break
+			}
+		}
+		return nil
+	})
+	return id, err
+}

@@ -1,0 +1,115 @@
+// Package livecheck tests what wamcp assumes of WhatsApp against a linked account, and reports
+// it in words that can be shared.
+package livecheck
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+)
+
+const poll = 100 * time.Millisecond
+
+// Options says what to check.
+type Options struct {
+	// Version is wamcp's.
+	Version string
+	// Group selects a group made for the test.
+	Group string
+	// Send allows one message to the group, and one to the owner.
+	Send bool
+	// Approve asks a person about an action that needs their approval. It is nil if there is nobody to ask.
+	Approve func(context.Context, domain.ActionID) error
+	// Begin is told the name of each check as it begins.
+	Begin func(name string)
+}
+
+// step is a check with what it needs.
+type step struct {
+	name string
+	// needs names a check that must have held.
+	needs string
+	limit time.Duration
+	run   func(*checker, context.Context) Check
+}
+
+// steps run in this order. Their limits add up to less than ten minutes.
+var steps = []step{
+	{"connection", "", 60 * time.Second, (*checker).connection},
+	{"version", "connection", 5 * time.Second, (*checker).version},
+	{"first_sync", "connection", 45 * time.Second, (*checker).firstSync},
+	{"names", "connection", 20 * time.Second, (*checker).names},
+	{"lookup", "connection", 15 * time.Second, (*checker).lookup},
+	{"group", "connection", 5 * time.Second, (*checker).findGroup},
+	{"older", "group", 45 * time.Second, (*checker).older},
+	{"no_holes", "older", 5 * time.Second, (*checker).noHoles},
+	{"export", "group", 90 * time.Second, (*checker).export},
+	{"photo", "group", 40 * time.Second, (*checker).photo},
+	{"send", "group", 60 * time.Second, (*checker).sendToGroup},
+	{"receipt", "send", 30 * time.Second, (*checker).groupReceipt},
+	{"self_send", "group", 60 * time.Second, (*checker).sendToSelf},
+	{"self_receipt", "self_send", 30 * time.Second, (*checker).selfReceipt},
+	{"unsupported", "", 25 * time.Second, (*checker).unsupported},
+}
+
+// checker holds what one check leaves for the next.
+type checker struct {
+	*app.App
+	opts   Options
+	report Report
+
+	group domain.ChatID
+	// vouched is the stretch about which the phone was asked, as it was before.
+	vouched stretch
+	toGroup domain.ActionID
+	toSelf  domain.MessageID
+}
+
+// Run makes every check that it can. If ctx ends, it reports what it has so far.
+func Run(ctx context.Context, a *app.App, opts Options) Report {
+	c := &checker{App: a, opts: opts, report: newReport(opts.Version)}
+	for _, s := range steps {
+		check := c.take(ctx, s)
+		check.Name = s.name
+		c.report.Checks = append(c.report.Checks, check)
+	}
+	c.report.OK = ctx.Err() == nil && !slices.ContainsFunc(c.report.Checks, func(check Check) bool { return check.Status == Failed })
+	return c.report
+}
+
+func (c *checker) take(ctx context.Context, s step) Check {
+	for _, earlier := range c.report.Checks {
+		if earlier.Name == s.needs && earlier.Status != Held {
+			return skipped("it needs %s", earlier.Name)
+		}
+	}
+	if ctx.Err() != nil {
+		return skipped("interrupted")
+	}
+	c.opts.Begin(s.name)
+	limited, cancel := context.WithTimeout(ctx, s.limit)
+	defer cancel()
+	check := s.run(c, limited)
+	if ctx.Err() != nil && check.Status == Failed {
+		return skipped("interrupted")
+	}
+	return check
+}
+
+// await asks until the answer is yes. It returns false, and no error, if ctx ends first.
+func await(ctx context.Context, ask func() (bool, error)) (bool, error) {
+	for {
+		yes, err := ask()
+		if yes || err != nil && ctx.Err() == nil {
+			return yes, err
+		}
+		select {
+		case <-ctx.Done():
+			return false, nil
+		case <-time.After(poll):
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/store/stamp"
+)
+
+// needsBackupMarker reports whether p is a backup from before markers, which nothing else would keep from passing for a live profile.
+func needsBackupMarker(ctx context.Context, p profile.Profile, mayLink bool) bool {
+	if p.IsUnmarkedBackup() {
+		return mayLink && p.TakesWrites() // linking leaves the files of a live profile, even if it is given up
+	}
+	return p.MayBeUnmarkedBackup() && archive.HasLostQueue(ctx, p.Archive()) && p.TakesWrites() // its folder was renamed
+}
+
+// openArchive leaves a backup's archive as it is, unless it is about to be linked.
+func (a *App) openArchive(ctx context.Context, opts Options) (err error) {
+	if opts.Archive != "" {
+		a.isBackup = true
+		a.Archive, err = archive.OpenAsItIs(ctx, opts.Archive)
+		return err
+	}
+	a.needsMarker = needsBackupMarker(ctx, a.Profile, opts.MayLink)
+	a.isBackup = a.needsMarker || a.Profile.IsBackup()
+	open := archive.Open
+	if a.isBackup && !opts.MayLink {
+		open = archive.OpenAsItIs
+	}
+	if a.Archive, err = open(ctx, a.Profile.Archive()); err != nil {
+		return err
+	}
+	a.Archive.UseStamps(a.Profile.Stamps(), a.distrustCopy)
+	return nil
+}
+
+// noteCopies records what the profile has turned out to be: a backup, a restored one, or an older copy.
+func (a *App) noteCopies(ctx context.Context) error {
+	if a.needsMarker {
+		return a.Profile.MarkAsBackup("")
+	}
+	if a.isBackup {
+		return nil
+	}
+	// A restored backup stays a live profile if it is moved again. Neither failure keeps the archive
+	// from being read, and every write looks at the stamp again.
+	if err := errors.Join(a.Profile.ClearBackupMarker(), a.Archive.NoticeRestore(ctx)); err != nil && ctx.Err() == nil {
+		a.Log.Warn("whether the profile is an older copy could not be recorded", "error", err)
+	}
+	return nil
+}
+
+// distrustCopy withdraws what an older copy cannot know: that its open actions are
+// still unsent, and which chats the assistant has been shown.
+func (a *App) distrustCopy() error {
+	a.Log.Warn("the profile or its archive is a copy: open actions will not be sent, and the time since the copy is a gap")
+	entries, err := os.ReadDir(a.Profile.Actions())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), profile.ActionStamp) {
+			err = errors.Join(err, stamp.Destroy(filepath.Join(a.Profile.Actions(), entry.Name())))
+		}
+	}
+	return errors.Join(err, a.Profile.NoteEverythingRead(a.Now()))
+}

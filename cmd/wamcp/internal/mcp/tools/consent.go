@@ -1,0 +1,120 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/web/approval"
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+const (
+	// roundTripVersion is the first protocol in which a server returns its question and is called again.
+	roundTripVersion = "2026-07-28"
+	questionKey      = "approval"
+	inForm           = "in the client's form"
+)
+
+// inputRequired ends a call with a question for the person at the client.
+type inputRequired struct{ result *mcp.CallToolResult }
+
+func (inputRequired) Error() string { return "a person's answer is needed" }
+
+// confirm confirms an action and, where that is not enough, asks a person by a way that the model does not control.
+func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (actions.Action, error) {
+	action, err := c.Ledger.Confirm(ctx, id, phrase)
+	if err != nil || action.Status != actions.AwaitingApproval || c.request == nil {
+		return action, err
+	}
+	formOpen := false
+	if hasForms(c.request) {
+		if formOpen, err = ask(ctx, c, action); err != nil {
+			return actions.Action{}, err
+		}
+		if action, err = c.Ledger.Confirm(ctx, id, phrase); err != nil {
+			return action, err
+		}
+	}
+	switch {
+	case action.Status == actions.AwaitingApproval:
+		action.Hint = askElsewhere(c, action, formOpen)
+	case action.Status == actions.Cancelled && action.Reason == "declined "+inForm:
+		action.Replayed = false
+		action.Hint = "The user declined; do not try again unless they ask. If they saw no question, this client declined for them: " +
+			"prepare it again, and have them run `" + c.Command + " actions approve ACTION_ID` in a terminal before you confirm."
+	}
+	return action, nil
+}
+
+// askElsewhere opens the local page if it can, and tells the model where the user can answer.
+func askElsewhere(c call, action actions.Action, formOpen bool) (hint string) {
+	where := "to run"
+	if c.remote == nil && c.pages.Open(action) {
+		where = "to answer on the page that is opening in their browser or, if there is none, to run"
+	} else if c.remote != nil && c.remote.ApprovalURL(action.ID) != "" {
+		where = "to open " + c.remote.ApprovalURL(action.ID) + " and log in there (never ask for the password), or to run"
+	}
+	if formOpen {
+		where = "to answer the form that is still open in this client, or " + where
+	}
+	return fmt.Sprintf("Nothing has been sent, and only the user can approve it. Ask them %s `%s actions approve %s` in a terminal. "+
+		"Then confirm again.", where, c.Command, action.ID)
+}
+
+func hasForms(request *mcp.CallToolRequest) bool {
+	can := request.ClientCapabilities()
+	// A client that names no mode has forms.
+	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
+}
+
+// ask puts an action in the client's form, if all of it can be seen there, and records the answer.
+func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, err error) {
+	params := c.request.Params
+	// An answer can be attached to any call. It counts only with the nonce of a question that was asked.
+	if c.Ledger.Redeem(action.ID, params.RequestState) {
+		answer, _ := params.InputResponses[questionKey].(*mcp.ElicitResult)
+		return false, recordAnswer(ctx, c, action, answer)
+	}
+	settings, err := c.Settings()
+	if err != nil {
+		return false, err
+	}
+	message, fits := approval.Question(action, settings.Language)
+	if !fits {
+		return false, nil
+	}
+	question := form(c.request, message, action.CanTrust(), settings.Language)
+	if c.request.ProtocolVersion() >= roundTripVersion {
+		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
+	}
+	// The SDK could ask an older client too, but would wait for ever, and fail the call on an empty form.
+	// Here the request's own ID ties the answer to the question.
+	return c.pages.Forms.Await(ctx, action, patience, func(ctx context.Context) error {
+		answer, _ := c.request.Session.Elicit(ctx, question) // a form that fails has no answer, and the page asks
+		return recordAnswer(context.WithoutCancel(ctx), c, action, answer)
+	})
+}
+
+func recordAnswer(ctx context.Context, c call, action actions.Action, result *mcp.ElicitResult) error {
+	answer := readAnswer(c.request, result)
+	if !answer.decided {
+		return nil
+	}
+	decision := actions.Decision{Approves: answer.approves, Trusts: answer.trusts && action.CanTrust(), By: clientUser(c.request), How: inForm}
+	err := c.Ledger.Decide(ctx, action.ID, decision)
+	if domain.HasCode(err, domain.InvalidRequest) {
+		return nil // the action has moved on meanwhile, and confirming says where to
+	}
+	return err
+}
+
+func clientUser(request *mcp.CallToolRequest) string {
+	if client := request.ClientInfo(); client != nil {
+		return fmt.Sprintf("the user of %q", text.Excerpt(client.Name, 60))
+	}
+	return "the user of an unnamed client"
+}

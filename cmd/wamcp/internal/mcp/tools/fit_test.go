@@ -1,0 +1,68 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+)
+
+func hugeMessage() domain.Message {
+	text := strings.Repeat("\x01", 7000) // six bytes each, in JSON
+	return domain.Message{
+		ID: "m_000000000000", SenderID: "p_0000000000", Type: domain.PollMessage, Time: time.Now(),
+		Sender: text, Text: text, Transcript: text, Quote: &domain.Quote{Sender: text, Text: text},
+		Reactions: slices.Repeat([]domain.Reaction{{Emoji: text[:99], Sender: text[:99]}}, 30),
+		Details:   domain.Details{Poll: &domain.Poll{Options: slices.Repeat([]domain.PollOption{{Name: text[:99]}}, 100)}},
+	}
+}
+
+func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
+	row := hit{Message: hugeMessage()}
+	for range 10 {
+		row.Before, row.After = append(row.Before, hugeMessage()), append(row.After, hugeMessage())
+	}
+	pg, err := paging{}.page("question", 20, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := findResult{Coverage: &domain.Coverage{
+		Gaps:    slices.Repeat([]domain.Gap{{From: time.Now(), To: time.Now(), Cause: domain.GapUndecrypted}}, 20),
+		Imports: slices.Repeat([]domain.ImportedSpan{{SHA256: strings.Repeat("a", 64)}}, 300),
+	}}
+	pg.frame(&result, maxFrame)
+	result.Messages, result.NextCursor = fill(pg, []archive.Listed[hit]{{Item: row}, {Item: row}})
+	result.Hint = pg.hint(changedHint)
+	got := result.Messages[0]
+	if size := sizeOf(result); size > greatestBudget || len(got.Before)+len(got.After) != 20 || len(result.Coverage.Gaps) != 20 {
+		t.Errorf("%d bytes, with %d and %d neighbours and %d gaps", size, len(got.Before), len(got.After), len(result.Coverage.Gaps))
+	}
+	if got.ID != "m_000000000000" || !got.Truncated || !got.TranscriptTruncated || got.MoreReactions != 30 {
+		t.Errorf("the row should keep its ID and say what was cut: %+v", got.Message)
+	}
+}
+
+func TestEntriesOfOneInstantAreAllListed(t *testing.T) {
+	var got []int
+	for cursor := ""; ; {
+		pg, err := paging{Limit: 1, Cursor: cursor}.page("question", 1, time.Now())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var entries []archive.Listed[int]
+		for i, key := range []int64{5, 0, 5, 9, 0, 5} {
+			entries = append(entries, archive.Listed[int]{Item: i, Position: archive.Position{Key: key}})
+		}
+		var items []int
+		items, cursor = fill(pg, afterCursor(pg, entries))
+		if got = append(got, items...); cursor == "" {
+			break
+		}
+	}
+	if want := []int{3, 0, 2, 5, 1, 4}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

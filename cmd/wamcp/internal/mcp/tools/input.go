@@ -1,0 +1,165 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+// maxRequest holds the longest message, even with every character escaped.
+const maxRequest = 1 << 20
+
+// fields is a JSON object whose values are not yet interpreted.
+type fields map[string]json.RawMessage
+
+// input is the rules for one tool's request.
+type input struct {
+	schema    *jsonschema.Schema
+	validator *validator.Schema
+}
+
+func newInput(schema *jsonschema.Schema) (*input, error) {
+	document, err := validator.UnmarshalJSON(bytes.NewReader(mustEncode(schema)))
+	if err != nil {
+		return nil, err
+	}
+	const location = "urn:wamcp:request"
+	compiler := validator.NewCompiler()
+	if err := compiler.AddResource(location, document); err != nil {
+		return nil, err
+	}
+	compiled, err := compiler.Compile(location)
+	return &input{schema, compiled}, err
+}
+
+// accept turns a call's arguments into a valid request with its defaults, or lists all that is wrong.
+func (in *input) accept(arguments json.RawMessage) (json.RawMessage, error) {
+	if len(arguments) > maxRequest {
+		return nil, domain.Errorf(domain.TooLarge, "the request has %d bytes, and the limit is %d", len(arguments), maxRequest).WithHint("Send less.")
+	}
+	request, problems := unwrap(arguments)
+	for _, name := range slices.Sorted(maps.Keys(request)) {
+		if rule, known := in.schema.Properties.Get(name); !known {
+			problems = append(problems, fmt.Sprintf("unknown field %q", text.Excerpt(name, 40)))
+			delete(request, name)
+		} else if request[name] = repair(name, request[name], rule); request[name] == nil {
+			delete(request, name)
+		}
+	}
+	var names []string
+	for name, rule := range in.schema.Properties.FromOldest() {
+		if names = append(names, name); request[name] == nil && rule.Default != nil {
+			request[name], _ = json.Marshal(rule.Default) // it was written in a tag
+		}
+	}
+	checked, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	if problems = append(problems, in.violations(checked)...); len(problems) == 0 {
+		return checked, nil
+	}
+	refusal := domain.Errorf(domain.InvalidRequest, "%s", strings.Join(problems[:min(len(problems), 20)], "; "))
+	if len(names) == 0 {
+		return nil, refusal.WithHint("This tool takes no fields.")
+	}
+	return nil, refusal.WithHint(`Call it as {"request": {…}}, with these fields: %s.`, strings.Join(names, ", "))
+}
+
+// unwrap finds the request, also where a host has made a string of it or a model has left out its wrapper.
+func unwrap(arguments json.RawMessage) (request fields, problems []string) {
+	outer, ok := object(arguments)
+	if !ok {
+		return fields{}, []string{"the arguments are not a JSON object"}
+	}
+	delete(outer, "wait_for_previous") // added by Gemini CLI
+	wrapped, isWrapped := outer["request"]
+	if !isWrapped {
+		return outer, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(outer)) {
+		if name != "request" {
+			problems = append(problems, fmt.Sprintf("%q stands outside request", text.Excerpt(name, 40)))
+		}
+	}
+	var text string
+	if json.Unmarshal(wrapped, &text) == nil {
+		wrapped = json.RawMessage(text)
+	}
+	if request, ok = object(wrapped); !ok {
+		return fields{}, append(problems, "request is not a JSON object")
+	}
+	return request, problems
+}
+
+// object reads a JSON object. Nothing at all, and null, are the empty one.
+func object(data json.RawMessage) (fields, bool) {
+	var all fields
+	ok := len(bytes.TrimSpace(data)) == 0 || json.Unmarshal(data, &all) == nil
+	if all == nil {
+		all = fields{}
+	}
+	return all, ok
+}
+
+// repair undoes what hosts and models do to a value when its meaning is plain.
+// It returns nil for the null or "" that stands for an option not given.
+func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.RawMessage {
+	var text string
+	isText := json.Unmarshal(value, &text) == nil // null too
+	number, notNumber := strconv.ParseFloat(strings.Trim(string(value), `"`), 64)
+	switch {
+	case string(value) == "null", isText && text == "" && name != "value": // "" is a value for a setting
+		return nil
+	case rule.Type == "integer" && notNumber == nil && number == float64(int64(number)):
+		return strconv.AppendInt(nil, int64(number), 10)
+	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)):
+		return json.RawMessage(text)
+	case rule.Type == "boolean" && (text == "true" || text == "false"):
+		return json.RawMessage(text)
+	case rule.Type == "array" && isText && json.Valid([]byte(text)):
+		return json.RawMessage(text)
+	case rule.Type == "array" && isText:
+		return slices.Concat([]byte("["), value, []byte("]"))
+	}
+	return value
+}
+
+var english = message.NewPrinter(language.English)
+
+func (in *input) violations(request json.RawMessage) (problems []string) {
+	value, err := validator.UnmarshalJSON(bytes.NewReader(request))
+	if err == nil {
+		err = in.validator.Validate(value)
+	}
+	if invalid, ok := errors.AsType[*validator.ValidationError](err); ok {
+		return slices.Sorted(slices.Values(describe(invalid)))
+	} else if err != nil {
+		return []string{err.Error()}
+	}
+	return nil
+}
+
+func describe(invalid *validator.ValidationError) (problems []string) {
+	for _, cause := range invalid.Causes {
+		problems = append(problems, describe(cause)...)
+	}
+	if len(invalid.Causes) > 0 {
+		return problems
+	}
+	place := strings.Join(append([]string{"request"}, invalid.InstanceLocation...), ".")
+	return []string{place + ": " + text.Excerpt(invalid.ErrorKind.LocalizedString(english), 300)}
+}

@@ -1,0 +1,179 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+)
+
+// Sizes of a page, as [sizeOf] counts them. Codex may print a result twice, and cuts the middle out of 40,000 bytes.
+const (
+	usualBudget    = 12_000
+	greatestBudget = 18_000
+	// reserve is kept for what is added once the rows are chosen: the cursor, a gap and the notes.
+	reserve = 700
+	// maxFrame is the most that a page spends on all but its rows, which leaves room for any one row.
+	maxFrame = 5_000
+)
+
+// maxRowText is how many characters a message's text has in a list.
+const maxRowText = 6_000
+
+const cutHint = "Some long texts or lists here are cut to fit. Ask for a message or job by its ID for all of it."
+
+// paging is the fields of every request that lists.
+type paging struct {
+	Limit  int    `json:"limit,omitempty" jsonschema:"minimum=1,maximum=500" jsonschema_description:"1-500"`
+	Cursor string `json:"cursor,omitempty" jsonschema:"maxLength=200" jsonschema_description:"next_cursor of the last page, with the same other fields"`
+}
+
+// bookmark is what a cursor holds. Now is that of the first page, so that "hoje" stays put.
+type bookmark struct {
+	archive.Position
+	Now int64
+	// Seen is the tally of the earlier pages.
+	Seen archive.Tally
+	// Stale is 1 if the first page was read from an archive that was not caught up.
+	Stale int64
+}
+
+// pager serves one page of a list.
+type pager struct {
+	bookmark
+	question []byte
+	// continued is set on every page but the first.
+	continued bool
+	limit     int
+	// budget is what is left of the page. A row that comes alone may exceed it, up to room.
+	budget, room int
+	// stop is where the next page goes on, or nil if there is none.
+	stop  *archive.Position
+	notes []string
+}
+
+// page reads p's cursor, which must come from the same question: the request without its paging.
+func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error) {
+	pg := &pager{
+		bookmark: bookmark{Now: now.UnixMilli()}, continued: p.Cursor != "",
+		limit: p.Limit, budget: greatestBudget - reserve, room: greatestBudget - reserve,
+	}
+	if p.Limit == 0 {
+		pg.limit, pg.budget = usualLimit, usualBudget-reserve
+	}
+	var err error
+	if pg.question, err = encode(question); err != nil || p.Cursor == "" {
+		return pg, err
+	}
+	data, _ := base64.RawURLEncoding.DecodeString(p.Cursor) // damage fails the comparison below
+	reader := bytes.NewReader(data)
+	for _, field := range pg.numbers() {
+		*field, _ = binary.ReadVarint(reader)
+	}
+	if pg.cursor(pg.Position) != p.Cursor {
+		return nil, domain.Errorf(domain.InvalidRequest, "the cursor is damaged, or belongs to another request").
+			WithHint("Copy next_cursor exactly and keep the other fields as they were, or start again without a cursor.")
+	}
+	return pg, nil
+}
+
+func (b *bookmark) numbers() []*int64 {
+	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now, &b.Seen.Before, &b.Seen.Since, &b.Stale}
+}
+
+func (pg *pager) now() time.Time { return time.UnixMilli(pg.Now) }
+
+func (pg *pager) cursor(after archive.Position) string {
+	var data []byte
+	for _, field := range (&bookmark{after, pg.Now, pg.Seen, pg.Stale}).numbers() {
+		data = binary.AppendVarint(data, *field)
+	}
+	sum := crc32.Update(crc32.ChecksumIEEE(data), crc32.IEEETable, pg.question)
+	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(data, sum))
+}
+
+// next is the cursor of the next page, or "".
+func (pg *pager) next() string {
+	if pg.stop == nil {
+		return ""
+	}
+	return pg.cursor(*pg.stop)
+}
+
+// note adds a sentence to the page's hint.
+func (pg *pager) note(text string) {
+	if !slices.Contains(pg.notes, text) {
+		pg.notes = append(pg.notes, text)
+	}
+}
+
+// hint is a result's own hint followed by the notes.
+func (pg *pager) hint(own string) string {
+	return strings.TrimSpace(own + " " + strings.Join(pg.notes, " "))
+}
+
+// frame pays for a result that has no rows yet, which it cuts to most.
+func (pg *pager) frame(result any, most int) {
+	size, wasCut := shrink(result, most)
+	if wasCut {
+		pg.note(cutHint)
+	}
+	pg.budget -= size
+	pg.room -= size
+}
+
+// fill takes items up to the limit and the budget, and at least one, which it cuts if no page could hold it.
+// Ask the archive for one more than the limit: only an item left over shows that there is a next page.
+func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string) {
+	items = []T{}
+	for i, entry := range listed {
+		size, wasCut := shrink(&entry.Item, pg.room)
+		if i == pg.limit || i > 0 && size >= pg.budget {
+			pg.stop = &listed[i-1].Position
+			break
+		}
+		if wasCut {
+			pg.note(cutHint)
+		}
+		pg.budget -= size + len(",")
+		items = append(items, entry.Item)
+	}
+	return items, pg.next()
+}
+
+// fillCounted is [fill] for a list that has no keys, in which a place is a count. It refuses to go on
+// once the items before that place are others, since it would then skip or repeat some.
+func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) (items []T, next string, err error) {
+	listed := make([]archive.Listed[T], len(all))
+	var sum uint32
+	for i, item := range all {
+		sum += crc32.ChecksumIEEE([]byte(idOf(item)))
+		listed[i] = archive.Listed[T]{Item: item, Position: archive.Position{Key: int64(i + 1), Tie: int64(sum)}}
+	}
+	passed := slices.IndexFunc(listed, func(entry archive.Listed[T]) bool { return entry.Position == pg.Position }) + 1
+	if pg.continued && passed == 0 {
+		return nil, "", domain.Errorf(domain.InvalidRequest, "the list has changed since the last page").WithHint("Start again without a cursor.")
+	}
+	items, next = fill(pg, listed[passed:])
+	return items, next, nil
+}
+
+// afterCursor orders entries newest first, and leaves out those of earlier pages. Several may have one key.
+func afterCursor[T any](pg *pager, entries []archive.Listed[T]) []archive.Listed[T] {
+	slices.SortStableFunc(entries, func(a, b archive.Listed[T]) int { return cmp.Compare(b.Key, a.Key) })
+	for i := 1; i < len(entries); i++ {
+		if entries[i].Key == entries[i-1].Key {
+			entries[i].Tie = entries[i-1].Tie + 1
+		}
+	}
+	return slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
+		return pg.continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
+	})
+}

@@ -1,0 +1,3 @@
+package remedy
+
+var ofJobs = []wording{}

@@ -1,0 +1,144 @@
+// Package server serves the tools over HTTP, with what a client needs that is not on this computer:
+// links in place of paths, uploads, and approval pages.
+package server
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/cmd/wamcp/internal/web/oauth"
+	"wamcp/domain"
+)
+
+const (
+	// statelessVersion is the first protocol without sessions.
+	statelessVersion = "2026-07-28"
+	// maxBody holds the largest request that a tool takes, so that the tool's refusal is the usual one.
+	maxBody = 4 << 20
+	// grace is how long requests under way may take to end. A send is waited for apart, by the ledger.
+	grace = 3 * time.Second
+)
+
+// Server is one profile over HTTP.
+type Server struct {
+	app      *app.App
+	config   Config
+	store    *access.Store
+	listener net.Listener
+	// oauth is nil without a public URL.
+	oauth *oauth.Server
+}
+
+// Listen takes the address of a config that is [Config.Clean]. [Server.Serve] must follow.
+func Listen(a *app.App, store *access.Store, config Config) (*Server, error) {
+	listener, err := net.Listen("tcp", config.Address)
+	if err != nil {
+		return nil, domain.Errorf(domain.Internal, "%v", err).WithHint("Give --http another address, or stop the program that has this one.")
+	}
+	s := &Server{app: a, config: config, store: store, listener: listener}
+	if _, host, isPublic := strings.Cut(config.PublicURL, "://"); isPublic {
+		s.oauth, s.config.Hosts = oauth.New(a.Account, store, config.PublicURL), append([]string{hostname(host)}, config.Hosts...)
+	}
+	return s, nil
+}
+
+// URL is the MCP endpoint at the address that is listened on.
+func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + "/mcp" }
+
+// Exposed reports whether other computers can connect.
+func (s *Server) Exposed() bool { return !access.IsLoopback(hostname(s.listener.Addr().String())) }
+
+// Serve answers until ctx ends.
+func (s *Server) Serve(ctx context.Context, box *tools.Box, version string) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	box.RemoteOf = callerOf
+	mcpServer := box.Server(version)
+	mcpServer.AddReceivingMiddleware(endWith(ctx))
+	server := &http.Server{
+		Handler: s.guard(s.routes(mcpServer)), BaseContext: func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
+		ErrorLog: slog.NewLogLogger(s.app.Log.Handler(), slog.LevelWarn),
+	}
+	go s.sweepUploads(ctx)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	var err error
+	select {
+	case err = <-failed:
+		stop()
+	case <-ctx.Done():
+	}
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if server.Shutdown(ending) != nil {
+		server.Close()
+	}
+	for session := range mcpServer.Sessions() {
+		session.Close() // it waits for the session's calls, which must end before the profile closes
+	}
+	return err
+}
+
+// endWith cancels calls when the server stops. Those of a session outlive their HTTP request.
+func endWith(server context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(server, cancel)()
+			return next(ctx, method, request)
+		}
+	}
+}
+
+func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"status":"ok"}`+"\n")
+	})
+	endpoint := s.authenticated(bothEras(mcpServer))
+	mux.Handle("/mcp", endpoint)
+	mux.Handle("/mcp/{$}", endpoint)
+	mux.Handle("GET "+mediaPath+"{id}", s.linked(s.serveMedia))
+	mux.Handle("GET "+exportPath+"{id}/{name...}", s.linked(s.serveExport))
+	mux.Handle("GET "+zipPath+"{id}", s.linked(s.serveZip))
+	mux.Handle("GET "+uploadPath+"{id}", s.linked(s.serveUpload))
+	mux.Handle("POST "+uploadPath+"{id}", s.linked(s.serveUpload))
+	s.mountApprovals(mux)
+	if s.oauth != nil {
+		s.oauth.Mount(mux)
+	}
+	return mux
+}
+
+// bothEras picks a handler by protocol: an old client needs a session for forms and cancellation, and a new one cannot have one.
+func bothEras(mcpServer *mcp.Server) http.Handler {
+	server := func(*http.Request) *mcp.Server { return mcpServer }
+	// The SDK's own Host check would refuse a proxy on loopback; guard takes its place.
+	old := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
+		SessionTimeout: sessionLife, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
+	})
+	capped := capSessions(mcpServer, old)
+	current := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
+		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Protocol-Version") >= statelessVersion {
+			current.ServeHTTP(w, r)
+		} else {
+			capped.ServeHTTP(w, r)
+		}
+	})
+}

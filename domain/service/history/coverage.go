@@ -1,0 +1,204 @@
+// Package history says what the archive can vouch for, and asks the phone for what it lacks.
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+)
+
+// maxGaps keeps a result small. The oldest gaps beyond it are reported as one.
+const maxGaps = 20
+
+// maxLacking is how many of the chats that lack evidence are named.
+const maxLacking = 3
+
+// hole is a stretch for which there is no evidence.
+type hole struct {
+	span
+	cause domain.GapCause
+}
+
+// Coverage judges what a snapshot holds of a chat, or of all chats given no ID, in a period.
+// kinds narrows "all chats".
+func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
+	evidence, err := r.Evidence(chat, period, kinds...)
+	if err != nil {
+		return domain.Coverage{}, err
+	}
+	at = at.afterLinking(r)
+	coverage := judge(evidence, period, at, r.Zone())
+	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
+		return upToRetention(coverage, r.KeptFrom().In(r.Zone())), nil
+	}
+	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
+		// What came after the last catch-up is lacking in all chats alike.
+		at = caughtUpAt(at.Now)
+		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
+		var rest []span
+		coverage.Lacking = r.Lacking(evidence, func(spans []span) bool {
+			return slices.ContainsFunc(away, func(stretch span) bool {
+				rest = appendWithout(rest[:0], stretch, spans)
+				return len(rest) > 0
+			})
+		}, maxLacking)
+	}
+	return coverage, nil
+}
+
+// wanted is the part of a period that has happened.
+func wanted(period domain.Period, at Moment) span {
+	want := archive.SpanOf(period)
+	want.Stop = min(want.Stop, at.Now.Unix()+1)
+	want.Start = min(want.Start, want.Stop)
+	return want
+}
+
+// receiving lists, oldest first, the stretches in which the messages of the chats concerned were being received.
+func receiving(e archive.Evidence, at Moment) (live []span) {
+	if !e.FilesOnly {
+		live = union(slices.Clone(e.Live))
+	}
+	if n := len(live); n > 0 && at.current {
+		live[n-1].Stop = archive.AllTime.Stop
+	} else if n > 0 {
+		live[n-1].Stop = max(live[n-1].Stop, at.SyncedAt.Unix())
+	}
+	return live
+}
+
+// holes lists, oldest first, the parts of want in which some chat concerned lacks evidence.
+func holes(e archive.Evidence, want span, at Moment) (all []hole) {
+	live := receiving(e, at)
+	for _, away := range appendWithout(nil, want, live) {
+		lacking := make([]span, 0, len(e.Chats))
+		for _, spans := range e.Chats {
+			lacking = appendWithout(lacking, away, spans)
+		}
+		if len(e.Chats) == 0 {
+			lacking = []span{away}
+		}
+		for _, s := range union(lacking) {
+			all = append(all, hole{s, causeOf(away, live, e)})
+		}
+	}
+	// Only a connection speaks for the present. Other evidence seems to if the computer's clock is behind.
+	present := span{Start: at.Now.Unix(), Stop: at.Now.Unix() + 1}
+	holdsPresent := want.Start <= present.Start && want.Stop == present.Stop
+	if holdsPresent && !at.current && !e.FilesOnly && (len(all) == 0 || all[len(all)-1].Stop < present.Stop) {
+		all = append(all, hole{present, domain.GapNotSynced})
+	}
+	return all
+}
+
+// causeOf says why no messages were being received in a stretch.
+func causeOf(away span, live []span, e archive.Evidence) domain.GapCause {
+	switch {
+	case e.FilesOnly && len(e.Chats) > 0:
+		return domain.GapOutsideFiles
+	case len(live) == 0 || away.Start >= live[len(live)-1].Stop:
+		return domain.GapNotSynced
+	case away.Start >= live[0].Stop:
+		return domain.GapDisconnected
+	case e.Sync.Lost > 0:
+		return domain.GapHistoryLost
+	case !e.Sync.Whole():
+		return domain.GapSyncing
+	}
+	return domain.GapNotFetched
+}
+
+func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Location) domain.Coverage {
+	local := func(second int64) time.Time {
+		if second == archive.AllTime.Start {
+			return time.Time{}
+		}
+		return time.Unix(second, 0).In(zone)
+	}
+	want := wanted(period, at)
+	lacking := holes(e, want, at)
+	c := domain.Coverage{
+		Complete: len(lacking)+len(e.Undecrypted)+len(e.Pruned)+len(e.StatusesDropped) == 0, StopReason: stopReason(e, want, lacking),
+		Gaps: []domain.Gap{}, Imports: e.Imports,
+	}
+	if len(e.Live) > 0 && !e.FilesOnly {
+		recorded := slices.MaxFunc(e.Live, func(a, b span) int { return cmp.Compare(a.Stop, b.Stop) }).Stop
+		c.SyncedAt = local(min(max(recorded, at.SyncedAt.Unix()), at.Now.Unix()))
+	}
+	covered := want
+	for _, h := range lacking {
+		switch {
+		case h.Start == want.Start:
+			covered.Start = h.Stop
+			if h.cause == domain.GapNotFetched || h.cause == domain.GapOutsideFiles {
+				continue // the stop reason says it
+			}
+		case h.Stop == want.Stop:
+			covered.Stop = h.Start
+		}
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(h.Start), To: local(h.Stop), Cause: h.cause})
+	}
+	if covered.Start < covered.Stop {
+		c.From, c.To = local(covered.Start), local(covered.Stop)
+		// Evidence starts a second after the oldest message, whose second may have held others.
+		if oldest := e.Oldest.Unix(); covered.Start == archive.AllTime.Start || covered.Start == oldest+1 && want.Start <= oldest {
+			c.From = e.Oldest
+		}
+	}
+	for _, second := range slices.Compact(e.Undecrypted) {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(second), To: local(second + 1), Cause: domain.GapUndecrypted})
+	}
+	for _, s := range union(e.Pruned) {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapPruned})
+	}
+	for _, s := range e.StatusesDropped {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapStatuses})
+	}
+	c.Gaps = shorten(c.Gaps)
+	return c
+}
+
+func stopReason(e archive.Evidence, want span, lacking []hole) domain.StopReason {
+	if len(lacking) > 0 {
+		switch lacking[len(lacking)-1].cause {
+		case domain.GapOutsideFiles:
+			return domain.ImportOnly
+		case domain.GapNotSynced:
+			return domain.StoppedOffline
+		default:
+			return domain.NotBackfilled
+		}
+	}
+	isFromStart := func(s span) bool { return s.Start == archive.AllTime.Start }
+	knowsStart := len(e.Chats) == 1 && slices.ContainsFunc(e.Chats[0], isFromStart)
+	if isFromStart(want) || knowsStart && want.Start <= e.Oldest.Unix() {
+		return domain.StartOfHistory
+	}
+	return domain.PeriodCovered
+}
+
+// shorten sorts gaps and widens the oldest until few enough are left.
+func shorten(gaps []domain.Gap) []domain.Gap {
+	slices.SortStableFunc(gaps, func(a, b domain.Gap) int { return a.From.Compare(b.From) })
+	excess := len(gaps) - maxGaps
+	if excess <= 0 {
+		return gaps
+	}
+	gaps[excess].From, gaps[excess].Cause = gaps[0].From, gaps[0].Cause
+	gaps[excess].To = slices.MaxFunc(gaps[:excess+1], func(a, b domain.Gap) int { return a.To.Compare(b.To) }).To
+	return gaps[excess:]
+}
+
+// Freshness is the coverage of an answer about how all chats stand now. It speaks for the time
+// since the account was linked, when the phone told how they stood then, if all that has come.
+func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
+	var since domain.Period
+	if r.Sync().NamesEveryChat() && r.GroupsListed() {
+		// Statuses last a day, so those that an earlier release dropped say little of how chats stand.
+		since.From = slices.MaxFunc([]time.Time{r.LinkedAt(), r.StatusesKeptFrom()}, time.Time.Compare)
+	}
+	return Coverage(r, "", since, at, kinds...)
+}

@@ -1,0 +1,56 @@
+package history
+
+import (
+	"context"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/account"
+	"wamcp/domain/store/archive"
+)
+
+// midStream is how long the phone may pause while it says that more is coming.
+const midStream = 2 * time.Minute
+
+// SyncProgress is how far the first sync has got.
+type SyncProgress struct {
+	archive.Totals
+	archive.Sync
+}
+
+// FollowSync reports on the phone's first history until it has been quiet for a while, since
+// the phone does not always say when it has finished. It fails if the connection ends for good.
+func FollowSync(ctx context.Context, a *account.Account, quiet time.Duration, show func(SyncProgress)) (SyncProgress, error) {
+	var last SyncProgress
+	for moved := time.Now(); ; {
+		report, err := a.Connection.Report(ctx)
+		if err != nil {
+			return last, err
+		}
+		var now SyncProgress
+		err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+			now = SyncProgress{r.Totals(), r.Sync()}
+			return nil
+		})
+		if err != nil {
+			return last, err
+		}
+		if now.Done != last.Done || now.Pending != last.Pending {
+			moved = time.Now()
+		}
+		last = now
+		show(now)
+
+		expectsMore := report.Connection != domain.Connected || !report.NamesLoaded ||
+			now.Done+now.Lost == 0 || now.Pending > 0 || now.IsUnderWay()
+		switch {
+		case report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable:
+			return last, report.Err()
+		case time.Since(moved) > midStream, !expectsMore && time.Since(moved) > quiet:
+			return last, report.Err()
+		}
+		if err := pause(ctx); err != nil {
+			return last, err
+		}
+	}
+}

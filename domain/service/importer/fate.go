@@ -1,0 +1,90 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+
+	"wamcp/domain/store/archive"
+)
+
+// fate is what becomes of an entry that shares its minute with stored messages.
+type fate struct {
+	Entry int64
+	// Copy is the place of the stored copy, or 0 for a new message.
+	Copy    int64
+	Guessed bool
+	// Second is the time of the stored message that a new one follows or, if Early, precedes.
+	Second int64
+	Early  bool
+}
+
+// pair decides the fate of the entries.
+func (o *overlap) pair(people *cast) error {
+	var left window // unpaired in the window before
+	err := o.windows(func(w window) {
+		for i := range w.fresh {
+			people.attributeEntry(&w.fresh[i])
+		}
+		for i := range w.stored {
+			people.attributeStored(&w.stored[i])
+		}
+		rest := o.pairWithin(w)
+		rest.stored = o.pairAcross(left.fresh, rest.stored, false)
+		rest.fresh = o.pairAcross(rest.fresh, left.stored, true)
+		left = rest
+	})
+	return cmp.Or(err, o.fates.err)
+}
+
+// pairWithin returns what it leaves unpaired.
+func (o *overlap) pairWithin(w window) (rest window) {
+	copies, taken := make([]*archive.Trace, len(w.fresh)), make([]bool, len(w.stored))
+	for _, match := range archive.Pair(w.fresh, w.stored) {
+		copies[match.Fresh], taken[match.Stored] = &w.stored[match.Stored], true
+		o.decide(fate{Entry: w.fresh[match.Fresh].Place, Copy: w.stored[match.Stored].Place, Guessed: match.Guessed})
+	}
+	// The copies show where in the minute the new entries belong, which a file without seconds does not say.
+	firstCopy := slices.IndexFunc(copies, func(t *archive.Trace) bool { return t != nil })
+	neighbour := firstCopy
+	for i, entry := range w.fresh {
+		if copies[i] != nil {
+			neighbour = i
+			continue
+		}
+		rest.fresh = append(rest.fresh, entry)
+		if firstCopy >= 0 {
+			o.decide(fate{Entry: entry.Place, Second: copies[neighbour].Second, Early: i < firstCopy})
+		}
+	}
+	for i, message := range w.stored {
+		if !taken[i] {
+			rest.stored = append(rest.stored, message)
+		}
+	}
+	return rest
+}
+
+// pairAcross pairs the leftovers of two windows where WhatsApp's clock and the phone's straddle the end of a
+// minute, or a crowded minute was cut. It returns what is left of the later window: fresh, or else stored.
+func (o *overlap) pairAcross(fresh, stored []archive.Trace, freshIsLater bool) []archive.Trace {
+	fresh = slices.DeleteFunc(fresh, func(entry archive.Trace) bool {
+		i := slices.IndexFunc(stored, func(message archive.Trace) bool { return straddles(&entry, &message) })
+		if i >= 0 {
+			o.decide(fate{Entry: entry.Place, Copy: stored[i].Place, Guessed: true})
+			stored = slices.Delete(stored, i, i+1)
+		}
+		return i >= 0
+	})
+	if freshIsLater {
+		return fresh
+	}
+	return stored
+}
+
+func straddles(entry, message *archive.Trace) bool {
+	near := entry.Minute() == message.Minute() ||
+		!message.Imported && (entry.Minute() == (message.Second+clockSlack)/60 || entry.Minute() == (message.Second-clockSlack)/60)
+	return near && entry.Print == message.Print && (entry.Sender == message.Sender || entry.Doubt != archive.Identified && entry.Long)
+}
+
+func (o *overlap) decide(f fate) { o.fates.add(f.Entry, 0, 0, &f) }

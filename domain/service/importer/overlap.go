@@ -1,0 +1,123 @@
+package importer
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	_ "modernc.org/sqlite" // the scratch database
+
+	"wamcp/domain/store/archive"
+)
+
+// overlap is the stretch that the file and the chat share. It is kept in SQLite's temporary tables,
+// which sort it in bounded memory and vanish with the process. They hold no text.
+type overlap struct {
+	db *sql.DB
+	tx *sql.Tx
+	// fresh has the file's entries, with the index of the sender as Label, and stored the chat's messages.
+	fresh, stored *table
+	// fates has a row for each entry that is not simply new.
+	fates *table
+	// importedOnly leaves the messages from WhatsApp out of stored.
+	importedOnly bool
+}
+
+func openOverlap(ctx context.Context) (*overlap, error) {
+	db, err := sql.Open("sqlite", ":memory:?_pragma=temp_store(FILE)")
+	if err != nil {
+		return nil, err
+	}
+	o := &overlap{db: db}
+	if o.tx, err = db.BeginTx(ctx, nil); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	o.fresh, o.stored, o.fates = newTable(o.tx, "fresh"), newTable(o.tx, "stored"), newTable(o.tx, "fates")
+	return o, nil
+}
+
+func (o *overlap) close() {
+	_ = o.tx.Rollback() // nothing here is meant to last
+	_ = o.db.Close()
+}
+
+// compare fills the overlap.
+func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error {
+	// A minute more on each side, since WhatsApp and the phone may put a message on either side of a minute's end.
+	shared := archive.Span{Start: (j.span.Start/60 - 1) * 60, Stop: ((j.span.Stop-1)/60 + 2) * 60}
+	var first, last int64
+	for t := range r.Traces(j.destination.Party, shared) {
+		if j.mayHold(&t) && (t.Imported || !o.importedOnly) {
+			if last = t.Minute(); o.stored.rows == 0 {
+				first = last
+			}
+			o.stored.addTrace(&t)
+		}
+	}
+	if o.stored.rows == 0 {
+		return nil
+	}
+	senders := map[string]int64{}
+	for i, sender := range j.file.Senders {
+		senders[sender.Name] = int64(i + 1)
+	}
+	return j.each(ctx, Comparing, func(number int64, e *entry) error {
+		if minute := e.Time.Unix() / 60; minute >= first-1 && minute <= last+1 {
+			t := archive.TraceOf(&e.Incoming)
+			t.Place, t.Label = number, senders[e.Label]
+			o.fresh.addTrace(&t)
+		}
+		return o.fresh.err
+	})
+}
+
+// clockSlack is the seconds by which WhatsApp and the phone may differ on the time of a message.
+const clockSlack = 5
+
+// mayHold reports whether a stored message lies within the file. One on the minute may have come without seconds.
+func (j *job) mayHold(t *archive.Trace) bool {
+	start := j.span.Start - clockSlack
+	if t.Second%60 == 0 {
+		start = j.span.Start / 60 * 60
+	}
+	return t.Second >= start && t.Second < j.span.Stop+clockSlack || !j.file.HasSeconds && t.Minute() == j.span.Start/60
+}
+
+// window is a minute of both sides, each in its own order, or part of a crowded minute.
+type window struct{ fresh, stored []archive.Trace }
+
+// windowSize bounds memory, and the pairing, which takes time in the square of it.
+const windowSize = 256
+
+// windows goes through the overlap by minute. A crowded minute is cut in the order of prints,
+// so that faithful copies still come together. The window is reused.
+func (o *overlap) windows(visit func(window)) error {
+	fresh, stored := o.fresh.traces(), o.stored.traces()
+	var w window
+	var minute int64
+	flush := func() {
+		sortByPlace(w.fresh)
+		sortByPlace(w.stored)
+		visit(w)
+		w.fresh, w.stored = w.fresh[:0], w.stored[:0]
+	}
+	for fresh.ok || stored.ok {
+		order := compareCursors(fresh, stored)
+		next := fresh
+		if order > 0 {
+			next = stored
+		}
+		if next.trace.Minute() != minute || len(w.fresh)+len(w.stored) >= windowSize {
+			flush()
+			minute = next.trace.Minute()
+		}
+		if order <= 0 {
+			w.fresh = append(w.fresh, fresh.take())
+		}
+		if order >= 0 {
+			w.stored = append(w.stored, stored.take())
+		}
+	}
+	flush()
+	return errors.Join(o.fresh.err, o.stored.err)
+}

@@ -1,0 +1,204 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/phone"
+)
+
+// key is one setting.
+type key struct {
+	name, fallback string
+	parse          func(*Settings, string) error
+	// format gives the value to store, and show the one to print.
+	format, show func(*Settings) string
+	// assistantMay says whether a tool may make a change; nil means never.
+	assistantMay func(before, after *Settings) bool
+}
+
+var keys = slices.Concat(generalKeys, inboxKeys)
+
+var generalKeys = []key{
+	define("timezone", "", func(s *Settings) *string { return &s.Timezone }, zone, anyChange),
+	define("language", "pt", func(s *Settings) *domain.Language { return &s.Language }, oneOf(domain.Portuguese, domain.English), anyChange),
+	define("default_country", "", func(s *Settings) *string { return &s.DefaultCountry }, country, anyChange),
+	define("approval", "risky", func(s *Settings) *Approval { return &s.Approval }, oneOf(approvals...),
+		func(before, after Approval) bool {
+			return slices.Index(approvals, after) >= slices.Index(approvals, before)
+		}),
+	define("read_only", "false", func(s *Settings) *bool { return &s.ReadOnly }, boolean, func(before, after bool) bool { return after || !before }),
+	define("read_allow", "", func(s *Settings) *[]domain.ChatID { return &s.ReadAllow }, idList[domain.ChatID], narrower),
+	define("send_allow", "", func(s *Settings) *[]domain.ChatID { return &s.SendAllow }, idList[domain.ChatID], narrower),
+	define("trusted_chats", "", func(s *Settings) *[]domain.ChatID { return &s.TrustedChats }, idList[domain.ChatID], onlyRemoves),
+	define("send_interval", "2s", func(s *Settings) *time.Duration { return &s.SendInterval }, duration(0, time.Hour), noLess),
+	define("send_per_minute", "20", func(s *Settings) *int { return &s.SendPerMinute }, integer(1, 100_000), noMore),
+	define("action_ttl", "10m", func(s *Settings) *time.Duration { return &s.ActionTTL }, duration(time.Millisecond, 7*24*time.Hour), noMore),
+	define("ack_timeout", "20s", func(s *Settings) *time.Duration { return &s.AckTimeout }, duration(time.Millisecond, 30*time.Second), nil),
+	define("backfill_timeout", "15s", func(s *Settings) *time.Duration { return &s.BackfillTimeout }, duration(time.Millisecond, 5*time.Minute), nil),
+	define("attach_dirs", "", func(s *Settings) *[]string { return &s.AttachDirs }, folderList, nil),
+	define("attach_urls", "true", func(s *Settings) *bool { return &s.AttachURLs }, boolean, func(before, after bool) bool { return before || !after }),
+	define("link_ttl", "15m", func(s *Settings) *time.Duration { return &s.LinkTTL }, duration(time.Second, 12*time.Hour), nil),
+	define("upload_max_mb", "100", func(s *Settings) *int { return &s.UploadMaxMB }, integer(1, 100), nil),
+	define("keep_deleted", "false", func(s *Settings) *bool { return &s.KeepDeleted }, boolean, nil),
+	define("retention_days", "0", func(s *Settings) *int { return &s.RetentionDays }, integer(0, 36_500), nil),
+	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
+	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
+	define("whisper_model", "", func(s *Settings) *string { return &s.Speech.WhisperModel }, filePath, nil),
+	define("speech_url", "", func(s *Settings) *string { return &s.Speech.URL }, endpoint, nil),
+	define("speech_model", "whisper-1", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
+	define("speech_key", "", func(s *Settings) *Secret { return &s.Speech.Key }, secret, nil),
+}
+
+var approvals = []Approval{ApprovePhrase, ApproveRisky, ApproveAlways}
+
+// KeyNames lists the settings.
+func KeyNames() (names []string) {
+	for _, key := range keys {
+		names = append(names, key.name)
+	}
+	return names
+}
+
+// Default is the value that a setting has until it is set.
+func Default(name string) string {
+	key, _ := findKey(name) // setting it reports a wrong name
+	return key.fallback
+}
+
+// IsChatList reports whether a setting holds chats.
+func IsChatList(name string) bool {
+	return name == "read_allow" || name == "send_allow" || name == "trusted_chats"
+}
+
+func findKey(name string) (key, error) {
+	if i := slices.Index(KeyNames(), name); i >= 0 {
+		return keys[i], nil
+	}
+	return key{}, domain.Errorf(domain.InvalidRequest, "there is no such setting").WithHint("The settings are: %s.", strings.Join(KeyNames(), ", "))
+}
+
+func define[T any](name, fallback string, field func(*Settings) *T, parse func(string) (T, error), may func(before, after T) bool) key {
+	k := key{
+		name: name, fallback: fallback,
+		parse: func(s *Settings, text string) (err error) {
+			*field(s), err = parse(strings.TrimSpace(text))
+			return err
+		},
+		format: func(s *Settings) string {
+			if secret, ok := any(*field(s)).(Secret); ok {
+				return string(secret)
+			}
+			return format(*field(s))
+		},
+		show: func(s *Settings) string { return format(*field(s)) },
+	}
+	if may != nil {
+		k.assistantMay = func(before, after *Settings) bool { return may(*field(before), *field(after)) }
+	}
+	return k
+}
+
+func format(value any) string {
+	switch v := value.(type) {
+	case []domain.ChatID:
+		return joinIDs(v)
+	case []domain.PersonID:
+		return joinIDs(v)
+	case []string:
+		return strings.Join(v, ",")
+	case time.Duration:
+		return strings.Replace(strings.Replace(v.String(), "m0s", "m", 1), "h0m", "h", 1)
+	}
+	return fmt.Sprint(value)
+}
+
+func joinIDs[T domain.ID](ids []T) string {
+	texts := make([]string, len(ids))
+	for i, id := range ids {
+		texts[i] = string(id)
+	}
+	return strings.Join(texts, ",")
+}
+
+func anyChange[T any](_, _ T) bool                       { return true }
+func noLess[T int | time.Duration](before, after T) bool { return after >= before }
+func noMore[T int | time.Duration](before, after T) bool { return after <= before }
+
+// narrower knows that an empty list allows everything.
+func narrower(before, after []domain.ChatID) bool {
+	isNew := func(id domain.ChatID) bool { return !slices.Contains(before, id) }
+	return len(before) == 0 || len(after) > 0 && !slices.ContainsFunc(after, isNew)
+}
+
+// onlyRemoves is for a list in which empty allows nothing.
+func onlyRemoves(before, after []domain.ChatID) bool {
+	return !slices.ContainsFunc(after, func(id domain.ChatID) bool { return !slices.Contains(before, id) })
+}
+
+func zone(text string) (string, error) {
+	if _, err := time.LoadLocation(text); err != nil || text == "Local" {
+		return "", errors.New("must be an IANA zone such as America/Sao_Paulo, or empty for the system's")
+	}
+	return text, nil
+}
+
+func country(text string) (string, error) {
+	if text = strings.ToUpper(text); text != "" && !phone.IsCountry(text) {
+		return "", errors.New("must be a two-letter country code such as BR, or empty for that of the linked number")
+	}
+	return text, nil
+}
+
+func oneOf[T ~string](choices ...T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		if choice := T(strings.ToLower(text)); slices.Contains(choices, choice) {
+			return choice, nil
+		}
+		return "", fmt.Errorf("must be one of %v", choices)
+	}
+}
+
+func boolean(text string) (bool, error) {
+	value, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, errors.New("must be true or false")
+	}
+	return value, nil
+}
+
+func integer(least, most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("must be a whole number from %d to %d", least, most)
+		}
+		return n, nil
+	}
+}
+
+func duration(least, most time.Duration) func(string) (time.Duration, error) {
+	return func(text string) (time.Duration, error) {
+		d, err := time.ParseDuration(text)
+		if err != nil || d < least || d > most {
+			return 0, fmt.Errorf("must be a duration with its unit, such as 5s or 10m, from %s to %s", format(least), format(most))
+		}
+		return d, nil
+	}
+}
+
+func idList[T domain.ID](text string) (ids []T, err error) {
+	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' }) {
+		id := T(strings.TrimSpace(item))
+		if !domain.IsID(id) {
+			return nil, fmt.Errorf("must be IDs that start with %s, separated by commas", id.Prefix())
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}

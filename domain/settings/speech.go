@@ -1,0 +1,76 @@
+package settings
+
+import (
+	"errors"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Speech is the settings for transcription, which is off while WhisperModel and URL are empty.
+type Speech struct {
+	WhisperModel string
+	URL, Model   string
+	Key          Secret
+}
+
+// Secret is a setting that is stored and never shown.
+type Secret string
+
+func (s Secret) String() string {
+	if s == "" {
+		return ""
+	}
+	return "(hidden)"
+}
+
+// RemoteHost is the host of URL, or "" if there is none or it is this machine.
+func (s Speech) RemoteHost() string {
+	endpoint, err := url.Parse(s.URL)
+	if err != nil {
+		return ""
+	}
+	if ip, _ := netip.ParseAddr(endpoint.Hostname()); ip.IsLoopback() || endpoint.Hostname() == "localhost" {
+		return ""
+	}
+	return endpoint.Hostname()
+}
+
+// endpoint takes plain http only where it does not cross the internet, and no key inside the address, which is shown.
+func endpoint(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.User != nil || strings.ContainsAny(text, "?#") {
+		return "", errors.New("must be an address such as https://api.openai.com/v1, with no password or query")
+	}
+	ip, _ := netip.ParseAddr(address.Hostname()) // a name is neither of the two
+	if isNear := ip.IsLoopback() || ip.IsPrivate() || address.Hostname() == "localhost"; address.Scheme != "https" && (address.Scheme != "http" || !isNear) {
+		return "", errors.New("must start with https://, or with http:// for this machine or a private IP address")
+	}
+	return strings.TrimRight(text, "/"), nil
+}
+
+func secret(text string) (Secret, error) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", errors.New("must be the key alone, without spaces or accents")
+	}
+	return Secret(text), nil
+}
+
+func anyText(text string) (string, error) { return text, nil }
+
+// filePath makes a path absolute, since MCP clients start wamcp in folders of their own.
+func filePath(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	if inHome, ok := strings.CutPrefix(text, "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, inHome), err
+	}
+	return filepath.Abs(text)
+}

@@ -1,0 +1,248 @@
+package archive
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+// ChatView is a way of listing chats.
+type ChatView string
+
+// The views. All but AwaitingReply put the most recently active chat first.
+const (
+	Recent        ChatView = "recent"
+	Unread        ChatView = "unread"
+	AwaitingReply ChatView = "awaiting_reply" // longest wait first
+	Digest        ChatView = "digest"
+	Inbox         ChatView = "inbox" // see [Reader.InboxChats]
+)
+
+// ChatFilter selects chats.
+type ChatFilter struct {
+	View ChatView
+	// Kind is one kind of chat. Without it, only Recent includes channels and statuses.
+	Kind  domain.ChatKind
+	Query string
+	// Label is the name of one that the chats have. Archived, unless nil, selects those that are or are not.
+	Label    string
+	Archived *bool
+	Period   domain.Period
+	After    Position
+	Limit    int
+}
+
+// Kinds lists the kinds of chat that f selects; none means all.
+func (f ChatFilter) Kinds() []domain.ChatKind {
+	switch {
+	case f.Kind != "":
+		return []domain.ChatKind{f.Kind}
+	case f.View == Recent:
+		return nil
+	}
+	return []domain.ChatKind{domain.DirectChat, domain.GroupChat}
+}
+
+// ChatSummary is a chat in a list.
+type ChatSummary struct {
+	domain.Chat
+	domain.ChatMarks
+	LastMessage *Preview    `json:"last_message,omitempty"`
+	Unread      int         `json:"unread,omitempty"`
+	Waiting     *Waiting    `json:"waiting,omitempty"`
+	Activity    *Activity   `json:"activity,omitempty"`
+	Inbox       []InboxItem `json:"inbox,omitempty"`
+}
+
+// Preview is the start of a message.
+type Preview struct {
+	ID      domain.MessageID   `json:"message_id"`
+	Time    time.Time          `json:"time"`
+	Sender  string             `json:"sender"`
+	FromMe  bool               `json:"from_me"`
+	Type    domain.MessageType `json:"type"`
+	Text    string             `json:"text"`
+	Deleted bool               `json:"deleted,omitempty"`
+	// Transcript is the start of what a machine has made of the attachment.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// Waiting is what the owner has not answered.
+type Waiting struct {
+	Since    time.Time `json:"since"`
+	Messages int       `json:"messages"`
+}
+
+// Activity sums up a chat over a period.
+type Activity struct {
+	Messages int `json:"messages"`
+	FromMe   int `json:"from_me"`
+	// ToMe counts the messages that mention or answer the owner.
+	ToMe       int           `json:"to_me,omitempty"`
+	TopSenders []SenderCount `json:"top_senders"`
+	// Earlier holds the messages just before the last one, oldest first.
+	Earlier []Preview `json:"earlier,omitempty"`
+}
+
+// Chats lists up to f.Limit chats.
+func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
+	from, to := keyRange(f.Period)
+	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
+	to = min(to, snapshot+1)
+
+	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(f.Kinds()) + ` AND ` + r.markedAs(f)
+	if f.Query != "" {
+		matches := []int64{}
+		for _, p := range r.matching(f.Query, isListedChat) {
+			matches = append(matches, p.id)
+		}
+		condition += ` AND id IN (SELECT value FROM json_each('` + r.encode(matches) + `'))`
+	}
+	params := args{from, to}
+	var places []Position
+	switch f.View {
+	case AwaitingReply:
+		places = r.byLongestWait(condition, params, f.After, f.Limit)
+	case Unread:
+		places = r.byActivity(condition, params, f.After, math.MaxInt32) // what is unread shows only in the summary
+	default:
+		places = r.byActivity(condition, params, f.After, f.Limit)
+	}
+	var chats []int64
+	for _, place := range places {
+		if len(list) == f.Limit {
+			break
+		}
+		if summary, listed := r.summarise(r.party(place.Tie), place.Key, f.View, from); listed {
+			place.Snapshot = snapshot
+			list = append(list, Listed[ChatSummary]{summary, place})
+			chats = append(chats, place.Tie)
+		}
+	}
+	r.addChatMarks(list, chats)
+	return list
+}
+
+// ofKinds is a condition on parties. No kinds means all.
+func ofKinds(kinds []domain.ChatKind) string {
+	if len(kinds) == 0 {
+		return "1"
+	}
+	var quoted []string
+	for _, kind := range kinds {
+		quoted = append(quoted, `'`+strings.ReplaceAll(string(kind), `'`, `''`)+`'`)
+	}
+	return `kind IN (` + strings.Join(quoted, ", ") + `)`
+}
+
+// places runs a query for keys and chats.
+func (r *Reader) places(query string, params args) (all []Position) {
+	var place Position
+	r.each(query, params, func() { all = append(all, place) }, &place.Key, &place.Tie)
+	return all
+}
+
+// byActivity places each chat at its last message in the range of keys.
+// A chat with no message at all comes last.
+func (r *Reader) byActivity(condition string, params args, after Position, limit int) []Position {
+	return r.places(`SELECT * FROM (
+			SELECT iif(last_key < ?2, last_key, (SELECT max(key) FROM messages WHERE chat = p.id AND key < ?2)) AS place, id
+			FROM parties p WHERE last_key >= ?1 AND `+condition+`
+		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC LIMIT ?5`, append(params, after.Key, after.Tie, limit))
+}
+
+// unanswered is the table and condition of a chat p's messages that wait for the owner: in a group, only
+// those that mention or answer the owner. Notices, calls and deleted messages ask for nothing.
+func unanswered(kind domain.ChatKind) string {
+	if kind == domain.GroupChat {
+		return ` messages m INDEXED BY messages_to_me WHERE m.chat = p.id AND m.key > p.last_mine AND m.flags & 2`
+	}
+	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted|flagAutomatic|flagQuiet)) +
+		` AND m.type NOT IN (` + strconv.Itoa(systemType) + `, ` + strconv.Itoa(callType) + `)`
+}
+
+// byLongestWait places each chat at its first unanswered message in the range of keys.
+func (r *Reader) byLongestWait(condition string, params args, after Position, limit int) []Position {
+	const firstInRange = ` AND m.key >= max(?1, p.last_mine) AND m.key < ?2 ORDER BY m.key LIMIT 1`
+	return r.places(`WITH waits AS MATERIALIZED (
+			SELECT CASE kind
+				WHEN 'direct' THEN (SELECT m.key FROM`+unanswered(domain.DirectChat)+firstInRange+`)
+				WHEN 'group' THEN (SELECT m.key FROM`+unanswered(domain.GroupChat)+firstInRange+`)
+			END AS place, id
+			FROM parties p WHERE last_key > last_mine AND last_key >= ?1 AND origin = 0 AND `+condition+`
+		) SELECT * FROM waits WHERE place > ?3 ORDER BY place LIMIT ?4`, append(params, after.Key, limit))
+}
+
+// summarise describes a chat placed at key, and reports whether it belongs in the view.
+func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (ChatSummary, bool) {
+	summary := ChatSummary{Chat: r.showChat(chat), Unread: r.unread(chat)}
+	switch {
+	case view == Unread && summary.Unread == 0, key == 0 && view != Recent:
+		return summary, false
+	case view == AwaitingReply:
+		summary.Waiting = &Waiting{}
+		var since int64
+		r.one(`WITH p (id, last_mine) AS (VALUES (?, ?)) SELECT min(m.key), max(m.key), count(*) FROM p CROSS JOIN`+
+			unanswered(chat.kind), args{chat.id, chat.lastMine}, &since, &key, &summary.Waiting.Messages)
+		summary.Waiting.Since = r.time(secondOf(since))
+	case view == Digest:
+		summary.Activity = r.activity(chat, from, key)
+	}
+	if m, ok := r.rowAt(key); ok {
+		summary.LastMessage = new(r.preview(&m))
+	}
+	return summary, true
+}
+
+func (r *Reader) preview(m *row) Preview {
+	shown := r.show(m)
+	return Preview{
+		ID: shown.ID, Time: shown.Time, Sender: shown.Sender, FromMe: shown.FromMe, Type: shown.Type,
+		Text: text.Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted, Transcript: text.Excerpt(shown.Transcript, excerptLength),
+	}
+}
+
+// unread adds what came since the phone last told its count. Writing in a chat means having read it.
+func (r *Reader) unread(chat *party) int {
+	value, at := r.fact(chat.id, factUnread)
+	count, _ := strconv.Atoi(value)
+	since := firstKey(at/1000+1) - 1
+	if at == 0 {
+		since = firstKey(seconds(r.LinkedAt())) - 1
+	}
+	if chat.lastMine > since {
+		count, since = 0, chat.lastMine
+	}
+	if chat.lastKey <= since || chat.origin != onWhatsApp {
+		return count
+	}
+	return count + int(r.number(`SELECT count(*) FROM messages WHERE chat = ? AND key > ? AND type != ? AND NOT flags & ?`,
+		chat.id, since, systemType, int(flagDeleted|flagImported|flagAutomatic|flagQuiet)))
+}
+
+func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {
+	const topSenders, earlier = 3, 2
+	activity := &Activity{}
+	counts := map[int64]int{}
+	var sender int64
+	var messages, toMe int
+	done := r.interruptibly()
+	r.each(`SELECT sender, count(*), sum(flags & 2 > 0) FROM messages WHERE chat = ? AND key BETWEEN ? AND ? AND type != ? GROUP BY sender`,
+		args{chat.id, from, lastKey, systemType}, func() {
+			counts[sender] = messages
+			activity.Messages, activity.ToMe = activity.Messages+messages, activity.ToMe+toMe
+		}, &sender, &messages, &toMe)
+	done()
+	activity.FromMe, activity.TopSenders = counts[owner], r.ranking(chat.id, counts, topSenders)
+	rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key DESC LIMIT ?`, chat.id, from, lastKey, earlier)
+	for _, m := range slices.Backward(rows) {
+		activity.Earlier = append(activity.Earlier, r.preview(&m))
+	}
+	return activity
+}

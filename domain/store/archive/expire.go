@@ -1,0 +1,95 @@
+package archive
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/sqlite"
+)
+
+const (
+	// expiryAction stands in prunings for all that was too old to keep.
+	expiryAction = "retention"
+	// expiryBatch is how many messages go in one transaction.
+	expiryBatch = 20_000
+)
+
+// KeptFrom is the time before which the archive keeps no message, or zero.
+func (r *Reader) KeptFrom() time.Time { return r.view.KeptFrom }
+
+// Expire removes, and counts, the messages before a time. Unlike [Archive.Prune], it does not keep them
+// from being stored again. Their files go at the next [Archive.SweepFiles].
+func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, err error) {
+	limit := firstKey(seconds(before))
+	due, err := Query(ctx, a, Unrestricted, func(r *Reader) bool { return r.number(`SELECT 1 FROM messages WHERE key < ?`, limit) == 1 })
+	if err != nil || !due {
+		return 0, err
+	}
+	err = a.inSteps(ctx, func(w *writer) bool {
+		w.doom(`SELECT key, ref - ref % ?1, chat, wa_id FROM messages WHERE key < ?2 ORDER BY key LIMIT ?3`, bucketSize, limit, expiryBatch)
+		var chat, key int64
+		w.each(`SELECT chat, max(key) FROM doomed GROUP BY chat`, nil, func() { w.noteExpired(chat, secondOf(key)) }, &chat, &key)
+		n := int(w.number(`SELECT count(*) FROM doomed`))
+		w.removeDoomed()
+		// These wait for a message that never came, and that is too old by now.
+		w.exec(`DELETE FROM changes INDEXED BY changes_waiting WHERE waiting AND at > 0 AND at < ? AND kind IN (SELECT value FROM json_each(?))`,
+			millis(before), w.encode(contentKinds))
+		removed += n
+		return n == expiryBatch
+	})
+	return removed, err
+}
+
+// inSteps runs step, in a transaction each time, while it says that there is more to do.
+func (a *Archive) inSteps(ctx context.Context, step func(*writer) (more bool)) error {
+	for more := true; ; time.Sleep(sqlite.WritersTurn) {
+		err := a.write(ctx, Retention{}, func(w *writer) error {
+			more = step(w)
+			return nil
+		})
+		if err != nil || !more {
+			return err
+		}
+	}
+}
+
+// noteExpired makes a gap of a chat's past, through a second.
+func (w *writer) noteExpired(chat, second int64) {
+	w.exec(`INSERT INTO prunings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET stop = max(stop, excluded.stop)`, expiryAction, chat, dawn, second+1)
+}
+
+// withoutExpired leaves out of a batch the messages that are too old to keep, and the changes to them.
+func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
+	if w.KeptFrom.IsZero() {
+		return batch
+	}
+	ids, newest := map[string]bool{}, map[int64]int64{}
+	batch.Messages = slices.DeleteFunc(slices.Clone(batch.Messages), func(in domain.Incoming) bool {
+		if !in.Time.Before(w.KeptFrom) {
+			return false
+		}
+		chat := w.ensure(in.Chat)
+		ids[in.ID], newest[chat] = true, max(newest[chat], seconds(in.Time))
+		return true
+	})
+	for chat, second := range newest {
+		w.noteExpired(chat, second)
+	}
+	for id := range ids {
+		w.forgetAbsent(id)
+	}
+	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool {
+		return ids[c.Target.ID] || slices.Contains(contentKinds, c.Kind) && c.At.Before(w.KeptFrom) // its target is older still
+	})
+	return batch
+}
+
+// LeaveOut records that the file's entries through a time were too old to keep.
+func (im *Import) LeaveOut(ctx context.Context, through time.Time) error {
+	return im.write(ctx, func(w *writer) error {
+		w.noteExpired(im.chat, seconds(through))
+		return nil
+	})
+}

@@ -1,0 +1,109 @@
+package archive
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/phone"
+	"wamcp/domain/text"
+)
+
+// nameFields are the facts that hold a person's names.
+var nameFields = []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName, domain.FileName, domain.Username, domain.NumberAsName}
+
+// Footprint is all by which the archive knows a person.
+type Footprint struct {
+	// IDs has the present one first, and then those that have been merged into it.
+	IDs []domain.PersonID `json:"ids"`
+	// Chats are the direct chat under each of those IDs, and imported files of that chat.
+	Chats     []domain.ChatID  `json:"chats"`
+	Addresses []domain.Address `json:"addresses,omitempty"`
+	Phone     string           `json:"phone,omitempty"`
+	Names     []string         `json:"names,omitempty"`
+}
+
+// Footprint describes a person.
+func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
+	p, err := r.person(id)
+	if err != nil {
+		return Footprint{}, err
+	}
+	f := Footprint{Addresses: r.addressesOf(p.id), Phone: p.phone}
+	for _, public := range column[string](r.txn, `SELECT public FROM parties WHERE id = ?1 OR merged_into = ?1 ORDER BY id != ?1`, p.id) {
+		f.IDs = append(f.IDs, domain.PersonID("p_"+public))
+		f.Chats = append(f.Chats, domain.ChatID("c_"+public))
+	}
+	ids := sqlList(r.mergedInto(p.id))
+	// A file is their chat if it bears their name, or if nobody but the owner wrote in it with them.
+	for _, chat := range r.load(`origin = ?1 AND kind = 'direct' AND `+r.allowed("id")+` AND EXISTS (
+		SELECT 1 FROM labels l WHERE l.chat = parties.id AND l.person IN `+ids+` AND (l.name = parties.name OR NOT EXISTS (
+			SELECT 1 FROM labels other WHERE other.chat = l.chat AND other.person != ?2 AND other.person NOT IN `+ids+`)))`, int(importedChat), owner) {
+		f.Chats = append(f.Chats, r.showChat(chat).ID)
+		f.Names = append(f.Names, chat.name)
+	}
+	f.Names = append(f.Names, column[string](r.txn, `SELECT name FROM labels WHERE person IN `+ids)...)
+	for _, field := range nameFields {
+		name, _ := r.fact(p.id, string(field))
+		f.Names = append(f.Names, name)
+	}
+	slices.Sort(f.Names)
+	f.Names = slices.DeleteFunc(slices.Compact(f.Names), func(name string) bool { return name == "" })
+	return f, nil
+}
+
+// mergedInto lists a party and those that have been merged into it.
+func (t *txn) mergedInto(id int64) []int64 {
+	return column[int64](t, `SELECT id FROM parties WHERE id = ?1 OR merged_into = ?1`, id)
+}
+
+// partiesOf lists the rows of a footprint's chats, which include the person's own, and those merged into them.
+func (t *txn) partiesOf(f Footprint) (ids []int64) {
+	for _, chat := range f.Chats {
+		ids = append(ids, t.mergedInto(t.party(t.byPublic(string(chat))).id)...)
+	}
+	return ids
+}
+
+func sqlList(ids []int64) string {
+	words := make([]string, len(ids))
+	for i, id := range ids {
+		words[i] = strconv.FormatInt(id, 10)
+	}
+	return "(" + strings.Join(words, ", ") + ")"
+}
+
+// PruningOfPerson is the set of all the messages of a person's chats, of what they wrote in others, and of the cards that share only their number.
+func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
+	s, err := r.selection(Filter{})
+	if err != nil {
+		return Pruning{}, err
+	}
+	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f)))
+	if digits := phone.Digits(f.Phone); digits != "" {
+		theirs += fmt.Sprintf(` OR m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
+			typeNumbers[domain.ContactMessage], digits)
+	}
+	return r.pruningWhere(s, "("+theirs+")"), nil
+}
+
+// Namesakes lists the other people who go by one of a person's names.
+func (r *Reader) Namesakes(f Footprint) (people []domain.Person) {
+	var found []*party
+	for _, name := range f.Names {
+		found = append(found, r.load(`folded = ? AND id != ? AND `+isPerson+` AND `+r.visible(), text.Fold(name), owner)...)
+	}
+	for _, p := range distinct(found) {
+		if person := r.showPerson(p); !slices.Contains(f.IDs, person.ID) {
+			people = append(people, person)
+		}
+	}
+	return people
+}
+
+// WasMember reports whether a person is in a group, or has been.
+func (r *Reader) WasMember(id domain.PersonID, chat domain.ChatID) bool {
+	return r.number(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.party(r.byPublic(string(id))).id) == 1
+}

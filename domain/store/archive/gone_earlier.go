@@ -1,0 +1,102 @@
+package archive
+
+import (
+	"bytes"
+	"context"
+	"strconv"
+	"strings"
+
+	"wamcp/domain/store/sqlite"
+)
+
+// erasingFormat is the first format in which a deleted message leaves no copy. This file removes those that earlier ones left.
+const erasingFormat = 4
+
+// metaLeftovers is in meta until [Archive.RemoveLeftovers] is done.
+const metaLeftovers = "leftovers"
+
+// forgetEarlierDeletions drops the edits of removed and view-once messages. Quotes follow as the index is built.
+func (w *writer) forgetEarlierDeletions() {
+	for _, id := range column[string](w.txn, `SELECT DISTINCT wa_id FROM changes WHERE kind = ? OR kind IN (SELECT value FROM json_each(?))`,
+		int(changeOriginal), w.encode(contentKinds)) {
+		w.dropChanges(id, w.changesAt(id), func(c change) bool { return holdsWords(c) && w.isOrphan(id, c) })
+	}
+	w.setMeta(metaLeftovers, "1")
+}
+
+func (t *txn) isOrphan(waID string, c change) bool {
+	if strings.HasPrefix(waID, importedPrefix) {
+		ref, err := strconv.ParseInt(waID[strings.LastIndex(waID, "-")+1:], 36, 64)
+		_, stored := t.rowOfRef(ref)
+		return err == nil && !stored
+	}
+	rows := t.bucket(bucketOf(waID))
+	for _, m := range rows {
+		if t.concerns(c, m.chat, m.sender) {
+			return t.extraOf(&m).ViewOnce
+		}
+	}
+	return !t.hasUseFor(waID, c, rows) || len(rows) == 0 && t.hasExpired(c.chat)
+}
+
+// dropEarlierQuotes takes the excerpts of deleted messages out of the replies whose keys are after one and through another.
+func (w *writer) dropEarlierQuotes(after, through int64) {
+	for _, m := range w.rows(`messages m WHERE key > ? AND key <= ? AND instr(extra, '"reply":')`, after, through) {
+		reply := w.extraOf(&m).Reply
+		if reply == nil || reply.Text == "" {
+			continue
+		}
+		if rows := w.bucket(bucketOf(reply.ID)); w.isGone(reply.ID, rows) || len(rows) == 0 && w.hasExpired(m.chat) {
+			w.dropExcerpt(m.key)
+		}
+	}
+}
+
+// RemoveLeftovers does, once, the slow part of erasing what an earlier format left: it puts each raw form through
+// clean, wipes the unused parts of pages, and has elsewhere do as much for the rest of the profile.
+func (a *Archive) RemoveLeftovers(ctx context.Context, clean func(raw []byte) []byte, elsewhere func(context.Context) error) error {
+	if due, err := Query(ctx, a, Unrestricted, func(r *Reader) string { return r.meta(metaLeftovers) }); err != nil || due == "" {
+		return err
+	}
+	if err := a.cleanRawForms(ctx, clean); err != nil {
+		return err
+	}
+	if err := sqlite.WipePages(ctx, a.writes.path); err != nil {
+		return err
+	}
+	if err := elsewhere(ctx); err != nil {
+		return err
+	}
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`DELETE FROM meta WHERE name = ?`, metaLeftovers)
+		w.noteErasure()
+		return nil
+	})
+}
+
+func (a *Archive) cleanRawForms(ctx context.Context, clean func(raw []byte) []byte) error {
+	var after int64
+	return a.inSteps(ctx, func(w *writer) (more bool) {
+		keys := column[int64](w.txn, `SELECT key FROM raw_messages WHERE key > ? ORDER BY key LIMIT ?`, after, rereadBatch)
+		for _, key := range keys {
+			var raw []byte
+			w.one(`SELECT raw FROM raw_messages WHERE key = ?`, args{key}, &raw)
+			if cleaned := clean(raw); !bytes.Equal(cleaned, raw) {
+				w.exec(`UPDATE raw_messages SET raw = ifnull(?, x'') WHERE key = ?`, cleaned, key)
+			}
+			after = key
+		}
+		return len(keys) == rereadBatch
+	})
+}
+
+// completeUpgrade is for a temporary copy, which takes no later write: it needs its whole index, and no scrub.
+func (a *Archive) completeUpgrade(ctx context.Context) error {
+	if err := a.BuildIndex(ctx, func(int) {}); err != nil {
+		return err
+	}
+	return transact(ctx, a.writes, func(t *txn) error {
+		t.exec(`DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
+		return nil
+	})
+}

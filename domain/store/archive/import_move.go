@@ -1,0 +1,92 @@
+package archive
+
+import (
+	"context"
+	"slices"
+)
+
+// movesPerWrite keeps the transactions short enough for a live connection to write between them.
+const movesPerWrite = 1000
+
+// Move sends the imported message at a place to another minute.
+type Move struct{ Place, Minute int64 }
+
+// IsIdle reports whether the message is in that minute already.
+func (m Move) IsIdle() bool { return secondOf(m.Place)/60 == m.Minute }
+
+// PlanMoves withdraws the coverage of a file that was read in a wrong zone, and records where its messages belong.
+// [Archive.FinishMoves] then takes them there.
+func (a *Archive) PlanMoves(ctx context.Context, chat Party, sha256 string, moves []Move) error {
+	return a.write(ctx, Retention{}, func(w *writer) error {
+		w.exec(`DELETE FROM imports WHERE chat = ? AND sha256 = ?`, w.party(int64(chat)).id, sha256)
+		for _, move := range moves {
+			w.exec(`INSERT INTO import_moves (ref, second) SELECT ref, ? FROM messages WHERE key = ? AND flags & ?`,
+				move.Minute*60+secondOf(move.Place)%60, move.Place, int(flagImported))
+		}
+		return nil
+	})
+}
+
+// FinishMoves makes the planned moves, those that an interruption left included. The messages keep their IDs.
+func (a *Archive) FinishMoves(ctx context.Context, keep Retention) error {
+	im := a.Import(ImportPlan{Keep: keep})
+	for {
+		moves, err := Query(ctx, a, Unrestricted, (*Reader).nextMoves)
+		if err != nil || len(moves) == 0 {
+			return err
+		}
+		err = im.write(ctx, func(w *writer) error {
+			w.makeMoves(moves)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// plannedMove is a row of import_moves.
+type plannedMove struct{ seq, ref, second int64 }
+
+// nextMoves stops at the end of a minute if it can, since a minute's messages are paired together.
+func (r *Reader) nextMoves() (moves []plannedMove) {
+	var move plannedMove
+	r.each(`SELECT seq, ref, second FROM import_moves ORDER BY seq LIMIT ?`, args{movesPerWrite},
+		func() { moves = append(moves, move) }, &move.seq, &move.ref, &move.second)
+	if len(moves) == movesPerWrite {
+		if i := slices.IndexFunc(moves, func(other plannedMove) bool { return other.second/60 == move.second/60 }); i > 0 {
+			return moves[:i]
+		}
+	}
+	return moves
+}
+
+// makeMoves also removes the messages that WhatsApp has already brought to their new time.
+func (w *writer) makeMoves(moves []plannedMove) {
+	type stretch struct{ chat, minute int64 }
+	moved := map[stretch][]row{}
+	for _, move := range moves {
+		if m, found := w.rowOfRef(move.ref); found && m.flags.has(flagImported) {
+			w.rekey(&m, w.freeKey(move.second, afterOthers))
+			at := stretch{m.chat, move.second / 60}
+			moved[at] = append(moved[at], m)
+		}
+	}
+	chats := map[int64]bool{}
+	for at, rows := range moved {
+		chats[at.chat] = true
+		unpaired := slices.DeleteFunc(w.fromWhatsAppIn(at.chat, minuteSpan(at.minute)), w.hasReplacedAnother)
+		imported := w.importedTraces(rows)
+		for _, match := range certainPairs(unpaired, imported) {
+			w.supersede(imported[match.Stored].Place, unpaired[match.Fresh].Place)
+		}
+	}
+	for chat := range chats {
+		w.recount(chat)
+	}
+	w.exec(`DELETE FROM import_moves WHERE seq <= ?`, moves[len(moves)-1].seq)
+}
+
+func (w *writer) hasReplacedAnother(t Trace) bool {
+	return w.number(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Place) == 1
+}

@@ -1,0 +1,165 @@
+package archive
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+// ChatInfo is what is known about a chat besides its messages.
+type ChatInfo struct {
+	domain.ChatMarks
+	Description string `json:"description,omitempty"`
+	// TimerSeconds is the life of disappearing messages; 0 when they are off.
+	TimerSeconds int  `json:"timer_seconds,omitempty"`
+	AdminsOnly   bool `json:"admins_only,omitempty"`
+	// Messages, Oldest and Newest describe what the archive holds of the chat.
+	Messages int       `json:"message_count"`
+	Oldest   time.Time `json:"oldest,omitzero"`
+	Newest   time.Time `json:"newest,omitzero"`
+}
+
+// ChatInfo describes a chat.
+func (r *Reader) ChatInfo(id domain.ChatID) (info ChatInfo, err error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return info, err
+	}
+	info.ChatMarks = r.marksOfChats(chat.id)[chat.id]
+	timer, _ := r.fact(chat.id, factTimer)
+	adminsOnly, _ := r.fact(chat.id, factAdminsOnly)
+	info.Description, _ = r.fact(chat.id, factDescription)
+	info.TimerSeconds, _ = strconv.Atoi(timer)
+	info.AdminsOnly, info.Messages = adminsOnly == "true", int(chat.messages)
+	if chat.messages > 0 {
+		info.Oldest = r.time(secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)))
+		info.Newest = r.time(secondOf(chat.lastKey))
+	}
+	return info, nil
+}
+
+// Participants lists the people now in a chat: the owner, then admins, then by name.
+func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return nil, err
+	}
+	return r.participants(chat, nil), nil
+}
+
+// ParticipantsOf also lists those who wrote in a run and are no longer in its chat.
+func (r *Reader) ParticipantsOf(run Run) []domain.Participant {
+	return r.participants(r.party(run.selection.chat), r.sendersOf(run))
+}
+
+func (r *Reader) participants(chat *party, authors []int64) []domain.Participant {
+	admins := map[int64]bool{} // has everybody present
+	if chat.kind == domain.DirectChat && chat.origin == onWhatsApp {
+		admins[owner], admins[chat.id] = false, false
+	} else {
+		var person int64
+		var admin bool
+		r.each(`SELECT person, admin FROM members WHERE chat = ? AND NOT gone`, args{chat.id}, func() { admins[person] = admin }, &person, &admin)
+	}
+	all := []domain.Participant{}
+	for id, admin := range admins {
+		all = append(all, domain.Participant{Person: r.showPerson(r.party(id)), Admin: admin})
+	}
+	for _, id := range authors {
+		if _, present := admins[id]; !present && r.mayName(authorship{chat.id, id}) {
+			all = append(all, domain.Participant{Person: r.showPerson(r.party(id)), Former: len(admins) > 0})
+		}
+	}
+	rank := func(p domain.Participant) int { return slices.Index([]bool{p.IsMe, p.Admin, !p.Former, true}, true) }
+	slices.SortFunc(all, func(a, b domain.Participant) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(text.Fold(a.PlainName), text.Fold(b.PlainName)), cmp.Compare(a.ID, b.ID))
+	})
+	return all
+}
+
+// Contact is what the archive knows about a person.
+type Contact struct {
+	domain.Person
+	SavedName    string `json:"saved_name,omitempty"`
+	ChosenName   string `json:"self_chosen_name,omitempty"`
+	BusinessName string `json:"business_name,omitempty"`
+	// ChatID is the direct chat with this person.
+	ChatID       domain.ChatID `json:"chat_id,omitempty"`
+	SharedGroups []domain.Chat `json:"shared_groups"`
+	// LastInteraction is the time of the direct chat's last message.
+	LastInteraction time.Time `json:"last_interaction,omitzero"`
+}
+
+// Contact describes a person, and returns an address at which WhatsApp can be asked for more, or "".
+func (r *Reader) Contact(id domain.PersonID) (Contact, domain.Address, error) {
+	p, err := r.person(id)
+	if err != nil {
+		return Contact{}, "", err
+	}
+	contact := Contact{Person: r.showPerson(p), SharedGroups: []domain.Chat{}}
+	contact.SavedName, _ = r.fact(p.id, string(domain.SavedName))
+	contact.ChosenName, _ = r.fact(p.id, string(domain.ChosenName))
+	contact.BusinessName, _ = r.fact(p.id, string(domain.BusinessName))
+	if p.origin == onWhatsApp && r.mayRead(p.id) {
+		contact.ChatID = r.showChat(p).ID
+		if p.lastKey != 0 {
+			contact.LastInteraction = r.time(secondOf(p.lastKey))
+		}
+	}
+	for _, group := range r.load(`kind = 'group' AND id IN (SELECT chat FROM members WHERE person = ? AND NOT gone)
+		AND id NOT IN (SELECT chat FROM members WHERE person = 1 AND gone) AND `+r.allowed("id"), p.id) {
+		contact.SharedGroups = append(contact.SharedGroups, r.showChat(group))
+	}
+	return contact, r.addressOf(p), nil
+}
+
+// Me is the owner.
+func (r *Reader) Me() domain.Person { return r.showPerson(r.party(owner)) }
+
+// addressOf is the address to write to: the present number's, since that is what a person can check.
+func (r *Reader) addressOf(p *party) domain.Address {
+	if p.phone != "" && p.origin == onWhatsApp {
+		return domain.PhoneAddress(p.phone)
+	}
+	address, _ := first(r.addressesOf(p.id))
+	return address
+}
+
+// Recipient is what a send needs to know about a chat.
+type Recipient struct {
+	domain.Chat
+	// Address is "" for a chat that exists only as an imported file.
+	Address    domain.Address
+	NameSource domain.NameSource
+	Timer      int
+	// IsOwner marks the owner's chat with themselves.
+	IsOwner bool
+	// HasMessages shows that the address is in use, and OwnerWrote that the owner has written to it.
+	HasMessages, OwnerWrote bool
+	// Muzzled is set in a group that the owner has left, or where only others may write.
+	Muzzled bool
+	// OwnerLeft and OwnerIsAdmin are the owner's standing in a group.
+	OwnerLeft, OwnerIsAdmin bool
+}
+
+// Recipient describes a chat as the target of a send.
+func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return Recipient{}, err
+	}
+	info, err := r.ChatInfo(id)
+	left := r.number(`SELECT gone FROM members WHERE chat = ? AND person = ?`, chat.id, owner) == 1
+	// lastMine also counts a call.
+	wrote := r.number(`SELECT 1 FROM messages WHERE chat = ? AND key <= ? AND sender = ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key DESC LIMIT 1`,
+		chat.id, chat.lastMine, owner, systemType, callType, int(flagAutomatic)) == 1
+	return Recipient{
+		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds, IsOwner: chat.id == owner,
+		HasMessages: chat.messages > 0, OwnerWrote: wrote,
+		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
+	}, err
+}

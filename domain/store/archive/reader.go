@@ -1,0 +1,156 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/phone"
+	"wamcp/domain/policy"
+)
+
+// View is how, and how much of, the archive is shown. The zero View shows no chat.
+type View struct {
+	Zone     *time.Location // UTC if nil
+	Language domain.Language
+	// Country is where numbers without a country code are dialled; by default the owner's, or Brazil.
+	Country string
+	// Allow is the chats that may be read.
+	Allow policy.Chats
+	// KeptFrom is the time before which retention_days keeps no message, or zero.
+	KeptFrom time.Time
+	// EndedBy, unless zero, hides the disappearing messages whose timers had ended by then.
+	EndedBy time.Time
+}
+
+// Reader is a consistent snapshot of the archive. When the database fails, its methods find
+// nothing and [Archive.Read] returns the failure: use their results only after it has returned nil.
+type Reader struct {
+	*txn
+	view View
+	// allow holds the readable chats; nil means all.
+	allow map[int64]bool
+	// streaming is set while messages are streamed, and their transcripts need not fit a page.
+	streaming *streamed
+	addressed map[domain.Address]int64
+	nameable  map[authorship]bool
+	account   *accountMarks // once it has been needed
+	// shared is the archive's, and vouched the snapshot's once it has been needed.
+	shared  *atomic.Pointer[vouched]
+	vouched *vouched
+}
+
+// Read calls read with a snapshot. It never waits for a writer.
+func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
+	return transact(ctx, a.reads, func(t *txn) error {
+		view.Zone = cmp.Or(view.Zone, time.UTC)
+		r := &Reader{txn: t, view: view, shared: &a.vouched}
+		t.hideEnded(view.EndedBy)
+		if !view.Allow.IsAll() {
+			r.allow = map[int64]bool{}
+			for _, id := range view.Allow.IDs() {
+				r.allow[r.party(r.byPublic(string(id))).id] = true
+			}
+		}
+		return read(r)
+	})
+}
+
+// Query is [Archive.Read] for one value.
+func Query[T any](ctx context.Context, a *Archive, view View, read func(*Reader) T) (value T, err error) {
+	err = a.Read(ctx, view, func(r *Reader) error {
+		value = read(r)
+		return nil
+	})
+	return value, err
+}
+
+// Zone is the zone in which r gives times.
+func (r *Reader) Zone() *time.Location { return r.view.Zone }
+
+// Country is where numbers without a country code are taken to be.
+func (r *Reader) Country() string {
+	if r.view.Country != "" {
+		return r.view.Country
+	}
+	return cmp.Or(phone.Country(r.party(owner).phone), "BR")
+}
+
+func (r *Reader) time(second int64) time.Time { return time.Unix(second, 0).In(r.view.Zone) }
+
+func (r *Reader) mayRead(chat int64) bool { return r.allow == nil || r.allow[chat] }
+
+// allowed is an SQL condition that holds when column names a readable chat.
+func (r *Reader) allowed(column string) string {
+	if r.allow == nil {
+		return "1"
+	}
+	var ids []string
+	for id := range r.allow {
+		ids = append(ids, strconv.FormatInt(id, 10))
+	}
+	return column + " IN (" + strings.Join(ids, ", ") + ")"
+}
+
+func idIs(column string, id int64) string { return fmt.Sprintf("%s = %d", column, id) }
+
+// CheckAllows refuses unless r may read all that a view with this Allow may.
+func (r *Reader) CheckAllows(chats []domain.ChatID) error {
+	hidden := func(id domain.ChatID) bool { return !r.allow[r.party(r.byPublic(string(id))).id] }
+	if r.allow != nil && (len(chats) == 0 || slices.ContainsFunc(chats, hidden)) {
+		return errNotAllowed()
+	}
+	return nil
+}
+
+func errNotAllowed() error {
+	return domain.Errorf(domain.Forbidden, "that chat is not in read_allow").
+		WithHint("Only the owner can widen the list, with `wamcp config set read_allow` in a terminal.")
+}
+
+// Position is a place in a list, from which the list can be continued.
+type Position struct {
+	// Key and Tie are those of the last item given. A zero Position is the start of the list.
+	Key, Tie int64
+	// Snapshot is the newest message when the first page was read. Later ones do not reorder the list.
+	Snapshot int64
+}
+
+// Listed is an item of a list with its place.
+type Listed[T any] struct {
+	Item T
+	Position
+}
+
+// Totals describes the archive as a whole.
+type Totals struct {
+	Chats    int       `json:"chats"`
+	Messages int       `json:"messages"`
+	Oldest   time.Time `json:"oldest,omitzero"`
+	Newest   time.Time `json:"newest,omitzero"`
+	// SyncedAt is the last moment at which the archive was known to be caught up.
+	SyncedAt    time.Time `json:"synced_at,omitzero"`
+	Undecrypted int       `json:"undecrypted,omitempty"`
+}
+
+// Totals counts what r may read.
+func (r *Reader) Totals() (t Totals) {
+	var newest int64
+	r.one(`SELECT count(*), ifnull(sum(messages), 0), ifnull(max(last_key), 0) FROM parties WHERE `+isListedChat+` AND `+r.allowed("id"),
+		nil, &t.Chats, &t.Messages, &newest)
+	if t.Messages > 0 {
+		oldest := r.number(`SELECT min(key) FROM messages WHERE ` + r.allowed("chat"))
+		t.Oldest, t.Newest = r.time(secondOf(oldest)), r.time(secondOf(newest))
+	}
+	if synced := r.number(`SELECT max(stop) FROM spans WHERE chat = 0`); synced != 0 {
+		t.SyncedAt = r.time(synced)
+	}
+	t.Undecrypted = int(r.number(`SELECT count(*) FROM messages INDEXED BY messages_missing WHERE flags & 1 AND ` + r.allowed("chat")))
+	return t
+}

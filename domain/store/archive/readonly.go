@@ -1,0 +1,96 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"wamcp/domain"
+	"wamcp/domain/store/sqlite"
+)
+
+// OpenAsItIs is [Open] for an archive that must stay fit for the release that wrote it.
+// One in an older format is read through an upgraded copy, and refuses changes.
+func OpenAsItIs(ctx context.Context, path string) (*Archive, error) {
+	if older, err := isOlderFormat(ctx, path); err == nil && older {
+		return openUpgradedCopy(ctx, path)
+	}
+	return Open(ctx, path)
+}
+
+// HasLostQueue reports whether the archive at path no longer trusts WhatsApp to queue for it, as
+// that of a backup does not, in every format. It changes nothing, and says no if it cannot tell.
+func HasLostQueue(ctx context.Context, path string) (lost bool) {
+	db, err := sqlite.OpenForReading(path)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	err = db.QueryRowContext(ctx, `SELECT queued_at IS NULL FROM links ORDER BY id DESC LIMIT 1`).Scan(&lost)
+	return err == nil && lost
+}
+
+// isOlderFormat needs no room on the disk. It refuses a newer format.
+func isOlderFormat(ctx context.Context, path string) (bool, error) {
+	names, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return false, err
+	}
+	db, err := sqlite.OpenForReading(path)
+	if err != nil {
+		return false, err
+	}
+	defer db.Close()
+	var version int
+	if err := db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
+		return false, err
+	}
+	if version > len(names) {
+		return false, domain.NewerFormat("the archive", version, len(names))
+	}
+	return version < len(names), nil
+}
+
+// openUpgradedCopy keeps the copy in a private temporary folder, which Close removes.
+func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) {
+	dir, err := os.MkdirTemp("", "wamcp-archive-")
+	if err != nil {
+		return nil, err
+	}
+	copied := filepath.Join(dir, filepath.Base(path))
+	err = copyFile(path, copied)
+	if err == nil && sqlite.HasLog(path) {
+		err = copyFile(sqlite.LogOf(path), sqlite.LogOf(copied))
+	}
+	if err == nil {
+		a, err = Open(ctx, copied)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("making a temporary copy of an archive in an older format: %w", err), os.RemoveAll(dir))
+	}
+	a.discard = func() error { return os.RemoveAll(dir) }
+	if err := a.completeUpgrade(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
+		WithHint("To change it, link it with `wamcp auth`, or move it to the default data folder.")
+	return a, nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}

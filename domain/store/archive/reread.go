@@ -1,0 +1,79 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"wamcp/domain"
+)
+
+const (
+	// metaEdition names, in meta, the last edition of the adapter that has read the unsupported messages.
+	metaEdition = "reader_edition"
+	// rereadBatch is how many messages are read again in one transaction.
+	rereadBatch = 500
+)
+
+// Rereader converts a raw message again. Unless it is understood, the row stays as it is.
+type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, understood bool, err error)
+
+// Reread offers read every unsupported message, unless this edition of it has had them all, and
+// puts what comes out in their place. A row that stays a row keeps its ID, and nothing enters the feed.
+func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, keep Retention) error {
+	done, err := Query(ctx, a, Unrestricted, func(r *Reader) bool {
+		return r.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = ?`, metaEdition) >= int64(edition)
+	})
+	if err != nil || done {
+		return err
+	}
+	var after int64
+	return a.inSteps(ctx, func(w *writer) (more bool) {
+		w.Retention = keep
+		keys := column[int64](w.txn, `SELECT key FROM raw_messages WHERE key > ? ORDER BY key LIMIT ?`, after, rereadBatch)
+		for _, key := range keys {
+			w.reread(ctx, key, read)
+			after = key
+		}
+		if more = len(keys) == rereadBatch; !more {
+			w.exec(`INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)`, metaEdition, strconv.Itoa(edition))
+		}
+		return more
+	})
+}
+
+func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
+	m, found := w.rowAt(key)
+	if !found || !m.is(domain.UnsupportedMessage) || m.flags.has(flagHollow|flagDeleted) {
+		return
+	}
+	raw := domain.RawMessage{Key: domain.Key{ID: m.waID}, Time: time.Unix(secondOf(key), 0)}
+	raw.Chat, _ = first(w.addressesOf(m.chat))
+	raw.Sender, _ = first(w.addressesOf(m.sender))
+	w.one(`SELECT raw FROM raw_messages WHERE key = ?`, args{key}, &raw.Raw)
+	batch, understood, err := read(ctx, raw)
+	if w.fail(err); !understood {
+		return
+	}
+	before := w.extraOf(&m)
+	if len(batch.Messages) == 0 {
+		w.remove(&m)
+	} else {
+		// From history, the raw form of an edited message is its last wording.
+		batch.Messages[0].Edited = slices.ContainsFunc(w.changesTo(&m), func(c change) bool { return c.kind == domain.ChangeEdit && c.at == 0 })
+		// The stored excerpt is empty if the message that it quotes has been removed.
+		batch.Messages[0].Reply = cmp.Or(before.Reply, batch.Messages[0].Reply)
+	}
+	for i := range batch.Messages {
+		// The raw form is without its wrappers, and without what the phone kept beside it.
+		details := &batch.Messages[i].Details
+		details.Forwarded, details.Disappearing = details.Forwarded || before.Forwarded, details.Disappearing || before.Disappearing
+		details.SharedHistory = before.SharedHistory
+		w.store(&batch.Messages[i], afterOthers)
+	}
+	w.applyMarks(&domain.Batch{Messages: batch.Messages})
+	batch.Messages = nil
+	w.apply(batch)
+}

@@ -1,0 +1,199 @@
+package archive
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"wamcp/domain/store/sqlite"
+	"wamcp/domain/store/stamp"
+)
+
+// The archive names one stamp, and each commit moves it to the next and destroys the last. So an
+// older copy names a stamp that is gone, or that came back as a copy.
+const (
+	metaStamp    = "stamp"
+	metaRestored = "restored"
+)
+
+// generation is the stamp of one commit. Its number is the name of its file.
+type generation struct {
+	Number int64    `json:"number"`
+	ID     stamp.ID `json:"id"`
+}
+
+// stamps is the folder of an archive's stamps.
+type stamps struct {
+	dir       string
+	onRestore func() error
+	archive   *openedFile
+	// matched is set once this process has found the archive in step with its stamp.
+	matched atomic.Bool
+}
+
+// UseStamps has the archive keep its stamps in a folder, and find out at every write whether it is an older copy.
+// onRestore runs before that is recorded, and again if it could not be. Call UseStamps before any other method.
+func (a *Archive) UseStamps(dir string, onRestore func() error) {
+	a.stamps = &stamps{dir: dir, onRestore: onRestore, archive: a.opened}
+}
+
+// NoticeRestore finds out now whether the archive is an older copy. It writes only if that may be so.
+func (a *Archive) NoticeRestore(ctx context.Context) error {
+	current, err := Query(ctx, a, Unrestricted, func(r *Reader) generation { return r.generation() })
+	if err != nil {
+		return err
+	}
+	if matches, _ := current.ID.IsAt(a.stamps.path(current)); matches {
+		a.stamps.matched.Store(true)
+		return nil
+	}
+	// Another process may have moved on meanwhile, which it cannot do during a write.
+	return a.write(ctx, Retention{}, func(*writer) error { return nil })
+}
+
+// Restore is the last time that the archive was found to be a copy.
+type Restore struct {
+	NoticedAt time.Time `json:"noticed_at"`
+	// SyncedAt is up to when the copy had caught up, or zero.
+	SyncedAt time.Time `json:"synced_at,omitzero"`
+}
+
+// LastRestore is zero if there has been none.
+func (r *Reader) LastRestore() (restore Restore) {
+	if encoded := r.meta(metaRestored); encoded != "" {
+		r.fail(json.Unmarshal([]byte(encoded), &restore))
+	}
+	return restore
+}
+
+func (t *txn) generation() (current generation) {
+	if encoded := t.meta(metaStamp); encoded != "" {
+		t.fail(json.Unmarshal([]byte(encoded), &current))
+	}
+	return current
+}
+
+// commit is a write transaction that goes only into the file that is in place, and moves the stamp on.
+func (a *Archive) commit(ctx context.Context, work func(*txn) error) error {
+	if a.refusal != nil {
+		return a.refusal
+	}
+	if err := a.CheckInPlace(); err != nil {
+		return err
+	}
+	if a.stamps == nil {
+		return transact(ctx, a.writes, work)
+	}
+	var last generation
+	var changed bool
+	err := transact(ctx, a.writes, func(t *txn) error {
+		// The log exists for as long as a connection is open, and what is committed goes there first.
+		if _, err := os.Stat(sqlite.LogOf(a.writes.path)); err != nil {
+			return errors.Join(errReplaced(), err)
+		}
+		last = t.generation()
+		before := t.number(`SELECT total_changes()`)
+		if err := a.stamps.check(t, last); err != nil {
+			return err
+		}
+		if err := work(t); err != nil {
+			return err
+		}
+		changed = last.ID == "" || t.number(`SELECT total_changes()`) != before
+		if !changed {
+			return nil
+		}
+		return a.stamps.advance(t, last)
+	})
+	if err != nil {
+		return err
+	}
+	a.stamps.matched.Store(true)
+	if changed {
+		_ = stamp.Destroy(a.stamps.path(last)) // the next commit tries again
+	}
+	return nil
+}
+
+func (s *stamps) path(g generation) string {
+	return filepath.Join(s.dir, strconv.FormatInt(g.Number, 10))
+}
+
+// check records a restore if the archive is out of step with its stamp.
+func (s *stamps) check(t *txn, current generation) error {
+	if t.err != nil {
+		return t.err
+	}
+	inStep, err := s.isInStep(t, current)
+	switch {
+	case err != nil || inStep:
+		return err
+	case s.matched.Load():
+		return errReplaced() // what SQLite has in memory may be of the files that were here before
+	}
+	restore := Restore{NoticedAt: time.Now()}
+	if synced := t.number(`SELECT max(stop) FROM spans WHERE chat = 0`); synced != 0 {
+		restore.SyncedAt = time.Unix(synced, 0)
+	}
+	w := newWriter(t, Retention{})
+	w.forgetQueue()
+	w.setMeta(metaRestored, w.encode(restore))
+	return s.onRestore()
+}
+
+func (s *stamps) isInStep(t *txn, current generation) (bool, error) {
+	if current.ID != "" {
+		return current.ID.IsAt(s.path(current))
+	}
+	// With no stamp yet, the archive is new, has just been upgraded, or is a copy from before the upgrade.
+	lastConnected := t.number(`SELECT max(ifnull(queued_at, 0), linked_at) FROM links ORDER BY id DESC LIMIT 1`)
+	if lastConnected == 0 {
+		return true, nil
+	}
+	if s.archive.isYoungerThanContent(lastConnected) {
+		return false, nil
+	}
+	// The stamps may have gone on without it. A first stamp may be of a commit that failed.
+	others, err := s.others(generation{Number: 1})
+	return len(others) == 0, err
+}
+
+// others lists the stamps besides that of one generation.
+func (s *stamps) others(g generation) (paths []string, err error) {
+	entries, err := os.ReadDir(s.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		_, notOurs := strconv.Atoi(entry.Name())
+		if path := filepath.Join(s.dir, entry.Name()); notOurs == nil && path != s.path(g) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// advance names a new stamp. The last one has to stay until the commit is on disk. The new one is not synced,
+// which would double the cost of a commit: if a power cut loses it, the archive is only taken for a copy.
+func (s *stamps) advance(t *txn, last generation) error {
+	stale, err := s.others(last)
+	for _, path := range stale {
+		err = errors.Join(err, stamp.Destroy(path))
+	}
+	if err = errors.Join(err, os.MkdirAll(s.dir, 0o700)); err != nil {
+		return err
+	}
+	next := generation{Number: last.Number + 1}
+	if next.ID, err = stamp.Make(s.path(next)); err != nil {
+		return err
+	}
+	w := newWriter(t, Retention{})
+	w.setMeta(metaStamp, w.encode(next))
+	return nil
+}

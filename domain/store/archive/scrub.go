@@ -1,0 +1,49 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+
+	"wamcp/domain/store/sqlite"
+)
+
+// Names in meta. metaErasures counts the times that content left the tables, and metaScrubbed is how many of them
+// have been followed through to the files. Being stored, that work survives a kill and falls to any process.
+const (
+	metaErasures = "erasures"
+	metaScrubbed = "erasures_scrubbed"
+)
+
+// noteErasure asks for a [Archive.Scrub].
+func (w *writer) noteErasure() {
+	w.exec(`INSERT INTO meta VALUES (?, '1') ON CONFLICT DO UPDATE SET value = CAST(value + 1 AS TEXT)`, metaErasures)
+}
+
+// NeedsScrub reports whether the files may still hold content that has left the tables.
+func (r *Reader) NeedsScrub() bool { return r.metaNumber(metaErasures) > r.metaNumber(metaScrubbed) }
+
+// NeedsUpkeep reports whether [Archive.BuildIndex], [Archive.MergeIndex] or [Archive.RemoveLeftovers] has work to do.
+func (r *Reader) NeedsUpkeep() bool {
+	return r.number(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers) == 1
+}
+
+// Scrub takes out of the archive's files what has left its tables, after elsewhere has done so for the rest of the profile.
+// A reader that still sees the old content, such as a running export, makes it give up at once with [sqlite.ErrInUse].
+func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) error) error {
+	if err := a.CheckInPlace(); err != nil {
+		return err
+	}
+	erasures, err := Query(ctx, a, Unrestricted, func(r *Reader) int64 { return r.metaNumber(metaErasures) })
+	if err != nil {
+		return err
+	}
+	// A failure elsewhere must not keep the words here, but leaves the work due.
+	failure := elsewhere(ctx)
+	if err := sqlite.EmptyLog(ctx, a.writes.path); err != nil || failure != nil {
+		return cmp.Or(failure, err)
+	}
+	return a.commit(ctx, func(t *txn) error {
+		t.exec(`INSERT OR REPLACE INTO meta VALUES (?, CAST(? AS TEXT))`, metaScrubbed, erasures)
+		return nil
+	})
+}

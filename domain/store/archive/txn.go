@@ -1,0 +1,193 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"wamcp/domain/store/locks"
+	"wamcp/domain/store/sqlite"
+)
+
+// txn is a transaction whose first failure sticks: later statements do nothing and find
+// nothing, and [transact] returns that failure in place of whatever was made of their results.
+type txn struct {
+	conn       *sql.Conn
+	err        error
+	committed  bool
+	statements map[string]*sql.Stmt
+	parties    map[int64]*party
+	// endedBy, unless 0, is the second through which messages whose timers have ended are not shown.
+	endedBy int64
+	// ctx ends the transaction, between statements and between rows. interrupt ends a query under way.
+	ctx, interrupt context.Context
+}
+
+// args are a statement's parameters.
+type args = []any
+
+// pool is a set of connections to the file at path, and the statement that starts their transactions.
+type pool struct {
+	*sql.DB
+	begin, path string
+}
+
+// transact does without [sql.Tx], which starts a goroutine for each query.
+func transact(ctx context.Context, p pool, work func(*txn) error) error {
+	conn, err := p.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	t := &txn{conn: conn, statements: map[string]*sql.Stmt{}, parties: map[int64]*party{}, ctx: ctx, interrupt: context.Background()}
+	defer t.release()
+	if _, err := conn.ExecContext(ctx, p.begin); sqlite.IsBusy(err) {
+		return errors.Join(locks.Refusal(lockName, lockFile(p.path)), err)
+	} else if err != nil {
+		return err
+	}
+	if err = work(t); err == nil {
+		t.exec(`COMMIT`)
+		t.committed = t.err == nil
+	}
+	if t.err != nil {
+		return cmp.Or(ctx.Err(), t.err)
+	}
+	return err
+}
+
+// release gives the connection back with no transaction open, or else has it closed.
+func (t *txn) release() {
+	defer t.conn.Close()
+	for _, statement := range t.statements {
+		statement.Close()
+	}
+	if t.committed {
+		return
+	}
+	if _, err := t.conn.ExecContext(context.Background(), `ROLLBACK`); err != nil {
+		_ = t.conn.Raw(func(any) error { return driver.ErrBadConn })
+	}
+}
+
+// interruptibly lets the end of the transaction's context stop the queries that start before done is called,
+// at the cost of a goroutine each. The driver can stop a query only until its first row, so one that
+// may look long for a later row must find them all first, as an aggregate or a sort does.
+func (t *txn) interruptibly() (done func()) {
+	before := t.interrupt
+	t.interrupt = t.ctx
+	return func() { t.interrupt = before }
+}
+
+func (t *txn) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+func (t *txn) prepared(query string) *sql.Stmt {
+	statement := t.statements[query]
+	if t.fail(t.ctx.Err()); statement == nil && t.err == nil {
+		if statement, t.err = t.conn.PrepareContext(context.Background(), query); t.err == nil {
+			t.statements[query] = statement
+		}
+	}
+	return statement
+}
+
+// exec runs a statement and reports whether it changed any row.
+func (t *txn) exec(query string, params ...any) bool {
+	statement := t.prepared(query)
+	if t.err != nil {
+		return false
+	}
+	result, err := statement.Exec(params...)
+	if err != nil {
+		t.fail(err)
+		return false
+	}
+	changed, err := result.RowsAffected()
+	t.fail(err)
+	return changed > 0
+}
+
+// one scans the first row into dest and reports whether there was one.
+func (t *txn) one(query string, params args, dest ...any) bool {
+	statement := t.prepared(query)
+	if t.err != nil {
+		return false
+	}
+	err := statement.QueryRowContext(t.interrupt, params...).Scan(dest...)
+	if !errors.Is(err, sql.ErrNoRows) {
+		t.fail(err)
+	}
+	return err == nil
+}
+
+// each scans every row into dest and calls visit, which must not run the same query.
+func (t *txn) each(query string, params args, visit func(), dest ...any) {
+	statement := t.prepared(query)
+	if t.err != nil {
+		return
+	}
+	rows, err := statement.QueryContext(t.interrupt, params...)
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	defer rows.Close()
+	for i := range dest {
+		if n, ok := dest[i].(*int64); ok {
+			dest[i] = (*integer)(n)
+		}
+	}
+	for t.err == nil && rows.Next() {
+		if t.fail(cmp.Or(t.ctx.Err(), rows.Scan(dest...))); t.err == nil {
+			visit()
+		}
+	}
+	t.fail(rows.Err())
+}
+
+// integer is scanned without the reflection that database/sql spends on an int64.
+type integer int64
+
+func (i *integer) Scan(value any) error {
+	n, ok := value.(int64)
+	if *i = integer(n); !ok {
+		return fmt.Errorf("%T is not an integer", value)
+	}
+	return nil
+}
+
+// number is the value of a query for one integer, or 0 if it finds no row or NULL.
+func (t *txn) number(query string, params ...any) int64 {
+	var n sql.NullInt64
+	t.one(query, params, &n)
+	return n.Int64
+}
+
+// column collects the results of a query for one column.
+func column[T any](t *txn, query string, params ...any) []T {
+	var all []T
+	var value T
+	t.each(query, params, func() { all = append(all, value) }, &value)
+	return all
+}
+
+// packed is [column] for thousands of integers, which come twice as fast in one piece as one by one.
+func (t *txn) packed(query string, params ...any) (all []int64) {
+	var list string
+	t.one(`WITH found (n) AS (`+query+`) SELECT ifnull(group_concat(n), '') FROM found`, params, &list)
+	all = make([]int64, 0, strings.Count(list, ",")+1)
+	for digits := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		t.fail(err)
+		all = append(all, n)
+	}
+	return all
+}

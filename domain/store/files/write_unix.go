@@ -1,0 +1,45 @@
+//go:build !windows
+
+package files
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// WriteFile replaces the file at path with what write produces, privately, durably and all at
+// once: after a failure or a crash there is either the old content or the new.
+func WriteFile(path string, write func(io.Writer) error) error {
+	dir := filepath.Dir(path)
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
+	if err != nil {
+		return err
+	}
+	defer pending.Cleanup() //nolint:errcheck // does nothing after the rename
+	if err := write(pending); err != nil {
+		return err
+	}
+	if err := pending.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	return SyncFolder(dir)
+}
+
+// isBusy is never true: an open file can be moved.
+func isBusy(error) bool { return false }
+
+// SyncFolder makes the names in a folder durable.
+func SyncFolder(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Sync()
+}
+
+// refusesWrites adds nothing to the portable errors of [IsUnwritable].
+func refusesWrites(error) bool { return false }

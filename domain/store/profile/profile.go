@@ -1,0 +1,135 @@
+// Package profile is one account's private folder: where things go in it, and its settings.
+package profile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"unicode/utf8"
+
+	"wamcp/domain"
+	"wamcp/domain/store/files"
+)
+
+// Profile is the absolute path of a profile's folder. Profiles share nothing.
+type Profile string
+
+// validName leaves the length to maxName: compiling a counted repeat of these classes slows every start.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+const maxName = 64
+
+// Open creates the folders of a profile as needed. An empty dataDir is that of [Places.DataDir].
+func Open(dataDir, name string) (Profile, error) {
+	p, err := Locate(dataDir, name)
+	if err != nil {
+		return "", err
+	}
+	if err := p.checkLength(); err != nil {
+		return "", err
+	}
+	if err := files.MakePrivate(string(p)); err != nil {
+		return "", fmt.Errorf("creating the profile: %w", err)
+	}
+	for _, dir := range p.Folders() {
+		err := os.MkdirAll(dir, 0o700)
+		if files.IsUnwritable(err) && exists(p.Archive()) {
+			continue // it can be read without the folder
+		}
+		if err != nil {
+			return "", fmt.Errorf("creating the profile: %w", err)
+		}
+	}
+	return p, nil
+}
+
+// Locate finds a profile's folder without creating it.
+func Locate(dataDir, name string) (Profile, error) {
+	if !validName.MatchString(name) || utf8.RuneCountInString(name) > maxName {
+		return "", domain.Errorf(domain.InvalidRequest, "%q is not a profile name", name).
+			WithHint("Use letters, digits, dots, dashes and underscores. A folder goes in --data-dir.")
+	}
+	if dataDir == "" {
+		dataDir = ThesePlaces().DataDir(name)
+	}
+	dir, err := filepath.Abs(string(within(dataDir, name)))
+	return Profile(dir), err
+}
+
+// Name is what the profile is called.
+func (p Profile) Name() string { return filepath.Base(string(p)) }
+
+// DataDir is the folder of all profiles that this one is in.
+func (p Profile) DataDir() string { return filepath.Dir(filepath.Dir(string(p))) }
+
+func (p Profile) path(name string) string { return filepath.Join(string(p), name) }
+
+// Folders lists the profile's folder and those inside it.
+func (p Profile) Folders() []string {
+	return []string{string(p), p.Actions(), p.Jobs(), p.Media(), p.Exports(), p.Outbox()}
+}
+
+// Archive is the database of messages.
+func (p Profile) Archive() string { return p.path("archive.db") }
+
+// Keys is whatsmeow's database. It exists only while an account is linked or being linked.
+func (p Profile) Keys() string { return p.path("keys.db") }
+
+// ClientVersion caches the version of WhatsApp Web to announce.
+func (p Profile) ClientVersion() string { return p.path("client-version") }
+
+// OwnerLock is held by the process that owns the connection.
+func (p Profile) OwnerLock() string { return p.path("owner.lock") }
+
+// IndexLock is held by the process that is building or merging the search index.
+func (p Profile) IndexLock() string { return p.path("index.lock") }
+
+// OwnerSocket is where that process listens, if a socket can be had there.
+func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
+
+// OwnerCard tells how to reach that process.
+func (p Profile) OwnerCard() string { return p.path("owner.json") }
+
+// Access lists who may use the profile over HTTP.
+func (p Profile) Access() string { return p.path("access.json") }
+
+// Uploads is the folder of files handed in over HTTP. It is created with the first.
+func (p Profile) Uploads() string { return p.path("uploads") }
+
+// Actions is the ledger's folder.
+func (p Profile) Actions() string { return p.path("actions") }
+
+// Outbox is where the owner puts files to send, unless attach_dirs names other folders.
+func (p Profile) Outbox() string { return p.path("outbox") }
+
+// Jobs is the folder of job records.
+func (p Profile) Jobs() string { return p.path("jobs") }
+
+// Media is the folder of attachments.
+func (p Profile) Media() string { return p.path("media") }
+
+// MediaOf is the folder of the attachment with a SHA-256 hash, and of whatever is derived from it.
+func (p Profile) MediaOf(sha256 []byte) string {
+	return filepath.Join(p.Media(), fmt.Sprintf("%064x", sha256))
+}
+
+// Exports is the folder of finished exports.
+func (p Profile) Exports() string { return p.path("exports") }
+
+// TakesWrites reports whether a file can be made in the profile.
+func (p Profile) TakesWrites() bool {
+	probe, err := os.CreateTemp(string(p), ".probe-")
+	if err != nil {
+		return false
+	}
+	probe.Close()
+	os.Remove(probe.Name())
+	return true
+}
+
+// Pace is the file that remembers how often WhatsApp has been asked, and when it asked us to slow down.
+func (p Profile) Pace() string { return p.path("pace.json") }
+
+// RemoveMedia deletes the folder of [Profile.MediaOf].
+func (p Profile) RemoveMedia(sha256 []byte) error { return os.RemoveAll(p.MediaOf(sha256)) }

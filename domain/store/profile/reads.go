@@ -1,0 +1,169 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+)
+
+const (
+	readsVersion = 1
+	// readGrain is how stale the time of a read may get before it is written again.
+	readGrain = time.Minute
+	// readWindow is how long a read counts: at least 24 hours.
+	readWindow = 24*time.Hour + readGrain
+	// readsPatience bounds the wait for a process that holds the record's lock and may have been stopped.
+	readsPatience = 2 * time.Second
+)
+
+// Reads is which chats an assistant was shown content of in the last 24 hours.
+type Reads struct {
+	// Chats are the latest first. One chat may be there under several of its IDs.
+	Chats []domain.ChatID
+	// Everything is set if Chats may not be all of them.
+	Everything bool
+}
+
+// readsFile is the record of reads. Times are Unix seconds.
+type readsFile struct {
+	Version int                     `json:"version"`
+	Chats   map[domain.ChatID]int64 `json:"chats"`
+	// Damaged is when an earlier record, which could not be read, was last changed.
+	Damaged int64 `json:"damaged,omitempty"`
+}
+
+func (p Profile) readsPath() string { return p.path("reads.json") }
+
+// everythingPath is an empty file whose time is that of the last read that is not in the record. It needs no room
+// on the disk, and is in the ledger's folder because nothing can be sent while that folder cannot be written to.
+func (p Profile) everythingPath() string { return filepath.Join(p.Actions(), "everything.read") }
+
+// NoteEverythingRead makes every chat count as read for the next 24 hours, in every process.
+func (p Profile) NoteEverythingRead(now time.Time) error {
+	err := os.Chtimes(p.everythingPath(), now, now)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.WriteFile(p.everythingPath(), nil, 0o600)
+	}
+	// An empty record is a damaged one, and emptying a file works where making one does not.
+	if err != nil && os.Truncate(p.readsPath(), 0) == nil {
+		return nil
+	}
+	return err
+}
+
+// NoteReads records that chats were shown. After an error the caller must use [Profile.NoteEverythingRead].
+func (p Profile) NoteReads(chats []domain.ChatID, now time.Time) error {
+	record := p.loadReads(now)
+	isStale := func(chat domain.ChatID) bool {
+		age := now.Sub(time.Unix(record.Chats[chat], 0))
+		return age < 0 || age >= readGrain
+	}
+	if !slices.ContainsFunc(chats, isStale) {
+		return nil
+	}
+	return p.rewriteReads(chats, now)
+}
+
+// Reads says what was shown. It cannot fail: what cannot be told counts as everything.
+func (p Profile) Reads(now time.Time) Reads {
+	p.catchUpWithClock(now)
+	counts := func(at int64) bool { return now.Sub(time.Unix(at, 0)) < readWindow }
+	record := p.loadReads(now)
+	reads := Reads{Everything: counts(record.Damaged) || counts(changedAt(p.everythingPath(), now))}
+	for chat, at := range record.Chats {
+		if counts(at) {
+			reads.Chats = append(reads.Chats, chat)
+		}
+	}
+	slices.SortFunc(reads.Chats, func(a, b domain.ChatID) int {
+		return cmp.Or(cmp.Compare(record.Chats[b], record.Chats[a]), cmp.Compare(a, b))
+	})
+	return reads
+}
+
+// catchUpWithClock dates from now whatever was read before the clock was set back, so that it
+// counts for one more day and no longer. If that fails, it only goes on counting.
+func (p Profile) catchUpWithClock(now time.Time) {
+	isAhead := func(at int64) bool { return at > now.Add(readGrain).Unix() }
+	if isAhead(changedAt(p.everythingPath(), now)) {
+		_ = p.NoteEverythingRead(now)
+	}
+	record := p.loadReads(now)
+	if isAhead(record.Damaged) || slices.ContainsFunc(slices.Collect(maps.Values(record.Chats)), isAhead) {
+		_ = p.rewriteReads(nil, now)
+	}
+}
+
+// loadReads gives an empty record, with Damaged set, for one that it cannot understand.
+func (p Profile) loadReads(now time.Time) readsFile {
+	var record readsFile
+	err := files.ReadJSON(p.readsPath(), &record)
+	if err == nil && record.Version == readsVersion && record.Chats != nil {
+		return record
+	}
+	record = readsFile{Version: readsVersion, Chats: map[domain.ChatID]int64{}}
+	if !errors.Is(err, fs.ErrNotExist) {
+		record.Damaged = changedAt(p.readsPath(), now)
+	}
+	return record
+}
+
+// changedAt is when a file was last changed: 0 if there is none, and now if that cannot be told.
+func changedAt(path string, now time.Time) int64 {
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return 0
+	case err != nil:
+		return now.Unix()
+	}
+	return info.ModTime().Unix()
+}
+
+// rewriteReads adds chats to the record, and drops what no longer counts.
+func (p Profile) rewriteReads(chats []domain.ChatID, now time.Time) error {
+	ctx, cancel := context.WithTimeout(context.Background(), readsPatience)
+	defer cancel()
+	return locks.Hold(ctx, p.path("reads.lock"), func() error {
+		record := p.loadReads(now)
+		record.Damaged = min(record.Damaged, now.Unix())
+		for chat, at := range record.Chats {
+			record.Chats[chat] = min(at, now.Unix())
+			if now.Sub(time.Unix(at, 0)) >= readWindow {
+				delete(record.Chats, chat)
+			}
+		}
+		for _, chat := range chats {
+			record.Chats[chat] = now.Unix()
+		}
+		return p.storeReads(record)
+	})
+}
+
+// storeReads does not wait for the disk, which would slow every read. A record that a crash cuts short counts as damaged.
+func (p Profile) storeReads(record readsFile) error {
+	data, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	draft := p.path(".reads.json")
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, data, 0o600); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(p.readsPath()); err == nil && info.IsDir() {
+		os.Remove(p.readsPath()) // if it holds anything, the renaming fails
+	}
+	return files.Rename(draft, p.readsPath())
+}

@@ -1,0 +1,94 @@
+// Package sqlite opens SQLite files with the settings that wamcp's promises rest on.
+package sqlite
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	modernc "modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// WritersTurn is the pause between the transactions of long work. Other writers try every 100 ms, so each gets its turn.
+const WritersTurn = 110 * time.Millisecond
+
+const patience = "_pragma=busy_timeout(20000)"
+
+// OpenForWriting opens the private file at path, creating it if need be.
+//
+// Transactions take the write lock at once, because one that upgrades from reading fails
+// without waiting, and whatsmeow takes such a failure for a bad message. Commits are synced,
+// because WhatsApp forgets a message once we acknowledge it. Deleted content is overwritten.
+func OpenForWriting(path string) (*sql.DB, error) {
+	// SQLite would make the file readable by all, and gives its side files the same mode.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, err
+	}
+	return open(path, patience+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)"+
+		"&_pragma=max_page_count("+maxPages+")")
+}
+
+func open(path, options string) (*sql.DB, error) {
+	connector, err := connect(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(connector), nil
+}
+
+func connect(path, options string) (driver.Connector, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := registerVFS(); err != nil {
+		return nil, err
+	}
+	options += "&vfs=" + wipingVFS
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	connector, err := modernc.NewConnector(uri.String())
+	if err != nil {
+		return nil, err
+	}
+	return keepingStatements{connector}, nil
+}
+
+// Remove deletes a closed database and its side files.
+func Remove(path string) error {
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsFailure reports whether err comes from SQLite.
+func IsFailure(err error) bool { return code(err) != sqlite3.SQLITE_OK }
+
+// IsFull reports whether err is SQLite running out of space.
+func IsFull(err error) bool {
+	failure, ok := errors.AsType[*modernc.Error](err)
+	return ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE)
+}
+
+// IsBusy reports whether err is SQLite finding the file locked.
+func IsBusy(err error) bool { return code(err) == sqlite3.SQLITE_BUSY }
+
+func code(err error) int {
+	if failure, ok := errors.AsType[*modernc.Error](err); ok {
+		return failure.Code() & 0xff // without the extended part
+	}
+	return sqlite3.SQLITE_OK
+}

@@ -1,0 +1,42 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// ErrInUse says that a log could not be emptied yet, because somebody is reading from it or writing to it.
+var ErrInUse = errors.New("the database's log is in use")
+
+// OpenBeside opens a file that [OpenForWriting] has made, for upkeep. It never creates the file, and waits
+// only a moment for a lock, since it may be holding up a writer meanwhile.
+func OpenBeside(path string) (*sql.DB, error) {
+	return open(path, "mode=rw&_pragma=busy_timeout(50)&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)")
+}
+
+// EmptyLog moves the write-ahead log into the database and cuts it to nothing. Until then the
+// log has every recent version of a page, and the database the one before, with all that was deleted since.
+func EmptyLog(ctx context.Context, path string) error {
+	if !HasLog(path) {
+		return nil
+	}
+	db, err := OpenBeside(path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	// The first takes no lock that a writer needs. The second does, and is tried only when little is left to wait for.
+	for _, mode := range []string{"PASSIVE", "TRUNCATE"} {
+		var busy bool
+		var frames, moved int
+		err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(`+mode+`)`).Scan(&busy, &frames, &moved)
+		if IsBusy(err) || err == nil && (busy || moved < frames) {
+			return ErrInUse
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

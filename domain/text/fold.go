@@ -1,0 +1,20 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold reduces a name to the form in which names are compared: lower case,
+// no accents, nothing invisible, single spaces.
+func Fold(name string) string {
+	bare := strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Mn, unicode.Cf) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(name))
+	return strings.Join(strings.Fields(bare), " ")
+}

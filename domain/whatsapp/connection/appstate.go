@@ -1,0 +1,16 @@
+package connection
+
+import (
+	"wamcp/domain/store/archive"
+	"wamcp/domain/whatsapp"
+)
+
+// followAppState keeps the address book and the marks up to date until the session ends.
+func (o *owner) followAppState(session *whatsapp.Session) {
+	known, err := archive.Query(session.Context(), o.Archive, archive.Unrestricted, (*archive.Reader).StateLogs)
+	if err != nil {
+		session.End(whatsapp.StorageFailure(err))
+		return
+	}
+	session.FollowAppState(known)
+}

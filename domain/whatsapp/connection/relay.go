@@ -1,0 +1,124 @@
+package connection
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"wamcp/domain"
+	"wamcp/domain/store/profile"
+)
+
+// errNoOwner means that an operation certainly did not start.
+var errNoOwner = errors.New("no process holds the connection")
+
+type none struct{}
+
+// operation is something that only the owner can do, and any process can ask for.
+type operation[In, Out any] struct {
+	name string
+	run  func(context.Context, *owner, In) (Out, error)
+}
+
+type reply[Out any] struct {
+	Value Out
+	Error *domain.Error
+}
+
+// handlers serves every operation, by name. Names and shapes are shared by the processes of
+// different releases during an upgrade, so they only ever grow.
+var handlers = map[string]func(*owner, http.ResponseWriter, *http.Request){}
+
+func define[In, Out any](name string, run func(context.Context, *owner, In) (Out, error)) operation[In, Out] {
+	handlers[name] = func(o *owner, w http.ResponseWriter, r *http.Request) {
+		var in In
+		var out reply[Out]
+		err := json.NewDecoder(r.Body).Decode(&in)
+		if err == nil {
+			out.Value, err = run(r.Context(), o, in)
+		}
+		if err != nil {
+			out.Error = domain.AsError(err)
+		}
+		_ = json.NewEncoder(w).Encode(out) // fails only if the caller is gone
+	}
+	return operation[In, Out]{name, run}
+}
+
+// call runs the operation once, here or in the owner's process.
+func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Out, error) {
+	var out reply[Out]
+	if c.Offline {
+		return out.Value, errNoOwner
+	}
+	if o := c.owner.Load(); o != nil {
+		return op.run(ctx, o, in)
+	}
+	body, err := json.Marshal(in)
+	if err != nil {
+		return out.Value, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://owner/"+op.name, bytes.NewReader(body))
+	if err != nil {
+		return out.Value, err
+	}
+	response, err := c.relay.Do(request)
+	if err != nil {
+		return out.Value, err
+	}
+	defer response.Body.Close()
+	if err := json.NewDecoder(response.Body).Decode(&out); err != nil {
+		return out.Value, fmt.Errorf("reading the owner's answer: %w", err)
+	}
+	if out.Error != nil {
+		return out.Value, out.Error
+	}
+	return out.Value, nil
+}
+
+// whenReady is call for operations that do no harm when repeated. It waits for a connection
+// that is being made, and goes on after a change of owner.
+func (op operation[In, Out]) whenReady(ctx context.Context, c *Connection, in In) (out Out, err error) {
+	for range 2 {
+		if err := c.Ready(ctx); err != nil {
+			return out, err
+		}
+		if out, err = op.call(ctx, c, in); err == nil || ctx.Err() != nil {
+			return out, err
+		}
+		if known, ok := errors.AsType[*domain.Error](err); ok && known.Code != domain.Offline {
+			return out, err
+		}
+	}
+	if _, ok := errors.AsType[*domain.Error](err); !ok && c.owner.Load() == nil {
+		err = domain.State{Connection: domain.Connecting}.Err()
+	}
+	return out, err
+}
+
+func newRelayClient(p profile.Profile) *http.Client {
+	return &http.Client{Transport: &http.Transport{
+		// net/http repeats a request only on a connection that it has used before.
+		DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			conn, err := new(net.Dialer).DialContext(ctx, "unix", readCard(p).Socket)
+			if err != nil {
+				return nil, errors.Join(errNoOwner, err)
+			}
+			return conn, nil
+		},
+	}}
+}
+
+// routes serves every operation on behalf of an owner.
+func routes(o *owner) http.Handler {
+	mux := http.NewServeMux()
+	for name, handle := range handlers {
+		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(o, w, r) })
+	}
+	return mux
+}

@@ -1,0 +1,78 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/whatsapp"
+)
+
+// NewMessageID returns an ID for a message to send.
+func NewMessageID() string { return whatsapp.NewMessageID() }
+
+type sending struct {
+	Action     domain.ActionID
+	Message    domain.Outgoing
+	AckTimeout time.Duration
+	// Deadline is when the caller stops waiting. It is by the wall clock, which goes on while the computer sleeps.
+	Deadline time.Time
+}
+
+// allowed is the owner's own check of a send, since it may have been stopped for long after the caller's.
+func (o *owner) allowed(ctx context.Context, s sending) error {
+	if err := o.Admit(ctx, s.Action); err != nil {
+		return err
+	}
+	if !time.Now().Before(s.Deadline) {
+		return errors.New("its time had run out")
+	}
+	return nil
+}
+
+var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (domain.Dispatch, error) {
+	o.sending.RLock()
+	defer o.sending.RUnlock()
+	ctx = context.WithoutCancel(ctx)
+	session, err := o.online()
+	var keep archive.Retention
+	if err == nil {
+		keep, err = o.retention()
+	}
+	if err == nil {
+		err = o.Archive.Hold(ctx, s.Message, time.Now())
+	}
+	switch {
+	case errors.Is(err, archive.ErrAlreadyDispatched):
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: err.Error()}, nil
+	case err != nil:
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: domain.AsError(err).Message}, nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
+	defer cancel()
+	result := session.Send(waiting, s.Message, func() error { return o.allowed(ctx, s) })
+	if err := o.Archive.Resolve(ctx, s.Message.ID, result, keep.KeepDeleted); err != nil {
+		o.Log.Error("a sent message was not archived", "error", err)
+	}
+	return result, nil
+})
+
+// Send makes one attempt to send a message, and sees it through even if ctx ends.
+// A message that WhatsApp acknowledges is in the archive when Send returns, and none is written later.
+func (c *Connection) Send(ctx context.Context, action domain.ActionID, message domain.Outgoing, ackTimeout time.Duration) domain.Dispatch {
+	deadline := time.Now().Add(ackTimeout + queryTimeout/2)
+	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	defer cancel()
+	result, err := sendOp.call(ctx, c, sending{action, message, ackTimeout, deadline.Round(0)})
+	switch {
+	case err == nil:
+		return result
+	case errors.Is(err, errNoOwner):
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the connection was lost just before sending"}
+	case errors.Is(err, context.DeadlineExceeded):
+		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the process that holds the connection did not answer in time; if it has not sent the message yet, it never will"}
+	}
+	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the process that holds the connection ended while sending"}
+}

@@ -1,0 +1,197 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/profile"
+)
+
+const (
+	// maxSocketPath is what every supported system allows.
+	maxSocketPath = 100
+	// socketCheck is how often the owner looks whether it can still be reached. It is well under stuckAfter.
+	socketCheck = time.Second
+)
+
+// card tells other processes who the owner is and where it listens. Socket is "" if it cannot.
+type card struct {
+	Socket string `json:"socket"`
+	PID    int    `json:"pid,omitempty"`
+}
+
+// readCard gives the usual socket if there is no card, since a full disk may have had no room for one.
+func readCard(p profile.Profile) card {
+	var owner card
+	if files.ReadJSON(p.OwnerCard(), &owner) != nil {
+		return card{Socket: p.OwnerSocket()}
+	}
+	return owner
+}
+
+// socket is where the owner can be reached. Only one goroutine uses it at a time.
+type socket struct {
+	profile profile.Profile
+	server  *http.Server
+	// listener is nil, and path is "", while it listens nowhere.
+	listener net.Listener
+	path     string
+}
+
+// listen serves the operations until stop is called, on a socket that it mends whenever it is lost.
+// Messages matter more than the relay, so an owner that can listen nowhere goes on all the same.
+func listen(o *owner) (stop func()) {
+	s := &socket{profile: o.Profile, server: &http.Server{Handler: routes(o), ReadHeaderTimeout: queryTimeout}}
+	clearLastSocket(o.Profile)
+	wasReachable := true
+	mend := func() {
+		err := s.mend()
+		if err != nil && wasReachable {
+			o.Log.Warn("other processes may not reach this one, which holds the connection", "error", err)
+		}
+		wasReachable = err == nil
+	}
+	isOurs := watchLock(o.Profile)
+	mend()
+	ctx, cancel := context.WithCancel(context.Background())
+	var mending sync.WaitGroup
+	mending.Go(func() {
+		for sleep(ctx, socketCheck) {
+			if isOurs() {
+				mend()
+			}
+		}
+	})
+	return func() {
+		cancel()
+		mending.Wait()
+		s.close()
+	}
+}
+
+// watchLock returns a test of whether the profile's lock is still the file that it is now. If the profile
+// has been moved away, the socket and the card at its old path belong to another owner.
+func watchLock(p profile.Profile) (isSame func() bool) {
+	held, heldErr := os.Stat(p.OwnerLock())
+	return func() bool {
+		now, err := os.Stat(p.OwnerLock())
+		return heldErr == nil && err == nil && os.SameFile(held, now)
+	}
+}
+
+// mend listens anew unless the socket answers, and then makes the card say where.
+func (s *socket) mend() (err error) {
+	if s.listener == nil || probe(s.path) != nil {
+		s.unbind()
+		err = s.bindAnywhere()
+	}
+	if want := (card{s.path, os.Getpid()}); readCard(s.profile) != want {
+		err = errors.Join(err, files.WriteJSON(s.profile.OwnerCard(), want))
+	}
+	return err
+}
+
+// bindAnywhere tries the profile, and then a new private folder in each of the other places.
+func (s *socket) bindAnywhere() error {
+	places := profile.ThesePlaces()
+	var failures []error
+	if _, isInAppData := places.InAppData(string(s.profile)); !isInAppData {
+		os.Remove(s.profile.OwnerSocket()) // that of a killed owner
+		err := s.bind(s.profile.OwnerSocket())
+		if err == nil {
+			return nil
+		}
+		failures = append(failures, err)
+	}
+	for _, parent := range places.SocketFolders() {
+		err := s.bindUnder(parent)
+		if err == nil {
+			return nil
+		}
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
+}
+
+func (s *socket) bindUnder(parent string) error {
+	if err := files.MakePrivate(parent); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(parent, "wamcp-")
+	if err != nil {
+		return err
+	}
+	if err = s.bind(filepath.Join(dir, filepath.Base(s.profile.OwnerSocket()))); err != nil {
+		os.Remove(dir)
+	}
+	return err
+}
+
+// bind also connects, because some file systems let a socket be made and not be used.
+func (s *socket) bind(path string) error {
+	if len(path) > maxSocketPath || !filepath.IsAbs(path) {
+		return fmt.Errorf("%s is too long for a socket, or is not absolute", path)
+	}
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.Chmod(path, 0o600), probe(path)); err != nil {
+		listener.Close()
+		return err
+	}
+	s.listener, s.path = listener, path
+	go s.server.Serve(listener) //nolint:errcheck // it always ends with an error
+	return nil
+}
+
+// unbind stops listening. Requests under way go on.
+func (s *socket) unbind() {
+	if s.listener == nil {
+		return
+	}
+	s.listener.Close()
+	if s.path != s.profile.OwnerSocket() {
+		os.Remove(filepath.Dir(s.path))
+	}
+	s.listener, s.path = nil, ""
+}
+
+func (s *socket) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if s.server.Shutdown(ctx) != nil {
+		s.server.Close()
+	}
+	s.unbind()
+	os.Remove(s.profile.OwnerCard())
+}
+
+// probe returns nil if a process listens at path.
+func probe(path string) error {
+	conn, err := net.Dial("unix", path)
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
+// clearLastSocket removes what a killed owner left outside the profile.
+func clearLastSocket(p profile.Profile) {
+	last := readCard(p).Socket
+	if last == p.OwnerSocket() || filepath.Base(last) != filepath.Base(p.OwnerSocket()) {
+		return
+	}
+	// A copied profile names the socket of its original, which may be in use.
+	if probe(last) != nil && os.Remove(last) == nil {
+		os.Remove(filepath.Dir(last))
+	}
+}

@@ -1,0 +1,122 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/whatsapp"
+)
+
+const (
+	heartbeat      = time.Second
+	beatsPerRecord = 30
+	// asleep is a pause between beats that no socket outlives.
+	asleep = 45 * time.Second
+	// lastRecordTimeout bounds what the end of a session waits for the archive.
+	lastRecordTimeout = 2 * time.Second
+)
+
+// dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
+func (o *owner) dateLink(session *whatsapp.Session) {
+	ctx := session.Context()
+	if !waitFor(ctx, session.LoggedIn()) {
+		return
+	}
+	if err := o.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
+		session.End(whatsapp.StorageFailure(err))
+	}
+}
+
+// vouch records, until the session ends, how far the archive is known to be caught up.
+func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
+	ctx := session.Context()
+	if !waitFor(ctx, session.CaughtUp()) {
+		return false
+	}
+	// The end of a long queue can overtake the last few stanzas in it.
+	session.AwaitStored(ctx, heartbeat)
+	// The queue that has just been stored held all that came before the login.
+	dialled = session.TimeAt(dialled)
+	err := errors.Join(o.Archive.CaughtUp(ctx, dialled), o.Archive.SetState(ctx, domain.State{}))
+	if err == nil {
+		o.setState(domain.State{Connection: domain.Connected})
+	}
+	record := func(ctx context.Context) error {
+		if stored := session.StoredUpTo(); stored.After(dialled) {
+			return o.Archive.CaughtUp(ctx, stored)
+		}
+		return nil
+	}
+	for beat := 1; err == nil; beat++ {
+		// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
+		before := time.Now().Round(0)
+		if !sleep(ctx, heartbeat) {
+			break
+		}
+		if time.Since(before) > asleep {
+			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
+			break
+		}
+		err = o.Archive.CheckInPlace()
+		if err == nil && beat%beatsPerRecord == 0 {
+			session.AwaitStored(ctx, heartbeat)
+			err = record(ctx)
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		session.End(whatsapp.StorageFailure(err))
+		return true
+	}
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRecordTimeout)
+	defer cancel()
+	if err := record(ending); err != nil {
+		o.Log.Warn("the end of the connection was not recorded", "error", err)
+	}
+	return true
+}
+
+// Intake is how far the connection has stored what WhatsApp sent.
+type Intake struct {
+	// Current is set when all that WhatsApp had at the time of the question is stored.
+	Current bool
+	// StoredUpTo is by WhatsApp's clock, and may be later than what the archive has on record. It is zero with no connection.
+	StoredUpTo time.Time
+}
+
+// Wait says how long a caller waits for what WhatsApp has sent to be stored.
+type Wait struct {
+	Patience time.Duration
+	// InFirstSync also waits while the first sync keeps the writer busy, which would hold up every call for seconds.
+	InFirstSync bool
+}
+
+var intakeOp = define("intake", func(ctx context.Context, o *owner, wait Wait) (Intake, error) {
+	o.mu.Lock()
+	state, session := o.state, o.session
+	o.mu.Unlock()
+	if session == nil || state.Connection != domain.Connected {
+		return Intake{}, nil
+	}
+	if !wait.InFirstSync && o.storingHistory.Load() {
+		pending, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).AwaitsFirstSync)
+		if err != nil || pending {
+			return Intake{StoredUpTo: session.StoredUpTo()}, err
+		}
+	}
+	current := session.AwaitStored(ctx, wait.Patience)
+	return Intake{Current: current, StoredUpTo: session.StoredUpTo()}, nil
+})
+
+// Intake waits for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
+func (c *Connection) Intake(ctx context.Context, wait Wait) Intake {
+	ctx, cancel := context.WithTimeout(ctx, wait.Patience+stuckAfter)
+	defer cancel()
+	intake, err := intakeOp.call(ctx, c, wait)
+	if err != nil {
+		return Intake{}
+	}
+	return intake
+}

@@ -1,0 +1,55 @@
+// Package stores opens a profile's real stores for the tests of a service.
+package stores
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"testing"
+	"time"
+
+	"wamcp/domain/account"
+	"wamcp/domain/policy"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/store/shown"
+	"wamcp/domain/whatsapp/connection"
+)
+
+// Options are a test's choices.
+type Options struct {
+	Timezone string
+	// Now defaults to the real clock.
+	Now func() time.Time
+	// Web is a sandbox's client. Without one the connection is offline.
+	Web *http.Client
+}
+
+// Stores are what services are made of.
+type Stores struct{ *account.Account }
+
+// Open opens the stores of p until the test ends.
+func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
+	s := &Stores{&account.Account{}}
+	s.Profile, s.Now, s.Log = p, opts.Now, slog.New(slog.DiscardHandler)
+	if s.Now == nil {
+		s.Now = time.Now
+	}
+	var err error
+	if s.Archive, err = archive.Open(t.Context(), p.Archive()); err != nil {
+		t.Fatal(err)
+	}
+	s.Policies = policy.NewSource(p.Settings, policy.Options{Timezone: opts.Timezone}, s.Now)
+	s.Gate = archive.NewGate(s.Archive, s.Policies)
+	s.Shown = shown.NewLog(p, s.Archive, s.Now, s.Log)
+	s.Connection = connection.New(connection.Config{Profile: p, Archive: s.Archive, Offline: opts.Web == nil, Web: opts.Web, Log: s.Log})
+	t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+// Close ends the stores early, as when a process ends.
+func (s *Stores) Close() error { return errors.Join(s.Connection.Close(), s.Archive.Close()) }
