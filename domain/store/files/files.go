@@ -3,6 +3,7 @@ package files
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,4 +43,18 @@ func ReadText(path string) ([]byte, error) {
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data, err
+}
+
+// WriteUnsynced replaces the file at path all at once, without waiting for the disk. A crash may leave it cut short.
+func WriteUnsynced(path string, data []byte) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(data)
+	if err := errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return Rename(draft.Name(), path)
 }
