@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/nyaruka/phonenumbers"
 )
 
 // Digits returns the digits of text if it is written like a phone number, or "".
@@ -35,36 +33,29 @@ func Readings(text, country string) []string {
 		return nil
 	}
 	if strings.Contains(text, "+") {
-		return spellings("+"+digits, "")
+		return spellings(international(digits))
 	}
 	// An international number that lost its plus sign is understood only if it cannot be a
 	// local one: (31) 98888-0005 must never lead to the Netherlands.
 	const shortestInternational = 11
-	local := spellings(digits, country)
-	if slices.ContainsFunc(local, isListed) || len(digits) < shortestInternational || strings.HasPrefix(strings.TrimSpace(text), "(") {
+	var local []string
+	if p := planIn(country); p != nil {
+		local = spellings(p.dialled(digits))
+	}
+	if slices.ContainsFunc(local, isAssigned) || len(digits) < shortestInternational || strings.HasPrefix(strings.TrimSpace(text), "(") {
 		return local
 	}
-	if international := spellings("+"+digits, ""); len(international) > 0 {
-		return international
+	if foreign := spellings(international(digits)); len(foreign) > 0 {
+		return foreign
 	}
 	return local
 }
 
-func spellings(dialled, country string) []string {
-	number, err := phonenumbers.Parse(dialled, country)
-	if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
-		return nil
-	}
-	e164 := phonenumbers.Format(number, phonenumbers.E164)
+func spellings(e164 string) []string {
 	if strings.HasPrefix(e164, "+55") && len(e164) < len("+55DD12345678") {
 		return nil // no area code
 	}
 	return slices.DeleteFunc([]string{e164, otherSpelling(e164)}, func(s string) bool { return s == "" })
-}
-
-func isListed(e164 string) bool {
-	number, err := phonenumbers.Parse(e164, "")
-	return err == nil && phonenumbers.IsValidNumber(number)
 }
 
 // LocalSpellings lists what a Brazilian number typed without its area code may be stored as.
@@ -100,12 +91,11 @@ func otherSpelling(e164 string) string {
 
 // Country is the ISO code of the country that an E.164 number belongs to, or "".
 func Country(e164 string) string {
-	number, err := phonenumbers.Parse(e164, "")
-	if err != nil {
-		return ""
+	if p := planOf(strings.TrimPrefix(e164, "+")); p != nil && strings.HasPrefix(e164, "+") {
+		return p.country
 	}
-	return phonenumbers.GetRegionCodeForCountryCode(int(number.GetCountryCode()))
+	return ""
 }
 
 // IsCountry reports whether code is an upper-case ISO code with a numbering plan.
-func IsCountry(code string) bool { return phonenumbers.GetCountryCodeForRegion(code) != 0 }
+func IsCountry(code string) bool { return planIn(code) != nil }
