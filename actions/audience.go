@@ -35,7 +35,7 @@ func (p *plan) audience() error {
 }
 
 // viewers are those whom the owner admits now, and admitted at the preview.
-func (l *Ledger) viewers(ctx context.Context, r *record) ([]domain.Alias, error) {
+func (l *Ledger) viewers(ctx context.Context, r *record) ([]domain.AddressPair, error) {
 	now, err := l.account.Connection.Audience(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func (l *Ledger) viewers(ctx context.Context, r *record) ([]domain.Alias, error)
 	for _, address := range r.Audience {
 		previewed[address] = true
 	}
-	viewers := slices.DeleteFunc(now.People, func(person domain.Alias) bool {
+	viewers := slices.DeleteFunc(now.People, func(person domain.AddressPair) bool {
 		return r.Audience != nil && !previewed[person.Phone] && !previewed[person.Hidden]
 	})
 	if len(viewers) == 0 {

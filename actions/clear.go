@@ -35,7 +35,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 	l.citations.mu.Lock()
 	defer l.citations.mu.Unlock()
 	for {
-		losses, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, (*archive.Reader).Losses)
+		losses, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, (*archive.Reader).Removals)
 		if err != nil || losses.IsEmpty() {
 			return err
 		}
@@ -55,7 +55,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := l.account.Archive.CloseLosses(ctx, losses); err != nil {
+		if err := l.account.Archive.CloseRemovals(ctx, losses); err != nil {
 			return err
 		}
 	}
@@ -86,8 +86,8 @@ func (l *Ledger) learnCitations() error {
 func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	var ownLost, sourceLost bool
 	err := l.account.Archive.Read(ctx, archive.Unrestricted, func(reader *archive.Reader) error {
-		ownLost = c.own != "" && reader.LostOwn(r.Message.To, c.own)
-		sourceLost = slices.ContainsFunc(c.sources, reader.Lost)
+		ownLost = c.own != "" && reader.IsOwnRemoved(r.Message.To, c.own)
+		sourceLost = slices.ContainsFunc(c.sources, reader.IsRemoved)
 		return nil
 	})
 	switch {
@@ -127,7 +127,7 @@ func (r *record) checkUncleared(reader *archive.Reader) error {
 	if !r.Cleared {
 		return nil
 	}
-	if i := slices.IndexFunc(r.Sources, reader.Lost); i >= 0 {
+	if i := slices.IndexFunc(r.Sources, reader.IsRemoved); i >= 0 {
 		return errChanged("message %s was deleted", r.Sources[i])
 	}
 	return errChanged("a purge deleted some of what it held")

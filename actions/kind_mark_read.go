@@ -16,7 +16,7 @@ func planMarkRead(p *plan) error {
 	}
 	var unseen []domain.Target
 	err := p.read(func(r *archive.Reader) (err error) {
-		unseen, err = r.Unseen(p.to.ID, maxReceipts)
+		unseen, err = r.UnreadTargets(p.to.ID, maxReceipts)
 		return err
 	})
 	if err != nil {

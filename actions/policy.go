@@ -79,7 +79,7 @@ func (r *record) checkReadable(reader *archive.Reader) error {
 		}
 	}
 	for _, id := range r.Sources {
-		if _, err := reader.Record(id); domain.HasCode(err, domain.Forbidden) {
+		if _, err := reader.FullMessage(id); domain.HasCode(err, domain.Forbidden) {
 			return err
 		}
 	}

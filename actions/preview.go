@@ -70,7 +70,7 @@ func (p *plan) assess(recent []*record) {
 	if !isNew {
 		return
 	}
-	p.warn(to.Muzzled, "Você saiu deste grupo, ou só admins podem escrever nele. O WhatsApp deve recusar a mensagem.",
+	p.warn(to.CannotPost, "Você saiu deste grupo, ou só admins podem escrever nele. O WhatsApp deve recusar a mensagem.",
 		"The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
 	p.warn(to.Timer > 0, "As mensagens desta conversa são temporárias, e esta também será.", "Messages in this chat disappear, and so will this one.")
 	if p.out.Contacts != nil {

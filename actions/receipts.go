@@ -13,7 +13,7 @@ func (l *Ledger) receipts(ctx context.Context, id domain.MessageID) (receipts []
 		return nil, nil
 	}
 	err = l.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		message, err := r.Record(id)
+		message, err := r.FullMessage(id)
 		receipts = message.Receipts
 		return err
 	})

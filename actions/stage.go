@@ -11,7 +11,7 @@ import (
 type staged struct {
 	upload  *domain.Upload
 	removal []int64
-	viewers []domain.Alias
+	viewers []domain.AddressPair
 }
 
 // sharedStateActs are written to a log that the owner's devices share.

@@ -43,7 +43,7 @@ func (p *plan) body() error {
 	}
 	return p.read(func(r *archive.Reader) (err error) {
 		p.out.Text, err = p.mention(r, text)
-		p.showText(r.Spell(p.out.Text))
+		p.showText(r.ShowText(p.out.Text))
 		return err
 	})
 }

@@ -5,7 +5,7 @@ import "time"
 // Batch is what WhatsApp has told us, in our own terms. The archive applies a batch
 // in one transaction, and applying it again changes nothing.
 type Batch struct {
-	Aliases  []Alias
+	Aliases  []AddressPair
 	Names    []Name
 	Chats    []ChatUpdate
 	Messages []Incoming
@@ -33,8 +33,8 @@ func (b *Batch) IsEmpty() bool {
 	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Bundles)+len(b.Blobs) == 0
 }
 
-// Alias says that a phone address and a hidden address are one person.
-type Alias struct {
+// AddressPair says that a phone address and a hidden address are one person.
+type AddressPair struct {
 	Phone, Hidden Address
 }
 
@@ -173,49 +173,4 @@ type Sealed struct {
 	Target Key
 	// Envelope is what the adapter needs to try again.
 	Envelope []byte
-}
-
-// HistoryKind is the part of the phone's history that a blob belongs to. The archive stores these words.
-type HistoryKind string
-
-// The kinds of history blob.
-const (
-	HistoryBootstrap HistoryKind = "bootstrap"
-	HistoryRecent    HistoryKind = "recent"
-	HistoryFull      HistoryKind = "full"
-	HistoryOnDemand  HistoryKind = "on_demand"
-	HistoryOther     HistoryKind = "other" // names, statuses, settings
-)
-
-// HistoryBlob announces a piece of history that waits to be downloaded.
-type HistoryBlob struct {
-	ID       string // of the announcing message
-	Kind     HistoryKind
-	Order    int    // from 1 within Kind; 0 if not stated
-	Progress int    // percent of Kind; 0 if not stated
-	Request  string // for on-demand history, the ID of the request answered, if stated
-	Ticket   []byte // read only by the adapter
-	// At is when the blob was announced, by WhatsApp's clock.
-	At time.Time
-	// Replaces is the ID of a blob that this one uploads again, if stated.
-	Replaces string
-}
-
-// History is what a blob says about its own extent.
-type History struct {
-	// Denied is set when the phone refuses access to older history.
-	Denied bool
-	Chats  []HistoryChat
-}
-
-// HistoryChat is the extent of one conversation in a blob.
-type HistoryChat struct {
-	Chat Address
-	// Oldest and Newest are the times of its entries, those that give no row included.
-	// They are zero if none has a time that can be right.
-	Oldest, Newest time.Time
-	// Start is set when the phone says that nothing older exists, which it also says when that is not so.
-	Start bool
-	// Denied is set when the phone says that older messages exist and are withheld.
-	Denied bool
 }

@@ -78,3 +78,16 @@ type Heading struct {
 	// Transcripts is set when the export was asked to transcribe.
 	Transcripts *Transcripts `json:"transcripts,omitempty"`
 }
+
+// Contact is what the archive knows about a person.
+type Contact struct {
+	Person
+	SavedName    string `json:"saved_name,omitempty"`
+	ChosenName   string `json:"self_chosen_name,omitempty"`
+	BusinessName string `json:"business_name,omitempty"`
+	// ChatID is the direct chat with this person.
+	ChatID       ChatID `json:"chat_id,omitempty"`
+	SharedGroups []Chat `json:"shared_groups"`
+	// LastInteraction is the time of the direct chat's last message.
+	LastInteraction time.Time `json:"last_interaction,omitzero"`
+}

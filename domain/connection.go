@@ -112,9 +112,6 @@ func (s State) Err() error {
 	return Errorf(Offline, "there is no connection to WhatsApp (%s)", s.Connection).WithHint("%s", s.Advice())
 }
 
-// Account is the owner's two addresses.
-type Account = Alias
-
 // Anchor is a message that the phone knows, from which it can page backwards.
 type Anchor struct {
 	Chat Address

@@ -141,3 +141,15 @@ type Receipt struct {
 	Read        bool      `json:"read,omitempty"`
 	ReadAt      time.Time `json:"read_at,omitzero"`
 }
+
+// FullMessage is a message with all that is known about it.
+type FullMessage struct {
+	Message
+	// ReplyChain holds the message answered, the one that it answers, and so on.
+	ReplyChain []Message `json:"reply_chain,omitempty"`
+	Replies    []Message `json:"replies,omitempty"`
+	// Revisions holds every wording of an edited message, oldest first.
+	Revisions []Revision `json:"revisions,omitempty"`
+	Receipts  []Receipt  `json:"receipts,omitempty"`
+	DeletedAt time.Time  `json:"deleted_at,omitzero"`
+}

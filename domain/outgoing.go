@@ -22,7 +22,7 @@ type Outgoing struct {
 	Contacts  []ContactCard `json:"contacts,omitempty"`
 	Poll      *Poll         `json:"poll,omitempty"`
 	// Audience is everybody whom a status may reach. It is set for the dispatch only.
-	Audience []Alias `json:"audience,omitempty"`
+	Audience []AddressPair `json:"audience,omitempty"`
 
 	// Targets are the messages acted on. For a whole chat, it is the last that the act reaches.
 	Targets []Target `json:"targets,omitempty"`
@@ -36,7 +36,7 @@ type Outgoing struct {
 type Audience struct {
 	Privacy StatusPrivacy
 	// People leaves out the owner. Each has one address at least.
-	People []Alias
+	People []AddressPair
 }
 
 // StatusPrivacy is the phone's setting for who sees statuses.

@@ -76,7 +76,7 @@ func listedAny(p profile.Profile, id domain.ExportID, matches func(id string) bo
 // wouldListAny is the same for an export with no list: one under way, or of an earlier release.
 // It goes by what the request selects today.
 func wouldListAny(r *archive.Reader, request Request, matches func(id string) bool) (found bool, err error) {
-	run, err := r.Run(request.Chat, request.Period, request.MaxMessages)
+	run, err := r.Range(request.Chat, request.Period, request.MaxMessages)
 	if err != nil {
 		return false, err
 	}
@@ -106,7 +106,7 @@ func periodHeld(r *archive.Reader, request Request, result Result) (domain.Perio
 	if from := covered.From.Add(-time.Second); from.After(narrow.From) {
 		narrow.From = from
 	}
-	run, err := r.Run(request.Chat, narrow, request.MaxMessages)
+	run, err := r.Range(request.Chat, narrow, request.MaxMessages)
 	if err != nil || run.Count != result.MessageCount {
 		return request.Period, err
 	}

@@ -34,7 +34,7 @@ func (t *task) gather(ctx context.Context) (domain.StopReason, error) {
 	return obstacle, err
 }
 
-func heading(r *archive.Reader, request Request, run archive.Run, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
+func heading(r *archive.Reader, request Request, run archive.Range, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
 	chat, err := r.Chat(string(request.Chat))
 	if err != nil {
 		return domain.Heading{}, err
@@ -59,7 +59,7 @@ func heading(r *archive.Reader, request Request, run archive.Run, at history.Mom
 
 // addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
 // on request, since an export is handed to others and they have no part in it.
-func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Run, listing domain.Listing) error {
+func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Range, listing domain.Listing) error {
 	if head.Chat.Kind == domain.DirectChat || listing == domain.ListAll {
 		head.Participants = r.ParticipantsOf(run)
 	} else {

@@ -92,7 +92,7 @@ func (t *task) enrich(ctx context.Context) error {
 	var label string
 	var wanted []attached
 	err := t.account.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
-		run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
+		run, err := r.Range(t.Chat, t.Period, t.MaxMessages)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	run, err := r.Run(t.Chat, t.Period, t.MaxMessages)
+	run, err := r.Range(t.Chat, t.Period, t.MaxMessages)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 		return nil, err
 	}
 	err = s.account.Gate.Read(ctx, func(r *archive.Reader) error {
-		search := search{Purged: purged, profile: s.account.Profile, reader: r, sought: r.Seek(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
+		search := search{Purged: purged, profile: s.account.Profile, reader: r, sought: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
 		for _, job := range all {
 			holder, holds, err := search.examine(job)
 			if err != nil && !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound) {
@@ -88,7 +88,7 @@ type search struct {
 	Purged
 	profile profile.Profile
 	reader  *archive.Reader
-	sought  archive.Sought
+	sought  archive.MessageSet
 	// quoting holds, for each chat examined, its replies to what is sought.
 	quoting map[domain.ChatID]map[domain.MessageID]bool
 }

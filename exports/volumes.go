@@ -24,7 +24,7 @@ const (
 type binder struct {
 	*task
 	reader *archive.Reader
-	run    archive.Run
+	run    archive.Range
 	whole  document
 	// pictures holds, in order, how many messages come before each picture.
 	pictures []int

@@ -41,7 +41,7 @@ func (l *Library) fetchArrivals(ctx context.Context) error {
 	}
 	var ids []domain.MessageID
 	err := l.account.Gate.Read(ctx, func(r *archive.Reader) error {
-		ids = r.Unsought(l.account.Now().Add(-arrivalAge), arrivalBytes, arrivalBatch)
+		ids = r.AwaitingPrefetch(l.account.Now().Add(-arrivalAge), arrivalBytes, arrivalBatch)
 		return nil
 	})
 	if err != nil {
@@ -55,7 +55,7 @@ func (l *Library) fetchArrivals(ctx context.Context) error {
 		case err != nil && ctx.Err() == nil:
 			l.account.Log.Warn("a new file was not fetched", "message", id, "code", domain.AsError(err).Code)
 		}
-		if err := l.account.Archive.MarkSought(ctx, id); err != nil {
+		if err := l.account.Archive.MarkPrefetched(ctx, id); err != nil {
 			return err
 		}
 	}

@@ -53,7 +53,7 @@ type File struct {
 type attachment struct {
 	domain.Message
 	source  domain.File
-	origins []domain.Origin
+	origins []domain.PhoneKey
 }
 
 // findAttachment returns the message even if it has no file.
@@ -65,7 +65,7 @@ func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) 
 	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
 		return attachment{Message: message}, whyNone(message)
 	}
-	origins, err := r.Origins(id)
+	origins, err := r.PhoneKeys(id)
 	return attachment{message, *source, origins}, err
 }
 

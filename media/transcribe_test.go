@@ -56,7 +56,7 @@ func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (
 			Details: domain.Details{Media: &domain.Media{Mime: "audio/ogg", Voice: true}}, File: &domain.File{SHA256: held.SHA256},
 		})
 	}
-	check(a.Archive.Apply(t.Context(), batch, archive.Retention{}))
+	check(a.Archive.Apply(t.Context(), batch, archive.WriteOptions{}))
 	check(a.Gate.Read(t.Context(), func(r *archive.Reader) error {
 		for _, m := range must(r.Messages(archive.Filter{Limit: len(recordings), OldestFirst: true})).Messages {
 			ids = append(ids, m.Item.ID)

@@ -107,7 +107,7 @@ func (g *generator) fill(w *world) {
 	a, err := archive.Open(w.Context(), w.inProfile("archive.db"))
 	w.ok(err)
 	defer a.Close()
-	w.ok(a.Link(w.Context(), domain.Account{Phone: domain.PhoneAddress(sandbox.OwnerPhone)}, "benchmark", time.Now()))
+	w.ok(a.Link(w.Context(), domain.AddressPair{Phone: domain.PhoneAddress(sandbox.OwnerPhone)}, "benchmark", time.Now()))
 	var names domain.Batch
 	for chat := range benchChats {
 		if isBenchGroup(chat) {
@@ -116,7 +116,7 @@ func (g *generator) fill(w *world) {
 			names.Names = append(names.Names, domain.Name{Person: domain.PhoneAddress(benchChat(chat)), Source: domain.SavedName, Name: "Pessoa " + benchWord(chat)})
 		}
 	}
-	w.ok(a.Apply(w.Context(), names, archive.Retention{}))
+	w.ok(a.Apply(w.Context(), names, archive.WriteOptions{}))
 	const chunk = 200_000
 	for end := g.size; end > 0; end -= chunk {
 		batch, seen := domain.Batch{History: &domain.History{}}, map[domain.Address]bool{}
@@ -127,8 +127,8 @@ func (g *generator) fill(w *world) {
 			}
 		}
 		blob := domain.HistoryBlob{ID: fmt.Sprint(end), Kind: domain.HistoryFull}
-		w.ok(a.Apply(w.Context(), domain.Batch{Blobs: []domain.HistoryBlob{blob}}, archive.Retention{}))
-		w.ok(a.ApplyHistory(w.Context(), archive.Retention{}, archive.Piece{Blob: blob, Batch: batch}))
+		w.ok(a.Apply(w.Context(), domain.Batch{Blobs: []domain.HistoryBlob{blob}}, archive.WriteOptions{}))
+		w.ok(a.ApplyHistory(w.Context(), archive.WriteOptions{}, archive.Piece{Blob: blob, Batch: batch}))
 	}
 	w.ok(a.CaughtUp(w.Context(), time.Now()))
 }

@@ -20,7 +20,7 @@ func (w *world) fillGroup(messages int) {
 	w.ok(err)
 	defer a.Close()
 	now, random := time.Now(), rand.New(rand.NewPCG(1, 2))
-	w.ok(a.Link(w.Context(), domain.Account{Phone: domain.PhoneAddress(sandbox.OwnerPhone)}, "benchmark", now))
+	w.ok(a.Link(w.Context(), domain.AddressPair{Phone: domain.PhoneAddress(sandbox.OwnerPhone)}, "benchmark", now))
 	emoji := strings.Fields("😀 😂 👍🏽 ❤️ 🙏 🎉 🇧🇷 😢")
 	var batch domain.Batch
 	var last domain.Key
@@ -48,7 +48,7 @@ func (w *world) fillGroup(messages int) {
 			batch.Changes = append(batch.Changes, domain.Change{Kind: domain.ChangeReaction, Target: last, Actor: m.Sender, At: m.Time, Value: "👍"})
 		}
 		if batch.Messages, last = append(batch.Messages, m), m.Key; len(batch.Messages) == 5000 || n == messages-1 {
-			w.ok(a.Apply(w.Context(), batch, archive.Retention{}))
+			w.ok(a.Apply(w.Context(), batch, archive.WriteOptions{}))
 			batch = domain.Batch{}
 		}
 	}

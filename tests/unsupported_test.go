@@ -80,7 +80,7 @@ func TestWhatAnEarlierReleaseCouldNotShowIsReadAgain(t *testing.T) {
 	}
 	store, err := archive.Open(t.Context(), w.inProfile("archive.db"))
 	w.ok(err)
-	w.ok(store.Apply(t.Context(), batch, archive.Retention{}))
+	w.ok(store.Apply(t.Context(), batch, archive.WriteOptions{}))
 	w.ok(store.Close())
 	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
 	w.ok(err)

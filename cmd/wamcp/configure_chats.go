@@ -78,7 +78,7 @@ func (c *configuring) pick(a *app.App, list chatList) error {
 				ticked, options = append(ticked, option.Value), append(options, option)
 			}
 		}
-		for _, chat := range r.Choices() {
+		for _, chat := range r.NamedChats() {
 			if option := list.option(chat); list.offers(chat) && !slices.Contains(ticked, option.Value) {
 				options = append(options, option)
 			}

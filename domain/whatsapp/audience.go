@@ -64,7 +64,7 @@ func (c crowd) cannotTell(p person) bool {
 // Audience asks WhatsApp who may see a status now: the owner's contacts, as far as the phone's status privacy admits
 // them and they are not blocked. Somebody who cannot be told apart from an excluded person is left out.
 // known saves asking for addresses that the key store lacks.
-func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.Alias) (domain.Audience, error) {
+func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.AddressPair) (domain.Audience, error) {
 	ctx, cancel := s.within(ctx)
 	defer cancel()
 	privacy, listed, err := s.statusPrivacy(ctx)
@@ -98,7 +98,7 @@ func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.Alia
 			taken.addresses[jid] = true
 		}
 		number, hidden := contact.at(types.DefaultUserServer), contact.at(types.HiddenUserServer)
-		audience.People = append(audience.People, domain.Alias{Phone: inbound.Address(number), Hidden: inbound.Address(hidden)})
+		audience.People = append(audience.People, domain.AddressPair{Phone: inbound.Address(number), Hidden: inbound.Address(hidden)})
 	}
 	return audience, nil
 }
@@ -136,7 +136,7 @@ func peopleAt(jids []types.JID) (people []person) {
 	return people
 }
 
-func addAliases(known []domain.Alias, lists ...[]person) {
+func addAliases(known []domain.AddressPair, lists ...[]person) {
 	others := map[types.JID][]types.JID{}
 	for _, alias := range known {
 		number, numberErr := jidOf(alias.Phone)

@@ -86,7 +86,7 @@ func (d *Device) Close() error {
 
 // Identity is the account that a device is linked to.
 type Identity struct {
-	Account domain.Account
+	Account domain.AddressPair
 	// Device is different for every linking.
 	Device string
 }
@@ -98,7 +98,7 @@ func (d *Device) Identity(ctx context.Context) (*Identity, error) {
 		return nil, err
 	}
 	return &Identity{
-		Account: domain.Account{Phone: inbound.Address(*device.ID), Hidden: inbound.Address(device.LID)},
+		Account: domain.AddressPair{Phone: inbound.Address(*device.ID), Hidden: inbound.Address(device.LID)},
 		Device:  fmt.Sprintf("%x", device.IdentityKey.Pub[:8]),
 	}, nil
 }

@@ -28,7 +28,7 @@ func queryError(err error) error {
 
 // Lookup asks which of some spellings of a number has an account, and returns the first that does
 // as WhatsApp spells it. The zero Alias means that WhatsApp answered "none"; no answer is an error.
-func (s *Session) Lookup(ctx context.Context, paced Paced, spellings []string) (domain.Alias, error) {
+func (s *Session) Lookup(ctx context.Context, paced Paced, spellings []string) (domain.AddressPair, error) {
 	ctx, cancel := s.within(ctx)
 	defer cancel()
 	for _, spelling := range spellings {
@@ -40,19 +40,19 @@ func (s *Session) Lookup(ctx context.Context, paced Paced, spellings []string) (
 			return queryError(err)
 		})
 		if err != nil {
-			return domain.Alias{}, err
+			return domain.AddressPair{}, err
 		}
 		switch answer := answers[0]; {
 		case !answer.IsIn:
 		case answer.JID.Server == types.DefaultUserServer:
-			return domain.Alias{Phone: inbound.Address(answer.JID)}, nil
+			return domain.AddressPair{Phone: inbound.Address(answer.JID)}, nil
 		case answer.PhoneNumber.IsEmpty():
-			return domain.Alias{Phone: domain.PhoneAddress(spelling), Hidden: inbound.Address(answer.JID)}, nil
+			return domain.AddressPair{Phone: domain.PhoneAddress(spelling), Hidden: inbound.Address(answer.JID)}, nil
 		default:
-			return domain.Alias{Phone: inbound.Address(answer.PhoneNumber), Hidden: inbound.Address(answer.JID)}, nil
+			return domain.AddressPair{Phone: inbound.Address(answer.PhoneNumber), Hidden: inbound.Address(answer.JID)}, nil
 		}
 	}
-	return domain.Alias{}, nil
+	return domain.AddressPair{}, nil
 }
 
 // Profile is what WhatsApp says of a person.

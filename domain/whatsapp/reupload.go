@@ -16,7 +16,7 @@ import (
 
 // AskUpload asks the phone to upload an expired file again, and returns the ticket with its new place.
 // The phone may know the message under any of its addresses, which share patience.
-func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain.Origin, patience time.Duration) ([]byte, error) {
+func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain.PhoneKey, patience time.Duration) ([]byte, error) {
 	source, err := inbound.Downloadable(ticket)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain
 	return nil, failure
 }
 
-func (s *Session) requestUpload(ctx context.Context, origin domain.Origin, mediaKey []byte) (err error) {
+func (s *Session) requestUpload(ctx context.Context, origin domain.PhoneKey, mediaKey []byte) (err error) {
 	message := types.MessageInfo{ID: origin.ID, MessageSource: types.MessageSource{IsFromMe: origin.FromMe, IsGroup: origin.Sender != ""}}
 	if message.Chat, err = jidOf(origin.Chat); err != nil {
 		return err

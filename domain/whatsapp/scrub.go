@@ -54,7 +54,7 @@ func ScrubKeys(ctx context.Context, path string, gone func(ids []string) (map[st
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	db, err := sqlite.OpenBeside(path)
+	db, err := sqlite.OpenForUpkeep(path)
 	if err != nil {
 		return err
 	}

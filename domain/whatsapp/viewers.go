@@ -30,7 +30,7 @@ func limitStatuses(device *store.Device) {
 	device.Sessions = viewerSessions{device.Sessions}
 }
 
-func (s *Session) withViewers(ctx context.Context, audience []domain.Alias) (context.Context, error) {
+func (s *Session) withViewers(ctx context.Context, audience []domain.AddressPair) (context.Context, error) {
 	if len(audience) == 0 {
 		return ctx, errors.New("the status has no audience")
 	}

@@ -76,7 +76,7 @@ type edge struct {
 	span
 	anchors   []domain.Anchor
 	addresses []domain.Address
-	sync      archive.Sync
+	sync      domain.Sync
 }
 
 // survey returns nil when nothing is left to ask for.
@@ -96,7 +96,7 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 		}
 		newest := left[len(left)-1].span
 		reached := time.Unix(newest.Stop-1, 0).In(r.Zone())
-		run, err := r.Run(b.Chat, domain.Period{From: reached, To: b.Period.To}, b.Enough)
+		run, err := r.Range(b.Chat, domain.Period{From: reached, To: b.Period.To}, b.Enough)
 		if err != nil || run.Cut {
 			return err
 		}
@@ -109,7 +109,7 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 }
 
 // awaitsSync reports whether history that may fill the hole is on its way, and still moving.
-func (b *backfill) awaitsSync(sync archive.Sync) bool {
+func (b *backfill) awaitsSync(sync domain.Sync) bool {
 	if b.syncedAt.IsZero() || sync.Done != b.synced {
 		b.synced, b.syncedAt = sync.Done, time.Now()
 	}

@@ -14,8 +14,8 @@ const midStream = 2 * time.Minute
 
 // SyncProgress is how far the first sync has got.
 type SyncProgress struct {
-	archive.Totals
-	archive.Sync
+	domain.Totals
+	domain.Sync
 }
 
 // FollowSync reports on the phone's first history until it has been quiet for a while, since

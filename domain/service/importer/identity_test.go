@@ -16,7 +16,7 @@ func withBruno(t *testing.T, more ...domain.Name) *rig {
 	more = append(more,
 		domain.Name{Person: bruno, Source: domain.SavedName, Name: "Bruno Conceição"},
 		domain.Name{Person: me, Source: domain.ChosenName, Name: "Caio"})
-	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Names: more}, archive.Retention{}))
+	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Names: more}, archive.WriteOptions{}))
 	return r
 }
 
@@ -74,7 +74,7 @@ func TestANamesakeInAGroupIsNotTakenForAContact(t *testing.T) {
 	r := withBruno(t,
 		domain.Name{Person: "5511990000006@s.whatsapp.net", Source: domain.SavedName, Name: "Caio"},
 		domain.Name{Person: bia, Source: domain.ChosenName, Name: "Bruno Conceição", At: at("08:00:00")})
-	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Chats: []domain.ChatUpdate{{Chat: block, Members: []domain.Member{{Person: bia}}}}}, archive.Retention{}))
+	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Chats: []domain.ChatUpdate{{Chat: block, Members: []domain.Member{{Person: bia}}}}}, archive.WriteOptions{}))
 	result := r.add(between("Bruno Conceição", "Caio"), request{Into: "Bloco"})
 	r.equal("senders", result.Senders, []importer.Sender{{Name: "Bruno Conceição", Messages: 1}, {Name: "Caio", Messages: 1}})
 

@@ -59,7 +59,7 @@ type job struct {
 	Request
 	account *account.Account
 	view    archive.View
-	keep    archive.Retention
+	keep    archive.WriteOptions
 	file    *chatfile.File
 	// span holds all the file's entries.
 	span   archive.Span
@@ -80,7 +80,7 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 		return Result{}, err
 	}
 	j := &job{Request: request, account: a, attachments: map[string]media.Held{}}
-	j.keep = archive.Retention{KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(a.Now())}
+	j.keep = archive.WriteOptions{KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(a.Now())}
 	if j.view, err = a.View(); err != nil {
 		return Result{}, err
 	}

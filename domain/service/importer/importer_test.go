@@ -98,7 +98,7 @@ func TestALaterExportBringsEditsDeletionsAndNames(t *testing.T) {
 	want := []string{"Ana Síndica: a reunião ficou para sexta", "Caio: combinado, levo a ata", "Ana Síndica: às 10", "Ana Síndica: [deleted]", "Caio: @Ana anotei", "Ana Síndica: até lá"}
 	r.holds(chat, want...)
 	r.equal("hits for the deleted text", len(r.find(archive.Filter{Query: "senha"})), 0)
-	record := read(r, func(a *archive.Reader) (archive.Record, error) { return a.Record(r.messages(chat)[2].ID) })
+	record := read(r, func(a *archive.Reader) (domain.FullMessage, error) { return a.FullMessage(r.messages(chat)[2].ID) })
 	r.equal("revisions", fmt.Sprint(len(record.Revisions), record.Revisions[0].Text), "2às 9")
 
 	r.counts(r.add(android("10:00 Ana: a reunião ficou para sexta", "10:01 Caio: combinado, levo a ata", "10:02 Ana: às 9", "10:02 Ana: senha 1234"), request{}), 0, 4)

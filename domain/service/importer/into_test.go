@@ -21,7 +21,7 @@ const (
 // linked is a rig with an address book and a group.
 func linked(t *testing.T) *rig {
 	r := newRig(t)
-	r.ok(r.Archive.Link(t.Context(), domain.Account{Phone: me}, "device", r.Now()))
+	r.ok(r.Archive.Link(t.Context(), domain.AddressPair{Phone: me}, "device", r.Now()))
 	r.ok(r.Archive.Apply(t.Context(), domain.Batch{
 		Chats: []domain.ChatUpdate{{Chat: block, Name: new("Bloco")}},
 		Names: []domain.Name{
@@ -30,7 +30,7 @@ func linked(t *testing.T) *rig {
 			{Person: davi, Source: domain.SavedName, Name: "Davi"},
 			{Person: "5511990000004@s.whatsapp.net", Source: domain.SavedName, Name: "Davi"},
 		},
-	}, archive.Retention{}))
+	}, archive.WriteOptions{}))
 	return r
 }
 
@@ -46,7 +46,7 @@ func photo(chat, sender domain.Address, clock, content string) domain.Incoming {
 
 func (r *rig) history(messages ...domain.Incoming) {
 	r.Helper()
-	r.ok(r.Archive.Apply(r.Context(), domain.Batch{Messages: messages, History: &domain.History{}}, archive.Retention{}))
+	r.ok(r.Archive.Apply(r.Context(), domain.Batch{Messages: messages, History: &domain.History{}}, archive.WriteOptions{}))
 }
 
 func TestIntoADirectChatExtendsThePast(t *testing.T) {
@@ -121,7 +121,7 @@ func TestHistoryTakesThePlaceOfImportedMessages(t *testing.T) {
 	r.history(sent...)
 	r.holds(chat, "Davi: só no arquivo", "Davi: ok", "me: ok", "Davi: ok", "Davi: @Ana Lima viu?", "me: [image]", "Davi: [deleted]", "Davi: fica")
 	for i, now := range r.messages(chat) {
-		record := read(r, func(a *archive.Reader) (archive.Record, error) { return a.Record(before[i].ID) })
+		record := read(r, func(a *archive.Reader) (domain.FullMessage, error) { return a.FullMessage(before[i].ID) })
 		r.equal("what the old ID names", record.ID, now.ID)
 		r.equal("imported", now.Imported, i == 0)
 	}

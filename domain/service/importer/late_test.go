@@ -16,7 +16,7 @@ func TestALateChangeDoesNotTakeAnImportedOriginal(t *testing.T) {
 	r.ok(r.Archive.Apply(t.Context(), domain.Batch{Changes: []domain.Change{
 		{Target: edited.Key, Kind: domain.ChangeEdit, Actor: ana, At: later, Value: edited.Text},
 		{Target: deleted.Key, Kind: domain.ChangeRevoke, Actor: ana, At: later},
-	}}, archive.Retention{}))
+	}}, archive.WriteOptions{}))
 	r.history(edited, deleted)
 
 	var originals []string

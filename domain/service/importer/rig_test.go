@@ -147,7 +147,7 @@ func (r *rig) refuses(text string, req request, words ...string) {
 }
 
 func (r *rig) state() string {
-	return fmt.Sprint(read(r, func(a *archive.Reader) (archive.Totals, error) { return a.Totals(), nil }), r.mediaFolders())
+	return fmt.Sprint(read(r, func(a *archive.Reader) (domain.Totals, error) { return a.Totals(), nil }), r.mediaFolders())
 }
 
 func (r *rig) mediaFolders() int {
@@ -189,7 +189,7 @@ func (r *rig) find(filter archive.Filter) (all []domain.Message) {
 func (r *rig) messages(chat domain.ChatID) []domain.Message {
 	r.Helper()
 	all := r.find(archive.Filter{Chat: chat})
-	info := read(r, func(a *archive.Reader) (archive.ChatInfo, error) { return a.ChatInfo(chat) })
+	info := read(r, func(a *archive.Reader) (domain.ChatInfo, error) { return a.ChatInfo(chat) })
 	r.equal("the chat's count", info.Messages, len(all))
 	if len(all) > 0 {
 		r.equal("the chat's newest", info.Newest, all[len(all)-1].Time)

@@ -85,7 +85,7 @@ func TestHistoryDoesNotDoubleAnImportInAWrongZone(t *testing.T) {
 					r.history(some...)
 				}
 				r.isExactly(chat, messages)
-				r.equal("what an old ID names", read(r, func(a *archive.Reader) (archive.Record, error) { return a.Record(first) }).Text, "item 0")
+				r.equal("what an old ID names", read(r, func(a *archive.Reader) (domain.FullMessage, error) { return a.FullMessage(first) }).Text, "item 0")
 
 				r.in(zone).refuses(text, stated(intoAna), "would double")
 				r.counts(r.add(text, intoAna), 0, 100)

@@ -7,8 +7,8 @@ import (
 	"wamcp/domain"
 )
 
-// Retention is what the archive keeps of a message that its sender deletes, and what it queues.
-type Retention struct {
+// WriteOptions is what the archive keeps of a message that its sender deletes, and what it queues.
+type WriteOptions struct {
 	KeepDeleted bool
 	Inbox       InboxRule
 	// KeptFrom, unless zero, is the time before which no message is stored.
@@ -18,7 +18,7 @@ type Retention struct {
 // writer is a write transaction.
 type writer struct {
 	*txn
-	Retention
+	WriteOptions
 	addresses map[domain.Address]int64
 	// grown holds what new messages add to their chats' rows, until flush.
 	grown map[int64]*growth
@@ -37,11 +37,11 @@ type writer struct {
 	storedParts                  storedParts
 }
 
-func newWriter(t *txn, keep Retention) *writer {
-	return &writer{txn: t, Retention: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
+func newWriter(t *txn, keep WriteOptions) *writer {
+	return &writer{txn: t, WriteOptions: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
 }
 
-func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) error) error {
+func (a *Archive) write(ctx context.Context, keep WriteOptions, work func(*writer) error) error {
 	return a.commit(ctx, func(t *txn) error {
 		w := newWriter(t, keep)
 		err := work(w)
@@ -53,7 +53,7 @@ func (a *Archive) write(ctx context.Context, keep Retention, work func(*writer) 
 
 // Apply stores a batch, all of it or nothing, and returns once it is on disk.
 // The outcome does not depend on the order of batches, nor on their being repeated.
-func (a *Archive) Apply(ctx context.Context, batch domain.Batch, keep Retention) error {
+func (a *Archive) Apply(ctx context.Context, batch domain.Batch, keep WriteOptions) error {
 	return a.write(ctx, keep, func(w *writer) error {
 		w.apply(batch)
 		return nil

@@ -55,7 +55,7 @@ func TestABatchIsStoredWholeOrNotAtAll(t *testing.T) {
 	f.tamper(`DROP TABLE raw_messages`)
 	unknown := says(ana, ana, 1, "desconhecida")
 	unknown.Type, unknown.Raw = domain.UnsupportedMessage, []byte{1}
-	if err := f.Apply(t.Context(), live(says(ana, ana, 0, "oi"), unknown), archive.Retention{}); err == nil {
+	if err := f.Apply(t.Context(), live(says(ana, ana, 0, "oi"), unknown), archive.WriteOptions{}); err == nil {
 		t.Error("no error")
 	}
 	if left := f.texts(archive.Filter{}); len(left) > 0 {

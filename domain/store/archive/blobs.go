@@ -45,7 +45,7 @@ func (r *Reader) BlobsToFetch() (all []domain.HistoryBlob) {
 
 // RefuseBlob records that a blob was found gone or damaged, and returns how often it has been.
 func (a *Archive) RefuseBlob(ctx context.Context, id string) (refusals int, err error) {
-	err = a.write(ctx, Retention{}, func(w *writer) error {
+	err = a.write(ctx, WriteOptions{}, func(w *writer) error {
 		refusals = int(w.number(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ? RETURNING refusals`, id))
 		if refusals >= refusalsToLose {
 			w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch() WHERE id = ? AND state = 'pending'`, id)
@@ -80,7 +80,7 @@ func (w *writer) storedPartsAround(blobID string) (stored storedParts) {
 }
 
 // ApplyHistory stores pieces, all or none, with the evidence that they give, and marks them done.
-func (a *Archive) ApplyHistory(ctx context.Context, keep Retention, pieces ...Piece) error {
+func (a *Archive) ApplyHistory(ctx context.Context, keep WriteOptions, pieces ...Piece) error {
 	return a.write(ctx, keep, func(w *writer) error {
 		for _, piece := range pieces {
 			w.storedParts = w.storedPartsAround(piece.Blob.ID)

@@ -33,7 +33,7 @@ func (r *Reader) PendingBundles() (all []domain.Bundle) {
 
 // ApplyBundle stores those of a bundle's messages that the archive lacks, and marks it done. They vouch for nothing,
 // do not enter the feed, and give way to any copy that comes from WhatsApp or the phone.
-func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, keep Retention) error {
+func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, keep WriteOptions) error {
 	return a.write(ctx, keep, func(w *writer) error {
 		for _, in := range w.withoutErased(w.withoutExpired(domain.Batch{Messages: messages})).Messages {
 			w.storeSecondhand(&in)
@@ -61,7 +61,7 @@ func (w *writer) closeBundle(b domain.Bundle) {
 
 // FailBundle records a failed download, and reports whether the bundle is given up. The chat then says so.
 // A failure that looks final counts as half of all the tries.
-func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bool, keep Retention) (lost bool, err error) {
+func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bool, keep WriteOptions) (lost bool, err error) {
 	weight := 1
 	if looksFinal {
 		weight = bundleTries / 2

@@ -15,7 +15,7 @@ func (f fixture) share(messages ...domain.Incoming) {
 	for i := range messages {
 		messages[i].Details.SharedHistory = true
 	}
-	f.ok(f.ApplyBundle(f.Context(), domain.Bundle{}, messages, archive.Retention{}))
+	f.ok(f.ApplyBundle(f.Context(), domain.Bundle{}, messages, archive.WriteOptions{}))
 }
 
 func TestABundleLooksNobodyUpPastReadAllow(t *testing.T) {
@@ -32,7 +32,7 @@ func TestABundleLooksNobodyUpPastReadAllow(t *testing.T) {
 			f.ok(err)
 			stats, err := r.Stats(chat, domain.Period{})
 			f.ok(err)
-			run, err := r.Run(chat, domain.Period{}, 10)
+			run, err := r.Range(chat, domain.Period{}, 10)
 			for place, shown := range map[string]any{
 				"sender": page.Messages[0].Item.Sender, "quote": page.Messages[2].Item.Quote.Sender,
 				"ranking": stats.Ranking, "participants": r.ParticipantsOf(run),

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -49,49 +48,8 @@ func (f ChatFilter) Kinds() []domain.ChatKind {
 	return []domain.ChatKind{domain.DirectChat, domain.GroupChat}
 }
 
-// ChatSummary is a chat in a list.
-type ChatSummary struct {
-	domain.Chat
-	domain.ChatMarks
-	LastMessage *Preview    `json:"last_message,omitempty"`
-	Unread      int         `json:"unread,omitempty"`
-	Waiting     *Waiting    `json:"waiting,omitempty"`
-	Activity    *Activity   `json:"activity,omitempty"`
-	Inbox       []InboxItem `json:"inbox,omitempty"`
-}
-
-// Preview is the start of a message.
-type Preview struct {
-	ID      domain.MessageID   `json:"message_id"`
-	Time    time.Time          `json:"time"`
-	Sender  string             `json:"sender"`
-	FromMe  bool               `json:"from_me"`
-	Type    domain.MessageType `json:"type"`
-	Text    string             `json:"text"`
-	Deleted bool               `json:"deleted,omitempty"`
-	// Transcript is the start of what a machine has made of the attachment.
-	Transcript string `json:"transcript,omitempty"`
-}
-
-// Waiting is what the owner has not answered.
-type Waiting struct {
-	Since    time.Time `json:"since"`
-	Messages int       `json:"messages"`
-}
-
-// Activity sums up a chat over a period.
-type Activity struct {
-	Messages int `json:"messages"`
-	FromMe   int `json:"from_me"`
-	// ToMe counts the messages that mention or answer the owner.
-	ToMe       int           `json:"to_me,omitempty"`
-	TopSenders []SenderCount `json:"top_senders"`
-	// Earlier holds the messages just before the last one, oldest first.
-	Earlier []Preview `json:"earlier,omitempty"`
-}
-
 // Chats lists up to f.Limit chats.
-func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
+func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	from, to := keyRange(f.Period)
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	to = min(to, snapshot+1)
@@ -121,7 +79,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[ChatSummary]) {
 		}
 		if summary, listed := r.summarise(r.party(place.Tie), place.Key, f.View, from); listed {
 			place.Snapshot = snapshot
-			list = append(list, Listed[ChatSummary]{summary, place})
+			list = append(list, Listed[domain.ChatSummary]{summary, place})
 			chats = append(chats, place.Tie)
 		}
 	}
@@ -180,13 +138,13 @@ func (r *Reader) byLongestWait(condition string, params args, after Position, li
 }
 
 // summarise describes a chat placed at key, and reports whether it belongs in the view.
-func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (ChatSummary, bool) {
-	summary := ChatSummary{Chat: r.showChat(chat), Unread: r.unread(chat)}
+func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (domain.ChatSummary, bool) {
+	summary := domain.ChatSummary{Chat: r.showChat(chat), Unread: r.unread(chat)}
 	switch {
 	case view == Unread && summary.Unread == 0, key == 0 && view != Recent:
 		return summary, false
 	case view == AwaitingReply:
-		summary.Waiting = &Waiting{}
+		summary.Waiting = &domain.Waiting{}
 		var since int64
 		r.one(`WITH p (id, last_mine) AS (VALUES (?, ?)) SELECT min(m.key), max(m.key), count(*) FROM p CROSS JOIN`+
 			unanswered(chat.kind), args{chat.id, chat.lastMine}, &since, &key, &summary.Waiting.Messages)
@@ -200,9 +158,9 @@ func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (C
 	return summary, true
 }
 
-func (r *Reader) preview(m *row) Preview {
+func (r *Reader) preview(m *row) domain.MessagePreview {
 	shown := r.show(m)
-	return Preview{
+	return domain.MessagePreview{
 		ID: shown.ID, Time: shown.Time, Sender: shown.Sender, FromMe: shown.FromMe, Type: shown.Type,
 		Text: text.Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted, Transcript: text.Excerpt(shown.Transcript, excerptLength),
 	}
@@ -226,9 +184,9 @@ func (r *Reader) unread(chat *party) int {
 		chat.id, since, systemType, int(flagDeleted|flagImported|flagAutomatic|flagQuiet)))
 }
 
-func (r *Reader) activity(chat *party, from, lastKey int64) *Activity {
+func (r *Reader) activity(chat *party, from, lastKey int64) *domain.Activity {
 	const topSenders, earlier = 3, 2
-	activity := &Activity{}
+	activity := &domain.Activity{}
 	counts := map[int64]int{}
 	var sender int64
 	var messages, toMe int

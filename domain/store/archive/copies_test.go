@@ -58,7 +58,7 @@ func TestDeletingAnHDCopyOnThePhoneDeletesItsPhoto(t *testing.T) {
 			f := open(t)
 			f.apply(firstFetch)
 			for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(events)) {
-				f.ok(f.Apply(t.Context(), events[i], archive.Retention{KeepDeleted: keep}))
+				f.ok(f.Apply(t.Context(), events[i], archive.WriteOptions{KeepDeleted: keep}))
 			}
 			var got []string
 			for _, m := range f.messages(archive.Filter{}) {
@@ -103,7 +103,7 @@ func TestASenderCannotSwapAPhotoForAnother(t *testing.T) {
 	} {
 		f := open(t)
 		for _, batch := range append([]domain.Batch{live(m)}, c.later...) {
-			f.ok(f.Apply(t.Context(), batch, archive.Retention{KeepDeleted: true}))
+			f.ok(f.Apply(t.Context(), batch, archive.WriteOptions{KeepDeleted: true}))
 		}
 		if got := f.messages(archive.Filter{})[0].Media.Mime; got != c.want {
 			t.Errorf("%s: the file is %q, want %q", name, got, c.want)
@@ -134,7 +134,7 @@ func TestNoHDCopyOutlivesItsPhoto(t *testing.T) {
 	_, err := expired.Expire(t.Context(), at(60))
 	expired.ok(err)
 	for _, batch := range replay {
-		expired.ok(expired.Apply(t.Context(), batch, archive.Retention{KeptFrom: at(60)}))
+		expired.ok(expired.Apply(t.Context(), batch, archive.WriteOptions{KeptFrom: at(60)}))
 	}
 	if kept := expired.keptContent(); kept != "" {
 		t.Errorf("after expiry: kept %q", kept)
@@ -157,7 +157,7 @@ func TestReadingAgainKeepsWhatWasDoneToAMessage(t *testing.T) {
 			m.Reply = &domain.Reply{ID: "purged", Text: "segredo"}
 		}
 		return live(m), true, nil
-	}, archive.Retention{}))
+	}, archive.WriteOptions{}))
 	all := f.messages(archive.Filter{})
 	if got, want := fmt.Sprintf("%t %q %t %q", all[0].Starred, all[1].Text, all[1].Edited, all[2].Quote.Text), `true "edited" true ""`; got != want {
 		t.Errorf("got %s, want %s", got, want)

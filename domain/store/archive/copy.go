@@ -22,7 +22,7 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 		return err
 	}
 	// WhatsApp will not queue for the copy what the original goes on to receive, so the time until a restore is a gap.
-	err = copied.write(ctx, Retention{}, func(w *writer) error {
+	err = copied.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.forgetQueue()
 		return nil
 	})

@@ -65,7 +65,7 @@ func changeValue(out *domain.Outgoing) string {
 func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
 	chat := r.partyAt(out.To)
 	if out.Act == "" {
-		own, found := r.Reload(out.To, out.ID)
+		own, found := r.ownMessage(out.To, out.ID)
 		m, _ := r.find(chat, owner, out.ID)
 		want, stored := ownCopy(out, time.Time{}), r.extraOf(&m)
 		same := own.Text == want.Text && m.is(want.Type) && reflect.DeepEqual(stored.Details, want.Details) && (stored.Reply == nil) == (want.Reply == nil)

@@ -20,7 +20,7 @@ const erasedAction = "erased"
 // The person's row stays, with no name, so that lists of allowed chats keep their meaning. Doing it again does no harm.
 func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Time, allow []domain.ChatID) error {
 	// This revokes nothing, so a revoked poll that still has its words is one that keep_deleted has kept.
-	return a.write(ctx, Retention{KeepDeleted: true}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{KeepDeleted: true}, func(w *writer) error {
 		person := w.party(w.byPublic(string(f.IDs[0]))).id
 		if person == nobody { // this is another archive by now
 			return nil

@@ -45,7 +45,7 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 // inSteps runs step, in a transaction each time, while it says that there is more to do.
 func (a *Archive) inSteps(ctx context.Context, step func(*writer) (more bool)) error {
 	for more := true; ; time.Sleep(sqlite.WritersTurn) {
-		err := a.write(ctx, Retention{}, func(w *writer) error {
+		err := a.write(ctx, WriteOptions{}, func(w *writer) error {
 			more = step(w)
 			return nil
 		})

@@ -6,13 +6,13 @@ import (
 	"wamcp/domain"
 )
 
-// Revisions returns the Revisions of a message's [Record], without the cost of finding its thread.
+// Revisions returns the Revisions of a message's [FullMessage], without the cost of finding its thread.
 func (r *Reader) Revisions(id domain.MessageID) ([]domain.Revision, error) {
 	m, err := r.streamedMessage(id)
 	if err != nil {
 		return nil, err
 	}
-	record := Record{Message: domain.Message{Time: r.time(secondOf(m.key))}}
+	record := domain.FullMessage{Message: domain.Message{Time: r.time(secondOf(m.key))}}
 	r.addChanges(&record, m)
 	return record.Revisions, r.err
 }
@@ -31,7 +31,7 @@ func (r *Reader) streamedMessage(id domain.MessageID) (row, error) {
 }
 
 // AuthorsOf lists those of [Reader.ParticipantsOf] who sent one of the run's messages.
-func (r *Reader) AuthorsOf(run Run) []domain.Participant {
+func (r *Reader) AuthorsOf(run Range) []domain.Participant {
 	senders := r.sendersOf(run)
 	wrote := map[domain.PersonID]bool{}
 	for _, id := range senders {
@@ -41,7 +41,7 @@ func (r *Reader) AuthorsOf(run Run) []domain.Participant {
 	return slices.DeleteFunc(all, func(p domain.Participant) bool { return !wrote[p.ID] })
 }
 
-func (r *Reader) sendersOf(run Run) []int64 {
+func (r *Reader) sendersOf(run Range) []int64 {
 	s := run.selection
 	return column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
 }

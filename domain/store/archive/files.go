@@ -20,8 +20,8 @@ func (r *Reader) Attachment(id domain.MessageID) (domain.Message, *domain.File, 
 	return r.show(&m), &file, nil
 }
 
-// Origins lists the ways in which the phone may know a message, the likeliest first.
-func (r *Reader) Origins(id domain.MessageID) (origins []domain.Origin, err error) {
+// PhoneKeys lists the ways in which the phone may know a message, the likeliest first.
+func (r *Reader) PhoneKeys(id domain.MessageID) (origins []domain.PhoneKey, err error) {
 	m, err := r.message(id)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (r *Reader) Origins(id domain.MessageID) (origins []domain.Origin, err erro
 	}
 	for _, chat := range r.addressesOf(m.chat) {
 		for _, sender := range senders {
-			origins = append(origins, domain.Origin{Key: domain.Key{Chat: chat, Sender: sender, ID: waID}, FromMe: m.sender == owner})
+			origins = append(origins, domain.PhoneKey{Key: domain.Key{Chat: chat, Sender: sender, ID: waID}, FromMe: m.sender == owner})
 		}
 	}
 	return origins, nil
@@ -62,9 +62,9 @@ func (r *Reader) FileUses(sha256 []byte) (all, imported int) {
 	return all, imported
 }
 
-// Unsought lists the voice notes and documents since a time, of at most some size, that were not yet
+// AwaitingPrefetch lists the voice notes and documents since a time, of at most some size, that were not yet
 // fetched on arrival, newest first.
-func (r *Reader) Unsought(since time.Time, maxBytes int64, limit int) (ids []domain.MessageID) {
+func (r *Reader) AwaitingPrefetch(since time.Time, maxBytes int64, limit int) (ids []domain.MessageID) {
 	for _, m := range r.rows(`files f CROSS JOIN messages m ON m.key = f.key
 		WHERE f.key >= ? AND NOT f.sought AND f.ticket NOT NULL AND `+r.allowed("m.chat")+`
 			AND (m.type = ? OR m.type = ? AND m.extra ->> '$.media.voice') AND ifnull(m.extra ->> '$.media.bytes', 0) <= ?
@@ -75,8 +75,8 @@ func (r *Reader) Unsought(since time.Time, maxBytes int64, limit int) (ids []dom
 	return ids
 }
 
-// MarkSought takes a message off the list of [Reader.Unsought].
-func (a *Archive) MarkSought(ctx context.Context, id domain.MessageID) error {
+// MarkPrefetched takes a message off the list of [Reader.AwaitingPrefetch].
+func (a *Archive) MarkPrefetched(ctx context.Context, id domain.MessageID) error {
 	return transact(ctx, a.writes, func(t *txn) error {
 		t.exec(`UPDATE files SET sought = 1 WHERE key = (SELECT key FROM messages WHERE ref = ?)`, refOf(id))
 		return nil
@@ -100,7 +100,7 @@ func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) err
 			return err
 		}
 	}
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		for _, sum := range dropped {
 			w.exec(`DELETE FROM dropped_files WHERE sha256 = ?`, sum)
 		}

@@ -38,7 +38,7 @@ func open(tb testing.TB) fixture {
 	f.Archive, err = archive.Open(tb.Context(), f.path)
 	f.ok(err)
 	tb.Cleanup(func() { f.Close() })
-	f.ok(f.Link(tb.Context(), domain.Account{Phone: me, Hidden: myLID}, "device", noon))
+	f.ok(f.Link(tb.Context(), domain.AddressPair{Phone: me, Hidden: myLID}, "device", noon))
 	return f
 }
 
@@ -52,7 +52,7 @@ func (f fixture) ok(err error) {
 func (f fixture) apply(batches ...domain.Batch) {
 	f.Helper()
 	for _, batch := range batches {
-		f.ok(f.Apply(f.Context(), batch, archive.Retention{}))
+		f.ok(f.Apply(f.Context(), batch, archive.WriteOptions{}))
 	}
 }
 
@@ -99,5 +99,5 @@ func named(person domain.Address, source domain.NameSource, name string) domain.
 }
 
 func alias(phone, hidden domain.Address) domain.Batch {
-	return domain.Batch{Aliases: []domain.Alias{{Phone: phone, Hidden: hidden}}}
+	return domain.Batch{Aliases: []domain.AddressPair{{Phone: phone, Hidden: hidden}}}
 }

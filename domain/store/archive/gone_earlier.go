@@ -67,7 +67,7 @@ func (a *Archive) RemoveLeftovers(ctx context.Context, clean func(raw []byte) []
 	if err := elsewhere(ctx); err != nil {
 		return err
 	}
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.exec(`DELETE FROM meta WHERE name = ?`, metaLeftovers)
 		w.noteErasure()
 		return nil

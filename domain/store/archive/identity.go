@@ -48,7 +48,7 @@ func (w *writer) attach(address domain.Address, id int64) {
 }
 
 // join makes one person of two addresses.
-func (w *writer) join(alias domain.Alias) {
+func (w *writer) join(alias domain.AddressPair) {
 	if alias.Phone == "" || alias.Hidden == "" {
 		return
 	}

@@ -35,7 +35,7 @@ type ImportPlan struct {
 	Span Span
 	// Newest is set when no message of the chat is later than the file, whose wordings then prevail.
 	Newest bool
-	Keep   Retention
+	Keep   WriteOptions
 	Now    time.Time
 }
 

@@ -17,7 +17,7 @@ func (m Move) IsIdle() bool { return secondOf(m.Place)/60 == m.Minute }
 // PlanMoves withdraws the coverage of a file that was read in a wrong zone, and records where its messages belong.
 // [Archive.FinishMoves] then takes them there.
 func (a *Archive) PlanMoves(ctx context.Context, chat Party, sha256 string, moves []Move) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.exec(`DELETE FROM imports WHERE chat = ? AND sha256 = ?`, w.party(int64(chat)).id, sha256)
 		for _, move := range moves {
 			w.exec(`INSERT INTO import_moves (ref, second) SELECT ref, ? FROM messages WHERE key = ? AND flags & ?`,
@@ -28,7 +28,7 @@ func (a *Archive) PlanMoves(ctx context.Context, chat Party, sha256 string, move
 }
 
 // FinishMoves makes the planned moves, those that an interruption left included. The messages keep their IDs.
-func (a *Archive) FinishMoves(ctx context.Context, keep Retention) error {
+func (a *Archive) FinishMoves(ctx context.Context, keep WriteOptions) error {
 	im := a.Import(ImportPlan{Keep: keep})
 	for {
 		moves, err := Query(ctx, a, Unrestricted, (*Reader).nextMoves)

@@ -94,7 +94,7 @@ func (a *Archive) ClearInbox(ctx context.Context, view View, id domain.MessageID
 	if err != nil {
 		return 0, err
 	}
-	err = a.write(ctx, Retention{}, func(w *writer) error {
+	err = a.write(ctx, WriteOptions{}, func(w *writer) error {
 		for _, it := range items {
 			if w.exec(`UPDATE inbox SET state = 'cleared' WHERE ref = ? AND state = 'open'`, it.id) {
 				cleared++

@@ -10,15 +10,8 @@ import (
 // maxItemsShown keeps a chat's row within a page. Its other items show as these are closed.
 const maxItemsShown = 5
 
-// InboxItem is a message that waits for the assistant.
-type InboxItem struct {
-	domain.Message
-	// Skipped counts its sender's other requests that came within the cooldown, and were not queued.
-	Skipped int `json:"skipped,omitempty"`
-}
-
 // InboxChats lists up to f.Limit chats with open items from some people, longest wait first.
-func (r *Reader) InboxChats(f ChatFilter, people []domain.PersonID) (list []Listed[ChatSummary]) {
+func (r *Reader) InboxChats(f ChatFilter, people []domain.PersonID) (list []Listed[domain.ChatSummary]) {
 	from, to := keyRange(f.Period)
 	matches := r.matching(f.Query, isListedChat)
 	places := map[int64]int{}
@@ -30,15 +23,15 @@ func (r *Reader) InboxChats(f ChatFilter, people []domain.PersonID) (list []List
 		}
 		if _, listed := places[chat.id]; !listed {
 			places[chat.id] = len(list)
-			summary := ChatSummary{Chat: r.showChat(chat), Waiting: &Waiting{Since: r.time(secondOf(it.key))}}
-			list = append(list, Listed[ChatSummary]{summary, Position{Key: it.key}})
+			summary := domain.ChatSummary{Chat: r.showChat(chat), Waiting: &domain.Waiting{Since: r.time(secondOf(it.key))}}
+			list = append(list, Listed[domain.ChatSummary]{summary, Position{Key: it.key}})
 		}
 		summary := &list[places[chat.id]].Item
 		if summary.Waiting.Messages++; len(summary.Inbox) < maxItemsShown {
-			summary.Inbox = append(summary.Inbox, InboxItem{r.show(&it.row), it.skipped})
+			summary.Inbox = append(summary.Inbox, domain.InboxItem{r.show(&it.row), it.skipped})
 		}
 	}
-	list = slices.DeleteFunc(list, func(chat Listed[ChatSummary]) bool { return chat.Key <= f.After.Key })
+	list = slices.DeleteFunc(list, func(chat Listed[domain.ChatSummary]) bool { return chat.Key <= f.After.Key })
 	list = r.withMarks(list, f)
 	return list[:min(len(list), f.Limit)]
 }

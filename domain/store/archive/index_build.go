@@ -76,20 +76,15 @@ func (a *Archive) BuildIndex(ctx context.Context, report func(percent int)) erro
 	})
 }
 
-// Indexing is the progress of building the search index.
-type Indexing struct {
-	Percent int `json:"percent"`
-}
-
 // Indexing is nil once the index is whole.
-func (r *Reader) Indexing() *Indexing { return r.indexing() }
+func (r *Reader) Indexing() *domain.IndexProgress { return r.indexing() }
 
-func (t *txn) indexing() *Indexing {
+func (t *txn) indexing() *domain.IndexProgress {
 	if t.meta(metaIndexed) == "" {
 		return nil
 	}
 	total := max(t.messageCount(), 1)
-	return &Indexing{Percent: int(min(99, 100*t.metaNumber(metaIndexed)/total))}
+	return &domain.IndexProgress{Percent: int(min(99, 100*t.metaNumber(metaIndexed)/total))}
 }
 
 func (t *txn) messageCount() int64 {

@@ -4,27 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
-// ChatInfo is what is known about a chat besides its messages.
-type ChatInfo struct {
-	domain.ChatMarks
-	Description string `json:"description,omitempty"`
-	// TimerSeconds is the life of disappearing messages; 0 when they are off.
-	TimerSeconds int  `json:"timer_seconds,omitempty"`
-	AdminsOnly   bool `json:"admins_only,omitempty"`
-	// Messages, Oldest and Newest describe what the archive holds of the chat.
-	Messages int       `json:"message_count"`
-	Oldest   time.Time `json:"oldest,omitzero"`
-	Newest   time.Time `json:"newest,omitzero"`
-}
-
 // ChatInfo describes a chat.
-func (r *Reader) ChatInfo(id domain.ChatID) (info ChatInfo, err error) {
+func (r *Reader) ChatInfo(id domain.ChatID) (info domain.ChatInfo, err error) {
 	chat, err := r.chat(id)
 	if err != nil {
 		return info, err
@@ -52,7 +38,7 @@ func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
 }
 
 // ParticipantsOf also lists those who wrote in a run and are no longer in its chat.
-func (r *Reader) ParticipantsOf(run Run) []domain.Participant {
+func (r *Reader) ParticipantsOf(run Range) []domain.Participant {
 	return r.participants(r.party(run.selection.chat), r.sendersOf(run))
 }
 
@@ -81,26 +67,13 @@ func (r *Reader) participants(chat *party, authors []int64) []domain.Participant
 	return all
 }
 
-// Contact is what the archive knows about a person.
-type Contact struct {
-	domain.Person
-	SavedName    string `json:"saved_name,omitempty"`
-	ChosenName   string `json:"self_chosen_name,omitempty"`
-	BusinessName string `json:"business_name,omitempty"`
-	// ChatID is the direct chat with this person.
-	ChatID       domain.ChatID `json:"chat_id,omitempty"`
-	SharedGroups []domain.Chat `json:"shared_groups"`
-	// LastInteraction is the time of the direct chat's last message.
-	LastInteraction time.Time `json:"last_interaction,omitzero"`
-}
-
 // Contact describes a person, and returns an address at which WhatsApp can be asked for more, or "".
-func (r *Reader) Contact(id domain.PersonID) (Contact, domain.Address, error) {
+func (r *Reader) Contact(id domain.PersonID) (domain.Contact, domain.Address, error) {
 	p, err := r.person(id)
 	if err != nil {
-		return Contact{}, "", err
+		return domain.Contact{}, "", err
 	}
-	contact := Contact{Person: r.showPerson(p), SharedGroups: []domain.Chat{}}
+	contact := domain.Contact{Person: r.showPerson(p), SharedGroups: []domain.Chat{}}
 	contact.SavedName, _ = r.fact(p.id, string(domain.SavedName))
 	contact.ChosenName, _ = r.fact(p.id, string(domain.ChosenName))
 	contact.BusinessName, _ = r.fact(p.id, string(domain.BusinessName))
@@ -140,8 +113,8 @@ type Recipient struct {
 	IsOwner bool
 	// HasMessages shows that the address is in use, and OwnerWrote that the owner has written to it.
 	HasMessages, OwnerWrote bool
-	// Muzzled is set in a group that the owner has left, or where only others may write.
-	Muzzled bool
+	// CannotPost is set in a group that the owner has left, or where only others may write.
+	CannotPost bool
 	// OwnerLeft and OwnerIsAdmin are the owner's standing in a group.
 	OwnerLeft, OwnerIsAdmin bool
 }
@@ -160,6 +133,6 @@ func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
 	return Recipient{
 		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds, IsOwner: chat.id == owner,
 		HasMessages: chat.messages > 0, OwnerWrote: wrote,
-		Muzzled: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
+		CannotPost: left || info.AdminsOnly && !r.isAdmin(chat.id, owner), OwnerLeft: left, OwnerIsAdmin: r.isAdmin(chat.id, owner),
 	}, err
 }

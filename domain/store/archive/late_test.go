@@ -87,9 +87,9 @@ func TestHistoryDoesNotApplyAChangeThatCameLate(t *testing.T) {
 // versions gives the text, the revisions and the attempts of the archive's first message.
 func (f fixture) versions() string {
 	id := f.messages(archive.Filter{})[0].ID
-	var record archive.Record
+	var record domain.FullMessage
 	f.read(func(r *archive.Reader) (err error) {
-		record, err = r.Record(id)
+		record, err = r.FullMessage(id)
 		return err
 	})
 	var revisions, attempts []string

@@ -15,8 +15,8 @@ const queueLife = 13 * 24 * 60 * 60
 
 // Link records that the account is linked as the given device. For a new device, it starts
 // a new link at now: what happened since the last one is a gap until history fills it.
-func (a *Archive) Link(ctx context.Context, account domain.Account, device string, now time.Time) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+func (a *Archive) Link(ctx context.Context, account domain.AddressPair, device string, now time.Time) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if w.meta("device") == device {
 			return nil
 		}
@@ -44,7 +44,7 @@ const metaLinkUndated = "link_undated"
 
 // DateLink adds to the time of a new link how far WhatsApp's clock is ahead of the computer's. Only the first call counts.
 func (a *Archive) DateLink(ctx context.Context, offset time.Duration) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if w.meta(metaLinkUndated) != "" {
 			w.exec(`UPDATE links SET linked_at = linked_at + ?1, queued_at = queued_at + ?1 WHERE id = `+presentLink, int64(offset/time.Second))
 			w.setMeta(metaLinkUndated, "")
@@ -55,7 +55,7 @@ func (a *Archive) DateLink(ctx context.Context, offset time.Duration) error {
 
 // CaughtUp records that every message up to a moment of WhatsApp's clock has been stored.
 func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		var link int64
 		var queuedAt sql.NullInt64
 		if !w.one(`SELECT id, queued_at FROM links ORDER BY id DESC LIMIT 1`, nil, &link, &queuedAt) {
@@ -79,7 +79,7 @@ func (w *writer) forgetQueue() { w.exec(`UPDATE links SET queued_at = NULL`) }
 // SetState keeps the reason why the connection ended, for processes that come later.
 // The zero State clears it.
 func (a *Archive) SetState(ctx context.Context, state domain.State) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if state.Connection == domain.Replaced {
 			w.forgetQueue()
 		}

@@ -7,46 +7,46 @@ import (
 	"wamcp/domain"
 )
 
-// maxLosses bounds the memory of one [Losses].
+// maxLosses bounds the memory of one [Removals].
 const maxLosses = 100_000
 
-// Losses are messages that have lost their words, by any means, since [Archive.CloseLosses] was last called.
+// Removals are messages that have lost their words, by any means, since [Archive.CloseRemovals] was last called.
 // They tell whoever keeps copies outside the archive which ones to look at.
-type Losses struct {
+type Removals struct {
 	through int64
 	buckets map[int64]bool
 }
 
-// Losses returns the oldest that are still open.
-func (r *Reader) Losses() Losses {
-	l := Losses{buckets: map[int64]bool{}}
+// Removals returns the oldest that are still open.
+func (r *Reader) Removals() Removals {
+	l := Removals{buckets: map[int64]bool{}}
 	var bucket int64
 	r.each(`SELECT seq, bucket FROM losses ORDER BY seq LIMIT ?`, args{maxLosses}, func() { l.buckets[bucket] = true }, &l.through, &bucket)
 	return l
 }
 
 // IsEmpty reports whether there are none.
-func (l Losses) IsEmpty() bool { return len(l.buckets) == 0 }
+func (l Removals) IsEmpty() bool { return len(l.buckets) == 0 }
 
-// MayHave reports whether a message may be among them. [Reader.Lost] is sure.
-func (l Losses) MayHave(id domain.MessageID) bool { return l.buckets[refOf(id)&^(bucketSize-1)] }
+// MayHave reports whether a message may be among them. [Reader.IsRemoved] is sure.
+func (l Removals) MayHave(id domain.MessageID) bool { return l.buckets[refOf(id)&^(bucketSize-1)] }
 
-// MayHaveOwn is the same by WhatsApp's ID. [Reader.LostOwn] is sure.
-func (l Losses) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)] }
+// MayHaveOwn is the same by WhatsApp's ID. [Reader.IsOwnRemoved] is sure.
+func (l Removals) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)] }
 
-// CloseLosses records that no copies of l's messages are left.
-func (a *Archive) CloseLosses(ctx context.Context, l Losses) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+// CloseRemovals records that no copies of l's messages are left.
+func (a *Archive) CloseRemovals(ctx context.Context, l Removals) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.exec(`DELETE FROM losses WHERE seq <= ?`, l.through)
 		return nil
 	})
 }
 
-// Lost reports whether the archive lacks a message, or has it as deleted and without its words.
-func (r *Reader) Lost(id domain.MessageID) bool { return isLost(r.rowOfRef(refOf(id))) }
+// IsRemoved reports whether the archive lacks a message, or has it as deleted and without its words.
+func (r *Reader) IsRemoved(id domain.MessageID) bool { return isLost(r.rowOfRef(refOf(id))) }
 
-// LostOwn is the same for the owner's message with WhatsApp's ID in the chat at an address.
-func (r *Reader) LostOwn(to domain.Address, waID string) bool {
+// IsOwnRemoved is the same for the owner's message with WhatsApp's ID in the chat at an address.
+func (r *Reader) IsOwnRemoved(to domain.Address, waID string) bool {
 	return isLost(r.find(r.partyAt(to), owner, waID))
 }
 
@@ -54,7 +54,7 @@ func isLost(m row, found bool) bool { return !found || m.isErased() }
 
 // DropHeld forgets a send that is in doubt, in the outbox and the key store. A late receipt no longer brings it into the archive.
 func (a *Archive) DropHeld(ctx context.Context, waID string) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ? AND message NOT NULL`, waID) {
 			w.forgetAbsent(waID)
 			w.noteErasure()
@@ -63,15 +63,15 @@ func (a *Archive) DropHeld(ctx context.Context, waID string) error {
 	})
 }
 
-// Sought is a set of messages whose copies are being looked for.
-type Sought struct {
+// MessageSet is a set of messages whose copies are being looked for.
+type MessageSet struct {
 	// refs is sorted, and includes the refs that a merge has retired.
 	refs []int64
 }
 
-// Seek makes that of the Refs of a [Pruning].
-func (r *Reader) Seek(refs []int64) Sought {
-	s := Sought{refs: slices.Sorted(slices.Values(refs))}
+// MessageSet makes that of the Refs of a [Pruning].
+func (r *Reader) MessageSet(refs []int64) MessageSet {
+	s := MessageSet{refs: slices.Sorted(slices.Values(refs))}
 	var retired []int64
 	var old, present int64
 	r.each(`SELECT x.ref, m.ref FROM retired_refs x CROSS JOIN messages m ON m.key = x.key`, nil, func() {
@@ -85,18 +85,18 @@ func (r *Reader) Seek(refs []int64) Sought {
 }
 
 // Has reports whether a message is in the set.
-func (s Sought) Has(id domain.MessageID) bool {
+func (s MessageSet) Has(id domain.MessageID) bool {
 	_, found := slices.BinarySearch(s.refs, refOf(id))
 	return found
 }
 
-func (s Sought) hasBucket(bucket int64) bool {
+func (s MessageSet) hasBucket(bucket int64) bool {
 	i, _ := slices.BinarySearch(s.refs, bucket)
 	return i < len(s.refs) && s.refs[i] < bucket+bucketSize
 }
 
 // Quoting lists the messages of a chat that quote one of s, which may be in another chat, as a status is.
-func (r *Reader) Quoting(id domain.ChatID, s Sought) (map[domain.MessageID]bool, error) {
+func (r *Reader) Quoting(id domain.ChatID, s MessageSet) (map[domain.MessageID]bool, error) {
 	chat, err := r.chat(id)
 	if err != nil {
 		return nil, err

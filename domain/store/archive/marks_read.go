@@ -172,7 +172,7 @@ func (r *Reader) cameBack(chat int64, archived mark, marks []mark) bool {
 }
 
 // addChatMarks completes a list's rows with one query.
-func (r *Reader) addChatMarks(list []Listed[ChatSummary], chats []int64) {
+func (r *Reader) addChatMarks(list []Listed[domain.ChatSummary], chats []int64) {
 	marks := r.marksOfChats(chats...)
 	for i, chat := range chats {
 		list[i].Item.ChatMarks = marks[chat]
@@ -235,13 +235,13 @@ func (r *Reader) markedAs(f ChatFilter) string {
 }
 
 // withMarks keeps the rows that f's label and archived select, and gives them their marks.
-func (r *Reader) withMarks(list []Listed[ChatSummary], f ChatFilter) []Listed[ChatSummary] {
+func (r *Reader) withMarks(list []Listed[domain.ChatSummary], f ChatFilter) []Listed[domain.ChatSummary] {
 	chats := make([]int64, len(list))
 	for i := range list {
 		chats[i] = r.byPublic(string(list[i].Item.ID))
 	}
 	r.addChatMarks(list, chats)
-	return slices.DeleteFunc(list, func(row Listed[ChatSummary]) bool {
+	return slices.DeleteFunc(list, func(row Listed[domain.ChatSummary]) bool {
 		return f.Label != "" && !hasLabel(row.Item.Labels, f.Label) || f.Archived != nil && row.Item.Archived != *f.Archived
 	})
 }

@@ -149,8 +149,8 @@ func (r *Reader) Count(f Filter, limit int) (int, error) {
 	return int(r.number(`SELECT count(*) FROM (SELECT 1 FROM messages m WHERE `+r.where(s)+` LIMIT ?)`, s.from, s.to, limit)), nil
 }
 
-// Run is a chat's newest messages in a period, up to some number.
-type Run struct {
+// Range is a chat's newest messages in a period, up to some number.
+type Range struct {
 	Count int
 	// Cut is set when the period holds older messages than these.
 	Cut bool
@@ -160,13 +160,13 @@ type Run struct {
 	selection selection
 }
 
-// Run picks the newest messages of a chat in a period, at most limit of them.
-func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, error) {
+// Range picks the newest messages of a chat in a period, at most limit of them.
+func (r *Reader) Range(chat domain.ChatID, period domain.Period, limit int) (Range, error) {
 	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 250})
 	if err != nil {
-		return Run{}, err
+		return Range{}, err
 	}
-	run := Run{Period: period, Count: limit}
+	run := Range{Period: period, Count: limit}
 	var edge []int64
 	if r.party(s.chat).messages > int64(limit) {
 		edge = column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
@@ -181,7 +181,7 @@ func (r *Reader) Run(chat domain.ChatID, period domain.Period, limit int) (Run, 
 }
 
 // Stream yields a run's messages, oldest first, in constant memory.
-func (r *Reader) Stream(run Run) iter.Seq2[domain.Message, error] {
+func (r *Reader) Stream(run Range) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
 		defer func() { r.streaming = nil }()
 		var rows []row

@@ -46,7 +46,7 @@ func migrate(ctx context.Context, db pool) error {
 			}
 			t.exec(string(script))
 		}
-		w := newWriter(t, Retention{})
+		w := newWriter(t, WriteOptions{})
 		if version < redateFormat {
 			w.redateFuture(time.Now())
 		}

@@ -108,7 +108,7 @@ func (f fixture) dump() (lines []string) {
 			}
 		}
 		for _, m := range all {
-			record, err := r.Record(m.ID)
+			record, err := r.FullMessage(m.ID)
 			f.ok(err)
 			add(record)
 		}
@@ -147,7 +147,7 @@ func TestAnyOrderAndRepetitionGivesTheSameArchive(t *testing.T) {
 			for _, m := range early {
 				_, chatErr := r.Chat(string(m.ChatID))
 				_, senderErr := r.Person(string(m.SenderID))
-				if record, err := r.Record(m.ID); err != nil || chatErr != nil || senderErr != nil || !record.Time.Equal(m.Time) {
+				if record, err := r.FullMessage(m.ID); err != nil || chatErr != nil || senderErr != nil || !record.Time.Equal(m.Time) {
 					t.Errorf("seed %d: an ID given out before a merge stopped working: %v, %v, %v", seed, err, chatErr, senderErr)
 				}
 			}
@@ -192,7 +192,7 @@ func TestOrderWithinASecondOutlivesRetriedPieces(t *testing.T) {
 			f.apply(domain.Batch{Blobs: []domain.HistoryBlob{piece.Blob}})
 		}
 		for _, id := range arrival {
-			f.ok(f.ApplyHistory(t.Context(), archive.Retention{}, pieces[id-'a']))
+			f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, pieces[id-'a']))
 		}
 		if got := strings.Join(f.texts(archive.Filter{}), ""); got != "12345678" {
 			t.Errorf("after %s the order is %s", arrival, got)

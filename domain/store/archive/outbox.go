@@ -22,7 +22,7 @@ type held struct {
 // Hold notes what is about to be sent. WhatsApp does not echo it, so this copy takes effect
 // in the archive, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
 func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if !w.exec(`INSERT OR IGNORE INTO outbox (wa_id, message) VALUES (?, ?)`, out.ID, w.encode(held{out, now})) {
 			return ErrAlreadyDispatched
 		}
@@ -32,7 +32,7 @@ func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) 
 
 // Resolve records how the attempt to send what is held ended.
 func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, keepDeleted bool) error {
-	return a.write(ctx, Retention{KeepDeleted: keepDeleted}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{KeepDeleted: keepDeleted}, func(w *writer) error {
 		switch result.Verdict {
 		case domain.Acknowledged:
 			w.releaseAt(waID, result.At)
@@ -72,8 +72,8 @@ type OwnMessage struct {
 	Delivery domain.Delivery
 }
 
-// Reload finds the owner's message with WhatsApp's ID in the chat at an address.
-func (r *Reader) Reload(to domain.Address, waID string) (OwnMessage, bool) {
+// ownMessage finds the owner's message with WhatsApp's ID in the chat at an address.
+func (r *Reader) ownMessage(to domain.Address, waID string) (OwnMessage, bool) {
 	m, found := r.find(r.partyAt(to), owner, waID)
 	if !found {
 		return OwnMessage{}, false

@@ -84,7 +84,7 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
 func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
 			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
 		// The empty row stands for the action, even if others have removed its messages first.

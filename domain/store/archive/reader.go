@@ -128,19 +128,8 @@ type Listed[T any] struct {
 	Position
 }
 
-// Totals describes the archive as a whole.
-type Totals struct {
-	Chats    int       `json:"chats"`
-	Messages int       `json:"messages"`
-	Oldest   time.Time `json:"oldest,omitzero"`
-	Newest   time.Time `json:"newest,omitzero"`
-	// SyncedAt is the last moment at which the archive was known to be caught up.
-	SyncedAt    time.Time `json:"synced_at,omitzero"`
-	Undecrypted int       `json:"undecrypted,omitempty"`
-}
-
 // Totals counts what r may read.
-func (r *Reader) Totals() (t Totals) {
+func (r *Reader) Totals() (t domain.Totals) {
 	var newest int64
 	r.one(`SELECT count(*), ifnull(sum(messages), 0), ifnull(max(last_key), 0) FROM parties WHERE `+isListedChat+` AND `+r.allowed("id"),
 		nil, &t.Chats, &t.Messages, &newest)

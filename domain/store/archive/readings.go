@@ -23,7 +23,7 @@ func (r *Reader) Reading(sha256 []byte) (reading domain.Reading, found bool) {
 // KeepReading stores what was made of a file, and has every message with that file found by it.
 // It stores nothing if no message has the file any more.
 func (a *Archive) KeepReading(ctx context.Context, sha256 []byte, reading domain.Reading) error {
-	return a.write(ctx, Retention{}, func(w *writer) error {
+	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.exec(`INSERT OR REPLACE INTO readings (sha256, text, details) SELECT ?1, ?2, ?3 WHERE EXISTS (SELECT 1 FROM files WHERE sha256 = ?1)`,
 			sha256, reading.Text, w.encode(reading))
 		return nil

@@ -13,9 +13,9 @@ import (
 	"wamcp/domain/store/sqlite"
 )
 
-// OpenAsItIs is [Open] for an archive that must stay fit for the release that wrote it.
+// OpenWithoutUpgrade is [Open] for an archive that must stay fit for the release that wrote it.
 // One in an older format is read through an upgraded copy, and refuses changes.
-func OpenAsItIs(ctx context.Context, path string) (*Archive, error) {
+func OpenWithoutUpgrade(ctx context.Context, path string) (*Archive, error) {
 	if older, err := isOlderFormat(ctx, path); err == nil && older {
 		return openUpgradedCopy(ctx, path)
 	}

@@ -22,7 +22,7 @@ type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, unde
 
 // Reread offers read every unsupported message, unless this edition of it has had them all, and
 // puts what comes out in their place. A row that stays a row keeps its ID, and nothing enters the feed.
-func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, keep Retention) error {
+func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, keep WriteOptions) error {
 	done, err := Query(ctx, a, Unrestricted, func(r *Reader) bool {
 		return r.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = ?`, metaEdition) >= int64(edition)
 	})
@@ -31,7 +31,7 @@ func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, keep R
 	}
 	var after int64
 	return a.inSteps(ctx, func(w *writer) (more bool) {
-		w.Retention = keep
+		w.WriteOptions = keep
 		keys := column[int64](w.txn, `SELECT key FROM raw_messages WHERE key > ? ORDER BY key LIMIT ?`, after, rereadBatch)
 		for _, key := range keys {
 			w.reread(ctx, key, read)

@@ -43,8 +43,8 @@ func (a *Archive) UseStamps(dir string, onRestore func() error) {
 	a.stamps = &stamps{dir: dir, onRestore: onRestore, archive: a.opened}
 }
 
-// NoticeRestore finds out now whether the archive is an older copy. It writes only if that may be so.
-func (a *Archive) NoticeRestore(ctx context.Context) error {
+// DetectRestore finds out now whether the archive is an older copy. It writes only if that may be so.
+func (a *Archive) DetectRestore(ctx context.Context) error {
 	current, err := Query(ctx, a, Unrestricted, func(r *Reader) generation { return r.generation() })
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (a *Archive) NoticeRestore(ctx context.Context) error {
 		return nil
 	}
 	// Another process may have moved on meanwhile, which it cannot do during a write.
-	return a.write(ctx, Retention{}, func(*writer) error { return nil })
+	return a.write(ctx, WriteOptions{}, func(*writer) error { return nil })
 }
 
 // Restore is the last time that the archive was found to be a copy.
@@ -141,7 +141,7 @@ func (s *stamps) check(t *txn, current generation) error {
 	if synced := t.number(`SELECT max(stop) FROM spans WHERE chat = 0`); synced != 0 {
 		restore.SyncedAt = time.Unix(synced, 0)
 	}
-	w := newWriter(t, Retention{})
+	w := newWriter(t, WriteOptions{})
 	w.forgetQueue()
 	w.setMeta(metaRestored, w.encode(restore))
 	return s.onRestore()
@@ -193,7 +193,7 @@ func (s *stamps) advance(t *txn, last generation) error {
 	if next.ID, err = stamp.Make(s.path(next)); err != nil {
 		return err
 	}
-	w := newWriter(t, Retention{})
+	w := newWriter(t, WriteOptions{})
 	w.setMeta(metaStamp, w.encode(next))
 	return nil
 }

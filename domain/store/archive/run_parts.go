@@ -1,7 +1,7 @@
 package archive
 
 // Part is count of a run's messages, after the first skip.
-func (r *Reader) Part(run Run, skip, count int) Run {
+func (r *Reader) Part(run Range, skip, count int) Range {
 	whole := run.selection
 	keyAt := func(offset int) int64 {
 		return r.number(`SELECT key FROM messages m WHERE `+r.where(whole)+` ORDER BY key LIMIT 1 OFFSET ?`, whole.from, whole.to, offset)

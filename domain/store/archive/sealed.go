@@ -16,7 +16,7 @@ type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened b
 
 // Unseal offers open each encrypted change whose target has arrived since it was last tried,
 // and applies what comes out.
-func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep Retention) error {
+func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep WriteOptions) error {
 	var ready []domain.Sealed
 	err := transact(ctx, a.reads, func(t *txn) error {
 		var s domain.Sealed

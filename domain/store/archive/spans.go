@@ -53,7 +53,7 @@ type Evidence struct {
 	// FilesOnly is set when the chats concerned exist only as imported files.
 	FilesOnly bool
 	Imports   []domain.ImportedSpan
-	Sync      Sync
+	Sync      domain.Sync
 	// Oldest is the time of the oldest message in the chats concerned, or zero.
 	Oldest time.Time
 	// Undecrypted holds the seconds of the period's placeholders, oldest first.

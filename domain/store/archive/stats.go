@@ -10,45 +10,8 @@ import (
 
 const maxRanking = 25
 
-// Stats counts a chat's messages, notices aside, in local time.
-type Stats struct {
-	Messages int `json:"messages"`
-	FromMe   int `json:"from_me"`
-	// Senders counts the people who wrote; Ranking has those who wrote most.
-	Senders int           `json:"senders"`
-	Ranking []SenderCount `json:"ranking"`
-	Types   []TypeCount   `json:"types"`
-	// ByHour starts at midnight, and ByWeekday on Monday.
-	ByHour    [24]int `json:"by_hour"`
-	ByWeekday [7]int  `json:"by_weekday_from_monday"`
-	// MyResponse runs from the first unanswered message of others to the owner's next, and
-	// TheirResponse the other way round.
-	MyResponse    *ResponseTime `json:"my_response,omitempty"`
-	TheirResponse *ResponseTime `json:"their_response,omitempty"`
-}
-
-// SenderCount is how much one person wrote.
-type SenderCount struct {
-	Name      string          `json:"name"`
-	ContactID domain.PersonID `json:"contact_id,omitempty"`
-	Messages  int             `json:"messages"`
-}
-
-// TypeCount is how many messages are of one type.
-type TypeCount struct {
-	Type     domain.MessageType `json:"type"`
-	Messages int                `json:"messages"`
-}
-
-// ResponseTime sums up how long answers took.
-type ResponseTime struct {
-	Responses     int   `json:"responses"`
-	MedianSeconds int64 `json:"median_seconds"`
-	P90Seconds    int64 `json:"p90_seconds"`
-}
-
 // Stats reads a chat's messages in a period, in one pass over an index.
-func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats Stats, err error) {
+func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats domain.Stats, err error) {
 	s, err := r.selection(Filter{Chat: id, Period: period})
 	if err != nil {
 		return stats, err
@@ -75,30 +38,30 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats Stats, err
 
 	stats.FromMe, stats.Senders, stats.Ranking = senders[owner], len(senders), r.ranking(s.chat, senders, maxRanking)
 	stats.MyResponse, stats.TheirResponse = responseTime(waits[true]), responseTime(waits[false])
-	stats.Types = []TypeCount{}
+	stats.Types = []domain.TypeCount{}
 	for kind, count := range types {
 		if count > 0 {
-			stats.Types = append(stats.Types, TypeCount{domain.MessageTypes[kind], count})
+			stats.Types = append(stats.Types, domain.TypeCount{domain.MessageTypes[kind], count})
 		}
 	}
 	return stats, nil
 }
 
-func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []SenderCount {
+func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []domain.SenderCount {
 	senders := slices.SortedFunc(maps.Keys(counts), func(a, b int64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	ranking := []SenderCount{}
+	ranking := []domain.SenderCount{}
 	for _, id := range senders[:min(len(senders), limit)] {
 		person := r.showAuthor(authorship{chat, id})
-		ranking = append(ranking, SenderCount{person.Name, person.ID, counts[id]})
+		ranking = append(ranking, domain.SenderCount{person.Name, person.ID, counts[id]})
 	}
 	return ranking
 }
 
-func responseTime(waits []int64) *ResponseTime {
+func responseTime(waits []int64) *domain.ResponseTime {
 	n := len(waits)
 	if n == 0 {
 		return nil
 	}
 	slices.Sort(waits)
-	return &ResponseTime{Responses: n, MedianSeconds: (waits[(n-1)/2] + waits[n/2]) / 2, P90Seconds: waits[(n*9+9)/10-1]}
+	return &domain.ResponseTime{Responses: n, MedianSeconds: (waits[(n-1)/2] + waits[n/2]) / 2, P90Seconds: waits[(n*9+9)/10-1]}
 }

@@ -35,8 +35,8 @@ func (r *Reader) target(m *row) domain.Target {
 	return target
 }
 
-// Unseen lists, newest first, a chat's unread messages: at most limit, and at least the newest that came.
-func (r *Reader) Unseen(id domain.ChatID, limit int) (targets []domain.Target, err error) {
+// UnreadTargets lists, newest first, a chat's unread messages: at most limit, and at least the newest that came.
+func (r *Reader) UnreadTargets(id domain.ChatID, limit int) (targets []domain.Target, err error) {
 	chat, err := r.chat(id)
 	if err != nil {
 		return nil, err
@@ -80,5 +80,5 @@ func (r *Reader) ChatAt(address domain.Address) domain.ChatID {
 	return ""
 }
 
-// Spell writes the mentions in a stored text as names.
-func (r *Reader) Spell(stored string) string { return r.showText(stored) }
+// ShowText writes the mentions in a stored text as names.
+func (r *Reader) ShowText(stored string) string { return r.showText(stored) }

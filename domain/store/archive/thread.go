@@ -14,18 +14,6 @@ const (
 	replyWindow = 5000 // messages after the one answered
 )
 
-// Record is a message with all that is known about it.
-type Record struct {
-	domain.Message
-	// ReplyChain holds the message answered, the one that it answers, and so on.
-	ReplyChain []domain.Message `json:"reply_chain,omitempty"`
-	Replies    []domain.Message `json:"replies,omitempty"`
-	// Revisions holds every wording of an edited message, oldest first.
-	Revisions []domain.Revision `json:"revisions,omitempty"`
-	Receipts  []domain.Receipt  `json:"receipts,omitempty"`
-	DeletedAt time.Time         `json:"deleted_at,omitzero"`
-}
-
 func (r *Reader) message(id domain.MessageID) (row, error) {
 	if err := domain.CheckID(id); err != nil {
 		return row{}, err
@@ -40,19 +28,19 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	return m, nil
 }
 
-// Record returns one message in full.
-func (r *Reader) Record(id domain.MessageID) (Record, error) {
+// FullMessage returns one message in full.
+func (r *Reader) FullMessage(id domain.MessageID) (domain.FullMessage, error) {
 	m, err := r.message(id)
 	if err != nil {
-		return Record{}, err
+		return domain.FullMessage{}, err
 	}
-	record := Record{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.replies(&m)}
+	record := domain.FullMessage{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.replies(&m)}
 	r.addChanges(&record, m)
 	return record, nil
 }
 
 // addChanges fills in what the changes to m tell: its wordings, its deletion and its receipts.
-func (r *Reader) addChanges(record *Record, m row) {
+func (r *Reader) addChanges(record *domain.FullMessage, m row) {
 	for _, c := range r.changesTo(&m) {
 		at := time.Time{}
 		if c.at != 0 {
@@ -60,19 +48,19 @@ func (r *Reader) addChanges(record *Record, m row) {
 		}
 		switch {
 		case c.kind == changeOriginal:
-			record.addRevision(record.Time, r.showText(c.value))
+			addRevision(record, record.Time, r.showText(c.value))
 		case c.kind == domain.ChangeEdit && r.mayChange(&m, c):
-			record.addRevision(at, r.showText(c.value))
+			addRevision(record, at, r.showText(c.value))
 		case c.kind == domain.ChangeRevoke && r.mayChange(&m, c):
 			record.DeletedAt = at
 		case c.kind == domain.ChangeDelivered || c.kind == domain.ChangeRead:
-			record.addReceipt(r.showPerson(r.party(c.actor)), c.kind, at)
+			addReceipt(record, r.showPerson(r.party(c.actor)), c.kind, at)
 		}
 	}
 }
 
 // addRevision takes a zero time for an edit that history reported, which a dated one may repeat.
-func (record *Record) addRevision(at time.Time, text string) {
+func addRevision(record *domain.FullMessage, at time.Time, text string) {
 	record.Revisions = slices.DeleteFunc(record.Revisions, func(rev domain.Revision) bool { return rev.Time.IsZero() && rev.Text == text })
 	if n := len(record.Revisions); n == 0 || record.Revisions[n-1].Text != text {
 		record.Revisions = append(record.Revisions, domain.Revision{Time: at, Text: text})
@@ -80,7 +68,7 @@ func (record *Record) addRevision(at time.Time, text string) {
 }
 
 // addReceipt keeps each person's first receipt of a kind.
-func (record *Record) addReceipt(from domain.Person, kind domain.ChangeKind, at time.Time) {
+func addReceipt(record *domain.FullMessage, from domain.Person, kind domain.ChangeKind, at time.Time) {
 	i := slices.IndexFunc(record.Receipts, func(r domain.Receipt) bool { return r.ContactID == from.ID })
 	if i < 0 {
 		i, record.Receipts = len(record.Receipts), append(record.Receipts, domain.Receipt{Name: from.Name, ContactID: from.ID})

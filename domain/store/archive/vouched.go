@@ -1,11 +1,13 @@
 package archive
 
+import "wamcp/domain"
+
 // vouched is what the phone's history says of every chat. An answer across chats needs all of it and
 // it seldom changes, so the readers of one revision share it. It is never modified.
 type vouched struct {
 	revision int64
 	// sync is that of the present link.
-	sync Sync
+	sync domain.Sync
 	// othersMissing is set while the present link lacks a piece of another kind, which may be the statuses.
 	othersMissing bool
 	// spans are by chat, in order of [ByStart].

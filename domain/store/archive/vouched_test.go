@@ -32,7 +32,7 @@ func TestALongOpenArchiveGivesTheEvidenceOfAFreshOne(t *testing.T) {
 	arrive := func(b domain.HistoryBlob, chat domain.Address, from int) {
 		batch := past(says(chat, chat, from, b.ID))
 		batch.History.Chats = []domain.HistoryChat{{Chat: chat, Oldest: at(from), Newest: at(from + 100)}}
-		f.ok(f.ApplyHistory(t.Context(), archive.Retention{}, archive.Piece{Blob: b, Batch: batch}))
+		f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, archive.Piece{Blob: b, Batch: batch}))
 	}
 
 	long := reopen()
@@ -53,7 +53,9 @@ func TestALongOpenArchiveGivesTheEvidenceOfAFreshOne(t *testing.T) {
 				f.ok(err)
 			}
 		}},
-		{"the account is linked again", func() { f.ok(f.Link(t.Context(), domain.Account{Phone: me, Hidden: myLID}, "other device", at(60))) }},
+		{"the account is linked again", func() {
+			f.ok(f.Link(t.Context(), domain.AddressPair{Phone: me, Hidden: myLID}, "other device", at(60)))
+		}},
 	} {
 		step.do()
 		got, want := evidence(long), evidence(reopen())

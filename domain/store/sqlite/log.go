@@ -9,9 +9,9 @@ import (
 // ErrInUse says that a log could not be emptied yet, because somebody is reading from it or writing to it.
 var ErrInUse = errors.New("the database's log is in use")
 
-// OpenBeside opens a file that [OpenForWriting] has made, for upkeep. It never creates the file, and waits
+// OpenForUpkeep opens a file that [OpenForWriting] has made, for upkeep. It never creates the file, and waits
 // only a moment for a lock, since it may be holding up a writer meanwhile.
-func OpenBeside(path string) (*sql.DB, error) {
+func OpenForUpkeep(path string) (*sql.DB, error) {
 	return open(path, "mode=rw&_pragma=busy_timeout(50)&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)")
 }
 
@@ -21,7 +21,7 @@ func EmptyLog(ctx context.Context, path string) error {
 	if !HasLog(path) {
 		return nil
 	}
-	db, err := OpenBeside(path)
+	db, err := OpenForUpkeep(path)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type Download struct {
 	Path  string
 	Limit int64
 	// Origins and Patience are for asking the phone, if the file has expired.
-	Origins  []domain.Origin
+	Origins  []domain.PhoneKey
 	Patience time.Duration
 }
 

@@ -11,10 +11,10 @@ import (
 )
 
 // retention is read for each batch, so that a changed setting applies at once.
-func (o *owner) retention() (archive.Retention, error) {
+func (o *owner) retention() (archive.WriteOptions, error) {
 	settings, err := o.Profile.Settings()
 	inbox := archive.InboxRule{From: settings.Inbox.From, Prefix: settings.Inbox.Prefix, Cooldown: settings.Inbox.Cooldown}
-	return archive.Retention{Inbox: inbox, KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
+	return archive.WriteOptions{Inbox: inbox, KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.
@@ -40,7 +40,7 @@ func (o *owner) store(ctx context.Context, session *whatsapp.Session, batch doma
 
 // followUp does what a commit has made possible. It works from the archive, so that
 // whatever a crash leaves undone is done after the next commit.
-func (o *owner) followUp(ctx context.Context, session *whatsapp.Session, keep archive.Retention) error {
+func (o *owner) followUp(ctx context.Context, session *whatsapp.Session, keep archive.WriteOptions) error {
 	if err := o.Archive.Unseal(ctx, session.Unseal, keep); err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ var lookupOp = define("lookup", func(ctx context.Context, o *owner, spellings []
 	if err != nil || found.Phone == "" {
 		return "", err
 	}
-	return found.Phone, o.store(ctx, session, domain.Batch{Aliases: []domain.Alias{found}, Chats: []domain.ChatUpdate{{Chat: found.Phone}}})
+	return found.Phone, o.store(ctx, session, domain.Batch{Aliases: []domain.AddressPair{found}, Chats: []domain.ChatUpdate{{Chat: found.Phone}}})
 })
 
 // Lookup asks WhatsApp which of some spellings of a number has an account. It returns that

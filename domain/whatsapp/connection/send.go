@@ -37,7 +37,7 @@ var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (doma
 	defer o.sending.RUnlock()
 	ctx = context.WithoutCancel(ctx)
 	session, err := o.online()
-	var keep archive.Retention
+	var keep archive.WriteOptions
 	if err == nil {
 		keep, err = o.retention()
 	}

@@ -91,7 +91,7 @@ func (b *builder) link(phone, hidden domain.Address) {
 		return
 	}
 	b.others[phone], b.others[hidden] = hidden, phone
-	b.Aliases = append(b.Aliases, domain.Alias{Phone: phone, Hidden: hidden})
+	b.Aliases = append(b.Aliases, domain.AddressPair{Phone: phone, Hidden: hidden})
 }
 
 // otherAddress is a person's second address, from this batch or else the key store, or "".

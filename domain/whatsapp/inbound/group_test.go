@@ -83,7 +83,7 @@ func TestRosters(t *testing.T) {
 		Chat: group, At: update.At, Name: new("Bloco A"), Description: new(""), Timer: new(0), AdminsOnly: new(false),
 		Members: []domain.Member{{Person: biaLID, Admin: true}, {Person: owner}}, WholeRoster: true,
 	})
-	same(t, batch.Aliases, []domain.Alias{{Phone: bia, Hidden: biaLID}, {Phone: owner, Hidden: ownerLID}})
+	same(t, batch.Aliases, []domain.AddressPair{{Phone: bia, Hidden: biaLID}, {Phone: owner, Hidden: ownerLID}})
 
 	created := only(t, r.event(t, &events.JoinedGroup{Type: "new", Sender: new(jid(biaLID)), GroupInfo: g}).Messages)
 	stub := entry("S", 0, `"participant":"`+biaLID+`","messageStubType":"GROUP_CREATE","messageStubParameters":["Bloco A"]`)

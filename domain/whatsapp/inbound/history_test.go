@@ -83,7 +83,7 @@ func TestHistoryPeople(t *testing.T) {
 		`"conversations":[{"ID":"` + bia + `","lidJID":"` + biaLID + `"}]`,
 		`"conversations":[{"ID":"` + biaLID + `","pnJID":"` + bia + `"}]`,
 	} {
-		same(t, r.history(t, "{"+fields+"}").Aliases, []domain.Alias{{Phone: owner, Hidden: ownerLID}, {Phone: bia, Hidden: biaLID}})
+		same(t, r.history(t, "{"+fields+"}").Aliases, []domain.AddressPair{{Phone: owner, Hidden: ownerLID}, {Phone: bia, Hidden: biaLID}})
 	}
 	names := r.history(t, `{"syncType":"PUSH_NAME","pushnames":[{"ID":"`+bia+`","pushname":"Bia"},{"ID":"`+ana+`","pushname":"-"}]}`)
 	same(t, names.Names, []domain.Name{{Person: bia, Source: domain.ChosenName, Name: "Bia"}})

@@ -74,7 +74,7 @@ func TestAliasesAndNames(t *testing.T) {
 	e.Info.SenderAlt, e.Info.PushName = jid("5511900000002:3@s.whatsapp.net"), " Bia\xff"
 	e.Info.VerifiedName = &types.VerifiedName{Details: &waVnameCert.VerifiedNameCertificate_Details{VerifiedName: new("Bia Bolos")}}
 	batch := r.event(t, e)
-	same(t, batch.Aliases, []domain.Alias{{Phone: bia, Hidden: biaLID}})
+	same(t, batch.Aliases, []domain.AddressPair{{Phone: bia, Hidden: biaLID}})
 	same(t, batch.Names, []domain.Name{
 		{Person: biaLID, Source: domain.ChosenName, Name: "Bia\ufffd", At: sent},
 		{Person: biaLID, Source: domain.BusinessName, Name: "Bia Bolos", At: sent},
@@ -82,8 +82,8 @@ func TestAliasesAndNames(t *testing.T) {
 
 	e = live(bia, owner, hello)
 	e.Info.RecipientAlt = jid(biaLID)
-	same(t, r.event(t, e).Aliases, []domain.Alias{{Phone: bia, Hidden: biaLID}})
-	same(t, r.event(t, live(group, anaLID, hello)).Aliases, []domain.Alias{{Phone: ana, Hidden: anaLID}})
+	same(t, r.event(t, e).Aliases, []domain.AddressPair{{Phone: bia, Hidden: biaLID}})
+	same(t, r.event(t, live(group, anaLID, hello)).Aliases, []domain.AddressPair{{Phone: ana, Hidden: anaLID}})
 }
 
 func TestContacts(t *testing.T) {
@@ -93,7 +93,7 @@ func TestContacts(t *testing.T) {
 	check(t, err)
 	batch, err := r.Contacts(t.Context())
 	check(t, err)
-	same(t, batch.Aliases, []domain.Alias{{Phone: owner, Hidden: ownerLID}, {Phone: ana, Hidden: anaLID}})
+	same(t, batch.Aliases, []domain.AddressPair{{Phone: owner, Hidden: ownerLID}, {Phone: ana, Hidden: anaLID}})
 	stamp := batch.Names[len(batch.Names)-1].At
 	same(t, stamp.After(sent), true)
 	same(t, batch.Names, []domain.Name{
@@ -155,7 +155,7 @@ func TestCallsRing(t *testing.T) {
 	meta := types.BasicCallMeta{From: jid(biaLID), CallCreator: jid(biaLID), CallCreatorAlt: jid(bia), CallID: "C1", Timestamp: sent}
 	want := domain.Incoming{Key: key(biaLID, biaLID, "C1"), Time: sent, Type: domain.CallMessage, Details: domain.Details{Call: &domain.Call{Video: true}}}
 	offer := &events.CallOffer{BasicCallMeta: meta, Data: &binary.Node{Tag: "offer", Content: []binary.Node{{Tag: "video"}}}}
-	same(t, r.event(t, offer), domain.Batch{Aliases: []domain.Alias{{Phone: bia, Hidden: biaLID}}, Messages: []domain.Incoming{want}})
+	same(t, r.event(t, offer), domain.Batch{Aliases: []domain.AddressPair{{Phone: bia, Hidden: biaLID}}, Messages: []domain.Incoming{want}})
 
 	meta.GroupJID, want.Chat, want.Details.Call = jid(group), group, &domain.Call{}
 	same(t, only(t, r.event(t, &events.CallOfferNotice{BasicCallMeta: meta, Media: "audio"}).Messages), want)

@@ -22,7 +22,7 @@ func (r rig) mutation(t *testing.T, fields string, index ...string) domain.Batch
 
 func TestAppStateBringsNamesAndReadMarks(t *testing.T) {
 	r := newRig(t)
-	same(t, r.mutation(t, `"contactAction": {"lidJID": "`+biaLID+`"}`, "contact", bia).Aliases, []domain.Alias{{Phone: bia, Hidden: biaLID}})
+	same(t, r.mutation(t, `"contactAction": {"lidJID": "`+biaLID+`"}`, "contact", bia).Aliases, []domain.AddressPair{{Phone: bia, Hidden: biaLID}})
 	same(t, r.mutation(t, `"pushNameSetting": {"name": "Eu"}`, "setting_pushName").Names, []domain.Name{{Person: owner, Source: domain.ChosenName, Name: "Eu", At: sent}})
 	for read, count := range map[string]int{"true": 0, "false": 1} {
 		same(t, r.mutation(t, `"markChatAsReadAction": {"read": `+read+`}`, "markChatAsRead", bia).Chats,

@@ -25,14 +25,14 @@ func needsBackupMarker(ctx context.Context, p profile.Profile, mayLink bool) boo
 func (a *App) openArchive(ctx context.Context, opts Options) (err error) {
 	if opts.Archive != "" {
 		a.isBackup = true
-		a.Archive, err = archive.OpenAsItIs(ctx, opts.Archive)
+		a.Archive, err = archive.OpenWithoutUpgrade(ctx, opts.Archive)
 		return err
 	}
 	a.needsMarker = needsBackupMarker(ctx, a.Profile, opts.MayLink)
 	a.isBackup = a.needsMarker || a.Profile.IsBackup()
 	open := archive.Open
 	if a.isBackup && !opts.MayLink {
-		open = archive.OpenAsItIs
+		open = archive.OpenWithoutUpgrade
 	}
 	if a.Archive, err = open(ctx, a.Profile.Archive()); err != nil {
 		return err
@@ -51,7 +51,7 @@ func (a *App) noteCopies(ctx context.Context) error {
 	}
 	// A restored backup stays a live profile if it is moved again. Neither failure keeps the archive
 	// from being read, and every write looks at the stamp again.
-	if err := errors.Join(a.Profile.ClearBackupMarker(), a.Archive.NoticeRestore(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(a.Profile.ClearBackupMarker(), a.Archive.DetectRestore(ctx)); err != nil && ctx.Err() == nil {
 		a.Log.Warn("whether the profile is an older copy could not be recorded", "error", err)
 	}
 	return nil

@@ -35,7 +35,7 @@ func brokenArchive(name string, p profile.Profile, err error) Check {
 
 func database(ctx context.Context, a *app.App) Check {
 	err := a.Archive.Check(ctx)
-	var totals archive.Totals
+	var totals domain.Totals
 	if err == nil {
 		totals, err = archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Totals)
 	}
@@ -49,8 +49,8 @@ func database(ctx context.Context, a *app.App) Check {
 func link(ctx context.Context, a *app.App) []Check {
 	report, err := a.Connection.Report(ctx)
 	var me domain.Person
-	var totals archive.Totals
-	var sync archive.Sync
+	var totals domain.Totals
+	var sync domain.Sync
 	if err == nil {
 		err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 			me, totals, sync = r.Me(), r.Totals(), r.Sync()
@@ -116,7 +116,7 @@ func freshness(report connection.Report, syncedAt time.Time) Check {
 	return ok("freshness", "last caught up at %s", syncedAt.Format(time.RFC3339))
 }
 
-func gaps(totals archive.Totals, sync archive.Sync) Check {
+func gaps(totals domain.Totals, sync domain.Sync) Check {
 	detail := fmt.Sprintf("%d pieces of history stored, %d pending, %d lost; %d messages not decrypted", sync.Done, sync.Pending, sync.Lost, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0:

@@ -46,8 +46,8 @@ func (c *checker) version(ctx context.Context) Check {
 }
 
 func (c *checker) firstSync(ctx context.Context) Check {
-	var sync archive.Sync
-	var totals archive.Totals
+	var sync domain.Sync
+	var totals domain.Totals
 	_, err := await(ctx, func() (bool, error) {
 		now, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).Sync)
 		if err == nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
 
@@ -86,7 +85,7 @@ func (c cut) list(v reflect.Value) (changed bool) {
 	switch v.Interface().(type) {
 	case []domain.Reaction, []domain.Voter:
 		keep = c.people
-	case []domain.Message, []archive.InboxItem, []domain.Gap: // these are few, and one left out would mislead
+	case []domain.Message, []domain.InboxItem, []domain.Gap: // these are few, and one left out would mislead
 		keep = v.Len()
 	}
 	if changed = v.Len() > keep; changed {

@@ -27,10 +27,10 @@ type getChatInfoQuestion struct {
 
 type getChatInfoResult struct {
 	Chat domain.Chat `json:"chat"`
-	archive.ChatInfo
+	domain.ChatInfo
 	Period           domain.Period        `json:"period,omitzero"`
 	Coverage         domain.Coverage      `json:"coverage"`
-	Stats            *archive.Stats       `json:"stats,omitempty"`
+	Stats            *domain.Stats        `json:"stats,omitempty"`
 	ParticipantCount int                  `json:"participant_count"`
 	Participants     []domain.Participant `json:"participants"`
 	// NextCursor continues the participants.
@@ -58,7 +58,7 @@ func getChatInfo(ctx context.Context, c call, request getChatInfoRequest) (resul
 			return err
 		}
 		if request.Stats && request.Cursor == "" {
-			result.Stats = new(archive.Stats)
+			result.Stats = new(domain.Stats)
 			if *result.Stats, err = r.Stats(id, result.Period); err != nil {
 				return err
 			}

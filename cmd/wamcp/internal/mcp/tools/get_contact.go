@@ -26,7 +26,7 @@ type getContactQuestion struct {
 }
 
 type getContactResult struct {
-	archive.Contact
+	domain.Contact
 	About string `json:"about,omitempty"`
 	// OnWhatsApp is absent when WhatsApp could not be asked.
 	OnWhatsApp *bool `json:"on_whatsapp,omitempty"`

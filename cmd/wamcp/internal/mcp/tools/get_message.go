@@ -25,15 +25,15 @@ type getMessageRequest struct {
 }
 
 type getMessageResult struct {
-	Message  archive.Record   `json:"message"`
-	Before   []domain.Message `json:"before"`
-	After    []domain.Message `json:"after"`
-	Coverage domain.Coverage  `json:"coverage"`
+	Message  domain.FullMessage `json:"message"`
+	Before   []domain.Message   `json:"before"`
+	After    []domain.Message   `json:"after"`
+	Coverage domain.Coverage    `json:"coverage"`
 }
 
 func getMessage(ctx context.Context, c call, request getMessageRequest) (result getMessageResult, err error) {
 	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
-		if result.Message, err = r.Record(request.MessageID); err != nil {
+		if result.Message, err = r.FullMessage(request.MessageID); err != nil {
 			return err
 		}
 		record := &result.Message

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-type chatLister = func(*archive.Reader, archive.ChatFilter) []archive.Listed[archive.ChatSummary]
+type chatLister = func(*archive.Reader, archive.ChatFilter) []archive.Listed[domain.ChatSummary]
 
 // inboxView is view inbox of whatsapp_list_chats. Its hint keeps an inbox that is off from passing for one that is empty.
 func inboxView(c call) (list chatLister, hint string, err error) {
@@ -16,7 +16,7 @@ func inboxView(c call) (list chatLister, hint string, err error) {
 	if len(settings.Inbox.From) == 0 {
 		hint = "The inbox is off. The owner can turn it on with `" + c.Command + " config set inbox_from NAMES` in a terminal."
 	}
-	return func(r *archive.Reader, filter archive.ChatFilter) []archive.Listed[archive.ChatSummary] {
+	return func(r *archive.Reader, filter archive.ChatFilter) []archive.Listed[domain.ChatSummary] {
 		chats := r.InboxChats(filter, settings.Inbox.From)
 		for _, chat := range chats {
 			for i := range chat.Item.Inbox {

@@ -29,11 +29,11 @@ type listChatsQuestion struct {
 }
 
 type listChatsResult struct {
-	Period     domain.Period         `json:"period,omitzero"`
-	Coverage   domain.Coverage       `json:"coverage"`
-	Chats      []archive.ChatSummary `json:"chats"`
-	NextCursor string                `json:"next_cursor,omitempty"`
-	Hint       string                `json:"hint,omitempty"`
+	Period     domain.Period        `json:"period,omitzero"`
+	Coverage   domain.Coverage      `json:"coverage"`
+	Chats      []domain.ChatSummary `json:"chats"`
+	NextCursor string               `json:"next_cursor,omitempty"`
+	Hint       string               `json:"hint,omitempty"`
 }
 
 func listChats(ctx context.Context, c call, request listChatsRequest) (result listChatsResult, err error) {

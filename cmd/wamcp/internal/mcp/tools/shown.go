@@ -5,7 +5,6 @@ import (
 
 	"wamcp/actions"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
 	"wamcp/domain/store/shown"
 	"wamcp/media"
 )
@@ -71,7 +70,7 @@ func (f *contentFinder) addKnown(value any) (done bool) {
 		// What it quotes is in its own chat, or came with it to that chat.
 		f.Messages = append(f.Messages, v.ID)
 		return true
-	case archive.Preview:
+	case domain.MessagePreview:
 		return v.Text == "" && v.Transcript == ""
 	case media.Result:
 		return v.Text == "" && len(v.ScannedPages) == 0

@@ -20,18 +20,18 @@ var statusTool = define(spec{
 
 type statusResult struct {
 	domain.State
-	Profile    string              `json:"profile"`
-	Account    *domain.Person      `json:"account,omitempty"`
-	Timelock   *timelock           `json:"reachout_timelock,omitempty"`
-	Archive    archive.Totals      `json:"archive"`
-	Sync       archive.Sync        `json:"sync"`
-	Indexing   *archive.Indexing   `json:"indexing,omitempty"`
-	Processors []extract.Processor `json:"processors"`
-	Now        time.Time           `json:"now"`
-	Timezone   string              `json:"timezone"`
-	ReadOnly   bool                `json:"read_only,omitempty"`
-	Sandbox    bool                `json:"sandbox,omitempty"`
-	Hint       string              `json:"hint,omitempty"`
+	Profile    string                `json:"profile"`
+	Account    *domain.Person        `json:"account,omitempty"`
+	Timelock   *timelock             `json:"reachout_timelock,omitempty"`
+	Archive    domain.Totals         `json:"archive"`
+	Sync       domain.Sync           `json:"sync"`
+	Indexing   *domain.IndexProgress `json:"indexing,omitempty"`
+	Processors []extract.Processor   `json:"processors"`
+	Now        time.Time             `json:"now"`
+	Timezone   string                `json:"timezone"`
+	ReadOnly   bool                  `json:"read_only,omitempty"`
+	Sandbox    bool                  `json:"sandbox,omitempty"`
+	Hint       string                `json:"hint,omitempty"`
 
 	Settings map[string]string `json:"settings,omitempty"`
 }
