@@ -17,20 +17,25 @@ import (
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 	"wamcp/domain/text"
 )
 
 const (
-	formatVersion = 1
-	// Life must exceed that of any link, since only the record of an upload says that its link is spent.
+	// Life is how long an upload is kept. It must outlast any link, since only the upload's record says that the link is used.
 	Life = 24 * time.Hour
 	// quota bounds all uploads together.
 	quota = 2 << 30
-	// lockPatience is how long an upload waits for another with the same ID.
-	lockPatience = 10 * time.Second
+	// lockTimeout is how long an upload waits for another with the same ID.
+	lockTimeout = 10 * time.Second
 
-	recordFile, dataFile, lockFile = ".json", ".data", ".lock"
+	dataSuffix = ".data"
 )
+
+// AwaitUpload is the remedy for an upload that has not arrived.
+const AwaitUpload domain.RemedyKind = "await_upload"
+
+var format = records.Format{Name: "the upload", Version: 1}
 
 // Upload is a file that has arrived whole.
 type Upload struct {
@@ -48,15 +53,13 @@ type record struct {
 
 // Folder is one profile's uploads. Its methods take only well-formed IDs.
 type Folder struct {
-	dir string
-	now func() time.Time
+	records *records.Dir[domain.UploadID, record]
+	now     func() time.Time
 }
 
 // In returns the uploads of a profile.
-func In(p profile.Profile, now func() time.Time) Folder { return Folder{p.Uploads(), now} }
-
-func (f Folder) path(id domain.UploadID, kind string) string {
-	return filepath.Join(f.dir, string(id)+kind)
+func In(p profile.Profile, now func() time.Time) Folder {
+	return Folder{&records.Dir[domain.UploadID, record]{Format: format, Folder: p.Uploads()}, now}
 }
 
 var (
@@ -69,12 +72,12 @@ var (
 // Save stores the one file of id, of at most limit bytes. After a failure id is still free.
 // It waits a little for an earlier attempt, which a browser drops when it starts another.
 func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, content io.Reader, limit int64) (Upload, error) {
-	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+	if err := os.MkdirAll(f.records.Folder, 0o700); err != nil {
 		return Upload{}, err
 	}
-	lock := locks.New(f.path(id, lockFile))
+	lock := locks.New(f.records.Path(id, records.LockSuffix))
 	defer lock.Close()
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
@@ -82,17 +85,21 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 		}
 		return Upload{}, err
 	}
-	if _, err := os.Stat(f.path(id, recordFile)); err == nil {
+	if _, err := os.Stat(f.records.Path(id, records.Suffix)); err == nil {
 		return Upload{}, ErrTaken
 	}
-	if used, err := f.Sweep(); err != nil {
+	used, err := f.Sweep()
+	if err != nil {
 		return Upload{}, err
-	} else if used >= quota {
+	}
+	if used >= quota {
 		return Upload{}, domain.Errorf(domain.RateLimited, "the uploads of the last day fill their %d GiB", quota>>30).WithHint("Try again later.")
 	}
-	upload, hash := Upload{ID: id, Name: text.Excerpt(strings.ToValidUTF8(name, "_"), 255)}, sha256.New()
-	err := files.WriteFile(f.path(id, dataFile), func(w io.Writer) (err error) {
-		switch upload.Bytes, err = io.Copy(io.MultiWriter(w, hash), io.LimitReader(content, limit+1)); {
+	upload := Upload{ID: id, Name: text.Excerpt(strings.ToValidUTF8(name, "_"), 255)}
+	hash := sha256.New()
+	err = files.WriteFile(f.records.Path(id, dataSuffix), func(w io.Writer) (err error) {
+		upload.Bytes, err = io.Copy(io.MultiWriter(w, hash), io.LimitReader(content, limit+1))
+		switch {
 		case err != nil:
 			return err
 		case upload.Bytes > limit:
@@ -106,7 +113,7 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 		return Upload{}, err
 	}
 	upload.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	return upload, files.WriteJSON(f.path(id, recordFile), record{formatVersion, upload, f.now()})
+	return upload, f.records.Put(id, &record{format.Version, upload, f.now()})
 }
 
 // TooLarge refuses a file past limit.
@@ -116,13 +123,10 @@ func TooLarge(limit int64) error {
 
 // Get describes the file that has arrived for id, or fails with not_found.
 func (f Folder) Get(id domain.UploadID) (Upload, error) {
-	var r record
-	switch err := files.ReadJSON(f.path(id, recordFile), &r); {
-	case r.Version > formatVersion:
-		return Upload{}, domain.NewerFormat("the upload", r.Version, formatVersion)
+	r, err := f.records.Get(id)
+	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && f.now().Sub(r.At) > Life:
-		return Upload{}, domain.Errorf(domain.NotFound, "no file has arrived under that upload ID in the last day").
-			WithHint("Wait until the upload has finished, or get a new link with op upload_link.")
+		return Upload{}, domain.Errorf(domain.NotFound, "no file has arrived under that upload ID in the last day").WithRemedy(AwaitUpload)
 	case err != nil:
 		return Upload{}, err
 	}
@@ -135,20 +139,20 @@ func (f Folder) Open(id domain.UploadID) (*os.File, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	file, err := os.Open(f.path(id, dataFile))
+	file, err := os.Open(f.records.Path(id, dataSuffix))
 	return file, upload.Name, err
 }
 
 // Sweep deletes what is older than [Life], and returns the size of the rest.
 func (f Folder) Sweep() (used int64, err error) {
-	entries, err := os.ReadDir(f.dir)
+	entries, err := os.ReadDir(f.records.Folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
 	}
 	for _, entry := range entries {
 		info, failure := entry.Info()
 		if failure == nil && f.now().Sub(info.ModTime()) > Life {
-			failure = os.Remove(filepath.Join(f.dir, entry.Name()))
+			failure = os.Remove(filepath.Join(f.records.Folder, entry.Name()))
 		} else if failure == nil {
 			used += info.Size()
 		}
@@ -157,4 +161,15 @@ func (f Folder) Sweep() (used int64, err error) {
 		}
 	}
 	return used, err
+}
+
+// Discard deletes an upload's file and name, if it still has them. An empty record stays, so that its link stays spent.
+func (f Folder) Discard(id domain.UploadID) error {
+	if _, err := os.Stat(f.records.Path(id, dataSuffix)); os.IsNotExist(err) {
+		return nil
+	}
+	if err := f.records.Put(id, &record{Version: format.Version, Upload: Upload{ID: id}}); err != nil {
+		return err
+	}
+	return os.Remove(f.records.Path(id, dataSuffix))
 }

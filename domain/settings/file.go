@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"wamcp/domain"
 )
 
-const fileVersion = 1
+// FileVersion is the version of [File] that this release writes.
+const FileVersion = 1
 
 // File is settings.json. It holds only what was set, as text.
 //
@@ -27,7 +29,7 @@ type File struct {
 
 // NewFile returns a file in which nothing is set.
 func NewFile() File {
-	return File{Version: fileVersion, Values: map[string]string{}}
+	return File{Version: FileVersion, Values: map[string]string{}}
 }
 
 // ErrNullValues is how earlier releases wrote the backup of a profile that had no settings.
@@ -41,21 +43,17 @@ func Decode(data []byte) (File, error) {
 		return file, errors.New("it is empty")
 	}
 	var whole json.RawMessage
-	if syntax, isBad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); isBad {
+	err := json.Unmarshal(data, &whole)
+	if syntax, isBad := errors.AsType[*json.SyntaxError](err); isBad {
 		return file, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
 	}
 	top, err := members("it", whole)
 	if err != nil {
 		return file, err
 	}
-	var version int
-	versionErr := json.Unmarshal(top["version"], &version)
-	if version > fileVersion {
-		return file, domain.NewerFormat("settings.json", version, fileVersion)
-	}
 	for _, name := range slices.Sorted(maps.Keys(top)) {
 		switch {
-		case slices.Contains(KeyNames(), name):
+		case isKey(name):
 			return file, fmt.Errorf(`%q is outside "values"`, name)
 		case name != "version" && name != "values" && name != "tool_changes":
 			return file, fmt.Errorf(`it has %.40q, where "version" and "values" belong`, name)
@@ -64,8 +62,8 @@ func Decode(data []byte) (File, error) {
 	switch {
 	case top["version"] == nil:
 		return file, errors.New(`it lacks "version"`)
-	case versionErr != nil || version < 1:
-		return file, fmt.Errorf(`"version" must be %d, with no quotes`, fileVersion)
+	case string(top["version"]) != strconv.Itoa(FileVersion):
+		return file, fmt.Errorf(`"version" must be %d, with no quotes`, FileVersion)
 	case top["values"] == nil:
 		return file, errors.New(`it lacks "values"`)
 	case string(top["values"]) == "null":
@@ -84,7 +82,7 @@ func decodeValues(object json.RawMessage) (map[string]string, error) {
 	}
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(encoded)) {
-		if _, err := findKey(name); err != nil {
+		if !isKey(name) {
 			return nil, unknownSetting(name)
 		}
 		var value *string
@@ -97,7 +95,7 @@ func decodeValues(object json.RawMessage) (map[string]string, error) {
 }
 
 func unknownSetting(name string) error {
-	if meant := strings.ToLower(strings.TrimSpace(name)); slices.Contains(KeyNames(), meant) {
+	if meant := strings.ToLower(strings.TrimSpace(name)); isKey(meant) {
 		return fmt.Errorf("%q must be written %q", name, meant)
 	}
 	return fmt.Errorf("there is no setting %.40q", name)
@@ -115,7 +113,7 @@ func members(what string, object json.RawMessage) (map[string]json.RawMessage, e
 		if err != nil {
 			return nil, err
 		}
-		name, _ := token.(string) // in valid JSON it is one
+		name, _ := token.(string) // in valid JSON, a name is always a string
 		if all[name] != nil {
 			return nil, fmt.Errorf("%s has %.40q twice", what, name)
 		}
@@ -142,7 +140,7 @@ func (f File) Parse() (Settings, error) {
 	for _, key := range keys {
 		value, isSet := f.Values[key.name]
 		if !isSet {
-			value = key.fallback
+			value = key.defaultValue
 		}
 		if err := key.parse(&s, value); err != nil {
 			return Settings{}, &ValueError{key.name, err}
@@ -159,7 +157,7 @@ func (f *File) Set(name, value string, by Authority) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if by == ByOwner { // who may be mending a wrong value
+	if by == ByOwner { // the other values are not parsed, since the owner may be mending one of several that are wrong
 		f.ToolChanges = f.ToolChanges.without(name)
 		f.Values[name] = key.format(&after)
 		return true, nil

@@ -18,7 +18,8 @@ func ExpandHome(path string) string {
 
 func folderList(text string) (dirs []string, err error) {
 	for item := range strings.SplitSeq(text, ",") {
-		if item = ExpandHome(strings.TrimSpace(item)); filepath.IsAbs(item) {
+		item = ExpandHome(strings.TrimSpace(item))
+		if filepath.IsAbs(item) {
 			dirs = append(dirs, filepath.Clean(item))
 		} else if item != "" {
 			return nil, errors.New("must be absolute paths of folders, separated by commas")

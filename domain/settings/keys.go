@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"wamcp/domain"
@@ -14,12 +15,12 @@ import (
 
 // key is one setting.
 type key struct {
-	name, fallback string
-	parse          func(*Settings, string) error
+	name, defaultValue string
+	parse              func(*Settings, string) error
 	// format gives the value to store, and show the one to print.
 	format, show func(*Settings) string
-	// assistantMay says whether a tool may make a change; nil means never.
-	assistantMay func(before, after *Settings) bool
+	// toolMay says whether a tool may make a change; nil means never.
+	toolMay func(before, after *Settings) bool
 }
 
 var keys = slices.Concat(generalKeys, inboxKeys)
@@ -67,8 +68,8 @@ func KeyNames() (names []string) {
 
 // Default is the value that a setting has until it is set.
 func Default(name string) string {
-	key, _ := findKey(name) // setting it reports a wrong name
-	return key.fallback
+	key, _ := findKey(name) // a wrong name is reported when the value is set
+	return key.defaultValue
 }
 
 // IsChatList reports whether a setting holds chats.
@@ -76,16 +77,22 @@ func IsChatList(name string) bool {
 	return name == "read_allow" || name == "send_allow" || name == "trusted_chats"
 }
 
+func keyIndex(name string) int {
+	return slices.IndexFunc(keys, func(k key) bool { return k.name == name })
+}
+
+func isKey(name string) bool { return keyIndex(name) >= 0 }
+
 func findKey(name string) (key, error) {
-	if i := slices.Index(KeyNames(), name); i >= 0 {
+	if i := keyIndex(name); i >= 0 {
 		return keys[i], nil
 	}
 	return key{}, domain.Errorf(domain.InvalidRequest, "there is no such setting").WithHint("The settings are: %s.", strings.Join(KeyNames(), ", "))
 }
 
-func define[T any](name, fallback string, field func(*Settings) *T, parse func(string) (T, error), may func(before, after T) bool) key {
+func define[T any](name, defaultValue string, field func(*Settings) *T, parse func(string) (T, error), may func(before, after T) bool) key {
 	k := key{
-		name: name, fallback: fallback,
+		name: name, defaultValue: defaultValue,
 		parse: func(s *Settings, text string) (err error) {
 			*field(s), err = parse(strings.TrimSpace(text))
 			return err
@@ -99,7 +106,7 @@ func define[T any](name, fallback string, field func(*Settings) *T, parse func(s
 		show: func(s *Settings) string { return format(*field(s)) },
 	}
 	if may != nil {
-		k.assistantMay = func(before, after *Settings) bool { return may(*field(before), *field(after)) }
+		k.toolMay = func(before, after *Settings) bool { return may(*field(before), *field(after)) }
 	}
 	return k
 }
@@ -130,10 +137,9 @@ func anyChange[T any](_, _ T) bool                       { return true }
 func noLess[T int | time.Duration](before, after T) bool { return after >= before }
 func noMore[T int | time.Duration](before, after T) bool { return after <= before }
 
-// narrower knows that an empty list allows everything.
+// narrower is for a list in which empty allows everything.
 func narrower(before, after []domain.ChatID) bool {
-	isNew := func(id domain.ChatID) bool { return !slices.Contains(before, id) }
-	return len(before) == 0 || len(after) > 0 && !slices.ContainsFunc(after, isNew)
+	return len(before) == 0 || len(after) > 0 && onlyRemoves(before, after)
 }
 
 // onlyRemoves is for a list in which empty allows nothing.
@@ -141,15 +147,23 @@ func onlyRemoves(before, after []domain.ChatID) bool {
 	return !slices.ContainsFunc(after, func(id domain.ChatID) bool { return !slices.Contains(before, id) })
 }
 
+// validZones holds the names that have been loaded, since the settings are parsed for every call and loading reads a file.
+var validZones sync.Map
+
 func zone(text string) (string, error) {
+	if _, isValid := validZones.Load(text); isValid {
+		return text, nil
+	}
 	if _, err := time.LoadLocation(text); err != nil || text == "Local" {
 		return "", errors.New("must be an IANA zone such as America/Sao_Paulo, or empty for the system's")
 	}
+	validZones.Store(text, true)
 	return text, nil
 }
 
 func country(text string) (string, error) {
-	if text = strings.ToUpper(text); text != "" && !phone.IsCountry(text) {
+	text = strings.ToUpper(text)
+	if text != "" && !phone.IsCountry(text) {
 		return "", errors.New("must be a two-letter country code such as BR, or empty for that of the linked number")
 	}
 	return text, nil

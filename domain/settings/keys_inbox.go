@@ -10,13 +10,13 @@ import (
 	"wamcp/domain/text"
 )
 
-// Relay is the settings of the relay of a host's permission requests.
+// Relay is the settings for passing a host's permission requests to people on WhatsApp.
 type Relay struct {
 	Permissions bool
 	Approvers   []domain.PersonID
 }
 
-// IsOn needs somebody who could answer.
+// IsOn reports whether the feature is enabled and somebody could answer.
 func (r Relay) IsOn() bool { return r.Permissions && len(r.Approvers) > 0 }
 
 // Inbox is the settings of the queue of requests to the assistant.

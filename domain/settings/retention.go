@@ -1,8 +1,6 @@
 package settings
 
-import (
-	"time"
-)
+import "time"
 
 // KeptFrom is the time before which no message is kept, or zero if all are. It moves once a day, at midnight UTC,
 // so that all processes agree on it and the search index is rewritten no more often.

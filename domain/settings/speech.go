@@ -32,7 +32,8 @@ func (s Speech) RemoteHost() string {
 	if err != nil {
 		return ""
 	}
-	if ip, _ := netip.ParseAddr(endpoint.Hostname()); ip.IsLoopback() || endpoint.Hostname() == "localhost" {
+	ip, _ := netip.ParseAddr(endpoint.Hostname())
+	if ip.IsLoopback() || endpoint.Hostname() == "localhost" {
 		return ""
 	}
 	return endpoint.Hostname()
@@ -47,8 +48,9 @@ func endpoint(text string) (string, error) {
 	if err != nil || address.Hostname() == "" || address.User != nil || strings.ContainsAny(text, "?#") {
 		return "", errors.New("must be an address such as https://api.openai.com/v1, with no password or query")
 	}
-	ip, _ := netip.ParseAddr(address.Hostname()) // a name is neither of the two
-	if isNear := ip.IsLoopback() || ip.IsPrivate() || address.Hostname() == "localhost"; address.Scheme != "https" && (address.Scheme != "http" || !isNear) {
+	ip, _ := netip.ParseAddr(address.Hostname()) // a host name gives an address that is neither loopback nor private
+	isNear := ip.IsLoopback() || ip.IsPrivate() || address.Hostname() == "localhost"
+	if address.Scheme != "https" && (address.Scheme != "http" || !isNear) {
 		return "", errors.New("must start with https://, or with http:// for this machine or a private IP address")
 	}
 	return strings.TrimRight(text, "/"), nil

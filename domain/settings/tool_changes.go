@@ -2,13 +2,18 @@ package settings
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"wamcp/domain"
 )
 
-// What a tool may tighten, it may tighten only this far. Beyond that, nobody could get a message out.
+// The remedies for a change that a tool may not make. Their argument is the setting.
+const (
+	OwnerSets        domain.RemedyKind = "owner_sets"
+	OwnerGoesFurther domain.RemedyKind = "owner_goes_further"
+)
+
+// A tool may tighten these settings only this far. Beyond that, nobody could get a message out.
 const (
 	toolLeastActionTTL     = time.Minute
 	toolMostSendInterval   = 30 * time.Second
@@ -48,12 +53,6 @@ func (all ToolChanges) without(key string) ToolChanges {
 	return slices.DeleteFunc(slices.Clone(all), func(c ToolChange) bool { return c.Key == key })
 }
 
-// Undo is the command that gives a changed setting the owner's value again.
-// Tools change only zones, words, numbers and IDs, which need no quotes.
-func (all ToolChanges) Undo(key string) string {
-	return strings.TrimSpace("wamcp config set " + key + " " + all.Of(key)[0].Old)
-}
-
 func (all ToolChanges) with(change ToolChange) ToolChanges {
 	same := append(all.Of(change.Key), change)
 	if len(same) > changesKept {
@@ -85,9 +84,9 @@ func (s Settings) OwnersReadAllow() ([]domain.ChatID, error) {
 
 // checkToolMay refuses a change that loosens a rule, or that tightens it until nothing can be sent.
 func checkToolMay(k key, before, after *Settings) error {
-	if k.assistantMay == nil || !k.assistantMay(before, after) {
+	if k.toolMay == nil || !k.toolMay(before, after) {
 		return domain.Errorf(domain.Forbidden, "a tool may not make that change to %s", k.name).
-			WithHint("Tools can only tighten rules. The owner can run `wamcp config set %s VALUE` in a terminal.", k.name)
+			WithHint("Tools can only tighten rules.").WithRemedy(OwnerSets, k.name)
 	}
 	var bound string
 	switch {
@@ -103,5 +102,5 @@ func checkToolMay(k key, before, after *Settings) error {
 		return nil
 	}
 	return domain.Errorf(domain.Forbidden, "a tool may not set %s %s", k.name, bound).
-		WithHint("The setting was not changed. Only the owner can go further, with `wamcp config set %s VALUE` in a terminal.", k.name)
+		WithHint("The setting was not changed.").WithRemedy(OwnerGoesFurther, k.name)
 }

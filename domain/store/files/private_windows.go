@@ -15,7 +15,7 @@ import (
 // the administrators and one user.
 const privateAccess = "D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;FA;;;%s)"
 
-// MakePrivate is the twin of the Unix function. Windows ignores modes, and a folder outside
+// MakePrivate creates a folder that no other user can open. Windows ignores modes, and a folder outside
 // the user's own would inherit access for every user of the computer.
 func MakePrivate(dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {

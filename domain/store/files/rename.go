@@ -9,7 +9,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 )
 
-// Rename is [os.Rename] as Unix has it, on every system. On Windows a move fails for as long as a reader
+// Rename behaves as [os.Rename] does on Unix. On Windows a move fails for as long as a reader
 // or a virus scanner has the file open, or any file in the folder, so it is tried for a few seconds.
 func Rename(from, to string) error {
 	// Windows would answer as it does for an open file.
@@ -19,10 +19,10 @@ func Rename(from, to string) error {
 	return retryWhile(isBusy, func() error { return os.Rename(from, to) })
 }
 
-func retryWhile(mayPass func(error) bool, move func() error) error {
+func retryWhile(isTemporary func(error) bool, move func() error) error {
 	_, err := backoff.Retry(context.Background(), func() (struct{}, error) {
 		err := move()
-		if err != nil && !mayPass(err) {
+		if err != nil && !isTemporary(err) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err

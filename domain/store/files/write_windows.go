@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// WriteFile is the twin of the Unix function, since renameio has nothing for Windows.
+// WriteFile replaces the file at path privately, durably and all at once. renameio has nothing for Windows.
 func WriteFile(path string, write func(io.Writer) error) error {
 	pending, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
 	if err != nil {

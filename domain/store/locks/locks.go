@@ -14,8 +14,8 @@ import (
 	"wamcp/domain"
 )
 
-// lookEvery is far longer than any lock is held in ordinary work, so that a wait seldom has to look.
-const lookEvery = time.Second
+// checkEvery is how often a wait checks for a stopped holder. It is far longer than a lock is held in ordinary work.
+const checkEvery = time.Second
 
 // Holder is a stopped process with an exclusive lock on a file.
 type Holder struct {
@@ -24,7 +24,7 @@ type Holder struct {
 	File    string
 }
 
-// Refusal names h to whoever has waited for what it holds.
+// Refusal is the error of a wait for what h holds.
 func (h Holder) Refusal(what string) *domain.Error {
 	return domain.Errorf(domain.Busy, "%s is locked by process %d (%s), which is stopped, perhaps by Ctrl-Z", what, h.PID, h.Program).
 		WithHint("Nothing was changed or sent. Have the user resume that process (`kill -CONT %d`) or end it, and then call again.", h.PID)
@@ -47,7 +47,7 @@ func Watch(ctx context.Context, what, file string) (watched context.Context, don
 			select {
 			case <-watched.Done():
 				return
-			case <-time.After(lookEvery):
+			case <-time.After(checkEvery):
 			}
 			if holders := Stopped(file); len(holders) > 0 {
 				cancel(holders[0].Refusal(what))
@@ -76,7 +76,7 @@ func Hold(ctx context.Context, path string, work func() error) error {
 	return work()
 }
 
-// IsHeld reports whether a living process holds the lock at path. Askers do not exclude one another.
+// IsHeld reports whether a living process holds the lock at path. Callers do not block one another.
 func IsHeld(path string) (bool, error) {
 	lock := New(path)
 	defer lock.Close()

@@ -8,12 +8,6 @@ import (
 	"strings"
 )
 
-// These match /proc/PID/stat and /proc/PID/fdinfo/FD, as proc(5) describes them.
-var (
-	stoppedProgram = regexp.MustCompile(`^\d+ \((.*)\) [Tt] `)
-	exclusiveLock  = regexp.MustCompile(`(?m)^lock:.* WRITE `)
-)
-
 // Stopped lists the stopped processes that have an exclusive lock on a file, or on any file in a folder.
 // It opens none of those files, since closing one would drop this process's own SQLite locks on it.
 // A process that cannot be looked at is another user's, or has ended.
@@ -25,6 +19,7 @@ func Stopped(path string) (holders []Holder) {
 	if err != nil {
 		return nil
 	}
+	stoppedProgram := regexp.MustCompile(`^\d+ \((.*)\) [Tt] `) // see proc_pid_stat(5)
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
 		stat, _ := os.ReadFile(filepath.Join(process, "stat"))
@@ -43,6 +38,7 @@ func Stopped(path string) (holders []Holder) {
 }
 
 func lockedBy(process string) (files []string) {
+	exclusiveLock := regexp.MustCompile(`(?m)^lock:.* WRITE `) // see proc_pid_fdinfo(5)
 	descriptors, _ := os.ReadDir(filepath.Join(process, "fdinfo"))
 	for _, descriptor := range descriptors {
 		info, _ := os.ReadFile(filepath.Join(process, "fdinfo", descriptor.Name()))

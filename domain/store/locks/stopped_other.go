@@ -2,5 +2,5 @@
 
 package locks
 
-// Stopped finds no holder on systems that do not say who has a lock. A wait there ends when its patience does.
+// Stopped finds no holder on systems that do not say who has a lock. A wait there ends at its timeout.
 func Stopped(string) []Holder { return nil }

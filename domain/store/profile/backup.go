@@ -9,10 +9,12 @@ import (
 	"regexp"
 	"slices"
 
-	"wamcp/domain/store/files"
+	"sync"
+
+	"wamcp/domain/store/records"
 )
 
-const backupVersion = 1
+var backupFormat = records.Format{Name: "backup.json", Version: 1}
 
 // backupMarker is the file that tells a backup from a live profile.
 type backupMarker struct {
@@ -22,14 +24,18 @@ type backupMarker struct {
 }
 
 // backupFolder is the name that the backup command gives to a data folder.
-var backupFolder = regexp.MustCompile(`^wamcp-.+-\d{8}-\d{6}(-\d+)?$`)
+var backupFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^wamcp-.+-\d{8}-\d{6}(-\d+)?$`) })
 
 // BackupMarker is the file whose presence makes the profile a backup.
 func (p Profile) BackupMarker() string { return p.path("backup.json") }
 
+func (p Profile) markerFile() records.File[backupMarker] {
+	return records.File[backupMarker]{Format: backupFormat, Path: p.BackupMarker()}
+}
+
 // MarkAsBackup records that p is a backup of another profile. An empty one stands for a profile that is not known.
 func (p Profile) MarkAsBackup(of Profile) error {
-	return files.WriteJSON(p.BackupMarker(), backupMarker{Version: backupVersion, Of: of})
+	return p.markerFile().Put(&backupMarker{Version: backupFormat.Version, Of: of})
 }
 
 // ClearBackupMarker makes a backup a live profile. It does nothing to one that is live already.
@@ -43,20 +49,19 @@ func (p Profile) ClearBackupMarker() error {
 // IsBackup reports whether the profile is a backup that has been neither linked nor restored.
 // Nothing may be deleted from one, or started in it, unless a person asks for that.
 func (p Profile) IsBackup() bool {
-	var marker backupMarker
-	err := files.ReadJSON(p.BackupMarker(), &marker)
+	marker, err := p.markerFile().Get()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return p.IsUnmarkedBackup()
 	case err != nil:
 		return true
 	}
-	return !p.replaces(marker.Of)
+	return !p.isRestored(marker.Of)
 }
 
 // IsUnmarkedBackup recognises a backup that a release before markers took, by the name of its folder.
 func (p Profile) IsUnmarkedBackup() bool {
-	return backupFolder.MatchString(filepath.Base(p.DataDir())) && p.MayBeUnmarkedBackup()
+	return backupFolder().MatchString(filepath.Base(p.DataDir())) && p.MayBeUnmarkedBackup()
 }
 
 // MayBeUnmarkedBackup reports whether the profile has an archive with no marker, and
@@ -66,9 +71,9 @@ func (p Profile) MayBeUnmarkedBackup() bool {
 	return !slices.ContainsFunc(signs, exists) && exists(p.Archive())
 }
 
-// replaces reports whether p is where a backup of original goes when it is restored: in the
+// isRestored reports whether p is where a backup of original goes when it is restored: in the
 // original's place or, as on a new computer, in the usual place for a profile of that name.
-func (p Profile) replaces(original Profile) bool {
+func (p Profile) isRestored(original Profile) bool {
 	usual := within(ThesePlaces().NewDataDir(), cmp.Or(original, p).Name())
 	return p.isAt(original) || p.isAt(usual)
 }
@@ -79,8 +84,8 @@ func (p Profile) isAt(other Profile) bool {
 	return hereErr == nil && thereErr == nil && os.SameFile(here, there)
 }
 
-// Stamps is the folder by which the archive can tell that it is an older copy.
+// Stamps is the folder of the stamps that tell the archive whether it is an older copy.
 func (p Profile) Stamps() string { return p.path("stamps") }
 
-// ActionStamp ends the name of a pending action's stamp, in the ledger's folder.
+// ActionStamp is the suffix of a pending action's stamp, in the ledger's folder.
 const ActionStamp = ".stamp"

@@ -6,12 +6,33 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"unicode"
 
 	"wamcp/domain"
 )
 
-// maxDatabasePath is the longest path, in bytes, that SQLite opens on Unix: 512, less room for "-journal".
-const maxDatabasePath = 504
+// The remedies for a profile's name and path.
+const (
+	GiveDataDir    domain.RemedyKind = "give_data_dir"
+	ShortenDataDir domain.RemedyKind = "shorten_data_dir"
+)
+
+const (
+	maxName = 64
+	// maxDatabasePath is the longest path, in bytes, that SQLite opens on Unix: 512, less room for "-journal".
+	maxDatabasePath = 504
+)
+
+// isName reports whether name is a letter or a digit, followed by more of those, dots, dashes and underscores.
+func isName(name string) bool {
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && (i == 0 || !strings.ContainsRune("._-", r)) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // Exists reports whether the profile's folder has been made. One that cannot be looked at counts, and opening it says why.
 func (p Profile) Exists() bool {
@@ -26,7 +47,7 @@ func Names(dataDir string) (names []string, err error) {
 		return nil, nil
 	}
 	for _, entry := range entries {
-		if !entry.Type().IsRegular() && validName.MatchString(entry.Name()) {
+		if !entry.Type().IsRegular() && isName(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -49,5 +70,5 @@ func (p Profile) checkLength() error {
 		return nil
 	}
 	return domain.Errorf(domain.InvalidRequest, "the data folder's path is too long: the archive's would have %d bytes, and SQLite opens at most %d", length, maxDatabasePath).
-		WithHint("Give --data-dir a folder with a shorter path, and move any profile there.")
+		WithRemedy(ShortenDataDir)
 }

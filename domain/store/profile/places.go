@@ -21,7 +21,7 @@ type Places struct {
 	Home, Data, Temp string
 }
 
-// ThesePlaces are the running user's.
+// ThesePlaces returns the places of the user who runs this process.
 func ThesePlaces() Places {
 	return Places{OS: runtime.GOOS, Home: xdg.Home, Data: xdg.DataHome, Temp: os.TempDir()}
 }
@@ -52,7 +52,8 @@ func (s Places) DataDir(name string) string {
 		if exists(p.Keys()) {
 			return dir
 		}
-		if size := p.archiveSize(); size > most && exists(string(p)) {
+		size := p.archiveSize()
+		if size > most && exists(string(p)) {
 			best, most = dir, size
 		}
 	}
@@ -77,7 +78,7 @@ func (s Places) InAppData(path string) (rest string, isInside bool) {
 	return rest, s.OS == "windows" && err == nil && filepath.IsLocal(rest)
 }
 
-// SocketFolders are where the owner of a connection may listen if it cannot in the profile, best first.
+// SocketFolders are where the leader may listen if it cannot in the profile, best first.
 func (s Places) SocketFolders() []string {
 	if s.OS == "windows" {
 		return []string{filepath.Join(s.NewDataDir(), "sockets"), s.Temp}

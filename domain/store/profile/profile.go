@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"unicode/utf8"
 
 	"wamcp/domain"
@@ -15,12 +14,7 @@ import (
 // Profile is the absolute path of a profile's folder. Profiles share nothing.
 type Profile string
 
-// validName leaves the length to maxName: compiling a counted repeat of these classes slows every start.
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
-
-const maxName = 64
-
-// Open creates the folders of a profile as needed. An empty dataDir is that of [Places.DataDir].
+// Open creates the folders of a profile as needed. An empty dataDir means the default, [Places.DataDir].
 func Open(dataDir, name string) (Profile, error) {
 	p, err := Locate(dataDir, name)
 	if err != nil {
@@ -46,9 +40,9 @@ func Open(dataDir, name string) (Profile, error) {
 
 // Locate finds a profile's folder without creating it.
 func Locate(dataDir, name string) (Profile, error) {
-	if !validName.MatchString(name) || utf8.RuneCountInString(name) > maxName {
+	if !isName(name) || utf8.RuneCountInString(name) > maxName {
 		return "", domain.Errorf(domain.InvalidRequest, "%q is not a profile name", name).
-			WithHint("Use letters, digits, dots, dashes and underscores. A folder goes in --data-dir.")
+			WithHint("Use letters, digits, dots, dashes and underscores.").WithRemedy(GiveDataDir)
 	}
 	if dataDir == "" {
 		dataDir = ThesePlaces().DataDir(name)
@@ -85,10 +79,10 @@ func (p Profile) OwnerLock() string { return p.path("owner.lock") }
 // IndexLock is held by the process that is building or merging the search index.
 func (p Profile) IndexLock() string { return p.path("index.lock") }
 
-// OwnerSocket is where that process listens, if a socket can be had there.
+// OwnerSocket is where that process listens, if a socket can be made there.
 func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
 
-// OwnerCard tells how to reach that process.
+// OwnerCard is the file that tells how to reach that process.
 func (p Profile) OwnerCard() string { return p.path("owner.json") }
 
 // Access lists who may use the profile over HTTP.

@@ -19,12 +19,12 @@ import (
 
 const (
 	readsVersion = 1
-	// readGrain is how stale the time of a read may get before it is written again.
-	readGrain = time.Minute
+	// readPrecision is how stale the time of a read may get before it is written again.
+	readPrecision = time.Minute
 	// readWindow is how long a read counts: at least 24 hours.
-	readWindow = 24*time.Hour + readGrain
-	// readsPatience bounds the wait for a process that holds the record's lock and may have been stopped.
-	readsPatience = 2 * time.Second
+	readWindow = 24*time.Hour + readPrecision
+	// readsLockTimeout bounds the wait for a process that holds the record's lock and may have been stopped.
+	readsLockTimeout = 2 * time.Second
 )
 
 // Reads is which chats an assistant was shown content of in the last 24 hours.
@@ -35,7 +35,8 @@ type Reads struct {
 	Everything bool
 }
 
-// readsFile is the record of reads. Times are Unix seconds.
+// readsFile is the content of reads.json. Times are Unix seconds. It is not in the record store, because a read must
+// never fail or wait for the disk: a newer format counts as damage, and is written over.
 type readsFile struct {
 	Version int                     `json:"version"`
 	Chats   map[domain.ChatID]int64 `json:"chats"`
@@ -67,7 +68,7 @@ func (p Profile) NoteReads(chats []domain.ChatID, now time.Time) error {
 	record := p.loadReads(now)
 	isStale := func(chat domain.ChatID) bool {
 		age := now.Sub(time.Unix(record.Chats[chat], 0))
-		return age < 0 || age >= readGrain
+		return age < 0 || age >= readPrecision
 	}
 	if !slices.ContainsFunc(chats, isStale) {
 		return nil
@@ -75,7 +76,7 @@ func (p Profile) NoteReads(chats []domain.ChatID, now time.Time) error {
 	return p.rewriteReads(chats, now)
 }
 
-// Reads says what was shown. It cannot fail: what cannot be told counts as everything.
+// Reads says what was shown. It cannot fail: if the record is unreadable, everything counts as read.
 func (p Profile) Reads(now time.Time) Reads {
 	p.catchUpWithClock(now)
 	counts := func(at int64) bool { return now.Sub(time.Unix(at, 0)) < readWindow }
@@ -92,10 +93,10 @@ func (p Profile) Reads(now time.Time) Reads {
 	return reads
 }
 
-// catchUpWithClock dates from now whatever was read before the clock was set back, so that it
-// counts for one more day and no longer. If that fails, it only goes on counting.
+// catchUpWithClock moves to now the reads that are in the future because the clock was set back,
+// so that they count for one more day and no longer. If that fails, they only count for longer.
 func (p Profile) catchUpWithClock(now time.Time) {
-	isAhead := func(at int64) bool { return at > now.Add(readGrain).Unix() }
+	isAhead := func(at int64) bool { return at > now.Add(readPrecision).Unix() }
 	if isAhead(changedAt(p.everythingPath(), now)) {
 		_ = p.NoteEverythingRead(now)
 	}
@@ -133,7 +134,7 @@ func changedAt(path string, now time.Time) int64 {
 
 // rewriteReads adds chats to the record, and drops what no longer counts.
 func (p Profile) rewriteReads(chats []domain.ChatID, now time.Time) error {
-	ctx, cancel := context.WithTimeout(context.Background(), readsPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), readsLockTimeout)
 	defer cancel()
 	return locks.Hold(ctx, p.path("reads.lock"), func() error {
 		record := p.loadReads(now)
@@ -157,13 +158,8 @@ func (p Profile) storeReads(record readsFile) error {
 	if err != nil {
 		return err
 	}
-	draft := p.path(".reads.json")
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
 	if info, err := os.Lstat(p.readsPath()); err == nil && info.IsDir() {
 		os.Remove(p.readsPath()) // if it holds anything, the renaming fails
 	}
-	return files.Rename(draft, p.readsPath())
+	return files.WriteUnsynced(p.readsPath(), data)
 }

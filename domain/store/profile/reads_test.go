@@ -92,7 +92,7 @@ func BenchmarkNoteReads(b *testing.B) {
 		chats[i] = domain.NewID[domain.ChatID]()
 	}
 	for b.Loop() {
-		now = now.Add(readGrain)
+		now = now.Add(readPrecision)
 		noteReads(b, p, now, chats...)
 	}
 }

@@ -11,56 +11,67 @@ import (
 	"wamcp/domain/settings"
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/locks"
+	"wamcp/domain/store/records"
 )
 
-func (p Profile) settingsPath() string { return p.path("settings.json") }
-
-func (p Profile) settingsLock() string { return p.path("settings.lock") }
-
-// sparePath is a copy of the last good settings that wamcp wrote. That it exists, even empty,
-// shows that the profile has had settings, so that their absence is a loss and not a first use.
-func (p Profile) sparePath() string { return p.path("last-good-settings.json") }
+// SetOrRepair is the remedy for a wrong value in settings.json. Its argument is the setting.
+const SetOrRepair domain.RemedyKind = "set_or_repair_setting"
 
 var errSettingsMissing = errors.New("it is missing, and this profile has had settings")
 
+func (p Profile) settingsFile() records.File[settings.File] {
+	return records.File[settings.File]{
+		Format: records.Format{Name: "settings.json", Version: settings.FileVersion},
+		Path:   p.path("settings.json"), Lock: p.path("settings.lock"), Decode: settings.Decode,
+	}
+}
+
+// spareFile is a copy of the last good settings that wamcp wrote. That it exists, even empty,
+// shows that the profile has had settings, so that their absence is a loss and not a first use.
+func (p Profile) spareFile() records.File[settings.File] {
+	spare := p.settingsFile()
+	spare.Path = p.path("last-good-settings.json")
+	return spare
+}
+
 // unusable stops a call, since going on without the settings would drop the owner's rules.
 func (p Profile) unusable(cause error) *domain.Error {
-	return domain.Errorf(domain.Internal, "settings.json cannot be used: %v", cause).
-		WithHint("Run `wamcp config repair` in a terminal, to return to the last good settings, or mend %s.", p.settingsPath())
+	return domain.Errorf(domain.Internal, "settings.json cannot be used: %v", cause).WithRemedy(domain.RepairSettings, p.settingsFile().Path)
 }
 
 // readSettings returns the settings' file, and whether the profile has one. Its values are not checked yet.
-func (p Profile) readSettings() (file settings.File, stored bool, err error) {
+func (p Profile) readSettings() (file *settings.File, stored bool, err error) {
 	// The spare is written second, so looking at it first never takes a first write for a loss.
-	spare, spareErr := os.Stat(p.sparePath())
+	spare, spareErr := os.Stat(p.spareFile().Path)
 	hadSettings := !errors.Is(spareErr, fs.ErrNotExist)
-	data, err := files.ReadText(p.settingsPath())
-	if err == nil {
-		file, err = settings.Decode(data)
-	}
+	file, err = p.settingsFile().Get()
 	switch {
 	case !hadSettings && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, settings.ErrNullValues)):
-		return settings.NewFile(), false, nil
+		return new(settings.NewFile()), false, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return file, true, p.unusable(errSettingsMissing)
-	case domain.HasCode(err, domain.Internal): // a newer format
-		return file, true, err
+		return nil, true, p.unusable(errSettingsMissing)
+	case isNewerFormat(err):
+		return nil, true, err
 	}
-	// An earlier release, or a person, wrote the file. It counts without a spare too, as on a read-only or full disk.
-	if lacksSpare := spareErr != nil || spare.Size() == 0; lacksSpare && !p.IsBackup() {
+	// With no spare, an earlier release or a person wrote the file. It counts even if none can be made, as on a full disk.
+	lacksSpare := spareErr != nil || spare.Size() == 0
+	if lacksSpare && !p.IsBackup() {
 		_ = p.markHadSettings()
 		if err == nil {
 			_ = p.keepSpare(file)
 		}
 	}
 	if err != nil {
-		return file, true, p.unusable(err)
+		return nil, true, p.unusable(err)
 	}
 	return file, true, nil
 }
 
+// isNewerFormat relies on that being the only failure to read settings.json that has a code.
+func isNewerFormat(err error) bool { return domain.HasCode(err, domain.Internal) }
+
 func (p Profile) markHadSettings() error {
-	mark, err := os.OpenFile(p.sparePath(), os.O_CREATE|os.O_WRONLY, 0o600)
+	mark, err := os.OpenFile(p.spareFile().Path, os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
@@ -68,15 +79,15 @@ func (p Profile) markHadSettings() error {
 }
 
 // keepSpare leaves the spare as it is while any value is wrong.
-func (p Profile) keepSpare(file settings.File) error {
-	if _, wrong := p.parseSettings(file); wrong == nil {
-		return files.WriteJSON(p.sparePath(), file)
+func (p Profile) keepSpare(file *settings.File) error {
+	if _, wrong := file.Parse(); wrong == nil {
+		return p.spareFile().Put(file)
 	}
 	return p.markHadSettings()
 }
 
-func (p Profile) writeSettings(file settings.File) error {
-	if err := files.WriteJSON(p.settingsPath(), file); err != nil {
+func (p Profile) writeSettings(file *settings.File) error {
+	if err := p.settingsFile().Put(file); err != nil {
 		return err
 	}
 	return p.keepSpare(file)
@@ -84,7 +95,7 @@ func (p Profile) writeSettings(file settings.File) error {
 
 // Repair is what [Profile.RepairSettings] did.
 type Repair struct {
-	// Needed is false if the settings were sound, and nothing was done.
+	// Needed is false if the settings were valid, and nothing was done.
 	Needed bool
 	// Restored is false if there were no good settings to return to, so that the defaults apply.
 	Restored bool
@@ -94,41 +105,34 @@ type Repair struct {
 
 // RepairSettings replaces settings that are missing or unusable with the last good ones, or else with the defaults.
 func (p Profile) RepairSettings(ctx context.Context) (done Repair, err error) {
-	err = locks.Hold(ctx, p.settingsLock(), func() error {
-		data, readErr := files.ReadText(p.settingsPath())
-		if _, err := settings.Decode(data); domain.HasCode(err, domain.Internal) {
-			return err // a newer format is not damage
+	stored := p.settingsFile()
+	err = locks.Hold(ctx, stored.Lock, func() error {
+		_, readErr := stored.Get()
+		if isNewerFormat(readErr) {
+			return readErr
 		}
-		if _, err := p.Settings(); err == nil && readErr == nil {
+		missing := errors.Is(readErr, fs.ErrNotExist)
+		if _, err := p.Settings(); err == nil && !missing {
 			return nil
 		}
 		done.Needed = true
-		var file settings.File
-		file, done.Restored = p.lastGoodSettings()
-		if !errors.Is(readErr, fs.ErrNotExist) {
+		if !missing {
 			done.SetAside = p.path(time.Now().Format("settings-20060102-150405.000.damaged"))
-			if err := files.Rename(p.settingsPath(), done.SetAside); err != nil {
+			if err := files.Rename(stored.Path, done.SetAside); err != nil {
 				return err
 			}
+		}
+		file, err := p.spareFile().Get()
+		if err == nil {
+			_, err = file.Parse()
+		}
+		done.Restored = err == nil
+		if !done.Restored {
+			file = new(settings.NewFile())
 		}
 		return p.writeSettings(file)
 	})
 	return done, err
-}
-
-// lastGoodSettings returns the spare, or no settings if that cannot be used either.
-func (p Profile) lastGoodSettings() (file settings.File, found bool) {
-	data, err := files.ReadText(p.sparePath())
-	if err == nil {
-		file, err = settings.Decode(data)
-	}
-	if err == nil {
-		_, err = p.parseSettings(file)
-	}
-	if err != nil {
-		return settings.NewFile(), false
-	}
-	return file, true
 }
 
 // CopySettingsTo gives another profile this one's settings, if it has any. Reading them there then writes nothing.
@@ -150,7 +154,7 @@ func (p Profile) Settings() (settings.Settings, error) {
 	return p.parseSettings(file)
 }
 
-func (p Profile) parseSettings(file settings.File) (settings.Settings, error) {
+func (p Profile) parseSettings(file *settings.File) (settings.Settings, error) {
 	parsed, err := file.Parse()
 	return parsed, p.explain(err)
 }
@@ -162,16 +166,17 @@ func (p Profile) explain(err error) error {
 		return err
 	}
 	refusal := p.unusable(wrong)
-	// Setting one of these opens the archive, which waits for sound settings.
+	// Setting one of these opens the archive, which cannot be done until the settings are valid.
 	if settings.IsChatList(wrong.Key) || settings.IsPersonList(wrong.Key) || wrong.Key == "retention_days" {
 		return refusal
 	}
-	return refusal.WithHint("Set it with `wamcp config set %s VALUE`, or return to the last good settings with `wamcp config repair`.", wrong.Key)
+	refusal.Remedies = nil
+	return refusal.WithRemedy(SetOrRepair, wrong.Key)
 }
 
 // Set stores a change that [settings.File.Set] accepts.
 func (p Profile) Set(ctx context.Context, name, value string, by settings.Authority) error {
-	return locks.Hold(ctx, p.settingsLock(), func() error {
+	return locks.Hold(ctx, p.settingsFile().Lock, func() error {
 		file, _, err := p.readSettings()
 		if err != nil {
 			return err

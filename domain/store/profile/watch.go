@@ -22,12 +22,13 @@ func (p Profile) Watch() (*Watch, error) {
 	return &Watch{profile: p, folder: folder}, err
 }
 
-// Settings is [Profile.Settings], and also fails once the folder is gone or is another.
+// Settings reads the settings as [Profile.Settings] does. It also fails once the folder is gone or has been replaced.
 func (w *Watch) Settings() (settings.Settings, error) {
 	hadSettings := w.hadSettings.Load()
 	file, stored, err := w.profile.readSettings()
 	// After the read, so that a move in between is noticed.
-	if now, statErr := os.Stat(string(w.profile)); statErr != nil || !os.SameFile(w.folder, now) {
+	now, statErr := os.Stat(string(w.profile))
+	if statErr != nil || !os.SameFile(w.folder, now) {
 		return settings.Settings{}, domain.Errorf(domain.Internal, "the profile was moved, removed or replaced while wamcp was running").
 			WithHint("Move it back to %s, or quit the MCP client and start it again.", w.profile)
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// originOf rests on the number. A copy may be given the time of birth here, but APFS never uses a number twice.
+// originOf relies on the number. A copy may be given the time of birth here, but APFS never uses a number twice.
 // The time of the last change would not do, since macOS sets attributes on files by itself.
 func originOf(path string) (origin, error) {
 	var info unix.Stat_t

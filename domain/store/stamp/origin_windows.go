@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// originOf rests on the number. A copy may be given the time of creation here, but NTFS counts in
+// originOf relies on the number. A copy may be given the time of creation here, but NTFS counts in
 // a file's number how often its place has been used.
 func originOf(path string) (origin, error) {
 	name, err := windows.UTF16PtrFromString(path)

@@ -1,7 +1,7 @@
-// Package stamp makes empty files that no copy can pass for.
+// Package stamp makes empty files whose copies can be told from the original.
 //
-// A copy can take a file's content and times, and may get its old inode number, but the system gives it a
-// birth of its own. So whoever keeps the ID of a stamp can tell whether the stamp has been put back by copying.
+// A copy can take a file's content and times, and may get its old inode number, but the system gives it its
+// own birth time. So whoever keeps the ID of a stamp can tell whether the stamp has been put back by copying.
 // The ID outlasts a rename of the folder and a restart, and leaves out the device, whose number may change.
 package stamp
 
@@ -16,7 +16,7 @@ import (
 // ID identifies one stamp. No stamp has the empty ID.
 type ID string
 
-// origin is what the system knows of where a file came from.
+// origin is what tells a file from its copies: its inode number, birth time and size.
 type origin struct {
 	number uint64
 	born   time.Time
@@ -60,7 +60,7 @@ func Destroy(path string) error {
 	return nil
 }
 
-// Born is when any file came to be where it is.
+// Born returns the birth time of any file.
 func Born(path string) (time.Time, error) {
 	found, err := originOf(path)
 	return found.born, err

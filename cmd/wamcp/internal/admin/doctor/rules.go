@@ -21,8 +21,9 @@ func rules(rules settings.Settings) Check {
 			c.Key, cmp.Or(c.Old, "empty"), cmp.Or(c.New, "empty"), c.At.Format(time.RFC3339), c.By))
 	}
 	for _, key := range settings.KeyNames() {
-		if len(rules.ToolChanges.Of(key)) > 0 {
-			commands = append(commands, "`"+rules.ToolChanges.Undo(key)+"`")
+		if changes := rules.ToolChanges.Of(key); len(changes) > 0 {
+			// Tools change only zones, words, numbers and IDs, which need no quotes.
+			commands = append(commands, "`"+strings.TrimSpace("wamcp config set "+key+" "+changes[0].Old)+"`")
 		}
 	}
 	check.Status = Warn
