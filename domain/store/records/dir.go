@@ -2,12 +2,18 @@ package records
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 // The suffixes of a record and of its lock. A record may have other files beside it, named by its ID too.
@@ -23,10 +29,20 @@ type Dir[ID domain.ID, T any] struct {
 	Folder string
 	// Check is an optional [File.Check] that is also told which ID was asked for.
 	Check func(id ID, record *T, err error) error
+	// Alias, if set, gives a second name of a record, which must never change, for its [Entry].
+	Alias func(record *T) string
 	// ReadOnly, if set, reports whether listing must write nothing, as in a backup.
 	ReadOnly func() bool
 
 	index index
+	// lastIDs is the last answer of IDs, which holds until the folder changes.
+	lastIDs atomic.Pointer[idList[ID]]
+}
+
+type idList[ID any] struct {
+	suffix   string
+	revision revision
+	ids      []ID
 }
 
 // Entry is a record's place in the list of a [Dir].
@@ -34,6 +50,8 @@ type Entry struct {
 	ID string
 	// Created is the record's "created_at" member to the microsecond, or zero if that cannot be read.
 	Created time.Time
+	// Alias lets a record be found by a second name without reading the others.
+	Alias string
 }
 
 // Path names the file of a well-formed ID that has a suffix.
@@ -73,13 +91,21 @@ func (d *Dir[ID, T]) Update(ctx context.Context, id ID, change func(*T) error) e
 	return d.file(id).Update(ctx, change)
 }
 
-// IDs lists, in no order, the IDs that have a file with a suffix. It reads the folder, and no record.
+// IDs lists, in no order, the IDs that have a file with a suffix. It reads no record, and is cheap enough to poll.
 func (d *Dir[ID, T]) IDs(suffix string) (ids []ID, err error) {
+	now := time.Now()
+	found := revisionOf(d.Folder)
+	if last := d.lastIDs.Load(); last != nil && last.suffix == suffix && last.revision == found {
+		return slices.Clone(last.ids), nil
+	}
 	names, err := readNames(d.Folder)
 	for _, name := range names {
 		if id, matches := idOf[ID](name, suffix); matches {
 			ids = append(ids, id)
 		}
+	}
+	if err == nil && found.settled(now) {
+		d.lastIDs.Store(&idList[ID]{suffix, found, slices.Clone(ids)})
 	}
 	return ids, err
 }
@@ -87,10 +113,33 @@ func (d *Dir[ID, T]) IDs(suffix string) (ids []ID, err error) {
 // Entries lists the records without loading them: newest first, then by ID, and those with no date last.
 // A caller pages through the list and loads only what it shows. The slice is shared, and must not be changed.
 func (d *Dir[ID, T]) Entries() ([]Entry, error) {
-	return d.index.current(d.Folder, d.ReadOnly, func(name string) (string, bool) {
-		id, isRecord := idOf[ID](name, Suffix)
-		return string(id), isRecord
-	})
+	return d.index.current(d)
+}
+
+func (d *Dir[ID, T]) path() string { return d.Folder }
+
+func (d *Dir[ID, T]) mayWrite() bool { return d.ReadOnly == nil || !d.ReadOnly() }
+
+func (d *Dir[ID, T]) recordID(name string) (string, bool) {
+	id, isRecord := idOf[ID](name, Suffix)
+	return string(id), isRecord
+}
+
+func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {
+	entry.ID = id
+	var header struct {
+		CreatedAt time.Time `json:"created_at"`
+	}
+	data, err := files.ReadText(d.Path(ID(id), Suffix))
+	if err != nil || json.Unmarshal(data, &header) != nil {
+		return entry, !errors.Is(err, fs.ErrNotExist) // whoever loads the record reports the failure
+	}
+	entry.Created = header.CreatedAt.Truncate(time.Microsecond)
+	var record T
+	if d.Alias != nil && json.Unmarshal(data, &record) == nil {
+		entry.Alias = d.Alias(&record)
+	}
+	return entry, true
 }
 
 func idOf[ID domain.ID](name, suffix string) (ID, bool) {

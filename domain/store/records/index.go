@@ -2,14 +2,9 @@ package records
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
-
-	"wamcp/domain/store/files"
 )
 
 // largeFolder is the number of records from which a folder's index is saved, and the folder is watched.
@@ -47,15 +42,22 @@ func (r revision) settled(now time.Time) bool {
 	return r != revision{} && now.Sub(time.Unix(0, r.Changed)) > rounding
 }
 
-// recordID gives the ID in a file's name, if the file is a record.
-type recordID func(name string) (id string, isRecord bool)
+// source is a [Dir] as its index uses it.
+type source interface {
+	path() string
+	mayWrite() bool
+	// recordID gives the ID in a file's name, if the file is a record.
+	recordID(name string) (id string, isRecord bool)
+	readEntry(id string) (entry Entry, exists bool)
+}
 
-func (x *index) current(folder string, readOnly func() bool, idOf recordID) ([]Entry, error) {
+func (x *index) current(dir source) ([]Entry, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	folder := dir.path()
 	now := time.Now()
 	found := revisionOf(folder)
-	if x.applyEvents(folder, found, idOf) {
+	if x.applyEvents(dir, found) {
 		return x.entries, nil
 	}
 	switch {
@@ -68,10 +70,10 @@ func (x *index) current(folder string, readOnly func() bool, idOf recordID) ([]E
 		found = revisionOf(folder) // the watcher reports only what comes after this
 	}
 	if found == x.revision && found.settled(now) {
-		x.reread(folder, nil)
+		x.reread(dir, map[string]bool{})
 		return x.entries, nil
 	}
-	added, err := x.scan(folder, idOf)
+	added, err := x.scan(dir)
 	if err != nil {
 		x.stopWatching()
 		return nil, err
@@ -81,14 +83,14 @@ func (x *index) current(folder string, readOnly func() bool, idOf recordID) ([]E
 		x.revision = found
 	}
 	worthSaving := len(x.entries) >= largeFolder && (added || found.settled(now))
-	if worthSaving && (readOnly == nil || !readOnly()) {
+	if worthSaving && dir.mayWrite() {
 		_ = saveIndex(folder, x.revision, x.entries) // without it, the next process reads the records
 	}
 	return x.entries, nil
 }
 
 // applyEvents brings the entries up to date from the watcher, and reports whether it could.
-func (x *index) applyEvents(folder string, found revision, idOf recordID) bool {
+func (x *index) applyEvents(dir source, found revision) bool {
 	if x.watcher == nil {
 		return false
 	}
@@ -99,11 +101,11 @@ func (x *index) applyEvents(folder string, found revision, idOf recordID) bool {
 	}
 	changed := map[string]bool{}
 	for _, name := range names {
-		if id, isRecord := idOf(name); isRecord {
+		if id, isRecord := dir.recordID(name); isRecord {
 			changed[id] = true
 		}
 	}
-	x.reread(folder, changed)
+	x.reread(dir, changed)
 	return true
 }
 
@@ -115,14 +117,14 @@ func (x *index) stopWatching() {
 }
 
 // scan brings the entries up to date from the folder's names, and reports whether any record was new.
-func (x *index) scan(folder string, idOf recordID) (added bool, err error) {
-	names, err := readNames(folder)
+func (x *index) scan(dir source) (added bool, err error) {
+	names, err := readNames(dir.path())
 	if err != nil {
 		return false, err
 	}
 	changed := make(map[string]bool, len(x.entries))
 	for _, name := range names {
-		if id, isRecord := idOf(name); isRecord {
+		if id, isRecord := dir.recordID(name); isRecord {
 			changed[id] = true
 		}
 	}
@@ -138,16 +140,13 @@ func (x *index) scan(folder string, idOf recordID) (added bool, err error) {
 	for _, id := range missing {
 		changed[id] = true
 	}
-	x.reread(folder, changed)
+	x.reread(dir, changed)
 	return added, nil
 }
 
 // reread adds, replaces or drops the entries of the changed IDs. It also reads again the records with
 // no date: one may have been mended in place, or been seen while it was being copied in.
-func (x *index) reread(folder string, changed map[string]bool) {
-	if changed == nil {
-		changed = map[string]bool{}
-	}
+func (x *index) reread(dir source, changed map[string]bool) {
 	for i := len(x.entries) - 1; i >= 0 && x.entries[i].Created.IsZero(); i-- {
 		changed[x.entries[i].ID] = true
 	}
@@ -156,11 +155,8 @@ func (x *index) reread(folder string, changed map[string]bool) {
 	}
 	var fresh []Entry
 	for id := range changed {
-		var record struct {
-			CreatedAt time.Time `json:"created_at"`
-		}
-		if err := files.ReadJSON(filepath.Join(folder, id+Suffix), &record); !errors.Is(err, fs.ErrNotExist) {
-			fresh = append(fresh, Entry{id, record.CreatedAt.Truncate(time.Microsecond)})
+		if entry, exists := dir.readEntry(id); exists {
+			fresh = append(fresh, entry)
 		}
 	}
 	slices.SortFunc(fresh, newestFirst)

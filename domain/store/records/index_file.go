@@ -10,9 +10,10 @@ import (
 	"wamcp/domain/store/files"
 )
 
-// A saved index is a CRC-32 of the rest, the folder's revision, and for each entry its Unix microseconds,
-// its ID and a newline. It is binary because decoding 10,000 entries of JSON would take longer than a whole list may.
-// It lies beside the folder, so that writing it does not change the folder's revision. Losing it loses nothing.
+// A saved index is a CRC-32 of the rest, the folder's revision, and for each entry its Unix microseconds, and its ID
+// and its alias, each ended by a zero byte. It is binary because decoding 10,000 entries of JSON takes longer than a
+// whole list may. It lies beside the folder, so that writing it does not change the folder's revision.
+// Another layout needs another suffix. Losing the file loses nothing.
 const indexSuffix = ".index"
 
 var order = binary.LittleEndian
@@ -24,7 +25,7 @@ func saveIndex(folder string, at revision, entries []Entry) error {
 	}
 	for _, entry := range entries {
 		data = order.AppendUint64(data, uint64(entry.Created.UnixMicro()))
-		data = append(data, entry.ID+"\n"...)
+		data = append(data, entry.ID+"\x00"+entry.Alias+"\x00"...)
 	}
 	order.PutUint32(data, crc32.ChecksumIEEE(data[crc32.Size:]))
 	return files.WriteUnsynced(folder+indexSuffix, data)
@@ -40,12 +41,13 @@ func loadIndex(folder string) (at revision, entries []Entry) {
 	if err != nil {
 		return revision{}, nil
 	}
-	const dateSize, usualSize = 8, 21
+	const dateSize, usualSize = 8, 22
 	rest := string(data[crc32.Size+size:])
 	entries = make([]Entry, 0, len(rest)/usualSize)
 	for len(rest) > dateSize {
 		entry := Entry{Created: time.UnixMicro(int64(order.Uint64([]byte(rest[:dateSize]))))}
-		entry.ID, rest, _ = strings.Cut(rest[dateSize:], "\n")
+		entry.ID, rest, _ = strings.Cut(rest[dateSize:], "\x00")
+		entry.Alias, rest, _ = strings.Cut(rest, "\x00")
 		entries = append(entries, entry)
 	}
 	return at, entries

@@ -174,3 +174,49 @@ func TestARoundedTimeIsTrustedOnlyOnceItHasPassed(t *testing.T) {
 		t.Error("an old revision was not trusted")
 	}
 }
+
+func TestAnAliasIsKeptInTheIndex(t *testing.T) {
+	folder := large(t)
+	d := open(folder)
+	d.Alias = func(n *note) string { return fmt.Sprint("second ", n.CreatedAt.Unix()) }
+	must(d.Entries())
+	if got := must(open(folder).Entries())[1]; got.ID != "j_299" || got.Alias != "second 299" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestIDsFollowTheFolder(t *testing.T) {
+	d := open(large(t))
+	settle(d.Folder)
+	before := must(d.IDs(LockSuffix))
+	must(0, os.Rename(d.Path("j_1", LockSuffix), d.Path("j_2", LockSuffix)))
+	if got := fmt.Sprint(before, must(d.IDs(LockSuffix))); got != "[j_1] [j_2]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestPagesOfOneListEveryRecordOfAnInstantAndLoadNoOther(t *testing.T) {
+	var loads int
+	source := func(name string, seconds ...int64) (s Source[string]) {
+		for i, second := range seconds {
+			s.Entries = append(s.Entries, Entry{ID: fmt.Sprint(name, i), Created: time.Unix(second, 0)})
+		}
+		s.Load = func(entry Entry) (string, bool, error) {
+			loads++
+			return entry.ID, entry.ID != "b1", nil
+		}
+		return s
+	}
+	var got []string
+	var after *Position
+	for range 8 {
+		for loaded := range Newest(after, source("a", 5, 5, 0), source("b", 9, 5, 5, 0)) {
+			got = append(got, loaded.Item)
+			after = &loaded.Position
+			break
+		}
+	}
+	if fmt.Sprint(got) != "[b0 a0 a1 b2 a2 b3]" || loads != 7 {
+		t.Errorf("got %v, in %d loads", got, loads)
+	}
+}
