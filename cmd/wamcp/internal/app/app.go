@@ -58,8 +58,8 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	keeper                *upkeep.Keeper
-	isBackup, needsMarker bool
+	keeper   *upkeep.Keeper
+	isBackup bool
 	// loops are those of Run, while it runs.
 	loops      *loops
 	afterClose func() error
@@ -71,6 +71,9 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
 	a.Profile, a.Now = p, time.Now
 	a.Command = cmp.Or(opts.Command, "wamcp")
 	a.Log = cmp.Or(opts.Log, NewLog(io.Discard, slog.LevelError))
+	if err := markEarlierBackup(ctx, p, opts.MayLink); err != nil {
+		return nil, err
+	}
 	if err := a.openPolicies(opts.Options); err != nil {
 		return nil, err
 	}

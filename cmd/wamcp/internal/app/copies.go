@@ -13,12 +13,19 @@ import (
 	"wamcp/domain/store/stamp"
 )
 
-// needsBackupMarker reports whether p is a backup from before markers, which nothing else would keep from passing for a live profile.
-func needsBackupMarker(ctx context.Context, p profile.Profile, mayLink bool) bool {
+// markEarlierBackup brings a backup from before markers to this release's format,
+// if nothing else would keep it from passing for a live profile.
+func markEarlierBackup(ctx context.Context, p profile.Profile, mayLink bool) error {
+	var needsMarker bool
 	if p.IsUnmarkedBackup() {
-		return mayLink && p.TakesWrites() // linking leaves the files of a live profile, even if it is given up
+		needsMarker = mayLink // linking leaves the files of a live profile, even if it is given up
+	} else {
+		needsMarker = p.MayBeUnmarkedBackup() && archive.HasLostQueue(ctx, p.Archive()) // its folder was renamed
 	}
-	return p.MayBeUnmarkedBackup() && archive.HasLostQueue(ctx, p.Archive()) && p.TakesWrites() // its folder was renamed
+	if !needsMarker || !p.TakesWrites() {
+		return nil
+	}
+	return p.MarkAsBackup("")
 }
 
 // openArchive leaves a backup's archive as it is, unless it is about to be linked.
@@ -28,8 +35,7 @@ func (a *App) openArchive(ctx context.Context, opts Options) (err error) {
 		a.Archive, err = archive.OpenWithoutUpgrade(ctx, opts.Archive)
 		return err
 	}
-	a.needsMarker = needsBackupMarker(ctx, a.Profile, opts.MayLink)
-	a.isBackup = a.needsMarker || a.Profile.IsBackup()
+	a.isBackup = a.Profile.IsBackup()
 	open := archive.Open
 	if a.isBackup && !opts.MayLink {
 		open = archive.OpenWithoutUpgrade
@@ -41,20 +47,16 @@ func (a *App) openArchive(ctx context.Context, opts Options) (err error) {
 	return nil
 }
 
-// noteCopies records what the profile has turned out to be: a backup, a restored one, or an older copy.
-func (a *App) noteCopies(ctx context.Context) error {
-	if a.needsMarker {
-		return a.Profile.MarkAsBackup("")
-	}
+// noteRestore records that the profile has turned out to be a restored backup, or an older copy.
+func (a *App) noteRestore(ctx context.Context) {
 	if a.isBackup {
-		return nil
+		return
 	}
 	// A restored backup stays a live profile if it is moved again. Neither failure keeps the archive
 	// from being read, and every write looks at the stamp again.
 	if err := errors.Join(a.Profile.ClearBackupMarker(), a.Archive.DetectRestore(ctx)); err != nil && ctx.Err() == nil {
 		a.Log.Warn("whether the profile is an older copy could not be recorded", "error", err)
 	}
-	return nil
 }
 
 // distrustCopy withdraws what an older copy cannot know: that its open actions are

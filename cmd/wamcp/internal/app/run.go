@@ -25,9 +25,7 @@ const clearTimeout = 3 * time.Second
 // Run calls work with the loops of a role running. When work returns, it interrupts jobs, lets sends
 // under way finish, and stops the loops. An App runs once.
 func (a *App) Run(ctx context.Context, role Role, work func() error) error {
-	if err := a.noteCopies(ctx); err != nil {
-		return err
-	}
+	a.noteRestore(ctx)
 	scrubbing := newLoops()
 	defer scrubbing.stop() // last, since all the others may delete
 	scrubbing.start(a.keeper.KeepScrubbing)
