@@ -69,7 +69,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
 		ctx = context.WithoutCancel(ctx) // whoever stopped the asking still gets what there is
 	}
-	err = history.ReadPatiently(ctx, t.account, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
+	err = t.account.History.ReadAfterSync(ctx, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
 	if err != nil {
 		return Result{}, err
 	}

@@ -66,7 +66,7 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 	if err := s.renew(&request, s.account.Now()); err != nil {
 		return "", err
 	}
-	err := history.Read(ctx, s.account, func(r *archive.Reader, _ history.Moment) error {
+	err := s.account.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
 		chat, err := r.Chat(selector)
 		request.Chat = chat.ID
 		return err

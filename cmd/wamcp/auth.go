@@ -131,7 +131,7 @@ func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display)
 	fmt.Fprintf(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.\n", me.Phone)
 	a.Connect()
 	line := progressLine{out: cmd.ErrOrStderr()}
-	progress, err := history.FollowSync(ctx, a.Account, syncQuiet, func(p history.SyncProgress) { line.show(describeSync(p)) })
+	progress, err := a.History.FollowSync(ctx, syncQuiet, func(p history.SyncProgress) { line.show(describeSync(p)) })
 	line.end()
 	if err != nil && ctx.Err() == nil {
 		return err

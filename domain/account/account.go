@@ -8,6 +8,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/policy"
+	"wamcp/domain/service/history"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
@@ -22,6 +23,7 @@ type Account struct {
 	Connection *connection.Connection
 	Policies   *policy.Source
 	Gate       archive.Gate
+	History    *history.Service
 	Shown      *shown.Log
 	Command    string
 	Now        func() time.Time

@@ -10,6 +10,7 @@ import (
 
 	"wamcp/domain/account"
 	"wamcp/domain/policy"
+	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/store/shown"
@@ -43,6 +44,7 @@ func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
 	s.Gate = archive.NewGate(s.Archive, s.Policies)
 	s.Shown = shown.NewLog(p, s.Archive, s.Now, s.Log)
 	s.Connection = connection.New(connection.Config{Profile: p, Archive: s.Archive, Offline: opts.Web == nil, Web: opts.Web, Log: s.Log})
+	s.History = history.New(s.Gate, s.Connection, s.Now)
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {
 			t.Error(err)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/connection"
 )
@@ -33,12 +32,12 @@ type Request struct {
 
 // Backfill asks the phone, page by page from newest to oldest, for what the archive lacks of a
 // period. It returns why some of it could not be had, or "" if nothing more was needed.
-func Backfill(ctx context.Context, a *account.Account, request Request) (domain.StopReason, error) {
-	settings, err := a.Settings()
+func (s *Service) Backfill(ctx context.Context, request Request) (domain.StopReason, error) {
+	rules, err := s.gate.Policy(ctx)
 	if err != nil {
 		return "", err
 	}
-	b := backfill{Request: request, account: a, patience: settings.BackfillTimeout, before: archive.AllTime.Stop}
+	b := backfill{Request: request, Service: s, patience: rules.BackfillTimeout, before: archive.AllTime.Stop}
 	var obstacle domain.StopReason
 	for {
 		next, err := b.survey(ctx)
@@ -60,7 +59,7 @@ func Backfill(ctx context.Context, a *account.Account, request Request) (domain.
 
 type backfill struct {
 	Request
-	account  *account.Account
+	*Service
 	patience time.Duration
 	// before is the second from which holes have been given up.
 	before int64
@@ -81,13 +80,13 @@ type edge struct {
 
 // survey returns nil when nothing is left to ask for.
 func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
-	err = b.account.Gate.Read(ctx, func(r *archive.Reader) error {
+	err = b.gate.Read(ctx, func(r *archive.Reader) error {
 		evidence, err := r.Evidence(b.Chat, b.Period)
 		if err != nil || evidence.FilesOnly {
 			return err
 		}
 		// What came after the last catch-up is in WhatsApp's queue, not a matter for the phone.
-		at := caughtUpAt(b.account.Now()).afterLinking(r)
+		at := caughtUpAt(b.now()).afterLinking(r)
 		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool {
 			return h.Stop > b.before || h.Stop <= r.KeptFrom().Unix()
 		})
@@ -118,7 +117,7 @@ func (b *backfill) awaitsSync(sync domain.Sync) bool {
 
 // fetchPage tries anchors and addresses until the archive reaches further back, or leaves that to a sync under way.
 func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason, error) {
-	if err := b.account.Connection.Ready(ctx); err != nil {
+	if err := b.connection.Ready(ctx); err != nil {
 		return "", err
 	}
 	if b.awaitsSync(from.sync) {
@@ -137,7 +136,7 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 		if anchor.ID == "" || len(answered) > 0 && !slices.Contains(answered, anchor.Chat) {
 			request.Patience = min(b.patience, awakePatience)
 		}
-		answer, err := b.account.Connection.AskHistory(ctx, request)
+		answer, err := b.connection.AskHistory(ctx, request)
 		if err != nil {
 			return "", err
 		}

@@ -1,4 +1,3 @@
-// Package history says what the archive can vouch for, and asks the phone for what it lacks.
 package history
 
 import (

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/store/archive"
 )
 
@@ -20,15 +19,15 @@ type SyncProgress struct {
 
 // FollowSync reports on the phone's first history until it has been quiet for a while, since
 // the phone does not always say when it has finished. It fails if the connection ends for good.
-func FollowSync(ctx context.Context, a *account.Account, quiet time.Duration, show func(SyncProgress)) (SyncProgress, error) {
+func (s *Service) FollowSync(ctx context.Context, quiet time.Duration, show func(SyncProgress)) (SyncProgress, error) {
 	var last SyncProgress
 	for moved := time.Now(); ; {
-		report, err := a.Connection.Report(ctx)
+		report, err := s.connection.Report(ctx)
 		if err != nil {
 			return last, err
 		}
 		var now SyncProgress
-		err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		err = s.gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 			now = SyncProgress{r.Totals(), r.Sync()}
 			return nil
 		})

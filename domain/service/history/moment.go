@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/connection"
 )
@@ -36,12 +35,12 @@ func (m Moment) afterLinking(r *archive.Reader) Moment {
 }
 
 // MomentOf takes the present Moment of an account whose connection is in the given state.
-func MomentOf(ctx context.Context, a *account.Account, state domain.State, wait connection.Wait) Moment {
-	at := Moment{Now: a.Now()}
+func (s *Service) MomentOf(ctx context.Context, state domain.State, wait connection.Wait) Moment {
+	at := Moment{Now: s.now()}
 	if state.Connection != domain.Connected {
 		return at
 	}
-	intake := a.Connection.Intake(ctx, wait)
+	intake := s.connection.Intake(ctx, wait)
 	if intake.Current {
 		return caughtUpAt(at.Now)
 	}
@@ -49,21 +48,21 @@ func MomentOf(ctx context.Context, a *account.Account, state domain.State, wait 
 	return at
 }
 
-// Read is [account.Account.Read] for answers that state their coverage. During the first sync it answers at once, and in part.
-func Read(ctx context.Context, a *account.Account, read func(*archive.Reader, Moment) error) error {
-	return readAfter(ctx, a, connection.Wait{Patience: readPatience}, read)
+// Read is [archive.Gate.Read] for answers that state their coverage. During the first sync it answers at once, and in part.
+func (s *Service) Read(ctx context.Context, read func(*archive.Reader, Moment) error) error {
+	return s.readAfter(ctx, connection.Wait{Patience: readPatience}, read)
 }
 
-// ReadPatiently is [Read] for work that is not waited for call by call, such as an export.
-func ReadPatiently(ctx context.Context, a *account.Account, read func(*archive.Reader, Moment) error) error {
-	return readAfter(ctx, a, connection.Wait{Patience: readPatience, InFirstSync: true}, read)
+// ReadAfterSync is [Read] for work that is not waited for call by call, such as an export.
+func (s *Service) ReadAfterSync(ctx context.Context, read func(*archive.Reader, Moment) error) error {
+	return s.readAfter(ctx, connection.Wait{Patience: readPatience, InFirstSync: true}, read)
 }
 
-func readAfter(ctx context.Context, a *account.Account, wait connection.Wait, read func(*archive.Reader, Moment) error) error {
-	report, err := a.Connection.Await(ctx, readPatience)
+func (s *Service) readAfter(ctx context.Context, wait connection.Wait, read func(*archive.Reader, Moment) error) error {
+	report, err := s.connection.Await(ctx, readPatience)
 	if err != nil {
 		return err
 	}
-	at := MomentOf(ctx, a, report.State, wait)
-	return a.Gate.Read(ctx, func(r *archive.Reader) error { return read(r, at) })
+	at := s.MomentOf(ctx, report.State, wait)
+	return s.gate.Read(ctx, func(r *archive.Reader) error { return read(r, at) })
 }

@@ -16,6 +16,7 @@ import (
 	"wamcp/domain/jobs"
 	"wamcp/domain/policy"
 	"wamcp/domain/service/config"
+	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/upkeep"
 	"wamcp/domain/settings"
@@ -108,6 +109,7 @@ func (a *App) wire(opts Options) {
 	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
 
 	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, Log: a.Log})
+	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(a.Profile.Jobs(), a.Log)
 	a.Jobs.Paused = a.isOutOfService

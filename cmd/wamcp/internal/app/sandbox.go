@@ -83,5 +83,5 @@ func (s *Sandbox) Link(ctx context.Context) (history.SyncProgress, error) {
 		return history.SyncProgress{}, errors.Join(err, context.Cause(ctx))
 	}
 	s.Connect()
-	return history.FollowSync(ctx, s.Account, sandboxQuiet, func(history.SyncProgress) {})
+	return s.History.FollowSync(ctx, sandboxQuiet, func(history.SyncProgress) {})
 }

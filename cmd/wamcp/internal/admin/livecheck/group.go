@@ -62,7 +62,7 @@ type stretch struct {
 func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, error) {
 	s := stretch{period: period}
 	written := slices.DeleteFunc(slices.Clone(domain.MessageTypes), func(t domain.MessageType) bool { return t == domain.SystemMessage || t == domain.CallMessage })
-	err := history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) error {
+	err := c.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		coverage, err := history.Coverage(r, c.group, period, at)
 		if err == nil {
 			s.complete = coverage.Complete

@@ -65,7 +65,7 @@ func find(ctx context.Context, c call, request findRequest) (result findResult, 
 	if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
 		return result, err
 	}
-	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) error {
+	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		switch request.Scope {
 		case "chats":
 			pg.frame(&result, maxFrame)

@@ -46,7 +46,7 @@ func getChatInfo(ctx context.Context, c call, request getChatInfoRequest) (resul
 	if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
 		return result, err
 	}
-	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
 		if result.Chat, err = request.resolve(r); err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ type getMessageResult struct {
 }
 
 func getMessage(ctx context.Context, c call, request getMessageRequest) (result getMessageResult, err error) {
-	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
 		if result.Message, err = r.FullMessage(request.MessageID); err != nil {
 			return err
 		}

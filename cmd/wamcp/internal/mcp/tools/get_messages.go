@@ -57,7 +57,7 @@ func getMessages(ctx context.Context, c call, request getMessagesRequest) (getMe
 
 func readPage(ctx context.Context, c call, request getMessagesRequest, skipped []skippedGroup) (result getMessagesResult, err error) {
 	result.Skipped = skipped
-	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
 		if result.Chat, err = request.resolve(r); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 	}
 	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1}
 	filter.Label, filter.Archived = request.Label, request.Archived
-	err = history.Read(ctx, c.Account, func(r *archive.Reader, at history.Moment) (err error) {
+	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
 		if err := request.check(r, &result.Hint); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/connection"
 	"wamcp/media/extract"
@@ -72,7 +71,7 @@ func status(ctx context.Context, c call, request statusRequest) (result statusRe
 		p.Note = domain.WithCommand(p.Note, c.Command)
 		result.Processors = append(result.Processors, p)
 	}
-	at := history.MomentOf(ctx, c.Account, report.State, connection.Wait{Patience: time.Second})
+	at := c.History.MomentOf(ctx, report.State, connection.Wait{Patience: time.Second})
 	var groupsListed bool
 	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
 		if me := r.Me(); me.Phone != "" {
