@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/question"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -54,7 +54,7 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 			action.Status = actions.AwaitingApproval
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s  %s  %-20s  %s: %s\n", action.ID, action.CreatedAt.Format(time.DateTime), action.Status,
-			printable(approval.Recipient(action, domain.English)), printable(text.Excerpt(action.Preview, 50)))
+			printable(question.Recipient(action, domain.English)), printable(text.Excerpt(action.Preview, 50)))
 	}
 	if err == nil && len(all) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no actions.")
@@ -71,7 +71,7 @@ func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.A
 	}
 	approved := slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "approved" })
 	if approved && action.Status == actions.Pending {
-		err = a.Ledger.Decide(ctx, id, actions.Decision{By: approval.LocalUser(), How: atTerminal})
+		err = a.Ledger.Decide(ctx, id, actions.Decision{By: question.LocalUser(), How: atTerminal})
 		if err != nil && !domain.HasCode(err, domain.InvalidRequest) { // what has moved on meanwhile is shown below
 			return action, err
 		}
@@ -99,12 +99,12 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	choices := "yes or sim, no or não"
 	if action.CanTrust() {
 		fmt.Fprintln(out, "To allow it and trust this chat from now on, type trust or confiar.")
-		fmt.Fprintln(out, approval.TrustMeans(domain.English))
+		fmt.Fprintln(out, question.TrustMeans(domain.English))
 		choices = "yes or sim, trust or confiar, no or não"
 	}
 	// A long text may have pushed the recipient off the screen.
-	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", approval.Extent(action, domain.English),
-		approval.ChatLabel(action, domain.English), approval.Recipient(action, domain.English), choices)
+	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", question.Extent(action, domain.English),
+		question.ChatLabel(action, domain.English), question.Recipient(action, domain.English), choices)
 	answer, err := readLine(ctx, cmd.InOrStdin())
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	if !decided || decision.Trusts && !action.CanTrust() {
 		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
 	}
-	decision.By = approval.LocalUser()
+	decision.By = question.LocalUser()
 	decision.How = atTerminal
 	if err := a.Ledger.Decide(ctx, id, decision); err != nil {
 		return err
@@ -159,9 +159,9 @@ func printAction(out io.Writer, action actions.Action) {
 	if action.From != "" {
 		line("From: %s", action.From)
 	}
-	line("%s: %s", approval.ChatLabel(action, domain.English), approval.Recipient(action, domain.English))
+	line("%s: %s", question.ChatLabel(action, domain.English), question.Recipient(action, domain.English))
 	if action.Attachment != nil {
-		line("Attachment: %s, SHA-256 %s", approval.Describe(action.Attachment), action.Attachment.SHA256)
+		line("Attachment: %s, SHA-256 %s", question.Attachment(action.Attachment), action.Attachment.SHA256)
 	}
 	for text := range strings.SplitSeq(action.Preview, "\n") {
 		line("  | %s", text)
@@ -169,7 +169,7 @@ func printAction(out io.Writer, action actions.Action) {
 	for _, reason := range action.ReasonsIn(domain.English) {
 		line("Why you are asked: %s", reason)
 	}
-	for _, warning := range approval.OtherWarnings(action, domain.English) {
+	for _, warning := range question.OtherWarnings(action, domain.English) {
 		line("Warning: %s", warning)
 	}
 	if action.Reason != "" {

@@ -61,6 +61,9 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 		return err
 	}
 	defer box.Close()
+	pages := localApprovals(a)
+	defer pages.Close()
+	box.Approver = pages
 	go opener.Tidy()
 	context.AfterFunc(ctx, box.Close) // an open form would hold the session
 	box.Ready = ready

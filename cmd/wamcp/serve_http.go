@@ -12,6 +12,7 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/cmd/wamcp/internal/web/server"
 )
 
@@ -82,3 +83,6 @@ func (f *httpFlags) advise(out io.Writer, command string, hasPassword, exposed b
 		fmt.Fprintln(out, "Warning: other computers can reach this port, and it is not encrypted. Keep it behind a proxy with HTTPS.")
 	}
 }
+
+// localApprovals is the approver of a server on stdio.
+func localApprovals(a *app.App) *approval.Pages { return approval.NewPages(a.Account, a.Ledger) }

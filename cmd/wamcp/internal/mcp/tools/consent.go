@@ -7,7 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
-	"wamcp/cmd/wamcp/internal/web/approval"
+	"wamcp/cmd/wamcp/internal/admin/question"
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -18,6 +18,13 @@ const (
 	questionKey      = "approval"
 	inForm           = "in the client's form"
 )
+
+// Approver asks the owner about an action outside the client, where the model can neither read nor answer.
+type Approver interface {
+	// Ask opens a page with the question, and reports whether the owner may be seeing one. It does not wait:
+	// the answer is recorded in the ledger.
+	Ask(actions.Action) bool
+}
 
 // inputRequired ends a call with a question for the person at the client.
 type inputRequired struct{ result *mcp.CallToolResult }
@@ -53,7 +60,7 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 // askElsewhere opens the local page if it can, and tells the model where the user can answer.
 func askElsewhere(c call, action actions.Action, formOpen bool) (hint string) {
 	where := "to run"
-	if c.remote == nil && c.pages.Open(action) {
+	if c.approver != nil && c.approver.Ask(action) {
 		where = "to answer on the page that is opening in their browser or, if there is none, to run"
 	} else if c.remote != nil && c.remote.ApprovalURL(action.ID) != "" {
 		where = "to open " + c.remote.ApprovalURL(action.ID) + " and log in there (never ask for the password), or to run"
@@ -83,18 +90,18 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 	if err != nil {
 		return false, err
 	}
-	message, fits := approval.Question(action, settings.Language)
+	message, fits := question.Form(action, settings.Language)
 	if !fits {
 		return false, nil
 	}
-	question := form(c.request, message, action.CanTrust(), settings.Language)
+	elicit := form(c.request, message, action.CanTrust(), settings.Language)
 	if c.request.ProtocolVersion() >= roundTripVersion {
-		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: question}, RequestState: c.Ledger.Ask(action.ID)}}
+		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: elicit}, RequestState: c.Ledger.Ask(action.ID)}}
 	}
 	// The SDK could ask an older client too, but would wait for ever, and fail the call on an empty form.
 	// Here the request's own ID ties the answer to the question.
-	return c.pages.Forms.Await(ctx, action, patience, func(ctx context.Context) error {
-		answer, _ := c.request.Session.Elicit(ctx, question) // a form that fails has no answer, and the page asks
+	return c.forms.await(ctx, action, patience, func(ctx context.Context) error {
+		answer, _ := c.request.Session.Elicit(ctx, elicit) // a form that fails has no answer, and the page asks
 		return recordAnswer(context.WithoutCancel(ctx), c, action, answer)
 	})
 }

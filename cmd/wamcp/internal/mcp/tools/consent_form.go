@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 // formSchema has one required field, because some hosts accept a form by themselves if it needs no input.
@@ -32,7 +33,6 @@ type menuItem struct {
 	Title string `json:"title"`
 }
 
-// The values of the menu.
 const (
 	menuAllow   = "allow"
 	menuDecline = "decline"
@@ -48,24 +48,24 @@ func prefersMenu(request *mcp.CallToolRequest) bool {
 
 func form(request *mcp.CallToolRequest, message string, offersTrust bool, lang domain.Language) *mcp.ElicitParams {
 	schema := formSchema{Type: "object", Required: []string{"confirm"}}
-	allow := lang.Pick("Permitir no meu WhatsApp", "Allow on my WhatsApp")
+	allow := text.T(lang, "Allow on my WhatsApp")
 	schema.Properties.Confirm = formField{Type: "boolean", Title: allow, Default: false}
 	// Claude Code shows 46 columns of a description.
-	trustMeans := lang.Pick("Recebe dados de outras conversas sem pergunta", "It may get other chats' content, unasked")
+	trustMeans := text.T(lang, "It may get other chats' content, unasked")
 	switch {
 	case offersTrust && prefersMenu(request):
 		schema.Properties.Confirm = formField{
-			Type: "string", Title: allow, Description: lang.Pick("Conversa de confiança: ", "A trusted chat: ") + strings.ToLower(trustMeans),
+			Type: "string", Title: allow, Description: text.T(lang, "A trusted chat: ") + strings.ToLower(trustMeans),
 			Default: menuDecline,
 			OneOf: []menuItem{ // yes and no have the keys that they have in a checkbox
-				{menuAllow, lang.Pick("Permitir", "Allow")},
-				{menuDecline, lang.Pick("Recusar", "Decline")},
-				{menuTrust, lang.Pick("Permitir e confiar nesta conversa daqui em diante", "Allow, and trust this chat from now on")},
+				{menuAllow, text.T(lang, "Allow")},
+				{menuDecline, text.T(lang, "Decline")},
+				{menuTrust, text.T(lang, "Allow, and trust this chat from now on")},
 			},
 		}
 	case offersTrust:
 		schema.Properties.Trust = &formField{
-			Type: "boolean", Title: lang.Pick("E confiar nesta conversa daqui em diante", "And trust this chat from now on"),
+			Type: "boolean", Title: text.T(lang, "And trust this chat from now on"),
 			Description: trustMeans, Default: false,
 		}
 	}

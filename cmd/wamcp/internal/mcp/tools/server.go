@@ -10,7 +10,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 )
@@ -38,7 +37,9 @@ var all = []*tool{
 type Box struct {
 	app     *app.App
 	offered []*tool
-	pages   *approval.Pages
+	forms   *openForms
+	// Approver, if set, asks the owner what the client's form cannot.
+	Approver Approver
 	// Ready, if set, holds calls back until it returns.
 	Ready func(context.Context) error
 	// RemoteOf is set when the calls come over HTTP.
@@ -49,11 +50,11 @@ type Box struct {
 func NewBox(a *app.App) (*Box, error) {
 	settings, err := a.Settings()
 	offered := slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return settings.ReadOnly && t == sendMessageTool })
-	return &Box{app: a, offered: offered, pages: approval.NewPages(a.Account, a.Ledger)}, err
+	return &Box{app: a, offered: offered, forms: newOpenForms(a.Ledger)}, err
 }
 
-// Close takes down the approval pages that the tools of [Box.Server] have opened.
-func (b *Box) Close() { b.pages.Close() }
+// Close withdraws the forms that the tools of [Box.Server] have opened.
+func (b *Box) Close() { b.forms.close() }
 
 // Names lists every tool.
 func Names() (names []string) {

@@ -15,7 +15,6 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/remedy"
-	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/domain"
 )
 
@@ -55,7 +54,9 @@ type call struct {
 	progress func(message string)
 	// request is nil for a call from the shell.
 	request *mcp.CallToolRequest
-	pages   *approval.Pages
+	forms   *openForms
+	// approver is nil if no local page can be opened.
+	approver Approver
 	// remote is nil unless the call came over HTTP.
 	remote Remote
 }
@@ -119,7 +120,7 @@ func (b *Box) invoke(ctx context.Context, t *tool, arguments json.RawMessage, fr
 	if err != nil {
 		return failure(b.voice().Error(err))
 	}
-	c := call{b.app, progress, from, b.pages, remote}
+	c := call{b.app, progress, from, b.forms, b.Approver, remote}
 	result, err := t.run(ctx, c, request)
 	if domain.HasCode(err, domain.Indexing) && b.app.Gate.AwaitIndex(ctx, indexPatience) {
 		result, err = t.run(ctx, c, request)

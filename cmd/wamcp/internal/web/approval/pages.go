@@ -1,3 +1,4 @@
+// Package approval serves the page on which the owner approves an action.
 package approval
 
 import (
@@ -26,9 +27,6 @@ const (
 // Pages serves a page for each action that awaits approval, on loopback. A page's address is its
 // secret: it goes to the browser and nowhere else. Nothing listens before the first is opened.
 type Pages struct {
-	// Forms are the questions that are open in clients. They close with the pages.
-	Forms *Forms
-
 	account *account.Account
 	ledger  *actions.Ledger
 
@@ -47,12 +45,11 @@ type opening struct {
 
 // NewPages returns the pages of a ledger.
 func NewPages(a *account.Account, ledger *actions.Ledger) *Pages {
-	forms := &Forms{ledger: ledger, open: map[domain.ActionID]*form{}}
-	return &Pages{Forms: forms, account: a, ledger: ledger, bySecret: map[string]opening{}}
+	return &Pages{account: a, ledger: ledger, bySecret: map[string]opening{}}
 }
 
-// Open has the browser show an action, and reports whether a page for it may be on screen.
-func (p *Pages) Open(action actions.Action) bool {
+// Ask has the browser show an action, and reports whether a page for it may be on screen.
+func (p *Pages) Ask(action actions.Action) bool {
 	if !hasScreen() {
 		return false
 	}
@@ -112,9 +109,8 @@ func (p *Pages) actionAt(secret string) (domain.ActionID, bool) {
 	return opened.action, found
 }
 
-// Close takes every page and form down.
+// Close takes every page down.
 func (p *Pages) Close() {
-	p.Forms.close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, opened := range p.bySecret {

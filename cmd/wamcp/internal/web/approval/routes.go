@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/question"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 //go:embed page.html
@@ -50,7 +52,7 @@ func (p *Pages) Mount(mux *http.ServeMux, folder string, who actions.Decision, f
 
 func (p *Pages) routes(host string) http.Handler {
 	mux := http.NewServeMux()
-	p.Mount(mux, "/{secret}/", actions.Decision{By: LocalUser(), How: "on the local page"}, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
+	p.Mount(mux, "/{secret}/", actions.Decision{By: question.LocalUser(), How: "on the local page"}, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
 		id, found := p.actionAt(r.PathValue("secret"))
 		if !found {
 			http.NotFound(w, r)
@@ -94,12 +96,12 @@ func (p *Pages) show(w http.ResponseWriter, _ *http.Request, action actions.Acti
 	}
 	lang := settings.Language
 	v := view{
-		Action: action, Lang: lang, Title: title(lang), Extent: Extent(action, lang), Outcome: outcomeOf(action, lang),
-		ChatLabel: ChatLabel(action, lang), Identity: identity(action, lang), Name: nameOf(action.Target),
-		OtherWarnings: OtherWarnings(action, lang), TrustMeans: TrustMeans(lang),
+		Action: action, Lang: lang, Title: text.T(lang, "Allow this on your WhatsApp?"), Extent: question.Extent(action, lang), Outcome: outcomeOf(action, lang),
+		ChatLabel: question.ChatLabel(action, lang), Identity: question.Identity(action, lang), Name: question.Name(action),
+		OtherWarnings: question.OtherWarnings(action, lang), TrustMeans: question.TrustMeans(lang),
 	}
 	if file := action.Attachment; file != nil {
-		v.File = Describe(file)
+		v.File = question.Attachment(file)
 		v.Player, _, _ = strings.Cut(playableType(file), "/")
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -143,7 +145,7 @@ func (p *Pages) attachment(w http.ResponseWriter, r *http.Request, action action
 	header.Set("Content-Type", playableType(action.Attachment))
 	if playableType(action.Attachment) == "" {
 		header.Set("Content-Type", "application/octet-stream")
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": oneLine(action.Attachment.Name)}))
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": text.OneLine(action.Attachment.Name)}))
 	}
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil

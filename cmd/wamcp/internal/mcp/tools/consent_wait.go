@@ -1,4 +1,4 @@
-package approval
+package tools
 
 import (
 	"context"
@@ -9,32 +9,36 @@ import (
 	"wamcp/domain"
 )
 
-// Forms keeps a client's form open for longer than the call that asked for it may last.
-// It serves protocols before 2026-07-28, in which the server waits for the answer.
-type Forms struct {
+// openForms keeps a client's form open for longer than the call that showed it may last.
+// It is for protocols before 2026-07-28, in which the server waits for the answer.
+type openForms struct {
 	ledger *actions.Ledger
 
 	mu     sync.Mutex
-	open   map[domain.ActionID]*form
+	open   map[domain.ActionID]*openForm
 	closed bool
 }
 
-type form struct {
+type openForm struct {
 	withdraw context.CancelFunc
 	// ended is closed once err is set.
 	ended chan struct{}
 	err   error
 }
 
-// Await runs ask, unless it is running for this action already, and waits for it until patience runs out.
+func newOpenForms(ledger *actions.Ledger) *openForms {
+	return &openForms{ledger: ledger, open: map[domain.ActionID]*openForm{}}
+}
+
+// await runs ask, unless it is running for this action already, and waits for it until the timeout.
 // After that the form is still open: ask goes on until the action is decided elsewhere or expires.
 // If ctx ends during the wait, the form is withdrawn.
-func (f *Forms) Await(ctx context.Context, action actions.Action, patience time.Duration, ask func(context.Context) error) (stillOpen bool, err error) {
+func (f *openForms) await(ctx context.Context, action actions.Action, timeout time.Duration, ask func(context.Context) error) (stillOpen bool, err error) {
 	shown := f.show(context.WithoutCancel(ctx), action, ask)
 	select {
 	case <-shown.ended:
 		return false, shown.err
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return true, nil
 	case <-ctx.Done():
 		shown.withdraw()
@@ -42,7 +46,7 @@ func (f *Forms) Await(ctx context.Context, action actions.Action, patience time.
 	}
 }
 
-func (f *Forms) show(ctx context.Context, action actions.Action, ask func(context.Context) error) *form {
+func (f *openForms) show(ctx context.Context, action actions.Action, ask func(context.Context) error) *openForm {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if shown, found := f.open[action.ID]; found {
@@ -52,7 +56,7 @@ func (f *Forms) show(ctx context.Context, action actions.Action, ask func(contex
 	if f.closed {
 		withdraw()
 	}
-	shown := &form{withdraw: withdraw, ended: make(chan struct{})}
+	shown := &openForm{withdraw: withdraw, ended: make(chan struct{})}
 	f.open[action.ID] = shown
 	go func() {
 		defer withdraw()
@@ -71,7 +75,7 @@ func (f *Forms) show(ctx context.Context, action actions.Action, ask func(contex
 }
 
 // close withdraws every form, since a session cannot end while it waits for an answer.
-func (f *Forms) close() {
+func (f *openForms) close() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.closed = true

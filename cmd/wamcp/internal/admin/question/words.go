@@ -1,6 +1,6 @@
-// Package approval puts an action before a person, out of the model's reach: as the text of a
-// client's form, or on a local page.
-package approval
+// Package question words the request that a person approve an action. The client's form, the approval page and the
+// terminal all use it, so that they show the same facts.
+package question
 
 import (
 	"cmp"
@@ -8,33 +8,29 @@ import (
 	"os/user"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
 	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
-
-func title(lang domain.Language) string {
-	return lang.Pick("Permitir esta ação no seu WhatsApp?", "Allow this on your WhatsApp?")
-}
 
 // Recipient names an action's chat on one line.
 func Recipient(action actions.Action, lang domain.Language) string {
-	return strings.TrimSpace(identity(action, lang) + " " + nameOf(action.Target))
+	return strings.TrimSpace(Identity(action, lang) + " " + Name(action))
 }
 
-// ChatLabel goes before [Recipient]. Nothing goes to the chat of an action that WhatsApp hears nothing of.
+// ChatLabel goes before [Recipient]. It is "To", except for an action that only affects this computer.
 func ChatLabel(action actions.Action, lang domain.Language) string {
 	if action.Kind == actions.ScheduleExport || action.Kind == "purge_local" {
-		return lang.Pick("Conversa", "Chat")
+		return text.T(lang, "Chat ## of an action")
 	}
-	return lang.Pick("Para", "To")
+	return text.T(lang, "To ## of an action")
 }
 
-// OtherWarnings are those that are not also reasons for the question.
+// OtherWarnings returns the action's warnings, without those that are shown as reasons for the question.
 func OtherWarnings(action actions.Action, lang domain.Language) []string {
 	reasons := action.ReasonsIn(lang)
 	return slices.DeleteFunc(action.WarningsIn(lang), func(warning string) bool { return slices.Contains(reasons, warning) })
@@ -42,33 +38,34 @@ func OtherWarnings(action actions.Action, lang domain.Language) []string {
 
 // TrustMeans says what a person agrees to by trusting a chat.
 func TrustMeans(lang domain.Language) string {
-	return lang.Pick("Ela poderá receber, sem pergunta, o que foi lido em outras conversas.", "It may then get what was read in other chats, with no question.")
+	return text.T(lang, "It may then get what was read in other chats, with no question.")
 }
 
-// identity goes before a name, which others may have chosen: a group can be named as somebody's number and name.
-func identity(action actions.Action, lang domain.Language) string {
+// Identity is the chat's phone number, or its kind if it has none. Show it before [Name]: other people choose names,
+// and a group can be named after somebody's number and name.
+func Identity(action actions.Action, lang domain.Language) string {
 	switch kind := action.ChatKind(); {
 	case action.Target.Phone != "", action.Target.ChatID == "":
 		return action.Target.Phone
 	case kind == domain.GroupChat:
-		return lang.Pick("(grupo)", "(group)")
+		return text.T(lang, "(group)")
 	case kind == domain.ChannelChat:
-		return lang.Pick("(canal)", "(channel)")
+		return text.T(lang, "(channel)")
 	}
-	return lang.Pick("(sem número)", "(no number)")
+	return text.T(lang, "(no number)")
 }
 
-// nameOf is empty for somebody who is known only by their number.
-func nameOf(to actions.Target) string {
-	if to.Name == to.Phone {
+// Name is the chat's name on one line. It is empty for somebody who is known only by their number.
+func Name(action actions.Action) string {
+	if action.Target.Name == action.Target.Phone {
 		return ""
 	}
-	return oneLine(to.Name)
+	return text.OneLine(action.Target.Name)
 }
 
 // Extent gives an action's kind and length, by which a reader can tell that a preview was cut short.
 func Extent(action actions.Action, lang domain.Language) string {
-	return fmt.Sprintf("%s, %d %s", term(action.Kind, lang), utf8.RuneCountInString(action.Preview), lang.Pick("caracteres", "characters"))
+	return text.T(lang, "%s, %d characters", term(action.Kind, lang), utf8.RuneCountInString(action.Preview))
 }
 
 // portuguese has the kinds.
@@ -85,18 +82,9 @@ func term(kind actions.Kind, lang domain.Language) string {
 	return lang.Pick(cmp.Or(portuguese[kind], string(kind)), string(kind))
 }
 
-// Describe puts an attachment on one line.
-func Describe(file *actions.Attachment) string {
-	return fmt.Sprintf("%s (%s, %s)", oneLine(file.Name), oneLine(file.Mime), humanize.Bytes(uint64(file.Bytes)))
-}
-
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			return ' '
-		}
-		return r
-	}, text)
+// Attachment gives a file's name, type and size on one line.
+func Attachment(file *actions.Attachment) string {
+	return fmt.Sprintf("%s (%s, %s)", text.OneLine(file.Name), text.OneLine(file.Mime), humanize.Bytes(uint64(file.Bytes)))
 }
 
 // LocalUser names whoever is logged in on this computer, for the record.

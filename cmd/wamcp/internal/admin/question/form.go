@@ -1,4 +1,4 @@
-package approval
+package question
 
 import (
 	"regexp"
@@ -10,6 +10,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 // Claude Code shows four lines of a form's message, and 74 columns of each in a terminal of 80.
@@ -23,11 +24,11 @@ const (
 // and the rule that makes a table of the marked lines, from which cells are dropped.
 var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;|(?m:^\|[ :|]*-[ :|-]*$)`)
 
-// Question is the whole of an action as the message of a client's form. If fits is false, a person
+// Form words a whole action as the message of a client's form. If fits is false, a person
 // might not see all of it there, and must be asked another way.
 //
-// What others wrote cannot pose as the rest: names stay on their line, and each line of the preview is marked.
-func Question(action actions.Action, lang domain.Language) (text string, fits bool) {
+// Other people's text cannot pass for wamcp's: names stay on their line, and each line of the preview is marked.
+func Form(action actions.Action, lang domain.Language) (message string, fits bool) {
 	lines := heading(action, lang)
 	preview := action.Preview
 	if action.Attachment != nil {
@@ -38,21 +39,21 @@ func Question(action actions.Action, lang domain.Language) (text string, fits bo
 		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)
 	}
 	for _, reason := range action.ReasonsIn(lang) {
-		lines = append(lines, wrap(lang.Pick("Motivo: ", "Reason: "), "  ", reason)...)
+		lines = append(lines, wrap(text.T(lang, "Reason: "), "  ", reason)...)
 	}
 	for _, warning := range OtherWarnings(action, lang) {
-		lines = append(lines, wrap(lang.Pick("Aviso: ", "Warning: "), "  ", warning)...)
+		lines = append(lines, wrap(text.T(lang, "Warning: "), "  ", warning)...)
 	}
-	text = strings.Join(lines, "\n")
+	message = strings.Join(lines, "\n")
 	tooWide := slices.ContainsFunc(lines, func(line string) bool { return columns(line) > formColumns })
-	return text, len(lines) <= formLines && !tooWide && !markup.MatchString(text)
+	return message, len(lines) <= formLines && !tooWide && !markup.MatchString(message)
 }
 
 // heading says what is done, from which number and to whom, on one line if there is room. The name comes last.
 func heading(action actions.Action, lang domain.Language) []string {
-	what := lang.Pick("Ação: ", "Action: ") + term(action.Kind, lang) + "."
+	what := text.T(lang, "Action: %s.", term(action.Kind, lang))
 	if action.From != "" {
-		what += lang.Pick(" De: ", " From: ") + action.From + "."
+		what += " " + text.T(lang, "From: %s.", action.From)
 	}
 	to := ChatLabel(action, lang) + ": " + Recipient(action, lang)
 	if columns(what+" "+to) > formColumns {
@@ -61,10 +62,10 @@ func heading(action actions.Action, lang domain.Language) []string {
 	return []string{what + " " + to}
 }
 
-// wrap breaks text at spaces, after a prefix for the first line and one for the others.
+// wrap breaks a paragraph at spaces, with one prefix for the first line and another for the others.
 // A long word, such as a link, stays whole and makes its line too wide.
-func wrap(first, others, text string) []string {
-	words := strings.Split(oneLine(text), " ")
+func wrap(first, others, paragraph string) []string {
+	words := strings.Split(text.OneLine(paragraph), " ")
 	lines := []string{first + words[0]}
 	for _, word := range words[1:] {
 		if longer := lines[len(lines)-1] + " " + word; columns(longer) <= formColumns {
