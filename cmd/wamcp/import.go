@@ -48,7 +48,7 @@ func importCommand(g *globals) *cobra.Command {
 			if isTerminal(bar.out) {
 				request.Progress = bar.show
 			}
-			result, err := importer.Import(cmd.Context(), a.Account, request)
+			result, err := a.Importer.Import(cmd.Context(), request)
 			bar.clear()
 			switch out := cmd.OutOrStdout(); {
 			case err != nil && asJSON && cmd.Context().Err() == nil:

@@ -13,12 +13,28 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
+	"wamcp/domain/store/profile"
 	"wamcp/media"
 )
+
+// Archive is the writes that an import makes.
+type Archive interface {
+	Import(plan archive.ImportPlan) *archive.Import
+	PlanMoves(ctx context.Context, chat archive.Party, sha256 string, moves []archive.Move) error
+	FinishMoves(ctx context.Context, keep archive.WriteOptions) error
+	SweepFiles(ctx context.Context, remove func(sha256 []byte) error) error
+}
+
+// Service imports into one profile.
+type Service struct {
+	Profile profile.Profile
+	Archive Archive
+	Gate    archive.Gate
+	Now     func() time.Time
+}
 
 // Request says what to import.
 type Request struct {
@@ -57,10 +73,10 @@ const (
 // job is one import.
 type job struct {
 	Request
-	account *account.Account
-	view    archive.View
-	keep    archive.WriteOptions
-	file    *chatfile.File
+	*Service
+	view archive.View
+	keep archive.WriteOptions
+	file *chatfile.File
 	// span holds all the file's entries.
 	span   archive.Span
 	intake *media.Intake
@@ -74,16 +90,13 @@ type job struct {
 }
 
 // Import adds what is new in an export to the archive. It needs no link and never connects.
-func Import(ctx context.Context, a *account.Account, request Request) (Result, error) {
-	settings, err := a.Settings()
+func (s *Service) Import(ctx context.Context, request Request) (Result, error) {
+	rules, err := s.Gate.Policy(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{Request: request, account: a, attachments: map[string]media.Held{}}
-	j.keep = archive.WriteOptions{KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(a.Now())}
-	if j.view, err = a.View(); err != nil {
-		return Result{}, err
-	}
+	j := &job{Request: request, Service: s, view: archive.ViewOf(rules), attachments: map[string]media.Held{}}
+	j.keep = archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
 	options := chatfile.Options{DateOrder: j.DateOrder, Zone: j.view.Zone, Title: j.title, MaxUnpacked: j.maxUnpacked}
 	if j.file, err = chatfile.Open(ctx, j.Path, options); err != nil {
 		return Result{}, err
@@ -102,7 +115,7 @@ func Import(ctx context.Context, a *account.Account, request Request) (Result, e
 	}
 	j.span = j.spanOf(j.file.Earliest, j.file.Latest)
 	// Two imports at once would each find the other's messages new.
-	err = locks.Hold(ctx, filepath.Join(string(a.Profile), "import.lock"), func() error { return j.run(ctx) })
+	err = locks.Hold(ctx, filepath.Join(string(s.Profile), "import.lock"), func() error { return j.run(ctx) })
 	return j.result, err
 }
 
@@ -116,11 +129,11 @@ func (j *job) spanOf(first, last time.Time) archive.Span {
 }
 
 func (j *job) run(ctx context.Context) (err error) {
-	if j.intake, err = media.NewIntake(j.account.Profile); err != nil {
+	if j.intake, err = media.NewIntake(j.Profile); err != nil {
 		return err
 	}
 	defer j.intake.Close()
-	if err := j.account.Archive.FinishMoves(ctx, j.keep); err != nil {
+	if err := j.Archive.FinishMoves(ctx, j.keep); err != nil {
 		return err
 	}
 	if err := j.place(ctx); err != nil {
@@ -132,7 +145,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := j.account.SweepFiles(ctx); err != nil {
+	if err := j.Archive.SweepFiles(ctx, j.Profile.RemoveMedia); err != nil {
 		return err
 	}
 	return j.report(ctx)
@@ -146,10 +159,10 @@ func (j *job) merge(ctx context.Context) error {
 	}
 	defer overlap.close()
 	plan := archive.ImportPlan{
-		Name: j.chatName(), Group: j.file.Group, ReceivedFrom: j.from, Span: j.span, Keep: j.keep, Now: j.account.Now(),
+		Name: j.chatName(), Group: j.file.Group, ReceivedFrom: j.from, Span: j.span, Keep: j.keep, Now: j.Now(),
 	}
 	var people *cast
-	err = j.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+	err = j.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
 		if j.destination.ID != "" {
 			if j.destination, err = r.Destination(j.destination.ID); err != nil {
 				return err

@@ -243,7 +243,7 @@ func TestAnInterruptedImportClaimsNothingAndResumes(t *testing.T) {
 	path := r.file("export.txt", numbered(n, 10))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := importer.Import(ctx, r.Account, request{Path: path, Progress: func(stage importer.Stage, done, _ int) {
+	_, err := r.importer().Import(ctx, request{Path: path, Progress: func(stage importer.Stage, done, _ int) {
 		if stage == importer.Storing && done > 11_000 {
 			for ctx.Err() == nil && len(r.find(archive.Filter{})) == 0 { // the first batch is on its way
 				time.Sleep(10 * time.Millisecond)
@@ -277,7 +277,7 @@ func TestImportsAtOnceDoNotDouble(t *testing.T) {
 	var group sync.WaitGroup
 	for _, other := range []*rig{r, r.in(zoneName), r.in(zoneName)} {
 		group.Go(func() {
-			if _, err := importer.Import(t.Context(), other.Account, request{Path: path}); err != nil {
+			if _, err := other.importer().Import(t.Context(), request{Path: path}); err != nil {
 				t.Error(err)
 			}
 		})

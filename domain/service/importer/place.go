@@ -20,7 +20,7 @@ func (j *job) place(ctx context.Context) error {
 	var chats []archive.Destination
 	var past []archive.PastImport
 	var s *survey
-	err := j.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+	err := j.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
 		if chats, err = j.eligible(r); err == nil {
 			past, s = r.ImportsOf(j.file.SHA256), newSurvey(r, chats, j.span)
 		}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
@@ -24,9 +23,9 @@ const (
 // Received imports, as jobs, the exports that people send as attachments. Such a file is somebody else's word:
 // it joins only the chats made of the same person's files, and nobody in it is taken for the owner or a contact.
 type Received struct {
-	account *account.Account
-	library *media.Library
-	jobs    *jobs.Runner
+	importer *Service
+	library  *media.Library
+	jobs     *jobs.Runner
 }
 
 // receivedFile is the request in a job's record.
@@ -46,8 +45,8 @@ type Report struct {
 }
 
 // NewReceived teaches runner to import attachments.
-func NewReceived(a *account.Account, runner *jobs.Runner, library *media.Library) *Received {
-	s := &Received{account: a, library: library, jobs: runner}
+func NewReceived(importer *Service, runner *jobs.Runner, library *media.Library) *Received {
+	s := &Received{importer: importer, library: library, jobs: runner}
 	runner.Handle(JobKind, s.work)
 	return s
 }
@@ -62,15 +61,15 @@ func (s *Received) Start(ctx context.Context, id domain.MessageID, order chatfil
 
 // request has all but the path and the date order.
 func (s *Received) request(ctx context.Context, id domain.MessageID) (request Request, err error) {
-	settings, err := s.account.Settings()
+	rules, err := s.importer.Gate.Policy(ctx)
 	if err != nil {
 		return request, err
 	}
-	if len(settings.ReadAllow) > 0 {
+	if !rules.Readable.IsAll() {
 		return request, domain.Errorf(domain.Forbidden, "the new chat would not be in read_allow").
 			WithHint("Give the user the path from whatsapp_get_media. They can run `wamcp import` on it, and allow the chat.")
 	}
-	err = s.account.Gate.Read(ctx, func(r *archive.Reader) error {
+	err = s.importer.Gate.Read(ctx, func(r *archive.Reader) error {
 		m, _, err := r.Attachment(id)
 		if err != nil {
 			return err
@@ -78,7 +77,7 @@ func (s *Received) request(ctx context.Context, id domain.MessageID) (request Re
 		if m.Type != domain.DocumentMessage || m.Media == nil || m.SenderID == "" {
 			return refuse("that message has no document").WithHint("Give the message with the .zip or .txt. whatsapp_find lists those, with types document.")
 		}
-		request = Request{from: m.SenderID, title: m.Media.Name, maxUnpacked: int64(settings.MediaQuotaMB) << 20}
+		request = Request{from: m.SenderID, title: m.Media.Name, maxUnpacked: int64(rules.MediaQuotaMB) << 20}
 		return nil
 	})
 	return request, err
@@ -102,16 +101,13 @@ func (s *Received) work(ctx context.Context, encoded json.RawMessage, report fun
 	request.Progress = func(stage Stage, done, total int) {
 		report(jobs.Progress{Stage: strings.ToLower(string(stage)), Messages: done, Total: total})
 	}
-	result, err := Import(ctx, s.account, request)
+	result, err := s.importer.Import(ctx, request)
 	if n := len(result.Senders); n > maxSendersShown {
 		result.Senders = result.Senders[:maxSendersShown]
 		result.warn("senders lists the first %d of %d. whatsapp_get_chat_info has them all.", maxSendersShown, n)
 	}
 	return result, err
 }
-
-// asFields words for a tool what was worded for the command line.
-var asFields = strings.NewReplacer("--date-order", "date_order")
 
 // Has reports whether id names an import's job.
 func (s *Received) Has(id domain.JobID) bool {
@@ -137,15 +133,13 @@ func (s *Received) Wait(ctx context.Context, id domain.JobID, patience time.Dura
 		if err := json.Unmarshal(job.Result, &report.Result); err != nil {
 			return Report{}, err
 		}
-		report.DateEvidence = asFields.Replace(report.DateEvidence)
 		report.Hint = "Read or search it by this chat_id. It is apart from the user's own chats, and whoever sent the file could have edited it."
-		err = s.account.Gate.Read(ctx, func(r *archive.Reader) error { // read_allow may have been set since
+		err = s.importer.Gate.Read(ctx, func(r *archive.Reader) error { // read_allow may have been set since
 			_, err := r.Chat(string(report.ChatID))
 			return err
 		})
 	case jobs.Failed:
 		report.Failure = job.Error
-		report.Failure.Message, report.Failure.Hint = asFields.Replace(report.Failure.Message), asFields.Replace(report.Failure.Hint)
 	}
 	return report, err
 }

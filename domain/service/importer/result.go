@@ -112,13 +112,13 @@ func (j *job) report(ctx context.Context) error {
 	if n := file.Leaps; n > 0 {
 		r.warn("The dates go back by more than a day %d time(s), first on line %d. A dated line that somebody pasted into a message there has become an entry of its own.", n, file.LeapLine)
 	}
-	if file.Latest.After(j.account.Now()) {
+	if file.Latest.After(j.Now()) {
 		r.warn("An entry is dated in the future, which suggests a wrong time zone or date order, or a pasted line.")
 	}
 	if !j.view.Allow.IsAll() && !slices.Contains(j.view.Allow.IDs(), r.ChatID) {
 		r.warn("The chat is not in read_allow, so an assistant cannot read it yet.")
 	}
-	return j.account.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+	return j.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		chat, err := reader.Destination(r.ChatID)
 		r.Name = chat.Name
 		return err

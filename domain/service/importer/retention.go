@@ -8,7 +8,7 @@ func (j *job) checkAge() error {
 		return nil
 	}
 	return refuse("the file ends on %s, and the setting retention_days keeps no message that old", j.file.Latest.Format(time.DateOnly)).
-		WithHint("The owner can raise it with `%s config set retention_days DAYS`, or import the file into another --profile. Nothing was changed.", j.account.Command)
+		WithHint("The owner can raise it with `wamcp config set retention_days DAYS`, or import the file into another --profile. Nothing was changed.")
 }
 
 // isTooOld reports whether an entry's time is before what the archive keeps. The last pass counts such entries.

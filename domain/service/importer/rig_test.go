@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/store/archive"
@@ -28,7 +27,7 @@ const zoneName = "America/Sao_Paulo"
 // rig is a profile over real SQLite.
 type rig struct {
 	testing.TB
-	*account.Account
+	*stores.Stores
 }
 
 func newRig(t testing.TB) *rig {
@@ -41,7 +40,7 @@ func newRig(t testing.TB) *rig {
 
 func open(t testing.TB, p profile.Profile, zone string) *rig {
 	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
-	return &rig{t, stores.Open(t, p, stores.Options{Timezone: zone, Now: func() time.Time { return now }}).Account}
+	return &rig{t, stores.Open(t, p, stores.Options{Timezone: zone, Now: func() time.Time { return now }})}
 }
 
 // in is the same profile under another --timezone.
@@ -116,7 +115,7 @@ type request = importer.Request
 
 func (r *rig) run(req request) importer.Result {
 	r.Helper()
-	result, err := importer.Import(r.Context(), r.Account, req)
+	result, err := r.importer().Import(r.Context(), req)
 	r.ok(err)
 	return result
 }
@@ -133,7 +132,7 @@ func (r *rig) refuses(text string, req request, words ...string) {
 	r.Helper()
 	before := r.state()
 	req.Path = r.file("export.txt", text)
-	_, err := importer.Import(r.Context(), r.Account, req)
+	_, err := r.importer().Import(r.Context(), req)
 	if err == nil {
 		r.Fatal("the file was not refused")
 	}
@@ -229,4 +228,8 @@ func (r *rig) content(id domain.MessageID) string {
 	data, err := os.ReadFile(file.Path)
 	r.ok(err)
 	return string(data)
+}
+
+func (r *rig) importer() *importer.Service {
+	return &importer.Service{Profile: r.Profile, Archive: r.Archive, Gate: r.Gate, Now: r.Now}
 }

@@ -10,7 +10,7 @@ import (
 
 // store writes the file's entries as their fates say, and then its span.
 func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) error {
-	batch := &batcher{Import: j.account.Archive.Import(plan), result: &j.result, limit: firstBatch}
+	batch := &batcher{Import: j.Archive.Import(plan), result: &j.result, limit: firstBatch}
 	defer batch.wait()                                       //nolint:errcheck // only another failure leaves a batch to wait for
 	j.result.Attachments, j.result.TooOld = Attachments{}, 0 // of a pass that was overtaken
 	var decided fate
@@ -66,6 +66,6 @@ func (j *job) follow(f fate, e *entry) bool {
 // vouchedSpan is the stretch that the file speaks for, without any part that has not happened yet.
 func (j *job) vouchedSpan() archive.Span {
 	span := j.spanOf(j.file.From, j.file.Through)
-	span.Stop = max(span.Start, min(span.Stop, j.account.Now().Unix()+1))
+	span.Stop = max(span.Start, min(span.Stop, j.Now().Unix()+1))
 	return span
 }

@@ -34,11 +34,11 @@ func (j *job) correctZone(ctx context.Context, past archive.PastImport, confirme
 		return refuse("this file is already in %q, read in the time zone %s, and would now be read in %s", past.Name, past.Timezone, j.view.Zone).
 			WithHint("Give --timezone the zone that the phone was in when it exported, and the messages will be moved to it. Nothing was changed.")
 	}
-	if err := j.account.Archive.PlanMoves(ctx, j.destination.Party, j.file.SHA256, moves); err != nil {
+	if err := j.Archive.PlanMoves(ctx, j.destination.Party, j.file.SHA256, moves); err != nil {
 		return err
 	}
 	j.result.Moved = len(moves)
-	return j.account.Archive.FinishMoves(ctx, j.keep)
+	return j.Archive.FinishMoves(ctx, j.keep)
 }
 
 // findMoves says where each message that was stored by the earlier reading of the file belongs.
@@ -48,7 +48,7 @@ func (j *job) findMoves(ctx context.Context, earlier *job, past archive.PastImpo
 		return nil, err
 	}
 	var siblings []archive.PastImport
-	err = j.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+	err = j.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		siblings = slices.DeleteFunc(r.ImportsInto(j.destination.Party), func(p archive.PastImport) bool { return p.SHA256 == past.SHA256 })
 		return nil
 	})
@@ -89,7 +89,7 @@ func (j *job) importedCopies(ctx context.Context) (map[int64]int64, error) {
 	defer o.close()
 	o.importedOnly = true
 	var people *cast
-	err = j.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+	err = j.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
 		if err := j.compare(ctx, r, o); err != nil {
 			return err
 		}

@@ -49,13 +49,14 @@ type Options struct {
 type App struct {
 	*account.Account
 
-	Config  *config.Service
-	Ledger  *actions.Ledger
-	Jobs    *jobs.Runner
-	Exports *exports.Service
-	Media   *media.Library
-	Batches *media.Batches
-	Imports *importer.Received
+	Config   *config.Service
+	Ledger   *actions.Ledger
+	Jobs     *jobs.Runner
+	Exports  *exports.Service
+	Media    *media.Library
+	Batches  *media.Batches
+	Importer *importer.Service
+	Imports  *importer.Received
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
@@ -120,7 +121,8 @@ func (a *App) wire(opts Options) {
 	a.Config = config.New(a.Gate, a.Profile)
 	a.keeper = &upkeep.Keeper{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Connection: a.Connection, Now: a.Now, Log: a.Log}
 
-	a.Imports = importer.NewReceived(a.Account, a.Jobs, a.Media)
+	a.Importer = &importer.Service{Profile: a.Profile, Archive: a.Archive, Gate: a.Gate, Now: a.Now}
+	a.Imports = importer.NewReceived(a.Importer, a.Jobs, a.Media)
 
 	a.Exports = exports.NewService(a.Account, a.Jobs, a.Media)
 
