@@ -44,10 +44,9 @@ type Ledger struct {
 	citations  citations
 }
 
-// NewLedger returns the ledger of an account, whose connection then asks it about every send.
+// NewLedger returns the ledger of an account.
 func NewLedger(a *account.Account, sources Sources) *Ledger {
 	l := &Ledger{account: a, sources: sources, questions: questions{open: map[string]question{}}}
-	a.Connection.Admit = l.admitAtSocket
 	return l
 }
 

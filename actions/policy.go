@@ -30,8 +30,8 @@ func (l *Ledger) admit(ctx context.Context, r *record) (settings.Settings, error
 	return settings, l.admitUnder(ctx, r, settings)
 }
 
-// admitAtSocket is the last word on a claimed action, in the process that writes it to WhatsApp.
-func (l *Ledger) admitAtSocket(ctx context.Context, id domain.ActionID) error {
+// AdmitAtSocket is the last word on a claimed action, in the process that writes it to WhatsApp.
+func (l *Ledger) AdmitAtSocket(ctx context.Context, id domain.ActionID) error {
 	r, err := l.read(id)
 	if err != nil {
 		return err

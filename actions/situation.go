@@ -84,7 +84,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 	if r.isLocal() || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
 		return nil
 	}
-	if l.account.Connection.Intake(ctx, connection.Wait{Patience: catchUpPatience, InFirstSync: true}).Current {
+	if l.account.Connection.Intake(ctx, connection.Wait{Timeout: catchUpPatience, InFirstSync: true}).Current {
 		return nil
 	}
 	return domain.Errorf(domain.Offline, "wamcp has not caught up with WhatsApp, so it cannot tell whether the preview still holds").

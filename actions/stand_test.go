@@ -20,6 +20,7 @@ type stand struct {
 	server  *sandbox.Server
 	profile profile.Profile
 	ledgers [2]*Ledger
+	stores  map[*Ledger]*stores.Stores
 	// ahead is how far the ledgers' clock is ahead of the real one.
 	ahead atomic.Int64
 }
@@ -40,12 +41,8 @@ func newStand(t *testing.T) *stand {
 	s.profile, err = profile.Open(t.TempDir(), "p")
 	s.ok(err)
 	s.set("send_interval", "0s")
+	s.stores = map[*Ledger]*stores.Stores{}
 	s.ledgers = [2]*Ledger{s.open(), s.open()}
-	t.Cleanup(func() {
-		for _, l := range s.ledgers {
-			s.ok(l.account.Connection.Close())
-		}
-	})
 	owner, paired := s.ledgers[0].account, make(chan error, 8)
 	s.ok(owner.Connection.Link(t.Context(), domain.Pairing{Show: func(code string) { go func() { paired <- s.server.PairQR(code) }() }}))
 	s.ok(<-paired)
@@ -60,13 +57,15 @@ func newStand(t *testing.T) *stand {
 
 func (s *stand) open() *Ledger {
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
-	a := stores.Open(s.T, s.profile, stores.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now}).Account
-	return NewLedger(a, Sources{})
+	a := stores.Open(s.T, s.profile, stores.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
+	l := NewLedger(a.Account, Sources{})
+	s.stores[l] = a
+	return l
 }
 
 func (s *stand) connect() {
 	connection := s.ledgers[0].account.Connection
-	connection.Start()
+	s.stores[s.ledgers[0]].Connect(s.ledgers[0].AdmitAtSocket)
 	s.until("the connection", func() bool {
 		report, err := connection.Report(s.Context())
 		s.ok(err)
@@ -76,7 +75,7 @@ func (s *stand) connect() {
 
 // restart replaces the owner.
 func (s *stand) restart() {
-	s.ok(s.ledgers[0].account.Connection.Close())
+	s.ok(s.stores[s.ledgers[0]].Close())
 	s.ledgers[0] = s.open()
 	s.connect()
 }

@@ -16,7 +16,7 @@ type Pairing struct {
 	// A phone that scanned the old one has to scan again.
 	Renewed func()
 	// Warn, if set, is given advice about something that does not stop the linking.
-	Warn func(advice string)
+	Warn func(Advice)
 
 	// Passkey has the person run a script in a tab of WhatsApp Web, the only site at which a browser
 	// uses the account's passkey. It offers what they bring back to accept, until that returns nil.

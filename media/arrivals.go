@@ -25,7 +25,7 @@ func (l *Library) WatchArrivals(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if wait = arrivalPoll; !l.account.Connection.HoldsSession() {
+		if wait = arrivalPoll; !l.account.Connection.IsOnlineLeader() {
 			continue
 		}
 		if err := l.fetchArrivals(ctx); err != nil && ctx.Err() == nil {

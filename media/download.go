@@ -40,7 +40,7 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 		return 0, err
 	}
 	err = l.account.Connection.Download(ctx, connection.Download{
-		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Patience: settings.BackfillTimeout,
+		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Timeout: settings.BackfillTimeout,
 	})
 	if err != nil {
 		return 0, err

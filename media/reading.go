@@ -19,7 +19,7 @@ const maxProcessing = 2
 func (l *Library) Processors() (extract.Processors, error) {
 	settings, err := l.account.Settings()
 	return extract.Processors{
-		Speech: extract.Speech{Speech: settings.Speech, Offline: l.account.Connection.Offline},
+		Speech: extract.Speech{Speech: settings.Speech, Offline: l.account.Connection.IsOffline()},
 		Cache:  filepath.Join(l.account.Profile.Media(), ".pdfium"),
 	}, err
 }

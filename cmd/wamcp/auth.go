@@ -12,6 +12,7 @@ import (
 	"wamcp/cmd/wamcp/internal/admin/hosts"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/qr"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/phone"
 	"wamcp/domain/service/history"
@@ -94,7 +95,9 @@ func link(cmd *cobra.Command, a *app.App, flags authFlags, display *qr.Display) 
 	}
 	err = a.Connection.Link(ctx, domain.Pairing{
 		Phone: number, Show: show, Renewed: display.Renewed, Passkey: display.Passkey, Compare: display.Compare,
-		Warn: func(advice string) { fmt.Fprintf(out, "Warning: %s\n\n", advice) },
+		Warn: func(advice domain.Advice) {
+			fmt.Fprintf(out, "Warning: %s\n\n", remedy.Voice{Terminal: true}.Say(advice))
+		},
 	})
 	if err != nil {
 		display.Failed(err, a.Command)

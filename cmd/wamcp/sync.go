@@ -34,7 +34,7 @@ func syncCommand(g *globals) *cobra.Command {
 					last = report.State
 					fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), last.Connection, last.Problem)
 					if last.NeedsPerson() {
-						fmt.Fprintln(cmd.ErrOrStderr(), domain.WithCommand(last.Advice(), a.Command))
+						fmt.Fprintln(cmd.ErrOrStderr(), g.voice().Say(last.Advice()))
 					}
 				}
 				select {

@@ -12,7 +12,8 @@ import (
 )
 
 // reaction is encrypted under its target's secret in a community's announcements, where phones show no other.
-func (c *composer) reaction(target domain.Target) *waE2E.Message {
+func (c *composer) reaction() *waE2E.Message {
+	target := c.Targets[0]
 	message := c.client.BuildReaction(c.chat, c.sender(target), target.ID, c.Text)
 	if !c.announcements {
 		return message
@@ -34,7 +35,7 @@ func (s *Session) CheckReaction(ctx context.Context, out domain.Outgoing) error 
 	if out.Act != domain.ActReact {
 		return nil
 	}
-	_, err := s.composer(ctx, out).message()
+	_, err := s.composer(ctx, out).message((*composer).reaction)
 	switch {
 	case errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound):
 		return domain.Errorf(domain.InvalidRequest, "a reaction in a community's announcements needs the message's key, which this device never received").

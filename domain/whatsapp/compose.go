@@ -67,7 +67,7 @@ func (c *composer) key(target domain.Target) *waCommon.MessageKey {
 }
 
 // message builds what the recipients will decrypt.
-func (c *composer) message() (*waE2E.Message, error) {
+func (c *composer) message(build func(*composer) *waE2E.Message) (*waE2E.Message, error) {
 	if c.chat.Server == types.GroupServer {
 		group, err := c.client.DangerousInternals().GetCachedGroupData(c.ctx, c.chat) //nolint:staticcheck // the send asks for it anyway, and only this shares its cache
 		if err != nil {
@@ -76,20 +76,16 @@ func (c *composer) message() (*waE2E.Message, error) {
 		c.byNumber = group == nil || group.AddressingMode != types.AddressingModeLID
 		c.announcements = group != nil && group.CommunityAnnouncementGroup
 	}
-	var message *waE2E.Message
-	switch c.Act {
-	case domain.ActReact:
-		message = c.reaction(c.Targets[0])
-	case domain.ActRevoke:
-		message = c.client.BuildRevoke(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID)
-	case domain.ActEdit:
-		message = c.client.BuildEdit(c.chat, c.Targets[0].ID, c.content())
-	case domain.ActVote:
-		message = c.vote(c.Targets[0])
-	default:
-		message = c.content()
-	}
+	message := build(c)
 	return message, c.err
+}
+
+func (c *composer) revoke() *waE2E.Message {
+	return c.client.BuildRevoke(c.chat, c.sender(c.Targets[0]), c.Targets[0].ID)
+}
+
+func (c *composer) edit() *waE2E.Message {
+	return c.client.BuildEdit(c.chat, c.Targets[0].ID, c.content())
 }
 
 // text writes the mentions of a stored text as WhatsApp does, and lists those mentioned.
@@ -124,8 +120,8 @@ func (c *composer) surroundings(mentioned []string) *waE2E.ContextInfo {
 }
 
 // vote is encrypted under the poll's secret and under addresses of the kind that the poll came with.
-func (c *composer) vote(poll domain.Target) *waE2E.Message {
-	encrypter, info, err := c.encrypter(poll)
+func (c *composer) vote() *waE2E.Message {
+	encrypter, info, err := c.encrypter(c.Targets[0])
 	if errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound) {
 		err = errors.New("this device never received the poll's key; vote on the phone")
 	}

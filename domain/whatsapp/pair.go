@@ -258,18 +258,25 @@ func (p *pairer) dropped() error {
 	case len(p.codes) == 1:
 		return errCodeExpired
 	}
-	err := domain.Errorf(domain.Offline, "the connection ended before the phone had linked").WithHint("Check the network and run `wamcp auth` again.")
+	err := domain.Errorf(domain.Offline, "the connection ended before the phone had linked").WithRemedy(RelinkOnline)
 	return &domain.LinkError{Cause: domain.LinkDropped, Err: err}
 }
+
+// The remedies for a failed pairing.
+const (
+	RelinkOnline  domain.RemedyKind = "relink_online"
+	RelinkInTime  domain.RemedyKind = "relink_in_time"
+	RelinkUpdated domain.RemedyKind = "relink_updated"
+)
 
 var errCodeExpired = &domain.LinkError{
 	Cause: domain.LinkExpired,
 	Err: domain.Errorf(domain.NotLinked, "the code expired before the phone used it").
-		WithHint("Run `wamcp auth` again with the phone at hand. If the phone refuses the QR code, try `wamcp auth --phone NUMBER`."),
+		WithRemedy(RelinkInTime),
 }
 
 func pairingFailure(why string) error {
-	return domain.Errorf(domain.NotLinked, "linking failed: %s", why).WithHint("Update WhatsApp on the phone and run `wamcp auth` again.")
+	return domain.Errorf(domain.NotLinked, "linking failed: %s", why).WithRemedy(RelinkUpdated)
 }
 
 func unreachable(err error) error {

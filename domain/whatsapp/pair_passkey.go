@@ -93,5 +93,5 @@ func readPasskeyAnswer(answer string, challenge []byte) (*types.WebAuthnResponse
 }
 
 func passkeyFailure(format string, args ...any) error {
-	return domain.Errorf(domain.NotLinked, format, args...).WithHint("%s", domain.State{Problem: domain.NeedsPasskey}.Advice())
+	return domain.Errorf(domain.NotLinked, format, args...).WithRemedy(domain.NeedsPasskey.Remedy())
 }

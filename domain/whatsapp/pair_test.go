@@ -127,7 +127,7 @@ func (r *pairingRig) links() {
 func (r *pairingRig) fails(cause domain.LinkCause, words string) {
 	r.Helper()
 	err := receive(r, r.outcome)
-	if domain.LinkCauseOf(err) != cause || !strings.Contains(err.Error(), words) || domain.AsError(err).Hint == "" || r.server.Status().Device != "" {
+	if domain.LinkCauseOf(err) != cause || !strings.Contains(err.Error(), words) || len(domain.AsError(err).Remedies) == 0 || r.server.Status().Device != "" {
 		r.Errorf("got %q (%v), want %q (%s), with a hint and no device", domain.LinkCauseOf(err), err, cause, words)
 	}
 }

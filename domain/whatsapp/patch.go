@@ -3,7 +3,6 @@ package whatsapp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"go.mau.fi/whatsmeow/appstate"
@@ -57,37 +56,33 @@ func (a *appState) await(ctx context.Context, name appstate.WAPatchName) error {
 	return err
 }
 
-// patch is the entry for that log. whatsmeow builds none for clearing a chat or deleting a message,
-// so those follow the way in which it reads them.
-func (c *composer) patch() appstate.PatchInfo {
-	switch c.Act {
-	case domain.ActMute, domain.ActUnmute:
-		var until *int64
-		if !c.Until.IsZero() {
-			until = new(c.Until.UnixMilli())
-		}
-		return appstate.BuildMuteAbs(c.chat, c.Act == domain.ActMute, until)
-	case domain.ActDeleteChat:
-		return c.deleteChat()
-	case domain.ActClearChat:
-		reach := c.deleteChat().Mutations[0].Value.DeleteChatAction.MessageRange
-		const starredToo, mediaToo = "1", "1"
-		return entry(6, &waSyncAction.SyncActionValue{ClearChatAction: &waSyncAction.ClearChatAction{MessageRange: reach}},
-			appstate.IndexClearChat, c.chat.String(), starredToo, mediaToo)
-	case domain.ActDeleteForMe:
-		target, fromMe, author := c.Targets[0], "0", "0"
-		if target.FromMe {
-			fromMe = "1"
-		} else if participant := c.key(target).GetParticipant(); participant != "" {
-			author = participant
-		}
-		action := &waSyncAction.DeleteMessageForMeAction{DeleteMedia: new(true), MessageTimestamp: new(target.Time.Unix())}
-		return entry(3, &waSyncAction.SyncActionValue{DeleteMessageForMeAction: action},
-			appstate.IndexDeleteMessageForMe, c.chat.String(), target.ID, fromMe, author)
-	default:
-		c.fail(fmt.Errorf("the running wamcp does not know the act %q", c.Act))
-		return appstate.PatchInfo{}
+func (c *composer) mute() appstate.PatchInfo {
+	var until *int64
+	if !c.Until.IsZero() {
+		until = new(c.Until.UnixMilli())
 	}
+	return appstate.BuildMuteAbs(c.chat, c.Act == domain.ActMute, until)
+}
+
+// clearChat and deleteForMe have no builder in whatsmeow, so they follow the way in which it reads such patches.
+func (c *composer) clearChat() appstate.PatchInfo {
+	reach := c.deleteChat().Mutations[0].Value.DeleteChatAction.MessageRange
+	const starredToo, mediaToo = "1", "1"
+	return entry(6, &waSyncAction.SyncActionValue{ClearChatAction: &waSyncAction.ClearChatAction{MessageRange: reach}},
+		appstate.IndexClearChat, c.chat.String(), starredToo, mediaToo)
+}
+
+func (c *composer) deleteForMe() appstate.PatchInfo {
+	target := c.Targets[0]
+	fromMe, author := "0", "0"
+	if target.FromMe {
+		fromMe = "1"
+	} else if participant := c.key(target).GetParticipant(); participant != "" {
+		author = participant
+	}
+	action := &waSyncAction.DeleteMessageForMeAction{DeleteMedia: new(true), MessageTimestamp: new(target.Time.Unix())}
+	return entry(3, &waSyncAction.SyncActionValue{DeleteMessageForMeAction: action},
+		appstate.IndexDeleteMessageForMe, c.chat.String(), target.ID, fromMe, author)
 }
 
 // deleteChat reaches up to the last message of the preview, so that later ones stay.

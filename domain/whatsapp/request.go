@@ -13,11 +13,11 @@ import (
 )
 
 // request carries out an act that does not travel as a message. Only WhatsApp's word settles it.
-func (s *Session) request(ctx context.Context, out domain.Outgoing) domain.Dispatch {
+func (s *Session) request(ctx context.Context, out domain.Outgoing, prepare request) domain.Dispatch {
 	ctx, cancel := s.within(ctx)
 	defer cancel()
 	c := s.composer(ctx, out)
-	write := c.writer()
+	write := prepare(c)
 	if c.err != nil {
 		return unprepared(c.err)
 	}
@@ -31,25 +31,8 @@ func (s *Session) request(ctx context.Context, out domain.Outgoing) domain.Dispa
 	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp did not confirm the request"}
 }
 
-// writer prepares a request, and returns what writes it once and waits for the answer.
-func (c *composer) writer() func() error {
-	switch c.Act {
-	case domain.ActType:
-		return func() error {
-			return c.vouched(c.client.SendChatPresence(c.ctx, c.chat, types.ChatPresenceComposing, types.ChatPresenceMediaText))
-		}
-	case domain.ActMarkRead:
-		return c.readReceipts()
-	case domain.ActLeave:
-		return func() error { return c.client.LeaveGroup(c.ctx, c.chat) }
-	case domain.ActFollow:
-		return func() error { return c.client.FollowNewsletter(c.ctx, c.chat) }
-	case domain.ActUnfollow:
-		return func() error { return c.client.UnfollowNewsletter(c.ctx, c.chat) }
-	default:
-		patch := c.patch()
-		return func() error { return c.sendPatch(patch) }
-	}
+func (c *composer) showTyping() error {
+	return c.vouched(c.client.SendChatPresence(c.ctx, c.chat, types.ChatPresenceComposing, types.ChatPresenceMediaText))
 }
 
 // readReceipts takes one receipt for each author, since that is all that a receipt can name.

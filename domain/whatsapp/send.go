@@ -26,8 +26,12 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	if err := allowed(); err != nil {
 		return stopped(err)
 	}
-	if !out.IsMessage() {
-		return s.request(ctx, out)
+	how, known := acts[out.Act]
+	if !known {
+		return unprepared(fmt.Errorf("the running wamcp does not know the act %q", out.Act))
+	}
+	if how.request != nil {
+		return s.request(ctx, out, how.request)
 	}
 	to, err := jidOf(out.To)
 	if err != nil {
@@ -36,7 +40,7 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	waiting, cancel := s.within(ctx)
 	defer cancel()
 	c := s.composer(waiting, out)
-	message, err := c.message()
+	message, err := c.message(how.message)
 	if err == nil && out.To == domain.StatusAddress {
 		waiting, err = s.withViewers(waiting, out.Audience)
 	}

@@ -66,7 +66,7 @@ func (d *Device) versionRefused() error {
 	if d.VersionUnknown() {
 		state.Problem = domain.VersionUnknown
 	}
-	err := domain.Errorf(domain.Offline, "WhatsApp refused version %s of the client", d.version).WithHint("%s", state.Advice())
+	err := state.Explain(domain.Errorf(domain.Offline, "WhatsApp refused version %s of the client", d.version))
 	return &domain.LinkError{Cause: domain.LinkVersionRefused, Err: err}
 }
 

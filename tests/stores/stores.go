@@ -2,9 +2,11 @@
 package stores
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -27,11 +29,14 @@ type Options struct {
 }
 
 // Stores are what services are made of.
-type Stores struct{ *account.Account }
+type Stores struct {
+	*account.Account
+	disconnect func()
+}
 
 // Open opens the stores of p until the test ends.
 func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
-	s := &Stores{&account.Account{}}
+	s := &Stores{Account: &account.Account{}, disconnect: func() {}}
 	s.Profile, s.Now, s.Log = p, opts.Now, slog.New(slog.DiscardHandler)
 	if s.Now == nil {
 		s.Now = time.Now
@@ -53,5 +58,20 @@ func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
 	return s
 }
 
+// Connect runs the connection's loop until Close.
+func (s *Stores) Connect(admit connection.Admit) {
+	ctx, cancel := context.WithCancel(context.Background())
+	loop := s.Connection.Candidacy(admit)
+	var running sync.WaitGroup
+	running.Go(func() { loop(ctx) })
+	s.disconnect = func() {
+		cancel()
+		running.Wait()
+	}
+}
+
 // Close ends the stores early, as when a process ends.
-func (s *Stores) Close() error { return errors.Join(s.Connection.Close(), s.Archive.Close()) }
+func (s *Stores) Close() error {
+	s.disconnect()
+	return errors.Join(s.Connection.Close(), s.Archive.Close())
+}

@@ -129,12 +129,12 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 	// answered holds the addresses for which the phone has answered with nothing new.
 	var answered []domain.Address
 	for _, anchor := range b.attempts(from) {
-		request := connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Patience: b.patience}
+		request := connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Timeout: b.patience}
 		if anchor.ID == "" && !slices.Contains(answered, anchor.Chat) {
 			continue
 		}
 		if anchor.ID == "" || len(answered) > 0 && !slices.Contains(answered, anchor.Chat) {
-			request.Patience = min(b.patience, awakePatience)
+			request.Timeout = min(b.patience, awakePatience)
 		}
 		answer, err := b.connection.AskHistory(ctx, request)
 		if err != nil {

@@ -50,12 +50,12 @@ func (s *Service) MomentOf(ctx context.Context, state domain.State, wait connect
 
 // Read is [archive.Gate.Read] for answers that state their coverage. During the first sync it answers at once, and in part.
 func (s *Service) Read(ctx context.Context, read func(*archive.Reader, Moment) error) error {
-	return s.readAfter(ctx, connection.Wait{Patience: readPatience}, read)
+	return s.readAfter(ctx, connection.Wait{Timeout: readPatience}, read)
 }
 
 // ReadAfterSync is [Read] for work that is not waited for call by call, such as an export.
 func (s *Service) ReadAfterSync(ctx context.Context, read func(*archive.Reader, Moment) error) error {
-	return s.readAfter(ctx, connection.Wait{Patience: readPatience, InFirstSync: true}, read)
+	return s.readAfter(ctx, connection.Wait{Timeout: readPatience, InFirstSync: true}, read)
 }
 
 func (s *Service) readAfter(ctx context.Context, wait connection.Wait, read func(*archive.Reader, Moment) error) error {

@@ -6,8 +6,8 @@ import (
 )
 
 // followAppState keeps the address book and the marks up to date until the session ends.
-func (o *owner) followAppState(session *whatsapp.Session) {
-	known, err := archive.Query(session.Context(), o.Archive, archive.Unrestricted, (*archive.Reader).StateLogs)
+func (l *leader) followAppState(session *whatsapp.Session) {
+	known, err := archive.Query(session.Context(), l.archive, archive.Unrestricted, (*archive.Reader).StateLogs)
 	if err != nil {
 		session.End(whatsapp.StorageFailure(err))
 		return

@@ -75,25 +75,25 @@ type HistoryRequest struct {
 	Anchor domain.Anchor
 	// Addresses are all that the chat has.
 	Addresses []domain.Address
-	// Patience is how long the phone is given.
-	Patience time.Duration
+	// Timeout is how long the phone is given.
+	Timeout time.Duration `json:"Patience"`
 }
 
-var askOp = define("history", func(ctx context.Context, o *owner, request HistoryRequest) (Answer, error) {
+var askOp = define("history", func(ctx context.Context, l *leader, request HistoryRequest) (Answer, error) {
 	select {
-	case o.asks.turn <- struct{}{}:
-		defer func() { <-o.asks.turn }()
+	case l.asks.turn <- struct{}{}:
+		defer func() { <-l.asks.turn }()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	session, err := o.online()
+	session, err := l.online()
 	if err != nil {
 		return "", err
 	}
 	open := &ask{id: whatsapp.NewMessageID(), anchor: request.Anchor, known: request.Addresses, answer: make(chan Answer, 1)}
-	o.asks.current.Store(open)
-	defer o.asks.current.Store(nil)
-	waiting, cancel := context.WithTimeout(ctx, request.Patience)
+	l.asks.current.Store(open)
+	defer l.asks.current.Store(nil)
+	waiting, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
 	if err := session.AskHistory(waiting, open.id, open.anchor); err != nil && waiting.Err() == nil {
 		return "", err

@@ -17,18 +17,18 @@ const bundleTimeout = 2 * time.Minute
 
 // completeContent reads again what an earlier release could not show, and then downloads the history that
 // members of groups share, for as long as the session lasts. Neither is evidence, and nothing waits for them.
-func (o *owner) completeContent(session *whatsapp.Session) {
+func (l *leader) completeContent(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waitFor(ctx, session.CaughtUp()) {
 		return
 	}
-	keep, err := o.retention()
+	keep, err := l.retention()
 	if err == nil {
-		err = o.Archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, keep)
+		err = l.archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, keep)
 	}
 	for failures := 0; err == nil; {
 		var unfinished bool
-		if unfinished, err = o.fetchBundles(ctx, session); err != nil {
+		if unfinished, err = l.fetchBundles(ctx, session); err != nil {
 			break
 		}
 		var again <-chan time.Time
@@ -39,7 +39,7 @@ func (o *owner) completeContent(session *whatsapp.Session) {
 			failures = 0
 		}
 		select {
-		case <-o.bundles:
+		case <-l.bundles:
 		case <-again:
 		case <-ctx.Done():
 			return
@@ -49,30 +49,30 @@ func (o *owner) completeContent(session *whatsapp.Session) {
 }
 
 // wakeForBundles follows the commit of a batch.
-func (o *owner) wakeForBundles(batch domain.Batch) {
+func (l *leader) wakeForBundles(batch domain.Batch) {
 	if len(batch.Bundles) > 0 {
-		wake(o.bundles)
+		wake(l.bundles)
 	}
 }
 
 // fetchBundles reports whether some bundle has to be tried again. Its error is one of storage.
-func (o *owner) fetchBundles(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
-	pending, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).PendingBundles)
+func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
+	pending, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).PendingBundles)
 	if err != nil {
 		return false, err
 	}
 	for _, bundle := range pending {
-		messages, failure := o.downloadBundle(ctx, session, bundle)
-		keep, err := o.retention()
+		messages, failure := l.downloadBundle(ctx, session, bundle)
+		keep, err := l.retention()
 		if err != nil {
 			return false, err
 		}
 		done := true
 		if failure == nil {
-			err = o.Archive.ApplyBundle(ctx, bundle, messages, keep)
+			err = l.archive.ApplyBundle(ctx, bundle, messages, keep)
 		} else if err = ctx.Err(); err == nil {
-			o.Log.Warn("a group's shared history was not downloaded", "error", failure)
-			done, err = o.Archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), keep)
+			l.log.Warn("a group's shared history was not downloaded", "error", failure)
+			done, err = l.archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), keep)
 		}
 		if err != nil {
 			return false, err
@@ -82,9 +82,9 @@ func (o *owner) fetchBundles(ctx context.Context, session *whatsapp.Session) (un
 	return unfinished, nil
 }
 
-func (o *owner) downloadBundle(ctx context.Context, session *whatsapp.Session, bundle domain.Bundle) ([]domain.Incoming, error) {
+func (l *leader) downloadBundle(ctx context.Context, session *whatsapp.Session, bundle domain.Bundle) ([]domain.Incoming, error) {
 	// Under one name, what a crash leaves behind goes with the next try.
-	scratch, err := os.OpenFile(filepath.Join(filepath.Dir(o.Profile.Keys()), "bundle.tmp"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	scratch, err := os.OpenFile(filepath.Join(filepath.Dir(l.profile.Keys()), "bundle.tmp"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err
 	}

@@ -2,8 +2,8 @@ package connection
 
 import "context"
 
-var channelsOp = define("channels", func(ctx context.Context, o *owner, _ none) (none, error) {
-	session, err := o.online()
+var channelsOp = define("channels", func(ctx context.Context, l *leader, _ none) (none, error) {
+	session, err := l.online()
 	if err != nil {
 		return none{}, err
 	}

@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,82 +27,91 @@ const takeoverPoll = 200 * time.Millisecond
 
 // Config is what a Connection works with.
 type Config struct {
+	// Profile locates the lock, the socket and the keys.
 	Profile profile.Profile
+	// Archive is written by the leader with all that arrives.
 	Archive *archive.Archive
-	// Offline keeps this process from owning the connection and from using another's.
+	// Offline keeps this process from leading and from relaying to a leader.
 	Offline bool
 	// Web makes every connection to WhatsApp. Nil means Go's default proxy and certificate handling.
 	Web *http.Client
 	Log *slog.Logger
-	// Admit says whether a claimed action may still go out. The owner asks it for the sends of every process.
-	Admit func(context.Context, domain.ActionID) error
 }
+
+// Admit says whether a claimed action may still go out. The leader calls it for the sends of every process.
+// A leader with none sends nothing.
+type Admit func(context.Context, domain.ActionID) error
 
 // Connection is this process's way to WhatsApp. It is safe for concurrent use.
 type Connection struct {
-	Config
+	profile profile.Profile
+	archive *archive.Archive
+	offline bool
+	web     *http.Client
+	log     *slog.Logger
+
 	lock  *flock.Flock
 	relay *http.Client
-	owner atomic.Pointer[owner] // while this process is the owner
-	// trouble is why this process last failed to be the owner.
+	// isCandidate is set while this process would lead if no other did.
+	isCandidate atomic.Bool
+	// leader is set while this process leads.
+	leader atomic.Pointer[leader]
+	// trouble is why this process last failed to lead.
 	trouble atomic.Pointer[domain.State]
-
-	started atomic.Bool
-	stop    context.CancelFunc
-	running sync.WaitGroup
 }
 
-// New returns a Connection that only relays, until [Connection.Start].
+// New returns a Connection that only relays, until the loop of [Connection.Candidacy] runs.
 func New(config Config) *Connection {
-	return &Connection{Config: config, lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile), stop: func() {}}
+	return &Connection{
+		profile: config.Profile, archive: config.Archive, offline: config.Offline, web: config.Web, log: config.Log,
+		lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+	}
 }
 
-// Start makes this process the owner whenever an account is linked and no other process is.
-// It returns at once.
-func (c *Connection) Start() {
-	if c.Offline || c.started.Swap(true) {
-		return
+// Candidacy returns the loop that makes this process the leader whenever an account is linked and no other process leads.
+// When its context ends, the loop lets sends under way finish, and gives up the connection.
+//
+// The caller must run the loop. Reports say "connecting" from this call on, so that none depends on how soon the loop starts.
+func (c *Connection) Candidacy(admit Admit) func(context.Context) {
+	if c.offline {
+		return func(context.Context) {}
 	}
-	var ctx context.Context
-	ctx, c.stop = context.WithCancel(context.Background())
-	c.running.Go(func() {
+	c.isCandidate.Store(true)
+	return func(ctx context.Context) {
+		defer c.isCandidate.Store(false)
 		for ctx.Err() == nil {
 			wait := takeoverPoll
-			if err := c.ownIfFree(ctx); err != nil && ctx.Err() == nil {
-				c.Log.Error("cannot hold the connection", "error", err)
+			if err := c.leadIfFree(ctx, admit); err != nil && ctx.Err() == nil {
+				c.log.Error("cannot hold the connection", "error", err)
 				c.trouble.Store(troubleOf(err))
 				wait = 10 * time.Second
 			}
 			sleep(ctx, wait)
 		}
-	})
+	}
 }
 
-// IsStarted reports whether this process would become the owner.
-func (c *Connection) IsStarted() bool { return c.started.Load() }
+// IsOffline reports whether this process was told not to use the connection.
+func (c *Connection) IsOffline() bool { return c.offline }
 
-// Close lets sends under way finish, and gives up the connection.
-func (c *Connection) Close() error {
-	c.stop()
-	c.running.Wait()
-	return c.lock.Close()
-}
+// Close releases the lock that [Connection.Link] may have left held. Call it after the loop has ended.
+func (c *Connection) Close() error { return c.lock.Close() }
 
-func (c *Connection) ownIfFree(ctx context.Context) error {
+func (c *Connection) leadIfFree(ctx context.Context, admit Admit) error {
 	if !c.hasKeys() {
 		return nil
 	}
 	if held, err := c.lock.TryLock(); !held {
 		return err
 	}
-	return errors.Join(c.own(ctx), c.lock.Unlock())
+	return errors.Join(c.lead(ctx, admit), c.lock.Unlock())
 }
 
 func (c *Connection) hasKeys() bool {
-	_, err := os.Stat(c.Profile.Keys())
+	_, err := os.Stat(c.profile.Keys())
 	return !errors.Is(err, os.ErrNotExist)
 }
 
 func (c *Connection) openDevice(ctx context.Context) (*whatsapp.Device, error) {
-	return whatsapp.Open(ctx, whatsapp.Options{Keys: c.Profile.Keys(), VersionCache: c.Profile.ClientVersion(), Web: c.Web, Log: c.Log})
+	return whatsapp.Open(ctx, whatsapp.Options{Keys: c.profile.Keys(), VersionCache: c.profile.ClientVersion(), Web: c.web, Log: c.log})
 }

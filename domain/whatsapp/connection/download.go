@@ -17,23 +17,23 @@ type Download struct {
 	Path  string
 	Limit int64
 	// Origins and Patience are for asking the phone, if the file has expired.
-	Origins  []domain.PhoneKey
-	Patience time.Duration
+	Origins []domain.PhoneKey
+	Timeout time.Duration `json:"Patience"`
 }
 
-var downloadOp = define("download", func(ctx context.Context, o *owner, d Download) (none, error) {
-	session, err := o.online()
+var downloadOp = define("download", func(ctx context.Context, l *leader, d Download) (none, error) {
+	session, err := l.online()
 	if err != nil {
 		return none{}, err
 	}
 	if err := d.fill(ctx, session, d.Ticket); !errors.Is(err, whatsapp.ErrExpired) {
 		return none{}, err
 	}
-	renewed, err := session.AskUpload(ctx, d.Ticket, d.Origins, d.Patience)
+	renewed, err := session.AskUpload(ctx, d.Ticket, d.Origins, d.Timeout)
 	if err != nil {
 		return none{}, err
 	}
-	if err := o.Archive.RenewTicket(ctx, d.File, renewed); err != nil {
+	if err := l.archive.RenewTicket(ctx, d.File, renewed); err != nil {
 		return none{}, err
 	}
 	if err := d.fill(ctx, session, renewed); !errors.Is(err, whatsapp.ErrExpired) {
@@ -60,12 +60,12 @@ func (c *Connection) Download(ctx context.Context, d Download) error {
 	return err
 }
 
-// HoldsSession reports whether this very process is the owner, and online.
-func (c *Connection) HoldsSession() bool {
-	o := c.owner.Load()
-	if o == nil {
+// IsOnlineLeader reports whether this very process is the owner, and online.
+func (c *Connection) IsOnlineLeader() bool {
+	l := c.leader.Load()
+	if l == nil {
 		return false
 	}
-	_, err := o.online()
+	_, err := l.online()
 	return err == nil
 }

@@ -9,5 +9,5 @@ import (
 
 // ForgetNames removes a person's names from the key store. It needs no connection.
 func (c *Connection) ForgetNames(ctx context.Context, addresses []domain.Address) error {
-	return whatsapp.ForgetNames(ctx, c.Profile.Keys(), addresses)
+	return whatsapp.ForgetNames(ctx, c.profile.Keys(), addresses)
 }

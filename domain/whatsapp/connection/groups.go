@@ -16,68 +16,68 @@ const listingLife = 24 * time.Hour
 const refreshPatience = 2 * time.Second
 
 // keepGroups has the archive know the owner's groups, with few queries, until the session ends.
-func (o *owner) keepGroups(session *whatsapp.Session) {
+func (l *leader) keepGroups(session *whatsapp.Session) {
 	ctx := session.Context()
 	waitFor(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
-		next, err := o.listGroupsIfDue(session)
+		next, err := l.listGroupsIfDue(session)
 		session.MarkGroupsLoaded()
 		if err != nil && ctx.Err() == nil {
-			o.Log.Warn("the groups were not listed", "error", err)
+			l.log.Warn("the groups were not listed", "error", err)
 			// Asking for them one by one at once would be the opposite of backing off.
 			sleep(ctx, firstPause)
 		}
-		o.describeGroups(session, next)
+		l.describeGroups(session, next)
 	}
 }
 
 // listGroupsIfDue returns when to look again.
-func (o *owner) listGroupsIfDue(session *whatsapp.Session) (next time.Time, err error) {
+func (l *leader) listGroupsIfDue(session *whatsapp.Session) (next time.Time, err error) {
 	ctx := session.Context()
-	listed, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).GroupsListed)
+	listed, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).GroupsListed)
 	if err != nil {
 		return time.Now(), err
 	}
-	wait, answered := o.pace.peek(groupListings, time.Now())
+	wait, answered := l.pace.peek(groupListings, time.Now())
 	switch expiry := answered.Add(listingLife); {
 	case listed && time.Now().Before(expiry):
 		return expiry, nil
 	case wait > 0:
 		return time.Now().Add(wait), nil
 	}
-	err = o.pace.ask(ctx, groupListings, 0, session.ListGroups)
+	err = l.pace.ask(ctx, groupListings, 0, session.ListGroups)
 	return time.Now(), err
 }
 
 // describeGroups asks, until a moment, about groups in which messages arrive and of which the archive knows no members.
-func (o *owner) describeGroups(session *whatsapp.Session, until time.Time) {
+func (l *leader) describeGroups(session *whatsapp.Session, until time.Time) {
 	ctx, cancel := context.WithDeadline(session.Context(), until)
 	defer cancel()
 	for ctx.Err() == nil {
 		select {
 		case group := <-session.ActiveGroups():
-			switch err := o.describeGroup(ctx, session, group); {
+			switch err := l.describeGroup(ctx, session, group); {
 			case err == nil:
 			case ctx.Err() != nil, domain.HasCode(err, domain.RateLimited):
 				session.MarkActive(group)
 			default:
-				o.Log.Debug("a group was not described", "error", err)
+				l.log.Debug("a group was not described", "error", err)
 			}
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (o *owner) describeGroup(ctx context.Context, session *whatsapp.Session, group domain.Address) error {
-	known, err := archive.Query(ctx, o.Archive, archive.Unrestricted, func(r *archive.Reader) bool { return r.HasRoster(group) })
+func (l *leader) describeGroup(ctx context.Context, session *whatsapp.Session, group domain.Address) error {
+	known, err := archive.Query(ctx, l.archive, archive.Unrestricted, func(r *archive.Reader) bool { return r.HasRoster(group) })
 	if err != nil || known || session.KnowsMembers(group) {
 		return err
 	}
-	return o.pace.ask(ctx, backgroundGroupQueries, 2*longestPause, func() error { return session.DescribeGroup(ctx, group) })
+	return l.pace.ask(ctx, backgroundGroupQueries, 2*longestPause, func() error { return session.DescribeGroup(ctx, group) })
 }
 
-var readyGroupOp = define("ready_group", func(ctx context.Context, o *owner, message domain.Outgoing) (none, error) {
-	session, err := o.online()
+var readyGroupOp = define("ready_group", func(ctx context.Context, l *leader, message domain.Outgoing) (none, error) {
+	session, err := l.online()
 	if err != nil {
 		return none{}, err
 	}
@@ -85,9 +85,9 @@ var readyGroupOp = define("ready_group", func(ctx context.Context, o *owner, mes
 	defer cancel()
 	switch {
 	case !session.KnowsMembers(message.To):
-		err = o.pace.ask(ctx, groupQueries, turnPatience, func() error { return session.DescribeGroup(ctx, message.To) })
+		err = l.pace.ask(ctx, groupQueries, turnPatience, func() error { return session.DescribeGroup(ctx, message.To) })
 	case !message.Automatic && message.Act != domain.ActRevoke:
-		o.refreshGroup(ctx, session, groupQueries, message.To)
+		l.refreshGroup(ctx, session, groupQueries, message.To)
 	}
 	switch {
 	case domain.HasCode(err, domain.NotFound): // waiting will not mend that, so the send reports it as its outcome
@@ -106,18 +106,18 @@ func (c *Connection) ReadyGroup(ctx context.Context, message domain.Outgoing) er
 
 // refreshGroup asks again who is in a group, in case a notice was lost. Since notices seldom are, it
 // waits for no turn and not long for the answer, and a failure leaves the members as the notices have them.
-func (o *owner) refreshGroup(ctx context.Context, session *whatsapp.Session, l limit, group domain.Address) {
+func (l *leader) refreshGroup(ctx context.Context, session *whatsapp.Session, kind limit, group domain.Address) {
 	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
 	defer cancel()
-	if err := o.pace.ask(ctx, l, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
-		o.Log.Debug("a group's members were not refreshed", "error", err)
+	if err := l.pace.ask(ctx, kind, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
+		l.log.Debug("a group's members were not refreshed", "error", err)
 	}
 }
 
-var refreshGroupOp = define("refresh_group", func(ctx context.Context, o *owner, group domain.Address) (none, error) {
-	session, err := o.online()
+var refreshGroupOp = define("refresh_group", func(ctx context.Context, l *leader, group domain.Address) (none, error) {
+	session, err := l.online()
 	if err == nil {
-		o.refreshGroup(ctx, session, backgroundGroupQueries, group)
+		l.refreshGroup(ctx, session, backgroundGroupQueries, group)
 	}
 	return none{}, err
 })

@@ -27,7 +27,7 @@ const refusalsPerRequest = 4
 const queueHeadStart = 10 * time.Second
 
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
-func (o *owner) fetchHistory(session *whatsapp.Session) {
+func (l *leader) fetchHistory(session *whatsapp.Session) {
 	ctx := session.Context()
 	select {
 	case <-session.CaughtUp():
@@ -37,12 +37,12 @@ func (o *owner) fetchHistory(session *whatsapp.Session) {
 	}
 	later := retries{}
 	for {
-		if err := o.fetchPending(ctx, session, later); err != nil {
+		if err := l.fetchPending(ctx, session, later); err != nil {
 			session.End(whatsapp.StorageFailure(err))
 			return
 		}
 		select {
-		case <-o.blobs:
+		case <-l.blobs:
 		case <-later.next():
 		case <-ctx.Done():
 			return
@@ -51,8 +51,8 @@ func (o *owner) fetchHistory(session *whatsapp.Session) {
 }
 
 // fetchPending tries each blob that is due. Its error is one of storage.
-func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session, later retries) error {
-	blobs, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).BlobsToFetch)
+func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, later retries) error {
+	blobs, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).BlobsToFetch)
 	if err != nil {
 		return err
 	}
@@ -60,13 +60,13 @@ func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session, lat
 	ready := make(chan archive.Piece, piecesAhead)
 	group.Go(func() error {
 		defer close(ready)
-		return o.downloadPieces(ctx, session, later.due(blobs), later, ready)
+		return l.downloadPieces(ctx, session, later.due(blobs), later, ready)
 	})
 	group.Go(func() error {
-		defer o.storingHistory.Store(false)
+		defer l.storingHistory.Store(false)
 		for first := range ready {
-			o.storingHistory.Store(true)
-			if err := o.storePieces(ctx, session, withOthersReady(first, ready)); err != nil {
+			l.storingHistory.Store(true)
+			if err := l.storePieces(ctx, session, withOthersReady(first, ready)); err != nil {
 				return err
 			}
 		}
@@ -75,14 +75,14 @@ func (o *owner) fetchPending(ctx context.Context, session *whatsapp.Session, lat
 	return group.Wait()
 }
 
-func (o *owner) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, later retries, ready chan<- archive.Piece) error {
+func (l *leader) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, later retries, ready chan<- archive.Piece) error {
 	for _, blob := range blobs {
 		batch, err := session.FetchHistory(ctx, blob)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
-			if err := o.downloadFailed(ctx, session, blob, err, later); err != nil {
+			if err := l.downloadFailed(ctx, session, blob, err, later); err != nil {
 				return err
 			}
 			continue
@@ -98,13 +98,13 @@ func (o *owner) downloadPieces(ctx context.Context, session *whatsapp.Session, b
 }
 
 // downloadFailed sets a blob's next try. If it is gone or damaged, the phone is asked to upload it again.
-func (o *owner) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
-	o.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", cause)
+func (l *leader) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
+	l.log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", cause)
 	if !errors.Is(cause, whatsapp.ErrUnusable) {
 		later.afterAccident(blob.ID)
 		return nil
 	}
-	refusals, err := o.Archive.RefuseBlob(ctx, blob.ID)
+	refusals, err := l.archive.RefuseBlob(ctx, blob.ID)
 	if err != nil {
 		return err
 	}
@@ -124,28 +124,28 @@ func withOthersReady(first archive.Piece, ready <-chan archive.Piece) []archive.
 	return pieces
 }
 
-func (o *owner) storePieces(ctx context.Context, session *whatsapp.Session, pieces []archive.Piece) error {
-	keep, err := o.retention()
+func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pieces []archive.Piece) error {
+	keep, err := l.retention()
 	if err != nil {
 		return err
 	}
 	answered := make([]*ask, len(pieces))
 	for i, piece := range pieces {
-		if answered[i] = o.asks.answeredBy(piece.Blob, piece.Batch.History); answered[i] != nil {
+		if answered[i] = l.asks.answeredBy(piece.Blob, piece.Batch.History); answered[i] != nil {
 			pieces[i].Asked = &answered[i].anchor
 		}
 	}
-	if err := o.Archive.ApplyHistory(ctx, keep, pieces...); err != nil {
+	if err := l.archive.ApplyHistory(ctx, keep, pieces...); err != nil {
 		return err
 	}
-	if err := o.followUp(ctx, session, keep); err != nil {
+	if err := l.followUp(ctx, session, keep); err != nil {
 		return err
 	}
 	for i, piece := range pieces {
 		if answered[i] != nil {
 			answered[i].deliver(piece.Batch.History)
 		}
-		o.wakeForBundles(piece.Batch)
+		l.wakeForBundles(piece.Batch)
 		session.Describe(piece.Batch)
 		session.DiscardHistory(ctx, piece.Blob)
 	}

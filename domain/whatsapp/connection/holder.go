@@ -14,7 +14,7 @@ func (c *Connection) isHeldElsewhere() bool {
 	if c.lock.Locked() {
 		return false
 	}
-	held, err := locks.IsHeld(c.Profile.OwnerLock())
+	held, err := locks.IsHeld(c.profile.OwnerLock())
 	return held && err == nil // whoever tries to take the lock reports why it cannot be opened
 }
 
@@ -27,7 +27,7 @@ func (c *Connection) awaitHolder(ctx context.Context) (Report, error) {
 		if report, err := reportOp.call(asking, c, none{}); err == nil {
 			return report, nil
 		}
-		kept, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).State)
+		kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
 		if err != nil {
 			return Report{}, err
 		}
@@ -39,10 +39,10 @@ func (c *Connection) awaitHolder(ctx context.Context) (Report, error) {
 			return c.Report(ctx)
 		}
 	}
-	unreachable := domain.State{Connection: domain.Disconnected, Problem: domain.HolderUnreachable}
+	unreachable := domain.State{Connection: domain.Disconnected, Problem: domain.LeaderUnreachable}
 	return Report{State: unreachable}, ctx.Err()
 }
 
-// HolderPID is the process that last said that it holds the connection, or 0. Unlike [Report.OwnerPID],
+// RecordedLeaderPID is the process that last said that it holds the connection, or 0. Unlike [Report.LeaderPID],
 // it needs no answer from that process.
-func (c *Connection) HolderPID() int { return readCard(c.Profile).PID }
+func (c *Connection) RecordedLeaderPID() int { return readCard(c.profile).PID }

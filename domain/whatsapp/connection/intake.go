@@ -11,38 +11,38 @@ import (
 )
 
 // retention is read for each batch, so that a changed setting applies at once.
-func (o *owner) retention() (archive.WriteOptions, error) {
-	settings, err := o.Profile.Settings()
+func (l *leader) retention() (archive.WriteOptions, error) {
+	settings, err := l.profile.Settings()
 	inbox := archive.InboxRule{From: settings.Inbox.From, Prefix: settings.Inbox.Prefix, Cooldown: settings.Inbox.Cooldown}
 	return archive.WriteOptions{Inbox: inbox, KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.
-func (o *owner) store(ctx context.Context, session *whatsapp.Session, batch domain.Batch) error {
-	keep, err := o.retention()
+func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch domain.Batch) error {
+	keep, err := l.retention()
 	if err != nil {
 		return err
 	}
-	if err := o.Archive.Apply(ctx, batch, keep); err != nil {
+	if err := l.archive.Apply(ctx, batch, keep); err != nil {
 		return err
 	}
 	if batch.History != nil && batch.History.Denied { // a refusal has no blob
-		if ask := o.asks.current.Load(); ask != nil {
+		if ask := l.asks.current.Load(); ask != nil {
 			ask.deliver(batch.History)
 		}
 	}
-	o.wakeForBundles(batch)
+	l.wakeForBundles(batch)
 	if len(batch.Blobs) > 0 {
-		wake(o.blobs)
+		wake(l.blobs)
 	}
-	return o.followUp(ctx, session, keep)
+	return l.followUp(ctx, session, keep)
 }
 
 // followUp does what a commit has made possible. It works from the archive, so that
 // whatever a crash leaves undone is done after the next commit.
-func (o *owner) followUp(ctx context.Context, session *whatsapp.Session, keep archive.WriteOptions) error {
-	if err := o.Archive.Unseal(ctx, session.Unseal, keep); err != nil {
+func (l *leader) followUp(ctx context.Context, session *whatsapp.Session, keep archive.WriteOptions) error {
+	if err := l.archive.Unseal(ctx, session.Unseal, keep); err != nil {
 		return err
 	}
-	return o.Archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(o.Profile.MediaOf(sha256)) })
+	return l.archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(l.profile.MediaOf(sha256)) })
 }

@@ -23,18 +23,18 @@ func sameAccount(archived string) func(domain.Address) error {
 			return nil
 		}
 		return domain.Errorf(domain.Forbidden, "this profile holds the archive of %s, so %s was not linked to it", archived, account.Phone()).
-			WithHint("Give the other account a profile of its own: add --profile NAME to this command.")
+			WithRemedy(domain.UseOwnProfile)
 	}
 }
 
 // checkIdentity refuses keys that are of another account than the archive.
 func (c *Connection) checkIdentity(ctx context.Context, identity *whatsapp.Identity) error {
-	me, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).Me)
+	me, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
 	if err := sameAccount(me.Phone)(identity.Account.Phone); err != nil {
-		return otherAccountError{domain.AsError(err).WithHint("%s", otherAccount.Advice())}
+		return otherAccountError{otherAccount.Explain(domain.AsError(err))}
 	}
 	return nil
 }
@@ -54,7 +54,7 @@ func (c *Connection) CheckKeys(ctx context.Context) error {
 	if !c.hasKeys() {
 		return nil
 	}
-	db, err := sqlite.OpenForReading(c.Profile.Keys())
+	db, err := sqlite.OpenForReading(c.profile.Keys())
 	if err != nil {
 		return err
 	}
@@ -95,5 +95,5 @@ func (c *Connection) readIdentity(ctx context.Context) (*whatsapp.Identity, erro
 
 func unusableKeys(cause error) error {
 	return domain.Errorf(domain.Internal, "the link's keys in keys.db are damaged or cannot be read: %s", domain.Redact(cause.Error())).
-		WithHint("Run `wamcp auth --reset`, or `wamcp logout` and then `wamcp auth`. The archive stays. Remove the old device under Linked devices on the phone.")
+		WithRemedy(ResetKeys)
 }

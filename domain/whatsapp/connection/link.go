@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"wamcp/domain"
@@ -12,16 +13,22 @@ import (
 	"wamcp/domain/whatsapp"
 )
 
+// The remedies for a profile that cannot be linked or connected.
+const (
+	ResetKeys       domain.RemedyKind = "reset_keys"
+	FinishOtherLink domain.RemedyKind = "finish_other_link"
+)
+
 // ErrLinked refuses to link a profile that is linked.
 var ErrLinked = errors.New("this profile is already linked")
 
 // Link pairs the profile with an account, by QR code or by a code to type.
-// Call it before [Connection.Start], which then finds this process the owner.
+// Call it before [Connection.Candidacy], whose loop then finds that this process has the lock.
 func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	if err := c.takeLock(ctx); err != nil {
 		return err
 	}
-	me, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).Me)
+	me, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
@@ -35,7 +42,7 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	}
 	// Other processes see the key store appear, and must not take it for a link.
 	unlinked := domain.State{Connection: domain.Unlinked}
-	if err = c.Archive.SetState(ctx, unlinked); err == nil {
+	if err = c.archive.SetState(ctx, unlinked); err == nil {
 		err = device.Pair(ctx, guide, sameAccount(me.Phone))
 	}
 	// An interrupt must not undo a pairing that the phone has completed.
@@ -50,7 +57,7 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	case domain.LinkCauseOf(err) == domain.LinkPasskey:
 		unlinked.Problem = domain.NeedsPasskey
 	}
-	return errors.Join(err, sqlite.Remove(c.Profile.Keys()), c.Archive.SetState(ctx, unlinked))
+	return errors.Join(err, sqlite.Remove(c.profile.Keys()), c.archive.SetState(ctx, unlinked))
 }
 
 // explainKeys gives what is wrong with the keys, if anything is, in place of err.
@@ -66,10 +73,10 @@ func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity
 	if err := c.checkIdentity(ctx, identity); err != nil {
 		return err
 	}
-	if err := c.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
+	if err := c.archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
 		return err
 	}
-	return c.Profile.ClearBackupMarker()
+	return c.profile.ClearBackupMarker()
 }
 
 // takeLock waits briefly for an owner that is on its way out.
@@ -85,48 +92,52 @@ func (c *Connection) takeLock(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
-	if report, err := c.Report(ctx); err == nil && report.Problem == domain.HolderUnreachable {
+	if report, err := c.Report(ctx); err == nil && report.Problem == domain.LeaderUnreachable {
 		return report.Err()
 	}
-	return domain.Errorf(domain.Forbidden, "another process is linking this profile").WithHint("Finish or stop the other `wamcp auth`.")
+	return domain.Errorf(domain.Forbidden, "another process is linking this profile").WithRemedy(FinishOtherLink)
 }
 
-var unlinkOp = define("unlink", func(ctx context.Context, o *owner, _ none) (told bool, err error) {
-	if session, err := o.online(); err == nil {
+var unlinkOp = define("unlink", func(ctx context.Context, l *leader, _ none) (told bool, err error) {
+	if session, err := l.online(); err == nil {
 		asking, cancel := context.WithTimeout(ctx, queryTimeout)
 		defer cancel()
 		told = session.Logout(asking) == nil
 	}
 	unlinked := domain.State{Connection: domain.Unlinked}
-	o.setState(unlinked)
-	defer o.resign(errUnlinked)
-	return told, o.Archive.SetState(ctx, unlinked)
+	l.setState(unlinked)
+	defer l.resign(errUnlinked)
+	return told, l.archive.SetState(ctx, unlinked)
 })
 
 // Unlink deletes the keys and keeps the archive. It reports whether WhatsApp could be told;
-// if not, the phone goes on listing the device. Call it instead of [Connection.Start].
+// if not, the phone goes on listing the device. Call it instead of [Connection.Candidacy].
 func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 	if !c.hasKeys() {
 		return false, domain.State{Connection: domain.Unlinked}.Err()
 	}
-	c.Start()
-	defer func() {
-		c.stop()
-		c.running.Wait()
-		c.started.Store(false)
-		c.trouble.Store(nil) // it was with the old keys
-	}()
-	if _, err := c.Await(ctx, queryTimeout); err != nil {
+	told, err = c.logOut(ctx)
+	c.trouble.Store(nil) // it was with the old keys
+	if err != nil && !errors.Is(err, errNoLeader) {
 		return false, err
 	}
-	if told, err = unlinkOp.call(ctx, c, none{}); err != nil && !errors.Is(err, errNoOwner) {
-		return false, err
-	}
-	c.stop()
-	c.running.Wait()
 	// The keys are still there if they were too damaged for any process to become their owner.
 	if err := c.takeLock(ctx); err != nil {
 		return told, err
 	}
-	return told, errors.Join(sqlite.Remove(c.Profile.Keys()), c.Archive.SetState(ctx, domain.State{Connection: domain.Unlinked}), c.lock.Unlock())
+	return told, errors.Join(sqlite.Remove(c.profile.Keys()), c.archive.SetState(ctx, domain.State{Connection: domain.Unlinked}), c.lock.Unlock())
+}
+
+// logOut has the leader unlink the device. This process leads meanwhile if no other does.
+func (c *Connection) logOut(ctx context.Context) (told bool, err error) {
+	leading, stop := context.WithCancel(context.WithoutCancel(ctx))
+	loop := c.Candidacy(nil)
+	var running sync.WaitGroup
+	running.Go(func() { loop(leading) })
+	defer running.Wait()
+	defer stop()
+	if _, err := c.Await(ctx, queryTimeout); err != nil {
+		return false, err
+	}
+	return unlinkOp.call(ctx, c, none{})
 }

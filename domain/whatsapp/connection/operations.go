@@ -11,18 +11,18 @@ import (
 
 const queryTimeout = 10 * time.Second
 
-var lookupOp = define("lookup", func(ctx context.Context, o *owner, spellings []string) (domain.Address, error) {
-	session, err := o.online()
+var lookupOp = define("lookup", func(ctx context.Context, l *leader, spellings []string) (domain.Address, error) {
+	session, err := l.online()
 	if err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
 	defer cancel()
-	found, err := session.Lookup(ctx, o.pace.lookUp, spellings)
+	found, err := session.Lookup(ctx, l.pace.lookUp, spellings)
 	if err != nil || found.Phone == "" {
 		return "", err
 	}
-	return found.Phone, o.store(ctx, session, domain.Batch{Aliases: []domain.AddressPair{found}, Chats: []domain.ChatUpdate{{Chat: found.Phone}}})
+	return found.Phone, l.store(ctx, session, domain.Batch{Aliases: []domain.AddressPair{found}, Chats: []domain.ChatUpdate{{Chat: found.Phone}}})
 })
 
 // Lookup asks WhatsApp which of some spellings of a number has an account. It returns that
@@ -32,14 +32,14 @@ func (c *Connection) Lookup(ctx context.Context, spellings []string) (string, er
 	return address.Phone(), err
 }
 
-var profileOp = define("profile", func(ctx context.Context, o *owner, address domain.Address) (whatsapp.Profile, error) {
-	session, err := o.online()
+var profileOp = define("profile", func(ctx context.Context, l *leader, address domain.Address) (whatsapp.Profile, error) {
+	session, err := l.online()
 	if err != nil {
 		return whatsapp.Profile{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
 	defer cancel()
-	return session.Profile(ctx, o.pace.lookUp, address)
+	return session.Profile(ctx, l.pace.lookUp, address)
 })
 
 // ProfileOf asks WhatsApp about a person.
@@ -47,18 +47,18 @@ func (c *Connection) ProfileOf(ctx context.Context, address domain.Address) (wha
 	return profileOp.whenReady(ctx, c, address)
 }
 
-var audienceOp = define("audience", func(ctx context.Context, o *owner, _ none) (domain.Audience, error) {
-	session, err := o.online()
+var audienceOp = define("audience", func(ctx context.Context, l *leader, _ none) (domain.Audience, error) {
+	session, err := l.online()
 	if err != nil {
 		return domain.Audience{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*queryTimeout)
 	defer cancel()
-	known, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).Aliases)
+	known, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).Aliases)
 	if err != nil {
 		return domain.Audience{}, err
 	}
-	return session.Audience(ctx, o.pace.lookUp, known)
+	return session.Audience(ctx, l.pace.lookUp, known)
 })
 
 // Audience asks WhatsApp who may see a status now.

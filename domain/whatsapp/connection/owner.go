@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
 )
@@ -18,10 +20,13 @@ import (
 // steady is how long a session must last for the next retry to come quickly again.
 const steady = 30 * time.Second
 
-// owner holds the connection for all processes.
-type owner struct {
-	Config
-	device *whatsapp.Device
+// leader holds the connection for all processes.
+type leader struct {
+	profile profile.Profile
+	archive *archive.Archive
+	log     *slog.Logger
+	admit   Admit
+	device  *whatsapp.Device
 	// blobs wakes the worker that downloads history.
 	blobs chan struct{}
 	asks  asks
@@ -43,7 +48,7 @@ type owner struct {
 var errUnlinked = errors.New("unlinked")
 
 // own connects and stays connected until ctx ends or the device is unlinked. The lock is held.
-func (c *Connection) own(ctx context.Context) error {
+func (c *Connection) lead(ctx context.Context, admit Admit) error {
 	if !c.hasKeys() {
 		return nil
 	}
@@ -51,18 +56,21 @@ func (c *Connection) own(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o := &owner{Config: c.Config, device: device, blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), state: domain.State{Connection: domain.Connecting}}
-	o.pace = newPacer(c.Config)
-	err = c.serveAs(ctx, o)
+	l := &leader{
+		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device,
+		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), pace: newPacer(c.profile.Pace(), c.log),
+		state: domain.State{Connection: domain.Connecting},
+	}
+	err = c.serveAs(ctx, l)
 	closed := device.Close()
 	if errors.Is(err, errUnlinked) {
-		return sqlite.Remove(c.Profile.Keys())
+		return sqlite.Remove(c.profile.Keys())
 	}
 	return errors.Join(err, closed)
 }
 
-func (c *Connection) serveAs(ctx context.Context, o *owner) error {
-	identity, err := o.device.Identity(ctx)
+func (c *Connection) serveAs(ctx context.Context, l *leader) error {
+	identity, err := l.device.Identity(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,19 +82,19 @@ func (c *Connection) serveAs(ctx context.Context, o *owner) error {
 	}
 	tenure, resign := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer resign(nil)
-	o.resign = resign
+	l.resign = resign
 	defer context.AfterFunc(ctx, func() {
-		o.sending.Lock()
-		defer o.sending.Unlock()
+		l.sending.Lock()
+		defer l.sending.Unlock()
 		resign(nil)
 	})()
-	stopRelay := listen(o)
+	stopRelay := listen(l)
 	defer stopRelay()
 	c.trouble.Store(nil)
-	c.owner.Store(o)
-	defer c.owner.Store(nil)
+	c.leader.Store(l)
+	defer c.leader.Store(nil)
 
-	if err := o.stayConnected(tenure); tenure.Err() == nil {
+	if err := l.stayConnected(tenure); tenure.Err() == nil {
 		return err
 	}
 	if errors.Is(context.Cause(tenure), errUnlinked) {
@@ -96,46 +104,46 @@ func (c *Connection) serveAs(ctx context.Context, o *owner) error {
 }
 
 // stayConnected reconnects after accidents, and not after WhatsApp has sent us away.
-func (o *owner) stayConnected(ctx context.Context) error {
-	state, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).State)
+func (l *leader) stayConnected(ctx context.Context) error {
+	state, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).State)
 	if err != nil {
 		return err
 	}
 	if isBanInForce(state) {
-		o.setState(state)
+		l.setState(state)
 		sleep(ctx, time.Until(state.Until))
 	}
 	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for refreshed := false; ctx.Err() == nil; {
 		// The lock is kept, so that every process tells of this until a person has looked.
-		if err := o.Archive.CheckInPlace(); err != nil {
-			o.setState(whatsapp.StorageFailure(err).State)
+		if err := l.archive.CheckInPlace(); err != nil {
+			l.setState(whatsapp.StorageFailure(err).State)
 			sleep(ctx, heartbeat)
 			continue
 		}
-		o.device.RefreshVersion(ctx, false)
+		l.device.RefreshVersion(ctx, false)
 		began := time.Now()
-		ending, caughtUp := o.runSession(ctx)
+		ending, caughtUp := l.runSession(ctx)
 		if ctx.Err() != nil {
 			break
 		}
-		o.Log.Warn("the connection ended", "reason", domain.Redact(ending.Error()))
+		l.log.Warn("the connection ended", "reason", domain.Redact(ending.Error()))
 		if refreshed = refreshed && !caughtUp; time.Since(began) > steady {
 			retry.Reset()
 		}
 		switch {
 		case ending.Connection == domain.Outdated && !refreshed:
 			refreshed = true
-			o.renewVersion(ctx)
+			l.renewVersion(ctx)
 		case ending.Connection != domain.Disconnected:
-			if err := o.standDown(ctx, ending.State); err != nil {
+			if err := l.standDown(ctx, ending.State); err != nil {
 				return err
 			}
 		case caughtUp && ending.Problem == domain.Unreachable:
-			o.setState(domain.State{Connection: domain.Connecting})
+			l.setState(domain.State{Connection: domain.Connecting})
 			sleep(ctx, retry.NextBackOff())
 		default:
-			o.setState(ending.State)
+			l.setState(ending.State)
 			sleep(ctx, retry.NextBackOff())
 		}
 	}
@@ -143,9 +151,9 @@ func (o *owner) stayConnected(ctx context.Context) error {
 }
 
 // standDown stays away for as long as a state demands. The lock is kept, so that no other process tries.
-func (o *owner) standDown(ctx context.Context, state domain.State) error {
-	err := o.Archive.SetState(ctx, state)
-	o.setState(state)
+func (l *leader) standDown(ctx context.Context, state domain.State) error {
+	err := l.archive.SetState(ctx, state)
+	l.setState(state)
 	switch {
 	case err != nil:
 		return err
@@ -160,24 +168,24 @@ func (o *owner) standDown(ctx context.Context, state domain.State) error {
 }
 
 // runSession connects once. Its ending is meaningless if ctx has ended.
-func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caughtUp bool) {
+func (l *leader) runSession(ctx context.Context) (ending *whatsapp.Ending, caughtUp bool) {
 	dialled := time.Now()
-	session, err := o.device.Connect(ctx, o.store)
+	session, err := l.device.Connect(ctx, l.store)
 	if err == nil {
-		o.setSession(session)
+		l.setSession(session)
 		var worker sync.WaitGroup
-		worker.Go(func() { o.completeContent(session) })
-		worker.Go(func() { o.askAgain(session) })
-		worker.Go(func() { o.keepGroups(session) })
-		worker.Go(func() { o.keepTimelock(session) })
-		worker.Go(func() { o.followAppState(session) })
-		worker.Go(func() { o.retryVersion(session.Context()) })
-		o.dateLink(session)
-		worker.Go(func() { o.fetchHistory(session) })
-		caughtUp = o.vouch(session, dialled)
+		worker.Go(func() { l.completeContent(session) })
+		worker.Go(func() { l.askAgain(session) })
+		worker.Go(func() { l.keepGroups(session) })
+		worker.Go(func() { l.keepTimelock(session) })
+		worker.Go(func() { l.followAppState(session) })
+		worker.Go(func() { l.retryVersion(session.Context()) })
+		l.dateLink(session)
+		worker.Go(func() { l.fetchHistory(session) })
+		caughtUp = l.vouch(session, dialled)
 		session.Close()
 		worker.Wait()
-		o.setSession(nil)
+		l.setSession(nil)
 		err = context.Cause(session.Context())
 	}
 	if ending, ok := errors.AsType[*whatsapp.Ending](err); ok {
@@ -186,23 +194,23 @@ func (o *owner) runSession(ctx context.Context) (ending *whatsapp.Ending, caught
 	return whatsapp.StorageFailure(err), caughtUp
 }
 
-func (o *owner) setState(state domain.State) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.state = state
+func (l *leader) setState(state domain.State) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.state = state
 }
 
-func (o *owner) setSession(session *whatsapp.Session) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.session = session
+func (l *leader) setSession(session *whatsapp.Session) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.session = session
 }
 
 // online returns the session, if live operations can be tried.
-func (o *owner) online() (*whatsapp.Session, error) {
-	o.mu.Lock()
-	state, session := o.state, o.session
-	o.mu.Unlock()
+func (l *leader) online() (*whatsapp.Session, error) {
+	l.mu.Lock()
+	state, session := l.state, l.session
+	l.mu.Unlock()
 	if session != nil && session.Online() {
 		return session, nil
 	}

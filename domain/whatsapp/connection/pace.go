@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -49,16 +50,17 @@ type usage struct {
 
 // pacer holds the owner to the limits. It keeps them in a file, since owners come and go with every assistant's window.
 type pacer struct {
-	Config
+	path string
+	log  *slog.Logger
 	mu   sync.Mutex
 	used map[string]usage
 }
 
-func newPacer(config Config) *pacer {
-	p := &pacer{Config: config}
+func newPacer(path string, log *slog.Logger) *pacer {
+	p := &pacer{path: path, log: log}
 	// The file holds nothing of the user's, and is written anew after the next query.
-	if err := files.ReadJSON(config.Profile.Pace(), &p.used); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		p.Log.Warn("the pace of queries starts afresh", "error", err)
+	if err := files.ReadJSON(path, &p.used); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p.log.Warn("the pace of queries starts afresh", "error", err)
 	}
 	if p.used == nil {
 		p.used = map[string]usage{}
@@ -68,9 +70,9 @@ func newPacer(config Config) *pacer {
 
 // ask makes a query when its turn comes, unless that takes longer than patience.
 // The query must report a 429 as [domain.RateLimited].
-func (p *pacer) ask(ctx context.Context, l limit, patience time.Duration, query func() error) error {
+func (p *pacer) ask(ctx context.Context, kind limit, patience time.Duration, query func() error) error {
 	deadline := time.Now().Add(patience)
-	for wait := p.take(l, time.Now()); wait > 0; wait = p.take(l, time.Now()) {
+	for wait := p.take(kind, time.Now()); wait > 0; wait = p.take(kind, time.Now()) {
 		if wait > time.Until(deadline) {
 			return errSlowDown(wait)
 		}
@@ -81,11 +83,11 @@ func (p *pacer) ask(ctx context.Context, l limit, patience time.Duration, query 
 	err := query()
 	switch isRefusal := domain.HasCode(err, domain.RateLimited); {
 	case err == nil:
-		p.answered(l, time.Now())
+		p.answered(kind, time.Now())
 	case isRefusal:
-		return errSlowDown(p.pause(l, time.Now()))
-	case l.pausesOnAnyFailure && ctx.Err() == nil:
-		p.pause(l, time.Now())
+		return errSlowDown(p.pause(kind, time.Now()))
+	case kind.pausesOnAnyFailure && ctx.Err() == nil:
+		p.pause(kind, time.Now())
 	}
 	return err
 }
@@ -96,54 +98,54 @@ func errSlowDown(wait time.Duration) error {
 }
 
 // take uses up a turn and returns zero, or says how long it is until the next.
-func (p *pacer) take(l limit, now time.Time) time.Duration {
+func (p *pacer) take(kind limit, now time.Time) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	u := p.usage(l, now)
-	wait := u.wait(l, now)
+	u := p.usage(kind, now)
+	wait := u.wait(kind, now)
 	if wait == 0 {
-		u.Rested = now.Add(max(0, u.Rested.Sub(now)) + l.interval)
-		p.save(l, u)
+		u.Rested = now.Add(max(0, u.Rested.Sub(now)) + kind.interval)
+		p.save(kind, u)
 	}
 	return wait
 }
 
-func (u usage) wait(l limit, now time.Time) time.Duration {
-	return max(0, u.PausedUntil.Sub(now), u.Rested.Add(-time.Duration(l.burst-1)*l.interval).Sub(now))
+func (u usage) wait(kind limit, now time.Time) time.Duration {
+	return max(0, u.PausedUntil.Sub(now), u.Rested.Add(-time.Duration(kind.burst-1)*kind.interval).Sub(now))
 }
 
 // peek returns the time until the next turn, and when a query was last answered.
-func (p *pacer) peek(l limit, now time.Time) (wait time.Duration, answered time.Time) {
+func (p *pacer) peek(kind limit, now time.Time) (wait time.Duration, answered time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	u := p.usage(l, now)
-	return u.wait(l, now), u.Answered
+	u := p.usage(kind, now)
+	return u.wait(kind, now), u.Answered
 }
 
-func (p *pacer) answered(l limit, now time.Time) {
+func (p *pacer) answered(kind limit, now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	u := p.usage(l, now)
+	u := p.usage(kind, now)
 	u.Refusals, u.Answered = 0, now
-	p.save(l, u)
+	p.save(kind, u)
 }
 
 // pause stops a kind of query, and returns for how long.
-func (p *pacer) pause(l limit, now time.Time) time.Duration {
+func (p *pacer) pause(kind limit, now time.Time) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	u := p.usage(l, now)
+	u := p.usage(kind, now)
 	if !u.PausedUntil.After(now) { // queries that were under way together count as one
 		u.Refusals++
 		u.PausedUntil = now.Add(pauseAfter(u.Refusals, firstPause, longestPause))
-		p.save(l, u)
+		p.save(kind, u)
 	}
 	return u.PausedUntil.Sub(now)
 }
 
 // usage forgets times so far ahead that the clock must have been set back since.
-func (p *pacer) usage(l limit, now time.Time) usage {
-	u := p.used[l.name]
+func (p *pacer) usage(kind limit, now time.Time) usage {
+	u := p.used[kind.name]
 	if horizon := now.Add(longestPause + time.Minute); u.Rested.After(horizon) || u.PausedUntil.After(horizon) || u.Answered.After(horizon) {
 		return usage{}
 	}
@@ -151,10 +153,10 @@ func (p *pacer) usage(l limit, now time.Time) usage {
 }
 
 // save leaves the limits in force for this owner even if the disk is full.
-func (p *pacer) save(l limit, u usage) {
-	p.used[l.name] = u
-	if err := files.WriteJSON(p.Profile.Pace(), p.used); err != nil {
-		p.Log.Warn("the pace of queries was not saved", "error", err)
+func (p *pacer) save(kind limit, u usage) {
+	p.used[kind.name] = u
+	if err := files.WriteJSON(p.path, p.used); err != nil {
+		p.log.Warn("the pace of queries was not saved", "error", err)
 	}
 }
 

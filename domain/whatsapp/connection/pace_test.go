@@ -2,15 +2,14 @@ package connection
 
 import (
 	"log/slog"
+	"path/filepath"
 	"testing"
 	"time"
-
-	"wamcp/domain/store/profile"
 )
 
 func newTestPacer(t *testing.T) *pacer {
 	t.Helper()
-	return newPacer(Config{Profile: profile.Profile(t.TempDir()), Log: slog.New(slog.DiscardHandler)})
+	return newPacer(filepath.Join(t.TempDir(), "pace.json"), slog.New(slog.DiscardHandler))
 }
 
 func TestABurstIsFollowedByOneQueryAnInterval(t *testing.T) {
@@ -21,7 +20,7 @@ func TestABurstIsFollowedByOneQueryAnInterval(t *testing.T) {
 		}
 	}
 	for range 3 {
-		p = newPacer(p.Config) // a restart
+		p = newPacer(p.path, p.log) // a restart
 		if wait := p.take(lookups, now); wait != lookups.interval {
 			t.Fatalf("waits %v", wait)
 		}

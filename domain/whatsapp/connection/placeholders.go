@@ -16,12 +16,12 @@ const (
 
 // askAgain asks the phone for the messages that earlier sessions could not decrypt.
 // whatsmeow asks only when one arrives, at which time the phone may be off.
-func (o *owner) askAgain(session *whatsapp.Session) {
+func (l *leader) askAgain(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waitFor(ctx, session.CaughtUp()) {
 		return
 	}
-	missing, err := archive.Query(ctx, o.Archive, archive.Unrestricted, func(r *archive.Reader) []domain.Key {
+	missing, err := archive.Query(ctx, l.archive, archive.Unrestricted, func(r *archive.Reader) []domain.Key {
 		return r.Placeholders(time.Now().Add(-askAgainFor), askAgainMost)
 	})
 	if err != nil {

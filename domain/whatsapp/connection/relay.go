@@ -13,15 +13,15 @@ import (
 	"wamcp/domain/store/profile"
 )
 
-// errNoOwner means that an operation certainly did not start.
-var errNoOwner = errors.New("no process holds the connection")
+// errNoLeader means that an operation certainly did not start.
+var errNoLeader = errors.New("no process holds the connection")
 
 type none struct{}
 
 // operation is something that only the owner can do, and any process can ask for.
 type operation[In, Out any] struct {
 	name string
-	run  func(context.Context, *owner, In) (Out, error)
+	run  func(context.Context, *leader, In) (Out, error)
 }
 
 type reply[Out any] struct {
@@ -31,15 +31,15 @@ type reply[Out any] struct {
 
 // handlers serves every operation, by name. Names and shapes are shared by the processes of
 // different releases during an upgrade, so they only ever grow.
-var handlers = map[string]func(*owner, http.ResponseWriter, *http.Request){}
+var handlers = map[string]func(*leader, http.ResponseWriter, *http.Request){}
 
-func define[In, Out any](name string, run func(context.Context, *owner, In) (Out, error)) operation[In, Out] {
-	handlers[name] = func(o *owner, w http.ResponseWriter, r *http.Request) {
+func define[In, Out any](name string, run func(context.Context, *leader, In) (Out, error)) operation[In, Out] {
+	handlers[name] = func(l *leader, w http.ResponseWriter, r *http.Request) {
 		var in In
 		var out reply[Out]
 		err := json.NewDecoder(r.Body).Decode(&in)
 		if err == nil {
-			out.Value, err = run(r.Context(), o, in)
+			out.Value, err = run(r.Context(), l, in)
 		}
 		if err != nil {
 			out.Error = domain.AsError(err)
@@ -52,11 +52,11 @@ func define[In, Out any](name string, run func(context.Context, *owner, In) (Out
 // call runs the operation once, here or in the owner's process.
 func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Out, error) {
 	var out reply[Out]
-	if c.Offline {
-		return out.Value, errNoOwner
+	if c.offline {
+		return out.Value, errNoLeader
 	}
-	if o := c.owner.Load(); o != nil {
-		return op.run(ctx, o, in)
+	if l := c.leader.Load(); l != nil {
+		return op.run(ctx, l, in)
 	}
 	body, err := json.Marshal(in)
 	if err != nil {
@@ -94,7 +94,7 @@ func (op operation[In, Out]) whenReady(ctx context.Context, c *Connection, in In
 			return out, err
 		}
 	}
-	if _, ok := errors.AsType[*domain.Error](err); !ok && c.owner.Load() == nil {
+	if _, ok := errors.AsType[*domain.Error](err); !ok && c.leader.Load() == nil {
 		err = domain.State{Connection: domain.Connecting}.Err()
 	}
 	return out, err
@@ -107,7 +107,7 @@ func newRelayClient(p profile.Profile) *http.Client {
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			conn, err := new(net.Dialer).DialContext(ctx, "unix", readCard(p).Socket)
 			if err != nil {
-				return nil, errors.Join(errNoOwner, err)
+				return nil, errors.Join(errNoLeader, err)
 			}
 			return conn, nil
 		},
@@ -115,10 +115,10 @@ func newRelayClient(p profile.Profile) *http.Client {
 }
 
 // routes serves every operation on behalf of an owner.
-func routes(o *owner) http.Handler {
+func routes(l *leader) http.Handler {
 	mux := http.NewServeMux()
 	for name, handle := range handlers {
-		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(o, w, r) })
+		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(l, w, r) })
 	}
 	return mux
 }

@@ -22,8 +22,11 @@ type sending struct {
 }
 
 // allowed is the owner's own check of a send, since it may have been stopped for long after the caller's.
-func (o *owner) allowed(ctx context.Context, s sending) error {
-	if err := o.Admit(ctx, s.Action); err != nil {
+func (l *leader) allowed(ctx context.Context, s sending) error {
+	if l.admit == nil {
+		return errors.New("the process that holds the connection sends nothing")
+	}
+	if err := l.admit(ctx, s.Action); err != nil {
 		return err
 	}
 	if !time.Now().Before(s.Deadline) {
@@ -32,17 +35,17 @@ func (o *owner) allowed(ctx context.Context, s sending) error {
 	return nil
 }
 
-var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (domain.Dispatch, error) {
-	o.sending.RLock()
-	defer o.sending.RUnlock()
+var sendOp = define("send", func(ctx context.Context, l *leader, s sending) (domain.Dispatch, error) {
+	l.sending.RLock()
+	defer l.sending.RUnlock()
 	ctx = context.WithoutCancel(ctx)
-	session, err := o.online()
+	session, err := l.online()
 	var keep archive.WriteOptions
 	if err == nil {
-		keep, err = o.retention()
+		keep, err = l.retention()
 	}
 	if err == nil {
-		err = o.Archive.Hold(ctx, s.Message, time.Now())
+		err = l.archive.Hold(ctx, s.Message, time.Now())
 	}
 	switch {
 	case errors.Is(err, archive.ErrAlreadyDispatched):
@@ -52,9 +55,9 @@ var sendOp = define("send", func(ctx context.Context, o *owner, s sending) (doma
 	}
 	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
 	defer cancel()
-	result := session.Send(waiting, s.Message, func() error { return o.allowed(ctx, s) })
-	if err := o.Archive.Resolve(ctx, s.Message.ID, result, keep.KeepDeleted); err != nil {
-		o.Log.Error("a sent message was not archived", "error", err)
+	result := session.Send(waiting, s.Message, func() error { return l.allowed(ctx, s) })
+	if err := l.archive.Resolve(ctx, s.Message.ID, result, keep.KeepDeleted); err != nil {
+		l.log.Error("a sent message was not archived", "error", err)
 	}
 	return result, nil
 })
@@ -69,7 +72,7 @@ func (c *Connection) Send(ctx context.Context, action domain.ActionID, message d
 	switch {
 	case err == nil:
 		return result
-	case errors.Is(err, errNoOwner):
+	case errors.Is(err, errNoLeader):
 		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the connection was lost just before sending"}
 	case errors.Is(err, context.DeadlineExceeded):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the process that holds the connection did not answer in time; if it has not sent the message yet, it never will"}

@@ -48,18 +48,18 @@ type socket struct {
 
 // listen serves the operations until stop is called, on a socket that it mends whenever it is lost.
 // Messages matter more than the relay, so an owner that can listen nowhere goes on all the same.
-func listen(o *owner) (stop func()) {
-	s := &socket{profile: o.Profile, server: &http.Server{Handler: routes(o), ReadHeaderTimeout: queryTimeout}}
-	clearLastSocket(o.Profile)
+func listen(l *leader) (stop func()) {
+	s := &socket{profile: l.profile, server: &http.Server{Handler: routes(l), ReadHeaderTimeout: queryTimeout}}
+	clearLastSocket(l.profile)
 	wasReachable := true
 	mend := func() {
 		err := s.mend()
 		if err != nil && wasReachable {
-			o.Log.Warn("other processes may not reach this one, which holds the connection", "error", err)
+			l.log.Warn("other processes may not reach this one, which holds the connection", "error", err)
 		}
 		wasReachable = err == nil
 	}
-	isOurs := watchLock(o.Profile)
+	isOurs := watchLock(l.profile)
 	mend()
 	ctx, cancel := context.WithCancel(context.Background())
 	var mending sync.WaitGroup

@@ -12,8 +12,8 @@ type upload struct {
 	Path string
 }
 
-var uploadOp = define("upload", func(ctx context.Context, o *owner, u upload) (domain.Upload, error) {
-	session, err := o.online()
+var uploadOp = define("upload", func(ctx context.Context, l *leader, u upload) (domain.Upload, error) {
+	session, err := l.online()
 	if err != nil {
 		return domain.Upload{}, err
 	}
@@ -30,8 +30,8 @@ func (c *Connection) Upload(ctx context.Context, file domain.OutgoingFile, path 
 	return uploadOp.whenReady(ctx, c, upload{file, path})
 }
 
-var chatStateOp = define("chat_state", func(ctx context.Context, o *owner, _ none) (none, error) {
-	session, err := o.online()
+var chatStateOp = define("chat_state", func(ctx context.Context, l *leader, _ none) (none, error) {
+	session, err := l.online()
 	if err != nil {
 		return none{}, err
 	}
@@ -46,8 +46,8 @@ func (c *Connection) CatchUpChatState(ctx context.Context) error {
 	return err
 }
 
-var channelOp = define("channel", func(ctx context.Context, o *owner, code string) (domain.Address, error) {
-	session, err := o.online()
+var channelOp = define("channel", func(ctx context.Context, l *leader, code string) (domain.Address, error) {
+	session, err := l.online()
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +57,7 @@ var channelOp = define("channel", func(ctx context.Context, o *owner, code strin
 	if err != nil {
 		return "", err
 	}
-	return address, o.store(ctx, session, batch)
+	return address, l.store(ctx, session, batch)
 })
 
 // Channel asks WhatsApp for the channel that an invitation's code leads to, which the archive then knows.

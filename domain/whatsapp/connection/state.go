@@ -19,33 +19,33 @@ const (
 // Report is the state of the connection, as any process sees it.
 type Report struct {
 	domain.State
-	// OwnerPID is the process that holds the connection, or 0 if none does.
-	OwnerPID int
+	// LeaderPID is the process that holds the connection, or 0 if none does.
+	LeaderPID int `json:"OwnerPID"`
 	// NamesLoaded is set once this connection has stored the address book and the groups.
 	NamesLoaded bool
 	// Usable is set while live operations can be tried, which may be before catching up.
 	Usable bool
 }
 
-var reportOp = define("report", func(_ context.Context, o *owner, _ none) (Report, error) {
-	o.mu.Lock()
-	state, session := o.state, o.session
-	o.mu.Unlock()
-	report := Report{State: state, OwnerPID: os.Getpid()}
+var reportOp = define("report", func(_ context.Context, l *leader, _ none) (Report, error) {
+	l.mu.Lock()
+	state, session := l.state, l.session
+	l.mu.Unlock()
+	report := Report{State: state, LeaderPID: os.Getpid()}
 	if session != nil {
 		report.NamesLoaded, report.Usable = session.NamesLoaded(), session.Online()
 	}
 	if state.Connection == domain.Connected && !report.Usable {
 		report.Connection = domain.Connecting
 	}
-	report.State = o.withVersion(report.State)
+	report.State = l.withVersion(report.State)
 	return report, nil
 })
 
 // Report tells the state as it is now. It never opens a connection.
 func (c *Connection) Report(ctx context.Context) (Report, error) {
 	// Whatever the owner stores now, this process would not see it.
-	if err := c.Archive.CheckInPlace(); err != nil {
+	if err := c.archive.CheckInPlace(); err != nil {
 		return Report{State: *troubleOf(err)}, nil
 	}
 	asking, cancel := context.WithTimeout(ctx, stuckAfter)
@@ -55,22 +55,22 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		return report, nil
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
-	kept, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).State)
+	kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
 	switch trouble := c.trouble.Load(); {
 	case !c.hasKeys() && kept.Connection != domain.LoggedOut && kept.Connection != domain.Unlinked:
 		kept = domain.State{Connection: domain.Unlinked}
 	case c.hasKeys() && trouble == &otherAccount:
 		kept = otherAccount
 	case !c.hasKeys(), kept.Connection == domain.Unlinked, isBanInForce(kept):
-	case c.Offline:
+	case c.offline:
 		kept = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
 	case hung:
-		kept = domain.State{Connection: domain.Disconnected, Problem: domain.HolderStuck}
+		kept = domain.State{Connection: domain.Disconnected, Problem: domain.LeaderStuck}
 	case c.isHeldElsewhere():
 		return c.awaitHolder(ctx)
 	case trouble != nil:
 		kept = *trouble
-	case c.started.Load():
+	case c.isCandidate.Load():
 		kept = domain.State{Connection: domain.Connecting} // this process or another is taking over
 	case kept.Connection == "", kept.Connection == domain.Banned:
 		kept = domain.State{Connection: domain.Disconnected}
@@ -101,8 +101,8 @@ func (c *Connection) Ready(ctx context.Context) error {
 	if err != nil || report.Usable {
 		return err
 	}
-	if report.Problem == domain.HolderStuck {
-		return domain.Errorf(domain.Offline, "process %d holds the connection to WhatsApp and does not answer", c.HolderPID()).WithHint("%s", report.Advice())
+	if report.Problem == domain.LeaderStuck {
+		return report.Explain(domain.Errorf(domain.Offline, "process %d holds the connection to WhatsApp and does not answer", c.RecordedLeaderPID()))
 	}
 	return report.Err()
 }

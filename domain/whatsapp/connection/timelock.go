@@ -13,16 +13,16 @@ const timelockLife = 24 * time.Hour
 var timelockQueries = limit{name: "timelock"}
 
 // keepTimelock asks once a day whether the account is limited, until the session ends.
-func (o *owner) keepTimelock(session *whatsapp.Session) {
+func (l *leader) keepTimelock(session *whatsapp.Session) {
 	ctx := session.Context()
 	waitFor(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
-		_, asked := o.pace.peek(timelockQueries, time.Now())
+		_, asked := l.pace.peek(timelockQueries, time.Now())
 		if wait := timelockLife - time.Since(asked); wait > 0 && !sleep(ctx, wait) {
 			return
 		}
 		if session.FetchTimelock() {
-			o.pace.answered(timelockQueries, time.Now())
+			l.pace.answered(timelockQueries, time.Now())
 		} else {
 			sleep(ctx, longestPause)
 		}

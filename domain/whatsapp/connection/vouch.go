@@ -20,18 +20,18 @@ const (
 )
 
 // dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
-func (o *owner) dateLink(session *whatsapp.Session) {
+func (l *leader) dateLink(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waitFor(ctx, session.LoggedIn()) {
 		return
 	}
-	if err := o.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
+	if err := l.archive.DateLink(ctx, session.ClockOffset()); err != nil {
 		session.End(whatsapp.StorageFailure(err))
 	}
 }
 
 // vouch records, until the session ends, how far the archive is known to be caught up.
-func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
+func (l *leader) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	ctx := session.Context()
 	if !waitFor(ctx, session.CaughtUp()) {
 		return false
@@ -40,13 +40,13 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 	session.AwaitStored(ctx, heartbeat)
 	// The queue that has just been stored held all that came before the login.
 	dialled = session.TimeAt(dialled)
-	err := errors.Join(o.Archive.CaughtUp(ctx, dialled), o.Archive.SetState(ctx, domain.State{}))
+	err := errors.Join(l.archive.CaughtUp(ctx, dialled), l.archive.SetState(ctx, domain.State{}))
 	if err == nil {
-		o.setState(domain.State{Connection: domain.Connected})
+		l.setState(domain.State{Connection: domain.Connected})
 	}
 	record := func(ctx context.Context) error {
 		if stored := session.StoredUpTo(); stored.After(dialled) {
-			return o.Archive.CaughtUp(ctx, stored)
+			return l.archive.CaughtUp(ctx, stored)
 		}
 		return nil
 	}
@@ -60,7 +60,7 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
 			break
 		}
-		err = o.Archive.CheckInPlace()
+		err = l.archive.CheckInPlace()
 		if err == nil && beat%beatsPerRecord == 0 {
 			session.AwaitStored(ctx, heartbeat)
 			err = record(ctx)
@@ -73,7 +73,7 @@ func (o *owner) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bo
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRecordTimeout)
 	defer cancel()
 	if err := record(ending); err != nil {
-		o.Log.Warn("the end of the connection was not recorded", "error", err)
+		l.log.Warn("the end of the connection was not recorded", "error", err)
 	}
 	return true
 }
@@ -88,31 +88,31 @@ type Intake struct {
 
 // Wait says how long a caller waits for what WhatsApp has sent to be stored.
 type Wait struct {
-	Patience time.Duration
+	Timeout time.Duration `json:"Patience"`
 	// InFirstSync also waits while the first sync keeps the writer busy, which would hold up every call for seconds.
 	InFirstSync bool
 }
 
-var intakeOp = define("intake", func(ctx context.Context, o *owner, wait Wait) (Intake, error) {
-	o.mu.Lock()
-	state, session := o.state, o.session
-	o.mu.Unlock()
+var intakeOp = define("intake", func(ctx context.Context, l *leader, wait Wait) (Intake, error) {
+	l.mu.Lock()
+	state, session := l.state, l.session
+	l.mu.Unlock()
 	if session == nil || state.Connection != domain.Connected {
 		return Intake{}, nil
 	}
-	if !wait.InFirstSync && o.storingHistory.Load() {
-		pending, err := archive.Query(ctx, o.Archive, archive.Unrestricted, (*archive.Reader).AwaitsFirstSync)
+	if !wait.InFirstSync && l.storingHistory.Load() {
+		pending, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).AwaitsFirstSync)
 		if err != nil || pending {
 			return Intake{StoredUpTo: session.StoredUpTo()}, err
 		}
 	}
-	current := session.AwaitStored(ctx, wait.Patience)
+	current := session.AwaitStored(ctx, wait.Timeout)
 	return Intake{Current: current, StoredUpTo: session.StoredUpTo()}, nil
 })
 
 // Intake waits for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
 func (c *Connection) Intake(ctx context.Context, wait Wait) Intake {
-	ctx, cancel := context.WithTimeout(ctx, wait.Patience+stuckAfter)
+	ctx, cancel := context.WithTimeout(ctx, wait.Timeout+stuckAfter)
 	defer cancel()
 	intake, err := intakeOp.call(ctx, c, wait)
 	if err != nil {

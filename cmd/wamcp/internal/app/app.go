@@ -62,9 +62,9 @@ type App struct {
 
 	keeper   *upkeep.Keeper
 	isBackup bool
-	// loops are those of Run, while it runs.
-	loops      *loops
-	afterClose func() error
+	// leading is the connection's loop, and loops are the others, while Run runs.
+	leading, loops *loops
+	afterClose     func() error
 }
 
 // Open wires a profile's services. It starts nothing, and writes only to create the stores or bring them to this release's format.

@@ -29,6 +29,8 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 	scrubbing := newLoops()
 	defer scrubbing.stop() // last, since all the others may delete
 	scrubbing.start(a.keeper.KeepScrubbing)
+	a.leading = newLoops()
+	defer a.leading.stop() // after the sends under way
 	a.loops = newLoops()
 	defer a.finish()
 
@@ -41,7 +43,7 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 		a.loops.start(func(ctx context.Context) { a.keepUp(ctx, pause) })
 	}
 	// An offline server would take jobs from a process that can ask the phone.
-	if role == Serving && !a.Connection.Offline {
+	if role == Serving && !a.Connection.IsOffline() {
 		a.Jobs.StartWorker(a.Now)
 	}
 	return work()
@@ -49,7 +51,7 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 
 // Connect adds the loops of [Connected] to a running App, for work that has just linked it.
 func (a *App) Connect() {
-	a.Connection.Start()
+	a.leading.start(a.Connection.Candidacy(a.Ledger.AdmitAtSocket))
 	a.loops.start(a.Ledger.MarkInbox)
 	a.loops.start(a.Media.WatchArrivals)
 }
@@ -65,7 +67,7 @@ func (a *App) finish() {
 // clearLedger is for a command that received a deletion, and ends before any upkeep has run.
 // What it leaves undone, the next server does.
 func (a *App) clearLedger() {
-	if a.Connection.Offline || a.Profile.IsBackup() {
+	if a.Connection.IsOffline() || a.Profile.IsBackup() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), clearTimeout)

@@ -10,6 +10,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
@@ -17,6 +18,9 @@ import (
 	sqlite "wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/connection"
 )
+
+// say words advice as a fix.
+var say = remedy.Voice{Terminal: true}.Say
 
 // staleAfter is well before WhatsApp stops queueing messages, which it does after about 14 days.
 const staleAfter = 3 * 24 * time.Hour
@@ -63,41 +67,41 @@ func link(ctx context.Context, a *app.App) []Check {
 	linked := ok("link", "linked to %s", me.Phone)
 	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
 	if report.Connection == domain.Unlinked {
-		return []Check{{"link", Warn, state, report.Advice()}}
+		return []Check{{"link", Warn, state, say(report.Advice())}}
 	}
 	switch err := a.Connection.CheckKeys(ctx); {
 	case err != nil:
 		known := domain.AsError(err)
-		return []Check{{"link", Fail, known.Message, known.Hint}}
+		return []Check{{"link", Fail, known.Message, say(known.Advice)}}
 	case report.Connection == domain.Banned:
-		linked = Check{"link", Fail, "banned until " + report.Until.Format(time.RFC3339), report.Advice()}
+		linked = Check{"link", Fail, "banned until " + report.Until.Format(time.RFC3339), say(report.Advice())}
 	case report.NeedsPerson():
-		linked = Check{"link", Fail, state, report.Advice()}
+		linked = Check{"link", Fail, state, say(report.Advice())}
 	}
 	return []Check{linked, owner(a, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
 }
 
 func owner(a *app.App, report connection.Report, state string) Check {
-	if report.Problem == domain.HolderStuck || report.Problem == domain.HolderUnreachable {
+	if report.Problem == domain.LeaderStuck || report.Problem == domain.LeaderUnreachable {
 		holder := fmt.Sprintf("a process that %s does not name", a.Profile.OwnerCard())
-		if pid := a.Connection.HolderPID(); pid != 0 {
+		if pid := a.Connection.RecordedLeaderPID(); pid != 0 {
 			holder = fmt.Sprintf("process %d", pid)
 		}
-		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), report.Advice()}
+		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), say(report.Advice())}
 	}
-	if report.OwnerPID == 0 {
+	if report.LeaderPID == 0 {
 		return ok("connection", "no process holds it; the next wamcp to start will")
 	}
-	check := ok("connection", "held by process %d: %s", report.OwnerPID, state)
+	check := ok("connection", "held by process %d: %s", report.LeaderPID, state)
 	switch report.Problem {
 	case domain.DiskFull:
-		check.Status, check.Fix = Fail, report.Advice()
+		check.Status, check.Fix = Fail, say(report.Advice())
 	case domain.StorageFailed:
 		check.Status = Fail
 		check.Fix = fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
-			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.OwnerPID)
+			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.LeaderPID)
 	case domain.Unreachable, domain.VersionUnknown:
-		check.Status, check.Fix = Warn, report.Advice()
+		check.Status, check.Fix = Warn, say(report.Advice())
 	default:
 	}
 	return check

@@ -77,7 +77,7 @@ func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, e
 func (c *checker) older(ctx context.Context) Check {
 	settings, err := c.Settings()
 	var anchors []domain.Anchor
-	request := connection.HistoryRequest{Patience: settings.BackfillTimeout}
+	request := connection.HistoryRequest{Timeout: settings.BackfillTimeout}
 	if err == nil {
 		anchors, request.Addresses, err = c.latest(ctx)
 	}
@@ -107,7 +107,7 @@ func (c *checker) older(ctx context.Context) Check {
 	case err != nil:
 		return broken("asking the phone", err).withFix(keepPhoneOpen)
 	case answer == connection.Silent:
-		return failed("the phone did not answer a request for older messages in %v", request.Patience).withFix(keepPhoneOpen)
+		return failed("the phone did not answer a request for older messages in %v", request.Timeout).withFix(keepPhoneOpen)
 	case answer == connection.Denied:
 		return failed("the phone refused a request for older messages, in a way that wamcp knows")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/domain"
 )
@@ -92,7 +93,7 @@ func (d *Display) Failed(err error, command string) {
 	failure := domain.AsError(err)
 	s := screen{
 		Step: "failed", Cause: string(domain.LinkCauseOf(err)), Command: command + " auth", Last: true,
-		Detail: failure.Message + ". " + domain.WithCommand(failure.Hint, command),
+		Detail: failure.Message + ". " + remedy.Voice{Command: command, Terminal: true}.Say(failure.Advice),
 	}
 	if errors.Is(err, context.Canceled) {
 		s.Cause = "interrupted"

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/connection"
@@ -50,14 +51,14 @@ func status(ctx context.Context, c call, request statusRequest) (result statusRe
 	}
 	if c.Archive.CheckInPlace() != nil {
 		// The file that is open may be damaged by now, or have lost its settings. The state still tells what happened.
-		hint := "The profile or its archive was moved, removed or replaced, so the archive is not shown. " + domain.WithCommand(report.Advice(), c.Command)
+		hint := "The profile or its archive was moved, removed or replaced, so the archive is not shown. " + remedy.Voice{Command: c.Command}.Say(report.Advice())
 		return statusResult{State: report.State, Profile: c.Profile.Name(), Processors: []extract.Processor{}, Now: c.Now(), Hint: hint}, nil //nolint:nilerr // the hint says it
 	}
 	settings, err := c.Settings()
 	if err != nil {
 		return result, err
 	}
-	result = statusResult{State: report.State, Profile: c.Profile.Name(), ReadOnly: settings.ReadOnly, Sandbox: c.Sandbox, Hint: domain.WithCommand(report.Advice(), c.Command)}
+	result = statusResult{State: report.State, Profile: c.Profile.Name(), ReadOnly: settings.ReadOnly, Sandbox: c.Sandbox, Hint: remedy.Voice{Command: c.Command}.Say(report.Advice())}
 	if request.Settings {
 		if result.Settings, err = readSettings(ctx, c, ""); err != nil {
 			return result, err
@@ -71,7 +72,7 @@ func status(ctx context.Context, c call, request statusRequest) (result statusRe
 		p.Note = domain.WithCommand(p.Note, c.Command)
 		result.Processors = append(result.Processors, p)
 	}
-	at := c.History.MomentOf(ctx, report.State, connection.Wait{Patience: time.Second})
+	at := c.History.MomentOf(ctx, report.State, connection.Wait{Timeout: time.Second})
 	var groupsListed bool
 	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
 		if me := r.Me(); me.Phone != "" {

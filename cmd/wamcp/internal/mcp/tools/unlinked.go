@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"wamcp/domain"
+	"wamcp/cmd/wamcp/internal/remedy"
 )
 
 // explainNothing is the hint of an answer that found nothing. If that may be for want of a linked
@@ -14,5 +14,5 @@ func (c call) explainNothing(ctx context.Context, hint string) string {
 	if err != nil || !report.NeedsPerson() {
 		return hint
 	}
-	return strings.TrimSpace(domain.WithCommand(report.Advice(), c.Command) + " " + hint)
+	return strings.TrimSpace(remedy.Voice{Command: c.Command}.Say(report.Advice()) + " " + hint)
 }

@@ -1,0 +1,65 @@
+package whatsapp
+
+import (
+	"context"
+
+	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/appstate"
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain"
+)
+
+// acts says how each act is carried out. A new act is one entry here.
+var acts = map[domain.Act]act{
+	"":               {message: (*composer).content}, // a new message
+	domain.ActReact:  {message: (*composer).reaction},
+	domain.ActVote:   {message: (*composer).vote},
+	domain.ActEdit:   {message: (*composer).edit},
+	domain.ActRevoke: {message: (*composer).revoke},
+
+	domain.ActType:     {request: func(c *composer) func() error { return c.showTyping }},
+	domain.ActMarkRead: {request: (*composer).readReceipts},
+	domain.ActLeave:    {request: callWithChat((*whatsmeow.Client).LeaveGroup)},
+	domain.ActFollow:   {request: callWithChat((*whatsmeow.Client).FollowNewsletter)},
+	domain.ActUnfollow: {request: callWithChat((*whatsmeow.Client).UnfollowNewsletter)},
+
+	domain.ActMute:        {request: patch((*composer).mute)},
+	domain.ActUnmute:      {request: patch((*composer).mute)},
+	domain.ActClearChat:   {request: patch((*composer).clearChat)},
+	domain.ActDeleteChat:  {request: patch((*composer).deleteChat)},
+	domain.ActDeleteForMe: {request: patch((*composer).deleteForMe)},
+}
+
+// act has one of its fields set.
+type act struct {
+	// message builds an encrypted message to the chat.
+	message func(*composer) *waE2E.Message
+	request request
+}
+
+// request prepares a request to the service, and returns what writes it once and waits for the answer.
+// All that can fail with nothing written belongs in the preparation, which reports it with [composer.fail].
+type request func(*composer) (write func() error)
+
+// KnowsAct reports whether [Session.Send] can carry out an act.
+func KnowsAct(a domain.Act) bool {
+	_, known := acts[a]
+	return known
+}
+
+// callWithChat is a request that is one call of whatsmeow's.
+func callWithChat(call func(*whatsmeow.Client, context.Context, types.JID) error) request {
+	return func(c *composer) func() error {
+		return func() error { return call(c.client, c.ctx, c.chat) }
+	}
+}
+
+// patch is a request that changes the app state, which the owner's devices share.
+func patch(build func(*composer) appstate.PatchInfo) request {
+	return func(c *composer) func() error {
+		info := build(c)
+		return func() error { return c.sendPatch(info) }
+	}
+}
