@@ -155,9 +155,9 @@ type Action struct {
 	Reason             string           `json:"reason,omitempty"`
 	NextActionID       domain.ActionID  `json:"next_action_id,omitempty"`
 	JobID              domain.JobID     `json:"job_id,omitempty"`
-	Hint               string           `json:"hint,omitempty"`
-	History            []Step           `json:"history,omitempty"`
-	Receipts           []domain.Receipt `json:"receipts,omitempty"`
+	domain.Advice
+	History  []Step           `json:"history,omitempty"`
+	Receipts []domain.Receipt `json:"receipts,omitempty"`
 
 	record   *record // nil if it is unreadable
 	reasons  []warning

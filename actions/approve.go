@@ -25,7 +25,7 @@ type Decision struct {
 // Decide records a person's yes, or cancels the action on their no. It sends nothing.
 func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) error {
 	_, err := l.update(ctx, id, func(r *record) error {
-		switch now := l.account.Now(); {
+		switch now := l.cfg.Now(); {
 		case r.Status == Expired:
 			return errExpired()
 		case r.Status != Pending:
@@ -49,15 +49,14 @@ func (l *Ledger) approve(ctx context.Context, r *record, d Decision) error {
 	}
 	if !r.Approved {
 		r.Approved = true
-		r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "approved", Detail: d.How, By: d.By})
+		r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "approved", Detail: d.How, By: d.By})
 	}
 	return nil
 }
 
 // ErrNotPending refuses a decision that comes too late.
 func ErrNotPending(status Status) error {
-	return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", status).
-		WithHint("`wamcp actions` lists the pending ones.")
+	return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", status).WithRemedy(ListPending)
 }
 
 // questions are those that this process has put to a person through a client, by nonce.
@@ -73,7 +72,7 @@ type question struct {
 
 // Ask returns a nonce that must come back with a person's answer about an action.
 func (l *Ledger) Ask(id domain.ActionID) (nonce string) {
-	q, now, nonce := &l.questions, l.account.Now(), rand.Text()
+	q, now, nonce := &l.questions, l.cfg.Now(), rand.Text()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	maps.DeleteFunc(q.open, func(_ string, old question) bool { return !now.Before(old.expires) })
@@ -88,5 +87,5 @@ func (l *Ledger) Redeem(id domain.ActionID, nonce string) bool {
 	defer q.mu.Unlock()
 	asked, found := q.open[nonce]
 	delete(q.open, nonce)
-	return found && asked.action == id && l.account.Now().Before(asked.expires)
+	return found && asked.action == id && l.cfg.Now().Before(asked.expires)
 }

@@ -12,7 +12,7 @@ func (p *plan) audience() error {
 	if p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting {
 		return nil
 	}
-	audience, err := p.ledger.account.Connection.Audience(p.ctx)
+	audience, err := p.ledger.cfg.Connection.Audience(p.ctx)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (p *plan) audience() error {
 
 // viewers are those whom the owner admits now, and admitted at the preview.
 func (l *Ledger) viewers(ctx context.Context, r *record) ([]domain.AddressPair, error) {
-	now, err := l.account.Connection.Audience(ctx)
+	now, err := l.cfg.Connection.Audience(ctx)
 	if err != nil {
 		return nil, err
 	}

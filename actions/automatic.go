@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
 )
 
@@ -23,8 +24,8 @@ const (
 	InboxReactions   Mandate = "inbox_reactions"
 )
 
-func (m Mandate) holds(settings settings.Settings) bool {
-	return m == RelayPermissions && settings.Relay.IsOn() || m == InboxReactions && settings.Inbox.Reactions
+func (m Mandate) holds(rules policy.Policy) bool {
+	return m == RelayPermissions && rules.Relay.IsOn() || m == InboxReactions && rules.Inbox.Reactions
 }
 
 // Automatic is something that wamcp sends by itself, in answer to a message.
@@ -91,18 +92,18 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	}
 	p.out.Automatic = true
 	err = p.build()
-	if err == nil && !a.Fixed && p.settings.Approval != settings.ApprovePhrase {
+	if err == nil && !a.Fixed && p.rules.Approval != settings.ApprovePhrase {
 		err = p.judgeFlow()
 	}
 	if err != nil {
 		return nil, err
 	}
 	r := p.record
-	if r.Shown.isReasonToAsk(p.settings) {
+	if r.Shown.isReasonToAsk(p.rules) {
 		return nil, ErrOtherChatRead
 	}
 	r.ID, r.Mandate = a.id(), a.Mandate
-	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
+	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.rules.Language)
 	r.become(Pending, "", r.CreatedAt)
 	r.Steps = append(r.Steps, Step{At: r.CreatedAt, Event: "approved", Detail: "beforehand, with the setting " + string(a.Mandate), By: "the owner"})
 	return r, nil
@@ -114,7 +115,7 @@ func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error)
 	for {
 		action, err := l.Confirm(ctx, s.ID, s.phrase)
 		if domain.HasCode(err, domain.Forbidden) || action.Status == AwaitingApproval {
-			return l.Cancel(ctx, s.ID)
+			return l.CancelUnrestricted(ctx, s.ID)
 		}
 		if !domain.HasCode(err, domain.RateLimited) && !domain.HasCode(err, domain.Offline) && !domain.HasCode(err, domain.Busy) {
 			return action, err
@@ -125,10 +126,4 @@ func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error)
 			return Action{}, ctx.Err()
 		}
 	}
-}
-
-// Expose spells out whatever in text a reader would not see.
-func Expose(text string) string {
-	shown, _ := expose(text)
-	return shown
 }

@@ -35,7 +35,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 	l.citations.mu.Lock()
 	defer l.citations.mu.Unlock()
 	for {
-		losses, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, (*archive.Reader).Removals)
+		losses, err := lookUp(ctx, l, (*archive.Reader).Removals)
 		if err != nil || losses.IsEmpty() {
 			return err
 		}
@@ -55,7 +55,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := l.account.Archive.CloseRemovals(ctx, losses); err != nil {
+		if err := l.cfg.Archive.CloseRemovals(ctx, losses); err != nil {
 			return err
 		}
 	}
@@ -66,7 +66,7 @@ func (l *Ledger) learnCitations() error {
 	if l.citations.of == nil {
 		l.citations.of = map[domain.ActionID]cited{}
 	}
-	ids, err := l.ids(time.Time{})
+	ids, err := l.records.IDs(recordFile)
 	for _, id := range ids {
 		if _, known := l.citations.of[id]; known {
 			continue
@@ -85,7 +85,7 @@ func (l *Ledger) learnCitations() error {
 // clearIfLost clears r if the archive has lost one of some messages that it cites.
 func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	var ownLost, sourceLost bool
-	err := l.account.Archive.Read(ctx, archive.Unrestricted, func(reader *archive.Reader) error {
+	err := l.cfg.Archive.Read(ctx, archive.Unrestricted, func(reader *archive.Reader) error {
 		ownLost = c.own != "" && reader.IsOwnRemoved(r.Message.To, c.own)
 		sourceLost = slices.ContainsFunc(c.sources, reader.IsRemoved)
 		return nil
@@ -95,9 +95,9 @@ func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 		return err
 	case r.Preview == clearedPreview:
 	case ownLost, sourceLost && (r.Message.Reply == nil || len(r.Sources) > 1):
-		r.clearContent(l.account.Now())
+		r.clearContent(l.cfg.Now())
 	case sourceLost && r.Message.Reply.Text != "":
-		r.clearQuote(l.account.Now())
+		r.clearQuote(l.cfg.Now())
 	}
 	return nil
 }

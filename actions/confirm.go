@@ -8,7 +8,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/locks"
 )
 
@@ -17,6 +17,11 @@ import (
 func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string) (Action, error) {
 	l.confirming.RLock()
 	defer l.confirming.RUnlock()
+	// The caller may have waited for a person since its call began.
+	ctx, err := l.cfg.Policies.Begin(ctx)
+	if err != nil {
+		return Action{}, err
+	}
 	r, err := l.update(ctx, id, unchanged)
 	if err != nil {
 		return Action{}, err
@@ -33,7 +38,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	}
 	// All that can fail safely comes before the claim.
 	var ready staged
-	settings, err := l.admit(ctx, r)
+	rules, err := l.admit(ctx, r)
 	if err == nil {
 		ready, err = l.stage(ctx, r)
 	}
@@ -45,10 +50,10 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 				return nil
 			}
 			// Staging can take long, and the rules that count are those in force at the claim.
-			if settings, err = l.admit(ctx, r); err != nil {
+			if rules, err = l.admit(ctx, r); err != nil {
 				return err
 			}
-			return l.claim(r, alive, settings)
+			return l.claim(r, alive, rules)
 		})
 	}
 	switch {
@@ -64,16 +69,16 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	case !alive.Locked():
 		return l.replay(ctx, r)
 	}
-	return l.dispatch(context.WithoutCancel(ctx), r, ready, alive, settings), nil
+	return l.dispatch(context.WithoutCancel(ctx), r, ready, alive, rules), nil
 }
 
 // claim makes this caller the only one that will ever dispatch r, which is pending.
 // The winner holds alive until the outcome is written, which tells others that it has not died.
-func (l *Ledger) claim(r *record, alive *flock.Flock, settings settings.Settings) error {
-	if err := l.checkRepeat(r, settings); err != nil {
+func (l *Ledger) claim(r *record, alive *flock.Flock, rules policy.Policy) error {
+	if err := l.checkRepeat(r, rules); err != nil {
 		return err
 	}
-	if err := l.spendRate(settings); err != nil {
+	if err := l.spendRate(rules); err != nil {
 		return err
 	}
 	// Exclusive creation has one winner on every system, whatever becomes of locks and renames.
@@ -85,7 +90,7 @@ func (l *Ledger) claim(r *record, alive *flock.Flock, settings settings.Settings
 	if err := errors.Join(mark.Sync(), mark.Close(), alive.Lock()); err != nil {
 		return err
 	}
-	r.become(Dispatching, "", l.account.Now())
+	r.become(Dispatching, "", l.cfg.Now())
 	return nil
 }
 
@@ -95,7 +100,7 @@ func (l *Ledger) replay(ctx context.Context, r *record) (Action, error) {
 	}
 	action, err := l.show(ctx, r)
 	// The outcome is owed even if read_allow has narrowed since. The content is not.
-	if l.account.Gate.Read(ctx, r.checkReadable) != nil {
+	if rules, err := l.cfg.Policies.Current(); err != nil || l.checkReadable(ctx, r, rules) != nil {
 		action = Action{ID: r.ID, Status: action.Status, Sent: action.Sent, Warnings: []string{"Only the outcome is shown: the action's chat cannot be read now."}}
 	}
 	action.Replayed = r.Status != Dispatching
@@ -106,11 +111,19 @@ func errExpired() error {
 	return domain.Errorf(domain.ActionExpired, "the action expired before it was confirmed").WithHint("Nothing was sent. Prepare it again.")
 }
 
-// Cancel withdraws a pending action. Any other is returned as it stands.
+// Cancel withdraws a pending action, and returns any other as it stands. It refuses one outside read_allow.
 func (l *Ledger) Cancel(ctx context.Context, id domain.ActionID) (Action, error) {
+	if _, err := l.Get(ctx, id); err != nil {
+		return Action{}, err
+	}
+	return l.CancelUnrestricted(ctx, id)
+}
+
+// CancelUnrestricted is [Ledger.Cancel] without read_allow, for the owner and for wamcp's own sends.
+func (l *Ledger) CancelUnrestricted(ctx context.Context, id domain.ActionID) (Action, error) {
 	r, err := l.update(ctx, id, func(r *record) error {
 		if r.Status == Pending {
-			r.become(Cancelled, "", l.account.Now())
+			r.become(Cancelled, "", l.cfg.Now())
 		}
 		return nil
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +15,7 @@ import (
 // CopyTo writes the ledger into a folder as history from which nothing can be sent. The original may
 // yet send what is pending, so the copy holds such an action as one that may have gone out.
 func (l *Ledger) CopyTo(ctx context.Context, dir string) error {
-	ids, err := l.ids(time.Time{})
+	ids, err := l.records.IDs(recordFile)
 	if err != nil {
 		return err
 	}
@@ -43,14 +42,14 @@ func (l *Ledger) copyRecord(ctx context.Context, id domain.ActionID, stem string
 		}
 	}
 	if r.Status == Pending || r.Status == Dispatching {
-		r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.account.Now())
+		r.become(Unconfirmed, "it was still open when this backup was taken, and may have gone out afterwards", l.cfg.Now())
 	}
 	return files.WriteJSON(stem+recordFile, r)
 }
 
 // current gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.
 func (l *Ledger) current(ctx context.Context, id domain.ActionID) (*record, error) {
-	if !l.account.Profile.IsBackup() {
+	if !l.cfg.Profile.IsBackup() {
 		if r, err := l.update(ctx, id, unchanged); !files.IsUnwritable(err) {
 			return r, err
 		}

@@ -8,29 +8,29 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
 )
 
 // dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
-func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, settings settings.Settings) Action {
-	result := l.attempt(ctx, r, ready, settings)
+func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, rules policy.Policy) Action {
+	result := l.attempt(ctx, r, ready, rules)
 	switch _, verified, _ := l.reload(ctx, r); {
 	case verified:
-		r.become(Sent, "", l.account.Now())
+		r.become(Sent, "", l.cfg.Now())
 	case result.Verdict == domain.NotSent:
-		r.become(Failed, result.Reason, l.account.Now())
+		r.become(Failed, result.Reason, l.cfg.Now())
 	case result.Verdict == domain.Acknowledged:
-		r.become(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.account.Now())
+		r.become(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.cfg.Now())
 	default:
-		r.become(Unconfirmed, result.Reason, l.account.Now())
+		r.become(Unconfirmed, result.Reason, l.cfg.Now())
 	}
 	err := l.exclusively(ctx, func() error {
 		return errors.Join(l.write(l.keepCleared(r)), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
 	})
 	action, showErr := l.show(ctx, r)
 	if err := errors.Join(err, showErr); err != nil {
-		l.account.Log.Error("an action's outcome was not recorded", "action", r.ID, "error", err)
+		l.cfg.Log.Error("an action's outcome was not recorded", "action", r.ID, "error", err)
 		action.ID, action.Status, action.Sent = r.ID, r.Status, r.Status == Sent
 		action.Warnings = append(action.Warnings, "The outcome could not be written to the ledger. Do not send the message again.")
 	}
@@ -38,11 +38,11 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 }
 
 // attempt asks WhatsApp, and removes from the archive only what WhatsApp has agreed to remove.
-func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings settings.Settings) domain.Dispatch {
+func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, rules policy.Policy) domain.Dispatch {
 	if r.isLocal() {
 		return l.purge(ctx, r, ready.removal)
 	}
-	result := l.account.Connection.Send(ctx, r.ID, ready.message(r), settings.AckTimeout)
+	result := l.cfg.Connection.Send(ctx, r.ID, ready.message(r), rules.AckTimeout)
 	if result.Verdict != domain.Acknowledged {
 		return result
 	}
@@ -55,7 +55,7 @@ func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, settings 
 // reload finds an action's effect in the archive, which takes it in only once WhatsApp has
 // acknowledged it or a device has confirmed it, and checks it against the preview.
 func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
-	err = l.account.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+	err = l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		own, verified = reader.Verify(&r.Message)
 		verified = verified || r.Cleared && own.ID != "" // there is no preview left to check it against
 		verified = (verified || r.isLocal() && !l.isPurging(r.ID)) && (r.Removes == nil || reader.Pruned(r.ID))

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/shown"
 )
@@ -22,8 +22,8 @@ type shownChats struct {
 }
 
 // isReasonToAsk is false if nothing was shown, or if the action's chat was trusted then and still is.
-func (s *shownChats) isReasonToAsk(settings settings.Settings) bool {
-	return s != nil && !slices.Contains(settings.TrustedChats, s.TrustedAs)
+func (s *shownChats) isReasonToAsk(rules policy.Policy) bool {
+	return s != nil && !slices.Contains(rules.TrustedChats, s.TrustedAs)
 }
 
 // carriesContent reports whether r has anything in which the assistant could write what it has read.
@@ -41,11 +41,11 @@ type reading struct {
 }
 
 func (p *plan) reading() (reading, error) {
-	reads := p.ledger.account.Shown.Reads()
+	reads := p.ledger.cfg.Shown.Reads()
 	if len(reads.Chats) == 0 && !reads.Everything {
 		return reading{}, nil
 	}
-	ids, err := archive.Query(p.ctx, p.ledger.account.Archive, archive.Unrestricted, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
+	ids, err := lookUp(p.ctx, p.ledger, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
 	if err != nil {
 		return reading{}, err
 	}
@@ -53,8 +53,8 @@ func (p *plan) reading() (reading, error) {
 	found := reading{this: slices.ContainsFunc(reads.Chats, isThis)}
 	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
 		found.others = &shownChats{Chats: others[:min(len(others), maxShownChats)]}
-		if i := slices.IndexFunc(p.settings.TrustedChats, isThis); i >= 0 {
-			found.others.TrustedAs = p.settings.TrustedChats[i]
+		if i := slices.IndexFunc(p.rules.TrustedChats, isThis); i >= 0 {
+			found.others.TrustedAs = p.rules.TrustedChats[i]
 		}
 	}
 	return found, nil
@@ -68,7 +68,7 @@ func (p *plan) judgeFlow() error {
 	}
 	found, err := p.reading()
 	p.record.Shown = found.others
-	if found.others.isReasonToAsk(p.settings) {
+	if found.others.isReasonToAsk(p.rules) {
 		p.record.Risky = true
 	}
 	return err

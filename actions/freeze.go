@@ -41,7 +41,7 @@ func hashFile(path string) (sum []byte, size int64, err error) {
 // sweepFrozen removes the copies of actions that nobody came back to, and of preparations that were killed.
 // What it fails to remove, the next preparation tries again.
 func (l *Ledger) sweepFrozen(ctx context.Context) {
-	entries, _ := os.ReadDir(l.account.Profile.Actions())
+	entries, _ := os.ReadDir(l.cfg.Profile.Actions())
 	for _, entry := range entries {
 		name, isFrozen := strings.CutSuffix(entry.Name(), frozenFile)
 		if !isFrozen {
@@ -50,7 +50,7 @@ func (l *Ledger) sweepFrozen(ctx context.Context) {
 		r, err := l.update(ctx, domain.ActionID(name), unchanged)
 		info, statErr := entry.Info()
 		if err == nil && r.Status != Pending || domain.HasCode(err, domain.NotFound) && statErr == nil && time.Since(info.ModTime()) > time.Hour {
-			os.Remove(filepath.Join(l.account.Profile.Actions(), entry.Name()))
+			os.Remove(filepath.Join(l.cfg.Profile.Actions(), entry.Name()))
 		}
 	}
 }

@@ -28,17 +28,17 @@ func (l *Ledger) MarkInbox(ctx context.Context) {
 		}
 		wait = inboxPoll
 		// Settings that cannot be read are reported by every call.
-		settings, err := l.account.Settings()
-		if err != nil || !settings.Inbox.Reactions || settings.ReadOnly {
+		rules, err := l.cfg.Policies.Current()
+		if err != nil || !rules.Inbox.Reactions || !rules.MaySend() {
 			continue
 		}
 		// One process at a time, or the first mark could overtake the second.
 		err = locks.Hold(ctx, l.path("inbox", lockFile), func() (err error) {
-			handled, err = l.markChanges(ctx, settings.ActionTTL, handled)
+			handled, err = l.markChanges(ctx, rules.ActionTTL, handled)
 			return err
 		})
 		if err != nil && ctx.Err() == nil {
-			l.account.Log.Warn("the inbox was not marked", "error", err)
+			l.cfg.Log.Warn("the inbox was not marked", "error", err)
 			wait = 10 * time.Second
 		}
 	}
@@ -47,11 +47,11 @@ func (l *Ledger) MarkInbox(ctx context.Context) {
 // markChanges marks the changes of the last while, and returns them. The ledger is what
 // keeps a mark from going out twice; handled only saves asking it.
 func (l *Ledger) markChanges(ctx context.Context, while time.Duration, handled []archive.InboxChange) ([]archive.InboxChange, error) {
-	since, err := l.sinceRestore(ctx, l.account.Now().Add(-while))
+	since, err := l.sinceRestore(ctx, l.cfg.Now().Add(-while))
 	if err != nil {
 		return handled, err
 	}
-	changes, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, func(r *archive.Reader) []archive.InboxChange {
+	changes, err := lookUp(ctx, l, func(r *archive.Reader) []archive.InboxChange {
 		return r.InboxChanges(since)
 	})
 	if err != nil {
@@ -70,7 +70,7 @@ func (l *Ledger) markChanges(ctx context.Context, while time.Duration, handled [
 			_, err = l.SendScheduled(ctx, scheduled)
 		}
 		if err != nil && ctx.Err() == nil {
-			l.account.Log.Warn("an item of the inbox was not marked", "message", change.Message, "code", domain.AsError(err).Code)
+			l.cfg.Log.Warn("an item of the inbox was not marked", "message", change.Message, "code", domain.AsError(err).Code)
 		}
 	}
 	return changes, nil

@@ -4,7 +4,7 @@ import (
 	"wamcp/domain"
 )
 
-var clearChatKind = kind{name: "clear_chat", portuguese: "LIMPAR A CONVERSA", english: "CLEARING THE CHAT", grave: true, plan: planClearChat}
+var clearChatKind = kind{name: "clear_chat", label: "clear_chat ## action", portuguese: "LIMPAR A CONVERSA", english: "CLEARING THE CHAT", grave: true, plan: planClearChat}
 
 func planClearChat(p *plan) error {
 	if err := p.conversation(); err != nil {

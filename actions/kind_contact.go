@@ -9,7 +9,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var contactKind = kind{name: "contact", fields: "contact name reply_to", portuguese: "ENVIAR CONTATO PARA", english: "SENDING A CONTACT TO", plan: planContact}
+var contactKind = kind{name: "contact", label: "contact ## action", fields: "contact name reply_to", portuguese: "ENVIAR CONTATO PARA", english: "SENDING A CONTACT TO", plan: planContact}
 
 func planContact(p *plan) error {
 	if err := cmp.Or(requireText("contact", p.Contact, maxName), checkText("name", p.Name, maxName)); err != nil {

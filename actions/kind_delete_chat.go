@@ -4,7 +4,7 @@ import (
 	"wamcp/domain"
 )
 
-var deleteChatKind = kind{name: "delete_chat", portuguese: "APAGAR A CONVERSA", english: "DELETING THE CHAT", grave: true, plan: planDeleteChat}
+var deleteChatKind = kind{name: "delete_chat", label: "delete_chat ## action", portuguese: "APAGAR A CONVERSA", english: "DELETING THE CHAT", grave: true, plan: planDeleteChat}
 
 func planDeleteChat(p *plan) error {
 	if err := p.conversation(); err != nil {

@@ -6,7 +6,7 @@ import (
 )
 
 var deleteForMeKind = kind{
-	name: "delete_for_me", fields: "message_id", portuguese: "APAGAR PARA MIM EM", english: "DELETING FOR ME IN", grave: true, plan: planDeleteForMe,
+	name: "delete_for_me", label: "delete_for_me ## action", fields: "message_id", portuguese: "APAGAR PARA MIM EM", english: "DELETING FOR ME IN", grave: true, plan: planDeleteForMe,
 }
 
 func planDeleteForMe(p *plan) error {

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-var editKind = kind{name: "edit", fields: "message_id text verbatim mentions", portuguese: "EDITAR MENSAGEM EM", english: "EDITING A MESSAGE IN", plan: planEdit}
+var editKind = kind{name: "edit", label: "edit ## action", fields: "message_id text verbatim mentions", portuguese: "EDITAR MENSAGEM EM", english: "EDITING A MESSAGE IN", plan: planEdit}
 
 const editWindow = 15 * time.Minute
 

@@ -14,7 +14,7 @@ import (
 )
 
 var fileKind = kind{
-	name: "file", fields: "file as name text verbatim mentions reply_to", portuguese: "ENVIAR ARQUIVO PARA", english: "SENDING A FILE TO", plan: planFile,
+	name: "file", label: "file ## action", fields: "file as name text verbatim mentions reply_to", portuguese: "ENVIAR ARQUIVO PARA", english: "SENDING A FILE TO", plan: planFile,
 }
 
 func planFile(p *plan) error {

@@ -8,7 +8,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var followChannelKind = kind{name: "follow_channel", portuguese: "SEGUIR", english: "FOLLOWING", plan: planFollowChannel}
+var followChannelKind = kind{name: "follow_channel", label: "follow_channel ## action", portuguese: "SEGUIR", english: "FOLLOWING", plan: planFollowChannel}
 
 func planFollowChannel(p *plan) error {
 	if err := p.channel(); err != nil {
@@ -24,7 +24,7 @@ var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com
 // channel binds the action to a channel that the archive knows, or that a link leads to.
 func (p *plan) channel() error {
 	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.To)); link != nil {
-		address, err := p.ledger.account.Connection.Channel(p.ctx, link[1])
+		address, err := p.ledger.cfg.Connection.Channel(p.ctx, link[1])
 		if err == nil {
 			err = p.read(func(r *archive.Reader) error {
 				p.To = string(r.ChatAt(address))

@@ -10,7 +10,7 @@ import (
 	"wamcp/media"
 )
 
-var forwardKind = kind{name: "forward", fields: "message_id", portuguese: "ENCAMINHAR PARA", english: "FORWARDING TO", plan: planForward}
+var forwardKind = kind{name: "forward", label: "forward ## action", fields: "message_id", portuguese: "ENCAMINHAR PARA", english: "FORWARDING TO", plan: planForward}
 
 func planForward(p *plan) error {
 	m, err := p.source(p.Message)

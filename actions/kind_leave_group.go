@@ -5,7 +5,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var leaveGroupKind = kind{name: "leave_group", portuguese: "SAIR DE", english: "LEAVING", grave: true, plan: planLeaveGroup}
+var leaveGroupKind = kind{name: "leave_group", label: "leave_group ## action", portuguese: "SAIR DE", english: "LEAVING", grave: true, plan: planLeaveGroup}
 
 func planLeaveGroup(p *plan) error {
 	if err := p.chat(domain.GroupChat); err != nil {

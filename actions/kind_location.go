@@ -8,7 +8,7 @@ import (
 )
 
 var locationKind = kind{
-	name: "location", fields: "latitude longitude name address reply_to", portuguese: "ENVIAR LOCAL PARA", english: "SENDING A PLACE TO", plan: planLocation,
+	name: "location", label: "location ## action", fields: "latitude longitude name address reply_to", portuguese: "ENVIAR LOCAL PARA", english: "SENDING A PLACE TO", plan: planLocation,
 }
 
 func planLocation(p *plan) error {

@@ -5,7 +5,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var markReadKind = kind{name: "mark_read", portuguese: "MARCAR COMO LIDA", english: "MARKING AS READ", plan: planMarkRead}
+var markReadKind = kind{name: "mark_read", label: "mark_read ## action", portuguese: "MARCAR COMO LIDA", english: "MARKING AS READ", plan: planMarkRead}
 
 // maxReceipts is how many of the newest unread messages get a read receipt.
 const maxReceipts = 500
@@ -23,7 +23,7 @@ func planMarkRead(p *plan) error {
 		return err
 	}
 	if len(unseen) == 0 {
-		return invalid("that chat has no message to mark as read").WithHint("List those that have with whatsapp_list_chats, view unread.")
+		return invalid("that chat has no message to mark as read").WithRemedy(ListUnread)
 	}
 	p.act(domain.ActMarkRead, unseen...)
 	p.out.Until = unseen[0].Time

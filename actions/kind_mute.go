@@ -9,7 +9,7 @@ import (
 	"wamcp/domain"
 )
 
-var muteKind = kind{name: "mute", fields: "duration", portuguese: "SILENCIAR", english: "MUTING", plan: planMute}
+var muteKind = kind{name: "mute", label: "mute ## action", fields: "duration", portuguese: "SILENCIAR", english: "MUTING", plan: planMute}
 
 // longMute is the length past which a mute is as good as endless.
 const longMute = 31 * 24 * time.Hour
@@ -34,15 +34,11 @@ func planMute(p *plan) error {
 		return nil
 	}
 	n, _ := strconv.Atoi(parts[1]) // four digits at most
-	view, err := p.ledger.account.View()
-	if err != nil {
-		return err
-	}
 	length := time.Duration(n) * muteUnits[parts[2]]
 	if length > longMute {
 		p.record.ask("Por mais de um mês, você pode deixar de ver esta conversa.", "For over a month, the owner may miss this chat's messages.")
 	}
-	p.out.Until = p.record.CreatedAt.Add(length).In(view.Zone)
+	p.out.Until = p.record.CreatedAt.Add(length).In(p.rules.Zone)
 	p.say("Silenciar esta conversa até %s", "Mute this chat until %s", p.when(p.out.Until))
 	return nil
 }

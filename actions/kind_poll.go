@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-var pollKind = kind{name: "poll", fields: "text options multiple reply_to", portuguese: "ENVIAR ENQUETE PARA", english: "SENDING A POLL TO", plan: planPoll}
+var pollKind = kind{name: "poll", label: "poll ## action", fields: "text options multiple reply_to", portuguese: "ENVIAR ENQUETE PARA", english: "SENDING A POLL TO", plan: planPoll}
 
 // WhatsApp's limits on a poll.
 const (

@@ -5,7 +5,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var postStatusKind = kind{name: "post_status", fields: "text verbatim file", portuguese: "PUBLICAR NO", english: "POSTING TO", grave: true, plan: planPostStatus}
+var postStatusKind = kind{name: "post_status", label: "post_status ## action", fields: "text verbatim file", portuguese: "PUBLICAR NO", english: "POSTING TO", grave: true, plan: planPostStatus}
 
 const maxStatus = 700
 

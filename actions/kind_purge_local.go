@@ -10,7 +10,7 @@ import (
 )
 
 var purgeLocalKind = kind{
-	name: purgeLocal, fields: "period sender query disappearing contact", portuguese: "APAGAR DO ARQUIVO LOCAL", english: "PURGING THE LOCAL ARCHIVE OF",
+	name: purgeLocal, label: "purge_local ## action", fields: "period sender query disappearing contact", portuguese: "APAGAR DO ARQUIVO LOCAL", english: "PURGING THE LOCAL ARCHIVE OF",
 	grave: true, plan: planPurgeLocal,
 }
 
@@ -43,21 +43,21 @@ func planPurgeLocal(p *plan) error {
 	if err != nil {
 		return err
 	}
-	holders, err := p.ledger.sources.Exports.Holders(p.ctx, p.record.Purge.purged(set.Refs))
+	holders, err := p.ledger.cfg.Exports.Holders(p.ctx, p.record.Purge.purged(set.Refs))
 	if err != nil {
 		return err
 	}
 	if len(set.Refs)+len(holders) == 0 && p.record.Purge.Person == nil {
-		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed. whatsapp_find takes the same filters.")
+		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed.").WithRemedy(TryFilters)
 	}
-	p.warn(p.to.ID == "" && len(p.settings.ReadAllow) > 0, "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
+	p.warn(p.to.ID == "" && !p.rules.Readable.IsAll(), "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
 		"Chats outside read_allow were not searched, and keep their messages.")
 	p.say("Conversas atingidas: %d", "Chats affected: %d", set.Chats)
 	if err := p.remove(set); err != nil {
 		return err
 	}
 	p.nameExports(holders)
-	unknown, err := p.ledger.sources.Exports.Unknown()
+	unknown, err := p.ledger.cfg.Exports.Unknown()
 	p.warn(len(unknown) > 0, "Estas exportações perderam o registro, não foram examinadas e ficam na pasta exports: %s",
 		"These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
 	return err
@@ -65,7 +65,7 @@ func planPurgeLocal(p *plan) error {
 
 // bindAll has the purge reach every readable chat, under a name for the phrase.
 func (p *plan) bindAll(to archive.Recipient) error {
-	p.record.Searched = p.settings.ReadAllow
+	p.record.Searched = p.rules.Readable.IDs()
 	return p.bind(to)
 }
 
@@ -81,7 +81,7 @@ func (p *plan) extendPhrase(portuguese, english string) {
 
 func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	filter := archive.Filter{Query: strings.TrimSpace(p.Query)}
-	if filter.Period, err = p.ledger.account.Period(p.Period, p.record.CreatedAt); err != nil {
+	if filter.Period, err = p.rules.Period(p.Period, p.record.CreatedAt); err != nil {
 		return set, err
 	}
 	if err := p.bindFilter(&filter); err != nil {

@@ -9,7 +9,7 @@ import (
 	"wamcp/domain"
 )
 
-var reactionKind = kind{name: "reaction", fields: "message_id text", portuguese: "REAGIR EM", english: "REACTING IN", plan: planReaction}
+var reactionKind = kind{name: "reaction", label: "reaction ## action", fields: "message_id text", portuguese: "REAGIR EM", english: "REACTING IN", plan: planReaction}
 
 func planReaction(p *plan) error {
 	emoji := strings.TrimSpace(p.Text)

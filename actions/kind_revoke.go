@@ -7,7 +7,7 @@ import (
 )
 
 var revokeKind = kind{
-	name: "revoke", fields: "message_id", portuguese: "APAGAR PARA TODOS EM", english: "DELETING FOR EVERYONE IN", grave: true, plan: planRevoke,
+	name: "revoke", label: "revoke ## action", fields: "message_id", portuguese: "APAGAR PARA TODOS EM", english: "DELETING FOR EVERYONE IN", grave: true, plan: planRevoke,
 }
 
 const revokeWindow = 48 * time.Hour

@@ -1,6 +1,6 @@
 package actions
 
-var textKind = kind{name: "text", fields: "text verbatim mentions reply_to", portuguese: "ENVIAR PARA", english: "SENDING TO", plan: planText}
+var textKind = kind{name: "text", label: "text ## action", fields: "text verbatim mentions reply_to", portuguese: "ENVIAR PARA", english: "SENDING TO", plan: planText}
 
 func planText(p *plan) error {
 	if err := requireText("text", p.Text, MaxText); err != nil {

@@ -4,7 +4,7 @@ import (
 	"wamcp/domain"
 )
 
-var typingKind = kind{name: "typing", portuguese: "MOSTRAR DIGITANDO PARA", english: "SHOWING TYPING TO", plan: planTyping}
+var typingKind = kind{name: "typing", label: "typing ## action", portuguese: "MOSTRAR DIGITANDO PARA", english: "SHOWING TYPING TO", plan: planTyping}
 
 func planTyping(p *plan) error {
 	if err := p.conversation(); err != nil {

@@ -4,7 +4,7 @@ import (
 	"wamcp/domain"
 )
 
-var unfollowChannelKind = kind{name: "unfollow_channel", portuguese: "DEIXAR DE SEGUIR", english: "UNFOLLOWING", plan: planUnfollowChannel}
+var unfollowChannelKind = kind{name: "unfollow_channel", label: "unfollow_channel ## action", portuguese: "DEIXAR DE SEGUIR", english: "UNFOLLOWING", plan: planUnfollowChannel}
 
 func planUnfollowChannel(p *plan) error {
 	if err := p.channel(); err != nil {

@@ -4,7 +4,7 @@ import (
 	"wamcp/domain"
 )
 
-var unmuteKind = kind{name: "unmute", portuguese: "REATIVAR NOTIFICAÇÕES DE", english: "UNMUTING", plan: planUnmute}
+var unmuteKind = kind{name: "unmute", label: "unmute ## action", portuguese: "REATIVAR NOTIFICAÇÕES DE", english: "UNMUTING", plan: planUnmute}
 
 func planUnmute(p *plan) error {
 	if err := p.conversation(); err != nil {

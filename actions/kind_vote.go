@@ -10,7 +10,7 @@ import (
 	"wamcp/domain/text"
 )
 
-var voteKind = kind{name: "vote", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
+var voteKind = kind{name: "vote", label: "vote ## action", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
 
 func planVote(p *plan) error {
 	m, err := p.standing(p.Message)
@@ -18,7 +18,7 @@ func planVote(p *plan) error {
 		return err
 	}
 	if m.Poll == nil {
-		return invalid("that message is not a poll").WithHint("Find polls with whatsapp_get_messages, types poll.")
+		return invalid("that message is not a poll").WithRemedy(FindPoll)
 	}
 	p.act(domain.ActVote, m.Target)
 	p.say("Enquete de %s", "Poll by %s", p.cite(m))
@@ -26,7 +26,7 @@ func planVote(p *plan) error {
 		name, err := findOption(m.Poll, choice)
 		if err != nil {
 			// The refusal lists the options.
-			p.ledger.account.Shown.Note(p.ctx, shown.Content{Chats: []domain.ChatID{m.ChatID}})
+			p.ledger.cfg.Shown.Note(p.ctx, shown.Content{Chats: []domain.ChatID{m.ChatID}})
 			return err
 		}
 		if !slices.Contains(p.out.Choices, name) {

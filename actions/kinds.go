@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 	"wamcp/media"
 )
 
@@ -15,6 +16,8 @@ type Kind string
 // kind is how to prepare one Kind. All that follows, from the claim on, is the same for every kind.
 type kind struct {
 	name Kind
+	// label names it for a person who is asked.
+	label text.Message
 	// fields are those of a Draft that it takes, besides the chat.
 	fields string
 	// portuguese and english go in the phrase, before the chat's name.
@@ -102,4 +105,14 @@ func kindOf(d *Draft) (kind, error) {
 
 func invalid(format string, args ...any) *domain.Error {
 	return domain.Errorf(domain.InvalidRequest, format, args...)
+}
+
+// Label names k for a person. A kind of a later release has only its name.
+func (k Kind) Label() text.Message {
+	for _, known := range append([]kind{fetchKind, scheduleKind}, kinds...) {
+		if known.name == k {
+			return known.label
+		}
+	}
+	return text.Message(k)
 }

@@ -6,26 +6,23 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
-	"wamcp/domain/settings"
-	"wamcp/domain/store/files"
+	"wamcp/domain/policy"
+	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
-	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 	"wamcp/domain/store/stamp"
 )
 
 // The files of an action: its record, the mark of its claim, and the lock that its dispatcher holds.
 const (
-	recordFile = ".json"
+	recordFile = records.Suffix
 	claimFile  = ".claim"
-	lockFile   = ".lock"
+	lockFile   = records.LockSuffix
 )
 
 // lockPatience bounds the wait for the ledger's lock, which is held for milliseconds at a time.
@@ -35,26 +32,28 @@ var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, C
 
 // Ledger is a profile's actions. Any number of processes may use it at once.
 type Ledger struct {
-	account *account.Account
-	sources Sources
+	cfg     Config
+	records *records.Dir[domain.ActionID, record]
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
 	questions  questions
-	catalog    profile.Catalog
 	citations  citations
 }
 
-// NewLedger returns the ledger of an account.
-func NewLedger(a *account.Account, sources Sources) *Ledger {
-	l := &Ledger{account: a, sources: sources, questions: questions{open: map[string]question{}}}
-	return l
+// NewLedger returns the ledger of a profile. The connection must ask [Ledger.AdmitAtSocket] about every send.
+func NewLedger(cfg Config) *Ledger {
+	store := &records.Dir[domain.ActionID, record]{
+		Format: records.Format{Name: "that action", Version: recordVersion},
+		Folder: cfg.Profile.Actions(), Check: checkRecord, ReadOnly: cfg.Profile.IsBackup,
+	}
+	return &Ledger{cfg: cfg, records: store, questions: questions{open: map[string]question{}}}
 }
 
 // Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
 func (l *Ledger) Drain() { l.confirming.Lock() }
 
-func (l *Ledger) path(name domain.ActionID, file string) string {
-	return filepath.Join(l.account.Profile.Actions(), string(name)+file)
+func (l *Ledger) path(name domain.ActionID, suffix string) string {
+	return l.records.Path(name, suffix)
 }
 
 // exclusively runs work while no other caller, in any process, changes the ledger.
@@ -64,32 +63,28 @@ func (l *Ledger) exclusively(ctx context.Context, work func() error) error {
 	return locks.Hold(ctx, l.path("ledger", lockFile), work)
 }
 
-func (l *Ledger) read(id domain.ActionID) (*record, error) {
-	if err := domain.CheckID(id); err != nil {
-		return nil, err
-	}
-	var r record
-	err := files.ReadJSON(l.path(id, recordFile), &r)
+func (l *Ledger) read(id domain.ActionID) (*record, error) { return l.records.Get(id) }
+
+// checkRecord refuses a record that is missing, damaged or incomplete. err is the outcome of reading it.
+func checkRecord(id domain.ActionID, r *record, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithHint("Prepare the message first, or list actions with whatsapp_jobs.")
-	case r.Version > recordVersion:
-		return nil, domain.NewerFormat("that action", r.Version, recordVersion)
+		return domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithRemedy(PrepareOrList)
 	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" && r.Permit == nil || !slices.Contains(storedStatuses, r.Status)):
 		err = fmt.Errorf("%s%s is incomplete", id, recordFile)
 	}
 	if err != nil {
-		return nil, domain.Errorf(domain.Internal, "the action cannot be read, and will never be sent: %v", err).
+		return domain.Errorf(domain.Internal, "the action cannot be read, and will never be sent: %v", err).
 			WithHint("Look at the chat to see whether it went out earlier, before preparing it again.")
 	}
-	return &r, nil
+	return nil
 }
 
 func (l *Ledger) write(r *record) error {
 	if err := l.stampIfNew(r); err != nil {
 		return err
 	}
-	err := files.WriteJSON(l.path(r.ID, recordFile), r)
+	err := l.records.Put(r.ID, r)
 	if err == nil && r.Status != Pending {
 		err = stamp.Destroy(l.path(r.ID, stampFile))
 	}
@@ -123,7 +118,7 @@ func unchanged(*record) error { return nil }
 // reconcile applies what has happened since a record was written: its time ran out,
 // it was put back by copying, its dispatcher died, or a receipt came.
 func (l *Ledger) reconcile(ctx context.Context, r *record) error {
-	now := l.account.Now()
+	now := l.cfg.Now()
 	if r.Status == Pending {
 		switch _, err := os.Stat(l.path(r.ID, claimFile)); {
 		case err == nil:
@@ -157,36 +152,45 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 }
 
 // expiry holds an action to action_ttl as it is now, if that is shorter than it was.
-func (r *record) expiry(settings settings.Settings) time.Time {
-	if end := r.CreatedAt.Add(settings.ActionTTL); end.Before(r.ExpiresAt) {
+func (r *record) expiry(rules policy.Policy) time.Time {
+	if end := r.CreatedAt.Add(rules.ActionTTL); end.Before(r.ExpiresAt) {
 		return end
 	}
 	return r.ExpiresAt
 }
 
 func (l *Ledger) expire(r *record, now time.Time) error {
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Policies.Current()
 	if err != nil {
 		return err
 	}
-	r.ExpiresAt = r.expiry(settings)
+	r.ExpiresAt = r.expiry(rules)
 	if !now.Before(r.ExpiresAt) {
 		r.become(Expired, "", now)
 	}
 	return nil
 }
 
-// ids lists the actions whose records have changed since a moment.
-func (l *Ledger) ids(since time.Time) (ids []domain.ActionID, err error) {
-	entries, err := os.ReadDir(l.account.Profile.Actions())
-	for _, entry := range entries {
-		name, isRecord := strings.CutSuffix(entry.Name(), recordFile)
-		if !isRecord || !domain.IsID(domain.ActionID(name)) {
+// lookUp reads one value from the whole archive for the ledger's own bookkeeping, even while the settings are damaged.
+func lookUp[T any](ctx context.Context, l *Ledger, read func(*archive.Reader) T) (value T, err error) {
+	err = l.cfg.Archive.Read(ctx, archive.Unrestricted, func(r *archive.Reader) error {
+		value = read(r)
+		return nil
+	})
+	return value, err
+}
+
+// recent reads the records that were written since a moment, and skips unreadable ones.
+// It goes by the file's time, because an old action may have been found to be in doubt only just now.
+func (l *Ledger) recent(since time.Time) (found []*record, err error) {
+	ids, err := l.records.IDs(recordFile)
+	for _, id := range ids {
+		if info, err := os.Stat(l.path(id, recordFile)); err == nil && info.ModTime().Before(since) {
 			continue
 		}
-		if info, err := entry.Info(); err != nil || !info.ModTime().Before(since) {
-			ids = append(ids, domain.ActionID(name))
+		if r, err := l.read(id); err == nil {
+			found = append(found, r)
 		}
 	}
-	return ids, err
+	return found, err
 }

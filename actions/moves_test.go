@@ -187,7 +187,7 @@ func (h *history) kill() {
 		h.ok(os.WriteFile(l.path(r.ID, claimFile), nil, 0o600))
 	}
 	if after != "the mark" {
-		r.become(Dispatching, "", l.account.Now())
+		r.become(Dispatching, "", l.cfg.Now())
 		h.ok(l.write(r))
 	}
 	h.status = Unconfirmed

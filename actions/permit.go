@@ -76,7 +76,7 @@ func (l *Ledger) spendPermit(ctx context.Context, id domain.ActionID, use func(*
 		if err := use(r); err != nil {
 			return err
 		}
-		r.become(Done, "", l.account.Now())
+		r.become(Done, "", l.cfg.Now())
 		return nil
 	})
 }
@@ -94,22 +94,21 @@ func (l *Ledger) replayPermit(ctx context.Context, id domain.ActionID) (Action, 
 }
 
 // explainPermit tells the model what comes next, which is not what follows the preview of a send.
-func (l *Ledger) explainPermit(a *Action) {
-	a.NextActionID, a.JobID = a.record.Permit.Action, a.record.Permit.Job
-	var ask string
-	if a.NeedsApproval {
-		ask = " It awaits the user's own approval, which an MCP server asks them for on that call. They can give it beforehand with `" +
-			l.account.Command + " actions approve " + string(a.ID) + "` in a terminal."
-	}
+func (a *Action) explainPermit() {
+	a.NextActionID = a.record.Permit.Action
+	a.JobID = a.record.Permit.Job
+	a.Advice = domain.Advice{}
 	switch {
 	case a.Status == Pending && a.Kind == FetchURL:
-		a.Hint = "Nothing has been fetched or sent. Show the user the whole address. If they agree, call whatsapp_send_message with op confirm, action_id, " +
-			"and confirmation_phrase as confirmation_text. That only fetches the file, and returns a new action with its own preview and phrase." + ask
+		a.Suggest(ShowThenFetch)
 	case a.Status == Pending:
-		a.Hint = "Nothing has been scheduled. Show the user the preview, then call whatsapp_jobs with op repeat and this action_id." + ask
+		a.Suggest(ShowThenSchedule)
 	case a.NextActionID != "":
 		a.Hint = "The file was fetched, which sent nothing. Sending it is the action next_action_id."
 	case a.Status == Done && a.Kind == FetchURL:
 		a.Hint = "Nothing has been sent. Another call is fetching the file, or was interrupted. Confirm again in 30 s; if this is still the answer, prepare it again."
+	}
+	if a.NeedsApproval {
+		a.Suggest(ApprovePermit, string(a.ID))
 	}
 }

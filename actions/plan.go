@@ -7,18 +7,19 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // plan is a Draft on its way to being a record. A kind fills out, and says in the preview all that it put there.
 type plan struct {
 	Draft
-	kind     kind
-	ctx      context.Context
-	ledger   *Ledger
-	settings settings.Settings
-	link     domain.State
+	kind   kind
+	ctx    context.Context
+	ledger *Ledger
+	rules  policy.Policy
+	link   domain.State
 
 	record *record
 	out    *domain.Outgoing
@@ -58,11 +59,11 @@ func (p *plan) noteSender() error {
 
 // read shows only what read_allow does.
 func (p *plan) read(work func(*archive.Reader) error) error {
-	return p.ledger.account.Gate.Read(p.ctx, work)
+	return p.ledger.cfg.Gate.Read(p.ctx, work)
 }
 
 func (p *plan) pick(portuguese, english string) string {
-	return p.settings.Language.Pick(portuguese, english)
+	return p.rules.Language.Pick(portuguese, english)
 }
 
 // say adds a line of wamcp's own to the preview.
@@ -71,9 +72,9 @@ func (p *plan) say(portuguese, english string, args ...any) {
 }
 
 // outgoing spells out whatever is hidden in a text that goes out.
-func (p *plan) outgoing(text string) string {
-	shown, hides := expose(text)
-	p.hides = p.hides || hides
+func (p *plan) outgoing(content string) string {
+	shown := text.Expose(content)
+	p.hides = p.hides || shown != content
 	return shown
 }
 
@@ -83,10 +84,7 @@ func (p *plan) field(text string) string {
 }
 
 // inLine keeps what others wrote, such as a name, from posing as more of the preview.
-func inLine(text string) string {
-	shown, _ := expose(strings.Join(strings.Fields(text), " "))
-	return shown
-}
+func inLine(untrusted string) string { return text.Expose(words(untrusted)) }
 
 func (p *plan) warn(applies bool, portuguese, english string, args ...any) {
 	if applies {

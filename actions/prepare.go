@@ -21,7 +21,7 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, err
 	}
 	r := p.record
-	recent, err := l.recent(r.CreatedAt.Add(-max(p.settings.ActionTTL, 24*time.Hour)))
+	recent, err := l.recent(r.CreatedAt.Add(-max(p.rules.ActionTTL, 24*time.Hour)))
 	if err != nil {
 		return Action{}, err
 	}
@@ -30,9 +30,9 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 	}
 	l.sweepFrozen(ctx)
 	if err = steps(p.build, p.warnOfTimelock, p.judgeFlow); err == nil {
-		r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.settings.Language)
+		r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.rules.Language)
 		p.assess(recent)
-		r.NeedsApproval = needsApproval(r.Risky, p.settings.Approval)
+		r.NeedsApproval = needsApproval(r.Risky, p.rules.Approval)
 		r.become(Pending, "", r.CreatedAt)
 		err = l.write(r)
 	}
@@ -58,34 +58,23 @@ func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if settings.ReadOnly {
-		return nil, errReadOnly()
+	if err := rules.CheckSending(); err != nil {
+		return nil, err
 	}
-	link, err := l.account.Connection.Report(ctx)
+	link, err := l.cfg.Connection.Report(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now := l.account.Now()
+	now := l.cfg.Now()
 	r := &record{
 		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: k.name, Risky: k.grave,
-		Message: domain.Outgoing{ID: connection.NewMessageID()}, CreatedAt: now, ExpiresAt: now.Add(settings.ActionTTL),
+		Message: domain.Outgoing{ID: connection.NewMessageID()}, CreatedAt: now, ExpiresAt: now.Add(rules.ActionTTL),
 	}
-	return &plan{Draft: draft, kind: k, ctx: ctx, ledger: l, settings: settings, link: link.State, record: r, out: &r.Message}, nil
-}
-
-// recent reads the records that have changed since a moment. Unreadable ones have no bearing on a new action.
-func (l *Ledger) recent(since time.Time) (records []*record, err error) {
-	ids, err := l.ids(since)
-	for _, id := range ids {
-		if r, err := l.read(id); err == nil {
-			records = append(records, r)
-		}
-	}
-	return records, err
+	return &plan{Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, link: link.State, record: r, out: &r.Message}, nil
 }
 
 func count(records []*record, matches func(*record) bool) (n int) {

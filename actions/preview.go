@@ -11,6 +11,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 const maxPhraseName = 40
@@ -35,7 +36,7 @@ func phrase(id domain.ActionID, k kind, to domain.Chat, lang domain.Language) st
 // harmless reduces a name, which its owner may have chosen, to what cannot pose as the rest of a phrase.
 func harmless(name string) string {
 	plain := strings.Map(func(r rune) rune {
-		if !isInvisible(r) && (unicode.In(r, unicode.L, unicode.Nd, unicode.Mc) || strings.ContainsRune(".-+&"+domain.ChosenMark, r)) {
+		if !text.IsInvisible(r) && (unicode.In(r, unicode.L, unicode.Nd, unicode.Mc) || strings.ContainsRune(".-+&"+domain.ChosenMark, r)) {
 			return r
 		}
 		return ' '

@@ -58,7 +58,7 @@ type purgeOrder struct {
 	Documents []string `json:"documents,omitempty"`
 }
 
-func (l *Ledger) ordersFolder() string { return filepath.Join(l.account.Profile.Actions(), "purges") }
+func (l *Ledger) ordersFolder() string { return filepath.Join(l.cfg.Profile.Actions(), "purges") }
 
 func (l *Ledger) orderPath(id domain.ActionID) string {
 	return filepath.Join(l.ordersFolder(), string(id)+recordFile)
@@ -72,7 +72,7 @@ func (l *Ledger) isPurging(id domain.ActionID) bool {
 
 // checkExports refuses a purge that would leave its messages in an export. It returns the exports that hold them.
 func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]exports.Holder, error) {
-	holders, err := l.sources.Exports.Holders(ctx, r.Purge.purged(refs))
+	holders, err := l.cfg.Exports.Holders(ctx, r.Purge.purged(refs))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]e
 	for _, holder := range holders {
 		if holder.Running {
 			return nil, domain.Errorf(domain.Busy, "the export %s holds these messages, and is still running", holder.ID).
-				WithHint("Nothing was removed. Wait for job %s with whatsapp_jobs, or cancel it, and confirm the same action again.", holder.JobID)
+				WithHint("Nothing was removed.").WithRemedy(AwaitExport, string(holder.JobID))
 		}
 	}
 	return holders, nil
@@ -93,7 +93,7 @@ func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]e
 // purge carries out a claimed purge_local.
 func (l *Ledger) purge(ctx context.Context, r *record, refs []int64) domain.Dispatch {
 	order := purgeOrder{Version: recordVersion, Action: r.ID, purgeScope: r.Purge, Refs: refs, Searched: r.Searched, Previewed: r.CreatedAt}
-	err := l.sources.Exports.Paused(ctx, func() error {
+	err := l.cfg.Exports.Paused(ctx, func() error {
 		holders, err := l.checkExports(ctx, r, refs) // again, now that no other can begin
 		if err != nil {
 			return err
@@ -140,7 +140,7 @@ func (l *Ledger) finishPurge(ctx context.Context, id domain.ActionID) error {
 		return err
 	}
 	os.Remove(l.path(id, lockFile)) // which asking has made, if it was not there
-	return l.sources.Exports.Paused(ctx, func() error {
+	return l.cfg.Exports.Paused(ctx, func() error {
 		var order purgeOrder
 		switch err := files.ReadJSON(l.orderPath(id), &order); {
 		case errors.Is(err, fs.ErrNotExist): // another process came first
@@ -156,12 +156,12 @@ func (l *Ledger) finishPurge(ctx context.Context, id domain.ActionID) error {
 
 func (l *Ledger) carryOut(ctx context.Context, order purgeOrder) error {
 	return steps(
-		func() error { return l.sources.Exports.Remove(order.Exports) },
+		func() error { return l.cfg.Exports.Remove(order.Exports) },
 		func() error { return l.pruneInBatches(ctx, order) },
 		func() error { return l.ClearLost(ctx) },
 		func() error { return l.clearPurged(ctx, order) },
 		func() error { return l.erasePerson(ctx, order) },
-		func() error { return l.account.SweepFiles(ctx) },
+		func() error { return l.sweepFiles(ctx) },
 		func() error { return os.Remove(l.orderPath(order.Action)) },
 	)
 }
@@ -171,7 +171,7 @@ func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
 	name, refs := order.Action, order.Refs
 	for n := 1; ; n++ {
 		size := min(len(refs), purgeBatch)
-		if err := l.account.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...)); err != nil {
+		if err := l.cfg.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...)); err != nil {
 			return err
 		}
 		if refs = refs[size:]; len(refs) == 0 {
@@ -189,8 +189,8 @@ func (l *Ledger) erasePerson(ctx context.Context, order purgeOrder) error {
 		return nil
 	}
 	return steps(
-		func() error { return l.account.Connection.ForgetNames(ctx, person.Addresses) },
-		func() error { return l.account.Archive.ErasePerson(ctx, *person, order.Previewed, order.Searched) },
+		func() error { return l.cfg.Connection.ForgetNames(ctx, person.Addresses) },
+		func() error { return l.cfg.Archive.ErasePerson(ctx, *person, order.Previewed, order.Searched) },
 		func() error { return l.clearJobs(*person) },
 	)
 }

@@ -24,8 +24,8 @@ func (l *Ledger) clearPurged(ctx context.Context, order purgeOrder) error {
 	}
 	for _, r := range records {
 		// Trying it on this copy spares most records the lock.
-		if steps := len(r.Steps); order.clear(r, l.account.Now()) != nil || len(r.Steps) > steps {
-			if r, err = l.update(ctx, r.ID, func(r *record) error { return order.clear(r, l.account.Now()) }); err != nil {
+		if steps := len(r.Steps); order.clear(r, l.cfg.Now()) != nil || len(r.Steps) > steps {
+			if r, err = l.update(ctx, r.ID, func(r *record) error { return order.clear(r, l.cfg.Now()) }); err != nil {
 				return err
 			}
 		}
@@ -41,14 +41,14 @@ func (l *Ledger) clearPurged(ctx context.Context, order purgeOrder) error {
 // dropCopies removes what a cleared action has left outside its record.
 func (l *Ledger) dropCopies(ctx context.Context, r *record) error {
 	if r.Status == Unconfirmed {
-		if err := l.account.Archive.DropHeld(ctx, r.Message.ID); err != nil {
+		if err := l.cfg.Archive.DropHeld(ctx, r.Message.ID); err != nil {
 			return err
 		}
 	}
 	if r.Upload == "" {
 		return nil
 	}
-	return uploads.In(l.account.Profile, l.account.Now).Discard(r.Upload)
+	return uploads.In(l.cfg.Profile, l.cfg.Now).Discard(r.Upload)
 }
 
 // clear takes from r all that the purge reaches.
@@ -178,7 +178,7 @@ func spaced(content string) string {
 
 // clearJobs removes the results of the imports that name a person.
 func (l *Ledger) clearJobs(person archive.Footprint) error {
-	all, err := l.sources.Jobs.List()
+	all, err := l.cfg.Jobs.List()
 	if err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (l *Ledger) clearJobs(person archive.Footprint) error {
 		if job.Kind != importer.JobKind || !namesPerson(string(job.Result), person) && (job.Error == nil || !namesPerson(job.Error.Message+" "+job.Error.Hint, person)) {
 			continue
 		}
-		if err := l.sources.Jobs.RemoveResult(job.ID); err != nil {
+		if err := l.cfg.Jobs.RemoveResult(job.ID); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
@@ -41,7 +42,7 @@ func (r *record) risk(portuguese, english string, args ...any) {
 }
 
 // explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
-func (l *Ledger) explain(ctx context.Context, a *Action, rules settings.Settings) {
+func (l *Ledger) explain(ctx context.Context, a *Action, rules policy.Policy) {
 	r := a.record
 	mayLeak := r.Shown.isReasonToAsk(rules)
 	if mayLeak {
@@ -70,7 +71,7 @@ func (l *Ledger) shownReason(ctx context.Context, s *shownChats) warning {
 		return warning{"O assistente pode ter lido outras conversas nas últimas 24 h.", "The assistant may have read other chats in the last 24 h."}
 	}
 	var name string
-	err := l.account.Gate.Read(ctx, func(r *archive.Reader) error {
+	err := l.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
 		for _, id := range s.Chats {
 			if chat, err := r.Recipient(id); err == nil {
 				name = shortName(chat)
@@ -98,14 +99,14 @@ func shortName(chat archive.Recipient) string {
 
 // trust adds the chat of r to trusted_chats, for the person who made a decision.
 func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
-	settings, err := l.account.Settings()
-	if err != nil || slices.Contains(settings.TrustedChats, r.Target.ChatID) {
+	rules, err := l.cfg.Policies.Current()
+	if err != nil || slices.Contains(rules.TrustedChats, r.Target.ChatID) {
 		return err
 	}
-	if err := l.setTrusted(ctx, append(settings.TrustedChats, r.Target.ChatID)); err != nil {
+	if err := l.setTrusted(ctx, append(rules.TrustedChats, r.Target.ChatID)); err != nil {
 		return err
 	}
-	r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
+	r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
 	return nil
 }
 
@@ -115,5 +116,5 @@ func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
 	for _, id := range chats {
 		ids = append(ids, string(id))
 	}
-	return l.account.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
+	return l.cfg.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
 }

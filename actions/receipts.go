@@ -12,7 +12,7 @@ func (l *Ledger) receipts(ctx context.Context, id domain.MessageID) (receipts []
 	if id == "" {
 		return nil, nil
 	}
-	err = l.account.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+	err = l.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		message, err := r.FullMessage(id)
 		receipts = message.Receipts
 		return err

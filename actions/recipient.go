@@ -47,7 +47,7 @@ func (p *plan) checkLinked() error {
 func (p *plan) bind(to archive.Recipient) error {
 	p.to, p.out.To, p.out.Timer = to, to.Address, to.Timer
 	p.record.Target = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}
-	return p.ledger.checkPolicy(p.ctx, to.ID, p.settings)
+	return p.ledger.checkSendable(p.ctx, to.ID, p.rules)
 }
 
 // recipient resolves a selector. A number to which nothing has been written yet is looked up, and
@@ -57,7 +57,7 @@ func (p *plan) recipient(selector string) (archive.Recipient, error) {
 	if len(spellings) == 0 || to.Imported {
 		return to, err
 	}
-	number, err := p.ledger.account.Connection.Lookup(p.ctx, spellings)
+	number, err := p.ledger.cfg.Connection.Lookup(p.ctx, spellings)
 	if err != nil {
 		return to, err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // scheduleKind words the phrase of a permit to schedule. It is not among the kinds that can be prepared.
-var scheduleKind = kind{name: ScheduleExport, portuguese: "AGENDAR EXPORTAÇÕES DE", english: "SCHEDULING EXPORTS OF"}
+var scheduleKind = kind{name: ScheduleExport, label: "schedule_export ## action", portuguese: "AGENDAR EXPORTAÇÕES DE", english: "SCHEDULING EXPORTS OF"}
 
 // repetition is an export that is to recur.
 type repetition struct {
@@ -30,18 +30,18 @@ type repetition struct {
 // AskToRepeat returns the pending permit for an export to recur, and records one if there is none.
 // It sends nothing, so read_only and send_allow do not apply.
 func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, every jobs.Interval, client string) (Action, error) {
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return Action{}, err
 	}
-	now := l.account.Now()
-	recent, err := l.recent(now.Add(-settings.ActionTTL))
+	now := l.cfg.Now()
+	recent, err := l.recent(now.Add(-rules.ActionTTL))
 	if err != nil {
 		return Action{}, err
 	}
 	pending := 0
 	for _, r := range recent {
-		if r.Status != Pending || !now.Before(r.expiry(settings)) {
+		if r.Status != Pending || !now.Before(r.expiry(rules)) {
 			continue
 		}
 		pending++
@@ -52,23 +52,23 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	if pending >= MaxPending {
 		return Action{}, errTooManyPending()
 	}
-	request, when, err := l.sources.Exports.Foresee(id, at, every)
+	request, when, err := l.cfg.Exports.Foresee(id, at, every)
 	if err != nil {
 		return Action{}, err
 	}
 	r := &record{
-		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: ScheduleExport, CreatedAt: now, ExpiresAt: now.Add(settings.ActionTTL),
+		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: ScheduleExport, CreatedAt: now, ExpiresAt: now.Add(rules.ActionTTL),
 		Permit: &permit{Repeat: &repetition{Job: id, At: at, When: when, Client: client}},
 	}
-	err = l.account.Gate.Read(ctx, func(reader *archive.Reader) error {
+	err = l.cfg.Gate.Read(ctx, func(reader *archive.Reader) error {
 		chat, err := reader.Chat(string(request.Chat))
 		if err != nil {
 			return err
 		}
 		to, err := reader.Recipient(chat.ID)
 		r.Target, r.Message.To = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}, to.Address
-		r.Phrase = phrase(r.ID, scheduleKind, to.Chat, settings.Language)
-		r.Preview = describeRepetition(request, every, when.Start.In(reader.Zone()), l.account.Profile, settings.Language)
+		r.Phrase = phrase(r.ID, scheduleKind, to.Chat, rules.Language)
+		r.Preview = describeRepetition(request, every, when.Start.In(reader.Zone()), l.cfg.Profile, rules.Language)
 		return err
 	})
 	if err != nil {
@@ -100,10 +100,10 @@ func describeRepetition(request exports.Request, every jobs.Interval, start time
 // startSchedule makes the schedule that a permit describes. A refusal leaves the permit pending.
 func (l *Ledger) startSchedule(ctx context.Context, id domain.ActionID) (Action, error) {
 	r, err := l.spendPermit(ctx, id, func(r *record) (err error) {
-		if err := l.account.Gate.Read(ctx, r.checkReadable); err != nil {
+		if err := l.cfg.Gate.Read(ctx, r.checkReadable); err != nil {
 			return err
 		}
-		r.Permit.Job, err = l.sources.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
+		r.Permit.Job, err = l.cfg.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
 		return err
 	})
 	if err != nil {

@@ -23,7 +23,7 @@ func (l *Ledger) noteRefusal(ctx context.Context, id domain.ActionID, refusal er
 	// The caller is told of the refusal, whether or not it can be recorded.
 	_, _ = l.update(ctx, id, func(r *record) error {
 		if r.Status == Pending && r.Approved && lastRefusal(r.Steps) != detail {
-			r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: refusedEvent, Detail: detail})
+			r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: refusedEvent, Detail: detail})
 		}
 		return nil
 	})

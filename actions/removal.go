@@ -63,15 +63,20 @@ func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
 // and then their files and the ledger's copies. It does nothing for an action that deletes nothing.
 func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) error {
 	if r.Removes != nil {
-		if err := l.account.Archive.Prune(ctx, r.ID, refs); err != nil {
+		if err := l.cfg.Archive.Prune(ctx, r.ID, refs); err != nil {
 			return err
 		}
 	} else if r.Message.Act != domain.ActRevoke {
 		return nil
 	}
-	if err := errors.Join(l.account.SweepFiles(ctx), l.ClearLost(ctx)); err != nil {
+	if err := errors.Join(l.sweepFiles(ctx), l.ClearLost(ctx)); err != nil {
 		r.warn("Os anexos e as prévias das mensagens ainda não puderam ser apagados: %s", "The messages' files and previews could not be removed yet: %s",
 			domain.AsError(err).Message)
 	}
 	return nil
+}
+
+// sweepFiles deletes the attachments that no message has any more.
+func (l *Ledger) sweepFiles(ctx context.Context) error {
+	return l.cfg.Archive.SweepFiles(ctx, l.cfg.Profile.RemoveMedia)
 }

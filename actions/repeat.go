@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/files"
 )
 
@@ -80,11 +80,11 @@ func (r *record) tag() uint16 {
 
 // checkRepeat holds r back for a person if the same content has gone out since its preview, and
 // otherwise lists it for the confirmations that follow. The ledger is locked.
-func (l *Ledger) checkRepeat(r *record, settings settings.Settings) error {
+func (l *Ledger) checkRepeat(r *record, rules policy.Policy) error {
 	if r.Message.Act != "" || r.isLocal() || r.Mandate != "" {
 		return nil
 	}
-	now := l.account.Now()
+	now := l.cfg.Now()
 	claims, err := l.recentClaims(now)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (l *Ledger) checkRepeat(r *record, settings settings.Settings) error {
 			r.Steps = append(r.Steps, Step{At: now, Event: "repeated", Detail: "the same content went out after this was prepared"})
 		}
 	}
-	if awaitsApproval(r, settings) {
+	if awaitsApproval(r, rules) {
 		return errUnapproved
 	}
 	data, err := json.Marshal(append(claims, recentClaim{ID: r.ID, At: now.Unix(), Tag: r.tag()}))

@@ -6,12 +6,34 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
-	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 )
 
-// Get returns an action as it stands now, with its history.
+// Get returns an action as it stands now, with its history. It refuses one outside read_allow.
 func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
+	action, err := l.GetUnrestricted(ctx, id)
+	if err == nil {
+		err = l.checkShowable(ctx, action.record)
+	}
+	if err != nil {
+		return Action{}, err
+	}
+	return action, nil
+}
+
+// checkShowable applies the read_allow of the call.
+func (l *Ledger) checkShowable(ctx context.Context, r *record) error {
+	rules, err := l.cfg.Gate.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	return l.checkReadable(ctx, r, rules)
+}
+
+// GetUnrestricted is [Ledger.Get] without read_allow, for the owner's commands and pages.
+func (l *Ledger) GetUnrestricted(ctx context.Context, id domain.ActionID) (Action, error) {
 	r, err := l.current(ctx, id)
 	if err != nil {
 		return Action{}, err
@@ -27,11 +49,27 @@ func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
 	return action, err
 }
 
-// Wait returns an action once it is no longer being dispatched or waiting for a person, or as it is after patience.
-func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, patience time.Duration) (Action, error) {
-	for deadline := time.Now().Add(patience); ; {
-		action, err := l.Get(ctx, id)
-		if waits := action.Status == Dispatching || action.NeedsApproval; err != nil || !waits || time.Now().After(deadline) {
+// Wait returns an action once it is no longer being dispatched or waiting for a person, or as it is after timeout.
+// It refuses one that is outside read_allow, or comes to be while it waits.
+func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, timeout time.Duration) (Action, error) {
+	return l.wait(ctx, id, timeout, l.Get)
+}
+
+// WaitUnrestricted is [Ledger.Wait] without read_allow, for what asks the owner.
+func (l *Ledger) WaitUnrestricted(ctx context.Context, id domain.ActionID, timeout time.Duration) (Action, error) {
+	return l.wait(ctx, id, timeout, l.GetUnrestricted)
+}
+
+func (l *Ledger) wait(ctx context.Context, id domain.ActionID, timeout time.Duration, get func(context.Context, domain.ActionID) (Action, error)) (Action, error) {
+	deadline := time.Now().Add(timeout)
+	for {
+		underCurrentPolicy, err := l.cfg.Policies.Begin(ctx)
+		if err != nil {
+			return Action{}, err
+		}
+		action, err := get(underCurrentPolicy, id)
+		waiting := action.Status == Dispatching || action.NeedsApproval
+		if err != nil || !waiting || time.Now().After(deadline) {
 			return action, err
 		}
 		select {
@@ -43,20 +81,36 @@ func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, patience time.Dur
 }
 
 // Entries lists every action, newest first, without loading them. One that has no date counts as the newest.
-func (l *Ledger) Entries() ([]profile.Entry, error) {
-	entries, err := l.catalog.NewestFirst(l.account.Profile.Actions(), func(id string) bool { return domain.IsID(domain.ActionID(id)) })
-	undated := slices.IndexFunc(entries, func(entry profile.Entry) bool { return entry.Created.IsZero() })
-	if undated < 0 {
+// The slice must not be changed.
+func (l *Ledger) Entries() ([]records.Entry, error) {
+	entries, err := l.records.Entries()
+	var undated []records.Entry
+	for n := len(entries) - 1; n >= 0 && entries[n].Created.IsZero(); n-- {
+		undated = slices.Insert(undated, 0, records.Entry{ID: entries[n].ID, Created: l.cfg.Now()})
+	}
+	if undated == nil {
 		return entries, err
 	}
-	for i := range entries[undated:] {
-		entries[undated+i].Created = l.account.Now()
-	}
-	return slices.Concat(entries[undated:], entries[:undated]), err
+	return append(undated, entries[:len(entries)-len(undated)]...), err
 }
 
 // Load returns the action of an entry as it stands now, or says that it is unreadable.
-func (l *Ledger) Load(ctx context.Context, entry profile.Entry) (Action, error) {
+// visible is false for one outside read_allow, which a list leaves out.
+func (l *Ledger) Load(ctx context.Context, entry records.Entry) (action Action, visible bool, err error) {
+	action, err = l.load(ctx, entry)
+	if err == nil && action.record != nil {
+		err = l.checkShowable(ctx, action.record)
+	}
+	switch {
+	case domain.HasCode(err, domain.Forbidden):
+		return Action{}, false, nil
+	case err != nil:
+		return Action{}, false, err
+	}
+	return action, true, nil
+}
+
+func (l *Ledger) load(ctx context.Context, entry records.Entry) (Action, error) {
 	id := domain.ActionID(entry.ID)
 	r, err := l.read(id)
 	if err != nil {
@@ -70,15 +124,15 @@ func (l *Ledger) Load(ctx context.Context, entry profile.Entry) (Action, error) 
 	return l.show(ctx, r)
 }
 
-// List returns every action, newest first.
-func (l *Ledger) List(ctx context.Context) ([]Action, error) {
+// ListUnrestricted returns every action, newest first, for the owner's commands.
+func (l *Ledger) ListUnrestricted(ctx context.Context) ([]Action, error) {
 	entries, err := l.Entries()
 	if err != nil {
 		return nil, err
 	}
 	var all []Action
 	for _, entry := range entries {
-		action, err := l.Load(ctx, entry)
+		action, err := l.load(ctx, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -88,27 +142,24 @@ func (l *Ledger) List(ctx context.Context) ([]Action, error) {
 }
 
 func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
-	view, err := l.account.View()
+	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return Action{}, err
 	}
-	settings, err := l.account.Settings()
-	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(view.Zone) }
+	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(rules.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, From: r.From, Preview: r.Preview, Attachment: attachmentOf(r),
 		CreatedAt: local(r.CreatedAt), Reason: r.Reason, record: r,
 	}
 	action.Warnings = action.WarningsIn(domain.English)
-	action.isFresh = r.isFresh(l.account.Now())
+	action.isFresh = r.isFresh(l.cfg.Now())
 	switch r.Status {
 	case Pending:
-		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, settings)
-		action.Hint = "Nothing has been sent. Show the user the recipient, the number that sends, the preview and any warnings. " +
-			"Only if they agree, call again with op confirm, action_id, and confirmation_phrase as confirmation_text."
+		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, rules)
+		action.Suggest(ShowThenConfirm)
 		if action.NeedsApproval {
-			l.explain(ctx, &action, settings)
-			action.Hint += " It also needs their own approval, which an MCP server asks them for on confirming. They can give it beforehand with `" +
-				l.account.Command + " actions approve " + string(r.ID) + "` in a terminal."
+			l.explain(ctx, &action, rules)
+			action.Suggest(ApproveSend, string(r.ID))
 		}
 	case Sent:
 		// A failure here must not make a message that went out look like an error.
@@ -119,26 +170,25 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 			action.MessageID, action.Delivery = own.ID, own.Delivery
 		}
 	case Dispatching:
-		action.Hint = "Another call is sending it. Do not prepare it again; check with whatsapp_jobs, op wait and this action_id."
+		action.Suggest(AwaitDispatch)
 	case Unconfirmed:
-		action.Hint = "It may have gone out. Do not send it again: ask the user to look at the chat on the phone. " +
-			"whatsapp_jobs with this action_id turns to sent if a receipt comes."
+		action.Suggest(CheckPhone)
 	default:
 	}
 	if r.Permit != nil {
-		l.explainPermit(&action)
+		action.explainPermit()
 	}
-	return action, err
+	return action, nil
 }
 
 func needsApproval(risky bool, level settings.Approval) bool {
 	return level == settings.ApproveAlways || level == settings.ApproveRisky && risky
 }
 
-func awaitsApproval(r *record, settings settings.Settings) bool {
+func awaitsApproval(r *record, rules policy.Policy) bool {
 	if r.Mandate != "" {
-		return !r.Approved && !r.Mandate.holds(settings)
+		return !r.Approved && !r.Mandate.holds(rules)
 	}
-	risky := r.Risky || r.Shown.isReasonToAsk(settings)
-	return !r.Approved && (r.NeedsApproval || needsApproval(risky, settings.Approval))
+	risky := r.Risky || r.Shown.isReasonToAsk(rules)
+	return !r.Approved && (r.NeedsApproval || needsApproval(risky, rules.Approval))
 }

@@ -67,10 +67,10 @@ func (p *plan) noteMembers() error {
 	switch state := p.link.Connection; {
 	case !known && (state == domain.Connected || state == domain.Connecting):
 		// If this fails, the confirmation asks again, and finds that every member is new.
-		_ = p.ledger.account.Connection.ReadyGroup(p.ctx, *p.out)
+		_ = p.ledger.cfg.Connection.ReadyGroup(p.ctx, *p.out)
 	case state == domain.Connected && !p.out.Automatic:
 		// Otherwise the confirmation could take for new somebody who joined before the preview.
-		p.ledger.account.Connection.RefreshGroup(p.ctx, p.out.To)
+		p.ledger.cfg.Connection.RefreshGroup(p.ctx, p.out.To)
 	}
 	return p.read(func(r *archive.Reader) error {
 		roster := r.Roster(p.out.To)
@@ -84,7 +84,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 	if r.isLocal() || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
 		return nil
 	}
-	if l.account.Connection.Intake(ctx, connection.Wait{Timeout: catchUpPatience, InFirstSync: true}).Current {
+	if l.cfg.Connection.Intake(ctx, connection.Wait{Timeout: catchUpPatience, InFirstSync: true}).Current {
 		return nil
 	}
 	return domain.Errorf(domain.Offline, "wamcp has not caught up with WhatsApp, so it cannot tell whether the preview still holds").
@@ -93,7 +93,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 
 // checkSituation refuses an action whose preview no longer holds.
 func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
-	return l.account.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+	return l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		if err := r.checkUncleared(reader); err != nil {
 			return err
 		}
@@ -147,7 +147,7 @@ func (l *Ledger) cancelChanged(ctx context.Context, id domain.ActionID, why erro
 		if r.Status != Pending {
 			return nil
 		}
-		r.become(Cancelled, domain.AsError(why).Message, l.account.Now())
+		r.become(Cancelled, domain.AsError(why).Message, l.cfg.Now())
 		return why
 	})
 	if err != nil {

@@ -9,12 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"wamcp/actions/fetch"
 	"wamcp/actions/uploads"
 	"wamcp/domain"
-	"wamcp/domain/jobs"
-	"wamcp/exports"
-	"wamcp/media"
 )
 
 const (
@@ -22,16 +18,6 @@ const (
 	MaxFile    = 100 << 20
 	maxDataURL = 512 << 10
 )
-
-// Sources are where files come from, besides attach_dirs.
-type Sources struct {
-	Media   *media.Library
-	Exports *exports.Service
-	// Jobs are those whose records a purge may have to clear.
-	Jobs *jobs.Runner
-	// Web is nil in a process that must not reach the network.
-	Web *fetch.Client
-}
 
 var urlScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 
@@ -74,7 +60,7 @@ func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
 	if m.Media != nil && m.Media.Bytes > MaxFile {
 		return "", errFileTooLarge()
 	}
-	stored, err := p.ledger.sources.Media.Get(p.ctx, m.ID)
+	stored, err := p.ledger.cfg.Media.Get(p.ctx, m.ID)
 	if err != nil {
 		return "", err
 	}
@@ -86,7 +72,7 @@ func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
 }
 
 func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
-	file, name, err := uploads.In(p.ledger.account.Profile, p.ledger.account.Now).Open(id)
+	file, name, err := uploads.In(p.ledger.cfg.Profile, p.ledger.cfg.Now).Open(id)
 	if err != nil {
 		return "", err
 	}

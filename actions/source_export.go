@@ -22,7 +22,7 @@ func isExport(source string) bool {
 // copyExport reads an export's document, as it was written.
 func (p *plan) copyExport(w io.Writer, source string) (string, error) {
 	id, volume, split := strings.Cut(source, "/")
-	report, err := p.ledger.sources.Exports.Find(p.ctx, domain.ExportID(id))
+	report, err := p.ledger.cfg.Exports.Find(p.ctx, domain.ExportID(id))
 	if err != nil {
 		return "", err
 	}

@@ -18,17 +18,17 @@ import (
 // A file outside gets the same answer whether or not it exists.
 func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 	given = settings.ExpandHome(given)
-	hint := "Files can be sent from " + strings.Join(p.settings.AttachDirs, ", ") + ". Ask the user to put it there, or to run `wamcp config set attach_dirs FOLDER`."
-	outside := domain.Errorf(domain.Forbidden, "that path is not inside attach_dirs").WithHint("%s", hint)
+	dirs := strings.Join(p.rules.AttachDirs, ", ")
+	outside := domain.Errorf(domain.Forbidden, "that path is not inside attach_dirs").WithRemedy(MoveFile, dirs, "")
 	refusal := outside
-	for _, dir := range p.settings.AttachDirs {
+	for _, dir := range p.rules.AttachDirs {
 		path := filepath.Clean(given)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
 		resolved, err := resolvePath(path)
 		if _, named := below(dir, path); err != nil && named && refusal == outside {
-			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithHint("%s%s", hint, p.outboxFiles())
+			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithRemedy(MoveFile, dirs, p.outboxFiles())
 		}
 		if inner, inside := below(dir, resolved); err == nil && inside {
 			return filepath.Base(path), p.copyInside(w, dir, inner, resolved)
@@ -41,7 +41,7 @@ func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 // Other folders of attach_dirs are not listed: they hold more than was meant for it.
 func (p *plan) outboxFiles() string {
 	const most = 20
-	outbox := p.ledger.account.Profile.Outbox()
+	outbox := p.ledger.cfg.Profile.Outbox()
 	entries, _ := os.ReadDir(outbox) // the hint stands without them
 	var names []string
 	for _, entry := range entries {
@@ -49,7 +49,7 @@ func (p *plan) outboxFiles() string {
 			names = append(names, entry.Name())
 		}
 	}
-	if len(names) == 0 || !slices.Contains(p.settings.AttachDirs, outbox) {
+	if len(names) == 0 || !slices.Contains(p.rules.AttachDirs, outbox) {
 		return ""
 	}
 	return fmt.Sprintf(" The outbox has %d file(s), such as %q.", len(names), names[:min(len(names), most)])
@@ -64,7 +64,7 @@ func resolvePath(path string) (string, error) {
 }
 
 func (p *plan) copyInside(w io.Writer, dir, inner, resolved string) error {
-	own := p.ledger.account.Profile
+	own := p.ledger.cfg.Profile
 	_, inProfiles := below(filepath.Dir(string(own)), resolved)
 	if _, inOutbox := below(own.Outbox(), resolved); inProfiles && !inOutbox {
 		return domain.Errorf(domain.Forbidden, "wamcp's own files are never sent by their path").WithHint("Give the ID of the message or the export.")

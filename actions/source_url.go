@@ -11,7 +11,7 @@ import (
 
 	"wamcp/actions/fetch"
 	"wamcp/domain"
-	"wamcp/domain/settings"
+	"wamcp/domain/policy"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 // fetchKind words the phrase of a permit to fetch. It is not among the kinds that can be prepared.
-var fetchKind = kind{name: FetchURL, portuguese: "BAIXAR ARQUIVO PARA", english: "FETCHING A FILE FOR"}
+var fetchKind = kind{name: FetchURL, label: "fetch_url ## action", portuguese: "BAIXAR ARQUIVO PARA", english: "FETCHING A FILE FOR"}
 
 // unfetched ends a plan whose file is at an address that nobody has said yes to.
 type unfetched struct{ address string }
@@ -31,10 +31,10 @@ func (unfetched) Error() string { return "a person has yet to allow the URL" }
 
 // copyURL asks no server, not even for a name, before a person's yes: the address itself can carry what the model has read.
 func (p *plan) copyURL(w io.Writer, address string) (string, error) {
-	if err := checkURLsAllowed(p.settings); err != nil {
+	if err := checkURLsAllowed(p.rules); err != nil {
 		return "", err
 	}
-	web := p.ledger.sources.Web
+	web := p.ledger.cfg.Web
 	switch {
 	case web == nil:
 		return "", domain.Errorf(domain.Offline, "a server that is offline or on the sandbox fetches no URL").WithHint("Give a path inside attach_dirs.")
@@ -55,12 +55,12 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 
-func checkURLsAllowed(settings settings.Settings) error {
-	if settings.AttachURLs {
+func checkURLsAllowed(rules policy.Policy) error {
+	if rules.AttachURLs {
 		return nil
 	}
 	return domain.Errorf(domain.Forbidden, "attach_urls is off, so no URL is fetched").
-		WithHint("Give a path inside attach_dirs. Only the owner can allow URLs, with `wamcp config set attach_urls true` in a terminal.")
+		WithHint("Give a path inside attach_dirs.").WithRemedy(AllowURLs)
 }
 
 // fetchPermit goes with the draft that a person allowed, when it is prepared for the second time.
@@ -86,7 +86,7 @@ func (p *plan) askToFetch(address string) (Action, error) {
 		return Action{}, err
 	}
 	r.Kind, r.Permit, r.Message = FetchURL, &permit{Draft: sum}, domain.Outgoing{To: p.out.To}
-	r.Preview, r.Phrase = p.field(address), phrase(r.ID, fetchKind, p.to.Chat, p.settings.Language)
+	r.Preview, r.Phrase = p.field(address), phrase(r.ID, fetchKind, p.to.Chat, p.rules.Language)
 	// These are about the send, which is judged when the file is there.
 	r.Warnings, r.Reasons, r.Situation = nil, nil, situation{}
 	p.risk(true, "O site verá todo este endereço. Nada é enviado ainda.", "The site will see this whole address. Nothing is sent yet.")
@@ -97,12 +97,12 @@ func (p *plan) askToFetch(address string) (Action, error) {
 // fetchAndPrepare prepares the draft of a permit. What fails before the download leaves the permit pending.
 // The result has an ID of its own, so that no phrase, form or page from before the file was seen can send it.
 func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error) {
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Policies.Current()
 	if err != nil {
 		return Action{}, err
 	}
 	// Nobody is asked about what the rules have come to forbid.
-	if err := cmp.Or(l.checkPolicy(ctx, r.Target.ChatID, settings), checkURLsAllowed(settings), l.account.Gate.Read(ctx, r.checkReadable)); err != nil {
+	if err := cmp.Or(l.checkSendable(ctx, r.Target.ChatID, rules), checkURLsAllowed(rules), l.checkReadable(ctx, r, rules)); err != nil {
 		return Action{}, err
 	}
 	if !r.Approved {
@@ -127,10 +127,10 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	}
 	_, err = l.update(ctx, r.ID, func(r *record) error {
 		if failure != nil {
-			r.become(Failed, domain.AsError(failure).Message, l.account.Now())
+			r.become(Failed, domain.AsError(failure).Message, l.cfg.Now())
 		} else {
 			r.Permit.Action = action.ID
-			r.Steps = append(r.Steps, Step{At: l.account.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})
+			r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})
 		}
 		return nil
 	})

@@ -50,7 +50,7 @@ func newSite(t *testing.T) *site {
 	}
 	web.Roots.AddCert(server.Certificate())
 	for _, l := range s.ledgers {
-		l.sources.Web = web
+		l.cfg.Web = web
 	}
 	return s
 }

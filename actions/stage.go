@@ -21,7 +21,7 @@ var sharedStateActs = []domain.Act{domain.ActMute, domain.ActUnmute, domain.ActD
 func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
 	var s staged
 	// A dispatch writes to the archive first, and would fail for good if it could not.
-	err := l.account.Archive.AwaitWritable(ctx)
+	err := l.cfg.Archive.AwaitWritable(ctx)
 	if err == nil {
 		s, err = l.gather(ctx, r)
 	}
@@ -47,7 +47,7 @@ func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
 		_, err = l.checkExports(ctx, r, s.removal)
 		return s, err
 	}
-	connection := l.account.Connection
+	connection := l.cfg.Connection
 	if slices.Contains(sharedStateActs, r.Message.Act) {
 		return s, connection.CatchUpChatState(ctx)
 	}
@@ -73,7 +73,7 @@ func (l *Ledger) upload(ctx context.Context, r *record) (*domain.Upload, error) 
 		return nil, err
 	}
 	frozen.Close()
-	upload, err := l.account.Connection.Upload(ctx, *r.Message.File, frozen.Name())
+	upload, err := l.cfg.Connection.Upload(ctx, *r.Message.File, frozen.Name())
 	return &upload, err
 }
 

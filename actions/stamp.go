@@ -58,7 +58,7 @@ func (l *Ledger) isOriginal(ctx context.Context, r *record, now time.Time) (bool
 
 // sinceRestore moves a moment up to the last restore. A copy does not know what was done about what came before.
 func (l *Ledger) sinceRestore(ctx context.Context, since time.Time) (time.Time, error) {
-	restore, err := archive.Query(ctx, l.account.Archive, archive.Unrestricted, (*archive.Reader).LastRestore)
+	restore, err := lookUp(ctx, l, (*archive.Reader).LastRestore)
 	if restore.NoticedAt.After(since) {
 		since = restore.NoticedAt
 	}

@@ -43,12 +43,13 @@ func newStand(t *testing.T) *stand {
 	s.set("send_interval", "0s")
 	s.stores = map[*Ledger]*stores.Stores{}
 	s.ledgers = [2]*Ledger{s.open(), s.open()}
-	owner, paired := s.ledgers[0].account, make(chan error, 8)
-	s.ok(owner.Connection.Link(t.Context(), domain.Pairing{Show: func(code string) { go func() { paired <- s.server.PairQR(code) }() }}))
+	leader := s.stores[s.ledgers[0]]
+	paired := make(chan error, 8)
+	s.ok(leader.Connection.Link(t.Context(), domain.Pairing{Show: func(code string) { go func() { paired <- s.server.PairQR(code) }() }}))
 	s.ok(<-paired)
 	s.connect()
 	s.until("the first sync", func() bool {
-		totals, err := archive.Query(t.Context(), owner.Archive, archive.Unrestricted, (*archive.Reader).Totals)
+		totals, err := archive.Query(t.Context(), leader.Archive, archive.Unrestricted, (*archive.Reader).Totals)
 		s.ok(err)
 		return totals.Messages > 0
 	})
@@ -58,13 +59,13 @@ func newStand(t *testing.T) *stand {
 func (s *stand) open() *Ledger {
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 	a := stores.Open(s.T, s.profile, stores.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
-	l := NewLedger(a.Account, Sources{})
+	l := NewLedger(Config{Profile: s.profile, Policies: a.Policies, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Shown: a.Shown, Now: now, Log: a.Log})
 	s.stores[l] = a
 	return l
 }
 
 func (s *stand) connect() {
-	connection := s.ledgers[0].account.Connection
+	connection := s.ledgers[0].cfg.Connection
 	s.stores[s.ledgers[0]].Connect(s.ledgers[0].AdmitAtSocket)
 	s.until("the connection", func() bool {
 		report, err := connection.Report(s.Context())

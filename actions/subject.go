@@ -16,7 +16,7 @@ const excerptLength = 200
 // source loads a message that the action draws on, and notes it so that confirming checks read_allow again, and that it has not changed.
 func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
 	if id == "" {
-		return m, invalid("kind %s needs message_id", p.kind.name).WithHint("Find the message with whatsapp_get_messages or whatsapp_find.")
+		return m, invalid("kind %s needs message_id", p.kind.name).WithRemedy(FindSubject)
 	}
 	p.record.Sources = append(p.record.Sources, id)
 	err = p.read(func(r *archive.Reader) (err error) {

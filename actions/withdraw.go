@@ -12,9 +12,9 @@ func (l *Ledger) distrust(ctx context.Context, r *record) error {
 	if !slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Event == "trusted" }) {
 		return nil
 	}
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Policies.Current()
 	if err != nil {
 		return err
 	}
-	return l.setTrusted(ctx, slices.DeleteFunc(settings.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
+	return l.setTrusted(ctx, slices.DeleteFunc(rules.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
 }

@@ -35,7 +35,7 @@ func actionsCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "actions", Short: "See what was sent, and approve or cancel what is pending", Args: cobra.NoArgs, RunE: list.RunE}
 	cmd.AddCommand(list,
 		onOne("show", "Show an action and its history", func(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
-			return a.Ledger.Get(cmd.Context(), id)
+			return a.Ledger.GetUnrestricted(cmd.Context(), id)
 		}),
 		onOne("cancel", "Withdraw a pending action, or take back a yes", cancelAction),
 		&cobra.Command{Use: "approve ACTION_ID", Short: "Allow a pending action, at a terminal", Args: cobra.ExactArgs(1), RunE: g.withApp(app.Local, approve)},
@@ -44,7 +44,7 @@ func actionsCommand(g *globals) *cobra.Command {
 }
 
 func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
-	all, err := a.Ledger.List(cmd.Context())
+	all, err := a.Ledger.ListUnrestricted(cmd.Context())
 	for _, action := range all {
 		if action.Status == actions.Unreadable {
 			fmt.Fprintf(cmd.OutOrStdout(), "%s  %s: %s\n", action.ID, action.Status, printable(action.Reason))
@@ -65,7 +65,7 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 // cancelAction is a no. After a yes, that also takes back the trust that came with it.
 func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
 	ctx := cmd.Context()
-	action, err := a.Ledger.Get(ctx, id)
+	action, err := a.Ledger.GetUnrestricted(ctx, id)
 	if err != nil {
 		return action, err
 	}
@@ -76,7 +76,7 @@ func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.A
 			return action, err
 		}
 	}
-	action, err = a.Ledger.Cancel(ctx, id)
+	action, err = a.Ledger.CancelUnrestricted(ctx, id)
 	if err == nil && action.Status != actions.Cancelled {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Too late to cancel: the action is %s.\n", action.Status)
 	}
@@ -85,7 +85,7 @@ func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.A
 
 func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	ctx, id := cmd.Context(), domain.ActionID(args[0])
-	action, err := a.Ledger.Get(ctx, id)
+	action, err := a.Ledger.GetUnrestricted(ctx, id)
 	out := cmd.ErrOrStderr()
 	switch {
 	case err != nil:

@@ -126,11 +126,14 @@ func (a *App) wire(opts Options) {
 
 	a.Exports = exports.NewService(a.Account, a.Jobs, a.Media)
 
-	sources := actions.Sources{Media: a.Media, Jobs: a.Jobs, Exports: a.Exports}
-	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
-		sources.Web = fetch.New()
+	ledger := actions.Config{
+		Profile: a.Profile, Policies: a.Policies, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Shown: a.Shown,
+		Media: a.Media, Exports: a.Exports, Jobs: a.Jobs, Now: a.Now, Log: a.Log,
 	}
-	a.Ledger = actions.NewLedger(a.Account, sources)
+	if !opts.Offline && opts.Web == nil { // the sandbox has a web of its own, and reaches no other
+		ledger.Web = fetch.New()
+	}
+	a.Ledger = actions.NewLedger(ledger)
 }
 
 // Close releases the profile.

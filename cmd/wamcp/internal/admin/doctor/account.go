@@ -132,7 +132,7 @@ func gaps(totals domain.Totals, sync domain.Sync) Check {
 }
 
 func doubts(ctx context.Context, a *app.App) Check {
-	all, err := a.Ledger.List(ctx)
+	all, err := a.Ledger.ListUnrestricted(ctx)
 	if err != nil {
 		return broken("actions", err, fmt.Sprintf("Make %s readable.", a.Profile.Actions()))
 	}

@@ -90,7 +90,7 @@ func (c *Channel) post(q *question, settings settings.Settings) error {
 		action, err = c.app.Ledger.SendScheduled(ctx, scheduled)
 	}
 	if err != nil {
-		_, unrecorded := c.app.Ledger.Cancel(context.WithoutCancel(ctx), scheduled.ID)
+		_, unrecorded := c.app.Ledger.CancelUnrestricted(context.WithoutCancel(ctx), scheduled.ID)
 		return errors.Join(err, unrecorded)
 	}
 	if action.Status == actions.Failed || action.Status == actions.Cancelled {
@@ -112,7 +112,7 @@ func (c *Channel) postRefusal(ctx context.Context, subject domain.MessageID, lan
 		return err
 	}
 	if _, err := c.app.Ledger.SendScheduled(ctx, scheduled); err != nil {
-		_, unrecorded := c.app.Ledger.Cancel(context.WithoutCancel(ctx), scheduled.ID)
+		_, unrecorded := c.app.Ledger.CancelUnrestricted(context.WithoutCancel(ctx), scheduled.ID)
 		return errors.Join(err, unrecorded)
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -69,14 +68,14 @@ func (r request) question(lang domain.Language) string {
 			continue
 		}
 		short := text.Excerpt(part, maxDetail)
-		fmt.Fprintf(&out, "```\n%s\n```\n", strings.ReplaceAll(actions.Expose(domain.Plain(short)), "``", "⟦2 × U+0060⟧"))
+		fmt.Fprintf(&out, "```\n%s\n```\n", strings.ReplaceAll(text.Expose(domain.Plain(short)), "``", "⟦2 × U+0060⟧"))
 		if short != part {
 			fmt.Fprintf(&out, lang.Pick("Atenção: faltam %d caracteres acima.\n", "Careful: %d characters are left out above.\n"), utf8.RuneCountInString(part)-maxDetail)
 		}
 	}
 	out.WriteString(lang.Pick("Responda a esta mensagem com uma das opções:", "Reply to this message with one of:"))
 	for _, o := range r.Options {
-		out.WriteString("\n- " + actions.Expose(line(cmp.Or(o.Label, o.ID))))
+		out.WriteString("\n- " + text.Expose(line(cmp.Or(o.Label, o.ID))))
 	}
 	return out.String()
 }

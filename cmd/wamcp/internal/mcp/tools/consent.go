@@ -48,7 +48,7 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 	}
 	switch {
 	case action.Status == actions.AwaitingApproval:
-		action.Hint = askElsewhere(c, action, formOpen)
+		action.Advice = domain.Advice{Hint: askElsewhere(c, action, formOpen)}
 	case action.Status == actions.Cancelled && action.Reason == "declined "+inForm:
 		action.Replayed = false
 		action.Hint = "The user declined; do not try again unless they ask. If they saw no question, this client declined for them: " +

@@ -61,7 +61,7 @@ func (f *openForms) show(ctx context.Context, action actions.Action, ask func(co
 	go func() {
 		defer withdraw()
 		// A record that cannot be read cannot be approved either, and confirming says why.
-		_, _ = f.ledger.Wait(ctx, action.ID, action.ExpiresAt.Sub(action.CreatedAt))
+		_, _ = f.ledger.WaitUnrestricted(ctx, action.ID, action.ExpiresAt.Sub(action.CreatedAt))
 	}()
 	go func() {
 		defer withdraw()

@@ -38,9 +38,9 @@ type jobsRequest struct {
 }
 
 // jobsResult is one of a list, an export, a batch, an import, an action and a count of items cleared.
-type jobsResult struct{ value any }
+type jobsResult struct{ Value any }
 
-func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
+func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
@@ -52,28 +52,28 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 	case request.Op != "repeat" && (request.At != "" || request.Every != ""):
 		err = domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
 	case request.Op == "import" && !named && request.MessageID != "":
-		result.value, err = startImport(ctx, c, request)
+		result.Value, err = startImport(ctx, c, request)
 	case request.Op == "import", request.DateOrder != "":
 		err = domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
 			WithHint("Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.")
 	case request.Op == "clear_inbox" && !named:
-		result.value, err = clearInbox(ctx, c, request.MessageID)
+		result.Value, err = clearInbox(ctx, c, request.MessageID)
 	case request.Op == "clear_inbox", request.MessageID != "":
 		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
 	case !named && cmp.Or(request.Op, "list") == "list":
-		result.value, err = listJobs(ctx, c, request.paging)
+		result.Value, err = listJobs(ctx, c, request.paging)
 	case !named, request.JobID != "" && request.ActionID != "":
 		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
 	case c.Batches.Has(request.JobID):
-		result.value, err = onBatch(ctx, c, request)
+		result.Value, err = onBatch(ctx, c, request)
 	case c.Imports.Has(request.JobID):
-		result.value, err = onImport(ctx, c, request.Op, request.JobID)
+		result.Value, err = onImport(ctx, c, request.Op, request.JobID)
 	case request.Op == "repeat":
-		result.value, err = repeat(ctx, c, request)
+		result.Value, err = repeat(ctx, c, request)
 	case request.JobID != "":
-		result.value, err = onExport(ctx, c, request)
+		result.Value, err = onExport(ctx, c, request)
 	default:
-		result.value, err = onAction(ctx, c, request.Op, request.ActionID)
+		result.Value, err = onAction(ctx, c, request.Op, request.ActionID)
 	}
 	return result, err
 }
@@ -100,17 +100,11 @@ func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report,
 }
 
 func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actions.Action, error) {
-	action, err := c.Ledger.Get(ctx, id)
-	if err == nil {
-		err = c.Gate.Read(ctx, action.CheckReadable)
-	}
-	switch {
-	case err != nil:
-		return actions.Action{}, err
-	case op == "wait":
+	switch op {
+	case "wait":
 		return c.Ledger.Wait(ctx, id, patience)
-	case op == "cancel":
+	case "cancel":
 		return c.Ledger.Cancel(ctx, id)
 	}
-	return action, nil
+	return c.Ledger.Get(ctx, id)
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"wamcp/actions"
+	"wamcp/domain"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 	"wamcp/domain/text"
 	"wamcp/exports"
 	"wamcp/media"
@@ -82,7 +84,11 @@ func (c call) allStored() (all []archive.Listed[stored], err error) {
 		return nil, err
 	}
 	add(entries, c.listedJob)
-	entries, err = c.Ledger.Entries()
+	ofActions, err := c.Ledger.Entries()
+	entries = nil
+	for _, entry := range ofActions {
+		entries = append(entries, profile.Entry{ID: entry.ID, Created: entry.Created})
+	}
 	add(entries, c.listedAction)
 	return all, err
 }
@@ -104,19 +110,11 @@ func (c call) listedJob(ctx context.Context, entry profile.Entry) (any, error) {
 }
 
 func (c call) listedAction(ctx context.Context, entry profile.Entry) (any, error) {
-	action, err := c.Ledger.Load(ctx, entry)
-	if err != nil {
-		return nil, err
-	}
-	var readable bool
-	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
-		readable = action.CheckReadable(r) == nil
-		return nil
-	})
-	if err != nil || !readable {
+	action, visible, err := c.Ledger.Load(ctx, records.Entry{ID: entry.ID})
+	if !visible {
 		return nil, err
 	}
 	// The phrase goes only with the whole preview.
-	action.Preview, action.ConfirmationPhrase, action.Hint = text.Excerpt(action.Preview, 200), "", ""
+	action.Preview, action.ConfirmationPhrase, action.Advice = text.Excerpt(action.Preview, 200), "", domain.Advice{}
 	return action, nil
 }

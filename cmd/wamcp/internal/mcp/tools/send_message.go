@@ -26,9 +26,9 @@ type sendMessageRequest struct {
 
 func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {
 	if request.Op == "upload_link" {
-		result.value, err = uploadLink(c, request)
+		result.Value, err = uploadLink(c, request)
 	} else {
-		result.value, err = act(ctx, c, request)
+		result.Value, err = act(ctx, c, request)
 	}
 	return result, err
 }
@@ -47,7 +47,7 @@ func act(ctx context.Context, c call, request sendMessageRequest) (actions.Actio
 	case request.ActionID == "":
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")
 	case request.Op == "cancel":
-		return onAction(ctx, c, "cancel", request.ActionID)
+		return c.Ledger.Cancel(ctx, request.ActionID)
 	}
 	return confirm(ctx, c, request.ActionID, request.ConfirmationText)
 }

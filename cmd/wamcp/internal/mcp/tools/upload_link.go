@@ -19,9 +19,9 @@ type UploadLink struct {
 }
 
 // sendResult is an action or an upload link.
-type sendResult struct{ value any }
+type sendResult struct{ Value any }
 
-func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.value) }
+func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 
 // JSONSchema has the fields of both.
 func (sendResult) JSONSchema() *jsonschema.Schema { return unionSchema(actions.Action{}, UploadLink{}) }

@@ -34,7 +34,7 @@ func (p *Pages) Mount(mux *http.ServeMux, folder string, who actions.Decision, f
 			if !found {
 				return
 			}
-			action, err := p.ledger.Get(r.Context(), id)
+			action, err := p.ledger.GetUnrestricted(r.Context(), id)
 			if err == nil {
 				err = serve(w, r, action)
 			}
@@ -126,7 +126,7 @@ func (p *Pages) decide(w http.ResponseWriter, r *http.Request, action actions.Ac
 	ctx := context.WithoutCancel(r.Context())
 	if err := p.ledger.Decide(ctx, action.ID, decision); err != nil {
 		// The page tells an answer that came too late how the action has ended.
-		if now, _ := p.ledger.Get(ctx, action.ID); now.ID == "" || now.Status == actions.Pending {
+		if now, _ := p.ledger.GetUnrestricted(ctx, action.ID); now.ID == "" || now.Status == actions.Pending {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ func (s *Server) mountApprovals(mux *http.ServeMux) {
 	who := actions.Decision{By: "the owner, by password", How: "on the server's page"}
 	approval.NewPages(s.app.Account, s.app.Ledger).Mount(mux, approvalPath+"{id}/", who, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
 		id := domain.ActionID(r.PathValue("id"))
-		if _, err := s.app.Ledger.Get(r.Context(), id); err != nil {
+		if _, err := s.app.Ledger.GetUnrestricted(r.Context(), id); err != nil {
 			s.unavailable(w, err)
 			return "", false
 		}

@@ -1,4 +1,4 @@
-package actions
+package text
 
 import (
 	"fmt"
@@ -14,18 +14,15 @@ const (
 	manyBreaks = 5
 )
 
-// expose spells out whatever in text a reader would not see, and reports whether there was any.
-func expose(text string) (shown string, hides bool) {
+// Expose spells out, between ⟦ and ⟧, whatever in text a reader would not see. It returns any other text as it is.
+func Expose(text string) string {
 	var out, blank strings.Builder
-	mark := func(format string, args ...any) {
-		hides = true
-		fmt.Fprintf(&out, "⟦"+format+"⟧", args...)
-	}
 	endBlank := func() {
 		run := blank.String()
-		breaks, width := strings.Count(run, "\n"), len([]rune(run))+7*strings.Count(run, "\t")
+		breaks := strings.Count(run, "\n")
+		width := len([]rune(run)) + 7*strings.Count(run, "\t")
 		if width >= longBlank || breaks >= manyBreaks {
-			mark("%d × ␣, %d × ↵", len([]rune(run))-breaks, breaks) // in no one language
+			fmt.Fprintf(&out, "⟦%d × ␣, %d × ↵⟧", len([]rune(run))-breaks, breaks) // symbols suit every language
 		} else {
 			out.WriteString(run)
 		}
@@ -39,22 +36,23 @@ func expose(text string) (shown string, hides bool) {
 		endBlank()
 		runes := clusters.Runes()
 		for i, r := range runes {
-			if isInvisible(r) && !shapesEmoji(runes, i) {
-				mark("%U", r)
+			if IsInvisible(r) && !shapesEmoji(runes, i) {
+				fmt.Fprintf(&out, "⟦%U⟧", r)
 			} else {
 				out.WriteRune(r)
 			}
 		}
 	}
 	endBlank()
-	return out.String(), hides
+	return out.String()
 }
 
 func isBlank(cluster string) bool {
 	return !strings.ContainsFunc(cluster, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.Is(unicode.Zs, r) })
 }
 
-func isInvisible(r rune) bool {
+// IsInvisible reports whether r draws nothing by itself.
+func IsInvisible(r rune) bool {
 	const brailleBlank = '\u2800'
 	return r == brailleBlank ||
 		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
