@@ -39,7 +39,7 @@ func (c contents) addMessage(m *domain.Message) {
 
 // bindAndList is [binder.bind], and lists the contents of what that writes.
 func (b binder) bindAndList(ctx context.Context) (written []File, err error) {
-	err = files.WriteFile(contentsPath(b.account.Profile, b.ExportID), func(w io.Writer) error {
+	err = files.WriteFile(contentsPath(b.cfg.Profile, b.ExportID), func(w io.Writer) error {
 		b.contents = contents{bufio.NewWriterSize(w, 1<<16)}
 		people, err := b.reader.PeopleShown(func() (err error) {
 			written, err = b.bind(ctx)

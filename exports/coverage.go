@@ -19,7 +19,7 @@ func (t *task) gather(ctx context.Context) (domain.StopReason, error) {
 	}
 	asking, cancel := t.bounded(ctx)
 	defer cancel()
-	obstacle, err := t.account.History.Backfill(asking, history.Request{
+	obstacle, err := t.cfg.History.Backfill(asking, history.Request{
 		Chat: t.Chat, Period: t.Period, Enough: t.MaxMessages,
 		Progress: func(messages int, reached time.Time) {
 			t.report(jobs.Progress{Stage: stageBackfill, Messages: messages, Reached: reached})

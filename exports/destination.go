@@ -50,7 +50,7 @@ func (d Destination) ChooseFormat(name string) (Format, error) {
 func (s *Service) CheckDestination(ctx context.Context, selector string, format Format, d Destination) error {
 	var stem string
 	if d.isFolder() {
-		err := s.account.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		err := s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 			chat, err := r.Chat(selector)
 			if err != nil {
 				return err

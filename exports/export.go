@@ -10,12 +10,10 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
-	"wamcp/media"
 )
 
 // The stages of an export.
@@ -29,9 +27,8 @@ const (
 // task is one attempt at an export.
 type task struct {
 	Request
-	account *account.Account
-	library *media.Library
-	report  func(jobs.Progress)
+	cfg    Config
+	report func(jobs.Progress)
 
 	folder      folder
 	originals   *originals
@@ -51,7 +48,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err := t.awaitPurge(ctx); err != nil {
 		return Result{}, err
 	}
-	root := t.account.Profile.Exports()
+	root := t.cfg.Profile.Exports()
 	draft, final := filepath.Join(root, draftPrefix+string(t.ExportID)), filepath.Join(root, string(t.ExportID))
 	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(final)); err != nil { // of an attempt that was killed
 		return Result{}, err
@@ -69,7 +66,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
 		ctx = context.WithoutCancel(ctx) // whoever stopped the asking still gets what there is
 	}
-	err = t.account.History.ReadAfterSync(ctx, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
+	err = t.cfg.History.ReadAfterSync(ctx, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -91,7 +88,7 @@ func (t *task) enrich(ctx context.Context) error {
 	}
 	var label string
 	var wanted []attached
-	err := t.account.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
+	err := t.cfg.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
 		run, err := r.Range(t.Chat, t.Period, t.MaxMessages)
 		if err != nil {
 			return err
@@ -121,7 +118,7 @@ func (t *task) enrich(ctx context.Context) error {
 
 // write makes every file from one snapshot.
 func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, obstacle domain.StopReason) error {
-	view, err := t.account.View()
+	rules, err := t.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return err
 	}
@@ -155,7 +152,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 		head.Originals = &extras.count
 	}
 	whole := document{
-		head: head, language: view.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
+		head: head, language: rules.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
 		stem: stem, attachJSON: t.AttachJSON,
 	}
 	volumes, err := binder{t, r, run, whole, extras.pictures}.bindAndList(ctx)

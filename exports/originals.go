@@ -105,7 +105,7 @@ func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got origin
 	if a.hopeless != "" {
 		return original{absence: a.hopeless}, nil
 	}
-	file, err := t.library.Get(ctx, a.id)
+	file, err := t.cfg.Media.Get(ctx, a.id)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:

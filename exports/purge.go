@@ -45,8 +45,8 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	err = s.account.Gate.Read(ctx, func(r *archive.Reader) error {
-		search := search{Purged: purged, profile: s.account.Profile, reader: r, sought: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
+	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
+		search := search{Purged: purged, profile: s.cfg.Profile, reader: r, sought: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
 		for _, job := range all {
 			holder, holds, err := search.examine(job)
 			if err != nil && !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound) {
@@ -63,7 +63,7 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 
 // Unknown lists the exports that no readable job accounts for, so that [Service.Holders] cannot tell what they hold.
 func (s *Service) Unknown() (ids []string, err error) {
-	entries, err := os.ReadDir(s.account.Profile.Exports())
+	entries, err := os.ReadDir(s.cfg.Profile.Exports())
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
@@ -168,14 +168,14 @@ func pauseLock(p profile.Profile) string { return filepath.Join(p.Jobs(), "purge
 
 // Paused runs work while no new export begins, in any process. Those under way go on.
 func (s *Service) Paused(ctx context.Context, work func() error) error {
-	return locks.Hold(ctx, pauseLock(s.account.Profile), work)
+	return locks.Hold(ctx, pauseLock(s.cfg.Profile), work)
 }
 
 // awaitPurge returns once [Service.Paused] lets exports begin.
 func (t *task) awaitPurge(ctx context.Context) error {
-	err := locks.Hold(ctx, pauseLock(t.account.Profile), func() error { return nil })
+	err := locks.Hold(ctx, pauseLock(t.cfg.Profile), func() error { return nil })
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) { // whoever cancels still gets what there is
-		return locks.Hold(context.WithoutCancel(ctx), pauseLock(t.account.Profile), func() error { return nil })
+		return locks.Hold(context.WithoutCancel(ctx), pauseLock(t.cfg.Profile), func() error { return nil })
 	}
 	return err
 }
@@ -195,7 +195,7 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 				return err
 			}
 		}
-		if err := errors.Join(os.RemoveAll(filepath.Join(s.account.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.account.Profile, id))); err != nil {
+		if err := errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.cfg.Profile, id))); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package exports
 
 import (
+	"context"
 	"encoding/json"
 
 	"wamcp/domain"
@@ -10,11 +11,11 @@ import (
 // Foresee says what repeating an export by a timetable would export, and when. It schedules nothing,
 // and refuses what [Service.Schedule] would refuse now.
 func (s *Service) Foresee(id domain.JobID, at string, every jobs.Interval) (request Request, when jobs.Timetable, err error) {
-	view, err := s.account.View()
+	rules, err := s.cfg.Gate.Policy(context.Background())
 	if err != nil {
 		return request, when, err
 	}
-	if when, err = jobs.NewTimetable(at, every, s.account.Now().In(view.Zone)); err != nil {
+	if when, err = jobs.NewTimetable(at, every, s.cfg.Now().In(rules.Zone)); err != nil {
 		return request, when, err
 	}
 	job, err := s.jobs.Plannable(id)

@@ -26,7 +26,7 @@ type Report struct {
 	*Result
 	// Failure says why a job failed.
 	Failure *domain.Error `json:"failure,omitempty"`
-	Hint    string        `json:"hint,omitempty"`
+	domain.Advice
 }
 
 // Schedule is how a scheduled export stands.
@@ -54,15 +54,15 @@ func (s *Service) describe(ctx context.Context, job jobs.Job) (Report, error) {
 		if err := json.Unmarshal(job.Result, &report.Result); err != nil {
 			return report, err
 		}
-		folder(filepath.Join(s.account.Profile.Exports(), string(report.ExportID))).locate(report.Result)
+		folder(filepath.Join(s.cfg.Profile.Exports(), string(report.ExportID))).locate(report.Result)
 	}
 	if job.Schedule != nil {
 		if err := s.describeSchedule(job, &request, &report); err != nil {
 			return report, err
 		}
 	}
-	report.Hint = domain.WithCommand(report.advice(), s.account.Command)
-	err := s.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
+	report.Hint = report.advice()
+	err := s.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		report.CreatedAt, report.Period, report.Format = job.CreatedAt.Truncate(time.Second).In(r.Zone()), inZone(request.Period, r.Zone()), request.Format
 		report.Chat, err = r.Chat(string(request.Chat))
 		return err
@@ -77,7 +77,7 @@ func (s *Service) describeSchedule(job jobs.Job, request *Request, report *Repor
 		report.Schedule.NextAt = plan.At(plan.Turn)
 	}
 	// A period that will not be readable then is a failure of that occurrence, not of this report.
-	request.Period, _ = s.account.Period(request.PeriodText, plan.At(plan.Turn))
+	request.Period, _ = s.period(request.PeriodText, plan.At(plan.Turn))
 	report.Schedule.WorkerRunning, err = s.jobs.HasWorker()
 	return err
 }

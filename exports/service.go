@@ -10,31 +10,29 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
-	"wamcp/media"
 )
 
 const jobKind jobs.Kind = "export"
 
 // Service starts exports as jobs and reports on them.
 type Service struct {
-	account *account.Account
-	jobs    *jobs.Runner
+	cfg  Config
+	jobs *jobs.Runner
 }
 
 // NewService teaches runner to export.
-func NewService(a *account.Account, runner *jobs.Runner, library *media.Library) *Service {
-	s := &Service{account: a, jobs: runner}
+func NewService(cfg Config, runner *jobs.Runner) *Service {
+	s := &Service{cfg: cfg, jobs: runner}
 	runner.Handle(jobKind, func(ctx context.Context, encoded json.RawMessage, report func(jobs.Progress)) (any, error) {
-		t := task{account: a, library: library, report: report}
+		t := task{cfg: cfg, report: report}
 		if err := json.Unmarshal(encoded, &t.Request); err != nil {
 			return nil, err
 		}
 		if err := s.sweep(); err != nil {
-			a.Log.Warn("what a killed export left was not removed", "error", err)
+			cfg.Log.Warn("what a killed export left was not removed", "error", err)
 		}
 		return t.run(ctx)
 	})
@@ -54,8 +52,17 @@ func NewService(a *account.Account, runner *jobs.Runner, library *media.Library)
 // renew makes request that of a new export, with its period read as of a moment.
 func (s *Service) renew(request *Request, now time.Time) (err error) {
 	request.ExportID = domain.NewID[domain.ExportID]()
-	request.Period, err = s.account.Period(request.PeriodText, now)
+	request.Period, err = s.period(request.PeriodText, now)
 	return err
+}
+
+// period reads a period as of a moment, in the owner's present zone.
+func (s *Service) period(text string, now time.Time) (domain.Period, error) {
+	rules, err := s.cfg.Gate.Policy(context.Background())
+	if err != nil {
+		return domain.Period{}, err
+	}
+	return rules.Period(text, now)
 }
 
 // Start exports the chat that a selector means, over request's PeriodText. Zero bounds get their defaults.
@@ -63,10 +70,10 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 	if err := request.complete(); err != nil {
 		return "", err
 	}
-	if err := s.renew(&request, s.account.Now()); err != nil {
+	if err := s.renew(&request, s.cfg.Now()); err != nil {
 		return "", err
 	}
-	err := s.account.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
+	err := s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
 		chat, err := r.Chat(selector)
 		request.Chat = chat.ID
 		return err
@@ -80,7 +87,7 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 // Repeat starts an export again or, given a date-time or an interval, schedules that as a client's.
 func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval, client string) (domain.JobID, error) {
 	if at == "" && every == jobs.Once {
-		return s.jobs.Repeat(id, s.account.Now())
+		return s.jobs.Repeat(id, s.cfg.Now())
 	}
 	_, when, err := s.Foresee(id, at, every)
 	if err != nil {
@@ -91,7 +98,7 @@ func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval, client
 
 // sweep removes the drafts of exports that will never be resumed.
 func (s *Service) sweep() error {
-	root := s.account.Profile.Exports()
+	root := s.cfg.Profile.Exports()
 	entries, err := os.ReadDir(root) // before the jobs, since a job exists before its draft
 	if err != nil {
 		return err

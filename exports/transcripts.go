@@ -26,7 +26,7 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 		}
 	}
 	reached := 0
-	skipped, err := t.library.Transcribe(ctx, ids, func(done int) {
+	skipped, err := t.cfg.Media.Transcribe(ctx, ids, func(done int) {
 		reached = done
 		t.report(jobs.Progress{Stage: stageTranscribing, Messages: done, Total: len(ids)})
 	})

@@ -25,23 +25,24 @@ func (l *Library) WatchArrivals(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if wait = arrivalPoll; !l.account.Connection.IsOnlineLeader() {
+		if wait = arrivalPoll; !l.cfg.Connection.IsOnlineLeader() {
 			continue
 		}
 		if err := l.fetchArrivals(ctx); err != nil && ctx.Err() == nil {
-			l.account.Log.Warn("new files were not fetched", "error", err)
+			l.cfg.Log.Warn("new files were not fetched", "error", err)
 			wait = time.Minute
 		}
 	}
 }
 
 func (l *Library) fetchArrivals(ctx context.Context) error {
-	if settings, err := l.account.Settings(); err != nil || !settings.FetchOnArrival {
+	rules, err := l.cfg.Gate.Policy(ctx)
+	if err != nil || !rules.FetchOnArrival {
 		return err
 	}
 	var ids []domain.MessageID
-	err := l.account.Gate.Read(ctx, func(r *archive.Reader) error {
-		ids = r.AwaitingPrefetch(l.account.Now().Add(-arrivalAge), arrivalBytes, arrivalBatch)
+	err = l.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
+		ids = r.AwaitingPrefetch(rules.At.Add(-arrivalAge), arrivalBytes, arrivalBatch)
 		return nil
 	})
 	if err != nil {
@@ -53,9 +54,9 @@ func (l *Library) fetchArrivals(ctx context.Context) error {
 		case domain.HasCode(err, domain.Offline):
 			return nil
 		case err != nil && ctx.Err() == nil:
-			l.account.Log.Warn("a new file was not fetched", "message", id, "code", domain.AsError(err).Code)
+			l.cfg.Log.Warn("a new file was not fetched", "message", id, "code", domain.AsError(err).Code)
 		}
-		if err := l.account.Archive.MarkPrefetched(ctx, id); err != nil {
+		if err := l.cfg.Archive.MarkPrefetched(ctx, id); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,7 @@ func (l *Library) work(ctx context.Context, batch *Batch, report func(jobs.Progr
 		if err := l.read(ctx, id, batch.Language); ctx.Err() != nil {
 			return false
 		} else if err != nil {
-			batch.Failed = append(batch.Failed, Skipped{id, l.explain(err)})
+			batch.Failed = append(batch.Failed, Skipped{id, domain.AsError(err)})
 		}
 	}
 	return true

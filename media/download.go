@@ -21,17 +21,17 @@ const downloadTimeout = 15 * time.Minute
 func (l *Library) download(ctx context.Context, a attachment, path string) (size int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	settings, err := l.account.Settings()
+	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return 0, err
 	}
-	quota := int64(settings.MediaQuotaMB) << 20
+	quota := int64(rules.MediaQuotaMB) << 20
 	limit := min(MaxBytes, quota)
 	if a.Media.Bytes > limit {
 		return 0, domain.Errorf(domain.TooLarge, "the file is said to have %d bytes, and the limit is %d", a.Media.Bytes, limit).
 			WithHint("Open it on the phone. The limit is 2 GiB, or the setting media_quota_mb if that is lower.")
 	}
-	pending, err := os.CreateTemp(l.account.Profile.Media(), scratchPrefix)
+	pending, err := os.CreateTemp(l.cfg.Profile.Media(), scratchPrefix)
 	if err != nil {
 		return 0, err
 	}
@@ -39,8 +39,8 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 	if err := pending.Close(); err != nil {
 		return 0, err
 	}
-	err = l.account.Connection.Download(ctx, connection.Download{
-		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Timeout: settings.BackfillTimeout,
+	err = l.cfg.Connection.Download(ctx, connection.Download{
+		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Timeout: rules.BackfillTimeout,
 	})
 	if err != nil {
 		return 0, err
@@ -76,11 +76,11 @@ func (l *Library) dropIfDeleted(ctx context.Context, sha256 []byte) error {
 	if err != nil || uses > 0 {
 		return err
 	}
-	return cmp.Or(os.RemoveAll(l.account.Profile.MediaOf(sha256)), whyNone(domain.Message{Deleted: true}))
+	return cmp.Or(os.RemoveAll(l.cfg.Profile.MediaOf(sha256)), whyNone(domain.Message{Deleted: true}))
 }
 
 func (l *Library) usesOf(ctx context.Context, sha256 []byte) (all, imported int, err error) {
-	err = l.account.Archive.Read(ctx, archive.Unrestricted, func(r *archive.Reader) error {
+	err = l.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		all, imported = r.FileUses(sha256)
 		return nil
 	})

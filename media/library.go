@@ -14,25 +14,51 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"log/slog"
+
 	"wamcp/domain"
-	"wamcp/domain/account"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/whatsapp/connection"
 )
 
 // MaxBytes is the largest attachment that WhatsApp carries.
 const MaxBytes = 2 << 30
 
+// Config is what a Library uses.
+type Config struct {
+	Profile    profile.Profile
+	Gate       archive.Gate
+	Archive    Archive
+	Connection Connection
+	// Offline keeps recordings from being sent to a speech endpoint on another machine.
+	Offline bool
+	Log     *slog.Logger
+}
+
+// Archive is what a Library writes to the archive.
+type Archive interface {
+	KeepReading(ctx context.Context, sha256 []byte, reading domain.Reading) error
+	MarkPrefetched(ctx context.Context, id domain.MessageID) error
+}
+
+// Connection is what a Library needs of WhatsApp.
+type Connection interface {
+	Download(ctx context.Context, request connection.Download) error
+	IsOnlineLeader() bool
+}
+
 // Library is a profile's attachments. It is safe for concurrent use.
 type Library struct {
-	account    *account.Account
+	cfg        Config
 	background *background
 	usage      usage
 	processing *semaphore.Weighted
 }
 
-// NewLibrary returns the library of an account. The caller closes it.
-func NewLibrary(a *account.Account) *Library {
-	return &Library{account: a, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
+// NewLibrary returns the library of a profile. The caller closes it.
+func NewLibrary(cfg Config) *Library {
+	return &Library{cfg: cfg, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
 }
 
 // Close interrupts what is under way.
@@ -73,14 +99,14 @@ func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) 
 // If ctx ends first, the download goes on, and a later call finds the file.
 func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 	var a attachment
-	err := l.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
+	err := l.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		a, err = findAttachment(r, id)
 		return err
 	})
 	if err != nil {
 		return File{}, err
 	}
-	dir := l.account.Profile.MediaOf(a.source.SHA256)
+	dir := l.cfg.Profile.MediaOf(a.source.SHA256)
 	file := File{MessageID: id, Mime: mimeOf(a.Media), Name: a.Media.Name, SHA256: hex.EncodeToString(a.source.SHA256)}
 	file.Path = filepath.Join(dir, "file"+extension(file.Mime))
 	if file.Bytes, err = verify(file.Path, a.source.SHA256); !errors.Is(err, fs.ErrNotExist) {

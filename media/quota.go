@@ -69,12 +69,12 @@ func (l *Library) makeRoom(ctx context.Context, size, quota int64) error {
 
 // survey lists the evictable files, and clears away old scratch files.
 func (l *Library) survey(ctx context.Context) (files []evictable, err error) {
-	entries, err := os.ReadDir(l.account.Profile.Media())
+	entries, err := os.ReadDir(l.cfg.Profile.Media())
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range entries {
-		dir := filepath.Join(l.account.Profile.Media(), entry.Name())
+		dir := filepath.Join(l.cfg.Profile.Media(), entry.Name())
 		if strings.HasPrefix(entry.Name(), scratchPrefix) {
 			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchLife {
 				os.RemoveAll(dir)

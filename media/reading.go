@@ -15,18 +15,18 @@ import (
 // maxProcessing is how many files one process reads at a time.
 const maxProcessing = 2
 
-// Processors returns what files can be read with, as the settings are now.
-func (l *Library) Processors() (extract.Processors, error) {
-	settings, err := l.account.Settings()
+// Processors returns what files can be read with.
+func (l *Library) Processors(ctx context.Context) (extract.Processors, error) {
+	rules, err := l.cfg.Gate.Policy(ctx)
 	return extract.Processors{
-		Speech: extract.Speech{Speech: settings.Speech, Offline: l.account.Connection.IsOffline()},
-		Cache:  filepath.Join(l.account.Profile.Media(), ".pdfium"),
+		Speech: extract.Speech{Speech: rules.Speech, Offline: l.cfg.Offline},
+		Cache:  filepath.Join(l.cfg.Profile.Media(), ".pdfium"),
 	}, err
 }
 
 // stored returns a message's attachment and what was made of it, if anything was.
 func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment, reading *domain.Reading, err error) {
-	err = l.account.Gate.Read(ctx, func(r *archive.Reader) (err error) {
+	err = l.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		if a, err = findAttachment(r, id); err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func (l *Library) read(ctx context.Context, id domain.MessageID, language string
 	if err != nil || serves(ctx, reading, language) {
 		return err
 	}
-	processors, err := l.Processors()
+	processors, err := l.Processors(ctx)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (l *Library) process(ctx context.Context, a attachment, processors extract.
 		return err
 	}
 	defer l.processing.Release(1)
-	scratch, err := os.MkdirTemp(l.account.Profile.Media(), scratchPrefix)
+	scratch, err := os.MkdirTemp(l.cfg.Profile.Media(), scratchPrefix)
 	if err != nil {
 		return err
 	}
@@ -99,12 +99,12 @@ func (l *Library) process(ctx context.Context, a attachment, processors extract.
 	if err != nil {
 		return err
 	}
-	return l.account.Archive.KeepReading(ctx, a.source.SHA256, reading)
+	return l.cfg.Archive.KeepReading(ctx, a.source.SHA256, reading)
 }
 
 // Pages returns some pages of a message's PDF as JPEGs.
 func (l *Library) Pages(ctx context.Context, id domain.MessageID, numbers []int) ([][]byte, error) {
-	processors, err := l.Processors()
+	processors, err := l.Processors(ctx)
 	if err != nil {
 		return nil, err
 	}

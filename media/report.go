@@ -51,7 +51,7 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 		case ctx.Err() != nil:
 			return Report{}, ctx.Err()
 		case err != nil:
-			result.Error = l.explain(err)
+			result.Error = domain.AsError(err)
 		case result.Error != nil:
 		case reading == nil:
 			continue

@@ -50,7 +50,7 @@ func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progre
 			}
 		}
 		if err != nil {
-			skipped = append(skipped, Skipped{id, l.explain(err)})
+			skipped = append(skipped, Skipped{id, domain.AsError(err)})
 		}
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
@@ -63,11 +63,4 @@ const askAgainHint = "Transcripts are kept, so asking again goes on from here. w
 
 func errOutOfTime() error {
 	return domain.Errorf(domain.TooLarge, "the time for transcribing ran out").WithHint(askAgainHint)
-}
-
-// explain is err as a result shows it.
-func (l *Library) explain(err error) *domain.Error {
-	shown := *domain.AsError(err)
-	shown.Hint = domain.WithCommand(shown.Hint, l.account.Command)
-	return &shown
 }

@@ -38,8 +38,8 @@ func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (
 	t.Cleanup(server.Close)
 	p := must(profile.Open(t.TempDir(), "default"))
 	check(p.Set(t.Context(), "speech_url", server.URL, settings.ByOwner))
-	a := stores.Open(t, p, stores.Options{}).Account
-	l = NewLibrary(a)
+	a := stores.Open(t, p, stores.Options{})
+	l = NewLibrary(Config{Profile: p, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: true, Log: a.Log})
 	t.Cleanup(l.Close)
 
 	const ana = sandbox.AnaLimaPhone + "@s.whatsapp.net"

@@ -45,6 +45,7 @@ func exportCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			report = g.voice().Result(report).(exports.Report)
 			summarise(cmd.ErrOrStderr(), report)
 			return printJSON(cmd.OutOrStdout(), report)
 		}),

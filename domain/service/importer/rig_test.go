@@ -223,7 +223,7 @@ func (r *rig) coverage(chat domain.ChatID, from, to string) domain.Coverage {
 
 func (r *rig) content(id domain.MessageID) string {
 	r.Helper()
-	file, err := media.NewLibrary(r.Account).Get(r.Context(), id)
+	file, err := media.NewLibrary(media.Config{Profile: r.Profile, Gate: r.Gate}).Get(r.Context(), id)
 	r.ok(err)
 	data, err := os.ReadFile(file.Path)
 	r.ok(err)

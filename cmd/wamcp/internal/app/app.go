@@ -115,7 +115,7 @@ func (a *App) wire(opts Options) {
 	a.Jobs = jobs.NewRunner(a.Profile.Jobs(), a.Log)
 	a.Jobs.Paused = a.isOutOfService
 
-	a.Media = media.NewLibrary(a.Account)
+	a.Media = media.NewLibrary(media.Config{Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: opts.Offline, Log: a.Log})
 	a.Batches = media.NewBatches(a.Media, a.Jobs)
 
 	a.Config = config.New(a.Gate, a.Profile)
@@ -124,7 +124,7 @@ func (a *App) wire(opts Options) {
 	a.Importer = &importer.Service{Profile: a.Profile, Archive: a.Archive, Gate: a.Gate, Now: a.Now}
 	a.Imports = importer.NewReceived(a.Importer, a.Jobs, a.Media)
 
-	a.Exports = exports.NewService(a.Account, a.Jobs, a.Media)
+	a.Exports = exports.NewService(exports.Config{Profile: a.Profile, Gate: a.Gate, History: a.History, Media: a.Media, Now: a.Now, Log: a.Log}, a.Jobs)
 
 	ledger := actions.Config{
 		Profile: a.Profile, Policies: a.Policies, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Shown: a.Shown,

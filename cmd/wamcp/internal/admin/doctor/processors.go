@@ -11,7 +11,7 @@ import (
 
 // processors lists the ways of reading attachments. All are optional, so none fails.
 func processors(ctx context.Context, a *app.App) (checks []Check) {
-	available, err := a.Media.Processors()
+	available, err := a.Media.Processors(ctx)
 	if err != nil {
 		return []Check{broken("processors", err, "")}
 	}

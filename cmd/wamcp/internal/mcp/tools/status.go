@@ -64,7 +64,7 @@ func status(ctx context.Context, c call, request statusRequest) (result statusRe
 			return result, err
 		}
 	}
-	processors, err := c.Media.Processors()
+	processors, err := c.Media.Processors(ctx)
 	if err != nil {
 		return result, err
 	}
