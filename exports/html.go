@@ -50,7 +50,7 @@ const headerValues = 4
 
 func newPage(doc document) *page {
 	words := doc.words()
-	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Language: doc.language.Pick("pt-BR", "en"), Style: template.CSS(pageStyle)}
+	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Language: words.Tag(), Style: template.CSS(pageStyle)}
 	for _, fact := range words.Facts(doc.head) {
 		p.Facts = append(p.Facts, pageFact{Fact: fact, Long: len(fact.Values) > headerValues})
 	}
@@ -82,7 +82,7 @@ type bubble struct {
 
 // writeHTML writes one page with no script, which loads nothing but the attachments beside it.
 func writeHTML(ctx context.Context, w io.Writer, doc document) error {
-	words, phones := doc.words(), wording.TellingNumbers(doc.head.Participants)
+	words, phones := doc.words(), wording.IdentifyingPhones(doc.head.Participants)
 	p := newPage(doc)
 	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
 		return err

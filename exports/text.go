@@ -21,7 +21,7 @@ const (
 
 // writeText follows the layout of the phone's "Export chat".
 func writeText(ctx context.Context, w io.Writer, doc document) error {
-	words, numbers := doc.words(), wording.TellingNumbers(doc.head.Participants)
+	words, numbers := doc.words(), wording.IdentifyingPhones(doc.head.Participants)
 	labels := words.Labels()
 	if _, err := io.WriteString(w, summaryMargin+strings.Join(summary(doc), "\n"+summaryMargin)+"\n"); err != nil {
 		return err

@@ -17,7 +17,7 @@ type conversation struct {
 }
 
 func newConversation(d *document) *conversation {
-	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.TellingNumbers(d.head.Participants)}
+	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.IdentifyingPhones(d.head.Participants)}
 }
 
 func (c *conversation) add(m item) {

@@ -73,7 +73,7 @@ func (d *document) facts(seen *activity) {
 		d.flow(d.fact(d.labels.Members, members)...)
 	}
 	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
-		d.flow(d.fact(d.labels.SpeaksFor, d.words.Period(covered))...)
+		d.flow(d.fact(d.labels.Covered, d.words.Period(covered))...)
 	}
 	_, oneFact := measure(d.fact("", ""))
 	d.flow(d.later(oneFact, func() []row {
@@ -144,7 +144,7 @@ func (d *document) importedSpan(span domain.ImportedSpan) []row {
 func (d *document) participant(p domain.Participant) []row {
 	const nameWidth, phoneWidth, gutter = 190.0, 104.0, 8.0
 	phone := d.setter.single(cmp.Or(p.Phone, d.labels.NoNumber), detailPen, phoneWidth)
-	standing := d.labelRows(d.words.Standing(p), detailPen.in(muted), contentWidth-nameWidth-phoneWidth)
+	standing := d.labelRows(d.words.Role(p), detailPen.in(muted), contentWidth-nameWidth-phoneWidth)
 	names := d.labelRows(cmp.Or(p.Name, d.labels.Unnamed), detailPen, nameWidth-gutter)
 	rest := d.beside(phone, phoneWidth, standing)
 	_, namesHeight := measure(names)

@@ -1,22 +1,24 @@
 package wording
 
 import (
-	"fmt"
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 var (
-	weekdays = [...]string{"Domingo", "Segunda-feira", "Terça-feira", "Quarta-feira", "Quinta-feira", "Sexta-feira", "Sábado"}
-	months   = [...]string{
-		"janeiro", "fevereiro", "março", "abril", "maio", "junho",
-		"julho", "agosto", "setembro", "outubro", "novembro", "dezembro",
+	weekdays = [...]text.Message{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"}
+	months   = [...]text.Message{
+		"January", "February", "March", "April", "May", "June",
+		"July", "August", "September", "October", "November", "December",
 	}
 )
 
-// Date is t's day in short. English names the month, as its readers disagree about 03/04.
-func (w Words) Date(t time.Time) string { return t.Format(w.lang.Pick("02/01/2006", "2 Jan 2006")) }
+// Date is t's short date. English names the month, because 03/04 is ambiguous to its readers.
+func (w Words) Date(t time.Time) string {
+	return t.Format(w.t("2 Jan 2006 ## layout of an export's dates"))
+}
 
 // Clock is t's hour and minute.
 func (w Words) Clock(t time.Time) string { return t.Format("15:04") }
@@ -31,52 +33,51 @@ func (w Words) Stamp(t time.Time) string { return w.Moment(t) + t.Format(" (UTC-
 
 // Month is t's month and year.
 func (w Words) Month(t time.Time) string {
-	return w.lang.Pick(fmt.Sprintf("%s de %d", months[t.Month()-1], t.Year()), t.Format("January 2006"))
+	return w.t("%s %d ## month and year", w.t(months[t.Month()-1]), t.Year())
 }
 
 // Day is t's day in full, with its weekday.
 func (w Words) Day(t time.Time) string {
-	return fmt.Sprintf("%s, %d%s%s", w.lang.Pick(weekdays[t.Weekday()], t.Weekday().String()), t.Day(), w.lang.Pick(" de ", " "), w.Month(t))
+	return w.t("%s, %d %s ## weekday, day and month", w.t(weekdays[t.Weekday()]), t.Day(), w.Month(t))
 }
 
 // Period names the days that p includes. An end within a day is said to be excluded.
 func (w Words) Period(p domain.Period) string {
-	pick := w.lang.Pick
 	last := p.To.Add(-time.Nanosecond)
-	from, to := w.Moment(p.From), pick("até antes de ", "until just before ")+w.Moment(p.To)
+	from := w.Moment(p.From)
 	if startsDay(p.From) {
 		from = w.Date(p.From)
 	}
+	to := w.t("until just before %s", w.Moment(p.To))
 	if startsDay(p.To) {
-		to = pick("até o fim do dia ", "to the end of ") + w.Date(last)
+		to = w.t("to the end of %s", w.Date(last))
 	}
 	switch {
 	case p.IsZero():
-		return pick("todo o histórico", "all history")
+		return w.t("all history")
 	case p.From.IsZero():
-		return pick("do início ", "from the beginning ") + to
+		return w.t("from the beginning %s", to)
 	case p.To.IsZero():
-		return pick("de ", "from ") + from + pick(" em diante", " onwards")
+		return w.t("from %s onwards ## a period", from)
 	case startsDay(p.From) && startsDay(p.To) && from == w.Date(last):
-		return from + pick(", o dia inteiro", ", the whole day")
+		return w.t("%s, the whole day", from)
 	}
-	return pick("de ", "from ") + from + " " + to
+	return w.t("from %s %s", from, to)
 }
 
-// Span is the stretch between two moments, either of which may be open.
+// Span describes the time between two moments, either of which may be zero.
 func (w Words) Span(from, to time.Time) string {
-	pick := w.lang.Pick
 	switch {
 	case from.IsZero() && to.IsZero():
-		return pick("todo o período", "the whole period")
+		return w.t("the whole period")
 	case from.IsZero():
-		return pick("antes de ", "before ") + w.Moment(to)
+		return w.t("before %s", w.Moment(to))
 	case to.IsZero():
-		return pick("a partir de ", "from ") + w.Moment(from) + pick("", " onwards")
+		return w.t("from %s onwards ## a span", w.Moment(from))
 	case from.Equal(to):
-		return pick("em ", "at ") + w.Moment(from)
+		return w.t("at %s ## a moment", w.Moment(from))
 	}
-	return pick("entre ", "between ") + w.Moment(from) + pick(" e ", " and ") + w.Moment(to)
+	return w.t("between %s and %s", w.Moment(from), w.Moment(to))
 }
 
 // startsDay also holds at 01:00 of a day whose midnight was skipped for summer time.

@@ -8,40 +8,39 @@ import (
 
 // Chat says what kind of chat c is, with its number if it has one.
 func (w Words) Chat(c domain.Chat) string {
-	pick := w.lang.Pick
-	kind := pick("conversa individual", "direct chat")
+	kind := w.t("direct chat")
 	switch c.Kind {
 	case domain.GroupChat:
-		kind = pick("grupo", "group")
+		kind = w.t("group")
 	case domain.ChannelChat:
-		kind = pick("canal", "channel")
+		kind = w.t("channel")
 	case domain.StatusChat:
-		kind = pick("atualizações de status", "status updates")
+		kind = w.t("status updates")
 	}
-	return Join(kind, c.Phone, when(c.Imported, pick("importada de arquivo", "imported from a file")))
+	return Join(kind, c.Phone, w.tIf(c.Imported, "imported from a file"))
 }
 
-// Standing says what p is in the chat, and whose word p's name is if not the owner's.
-func (w Words) Standing(p domain.Participant) string {
-	pick := w.lang.Pick
+// Role says what p is in the chat, and where p's name comes from unless the owner gave it.
+func (w Words) Role(p domain.Participant) string {
 	return Join(
-		when(p.IsMe, pick("titular da conta", "account owner")),
+		w.tIf(p.IsMe, "account owner"),
 		when(p.Admin, "admin"),
-		when(p.Former, pick("não participa mais", "no longer a member")),
-		when(p.NameSource.IsChosen() && !p.IsMe, pick("nome autodeclarado", "self-chosen name")),
-		when(p.NameSource == domain.FileName, pick("nome do arquivo importado", "name from the imported file")),
+		w.tIf(p.Former, "no longer a member"),
+		w.tIf(p.NameSource.IsChosen() && !p.IsMe, "self-chosen name"),
+		w.tIf(p.NameSource == domain.FileName, "name from the imported file"),
 	)
 }
 
-// TellingNumbers returns the numbers of those whom a name alone does not identify.
-func TellingNumbers(participants []domain.Participant) map[domain.PersonID]string {
-	bearers, numbers := map[string]int{}, map[domain.PersonID]string{}
+// IdentifyingPhones returns the numbers of the participants whose name is self-chosen or shared.
+func IdentifyingPhones(participants []domain.Participant) map[domain.PersonID]string {
+	uses := map[string]int{}
+	numbers := map[domain.PersonID]string{}
 	for _, p := range participants {
-		bearers[strings.TrimPrefix(p.Name, domain.ChosenMark)]++
+		uses[strings.TrimPrefix(p.Name, domain.ChosenMark)]++
 	}
 	for _, p := range participants {
 		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName
-		if p.ID != "" && (!trusted || bearers[p.Name] > 1) {
+		if p.ID != "" && (!trusted || uses[p.Name] > 1) {
 			numbers[p.ID] = p.Phone
 		}
 	}
@@ -64,7 +63,7 @@ func (w Words) Reactions(reactions []domain.Reaction) string {
 	for i, emoji := range groups {
 		groups[i] = emoji + " " + strings.Join(senders[emoji], ", ")
 	}
-	return w.Labels().Reactions + ": " + Join(groups...)
+	return w.t("Reactions") + ": " + Join(groups...)
 }
 
 // Voters names those who chose a poll's option.

@@ -13,9 +13,10 @@ type Fact struct {
 	Values []string
 }
 
-// Facts is all that a heading says, but for the chat's name and the verdict.
+// Facts lists what a heading says, except the chat's name and the verdict.
 func (w Words) Facts(head domain.Heading) (facts []Fact) {
-	labels, coverage := w.Labels(), head.Coverage
+	labels := w.Labels()
+	coverage := head.Coverage
 	add := func(name string, values ...string) {
 		if n := len(facts); n > 0 && facts[n-1].Name == name {
 			facts[n-1].Values = append(facts[n-1].Values, values...)
@@ -28,11 +29,12 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 		add(labels.Gaps, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
 	}
 	add(labels.Chat, w.Chat(head.Chat))
-	if add(labels.Period, w.Period(head.Period)); head.Period.To.After(head.CapturedAt) {
+	add(labels.Period, w.Period(head.Period))
+	if head.Period.To.After(head.CapturedAt) {
 		add(labels.Period, labels.EndsAfterCapture)
 	}
 	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
-		add(labels.SpeaksFor, w.Period(covered))
+		add(labels.Covered, w.Period(covered))
 	}
 	add(labels.Messages, w.Messages(head.MessageCount))
 	if head.Volume != nil {
@@ -57,7 +59,7 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 		add(labels.Members, members)
 	}
 	for _, p := range head.Participants {
-		add(labels.Participants, Join(cmp.Or(p.Name, labels.Unnamed), cmp.Or(p.Phone, labels.NoNumber), w.Standing(p)))
+		add(labels.Participants, Join(cmp.Or(p.Name, labels.Unnamed), cmp.Or(p.Phone, labels.NoNumber), w.Role(p)))
 	}
 	return facts
 }
@@ -66,27 +68,25 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 func (w Words) Members(head domain.Heading) string {
 	return Join(
 		when(head.MemberCount > 0, w.Number(head.MemberCount)),
-		when(head.Listed == domain.ListAuthors, w.lang.Pick("só os autores das mensagens são listados", "only the authors of the messages are listed")),
+		w.tIf(head.Listed == domain.ListAuthors, "only the authors of the messages are listed"),
 	)
 }
 
 // Legend says how to read a layout of bubbles.
 func (w Words) Legend(head domain.Heading) string {
-	pick := w.lang.Pick
-	sides := pick("As mensagens do titular da conta ficam à direita. ", "The account owner's messages are on the right. ")
-	sides += w.Labels().ChosenNames + " "
+	attachments := w.t("The original attachments are in a folder that goes with this document.")
 	if head.Originals == nil {
-		return sides + pick("Fotos, áudios e outros anexos são apenas descritos.", "Photos, audio and other attachments are only described.")
+		attachments = w.t("Photos, audio and other attachments are only described.")
 	}
-	return sides + pick("Os anexos originais ficam em uma pasta que acompanha este documento.", "The original attachments are in a folder that goes with this document.")
+	return joinWith(" ", w.t("The account owner's messages are on the right."), w.Labels().ChosenNames, attachments)
 }
 
 // Volume says which of an export's messages a volume holds.
 func (w Words) Volume(v domain.Volume) string {
-	return fmt.Sprintf(w.lang.Pick("%d · mensagens nº %d a %d, de %s", "%d · messages no. %d to %d, of %s"), v.Number, v.First, v.Last, w.Number(v.Total))
+	return w.t("%d · messages no. %d to %d, of %s", v.Number, v.First, v.Last, w.Number(v.Total))
 }
 
-// Closing ends a file of some messages, and says whether another follows. v is nil if there is only one.
+// Closing is the last line of a document, which says whether another volume follows. v is nil if there is only one.
 func (w Words) Closing(v *domain.Volume, messages int) string {
 	switch {
 	case v == nil:
@@ -94,5 +94,5 @@ func (w Words) Closing(v *domain.Volume, messages int) string {
 	case v.Last == v.Total:
 		return Join(w.Labels().End, w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
 	}
-	return fmt.Sprintf(w.lang.Pick("Continua no volume %d", "Continued in volume %d"), v.Number+1)
+	return w.t("Continued in volume %d", v.Number+1)
 }

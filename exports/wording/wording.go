@@ -1,4 +1,4 @@
-// Package wording holds the Portuguese and English words of exports that people read.
+// Package wording writes the labels and sentences of exports, in the owner's language.
 // Everything it returns is plain text, which may quote chat content: each format escapes it.
 package wording
 
@@ -7,41 +7,55 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
-// Words speaks one language. The zero value speaks Portuguese.
+// Words is the wording of one language. The zero value is Portuguese.
 type Words struct{ lang domain.Language }
 
 // In returns the words of lang.
 func In(lang domain.Language) Words { return Words{lang} }
 
+func (w Words) t(message text.Message, args ...any) string { return text.T(w.lang, message, args...) }
+
+// tIf is [when] for a message. It looks up only what applies, since most of what an export checks for each message does not.
+func (w Words) tIf(applies bool, message text.Message) string {
+	if !applies {
+		return ""
+	}
+	return w.t(message)
+}
+
+// Tag is the language's tag in HTML.
+func (w Words) Tag() string { return w.t("en ## language tag of an export") }
+
 // Number writes n with its thousands grouped.
 func (w Words) Number(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + w.lang.Pick(".", ",") + digits[i:]
+		digits = digits[:i] + w.t(", ## thousands separator") + digits[i:]
 	}
 	return digits
 }
 
 // Messages counts messages: "1 message", "1,200 messages".
 func (w Words) Messages(n int) string {
-	return w.count(n, w.lang.Pick("mensagem", "message"), w.lang.Pick("mensagens", "messages"))
+	return w.count(n, "1 message", "%s messages")
 }
 
 // Votes counts the votes for a poll's option.
 func (w Words) Votes(n int) string {
-	return w.count(n, w.lang.Pick("voto", "vote"), w.lang.Pick("votos", "votes"))
+	return w.count(n, "1 vote", "%s votes")
 }
 
 // Ordinal names a message by its position in the export.
-func (w Words) Ordinal(n int) string { return w.lang.Pick("nº ", "no. ") + strconv.Itoa(n) }
+func (w Words) Ordinal(n int) string { return w.t("no. %s", strconv.Itoa(n)) }
 
-func (w Words) count(n int, one, many string) string {
+func (w Words) count(n int, one, many text.Message) string {
 	if n == 1 {
-		return "1 " + one
+		return w.t(one)
 	}
-	return w.Number(n) + " " + many
+	return w.t(many, w.Number(n))
 }
 
 // Join puts the parts that are not empty on one line.
@@ -57,10 +71,10 @@ func joinWith(separator string, parts ...string) string {
 	return strings.Join(kept, separator)
 }
 
-// when returns text if it applies, and otherwise "".
-func when(applies bool, text string) string {
+// when returns part if it applies, and otherwise "".
+func when(applies bool, part string) string {
 	if applies {
-		return text
+		return part
 	}
 	return ""
 }

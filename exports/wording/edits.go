@@ -11,7 +11,6 @@ type Earlier struct {
 
 // Earlier lists, oldest first, the revisions of m that came before its present text.
 func (w Words) Earlier(m domain.Message, revisions []domain.Revision) []Earlier {
-	pick := w.lang.Pick
 	var all []Earlier
 	for i, revision := range revisions {
 		var next domain.Revision
@@ -21,11 +20,20 @@ func (w Words) Earlier(m domain.Message, revisions []domain.Revision) []Earlier 
 			break
 		}
 		label := Join(
-			pick("Texto anterior", "Earlier wording")+when(revision.Text == "", pick(" (vazio)", " (empty)")),
-			when(!revision.Time.IsZero(), pick("escrito em ", "written ")+w.Moment(revision.Time)),
-			when(!next.Time.IsZero(), pick("substituído em ", "replaced ")+w.Moment(next.Time)),
+			joinWith(" ", w.t("Earlier wording"), w.tIf(revision.Text == "", "(empty)")),
+			when(!revision.Time.IsZero(), w.t("written %s", w.Moment(revision.Time))),
+			when(!next.Time.IsZero(), w.t("replaced %s", w.Moment(next.Time))),
 		)
 		all = append(all, Earlier{Label: label, Text: revision.Text})
 	}
 	return all
+}
+
+// Attempt says in one line who tried too late to edit or delete a message, when, and with what words.
+func (w Words) Attempt(a domain.Attempt) string {
+	if a.Kind == domain.RevokeAttempt {
+		return Join(w.t("Attempt to delete, too late to take effect"), a.Sender, w.Moment(a.Time))
+	}
+	heading := Join(w.t("Attempt to edit, too late to take effect"), a.Sender, w.Moment(a.Time))
+	return joinWith(": ", heading, a.Text)
 }
