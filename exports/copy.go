@@ -2,9 +2,7 @@ package exports
 
 import (
 	"bytes"
-	"html"
 	"io"
-	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
@@ -82,35 +80,17 @@ func (c copier) rename(name string) string {
 }
 
 func (c copier) copy(into folder, file File) (File, error) {
-	name, source := c.rename(file.Path), c.from.path(file.Path)
-	if c.volumes == 0 || name == file.Path || path.Ext(file.Path) != ".html" {
+	name := c.rename(file.Path)
+	source := c.from.path(file.Path)
+	relink := formatOfFile(file.Path).relink
+	if c.volumes == 0 || name == file.Path || relink == nil {
 		return into.copy(name, source, file.SHA256)
 	}
-	var page bytes.Buffer
-	if err := copyChecked(&page, source, file.SHA256); err != nil {
+	var volume bytes.Buffer
+	if err := copyChecked(&volume, source, file.SHA256); err != nil {
 		return File{}, err
 	}
-	return into.create(name, func(w io.Writer) error { return c.relink(w, page.Bytes()) })
-}
-
-// linkRoom is how many bytes of max_part_mb an HTML volume leaves for the longer names that relink may write.
-const linkRoom = 800
-
-// relink writes an HTML volume whose links to its neighbours have their new names.
-// No message can hold a line that starts with a tag, since its text is escaped.
-func (c copier) relink(w io.Writer, page []byte) error {
-	oldStem, oldExtension := splitName(c.oldName)
-	newStem, newExtension := splitName(c.newName)
-	names := strings.NewReplacer(`href="`+oldStem, `href="./`+html.EscapeString(url.PathEscape(newStem)), oldExtension+`"`, newExtension+`"`)
-	for line := range bytes.Lines(page) {
-		if bytes.HasPrefix(line, []byte("<nav>")) {
-			line = []byte(names.Replace(string(line)))
-		}
-		if _, err := w.Write(line); err != nil {
-			return err
-		}
-	}
-	return nil
+	return into.create(name, func(w io.Writer) error { return relink(w, volume.Bytes(), c.oldName, c.newName) })
 }
 
 // leftOver names the files of the export being replaced that the new one lacks, such as a last volume, which

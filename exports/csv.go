@@ -11,7 +11,11 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
+
+// csvMessages is the size of a volume. A spreadsheet holds 1,048,576 rows.
+const csvMessages = 1_000_000
 
 // writeCSV writes a row that states the coverage, and then one for each message.
 func writeCSV(ctx context.Context, w io.Writer, doc document) error {
@@ -67,7 +71,8 @@ var innerFormula = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // inert puts an apostrophe before whatever could be read as a formula.
 func inert(cell string) string {
-	if cell = plain(cell); strings.ContainsAny(cell, ";\n") {
+	cell = text.Clean(cell)
+	if strings.ContainsAny(cell, ";\n") {
 		cell = innerFormula().ReplaceAllString(cell, "$1'$2")
 	}
 	if strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 {

@@ -3,6 +3,7 @@ package exports
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,9 +37,9 @@ func (d Destination) ChooseFormat(name string) (Format, error) {
 	if err != nil || extension == "" || d.isFolder() {
 		return format, err
 	}
-	suggested := Format(strings.ToLower(extension[1:]))
-	if _, known := writers[suggested]; !known {
-		return "", domain.Errorf(domain.InvalidRequest, "an export is not written as %q: end the output's name in one of %v, or in a slash for a folder", extension, allFormats())
+	suggested := formatOfFile(strings.ToLower(extension)).Name
+	if suggested == "" {
+		return "", domain.Errorf(domain.InvalidRequest, "an export is not written as %q: end the output's name in one of %v, or in a slash for a folder", extension, sortedFormats())
 	}
 	if name != "" && format != suggested {
 		return "", domain.Errorf(domain.InvalidRequest, "the output's name ends in %s, and the format is %s: change one of them", extension, format)
@@ -62,7 +63,7 @@ func (s *Service) CheckDestination(ctx context.Context, selector string, format 
 			return err
 		}
 	}
-	_, err := d.resolve(stem + "." + string(format))
+	_, err := d.resolve(stem + format.info().Extension)
 	return err
 }
 
@@ -88,7 +89,7 @@ func (d Destination) resolve(name string) (string, error) {
 	}
 	for _, entry := range entries {
 		if !d.Replace && belongsTo(filepath.Base(path), entry.Name()) {
-			return "", errTaken(filepath.Join(dir, entry.Name()))
+			return "", errExists(filepath.Join(dir, entry.Name()))
 		}
 	}
 	return path, nil
@@ -105,10 +106,10 @@ func belongsTo(document, name string) bool {
 	return err == nil && name == volumeStem(stem, number)+extension
 }
 
-func errTaken(path string) error {
-	return domain.Errorf(domain.InvalidRequest, "%s already exists, and only --force replaces it", path).
-		WithHint("Choose another name, or add --force.")
-}
+// ErrExists is wrapped by the error for a file that only [Destination.Replace] allows to be replaced.
+var ErrExists = errors.New("already exists")
+
+func errExists(path string) error { return fmt.Errorf("%s %w", path, ErrExists) }
 
 func splitName(name string) (stem, extension string) {
 	return strings.TrimSuffix(name, filepath.Ext(name)), filepath.Ext(name)

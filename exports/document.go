@@ -20,11 +20,11 @@ type document struct {
 	originals   *originals
 	transcripts transcripts
 	// stem is the name of the whole export, without a volume's number or an extension.
-	stem string
+	stem, extension string
 	// attachJSON has a PDF carry the same messages as JSON.
 	attachJSON bool
-	// lacks is told of the characters that a format could not draw.
-	lacks func(glyphs []string)
+	// onMissingGlyphs receives the characters that a format could not draw.
+	onMissingGlyphs func(glyphs []string)
 }
 
 // entry is a message with what an export adds to it.

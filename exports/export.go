@@ -45,6 +45,9 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err := domain.CheckID(t.ExportID); err != nil {
 		return Result{}, err
 	}
+	if _, err := parseFormat(string(t.Format)); err != nil { // a later release may have stored the request
+		return Result{}, err
+	}
 	if err := t.awaitPurge(ctx); err != nil {
 		return Result{}, err
 	}
@@ -134,7 +137,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	name := stem + "." + string(t.Format)
+	name := stem + t.Format.info().Extension
 	var extras bundle
 	var present []attached
 	if t.originals != nil || t.transcripts != nil {
@@ -153,7 +156,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	}
 	whole := document{
 		head: head, language: rules.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
-		stem: stem, attachJSON: t.AttachJSON,
+		stem: stem, extension: t.Format.info().Extension, attachJSON: t.AttachJSON,
 	}
 	volumes, err := binder{t, r, run, whole, extras.pictures}.bindAndList(ctx)
 	if err != nil {

@@ -57,35 +57,29 @@ func (f folder) size(name string) (int64, error) {
 
 // holds reports whether f has a file of the same name and content.
 func (f folder) holds(file File) bool {
-	path := f.path(file.Path)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	sum, err := hashFile(path, io.Discard)
-	return err == nil && sum == file.SHA256
+	same, _ := f.compare(file) // a file that cannot be read is not the same
+	return same
 }
 
-// copy copies a file in, unless it lacks the hash that it should have.
+// compare hashes only a regular file, since reading a pipe or a device may never end.
+func (f folder) compare(file File) (same bool, err error) {
+	path := f.path(file.Path)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false, err
+	}
+	sum, _, err := files.HashFile(io.Discard, path)
+	return err == nil && hex.EncodeToString(sum) == file.SHA256, err
+}
+
+// copy copies a file into f, and fails unless it has the given hash.
 func (f folder) copy(name, source, sum string) (File, error) {
 	return f.create(name, func(w io.Writer) error { return copyChecked(w, source, sum) })
 }
 
-func copyChecked(w io.Writer, source, sum string) error {
-	found, err := hashFile(source, w)
-	if err == nil && found != sum {
+func copyChecked(w io.Writer, source, want string) error {
+	sum, _, err := files.HashFile(w, source)
+	if err == nil && hex.EncodeToString(sum) != want {
 		err = domain.Errorf(domain.Internal, "%s has changed since it was written", source).WithHint("Export the chat again.")
 	}
 	return err
-}
-
-// hashFile copies the file at path to w, and returns its SHA-256.
-func hashFile(path string, w io.Writer) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(io.MultiWriter(w, hash), file)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

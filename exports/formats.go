@@ -4,48 +4,91 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/media"
 )
 
-// Format is a kind of file, and its extension.
+// Format is the name of a format, as requests give it and records store it.
 type Format string
 
-// The formats.
+// The formats that other packages ask for. JSON is the default.
 const (
 	JSON Format = "json"
 	PDF  Format = "pdf"
-	HTML Format = "html"
-	CSV  Format = "csv"
-	Text Format = "txt"
 )
 
-// writer writes one format.
-type writer struct {
-	write func(ctx context.Context, w io.Writer, doc document) error
-	// volume is the most messages in one file.
-	volume int
+// Formats defines every format, in the order in which front ends offer them.
+var Formats = []FormatInfo{
+	{Name: JSON, Title: "JSON", Extension: ".json", MediaType: "application/json", write: writeJSON, volumeSize: math.MaxInt},
+	{Name: PDF, Title: "PDF", Extension: ".pdf", MediaType: "application/pdf", write: writePDF, volumeSize: pdfMessages, binary: true, preparePicture: writePreview},
+	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: measurePicture, relink: relinkHTML},
+	{Name: "csv", Title: "CSV", Extension: ".csv", MediaType: "text/csv", write: writeCSV, volumeSize: csvMessages},
+	{Name: "txt", Title: "text", Extension: ".txt", MediaType: "text/plain", write: writeText, volumeSize: math.MaxInt},
 }
 
-var writers = map[Format]writer{
-	JSON: {writeJSON, math.MaxInt},
-	Text: {writeText, math.MaxInt},
-	CSV:  {writeCSV, 1_000_000}, // a spreadsheet holds 1,048,576 rows
-	HTML: {writeHTML, 10_000},   // a browser lays out the whole page
-	PDF:  {writePDF, 10_000},    // gofpdf holds the whole file in memory
+// FormatInfo defines a format. The fields after volumeSize are optional.
+type FormatInfo struct {
+	Name Format
+	// Title is the format's name in a sentence.
+	Title                string
+	Extension, MediaType string
+	write                func(ctx context.Context, w io.Writer, doc document) error
+	// volumeSize is the most messages in one file.
+	volumeSize int
+
+	// IncludesMedia is the default of [Request.IncludeMedia].
+	IncludesMedia bool
+	binary        bool
+	// preparePicture adds to an attached picture what write needs to show it.
+	preparePicture func(t *task, file media.File, picture *original) error
+	// relink rewrites a volume's links to the other volumes, when a copy gives the document a new name.
+	relink func(w io.Writer, volume []byte, oldName, newName string) error
 }
 
-// parseFormat returns the format with a name, or JSON given none.
+// findFormat returns the zero FormatInfo if no format matches.
+func findFormat(matches func(FormatInfo) bool) FormatInfo {
+	if i := slices.IndexFunc(Formats, matches); i >= 0 {
+		return Formats[i]
+	}
+	return FormatInfo{}
+}
+
+func (f Format) info() FormatInfo {
+	return findFormat(func(info FormatInfo) bool { return info.Name == f })
+}
+
+// formatOfFile goes by the extension of a file's name.
+func formatOfFile(name string) FormatInfo {
+	return findFormat(func(info FormatInfo) bool { return info.Extension == filepath.Ext(name) })
+}
+
+// MediaType returns the type of one of an export's files, by its name.
+func MediaType(name string) (mediaType string, isText bool) {
+	if filepath.Ext(name) == manifestExtension {
+		return "text/plain", true
+	}
+	info := formatOfFile(name)
+	return cmp.Or(info.MediaType, "application/octet-stream"), info.Name != "" && !info.binary
+}
+
+// parseFormat returns the format with a name, or JSON if the name is empty.
 func parseFormat(name string) (Format, error) {
 	format := cmp.Or(Format(strings.ToLower(name)), JSON)
-	if _, known := writers[format]; !known {
-		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", allFormats()).WithHint("Leave it out for json.")
+	if format.info().Name == "" {
+		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", sortedFormats()).WithHint("Leave it out for json.")
 	}
 	return format, nil
 }
 
-func allFormats() []Format { return slices.Sorted(maps.Keys(writers)) }
+func sortedFormats() (names []Format) {
+	for _, info := range Formats {
+		names = append(names, info.Name)
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,18 +1,25 @@
 package exports
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
+	"html"
 	"html/template"
 	"image"
 	"io"
+	"net/url"
 	"strings"
 	"sync"
 
 	"wamcp/domain"
 	"wamcp/exports/wording"
+	"wamcp/media"
 )
+
+// htmlMessages is the size of a volume. A browser lays out the whole page at once.
+const htmlMessages = 10_000
 
 var (
 	//go:embed page.html
@@ -56,10 +63,10 @@ func newPage(doc document) *page {
 	}
 	volume := doc.head.Volume
 	if volume != nil && volume.Number > 1 {
-		p.Previous = volumeStem(doc.stem, volume.Number-1) + ".html"
+		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
 	}
 	if volume != nil && volume.Last < volume.Total {
-		p.Next = volumeStem(doc.stem, volume.Number+1) + ".html"
+		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
 	}
 	return p
 }
@@ -118,4 +125,26 @@ func frame(size image.Point) image.Point {
 	}
 	scale := min(1, mostWidth/float64(size.X), mostHeight/float64(size.Y))
 	return image.Pt(max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))))
+}
+
+// measurePicture leaves the size zero if we cannot read the picture. A browser may still be able to.
+func measurePicture(_ *task, file media.File, picture *original) error {
+	picture.size, _ = file.PictureSize()
+	return nil
+}
+
+// relinkHTML rewrites the <nav> lines of a page. No message can hold a line that starts with a tag, since its text is escaped.
+func relinkHTML(w io.Writer, page []byte, oldName, newName string) error {
+	oldStem, oldExtension := splitName(oldName)
+	newStem, newExtension := splitName(newName)
+	names := strings.NewReplacer(`href="`+oldStem, `href="./`+html.EscapeString(url.PathEscape(newStem)), oldExtension+`"`, newExtension+`"`)
+	for line := range bytes.Lines(page) {
+		if bytes.HasPrefix(line, []byte("<nav>")) {
+			line = []byte(names.Replace(string(line)))
+		}
+		if _, err := w.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"image"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,10 +18,7 @@ import (
 const (
 	// originalsSuffix ends the name of the folder of attachments.
 	originalsSuffix = "_media"
-	// previewFolder holds shrunken pictures until the PDF is written.
-	previewFolder = ".previews"
-	previewSide   = 720
-	downloads     = 4
+	downloads       = 4
 )
 
 // original is an attachment in an export, or the reason for its absence.
@@ -122,20 +117,8 @@ func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got origin
 		return got, err
 	}
 	got.mime = file.Mime
-	isPicture := strings.HasPrefix(file.Mime, "image/")
-	if isPicture && t.Format == HTML {
-		got.size, _ = file.PictureSize() // the page has a size for one that we cannot read, which a browser may
-	}
-	if !isPicture || t.Format != PDF {
-		return got, nil
-	}
-	t.decoding.Lock()
-	defer t.decoding.Unlock()
-	if picture, unreadable := file.Picture(previewSide); unreadable == nil { // otherwise the PDF only names the file
-		got.preview = t.folder.path(previewFolder + "/" + string(a.id))
-		if err = os.MkdirAll(filepath.Dir(got.preview), 0o700); err == nil {
-			err = os.WriteFile(got.preview, picture, 0o600)
-		}
+	if prepare := t.Format.info().preparePicture; prepare != nil && strings.HasPrefix(file.Mime, "image/") {
+		err = prepare(t, file, &got)
 	}
 	return got, err
 }

@@ -5,10 +5,20 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	"wamcp/domain"
 	"wamcp/exports/pdf"
+	"wamcp/media"
+)
+
+const (
+	// pdfMessages is the size of a volume. gofpdf holds the whole file in memory.
+	pdfMessages = 10_000
+	// previewFolder holds small copies of pictures until the PDF is written.
+	previewFolder = ".previews"
+	previewSide   = 720
 )
 
 // writePDF draws the messages. Only on request does it attach them as JSON, which no page shows.
@@ -34,6 +44,21 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 	}
 	report, err := pdf.Write(ctx, w, doc.head, doc.messages, options)
 	runtime.GC() // or the next volume could grow to twice this one's peak before any is collected
-	doc.lacks(report.MissingGlyphs)
+	doc.onMissingGlyphs(report.MissingGlyphs)
 	return err
+}
+
+// writePreview stores a small copy of a picture. If the picture cannot be read, the PDF only names its file.
+func writePreview(t *task, file media.File, picture *original) error {
+	t.decoding.Lock()
+	defer t.decoding.Unlock()
+	small, err := file.Picture(previewSide)
+	if err != nil {
+		return nil //nolint:nilerr // the export goes on without it
+	}
+	picture.preview = t.folder.path(previewFolder + "/" + string(file.MessageID))
+	if err := os.MkdirAll(filepath.Dir(picture.preview), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(picture.preview, small, 0o600)
 }

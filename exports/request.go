@@ -26,7 +26,7 @@ type Request struct {
 	Period     domain.Period `json:"period"`
 	Format     Format        `json:"format"`
 	Backfill   bool          `json:"backfill"`
-	// IncludeMedia is by default true for HTML alone.
+	// IncludeMedia defaults to [FormatInfo.IncludesMedia].
 	IncludeMedia *bool `json:"include_media,omitempty"`
 	Transcribe   bool  `json:"transcribe,omitempty"`
 	MaxMessages  int   `json:"max_messages"`
@@ -43,7 +43,7 @@ type Request struct {
 // IncludesMedia reports whether the export bundles the original files.
 func (r Request) IncludesMedia() bool {
 	if r.IncludeMedia == nil {
-		return r.Format == HTML
+		return r.Format.info().IncludesMedia
 	}
 	return *r.IncludeMedia
 }

@@ -115,7 +115,7 @@ func (s *swap) place(name string) error {
 	}
 	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return errTaken(path)
+		return errExists(path)
 	}
 	if err != nil {
 		return err

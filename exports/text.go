@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
+	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
 
@@ -31,11 +31,13 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 		if number := numbers[e.SenderID]; number != "" {
 			sender += " (" + number + ")"
 		}
-		text, notes := e.Text, notesOn(e, words)
-		if description := words.Describe(e.Message); text == "" && description != "" {
-			text, notes = "<"+oneLine(description)+">", notes[1:]
+		body := e.Text
+		notes := notesOn(e, words)
+		if description := words.Describe(e.Message); body == "" && description != "" {
+			body = "<" + oneLine(description) + ">"
+			notes = notes[1:]
 		}
-		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(text)
+		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(body)
 		notes = append(notes, earlierLines(e, words)...)
 		if e.Transcript != "" {
 			notes = append(notes, labels.Transcript+": "+oneLine(e.Transcript))
@@ -94,18 +96,7 @@ func earlierLines(e *entry, words wording.Words) []string {
 	return lines
 }
 
-// plain turns every kind of line break into \n, and drops the controls that could redraw or reorder a line.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r):
-			return '\n'
-		case r != '\t' && unicode.IsControl(r), r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
-			return -1
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
+// oneLine differs from [text.OneLine] in keeping tabs, which are part of what was typed.
+func oneLine(s string) string { return strings.ReplaceAll(text.Clean(s), "\n", " ") }
 
-func oneLine(text string) string  { return strings.ReplaceAll(plain(text), "\n", " ") }
-func indented(text string) string { return strings.ReplaceAll(plain(text), "\n", "\n"+textMargin) }
+func indented(s string) string { return strings.ReplaceAll(text.Clean(s), "\n", "\n"+textMargin) }

@@ -2,6 +2,7 @@ package exports
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 // Verdict is how the files of one export compare with its manifest.
@@ -84,31 +86,28 @@ func manifestsIn(dir string) (found []string, err error) {
 	return found, err
 }
 
-// check looks for added files in all of the manifest's folder only if wholeFolder.
+// check compares files with one manifest. wholeFolder is passed on to addedFiles.
 func check(ctx context.Context, manifest string, wholeFolder bool) (Verdict, error) {
-	files, err := readManifest(manifest)
+	listed, err := readManifest(manifest)
 	if err != nil {
 		return Verdict{}, err
 	}
-	v := Verdict{Manifest: manifest, Files: len(files), Changed: []string{}, Missing: []string{}}
-	for _, file := range files {
-		path, sum := folder(filepath.Dir(manifest)).path(file.Path), ""
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			sum, err = hashFile(path, io.Discard)
-		}
-		switch {
+	dir := filepath.Dir(manifest)
+	v := Verdict{Manifest: manifest, Files: len(listed), Changed: []string{}, Missing: []string{}}
+	for _, file := range listed {
+		switch same, err := folder(dir).compare(file); {
 		case errors.Is(err, fs.ErrNotExist):
 			v.Missing = append(v.Missing, file.Path)
 		case err != nil || ctx.Err() != nil:
 			return v, errors.Join(err, ctx.Err())
-		case sum != file.SHA256:
+		case !same:
 			v.Changed = append(v.Changed, file.Path)
 		}
 	}
-	if v.Added, err = addedFiles(filepath.Dir(manifest), files, wholeFolder); err != nil {
+	if v.Added, err = addedFiles(dir, listed, wholeFolder); err != nil {
 		return v, err
 	}
-	v.SHA256, err = hashFile(manifest, io.Discard)
+	sum, _, err := files.HashFile(io.Discard, manifest)
+	v.SHA256 = hex.EncodeToString(sum)
 	return v, err
 }

@@ -16,8 +16,10 @@ const (
 	megabyte = 1_000_000
 	// volumePictures is the most pictures in one PDF, which is built in memory.
 	volumePictures = 400
-	maxVolumes     = 999
-	maxGlyphs      = 50
+	// linkRoom is how many bytes of max_part_mb a volume leaves for the longer names that [FormatInfo.relink] may write.
+	linkRoom   = 800
+	maxVolumes = 999
+	maxGlyphs  = 50
 )
 
 // binder parts a run of messages into volumes.
@@ -33,8 +35,9 @@ type binder struct {
 // bind writes the documents. A volume's size is known only once it is written, so one that comes
 // out too large is written again with fewer messages.
 func (b binder) bind(ctx context.Context) (files []File, err error) {
-	limit, most := int64(b.MaxPartMB*megabyte), writers[b.Format].volume
-	if limit > 0 && b.Format == HTML {
+	most := b.Format.info().volumeSize
+	limit := int64(b.MaxPartMB * megabyte)
+	if limit > 0 && b.Format.info().relink != nil {
 		limit -= linkRoom
 	}
 	for done, guess := 0, most; done < b.run.Count || len(files) == 0; {
@@ -73,11 +76,11 @@ func (b binder) write(ctx context.Context, number, skip, count int) (File, error
 	if count < b.run.Count {
 		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: b.run.Count}
 	}
-	doc.lacks = func(glyphs []string) {
+	doc.onMissingGlyphs = func(glyphs []string) {
 		all := slices.Compact(slices.Sorted(slices.Values(append(b.result.MissingGlyphs, glyphs...))))
 		b.result.MissingGlyphs = all[:min(len(all), maxGlyphs)]
 	}
-	return b.folder.create(doc.name()+"."+string(b.Format), func(w io.Writer) error { return writers[b.Format].write(ctx, w, doc) })
+	return b.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return b.Format.info().write(ctx, w, doc) })
 }
 
 // reporting tells how far messages have been read, and never goes back when a volume is written again.

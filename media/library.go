@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/sync/semaphore"
@@ -18,12 +17,21 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp/connection"
 )
 
 // MaxBytes is the largest attachment that WhatsApp carries.
 const MaxBytes = 2 << 30
+
+// The remedies that this package suggests, with their arguments.
+const (
+	FindFiles       domain.RemedyKind = "find_files"
+	TranscribeBatch domain.RemedyKind = "transcribe_batch"
+	ShowScans       domain.RemedyKind = "show_scans"
+	InstallOCR      domain.RemedyKind = "install_ocr" // what is wrong, and how to mend it
+)
 
 // Config is what a Library uses.
 type Config struct {
@@ -125,14 +133,8 @@ func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 
 // verify returns the size of the file at path. One with another hash counts as not existing.
 func verify(path string, want []byte) (int64, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	size, err := io.Copy(hash, file)
-	if err == nil && !bytes.Equal(hash.Sum(nil), want) {
+	sum, size, err := files.HashFile(io.Discard, path)
+	if err == nil && !bytes.Equal(sum, want) {
 		err = fs.ErrNotExist
 	}
 	return size, err
@@ -149,6 +151,5 @@ func whyNone(message domain.Message) error {
 	case message.Media != nil:
 		return domain.Errorf(domain.MediaUnavailable, "the message does not say where its file is").WithHint("Open it on the phone.")
 	}
-	return domain.Errorf(domain.MediaUnavailable, "the message is of type %s and has no file", message.Type).
-		WithHint("Find messages that have one with whatsapp_find, scope files.")
+	return domain.Errorf(domain.MediaUnavailable, "the message is of type %s and has no file", message.Type).WithRemedy(FindFiles)
 }

@@ -21,7 +21,7 @@ type Report struct {
 	// NextCursor is set by whoever cuts Results to a page.
 	NextCursor string        `json:"next_cursor,omitempty"`
 	Failure    *domain.Error `json:"failure,omitempty"`
-	Hint       string        `json:"hint,omitempty"`
+	domain.Advice
 }
 
 // Result is what was made of one message's attachment.
@@ -33,7 +33,7 @@ type Result struct {
 	NextOffset int `json:"next_offset,omitempty"`
 	// ScannedPages are pictures whose words are not in Text.
 	ScannedPages []int         `json:"scanned_pages,omitempty"`
-	Note         string        `json:"note,omitempty"`
+	Note         extract.Note  `json:"note,omitzero"`
 	Error        *domain.Error `json:"error,omitempty"`
 
 	// Index is the message's place in its batch, and Offset that of Text in the whole text, in characters.
@@ -58,20 +58,27 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 		default:
 			text := []rune(reading.Text)
 			result.Text = string(text[min(batch.Offset, len(text)):])
-			result.Processor, result.Note, result.ScannedPages = reading.Processor, reading.Note, reading.Scans
-			if len(reading.Scans) > 0 {
-				result.Note = strings.TrimSpace(result.Note + " " + scansNote(ctx, reading.Scans, batch.Language))
-			}
+			result.Processor = reading.Processor
+			result.ScannedPages = reading.Scans
+			result.Note = noteOn(ctx, reading, batch.Language)
 		}
 		report.Results = append(report.Results, result)
 	}
 	return report, nil
 }
 
-func scansNote(ctx context.Context, scans []int, language string) string {
-	note := fmt.Sprintf("Scanned pages not read as text: %d. whatsapp_understand shows them as pictures, given this message_id alone and page.", len(scans))
+// noteOn adds to a reading's own note what to do about its scanned pages.
+func noteOn(ctx context.Context, reading *domain.Reading, language string) (note extract.Note) {
+	note.Hint = reading.Note
+	if len(reading.Scans) == 0 {
+		return note
+	}
+	note.Hint = strings.TrimSpace(fmt.Sprintf("%s Scanned pages not read as text: %d.", note.Hint, len(reading.Scans)))
+	note.Suggest(ShowScans)
 	if err := extract.CheckOCR(ctx, language); err != nil {
-		note += fmt.Sprintf(" There is no OCR: %v. %s", domain.AsError(err).Message, domain.AsError(err).Hint)
+		problem := domain.AsError(err)
+		note.Suggest(InstallOCR, problem.Message, problem.Hint)
+		note.Remedies = append(note.Remedies, problem.Remedies...)
 	}
 	return note
 }

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -41,12 +40,11 @@ func (in *Intake) Hold(content io.Reader) (Held, error) {
 	if err != nil {
 		return Held{}, err
 	}
-	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(file, hash), content)
+	sum, size, err := files.Hash(file, content)
 	if err == nil {
 		err = file.Sync()
 	}
-	return Held{SHA256: hash.Sum(nil), Bytes: size, path: file.Name()}, errors.Join(err, file.Close())
+	return Held{SHA256: sum, Bytes: size, path: file.Name()}, errors.Join(err, file.Close())
 }
 
 // Keep moves an attachment to where [Library.Get] looks for one of its hash and type, if it is not there yet.

@@ -37,7 +37,7 @@ func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progre
 		case outage != nil:
 			err = outage
 		case tried == MaxTranscriptions:
-			err = domain.Errorf(domain.TooLarge, "at most %d recordings are transcribed at a time", MaxTranscriptions).WithHint(askAgainHint)
+			err = errLimit("at most %d recordings are transcribed at a time", MaxTranscriptions)
 		case ctx.Err() != nil:
 			err = errOutOfTime()
 		default:
@@ -59,8 +59,8 @@ func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progre
 	return skipped, nil
 }
 
-const askAgainHint = "Transcripts are kept, so asking again goes on from here. whatsapp_understand takes a batch and has no such limit."
+func errOutOfTime() error { return errLimit("the time for transcribing ran out") }
 
-func errOutOfTime() error {
-	return domain.Errorf(domain.TooLarge, "the time for transcribing ran out").WithHint(askAgainHint)
+func errLimit(format string, args ...any) error {
+	return domain.Errorf(domain.TooLarge, format, args...).WithHint("Transcripts are kept, so asking again goes on from here.").WithRemedy(TranscribeBatch)
 }

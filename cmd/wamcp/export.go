@@ -19,8 +19,16 @@ func exportCommand(g *globals) *cobra.Command {
 	var format, participants string
 	var output exports.Destination
 	var includeMedia bool
+	var names, titles, withMedia []string
+	for _, info := range exports.Formats {
+		names = append(names, string(info.Name))
+		titles = append(titles, info.Title)
+		if info.IncludesMedia {
+			withMedia = append(withMedia, string(info.Name))
+		}
+	}
 	cmd := &cobra.Command{
-		Use: "export SELECTOR", Short: "Export a chat as JSON, PDF, HTML, CSV or text",
+		Use: "export SELECTOR", Short: "Export a chat as " + oneOf(titles),
 		Long: "Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
 			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete.",
 		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
@@ -38,7 +46,7 @@ func exportCommand(g *globals) *cobra.Command {
 			}
 			if output.Path != "" {
 				if err := a.Exports.CheckDestination(cmd.Context(), args[0], request.Format, output); err != nil {
-					return err
+					return suggestForce(err)
 				}
 			}
 			report, err := runExport(cmd, a, args[0], request, output)
@@ -46,13 +54,13 @@ func exportCommand(g *globals) *cobra.Command {
 				return err
 			}
 			report = g.voice().Result(report).(exports.Report)
-			summarise(cmd.ErrOrStderr(), report)
+			printSummary(cmd.ErrOrStderr(), report)
 			return printJSON(cmd.OutOrStdout(), report)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.PeriodText, "period", "", `such as "semana passada"; by default all time`)
-	flags.StringVar(&format, "format", "", "json, pdf, html, csv or txt; by default as the output's name says, or else json")
+	flags.StringVar(&format, "format", "", oneOf(names)+"; by default as the output's name says, or else json")
 	flags.StringVarP(&output.Path, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
 	flags.BoolVar(&output.Replace, "force", false, "let the output replace an earlier export, or any file of the same name")
 	flags.StringVar(&participants, "participants", string(domain.ListAuthors), "whom a group's export lists: authors, or all its members")
@@ -60,13 +68,30 @@ func exportCommand(g *globals) *cobra.Command {
 	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
 	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
 	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, again for media and again for transcribing (default 300)")
-	flags.BoolVar(&includeMedia, "include-media", false, "bundle the original attachments; the default for html")
+	flags.BoolVar(&includeMedia, "include-media", false, "bundle the original attachments; the default for "+oneOf(withMedia))
 	flags.BoolVar(&request.Transcribe, "transcribe", false, "first transcribe the audio")
 	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, "split the document into volumes of at most this many megabytes")
 	return cmd
 }
 
-func summarise(w io.Writer, report exports.Report) {
+// oneOf joins choices as "a, b or c".
+func oneOf(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
+
+// suggestForce names the flag in an error about a file that exists, and returns any other error as it is.
+func suggestForce(err error) error {
+	if !errors.Is(err, exports.ErrExists) {
+		return err
+	}
+	return domain.Errorf(domain.InvalidRequest, "%v, and only --force replaces it", err).WithHint("Choose another name, or add --force.")
+}
+
+func printSummary(w io.Writer, report exports.Report) {
 	fmt.Fprintf(w, "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
 	if report.Volumes > 0 {
 		fmt.Fprintf(w, "That is the first of %d volumes\n", report.Volumes)
@@ -85,7 +110,7 @@ func summarise(w io.Writer, report exports.Report) {
 	}
 }
 
-// runExport sees an export through, and copies it to output if that has a path.
+// runExport starts an export, waits for it, and copies it to output if that has a path.
 func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
 	id, err := a.Exports.Start(cmd.Context(), selector, request)
 	if err != nil {
@@ -109,7 +134,7 @@ func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.
 	}
 	copied, err := report.CopyTo(output)
 	if err != nil {
-		return report, domain.Errorf(domain.InvalidRequest, "the export cannot be copied: %v", err).WithHint("It is at %s.", report.Files[0].Path)
+		return report, domain.Errorf(domain.InvalidRequest, "the export cannot be copied: %v", suggestForce(err)).WithHint("It is at %s.", report.Files[0].Path)
 	}
 	report.Result = &copied
 	return report, nil

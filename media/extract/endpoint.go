@@ -42,11 +42,11 @@ func (s Speech) post(ctx context.Context, sound opus.Sound, language string) (st
 	switch status := response.StatusCode; status {
 	case http.StatusOK:
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return "", domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint refused the key (HTTP %d)", status).WithHint("Run `wamcp config set speech_key -` and paste the key.")
+		return "", domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint refused the key (HTTP %d)", status).WithRemedy(SetSpeechKey)
 	case http.StatusTooManyRequests:
 		return "", domain.Errorf(domain.RateLimited, "the speech endpoint takes no more for now (HTTP %d)", status).WithHint("Try later, and check the account's credit.")
 	case http.StatusRequestEntityTooLarge:
-		return "", domain.Errorf(domain.TooLarge, "the recording is too long for the speech endpoint").WithHint(openItHint)
+		return "", tooLarge("the recording is too long for the speech endpoint")
 	default:
 		return "", domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint answered HTTP %d", status).WithHint("Check speech_url and speech_model, or try later.")
 	}

@@ -80,7 +80,7 @@ func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading,
 	case ctx.Err() != nil:
 		return reading, ctx.Err()
 	case limited.Err() != nil:
-		return reading, domain.Errorf(domain.TooLarge, "reading the file was stopped after %.0f minutes", timeout.Minutes()).WithHint(openItHint)
+		return reading, tooLarge("reading the file was stopped after %.0f minutes", timeout.Minutes())
 	}
 	return reading, err
 }
@@ -88,15 +88,9 @@ func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading,
 // CheckSize refuses a file that is too large to be read.
 func CheckSize(bytes int64) error {
 	if bytes > MaxBytes {
-		return domain.Errorf(domain.TooLarge, "the file has %d MiB, and at most %d are read", bytes>>20, MaxBytes>>20).WithHint(openItHint)
+		return tooLarge("the file has %d MiB, and at most %d are read", bytes>>20, MaxBytes>>20)
 	}
 	return nil
-}
-
-const openItHint = "whatsapp_get_media gives the file itself, for the user to open."
-
-func unreadable(format string, args ...any) error {
-	return domain.Errorf(domain.MediaUnavailable, format, args...).WithHint(openItHint)
 }
 
 // source is an open Input.
@@ -141,7 +135,7 @@ func readPlain(_ context.Context, s source) (reading domain.Reading, err error) 
 	case errors.Is(err, document.ErrUnknown):
 		return reading, unreadable("the file is not of a kind that wamcp reads; as text, it has NUL bytes, so it is damaged or is UTF-16 without a byte order mark")
 	case errors.Is(err, document.ErrTooLarge):
-		return reading, domain.Errorf(domain.TooLarge, "the contact cards are too large to read").WithHint(openItHint)
+		return reading, tooLarge("the contact cards are too large to read")
 	case strings.ContainsRune(reading.Text, utf8.RuneError):
 		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD. A copy saved as UTF-8 would be read in full.")
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"os"
 	"os/exec"
@@ -45,8 +46,9 @@ func mustRefuse(t *testing.T, p Processors, in Input, code domain.Code, words st
 	if !domain.HasCode(err, code) {
 		t.Fatalf("got %+v, %v; want %s about %q", reading, err, code, words)
 	}
-	said := domain.AsError(err).Message + " " + domain.AsError(err).Hint
-	if !strings.Contains(said, words) || domain.AsError(err).Hint == "" {
+	refusal := domain.AsError(err)
+	said := fmt.Sprint(refusal.Message, " ", refusal.Advice)
+	if !strings.Contains(said, words) || refusal.Hint == "" && len(refusal.Remedies) == 0 {
 		t.Errorf("%q lacks %q or a hint", said, words)
 	}
 	return said

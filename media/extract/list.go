@@ -8,20 +8,20 @@ type Processor struct {
 	Reads     string `json:"reads"`
 	Available bool   `json:"available"`
 	// Note is how to get one that is not available, or where one sends the files.
-	Note string `json:"note,omitempty"`
+	Note Note `json:"note,omitzero"`
 }
 
 // List says what can be read. It starts no program.
 func (p Processors) List() []Processor {
 	describe := func(name, reads string, missing error) Processor {
 		if missing != nil {
-			return Processor{Name: name, Reads: reads, Note: domain.AsError(missing).Hint}
+			return Processor{Name: name, Reads: reads, Note: Note{domain.AsError(missing).Advice}}
 		}
 		return Processor{Name: name, Reads: reads, Available: true}
 	}
 	speech := describe("speech", "voice notes", p.Speech.Check())
 	if speech.Available && p.Speech.isRemote() {
-		speech.Note = p.Speech.whereAudioGoes()
+		speech.Note.Hint = p.Speech.whereAudioGoes()
 	}
 	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text and vCard", nil), speech}
 	for _, program := range []program{tesseract, ffmpeg, libreOffice} {

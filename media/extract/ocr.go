@@ -83,7 +83,7 @@ func (o ocr) read(ctx context.Context, page image.Image) (string, error) {
 func readPicture(ctx context.Context, s source) (reading domain.Reading, err error) {
 	reader, err := newOCR(ctx, s.Language)
 	if domain.HasCode(err, domain.ProcessorUnavailable) {
-		domain.AsError(err).Hint += " Meanwhile, whatsapp_get_media shows the picture itself."
+		domain.AsError(err).Suggest(ShowPicture)
 	}
 	if err != nil {
 		return reading, err

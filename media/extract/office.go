@@ -18,10 +18,9 @@ func readOffice(_ context.Context, s source) (reading domain.Reading, err error)
 	reading.Text, reading.Processor, err = document.Office(s.file, s.size, maxText)
 	switch {
 	case errors.Is(err, document.ErrUnknown):
-		return reading, domain.Errorf(domain.MediaUnavailable, "the file is a zip, and not a document that wamcp reads").
-			WithHint("If it is a chat exported from WhatsApp, call whatsapp_jobs with op import and this message_id. " + openItHint)
+		return reading, domain.Errorf(domain.MediaUnavailable, "the file is a zip, and not a document that wamcp reads").WithRemedy(ImportZip).WithRemedy(OpenFile)
 	case errors.Is(err, document.ErrTooLarge):
-		return reading, domain.Errorf(domain.TooLarge, "the document unpacks to more than 128 MiB").WithHint(openItHint)
+		return reading, tooLarge("the document unpacks to more than 128 MiB")
 	case err != nil:
 		return reading, unreadable("the document is damaged, or needs a password")
 	}

@@ -29,17 +29,14 @@ func (s Speech) Check() error {
 	switch {
 	case s.WhisperModel != "":
 		if _, err := os.Stat(s.WhisperModel); err != nil {
-			return domain.Errorf(domain.ProcessorUnavailable, "the file that whisper_model names cannot be found").
-				WithHint("Run `wamcp config set whisper_model PATH` with the path of a ggml model.")
+			return domain.Errorf(domain.ProcessorUnavailable, "the file that whisper_model names cannot be found").WithRemedy(SetWhisperModel)
 		}
 		_, err := whisper.find()
 		return err
 	case s.URL == "":
-		return domain.Errorf(domain.ProcessorUnavailable, "no speech recognition is set up").WithHint(
-			"To keep audio on this machine, use whisper.cpp. %s Then download a ggml model and run `wamcp config set whisper_model PATH`. "+
-				"Or run `wamcp config set speech_url URL` for an OpenAI-compatible service; audio then leaves this machine.", whisper.install())
+		return domain.Errorf(domain.ProcessorUnavailable, "no speech recognition is set up").WithRemedy(SetUpSpeech, whisper.install())
 	case s.Offline && s.isRemote():
-		return domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint is not used with --offline").WithHint("Start wamcp without --offline.")
+		return domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint is not used offline").WithRemedy(AllowSpeechHost)
 	}
 	return nil
 }
@@ -53,7 +50,7 @@ func CheckLength(length time.Duration) error {
 }
 
 func errTooLong() error {
-	return domain.Errorf(domain.TooLarge, "the recording is longer than the %.0f minutes that are transcribed", MaxSpeech.Minutes()).WithHint(openItHint)
+	return tooLarge("the recording is longer than the %.0f minutes that are transcribed", MaxSpeech.Minutes())
 }
 
 func (p Processors) readSpeech(ctx context.Context, s source) (reading domain.Reading, err error) {

@@ -90,7 +90,7 @@ func TestEndpointFailuresNeverQuoteTheKey(t *testing.T) {
 func TestAnotherMachineIsNamedAndNotUsedOffline(t *testing.T) {
 	t.Parallel()
 	speech := Speech{Speech: settings.Speech{URL: "https://speech.example/v1"}}
-	if listed := (Processors{Speech: speech}).List()[1]; !listed.Available || !strings.Contains(listed.Note, "Audio leaves this machine: it is transcribed by speech.example") {
+	if listed := (Processors{Speech: speech}).List()[1]; !listed.Available || !strings.Contains(listed.Note.Hint, "Audio leaves this machine: it is transcribed by speech.example") {
 		t.Errorf("listed as %+v", listed)
 	}
 	if speech.Offline = true; !domain.HasCode(speech.Check(), domain.ProcessorUnavailable) {

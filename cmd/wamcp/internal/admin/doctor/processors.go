@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/media/extract"
 )
@@ -16,9 +17,10 @@ func processors(ctx context.Context, a *app.App) (checks []Check) {
 		return []Check{broken("processors", err, "")}
 	}
 	for _, p := range available.List() {
-		check := Check{p.Name, Warn, "optional, and not there; it reads " + p.Reads, p.Note}
+		note := remedy.Voice{Command: a.Command, Terminal: true}.Say(p.Note.Advice)
+		check := Check{p.Name, Warn, "optional, and not there; it reads " + p.Reads, note}
 		if p.Available {
-			check = ok(p.Name, "%s", strings.TrimSpace("reads "+p.Reads+". "+p.Note))
+			check = ok(p.Name, "%s", strings.TrimSpace("reads "+p.Reads+". "+note))
 		}
 		if p.Available && p.Name == "tesseract" {
 			if err := extract.CheckOCR(ctx, ""); err != nil {

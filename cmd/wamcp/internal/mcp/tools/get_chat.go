@@ -20,7 +20,7 @@ var getChatTool = define(spec{
 type getChatRequest struct {
 	chatRef
 	periodField
-	Format       exports.Format `json:"format,omitempty" jsonschema:"enum=json,enum=pdf,enum=html,enum=csv,enum=txt,default=json"`
+	Format       exports.Format `json:"format,omitempty" jsonschema:"default=json"`
 	Backfill     bool           `json:"backfill,omitempty" jsonschema:"default=true" jsonschema_description:"Ask the phone for what the archive lacks; default true"`
 	MaxMessages  int            `json:"max_messages,omitempty" jsonschema:"minimum=1" jsonschema_description:"The newest are kept. Default 1000000"`
 	MaxSeconds   int            `json:"max_seconds,omitempty" jsonschema:"minimum=1,maximum=86400" jsonschema_description:"Time for asking the phone, again for media and again for transcribing; default 300"`

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -25,16 +24,6 @@ const (
 
 // private keeps a shared cache from giving one person's chats to another.
 var private = mcp.Cacheable{CacheScope: "private"}
-
-// textTypes are the types of the files that are given as text.
-var textTypes = map[string]string{".json": "application/json", ".html": "text/html", ".csv": "text/csv", ".txt": "text/plain", ".sha256": "text/plain"}
-
-func resourceType(name string) string {
-	if filepath.Ext(name) == ".pdf" {
-		return "application/pdf"
-	}
-	return cmp.Or(textTypes[filepath.Ext(name)], "application/octet-stream")
-}
 
 // addResources offers the files of exports. The list is made on each request, as any process may export.
 func (b *Box) addResources(server *mcp.Server) {
@@ -73,8 +62,9 @@ func (b *Box) listResources(ctx context.Context, list *mcp.ListResourcesResult) 
 				continue
 			}
 			name := filepath.Base(file.Path)
+			mediaType, _ := exports.MediaType(name)
 			list.Resources = append(list.Resources, &mcp.Resource{
-				URI: exportURI + string(report.ExportID) + "/" + name, Name: name, MIMEType: resourceType(name), Size: file.Bytes,
+				URI: exportURI + string(report.ExportID) + "/" + name, Name: name, MIMEType: mediaType, Size: file.Bytes,
 				Description: "An exported WhatsApp chat; coverage " + report.Coverage.String(),
 			})
 		}
@@ -92,8 +82,9 @@ func (b *Box) readResource(ctx context.Context, request *mcp.ReadResourceRequest
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: string(known.Code) + ": " + known.Message + ". " + domain.WithCommand(known.Hint, b.app.Command)}
 	}
 	b.noteExportShown(ctx, domain.ExportID(id), name)
-	contents := &mcp.ResourceContents{MIMEType: resourceType(name), Blob: content}
-	if textTypes[filepath.Ext(name)] != "" && utf8.Valid(content) {
+	mediaType, isText := exports.MediaType(name)
+	contents := &mcp.ResourceContents{MIMEType: mediaType, Blob: content}
+	if isText && utf8.Valid(content) {
 		contents.Text, contents.Blob = string(content), nil
 	}
 	return &mcp.ReadResourceResult{Cacheable: private, Contents: []*mcp.ResourceContents{contents}}, nil

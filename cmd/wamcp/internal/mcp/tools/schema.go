@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
+	"wamcp/exports"
 )
 
 // Hosts stumble over $ref, anyOf and lists of types, so schemas are flat and use none of them.
@@ -23,12 +24,18 @@ func reflectSchema(t reflect.Type, reflector jsonschema.Reflector) *jsonschema.S
 
 func requestSchema(request reflect.Type) *jsonschema.Schema {
 	return reflectSchema(request, jsonschema.Reflector{Mapper: func(t reflect.Type) *jsonschema.Schema {
-		if t != reflect.TypeFor[domain.MessageType]() {
-			return nil
-		}
 		schema := &jsonschema.Schema{Type: "string"}
-		for _, kind := range domain.MessageTypes {
-			schema.Enum = append(schema.Enum, string(kind))
+		switch t {
+		case reflect.TypeFor[domain.MessageType]():
+			for _, kind := range domain.MessageTypes {
+				schema.Enum = append(schema.Enum, string(kind))
+			}
+		case reflect.TypeFor[exports.Format]():
+			for _, format := range exports.Formats {
+				schema.Enum = append(schema.Enum, string(format.Name))
+			}
+		default:
+			return nil
 		}
 		return schema
 	}})

@@ -68,10 +68,7 @@ func status(ctx context.Context, c call, request statusRequest) (result statusRe
 	if err != nil {
 		return result, err
 	}
-	for _, p := range processors.List() {
-		p.Note = domain.WithCommand(p.Note, c.Command)
-		result.Processors = append(result.Processors, p)
-	}
+	result.Processors = processors.List()
 	at := c.History.MomentOf(ctx, report.State, connection.Wait{Timeout: time.Second})
 	var groupsListed bool
 	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
