@@ -35,7 +35,7 @@ func (p *plan) attach() error {
 		return err
 	}
 	name = cmp.Or(baseName(p.Name), baseName(name), p.pick("arquivo", "file"))
-	file, err := media.Outfit(p.ctx, path, name, p.As)
+	file, err := media.Prepare(p.ctx, path, name, p.As)
 	if err != nil {
 		return err
 	}

@@ -16,13 +16,13 @@ import (
 	"wamcp/domain/store/profile"
 )
 
-// contentsPath is the file that lists, an ID a line, the messages that an export holds or quotes and the people whom
-// it names. A purge reads it. It lies beside the job's record, because the export's folder is handed to others.
+// contentsPath is the file that lists, one ID a line, the messages that an export holds or quotes and the people
+// it names. A purge reads it. It is kept beside the job's record, because the export's folder is handed to others.
 func contentsPath(p profile.Profile, id domain.ExportID) string {
 	return filepath.Join(p.Jobs(), string(id)+".contents")
 }
 
-// contents writes that file. A failure sticks in the buffer until it is flushed.
+// contents writes that file. Flush reports any failed write.
 type contents struct{ *bufio.Writer }
 
 func (c contents) add(id string) {
@@ -32,26 +32,21 @@ func (c contents) add(id string) {
 	}
 }
 
-func (c contents) addMessage(m *domain.Message) {
-	c.add(string(m.ID))
-	c.add(string(m.ReplyTo))
-}
-
-// bindAndList is [binder.bind], and lists the contents of what that writes.
-func (b binder) bindAndList(ctx context.Context) (written []File, err error) {
-	err = files.WriteFile(contentsPath(b.cfg.Profile, b.ExportID), func(w io.Writer) error {
-		b.contents = contents{bufio.NewWriterSize(w, 1<<16)}
-		people, err := b.reader.PeopleShown(func() (err error) {
-			written, err = b.bind(ctx)
+// writeWithContents writes the volumes, and the list of their contents.
+func (v *volumeWriter) writeWithContents(ctx context.Context) (written []File, err error) {
+	err = files.WriteFile(contentsPath(v.cfg.Profile, v.ExportID), func(w io.Writer) error {
+		v.contents = contents{bufio.NewWriterSize(w, 1<<16)}
+		people, err := v.reader.PeopleShown(func() (err error) {
+			written, err = v.writeAll(ctx)
 			return err
 		})
-		for _, participant := range b.whole.head.Participants {
+		for _, participant := range v.whole.head.Participants {
 			people = append(people, participant.ID)
 		}
 		for _, id := range people {
-			b.contents.add(string(id))
+			v.contents.add(string(id))
 		}
-		return errors.Join(err, b.contents.Flush())
+		return errors.Join(err, v.contents.Flush())
 	})
 	return written, err
 }
@@ -73,8 +68,8 @@ func listedAny(p profile.Profile, id domain.ExportID, matches func(id string) bo
 	return found, true, lines.Err()
 }
 
-// wouldListAny is the same for an export with no list: one under way, or of an earlier release.
-// It goes by what the request selects today.
+// wouldListAny replaces [listedAny] for an export with no list: one that is running, or was made by an earlier release.
+// It checks what the request selects now.
 func wouldListAny(r *archive.Reader, request Request, matches func(id string) bool) (found bool, err error) {
 	run, err := r.Range(request.Chat, request.Period, request.MaxMessages)
 	if err != nil {
@@ -82,7 +77,8 @@ func wouldListAny(r *archive.Reader, request Request, matches func(id string) bo
 	}
 	people, err := r.PeopleShown(func() error {
 		for m, err := range r.Stream(run) {
-			if found = matches(string(m.ID)); found || err != nil {
+			found = matches(string(m.ID))
+			if found || err != nil {
 				return err
 			}
 		}
@@ -95,7 +91,7 @@ func wouldListAny(r *archive.Reader, request Request, matches func(id string) bo
 }
 
 // periodHeld narrows a finished export's period to leave out what the archive has gained since, as by backfill.
-// That is safe only if the stretch that its coverage spoke for has just as many messages as the export.
+// That is safe only if the period in its coverage still has as many messages as the export.
 func periodHeld(r *archive.Reader, request Request, result Result) (domain.Period, error) {
 	covered := result.Coverage
 	if covered.From.IsZero() || covered.To.IsZero() {

@@ -24,33 +24,33 @@ func (r Result) CopyTo(d Destination) (Result, error) {
 		return r, err
 	}
 	c := copier{from: folder(filepath.Dir(manifest)), to: folder(filepath.Dir(target)), oldName: oldName, newName: filepath.Base(target), volumes: r.Volumes}
-	earlier, _ := readManifest(target + manifestExtension) // one that cannot be read vouches for nothing
-	swap, err := newSwap(c.to, d.Replace)
+	earlier, _ := readManifest(target + manifestExtension) // an unreadable manifest lists nothing
+	tx, err := newTransaction(c.to, d.Replace)
 	if err != nil {
 		return r, err
 	}
-	defer swap.close()
+	defer tx.close()
 
 	var staged []File
 	for i, file := range files {
 		if c.to.sharesAttachment(file) {
 			files[i].Bytes, err = c.to.size(file.Path)
 		} else {
-			files[i], err = c.copy(swap.staging, file)
+			files[i], err = c.copy(tx.staging, file)
 			staged = append(staged, files[i])
 		}
 		if err != nil {
 			return r, err
 		}
 	}
-	if err := swap.staging.seal(c.newName, files, &r); err != nil {
+	if err := tx.staging.writeManifest(c.newName, files, &r); err != nil {
 		return r, err
 	}
-	stale, err := c.leftOver(earlier, files)
+	stale, err := c.staleFiles(earlier, files)
 	if err != nil {
 		return r, err
 	}
-	if err := swap.commit(append(staged, r.Manifest()), stale); err != nil {
+	if err := tx.commit(append(staged, r.Manifest()), stale); err != nil {
 		return r, err
 	}
 	c.to.locate(&r)
@@ -93,9 +93,9 @@ func (c copier) copy(into folder, file File) (File, error) {
 	return into.create(name, func(w io.Writer) error { return relink(w, volume.Bytes(), c.oldName, c.newName) })
 }
 
-// leftOver names the files of the export being replaced that the new one lacks, such as a last volume, which
-// would pass for part of it. A file stays if it has been changed since, or if another export there lists it.
-func (c copier) leftOver(earlier, files []File) ([]string, error) {
+// staleFiles names the files of the export being replaced that the new one lacks, such as a last volume, which
+// could be mistaken for part of it. A file stays if it has been changed since, or if another export there lists it.
+func (c copier) staleFiles(earlier, files []File) ([]string, error) {
 	manifests, err := manifestsIn(string(c.to))
 	if err != nil || len(earlier) == 0 {
 		return nil, err
@@ -103,7 +103,7 @@ func (c copier) leftOver(earlier, files []File) ([]string, error) {
 	needed := slices.Clone(files)
 	for _, manifest := range manifests {
 		if filepath.Base(manifest) != c.newName+manifestExtension {
-			listed, _ := readManifest(manifest) // one that cannot be read vouches for nothing
+			listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
 			needed = append(needed, listed...)
 		}
 	}

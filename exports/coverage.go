@@ -12,14 +12,14 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// gather has the phone fill what the archive lacks, and returns what stopped it, if anything did.
-func (t *task) gather(ctx context.Context) (domain.StopReason, error) {
+// backfill asks the phone for what the archive lacks, and returns what stopped it, if anything did.
+func (t *task) backfill(ctx context.Context) (domain.StopReason, error) {
 	if !t.Backfill {
 		return "", nil
 	}
-	asking, cancel := t.bounded(ctx)
+	asking, cancel := t.stageContext(ctx)
 	defer cancel()
-	obstacle, err := t.cfg.History.Backfill(asking, history.Request{
+	stopReason, err := t.cfg.History.Backfill(asking, history.Request{
 		Chat: t.Chat, Period: t.Period, Enough: t.MaxMessages,
 		Progress: func(messages int, reached time.Time) {
 			t.report(jobs.Progress{Stage: stageBackfill, Messages: messages, Reached: reached})
@@ -31,10 +31,10 @@ func (t *task) gather(ctx context.Context) (domain.StopReason, error) {
 	case err != nil && ctx.Err() == nil && asking.Err() != nil:
 		return domain.TimeBudget, nil
 	}
-	return obstacle, err
+	return stopReason, err
 }
 
-func heading(r *archive.Reader, request Request, run archive.Range, at history.Moment, obstacle domain.StopReason) (domain.Heading, error) {
+func newHeading(r *archive.Reader, request Request, run archive.Range, at history.Moment, stopReason domain.StopReason) (domain.Heading, error) {
 	chat, err := r.Chat(string(request.Chat))
 	if err != nil {
 		return domain.Heading{}, err
@@ -43,11 +43,13 @@ func heading(r *archive.Reader, request Request, run archive.Range, at history.M
 	if err != nil {
 		return domain.Heading{}, err
 	}
-	switch covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory; {
+	covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory
+	switch {
 	case run.Cut:
-		coverage.Complete, coverage.StopReason = false, domain.LimitReached
-	case obstacle != "" && !covered:
-		coverage.StopReason = obstacle
+		coverage.Complete = false
+		coverage.StopReason = domain.LimitReached
+	case stopReason != "" && !covered:
+		coverage.StopReason = stopReason
 	}
 	head := domain.Heading{
 		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
@@ -58,7 +60,7 @@ func heading(r *archive.Reader, request Request, run archive.Range, at history.M
 }
 
 // addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
-// on request, since an export is handed to others and they have no part in it.
+// on request, since an export is handed to others and those members did not take part.
 func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Range, listing domain.Listing) error {
 	if head.Chat.Kind == domain.DirectChat || listing == domain.ListAll {
 		head.Participants = r.ParticipantsOf(run)

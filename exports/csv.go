@@ -23,7 +23,7 @@ func writeCSV(ctx context.Context, w io.Writer, doc document) error {
 	if err != nil {
 		return err
 	}
-	if err := table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", strings.Join(summary(doc), "\n"), "", "", "", ""); err != nil {
+	if err := table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", strings.Join(summaryLines(doc), "\n"), "", "", "", ""); err != nil {
 		return err
 	}
 	phones := map[domain.PersonID]string{}
@@ -38,7 +38,7 @@ func writeCSV(ctx context.Context, w io.Writer, doc document) error {
 	if err != nil {
 		return err
 	}
-	return table.end()
+	return table.flush()
 }
 
 // sheet is a CSV file whose cells no spreadsheet takes for formulas.
@@ -55,12 +55,12 @@ func newSheet(w io.Writer, columns ...string) (sheet, error) {
 
 func (s sheet) add(cells ...string) error {
 	for i, cell := range cells {
-		cells[i] = inert(cell)
+		cells[i] = escapeFormulas(cell)
 	}
 	return s.rows.Write(cells)
 }
 
-func (s sheet) end() error {
+func (s sheet) flush() error {
 	s.rows.Flush()
 	return s.rows.Error()
 }
@@ -69,8 +69,8 @@ func (s sheet) end() error {
 // splits at semicolons, as one set to Portuguese does. The dashes of a list are left alone.
 var innerFormula = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([;\n])([\s"]*(?:=|[-+@][^;\n]*[(|]))`) })
 
-// inert puts an apostrophe before whatever could be read as a formula.
-func inert(cell string) string {
+// escapeFormulas puts an apostrophe before whatever could be read as a formula.
+func escapeFormulas(cell string) string {
 	cell = text.Clean(cell)
 	if strings.ContainsAny(cell, ";\n") {
 		cell = innerFormula().ReplaceAllString(cell, "$1'$2")

@@ -30,7 +30,7 @@ func (d Destination) isFolder() bool {
 }
 
 // ChooseFormat returns the format with a name or, given none, that of d's extension, or else JSON.
-// It refuses an extension under which the file would pass for something that it is not.
+// It refuses an extension that is not the format's.
 func (d Destination) ChooseFormat(name string) (Format, error) {
 	format, err := parseFormat(name)
 	extension := filepath.Ext(d.Path)
@@ -95,7 +95,7 @@ func (d Destination) resolve(name string) (string, error) {
 	return path, nil
 }
 
-// belongsTo reports whether name is that of a document, of one of its volumes, of its manifest or of its list of missing attachments.
+// belongsTo reports whether the file called name is a document, one of its volumes, its manifest or its list of missing attachments.
 func belongsTo(document, name string) bool {
 	if name == document || name == document+manifestExtension || name == document+missingSuffix {
 		return true

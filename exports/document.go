@@ -15,13 +15,12 @@ type document struct {
 	// messages come oldest first, and can be read more than once.
 	messages iter.Seq2[domain.Message, error]
 	// revisions looks up the wordings of a message.
-	revisions func(domain.MessageID) ([]domain.Revision, error)
-	// originals is nil unless the attachments come along.
-	originals   *originals
+	revisions   func(domain.MessageID) ([]domain.Revision, error)
+	originals   originals
 	transcripts transcripts
 	// stem is the name of the whole export, without a volume's number or an extension.
 	stem, extension string
-	// attachJSON has a PDF carry the same messages as JSON.
+	// attachJSON embeds the same messages in a PDF, as JSON.
 	attachJSON bool
 	// onMissingGlyphs receives the characters that a format could not draw.
 	onMissingGlyphs func(glyphs []string)
@@ -41,7 +40,7 @@ type entry struct {
 
 func (d document) words() wording.Words { return wording.In(d.language) }
 
-// name is that of the file, without its extension.
+// name is the file's name, without its extension.
 func (d document) name() string {
 	if d.head.Volume == nil {
 		return d.stem
@@ -65,7 +64,7 @@ func (d document) each(ctx context.Context, visit func(*entry) error) error {
 			return err
 		}
 		m.Starred, m.Labels = false, nil // they are the owner's private notes, and exports are handed to others
-		original := d.originals.of(m.ID)
+		original := d.originals[m.ID]
 		e = entry{Number: e.Number + 1, Message: m, File: original.Path, FileMissing: original.absence, TranscriptSkipped: d.transcripts[m.ID]}
 		if m.Transcript != "" {
 			e.TranscriptBy = "machine"

@@ -1,4 +1,4 @@
-// Package exports writes a chat to files that state what they cover and why they go no further.
+// Package exports writes a chat to files that state what they cover and why they end where they do.
 package exports
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,12 +32,10 @@ type task struct {
 	report func(jobs.Progress)
 
 	folder      folder
-	originals   *originals
+	originals   originals
 	transcripts transcripts
 	result      Result
-	written     int
-	contents    contents
-	// decoding keeps all but one full-sized picture out of memory.
+	// decoding lets only one full-sized picture be in memory at a time.
 	decoding sync.Mutex
 }
 
@@ -52,24 +51,26 @@ func (t *task) run(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	root := t.cfg.Profile.Exports()
-	draft, final := filepath.Join(root, draftPrefix+string(t.ExportID)), filepath.Join(root, string(t.ExportID))
-	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(final)); err != nil { // of an attempt that was killed
+	draft := filepath.Join(root, draftPrefix+string(t.ExportID))
+	final := filepath.Join(root, string(t.ExportID))
+	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(final)); err != nil { // a killed attempt may have left them
 		return Result{}, err
 	}
 	defer os.RemoveAll(draft)
-	t.folder, t.result.ExportID = folder(draft), t.ExportID
+	t.folder = folder(draft)
+	t.result.ExportID = t.ExportID
 
-	obstacle, err := t.gather(ctx)
+	stopReason, err := t.backfill(ctx)
 	if err == nil {
-		err = t.enrich(ctx)
+		err = t.fetchExtras(ctx)
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
-		ctx = context.WithoutCancel(ctx) // whoever stopped the asking still gets what there is
+		ctx = context.WithoutCancel(ctx) // a cancelled export still writes what the archive has
 	}
-	err = t.cfg.History.ReadAfterSync(ctx, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, obstacle) })
+	err = t.cfg.History.ReadAfterSync(ctx, func(r *archive.Reader, at history.Moment) error { return t.write(ctx, r, at, stopReason) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -79,13 +80,13 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	return t.result, files.Rename(draft, final)
 }
 
-// bounded is the context of a stage that max_seconds bounds.
-func (t *task) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+// stageContext limits a stage to max_seconds.
+func (t *task) stageContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, time.Duration(t.MaxSeconds)*time.Second)
 }
 
-// enrich gets what was asked for besides the messages. No snapshot is held meanwhile, as it may take long.
-func (t *task) enrich(ctx context.Context) error {
+// fetchExtras gets the attachments and transcripts that were asked for. It holds no snapshot meanwhile, since that may take long.
+func (t *task) fetchExtras(ctx context.Context) error {
 	if !t.IncludesMedia() && !t.Transcribe {
 		return nil
 	}
@@ -107,12 +108,12 @@ func (t *task) enrich(ctx context.Context) error {
 		return err
 	})
 	if err == nil && t.IncludesMedia() {
-		fetching, cancel := t.bounded(ctx)
+		fetching, cancel := t.stageContext(ctx)
 		defer cancel()
 		t.originals, err = t.fetch(fetching, wanted, label+originalsSuffix)
 	}
 	if err == nil && t.Transcribe {
-		transcribing, cancel := t.bounded(ctx)
+		transcribing, cancel := t.stageContext(ctx)
 		defer cancel()
 		t.transcripts, err = t.transcribe(transcribing, wanted)
 	}
@@ -120,7 +121,7 @@ func (t *task) enrich(ctx context.Context) error {
 }
 
 // write makes every file from one snapshot.
-func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, obstacle domain.StopReason) error {
+func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, stopReason domain.StopReason) error {
 	rules, err := t.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return err
@@ -129,7 +130,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	head, err := heading(r, t.Request, run, at, obstacle)
+	head, err := newHeading(r, t.Request, run, at, stopReason)
 	if err != nil {
 		return err
 	}
@@ -137,34 +138,44 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	name := stem + t.Format.info().Extension
-	var extras bundle
-	var present []attached
+	format := t.Format.info()
+	name := stem + format.Extension
+	var current []attached
 	if t.originals != nil || t.transcripts != nil {
-		if present, err = listAttached(r.Stream(run)); err != nil {
+		if current, err = listAttached(r.Stream(run)); err != nil {
 			return err
 		}
 	}
 	if t.transcripts != nil {
-		head.Transcripts = t.transcripts.settle(present)
+		head.Transcripts = t.transcripts.complete(current)
 	}
+	var extras bundle
 	if t.originals != nil {
-		if extras, err = t.originals.settle(t.folder, present, name+missingSuffix); err != nil {
+		if extras, err = t.originals.bundle(t.folder, current, name+missingSuffix); err != nil {
 			return err
 		}
 		head.Originals = &extras.count
 	}
 	whole := document{
-		head: head, language: rules.Language, revisions: r.Revisions, originals: t.originals, transcripts: t.transcripts,
-		stem: stem, extension: t.Format.info().Extension, attachJSON: t.AttachJSON,
+		head: head, language: rules.Language, revisions: r.Revisions, originals: extras.originals, transcripts: t.transcripts,
+		stem: stem, extension: format.Extension, attachJSON: t.AttachJSON, onMissingGlyphs: t.addMissingGlyphs,
 	}
-	volumes, err := binder{t, r, run, whole, extras.pictures}.bindAndList(ctx)
+	writer := volumeWriter{task: t, format: format, reader: r, run: run, whole: whole, pictures: extras.pictures}
+	volumes, err := writer.writeWithContents(ctx)
 	if err != nil {
 		return err
 	}
 	if len(volumes) > 1 {
 		t.result.Volumes = len(volumes)
 	}
-	t.result.MessageCount, t.result.Coverage, t.result.Originals, t.result.Transcripts = run.Count, head.Coverage, head.Originals, head.Transcripts
-	return t.folder.seal(name, append(volumes, extras.files...), &t.result)
+	t.result.MessageCount = run.Count
+	t.result.Coverage = head.Coverage
+	t.result.Originals, t.result.Transcripts = head.Originals, head.Transcripts
+	return t.folder.writeManifest(name, append(volumes, extras.files...), &t.result)
+}
+
+func (t *task) addMissingGlyphs(glyphs []string) {
+	const most = 50
+	all := slices.Compact(slices.Sorted(slices.Values(append(t.result.MissingGlyphs, glyphs...))))
+	t.result.MissingGlyphs = all[:min(len(all), most)]
 }

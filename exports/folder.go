@@ -22,17 +22,18 @@ type File struct {
 	URL string `json:"url,omitempty"`
 }
 
-// folder is where an export's files go. They are named from it, with forward slashes.
+// folder is where an export's files go. Their names are relative to it, with forward slashes.
 type folder string
 
-// draftPrefix starts the name of a folder that is being written. It loses it once it is whole.
+// draftPrefix starts the name of a folder until it is completely written.
 const draftPrefix = ".draft-"
 
 func (f folder) path(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
 
 // create writes a file, whole or not at all. The result's Path is name.
 func (f folder) create(name string, write func(io.Writer) error) (File, error) {
-	path, hash := f.path(name), sha256.New()
+	path := f.path(name)
+	hash := sha256.New()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return File{}, err
 	}

@@ -28,7 +28,7 @@ var (
 	pageStyle string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"passages": passages, "linked": linkedPassages, "voters": wording.Voters, "oneLine": oneLine}
+		functions := template.FuncMap{"spans": styledSpans, "linked": linkedSpans, "voters": wording.Voters, "oneLine": oneLine}
 		return template.Must(template.New("page").Funcs(functions).Parse(pageSource))
 	})
 )
@@ -36,11 +36,10 @@ var (
 // page is what the template knows of the whole document.
 type page struct {
 	domain.Heading
-	Words    wording.Words
-	Labels   wording.Labels
-	Language string
-	Style    template.CSS
-	Facts    []pageFact
+	Words  wording.Words
+	Labels wording.Labels
+	Style  template.CSS
+	Facts  []pageFact
 	// Previous and Next are the files of the neighbouring volumes, if there are any.
 	Previous, Next string
 }
@@ -57,7 +56,7 @@ const headerValues = 4
 
 func newPage(doc document) *page {
 	words := doc.words()
-	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Language: words.Tag(), Style: template.CSS(pageStyle)}
+	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Style: template.CSS(pageStyle)}
 	for _, fact := range words.Facts(doc.head) {
 		p.Facts = append(p.Facts, pageFact{Fact: fact, Long: len(fact.Values) > headerValues})
 	}
@@ -79,26 +78,28 @@ type bubble struct {
 	Day, Name, Phone, Stamp, Description, Note string
 	// Player is the element that shows the attachment: image, audio, video or none.
 	Player string
-	// Frame is the room kept for a picture, so that nothing moves when it loads.
+	// Frame is the space kept for a picture, so that nothing moves when it loads.
 	Frame image.Point
 	// Earlier holds the wordings that edits replaced.
 	Earlier []wording.Earlier
-	// Answered is the number of the message quoted, if it is on the page.
-	Answered int
+	// QuotedNumber is the number of the message quoted, if it is on the page.
+	QuotedNumber int
 }
 
 // writeHTML writes one page with no script, which loads nothing but the attachments beside it.
 func writeHTML(ctx context.Context, w io.Writer, doc document) error {
-	words, phones := doc.words(), wording.IdentifyingPhones(doc.head.Participants)
+	words := doc.words()
+	phones := wording.IdentifyingPhones(doc.head.Participants)
 	p := newPage(doc)
 	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
 		return err
 	}
-	numbers, lastDay := map[domain.MessageID]int{}, ""
+	numbers := map[domain.MessageID]int{}
+	lastDay := ""
 	err := doc.each(ctx, func(e *entry) error {
 		numbers[e.ID] = e.Number
 		b := bubble{
-			entry: e, Page: p, Name: oneLine(cmp.Or(e.Sender, p.Labels.Unnamed)), Phone: phones[e.SenderID], Answered: numbers[e.ReplyTo],
+			entry: e, Page: p, Name: oneLine(cmp.Or(e.Sender, p.Labels.Unnamed)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
 			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
 			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
 			Earlier: words.Earlier(e.Message, e.Revisions),
@@ -106,7 +107,7 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 		if day := words.Day(e.Time); day != lastDay {
 			b.Day, lastDay = day, day
 		}
-		original := doc.originals.of(e.ID)
+		original := doc.originals[e.ID]
 		b.Player, _, _ = strings.Cut(original.mime, "/")
 		b.Frame = frame(original.size)
 		return pageTemplate().ExecuteTemplate(w, "message", b)
@@ -117,7 +118,7 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	return pageTemplate().ExecuteTemplate(w, "bottom", p)
 }
 
-// frame is the size at which a page shows a picture. One of unknown size gets that of a usual photo.
+// frame is the size at which a page shows a picture. A picture of unknown size gets a usual photo's.
 func frame(size image.Point) image.Point {
 	const mostWidth, mostHeight = 560, 320
 	if size.X <= 0 || size.Y <= 0 {

@@ -19,8 +19,8 @@ const manifestExtension = ".sha256"
 // listedFiles is how many files a result names besides its manifest.
 const listedFiles = 40
 
-// seal writes the manifest of files under a document's name, and lists them in result.
-func (f folder) seal(name string, files []File, result *Result) error {
+// writeManifest writes the manifest of the document called name, and lists files in result.
+func (f folder) writeManifest(name string, files []File, result *Result) error {
 	manifest, err := f.create(name+manifestExtension, func(w io.Writer) error {
 		for _, file := range files {
 			if _, err := fmt.Fprintf(w, "%s  %s\n", file.SHA256, file.Path); err != nil {
@@ -30,7 +30,8 @@ func (f folder) seal(name string, files []File, result *Result) error {
 		return nil
 	})
 	listed := min(len(files), listedFiles)
-	result.Files, result.MoreFiles = slices.Concat(files[:listed], []File{manifest}), len(files)-listed
+	result.Files = slices.Concat(files[:listed], []File{manifest})
+	result.MoreFiles = len(files) - listed
 	return err
 }
 
@@ -55,7 +56,8 @@ func readManifest(path string) (files []File, err error) {
 		return domain.Errorf(domain.InvalidRequest, "%s is not an export's manifest: %s", path, fmt.Sprintf(format, args...)).
 			WithHint("Get the %s file again from whoever made the export.", manifestExtension)
 	}
-	entry, lines := regexp.MustCompile(`^([0-9a-fA-F]{64}) [ *](.+)$`), bufio.NewScanner(source)
+	entry := regexp.MustCompile(`^([0-9a-fA-F]{64}) [ *](.+)$`)
+	lines := bufio.NewScanner(source)
 	for n := 1; lines.Scan(); n++ {
 		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
 		switch parts := entry.FindStringSubmatch(line); {

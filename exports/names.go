@@ -11,7 +11,7 @@ import (
 	"wamcp/domain/text"
 )
 
-// chatLabel starts the names of a chat's files, and no other chat has the same.
+// chatLabel is the start of the names of a chat's files, and is unique to the chat.
 // It is the chat's slug, followed by its ID if that alone would not tell it apart.
 func chatLabel(r *archive.Reader, chat domain.Chat) (string, error) {
 	label := slug(chat.Name)

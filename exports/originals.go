@@ -3,8 +3,11 @@ package exports
 import (
 	"context"
 	"image"
+	"io"
 	"iter"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -17,58 +20,52 @@ import (
 
 const (
 	// originalsSuffix ends the name of the folder of attachments.
-	originalsSuffix = "_media"
-	downloads       = 4
+	originalsSuffix   = "_media"
+	parallelDownloads = 4
 )
 
 // original is an attachment in an export, or the reason for its absence.
 type original struct {
 	File
-	mime, preview string
-	absence       domain.Absence
-	detail        string
-	// size is that of a picture, in pixels, if the format is HTML and the picture can be read.
+	mime string
+	// preview is the path of a small copy of a picture, for a PDF.
+	preview string
+	absence domain.Absence
+	detail  string
+	// size is a picture's size in pixels, for HTML.
 	size image.Point
 }
 
-// originals are the attachments of an export.
-type originals struct {
-	byMessage map[domain.MessageID]original
-}
+// originals are the attachments of an export, by message. It is nil unless they were asked for.
+type originals map[domain.MessageID]original
 
-func (o *originals) of(id domain.MessageID) original {
-	if o == nil {
-		return original{}
-	}
-	return o.byMessage[id]
-}
-
-// attached is a message that has, or had to have, a file.
+// attached is a message with an attachment, whether or not the file can be had.
 type attached struct {
 	id   domain.MessageID
 	time time.Time
 	kind domain.MessageType
-	// place is the number of messages before it.
-	place int
-	// hopeless is set if there is no use in asking for the file.
-	hopeless    domain.Absence
+	// index is the number of messages before it.
+	index int
+	// absence is set if the file is known to be unavailable.
+	absence     domain.Absence
 	transcribed bool
 }
 
 func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, err error) {
-	place := 0
+	index := 0
 	for m, err := range messages {
 		if err != nil {
 			return nil, err
 		}
-		a := attached{id: m.ID, time: m.Time, kind: m.Type, place: place, transcribed: m.Transcript != ""}
-		switch place++; {
+		a := attached{id: m.ID, time: m.Time, kind: m.Type, index: index, transcribed: m.Transcript != ""}
+		index++
+		switch {
 		case m.ViewOnce:
-			a.hopeless = domain.AbsentViewOnce
+			a.absence = domain.AbsentViewOnce
 		case m.Media == nil:
 			continue
 		case m.Media.Omitted:
-			a.hopeless = domain.AbsentNotImported
+			a.absence = domain.AbsentNotImported
 		}
 		all = append(all, a)
 	}
@@ -77,10 +74,10 @@ func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, er
 
 // fetch copies attachments into the folder dir, newest first, for as long as ctx lasts.
 // It fails only if the export itself cannot be written.
-func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (*originals, error) {
-	o := &originals{map[domain.MessageID]original{}}
+func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (originals, error) {
+	o := originals{}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(downloads)
+	group.SetLimit(parallelDownloads)
 	var mu sync.Mutex
 	t.report(jobs.Progress{Stage: stageFetching, Total: len(wanted)})
 	for _, a := range slices.Backward(wanted) {
@@ -88,8 +85,8 @@ func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (*origi
 			got, err := t.fetchOne(ctx, a, dir)
 			mu.Lock()
 			defer mu.Unlock()
-			o.byMessage[a.id] = got
-			t.report(jobs.Progress{Stage: stageFetching, Messages: len(o.byMessage), Total: len(wanted)})
+			o[a.id] = got
+			t.report(jobs.Progress{Stage: stageFetching, Messages: len(o), Total: len(wanted)})
 			return err
 		})
 	}
@@ -97,15 +94,14 @@ func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (*origi
 }
 
 func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got original, err error) {
-	if a.hopeless != "" {
-		return original{absence: a.hopeless}, nil
+	if a.absence != "" {
+		return original{absence: a.absence}, nil
 	}
 	file, err := t.cfg.Media.Get(ctx, a.id)
 	switch {
-	case err == nil:
-	case ctx.Err() != nil:
-		return original{absence: domain.AbsentNotFetched}, nil
-	default:
+	case err != nil && ctx.Err() != nil:
+		return original{absence: domain.AbsentNotFetched}, nil //nolint:nilerr // the export says why the file is missing
+	case err != nil:
 		return original{absence: absenceFor(err), detail: domain.AsError(err).Message}, nil
 	}
 	extension, err := file.Extension()
@@ -133,4 +129,62 @@ func absenceFor(err error) domain.Absence {
 		return domain.AbsentTooLarge
 	}
 	return domain.AbsentUnavailable
+}
+
+// missingSuffix is added to a document's name to name its list of missing attachments.
+const missingSuffix = ".missing.csv"
+
+// bundle is what the attachments add to an export.
+type bundle struct {
+	originals originals
+	count     domain.Originals
+	// files starts with the list of missing attachments, if there is one.
+	files []File
+	// pictures has the index of each message with a preview.
+	pictures []int
+}
+
+// bundle keeps the originals of the messages that are being written. Some may have arrived or been deleted since the fetch.
+func (o originals) bundle(f folder, current []attached, listName string) (b bundle, err error) {
+	b.originals = originals{}
+	for _, a := range current {
+		got, fetched := o[a.id]
+		if !fetched {
+			got.absence = domain.AbsentNotFetched
+		}
+		b.originals[a.id] = got
+		if got.absence == "" {
+			b.files = append(b.files, got.File)
+		}
+		if got.preview != "" {
+			b.pictures = append(b.pictures, a.index)
+		}
+	}
+	for id, got := range o {
+		if _, kept := b.originals[id]; !kept && got.Path != "" {
+			if err := os.Remove(f.path(got.Path)); err != nil {
+				return b, err
+			}
+		}
+	}
+	b.count = domain.Originals{Included: len(b.files), Missing: len(current) - len(b.files)}
+	if b.count.Missing == 0 {
+		return b, nil
+	}
+	list, err := f.create(listName, func(w io.Writer) error { return b.originals.listMissing(w, current) })
+	b.files = slices.Insert(b.files, 0, list)
+	return b, err
+}
+
+func (o originals) listMissing(w io.Writer, all []attached) error {
+	table, err := newSheet(w, "number", "time", "type", "message_id", "reason", "detail")
+	for _, a := range all {
+		if got := o[a.id]; got.absence != "" && err == nil {
+			err = table.add(strconv.Itoa(a.index+1), a.time.Format(time.RFC3339), string(a.kind), string(a.id), string(got.absence), got.detail)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return table.flush()
 }

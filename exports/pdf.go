@@ -27,23 +27,24 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 		Language:  doc.language,
 		Revisions: doc.revisionsOf,
 		Original: func(m domain.Message) (shown pdf.Original, err error) {
-			original := doc.originals.of(m.ID)
-			if shown.Note = doc.words().Attachment(original.Path, original.absence, doc.transcripts[m.ID]); original.preview != "" {
+			original := doc.originals[m.ID]
+			shown.Note = doc.words().Attachment(original.Path, original.absence, doc.transcripts[m.ID])
+			if original.preview != "" {
 				shown.JPEG, err = os.ReadFile(original.preview)
 			}
 			return shown, err
 		},
 	}
 	if doc.attachJSON {
-		var twin bytes.Buffer
-		if err := writeJSON(ctx, &twin, doc); err != nil {
+		var attachment bytes.Buffer
+		if err := writeJSON(ctx, &attachment, doc); err != nil {
 			return err
 		}
-		options.Twin = twin.Bytes()
-		options.TwinName = doc.name() + ".json"
+		options.Attachment = attachment.Bytes()
+		options.AttachmentName = doc.name() + ".json"
 	}
 	report, err := pdf.Write(ctx, w, doc.head, doc.messages, options)
-	runtime.GC() // or the next volume could grow to twice this one's peak before any is collected
+	runtime.GC() // otherwise the heap could reach twice this volume's peak before the next collection
 	doc.onMissingGlyphs(report.MissingGlyphs)
 	return err
 }

@@ -21,9 +21,10 @@ const (
 
 // writeText follows the layout of the phone's "Export chat".
 func writeText(ctx context.Context, w io.Writer, doc document) error {
-	words, numbers := doc.words(), wording.IdentifyingPhones(doc.head.Participants)
+	words := doc.words()
+	numbers := wording.IdentifyingPhones(doc.head.Participants)
 	labels := words.Labels()
-	if _, err := io.WriteString(w, summaryMargin+strings.Join(summary(doc), "\n"+summaryMargin)+"\n"); err != nil {
+	if _, err := io.WriteString(w, summaryMargin+strings.Join(summaryLines(doc), "\n"+summaryMargin)+"\n"); err != nil {
 		return err
 	}
 	err := doc.each(ctx, func(e *entry) error {
@@ -52,9 +53,10 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 	return err
 }
 
-// summary is a document's heading as lines.
-func summary(doc document) []string {
-	words, coverage := doc.words(), doc.head.Coverage
+// summaryLines is a document's heading as lines.
+func summaryLines(doc document) []string {
+	words := doc.words()
+	coverage := doc.head.Coverage
 	lines := []string{words.Labels().Title + ": " + oneLine(doc.head.Chat.Name), words.Verdict(coverage) + ". " + words.Coverage(coverage)}
 	for _, fact := range words.Facts(doc.head) {
 		for _, value := range fact.Values {
@@ -64,11 +66,12 @@ func summary(doc document) []string {
 	return append(lines, words.Labels().Origin, words.Labels().ChosenNames)
 }
 
-// notesOn says, a line each, all that a message has besides its text and transcript. Its description comes first.
+// notesOn returns a line for each thing that a message has besides its text and transcript. Its description comes first.
 func notesOn(e *entry, words wording.Words) []string {
 	notes := []string{words.Describe(e.Message), words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped), words.Marks(e.Message)}
 	if quote := e.Quote; quote != nil {
-		if notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text); quote.Unverified {
+		notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text)
+		if quote.Unverified {
 			notes = append(notes, words.Unverified())
 		}
 	}

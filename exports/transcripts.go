@@ -12,7 +12,7 @@ import (
 // maxProblems is how many distinct causes of missing transcripts a result names.
 const maxProblems = 5
 
-// transcripts has an entry for each recording that was dealt with: why it has no transcript, or "".
+// transcripts says for each recording that was tried why it has no transcript, or holds "".
 // It is nil unless transcripts were asked for.
 type transcripts map[domain.MessageID]domain.Absence
 
@@ -21,7 +21,7 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 	outcomes := transcripts{}
 	var ids []domain.MessageID
 	for _, a := range slices.Backward(wanted) {
-		if a.kind == domain.AudioMessage && !a.transcribed && a.hopeless == "" {
+		if a.kind == domain.AudioMessage && !a.transcribed && a.absence == "" {
 			ids = append(ids, a.id)
 		}
 	}
@@ -43,7 +43,8 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 		if _, ended := outcomes[s.MessageID]; !ended { // it was under way when the job was cancelled
 			continue
 		}
-		if outcomes[s.MessageID] = absenceFor(s.Error); s.Error.Code == domain.RateLimited { // by the speech service
+		outcomes[s.MessageID] = absenceFor(s.Error)
+		if s.Error.Code == domain.RateLimited { // by the speech service
 			outcomes[s.MessageID] = domain.AbsentNoProcessor
 		}
 		problems := &t.result.TranscriptProblems
@@ -54,18 +55,18 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 	return outcomes, nil
 }
 
-// settle gives every recording that is being written its entry, and counts them.
-func (t transcripts) settle(present []attached) *domain.Transcripts {
+// complete adds an entry for every recording that is being written, and counts them.
+func (t transcripts) complete(current []attached) *domain.Transcripts {
 	var count domain.Transcripts
-	for _, a := range present {
+	for _, a := range current {
 		if a.kind != domain.AudioMessage {
 			continue
 		}
 		switch _, known := t[a.id]; {
 		case a.transcribed:
 			t[a.id] = ""
-		case a.hopeless != "":
-			t[a.id] = a.hopeless
+		case a.absence != "":
+			t[a.id] = a.absence
 		case !known:
 			t[a.id] = domain.AbsentNotFetched
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,24 +16,24 @@ import (
 	"wamcp/domain/store/files"
 )
 
-// Verdict is how the files of one export compare with its manifest.
-type Verdict struct {
+// Verification is the result of comparing an export's files with its manifest.
+type Verification struct {
 	Manifest string `json:"manifest"`
 	// SHA256 is the manifest's own, to be compared with the one noted when the export was made.
 	SHA256  string   `json:"sha256"`
 	Files   int      `json:"files"`
 	Changed []string `json:"changed"`
 	Missing []string `json:"missing"`
-	// Added are files that stand among the export's, and that no manifest lists.
+	// Added are files among the export's that no manifest lists.
 	Added []string `json:"added"`
 }
 
-// Intact reports whether every file is as it was written, and no other has joined them.
-func (v Verdict) Intact() bool { return len(v.Changed)+len(v.Missing)+len(v.Added) == 0 }
+// Intact reports whether every file is as it was written, and none has been added.
+func (v Verification) Intact() bool { return len(v.Changed)+len(v.Missing)+len(v.Added) == 0 }
 
 // Verify checks the whole of each export that path belongs to: path is a manifest, a file that
 // one lists, or a folder that holds some. It needs no profile.
-func Verify(ctx context.Context, path string) (verdicts []Verdict, err error) {
+func Verify(ctx context.Context, path string) (results []Verification, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -45,13 +46,13 @@ func Verify(ctx context.Context, path string) (verdicts []Verdict, err error) {
 		return nil, err
 	}
 	for i, manifest := range manifests {
-		verdict, err := check(ctx, manifest, i == 0 && filepath.Dir(manifest) == path)
+		result, err := check(ctx, manifest, i == 0 && filepath.Dir(manifest) == path)
 		if err != nil {
 			return nil, err
 		}
-		verdicts = append(verdicts, verdict)
+		results = append(results, result)
 	}
-	return verdicts, nil
+	return results, nil
 }
 
 func manifestsOf(path string) (found []string, err error) {
@@ -71,7 +72,7 @@ func manifestsOf(path string) (found []string, err error) {
 	}
 	candidates, err := manifestsIn(dir)
 	return slices.DeleteFunc(candidates, func(manifest string) bool {
-		files, _ := readManifest(manifest) // one that cannot be read vouches for nothing
+		files, _ := readManifest(manifest) // an unreadable manifest lists nothing
 		return !slices.ContainsFunc(files, func(f File) bool { return folder(dir).path(f.Path) == path })
 	}), err
 }
@@ -79,7 +80,7 @@ func manifestsOf(path string) (found []string, err error) {
 func manifestsIn(dir string) (found []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); entry.Type().IsRegular() && strings.HasSuffix(name, manifestExtension) && !isLitter(name) {
+		if name := entry.Name(); entry.Type().IsRegular() && strings.HasSuffix(name, manifestExtension) && !isSystemFile(name) {
 			found = append(found, filepath.Join(dir, name))
 		}
 	}
@@ -87,13 +88,13 @@ func manifestsIn(dir string) (found []string, err error) {
 }
 
 // check compares files with one manifest. wholeFolder is passed on to addedFiles.
-func check(ctx context.Context, manifest string, wholeFolder bool) (Verdict, error) {
+func check(ctx context.Context, manifest string, wholeFolder bool) (Verification, error) {
 	listed, err := readManifest(manifest)
 	if err != nil {
-		return Verdict{}, err
+		return Verification{}, err
 	}
 	dir := filepath.Dir(manifest)
-	v := Verdict{Manifest: manifest, Files: len(listed), Changed: []string{}, Missing: []string{}}
+	v := Verification{Manifest: manifest, Files: len(listed), Changed: []string{}, Missing: []string{}}
 	for _, file := range listed {
 		switch same, err := folder(dir).compare(file); {
 		case errors.Is(err, fs.ErrNotExist):
@@ -110,4 +111,47 @@ func check(ctx context.Context, manifest string, wholeFolder bool) (Verdict, err
 	sum, _, err := files.HashFile(io.Discard, manifest)
 	v.SHA256 = hex.EncodeToString(sum)
 	return v, err
+}
+
+// addedFiles returns the files that no manifest in dir lists. It searches the attachment folders of files and,
+// if wholeFolder is set, dir itself. Every manifest counts, because exports copied to one place share an attachment folder.
+func addedFiles(dir string, files []File, wholeFolder bool) ([]string, error) {
+	manifests, err := manifestsIn(dir)
+	if err != nil {
+		return nil, err
+	}
+	known := map[string]bool{}
+	searched := map[string]bool{".": wholeFolder}
+	for _, manifest := range manifests {
+		listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
+		for _, file := range listed {
+			known[file.Path] = true
+			known[path.Dir(file.Path)] = true
+		}
+	}
+	for _, file := range files {
+		if inner := path.Dir(file.Path); inner != "." {
+			searched[inner] = true
+		}
+	}
+	added := []string{}
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		isManifest := name == entry.Name() && strings.HasSuffix(name, manifestExtension)
+		switch {
+		case err != nil || name == ".":
+			return err
+		case searched[path.Dir(name)] && !known[name] && !isManifest && !isSystemFile(entry.Name()):
+			added = append(added, name)
+		}
+		if entry.IsDir() && !searched[name] {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return added, err
+}
+
+// isSystemFile reports whether name is one that the file managers of macOS and Windows leave in folders.
+func isSystemFile(name string) bool {
+	return strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini"}, name)
 }

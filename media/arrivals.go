@@ -16,7 +16,7 @@ const (
 	arrivalPoll  = time.Second
 )
 
-// WatchArrivals fetches new voice notes and documents while this process holds the connection.
+// WatchArrivals fetches new voice notes and documents while this process is the leader.
 // It works from the archive, so that what a restart interrupts is still fetched.
 func (l *Library) WatchArrivals(ctx context.Context) {
 	for wait := arrivalPoll; ; {
@@ -25,7 +25,8 @@ func (l *Library) WatchArrivals(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if wait = arrivalPoll; !l.cfg.Connection.IsOnlineLeader() {
+		wait = arrivalPoll
+		if !l.cfg.Connection.IsOnlineLeader() {
 			continue
 		}
 		if err := l.fetchArrivals(ctx); err != nil && ctx.Err() == nil {

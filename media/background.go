@@ -10,11 +10,11 @@ import (
 
 // background runs work that outlives the call that asked for it, and ends with the library.
 type background struct {
-	ctx     context.Context
-	stop    context.CancelFunc
-	flights singleflight.Group
-	// busy is held for reading by all work, so that close can wait for it.
-	busy sync.RWMutex
+	ctx   context.Context
+	stop  context.CancelFunc
+	calls singleflight.Group
+	// running is read-locked by all work, so that close can wait for it.
+	running sync.RWMutex
 }
 
 func newBackground() *background {
@@ -25,16 +25,16 @@ func newBackground() *background {
 
 func (b *background) close() {
 	b.stop()
-	b.busy.Lock()
-	defer b.busy.Unlock()
+	b.running.Lock()
+	defer b.running.Unlock()
 }
 
-// during runs work unless b has closed. A panic over a strange file becomes an error.
-func (b *background) during(work func(context.Context) error) (err error) {
-	if !b.busy.TryRLock() {
+// run calls work unless b has closed. A panic, as a malformed file may cause, becomes an error.
+func (b *background) run(work func(context.Context) error) (err error) {
+	if !b.running.TryRLock() {
 		return context.Canceled
 	}
-	defer b.busy.RUnlock()
+	defer b.running.RUnlock()
 	if err := b.ctx.Err(); err != nil {
 		return err
 	}
@@ -46,10 +46,10 @@ func (b *background) during(work func(context.Context) error) (err error) {
 	return work(b.ctx)
 }
 
-// share runs work once for all who ask with the same key meanwhile. It goes on when ctx ends.
-func share[T any](ctx context.Context, b *background, key string, work func(context.Context) (T, error)) (value T, err error) {
-	done := b.flights.DoChan(key, func() (result any, err error) {
-		err = b.during(func(ctx context.Context) (err error) {
+// runShared runs work once for all concurrent callers with the same key. The work continues if ctx ends.
+func runShared[T any](ctx context.Context, b *background, key string, work func(context.Context) (T, error)) (value T, err error) {
+	done := b.calls.DoChan(key, func() (result any, err error) {
+		err = b.run(func(ctx context.Context) (err error) {
 			result, err = work(ctx)
 			return err
 		})

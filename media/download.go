@@ -17,7 +17,7 @@ import (
 
 const downloadTimeout = 15 * time.Minute
 
-// download brings an attachment to path, and returns its size.
+// download saves an attachment at path, and returns its size.
 func (l *Library) download(ctx context.Context, a attachment, path string) (size int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
@@ -57,12 +57,12 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 	return size, l.dropIfDeleted(ctx, a.source.SHA256)
 }
 
-// place moves a download into the library. A folder that it did not make may hold an import, and stays unmarked.
+// place moves a download into the library. An existing folder may hold an imported file, so it gets no fetchedMarker.
 func place(pending, path string) error {
 	dir := filepath.Dir(path)
 	err := os.Mkdir(dir, 0o700)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, fetchedMark), nil, 0o600)
+		err = os.WriteFile(filepath.Join(dir, fetchedMarker), nil, 0o600)
 	}
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
@@ -70,13 +70,13 @@ func place(pending, path string) error {
 	return files.Rename(pending, path)
 }
 
-// dropIfDeleted removes a file whose message was deleted while it was on its way.
+// dropIfDeleted removes a file whose message was deleted during the download.
 func (l *Library) dropIfDeleted(ctx context.Context, sha256 []byte) error {
 	uses, _, err := l.usesOf(ctx, sha256)
 	if err != nil || uses > 0 {
 		return err
 	}
-	return cmp.Or(os.RemoveAll(l.cfg.Profile.MediaOf(sha256)), whyNone(domain.Message{Deleted: true}))
+	return cmp.Or(os.RemoveAll(l.cfg.Profile.MediaOf(sha256)), errNoFile(domain.Message{Deleted: true}))
 }
 
 func (l *Library) usesOf(ctx context.Context, sha256 []byte) (all, imported int, err error) {

@@ -2,19 +2,23 @@ package media
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"io"
 	"maps"
+	"mime"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"wamcp/domain"
 )
 
-// maxXMLBytes is the largest XML file that is looked through. A larger one is not known to be harmless.
+// maxXMLBytes is the largest XML file that is searched. A larger one is not known to be harmless.
 const maxXMLBytes = 16 << 20
 
-// Extension is the one to give a copy of f that a person will open. Phones send many documents with no useful
+// Extension returns the extension for a copy of f that a person will open. Phones send many documents with no useful
 // type, so their content and name count too. It is never one under which a browser would run f as a page.
 func (f File) Extension() (string, error) {
 	stated := extension(f.Mime)
@@ -66,7 +70,7 @@ func mayRun(xml string) bool {
 		return true
 	}
 	xml = strings.ToLower(html.UnescapeString(xml))
-	return slices.ContainsFunc(activeXML, func(sign string) bool { return strings.Contains(xml, sign) })
+	return slices.ContainsFunc(activeXML, func(marker string) bool { return strings.Contains(xml, marker) })
 }
 
 func readStart(path string, length int64) ([]byte, error) {
@@ -76,4 +80,26 @@ func readStart(path string, length int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, length))
+}
+
+// extensions lists the extensions that a stored file may have. The sender states the type,
+// so none of these may be run by a double click or scripted by a browser.
+var extensions = map[string]string{
+	"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/gif": ".gif", "image/heic": ".heic",
+	"video/mp4": ".mp4", "video/3gpp": ".3gp", "video/quicktime": ".mov",
+	"audio/ogg": ".ogg", "audio/mpeg": ".mp3", "audio/mp4": ".m4a", "audio/aac": ".aac", "audio/amr": ".amr", "audio/wav": ".wav",
+	"application/pdf": ".pdf", "application/zip": ".zip", "text/plain": ".txt", "text/csv": ".csv", "text/vcard": ".vcf",
+	"application/msword": ".doc", "application/vnd.ms-excel": ".xls", "application/vnd.ms-powerpoint": ".ppt",
+	"application/vnd.openxmlformats-officedocument.wordprocessingml.document":   ".docx",
+	"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet":         ".xlsx",
+	"application/vnd.openxmlformats-officedocument.presentationml.presentation": ".pptx",
+	"application/vnd.oasis.opendocument.text":                                   ".odt",
+	"application/vnd.oasis.opendocument.spreadsheet":                            ".ods",
+}
+
+func mimeOf(m *domain.Media) string { return cmp.Or(m.Mime, "application/octet-stream") }
+
+func extension(mimeType string) string {
+	bare, _, _ := mime.ParseMediaType(mimeType)
+	return cmp.Or(extensions[bare], ".bin")
 }

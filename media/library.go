@@ -1,4 +1,4 @@
-// Package media keeps attachments as files named by the hash of their content, and what machines make of them.
+// Package media keeps attachments as files named by the hash of their content, and the text that is read from them.
 package media
 
 import (
@@ -69,7 +69,7 @@ func NewLibrary(cfg Config) *Library {
 	return &Library{cfg: cfg, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
 }
 
-// Close interrupts what is under way.
+// Close interrupts the downloads and readings that are running, and waits for them.
 func (l *Library) Close() { l.background.close() }
 
 // File is an attachment on disk.
@@ -79,7 +79,7 @@ type File struct {
 	Mime      string           `json:"mime"`
 	Bytes     int64            `json:"bytes"`
 	SHA256    string           `json:"sha256"`
-	// Name is what the sender called it.
+	// Name is the sender's name for the file.
 	Name string `json:"name,omitempty"`
 }
 
@@ -90,21 +90,21 @@ type attachment struct {
 	origins []domain.PhoneKey
 }
 
-// findAttachment returns the message even if it has no file.
+// findAttachment returns the message along with the error, if it has no file.
 func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) {
 	message, source, err := r.Attachment(id)
 	if err != nil {
 		return attachment{}, err
 	}
 	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
-		return attachment{Message: message}, whyNone(message)
+		return attachment{Message: message}, errNoFile(message)
 	}
 	origins, err := r.PhoneKeys(id)
 	return attachment{message, *source, origins}, err
 }
 
 // Get returns a message's attachment, checked against its hash and downloaded if need be.
-// If ctx ends first, the download goes on, and a later call finds the file.
+// If ctx ends first, the download continues, and a later call finds the file.
 func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 	var a attachment
 	err := l.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
@@ -117,21 +117,22 @@ func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 	dir := l.cfg.Profile.MediaOf(a.source.SHA256)
 	file := File{MessageID: id, Mime: mimeOf(a.Media), Name: a.Media.Name, SHA256: hex.EncodeToString(a.source.SHA256)}
 	file.Path = filepath.Join(dir, "file"+extension(file.Mime))
-	if file.Bytes, err = verify(file.Path, a.source.SHA256); !errors.Is(err, fs.ErrNotExist) {
+	file.Bytes, err = verify(file.Path, a.source.SHA256)
+	if !errors.Is(err, fs.ErrNotExist) {
 		markUsed(dir)
 		return file, err
 	}
 	if a.source.Ticket == nil {
 		return File{}, domain.Errorf(domain.MediaUnavailable, "the imported file is no longer in the profile").WithHint("Import the chat's export again.")
 	}
-	file.Bytes, err = share(ctx, l.background, file.Path, func(ctx context.Context) (int64, error) { return l.download(ctx, a, file.Path) })
+	file.Bytes, err = runShared(ctx, l.background, file.Path, func(ctx context.Context) (int64, error) { return l.download(ctx, a, file.Path) })
 	if err != nil && ctx.Err() != nil {
 		return File{}, domain.Errorf(domain.MediaUnavailable, "the file is still being downloaded").WithHint("Call again in a moment; the download goes on.")
 	}
 	return file, err
 }
 
-// verify returns the size of the file at path. One with another hash counts as not existing.
+// verify returns the size of the file at path, or [fs.ErrNotExist] if it has another hash.
 func verify(path string, want []byte) (int64, error) {
 	sum, size, err := files.HashFile(io.Discard, path)
 	if err == nil && !bytes.Equal(sum, want) {
@@ -140,7 +141,7 @@ func verify(path string, want []byte) (int64, error) {
 	return size, err
 }
 
-func whyNone(message domain.Message) error {
+func errNoFile(message domain.Message) error {
 	switch {
 	case message.Deleted:
 		return domain.Errorf(domain.MediaUnavailable, "the message was deleted, and its file with it").WithHint("Only the sender can send it again.")

@@ -11,7 +11,7 @@ import (
 	"wamcp/media/picture"
 )
 
-// MayHoldLocation reports whether file is a photo or a video that goes with its tags.
+// MayHoldLocation reports whether file is a photo or a video that is sent with its metadata.
 func (file *Outgoing) MayHoldLocation() bool {
 	return file.Type == domain.DocumentMessage && !file.Cleaned && (strings.HasPrefix(file.Mime, "image/") || strings.HasPrefix(file.Mime, "video/"))
 }

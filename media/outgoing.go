@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,26 +37,26 @@ const (
 	asDocumentHint = `Send it with "as": "document".`
 )
 
-// playable lists the types that can go in a form.
+// playable lists the types that each form allows.
 var playable = map[Form][]string{
 	AsImage: {"image/jpeg", "image/png", "image/webp"},
 	AsVideo: {"video/mp4", "video/3gpp"},
 	AsAudio: {"audio/mpeg", "audio/mp4", "audio/aac", "audio/amr", "audio/ogg"},
 }
 
-// Outgoing is a file to send, but for its size and its hash.
+// Outgoing describes a file to send. Its size and hash are left unset.
 type Outgoing struct {
 	domain.OutgoingFile
-	// BlankThumbnail is set for a video of which no frame could be had.
+	// BlankThumbnail is set for a video whose first frame could not be decoded.
 	BlankThumbnail bool
 	// Cleaned is set for a document that is a photo or a video, and has lost its location and other tags.
 	Cleaned bool
 }
 
-// Outfit readies the file at path to be sent in a form, or by its content given none.
-// It may rewrite a picture, a video or a voice note, and never what was asked for as a document.
-func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) {
-	mimeType, err := sniff(path, name)
+// Prepare makes the file at path ready to be sent in a form. If as is empty, the content decides.
+// It may rewrite a picture, a video or a voice note, but never a file that was asked for as a document.
+func Prepare(ctx context.Context, path, name string, as Form) (*Outgoing, error) {
+	mimeType, err := detectType(path, name)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +73,17 @@ func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) 
 	file := &Outgoing{OutgoingFile: domain.OutgoingFile{Type: domain.MessageType(as), Media: domain.Media{Mime: mimeType}}}
 	switch as {
 	case AsDocument:
-		if file.Name = name; filepath.Ext(name) == "" {
+		file.Name = name
+		if filepath.Ext(name) == "" {
 			file.Name += extension(mimeType)
 		}
 		if isDefault && file.MayHoldLocation() {
 			return file, file.cleanDocument(path)
 		}
 	case AsVoice:
-		file.Type, file.Mime, file.Voice = domain.AudioMessage, voiceMime, true
+		file.Type = domain.AudioMessage
+		file.Mime = voiceMime
+		file.Voice = true
 		if err := file.Finish(ctx, path); !errors.Is(err, opus.ErrNotOpus) {
 			return file, err
 		}
@@ -98,8 +100,8 @@ func Outfit(ctx context.Context, path, name string, as Form) (*Outgoing, error) 
 	return file, file.Finish(ctx, path)
 }
 
-// sniff goes by the content, and by the name only where the content could be several things.
-func sniff(path, name string) (string, error) {
+// detectType uses the name only if the content is ambiguous.
+func detectType(path, name string) (string, error) {
 	detected, err := mimetype.DetectFile(path)
 	if err != nil {
 		return "", err
@@ -119,14 +121,9 @@ func sniff(path, name string) (string, error) {
 	return found, nil
 }
 
-// defaultForm keeps an animation whole, of which a JPEG would show one frame.
+// defaultForm sends an animation as a document, since a JPEG would show only one frame.
 func defaultForm(path, mimeType string) (Form, error) {
-	content, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer content.Close()
-	head, err := io.ReadAll(io.LimitReader(content, 32))
+	head, err := readStart(path, 32)
 	if picture.IsAnimatedWebP(head) {
 		return AsDocument, err
 	}
@@ -163,7 +160,8 @@ func (file *Outgoing) Finish(ctx context.Context, path string) error {
 		case err != nil:
 			return err
 		}
-		file.Seconds, file.Waveform = wholeSeconds(sound.Duration()), sound.Waveform()
+		file.Seconds = wholeSeconds(sound.Duration())
+		file.Waveform = sound.Waveform()
 	}
 	return nil
 }
@@ -177,7 +175,9 @@ func (file *Outgoing) finishPicture(path string) error {
 	if err != nil {
 		return domain.Errorf(domain.InvalidRequest, "%s", domain.AsError(err).Message).WithHint(asDocumentHint)
 	}
-	file.Mime, file.Width, file.Height, file.Thumbnail = "image/jpeg", ready.Width, ready.Height, ready.Thumbnail
+	file.Mime = "image/jpeg"
+	file.Width, file.Height = ready.Width, ready.Height
+	file.Thumbnail = ready.Thumbnail
 	return os.WriteFile(path, ready.JPEG, 0o600)
 }
 
@@ -193,7 +193,8 @@ func (file *Outgoing) finishVideo(ctx context.Context, path string) error {
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return err
 	}
-	file.Width, file.Height, file.Seconds = video.Width, video.Height, wholeSeconds(video.Duration)
+	file.Width, file.Height = video.Width, video.Height
+	file.Seconds = wholeSeconds(video.Duration)
 	frame, err := extract.FirstFrame(ctx, path)
 	if err == nil {
 		file.Thumbnail, err = picture.Thumbnail(frame)

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// fetchedMark is in the folder of each file that came from WhatsApp. Its time is that of the last use.
-	fetchedMark = ".fetched"
-	// scratchPrefix starts the name of what is temporary, which only a killed process leaves behind.
+	// fetchedMarker is in the folder of each file that came from WhatsApp. Its modification time is when the file was last used.
+	fetchedMarker = ".fetched"
+	// scratchPrefix starts the name of temporary files, which only a killed process leaves behind.
 	scratchPrefix = ".scratch-"
-	scratchLife   = 2 * time.Hour
+	scratchMaxAge = 2 * time.Hour
 	// recountAfter bounds how long other processes' downloads go unnoticed.
 	recountAfter = time.Minute
 )
@@ -36,17 +36,18 @@ type evictable struct {
 }
 
 func markUsed(dir string) {
-	_ = os.Chtimes(filepath.Join(dir, fetchedMark), time.Time{}, time.Now()) // an imported file has no mark
+	_ = os.Chtimes(filepath.Join(dir, fetchedMarker), time.Time{}, time.Now()) // an imported file has no marker
 }
 
 // makeRoom evicts the files used longest ago until size more bytes fit, with a tenth of the quota to spare.
 func (l *Library) makeRoom(ctx context.Context, size, quota int64) error {
 	l.usage.Lock()
 	defer l.usage.Unlock()
-	if l.usage.bytes += size; l.usage.bytes <= quota && time.Since(l.usage.counted) < recountAfter {
+	l.usage.bytes += size
+	if l.usage.bytes <= quota && time.Since(l.usage.counted) < recountAfter {
 		return nil
 	}
-	files, err := l.survey(ctx)
+	files, err := l.listEvictable(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,12 +64,13 @@ func (l *Library) makeRoom(ctx context.Context, size, quota int64) error {
 			total -= files[0].bytes
 		}
 	}
-	l.usage.bytes, l.usage.counted = total, time.Now()
+	l.usage.bytes = total
+	l.usage.counted = time.Now()
 	return nil
 }
 
-// survey lists the evictable files, and clears away old scratch files.
-func (l *Library) survey(ctx context.Context) (files []evictable, err error) {
+// listEvictable also removes old scratch files.
+func (l *Library) listEvictable(ctx context.Context) (files []evictable, err error) {
 	entries, err := os.ReadDir(l.cfg.Profile.Media())
 	if err != nil {
 		return nil, err
@@ -76,12 +78,12 @@ func (l *Library) survey(ctx context.Context) (files []evictable, err error) {
 	for _, entry := range entries {
 		dir := filepath.Join(l.cfg.Profile.Media(), entry.Name())
 		if strings.HasPrefix(entry.Name(), scratchPrefix) {
-			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchLife {
+			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchMaxAge {
 				os.RemoveAll(dir)
 			}
 		}
 		sum, notHash := hex.DecodeString(entry.Name())
-		mark, notFetched := os.Stat(filepath.Join(dir, fetchedMark))
+		mark, notFetched := os.Stat(filepath.Join(dir, fetchedMarker))
 		if notHash != nil || notFetched != nil {
 			continue
 		}
@@ -96,7 +98,7 @@ func (l *Library) survey(ctx context.Context) (files []evictable, err error) {
 	return files, nil
 }
 
-// folderSize counts as nothing what another process removes meanwhile.
+// folderSize ignores files that another process removes meanwhile.
 func folderSize(dir string) (bytes int64) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

@@ -24,7 +24,7 @@ func (l *Library) Processors(ctx context.Context) (extract.Processors, error) {
 	}, err
 }
 
-// stored returns a message's attachment and what was made of it, if anything was.
+// stored returns a message's attachment and its stored text, if it has been read.
 func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment, reading *domain.Reading, err error) {
 	err = l.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		if a, err = findAttachment(r, id); err != nil {
@@ -38,8 +38,8 @@ func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment
 	return a, reading, err
 }
 
-// serves reports whether reading the file again would give nothing better.
-func serves(ctx context.Context, reading *domain.Reading, language string) bool {
+// isUpToDate reports whether reading the file again would give nothing better.
+func isUpToDate(ctx context.Context, reading *domain.Reading, language string) bool {
 	switch {
 	case reading == nil:
 		return false
@@ -49,27 +49,27 @@ func serves(ctx context.Context, reading *domain.Reading, language string) bool 
 	return language == "" || language == reading.Language
 }
 
-// read sees to it that the archive has the text of a message's attachment. If ctx ends first, the work goes on.
+// read stores the text of a message's attachment in the archive, unless it is there. If ctx ends first, the work continues.
 func (l *Library) read(ctx context.Context, id domain.MessageID, language string) error {
 	a, reading, err := l.stored(ctx, id)
-	if err != nil || serves(ctx, reading, language) {
+	if err != nil || isUpToDate(ctx, reading, language) {
 		return err
 	}
 	processors, err := l.Processors(ctx)
 	if err != nil {
 		return err
 	}
-	if err := refuseEarly(a.Message, processors); err != nil {
+	if err := checkReadable(a.Message, processors); err != nil {
 		return err
 	}
-	_, err = share(ctx, l.background, hex.EncodeToString(a.source.SHA256)+language, func(ctx context.Context) (struct{}, error) {
+	_, err = runShared(ctx, l.background, hex.EncodeToString(a.source.SHA256)+language, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, l.process(ctx, a, processors, language)
 	})
 	return err
 }
 
-// refuseEarly saves the download of a file that could not be read.
-func refuseEarly(m domain.Message, processors extract.Processors) error {
+// checkReadable refuses, before it is downloaded, a file that could not be read.
+func checkReadable(m domain.Message, processors extract.Processors) error {
 	if m.HasSpeech() {
 		if err := processors.Speech.Check(); err != nil {
 			return err

@@ -24,19 +24,19 @@ type Report struct {
 	domain.Advice
 }
 
-// Result is what was made of one message's attachment.
+// Result is the text of one message's attachment.
 type Result struct {
 	MessageID domain.MessageID `json:"message_id"`
 	Text      string           `json:"text"`
 	Processor string           `json:"processor,omitempty"`
-	// NextOffset is where to go on, when Text is not the end of it.
+	// NextOffset is where the rest starts, if Text is not the whole text.
 	NextOffset int `json:"next_offset,omitempty"`
 	// ScannedPages are pictures whose words are not in Text.
 	ScannedPages []int         `json:"scanned_pages,omitempty"`
 	Note         extract.Note  `json:"note,omitzero"`
 	Error        *domain.Error `json:"error,omitempty"`
 
-	// Index is the message's place in its batch, and Offset that of Text in the whole text, in characters.
+	// Index is the message's place in its batch, and Offset is how many characters come before Text.
 	Index  int `json:"-"`
 	Offset int `json:"-"`
 }

@@ -17,9 +17,9 @@ type Skipped struct {
 }
 
 // Transcribe gives the audio and video messages among ids their [domain.Message.Transcript], in order,
-// and passes over the others. It skips those that fail or are too long, and those left when ctx's
+// and ignores the others. It skips those that fail or are too long, and those left when ctx's
 // deadline comes or [MaxTranscriptions] is reached. Its only error is ctx's cancellation.
-// progress is told, before each message, how many have been dealt with.
+// progress is told, before each message, how many are done.
 func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progress func(done int)) (skipped []Skipped, err error) {
 	var tried int
 	// outage is a failure of the service, which the other recordings would only repeat.

@@ -17,18 +17,18 @@ func verifyCommand() *cobra.Command {
 		Long: "Checks every file of an export against its manifest, and fails if one is changed, missing or added.\n" +
 			"PATH is one of its files, its folder or its .sha256 manifest. No profile is needed.",
 		RunE: does(func(cmd *cobra.Command, args []string) error {
-			verdicts, err := exports.Verify(cmd.Context(), args[0])
+			results, err := exports.Verify(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			intact := !slices.ContainsFunc(verdicts, func(v exports.Verdict) bool { return !v.Intact() })
+			intact := !slices.ContainsFunc(results, func(v exports.Verification) bool { return !v.Intact() })
 			if asJSON {
 				err = printJSON(cmd.OutOrStdout(), struct {
-					OK      bool              `json:"ok"`
-					Exports []exports.Verdict `json:"exports"`
-				}{intact, verdicts})
+					OK      bool                   `json:"ok"`
+					Exports []exports.Verification `json:"exports"`
+				}{intact, results})
 			} else {
-				printVerdicts(cmd.OutOrStdout(), verdicts)
+				printVerifications(cmd.OutOrStdout(), results)
 			}
 			if err == nil && !intact {
 				return errReported
@@ -40,8 +40,8 @@ func verifyCommand() *cobra.Command {
 	return cmd
 }
 
-func printVerdicts(w io.Writer, verdicts []exports.Verdict) {
-	for _, v := range verdicts {
+func printVerifications(w io.Writer, results []exports.Verification) {
+	for _, v := range results {
 		for _, name := range v.Changed {
 			fmt.Fprintln(w, "CHANGED", printable(name))
 		}

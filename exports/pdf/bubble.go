@@ -9,9 +9,9 @@ const (
 	bubbleGap   = 4.0
 	textWidth   = bubbleWidth - 2*bubblePadX
 
-	// A bubble up to keepWhole high is never parted; a taller one starts wherever leastPart is left.
-	keepWhole = 300.0
-	leastPart = 80.0
+	// A bubble up to maxUnsplit high is never split. A taller one starts on a page that has minFirstPart left.
+	maxUnsplit   = 300.0
+	minFirstPart = 80.0
 )
 
 // bubble is a message, laid out and not yet placed.
@@ -33,29 +33,33 @@ func (c *conversation) bubble(m item, position int) bubble {
 	}
 	switch {
 	case m.Type == domain.SystemMessage:
-		b.align, b.paint = centred, paint{fill: shade, radius: 6}
+		b.align = centred
+		b.paint = paint{fill: shade, radius: 6}
 	case m.FromMe:
-		b.align, b.paint.fill = flushRight, ownFill
+		b.align = flushRight
+		b.paint.fill = ownFill
 	}
 	return b
 }
 
-// opening is the room that b needs on the page where it starts.
-func (b bubble) opening() float64 {
+// startHeight is the room that b needs on the page where it starts.
+func (b bubble) startHeight() float64 {
 	_, height := measure(b.body)
-	if height += b.header.height + 2*bubblePadY; height > keepWhole {
-		_, top := measure(b.body[:min(2, len(b.body))]) // a picture cannot be parted
-		return max(leastPart, b.header.height+top+2*bubblePadY)
+	height += b.header.height + 2*bubblePadY
+	if height > maxUnsplit {
+		_, top := measure(b.body[:min(2, len(b.body))]) // a picture cannot be split
+		return max(minFirstPart, b.header.height+top+2*bubblePadY)
 	}
 	return height
 }
 
-// place draws b, in as many parts as it takes pages.
+// place draws b, split over pages if it must be.
 func (d *document) place(b bubble) {
-	d.need(b.opening())
+	d.need(b.startHeight())
 	bodyWidth, _ := measure(b.body)
 	for header, rest := b.header, b.body; ; header = b.continued() {
-		n, height := 0, header.height+2*bubblePadY
+		n := 0
+		height := header.height + 2*bubblePadY
 		for ; n < len(rest) && (n == 0 || height+rest[n].height <= d.room()+0.01); n++ {
 			height += rest[n].height
 		}
@@ -65,9 +69,10 @@ func (d *document) place(b bubble) {
 		header.draw(x+bubblePadX, d.y+bubblePadY, inner)
 		drawRows(rest[:n], x+bubblePadX, d.y+bubblePadY+header.height, inner)
 		d.y += height + bubbleGap
-		if rest = rest[n:]; len(rest) == 0 {
+		if n == len(rest) {
 			return
 		}
+		rest = rest[n:]
 		d.newPage()
 	}
 }

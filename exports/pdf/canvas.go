@@ -13,7 +13,7 @@ import (
 	"github.com/jung-kurt/gofpdf"
 )
 
-// canvas draws on pages. With its methods in other files, it is all that touches gofpdf.
+// canvas draws on pages. Only its methods call gofpdf.
 type canvas struct {
 	pdf *gofpdf.Fpdf
 	// textLayer is the monospaced face of the invisible text over pictures and outlines.
@@ -66,8 +66,8 @@ func (c *canvas) addPage() {
 	c.face, c.fill = nil, none
 }
 
-// turnTo goes on drawing on a page that exists. Pages count from 1.
-func (c *canvas) turnTo(page int) {
+// setPage returns to an existing page. Pages count from 1.
+func (c *canvas) setPage(page int) {
 	c.pdf.SetPage(page)
 	c.face, c.fill = nil, none
 }
@@ -134,7 +134,8 @@ type paint struct {
 
 // box draws its own path, as gofpdf's RoundedRect leaves the graphics stack unbalanced.
 func (c *canvas) box(b box, p paint) {
-	left, right, top, bottom := b.x, b.x+b.width, pageHeight-b.y, pageHeight-b.y-b.height
+	left, right := b.x, b.x+b.width
+	top, bottom := pageHeight-b.y, pageHeight-b.y-b.height
 	ops := make(operators, 0, 256)
 	paintOp := "f"
 	if p.fill != none {
@@ -142,7 +143,8 @@ func (c *canvas) box(b box, p paint) {
 	}
 	if p.stroke != none {
 		ops = ops.add(string(p.stroke)+" RG").add("w", p.line)
-		if paintOp = "b"; p.fill == none {
+		paintOp = "b"
+		if p.fill == none {
 			paintOp = "s"
 		}
 	}
@@ -169,9 +171,11 @@ func (o operators) add(operator string, operands ...float64) operators {
 	for _, operand := range operands {
 		hundredths := int64(operand * 100)
 		if hundredths < 0 {
-			o, hundredths = append(o, '-'), -hundredths
+			o = append(o, '-')
+			hundredths = -hundredths
 		}
-		if o = strconv.AppendInt(o, hundredths/100, 10); hundredths%100 != 0 {
+		o = strconv.AppendInt(o, hundredths/100, 10)
+		if hundredths%100 != 0 {
 			o = append(o, '.', byte('0'+hundredths/10%10), byte('0'+hundredths%10))
 		}
 		o = append(o, ' ')

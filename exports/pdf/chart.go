@@ -16,8 +16,10 @@ type activity struct {
 }
 
 func (a *activity) add(t time.Time) {
-	if a.total++; a.total == 1 {
-		a.first, a.hours = t, map[time.Time]int{}
+	a.total++
+	if a.total == 1 {
+		a.first = t
+		a.hours = map[time.Time]int{}
 	}
 	a.last = t
 	a.hours[time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), 0, 0, 0, time.UTC)]++
@@ -51,19 +53,21 @@ func (d *document) scaleFor(first, last time.Time) scale {
 }
 
 // chart shows when the messages were sent, over whole days, or says that there are none.
-func (d *document) chart(seen *activity) []row {
-	if seen.total == 0 {
+func (d *document) chart(drawn *activity) []row {
+	if drawn.total == 0 {
 		return []row{space(barsHeight / 2), d.lineRow(d.setter.single(d.labels.Empty, pen{12, ink, bold}, contentWidth), centred)}
 	}
 	const day = 24 * time.Hour
-	hours := slices.SortedFunc(maps.Keys(seen.hours), time.Time.Compare)
-	first, last := hours[0].Truncate(day), hours[len(hours)-1].Truncate(day).Add(day-time.Minute)
+	hours := slices.SortedFunc(maps.Keys(drawn.hours), time.Time.Compare)
+	first := hours[0].Truncate(day)
+	last := hours[len(hours)-1].Truncate(day).Add(day - time.Minute)
 	s := d.scaleFor(first, last)
 	counts := map[int]int{}
 	peak, busiest := 0, first
 	for _, hour := range hours {
 		i := s.index(hour) - s.index(first)
-		if counts[i] += seen.hours[hour]; counts[i] > peak {
+		counts[i] += drawn.hours[hour]
+		if counts[i] > peak {
 			peak, busiest = counts[i], hour
 		}
 	}

@@ -24,7 +24,7 @@ func (c *conversation) add(m item) {
 	position := c.head.FirstNumber() + c.activity.total
 	b := c.bubble(m, position)
 	if c.activity.total == 0 || !sameDay(c.activity.last, m.Time) {
-		c.startDay(m.Time, b.opening())
+		c.startDay(m.Time, b.startHeight())
 	}
 	c.place(b)
 	c.activity.add(m.Time)
@@ -39,7 +39,8 @@ func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() =
 func (c *conversation) startDay(day time.Time, following float64) {
 	c.section = c.words.Day(day)
 	divider := c.divider(c.section)
-	isFirst, previous := c.activity.total == 0, c.activity.last
+	isFirst := c.activity.total == 0
+	previous := c.activity.last
 	if isFirst {
 		c.newPage()
 	}

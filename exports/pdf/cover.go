@@ -11,22 +11,22 @@ import (
 
 const factIndent = 104.0
 
-// cover draws the first page. All that comes before the lists is bounded, so coverage never leaves it.
-func (d *document) cover(seen *activity, hasTwin bool) {
+// cover draws the first page. What comes before the lists has a bounded height, so the coverage is always on that page.
+func (d *document) cover(drawn *activity, hasAttachment bool) {
 	d.section = d.labels.Summary
 	d.newPage()
 	d.canvas.bookmark(d.labels.Summary, 0, 0)
 	d.y -= 12
 	d.flow(d.labelRows(d.labels.Title, headingPen, contentWidth)...)
-	d.flow(d.lineRows(d.setter.clamped(d.head.Chat.Name, titlePen, contentWidth, 3), flushLeft)...)
+	d.flow(d.lineRows(d.setter.truncated(d.head.Chat.Name, titlePen, contentWidth, 3), flushLeft)...)
 	d.flow(space(10), d.verdict(), space(12))
-	d.facts(seen)
+	d.facts(drawn)
 	d.flow(space(6))
 	d.flow(d.labelRows(d.labels.Origin+" "+d.words.Legend(d.head), detailPen, contentWidth)...)
-	if hasTwin {
+	if hasAttachment {
 		d.flow(d.labelRows(d.labels.AttachedJSON, detailPen, contentWidth)...)
 	}
-	d.flow(space(sectionGap), d.later(chartHeight, func() []row { return d.chart(seen) }))
+	d.flow(space(sectionGap), d.deferred(chartHeight, func() []row { return d.chart(drawn) }))
 	list(d, d.labels.Gaps, d.head.Coverage.Gaps, d.gap)
 	list(d, d.labels.Imports, d.head.Coverage.Imports, d.importedSpan)
 	list(d, d.labels.Participants, d.head.Participants, d.participant)
@@ -58,8 +58,9 @@ func (d *document) verdict() row {
 	}}
 }
 
-func (d *document) facts(seen *activity) {
-	head, coverage := d.head, d.head.Coverage
+func (d *document) facts(drawn *activity) {
+	head := d.head
+	coverage := head.Coverage
 	period := []string{d.words.Period(head.Period)}
 	if head.Period.To.After(head.CapturedAt) {
 		period = append(period, d.labels.EndsAfterCapture)
@@ -76,10 +77,10 @@ func (d *document) facts(seen *activity) {
 		d.flow(d.fact(d.labels.Covered, d.words.Period(covered))...)
 	}
 	_, oneFact := measure(d.fact("", ""))
-	d.flow(d.later(oneFact, func() []row {
-		contents := d.words.Messages(seen.total)
-		if seen.total > 0 {
-			contents = wording.Join(contents, d.words.Span(seen.first, seen.last))
+	d.flow(d.deferred(oneFact, func() []row {
+		contents := d.words.Messages(drawn.total)
+		if drawn.total > 0 {
+			contents = wording.Join(contents, d.words.Span(drawn.first, drawn.last))
 		}
 		return d.fact(d.labels.Messages, contents)
 	}))
@@ -123,7 +124,7 @@ func list[T any](d *document, title string, items []T, rowsOf func(T) []row) {
 			d.flow(space(sectionGap - 3))
 			rows = append(d.heading(fmt.Sprintf("%s (%s)", title, d.words.Number(len(items))), ""), rows...)
 		}
-		d.together(rows...)
+		d.flowTogether(rows...)
 	}
 }
 
@@ -144,9 +145,9 @@ func (d *document) importedSpan(span domain.ImportedSpan) []row {
 func (d *document) participant(p domain.Participant) []row {
 	const nameWidth, phoneWidth, gutter = 190.0, 104.0, 8.0
 	phone := d.setter.single(cmp.Or(p.Phone, d.labels.NoNumber), detailPen, phoneWidth)
-	standing := d.labelRows(d.words.Role(p), detailPen.in(muted), contentWidth-nameWidth-phoneWidth)
+	role := d.labelRows(d.words.Role(p), detailPen.in(muted), contentWidth-nameWidth-phoneWidth)
 	names := d.labelRows(cmp.Or(p.Name, d.labels.Unnamed), detailPen, nameWidth-gutter)
-	rest := d.beside(phone, phoneWidth, standing)
+	rest := d.beside(phone, phoneWidth, role)
 	_, namesHeight := measure(names)
 	_, restHeight := measure(rest)
 	first := names[0]

@@ -20,11 +20,11 @@ type document struct {
 	// name and section head every page but the first.
 	name    line
 	section string
-	pending []pendingDrawing
+	pending []deferredDrawing
 }
 
-// pendingDrawing waits for something that is known only after the last message.
-type pendingDrawing struct {
+// deferredDrawing waits for something that is known only after the last message.
+type deferredDrawing struct {
 	page int
 	draw func()
 }
@@ -49,7 +49,7 @@ func (d *document) newPage() {
 
 func (d *document) room() float64 { return contentEnd - d.y }
 
-// need starts a page unless this one has room for height.
+// need starts a new page unless this one has room for height.
 func (d *document) need(height float64) {
 	if height > d.room() && d.y > contentTop {
 		d.newPage()
@@ -67,24 +67,24 @@ func (d *document) flow(rows ...row) {
 	}
 }
 
-// together is like flow, but prefers a new page to parting the rows.
-func (d *document) together(rows ...row) {
+// flowTogether is like flow, but prefers a new page to splitting the rows.
+func (d *document) flowTogether(rows ...row) {
 	_, height := measure(rows)
 	d.need(height)
 	d.flow(rows...)
 }
 
-// later keeps a place for rows that can be made only after the last message.
-func (d *document) later(height float64, rows func() []row) row {
+// deferred reserves space for rows that can be made only after the last message.
+func (d *document) deferred(height float64, rows func() []row) row {
 	return row{height: height, draw: func(x, y, width float64) {
-		d.pending = append(d.pending, pendingDrawing{d.canvas.pages(), func() { drawRows(rows(), x, y, width) }})
+		d.pending = append(d.pending, deferredDrawing{d.canvas.pages(), func() { drawRows(rows(), x, y, width) }})
 	}}
 }
 
-// finish draws what was left for later, and the footers. Each repeats the verdict, as pages get parted from their cover.
+// finish draws what was left for later, and the footers. Each repeats the verdict, since a page may be shown without the cover.
 func (d *document) finish() {
 	for _, p := range d.pending {
-		d.canvas.turnTo(p.page)
+		d.canvas.setPage(p.page)
 		p.draw()
 	}
 	title := d.labels.Title
@@ -96,7 +96,7 @@ func (d *document) finish() {
 	), notePen, contentWidth)
 	total := d.canvas.pages()
 	for page := 1; page <= total; page++ {
-		d.canvas.turnTo(page)
+		d.canvas.setPage(page)
 		d.canvas.rule(marginLeft, contentEnd+12, contentWidth)
 		number := d.setter.single(fmt.Sprintf("%d / %d", page, total), notePen.in(ink), contentWidth)
 		d.spread(footer, number).draw(marginLeft, contentEnd+17, contentWidth)

@@ -30,10 +30,10 @@ type face struct {
 	name string
 	ttf  []byte
 
-	colourful bool // its glyphs are pictures
-	font      func() *font.Face
-	widths    map[rune]float64
-	// latin1 repeats the widths that most text has.
+	hasBitmaps bool // as colour emoji have
+	font       func() *font.Face
+	widths     map[rune]float64
+	// latin1 is a faster copy of the widths that most text needs.
 	latin1 [unicode.MaxLatin1 + 1]float64
 }
 
@@ -69,7 +69,8 @@ func (f *face) plainWidth(r rune) float64 {
 	if id, ok := f.font().NominalGlyph(r); ok && simple {
 		width = math.Round(1000*float64(f.font().HorizontalAdvance(id))/float64(f.font().Upem())) / 1000 // as gofpdf rounds
 	}
-	if f.widths[r] = width; r <= unicode.MaxLatin1 {
+	f.widths[r] = width
+	if r <= unicode.MaxLatin1 {
 		f.latin1[r] = width
 	}
 	return width
@@ -78,9 +79,9 @@ func (f *face) plainWidth(r rune) float64 {
 // fonts are the faces of one document. Faces are not safe to share, and this way
 // their memory goes with the document.
 type fonts struct {
-	body              [bold | italic + 1]*face
-	mono, wide, emoji *face
-	system            systemFonts
+	body                  [bold | italic + 1]*face
+	mono, fallback, emoji *face
+	system                systemFonts
 }
 
 func newFonts() *fonts {
@@ -91,11 +92,11 @@ func newFonts() *fonts {
 			italic:        builtIn("robotoitalic", robotoitalic.TTF),
 			bold | italic: builtIn("robotobolditalic", robotobolditalic.TTF),
 		},
-		mono:  builtIn("dejavumono", dejavusansmono.TTF),
-		wide:  builtIn("", dejavusans.TTF),
-		emoji: builtIn("", notoemoji.TTF),
+		mono:     builtIn("dejavumono", dejavusansmono.TTF),
+		fallback: builtIn("", dejavusans.TTF),
+		emoji:    builtIn("", notoemoji.TTF),
 	}
-	f.emoji.colourful = true
+	f.emoji.hasBitmaps = true
 	return f
 }
 
@@ -106,10 +107,11 @@ func (f *fonts) primary(s style) *face {
 	return f.body[s&(bold|italic)]
 }
 
-// pick chooses one face for a whole grapheme, which keeps emoji sequences and accents together.
+// faceFor chooses one face for a whole grapheme, which keeps emoji sequences and accents together.
 // If no face has all of it, shaping finds out what is missing.
-func (f *fonts) pick(grapheme []rune, s style) *face {
-	base, primary := grapheme[0], f.primary(s)
+func (f *fonts) faceFor(grapheme []rune, s style) *face {
+	base := grapheme[0]
+	primary := f.primary(s)
 	asksEmoji := slices.Contains(grapheme, emojiSelector) || slices.Contains(grapheme, keycap)
 	asksText := slices.Contains(grapheme, textSelector)
 	switch {
@@ -121,13 +123,13 @@ func (f *fonts) pick(grapheme []rune, s style) *face {
 		return f.emoji
 	case primary.plainWidth(base) > 0 && primary.covers(grapheme):
 		return primary
-	case f.wide.covers(grapheme):
-		return f.wide
+	case f.fallback.covers(grapheme):
+		return f.fallback
 	case base > unicode.MaxLatin1 && f.emoji.has(base):
 		return f.emoji
 	}
 	if found := f.system.find(grapheme); found != nil {
 		return found
 	}
-	return f.wide
+	return f.fallback
 }

@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"image/png"
 	"math"
+	"slices"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
@@ -31,7 +32,7 @@ func (c *canvas) glyphs(run []cell, x, y, size float64) {
 			switch {
 			case g.id == 0:
 				c.box(box{x + 0.1*size, y - 0.72*size, (missingWidth - 0.2) * size, 0.72 * size}, paint{stroke: muted, line: hairline})
-			case cell.face.colourful:
+			case cell.face.hasBitmaps:
 				c.emoji(cell.face, g, x, y, size)
 			case math.Abs(g.dy) <= maxRise:
 				c.outline(outlineKey{cell.face, g.id}, cell.style, x+g.dx*size, y-g.dy*size, size)
@@ -90,11 +91,12 @@ func (c *canvas) outline(key outlineKey, s style, x, y, size float64) {
 	if s&italic != 0 {
 		slant = 0.2 * size
 	}
-	stamp := func(x float64) {
+	drawAt := func(x float64) {
 		c.pdf.RawWriteStr(string(operators("q ").add("cm", size, 0, slant, size, x, pageHeight-y)) + form + " Do Q")
 	}
-	if stamp(x); s&bold != 0 {
-		stamp(x + 0.035*size)
+	drawAt(x)
+	if s&bold != 0 {
+		drawAt(x + 0.035*size)
 	}
 }
 
@@ -135,4 +137,54 @@ func path(segments []opentype.Segment) (ops operators) {
 		x, y = p[len(p)-2], p[len(p)-1]
 	}
 	return ops
+}
+
+// line draws l with its top left corner at x, y.
+func (c *canvas) line(l line, x, y float64) {
+	y += l.pen.baseline()
+	size := l.pen.size
+	c.setFill(l.pen.colour)
+	for cells := l.cells; len(cells) > 0; {
+		n := 1
+		for n < len(cells) && cells[n].appearance == cells[0].appearance {
+			n++
+		}
+		run := cells[:n]
+		width := widthOf(run) * size
+		if first := run[0]; first.plain {
+			c.setFont(first.face, size)
+			c.pdf.Text(x, y, string(l.runes[first.start:run[n-1].end]))
+		} else if width > 0 {
+			c.glyphs(run, x, y, size)
+			c.hiddenText(visualRunes(run, l.runes), x, y, width, size)
+		}
+		if run[0].style&strike != 0 {
+			c.box(box{x, y - 0.32*size, width, 0.06 * size}, paint{fill: l.pen.colour})
+		}
+		x += width
+		cells = cells[n:]
+	}
+}
+
+// visualRunes lists a run's characters from left to right, which is the order that PDF readers expect.
+func visualRunes(run []cell, runes []rune) (visual []rune) {
+	for _, c := range run {
+		visual = append(visual, runes[c.start:c.end]...)
+		if c.rtl() && !c.face.hasBitmaps {
+			slices.Reverse(visual[len(visual)-(c.end-c.start):])
+		}
+	}
+	return visual
+}
+
+// hiddenText stretches invisible text over pictures and outlines, to be searched and copied.
+func (c *canvas) hiddenText(runes []rune, x, y, width, size float64) {
+	c.setFont(c.textLayer, size)
+	natural := float64(len(runes)) * c.textLayer.plainWidth(' ') * size
+	ops := operators("q BT 3 Tr ").add("Tz", 100*width/natural).add("Td", x, pageHeight-y)
+	ops = append(ops, '<')
+	for _, r := range runes {
+		ops = fmt.Appendf(ops, "%04X", c.astral.code(r))
+	}
+	c.pdf.RawWriteStr(string(ops) + "> Tj ET Q")
 }

@@ -15,17 +15,17 @@ import (
 	"wamcp/exports/wording"
 )
 
-// Options are the choices that a transcript does not settle.
+// Options are the choices for one document.
 type Options struct {
-	// Language is that of the labels. The default is Portuguese.
+	// Language is the labels' language. The default is Portuguese.
 	Language domain.Language
-	// Original, if set, tells what the export holds of a message's attachment.
+	// Original, if set, says what the export holds of a message's attachment.
 	Original func(domain.Message) (Original, error)
 	// Revisions, if set, gives the wordings that a message has had, oldest first.
 	Revisions func(domain.Message) ([]domain.Revision, error)
-	// Twin, if set, is attached to the document under the name TwinName.
-	Twin     []byte
-	TwinName string
+	// Attachment, if set, is attached to the document under the name AttachmentName.
+	Attachment     []byte
+	AttachmentName string
 }
 
 // Original is what is shown of an attachment's file.
@@ -56,7 +56,7 @@ func (opts Options) item(m domain.Message) (it item, err error) {
 	return it, err
 }
 
-// Report tells what was written.
+// Report describes the written document.
 type Report struct {
 	Pages int
 	// MissingGlyphs are the first 50 distinct characters that no font could draw.
@@ -77,7 +77,7 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	}()
 	doc := newDocument(head, wording.In(opts.Language))
 	chat := newConversation(doc)
-	doc.cover(&chat.activity, opts.Twin != nil)
+	doc.cover(&chat.activity, opts.Attachment != nil)
 	for m, err := range messages {
 		if err != nil {
 			return Report{}, err
@@ -94,7 +94,7 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	chat.end()
 	doc.finish()
 	pages := doc.canvas.pages()
-	file, err := doc.canvas.file(opts.TwinName, opts.Twin)
+	file, err := doc.canvas.file(opts.AttachmentName, opts.Attachment)
 	if err != nil {
 		return Report{}, err
 	}

@@ -11,6 +11,20 @@ import (
 	"strconv"
 )
 
+// This file is the only code that parses gofpdf's output. Another version of gofpdf must keep:
+//   - the patterns below, with compression off, and the first two within an object's first 200 bytes;
+//   - each font before its ToUnicode map;
+//   - one xref table that lists the objects in order from 1, on lines that end in usedEntry.
+//
+// A change to the fonts or the trailer fails with errLayout, and a change to streams leaves them uncompressed.
+// [canvas.file] and [canvas.registerOutline] also depend on how gofpdf numbers pages and imports objects.
+const (
+	fontPattern    = `^\d+ 0 obj\n<</Type /Font\n[^>]*/ToUnicode (\d+) 0 R>>`
+	streamPattern  = `^\d+ 0 obj\n<</Length (\d+)>>\nstream\n`
+	trailerPattern = `\n(trailer\n<<[^<>]*>>\n)startxref\n(\d+)\n%%EOF\n$`
+	usedEntry      = " 00000 n \n"
+)
+
 var errLayout = errors.New("writing the PDF: gofpdf's output is not laid out as expected")
 
 // object is a numbered object of a file, and where it starts.
@@ -23,19 +37,22 @@ func repack(file []byte, fonts int, cmap string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	font := regexp.MustCompile(`^\d+ 0 obj\n<</Type /Font\n[^>]*/ToUnicode (\d+) 0 R>>`)
-	plain := regexp.MustCompile(`^\d+ 0 obj\n<</Length (\d+)>>\nstream\n`)
-	out, offsets, maps := slices.Clone(file[:objects[0].offset]), make([]int, len(objects)), map[int]bool{}
+	font := regexp.MustCompile(fontPattern)
+	plain := regexp.MustCompile(streamPattern)
+	out := slices.Clone(file[:objects[0].offset])
+	offsets := make([]int, len(objects))
+	isMap := map[int]bool{}
 	var packed bytes.Buffer
 	packer, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed) // the level is valid
 	for i, o := range objects {
 		body := file[o.offset:end]
-		if offsets[o.number-1] = len(out); i+1 < len(objects) {
+		offsets[o.number-1] = len(out)
+		if i+1 < len(objects) {
 			body = file[o.offset:objects[i+1].offset]
 		}
 		head := body[:min(len(body), 200)]
-		if match := font.FindSubmatch(head); match != nil { // a font comes before its map
-			maps[number(match[1])] = true
+		if match := font.FindSubmatch(head); match != nil {
+			isMap[number(match[1])] = true
 		}
 		match := plain.FindSubmatch(head)
 		if match == nil {
@@ -43,8 +60,9 @@ func repack(file []byte, fonts int, cmap string) ([]byte, error) {
 			continue
 		}
 		stream := body[len(match[0]):][:number(match[1])]
-		if maps[o.number] {
-			stream, fonts = []byte(cmap), fonts-1
+		if isMap[o.number] {
+			stream = []byte(cmap)
+			fonts--
 		}
 		packed.Reset()
 		packer.Reset(&packed)
@@ -65,15 +83,15 @@ func repack(file []byte, fonts int, cmap string) ([]byte, error) {
 	return fmt.Appendf(out, "%sstartxref\n%d\n%%%%EOF\n", trailer, index), nil
 }
 
-// readIndex returns a file's objects in the order in which they stand, its trailer, and where the objects end.
+// readIndex returns a file's objects in file order, its trailer, and where the objects end.
 func readIndex(file []byte) (objects []object, trailer []byte, end int, err error) {
-	tail := regexp.MustCompile(`\n(trailer\n<<[^<>]*>>\n)startxref\n(\d+)\n%%EOF\n$`).FindSubmatch(file[max(0, len(file)-300):])
+	tail := regexp.MustCompile(trailerPattern).FindSubmatch(file[max(0, len(file)-300):])
 	if tail == nil {
 		return nil, nil, 0, errLayout
 	}
 	end = number(tail[2])
 	for line := range bytes.Lines(file[end:]) {
-		if offset, used := bytes.CutSuffix(line, []byte(" 00000 n \n")); used {
+		if offset, used := bytes.CutSuffix(line, []byte(usedEntry)); used {
 			objects = append(objects, object{len(objects) + 1, number(offset)})
 		}
 	}

@@ -2,8 +2,8 @@ package pdf
 
 // row is a strip of content that stays on one page: a line of text, a bar, a picture.
 type row struct {
-	width, height float64 // the least room that it needs
-	// draw is given the row's corner and the width that there is. It is nil for blank space.
+	width, height float64 // the minimum that it needs
+	// draw is given the row's corner and the available width. It is nil for blank space.
 	draw func(x, y, width float64)
 }
 
@@ -11,7 +11,8 @@ func space(height float64) row { return row{height: height} }
 
 func measure(rows []row) (width, height float64) {
 	for _, r := range rows {
-		width, height = max(width, r.width), height+r.height
+		width = max(width, r.width)
+		height += r.height
 	}
 	return width, height
 }
@@ -65,10 +66,10 @@ func (d *document) textRows(t text, p pen, width float64) []row {
 	return rows
 }
 
-// spread puts two lines at the two ends of a row, on one baseline.
+// spread puts two lines at the ends of a row, on one baseline.
 func (d *document) spread(left, right line) row {
-	const apart = 14
-	return row{left.width + apart + right.width, left.pen.lineHeight(), func(x, y, width float64) {
+	const gap = 14
+	return row{left.width + gap + right.width, left.pen.lineHeight(), func(x, y, width float64) {
 		d.canvas.line(left, x, y)
 		d.canvas.line(right, x+width-right.width, y+left.pen.baseline()-right.pen.baseline())
 	}}
@@ -92,15 +93,15 @@ const insetPadding = 7.0
 
 // inset sets rows off with a bar and a tint, which nothing typed in a message can imitate.
 func (d *document) inset(rows []row, bar, tint colour) []row {
-	const breath, overlap = 2.5, 0.4 // tints overlap, or viewers show seams between them
+	const margin, overlap = 2.5, 0.4 // tints overlap, or viewers show seams between them
 	out := make([]row, len(rows))
 	for i, r := range rows {
 		above, below := 0.0, 0.0
 		if i == 0 {
-			above = breath
+			above = margin
 		}
 		if i == len(rows)-1 {
-			below = breath
+			below = margin
 		}
 		height := above + r.height + below
 		out[i] = row{r.width + 2*insetPadding, height, func(x, y, width float64) {

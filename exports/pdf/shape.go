@@ -22,8 +22,8 @@ const (
 	missingWidth     = 0.7 // ems
 )
 
-// look is what the cells of a run have in common.
-type look struct {
+// appearance is what the cells of a run share.
+type appearance struct {
 	face  *face
 	style style
 	level bidi.Level // odd is right to left
@@ -31,11 +31,11 @@ type look struct {
 	plain bool
 }
 
-func (l look) rtl() bool { return l.level%2 == 1 }
+func (l appearance) rtl() bool { return l.level%2 == 1 }
 
 // cell is the smallest piece of a line: a letter with its accents, a ligature, an emoji.
 type cell struct {
-	look
+	appearance
 	start, end int // in the paragraph's runes
 	width      float64
 	glyphs     []glyph // left to right; none if plain
@@ -56,7 +56,7 @@ type typesetter struct {
 	missing   []string
 }
 
-// plainCells is the short way for a paragraph that needs no shaping, as most do not.
+// plainCells is the fast path for a paragraph that needs no shaping, as most do not.
 func (t *typesetter) plainCells(p text, base style) ([]cell, bool) {
 	if slices.ContainsFunc(p.runes, func(r rune) bool { return r > 0xFFFF }) { // as most emoji are
 		return nil, false
@@ -69,7 +69,7 @@ func (t *typesetter) plainCells(p text, base style) ([]cell, bool) {
 		if width == 0 || s&mono != 0 && t.fonts.body[0].plainWidth(r) == 0 {
 			return nil, false
 		}
-		cells[i] = cell{look: look{face: f, style: s, plain: true}, start: i, end: i + 1, width: width}
+		cells[i] = cell{appearance: appearance{face: f, style: s, plain: true}, start: i, end: i + 1, width: width}
 	}
 	return cells, true
 }
@@ -84,13 +84,15 @@ func (t *typesetter) cells(p text, base style) (cells []cell, rtl bool) {
 	cells = make([]cell, 0, len(graphemes))
 	for i := 0; i < len(graphemes); {
 		run := graphemes[i]
-		if i++; run.plain || run.face == nil {
+		i++
+		if run.plain || run.face == nil {
 			cells = append(cells, run)
 			continue
 		}
 		script := language.LookupScript(p.runes[run.start])
-		for ; i < len(graphemes) && graphemes[i].look == run.look && !run.face.colourful && run.end-run.start < maxRun; i++ {
-			if next := language.LookupScript(p.runes[graphemes[i].start]); !script.Strong() {
+		for ; i < len(graphemes) && graphemes[i].appearance == run.appearance && !run.face.hasBitmaps && run.end-run.start < maxRun; i++ {
+			next := language.LookupScript(p.runes[graphemes[i].start])
+			if !script.Strong() {
 				script = next
 			} else if next.Strong() && next != script {
 				break
@@ -127,36 +129,37 @@ func (t *typesetter) levels(runes []rune) (levels []bidi.Level, rtl bool) {
 	return levels, rtl
 }
 
-// graphemes gives each grapheme its look. Only plain ones get a width; invisible ones get no face.
+// graphemes gives each grapheme its appearance. Only plain ones get a width; invisible ones get no face.
 func (t *typesetter) graphemes(p text, base style, levels []bidi.Level) []cell {
 	cells := make([]cell, 0, len(p.runes))
 	t.segmenter.Init(p.runes)
 	for all := t.segmenter.GraphemeIterator(); all.Next(); {
 		start := all.Grapheme().Offset
 		for runes := range slices.Chunk(all.Grapheme().Text, maxGrapheme) {
-			c := cell{look: look{style: p.styles[start] | base, level: levels[start]}, start: start, end: start + len(runes)}
+			c := cell{appearance: appearance{style: p.styles[start] | base, level: levels[start]}, start: start, end: start + len(runes)}
 			if slices.ContainsFunc(runes, func(r rune) bool { return !invisible(r) }) {
-				c.face = t.fonts.pick(runes, c.style)
+				c.face = t.fonts.faceFor(runes, c.style)
 				if len(runes) == 1 && !c.rtl() {
 					c.width = c.face.plainWidth(runes[0])
 					c.plain = c.width > 0
 				}
 			}
-			cells, start = append(cells, c), c.end
+			cells = append(cells, c)
+			start = c.end
 		}
 	}
 	return cells
 }
 
-// shape cuts a run into the cells that its face makes of it.
+// shape splits a run into cells, and finds their glyphs.
 func (t *typesetter) shape(runes []rune, run cell, script language.Script) (cells []cell) {
 	input := shaping.Input{Text: runes, RunStart: run.start, RunEnd: run.end, Face: run.face.font(), Size: fixed.I(shapingEm), Script: script}
-	if run.rtl() && !run.face.colourful {
+	if run.rtl() && !run.face.hasBitmaps {
 		input.Direction = di.DirectionRTL
 	}
 	for _, g := range t.shaper.ShapeNoExtents(input).Glyphs {
 		if len(cells) == 0 || cells[len(cells)-1].start != g.TextIndex() {
-			cells = append(cells, cell{look: run.look, start: g.TextIndex(), end: g.TextIndex() + g.RunesCount()})
+			cells = append(cells, cell{appearance: run.appearance, start: g.TextIndex(), end: g.TextIndex() + g.RunesCount()})
 		}
 		c := &cells[len(cells)-1]
 		placed := glyph{g.GlyphID, ems(g.XOffset), ems(g.YOffset), ems(g.Advance)}

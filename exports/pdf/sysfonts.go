@@ -21,10 +21,9 @@ const maxSystemFaces = 8
 // systemFonts finds installed fonts for what the built-in ones lack.
 // A failure here costs only glyphs, which the report lists.
 type systemFonts struct {
-	scanned    bool
 	candidates []fontscan.Footprint // not yet tried, best first
 	loaded     []*face
-	absent     map[rune]bool
+	absent     map[rune]bool // nil until the first scan
 }
 
 // find returns a face for the grapheme's base, or nil.
@@ -38,8 +37,9 @@ func (s *systemFonts) find(grapheme []rune) *face {
 	if i := slices.IndexFunc(s.loaded, func(f *face) bool { return f.has(base) }); i >= 0 {
 		return s.loaded[i]
 	}
-	if !s.scanned {
-		s.scanned, s.candidates, s.absent = true, installedFonts(), map[rune]bool{}
+	if s.absent == nil {
+		s.candidates = installedFonts()
+		s.absent = map[rune]bool{}
 	}
 	for len(s.loaded) < maxSystemFaces && !s.absent[base] {
 		i := slices.IndexFunc(s.candidates, func(c fontscan.Footprint) bool { return c.Runes.Contains(base) })
@@ -72,12 +72,12 @@ func installedFonts() []fontscan.Footprint {
 	all = slices.DeleteFunc(all, func(f fontscan.Footprint) bool {
 		return strings.Contains(f.Family, "emoji") || strings.Contains(f.Family, "lastresort")
 	})
-	slices.SortStableFunc(all, func(a, b fontscan.Footprint) int { return cmp.Compare(fanciness(a), fanciness(b)) })
+	slices.SortStableFunc(all, func(a, b fontscan.Footprint) int { return cmp.Compare(distanceFromPlain(a), distanceFromPlain(b)) })
 	return all
 }
 
-// fanciness is how far a font is from an upright sans-serif of normal weight.
-func fanciness(f fontscan.Footprint) float64 {
+// distanceFromPlain is how far a font is from an upright sans-serif of normal weight.
+func distanceFromPlain(f fontscan.Footprint) float64 {
 	distance := math.Abs(float64(f.Aspect.Weight - font.WeightNormal))
 	if f.Aspect.Style == font.StyleItalic {
 		distance += 1000

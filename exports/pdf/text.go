@@ -64,7 +64,7 @@ func clean(s string) string {
 	}, strings.ReplaceAll(s, "\r\n", "\n")))
 }
 
-// invisible reports whether r only steers its neighbours and needs no glyph.
+// invisible reports whether r only affects the characters around it, and needs no glyph.
 func invisible(r rune) bool {
 	return r >= '\u00AD' && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }

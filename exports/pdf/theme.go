@@ -16,7 +16,7 @@ const (
 	hairline = 0.5
 )
 
-// colour is a PDF RGB triple. No meaning rests on hue alone, as the document is often printed in grey.
+// colour is a PDF RGB triple. Hue alone never carries meaning, as the document is often printed in grey.
 type colour string
 
 const (
@@ -41,7 +41,7 @@ const (
 	strike = markup.Strike
 )
 
-// pen is how a text is set.
+// pen is the size, colour and style of a text.
 type pen struct {
 	size   float64
 	colour colour
@@ -69,5 +69,5 @@ func (p pen) in(c colour) pen {
 
 func (p pen) lineHeight() float64 { return p.size * 1.36 }
 
-// baseline is how far below the top of its line a text stands.
+// baseline is how far below the top of its line a text is drawn.
 func (p pen) baseline() float64 { return p.size * 1.02 }

@@ -71,7 +71,7 @@ func TestAnEmojiSequenceIsOnePicture(t *testing.T) {
 	for emoji := range strings.FieldsSeq("😀 ❤️ ❤ 👍🏿 👨‍👩‍👧‍👦 🏳️‍🌈 🇧🇷 1️⃣ 1⃣ ©️") {
 		for _, s := range []style{0, bold, mono} {
 			cells, _ := setter.cells(verbatim(emoji), s)
-			if len(cells) != 1 || !cells[0].face.colourful || cells[0].width < 1 || cells[0].width > 1.5 {
+			if len(cells) != 1 || !cells[0].face.hasBitmaps || cells[0].width < 1 || cells[0].width > 1.5 {
 				t.Errorf("%+q in style %d gave %+v", emoji, s, cells)
 			}
 		}

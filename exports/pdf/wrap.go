@@ -27,8 +27,8 @@ func (t *typesetter) lines(all text, p pen, width float64) (lines []line) {
 	}
 }
 
-// clamped is the first lines of a label, with an ellipsis if there is more.
-func (t *typesetter) clamped(s string, p pen, width float64, most int) []line {
+// truncated is the first lines of a label, with an ellipsis if there is more.
+func (t *typesetter) truncated(s string, p pen, width float64, most int) []line {
 	whole := label(s)
 	lines := t.lines(whole, p, width)
 	if len(lines) <= most {
@@ -45,13 +45,15 @@ func (t *typesetter) clamped(s string, p pen, width float64, most int) []line {
 	return append(lines[:most-1], t.lines(label(cut), p, width)[0])
 }
 
-// single is a label on one line.
-func (t *typesetter) single(s string, p pen, width float64) line { return t.clamped(s, p, width, 1)[0] }
+// single is a label cut to one line.
+func (t *typesetter) single(s string, p pen, width float64) line {
+	return t.truncated(s, p, width, 1)[0]
+}
 
 func (t *typesetter) appendParagraph(lines []line, paragraph text, p pen, width float64) []line {
 	cells, rtl := t.cells(paragraph, p.style)
 	var breaks []bool
-	mayBreak := func(before int) bool { // most lines end at a space, and never ask
+	mayBreak := func(before int) bool { // most lines end at a space, so the breaks are found lazily
 		if breaks == nil {
 			breaks = t.breaks(paragraph.runes)
 		}
@@ -69,9 +71,10 @@ func (t *typesetter) appendParagraph(lines []line, paragraph text, p pen, width 
 		l := line{pen: p, runes: paragraph.runes, cells: shown, width: widthOf(shown) * p.size, rtl: rtl}
 		reorder(l.cells)
 		lines = append(lines, l)
-		if cells = cells[n:]; len(cells) == 0 {
+		if n == len(cells) {
 			return lines
 		}
+		cells = cells[n:]
 	}
 }
 
@@ -88,7 +91,8 @@ func (t *typesetter) breaks(runes []rune) []bool {
 // fitting is how many cells fit in a width. The first always does.
 func fitting(cells []cell, width float64) int {
 	for i, c := range cells {
-		if width -= c.width; width < 0 && i > 0 {
+		width -= c.width
+		if width < 0 && i > 0 {
 			return i
 		}
 	}

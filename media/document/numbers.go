@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-// meaning is what a cell's number stands for, which only its format tells.
-type meaning int
+// numberKind is the kind of a cell's number, which only its format shows.
+type numberKind int
 
 const (
-	quantity meaning = iota
+	quantity numberKind = iota
 	percentage
 	date
 	clock
@@ -36,34 +36,35 @@ type styleSheet struct {
 }
 
 type numberFormats struct {
-	byStyle map[int]meaning
+	byStyle map[int]numberKind
 	dayZero time.Time
 }
 
 func (s styleSheet) formats(from1904 bool) numberFormats {
 	// The formats that ECMA-376 builds in.
-	meanings := map[int]meaning{
+	kinds := map[int]numberKind{
 		9: percentage, 10: percentage, 14: date, 15: date, 16: date, 17: date, 22: date,
 		18: clock, 19: clock, 20: clock, 21: clock, 45: clock, 46: clock, 47: clock,
 	}
 	for _, format := range s.Custom {
-		meanings[format.ID] = meaningOf(format.Code)
+		kinds[format.ID] = kindOf(format.Code)
 	}
-	f := numberFormats{byStyle: map[int]meaning{}, dayZero: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
+	f := numberFormats{byStyle: map[int]numberKind{}, dayZero: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
 	if from1904 {
 		f.dayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
 	for style, cell := range s.Cells {
-		f.byStyle[style] = meanings[cell.Format]
+		f.byStyle[style] = kinds[cell.Format]
 	}
 	return f
 }
 
-// decoration is what a format shows as it is: "text", \x, padding, [Red] and [$R$-416].
-var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hs][^\]]*\]`) })
+// literals matches the parts of a format that do not affect the number: "text", \x, padding, [Red] and [$R$-416].
+var literals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hs][^\]]*\]`) })
 
-func meaningOf(code string) meaning {
-	switch code = decoration().ReplaceAllString(strings.ToLower(code), ""); {
+func kindOf(code string) numberKind {
+	code = literals().ReplaceAllString(strings.ToLower(code), "")
+	switch {
 	case strings.ContainsAny(code, "dy"):
 		return date
 	case strings.ContainsAny(code, "hs"):
@@ -83,12 +84,12 @@ func (f numberFormats) show(stored string, style int) string {
 		return stored
 	}
 	seconds := int64(math.Round(value * secondsPerDay))
-	switch is := f.byStyle[style]; {
-	case is == percentage:
+	switch kind := f.byStyle[style]; {
+	case kind == percentage:
 		return decimal(value*100) + "%"
-	case is == quantity, !(value >= 0 && value <= lastDay):
+	case kind == quantity, !(value >= 0 && value <= lastDay):
 		return decimal(value)
-	case is == clock:
+	case kind == clock:
 		return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
 	}
 	return strings.TrimSuffix(time.Unix(f.dayZero.Unix()+seconds, 0).UTC().Format(time.DateTime), " 00:00:00")

@@ -11,9 +11,9 @@ type output struct {
 	text  strings.Builder
 	row   strings.Builder
 	cell  strings.Builder
-	// depth counts the cells that are open, and column those of the row that are closed.
+	// depth counts the cells that are open, and column the row's closed cells.
 	depth, column int
-	// tabs counts those in row, which gets none for its last empty cells.
+	// tabs counts the tabs in row. Trailing empty cells get none.
 	tabs int
 }
 
@@ -28,7 +28,7 @@ func (o *output) write(text string) {
 	}
 }
 
-// heading sets off a sheet or a slide.
+// heading starts a sheet or a slide.
 func (o *output) heading(title string) {
 	if o.text.Len() > 0 {
 		o.write("\n")
@@ -40,7 +40,8 @@ func (o *output) openCell() { o.depth++ }
 
 // closeCell ends a cell that stands for times equal ones.
 func (o *output) closeCell(times int) {
-	if o.depth--; o.depth > 0 {
+	o.depth--
+	if o.depth > 0 {
 		return
 	}
 	words := strings.Join(strings.Fields(o.cell.String()), " ")
@@ -60,7 +61,8 @@ func (o *output) closeRow(times int) {
 	}
 	row := o.row.String()
 	o.row.Reset()
-	for o.column, o.tabs = 0, 0; row != "" && times > 0 && !o.isFull(); times-- {
+	o.column, o.tabs = 0, 0
+	for ; row != "" && times > 0 && !o.isFull(); times-- {
 		o.text.WriteString(row + "\n")
 	}
 }

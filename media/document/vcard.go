@@ -24,7 +24,8 @@ func isCard(text string) bool {
 func cards(text string) string {
 	unescape := strings.NewReplacer(`\n`, " ", `\N`, " ", `\,`, ",", `\;`, ";", `\\`, `\`, ";", " ")
 	line := func(label, value string) string {
-		if value = strings.Join(strings.Fields(unescape.Replace(value)), " "); label == "" || value == "" {
+		value = strings.Join(strings.Fields(unescape.Replace(value)), " ")
+		if label == "" || value == "" {
 			return ""
 		}
 		return label + ": " + value + "\n"

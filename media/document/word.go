@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// readWord reads the body with tracked changes accepted, and then what stands in the margins.
+// readWord reads the body with tracked changes accepted, and then the notes, headers and footers.
 func (p *parts) readWord() error {
 	for _, pattern := range []string{"document", "footnotes", "endnotes", "header*", "footer*"} {
 		names, err := fs.Glob(p.archive, "word/"+pattern+".xml")

@@ -23,7 +23,7 @@ type richText struct {
 func (t richText) String() string { return t.Plain + strings.Join(t.Runs, "") }
 
 type cell struct {
-	Place   string   `xml:"r,attr"`
+	Address string   `xml:"r,attr"`
 	Type    string   `xml:"t,attr"`
 	Style   int      `xml:"s,attr"`
 	Value   string   `xml:"v"`
@@ -73,7 +73,7 @@ func (w workbook) visit(decoder *xml.Decoder, token xml.Token) error {
 		return err
 	}
 	text, err := w.show(c)
-	w.out.column = max(w.out.column, columnOf(c.Place))
+	w.out.column = max(w.out.column, columnOf(c.Address))
 	w.out.openCell()
 	w.out.write(text)
 	w.out.closeCell(1)
@@ -102,9 +102,9 @@ func (w workbook) show(c cell) (string, error) {
 	return c.Value, nil
 }
 
-// columnOf is 0 for "A7" and 27 for "AB7", and -1 for no place.
-func columnOf(place string) (column int) {
-	for _, letter := range place {
+// columnOf is 0 for "A7" and 27 for "AB7", and -1 for no address.
+func columnOf(address string) (column int) {
+	for _, letter := range address {
 		if letter >= 'A' && letter <= 'Z' {
 			column = min(column*26+int(letter-'A')+1, maxColumns)
 		}

@@ -28,7 +28,7 @@ func (s Speech) whereAudioGoes() string {
 	return "Audio leaves this machine: it is transcribed by " + s.RemoteHost() + "."
 }
 
-// post asks an OpenAI-compatible endpoint. Nothing of a failure's body is repeated: some quote the key.
+// post asks an OpenAI-compatible endpoint. An error never includes the response's body, which may quote the key.
 func (s Speech) post(ctx context.Context, sound opus.Sound, language string) (string, error) {
 	request, err := s.request(ctx, sound, language)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package extract gets the text out of a file, whatever its label says: by itself, or through
+// Package extract gets the text out of a file, whatever its stated type: directly, or through
 // programs that the user has installed.
 package extract
 
@@ -29,7 +29,7 @@ const (
 	speechTimeout   = 15 * time.Minute
 )
 
-// Processors is what there is to read files with.
+// Processors reads files.
 type Processors struct {
 	Speech Speech
 	// Cache is a folder that makes the PDF reader start faster.
@@ -42,7 +42,7 @@ type Processors struct {
 // Input is a file to read.
 type Input struct {
 	Path string
-	// Mime and Name are the sender's word, and count only where the content leaves a doubt.
+	// Mime and Name come from the sender, and count only if the content is ambiguous.
 	Mime, Name string
 	// Language is an ISO 639-1 code, or "" if it is not known.
 	Language string
@@ -102,17 +102,17 @@ type source struct {
 
 type reader func(context.Context, source) (domain.Reading, error)
 
-func (p Processors) readerFor(head []byte, label string) (reader, time.Duration) {
+func (p Processors) readerFor(head []byte, statedType string) (reader, time.Duration) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	sniffed := http.DetectContentType(head)
 	switch {
-	case isRecording(label): // what is shown as the transcript of a recording must have been heard
+	case isRecording(statedType): // a recording's transcript must come from its audio
 		return p.readSpeech, speechTimeout
 	case starts("PK\x03\x04"):
 		return readOffice, documentTimeout
 	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
 		return readOldOffice, documentTimeout
-	case starts("%PDF-"), label == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
+	case starts("%PDF-"), statedType == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
 		return p.readPDF, documentTimeout
 	case sniffed == "image/bmp": // any text that starts with "BM"
 	case strings.HasPrefix(sniffed, "image/"):

@@ -7,7 +7,7 @@ type Processor struct {
 	Name      string `json:"name"`
 	Reads     string `json:"reads"`
 	Available bool   `json:"available"`
-	// Note is how to get one that is not available, or where one sends the files.
+	// Note says how to install a missing processor, or where a remote one sends the files.
 	Note Note `json:"note,omitzero"`
 }
 

@@ -32,7 +32,7 @@ func CheckOCR(ctx context.Context, code string) error {
 	return err
 }
 
-// newOCR checks the languages itself: tesseract passes over a missing one in silence, and ruins its accents.
+// newOCR checks the languages itself: tesseract silently ignores a missing one, and then misreads its accents.
 func newOCR(ctx context.Context, code string) (ocr, error) {
 	base, _ := language.Make(cmp.Or(code, "pt")).Base()
 	wanted := base.ISO3()
@@ -54,7 +54,7 @@ func newOCR(ctx context.Context, code string) (ocr, error) {
 	return ocr{wanted}, nil
 }
 
-// installLanguage says how a system gets one of tesseract's languages. listing is what --list-langs
+// installLanguage says how to install one of tesseract's languages on a system. listing is what --list-langs
 // printed, if it has run: from version 5 on, that has the folder of languages in quotes.
 func installLanguage(system, name, listing string) string {
 	switch system {

@@ -34,7 +34,8 @@ func (p Processors) readPDF(ctx context.Context, s source) (reading domain.Readi
 			if text == "" || len(text) <= stampSize && d.hasPicture(number) {
 				reading.Scans = append(reading.Scans, number)
 			}
-			pages, size = append(pages, text), size+len(text)
+			pages = append(pages, text)
+			size += len(text)
 		}
 		if len(pages) < d.pages {
 			addNote(&reading, fmt.Sprintf("Only %d of its %d pages were read.", len(pages), d.pages))
@@ -57,7 +58,8 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 	} else if err != nil {
 		return err
 	}
-	reading.Processor, reading.Language = "pdfium+tesseract", cmp.Or(language, anyLanguage)
+	reading.Processor = "pdfium+tesseract"
+	reading.Language = cmp.Or(language, anyLanguage)
 	for range min(len(reading.Scans), maxScans) {
 		number := reading.Scans[0]
 		page, err := d.render(number, scanSide)
@@ -68,7 +70,8 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 		if err != nil {
 			return err
 		}
-		pages[number-1], reading.Scans = merge(pages[number-1], seen), reading.Scans[1:]
+		pages[number-1] = merge(pages[number-1], seen)
+		reading.Scans = reading.Scans[1:]
 	}
 	return nil
 }
@@ -76,7 +79,8 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 // merge keeps a page's own text, which is exact, and adds the lines that only OCR saw.
 func merge(exact, seen string) string {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	known, merged := squeeze(exact), []string{exact}
+	known := squeeze(exact)
+	merged := []string{exact}
 	for line := range strings.SplitSeq(seen, "\n") {
 		if exact == "" || !strings.Contains(known, squeeze(line)) {
 			merged = append(merged, line)

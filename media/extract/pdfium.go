@@ -26,7 +26,7 @@ import (
 // pdfMemory is 1 GiB, in pages of WebAssembly memory.
 const pdfMemory = 1 << 14
 
-// compiling lets the second of two first PDFs find PDFium in the cache.
+// compiling makes concurrent readers wait for one compilation of PDFium, and then use the cache.
 var compiling sync.Mutex
 
 // pdf is a document that is open in PDFium.
@@ -80,7 +80,7 @@ func (d pdf) page(number int) requests.Page {
 	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.document, Index: number - 1}}
 }
 
-// text does without GetPageText, which loses emoji.
+// text avoids GetPageText, which loses emoji.
 func (d pdf) text(number int) (string, error) {
 	loaded, err := d.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: d.page(number)})
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"wamcp/domain"
 )
 
-// maxOutput is above the samples of the longest recording.
+// maxOutput is more than the samples of the longest recording take.
 const maxOutput = 32 << 20
 
 // program is an optional processor that the user installs.
@@ -69,7 +69,7 @@ func (p program) find() (string, error) {
 	return "", domain.Errorf(domain.ProcessorUnavailable, "%s, which reads %s, is not installed", p.name, p.reads).WithHint("%s", p.install())
 }
 
-// run returns what the program prints. Its complaints are dropped, since they may quote the file.
+// run returns what the program prints. Its stderr is dropped, since that may quote the file.
 func (p program) run(ctx context.Context, dir string, input []byte, args ...string) ([]byte, error) {
 	path, err := p.find()
 	if err != nil {
@@ -77,7 +77,9 @@ func (p program) run(ctx context.Context, dir string, input []byte, args ...stri
 	}
 	var output boundedOutput
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.WaitDelay = dir, bytes.NewReader(input), &output, time.Second
+	cmd.Dir = dir
+	cmd.Stdin, cmd.Stdout = bytes.NewReader(input), &output
+	cmd.WaitDelay = time.Second
 	if p.name == tesseract.name {
 		cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads only slow it down
 	}

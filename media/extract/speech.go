@@ -17,7 +17,7 @@ import (
 	"wamcp/media/opus"
 )
 
-// Speech is how recordings become text: by whisper.cpp if it has a model, or else by an endpoint.
+// Speech transcribes with whisper.cpp if a model is set, and otherwise with an endpoint.
 type Speech struct {
 	settings.Speech
 	// Offline forbids an endpoint on another machine.
@@ -61,19 +61,21 @@ func (p Processors) readSpeech(ctx context.Context, s source) (reading domain.Re
 	if err != nil {
 		return reading, err
 	}
-	if reading.Language = cmp.Or(s.Language, anyLanguage); p.Speech.WhisperModel != "" {
+	reading.Language = cmp.Or(s.Language, anyLanguage)
+	if p.Speech.WhisperModel != "" {
 		reading.Processor = whisper.name
 		reading.Text, err = p.Speech.runWhisper(ctx, s.Scratch, sound, reading.Language)
 		return reading, err
 	}
-	if reading.Processor = "speech_endpoint"; p.Speech.isRemote() {
+	reading.Processor = "speech_endpoint"
+	if p.Speech.isRemote() {
 		reading.Note = p.Speech.whereAudioGoes()
 	}
 	reading.Text, err = p.Speech.post(ctx, sound, s.Language)
 	return reading, err
 }
 
-// containers are all that ffmpeg may open. Left to itself, it follows playlists to other files and hosts.
+// containers are all that ffmpeg may open. Otherwise it follows playlists to other files and hosts.
 const containers = "mov,mp3,aac,amr,ogg,wav,flac,matroska,avi,asf,aiff"
 
 func decode(ctx context.Context, s source) (opus.Sound, error) {

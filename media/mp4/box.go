@@ -8,7 +8,7 @@ import (
 // maxBoxes is far above the boxes that one box, or the top of a fragmented file, really holds.
 const maxBoxes = 1 << 18
 
-// box is a part of a file. Its slices point into the file.
+// box is the standard's name for a part of a file. Its slices point into the file.
 type box struct {
 	name, body []byte
 }
@@ -48,8 +48,8 @@ func open(file []byte) (whole box, isWhole bool) {
 	return box{body: file[:len(file)-len(trailer)]}, len(top) < maxBoxes && !isCut
 }
 
-// holds reports whether a stretch lies within data.
-func holds(data []byte, start, length uint64) bool {
+// inBounds reports whether a range lies within data.
+func inBounds(data []byte, start, length uint64) bool {
 	return length <= uint64(len(data)) && start <= uint64(len(data))-length
 }
 
@@ -82,19 +82,20 @@ func (b box) keepOnly(names ...string) {
 	clear(rest)
 }
 
-// fields reads the numbers in a box one after another. Past the end they are zero, and short is set.
+// fields reads the numbers in a box one after another. Past the end they are zero, and truncated is set.
 type fields struct {
 	rest           []byte
 	version, flags uint64
-	// wide is the length of times, which depends on the box's version.
-	wide  int
-	short bool
+	// timeSize is the length of times, which depends on the box's version.
+	timeSize  int
+	truncated bool
 }
 
 func (b box) fields() *fields {
-	f := &fields{rest: b.body, wide: 4}
-	if f.version = f.next(1); f.version == 1 {
-		f.wide = 8
+	f := &fields{rest: b.body, timeSize: 4}
+	f.version = f.next(1)
+	if f.version == 1 {
+		f.timeSize = 8
 	}
 	f.flags = f.next(3)
 	return f
@@ -102,7 +103,8 @@ func (b box) fields() *fields {
 
 func (f *fields) take(length int) (taken []byte) {
 	if length > len(f.rest) {
-		f.rest, f.short = nil, true
+		f.rest = nil
+		f.truncated = true
 		return nil
 	}
 	taken, f.rest = f.rest[:length], f.rest[length:]

@@ -5,7 +5,7 @@ import "errors"
 // ErrNotStill is for a HEIF file that is damaged, or that is more than still pictures.
 var ErrNotStill = errors.New("the picture is damaged or animated")
 
-// emptyTags starts each type of item that holds tags, so that it is still well formed once the rest is padding.
+// emptyTags has, for each type of item that holds tags, the start and the padding of a well-formed empty one.
 var emptyTags = map[string]struct {
 	start   string
 	padding byte
@@ -51,32 +51,33 @@ func eraseItems(file []byte, meta box, types map[uint64]string) error {
 	sources := [][]byte{file, meta.find("idat").body}
 	f := meta.find("iloc").fields()
 	widths := int(f.next(2))
-	offsetWidth, lengthWidth, baseWidth, indexWidth := widths>>12, widths>>8&15, widths>>4&15, widths&15
+	offsetWidth, lengthWidth := widths>>12, widths>>8&15
+	baseWidth, indexWidth := widths>>4&15, widths&15
 	sourceWidth := 2
 	if f.version == 0 {
 		sourceWidth, indexWidth = 0, 0
 	}
 	// Items do not overlap, so together they fit in the file.
 	room := uint64(len(file))
-	for items := f.number(2); items > 0 && !f.short && lengthWidth > 0; items-- {
+	for items := f.number(2); items > 0 && !f.truncated && lengthWidth > 0; items-- {
 		empty, isTags := emptyTags[types[f.number(2)]]
 		source := f.next(sourceWidth) & 15
 		f.take(2) // the file that it is in
 		base := f.next(baseWidth)
-		for pieces := f.next(2); pieces > 0 && !f.short; pieces-- {
+		for pieces := f.next(2); pieces > 0 && !f.truncated; pieces-- {
 			f.take(indexWidth)
 			start, length := base+f.next(offsetWidth), f.next(lengthWidth)
 			if !isTags {
 				continue
 			}
-			if source >= uint64(len(sources)) || length == 0 || length > room || !holds(sources[source], start, length) {
+			if source >= uint64(len(sources)) || length == 0 || length > room || !inBounds(sources[source], start, length) {
 				return ErrNotStill
 			}
 			room -= length
 			empty.start = overwrite(sources[source][start:start+length], empty.start, empty.padding)
 		}
 	}
-	if f.short || lengthWidth == 0 {
+	if f.truncated || lengthWidth == 0 {
 		return ErrNotStill
 	}
 	return nil

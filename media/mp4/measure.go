@@ -36,9 +36,9 @@ func measure(whole, movie box) (Video, error) {
 // on their side, with a matrix that turns them.
 func readTrackHeader(track box) (id uint64, video Video) {
 	header := track.find("tkhd").fields()
-	header.take(2 * header.wide) // created, modified
+	header.take(2 * header.timeSize) // created, modified
 	id = header.next(4)
-	header.take(4 + header.wide + 16) // duration, layer, volume and reserved fields
+	header.take(4 + header.timeSize + 16) // duration, layer, volume and reserved fields
 	straight, across := int32(header.next(4)), int32(header.next(4))
 	header.take(7 * 4) // the rest of the matrix
 	// Both are fixed-point numbers, with 16 bits of fraction.
@@ -50,12 +50,12 @@ func readTrackHeader(track box) (id uint64, video Video) {
 	return id, video
 }
 
-// readClock returns the ticks in a second, and in the whole, from the header of a movie or of a track's media.
+// readClock returns the ticks in a second and the duration in ticks, from the header of a movie or of a track's media.
 func readClock(header box) (scale, ticks uint64) {
 	f := header.fields()
-	f.take(2 * f.wide) // created, modified
+	f.take(2 * f.timeSize) // created, modified
 	scale = f.next(4)
-	return scale, f.next(f.wide)
+	return scale, f.next(f.timeSize)
 }
 
 // ticksInFragments adds up the durations of a track's samples, each of which may be left to a default.
@@ -92,7 +92,7 @@ func ticksInRun(run *fields, usual uint64) (ticks uint64) {
 	}
 	run.flagged(0x1, 4) // offset
 	run.flagged(0x4, 4) // the first sample's flags
-	for ; samples > 0 && !run.short; samples-- {
+	for ; samples > 0 && !run.truncated; samples-- {
 		ticks += run.next(4)
 		run.flagged(0x200, 4) // size
 		run.flagged(0x400, 4) // flags

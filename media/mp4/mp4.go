@@ -1,5 +1,5 @@
-// Package mp4 measures an MP4, MOV or 3GP video and takes out what it says of its origin, without decoding it.
-// The layout of the boxes is that of ISO/IEC 14496-12, which HEIC pictures share.
+// Package mp4 measures an MP4, MOV or 3GP video and removes its metadata, without decoding it.
+// The layout of the boxes follows ISO/IEC 14496-12, as in HEIC pictures.
 package mp4
 
 import (
@@ -72,7 +72,7 @@ func onlySamples(whole box, tracks []box) ([]byte, error) {
 	room := uint64(len(whole.body))
 	for _, track := range tracks {
 		err := eachChunk(track.find("mdia", "minf", "stbl"), func(start, length uint64) error {
-			if length > room || !holds(whole.body, start, length) {
+			if length > room || !inBounds(whole.body, start, length) {
 				return ErrDamaged
 			}
 			room -= length
@@ -86,7 +86,7 @@ func onlySamples(whole box, tracks []box) ([]byte, error) {
 	return sent.body, nil
 }
 
-// eachChunk visits the stretches of the file in which a track's table puts its samples.
+// eachChunk visits the ranges of the file in which a track's table puts its samples.
 func eachChunk(table box, visit func(start, length uint64) error) error {
 	offsets, offsetLength := table.find("stco").fields(), 4
 	if long := table.find("co64"); long.name != nil {
@@ -103,7 +103,7 @@ func eachChunk(table box, visit func(start, length uint64) error) error {
 	if runsLeft > 0 {
 		nextRun = runs.next(4)
 	}
-	for chunk := uint64(1); chunk <= chunks && !offsets.short; chunk++ {
+	for chunk := uint64(1); chunk <= chunks && !offsets.truncated; chunk++ {
 		if chunk == nextRun {
 			perChunk = runs.next(4)
 			runs.take(4)
@@ -112,14 +112,14 @@ func eachChunk(table box, visit func(start, length uint64) error) error {
 			}
 		}
 		start, length := offsets.next(offsetLength), commonSize*perChunk
-		for i := uint64(0); commonSize == 0 && i < perChunk && !sizes.short; i++ {
+		for i := uint64(0); commonSize == 0 && i < perChunk && !sizes.truncated; i++ {
 			length += sizes.next(4)
 		}
 		if err := visit(start, length); err != nil {
 			return err
 		}
 	}
-	if offsets.short || sizes.short || runs.short {
+	if offsets.truncated || sizes.truncated || runs.truncated {
 		return ErrDamaged
 	}
 	return nil

@@ -54,7 +54,9 @@ func Decode(r io.Reader, longest time.Duration) (Sound, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
-		if sound, end = append(sound, frame[:n]...), page.GranulePosition; sound.Duration() > longest {
+		sound = append(sound, frame[:n]...)
+		end = page.GranulePosition
+		if sound.Duration() > longest {
 			return nil, ErrTooLong
 		}
 	}
@@ -63,7 +65,9 @@ func Decode(r io.Reader, longest time.Duration) (Sound, error) {
 // trim drops what the encoder added at both ends.
 func trim(sound Sound, start, end uint64) (Sound, error) {
 	const ratio = oggRate / Rate
-	if start, end = start/ratio, min(end/ratio, uint64(len(sound))); start >= end {
+	start /= ratio
+	end = min(end/ratio, uint64(len(sound)))
+	if start >= end {
 		return nil, ErrDamaged
 	}
 	return sound[start:end], nil

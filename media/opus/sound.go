@@ -28,7 +28,8 @@ func (s Sound) Waveform() []byte {
 			levels[i] += math.Abs(float64(sample)) / float64(len(part))
 		}
 	}
-	waveform, peak := make([]byte, bars), max(slices.Max(levels), 1)
+	waveform := make([]byte, bars)
+	peak := max(slices.Max(levels), 1)
 	for i, level := range levels {
 		waveform[i] = byte(math.Round(level / peak * highest))
 	}
@@ -38,7 +39,8 @@ func (s Sound) Waveform() []byte {
 // WAV is s as a 16-bit PCM file.
 func (s Sound) WAV() []byte {
 	const headerSize, formatSize, pcm, channels, sampleSize = 44, 16, 1, 1, 2
-	le, size := binary.LittleEndian, uint32(len(s)*sampleSize)
+	le := binary.LittleEndian
+	size := uint32(len(s) * sampleSize)
 	file := le.AppendUint32(append(make([]byte, 0, headerSize+size), "RIFF"...), headerSize-8+size)
 	file = le.AppendUint32(append(file, "WAVEfmt "...), formatSize)
 	file = le.AppendUint16(le.AppendUint16(file, pcm), channels)

@@ -59,11 +59,12 @@ func isProfile(segment []byte) bool {
 	return segment[1] == app2 && bytes.HasPrefix(segment[4:], []byte("ICC_PROFILE\x00"))
 }
 
-// isNeeded admits, of the applications' segments, those that say what the colours mean.
+// isNeeded keeps an application segment only if it says what the colours mean.
 // At these lengths, JFIF's and Adobe's have room for nothing else.
 func isNeeded(segment []byte) bool {
 	const jfifLength, adobeLength = 18, 16
-	switch marker, body := segment[1], segment[4:]; marker {
+	marker, body := segment[1], segment[4:]
+	switch marker {
 	case app0:
 		return len(segment) == jfifLength && bytes.HasPrefix(body, []byte("JFIF\x00"))
 	case app14:

@@ -3,10 +3,10 @@ package picture
 import "image"
 
 const (
-	// exifReach is how far into a file [Load] looks for its EXIF data.
-	exifReach      = 256 << 10
-	orientationTag = 0x0112
-	asStored       = 1
+	// exifSearchBytes is how far into a file [Load] looks for its EXIF data.
+	exifSearchBytes = 256 << 10
+	orientationTag  = 0x0112
+	asStored        = 1
 )
 
 // orientation is the EXIF orientation of a file that starts with head, from 1 to 8.

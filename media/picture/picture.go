@@ -20,13 +20,13 @@ const (
 	// ModelSide is a size at which a model can read a page, and not pay for more.
 	ModelSide = 1280
 	maxPixels = 50_000_000
-	// maxSide is JPEG's own limit. A decoder's work for each row makes a longer sliver costly.
+	// maxSide is JPEG's own limit. A decoder's work for each row makes a longer, thin image costly.
 	maxSide = 65_535
 )
 
 // Load returns an image the right way up, on white, and no longer than side pixels either way.
 func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
-	head, err := io.ReadAll(io.LimitReader(file, exifReach))
+	head, err := io.ReadAll(io.LimitReader(file, exifSearchBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func errUnreadable() error {
 	return domain.Errorf(domain.MediaUnavailable, "the picture is damaged, animated, or not JPEG, PNG, WebP, GIF or TIFF").WithHint("Open it on the phone.")
 }
 
-// shrink goes by halves at most, so that a scaler that looks at four pixels skips none.
+// shrink scales down by at most half in each step, so that a scaler that looks at four pixels skips none.
 // The exact scaler would take 32 bytes for each row of the source and column of the result.
 func shrink(source image.Image, side int) *image.RGBA {
 	size := source.Bounds().Size()
@@ -86,4 +86,20 @@ func JPEG(picture image.Image) ([]byte, error) {
 	var encoded bytes.Buffer
 	err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 80})
 	return encoded.Bytes(), err
+}
+
+// Size returns the width and height of an image, the right way up, without decoding its pixels.
+func Size(file io.Reader) (image.Point, error) {
+	head, err := io.ReadAll(io.LimitReader(file, exifSearchBytes))
+	if err != nil {
+		return image.Point{}, err
+	}
+	stored, _, err := image.DecodeConfig(io.MultiReader(bytes.NewReader(head), file))
+	if err != nil {
+		return image.Point{}, errUnreadable()
+	}
+	if turned := orientation(head) >= 5; turned {
+		return image.Pt(stored.Height, stored.Width), nil
+	}
+	return image.Pt(stored.Width, stored.Height), nil
 }

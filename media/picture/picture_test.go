@@ -14,7 +14,7 @@ import (
 )
 
 // photo is 80 by 40 and black, but for a white corner in its first row and column.
-func photo(t *testing.T, order binary.AppendByteOrder, orientation uint16) []byte {
+func photo(t testing.TB, order binary.AppendByteOrder, orientation uint16) []byte {
 	t.Helper()
 	stored := image.NewGray(image.Rect(0, 0, 80, 40))
 	draw.Draw(stored, image.Rect(0, 0, 16, 16), image.White, image.Point{}, draw.Src)

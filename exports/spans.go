@@ -9,15 +9,15 @@ import (
 	"wamcp/exports/markup"
 )
 
-// passage is a stretch of text in one style.
-type passage struct {
+// span is a piece of text in one style.
+type span struct {
 	Text, Class string
-	// URL is set if the passage is a link.
+	// URL is set if the span is a link.
 	URL string
 }
 
-// passages parts a message by its styles.
-func passages(text string) (all []passage) {
+// styledSpans splits a message by its styles.
+func styledSpans(text string) (all []span) {
 	t := markup.Parse(text)
 	for start, end := 0, 0; start < len(t.Runes); start = end {
 		for end < len(t.Runes) && t.Styles[end] == t.Styles[start] {
@@ -29,7 +29,7 @@ func passages(text string) (all []passage) {
 				classes = append(classes, class)
 			}
 		}
-		all = append(all, passage{Text: string(t.Runes[start:end]), Class: strings.Join(classes, " ")})
+		all = append(all, span{Text: string(t.Runes[start:end]), Class: strings.Join(classes, " ")})
 	}
 	return all
 }
@@ -39,21 +39,21 @@ var webAddress = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\pZ\pC\p{So}<>"“”\\]+`)
 })
 
-// linkedPassages is like [passages], and makes links of web addresses. A link leads to the address that it shows.
-func linkedPassages(text string) (all []passage) {
-	for _, p := range passages(text) {
+// linkedSpans is like [styledSpans], and makes links of web addresses. A link leads to the address that it shows.
+func linkedSpans(text string) (all []span) {
+	for _, s := range styledSpans(text) {
 		done := 0
-		for _, span := range webAddress().FindAllStringIndex(p.Text, -1) {
-			start := span[0]
-			shown := trimPunctuation(p.Text[start:span[1]])
+		for _, match := range webAddress().FindAllStringIndex(s.Text, -1) {
+			start := match[0]
+			shown := trimPunctuation(s.Text[start:match[1]])
 			target := linkTarget(shown)
-			if target == "" || strings.HasSuffix(p.Text[:start], "@") { // the latter is part of an e-mail address
+			if target == "" || strings.HasSuffix(s.Text[:start], "@") { // the latter is part of an e-mail address
 				continue
 			}
-			all = append(all, passage{Text: p.Text[done:start], Class: p.Class}, passage{Text: shown, Class: p.Class, URL: target})
+			all = append(all, span{Text: s.Text[done:start], Class: s.Class}, span{Text: shown, Class: s.Class, URL: target})
 			done = start + len(shown)
 		}
-		all = append(all, passage{Text: p.Text[done:], Class: p.Class})
+		all = append(all, span{Text: s.Text[done:], Class: s.Class})
 	}
 	return all
 }
