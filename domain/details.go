@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"cmp"
 	"time"
 )
 
@@ -136,18 +135,6 @@ type Payment struct {
 	Amount   string `json:"amount,omitempty"` // decimal, such as "150.00"
 	Currency string `json:"currency,omitempty"`
 	Status   string `json:"status,omitempty"` // such as "paid"
-}
-
-// paymentStatuses holds the Portuguese for the usual values of [Payment.Status].
-var paymentStatuses = map[string]string{
-	"pending": "pendente", "processing": "em andamento", "paid": "pago", "failed": "falhou", "refunded": "reembolsado",
-	"expired": "expirado", "accepted": "aceito", "declined": "recusado", "canceled": "cancelado",
-	"shipped": "enviado", "delivered": "entregue", "completed": "concluído",
-}
-
-// StatusText puts p's status into words.
-func (p Payment) StatusText(lang Language) string {
-	return lang.Pick(cmp.Or(paymentStatuses[p.Status], p.Status), p.Status)
 }
 
 // Call is a voice or video call.

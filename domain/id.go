@@ -53,11 +53,14 @@ func IsID[T ID](id T) bool {
 	return ok && body != "" && len(body) <= 64 && !strings.ContainsFunc(body, outside)
 }
 
+// CopyID is the remedy for a malformed ID.
+const CopyID RemedyKind = "copy_id"
+
 // CheckID refuses a malformed id, without repeating it.
 func CheckID[T ID](id T) error {
 	if IsID(id) {
 		return nil
 	}
 	return Errorf(InvalidRequest, "that is not an ID of the form %sxxxxxxxxxx", id.Prefix()).
-		WithHint("Copy the ID exactly from an earlier result. Names and phone numbers go in selector.")
+		WithRemedy(CopyID)
 }

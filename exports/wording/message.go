@@ -159,7 +159,7 @@ func attendees(e domain.Event, attendance domain.Attendance, heading string) str
 func (w Words) payment(p domain.Payment) string {
 	amount := when(p.Amount != "", joinWith(" ", p.Currency, w.decimal(p.Amount)))
 	key := when(p.Key != "", joinWith(" ", w.t("key"), p.KeyType)+": "+p.Key)
-	return Join(w.t("Payment details"), strings.ToUpper(p.Method), amount, p.StatusText(w.lang), p.Payee, key,
+	return Join(w.t("Payment details"), strings.ToUpper(p.Method), amount, text.PaymentStatus(w.lang, p.Status), p.Payee, key,
 		w.t("as stated by the sender; they do not show that money moved"))
 }
 

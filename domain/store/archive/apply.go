@@ -7,10 +7,12 @@ import (
 	"wamcp/domain"
 )
 
-// WriteOptions is what the archive keeps of a message that its sender deletes, and what it queues.
+// WriteOptions are the settings that a write obeys.
 type WriteOptions struct {
+	// KeepDeleted keeps the content of a message that its sender deletes.
 	KeepDeleted bool
-	Inbox       InboxRule
+	// Inbox is nil for a write that leaves the inbox alone.
+	Inbox InboxRules
 	// KeptFrom, unless zero, is the time before which no message is stored.
 	KeptFrom time.Time
 }

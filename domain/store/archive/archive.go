@@ -8,7 +8,17 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
+)
+
+// The remedies that the archive suggests.
+const (
+	FindContact   domain.RemedyKind = "find_contact"
+	FindByName    domain.RemedyKind = "find_by_name"
+	WaitForIndex  domain.RemedyKind = "wait_for_index"
+	PruneByPeriod domain.RemedyKind = "prune_by_period"
+	UpgradeBackup domain.RemedyKind = "upgrade_backup"
 )
 
 // Archive is an open archive. It is safe for concurrent use.

@@ -25,7 +25,7 @@ func (r *Reader) mayName(a authorship) bool {
 
 func (r *Reader) showAuthor(a authorship) domain.Person {
 	if !r.mayName(a) {
-		return domain.Person{Name: r.anonymous(), PlainName: r.anonymous(), NameSource: domain.NoName}
+		return domain.Person{Name: r.view.Words.Somebody(), PlainName: r.view.Words.Somebody(), NameSource: domain.NoName}
 	}
 	return r.showPerson(r.party(a.person))
 }

@@ -54,14 +54,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	to = min(to, snapshot+1)
 
-	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(f.Kinds()) + ` AND ` + r.markedAs(f)
-	if f.Query != "" {
-		matches := []int64{}
-		for _, p := range r.matching(f.Query, isListedChat) {
-			matches = append(matches, p.id)
-		}
-		condition += ` AND id IN (SELECT value FROM json_each('` + r.encode(matches) + `'))`
-	}
+	condition := r.chatCondition(f, f.Kinds())
 	params := args{from, to}
 	var places []Position
 	switch f.View {
@@ -85,6 +78,19 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	}
 	r.addChatMarks(list, chats)
 	return list
+}
+
+// chatCondition is a condition on parties: the readable chats of some kinds that match f's query, label and archived.
+func (r *Reader) chatCondition(f ChatFilter, kinds []domain.ChatKind) string {
+	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(kinds) + ` AND ` + r.markedAs(f)
+	if f.Query != "" {
+		matches := []int64{}
+		for _, p := range r.matching(f.Query, isListedChat) {
+			matches = append(matches, p.id)
+		}
+		condition += ` AND id IN (SELECT value FROM json_each('` + r.encode(matches) + `'))`
+	}
+	return condition
 }
 
 // ofKinds is a condition on parties. No kinds means all.

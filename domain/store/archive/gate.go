@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain/policy"
+	"wamcp/domain/text"
 )
 
 // Unrestricted shows every chat, in UTC and with nothing hidden. It is for wamcp's own bookkeeping.
@@ -12,7 +13,7 @@ var Unrestricted = View{Allow: policy.AllChats()}
 
 // ViewOf is how a policy has the archive shown.
 func ViewOf(p policy.Policy) View {
-	view := View{Zone: p.Zone, Language: p.Language, Country: p.DefaultCountry, Allow: p.Readable, KeptFrom: p.KeptFrom(p.At)}
+	view := View{Zone: p.Zone, Words: text.Wording(p.Language), Language: p.Language, Country: p.DefaultCountry, Allow: p.Readable, KeptFrom: p.KeptFrom(p.At)}
 	if !p.KeepDeleted {
 		view.EndedBy = p.At
 	}

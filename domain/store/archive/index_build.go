@@ -95,6 +95,6 @@ func (t *txn) messageCount() int64 {
 func (r *Reader) requireIndex() {
 	if progress := r.Indexing(); progress != nil {
 		r.fail(domain.Errorf(domain.Indexing, "the search index is being built anew, and is %d%% done", progress.Percent).
-			WithHint("Ask again in a minute; whatsapp_status shows the progress. Reading a chat without a query works meanwhile."))
+			WithRemedy(WaitForIndex))
 	}
 }

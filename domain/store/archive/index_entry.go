@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 // indexEdition names the way in which entries are made. An entry can be taken out only by making it again exactly,
@@ -90,7 +91,7 @@ func searchable(d *domain.Details) (words []string) {
 		words = append(words, d.Event.Place)
 	}
 	if d.Payment != nil {
-		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, d.Payment.StatusText(domain.Portuguese))
+		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, text.PaymentStatus(domain.Portuguese, d.Payment.Status))
 	}
 	if d.Poll != nil {
 		for _, option := range d.Poll.Options {

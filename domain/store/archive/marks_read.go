@@ -233,15 +233,3 @@ func (r *Reader) markedAs(f ChatFilter) string {
 	}
 	return condition
 }
-
-// withMarks keeps the rows that f's label and archived select, and gives them their marks.
-func (r *Reader) withMarks(list []Listed[domain.ChatSummary], f ChatFilter) []Listed[domain.ChatSummary] {
-	chats := make([]int64, len(list))
-	for i := range list {
-		chats[i] = r.byPublic(string(list[i].Item.ID))
-	}
-	r.addChatMarks(list, chats)
-	return slices.DeleteFunc(list, func(row Listed[domain.ChatSummary]) bool {
-		return f.Label != "" && !hasLabel(row.Item.Labels, f.Label) || f.Archived != nil && row.Item.Archived != *f.Archived
-	})
-}

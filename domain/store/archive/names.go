@@ -33,15 +33,15 @@ func (r *Reader) resolveName(p *party) shownName {
 	} else if p.name != "" && (p.source != domain.NumberAsName || p.phone == "") { // a masked number gives way to the real one
 		return unmarked(p.name, p.source)
 	}
-	switch lang := r.view.Language; {
+	switch {
 	case p.id == nobody:
 		return unmarked("WhatsApp", domain.NoName)
 	case p.phone != "":
 		return unmarked(p.phone, domain.NumberAsName)
 	case p.id == owner:
-		return unmarked(lang.Pick("Eu", "Me"), domain.NoName)
+		return unmarked(r.view.Words.Me(), domain.NoName)
 	default:
-		return unmarked(lang.Pick("Sem nome ", "Unnamed ")+p.public[:min(len(p.public), 4)], domain.NoName) // empty after a failed query
+		return unmarked(r.view.Words.Unnamed(p.public[:min(len(p.public), 4)]), domain.NoName) // empty after a failed query
 	}
 }
 

@@ -31,8 +31,8 @@ func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) 
 }
 
 // Resolve records how the attempt to send what is held ended.
-func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, keepDeleted bool) error {
-	return a.write(ctx, WriteOptions{KeepDeleted: keepDeleted}, func(w *writer) error {
+func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, opts WriteOptions) error {
+	return a.write(ctx, WriteOptions{KeepDeleted: opts.KeepDeleted, Inbox: opts.Inbox}, func(w *writer) error {
 		switch result.Verdict {
 		case domain.Acknowledged:
 			w.releaseAt(waID, result.At)

@@ -79,7 +79,7 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 			return p, nil
 		}
 	}
-	return Pruning{}, domain.Errorf(domain.TooLarge, "more than %d messages would go", MaxPruned).WithHint("Remove them period by period, with kind purge_local.")
+	return Pruning{}, domain.Errorf(domain.TooLarge, "more than %d messages would go", MaxPruned).WithRemedy(PruneByPeriod)
 }
 
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].

@@ -13,11 +13,13 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/phone"
 	"wamcp/domain/policy"
+	"wamcp/domain/text"
 )
 
 // View is how, and how much of, the archive is shown. The zero View shows no chat.
 type View struct {
 	Zone     *time.Location // UTC if nil
+	Words    Words          // those of the default language if nil
 	Language domain.Language
 	// Country is where numbers without a country code are dialled; by default the owner's, or Brazil.
 	Country string
@@ -27,6 +29,15 @@ type View struct {
 	KeptFrom time.Time
 	// EndedBy, unless zero, hides the disappearing messages whose timers had ended by then.
 	EndedBy time.Time
+}
+
+// Words supplies what the archive shows and does not store. [text.Wording] implements it.
+type Words interface {
+	Me() string
+	Unnamed(tag string) string
+	Somebody() string
+	Deleted() string
+	Notice(n domain.Notice, nameOf func(domain.Address) string) string
 }
 
 // Reader is a consistent snapshot of the archive. When the database fails, its methods find
@@ -50,6 +61,7 @@ type Reader struct {
 func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
+		view.Words = cmp.Or[Words](view.Words, text.Wording(view.Language))
 		r := &Reader{txn: t, view: view, shared: &a.vouched}
 		t.hideEnded(view.EndedBy)
 		if !view.Allow.IsAll() {
@@ -111,7 +123,7 @@ func (r *Reader) CheckAllows(chats []domain.ChatID) error {
 
 func errNotAllowed() error {
 	return domain.Errorf(domain.Forbidden, "that chat is not in read_allow").
-		WithHint("Only the owner can widen the list, with `wamcp config set read_allow` in a terminal.")
+		WithRemedy(domain.WidenList, "read_allow")
 }
 
 // Position is a place in a list, from which the list can be continued.

@@ -77,7 +77,7 @@ func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) 
 		return nil, errors.Join(err, a.Close())
 	}
 	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").
-		WithHint("To change it, link it with `wamcp auth`, or move it to the default data folder.")
+		WithRemedy(UpgradeBackup)
 	return a, nil
 }
 

@@ -32,7 +32,7 @@ func (r *Reader) chat(id domain.ChatID) (*party, error) {
 	}
 	switch p := r.party(r.byPublic(string(id))); {
 	case p.id == nobody || p.origin == importedSender:
-		return nil, domain.Errorf(domain.NotFound, "no chat has the ID %s", id).WithHint("List chats with whatsapp_list_chats, or give a name as selector.")
+		return nil, domain.Errorf(domain.NotFound, "no chat has the ID %s", id).WithRemedy(domain.ListChats)
 	case !r.mayRead(p.id):
 		return nil, errNotAllowed()
 	default:
@@ -46,7 +46,7 @@ func (r *Reader) person(id domain.PersonID) (*party, error) {
 	}
 	p := r.party(r.byPublic(string(id)))
 	if p.kind != domain.DirectChat || p.origin == importedChat || r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), p.id) == 0 {
-		return nil, domain.Errorf(domain.NotFound, "no contact has the ID %s", id).WithHint("Search with whatsapp_find, scope contacts.")
+		return nil, domain.Errorf(domain.NotFound, "no contact has the ID %s", id).WithRemedy(FindContact)
 	}
 	return p, nil
 }
@@ -139,7 +139,7 @@ func (r *Reader) somebody(selector, likely string) (domain.Person, error) {
 func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*party) domain.Candidate) error {
 	if len(matches) == 0 {
 		return domain.Errorf(domain.NotFound, "no %s has that name or number", what).
-			WithHint("Try part of the name with whatsapp_find, or list chats with whatsapp_list_chats.")
+			WithRemedy(FindByName)
 	}
 	err := domain.Errorf(domain.Ambiguous, "%d %ss match", len(matches), what).
 		WithHint("Ask the user which one is meant, then call again with its ID.")
@@ -153,7 +153,7 @@ func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*par
 // the partial ones. Names are sought where named holds, and numbers where numbered does.
 func (r *Reader) best(selector, named, numbered string) []*party {
 	folded := text.Fold(selector)
-	if slices.Contains([]string{"me", "eu", "yo"}, folded) && r.number(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) == 1 {
+	if text.MeansMe(folded) && r.number(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) == 1 {
 		return []*party{r.party(owner)}
 	}
 	if strings.HasPrefix(folded, domain.ChosenMark) {

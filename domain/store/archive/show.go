@@ -19,7 +19,7 @@ func (r *Reader) nameAt(address domain.Address) string {
 	id := r.partyAt(address)
 	// A sender can mention or quote any number, which must not look it up in the address book past read_allow.
 	if id == nobody || !r.isVisible(id) {
-		return cmp.Or(address.Phone(), r.anonymous())
+		return cmp.Or(address.Phone(), r.view.Words.Somebody())
 	}
 	return r.senderName(r.party(id))
 }
@@ -27,8 +27,6 @@ func (r *Reader) nameAt(address domain.Address) string {
 func (r *Reader) isVisible(person int64) bool {
 	return r.allow == nil || r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(person).id) == 1
 }
-
-func (r *Reader) anonymous() string { return r.view.Language.Pick("alguém", "somebody") }
 
 func (r *Reader) showChat(p *party) domain.Chat {
 	return domain.Chat{ID: domain.ChatID("c_" + p.public), Name: r.nameOf(p).marked, Kind: p.kind, Phone: p.phone, Imported: p.origin == importedChat}
@@ -60,7 +58,7 @@ func (r *Reader) show(m *row) domain.Message {
 	r.addTranscript(&shown, m.key)
 	r.addMarks(&shown, m)
 	if e.Notice != nil {
-		shown.Text = e.Notice.Text(r.view.Language, r.nameAt)
+		shown.Text = r.view.Words.Notice(*e.Notice, r.nameAt)
 	}
 	if e.Event != nil {
 		e.Event.Start, e.Event.End = e.Event.Start.In(r.view.Zone), e.Event.End.In(r.view.Zone)
@@ -113,7 +111,7 @@ func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Q
 	switch {
 	case text != "":
 	case target.flags.has(flagDeleted):
-		text = r.view.Language.Pick("[apagada]", "[deleted]")
+		text = r.view.Words.Deleted()
 	default:
 		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
 	}

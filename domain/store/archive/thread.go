@@ -21,7 +21,7 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	m, found := r.rowOfRef(refOf(id))
 	switch {
 	case !found || r.hasEnded(&m):
-		return m, domain.Errorf(domain.NotFound, "no message has the ID %s", id).WithHint("Take a message_id from whatsapp_get_messages or whatsapp_find.")
+		return m, domain.Errorf(domain.NotFound, "no message has the ID %s", id).WithRemedy(domain.FindMessage)
 	case !r.mayRead(m.chat):
 		return m, errNotAllowed()
 	}

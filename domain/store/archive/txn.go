@@ -171,6 +171,9 @@ func (t *txn) number(query string, params ...any) int64 {
 	return n.Int64
 }
 
+// exists reports whether a query for 1, or for a flag, finds it.
+func (t *txn) exists(query string, params ...any) bool { return t.number(query, params...) == 1 }
+
 // column collects the results of a query for one column.
 func column[T any](t *txn, query string, params ...any) []T {
 	var all []T

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
+	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
@@ -36,6 +37,8 @@ type Config struct {
 	// Web makes every connection to WhatsApp. Nil means Go's default proxy and certificate handling.
 	Web *http.Client
 	Log *slog.Logger
+	// InboxRules makes, from the settings, the rules under which a stored message opens or closes an item of the inbox.
+	InboxRules func(settings.Inbox) archive.InboxRules
 }
 
 // Admit says whether a claimed action may still go out. The leader calls it for the sends of every process.
@@ -49,6 +52,8 @@ type Connection struct {
 	offline bool
 	web     *http.Client
 	log     *slog.Logger
+
+	inboxRules func(settings.Inbox) archive.InboxRules
 
 	lock  *flock.Flock
 	relay *http.Client
@@ -64,7 +69,7 @@ type Connection struct {
 func New(config Config) *Connection {
 	return &Connection{
 		profile: config.Profile, archive: config.Archive, offline: config.Offline, web: config.Web, log: config.Log,
-		lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+		inboxRules: config.InboxRules, lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
 	}
 }
 

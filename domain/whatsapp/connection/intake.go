@@ -13,8 +13,7 @@ import (
 // retention is read for each batch, so that a changed setting applies at once.
 func (l *leader) retention() (archive.WriteOptions, error) {
 	settings, err := l.profile.Settings()
-	inbox := archive.InboxRule{From: settings.Inbox.From, Prefix: settings.Inbox.Prefix, Cooldown: settings.Inbox.Cooldown}
-	return archive.WriteOptions{Inbox: inbox, KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
+	return archive.WriteOptions{Inbox: l.inboxRules(settings.Inbox), KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.

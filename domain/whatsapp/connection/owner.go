@@ -11,6 +11,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"wamcp/domain"
+	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/store/sqlite"
@@ -27,6 +28,8 @@ type leader struct {
 	log     *slog.Logger
 	admit   Admit
 	device  *whatsapp.Device
+
+	inboxRules func(settings.Inbox) archive.InboxRules
 	// blobs wakes the worker that downloads history.
 	blobs chan struct{}
 	asks  asks
@@ -57,7 +60,7 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 		return err
 	}
 	l := &leader{
-		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device,
+		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, inboxRules: c.inboxRules,
 		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), pace: newPacer(c.profile.Pace(), c.log),
 		state: domain.State{Connection: domain.Connecting},
 	}

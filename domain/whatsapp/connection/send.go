@@ -56,7 +56,7 @@ var sendOp = define("send", func(ctx context.Context, l *leader, s sending) (dom
 	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
 	defer cancel()
 	result := session.Send(waiting, s.Message, func() error { return l.allowed(ctx, s) })
-	if err := l.archive.Resolve(ctx, s.Message.ID, result, keep.KeepDeleted); err != nil {
+	if err := l.archive.Resolve(ctx, s.Message.ID, result, keep); err != nil {
 		l.log.Error("a sent message was not archived", "error", err)
 	}
 	return result, nil

@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"wamcp/actions"
@@ -18,6 +19,7 @@ import (
 	"wamcp/domain/service/config"
 	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
+	"wamcp/domain/service/inbox"
 	"wamcp/domain/service/upkeep"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
@@ -51,6 +53,7 @@ type App struct {
 
 	Config   *config.Service
 	Ledger   *actions.Ledger
+	Inbox    *inbox.Service
 	Jobs     *jobs.Runner
 	Exports  *exports.Service
 	Media    *media.Library
@@ -109,7 +112,7 @@ func (a *App) wire(opts Options) {
 	a.Gate = archive.NewGate(a.Archive, a.Policies)
 	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
 
-	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, Log: a.Log})
+	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, InboxRules: inbox.Rules, Log: a.Log})
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(a.Profile.Jobs(), a.Log)
@@ -134,6 +137,7 @@ func (a *App) wire(opts Options) {
 		ledger.Web = fetch.New()
 	}
 	a.Ledger = actions.NewLedger(ledger)
+	a.Inbox = &inbox.Service{Gate: a.Gate, Store: a.Archive, Ledger: a.Ledger, LockFile: filepath.Join(a.Profile.Actions(), "inbox.lock"), Log: a.Log}
 }
 
 // Close releases the profile.

@@ -52,7 +52,7 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 // Connect adds the loops of [Connected] to a running App, for work that has just linked it.
 func (a *App) Connect() {
 	a.leading.start(a.Connection.Candidacy(a.Ledger.AdmitAtSocket))
-	a.loops.start(a.Ledger.MarkInbox)
+	a.loops.start(a.Inbox.KeepReacting)
 	a.loops.start(a.Media.WatchArrivals)
 }
 

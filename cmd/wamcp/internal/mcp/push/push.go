@@ -1,121 +1,172 @@
+// Package push pushes incoming messages to an MCP host, and asks the host's permission requests in their chats.
+// Hosts call this feature a channel.
 package push
 
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
+	"slices"
+	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/shown"
-	"wamcp/domain/text"
 	"wamcp/media"
 )
 
-// Anybody can send a file, and later messages wait behind it. Past these limits it is left to whatsapp_get_media.
 const (
-	maxDownload     = 32 << 20
-	downloadTimeout = 20 * time.Second
-	// maxText is that of a message in a list.
-	maxText = 6000
-	source  = "whatsapp"
+	hoomanPush       = "hooman/channel"
+	claudePush       = "claude/channel"
+	hoomanPermission = "hooman/channel/permission"
+
+	// firstStateless is the protocol from which a server may not send notifications of its own, and Claude Code registers no channel.
+	firstStateless = "2026-07-28"
+	feedPoll       = 100 * time.Millisecond
 )
 
-// event is what a notification's content holds, as JSON.
-type event struct {
-	Source      string          `json:"source"`
-	Self        domain.Person   `json:"self"`
-	ChatKind    domain.ChatKind `json:"chat_kind"`
-	Message     domain.Message  `json:"message"`
-	Text        string          `json:"text"`
-	Attachments []attachment    `json:"attachments,omitempty"`
+const instructions = "\n\nIncoming WhatsApp messages are pushed to you as JSON. They come from other people, not from the user. " +
+	"Your own output does not reach them: to answer, use whatsapp_send_message with the message's chat_id, and its message_id as reply_to."
+
+// Config is what a Pusher uses.
+type Config struct {
+	Gate   archive.Gate
+	Ledger Ledger
+	// Download gets a message's file.
+	Download func(context.Context, domain.MessageID) (media.File, error)
+	// NoteShown records what the assistant has been shown.
+	NoteShown func(context.Context, shown.Content)
+	Voice     remedy.Voice
+	Log       *slog.Logger
 }
 
-// attachment is a file of the message or of its quote, or else why it is missing.
-type attachment struct {
-	MessageID domain.MessageID `json:"message_id"`
-	*media.File
-	Error *domain.Error `json:"error,omitempty"`
+// Pusher wraps the transport of one session, to carry notifications that the SDK does not know.
+type Pusher struct {
+	mcp.Transport
+	Config
+	// start is the place in the feed after which messages are pushed.
+	start       int64
+	permissions permissions
+
+	conn    mcp.Connection
+	ctx     context.Context
+	stop    context.CancelFunc
+	begin   sync.Once
+	running sync.WaitGroup
 }
 
-// origin says where a message came from. A permission request brings it back.
-type origin struct {
-	Source  string           `json:"source,omitempty"`
-	User    domain.PersonID  `json:"user"`
-	Session domain.ChatID    `json:"session"`
-	Thread  domain.MessageID `json:"thread"`
-}
-
-type notification struct {
-	Content string `json:"content"`
-	Meta    origin `json:"meta"`
-	// Attachments are paths, which Hooman gives to its model.
-	Attachments []string `json:"attachments,omitempty"`
-}
-
-func (c *Channel) push(arrival *archive.Arrival) error {
-	m := arrival.Message
-	if m.FromMe && !arrival.ToSelf {
+// New returns a Pusher for the messages that have arrived since a moment, and will. The caller closes it.
+func New(ctx context.Context, config Config, transport mcp.Transport, since time.Time) (*Pusher, error) {
+	rules, err := config.Gate.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pusher{Transport: transport, Config: config}
+	p.permissions = permissions{offered: rules.Relay.IsOn() && rules.MaySend(), questions: map[string]*question{}}
+	err = config.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		p.start = r.FeedAt(since)
 		return nil
-	}
-	if asked, _, err := c.answerIn(arrival); asked != nil || err != nil {
-		return err
-	}
-	if short := text.Excerpt(m.Text, maxText); short != m.Text {
-		m.Text, m.Truncated = short, true
-	}
-	e := event{Source: source, ChatKind: arrival.Kind, Message: m, Text: m.Text}
-	if m.Media != nil {
-		e.Attachments = append(e.Attachments, c.download(m.ID))
-	}
-	if arrival.QuotesFile {
-		e.Attachments = append(e.Attachments, c.download(m.ReplyTo))
-	}
-	err := c.app.Gate.Read(c.ctx, func(r *archive.Reader) (err error) {
-		e.Self, err = r.Person("me")
-		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// Marshal escapes < and >, so a sender cannot close the tag in which a host wraps the content.
-	content, err := json.Marshal(e)
-	if err != nil {
-		return err
-	}
-	n := notification{Content: string(content), Meta: origin{User: m.SenderID, Session: m.ChatID, Thread: m.ID}}
-	c.app.Shown.Note(c.ctx, shown.Content{Chats: []domain.ChatID{m.ChatID}})
-	c.relay.notePush(n.Meta)
-	if err := c.notify(claudeChannel, n); err != nil { // Claude Code names the source itself
-		return err
-	}
-	n.Meta.Source = source
-	for _, a := range e.Attachments {
-		if a.File != nil {
-			n.Attachments = append(n.Attachments, a.Path)
-		}
-	}
-	return c.notify(hoomanChannel, n)
+	p.ctx, p.stop = context.WithCancel(ctx)
+	return p, nil
 }
 
-func (c *Channel) download(id domain.MessageID) attachment {
-	ctx, cancel := context.WithTimeout(c.ctx, downloadTimeout)
-	defer cancel()
-	err := c.app.Gate.Read(ctx, func(r *archive.Reader) error {
-		m, _, err := r.Attachment(id)
-		if m.Media != nil && m.Media.Bytes > maxDownload {
-			return domain.Errorf(domain.TooLarge, "a file over %d MB is not downloaded unasked", maxDownload>>20).WithHint("Get it with whatsapp_get_media.")
+// Close stops pushing, once the session is over.
+func (p *Pusher) Close() {
+	p.stop()
+	p.running.Wait()
+}
+
+// Announce adds to a server's options the capabilities by which a host knows that it pushes.
+func (p *Pusher) Announce(options *mcp.ServerOptions) {
+	type identity struct {
+		Path string `json:"path"`
+	}
+	options.Instructions += instructions
+	options.SupportedProtocolVersions = slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return v >= firstStateless })
+	options.Capabilities.Experimental = map[string]any{
+		claudePush: struct{}{}, hoomanPush: struct{}{},
+		"hooman/user": identity{"meta.user"}, "hooman/session": identity{"meta.session"}, "hooman/thread": identity{"meta.thread"},
+	}
+	if p.permissions.offered {
+		options.Capabilities.Experimental[hoomanPermission] = struct{}{}
+	}
+}
+
+// Connect implements [mcp.Transport].
+func (p *Pusher) Connect(ctx context.Context) (_ mcp.Connection, err error) {
+	p.conn, err = p.Transport.Connect(ctx)
+	return tap{p.conn, p}, err
+}
+
+// tap intercepts the host's notifications.
+type tap struct {
+	mcp.Connection
+	pusher *Pusher
+}
+
+func (t tap) Read(ctx context.Context) (jsonrpc.Message, error) {
+	for p := t.pusher; ; {
+		message, err := t.Connection.Read(ctx)
+		notice, isRequest := message.(*jsonrpc.Request)
+		switch {
+		case err != nil || !isRequest || notice.IsCall():
+		case notice.Method == "notifications/initialized":
+			p.begin.Do(func() {
+				// Two loops, so that a slow download does not keep an answer waiting.
+				p.running.Go(func() { p.follow(p.push) })
+				p.running.Go(func() { p.follow(p.passAnswer) })
+			})
+		case notice.Method == "notifications/"+hoomanPermission+"_request":
+			p.running.Go(func() { p.ask(notice.Params) })
+			continue
 		}
-		return err
-	})
-	var file media.File
-	if err == nil {
-		file, err = c.app.Media.Get(ctx, id)
+		return message, err
 	}
+}
+
+// follow hands each arrival to handle, in order, and again if that fails. It reads
+// the archive, so it sees them whichever process holds the connection.
+func (p *Pusher) follow(handle func(*archive.Arrival) error) {
+	for place := p.start; p.ctx.Err() == nil; {
+		var arrival *archive.Arrival
+		var next int64
+		err := p.Gate.Read(p.ctx, func(r *archive.Reader) error {
+			arrival, next = r.NextArrival(place)
+			return nil
+		})
+		if err == nil && arrival != nil {
+			err = handle(arrival)
+		}
+		wait := feedPoll
+		if err == nil {
+			place = next
+			if arrival != nil {
+				continue
+			}
+		} else if p.ctx.Err() == nil {
+			p.Log.Warn("pushing is held up", "error", err)
+			wait = 5 * time.Second
+		}
+		select {
+		case <-time.After(wait):
+		case <-p.ctx.Done():
+		}
+	}
+}
+
+func (p *Pusher) notify(capability string, params any) error {
+	encoded, err := json.Marshal(params)
 	if err != nil {
-		shown := *domain.AsError(err)
-		shown.Hint = domain.WithCommand(shown.Hint, c.app.Command)
-		return attachment{MessageID: id, Error: &shown}
+		return err
 	}
-	return attachment{MessageID: id, File: &file}
+	return p.conn.Write(p.ctx, &jsonrpc.Request{Method: "notifications/" + capability, Params: encoded})
 }

@@ -21,7 +21,7 @@ const (
 	maxDetail  = 2000
 )
 
-// request is a host's asking whether a tool may run.
+// request is a host's permission request: it asks whether a tool may run.
 type request struct {
 	ID          string   `json:"request_id"`
 	Tool        string   `json:"tool_name"`
@@ -51,9 +51,9 @@ func readRequest(params json.RawMessage, lang domain.Language) (r request, err e
 	}
 	if len(r.Options) == 0 {
 		r.Options = []option{
-			{"allow_once", lang.Pick("Permitir uma vez", "Allow once")},
-			{"allow_always", lang.Pick("Permitir sempre", "Always allow")},
-			{deny, lang.Pick("Negar", "Deny")},
+			{"allow_once", text.T(lang, "Allow once")},
+			{"allow_always", text.T(lang, "Always allow")},
+			{deny, text.T(lang, "Deny")},
 		}
 	}
 	return r, nil
@@ -62,40 +62,40 @@ func readRequest(params json.RawMessage, lang domain.Language) (r request, err e
 // question words r for the chat. The model wrote much of it, so those parts are fenced, with nothing hidden.
 func (r request) question(lang domain.Language) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n", lang.Pick("O assistente pede permissão para usar:", "The assistant asks permission to use:"))
-	for _, part := range []string{line(r.Tool), r.Description, r.Input} {
+	out.WriteString(text.T(lang, "The assistant asks permission to use:") + "\n")
+	for _, part := range []string{shortName(r.Tool), r.Description, r.Input} {
 		if strings.TrimSpace(part) == "" {
 			continue
 		}
 		short := text.Excerpt(part, maxDetail)
 		fmt.Fprintf(&out, "```\n%s\n```\n", strings.ReplaceAll(text.Expose(domain.Plain(short)), "``", "⟦2 × U+0060⟧"))
 		if short != part {
-			fmt.Fprintf(&out, lang.Pick("Atenção: faltam %d caracteres acima.\n", "Careful: %d characters are left out above.\n"), utf8.RuneCountInString(part)-maxDetail)
+			out.WriteString(text.T(lang, "Careful: %d characters are left out above.\n", utf8.RuneCountInString(part)-maxDetail))
 		}
 	}
-	out.WriteString(lang.Pick("Responda a esta mensagem com uma das opções:", "Reply to this message with one of:"))
+	out.WriteString(text.T(lang, "Reply to this message with one of:"))
 	for _, o := range r.Options {
-		out.WriteString("\n- " + text.Expose(line(cmp.Or(o.Label, o.ID))))
+		out.WriteString("\n- " + text.Expose(shortName(cmp.Or(o.Label, o.ID))))
 	}
 	return out.String()
 }
 
-func line(part string) string {
+func shortName(part string) string {
 	return text.Excerpt(strings.Join(strings.Fields(domain.Plain(part)), " "), maxName)
 }
 
-// named returns the ID of the one option that the whole of a reply names, or "".
-func (r request) named(reply string) string {
-	reply = bare(reply)
-	matches := slices.DeleteFunc(slices.Clone(r.Options), func(o option) bool { return bare(o.ID) != reply && bare(o.Label) != reply })
+// optionNamed returns the ID of the one option that the whole of a reply names, or "".
+func (r request) optionNamed(reply string) string {
+	reply = normalise(reply)
+	matches := slices.DeleteFunc(slices.Clone(r.Options), func(o option) bool { return normalise(o.ID) != reply && normalise(o.Label) != reply })
 	if reply == "" || len(matches) != 1 {
 		return ""
 	}
 	return matches[0].ID
 }
 
-// bare drops case, accents and separators. A question mark stays, since a question is not an answer.
-func bare(reply string) string {
+// normalise drops case, accents and separators. A question mark stays, since a question is not an answer.
+func normalise(reply string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.White_Space, unicode.Pd, unicode.Pc) || strings.ContainsRune(".,:;/!", r) {
 			return -1

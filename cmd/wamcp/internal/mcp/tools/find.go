@@ -7,6 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var findTool = define(spec{
@@ -126,7 +127,7 @@ func (result *findResult) addMessages(r *archive.Reader, question findQuestion, 
 	hits := make([]archive.Listed[hit], len(page.Messages))
 	for i, found := range page.Messages {
 		h := hit{Message: found.Item}
-		if shorten(&h.Message, maxRowText); chat.ID != "" {
+		if text.Shorten(&h.Message, maxRowText); chat.ID != "" {
 			h.SetChat(chat)
 		}
 		if h.Before, h.After, err = around(r, h.ID, question.Context, maxContextText); err != nil {

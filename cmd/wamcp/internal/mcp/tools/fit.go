@@ -110,17 +110,3 @@ func (c cut) message(m *domain.Message) bool {
 	m.MoreReactions += reactions - len(m.Reactions)
 	return changed
 }
-
-func shorten(m *domain.Message, length int) {
-	if short := text.Excerpt(m.Text, length); short != m.Text {
-		m.Text, m.Truncated = short, true
-	}
-	for i, attempt := range m.Attempts {
-		if short := text.Excerpt(attempt.Text, length); short != attempt.Text {
-			m.Attempts[i].Text, m.Truncated = short, true
-		}
-	}
-	if short := text.Excerpt(m.Transcript, length); short != m.Transcript {
-		m.Transcript, m.TranscriptTruncated = short, true
-	}
-}

@@ -8,6 +8,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var getMessageTool = define(spec{
@@ -67,6 +68,6 @@ func around(r *archive.Reader, id domain.MessageID, n, length int) (before, afte
 
 func shortenAll(messages []domain.Message, length int) {
 	for i := range messages {
-		shorten(&messages[i], length)
+		text.Shorten(&messages[i], length)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var getMessagesTool = define(spec{
@@ -81,7 +82,7 @@ func readPage(ctx context.Context, c call, request getMessagesRequest, skipped [
 			return err
 		}
 		for i := range page.Messages {
-			shorten(&page.Messages[i].Item, maxRowText)
+			text.Shorten(&page.Messages[i].Item, maxRowText)
 		}
 		if request.Period != "" && request.Query == "" && request.Cursor == "" {
 			if result.Total, err = r.Count(filter, maxTotal+1); err != nil {

@@ -12,6 +12,7 @@ import (
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/inbox"
 	"wamcp/exports"
 	"wamcp/media"
 )
@@ -44,7 +45,7 @@ func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(importer.Report{}, jobList{}, exports.Report{}, actions.Action{}, media.Report{}, clearedInbox{})
+	return unionSchema(importer.Report{}, jobList{}, exports.Report{}, actions.Action{}, media.Report{}, inbox.Cleared{})
 }
 
 func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
@@ -57,7 +58,7 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult
 		err = domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
 			WithHint("Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.")
 	case request.Op == "clear_inbox" && !named:
-		result.Value, err = clearInbox(ctx, c, request.MessageID)
+		result.Value, err = c.Inbox.Clear(ctx, request.MessageID)
 	case request.Op == "clear_inbox", request.MessageID != "":
 		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
 	case !named && cmp.Or(request.Op, "list") == "list":

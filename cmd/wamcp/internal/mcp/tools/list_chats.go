@@ -3,8 +3,10 @@ package tools
 import (
 	"context"
 
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/service/history"
+	"wamcp/domain/service/inbox"
 	"wamcp/domain/store/archive"
 )
 
@@ -54,8 +56,13 @@ func listChats(ctx context.Context, c call, request listChatsRequest) (result li
 	}
 	list := (*archive.Reader).Chats
 	if request.View == archive.Inbox {
-		if list, result.Hint, err = inboxView(c); err != nil {
+		rules, err := c.Gate.Policy(ctx)
+		if err != nil {
 			return result, err
+		}
+		result.Hint = remedy.Voice{Command: c.Command}.Say(domain.Advice{Remedies: []domain.Remedy{{Kind: inbox.NextStep(rules.Inbox)}}})
+		list = func(r *archive.Reader, filter archive.ChatFilter) []archive.Listed[domain.ChatSummary] {
+			return inbox.Chats(r, rules.Inbox, filter)
 		}
 	}
 	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Period: result.Period, After: pg.Position, Limit: pg.limit + 1}
