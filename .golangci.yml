@@ -33,35 +33,65 @@ linters:
           msg: stdout carries the MCP protocol; write to the command's own writer
     depguard:
       rules:
-        # The layers of docs/architecture.md, from the bottom up.
+        # The layers of docs/architecture.md, from the top. Each is denied all those above it.
+        web:
+          files: ["**/wamcp/internal/web/**", "!$test"]
+          deny: [&cli { pkg: wamcp/cmd/wamcp/internal/cli, desc: &up imports run only downwards }]
+        tools:
+          files: ["**/wamcp/internal/mcp/**", "!$test"]
+          deny: [*cli, &web { pkg: wamcp/cmd/wamcp/internal/web, desc: *up }]
+        app:
+          files: ["**/wamcp/internal/app/**", "!$test"]
+          deny: [*cli, *web, &mcp { pkg: wamcp/cmd/wamcp/internal/mcp, desc: *up }]
+        admin:
+          files: ["**/wamcp/internal/admin/**", "!$test"]
+          deny: [*cli, *web, *mcp, &app { pkg: wamcp/cmd/wamcp/internal/app, desc: *up }]
+        remedy:
+          files: ["**/wamcp/internal/remedy/**", "!$test"]
+          deny: [*cli, *web, *mcp, *app, { pkg: wamcp/cmd/wamcp/internal/admin, desc: *up }]
+        actions:
+          files: ["**/actions/**", "!$test"]
+          deny: [&cmd { pkg: wamcp/cmd, desc: *up }]
+        exports:
+          files: ["**/exports/**", "!$test"]
+          deny: [*cmd, &actions { pkg: wamcp/actions, desc: *up }]
+        service:
+          files: ["**/domain/service/**", "!$test"]
+          deny: [*cmd, *actions, &exports { pkg: wamcp/exports, desc: *up }]
+        media:
+          files: ["**/media/**", "!$test"]
+          deny: [*cmd, *actions, *exports, &service { pkg: wamcp/domain/service, desc: *up }]
+        jobs:
+          files: ["**/domain/jobs/**", "!$test"]
+          deny: [*cmd, *actions, *exports, *service, &media { pkg: wamcp/media, desc: *up }]
+        whatsapp:
+          files: ["**/domain/whatsapp/**", "!$test"]
+          deny: [*cmd, *actions, *exports, *service, *media, &jobs { pkg: wamcp/domain/jobs, desc: *up }]
+        store:
+          files: ["**/domain/store/**", "!$test"]
+          deny: [*cmd, *actions, *exports, *service, *media, *jobs, &whatsapp { pkg: wamcp/domain/whatsapp, desc: *up }]
+        rules:
+          files: ["**/domain/{policy,settings,text,phone}/**", "**/dates/**", "!$test"]
+          deny: [*cmd, *actions, *exports, *service, *media, *jobs, *whatsapp, { pkg: wamcp/domain/store, desc: *up }]
         vocabulary:
           files: ["**/domain/*.go", "!$test"]
+          deny: [{ pkg: wamcp/, desc: domain imports nothing of ours }]
+        no-layer:
+          files:
+            - "**/{domain,wamcp/internal}/*/**"
+            - "!**/wamcp/internal/{cli,web,mcp,app,admin,remedy}/**"
+            - "!**/domain/{service,jobs,whatsapp,store,policy,settings,text,phone}/**"
+          deny: [{ pkg: wamcp/, desc: give this package a layer }]
+
+        # Walls inside and across the layers.
+        front-ends:
+          files: ["**/wamcp/internal/{cli,web,mcp}/**", "!$test"]
           deny:
-            - { pkg: "wamcp/", desc: domain imports nothing of ours }
-        leaves:
-          list-mode: lax
-          files: ["**/dates/*.go", "**/domain/{profile,chatfile,archive,phone,database,locks}/*.go", "**/exports/{pdf,wording,markup}/*.go", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/store/sqlite$", "wamcp/domain/store/locks$", "wamcp/domain/phone$", "wamcp/domain/store/stamp$", "wamcp/exports/wording$", "wamcp/exports/markup$"]
-          deny:
-            - { pkg: "wamcp/", desc: this package knows only domain }
+            - { pkg: wamcp/domain/store/archive, desc: a front end calls a service }
+            - { pkg: wamcp/domain/whatsapp/connection, desc: a front end calls a service }
         adapter:
-          list-mode: lax
-          files: ["**/domain/whatsapp/**", "!$test"]
-          allow: ["wamcp/domain$", "wamcp/domain/store/sqlite$", "wamcp/domain/whatsapp"]
-          deny:
-            - { pkg: "wamcp/", desc: the adapter knows only domain }
-        connection:
-          files: ["**/domain/whatsapp/connection/*.go", "!$test"]
-          deny:
-            - { pkg: wamcp/domain/account, desc: imports run downwards }
-            - { pkg: wamcp/domain/history, desc: imports run downwards }
-            - { pkg: wamcp/domain/jobs, desc: imports run downwards }
-            - { pkg: wamcp/media, desc: imports run downwards }
-        services:
-          files: ["**/domain/**", "**/media/*.go", "!$test"]
-          deny:
-            - { pkg: wamcp/actions, desc: imports run downwards }
-            - { pkg: wamcp/exports, desc: imports run downwards }
+          files: ["**/domain/whatsapp/**", "!**/domain/whatsapp/connection/**", "!$test"]
+          deny: [{ pkg: wamcp/domain/store/archive, desc: a domain.Batch is all that passes from the adapter to the archive }]
         whatsmeow:
           files: ["!**/domain/whatsapp/**"]
           deny:
