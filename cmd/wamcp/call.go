@@ -55,14 +55,14 @@ func requestArgument(cmd *cobra.Command, args []string) (json.RawMessage, error)
 
 // callToTheEnd also waits for a job that this process runs, which would otherwise stop with it.
 func callToTheEnd(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
-	box, err := tools.NewBox(a)
+	toolset, err := tools.From(a)
 	if err != nil {
 		return tools.Answer{}, err
 	}
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()
 	ctx := cmd.Context()
-	for answer := box.Call(ctx, tool, request, line.show); ; {
+	for answer := toolset.Call(ctx, tool, request, line.show); ; {
 		var job struct {
 			ID     domain.JobID `json:"job_id"`
 			Status jobs.Status  `json:"status"`
@@ -70,7 +70,7 @@ func callToTheEnd(cmd *cobra.Command, a *app.App, tool string, request json.RawM
 		if err := json.Unmarshal(answer.JSON, &job); err != nil || job.Status != jobs.Running || !a.Jobs.HasRun() {
 			return answer, err
 		}
-		answer = box.Call(ctx, "jobs", json.RawMessage(`{"op": "wait", "job_id": "`+job.ID+`"}`), line.show)
+		answer = toolset.Call(ctx, "jobs", json.RawMessage(`{"op": "wait", "job_id": "`+job.ID+`"}`), line.show)
 	}
 }
 

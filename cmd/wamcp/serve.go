@@ -56,18 +56,18 @@ func serve(ctx context.Context, a *app.App, ready func(context.Context) error) e
 }
 
 func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error, transport mcp.Transport, adjust ...func(*mcp.ServerOptions)) error {
-	box, err := tools.NewBox(a)
+	toolset, err := tools.From(a)
 	if err != nil {
 		return err
 	}
-	defer box.Close()
+	defer toolset.Close()
 	pages := localApprovals(a)
 	defer pages.Close()
-	box.Approver = pages
+	toolset.Approver = pages
 	go opener.Tidy()
-	context.AfterFunc(ctx, box.Close) // an open form would hold the session
-	box.Ready = ready
-	if err = box.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {
+	context.AfterFunc(ctx, toolset.Close) // an open form would hold the session
+	toolset.Ready = ready
+	if err = toolset.Server(version(), adjust...).Run(ctx, transport); ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	if err != nil && strings.Contains(err.Error(), "maximum line length") { // the SDK does not export this error

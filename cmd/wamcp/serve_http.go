@@ -42,13 +42,13 @@ func (f *httpFlags) check(cmd *cobra.Command, _ []string) error {
 // face prints the endpoint's address on stdout once it can be reached.
 func (f *httpFlags) face(cmd *cobra.Command) face {
 	return func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
-		box, err := tools.NewBox(a)
+		toolset, err := tools.From(a)
 		if err != nil {
 			return err
 		}
-		defer box.Close()
-		context.AfterFunc(ctx, box.Close) // an open form would hold its session
-		box.Ready = ready
+		defer toolset.Close()
+		context.AfterFunc(ctx, toolset.Close) // an open form would hold its session
+		toolset.Ready = ready
 		store, err := access.Open(ctx, a.Profile, a.Now)
 		if err != nil {
 			return err
@@ -63,7 +63,7 @@ func (f *httpFlags) face(cmd *cobra.Command) face {
 		}
 		f.advise(cmd.ErrOrStderr(), a.Command, state.Password != nil, server.Exposed())
 		fmt.Fprintln(cmd.OutOrStdout(), server.URL())
-		return server.Serve(ctx, box, version())
+		return server.Serve(ctx, toolset, version())
 	}
 }
 

@@ -45,9 +45,12 @@ func (s *Source) Begin(ctx context.Context) (context.Context, error) {
 	return context.WithValue(ctx, snapshotKey{}, p), nil
 }
 
-// For returns the snapshot of the call that ctx belongs to or, outside a call, the current policy.
+// snapshotLife is short, so that a rule tightened while a call waits binds what the call shows afterwards.
+const snapshotLife = 200 * time.Millisecond
+
+// For returns the snapshot of the call that ctx belongs to. Outside a call, or once the call has waited, it reads the settings again.
 func (s *Source) For(ctx context.Context) (Policy, error) {
-	if p, inCall := ctx.Value(snapshotKey{}).(Policy); inCall {
+	if p, inCall := ctx.Value(snapshotKey{}).(Policy); inCall && s.now().Sub(p.At) < snapshotLife {
 		return p, nil
 	}
 	return s.Current()

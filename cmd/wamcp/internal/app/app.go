@@ -20,6 +20,7 @@ import (
 	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/inbox"
+	"wamcp/domain/service/query"
 	"wamcp/domain/service/upkeep"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
@@ -51,6 +52,7 @@ type Options struct {
 type App struct {
 	*account.Account
 
+	Query    *query.Service
 	Config   *config.Service
 	Ledger   *actions.Ledger
 	Inbox    *inbox.Service
@@ -121,6 +123,10 @@ func (a *App) wire(opts Options) {
 	a.Media = media.NewLibrary(media.Config{Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: opts.Offline, Log: a.Log})
 	a.Batches = media.NewBatches(a.Media, a.Jobs)
 
+	a.Query = query.New(query.Config{
+		Gate: a.Gate, History: a.History, Connection: a.Connection, CheckInPlace: a.Archive.CheckInPlace,
+		Processors: a.Media.Processors, ProfileName: a.Profile.Name(), Now: a.Now,
+	})
 	a.Config = config.New(a.Gate, a.Profile)
 	a.keeper = &upkeep.Keeper{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Connection: a.Connection, Now: a.Now, Log: a.Log}
 

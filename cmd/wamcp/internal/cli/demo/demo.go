@@ -50,12 +50,12 @@ func Run(ctx context.Context, s *app.Sandbox, out io.Writer, folder string) erro
 	}
 	d.say("   The phone scanned the QR code and sent %d messages in %d chats.", synced.Messages, synced.Chats)
 
-	box, err := tools.NewBox(s.App)
+	toolset, err := tools.From(s.App)
 	if err != nil {
 		return err
 	}
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
-	if _, err := box.Server("demo").Connect(ctx, serverEnd, nil); err != nil {
+	if _, err := toolset.Server("demo").Connect(ctx, serverEnd, nil); err != nil {
 		return err
 	}
 	if d.client, err = mcp.NewClient(&mcp.Implementation{Name: "demo"}, nil).Connect(ctx, clientEnd, nil); err != nil {

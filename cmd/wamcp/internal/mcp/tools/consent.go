@@ -86,7 +86,7 @@ func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, er
 		answer, _ := params.InputResponses[questionKey].(*mcp.ElicitResult)
 		return false, recordAnswer(ctx, c, action, answer)
 	}
-	settings, err := c.Settings()
+	settings, err := c.Policies.For(ctx)
 	if err != nil {
 		return false, err
 	}

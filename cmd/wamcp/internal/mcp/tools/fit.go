@@ -110,3 +110,11 @@ func (c cut) message(m *domain.Message) bool {
 	m.MoreReactions += reactions - len(m.Reactions)
 	return changed
 }
+
+func shortenAll(length int, lists ...[]domain.Message) {
+	for _, messages := range lists {
+		for i := range messages {
+			text.Shorten(&messages[i], length)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/archive"
 )
 
@@ -21,11 +22,11 @@ func hugeMessage() domain.Message {
 }
 
 func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
-	row := hit{Message: hugeMessage()}
+	row := query.Hit{Message: hugeMessage()}
 	for range 10 {
 		row.Before, row.After = append(row.Before, hugeMessage()), append(row.After, hugeMessage())
 	}
-	pg, err := paging{}.page("question", 20, time.Now())
+	pg, err := at(time.Now()).page(paging{}, "question", 20)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +35,7 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 		Imports: slices.Repeat([]domain.ImportedSpan{{SHA256: strings.Repeat("a", 64)}}, 300),
 	}}
 	pg.frame(&result, maxFrame)
-	result.Messages, result.NextCursor = fill(pg, []archive.Listed[hit]{{Item: row}, {Item: row}})
+	result.Messages, result.NextCursor = fill(pg, []archive.Listed[query.Hit]{{Item: row}, {Item: row}})
 	result.Hint = pg.hint(changedHint)
 	got := result.Messages[0]
 	if size := sizeOf(result); size > greatestBudget || len(got.Before)+len(got.After) != 20 || len(result.Coverage.Gaps) != 20 {
@@ -48,7 +49,7 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 func TestEntriesOfOneInstantAreAllListed(t *testing.T) {
 	var got []int
 	for cursor := ""; ; {
-		pg, err := paging{Limit: 1, Cursor: cursor}.page("question", 1, time.Now())
+		pg, err := at(time.Now()).page(paging{Limit: 1, Cursor: cursor}, "question", 1)
 		if err != nil {
 			t.Fatal(err)
 		}

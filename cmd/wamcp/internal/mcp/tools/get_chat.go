@@ -6,16 +6,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
-	"wamcp/domain/jobs"
 	"wamcp/exports"
 )
 
 var getChatTool = define(spec{
-	name: "whatsapp_get_chat", title: "Export a chat",
+	name: "whatsapp_get_chat", title: "Export a chat", scope: readScope,
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Exports a chat to a file that states its coverage, with a SHA-256 manifest, first asking the user's phone for older messages. " +
 		"Returns paths, the document's first, not the messages. If status is running, wait with whatsapp_jobs.",
-}, getChat)
+}, usesExports, getChat)
 
 type getChatRequest struct {
 	chatRef
@@ -31,7 +30,7 @@ type getChatRequest struct {
 	AttachJSON   bool           `json:"attach_json,omitempty" jsonschema_description:"Embed the JSON in a pdf"`
 }
 
-func getChat(ctx context.Context, c call, request getChatRequest) (exports.Report, error) {
+func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports.Report, error) {
 	selector, err := request.selector()
 	if err != nil {
 		return exports.Report{}, err
@@ -47,6 +46,6 @@ func getChat(ctx context.Context, c call, request getChatRequest) (exports.Repor
 	return c.awaitExport(ctx, id)
 }
 
-func (c call) awaitExport(ctx context.Context, id domain.JobID) (exports.Report, error) {
-	return c.linked(c.Exports.Wait(ctx, id, patience, func(p jobs.Progress) { c.progress(p.String()) }))
+func (c exportCall) awaitExport(ctx context.Context, id domain.JobID) (exports.Report, error) {
+	return c.linked(c.Exports.Wait(ctx, id, patience, c.showProgress))
 }

@@ -4,15 +4,17 @@ import (
 	"context"
 
 	"wamcp/domain"
-	"wamcp/domain/service/history"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 )
 
 var getChatInfoTool = define(spec{
-	name: "whatsapp_get_chat_info", title: "Get chat details", annotations: readsArchive,
+	name: "whatsapp_get_chat_info", title: "Get chat details", scope: readScope, annotations: readsArchive,
 	description: "One chat's description, participants and admins, disappearing timer, labels and coverage. " +
 		"With stats: counts, who wrote most, activity by hour and weekday, and response times, over a period or all time.",
-}, getChatInfo)
+}, usesQuery, getChatInfo)
+
+// maxChatFrame is more than [maxFrame], since a description and statistics are large and a participant is small.
+const maxChatFrame = 15_000
 
 type getChatInfoRequest struct {
 	getChatInfoQuestion
@@ -26,44 +28,29 @@ type getChatInfoQuestion struct {
 }
 
 type getChatInfoResult struct {
-	Chat domain.Chat `json:"chat"`
-	domain.ChatInfo
-	Period           domain.Period        `json:"period,omitzero"`
-	Coverage         domain.Coverage      `json:"coverage"`
-	Stats            *domain.Stats        `json:"stats,omitempty"`
+	query.ChatDetails
 	ParticipantCount int                  `json:"participant_count"`
 	Participants     []domain.Participant `json:"participants"`
 	// NextCursor continues the participants.
 	NextCursor string `json:"next_cursor,omitempty"`
-	Hint       string `json:"hint,omitempty"`
+	domain.Advice
 }
 
-func getChatInfo(ctx context.Context, c call, request getChatInfoRequest) (result getChatInfoResult, err error) {
-	pg, err := request.page(request.getChatInfoQuestion, 500, c.Now())
+func getChatInfo(ctx context.Context, c readCall, request getChatInfoRequest) (result getChatInfoResult, err error) {
+	pg, err := c.page(request.paging, request.getChatInfoQuestion, 500)
 	if err != nil {
 		return result, err
 	}
-	if result.Period, err = c.Period(request.Period, pg.now()); err != nil {
+	selector, err := request.selector()
+	if err != nil {
 		return result, err
 	}
-	err = c.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
-		if result.Chat, err = request.resolve(r); err != nil {
-			return err
-		}
-		id := result.Chat.ID
-		if result.ChatInfo, err = r.ChatInfo(id); err != nil {
-			return err
-		}
-		if result.Coverage, err = history.Coverage(r, id, result.Period, at); err != nil {
-			return err
-		}
-		if request.Stats && request.Cursor == "" {
-			result.Stats = new(domain.Stats)
-			if *result.Stats, err = r.Stats(id, result.Period); err != nil {
-				return err
-			}
-		}
-		return result.addParticipants(r, pg, request.Stats)
+	err = c.Query.ChatInfo(ctx, selector, request.Period, request.Stats, &pg.Walk, func(details query.ChatDetails, all []domain.Participant) error {
+		result.ChatDetails, result.ParticipantCount = details, len(all)
+		pg.frame(&result, maxChatFrame)
+		result.Participants, err = fillCounted(pg, all, func(p domain.Participant) domain.PersonID { return p.ID })
+		return err
 	})
+	result.NextCursor, result.Hint = pg.next(), pg.hint("")
 	return result, err
 }

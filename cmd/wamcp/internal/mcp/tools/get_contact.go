@@ -1,19 +1,19 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"wamcp/domain"
-	"wamcp/domain/phone"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 )
 
 var getContactTool = define(spec{
-	name: "whatsapp_get_contact", title: "Get a contact", annotations: readsWhatsApp,
+	name: "whatsapp_get_contact", title: "Get a contact", scope: readScope, annotations: readsWhatsApp,
 	description: "One person: names and who chose them (only a saved name is the user's own word), phone, about, whether the number is on WhatsApp, " +
 		"groups in common and last interaction. Works for a number not yet known.",
-}, getContact)
+}, usesQuery, getContact)
 
 type getContactRequest struct {
 	getContactQuestion
@@ -26,73 +26,36 @@ type getContactQuestion struct {
 }
 
 type getContactResult struct {
-	domain.Contact
-	About string `json:"about,omitempty"`
-	// OnWhatsApp is absent when WhatsApp could not be asked.
-	OnWhatsApp *bool `json:"on_whatsapp,omitempty"`
+	query.Contact
 	// NextCursor continues the shared groups.
 	NextCursor string `json:"next_cursor,omitempty"`
-	Hint       string `json:"hint,omitempty"`
+	domain.Advice
 }
 
-func getContact(ctx context.Context, c call, request getContactRequest) (result getContactResult, err error) {
-	pg, err := paging{Limit: math.MaxInt, Cursor: request.Cursor}.page(request.getContactQuestion, 0, c.Now())
+func getContact(ctx context.Context, c readCall, request getContactRequest) (result getContactResult, err error) {
+	pg, err := c.page(paging{Limit: math.MaxInt, Cursor: request.Cursor}, request.getContactQuestion, 0)
 	if err != nil {
 		return result, err
 	}
-	if result, err = describeContact(ctx, c, request.getContactQuestion); err != nil {
+	if (request.ContactID == "") == (request.Selector == "") {
+		return result, domain.Errorf(domain.InvalidRequest, "name one contact").WithHint("Give either contact_id, or a name or phone number as selector.")
+	}
+	if err := domain.CheckID(request.ContactID); err != nil && request.Selector == "" {
 		return result, err
+	}
+	if result.Contact, err = c.Query.Contact(ctx, cmp.Or(request.Selector, string(request.ContactID))); err != nil {
+		return result, err
+	}
+	if result.WhyUnknown != "" {
+		result.Hint = "about and on_whatsapp are unknown: " + result.WhyUnknown
 	}
 	groups := result.SharedGroups
 	result.SharedGroups = nil
 	pg.frame(&result, maxFrame)
-	result.SharedGroups, result.NextCursor, err = fillCounted(pg, groups, func(group domain.Chat) domain.ChatID { return group.ID })
-	result.Hint = pg.hint(result.Hint)
+	result.SharedGroups, err = fillCounted(pg, groups, func(group domain.Chat) domain.ChatID { return group.ID })
+	result.NextCursor, result.Hint = pg.next(), pg.hint(result.Hint)
 	if len(groups) == 0 {
 		result.Hint = c.explainNothing(ctx, result.Hint)
 	}
 	return result, err
-}
-
-func describeContact(ctx context.Context, c call, request getContactQuestion) (result getContactResult, err error) {
-	selector := request.Selector
-	if (request.ContactID == "") == (selector == "") {
-		return result, domain.Errorf(domain.InvalidRequest, "name one contact").WithHint("Give either contact_id, or a name or phone number as selector.")
-	}
-	if selector == "" {
-		if err := domain.CheckID(request.ContactID); err != nil {
-			return result, err
-		}
-		selector = string(request.ContactID)
-	}
-	var address domain.Address
-	var unknownNumber []string
-	load := func(r *archive.Reader) error {
-		person, err := r.Person(selector)
-		if domain.HasCode(err, domain.NotFound) {
-			unknownNumber = phone.Readings(selector, r.Country())
-		}
-		if err == nil {
-			result.Contact, address, err = r.Contact(person.ID)
-		}
-		return err
-	}
-	if err = c.Gate.Read(ctx, load); len(unknownNumber) > 0 {
-		if selector, err = c.Connection.Lookup(ctx, unknownNumber); err == nil && selector == "" {
-			result.Phone, result.PlainName, result.NameSource = unknownNumber[0], unknownNumber[0], domain.NumberAsName
-			result.SharedGroups, result.OnWhatsApp = []domain.Chat{}, new(false)
-			return result, nil
-		} else if err == nil {
-			err = c.Gate.Read(ctx, load)
-		}
-	}
-	if err != nil || address == "" {
-		return result, err
-	}
-	if live, err := c.Connection.ProfileOf(ctx, address); err != nil {
-		result.Hint = "about and on_whatsapp are unknown: " + domain.AsError(err).Message
-	} else {
-		result.About, result.OnWhatsApp = live.About, &live.OnWhatsApp
-	}
-	return result, nil
 }

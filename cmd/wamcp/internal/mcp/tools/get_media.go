@@ -10,9 +10,9 @@ import (
 )
 
 var getMediaTool = define(spec{
-	name: "whatsapp_get_media", title: "Get an attachment", annotations: readsWhatsApp,
+	name: "whatsapp_get_media", title: "Get an attachment", scope: readScope, annotations: readsWhatsApp,
 	description: "Downloads a message's photo, video, audio or document, and returns its local path, mime, bytes and sha256. A picture also comes inline, scaled down. For the words in a file, use whatsapp_understand.",
-}, getMedia)
+}, usesMedia, getMedia)
 
 type getMediaRequest struct {
 	MessageID domain.MessageID `json:"message_id"`
@@ -20,15 +20,15 @@ type getMediaRequest struct {
 
 type getMediaResult struct {
 	media.File
-	URL  string `json:"url,omitempty"`
-	Hint string `json:"hint,omitempty"`
+	URL string `json:"url,omitempty"`
+	domain.Advice
 
 	jpegs [][]byte
 }
 
 func (r getMediaResult) pictures() [][]byte { return r.jpegs }
 
-func getMedia(ctx context.Context, c call, request getMediaRequest) (result getMediaResult, err error) {
+func getMedia(ctx context.Context, c mediaCall, request getMediaRequest) (result getMediaResult, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if c.remote != nil {

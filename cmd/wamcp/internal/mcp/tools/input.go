@@ -3,7 +3,6 @@ package tools
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,9 +10,6 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
-	validator "github.com/santhosh-tekuri/jsonschema/v6"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -25,52 +21,33 @@ const maxRequest = 1 << 20
 // fields is a JSON object whose values are not yet interpreted.
 type fields map[string]json.RawMessage
 
-// input is the rules for one tool's request.
-type input struct {
-	schema    *jsonschema.Schema
-	validator *validator.Schema
-}
-
-func newInput(schema *jsonschema.Schema) (*input, error) {
-	document, err := validator.UnmarshalJSON(bytes.NewReader(mustEncode(schema)))
-	if err != nil {
-		return nil, err
-	}
-	const location = "urn:wamcp:request"
-	compiler := validator.NewCompiler()
-	if err := compiler.AddResource(location, document); err != nil {
-		return nil, err
-	}
-	compiled, err := compiler.Compile(location)
-	return &input{schema, compiled}, err
-}
-
 // accept turns a call's arguments into a valid request with its defaults, or lists all that is wrong.
-func (in *input) accept(arguments json.RawMessage) (json.RawMessage, error) {
+func accept(schema *jsonschema.Schema, arguments json.RawMessage) (json.RawMessage, error) {
 	if len(arguments) > maxRequest {
 		return nil, domain.Errorf(domain.TooLarge, "the request has %d bytes, and the limit is %d", len(arguments), maxRequest).WithHint("Send less.")
 	}
 	request, problems := unwrap(arguments)
 	for _, name := range slices.Sorted(maps.Keys(request)) {
-		if rule, known := in.schema.Properties.Get(name); !known {
+		rule, known := schema.Properties.Get(name)
+		if known {
+			request[name] = repair(name, request[name], rule)
+		} else {
 			problems = append(problems, fmt.Sprintf("unknown field %q", text.Excerpt(name, 40)))
-			delete(request, name)
-		} else if request[name] = repair(name, request[name], rule); request[name] == nil {
+		}
+		if !known || request[name] == nil {
 			delete(request, name)
 		}
 	}
 	var names []string
-	for name, rule := range in.schema.Properties.FromOldest() {
-		if names = append(names, name); request[name] == nil && rule.Default != nil {
+	for name, rule := range schema.Properties.FromOldest() {
+		names = append(names, name)
+		if request[name] == nil && rule.Default != nil {
 			request[name], _ = json.Marshal(rule.Default) // it was written in a tag
 		}
 	}
-	checked, err := json.Marshal(request)
-	if err != nil {
-		return nil, err
-	}
-	if problems = append(problems, in.violations(checked)...); len(problems) == 0 {
-		return checked, nil
+	problems = append(problems, violations(schema, request)...)
+	if len(problems) == 0 {
+		return json.Marshal(request)
 	}
 	refusal := domain.Errorf(domain.InvalidRequest, "%s", strings.Join(problems[:min(len(problems), 20)], "; "))
 	if len(names) == 0 {
@@ -127,39 +104,13 @@ func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.Ra
 	case rule.Type == "integer" && notNumber == nil && number == float64(int64(number)):
 		return strconv.AppendInt(nil, int64(number), 10)
 	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)):
-		return json.RawMessage(text)
+		return json.RawMessage(strings.TrimSpace(text))
 	case rule.Type == "boolean" && (text == "true" || text == "false"):
-		return json.RawMessage(text)
+		return json.RawMessage(strings.TrimSpace(text))
 	case rule.Type == "array" && isText && json.Valid([]byte(text)):
-		return json.RawMessage(text)
+		return json.RawMessage(strings.TrimSpace(text))
 	case rule.Type == "array" && isText:
 		return slices.Concat([]byte("["), value, []byte("]"))
 	}
 	return value
-}
-
-var english = message.NewPrinter(language.English)
-
-func (in *input) violations(request json.RawMessage) (problems []string) {
-	value, err := validator.UnmarshalJSON(bytes.NewReader(request))
-	if err == nil {
-		err = in.validator.Validate(value)
-	}
-	if invalid, ok := errors.AsType[*validator.ValidationError](err); ok {
-		return slices.Sorted(slices.Values(describe(invalid)))
-	} else if err != nil {
-		return []string{err.Error()}
-	}
-	return nil
-}
-
-func describe(invalid *validator.ValidationError) (problems []string) {
-	for _, cause := range invalid.Causes {
-		problems = append(problems, describe(cause)...)
-	}
-	if len(invalid.Causes) > 0 {
-		return problems
-	}
-	place := strings.Join(append([]string{"request"}, invalid.InstanceLocation...), ".")
-	return []string{place + ": " + text.Excerpt(invalid.ErrorKind.LocalizedString(english), 300)}
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,14 +19,14 @@ import (
 )
 
 var jobsTool = define(spec{
-	name: "whatsapp_jobs", title: "Exports, imports and sends",
+	name: "whatsapp_jobs", title: "Exports, imports and sends", scope: scopeByOp,
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
 		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
-}, jobsOp)
+}, usesLedger, jobsOp)
 
 type jobsRequest struct {
 	Op        string             `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=import,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
@@ -108,4 +109,10 @@ func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actio
 		return c.Ledger.Cancel(ctx, id)
 	}
 	return c.Ledger.Get(ctx, id)
+}
+
+// onlyReads counts starting and stopping an export as reading.
+func (r jobsRequest) onlyReads() bool {
+	ofExports := r.Op == "repeat" || r.Op == "cancel" && r.ActionID == ""
+	return ofExports || slices.Contains([]string{"", "list", "get", "wait"}, r.Op)
 }

@@ -32,7 +32,7 @@ type stored struct {
 // listJobs pages through jobs and actions together, newest first. It loads no more than fill the page.
 func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 	list := jobList{Jobs: []exports.Report{}, Actions: []actions.Action{}}
-	pg, err := p.page("jobs", 20, c.Now())
+	pg, err := c.page(p, "jobs", 20)
 	if err != nil {
 		return list, err
 	}
@@ -49,7 +49,7 @@ func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
 		if item != nil {
 			loaded = append(loaded, archive.Listed[any]{Item: item, Position: entry.Position})
 		}
-		if len(loaded) > pg.limit {
+		if len(loaded) > pg.Limit {
 			break
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
-	"strings"
-	"time"
 
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/archive"
 )
 
@@ -27,7 +27,12 @@ const (
 // maxRowText is how many characters a message's text has in a list.
 const maxRowText = 6_000
 
-const cutHint = "Some long texts or lists here are cut to fit. Ask for a message or job by its ID for all of it."
+const (
+	cutHint     = "Some long texts or lists here are cut to fit. Ask for a message or job by its ID for all of it."
+	changedHint = "The archive changed while these pages were read, and the earlier ones may lack messages. " +
+		"Ask again without cursor, or tell the user that the answer is partial."
+	newerHint = "Messages newer than coverage.to came while these pages were read. Ask again without cursor to see them."
+)
 
 // paging is the fields of every request that lists.
 type paging struct {
@@ -35,46 +40,33 @@ type paging struct {
 	Cursor string `json:"cursor,omitempty" jsonschema:"maxLength=200" jsonschema_description:"next_cursor of the last page, with the same other fields"`
 }
 
-// bookmark is what a cursor holds. Now is that of the first page, so that "hoje" stays put.
-type bookmark struct {
-	archive.Position
-	Now int64
-	// Seen is the tally of the earlier pages.
-	Seen archive.Tally
-	// Stale is 1 if the first page was read from an archive that was not caught up.
-	Stale int64
-}
-
 // pager serves one page of a list.
 type pager struct {
-	bookmark
-	question []byte
-	// continued is set on every page but the first.
-	continued bool
-	limit     int
+	query.Walk
+	// question is the request without its paging. A cursor is valid only for it.
+	question any
 	// budget is what is left of the page. A row that comes alone may exceed it, up to room.
 	budget, room int
-	// stop is where the next page goes on, or nil if there is none.
-	stop  *archive.Position
-	notes []string
+	notes        []string
+	// voice words the advice in a page before its size is taken.
+	voice remedy.Voice
 }
 
-// page reads p's cursor, which must come from the same question: the request without its paging.
-func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error) {
+// page starts the page that p asks for. Its cursor must come from the same question.
+func (c readCall) page(p paging, question any, usualLimit int) (*pager, error) {
 	pg := &pager{
-		bookmark: bookmark{Now: now.UnixMilli()}, continued: p.Cursor != "",
-		limit: p.Limit, budget: greatestBudget - reserve, room: greatestBudget - reserve,
+		Walk:     query.Walk{Bookmark: query.Bookmark{Start: c.Now().UnixMilli()}, Continued: p.Cursor != "", Limit: p.Limit},
+		question: question, budget: greatestBudget - reserve, room: greatestBudget - reserve, voice: c.voice(),
 	}
 	if p.Limit == 0 {
-		pg.limit, pg.budget = usualLimit, usualBudget-reserve
+		pg.Limit, pg.budget = usualLimit, usualBudget-reserve
 	}
-	var err error
-	if pg.question, err = encode(question); err != nil || p.Cursor == "" {
-		return pg, err
+	if p.Cursor == "" {
+		return pg, nil
 	}
 	data, _ := base64.RawURLEncoding.DecodeString(p.Cursor) // damage fails the comparison below
 	reader := bytes.NewReader(data)
-	for _, field := range pg.numbers() {
+	for _, field := range numbers(&pg.Bookmark) {
 		*field, _ = binary.ReadVarint(reader)
 	}
 	if pg.cursor(pg.Position) != p.Cursor {
@@ -84,27 +76,29 @@ func (p paging) page(question any, usualLimit int, now time.Time) (*pager, error
 	return pg, nil
 }
 
-func (b *bookmark) numbers() []*int64 {
-	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Now, &b.Seen.Before, &b.Seen.Since, &b.Stale}
+// numbers lists the fields of a cursor, in their order.
+func numbers(b *query.Bookmark) []*int64 {
+	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Start, &b.Seen.Before, &b.Seen.Since, &b.Stale}
 }
 
-func (pg *pager) now() time.Time { return time.UnixMilli(pg.Now) }
-
 func (pg *pager) cursor(after archive.Position) string {
+	mark := pg.Bookmark
+	mark.Position = after
 	var data []byte
-	for _, field := range (&bookmark{after, pg.Now, pg.Seen, pg.Stale}).numbers() {
+	for _, field := range numbers(&mark) {
 		data = binary.AppendVarint(data, *field)
 	}
-	sum := crc32.Update(crc32.ChecksumIEEE(data), crc32.IEEETable, pg.question)
+	question, _ := encode(pg.question) // it was decoded from JSON
+	sum := crc32.Update(crc32.ChecksumIEEE(data), crc32.IEEETable, question)
 	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(data, sum))
 }
 
 // next is the cursor of the next page, or "".
 func (pg *pager) next() string {
-	if pg.stop == nil {
+	if pg.Next == nil {
 		return ""
 	}
-	return pg.cursor(*pg.stop)
+	return pg.cursor(*pg.Next)
 }
 
 // note adds a sentence to the page's hint.
@@ -116,12 +110,18 @@ func (pg *pager) note(text string) {
 
 // hint is a result's own hint followed by the notes.
 func (pg *pager) hint(own string) string {
-	return strings.TrimSpace(own + " " + strings.Join(pg.notes, " "))
+	switch {
+	case pg.Changed:
+		pg.note(changedHint)
+	case pg.HasNewer:
+		pg.note(newerHint)
+	}
+	return sentences(own, sentences(pg.notes...))
 }
 
-// frame pays for a result that has no rows yet, which it cuts to most.
+// frame takes from the budget the size of a result that has no rows yet, after cutting it to most.
 func (pg *pager) frame(result any, most int) {
-	size, wasCut := shrink(result, most)
+	size, wasCut := shrink(pg.voice.Result(result), most)
 	if wasCut {
 		pg.note(cutHint)
 	}
@@ -134,9 +134,9 @@ func (pg *pager) frame(result any, most int) {
 func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string) {
 	items = []T{}
 	for i, entry := range listed {
-		size, wasCut := shrink(&entry.Item, pg.room)
-		if i == pg.limit || i > 0 && size >= pg.budget {
-			pg.stop = &listed[i-1].Position
+		size, wasCut := shrink(pg.voice.Result(&entry.Item), pg.room)
+		if i == pg.Limit || i > 0 && size >= pg.budget {
+			pg.Next = &listed[i-1].Position
 			break
 		}
 		if wasCut {
@@ -145,12 +145,13 @@ func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string)
 		pg.budget -= size + len(",")
 		items = append(items, entry.Item)
 	}
+	pg.Taken = len(items)
 	return items, pg.next()
 }
 
 // fillCounted is [fill] for a list that has no keys, in which a place is a count. It refuses to go on
 // once the items before that place are others, since it would then skip or repeat some.
-func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) (items []T, next string, err error) {
+func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) ([]T, error) {
 	listed := make([]archive.Listed[T], len(all))
 	var sum uint32
 	for i, item := range all {
@@ -158,11 +159,11 @@ func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) (items 
 		listed[i] = archive.Listed[T]{Item: item, Position: archive.Position{Key: int64(i + 1), Tie: int64(sum)}}
 	}
 	passed := slices.IndexFunc(listed, func(entry archive.Listed[T]) bool { return entry.Position == pg.Position }) + 1
-	if pg.continued && passed == 0 {
-		return nil, "", domain.Errorf(domain.InvalidRequest, "the list has changed since the last page").WithHint("Start again without a cursor.")
+	if pg.Continued && passed == 0 {
+		return nil, domain.Errorf(domain.InvalidRequest, "the list has changed since the last page").WithHint("Start again without a cursor.")
 	}
-	items, next = fill(pg, listed[passed:])
-	return items, next, nil
+	items, _ := fill(pg, listed[passed:])
+	return items, nil
 }
 
 // afterCursor orders entries newest first, and leaves out those of earlier pages. Several may have one key.
@@ -174,6 +175,6 @@ func afterCursor[T any](pg *pager, entries []archive.Listed[T]) []archive.Listed
 		}
 	}
 	return slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
-		return pg.continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
+		return pg.Continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
 	})
 }

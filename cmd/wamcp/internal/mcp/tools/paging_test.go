@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/archive"
 )
 
@@ -15,24 +16,26 @@ func FuzzCursor(f *testing.F) {
 	f.Add("____________________", int64(0), int64(0), int64(0), int64(-1))
 	f.Fuzz(func(t *testing.T, text string, key, tie, snapshot, now int64) {
 		place := archive.Position{Key: key, Tie: tie, Snapshot: snapshot}
-		first, err := paging{}.page("question", 1, time.UnixMilli(now))
+		first, err := at(time.UnixMilli(now)).page(paging{}, "question", 1)
 		if err != nil {
 			t.Fatal(err)
 		}
 		first.Seen = archive.Tally{Before: tie, Since: key}
 		cursor := first.cursor(place)
-		next, err := paging{Cursor: cursor}.page("question", 1, time.Time{})
-		if err != nil || next.bookmark != (bookmark{place, now, first.Seen, first.Stale}) || len(cursor) > 200 {
+		next, err := at(time.Time{}).page(paging{Cursor: cursor}, "question", 1)
+		if err != nil || next.Bookmark != (query.Bookmark{Position: place, Start: now, Seen: first.Seen}) || len(cursor) > 200 {
 			t.Fatalf("%q gave %+v, %v", cursor, next, err)
 		}
-		if _, err := (paging{Cursor: cursor}).page("Question", 1, time.Time{}); !domain.HasCode(err, domain.InvalidRequest) {
+		if _, err := at(time.Time{}).page(paging{Cursor: cursor}, "Question", 1); !domain.HasCode(err, domain.InvalidRequest) {
 			t.Fatalf("%q passed for another question: %v", cursor, err)
 		}
 		for _, other := range []string{text, cursor + text, text + cursor[1:]} {
-			pg, err := paging{Cursor: other}.page("question", 1, time.Time{})
+			pg, err := at(time.Time{}).page(paging{Cursor: other}, "question", 1)
 			if other != "" && !domain.HasCode(err, domain.InvalidRequest) && (err != nil || pg.cursor(pg.Position) != other) {
 				t.Fatalf("%q gave %+v, %v", other, pg, err)
 			}
 		}
 	})
 }
+
+func at(now time.Time) readCall { return readCall{Now: func() time.Time { return now }} }

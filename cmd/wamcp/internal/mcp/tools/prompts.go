@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wamcp/dates"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
 )
 
 // prompt is a request that people make often. In its text, {name} stands for an argument.
@@ -50,31 +50,32 @@ var prompts = []prompt{
 	},
 }
 
-func (b *Box) addPrompts(server *mcp.Server) {
+func (ts *Toolset) addPrompts(server *mcp.Server) {
 	for _, p := range prompts {
 		definition := &mcp.Prompt{Name: p.name, Title: p.title, Description: p.description}
 		for _, a := range p.arguments {
 			definition.Arguments = append(definition.Arguments, &mcp.PromptArgument{Name: a.name, Description: a.description, Required: a.fallback == ""})
 		}
 		server.AddPrompt(definition, func(ctx context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			return p.render(b.rejoinGroup(ctx, request.Params.Arguments))
+			return p.render(ts.rejoinGroup(ctx, request.Params.Arguments))
 		})
 	}
 }
 
 // rejoinGroup mends a group's name that a host split at a space, and whose second word it took for the period.
-func (b *Box) rejoinGroup(ctx context.Context, given map[string]string) map[string]string {
-	if _, err := b.app.Period(given["period"], b.app.Now()); given["group"] == "" || !domain.HasCode(err, domain.InvalidPeriod) {
+func (ts *Toolset) rejoinGroup(ctx context.Context, given map[string]string) map[string]string {
+	if given["group"] == "" || strings.TrimSpace(given["period"]) == "" {
 		return given
 	}
-	if b.Ready != nil && b.Ready(ctx) != nil {
+	if _, err := dates.Parse(given["period"], ts.services.Now()); !domain.HasCode(err, domain.InvalidPeriod) {
+		return given
+	}
+	ctx, err := ts.begin(ctx, false)
+	if err != nil {
 		return given
 	}
 	name := given["group"] + " " + given["period"]
-	err := b.app.Gate.Read(ctx, func(r *archive.Reader) error {
-		_, err := r.Chat(name)
-		return err
-	})
+	_, err = ts.services.Query.Chat(ctx, name)
 	if err == nil || domain.HasCode(err, domain.Ambiguous) {
 		return map[string]string{"group": name}
 	}

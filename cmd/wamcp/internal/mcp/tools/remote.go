@@ -1,9 +1,6 @@
 package tools
 
 import (
-	"encoding/json"
-	"slices"
-
 	"wamcp/domain"
 	"wamcp/exports"
 )
@@ -25,7 +22,7 @@ type Remote interface {
 }
 
 // client is the ID of a remote caller, and empty for a local one.
-func (c call) client() string {
+func (c readCall) client() string {
 	if c.remote == nil {
 		return ""
 	}
@@ -33,46 +30,13 @@ func (c call) client() string {
 }
 
 // linked adds links to a finished export, for a remote client.
-func (c call) linked(report exports.Report, err error) (exports.Report, error) {
+func (c readCall) linked(report exports.Report, err error) (exports.Report, error) {
 	c.link(report)
 	return report, err
 }
 
-func (c call) link(report exports.Report) {
+func (c readCall) link(report exports.Report) {
 	if c.remote != nil {
 		c.remote.LinkExport(report)
 	}
-}
-
-// checkScope refuses what remote, which is nil for a local client, was not granted.
-func checkScope(remote Remote, t *tool, request json.RawMessage) error {
-	if remote == nil || remote.MaySend() {
-		return nil
-	}
-	if reads, err := onlyReads(t, request); reads || err != nil {
-		return err
-	}
-	return domain.Errorf(domain.Forbidden, "this connection has only the read scope, and this needs send").
-		WithHint("Nothing was changed. The user can connect this assistant again and allow sending on the consent page.")
-}
-
-// onlyReads knows a tool that is not annotated read-only only if it is listed here. An export counts as reading.
-func onlyReads(t *tool, checked json.RawMessage) (bool, error) {
-	var request struct {
-		Op       string          `json:"op"`
-		ActionID domain.ActionID `json:"action_id"`
-	}
-	if err := json.Unmarshal(checked, &request); err != nil {
-		return false, err
-	}
-	switch t.name {
-	case "whatsapp_get_chat", "whatsapp_understand":
-		return true, nil
-	case "whatsapp_settings":
-		return request.Op == "get", nil
-	case "whatsapp_jobs":
-		ofExports := request.Op == "repeat" || request.Op == "cancel" && request.ActionID == ""
-		return ofExports || slices.Contains([]string{"", "list", "get", "wait"}, request.Op), nil
-	}
-	return t.annotations.ReadOnlyHint, nil
 }

@@ -15,7 +15,7 @@ func repeat(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if request.ActionID != "" {
 		return resumeRepeat(ctx, c, request)
 	}
-	rules, err := c.Settings()
+	rules, err := c.Policies.For(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 )
 
 // chatRef is the fields that name a chat.
@@ -28,14 +28,6 @@ func (ref chatRef) selector() (string, error) {
 	return ref.Selector, nil
 }
 
-func (ref chatRef) resolve(r *archive.Reader) (domain.Chat, error) {
-	selector, err := ref.selector()
-	if err != nil {
-		return domain.Chat{}, err
-	}
-	return r.Chat(selector)
-}
-
 // periodField is the field that names a period.
 type periodField struct {
 	Period string `json:"period,omitempty" jsonschema_description:"In words or dates: ontem, últimos 7 dias, março de 2025, desde sexta, 2026-03-01..2026-03-15"`
@@ -49,22 +41,6 @@ type messageFilter struct {
 	Query  string               `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words, \"a phrase\" or prefix*; blind to accents and case"`
 }
 
-// filter resolves f for a page of a chat, or of all chats given no ID.
-func (f messageFilter) filter(r *archive.Reader, chat domain.ChatID, period domain.Period, pg *pager) (archive.Filter, error) {
-	filter := archive.Filter{Chat: chat, Period: period, Types: f.Types, Query: f.Query, After: pg.Position, Limit: pg.limit + 1}
-	if f.Sender == "" {
-		return filter, nil
-	}
-	sender, err := r.Sender(f.Sender, chat)
-	filter.Sender = sender.ID
-	return filter, err
-}
-
-// pageOf fills a page, and goes on from where a search gave up if all that it found fits.
-func pageOf[T any](pg *pager, listed []archive.Listed[T], resume archive.Position) []T {
-	items, _ := fill(pg, listed)
-	if pg.stop == nil && resume.Key != 0 {
-		pg.stop = &resume
-	}
-	return items
+func (f messageFilter) selection(chat string) query.Selection {
+	return query.Selection{Chat: chat, Sender: f.Sender, Period: f.Period, Types: f.Types, Query: f.Query}
 }

@@ -42,7 +42,7 @@ func requestSchema(request reflect.Type) *jsonschema.Schema {
 }
 
 func (t *tool) inputSchema() json.RawMessage {
-	request := requestSchema(t.request)
+	request := t.requestSchema()
 	schema := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	schema.Properties.Set("request", request)
 	if len(request.Required) > 0 {

@@ -10,12 +10,12 @@ import (
 )
 
 var sendMessageTool = define(spec{
-	name: "whatsapp_send_message", title: "Send a message",
+	name: "whatsapp_send_message", title: "Send a message", scope: sendScope,
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	description: "Sends or changes something in two calls. op prepare (kind, default text; a chat or message_id; content) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
 		"preview and warnings. Once they agree, op confirm (action_id, confirmation_text) sends it, at most once; confirming again only repeats the outcome. " +
 		"Never prepare it again after delivery_unconfirmed. Over HTTP, op upload_link gives a link at which to hand in a file.",
-}, sendMessage)
+}, usesLedger, sendMessage)
 
 type sendMessageRequest struct {
 	Op string `json:"op,omitempty" jsonschema:"enum=prepare,enum=confirm,enum=cancel,enum=upload_link,default=prepare"`
@@ -26,7 +26,7 @@ type sendMessageRequest struct {
 
 func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {
 	if request.Op == "upload_link" {
-		result.Value, err = uploadLink(c, request)
+		result.Value, err = uploadLink(ctx, c, request)
 	} else {
 		result.Value, err = act(ctx, c, request)
 	}

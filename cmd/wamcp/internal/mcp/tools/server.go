@@ -1,9 +1,10 @@
-// Package tools is wamcp's MCP face: a file for each tool, and one wrapper that all calls go through.
+// Package tools is wamcp's MCP front end: a file for each tool, and one wrapper that all calls go through.
 package tools
 
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/store/shown"
 )
 
 // instructions are short because Codex repeats them for each tool.
@@ -33,28 +34,39 @@ var all = []*tool{
 	getChatTool, getMediaTool, understandTool, sendMessageTool, jobsTool, settingsTool,
 }
 
-// Box is the tools of one App.
-type Box struct {
-	app     *app.App
-	offered []*tool
-	forms   *openForms
+// Toolset is the tools of one profile.
+type Toolset struct {
 	// Approver, if set, asks the owner what the client's form cannot.
 	Approver Approver
 	// Ready, if set, holds calls back until it returns.
 	Ready func(context.Context) error
 	// RemoteOf is set when the calls come over HTTP.
 	RemoteOf func(*mcp.CallToolRequest) Remote
+
+	// services is copied for each call.
+	services call
+	offered  []*tool
+	profile  string
+	shown    *shown.Log
+	log      *slog.Logger
 }
 
-// NewBox returns the tools that a's settings allow.
-func NewBox(a *app.App) (*Box, error) {
-	settings, err := a.Settings()
-	offered := slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return settings.ReadOnly && t == sendMessageTool })
-	return &Box{app: a, offered: offered, forms: newOpenForms(a.Ledger)}, err
+// From returns the tools that a's policy allows. It is the only function here that sees the App.
+func From(a *app.App) (*Toolset, error) {
+	rules, err := a.Policies.Current()
+	reading := readCall{Query: a.Query, Policies: a.Policies, listSettings: a.Config.Effective, Command: a.Command, Sandbox: a.Sandbox, Now: a.Now}
+	return &Toolset{
+		services: call{
+			exportCall: exportCall{reading, a.Exports}, Media: a.Media, Batches: a.Batches, Config: a.Config,
+			Jobs: a.Jobs, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox, forms: newOpenForms(a.Ledger),
+		},
+		offered: slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return !rules.MaySend() && !t.scope.offersReading() }),
+		profile: a.Profile.Name(), shown: a.Shown, log: a.Log,
+	}, err
 }
 
-// Close withdraws the forms that the tools of [Box.Server] have opened.
-func (b *Box) Close() { b.forms.close() }
+// Close withdraws the forms that the tools of [Toolset.Server] have opened.
+func (ts *Toolset) Close() { ts.services.forms.close() }
 
 // Names lists every tool.
 func Names() (names []string) {
@@ -65,45 +77,44 @@ func Names() (names []string) {
 }
 
 // Server returns an MCP server for the tools and prompts.
-func (b *Box) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Server {
-	title, note := b.identity()
+func (ts *Toolset) Server(version string, adjust ...func(*mcp.ServerOptions)) *mcp.Server {
+	title, note := ts.identity()
 	options := &mcp.ServerOptions{Instructions: note + instructions, Capabilities: &mcp.ServerCapabilities{}, CompletionHandler: complete}
-	if b.app.Sandbox {
+	if ts.services.Sandbox {
 		options.Instructions += sandboxNote
 	}
-	if b.RemoteOf != nil {
+	if ts.RemoteOf != nil {
 		options.Instructions += remoteNote
 	}
 	for _, change := range adjust {
 		change(options)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: title, Version: version}, options)
-	for _, t := range b.offered {
+	for _, t := range ts.offered {
 		annotations := t.annotations
 		annotations.Title = t.title
 		definition := &mcp.Tool{
 			Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations, InputSchema: t.inputSchema(),
 		}
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return b.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
+			return ts.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
 		})
 	}
 	server.AddReceivingMiddleware(withOutputSchemas)
-	b.addPrompts(server)
-	b.addResources(server)
+	ts.addPrompts(server)
+	ts.addResources(server)
 	return server
 }
 
 // identity tells this server from that of another profile: a title for people, and the start of the instructions.
 // A server that is linked later goes on without the number, which whatsapp_status and each preview give.
-func (b *Box) identity() (title, note string) {
-	name := b.app.Profile.Name()
-	if b.app.Sandbox {
+func (ts *Toolset) identity() (title, note string) {
+	name := ts.profile
+	if ts.services.Sandbox {
 		return "WhatsApp (sandbox)", ""
 	}
-	me, err := archive.Query(context.Background(), b.app.Archive, archive.Unrestricted, (*archive.Reader).Me)
-	if err == nil && me.Phone != "" {
-		name += ", " + me.Phone
+	if number := ts.services.Query.OwnPhone(context.Background()); number != "" {
+		name += ", " + number
 	}
 	return "WhatsApp (" + name + ")", "WhatsApp profile: " + name + ". "
 }
@@ -136,11 +147,11 @@ func notifier(ctx context.Context, request *mcp.CallToolRequest) func(string) {
 }
 
 // Call runs a tool as a client would. The name may lack its whatsapp_ prefix.
-func (b *Box) Call(ctx context.Context, name string, arguments json.RawMessage, progress func(string)) Answer {
+func (ts *Toolset) Call(ctx context.Context, name string, arguments json.RawMessage, progress func(string)) Answer {
 	name = "whatsapp_" + strings.TrimPrefix(name, "whatsapp_")
 	i := slices.Index(Names(), name)
 	if i < 0 {
-		return failure(domain.Errorf(domain.InvalidRequest, "there is no such tool").WithHint("The tools are: %s.", strings.Join(Names(), ", ")))
+		return ts.services.failure(domain.Errorf(domain.InvalidRequest, "there is no such tool").WithHint("The tools are: %s.", strings.Join(Names(), ", ")))
 	}
-	return b.invoke(ctx, all[i], arguments, nil, progress)
+	return ts.invoke(ctx, all[i], arguments, nil, progress)
 }

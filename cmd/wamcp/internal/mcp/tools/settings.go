@@ -11,12 +11,12 @@ import (
 )
 
 var settingsTool = define(spec{
-	name: "whatsapp_settings", title: "Settings",
+	name: "whatsapp_settings", title: "Settings", scope: scopeByOp,
 	// The assistant cannot undo a tightening, so hosts ask before this tool, or refuse it when nobody is there to ask.
 	annotations: mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(true), OpenWorldHint: new(false)},
 	description: "Reads settings, or sets one. timezone, language and default_country can be changed freely. approval, read_only, read_allow, send_allow " +
 		"and the rate limits can only be tightened, and only the user can loosen them again, in a terminal. whatsapp_status also reads them.",
-}, settingsOp)
+}, usesConfig, settingsOp)
 
 type settingsRequest struct {
 	Op    string  `json:"op,omitempty" jsonschema:"enum=get,enum=set,default=get"`
@@ -24,30 +24,32 @@ type settingsRequest struct {
 	Value *string `json:"value,omitempty" jsonschema:"maxLength=20000"`
 }
 
-// statusRequest lets a tool that is read-only give the settings.
-type statusRequest struct {
-	Settings bool `json:"settings,omitempty" jsonschema_description:"Also give the settings"`
-}
+func (r settingsRequest) onlyReads() bool { return r.Op == "get" }
 
 type settingsResult struct {
 	// Settings holds each value as the text that would set it.
 	Settings map[string]string `json:"settings"`
 }
 
-func settingsOp(ctx context.Context, c call, request settingsRequest) (result settingsResult, err error) {
-	if sets := request.Op == "set"; sets && (request.Value == nil || request.Key == "") || !sets && request.Value != nil && *request.Value != "" {
+func settingsOp(ctx context.Context, c configCall, request settingsRequest) (result settingsResult, err error) {
+	sets := request.Op == "set"
+	if sets && (request.Value == nil || request.Key == "") || !sets && request.Value != nil && *request.Value != "" {
 		return result, domain.Errorf(domain.InvalidRequest, "op set, key and value go together").WithHint("Give all three to change a setting, and no value to read.")
-	} else if sets {
+	}
+	if sets {
 		if err := c.Config.Set(ctx, request.Key, *request.Value, c.authority()); err != nil {
 			return result, err
 		}
+		if ctx, err = c.Policies.Begin(ctx); err != nil { // so that the answer has the new value
+			return result, err
+		}
 	}
-	result.Settings, err = readSettings(ctx, c, request.Key)
+	result.Settings, err = c.readSettings(ctx, request.Key)
 	return result, err
 }
 
 // authority names the caller for the record of changes, as far as wamcp can tell.
-func (c call) authority() settings.Authority {
+func (c configCall) authority() settings.Authority {
 	if c.request == nil {
 		return settings.ByAssistant + " or a script, through the call command"
 	}
@@ -59,8 +61,8 @@ func (c call) authority() settings.Authority {
 }
 
 // readSettings gives every setting, or the one named.
-func readSettings(ctx context.Context, c call, key string) (map[string]string, error) {
-	listed, err := c.Config.Effective(ctx, key)
+func (c readCall) readSettings(ctx context.Context, key string) (map[string]string, error) {
+	listed, err := c.listSettings(ctx, key)
 	values := map[string]string{}
 	for _, setting := range listed {
 		values[setting.Key] = setting.Value

@@ -5,6 +5,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/shown"
 	"wamcp/media"
 )
@@ -74,7 +75,7 @@ func (f *contentFinder) addKnown(value any) (done bool) {
 		return v.Text == "" && v.Transcript == ""
 	case media.Result:
 		return v.Text == "" && len(v.ScannedPages) == 0
-	case getChatInfoResult:
+	case query.ChatDetails:
 		// People write there what they would in a message, such as a Pix key or the gate's code.
 		if v.Description != "" {
 			f.Chats = append(f.Chats, v.Chat.ID)

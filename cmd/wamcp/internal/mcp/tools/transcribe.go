@@ -14,7 +14,7 @@ type skippedGroup struct {
 }
 
 // transcribe works on the audio of a page for as long as a call may wait.
-func (c call) transcribe(ctx context.Context, page []domain.Message) (groups []skippedGroup, err error) {
+func (c mediaCall) transcribe(ctx context.Context, page []domain.Message) (groups []skippedGroup, err error) {
 	var ids []domain.MessageID
 	for _, m := range page {
 		if m.Type == domain.AudioMessage && m.Media != nil {

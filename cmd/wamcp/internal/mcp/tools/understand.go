@@ -17,10 +17,10 @@ import (
 const pagesShown = 4
 
 var understandTool = define(spec{
-	name: "whatsapp_understand", title: "Read or transcribe attachments", annotations: readsWhatsApp,
+	name: "whatsapp_understand", title: "Read or transcribe attachments", scope: readScope, annotations: readsWhatsApp,
 	description: "Returns the text of attachments: transcribes voice notes and videos, and reads PDF, Office, pictures (OCR), text and vCard. " +
 		"Each message has its own result or error. The text is machine-made, and becomes searchable; a receipt does not prove a payment. If status is running, wait with whatsapp_jobs.",
-}, understand)
+}, usesMedia, understand)
 
 type understandRequest struct {
 	MessageID  domain.MessageID   `json:"message_id,omitempty"`
@@ -63,19 +63,19 @@ func (request understandRequest) batch() (batch media.Batch, err error) {
 	return batch, nil
 }
 
-func understand(ctx context.Context, c call, request understandRequest) (result understandResult, err error) {
+func understand(ctx context.Context, c mediaCall, request understandRequest) (result understandResult, err error) {
 	batch, err := request.batch()
 	if err != nil {
 		return result, err
 	}
-	pg, err := paging{Cursor: request.Cursor}.page(batch, len(batch.IDs), c.Now())
+	pg, err := c.page(paging{Cursor: request.Cursor}, batch, len(batch.IDs))
 	if err != nil {
 		return result, err
 	}
 	single := len(batch.IDs) == 1
 	skipped := min(max(int(pg.Key), 0), len(batch.IDs))
 	batch.IDs = batch.IDs[skipped:]
-	if result.Report, err = c.Batches.Understand(ctx, batch, patience, func(p jobs.Progress) { c.progress(p.String()) }); err != nil {
+	if result.Report, err = c.Batches.Understand(ctx, batch, patience, c.showProgress); err != nil {
 		return result, err
 	}
 	if single && result.Status == jobs.Done && len(result.Results) > 0 && (request.Offset == 0 || request.Page > 0) {
@@ -86,7 +86,7 @@ func understand(ctx context.Context, c call, request understandRequest) (result 
 }
 
 // showScans adds pictures of the only result's scanned pages, from a page on.
-func (result *understandResult) showScans(ctx context.Context, c call, page int) {
+func (result *understandResult) showScans(ctx context.Context, c mediaCall, page int) {
 	scans := result.Results[0].ScannedPages
 	first, _ := slices.BinarySearch(scans, page)
 	if result.PagesShown = scans[first:min(first+pagesShown, len(scans))]; len(result.PagesShown) == 0 {
@@ -102,7 +102,7 @@ func (result *understandResult) showScans(ctx context.Context, c call, page int)
 // onBatch is whatsapp_jobs for a batch that went on as a job.
 func onBatch(ctx context.Context, c call, request jobsRequest) (media.Report, error) {
 	id, wait := request.JobID, patience
-	pg, err := request.page(id, math.MaxInt, c.Now())
+	pg, err := c.page(request.paging, id, math.MaxInt)
 	if err != nil {
 		return media.Report{}, err
 	}
@@ -118,6 +118,6 @@ func onBatch(ctx context.Context, c call, request jobsRequest) (media.Report, er
 	default:
 		wait = 0
 	}
-	report, err := c.Batches.Wait(ctx, id, wait, func(p jobs.Progress) { c.progress(p.String()) })
+	report, err := c.Batches.Wait(ctx, id, wait, c.showProgress)
 	return pageReport(pg, report, 0), err
 }

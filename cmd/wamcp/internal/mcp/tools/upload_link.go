@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"time"
 
 	"github.com/invopop/jsonschema"
@@ -26,23 +27,20 @@ func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 // JSONSchema has the fields of both.
 func (sendResult) JSONSchema() *jsonschema.Schema { return unionSchema(actions.Action{}, UploadLink{}) }
 
-func uploadLink(c call, request sendMessageRequest) (link UploadLink, err error) {
-	view, err := c.View()
-	if err != nil {
-		return link, err
-	}
-	switch settings, err := c.Settings(); {
+func uploadLink(ctx context.Context, c call, request sendMessageRequest) (link UploadLink, err error) {
+	rules, err := c.Policies.For(ctx)
+	switch {
 	case err != nil:
 		return link, err
 	case c.remote == nil:
 		return link, domain.Errorf(domain.InvalidRequest, "upload links exist only over HTTP").WithHint("Give file as a path inside attach_dirs.")
-	case settings.ReadOnly:
+	case !rules.MaySend():
 		return link, domain.Errorf(domain.Forbidden, "wamcp is read-only").WithHint("Only the user can change that, with `wamcp config set read_only false`.")
 	case request.hasContent() || request.ActionID != "":
 		return link, domain.Errorf(domain.InvalidRequest, "op upload_link takes no other field").WithHint("Give the recipient and the rest to op prepare, after the upload.")
 	}
 	link = c.remote.UploadLink()
-	link.ExpiresAt = link.ExpiresAt.In(view.Zone)
+	link.ExpiresAt = link.ExpiresAt.In(rules.Zone)
 	link.Hint = "Have the user open url and choose a file. It works once, and sends nothing. Then prepare with this upload_id as file. " +
 		"url is a secret, so keep it out of command lines: for curl, write the line url=URL to a private file, and run curl -F file=@PATH -K THAT_FILE."
 	return link, nil

@@ -59,11 +59,11 @@ func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + 
 func (s *Server) Exposed() bool { return !access.IsLoopback(hostname(s.listener.Addr().String())) }
 
 // Serve answers until ctx ends.
-func (s *Server) Serve(ctx context.Context, box *tools.Box, version string) error {
+func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	box.RemoteOf = callerOf
-	mcpServer := box.Server(version)
+	toolset.RemoteOf = callerOf
+	mcpServer := toolset.Server(version)
 	mcpServer.AddReceivingMiddleware(endWith(ctx))
 	server := &http.Server{
 		Handler: s.guard(s.routes(mcpServer)), BaseContext: func(net.Listener) context.Context { return ctx },

@@ -1,0 +1,125 @@
+package query
+
+import (
+	"context"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/service/history"
+	"wamcp/domain/service/inbox"
+	"wamcp/domain/store/archive"
+)
+
+// ChatPage is a page of a list of chats.
+type ChatPage struct {
+	Period   domain.Period
+	Coverage *domain.Coverage
+	Chats    []archive.Listed[domain.ChatSummary]
+	// Advice says what the list may lack, or what to do about an inbox.
+	domain.Advice
+}
+
+// Chats lists the chats that filter selects. Its period and its place come from period and w.
+func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period string, w *Walk, take func(ChatPage)) error {
+	if filter.View == archive.Digest && period == "" {
+		period = "últimas 24 horas"
+	}
+	rules, err := s.cfg.Gate.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	page := ChatPage{Coverage: new(domain.Coverage)}
+	if page.Period, err = rules.Period(period, w.start()); err != nil {
+		return err
+	}
+	filter.Period, filter.After, filter.Limit = page.Period, w.Position, w.Limit+1
+	if filter.Kind == domain.ChannelChat && !w.Continued {
+		if err := s.cfg.Connection.LoadChannels(ctx); err != nil {
+			page.Hint = "Followed channels with no post in the archive may be missing: " + domain.AsError(err).Message
+		}
+	}
+	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if err := page.checkMarks(r, filter); err != nil {
+			return err
+		}
+		// Without a period, a list is about how chats stand now, which their distant past does not change.
+		if period == "" {
+			*page.Coverage, err = history.Freshness(r, at, filter.Kinds()...)
+		} else {
+			*page.Coverage, err = history.Coverage(r, "", page.Period, at, filter.Kinds()...)
+		}
+		if err != nil {
+			return err
+		}
+		if filter.View == archive.Inbox {
+			page.Chats = inbox.Chats(r, rules.Inbox, filter)
+			page.Suggest(inbox.NextStep(rules.Inbox))
+		} else {
+			page.Chats = r.Chats(filter)
+		}
+		take(page)
+		w.afterSummaries(r, page.Period, page.Coverage)
+		return nil
+	})
+}
+
+// checkMarks refuses an unknown label, unless the labels themselves are in doubt.
+func (page *ChatPage) checkMarks(r *archive.Reader, filter archive.ChatFilter) error {
+	var doubt string
+	switch {
+	case filter.Label == "" && filter.Archived == nil:
+		return nil
+	case r.StateDamaged():
+		doubt = domain.StateDamagedAdvice
+	case !r.StateFetched():
+		doubt = "Labels and archived chats have not all come from the phone yet, so this list may be wrong."
+	default:
+		return r.CheckLabel(filter.Label)
+	}
+	page.Hint = strings.TrimSpace(page.Hint + " " + doubt)
+	return nil
+}
+
+// ChatDetails describes one chat.
+type ChatDetails struct {
+	Chat domain.Chat `json:"chat"`
+	domain.ChatInfo
+	Period   domain.Period    `json:"period,omitzero"`
+	Coverage *domain.Coverage `json:"coverage"`
+	// Stats come only with the first page.
+	Stats *domain.Stats `json:"stats,omitempty"`
+}
+
+// ChatInfo describes a chat. The list that w walks is its participants, all of which take is given.
+func (s *Service) ChatInfo(ctx context.Context, selector, period string, withStats bool, w *Walk, take func(ChatDetails, []domain.Participant) error) (err error) {
+	details := ChatDetails{Coverage: new(domain.Coverage)}
+	if details.Period, err = s.period(ctx, period, w); err != nil {
+		return err
+	}
+	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if details.Chat, err = r.Chat(selector); err != nil {
+			return err
+		}
+		id := details.Chat.ID
+		if details.ChatInfo, err = r.ChatInfo(id); err != nil {
+			return err
+		}
+		if *details.Coverage, err = history.Coverage(r, id, details.Period, at); err != nil {
+			return err
+		}
+		if withStats && !w.Continued {
+			details.Stats = new(domain.Stats)
+			if *details.Stats, err = r.Stats(id, details.Period); err != nil {
+				return err
+			}
+		}
+		participants, err := r.Participants(id)
+		if err != nil {
+			return err
+		}
+		if err = take(details, participants); err == nil && withStats {
+			w.afterSummaries(r, details.Period, details.Coverage)
+		}
+		return err
+	})
+}

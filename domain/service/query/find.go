@@ -1,0 +1,89 @@
+package query
+
+import (
+	"context"
+
+	"wamcp/domain"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+)
+
+// Search says what to look for. A Selection with no Chat searches all chats.
+type Search struct {
+	Selection
+	// These say what the query is matched against.
+	InChats, InPeople, InMessages bool
+	// Context is how many messages come on each side of a hit.
+	Context int
+}
+
+// Found is a page of what a search found. Only messages have a coverage.
+type Found struct {
+	Period   domain.Period
+	Coverage *domain.Coverage
+	Chats    []archive.Listed[domain.Chat]
+	People   []archive.Listed[domain.Person]
+	Hits     []archive.Listed[Hit]
+}
+
+// Hit is a message that a search found.
+type Hit struct {
+	domain.Message
+	Before []domain.Message `json:"before,omitempty"`
+	After  []domain.Message `json:"after,omitempty"`
+}
+
+// Find searches the names of chats and people, and messages.
+func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Found)) (err error) {
+	var found Found
+	if found.Period, err = s.period(ctx, search.Period, w); err != nil {
+		return err
+	}
+	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if search.InChats {
+			found.Chats = r.FindChats(search.Query, w.Position)
+		}
+		if search.InPeople {
+			found.People = r.FindPeople(search.Query, w.Position)
+		}
+		if search.InMessages {
+			return findMessages(r, at, search, found, w, take)
+		}
+		take(found)
+		return nil
+	})
+}
+
+func findMessages(r *archive.Reader, at history.Moment, search Search, found Found, w *Walk, take func(Found)) (err error) {
+	var chat domain.Chat
+	if search.Chat != "" {
+		if chat, err = r.Chat(search.Chat); err != nil {
+			return err
+		}
+	}
+	filter, err := search.filter(r, chat.ID, found.Period, w)
+	if err != nil {
+		return err
+	}
+	page, err := r.Messages(filter)
+	if err != nil {
+		return err
+	}
+	coverage, err := history.Coverage(r, chat.ID, found.Period, at)
+	if err != nil {
+		return err
+	}
+	found.Coverage = &coverage
+	for _, row := range page.Messages {
+		hit := Hit{Message: row.Item}
+		if chat.ID != "" {
+			hit.SetChat(chat)
+		}
+		if hit.Before, hit.After, err = around(r, hit.ID, search.Context); err != nil {
+			return err
+		}
+		found.Hits = append(found.Hits, archive.Listed[Hit]{Item: hit, Position: row.Position})
+	}
+	take(found)
+	return w.afterMessages(r, filter, page, &coverage)
+}

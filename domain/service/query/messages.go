@@ -1,0 +1,125 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+)
+
+// maxTotal keeps counting cheap. Past it a page has no total, though a chat's statistics do.
+const maxTotal = 5000
+
+// Selection says which messages are wanted, as a user names them.
+type Selection struct {
+	// Chat and Sender are an ID, a name or a number.
+	Chat, Sender string
+	Period       string
+	Types        []domain.MessageType
+	Query        string
+	// Shared keeps only messages with a file or a link, and Links only those with a link.
+	Shared, Links bool
+	OldestFirst   bool
+}
+
+// filter resolves the selection for a page of a chat, or of all chats given no ID.
+func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain.Period, w *Walk) (archive.Filter, error) {
+	filter := archive.Filter{
+		Chat: chat, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
+		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
+	}
+	if sel.Sender == "" {
+		return filter, nil
+	}
+	sender, err := r.Sender(sel.Sender, chat)
+	filter.Sender = sender.ID
+	return filter, err
+}
+
+// MessagePage is a page of one chat's messages.
+type MessagePage struct {
+	Chat     domain.Chat
+	Period   domain.Period
+	Coverage *domain.Coverage
+	Messages []archive.Listed[domain.Message]
+	// Total counts the messages of all pages. It comes with the first, for a period and no query.
+	Total int
+}
+
+// Messages lists the messages of one chat.
+func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take func(MessagePage)) error {
+	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if !w.Continued {
+			w.Start = at.Now.UnixMilli() // after the wait for the connection
+		}
+		chat, err := r.Chat(sel.Chat)
+		if err != nil {
+			return err
+		}
+		period, err := s.period(ctx, sel.Period, w)
+		if err != nil {
+			return err
+		}
+		filter, err := sel.filter(r, chat.ID, period, w)
+		if err != nil {
+			return err
+		}
+		page, err := r.Messages(filter)
+		if err != nil {
+			return err
+		}
+		var total int
+		if sel.Period != "" && sel.Query == "" && !w.Continued {
+			if total, err = r.Count(filter, maxTotal+1); err != nil {
+				return err
+			}
+		}
+		if total > maxTotal {
+			total = 0
+		}
+		coverage, err := history.Coverage(r, chat.ID, period, at)
+		if err != nil {
+			return err
+		}
+		take(MessagePage{Chat: chat, Period: period, Coverage: &coverage, Messages: page.Messages, Total: total})
+		return w.afterMessages(r, filter, page, &coverage)
+	})
+}
+
+// MessageInContext is one message in full, with its neighbours.
+type MessageInContext struct {
+	Message  domain.FullMessage `json:"message"`
+	Before   []domain.Message   `json:"before"`
+	After    []domain.Message   `json:"after"`
+	Coverage domain.Coverage    `json:"coverage"`
+}
+
+// Message returns a message with up to n others on each side.
+func (s *Service) Message(ctx context.Context, id domain.MessageID, n int) (found MessageInContext, err error) {
+	err = s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if found.Message, err = r.FullMessage(id); err != nil {
+			return err
+		}
+		if found.Before, found.After, err = around(r, id, n); err != nil {
+			return err
+		}
+		shown := slices.Concat(found.Before, []domain.Message{found.Message.Message}, found.After)
+		period := domain.Period{From: shown[0].Time, To: shown[len(shown)-1].Time.Add(time.Second)}
+		if len(found.After) < n {
+			period.To = time.Time{} // the answer then implies that nothing later exists
+		}
+		found.Coverage, err = history.Coverage(r, found.Message.ChatID, period, at)
+		return err
+	})
+	return found, err
+}
+
+func around(r *archive.Reader, id domain.MessageID, n int) (before, after []domain.Message, err error) {
+	if n == 0 {
+		return []domain.Message{}, []domain.Message{}, nil
+	}
+	return r.Around(id, n)
+}
