@@ -53,12 +53,6 @@ type Step struct {
 	By string `json:"by,omitempty"`
 }
 
-// warning is worded twice: results give the model English, and a person who approves reads their own language.
-type warning struct {
-	Portuguese string `json:"pt"`
-	English    string `json:"en"`
-}
-
 const recordVersion = 1
 
 // record is an action as the ledger keeps it.
@@ -163,15 +157,4 @@ type Action struct {
 	reasons  []warning
 	canTrust bool
 	isFresh  bool
-}
-
-// WarningsIn words the warnings for a person.
-func (a Action) WarningsIn(lang domain.Language) []string {
-	texts := []string{}
-	if a.record != nil {
-		for _, w := range a.record.Warnings {
-			texts = append(texts, lang.Pick(w.Portuguese, w.English))
-		}
-	}
-	return texts
 }

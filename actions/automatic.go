@@ -84,7 +84,7 @@ func (l *Ledger) Schedule(ctx context.Context, a Automatic) (Scheduled, error) {
 func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error) {
 	draft := Draft{Text: a.Text, Verbatim: true, ReplyTo: a.Subject}
 	if a.Reacts {
-		draft = Draft{Kind: reactionKind.name, Text: a.Text, Message: a.Subject}
+		draft = Draft{Kind: reactionKind.name, Text: a.Text, MessageID: a.Subject}
 	}
 	p, err := l.newPlan(ctx, draft)
 	if err != nil {
@@ -102,8 +102,9 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	if r.Shown.isReasonToAsk(p.rules) {
 		return nil, ErrOtherChatRead
 	}
-	r.ID, r.Mandate = a.id(), a.Mandate
-	r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.rules.Language)
+	r.ID = a.id()
+	r.Mandate = a.Mandate
+	p.finish()
 	r.become(Pending, "", r.CreatedAt)
 	r.Steps = append(r.Steps, Step{At: r.CreatedAt, Event: "approved", Detail: "beforehand, with the setting " + string(a.Mandate), By: "the owner"})
 	return r, nil

@@ -11,6 +11,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // clearedPreview stands for text that has been cleared. A record does not know its language, so this has both.
@@ -73,7 +74,7 @@ func (l *Ledger) learnCitations() error {
 		}
 		if r, err := l.read(id); err == nil {
 			c := cited{sources: r.Sources}
-			if r.Message.Act == "" && !r.isLocal() { // a permit has no ID here
+			if r.Message.Act == "" && !r.kind().local { // a permit has no ID here
 				c.own = r.Message.ID
 			}
 			l.citations.of[id] = c
@@ -136,7 +137,7 @@ func (r *record) checkUncleared(reader *archive.Reader) error {
 // clearQuote keeps a reply's own words, and drops those that it answered.
 func (r *record) clearQuote(now time.Time) {
 	first, rest, _ := strings.Cut(r.Preview, "\n")
-	if !hasAnyPrefix(first, "Em resposta a ", "In reply to ") {
+	if !isWordedAs(first, replyLine) {
 		r.clearContent(now)
 		return
 	}
@@ -196,6 +197,8 @@ func (l *Ledger) keepCleared(r *record) *record {
 	return stored
 }
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+// isWordedAs reports whether a line of a preview was made, in either language, from a format that ends in its one argument.
+func isWordedAs(line string, format text.Message) bool {
+	start := inBothLanguages(format, "")
+	return strings.HasPrefix(line, start.Portuguese) || strings.HasPrefix(line, start.English)
 }

@@ -39,8 +39,8 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 
 // attempt asks WhatsApp, and removes from the archive only what WhatsApp has agreed to remove.
 func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, rules policy.Policy) domain.Dispatch {
-	if r.isLocal() {
-		return l.purge(ctx, r, ready.removal)
+	if run := r.kind().run; run != nil {
+		return run(l, ctx, r, ready)
 	}
 	result := l.cfg.Connection.Send(ctx, r.ID, ready.message(r), rules.AckTimeout)
 	if result.Verdict != domain.Acknowledged {
@@ -58,7 +58,10 @@ func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage,
 	err = l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		own, verified = reader.Verify(&r.Message)
 		verified = verified || r.Cleared && own.ID != "" // there is no preview left to check it against
-		verified = (verified || r.isLocal() && !l.isPurging(r.ID)) && (r.Removes == nil || reader.Pruned(r.ID))
+		if isDone := r.kind().isDone; isDone != nil {
+			verified = isDone(l, r.ID)
+		}
+		verified = verified && (r.Removes == nil || reader.Pruned(r.ID))
 		return nil
 	})
 	return own, err == nil && verified, err

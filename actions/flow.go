@@ -29,7 +29,7 @@ func (s *shownChats) isReasonToAsk(rules policy.Policy) bool {
 // carriesContent reports whether r has anything in which the assistant could write what it has read.
 // A reaction, a vote and the acts on a chat only choose among a few values.
 func (r *record) carriesContent() bool {
-	return !r.isLocal() && r.Permit == nil && (r.Message.Act == "" || r.Message.Act == domain.ActEdit)
+	return !r.kind().local && r.Permit == nil && (r.Message.Act == "" || r.Message.Act == domain.ActEdit)
 }
 
 // reading is how the record of reads bears on the chat of an action.
@@ -91,12 +91,12 @@ func (a Action) AddPreviewTo(to *shown.Content, byID bool) {
 		return
 	}
 	switch {
-	case r.Kind == forwardKind.name, r.Message.File != nil:
+	case r.kind().forwards, r.Message.File != nil:
 		to.Messages = append(to.Messages, r.Sources...) // which may be in another chat
 	case len(r.Sources) > 0:
 		to.Chats = append(to.Chats, r.Target.ChatID)
 	}
-	if !r.carriesContent() || r.Kind == forwardKind.name || byID && a.isFresh {
+	if !r.carriesContent() || r.kind().forwards || byID && a.isFresh {
 		return
 	}
 	if r.Target.ChatID != "" {

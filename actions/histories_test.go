@@ -84,7 +84,7 @@ func runHistory(s *stand, seed int) *history {
 		text += "\u200b"
 	}
 	var err error
-	h.action, err = h.anyLedger().Prepare(s.Context(), Draft{To: "+" + sandbox.AnaLimaPhone, Text: text})
+	h.action, err = h.anyLedger().Prepare(s.Context(), Draft{Selector: "+" + sandbox.AnaLimaPhone, Text: text})
 	s.ok(err)
 	h.messageID = h.record().Message.ID
 	for range 2 + h.random.IntN(5) {

@@ -1,15 +1,16 @@
 package actions
 
-import (
-	"wamcp/domain"
-)
+import "wamcp/domain"
 
-var clearChatKind = kind{name: "clear_chat", label: "clear_chat ## action", portuguese: "LIMPAR A CONVERSA", english: "CLEARING THE CHAT", grave: true, plan: planClearChat}
+var clearChatKind = kind{
+	name: "clear_chat", label: "clear_chat ## action", verb: "CLEARING THE CHAT",
+	act: domain.ActClearChat, alwaysRisky: true, plan: planClearChat, stage: (*Ledger).stageChatState,
+}
 
 func planClearChat(p *plan) error {
 	if err := p.conversation(); err != nil {
 		return err
 	}
-	p.say("Apagar dos seus aparelhos todas as mensagens desta conversa", "Delete all of this chat's messages from your devices")
-	return p.removeAll(domain.ActClearChat)
+	p.say("Delete all of this chat's messages from your devices")
+	return p.removeAll()
 }

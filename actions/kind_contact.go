@@ -9,7 +9,10 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var contactKind = kind{name: "contact", label: "contact ## action", fields: "contact name reply_to", portuguese: "ENVIAR CONTATO PARA", english: "SENDING A CONTACT TO", plan: planContact}
+var contactKind = kind{
+	name: "contact", label: "contact ## action", verb: "SENDING A CONTACT TO",
+	fields: []string{"contact", "name", "reply_to"}, plan: planContact, checkReadable: checkCardReadable,
+}
 
 func planContact(p *plan) error {
 	if err := cmp.Or(requireText("contact", p.Contact, maxName), checkText("name", p.Name, maxName)); err != nil {
@@ -39,5 +42,12 @@ func planContact(p *plan) error {
 
 func (p *plan) card(card domain.ContactCard) {
 	p.out.Contacts = append(p.out.Contacts, card)
-	p.say("Contato: %s, %s", "Contact: %s, %s", p.field(card.Name), p.field(strings.Join(card.Phones, ", ")))
+	p.say("Contact: %s, %s", p.field(card.Name), p.field(strings.Join(card.Phones, ", ")))
+}
+
+func checkCardReadable(r *record, reader *archive.Reader) error {
+	if cards := r.Message.Contacts; !r.CardTyped && len(cards) > 0 && reader.HidesNumber(cards[0].Phones[0]) {
+		return domain.Errorf(domain.Forbidden, "the person on that card is outside read_allow").WithRemedy(domain.WidenList, "read_allow")
+	}
+	return nil
 }

@@ -1,10 +1,11 @@
 package actions
 
-import (
-	"wamcp/domain"
-)
+import "wamcp/domain"
 
-var deleteChatKind = kind{name: "delete_chat", label: "delete_chat ## action", portuguese: "APAGAR A CONVERSA", english: "DELETING THE CHAT", grave: true, plan: planDeleteChat}
+var deleteChatKind = kind{
+	name: "delete_chat", label: "delete_chat ## action", verb: "DELETING THE CHAT",
+	act: domain.ActDeleteChat, alwaysRisky: true, plan: planDeleteChat, stage: (*Ledger).stageChatState,
+}
 
 func planDeleteChat(p *plan) error {
 	if err := p.conversation(); err != nil {
@@ -13,6 +14,6 @@ func planDeleteChat(p *plan) error {
 	if p.to.Kind == domain.GroupChat && !p.to.OwnerLeft {
 		return invalid("a group can be deleted only after leaving it").WithHint("Use kind leave_group first, or clear_chat to stay in it.")
 	}
-	p.say("Apagar dos seus aparelhos esta conversa, com todas as mensagens", "Delete this chat from your devices, with all its messages")
-	return p.removeAll(domain.ActDeleteChat)
+	p.say("Delete this chat from your devices, with all its messages")
+	return p.removeAll()
 }

@@ -6,23 +6,20 @@ import (
 )
 
 var deleteForMeKind = kind{
-	name: "delete_for_me", label: "delete_for_me ## action", fields: "message_id", portuguese: "APAGAR PARA MIM EM", english: "DELETING FOR ME IN", grave: true, plan: planDeleteForMe,
+	name: "delete_for_me", label: "delete_for_me ## action", verb: "DELETING FOR ME IN",
+	fields: []string{"message_id"}, act: domain.ActDeleteForMe, alwaysRisky: true, plan: planDeleteForMe, stage: (*Ledger).stageChatState,
 }
 
 func planDeleteForMe(p *plan) error {
-	m, err := p.subject(p.Message)
+	m, err := p.subject(p.MessageID)
 	if err != nil {
 		return err
 	}
-	var set archive.Pruning
-	err = p.read(func(r *archive.Reader) (err error) {
-		set, err = r.PruningOf(m.ID)
-		return err
-	})
+	set, err := query(p, func(r *archive.Reader) (archive.Pruning, error) { return r.PruningOf(m.ID) })
 	if err != nil {
 		return err
 	}
-	p.act(domain.ActDeleteForMe, m.Target)
-	p.say("Apagar dos seus aparelhos a mensagem de %s", "Delete from your devices the message by %s", p.cite(m))
+	p.actOn(m.Target)
+	p.say("Delete from your devices the message by %s", p.cite(m))
 	return p.remove(set)
 }

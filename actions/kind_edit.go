@@ -5,9 +5,13 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/store/archive"
 )
 
-var editKind = kind{name: "edit", label: "edit ## action", fields: "message_id text verbatim mentions", portuguese: "EDITAR MENSAGEM EM", english: "EDITING A MESSAGE IN", plan: planEdit}
+var editKind = kind{
+	name: "edit", label: "edit ## action", verb: "EDITING A MESSAGE IN",
+	fields: []string{"message_id", "text", "verbatim", "mentions"}, act: domain.ActEdit, plan: planEdit,
+}
 
 const editWindow = 15 * time.Minute
 
@@ -15,7 +19,7 @@ func planEdit(p *plan) error {
 	if err := requireText("text", p.Text, MaxText); err != nil {
 		return err
 	}
-	m, err := p.standing(p.Message)
+	m, err := p.standing(p.MessageID)
 	if err != nil {
 		return err
 	}
@@ -28,19 +32,17 @@ func planEdit(p *plan) error {
 	if err := p.within(m, editWindow, "15 minutes"); err != nil {
 		return err
 	}
-	p.act(domain.ActEdit, m.Target)
-	p.replaced = m.Stored
-	p.say("Trocar o texto de %s", "Replace the text of %s", p.cite(m))
+	p.actOn(m.Target)
+	if !slices.ContainsFunc(p.recent, func(other *record) bool { return other.wrote(m) }) {
+		p.record.ask("The edit replaces a text that the owner typed.")
+	}
+	p.say("Replace the text of %s", p.cite(m))
 	return p.body()
 }
 
-// replacesSentText reports whether the wording that an edit replaces went out through the ledger. If not, the
-// owner typed it. Only a message of the last minutes can be edited, so its record is among the recent ones.
-func (p *plan) replacesSentText(recent []*record) bool {
-	target := p.out.Targets[0].ID
-	return slices.ContainsFunc(recent, func(other *record) bool {
-		sent := &other.Message
-		wroteIt := sent.ID == target || sent.Act == domain.ActEdit && len(sent.Targets) > 0 && sent.Targets[0].ID == target
-		return wroteIt && sent.Text == p.replaced && (other.Status == Sent || other.Status == Unconfirmed)
-	})
+// wrote reports whether the present text of m went out through r. If no record wrote it, the owner typed it.
+func (r *record) wrote(m archive.Subject) bool {
+	sent := &r.Message
+	isAbout := sent.ID == m.Target.ID || sent.Act == domain.ActEdit && len(sent.Targets) > 0 && sent.Targets[0].ID == m.Target.ID
+	return isAbout && sent.Text == m.Stored && (r.Status == Sent || r.Status == Unconfirmed)
 }

@@ -14,7 +14,8 @@ import (
 )
 
 var fileKind = kind{
-	name: "file", label: "file ## action", fields: "file as name text verbatim mentions reply_to", portuguese: "ENVIAR ARQUIVO PARA", english: "SENDING A FILE TO", plan: planFile,
+	name: "file", label: "file ## action", verb: "SENDING A FILE TO",
+	fields: []string{"file", "as", "name", "text", "verbatim", "mentions", "reply_to"}, plan: planFile,
 }
 
 func planFile(p *plan) error {
@@ -34,7 +35,7 @@ func (p *plan) attach() error {
 	if err != nil {
 		return err
 	}
-	name = cmp.Or(baseName(p.Name), baseName(name), p.pick("arquivo", "file"))
+	name = cmp.Or(baseName(p.Name), baseName(name), p.pick("file ## name"))
 	file, err := media.Prepare(p.ctx, path, name, p.As)
 	if err != nil {
 		return err
@@ -51,6 +52,11 @@ func baseName(name string) string {
 	return text.Excerpt(name, maxName)
 }
 
+var fileForms = map[domain.MessageType]text.Message{
+	domain.ImageMessage: "Image ## preview", domain.VideoMessage: "Video ## preview", domain.AudioMessage: "Audio ## preview",
+	domain.StickerMessage: "Sticker ## preview", domain.DocumentMessage: "Document ## preview",
+}
+
 // enclose gives the message the file frozen at path. Only a document's name goes out; that of another file helps to know it.
 func (p *plan) enclose(path string, file *media.Outgoing, name string) (err error) {
 	if file.SHA256, file.Bytes, err = hashFile(path); err != nil {
@@ -60,23 +66,19 @@ func (p *plan) enclose(path string, file *media.Outgoing, name string) (err erro
 		return invalid("the file is empty").WithHint("Check that it has finished saving or downloading.")
 	}
 	p.out.File, p.record.FileName = &file.OutgoingFile, cmp.Or(file.Name, name)
-	form := map[domain.MessageType]string{
-		domain.ImageMessage: p.pick("Imagem", "Image"), domain.VideoMessage: p.pick("Vídeo", "Video"), domain.AudioMessage: p.pick("Áudio", "Audio"),
-		domain.StickerMessage: p.pick("Figurinha", "Sticker"), domain.DocumentMessage: p.pick("Documento", "Document"),
-	}[file.Type]
+	form := fileForms[file.Type]
 	facts := p.field(file.Mime) + ", " + humanize.Bytes(uint64(file.Bytes))
 	if file.Voice {
-		form = p.pick("Mensagem de voz", "Voice note")
+		form = "Voice note ## preview"
 	}
 	if file.Voice || file.Type == domain.VideoMessage && file.Seconds > 0 {
 		facts = fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
 	}
 	if file.Cleaned {
-		facts += p.pick(", sem localização", ", location removed")
+		facts += p.pick(", location removed")
 	}
-	p.warn(file.MayHoldLocation(), "O arquivo vai como está, com a localização que tiver.", "The file goes as it is, with any location that it holds.")
-	p.warn(file.BlankThumbnail, "A miniatura do vídeo será um quadro escuro: o ffmpeg não está instalado, ou não leu o vídeo.",
-		"The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
-	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", form, p.field(p.record.FileName), facts))
+	p.warn(file.MayHoldLocation(), "The file goes as it is, with any location that it holds.")
+	p.warn(file.BlankThumbnail, "The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
+	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", p.pick(form), p.field(p.record.FileName), facts))
 	return nil
 }

@@ -8,14 +8,16 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var followChannelKind = kind{name: "follow_channel", label: "follow_channel ## action", portuguese: "SEGUIR", english: "FOLLOWING", plan: planFollowChannel}
+var followChannelKind = kind{
+	name: "follow_channel", label: "follow_channel ## action", verb: "FOLLOWING",
+	act: domain.ActFollow, plan: planFollowChannel,
+}
 
 func planFollowChannel(p *plan) error {
 	if err := p.channel(); err != nil {
 		return err
 	}
-	p.act(domain.ActFollow)
-	p.say("Seguir o canal %s", "Follow the channel %s", inLine(p.to.Name))
+	p.say("Follow the channel %s", inLine(p.to.Name))
 	return nil
 }
 
@@ -23,11 +25,11 @@ var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com
 
 // channel binds the action to a channel that the archive knows, or that a link leads to.
 func (p *plan) channel() error {
-	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.To)); link != nil {
+	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.selector)); link != nil {
 		address, err := p.ledger.cfg.Connection.Channel(p.ctx, link[1])
 		if err == nil {
 			err = p.read(func(r *archive.Reader) error {
-				p.To = string(r.ChatAt(address))
+				p.selector = string(r.ChatAt(address))
 				return nil
 			})
 		}

@@ -10,10 +10,13 @@ import (
 	"wamcp/media"
 )
 
-var forwardKind = kind{name: "forward", label: "forward ## action", fields: "message_id", portuguese: "ENCAMINHAR PARA", english: "FORWARDING TO", plan: planForward}
+var forwardKind = kind{
+	name: "forward", label: "forward ## action", verb: "FORWARDING TO",
+	fields: []string{"message_id"}, plan: planForward, forwards: true,
+}
 
 func planForward(p *plan) error {
-	m, err := p.source(p.Message)
+	m, err := p.source(p.MessageID)
 	if err != nil {
 		return err
 	}
@@ -24,7 +27,7 @@ func planForward(p *plan) error {
 		return err
 	}
 	p.takeFrom(m.Message)
-	p.say("Encaminhar de %s (%s, %s)", "Forward from %s (%s, %s)", inLine(m.ChatName), inLine(m.Sender), p.when(m.Time))
+	p.say("Forward from %s (%s, %s)", inLine(m.ChatName), inLine(m.Sender), p.when(m.Time))
 	p.out.Forwarded, p.out.Text = true, domain.Plain(m.Text)
 	switch {
 	case m.Media != nil:
@@ -51,7 +54,7 @@ func errNotForwardable(kind domain.MessageType) error {
 func (p *plan) forwardFile(m domain.Message) error {
 	facts := domain.Media{Mime: cmp.Or(m.Media.Mime, "application/octet-stream"), Seconds: m.Media.Seconds, Voice: m.Media.Voice}
 	file := &media.Outgoing{OutgoingFile: domain.OutgoingFile{Type: m.Type, Media: facts}}
-	name := cmp.Or(baseName(m.Media.Name), p.pick("arquivo", "file"))
+	name := cmp.Or(baseName(m.Media.Name), p.pick("file ## name"))
 	switch m.Type {
 	case domain.ImageMessage, domain.VideoMessage:
 	case domain.DocumentMessage:
@@ -72,7 +75,6 @@ func (p *plan) forwardFile(m domain.Message) error {
 	if _, isStorage := errors.AsType[*fs.PathError](err); isStorage {
 		return err
 	}
-	p.warn(err != nil, "O arquivo não pôde ser lido aqui, e vai como chegou, com os dados que tiver e sem miniatura nem onda sonora.",
-		"The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
+	p.warn(err != nil, "The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
 	return p.enclose(path, file, name)
 }

@@ -5,7 +5,10 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var leaveGroupKind = kind{name: "leave_group", label: "leave_group ## action", portuguese: "SAIR DE", english: "LEAVING", grave: true, plan: planLeaveGroup}
+var leaveGroupKind = kind{
+	name: "leave_group", label: "leave_group ## action", verb: "LEAVING",
+	act: domain.ActLeave, alwaysRisky: true, plan: planLeaveGroup,
+}
 
 func planLeaveGroup(p *plan) error {
 	if err := p.chat(domain.GroupChat); err != nil {
@@ -14,12 +17,10 @@ func planLeaveGroup(p *plan) error {
 	if p.to.OwnerLeft {
 		return invalid("the owner is no longer in that group").WithHint("Kind delete_chat removes it from the phone.")
 	}
-	p.act(domain.ActLeave)
-	p.warn(p.to.OwnerIsAdmin, "Você é admin deste grupo, e deixará de ser.", "The owner is an admin of this group, and will stop being one.")
+	p.warn(p.to.OwnerIsAdmin, "The owner is an admin of this group, and will stop being one.")
 	return p.read(func(r *archive.Reader) error {
 		members, err := r.Participants(p.to.ID)
-		p.say("Sair do grupo, que tem %d participantes. Voltar depende de um convite. As mensagens ficam",
-			"Leave the group, which has %d participants. Coming back takes an invitation. The messages stay", len(members))
+		p.say("Leave the group, which has %d participants. Coming back takes an invitation. The messages stay", len(members))
 		return err
 	})
 }

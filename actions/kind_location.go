@@ -8,7 +8,8 @@ import (
 )
 
 var locationKind = kind{
-	name: "location", label: "location ## action", fields: "latitude longitude name address reply_to", portuguese: "ENVIAR LOCAL PARA", english: "SENDING A PLACE TO", plan: planLocation,
+	name: "location", label: "location ## action", verb: "SENDING A PLACE TO",
+	fields: []string{"latitude", "longitude", "name", "address", "reply_to"}, plan: planLocation,
 }
 
 func planLocation(p *plan) error {
@@ -27,11 +28,11 @@ func planLocation(p *plan) error {
 
 func (p *plan) place(at domain.Location) {
 	at.Live, p.out.Location = false, &at
-	p.say("Local: %v, %v", "Place: %v, %v", at.Latitude, at.Longitude)
+	p.say("Place: %v, %v", at.Latitude, at.Longitude)
 	if at.Name != "" {
-		p.say("Nome: %s", "Name: %s", p.field(at.Name))
+		p.say("Name: %s", p.field(at.Name))
 	}
 	if at.Address != "" {
-		p.say("Endereço: %s", "Address: %s", p.field(at.Address))
+		p.say("Address: %s", p.field(at.Address))
 	}
 }

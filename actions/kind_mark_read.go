@@ -5,7 +5,10 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-var markReadKind = kind{name: "mark_read", label: "mark_read ## action", portuguese: "MARCAR COMO LIDA", english: "MARKING AS READ", plan: planMarkRead}
+var markReadKind = kind{
+	name: "mark_read", label: "mark_read ## action", verb: "MARKING AS READ",
+	act: domain.ActMarkRead, plan: planMarkRead,
+}
 
 // maxReceipts is how many of the newest unread messages get a read receipt.
 const maxReceipts = 500
@@ -14,26 +17,21 @@ func planMarkRead(p *plan) error {
 	if err := p.conversation(); err != nil {
 		return err
 	}
-	var unseen []domain.Target
-	err := p.read(func(r *archive.Reader) (err error) {
-		unseen, err = r.UnreadTargets(p.to.ID, maxReceipts)
-		return err
-	})
+	unseen, err := query(p, func(r *archive.Reader) ([]domain.Target, error) { return r.UnreadTargets(p.to.ID, maxReceipts) })
 	if err != nil {
 		return err
 	}
 	if len(unseen) == 0 {
 		return invalid("that chat has no message to mark as read").WithRemedy(ListUnread)
 	}
-	p.act(domain.ActMarkRead, unseen...)
+	p.actOn(unseen...)
 	p.out.Until = unseen[0].Time
-	p.say("Marcar como lida(s) %d mensagem(ns), até %s. Quem escreveu pode ver que você leu",
-		"Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.when(p.out.Until))
+	p.say("Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.when(p.out.Until))
 
 	// What was read elsewhere may have asked for this, to hide messages that nobody has seen.
 	found, err := p.reading()
 	if found.others != nil && !found.this {
-		p.record.ask("O assistente leu outra conversa, e não as mensagens desta.", "The assistant read another chat, and not this one's messages.")
+		p.record.ask("The assistant read another chat, and not this one's messages.")
 	}
 	return err
 }

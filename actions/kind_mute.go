@@ -9,7 +9,10 @@ import (
 	"wamcp/domain"
 )
 
-var muteKind = kind{name: "mute", label: "mute ## action", fields: "duration", portuguese: "SILENCIAR", english: "MUTING", plan: planMute}
+var muteKind = kind{
+	name: "mute", label: "mute ## action", verb: "MUTING",
+	fields: []string{"duration"}, act: domain.ActMute, plan: planMute, stage: (*Ledger).stageChatState,
+}
 
 // longMute is the length past which a mute is as good as endless.
 const longMute = 31 * 24 * time.Hour
@@ -27,18 +30,17 @@ func planMute(p *plan) error {
 	if err := p.conversation(); err != nil {
 		return err
 	}
-	p.act(domain.ActMute)
 	if parts == nil {
-		p.say("Silenciar esta conversa, sem prazo", "Mute this chat, with no end")
-		p.record.ask("Sem prazo, você pode deixar de ver mensagens desta conversa.", "With no end, the owner may miss this chat's messages for good.")
+		p.say("Mute this chat, with no end")
+		p.record.ask("With no end, the owner may miss this chat's messages for good.")
 		return nil
 	}
 	n, _ := strconv.Atoi(parts[1]) // four digits at most
 	length := time.Duration(n) * muteUnits[parts[2]]
 	if length > longMute {
-		p.record.ask("Por mais de um mês, você pode deixar de ver esta conversa.", "For over a month, the owner may miss this chat's messages.")
+		p.record.ask("For over a month, the owner may miss this chat's messages.")
 	}
 	p.out.Until = p.record.CreatedAt.Add(length).In(p.rules.Zone)
-	p.say("Silenciar esta conversa até %s", "Mute this chat until %s", p.when(p.out.Until))
+	p.say("Mute this chat until %s", p.when(p.out.Until))
 	return nil
 }

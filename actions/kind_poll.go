@@ -7,7 +7,10 @@ import (
 	"wamcp/domain"
 )
 
-var pollKind = kind{name: "poll", label: "poll ## action", fields: "text options multiple reply_to", portuguese: "ENVIAR ENQUETE PARA", english: "SENDING A POLL TO", plan: planPoll}
+var pollKind = kind{
+	name: "poll", label: "poll ## action", verb: "SENDING A POLL TO",
+	fields: []string{"text", "options", "multiple", "reply_to"}, plan: planPoll,
+}
 
 // WhatsApp's limits on a poll.
 const (
@@ -38,9 +41,9 @@ func planPoll(p *plan) error {
 	}
 	p.out.Text, p.out.Poll = p.Text, poll
 	if p.Multiple {
-		p.say("Enquete, várias respostas: %s", "Poll, several answers: %s", p.field(p.Text))
+		p.say("Poll, several answers: %s", p.field(p.Text))
 	} else {
-		p.say("Enquete, uma resposta: %s", "Poll, one answer: %s", p.field(p.Text))
+		p.say("Poll, one answer: %s", p.field(p.Text))
 	}
 	for _, option := range poll.Options {
 		p.preview = append(p.preview, "○ "+p.field(option.Name))

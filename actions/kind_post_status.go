@@ -1,11 +1,17 @@
 package actions
 
 import (
+	"context"
+	"slices"
+
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 )
 
-var postStatusKind = kind{name: "post_status", label: "post_status ## action", fields: "text verbatim file", portuguese: "PUBLICAR NO", english: "POSTING TO", grave: true, plan: planPostStatus}
+var postStatusKind = kind{
+	name: "post_status", label: "post_status ## action", verb: "POSTING TO",
+	fields: []string{"text", "verbatim", "file"}, alwaysRisky: true, plan: planPostStatus, stage: (*Ledger).stageStatus,
+}
 
 const maxStatus = 700
 
@@ -17,11 +23,10 @@ func planPostStatus(p *plan) error {
 	if err := check("text", p.Text, maxStatus); err != nil {
 		return err
 	}
-	if p.To != "" {
+	if p.selector != "" {
 		return invalid("a status goes to no one chat").WithHint("Leave the chat out. The phone's status privacy says who sees it.")
 	}
-	p.say("Publicar no seu status, por 24 horas, para todos que a privacidade do status permite",
-		"Post to your status, for 24 hours, to everyone that its privacy setting allows")
+	p.say("Post to your status, for 24 hours, to everyone that its privacy setting allows")
 	return steps(p.checkLinked, func() error {
 		return p.bind(archive.Recipient{Chat: domain.Chat{Name: "Status", Kind: domain.StatusChat}, Address: domain.StatusAddress})
 	}, p.audience, p.statusFile, p.body)
@@ -38,4 +43,56 @@ func (p *plan) statusFile() error {
 		return invalid("a status takes a picture or a video").WithHint("Give a JPEG, PNG, WebP or MP4 file.")
 	}
 	return nil
+}
+
+// audience fixes who may see a status, and says so. Without a connection that is left to the confirmation.
+func (p *plan) audience() error {
+	if p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting {
+		return nil
+	}
+	audience, err := p.ledger.cfg.Connection.Audience(p.ctx)
+	if err != nil {
+		return err
+	}
+	if len(audience.People) == 0 {
+		return errNoViewers()
+	}
+	for _, person := range audience.People {
+		p.record.Audience = append(p.record.Audience, person.Phone, person.Hidden)
+	}
+	p.record.Audience = slices.DeleteFunc(p.record.Audience, func(address domain.Address) bool { return address == "" })
+	count := len(audience.People)
+	switch audience.Privacy {
+	case domain.ContactsExcept:
+		p.say("My contacts except…: %d recipient(s)", count)
+	case domain.OnlyChosen:
+		p.say("Only share with…: %d recipient(s)", count)
+	default:
+		p.say("My contacts: %d recipient(s)", count)
+	}
+	return nil
+}
+
+// stageStatus limits the viewers to those whom the status privacy allows now, and allowed at the preview.
+func (l *Ledger) stageStatus(ctx context.Context, r *record, s *staged) error {
+	now, err := l.cfg.Connection.Audience(ctx)
+	if err != nil {
+		return err
+	}
+	previewed := map[domain.Address]bool{}
+	for _, address := range r.Audience {
+		previewed[address] = true
+	}
+	s.viewers = slices.DeleteFunc(now.People, func(person domain.AddressPair) bool {
+		return r.Audience != nil && !previewed[person.Phone] && !previewed[person.Hidden]
+	})
+	if len(s.viewers) == 0 {
+		return errNoViewers()
+	}
+	return nil
+}
+
+func errNoViewers() error {
+	return domain.Errorf(domain.Forbidden, "the status privacy and the address book leave nobody to see this status").
+		WithHint("Nothing was posted. Check the status privacy on the phone, and prepare the status again.")
 }

@@ -1,17 +1,20 @@
 package actions
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 	"wamcp/exports"
 )
 
 var purgeLocalKind = kind{
-	name: purgeLocal, label: "purge_local ## action", fields: "period sender query disappearing contact", portuguese: "APAGAR DO ARQUIVO LOCAL", english: "PURGING THE LOCAL ARCHIVE OF",
-	grave: true, plan: planPurgeLocal,
+	name: purgeLocal, label: "purge_local ## action", verb: "PURGING THE LOCAL ARCHIVE OF",
+	fields: []string{"period", "sender", "query", "disappearing", "contact"}, alwaysRisky: true, plan: planPurgeLocal, checkReadable: checkSearchedReadable,
+	local: true, stage: (*Ledger).stagePurge, run: (*Ledger).purge, isDone: (*Ledger).isPurgeDone,
 }
 
 const purgeLocal Kind = "purge_local"
@@ -19,14 +22,19 @@ const purgeLocal Kind = "purge_local"
 // namedExports is how many exports a preview names by their files. It gives only the IDs of the rest.
 const namedExports = 30
 
-// queryLine starts the line of a preview that has the query.
-var queryLine = warning{Portuguese: "Com o texto: ", English: "With the text: "}
+// queryLine is the line of a preview that has the query.
+const queryLine text.Message = "With the text: %s"
 
-// isLocal reports whether r concerns the archive alone, and so needs no account and no connection.
-func (r *record) isLocal() bool { return r.Kind == purgeLocal }
+// checkSearchedReadable refuses a purge of all chats if read_allow has narrowed since it was prepared.
+func checkSearchedReadable(r *record, reader *archive.Reader) error {
+	if r.Target.ChatID != "" {
+		return nil
+	}
+	return reader.CheckAllows(r.Searched)
+}
 
 func planPurgeLocal(p *plan) error {
-	filtered := strings.TrimSpace(p.To+p.Period+p.Sender+p.Query) != "" || p.Disappearing
+	filtered := strings.TrimSpace(p.selector+p.Period+p.Sender+p.Query) != "" || p.Disappearing
 	selectMessages := p.selectByFilter
 	switch erases := strings.TrimSpace(p.Contact) != ""; {
 	case erases && filtered:
@@ -38,7 +46,7 @@ func planPurgeLocal(p *plan) error {
 	case p.Disappearing && p.Query != "":
 		return invalid("disappearing does not go with query").WithHint("Narrow it with a chat, a period or a sender.")
 	}
-	p.say("Apagar só do arquivo local. Nada muda no WhatsApp", "Remove from the local archive only. Nothing changes on WhatsApp")
+	p.say("Remove from the local archive only. Nothing changes on WhatsApp")
 	set, err := selectMessages()
 	if err != nil {
 		return err
@@ -50,16 +58,14 @@ func planPurgeLocal(p *plan) error {
 	if len(set.Refs)+len(holders) == 0 && p.record.Purge.Person == nil {
 		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed.").WithRemedy(TryFilters)
 	}
-	p.warn(p.to.ID == "" && !p.rules.Readable.IsAll(), "As conversas fora de read_allow não foram examinadas, e ficam como estão.",
-		"Chats outside read_allow were not searched, and keep their messages.")
-	p.say("Conversas atingidas: %d", "Chats affected: %d", set.Chats)
+	p.warn(p.to.ID == "" && !p.rules.Readable.IsAll(), "Chats outside read_allow were not searched, and keep their messages.")
+	p.say("Chats affected: %d", set.Chats)
 	if err := p.remove(set); err != nil {
 		return err
 	}
 	p.nameExports(holders)
 	unknown, err := p.ledger.cfg.Exports.Unknown()
-	p.warn(len(unknown) > 0, "Estas exportações perderam o registro, não foram examinadas e ficam na pasta exports: %s",
-		"These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
+	p.warn(len(unknown) > 0, "These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
 	return err
 }
 
@@ -74,10 +80,7 @@ func inNameOf(person domain.Person) archive.Recipient {
 }
 
 // extendPhrase adds words to the phrase, before the name that ends it.
-func (p *plan) extendPhrase(portuguese, english string) {
-	p.kind.portuguese += " " + portuguese
-	p.kind.english += " " + english
-}
+func (p *plan) extendPhrase(more text.Message, args ...any) { p.verb += " " + p.pick(more, args...) }
 
 func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	filter := archive.Filter{Query: strings.TrimSpace(p.Query)}
@@ -90,52 +93,43 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	scope := &p.record.Purge
 	scope.Chat, scope.Period, scope.Query = filter.Chat, filter.Period, filter.Query
 	if !filter.Period.IsZero() {
-		p.say("Período: %s", "Period: %s", inLine(p.Period))
+		p.say("Period: %s", inLine(p.Period))
 	}
 	if filter.Query != "" {
-		p.say(queryLine.Portuguese+"%s", queryLine.English+"%s", inLine(filter.Query))
+		p.say(queryLine, inLine(filter.Query))
 	}
-	pick := (*archive.Reader).Pruning
+	find := (*archive.Reader).Pruning
 	if p.Disappearing {
-		pick = (*archive.Reader).Untimed
+		find = (*archive.Reader).Untimed
 		scope.ByOthers = true // no draft is among them
-		p.say("Só as mensagens temporárias guardadas sem prazo, mesmo as que o celular ainda tem",
-			"Only the disappearing messages that were stored without a timer, even those that the phone still has")
+		p.say("Only the disappearing messages that were stored without a timer, even those that the phone still has")
 	} else if filter.Period.IsZero() && filter.Query == "" && filter.Sender == "" {
 		scope.Whole = []domain.ChatID{filter.Chat}
 	}
-	err = p.read(func(r *archive.Reader) (err error) {
-		set, err = pick(r, filter)
-		return err
-	})
-	return set, err
+	return query(p, func(r *archive.Reader) (archive.Pruning, error) { return find(r, filter) })
 }
 
 // bindFilter resolves the draft's chat and sender, and has the phrase name both.
 func (p *plan) bindFilter(filter *archive.Filter) (err error) {
-	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("Todas as conversas", "All chats")}}
-	if strings.TrimSpace(p.To) != "" {
-		if to, _, err = p.resolve(p.To); err != nil {
+	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("All chats")}}
+	if strings.TrimSpace(p.selector) != "" {
+		if to, _, err = p.resolve(p.selector); err != nil {
 			return err
 		}
 	}
 	filter.Chat = to.ID
 	if strings.TrimSpace(p.Sender) != "" {
-		var sender domain.Person
-		err := p.read(func(r *archive.Reader) (err error) {
-			sender, err = r.Sender(p.Sender, to.ID)
-			return err
-		})
+		sender, err := query(p, func(r *archive.Reader) (domain.Person, error) { return r.Sender(p.Sender, to.ID) })
 		if err != nil {
 			return err
 		}
 		filter.Sender, p.record.Purge.ByOthers = sender.ID, !sender.IsMe
-		p.say("Escritas por: %s", "Written by: %s", withPhone(sender.Name, sender.Phone))
-		p.extendPhrase("MENSAGENS DE", "MESSAGES BY")
+		p.say("Written by: %s", withPhone(sender.Name, sender.Phone))
+		p.extendPhrase("MESSAGES BY")
 		if to.ID == "" {
 			to = inNameOf(sender)
 		} else {
-			p.extendPhrase(harmless(sender.Name)+" EM", harmless(sender.Name)+" IN")
+			p.extendPhrase("%s IN", harmless(sender.Name))
 		}
 	}
 	if to.ID == "" {
@@ -166,18 +160,14 @@ func (p *plan) selectPerson() (set archive.Pruning, err error) {
 		return set, err
 	}
 	p.record.Purge = purgeScope{Person: &footprint, Whole: footprint.Chats}
-	p.extendPhrase("TUDO DE", "EVERYTHING ABOUT")
-	p.say("Apagar a pessoa: %s", "Erase the person: %s", withPhone(person.Name, person.Phone))
-	p.say("Saem a conversa com ela, o que ela escreveu em grupos e status, os arquivos, reações e votos dela, as menções a ela, o cartão de contato, os nomes e o número",
-		"Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
-	p.say("Fica o que outros escreveram sobre ela em outras conversas", "What others wrote about them in other chats stays")
+	p.extendPhrase("EVERYTHING ABOUT")
+	p.say("Erase the person: %s", withPhone(person.Name, person.Phone))
+	p.say("Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
+	p.say("What others wrote about them in other chats stays")
 	p.warn(len(footprint.Addresses) > 0,
-		"O celular continua com a conversa e o contato, e as chaves de criptografia guardam o número. O número volta enquanto vocês tiverem um grupo em comum, "+
-			"e um nome volta se a pessoa escrever ou se a agenda for lida de novo. Apague o contato também no celular.",
-		"The phone still has the chat and the contact, and the encryption keys keep the number. The number comes back while there is a group in common, "+
-			"and a name comes back if they write or the address book is read again. Delete the contact on the phone too.")
+		"The phone still has the chat and the contact, and the encryption keys keep the number. The number comes back while there is a group in common, and a name comes back if they write or the address book is read again. Delete the contact on the phone too.")
 	for _, other := range namesakes {
-		p.warn(true, "Outro contato tem o mesmo nome, e fica: %s, %s.", "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
+		p.warn(true, "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
 	}
 	return set, p.bindAll(inNameOf(person))
 }
@@ -185,7 +175,7 @@ func (p *plan) selectPerson() (set archive.Pruning, err error) {
 // nameExports ends the preview with the exports that go, and fixes that list.
 func (p *plan) nameExports(holders []exports.Holder) {
 	if len(holders) > 0 {
-		p.say("Exportações apagadas por inteiro: %d", "Exports deleted whole: %d", len(holders))
+		p.say("Exports deleted whole: %d", len(holders))
 	}
 	var rest []string
 	for i, holder := range holders {
@@ -194,12 +184,12 @@ func (p *plan) nameExports(holders []exports.Holder) {
 		case i >= namedExports:
 			rest = append(rest, string(holder.ID))
 		case holder.Running:
-			p.say("- %s, ainda em andamento", "- %s, still running", holder.ID)
+			p.say("- %s, still running", holder.ID)
 		default:
-			p.say("- %s, %s", "- %s, %s", holder.ID, path.Base(holder.Files[0].Path))
+			p.preview = append(p.preview, fmt.Sprintf("- %s, %s", holder.ID, path.Base(holder.Files[0].Path)))
 		}
 	}
 	if len(rest) > 0 {
-		p.say("- %s", "- %s", strings.Join(rest, ", "))
+		p.preview = append(p.preview, "- "+strings.Join(rest, ", "))
 	}
 }

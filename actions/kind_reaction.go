@@ -9,22 +9,25 @@ import (
 	"wamcp/domain"
 )
 
-var reactionKind = kind{name: "reaction", label: "reaction ## action", fields: "message_id text", portuguese: "REAGIR EM", english: "REACTING IN", plan: planReaction}
+var reactionKind = kind{
+	name: "reaction", label: "reaction ## action", verb: "REACTING IN",
+	fields: []string{"message_id", "text"}, act: domain.ActReact, plan: planReaction,
+}
 
 func planReaction(p *plan) error {
 	emoji := strings.TrimSpace(p.Text)
 	if emoji != "" && !isEmoji(emoji) {
 		return invalid("a reaction is one emoji").WithHint("Give it in text, or leave text out to withdraw the reaction.")
 	}
-	m, err := p.standing(p.Message)
+	m, err := p.standing(p.MessageID)
 	if err != nil {
 		return err
 	}
-	p.act(domain.ActReact, m.Target)
+	p.actOn(m.Target)
 	if p.out.Text = emoji; emoji == "" {
-		p.say("Retirar a sua reação a %s", "Withdraw your reaction to %s", p.cite(m))
+		p.say("Withdraw your reaction to %s", p.cite(m))
 	} else {
-		p.say("Reagir com %s a %s", "React with %s to %s", p.field(emoji), p.cite(m))
+		p.say("React with %s to %s", p.field(emoji), p.cite(m))
 	}
 	return nil
 }

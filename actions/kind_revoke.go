@@ -7,13 +7,14 @@ import (
 )
 
 var revokeKind = kind{
-	name: "revoke", label: "revoke ## action", fields: "message_id", portuguese: "APAGAR PARA TODOS EM", english: "DELETING FOR EVERYONE IN", grave: true, plan: planRevoke,
+	name: "revoke", label: "revoke ## action", verb: "DELETING FOR EVERYONE IN",
+	fields: []string{"message_id"}, act: domain.ActRevoke, alwaysRisky: true, plan: planRevoke,
 }
 
 const revokeWindow = 48 * time.Hour
 
 func planRevoke(p *plan) error {
-	m, err := p.standing(p.Message)
+	m, err := p.standing(p.MessageID)
 	if err != nil {
 		return err
 	}
@@ -23,7 +24,7 @@ func planRevoke(p *plan) error {
 	if err := p.within(m, revokeWindow, "two days"); err != nil {
 		return err
 	}
-	p.act(domain.ActRevoke, m.Target)
-	p.say("Apagar para todos 1 mensagem, de %s", "Delete for everyone 1 message, by %s", p.cite(m))
+	p.actOn(m.Target)
+	p.say("Delete for everyone 1 message, by %s", p.cite(m))
 	return nil
 }

@@ -1,6 +1,9 @@
 package actions
 
-var textKind = kind{name: "text", label: "text ## action", fields: "text verbatim mentions reply_to", portuguese: "ENVIAR PARA", english: "SENDING TO", plan: planText}
+var textKind = kind{
+	name: "text", label: "text ## action", verb: "SENDING TO",
+	fields: []string{"text", "verbatim", "mentions", "reply_to"}, plan: planText,
+}
 
 func planText(p *plan) error {
 	if err := requireText("text", p.Text, MaxText); err != nil {

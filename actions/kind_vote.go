@@ -10,18 +10,21 @@ import (
 	"wamcp/domain/text"
 )
 
-var voteKind = kind{name: "vote", label: "vote ## action", fields: "message_id options", portuguese: "VOTAR EM", english: "VOTING IN", plan: planVote}
+var voteKind = kind{
+	name: "vote", label: "vote ## action", verb: "VOTING IN",
+	fields: []string{"message_id", "options"}, act: domain.ActVote, plan: planVote,
+}
 
 func planVote(p *plan) error {
-	m, err := p.standing(p.Message)
+	m, err := p.standing(p.MessageID)
 	if err != nil {
 		return err
 	}
 	if m.Poll == nil {
 		return invalid("that message is not a poll").WithRemedy(FindPoll)
 	}
-	p.act(domain.ActVote, m.Target)
-	p.say("Enquete de %s", "Poll by %s", p.cite(m))
+	p.actOn(m.Target)
+	p.say("Poll by %s", p.cite(m))
 	for _, choice := range p.Options {
 		name, err := findOption(m.Poll, choice)
 		if err != nil {
@@ -31,12 +34,12 @@ func planVote(p *plan) error {
 		}
 		if !slices.Contains(p.out.Choices, name) {
 			p.out.Choices = append(p.out.Choices, name)
-			p.say("Votar em: %s", "Vote for: %s", inLine(name))
+			p.say("Vote for: %s", inLine(name))
 		}
 	}
 	switch {
 	case len(p.out.Choices) == 0:
-		p.say("Retirar o seu voto", "Withdraw your vote")
+		p.say("Withdraw your vote")
 	case len(p.out.Choices) > 1 && !m.Poll.Multiple:
 		return invalid("that poll takes one answer").WithHint("Give one of its options.")
 	}

@@ -1,118 +1,90 @@
 package actions
 
 import (
-	"cmp"
+	"context"
 	"slices"
-	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
-	"wamcp/media"
 )
 
-// Kind is what an action does.
+// Kind names what an action does. Records store it.
 type Kind string
 
-// kind is how to prepare one Kind. All that follows, from the claim on, is the same for every kind.
+// kind is all that the ledger knows about one Kind. Each is defined in a file kind_NAME.go, and listed in kinds.
+// Most need only name, label, verb, fields and plan: kind_text.go is the shortest example.
 type kind struct {
 	name Kind
-	// label names it for a person who is asked.
+	// label names the kind to a person who is asked. It is the name followed by " ## action".
 	label text.Message
-	// fields are those of a Draft that it takes, besides the chat.
-	fields string
-	// portuguese and english go in the phrase, before the chat's name.
-	portuguese, english string
-	// grave kinds are always risky.
-	grave bool
-	plan  func(*plan) error
+	// verb stands in the phrase, between "I CONFIRM" and the chat's name.
+	verb text.Message
+	// fields are the JSON names of the fields of a Draft that the kind takes, besides the chat.
+	fields []string
+	// act is what the adapter is asked to do. It is empty for a new message.
+	act domain.Act
+	// alwaysRisky is set if the action is hard or impossible to undo.
+	alwaysRisky bool
+	// forwards is set if all of the content is another message's, and none of it the assistant's.
+	forwards bool
+	// local is set if WhatsApp hears nothing, so that the action needs no account and no connection.
+	local bool
+
+	// plan checks the draft, and fills in what goes out and its preview.
+	plan func(*plan) error
+	// checkReadable, if set, applies read_allow to what the action holds besides its chat and its sources.
+	checkReadable func(*record, *archive.Reader) error
+	// stage, if set, replaces [Ledger.stageSend] as the last work before the claim.
+	stage func(*Ledger, context.Context, *record, *staged) error
+	// run replaces the send in a local kind, and isDone tells afterwards whether it did all its work.
+	run    func(*Ledger, context.Context, *record, staged) domain.Dispatch
+	isDone func(*Ledger, domain.ActionID) bool
+
+	// A permit has no plan. usePermit is its confirmation, and whilePending and whenDone say what comes next.
+	usePermit    func(*Ledger, context.Context, *record) (Action, error)
+	whilePending domain.RemedyKind
+	whenDone     func(*Action)
 }
 
-var kinds = []kind{
-	textKind, fileKind, locationKind, contactKind, pollKind, voteKind, reactionKind, forwardKind, editKind, revokeKind,
-	typingKind, markReadKind, postStatusKind, deleteForMeKind, clearChatKind, deleteChatKind, leaveGroupKind,
-	followChannelKind, unfollowChannelKind, muteKind, unmuteKind, purgeLocalKind,
+// kinds is the table of kinds, in the order in which they are offered.
+var kinds []kind
+
+// The table is filled here because a kind's functions lead back to it, which an initialiser may not do.
+func init() {
+	kinds = []kind{
+		textKind, fileKind, locationKind, contactKind, pollKind, voteKind, reactionKind, forwardKind, editKind, revokeKind,
+		typingKind, markReadKind, postStatusKind, deleteForMeKind, clearChatKind, deleteChatKind, leaveGroupKind,
+		followChannelKind, unfollowChannelKind, muteKind, unmuteKind, purgeLocalKind,
+		fetchURLKind, scheduleExportKind,
+	}
 }
 
-// Kinds lists what can be prepared.
+// definition looks k up. A kind of a later release has only its name, and its record is sent as it was written.
+func (k Kind) definition() kind {
+	if i := slices.IndexFunc(kinds, func(known kind) bool { return known.name == k }); i >= 0 {
+		return kinds[i]
+	}
+	return kind{name: k, label: text.Message(k)}
+}
+
+func (r *record) kind() kind { return r.Kind.definition() }
+
+// Kinds lists what a draft can ask for.
 func Kinds() (names []Kind) {
 	for _, k := range kinds {
-		names = append(names, k.name)
+		if k.plan != nil {
+			names = append(names, k.name)
+		}
 	}
 	return names
 }
 
-// Draft is an action to prepare. docs/sending.md says which fields each kind takes.
-type Draft struct {
-	// Kind is "text" if empty.
-	Kind Kind
-	// To is a selector, a phone number that the archive need not know, or a channel's link.
-	To   string
-	Text string
-	// Verbatim leaves Markdown in Text as it is.
-	Verbatim         bool
-	Mentions         []string
-	ReplyTo, Message domain.MessageID
+// Label names k for a person.
+func (k Kind) Label() text.Message { return k.definition().label }
 
-	File string
-	As   media.Form
-	// Name is that of a document, a place or a contact.
-	Name                string
-	Latitude, Longitude *float64
-	Address, Contact    string
-	Options             []string
-	Multiple            bool
-	Duration            string
+// Takes reports whether a draft of kind k may have a field, given by its JSON name.
+func (k Kind) Takes(field string) bool { return slices.Contains(k.definition().fields, field) }
 
-	Period, Sender, Query string
-	Disappearing          bool
-
-	// permit is set once a person has allowed the URL in File.
-	permit *fetchPermit
-}
-
-// given lists the fields that are set, as requests name them, but for the kind and the chat.
-func (d *Draft) given() (names []string) {
-	for name, isSet := range map[string]bool{
-		"text": d.Text != "", "verbatim": d.Verbatim, "mentions": len(d.Mentions) > 0, "reply_to": d.ReplyTo != "", "message_id": d.Message != "",
-		"file": d.File != "", "as": d.As != "", "name": d.Name != "", "latitude": d.Latitude != nil, "longitude": d.Longitude != nil,
-		"address": d.Address != "", "contact": d.Contact != "", "options": len(d.Options) > 0, "multiple": d.Multiple,
-		"duration": d.Duration != "", "period": d.Period != "", "sender": d.Sender != "", "query": d.Query != "", "disappearing": d.Disappearing,
-	} {
-		if isSet {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// HasContent reports whether d says anything besides its kind.
-func (d *Draft) HasContent() bool { return d.To != "" || len(d.given()) > 0 }
-
-// kindOf refuses a field that the kind would ignore, since whoever gave it expects something else to happen.
-func kindOf(d *Draft) (kind, error) {
-	i := slices.Index(Kinds(), cmp.Or(d.Kind, textKind.name))
-	if i < 0 {
-		return kind{}, invalid("there is no such kind").WithHint("The kinds are %v.", Kinds())
-	}
-	takes := strings.Fields(kinds[i].fields)
-	if stray := slices.DeleteFunc(d.given(), func(name string) bool { return slices.Contains(takes, name) }); len(stray) > 0 {
-		return kind{}, invalid("kind %s does not take %s", kinds[i].name, strings.Join(stray, ", ")).
-			WithHint("Choose another kind, or give only %s.", strings.Join(append([]string{"the chat"}, takes...), ", "))
-	}
-	return kinds[i], nil
-}
-
-func invalid(format string, args ...any) *domain.Error {
-	return domain.Errorf(domain.InvalidRequest, format, args...)
-}
-
-// Label names k for a person. A kind of a later release has only its name.
-func (k Kind) Label() text.Message {
-	for _, known := range append([]kind{fetchKind, scheduleKind}, kinds...) {
-		if known.name == k {
-			return known.label
-		}
-	}
-	return text.Message(k)
-}
+// IsLocal reports whether WhatsApp hears nothing of an action of kind k, so that its chat is not a recipient.
+func (k Kind) IsLocal() bool { return k.definition().local }

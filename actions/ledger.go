@@ -70,7 +70,7 @@ func checkRecord(id domain.ActionID, r *record, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return domain.Errorf(domain.NotFound, "no action has the ID %s", id).WithRemedy(PrepareOrList)
-	case err == nil && (r.ID != id || r.Phrase == "" || r.Message.ID == "" && r.Permit == nil || !slices.Contains(storedStatuses, r.Status)):
+	case err == nil && (r.ID != id || !r.isComplete()):
 		err = fmt.Errorf("%s%s is incomplete", id, recordFile)
 	}
 	if err != nil {
@@ -78,6 +78,14 @@ func checkRecord(id domain.ActionID, r *record, err error) error {
 			WithHint("Look at the chat to see whether it went out earlier, before preparing it again.")
 	}
 	return nil
+}
+
+func (r *record) isComplete() bool {
+	usable := r.Message.ID != ""
+	if r.Permit != nil {
+		usable = r.kind().usePermit != nil
+	}
+	return usable && r.Phrase != "" && slices.Contains(storedStatuses, r.Status)
 }
 
 func (l *Ledger) write(r *record) error {

@@ -47,7 +47,7 @@ func (p *plan) mention(r *archive.Reader, text string) (string, error) {
 			text = strings.TrimPrefix(text+" "+domain.Mention(address), " ")
 		}
 	}
-	p.say("Menciona %s", "Mentions %s", strings.Join(names, ", "))
+	p.say("Mentions %s", strings.Join(names, ", "))
 	return text, nil
 }
 

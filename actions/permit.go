@@ -7,16 +7,11 @@ import (
 	"wamcp/domain"
 )
 
-// The kinds of a permit. No draft names them: the ledger asks for one when a request needs it.
-const (
-	FetchURL       Kind = "fetch_url"
-	ScheduleExport Kind = "schedule_export"
-)
-
 // Done is the state of a permit that has been used.
 const Done Status = "done"
 
-// permit makes a record a question about something other than a message. It is asked and answered
+// permit makes a record a question about something other than a message. No draft names its kind: the ledger
+// records one when a request needs it. It is asked and answered
 // as any action is, is used once, and sends nothing: its Message has no ID, and only says which chat it concerns.
 //
 //	pending ──a yes, then a confirmation──▶ done ──the fetch fails──▶ failed
@@ -41,15 +36,11 @@ func (l *Ledger) askPermit(ctx context.Context, r *record) (Action, error) {
 }
 
 // usePermit is the confirmation of a permit. For a URL, it answers with the new action that would send the file.
-func (l *Ledger) usePermit(ctx context.Context, r *record) (action Action, err error) {
-	switch {
-	case r.Status != Pending:
+func (l *Ledger) usePermit(ctx context.Context, r *record) (Action, error) {
+	if r.Status != Pending {
 		return l.replayPermit(ctx, r.ID)
-	case r.Kind == FetchURL:
-		action, err = l.fetchAndPrepare(ctx, r)
-	default:
-		action, err = l.startSchedule(ctx, r.ID)
 	}
+	action, err := r.kind().usePermit(l, ctx, r)
 	switch {
 	case errors.Is(err, errPermitEnded):
 		return l.replayPermit(ctx, r.ID)
@@ -98,15 +89,11 @@ func (a *Action) explainPermit() {
 	a.NextActionID = a.record.Permit.Action
 	a.JobID = a.record.Permit.Job
 	a.Advice = domain.Advice{}
-	switch {
-	case a.Status == Pending && a.Kind == FetchURL:
-		a.Suggest(ShowThenFetch)
+	switch kind := a.record.kind(); {
 	case a.Status == Pending:
-		a.Suggest(ShowThenSchedule)
-	case a.NextActionID != "":
-		a.Hint = "The file was fetched, which sent nothing. Sending it is the action next_action_id."
-	case a.Status == Done && a.Kind == FetchURL:
-		a.Hint = "Nothing has been sent. Another call is fetching the file, or was interrupted. Confirm again in 30 s; if this is still the answer, prepare it again."
+		a.Suggest(kind.whilePending)
+	case a.Status == Done && kind.whenDone != nil:
+		kind.whenDone(a)
 	}
 	if a.NeedsApproval {
 		a.Suggest(ApprovePermit, string(a.ID))

@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -12,7 +11,8 @@ import (
 	"wamcp/domain/text"
 )
 
-// plan is a Draft on its way to being a record. A kind fills out, and says in the preview all that it put there.
+// plan turns a Draft into a record. A kind's plan function binds the action to a chat (recipient.go, subject.go),
+// fills in out, and puts in the preview everything that it put in out.
 type plan struct {
 	Draft
 	kind   kind
@@ -20,16 +20,20 @@ type plan struct {
 	ledger *Ledger
 	rules  policy.Policy
 	link   domain.State
+	// recent are the records of the last day. An automatic action has none.
+	recent []*record
 
 	record *record
-	out    *domain.Outgoing
-	// to is zero for an action on no one chat.
-	to      archive.Recipient
-	preview []string
+	// out is what goes out: the record's Message.
+	out *domain.Outgoing
+	// selector names the chat, and to is that chat once it is bound. to has no ID for an action on no one chat.
+	selector string
+	to       archive.Recipient
+	preview  []string
+	// verb is the kind's, in the owner's language.
+	verb string
 	// hides is set once something that goes out holds what a reader would not see.
 	hides bool
-	// replaced is the text that an edit replaces, as it is stored.
-	replaced string
 }
 
 // steps runs each step until one fails.
@@ -42,12 +46,18 @@ func steps(all ...func() error) error {
 	return nil
 }
 
-// build has the kind fill the record, and notes the situation in which it did.
+// build has the kind fill the record, and notes what a confirmation must find unchanged.
 func (p *plan) build() error {
-	if err := p.kind.plan(p); err != nil || p.record.isLocal() {
+	if err := p.kind.plan(p); err != nil || p.kind.local {
 		return err
 	}
 	return steps(p.noteSender, p.noteMembers)
+}
+
+// finish gives the record its preview and its phrase.
+func (p *plan) finish() {
+	p.record.Preview = strings.Join(p.preview, "\n")
+	p.record.Phrase = phrase(p.record.ID, p.verb, p.to.Chat, p.rules.Language)
 }
 
 func (p *plan) noteSender() error {
@@ -57,58 +67,67 @@ func (p *plan) noteSender() error {
 	})
 }
 
-// read shows only what read_allow does.
+// read reads the archive under read_allow.
 func (p *plan) read(work func(*archive.Reader) error) error {
 	return p.ledger.cfg.Gate.Read(p.ctx, work)
 }
 
-func (p *plan) pick(portuguese, english string) string {
-	return p.rules.Language.Pick(portuguese, english)
+// query reads one value under read_allow.
+func query[T any](p *plan, read func(*archive.Reader) (T, error)) (value T, err error) {
+	err = p.read(func(r *archive.Reader) error {
+		value, err = read(r)
+		return err
+	})
+	return value, err
 }
 
-// say adds a line of wamcp's own to the preview.
-func (p *plan) say(portuguese, english string, args ...any) {
-	p.preview = append(p.preview, fmt.Sprintf(p.pick(portuguese, english), args...))
+// pick words a message in the owner's language.
+func (p *plan) pick(message text.Message, args ...any) string {
+	return text.T(p.rules.Language, message, args...)
 }
 
-// outgoing spells out whatever is hidden in a text that goes out.
+// say adds a line in wamcp's own words to the preview.
+func (p *plan) say(message text.Message, args ...any) {
+	p.preview = append(p.preview, p.pick(message, args...))
+}
+
+// outgoing spells out whatever is hidden in a text that goes out, which makes the action risky.
 func (p *plan) outgoing(content string) string {
 	shown := text.Expose(content)
 	p.hides = p.hides || shown != content
 	return shown
 }
 
-// field is a short text that goes out, as a line of the preview shows it.
-func (p *plan) field(text string) string {
-	return strings.ReplaceAll(p.outgoing(text), "\n", "⟦↵⟧")
+// field shows, on one line of the preview, a short text that goes out.
+func (p *plan) field(content string) string {
+	return strings.ReplaceAll(p.outgoing(content), "\n", "⟦↵⟧")
 }
 
-// inLine keeps what others wrote, such as a name, from posing as more of the preview.
+// inLine shows what others wrote, such as a name, so that it cannot pose as more of the preview.
 func inLine(untrusted string) string { return text.Expose(words(untrusted)) }
 
-func (p *plan) warn(applies bool, portuguese, english string, args ...any) {
+func words(content string) string { return strings.Join(strings.Fields(content), " ") }
+
+// when writes a time that is already in the owner's zone.
+func (p *plan) when(t time.Time) string { return dateTime(t, p.rules.Language) }
+
+func dateTime(t time.Time, lang domain.Language) string {
+	return t.Format(text.T(lang, "2006-01-02 15:04 ## preview"))
+}
+
+// actOn names the messages that the kind's act applies to.
+func (p *plan) actOn(targets ...domain.Target) { p.out.Targets = targets }
+
+// warn adds a warning if it applies.
+func (p *plan) warn(applies bool, message text.Message, args ...any) {
 	if applies {
-		p.record.warn(portuguese, english, args...)
+		p.record.warn(message, args...)
 	}
 }
 
-func (r *record) warn(portuguese, english string, args ...any) {
-	r.Warnings = append(r.Warnings, warning{fmt.Sprintf(portuguese, args...), fmt.Sprintf(english, args...)})
-}
-
-// risk warns of something that makes the action risky.
-func (p *plan) risk(applies bool, portuguese, english string, args ...any) {
+// risk adds a warning that makes the action risky, if it applies.
+func (p *plan) risk(applies bool, message text.Message, args ...any) {
 	if applies {
-		p.record.risk(portuguese, english, args...)
+		p.record.risk(message, args...)
 	}
-}
-
-// when writes a time that is already in the account's zone.
-func (p *plan) when(t time.Time) string {
-	return t.Format(p.pick("02/01/2006 15:04", "2006-01-02 15:04"))
-}
-
-// act makes the action do something to messages or to the chat, in place of sending a new message.
-func (p *plan) act(act domain.Act, targets ...domain.Target) {
-	p.out.Act, p.out.Targets, p.out.Timer = act, targets, 0
 }

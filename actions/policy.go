@@ -70,9 +70,6 @@ func (l *Ledger) checkReadable(ctx context.Context, r *record, rules policy.Poli
 }
 
 func (r *record) checkReadable(reader *archive.Reader) error {
-	if r.isLocal() && r.Target.ChatID == "" {
-		return reader.CheckAllows(r.Searched)
-	}
 	for _, chat := range []domain.ChatID{r.Target.ChatID, r.SourceChat} {
 		if _, err := reader.Chat(string(chat)); domain.HasCode(err, domain.Forbidden) {
 			return err
@@ -83,11 +80,8 @@ func (r *record) checkReadable(reader *archive.Reader) error {
 			return err
 		}
 	}
-	if r.Kind != contactKind.name || r.CardTyped || len(r.Message.Contacts) == 0 {
-		return nil
-	}
-	if reader.HidesNumber(r.Message.Contacts[0].Phones[0]) {
-		return domain.Errorf(domain.Forbidden, "the person on that card is outside read_allow").WithRemedy(domain.WidenList, "read_allow")
+	if check := r.kind().checkReadable; check != nil {
+		return check(r, reader)
 	}
 	return nil
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
+	"slices"
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
+	"wamcp/domain/text"
 	"wamcp/domain/whatsapp/connection"
 )
 
@@ -21,17 +23,18 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, err
 	}
 	r := p.record
-	recent, err := l.recent(r.CreatedAt.Add(-max(p.rules.ActionTTL, 24*time.Hour)))
+	p.recent, err = l.recent(r.CreatedAt.Add(-max(p.rules.ActionTTL, 24*time.Hour)))
 	if err != nil {
 		return Action{}, err
 	}
-	if count(recent, func(other *record) bool { return other.Status == Pending && r.CreatedAt.Before(other.ExpiresAt) }) >= MaxPending {
+	if len(stillPending(p.recent, r.CreatedAt, p.rules)) >= MaxPending {
 		return Action{}, errTooManyPending()
 	}
 	l.sweepFrozen(ctx)
-	if err = steps(p.build, p.warnOfTimelock, p.judgeFlow); err == nil {
-		r.Preview, r.Phrase = strings.Join(p.preview, "\n"), phrase(r.ID, p.kind, p.to.Chat, p.rules.Language)
-		p.assess(recent)
+	err = steps(p.build, p.warnOfTimelock, p.judgeFlow)
+	if err == nil {
+		p.finish()
+		p.assess()
 		r.NeedsApproval = needsApproval(r.Risky, p.rules.Approval)
 		r.become(Pending, "", r.CreatedAt)
 		err = l.write(r)
@@ -54,7 +57,11 @@ func errTooManyPending() error {
 }
 
 func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
-	k, err := kindOf(&draft)
+	selector, err := draft.chatSelector()
+	if err != nil {
+		return nil, err
+	}
+	k, err := draft.findKind()
 	if err != nil {
 		return nil, err
 	}
@@ -69,19 +76,19 @@ func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := l.cfg.Now()
-	r := &record{
-		Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: k.name, Risky: k.grave,
-		Message: domain.Outgoing{ID: connection.NewMessageID()}, CreatedAt: now, ExpiresAt: now.Add(rules.ActionTTL),
-	}
-	return &plan{Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, link: link.State, record: r, out: &r.Message}, nil
+	r := l.newRecord(k.name, rules)
+	r.Message = domain.Outgoing{ID: connection.NewMessageID(), Act: k.act}
+	return &plan{
+		Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, link: link.State,
+		record: r, out: &r.Message, selector: selector, verb: text.T(rules.Language, k.verb),
+	}, nil
 }
 
-func count(records []*record, matches func(*record) bool) (n int) {
-	for _, r := range records {
-		if matches(r) {
-			n++
-		}
-	}
-	return n
+func (l *Ledger) newRecord(kind Kind, rules policy.Policy) *record {
+	now := l.cfg.Now()
+	return &record{Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: kind, CreatedAt: now, ExpiresAt: now.Add(rules.ActionTTL)}
+}
+
+func stillPending(all []*record, now time.Time, rules policy.Policy) []*record {
+	return slices.DeleteFunc(slices.Clone(all), func(r *record) bool { return r.Status != Pending || !now.Before(r.expiry(rules)) })
 }

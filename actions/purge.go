@@ -64,10 +64,15 @@ func (l *Ledger) orderPath(id domain.ActionID) string {
 	return filepath.Join(l.ordersFolder(), string(id)+recordFile)
 }
 
-// isPurging reports whether an action's purge may still have something to remove.
-func (l *Ledger) isPurging(id domain.ActionID) bool {
+// isPurgeDone reports whether an action has no purge under way.
+func (l *Ledger) isPurgeDone(id domain.ActionID) bool {
 	_, err := os.Stat(l.orderPath(id))
-	return !errors.Is(err, fs.ErrNotExist)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func (l *Ledger) stagePurge(ctx context.Context, r *record, s *staged) error {
+	_, err := l.checkExports(ctx, r, s.removal)
+	return err
 }
 
 // checkExports refuses a purge that would leave its messages in an export. It returns the exports that hold them.
@@ -91,7 +96,8 @@ func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]e
 }
 
 // purge carries out a claimed purge_local.
-func (l *Ledger) purge(ctx context.Context, r *record, refs []int64) domain.Dispatch {
+func (l *Ledger) purge(ctx context.Context, r *record, ready staged) domain.Dispatch {
+	refs := ready.removal
 	order := purgeOrder{Version: recordVersion, Action: r.ID, purgeScope: r.Purge, Refs: refs, Searched: r.Searched, Previewed: r.CreatedAt}
 	err := l.cfg.Exports.Paused(ctx, func() error {
 		holders, err := l.checkExports(ctx, r, refs) // again, now that no other can begin
@@ -114,7 +120,7 @@ func (l *Ledger) purge(ctx context.Context, r *record, refs []int64) domain.Disp
 	switch {
 	case err == nil:
 		return domain.Dispatch{Verdict: domain.Acknowledged}
-	case l.isPurging(r.ID):
+	case !l.isPurgeDone(r.ID):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the purge is not finished, and a running server goes on with it: " + domain.AsError(err).Message}
 	}
 	return domain.Dispatch{Verdict: domain.NotSent, Reason: "nothing was removed: " + domain.AsError(err).Message}

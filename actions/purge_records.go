@@ -56,7 +56,7 @@ func (o purgeOrder) clear(r *record, now time.Time) error {
 	if r.Preview != clearedPreview && (o.matchesDraft(r) || o.sendsItsExport(r)) {
 		r.clearContent(now)
 	}
-	if r.isLocal() && (r.Status != Pending || o.Query != "" && matchesQuery(r.Preview, o.Query)) {
+	if r.Kind == purgeLocal && (r.Status != Pending || o.Query != "" && matchesQuery(r.Preview, o.Query)) {
 		r.clearQuery(now)
 	}
 	if o.Person == nil {
@@ -69,7 +69,7 @@ func (o purgeOrder) clear(r *record, now time.Time) error {
 // One that still waits to be sent counts only by its words.
 func (o purgeOrder) matchesDraft(r *record) bool {
 	switch {
-	case r.Status == Sent, r.isLocal(), r.Kind == ScheduleExport, !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
+	case r.Status == Sent, r.kind().local, !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
 		return false
 	case o.Chat != "" && r.Target.ChatID != o.Chat:
 		return false
@@ -88,7 +88,7 @@ func (o purgeOrder) sendsItsExport(r *record) bool {
 // clearQuery drops the words that a purge looked for.
 func (r *record) clearQuery(now time.Time) {
 	lines := strings.Split(r.Preview, "\n")
-	i := slices.IndexFunc(lines, func(line string) bool { return hasAnyPrefix(line, queryLine.Portuguese, queryLine.English) })
+	i := slices.IndexFunc(lines, func(line string) bool { return isWordedAs(line, queryLine) })
 	if i >= 0 {
 		lines[i] = clearedPreview
 		r.Preview, r.Purge = strings.Join(lines, "\n"), purgeScope{}
@@ -106,10 +106,10 @@ func (r *record) clearPerson(person archive.Footprint, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	isTarget := slices.Contains(person.Chats, r.Target.ChatID) || r.isLocal() && namesPerson(r.Target.Name+" "+r.Phrase, person)
+	isTarget := slices.Contains(person.Chats, r.Target.ChatID) || r.Kind == purgeLocal && namesPerson(r.Target.Name+" "+r.Phrase, person)
 	switch {
 	case isTarget && r.Target.Name == clearedPreview:
-	case isTarget, addressesPerson(string(encoded), person), r.isLocal() && namesPerson(r.Preview, person),
+	case isTarget, addressesPerson(string(encoded), person), r.Kind == purgeLocal && namesPerson(r.Preview, person),
 		r.Preview != clearedPreview && slices.Contains(person.Chats, r.SourceChat):
 		r.clearContent(now)
 		r.Message.Targets = slices.Clone(r.Message.Targets)

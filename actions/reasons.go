@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,30 +15,58 @@ import (
 // maxReasonName keeps a reason within one line of a client's form.
 const maxReasonName = 20
 
-// ReasonsIn says why a person is asked about the action, in short sentences. It is empty if nobody has to be asked.
-// A reason that is also a warning has the same words in [Action.WarningsIn].
-func (a Action) ReasonsIn(lang domain.Language) []string {
-	var texts []string
-	for _, reason := range a.reasons {
-		texts = append(texts, lang.Pick(reason.Portuguese, reason.English))
+// warning is stored in both languages: results give the assistant English, and a person who approves reads their own.
+type warning struct {
+	Portuguese string `json:"pt"`
+	English    string `json:"en"`
+}
+
+func inBothLanguages(message text.Message, args ...any) warning {
+	return warning{text.T(domain.Portuguese, message, args...), text.T(domain.English, message, args...)}
+}
+
+func textsIn(lang domain.Language, warnings []warning) []string {
+	texts := []string{}
+	for _, w := range warnings {
+		if lang == domain.English {
+			texts = append(texts, w.English)
+		} else {
+			texts = append(texts, w.Portuguese)
+		}
 	}
 	return texts
 }
 
+func (r *record) warn(message text.Message, args ...any) {
+	r.Warnings = append(r.Warnings, inBothLanguages(message, args...))
+}
+
+// ask makes r risky, for a reason that is shown only if a person is asked.
+func (r *record) ask(message text.Message, args ...any) {
+	r.Risky = true
+	r.Reasons = append(r.Reasons, inBothLanguages(message, args...))
+}
+
+// risk makes r risky, for a reason that is worth a warning even if nobody is asked.
+func (r *record) risk(message text.Message, args ...any) {
+	r.warn(message, args...)
+	r.ask(message, args...)
+}
+
+// WarningsIn words the warnings for a person.
+func (a Action) WarningsIn(lang domain.Language) []string {
+	if a.record == nil {
+		return nil
+	}
+	return textsIn(lang, a.record.Warnings)
+}
+
+// ReasonsIn says why a person is asked about the action, in short sentences. It is empty if nobody has to be asked.
+// A reason that is also a warning has the same words in [Action.WarningsIn].
+func (a Action) ReasonsIn(lang domain.Language) []string { return textsIn(lang, a.reasons) }
+
 // CanTrust reports whether having the chat in trusted_chats would have spared the question.
 func (a Action) CanTrust() bool { return a.canTrust }
-
-// ask makes r risky, for a reason that the person who is asked will read.
-func (r *record) ask(portuguese, english string, args ...any) {
-	r.Risky = true
-	r.Reasons = append(r.Reasons, warning{fmt.Sprintf(portuguese, args...), fmt.Sprintf(english, args...)})
-}
-
-// risk is ask for a reason that is worth a warning even if nobody is asked.
-func (r *record) risk(portuguese, english string, args ...any) {
-	r.warn(portuguese, english, args...)
-	r.ask(portuguese, english, args...)
-}
 
 // explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
 func (l *Ledger) explain(ctx context.Context, a *Action, rules policy.Policy) {
@@ -58,9 +85,9 @@ func (l *Ledger) explain(ctx context.Context, a *Action, rules policy.Policy) {
 	switch {
 	case len(a.reasons) > 0:
 	case r.Risky: // by a release that recorded no reasons
-		a.reasons = []warning{{"Esta ação pede a aprovação de uma pessoa.", "This action needs a person's approval."}}
+		a.reasons = []warning{inBothLanguages("This action needs a person's approval.")}
 	default:
-		a.reasons = []warning{{"Você escolheu aprovar cada ação.", "You chose to approve every action."}}
+		a.reasons = []warning{inBothLanguages("You chose to approve every action.")}
 	}
 }
 
@@ -68,7 +95,7 @@ func (l *Ledger) explain(ctx context.Context, a *Action, rules policy.Policy) {
 // not stored, so that it names no chat that read_allow hides by then.
 func (l *Ledger) shownReason(ctx context.Context, s *shownChats) warning {
 	if len(s.Chats) == 0 {
-		return warning{"O assistente pode ter lido outras conversas nas últimas 24 h.", "The assistant may have read other chats in the last 24 h."}
+		return inBothLanguages("The assistant may have read other chats in the last 24 h.")
 	}
 	var name string
 	err := l.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
@@ -82,11 +109,11 @@ func (l *Ledger) shownReason(ctx context.Context, s *shownChats) warning {
 	})
 	switch {
 	case err != nil || name == "":
-		return warning{"O assistente leu outra conversa nas últimas 24 h.", "The assistant read another chat in the last 24 h."}
+		return inBothLanguages("The assistant read another chat in the last 24 h.")
 	case len(s.Chats) > 1:
-		return warning{"O assistente leu outras conversas, como " + name + ".", "The assistant read other chats, such as " + name + "."}
+		return inBothLanguages("The assistant read other chats, such as %s.", name)
 	}
-	return warning{"O assistente leu outra conversa: " + name + ".", "The assistant read another chat: " + name + "."}
+	return inBothLanguages("The assistant read another chat: %s.", name)
 }
 
 // shortName gives the number of a person whose name could pass for that of a saved contact.

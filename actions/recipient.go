@@ -15,10 +15,10 @@ func (p *plan) conversation() error { return p.chat(domain.DirectChat, domain.Gr
 
 // chat binds the action to the chat on WhatsApp that the draft names, which must be of one of some kinds.
 func (p *plan) chat(kinds ...domain.ChatKind) error {
-	if strings.TrimSpace(p.To) == "" {
+	if strings.TrimSpace(p.selector) == "" {
 		return invalid("no chat is named").WithHint("Give chat_id, or a name or phone number as selector.")
 	}
-	to, err := p.recipient(p.To)
+	to, err := p.recipient(p.selector)
 	switch unlinked := p.checkLinked(); {
 	case err == nil && to.Address == "":
 		return invalid("that chat has no address to send to: it was imported from a file").
@@ -45,7 +45,11 @@ func (p *plan) checkLinked() error {
 
 // bind fixes the action's chat, if the owner's rules allow it.
 func (p *plan) bind(to archive.Recipient) error {
-	p.to, p.out.To, p.out.Timer = to, to.Address, to.Timer
+	p.to = to
+	p.out.To = to.Address
+	if p.out.Act == "" {
+		p.out.Timer = to.Timer
+	}
 	p.record.Target = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}
 	return p.ledger.checkSendable(p.ctx, to.ID, p.rules)
 }

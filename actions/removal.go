@@ -2,9 +2,7 @@ package actions
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"io"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -12,29 +10,20 @@ import (
 
 // remove freezes the set of messages that the action takes out of the archive, and counts them in the preview.
 // Whatever arrives after the preview stays.
-func (p *plan) remove(set archive.Pruning) error {
-	path, err := p.freeze(func(w io.Writer) error { return json.NewEncoder(w).Encode(set.Refs) })
-	if err != nil {
-		return err
-	}
+func (p *plan) remove(set archive.Pruning) (err error) {
 	if len(set.Refs) > 0 {
-		p.say("Saem do arquivo local: %d mensagem(ns), %d com anexo, de %s a %s", "Leaving the local archive: %d message(s), %d with a file, from %s to %s",
+		p.say("Leaving the local archive: %d message(s), %d with a file, from %s to %s",
 			len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
 	}
-	p.warn(p.record.isLocal(), "Não há como desfazer. Backups, e cópias de exportações salvas fora do perfil, ficam como estão.",
-		"This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
-	p.warn(!p.record.isLocal(), "Não há como desfazer. As exportações já feitas ficam como estão.", "This cannot be undone. Exports already made keep what they hold.")
-	p.record.Removes, _, err = hashFile(path)
+	p.warn(p.kind.local, "This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
+	p.warn(!p.kind.local, "This cannot be undone. Exports already made keep what they hold.")
+	p.record.Removes, err = p.freezeJSON(set.Refs)
 	return err
 }
 
 // removeAll empties the bound chat, on the phone as far as the newest message that the archive has.
-func (p *plan) removeAll(act domain.Act) error {
-	var set archive.Pruning
-	err := p.read(func(r *archive.Reader) (err error) {
-		set, err = r.Pruning(archive.Filter{Chat: p.to.ID})
-		return err
-	})
+func (p *plan) removeAll() error {
+	set, err := query(p, func(r *archive.Reader) (archive.Pruning, error) { return r.Pruning(archive.Filter{Chat: p.to.ID}) })
 	if err != nil {
 		return err
 	}
@@ -43,20 +32,9 @@ func (p *plan) removeAll(act domain.Act) error {
 			WithHint("Use the phone. Kind purge_local removes imported messages from the archive.")
 	}
 	set.Last.Time = set.Newest // notices and calls may follow it
-	p.act(act, set.Last)
-	p.say("No celular também saem as mais antigas, que o arquivo pode não ter, e as favoritas", "The phone also loses older ones that the archive may lack, and starred ones")
+	p.actOn(set.Last)
+	p.say("The phone also loses older ones that the archive may lack, and starred ones")
 	return p.remove(set)
-}
-
-// frozenRemoval reads back the set that the preview counted.
-func (l *Ledger) frozenRemoval(r *record) (refs []int64, err error) {
-	file, err := l.openFrozen(r.ID, r.Removes)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	err = json.NewDecoder(file).Decode(&refs)
-	return refs, err
 }
 
 // applyDeletion takes out of the archive the messages that WhatsApp has agreed to delete, all of them or none,
@@ -70,7 +48,7 @@ func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) err
 		return nil
 	}
 	if err := errors.Join(l.sweepFiles(ctx), l.ClearLost(ctx)); err != nil {
-		r.warn("Os anexos e as prévias das mensagens ainda não puderam ser apagados: %s", "The messages' files and previews could not be removed yet: %s",
+		r.warn("The messages' files and previews could not be removed yet: %s",
 			domain.AsError(err).Message)
 	}
 	return nil

@@ -9,7 +9,6 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -32,9 +31,9 @@ func (r *record) noteRepeat(others []*record, now time.Time) {
 	}
 	switch {
 	case inDoubt:
-		r.risk("O mesmo conteúdo pode já ter ido: um envio ficou em dúvida.", "The same content may have gone out: an attempt is in doubt.")
+		r.risk("The same content may have gone out: an attempt is in doubt.")
 	case sent:
-		r.risk("O mesmo conteúdo foi enviado a esta conversa na última hora.", "The same content was sent to this chat within the last hour.")
+		r.risk("The same content was sent to this chat within the last hour.")
 	}
 	r.Repeats = sent || inDoubt
 }
@@ -61,8 +60,6 @@ func repeats(r, other *record) bool {
 		reflect.DeepEqual(a.Location, b.Location) && reflect.DeepEqual(a.Contacts, b.Contacts) && reflect.DeepEqual(a.Poll, b.Poll)
 }
 
-func words(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // recentClaim is an entry of the list that spares a confirmation from reading every record.
 type recentClaim struct {
 	ID domain.ActionID `json:"id"`
@@ -81,7 +78,7 @@ func (r *record) tag() uint16 {
 // checkRepeat holds r back for a person if the same content has gone out since its preview, and
 // otherwise lists it for the confirmations that follow. The ledger is locked.
 func (l *Ledger) checkRepeat(r *record, rules policy.Policy) error {
-	if r.Message.Act != "" || r.isLocal() || r.Mandate != "" {
+	if r.Message.Act != "" || r.kind().local || r.Mandate != "" {
 		return nil
 	}
 	now := l.cfg.Now()

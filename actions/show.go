@@ -164,7 +164,7 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	case Sent:
 		// A failure here must not make a message that went out look like an error.
 		own, verified, _ := l.reload(context.WithoutCancel(ctx), r)
-		if action.Delivery = domain.Accepted; r.isLocal() {
+		if action.Delivery = domain.Accepted; r.kind().local {
 			action.Delivery = ""
 		} else if verified {
 			action.MessageID, action.Delivery = own.ID, own.Delivery

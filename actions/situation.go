@@ -56,11 +56,7 @@ func (p *plan) noteMembers() error {
 	if p.to.Kind != domain.GroupChat || !p.out.IsMessage() || p.out.Act == domain.ActRevoke {
 		return nil
 	}
-	var known bool
-	err := p.read(func(r *archive.Reader) error {
-		known = r.HasRoster(p.out.To)
-		return nil
-	})
+	known, err := query(p, func(r *archive.Reader) (bool, error) { return r.HasRoster(p.out.To), nil })
 	if err != nil {
 		return err
 	}
@@ -81,7 +77,7 @@ func (p *plan) noteMembers() error {
 
 // catchUp returns once the archive has every change that WhatsApp knows of, if one could matter to r.
 func (l *Ledger) catchUp(ctx context.Context, r *record) error {
-	if r.isLocal() || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
+	if r.kind().local || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
 		return nil
 	}
 	if l.cfg.Connection.Intake(ctx, connection.Wait{Timeout: catchUpPatience, InFirstSync: true}).Current {

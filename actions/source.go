@@ -53,7 +53,7 @@ func (p *plan) copyAttachment(w io.Writer, id domain.MessageID) (string, error) 
 
 // takeFrom notes that the action passes on what a message holds.
 func (p *plan) takeFrom(m domain.Message) {
-	p.risk(m.ChatID != p.to.ID, "O conteúdo vem de outra conversa: %s.", "The content comes from another chat: %s.", inLine(m.ChatName))
+	p.risk(m.ChatID != p.to.ID, "The content comes from another chat: %s.", inLine(m.ChatName))
 }
 
 func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
@@ -78,8 +78,7 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	}
 	p.record.Upload = id
 	// Whoever has the link can use it, and a model could hand in an export that it has just downloaded.
-	p.risk(true, "O arquivo chegou por um link, que o assistente também podia usar. Confira o anexo.",
-		"The file came by an upload link, which the assistant could use too. Check the attachment.")
+	p.risk(true, "The file came by an upload link, which the assistant could use too. Check the attachment.")
 	return name, copyFile(w, file)
 }
 

@@ -35,10 +35,10 @@ func (p *plan) copyExport(w io.Writer, source string) (string, error) {
 		return "", invalid("the export has %d volume(s), and a message carries one file", volumes).WithHint("Give %s/1 to %s/%d, each in an action of its own.", id, id, listed)
 	}
 	p.record.SourceChat = report.Chat.ID
-	p.risk(true, "O arquivo é uma exportação da conversa %s, com %d mensagem(ns).", "The file is an export of the chat %s, with %d messages.",
+	p.risk(true, "The file is an export of the chat %s, with %d messages.",
 		inLine(report.Chat.Name), report.MessageCount)
-	p.warn(!report.Coverage.Complete, "A exportação é parcial, e o documento diz isso.", "The export is partial, and says so inside.")
-	p.warn(report.Originals != nil, "Vai só o documento, sem os anexos que o acompanham.", "Only the document goes, without the attachments that are beside it.")
+	p.warn(!report.Coverage.Complete, "The export is partial, and says so inside.")
+	p.warn(report.Originals != nil, "Only the document goes, without the attachments that are beside it.")
 
 	document, hash := report.Files[n-1], sha256.New()
 	changed := domain.Errorf(domain.MediaUnavailable, "the export's file is gone or has changed").WithHint("Export the chat again.")

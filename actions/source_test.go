@@ -11,7 +11,7 @@ func TestStagingAfterAnotherCallerHasSentIsNoError(t *testing.T) {
 	t.Parallel()
 	s := newStand(t)
 	winner, loser := s.ledgers[0], s.ledgers[1]
-	action, err := winner.Prepare(t.Context(), Draft{Kind: "file", To: "+" + sandbox.AnaLimaPhone, File: "data:,lista"})
+	action, err := winner.Prepare(t.Context(), Draft{Kind: "file", Selector: "+" + sandbox.AnaLimaPhone, File: "data:,lista"})
 	s.ok(err)
 	stale, err := loser.read(action.ID)
 	s.ok(err)

@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"slices"
 
 	"wamcp/domain"
 )
@@ -13,9 +12,6 @@ type staged struct {
 	removal []int64
 	viewers []domain.AddressPair
 }
-
-// sharedStateActs are written to a log that the owner's devices share.
-var sharedStateActs = []domain.Act{domain.ActMute, domain.ActUnmute, domain.ActDeleteForMe, domain.ActClearChat, domain.ActDeleteChat}
 
 // stage does, before the claim, whatever can fail with nothing sent. It may be repeated.
 func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
@@ -37,34 +33,37 @@ func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
 	return s, err
 }
 
+// gather loads or uploads what the action froze. The kind's own staging follows, so that it still holds at the claim.
 func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
-	if r.Removes != nil {
-		if s.removal, err = l.frozenRemoval(r); err != nil {
-			return s, err
-		}
+	switch {
+	case r.Removes != nil:
+		err = l.readFrozen(r.ID, r.Removes, &s.removal)
+	case r.Message.File != nil:
+		s.upload, err = l.upload(ctx, r)
 	}
-	if r.isLocal() {
-		_, err = l.checkExports(ctx, r, s.removal)
+	if err != nil {
 		return s, err
 	}
-	connection := l.cfg.Connection
-	if slices.Contains(sharedStateActs, r.Message.Act) {
-		return s, connection.CatchUpChatState(ctx)
+	stage := r.kind().stage
+	if stage == nil {
+		stage = (*Ledger).stageSend
 	}
-	if r.Message.File != nil {
-		if s.upload, err = l.upload(ctx, r); err != nil {
-			return s, err
-		}
+	err = stage(l, ctx, r, &s)
+	return s, err
+}
+
+// stageSend waits for the connection and, for a message to a group, learns its members.
+func (l *Ledger) stageSend(ctx context.Context, r *record, _ *staged) error {
+	if out := r.Message; out.To.Kind() == domain.GroupChat && out.IsMessage() {
+		return l.cfg.Connection.ReadyGroup(ctx, out)
 	}
-	// These follow the upload, which can take long, so that they still hold at the claim.
-	switch out := r.Message; {
-	case out.To == domain.StatusAddress:
-		s.viewers, err = l.viewers(ctx, r)
-		return s, err
-	case out.To.Kind() == domain.GroupChat && out.IsMessage():
-		return s, connection.ReadyGroup(ctx, out)
-	}
-	return s, connection.Ready(ctx)
+	return l.cfg.Connection.Ready(ctx)
+}
+
+// stageChatState is for an act that is written to the log that the owner's devices share, such as a mute.
+// WhatsApp refuses an entry that does not follow the latest.
+func (l *Ledger) stageChatState(ctx context.Context, _ *record, _ *staged) error {
+	return l.cfg.Connection.CatchUpChatState(ctx)
 }
 
 func (l *Ledger) upload(ctx context.Context, r *record) (*domain.Upload, error) {
@@ -83,7 +82,8 @@ func (s staged) message(r *record) domain.Outgoing {
 	message.Audience = s.viewers
 	if message.File != nil {
 		file := *message.File
-		file.Upload, message.File = s.upload, &file
+		file.Upload = s.upload
+		message.File = &file
 	}
 	return message
 }

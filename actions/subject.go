@@ -13,16 +13,16 @@ import (
 
 const excerptLength = 200
 
+// replyLine is the first line of a reply's preview.
+const replyLine text.Message = "In reply to %s"
+
 // source loads a message that the action draws on, and notes it so that confirming checks read_allow again, and that it has not changed.
 func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
 	if id == "" {
 		return m, invalid("kind %s needs message_id", p.kind.name).WithRemedy(FindSubject)
 	}
 	p.record.Sources = append(p.record.Sources, id)
-	err = p.read(func(r *archive.Reader) (err error) {
-		m, err = r.Subject(id)
-		return err
-	})
+	m, err = query(p, func(r *archive.Reader) (archive.Subject, error) { return r.Subject(id) })
 	if err != nil {
 		return m, err
 	}
@@ -40,7 +40,7 @@ func (p *plan) subject(id domain.MessageID) (archive.Subject, error) {
 	if m.Target.ID == "" || m.Type == domain.SystemMessage || m.Type == domain.CallMessage {
 		return m, invalid("that is a notice, a call or an imported message, which WhatsApp cannot be pointed to").WithHint("Choose another message, or use the phone.")
 	}
-	p.To = cmp.Or(strings.TrimSpace(p.To), string(m.ChatID))
+	p.selector = cmp.Or(strings.TrimSpace(p.selector), string(m.ChatID))
 	if err := p.conversation(); err != nil {
 		return m, err
 	}
@@ -94,6 +94,6 @@ func (p *plan) addressee() error {
 	// The excerpt goes out, so it must not carry the names under which the owner saved those mentioned.
 	m.Text = domain.ReplaceMentions(m.Stored, func(domain.Address) string { return "@…" })
 	p.out.Reply = &domain.Reply{ID: m.Target.ID, Sender: m.Target.Sender, Text: gist(m.Text, m.Type)}
-	p.say("Em resposta a %s", "In reply to %s", p.cite(m))
+	p.say(replyLine, p.cite(m))
 	return nil
 }

@@ -31,7 +31,7 @@ func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 	if !c.opts.Send {
 		return actions.Action{}, skipped("it needs --send")
 	}
-	prepared, err := c.Ledger.Prepare(ctx, actions.Draft{To: to, Text: "wamcp doctor --live " + c.Now().Format(time.TimeOnly)})
+	prepared, err := c.Ledger.Prepare(ctx, actions.Draft{Selector: to, Text: "wamcp doctor --live " + c.Now().Format(time.TimeOnly)})
 	if err != nil {
 		return prepared, unsent(err)
 	}

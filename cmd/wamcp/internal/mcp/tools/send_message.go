@@ -2,7 +2,10 @@ package tools
 
 import (
 	"context"
+	"slices"
+	"strings"
 
+	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
@@ -19,9 +22,22 @@ var sendMessageTool = define(spec{
 
 type sendMessageRequest struct {
 	Op string `json:"op,omitempty" jsonschema:"enum=prepare,enum=confirm,enum=cancel,enum=upload_link,default=prepare"`
-	draftFields
+	actions.Draft
 	ActionID         domain.ActionID `json:"action_id,omitempty"`
 	ConfirmationText string          `json:"confirmation_text,omitempty" jsonschema_description:"confirmation_phrase, literally"`
+}
+
+// JSONSchemaExtend adds what follows from the ledger's table of kinds.
+func (sendMessageRequest) JSONSchemaExtend(schema *jsonschema.Schema) {
+	kindField := schema.Properties.Value("kind")
+	onMessage := []string{"reaction"} // the commonest comes first
+	for _, kind := range actions.Kinds() {
+		kindField.Enum = append(kindField.Enum, string(kind))
+		if kind.Takes("message_id") && !slices.Contains(onMessage, string(kind)) {
+			onMessage = append(onMessage, string(kind))
+		}
+	}
+	schema.Properties.Value("message_id").Description = "For " + strings.Join(onMessage, ", ")
 }
 
 func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {
@@ -39,8 +55,8 @@ func act(ctx context.Context, c call, request sendMessageRequest) (actions.Actio
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").
 			WithHint(`Nothing was sent. To confirm, add "op": "confirm".`)
 	case prepares:
-		return request.prepare(ctx, c)
-	case request.hasContent():
+		return c.Ledger.Prepare(ctx, request.Draft)
+	case request.HasContent():
 		// A host's approval box would show them, although they are not what goes out.
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and content cannot be given again").
 			WithHint("Nothing was sent. Give only op, action_id and confirmation_text, or prepare a new action.")

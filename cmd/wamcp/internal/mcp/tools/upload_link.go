@@ -36,7 +36,7 @@ func uploadLink(ctx context.Context, c call, request sendMessageRequest) (link U
 		return link, domain.Errorf(domain.InvalidRequest, "upload links exist only over HTTP").WithHint("Give file as a path inside attach_dirs.")
 	case !rules.MaySend():
 		return link, domain.Errorf(domain.Forbidden, "wamcp is read-only").WithHint("Only the user can change that, with `wamcp config set read_only false`.")
-	case request.hasContent() || request.ActionID != "":
+	case request.HasContent() || request.ActionID != "":
 		return link, domain.Errorf(domain.InvalidRequest, "op upload_link takes no other field").WithHint("Give the recipient and the rest to op prepare, after the upload.")
 	}
 	link = c.remote.UploadLink()

@@ -57,7 +57,7 @@ func newSite(t *testing.T) *site {
 
 func (s *site) prepare(address string) Action {
 	s.Helper()
-	action, err := s.ledgers[0].Prepare(s.Context(), Draft{Kind: "file", To: "+" + sandbox.AnaLimaPhone, File: address, Text: "A tabela"})
+	action, err := s.ledgers[0].Prepare(s.Context(), Draft{Kind: "file", Selector: "+" + sandbox.AnaLimaPhone, File: address, Text: "A tabela"})
 	s.ok(err)
 	return action
 }
@@ -181,7 +181,7 @@ func TestAURLThatCouldNeverBeFetchedIsRefusedUnasked(t *testing.T) {
 		"https://127.0.0.1/a": domain.Forbidden, "https://[::ffff:127.0.0.1]/a": domain.Forbidden, "https://LocalHost./a": domain.Forbidden,
 		"https:///a": domain.InvalidRequest, "https://example.com/" + strings.Repeat("a", 8000): domain.TooLarge,
 	} {
-		_, err := s.ledgers[0].Prepare(t.Context(), Draft{Kind: "file", To: "+" + sandbox.AnaLimaPhone, File: address})
+		_, err := s.ledgers[0].Prepare(t.Context(), Draft{Kind: "file", Selector: "+" + sandbox.AnaLimaPhone, File: address})
 		if !domain.HasCode(err, code) {
 			t.Errorf("%.40s: got %v, want %s", address, err, code)
 		}

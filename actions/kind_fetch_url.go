@@ -3,7 +3,6 @@ package actions
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -21,8 +20,28 @@ const (
 	fetchPatience = 30 * time.Second
 )
 
-// fetchKind words the phrase of a permit to fetch. It is not among the kinds that can be prepared.
-var fetchKind = kind{name: FetchURL, label: "fetch_url ## action", portuguese: "BAIXAR ARQUIVO PARA", english: "FETCHING A FILE FOR"}
+// FetchURL is the permit to download a draft's file. Using it prepares a new action, which sends that file.
+const FetchURL Kind = "fetch_url"
+
+var fetchURLKind = kind{
+	name: FetchURL, label: "fetch_url ## action", verb: "FETCHING A FILE FOR",
+	usePermit: (*Ledger).fetchAndPrepare, whilePending: ShowThenFetch, whenDone: explainFetched,
+}
+
+func explainFetched(a *Action) {
+	a.Hint = "The file was fetched, which sent nothing. Sending it is the action next_action_id."
+	if a.NextActionID == "" {
+		a.Hint = "Nothing has been sent. Another call is fetching the file, or was interrupted. Confirm again in 30 s; if this is still the answer, prepare it again."
+	}
+}
+
+// frozenDraft is a draft as a permit stores it, with two fields under the names that every release reads.
+type frozenDraft struct {
+	Draft
+	// To is the chat's ID, because a name could come to mean somebody else.
+	To      string
+	ReplyTo domain.MessageID
+}
 
 // unfetched ends a plan whose file is at an address that nobody has said yes to.
 type unfetched struct{ address string }
@@ -51,7 +70,7 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 		return "", err
 	}
 	p.permit.spent = true
-	p.risk(true, "O arquivo vem da internet: %s", "The file comes from the web: %s", inLine(address))
+	p.risk(true, "The file comes from the web: %s", inLine(address))
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 
@@ -74,23 +93,22 @@ func (p *plan) askToFetch(address string) (Action, error) {
 	if err := p.noteSender(); err != nil {
 		return Action{}, err
 	}
-	r, draft := p.record, p.Draft
-	draft.To = string(p.to.ID)                 // a name could come to mean somebody else
+	r := p.record
 	os.Remove(p.ledger.path(r.ID, frozenFile)) // the empty copy that was begun for the file
-	path, err := p.freeze(func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
+	sum, err := p.freezeJSON(frozenDraft{p.Draft, string(p.to.ID), p.ReplyTo})
 	if err != nil {
 		return Action{}, err
 	}
-	sum, _, err := hashFile(path)
-	if err != nil {
-		return Action{}, err
-	}
-	r.Kind, r.Permit, r.Message = FetchURL, &permit{Draft: sum}, domain.Outgoing{To: p.out.To}
-	r.Preview, r.Phrase = p.field(address), phrase(r.ID, fetchKind, p.to.Chat, p.rules.Language)
+	r.Kind = FetchURL
+	r.Permit = &permit{Draft: sum}
+	r.Message = domain.Outgoing{To: p.out.To}
+	p.preview = []string{p.field(address)}
+	p.verb = p.pick(r.kind().verb)
+	p.finish()
 	// These are about the send, which is judged when the file is there.
 	r.Warnings, r.Reasons, r.Situation = nil, nil, situation{}
-	p.risk(true, "O site verá todo este endereço. Nada é enviado ainda.", "The site will see this whole address. Nothing is sent yet.")
-	p.warn(p.hides, "O endereço tem caracteres invisíveis, mostrados entre ⟦ e ⟧.", "The address holds hidden characters, shown between ⟦ and ⟧.")
+	p.risk(true, "The site will see this whole address. Nothing is sent yet.")
+	p.warn(p.hides, "The address holds hidden characters, shown between ⟦ and ⟧.")
 	return p.ledger.askPermit(p.ctx, r)
 }
 
@@ -108,8 +126,8 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	if !r.Approved {
 		return Action{}, errUnapproved
 	}
-	draft, err := l.frozenDraft(r)
-	if err != nil {
+	var frozen frozenDraft
+	if err := l.readFrozen(r.ID, r.Permit.Draft, &frozen); err != nil {
 		// Whoever used the permit meanwhile has removed the draft.
 		if now, readErr := l.read(r.ID); readErr == nil && now.Status != Pending {
 			err = errPermitEnded
@@ -120,6 +138,9 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	ctx = context.WithoutCancel(ctx)
 	fetching, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
+	draft := frozen.Draft
+	draft.ChatID, draft.Selector = "", frozen.To
+	draft.ReplyTo = frozen.ReplyTo
 	draft.permit = &fetchPermit{id: r.ID}
 	action, failure := l.Prepare(fetching, draft)
 	if !draft.permit.spent {
@@ -135,14 +156,4 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 		return nil
 	})
 	return action, errors.Join(failure, err)
-}
-
-func (l *Ledger) frozenDraft(r *record) (draft Draft, err error) {
-	file, err := l.openFrozen(r.ID, r.Permit.Draft)
-	if err != nil {
-		return draft, err
-	}
-	defer file.Close()
-	err = json.NewDecoder(file).Decode(&draft)
-	return draft, err
 }

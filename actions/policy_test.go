@@ -1,0 +1,91 @@
+package actions
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+// hookedConnection calls its hooks at the last step before the claim, and at the first after it.
+type hookedConnection struct {
+	Connection
+	beforeClaim, afterClaim func()
+}
+
+func (c hookedConnection) Ready(ctx context.Context) error {
+	c.beforeClaim()
+	return c.Connection.Ready(ctx)
+}
+
+func (c hookedConnection) Send(ctx context.Context, id domain.ActionID, out domain.Outgoing, timeout time.Duration) domain.Dispatch {
+	c.afterClaim()
+	return c.Connection.Send(ctx, id, out, timeout)
+}
+
+func (s *stand) prepareText(l *Ledger, text string) Action {
+	action, err := l.Prepare(s.Context(), Draft{Selector: "+" + sandbox.AnaLimaPhone, Text: text})
+	s.ok(err)
+	return action
+}
+
+func TestTheClaimAndTheSocketIgnoreTheCallsSnapshot(t *testing.T) {
+	t.Parallel()
+	s := newStand(t)
+	other := string(domain.NewID[domain.ChatID]())
+	for _, l := range s.ledgers { // the leader, and a process that relays to it
+		real := l.cfg.Connection
+		for _, rule := range []struct{ key, forbids, allows string }{{"read_only", "true", "false"}, {"send_allow", other, ""}, {"read_allow", other, ""}} {
+			action := s.prepareText(l, rule.key)
+			ctx, err := l.cfg.Policies.Begin(t.Context())
+			s.ok(err)
+			forbid := func() { s.set(rule.key, rule.forbids) }
+
+			l.cfg.Connection = hookedConnection{real, forbid, func() {}}
+			if _, err := l.Confirm(ctx, action.ID, action.ConfirmationPhrase); !domain.HasCode(err, domain.Forbidden) {
+				t.Errorf("%s changed before the claim, and confirming gives %v", rule.key, err)
+			}
+			s.set(rule.key, rule.allows)
+
+			l.cfg.Connection = hookedConnection{real, func() {}, forbid}
+			if got, err := l.Confirm(ctx, action.ID, action.ConfirmationPhrase); err != nil || got.Status != Failed {
+				t.Errorf("%s changed after the claim, and confirming gives %s, %v", rule.key, got.Status, err)
+			}
+			s.set(rule.key, rule.allows)
+		}
+	}
+	if sent := s.server.Sent(); len(sent) > 0 {
+		t.Errorf("WhatsApp saw %+v", sent)
+	}
+}
+
+func TestTheLedgerAppliesReadAllowItself(t *testing.T) {
+	t.Parallel()
+	s := newStand(t)
+	l := s.ledgers[0]
+	id := s.prepareText(l, "Oi").ID
+	earlier, err := l.cfg.Policies.Begin(t.Context())
+	s.ok(err)
+	s.set("read_allow", string(domain.NewID[domain.ChatID]()))
+
+	refusals := map[string]error{}
+	_, refusals["Get"] = l.Get(t.Context(), id)
+	_, refusals["Cancel"] = l.Cancel(t.Context(), id)
+	_, refusals["Wait, with an earlier snapshot,"] = l.Wait(earlier, id, 0)
+	for call, err := range refusals {
+		if !domain.HasCode(err, domain.Forbidden) {
+			t.Errorf("%s gives %v", call, err)
+		}
+	}
+	entries, err := l.Entries()
+	s.ok(err)
+	if action, visible, err := l.Load(t.Context(), entries[0]); visible || err != nil || action.Preview != "" {
+		t.Errorf("a list gets %+v, %v", action, err)
+	}
+	all, err := l.ListUnrestricted(t.Context())
+	if err != nil || len(all) != 1 || all[0].Status != Pending {
+		t.Errorf("the owner's list is %+v, %v", all, err)
+	}
+}
