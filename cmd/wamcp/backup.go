@@ -32,7 +32,8 @@ func backupCommand(g *globals) *cobra.Command {
 			"or inside the current one, and prints its path. That folder works as a --data-dir.",
 		PreRunE: does(func(*cobra.Command, []string) error { return g.mustExist() }),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
-			copied, err := backup.Take(cmd.Context(), a, cmp.Or(strings.Join(args, ""), "."), !noFiles)
+			source := backup.Source{Profile: a.Profile, Ledger: a.Ledger, Archive: a.Archive}
+			copied, err := source.Take(cmd.Context(), cmp.Or(strings.Join(args, ""), "."), !noFiles)
 			if err != nil {
 				return err
 			}

@@ -3,11 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/doctor"
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
 type doctorFlags struct {
@@ -31,16 +35,11 @@ func doctorCommand(g *globals) *cobra.Command {
 			if flags.group != "" {
 				return liveDoctor(cmd, g, flags)
 			}
-			report, out := doctor.Examine(cmd.Context(), g.dataDir, g.profile, g.options(cmd)), cmd.OutOrStdout()
+			report := examine(cmd, g)
 			if flags.asJSON {
-				err = printJSON(out, report)
+				err = printJSON(cmd.OutOrStdout(), report)
 			} else {
-				for _, check := range report.Checks {
-					fmt.Fprintf(out, "%-4s  %-11s %s\n", strings.ToUpper(string(check.Status)), check.Name, printable(check.Detail))
-					if check.Fix != "" {
-						fmt.Fprintf(out, "%17s Fix: %s\n", "", check.Fix)
-					}
-				}
+				printChecks(cmd.OutOrStdout(), report.Checks)
 			}
 			if err == nil && !report.OK {
 				return errReported
@@ -52,4 +51,29 @@ func doctorCommand(g *globals) *cobra.Command {
 	cmd.Flags().StringVar(&flags.group, "live", "", "check against WhatsApp itself, in the test `group` of this name; it takes up to ten minutes")
 	cmd.Flags().BoolVar(&flags.send, "send", false, "with --live, also send one message to the group and one to yourself")
 	return cmd
+}
+
+func examine(cmd *cobra.Command, g *globals) doctor.Report {
+	ctx := cmd.Context()
+	open := func(p profile.Profile, work func(doctor.Subject)) error {
+		a, err := app.Open(ctx, p, g.options(cmd))
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		return a.Run(ctx, app.Local, func() error {
+			work(doctor.Subject{Profile: p, Archive: a.Archive, Gate: a.Gate, Connection: a.Connection, Ledger: a.Ledger, Jobs: a.Jobs, Media: a.Media})
+			return nil
+		})
+	}
+	return doctor.Examine(ctx, doctor.Request{DataDir: g.dataDir, Profile: g.profile, Timezone: g.timezone, Voice: g.voice(), Open: open})
+}
+
+func printChecks(out io.Writer, checks []doctor.Check) {
+	for _, check := range checks {
+		fmt.Fprintf(out, "%-4s  %-11s %s\n", strings.ToUpper(string(check.Status)), check.Name, text.OneLine(check.Detail))
+		if check.Fix != "" {
+			fmt.Fprintf(out, "%17s Fix: %s\n", "", check.Fix)
+		}
+	}
 }

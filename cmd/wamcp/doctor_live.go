@@ -58,5 +58,8 @@ func runLiveChecks(cmd *cobra.Command, a *app.App, flags doctorFlags) livecheck.
 			return approve(asking, a, []string{string(id)})
 		}
 	}
-	return livecheck.Run(cmd.Context(), a, opts)
+	return livecheck.Run(cmd.Context(), livecheck.Services{
+		Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection,
+		History: a.History, Media: a.Media, Exports: a.Exports, Ledger: a.Ledger,
+	}, opts)
 }

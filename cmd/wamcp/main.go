@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
-	"wamcp/domain"
+	"wamcp/cmd/wamcp/internal/remedy"
 )
 
 // release is set by the linker in published builds.
@@ -46,7 +46,7 @@ func newRoot(g *globals) *cobra.Command {
 		Use:   "wamcp",
 		Short: "Your WhatsApp for an AI assistant, over MCP",
 		Long: "wamcp lets an AI assistant read, export and send your WhatsApp messages over MCP.\n" +
-			domain.WithCommand("Try it with `wamcp demo`; link your account with `wamcp auth`.", launch.Command()),
+			remedy.Voice{Command: launch.Command()}.Name("Try it with `wamcp demo`; link your account with `wamcp auth`."),
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	g.declare(root)

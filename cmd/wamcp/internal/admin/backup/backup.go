@@ -14,25 +14,36 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
-	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
 )
 
+// Store can write a consistent copy of itself at a path.
+type Store interface {
+	CopyTo(ctx context.Context, path string) error
+}
+
+// Source is an open profile.
+type Source struct {
+	Profile         profile.Profile
+	Ledger, Archive Store
+}
+
 // Take makes a new data folder inside parent, which holds a copy of the profile, and returns the copy.
-// The folder's name ends in .partial until it is whole. Without files, attachments and exports are left out.
-func Take(ctx context.Context, a *app.App, parent string, withFiles bool) (profile.Profile, error) {
+// The folder's name ends in .partial until it is whole. Unless withFiles is set, attachments and exports are left out.
+func (s Source) Take(ctx context.Context, parent string, withFiles bool) (profile.Profile, error) {
 	parent, err := filepath.Abs(parent)
 	if err != nil {
 		return "", err
 	}
 	for dir := parent; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if launch.SameFile(dir, string(a.Profile)) {
+		if launch.SameFile(dir, string(s.Profile)) {
 			return "", domain.Errorf(domain.InvalidRequest, "%s is inside the profile", parent).WithHint("Name a folder elsewhere, best on another disk.")
 		}
 	}
@@ -43,18 +54,18 @@ func Take(ctx context.Context, a *app.App, parent string, withFiles bool) (profi
 		return "", domain.Errorf(domain.InvalidRequest, "%s cannot take a backup: %v", parent, err).WithHint("Name a folder that exists and that you can write to.")
 	}
 	defer draft.discard()
-	copied, err := profile.Open(draft.dir, a.Profile.Name())
+	copied, err := profile.Open(draft.dir, s.Profile.Name())
 	if err == nil {
-		err = fill(ctx, a, copied, withFiles)
+		err = s.fill(ctx, copied, withFiles)
 	}
 	if err != nil {
 		return "", fmt.Errorf("no backup was made: %w", err)
 	}
-	stem := filepath.Join(parent, "wamcp-"+a.Profile.Name()+a.Now().Format("-20060102-150405"))
+	stem := filepath.Join(parent, "wamcp-"+s.Profile.Name()+time.Now().Format("-20060102-150405"))
 	for final, n := stem, 2; ; final, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
 		switch err := files.Rename(draft.dir, final); {
 		case err == nil:
-			copied, err = profile.Locate(final, a.Profile.Name())
+			copied, err = profile.Locate(final, s.Profile.Name())
 			return copied, errors.Join(err, files.SyncFolder(parent))
 		case !errors.Is(err, fs.ErrExist):
 			return "", err
@@ -63,21 +74,21 @@ func Take(ctx context.Context, a *app.App, parent string, withFiles bool) (profi
 }
 
 // fill copies what refers before what is referred to, so that nothing in the copy is ahead of the rest.
-func fill(ctx context.Context, a *app.App, to profile.Profile, withFiles bool) error {
-	if err := to.MarkAsBackup(a.Profile); err != nil {
+func (s Source) fill(ctx context.Context, to profile.Profile, withFiles bool) error {
+	if err := to.MarkAsBackup(s.Profile); err != nil {
 		return err
 	}
-	if err := a.Profile.CopySettingsTo(to); err != nil {
+	if err := s.Profile.CopySettingsTo(to); err != nil {
 		return err
 	}
-	if err := a.Ledger.CopyTo(ctx, to.Actions()); err != nil {
+	if err := s.Ledger.CopyTo(ctx, to.Actions()); err != nil {
 		return err
 	}
-	if err := a.Archive.CopyTo(ctx, to.Archive()); err != nil || !withFiles {
+	if err := s.Archive.CopyTo(ctx, to.Archive()); err != nil || !withFiles {
 		return err
 	}
 	for _, folder := range []func(profile.Profile) string{profile.Profile.Jobs, profile.Profile.Exports, profile.Profile.Media} {
-		if err := copyFolder(ctx, folder(a.Profile), folder(to)); err != nil {
+		if err := copyFolder(ctx, folder(s.Profile), folder(to)); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"wamcp/actions"
-	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -37,39 +36,39 @@ func brokenArchive(name string, p profile.Profile, err error) Check {
 		"or move both away and run `wamcp auth --reset` to get the phone's history again.", p.Archive()))
 }
 
-func database(ctx context.Context, a *app.App) Check {
-	err := a.Archive.Check(ctx)
+func database(ctx context.Context, s Subject) Check {
+	err := s.Archive.Check(ctx)
 	var totals domain.Totals
 	if err == nil {
-		totals, err = archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Totals)
+		totals, err = archive.Query(ctx, s.Archive, archive.Unrestricted, (*archive.Reader).Totals)
 	}
 	if err != nil {
-		return brokenArchive("database", a.Profile, err)
+		return brokenArchive("database", s.Profile, err)
 	}
 	return ok("database", "sound, with %d messages in %d chats", totals.Messages, totals.Chats)
 }
 
 // link checks the link, who holds its connection, and how fresh and whole the archive is.
-func link(ctx context.Context, a *app.App) []Check {
-	report, err := a.Connection.Report(ctx)
+func link(ctx context.Context, s Subject) []Check {
+	report, err := s.Connection.Report(ctx)
 	var me domain.Person
 	var totals domain.Totals
 	var sync domain.Sync
 	if err == nil {
-		err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 			me, totals, sync = r.Me(), r.Totals(), r.Sync()
 			return nil
 		})
 	}
 	if err != nil {
-		return []Check{brokenArchive("link", a.Profile, err)}
+		return []Check{brokenArchive("link", s.Profile, err)}
 	}
 	linked := ok("link", "linked to %s", me.Phone)
 	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
 	if report.Connection == domain.Unlinked {
 		return []Check{{"link", Warn, state, say(report.Advice())}}
 	}
-	switch err := a.Connection.CheckKeys(ctx); {
+	switch err := s.Connection.CheckKeys(ctx); {
 	case err != nil:
 		known := domain.AsError(err)
 		return []Check{{"link", Fail, known.Message, say(known.Advice)}}
@@ -78,13 +77,13 @@ func link(ctx context.Context, a *app.App) []Check {
 	case report.NeedsPerson():
 		linked = Check{"link", Fail, state, say(report.Advice())}
 	}
-	return []Check{linked, owner(a, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
+	return []Check{linked, leader(s, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
 }
 
-func owner(a *app.App, report connection.Report, state string) Check {
+func leader(s Subject, report connection.Report, state string) Check {
 	if report.Problem == domain.LeaderStuck || report.Problem == domain.LeaderUnreachable {
-		holder := fmt.Sprintf("a process that %s does not name", a.Profile.OwnerCard())
-		if pid := a.Connection.RecordedLeaderPID(); pid != 0 {
+		holder := fmt.Sprintf("a process that %s does not name", s.Profile.OwnerCard())
+		if pid := s.Connection.RecordedLeaderPID(); pid != 0 {
 			holder = fmt.Sprintf("process %d", pid)
 		}
 		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), say(report.Advice())}
@@ -131,10 +130,10 @@ func gaps(totals domain.Totals, sync domain.Sync) Check {
 	return ok("history", "%s", detail)
 }
 
-func doubts(ctx context.Context, a *app.App) Check {
-	all, err := a.Ledger.ListUnrestricted(ctx)
+func doubts(ctx context.Context, s Subject) Check {
+	all, err := s.Ledger.ListUnrestricted(ctx)
 	if err != nil {
-		return broken("actions", err, fmt.Sprintf("Make %s readable.", a.Profile.Actions()))
+		return broken("actions", err, fmt.Sprintf("Make %s readable.", s.Profile.Actions()))
 	}
 	var ids []string
 	for _, action := range all {

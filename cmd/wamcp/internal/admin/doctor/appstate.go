@@ -3,18 +3,17 @@ package doctor
 import (
 	"context"
 
-	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 )
 
 // appState checks the logs that bring saved names, labels and the chats' settings.
-func appState(ctx context.Context, a *app.App) Check {
+func appState(ctx context.Context, s Subject) Check {
 	const name = "app state"
-	damaged, err := archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).StateDamaged)
+	damaged, err := archive.Query(ctx, s.Archive, archive.Unrestricted, (*archive.Reader).StateDamaged)
 	switch {
 	case err != nil:
-		return brokenArchive(name, a.Profile, err)
+		return brokenArchive(name, s.Profile, err)
 	case damaged:
 		return Check{name, Warn, "it fails its integrity check, and the phone has not yet sent a good copy", domain.StateDamagedAdvice}
 	}

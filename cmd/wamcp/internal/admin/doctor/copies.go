@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain/store/archive"
 )
 
@@ -14,13 +13,13 @@ import (
 const restoreNews = 14 * 24 * time.Hour
 
 // copies says that the profile is a backup, or was lately found to be a copy, and what follows from that.
-func copies(ctx context.Context, a *app.App) []Check {
-	if a.Profile.IsBackup() {
+func copies(ctx context.Context, s Subject) []Check {
+	if s.Profile.IsBackup() {
 		return []Check{ok("backup", "this is a backup: retention and schedules wait until it is linked or restored")}
 	}
-	restore, err := archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).LastRestore)
+	restore, err := archive.Query(ctx, s.Archive, archive.Unrestricted, (*archive.Reader).LastRestore)
 	if err != nil {
-		return []Check{brokenArchive("copy", a.Profile, err)}
+		return []Check{brokenArchive("copy", s.Profile, err)}
 	}
 	if time.Since(restore.NoticedAt) > restoreNews {
 		return nil
@@ -31,7 +30,7 @@ func copies(ctx context.Context, a *app.App) []Check {
 		detail += fmt.Sprintf(", and the time since %s became a gap", restore.SyncedAt.Local().Format(time.RFC3339))
 	}
 	fix := "Exports ask the phone for what is missing. The settings may be looser than you last left them: see `wamcp config get`."
-	if _, err := os.Stat(a.Profile.Access()); err == nil {
+	if _, err := os.Stat(s.Profile.Access()); err == nil {
 		fix += " Access that you had revoked may be back: see `wamcp access list`."
 	}
 	fix += " If messages cannot be decrypted, the keys are old too: run `wamcp auth --reset`."

@@ -7,10 +7,14 @@ import (
 	"fmt"
 	"slices"
 
-	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
+	"wamcp/domain/jobs"
+	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/whatsapp/connection"
+	"wamcp/media/extract"
 )
 
 // Status is the outcome of a check.
@@ -44,43 +48,71 @@ func ok(name, format string, args ...any) Check {
 // broken is a failed check, with the error's own hint if it has one and otherwise with fix.
 func broken(name string, err error, fix string) Check {
 	if known, isKnown := err.(*domain.Error); isKnown { //nolint:errorlint // a wrapped hint is about something else
-		fix = cmp.Or(remedy.Voice{Terminal: true}.Say(known.Advice), fix)
+		fix = cmp.Or(say(known.Advice), fix)
 	}
 	return Check{name, Fail, err.Error(), fix}
 }
 
+// Subject is an open profile.
+type Subject struct {
+	Profile    profile.Profile
+	Archive    *archive.Archive
+	Gate       archive.Gate
+	Connection interface {
+		Report(context.Context) (connection.Report, error)
+		CheckKeys(context.Context) error
+		RecordedLeaderPID() int
+	}
+	Ledger interface {
+		ListUnrestricted(context.Context) ([]actions.Action, error)
+	}
+	Jobs  interface{ Unfinished() ([]jobs.Job, error) }
+	Media interface {
+		Processors(context.Context) (extract.Processors, error)
+	}
+}
+
+// Request names the profile to examine.
+type Request struct {
+	DataDir, Profile string
+	// Timezone overrides the setting.
+	Timezone string
+	// Voice names wamcp in the fixes.
+	Voice remedy.Voice
+	// Open keeps the profile open while it calls work. It is called only if the first checks allow.
+	Open func(p profile.Profile, work func(Subject)) error
+}
+
 // Examine runs every check that the state of the profile allows.
-func Examine(ctx context.Context, dataDir, name string, opts app.Options) Report {
-	checks := examine(ctx, dataDir, name, opts)
+func Examine(ctx context.Context, request Request) Report {
+	checks := examine(ctx, request)
 	for i := range checks {
-		checks[i].Fix = domain.WithCommand(checks[i].Fix, opts.Command)
+		checks[i].Fix = request.Voice.Name(checks[i].Fix)
 	}
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
 }
 
-func examine(ctx context.Context, dataDir, name string, opts app.Options) []Check {
-	p, err := profile.Open(dataDir, name)
+func examine(ctx context.Context, request Request) []Check {
+	p, err := profile.Open(request.DataDir, request.Profile)
 	if err != nil {
 		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
 	}
-	checks := append([]Check{folders(p), permissions(p), freeDisk(ctx, p)}, location(profile.ThesePlaces(), p)...)
-	checks = append(checks, stoppedHolders(p)...)
-	settings, err := p.Settings()
+	checks := []Check{folders(p), permissions(p), freeDisk(ctx, p)}
+	checks = slices.Concat(checks, location(profile.ThesePlaces(), p), stoppedHolders(p))
+	stored, err := p.Settings()
 	if err != nil {
 		return append(checks, broken("settings", err, ""))
 	}
-	zone := timezone(opts.Timezone, settings.Timezone)
-	if checks = append(checks, rules(settings), zone); zone.Status == Fail {
+	zone := timezone(request.Timezone, stored.Timezone)
+	checks = append(checks, checkSettings(stored), zone)
+	if zone.Status == Fail {
 		return checks
 	}
-	a, err := app.Open(ctx, p, opts)
-	if err != nil {
-		return append(checks, brokenArchive("database", p, err))
-	}
-	defer a.Close()
-	err = a.Run(ctx, app.Local, func() error {
-		checks = slices.Concat(checks, []Check{database(ctx, a)}, copies(ctx, a), link(ctx, a), []Check{appState(ctx, a), disappearing(ctx, a), doubts(ctx, a)}, processors(ctx, a), []Check{exportsRoom(a)}, clients(p))
-		return nil
+	err = request.Open(p, func(s Subject) {
+		checks = slices.Concat(checks,
+			[]Check{database(ctx, s)}, copies(ctx, s), link(ctx, s),
+			[]Check{appState(ctx, s), disappearing(ctx, s), doubts(ctx, s)}, processors(ctx, s),
+			[]Check{exportsRoom(s)}, clients(p))
 	})
 	if err != nil {
 		return append(checks, brokenArchive("database", p, err))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain/jobs"
 )
 
@@ -17,12 +16,12 @@ import (
 const muchRoom = 1_000_000_000
 
 // exportsRoom shows what exports take, since each was asked for and none is removed to make room.
-func exportsRoom(a *app.App) Check {
-	folder := a.Profile.Exports()
+func exportsRoom(s Subject) Check {
+	folder := s.Profile.Exports()
 	size, sizeErr := folderSize(folder)
-	open, err := a.Jobs.Unfinished()
+	open, err := s.Jobs.Unfinished()
 	if err := errors.Join(sizeErr, err); err != nil {
-		return broken("exports", err, fmt.Sprintf("Make %s and %s readable.", folder, a.Profile.Jobs()))
+		return broken("exports", err, fmt.Sprintf("Make %s and %s readable.", folder, s.Profile.Jobs()))
 	}
 	var recurring []string
 	for _, job := range open {

@@ -4,20 +4,18 @@ import (
 	"context"
 	"strings"
 
-	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/media/extract"
 )
 
 // processors lists the ways of reading attachments. All are optional, so none fails.
-func processors(ctx context.Context, a *app.App) (checks []Check) {
-	available, err := a.Media.Processors(ctx)
+func processors(ctx context.Context, s Subject) (checks []Check) {
+	available, err := s.Media.Processors(ctx)
 	if err != nil {
 		return []Check{broken("processors", err, "")}
 	}
 	for _, p := range available.List() {
-		note := remedy.Voice{Command: a.Command, Terminal: true}.Say(p.Note.Advice)
+		note := say(p.Note.Advice)
 		check := Check{p.Name, Warn, "optional, and not there; it reads " + p.Reads, note}
 		if p.Available {
 			check = ok(p.Name, "%s", strings.TrimSpace("reads "+p.Reads+". "+note))

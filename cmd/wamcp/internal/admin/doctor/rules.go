@@ -9,8 +9,8 @@ import (
 	"wamcp/domain/settings"
 )
 
-// rules reports on settings that can be read, with what tools have done to them and how to undo it.
-func rules(rules settings.Settings) Check {
+// checkSettings reports on settings that can be read, with what tools have done to them and how to undo it.
+func checkSettings(rules settings.Settings) Check {
 	check := ok("settings", "approval is %s; read_only is %t", rules.Approval, rules.ReadOnly)
 	if len(rules.ToolChanges) == 0 {
 		return check

@@ -31,7 +31,7 @@ func (c *checker) connection(ctx context.Context) Check {
 	case last.Connection != domain.Connected:
 		return failed("the state is %s", strings.TrimSpace(string(last.Connection)+" "+string(last.Problem))).withFix(seeDoctor)
 	}
-	return held("WhatsApp took the login, and its queue was stored in %.0f s", time.Since(began).Seconds())
+	return passed("WhatsApp took the login, and its queue was stored in %.0f s", time.Since(began).Seconds())
 }
 
 func (c *checker) version(ctx context.Context) Check {
@@ -42,7 +42,7 @@ func (c *checker) version(ctx context.Context) Check {
 	case report.Problem == domain.VersionUnknown:
 		return failed("WhatsApp took the version, but the current one could not be fetched").withFix(seeDoctor)
 	}
-	return held("WhatsApp took the version, and the current one was fetched")
+	return passed("WhatsApp took the version, and the current one was fetched")
 }
 
 func (c *checker) firstSync(ctx context.Context) Check {
@@ -61,7 +61,7 @@ func (c *checker) firstSync(ctx context.Context) Check {
 	if err != nil {
 		return broken("reading the archive", err)
 	}
-	check := held("%d pieces stored, %d pending, %d lost; %d messages in %d chats, over %.0f days; %d not decrypted",
+	check := passed("%d pieces stored, %d pending, %d lost; %d messages in %d chats, over %.0f days; %d not decrypted",
 		sync.Done, sync.Pending, sync.Lost, totals.Messages, totals.Chats, totals.Newest.Sub(totals.Oldest).Hours()/24, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0, sync.Done == 0, sync.Pending == 0 && !sync.Whole():
@@ -87,7 +87,7 @@ func (c *checker) names(ctx context.Context) Check {
 	case !loaded:
 		return failed("the address book or the list of groups did not come").withFix(keepPhoneOpen)
 	}
-	return held("the address book and the list of groups came")
+	return passed("the address book and the list of groups came")
 }
 
 // lookup asks about the owner's own number, so that nobody else's is sent.
@@ -103,7 +103,7 @@ func (c *checker) lookup(ctx context.Context) Check {
 	case found != me.Phone:
 		return failed("WhatsApp did not find your own number")
 	}
-	return held("WhatsApp found your own number")
+	return passed("WhatsApp found your own number")
 }
 
 func (c *checker) unsupported(ctx context.Context) Check {
@@ -123,5 +123,5 @@ func (c *checker) unsupported(ctx context.Context) Check {
 		c.report.Unsupported = append(c.report.Unsupported, KindCount{kind, count})
 	}
 	slices.SortFunc(c.report.Unsupported, func(a, b KindCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Kind, b.Kind)) })
-	return held("counted %d that wamcp cannot show, in all chats", total)
+	return passed("counted %d that wamcp cannot show, in all chats", total)
 }

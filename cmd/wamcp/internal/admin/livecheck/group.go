@@ -48,7 +48,7 @@ func (c *checker) findGroup(ctx context.Context) Check {
 		return failed("nobody else is known to be in it").withFix(fix)
 	}
 	c.group = chat.ID
-	return held("found, with %d people", len(members))
+	return passed("found, with %d people", len(members))
 }
 
 // stretch is a period of the group, and what the archive has of it.
@@ -73,11 +73,11 @@ func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, e
 	return s, err
 }
 
-// older asks the phone for the group's latest page, which an export would not if the archive vouches for it.
+// older asks the phone for the group's latest page, which an export would not if the archive calls it complete.
 func (c *checker) older(ctx context.Context) Check {
-	settings, err := c.Settings()
+	rules, err := c.Gate.Policy(ctx)
 	var anchors []domain.Anchor
-	request := connection.HistoryRequest{Timeout: settings.BackfillTimeout}
+	request := connection.HistoryRequest{Timeout: rules.BackfillTimeout}
 	if err == nil {
 		anchors, request.Addresses, err = c.latest(ctx)
 	}
@@ -98,7 +98,7 @@ func (c *checker) older(ctx context.Context) Check {
 	// The seconds at either end may hold more messages than the page does.
 	period := domain.Period{From: anchors[0].Time.Add(time.Second), To: request.Anchor.Time}
 	if period.From.Before(period.To) {
-		if c.vouched, err = c.measure(ctx, period); err != nil {
+		if c.before, err = c.measure(ctx, period); err != nil {
 			return broken("reading the group", err)
 		}
 	}
@@ -111,7 +111,7 @@ func (c *checker) older(ctx context.Context) Check {
 	case answer == connection.Denied:
 		return failed("the phone refused a request for older messages, in a way that wamcp knows")
 	}
-	return held("the phone answered a request for older messages in %.0f s", time.Since(began).Seconds())
+	return passed("the phone answered a request for older messages in %.0f s", time.Since(began).Seconds())
 }
 
 // latest lists, oldest first, the anchors among a page of the group's newest messages.
@@ -128,17 +128,17 @@ func (c *checker) latest(ctx context.Context) (anchors []domain.Anchor, addresse
 
 // noHoles looks whether the phone's answer added to a stretch that the archive had called complete.
 func (c *checker) noHoles(ctx context.Context) Check {
-	if !c.vouched.complete {
+	if !c.before.complete {
 		return skipped("the archive had not vouched for the group's latest messages")
 	}
-	now, err := c.measure(ctx, c.vouched.period)
+	now, err := c.measure(ctx, c.before.period)
 	switch {
 	case err != nil:
 		return broken("reading the group", err)
-	case now.messages > c.vouched.messages:
-		return failed("the phone had %d more in a stretch of %d messages that was called complete", now.messages-c.vouched.messages, c.vouched.messages)
+	case now.messages > c.before.messages:
+		return failed("the phone had %d more in a stretch of %d messages that was called complete", now.messages-c.before.messages, c.before.messages)
 	}
-	return held("the phone added nothing to a stretch of %d messages that was called complete", now.messages)
+	return passed("the phone added nothing to a stretch of %d messages that was called complete", now.messages)
 }
 
 func (c *checker) export(ctx context.Context) Check {
@@ -157,7 +157,7 @@ func (c *checker) export(ctx context.Context) Check {
 	}
 	switch coverage := report.Coverage; {
 	case coverage.Complete:
-		return held("%d messages, back to where the phone marks the start of the chat", report.MessageCount)
+		return passed("%d messages, back to where the phone marks the start of the chat", report.MessageCount)
 	case slices.Contains([]domain.StopReason{domain.LimitReached, domain.TimeBudget, domain.PastRetention}, coverage.StopReason):
 		return skipped("%d messages, %s: the start of the chat was not reached", report.MessageCount, coverage).withFix("Use a newer, shorter group.")
 	}
@@ -175,7 +175,7 @@ func (c *checker) photo(ctx context.Context) Check {
 	if _, err := c.Media.Get(ctx, id); err != nil {
 		return broken("downloading it", err).withFix("Post a new photo from the phone, and run the check again.")
 	}
-	return held("a photo was downloaded, and has its hash")
+	return passed("a photo was downloaded, and has its hash")
 }
 
 // newPhoto finds the group's latest photo that is not on disk, where it would prove nothing.

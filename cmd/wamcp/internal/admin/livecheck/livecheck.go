@@ -7,8 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/domain/whatsapp/connection"
+	"wamcp/exports"
+	"wamcp/media"
 )
 
 const poll = 100 * time.Millisecond
@@ -27,10 +33,22 @@ type Options struct {
 	Begin func(name string)
 }
 
+// Services are what the checks try.
+type Services struct {
+	Profile    profile.Profile
+	Gate       archive.Gate
+	Archive    *archive.Archive
+	Connection *connection.Connection
+	History    *history.Service
+	Media      *media.Library
+	Exports    *exports.Service
+	Ledger     *actions.Ledger
+}
+
 // step is a check with what it needs.
 type step struct {
 	name string
-	// needs names a check that must have held.
+	// needs names a check that must have passed.
 	needs string
 	limit time.Duration
 	run   func(*checker, context.Context) Check
@@ -57,20 +75,20 @@ var steps = []step{
 
 // checker holds what one check leaves for the next.
 type checker struct {
-	*app.App
+	Services
 	opts   Options
 	report Report
 
 	group domain.ChatID
-	// vouched is the stretch about which the phone was asked, as it was before.
-	vouched stretch
+	// before is the stretch about which the phone was asked, as it was until then.
+	before  stretch
 	toGroup domain.ActionID
 	toSelf  domain.MessageID
 }
 
 // Run makes every check that it can. If ctx ends, it reports what it has so far.
-func Run(ctx context.Context, a *app.App, opts Options) Report {
-	c := &checker{App: a, opts: opts, report: newReport(opts.Version)}
+func Run(ctx context.Context, services Services, opts Options) Report {
+	c := &checker{Services: services, opts: opts, report: newReport(opts.Version)}
 	for _, s := range steps {
 		check := c.take(ctx, s)
 		check.Name = s.name
@@ -82,7 +100,7 @@ func Run(ctx context.Context, a *app.App, opts Options) Report {
 
 func (c *checker) take(ctx context.Context, s step) Check {
 	for _, earlier := range c.report.Checks {
-		if earlier.Name == s.needs && earlier.Status != Held {
+		if earlier.Name == s.needs && earlier.Status != Passed {
 			return skipped("it needs %s", earlier.Name)
 		}
 	}

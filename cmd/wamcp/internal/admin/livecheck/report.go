@@ -38,7 +38,7 @@ type Status string
 
 // The outcomes. A skipped check says nothing about its assumption.
 const (
-	Held    Status = "ok"
+	Passed  Status = "ok"
 	Failed  Status = "fail"
 	Skipped Status = "skip"
 )
@@ -74,8 +74,8 @@ func Unopened(version string, err error) Report {
 	return report
 }
 
-func held(format string, args ...any) Check {
-	return Check{Status: Held, Detail: fmt.Sprintf(format, args...)}
+func passed(format string, args ...any) Check {
+	return Check{Status: Passed, Detail: fmt.Sprintf(format, args...)}
 }
 
 func failed(format string, args ...any) Check {

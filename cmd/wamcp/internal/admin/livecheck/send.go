@@ -31,7 +31,7 @@ func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 	if !c.opts.Send {
 		return actions.Action{}, skipped("it needs --send")
 	}
-	prepared, err := c.Ledger.Prepare(ctx, actions.Draft{Selector: to, Text: "wamcp doctor --live " + c.Now().Format(time.TimeOnly)})
+	prepared, err := c.Ledger.Prepare(ctx, actions.Draft{Selector: to, Text: "wamcp doctor --live " + time.Now().Format(time.TimeOnly)})
 	if err != nil {
 		return prepared, unsent(err)
 	}
@@ -50,7 +50,7 @@ func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 		return action, failed("the outcome is %s%s", action.Status, refusalCode(action.Reason)).
 			withFix("Look at the chat on the phone before you send again. `wamcp actions list` has the action.")
 	}
-	return action, held("WhatsApp acknowledged the message under the ID that wamcp chose")
+	return action, passed("WhatsApp acknowledged the message under the ID that wamcp chose")
 }
 
 // confirm waits out the limits on sending, which refuse an action before anything goes out.
@@ -111,11 +111,11 @@ func (c *checker) selfReceipt(ctx context.Context) Check {
 
 // receipt gives a phone as long to confirm a message as it is given to answer any request.
 func (c *checker) receipt(ctx context.Context, whose string, came func() (bool, error)) Check {
-	settings, err := c.Settings()
+	rules, err := c.Gate.Policy(ctx)
 	if err != nil {
 		return broken("reading the settings", err)
 	}
-	waiting, cancel := context.WithTimeout(ctx, settings.BackfillTimeout)
+	waiting, cancel := context.WithTimeout(ctx, rules.BackfillTimeout)
 	defer cancel()
 	switch confirmed, err := await(waiting, came); {
 	case err != nil:
@@ -123,5 +123,5 @@ func (c *checker) receipt(ctx context.Context, whose string, came func() (bool, 
 	case !confirmed:
 		return failed("%s did not confirm the message", whose).withFix("See that the phone is online, and whether it shows the message.")
 	}
-	return held("%s confirmed the message", whose)
+	return passed("%s confirmed the message", whose)
 }
