@@ -76,8 +76,8 @@ type Exports interface {
 	Unknown() ([]string, error)
 	Paused(ctx context.Context, work func() error) error
 	Remove([]domain.ExportID) error
-	Foresee(id domain.JobID, at string, every jobs.Interval) (exports.Request, jobs.Timetable, error)
-	Schedule(id domain.JobID, when jobs.Timetable, client string) (domain.JobID, error)
+	Foresee(ctx context.Context, id domain.JobID, at string, every jobs.Interval) (exports.Request, jobs.Timetable, error)
+	Schedule(ctx context.Context, id domain.JobID, when jobs.Timetable, client string) (domain.JobID, error)
 }
 
 // Jobs have the results of imports, which a purge removes if they name the person that it erases.

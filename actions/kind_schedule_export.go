@@ -53,7 +53,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	if len(pending) >= MaxPending {
 		return Action{}, errTooManyPending()
 	}
-	request, when, err := l.cfg.Exports.Foresee(id, at, every)
+	request, when, err := l.cfg.Exports.Foresee(ctx, id, at, every)
 	if err != nil {
 		return Action{}, err
 	}
@@ -100,7 +100,7 @@ func (l *Ledger) startSchedule(ctx context.Context, r *record) (Action, error) {
 		if err := l.cfg.Gate.Read(ctx, r.checkReadable); err != nil {
 			return err
 		}
-		r.Permit.Job, err = l.cfg.Exports.Schedule(r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
+		r.Permit.Job, err = l.cfg.Exports.Schedule(ctx, r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
 		return err
 	})
 	if err != nil {

@@ -18,8 +18,6 @@ type File struct {
 	Path   string `json:"path"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
-	// URL is added for a client that calls over HTTP.
-	URL string `json:"url,omitempty"`
 }
 
 // folder is where an export's files go. Their names are relative to it, with forward slashes.

@@ -2,7 +2,6 @@ package exports
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,10 +37,8 @@ type Holder struct {
 
 // Holders lists those of the readable chats, newest first.
 func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, err error) {
-	all, err := s.jobs.List()
-	all = slices.DeleteFunc(all, func(job jobs.Job) bool {
-		return job.Kind != jobKind || job.Schedule != nil || job.Status != jobs.Running && job.Result == nil
-	})
+	all, err := s.All()
+	all = slices.DeleteFunc(all, func(job job) bool { return job.Schedule != nil || job.Status != jobs.Running && job.Result == nil })
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
@@ -67,13 +64,10 @@ func (s *Service) Unknown() (ids []string, err error) {
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	all, err := s.jobs.List()
+	all, err := s.runner.List()
 	known := map[domain.ExportID]bool{}
 	for _, job := range all {
-		var request Request
-		if job.Kind == jobKind && json.Unmarshal(job.Request, &request) == nil {
-			known[request.ExportID] = true
-		}
+		known[job.Export()] = true
 	}
 	for _, entry := range entries {
 		if id := domain.ExportID(entry.Name()); domain.IsID(id) && !known[id] {
@@ -93,17 +87,12 @@ type search struct {
 	quoting map[domain.ChatID]map[domain.MessageID]bool
 }
 
-func (s search) examine(job jobs.Job) (holder Holder, holds bool, err error) {
-	var request Request
-	if err := json.Unmarshal(job.Request, &request); err != nil {
-		return holder, false, err
-	}
+func (s search) examine(job job) (holder Holder, holds bool, err error) {
+	request := job.Request
 	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
 	var result Result
 	if !holder.Running {
-		if err := json.Unmarshal(job.Result, &result); err != nil {
-			return holder, false, err
-		}
+		result = *job.Result
 		written, err := os.Stat(filepath.Join(s.profile.Exports(), string(holder.ID)))
 		if errors.Is(err, fs.ErrNotExist) { // its owner has deleted it
 			return holder, false, nil
@@ -182,18 +171,16 @@ func (t *task) awaitPurge(ctx context.Context) error {
 
 // Remove deletes finished exports whole, and has their jobs say so. Doing it again does no harm.
 func (s *Service) Remove(ids []domain.ExportID) error {
-	all, err := s.jobs.List()
-	if err != nil {
-		return err
-	}
 	for _, id := range ids {
 		if err := domain.CheckID(id); err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(all, makes(id)); i >= 0 {
-			if err := s.jobs.RemoveResult(all[i].ID); err != nil {
-				return err
-			}
+		job, err := s.runner.Making(id)
+		if job.ID != "" {
+			err = s.runner.RemoveResult(job.ID)
+		}
+		if err != nil {
+			return err
 		}
 		if err := errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.cfg.Profile, id))); err != nil {
 			return err
@@ -201,8 +188,6 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 	}
 	return s.sweep()
 }
-
-const removedAdvice = "A purge removed this export, with all its files. Repeating the job exports what the archive has now."
 
 func errRemoved() error {
 	return domain.Errorf(domain.MediaUnavailable, "that export was removed by a purge").WithHint("Export the chat again, for what the archive has now.")

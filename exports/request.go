@@ -12,7 +12,7 @@ const (
 	maxMessages     = 10_000_000
 	defaultSeconds  = 300
 	maxSeconds      = 86_400
-	leastPartMB     = 0.01
+	minPartMB       = 0.01
 	maxPartMB       = 100_000
 )
 
@@ -34,7 +34,7 @@ type Request struct {
 	MaxSeconds int `json:"max_seconds"`
 	// MaxPartMB, if set, bounds the size of each document, in millions of bytes.
 	MaxPartMB float64 `json:"max_part_mb,omitempty"`
-	// Participants is whom a group's export lists. Empty means its authors.
+	// Participants says whom a group's export lists. Empty means its authors.
 	Participants domain.Listing `json:"participants,omitempty"`
 	// AttachJSON puts the JSON export inside a PDF. Other formats ignore it.
 	AttachJSON bool `json:"attach_json,omitempty"`
@@ -50,14 +50,16 @@ func (r Request) IncludesMedia() bool {
 
 // complete gives zero bounds their defaults, and refuses those that are out of range.
 func (r *Request) complete() (err error) {
-	r.MaxMessages, r.MaxSeconds = cmp.Or(r.MaxMessages, defaultMessages), cmp.Or(r.MaxSeconds, defaultSeconds)
-	switch partFits := r.MaxPartMB == 0 || r.MaxPartMB >= leastPartMB && r.MaxPartMB <= maxPartMB; {
+	r.MaxMessages = cmp.Or(r.MaxMessages, defaultMessages)
+	r.MaxSeconds = cmp.Or(r.MaxSeconds, defaultSeconds)
+	partFits := r.MaxPartMB == 0 || r.MaxPartMB >= minPartMB && r.MaxPartMB <= maxPartMB
+	switch {
 	case r.MaxMessages > maxMessages:
 		return domain.Errorf(domain.TooLarge, "an export holds at most %d messages", maxMessages).WithHint("Lower max_messages, or export period by period.")
 	case r.MaxSeconds > maxSeconds:
 		return domain.Errorf(domain.InvalidRequest, "max_seconds is at most %d", maxSeconds).WithHint("Lower it; a later export goes on from where this one stops.")
 	case !partFits:
-		return domain.Errorf(domain.InvalidRequest, "max_part_mb must be from %g to %d", leastPartMB, maxPartMB).WithHint("Leave it out for no limit.")
+		return domain.Errorf(domain.InvalidRequest, "max_part_mb must be from %g to %d", minPartMB, maxPartMB).WithHint("Leave it out for no limit.")
 	case r.Participants != "" && r.Participants != domain.ListAuthors && r.Participants != domain.ListAll:
 		return domain.Errorf(domain.InvalidRequest, "participants must be authors or all").WithHint("Leave it out to list only those who wrote.")
 	}
@@ -65,13 +67,16 @@ func (r *Request) complete() (err error) {
 	return err
 }
 
-// Result is a finished export.
+// Result is a finished export, as its job's record stores it. Paths there start from the export's folder.
 type Result struct {
 	ExportID domain.ExportID `json:"export_id"`
 	// Files has the document or its volumes first, and the manifest last.
 	Files []File `json:"files"`
-	// ZipURL gives all the files at once. It is added for a client that calls over HTTP.
-	ZipURL string `json:"zip_url,omitempty"`
+	Totals
+}
+
+// Totals say what an export holds, and what it lacks.
+type Totals struct {
 	// MoreFiles counts the files that only the manifest lists.
 	MoreFiles    int                 `json:"more_files,omitempty"`
 	Volumes      int                 `json:"volumes,omitempty"`
@@ -81,6 +86,6 @@ type Result struct {
 	Transcripts  *domain.Transcripts `json:"transcripts,omitempty"`
 	// TranscriptProblems are the first distinct causes of skipped transcripts, with their fixes.
 	TranscriptProblems []*domain.Error `json:"transcript_problems,omitempty"`
-	// MissingGlyphs are characters that a PDF shows as boxes, for want of a font.
+	// MissingGlyphs are characters that a PDF shows as boxes, because no font has them.
 	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
 }

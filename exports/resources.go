@@ -20,7 +20,7 @@ func (s *Service) Read(ctx context.Context, id domain.ExportID, name string) ([]
 	}
 	i := slices.IndexFunc(report.Files, func(f File) bool { return filepath.Base(f.Path) == name })
 	if i < 0 {
-		return nil, domain.Errorf(domain.NotFound, "the export lists no file of that name").WithHint("Get its files with whatsapp_jobs.")
+		return nil, domain.Errorf(domain.NotFound, "the export lists no file of that name").WithRemedy(ListFiles)
 	}
 	file := report.Files[i]
 	if file.Bytes > MaxReadBytes {

@@ -2,7 +2,6 @@ package exports
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,54 +14,52 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-const jobKind jobs.Kind = "export"
+// JobKind is the kind of the job that makes an export.
+const JobKind jobs.Kind = "export"
+
+type job = jobs.Typed[Request, Result]
 
 // Service starts exports as jobs and reports on them.
 type Service struct {
-	cfg  Config
-	jobs *jobs.Runner
+	*jobs.Queue[Request, Result, Report]
+	cfg    Config
+	runner *jobs.Runner
 }
 
-// NewService teaches runner to export.
+// NewService registers exports with runner.
 func NewService(cfg Config, runner *jobs.Runner) *Service {
-	s := &Service{cfg: cfg, jobs: runner}
-	runner.Handle(jobKind, func(ctx context.Context, encoded json.RawMessage, report func(jobs.Progress)) (any, error) {
-		t := task{cfg: cfg, report: report}
-		if err := json.Unmarshal(encoded, &t.Request); err != nil {
-			return nil, err
-		}
-		if err := s.sweep(); err != nil {
-			cfg.Log.Warn("what a killed export left was not removed", "error", err)
-		}
-		return t.run(ctx)
-	})
-	runner.AllowRepeat(jobKind, func(encoded json.RawMessage, due time.Time) (json.RawMessage, error) {
-		var request Request
-		if err := json.Unmarshal(encoded, &request); err != nil {
-			return nil, err
-		}
-		if err := s.renew(&request, due); err != nil {
-			return nil, err
-		}
-		return json.Marshal(request)
+	s := &Service{cfg: cfg, runner: runner}
+	s.Queue = jobs.Register(runner, jobs.Definition[Request, Result, Report]{
+		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: s.describe, ListInFull: true, Renew: s.renew,
 	})
 	return s
 }
 
-// renew makes request that of a new export, with its period read as of a moment.
-func (s *Service) renew(request *Request, now time.Time) (err error) {
-	request.ExportID = domain.NewID[domain.ExportID]()
-	request.Period, err = s.period(request.PeriodText, now)
-	return err
+func (s *Service) work(ctx context.Context, request Request, report func(jobs.Progress)) (Result, error) {
+	if err := s.sweep(); err != nil {
+		s.cfg.Log.Warn("what a killed export left was not removed", "error", err)
+	}
+	t := task{Request: request, cfg: s.cfg, report: report}
+	return t.run(ctx)
 }
 
-// period reads a period as of a moment, in the owner's present zone.
-func (s *Service) period(text string, now time.Time) (domain.Period, error) {
-	rules, err := s.cfg.Gate.Policy(context.Background())
+// authorize refuses an export whose chat may no longer be read.
+func (s *Service) authorize(ctx context.Context, job job) error {
+	return s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
+		_, err := r.Chat(string(job.Request.Chat))
+		return err
+	})
+}
+
+// renew returns the request of a new export, with its period read as of a moment.
+func (s *Service) renew(ctx context.Context, request Request, due time.Time) (Request, error) {
+	rules, err := s.cfg.Gate.Policy(ctx)
 	if err != nil {
-		return domain.Period{}, err
+		return Request{}, err
 	}
-	return rules.Period(text, now)
+	request.ExportID = domain.NewID[domain.ExportID]()
+	request.Period, err = rules.Period(request.PeriodText, due)
+	return request, err
 }
 
 // Start exports the chat that a selector means, over request's PeriodText. Zero bounds get their defaults.
@@ -70,10 +67,11 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 	if err := request.complete(); err != nil {
 		return "", err
 	}
-	if err := s.renew(&request, s.cfg.Now()); err != nil {
+	request, err := s.renew(ctx, request, s.cfg.Now())
+	if err != nil {
 		return "", err
 	}
-	err := s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
+	err = s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
 		chat, err := r.Chat(selector)
 		request.Chat = chat.ID
 		return err
@@ -81,19 +79,7 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 	if err != nil {
 		return "", err
 	}
-	return s.jobs.Start(jobKind, request)
-}
-
-// Repeat starts an export again or, given a date-time or an interval, schedules that as a client's.
-func (s *Service) Repeat(id domain.JobID, at string, every jobs.Interval, client string) (domain.JobID, error) {
-	if at == "" && every == jobs.Once {
-		return s.jobs.Repeat(id, s.cfg.Now())
-	}
-	_, when, err := s.Foresee(id, at, every)
-	if err != nil {
-		return "", err
-	}
-	return s.jobs.Plan(id, when, client)
+	return s.Submit(ctx, request)
 }
 
 // sweep removes the drafts of exports that will never be resumed.
@@ -103,20 +89,13 @@ func (s *Service) sweep() error {
 	if err != nil {
 		return err
 	}
-	open, err := s.jobs.Unfinished()
+	open, err := s.runner.Unfinished()
 	for _, entry := range entries {
 		id, isDraft := strings.CutPrefix(entry.Name(), draftPrefix)
-		if err == nil && isDraft && !slices.ContainsFunc(open, makes(domain.ExportID(id))) {
+		makesIt := func(job jobs.Job) bool { return job.Export() == domain.ExportID(id) }
+		if err == nil && isDraft && !slices.ContainsFunc(open, makesIt) {
 			err = os.RemoveAll(filepath.Join(root, entry.Name()))
 		}
 	}
 	return err
-}
-
-// makes tells the job of an export from the others.
-func makes(id domain.ExportID) func(jobs.Job) bool {
-	return func(job jobs.Job) bool {
-		var request Request
-		return job.Kind == jobKind && job.Schedule == nil && json.Unmarshal(job.Request, &request) == nil && request.ExportID == id
-	}
 }

@@ -2,7 +2,6 @@ package media
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -21,30 +20,38 @@ type Batch struct {
 	Language string `json:"language,omitempty"`
 	// Offset is how many characters of each text the report leaves out.
 	Offset int `json:"offset,omitempty"`
-	// Failed holds the messages that have been tried in vain.
+	// Failed holds the messages that could not be read, which are not tried again.
 	Failed []Skipped `json:"failed,omitempty"`
 }
+
+// UnderstandAgain is what to do in place of repeating a batch's job.
+const UnderstandAgain domain.RemedyKind = "understand_again"
+
+// batchJob has the messages that failed as its result.
+type batchJob = jobs.Typed[Batch, []Skipped]
 
 // Batches reads attachments, as a job when that takes long. A job's record holds no text:
 // reports take it from the archive, so that it goes when its message is deleted.
 type Batches struct {
 	library *Library
-	jobs    *jobs.Runner
+	queue   *jobs.Queue[Batch, []Skipped, Report]
 }
 
-// NewBatches teaches runner to read attachments.
+// NewBatches registers batches with runner.
 func NewBatches(l *Library, runner *jobs.Runner) *Batches {
-	runner.Handle(JobKind, func(ctx context.Context, encoded json.RawMessage, report func(jobs.Progress)) (any, error) {
-		var batch Batch
-		if err := json.Unmarshal(encoded, &batch); err != nil {
-			return nil, err
-		}
-		if l.work(ctx, &batch, report) || errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
-			return batch.Failed, nil
-		}
-		return nil, ctx.Err()
-	})
-	return &Batches{library: l, jobs: runner}
+	return &Batches{library: l, queue: jobs.Register(runner, jobs.Definition[Batch, []Skipped, Report]{
+		Kind: JobKind, Work: l.workAsJob, Describe: l.describe,
+		// A report reads each message under the policy, and has an error in place of one that is hidden.
+		Authorize: func(context.Context, batchJob) error { return nil },
+		NoRepeat:  domain.Advice{Remedies: []domain.Remedy{{Kind: UnderstandAgain}}},
+	})}
+}
+
+func (l *Library) workAsJob(ctx context.Context, batch Batch, report func(jobs.Progress)) ([]Skipped, error) {
+	if l.work(ctx, &batch, report) || errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
+		return batch.Failed, nil
+	}
+	return nil, ctx.Err()
 }
 
 // work reads what a batch has left, and reports whether it got to the end before ctx did.
@@ -54,9 +61,11 @@ func (l *Library) work(ctx context.Context, batch *Batch, report func(jobs.Progr
 			continue
 		}
 		report(jobs.Progress{Stage: "understanding", Messages: i, Total: len(batch.IDs)})
-		if err := l.read(ctx, id, batch.Language); ctx.Err() != nil {
+		err := l.read(ctx, id, batch.Language)
+		if ctx.Err() != nil {
 			return false
-		} else if err != nil {
+		}
+		if err != nil {
 			batch.Failed = append(batch.Failed, Skipped{id, domain.AsError(err)})
 		}
 	}
@@ -70,9 +79,9 @@ func (b *Batch) failure(id domain.MessageID) *domain.Error {
 	return nil
 }
 
-// Understand works on a batch for up to patience. What is left then goes on as a job, which the report names.
-func (b *Batches) Understand(ctx context.Context, batch Batch, patience time.Duration, watch func(jobs.Progress)) (Report, error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+// Understand works on a batch for up to timeout. What is left then goes on as a job, which the report names.
+func (b *Batches) Understand(ctx context.Context, batch Batch, timeout time.Duration, watch func(jobs.Progress)) (Report, error) {
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if b.library.work(waiting, &batch, watch) {
 		return b.library.report(ctx, batch, Report{Status: jobs.Done})
@@ -80,55 +89,21 @@ func (b *Batches) Understand(ctx context.Context, batch Batch, patience time.Dur
 	if err := ctx.Err(); err != nil {
 		return Report{}, err
 	}
-	id, err := b.jobs.Start(JobKind, batch)
+	id, err := b.queue.Submit(ctx, batch)
 	if err != nil {
 		return Report{}, err
 	}
-	return b.Wait(ctx, id, 0, watch)
+	return b.queue.Wait(ctx, id, 0, watch)
 }
 
-// Wait reports on a job once it has ended, or as it is after patience. watch sees its progress meanwhile.
-func (b *Batches) Wait(ctx context.Context, id domain.JobID, patience time.Duration, watch func(jobs.Progress)) (Report, error) {
-	var last jobs.Progress
-	job, err := b.jobs.Wait(ctx, id, patience, func(job jobs.Job) {
-		if job.Progress != nil && *job.Progress != last {
-			last = *job.Progress
-			watch(last)
-		}
-	})
-	if err != nil {
-		return Report{}, err
-	}
-	var batch Batch
-	if err := json.Unmarshal(job.Request, &batch); err != nil {
-		return Report{}, err
-	}
+func (l *Library) describe(ctx context.Context, job batchJob) (Report, error) {
 	if job.Result != nil {
-		if err := json.Unmarshal(job.Result, &batch.Failed); err != nil {
-			return Report{}, err
-		}
+		job.Request.Failed = *job.Result
 	}
 	report := Report{JobID: job.ID, Status: job.Status, Progress: job.Progress, Failure: job.Error}
 	if job.Status == jobs.Running {
-		report.Hint = "The work goes on. Call whatsapp_jobs with op wait and this job_id."
+		report.Hint = "The work goes on."
+		report.Suggest(domain.WaitForJob)
 	}
-	return b.library.report(ctx, batch, report)
-}
-
-// Has reports whether id names a batch's job.
-func (b *Batches) Has(id domain.JobID) bool {
-	job, err := b.jobs.Peek(id)
-	return err == nil && job.Kind == JobKind
-}
-
-// Summary is a batch's job in a list. It names no message, so it is shown whatever read_allow says.
-type Summary struct {
-	JobID    domain.JobID   `json:"job_id"`
-	Status   jobs.Status    `json:"status"`
-	Progress *jobs.Progress `json:"progress,omitempty"`
-}
-
-// Summarise returns a job's Summary, if it is a batch.
-func Summarise(job jobs.Job) (Summary, bool) {
-	return Summary{job.ID, job.Status, job.Progress}, job.Kind == JobKind
+	return l.report(ctx, job.Request, report)
 }

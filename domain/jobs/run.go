@@ -12,9 +12,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
+	"wamcp/domain/store/records"
 )
 
-// launch takes over the job's lock.
+// launch runs a job in the background, and takes over its lock, which the caller holds.
 func (r *Runner) launch(job Job, lock *flock.Flock) error {
 	job.Attempts++
 	if err := r.save(&job); err != nil {
@@ -22,28 +23,28 @@ func (r *Runner) launch(job Job, lock *flock.Flock) error {
 	}
 	r.hasRun.Store(true)
 	r.running.Go(func() {
-		if ended := r.run(&job); !ended {
+		if !r.run(&job) {
 			job.Attempts-- // an orderly stop is no sign of a harmful job
-			r.record(&job)
+			r.saveOrLog(&job)
 			lock.Close()
 			return
 		}
-		r.record(&job)
+		r.saveOrLog(&job)
 		r.release(job.ID, lock)
 	})
 	return nil
 }
 
-func (r *Runner) record(job *Job) {
+func (r *Runner) saveOrLog(job *Job) {
 	if err := r.save(job); err != nil {
-		r.log.Error("a job's record was not written", "job", job.ID, "error", err)
+		r.Log.Error("a job's record was not written", "job", job.ID, "error", err)
 	}
 }
 
 func (r *Runner) release(id domain.JobID, lock *flock.Flock) {
 	lock.Close()
-	os.Remove(r.path(id, lockFile))
-	os.Remove(r.path(id, cancelFile))
+	os.Remove(r.store.Path(id, records.LockSuffix))
+	os.Remove(r.store.Path(id, cancelSuffix))
 }
 
 // run does the work and fills in its outcome, unless this process is stopping.
@@ -56,9 +57,7 @@ func (r *Runner) run(job *Job) (ended bool) {
 	go r.watchForCancel(ctx, job.ID, cancel)
 
 	result, err := r.attempt(ctx, job)
-	if err == nil {
-		job.Result, err = json.Marshal(result)
-	}
+	job.Result = result
 	switch {
 	case errors.Is(context.Cause(ctx), ErrCancelled):
 		job.Status = Cancelled
@@ -73,7 +72,7 @@ func (r *Runner) run(job *Job) (ended bool) {
 	return true
 }
 
-func (r *Runner) attempt(ctx context.Context, job *Job) (result any, err error) {
+func (r *Runner) attempt(ctx context.Context, job *Job) (result json.RawMessage, err error) {
 	if job.Attempts > maxAttempts {
 		return nil, fmt.Errorf("the process ended %d times while running this job", maxAttempts)
 	}
@@ -94,7 +93,7 @@ func (r *Runner) attempt(ctx context.Context, job *Job) (result any, err error) 
 		}
 	}
 	defer func() { <-r.slots }()
-	return r.kinds[job.Kind](ctx, job.Request, report)
+	return r.kinds[job.Kind].work(ctx, *job, report)
 }
 
 // reporter records each new stage at once, and other progress now and then. Any goroutine may use it.
@@ -105,14 +104,15 @@ func (r *Runner) reporter(job *Job) func(Progress) {
 		mu.Lock()
 		defer mu.Unlock()
 		if job.Progress == nil || job.Progress.Stage != progress.Stage || time.Since(reported) > progressEvery {
-			job.Progress, reported = &progress, time.Now()
-			r.record(job)
+			job.Progress = &progress
+			reported = time.Now()
+			r.saveOrLog(job)
 		}
 	}
 }
 
 func (r *Runner) isCancelled(id domain.JobID) bool {
-	_, err := os.Stat(r.path(id, cancelFile))
+	_, err := os.Stat(r.store.Path(id, cancelSuffix))
 	return err == nil
 }
 

@@ -13,55 +13,68 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/locks"
-	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 )
 
 const (
-	// MaxRunning is how many jobs one process runs at a time. Others are queued.
-	MaxRunning = 4
-	// MaxUnfinished is how many jobs a profile may have running or queued, and how many scheduled.
-	MaxUnfinished = 20
+	// maxRunning is how many jobs one process runs at a time. Others are queued.
+	maxRunning = 4
+	// maxUnfinished is how many jobs a profile may have running or queued, and how many scheduled.
+	maxUnfinished = 20
 	// maxAttempts keeps a job that kills its process from doing so for ever.
 	maxAttempts   = 3
 	poll          = 10 * time.Millisecond
 	progressEvery = 500 * time.Millisecond
+
+	// admissionLock is held to count the unfinished jobs, and to look for a worker.
+	admissionLock = "door.lock"
+)
+
+// The remedies for too many unfinished jobs, and for a schedule that no process would run.
+const (
+	MakeRoom    domain.RemedyKind = "make_room_for_job"
+	StartWorker domain.RemedyKind = "start_worker"
 )
 
 // ErrCancelled is the cause of a job's context when somebody has asked for the job to stop.
 var ErrCancelled = errors.New("the job was cancelled")
 
-// Work does a job, and may be run again from the start after an interruption.
-// Once cancelled, it may still return a result for what it has.
-type Work func(ctx context.Context, request json.RawMessage, report func(Progress)) (result any, err error)
+// Config is what a Runner uses.
+type Config struct {
+	// Folder holds the records.
+	Folder   string
+	Policies *policy.Source
+	// Paused reports whether the records must be left as they are: no job is resumed, and no schedule runs.
+	Paused func() bool
+	Log    *slog.Logger
+}
 
 // Runner runs jobs. It is safe for concurrent use.
 type Runner struct {
-	// Paused, if set, reports whether jobs on record must be left as they are: none is resumed, and no schedule runs.
-	Paused func() bool
+	Config
+	store records.Dir[domain.JobID, Job]
+	kinds map[Kind]handler
 
-	dir      string
-	log      *slog.Logger
-	kinds    map[Kind]Work
-	renewals map[Kind]Renew
-
+	// ctx is the parent of every job's context. Close ends it.
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	slots   chan struct{}
 	hasRun  atomic.Bool
-	catalog profile.Catalog
 }
 
-// NewRunner returns a Runner that keeps its records in dir.
-func NewRunner(dir string, log *slog.Logger) *Runner {
-	r := &Runner{dir: dir, log: log, kinds: map[Kind]Work{}, renewals: map[Kind]Renew{}, slots: make(chan struct{}, MaxRunning)}
+// NewRunner returns a Runner with no kinds: see [Register].
+func NewRunner(config Config) *Runner {
+	r := &Runner{Config: config, kinds: map[Kind]handler{}, slots: make(chan struct{}, maxRunning)}
+	r.store = records.Dir[domain.JobID, Job]{
+		Format: format, Folder: config.Folder, Check: r.check, ReadOnly: config.Paused,
+		Alias: func(job *Job) string { return string(job.Export()) },
+	}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r
 }
-
-// Handle names the work of a kind. Call it before any job starts.
-func (r *Runner) Handle(kind Kind, work Work) { r.kinds[kind] = work }
 
 // Close interrupts this process's jobs, which stay on record as running.
 func (r *Runner) Close() {
@@ -69,33 +82,26 @@ func (r *Runner) Close() {
 	r.running.Wait()
 }
 
-func (r *Runner) isPaused() bool { return r.Paused != nil && r.Paused() }
-
 // HasRun reports whether any job has run in this process.
 func (r *Runner) HasRun() bool { return r.hasRun.Load() }
 
-// Start records a job and runs it in the background.
-func (r *Runner) Start(kind Kind, request any) (domain.JobID, error) {
-	encoded, err := json.Marshal(request)
-	if err != nil {
-		return "", err
-	}
-	job := newJob(domain.NewID[domain.JobID](), kind, encoded)
-	return job.ID, r.admit(job)
+func (r *Runner) start(ctx context.Context, kind Kind, request json.RawMessage) (domain.JobID, error) {
+	job := newJob(domain.NewID[domain.JobID](), kind, request)
+	return job.ID, r.admit(ctx, job)
 }
 
 // admit records a new job if there is room for it, and runs it unless it is a schedule.
-func (r *Runner) admit(job Job) error {
-	return locks.Hold(r.ctx, filepath.Join(r.dir, doorLock), func() error {
+func (r *Runner) admit(ctx context.Context, job Job) error {
+	return locks.Hold(ctx, filepath.Join(r.Folder, admissionLock), func() error {
 		open, err := r.Unfinished()
 		if err != nil {
 			return err
 		}
-		if len(slices.DeleteFunc(open, func(other Job) bool { return other.Status != job.Status })) >= MaxUnfinished {
-			return domain.Errorf(domain.RateLimited, "%d jobs are %s already", MaxUnfinished, job.Status).
-				WithHint("List them with whatsapp_jobs, and wait for one or cancel one.")
+		open = slices.DeleteFunc(open, func(other Job) bool { return other.Status != job.Status })
+		if len(open) >= maxUnfinished {
+			return domain.Errorf(domain.RateLimited, "%d jobs are %s already", maxUnfinished, job.Status).WithRemedy(MakeRoom)
 		}
-		lock := locks.New(r.path(job.ID, lockFile))
+		lock := locks.New(r.store.Path(job.ID, records.LockSuffix))
 		if err := lock.Lock(); err != nil {
 			return err
 		}
@@ -106,51 +112,35 @@ func (r *Runner) admit(job Job) error {
 	})
 }
 
-// Get returns a job, and resumes it here if its process has ended.
-func (r *Runner) Get(id domain.JobID) (Job, error) {
-	job, err := r.Peek(id)
-	if err != nil || job.Status != Running || r.kinds[job.Kind] == nil || r.isPaused() {
+// resume returns a job, and runs it here if its process has ended.
+func (r *Runner) resume(id domain.JobID) (Job, error) {
+	job, err := r.read(id)
+	if err != nil || job.Status != Running || r.kinds[job.Kind] == nil || r.Paused() {
 		return job, err
 	}
-	lock := locks.New(r.path(id, lockFile))
+	lock := locks.New(r.store.Path(id, records.LockSuffix))
 	if abandoned, err := lock.TryLock(); !abandoned {
 		return job, err
 	}
 	// It may have finished just before the lock was taken.
-	if job, err = r.Peek(id); err != nil || job.Status != Running {
+	job, err = r.read(id)
+	if err != nil || job.Status != Running {
 		r.release(id, lock)
 		return job, err
 	}
 	return job, r.launch(job, lock)
 }
 
-// Wait returns a job once it has ended, or as it is after patience. watch sees it meanwhile.
-func (r *Runner) Wait(ctx context.Context, id domain.JobID, patience time.Duration, watch func(Job)) (Job, error) {
-	for began := time.Now(); ; {
-		job, err := r.Get(id)
-		waited := time.Since(began)
-		if err != nil || job.Status != Running || waited >= patience {
-			return job, err
-		}
-		watch(job)
-		select {
-		case <-time.After(min(poll+waited/10, 5*poll)): // looking takes time from the job
-		case <-ctx.Done():
-			return job, ctx.Err()
-		}
-	}
-}
-
 // Cancel asks a job to stop, in whichever process it runs. It does nothing to one that has ended.
-func (r *Runner) Cancel(id domain.JobID) error {
-	switch job, err := r.Peek(id); {
-	case err == nil && job.Status == Scheduled:
-		return r.amend(id, func(job *Job) error {
-			job.Status = Cancelled
-			return nil
-		})
-	case err != nil || job.Status != Running:
+func (r *Runner) Cancel(ctx context.Context, id domain.JobID) error {
+	job, err := r.authorized(ctx, id)
+	switch {
+	case err != nil:
 		return err
+	case job.Status == Scheduled:
+		return r.cancelSchedule(ctx, id)
+	case job.Status == Running:
+		return os.WriteFile(r.store.Path(id, cancelSuffix), nil, 0o600)
 	}
-	return os.WriteFile(r.path(id, cancelFile), nil, 0o600)
+	return nil
 }

@@ -1,19 +1,14 @@
 package jobs
 
 import (
-	"encoding/json"
+	"context"
+	"errors"
 	"os"
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/store/locks"
+	"wamcp/domain/store/records"
 )
-
-// Renew makes the request of a repetition that is due at some moment from the original one.
-type Renew func(request json.RawMessage, due time.Time) (json.RawMessage, error)
-
-// AllowRepeat lets jobs of a kind be repeated, which no others can be. Call it before any job starts.
-func (r *Runner) AllowRepeat(kind Kind, renew Renew) { r.renewals[kind] = renew }
 
 // Schedule is the state of a scheduled job.
 type Schedule struct {
@@ -28,90 +23,124 @@ type Schedule struct {
 	LastJob domain.JobID `json:"last_job,omitempty"`
 }
 
-func (r *Runner) repeatable(id domain.JobID) (Job, error) {
-	job, err := r.Peek(id)
-	if err == nil && r.renewals[job.Kind] == nil {
-		err = domain.Errorf(domain.InvalidRequest, "a job of kind %s is not repeated", job.Kind).WithHint("Make the call that started it again.")
-	}
-	return job, err
-}
-
-// Repeat starts a new job like an earlier one, as of now.
-func (r *Runner) Repeat(id domain.JobID, now time.Time) (domain.JobID, error) {
-	job, err := r.repeatable(id)
+// Repeat starts a job like an earlier one or, given a date-time or an interval, schedules that for a client.
+func (r *Runner) Repeat(ctx context.Context, id domain.JobID, at string, every Interval, client string) (domain.JobID, error) {
+	job, err := r.repeatable(ctx, id)
 	if err != nil {
 		return "", err
 	}
-	request, err := r.renewals[job.Kind](job.Request, now)
+	if at == "" && every == Once {
+		request, err := r.kinds[job.Kind].renew(ctx, job, time.Now())
+		if err != nil {
+			return "", err
+		}
+		return r.start(ctx, job.Kind, request)
+	}
+	when, err := r.timetable(ctx, at, every)
 	if err != nil {
 		return "", err
 	}
-	return r.Start(job.Kind, request)
+	return r.schedule(ctx, job, when, client)
 }
 
-// Plannable returns a job that can be repeated by a timetable. It refuses if there is no worker.
-func (r *Runner) Plannable(id domain.JobID) (Job, error) {
-	job, err := r.repeatable(id)
+// repeatable reads a job that the caller may see, of a kind that is repeated.
+func (r *Runner) repeatable(ctx context.Context, id domain.JobID) (Job, error) {
+	job, err := r.authorized(ctx, id)
 	if err != nil {
 		return job, err
 	}
-	present, err := r.HasWorker()
-	if err == nil && !present {
-		err = domain.Errorf(domain.InvalidRequest, "nothing was scheduled, because no process is there to run it").
-			WithHint("Leave `wamcp sync` running, and ask again.")
-	}
-	return job, err
+	return job, r.kinds[job.Kind].checkRepeatable()
 }
 
-// Plan records a job that repeats an earlier one by a timetable.
-func (r *Runner) Plan(id domain.JobID, when Timetable, client string) (domain.JobID, error) {
-	original, err := r.Plannable(id)
+func (r *Runner) timetable(ctx context.Context, at string, every Interval) (Timetable, error) {
+	rules, err := r.Policies.For(ctx)
 	if err != nil {
+		return Timetable{}, err
+	}
+	return NewTimetable(at, every, rules.At.In(rules.Zone))
+}
+
+func (r *Runner) checkWorker(ctx context.Context) error {
+	present, err := r.HasWorker(ctx)
+	if err != nil || present {
+		return err
+	}
+	return domain.Errorf(domain.InvalidRequest, "nothing was scheduled, because no process is there to run it").WithRemedy(StartWorker)
+}
+
+// schedule records a job that repeats original by a timetable.
+func (r *Runner) schedule(ctx context.Context, original Job, when Timetable, client string) (domain.JobID, error) {
+	if err := r.checkWorker(ctx); err != nil {
 		return "", err
 	}
 	job := newJob(domain.NewID[domain.JobID](), original.Kind, original.Request)
-	job.Status, job.Schedule = Scheduled, &Schedule{Timetable: when, Client: client, NextJob: domain.NewID[domain.JobID]()}
-	return job.ID, r.admit(job)
+	job.Status = Scheduled
+	job.Schedule = &Schedule{Timetable: when, Client: client, NextJob: domain.NewID[domain.JobID]()}
+	return job.ID, r.admit(ctx, job)
 }
 
-// amend changes a job that is still scheduled, one process at a time.
-func (r *Runner) amend(id domain.JobID, change func(*Job) error) error {
-	var job Job
-	err := locks.Hold(r.ctx, r.path(id, lockFile), func() (err error) {
-		if job, err = r.Peek(id); err != nil || job.Status != Scheduled {
-			return err
+// CancelSchedules cancels, whatever the policy says, the schedules in a folder of jobs that one client made
+// over HTTP or, given "", that any did. It returns how many there were.
+func CancelSchedules(folder, client string) (cancelled int, err error) {
+	r := NewRunner(Config{Folder: folder}) // it runs nothing, so it needs nothing else
+	defer r.Close()
+	open, err := r.Unfinished()
+	for _, job := range open {
+		if s := job.Schedule; s != nil && s.Client != "" && (client == "" || s.Client == client) {
+			err = errors.Join(err, r.cancelSchedule(r.ctx, job.ID))
+			cancelled++
 		}
-		if err := change(&job); err != nil {
-			return err
-		}
-		return r.save(&job)
+	}
+	return cancelled, err
+}
+
+func (r *Runner) cancelSchedule(ctx context.Context, id domain.JobID) error {
+	return r.updateSchedule(ctx, id, func(job *Job) error {
+		job.Status = Cancelled
+		return nil
 	})
-	if err == nil && job.Status != Scheduled {
-		os.Remove(r.path(id, lockFile))
+}
+
+// updateSchedule changes a job if it is still scheduled, and removes its lock once it has ended.
+func (r *Runner) updateSchedule(ctx context.Context, id domain.JobID, change func(*Job) error) error {
+	var updated *Job
+	err := r.store.Update(ctx, id, func(job *Job) error {
+		updated = job
+		if job.Status != Scheduled {
+			return records.SkipWrite
+		}
+		return change(job)
+	})
+	if err == nil && updated.Status != Scheduled {
+		os.Remove(r.store.Path(id, records.LockSuffix))
 	}
 	return err
 }
 
 // startIfDue starts the latest occurrence that has come, once the one before has ended.
-func (r *Runner) startIfDue(seen Job, now time.Time) error {
-	if r.renewals[seen.Kind] == nil || seen.Schedule.At(seen.Schedule.Turn).After(now) {
+func (r *Runner) startIfDue(ctx context.Context, seen Job, now time.Time) error {
+	kind := r.kinds[seen.Kind]
+	if kind == nil || kind.checkRepeatable() != nil || seen.Schedule.At(seen.Schedule.Turn).After(now) {
+		return nil //nolint:nilerr // a later release may have scheduled a kind that this one does not repeat
+	}
+	if last, err := r.read(seen.Schedule.LastJob); err == nil && last.Status == Running {
 		return nil
 	}
-	if last, err := r.Peek(seen.Schedule.LastJob); err == nil && last.Status == Running {
-		return nil
-	}
-	return r.amend(seen.ID, func(job *Job) error {
+	return r.updateSchedule(ctx, seen.ID, func(job *Job) error {
 		s := job.Schedule
 		if s.Turn != seen.Schedule.Turn {
-			return nil // another worker came first
+			return records.SkipWrite // another worker came first
 		}
 		for s.Every != Once && !s.At(s.Turn+1).After(now) {
-			s.Turn, s.Missed = s.Turn+1, s.Missed+1
+			s.Turn++
+			s.Missed++
 		}
-		if err := r.startOccurrence(*job); err != nil {
+		if err := r.startOccurrence(ctx, *job); err != nil {
 			return err
 		}
-		s.Turn, s.LastJob, s.NextJob = s.Turn+1, s.NextJob, domain.NewID[domain.JobID]()
+		s.Turn++
+		s.LastJob = s.NextJob
+		s.NextJob = domain.NewID[domain.JobID]()
 		if s.Every == Once {
 			job.Status = Done
 		}
@@ -119,16 +148,16 @@ func (r *Runner) startIfDue(seen Job, now time.Time) error {
 	})
 }
 
-func (r *Runner) startOccurrence(plan Job) error {
-	s := plan.Schedule
-	if _, err := r.Peek(s.NextJob); !domain.HasCode(err, domain.NotFound) {
+func (r *Runner) startOccurrence(ctx context.Context, scheduled Job) error {
+	s := scheduled.Schedule
+	if _, err := r.read(s.NextJob); !domain.HasCode(err, domain.NotFound) {
 		return err
 	}
-	request, err := r.renewals[plan.Kind](plan.Request, s.At(s.Turn))
+	request, err := r.kinds[scheduled.Kind].renew(ctx, scheduled, s.At(s.Turn))
 	if err == nil {
-		return r.admit(newJob(s.NextJob, plan.Kind, request))
+		return r.admit(ctx, newJob(s.NextJob, scheduled.Kind, request))
 	}
-	failed := newJob(s.NextJob, plan.Kind, plan.Request)
+	failed := newJob(s.NextJob, scheduled.Kind, scheduled.Request)
 	failed.Status, failed.Error = Failed, domain.AsError(err)
 	return r.save(&failed)
 }

@@ -1,7 +1,9 @@
 package jobs
 
 import (
+	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -9,25 +11,28 @@ import (
 
 	"wamcp/dates"
 	"wamcp/domain"
+	"wamcp/domain/store/locks"
 )
 
 var eight = time.Date(2026, time.March, 2, 8, 0, 0, 0, time.UTC)
 
 // scheduler repeats jobs whose result is the day on which they were due.
-func scheduler(t *testing.T, dir string) *Runner {
-	r := process(t, dir, echo)
-	r.AllowRepeat(testKind, func(_ json.RawMessage, due time.Time) (json.RawMessage, error) { return json.Marshal(due.Day()) })
-	return r
+func scheduler(t *testing.T, dir string) testProcess {
+	return process(t, dir, echo, func(d *Definition[any, any, Job]) {
+		d.Renew = func(_ context.Context, _ any, due time.Time) (any, error) { return due.Day(), nil }
+	})
 }
 
-// plan schedules a job beside a worker whose clock never gets there, so that tests make the rounds.
-func plan(t *testing.T, r *Runner, every Interval) domain.JobID {
-	r.StartWorker(func() time.Time { return time.Time{} })
-	original := ended(t, r, must(r.Start(testKind, 0)), Done)
-	return must(r.Plan(original.ID, Timetable{Start: eight, Every: every, Zone: "UTC"}, ""))
+// plan schedules a job while it holds the lock of a worker, so that only the test makes rounds.
+func plan(t *testing.T, r testProcess, every Interval) domain.JobID {
+	presence := locks.New(filepath.Join(r.Folder, workerLock))
+	must(0, presence.RLock())
+	defer presence.Close()
+	original := ended(t, r, r.submit(0), Done)
+	return must(r.queue.Schedule(t.Context(), original.ID, Timetable{Start: eight, Every: every, Zone: "UTC"}, ""))
 }
 
-func wantRuns(t *testing.T, r *Runner, want ...string) {
+func wantRuns(t *testing.T, r testProcess, want ...string) {
 	t.Helper()
 	var days []string
 	for _, job := range slices.Backward(must(r.List())) {
@@ -49,7 +54,7 @@ func TestEachOccurrenceRunsOnceAmongManyWorkers(t *testing.T) {
 		var all sync.WaitGroup
 		for range 6 {
 			worker := scheduler(t, dir)
-			all.Go(func() { worker.round(now) })
+			all.Go(func() { worker.round(t.Context(), now) })
 		}
 		all.Wait()
 		wantRuns(t, r, want...)
@@ -59,10 +64,10 @@ func TestEachOccurrenceRunsOnceAmongManyWorkers(t *testing.T) {
 	rounds(eight.Add(23*time.Hour), "2")
 	rounds(eight.AddDate(0, 0, 1), "2", "3")
 	rounds(eight.AddDate(0, 0, 5).Add(20*time.Hour), "2", "3", "7")
-	if s := must(r.Peek(id)).Schedule; s.Missed != 3 || !s.At(s.Turn).Equal(eight.AddDate(0, 0, 6)) {
+	if s := must(r.read(id)).Schedule; s.Missed != 3 || !s.At(s.Turn).Equal(eight.AddDate(0, 0, 6)) {
 		t.Errorf("after a long absence: %+v", s)
 	}
-	must(0, scheduler(t, dir).Cancel(id))
+	must(0, scheduler(t, dir).Cancel(t.Context(), id))
 	ended(t, r, id, Cancelled)
 	rounds(eight.AddDate(0, 0, 9), "2", "3", "7")
 }
@@ -70,24 +75,24 @@ func TestEachOccurrenceRunsOnceAmongManyWorkers(t *testing.T) {
 func TestACrashAfterStartingAnOccurrenceDoesNotRepeatIt(t *testing.T) {
 	r := scheduler(t, t.TempDir())
 	id := plan(t, r, Once)
-	must(0, r.startOccurrence(must(r.Peek(id))))
-	r.round(eight)
+	must(0, r.startOccurrence(t.Context(), must(r.read(id))))
+	r.round(t.Context(), eight)
 	ended(t, r, id, Done)
-	r.round(eight.AddDate(1, 0, 0))
+	r.round(t.Context(), eight.AddDate(1, 0, 0))
 	wantRuns(t, r, "2")
 }
 
 func TestSchedulingNeedsAWorkerAndARepeatableKind(t *testing.T) {
 	dir := t.TempDir()
 	r, worker := scheduler(t, dir), process(t, dir, echo)
-	id := must(r.Start(testKind, 0))
-	worker.StartWorker(time.Now)
-	if _, err := worker.Repeat(id, eight); !domain.HasCode(err, domain.InvalidRequest) {
+	id := r.submit(0)
+	stop := worker.startWorker(t)
+	if _, err := worker.Repeat(t.Context(), id, "", Once, ""); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("a kind that does not repeat: %v", err)
 	}
-	must(r.Plan(id, Timetable{Start: eight}, ""))
-	worker.Close()
-	if _, err := r.Plan(id, Timetable{Start: eight}, ""); !domain.HasCode(err, domain.InvalidRequest) {
+	must(r.queue.Schedule(t.Context(), id, Timetable{Start: eight}, ""))
+	stop()
+	if _, err := r.queue.Schedule(t.Context(), id, Timetable{Start: eight}, ""); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("with no worker: %v", err)
 	}
 }

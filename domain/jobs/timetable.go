@@ -25,7 +25,7 @@ const (
 type Timetable struct {
 	Start time.Time `json:"start"`
 	Every Interval  `json:"every,omitempty"`
-	// Zone names the zone whose clock the occurrences keep to.
+	// Zone names the time zone of the occurrences, which keep their local time when its offset changes.
 	Zone string `json:"zone"`
 }
 
@@ -43,7 +43,8 @@ func NewTimetable(at string, every Interval, now time.Time) (Timetable, error) {
 		if err != nil {
 			continue
 		}
-		if t.Start = start; start.Before(now.Add(-time.Minute)) {
+		t.Start = start
+		if start.Before(now.Add(-time.Minute)) {
 			return t, domain.Errorf(domain.InvalidRequest, "that time has passed").WithHint("It is now %s.", now.Format(time.RFC3339))
 		}
 		return t, nil

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"context"
 	"path/filepath"
 	"time"
 
@@ -8,71 +9,59 @@ import (
 )
 
 const (
-	// workerLock is shared by all workers. doorLock is held to count jobs, or to ask for workers.
+	// workerLock is held shared by every worker, so that others can tell whether there is one.
 	workerLock = "workers.lock"
-	doorLock   = "door.lock"
-
 	roundEvery = time.Second
 )
 
-// StartWorker has this process, until Close, resume interrupted jobs and start scheduled ones.
+// Work makes this process a worker until ctx ends: it resumes interrupted jobs and starts scheduled ones.
 // Any number of processes may do so at once.
-func (r *Runner) StartWorker(now func() time.Time) {
-	presence := locks.New(filepath.Join(r.dir, workerLock))
-	// While jobs are paused, not even the lock's file is made.
-	attend := func() bool {
-		if presence.RLocked() || r.isPaused() {
-			return true
-		}
-		err := presence.RLock()
-		if err != nil {
-			r.log.Error("this process will not run jobs by itself", "error", err)
-		}
-		return err == nil
-	}
-	if !attend() {
-		return
-	}
-	r.running.Go(func() {
-		defer presence.Close()
-		for attend() {
-			r.round(now())
-			select {
-			case <-time.After(roundEvery):
-			case <-r.ctx.Done():
+func (r *Runner) Work(ctx context.Context) {
+	presence := locks.New(filepath.Join(r.Folder, workerLock))
+	defer presence.Close()
+	for {
+		if !r.Paused() { // while jobs are paused, not even the lock's file is made
+			if _, err := presence.TryRLockContext(ctx, poll); err != nil {
+				r.logUnlessStopping(ctx, "this process will not run jobs by itself", err)
 				return
 			}
+			r.round(ctx, time.Now())
 		}
-	})
+		select {
+		case <-time.After(roundEvery):
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
-func (r *Runner) round(now time.Time) {
-	if r.isPaused() {
-		return
-	}
+func (r *Runner) round(ctx context.Context, now time.Time) {
 	open, err := r.Unfinished()
-	if err != nil {
-		r.log.Error("the jobs could not be listed", "error", err)
-	}
+	r.logUnlessStopping(ctx, "the jobs could not be listed", err)
 	for _, job := range open {
 		if job.Status == Scheduled {
-			err = r.startIfDue(job, now)
+			err = r.startIfDue(ctx, job, now)
 		} else {
-			_, err = r.Get(job.ID)
+			_, err = r.resume(job.ID)
 		}
-		if err != nil && r.ctx.Err() == nil {
-			r.log.Error("a job could not be started", "job", job.ID, "error", err)
-		}
+		r.logUnlessStopping(ctx, "a job could not be started", err, "job", job.ID)
+	}
+}
+
+func (r *Runner) logUnlessStopping(ctx context.Context, message string, err error, args ...any) {
+	if err != nil && ctx.Err() == nil {
+		r.Log.Error(message, append(args, "error", err)...)
 	}
 }
 
 // HasWorker reports whether any living process is a worker.
-func (r *Runner) HasWorker() (present bool, err error) {
-	if r.isPaused() {
+func (r *Runner) HasWorker(ctx context.Context) (present bool, err error) {
+	if r.Paused() {
 		return false, nil
 	}
-	err = locks.Hold(r.ctx, filepath.Join(r.dir, doorLock), func() error {
-		probe := locks.New(filepath.Join(r.dir, workerLock))
+	// Without the admission lock, two callers would take each other's probe for a worker.
+	err = locks.Hold(ctx, filepath.Join(r.Folder, admissionLock), func() error {
+		probe := locks.New(filepath.Join(r.Folder, workerLock))
 		defer probe.Close()
 		free, err := probe.TryLock()
 		present = !free

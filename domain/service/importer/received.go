@@ -2,9 +2,7 @@ package importer
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
@@ -20,12 +18,18 @@ const (
 	maxSendersShown = 50
 )
 
-// Received imports, as jobs, the exports that people send as attachments. Such a file is somebody else's word:
+// The remedies of importing an attachment.
+const (
+	ImportAtTerminal domain.RemedyKind = "import_at_terminal"
+	FindDocuments    domain.RemedyKind = "find_documents"
+)
+
+// Received imports, as jobs, the exports that people send as attachments. Such a file is not trusted:
 // it joins only the chats made of the same person's files, and nobody in it is taken for the owner or a contact.
 type Received struct {
 	importer *Service
 	library  *media.Library
-	jobs     *jobs.Runner
+	queue    *jobs.Queue[receivedFile, Result, Report]
 }
 
 // receivedFile is the request in a job's record.
@@ -36,18 +40,19 @@ type receivedFile struct {
 
 // Report is how far such an import has got. Result is set once it is done.
 type Report struct {
-	JobID    domain.JobID   `json:"job_id"`
-	Status   jobs.Status    `json:"status"`
-	Progress *jobs.Progress `json:"progress,omitempty"`
+	jobs.Summary
 	*Result
 	Failure *domain.Error `json:"failure,omitempty"`
-	Hint    string        `json:"hint,omitempty"`
+	domain.Advice
 }
 
-// NewReceived teaches runner to import attachments.
+// NewReceived registers imports of attachments with runner.
 func NewReceived(importer *Service, runner *jobs.Runner, library *media.Library) *Received {
-	s := &Received{importer: importer, library: library, jobs: runner}
-	runner.Handle(JobKind, s.work)
+	s := &Received{importer: importer, library: library}
+	s.queue = jobs.Register(runner, jobs.Definition[receivedFile, Result, Report]{
+		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: describeJob,
+		NoRepeat: domain.Advice{Hint: "Import the message again; nothing is doubled."},
+	})
 	return s
 }
 
@@ -56,18 +61,17 @@ func (s *Received) Start(ctx context.Context, id domain.MessageID, order chatfil
 	if _, err := s.request(ctx, id); err != nil {
 		return "", err
 	}
-	return s.jobs.Start(JobKind, receivedFile{id, order})
+	return s.queue.Submit(ctx, receivedFile{id, order})
 }
 
-// request has all but the path and the date order.
+// request checks that a message's attachment may be imported. The caller adds the path and the date order.
 func (s *Received) request(ctx context.Context, id domain.MessageID) (request Request, err error) {
 	rules, err := s.importer.Gate.Policy(ctx)
 	if err != nil {
 		return request, err
 	}
 	if !rules.Readable.IsAll() {
-		return request, domain.Errorf(domain.Forbidden, "the new chat would not be in read_allow").
-			WithHint("Give the user the path from whatsapp_get_media. They can run `wamcp import` on it, and allow the chat.")
+		return request, domain.Errorf(domain.Forbidden, "the new chat would not be in read_allow").WithRemedy(ImportAtTerminal)
 	}
 	err = s.importer.Gate.Read(ctx, func(r *archive.Reader) error {
 		m, _, err := r.Attachment(id)
@@ -75,7 +79,7 @@ func (s *Received) request(ctx context.Context, id domain.MessageID) (request Re
 			return err
 		}
 		if m.Type != domain.DocumentMessage || m.Media == nil || m.SenderID == "" {
-			return refuse("that message has no document").WithHint("Give the message with the .zip or .txt. whatsapp_find lists those, with types document.")
+			return refuse("that message has no document").WithHint("Give the message with the .zip or .txt.").WithRemedy(FindDocuments)
 		}
 		request = Request{from: m.SenderID, title: m.Media.Name, maxUnpacked: int64(rules.MediaQuotaMB) << 20}
 		return nil
@@ -83,19 +87,15 @@ func (s *Received) request(ctx context.Context, id domain.MessageID) (request Re
 	return request, err
 }
 
-func (s *Received) work(ctx context.Context, encoded json.RawMessage, report func(jobs.Progress)) (any, error) {
-	var received receivedFile
-	if err := json.Unmarshal(encoded, &received); err != nil {
-		return nil, err
-	}
+func (s *Received) work(ctx context.Context, received receivedFile, report func(jobs.Progress)) (Result, error) {
 	request, err := s.request(ctx, received.MessageID)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	report(jobs.Progress{Stage: "downloading"})
 	file, err := s.library.Get(ctx, received.MessageID)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	request.Path, request.DateOrder = file.Path, received.DateOrder
 	request.Progress = func(stage Stage, done, total int) {
@@ -109,44 +109,30 @@ func (s *Received) work(ctx context.Context, encoded json.RawMessage, report fun
 	return result, err
 }
 
-// Has reports whether id names an import's job.
-func (s *Received) Has(id domain.JobID) bool {
-	job, err := s.jobs.Peek(id)
-	return err == nil && job.Kind == JobKind
+// authorize refuses a finished import whose chat may not be read, since read_allow may have been set meanwhile.
+func (s *Received) authorize(ctx context.Context, job jobs.Typed[receivedFile, Result]) error {
+	if job.Status != jobs.Done || job.Result == nil {
+		return nil
+	}
+	return s.importer.Gate.Read(ctx, func(r *archive.Reader) error {
+		_, err := r.Chat(string(job.Result.ChatID))
+		return err
+	})
 }
 
-// Wait reports on a job once it has ended, or as it is after patience.
-func (s *Received) Wait(ctx context.Context, id domain.JobID, patience time.Duration) (Report, error) {
-	job, err := s.jobs.Wait(ctx, id, patience, func(jobs.Job) {})
-	if err != nil {
-		return Report{}, err
-	}
-	report := summary(job)
+func describeJob(_ context.Context, job jobs.Typed[receivedFile, Result]) (Report, error) {
+	report := Report{Summary: job.Summary(), Failure: job.Error}
 	switch job.Status {
 	case jobs.Running:
-		report.Hint = "The import goes on. Call whatsapp_jobs with op wait and this job_id."
+		report.Hint = "The import goes on."
+		report.Suggest(domain.WaitForJob)
 	case jobs.Cancelled:
 		report.Hint = "What was stored stays, with no coverage. Importing the message again finishes it."
 	case jobs.Removed:
 		report.Hint = "A purge removed the report of this import, which named a person who was erased."
 	case jobs.Done:
-		if err := json.Unmarshal(job.Result, &report.Result); err != nil {
-			return Report{}, err
-		}
+		report.Result = job.Result
 		report.Hint = "Read or search it by this chat_id. It is apart from the user's own chats, and whoever sent the file could have edited it."
-		err = s.importer.Gate.Read(ctx, func(r *archive.Reader) error { // read_allow may have been set since
-			_, err := r.Chat(string(report.ChatID))
-			return err
-		})
-	case jobs.Failed:
-		report.Failure = job.Error
 	}
-	return report, err
-}
-
-// Summarise reports on a job for a list, if it is an import. That names nothing, so it is shown whatever read_allow says.
-func Summarise(job jobs.Job) (Report, bool) { return summary(job), job.Kind == JobKind }
-
-func summary(job jobs.Job) Report {
-	return Report{JobID: job.ID, Status: job.Status, Progress: job.Progress}
+	return report, nil
 }

@@ -117,8 +117,7 @@ func (a *App) wire(opts Options) {
 	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, InboxRules: inbox.Rules, Log: a.Log})
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
-	a.Jobs = jobs.NewRunner(a.Profile.Jobs(), a.Log)
-	a.Jobs.Paused = a.isOutOfService
+	a.Jobs = jobs.NewRunner(jobs.Config{Folder: a.Profile.Jobs(), Policies: a.Policies, Paused: a.isOutOfService, Log: a.Log})
 
 	a.Media = media.NewLibrary(media.Config{Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: opts.Offline, Log: a.Log})
 	a.Batches = media.NewBatches(a.Media, a.Jobs)

@@ -44,7 +44,7 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 	}
 	// An offline server would take jobs from a process that can ask the phone.
 	if role == Serving && !a.Connection.IsOffline() {
-		a.Jobs.StartWorker(a.Now)
+		a.loops.start(a.Jobs.Work)
 	}
 	return work()
 }

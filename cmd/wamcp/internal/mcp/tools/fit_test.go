@@ -45,25 +45,3 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 		t.Errorf("the row should keep its ID and say what was cut: %+v", got.Message)
 	}
 }
-
-func TestEntriesOfOneInstantAreAllListed(t *testing.T) {
-	var got []int
-	for cursor := ""; ; {
-		pg, err := at(time.Now()).page(paging{Limit: 1, Cursor: cursor}, "question", 1)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var entries []archive.Listed[int]
-		for i, key := range []int64{5, 0, 5, 9, 0, 5} {
-			entries = append(entries, archive.Listed[int]{Item: i, Position: archive.Position{Key: key}})
-		}
-		var items []int
-		items, cursor = fill(pg, afterCursor(pg, entries))
-		if got = append(got, items...); cursor == "" {
-			break
-		}
-	}
-	if want := []int{3, 0, 2, 5, 1, 4}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}

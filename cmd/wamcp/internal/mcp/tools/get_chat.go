@@ -30,10 +30,10 @@ type getChatRequest struct {
 	AttachJSON   bool           `json:"attach_json,omitempty" jsonschema_description:"Embed the JSON in a pdf"`
 }
 
-func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports.Report, error) {
+func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports.LinkedReport, error) {
 	selector, err := request.selector()
 	if err != nil {
-		return exports.Report{}, err
+		return exports.LinkedReport{}, err
 	}
 	id, err := c.Exports.Start(ctx, selector, exports.Request{
 		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
@@ -41,11 +41,8 @@ func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports
 		Participants: request.Participants, AttachJSON: request.AttachJSON,
 	})
 	if err != nil {
-		return exports.Report{}, err
+		return exports.LinkedReport{}, err
 	}
-	return c.awaitExport(ctx, id)
-}
-
-func (c exportCall) awaitExport(ctx context.Context, id domain.JobID) (exports.Report, error) {
-	return c.linked(c.Exports.Wait(ctx, id, patience, c.showProgress))
+	report, err := c.Exports.Wait(ctx, id, patience, c.showProgress)
+	return report.WithLinks(c.remote), err
 }

@@ -3,7 +3,9 @@ package tools
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,7 +25,7 @@ var jobsTool = define(spec{
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
-		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws an unconfirmed send; repeat runs an export again with its period read anew: now, or as at and every say. " +
+		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
 }, usesLedger, jobsOp)
@@ -46,69 +48,115 @@ func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 
 // JSONSchema has the fields of them all.
 func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(importer.Report{}, jobList{}, exports.Report{}, actions.Action{}, media.Report{}, inbox.Cleared{})
+	return unionSchema(importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{})
 }
 
-func jobsOp(ctx context.Context, c call, request jobsRequest) (result jobsResult, err error) {
-	switch named := request.JobID != "" || request.ActionID != ""; {
-	case request.Op != "repeat" && (request.At != "" || request.Every != ""):
-		err = domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
-	case request.Op == "import" && !named && request.MessageID != "":
-		result.Value, err = startImport(ctx, c, request)
-	case request.Op == "import", request.DateOrder != "":
-		err = domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
+// jobOps has the handler of each op. With an ID, list means get.
+var jobOps = map[string]func(context.Context, call, jobsRequest) (any, error){
+	"list": listJobs, "get": getJob, "wait": waitForJob, "cancel": cancelJob, "repeat": repeatJob, "import": startImport, "clear_inbox": clearInbox,
+}
+
+func jobsOp(ctx context.Context, c call, request jobsRequest) (jobsResult, error) {
+	op := cmp.Or(request.Op, "list")
+	if op == "list" && request.hasID() {
+		op = "get"
+	}
+	if err := request.check(op); err != nil {
+		return jobsResult{}, err
+	}
+	value, err := jobOps[op](ctx, c, request)
+	return jobsResult{value}, err
+}
+
+func (r jobsRequest) hasID() bool { return r.JobID != "" || r.ActionID != "" }
+
+// check refuses the fields that do not go with an op.
+func (r jobsRequest) check(op string) error {
+	switch {
+	case op != "repeat" && (r.At != "" || r.Every != ""):
+		return domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
+	case op == "import" && !r.hasID() && r.MessageID != "":
+	case op == "import", r.DateOrder != "":
+		return domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
 			WithHint("Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.")
-	case request.Op == "clear_inbox" && !named:
-		result.Value, err = c.Inbox.Clear(ctx, request.MessageID)
-	case request.Op == "clear_inbox", request.MessageID != "":
-		err = domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
-	case !named && cmp.Or(request.Op, "list") == "list":
-		result.Value, err = listJobs(ctx, c, request.paging)
-	case !named, request.JobID != "" && request.ActionID != "":
-		err = domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
-	case c.Batches.Has(request.JobID):
-		result.Value, err = onBatch(ctx, c, request)
-	case c.Imports.Has(request.JobID):
-		result.Value, err = onImport(ctx, c, request.Op, request.JobID)
-	case request.Op == "repeat":
-		result.Value, err = repeat(ctx, c, request)
-	case request.JobID != "":
-		result.Value, err = onExport(ctx, c, request)
-	default:
-		result.Value, err = onAction(ctx, c, request.Op, request.ActionID)
+	case op == "clear_inbox" && !r.hasID():
+	case op == "clear_inbox", r.MessageID != "":
+		return domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
+	case op != "list" && (r.JobID != "") == (r.ActionID != ""):
+		return domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
 	}
-	return result, err
+	return nil
 }
 
-func onExport(ctx context.Context, c call, request jobsRequest) (exports.Report, error) {
-	id := request.JobID
-	report, err := c.Exports.Peek(ctx, id) // it refuses a chat outside read_allow
-	if err != nil {
-		return report, err
+func getJob(ctx context.Context, c call, request jobsRequest) (any, error) {
+	if request.ActionID != "" {
+		return c.Ledger.Get(ctx, request.ActionID)
 	}
-	switch request.Op {
-	case "wait":
-	case "cancel":
-		err = c.Jobs.Cancel(id)
-	case "repeat":
-		id, err = c.Exports.Repeat(id, request.At, request.Every, c.client())
-	default:
-		return c.linked(c.Exports.Wait(ctx, id, 0, nil))
-	}
-	if err != nil {
-		return report, err
-	}
-	return c.awaitExport(ctx, id)
+	return c.awaitJob(ctx, request.JobID, 0, request.paging)
 }
 
-func onAction(ctx context.Context, c call, op string, id domain.ActionID) (actions.Action, error) {
-	switch op {
-	case "wait":
-		return c.Ledger.Wait(ctx, id, patience)
-	case "cancel":
-		return c.Ledger.Cancel(ctx, id)
+func waitForJob(ctx context.Context, c call, request jobsRequest) (any, error) {
+	if request.ActionID != "" {
+		return c.Ledger.Wait(ctx, request.ActionID, patience)
 	}
-	return c.Ledger.Get(ctx, id)
+	return c.awaitJob(ctx, request.JobID, patience, request.paging)
+}
+
+func cancelJob(ctx context.Context, c call, request jobsRequest) (any, error) {
+	if request.ActionID != "" {
+		return c.Ledger.Cancel(ctx, request.ActionID)
+	}
+	if err := c.Jobs.Cancel(ctx, request.JobID); err != nil {
+		return nil, err
+	}
+	return waitForJob(ctx, c, request)
+}
+
+func startImport(ctx context.Context, c call, request jobsRequest) (any, error) {
+	id, err := c.Imports.Start(ctx, request.MessageID, request.DateOrder)
+	if err != nil {
+		return nil, err
+	}
+	return c.awaitJob(ctx, id, patience, paging{})
+}
+
+func clearInbox(ctx context.Context, c call, request jobsRequest) (any, error) {
+	return c.Inbox.Clear(ctx, request.MessageID)
+}
+
+// awaitJob presents a job of any kind once it has ended, or as it is after timeout.
+func (c call) awaitJob(ctx context.Context, id domain.JobID, timeout time.Duration, p paging) (any, error) {
+	job, err := c.Jobs.Wait(ctx, id, timeout, c.showProgress)
+	if err != nil {
+		return nil, err
+	}
+	return c.present(job, p)
+}
+
+// presenter turns a job's report into the tool's result.
+type presenter func(c call, report any, p paging) (any, error)
+
+// presenters are for the kinds of job whose reports need links or pages. That of any other kind is shown as it is.
+var presenters = map[jobs.Kind]presenter{
+	exports.JobKind: presenting(func(c call, report exports.Report, _ paging) (any, error) { return report.WithLinks(c.remote), nil }),
+	media.JobKind: presenting(func(c call, report media.Report, p paging) (any, error) {
+		pg, err := c.page(p, report.JobID, math.MaxInt)
+		if err != nil {
+			return nil, err
+		}
+		return pageReport(pg, report, 0), nil
+	}),
+}
+
+func presenting[Report any](present func(call, Report, paging) (any, error)) presenter {
+	return func(c call, report any, p paging) (any, error) { return present(c, report.(Report), p) }
+}
+
+func (c call) present(job jobs.Described, p paging) (any, error) {
+	if present := presenters[job.Kind]; present != nil && !job.Brief {
+		return present(c, job.Report, p)
+	}
+	return job.Report, nil
 }
 
 // onlyReads counts starting and stopping an export as reading.

@@ -5,9 +5,9 @@ import (
 
 	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/profile"
 	"wamcp/domain/store/records"
 	"wamcp/domain/text"
 	"wamcp/exports"
@@ -15,106 +15,90 @@ import (
 )
 
 type jobList struct {
-	Jobs       []exports.Report  `json:"jobs"`
-	Actions    []actions.Action  `json:"actions"`
-	Batches    []media.Summary   `json:"batches,omitempty"`
-	Imports    []importer.Report `json:"imports,omitempty"`
-	NextCursor string            `json:"next_cursor,omitempty"`
-	Hint       string            `json:"hint,omitempty"`
+	Jobs       rowsOf[exports.LinkedReport] `json:"jobs"`
+	Actions    rowsOf[actions.Action]       `json:"actions"`
+	Batches    rowsOf[jobs.Summary]         `json:"batches,omitempty"`
+	Imports    rowsOf[importer.Report]      `json:"imports,omitempty"`
+	NextCursor string                       `json:"next_cursor,omitempty"`
+	Hint       string                       `json:"hint,omitempty"`
 }
 
-// stored is a job or an action that has not been loaded. load gives nil for one that the list leaves out.
-type stored struct {
-	profile.Entry
-	load func(context.Context, profile.Entry) (any, error)
-}
+// rowsOf is a list that the output schema describes by T. A row may also be a summary, which has fewer members.
+type rowsOf[T any] []any
+
+func (rowsOf[T]) JSONSchemaAlias() any { return []T{} }
+
+// actionKind marks the actions among the jobs of a list.
+const actionKind jobs.Kind = "action"
 
 // listJobs pages through jobs and actions together, newest first. It loads no more than fill the page.
-func listJobs(ctx context.Context, c call, p paging) (jobList, error) {
-	list := jobList{Jobs: []exports.Report{}, Actions: []actions.Action{}}
-	pg, err := c.page(p, "jobs", 20)
+func listJobs(ctx context.Context, c call, request jobsRequest) (any, error) {
+	pg, err := c.page(request.paging, "jobs", 20)
 	if err != nil {
-		return list, err
+		return nil, err
 	}
-	all, err := c.allStored()
+	ofJobs, err := c.Jobs.Listing(ctx)
 	if err != nil {
-		return list, err
+		return nil, err
 	}
+	ofActions, err := c.actionListing(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var after *records.Position
+	if pg.Continued {
+		after = &records.Position{Created: pg.Key, Tie: pg.Tie}
+	}
+	var kinds []jobs.Kind
 	var loaded []archive.Listed[any]
-	for _, entry := range afterCursor(pg, all) {
-		item, err := entry.Item.load(ctx, entry.Item.Entry)
+	for next, err := range records.Newest(after, ofJobs, ofActions) {
+		var row any
+		if err == nil {
+			row, err = c.present(next.Item, paging{})
+		}
 		if err != nil {
-			return list, err
+			return nil, err
 		}
-		if item != nil {
-			loaded = append(loaded, archive.Listed[any]{Item: item, Position: entry.Position})
-		}
+		kinds = append(kinds, next.Item.Kind)
+		loaded = append(loaded, archive.Listed[any]{Item: row, Position: archive.Position{Key: next.Created, Tie: next.Tie}})
 		if len(loaded) > pg.Limit {
 			break
 		}
 	}
-	var items []any
-	items, list.NextCursor = fill(pg, loaded)
-	if list.Hint = pg.hint(""); len(items) == 0 {
-		list.Hint = c.explainNothing(ctx, "")
+
+	rows, cursor := fill(pg, loaded)
+	list := jobList{Jobs: []any{}, Actions: []any{}, NextCursor: cursor, Hint: pg.hint("")}
+	for i, row := range rows {
+		list.add(kinds[i], row)
 	}
-	for _, item := range items {
-		switch item := item.(type) {
-		case exports.Report:
-			list.Jobs = append(list.Jobs, item)
-		case media.Summary:
-			list.Batches = append(list.Batches, item)
-		case importer.Report:
-			list.Imports = append(list.Imports, item)
-		case actions.Action:
-			list.Actions = append(list.Actions, item)
-		}
+	if len(rows) == 0 {
+		list.Hint = c.explainNothing(ctx, "")
 	}
 	return list, nil
 }
 
-func (c call) allStored() (all []archive.Listed[stored], err error) {
-	add := func(entries []profile.Entry, load func(context.Context, profile.Entry) (any, error)) {
-		for _, entry := range entries {
-			all = append(all, archive.Listed[stored]{Item: stored{entry, load}, Position: archive.Position{Key: entry.Created.UnixMicro()}})
-		}
+// add puts a row under jobs, unless its kind has a list of its own.
+func (l *jobList) add(kind jobs.Kind, row any) {
+	switch kind {
+	case actionKind:
+		l.Actions = append(l.Actions, row)
+	case media.JobKind:
+		l.Batches = append(l.Batches, row)
+	case importer.JobKind:
+		l.Imports = append(l.Imports, row)
+	default:
+		l.Jobs = append(l.Jobs, row)
 	}
-	entries, err := c.Jobs.Entries()
-	if err != nil {
-		return nil, err
-	}
-	add(entries, c.listedJob)
-	ofActions, err := c.Ledger.Entries()
-	entries = nil
-	for _, entry := range ofActions {
-		entries = append(entries, profile.Entry{ID: entry.ID, Created: entry.Created})
-	}
-	add(entries, c.listedAction)
-	return all, err
 }
 
-func (c call) listedJob(ctx context.Context, entry profile.Entry) (any, error) {
-	job := c.Jobs.Load(entry)
-	if batch, isBatch := media.Summarise(job); isBatch {
-		return batch, nil
+func (c call) actionListing(ctx context.Context) (records.Source[jobs.Described], error) {
+	entries, err := c.Ledger.Entries()
+	load := func(entry records.Entry) (jobs.Described, bool, error) {
+		action, visible, err := c.Ledger.Load(ctx, entry)
+		action.Preview = text.Excerpt(action.Preview, 200)
+		action.ConfirmationPhrase = "" // it goes only with the whole preview
+		action.Advice = domain.Advice{}
+		return jobs.Described{Kind: actionKind, Report: action}, visible, err
 	}
-	if report, isImport := importer.Summarise(job); isImport {
-		return report, nil
-	}
-	report, shown, err := c.Exports.Listed(ctx, job)
-	if !shown {
-		return nil, err
-	}
-	c.link(report)
-	return report, nil
-}
-
-func (c call) listedAction(ctx context.Context, entry profile.Entry) (any, error) {
-	action, visible, err := c.Ledger.Load(ctx, records.Entry{ID: entry.ID})
-	if !visible {
-		return nil, err
-	}
-	// The phrase goes only with the whole preview.
-	action.Preview, action.ConfirmationPhrase, action.Advice = text.Excerpt(action.Preview, 200), "", domain.Advice{}
-	return action, nil
+	return records.Source[jobs.Described]{Entries: entries, Load: load}, err
 }

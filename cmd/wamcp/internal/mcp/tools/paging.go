@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"hash/crc32"
@@ -164,17 +163,4 @@ func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) ([]T, e
 	}
 	items, _ := fill(pg, listed[passed:])
 	return items, nil
-}
-
-// afterCursor orders entries newest first, and leaves out those of earlier pages. Several may have one key.
-func afterCursor[T any](pg *pager, entries []archive.Listed[T]) []archive.Listed[T] {
-	slices.SortStableFunc(entries, func(a, b archive.Listed[T]) int { return cmp.Compare(b.Key, a.Key) })
-	for i := 1; i < len(entries); i++ {
-		if entries[i].Key == entries[i-1].Key {
-			entries[i].Tie = entries[i-1].Tie + 1
-		}
-	}
-	return slices.DeleteFunc(entries, func(entry archive.Listed[T]) bool {
-		return pg.Continued && (entry.Key > pg.Key || entry.Key == pg.Key && entry.Tie <= pg.Tie)
-	})
 }

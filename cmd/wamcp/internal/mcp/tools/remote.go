@@ -13,9 +13,9 @@ type Remote interface {
 	ClientID() string
 	// MaySend is false for a token with only the read scope.
 	MaySend() bool
-	// MediaURL and LinkExport give short-lived links, since it cannot open a path.
+	// MediaURL and Links give short-lived links, since it cannot open a path.
 	MediaURL(domain.MessageID) string
-	LinkExport(exports.Report)
+	exports.Links
 	UploadLink() UploadLink
 	// ApprovalURL is empty if the owner has no password to log in with.
 	ApprovalURL(domain.ActionID) string
@@ -27,16 +27,4 @@ func (c readCall) client() string {
 		return ""
 	}
 	return c.remote.ClientID()
-}
-
-// linked adds links to a finished export, for a remote client.
-func (c readCall) linked(report exports.Report, err error) (exports.Report, error) {
-	c.link(report)
-	return report, err
-}
-
-func (c readCall) link(report exports.Report) {
-	if c.remote != nil {
-		c.remote.LinkExport(report)
-	}
 }

@@ -9,9 +9,9 @@ import (
 	"wamcp/domain/settings"
 )
 
-// repeat is op repeat. An export that is to recur waits for a person, unless the owner has waived approval.
-// The answer is then the ledger's question, until the same request, or one with its action_id, finds a yes.
-func repeat(ctx context.Context, c call, request jobsRequest) (any, error) {
+// repeatJob runs a job again. One that is to recur needs a person's approval, unless the owner has waived that. The result
+// is then a pending action, until the same request, or one with its action_id, finds that it has been approved.
+func repeatJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if request.ActionID != "" {
 		return resumeRepeat(ctx, c, request)
 	}
@@ -20,10 +20,11 @@ func repeat(ctx context.Context, c call, request jobsRequest) (any, error) {
 		return nil, err
 	}
 	if request.Every == jobs.Once || rules.Approval == settings.ApprovePhrase {
-		return onExport(ctx, c, request)
-	}
-	if _, err := c.Exports.Peek(ctx, request.JobID); err != nil { // it refuses a chat outside read_allow
-		return nil, err
+		id, err := c.Jobs.Repeat(ctx, request.JobID, request.At, request.Every, c.client())
+		if err != nil {
+			return nil, err
+		}
+		return c.awaitJob(ctx, id, patience, paging{})
 	}
 	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, c.client())
 	if err != nil {
@@ -32,9 +33,9 @@ func repeat(ctx context.Context, c call, request jobsRequest) (any, error) {
 	return schedule(ctx, c, action)
 }
 
-// resumeRepeat takes up the question about a recurring export by its action_id.
+// resumeRepeat goes on with the approval of a recurring export, by its action_id.
 func resumeRepeat(ctx context.Context, c call, request jobsRequest) (any, error) {
-	action, err := onAction(ctx, c, "get", request.ActionID)
+	action, err := c.Ledger.Get(ctx, request.ActionID)
 	switch {
 	case err != nil:
 		return nil, err
@@ -55,7 +56,7 @@ func schedule(ctx context.Context, c call, action actions.Action) (_ any, err er
 		}
 	}
 	if action.JobID != "" {
-		return c.awaitExport(ctx, action.JobID)
+		return c.awaitJob(ctx, action.JobID, patience, paging{})
 	}
 	if action.Status == actions.AwaitingApproval && c.request != nil {
 		action.Hint += " Nothing is scheduled yet: to confirm, call whatsapp_jobs with op repeat and this action_id."

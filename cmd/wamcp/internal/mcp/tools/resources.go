@@ -44,14 +44,9 @@ func (ts *Toolset) addResources(server *mcp.Server) {
 
 // listResources adds the documents of the latest exports.
 func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesResult) error {
-	entries, err := ts.services.Jobs.Entries()
 	list.Cacheable = private
-	for _, entry := range entries {
-		if len(list.Resources) == listedResources {
-			break
-		}
-		report, _, err := ts.services.Exports.Listed(ctx, ts.services.Jobs.Load(entry))
-		if err != nil {
+	for report, err := range ts.services.Exports.Reports(ctx) {
+		if err != nil || len(list.Resources) == listedResources {
 			return err
 		}
 		if report.Result == nil {
@@ -69,7 +64,7 @@ func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesRes
 			})
 		}
 	}
-	return err
+	return nil
 }
 
 func (ts *Toolset) readResource(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {

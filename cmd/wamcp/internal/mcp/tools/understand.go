@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -97,27 +96,4 @@ func (result *understandResult) showScans(ctx context.Context, c mediaCall, page
 		result.jpegs, result.PagesShown = nil, nil
 		result.Hint = strings.TrimSpace(result.Hint + " The scanned pages could not be shown: " + domain.AsError(err).Message + ".")
 	}
-}
-
-// onBatch is whatsapp_jobs for a batch that went on as a job.
-func onBatch(ctx context.Context, c call, request jobsRequest) (media.Report, error) {
-	id, wait := request.JobID, patience
-	pg, err := c.page(request.paging, id, math.MaxInt)
-	if err != nil {
-		return media.Report{}, err
-	}
-	switch request.Op {
-	case "wait":
-	case "cancel":
-		if err := c.Jobs.Cancel(id); err != nil {
-			return media.Report{}, err
-		}
-	case "repeat":
-		return media.Report{}, domain.Errorf(domain.InvalidRequest, "only exports are repeated").
-			WithHint("Call whatsapp_understand again; what was read already is kept.")
-	default:
-		wait = 0
-	}
-	report, err := c.Batches.Wait(ctx, id, wait, c.showProgress)
-	return pageReport(pg, report, 0), err
 }

@@ -27,17 +27,11 @@ const (
 	zipPath    = "/zip/"
 )
 
-func (c caller) LinkExport(report exports.Report) {
-	if report.Result == nil {
-		return
-	}
-	for i, file := range report.Files {
-		if name, err := filepath.Rel(folderOf(report), file.Path); err == nil {
-			report.Files[i].URL = c.link(exportPath + string(report.JobID) + "/" + filepath.ToSlash(name))
-		}
-	}
-	report.ZipURL = c.link(zipPath + string(report.JobID))
+func (c caller) ExportURL(job domain.JobID, name string) string {
+	return c.link(exportPath + string(job) + "/" + name)
 }
+
+func (c caller) ZipURL(job domain.JobID) string { return c.link(zipPath + string(job)) }
 
 func folderOf(report exports.Report) string { return filepath.Dir(report.Manifest().Path) }
 
