@@ -46,7 +46,7 @@ type Message struct {
 
 	// Transcript is what a machine made of the attachment: speech, or the text in a picture or document.
 	Transcript string `json:"transcript,omitempty"`
-	// TranscriptTruncated marks one that goes on; whatsapp_understand gives all of it.
+	// TranscriptTruncated marks one that goes on.
 	TranscriptTruncated bool `json:"transcript_truncated,omitempty"`
 
 	// ReplyTo is set when the message answered is in the archive.

@@ -22,13 +22,15 @@ func (w *writer) amend(m *row, changes []change) (refiled bool) {
 		return false
 	}
 	e := w.extraOf(m)
-	switch better, found := w.betterFile(m, changes); {
+	better, found := w.betterFile(m, changes)
+	switch {
 	case e.ViewOnce:
 		// A copy need not be marked like its original, and holds the keys to the same picture.
 		w.exec(`DELETE FROM changes WHERE bucket = ? AND wa_id = ? AND kind = ? AND actor = ?`, bucketOf(m.waID), m.waID, int(domain.ChangeBetterFile), m.sender)
 		return false
 	case found && e.Media != nil:
-		e.Media, refiled = &better.Media, w.refile(m.key, better)
+		e.Media = &better.Media
+		refiled = w.refile(m.key, better)
 	case e.Poll != nil:
 		addOptions(e.Poll, changes)
 	case e.LinkPreview != nil && m.flags.has(flagEdited) && !strings.Contains(m.text, e.LinkPreview.URL):
@@ -128,8 +130,7 @@ func (w *writer) joinCopy(waID string, copyOf change) {
 	w.insertChange(waID, copyOf)
 	for _, c := range earlier {
 		if c.kind != domain.ChangeCopyOf && w.concerns(c, copyOf.chat, copyOf.author) {
-			w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
-				bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+			w.exec(`DELETE FROM changes WHERE `+isChange, c.key(waID)...)
 			w.changeMessage(copyOf.value, c)
 		}
 	}

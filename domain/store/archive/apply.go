@@ -39,13 +39,13 @@ type writer struct {
 	storedParts                  storedParts
 }
 
-func newWriter(t *txn, keep WriteOptions) *writer {
-	return &writer{txn: t, WriteOptions: keep, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
+func newWriter(t *txn, opts WriteOptions) *writer {
+	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
 }
 
-func (a *Archive) write(ctx context.Context, keep WriteOptions, work func(*writer) error) error {
+func (a *Archive) write(ctx context.Context, opts WriteOptions, work func(*writer) error) error {
 	return a.commit(ctx, func(t *txn) error {
-		w := newWriter(t, keep)
+		w := newWriter(t, opts)
 		err := work(w)
 		w.supersedeImported()
 		w.finish()
@@ -53,13 +53,18 @@ func (a *Archive) write(ctx context.Context, keep WriteOptions, work func(*write
 	})
 }
 
-// Apply stores a batch, all of it or nothing, and returns once it is on disk.
-// The outcome does not depend on the order of batches, nor on their being repeated.
-func (a *Archive) Apply(ctx context.Context, batch domain.Batch, keep WriteOptions) error {
-	return a.write(ctx, keep, func(w *writer) error {
-		w.apply(batch)
+// update is [Archive.write] for work that fails only if the database does.
+func (a *Archive) update(ctx context.Context, opts WriteOptions, work func(*writer)) error {
+	return a.write(ctx, opts, func(w *writer) error {
+		work(w)
 		return nil
 	})
+}
+
+// Apply stores a batch, all of it or nothing, and returns once it is on disk.
+// The outcome does not depend on the order of batches, nor on their being repeated.
+func (a *Archive) Apply(ctx context.Context, batch domain.Batch, opts WriteOptions) error {
+	return a.update(ctx, opts, func(w *writer) { w.apply(batch) })
 }
 
 func (w *writer) apply(batch domain.Batch) {
@@ -74,9 +79,10 @@ func (w *writer) apply(batch domain.Batch) {
 	}
 	w.keepTimelock(batch.Timelock)
 	if batch.JoinedGroups {
-		w.setMeta(metaGroupsListed, w.meta("device"))
+		w.setMeta(metaGroupsListed, w.meta(metaDevice))
 	}
-	if batch = w.withoutExpired(batch); batch.History != nil {
+	batch = w.withoutExpired(batch)
+	if batch.History != nil {
 		batch = w.withoutErased(batch)
 		w.storeHistory(batch.Messages)
 	} else {

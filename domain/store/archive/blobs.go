@@ -17,7 +17,7 @@ const (
 // keepBlob notes an announcement. A blob that is uploaded again takes the place of the one that failed,
 // with its failures and the request that it answers. If it names that one, it has the same content and takes its time too.
 func (w *writer) keepBlob(b domain.HistoryBlob) {
-	link := w.number(`SELECT max(id) FROM links`)
+	link := w.newestLink().id
 	var refusals, earlier int64
 	var request string
 	announced := seconds(b.At)
@@ -45,13 +45,12 @@ func (r *Reader) BlobsToFetch() (all []domain.HistoryBlob) {
 
 // RefuseBlob records that a blob was found gone or damaged, and returns how often it has been.
 func (a *Archive) RefuseBlob(ctx context.Context, id string) (refusals int, err error) {
-	err = a.write(ctx, WriteOptions{}, func(w *writer) error {
+	err = a.update(ctx, WriteOptions{}, func(w *writer) {
 		refusals = int(w.number(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ? RETURNING refusals`, id))
 		if refusals >= refusalsToLose {
 			w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch() WHERE id = ? AND state = 'pending'`, id)
 			w.exec(`UPDATE history_blobs SET ticket = NULL WHERE id = ? AND announced_at < unixepoch() - ?`, id, blobLife)
 		}
-		return nil
 	})
 	return refusals, err
 }
@@ -70,8 +69,8 @@ type storedParts struct{ newer, older bool }
 
 func (w *writer) storedPartsAround(blobID string) (stored storedParts) {
 	w.one(`WITH parts AS (
-			SELECT id, link, state, position, CASE kind WHEN 'bootstrap' THEN 1 WHEN 'recent' THEN 2 ELSE 3 END AS stage
-			FROM history_blobs WHERE kind IN ('bootstrap', 'recent', 'full'))
+			SELECT id, link, state, position, `+syncStage+` AS stage
+			FROM history_blobs WHERE `+isFirstSync+`)
 		SELECT ifnull(max((other.stage, other.position) < (piece.stage, piece.position)), 0),
 			ifnull(max((other.stage, other.position) > (piece.stage, piece.position)), 0)
 		FROM parts piece JOIN parts other USING (link) WHERE piece.id = ? AND other.state = 'done'`,
@@ -80,8 +79,8 @@ func (w *writer) storedPartsAround(blobID string) (stored storedParts) {
 }
 
 // ApplyHistory stores pieces, all or none, with the evidence that they give, and marks them done.
-func (a *Archive) ApplyHistory(ctx context.Context, keep WriteOptions, pieces ...Piece) error {
-	return a.write(ctx, keep, func(w *writer) error {
+func (a *Archive) ApplyHistory(ctx context.Context, opts WriteOptions, pieces ...Piece) error {
+	return a.update(ctx, opts, func(w *writer) {
 		for _, piece := range pieces {
 			w.storedParts = w.storedPartsAround(piece.Blob.ID)
 			w.apply(piece.Batch)
@@ -89,6 +88,5 @@ func (a *Archive) ApplyHistory(ctx context.Context, keep WriteOptions, pieces ..
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}
 		w.dropFalseStarts("chat > 0")
-		return nil
 	})
 }

@@ -33,24 +33,25 @@ func (r *Reader) PendingBundles() (all []domain.Bundle) {
 
 // ApplyBundle stores those of a bundle's messages that the archive lacks, and marks it done. They vouch for nothing,
 // do not enter the feed, and give way to any copy that comes from WhatsApp or the phone.
-func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, keep WriteOptions) error {
-	return a.write(ctx, keep, func(w *writer) error {
+func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, opts WriteOptions) error {
+	return a.update(ctx, opts, func(w *writer) {
 		for _, in := range w.withoutErased(w.withoutExpired(domain.Batch{Messages: messages})).Messages {
 			w.storeSecondhand(&in)
 		}
 		w.applyMarks(&domain.Batch{Messages: messages})
 		w.closeBundle(bundle)
-		return nil
 	})
 }
 
 func (w *writer) storeSecondhand(in *domain.Incoming) {
-	m, bucket := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in)), bucketOf(in.ID)
+	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
+	bucket := bucketOf(in.ID)
 	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat, nobody) {
 		return
 	}
 	m.flags |= flagQuiet | flagHollow
-	m.key, m.ref = w.freeKey(seconds(in.Time), afterOthers), w.freeRef(bucket, w.bucket(bucket))
+	m.key = w.freeKey(seconds(in.Time), afterOthers)
+	m.ref = w.freeRef(bucket, w.bucket(bucket))
 	w.insert(&m, in)
 	w.settle(&m)
 }
@@ -61,18 +62,18 @@ func (w *writer) closeBundle(b domain.Bundle) {
 
 // FailBundle records a failed download, and reports whether the bundle is given up. The chat then says so.
 // A failure that looks final counts as half of all the tries.
-func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bool, keep WriteOptions) (lost bool, err error) {
+func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bool, opts WriteOptions) (lost bool, err error) {
 	weight := 1
 	if looksFinal {
 		weight = bundleTries / 2
 	}
-	err = a.write(ctx, keep, func(w *writer) error {
+	err = a.update(ctx, opts, func(w *writer) {
 		failures := w.number(`UPDATE bundles SET failures = failures + ? WHERE chat = ? AND wa_id = ? RETURNING failures`, weight, b.Chat, b.ID)
-		if lost = failures >= bundleTries; lost {
+		lost = failures >= bundleTries
+		if lost {
 			w.closeBundle(b)
 			w.noteLostBundle(b)
 		}
-		return nil
 	})
 	return lost, err
 }

@@ -3,6 +3,7 @@ package archive
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"wamcp/domain"
 )
@@ -28,7 +29,7 @@ func (w *writer) change(c domain.Change) {
 	}
 	// The owner's phone confirms its own copy even when the recipient's could not be encrypted.
 	if c.Kind.IsReceipt() && (c.Kind != domain.ChangeAccepted || stored.chat == owner) {
-		w.release(c.Target.ID)
+		w.releaseAt(c.Target.ID, time.Time{})
 	}
 	switch c.Kind {
 	case domain.ChangeNoRow:
@@ -44,7 +45,8 @@ func (w *writer) changeMessage(waID string, c change) {
 	rows := w.bucket(bucketOf(waID))
 	if !slices.ContainsFunc(rows, func(m row) bool { return m.chat == c.chat }) {
 		if original, isCopy := w.originalOf(waID, c.chat, c.author); isCopy {
-			waID, rows = original, w.bucket(bucketOf(original))
+			waID = original
+			rows = w.bucket(bucketOf(original))
 		}
 	}
 	if holdsWords(c) && !w.hasUseFor(waID, c, rows) {
@@ -81,6 +83,13 @@ func (w *writer) insertChange(waID string, c change) {
 	w.exec(`INSERT INTO changes (bucket, wa_id, chat, author, kind, actor, at, value, waiting) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET value = max(value, excluded.value)`,
 		bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at, c.value, altersContent(c.kind))
+}
+
+// isChange is a condition on changes, whose parameters [change.key] gives.
+const isChange = `(bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`
+
+func (c change) key(waID string) args {
+	return args{bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at}
 }
 
 // changesTo lists the changes aimed at m, oldest first, whether or not their actors have the right.
@@ -125,8 +134,7 @@ func (w *writer) settle(m *row) {
 			continue
 		}
 		// The time of a secondhand message may be false, so the change is judged again when the real one comes.
-		w.exec(`UPDATE changes SET waiting = ? WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
-			m.isSecondhand(), bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+		w.exec(`UPDATE changes SET waiting = ? WHERE `+isChange, append(args{m.isSecondhand()}, c.key(m.waID)...)...)
 		switch c.kind {
 		case domain.ChangeRevoke:
 			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted
@@ -164,14 +172,16 @@ func (w *writer) reword(m *row, c change) {
 	if c.kind == domain.ChangeEdit {
 		m.flags |= flagEdited
 	} else if e.Unsupported != "" { // the answer began with a chunk that had no words
-		m.kind, e.Unsupported = typeNumbers[domain.TextMessage], ""
+		m.kind = typeNumbers[domain.TextMessage]
+		e.Unsupported = ""
 		w.setExtra(m, &e)
 	}
 }
 
 // erase drops all that a deleted message said, in every wording, and has its file removed.
 func (w *writer) erase(m *row, changes []change) {
-	m.text, m.extra, m.flags = "", "", m.flags&^flagEdited
+	m.text, m.extra = "", ""
+	m.flags &^= flagEdited
 	for _, c := range append(changes, change{chat: m.chat, author: m.sender}) {
 		w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author) = (?, ?, ?, ?) AND (kind = ? OR kind IN (SELECT value FROM json_each(?)))`,
 			bucketOf(m.waID), m.waID, c.chat, c.author, int(changeOriginal), w.encode(contentKinds))

@@ -181,7 +181,8 @@ func (r *Reader) unread(chat *party) int {
 		since = firstKey(seconds(r.LinkedAt())) - 1
 	}
 	if chat.lastMine > since {
-		count, since = 0, chat.lastMine
+		count = 0
+		since = chat.lastMine
 	}
 	if chat.lastKey <= since || chat.origin != onWhatsApp {
 		return count
@@ -200,10 +201,12 @@ func (r *Reader) activity(chat *party, from, lastKey int64) *domain.Activity {
 	r.each(`SELECT sender, count(*), sum(flags & 2 > 0) FROM messages WHERE chat = ? AND key BETWEEN ? AND ? AND type != ? GROUP BY sender`,
 		args{chat.id, from, lastKey, systemType}, func() {
 			counts[sender] = messages
-			activity.Messages, activity.ToMe = activity.Messages+messages, activity.ToMe+toMe
+			activity.Messages += messages
+			activity.ToMe += toMe
 		}, &sender, &messages, &toMe)
 	done()
-	activity.FromMe, activity.TopSenders = counts[owner], r.ranking(chat.id, counts, topSenders)
+	activity.FromMe = counts[owner]
+	activity.TopSenders = r.ranking(chat.id, counts, topSenders)
 	rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key DESC LIMIT ?`, chat.id, from, lastKey, earlier)
 	for _, m := range slices.Backward(rows) {
 		activity.Earlier = append(activity.Earlier, r.preview(&m))

@@ -1,8 +1,6 @@
 package archive
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,7 +11,7 @@ import (
 
 // enact does in the archive what WhatsApp has taken from this device, and will not echo.
 func (w *writer) enact(out *domain.Outgoing, at time.Time) {
-	me, _ := first(w.addressesOf(owner))
+	me := w.preferredAddress(owner)
 	switch kind := out.Act.Change(); {
 	case out.Act == "":
 		message := ownCopy(out, at)
@@ -40,7 +38,8 @@ func ownCopy(out *domain.Outgoing, at time.Time) domain.Incoming {
 		message.Ends = at.Add(time.Duration(out.Timer) * time.Second)
 	}
 	if file := out.File; file != nil {
-		message.Details.Media, message.File = &file.Media, &domain.File{SHA256: file.SHA256}
+		message.Details.Media = &file.Media
+		message.File = &domain.File{SHA256: file.SHA256}
 		if file.Upload != nil {
 			message.File.Ticket = file.Upload.Ticket
 		}
@@ -54,8 +53,7 @@ func changeValue(out *domain.Outgoing) string {
 	}
 	var hashes []string
 	for _, choice := range out.Choices {
-		sum := sha256.Sum256([]byte(choice))
-		hashes = append(hashes, hex.EncodeToString(sum[:]))
+		hashes = append(hashes, optionHash(choice))
 	}
 	return strings.Join(hashes, ",")
 }
@@ -67,11 +65,12 @@ func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
 	if out.Act == "" {
 		own, found := r.ownMessage(out.To, out.ID)
 		m, _ := r.find(chat, owner, out.ID)
-		want, stored := ownCopy(out, time.Time{}), r.extraOf(&m)
+		want := ownCopy(out, time.Time{})
+		stored := r.extraOf(&m)
 		same := own.Text == want.Text && m.is(want.Type) && reflect.DeepEqual(stored.Details, want.Details) && (stored.Reply == nil) == (want.Reply == nil)
 		return own, found && (own.Deleted || same)
 	}
-	if r.number(`SELECT taken FROM outbox WHERE wa_id = ?`, out.ID) == 0 {
+	if !r.exists(`SELECT taken FROM outbox WHERE wa_id = ?`, out.ID) {
 		return own, false
 	}
 	own.Delivery = deliveryOf(r.changesTo(&row{chat: chat, sender: owner, waID: out.ID}))
@@ -80,7 +79,8 @@ func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
 		return own, true
 	}
 	m, found := r.find(chat, r.partyAt(out.Targets[0].Sender), out.Targets[0].ID)
-	own.ID, own.Deleted = messageID(m.ref), m.flags.has(flagDeleted)
+	own.ID = messageID(m.ref)
+	own.Deleted = m.flags.has(flagDeleted)
 	recorded := slices.ContainsFunc(r.changesTo(&m), func(c change) bool {
 		return c.kind == kind && r.party(c.actor).id == owner && c.value == changeValue(out)
 	})

@@ -20,16 +20,17 @@ const erasedAction = "erased"
 // The person's row stays, with no name, so that lists of allowed chats keep their meaning. Doing it again does no harm.
 func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Time, allow []domain.ChatID) error {
 	// This revokes nothing, so a revoked poll that still has its words is one that keep_deleted has kept.
-	return a.write(ctx, WriteOptions{KeepDeleted: true}, func(w *writer) error {
-		person := w.party(w.byPublic(string(f.IDs[0]))).id
+	return a.update(ctx, WriteOptions{KeepDeleted: true}, func(w *writer) {
+		person := w.partyByID(string(f.IDs[0])).id
 		if person == nobody { // this is another archive by now
-			return nil
+			return
 		}
 		inChat := "1"
 		if len(allow) > 0 {
-			inChat = "chat IN " + sqlList(w.partiesOf(Footprint{Chats: allow}))
+			inChat = "chat IN " + sqlList(w.partiesOf(allow))
 		}
-		parties, addresses := w.partiesOf(f), w.addressesOf(person)
+		parties := w.partiesOf(f.Chats)
+		addresses := w.addressesOf(person)
 		w.noteErasure()
 		w.eraseNames(parties)
 		w.eraseDeeds(sqlList(parties), inChat)
@@ -37,10 +38,9 @@ func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Tim
 			w.eraseReferences(address, inChat)
 			w.exec(`INSERT OR REPLACE INTO erased_people (address, party, at) VALUES (?, ?, ?)`, addressHash(address), person, seconds(through))
 		}
-		if w.number(`SELECT 1 FROM messages INDEXED BY messages_by_chat WHERE chat = ?1 OR sender = ?1 LIMIT 1`, person) == 0 {
+		if !w.exists(`SELECT 1 FROM messages INDEXED BY messages_by_chat WHERE chat = ?1 OR sender = ?1 LIMIT 1`, person) {
 			w.eraseAddresses(person, addresses)
 		}
-		return nil
 	})
 }
 
@@ -127,7 +127,7 @@ func (w *writer) partyOrErased(address domain.Address) int64 {
 
 // withoutErased leaves out of past messages and changes those of people who were erased later, and makes a gap of them.
 func (w *writer) withoutErased(batch domain.Batch) domain.Batch {
-	if w.number(`SELECT 1 FROM erased_people LIMIT 1`) == 0 {
+	if !w.exists(`SELECT 1 FROM erased_people LIMIT 1`) {
 		return batch
 	}
 	erasedAt := map[domain.Address]int64{}

@@ -23,7 +23,7 @@ func (r *Reader) KeptFrom() time.Time { return r.view.KeptFrom }
 // from being stored again. Their files go at the next [Archive.SweepFiles].
 func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, err error) {
 	limit := firstKey(seconds(before))
-	due, err := Query(ctx, a, Unrestricted, func(r *Reader) bool { return r.number(`SELECT 1 FROM messages WHERE key < ?`, limit) == 1 })
+	due, err := Query(ctx, a, Unrestricted, func(r *Reader) bool { return r.exists(`SELECT 1 FROM messages WHERE key < ?`, limit) })
 	if err != nil || !due {
 		return 0, err
 	}
@@ -45,10 +45,7 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 // inSteps runs step, in a transaction each time, while it says that there is more to do.
 func (a *Archive) inSteps(ctx context.Context, step func(*writer) (more bool)) error {
 	for more := true; ; time.Sleep(sqlite.WritersTurn) {
-		err := a.write(ctx, WriteOptions{}, func(w *writer) error {
-			more = step(w)
-			return nil
-		})
+		err := a.update(ctx, WriteOptions{}, func(w *writer) { more = step(w) })
 		if err != nil || !more {
 			return err
 		}
@@ -71,7 +68,8 @@ func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
 			return false
 		}
 		chat := w.ensure(in.Chat)
-		ids[in.ID], newest[chat] = true, max(newest[chat], seconds(in.Time))
+		ids[in.ID] = true
+		newest[chat] = max(newest[chat], seconds(in.Time))
 		return true
 	})
 	for chat, second := range newest {

@@ -20,7 +20,8 @@ func (w *writer) storeLive(in *domain.Incoming) {
 	}
 	_, known := whole()
 	w.store(in, afterOthers)
-	if kind := w.party(chat).kind; known || sender == nobody || in.Type == domain.SystemMessage || kind != domain.DirectChat && kind != domain.GroupChat {
+	kind := w.party(chat).kind
+	if known || sender == nobody || in.Type == domain.SystemMessage || kind != domain.DirectChat && kind != domain.GroupChat {
 		return
 	}
 	if m, stored := whole(); stored {
@@ -58,7 +59,8 @@ func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
 		arrival := &Arrival{Message: r.showAcross(&m), Kind: r.party(m.chat).kind, ToSelf: m.chat == owner}
 		if reply := r.extraOf(&m).Reply; reply != nil {
 			quoted, _ := r.answered(&m, reply)
-			arrival.Answers, arrival.QuotesFile = reply.ID, r.extraOf(&quoted).Media != nil
+			arrival.Answers = reply.ID
+			arrival.QuotesFile = r.extraOf(&quoted).Media != nil
 		}
 		return arrival, after
 	}
@@ -68,7 +70,7 @@ func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
 // isAmong holds for either ID of a person whose two rows have been merged.
 func (t *txn) isAmong(person int64, people []domain.PersonID) bool {
 	return person != nobody && slices.ContainsFunc(people, func(id domain.PersonID) bool {
-		return t.party(t.byPublic(string(id))).id == t.party(person).id
+		return t.partyByID(string(id)).id == t.party(person).id
 	})
 }
 

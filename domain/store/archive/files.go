@@ -87,7 +87,8 @@ func (a *Archive) MarkPrefetched(ctx context.Context, id domain.MessageID) error
 func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) error) error {
 	var dropped, orphans [][]byte
 	err := transact(ctx, a.reads, func(t *txn) error {
-		if dropped = column[[]byte](t, `SELECT sha256 FROM dropped_files`); len(dropped) > 0 {
+		dropped = column[[]byte](t, `SELECT sha256 FROM dropped_files`)
+		if len(dropped) > 0 {
 			orphans = column[[]byte](t, `SELECT sha256 FROM dropped_files d WHERE NOT EXISTS (SELECT 1 FROM files f WHERE f.sha256 = d.sha256)`)
 		}
 		return nil
@@ -100,10 +101,9 @@ func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) err
 			return err
 		}
 	}
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		for _, sum := range dropped {
 			w.exec(`DELETE FROM dropped_files WHERE sha256 = ?`, sum)
 		}
-		return nil
 	})
 }

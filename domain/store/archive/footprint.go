@@ -32,11 +32,13 @@ func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
 		return Footprint{}, err
 	}
 	f := Footprint{Addresses: r.addressesOf(p.id), Phone: p.phone}
-	for _, public := range column[string](r.txn, `SELECT public FROM parties WHERE id = ?1 OR merged_into = ?1 ORDER BY id != ?1`, p.id) {
-		f.IDs = append(f.IDs, domain.PersonID("p_"+public))
-		f.Chats = append(f.Chats, domain.ChatID("c_"+public))
+	var rows []int64
+	for _, merged := range r.mergedParties(p.id) {
+		f.IDs = append(f.IDs, domain.PersonID("p_"+merged.public))
+		f.Chats = append(f.Chats, domain.ChatID("c_"+merged.public))
+		rows = append(rows, merged.row)
 	}
-	ids := sqlList(r.mergedInto(p.id))
+	ids := sqlList(rows)
 	// A file is their chat if it bears their name, or if nobody but the owner wrote in it with them.
 	for _, chat := range r.load(`origin = ?1 AND kind = 'direct' AND `+r.allowed("id")+` AND EXISTS (
 		SELECT 1 FROM labels l WHERE l.chat = parties.id AND l.person IN `+ids+` AND (l.name = parties.name OR NOT EXISTS (
@@ -54,15 +56,12 @@ func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
 	return f, nil
 }
 
-// mergedInto lists a party and those that have been merged into it.
-func (t *txn) mergedInto(id int64) []int64 {
-	return column[int64](t, `SELECT id FROM parties WHERE id = ?1 OR merged_into = ?1`, id)
-}
-
 // partiesOf lists the rows of a footprint's chats, which include the person's own, and those merged into them.
-func (t *txn) partiesOf(f Footprint) (ids []int64) {
-	for _, chat := range f.Chats {
-		ids = append(ids, t.mergedInto(t.party(t.byPublic(string(chat))).id)...)
+func (t *txn) partiesOf(chats []domain.ChatID) (ids []int64) {
+	for _, chat := range chats {
+		for _, merged := range t.mergedParties(t.partyByID(string(chat)).id) {
+			ids = append(ids, merged.row)
+		}
 	}
 	return ids
 }
@@ -81,7 +80,7 @@ func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
 	if err != nil {
 		return Pruning{}, err
 	}
-	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f)))
+	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f.Chats)))
 	if digits := phone.Digits(f.Phone); digits != "" {
 		theirs += fmt.Sprintf(` OR m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
 			typeNumbers[domain.ContactMessage], digits)
@@ -105,5 +104,5 @@ func (r *Reader) Namesakes(f Footprint) (people []domain.Person) {
 
 // WasMember reports whether a person is in a group, or has been.
 func (r *Reader) WasMember(id domain.PersonID, chat domain.ChatID) bool {
-	return r.number(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.party(r.byPublic(string(id))).id) == 1
+	return r.number(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.partyByID(string(id)).id) == 1
 }

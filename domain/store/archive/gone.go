@@ -36,7 +36,7 @@ func (w *writer) removeCopies() {
 	ids := w.encode(w.gone)
 	w.gone = nil
 	const isGone = ` IN (SELECT value FROM json_each(?1))`
-	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key IN (SELECT key FROM `+quoting+` AND `+quotedID+isGone+`)`, ids)
+	w.dropExcerpts(`SELECT key FROM `+quoting+` AND `+quotedID+isGone, ids)
 	for _, statement := range []string{
 		`SET message = NULL WHERE message NOT NULL AND wa_id`,
 		`SET message = json_remove(message, '$.reply.text') WHERE message NOT NULL AND message ->> '$.reply.id'`,
@@ -50,7 +50,7 @@ func (w *writer) removeCopies() {
 
 // wasRemoved reports whether a message of any chat with an ID in that bucket has been taken out, or kept out.
 func (t *txn) wasRemoved(bucket int64) bool {
-	return t.number(`SELECT 1 FROM pruned_messages WHERE bucket = ?1 UNION ALL SELECT 1 FROM dropped_messages WHERE bucket = ?1`, bucket) == 1
+	return t.exists(`SELECT 1 FROM pruned_messages WHERE bucket = ?1 UNION ALL SELECT 1 FROM dropped_messages WHERE bucket = ?1`, bucket)
 }
 
 // isGone reports whether the words of the message with an ID may not be kept anywhere. rows are those of its bucket.
@@ -63,7 +63,7 @@ func (t *txn) isGone(waID string, rows []row) bool {
 			return true
 		}
 	}
-	return t.number(`SELECT 1 FROM pruned_messages WHERE bucket = ?`, bucketOf(waID)) == 1
+	return t.exists(`SELECT 1 FROM pruned_messages WHERE bucket = ?`, bucketOf(waID))
 }
 
 // Gone picks, among some of WhatsApp's IDs, those of messages whose words may not be kept.
@@ -79,7 +79,7 @@ func (r *Reader) Gone(waIDs []string) map[string]bool {
 
 // hasExpired reports whether retention has taken messages from a chat. It did not always record which.
 func (t *txn) hasExpired(chat int64) bool {
-	return t.number(`SELECT 1 FROM prunings WHERE action = ? AND party = ?`, expiryAction, chat) == 1
+	return t.exists(`SELECT 1 FROM prunings WHERE action = ? AND party = ?`, expiryAction, chat)
 }
 
 // replyToKeep is a reply made in a chat at a time, without its excerpt unless that is needed and allowed.
@@ -131,13 +131,14 @@ func (w *writer) eraseAbsent(waID string) {
 	})
 	for _, m := range w.rows(quoting+` AND `+quotedID+` = ?`, waID) {
 		if w.quotesRevoked(m.chat, w.extraOf(&m).Reply, secondOf(m.key)) {
-			w.dropExcerpt(m.key)
+			w.dropExcerpts(`?`, m.key)
 		}
 	}
 }
 
-func (w *writer) dropExcerpt(key int64) {
-	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key = ?`, key)
+// dropExcerpts takes the quoted text out of the replies whose keys an SQL query or list gives.
+func (w *writer) dropExcerpts(keys string, params ...any) {
+	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key IN (`+keys+`)`, params...)
 }
 
 func holdsWords(c change) bool {
@@ -159,8 +160,7 @@ func (t *txn) hasUseFor(waID string, c change, rows []row) bool {
 func (w *writer) dropChanges(waID string, changes []change, unwanted func(change) bool) {
 	for _, c := range changes {
 		if unwanted(c) {
-			w.exec(`DELETE FROM changes WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
-				bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+			w.exec(`DELETE FROM changes WHERE `+isChange, c.key(waID)...)
 			w.noteErasure()
 		}
 	}
@@ -170,8 +170,7 @@ func (w *writer) dropChanges(waID string, changes []change, unwanted func(change
 func (w *writer) blankChanges(m *row) {
 	for _, c := range w.changesTo(m) {
 		if c.value != "" && holdsWords(c) {
-			w.exec(`UPDATE changes SET value = '' WHERE (bucket, wa_id, chat, author, kind, actor, at) = (?, ?, ?, ?, ?, ?, ?)`,
-				bucketOf(m.waID), m.waID, c.chat, c.author, int(c.kind), c.actor, c.at)
+			w.exec(`UPDATE changes SET value = '' WHERE `+isChange, c.key(m.waID)...)
 			w.noteErasure()
 		}
 	}

@@ -46,8 +46,9 @@ func (w *writer) dropEarlierQuotes(after, through int64) {
 		if reply == nil || reply.Text == "" {
 			continue
 		}
-		if rows := w.bucket(bucketOf(reply.ID)); w.isGone(reply.ID, rows) || len(rows) == 0 && w.hasExpired(m.chat) {
-			w.dropExcerpt(m.key)
+		rows := w.bucket(bucketOf(reply.ID))
+		if w.isGone(reply.ID, rows) || len(rows) == 0 && w.hasExpired(m.chat) {
+			w.dropExcerpts(`?`, m.key)
 		}
 	}
 }
@@ -67,10 +68,9 @@ func (a *Archive) RemoveLeftovers(ctx context.Context, clean func(raw []byte) []
 	if err := elsewhere(ctx); err != nil {
 		return err
 	}
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		w.exec(`DELETE FROM meta WHERE name = ?`, metaLeftovers)
 		w.noteErasure()
-		return nil
 	})
 }
 

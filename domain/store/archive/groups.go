@@ -12,7 +12,8 @@ const laterMember = ` ON CONFLICT DO UPDATE SET admin = excluded.admin, gone = e
 	WHERE (excluded.at, excluded.gone, excluded.admin) > (members.at, members.gone, members.admin)`
 
 func (w *writer) updateChat(update domain.ChatUpdate) {
-	chat, at := w.ensure(update.Chat), millis(update.At)
+	chat := w.ensure(update.Chat)
+	at := millis(update.At)
 	if update.Name != nil {
 		w.setName(chat, factSubject, *update.Name, at)
 	}
@@ -39,7 +40,8 @@ func (w *writer) updateChat(update domain.ChatUpdate) {
 func (w *writer) updateRoster(chat int64, update domain.ChatUpdate) {
 	at := millis(update.At)
 	// WhatsApp stamps changes in whole seconds, so one in the second of a whole roster may follow it.
-	switch _, wholeAt := w.fact(chat, factRoster); {
+	_, wholeAt := w.fact(chat, factRoster)
+	switch {
 	case at/1000 < wholeAt/1000:
 		return
 	case update.WholeRoster:
@@ -59,5 +61,5 @@ func (w *writer) updateRoster(chat int64, update domain.ChatUpdate) {
 }
 
 func (t *txn) isAdmin(chat, person int64) bool {
-	return t.number(`SELECT admin FROM members WHERE chat = ? AND person = ?`, chat, person) == 1
+	return t.exists(`SELECT admin FROM members WHERE chat = ? AND person = ?`, chat, person)
 }

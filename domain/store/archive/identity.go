@@ -17,7 +17,8 @@ func (w *writer) ensure(address domain.Address) int64 {
 	if cached {
 		return id
 	}
-	if id = w.partyOrErased(address); id == nobody {
+	id = w.partyOrErased(address)
+	if id == nobody {
 		id = w.newParty(address.Kind(), onWhatsApp)
 		w.attach(address, id)
 		if address.Kind() == domain.StatusChat { // which WhatsApp gives no name to find it by
@@ -52,7 +53,9 @@ func (w *writer) join(alias domain.AddressPair) {
 	if alias.Phone == "" || alias.Hidden == "" {
 		return
 	}
-	switch byPhone, byHidden := w.partyOrErased(alias.Phone), w.partyOrErased(alias.Hidden); {
+	byPhone := w.partyOrErased(alias.Phone)
+	byHidden := w.partyOrErased(alias.Hidden)
+	switch {
 	case byPhone == nobody:
 		w.attach(alias.Phone, w.ensure(alias.Hidden))
 	case byPhone == byHidden:
@@ -91,7 +94,7 @@ func (w *writer) rename(id int64) {
 	var field, value string
 	w.each(`SELECT field, value FROM facts WHERE party = ?`, args{id}, func() { names[field] = value }, &field, &value)
 	var source domain.NameSource
-	for _, candidate := range []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName, domain.FileName, domain.Username, domain.NumberAsName} {
+	for _, candidate := range nameFields {
 		if names[string(candidate)] != "" {
 			source = candidate
 			break

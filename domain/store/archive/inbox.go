@@ -129,13 +129,12 @@ func (a *Archive) ClearInbox(ctx context.Context, view View, id domain.MessageID
 	if err != nil {
 		return 0, err
 	}
-	err = a.write(ctx, WriteOptions{}, func(w *writer) error {
+	err = a.update(ctx, WriteOptions{}, func(w *writer) {
 		for _, it := range items {
 			if w.exec(`UPDATE inbox SET state = 'cleared' WHERE ref = ? AND state = 'open'`, it.itemRef) {
 				cleared++
 			}
 		}
-		return nil
 	})
 	return cleared, err
 }

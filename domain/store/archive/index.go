@@ -91,7 +91,8 @@ func (w *writer) removeEntries(entries []entry) {
 // keysNaming lists the messages whose chat or sender is a party.
 func (w *writer) keysNaming(party int64) []int64 {
 	w.flushIndex()
-	if w.checkEdition(); w.meta(metaIndexed) != "" {
+	w.checkEdition()
+	if w.meta(metaIndexed) != "" {
 		return w.packed(`SELECT key FROM messages INDEXED BY messages_by_chat WHERE ? IN (chat, sender) ORDER BY key`, party)
 	}
 	return column[int64](w.txn, `SELECT rowid FROM search WHERE search MATCH ?`, anyTag(chatTag(party), senderTag(party)))

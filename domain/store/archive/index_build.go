@@ -37,7 +37,8 @@ func (w *writer) emptyIndex() {
 
 // buildIndex indexes the next messages that the index lacks, and reports whether there are more.
 func (w *writer) buildIndex() (more bool) {
-	if w.checkEdition(); w.meta(metaIndexed) == "" {
+	w.checkEdition()
+	if w.meta(metaIndexed) == "" {
 		return false
 	}
 	after := w.metaNumber(metaIndexedThrough)
@@ -53,10 +54,6 @@ func (w *writer) buildIndex() (more bool) {
 	w.setMeta(metaIndexed, strconv.FormatInt(w.metaNumber(metaIndexed)+count, 10))
 	w.setMeta(metaIndexedThrough, strconv.FormatInt(last, 10))
 	return true
-}
-
-func (t *txn) metaNumber(name string) int64 {
-	return t.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = ?`, name)
 }
 
 // BuildIndex completes the search index, and calls report with the percentage done on the way.

@@ -136,7 +136,8 @@ func (r *record) number() (n int64) {
 		if next == nil {
 			return 0
 		}
-		if n = n<<7 | int64(next[0]&0x7F); next[0] < 0x80 {
+		n = n<<7 | int64(next[0]&0x7F)
+		if next[0] < 0x80 {
 			return n
 		}
 	}

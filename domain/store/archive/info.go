@@ -20,7 +20,8 @@ func (r *Reader) ChatInfo(id domain.ChatID) (info domain.ChatInfo, err error) {
 	adminsOnly, _ := r.fact(chat.id, factAdminsOnly)
 	info.Description, _ = r.fact(chat.id, factDescription)
 	info.TimerSeconds, _ = strconv.Atoi(timer)
-	info.AdminsOnly, info.Messages = adminsOnly == "true", int(chat.messages)
+	info.AdminsOnly = adminsOnly == "true"
+	info.Messages = int(chat.messages)
 	if chat.messages > 0 {
 		info.Oldest = r.time(secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)))
 		info.Newest = r.time(secondOf(chat.lastKey))
@@ -98,8 +99,7 @@ func (r *Reader) addressOf(p *party) domain.Address {
 	if p.phone != "" && p.origin == onWhatsApp {
 		return domain.PhoneAddress(p.phone)
 	}
-	address, _ := first(r.addressesOf(p.id))
-	return address
+	return r.preferredAddress(p.id)
 }
 
 // Recipient is what a send needs to know about a chat.
@@ -126,10 +126,10 @@ func (r *Reader) Recipient(id domain.ChatID) (Recipient, error) {
 		return Recipient{}, err
 	}
 	info, err := r.ChatInfo(id)
-	left := r.number(`SELECT gone FROM members WHERE chat = ? AND person = ?`, chat.id, owner) == 1
+	left := r.exists(`SELECT gone FROM members WHERE chat = ? AND person = ?`, chat.id, owner)
 	// lastMine also counts a call.
-	wrote := r.number(`SELECT 1 FROM messages WHERE chat = ? AND key <= ? AND sender = ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key DESC LIMIT 1`,
-		chat.id, chat.lastMine, owner, systemType, callType, int(flagAutomatic)) == 1
+	wrote := r.exists(`SELECT 1 FROM messages WHERE chat = ? AND key <= ? AND sender = ? AND type NOT IN (?, ?) AND NOT flags & ? ORDER BY key DESC LIMIT 1`,
+		chat.id, chat.lastMine, owner, systemType, callType, int(flagAutomatic))
 	return Recipient{
 		Chat: r.showChat(chat), Address: r.addressOf(chat), NameSource: chat.source, Timer: info.TimerSeconds, IsOwner: chat.id == owner,
 		HasMessages: chat.messages > 0, OwnerWrote: wrote,

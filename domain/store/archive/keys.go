@@ -51,7 +51,8 @@ func bucketOf(waID string) int64 {
 func messageID(ref int64) domain.MessageID {
 	var body [refLength]byte
 	for i := refLength - 1; i >= 0; i-- {
-		body[i], ref = domain.IDAlphabet[ref&31], ref>>5
+		body[i] = domain.IDAlphabet[ref&31]
+		ref >>= 5
 	}
 	return domain.MessageID("m_" + string(body[:]))
 }

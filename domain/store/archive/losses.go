@@ -36,9 +36,8 @@ func (l Removals) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)
 
 // CloseRemovals records that no copies of l's messages are left.
 func (a *Archive) CloseRemovals(ctx context.Context, l Removals) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		w.exec(`DELETE FROM losses WHERE seq <= ?`, l.through)
-		return nil
 	})
 }
 
@@ -54,12 +53,11 @@ func isLost(m row, found bool) bool { return !found || m.isErased() }
 
 // DropHeld forgets a send that is in doubt, in the outbox and the key store. A late receipt no longer brings it into the archive.
 func (a *Archive) DropHeld(ctx context.Context, waID string) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		if w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ? AND message NOT NULL`, waID) {
 			w.forgetAbsent(waID)
 			w.noteErasure()
 		}
-		return nil
 	})
 }
 

@@ -25,8 +25,6 @@ const (
 // clockSlack is how far the phone's clock may be behind ours without a new deletion passing for an old one.
 const clockSlack = 10 * time.Minute
 
-const presentLink = `(SELECT ifnull(max(id), 0) FROM links)`
-
 // applyMarks stores a batch's marks, and brings those of earlier batches to bear on its messages. It follows the rest of the batch.
 func (w *writer) applyMarks(batch *domain.Batch) {
 	var update domain.StateUpdate
@@ -52,20 +50,23 @@ func (w *writer) erases(mark domain.Mark, fetchedAt int64) bool {
 	if mark.Kind != domain.MarkDeleted || w.KeepDeleted || fetchedAt == 0 || millis(mark.At) < fetchedAt-clockSlack.Milliseconds() {
 		return false
 	}
-	return w.number(`SELECT 1 FROM marks WHERE wa_id = ?1 AND kind = ?2 AND NOT erases
+	return !w.exists(`SELECT 1 FROM marks WHERE wa_id = ?1 AND kind = ?2 AND NOT erases
 		AND (chat = ?3 OR chat IN (SELECT address FROM addresses WHERE party = ?4))`,
-		mark.Target.ID, mark.Kind, mark.Target.Chat, w.partyAt(mark.Target.Chat)) == 0
+		mark.Target.ID, mark.Kind, mark.Target.Chat, w.partyAt(mark.Target.Chat))
 }
 
 func (w *writer) setMark(mark domain.Mark, log string, erases bool) {
-	entry, standing, at := mark.Entry, inLog, millis(mark.At)
+	entry := mark.Entry
+	standing := inLog
+	at := millis(mark.At)
 	switch {
 	case entry == "":
 		entry = strings.Join([]string{string(mark.Kind), string(mark.Target.Chat), mark.Target.ID, mark.Label}, " ")
 		standing = fromHistory
-		at = 1000 * w.number(`SELECT linked_at FROM links WHERE id = `+presentLink) // it tells how things stood then
+		at = 1000 * w.newestLink().linkedAt // it tells how things stood then
 	case mark.Removed:
-		standing, mark.Value = leftLog, ""
+		standing = leftLog
+		mark.Value = ""
 	case mark.Kind == domain.MarkUnarchiving:
 		entry += " " + strconv.FormatInt(at, 10) // what the setting was before still tells which chats came back
 	}
@@ -110,7 +111,7 @@ func (w *writer) flagMarked(batch *domain.Batch) {
 	for i := range batch.Messages {
 		ids = append(ids, batch.Messages[i].ID)
 	}
-	if len(ids) == 0 || w.number(`SELECT 1 FROM marks WHERE wa_id > '' LIMIT 1`) == 0 {
+	if len(ids) == 0 || !w.exists(`SELECT 1 FROM marks WHERE wa_id > '' LIMIT 1`) {
 		return
 	}
 	for _, id := range column[string](w.txn, `SELECT j.value FROM json_each(?) j WHERE EXISTS (SELECT 1 FROM marks WHERE wa_id = j.value)`, w.encode(ids)) {
@@ -134,7 +135,7 @@ func (r *Reader) StateLogs() (logs []domain.StateLog) {
 
 // StateDamaged reports whether one of those logs waits for a good copy.
 func (r *Reader) StateDamaged() bool {
-	return r.number(`SELECT 1 FROM state_logs WHERE damaged AND link = `+presentLink) == 1
+	return r.exists(`SELECT 1 FROM state_logs WHERE damaged AND link = ` + presentLink)
 }
 
 // StateFetched reports whether the present link has read all of WhatsApp's five logs.

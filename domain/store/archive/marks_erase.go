@@ -36,8 +36,7 @@ func (w *writer) deleteOriginals(batch *domain.Batch) (added []domain.Mark) {
 			if c.kind != domain.ChangeCopyOf || w.party(c.chat).id != w.partyAt(d.Chat) || !w.names(d.Sender, author) || c.at > d.at+clockSlack.Milliseconds() {
 				continue
 			}
-			original := domain.Key{Chat: d.Chat, ID: c.value}
-			original.Sender, _ = first(w.addressesOf(author))
+			original := domain.Key{Chat: d.Chat, Sender: w.preferredAddress(author), ID: c.value}
 			w.exec(`INSERT OR IGNORE INTO marks SELECT entry || ' original', log, kind, chat, ?, ?, label, value, link, standing, version, at, erases
 				FROM marks WHERE entry = ?`, original.Sender, original.ID, d.entry)
 			added = append(added, domain.Mark{Kind: domain.MarkDeleted, Target: original})
@@ -67,10 +66,11 @@ func (w *writer) names(author domain.Address, sender int64) bool {
 // eraseDeleted carries out the erasures that a batch makes possible: its own, those of messages that
 // it brings, edits or quotes, and those whose message its aliases show to be one that is stored.
 func (w *writer) eraseDeleted(batch *domain.Batch) {
-	if w.number(`SELECT 1 FROM marks WHERE erases LIMIT 1`) == 0 {
+	if !w.exists(`SELECT 1 FROM marks WHERE erases LIMIT 1`) {
 		return
 	}
-	ids, addresses := deletedIDs(batch), []domain.Address{}
+	ids := deletedIDs(batch)
+	addresses := []domain.Address{}
 	for i := range batch.Messages {
 		ids = append(ids, batch.Messages[i].ID)
 		if reply := batch.Messages[i].Reply; reply != nil {

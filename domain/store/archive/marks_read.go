@@ -147,7 +147,8 @@ func (r *Reader) showMarks(chat int64, marks []mark) domain.ChatMarks {
 	case mute.second() == 0:
 		shown.Muted = true
 	case mute.second() > time.Now().Unix():
-		shown.Muted, shown.MutedUntil = true, r.time(mute.second())
+		shown.Muted = true
+		shown.MutedUntil = r.time(mute.second())
 	}
 	return shown
 }
@@ -166,8 +167,8 @@ func (r *Reader) cameBack(chat int64, archived mark, marks []mark) bool {
 		}
 	}
 	return slices.ContainsFunc(stretches, func(s Span) bool {
-		return r.number(`SELECT 1 FROM messages WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND NOT flags & ? LIMIT 1`,
-			chat, firstKey(max(after+1, s.Start)), firstKey(s.Stop), systemType, int(flagImported|flagQuiet)) == 1
+		return r.exists(`SELECT 1 FROM messages WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND NOT flags & ? LIMIT 1`,
+			chat, firstKey(max(after+1, s.Start)), firstKey(s.Stop), systemType, int(flagImported|flagQuiet))
 	})
 }
 

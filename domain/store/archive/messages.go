@@ -90,7 +90,8 @@ func (r *Reader) pageOf(s selection) string {
 
 func (r *Reader) scan(s selection) []row {
 	from := r.pageOf(s)
-	if skips := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil; skips {
+	skipsRows := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil
+	if skipsRows {
 		return r.seek(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
 	}
 	return r.rows(from, s.from, s.to, s.Limit)
@@ -105,7 +106,8 @@ type Page struct {
 
 // pick finds the rows of a [Page], and its Resume.
 func (r *Reader) pick(s selection) (rows []row, resume Position, err error) {
-	switch terms, literal, err := parseQuery(s.Query); {
+	terms, literal, err := parseQuery(s.Query)
+	switch {
 	case err != nil:
 		return nil, resume, err
 	case literal != "":
@@ -171,8 +173,10 @@ func (r *Reader) Range(chat domain.ChatID, period domain.Period, limit int) (Ran
 	if r.party(s.chat).messages > int64(limit) {
 		edge = column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
 	}
-	if run.Cut = len(edge) == 2; run.Cut {
-		s.from, run.Period.From = edge[0], r.time(secondOf(edge[0]))
+	run.Cut = len(edge) == 2
+	if run.Cut {
+		s.from = edge[0]
+		run.Period.From = r.time(secondOf(edge[0]))
 	} else {
 		run.Count = int(r.number(`SELECT count(*) FROM messages m WHERE `+r.where(s), s.from, s.to))
 	}

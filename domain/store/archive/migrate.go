@@ -19,11 +19,13 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+func migrationFiles() []string {
+	names, _ := fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern fails
+	return names
+}
+
 func migrate(ctx context.Context, db pool) error {
-	names, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
+	names := migrationFiles()
 	// Two processes that switch a new file to WAL at once get "busy" without SQLite's usual wait.
 	version, err := backoff.Retry(ctx, func() (version int, err error) {
 		if err = db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil && !sqlite.IsBusy(err) {

@@ -49,7 +49,7 @@ func (r *Reader) resolveName(p *party) shownName {
 // that person, or whoever sent the file in which the name stands.
 func (r *Reader) isOthersWord(p *party) bool {
 	if p.origin == importedSender {
-		return r.number(`SELECT 1 FROM members m JOIN facts f ON f.party = m.chat AND f.field = ? WHERE m.person = ?`, factReceivedFrom, p.id) == 1
+		return r.exists(`SELECT 1 FROM members m JOIN facts f ON f.party = m.chat AND f.field = ? WHERE m.person = ?`, factReceivedFrom, p.id)
 	}
 	return p.source.IsChosen() && p.id != owner
 }

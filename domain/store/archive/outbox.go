@@ -32,7 +32,7 @@ func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) 
 
 // Resolve records how the attempt to send what is held ended.
 func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, opts WriteOptions) error {
-	return a.write(ctx, WriteOptions{KeepDeleted: opts.KeepDeleted, Inbox: opts.Inbox}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{KeepDeleted: opts.KeepDeleted, Inbox: opts.Inbox}, func(w *writer) {
 		switch result.Verdict {
 		case domain.Acknowledged:
 			w.releaseAt(waID, result.At)
@@ -40,17 +40,14 @@ func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispat
 			w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
 		default:
 		}
-		return nil
 	})
 }
-
-// release enacts what is held, now that a receipt shows that it went out.
-func (w *writer) release(waID string) { w.releaseAt(waID, time.Time{}) }
 
 // releaseAt dates a new message by WhatsApp's clock, if that is known. Changes keep ours, whose milliseconds order them.
 func (w *writer) releaseAt(waID string, at time.Time) {
 	var encoded sql.NullString
-	if w.one(`SELECT message FROM outbox WHERE wa_id = ?`, args{waID}, &encoded); !encoded.Valid {
+	w.one(`SELECT message FROM outbox WHERE wa_id = ?`, args{waID}, &encoded)
+	if !encoded.Valid {
 		return
 	}
 	var h held

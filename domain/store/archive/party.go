@@ -67,6 +67,25 @@ func (t *txn) addressesOf(id int64) []domain.Address {
 	return column[domain.Address](t, `SELECT address FROM addresses WHERE party = ? ORDER BY address NOT LIKE '%@lid', address`, id)
 }
 
+// preferredAddress is the first of a party's addresses, or "".
+func (t *txn) preferredAddress(id int64) domain.Address {
+	address, _ := first(t.addressesOf(id))
+	return address
+}
+
+// mergedParties lists a party, and then those that have been merged into it.
+func (t *txn) mergedParties(id int64) (all []partyID) {
+	var p partyID
+	t.each(`SELECT id, public FROM parties WHERE id = ?1 OR merged_into = ?1 ORDER BY id != ?1`, args{id}, func() { all = append(all, p) }, &p.row, &p.public)
+	return all
+}
+
+// partyID is a party's row, and its opaque ID without the prefix.
+type partyID struct {
+	row    int64
+	public string
+}
+
 // The fields of facts, besides the sources of a person's name.
 const (
 	factSubject     = "subject"

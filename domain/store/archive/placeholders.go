@@ -10,10 +10,7 @@ import (
 func (r *Reader) Placeholders(since time.Time, limit int) (keys []domain.Key) {
 	for _, m := range r.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
 		firstKey(seconds(since)), limit) {
-		key := domain.Key{ID: m.waID}
-		key.Chat, _ = first(r.addressesOf(m.chat))
-		key.Sender, _ = first(r.addressesOf(m.sender))
-		keys = append(keys, key)
+		keys = append(keys, r.keyOf(&m))
 	}
 	return keys
 }

@@ -24,8 +24,10 @@ type Pruning struct {
 
 // add takes messages newest first.
 func (p *Pruning) add(r *Reader, m *row) {
-	if p.Oldest = r.time(secondOf(m.key)); p.Refs == nil {
-		p.Newest, p.chats = p.Oldest, map[int64]bool{}
+	p.Oldest = r.time(secondOf(m.key))
+	if p.Refs == nil {
+		p.Newest = p.Oldest
+		p.chats = map[int64]bool{}
 	}
 	if p.Last.ID == "" && m.kind != systemType && m.kind != callType {
 		p.Last = r.target(m)
@@ -33,7 +35,8 @@ func (p *Pruning) add(r *Reader, m *row) {
 	if r.extraOf(m).Media != nil {
 		p.Files++
 	}
-	p.Refs, p.chats[m.chat] = append(p.Refs, m.ref), true
+	p.Refs = append(p.Refs, m.ref)
+	p.chats[m.chat] = true
 	p.Chats = len(p.chats)
 }
 
@@ -84,7 +87,7 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
 func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
 			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
 		// The empty row stands for the action, even if others have removed its messages first.
@@ -92,7 +95,6 @@ func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int6
 			UNION ALL VALUES (?1, 0, 0, 0)`, action, slotBits)
 		w.barDoomed()
 		w.removeDoomed()
-		return nil
 	})
 }
 
@@ -120,7 +122,7 @@ func (w *writer) removeDoomed() {
 	}
 	w.exec(`INSERT OR IGNORE INTO dropped_messages SELECT bucket FROM doomed d
 		WHERE NOT EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = d.bucket) ORDER BY bucket`)
-	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+	for _, table := range keyedTables {
 		w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
 	}
 	for _, table := range []string{"changes", "sealed"} {
@@ -145,21 +147,21 @@ func (w *writer) pruneAgain(party int64) {
 		CROSS JOIN messages m ON m.ref >= x.bucket AND m.ref < x.bucket + ?2
 		WHERE ?1 IN (ifnull(c.merged_into, c.id), ifnull(s.merged_into, s.id))
 			AND m.chat = ifnull(c.merged_into, c.id) AND m.sender = ifnull(s.merged_into, s.id)`, party, bucketSize)
-	if w.number(`SELECT 1 FROM doomed`) == 1 {
+	if w.exists(`SELECT 1 FROM doomed`) {
 		w.removeDoomed()
 	}
 }
 
 // Pruned reports whether an action's pruning has been carried out.
 func (r *Reader) Pruned(action domain.ActionID) bool {
-	return r.number(`SELECT 1 FROM prunings WHERE action = ?`, action) == 1
+	return r.exists(`SELECT 1 FROM prunings WHERE action = ?`, action)
 }
 
 // wasPruned reports whether a message of a chat was removed on purpose, and is sender's unless that is nobody.
 // Earlier formats did not record the sender, so what they removed may be anybody's.
 func (t *txn) wasPruned(bucket, chat, sender int64) bool {
-	return t.number(`SELECT 1 FROM pruned_messages x JOIN parties c ON c.id = x.party LEFT JOIN parties s ON s.id = x.sender
-		WHERE bucket = ?1 AND ifnull(c.merged_into, c.id) = ?2 AND (?3 = 0 OR x.sender = 0 OR ifnull(s.merged_into, s.id) = ?3)`, bucket, chat, sender) == 1
+	return t.exists(`SELECT 1 FROM pruned_messages x JOIN parties c ON c.id = x.party LEFT JOIN parties s ON s.id = x.sender
+		WHERE bucket = ?1 AND ifnull(c.merged_into, c.id) = ?2 AND (?3 = 0 OR x.sender = 0 OR ifnull(s.merged_into, s.id) = ?3)`, bucket, chat, sender)
 }
 
 // prunedSpans lists the stretches of want from which messages of some chats were removed.

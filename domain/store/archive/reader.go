@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -67,7 +66,7 @@ func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error)
 		if !view.Allow.IsAll() {
 			r.allow = map[int64]bool{}
 			for _, id := range view.Allow.IDs() {
-				r.allow[r.party(r.byPublic(string(id))).id] = true
+				r.allow[r.partyByID(string(id)).id] = true
 			}
 		}
 		return read(r)
@@ -96,6 +95,13 @@ func (r *Reader) Country() string {
 
 func (r *Reader) time(second int64) time.Time { return time.Unix(second, 0).In(r.view.Zone) }
 
+func (r *Reader) timeOrZero(second int64) time.Time {
+	if second == 0 {
+		return time.Time{}
+	}
+	return r.time(second)
+}
+
 func (r *Reader) mayRead(chat int64) bool { return r.allow == nil || r.allow[chat] }
 
 // allowed is an SQL condition that holds when column names a readable chat.
@@ -103,18 +109,14 @@ func (r *Reader) allowed(column string) string {
 	if r.allow == nil {
 		return "1"
 	}
-	var ids []string
-	for id := range r.allow {
-		ids = append(ids, strconv.FormatInt(id, 10))
-	}
-	return column + " IN (" + strings.Join(ids, ", ") + ")"
+	return column + " IN " + sqlList(slices.Sorted(maps.Keys(r.allow)))
 }
 
 func idIs(column string, id int64) string { return fmt.Sprintf("%s = %d", column, id) }
 
 // CheckAllows refuses unless r may read all that a view with this Allow may.
 func (r *Reader) CheckAllows(chats []domain.ChatID) error {
-	hidden := func(id domain.ChatID) bool { return !r.allow[r.party(r.byPublic(string(id))).id] }
+	hidden := func(id domain.ChatID) bool { return !r.allow[r.partyByID(string(id)).id] }
 	if r.allow != nil && (len(chats) == 0 || slices.ContainsFunc(chats, hidden)) {
 		return errNotAllowed()
 	}
@@ -147,11 +149,10 @@ func (r *Reader) Totals() (t domain.Totals) {
 		nil, &t.Chats, &t.Messages, &newest)
 	if t.Messages > 0 {
 		oldest := r.number(`SELECT min(key) FROM messages WHERE ` + r.allowed("chat"))
-		t.Oldest, t.Newest = r.time(secondOf(oldest)), r.time(secondOf(newest))
+		t.Oldest = r.time(secondOf(oldest))
+		t.Newest = r.time(secondOf(newest))
 	}
-	if synced := r.number(`SELECT max(stop) FROM spans WHERE chat = 0`); synced != 0 {
-		t.SyncedAt = r.time(synced)
-	}
+	t.SyncedAt = r.timeOrZero(r.syncedAt())
 	t.Undecrypted = int(r.number(`SELECT count(*) FROM messages INDEXED BY messages_missing WHERE flags & 1 AND ` + r.allowed("chat")))
 	return t
 }

@@ -14,7 +14,8 @@ const listedTranscript = 1500
 // Reading returns what was made of the file with a hash.
 func (r *Reader) Reading(sha256 []byte) (reading domain.Reading, found bool) {
 	var details string
-	if found = r.one(`SELECT text, details FROM readings WHERE sha256 = ?`, args{sha256}, &reading.Text, &details); found {
+	found = r.one(`SELECT text, details FROM readings WHERE sha256 = ?`, args{sha256}, &reading.Text, &details)
+	if found {
 		r.fail(json.Unmarshal([]byte(details), &reading))
 	}
 	return reading, found
@@ -23,10 +24,9 @@ func (r *Reader) Reading(sha256 []byte) (reading domain.Reading, found bool) {
 // KeepReading stores what was made of a file, and has every message with that file found by it.
 // It stores nothing if no message has the file any more.
 func (a *Archive) KeepReading(ctx context.Context, sha256 []byte, reading domain.Reading) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		w.exec(`INSERT OR REPLACE INTO readings (sha256, text, details) SELECT ?1, ?2, ?3 WHERE EXISTS (SELECT 1 FROM files WHERE sha256 = ?1)`,
 			sha256, reading.Text, w.encode(reading))
-		return nil
 	})
 }
 
@@ -42,7 +42,8 @@ func (r *Reader) addTranscript(shown *domain.Message, key int64) {
 		return
 	}
 	whole := r.transcript(key)
-	if shown.Transcript = whole; r.streaming == nil || !shown.HasSpeech() {
+	shown.Transcript = whole
+	if r.streaming == nil || !shown.HasSpeech() {
 		shown.Transcript = text.Excerpt(whole, listedTranscript)
 	}
 	shown.TranscriptTruncated = shown.Transcript != whole

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -36,10 +35,7 @@ func HasLostQueue(ctx context.Context, path string) (lost bool) {
 
 // isOlderFormat needs no room on the disk. It refuses a newer format.
 func isOlderFormat(ctx context.Context, path string) (bool, error) {
-	names, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return false, err
-	}
+	known := len(migrationFiles())
 	db, err := sqlite.OpenForReading(path)
 	if err != nil {
 		return false, err
@@ -49,10 +45,10 @@ func isOlderFormat(ctx context.Context, path string) (bool, error) {
 	if err := db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
 		return false, err
 	}
-	if version > len(names) {
-		return false, domain.NewerFormat("the archive", version, len(names))
+	if version > known {
+		return false, domain.NewerFormat("the archive", version, known)
 	}
-	return version < len(names), nil
+	return version < known, nil
 }
 
 // openUpgradedCopy keeps the copy in a private temporary folder, which Close removes.

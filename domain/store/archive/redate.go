@@ -8,12 +8,12 @@ const redateFormat = 3
 // redateFuture moves what an earlier format stored under a time in the future to the second before the last linking,
 // when it came. Left where it is, such a message is its chat's last for years, and keeps new ones from being unread.
 func (w *writer) redateFuture(now time.Time) {
-	linkedAt := w.number(`SELECT max(linked_at) FROM links`)
+	linkedAt := w.newestLink().linkedAt
 	if linkedAt == 0 {
 		return
 	}
 	// The record of receiving, and an hour more, guard real times against a clock that is behind.
-	future := max(now.Unix(), w.number(`SELECT max(stop) FROM spans WHERE chat = 0`)) + 60*60
+	future := max(now.Unix(), w.syncedAt()) + 60*60
 	second := linkedAt - 1
 	chats := map[int64]bool{}
 	for _, m := range w.rows(`messages m WHERE key >= ? AND NOT flags & ? ORDER BY key`, firstKey(future), int(flagImported)) {
@@ -29,7 +29,7 @@ func (w *writer) redateFuture(now time.Time) {
 
 // rekey moves a message to a free key. The caller recounts its chat.
 func (w *writer) rekey(m *row, key int64) {
-	for _, table := range []string{"messages", "files", "raw_messages", "retired_refs"} {
+	for _, table := range keyedTables {
 		w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
 	}
 	m.key = key

@@ -22,23 +22,24 @@ type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, unde
 
 // Reread offers read every unsupported message, unless this edition of it has had them all, and
 // puts what comes out in their place. A row that stays a row keeps its ID, and nothing enters the feed.
-func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, keep WriteOptions) error {
+func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, opts WriteOptions) error {
 	done, err := Query(ctx, a, Unrestricted, func(r *Reader) bool {
-		return r.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = ?`, metaEdition) >= int64(edition)
+		return r.metaNumber(metaEdition) >= int64(edition)
 	})
 	if err != nil || done {
 		return err
 	}
 	var after int64
 	return a.inSteps(ctx, func(w *writer) (more bool) {
-		w.WriteOptions = keep
+		w.WriteOptions = opts
 		keys := column[int64](w.txn, `SELECT key FROM raw_messages WHERE key > ? ORDER BY key LIMIT ?`, after, rereadBatch)
 		for _, key := range keys {
 			w.reread(ctx, key, read)
 			after = key
 		}
-		if more = len(keys) == rereadBatch; !more {
-			w.exec(`INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)`, metaEdition, strconv.Itoa(edition))
+		more = len(keys) == rereadBatch
+		if !more {
+			w.setMeta(metaEdition, strconv.Itoa(edition))
 		}
 		return more
 	})
@@ -49,12 +50,11 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	if !found || !m.is(domain.UnsupportedMessage) || m.flags.has(flagHollow|flagDeleted) {
 		return
 	}
-	raw := domain.RawMessage{Key: domain.Key{ID: m.waID}, Time: time.Unix(secondOf(key), 0)}
-	raw.Chat, _ = first(w.addressesOf(m.chat))
-	raw.Sender, _ = first(w.addressesOf(m.sender))
+	raw := domain.RawMessage{Key: w.keyOf(&m), Time: time.Unix(secondOf(key), 0)}
 	w.one(`SELECT raw FROM raw_messages WHERE key = ?`, args{key}, &raw.Raw)
 	batch, understood, err := read(ctx, raw)
-	if w.fail(err); !understood {
+	w.fail(err)
+	if !understood {
 		return
 	}
 	before := w.extraOf(&m)
@@ -69,7 +69,8 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	for i := range batch.Messages {
 		// The raw form is without its wrappers, and without what the phone kept beside it.
 		details := &batch.Messages[i].Details
-		details.Forwarded, details.Disappearing = details.Forwarded || before.Forwarded, details.Disappearing || before.Disappearing
+		details.Forwarded = details.Forwarded || before.Forwarded
+		details.Disappearing = details.Disappearing || before.Disappearing
 		details.SharedHistory = before.SharedHistory
 		w.store(&batch.Messages[i], afterOthers)
 	}

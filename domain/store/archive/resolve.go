@@ -25,12 +25,15 @@ func (t *txn) byPublic(id string) int64 {
 	return t.number(`SELECT id FROM parties WHERE public = ?`, public)
 }
 
+// partyByID loads the party with an opaque ID of either kind, or nobody.
+func (t *txn) partyByID(id string) *party { return t.party(t.byPublic(id)) }
+
 // chat loads a readable chat.
 func (r *Reader) chat(id domain.ChatID) (*party, error) {
 	if err := domain.CheckID(id); err != nil {
 		return nil, err
 	}
-	switch p := r.party(r.byPublic(string(id))); {
+	switch p := r.partyByID(string(id)); {
 	case p.id == nobody || p.origin == importedSender:
 		return nil, domain.Errorf(domain.NotFound, "no chat has the ID %s", id).WithRemedy(domain.ListChats)
 	case !r.mayRead(p.id):
@@ -44,8 +47,8 @@ func (r *Reader) person(id domain.PersonID) (*party, error) {
 	if err := domain.CheckID(id); err != nil {
 		return nil, err
 	}
-	p := r.party(r.byPublic(string(id)))
-	if p.kind != domain.DirectChat || p.origin == importedChat || r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), p.id) == 0 {
+	p := r.partyByID(string(id))
+	if p.kind != domain.DirectChat || p.origin == importedChat || !r.exists(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), p.id) {
 		return nil, domain.Errorf(domain.NotFound, "no contact has the ID %s", id).WithRemedy(FindContact)
 	}
 	return p, nil
@@ -62,7 +65,7 @@ func (r *Reader) visible() string {
 
 // HidesNumber reports whether the archive knows the person with a number, and read_allow leaves them out.
 func (r *Reader) HidesNumber(number string) bool {
-	return r.number(`SELECT 1 FROM parties WHERE id = ? AND NOT `+r.visible(), r.partyAt(domain.PhoneAddress(number))) == 1
+	return r.exists(`SELECT 1 FROM parties WHERE id = ? AND NOT `+r.visible(), r.partyAt(domain.PhoneAddress(number)))
 }
 
 // Chat returns the chat that a selector means: an opaque ID of a chat or a person, a name or a phone number.
@@ -99,7 +102,7 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	if chat == "" {
 		return r.somebody(selector, "")
 	}
-	id := r.party(r.byPublic(string(chat))).id
+	id := r.partyByID(string(chat)).id
 	return r.somebody(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", id)+`)`)
 }
 
@@ -130,10 +133,12 @@ func (r *Reader) somebody(selector, likely string) (domain.Person, error) {
 	if len(matches) == 1 {
 		return r.showPerson(matches[0]), nil
 	}
-	return domain.Person{}, r.noSingleMatch("contact", matches, func(p *party) domain.Candidate {
-		person := r.showPerson(p)
-		return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone, Imported: p.origin != onWhatsApp}
-	})
+	return domain.Person{}, r.noSingleMatch("contact", matches, r.personCandidate)
+}
+
+func (r *Reader) personCandidate(p *party) domain.Candidate {
+	person := r.showPerson(p)
+	return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone, Imported: p.origin != onWhatsApp}
 }
 
 func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*party) domain.Candidate) error {
@@ -153,7 +158,7 @@ func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*par
 // the partial ones. Names are sought where named holds, and numbers where numbered does.
 func (r *Reader) best(selector, named, numbered string) []*party {
 	folded := text.Fold(selector)
-	if text.MeansMe(folded) && r.number(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) == 1 {
+	if text.MeansMe(folded) && r.exists(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) {
 		return []*party{r.party(owner)}
 	}
 	if strings.HasPrefix(folded, domain.ChosenMark) {
@@ -208,7 +213,8 @@ func startsWord(name, word string) bool {
 		if i < 0 {
 			return false
 		}
-		if start += i; start == 0 || name[start-1] < 'a' || name[start-1] > 'z' {
+		start += i
+		if start == 0 || name[start-1] < 'a' || name[start-1] > 'z' {
 			return true
 		}
 	}

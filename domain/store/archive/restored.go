@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -45,7 +44,7 @@ func (a *Archive) UseStamps(dir string, onRestore func() error) {
 
 // DetectRestore finds out now whether the archive is an older copy. It writes only if that may be so.
 func (a *Archive) DetectRestore(ctx context.Context) error {
-	current, err := Query(ctx, a, Unrestricted, func(r *Reader) generation { return r.generation() })
+	current, err := Query(ctx, a, Unrestricted, (*Reader).generation)
 	if err != nil {
 		return err
 	}
@@ -54,7 +53,7 @@ func (a *Archive) DetectRestore(ctx context.Context) error {
 		return nil
 	}
 	// Another process may have moved on meanwhile, which it cannot do during a write.
-	return a.write(ctx, WriteOptions{}, func(*writer) error { return nil })
+	return a.update(ctx, WriteOptions{}, func(*writer) {})
 }
 
 // Restore is the last time that the archive was found to be a copy.
@@ -65,19 +64,9 @@ type Restore struct {
 }
 
 // LastRestore is zero if there has been none.
-func (r *Reader) LastRestore() (restore Restore) {
-	if encoded := r.meta(metaRestored); encoded != "" {
-		r.fail(json.Unmarshal([]byte(encoded), &restore))
-	}
-	return restore
-}
+func (r *Reader) LastRestore() Restore { return metaJSON[Restore](r.txn, metaRestored) }
 
-func (t *txn) generation() (current generation) {
-	if encoded := t.meta(metaStamp); encoded != "" {
-		t.fail(json.Unmarshal([]byte(encoded), &current))
-	}
-	return current
-}
+func (t *txn) generation() generation { return metaJSON[generation](t, metaStamp) }
 
 // commit is a write transaction that goes only into the file that is in place, and moves the stamp on.
 func (a *Archive) commit(ctx context.Context, work func(*txn) error) error {
@@ -138,12 +127,11 @@ func (s *stamps) check(t *txn, current generation) error {
 		return errReplaced() // what SQLite has in memory may be of the files that were here before
 	}
 	restore := Restore{NoticedAt: time.Now()}
-	if synced := t.number(`SELECT max(stop) FROM spans WHERE chat = 0`); synced != 0 {
+	if synced := t.syncedAt(); synced != 0 {
 		restore.SyncedAt = time.Unix(synced, 0)
 	}
-	w := newWriter(t, WriteOptions{})
-	w.forgetQueue()
-	w.setMeta(metaRestored, w.encode(restore))
+	t.forgetQueue()
+	t.setMeta(metaRestored, t.encode(restore))
 	return s.onRestore()
 }
 
@@ -152,7 +140,8 @@ func (s *stamps) isInStep(t *txn, current generation) (bool, error) {
 		return current.ID.IsAt(s.path(current))
 	}
 	// With no stamp yet, the archive is new, has just been upgraded, or is a copy from before the upgrade.
-	lastConnected := t.number(`SELECT max(ifnull(queued_at, 0), linked_at) FROM links ORDER BY id DESC LIMIT 1`)
+	link := t.newestLink()
+	lastConnected := max(link.queuedAt.Int64, link.linkedAt)
 	if lastConnected == 0 {
 		return true, nil
 	}
@@ -193,7 +182,6 @@ func (s *stamps) advance(t *txn, last generation) error {
 	if next.ID, err = stamp.Make(s.path(next)); err != nil {
 		return err
 	}
-	w := newWriter(t, WriteOptions{})
-	w.setMeta(metaStamp, w.encode(next))
+	t.setMeta(metaStamp, t.encode(next))
 	return nil
 }

@@ -73,6 +73,9 @@ func (m *row) appendValues(values args) args {
 	return append(values, m.key, m.ref, m.chat, m.sender, int64(m.kind), int64(m.flags), m.waID, m.text, m.extra)
 }
 
+// keyedTables are the tables that refer to a message by its key.
+var keyedTables = []string{"messages", "files", "raw_messages", "retired_refs"}
+
 const selectRows = `SELECT m.key, m.ref, m.chat, m.sender, m.type, m.flags, m.wa_id, m.text, m.extra FROM `
 
 // rows runs a query whose FROM clause calls the messages table m.
@@ -122,6 +125,11 @@ func (t *txn) find(chat, sender int64, waID string) (row, bool) {
 		}
 	}
 	return row{}, false
+}
+
+// keyOf names a stored message as WhatsApp does.
+func (t *txn) keyOf(m *row) domain.Key {
+	return domain.Key{Chat: t.preferredAddress(m.chat), Sender: t.preferredAddress(m.sender), ID: m.waID}
 }
 
 func (t *txn) extraOf(m *row) extra {

@@ -24,7 +24,7 @@ func (r *Reader) NeedsScrub() bool { return r.metaNumber(metaErasures) > r.metaN
 
 // NeedsUpkeep reports whether [Archive.BuildIndex], [Archive.MergeIndex] or [Archive.RemoveLeftovers] has work to do.
 func (r *Reader) NeedsUpkeep() bool {
-	return r.number(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers) == 1
+	return r.exists(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers)
 }
 
 // Scrub takes out of the archive's files what has left its tables, after elsewhere has done so for the rest of the profile.

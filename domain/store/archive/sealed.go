@@ -16,7 +16,7 @@ type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened b
 
 // Unseal offers open each encrypted change whose target has arrived since it was last tried,
 // and applies what comes out.
-func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep WriteOptions) error {
+func (a *Archive) Unseal(ctx context.Context, open Unsealer, opts WriteOptions) error {
 	var ready []domain.Sealed
 	err := transact(ctx, a.reads, func(t *txn) error {
 		var s domain.Sealed
@@ -28,7 +28,7 @@ func (a *Archive) Unseal(ctx context.Context, open Unsealer, keep WriteOptions) 
 		return err
 	}
 	// Opening happens under the write lock, so that a target cannot arrive between a failure and its record.
-	return a.write(ctx, keep, func(w *writer) error {
+	return a.write(ctx, opts, func(w *writer) error {
 		for _, s := range ready {
 			batch, opened, err := open(ctx, s)
 			if err != nil {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -125,9 +126,6 @@ func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Positi
 
 // isShared applies the filters that otherwise only the index does.
 func (s selection) isShared(m *row) bool {
-	isFile := false
-	for _, kind := range fileTypes {
-		isFile = isFile || m.is(kind)
-	}
+	isFile := slices.ContainsFunc(fileTypes, m.is)
 	return hasLink(m.text) || !s.Links && (isFile || !s.Shared)
 }

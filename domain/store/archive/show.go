@@ -25,7 +25,7 @@ func (r *Reader) nameAt(address domain.Address) string {
 }
 
 func (r *Reader) isVisible(person int64) bool {
-	return r.allow == nil || r.number(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(person).id) == 1
+	return r.allow == nil || r.exists(`SELECT 1 FROM parties WHERE id = ? AND `+r.visible(), r.party(person).id)
 }
 
 func (r *Reader) showChat(p *party) domain.Chat {
@@ -46,7 +46,8 @@ func (r *Reader) showText(stored string) string {
 
 // show puts a stored message in the form that results and exports have.
 func (r *Reader) show(m *row) domain.Message {
-	e, sender := r.extraOf(m), r.showSender(m)
+	e := r.extraOf(m)
+	sender := r.showSender(m)
 	shown := domain.Message{
 		ID: messageID(m.ref), Time: r.time(secondOf(m.key)), Sender: sender.Name, SenderID: sender.ID, FromMe: sender.IsMe,
 		Type: domain.MessageTypes[m.kind], Text: r.showText(m.text), Details: e.Details,
@@ -134,22 +135,29 @@ func (r *Reader) latest(changes []change, kind domain.ChangeKind) []change {
 
 func (r *Reader) reactions(changes []change) (all []domain.Reaction) {
 	for _, c := range r.latest(changes, domain.ChangeReaction) {
-		if person := r.showPerson(r.party(c.actor)); c.value != "" {
+		person := r.showPerson(r.party(c.actor))
+		if c.value != "" {
 			all = append(all, domain.Reaction{Emoji: c.value, Sender: person.Name, SenderID: person.ID})
 		}
 	}
 	return all
 }
 
+// optionHash is how a vote names an option.
+func optionHash(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return hex.EncodeToString(sum[:])
+}
+
 func (r *Reader) countVotes(poll *domain.Poll, changes []change) {
 	if poll == nil {
 		return
 	}
-	votes, known := r.latest(changes, domain.ChangeVote), map[string]bool{"": true}
+	votes := r.latest(changes, domain.ChangeVote)
+	known := map[string]bool{"": true}
 	for i := range poll.Options {
 		option := &poll.Options[i]
-		sum := sha256.Sum256([]byte(option.Name))
-		hash := hex.EncodeToString(sum[:])
+		hash := optionHash(option.Name)
 		known[hash] = true
 		for _, vote := range votes {
 			if strings.Contains(vote.value, hash) {

@@ -67,8 +67,8 @@ type Evidence struct {
 // Evidence gathers the evidence for a chat or, given no ID, for all chats, or all of some kinds.
 // Among all chats, those from files count only while no account has been linked.
 func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domain.ChatKind) (Evidence, error) {
-	e := Evidence{Sync: r.Sync(), FilesOnly: r.number(`SELECT count(*) FROM links`) == 0}
-	only, inChat := r.allowed("id"), r.allowed("chat")
+	e := Evidence{Sync: r.Sync(), FilesOnly: r.newestLink().id == 0}
+	only, inChat := r.allowed("id"), r.allowed("chat") // the same condition, on parties and on other tables
 	hasStatuses := len(kinds) == 0 || slices.Contains(kinds, domain.StatusChat)
 	oldest := `SELECT min(key) FROM messages`
 	if id != "" {
@@ -76,7 +76,8 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		if err != nil {
 			return e, err
 		}
-		e.FilesOnly, hasStatuses = chat.origin != onWhatsApp, chat.kind == domain.StatusChat
+		e.FilesOnly = chat.origin != onWhatsApp
+		hasStatuses = chat.kind == domain.StatusChat
 		only, inChat = idIs("id", chat.id), idIs("chat", chat.id)
 		oldest += ` WHERE ` + inChat
 	} else if !e.FilesOnly {
@@ -84,12 +85,14 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	if len(kinds) > 0 {
 		ofKind := ofKinds(kinds)
-		only, inChat = only+` AND `+ofKind, inChat+` AND (SELECT `+ofKind+` FROM parties WHERE id = chat)`
+		only += ` AND ` + ofKind
+		inChat += ` AND (SELECT ` + ofKind + ` FROM parties WHERE id = chat)`
 	}
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
-	e.Live, e.parties = r.liveSpans(), r.packed(`SELECT id FROM parties WHERE last_key > 0 AND `+only+` ORDER BY last_key DESC`)
+	e.Live = r.liveSpans()
+	e.parties = r.packed(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
 	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
 	if id == "" {
@@ -99,9 +102,11 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	e.parties = append(e.parties, r.packed(empty)...)
 	imported := map[int64][]Span{}
-	e.Imports, e.Chats = r.importedSpans(inChat, imported), make([][]Span, len(e.parties), len(e.parties)+1)
+	e.Imports = r.importedSpans(inChat, imported)
+	e.Chats = make([][]Span, len(e.parties), len(e.parties)+1)
 	for i, chat := range e.parties {
-		if e.Chats[i] = r.history().spans[chat]; imported[chat] != nil {
+		e.Chats[i] = r.history().spans[chat]
+		if imported[chat] != nil {
 			e.Chats[i] = slices.SortedFunc(slices.Values(append(imported[chat], e.Chats[i]...)), ByStart)
 		}
 	}
@@ -132,7 +137,8 @@ func (r *Reader) Lacking(e Evidence, fallsShort func([]Span) bool, limit int) *d
 		if !fallsShort(e.Chats[i]) {
 			continue
 		}
-		if lacking.Count++; lacking.Count <= limit {
+		lacking.Count++
+		if lacking.Count <= limit {
 			lacking.Latest = append(lacking.Latest, r.showChat(r.party(chat)))
 		}
 	}
@@ -158,7 +164,8 @@ func (r *Reader) importedSpans(inChat string, spans map[int64][]Span) (files []d
 	r.each(`SELECT chat, sha256, timezone, start - 60 * min(ifnull(min(s.value), 0), 0) AS first, stop - 60 * max(ifnull(max(s.value), 0), 0) AS last
 		FROM imports LEFT JOIN json_each(shifts) s WHERE `+inChat+` GROUP BY chat, sha256 HAVING first <= last ORDER BY start`, nil, func() {
 		file.From, file.To = r.time(span.Start), r.time(span.Stop)
-		files, spans[chat] = append(files, file), append(spans[chat], span)
+		files = append(files, file)
+		spans[chat] = append(spans[chat], span)
 	}, &chat, &file.SHA256, &file.Timezone, &span.Start, &span.Stop)
 	return files
 }

@@ -16,12 +16,14 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats domain.Sta
 	if err != nil {
 		return stats, err
 	}
-	senders, types := map[int64]int{}, make([]int, len(domain.MessageTypes))
+	senders := map[int64]int{}
+	types := make([]int, len(domain.MessageTypes))
 	waits := map[bool][]int64{} // by whether the owner answered
 	var key, sender, kind, turnStart int64
 	var myTurn bool
 	r.each(`SELECT key, sender, type FROM messages m WHERE `+r.where(s)+` AND type != ? ORDER BY key`, args{s.from, s.to, systemType}, func() {
-		second, mine := secondOf(key), sender == owner
+		second := secondOf(key)
+		mine := sender == owner
 		at := r.time(second)
 		senders[sender]++
 		types[kind]++
@@ -31,12 +33,15 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats domain.Sta
 			waits[mine] = append(waits[mine], second-turnStart)
 		}
 		if stats.Messages == 0 || mine != myTurn {
-			myTurn, turnStart = mine, second
+			myTurn = mine
+			turnStart = second
 		}
 		stats.Messages++
 	}, &key, &sender, &kind)
 
-	stats.FromMe, stats.Senders, stats.Ranking = senders[owner], len(senders), r.ranking(s.chat, senders, maxRanking)
+	stats.FromMe = senders[owner]
+	stats.Senders = len(senders)
+	stats.Ranking = r.ranking(s.chat, senders, maxRanking)
 	stats.MyResponse, stats.TheirResponse = responseTime(waits[true]), responseTime(waits[false])
 	stats.Types = []domain.TypeCount{}
 	for kind, count := range types {

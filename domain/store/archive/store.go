@@ -34,7 +34,8 @@ func (w *writer) storeHistory(messages []domain.Incoming) {
 		for n < len(messages) && messages[n].Chat == head.Chat && messages[n].Time.Unix() == head.Time.Unix() {
 			n++
 		}
-		second, known := messages[:n], n
+		second := messages[:n]
+		known := n
 		// Only a chat's last second in this piece can be shared with a newer part.
 		chatGoesOn := n < len(messages) && messages[n].Chat == head.Chat
 		if w.storedParts.older && (chatGoesOn || !w.storedParts.newer) {
@@ -97,13 +98,15 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 
 	switch {
 	case same < 0:
-		m.key, m.ref = w.freeKey(seconds(in.Time), where), w.freeRef(bucket, neighbours)
+		m.key = w.freeKey(seconds(in.Time), where)
+		m.ref = w.freeRef(bucket, neighbours)
 		w.insert(&m, in)
 		w.noteArrival(&m)
 	case neighbours[same].isSecondhand() && !in.Deleted:
 		// Its time too was only another member's word.
 		w.remove(&neighbours[same])
-		m.key, m.ref = w.freeKey(seconds(in.Time), where), neighbours[same].ref
+		m.key = w.freeKey(seconds(in.Time), where)
+		m.ref = neighbours[same].ref
 		w.insert(&m, in)
 		w.noteArrival(&m)
 	case w.saysMore(&m, &neighbours[same]):
@@ -213,7 +216,8 @@ func (w *writer) register(m *row, in *domain.Incoming) {
 		g = &growth{}
 		w.grown[m.chat] = g
 	}
-	g.lastKey, g.messages = max(g.lastKey, m.key), g.messages+1
+	g.lastKey = max(g.lastKey, m.key)
+	g.messages++
 	if m.sender == owner && m.kind != systemType && !m.flags.has(flagAutomatic) {
 		g.lastMine = max(g.lastMine, m.key)
 	}

@@ -28,7 +28,7 @@ func (r *Reader) Subject(id domain.MessageID) (Subject, error) {
 
 func (r *Reader) target(m *row) domain.Target {
 	target := domain.Target{FromMe: m.sender == owner, Time: r.time(secondOf(m.key)), Type: domain.MessageTypes[m.kind]}
-	target.Sender, _ = first(r.addressesOf(m.sender))
+	target.Sender = r.preferredAddress(m.sender)
 	if !m.flags.has(flagImported) && !strings.HasPrefix(m.waID, domain.SyntheticPrefix) {
 		target.ID = m.waID
 	}
@@ -59,17 +59,14 @@ func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domai
 	among := isPerson + ` AND (id = 1 OR ` + idIs("id", chat.id) + ` OR id IN (SELECT person FROM members WHERE NOT gone AND ` + idIs("chat", chat.id) + `))`
 	var matches []*party
 	if domain.IsID(domain.PersonID(selector)) {
-		matches = r.load(`id = ? AND `+among, r.party(r.byPublic(selector)).id)
+		matches = r.load(`id = ? AND `+among, r.partyByID(selector).id)
 	} else {
 		matches = r.best(selector, among, among)
 	}
 	if len(matches) == 1 {
 		return r.showPerson(matches[0]), r.addressOf(matches[0]), nil
 	}
-	return domain.Person{}, "", r.noSingleMatch("participant", matches, func(p *party) domain.Candidate {
-		person := r.showPerson(p)
-		return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone}
-	})
+	return domain.Person{}, "", r.noSingleMatch("participant", matches, r.personCandidate)
 }
 
 // ChatAt is the ID of the chat at an address, or "".

@@ -33,7 +33,8 @@ const tallyChunk = 5000
 // TallyPassed counts the messages of f that lie behind f.After, which are those that its earlier pages would give now.
 func (r *Reader) TallyPassed(f Filter, start time.Time) (tally Tally, err error) {
 	passed := f.After.Key
-	f.After, f.Limit = Position{}, tallyChunk
+	f.After = Position{}
+	f.Limit = tallyChunk
 	s, err := r.selection(f)
 	if err != nil {
 		return tally, err
@@ -43,7 +44,8 @@ func (r *Reader) TallyPassed(f Filter, start time.Time) (tally Tally, err error)
 	} else {
 		s.from = max(s.from, passed)
 	}
-	for s.OldestFirst = true; ; {
+	s.OldestFirst = true
+	for {
 		rows, resume, err := r.pick(s)
 		for _, m := range rows {
 			tally.Add(Position{Key: m.key}, m.flags.has(flagMissing), start)

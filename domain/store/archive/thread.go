@@ -42,10 +42,7 @@ func (r *Reader) FullMessage(id domain.MessageID) (domain.FullMessage, error) {
 // addChanges fills in what the changes to m tell: its wordings, its deletion and its receipts.
 func (r *Reader) addChanges(record *domain.FullMessage, m row) {
 	for _, c := range r.changesTo(&m) {
-		at := time.Time{}
-		if c.at != 0 {
-			at = r.time(c.at / 1000)
-		}
+		at := r.timeOrZero(c.at / 1000)
 		switch {
 		case c.kind == changeOriginal:
 			addRevision(record, record.Time, r.showText(c.value))
@@ -71,12 +68,14 @@ func addRevision(record *domain.FullMessage, at time.Time, text string) {
 func addReceipt(record *domain.FullMessage, from domain.Person, kind domain.ChangeKind, at time.Time) {
 	i := slices.IndexFunc(record.Receipts, func(r domain.Receipt) bool { return r.ContactID == from.ID })
 	if i < 0 {
-		i, record.Receipts = len(record.Receipts), append(record.Receipts, domain.Receipt{Name: from.Name, ContactID: from.ID})
+		i = len(record.Receipts)
+		record.Receipts = append(record.Receipts, domain.Receipt{Name: from.Name, ContactID: from.ID})
 	}
 	receipt := &record.Receipts[i]
 	when := &receipt.DeliveredAt
 	if kind == domain.ChangeRead {
-		when, receipt.Read = &receipt.ReadAt, true
+		when = &receipt.ReadAt
+		receipt.Read = true
 	}
 	if when.IsZero() {
 		*when = at
@@ -84,7 +83,9 @@ func addReceipt(record *domain.FullMessage, from domain.Person, kind domain.Chan
 }
 
 func (r *Reader) chain(m row) (chain []domain.Message) {
-	for seen := map[int64]bool{m.key: true}; len(chain) < maxChain; seen[m.key] = true {
+	seen := map[int64]bool{}
+	for len(chain) < maxChain {
+		seen[m.key] = true
 		reply := r.extraOf(&m).Reply
 		if reply == nil {
 			break

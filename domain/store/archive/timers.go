@@ -73,20 +73,21 @@ func (w *writer) settleTimer(m *row) {
 
 // hideEnded has the transaction leave out the messages whose timers had ended by a moment, and which still wait for removal.
 func (t *txn) hideEnded(moment time.Time) {
-	if !moment.IsZero() && t.number(`SELECT 1 FROM timers WHERE NOT kept AND ends <= ? LIMIT 1`, moment.Unix()) == 1 {
+	if !moment.IsZero() && t.exists(`SELECT 1 FROM timers WHERE NOT kept AND ends <= ? LIMIT 1`, moment.Unix()) {
 		t.endedBy = moment.Unix()
 	}
 }
 
 // hasEnded reports whether m is one of those messages.
 func (t *txn) hasEnded(m *row) bool {
-	return t.endedBy != 0 && t.number(`SELECT 1 FROM timers WHERE key = ? AND NOT kept AND ends <= ?`, m.key, t.endedBy) == 1
+	return t.endedBy != 0 && t.exists(`SELECT 1 FROM timers WHERE key = ? AND NOT kept AND ends <= ?`, m.key, t.endedBy)
 }
 
 // maskEnded makes a deleted message of such a one, for the readers that cannot skip it.
 func (t *txn) maskEnded(m *row) {
 	if t.endedBy != 0 && strings.Contains(m.extra, disappearingMark) && t.hasEnded(m) {
-		m.text, m.extra, m.flags = "", "", m.flags|flagDeleted
+		m.text, m.extra = "", ""
+		m.flags |= flagDeleted
 	}
 }
 
@@ -102,7 +103,7 @@ const dueTimers = `timers WHERE NOT kept AND ends <= ? AND stored_at <= ?`
 
 // TimersDue reports whether [Archive.EndTimers] has anything to do.
 func (r *Reader) TimersDue(now time.Time) bool {
-	return r.number(`SELECT 1 FROM `+dueTimers+` LIMIT 1`, now.Unix(), now.Add(-keepDelay).Unix()) == 1
+	return r.exists(`SELECT 1 FROM `+dueTimers+` LIMIT 1`, now.Unix(), now.Add(-keepDelay).Unix())
 }
 
 // EndTimers removes the disappearing messages whose time is up, for good. It leaves no gap in coverage, since
@@ -119,8 +120,7 @@ func (a *Archive) EndTimers(ctx context.Context, now time.Time, keepDeleted bool
 			case w.isKept(m): // under an address that has only since proved to be this chat's
 				w.settleTimer(m)
 			default:
-				author, _ := first(w.addressesOf(m.sender))
-				gone = append(gone, erasure{chat: m.chat, author: author, waID: m.waID})
+				gone = append(gone, erasure{chat: m.chat, author: w.preferredAddress(m.sender), waID: m.waID})
 			}
 		}
 		if len(gone) > 0 {

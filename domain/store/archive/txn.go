@@ -91,8 +91,10 @@ func (t *txn) fail(err error) {
 
 func (t *txn) prepared(query string) *sql.Stmt {
 	statement := t.statements[query]
-	if t.fail(t.ctx.Err()); statement == nil && t.err == nil {
-		if statement, t.err = t.conn.PrepareContext(context.Background(), query); t.err == nil {
+	t.fail(t.ctx.Err())
+	if statement == nil && t.err == nil {
+		statement, t.err = t.conn.PrepareContext(context.Background(), query)
+		if t.err == nil {
 			t.statements[query] = statement
 		}
 	}
@@ -146,7 +148,8 @@ func (t *txn) each(query string, params args, visit func(), dest ...any) {
 		}
 	}
 	for t.err == nil && rows.Next() {
-		if t.fail(cmp.Or(t.ctx.Err(), rows.Scan(dest...))); t.err == nil {
+		t.fail(cmp.Or(t.ctx.Err(), rows.Scan(dest...)))
+		if t.err == nil {
 			visit()
 		}
 	}
@@ -158,9 +161,10 @@ type integer int64
 
 func (i *integer) Scan(value any) error {
 	n, ok := value.(int64)
-	if *i = integer(n); !ok {
+	if !ok {
 		return fmt.Errorf("%T is not an integer", value)
 	}
+	*i = integer(n)
 	return nil
 }
 

@@ -21,7 +21,8 @@ func (v vacancy) take(place int64) bool {
 func (w *writer) findVacancies(messages []domain.Incoming) (buckets, times vacancy) {
 	ids, moments := make([]int64, len(messages)), make([]int64, len(messages))
 	for i := range messages {
-		ids[i], moments[i] = bucketOf(messages[i].ID), seconds(messages[i].Time)
+		ids[i] = bucketOf(messages[i].ID)
+		moments[i] = seconds(messages[i].Time)
 	}
 	return w.vacant(ids, `EXISTS (SELECT 1 FROM messages WHERE ref >= j.value AND ref < j.value + ?2)
 			OR EXISTS (SELECT 1 FROM changes WHERE bucket = j.value) OR EXISTS (SELECT 1 FROM sealed WHERE bucket = j.value)

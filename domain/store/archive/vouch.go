@@ -24,12 +24,15 @@ func (w *writer) vouch(piece Piece) {
 			continue
 		}
 		// The first and last seconds may hold more messages.
-		span, source := Span{Start: seconds(extent.Oldest) + 1, Stop: seconds(extent.Newest)}, sourceOnDemand
+		span := Span{Start: seconds(extent.Oldest) + 1, Stop: seconds(extent.Newest)}
+		source := sourceOnDemand
 		switch {
 		case piece.Blob.Kind == domain.HistoryBootstrap:
-			span.Stop, source = max(span.Stop, linkedAt), sourceBootstrap
+			span.Stop = max(span.Stop, linkedAt)
+			source = sourceBootstrap
 		case piece.Blob.Kind != domain.HistoryOnDemand:
-			span.Stop, source = max(span.Stop, linkedAt), sourceSync
+			span.Stop = max(span.Stop, linkedAt)
+			source = sourceSync
 		case piece.Asked != nil && piece.Asked.ID != "" && w.partyAt(piece.Asked.Chat) == chat && !piece.Asked.Time.After(piece.Blob.At):
 			span.Stop = w.anchorOf(piece, chat, extent) + 1
 		}
@@ -44,16 +47,16 @@ func (w *writer) vouch(piece Piece) {
 
 // vouchForCommunity records that a community has no history to lack, unless WhatsApp has given a message of it.
 func (w *writer) vouchForCommunity(chat int64, listed time.Time) {
-	var link, linkedAt int64
-	w.one(`SELECT id, linked_at FROM links WHERE id = `+presentLink, nil, &link, &linkedAt)
-	w.addSpan(chat, sourceStart, link, Span{dawn, max(seconds(listed), linkedAt)})
+	link := w.newestLink()
+	w.addSpan(chat, sourceStart, link.id, Span{dawn, max(seconds(listed), link.linkedAt)})
 	w.dropFalseStarts(idIs("chat", chat))
 }
 
 // anchorOf is the second of the message from which the phone paged back. An answer that names no request
 // may be a late one to an earlier request, whose anchor is then the first stored message that follows it.
 func (w *writer) anchorOf(piece Piece, chat int64, extent domain.HistoryChat) int64 {
-	asked, page := seconds(piece.Asked.Time), piece.Batch.Messages
+	asked := seconds(piece.Asked.Time)
+	page := piece.Batch.Messages
 	if piece.Blob.Request != "" {
 		return asked
 	}

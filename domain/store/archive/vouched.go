@@ -19,8 +19,10 @@ func (r *Reader) history() *vouched {
 		return r.vouched
 	}
 	revision := r.number(`SELECT number FROM history_revision`)
-	if r.vouched = r.shared.Load(); r.vouched == nil || r.vouched.revision != revision {
-		if r.vouched = r.readVouched(revision); r.err == nil {
+	r.vouched = r.shared.Load()
+	if r.vouched == nil || r.vouched.revision != revision {
+		r.vouched = r.readVouched(revision)
+		if r.err == nil {
 			r.shared.Store(r.vouched)
 		}
 	}
@@ -28,9 +30,11 @@ func (r *Reader) history() *vouched {
 }
 
 func (r *Reader) readVouched(revision int64) *vouched {
-	v, broken := &vouched{revision: revision, spans: map[int64][]Span{}}, []int64{}
+	v := &vouched{revision: revision, spans: map[int64][]Span{}}
+	broken := []int64{}
 	for _, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id`) {
-		if v.sync = r.syncOf(link); !v.sync.Whole() {
+		v.sync = r.syncOf(link)
+		if !v.sync.Whole() {
 			broken = append(broken, link)
 		}
 	}

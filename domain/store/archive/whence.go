@@ -39,12 +39,8 @@ func (r *Reader) ChatsOf(ids []domain.MessageID) (chats []domain.ChatID, all boo
 
 // IDsOf lists every ID of a chat: more than one if chats were merged into it.
 func (r *Reader) IDsOf(chat domain.ChatID) (ids []domain.ChatID) {
-	p := r.party(r.byPublic(string(chat)))
-	if p.id == nobody {
-		return nil
-	}
-	for _, public := range column[string](r.txn, `SELECT public FROM parties WHERE id = ?1 OR merged_into = ?1`, p.id) {
-		ids = append(ids, domain.ChatID("c_"+public))
+	for _, merged := range r.mergedParties(r.partyByID(string(chat)).id) {
+		ids = append(ids, domain.ChatID("c_"+merged.public))
 	}
 	return ids
 }

@@ -63,7 +63,8 @@ func openWiping(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uint
 	opened := at[sqlite3.Tsqlite3_file](file)
 	table := wipingTables[opened.FpMethods]
 	if table == 0 {
-		if table = allocate[wipingMethods](tls); table == 0 {
+		table = allocate[wipingMethods](tls)
+		if table == 0 {
 			return sqlite3.SQLITE_NOMEM // SQLite closes the file
 		}
 		methods := at[wipingMethods](table)
