@@ -69,7 +69,7 @@ func (b *batcher) flush(ctx context.Context) error {
 		if err := storing.Wait(); err != nil {
 			return err
 		}
-		b.limit = min(max(int(float64(size)*batchTime.Seconds()/(b.Held()+time.Millisecond).Seconds()), smallestBatch), largestBatch)
+		b.limit = min(max(int(float64(size)*batchTime.Seconds()/(b.LockTime()+time.Millisecond).Seconds()), smallestBatch), largestBatch)
 		b.result.Imported, b.result.Updated = b.result.Imported+fresh, b.result.Updated+updated
 		return nil
 	}

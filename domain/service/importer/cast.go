@@ -3,6 +3,7 @@ package importer
 import (
 	"slices"
 
+	"wamcp/domain/dedup"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
 )
@@ -14,7 +15,7 @@ type cast struct {
 	senders []int
 	byID    map[int64]int
 	// strangers counts the new people, who are numbered downwards from -1.
-	strangers archive.Party
+	strangers dedup.Party
 	// ownerName is the owner's name in the file, if this import is what told it.
 	ownerName string
 	hasOwner  bool
@@ -36,7 +37,7 @@ func newCast(stored []archive.Label, senders []chatfile.Sender, newest bool) *ca
 	return c
 }
 
-func (c *cast) stranger() archive.Party {
+func (c *cast) stranger() dedup.Party {
 	c.strangers++
 	return -c.strangers
 }
@@ -52,12 +53,12 @@ func (c *cast) named(name string) int {
 	return c.find(func(l *archive.Label) bool { return l.Name == name })
 }
 
-func (c *cast) playing(person archive.Party) int {
+func (c *cast) playing(person dedup.Party) int {
 	return c.find(func(l *archive.Label) bool { return l.Person == person })
 }
 
 // recast gives all the names of one person to another.
-func (c *cast) recast(from, to archive.Party, identified bool) {
+func (c *cast) recast(from, to dedup.Party, identified bool) {
 	for i := range c.labels {
 		if l := &c.labels[i]; l.Person == from {
 			l.Person, l.Identified = to, identified
@@ -66,39 +67,40 @@ func (c *cast) recast(from, to archive.Party, identified bool) {
 }
 
 // identify says who a sender is, unless that is known or somebody else in the file is that person.
-func (c *cast) identify(sender int, person archive.Party) {
-	if sender >= 0 && person != archive.Nobody && !c.sender(sender).Identified && c.playing(person) < 0 {
+func (c *cast) identify(sender int, person dedup.Party) {
+	if sender >= 0 && person != dedup.Nobody && !c.sender(sender).Identified && c.playing(person) < 0 {
 		c.recast(c.sender(sender).Person, person, true)
 	}
 }
 
 // attributeEntry fills in the sender of an entry, whose Label counts the file's senders from 1.
-func (c *cast) attributeEntry(t *archive.Trace) {
+func (c *cast) attributeEntry(t *dedup.Fingerprint) {
 	if t.Label != 0 {
 		c.attribute(t, c.sender(int(t.Label-1)))
 	}
 }
 
-func (c *cast) attributeStored(t *archive.Trace) {
+func (c *cast) attributeStored(t *dedup.Fingerprint) {
 	if i, labelled := c.byID[t.Label]; labelled {
 		c.attribute(t, &c.labels[i])
 	}
 }
 
-func (c *cast) attribute(t *archive.Trace, l *archive.Label) {
+func (c *cast) attribute(t *dedup.Fingerprint, l *archive.Label) {
 	switch t.Sender = l.Person; {
 	case l.Identified:
-		t.Doubt = archive.Identified
+		t.Doubt = dedup.Identified
 	case c.hasOwner:
-		t.Doubt = archive.AnybodyElse
+		t.Doubt = dedup.AnybodyButOwner
 	default:
-		t.Doubt = archive.AnybodyAtAll
+		t.Doubt = dedup.Anybody
 	}
 }
 
 // recognise works out who the file's senders are, from the surest evidence down.
 func (j *job) recognise(r *archive.Reader, o *overlap, newest bool) (*cast, error) {
 	c := newCast(r.Labels(j.destination.Party), j.file.Senders, newest)
+	book := contacts{r.Contacts()}
 	var heard testimony
 	if (j.Me != "" || len(j.Senders) > 0) && !j.destination.Imported || c.find(func(l *archive.Label) bool { return l.ID == 0 || !l.Identified && !j.destination.Imported }) >= 0 {
 		var err error
@@ -116,23 +118,23 @@ func (j *job) recognise(r *archive.Reader, o *overlap, newest bool) (*cast, erro
 			return nil, err
 		}
 	}
-	if err := j.applyStated(r, c, heard.whatsApp, proven); err != nil {
+	if err := j.applyStated(book, c, heard.whatsApp, proven); err != nil {
 		return nil, err
 	}
 	if j.destination.ID != "" && !j.destination.Imported {
-		j.lookUp(r, c)
+		j.lookUp(book, c)
 	}
 	// A file that a contact exported marks that contact as its owner.
-	_, isContact := r.ContactInstead(archive.Owner, j.file.Owner)
-	if marked := c.named(j.file.Owner); marked >= 0 && !isContact && c.playing(archive.Owner) < 0 && !c.sender(marked).Identified {
-		c.identify(marked, archive.Owner)
+	_, isContact := book.savedOther(dedup.Owner, j.file.Owner)
+	if marked := c.named(j.file.Owner); marked >= 0 && !isContact && c.playing(dedup.Owner) < 0 && !c.sender(marked).Identified {
+		c.identify(marked, dedup.Owner)
 		c.ownerName = j.file.Owner
 	}
 	j.pairSides(c)
-	if err := j.checkPeople(r, c, proven); err != nil {
+	if err := j.checkPeople(book, c, proven); err != nil {
 		return nil, err
 	}
-	c.hasOwner = c.playing(archive.Owner) >= 0
+	c.hasOwner = c.playing(dedup.Owner) >= 0
 	j.result.describeSenders(j.file.Senders, c)
 	return c, nil
 }
@@ -141,7 +143,7 @@ func (j *job) recognise(r *archive.Reader, o *overlap, newest bool) (*cast, erro
 func (c *cast) followRenames(files ballots) {
 	for sender := range c.senders {
 		label, person := c.sender(sender), files.winner(sender)
-		if label.ID != 0 || person == archive.Nobody || c.playing(person) >= 0 {
+		if label.ID != 0 || person == dedup.Nobody || c.playing(person) >= 0 {
 			continue
 		}
 		if i := slices.IndexFunc(c.labels, func(l archive.Label) bool { return l.Person == person }); i >= 0 {
@@ -154,17 +156,17 @@ func (c *cast) followRenames(files ballots) {
 func (c *cast) crown(name string, whatsApp ballots) error {
 	me := c.named(name)
 	for sender := range c.senders {
-		if person := whatsApp.winner(sender); person != archive.Nobody && (sender == me) != (person == archive.Owner) {
+		if person := whatsApp.winner(sender); person != dedup.Nobody && (sender == me) != (person == dedup.Owner) {
 			return refuse("--me says that you are %q, and the messages that the chat already has show otherwise", name).
 				WithHint("Check --me, or leave it out. Nothing was changed.")
 		}
 	}
-	if label := c.sender(me); label.Person != archive.Owner {
+	if label := c.sender(me); label.Person != dedup.Owner {
 		// The owner's former name stands if it is only absent from this file.
-		if label.Person > archive.Nobody || c.playing(archive.Owner) >= 0 {
-			c.recast(archive.Owner, c.stranger(), false)
+		if label.Person > dedup.Nobody || c.playing(dedup.Owner) >= 0 {
+			c.recast(dedup.Owner, c.stranger(), false)
 		}
-		c.recast(label.Person, archive.Owner, true)
+		c.recast(label.Person, dedup.Owner, true)
 	}
 	c.ownerName = name
 	return nil

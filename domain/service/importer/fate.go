@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"wamcp/domain/store/archive"
+	"wamcp/domain/dedup"
 )
 
 // fate is what becomes of an entry that shares its minute with stored messages.
@@ -38,13 +38,13 @@ func (o *overlap) pair(people *cast) error {
 
 // pairWithin returns what it leaves unpaired.
 func (o *overlap) pairWithin(w window) (rest window) {
-	copies, taken := make([]*archive.Trace, len(w.fresh)), make([]bool, len(w.stored))
-	for _, match := range archive.Pair(w.fresh, w.stored) {
+	copies, taken := make([]*dedup.Fingerprint, len(w.fresh)), make([]bool, len(w.stored))
+	for _, match := range dedup.Pair(w.fresh, w.stored) {
 		copies[match.Fresh], taken[match.Stored] = &w.stored[match.Stored], true
-		o.decide(fate{Entry: w.fresh[match.Fresh].Place, Copy: w.stored[match.Stored].Place, Guessed: match.Guessed})
+		o.decide(fate{Entry: w.fresh[match.Fresh].Position, Copy: w.stored[match.Stored].Position, Guessed: match.Guessed})
 	}
 	// The copies show where in the minute the new entries belong, which a file without seconds does not say.
-	firstCopy := slices.IndexFunc(copies, func(t *archive.Trace) bool { return t != nil })
+	firstCopy := slices.IndexFunc(copies, func(t *dedup.Fingerprint) bool { return t != nil })
 	neighbour := firstCopy
 	for i, entry := range w.fresh {
 		if copies[i] != nil {
@@ -53,7 +53,7 @@ func (o *overlap) pairWithin(w window) (rest window) {
 		}
 		rest.fresh = append(rest.fresh, entry)
 		if firstCopy >= 0 {
-			o.decide(fate{Entry: entry.Place, Second: copies[neighbour].Second, Early: i < firstCopy})
+			o.decide(fate{Entry: entry.Position, Second: copies[neighbour].Second, Early: i < firstCopy})
 		}
 	}
 	for i, message := range w.stored {
@@ -66,11 +66,11 @@ func (o *overlap) pairWithin(w window) (rest window) {
 
 // pairAcross pairs the leftovers of two windows where WhatsApp's clock and the phone's straddle the end of a
 // minute, or a crowded minute was cut. It returns what is left of the later window: fresh, or else stored.
-func (o *overlap) pairAcross(fresh, stored []archive.Trace, freshIsLater bool) []archive.Trace {
-	fresh = slices.DeleteFunc(fresh, func(entry archive.Trace) bool {
-		i := slices.IndexFunc(stored, func(message archive.Trace) bool { return straddles(&entry, &message) })
+func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint, freshIsLater bool) []dedup.Fingerprint {
+	fresh = slices.DeleteFunc(fresh, func(entry dedup.Fingerprint) bool {
+		i := slices.IndexFunc(stored, func(message dedup.Fingerprint) bool { return straddles(&entry, &message) })
 		if i >= 0 {
-			o.decide(fate{Entry: entry.Place, Copy: stored[i].Place, Guessed: true})
+			o.decide(fate{Entry: entry.Position, Copy: stored[i].Position, Guessed: true})
 			stored = slices.Delete(stored, i, i+1)
 		}
 		return i >= 0
@@ -81,10 +81,10 @@ func (o *overlap) pairAcross(fresh, stored []archive.Trace, freshIsLater bool) [
 	return stored
 }
 
-func straddles(entry, message *archive.Trace) bool {
+func straddles(entry, message *dedup.Fingerprint) bool {
 	near := entry.Minute() == message.Minute() ||
 		!message.Imported && (entry.Minute() == (message.Second+clockSlack)/60 || entry.Minute() == (message.Second-clockSlack)/60)
-	return near && entry.Print == message.Print && (entry.Sender == message.Sender || entry.Doubt != archive.Identified && entry.Long)
+	return near && entry.Hash == message.Hash && (entry.Sender == message.Sender || entry.Doubt != dedup.Identified && entry.Long)
 }
 
 func (o *overlap) decide(f fate) { o.fates.add(f.Entry, 0, 0, &f) }

@@ -6,26 +6,27 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/phone"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
 )
 
 // applyStated gives the senders that the request names to the people whom it says they are, and adds them to proven.
-func (j *job) applyStated(r *archive.Reader, c *cast, whatsApp ballots, proven []archive.Party) error {
+func (j *job) applyStated(book contacts, c *cast, whatsApp ballots, proven []dedup.Party) error {
 	for _, typed := range slices.Sorted(maps.Keys(j.Senders)) {
 		name, err := findSender("--sender", typed, j.file.Senders)
 		if err != nil {
 			return err
 		}
-		person, err := r.PartyOf(j.Senders[typed])
+		person, err := book.Resolve(j.Senders[typed])
 		if err != nil {
 			return err
 		}
 		sender := c.named(name)
 		proven[sender] = person
 		switch winner := whatsApp.winner(sender); {
-		case person == archive.Owner:
+		case person == dedup.Owner:
 			if err := c.crown(name, whatsApp); err != nil {
 				return err
 			}
@@ -33,7 +34,7 @@ func (j *job) applyStated(r *archive.Reader, c *cast, whatsApp ballots, proven [
 			return refuse("--sender can name a contact only in a chat on WhatsApp").WithHint("Give --into as well. Nothing was changed.")
 		case j.isIntoDirectChat() && person != j.destination.Party:
 			return refuse("--sender says that %q is %q, who is not in the chat with %q", name, j.Senders[typed], j.destination.Name).WithHint(intoHint)
-		case winner != archive.Nobody && winner != person, c.playing(person) >= 0 && c.playing(person) != sender:
+		case winner != dedup.Nobody && winner != person, c.playing(person) >= 0 && c.playing(person) != sender:
 			return refuse("--sender says that %q is %q, and the messages that the chat already has show otherwise", name, j.Senders[typed]).
 				WithHint("Check --sender, or leave it out. Nothing was changed.")
 		default:
@@ -49,8 +50,8 @@ func (j *job) isIntoDirectChat() bool {
 }
 
 // identified has, for each of the file's senders, who that is known to be so far, or Nobody.
-func (c *cast) identified() []archive.Party {
-	people := make([]archive.Party, len(c.senders))
+func (c *cast) identified() []dedup.Party {
+	people := make([]dedup.Party, len(c.senders))
 	for sender := range c.senders {
 		if label := c.sender(sender); label.Identified {
 			people[sender] = label.Person
@@ -61,22 +62,22 @@ func (c *cast) identified() []archive.Party {
 
 // checkPeople refuses a file in which a name would be taken for somebody other than the person who has it.
 // It leaves alone the senders that were proven, by their messages or by the request.
-func (j *job) checkPeople(r *archive.Reader, c *cast, proven []archive.Party) error {
+func (j *job) checkPeople(book contacts, c *cast, proven []dedup.Party) error {
 	if j.from != "" {
 		return nil // nobody in it is taken for anybody
 	}
 	for sender := range c.senders {
 		if label := c.sender(sender); label.Person != proven[sender] {
-			if err := j.checkSender(r, label); err != nil {
+			if err := j.checkSender(book, label); err != nil {
 				return err
 			}
 		}
 	}
 	// The other person may have written nothing, and is then named only by the file's title.
 	title := j.file.ChatName
-	isUnproven := !slices.ContainsFunc(proven, func(person archive.Party) bool { return person != archive.Nobody })
+	isUnproven := !slices.ContainsFunc(proven, func(person dedup.Party) bool { return person != dedup.Nobody })
 	if j.isIntoDirectChat() && isUnproven && c.playing(j.destination.Party) < 0 && title != "" && c.named(title) < 0 {
-		if contact, found := r.ContactInstead(j.destination.Party, title); found {
+		if contact, found := book.savedOther(j.destination.Party, title); found {
 			return refuse("the file is named as your chat with %s, and not with %q", describe(contact), j.destination.Name).
 				WithHint("Check --into. If the file is of this chat, rename it. Nothing was changed.")
 		}
@@ -84,23 +85,23 @@ func (j *job) checkPeople(r *archive.Reader, c *cast, proven []archive.Party) er
 	return nil
 }
 
-func (j *job) checkSender(r *archive.Reader, label *archive.Label) error {
+func (j *job) checkSender(book contacts, label *archive.Label) error {
 	name, other := label.Name, j.destination.Party
-	if label.Person == archive.Owner {
-		if contact, found := r.ContactInstead(archive.Owner, name); found {
+	if label.Person == dedup.Owner {
+		if contact, found := book.savedOther(dedup.Owner, name); found {
 			return refuse("%q in the file is your contact %s, whose messages would become yours", name, describe(contact)).
 				WithHint("Check --me and --into, and that the file came from your own phone. If that name is yours, give --sender %q. Nothing was changed.", name+"=me")
 		}
 		return nil
 	}
-	if !j.isIntoDirectChat() || !label.Identified && r.GoesBy(archive.Owner, name) {
+	if !j.isIntoDirectChat() || !label.Identified && book.isCalled(dedup.Owner, name) {
 		return nil
 	}
-	contact, found := r.ContactInstead(other, name)
+	contact, found := book.savedOther(other, name)
 	if !found && label.Identified {
-		contact, found = r.LikelierThan(other, name)
+		contact, found = book.likelierOther(other, name)
 	}
-	switch isOwnName := r.GoesBy(other, name); {
+	switch isOwnName := book.isCalled(other, name); {
 	case found:
 		return j.errOtherPerson(name, describe(contact))
 	case isOwnName:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
@@ -23,7 +24,7 @@ import (
 // Archive is the writes that an import makes.
 type Archive interface {
 	Import(plan archive.ImportPlan) *archive.Import
-	PlanMoves(ctx context.Context, chat archive.Party, sha256 string, moves []archive.Move) error
+	PlanMoves(ctx context.Context, chat dedup.Party, sha256 string, moves []archive.Move) error
 	FinishMoves(ctx context.Context, keep archive.WriteOptions) error
 	SweepFiles(ctx context.Context, remove func(sha256 []byte) error) error
 }
@@ -139,7 +140,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	if err := j.place(ctx); err != nil {
 		return err
 	}
-	for err = archive.ErrOvertaken; errors.Is(err, archive.ErrOvertaken); {
+	for err = archive.ErrChatChanged; errors.Is(err, archive.ErrChatChanged); {
 		err = j.merge(ctx)
 	}
 	if err != nil {
@@ -172,7 +173,7 @@ func (j *job) merge(ctx context.Context) error {
 			}
 		}
 		plan.Chat, plan.Baseline = j.destination.Party, r.Baseline(j.destination.Party, j.span)
-		plan.Newest = j.span.Stop >= j.destination.Held.Stop
+		plan.Newest = j.span.Stop >= j.destination.Extent.Stop
 		people, err = j.recognise(r, overlap, plan.Newest)
 		return err
 	})

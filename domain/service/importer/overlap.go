@@ -5,10 +5,14 @@ import (
 	"database/sql"
 	"errors"
 
-	_ "modernc.org/sqlite" // the scratch database
+	"wamcp/domain/dedup"
+
+	_ "modernc.org/sqlite"
 
 	"wamcp/domain/store/archive"
 )
+
+// the scratch database
 
 // overlap is the stretch that the file and the chat share. It is kept in SQLite's temporary tables,
 // which sort it in bounded memory and vanish with the process. They hold no text.
@@ -46,12 +50,12 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 	// A minute more on each side, since WhatsApp and the phone may put a message on either side of a minute's end.
 	shared := archive.Span{Start: (j.span.Start/60 - 1) * 60, Stop: ((j.span.Stop-1)/60 + 2) * 60}
 	var first, last int64
-	for t := range r.Traces(j.destination.Party, shared) {
+	for t := range r.Fingerprints(j.destination.Party, shared) {
 		if j.mayHold(&t) && (t.Imported || !o.importedOnly) {
 			if last = t.Minute(); o.stored.rows == 0 {
 				first = last
 			}
-			o.stored.addTrace(&t)
+			o.stored.addFingerprint(&t)
 		}
 	}
 	if o.stored.rows == 0 {
@@ -63,9 +67,9 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 	}
 	return j.each(ctx, Comparing, func(number int64, e *entry) error {
 		if minute := e.Time.Unix() / 60; minute >= first-1 && minute <= last+1 {
-			t := archive.TraceOf(&e.Incoming)
-			t.Place, t.Label = number, senders[e.Label]
-			o.fresh.addTrace(&t)
+			t := dedup.FingerprintOf(&e.Incoming)
+			t.Position, t.Label = number, senders[e.Label]
+			o.fresh.addFingerprint(&t)
 		}
 		return o.fresh.err
 	})
@@ -75,7 +79,7 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 const clockSlack = 5
 
 // mayHold reports whether a stored message lies within the file. One on the minute may have come without seconds.
-func (j *job) mayHold(t *archive.Trace) bool {
+func (j *job) mayHold(t *dedup.Fingerprint) bool {
 	start := j.span.Start - clockSlack
 	if t.Second%60 == 0 {
 		start = j.span.Start / 60 * 60
@@ -84,7 +88,7 @@ func (j *job) mayHold(t *archive.Trace) bool {
 }
 
 // window is a minute of both sides, each in its own order, or part of a crowded minute.
-type window struct{ fresh, stored []archive.Trace }
+type window struct{ fresh, stored []dedup.Fingerprint }
 
 // windowSize bounds memory, and the pairing, which takes time in the square of it.
 const windowSize = 256
@@ -92,12 +96,12 @@ const windowSize = 256
 // windows goes through the overlap by minute. A crowded minute is cut in the order of prints,
 // so that faithful copies still come together. The window is reused.
 func (o *overlap) windows(visit func(window)) error {
-	fresh, stored := o.fresh.traces(), o.stored.traces()
+	fresh, stored := o.fresh.fingerprints(), o.stored.fingerprints()
 	var w window
 	var minute int64
 	flush := func() {
-		sortByPlace(w.fresh)
-		sortByPlace(w.stored)
+		sortByPosition(w.fresh)
+		sortByPosition(w.stored)
 		visit(w)
 		w.fresh, w.stored = w.fresh[:0], w.stored[:0]
 	}
@@ -107,9 +111,9 @@ func (o *overlap) windows(visit func(window)) error {
 		if order > 0 {
 			next = stored
 		}
-		if next.trace.Minute() != minute || len(w.fresh)+len(w.stored) >= windowSize {
+		if next.fingerprint.Minute() != minute || len(w.fresh)+len(w.stored) >= windowSize {
 			flush()
-			minute = next.trace.Minute()
+			minute = next.fingerprint.Minute()
 		}
 		if order <= 0 {
 			w.fresh = append(w.fresh, fresh.take())

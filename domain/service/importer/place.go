@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
@@ -36,7 +37,7 @@ func (j *job) place(ctx context.Context) error {
 	if len(s.candidates) > 0 || j.file.NamesFiles {
 		err = j.each(ctx, Reading, func(_ int64, e *entry) error {
 			if len(s.candidates) > 0 {
-				s.add(e.Label, archive.TraceOf(&e.Incoming))
+				s.add(e.Label, dedup.FingerprintOf(&e.Incoming))
 			}
 			return nil
 		})
@@ -195,7 +196,7 @@ func (j *job) isSameChat(s *survey, c *candidate, v verdict) bool {
 		}
 	}
 	isInside := func(minute int64) bool {
-		return c.Held.Start/60 < minute-v.shift && minute-v.shift < (c.Held.Stop-1)/60
+		return c.Extent.Start/60 < minute-v.shift && minute-v.shift < (c.Extent.Stop-1)/60
 	}
 	for name, heard := range s.voices {
 		if !v.writers[name] && (isInside(heard[0]) || isInside(heard[1])) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
 )
@@ -81,7 +82,7 @@ func (r *Result) describeSenders(senders []chatfile.Sender, c *cast) {
 	r.Senders = []Sender{}
 	for i, sender := range senders {
 		label := c.sender(i)
-		isMe := label.Person == archive.Owner
+		isMe := label.Person == dedup.Owner
 		r.Senders = append(r.Senders, Sender{Name: sender.Name, Messages: sender.Messages, IsMe: isMe, Matched: label.Identified && !isMe})
 	}
 }

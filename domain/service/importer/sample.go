@@ -5,12 +5,13 @@ import (
 	"maps"
 	"slices"
 
+	"wamcp/domain/dedup"
 	"wamcp/domain/store/archive"
 )
 
 // probe is a stored message, and what the file shows of it.
 type probe struct {
-	archive.Trace
+	dedup.Fingerprint
 	// found is set if the file has it in its minute, and excused if it has an edit or a deletion there.
 	found, excused bool
 	// echoes counts its copies at other times nearby, and shift is the minutes to the last of them.
@@ -21,7 +22,7 @@ type probe struct {
 }
 
 func (p *probe) isShifted() bool {
-	return !p.found && p.Class == archive.ClassWords && p.echoes == 1 && p.shift%archive.ZoneStep == 0
+	return !p.found && p.Class == dedup.ClassWords && p.echoes == 1 && p.shift%dedup.ZoneStep == 0
 }
 
 // candidate is a chat that the file may belong to.
@@ -34,27 +35,27 @@ type candidate struct {
 type survey struct {
 	span       archive.Span
 	candidates []*candidate
-	byPrint    map[int64][]*probe
+	byHash     map[int64][]*probe
 	byMinute   map[int64][]*probe
 	// voices has the first and last minutes of each sender.
 	voices map[string][2]int64
 	// opening and closing are the file's first and last messages, by time and then by place.
-	opening, closing archive.Trace
+	opening, closing dedup.Fingerprint
 }
 
 func newSurvey(r *archive.Reader, chats []archive.Destination, span archive.Span) *survey {
-	s := &survey{span: span, byPrint: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, voices: map[string][2]int64{}}
+	s := &survey{span: span, byHash: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, voices: map[string][2]int64{}}
 	for _, chat := range chats {
-		if chat.Held.Start >= span.Stop+archive.MaxShift*60 || chat.Held.Stop <= span.Start-archive.MaxShift*60 {
+		if chat.Extent.Start >= span.Stop+dedup.MaxShift*60 || chat.Extent.Stop <= span.Start-dedup.MaxShift*60 {
 			continue
 		}
 		c := &candidate{Destination: chat}
-		for _, trace := range sample(r, chat, span) {
-			p := &probe{Trace: trace}
+		for _, fingerprint := range sample(r, chat, span) {
+			p := &probe{Fingerprint: fingerprint}
 			c.probes = append(c.probes, p)
 			s.byMinute[p.Minute()] = append(s.byMinute[p.Minute()], p)
-			if p.Class == archive.ClassWords {
-				s.byPrint[p.Print] = append(s.byPrint[p.Print], p)
+			if p.Class == dedup.ClassWords {
+				s.byHash[p.Hash] = append(s.byHash[p.Hash], p)
 			}
 		}
 		s.candidates = append(s.candidates, c)
@@ -64,21 +65,21 @@ func newSurvey(r *archive.Reader, chats []archive.Destination, span archive.Span
 
 // sample takes messages from all over the stretch that a chat shares with a span,
 // and from where the span would start in other time zones.
-func sample(r *archive.Reader, chat archive.Destination, span archive.Span) []archive.Trace {
+func sample(r *archive.Reader, chat archive.Destination, span archive.Span) []dedup.Fingerprint {
 	const steps, run, hours = 12, 12, 12
-	start, stop := max(chat.Held.Start, span.Start/60*60), min(chat.Held.Stop, span.Stop)
-	traces := r.Sample(chat.Party, stop, -run)
+	start, stop := max(chat.Extent.Start, span.Start/60*60), min(chat.Extent.Stop, span.Stop)
+	fingerprints := r.Sample(chat.Party, stop, -run)
 	for step := range int64(steps) {
-		traces = append(traces, r.Sample(chat.Party, start+max(stop-start, 0)*step/steps, run)...)
+		fingerprints = append(fingerprints, r.Sample(chat.Party, start+max(stop-start, 0)*step/steps, run)...)
 	}
 	for hour := int64(-hours); hour <= hours; hour++ {
-		traces = append(traces, r.Sample(chat.Party, span.Start+hour*3600, run/2)...)
+		fingerprints = append(fingerprints, r.Sample(chat.Party, span.Start+hour*3600, run/2)...)
 	}
-	slices.SortFunc(traces, func(a, b archive.Trace) int { return cmp.Compare(a.Place, b.Place) })
-	return slices.DeleteFunc(slices.Compact(traces), func(t archive.Trace) bool { return t.Edited || t.Deleted })
+	slices.SortFunc(fingerprints, func(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) })
+	return slices.DeleteFunc(slices.Compact(fingerprints), func(t dedup.Fingerprint) bool { return t.Edited || t.Deleted })
 }
 
-func (s *survey) add(sender string, t archive.Trace) {
+func (s *survey) add(sender string, t dedup.Fingerprint) {
 	minute := t.Minute()
 	if sender != "" {
 		if len(s.voices) == 0 || t.Second < s.opening.Second {
@@ -99,8 +100,8 @@ func (s *survey) add(sender string, t archive.Trace) {
 		}
 		p.excused = p.excused || t.Edited || t.Deleted
 	}
-	for _, p := range s.byPrint[t.Print] {
-		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= archive.MaxShift {
+	for _, p := range s.byHash[t.Hash] {
+		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= dedup.MaxShift {
 			if p.echoes, p.shift = p.echoes+1, shift; !p.found {
 				p.writer = sender
 			}
@@ -108,11 +109,11 @@ func (s *survey) add(sender string, t archive.Trace) {
 	}
 }
 
-func (p *probe) resembles(t *archive.Trace) bool {
-	if p.Class == archive.ClassNotice {
-		return p.Print == t.Print && p.Text == t.Text
+func (p *probe) resembles(t *dedup.Fingerprint) bool {
+	if p.Class == dedup.ClassNotice {
+		return p.Hash == t.Hash && p.Text == t.Text
 	}
-	return p.Print == t.Print || p.Head != 0 && p.Head == t.Head
+	return p.Hash == t.Hash || p.Head != 0 && p.Head == t.Head
 }
 
 // verdict is how well a chat agrees with the file.
@@ -123,7 +124,7 @@ type verdict struct {
 	wordHits int
 	notices  int
 	// hitters and missers are the senders of each.
-	hitters, missers map[archive.Party]bool
+	hitters, missers map[dedup.Party]bool
 	// writers are the file's names for the hitters.
 	writers map[string]bool
 	// shift, if not 0, is the minutes by which the file puts many of the hits later.
@@ -146,7 +147,7 @@ func (c *candidate) likeliestShift() int64 {
 	for _, p := range c.probes {
 		if p.isShifted() {
 			weights[p.shift] += p.Weight()
-		} else if p.found && p.Class == archive.ClassWords {
+		} else if p.found && p.Class == dedup.ClassWords {
 			needed = 6
 		}
 	}
@@ -160,7 +161,7 @@ func (c *candidate) likeliestShift() int64 {
 }
 
 func (s *survey) tally(c *candidate, shift int64) verdict {
-	v := verdict{shift: shift, hitters: map[archive.Party]bool{}, missers: map[archive.Party]bool{}, writers: map[string]bool{}}
+	v := verdict{shift: shift, hitters: map[dedup.Party]bool{}, missers: map[dedup.Party]bool{}, writers: map[string]bool{}}
 	// An export can start or end within a minute, but then with a message that the chat has.
 	first, last := s.opening.Minute(), s.closing.Minute()
 	if c.holds(&s.opening, shift) {
@@ -171,16 +172,16 @@ func (s *survey) tally(c *candidate, shift int64) verdict {
 	}
 	for _, p := range c.probes {
 		switch minute := p.Minute() + shift; {
-		case p.Class == archive.ClassNotice:
+		case p.Class == dedup.ClassNotice:
 			if p.found {
 				v.notices++
 			}
 		case p.found, shift != 0 && p.isShifted() && p.shift == shift:
 			v.hits, v.hitters[p.Sender], v.writers[p.writer] = v.hits+1, true, true
-			if p.Class == archive.ClassWords {
+			if p.Class == dedup.ClassWords {
 				v.wordHits++
 			}
-		case p.excused, minute < first, minute > last, shift != 0 && (p.Class != archive.ClassWords || p.echoes > 1):
+		case p.excused, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.echoes > 1):
 		default:
 			v.misses, v.missers[p.Sender] = v.misses+1, true
 		}
@@ -188,6 +189,6 @@ func (s *survey) tally(c *candidate, shift int64) verdict {
 	return v
 }
 
-func (c *candidate) holds(t *archive.Trace, shift int64) bool {
+func (c *candidate) holds(t *dedup.Fingerprint, shift int64) bool {
 	return slices.ContainsFunc(c.probes, func(p *probe) bool { return p.Minute()+shift == t.Minute() && p.resembles(t) })
 }

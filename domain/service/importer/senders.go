@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/phone"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
@@ -52,18 +53,18 @@ func listSenders(senders []chatfile.Sender) string {
 }
 
 // lookUp identifies senders by what WhatsApp has told of people.
-func (j *job) lookUp(r *archive.Reader, c *cast) {
+func (j *job) lookUp(book contacts, c *cast) {
 	other := j.destination.Party
 	for sender := range c.senders {
 		switch label := c.sender(sender); {
 		case label.Identified:
 		case j.destination.Kind == domain.GroupChat:
-			c.identify(sender, r.Known(j.destination.Party, label.Name))
-		case r.GoesBy(other, label.Name) == r.GoesBy(archive.Owner, label.Name):
-		case r.GoesBy(other, label.Name):
+			c.identify(sender, book.inGroup(j.destination.Party, label.Name))
+		case book.isCalled(other, label.Name) == book.isCalled(dedup.Owner, label.Name):
+		case book.isCalled(other, label.Name):
 			c.identify(sender, other)
 		default:
-			c.identify(sender, archive.Owner)
+			c.identify(sender, dedup.Owner)
 		}
 	}
 }
@@ -75,14 +76,14 @@ func (j *job) pairSides(c *cast) {
 	}
 	unknown := func(l *archive.Label) bool { return !l.Identified }
 	other := j.destination.Party
-	if c.playing(archive.Owner) < 0 {
+	if c.playing(dedup.Owner) < 0 {
 		// The phone names a direct chat as it names the other person.
 		c.identify(c.named(j.file.ChatName), other)
 	}
-	if c.playing(archive.Owner) >= 0 {
+	if c.playing(dedup.Owner) >= 0 {
 		c.identify(c.find(unknown), other)
 	}
-	if c.playing(other) >= 0 || other == archive.Owner {
-		c.identify(c.find(unknown), archive.Owner)
+	if c.playing(other) >= 0 || other == dedup.Owner {
+		c.identify(c.find(unknown), dedup.Owner)
 	}
 }

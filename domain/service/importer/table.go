@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"wamcp/domain/store/archive"
+	"wamcp/domain/dedup"
 )
 
 // table keeps fixed-size values in the order of three numbers. Its first failure sticks, and ends any reading.
@@ -60,27 +60,27 @@ func (t *table) read() (next func(value any) bool) {
 	}
 }
 
-func (t *table) addTrace(trace *archive.Trace) {
-	t.add(trace.Minute(), trace.Print, trace.Place, trace)
+func (t *table) addFingerprint(fingerprint *dedup.Fingerprint) {
+	t.add(fingerprint.Minute(), fingerprint.Hash, fingerprint.Position, fingerprint)
 }
 
-// cursor is a place in a table of traces.
+// cursor is a place in a table of fingerprints.
 type cursor struct {
-	next  func(any) bool
-	trace archive.Trace
-	ok    bool
+	next        func(any) bool
+	fingerprint dedup.Fingerprint
+	ok          bool
 }
 
-func (t *table) traces() *cursor {
+func (t *table) fingerprints() *cursor {
 	c := &cursor{next: t.read()}
 	c.take()
 	return c
 }
 
-func (c *cursor) take() archive.Trace {
-	trace := c.trace
-	c.ok = c.next(&c.trace)
-	return trace
+func (c *cursor) take() dedup.Fingerprint {
+	fingerprint := c.fingerprint
+	c.ok = c.next(&c.fingerprint)
+	return fingerprint
 }
 
 // compareCursors puts one that has ended last.
@@ -91,9 +91,9 @@ func compareCursors(a, b *cursor) int {
 	case !b.ok:
 		return -1
 	}
-	return cmp.Or(cmp.Compare(a.trace.Minute(), b.trace.Minute()), cmp.Compare(a.trace.Print, b.trace.Print))
+	return cmp.Or(cmp.Compare(a.fingerprint.Minute(), b.fingerprint.Minute()), cmp.Compare(a.fingerprint.Hash, b.fingerprint.Hash))
 }
 
-func sortByPlace(traces []archive.Trace) {
-	slices.SortFunc(traces, func(a, b archive.Trace) int { return cmp.Compare(a.Place, b.Place) })
+func sortByPosition(fingerprints []dedup.Fingerprint) {
+	slices.SortFunc(fingerprints, func(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) })
 }

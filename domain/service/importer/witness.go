@@ -1,8 +1,6 @@
 package importer
 
-import (
-	"wamcp/domain/store/archive"
-)
+import "wamcp/domain/dedup"
 
 // testimony is what the overlap shows of who the file's senders are: for each, by index,
 // the weight of the words that the archive has under each person.
@@ -11,7 +9,7 @@ type testimony struct {
 	whatsApp, files ballots
 }
 
-type ballots map[int]map[archive.Party]int
+type ballots map[int]map[dedup.Party]int
 
 // hear counts the words that occur once in their minute, on both sides.
 func (o *overlap) hear(people *cast) (testimony, error) {
@@ -19,10 +17,10 @@ func (o *overlap) hear(people *cast) (testimony, error) {
 	err := o.windows(func(w window) {
 		for i := range w.fresh {
 			entry := &w.fresh[i]
-			if entry.Class != archive.ClassWords || only(w.fresh, entry.Print) == nil {
+			if entry.Class != dedup.ClassWords || only(w.fresh, entry.Hash) == nil {
 				continue
 			}
-			switch message := only(w.stored, entry.Print); {
+			switch message := only(w.stored, entry.Hash); {
 			case message == nil:
 			case message.Imported:
 				people.attributeStored(message)
@@ -35,29 +33,29 @@ func (o *overlap) hear(people *cast) (testimony, error) {
 	return heard, err
 }
 
-func only(traces []archive.Trace, fingerprint int64) (found *archive.Trace) {
-	for i := range traces {
-		if traces[i].Print != fingerprint {
+func only(fingerprints []dedup.Fingerprint, fingerprint int64) (found *dedup.Fingerprint) {
+	for i := range fingerprints {
+		if fingerprints[i].Hash != fingerprint {
 			continue
 		}
 		if found != nil {
 			return nil
 		}
-		found = &traces[i]
+		found = &fingerprints[i]
 	}
 	return found
 }
 
-func (b ballots) cast(entry *archive.Trace, person archive.Party) {
+func (b ballots) cast(entry *dedup.Fingerprint, person dedup.Party) {
 	sender := int(entry.Label - 1)
 	if b[sender] == nil {
-		b[sender] = map[archive.Party]int{}
+		b[sender] = map[dedup.Party]int{}
 	}
 	b[sender][person] += entry.Weight()
 }
 
 // winner is the person who has nearly all of a sender's words, and more than one short message of them.
-func (b ballots) winner(sender int) archive.Party {
+func (b ballots) winner(sender int) dedup.Party {
 	total := 0
 	for _, votes := range b[sender] {
 		total += votes
@@ -67,5 +65,5 @@ func (b ballots) winner(sender int) archive.Party {
 			return person
 		}
 	}
-	return archive.Nobody
+	return dedup.Nobody
 }

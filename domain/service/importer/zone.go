@@ -72,7 +72,7 @@ func (j *job) findMoves(ctx context.Context, earlier *job, past archive.PastImpo
 		if placed[number] != 0 && slices.ContainsFunc(siblings, isShared) {
 			return nil
 		}
-		if move := (archive.Move{Place: misplaced[number], Minute: second / 60}); move.Place != 0 && !move.IsIdle() {
+		if move := (archive.Move{Position: misplaced[number], Minute: second / 60}); move.Position != 0 && move.IsNeeded() {
 			moves = append(moves, move)
 		}
 		return nil

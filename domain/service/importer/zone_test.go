@@ -155,8 +155,8 @@ func TestAnInterruptedCorrectionIsFinished(t *testing.T) {
 	var moves []archive.Move
 	chat := read(r, func(a *archive.Reader) (archive.Destination, error) {
 		chat, err := a.Destination(first.ChatID)
-		for trace := range a.Traces(chat.Party, chat.Held) {
-			moves = append(moves, archive.Move{Place: trace.Place, Minute: trace.Minute() - 60})
+		for fingerprint := range a.Fingerprints(chat.Party, chat.Extent) {
+			moves = append(moves, archive.Move{Position: fingerprint.Position, Minute: fingerprint.Minute() - 60})
 		}
 		return chat, err
 	})

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 )
 
-// ErrOvertaken stops an import whose chat has gained messages from WhatsApp in the file's span.
-// What it stored stands; the file has to be compared with the chat again.
-var ErrOvertaken = errors.New("the chat changed during the import")
+// ErrChatChanged stops an import whose chat has gained messages from WhatsApp in the file's span.
+// What it stored stays, and the file has to be compared with the chat again.
+var ErrChatChanged = errors.New("the chat changed during the import")
 
 // factReceivedFrom marks a chat made from files that came as messages, with the ID of their sender.
 const factReceivedFrom = "received_from"
@@ -18,22 +19,22 @@ const factReceivedFrom = "received_from"
 // ImportPlan says where a file goes.
 type ImportPlan struct {
 	// Chat is Nobody for a new one.
-	Chat     Party
+	Chat     dedup.Party
 	Baseline Baseline
 	// Name, if not empty, and Group apply to a chat that exists only as files.
 	Name  string
 	Group bool
 	// ReceivedFrom is who sent the file, if it came as a message.
 	ReceivedFrom domain.PersonID
-	// Labels has all of the chat's, as they are to be.
+	// Labels has all of the chat's labels, as they are to be stored.
 	Labels []Label
-	// OwnerName is what to call the owner for want of a name from WhatsApp, if not empty.
-	// A guessed one only fills a blank.
+	// OwnerName is the owner's name in the file, if known. It is shown while WhatsApp has given none.
+	// A guessed one never replaces an earlier one.
 	OwnerName    string
 	OwnerGuessed bool
 	// Span holds all the file's messages.
 	Span Span
-	// Newest is set when no message of the chat is later than the file, whose wordings then prevail.
+	// Newest is set when no message of the chat is later than the file, so that the file's edits and votes win.
 	Newest bool
 	Keep   WriteOptions
 	Now    time.Time
@@ -45,7 +46,7 @@ type Imported struct {
 	domain.Incoming
 	// Label is the sender's name, or "" for a notice.
 	Label string
-	// Copy is the place of the stored copy, which the entry may bring up to date, or 0.
+	// Copy is the position of the stored copy, which the entry may bring up to date, or 0.
 	Copy int64
 	// Early puts a new entry before what is stored in its second.
 	Early bool
@@ -61,43 +62,43 @@ type Import struct {
 	// labels has IDs by name, and people has parties by those IDs. They are nil until stored.
 	labels map[string]int64
 	people map[int64]int64
-	ref    int64 // the last one given
-	// rested is the end of the last pause, and locked and released bound the last transaction.
-	rested, locked, released time.Time
+	ref    int64 // the last one given out
+	// paused is when the last pause ended. locked and released are the start and end of the last transaction.
+	paused, locked, released time.Time
 }
 
 // Import starts an import.
 func (a *Archive) Import(plan ImportPlan) *Import {
-	return &Import{archive: a, plan: plan, chat: int64(plan.Chat), isNew: plan.Chat == Nobody, rested: time.Now()}
+	return &Import{archive: a, plan: plan, chat: int64(plan.Chat), isNew: plan.Chat == dedup.Nobody, paused: time.Now()}
 }
 
 // write lets other writers in every two seconds. SQLite has them try again only every 100 ms,
 // so they could miss the short gaps between transactions for a long time.
 func (im *Import) write(ctx context.Context, work func(*writer) error) error {
-	if time.Since(im.rested) > 2*time.Second {
+	if time.Since(im.paused) > 2*time.Second {
 		time.Sleep(110*time.Millisecond - time.Since(im.released))
-		im.rested = time.Now()
+		im.paused = time.Now()
 	}
 	err := im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
-		im.locked, im.chat = time.Now(), w.party(im.chat).id
+		im.locked = time.Now()
+		im.chat = w.party(im.chat).id // the chat may have been merged into another
 		return work(w)
 	})
 	im.released = time.Now()
 	return err
 }
 
-// Held is how long the last transaction had the write lock.
-func (im *Import) Held() time.Duration { return im.released.Sub(im.locked) }
+// LockTime is how long the last transaction had the write lock.
+func (im *Import) LockTime() time.Duration { return im.released.Sub(im.locked) }
 
 // Add stores entries, all or none, and counts the copies that they brought up to date.
 func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err error) {
 	err = im.write(ctx, func(w *writer) error {
-		base := &im.plan.Baseline
-		if now := w.party(im.chat).messages; now != base.messages {
-			if base.messages = now; w.countFromWhatsApp(im.chat, im.plan.Span) != base.fromWhatsApp {
-				return ErrOvertaken
-			}
+		base, count := &im.plan.Baseline, w.party(im.chat).messages
+		if count != base.messages && w.countFromWhatsApp(im.chat, im.plan.Span) != base.fromWhatsApp {
+			return ErrChatChanged
 		}
+		base.messages = count
 		if im.labels == nil {
 			im.prepare(w)
 		}
@@ -113,6 +114,7 @@ func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err
 	return updated, err
 }
 
+// prepare stores the chat, its name and its labels, before the first entries.
 func (im *Import) prepare(w *writer) {
 	plan, at := &im.plan, millis(im.plan.Now)
 	if im.isNew {
@@ -132,7 +134,7 @@ func (im *Import) prepare(w *writer) {
 	if known, _ := w.fact(owner, string(domain.FileName)); plan.OwnerName != "" && (known == "" || !plan.OwnerGuessed) {
 		w.setName(owner, string(domain.FileName), plan.OwnerName, at)
 	}
-	latest := min(plan.Span.Stop+MaxShift*60, max(plan.Span.Stop, seconds(plan.Now)))
+	latest := min(plan.Span.Stop+dedup.MaxShift*60, max(plan.Span.Stop, seconds(plan.Now)))
 	w.setFact(im.chat, factImported, "", latest*1000)
 	w.saveLabels(im.chat, plan.Labels, at)
 	im.labels, im.people = map[string]int64{}, map[int64]int64{}
@@ -141,7 +143,7 @@ func (im *Import) prepare(w *writer) {
 	}
 }
 
-// Finish records that the chat holds all that the file says of a span.
+// Finish records the file, and the span for which it gives the chat coverage.
 func (im *Import) Finish(ctx context.Context, sha256, timezone string, span Span) (id domain.ChatID, err error) {
 	err = im.write(ctx, func(w *writer) error {
 		if !im.isNew {

@@ -9,7 +9,9 @@ import (
 func (im *Import) newRow(w *writer, e *Imported, key int64) row {
 	label := im.labels[e.Label]
 	m := w.rowOf(&e.Incoming, im.chat, w.party(im.people[label]).id)
-	m.key, m.ref, m.flags = key, im.nextRef(w), m.flags.with(flagDeleted, e.Deleted)|flagImported
+	m.key = key
+	m.ref = im.nextRef(w)
+	m.flags = m.flags.with(flagDeleted, e.Deleted) | flagImported
 	m.waID = importedID(label, m.ref)
 	im.plan.Baseline.messages++
 	return m
@@ -26,13 +28,14 @@ func (im *Import) insertEarly(w *writer, entries []Imported) {
 // A statement costs more than the row that it stores, so each takes many.
 const rowsPerInsert = 16
 
-// insertOthers stores the new entries that go after what their seconds hold.
+// insertOthers stores the new entries, each after the messages that its second already has.
 func (im *Import) insertOthers(w *writer, entries []Imported) {
 	var fresh []*Imported
 	var times []int64
 	for i := range entries {
 		if e := &entries[i]; e.Copy == 0 && !e.Early {
-			fresh, times = append(fresh, e), append(times, seconds(e.Time))
+			fresh = append(fresh, e)
+			times = append(times, seconds(e.Time))
 		}
 	}
 	last := w.lastKeys(times)
@@ -70,6 +73,7 @@ func (w *writer) lastKeys(times []int64) lastKeys {
 	return last
 }
 
+// next takes the next key of a second or, if that is full, of the first later second with room.
 func (last lastKeys) next(w *writer, second int64) int64 {
 	for ; ; second++ {
 		key, known := last[second]
@@ -80,7 +84,8 @@ func (last lastKeys) next(w *writer, second int64) int64 {
 		if key == 0 {
 			key = firstKey(second) + middleSlot - 1
 		}
-		if key++; secondOf(key) == second {
+		key++
+		if secondOf(key) == second {
 			last[second] = key
 			return key
 		}
@@ -90,7 +95,8 @@ func (last lastKeys) next(w *writer, second int64) int64 {
 // nextRef gives out refs in runs, since random ones would have each transaction rewrite most of their index.
 func (im *Import) nextRef(w *writer) int64 {
 	const run = bucketSize / 8
-	if im.ref++; im.ref >= bucketSize && im.ref%run != 0 {
+	im.ref++
+	if im.ref >= bucketSize && im.ref%run != 0 {
 		return im.ref
 	}
 	for {

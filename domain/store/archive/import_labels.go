@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/phone"
 )
 
@@ -15,14 +16,14 @@ type Label struct {
 	ID   int64
 	Name string
 	// Person is negative for somebody new. Labels with the same number share that person.
-	Person Party
+	Person dedup.Party
 	// Identified is set when Person is the owner or somebody on WhatsApp.
 	Identified bool
 	// Current marks the name that a person known only from files is to be shown under.
 	Current bool
 }
 
-// importedPrefix starts the wa_id of an imported message, which goes on with its label and its ref.
+// importedPrefix starts the wa_id of an imported message, which continues with its label and its ref.
 const importedPrefix = domain.SyntheticPrefix + "f"
 
 func importedID(label, ref int64) string {
@@ -40,7 +41,7 @@ func labelOf(m *row) int64 {
 }
 
 // Labels lists a chat's labels, oldest first.
-func (r *Reader) Labels(chat Party) []Label { return r.labels(int64(chat)) }
+func (r *Reader) Labels(chat dedup.Party) []Label { return r.labels(int64(chat)) }
 
 func (t *txn) labels(chat int64) (all []Label) {
 	var l Label
@@ -48,23 +49,24 @@ func (t *txn) labels(chat int64) (all []Label) {
 		args{chat}, func() { all = append(all, l) }, &l.ID, &l.Name, &l.Person)
 	for i := range all {
 		person := t.party(int64(all[i].Person))
-		all[i].Person, all[i].Identified = Party(person.id), person.origin == onWhatsApp
+		all[i].Person, all[i].Identified = dedup.Party(person.id), person.origin == onWhatsApp
 	}
 	return all
 }
 
 // saveLabels stores a chat's labels, and fills in their IDs and new people.
 func (w *writer) saveLabels(chat int64, labels []Label, at int64) {
-	before := map[int64]Party{}
+	before := map[int64]dedup.Party{}
 	for _, l := range w.labels(chat) {
 		before[l.ID] = l.Person
 	}
-	created := map[Party]Party{}
+	created := map[dedup.Party]dedup.Party{}
 	for i := range labels {
 		l := &labels[i]
-		if l.Person < Nobody {
-			if created[l.Person] == Nobody {
-				created[l.Person], l.Current = Party(w.newParty(domain.DirectChat, importedSender)), true
+		if l.Person < dedup.Nobody {
+			if created[l.Person] == dedup.Nobody {
+				created[l.Person] = dedup.Party(w.newParty(domain.DirectChat, importedSender))
+				l.Current = true
 			}
 			l.Person = created[l.Person]
 		}
@@ -93,7 +95,7 @@ func (w *writer) nameSender(person int64, name string, at int64) {
 }
 
 // Reattribute gives the chat's imported messages to the people whom their labels now name, and counts
-// those that changed hands. It looks at all of them, and so also finishes what an interruption left.
+// those whose sender changed. It looks at all of them, and so also finishes what an interruption left.
 func (im *Import) Reattribute(ctx context.Context) (moved int, err error) {
 	const step = 1000
 	for from := int64(0); !im.isNew && err == nil; {
@@ -109,7 +111,8 @@ func (im *Import) Reattribute(ctx context.Context) (moved int, err error) {
 			im.reattribute(w, keys)
 			return nil
 		})
-		moved, from = moved+len(keys), keys[len(keys)-1]+1
+		moved += len(keys)
+		from = keys[len(keys)-1] + 1
 	}
 	return moved, err
 }
@@ -122,7 +125,8 @@ func (im *Import) misattributed(t *txn, from int64, limit int) (keys []int64) {
 				if person, labelled := im.people[labelOf(&m)]; labelled && t.party(person).id != m.sender {
 					keys = append(keys, m.key)
 				}
-				from, seen = m.key+1, seen+1
+				from = m.key + 1
+				seen++
 			}, &m.key, &m.sender, &m.waID)
 		if seen < limit {
 			break

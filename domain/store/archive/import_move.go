@@ -3,25 +3,27 @@ package archive
 import (
 	"context"
 	"slices"
+
+	"wamcp/domain/dedup"
 )
 
 // movesPerWrite keeps the transactions short enough for a live connection to write between them.
 const movesPerWrite = 1000
 
-// Move sends the imported message at a place to another minute.
-type Move struct{ Place, Minute int64 }
+// Move sends the imported message at a position to another minute.
+type Move struct{ Position, Minute int64 }
 
-// IsIdle reports whether the message is in that minute already.
-func (m Move) IsIdle() bool { return secondOf(m.Place)/60 == m.Minute }
+// IsNeeded reports whether the message is in another minute now.
+func (m Move) IsNeeded() bool { return secondOf(m.Position)/60 != m.Minute }
 
 // PlanMoves withdraws the coverage of a file that was read in a wrong zone, and records where its messages belong.
 // [Archive.FinishMoves] then takes them there.
-func (a *Archive) PlanMoves(ctx context.Context, chat Party, sha256 string, moves []Move) error {
+func (a *Archive) PlanMoves(ctx context.Context, chat dedup.Party, sha256 string, moves []Move) error {
 	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		w.exec(`DELETE FROM imports WHERE chat = ? AND sha256 = ?`, w.party(int64(chat)).id, sha256)
 		for _, move := range moves {
 			w.exec(`INSERT INTO import_moves (ref, second) SELECT ref, ? FROM messages WHERE key = ? AND flags & ?`,
-				move.Minute*60+secondOf(move.Place)%60, move.Place, int(flagImported))
+				move.Minute*60+secondOf(move.Position)%60, move.Position, int(flagImported))
 		}
 		return nil
 	})
@@ -63,22 +65,22 @@ func (r *Reader) nextMoves() (moves []plannedMove) {
 
 // makeMoves also removes the messages that WhatsApp has already brought to their new time.
 func (w *writer) makeMoves(moves []plannedMove) {
-	type stretch struct{ chat, minute int64 }
-	moved := map[stretch][]row{}
+	type chatMinute struct{ chat, minute int64 }
+	moved := map[chatMinute][]row{}
 	for _, move := range moves {
 		if m, found := w.rowOfRef(move.ref); found && m.flags.has(flagImported) {
 			w.rekey(&m, w.freeKey(move.second, afterOthers))
-			at := stretch{m.chat, move.second / 60}
+			at := chatMinute{m.chat, move.second / 60}
 			moved[at] = append(moved[at], m)
 		}
 	}
 	chats := map[int64]bool{}
 	for at, rows := range moved {
 		chats[at.chat] = true
-		unpaired := slices.DeleteFunc(w.fromWhatsAppIn(at.chat, minuteSpan(at.minute)), w.hasReplacedAnother)
-		imported := w.importedTraces(rows)
-		for _, match := range certainPairs(unpaired, imported) {
-			w.supersede(imported[match.Stored].Place, unpaired[match.Fresh].Place)
+		unpaired := slices.DeleteFunc(dedupChat{w, at.chat}.FromWhatsApp(dedup.MinuteSpan(at.minute)), w.hasReplacedAnother)
+		imported := w.importedFingerprints(rows)
+		for _, match := range dedup.PairCertain(unpaired, imported) {
+			w.supersede(imported[match.Stored].Position, unpaired[match.Fresh].Position)
 		}
 	}
 	for chat := range chats {
@@ -87,6 +89,6 @@ func (w *writer) makeMoves(moves []plannedMove) {
 	w.exec(`DELETE FROM import_moves WHERE seq <= ?`, moves[len(moves)-1].seq)
 }
 
-func (w *writer) hasReplacedAnother(t Trace) bool {
-	return w.number(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Place) == 1
+func (w *writer) hasReplacedAnother(t dedup.Fingerprint) bool {
+	return w.number(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Position) == 1
 }

@@ -4,18 +4,19 @@ import (
 	"iter"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 )
 
 // Destination is a chat that a file may be imported into.
 type Destination struct {
 	domain.Chat
 	// Party is also the other person, in a direct chat on WhatsApp.
-	Party    Party
+	Party    dedup.Party
 	PersonID domain.PersonID
 	// Received marks a chat made of files that somebody sent.
 	Received bool
-	// Held runs from the oldest message to the newest. It is empty if there is none.
-	Held Span
+	// Extent runs from the oldest message to the newest. It is empty if there is none.
+	Extent Span
 }
 
 // Destination describes a chat.
@@ -28,17 +29,17 @@ func (r *Reader) Destination(id domain.ChatID) (Destination, error) {
 }
 
 func (r *Reader) destination(chat *party) Destination {
-	d := Destination{Chat: r.showChat(chat), Party: Party(chat.id), PersonID: r.showPerson(chat).ID}
+	d := Destination{Chat: r.showChat(chat), Party: dedup.Party(chat.id), PersonID: r.showPerson(chat).ID}
 	from, _ := r.fact(chat.id, factReceivedFrom)
 	d.Received = from != ""
 	if chat.messages > 0 {
-		d.Held = Span{secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)), secondOf(chat.lastKey) + 1}
+		d.Extent = Span{secondOf(r.number(`SELECT min(key) FROM messages WHERE chat = ?`, chat.id)), secondOf(chat.lastKey) + 1}
 	}
 	return d
 }
 
 // ImportedChats lists the chats that exist only as files, most recently active first:
-// those that somebody sent as messages or, given no ID, those that the owner brought.
+// those made of files that a person sent or, given no ID, those that the owner imported.
 func (r *Reader) ImportedChats(receivedFrom domain.PersonID) (all []Destination) {
 	for _, chat := range r.load(`origin = ?`, int(importedChat)) {
 		if from, _ := r.fact(chat.id, factReceivedFrom); from == string(receivedFrom) {
@@ -59,7 +60,9 @@ type PastImport struct {
 func (r *Reader) ImportsOf(sha256 string) []PastImport { return r.pastImports(`sha256 = ?`, sha256) }
 
 // ImportsInto lists the imports into a chat.
-func (r *Reader) ImportsInto(chat Party) []PastImport { return r.pastImports(`chat = ?`, int64(chat)) }
+func (r *Reader) ImportsInto(chat dedup.Party) []PastImport {
+	return r.pastImports(`chat = ?`, int64(chat))
+}
 
 func (r *Reader) pastImports(condition string, param any) (all []PastImport) {
 	var past PastImport
@@ -71,33 +74,33 @@ func (r *Reader) pastImports(condition string, param any) (all []PastImport) {
 	return all
 }
 
-// Sample returns the traces of up to n messages of a chat: the first from a second on or, if n is negative, the last before it.
-func (r *Reader) Sample(chat Party, second int64, n int) []Trace {
+// Sample returns the fingerprints of up to n messages of a chat: the first from a second on or, if n is negative, the last before it.
+func (r *Reader) Sample(chat dedup.Party, second int64, n int) []dedup.Fingerprint {
 	if n < 0 {
-		return r.traces(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, int64(chat), firstKey(second), -n))
+		return r.fingerprints(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, int64(chat), firstKey(second), -n))
 	}
-	return r.traces(r.rows(`messages m WHERE chat = ? AND key >= ? ORDER BY key LIMIT ?`, int64(chat), firstKey(second), n))
+	return r.fingerprints(r.rows(`messages m WHERE chat = ? AND key >= ? ORDER BY key LIMIT ?`, int64(chat), firstKey(second), n))
 }
 
-func (t *txn) traces(rows []row) (all []Trace) {
+func (t *txn) fingerprints(rows []row) (all []dedup.Fingerprint) {
 	for i := range rows {
-		if trace, ok := t.trace(&rows[i]); ok {
-			all = append(all, trace)
+		if fingerprint, ok := t.fingerprint(&rows[i]); ok {
+			all = append(all, fingerprint)
 		}
 	}
 	return all
 }
 
-// Traces yields those of a chat's messages in a span, oldest first, in constant memory.
-func (r *Reader) Traces(chat Party, span Span) iter.Seq[Trace] {
-	return func(yield func(Trace) bool) {
+// Fingerprints yields the fingerprints of a chat's messages in a span, oldest first, in constant memory.
+func (r *Reader) Fingerprints(chat dedup.Party, span Span) iter.Seq[dedup.Fingerprint] {
+	return func(yield func(dedup.Fingerprint) bool) {
 		for from := firstKey(span.Start); ; {
 			rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key LIMIT 200`, int64(chat), from, firstKey(span.Stop))
 			if len(rows) == 0 {
 				return
 			}
-			for _, trace := range r.traces(rows) {
-				if !yield(trace) {
+			for _, fingerprint := range r.fingerprints(rows) {
+				if !yield(fingerprint) {
 					return
 				}
 			}
@@ -106,11 +109,11 @@ func (r *Reader) Traces(chat Party, span Span) iter.Seq[Trace] {
 	}
 }
 
-// Baseline is how a chat stood when a file was compared with it.
+// Baseline has a chat's counts of messages at the time that a file was compared with it.
 type Baseline struct{ messages, fromWhatsApp int64 }
 
 // Baseline lets an import notice that WhatsApp has since added to a span of a chat.
-func (r *Reader) Baseline(chat Party, span Span) Baseline {
+func (r *Reader) Baseline(chat dedup.Party, span Span) Baseline {
 	return Baseline{r.party(int64(chat)).messages, r.countFromWhatsApp(int64(chat), span)}
 }
 
@@ -120,4 +123,22 @@ func (t *txn) countFromWhatsApp(chat int64, span Span) int64 {
 	}
 	return t.number(`SELECT count(*) FROM messages WHERE chat = ? AND key >= ? AND key < ? AND NOT flags & ?`,
 		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported|flagMissing))
+}
+
+// fingerprint reports false for a message that no export has: a placeholder, or the heading of an album.
+func (t *txn) fingerprint(m *row) (dedup.Fingerprint, bool) {
+	e := t.extraOf(m)
+	in := domain.Incoming{
+		Type: domain.MessageTypes[m.kind], Details: e.Details, Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted),
+		Text: domain.ReplaceMentions(m.text, func(a domain.Address) string { return "@" + t.party(t.partyAt(a)).name }),
+	}
+	if e.Media != nil && !e.Media.Omitted {
+		in.File = &domain.File{}
+		t.one(`SELECT sha256 FROM files WHERE key = ?`, args{m.key}, &in.File.SHA256)
+	}
+	fingerprint := dedup.FingerprintOf(&in)
+	fingerprint.Position, fingerprint.Second = m.key, secondOf(m.key)
+	fingerprint.Sender = dedup.Party(t.party(m.sender).id)
+	fingerprint.Imported, fingerprint.Label = m.flags.has(flagImported), labelOf(m)
+	return fingerprint, !m.flags.has(flagMissing) && (e.Notice == nil || e.Notice.Kind != domain.NoticeAlbum)
 }

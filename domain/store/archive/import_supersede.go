@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 )
 
-// factImported is the fact whose time is the latest at which a message that files have brought to a chat,
-// finished or not, can have been sent. It allows for a wrong zone.
+// factImported marks a chat that has imported messages, even of an unfinished import.
+// Its time is the latest at which any of them can have been sent, allowing for a wrong zone.
 const factImported = "imported"
 
-// noteArrival remembers a message from WhatsApp that falls where a file may have been before it.
+// noteArrival remembers a message from WhatsApp that an imported file may have brought already.
 func (w *writer) noteArrival(m *row) {
 	until, cached := w.importedUntil[m.chat]
 	if !cached {
@@ -23,138 +24,87 @@ func (w *writer) noteArrival(m *row) {
 	}
 }
 
-// supersedeImported puts the arrivals in the place of their imported copies. It waits for
+// supersedeImported replaces the imported copies of the arrivals. It waits for
 // the end of the transaction, so that all the messages of a minute are paired at once.
 func (w *writer) supersedeImported() {
-	arrived := map[int64][]Trace{}
+	arrived := map[int64][]dedup.Fingerprint{}
 	slices.Sort(w.arrivals)
 	for _, key := range slices.Compact(w.arrivals) {
 		if m, found := w.rowAt(key); found {
-			if trace, ok := w.trace(&m); ok {
-				arrived[m.chat] = append(arrived[m.chat], trace)
+			if fingerprint, ok := w.fingerprint(&m); ok {
+				arrived[m.chat] = append(arrived[m.chat], fingerprint)
 			}
 		}
 	}
 	w.arrivals = nil
 	for chat, fresh := range arrived {
-		w.supersedeIn(chat, fresh)
+		dedup.Supersede(dedupChat{w, chat}, fresh)
 	}
 }
 
-// supersedeIn looks for the copies of a chat's arrivals at their own time, and where a wrong zone has put them.
-func (w *writer) supersedeIn(chat int64, fresh []Trace) {
-	unshifted := shift{span: Span{0, dusk}}
-	copies, strays := w.copiesAt(chat, fresh, &unshifted)
-	known := w.knownShifts(chat)
-	found := w.findShifts(chat, strays, known)
-	if len(known)+len(found) == 0 {
-		w.supersedeAll(copies)
-		return
-	}
-	var discovered []shift
-	for i := range found {
-		s := &found[i]
-		if w.keepShift(chat, s); !slices.ContainsFunc(known, s.isSameAs) {
-			discovered = append(discovered, *s)
-		}
-	}
-	// The best attested goes first, since any shift finds some messages that are alike by chance.
-	shifts := slices.Concat(found, known, []shift{unshifted})
-	slices.SortStableFunc(shifts, func(a, b shift) int { return b.weight - a.weight })
-	seen := map[int64]bool{}
-	for _, t := range fresh {
-		seen[t.Place] = true
-	}
-	for _, s := range shifts {
-		copies, fresh = w.copiesAt(chat, fresh, &s)
-		w.supersedeAll(copies)
-	}
-	// What came before there was proof is still doubled.
-	for _, s := range discovered {
-		earlier := w.fromWhatsAppIn(chat, Span{s.span.Start/60*60 - s.minutes*60, s.span.Stop - s.minutes*60 + 60})
-		copies, _ = w.copiesAt(chat, slices.DeleteFunc(earlier, func(t Trace) bool { return seen[t.Place] }), &s)
-		w.supersedeAll(copies)
-		for _, pair := range copies {
-			seen[pair.kept] = true
-		}
-	}
+// dedupChat is a [dedup.Chat].
+type dedupChat struct {
+	w  *writer
+	id int64
 }
 
-// twins are the keys of an imported message and of its copy from WhatsApp.
-type twins struct{ imported, kept int64 }
-
-// copiesAt pairs messages from WhatsApp, oldest first, with the imported ones that lie a shift later.
-// It returns those that have no copy there, and adds the weight of the others to s.
-func (w *writer) copiesAt(chat int64, fresh []Trace, s *shift) (copies []twins, rest []Trace) {
-	for len(fresh) > 0 {
-		n := 1
-		for n < len(fresh) && fresh[n].Minute() == fresh[0].Minute() {
-			n++
-		}
-		var imported []Trace
-		if span := minuteSpan(fresh[0].Minute() + s.minutes); span.Start < s.span.Stop && span.Stop > s.span.Start {
-			imported = w.importedIn(chat, span)
-		}
-		paired := make([]bool, n)
-		for _, match := range certainPairs(fresh[:n], imported) {
-			kept, copied := &fresh[match.Fresh], &imported[match.Stored]
-			copies = append(copies, twins{copied.Place, kept.Place})
-			paired[match.Fresh] = true
-			if kept.Class == ClassWords && kept.Print == copied.Print {
-				s.weight += kept.Weight()
-			}
-		}
-		for i := range n {
-			if !paired[i] {
-				rest = append(rest, fresh[i])
-			}
-		}
-		fresh = fresh[n:]
-	}
-	return copies, rest
+func (c dedupChat) Imported(span dedup.Span) []dedup.Fingerprint {
+	return c.w.importedFingerprints(c.w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND flags & ? ORDER BY key`,
+		c.id, firstKey(span.Start), firstKey(span.Stop), int(flagImported)))
 }
 
-func certainPairs(fromWhatsApp, imported []Trace) []Match {
-	return slices.DeleteFunc(Pair(fromWhatsApp, imported), func(match Match) bool { return match.Guessed })
+func (c dedupChat) FromWhatsApp(span dedup.Span) []dedup.Fingerprint {
+	return c.w.fingerprints(c.w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND NOT flags & ? ORDER BY key`,
+		c.id, firstKey(span.Start), firstKey(span.Stop), int(flagImported)))
 }
 
-func minuteSpan(minute int64) Span { return Span{minute * 60, minute*60 + 60} }
-
-func (w *writer) supersedeAll(copies []twins) {
-	for _, pair := range copies {
-		w.supersede(pair.imported, pair.kept)
-	}
+func (c dedupChat) Neighbours(first, last int64, n int) (before, after []dedup.Fingerprint) {
+	const fromWhatsApp = `messages m WHERE chat = ? AND NOT flags & ? AND `
+	before = c.w.fingerprints(c.w.rows(fromWhatsApp+`key < ? ORDER BY key DESC LIMIT ?`, c.id, int(flagImported), first, n))
+	after = c.w.fingerprints(c.w.rows(fromWhatsApp+`key > ? ORDER BY key LIMIT ?`, c.id, int(flagImported), last, n))
+	slices.Reverse(before)
+	return before, after
 }
 
-func (w *writer) fromWhatsAppIn(chat int64, span Span) []Trace {
-	return w.traces(w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND NOT flags & ? ORDER BY key`,
-		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported)))
+func (c dedupChat) Shifts() (all []dedup.Shift) {
+	var s dedup.Shift
+	c.w.each(`SELECT s.value, start, stop + max(s.value, 0) * 60 FROM imports, json_each(shifts) s WHERE chat = ?`, args{c.id},
+		func() { all = append(all, s) }, &s.Minutes, &s.Span.Start, &s.Span.Stop)
+	return all
 }
 
-func (w *writer) importedIn(chat int64, span Span) []Trace {
-	return w.importedTraces(w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND flags & ? ORDER BY key`,
-		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported)))
+func (c dedupChat) SaveShift(s dedup.Shift) dedup.Span {
+	var file dedup.Span
+	span := s.Span
+	c.w.each(`UPDATE imports SET shifts = (SELECT json_group_array(value) FROM (SELECT value FROM json_each(shifts) UNION SELECT ?2))
+		WHERE chat = ?1 AND start < ?4 AND stop > ?3 RETURNING start, stop + max(?2, 0) * 60`, args{c.id, s.Minutes, span.Start, span.Stop},
+		func() { span = dedup.Span{Start: min(span.Start, file.Start), Stop: max(span.Stop, file.Stop)} }, &file.Start, &file.Stop)
+	return span
 }
 
-// importedTraces also says whom else the senders of some imported messages of one chat may be.
-func (w *writer) importedTraces(rows []row) (traces []Trace) {
-	doubt := Identified // until it has been needed
+func (c dedupChat) Replace(imported, kept int64) { c.w.supersede(imported, kept) }
+
+// importedFingerprints takes imported messages of one chat, and also sets Doubt.
+func (w *writer) importedFingerprints(rows []row) (fingerprints []dedup.Fingerprint) {
+	doubt := dedup.Identified // looked up at the first unidentified sender
 	for i := range rows {
-		trace, _ := w.trace(&rows[i])
-		if w.party(int64(trace.Sender)).origin == importedSender {
-			if doubt == Identified {
-				doubt = AnybodyAtAll
+		fingerprint, _ := w.fingerprint(&rows[i])
+		if w.party(int64(fingerprint.Sender)).origin == importedSender {
+			if doubt == dedup.Identified {
+				doubt = dedup.Anybody
 				if w.number(`SELECT 1 FROM labels WHERE chat = ? AND person = ?`, rows[i].chat, owner) == 1 {
-					doubt = AnybodyElse
+					doubt = dedup.AnybodyButOwner
 				}
 			}
-			trace.Doubt = doubt
+			fingerprint.Doubt = doubt
 		}
-		traces = append(traces, trace)
+		fingerprints = append(fingerprints, fingerprint)
 	}
-	return traces
+	return fingerprints
 }
 
+// supersede erases an imported message, after giving its copy from WhatsApp the content or the file that the copy lacks.
+// The ID of the imported message then names the copy.
 func (w *writer) supersede(importedKey, keptKey int64) {
 	w.flush()
 	imported, _ := w.rowAt(importedKey)
@@ -165,7 +115,8 @@ func (w *writer) supersede(importedKey, keptKey int64) {
 	deleted := kept.flags.has(flagDeleted)
 	lacksFile := w.extraOf(&kept).Media != nil && !w.extraOf(&kept).ViewOnce && !w.hasFile(keptKey)
 	if deleted && w.KeepDeleted && kept.flags.has(flagHollow) {
-		kept.kind, kept.text, kept.extra, kept.flags = imported.kind, imported.text, imported.extra, kept.flags&^flagHollow
+		kept.kind, kept.text, kept.extra = imported.kind, imported.text, imported.extra
+		kept.flags &^= flagHollow
 		w.exec(`UPDATE OR IGNORE files SET key = ? WHERE key = ?`, keptKey, importedKey)
 		w.rewrite(&kept)
 	} else if !deleted && lacksFile && w.exec(`UPDATE files SET key = ? WHERE key = ?`, keptKey, importedKey) {
