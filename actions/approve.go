@@ -2,16 +2,12 @@ package actions
 
 import (
 	"context"
-	"crypto/rand"
-	"maps"
-	"sync"
-	"time"
+	"slices"
+	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/settings"
 )
-
-// questionTTL is how long a question to a person can be answered.
-const questionTTL = 5 * time.Minute
 
 // Decision is a person's answer about an action.
 type Decision struct {
@@ -25,13 +21,13 @@ type Decision struct {
 // Decide records a person's yes, or cancels the action on their no. It sends nothing.
 func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) error {
 	_, err := l.update(ctx, id, func(r *record) error {
-		switch now := l.cfg.Now(); {
+		switch {
 		case r.Status == Expired:
 			return errExpired()
 		case r.Status != Pending:
 			return ErrNotPending(r.Status)
 		case !d.Approves:
-			r.become(Cancelled, "declined "+d.How, now)
+			r.setStatus(Cancelled, "declined "+d.How, l.cfg.Now())
 			r.Steps[len(r.Steps)-1].By = d.By
 			return l.distrust(ctx, r)
 		}
@@ -59,33 +55,36 @@ func ErrNotPending(status Status) error {
 	return domain.Errorf(domain.InvalidRequest, "the action is %s, and only a pending one can be approved", status).WithRemedy(ListPending)
 }
 
-// questions are those that this process has put to a person through a client, by nonce.
-type questions struct {
-	mu   sync.Mutex
-	open map[string]question
+// trust adds the chat of r to trusted_chats, for the person who made a decision.
+func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
+	rules, err := l.cfg.Policies.Current()
+	if err != nil || slices.Contains(rules.TrustedChats, r.Target.ChatID) {
+		return err
+	}
+	if err := l.setTrusted(ctx, append(rules.TrustedChats, r.Target.ChatID)); err != nil {
+		return err
+	}
+	r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
+	return nil
 }
 
-type question struct {
-	action  domain.ActionID
-	expires time.Time
+// setTrusted writes trusted_chats with the owner's authority, since only a person's answer leads here.
+func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
+	var ids []string
+	for _, id := range chats {
+		ids = append(ids, string(id))
+	}
+	return l.cfg.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
 }
 
-// Ask returns a nonce that must come back with a person's answer about an action.
-func (l *Ledger) Ask(id domain.ActionID) (nonce string) {
-	q, now, nonce := &l.questions, l.cfg.Now(), rand.Text()
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	maps.DeleteFunc(q.open, func(_ string, old question) bool { return !now.Before(old.expires) })
-	q.open[nonce] = question{id, now.Add(questionTTL)}
-	return nonce
-}
-
-// Redeem spends a nonce, and reports whether [Ledger.Ask] gave it for this action a short while ago.
-func (l *Ledger) Redeem(id domain.ActionID, nonce string) bool {
-	q := &l.questions
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	asked, found := q.open[nonce]
-	delete(q.open, nonce)
-	return found && asked.action == id && l.cfg.Now().Before(asked.expires)
+// distrust removes the chat of r from trusted_chats, if the yes that is being taken back added it.
+func (l *Ledger) distrust(ctx context.Context, r *record) error {
+	if !slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Event == "trusted" }) {
+		return nil
+	}
+	rules, err := l.cfg.Policies.Current()
+	if err != nil {
+		return err
+	}
+	return l.setTrusted(ctx, slices.DeleteFunc(rules.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
 }

@@ -32,7 +32,8 @@ func (m Mandate) holds(rules policy.Policy) bool {
 type Automatic struct {
 	Mandate Mandate
 	Subject domain.MessageID
-	// Occasion tells it from others about the same subject. Each is one action, whoever prepares it and however often.
+	// Occasion tells it from others about the same subject. The ID derives from Mandate, Subject and Occasion,
+	// so that scheduling it again, in any process, gives the same action.
 	Occasion string
 	// Text is a reply that goes out as it is or, with Reacts, a reaction.
 	Text   string
@@ -42,7 +43,7 @@ type Automatic struct {
 }
 
 // ErrOtherChatRead refuses an automatic reply that could carry what the assistant was shown of another chat.
-// A mandate is no yes to that.
+// A mandate does not approve that.
 var ErrOtherChatRead = errors.New("the assistant was shown another chat, and this one is not in trusted_chats")
 
 func (a Automatic) id() domain.ActionID {
@@ -93,7 +94,7 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	p.out.Automatic = true
 	err = p.build()
 	if err == nil && !a.Fixed && p.rules.Approval != settings.ApprovePhrase {
-		err = p.judgeFlow()
+		err = p.assessLeak()
 	}
 	if err != nil {
 		return nil, err
@@ -105,7 +106,7 @@ func (l *Ledger) planAutomatic(ctx context.Context, a Automatic) (*record, error
 	r.ID = a.id()
 	r.Mandate = a.Mandate
 	p.finish()
-	r.become(Pending, "", r.CreatedAt)
+	r.setStatus(Pending, "", r.CreatedAt)
 	r.Steps = append(r.Steps, Step{At: r.CreatedAt, Event: "approved", Detail: "beforehand, with the setting " + string(a.Mandate), By: "the owner"})
 	return r, nil
 }

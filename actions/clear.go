@@ -14,17 +14,17 @@ import (
 	"wamcp/domain/text"
 )
 
-// clearedPreview stands for text that has been cleared. A record does not know its language, so this has both.
+// clearedPreview replaces text that has been cleared. A record does not store its language, so this has both.
 const clearedPreview = "[texto apagado / text removed]"
 
-// cited is the messages whose text an action holds. It never changes.
+// cited lists the messages whose text an action holds. It never changes.
 type cited struct {
 	sources []domain.MessageID
 	// own is WhatsApp's ID of the message that the action makes, if it makes one.
 	own string
 }
 
-// citations spares a process from reading any record twice to learn what it cites.
+// citations caches what each record cites, so that a deletion does not make a process read every record again.
 type citations struct {
 	mu sync.Mutex
 	of map[domain.ActionID]cited
@@ -83,7 +83,7 @@ func (l *Ledger) learnCitations() error {
 	return err
 }
 
-// clearIfLost clears r if the archive has lost one of some messages that it cites.
+// clearIfLost clears r if one of the messages in c has been removed from the archive.
 func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	var ownLost, sourceLost bool
 	err := l.cfg.Archive.Read(ctx, archive.Unrestricted, func(reader *archive.Reader) error {
@@ -103,8 +103,8 @@ func (l *Ledger) clearIfLost(ctx context.Context, r *record, c cited) error {
 	return nil
 }
 
-// clearIfOvertaken covers a message that went while r was being prepared, when [Ledger.ClearLost] could not yet find r.
-func (l *Ledger) clearIfOvertaken(ctx context.Context, r *record) (*record, error) {
+// clearIfLostMeanwhile handles a message that was deleted while r was being prepared, when [Ledger.ClearLost] could not yet find r.
+func (l *Ledger) clearIfLostMeanwhile(ctx context.Context, r *record) (*record, error) {
 	var c cited
 	for _, seen := range r.Situation.Messages {
 		if !seen.Deleted {
@@ -117,9 +117,10 @@ func (l *Ledger) clearIfOvertaken(ctx context.Context, r *record) (*record, erro
 	return l.update(ctx, r.ID, func(r *record) error { return l.clearIfLost(ctx, r, c) })
 }
 
-// markCleared records that r has lost some of its text. What was previewed is no longer there to send.
+// markCleared records that r has lost some of its text, after which it cannot be sent.
 func (r *record) markCleared(now time.Time) {
-	r.Cleared, r.Situation = true, situation{}
+	r.Cleared = true
+	r.Situation = situation{}
 	r.Steps = append(r.Steps, Step{At: now, Event: "cleared"})
 }
 
@@ -162,7 +163,7 @@ func (r *record) clearContent(now time.Time) {
 // clearTarget drops the recipient's name and number. The phrase has them too, so only its hash stays.
 func (r *record) clearTarget(now time.Time) {
 	if r.Status == Pending {
-		r.become(Cancelled, "a purge erased its recipient", now)
+		r.setStatus(Cancelled, "a purge erased its recipient", now)
 	}
 	r.Target = Target{ChatID: r.Target.ChatID, Name: clearedPreview}
 	r.Message.To = ""

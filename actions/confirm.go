@@ -72,17 +72,17 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	return l.dispatch(context.WithoutCancel(ctx), r, ready, alive, rules), nil
 }
 
-// claim makes this caller the only one that will ever dispatch r, which is pending.
-// The winner holds alive until the outcome is written, which tells others that it has not died.
+// claim makes this caller the only one that will ever dispatch r, which is pending. The ledger is locked.
+// The winner holds alive until the outcome is written, which tells other processes that it has not died.
 func (l *Ledger) claim(r *record, alive *flock.Flock, rules policy.Policy) error {
 	if err := l.checkRepeat(r, rules); err != nil {
 		return err
 	}
-	if err := l.spendRate(rules); err != nil {
+	if err := l.countDispatch(rules); err != nil {
 		return err
 	}
-	// Exclusive creation has one winner on every system, whatever becomes of locks and renames.
-	// It is made durable along with the record, whose write syncs the folder.
+	// Exclusive creation has one winner on every system, even where locks or renames fail.
+	// The mark becomes durable with the record, whose write syncs the folder.
 	mark, err := os.OpenFile(l.path(r.ID, claimFile), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
@@ -90,17 +90,19 @@ func (l *Ledger) claim(r *record, alive *flock.Flock, rules policy.Policy) error
 	if err := errors.Join(mark.Sync(), mark.Close(), alive.Lock()); err != nil {
 		return err
 	}
-	r.become(Dispatching, "", l.cfg.Now())
+	r.setStatus(Dispatching, "", l.cfg.Now())
 	return nil
 }
 
+// replay reports the stored outcome of an action that is no longer pending.
 func (l *Ledger) replay(ctx context.Context, r *record) (Action, error) {
 	if r.Status == Expired {
 		return Action{}, errExpired()
 	}
 	action, err := l.show(ctx, r)
-	// The outcome is owed even if read_allow has narrowed since. The content is not.
-	if rules, err := l.cfg.Policies.Current(); err != nil || l.checkReadable(ctx, r, rules) != nil {
+	// The caller must learn the outcome even if read_allow has narrowed since, but not the content.
+	rules, unknown := l.cfg.Policies.Current()
+	if unknown != nil || l.checkReadable(ctx, r, rules) != nil {
 		action = Action{ID: r.ID, Status: action.Status, Sent: action.Sent, Warnings: []string{"Only the outcome is shown: the action's chat cannot be read now."}}
 	}
 	action.Replayed = r.Status != Dispatching
@@ -123,7 +125,7 @@ func (l *Ledger) Cancel(ctx context.Context, id domain.ActionID) (Action, error)
 func (l *Ledger) CancelUnrestricted(ctx context.Context, id domain.ActionID) (Action, error) {
 	r, err := l.update(ctx, id, func(r *record) error {
 		if r.Status == Pending {
-			r.become(Cancelled, "", l.cfg.Now())
+			r.setStatus(Cancelled, "", l.cfg.Now())
 		}
 		return nil
 	})

@@ -15,15 +15,16 @@ import (
 // dispatch makes the one attempt. From here on nothing is an error, since an error invites a retry.
 func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *flock.Flock, rules policy.Policy) Action {
 	result := l.attempt(ctx, r, ready, rules)
-	switch _, verified, _ := l.reload(ctx, r); {
+	_, verified, _ := l.verify(ctx, r) // what cannot be verified is in doubt, or has failed
+	switch {
 	case verified:
-		r.become(Sent, "", l.cfg.Now())
+		r.setStatus(Sent, "", l.cfg.Now())
 	case result.Verdict == domain.NotSent:
-		r.become(Failed, result.Reason, l.cfg.Now())
+		r.setStatus(Failed, result.Reason, l.cfg.Now())
 	case result.Verdict == domain.Acknowledged:
-		r.become(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.cfg.Now())
+		r.setStatus(Unconfirmed, "WhatsApp acknowledged the message, but it could not be reloaded from the archive", l.cfg.Now())
 	default:
-		r.become(Unconfirmed, result.Reason, l.cfg.Now())
+		r.setStatus(Unconfirmed, result.Reason, l.cfg.Now())
 	}
 	err := l.exclusively(ctx, func() error {
 		return errors.Join(l.write(l.keepCleared(r)), alive.Close(), os.Remove(l.path(r.ID, lockFile)))
@@ -31,7 +32,9 @@ func (l *Ledger) dispatch(ctx context.Context, r *record, ready staged, alive *f
 	action, showErr := l.show(ctx, r)
 	if err := errors.Join(err, showErr); err != nil {
 		l.cfg.Log.Error("an action's outcome was not recorded", "action", r.ID, "error", err)
-		action.ID, action.Status, action.Sent = r.ID, r.Status, r.Status == Sent
+		action.ID = r.ID
+		action.Status = r.Status
+		action.Sent = r.Status == Sent
 		action.Warnings = append(action.Warnings, "The outcome could not be written to the ledger. Do not send the message again.")
 	}
 	return action
@@ -52,9 +55,9 @@ func (l *Ledger) attempt(ctx context.Context, r *record, ready staged, rules pol
 	return result
 }
 
-// reload finds an action's effect in the archive, which takes it in only once WhatsApp has
-// acknowledged it or a device has confirmed it, and checks it against the preview.
-func (l *Ledger) reload(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
+// verify finds an action's effect in the archive, and checks it against the preview.
+// The archive has it only once WhatsApp has acknowledged it or a device has confirmed it.
+func (l *Ledger) verify(ctx context.Context, r *record) (own archive.OwnMessage, verified bool, err error) {
 	err = l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		own, verified = reader.Verify(&r.Message)
 		verified = verified || r.Cleared && own.ID != "" // there is no preview left to check it against

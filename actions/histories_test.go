@@ -21,8 +21,8 @@ var (
 	trustSandbox = sync.OnceFunc(sandbox.Trust)
 )
 
-// historiesPerStand keeps the sandbox's memory small in a long run.
-const historiesPerStand = 500
+// historiesPerFixture keeps the sandbox's memory small in a long run.
+const historiesPerFixture = 500
 
 // TestHistories takes actions through seeded sequences of confirmations, faults, races and kills,
 // and holds all that the ledger says against what the sandbox saw.
@@ -32,12 +32,12 @@ func TestHistories(t *testing.T) {
 	if testing.Short() {
 		end = min(end, *firstSeed+30)
 	}
-	for first := *firstSeed; first < end; first += historiesPerStand {
+	for first := *firstSeed; first < end; first += historiesPerFixture {
 		t.Run(fmt.Sprint("from ", first), func(t *testing.T) {
 			t.Parallel()
-			s, outcomes := newStand(t), map[Status]int{}
+			s, outcomes := newFixture(t), map[Status]int{}
 			var all []*history
-			for seed := first; seed < min(first+historiesPerStand, end); seed++ {
+			for seed := first; seed < min(first+historiesPerFixture, end); seed++ {
 				h := runHistory(s, seed)
 				all = append(all, h)
 				outcomes[h.status]++
@@ -61,7 +61,7 @@ func TestHistories(t *testing.T) {
 
 // history is one action's life, and the model of it.
 type history struct {
-	*stand
+	*fixture
 	random *rand.Rand
 	seed   int
 	log    []string
@@ -76,8 +76,8 @@ type history struct {
 	retried bool
 }
 
-func runHistory(s *stand, seed int) *history {
-	h := &history{stand: s, seed: seed, random: rand.New(rand.NewPCG(uint64(seed), 0)), status: Pending}
+func runHistory(s *fixture, seed int) *history {
+	h := &history{fixture: s, seed: seed, random: rand.New(rand.NewPCG(uint64(seed), 0)), status: Pending}
 	s.ahead.Add(int64(time.Minute))
 	text := fmt.Sprint("história ", seed)
 	if h.unapproved = h.random.IntN(5) == 0; h.unapproved {

@@ -8,9 +8,9 @@ var clearChatKind = kind{
 }
 
 func planClearChat(p *plan) error {
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
-	p.say("Delete all of this chat's messages from your devices")
-	return p.removeAll()
+	p.describe("Delete all of this chat's messages from your devices")
+	return p.removeAllMessages()
 }

@@ -33,16 +33,16 @@ func planContact(p *plan) error {
 	if person.Phone == "" {
 		return invalid("WhatsApp has not shown that person's number").WithHint("Give the number as contact, with a name.")
 	}
-	if err := p.addressee(); err != nil {
+	if err := p.bindRecipient(); err != nil {
 		return err
 	}
-	p.card(domain.ContactCard{Name: cmp.Or(strings.TrimSpace(p.Name), person.PlainName), Phones: []string{person.Phone}})
+	p.addCard(domain.ContactCard{Name: cmp.Or(strings.TrimSpace(p.Name), person.PlainName), Phones: []string{person.Phone}})
 	return nil
 }
 
-func (p *plan) card(card domain.ContactCard) {
+func (p *plan) addCard(card domain.ContactCard) {
 	p.out.Contacts = append(p.out.Contacts, card)
-	p.say("Contact: %s, %s", p.field(card.Name), p.field(strings.Join(card.Phones, ", ")))
+	p.describe("Contact: %s, %s", p.exposeLine(card.Name), p.exposeLine(strings.Join(card.Phones, ", ")))
 }
 
 func checkCardReadable(r *record, reader *archive.Reader) error {

@@ -8,12 +8,12 @@ var deleteChatKind = kind{
 }
 
 func planDeleteChat(p *plan) error {
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
 	if p.to.Kind == domain.GroupChat && !p.to.OwnerLeft {
 		return invalid("a group can be deleted only after leaving it").WithHint("Use kind leave_group first, or clear_chat to stay in it.")
 	}
-	p.say("Delete this chat from your devices, with all its messages")
-	return p.removeAll()
+	p.describe("Delete this chat from your devices, with all its messages")
+	return p.removeAllMessages()
 }

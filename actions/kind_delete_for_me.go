@@ -11,7 +11,7 @@ var deleteForMeKind = kind{
 }
 
 func planDeleteForMe(p *plan) error {
-	m, err := p.subject(p.MessageID)
+	m, err := p.bindMessage(p.MessageID)
 	if err != nil {
 		return err
 	}
@@ -20,6 +20,6 @@ func planDeleteForMe(p *plan) error {
 		return err
 	}
 	p.actOn(m.Target)
-	p.say("Delete from your devices the message by %s", p.cite(m))
-	return p.remove(set)
+	p.describe("Delete from your devices the message by %s", p.cite(m))
+	return p.freezeRemoval(set)
 }

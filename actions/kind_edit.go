@@ -19,25 +19,25 @@ func planEdit(p *plan) error {
 	if err := requireText("text", p.Text, MaxText); err != nil {
 		return err
 	}
-	m, err := p.standing(p.MessageID)
+	m, err := p.bindUndeletedMessage(p.MessageID)
 	if err != nil {
 		return err
 	}
-	if m.Automatic { // a reply to the relay's question would approve what the question first said
+	if m.Automatic { // a reply to an edited permission request would approve what it first said
 		return domain.Errorf(domain.Forbidden, "what wamcp sent by itself cannot be edited").WithHint("Send a message of its own instead.")
 	}
 	if !m.FromMe || m.Type != domain.TextMessage || m.Forwarded {
 		return invalid("only a text that the owner wrote can be edited").WithHint("Send a correction as a reply instead.")
 	}
-	if err := p.within(m, editWindow, "15 minutes"); err != nil {
+	if err := p.limitToWindow(m, editWindow, "15 minutes"); err != nil {
 		return err
 	}
 	p.actOn(m.Target)
 	if !slices.ContainsFunc(p.recent, func(other *record) bool { return other.wrote(m) }) {
-		p.record.ask("The edit replaces a text that the owner typed.")
+		p.record.markRisky("The edit replaces a text that the owner typed.")
 	}
-	p.say("Replace the text of %s", p.cite(m))
-	return p.body()
+	p.describe("Replace the text of %s", p.cite(m))
+	return p.setBody()
 }
 
 // wrote reports whether the present text of m went out through r. If no record wrote it, the owner typed it.

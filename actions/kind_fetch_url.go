@@ -16,8 +16,8 @@ import (
 const (
 	// maxURL is what web servers commonly take, and is already more than a person will read.
 	maxURL = 8000
-	// fetchPatience is for a download and its preview.
-	fetchPatience = 30 * time.Second
+	// fetchTimeout bounds a download and its preview.
+	fetchTimeout = 30 * time.Second
 )
 
 // FetchURL is the permit to download a draft's file. Using it prepares a new action, which sends that file.
@@ -43,12 +43,12 @@ type frozenDraft struct {
 	ReplyTo domain.MessageID
 }
 
-// unfetched ends a plan whose file is at an address that nobody has said yes to.
-type unfetched struct{ address string }
+// unapprovedURL is the error of a plan whose file is at an address that nobody has approved.
+type unapprovedURL struct{ address string }
 
-func (unfetched) Error() string { return "a person has yet to allow the URL" }
+func (unapprovedURL) Error() string { return "a person has yet to allow the URL" }
 
-// copyURL asks no server, not even for a name, before a person's yes: the address itself can carry what the model has read.
+// copyURL contacts no server, not even DNS, before a person's yes: the address itself can carry what the assistant has read.
 func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 	if err := checkURLsAllowed(p.rules); err != nil {
 		return "", err
@@ -64,13 +64,13 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 		return "", err
 	}
 	if p.permit == nil {
-		return "", unfetched{address}
+		return "", unapprovedURL{address}
 	}
 	if _, err := p.ledger.spendPermit(p.ctx, p.permit.id, unchanged); err != nil {
 		return "", err
 	}
 	p.permit.spent = true
-	p.risk(true, "The file comes from the web: %s", inLine(address))
+	p.warnOfRisk(true, "The file comes from the web: %s", untrustedLine(address))
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 
@@ -102,12 +102,12 @@ func (p *plan) askToFetch(address string) (Action, error) {
 	r.Kind = FetchURL
 	r.Permit = &permit{Draft: sum}
 	r.Message = domain.Outgoing{To: p.out.To}
-	p.preview = []string{p.field(address)}
-	p.verb = p.pick(r.kind().verb)
+	p.preview = []string{p.exposeLine(address)}
+	p.verb = p.translate(r.kind().verb)
 	p.finish()
 	// These are about the send, which is judged when the file is there.
 	r.Warnings, r.Reasons, r.Situation = nil, nil, situation{}
-	p.risk(true, "The site will see this whole address. Nothing is sent yet.")
+	p.warnOfRisk(true, "The site will see this whole address. Nothing is sent yet.")
 	p.warn(p.hides, "The address holds hidden characters, shown between ⟦ and ⟧.")
 	return p.ledger.askPermit(p.ctx, r)
 }
@@ -136,7 +136,7 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	}
 	// Waiting for the person may have taken most of the call's time, and their yes covers only this attempt.
 	ctx = context.WithoutCancel(ctx)
-	fetching, cancel := context.WithTimeout(ctx, fetchPatience)
+	fetching, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	draft := frozen.Draft
 	draft.ChatID, draft.Selector = "", frozen.To
@@ -148,7 +148,7 @@ func (l *Ledger) fetchAndPrepare(ctx context.Context, r *record) (Action, error)
 	}
 	_, err = l.update(ctx, r.ID, func(r *record) error {
 		if failure != nil {
-			r.become(Failed, domain.AsError(failure).Message, l.cfg.Now())
+			r.setStatus(Failed, domain.AsError(failure).Message, l.cfg.Now())
 		} else {
 			r.Permit.Action = action.ID
 			r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "fetched", Detail: "previewed as " + string(action.ID)})

@@ -20,15 +20,15 @@ import (
 	"wamcp/domain/whatsapp/sandbox"
 )
 
-// site is the whole web of a stand: every name leads to one server on loopback.
+// site is the whole web of a fixture: every name leads to one server on loopback.
 type site struct {
-	*stand
+	*fixture
 	lookups, fetches atomic.Int32
 }
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
-	s := &site{stand: newStand(t)}
+	s := &site{fixture: newFixture(t)}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n := s.fetches.Add(1)
 		if r.URL.Path == "/gone" {

@@ -22,11 +22,11 @@ func planFile(p *plan) error {
 	if err := cmp.Or(checkText("text", p.Text, maxCaption), checkText("name", p.Name, maxName)); err != nil {
 		return err
 	}
-	return steps(p.addressee, p.attach, p.body)
+	return runSteps(p.bindRecipient, p.attachFile, p.setBody)
 }
 
-// attach freezes the draft's file in the form in which it goes out.
-func (p *plan) attach() error {
+// attachFile freezes the draft's file in the form in which it goes out.
+func (p *plan) attachFile() error {
 	var name string
 	path, err := p.freeze(func(w io.Writer) (err error) {
 		name, err = p.copySource(w)
@@ -35,7 +35,7 @@ func (p *plan) attach() error {
 	if err != nil {
 		return err
 	}
-	name = cmp.Or(baseName(p.Name), baseName(name), p.pick("file ## name"))
+	name = cmp.Or(baseName(p.Name), baseName(name), p.translate("file ## name"))
 	file, err := media.Prepare(p.ctx, path, name, p.As)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (p *plan) attach() error {
 	if file.Type == domain.AudioMessage && (p.Text != "" || len(p.Mentions) > 0) {
 		return invalid("audio carries no text").WithHint(`Send the text as a message of its own, or the file with "as": "document".`)
 	}
-	return p.enclose(path, file, name)
+	return p.setFile(path, file, name)
 }
 
 // baseName drops the folders from a name that a sender, a server or a model chose.
@@ -57,17 +57,18 @@ var fileForms = map[domain.MessageType]text.Message{
 	domain.StickerMessage: "Sticker ## preview", domain.DocumentMessage: "Document ## preview",
 }
 
-// enclose gives the message the file frozen at path. Only a document's name goes out; that of another file helps to know it.
-func (p *plan) enclose(path string, file *media.Outgoing, name string) (err error) {
+// setFile adds the file frozen at path to the message and the preview. Only a document's name goes out.
+func (p *plan) setFile(path string, file *media.Outgoing, name string) (err error) {
 	if file.SHA256, file.Bytes, err = hashFile(path); err != nil {
 		return err
 	}
 	if file.Bytes == 0 {
 		return invalid("the file is empty").WithHint("Check that it has finished saving or downloading.")
 	}
-	p.out.File, p.record.FileName = &file.OutgoingFile, cmp.Or(file.Name, name)
+	p.out.File = &file.OutgoingFile
+	p.record.FileName = cmp.Or(file.Name, name)
 	form := fileForms[file.Type]
-	facts := p.field(file.Mime) + ", " + humanize.Bytes(uint64(file.Bytes))
+	facts := p.exposeLine(file.Mime) + ", " + humanize.Bytes(uint64(file.Bytes))
 	if file.Voice {
 		form = "Voice note ## preview"
 	}
@@ -75,10 +76,10 @@ func (p *plan) enclose(path string, file *media.Outgoing, name string) (err erro
 		facts = fmt.Sprintf("%d:%02d, %s", file.Seconds/60, file.Seconds%60, facts)
 	}
 	if file.Cleaned {
-		facts += p.pick(", location removed")
+		facts += p.translate(", location removed")
 	}
 	p.warn(file.MayHoldLocation(), "The file goes as it is, with any location that it holds.")
 	p.warn(file.BlankThumbnail, "The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
-	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", p.pick(form), p.field(p.record.FileName), facts))
+	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", p.translate(form), p.exposeLine(p.record.FileName), facts))
 	return nil
 }

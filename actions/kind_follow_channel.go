@@ -14,17 +14,17 @@ var followChannelKind = kind{
 }
 
 func planFollowChannel(p *plan) error {
-	if err := p.channel(); err != nil {
+	if err := p.bindChannel(); err != nil {
 		return err
 	}
-	p.say("Follow the channel %s", inLine(p.to.Name))
+	p.describe("Follow the channel %s", untrustedLine(p.to.Name))
 	return nil
 }
 
 var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com/channel/(\w+)`)
 
-// channel binds the action to a channel that the archive knows, or that a link leads to.
-func (p *plan) channel() error {
+// bindChannel binds the action to a channel that the archive knows, or that a link leads to.
+func (p *plan) bindChannel() error {
 	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.selector)); link != nil {
 		address, err := p.ledger.cfg.Connection.Channel(p.ctx, link[1])
 		if err == nil {
@@ -37,5 +37,5 @@ func (p *plan) channel() error {
 			return err
 		}
 	}
-	return p.chat(domain.ChannelChat)
+	return p.bindChat(domain.ChannelChat)
 }

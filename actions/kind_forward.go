@@ -16,28 +16,29 @@ var forwardKind = kind{
 }
 
 func planForward(p *plan) error {
-	m, err := p.source(p.MessageID)
+	m, err := p.loadSource(p.MessageID)
 	if err != nil {
 		return err
 	}
 	if m.Deleted || m.ViewOnce || m.Missing {
 		return invalid("that message was deleted, could be viewed only once, or has not been decrypted").WithHint("Choose another message.")
 	}
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
-	p.takeFrom(m.Message)
-	p.say("Forward from %s (%s, %s)", inLine(m.ChatName), inLine(m.Sender), p.when(m.Time))
-	p.out.Forwarded, p.out.Text = true, domain.Plain(m.Text)
+	p.noteOrigin(m.Message)
+	p.describe("Forward from %s (%s, %s)", untrustedLine(m.ChatName), untrustedLine(m.Sender), p.formatTime(m.Time))
+	p.out.Forwarded = true
+	p.out.Text = domain.Plain(m.Text)
 	switch {
 	case m.Media != nil:
 		err = p.forwardFile(m.Message)
 	case m.Type == domain.LocationMessage && m.Location != nil:
-		p.place(*m.Location)
+		p.setPlace(*m.Location)
 	case m.Type == domain.ContactMessage && len(m.Contacts) > 0:
 		p.out.Text = ""
 		for _, card := range m.Contacts {
-			p.card(card)
+			p.addCard(card)
 		}
 	case m.Type != domain.TextMessage || m.Text == "":
 		err = errNotForwardable(m.Type)
@@ -54,7 +55,7 @@ func errNotForwardable(kind domain.MessageType) error {
 func (p *plan) forwardFile(m domain.Message) error {
 	facts := domain.Media{Mime: cmp.Or(m.Media.Mime, "application/octet-stream"), Seconds: m.Media.Seconds, Voice: m.Media.Voice}
 	file := &media.Outgoing{OutgoingFile: domain.OutgoingFile{Type: m.Type, Media: facts}}
-	name := cmp.Or(baseName(m.Media.Name), p.pick("file ## name"))
+	name := cmp.Or(baseName(m.Media.Name), p.translate("file ## name"))
 	switch m.Type {
 	case domain.ImageMessage, domain.VideoMessage:
 	case domain.DocumentMessage:
@@ -76,5 +77,5 @@ func (p *plan) forwardFile(m domain.Message) error {
 		return err
 	}
 	p.warn(err != nil, "The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
-	return p.enclose(path, file, name)
+	return p.setFile(path, file, name)
 }

@@ -11,7 +11,7 @@ var leaveGroupKind = kind{
 }
 
 func planLeaveGroup(p *plan) error {
-	if err := p.chat(domain.GroupChat); err != nil {
+	if err := p.bindChat(domain.GroupChat); err != nil {
 		return err
 	}
 	if p.to.OwnerLeft {
@@ -20,7 +20,7 @@ func planLeaveGroup(p *plan) error {
 	p.warn(p.to.OwnerIsAdmin, "The owner is an admin of this group, and will stop being one.")
 	return p.read(func(r *archive.Reader) error {
 		members, err := r.Participants(p.to.ID)
-		p.say("Leave the group, which has %d participants. Coming back takes an invitation. The messages stay", len(members))
+		p.describe("Leave the group, which has %d participants. Coming back takes an invitation. The messages stay", len(members))
 		return err
 	})
 }

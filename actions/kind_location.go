@@ -19,20 +19,21 @@ func planLocation(p *plan) error {
 	if err := cmp.Or(checkText("name", p.Name, maxName), checkText("address", p.Address, maxCaption)); err != nil {
 		return err
 	}
-	if err := p.addressee(); err != nil {
+	if err := p.bindRecipient(); err != nil {
 		return err
 	}
-	p.place(domain.Location{Latitude: *p.Latitude, Longitude: *p.Longitude, Name: p.Name, Address: p.Address})
+	p.setPlace(domain.Location{Latitude: *p.Latitude, Longitude: *p.Longitude, Name: p.Name, Address: p.Address})
 	return nil
 }
 
-func (p *plan) place(at domain.Location) {
-	at.Live, p.out.Location = false, &at
-	p.say("Place: %v, %v", at.Latitude, at.Longitude)
+func (p *plan) setPlace(at domain.Location) {
+	at.Live = false
+	p.out.Location = &at
+	p.describe("Place: %v, %v", at.Latitude, at.Longitude)
 	if at.Name != "" {
-		p.say("Name: %s", p.field(at.Name))
+		p.describe("Name: %s", p.exposeLine(at.Name))
 	}
 	if at.Address != "" {
-		p.say("Address: %s", p.field(at.Address))
+		p.describe("Address: %s", p.exposeLine(at.Address))
 	}
 }

@@ -14,7 +14,7 @@ var markReadKind = kind{
 const maxReceipts = 500
 
 func planMarkRead(p *plan) error {
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
 	unseen, err := query(p, func(r *archive.Reader) ([]domain.Target, error) { return r.UnreadTargets(p.to.ID, maxReceipts) })
@@ -26,12 +26,12 @@ func planMarkRead(p *plan) error {
 	}
 	p.actOn(unseen...)
 	p.out.Until = unseen[0].Time
-	p.say("Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.when(p.out.Until))
+	p.describe("Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.formatTime(p.out.Until))
 
 	// What was read elsewhere may have asked for this, to hide messages that nobody has seen.
-	found, err := p.reading()
+	found, err := p.readsSoFar()
 	if found.others != nil && !found.this {
-		p.record.ask("The assistant read another chat, and not this one's messages.")
+		p.record.markRisky("The assistant read another chat, and not this one's messages.")
 	}
 	return err
 }

@@ -27,20 +27,20 @@ func planMute(p *plan) error {
 	if parts == nil && p.Duration != "" {
 		return invalid("duration is not a number of minutes, hours, days or weeks").WithHint("Give one such as 30m, 8h, 3d or 1w, or leave it out to mute for good.")
 	}
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
 	if parts == nil {
-		p.say("Mute this chat, with no end")
-		p.record.ask("With no end, the owner may miss this chat's messages for good.")
+		p.describe("Mute this chat, with no end")
+		p.record.markRisky("With no end, the owner may miss this chat's messages for good.")
 		return nil
 	}
 	n, _ := strconv.Atoi(parts[1]) // four digits at most
 	length := time.Duration(n) * muteUnits[parts[2]]
 	if length > longMute {
-		p.record.ask("For over a month, the owner may miss this chat's messages.")
+		p.record.markRisky("For over a month, the owner may miss this chat's messages.")
 	}
 	p.out.Until = p.record.CreatedAt.Add(length).In(p.rules.Zone)
-	p.say("Mute this chat until %s", p.when(p.out.Until))
+	p.describe("Mute this chat until %s", p.formatTime(p.out.Until))
 	return nil
 }

@@ -36,17 +36,17 @@ func planPoll(p *plan) error {
 		}
 		poll.Options = append(poll.Options, domain.PollOption{Name: name})
 	}
-	if err := p.addressee(); err != nil {
+	if err := p.bindRecipient(); err != nil {
 		return err
 	}
 	p.out.Text, p.out.Poll = p.Text, poll
 	if p.Multiple {
-		p.say("Poll, several answers: %s", p.field(p.Text))
+		p.describe("Poll, several answers: %s", p.exposeLine(p.Text))
 	} else {
-		p.say("Poll, one answer: %s", p.field(p.Text))
+		p.describe("Poll, one answer: %s", p.exposeLine(p.Text))
 	}
 	for _, option := range poll.Options {
-		p.preview = append(p.preview, "○ "+p.field(option.Name))
+		p.preview = append(p.preview, "○ "+p.exposeLine(option.Name))
 	}
 	return nil
 }

@@ -26,17 +26,19 @@ func planPostStatus(p *plan) error {
 	if p.selector != "" {
 		return invalid("a status goes to no one chat").WithHint("Leave the chat out. The phone's status privacy says who sees it.")
 	}
-	p.say("Post to your status, for 24 hours, to everyone that its privacy setting allows")
-	return steps(p.checkLinked, func() error {
-		return p.bind(archive.Recipient{Chat: domain.Chat{Name: "Status", Kind: domain.StatusChat}, Address: domain.StatusAddress})
-	}, p.audience, p.statusFile, p.body)
+	p.describe("Post to your status, for 24 hours, to everyone that its privacy setting allows")
+	return runSteps(p.checkLinked, p.bindStatus, p.noteAudience, p.attachStatusFile, p.setBody)
 }
 
-func (p *plan) statusFile() error {
+func (p *plan) bindStatus() error {
+	return p.bind(archive.Recipient{Chat: domain.Chat{Name: "Status", Kind: domain.StatusChat}, Address: domain.StatusAddress})
+}
+
+func (p *plan) attachStatusFile() error {
 	if p.File == "" {
 		return nil
 	}
-	if err := p.attach(); err != nil {
+	if err := p.attachFile(); err != nil {
 		return err
 	}
 	if kind := p.out.File.Type; kind != domain.ImageMessage && kind != domain.VideoMessage {
@@ -45,9 +47,9 @@ func (p *plan) statusFile() error {
 	return nil
 }
 
-// audience fixes who may see a status, and says so. Without a connection that is left to the confirmation.
-func (p *plan) audience() error {
-	if p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting {
+// noteAudience records who may see a status, and counts them in the preview. Without a connection that is left to the confirmation.
+func (p *plan) noteAudience() error {
+	if !p.isOnline() {
 		return nil
 	}
 	audience, err := p.ledger.cfg.Connection.Audience(p.ctx)
@@ -64,11 +66,11 @@ func (p *plan) audience() error {
 	count := len(audience.People)
 	switch audience.Privacy {
 	case domain.ContactsExcept:
-		p.say("My contacts except…: %d recipient(s)", count)
+		p.describe("My contacts except…: %d recipient(s)", count)
 	case domain.OnlyChosen:
-		p.say("Only share with…: %d recipient(s)", count)
+		p.describe("Only share with…: %d recipient(s)", count)
 	default:
-		p.say("My contacts: %d recipient(s)", count)
+		p.describe("My contacts: %d recipient(s)", count)
 	}
 	return nil
 }

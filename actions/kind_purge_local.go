@@ -35,8 +35,9 @@ func checkSearchedReadable(r *record, reader *archive.Reader) error {
 
 func planPurgeLocal(p *plan) error {
 	filtered := strings.TrimSpace(p.selector+p.Period+p.Sender+p.Query) != "" || p.Disappearing
+	erases := strings.TrimSpace(p.Contact) != ""
 	selectMessages := p.selectByFilter
-	switch erases := strings.TrimSpace(p.Contact) != ""; {
+	switch {
 	case erases && filtered:
 		return invalid("contact erases a person from every chat, and takes no chat or filter").WithHint("Give only contact. To remove some of a person's messages, use sender.")
 	case erases:
@@ -46,7 +47,7 @@ func planPurgeLocal(p *plan) error {
 	case p.Disappearing && p.Query != "":
 		return invalid("disappearing does not go with query").WithHint("Narrow it with a chat, a period or a sender.")
 	}
-	p.say("Remove from the local archive only. Nothing changes on WhatsApp")
+	p.describe("Remove from the local archive only. Nothing changes on WhatsApp")
 	set, err := selectMessages()
 	if err != nil {
 		return err
@@ -59,8 +60,8 @@ func planPurgeLocal(p *plan) error {
 		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed.").WithRemedy(TryFilters)
 	}
 	p.warn(p.to.ID == "" && !p.rules.Readable.IsAll(), "Chats outside read_allow were not searched, and keep their messages.")
-	p.say("Chats affected: %d", set.Chats)
-	if err := p.remove(set); err != nil {
+	p.describe("Chats affected: %d", set.Chats)
+	if err := p.freezeRemoval(set); err != nil {
 		return err
 	}
 	p.nameExports(holders)
@@ -69,18 +70,20 @@ func planPurgeLocal(p *plan) error {
 	return err
 }
 
-// bindAll has the purge reach every readable chat, under a name for the phrase.
+// bindAll binds the purge to every readable chat. to only gives the phrase a name.
 func (p *plan) bindAll(to archive.Recipient) error {
 	p.record.Searched = p.rules.Readable.IDs()
 	return p.bind(to)
 }
 
-func inNameOf(person domain.Person) archive.Recipient {
+func recipientOf(person domain.Person) archive.Recipient {
 	return archive.Recipient{Chat: domain.Chat{Name: person.Name, Phone: person.Phone}, NameSource: person.NameSource, IsOwner: person.IsMe}
 }
 
 // extendPhrase adds words to the phrase, before the name that ends it.
-func (p *plan) extendPhrase(more text.Message, args ...any) { p.verb += " " + p.pick(more, args...) }
+func (p *plan) extendPhrase(more text.Message, args ...any) {
+	p.verb += " " + p.translate(more, args...)
+}
 
 func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	filter := archive.Filter{Query: strings.TrimSpace(p.Query)}
@@ -91,18 +94,20 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 		return set, err
 	}
 	scope := &p.record.Purge
-	scope.Chat, scope.Period, scope.Query = filter.Chat, filter.Period, filter.Query
+	scope.Chat = filter.Chat
+	scope.Period = filter.Period
+	scope.Query = filter.Query
 	if !filter.Period.IsZero() {
-		p.say("Period: %s", inLine(p.Period))
+		p.describe("Period: %s", untrustedLine(p.Period))
 	}
 	if filter.Query != "" {
-		p.say(queryLine, inLine(filter.Query))
+		p.describe(queryLine, untrustedLine(filter.Query))
 	}
 	find := (*archive.Reader).Pruning
 	if p.Disappearing {
 		find = (*archive.Reader).Untimed
 		scope.ByOthers = true // no draft is among them
-		p.say("Only the disappearing messages that were stored without a timer, even those that the phone still has")
+		p.describe("Only the disappearing messages that were stored without a timer, even those that the phone still has")
 	} else if filter.Period.IsZero() && filter.Query == "" && filter.Sender == "" {
 		scope.Whole = []domain.ChatID{filter.Chat}
 	}
@@ -111,9 +116,9 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 
 // bindFilter resolves the draft's chat and sender, and has the phrase name both.
 func (p *plan) bindFilter(filter *archive.Filter) (err error) {
-	to := archive.Recipient{Chat: domain.Chat{Name: p.pick("All chats")}}
+	to := archive.Recipient{Chat: domain.Chat{Name: p.translate("All chats")}}
 	if strings.TrimSpace(p.selector) != "" {
-		if to, _, err = p.resolve(p.selector); err != nil {
+		if to, _, err = p.resolveLocally(p.selector); err != nil {
 			return err
 		}
 	}
@@ -123,13 +128,14 @@ func (p *plan) bindFilter(filter *archive.Filter) (err error) {
 		if err != nil {
 			return err
 		}
-		filter.Sender, p.record.Purge.ByOthers = sender.ID, !sender.IsMe
-		p.say("Written by: %s", withPhone(sender.Name, sender.Phone))
+		filter.Sender = sender.ID
+		p.record.Purge.ByOthers = !sender.IsMe
+		p.describe("Written by: %s", withPhone(sender.Name, sender.Phone))
 		p.extendPhrase("MESSAGES BY")
 		if to.ID == "" {
-			to = inNameOf(sender)
+			to = recipientOf(sender)
 		} else {
-			p.extendPhrase("%s IN", harmless(sender.Name))
+			p.extendPhrase("%s IN", phraseName(sender.Name))
 		}
 	}
 	if to.ID == "" {
@@ -161,21 +167,21 @@ func (p *plan) selectPerson() (set archive.Pruning, err error) {
 	}
 	p.record.Purge = purgeScope{Person: &footprint, Whole: footprint.Chats}
 	p.extendPhrase("EVERYTHING ABOUT")
-	p.say("Erase the person: %s", withPhone(person.Name, person.Phone))
-	p.say("Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
-	p.say("What others wrote about them in other chats stays")
+	p.describe("Erase the person: %s", withPhone(person.Name, person.Phone))
+	p.describe("Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
+	p.describe("What others wrote about them in other chats stays")
 	p.warn(len(footprint.Addresses) > 0,
 		"The phone still has the chat and the contact, and the encryption keys keep the number. The number comes back while there is a group in common, and a name comes back if they write or the address book is read again. Delete the contact on the phone too.")
 	for _, other := range namesakes {
 		p.warn(true, "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
 	}
-	return set, p.bindAll(inNameOf(person))
+	return set, p.bindAll(recipientOf(person))
 }
 
-// nameExports ends the preview with the exports that go, and fixes that list.
+// nameExports records the exports that the purge deletes, and ends the preview with them.
 func (p *plan) nameExports(holders []exports.Holder) {
 	if len(holders) > 0 {
-		p.say("Exports deleted whole: %d", len(holders))
+		p.describe("Exports deleted whole: %d", len(holders))
 	}
 	var rest []string
 	for i, holder := range holders {
@@ -184,7 +190,7 @@ func (p *plan) nameExports(holders []exports.Holder) {
 		case i >= namedExports:
 			rest = append(rest, string(holder.ID))
 		case holder.Running:
-			p.say("- %s, still running", holder.ID)
+			p.describe("- %s, still running", holder.ID)
 		default:
 			p.preview = append(p.preview, fmt.Sprintf("- %s, %s", holder.ID, path.Base(holder.Files[0].Path)))
 		}

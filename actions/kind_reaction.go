@@ -19,22 +19,23 @@ func planReaction(p *plan) error {
 	if emoji != "" && !isEmoji(emoji) {
 		return invalid("a reaction is one emoji").WithHint("Give it in text, or leave text out to withdraw the reaction.")
 	}
-	m, err := p.standing(p.MessageID)
+	m, err := p.bindUndeletedMessage(p.MessageID)
 	if err != nil {
 		return err
 	}
 	p.actOn(m.Target)
-	if p.out.Text = emoji; emoji == "" {
-		p.say("Withdraw your reaction to %s", p.cite(m))
+	p.out.Text = emoji
+	if emoji == "" {
+		p.describe("Withdraw your reaction to %s", p.cite(m))
 	} else {
-		p.say("React with %s to %s", p.field(emoji), p.cite(m))
+		p.describe("React with %s to %s", p.exposeLine(emoji), p.cite(m))
 	}
 	return nil
 }
 
 func isEmoji(text string) bool {
 	const longest, asText, asEmoji, keycap = 64, '\uFE0E', '\uFE0F', '\u20E3'
-	// Combining letters would spell words on one emoji, and a reaction is not asked about as words are.
+	// Combining letters could spell words on one emoji, and so carry what was read past the check for leaks.
 	isStrayMark := func(r rune) bool { return unicode.IsMark(r) && r != asText && r != asEmoji && r != keycap }
 	if strings.ContainsFunc(text, isStrayMark) {
 		return false

@@ -14,17 +14,17 @@ var revokeKind = kind{
 const revokeWindow = 48 * time.Hour
 
 func planRevoke(p *plan) error {
-	m, err := p.standing(p.MessageID)
+	m, err := p.bindUndeletedMessage(p.MessageID)
 	if err != nil {
 		return err
 	}
 	if !m.FromMe && !p.to.OwnerIsAdmin {
 		return invalid("only its author, or an admin of its group, can delete a message for everyone").WithHint("Kind delete_for_me removes it from the owner's devices.")
 	}
-	if err := p.within(m, revokeWindow, "two days"); err != nil {
+	if err := p.limitToWindow(m, revokeWindow, "two days"); err != nil {
 		return err
 	}
 	p.actOn(m.Target)
-	p.say("Delete for everyone 1 message, by %s", p.cite(m))
+	p.describe("Delete for everyone 1 message, by %s", p.cite(m))
 	return nil
 }

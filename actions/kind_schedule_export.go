@@ -25,7 +25,7 @@ var scheduleExportKind = kind{
 // repetition is an export that is to recur.
 type repetition struct {
 	Job domain.JobID `json:"job"`
-	// At is the start as the request gave it, by which the same request is known again.
+	// At is the start as the request gave it, by which a repeated request is recognised.
 	At   string         `json:"at,omitempty"`
 	When jobs.Timetable `json:"when"`
 	// Client is who asked for it over HTTP. It is empty for a local caller.
@@ -74,7 +74,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	if err != nil {
 		return Action{}, err
 	}
-	r.ask("It repeats until cancelled, and takes ever more room.")
+	r.markRisky("It repeats until cancelled, and takes ever more room.")
 	return l.askPermit(ctx, r)
 }
 
@@ -89,7 +89,7 @@ func describeRepetition(request exports.Request, every jobs.Interval, start time
 	if request.Transcribe {
 		facts = append(facts, text.T(lang, "transcribed"))
 	}
-	facts = append(facts, cmp.Or(inLine(request.PeriodText), text.T(lang, "the whole chat")))
+	facts = append(facts, cmp.Or(untrustedLine(request.PeriodText), text.T(lang, "the whole chat")))
 	where := text.T(lang, "From %s, into the exports folder of profile %s", dateTime(start, lang), p.Name())
 	return text.T(lang, intervals[every]) + ": " + strings.Join(facts, ", ") + "\n" + where
 }

@@ -9,5 +9,5 @@ func planText(p *plan) error {
 	if err := requireText("text", p.Text, MaxText); err != nil {
 		return err
 	}
-	return steps(p.addressee, p.body)
+	return runSteps(p.bindRecipient, p.setBody)
 }

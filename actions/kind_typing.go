@@ -8,9 +8,9 @@ var typingKind = kind{
 }
 
 func planTyping(p *plan) error {
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
-	p.say("Show “typing…” for a few seconds")
+	p.describe("Show “typing…” for a few seconds")
 	return nil
 }

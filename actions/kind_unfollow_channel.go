@@ -8,9 +8,9 @@ var unfollowChannelKind = kind{
 }
 
 func planUnfollowChannel(p *plan) error {
-	if err := p.channel(); err != nil {
+	if err := p.bindChannel(); err != nil {
 		return err
 	}
-	p.say("Stop following the channel %s", inLine(p.to.Name))
+	p.describe("Stop following the channel %s", untrustedLine(p.to.Name))
 	return nil
 }

@@ -8,9 +8,9 @@ var unmuteKind = kind{
 }
 
 func planUnmute(p *plan) error {
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return err
 	}
-	p.say("Turn this chat's notifications back on")
+	p.describe("Turn this chat's notifications back on")
 	return nil
 }

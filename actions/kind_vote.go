@@ -16,7 +16,7 @@ var voteKind = kind{
 }
 
 func planVote(p *plan) error {
-	m, err := p.standing(p.MessageID)
+	m, err := p.bindUndeletedMessage(p.MessageID)
 	if err != nil {
 		return err
 	}
@@ -24,22 +24,22 @@ func planVote(p *plan) error {
 		return invalid("that message is not a poll").WithRemedy(FindPoll)
 	}
 	p.actOn(m.Target)
-	p.say("Poll by %s", p.cite(m))
+	p.describe("Poll by %s", p.cite(m))
 	for _, choice := range p.Options {
 		name, err := findOption(m.Poll, choice)
 		if err != nil {
-			// The refusal lists the options.
+			// The refusal shows the poll's options, which counts as a read of the chat.
 			p.ledger.cfg.Shown.Note(p.ctx, shown.Content{Chats: []domain.ChatID{m.ChatID}})
 			return err
 		}
 		if !slices.Contains(p.out.Choices, name) {
 			p.out.Choices = append(p.out.Choices, name)
-			p.say("Vote for: %s", inLine(name))
+			p.describe("Vote for: %s", untrustedLine(name))
 		}
 	}
 	switch {
 	case len(p.out.Choices) == 0:
-		p.say("Withdraw your vote")
+		p.describe("Withdraw your vote")
 	case len(p.out.Choices) > 1 && !m.Poll.Multiple:
 		return invalid("that poll takes one answer").WithHint("Give one of its options.")
 	}
@@ -53,7 +53,8 @@ func findOption(poll *domain.Poll, choice string) (string, error) {
 		if option.Name == choice {
 			return choice, nil
 		}
-		if all = append(all, strconv.Quote(option.Name)); text.Fold(option.Name) == text.Fold(choice) {
+		all = append(all, strconv.Quote(option.Name))
+		if text.Fold(option.Name) == text.Fold(choice) {
 			alike = append(alike, option.Name)
 		}
 	}

@@ -66,7 +66,7 @@ func TestEveryKindFileIsInTheTable(t *testing.T) {
 // The sends have no time to wait for an answer, which does not matter: the adapter refuses an unknown act first.
 func TestTheAdapterKnowsEveryAct(t *testing.T) {
 	t.Parallel()
-	s := newStand(t)
+	s := newFixture(t)
 	s.ok(s.stores[s.ledgers[0]].Close())
 	l := s.open()
 	s.stores[l].Connect(func(context.Context, domain.ActionID) error { return nil })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -18,15 +19,15 @@ import (
 	"wamcp/domain/store/stamp"
 )
 
-// The files of an action: its record, the mark of its claim, and the lock that its dispatcher holds.
+// The suffixes of an action's files: its record, the mark of its claim, and the lock that its dispatcher holds.
 const (
 	recordFile = records.Suffix
 	claimFile  = ".claim"
 	lockFile   = records.LockSuffix
 )
 
-// lockPatience bounds the wait for the ledger's lock, which is held for milliseconds at a time.
-const lockPatience = 15 * time.Second
+// lockTimeout bounds the wait for the ledger's lock, which is held for milliseconds at a time.
+const lockTimeout = 15 * time.Second
 
 var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, Cancelled, Expired, Done}
 
@@ -34,6 +35,7 @@ var storedStatuses = []Status{Pending, Dispatching, Sent, Failed, Unconfirmed, C
 type Ledger struct {
 	cfg     Config
 	records *records.Dir[domain.ActionID, record]
+	purges  *records.Dir[domain.ActionID, purgeOrder]
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
 	questions  questions
@@ -42,14 +44,19 @@ type Ledger struct {
 
 // NewLedger returns the ledger of a profile. The connection must ask [Ledger.AdmitAtSocket] about every send.
 func NewLedger(cfg Config) *Ledger {
-	store := &records.Dir[domain.ActionID, record]{
+	l := &Ledger{cfg: cfg, questions: questions{open: map[string]question{}}}
+	l.records = &records.Dir[domain.ActionID, record]{
 		Format: records.Format{Name: "that action", Version: recordVersion},
 		Folder: cfg.Profile.Actions(), Check: checkRecord, ReadOnly: cfg.Profile.IsBackup,
 	}
-	return &Ledger{cfg: cfg, records: store, questions: questions{open: map[string]question{}}}
+	l.purges = &records.Dir[domain.ActionID, purgeOrder]{
+		Format: records.Format{Name: "that purge", Version: recordVersion},
+		Folder: filepath.Join(cfg.Profile.Actions(), "purges"),
+	}
+	return l
 }
 
-// Drain waits for this process's dispatches, which outlive their callers, and holds back any more for good.
+// Drain waits for this process's dispatches, which outlive their callers, and blocks all later confirmations.
 func (l *Ledger) Drain() { l.confirming.Lock() }
 
 func (l *Ledger) path(name domain.ActionID, suffix string) string {
@@ -58,7 +65,7 @@ func (l *Ledger) path(name domain.ActionID, suffix string) string {
 
 // exclusively runs work while no other caller, in any process, changes the ledger.
 func (l *Ledger) exclusively(ctx context.Context, work func() error) error {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	return locks.Hold(ctx, l.path("ledger", lockFile), work)
 }
@@ -102,7 +109,7 @@ func (l *Ledger) write(r *record) error {
 	return err
 }
 
-// update brings a record up to date, lets change alter it, and saves it if it has taken a step.
+// update reconciles a record, calls change, and saves the record if its history has grown, even if change fails.
 func (l *Ledger) update(ctx context.Context, id domain.ActionID, change func(*record) error) (r *record, err error) {
 	err = l.exclusively(ctx, func() error {
 		if r, err = l.read(id); err != nil {
@@ -128,9 +135,10 @@ func unchanged(*record) error { return nil }
 func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 	now := l.cfg.Now()
 	if r.Status == Pending {
-		switch _, err := os.Stat(l.path(r.ID, claimFile)); {
+		_, err := os.Stat(l.path(r.ID, claimFile))
+		switch {
 		case err == nil:
-			r.become(Dispatching, "", now)
+			r.setStatus(Dispatching, "", now)
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
 		default:
@@ -147,19 +155,19 @@ func (l *Ledger) reconcile(ctx context.Context, r *record) error {
 			return err
 		}
 		os.Remove(l.path(r.ID, lockFile))
-		r.become(Unconfirmed, "the process ended while sending", now)
+		r.setStatus(Unconfirmed, "the process ended while sending", now)
 	}
 	if r.Status != Unconfirmed {
 		return nil
 	}
-	_, verified, err := l.reload(ctx, r)
+	_, verified, err := l.verify(ctx, r)
 	if verified {
-		r.become(Sent, "", now)
+		r.setStatus(Sent, "", now)
 	}
 	return err
 }
 
-// expiry holds an action to action_ttl as it is now, if that is shorter than it was.
+// expiry is when r expires, which is earlier than recorded if action_ttl has been shortened.
 func (r *record) expiry(rules policy.Policy) time.Time {
 	if end := r.CreatedAt.Add(rules.ActionTTL); end.Before(r.ExpiresAt) {
 		return end
@@ -174,7 +182,7 @@ func (l *Ledger) expire(r *record, now time.Time) error {
 	}
 	r.ExpiresAt = r.expiry(rules)
 	if !now.Before(r.ExpiresAt) {
-		r.become(Expired, "", now)
+		r.setStatus(Expired, "", now)
 	}
 	return nil
 }

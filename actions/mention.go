@@ -12,15 +12,15 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// mention turns each "@name" or "@number" of the draft's mentions into a real one.
-// Whoever the text does not name is mentioned at its end, so that nobody is called unseen.
-func (p *plan) mention(r *archive.Reader, text string) (string, error) {
+// addMentions turns each "@name" or "@number" of the draft's mentions into a real one.
+// Whoever the text does not name is mentioned at its end, so that no mention is invisible.
+func (p *plan) addMentions(r *archive.Reader, text string) (string, error) {
 	if len(p.Mentions) == 0 {
 		return text, nil
 	}
 	var people []domain.Address
 	var names []string
-	// handles leads from what may follow an @ to a person, or to "" if it fits several.
+	// handles maps what may follow an @ to a person, or to "" if it fits several.
 	handles := map[string]domain.Address{}
 	for _, selector := range p.Mentions {
 		selector = strings.TrimPrefix(strings.TrimSpace(selector), "@")
@@ -29,7 +29,8 @@ func (p *plan) mention(r *archive.Reader, text string) (string, error) {
 			return "", err
 		}
 		if !slices.Contains(people, address) {
-			people, names = append(people, address), append(names, withPhone(person.Name, person.Phone))
+			people = append(people, address)
+			names = append(names, withPhone(person.Name, person.Phone))
 		}
 		firstName, _, _ := strings.Cut(person.PlainName, " ")
 		markedFirstName, _, _ := strings.Cut(person.Name, " ")
@@ -47,7 +48,7 @@ func (p *plan) mention(r *archive.Reader, text string) (string, error) {
 			text = strings.TrimPrefix(text+" "+domain.Mention(address), " ")
 		}
 	}
-	p.say("Mentions %s", strings.Join(names, ", "))
+	p.describe("Mentions %s", strings.Join(names, ", "))
 	return text, nil
 }
 

@@ -187,7 +187,7 @@ func (h *history) kill() {
 		h.ok(os.WriteFile(l.path(r.ID, claimFile), nil, 0o600))
 	}
 	if after != "the mark" {
-		r.become(Dispatching, "", l.cfg.Now())
+		r.setStatus(Dispatching, "", l.cfg.Now())
 		h.ok(l.write(r))
 	}
 	h.status = Unconfirmed
@@ -210,7 +210,7 @@ func (h *history) lateReceipt() {
 }
 
 // restoreBackup puts back the ledger's folder as it was before a send, and confirms again.
-// A copy lacks its stamp. A snapshot has it, and then only the archive's outbox knows that the message has gone.
+// A copy lacks its stamp. A snapshot has it, and then only the archive's held message shows that the message has gone.
 func (h *history) restoreBackup() {
 	if !h.isFree() {
 		return
@@ -229,7 +229,7 @@ func (h *history) restoreBackup() {
 
 func TestANonceExpires(t *testing.T) {
 	trustSandbox()
-	s := newStand(t)
+	s := newFixture(t)
 	l, id := s.ledgers[0], domain.NewID[domain.ActionID]()
 	early, late := l.Ask(id), l.Ask(id)
 	if !l.Redeem(id, early) {

@@ -28,7 +28,7 @@ type permit struct {
 // askPermit records r as a pending question, whatever the level of approval.
 func (l *Ledger) askPermit(ctx context.Context, r *record) (Action, error) {
 	r.NeedsApproval = true
-	r.become(Pending, "", r.CreatedAt)
+	r.setStatus(Pending, "", r.CreatedAt)
 	if err := l.write(r); err != nil {
 		return Action{}, err
 	}
@@ -55,7 +55,7 @@ func (l *Ledger) usePermit(ctx context.Context, r *record) (Action, error) {
 
 var errPermitEnded = errors.New("the permit is no longer pending")
 
-// spendPermit marks a permit as used, if a person has said yes and use succeeds. Only one caller ever gets past it.
+// spendPermit marks a permit as used, if a person has said yes and use succeeds. It succeeds for one caller only.
 func (l *Ledger) spendPermit(ctx context.Context, id domain.ActionID, use func(*record) error) (*record, error) {
 	return l.update(ctx, id, func(r *record) error {
 		switch {
@@ -67,7 +67,7 @@ func (l *Ledger) spendPermit(ctx context.Context, id domain.ActionID, use func(*
 		if err := use(r); err != nil {
 			return err
 		}
-		r.become(Done, "", l.cfg.Now())
+		r.setStatus(Done, "", l.cfg.Now())
 		return nil
 	})
 }
@@ -84,7 +84,7 @@ func (l *Ledger) replayPermit(ctx context.Context, id domain.ActionID) (Action, 
 	return l.replay(ctx, r)
 }
 
-// explainPermit tells the model what comes next, which is not what follows the preview of a send.
+// explainPermit replaces the advice for a send with that for a permit.
 func (a *Action) explainPermit() {
 	a.NextActionID = a.record.Permit.Action
 	a.JobID = a.record.Permit.Job

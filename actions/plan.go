@@ -19,7 +19,7 @@ type plan struct {
 	ctx    context.Context
 	ledger *Ledger
 	rules  policy.Policy
-	link   domain.State
+	state  domain.State
 	// recent are the records of the last day. An automatic action has none.
 	recent []*record
 
@@ -36,8 +36,8 @@ type plan struct {
 	hides bool
 }
 
-// steps runs each step until one fails.
-func steps(all ...func() error) error {
+// runSteps runs each step until one fails.
+func runSteps(all ...func() error) error {
 	for _, step := range all {
 		if err := step(); err != nil {
 			return err
@@ -51,7 +51,7 @@ func (p *plan) build() error {
 	if err := p.kind.plan(p); err != nil || p.kind.local {
 		return err
 	}
-	return steps(p.noteSender, p.noteMembers)
+	return runSteps(p.noteSender, p.noteMembers)
 }
 
 // finish gives the record its preview and its phrase.
@@ -81,35 +81,35 @@ func query[T any](p *plan, read func(*archive.Reader) (T, error)) (value T, err 
 	return value, err
 }
 
-// pick words a message in the owner's language.
-func (p *plan) pick(message text.Message, args ...any) string {
+// translate words a message in the owner's language.
+func (p *plan) translate(message text.Message, args ...any) string {
 	return text.T(p.rules.Language, message, args...)
 }
 
-// say adds a line in wamcp's own words to the preview.
-func (p *plan) say(message text.Message, args ...any) {
-	p.preview = append(p.preview, p.pick(message, args...))
+// describe adds a line in wamcp's own words to the preview.
+func (p *plan) describe(message text.Message, args ...any) {
+	p.preview = append(p.preview, p.translate(message, args...))
 }
 
-// outgoing spells out whatever is hidden in a text that goes out, which makes the action risky.
-func (p *plan) outgoing(content string) string {
+// expose spells out whatever is hidden in a text that goes out, which makes the action risky.
+func (p *plan) expose(content string) string {
 	shown := text.Expose(content)
 	p.hides = p.hides || shown != content
 	return shown
 }
 
-// field shows, on one line of the preview, a short text that goes out.
-func (p *plan) field(content string) string {
-	return strings.ReplaceAll(p.outgoing(content), "\n", "⟦↵⟧")
+// exposeLine shows, on one line of the preview, a short text that goes out.
+func (p *plan) exposeLine(content string) string {
+	return strings.ReplaceAll(p.expose(content), "\n", "⟦↵⟧")
 }
 
-// inLine shows what others wrote, such as a name, so that it cannot pose as more of the preview.
-func inLine(untrusted string) string { return text.Expose(words(untrusted)) }
+// untrustedLine shows what others wrote, such as a name, so that it cannot pose as more of the preview.
+func untrustedLine(untrusted string) string { return text.Expose(collapseSpaces(untrusted)) }
 
-func words(content string) string { return strings.Join(strings.Fields(content), " ") }
+func collapseSpaces(content string) string { return strings.Join(strings.Fields(content), " ") }
 
-// when writes a time that is already in the owner's zone.
-func (p *plan) when(t time.Time) string { return dateTime(t, p.rules.Language) }
+// formatTime writes a time that is already in the owner's zone.
+func (p *plan) formatTime(t time.Time) string { return dateTime(t, p.rules.Language) }
 
 func dateTime(t time.Time, lang domain.Language) string {
 	return t.Format(text.T(lang, "2006-01-02 15:04 ## preview"))
@@ -125,9 +125,13 @@ func (p *plan) warn(applies bool, message text.Message, args ...any) {
 	}
 }
 
-// risk adds a warning that makes the action risky, if it applies.
-func (p *plan) risk(applies bool, message text.Message, args ...any) {
+// warnOfRisk adds a warning that makes the action risky, if it applies.
+func (p *plan) warnOfRisk(applies bool, message text.Message, args ...any) {
 	if applies {
-		p.record.risk(message, args...)
+		p.record.warnOfRisk(message, args...)
 	}
+}
+
+func (p *plan) isOnline() bool {
+	return p.state.Connection == domain.Connected || p.state.Connection == domain.Connecting
 }

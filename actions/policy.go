@@ -9,6 +9,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/policy"
+	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
 )
@@ -91,13 +92,13 @@ func (l *Ledger) checkSendable(ctx context.Context, chat domain.ChatID, rules po
 	if err := rules.CheckSending(); err != nil {
 		return err
 	}
-	if chat == "" { // the action reaches past any one chat
+	if chat == "" { // a status, or a purge of all chats
 		if !rules.Sendable.IsAll() {
 			return domain.Errorf(domain.Forbidden, "with send_allow set, an action must keep to one chat").WithHint("Name a chat that is in the list.")
 		}
 		return nil
 	}
-	// Through a view, the list holds for either ID of a person whose two chats have been merged.
+	// The archive knows both IDs of a person whose two chats have been merged, and the list holds for either.
 	err := l.cfg.Archive.Read(ctx, archive.View{Allow: rules.Sendable}, func(r *archive.Reader) error {
 		_, err := r.Chat(string(chat))
 		return err
@@ -108,9 +109,10 @@ func (l *Ledger) checkSendable(ctx context.Context, chat domain.ChatID, rules po
 	return err
 }
 
-// spendRate counts one dispatch against the limits that all processes share. The ledger is locked.
-func (l *Ledger) spendRate(rules policy.Policy) error {
-	path, now := l.path("dispatches", recordFile), l.cfg.Now()
+// countDispatch counts one dispatch against the limits that all processes share. The ledger is locked.
+func (l *Ledger) countDispatch(rules policy.Policy) error {
+	path := l.path("dispatches", recordFile)
+	now := l.cfg.Now()
 	var times []time.Time // oldest first
 	if err := files.ReadJSON(path, &times); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return domain.Errorf(domain.Internal, "%v", err).WithHint("Delete %s, which only holds the times of recent sends.", path)
@@ -129,4 +131,17 @@ func (l *Ledger) spendRate(rules policy.Policy) error {
 			WithHint("Nothing was sent. Confirm the same action again in %d s.", (wait+time.Second-1)/time.Second)
 	}
 	return files.WriteJSON(path, append(times, now))
+}
+
+func needsApproval(risky bool, level settings.Approval) bool {
+	return level == settings.ApproveAlways || level == settings.ApproveRisky && risky
+}
+
+// awaitsApproval reports whether r still lacks a yes that it needs.
+func awaitsApproval(r *record, rules policy.Policy) bool {
+	if r.Mandate != "" {
+		return !r.Approved && !r.Mandate.holds(rules)
+	}
+	risky := r.Risky || r.Shown.isReasonToAsk(rules)
+	return !r.Approved && (r.NeedsApproval || needsApproval(risky, rules.Approval))
 }

@@ -25,7 +25,7 @@ func (c hookedConnection) Send(ctx context.Context, id domain.ActionID, out doma
 	return c.Connection.Send(ctx, id, out, timeout)
 }
 
-func (s *stand) prepareText(l *Ledger, text string) Action {
+func (s *fixture) prepareText(l *Ledger, text string) Action {
 	action, err := l.Prepare(s.Context(), Draft{Selector: "+" + sandbox.AnaLimaPhone, Text: text})
 	s.ok(err)
 	return action
@@ -33,7 +33,7 @@ func (s *stand) prepareText(l *Ledger, text string) Action {
 
 func TestTheClaimAndTheSocketIgnoreTheCallsSnapshot(t *testing.T) {
 	t.Parallel()
-	s := newStand(t)
+	s := newFixture(t)
 	other := string(domain.NewID[domain.ChatID]())
 	for _, l := range s.ledgers { // the leader, and a process that relays to it
 		real := l.cfg.Connection
@@ -63,7 +63,7 @@ func TestTheClaimAndTheSocketIgnoreTheCallsSnapshot(t *testing.T) {
 
 func TestTheLedgerAppliesReadAllowItself(t *testing.T) {
 	t.Parallel()
-	s := newStand(t)
+	s := newFixture(t)
 	l := s.ledgers[0]
 	id := s.prepareText(l, "Oi").ID
 	earlier, err := l.cfg.Policies.Begin(t.Context())

@@ -31,22 +31,22 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		return Action{}, errTooManyPending()
 	}
 	l.sweepFrozen(ctx)
-	err = steps(p.build, p.warnOfTimelock, p.judgeFlow)
+	err = runSteps(p.build, p.warnOfTimelock, p.assessLeak)
 	if err == nil {
 		p.finish()
 		p.assess()
 		r.NeedsApproval = needsApproval(r.Risky, p.rules.Approval)
-		r.become(Pending, "", r.CreatedAt)
+		r.setStatus(Pending, "", r.CreatedAt)
 		err = l.write(r)
 	}
-	if url, asks := errors.AsType[unfetched](err); asks {
+	if url, asks := errors.AsType[unapprovedURL](err); asks {
 		return p.askToFetch(url.address)
 	}
 	if err != nil {
 		os.Remove(l.path(r.ID, frozenFile))
 		return Action{}, err
 	}
-	if r, err = l.clearIfOvertaken(ctx, r); err != nil {
+	if r, err = l.clearIfLostMeanwhile(ctx, r); err != nil {
 		return Action{}, err
 	}
 	return l.show(ctx, r)
@@ -79,7 +79,7 @@ func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
 	r := l.newRecord(k.name, rules)
 	r.Message = domain.Outgoing{ID: connection.NewMessageID(), Act: k.act}
 	return &plan{
-		Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, link: link.State,
+		Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, state: link.State,
 		record: r, out: &r.Message, selector: selector, verb: text.T(rules.Language, k.verb),
 	}, nil
 }

@@ -15,7 +15,7 @@ import (
 
 const maxPhraseName = 40
 
-// phrase names the verb and the recipient, because a host's approval box shows only the arguments.
+// phrase names the verb and the recipient, because a host's approval dialog shows only the arguments.
 func phrase(id domain.ActionID, verb string, to domain.Chat, lang domain.Language) string {
 	var mark string
 	switch {
@@ -28,11 +28,11 @@ func phrase(id domain.ActionID, verb string, to domain.Chat, lang domain.Languag
 	case to.ID != "":
 		mark = text.T(lang, "(no number)")
 	}
-	return words(text.T(lang, "I CONFIRM %s %s %s %s", verb, harmless(to.Name), mark, id))
+	return collapseSpaces(text.T(lang, "I CONFIRM %s %s %s %s", verb, phraseName(to.Name), mark, id))
 }
 
-// harmless reduces a name, which its owner may have chosen, to what cannot pose as the rest of a phrase.
-func harmless(name string) string {
+// phraseName reduces a name, which others may have chosen, to characters that cannot pose as the rest of a phrase.
+func phraseName(name string) string {
 	plain := strings.Map(func(r rune) rune {
 		if !text.IsInvisible(r) && (unicode.In(r, unicode.L, unicode.Nd, unicode.Mc) || strings.ContainsRune(".-+&"+domain.ChosenMark, r)) {
 			return r
@@ -45,19 +45,20 @@ func harmless(name string) string {
 
 // assess adds the warnings that all kinds share.
 func (p *plan) assess() {
-	r, to := p.record, p.to
+	r := p.record
+	to := p.to
 	isNew := p.out.Act == "" && !p.kind.local
 	if p.kind.alwaysRisky {
-		r.ask("This action is hard or impossible to undo.")
+		r.markRisky("This action is hard or impossible to undo.")
 	}
 	stranger := to.ID != "" && !to.OwnerWrote && !to.IsOwner
-	p.risk(stranger && isNew, "First contact: the archive has nothing by the owner here.")
-	p.risk(stranger && !isNew, "The owner has not written in this chat, going by the archive.")
-	p.risk(p.hides, "The text (%d characters) has hidden parts, between ⟦ and ⟧.",
+	p.warnOfRisk(stranger && isNew, "First contact: the archive has nothing by the owner here.")
+	p.warnOfRisk(stranger && !isNew, "The owner has not written in this chat, going by the archive.")
+	p.warnOfRisk(p.hides, "The text (%d characters) has hidden parts, between ⟦ and ⟧.",
 		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
 	selfNamed := to.NameSource == domain.ChosenName || to.NameSource == domain.BusinessName
 	p.warn(selfNamed && !to.IsOwner, "Not in the address book, and chose this name. Check the number.")
-	p.warn(!p.kind.local && p.link.Connection != domain.Connected && p.link.Connection != domain.Connecting,
+	p.warn(!p.kind.local && !p.isOnline(),
 		"There is no connection now. Confirming will have to wait for one.")
 	if !isNew {
 		return
@@ -65,7 +66,7 @@ func (p *plan) assess() {
 	p.warn(to.CannotPost, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
 	p.warn(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
 	if p.out.Contacts != nil {
-		r.ask("A contact card passes on somebody's name and number.")
+		r.markRisky("A contact card passes on somebody's name and number.")
 	}
 	r.noteRepeat(p.recent, r.CreatedAt)
 }

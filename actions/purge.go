@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/files"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/sqlite"
 	"wamcp/exports"
@@ -22,7 +19,7 @@ import (
 // purgeBatch is how many messages a purge removes in one transaction.
 const purgeBatch = 10_000
 
-// purgeScope is what a purge reaches besides its frozen list of messages.
+// purgeScope is what a purge removes besides its frozen list of messages.
 type purgeScope struct {
 	// Chat, Period, Query and ByOthers are its filter, for the drafts in the ledger that never became messages.
 	Chat     domain.ChatID `json:"chat,omitempty"`
@@ -51,22 +48,16 @@ type purgeOrder struct {
 	Action  domain.ActionID `json:"action"`
 	purgeScope
 	Refs []int64 `json:"refs"`
-	// Searched and Previewed are the record's Searched and CreatedAt.
+	// Searched is read_allow at the preview, and Previewed is the time of the preview.
 	Searched  []domain.ChatID `json:"searched,omitempty"`
 	Previewed time.Time       `json:"previewed"`
 	// Documents are the hashes of the exports' files, of which a pending action may hold a copy.
 	Documents []string `json:"documents,omitempty"`
 }
 
-func (l *Ledger) ordersFolder() string { return filepath.Join(l.cfg.Profile.Actions(), "purges") }
-
-func (l *Ledger) orderPath(id domain.ActionID) string {
-	return filepath.Join(l.ordersFolder(), string(id)+recordFile)
-}
-
 // isPurgeDone reports whether an action has no purge under way.
 func (l *Ledger) isPurgeDone(id domain.ActionID) bool {
-	_, err := os.Stat(l.orderPath(id))
+	_, err := os.Stat(l.purges.Path(id, recordFile))
 	return errors.Is(err, fs.ErrNotExist)
 }
 
@@ -109,13 +100,13 @@ func (l *Ledger) purge(ctx context.Context, r *record, ready staged) domain.Disp
 				order.Documents = append(order.Documents, file.SHA256)
 			}
 		}
-		if err := os.MkdirAll(l.ordersFolder(), 0o700); err != nil {
+		if err := os.MkdirAll(l.purges.Folder, 0o700); err != nil {
 			return err
 		}
-		if err := files.WriteJSON(l.orderPath(r.ID), order); err != nil {
+		if err := l.purges.Put(r.ID, &order); err != nil {
 			return err
 		}
-		return l.carryOut(ctx, order)
+		return l.runPurge(ctx, order)
 	})
 	switch {
 	case err == nil:
@@ -128,15 +119,12 @@ func (l *Ledger) purge(ctx context.Context, r *record, ready staged) domain.Disp
 
 // FinishPurges carries out the purges that were confirmed and then interrupted.
 func (l *Ledger) FinishPurges(ctx context.Context) error {
-	entries, err := os.ReadDir(l.ordersFolder())
+	ids, err := l.purges.IDs(recordFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	for _, entry := range entries {
-		name, isOrder := strings.CutSuffix(entry.Name(), recordFile)
-		if id := domain.ActionID(name); isOrder && domain.IsID(id) {
-			err = errors.Join(err, l.finishPurge(ctx, id))
-		}
+	for _, id := range ids {
+		err = errors.Join(err, l.finishPurge(ctx, id))
 	}
 	return err
 }
@@ -145,42 +133,42 @@ func (l *Ledger) finishPurge(ctx context.Context, id domain.ActionID) error {
 	if alive, err := locks.IsHeld(l.path(id, lockFile)); alive || err != nil {
 		return err
 	}
-	os.Remove(l.path(id, lockFile)) // which asking has made, if it was not there
+	os.Remove(l.path(id, lockFile)) // IsHeld creates it if it was missing
 	return l.cfg.Exports.Paused(ctx, func() error {
-		var order purgeOrder
-		switch err := files.ReadJSON(l.orderPath(id), &order); {
+		order, err := l.purges.Get(id)
+		switch {
 		case errors.Is(err, fs.ErrNotExist): // another process came first
 			return nil
 		case err != nil:
 			return err
-		case order.Version > recordVersion:
-			return domain.NewerFormat("that purge", order.Version, recordVersion)
 		}
-		return l.carryOut(ctx, order)
+		return l.runPurge(ctx, *order)
 	})
 }
 
-func (l *Ledger) carryOut(ctx context.Context, order purgeOrder) error {
-	return steps(
+func (l *Ledger) runPurge(ctx context.Context, order purgeOrder) error {
+	return runSteps(
 		func() error { return l.cfg.Exports.Remove(order.Exports) },
 		func() error { return l.pruneInBatches(ctx, order) },
 		func() error { return l.ClearLost(ctx) },
 		func() error { return l.clearPurged(ctx, order) },
 		func() error { return l.erasePerson(ctx, order) },
 		func() error { return l.sweepFiles(ctx) },
-		func() error { return os.Remove(l.orderPath(order.Action)) },
+		func() error { return os.Remove(l.purges.Path(order.Action, recordFile)) },
 	)
 }
 
-// pruneInBatches files each batch after the first under a name of its own, since the archive keeps one gap for each name and chat.
+// pruneInBatches gives each batch after the first a name of its own, because the archive keeps one gap for each name and chat.
 func (l *Ledger) pruneInBatches(ctx context.Context, order purgeOrder) error {
-	name, refs := order.Action, order.Refs
+	name := order.Action
+	refs := order.Refs
 	for n := 1; ; n++ {
 		size := min(len(refs), purgeBatch)
 		if err := l.cfg.Archive.Prune(ctx, name, append([]int64{}, refs[:size]...)); err != nil {
 			return err
 		}
-		if refs = refs[size:]; len(refs) == 0 {
+		refs = refs[size:]
+		if len(refs) == 0 {
 			return nil
 		}
 		name = domain.ActionID(fmt.Sprintf("%s/%d", order.Action, n))
@@ -194,7 +182,7 @@ func (l *Ledger) erasePerson(ctx context.Context, order purgeOrder) error {
 	if person == nil {
 		return nil
 	}
-	return steps(
+	return runSteps(
 		func() error { return l.cfg.Connection.ForgetNames(ctx, person.Addresses) },
 		func() error { return l.cfg.Archive.ErasePerson(ctx, *person, order.Previewed, order.Searched) },
 		func() error { return l.clearJobs(*person) },

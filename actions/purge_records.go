@@ -16,15 +16,16 @@ import (
 	"wamcp/domain/text"
 )
 
-// clearPurged clears what a purge reaches in the ledger besides the text of its messages, which [Ledger.ClearLost] has seen to.
+// clearPurged clears the drafts, queries and names that a purge covers. [Ledger.ClearLost] clears the text of its messages.
 func (l *Ledger) clearPurged(ctx context.Context, order purgeOrder) error {
 	records, err := l.recent(time.Time{})
 	if err != nil {
 		return err
 	}
 	for _, r := range records {
-		// Trying it on this copy spares most records the lock.
-		if steps := len(r.Steps); order.clear(r, l.cfg.Now()) != nil || len(r.Steps) > steps {
+		// A trial on this copy avoids taking the lock for the records that do not change.
+		steps := len(r.Steps)
+		if order.clear(r, l.cfg.Now()) != nil || len(r.Steps) > steps {
 			if r, err = l.update(ctx, r.ID, func(r *record) error { return order.clear(r, l.cfg.Now()) }); err != nil {
 				return err
 			}
@@ -51,7 +52,7 @@ func (l *Ledger) dropCopies(ctx context.Context, r *record) error {
 	return uploads.In(l.cfg.Profile, l.cfg.Now).Discard(r.Upload)
 }
 
-// clear takes from r all that the purge reaches.
+// clear removes from r all that the purge covers.
 func (o purgeOrder) clear(r *record, now time.Time) error {
 	if r.Preview != clearedPreview && (o.matchesDraft(r) || o.sendsItsExport(r)) {
 		r.clearContent(now)
@@ -65,8 +66,8 @@ func (o purgeOrder) clear(r *record, now time.Time) error {
 	return r.clearPerson(*o.Person, now)
 }
 
-// matchesDraft reports whether r holds a message that the archive never got, and that the purge would have removed if it had.
-// One that still waits to be sent counts only by its words.
+// matchesDraft reports whether r holds a message that never reached the archive, and that the purge would have removed if it had.
+// An action that is still open matches only by a query.
 func (o purgeOrder) matchesDraft(r *record) bool {
 	switch {
 	case r.Status == Sent, r.kind().local, !r.Message.IsMessage(), o.Person != nil, o.ByOthers, r.CreatedAt.After(o.Previewed):
@@ -91,7 +92,8 @@ func (r *record) clearQuery(now time.Time) {
 	i := slices.IndexFunc(lines, func(line string) bool { return isWordedAs(line, queryLine) })
 	if i >= 0 {
 		lines[i] = clearedPreview
-		r.Preview, r.Purge = strings.Join(lines, "\n"), purgeScope{}
+		r.Preview = strings.Join(lines, "\n")
+		r.Purge = purgeScope{}
 		r.markCleared(now)
 	}
 }
@@ -145,21 +147,21 @@ func addressesPerson(text string, person archive.Footprint) bool {
 
 // namesPerson reports whether text holds one of a person's names as whole words, however they are written.
 func namesPerson(text string, person archive.Footprint) bool {
-	text = spaced(text)
+	text = foldedWords(text)
 	return slices.ContainsFunc(person.Names, func(name string) bool {
-		name = spaced(name)
+		name = foldedWords(name)
 		return strings.TrimSpace(name) != "" && strings.Contains(text, name)
 	})
 }
 
 // matchesQuery reports whether text has every word of a search.
 func matchesQuery(text, query string) bool {
-	if strings.TrimSpace(spaced(query)) == "" {
+	if strings.TrimSpace(foldedWords(query)) == "" {
 		return strings.Contains(text, query)
 	}
-	text = spaced(text)
+	text = foldedWords(text)
 	for term := range strings.FieldsSeq(query) {
-		words := spaced(term)
+		words := foldedWords(term)
 		if strings.Contains(term, "*") {
 			words = strings.TrimSuffix(words, " ")
 		}
@@ -170,8 +172,8 @@ func matchesQuery(text, query string) bool {
 	return true
 }
 
-// spaced is the folded words of content, with a space on both sides of each.
-func spaced(content string) string {
+// foldedWords is the folded words of content, with a space on both sides of each.
+func foldedWords(content string) string {
 	words := strings.FieldsFunc(text.Fold(content), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 	return " " + strings.Join(words, " ") + " "
 }

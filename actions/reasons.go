@@ -3,7 +3,6 @@ package actions
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/policy"
@@ -41,16 +40,16 @@ func (r *record) warn(message text.Message, args ...any) {
 	r.Warnings = append(r.Warnings, inBothLanguages(message, args...))
 }
 
-// ask makes r risky, for a reason that is shown only if a person is asked.
-func (r *record) ask(message text.Message, args ...any) {
+// markRisky makes r risky, for a reason that is shown only if a person is asked.
+func (r *record) markRisky(message text.Message, args ...any) {
 	r.Risky = true
 	r.Reasons = append(r.Reasons, inBothLanguages(message, args...))
 }
 
-// risk makes r risky, for a reason that is worth a warning even if nobody is asked.
-func (r *record) risk(message text.Message, args ...any) {
+// warnOfRisk makes r risky, for a reason that is worth a warning even if nobody is asked.
+func (r *record) warnOfRisk(message text.Message, args ...any) {
 	r.warn(message, args...)
-	r.ask(message, args...)
+	r.markRisky(message, args...)
 }
 
 // WarningsIn words the warnings for a person.
@@ -68,8 +67,8 @@ func (a Action) ReasonsIn(lang domain.Language) []string { return textsIn(lang, 
 // CanTrust reports whether having the chat in trusted_chats would have spared the question.
 func (a Action) CanTrust() bool { return a.canTrust }
 
-// explain gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
-func (l *Ledger) explain(ctx context.Context, a *Action, rules policy.Policy) {
+// addReasons gives a pending action the reasons for which it waits for a person. The model is told them too, as warnings.
+func (l *Ledger) addReasons(ctx context.Context, a *Action, rules policy.Policy) {
 	r := a.record
 	mayLeak := r.Shown.isReasonToAsk(rules)
 	if mayLeak {
@@ -121,27 +120,5 @@ func shortName(chat archive.Recipient) string {
 	if chat.Kind == domain.DirectChat && !chat.Imported && !chat.IsOwner && chat.NameSource != domain.SavedName {
 		return chat.Phone
 	}
-	return text.Excerpt(harmless(chat.Name), maxReasonName)
-}
-
-// trust adds the chat of r to trusted_chats, for the person who made a decision.
-func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
-	rules, err := l.cfg.Policies.Current()
-	if err != nil || slices.Contains(rules.TrustedChats, r.Target.ChatID) {
-		return err
-	}
-	if err := l.setTrusted(ctx, append(rules.TrustedChats, r.Target.ChatID)); err != nil {
-		return err
-	}
-	r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
-	return nil
-}
-
-// setTrusted writes trusted_chats with the owner's authority, since only a person's answer leads here.
-func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
-	var ids []string
-	for _, id := range chats {
-		ids = append(ids, string(id))
-	}
-	return l.cfg.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
+	return text.Excerpt(phraseName(chat.Name), maxReasonName)
 }

@@ -10,16 +10,17 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// conversation binds the action to the person or group that the draft names.
-func (p *plan) conversation() error { return p.chat(domain.DirectChat, domain.GroupChat) }
+// bindConversation binds the action to the person or group that the draft names.
+func (p *plan) bindConversation() error { return p.bindChat(domain.DirectChat, domain.GroupChat) }
 
-// chat binds the action to the chat on WhatsApp that the draft names, which must be of one of some kinds.
-func (p *plan) chat(kinds ...domain.ChatKind) error {
+// bindChat binds the action to the chat on WhatsApp that the draft names, which must be of one of the given kinds.
+func (p *plan) bindChat(kinds ...domain.ChatKind) error {
 	if strings.TrimSpace(p.selector) == "" {
 		return invalid("no chat is named").WithHint("Give chat_id, or a name or phone number as selector.")
 	}
-	to, err := p.recipient(p.selector)
-	switch unlinked := p.checkLinked(); {
+	to, err := p.findRecipient(p.selector)
+	unlinked := p.checkLinked()
+	switch {
 	case err == nil && to.Address == "":
 		return invalid("that chat has no address to send to: it was imported from a file").
 			WithHint("Give the person's phone number as selector, with an account linked.")
@@ -37,13 +38,13 @@ func (p *plan) chat(kinds ...domain.ChatKind) error {
 }
 
 func (p *plan) checkLinked() error {
-	if err := p.link.Err(); domain.HasCode(err, domain.NotLinked) {
+	if err := p.state.Err(); domain.HasCode(err, domain.NotLinked) {
 		return err
 	}
 	return nil
 }
 
-// bind fixes the action's chat, if the owner's rules allow it.
+// bind sets the action's chat, and refuses one that the policy forbids.
 func (p *plan) bind(to archive.Recipient) error {
 	p.to = to
 	p.out.To = to.Address
@@ -54,10 +55,10 @@ func (p *plan) bind(to archive.Recipient) error {
 	return p.ledger.checkSendable(p.ctx, to.ID, p.rules)
 }
 
-// recipient resolves a selector. A number to which nothing has been written yet is looked up, and
+// findRecipient resolves a selector. A number to which nothing has been written yet is looked up, and
 // bound as WhatsApp spells it: a message to the other spelling of a Brazilian number goes nowhere.
-func (p *plan) recipient(selector string) (archive.Recipient, error) {
-	to, spellings, err := p.resolve(selector)
+func (p *plan) findRecipient(selector string) (archive.Recipient, error) {
+	to, spellings, err := p.resolveLocally(selector)
 	if len(spellings) == 0 || to.Imported {
 		return to, err
 	}
@@ -68,12 +69,12 @@ func (p *plan) recipient(selector string) (archive.Recipient, error) {
 	if number == "" {
 		return to, domain.Errorf(domain.NotFound, "%s is not on WhatsApp", spellings[0]).WithHint("Check the number, with its area code.")
 	}
-	to, _, err = p.resolve(number)
+	to, _, err = p.resolveLocally(number)
 	return to, err
 }
 
-// resolve also returns the spellings of a number that WhatsApp has yet to vouch for.
-func (p *plan) resolve(selector string) (to archive.Recipient, spellings []string, err error) {
+// resolveLocally also returns the spellings of a number that has no messages, and so may not be on WhatsApp.
+func (p *plan) resolveLocally(selector string) (to archive.Recipient, spellings []string, err error) {
 	err = p.read(func(r *archive.Reader) error {
 		chat, err := r.Chat(selector)
 		if domain.HasCode(err, domain.NotFound) {

@@ -10,13 +10,13 @@ import (
 
 const (
 	refusedEvent = "refused"
-	// notePatience is short, since the refusal may be that another process holds the ledger.
-	notePatience = 200 * time.Millisecond
+	// noteTimeout is short, since the refusal may be that another process holds the ledger.
+	noteTimeout = 200 * time.Millisecond
 )
 
 // noteRefusal records why a confirmation left an approved action pending, for the person who said yes.
 func (l *Ledger) noteRefusal(ctx context.Context, id domain.ActionID, refusal error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), notePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), noteTimeout)
 	defer cancel()
 	failure := domain.AsError(refusal)
 	detail := string(failure.Code) + ": " + failure.Message

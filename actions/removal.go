@@ -8,12 +8,12 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// remove freezes the set of messages that the action takes out of the archive, and counts them in the preview.
+// freezeRemoval freezes the set of messages that the action takes out of the archive, and counts them in the preview.
 // Whatever arrives after the preview stays.
-func (p *plan) remove(set archive.Pruning) (err error) {
+func (p *plan) freezeRemoval(set archive.Pruning) (err error) {
 	if len(set.Refs) > 0 {
-		p.say("Leaving the local archive: %d message(s), %d with a file, from %s to %s",
-			len(set.Refs), set.Files, p.when(set.Oldest), p.when(set.Newest))
+		p.describe("Leaving the local archive: %d message(s), %d with a file, from %s to %s",
+			len(set.Refs), set.Files, p.formatTime(set.Oldest), p.formatTime(set.Newest))
 	}
 	p.warn(p.kind.local, "This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
 	p.warn(!p.kind.local, "This cannot be undone. Exports already made keep what they hold.")
@@ -21,8 +21,8 @@ func (p *plan) remove(set archive.Pruning) (err error) {
 	return err
 }
 
-// removeAll empties the bound chat, on the phone as far as the newest message that the archive has.
-func (p *plan) removeAll() error {
+// removeAllMessages empties the bound chat. The phone loses the messages up to the newest one that the archive has.
+func (p *plan) removeAllMessages() error {
 	set, err := query(p, func(r *archive.Reader) (archive.Pruning, error) { return r.Pruning(archive.Filter{Chat: p.to.ID}) })
 	if err != nil {
 		return err
@@ -33,8 +33,8 @@ func (p *plan) removeAll() error {
 	}
 	set.Last.Time = set.Newest // notices and calls may follow it
 	p.actOn(set.Last)
-	p.say("The phone also loses older ones that the archive may lack, and starred ones")
-	return p.remove(set)
+	p.describe("The phone also loses older ones that the archive may lack, and starred ones")
+	return p.freezeRemoval(set)
 }
 
 // applyDeletion takes out of the archive the messages that WhatsApp has agreed to delete, all of them or none,

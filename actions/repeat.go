@@ -31,9 +31,9 @@ func (r *record) noteRepeat(others []*record, now time.Time) {
 	}
 	switch {
 	case inDoubt:
-		r.risk("The same content may have gone out: an attempt is in doubt.")
+		r.warnOfRisk("The same content may have gone out: an attempt is in doubt.")
 	case sent:
-		r.risk("The same content was sent to this chat within the last hour.")
+		r.warnOfRisk("The same content was sent to this chat within the last hour.")
 	}
 	r.Repeats = sent || inDoubt
 }
@@ -56,11 +56,12 @@ func repeats(r, other *record) bool {
 		// A converted voice note never has the same bytes twice.
 		return bytes.Equal(a.File.SHA256, b.File.SHA256) || a.File.Voice && r.Preview == other.Preview
 	}
-	return words(a.Text) == words(b.Text) &&
+	return collapseSpaces(a.Text) == collapseSpaces(b.Text) &&
 		reflect.DeepEqual(a.Location, b.Location) && reflect.DeepEqual(a.Contacts, b.Contacts) && reflect.DeepEqual(a.Poll, b.Poll)
 }
 
-// recentClaim is an entry of the list that spares a confirmation from reading every record.
+// recentClaim is an entry of claims.json, which saves a confirmation from reading every record.
+// The store's index would not do: it orders records by their creation, and not by their claim.
 type recentClaim struct {
 	ID domain.ActionID `json:"id"`
 	At int64           `json:"at"`
@@ -72,7 +73,7 @@ func (r *record) tag() uint16 {
 	if r.Message.File != nil {
 		return 0
 	}
-	return uint16(crc32.ChecksumIEEE([]byte(words(r.Message.Text))))
+	return uint16(crc32.ChecksumIEEE([]byte(collapseSpaces(r.Message.Text))))
 }
 
 // checkRepeat holds r back for a person if the same content has gone out since its preview, and
@@ -120,7 +121,7 @@ func (l *Ledger) recentClaims(now time.Time) ([]recentClaim, error) {
 	return claims, err
 }
 
-// claimedAlike reads the records of the claims that r may repeat. Unreadable ones have no bearing on it.
+// claimedAlike reads the records of the claims that r may repeat, and skips unreadable ones.
 func (l *Ledger) claimedAlike(r *record, claims []recentClaim) (records []*record) {
 	tag := r.tag()
 	for _, c := range claims {

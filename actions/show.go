@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/policy"
-	"wamcp/domain/settings"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 	"wamcp/domain/store/records"
 )
 
@@ -34,7 +34,7 @@ func (l *Ledger) checkShowable(ctx context.Context, r *record) error {
 
 // GetUnrestricted is [Ledger.Get] without read_allow, for the owner's commands and pages.
 func (l *Ledger) GetUnrestricted(ctx context.Context, id domain.ActionID) (Action, error) {
-	r, err := l.current(ctx, id)
+	r, err := l.readUpToDate(ctx, id)
 	if err != nil {
 		return Action{}, err
 	}
@@ -116,8 +116,8 @@ func (l *Ledger) load(ctx context.Context, entry records.Entry) (Action, error) 
 	if err != nil {
 		return Action{ID: id, Status: Unreadable, Reason: err.Error(), Warnings: []string{}}, nil //nolint:nilerr // the action says it
 	}
-	if r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed {
-		if r, err = l.current(ctx, id); err != nil {
+	if r.mayChange() {
+		if r, err = l.readUpToDate(ctx, id); err != nil {
 			return Action{}, err
 		}
 	}
@@ -141,33 +141,38 @@ func (l *Ledger) ListUnrestricted(ctx context.Context) ([]Action, error) {
 	return all, nil
 }
 
+// show turns a record into a result.
 func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
 		return Action{}, err
 	}
-	local := func(t time.Time) time.Time { return t.Truncate(time.Second).In(rules.Zone) }
+	inZone := func(t time.Time) time.Time { return t.Truncate(time.Second).In(rules.Zone) }
 	action := Action{
 		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, From: r.From, Preview: r.Preview, Attachment: attachmentOf(r),
-		CreatedAt: local(r.CreatedAt), Reason: r.Reason, record: r,
+		CreatedAt: inZone(r.CreatedAt), Reason: r.Reason, record: r,
 	}
-	action.Warnings = action.WarningsIn(domain.English)
+	action.Warnings = textsIn(domain.English, r.Warnings)
 	action.isFresh = r.isFresh(l.cfg.Now())
 	switch r.Status {
 	case Pending:
-		action.ConfirmationPhrase, action.ExpiresAt, action.NeedsApproval = r.Phrase, local(r.ExpiresAt), awaitsApproval(r, rules)
+		action.ConfirmationPhrase = r.Phrase
+		action.ExpiresAt = inZone(r.ExpiresAt)
+		action.NeedsApproval = awaitsApproval(r, rules)
 		action.Suggest(ShowThenConfirm)
 		if action.NeedsApproval {
-			l.explain(ctx, &action, rules)
+			l.addReasons(ctx, &action, rules)
 			action.Suggest(ApproveSend, string(r.ID))
 		}
 	case Sent:
 		// A failure here must not make a message that went out look like an error.
-		own, verified, _ := l.reload(context.WithoutCancel(ctx), r)
-		if action.Delivery = domain.Accepted; r.kind().local {
-			action.Delivery = ""
-		} else if verified {
+		own, verified, _ := l.verify(context.WithoutCancel(ctx), r)
+		switch {
+		case r.kind().local:
+		case verified:
 			action.MessageID, action.Delivery = own.ID, own.Delivery
+		default:
+			action.Delivery = domain.Accepted
 		}
 	case Dispatching:
 		action.Suggest(AwaitDispatch)
@@ -181,14 +186,32 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	return action, nil
 }
 
-func needsApproval(risky bool, level settings.Approval) bool {
-	return level == settings.ApproveAlways || level == settings.ApproveRisky && risky
+// receipts lists what each recipient has confirmed of a sent message.
+func (l *Ledger) receipts(ctx context.Context, id domain.MessageID) (receipts []domain.Receipt, err error) {
+	if id == "" {
+		return nil, nil
+	}
+	err = l.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		message, err := r.FullMessage(id)
+		receipts = message.Receipts
+		return err
+	})
+	if domain.HasCode(err, domain.NotFound) {
+		return nil, nil // the record outlives a message that has been pruned
+	}
+	return receipts, err
 }
 
-func awaitsApproval(r *record, rules policy.Policy) bool {
-	if r.Mandate != "" {
-		return !r.Approved && !r.Mandate.holds(rules)
+// readUpToDate gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.
+func (l *Ledger) readUpToDate(ctx context.Context, id domain.ActionID) (*record, error) {
+	if !l.cfg.Profile.IsBackup() {
+		if r, err := l.update(ctx, id, unchanged); !files.IsUnwritable(err) {
+			return r, err
+		}
 	}
-	risky := r.Risky || r.Shown.isReasonToAsk(rules)
-	return !r.Approved && (r.NeedsApproval || needsApproval(risky, rules.Approval))
+	r, err := l.read(id)
+	if err != nil {
+		return nil, err
+	}
+	return r, l.reconcile(ctx, r)
 }

@@ -11,10 +11,10 @@ import (
 	"wamcp/domain/whatsapp/connection"
 )
 
-// catchUpPatience is how long a confirmation waits for changes that WhatsApp has sent to be stored.
-const catchUpPatience = 8 * time.Second
+// catchUpTimeout is how long a confirmation waits for changes that WhatsApp has sent to be stored.
+const catchUpTimeout = 8 * time.Second
 
-// situation is what a preview rested on. A record keeps it only until its outcome is known.
+// situation is the facts behind a preview, which a confirmation must find unchanged. A record drops it once its outcome is known.
 type situation struct {
 	Messages []seenMessage `json:"messages,omitempty"`
 	// Group is set if the action is a message that the members of a group will see.
@@ -28,9 +28,9 @@ type seenMessage struct {
 	Digest  []byte           `json:"digest"`
 }
 
-// see leaves out what others add to a message without changing what it says: reactions, votes and answers.
-func see(m archive.Subject) (seenMessage, error) {
-	says := struct {
+// digestOf digests what a message says. It leaves out reactions, votes and answers, which do not change that.
+func digestOf(m archive.Subject) (seenMessage, error) {
+	content := struct {
 		Type     domain.MessageType
 		Text     string
 		Options  []string
@@ -40,18 +40,18 @@ func see(m archive.Subject) (seenMessage, error) {
 	}{Type: m.Type, Text: m.Stored, Location: m.Location, Payment: m.Payment}
 	if m.Poll != nil {
 		for _, option := range m.Poll.Options {
-			says.Options = append(says.Options, option.Name)
+			content.Options = append(content.Options, option.Name)
 		}
 	}
 	if event := m.Event; event != nil {
-		says.Event = domain.Event{Start: event.Start.UTC(), End: event.End.UTC(), Place: event.Place, Cancelled: event.Cancelled}
+		content.Event = domain.Event{Start: event.Start.UTC(), End: event.End.UTC(), Place: event.Place, Cancelled: event.Cancelled}
 	}
-	encoded, err := json.Marshal(says)
+	encoded, err := json.Marshal(content)
 	digest := sha256.Sum256(encoded)
 	return seenMessage{ID: m.ID, Deleted: m.Deleted || m.DeletedForMe, Digest: digest[:]}, err
 }
 
-// noteMembers fixes who would see a message to a group. A revoke shows them nothing.
+// noteMembers records who would see a message to a group. A revoke shows them nothing.
 func (p *plan) noteMembers() error {
 	if p.to.Kind != domain.GroupChat || !p.out.IsMessage() || p.out.Act == domain.ActRevoke {
 		return nil
@@ -60,12 +60,12 @@ func (p *plan) noteMembers() error {
 	if err != nil {
 		return err
 	}
-	switch state := p.link.Connection; {
-	case !known && (state == domain.Connected || state == domain.Connecting):
+	switch {
+	case !known && p.isOnline():
 		// If this fails, the confirmation asks again, and finds that every member is new.
 		_ = p.ledger.cfg.Connection.ReadyGroup(p.ctx, *p.out)
-	case state == domain.Connected && !p.out.Automatic:
-		// Otherwise the confirmation could take for new somebody who joined before the preview.
+	case p.state.Connection == domain.Connected && !p.out.Automatic:
+		// With a stale list, the confirmation would count as new somebody who joined before the preview.
 		p.ledger.cfg.Connection.RefreshGroup(p.ctx, p.out.To)
 	}
 	return p.read(func(r *archive.Reader) error {
@@ -80,7 +80,7 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 	if r.kind().local || len(r.Situation.Messages) == 0 && r.Situation.Group == nil {
 		return nil
 	}
-	if l.cfg.Connection.Intake(ctx, connection.Wait{Timeout: catchUpPatience, InFirstSync: true}).Current {
+	if l.cfg.Connection.Intake(ctx, connection.Wait{Timeout: catchUpTimeout, InFirstSync: true}).Current {
 		return nil
 	}
 	return domain.Errorf(domain.Offline, "wamcp has not caught up with WhatsApp, so it cannot tell whether the preview still holds").
@@ -118,7 +118,7 @@ func (seen seenMessage) check(reader *archive.Reader) error {
 	} else if err != nil {
 		return err
 	}
-	now, err := see(m)
+	now, err := digestOf(m)
 	switch {
 	case err != nil:
 		return err
@@ -136,14 +136,14 @@ func errChanged(format string, args ...any) error {
 		WithHint("Nothing was sent, and the action is cancelled. Look at what changed and tell the user. Prepare a new action only if they still want it.")
 }
 
-// cancelChanged ends an action whose preview no longer holds, and returns why. If another
-// confirmation has claimed it meanwhile, which may be the very change, that one's outcome is the answer.
+// cancelChanged cancels an action whose preview no longer holds, and returns why. If another confirmation
+// has claimed it meanwhile, which may be what caused the change, it reports that outcome instead.
 func (l *Ledger) cancelChanged(ctx context.Context, id domain.ActionID, why error) (Action, error) {
 	r, err := l.update(ctx, id, func(r *record) error {
 		if r.Status != Pending {
 			return nil
 		}
-		r.become(Cancelled, domain.AsError(why).Message, l.cfg.Now())
+		r.setStatus(Cancelled, domain.AsError(why).Message, l.cfg.Now())
 		return why
 	})
 	if err != nil {

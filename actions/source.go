@@ -43,17 +43,17 @@ func (p *plan) copySource(w io.Writer) (name string, err error) {
 }
 
 func (p *plan) copyAttachment(w io.Writer, id domain.MessageID) (string, error) {
-	m, err := p.source(id)
+	m, err := p.loadSource(id)
 	if err != nil {
 		return "", err
 	}
-	p.takeFrom(m.Message)
+	p.noteOrigin(m.Message)
 	return p.copyMedia(w, m.Message)
 }
 
-// takeFrom notes that the action passes on what a message holds.
-func (p *plan) takeFrom(m domain.Message) {
-	p.risk(m.ChatID != p.to.ID, "The content comes from another chat: %s.", inLine(m.ChatName))
+// noteOrigin makes the action risky if it passes on a message from another chat.
+func (p *plan) noteOrigin(m domain.Message) {
+	p.warnOfRisk(m.ChatID != p.to.ID, "The content comes from another chat: %s.", untrustedLine(m.ChatName))
 }
 
 func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
@@ -78,7 +78,7 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	}
 	p.record.Upload = id
 	// Whoever has the link can use it, and a model could hand in an export that it has just downloaded.
-	p.risk(true, "The file came by an upload link, which the assistant could use too. Check the attachment.")
+	p.warnOfRisk(true, "The file came by an upload link, which the assistant could use too. Check the attachment.")
 	return name, copyFile(w, file)
 }
 

@@ -12,7 +12,7 @@ import (
 	"wamcp/domain"
 )
 
-// isExport tells "e_…", and "e_…/2" for one of its volumes, from a path.
+// isExport reports whether source is an export's ID, alone or with a volume as in "e_…/2".
 func isExport(source string) bool {
 	id, volume, split := strings.Cut(source, "/")
 	_, err := strconv.Atoi(volume)
@@ -35,12 +35,13 @@ func (p *plan) copyExport(w io.Writer, source string) (string, error) {
 		return "", invalid("the export has %d volume(s), and a message carries one file", volumes).WithHint("Give %s/1 to %s/%d, each in an action of its own.", id, id, listed)
 	}
 	p.record.SourceChat = report.Chat.ID
-	p.risk(true, "The file is an export of the chat %s, with %d messages.",
-		inLine(report.Chat.Name), report.MessageCount)
+	p.warnOfRisk(true, "The file is an export of the chat %s, with %d messages.",
+		untrustedLine(report.Chat.Name), report.MessageCount)
 	p.warn(!report.Coverage.Complete, "The export is partial, and says so inside.")
 	p.warn(report.Originals != nil, "Only the document goes, without the attachments that are beside it.")
 
-	document, hash := report.Files[n-1], sha256.New()
+	document := report.Files[n-1]
+	hash := sha256.New()
 	changed := domain.Errorf(domain.MediaUnavailable, "the export's file is gone or has changed").WithHint("Export the chat again.")
 	file, err := os.Open(document.Path)
 	if err != nil {

@@ -27,18 +27,20 @@ func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 			path = filepath.Join(dir, path)
 		}
 		resolved, err := resolvePath(path)
-		if _, named := below(dir, path); err != nil && named && refusal == outside {
+		_, named := pathInside(dir, path)
+		if err != nil && named && refusal == outside {
 			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithRemedy(MoveFile, dirs, p.outboxFiles())
 		}
-		if inner, inside := below(dir, resolved); err == nil && inside {
+		inner, inside := pathInside(dir, resolved)
+		if err == nil && inside {
 			return filepath.Base(path), p.copyInside(w, dir, inner, resolved)
 		}
 	}
 	return "", refusal
 }
 
-// outboxFiles names some of what the owner has put out to be sent, since an assistant may have no way to look.
-// Other folders of attach_dirs are not listed: they hold more than was meant for it.
+// outboxFiles names some of the files in the outbox, since an assistant may have no way to look.
+// Other folders of attach_dirs are not listed: they hold more than the owner meant it to see.
 func (p *plan) outboxFiles() string {
 	const most = 20
 	outbox := p.ledger.cfg.Profile.Outbox()
@@ -55,7 +57,7 @@ func (p *plan) outboxFiles() string {
 	return fmt.Sprintf(" The outbox has %d file(s), such as %q.", len(names), names[:min(len(names), most)])
 }
 
-// resolvePath follows links. A name saved on a Mac has its accents apart, and nobody types it so.
+// resolvePath follows links. It also tries the name with decomposed accents, which is how macOS saves it and nobody types it.
 func resolvePath(path string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved, nil
@@ -65,11 +67,12 @@ func resolvePath(path string) (string, error) {
 
 func (p *plan) copyInside(w io.Writer, dir, inner, resolved string) error {
 	own := p.ledger.cfg.Profile
-	_, inProfiles := below(filepath.Dir(string(own)), resolved)
-	if _, inOutbox := below(own.Outbox(), resolved); inProfiles && !inOutbox {
+	_, inProfiles := pathInside(filepath.Dir(string(own)), resolved)
+	_, inOutbox := pathInside(own.Outbox(), resolved)
+	if inProfiles && !inOutbox {
 		return domain.Errorf(domain.Forbidden, "wamcp's own files are never sent by their path").WithHint("Give the ID of the message or the export.")
 	}
-	// Through a root, a link made since the check cannot lead out either.
+	// With os.Root, a link that was made since the check cannot lead out of the folder.
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -85,8 +88,8 @@ func (p *plan) copyInside(w io.Writer, dir, inner, resolved string) error {
 	return copyFile(w, file)
 }
 
-// below gives the way from dir to path. It compares folders and not their names, of which one folder can have many.
-func below(dir, path string) (inner string, found bool) {
+// pathInside returns path relative to dir, if it is inside. It compares the folders themselves, because one folder can have many names.
+func pathInside(dir, path string) (inner string, found bool) {
 	want, err := os.Stat(dir)
 	for at := path; err == nil && at != ""; at = filepath.Dir(at) {
 		if info, err := os.Stat(at); err == nil && os.SameFile(info, want) {

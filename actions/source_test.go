@@ -9,7 +9,7 @@ import (
 // The winner of a race removes the frozen copy. An error for the loser would say that nothing was sent.
 func TestStagingAfterAnotherCallerHasSentIsNoError(t *testing.T) {
 	t.Parallel()
-	s := newStand(t)
+	s := newFixture(t)
 	winner, loser := s.ledgers[0], s.ledgers[1]
 	action, err := winner.Prepare(t.Context(), Draft{Kind: "file", Selector: "+" + sandbox.AnaLimaPhone, File: "data:,lista"})
 	s.ok(err)
@@ -17,7 +17,7 @@ func TestStagingAfterAnotherCallerHasSentIsNoError(t *testing.T) {
 	s.ok(err)
 	_, err = winner.Confirm(t.Context(), action.ID, action.ConfirmationPhrase)
 	s.ok(err)
-	if _, err := loser.gather(t.Context(), stale); err == nil {
+	if _, err := loser.stageKind(t.Context(), stale); err == nil {
 		t.Fatal("the frozen copy outlived the action")
 	}
 	_, err = loser.stage(t.Context(), stale)

@@ -13,13 +13,13 @@ type staged struct {
 	viewers []domain.AddressPair
 }
 
-// stage does, before the claim, whatever can fail with nothing sent. It may be repeated.
+// stage does all the work that can fail before the claim, when nothing has been sent. It can be repeated.
 func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
 	var s staged
 	// A dispatch writes to the archive first, and would fail for good if it could not.
 	err := l.cfg.Archive.AwaitWritable(ctx)
 	if err == nil {
-		s, err = l.gather(ctx, r)
+		s, err = l.stageKind(ctx, r)
 	}
 	if err == nil {
 		err = l.catchUp(ctx, r)
@@ -33,8 +33,8 @@ func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
 	return s, err
 }
 
-// gather loads or uploads what the action froze. The kind's own staging follows, so that it still holds at the claim.
-func (l *Ledger) gather(ctx context.Context, r *record) (s staged, err error) {
+// stageKind loads or uploads what the action froze. The kind's own staging follows, so that it still holds at the claim.
+func (l *Ledger) stageKind(ctx context.Context, r *record) (s staged, err error) {
 	switch {
 	case r.Removes != nil:
 		err = l.readFrozen(r.ID, r.Removes, &s.removal)
@@ -76,7 +76,7 @@ func (l *Ledger) upload(ctx context.Context, r *record) (*domain.Upload, error) 
 	return &upload, err
 }
 
-// message is r's message with its viewers and its upload, whose key never enters the record.
+// message is what goes to the connection: r's message with the viewers and the upload, whose key is never stored.
 func (s staged) message(r *record) domain.Outgoing {
 	message := r.Message
 	message.Audience = s.viewers

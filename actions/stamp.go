@@ -13,7 +13,7 @@ import (
 // was before the claim cannot bring back the stamp, so the action is not sent again.
 const stampFile = profile.ActionStamp
 
-// writeDelay is how long after its last step a record may have been written.
+// writeDelay is the longest that a record may have been written after its last step.
 const writeDelay = 2 * time.Second
 
 const openInCopy = "it was still open in a copy of the profile that was put back or moved here, and may have gone out already"
@@ -24,18 +24,18 @@ func (l *Ledger) stampIfNew(r *record) (err error) {
 		return nil
 	}
 	path := l.path(r.ID, stampFile)
-	if err := stamp.Destroy(path); err != nil { // of a write that failed
+	if err := stamp.Destroy(path); err != nil { // left by a write that failed
 		return err
 	}
 	r.Stamp, err = stamp.Make(path)
 	return err
 }
 
-// closeIfCopied ends a pending action whose record may be older than what has happened to it.
+// closeIfCopied puts a pending action in doubt if its record is a copy, since the original may have been sent.
 func (l *Ledger) closeIfCopied(ctx context.Context, r *record, now time.Time) error {
 	original, err := l.isOriginal(ctx, r, now)
 	if err == nil && !original {
-		r.become(Unconfirmed, openInCopy, now)
+		r.setStatus(Unconfirmed, openInCopy, now)
 	}
 	return err
 }
@@ -56,7 +56,7 @@ func (l *Ledger) isOriginal(ctx context.Context, r *record, now time.Time) (bool
 	return len(r.Steps) > 0 && born.Sub(r.Steps[len(r.Steps)-1].At) < writeDelay, err
 }
 
-// sinceRestore moves a moment up to the last restore. A copy does not know what was done about what came before.
+// sinceRestore returns the later of a moment and the last restore. A restored copy does not know what was sent before that.
 func (l *Ledger) sinceRestore(ctx context.Context, since time.Time) (time.Time, error) {
 	restore, err := lookUp(ctx, l, (*archive.Reader).LastRestore)
 	if restore.NoticedAt.After(since) {

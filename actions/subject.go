@@ -16,8 +16,8 @@ const excerptLength = 200
 // replyLine is the first line of a reply's preview.
 const replyLine text.Message = "In reply to %s"
 
-// source loads a message that the action draws on, and notes it so that confirming checks read_allow again, and that it has not changed.
-func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
+// loadSource loads a message that the action uses. It records it, so that confirming checks it against read_allow and for changes.
+func (p *plan) loadSource(id domain.MessageID) (m archive.Subject, err error) {
 	if id == "" {
 		return m, invalid("kind %s needs message_id", p.kind.name).WithRemedy(FindSubject)
 	}
@@ -26,14 +26,14 @@ func (p *plan) source(id domain.MessageID) (m archive.Subject, err error) {
 	if err != nil {
 		return m, err
 	}
-	seen, err := see(m)
+	seen, err := digestOf(m)
 	p.record.Situation.Messages = append(p.record.Situation.Messages, seen)
 	return m, err
 }
 
-// subject loads a message that WhatsApp knows, and binds the action to its chat. The draft need not name that chat.
-func (p *plan) subject(id domain.MessageID) (archive.Subject, error) {
-	m, err := p.source(id)
+// bindMessage loads a message that WhatsApp knows, and binds the action to its chat. The draft need not name that chat.
+func (p *plan) bindMessage(id domain.MessageID) (archive.Subject, error) {
+	m, err := p.loadSource(id)
 	if err != nil {
 		return m, err
 	}
@@ -41,7 +41,7 @@ func (p *plan) subject(id domain.MessageID) (archive.Subject, error) {
 		return m, invalid("that is a notice, a call or an imported message, which WhatsApp cannot be pointed to").WithHint("Choose another message, or use the phone.")
 	}
 	p.selector = cmp.Or(strings.TrimSpace(p.selector), string(m.ChatID))
-	if err := p.conversation(); err != nil {
+	if err := p.bindConversation(); err != nil {
 		return m, err
 	}
 	if p.to.ID != m.ChatID {
@@ -50,27 +50,27 @@ func (p *plan) subject(id domain.MessageID) (archive.Subject, error) {
 	return m, nil
 }
 
-// standing is subject for a message that has not been deleted.
-func (p *plan) standing(id domain.MessageID) (archive.Subject, error) {
-	m, err := p.subject(id)
+// bindUndeletedMessage is [plan.bindMessage], and refuses a deleted message.
+func (p *plan) bindUndeletedMessage(id domain.MessageID) (archive.Subject, error) {
+	m, err := p.bindMessage(id)
 	if err == nil && m.Deleted {
 		err = invalid("that message was deleted").WithHint("Choose another message.")
 	}
 	return m, err
 }
 
-// cite is enough of a message for a person to know which one it is.
+// cite gives the sender, time and start of a message, by which a person can tell which one it is.
 func (p *plan) cite(m archive.Subject) string {
-	return fmt.Sprintf("%s, %s: “%s”", inLine(m.Sender), p.when(m.Time), inLine(gist(m.Text, m.Type)))
+	return fmt.Sprintf("%s, %s: “%s”", untrustedLine(m.Sender), p.formatTime(m.Time), untrustedLine(summary(m.Text, m.Type)))
 }
 
-func gist(content string, kind domain.MessageType) string {
+func summary(content string, kind domain.MessageType) string {
 	return cmp.Or(text.Excerpt(content, excerptLength), "["+string(kind)+"]")
 }
 
-// within holds the action, its confirmation included, to the time in which WhatsApp accepts it.
-// Later, WhatsApp would acknowledge it all the same, and phones would ignore it.
-func (p *plan) within(m archive.Subject, window time.Duration, inWords string) error {
+// limitToWindow makes the action expire when WhatsApp stops accepting it for m.
+// Later, WhatsApp would still acknowledge it, but phones would ignore it.
+func (p *plan) limitToWindow(m archive.Subject, window time.Duration, inWords string) error {
 	deadline := m.Time.Add(window)
 	if !p.record.CreatedAt.Before(deadline) {
 		return invalid("WhatsApp allows kind %s for %s after a message is sent, and that has passed", p.kind.name, inWords).
@@ -82,18 +82,18 @@ func (p *plan) within(m archive.Subject, window time.Duration, inWords string) e
 	return nil
 }
 
-// addressee binds a new message to its chat, and to the message that it answers, if any.
-func (p *plan) addressee() error {
+// bindRecipient binds a new message to its chat, and to the message that it replies to, if any.
+func (p *plan) bindRecipient() error {
 	if p.ReplyTo == "" {
-		return p.conversation()
+		return p.bindConversation()
 	}
-	m, err := p.standing(p.ReplyTo)
+	m, err := p.bindUndeletedMessage(p.ReplyTo)
 	if err != nil {
 		return err
 	}
 	// The excerpt goes out, so it must not carry the names under which the owner saved those mentioned.
 	m.Text = domain.ReplaceMentions(m.Stored, func(domain.Address) string { return "@…" })
-	p.out.Reply = &domain.Reply{ID: m.Target.ID, Sender: m.Target.Sender, Text: gist(m.Text, m.Type)}
-	p.say(replyLine, p.cite(m))
+	p.out.Reply = &domain.Reply{ID: m.Target.ID, Sender: m.Target.Sender, Text: summary(m.Text, m.Type)}
+	p.describe(replyLine, p.cite(m))
 	return nil
 }

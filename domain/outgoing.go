@@ -8,7 +8,7 @@ type Outgoing struct {
 	ID  string  `json:"id"`
 	To  Address `json:"to"`
 	Act Act     `json:"act,omitempty"`
-	// Text is in the form of [Incoming.Text]. It is also a caption, a poll's question or a reaction.
+	// Text has its mentions written by [Mention]. It is also a caption, a poll's question or a reaction.
 	Text string `json:"text"`
 	// Timer is the chat's disappearing timer, in seconds.
 	Timer int `json:"timer,omitempty"`
@@ -24,7 +24,7 @@ type Outgoing struct {
 	// Audience is everybody whom a status may reach. It is set for the dispatch only.
 	Audience []AddressPair `json:"audience,omitempty"`
 
-	// Targets are the messages acted on. For a whole chat, it is the last that the act reaches.
+	// Targets are the messages acted on. An act on a whole chat has one: the newest message that it covers.
 	Targets []Target `json:"targets,omitempty"`
 	// Choices are the options voted for.
 	Choices []string `json:"choices,omitempty"`
@@ -42,7 +42,7 @@ type Audience struct {
 // StatusPrivacy is the phone's setting for who sees statuses.
 type StatusPrivacy string
 
-// The settings.
+// The choices on the phone.
 const (
 	AllContacts    StatusPrivacy = "contacts"
 	ContactsExcept StatusPrivacy = "contacts_except"
@@ -60,7 +60,7 @@ const (
 	ActRevoke Act = "revoke"
 )
 
-// These are requests to the service.
+// These are requests to the service, which make no message.
 const (
 	ActType        Act = "type"
 	ActMarkRead    Act = "mark_read"
@@ -105,7 +105,7 @@ type OutgoingFile struct {
 // Upload is where WhatsApp keeps an uploaded file.
 type Upload struct {
 	URL string `json:"url"`
-	// Ticket is that of [File].
+	// Ticket is what the adapter needs to download the file again.
 	Ticket []byte `json:"ticket"`
 }
 

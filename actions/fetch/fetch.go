@@ -27,7 +27,7 @@ const (
 	saveItHint   = "Ask the user to save the file in a folder of attach_dirs, and give its path."
 )
 
-// Client fetches over https. It uses no proxy, which would choose the address out of its sight.
+// Client fetches over https. It uses no proxy, because a proxy would resolve the name to an address that is never checked.
 type Client struct {
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	// Dial is given only IP addresses that have been found public.
@@ -65,7 +65,7 @@ func (c *Client) Get(ctx context.Context, address string, limit int64, w io.Writ
 	}
 	size := response.ContentLength
 	if size <= limit {
-		// A server may end its answer in good form when it sees us hang up.
+		// After a timeout a server may still end its answer cleanly, so ctx is checked too.
 		if size, err = io.Copy(w, io.LimitReader(response.Body, limit+1)); err != nil || ctx.Err() != nil {
 			return "", explain(ctx, err)
 		}
@@ -112,9 +112,9 @@ func checkRequest(request *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-var guardian = ssrf.New()
+var addressFilter = ssrf.New()
 
-func isPublic(ip netip.Addr) bool { return guardian.SafeAddr(ip.Unmap()) == nil }
+func isPublic(ip netip.Addr) bool { return addressFilter.SafeAddr(ip.Unmap()) == nil }
 
 func errPrivate() error {
 	return domain.Errorf(domain.Forbidden, "the URL, or one that it leads to, is at a private address").WithHint(saveItHint)

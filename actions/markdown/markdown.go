@@ -76,7 +76,8 @@ func (c *converter) heading(h *ast.Heading) {
 
 func (c *converter) span(s *span, inBold bool) {
 	mark := c.source[s.open : s.open+s.width]
-	switch inner, wraps := s.FirstChild().(*span); {
+	inner, wraps := s.FirstChild().(*span)
+	switch {
 	case !c.standsApart(s):
 		return
 	case mark == "~~":
@@ -84,7 +85,8 @@ func (c *converter) span(s *span, inBold bool) {
 	case s.width == 2 && inBold:
 		mark = ""
 	case s.width == 2:
-		mark, inBold = "*", true
+		mark = "*"
+		inBold = true
 	// A single asterisk is WhatsApp's bold, unless Markdown's bold around or inside it shows that italic is meant.
 	case mark == "*" && (inBold || wraps && inner.width == 2 && c.source[inner.open] == '*' && c.standsApart(inner)):
 		mark = "_"
@@ -102,8 +104,9 @@ var extension = regexp.MustCompile(`^\.\pL`)
 // CPF ***.456.789-**. WhatsApp formats nothing inside a word.
 func (c *converter) standsApart(s *span) bool {
 	inWord := func(r rune, _ int) bool { return unicode.In(r, unicode.L, unicode.N) }
-	before, content, after := c.source[:s.open], c.source[s.open+s.width:s.close], c.source[s.close+s.width:]
-	content = strings.Trim(content, "*")
+	before := c.source[:s.open]
+	after := c.source[s.close+s.width:]
+	content := strings.Trim(c.source[s.open+s.width:s.close], "*")
 	isMask := strings.IndexAny(content, ".-") == 0 && strings.Trim(content, "0123456789.-/*") == ""
 	word := before[max(0, len(before)-longestURL):]
 	inURL := strings.Contains(word[strings.LastIndexAny(word, " \t\n)")+1:], "://")
@@ -115,7 +118,8 @@ var webAddress = regexp.MustCompile(`(?i)^(https?://|www\.|mailto:|tel:)`)
 
 // link writes "label (address)", since WhatsApp has no link that hides its address. It leaves list[0](x) alone.
 func (c *converter) link(n ast.Node, destination string, inBold bool) {
-	ends, start := c.links[n], n.Pos()
+	ends := c.links[n]
+	start := n.Pos()
 	label := start + strings.IndexByte(c.source[start:], '[') + 1
 	switch {
 	case !webAddress.MatchString(destination):

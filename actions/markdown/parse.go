@@ -8,7 +8,7 @@ import (
 )
 
 // parse reads the part of Markdown that can be meant in a chat: no HTML, link definitions or underlined headings.
-// goldmark's tree does not say where marks stand, so two of its parsers are wrapped in ones that take note.
+// goldmark's tree does not say where marks stand, so two of its parsers are wrapped in ones that record it.
 func parse(source string) (ast.Node, map[ast.Node]linkEnds) {
 	links := &linkParser{InlineParser: parser.NewLinkParser(), ends: map[ast.Node]linkEnds{}}
 	p := parser.NewParser(
@@ -82,7 +82,8 @@ type linkParser struct {
 func (p *linkParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	_, before := block.Position()
 	node := p.InlineParser.Parse(parent, block, pc)
-	if _, after := block.Position(); node != nil {
+	if node != nil {
+		_, after := block.Position()
 		p.ends[node] = linkEnds{before.Start, after.Start}
 	}
 	return node

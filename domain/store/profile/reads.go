@@ -21,8 +21,9 @@ const (
 	readsVersion = 1
 	// readPrecision is how stale the time of a read may get before it is written again.
 	readPrecision = time.Minute
-	// readWindow is how long a read counts: at least 24 hours.
-	readWindow = 24*time.Hour + readPrecision
+	// ReadsLast is the least time for which a read counts, and readWindow the most.
+	ReadsLast  = 24 * time.Hour
+	readWindow = ReadsLast + readPrecision
 	// readsLockTimeout bounds the wait for a process that holds the record's lock and may have been stopped.
 	readsLockTimeout = 2 * time.Second
 )

@@ -50,14 +50,15 @@ func sendMessage(ctx context.Context, c call, request sendMessageRequest) (resul
 }
 
 func act(ctx context.Context, c call, request sendMessageRequest) (actions.Action, error) {
-	switch prepares := request.Op == "prepare"; {
+	prepares := request.Op == "prepare"
+	switch {
 	case prepares && (request.ActionID != "" || request.ConfirmationText != ""):
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").
 			WithHint(`Nothing was sent. To confirm, add "op": "confirm".`)
 	case prepares:
 		return c.Ledger.Prepare(ctx, request.Draft)
 	case request.HasContent():
-		// A host's approval box would show them, although they are not what goes out.
+		// A host's approval dialog would show them, although they are not what goes out.
 		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and content cannot be given again").
 			WithHint("Nothing was sent. Give only op, action_id and confirmation_text, or prepare a new action.")
 	case request.ActionID == "":

@@ -7,6 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/domain/store/shown"
 )
 
@@ -32,25 +33,25 @@ func (r *record) carriesContent() bool {
 	return !r.kind().local && r.Permit == nil && (r.Message.Act == "" || r.Message.Act == domain.ActEdit)
 }
 
-// reading is how the record of reads bears on the chat of an action.
-type reading struct {
+// readsSoFar is what the assistant has been shown, as it concerns the chat of an action.
+type readsSoFar struct {
 	// others is nil if no other chat was shown.
 	others *shownChats
 	// this is set if the chat itself was shown.
 	this bool
 }
 
-func (p *plan) reading() (reading, error) {
+func (p *plan) readsSoFar() (readsSoFar, error) {
 	reads := p.ledger.cfg.Shown.Reads()
 	if len(reads.Chats) == 0 && !reads.Everything {
-		return reading{}, nil
+		return readsSoFar{}, nil
 	}
 	ids, err := lookUp(p.ctx, p.ledger, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
 	if err != nil {
-		return reading{}, err
+		return readsSoFar{}, err
 	}
 	isThis := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
-	found := reading{this: slices.ContainsFunc(reads.Chats, isThis)}
+	found := readsSoFar{this: slices.ContainsFunc(reads.Chats, isThis)}
 	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
 		found.others = &shownChats{Chats: others[:min(len(others), maxShownChats)]}
 		if i := slices.IndexFunc(p.rules.TrustedChats, isThis); i >= 0 {
@@ -60,13 +61,13 @@ func (p *plan) reading() (reading, error) {
 	return found, nil
 }
 
-// judgeFlow makes the action risky if it could carry to its chat what the assistant was shown of another.
-// It goes by what was shown and never by the words, which any rephrasing would change.
-func (p *plan) judgeFlow() error {
+// assessLeak makes the action risky if it could carry to its chat what the assistant was shown of another.
+// It considers which chats were shown and never the words, which the assistant could rephrase.
+func (p *plan) assessLeak() error {
 	if !p.record.carriesContent() || p.to.IsOwner {
 		return nil
 	}
-	found, err := p.reading()
+	found, err := p.readsSoFar()
 	p.record.Shown = found.others
 	if found.others.isReasonToAsk(p.rules) {
 		p.record.Risky = true
@@ -74,11 +75,11 @@ func (p *plan) judgeFlow() error {
 	return err
 }
 
-// isFresh reports whether whoever knows the ID of r can be taken to remember its words: they
-// prepared it, or saw it in a list, which still counts as a read.
+// isFresh reports whether an assistant that knows the ID of r already knows its words: it prepared
+// the action, or saw it in a list, and that read still counts.
 func (r *record) isFresh(now time.Time) bool {
 	if r.Status == Sent || r.Status == Unconfirmed {
-		return now.Sub(r.CreatedAt) < 24*time.Hour
+		return now.Sub(r.CreatedAt) < profile.ReadsLast
 	}
 	return now.Before(r.ExpiresAt)
 }
@@ -102,7 +103,7 @@ func (a Action) AddPreviewTo(to *shown.Content, byID bool) {
 	if r.Target.ChatID != "" {
 		to.Chats = append(to.Chats, r.Target.ChatID)
 	}
-	// A draft that never went out must not keep what was read until that read has stopped counting.
+	// Otherwise an assistant could keep what it read in an unsent draft, and fetch it once that read no longer counts.
 	if r.Shown != nil && r.Status != Sent && !a.isFresh {
 		to.Chats = append(to.Chats, r.Shown.Chats...)
 		to.Unknown = to.Unknown || len(r.Shown.Chats) == 0

@@ -13,9 +13,9 @@ import (
 	"wamcp/tests/stores"
 )
 
-// stand is a profile linked to a sandbox of its own, with two ledgers that share only what two
-// processes would: the first owns the connection, and the second relays to it.
-type stand struct {
+// fixture is a profile linked to a sandbox of its own, with two ledgers that share only what two
+// processes would: the first is the leader, and the second relays to it.
+type fixture struct {
 	*testing.T
 	server  *sandbox.Server
 	profile profile.Profile
@@ -25,9 +25,9 @@ type stand struct {
 	ahead atomic.Int64
 }
 
-func newStand(t *testing.T) *stand {
+func newFixture(t *testing.T) *fixture {
 	sandbox.Trust()
-	s := &stand{T: t}
+	s := &fixture{T: t}
 	var err error
 	s.server, err = sandbox.Start(sandbox.Options{})
 	s.ok(err)
@@ -56,7 +56,7 @@ func newStand(t *testing.T) *stand {
 	return s
 }
 
-func (s *stand) open() *Ledger {
+func (s *fixture) open() *Ledger {
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 	a := stores.Open(s.T, s.profile, stores.Options{Web: s.server.HTTPClient(), Timezone: "UTC", Now: now})
 	l := NewLedger(Config{Profile: s.profile, Policies: a.Policies, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Shown: a.Shown, Now: now, Log: a.Log})
@@ -64,7 +64,7 @@ func (s *stand) open() *Ledger {
 	return l
 }
 
-func (s *stand) connect() {
+func (s *fixture) connect() {
 	connection := s.ledgers[0].cfg.Connection
 	s.stores[s.ledgers[0]].Connect(s.ledgers[0].AdmitAtSocket)
 	s.until("the connection", func() bool {
@@ -74,19 +74,19 @@ func (s *stand) connect() {
 	})
 }
 
-// restart replaces the owner.
-func (s *stand) restart() {
+// restart replaces the leader.
+func (s *fixture) restart() {
 	s.ok(s.stores[s.ledgers[0]].Close())
 	s.ledgers[0] = s.open()
 	s.connect()
 }
 
-func (s *stand) set(key, value string) {
+func (s *fixture) set(key, value string) {
 	s.ok(s.profile.Set(s.Context(), key, value, settings.ByOwner))
 }
 
 // seen is what WhatsApp has seen under a message ID.
-func (s *stand) seen(id string) sandbox.Sent {
+func (s *fixture) seen(id string) sandbox.Sent {
 	for _, sent := range s.server.Sent() {
 		if sent.ID == id {
 			return sent
@@ -95,14 +95,14 @@ func (s *stand) seen(id string) sandbox.Sent {
 	return sandbox.Sent{}
 }
 
-func (s *stand) ok(err error) {
+func (s *fixture) ok(err error) {
 	if err != nil {
 		s.Helper()
 		s.Fatal(err)
 	}
 }
 
-func (s *stand) until(what string, holds func() bool) {
+func (s *fixture) until(what string, holds func() bool) {
 	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.Fatalf("gave up waiting for %s", what)

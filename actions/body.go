@@ -17,7 +17,7 @@ const (
 	maxName    = 255
 )
 
-// checkText holds a field that may be empty to a length, and to what a message can carry.
+// checkText refuses a field that is too long, or has characters that a message cannot carry. It may be empty.
 func checkText(field, text string, limit int) error {
 	switch length := utf8.RuneCountInString(text); {
 	case length > limit:
@@ -35,14 +35,14 @@ func requireText(field, text string, limit int) error {
 	return checkText(field, text, limit)
 }
 
-// body gives the message the draft's text, formatted and with its mentions, and ends the preview with it.
-func (p *plan) body() error {
+// setBody sets the message's text from the draft's, with formatting and mentions, and ends the preview with it.
+func (p *plan) setBody() error {
 	text := p.Text
 	if !p.Verbatim {
 		text = markdown.ToWhatsApp(text)
 	}
 	return p.read(func(r *archive.Reader) (err error) {
-		p.out.Text, err = p.mention(r, text)
+		p.out.Text, err = p.addMentions(r, text)
 		p.showText(r.ShowText(p.out.Text))
 		return err
 	})
@@ -56,12 +56,12 @@ func (p *plan) showText(text string) {
 	if len(p.preview) > 0 {
 		p.preview = append(p.preview, "")
 	}
-	p.preview = append(p.preview, p.outgoing(text))
+	p.preview = append(p.preview, p.expose(text))
 }
 
 func withPhone(name, phone string) string {
 	if phone == "" || phone == name {
-		return inLine(name)
+		return untrustedLine(name)
 	}
-	return fmt.Sprintf("%s (%s)", inLine(name), phone)
+	return fmt.Sprintf("%s (%s)", untrustedLine(name), phone)
 }

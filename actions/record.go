@@ -1,0 +1,85 @@
+package actions
+
+import (
+	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/stamp"
+)
+
+const recordVersion = 1
+
+// record is an action as it is stored, in actions/ID.json.
+type record struct {
+	Version int             `json:"version"`
+	ID      domain.ActionID `json:"id"`
+	Kind    Kind            `json:"kind"`
+	Status  Status          `json:"status"`
+	Target  Target          `json:"target"`
+	// From is the owner's number at the preview. A local action has none.
+	From      string    `json:"from,omitempty"`
+	Situation situation `json:"situation,omitzero"`
+	// Message is exactly what goes out.
+	Message domain.Outgoing `json:"message"`
+	// FileName is shown to the person who approves. Only a document's name goes out.
+	FileName string `json:"file_name,omitempty"`
+	// CardTyped is set if a contact card holds only what the request gave, and nothing from the archive.
+	CardTyped bool `json:"card_typed,omitempty"`
+	// SourceChat is the chat of an export that is sent.
+	SourceChat domain.ChatID `json:"source_chat,omitempty"`
+	// Searched is read_allow as it was when a purge of all chats was prepared.
+	Searched []domain.ChatID `json:"searched,omitempty"`
+	// Audience is who a status would have reached at the preview, by all their addresses. It is nil if there was no connection to ask.
+	Audience []domain.Address `json:"audience,omitempty"`
+	// Removes is the SHA-256 of the frozen list of messages that leave the archive.
+	Removes []byte `json:"removes,omitempty"`
+	// Purge is what a purge_local removes besides those messages.
+	Purge purgeScope `json:"purge,omitzero"`
+	// Upload is where the file came from, if it came by a link.
+	Upload domain.UploadID `json:"upload,omitempty"`
+	// Cleared is set once text has been taken out of the record, because its messages are gone.
+	Cleared bool `json:"cleared,omitempty"`
+	// Preview puts all of Message in words, with anything hidden spelled out.
+	Preview string `json:"preview"`
+	// Sources are the messages that the action quotes, copies or changes.
+	Sources  []domain.MessageID `json:"sources,omitempty"`
+	Warnings []warning          `json:"warnings,omitempty"`
+	Phrase   string             `json:"phrase"`
+	// Risky marks an action that needs a person's approval unless the owner has waived it.
+	Risky bool `json:"risky,omitempty"`
+	// Reasons say why it is risky, besides Shown, which is the one reason that trusted_chats waives.
+	Reasons []warning   `json:"reasons,omitempty"`
+	Shown   *shownChats `json:"shown,omitempty"`
+	// Repeats is set once the same content is known to have gone to the chat a short while before.
+	Repeats bool `json:"repeats,omitempty"`
+	// NeedsApproval is as the settings had it at the preview. Later settings can add the need, and never remove it.
+	NeedsApproval bool `json:"needs_approval,omitempty"`
+	Approved      bool `json:"approved,omitempty"`
+	// Permit is set if the record asks about a download or a schedule, and not about a message.
+	Permit *permit `json:"permit,omitempty"`
+	// Stamp tells the pending record from a copy of it. Releases before stamps wrote none.
+	Stamp stamp.ID `json:"stamp,omitempty"`
+	// Mandate is the setting that approves an automatic action, for as long as it stays on.
+	Mandate   Mandate   `json:"mandate,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Reason    string    `json:"reason,omitempty"`
+	Steps     []Step    `json:"steps"`
+}
+
+// setStatus sets the status, and adds that to the history.
+func (r *record) setStatus(status Status, reason string, now time.Time) {
+	if status == Unconfirmed && r.Permit != nil { // it sends nothing, so a copy of it is in no doubt
+		status, reason = Cancelled, "it was still open when the profile was copied"
+	}
+	r.Status, r.Reason = status, reason
+	if status != Pending && status != Dispatching {
+		r.Situation = situation{}
+	}
+	r.Steps = append(r.Steps, Step{At: now, Event: string(status), Detail: reason})
+}
+
+// mayChange reports whether [Ledger.reconcile] could give r another status.
+func (r *record) mayChange() bool {
+	return r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed
+}
