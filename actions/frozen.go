@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 // frozenFile holds, while an action is pending, the bytes that it sends or the list of what it removes.
@@ -55,11 +56,11 @@ func (l *Ledger) openFrozen(id domain.ActionID, want []byte) (*os.File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	hash := sha256.New()
-	if _, err = io.Copy(hash, file); err == nil {
+	sum, _, err := files.Hash(io.Discard, file)
+	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
-	if err == nil && !bytes.Equal(hash.Sum(nil), want) {
+	if err == nil && !bytes.Equal(sum, want) {
 		err = changed
 	}
 	if err != nil {
@@ -98,17 +99,6 @@ func (p *plan) freeze(write func(io.Writer) error) (string, error) {
 		return "", err
 	}
 	return path, errors.Join(file.Sync(), file.Close())
-}
-
-func hashFile(path string) (sum []byte, size int64, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	size, err = io.Copy(hash, file)
-	return hash.Sum(nil), size, err
 }
 
 // sweepFrozen removes the copies of actions that nobody came back to, and of preparations that were killed.

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 	"wamcp/domain/text"
 	"wamcp/media"
 )
@@ -59,7 +60,7 @@ var fileForms = map[domain.MessageType]text.Message{
 
 // setFile adds the file frozen at path to the message and the preview. Only a document's name goes out.
 func (p *plan) setFile(path string, file *media.Outgoing, name string) (err error) {
-	if file.SHA256, file.Bytes, err = hashFile(path); err != nil {
+	if file.SHA256, file.Bytes, err = files.HashFile(io.Discard, path); err != nil {
 		return err
 	}
 	if file.Bytes == 0 {

@@ -71,12 +71,12 @@ func listedAny(p profile.Profile, id domain.ExportID, matches func(id string) bo
 // wouldListAny replaces [listedAny] for an export with no list: one that is running, or was made by an earlier release.
 // It checks what the request selects now.
 func wouldListAny(r *archive.Reader, request Request, matches func(id string) bool) (found bool, err error) {
-	run, err := r.Range(request.Chat, request.Period, request.MaxMessages)
+	selected, err := r.Range(request.Chat, request.Period, request.MaxMessages)
 	if err != nil {
 		return false, err
 	}
 	people, err := r.PeopleShown(func() error {
-		for m, err := range r.Stream(run) {
+		for m, err := range r.Stream(selected) {
 			found = matches(string(m.ID))
 			if found || err != nil {
 				return err
@@ -102,8 +102,8 @@ func periodHeld(r *archive.Reader, request Request, result Result) (domain.Perio
 	if from := covered.From.Add(-time.Second); from.After(narrow.From) {
 		narrow.From = from
 	}
-	run, err := r.Range(request.Chat, narrow, request.MaxMessages)
-	if err != nil || run.Count != result.MessageCount {
+	selected, err := r.Range(request.Chat, narrow, request.MaxMessages)
+	if err != nil || selected.Count != result.MessageCount {
 		return request.Period, err
 	}
 	return narrow, nil

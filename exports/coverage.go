@@ -34,18 +34,18 @@ func (t *task) backfill(ctx context.Context) (domain.StopReason, error) {
 	return stopReason, err
 }
 
-func newHeading(r *archive.Reader, request Request, run archive.Range, at history.Moment, stopReason domain.StopReason) (domain.Heading, error) {
+func newHeading(r *archive.Reader, request Request, selected archive.Range, at history.Moment, stopReason domain.StopReason) (domain.Heading, error) {
 	chat, err := r.Chat(string(request.Chat))
 	if err != nil {
 		return domain.Heading{}, err
 	}
-	coverage, err := history.Coverage(r, request.Chat, run.Period, at)
+	coverage, err := history.Coverage(r, request.Chat, selected.Period, at)
 	if err != nil {
 		return domain.Heading{}, err
 	}
 	covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory
 	switch {
-	case run.Cut:
+	case selected.Cut:
 		coverage.Complete = false
 		coverage.StopReason = domain.LimitReached
 	case stopReason != "" && !covered:
@@ -53,19 +53,19 @@ func newHeading(r *archive.Reader, request Request, run archive.Range, at histor
 	}
 	head := domain.Heading{
 		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
-		MessageCount: run.Count, Coverage: coverage,
+		MessageCount: selected.Count, Coverage: coverage,
 	}
-	err = addParticipants(&head, r, run, cmp.Or(request.Participants, domain.ListAuthors))
+	err = addParticipants(&head, r, selected, cmp.Or(request.Participants, domain.ListAuthors))
 	return head, err
 }
 
 // addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
 // on request, since an export is handed to others and those members did not take part.
-func addParticipants(head *domain.Heading, r *archive.Reader, run archive.Range, listing domain.Listing) error {
+func addParticipants(head *domain.Heading, r *archive.Reader, selected archive.Range, listing domain.Listing) error {
 	if head.Chat.Kind == domain.DirectChat || listing == domain.ListAll {
-		head.Participants = r.ParticipantsOf(run)
+		head.Participants = r.ParticipantsOf(selected)
 	} else {
-		head.Participants = r.AuthorsOf(run)
+		head.Participants = r.AuthorsOf(selected)
 	}
 	if head.Chat.Kind != domain.GroupChat {
 		return nil

@@ -44,8 +44,8 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err := domain.CheckID(t.ExportID); err != nil {
 		return Result{}, err
 	}
-	if _, err := parseFormat(string(t.Format)); err != nil { // a later release may have stored the request
-		return Result{}, err
+	if t.Format.info().Name == "" { // a later release may have stored the request
+		return Result{}, errUnknownFormat()
 	}
 	if err := t.awaitPurge(ctx); err != nil {
 		return Result{}, err
@@ -93,11 +93,11 @@ func (t *task) fetchExtras(ctx context.Context) error {
 	var label string
 	var wanted []attached
 	err := t.cfg.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
-		run, err := r.Range(t.Chat, t.Period, t.MaxMessages)
+		selected, err := r.Range(t.Chat, t.Period, t.MaxMessages)
 		if err != nil {
 			return err
 		}
-		if wanted, err = listAttached(r.Stream(run)); err != nil {
+		if wanted, err = listAttached(r.Stream(selected)); err != nil {
 			return err
 		}
 		chat, err := r.Chat(string(t.Chat))
@@ -126,11 +126,11 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	run, err := r.Range(t.Chat, t.Period, t.MaxMessages)
+	selected, err := r.Range(t.Chat, t.Period, t.MaxMessages)
 	if err != nil {
 		return err
 	}
-	head, err := newHeading(r, t.Request, run, at, stopReason)
+	head, err := newHeading(r, t.Request, selected, at, stopReason)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	name := stem + format.Extension
 	var current []attached
 	if t.originals != nil || t.transcripts != nil {
-		if current, err = listAttached(r.Stream(run)); err != nil {
+		if current, err = listAttached(r.Stream(selected)); err != nil {
 			return err
 		}
 	}
@@ -160,7 +160,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 		head: head, language: rules.Language, revisions: r.Revisions, originals: extras.originals, transcripts: t.transcripts,
 		stem: stem, extension: format.Extension, attachJSON: t.AttachJSON, onMissingGlyphs: t.addMissingGlyphs,
 	}
-	writer := volumeWriter{task: t, format: format, reader: r, run: run, whole: whole, pictures: extras.pictures}
+	writer := volumeWriter{task: t, format: format, reader: r, selected: selected, whole: whole, pictures: extras.pictures}
 	volumes, err := writer.writeWithContents(ctx)
 	if err != nil {
 		return err
@@ -168,7 +168,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if len(volumes) > 1 {
 		t.result.Volumes = len(volumes)
 	}
-	t.result.MessageCount = run.Count
+	t.result.MessageCount = selected.Count
 	t.result.Coverage = head.Coverage
 	t.result.Originals, t.result.Transcripts = head.Originals, head.Transcripts
 	return t.folder.writeManifest(name, append(volumes, extras.files...), &t.result)

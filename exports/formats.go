@@ -80,9 +80,13 @@ func MediaType(name string) (mediaType string, isText bool) {
 func parseFormat(name string) (Format, error) {
 	format := cmp.Or(Format(strings.ToLower(name)), JSON)
 	if format.info().Name == "" {
-		return "", domain.Errorf(domain.InvalidRequest, "the format must be one of %v", sortedFormats()).WithHint("Leave it out for json.")
+		return "", errUnknownFormat()
 	}
 	return format, nil
+}
+
+func errUnknownFormat() error {
+	return domain.Errorf(domain.InvalidRequest, "the format must be one of %v", sortedFormats()).WithHint("Leave it out for json.")
 }
 
 func sortedFormats() (names []Format) {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"wamcp/domain"
 	"wamcp/exports/pdf"
 	"wamcp/media"
 )
@@ -23,18 +22,15 @@ const (
 
 // writePDF draws the messages. Only on request does it attach them as JSON, which no page shows.
 func writePDF(ctx context.Context, w io.Writer, doc document) error {
-	options := pdf.Options{
-		Language:  doc.language,
-		Revisions: doc.revisionsOf,
-		Original: func(m domain.Message) (shown pdf.Original, err error) {
-			original := doc.originals[m.ID]
-			shown.Note = doc.words().Attachment(original.Path, original.absence, doc.transcripts[m.ID])
-			if original.preview != "" {
-				shown.JPEG, err = os.ReadFile(original.preview)
-			}
-			return shown, err
-		},
-	}
+	options := pdf.Options{Language: doc.language, Complete: func(m *pdf.Message) (err error) {
+		original := doc.originals[m.ID]
+		m.FileNote = doc.words().Attachment(original.Path, original.absence, doc.transcripts[m.ID])
+		m.Revisions, err = doc.revisionsOf(m.Message)
+		if err == nil && original.preview != "" {
+			m.Preview, err = os.ReadFile(original.preview)
+		}
+		return err
+	}}
 	if doc.attachJSON {
 		var attachment bytes.Buffer
 		if err := writeJSON(ctx, &attachment, doc); err != nil {

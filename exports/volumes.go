@@ -21,13 +21,13 @@ const (
 	maxVolumes = 999
 )
 
-// volumeWriter splits a run of messages into volumes.
+// volumeWriter splits the selected messages into volumes.
 type volumeWriter struct {
 	*task
-	format FormatInfo
-	reader *archive.Reader
-	run    archive.Range
-	whole  document
+	format   FormatInfo
+	reader   *archive.Reader
+	selected archive.Range
+	whole    document
 	// pictures has the index of each message with a picture, in order.
 	pictures []int
 	contents contents
@@ -43,11 +43,11 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 	if limit > 0 && v.format.relink != nil {
 		limit -= linkRoom
 	}
-	for done, guess := 0, most; done < v.run.Count || len(files) == 0; {
+	for done, guess := 0, most; done < v.selected.Count || len(files) == 0; {
 		if len(files) == maxVolumes {
 			return nil, domain.Errorf(domain.TooLarge, "the export would have more than %d volumes", maxVolumes).WithHint("Raise max_part_mb, or export a shorter period.")
 		}
-		count := min(guess, v.run.Count-done)
+		count := min(guess, v.selected.Count-done)
 		if next, _ := slices.BinarySearch(v.pictures, done); next+volumePictures < len(v.pictures) {
 			count = min(count, v.pictures[next+volumePictures]-done)
 		}
@@ -56,7 +56,7 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 			return nil, err
 		}
 		if limit > 0 {
-			guess = max(1, int(min(float64(min(most, v.run.Count)), 0.95*float64(count)*float64(limit)/float64(file.Bytes))))
+			guess = max(1, int(min(float64(min(most, v.selected.Count)), 0.95*float64(count)*float64(limit)/float64(file.Bytes))))
 		}
 		if limit == 0 || file.Bytes <= limit {
 			files = append(files, file)
@@ -77,9 +77,9 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 func (v *volumeWriter) write(ctx context.Context, number, skip, count int) (File, error) {
 	doc := v.whole
 	doc.head.MessageCount = count
-	doc.messages = v.tracked(v.reader.Stream(v.reader.Part(v.run, skip, count)), skip)
-	if count < v.run.Count {
-		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: v.run.Count}
+	doc.messages = v.tracked(v.reader.Stream(v.reader.Part(v.selected, skip, count)), skip)
+	if count < v.selected.Count {
+		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: v.selected.Count}
 	}
 	return v.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return v.format.write(ctx, w, doc) })
 }
@@ -91,7 +91,7 @@ func (v *volumeWriter) tracked(messages iter.Seq2[domain.Message, error], before
 		for m, err := range messages {
 			if n%500 == 0 && n >= v.reported {
 				v.reported = n
-				v.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: v.run.Count})
+				v.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: v.selected.Count})
 			}
 			v.contents.add(string(m.ID))
 			v.contents.add(string(m.ReplyTo))

@@ -40,7 +40,7 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 		return 0, err
 	}
 	err = l.cfg.Connection.Download(ctx, connection.Download{
-		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.origins, Timeout: rules.BackfillTimeout,
+		File: a.source, Path: pending.Name(), Limit: cmp.Or(a.Media.Bytes, limit), Origins: a.phoneKeys, Timeout: rules.BackfillTimeout,
 	})
 	if err != nil {
 		return 0, err

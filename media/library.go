@@ -86,8 +86,8 @@ type File struct {
 // attachment is a message that has a file.
 type attachment struct {
 	domain.Message
-	source  domain.File
-	origins []domain.PhoneKey
+	source    domain.File
+	phoneKeys []domain.PhoneKey
 }
 
 // findAttachment returns the message along with the error, if it has no file.
@@ -99,8 +99,8 @@ func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) 
 	if source == nil || message.Media == nil || len(source.SHA256) != sha256.Size {
 		return attachment{Message: message}, errNoFile(message)
 	}
-	origins, err := r.PhoneKeys(id)
-	return attachment{message, *source, origins}, err
+	phoneKeys, err := r.PhoneKeys(id)
+	return attachment{message, *source, phoneKeys}, err
 }
 
 // Get returns a message's attachment, checked against its hash and downloaded if need be.

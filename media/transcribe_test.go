@@ -44,16 +44,16 @@ func voiceNotes(t *testing.T, endpoint http.HandlerFunc, recordings ...[]byte) (
 
 	const ana = sandbox.AnaLimaPhone + "@s.whatsapp.net"
 	var batch domain.Batch
-	intake := must(NewIntake(p))
+	staging := must(NewStaging(p))
 	for i, recording := range recordings {
-		held := Held{SHA256: make([]byte, 32)}
+		staged := StagedFile{SHA256: make([]byte, 32)}
 		if recording != nil {
-			held = must(intake.Hold(bytes.NewReader(recording)))
-			check(intake.Keep(held, "audio/ogg"))
+			staged = must(staging.Add(bytes.NewReader(recording)))
+			check(staging.Keep(staged, "audio/ogg"))
 		}
 		batch.Messages = append(batch.Messages, domain.Incoming{
 			Key: domain.Key{Chat: ana, Sender: ana, ID: fmt.Sprint("V", i)}, Time: time.Unix(1_770_000_000+int64(i), 0), Type: domain.AudioMessage,
-			Details: domain.Details{Media: &domain.Media{Mime: "audio/ogg", Voice: true}}, File: &domain.File{SHA256: held.SHA256},
+			Details: domain.Details{Media: &domain.Media{Mime: "audio/ogg", Voice: true}}, File: &domain.File{SHA256: staged.SHA256},
 		})
 	}
 	check(a.Archive.Apply(t.Context(), batch, archive.WriteOptions{}))

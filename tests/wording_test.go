@@ -114,7 +114,7 @@ func TestOnlyFrontEndsNameToolsAndCommands(t *testing.T) {
 	t.Parallel()
 	frontEndName := regexp.MustCompile("whatsapp_[a-z]|`wamcp | --[a-z]{2}")
 	for _, s := range stringsOfType(t, "") {
-		if !strings.HasPrefix(s.pkg, "wamcp/cmd/") && frontEndName.MatchString(s.value) {
+		if !strings.HasPrefix(s.pkg, "wamcp/cmd/") && frontEndName.MatchString(s.value) && !strings.HasPrefix(s.value, "brew install ") {
 			t.Errorf("%s: use a remedy in place of %q", s.at, s.value)
 		}
 	}

@@ -24,10 +24,10 @@ type bubble struct {
 	paint     paint
 }
 
-func (c *conversation) bubble(m item, position int) bubble {
+func (c *conversation) bubble(m Message, position int) bubble {
 	b := bubble{
 		header:    c.header(m.Message, position, c.words.Marks(m.Message)),
-		body:      c.content(m.Message, m.original, m.revisions),
+		body:      c.content(m),
 		continued: func() row { return c.header(m.Message, position, c.labels.Continued) },
 		paint:     paint{fill: white, stroke: border, line: hairline, radius: 6},
 	}

@@ -11,10 +11,10 @@ import (
 const insetWidth = textWidth - 2*insetPadding
 
 // content is what a bubble holds below its header.
-func (c *conversation) content(m domain.Message, original Original, revisions []domain.Revision) []row {
+func (c *conversation) content(m Message) []row {
 	var rows []row
 	parts := [][]row{
-		c.quote(m), c.picture(original.JPEG), c.details(m, original.Note), c.body(m), c.earlier(m, revisions),
+		c.quote(m), c.picture(m.Preview), c.details(m), c.body(m), c.earlier(m),
 		c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions),
 	}
 	for _, part := range parts {
@@ -26,7 +26,7 @@ func (c *conversation) content(m domain.Message, original Original, revisions []
 	return rows
 }
 
-func (c *conversation) body(m domain.Message) []row {
+func (c *conversation) body(m Message) []row {
 	switch {
 	case m.Text == "":
 		return nil
@@ -37,9 +37,9 @@ func (c *conversation) body(m domain.Message) []row {
 }
 
 // earlier shows the wordings that edits replaced, each in an inset of its own, so that none can pose as two.
-func (c *conversation) earlier(m domain.Message, revisions []domain.Revision) []row {
+func (c *conversation) earlier(m Message) []row {
 	var rows []row
-	for _, earlier := range c.words.Earlier(m, revisions) {
+	for _, earlier := range c.words.Earlier(m.Message, m.Revisions) {
 		if len(rows) > 0 {
 			rows = append(rows, space(3))
 		}
@@ -52,7 +52,7 @@ func (c *conversation) earlier(m domain.Message, revisions []domain.Revision) []
 	return rows
 }
 
-func (c *conversation) quote(m domain.Message) []row {
+func (c *conversation) quote(m Message) []row {
 	if m.Quote == nil && m.ReplyTo == "" {
 		return nil
 	}
@@ -71,8 +71,8 @@ func (c *conversation) quote(m domain.Message) []row {
 }
 
 // details is the labelled line for an attachment, or for content that is gone.
-func (c *conversation) details(m domain.Message, note string) []row {
-	description := c.words.Describe(m)
+func (c *conversation) details(m Message) []row {
+	description := c.words.Describe(m.Message)
 	switch {
 	case description == "":
 		return nil
@@ -84,8 +84,8 @@ func (c *conversation) details(m domain.Message, note string) []row {
 		t.styles[i] = bold
 	}
 	rows := c.textRows(t, detailPen, insetWidth)
-	if note != "" {
-		rows = append(rows, c.labelRows(note, notePen, insetWidth)...)
+	if m.FileNote != "" {
+		rows = append(rows, c.labelRows(m.FileNote, notePen, insetWidth)...)
 	}
 	return c.inset(rows, accent, shade)
 }
@@ -104,7 +104,7 @@ func (c *conversation) picture(encoded []byte) []row {
 	return []row{{width, height + 1, func(x, y, _ float64) { c.canvas.picture(encoded, box{x, y, width, height}) }}}
 }
 
-func (c *conversation) transcript(m domain.Message) []row {
+func (c *conversation) transcript(m Message) []row {
 	if m.Transcript == "" {
 		return nil
 	}

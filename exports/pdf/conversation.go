@@ -20,7 +20,7 @@ func newConversation(d *document) *conversation {
 	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.IdentifyingPhones(d.head.Participants)}
 }
 
-func (c *conversation) add(m item) {
+func (c *conversation) add(m Message) {
 	position := c.head.FirstNumber() + c.activity.total
 	b := c.bubble(m, position)
 	if c.activity.total == 0 || !sameDay(c.activity.last, m.Time) {

@@ -6,6 +6,7 @@
 package pdf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,41 +20,22 @@ import (
 type Options struct {
 	// Language is the labels' language. The default is Portuguese.
 	Language domain.Language
-	// Original, if set, says what the export holds of a message's attachment.
-	Original func(domain.Message) (Original, error)
-	// Revisions, if set, gives the wordings that a message has had, oldest first.
-	Revisions func(domain.Message) ([]domain.Revision, error)
+	// Complete, if set, fills in the fields that a Message adds to a [domain.Message].
+	Complete func(*Message) error
 	// Attachment, if set, is attached to the document under the name AttachmentName.
 	Attachment     []byte
 	AttachmentName string
 }
 
-// Original is what is shown of an attachment's file.
-type Original struct {
-	// Note says where the file is, and why it or its transcript is missing.
-	Note string
-	// JPEG is a small copy of a picture, or nil. It must be of our own encoding: gofpdf does not check it.
-	JPEG []byte
-}
-
-// item is a message with what [Options] add to it.
-type item struct {
+// Message is a message with what an export adds to it.
+type Message struct {
 	domain.Message
-	original  Original
-	revisions []domain.Revision
-}
-
-func (opts Options) item(m domain.Message) (it item, err error) {
-	it.Message = m
-	if opts.Original != nil {
-		if it.original, err = opts.Original(m); err != nil {
-			return it, err
-		}
-	}
-	if opts.Revisions != nil {
-		it.revisions, err = opts.Revisions(m)
-	}
-	return it, err
+	// FileNote says where the attachment is, and why it or its transcript is missing.
+	FileNote string
+	// Preview is a small JPEG of a picture, or nil. We must have encoded it: gofpdf does not check it.
+	Preview []byte
+	// Revisions are the wordings that the message has had, oldest first.
+	Revisions []domain.Revision
 }
 
 // Report describes the written document.
@@ -79,26 +61,20 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	chat := newConversation(doc)
 	doc.cover(&chat.activity, opts.Attachment != nil)
 	for m, err := range messages {
-		if err != nil {
+		message := Message{Message: m}
+		if err == nil && opts.Complete != nil {
+			err = opts.Complete(&message)
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return Report{}, err
 		}
-		if err := ctx.Err(); err != nil {
-			return Report{}, err
-		}
-		it, err := opts.item(m)
-		if err != nil {
-			return Report{}, err
-		}
-		chat.add(it)
+		chat.add(message)
 	}
 	chat.end()
 	doc.finish()
 	pages := doc.canvas.pages()
 	file, err := doc.canvas.file(opts.AttachmentName, opts.Attachment)
-	if err != nil {
-		return Report{}, err
-	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Report{}, err
 	}
 	if _, err := w.Write(file); err != nil {

@@ -49,7 +49,8 @@ func label(s string) text {
 	return verbatim(s)
 }
 
-// clean returns valid, composed text whose only control character is \n.
+// clean returns valid, composed text whose only control character is \n. Unlike the cleaning of other formats
+// it keeps bidirectional controls, which the typesetter obeys within one paragraph.
 func clean(s string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {

@@ -52,20 +52,16 @@ type Input struct {
 
 // Read returns the text of a file.
 func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading, err error) {
-	file, err := os.Open(in.Path)
+	s, err := open(in)
 	if err != nil {
 		return reading, err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return reading, err
-	}
-	if err := CheckSize(info.Size()); err != nil {
+	defer s.file.Close()
+	if err := CheckSize(s.size); err != nil {
 		return reading, err
 	}
 	head := make([]byte, 1024)
-	n, err := file.ReadAt(head, 0)
+	n, err := s.file.ReadAt(head, 0)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return reading, err
 	}
@@ -73,7 +69,7 @@ func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading,
 	timeout = cmp.Or(p.timeout, timeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	reading, err = read(limited, source{in, file, info.Size()})
+	reading, err = read(limited, s)
 	switch {
 	case err == nil:
 		return tidy(reading), nil
@@ -98,6 +94,19 @@ type source struct {
 	Input
 	file *os.File
 	size int64
+}
+
+// open opens an Input. The caller closes its file.
+func open(in Input) (source, error) {
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return source{}, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return source{}, errors.Join(err, file.Close())
+	}
+	return source{in, file, info.Size()}, nil
 }
 
 type reader func(context.Context, source) (domain.Reading, error)

@@ -4,10 +4,19 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"wamcp/domain"
 )
+
+const soundContainers = "mov,mp3,aac,amr,ogg,wav,flac,matroska,avi,asf,aiff"
+
+// runFFmpeg converts the file at path, which must be one of containers. Without that limit, ffmpeg follows playlists to other files and hosts.
+func runFFmpeg(ctx context.Context, dir, path, containers string, output ...string) ([]byte, error) {
+	input := []string{"-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", containers, "-i", "file:" + path}
+	return ffmpeg.run(ctx, dir, nil, slices.Concat(input, output, []string{"-"})...)
+}
 
 // VoiceNote returns the start of the sound in a file as mono Ogg Opus, without the file's tags.
 func VoiceNote(ctx context.Context, path string, longest time.Duration) ([]byte, error) {
@@ -16,9 +25,8 @@ func VoiceNote(ctx context.Context, path string, longest time.Duration) ([]byte,
 		return nil, domain.Errorf(domain.ProcessorUnavailable, "ffmpeg, which makes a voice note of audio other than Ogg Opus, is not installed").
 			WithHint("%s %s", hint, ffmpeg.install())
 	}
-	voice, err := ffmpeg.run(ctx, filepath.Dir(path), nil, "-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", containers,
-		"-i", "file:"+path, "-map", "0:a:0", "-map_metadata", "-1", "-t", fmt.Sprint(longest.Seconds()),
-		"-c:a", "libopus", "-b:a", "32k", "-ar", "48000", "-ac", "1", "-application", "voip", "-compression_level", "5", "-f", "ogg", "-")
+	voice, err := runFFmpeg(ctx, filepath.Dir(path), path, soundContainers, "-map", "0:a:0", "-map_metadata", "-1", "-t", fmt.Sprint(longest.Seconds()),
+		"-c:a", "libopus", "-b:a", "32k", "-ar", "48000", "-ac", "1", "-application", "voip", "-compression_level", "5", "-f", "ogg")
 	switch {
 	case ctx.Err() != nil:
 		return nil, domain.Errorf(domain.TooLarge, "the audio could not be converted in the time of one call").WithHint(hint)
@@ -35,7 +43,6 @@ const frameTimeout = 15 * time.Second
 func FirstFrame(ctx context.Context, path string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
 	defer cancel()
-	return ffmpeg.run(ctx, filepath.Dir(path), nil, "-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", "mov",
-		"-i", "file:"+path, "-map", "0:v:0", "-frames:v", "1", "-vf", "scale=iw*sar:ih,scale=288:288:force_original_aspect_ratio=decrease",
-		"-c:v", "png", "-f", "image2pipe", "-")
+	return runFFmpeg(ctx, filepath.Dir(path), path, "mov", "-map", "0:v:0", "-frames:v", "1",
+		"-vf", "scale=iw*sar:ih,scale=288:288:force_original_aspect_ratio=decrease", "-c:v", "png", "-f", "image2pipe")
 }

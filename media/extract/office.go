@@ -54,16 +54,12 @@ func readOldOffice(ctx context.Context, s source) (reading domain.Reading, err e
 		return reading, err
 	}
 	// It exits with 0 whether or not it converted anything.
-	converted, err := os.Open(filepath.Join(s.Scratch, "file."+to))
+	converted, err := open(Input{Path: filepath.Join(s.Scratch, "file."+to)})
 	if err != nil {
 		return reading, unreadable("LibreOffice could not open the document: it is damaged, needs a password, or is not what its name says")
 	}
-	defer converted.Close()
-	size, err := converted.Seek(0, io.SeekEnd)
-	if err != nil {
-		return reading, err
-	}
-	reading, err = readOffice(ctx, source{s.Input, converted, size})
+	defer converted.file.Close()
+	reading, err = readOffice(ctx, converted)
 	reading.Processor = libreOffice.name
 	return reading, err
 }

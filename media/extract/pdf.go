@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"wamcp/domain"
@@ -23,7 +22,7 @@ const (
 
 func (p Processors) readPDF(ctx context.Context, s source) (reading domain.Reading, err error) {
 	reading.Processor = "pdfium"
-	err = p.withPDF(ctx, s.file, s.size, func(d pdf) error {
+	err = p.withPDF(ctx, s, func(d pdf) error {
 		var pages []string
 		for size := 0; len(pages) < min(d.pages, maxPages) && size <= maxText; {
 			number := len(pages) + 1
@@ -104,16 +103,12 @@ func joinPages(pages []string) string {
 
 // Pages returns some pages of a PDF, counted from 1, as JPEGs for a model to see.
 func (p Processors) Pages(ctx context.Context, path string, numbers []int) (jpegs [][]byte, err error) {
-	file, err := os.Open(path)
+	s, err := open(Input{Path: path})
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	err = p.withPDF(ctx, file, info.Size(), func(d pdf) error {
+	defer s.file.Close()
+	err = p.withPDF(ctx, s, func(d pdf) error {
 		for _, number := range numbers {
 			page, err := d.render(number, picture.ModelSide)
 			if err != nil {

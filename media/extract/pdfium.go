@@ -37,7 +37,7 @@ type pdf struct {
 }
 
 // withPDF starts a PDFium for one file, which can reach no file, socket or output, and ends with ctx.
-func (p Processors) withPDF(ctx context.Context, file io.ReadSeeker, size int64, use func(pdf) error) error {
+func (p Processors) withPDF(ctx context.Context, s source, use func(pdf) error) error {
 	cache, err := wazero.NewCompilationCacheWithDir(p.Cache)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (p Processors) withPDF(ctx context.Context, file io.ReadSeeker, size int64,
 	if err != nil {
 		return err
 	}
-	opened, err := engine.OpenDocument(&requests.OpenDocument{FileReader: file, FileReaderSize: size})
+	opened, err := engine.OpenDocument(&requests.OpenDocument{FileReader: s.file, FileReaderSize: s.size})
 	if errors.Is(err, pdfiumerrors.ErrPassword) {
 		return unreadable("the PDF needs a password")
 	} else if err != nil {

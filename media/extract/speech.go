@@ -75,9 +75,6 @@ func (p Processors) readSpeech(ctx context.Context, s source) (reading domain.Re
 	return reading, err
 }
 
-// containers are all that ffmpeg may open. Otherwise it follows playlists to other files and hosts.
-const containers = "mov,mp3,aac,amr,ogg,wav,flac,matroska,avi,asf,aiff"
-
 func decode(ctx context.Context, s source) (opus.Sound, error) {
 	sound, err := opus.Decode(bufio.NewReader(s.file), MaxSpeech)
 	switch {
@@ -91,8 +88,7 @@ func decode(ctx context.Context, s source) (opus.Sound, error) {
 	if _, err := ffmpeg.find(); err != nil {
 		return nil, err
 	}
-	samples, err := ffmpeg.run(ctx, s.Scratch, nil, "-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", containers,
-		"-i", "file:"+s.Path, "-vn", "-t", fmt.Sprint(MaxSpeech.Seconds()+1), "-ar", fmt.Sprint(opus.Rate), "-ac", "1", "-f", "s16le", "-")
+	samples, err := runFFmpeg(ctx, s.Scratch, s.Path, soundContainers, "-vn", "-t", fmt.Sprint(MaxSpeech.Seconds()+1), "-ar", fmt.Sprint(opus.Rate), "-ac", "1", "-f", "s16le")
 	if err != nil || len(samples) == 0 {
 		return nil, unreadable("ffmpeg found no sound in the file: it has none, or is damaged")
 	}

@@ -3,12 +3,12 @@ package importer
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 
 	"wamcp/domain"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 	"wamcp/media"
 )
 
@@ -16,7 +16,7 @@ import (
 type entry struct {
 	archive.Imported
 	// held is the attachment, if File is set.
-	held media.Held
+	held media.StagedFile
 }
 
 // convert looks up an entry's attachment. The first pass copies it out of the export, and the last counts it.
@@ -54,19 +54,6 @@ func (j *job) hold(ctx context.Context, name string) error {
 		return err
 	}
 	defer content.Close()
-	j.attachments[name], err = j.intake.Hold(interruptible{ctx, content})
+	j.attachments[name], err = j.staging.Add(files.WithContext(ctx, content))
 	return err
-}
-
-// interruptible stops the copy of a large file when its context ends.
-type interruptible struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (r interruptible) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(p)
 }

@@ -79,10 +79,10 @@ type job struct {
 	keep archive.WriteOptions
 	file *chatfile.File
 	// span holds all the file's entries.
-	span   archive.Span
-	intake *media.Intake
+	span    archive.Span
+	staging *media.Staging
 	// attachments has the files found, by their names in the export.
-	attachments map[string]media.Held
+	attachments map[string]media.StagedFile
 	// destination is the zero value for a new chat.
 	destination archive.Destination
 	// newestTooOld is the time of the last entry that retention_days leaves out.
@@ -96,7 +96,7 @@ func (s *Service) Import(ctx context.Context, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{Request: request, Service: s, view: archive.ViewOf(rules), attachments: map[string]media.Held{}}
+	j := &job{Request: request, Service: s, view: archive.ViewOf(rules), attachments: map[string]media.StagedFile{}}
 	j.keep = archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
 	options := chatfile.Options{DateOrder: j.DateOrder, Zone: j.view.Zone, Title: j.title, MaxUnpacked: j.maxUnpacked}
 	if j.file, err = chatfile.Open(ctx, j.Path, options); err != nil {
@@ -130,10 +130,10 @@ func (j *job) spanOf(first, last time.Time) archive.Span {
 }
 
 func (j *job) run(ctx context.Context) (err error) {
-	if j.intake, err = media.NewIntake(j.Profile); err != nil {
+	if j.staging, err = media.NewStaging(j.Profile); err != nil {
 		return err
 	}
-	defer j.intake.Close()
+	defer j.staging.Close()
 	if err := j.Archive.FinishMoves(ctx, j.keep); err != nil {
 		return err
 	}

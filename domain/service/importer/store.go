@@ -27,7 +27,7 @@ func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) er
 			return o.fates.err
 		}
 		if e.File != nil {
-			if err := j.intake.Keep(e.held, e.Details.Media.Mime); err != nil {
+			if err := j.staging.Keep(e.held, e.Details.Media.Mime); err != nil {
 				return err
 			}
 		}

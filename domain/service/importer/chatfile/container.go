@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 const (
@@ -97,7 +98,7 @@ func startsAsExport(ctx context.Context, open func(string) (io.ReadCloser, error
 		return false, err
 	}
 	defer text.Close()
-	scan := newScanner(contextReader{ctx, text})
+	scan := newScanner(files.WithContext(ctx, text))
 	return scan.findFirstHeader(), scan.lines.readFailure()
 }
 

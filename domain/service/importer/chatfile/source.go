@@ -85,16 +85,3 @@ func errUnreadable(err error) error {
 func isPlainName(name string) bool {
 	return fs.ValidPath(name) && filepath.IsLocal(name) && name[0] != '.' && !strings.ContainsAny(name, "/\\\x00")
 }
-
-// contextReader stops reading once its context ends.
-type contextReader struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c contextReader) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
-}

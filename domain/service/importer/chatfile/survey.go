@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+
+	"wamcp/domain/store/files"
 )
 
 // survey reads the whole text once, and fills in f.
@@ -17,7 +19,7 @@ func (f *File) survey(ctx context.Context, given DateOrder) error {
 	defer text.Close()
 
 	hash := sha256.New()
-	scan := newScanner(f.checksums.record(io.TeeReader(contextReader{ctx, text}, hash)))
+	scan := newScanner(f.checksums.record(io.TeeReader(files.WithContext(ctx, text), hash)))
 	var read interpreter
 	seen := census{positions: map[string]int{}}
 	dates := newDateEvidence(f.zone)

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"maps"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 // maxDirectoryBytes has room for MaxZipEntries long names.
@@ -116,9 +116,8 @@ func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 func (s *zipSource) chatName() string { return s.name }
 
 func (s *zipSource) fileHash(ctx context.Context, _ []byte) ([]byte, error) {
-	hash := sha256.New()
-	_, err := io.Copy(hash, contextReader{ctx, io.NewSectionReader(s.File, 0, s.size)})
-	return hash.Sum(nil), err
+	sum, _, err := files.Hash(io.Discard, files.WithContext(ctx, io.NewSectionReader(s.File, 0, s.size)))
+	return sum, err
 }
 
 // explain reads on to the checksum, since damage first shows as nonsense in the text.
@@ -128,7 +127,7 @@ func (s *zipSource) explain(ctx context.Context, fault error) error {
 		return err
 	}
 	defer text.Close()
-	_, err = io.Copy(io.Discard, contextReader{ctx, io.LimitReader(text, ExpansionAllowance)})
+	_, err = io.Copy(io.Discard, files.WithContext(ctx, io.LimitReader(text, ExpansionAllowance)))
 	return cmp.Or(err, fault)
 }
 
