@@ -19,7 +19,8 @@ type jsonHeading struct {
 	domain.Heading
 }
 
-// writeJSON writes the heading and then a message a line, so that memory stays constant.
+// writeJSON writes the heading and then one message a line, so that memory stays constant.
+// With encoding/json in place of goccy/go-json, an export takes over a third more processor time.
 func writeJSON(ctx context.Context, w io.Writer, doc document) error {
 	var chunk bytes.Buffer
 	encoder := json.NewEncoder(&chunk)

@@ -18,9 +18,9 @@ import (
 
 // Purged is what a purge removes from the archive.
 type Purged struct {
-	// Refs are those of an [archive.Pruning].
+	// Refs identify the messages, as in [archive.Pruning].
 	Refs []int64
-	// Chats go whole. Their exports count even if the archive has already lost what those hold.
+	// Chats are removed whole. Their exports count even if the archive no longer has the exported messages.
 	Chats []domain.ChatID
 	// People are the IDs of a person who is erased.
 	People []domain.PersonID
@@ -30,12 +30,12 @@ type Purged struct {
 type Holder struct {
 	ID    domain.ExportID
 	JobID domain.JobID
-	// Running is set until the export has been written. Only then has it Files.
+	// Running is set until the export has been written. Files is empty until then.
 	Running bool
 	Files   []File
 }
 
-// Holders lists those of the readable chats, newest first.
+// Holders lists the exports of readable chats that a purge affects, newest first.
 func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, err error) {
 	all, err := s.All()
 	all = slices.DeleteFunc(all, func(job job) bool { return job.Schedule != nil || job.Status != jobs.Running && job.Result == nil })
@@ -43,7 +43,7 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 		return nil, err
 	}
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
-		search := search{Purged: purged, profile: s.cfg.Profile, reader: r, sought: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
+		search := holderSearch{Purged: purged, profile: s.cfg.Profile, reader: r, messages: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
 		for _, job := range all {
 			holder, holds, err := search.examine(job)
 			if err != nil && !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound) {
@@ -58,7 +58,7 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 	return holders, err
 }
 
-// Unknown lists the exports that no readable job accounts for, so that [Service.Holders] cannot tell what they hold.
+// Unknown lists the export folders that have no readable job. [Service.Holders] cannot tell what they hold.
 func (s *Service) Unknown() (ids []string, err error) {
 	entries, err := os.ReadDir(s.cfg.Profile.Exports())
 	if err != nil || len(entries) == 0 {
@@ -77,17 +77,17 @@ func (s *Service) Unknown() (ids []string, err error) {
 	return ids, err
 }
 
-// search is one look for the holders of what is purged.
-type search struct {
+// holderSearch is the state of one call of [Service.Holders].
+type holderSearch struct {
 	Purged
-	profile profile.Profile
-	reader  *archive.Reader
-	sought  archive.MessageSet
-	// quoting holds, for each chat examined, its replies to what is sought.
+	profile  profile.Profile
+	reader   *archive.Reader
+	messages archive.MessageSet
+	// quoting holds, for each chat examined, its replies to the purged messages.
 	quoting map[domain.ChatID]map[domain.MessageID]bool
 }
 
-func (s search) examine(job job) (holder Holder, holds bool, err error) {
+func (s holderSearch) examine(job job) (holder Holder, holds bool, err error) {
 	request := job.Request
 	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
 	var result Result
@@ -101,21 +101,21 @@ func (s search) examine(job job) (holder Holder, holds bool, err error) {
 			return holder, false, err
 		}
 		holder.Files = result.Files
-		request.Period = endingBy(request.Period, lastMoment(result, written.ModTime()))
+		request.Period = endingBy(request.Period, upperBound(result, written.ModTime()))
 	}
 	holds, err = s.holds(request, result, holder.Running)
 	return holder, holds, err
 }
 
-// lastMoment is a time from which a finished export holds nothing.
-func lastMoment(result Result, written time.Time) time.Time {
-	if result.Coverage.Complete && !result.Coverage.To.IsZero() { // which, unlike the folder's date, survives a copy
+// upperBound returns a time that is later than every message of a finished export.
+func upperBound(result Result, written time.Time) time.Time {
+	if result.Coverage.Complete && !result.Coverage.To.IsZero() { // unlike the folder's date, this survives a copy
 		return result.Coverage.To
 	}
 	return written.Add(time.Second)
 }
 
-func (s search) holds(request Request, result Result, running bool) (bool, error) {
+func (s holderSearch) holds(request Request, result Result, running bool) (bool, error) {
 	chat, err := s.reader.Chat(string(request.Chat))
 	if err != nil {
 		return false, err
@@ -124,13 +124,13 @@ func (s search) holds(request Request, result Result, running bool) (bool, error
 		return true, nil
 	}
 	if s.quoting[chat.ID] == nil {
-		if s.quoting[chat.ID], err = s.reader.Quoting(chat.ID, s.sought); err != nil {
+		if s.quoting[chat.ID], err = s.reader.Quoting(chat.ID, s.messages); err != nil {
 			return false, err
 		}
 	}
 	replies := s.quoting[chat.ID]
 	matches := func(id string) bool {
-		return s.sought.Has(domain.MessageID(id)) || replies[domain.MessageID(id)] || slices.Contains(s.People, domain.PersonID(id))
+		return s.messages.Has(domain.MessageID(id)) || replies[domain.MessageID(id)] || slices.Contains(s.People, domain.PersonID(id))
 	}
 	if !running {
 		if found, known, err := listedAny(s.profile, request.ExportID, matches); known || err != nil {
@@ -155,7 +155,7 @@ func (s search) holds(request Request, result Result, running bool) (bool, error
 // pauseLock is held while no export may begin to read the archive.
 func pauseLock(p profile.Profile) string { return filepath.Join(p.Jobs(), "purge.lock") }
 
-// Paused runs work while no new export begins, in any process. Those under way go on.
+// Paused runs work while no new export begins, in any process. Running exports continue.
 func (s *Service) Paused(ctx context.Context, work func() error) error {
 	return locks.Hold(ctx, pauseLock(s.cfg.Profile), work)
 }
@@ -163,13 +163,13 @@ func (s *Service) Paused(ctx context.Context, work func() error) error {
 // awaitPurge returns once [Service.Paused] lets exports begin.
 func (t *task) awaitPurge(ctx context.Context) error {
 	err := locks.Hold(ctx, pauseLock(t.cfg.Profile), func() error { return nil })
-	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) { // whoever cancels still gets what there is
+	if errors.Is(context.Cause(ctx), jobs.ErrCancelled) { // a cancelled export still writes what the archive has
 		return locks.Hold(context.WithoutCancel(ctx), pauseLock(t.cfg.Profile), func() error { return nil })
 	}
 	return err
 }
 
-// Remove deletes finished exports whole, and has their jobs say so. Doing it again does no harm.
+// Remove deletes finished exports and marks their jobs as removed. It is safe to repeat.
 func (s *Service) Remove(ids []domain.ExportID) error {
 	for _, id := range ids {
 		if err := domain.CheckID(id); err != nil {
