@@ -58,9 +58,7 @@ func (l *Ledger) Confirm(ctx context.Context, id domain.ActionID, phrase string)
 	}
 	switch {
 	case errors.Is(err, errUnapproved):
-		action, err := l.show(ctx, r)
-		action.Status = AwaitingApproval
-		return action, err
+		return l.showAwaiting(ctx, r)
 	case domain.HasCode(err, domain.ChangedSincePreview):
 		return l.cancelChanged(ctx, id, err)
 	case err != nil:
@@ -92,6 +90,17 @@ func (l *Ledger) claim(r *record, alive *flock.Flock, rules policy.Policy) error
 	}
 	r.setStatus(Dispatching, "", l.cfg.Now())
 	return nil
+}
+
+// showAwaiting answers a confirmation that lacks a person's yes, under the policy that has just asked for one.
+func (l *Ledger) showAwaiting(ctx context.Context, r *record) (Action, error) {
+	ctx, err := l.cfg.Policies.Begin(ctx)
+	if err != nil {
+		return Action{}, err
+	}
+	action, err := l.show(ctx, r)
+	action.Status = AwaitingApproval
+	return action, err
 }
 
 // replay reports the stored outcome of an action that is no longer pending.

@@ -13,7 +13,8 @@ import (
 type Kind string
 
 // kind is all that the ledger knows about one Kind. Each is defined in a file kind_NAME.go, and listed in kinds.
-// Most need only name, label, verb, fields and plan: kind_text.go is the shortest example.
+// Most need only name, label, verb, fields and plan: see kind_text.go for a message, and kind_typing.go for an act.
+// The tests then ask for the Portuguese of its words, in domain/text/pt/actions.toml, and a row in docs/sending.md.
 type kind struct {
 	name Kind
 	// label names the kind to a person who is asked. It is the name followed by " ## action".
@@ -22,7 +23,7 @@ type kind struct {
 	verb text.Message
 	// fields are the JSON names of the fields of a Draft that the kind takes, besides the chat.
 	fields []string
-	// act is what the adapter is asked to do. It is empty for a new message.
+	// act is what the adapter is asked to do, and is empty for a new message. A new act needs code in domain/whatsapp.
 	act domain.Act
 	// alwaysRisky is set if the action is hard or impossible to undo.
 	alwaysRisky bool

@@ -45,8 +45,7 @@ func (l *Ledger) usePermit(ctx context.Context, r *record) (Action, error) {
 	case errors.Is(err, errPermitEnded):
 		return l.replayPermit(ctx, r.ID)
 	case errors.Is(err, errUnapproved):
-		action, err = l.show(ctx, r)
-		action.Status = AwaitingApproval
+		return l.showAwaiting(ctx, r)
 	case err != nil:
 		l.noteRefusal(ctx, r.ID, err)
 	}

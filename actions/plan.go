@@ -11,8 +11,12 @@ import (
 	"wamcp/domain/text"
 )
 
-// plan turns a Draft into a record. A kind's plan function binds the action to a chat (recipient.go, subject.go),
-// fills in out, and puts in the preview everything that it put in out.
+// plan turns a Draft into a record. A kind's plan function does three things:
+//
+//   - It binds the action to a chat: bindRecipient for a new message, bindConversation for an act on a chat,
+//     bindUndeletedMessage for an act on a message.
+//   - It fills in out: setBody sends the draft's Text, which it may first replace; actOn names the messages acted on.
+//   - It previews all that goes out: setBody does that itself, and describe adds a line.
 type plan struct {
 	Draft
 	kind   kind

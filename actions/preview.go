@@ -20,13 +20,13 @@ func phrase(id domain.ActionID, verb string, to domain.Chat, lang domain.Languag
 	var mark string
 	switch {
 	case to.Kind == domain.GroupChat:
-		mark = text.T(lang, "(group)")
+		mark = text.T(lang, "(group) ## phrase")
 	case to.Kind == domain.ChannelChat:
-		mark = text.T(lang, "(channel)")
+		mark = text.T(lang, "(channel) ## phrase")
 	case to.Phone != "":
 		mark = text.T(lang, "(ending %s)", to.Phone[max(len(to.Phone)-4, 0):])
 	case to.ID != "":
-		mark = text.T(lang, "(no number)")
+		mark = text.T(lang, "(no number) ## phrase")
 	}
 	return collapseSpaces(text.T(lang, "I CONFIRM %s %s %s %s", verb, phraseName(to.Name), mark, id))
 }
