@@ -54,7 +54,7 @@ func (p *Pusher) ask(params json.RawMessage) {
 	rules, err := p.Gate.Policy(p.ctx)
 	q := &question{expires: rules.At.Add(rules.ActionTTL)}
 	if err == nil && !p.permissions.offered {
-		err = errors.New("relay_permissions was off when this server started")
+		err = errors.New("the relay was off when this server started")
 	}
 	if err == nil {
 		q.request, err = readRequest(params, rules.Language)
@@ -125,7 +125,7 @@ func (p *Pusher) postRefusal(ctx context.Context, subject domain.MessageID, lang
 func (p *Pusher) subjectOf(ctx context.Context, from origin, rule settings.Relay) (domain.MessageID, error) {
 	last, pushed := p.permissions.lastPushed.Load(from.Session)
 	if !pushed || !rule.IsOn() {
-		return "", errors.New("relay_permissions is off, or meta.session is not a chat from which a message was pushed")
+		return "", errors.New("the relay is off, or meta.session is not a chat from which a message was pushed")
 	}
 	id := cmp.Or(from.Thread, last.(domain.MessageID))
 	return id, p.Gate.Read(ctx, func(r *archive.Reader) error {

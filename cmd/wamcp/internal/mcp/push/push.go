@@ -153,7 +153,7 @@ func (p *Pusher) follow(handle func(*archive.Arrival) error) {
 				continue
 			}
 		} else if p.ctx.Err() == nil {
-			p.Log.Warn("pushing is held up", "error", err)
+			p.Log.Warn("the channel is held up", "error", err)
 			wait = 5 * time.Second
 		}
 		select {
