@@ -73,7 +73,7 @@ func (p Profile) Keys() string { return p.path("keys.db") }
 // ClientVersion caches the version of WhatsApp Web to announce.
 func (p Profile) ClientVersion() string { return p.path("client-version") }
 
-// OwnerLock is held by the process that owns the connection.
+// OwnerLock is held by the leader, the process that holds the connection.
 func (p Profile) OwnerLock() string { return p.path("owner.lock") }
 
 // IndexLock is held by the process that is building or merging the search index.

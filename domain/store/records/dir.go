@@ -2,9 +2,6 @@ package records
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +10,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/store/files"
 )
 
 // The suffixes of a record and of its lock. A record may have other files beside it, named by its ID too.
@@ -34,7 +30,7 @@ type Dir[ID domain.ID, T any] struct {
 	// ReadOnly, if set, reports whether listing must write nothing, as in a backup.
 	ReadOnly func() bool
 
-	index index
+	index
 	// lastIDs is the last answer of IDs, which holds until the folder changes.
 	lastIDs atomic.Pointer[idList[ID]]
 }
@@ -93,8 +89,7 @@ func (d *Dir[ID, T]) Update(ctx context.Context, id ID, change func(*T) error) e
 
 // IDs lists, in no order, the IDs that have a file with a suffix. It reads no record, and is cheap enough to poll.
 func (d *Dir[ID, T]) IDs(suffix string) (ids []ID, err error) {
-	now := time.Now()
-	found := revisionOf(d.Folder)
+	found := settledRevision(d.Folder)
 	if last := d.lastIDs.Load(); last != nil && last.suffix == suffix && last.revision == found {
 		return slices.Clone(last.ids), nil
 	}
@@ -104,42 +99,10 @@ func (d *Dir[ID, T]) IDs(suffix string) (ids []ID, err error) {
 			ids = append(ids, id)
 		}
 	}
-	if err == nil && found.settled(now) {
+	if err == nil && found != (revision{}) {
 		d.lastIDs.Store(&idList[ID]{suffix, found, slices.Clone(ids)})
 	}
 	return ids, err
-}
-
-// Entries lists the records without loading them: newest first, then by ID, and those with no date last.
-// A caller pages through the list and loads only what it shows. The slice is shared, and must not be changed.
-func (d *Dir[ID, T]) Entries() ([]Entry, error) {
-	return d.index.current(d)
-}
-
-func (d *Dir[ID, T]) path() string { return d.Folder }
-
-func (d *Dir[ID, T]) mayWrite() bool { return d.ReadOnly == nil || !d.ReadOnly() }
-
-func (d *Dir[ID, T]) recordID(name string) (string, bool) {
-	id, isRecord := idOf[ID](name, Suffix)
-	return string(id), isRecord
-}
-
-func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {
-	entry.ID = id
-	var header struct {
-		CreatedAt time.Time `json:"created_at"`
-	}
-	data, err := files.ReadText(d.Path(ID(id), Suffix))
-	if err != nil || json.Unmarshal(data, &header) != nil {
-		return entry, !errors.Is(err, fs.ErrNotExist) // whoever loads the record reports the failure
-	}
-	entry.Created = header.CreatedAt.Truncate(time.Microsecond)
-	var record T
-	if d.Alias != nil && json.Unmarshal(data, &record) == nil {
-		entry.Alias = d.Alias(&record)
-	}
-	return entry, true
 }
 
 func idOf[ID domain.ID](name, suffix string) (ID, bool) {

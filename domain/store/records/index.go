@@ -2,9 +2,15 @@ package records
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"slices"
 	"sync"
 	"time"
+
+	"wamcp/domain"
+	"wamcp/domain/store/files"
 )
 
 // largeFolder is the number of records from which a folder's index is saved, and the folder is watched.
@@ -32,6 +38,15 @@ type revision struct {
 	Modified, Changed int64
 }
 
+// settledRevision is the folder's revision if any later change is certain to give it another, and otherwise zero.
+func settledRevision(folder string) revision {
+	now := time.Now()
+	if found := revisionOf(folder); found.settled(now) {
+		return found
+	}
+	return revision{}
+}
+
 // settled reports whether any change after now would give the folder another revision. File systems round their times:
 // to a tick of the kernel or, if the time is a multiple of 10 ms, perhaps to as much as two seconds.
 func (r revision) settled(now time.Time) bool {
@@ -39,74 +54,33 @@ func (r revision) settled(now time.Time) bool {
 	if r.Changed%int64(10*time.Millisecond) == 0 {
 		rounding = 3 * time.Second
 	}
-	return r != revision{} && now.Sub(time.Unix(0, r.Changed)) > rounding
+	return now.Sub(time.Unix(0, r.Changed)) > rounding
 }
 
-// source is a [Dir] as its index uses it.
-type source interface {
-	path() string
-	mayWrite() bool
-	// recordID gives the ID in a file's name, if the file is a record.
-	recordID(name string) (id string, isRecord bool)
-	readEntry(id string) (entry Entry, exists bool)
-}
-
-func (x *index) current(dir source) ([]Entry, error) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	folder := dir.path()
-	now := time.Now()
-	found := revisionOf(folder)
-	if x.applyEvents(dir, found) {
-		return x.entries, nil
+// Entries lists the records without loading them: newest first, then by ID, and those with no date last.
+// The slice is shared, and must not be changed. [Newest] pages through it.
+func (d *Dir[ID, T]) Entries() ([]Entry, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.loaded {
+		d.revision, d.entries = loadIndex(d.Folder)
+		d.loaded = true
 	}
-	switch {
-	case !x.loaded:
-		// A command that lists once is spared the watcher, which takes milliseconds to close.
-		x.revision, x.entries = loadIndex(folder)
-		x.loaded = true
-	case len(x.entries) >= largeFolder:
-		x.watcher = watch(folder, found.Inode)
-		found = revisionOf(folder) // the watcher reports only what comes after this
+	if d.watcher != nil {
+		if names, complete := d.watcher.changes(); complete {
+			d.reread(recordIDs[ID](names))
+			return d.entries, nil
+		}
+		d.stopWatching()
 	}
-	if found == x.revision && found.settled(now) {
-		x.reread(dir, map[string]bool{})
-		return x.entries, nil
+	if len(d.entries) >= largeFolder {
+		d.watcher = watch(d.Folder) // before the folder is looked at, so that no change falls in between
 	}
-	added, err := x.scan(dir)
-	if err != nil {
-		x.stopWatching()
+	if err := d.refresh(); err != nil {
+		d.stopWatching()
 		return nil, err
 	}
-	x.revision = revision{}
-	if found.settled(now) {
-		x.revision = found
-	}
-	worthSaving := len(x.entries) >= largeFolder && (added || found.settled(now))
-	if worthSaving && dir.mayWrite() {
-		_ = saveIndex(folder, x.revision, x.entries) // without it, the next process reads the records
-	}
-	return x.entries, nil
-}
-
-// applyEvents brings the entries up to date from the watcher, and reports whether it could.
-func (x *index) applyEvents(dir source, found revision) bool {
-	if x.watcher == nil {
-		return false
-	}
-	names, complete := x.watcher.changes(found.Inode)
-	if !complete {
-		x.stopWatching()
-		return false
-	}
-	changed := map[string]bool{}
-	for _, name := range names {
-		if id, isRecord := dir.recordID(name); isRecord {
-			changed[id] = true
-		}
-	}
-	x.reread(dir, changed)
-	return true
+	return d.entries, nil
 }
 
 func (x *index) stopWatching() {
@@ -116,52 +90,65 @@ func (x *index) stopWatching() {
 	x.watcher, x.revision = nil, revision{}
 }
 
-// scan brings the entries up to date from the folder's names, and reports whether any record was new.
-func (x *index) scan(dir source) (added bool, err error) {
-	names, err := readNames(dir.path())
+// refresh brings the entries up to date from the folder's names, unless its revision is unchanged.
+func (d *Dir[ID, T]) refresh() error {
+	found := settledRevision(d.Folder)
+	isSettled := found != revision{}
+	if isSettled && found == d.revision {
+		d.reread(map[string]bool{})
+		return nil
+	}
+	names, err := readNames(d.Folder)
 	if err != nil {
-		return false, err
+		return err
 	}
-	changed := make(map[string]bool, len(x.entries))
+	// What stays in changed is new or missing. A scan can miss a name that is being replaced, so reread checks.
+	changed := recordIDs[ID](names)
+	for _, entry := range d.entries {
+		if changed[entry.ID] {
+			delete(changed, entry.ID)
+		} else {
+			changed[entry.ID] = true
+		}
+	}
+	worthSaving := isSettled || len(changed) > 0
+	d.reread(changed)
+	d.revision = found
+	if worthSaving && len(d.entries) >= largeFolder && (d.ReadOnly == nil || !d.ReadOnly()) {
+		_ = saveIndex(d.Folder, d.revision, d.entries) // without it, the next process reads the records
+	}
+	return nil
+}
+
+// recordIDs is the set of the IDs of the records among some names.
+func recordIDs[ID domain.ID](names []string) map[string]bool {
+	ids := make(map[string]bool, len(names)/2)
 	for _, name := range names {
-		if id, isRecord := dir.recordID(name); isRecord {
-			changed[id] = true
+		if id, isRecord := idOf[ID](name, Suffix); isRecord {
+			ids[string(id)] = true
 		}
 	}
-	var missing []string
-	for _, entry := range x.entries {
-		if !changed[entry.ID] {
-			missing = append(missing, entry.ID)
-		}
-		delete(changed, entry.ID)
-	}
-	added = len(changed) > 0
-	// A scan can miss a name that is being replaced, so these are looked for before they are dropped.
-	for _, id := range missing {
-		changed[id] = true
-	}
-	x.reread(dir, changed)
-	return added, nil
+	return ids
 }
 
 // reread adds, replaces or drops the entries of the changed IDs. It also reads again the records with
 // no date: one may have been mended in place, or been seen while it was being copied in.
-func (x *index) reread(dir source, changed map[string]bool) {
-	for i := len(x.entries) - 1; i >= 0 && x.entries[i].Created.IsZero(); i-- {
-		changed[x.entries[i].ID] = true
+func (d *Dir[ID, T]) reread(changed map[string]bool) {
+	for i := len(d.entries) - 1; i >= 0 && d.entries[i].Created.IsZero(); i-- {
+		changed[d.entries[i].ID] = true
 	}
 	if len(changed) == 0 {
 		return
 	}
 	var fresh []Entry
 	for id := range changed {
-		if entry, exists := dir.readEntry(id); exists {
+		if entry, exists := d.readEntry(id); exists {
 			fresh = append(fresh, entry)
 		}
 	}
 	slices.SortFunc(fresh, newestFirst)
-	merged := make([]Entry, 0, len(x.entries)+len(fresh))
-	for _, entry := range x.entries {
+	merged := make([]Entry, 0, len(d.entries)+len(fresh))
+	for _, entry := range d.entries {
 		for len(fresh) > 0 && newestFirst(fresh[0], entry) < 0 {
 			merged = append(merged, fresh[0])
 			fresh = fresh[1:]
@@ -170,9 +157,26 @@ func (x *index) reread(dir source, changed map[string]bool) {
 			merged = append(merged, entry)
 		}
 	}
-	x.entries = append(merged, fresh...)
+	d.entries = append(merged, fresh...)
 }
 
 func newestFirst(a, b Entry) int {
 	return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID))
+}
+
+func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {
+	entry.ID = id
+	var header struct {
+		CreatedAt time.Time `json:"created_at"`
+	}
+	data, err := files.ReadText(d.Path(ID(id), Suffix))
+	if err != nil || json.Unmarshal(data, &header) != nil {
+		return entry, !errors.Is(err, fs.ErrNotExist) // whoever loads the record reports the failure
+	}
+	entry.Created = header.CreatedAt.Truncate(time.Microsecond)
+	var record T
+	if d.Alias != nil && json.Unmarshal(data, &record) == nil {
+		entry.Alias = d.Alias(&record)
+	}
+	return entry, true
 }

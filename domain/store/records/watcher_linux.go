@@ -21,12 +21,13 @@ var localFileSystems = []uint32{
 // the change returns, and the queue is read on demand, so there is no delay and no goroutine.
 type watcher struct {
 	fd      int
+	folder  string
 	inode   uint64
 	cleanup runtime.Cleanup
 }
 
 // watch returns nil if the folder cannot be watched.
-func watch(folder string, inode uint64) *watcher {
+func watch(folder string) *watcher {
 	var system unix.Statfs_t
 	if unix.Statfs(folder, &system) != nil || !slices.Contains(localFileSystems, uint32(system.Type)) {
 		return nil
@@ -35,7 +36,7 @@ func watch(folder string, inode uint64) *watcher {
 	if err != nil {
 		return nil
 	}
-	w := &watcher{fd: fd, inode: inode}
+	w := &watcher{fd: fd, folder: folder, inode: revisionOf(folder).Inode}
 	w.cleanup = runtime.AddCleanup(w, func(fd int) { unix.Close(fd) }, fd)
 	if _, err := unix.InotifyAddWatch(fd, folder, unix.IN_CREATE|unix.IN_DELETE|unix.IN_MOVE); err != nil {
 		w.close()
@@ -45,14 +46,14 @@ func watch(folder string, inode uint64) *watcher {
 }
 
 // changes returns the names that have come or gone since the last call. The list is not complete
-// if the queue has overflowed, or if the folder that now has the path, whose inode is given, is another.
-func (w *watcher) changes(inode uint64) (names []string, complete bool) {
+// if the queue has overflowed, or if another folder has the path now.
+func (w *watcher) changes() (names []string, complete bool) {
 	defer runtime.KeepAlive(w)
 	buffer := make([]byte, 4096)
 	for {
 		n, err := unix.Read(w.fd, buffer)
 		if err != nil {
-			return names, errors.Is(err, unix.EAGAIN) && inode == w.inode
+			return names, errors.Is(err, unix.EAGAIN) && revisionOf(w.folder).Inode == w.inode
 		}
 		for events := buffer[:n]; len(events) > 0; {
 			var event unix.InotifyEvent
@@ -69,5 +70,5 @@ func (w *watcher) changes(inode uint64) (names []string, complete bool) {
 
 func (w *watcher) close() {
 	w.cleanup.Stop()
-	go unix.Close(w.fd) // it takes milliseconds
+	unix.Close(w.fd)
 }

@@ -5,8 +5,8 @@ package records
 // watcher does not exist on systems that report changes with a delay, or without the file's name.
 type watcher struct{}
 
-func watch(string, uint64) *watcher { return nil }
+func watch(string) *watcher { return nil }
 
-func (*watcher) changes(uint64) (names []string, complete bool) { return nil, false }
+func (*watcher) changes() (names []string, complete bool) { return nil, false }
 
 func (*watcher) close() {}

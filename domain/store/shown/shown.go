@@ -13,10 +13,15 @@ import (
 	"wamcp/domain/store/profile"
 )
 
+// Archive tells which chats some messages are in.
+type Archive interface {
+	Read(ctx context.Context, view archive.View, read func(*archive.Reader) error) error
+}
+
 // Log is the record of reads that all of a profile's processes share. It is safe for concurrent use.
 type Log struct {
 	profile profile.Profile
-	archive *archive.Archive
+	archive Archive
 	now     func() time.Time
 	log     *slog.Logger
 	// unrecorded counts the reads that other processes do not know of yet.
@@ -24,7 +29,7 @@ type Log struct {
 }
 
 // NewLog returns the log of a profile.
-func NewLog(p profile.Profile, a *archive.Archive, now func() time.Time, log *slog.Logger) *Log {
+func NewLog(p profile.Profile, a Archive, now func() time.Time, log *slog.Logger) *Log {
 	return &Log{profile: p, archive: a, now: now, log: log}
 }
 
@@ -32,7 +37,7 @@ func NewLog(p profile.Profile, a *archive.Archive, now func() time.Time, log *sl
 type Content struct {
 	Chats    []domain.ChatID
 	Messages []domain.MessageID
-	// Unknown is set for content whose chat cannot be told.
+	// Unknown is set for content whose chat is not known.
 	Unknown bool
 }
 
