@@ -301,6 +301,7 @@ func TestAJobDoesNotKeepThePolicyOfItsCall(t *testing.T) {
 func TestTheJobOfAnExportIsFound(t *testing.T) {
 	r := process(t, t.TempDir(), echo)
 	want := r.submit(map[string]string{"export_id": "e_a"})
+	r.submit(map[string]string{"export_id": "e_a"})
 	r.submit(0)
 	for export, want := range map[domain.ExportID]domain.JobID{"e_a": want, "e_b": "", "": ""} {
 		if got := must(r.Making(export)).ID; got != want {

@@ -80,7 +80,8 @@ func (j Job) Export() domain.ExportID {
 // Making returns the job that makes an export, without reading the others. Its ID is empty if there is none that can be read.
 func (r *Runner) Making(export domain.ExportID) (Job, error) {
 	entries, err := r.store.Entries()
-	for _, entry := range entries {
+	// Oldest first, since a repetition that failed to start keeps the request of its original.
+	for _, entry := range slices.Backward(entries) {
 		if export == "" || entry.Alias != string(export) {
 			continue
 		}
