@@ -13,13 +13,15 @@ import (
 
 	"wamcp/cmd/wamcp/internal/web/access"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
 func accessCommand(g *globals) *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List the OAuth clients and what they may do", Args: cobra.NoArgs, RunE: does(g.listClients)}
-	token := &cobra.Command{Use: "token", Short: "Print the bearer token", Args: cobra.NoArgs, RunE: g.withAccess(printToken)}
+	// Listing only locates the profile, so that it creates nothing.
+	list := &cobra.Command{Use: "list", Short: "List the OAuth clients and what they may do", Args: cobra.NoArgs, RunE: g.withAccess(profile.Locate, listClients)}
+	token := &cobra.Command{Use: "token", Short: "Print the bearer token", Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, printToken)}
 	password := &cobra.Command{
-		Use: "password", Short: "Set the password of the consent and approval pages", Args: cobra.NoArgs, RunE: g.withAccess(setPassword),
+		Use: "password", Short: "Set the password of the consent and approval pages", Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, setPassword),
 		Long: "Asks for the password at a terminal, and otherwise reads the first line of stdin. Clients that are connected stay so.",
 	}
 	cmd := &cobra.Command{Use: "access", Short: "Say who may use `serve --http`", Args: cobra.NoArgs, RunE: list.RunE}
@@ -27,22 +29,19 @@ func accessCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func (g *globals) withAccess(work func(*cobra.Command, *access.Store, []string) error) runner {
+// withAccess makes a command of work on the access store. It opens no App, so access can be revoked even if the archive is damaged.
+func (g *globals) withAccess(find func(dataDir, name string) (profile.Profile, error), work func(*cobra.Command, *access.Store, []string) error) runner {
 	return does(func(cmd *cobra.Command, args []string) error {
-		p, err := profile.Open(g.dataDir, g.profile)
+		p, err := find(g.dataDir, g.profile)
 		if err != nil {
 			return err
 		}
-		store, err := access.Open(cmd.Context(), p, time.Now)
-		if err != nil {
-			return err
-		}
-		return work(cmd, store, args)
+		return work(cmd, access.NewStore(p, time.Now), args)
 	})
 }
 
 func printToken(cmd *cobra.Command, store *access.Store, _ []string) error {
-	state, err := store.Read()
+	state, err := store.ReadOrCreate(cmd.Context())
 	if err == nil {
 		fmt.Fprintln(cmd.OutOrStdout(), state.Token)
 		noteTokenVariable(cmd)
@@ -56,12 +55,8 @@ func noteTokenVariable(cmd *cobra.Command) {
 	}
 }
 
-func (g *globals) listClients(cmd *cobra.Command, _ []string) error {
-	p, err := profile.Locate(g.dataDir, g.profile)
-	if err != nil {
-		return err
-	}
-	state, err := access.Of(p, time.Now).Read()
+func listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
+	state, err := store.Read()
 	if err != nil {
 		return err
 	}
@@ -73,7 +68,7 @@ func (g *globals) listClients(cmd *cobra.Command, _ []string) error {
 		if !c.Used.IsZero() {
 			used = c.Used.Local().Format("2006-01-02 15:04")
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, may, used, strings.Join(c.RedirectURIs, " "), printable(c.Name))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, may, used, strings.Join(c.RedirectURIs, " "), text.OneLine(c.Name))
 	}
 	return table.Flush()
 }
@@ -84,26 +79,15 @@ func addClientCommand(g *globals) *cobra.Command {
 		Use: "add-client NAME REDIRECT_URL...", Short: "Register an OAuth client, and print its ID and secret", Args: cobra.MinimumNArgs(2),
 		Example: "  wamcp access add-client Claude https://claude.ai/api/mcp/auth_callback\n" +
 			"  wamcp access add-client ChatGPT https://chatgpt.com/connector_platform_oauth_redirect",
-		RunE: g.withAccess(func(cmd *cobra.Command, store *access.Store, args []string) error {
-			client, err := access.NewClient(args[0], args[1:], store.Now())
+		RunE: g.withAccess(profile.Open, func(cmd *cobra.Command, store *access.Store, args []string) error {
+			client, secret, err := store.Register(cmd.Context(), access.Registration{Name: args[0], RedirectURIs: args[1:], Public: public})
 			if err != nil {
 				return err
 			}
-			added := struct {
+			return printJSON(cmd.OutOrStdout(), struct {
 				ID     string `json:"client_id"`
 				Secret string `json:"client_secret,omitempty"`
-			}{ID: client.ID}
-			if !public {
-				added.Secret = client.AddSecret()
-			}
-			err = store.Update(cmd.Context(), func(state *access.State) error {
-				state.AddClient(client)
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-			return printJSON(cmd.OutOrStdout(), added)
+			}{client.ID, secret})
 		}),
 	}
 	cmd.Flags().BoolVar(&public, "public", false, "give it no secret, for a program that cannot keep one")
@@ -120,29 +104,24 @@ func revokeCommand(g *globals) *cobra.Command {
 			}
 			return errors.New("give one client's ID, or --all")
 		},
-		RunE: g.withAccess(func(cmd *cobra.Command, store *access.Store, args []string) error {
-			err := store.Update(cmd.Context(), func(state *access.State) error {
-				if !all {
-					return state.RevokeClient(args[0])
-				}
-				state.RevokeAll()
-				return nil
-			})
+		RunE: g.withAccess(profile.Open, func(cmd *cobra.Command, store *access.Store, args []string) (err error) {
+			var cancelled int
+			if all {
+				cancelled, err = store.RevokeAll(cmd.Context())
+			} else {
+				cancelled, err = store.RevokeClient(cmd.Context(), args[0])
+			}
 			if err != nil {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), "Revoked. Running servers refuse it from now on.")
-			clientID := access.EveryClient
 			if all {
 				noteTokenVariable(cmd)
-			} else {
-				clientID = args[0]
 			}
-			cancelled, err := store.CancelSchedules(clientID)
 			if cancelled > 0 {
 				fmt.Fprintf(cmd.OutOrStdout(), "Scheduled exports cancelled with it: %d.\n", cancelled)
 			}
-			return err
+			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "remove every client, end every link and login, and replace the bearer token")

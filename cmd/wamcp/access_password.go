@@ -17,7 +17,7 @@ import (
 func setPassword(cmd *cobra.Command, store *access.Store, _ []string) error {
 	password, err := readPassword(cmd)
 	if err == nil {
-		err = store.Update(cmd.Context(), func(state *access.State) error { return state.SetPassword(password) })
+		err = store.SetPassword(cmd.Context(), password)
 	}
 	if err == nil {
 		fmt.Fprintln(cmd.OutOrStdout(), "The password is set.")
@@ -44,7 +44,8 @@ func readPassword(cmd *cobra.Command) (string, error) {
 	}{os.Stdin, cmd.ErrOrStderr()}, "")
 	var typed [2]string
 	for i, prompt := range []string{fmt.Sprintf("New password (at least %d characters): ", access.MinPassword), "Again: "} {
-		if typed[i], err = terminal.ReadPassword(prompt); err != nil {
+		typed[i], err = terminal.ReadPassword(prompt)
+		if err != nil {
 			return "", errors.New("no password was given; nothing was changed")
 		}
 	}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -47,19 +45,60 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 	all, err := a.Ledger.ListUnrestricted(cmd.Context())
 	for _, action := range all {
 		if action.Status == actions.Unreadable {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s  %s: %s\n", action.ID, action.Status, printable(action.Reason))
+			fmt.Fprintf(cmd.OutOrStdout(), "%s  %s: %s\n", action.ID, action.Status, text.OneLine(action.Reason))
 			continue
 		}
 		if action.NeedsApproval {
 			action.Status = actions.AwaitingApproval
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s  %s  %-20s  %s: %s\n", action.ID, action.CreatedAt.Format(time.DateTime), action.Status,
-			printable(question.Recipient(action, domain.English)), printable(text.Excerpt(action.Preview, 50)))
+			question.About(action, domain.English).Recipient(), text.OneLine(text.Excerpt(action.Preview, 50)))
 	}
 	if err == nil && len(all) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no actions.")
 	}
 	return err
+}
+
+func printAction(out io.Writer, action actions.Action) {
+	q := question.About(action, domain.English)
+	line := func(format string, args ...any) {
+		fmt.Fprintln(out, strings.TrimRight(text.OneLine(fmt.Sprintf(format, args...)), " "))
+	}
+	line("%s: %s, %s %s", action.ID, action.Kind, action.Status, action.Delivery)
+	if action.From != "" {
+		line("From: %s", action.From)
+	}
+	line("%s: %s", q.ChatLabel, q.Recipient())
+	if action.Attachment != nil {
+		line("Attachment: %s, SHA-256 %s", q.File, action.Attachment.SHA256)
+	}
+	for previewLine := range strings.SplitSeq(action.Preview, "\n") {
+		line("  | %s", previewLine)
+	}
+	for _, reason := range q.Reasons {
+		line("Why you are asked: %s", reason)
+	}
+	for _, warning := range q.OtherWarnings {
+		line("Warning: %s", warning)
+	}
+	if action.Reason != "" {
+		line("Reason: %s", action.Reason)
+	}
+	for _, step := range action.History {
+		if step.By != "" {
+			step.Detail += ", by " + step.By
+		}
+		line("%s %s %s", step.At.Format(time.DateTime), step.Event, step.Detail)
+	}
+	for _, receipt := range action.Receipts {
+		if !receipt.DeliveredAt.IsZero() {
+			line("%s delivered to %s", receipt.DeliveredAt.Format(time.DateTime), receipt.Name)
+		}
+		if !receipt.ReadAt.IsZero() {
+			line("%s read by %s", receipt.ReadAt.Format(time.DateTime), receipt.Name)
+		}
+	}
 }
 
 // cancelAction is a no. After a yes, that also takes back the trust that came with it.
@@ -81,112 +120,4 @@ func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.A
 		fmt.Fprintf(cmd.ErrOrStderr(), "Too late to cancel: the action is %s.\n", action.Status)
 	}
 	return action, err
-}
-
-func approve(cmd *cobra.Command, a *app.App, args []string) error {
-	ctx, id := cmd.Context(), domain.ActionID(args[0])
-	action, err := a.Ledger.GetUnrestricted(ctx, id)
-	out := cmd.ErrOrStderr()
-	switch {
-	case err != nil:
-		return err
-	case action.Status != actions.Pending:
-		return actions.ErrNotPending(action.Status)
-	case !isTerminal(cmd.InOrStdin()):
-		return domain.Errorf(domain.Forbidden, "approval needs a person at a terminal").WithHint("Run this command yourself, in a terminal window.")
-	}
-	printAction(out, action)
-	choices := "yes or sim, no or não"
-	if action.CanTrust() {
-		fmt.Fprintln(out, "To allow it and trust this chat from now on, type trust or confiar.")
-		fmt.Fprintln(out, question.TrustMeans(domain.English))
-		choices = "yes or sim, trust or confiar, no or não"
-	}
-	// A long text may have pushed the recipient off the screen.
-	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", question.Extent(action, domain.English),
-		question.ChatLabel(action, domain.English), question.Recipient(action, domain.English), choices)
-	answer, err := readLine(ctx, cmd.InOrStdin())
-	if err != nil {
-		return err
-	}
-	decision, decided := answers[text.Fold(answer)]
-	if !decided || decision.Trusts && !action.CanTrust() {
-		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
-	}
-	decision.By = question.LocalUser()
-	decision.How = atTerminal
-	if err := a.Ledger.Decide(ctx, id, decision); err != nil {
-		return err
-	}
-	outcome := "Cancelled. Nothing was sent."
-	if decision.Approves {
-		outcome = fmt.Sprintf("Approved. It goes ahead when whoever prepared it confirms it. Until then, `%s actions cancel %s` takes the yes back.", a.Command, id)
-	}
-	if decision.Trusts {
-		outcome += "\nThe chat is now in trusted_chats."
-	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
-	return err
-}
-
-const atTerminal = "at a terminal"
-
-var answers = map[string]actions.Decision{
-	"yes": {Approves: true}, "y": {Approves: true}, "sim": {Approves: true}, "s": {Approves: true},
-	"trust": {Approves: true, Trusts: true}, "confiar": {Approves: true, Trusts: true},
-	"no": {}, "n": {}, "nao": {},
-}
-
-func readLine(ctx context.Context, in io.Reader) (string, error) {
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(in).ReadString('\n') // no line is no answer
-		typed <- line
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case line := <-typed:
-		return line, nil
-	}
-}
-
-func printAction(out io.Writer, action actions.Action) {
-	line := func(format string, args ...any) {
-		fmt.Fprintln(out, strings.TrimRight(printable(fmt.Sprintf(format, args...)), " "))
-	}
-	line("%s: %s, %s %s", action.ID, action.Kind, action.Status, action.Delivery)
-	if action.From != "" {
-		line("From: %s", action.From)
-	}
-	line("%s: %s", question.ChatLabel(action, domain.English), question.Recipient(action, domain.English))
-	if action.Attachment != nil {
-		line("Attachment: %s, SHA-256 %s", question.Attachment(action.Attachment), action.Attachment.SHA256)
-	}
-	for text := range strings.SplitSeq(action.Preview, "\n") {
-		line("  | %s", text)
-	}
-	for _, reason := range action.ReasonsIn(domain.English) {
-		line("Why you are asked: %s", reason)
-	}
-	for _, warning := range question.OtherWarnings(action, domain.English) {
-		line("Warning: %s", warning)
-	}
-	if action.Reason != "" {
-		line("Reason: %s", action.Reason)
-	}
-	for _, step := range action.History {
-		if step.By != "" {
-			step.Detail += ", by " + step.By
-		}
-		line("%s %s %s", step.At.Format(time.DateTime), step.Event, step.Detail)
-	}
-	for _, receipt := range action.Receipts {
-		if !receipt.DeliveredAt.IsZero() {
-			line("%s delivered to %s", receipt.DeliveredAt.Format(time.DateTime), receipt.Name)
-		}
-		if !receipt.ReadAt.IsZero() {
-			line("%s read by %s", receipt.ReadAt.Format(time.DateTime), receipt.Name)
-		}
-	}
 }

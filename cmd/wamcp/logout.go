@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	links "wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/domain"
 )
 
 func logoutCommand(g *globals) *cobra.Command {
@@ -17,15 +17,17 @@ func logoutCommand(g *globals) *cobra.Command {
 }
 
 func logout(cmd *cobra.Command, a *app.App, _ []string) error {
-	told, err := a.Connection.Unlink(cmd.Context())
-	switch out := cmd.OutOrStdout(); {
-	case domain.HasCode(err, domain.NotLinked):
-		fmt.Fprintln(out, "No account is linked.")
-	case err != nil:
+	outcome, err := linker(a).Unlink(cmd.Context())
+	if err != nil {
 		return err
-	case told:
+	}
+	out := cmd.OutOrStdout()
+	switch outcome {
+	case links.WasNotLinked:
+		fmt.Fprintln(out, "No account is linked.")
+	case links.Unlinked:
 		fmt.Fprintln(out, "Unlinked. The archive stays in", a.Profile)
-	default:
+	case links.KeysDeleted:
 		fmt.Fprintln(out, "The keys are deleted, but WhatsApp could not be told. Remove wamcp under Linked devices on the phone.")
 	}
 	return nil

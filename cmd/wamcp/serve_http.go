@@ -9,11 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/actions/uploads"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/access"
 	"wamcp/cmd/wamcp/internal/web/approval"
+	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/cmd/wamcp/internal/web/server"
+	"wamcp/domain"
 )
 
 const tokenVariable = "WHATSAPP_MCP_HTTP_TOKEN"
@@ -49,15 +53,15 @@ func (f *httpFlags) face(cmd *cobra.Command) face {
 		defer toolset.Close()
 		context.AfterFunc(ctx, toolset.Close) // an open form would hold its session
 		toolset.Ready = ready
-		store, err := access.Open(ctx, a.Profile, a.Now)
+		store := access.NewStore(a.Profile, a.Now)
+		state, err := store.ReadOrCreate(ctx)
 		if err != nil {
 			return err
 		}
-		state, err := store.Read()
-		if err != nil {
-			return err
-		}
-		server, err := server.Listen(a, store, f.Config)
+		server, err := server.Listen(server.Services{
+			Access: store, Gate: a.Gate, Ledger: a.Ledger, Uploads: uploads.In(a.Profile, a.Now), Media: a.Media, Exports: a.Exports, Shown: a.Shown,
+			Pages: pageRenderer(a), Voice: remedy.Voice{Command: a.Command}, Now: a.Now, Log: a.Log,
+		}, f.Config)
 		if err != nil {
 			return err
 		}
@@ -85,4 +89,15 @@ func (f *httpFlags) advise(out io.Writer, command string, hasPassword, exposed b
 }
 
 // localApprovals is the approver of a server on stdio.
-func localApprovals(a *app.App) *approval.Pages { return approval.NewPages(a.Account, a.Ledger) }
+func localApprovals(a *app.App) *approval.Local {
+	return approval.NewLocal(approval.Page{Ledger: a.Ledger, Renderer: pageRenderer(a)}, a.Now)
+}
+
+// pageRenderer shows pages in the language of the owner's settings.
+func pageRenderer(a *app.App) page.Renderer {
+	language := func() (domain.Language, error) {
+		rules, err := a.Policies.Current()
+		return rules.Language, err
+	}
+	return page.Renderer{Language: language, Log: a.Log}
+}

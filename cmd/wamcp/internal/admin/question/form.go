@@ -8,8 +8,6 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"wamcp/actions"
-	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -24,25 +22,25 @@ const (
 // and the rule that makes a table of the marked lines, from which cells are dropped.
 var markup = regexp.MustCompile(`\][(:]|<[[:alpha:]!/?]|&#?\w+;|(?m:^\|[ :|]*-[ :|-]*$)`)
 
-// Form words a whole action as the message of a client's form. If fits is false, a person
+// Form words the whole action as the message of a client's form. If fits is false, a person
 // might not see all of it there, and must be asked another way.
 //
 // Other people's text cannot pass for wamcp's: names stay on their line, and each line of the preview is marked.
-func Form(action actions.Action, lang domain.Language) (message string, fits bool) {
-	lines := heading(action, lang)
-	preview := action.Preview
-	if action.Attachment != nil {
+func (q Question) Form() (message string, fits bool) {
+	lines := q.heading()
+	preview := q.Preview
+	if q.Attachment != nil {
 		// The preview gives its name, type and size. There is no room for the blank line before a caption.
 		preview = strings.Replace(preview, "\n\n", "\n", 1)
 	}
 	for line := range strings.Lines(preview) {
 		lines = append(lines, wrap("| ", "| ", strings.TrimSuffix(line, "\n"))...)
 	}
-	for _, reason := range action.ReasonsIn(lang) {
-		lines = append(lines, wrap(text.T(lang, "Reason: "), "  ", reason)...)
+	for _, reason := range q.Reasons {
+		lines = append(lines, wrap(text.T(q.lang, "Reason: "), "  ", reason)...)
 	}
-	for _, warning := range OtherWarnings(action, lang) {
-		lines = append(lines, wrap(text.T(lang, "Warning: "), "  ", warning)...)
+	for _, warning := range q.OtherWarnings {
+		lines = append(lines, wrap(text.T(q.lang, "Warning: "), "  ", warning)...)
 	}
 	message = strings.Join(lines, "\n")
 	tooWide := slices.ContainsFunc(lines, func(line string) bool { return columns(line) > formColumns })
@@ -50,12 +48,12 @@ func Form(action actions.Action, lang domain.Language) (message string, fits boo
 }
 
 // heading says what is done, from which number and to whom, on one line if there is room. The name comes last.
-func heading(action actions.Action, lang domain.Language) []string {
-	what := text.T(lang, "Action: %s.", term(action.Kind, lang))
-	if action.From != "" {
-		what += " " + text.T(lang, "From: %s.", action.From)
+func (q Question) heading() []string {
+	what := text.T(q.lang, "Action: %s.", text.T(q.lang, q.Kind.Label()))
+	if q.From != "" {
+		what += " " + text.T(q.lang, "From: %s.", q.From)
 	}
-	to := ChatLabel(action, lang) + ": " + Recipient(action, lang)
+	to := q.ChatLabel + ": " + q.Recipient()
 	if columns(what+" "+to) > formColumns {
 		return []string{what, to}
 	}

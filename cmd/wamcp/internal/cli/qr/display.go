@@ -1,5 +1,4 @@
-// Package qr takes a person through linking a device, in the terminal and on a local page:
-// the QR code, the passkey if WhatsApp demands one, and the outcome.
+// Package qr takes the owner through linking a device in the terminal, and keeps the linking page in step with it.
 package qr
 
 import (
@@ -7,32 +6,64 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"strings"
 
 	"github.com/skip2/go-qrcode"
 
 	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/cmd/wamcp/internal/web/linking"
 	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/domain"
 )
 
-// Display shows each step in the place of the last. One goroutine at a time may use it.
+const introduction = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and
+it can ban an account that uses one, even at low volume. If you cannot take that
+risk, press Ctrl-C and use "%s import" on chats exported from the phone.
+
+On the phone, open WhatsApp > Linked devices > Link a device.
+`
+
+// Display is the terminal's guide for package link. One goroutine at a time may use it.
 type Display struct {
-	Terminal io.Writer
+	// Terminal is for the person, and Stdout for the codes that a script may want.
+	Terminal, Stdout io.Writer
 	// Keyboard is read only once there is a question.
 	Keyboard io.Reader
 	// Browser also opens a page, for terminals too small for the code.
 	Browser bool
+	// RawQR prints the text of each QR code instead of drawing it.
+	RawQR bool
+	Voice remedy.Voice
 
-	page    *page
-	keys    *keyboard
-	renewed bool
+	page                *linking.Page
+	keys                *keyboard
+	introduced, renewed bool
 	// removeFile deletes the file that leads the browser to the page.
 	removeFile func()
 }
 
-// Show draws a QR code.
-func (d *Display) Show(code string) {
+func (d *Display) introduce() {
+	if !d.introduced {
+		d.introduced = true
+		fmt.Fprintf(d.Terminal, introduction, d.Voice.Command)
+	}
+}
+
+// ShowCode prints the code to type on the phone.
+func (d *Display) ShowCode(number, code string) {
+	d.introduce()
+	fmt.Fprintf(d.Terminal, "Choose \"Link with phone number instead\" on %s, and type:\n", number)
+	fmt.Fprintln(d.Stdout, code)
+}
+
+// ShowQR draws a QR code.
+func (d *Display) ShowQR(code string) {
+	d.introduce()
+	if d.RawQR {
+		fmt.Fprintln(d.Stdout, code)
+		return
+	}
 	symbol, err := qrcode.New(code, qrcode.Low)
 	if err != nil {
 		fmt.Fprintln(d.Terminal, "The code cannot be drawn; try --phone:", err)
@@ -49,65 +80,71 @@ func (d *Display) Show(code string) {
 	if d.renewed {
 		fmt.Fprintln(d.Terminal, "WhatsApp replaced the code. If the phone could not link, scan this one.")
 	}
-	if d.present(screen{Step: "scan", Code: code, Renewed: d.renewed}) {
-		fmt.Fprintf(d.Terminal, "Scan the code above, or the one at\n%s\n", d.page.url)
+	d.openPage(linking.Screen{Step: "scan", Code: code, Renewed: d.renewed})
+	if d.page != nil {
+		fmt.Fprintf(d.Terminal, "Scan the code above, or the one at\n%s\n", d.page.URL)
 	}
 }
 
-// Renewed has later codes say that a phone which has scanned must scan again.
+// Renewed makes later codes say that a phone which has scanned must scan again.
 func (d *Display) Renewed() { d.renewed = true }
 
-// present puts a screen on the page, which it opens if need be, and reports whether there is a page.
-func (d *Display) present(s screen) bool {
-	if d.Browser && d.page == nil {
-		var err error
-		if d.page, err = servePage(s); err != nil {
-			d.Browser = false
+// Warn prints advice about something that does not stop the linking.
+func (d *Display) Warn(advice domain.Advice) {
+	fmt.Fprintf(d.Terminal, "Warning: %s\n\n", d.Voice.Say(advice))
+}
+
+// openPage shows a screen on the page, which it first opens in the browser if that is wanted and not yet done.
+func (d *Display) openPage(s linking.Screen) {
+	if d.Browser {
+		d.Browser = false
+		page, err := linking.Serve(s, slog.New(slog.NewTextHandler(d.Terminal, nil)))
+		if err != nil {
 			fmt.Fprintln(d.Terminal, "The page cannot be served:", err)
-			return false
+			return
 		}
-		// The address is printed for where there is no browser.
-		d.removeFile, err = opener.Open(d.page.url, func(error) {})
+		d.page = page
+		// A browser that fails to start needs no message, since the address is printed too.
+		d.removeFile, err = opener.Open(page.URL, func(error) {})
 		if err != nil {
 			fmt.Fprintln(d.Terminal, "The browser cannot be opened:", err)
 		}
 	}
-	return d.update(s)
+	d.updatePage(s)
 }
 
-// update is present for a screen that is no reason to open a page.
-func (d *Display) update(s screen) bool {
+// updatePage shows a screen on the page, if one is open.
+func (d *Display) updatePage(s linking.Screen) {
 	if d.page != nil {
-		d.page.show(s)
+		d.page.Show(s)
 	}
-	return d.page != nil
 }
 
 // Linked ends the page with the account's number, the command to run next, and the clients that it takes.
-func (d *Display) Linked(phone, command string, clients []string) {
-	d.update(screen{Step: "linked", Phone: phone, Command: command, Clients: strings.Join(clients, ", "), Last: true})
+func (d *Display) Linked(phone, command, clients string) {
+	d.updatePage(linking.Screen{Step: "linked", Phone: phone, Command: command, Clients: clients, Last: true})
 }
 
-// Failed ends the page with why the account was not linked. command is how a person runs wamcp.
-func (d *Display) Failed(err error, command string) {
-	failure := domain.AsError(err)
-	s := screen{
-		Step: "failed", Cause: string(domain.LinkCauseOf(err)), Command: command + " auth", Last: true,
-		Detail: failure.Message + ". " + remedy.Voice{Command: command, Terminal: true}.Say(failure.Advice),
+// Failed ends the page with why the account was not linked.
+func (d *Display) Failed(err error) {
+	failure := d.Voice.Error(err)
+	s := linking.Screen{
+		Step: "failed", Cause: string(domain.LinkCauseOf(err)), Command: d.Voice.Command + " auth", Last: true,
+		Detail: failure.Message + ". " + failure.Hint,
 	}
 	if errors.Is(err, context.Canceled) {
 		s.Cause = "interrupted"
 		s.Detail = "wamcp was interrupted."
 	}
-	d.update(s)
+	d.updatePage(s)
 }
 
-// Close takes the page down, once a browser that has it open has been told the outcome.
+// Close takes the page down.
 func (d *Display) Close() {
 	if d.removeFile != nil {
 		d.removeFile()
 	}
 	if d.page != nil {
-		d.page.close()
+		d.page.Close()
 	}
 }

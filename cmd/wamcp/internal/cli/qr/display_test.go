@@ -4,32 +4,35 @@ import (
 	"bytes"
 	"image/png"
 	"io"
+	"log/slog"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"wamcp/cmd/wamcp/internal/web/linking"
 )
 
 func TestTheTerminalAndThePageShowTheLatestCode(t *testing.T) {
 	// As long as a real code.
 	first, second := strings.Repeat("a", 280), strings.Repeat("b", 280)
-	page, err := servePage(screen{Step: "scan", Code: first})
+	page, err := linking.Serve(linking.Screen{Step: "scan", Code: first}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var terminal strings.Builder
-	display := Display{Terminal: &terminal, page: page}
+	display := Display{Terminal: &terminal, page: page, introduced: true}
 	defer display.Close()
 
-	_, before := get(t, page.url+"code.png")
-	display.Show(second)
-	_, after := get(t, page.url+"code.png")
+	_, before := get(t, page.URL+"code.png")
+	display.ShowQR(second)
+	_, after := get(t, page.URL+"code.png")
 	if _, err := png.Decode(bytes.NewReader(after)); err != nil || bytes.Equal(before, after) {
 		t.Errorf("the page has no picture of the new code: %v", err)
 	}
 	secret := regexp.MustCompile(`[^/]+/$`)
-	if status, _ := get(t, secret.ReplaceAllString(page.url, "code.png")); status != http.StatusNotFound {
+	if status, _ := get(t, secret.ReplaceAllString(page.URL, "code.png")); status != http.StatusNotFound {
 		t.Errorf("without the secret, the status is %d", status)
 	}
 
@@ -39,7 +42,7 @@ func TestTheTerminalAndThePageShowTheLatestCode(t *testing.T) {
 			t.Errorf("wider than a terminal: %q", line)
 		}
 	}
-	if last := strings.Join(lines[len(lines)-6:], "\n"); !strings.Contains(last, "▀") || !strings.Contains(last, "may ban") || !strings.Contains(last, page.url) {
+	if last := strings.Join(lines[len(lines)-6:], "\n"); !strings.Contains(last, "▀") || !strings.Contains(last, "may ban") || !strings.Contains(last, page.URL) {
 		t.Errorf("the code is not followed by the warning and the address:\n%s", last)
 	}
 }

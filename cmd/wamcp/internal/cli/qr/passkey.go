@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"wamcp/cmd/wamcp/internal/web/linking"
 	"wamcp/domain/text"
 )
 
@@ -21,33 +22,35 @@ WhatsApp asks for this account's passkey, which only its own site can use.
   5. Copy the text that appears, paste it here, and press Enter.
 `
 
-// Passkey is [domain.Pairing.Passkey]. The terminal and the page both ask, and either may answer.
+// Passkey asks for the output of a script that uses the account's passkey. The terminal and the page both ask, and either may answer.
 func (d *Display) Passkey(ctx context.Context, script string, accept func(answer string) error) error {
 	fmt.Fprintf(d.Terminal, passkeySteps, script)
-	return d.ask(ctx, screen{Step: "passkey", Script: script}, accept)
+	return d.ask(ctx, linking.Screen{Step: "passkey", Script: script}, accept)
 }
 
-var sameCode = map[string]bool{"yes": true, "y": true, "sim": true, "s": true, "no": false, "n": false, "nao": false}
+var yesOrNo = map[string]bool{"yes": true, "y": true, "sim": true, "s": true, "no": false, "n": false, "nao": false}
 
-// Compare is [domain.Pairing.Compare].
+// Compare asks whether the phone shows the same code.
 func (d *Display) Compare(ctx context.Context, code string) (same bool, err error) {
 	fmt.Fprintf(d.Terminal, "Does the phone show the code %s? Type yes or sim, no or não.\n", code)
-	err = d.ask(ctx, screen{Step: "compare", Code: code}, func(answer string) error {
-		var decided bool
-		if same, decided = sameCode[text.Fold(answer)]; !decided {
+	err = d.ask(ctx, linking.Screen{Step: "compare", Code: code}, func(answer string) error {
+		isYes, known := yesOrNo[text.Fold(answer)]
+		if !known {
 			return errors.New("type yes or no")
 		}
+		same = isYes
 		return nil
 	})
 	return same, err
 }
 
-// ask shows a question, and offers accept each answer until it takes one.
-func (d *Display) ask(ctx context.Context, question screen, accept func(answer string) error) error {
+// ask shows a question, and passes each answer to accept until that returns nil.
+func (d *Display) ask(ctx context.Context, question linking.Screen, accept func(answer string) error) error {
 	var posted <-chan string
-	if d.present(question) {
-		posted = d.page.answers
-		fmt.Fprintf(d.Terminal, "You can also do this at\n%s\n", d.page.url)
+	d.openPage(question)
+	if d.page != nil {
+		posted = d.page.Answers
+		fmt.Fprintf(d.Terminal, "You can also do this at\n%s\n", d.page.URL)
 	}
 	if d.keys == nil {
 		d.keys = newKeyboard(d.Keyboard)
@@ -70,12 +73,12 @@ func (d *Display) ask(ctx context.Context, question screen, accept func(answer s
 		err := accept(strings.TrimSpace(answer))
 		if err == nil {
 			fmt.Fprintln(d.Terminal, "Waiting for the phone.")
-			d.update(screen{Step: "waiting"})
+			d.updatePage(linking.Screen{Step: "waiting"})
 			return nil
 		}
 		fmt.Fprintf(d.Terminal, "Try again: %v.\n", err)
 		question.Detail = err.Error()
-		d.update(question)
+		d.updatePage(question)
 	}
 	return errors.New("the input ended with no answer")
 }

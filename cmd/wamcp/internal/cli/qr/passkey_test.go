@@ -3,10 +3,13 @@ package qr
 import (
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"wamcp/cmd/wamcp/internal/web/linking"
 )
 
 func TestPastedLinesMakeOneAnswer(t *testing.T) {
@@ -34,7 +37,7 @@ func TestOnlyAYesConfirmsTheCode(t *testing.T) {
 }
 
 func TestThePageAnswersOnlyTheQuestionOnShow(t *testing.T) {
-	page, err := servePage(screen{Step: "waiting"})
+	page, err := linking.Serve(linking.Screen{Step: "waiting"}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,22 +48,23 @@ func TestThePageAnswersOnlyTheQuestionOnShow(t *testing.T) {
 		same, _ := display.Compare(t.Context(), "ABCD-1234")
 		verdict <- same
 	}()
-	if _, shown := get(t, page.url+"screen?seen=0"); !strings.Contains(string(shown), "ABCD-1234") {
+	if _, shown := get(t, page.URL+"screen?seen=0"); !strings.Contains(string(shown), "ABCD-1234") {
 		t.Fatalf("the page shows %s", shown)
 	}
+	own := strings.Join(strings.Split(page.URL, "/")[:3], "/")
 	for _, post := range []struct {
-		seen, site, answer string
-		status             int
+		seen, origin, answer string
+		status               int
 	}{
-		{"0", "same-origin", "no", http.StatusConflict},
-		{"1", "cross-site", "no", http.StatusForbidden},
-		{"1", "same-origin", "yes", http.StatusOK},
+		{"0", own, "no", http.StatusConflict},
+		{"1", "http://other.invalid", "no", http.StatusForbidden},
+		{"1", own, "yes", http.StatusOK},
 	} {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, page.url+"answer?seen="+post.seen, strings.NewReader(post.answer))
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, page.URL+"answer?seen="+post.seen, strings.NewReader(post.answer))
 		if err != nil {
 			t.Fatal(err)
 		}
-		request.Header.Set("Sec-Fetch-Site", post.site)
+		request.Header.Set("Origin", post.origin)
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// roundTripVersion is the first protocol in which a server returns its question and is called again.
-	roundTripVersion = "2026-07-28"
+	// StatelessVersion is the first protocol without sessions. In it a server returns its question, and is called again.
+	StatelessVersion = "2026-07-28"
 	questionKey      = "approval"
 	inForm           = "in the client's form"
 )
@@ -31,7 +31,7 @@ type inputRequired struct{ result *mcp.CallToolResult }
 
 func (inputRequired) Error() string { return "a person's answer is needed" }
 
-// confirm confirms an action and, where that is not enough, asks a person by a way that the model does not control.
+// confirm confirms an action. If it needs approval too, the owner is asked in a way that the model does not control.
 func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (actions.Action, error) {
 	action, err := c.Ledger.Confirm(ctx, id, phrase)
 	if err != nil || action.Status != actions.AwaitingApproval || c.request == nil {
@@ -39,10 +39,12 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 	}
 	formOpen := false
 	if hasForms(c.request) {
-		if formOpen, err = ask(ctx, c, action); err != nil {
+		formOpen, err = askInForm(ctx, c, action)
+		if err != nil {
 			return actions.Action{}, err
 		}
-		if action, err = c.Ledger.Confirm(ctx, id, phrase); err != nil {
+		action, err = c.Ledger.Confirm(ctx, id, phrase)
+		if err != nil {
 			return action, err
 		}
 	}
@@ -73,35 +75,35 @@ func askElsewhere(c call, action actions.Action, formOpen bool) (hint string) {
 }
 
 func hasForms(request *mcp.CallToolRequest) bool {
-	can := request.ClientCapabilities()
+	capabilities := request.ClientCapabilities()
 	// A client that names no mode has forms.
-	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
+	return capabilities != nil && capabilities.Elicitation != nil && (capabilities.Elicitation.Form != nil || capabilities.Elicitation.URL == nil)
 }
 
-// ask puts an action in the client's form, if all of it can be seen there, and records the answer.
-func ask(ctx context.Context, c call, action actions.Action) (stillOpen bool, err error) {
+// askInForm puts an action in the client's form, if all of it can be seen there, and records the answer.
+func askInForm(ctx context.Context, c call, action actions.Action) (stillOpen bool, err error) {
 	params := c.request.Params
 	// An answer can be attached to any call. It counts only with the nonce of a question that was asked.
 	if c.Ledger.Redeem(action.ID, params.RequestState) {
 		answer, _ := params.InputResponses[questionKey].(*mcp.ElicitResult)
 		return false, recordAnswer(ctx, c, action, answer)
 	}
-	settings, err := c.Policies.For(ctx)
+	rules, err := c.Policies.For(ctx)
 	if err != nil {
 		return false, err
 	}
-	message, fits := question.Form(action, settings.Language)
+	message, fits := question.About(action, rules.Language).Form()
 	if !fits {
 		return false, nil
 	}
-	elicit := form(c.request, message, action.CanTrust(), settings.Language)
-	if c.request.ProtocolVersion() >= roundTripVersion {
+	elicit := form(c.request, message, action.CanTrust(), rules.Language)
+	if c.request.ProtocolVersion() >= StatelessVersion {
 		return false, inputRequired{&mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: elicit}, RequestState: c.Ledger.Ask(action.ID)}}
 	}
 	// The SDK could ask an older client too, but would wait for ever, and fail the call on an empty form.
 	// Here the request's own ID ties the answer to the question.
 	return c.forms.await(ctx, action, patience, func(ctx context.Context) error {
-		answer, _ := c.request.Session.Elicit(ctx, elicit) // a form that fails has no answer, and the page asks
+		answer, _ := c.request.Session.Elicit(ctx, elicit) // a form that fails gives no answer, so the page is used
 		return recordAnswer(context.WithoutCancel(ctx), c, action, answer)
 	})
 }
@@ -114,7 +116,7 @@ func recordAnswer(ctx context.Context, c call, action actions.Action, result *mc
 	decision := actions.Decision{Approves: answer.approves, Trusts: answer.trusts && action.CanTrust(), By: clientUser(c.request), How: inForm}
 	err := c.Ledger.Decide(ctx, action.ID, decision)
 	if domain.HasCode(err, domain.InvalidRequest) {
-		return nil // the action has moved on meanwhile, and confirming says where to
+		return nil // the action is no longer pending, and the next Confirm reports its status
 	}
 	return err
 }

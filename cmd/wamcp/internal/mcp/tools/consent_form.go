@@ -40,7 +40,7 @@ const (
 )
 
 // prefersMenu is true for Codex, which asks a form's fields one by one, with 1 for yes in each.
-// A second checkbox would cost it a key, and a 1 that is pressed twice would trust the chat.
+// With a second checkbox, pressing 1 twice by accident would trust the chat.
 func prefersMenu(request *mcp.CallToolRequest) bool {
 	client := request.ClientInfo()
 	return client != nil && strings.HasPrefix(client.Name, "codex")
@@ -57,7 +57,7 @@ func form(request *mcp.CallToolRequest, message string, offersTrust bool, lang d
 		schema.Properties.Confirm = formField{
 			Type: "string", Title: allow, Description: text.T(lang, "A trusted chat: ") + strings.ToLower(trustMeans),
 			Default: menuDecline,
-			OneOf: []menuItem{ // yes and no have the keys that they have in a checkbox
+			OneOf: []menuItem{ // 1 is yes and 2 is no, as for a checkbox
 				{menuAllow, text.T(lang, "Allow")},
 				{menuDecline, text.T(lang, "Decline")},
 				{menuTrust, text.T(lang, "Allow, and trust this chat from now on")},

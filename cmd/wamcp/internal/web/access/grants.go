@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -31,15 +32,15 @@ type Grant struct {
 	// Resource is the audience: the only address at which its tokens count.
 	Resource    string `json:"resource"`
 	RedirectURI string `json:"redirect_uri"`
-	// Challenge is PKCE's, by S256.
+	// Challenge is the PKCE code challenge, by the method S256.
 	Challenge string `json:"challenge"`
 	Code      Hash   `json:"code_sha256"`
-	// Family is the first half of all its refresh tokens, by which a spent one is recognised.
+	// Family is the prefix that all its refresh tokens share, by which a spent one is recognised.
 	// It is empty until the code is redeemed.
 	Family  Hash    `json:"family_sha256,omitempty"`
 	Refresh Hash    `json:"refresh_sha256,omitempty"`
 	Tokens  []Token `json:"tokens,omitempty"`
-	// Expires ends the code, and later the refresh token.
+	// Expires is when the code expires or, once that is redeemed, the refresh token.
 	Expires time.Time `json:"expires"`
 }
 
@@ -50,18 +51,39 @@ type Token struct {
 	Expires time.Time `json:"expires"`
 }
 
-// AddGrant records the owner's consent for a client that exists, and returns its code.
-// The latest consent counts: one to read only ends the client's grants to send.
-func (s *State) AddGrant(g Grant, now time.Time) (code string) {
-	if !slices.Contains(g.Scopes, Send) {
-		s.Grants = slices.DeleteFunc(s.Grants, func(earlier *Grant) bool {
-			return earlier.ClientID == g.ClientID && slices.Contains(earlier.Scopes, Send)
-		})
-	}
-	code = NewSecret()
-	g.Code, g.Expires = HashOf(code), now.Add(codeLife)
-	s.Grants, s.Client(g.ClientID).Used = append(s.Grants, &g), now
-	return code
+// MaySend reports whether g has the send scope.
+func (g *Grant) MaySend() bool { return slices.Contains(g.Scopes, Send) }
+
+// IsHeldBy reports whether g, which may be nil, was given to a client for a resource.
+func (g *Grant) IsHeldBy(clientID, resource string) bool {
+	return g != nil && g.ClientID == clientID && g.Resource == resource
+}
+
+// Grant records the owner's consent and returns its code, or no code if the client has been revoked meanwhile.
+// The latest consent counts: one to read only ends the client's grants to send. With limitNamesakes,
+// it also takes sending from those of [State.NamesakesThatSend].
+func (s *Store) Grant(ctx context.Context, g Grant, limitNamesakes bool) (code string, err error) {
+	err = s.Update(ctx, func(state *State) error {
+		client := state.Client(g.ClientID)
+		if client == nil {
+			return nil
+		}
+		if !g.MaySend() {
+			state.Grants = slices.DeleteFunc(state.Grants, func(earlier *Grant) bool { return earlier.ClientID == g.ClientID && earlier.MaySend() })
+		}
+		if !g.MaySend() && limitNamesakes {
+			for _, earlier := range state.NamesakesThatSend(g.ClientID, g.RedirectURI) {
+				earlier.limitToReading()
+			}
+		}
+		code = newSecret()
+		g.Code = HashOf(code)
+		g.Expires = s.now().Add(codeLife)
+		state.Grants = append(state.Grants, &g)
+		client.Used = s.now()
+		return nil
+	})
+	return code, err
 }
 
 // Scopes is the most that a client's grants allow, or nil if it has none.
@@ -74,11 +96,14 @@ func (s *State) Scopes(clientID string) (scopes []string) {
 	return scopes
 }
 
-// Issue returns new tokens of g. They take the place of spent, a refresh token, or of the code if that is empty.
+// Issue returns new tokens of g, in exchange for the refresh token spent or, if that is empty, for the code.
 func (s *State) Issue(g *Grant, spent string, scopes []string, now time.Time) (token, refresh string) {
 	family := cmp.Or(familyOf(spent), rand.Text())
-	token, refresh = NewSecret(), family+"."+NewSecret()
-	g.Family, g.Refresh, g.Expires = HashOf(family), HashOf(refresh), now.Add(refreshLife)
+	token = newSecret()
+	refresh = family + "." + newSecret()
+	g.Family = HashOf(family)
+	g.Refresh = HashOf(refresh)
+	g.Expires = now.Add(refreshLife)
 	g.Tokens = append(g.Tokens[max(0, len(g.Tokens)+1-maxTokens):], Token{HashOf(token), scopes, now.Add(TokenLife)})
 	s.Client(g.ClientID).Used = now
 	return token, refresh
@@ -112,9 +137,4 @@ func (s *State) ByToken(token string) (*Grant, Token) {
 		}
 	}
 	return nil, Token{}
-}
-
-// Revoke ends a grant with all its tokens.
-func (s *State) Revoke(g *Grant) {
-	s.Grants = slices.DeleteFunc(s.Grants, func(other *Grant) bool { return other == g })
 }

@@ -2,11 +2,10 @@ package access
 
 import (
 	"net/url"
-	"slices"
 )
 
 // NamesakesThatSend finds the grants to send of other clients that registered themselves with this one's name and destination.
-// A connector that is removed and added again looks so, and so does a second account at the same assistant.
+// A connector that is removed and added again is such a namesake, and so is a second account at the same assistant.
 func (s *State) NamesakesThatSend(clientID, redirectURI string) (grants []*Grant) {
 	client := s.Client(clientID)
 	for _, g := range s.Grants {
@@ -14,7 +13,7 @@ func (s *State) NamesakesThatSend(clientID, redirectURI string) (grants []*Grant
 		if other == nil || other == client || !other.Dynamic || other.Name != client.Name {
 			continue
 		}
-		if slices.Contains(g.Scopes, Send) && destination(g.RedirectURI) == destination(redirectURI) {
+		if g.MaySend() && destination(g.RedirectURI) == destination(redirectURI) {
 			grants = append(grants, g)
 		}
 	}
@@ -30,8 +29,8 @@ func destination(redirectURI string) string {
 	return u.Scheme + "://" + u.Hostname()
 }
 
-// KeepToReading takes the right to send from a grant and its tokens.
-func (g *Grant) KeepToReading() {
+// limitToReading takes the right to send from a grant and its tokens.
+func (g *Grant) limitToReading() {
 	g.Scopes = []string{Read}
 	for i := range g.Tokens {
 		g.Tokens[i].Scopes = []string{Read}

@@ -1,18 +1,17 @@
 // Package access records who may use a profile over HTTP: the owner's password and token, OAuth
-// clients, and what they were granted. Every question reads the file, so a revocation holds at once.
+// clients, and what they were granted. Every check reads the file, so a revocation holds at once.
 package access
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/store/files"
-	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 )
 
 const formatVersion = 1
@@ -20,7 +19,7 @@ const formatVersion = 1
 // State is the content of access.json.
 type State struct {
 	Version int `json:"version"`
-	// Token is the owner's bearer token. It is kept as it is, so that it can be printed again.
+	// Token is the owner's bearer token. It is not hashed, so that it can be printed again.
 	Token string `json:"token"`
 	// Key signs links and logins.
 	Key      string    `json:"key"`
@@ -31,61 +30,46 @@ type State struct {
 
 // Store is one profile's access.json. Any number of processes may use it at once.
 type Store struct {
-	path string
-	// jobs is the folder of the profile's jobs.
-	jobs string
-	Now  func() time.Time
+	file       records.File[State]
+	jobsFolder string
+	now        func() time.Time
 }
 
-// Of returns a profile's store, and writes nothing. Its token and key may not be saved yet.
-func Of(p profile.Profile, now func() time.Time) *Store {
-	return &Store{path: p.Access(), jobs: p.Jobs(), Now: now}
+// NewStore returns a profile's store, and writes nothing.
+func NewStore(p profile.Profile, now func() time.Time) *Store {
+	s := &Store{jobsFolder: p.Jobs(), now: now}
+	s.file = records.File[State]{
+		Format: records.Format{Name: "access.json", Version: formatVersion}, Path: p.Access(), Lock: p.Access() + ".lock", Check: s.complete,
+	}
+	return s
 }
 
-// Open returns a profile's store, and creates its token and key if there are none.
-func Open(ctx context.Context, p profile.Profile, now func() time.Time) (*Store, error) {
-	s := Of(p, now)
-	return s, s.Update(ctx, func(*State) error { return nil })
+// complete fills in what the file lacks, and drops what has expired.
+func (s *Store) complete(state *State, err error) error {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return domain.Errorf(domain.Internal, "%v", err).WithHint("Delete %s, then set the password and connect each client again.", s.file.Path)
+	}
+	state.Version = formatVersion
+	// An empty secret would let anybody in. These random ones match nothing until an update saves them.
+	state.Token = cmp.Or(state.Token, newSecret())
+	state.Key = cmp.Or(state.Key, newSecret())
+	state.prune(s.now())
+	return nil
 }
 
 // Read returns the state as it is now.
-func (s *Store) Read() (*State, error) {
-	state := &State{Version: formatVersion}
-	if err := files.ReadJSON(s.path, state); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, domain.Errorf(domain.Internal, "%v", err).WithHint("Delete %s, then set the password and connect each client again.", s.path)
-	}
-	if state.Version > formatVersion {
-		return nil, domain.NewerFormat("access.json", state.Version, formatVersion)
-	}
-	// An empty secret would be anybody's. These match nothing until Update saves them.
-	if state.Token == "" {
-		state.Token = NewSecret()
-	}
-	if state.Key == "" {
-		state.Key = NewSecret()
-	}
-	state.prune(s.Now())
-	return state, nil
+func (s *Store) Read() (*State, error) { return s.file.Get() }
+
+// ReadOrCreate is [Store.Read] for a caller that hands out the token or signs with the key: it saves them if they are new.
+func (s *Store) ReadOrCreate(ctx context.Context) (saved *State, err error) {
+	err = s.Update(ctx, func(state *State) error {
+		saved = state
+		return nil
+	})
+	return saved, err
 }
 
 // Update saves what change does to the state, unless it fails. Updates exclude one another.
 func (s *Store) Update(ctx context.Context, change func(*State) error) error {
-	return locks.Hold(ctx, s.path+".lock", func() error {
-		state, err := s.Read()
-		if err == nil {
-			err = change(state)
-		}
-		if err != nil {
-			return err
-		}
-		return files.WriteJSON(s.path, state)
-	})
+	return s.file.Update(ctx, change)
 }
-
-// RevokeAll ends every client, grant, link and login, and replaces the owner's token. The password stays.
-func (s *State) RevokeAll() {
-	*s = State{Version: s.Version, Token: NewSecret(), Key: NewSecret(), Password: s.Password}
-}
-
-// NewSecret returns 260 random bits as letters and digits.
-func NewSecret() string { return rand.Text() + rand.Text() }

@@ -1,32 +1,37 @@
 package oauth
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	_ "embed"
 	"encoding/base64"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/zitadel/oidc/v3/pkg/oidc"
-	"github.com/zitadel/oidc/v3/pkg/op"
-
 	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/cmd/wamcp/internal/web/page"
 )
 
 const (
 	requestLife = 10 * time.Minute
-	maxWaiting  = 500
+	maxRequests = 500
 )
 
-// request is a client's wish for a grant.
+// refusalPage takes an error's code. It leaves out the description, which can quote what a stranger put in the link.
+//
+//go:embed refusal.html
+var refusalPage page.Template
+
+// request is a valid authorization request.
 type request struct {
-	*oidc.AuthRequest
-	id      string
-	expires time.Time
+	id                                      string
+	clientID, redirectURI, state, challenge string
+	wantsSend                               bool
+	expires                                 time.Time
 
 	// mu is held while the page is served, so that a second tap finds the answer to the first.
 	mu sync.Mutex
@@ -34,32 +39,60 @@ type request struct {
 	answer *answer
 }
 
-// VerifyAuthRequest finds the client, and refuses here all that the library would refuse by redirecting:
-// anybody can register a client, so a redirect before the owner's login would be an open one.
-func (s *Server) VerifyAuthRequest(_ context.Context, r *op.Request[oidc.AuthRequest]) (*op.ClientRequest[oidc.AuthRequest], error) {
-	c, err := s.client(r.Data.ClientID)
+// authorize sends the browser of a valid request to its consent page. It never refuses by redirecting:
+// anybody can register a client, so a redirect before the owner's login would be an open redirect.
+func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
+	asked, err := s.parseRequest(r)
+	if err != nil {
+		refused := s.refusalOf(err)
+		if page.Wanted(r) {
+			s.Pages.Show(w, refused.status(), refusalPage, refused.Code)
+		} else {
+			refused.write(w)
+		}
+		return
+	}
+	s.mu.Lock()
+	s.requests = append(s.requests[max(0, len(s.requests)+1-maxRequests):], asked)
+	s.mu.Unlock()
+	http.Redirect(w, r, s.Issuer+consentPath+asked.id+"/", http.StatusFound)
+}
+
+func (s *Server) parseRequest(r *http.Request) (*request, error) {
+	if r.ParseForm() != nil {
+		return nil, errBadForm
+	}
+	form := r.Form
+	client, err := s.client(form.Get("client_id"))
 	if err != nil {
 		return nil, err
 	}
-	if err := op.ValidateAuthReqResponseType(c, r.Data.ResponseType); err != nil {
+	challenge, err := base64.RawURLEncoding.DecodeString(form.Get("code_challenge"))
+	switch {
+	case form.Get("response_type") == "":
+		return nil, refuse(invalidRequest, "The response type is missing in your request.")
+	case form.Get("response_type") != "code":
+		return nil, refuse("unauthorized_client", "The requested response type is missing in the client configuration.")
+	case err != nil, len(challenge) != sha256.Size, form.Get("code_challenge_method") != "S256":
+		return nil, refuse(invalidRequest, "a code_challenge by the method S256 is required")
+	}
+	if err := s.checkResource(form); err != nil {
 		return nil, err
 	}
-	challenge, err := base64.RawURLEncoding.DecodeString(r.Data.CodeChallenge)
-	if err != nil || len(challenge) != sha256.Size || r.Data.CodeChallengeMethod != oidc.CodeChallengeMethodS256 {
-		return nil, oidc.ErrInvalidRequest().WithDescription("a code_challenge by the method S256 is required")
-	}
-	if err := s.checkResource(r.Form); err != nil {
-		return nil, err
+	if !client.AllowsRedirect(form.Get("redirect_uri")) {
+		return nil, refuse(invalidRequest, "The requested redirect_uri is missing in the client configuration.")
 	}
 	// A client that names none of our scopes leaves the choice to the owner, who is always asked.
-	if r.Data.Scopes, r.Data.Prompt = knownScopes(r.Data.Scopes), nil; r.Data.Scopes == nil {
-		r.Data.Scopes = slices.Clone(scopes)
-	}
-	return &op.ClientRequest[oidc.AuthRequest]{Request: r, Client: c}, nil
+	asked := knownScopes(form)
+	return &request{
+		id: rand.Text(), clientID: client.ID, redirectURI: form.Get("redirect_uri"), state: form.Get("state"), challenge: form.Get("code_challenge"),
+		wantsSend: asked == nil || slices.Contains(asked, access.Send), expires: s.Now().Add(requestLife),
+	}, nil
 }
 
-// knownScopes drops those that clients add by habit, such as offline_access, and adds what send implies.
-func knownScopes(asked []string) []string {
+// knownScopes drops the scopes that clients add by habit, such as offline_access, and adds read, which send implies.
+func knownScopes(form url.Values) []string {
+	asked := strings.Fields(form.Get("scope"))
 	switch {
 	case slices.Contains(asked, access.Send):
 		return []string{access.Read, access.Send}
@@ -72,28 +105,22 @@ func knownScopes(asked []string) []string {
 // checkResource applies RFC 8707. Older clients name no resource, and some name the origin.
 func (s *Server) checkResource(form url.Values) error {
 	for _, named := range form["resource"] {
-		if named = strings.TrimSuffix(named, "/"); !strings.EqualFold(named, s.Resource()) && !strings.EqualFold(named, s.issuer) {
-			return oidc.ErrInvalidTarget().WithDescription("the only resource here is %s", s.Resource())
+		named = strings.TrimSuffix(named, "/")
+		if !strings.EqualFold(named, s.Resource()) && !strings.EqualFold(named, s.Issuer) {
+			return refuse("invalid_target", "the only resource here is %s", s.Resource())
 		}
 	}
 	return nil
 }
 
-// Authorize sends the browser of a valid request to its consent page.
-func (s *Server) Authorize(_ context.Context, r *op.ClientRequest[oidc.AuthRequest]) (*op.Redirect, error) {
-	asked := &request{AuthRequest: r.Data, id: rand.Text(), expires: s.account.Now().Add(requestLife)}
+// findRequest returns nil for one that is unknown or expired.
+func (s *Server) findRequest(id string) *request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waiting = append(s.waiting[max(0, len(s.waiting)+1-maxWaiting):], asked)
-	return op.NewRedirect(s.issuer + consentPath + asked.id + "/"), nil
-}
-
-// request returns nil for one that is unknown or expired.
-func (s *Server) request(id string) *request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.waiting, func(r *request) bool { return r.id == id }); i >= 0 && s.account.Now().Before(s.waiting[i].expires) {
-		return s.waiting[i]
+	for _, asked := range s.requests {
+		if asked.id == id && s.Now().Before(asked.expires) {
+			return asked
+		}
 	}
 	return nil
 }

@@ -6,26 +6,20 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/zitadel/oidc/v3/pkg/oidc"
-	"github.com/zitadel/oidc/v3/pkg/op"
-
 	"wamcp/cmd/wamcp/internal/web/access"
-	"wamcp/cmd/wamcp/internal/web/login"
+	"wamcp/cmd/wamcp/internal/web/page"
 )
 
-//go:embed consent.html
-var consentHTML string
-
-//go:embed answered.html
-var answeredHTML string
-
 var (
-	consentPage  = login.NewPage(consentHTML)
-	answeredPage = login.NewPage(answeredHTML)
+	//go:embed consent.html
+	consentPage page.Template
+	//go:embed answered.html
+	answeredPage page.Template
 )
 
 type consentView struct {
 	*access.Client
+	Command string
 	// Destination is who gets the access. Unlike the name, a client cannot make it up.
 	Destination        string
 	IsLocal, WantsSend bool
@@ -36,8 +30,8 @@ type consentView struct {
 }
 
 type answeredView struct {
-	ClientID string
-	Allowed  bool
+	ClientID, Command string
+	Allowed           bool
 }
 
 // choice is what the owner picks on the consent page.
@@ -52,69 +46,63 @@ type answer struct {
 
 func choiceIn(r *http.Request, asked *request) choice {
 	allows := r.PostFormValue("answer") == "yes"
-	return choice{allows: allows, sends: allows && r.PostFormValue("send") == "yes" && slices.Contains(asked.Scopes, access.Send)}
+	return choice{allows: allows, sends: allows && asked.wantsSend && r.PostFormValue("send") == "yes"}
 }
 
 func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
-	asked := s.request(r.PathValue("id"))
+	asked := s.findRequest(r.PathValue("id"))
 	if asked == nil {
-		login.Gone(w, s.account)
+		s.Pages.Gone(w)
 		return
 	}
-	if !s.gate.Admits(w, r) {
+	page.AllowRedirectAfterForm(w) // the login form leads to the client too, if the request has been answered
+	if !s.login.Admits(w, r) {
 		return
 	}
 	asked.mu.Lock()
 	defer asked.mu.Unlock()
-	state, err := s.store.Read()
-	if err != nil {
-		login.Fail(w, s.account, err)
-		return
-	}
-	to, err := url.Parse(asked.RedirectURI)
+	state, err := s.Store.Read()
 	switch {
-	case state.Client(asked.ClientID) == nil, err != nil:
-		login.Gone(w, s.account)
+	case err != nil:
+		s.Pages.Fail(w, err)
+	case state.Client(asked.clientID) == nil:
+		s.Pages.Gone(w)
 	case asked.answer != nil:
 		s.repeatAnswer(w, r, asked, state)
 	case r.Method == http.MethodPost:
 		s.takeAnswer(w, r, asked)
 	default:
-		view := consentView{
-			Client: state.Client(asked.ClientID), Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
-			WantsSend: slices.Contains(asked.Scopes, access.Send), MaySend: slices.Contains(state.Scopes(asked.ClientID), access.Send),
-			NamesakeMaySend: len(state.NamesakesThatSend(asked.ClientID, asked.RedirectURI)) > 0,
-		}
-		if to.Scheme != "https" && to.Scheme != "http" {
-			view.Destination, view.IsLocal = to.Scheme+":", true // any app can put any host after its scheme
-		}
-		consentPage.Show(w, s.account, http.StatusOK, view)
+		s.showQuestion(w, asked, state)
 	}
+}
+
+func (s *Server) showQuestion(w http.ResponseWriter, asked *request, state *access.State) {
+	to := asked.redirect()
+	view := consentView{
+		Client: state.Client(asked.clientID), Command: s.Command, Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
+		WantsSend: asked.wantsSend, MaySend: slices.Contains(state.Scopes(asked.clientID), access.Send),
+		NamesakeMaySend: len(state.NamesakesThatSend(asked.clientID, asked.redirectURI)) > 0,
+	}
+	if to.Scheme != "https" && to.Scheme != "http" {
+		view.Destination = to.Scheme + ":" // any app can put any host after its scheme
+		view.IsLocal = true
+	}
+	s.Pages.Show(w, http.StatusOK, consentPage, view)
 }
 
 func (s *Server) takeAnswer(w http.ResponseWriter, r *http.Request, asked *request) {
 	given := answer{choice: choiceIn(r, asked)}
 	if given.allows {
 		grant := access.Grant{
-			ClientID: asked.ClientID, Scopes: []string{access.Read}, Resource: s.Resource(), RedirectURI: asked.RedirectURI, Challenge: asked.CodeChallenge,
+			ClientID: asked.clientID, Scopes: []string{access.Read}, Resource: s.Resource(), RedirectURI: asked.redirectURI, Challenge: asked.challenge,
 		}
 		if given.sends {
 			grant.Scopes = append(grant.Scopes, access.Send)
 		}
-		err := s.store.Update(r.Context(), func(state *access.State) error {
-			if state.Client(asked.ClientID) == nil {
-				return nil
-			}
-			if !given.sends && r.PostFormValue("namesakes") == "read" {
-				for _, earlier := range state.NamesakesThatSend(asked.ClientID, asked.RedirectURI) {
-					earlier.KeepToReading()
-				}
-			}
-			given.code = state.AddGrant(grant, s.account.Now())
-			return nil
-		})
+		var err error
+		given.code, err = s.Store.Grant(r.Context(), grant, r.PostFormValue("namesakes") == "read")
 		if err != nil {
-			login.Fail(w, s.account, err)
+			s.Pages.Fail(w, err)
 			return
 		}
 	}
@@ -128,29 +116,37 @@ func (s *Server) repeatAnswer(w http.ResponseWriter, r *http.Request, asked *req
 	given := asked.answer
 	posted := r.Method == http.MethodPost
 	grant := state.ByCode(given.code)
-	view := answeredView{ClientID: asked.ClientID, Allowed: given.allows}
+	view := answeredView{ClientID: asked.clientID, Command: s.Command, Allowed: given.allows}
 	switch {
 	case given.allows && grant == nil:
-		login.Gone(w, s.account)
+		s.Pages.Gone(w)
 	case posted && choiceIn(r, asked) != given.choice:
-		answeredPage.Show(w, s.account, http.StatusNotFound, view)
+		s.Pages.Show(w, http.StatusNotFound, answeredPage, view)
 	case given.allows && !grant.Redeemed(), !given.allows && posted:
 		s.sendBack(w, r, asked)
 	default:
-		answeredPage.Show(w, s.account, http.StatusOK, view)
+		s.Pages.Show(w, http.StatusOK, answeredPage, view)
 	}
 }
 
-// sendBack sends the browser to the client, with the code or with the owner's no.
+// sendBack redirects the browser to the client, with the code or with the owner's no. It names the issuer, by RFC 9207.
 func (s *Server) sendBack(w http.ResponseWriter, r *http.Request, asked *request) {
-	var response any = &oidc.Error{ErrorType: oidc.AccessDenied, State: asked.State}
-	if code := asked.answer.code; code != "" {
-		response = &op.CodeResponseType{Code: code, State: asked.State}
+	back := asked.redirect()
+	query := back.Query()
+	query.Add("iss", s.Issuer)
+	if asked.state != "" {
+		query.Add("state", asked.state)
 	}
-	back, err := op.AuthResponseURLWithIssuer(asked.RedirectURI, oidc.ResponseTypeCode, oidc.ResponseModeQuery, response, oidc.NewEncoder(), s.issuer)
-	if err != nil {
-		login.Fail(w, s.account, err)
-		return
+	if asked.answer.code != "" {
+		query.Add("code", asked.answer.code)
+	} else {
+		query.Add("error", "access_denied")
 	}
-	http.Redirect(w, r, back, http.StatusSeeOther)
+	back.RawQuery = query.Encode()
+	http.Redirect(w, r, back.String(), http.StatusSeeOther)
+}
+
+func (r *request) redirect() *url.URL {
+	to, _ := url.Parse(r.redirectURI) // [access.Client.AllowsRedirect] has parsed it
+	return to
 }

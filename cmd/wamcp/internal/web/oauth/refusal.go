@@ -1,63 +1,58 @@
 package oauth
 
 import (
-	_ "embed"
-	"encoding/json"
+	"errors"
+	"fmt"
 	"net/http"
 
-	"wamcp/cmd/wamcp/internal/web/login"
+	"wamcp/cmd/wamcp/internal/web/page"
 )
 
-//go:embed refusal.html
-var refusalHTML string
+// The error codes that several places use. [refusal.status] gives their HTTP status.
+const (
+	invalidRequest = "invalid_request"
+	invalidGrant   = "invalid_grant"
+	invalidClient  = "invalid_client"
+	unavailable    = "temporarily_unavailable"
+	serverError    = "server_error"
+)
 
-var refusalPage = login.NewPage(refusalHTML)
-
-// refusalView is an OAuth error, as the library writes it.
-type refusalView struct {
-	Code string `json:"error"`
+// refusal is an OAuth error response (RFC 6749, section 5.2).
+type refusal struct {
+	Code        string `json:"error"`
+	Description string `json:"error_description,omitempty"`
 }
 
-// refusingOnAPage shows a browser a page in place of the library's JSON. The page does not repeat
-// the error's description, which can quote what a stranger put in the link.
-func (s *Server) refusingOnAPage(library http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !login.WantsPage(r) {
-			library.ServeHTTP(w, r)
-			return
-		}
-		held := &heldRefusal{ResponseWriter: w}
-		library.ServeHTTP(held, r)
-		if held.status == 0 {
-			return
-		}
-		var view refusalView
-		if err := json.Unmarshal(held.body, &view); err != nil {
-			view.Code = "invalid_request"
-		}
-		refusalPage.Show(w, s.account, held.status, view)
-	})
+func refuse(code, format string, args ...any) error {
+	return refusal{code, fmt.Sprintf(format, args...)}
 }
 
-// heldRefusal keeps back a response with the status of an error, and passes on any other.
-type heldRefusal struct {
-	http.ResponseWriter
-	status int
-	body   []byte
-}
+func (r refusal) Error() string { return r.Code + ": " + r.Description }
 
-func (h *heldRefusal) WriteHeader(status int) {
-	if status < http.StatusBadRequest {
-		h.ResponseWriter.WriteHeader(status)
-		return
+func (r refusal) status() int {
+	switch r.Code {
+	case invalidClient:
+		return http.StatusUnauthorized
+	case unavailable:
+		return http.StatusTooManyRequests
+	case serverError:
+		return http.StatusInternalServerError
 	}
-	h.status = status
+	return http.StatusBadRequest
 }
 
-func (h *heldRefusal) Write(p []byte) (int, error) {
-	if h.status == 0 {
-		return h.ResponseWriter.Write(p)
+func (r refusal) write(w http.ResponseWriter) {
+	if r.Code == unavailable {
+		w.Header().Set("Retry-After", "5")
 	}
-	h.body = append(h.body, p...)
-	return len(p), nil
+	page.WriteJSON(w, r.status(), r)
+}
+
+// refusalOf says what a client is told of err. The text of an internal error goes only to the log.
+func (s *Server) refusalOf(err error) refusal {
+	if known, ok := errors.AsType[refusal](err); ok {
+		return known
+	}
+	s.Log.Error("an OAuth request failed", "error", err)
+	return refusal{Code: serverError}
 }

@@ -1,116 +1,129 @@
 package oauth
 
 import (
-	"context"
-
-	"github.com/zitadel/oidc/v3/pkg/oidc"
-	"github.com/zitadel/oidc/v3/pkg/op"
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
 
 	"wamcp/cmd/wamcp/internal/web/access"
 )
 
-// CodeExchange redeems a code, once.
-func (s *Server) CodeExchange(ctx context.Context, r *op.ClientRequest[oidc.AccessTokenRequest]) (*op.Response, error) {
-	if err := s.checkResource(r.Form); err != nil {
+type tokenResponse struct {
+	Access    string `json:"access_token"`
+	Type      string `json:"token_type"`
+	Refresh   string `json:"refresh_token"`
+	ExpiresIn int    `json:"expires_in"`
+	Scope     string `json:"scope"`
+}
+
+// token redeems a code or a refresh token. It does so in one update, so that of two callers with the same secret
+// only one gets tokens. A secret that is used twice has been copied, so its whole grant is revoked.
+func (s *Server) token(r *http.Request) (any, error) {
+	if r.ParseForm() != nil {
+		return nil, errBadForm
+	}
+	var check func(state *access.State, clientID string, form url.Values) (redemption, error)
+	var required []string
+	switch grantType := r.Form.Get("grant_type"); grantType {
+	case "authorization_code":
+		check = s.checkCode
+		required = []string{"code", "redirect_uri"}
+	case "refresh_token":
+		check = s.checkRefreshToken
+		required = []string{"refresh_token"}
+	case "":
+		return nil, refuse(invalidRequest, "grant_type missing")
+	default:
+		return nil, refuse("unsupported_grant_type", "%s not supported", grantType)
+	}
+	clientID, err := s.authenticate(r)
+	if err := cmp.Or(err, requireFields(r.Form, required...), s.checkResource(r.Form)); err != nil {
 		return nil, err
 	}
-	return s.exchange(ctx, func(state *access.State) (*oidc.AccessTokenResponse, error) {
-		g := state.ByCode(r.Data.Code)
-		if !s.isHeldBy(g, r.Client) || g.RedirectURI != r.Data.RedirectURI {
-			return nil, oidc.ErrInvalidGrant().WithDescription("the code is unknown or expired, or is for another client or redirect_uri")
+	var tokens *tokenResponse
+	err = s.Store.Update(r.Context(), func(state *access.State) error {
+		valid, err := check(state, clientID, r.Form)
+		switch {
+		case err != nil:
+			return err
+		case valid.reused:
+			state.Revoke(valid.grant)
+		default:
+			tokens = &tokenResponse{Type: "Bearer", ExpiresIn: int(access.TokenLife.Seconds()), Scope: strings.Join(valid.scopes, " ")}
+			tokens.Access, tokens.Refresh = state.Issue(valid.grant, valid.refreshToken, valid.scopes, s.Now())
 		}
-		if err := op.AuthorizeCodeChallenge(r.Data.CodeVerifier, &oidc.CodeChallenge{Challenge: g.Challenge, Method: oidc.CodeChallengeMethodS256}); err != nil {
-			return nil, err
-		}
-		if g.Redeemed() {
-			state.Revoke(g)
-			return nil, nil
-		}
-		return s.issue(state, g, "", g.Scopes), nil
-	})
-}
-
-// RefreshToken trades a refresh token for the next one.
-func (s *Server) RefreshToken(ctx context.Context, r *op.ClientRequest[oidc.RefreshTokenRequest]) (*op.Response, error) {
-	if err := s.checkResource(r.Form); err != nil {
-		return nil, err
-	}
-	return s.exchange(ctx, func(state *access.State) (*oidc.AccessTokenResponse, error) {
-		g := state.ByRefreshToken(r.Data.RefreshToken)
-		if !s.isHeldBy(g, r.Client) {
-			return nil, oidc.ErrInvalidGrant().WithDescription("the refresh token is unknown, expired or revoked")
-		}
-		if !g.Refresh.Matches(r.Data.RefreshToken) {
-			state.Revoke(g)
-			return nil, nil
-		}
-		current := &narrowed{scopes: g.Scopes}
-		if err := op.ValidateRefreshTokenScopes(knownScopes(r.Data.Scopes), current); err != nil {
-			return nil, err
-		}
-		return s.issue(state, g, r.Data.RefreshToken, current.scopes), nil
-	})
-}
-
-// narrowed is the part of op.RefreshTokenRequest that checking scopes needs.
-type narrowed struct {
-	op.RefreshTokenRequest
-	scopes []string
-}
-
-func (n *narrowed) GetScopes() []string              { return n.scopes }
-func (n *narrowed) SetCurrentScopes(scopes []string) { n.scopes = scopes }
-
-func (s *Server) isHeldBy(g *access.Grant, c op.Client) bool {
-	return g != nil && g.ClientID == c.GetID() && g.Resource == s.Resource()
-}
-
-// exchange runs trade as one update, so that of two callers with the same secret only one gets tokens.
-// A secret that is used twice has been copied: trade then revokes its grant, and returns neither tokens nor an error.
-func (s *Server) exchange(ctx context.Context, trade func(*access.State) (*oidc.AccessTokenResponse, error)) (*op.Response, error) {
-	var tokens *oidc.AccessTokenResponse
-	err := s.store.Update(ctx, func(state *access.State) (err error) {
-		tokens, err = trade(state)
-		return err
-	})
-	if err != nil {
-		return nil, s.public(err)
-	}
-	if tokens == nil {
-		s.account.Log.Warn("a code or refresh token was used twice, so its grant is revoked; connect that client again")
-		return nil, oidc.ErrInvalidGrant().WithDescription("it has been used before, so the grant is revoked")
-	}
-	return op.NewResponse(tokens), nil
-}
-
-func (s *Server) issue(state *access.State, g *access.Grant, spent string, scopes []string) *oidc.AccessTokenResponse {
-	token, refresh := state.Issue(g, spent, scopes, s.account.Now())
-	return &oidc.AccessTokenResponse{
-		AccessToken: token, RefreshToken: refresh, TokenType: oidc.BearerToken, ExpiresIn: uint64(access.TokenLife.Seconds()), Scope: scopes,
-	}
-}
-
-// Revocation ends the whole grant of either kind of token. By RFC 7009 an unknown one is no error.
-func (s *Server) Revocation(ctx context.Context, r *op.ClientRequest[oidc.RevocationRequest]) (*op.Response, error) {
-	grantIn := func(state *access.State) *access.Grant {
-		if g, _ := state.ByToken(r.Data.Token); g != nil {
-			return g
-		}
-		return state.ByRefreshToken(r.Data.Token)
-	}
-	// Reading first keeps a stranger from making us write.
-	state, err := s.store.Read()
-	if err != nil || !s.isHeldBy(grantIn(state), r.Client) {
-		return op.NewResponse(struct{}{}), s.public(err)
-	}
-	wasLast := false
-	err = s.store.Update(ctx, func(state *access.State) error {
-		state.Revoke(grantIn(state))
-		wasLast = state.Scopes(r.Client.GetID()) == nil
 		return nil
 	})
-	if err == nil && wasLast {
-		_, err = s.store.CancelSchedules(r.Client.GetID())
+	if err == nil && tokens == nil {
+		s.Log.Warn("a code or refresh token was used twice, so its grant is revoked; connect that client again")
+		err = refuse(invalidGrant, "it has been used before, so the grant is revoked")
 	}
-	return op.NewResponse(struct{}{}), s.public(err)
+	return tokens, err
+}
+
+// redemption is a code or a refresh token that its own client has presented.
+type redemption struct {
+	grant  *access.Grant
+	scopes []string
+	// refreshToken is empty for a code.
+	refreshToken string
+	reused       bool
+}
+
+// checkCode checks the verifier before reuse, so that somebody who has only seen the code cannot revoke its grant.
+func (s *Server) checkCode(state *access.State, clientID string, form url.Values) (redemption, error) {
+	grant := state.ByCode(form.Get("code"))
+	digest := sha256.Sum256([]byte(form.Get("code_verifier")))
+	switch {
+	case !grant.IsHeldBy(clientID, s.Resource()) || grant.RedirectURI != form.Get("redirect_uri"):
+		return redemption{}, refuse(invalidGrant, "the code is unknown or expired, or is for another client or redirect_uri")
+	case form.Get("code_verifier") == "":
+		return redemption{}, refuse(invalidRequest, "code_verifier required")
+	case base64.RawURLEncoding.EncodeToString(digest[:]) != grant.Challenge:
+		return redemption{}, refuse(invalidGrant, "invalid code_verifier")
+	}
+	return redemption{grant: grant, scopes: grant.Scopes, reused: grant.Redeemed()}, nil
+}
+
+// checkRefreshToken lets the client ask for fewer scopes than the grant has, and never for more.
+func (s *Server) checkRefreshToken(state *access.State, clientID string, form url.Values) (redemption, error) {
+	token := form.Get("refresh_token")
+	grant := state.ByRefreshToken(token)
+	scopes := knownScopes(form)
+	switch {
+	case !grant.IsHeldBy(clientID, s.Resource()):
+		return redemption{}, refuse(invalidGrant, "the refresh token is unknown, expired or revoked")
+	case !grant.Refresh.Matches(token):
+		return redemption{grant: grant, reused: true}, nil
+	case scopes == nil:
+		scopes = grant.Scopes
+	case slices.Contains(scopes, access.Send) && !grant.MaySend():
+		return redemption{}, refusal{Code: "invalid_scope"}
+	}
+	return redemption{grant: grant, scopes: scopes, refreshToken: token}, nil
+}
+
+func requireFields(form url.Values, names ...string) error {
+	for _, name := range names {
+		if form.Get(name) == "" {
+			return refuse(invalidRequest, "%s missing", name)
+		}
+	}
+	return nil
+}
+
+// revoke ends the whole grant of either kind of token. By RFC 7009 an unknown one is no error.
+func (s *Server) revoke(r *http.Request) (any, error) {
+	if r.ParseForm() != nil {
+		return nil, errBadForm
+	}
+	clientID, err := s.authenticate(r)
+	if err := cmp.Or(err, requireFields(r.Form, "token")); err != nil {
+		return nil, err
+	}
+	return struct{}{}, s.Store.RevokeToken(r.Context(), clientID, s.Resource(), r.Form.Get("token"))
 }

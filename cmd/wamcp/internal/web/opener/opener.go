@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	filePrefix, fileSuffix = "wamcp-open-", ".html"
+	filePrefix = "wamcp-open-"
+	fileSuffix = ".html"
 	// fileLife leaves a slow browser time to start.
 	fileLife = 2 * time.Minute
 )
@@ -52,7 +53,7 @@ func Open(address string, failed func(error)) (remove func(), err error) {
 	return remove, nil
 }
 
-// write puts the file in the home folder, under a name that is not hidden, since other places fail some browser.
+// write puts the file in the home folder, under a name that is not hidden, since some browsers can read it nowhere else.
 // One from a snap or a flatpak has its own /tmp and cannot read hidden folders. On Windows, what a packaged
 // assistant's servers write under AppData lands in a private copy.
 func write(address string) (path string, err error) {
@@ -73,7 +74,7 @@ func writeIn(dir, address string) (path string, err error) {
 		return "", err
 	}
 	_, err = fmt.Fprintf(file, redirect, html.EscapeString(address))
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		os.Remove(file.Name())
 		return "", err
 	}
@@ -81,7 +82,7 @@ func writeIn(dir, address string) (path string, err error) {
 }
 
 // Tidy deletes the files that killed processes have left. Their pages ended with them.
-// A recent one may be that of a living process, so it goes when its time is up.
+// A recent one may belong to a running process, so it is deleted only when it expires.
 func Tidy() {
 	if home, err := os.UserHomeDir(); err == nil {
 		tidy(home)
@@ -90,7 +91,7 @@ func Tidy() {
 }
 
 func tidy(dir string) {
-	entries, _ := os.ReadDir(dir) // tidying is no reason to show no page
+	entries, _ := os.ReadDir(dir) // a failure to tidy must not stop the page
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), filePrefix) || !strings.HasSuffix(entry.Name(), fileSuffix) {
 			continue

@@ -11,17 +11,17 @@ import (
 
 const approvalPath = "/approve/"
 
-// mountApprovals serves the local approval page behind the owner's login. The model knows its address, and not the password.
+// mountApprovals serves the approval page behind the owner's login. The model knows its address, and not the password.
 func (s *Server) mountApprovals(mux *http.ServeMux) {
-	// Only one who knows an action reaches this gate, so strangers at the consent page cannot lock it.
-	gate := login.NewGate(s.app.Account, s.store)
-	who := actions.Decision{By: "the owner, by password", How: "on the server's page"}
-	approval.NewPages(s.app.Account, s.app.Ledger).Mount(mux, approvalPath+"{id}/", who, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
+	// This guard counts wrong passwords apart, and is reached only with an action's ID, so strangers at the consent page cannot lock it.
+	guard := login.NewGuard(s.Access, s.Pages, s.Now)
+	author := actions.Decision{By: "the owner, by password", How: "on the server's page"}
+	approval.Page{Ledger: s.Ledger, Renderer: s.Pages}.Mount(mux, approvalPath+"{id}/", author, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
 		id := domain.ActionID(r.PathValue("id"))
-		if _, err := s.app.Ledger.GetUnrestricted(r.Context(), id); err != nil {
+		if _, err := s.Ledger.GetUnrestricted(r.Context(), id); err != nil {
 			s.unavailable(w, err)
 			return "", false
 		}
-		return id, gate.Admits(w, r)
+		return id, guard.Admits(w, r)
 	})
 }

@@ -12,7 +12,6 @@ import (
 
 	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/web/access"
-	"wamcp/cmd/wamcp/internal/web/login"
 	"wamcp/domain"
 	"wamcp/domain/settings"
 )
@@ -32,8 +31,8 @@ type caller struct {
 }
 
 func (s *Server) caller(r *http.Request, state *access.State, token *auth.TokenInfo) caller {
-	settings, _ := s.app.Settings() // with settings that cannot be read, the tool says so and makes no link
-	return caller{state, settings, token.UserID, token.Scopes, cmp.Or(s.config.PublicURL, "http://"+r.Host), s.app.Now}
+	rules, _ := s.Gate.Policy(r.Context()) // with settings that cannot be read, the tool says so and makes no link
+	return caller{state, rules.Settings, token.UserID, token.Scopes, cmp.Or(s.config.PublicURL, "http://"+r.Host), s.Now}
 }
 
 func callerOf(request *mcp.CallToolRequest) tools.Remote {
@@ -60,19 +59,20 @@ func (c caller) ApprovalURL(id domain.ActionID) string {
 
 func (c caller) linksExpire() time.Time { return c.now().Add(c.settings.LinkTTL).Truncate(time.Second) }
 
-// link opens one path, for a short while, to whoever has it.
+// link returns a signed address that opens one path, for a short while, to whoever has it.
 func (c caller) link(path string) string {
 	return c.base + (&url.URL{Path: path, RawQuery: "pass=" + c.state.Sign("link "+path, c.linksExpire())}).String()
 }
 
-// linked lets through only the requests of a [caller.link].
-func (s *Server) linked(next http.HandlerFunc) http.HandlerFunc {
+// requireLink lets through only the requests for an address from [caller.link].
+func (s *Server) requireLink(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		switch state, err := s.store.Read(); {
+		state, err := s.Access.Read()
+		switch {
 		case err != nil:
-			login.Fail(w, s.app.Account, err)
-		case !state.Signed("link "+r.URL.Path, r.URL.Query().Get("pass"), s.app.Now()):
-			login.Gone(w, s.app.Account)
+			s.Pages.Fail(w, err)
+		case !state.Verify("link "+r.URL.Path, r.URL.Query().Get("pass"), s.Now()):
+			s.Pages.Gone(w)
 		default:
 			next(w, r)
 		}

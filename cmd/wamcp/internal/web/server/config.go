@@ -35,15 +35,18 @@ func (c *Config) Clean() (err error) {
 		c.Address = ":" + c.Address
 	}
 	host, port, err := net.SplitHostPort(c.Address)
-	if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
+	_, badPort := strconv.ParseUint(port, 10, 16)
+	if err != nil || badPort != nil {
 		return errors.New("the address to listen on is a port such as 8765, or a host and a port such as 127.0.0.1:8765")
 	}
 	c.Address = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port)
-	if c.Token = strings.TrimSpace(c.Token); c.Token != "" && (len(c.Token) < minToken || len(strings.Fields(c.Token)) > 1) {
+	c.Token = strings.TrimSpace(c.Token)
+	if c.Token != "" && (len(c.Token) < minToken || len(strings.Fields(c.Token)) > 1) {
 		return fmt.Errorf("a bearer token has at least %d characters and no spaces", minToken)
 	}
 	for i, name := range c.Hosts {
-		if c.Hosts[i] = hostname(name); strings.Contains(name, "/") || c.Hosts[i] == "" {
+		c.Hosts[i] = hostname(name)
+		if strings.Contains(name, "/") || c.Hosts[i] == "" {
 			return fmt.Errorf("%q is not a host name", name)
 		}
 	}

@@ -10,18 +10,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
 	"wamcp/cmd/wamcp/internal/web/access"
-	"wamcp/cmd/wamcp/internal/web/login"
 )
 
-// guard refuses what a web page on another site could make a browser ask.
-func (s *Server) guard(next http.Handler) http.Handler {
+// refuseOtherSites refuses the requests that a page on another site could make a browser send.
+func (s *Server) refuseOtherSites(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", login.Policy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("X-Robots-Tag", "noindex")
-		header.Set("Cache-Control", "no-store")
-		header.Set("Referrer-Policy", "same-origin") // under no-referrer, a form's Origin is "null"
 		switch origin := r.Header.Get("Origin"); {
 		case !s.answersTo(hostname(r.Host)):
 			http.Error(w, "this server does not answer to that Host; see --public-url and --allow-host", http.StatusForbidden)
@@ -33,18 +26,18 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	})
 }
 
-// answersTo refuses the name of a site that has rebound its DNS to this address. A bare address cannot be rebound.
+// answersTo refuses the name of a site that has rebound its DNS to this address. An IP address cannot be rebound.
 func (s *Server) answersTo(host string) bool {
 	_, err := netip.ParseAddr(host)
 	return access.IsLoopback(host) || slices.Contains(s.config.Hosts, host) || err == nil && s.Exposed()
 }
 
-// isOwnOrigin does not take the plain http twin of the public address for it.
+// isOwnOrigin accepts the public URL, and plain HTTP at the request's own Host unless that Host is the public one, which is HTTPS.
 func (s *Server) isOwnOrigin(origin string, r *http.Request) bool {
 	return origin == s.config.PublicURL || origin == "http://"+r.Host && "https://"+r.Host != s.config.PublicURL
 }
 
-// authenticated lets through the owner's token, and OAuth tokens for this very address. It checks their expiry too.
+// authenticated lets through the owner's token, and unexpired OAuth tokens that were issued for this address.
 func (s *Server) authenticated(next http.Handler) http.Handler {
 	options := &auth.RequireBearerTokenOptions{AllowMissingExpiration: true}
 	if s.oauth != nil {
@@ -60,9 +53,9 @@ func (s *Server) authenticated(next http.Handler) http.Handler {
 }
 
 func (s *Server) verify(_ context.Context, token string, r *http.Request) (*auth.TokenInfo, error) {
-	state, err := s.store.Read()
+	state, err := s.Access.Read()
 	if err != nil {
-		s.app.Log.Error("no token can be checked", "error", err)
+		s.Log.Error("no token can be checked", "error", err)
 		return nil, errors.New("wamcp failed; its log says why")
 	}
 	if s.config.Token != "" {
@@ -72,7 +65,7 @@ func (s *Server) verify(_ context.Context, token string, r *http.Request) (*auth
 	info := &auth.TokenInfo{UserID: "owner", Scopes: []string{access.Read, access.Send}}
 	if !access.HashOf(state.Token).Matches(token) {
 		grant, issued := state.ByToken(token)
-		if grant == nil || s.oauth == nil || grant.Resource != s.oauth.Resource() || !s.app.Now().Before(issued.Expires) {
+		if grant == nil || s.oauth == nil || grant.Resource != s.oauth.Resource() || !s.Now().Before(issued.Expires) {
 			return nil, auth.ErrInvalidToken
 		}
 		info = &auth.TokenInfo{UserID: grant.ClientID, Scopes: issued.Scopes}

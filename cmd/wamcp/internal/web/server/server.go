@@ -4,7 +4,7 @@ package server
 
 import (
 	"context"
-	"io"
+	"encoding/json"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,41 +13,67 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/actions/uploads"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/cmd/wamcp/internal/web/oauth"
+	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/shown"
+	"wamcp/exports"
+	"wamcp/media"
 )
 
 const (
-	// statelessVersion is the first protocol without sessions.
-	statelessVersion = "2026-07-28"
 	// maxBody holds the largest request that a tool takes, so that the tool's refusal is the usual one.
 	maxBody = 4 << 20
-	// grace is how long requests under way may take to end. A send is waited for apart, by the ledger.
-	grace = 3 * time.Second
+	// shutdownTimeout is how long requests under way may take to end. The ledger waits for sends itself.
+	shutdownTimeout = 3 * time.Second
 )
+
+// Services are what a [Server] uses besides the tools.
+type Services struct {
+	Access  *access.Store
+	Gate    archive.Gate
+	Ledger  approval.Ledger
+	Uploads uploads.Folder
+	Media   interface {
+		Get(context.Context, domain.MessageID) (media.File, error)
+	}
+	Exports interface {
+		Peek(context.Context, domain.JobID) (exports.Report, error)
+	}
+	Shown interface {
+		Note(context.Context, shown.Content)
+	}
+	Pages page.Renderer
+	Voice remedy.Voice
+	Now   func() time.Time
+	Log   *slog.Logger
+}
 
 // Server is one profile over HTTP.
 type Server struct {
-	app      *app.App
+	Services
 	config   Config
-	store    *access.Store
 	listener net.Listener
 	// oauth is nil without a public URL.
 	oauth *oauth.Server
 }
 
-// Listen takes the address of a config that is [Config.Clean]. [Server.Serve] must follow.
-func Listen(a *app.App, store *access.Store, config Config) (*Server, error) {
+// Listen binds the address of a config that has passed [Config.Clean]. [Server.Serve] must follow.
+func Listen(services Services, config Config) (*Server, error) {
 	listener, err := net.Listen("tcp", config.Address)
 	if err != nil {
 		return nil, domain.Errorf(domain.Internal, "%v", err).WithHint("Give --http another address, or stop the program that has this one.")
 	}
-	s := &Server{app: a, config: config, store: store, listener: listener}
+	s := &Server{Services: services, config: config, listener: listener}
 	if _, host, isPublic := strings.Cut(config.PublicURL, "://"); isPublic {
-		s.oauth, s.config.Hosts = oauth.New(a.Account, store, config.PublicURL), append([]string{hostname(host)}, config.Hosts...)
+		s.oauth = oauth.New(oauth.Config{Issuer: config.PublicURL, Store: s.Access, Pages: s.Pages, Command: s.Voice.Command, Now: s.Now, Log: s.Log})
+		s.config.Hosts = append([]string{hostname(host)}, config.Hosts...)
 	}
 	return s, nil
 }
@@ -66,9 +92,9 @@ func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version stri
 	mcpServer := toolset.Server(version)
 	mcpServer.AddReceivingMiddleware(endWith(ctx))
 	server := &http.Server{
-		Handler: s.guard(s.routes(mcpServer)), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: page.WithHeaders(s.refuseOtherSites(s.routes(mcpServer))), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
-		ErrorLog: slog.NewLogLogger(s.app.Log.Handler(), slog.LevelWarn),
+		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
 	go s.sweepUploads(ctx)
 	failed := make(chan error, 1)
@@ -79,7 +105,7 @@ func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version stri
 		stop()
 	case <-ctx.Done():
 	}
-	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if server.Shutdown(ending) != nil {
 		server.Close()
@@ -105,17 +131,16 @@ func endWith(server context.Context) mcp.Middleware {
 func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"status":"ok"}`+"\n")
+		page.WriteJSON(w, http.StatusOK, json.RawMessage(`{"status":"ok"}`))
 	})
-	endpoint := s.authenticated(bothEras(mcpServer))
+	endpoint := s.authenticated(byProtocol(mcpServer))
 	mux.Handle("/mcp", endpoint)
 	mux.Handle("/mcp/{$}", endpoint)
-	mux.Handle("GET "+mediaPath+"{id}", s.linked(s.serveMedia))
-	mux.Handle("GET "+exportPath+"{id}/{name...}", s.linked(s.serveExport))
-	mux.Handle("GET "+zipPath+"{id}", s.linked(s.serveZip))
-	mux.Handle("GET "+uploadPath+"{id}", s.linked(s.serveUpload))
-	mux.Handle("POST "+uploadPath+"{id}", s.linked(s.serveUpload))
+	mux.Handle("GET "+mediaPath+"{id}", s.requireLink(s.serveMedia))
+	mux.Handle("GET "+exportPath+"{id}/{name...}", s.requireLink(s.serveExport))
+	mux.Handle("GET "+zipPath+"{id}", s.requireLink(s.serveZip))
+	mux.Handle("GET "+uploadPath+"{id}", s.requireLink(s.serveUpload))
+	mux.Handle("POST "+uploadPath+"{id}", s.requireLink(s.serveUpload))
 	s.mountApprovals(mux)
 	if s.oauth != nil {
 		s.oauth.Mount(mux)
@@ -123,10 +148,10 @@ func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
 	return mux
 }
 
-// bothEras picks a handler by protocol: an old client needs a session for forms and cancellation, and a new one cannot have one.
-func bothEras(mcpServer *mcp.Server) http.Handler {
+// byProtocol picks a handler: an old client needs a session for forms and cancellation, and a new one cannot have one.
+func byProtocol(mcpServer *mcp.Server) http.Handler {
 	server := func(*http.Request) *mcp.Server { return mcpServer }
-	// The SDK's own Host check would refuse a proxy on loopback; guard takes its place.
+	// The SDK's own Host check would refuse a proxy on loopback; refuseOtherSites takes its place.
 	old := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		SessionTimeout: sessionLife, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
@@ -135,7 +160,7 @@ func bothEras(mcpServer *mcp.Server) http.Handler {
 		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Mcp-Protocol-Version") >= statelessVersion {
+		if r.Header.Get("Mcp-Protocol-Version") >= tools.StatelessVersion {
 			current.ServeHTTP(w, r)
 		} else {
 			capped.ServeHTTP(w, r)

@@ -19,7 +19,7 @@ const (
 	maxSessions = 100
 )
 
-// sessionCap serves the protocols that have sessions, and closes a client's stalest when it has too many.
+// sessionCap serves the protocols that have sessions, and closes a client's least recently used session when it has too many.
 type sessionCap struct {
 	server *mcp.Server
 	next   http.Handler
@@ -54,7 +54,7 @@ func (c *sessionCap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// count notes that a request begins or ends.
+// count notes that a request begins (1) or ends (-1).
 func (c *sessionCap) count(id string, change int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -89,9 +89,9 @@ func (c *sessionCap) admit(id, client string) {
 	if len(others) < maxSessions {
 		return
 	}
-	stalest := slices.MinFunc(others, func(a, b *session) int {
+	idlest := slices.MinFunc(others, func(a, b *session) int {
 		return cmp.Or(cmp.Compare(c.requests[a.ID()], c.requests[b.ID()]), a.used.Compare(b.used))
 	})
-	delete(c.byID, stalest.ID())
-	go stalest.Close() // it waits for the session's calls
+	delete(c.byID, idlest.ID())
+	go idlest.Close() // it waits for the session's calls
 }

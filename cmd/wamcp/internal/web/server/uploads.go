@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime/multipart"
@@ -15,7 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"wamcp/actions/uploads"
-	"wamcp/cmd/wamcp/internal/web/login"
+	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/settings"
 )
@@ -28,9 +27,7 @@ const (
 )
 
 //go:embed upload.html
-var uploadHTML string
-
-var uploadPage = login.NewPage(uploadHTML)
+var uploadPage page.Template
 
 type uploadView struct {
 	MaxMB  int
@@ -44,36 +41,34 @@ func (v uploadView) Size() string { return humanize.Bytes(uint64(v.Upload.Bytes)
 
 func uploadLimit(settings settings.Settings) int64 { return int64(settings.UploadMaxMB) << 20 }
 
-func (s *Server) uploads() uploads.Folder { return uploads.In(s.app.Profile, s.app.Now) }
-
 // serveUpload shows a form, and takes a file from it or from `curl -F`. A browser is answered with a page, and others with JSON.
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
-	settings, err := s.app.Settings()
+	rules, err := s.Gate.Policy(r.Context())
 	if err != nil {
-		login.Fail(w, s.app.Account, err)
+		s.Pages.Fail(w, err)
 		return
 	}
 	id := domain.UploadID(r.PathValue("id"))
 	var refusal error
 	if r.Method == http.MethodPost {
-		refusal = s.receive(w, r, id, uploadLimit(settings))
+		refusal = s.receive(w, r, id, uploadLimit(rules.Settings))
 	}
-	stored, err := s.uploads().Get(id)
+	stored, err := s.Uploads.Get(id)
 	if err != nil && !domain.HasCode(err, domain.NotFound) {
-		login.Fail(w, s.app.Account, err)
+		s.Pages.Fail(w, err)
 		return
 	}
-	if stored.ID != "" && r.Method != http.MethodPost && !login.WantsPage(r) {
+	if stored.ID != "" && r.Method != http.MethodPost && !page.Wanted(r) {
 		refusal = uploads.ErrTaken
 	}
-	s.answerUpload(w, r, uploadView{MaxMB: settings.UploadMaxMB, Upload: stored}, refusal)
+	s.answerUpload(w, r, uploadView{MaxMB: rules.UploadMaxMB, Upload: stored}, refusal)
 }
 
 func (s *Server) answerUpload(w http.ResponseWriter, r *http.Request, view uploadView, refusal error) {
 	status := http.StatusOK
 	switch {
 	case refusal == nil:
-	case errors.Is(refusal, uploads.ErrTaken) && login.WantsPage(r):
+	case errors.Is(refusal, uploads.ErrTaken) && page.Wanted(r):
 		view.Refusal = "taken" // most often a reload or a second tap, which is no failure
 	case errors.Is(refusal, uploads.ErrTaken):
 		status = http.StatusNotFound
@@ -90,17 +85,13 @@ func (s *Server) answerUpload(w http.ResponseWriter, r *http.Request, view uploa
 	}
 	switch {
 	case status == 0:
-		login.Fail(w, s.app.Account, refusal)
-	case login.WantsPage(r), r.Method != http.MethodPost && refusal == nil:
-		uploadPage.Show(w, s.app.Account, status, view)
+		s.Pages.Fail(w, refusal)
+	case page.Wanted(r), r.Method != http.MethodPost && refusal == nil:
+		s.Pages.Show(w, status, uploadPage, view)
+	case refusal != nil:
+		page.WriteJSON(w, status, domain.Failure{Error: s.Voice.Error(refusal)})
 	default:
-		var answer any = view.Upload
-		if refusal != nil {
-			answer = domain.Failure{Error: domain.AsError(refusal)}
-		}
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(answer) // a client that has left needs no answer
+		page.WriteJSON(w, status, view.Upload)
 	}
 }
 
@@ -131,11 +122,11 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request, id domain.Uploa
 	if err != nil || file.FileName() == "" {
 		return errNoFile
 	}
-	_, err = s.uploads().Save(r.Context(), id, nameEscapes.Replace(file.FileName()), onlyFile{file, form}, limit)
+	_, err = s.Uploads.Save(r.Context(), id, nameEscapes.Replace(file.FileName()), onlyFile{file, form}, limit)
 	return err
 }
 
-// onlyFile fails unless the form ends with it, so that neither a cut file nor the first of two is stored.
+// onlyFile reads a file from a form, and fails unless the form ends there, so that neither a cut file nor the first of two is stored.
 type onlyFile struct {
 	file io.Reader
 	form *multipart.Reader
@@ -156,8 +147,8 @@ func (o onlyFile) Read(p []byte) (int, error) {
 // sweepUploads runs until ctx ends.
 func (s *Server) sweepUploads(ctx context.Context) {
 	for hourly := time.Tick(time.Hour); ; {
-		if _, err := s.uploads().Sweep(); err != nil {
-			s.app.Log.Warn("old uploads were not deleted", "error", err)
+		if _, err := s.Uploads.Sweep(); err != nil {
+			s.Log.Warn("old uploads were not deleted", "error", err)
 		}
 		select {
 		case <-hourly:

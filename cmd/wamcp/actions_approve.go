@@ -1,0 +1,87 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/question"
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+func approve(cmd *cobra.Command, a *app.App, args []string) error {
+	ctx := cmd.Context()
+	id := domain.ActionID(args[0])
+	action, err := a.Ledger.GetUnrestricted(ctx, id)
+	out := cmd.ErrOrStderr()
+	switch {
+	case err != nil:
+		return err
+	case action.Status != actions.Pending:
+		return actions.ErrNotPending(action.Status)
+	case !isTerminal(cmd.InOrStdin()):
+		return domain.Errorf(domain.Forbidden, "approval needs a person at a terminal").WithHint("Run this command yourself, in a terminal window.")
+	}
+	printAction(out, action)
+	choices := "yes or sim, no or não"
+	if action.CanTrust() {
+		fmt.Fprintln(out, "To allow it and trust this chat from now on, type trust or confiar.")
+		fmt.Fprintln(out, text.T(domain.English, question.TrustMeans))
+		choices = "yes or sim, trust or confiar, no or não"
+	}
+	q := question.About(action, domain.English)
+	// A long text may have pushed the recipient off the screen.
+	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", q.Extent, q.ChatLabel, q.Recipient(), choices)
+	answer, err := readLine(ctx, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	decision, decided := answers[text.Fold(answer)]
+	if !decided || decision.Trusts && !action.CanTrust() {
+		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
+	}
+	decision.By = question.LocalUser()
+	decision.How = atTerminal
+	if err := a.Ledger.Decide(ctx, id, decision); err != nil {
+		return err
+	}
+	outcome := "Cancelled. Nothing was sent."
+	if decision.Approves {
+		outcome = fmt.Sprintf("Approved. It goes ahead when whoever prepared it confirms it. Until then, `%s actions cancel %s` takes the yes back.", a.Command, id)
+	}
+	if decision.Trusts {
+		outcome += "\nThe chat is now in trusted_chats."
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
+	return err
+}
+
+// atTerminal is how the ledger records an answer that was typed.
+const atTerminal = "at a terminal"
+
+var answers = map[string]actions.Decision{
+	"yes": {Approves: true}, "y": {Approves: true}, "sim": {Approves: true}, "s": {Approves: true},
+	"trust": {Approves: true, Trusts: true}, "confiar": {Approves: true, Trusts: true},
+	"no": {}, "n": {}, "nao": {},
+}
+
+// readLine returns a typed line, or an error as soon as ctx ends.
+func readLine(ctx context.Context, in io.Reader) (string, error) {
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(in).ReadString('\n') // at the end of input the line is empty, which is no answer
+		typed <- line
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line := <-typed:
+		return line, nil
+	}
+}

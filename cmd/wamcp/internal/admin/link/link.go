@@ -1,0 +1,108 @@
+// Package link links a profile to a WhatsApp account, and unlinks it.
+package link
+
+import (
+	"context"
+
+	"wamcp/domain"
+	"wamcp/domain/phone"
+	"wamcp/domain/store/archive"
+)
+
+// Connection is what linking needs of the connection to WhatsApp.
+type Connection interface {
+	Link(context.Context, domain.Pairing) error
+	Unlink(context.Context) (notified bool, err error)
+}
+
+// Service links and unlinks one profile. Only the owner may use it.
+type Service struct {
+	Connection Connection
+	Gate       archive.Gate
+}
+
+// Request says how to link.
+type Request struct {
+	// Phone is the account's number as the owner typed it. With one, linking is by a code to type, and not by QR code.
+	Phone string
+	// Reset unlinks first.
+	Reset bool
+}
+
+// Guide takes the owner through linking, in a terminal or on a page. [domain.Pairing] describes the steps.
+type Guide interface {
+	ShowQR(code string)
+	// ShowCode gives the code to type on the phone that has a number.
+	ShowCode(number, code string)
+	Renewed()
+	Warn(domain.Advice)
+	Passkey(ctx context.Context, script string, accept func(answer string) error) error
+	Compare(ctx context.Context, code string) (same bool, err error)
+}
+
+// Link returns once the phone has linked the profile.
+func (s Service) Link(ctx context.Context, request Request, guide Guide) error {
+	number, err := s.parseNumber(ctx, request.Phone)
+	if err != nil {
+		return err
+	}
+	if request.Reset {
+		if _, err := s.Unlink(ctx); err != nil {
+			return err
+		}
+	}
+	pairing := domain.Pairing{Phone: number, Show: guide.ShowQR, Renewed: guide.Renewed, Warn: guide.Warn, Passkey: guide.Passkey, Compare: guide.Compare}
+	if number != "" {
+		pairing.Show = func(code string) { guide.ShowCode(number, code) }
+	}
+	return s.Connection.Link(ctx, pairing)
+}
+
+// parseNumber puts a typed number in E.164, and leaves an empty one empty.
+func (s Service) parseNumber(ctx context.Context, typed string) (number string, err error) {
+	if typed == "" {
+		return "", nil
+	}
+	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		readings := phone.Readings(typed, r.Country())
+		if len(readings) == 0 {
+			return domain.Errorf(domain.InvalidRequest, "--phone is not a whole phone number").
+				WithHint("Give it with its country and area codes, such as +55 11 90000-0000.")
+		}
+		number = readings[0]
+		return nil
+	})
+	return number, err
+}
+
+// Number is that of the linked account.
+func (s Service) Number(ctx context.Context) (number string, err error) {
+	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		number = r.Me().Phone
+		return nil
+	})
+	return number, err
+}
+
+// Outcome is how unlinking ended.
+type Outcome int
+
+// The outcomes. The archive stays after each.
+const (
+	WasNotLinked Outcome = iota
+	Unlinked
+	// KeysDeleted means that WhatsApp could not be told, so the phone still lists the device.
+	KeysDeleted
+)
+
+// Unlink deletes the device's keys, and tells WhatsApp if it can. The outcome counts only if there is no error.
+func (s Service) Unlink(ctx context.Context) (Outcome, error) {
+	notified, err := s.Connection.Unlink(ctx)
+	switch {
+	case domain.HasCode(err, domain.NotLinked):
+		return WasNotLinked, nil
+	case notified:
+		return Unlinked, err
+	}
+	return KeysDeleted, err
+}

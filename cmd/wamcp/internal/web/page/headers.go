@@ -1,0 +1,65 @@
+package page
+
+import (
+	"encoding/json"
+	"mime"
+	"net/http"
+	"strings"
+
+	"wamcp/domain/text"
+)
+
+const (
+	policyHeader = "Content-Security-Policy"
+	ownFormsOnly = "; form-action 'self'"
+	// policy allows no script, no frame around the page, and nothing from or to another origin.
+	// Its exceptions are allowScript and [AllowRedirectAfterForm].
+	policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'" + ownFormsOnly
+)
+
+// WithHeaders gives every response of next the headers that protect it in a browser. Each server wraps all its routes in it.
+func WithHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set(policyHeader, policy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("X-Robots-Tag", "noindex")
+		header.Set("Cache-Control", "no-store")
+		// Addresses hold secrets, so no other site may learn them. Under no-referrer, a form's Origin would be "null".
+		header.Set("Referrer-Policy", "same-origin")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// allowScript lets the page run its own script, and lets that script call the page's server.
+func allowScript(w http.ResponseWriter, nonce string) {
+	w.Header().Set(policyHeader, w.Header().Get(policyHeader)+"; connect-src 'self'; script-src 'nonce-"+nonce+"'")
+}
+
+// AllowRedirectAfterForm is for a page whose form leads to another origin, as OAuth consent does.
+// Browsers apply form-action to the redirects that follow a form too.
+func AllowRedirectAfterForm(w http.ResponseWriter) {
+	w.Header().Set(policyHeader, strings.Replace(w.Header().Get(policyHeader), ownFormsOnly, "", 1))
+}
+
+// AsMedia marks the response as somebody else's file, which the browser may display but which can run nothing.
+func AsMedia(w http.ResponseWriter, contentType string) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Add(policyHeader, "sandbox allow-downloads")
+}
+
+var noSlashes = strings.NewReplacer("/", "_", `\`, "_")
+
+// AsDownload makes the browser save the response and never display it, whatever type its sender claimed.
+func AsDownload(w http.ResponseWriter, name string) {
+	AsMedia(w, "application/octet-stream")
+	parameters := map[string]string{"filename": noSlashes.Replace(text.OneLine(name))}
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", parameters))
+}
+
+// WriteJSON answers a program.
+func WriteJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // fails only if the client has gone
+}

@@ -1,0 +1,83 @@
+// Package page holds what all of wamcp's web pages share: the frame with its style, the response headers,
+// and the server for pages that only this computer may see.
+package page
+
+import (
+	"bytes"
+	"crypto/rand"
+	_ "embed"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+var (
+	//go:embed frame.html
+	frame string
+	//go:embed gone.html
+	gonePage Template
+)
+
+// Template is the source of a page. It defines "title" and "body", and may define "tab", "head" and "script".
+// It can call these functions:
+//
+//   - T words a [text.Message] in the page's language.
+//   - Nonce is the value that a script tag needs in order to run.
+type Template string
+
+// Renderer answers requests with pages.
+type Renderer struct {
+	// Language is called for each page, since the owner can change it.
+	Language func() (domain.Language, error)
+	Log      *slog.Logger
+}
+
+// Show answers with a page, whose dot is data. The template is parsed here: pages are rare, and start-up must be quick.
+func (r Renderer) Show(w http.ResponseWriter, status int, source Template, data any) {
+	lang, err := r.Language()
+	if err != nil {
+		r.Fail(w, err)
+		return
+	}
+	nonce := rand.Text()
+	framed := template.Must(template.New("page").Funcs(functions(lang, nonce)).Parse(frame))
+	parsed, err := framed.Parse(string(source))
+	var body bytes.Buffer
+	if err == nil {
+		err = parsed.Execute(&body, data)
+	}
+	if err != nil {
+		r.Fail(w, err)
+		return
+	}
+	if strings.Contains(string(source), "{{Nonce}}") {
+		allowScript(w, nonce)
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // fails only if the browser has gone
+}
+
+func functions(lang domain.Language, nonce string) template.FuncMap {
+	return template.FuncMap{
+		"Lang":  func() domain.Language { return lang },
+		"Nonce": func() string { return nonce },
+		"T":     func(message text.Message, args ...any) string { return text.T(lang, message, args...) },
+	}
+}
+
+// Gone gives the same answer for a link that is spent, forged or mistyped.
+func (r Renderer) Gone(w http.ResponseWriter) { r.Show(w, http.StatusNotFound, gonePage, nil) }
+
+// Fail logs an internal error, and gives the client no detail of it.
+func (r Renderer) Fail(w http.ResponseWriter, err error) {
+	r.Log.Error("an HTTP request failed", "error", err)
+	http.Error(w, "wamcp failed; its log says why", http.StatusInternalServerError)
+}
+
+// Wanted reports whether a request comes from a person's browser. A program is answered with JSON.
+func Wanted(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "text/html") }
