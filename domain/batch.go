@@ -2,7 +2,7 @@ package domain
 
 import "time"
 
-// Batch is what WhatsApp has told us, in our own terms. The archive applies a batch
+// Batch is what a source of messages hands to the archive. The archive applies a batch
 // in one transaction, and applying it again changes nothing.
 type Batch struct {
 	Aliases  []AddressPair
@@ -33,7 +33,7 @@ func (b *Batch) IsEmpty() bool {
 	return b.History == nil && !b.JoinedGroups && len(b.Aliases)+len(b.Names)+len(b.Chats)+len(b.Messages)+len(b.Changes)+len(b.Sealed)+len(b.Bundles)+len(b.Blobs) == 0
 }
 
-// AddressPair says that a phone address and a hidden address are one person.
+// AddressPair is the phone address and the hidden address of one person.
 type AddressPair struct {
 	Phone, Hidden Address
 }
@@ -63,7 +63,7 @@ type ChatUpdate struct {
 	Community bool
 }
 
-// Member is a person's standing in a group.
+// Member is a person's membership of a group.
 type Member struct {
 	Person Address
 	Admin  bool
@@ -103,13 +103,13 @@ type Incoming struct {
 	ToMe bool
 	// Ends is when a disappearing message's timer ends, if that is stated.
 	Ends time.Time
-	// Automatic is that of [Outgoing].
+	// Automatic is true if wamcp sent the message by a rule, with no request from the assistant.
 	Automatic bool
 	// Missing marks a placeholder, which the real message replaces when it comes.
 	Missing bool
 	// Edited and Deleted are set when history gives only the final state.
 	Edited, Deleted bool
-	// EditedAt is set with Edited when that is the sender's word, and not the phone's.
+	// EditedAt is set with Edited when the sender, and not the phone's history, reported the edit.
 	EditedAt time.Time
 	File     *File
 	// Raw is the protobuf of an unsupported message.
@@ -131,46 +131,8 @@ type File struct {
 	Ticket []byte
 }
 
-// ChangeKind is what a change does. The archive stores these numbers.
-type ChangeKind int
-
-// The kinds of change.
-const (
-	ChangeEdit      ChangeKind = 1 // Value is the new text, in the form of [Incoming.Text]
-	ChangeRevoke    ChangeKind = 2
-	ChangeReaction  ChangeKind = 3 // Value is the emoji; "" removes it
-	ChangeVote      ChangeKind = 4 // Value is the hex SHA-256 of each chosen option, joined by commas
-	ChangeAccepted  ChangeKind = 5 // another of the owner's devices has the message
-	ChangeDelivered ChangeKind = 6
-	ChangeRead      ChangeKind = 7 // or played
-	ChangeCallEnded ChangeKind = 8 // Value is [MissedCall], or the seconds that it lasted
-)
-
-// Values of changes.
-const (
-	UnreadableVote = "?" // stands for a vote that is still sealed
-	MissedCall     = "missed"
-)
-
-// IsReceipt reports whether k shows that a message went out.
-func (k ChangeKind) IsReceipt() bool {
-	return k == ChangeAccepted || k == ChangeDelivered || k == ChangeRead
-}
-
-// Change is something done to a message, which may not have arrived yet.
-// The archive, not the adapter, decides whether Actor has the right.
-type Change struct {
-	Target Key
-	Kind   ChangeKind
-	Actor  Address
-	At     time.Time
-	Value  string
-}
-
-// Sealed is a change encrypted under a secret of its target, which is not known yet.
-type Sealed struct {
-	ID     string // of the message that carries the change
-	Target Key
-	// Envelope is what the adapter needs to try again.
-	Envelope []byte
+// PhoneKey is one way to name a message to the phone. Sender is set only in a chat of several people.
+type PhoneKey struct {
+	Key
+	FromMe bool
 }

@@ -23,7 +23,7 @@ type Chat struct {
 	Imported bool `json:"imported,omitempty"`
 }
 
-// NameSource says who chose a person's name. Only a saved name is the owner's own word.
+// NameSource says who chose a person's name. Only a saved name was chosen by the owner.
 type NameSource string
 
 // The sources of names, best first.
@@ -35,6 +35,9 @@ const (
 	NumberAsName NameSource = "number"
 	NoName       NameSource = "unknown"
 )
+
+// Username is a source of names that counts only while a person has no other. Results call it [ChosenName].
+const Username NameSource = "username"
 
 // Person is somebody as results show them.
 type Person struct {

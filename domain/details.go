@@ -12,7 +12,7 @@ type Details struct {
 	// ViewOnce marks a message whose content is never stored.
 	ViewOnce bool `json:"view_once,omitempty"`
 	// SharedHistory marks a message from before the owner joined a group. Its author, time and
-	// content are the word of the member who passed it on.
+	// content come from the member who shared it, and are not verified.
 	SharedHistory bool `json:"shared_history,omitempty"`
 
 	Media       *Media        `json:"media,omitempty"`
@@ -31,7 +31,7 @@ type Details struct {
 	Unsupported string `json:"unsupported,omitempty"`
 }
 
-// Media describes an attachment. Name is the sender's word and never becomes a path.
+// Media describes an attachment. Name is chosen by the sender, and is never used as a path.
 type Media struct {
 	Mime    string `json:"mime,omitempty"`
 	Name    string `json:"name,omitempty"`
@@ -142,4 +142,16 @@ type Call struct {
 	Video   bool `json:"video,omitempty"`
 	Missed  bool `json:"missed,omitempty"`
 	Seconds int  `json:"seconds,omitempty"`
+}
+
+// Reading is what a machine made of a file. The archive keeps it under the file's hash.
+type Reading struct {
+	Text      string `json:"-"`
+	Processor string `json:"processor"`
+	// Language is the one that was asked for, or "auto". It is "" if the text was read and not recognised.
+	Language string `json:"language,omitempty"`
+	// Note says what the text lacks, or where the file was sent.
+	Note string `json:"note,omitempty"`
+	// Scans lists the pages of a PDF that are only pictures, and whose text is not in Text.
+	Scans []int `json:"scans,omitempty"`
 }

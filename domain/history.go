@@ -69,3 +69,17 @@ func (s Sync) NamesEveryChat() bool { return s.Done > 0 && s.Whole() }
 
 // IsUnderWay reports whether the phone has said that more pieces are to come.
 func (s Sync) IsUnderWay() bool { return s.Percent > 0 && s.Percent < 100 }
+
+// Bundle announces the recent messages of a group that a member shared when the owner joined.
+type Bundle struct {
+	Key    // of the announcing message
+	Time   time.Time
+	Ticket []byte // read only by the adapter
+}
+
+// RawMessage is an unsupported message as it was stored, for a later release to read again.
+type RawMessage struct {
+	Key
+	Time time.Time
+	Raw  []byte
+}

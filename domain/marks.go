@@ -23,10 +23,10 @@ const (
 	MarkUnarchiving MarkKind = "unarchiving" // "keep chats archived" is off, so a new message brings a chat back
 )
 
-// MarkOn is the value of a mark that has nothing more to say.
+// MarkOn is the value of a mark that is simply on.
 const MarkOn = "on"
 
-// IsEvent reports whether k tells of something that happened, which stays true when WhatsApp's log forgets it.
+// IsEvent reports whether k records something that happened, which stays true when WhatsApp's log drops the entry.
 func (k MarkKind) IsEvent() bool {
 	return k == MarkCleared || k == MarkChatDeleted || k == MarkDeleted || k == MarkUnarchiving
 }

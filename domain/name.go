@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// ChosenMark starts a name that is not the owner's word, as it does on WhatsApp.
+// ChosenMark starts a name that the owner did not choose, as it does on WhatsApp.
 const ChosenMark = "~"
 
 // IsChosen reports whether people pick the names from s for themselves.
@@ -13,7 +13,7 @@ func (s NameSource) IsChosen() bool { return s == ChosenName || s == BusinessNam
 
 // Characters that [TidyName] turns into spaces.
 const (
-	// separators part the names in a list, or look as if they did. What followed one would seem to be somebody else.
+	// separators divide the names in a list, or look as if they did. What followed one would seem to be somebody else.
 	separators = ",;·،؛٫‚⸲⸴⹁、︐︑︔﹐﹑﹔，；､¸ꓹ\u037e\u0387•‧∙⋅⸱・･ᐧꞏ"
 	// blanks are drawn as nothing, though Unicode does not class them as spaces.
 	blanks = "\u115f\u1160\u2800\u3164\uffa0"

@@ -22,12 +22,12 @@ type writer struct {
 	*txn
 	WriteOptions
 	addresses map[domain.Address]int64
-	// grown holds what new messages add to their chats' rows, until flush.
-	grown map[int64]*growth
+	// added holds what new messages add to their chats' counters, until flush.
+	added map[int64]*chatCounts
 	// unindexed holds new messages for the search index, which is fastest when fed in order.
 	unindexed []entry
-	// gone holds WhatsApp's IDs of the messages whose words must leave no copy. See [writer.forget].
-	gone []string
+	// erasedIDs holds WhatsApp's IDs of the messages whose copies [writer.removeCopies] must remove.
+	erasedIDs []string
 	// rightsChanged is set when a merge or a roster may have made a waiting change valid.
 	rightsChanged bool
 	// importedUntil caches factImported, in seconds, by chat.
@@ -35,12 +35,12 @@ type writer struct {
 	// arrivals holds the new messages that an imported file may have brought already.
 	arrivals []int64
 	// These are set while history is being stored.
-	vacantBuckets, vacantSeconds vacancy
-	storedParts                  storedParts
+	freeBuckets, freeSeconds freeSet
+	storedParts              storedParts
 }
 
 func newWriter(t *txn, opts WriteOptions) *writer {
-	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, grown: map[int64]*growth{}, importedUntil: map[int64]int64{}}
+	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, added: map[int64]*chatCounts{}, importedUntil: map[int64]int64{}}
 }
 
 func (a *Archive) write(ctx context.Context, opts WriteOptions, work func(*writer) error) error {
@@ -77,7 +77,7 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, update := range batch.Chats {
 		w.updateChat(update)
 	}
-	w.keepTimelock(batch.Timelock)
+	w.storeTimelock(batch.Timelock)
 	if batch.JoinedGroups {
 		w.setMeta(metaGroupsListed, w.meta(metaDevice))
 	}
@@ -95,19 +95,19 @@ func (w *writer) apply(batch domain.Batch) {
 	}
 	w.applyKeeps(batch.Changes)
 	for _, sealed := range batch.Sealed {
-		w.keepSealed(sealed)
+		w.storeSealed(sealed)
 	}
-	w.keepBundles(batch.Bundles)
+	w.storeBundles(batch.Bundles)
 	for _, blob := range batch.Blobs {
-		w.keepBlob(blob)
+		w.storeBlob(blob)
 	}
 	if w.rightsChanged {
-		w.settleWaiting()
+		w.retryWaiting()
 	}
 	w.applyMarks(&batch)
 }
 
-// finish does what is left to the end of a transaction.
+// finish writes what was deferred to the end of the transaction.
 func (w *writer) finish() {
 	w.flush()
 	w.removeCopies()
@@ -116,9 +116,9 @@ func (w *writer) finish() {
 
 // flush writes what new messages add to their chats. Anything that changes stored messages calls it first.
 func (w *writer) flush() {
-	for chat, g := range w.grown {
+	for chat, g := range w.added {
 		w.exec(`UPDATE parties SET last_key = max(last_key, ?), last_mine = max(last_mine, ?), messages = messages + ? WHERE id = ?`,
 			g.lastKey, g.lastMine, g.messages, chat)
 	}
-	clear(w.grown)
+	clear(w.added)
 }

@@ -1,11 +1,13 @@
-// Package archive keeps everything that wamcp has learnt, in one SQLite file that
-// any number of processes may read and write at once.
+// Package archive stores chats and messages in one SQLite file, which any number of processes may read and write at once.
+//
+// Writes go through [Archive.Apply] and its kin, one transaction each. Reads go through a [Reader], which is a snapshot under a [View].
 package archive
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync/atomic"
 
 	"wamcp/domain"
@@ -24,12 +26,12 @@ const (
 // Archive is an open archive. It is safe for concurrent use.
 type Archive struct {
 	reads, writes pool
-	// vouched is the last that a reader made.
-	vouched atomic.Pointer[vouched]
-	opened  *openedFile
+	// evidenceCache holds the last [historyEvidence] that a reader loaded.
+	evidenceCache atomic.Pointer[historyEvidence]
+	opened        *openedFile
 	// stamps is nil before [Archive.UseStamps].
 	stamps *stamps
-	// refusal is the answer to every write to an upgraded copy, and discard removes that copy. Others have neither.
+	// refusal and discard are set only on an upgraded temporary copy: refusal fails every write, and discard removes the copy.
 	refusal error
 	discard func() error
 }
@@ -43,7 +45,7 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	}
 	writes := pool{db, `BEGIN IMMEDIATE`, path}
 	writes.SetMaxOpenConns(1)
-	opened, err := lookAt(path)
+	opened, err := statFile(path)
 	if err == nil {
 		err = migrate(ctx, writes)
 	}
@@ -79,3 +81,36 @@ func (a *Archive) Close() error {
 
 // Check looks for damage. It reads the whole file.
 func (a *Archive) Check(ctx context.Context) error { return sqlite.Check(ctx, a.reads.DB) }
+
+// CopyTo writes the archive as of one moment to a new file, without holding up writers, and checks it.
+func (a *Archive) CopyTo(ctx context.Context, path string) error {
+	// SQLite fills an empty file, and would make a missing one readable by all.
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	if err := a.vacuumInto(ctx, path); err != nil {
+		return err
+	}
+	copied, err := Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	// WhatsApp will not queue for the copy what the original goes on to receive, so the time until a restore is a gap.
+	err = copied.write(ctx, WriteOptions{}, func(w *writer) error {
+		w.forgetQueue()
+		return nil
+	})
+	// A backup is not written to later, so its index is completed and cleared of deleted text now.
+	err = errors.Join(err, copied.BuildIndex(ctx, func(int) {}), copied.MergeIndex(ctx))
+	return errors.Join(err, copied.Check(ctx), copied.Close())
+}
+
+// vacuumInto uses a reading connection, because a backup must also work from a disk that is full or read-only.
+func (a *Archive) vacuumInto(ctx context.Context, path string) error {
+	db, err := sqlite.OpenForReading(a.reads.path)
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, `PRAGMA query_only = 0; VACUUM INTO ?`, path)
+	return errors.Join(err, db.Close())
+}

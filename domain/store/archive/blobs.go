@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	// refusalsToLose is the number of failed downloads after which nobody waits for a blob. It is still tried for blobLife.
-	refusalsToLose = 5
-	blobLife       = 14 * 24 * 60 * 60
+	// maxRefusals is how many failed downloads mark a blob as lost, so that nobody waits for it. It is still tried for blobLifetime seconds.
+	maxRefusals  = 5
+	blobLifetime = 14 * 24 * 60 * 60
 )
 
-// keepBlob notes an announcement. A blob that is uploaded again takes the place of the one that failed,
-// with its failures and the request that it answers. If it names that one, it has the same content and takes its time too.
-func (w *writer) keepBlob(b domain.HistoryBlob) {
+// storeBlob records an announcement. A blob that is uploaded again replaces the one that failed, and inherits its
+// count of failures and the request that it answers. If it names the failed one, it has the same content and inherits its time too.
+func (w *writer) storeBlob(b domain.HistoryBlob) {
 	link := w.newestLink().id
 	var refusals, earlier int64
 	var request string
@@ -47,9 +47,9 @@ func (r *Reader) BlobsToFetch() (all []domain.HistoryBlob) {
 func (a *Archive) RefuseBlob(ctx context.Context, id string) (refusals int, err error) {
 	err = a.update(ctx, WriteOptions{}, func(w *writer) {
 		refusals = int(w.number(`UPDATE history_blobs SET refusals = refusals + 1 WHERE id = ? RETURNING refusals`, id))
-		if refusals >= refusalsToLose {
+		if refusals >= maxRefusals {
 			w.exec(`UPDATE history_blobs SET state = 'lost', at = unixepoch() WHERE id = ? AND state = 'pending'`, id)
-			w.exec(`UPDATE history_blobs SET ticket = NULL WHERE id = ? AND announced_at < unixepoch() - ?`, id, blobLife)
+			w.exec(`UPDATE history_blobs SET ticket = NULL WHERE id = ? AND announced_at < unixepoch() - ?`, id, blobLifetime)
 		}
 	})
 	return refusals, err
@@ -84,7 +84,7 @@ func (a *Archive) ApplyHistory(ctx context.Context, opts WriteOptions, pieces ..
 		for _, piece := range pieces {
 			w.storedParts = w.storedPartsAround(piece.Blob.ID)
 			w.apply(piece.Batch)
-			w.vouch(piece)
+			w.storeEvidence(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}
 		w.dropFalseStarts("chat > 0")

@@ -10,11 +10,11 @@ import (
 const (
 	// bundleTries is how many downloads of a bundle may fail before it is given up.
 	bundleTries = 8
-	// noticeReach is how many seconds may lie between a bundle and the notice that was sent with it.
-	noticeReach = 300
+	// noticeWindow is how many seconds may lie between a bundle and the notice that was sent with it.
+	noticeWindow = 300
 )
 
-func (w *writer) keepBundles(bundles []domain.Bundle) {
+func (w *writer) storeBundles(bundles []domain.Bundle) {
 	for _, b := range bundles {
 		w.exec(`INSERT OR IGNORE INTO bundles (chat, sender, wa_id, at, ticket) VALUES (?, ?, ?, ?, ifnull(?, x''))`, b.Chat, b.Sender, b.ID, seconds(b.Time), b.Ticket)
 	}
@@ -31,19 +31,19 @@ func (r *Reader) PendingBundles() (all []domain.Bundle) {
 	return all
 }
 
-// ApplyBundle stores those of a bundle's messages that the archive lacks, and marks it done. They vouch for nothing,
-// do not enter the feed, and give way to any copy that comes from WhatsApp or the phone.
+// ApplyBundle stores those of a bundle's messages that the archive lacks, and marks it done. They are no evidence of coverage,
+// do not enter the feed, and are replaced by any copy that comes from WhatsApp or the phone.
 func (a *Archive) ApplyBundle(ctx context.Context, bundle domain.Bundle, messages []domain.Incoming, opts WriteOptions) error {
 	return a.update(ctx, opts, func(w *writer) {
 		for _, in := range w.withoutErased(w.withoutExpired(domain.Batch{Messages: messages})).Messages {
-			w.storeSecondhand(&in)
+			w.storeFromBundle(&in)
 		}
 		w.applyMarks(&domain.Batch{Messages: messages})
 		w.closeBundle(bundle)
 	})
 }
 
-func (w *writer) storeSecondhand(in *domain.Incoming) {
+func (w *writer) storeFromBundle(in *domain.Incoming) {
 	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
 	bucket := bucketOf(in.ID)
 	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat, nobody) {
@@ -82,7 +82,7 @@ func (a *Archive) FailBundle(ctx context.Context, b domain.Bundle, looksFinal bo
 func (w *writer) noteLostBundle(b domain.Bundle) {
 	at := seconds(b.Time)
 	m, found := first(w.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? AND sender = ? AND nullif(extra, '') ->> '$.notice.kind' = ? ORDER BY key`,
-		w.ensure(b.Chat), firstKey(at-noticeReach), firstKey(at+noticeReach), w.ensure(b.Sender), domain.NoticeHistoryShared))
+		w.ensure(b.Chat), firstKey(at-noticeWindow), firstKey(at+noticeWindow), w.ensure(b.Sender), domain.NoticeHistoryShared))
 	if !found {
 		notice := &domain.Notice{Kind: domain.NoticeHistoryLost}
 		w.apply(domain.Batch{Messages: []domain.Incoming{{Key: b.Key, Time: b.Time, Type: domain.SystemMessage, Notice: notice}}})

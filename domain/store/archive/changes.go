@@ -17,7 +17,7 @@ type change struct {
 	kind                domain.ChangeKind
 	at                  int64
 	value               string
-	// waiting is set on an edit or a deletion that has not taken effect for good.
+	// waiting is set on an edit or a deletion that has not been finally applied.
 	waiting bool
 }
 
@@ -29,7 +29,7 @@ func (w *writer) change(c domain.Change) {
 	}
 	// The owner's phone confirms its own copy even when the recipient's could not be encrypted.
 	if c.Kind.IsReceipt() && (c.Kind != domain.ChangeAccepted || stored.chat == owner) {
-		w.releaseAt(c.Target.ID, time.Time{})
+		w.applyHeld(c.Target.ID, time.Time{})
 	}
 	switch c.Kind {
 	case domain.ChangeNoRow:
@@ -49,7 +49,7 @@ func (w *writer) changeMessage(waID string, c change) {
 			rows = w.bucket(bucketOf(original))
 		}
 	}
-	if holdsWords(c) && !w.hasUseFor(waID, c, rows) {
+	if holdsContent(c) && !w.targetMayExist(waID, c, rows) {
 		return
 	}
 	w.insertChange(waID, c)
@@ -67,7 +67,7 @@ func (w *writer) changeMessage(waID string, c change) {
 	}
 }
 
-// contentKinds are the changes that hold words of their target, or the keys to its file. None may outlive it.
+// contentKinds are the changes that hold their target's text, or the keys to its file. They must be deleted with it.
 var contentKinds = []domain.ChangeKind{domain.ChangeEdit, domain.ChangeStream, domain.ChangeBetterFile, domain.ChangePollOption}
 
 func altersContent(kind domain.ChangeKind) bool {
@@ -118,14 +118,14 @@ func (t *txn) changesAt(waID string) (all []change) {
 // mayChange reports whether c takes effect on m.
 func (t *txn) mayChange(m *row, c change) bool { return t.hasRight(m, c) && !t.isLate(m, c) }
 
-// hasRight says who has the right: the author may edit, the author or a group's admin may delete,
-// and anybody in the chat may add an option to a poll. whatsmeow checks none of it.
+// hasRight reports whether c's actor may make it: the author may edit, the author or a group's admin may delete,
+// and anybody in the chat may add an option to a poll. whatsmeow checks none of this.
 func (t *txn) hasRight(m *row, c change) bool {
 	actor := t.party(c.actor).id
 	return actor == m.sender || c.kind == domain.ChangePollOption || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
 }
 
-// settle brings a message's content in line with its edits and deletions.
+// settle updates a message's content from all its stored edits and deletions.
 func (w *writer) settle(m *row) {
 	before := *m
 	changes := w.changesTo(m)
@@ -133,34 +133,34 @@ func (w *writer) settle(m *row) {
 		if !altersContent(c.kind) || !w.mayChange(m, c) {
 			continue
 		}
-		// The time of a secondhand message may be false, so the change is judged again when the real one comes.
-		w.exec(`UPDATE changes SET waiting = ? WHERE `+isChange, append(args{m.isSecondhand()}, c.key(m.waID)...)...)
+		// The time of a message from a bundle may be false, so the change is judged again when the real message comes.
+		w.exec(`UPDATE changes SET waiting = ? WHERE `+isChange, append(args{m.isFromBundle()}, c.key(m.waID)...)...)
 		switch c.kind {
 		case domain.ChangeRevoke:
 			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted
 		case domain.ChangeEdit, domain.ChangeStream:
-			w.reword(m, c)
+			w.applyEdit(m, c)
 		default:
 		}
 	}
-	var refiled bool
+	var fileReplaced bool
 	if len(changes) > 0 {
 		m.flags |= flagChanged
-		refiled = w.amend(m, changes)
+		fileReplaced = w.updateDetails(m, changes)
 	}
 	if m.flags.has(flagDeleted) && !w.KeepDeleted {
 		w.erase(m, changes)
-		w.forget(m.waID)
+		w.eraseCopies(m.waID)
 	} else if len(changes) > 0 && w.extraOf(m).ViewOnce {
 		w.blankChanges(m)
 	}
-	if *m != before || refiled {
+	if *m != before || fileReplaced {
 		w.rewrite(m)
 	}
 }
 
-// reword gives m the text of an edit, or of a chunk of a bot's answer.
-func (w *writer) reword(m *row, c change) {
+// applyEdit gives m the text of an edit, or of a chunk of a bot's answer.
+func (w *writer) applyEdit(m *row, c change) {
 	if c.kind == domain.ChangeEdit && !m.flags.has(flagEdited|flagHollow) {
 		w.record(m, changeOriginal, m.text)
 	}
@@ -178,7 +178,7 @@ func (w *writer) reword(m *row, c change) {
 	}
 }
 
-// erase drops all that a deleted message said, in every wording, and has its file removed.
+// erase drops a deleted message's content and all its revisions, and has its file removed.
 func (w *writer) erase(m *row, changes []change) {
 	m.text, m.extra = "", ""
 	m.flags &^= flagEdited
@@ -190,8 +190,8 @@ func (w *writer) erase(m *row, changes []change) {
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 }
 
-// settleWaiting tries again the edits and deletions that had no effect so far.
-func (w *writer) settleWaiting() {
+// retryWaiting tries again the edits and deletions that had no effect so far.
+func (w *writer) retryWaiting() {
 	for _, m := range w.rows(`(SELECT DISTINCT bucket FROM changes INDEXED BY changes_waiting WHERE waiting) c
 		CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?`, bucketSize) {
 		w.settle(&m)

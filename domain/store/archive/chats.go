@@ -121,8 +121,8 @@ func (r *Reader) byActivity(condition string, params args, after Position, limit
 		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC LIMIT ?5`, append(params, after.Key, after.Tie, limit))
 }
 
-// unanswered is the table and condition of a chat p's messages that wait for the owner: in a group, only
-// those that mention or answer the owner. Notices, calls and deleted messages ask for nothing.
+// unanswered is the table and condition that select the messages of a chat p that await the owner's reply: in a group,
+// only those that mention or answer the owner. Notices, calls and deleted messages need no reply.
 func unanswered(kind domain.ChatKind) string {
 	if kind == domain.GroupChat {
 		return ` messages m INDEXED BY messages_to_me WHERE m.chat = p.id AND m.key > p.last_mine AND m.flags & 2`
@@ -172,7 +172,7 @@ func (r *Reader) preview(m *row) domain.MessagePreview {
 	}
 }
 
-// unread adds what came since the phone last told its count. Writing in a chat means having read it.
+// unread is the phone's last count plus the messages since. Writing in a chat counts as having read it.
 func (r *Reader) unread(chat *party) int {
 	value, at := r.fact(chat.id, factUnread)
 	count, _ := strconv.Atoi(value)

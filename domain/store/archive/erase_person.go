@@ -10,7 +10,7 @@ import (
 	"wamcp/domain"
 )
 
-// erasedAction stands in prunings for the history that was not stored because its author had been erased.
+// erasedAction is the action, in prunings, of history that was not stored because its author had been erased.
 const erasedAction = "erased"
 
 // ErasePerson removes what is left of a person once their messages have been pruned: their names, what they did to
@@ -19,7 +19,7 @@ const erasedAction = "erased"
 //
 // The person's row stays, with no name, so that lists of allowed chats keep their meaning. Doing it again does no harm.
 func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Time, allow []domain.ChatID) error {
-	// This revokes nothing, so a revoked poll that still has its words is one that keep_deleted has kept.
+	// This deletes no message, so a deleted poll that still has its text was kept by keep_deleted, and must stay so.
 	return a.update(ctx, WriteOptions{KeepDeleted: true}, func(w *writer) {
 		person := w.partyByID(string(f.IDs[0])).id
 		if person == nobody { // this is another archive by now
@@ -33,7 +33,7 @@ func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Tim
 		addresses := w.addressesOf(person)
 		w.noteErasure()
 		w.eraseNames(parties)
-		w.eraseDeeds(sqlList(parties), inChat)
+		w.eraseChangesBy(sqlList(parties), inChat)
 		for _, address := range addresses {
 			w.eraseReferences(address, inChat)
 			w.exec(`INSERT OR REPLACE INTO erased_people (address, party, at) VALUES (?, ?, ?)`, addressHash(address), person, seconds(through))
@@ -58,9 +58,9 @@ func (w *writer) eraseNames(parties []int64) {
 	clear(w.parties)
 }
 
-// eraseDeeds removes the reactions, votes, answers and receipts of some parties, and their edits of messages that are not stored.
-// Their deletions and keeps stay, since those decide what becomes of other messages.
-func (w *writer) eraseDeeds(parties, inChat string) {
+// eraseChangesBy removes the reactions, votes, answers and receipts of some parties, and their edits of messages that are not stored.
+// Their deletions and keeps stay, since other messages depend on those.
+func (w *writer) eraseChangesBy(parties, inChat string) {
 	polls := w.rows(`changes c CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?
 		WHERE c.kind = ? AND c.actor IN `+parties, bucketSize, int(domain.ChangePollOption))
 	w.exec(`DELETE FROM changes WHERE (actor IN `+parties+` OR chat IN `+parties+`) AND kind NOT IN (?, ?) AND `+inChat+` AND NOT EXISTS (
@@ -125,7 +125,7 @@ func (w *writer) partyOrErased(address domain.Address) int64 {
 	return id
 }
 
-// withoutErased leaves out of past messages and changes those of people who were erased later, and makes a gap of them.
+// withoutErased drops from history the messages and changes of people who were erased later, and records a gap in their place.
 func (w *writer) withoutErased(batch domain.Batch) domain.Batch {
 	if !w.exists(`SELECT 1 FROM erased_people LIMIT 1`) {
 		return batch

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// expiryAction stands in prunings for all that was too old to keep.
+	// expiryAction is the action, in prunings, of everything that was too old to keep.
 	expiryAction = "retention"
 	// expiryBatch is how many messages go in one transaction.
 	expiryBatch = 20_000
@@ -28,11 +28,11 @@ func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, er
 		return 0, err
 	}
 	err = a.inSteps(ctx, func(w *writer) bool {
-		w.doom(`SELECT key, ref - ref % ?1, chat, wa_id FROM messages WHERE key < ?2 ORDER BY key LIMIT ?3`, bucketSize, limit, expiryBatch)
+		w.markForRemoval(`SELECT key, ref - ref % ?1, chat, wa_id FROM messages WHERE key < ?2 ORDER BY key LIMIT ?3`, bucketSize, limit, expiryBatch)
 		var chat, key int64
-		w.each(`SELECT chat, max(key) FROM doomed GROUP BY chat`, nil, func() { w.noteExpired(chat, secondOf(key)) }, &chat, &key)
-		n := int(w.number(`SELECT count(*) FROM doomed`))
-		w.removeDoomed()
+		w.each(`SELECT chat, max(key) FROM to_remove GROUP BY chat`, nil, func() { w.noteExpired(chat, secondOf(key)) }, &chat, &key)
+		n := int(w.number(`SELECT count(*) FROM to_remove`))
+		w.removeMarked()
 		// These wait for a message that never came, and that is too old by now.
 		w.exec(`DELETE FROM changes INDEXED BY changes_waiting WHERE waiting AND at > 0 AND at < ? AND kind IN (SELECT value FROM json_each(?))`,
 			millis(before), w.encode(contentKinds))
@@ -52,9 +52,9 @@ func (a *Archive) inSteps(ctx context.Context, step func(*writer) (more bool)) e
 	}
 }
 
-// noteExpired makes a gap of a chat's past, through a second.
+// noteExpired records that a chat has a gap up to and including a second.
 func (w *writer) noteExpired(chat, second int64) {
-	w.exec(`INSERT INTO prunings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET stop = max(stop, excluded.stop)`, expiryAction, chat, dawn, second+1)
+	w.exec(`INSERT INTO prunings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET stop = max(stop, excluded.stop)`, expiryAction, chat, minTime, second+1)
 }
 
 // withoutExpired leaves out of a batch the messages that are too old to keep, and the changes to them.
@@ -76,7 +76,7 @@ func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
 		w.noteExpired(chat, second)
 	}
 	for id := range ids {
-		w.forgetAbsent(id)
+		w.eraseCopiesOfAbsent(id)
 	}
 	batch.Changes = slices.DeleteFunc(slices.Clone(batch.Changes), func(c domain.Change) bool {
 		return ids[c.Target.ID] || slices.Contains(contentKinds, c.Kind) && c.At.Before(w.KeptFrom) // its target is older still
@@ -90,4 +90,23 @@ func (im *Import) LeaveOut(ctx context.Context, through time.Time) error {
 		w.noteExpired(im.chat, seconds(through))
 		return nil
 	})
+}
+
+// Older counts what [Archive.Expire] would remove.
+type Older struct {
+	Messages, Chats int
+	// Oldest and Newest are zero if there is no such message.
+	Oldest, Newest time.Time
+}
+
+// OlderThan counts the messages before a time, in all chats.
+func (r *Reader) OlderThan(before time.Time) (older Older) {
+	var first, last int64
+	r.one(`SELECT count(*), count(DISTINCT chat), ifnull(min(key), 0), ifnull(max(key), 0) FROM messages WHERE key < ?`,
+		args{firstKey(seconds(before))}, &older.Messages, &older.Chats, &first, &last)
+	if older.Messages > 0 {
+		older.Oldest = r.time(secondOf(first))
+		older.Newest = r.time(secondOf(last))
+	}
+	return older
 }

@@ -44,12 +44,12 @@ type Arrival struct {
 	QuotesFile bool
 }
 
-// FeedAt is the place where the feed ended at a moment.
+// FeedAt is the position at which the feed ended at a moment.
 func (r *Reader) FeedAt(moment time.Time) int64 {
 	return r.number(`SELECT seq FROM feed WHERE at < ? ORDER BY seq DESC LIMIT 1`, millis(moment))
 }
 
-// NextArrival returns the first readable message after a place in the feed, if any, and the place to go on from.
+// NextArrival returns the first readable message after a position in the feed, if any, and the position to continue from.
 func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
 	for ref := int64(0); r.one(`SELECT seq, ref FROM feed WHERE seq > ? ORDER BY seq LIMIT 1`, args{after}, &after, &ref); {
 		m, err := r.message(messageID(ref))
@@ -58,7 +58,7 @@ func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
 		}
 		arrival := &Arrival{Message: r.showAcross(&m), Kind: r.party(m.chat).kind, ToSelf: m.chat == owner}
 		if reply := r.extraOf(&m).Reply; reply != nil {
-			quoted, _ := r.answered(&m, reply)
+			quoted, _ := r.repliedTo(&m, reply)
 			arrival.Answers = reply.ID
 			arrival.QuotesFile = r.extraOf(&quoted).Media != nil
 		}
@@ -67,7 +67,7 @@ func (r *Reader) NextArrival(after int64) (*Arrival, int64) {
 	return nil, after
 }
 
-// isAmong holds for either ID of a person whose two rows have been merged.
+// isAmong reports whether a person is one of some people, under any ID that was merged into theirs.
 func (t *txn) isAmong(person int64, people []domain.PersonID) bool {
 	return person != nobody && slices.ContainsFunc(people, func(id domain.PersonID) bool {
 		return t.partyByID(string(id)).id == t.party(person).id

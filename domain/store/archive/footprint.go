@@ -11,10 +11,10 @@ import (
 	"wamcp/domain/text"
 )
 
-// nameFields are the facts that hold a person's names.
+// nameFields are the facts that hold a person's names, best first.
 var nameFields = []domain.NameSource{domain.SavedName, domain.BusinessName, domain.ChosenName, domain.FileName, domain.Username, domain.NumberAsName}
 
-// Footprint is all by which the archive knows a person.
+// Footprint is every ID, address and name under which the archive knows a person. The ledger stores it.
 type Footprint struct {
 	// IDs has the present one first, and then those that have been merged into it.
 	IDs []domain.PersonID `json:"ids"`
@@ -56,7 +56,7 @@ func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
 	return f, nil
 }
 
-// partiesOf lists the rows of a footprint's chats, which include the person's own, and those merged into them.
+// partiesOf lists the rows of some chats, and those merged into them.
 func (t *txn) partiesOf(chats []domain.ChatID) (ids []int64) {
 	for _, chat := range chats {
 		for _, merged := range t.mergedParties(t.partyByID(string(chat)).id) {
@@ -105,4 +105,43 @@ func (r *Reader) Namesakes(f Footprint) (people []domain.Person) {
 // WasMember reports whether a person is in a group, or has been.
 func (r *Reader) WasMember(id domain.PersonID, chat domain.ChatID) bool {
 	return r.number(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.partyByID(string(id)).id) == 1
+}
+
+// ChatsOf lists the chats that messages are in, and reports whether it found all of the messages.
+func (r *Reader) ChatsOf(ids []domain.MessageID) (chats []domain.ChatID, all bool) {
+	refs := make([]int64, len(ids))
+	for i, id := range ids {
+		refs[i] = refOf(id)
+	}
+	slices.Sort(refs)
+	refs = slices.Compact(refs)
+
+	var public string
+	var inChat, found int
+	r.each(`SELECT p.public, count(*) FROM json_each(?) j CROSS JOIN messages m ON m.ref = j.value CROSS JOIN parties p ON p.id = m.chat GROUP BY p.id`,
+		args{r.encode(refs)}, func() {
+			chats = append(chats, domain.ChatID("c_"+public))
+			found += inChat
+		}, &public, &inChat)
+	if found == len(refs) {
+		return chats, true
+	}
+	// Some are gone, or go by an ID from before a merge.
+	all = true
+	for _, ref := range refs {
+		if m, isStored := r.rowOfRef(ref); isStored {
+			chats = append(chats, r.showChat(r.party(m.chat)).ID)
+		} else {
+			all = false
+		}
+	}
+	return chats, all
+}
+
+// IDsOf lists every ID of a chat: more than one if chats were merged into it.
+func (r *Reader) IDsOf(chat domain.ChatID) (ids []domain.ChatID) {
+	for _, merged := range r.mergedParties(r.partyByID(string(chat)).id) {
+		ids = append(ids, domain.ChatID("c_"+merged.public))
+	}
+	return ids
 }

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-// laterMember ends an insert into members, as laterFact does for facts.
+// laterMember ends an insert into members, so that the later entry wins whatever the order of arrival.
 const laterMember = ` ON CONFLICT DO UPDATE SET admin = excluded.admin, gone = excluded.gone, at = excluded.at
 	WHERE (excluded.at, excluded.gone, excluded.admin) > (members.at, members.gone, members.admin)`
 
@@ -33,7 +33,7 @@ func (w *writer) updateChat(update domain.ChatUpdate) {
 		w.updateRoster(chat, update)
 	}
 	if update.Community {
-		w.vouchForCommunity(chat, update.At)
+		w.storeCommunityEvidence(chat, update.At)
 	}
 }
 
@@ -62,4 +62,27 @@ func (w *writer) updateRoster(chat int64, update domain.ChatUpdate) {
 
 func (t *txn) isAdmin(chat, person int64) bool {
 	return t.exists(`SELECT admin FROM members WHERE chat = ? AND person = ?`, chat, person)
+}
+
+// HasRoster reports whether the whole list of a group's members has ever been stored.
+func (r *Reader) HasRoster(group domain.Address) bool {
+	_, at := r.fact(r.partyAt(group), factRoster)
+	return at > 0
+}
+
+// Roster is who was in a group at some moment. Its numbers mean something only to the archive that gave it.
+type Roster struct {
+	Parties []int64 `json:"parties"`
+}
+
+// Roster returns who is in a group now.
+func (r *Reader) Roster(group domain.Address) Roster {
+	return Roster{r.intColumn(`SELECT person FROM members WHERE chat = ? AND NOT gone`, r.partyAt(group))}
+}
+
+// JoinedSince counts those, besides the owner, who are in a group now and were not in earlier.
+// Somebody whose two addresses have since been joined is not new.
+func (r *Reader) JoinedSince(group domain.Address, earlier Roster) int {
+	return int(r.number(`SELECT count(*) FROM members WHERE chat = ? AND NOT gone AND person != ? AND person NOT IN (
+		SELECT ifnull(merged_into, id) FROM parties WHERE id IN (SELECT value FROM json_each(?)))`, r.partyAt(group), owner, r.encode(earlier.Parties)))
 }

@@ -8,7 +8,7 @@ import (
 	"wamcp/domain/text"
 )
 
-// ensure returns the party that has an address, creating it if need be.
+// ensure returns the party that has an address, and creates it if there is none.
 func (w *writer) ensure(address domain.Address) int64 {
 	if address == "" {
 		return nobody
@@ -48,7 +48,7 @@ func (w *writer) attach(address domain.Address, id int64) {
 	clear(w.parties)
 }
 
-// join makes one person of two addresses.
+// join records that two addresses are one person's.
 func (w *writer) join(alias domain.AddressPair) {
 	if alias.Phone == "" || alias.Hidden == "" {
 		return
@@ -88,7 +88,7 @@ func (w *writer) setName(id int64, field, name string, at int64) {
 	}
 }
 
-// rename gives a party the best of its names.
+// rename gives a party its best name.
 func (w *writer) rename(id int64) {
 	names := map[string]string{}
 	var field, value string
@@ -107,4 +107,13 @@ func (w *writer) rename(id int64) {
 	w.exec(`UPDATE parties SET name = ?2, name_source = ?3, folded = ?4 WHERE id = ?1 AND (name, name_source) != (?2, ?3)`,
 		id, name, source, text.Fold(name))
 	clear(w.parties)
+}
+
+// Aliases lists every number and hidden address that are known to be one person's.
+func (r *Reader) Aliases() (all []domain.AddressPair) {
+	var alias domain.AddressPair
+	r.each(`SELECT number.address, hidden.address FROM addresses hidden JOIN addresses number USING (party)
+		WHERE hidden.address LIKE '%@lid' AND number.address LIKE '%@s.whatsapp.net'`,
+		nil, func() { all = append(all, alias) }, &alias.Phone, &alias.Hidden)
+	return all
 }

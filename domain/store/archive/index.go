@@ -12,7 +12,7 @@ const reindexBatch = 5000
 func (w *writer) flushIndex() {
 	fresh := w.unindexed
 	w.unindexed = nil
-	stale := w.packed(`SELECT key FROM stale_entries`)
+	stale := w.intColumn(`SELECT key FROM stale_entries`)
 	if len(fresh)+len(stale) == 0 {
 		return
 	}
@@ -46,7 +46,7 @@ func (w *writer) reindex(stale []int64) {
 	w.exec(`DELETE FROM stale_entries`)
 }
 
-// without lists the entries of all that others lacks.
+// without lists the entries that are in all and not in others.
 func without(all, others []entry) []entry {
 	known := make(map[entry]bool, len(others))
 	for _, e := range others {
@@ -81,7 +81,7 @@ func (w *writer) removeEntries(entries []entry) {
 	for _, e := range entries {
 		w.exec(`INSERT INTO search (search, rowid, words, filters, parts) VALUES ('delete', ?, ?, ?, ?)`, e.key, e.words, e.tags, e.parts)
 	}
-	// FTS5 would fold a deletion into a new entry of the same message, and the mark that this leaves outlives every merge.
+	// Without a flush, FTS5 folds a deletion into a new entry of the same message, and leaves a delete marker that no merge removes.
 	w.exec(`INSERT INTO search (search) VALUES ('flush')`)
 	if w.erasesInPlace() {
 		w.removeLeftovers(entries)
@@ -93,7 +93,7 @@ func (w *writer) keysNaming(party int64) []int64 {
 	w.flushIndex()
 	w.checkEdition()
 	if w.meta(metaIndexed) != "" {
-		return w.packed(`SELECT key FROM messages INDEXED BY messages_by_chat WHERE ? IN (chat, sender) ORDER BY key`, party)
+		return w.intColumn(`SELECT key FROM messages INDEXED BY messages_by_chat WHERE ? IN (chat, sender) ORDER BY key`, party)
 	}
 	return column[int64](w.txn, `SELECT rowid FROM search WHERE search MATCH ?`, anyTag(chatTag(party), senderTag(party)))
 }

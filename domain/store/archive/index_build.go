@@ -19,7 +19,7 @@ const (
 // buildBatch is how many messages are indexed in one transaction.
 const buildBatch = 20_000
 
-// checkEdition starts the index anew if its entries were made in another way than this release makes them.
+// checkEdition empties the index if it is of another [indexEdition].
 func (w *writer) checkEdition() {
 	if w.meta(metaIndexEdition) != indexEdition {
 		w.emptyIndex()
@@ -73,7 +73,7 @@ func (a *Archive) BuildIndex(ctx context.Context, report func(percent int)) erro
 	})
 }
 
-// Indexing is nil once the index is whole.
+// Indexing is the progress of building the search index, or nil once it is complete.
 func (r *Reader) Indexing() *domain.IndexProgress { return r.indexing() }
 
 func (t *txn) indexing() *domain.IndexProgress {
@@ -88,7 +88,7 @@ func (t *txn) messageCount() int64 {
 	return t.number(`SELECT sum(messages) FROM parties WHERE last_key > 0`)
 }
 
-// requireIndex fails the read unless the index has every message, since part of the hits would pass for all.
+// requireIndex fails the read while the index is incomplete, since some of the hits would look like all of them.
 func (r *Reader) requireIndex() {
 	if progress := r.Indexing(); progress != nil {
 		r.fail(domain.Errorf(domain.Indexing, "the search index is being built anew, and is %d%% done", progress.Percent).

@@ -12,8 +12,8 @@ import (
 	"wamcp/domain/text"
 )
 
-// indexEdition names the way in which entries are made. An entry can be taken out only by making it again exactly,
-// so raise the number with any change to what [entryOf] gives. An index of another edition is built anew.
+// indexEdition is the version of [entryOf]. An entry can be removed only by making it again exactly,
+// so raise the number with any change to its output. An index of another edition is rebuilt.
 const indexEdition = "1 " + unicode.Version + " " + norm.Version
 
 // entry is a message's row in the search index. Its parts are those of [innerTokens].
@@ -37,7 +37,7 @@ func chatTag(id int64) string   { return partyTag(firstChatTag, id) }
 func senderTag(id int64) string { return partyTag(firstSenderTag, id) }
 func typeTag(kind int) string   { return string(rune(firstTypeTag + kind)) }
 
-// partyTag goes on in digits once the characters run out.
+// partyTag appends digits once the characters run out.
 func partyTag(first rune, id int64) string {
 	tag := string(first + rune(id%tagsPerPlane))
 	if id >= tagsPerPlane {
@@ -49,7 +49,7 @@ func partyTag(first rune, id int64) string {
 // anyTag is the expression for messages with one of the tags.
 func anyTag(tags ...string) string { return `filters : ("` + strings.Join(tags, `" OR "`) + `")` }
 
-// entryOf makes the entry of a message whose file, if it has one, reads as transcript.
+// entryOf makes a message's entry. transcript is the text of its file, if any.
 func entryOf(m *row, details *domain.Details, transcript string) entry {
 	text := domain.ReplaceMentions(m.text, func(domain.Address) string { return " " })
 	tags := chatTag(m.chat) + " " + senderTag(m.sender) + " " + typeTag(m.kind)

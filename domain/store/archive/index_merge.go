@@ -2,10 +2,10 @@ package archive
 
 import "context"
 
-// FTS5's secure-delete edits the pages of the index in place, which takes milliseconds for each message. Many messages
-// are therefore only marked as deleted, by marks that spell their words, and then the whole index is merged without both.
+// FTS5's secure-delete edits the pages of the index in place, which takes milliseconds for each message. Large deletions
+// therefore only write delete markers, which contain the deleted words, and a merge of the whole index then drops both.
 
-// Names in meta. metaMergeDue is set while there are marks that no merge has begun to remove.
+// Names in meta. metaMergeDue is set while there are delete markers that no merge has begun to remove.
 const (
 	metaMergeDue   = "index_merge_due"
 	metaMergeBegun = "index_merge_begun"
@@ -14,7 +14,7 @@ const (
 // mergePages is how much of the index is rewritten in one transaction.
 const mergePages = 2000
 
-// chooseErasure turns to marks if merging the index costs less than erasing count messages in place.
+// chooseErasure switches to delete markers if merging the index costs less than erasing count messages in place.
 func (w *writer) chooseErasure(count int) {
 	if w.erasesInPlace() {
 		if count <= 100 || int64(count) <= w.messageCount()/2000 {
@@ -25,7 +25,7 @@ func (w *writer) chooseErasure(count int) {
 	w.setMeta(metaMergeDue, "1")
 }
 
-// erasesInPlace is false until the marks have been merged away. Erasing an entry in place could uncover an older one that it hides.
+// erasesInPlace is false until the delete markers have been merged away. Erasing an entry in place could uncover an older one that it hides.
 func (t *txn) erasesInPlace() bool { return t.meta(metaMergeDue) == "" && t.meta(metaMergeBegun) == "" }
 
 func (w *writer) endMerging() {
@@ -33,7 +33,7 @@ func (w *writer) endMerging() {
 	w.exec(`INSERT INTO search (search, rank) VALUES ('secure-delete', 1)`)
 }
 
-// MergeIndex rewrites the index without the marks and what they hide, if there are any.
+// MergeIndex rewrites the index without its delete markers and the entries that they hide, if there are any.
 func (a *Archive) MergeIndex(ctx context.Context) error {
 	if clean, err := Query(ctx, a, Unrestricted, (*Reader).erasesInPlace); err != nil || clean {
 		return err
@@ -53,7 +53,7 @@ func (a *Archive) MergeIndex(ctx context.Context) error {
 func (w *writer) beginMerge() {
 	w.exec(`UPDATE meta SET name = ? WHERE name = ?`, metaMergeBegun, metaMergeDue)
 	w.exec(`INSERT INTO search (search, rank) VALUES ('merge', ?)`, -mergePages) // a negative size asks for all segments
-	// FTS5 drops marks only in a merge into its last level. When most of the archive has gone, it may pick another.
+	// FTS5 drops delete markers only in a merge into its last level. When most of the archive has gone, it may pick another.
 	if levels := w.indexLevels(); len(levels) > 0 && len(levels[len(levels)-1]) == 0 {
 		w.emptyIndex()
 		w.buildIndex()

@@ -28,23 +28,23 @@ func (w *writer) removeLeftovers(erased []entry) {
 		}
 	}
 	// Each page is filed under the start, or the whole, of the term that was its first when it was written.
-	var all []heading
-	var h heading
+	var all []pageKey
+	var h pageKey
 	w.each(`SELECT segid, term, pgno / 2 FROM search_idx WHERE term IN (SELECT unhex(value) FROM json_each(?))`,
 		args{w.encode(w.startsOfTerms(erased))}, func() { all = append(all, h) }, &h.segment, &h.term, &h.page)
 	for _, h := range all {
-		w.renewHeading(h)
+		w.renewPageKey(h)
 	}
 }
 
-// heading is a row of search_idx.
-type heading struct {
+// pageKey is a row of search_idx: the term under which a page is filed.
+type pageKey struct {
 	segment, page int64
 	term          []byte
 }
 
-// renewHeading files a page under its present first term, unless that starts with the heading.
-func (w *writer) renewHeading(h heading) {
+// renewPageKey files a page under its present first term, unless that starts with its key.
+func (w *writer) renewPageKey(h pageKey) {
 	var page []byte
 	w.one(`SELECT block FROM search_data WHERE id = ?`, args{h.segment<<pageBits | h.page}, &page)
 	switch term := w.firstTerm(page); {
@@ -62,7 +62,7 @@ func (w *writer) startsOfTerms(entries []entry) []string {
 	}
 	starts := map[string]bool{}
 	for _, term := range column[string](w.txn, `SELECT term FROM erased_terms`) {
-		for end := range min(len(term), longestHeading) {
+		for end := range min(len(term), longestPageKey) {
 			starts[hex.EncodeToString([]byte(wordPrefix+term[:end+1]))] = true
 		}
 		starts[hex.EncodeToString([]byte(wordPrefix+term))] = true
@@ -71,20 +71,20 @@ func (w *writer) startsOfTerms(entries []entry) []string {
 	return slices.AppendSeq([]string{}, maps.Keys(starts))
 }
 
-// longestHeading bounds the work for a giant word. A longer heading that is not a whole term needs two terms that begin alike for so long.
-const longestHeading = 256
+// longestPageKey bounds the work for a giant word. A longer key that is not a whole term needs two terms with so long a common start.
+const longestPageKey = 256
 
 // firstTerm is nil for a page that is missing or has no term.
 func (t *txn) firstTerm(page []byte) []byte {
 	if len(page) < 4 {
 		return nil
 	}
-	footer := record{t, page}
+	footer := blobReader{t, page}
 	footer.take(int64(binary.BigEndian.Uint16(page[2:])))
 	if len(footer.rest) == 0 {
 		return nil
 	}
-	body := record{t, page}
+	body := blobReader{t, page}
 	body.take(footer.number())
 	return body.take(body.number())
 }
@@ -94,7 +94,7 @@ type segment struct{ id, lastPage int64 }
 
 // indexLevels lists the segments of each level, the newest level first.
 func (t *txn) indexLevels() (levels [][]segment) {
-	structure := record{txn: t}
+	structure := blobReader{txn: t}
 	t.one(`SELECT block FROM search_data WHERE id = ?`, args{structureID}, &structure.rest)
 	structure.take(4) // the version of the settings
 	count := structure.number()
@@ -113,13 +113,13 @@ func (t *txn) indexLevels() (levels [][]segment) {
 	return levels
 }
 
-// record reads one of FTS5's blobs from its start, and fails the transaction if it ends too soon.
-type record struct {
+// blobReader reads one of FTS5's blobs from its start, and fails the transaction if it ends too soon.
+type blobReader struct {
 	txn  *txn
 	rest []byte
 }
 
-func (r *record) take(length int64) []byte {
+func (r *blobReader) take(length int64) []byte {
 	if length < 0 || length > int64(len(r.rest)) {
 		r.txn.fail(errors.New("the search index is damaged"))
 		return nil
@@ -130,7 +130,7 @@ func (r *record) take(length int64) []byte {
 }
 
 // number reads seven bits from each byte, the highest first, until a byte lacks its eighth.
-func (r *record) number() (n int64) {
+func (r *blobReader) number() (n int64) {
 	for {
 		next := r.take(1)
 		if next == nil {

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// numberMark starts the token of a number, and markMark that of a vowel or tone mark, which FTS5 would take for a blank.
-	numberMark = "0n"
-	markMark   = "0m"
+	// numberPrefix starts the token of a number, and diacriticPrefix that of a vowel or tone mark, which FTS5 would treat as a blank.
+	numberPrefix    = "0n"
+	diacriticPrefix = "0m"
 	// A number shorter than shortestNumber is found well enough among the words. longestNumber is a utility bill's.
 	shortestNumber = 4
 	longestNumber  = 48
@@ -23,9 +23,9 @@ const (
 var unspacedScripts = []*unicode.RangeTable{unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Hangul}
 
 var (
-	// code matches such as 1.250,00 and 12.ABC.345/01DE-35, and plain words too.
+	// code matches numbers like 1.250,00 and 12.ABC.345/01DE-35, and plain words too.
 	code = regexp.MustCompile(`[0-9A-Za-z]+(?:[.,/\p{Pd}][0-9A-Za-z]+)*`)
-	// spacedNumber matches such as 55 (11) 98765-4321.
+	// spacedNumber matches numbers like 55 (11) 98765-4321.
 	spacedNumber = regexp.MustCompile(`[0-9]+(?:[ ().,/\p{Pd}]{1,3}[0-9]+)+`)
 )
 
@@ -75,11 +75,11 @@ func appendNumbers(parts []string, line string) []string {
 	return parts
 }
 
-// numberToken takes ASCII letters and digits.
+// numberToken reverses a number, which must be ASCII letters and digits.
 func numberToken(number string) string {
 	backwards := []byte(number)
 	slices.Reverse(backwards)
-	return numberMark + string(backwards)
+	return numberPrefix + string(backwards)
 }
 
 func appendPieces(parts []string, text string, atCapitals bool) []string {
@@ -126,7 +126,7 @@ func appendCharacters(parts []string, text string) []string {
 		switch {
 		case !isUnspaced(r):
 		case unicode.IsMark(r):
-			parts = append(parts, markMark+strconv.FormatInt(int64(r), 16))
+			parts = append(parts, diacriticPrefix+strconv.FormatInt(int64(r), 16))
 		default:
 			parts = append(parts, string(r))
 		}

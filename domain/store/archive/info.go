@@ -38,7 +38,7 @@ func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
 	return r.participants(chat, nil), nil
 }
 
-// ParticipantsOf also lists those who wrote in a run and are no longer in its chat.
+// ParticipantsOf also lists those who wrote in a range and are no longer in its chat.
 func (r *Reader) ParticipantsOf(run Range) []domain.Participant {
 	return r.participants(r.party(run.selection.chat), r.sendersOf(run))
 }
@@ -115,7 +115,7 @@ type Recipient struct {
 	HasMessages, OwnerWrote bool
 	// CannotPost is set in a group that the owner has left, or where only others may write.
 	CannotPost bool
-	// OwnerLeft and OwnerIsAdmin are the owner's standing in a group.
+	// OwnerLeft and OwnerIsAdmin are set only in a group.
 	OwnerLeft, OwnerIsAdmin bool
 }
 

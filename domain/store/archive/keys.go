@@ -16,11 +16,11 @@ const (
 	middleSlot = 1 << (slotBits - 1) // taken first, leaving room on both sides
 
 	// Times are clamped to this range. Its ends stand for the open ends of a period.
-	dawn int64 = 0
-	dusk int64 = 253402128000 // in the year 9999
+	minTime int64 = 0
+	maxTime int64 = 253402128000 // in the year 9999
 )
 
-func seconds(t time.Time) int64   { return min(max(t.Unix(), dawn), dusk) }
+func seconds(t time.Time) int64   { return min(max(t.Unix(), minTime), maxTime) }
 func firstKey(second int64) int64 { return second << slotBits }
 func secondOf(key int64) int64    { return key >> slotBits }
 
@@ -29,7 +29,7 @@ func millis(t time.Time) int64 { return max(t.UnixMilli(), 0) }
 // keyRange is the half-open range of keys that p holds.
 func keyRange(p domain.Period) (from, to int64) {
 	if p.To.IsZero() {
-		return firstKey(seconds(p.From)), firstKey(dusk + 1)
+		return firstKey(seconds(p.From)), firstKey(maxTime + 1)
 	}
 	return firstKey(seconds(p.From)), firstKey(seconds(p.To))
 }

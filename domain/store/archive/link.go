@@ -8,9 +8,9 @@ import (
 	"wamcp/domain"
 )
 
-// queueLife is how long we trust WhatsApp to queue messages for a device that is away.
+// queueLifetime is how long we trust WhatsApp to queue messages for a device that is away.
 // whatsmeow's source puts it at 14 days.
-const queueLife = 13 * 24 * 60 * 60
+const queueLifetime = 13 * 24 * 60 * 60
 
 // Names in meta.
 const (
@@ -85,7 +85,7 @@ func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 			return
 		}
 		// Two logins may not agree on the second, and the first has to leave a span all the same.
-		span := Span{max(link.queuedAt.Int64, at.Unix()-queueLife), max(link.queuedAt.Int64, at.Unix())}
+		span := Span{max(link.queuedAt.Int64, at.Unix()-queueLifetime), max(link.queuedAt.Int64, at.Unix())}
 		if !link.queuedAt.Valid { // the other login may have taken messages in this very second
 			next := max(at.Unix(), time.Now().Unix()) + 1
 			span = Span{next, next}
@@ -95,7 +95,7 @@ func (a *Archive) CaughtUp(ctx context.Context, at time.Time) error {
 	})
 }
 
-// forgetQueue stops trusting WhatsApp to have queued what came since the last catch-up, which becomes a gap.
+// forgetQueue stops trusting WhatsApp to have queued messages since the last catch-up. That time becomes a gap.
 func (t *txn) forgetQueue() { t.exec(`UPDATE links SET queued_at = NULL`) }
 
 // SetState keeps the reason why the connection ended, for processes that come later.
@@ -124,4 +124,13 @@ func (r *Reader) GroupsListed() bool {
 // the archive was filled in format 1 or 2.
 func (r *Reader) StatusesKeptFrom() time.Time {
 	return r.timeOrZero(r.metaNumber("statuses_kept_from"))
+}
+
+// Timelock is the last that WhatsApp said of limiting the account, or zero.
+func (r *Reader) Timelock() domain.Timelock { return metaJSON[domain.Timelock](r.txn, metaTimelock) }
+
+func (w *writer) storeTimelock(lock *domain.Timelock) {
+	if lock != nil && !lock.At.Before(metaJSON[domain.Timelock](w.txn, metaTimelock).At) {
+		w.setMeta(metaTimelock, w.encode(lock))
+	}
 }

@@ -15,17 +15,17 @@ const flagMarked flags = 1 << 15
 // markClearedHere notes that a [domain.MarkCleared] or [domain.MarkChatDeleted] with the same value is wamcp's own.
 const markClearedHere domain.MarkKind = "cleared_here"
 
-// The standings of a mark, weakest first. They are stored.
+// The ranks of a mark, weakest first. They are stored, in the column standing.
 const (
 	fromHistory int64 = iota
 	leftLog
 	inLog
 )
 
-// clockSlack is how far the phone's clock may be behind ours without a new deletion passing for an old one.
+// clockSlack is how far the phone's clock may be behind ours before a new deletion looks like an old one.
 const clockSlack = 10 * time.Minute
 
-// applyMarks stores a batch's marks, and brings those of earlier batches to bear on its messages. It follows the rest of the batch.
+// applyMarks stores a batch's marks, and applies earlier marks to its messages. It must run after the rest of the batch.
 func (w *writer) applyMarks(batch *domain.Batch) {
 	var update domain.StateUpdate
 	var fetchedAt int64
@@ -34,7 +34,7 @@ func (w *writer) applyMarks(batch *domain.Batch) {
 		fetchedAt = w.number(`SELECT fetched_at FROM state_logs WHERE link = `+presentLink+` AND name = ?`, update.Name)
 	}
 	for _, mark := range batch.Marks {
-		w.setMark(mark, update.Name, w.erases(mark, fetchedAt))
+		w.setMark(mark, update.Name, w.shouldErase(mark, fetchedAt))
 	}
 	if batch.State != nil {
 		w.setStateLog(update, fetchedAt)
@@ -44,9 +44,9 @@ func (w *writer) applyMarks(batch *domain.Batch) {
 	w.eraseDeleted(batch)
 }
 
-// erases decides, the first time that a deletion is seen, whether its message goes. What a log held
-// when it was first fetched is old, and so is whatever it brings later with a time from before then.
-func (w *writer) erases(mark domain.Mark, fetchedAt int64) bool {
+// shouldErase decides, the first time that a deletion on the phone is seen, whether its message is removed. Old deletions
+// remove nothing: those that a log held when it was first fetched, and later ones that are dated before that.
+func (w *writer) shouldErase(mark domain.Mark, fetchedAt int64) bool {
 	if mark.Kind != domain.MarkDeleted || w.KeepDeleted || fetchedAt == 0 || millis(mark.At) < fetchedAt-clockSlack.Milliseconds() {
 		return false
 	}
@@ -57,15 +57,15 @@ func (w *writer) erases(mark domain.Mark, fetchedAt int64) bool {
 
 func (w *writer) setMark(mark domain.Mark, log string, erases bool) {
 	entry := mark.Entry
-	standing := inLog
+	rank := inLog
 	at := millis(mark.At)
 	switch {
 	case entry == "":
 		entry = strings.Join([]string{string(mark.Kind), string(mark.Target.Chat), mark.Target.ID, mark.Label}, " ")
-		standing = fromHistory
+		rank = fromHistory
 		at = 1000 * w.newestLink().linkedAt // it tells how things stood then
 	case mark.Removed:
-		standing = leftLog
+		rank = leftLog
 		mark.Value = ""
 	case mark.Kind == domain.MarkUnarchiving:
 		entry += " " + strconv.FormatInt(at, 10) // what the setting was before still tells which chats came back
@@ -77,7 +77,7 @@ func (w *writer) setMark(mark domain.Mark, log string, erases bool) {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, `+presentLink+`, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET value = excluded.value, link = excluded.link, standing = excluded.standing, version = excluded.version, at = excluded.at
 		WHERE (excluded.link, excluded.version, excluded.value) > (marks.link, marks.version, marks.value)`,
-		entry, log, mark.Kind, mark.Target.Chat, mark.Target.Sender, mark.Target.ID, mark.Label, mark.Value, standing, int64(mark.Version), at, erases)
+		entry, log, mark.Kind, mark.Target.Chat, mark.Target.Sender, mark.Target.ID, mark.Label, mark.Value, rank, int64(mark.Version), at, erases)
 }
 
 func (w *writer) setStateLog(update domain.StateUpdate, fetchedAt int64) {
@@ -89,12 +89,12 @@ func (w *writer) setStateLog(update domain.StateUpdate, fetchedAt int64) {
 	if update.Whole {
 		w.exec(`UPDATE marks SET standing = ?, value = '' WHERE log = ? AND standing = ? AND (link, version) < (`+presentLink+`, ?)`,
 			leftLog, update.Name, inLog, int64(update.Version))
-		// The new link's history has its own word on chats.
+		// The new link's history says afresh how each chat stands.
 		w.exec(`DELETE FROM marks WHERE wa_id = '' AND standing = ? AND link < `+presentLink, fromHistory)
 	}
 }
 
-// noteClearing keeps the echo of our own clear_chat or delete_chat from passing for the phone's.
+// noteClearing records wamcp's own clearing or deletion of a chat, so that its echo is not taken for the phone's.
 func (w *writer) noteClearing(out *domain.Outgoing, at time.Time) {
 	reach := strconv.FormatInt(out.Targets[0].Time.Unix(), 10)
 	w.setMark(domain.Mark{Entry: out.ID, Kind: markClearedHere, Target: domain.Key{Chat: out.To}, Value: reach, At: at}, "", false)
@@ -119,7 +119,7 @@ func (w *writer) flagMarked(batch *domain.Batch) {
 	}
 }
 
-// StateLogs lists the logs that the present link has met.
+// StateLogs lists the logs known under the present link.
 func (r *Reader) StateLogs() (logs []domain.StateLog) {
 	var log domain.StateLog
 	var askedAt int64

@@ -33,7 +33,7 @@ func (w *writer) deleteOriginals(batch *domain.Batch) (added []domain.Mark) {
 		for _, c := range w.changesAt(d.ID) {
 			// Anybody can claim that an ID is a copy, so the claim counts only for their own messages, and only if it came first.
 			author := w.party(c.author).id
-			if c.kind != domain.ChangeCopyOf || w.party(c.chat).id != w.partyAt(d.Chat) || !w.names(d.Sender, author) || c.at > d.at+clockSlack.Milliseconds() {
+			if c.kind != domain.ChangeCopyOf || w.party(c.chat).id != w.partyAt(d.Chat) || !w.isAuthor(d.Sender, author) || c.at > d.at+clockSlack.Milliseconds() {
 				continue
 			}
 			original := domain.Key{Chat: d.Chat, Sender: w.preferredAddress(author), ID: c.value}
@@ -55,16 +55,16 @@ func deletedIDs(batch *domain.Batch) []string {
 	return ids
 }
 
-// names reports whether the author that a deletion states is sender. WhatsApp leaves it out only for another's message.
-func (w *writer) names(author domain.Address, sender int64) bool {
+// isAuthor reports whether sender is the author that a deletion states. WhatsApp omits the author only for somebody else's message.
+func (w *writer) isAuthor(author domain.Address, sender int64) bool {
 	if author == "" {
 		return sender != owner
 	}
 	return sender != nobody && sender == w.partyAt(author)
 }
 
-// eraseDeleted carries out the erasures that a batch makes possible: its own, those of messages that
-// it brings, edits or quotes, and those whose message its aliases show to be one that is stored.
+// eraseDeleted removes the messages deleted on the phone that a batch makes it possible to find: those that it deletes,
+// brings, edits or quotes, and those that its aliases identify.
 func (w *writer) eraseDeleted(batch *domain.Batch) {
 	if !w.exists(`SELECT 1 FROM marks WHERE erases LIMIT 1`) {
 		return
@@ -86,16 +86,16 @@ func (w *writer) eraseDeleted(batch *domain.Batch) {
 		addresses = append(addresses, alias.Phone, alias.Hidden)
 	}
 	due := w.erasures(`k.wa_id IN (SELECT value FROM json_each(?1))`, w.encode(ids))
-	// One that has been carried out has left its message among the removed.
+	// An erasure that is done has left its message among the removed, and is skipped.
 	for _, field := range []string{"chat", "author"} {
 		for _, e := range w.erasures(`k.`+field+` IN (SELECT value FROM json_each(?1))`, w.encode(addresses)) {
-			if _, stored := w.erased(e); stored || !w.wasRemoved(bucketOf(e.waID)) {
+			if _, stored := w.findErased(e); stored || !w.wasRemoved(bucketOf(e.waID)) {
 				due = append(due, e)
 			}
 		}
 	}
 	if len(due) > 0 {
-		w.carryOut(due)
+		w.eraseMessages(due)
 	}
 }
 
@@ -106,10 +106,9 @@ func (w *writer) erasures(condition, list string) (all []erasure) {
 	return all
 }
 
-// erased finds an erasure's message.
-func (w *writer) erased(e erasure) (row, bool) {
+func (w *writer) findErased(e erasure) (row, bool) {
 	for _, m := range w.bucket(bucketOf(e.waID)) {
-		if m.waID == e.waID && m.chat == e.chat && w.names(e.author, m.sender) {
+		if m.waID == e.waID && m.chat == e.chat && w.isAuthor(e.author, m.sender) {
 			return m, true
 		}
 	}
@@ -128,25 +127,25 @@ func (w *writer) partsOf(erased []erasure) (parts []erasure) {
 	return parts
 }
 
-// carryOut removes messages as a pruning does, but leaves no gap in coverage, since the phone lacks them too.
-func (w *writer) carryOut(due []erasure) {
+// eraseMessages removes messages as a pruning does, but leaves no gap in coverage, since the phone lacks them too.
+func (w *writer) eraseMessages(due []erasure) {
 	w.flush()
 	keys := []int64{}
 	var absent []erasure
 	for _, e := range append(w.partsOf(due), due...) {
-		if m, stored := w.erased(e); stored {
+		if m, stored := w.findErased(e); stored {
 			keys = append(keys, m.key)
 		} else {
 			absent = append(absent, e)
 		}
 	}
 	if len(keys) > 0 {
-		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE key IN (SELECT value FROM json_each(?1))`, w.encode(keys), bucketSize)
-		w.barDoomed()
-		w.removeDoomed()
+		w.markForRemoval(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE key IN (SELECT value FROM json_each(?1))`, w.encode(keys), bucketSize)
+		w.blockMarked()
+		w.removeMarked()
 	}
-	// An edit or a reply holds words of a message that may never have been stored. If it comes, its mark erases it.
+	// An edit or a reply may hold the text of a message that was never stored. If that message arrives, its mark erases it.
 	for _, e := range absent {
-		w.forgetAbsent(e.waID)
+		w.eraseCopiesOfAbsent(e.waID)
 	}
 }

@@ -14,11 +14,11 @@ import (
 
 // mark is a stored mark, with its addresses resolved.
 type mark struct {
-	chat                        int64
-	kind                        domain.MarkKind
-	author                      domain.Address
-	label, value                string
-	link, standing, version, at int64
+	chat                    int64
+	kind                    domain.MarkKind
+	author                  domain.Address
+	label, value            string
+	link, rank, version, at int64
 }
 
 func (m mark) second() int64 {
@@ -31,9 +31,9 @@ func (r *Reader) marks(from string, params ...any) (all []mark) {
 	var m mark
 	r.each(`SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, k.value, link, standing, version, at
 		FROM `+from, params, func() { all = append(all, m) },
-		&m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.standing, &m.version, &m.at)
+		&m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.rank, &m.version, &m.at)
 	slices.SortFunc(all, func(a, b mark) int {
-		return cmp.Or(cmp.Compare(a.link, b.link), cmp.Compare(a.standing, b.standing), cmp.Compare(a.version, b.version),
+		return cmp.Or(cmp.Compare(a.link, b.link), cmp.Compare(a.rank, b.rank), cmp.Compare(a.version, b.version),
 			cmp.Compare(a.at, b.at), cmp.Compare(a.value, b.value))
 	})
 	return all
@@ -61,7 +61,7 @@ func (r *Reader) accountMarks() *accountMarks {
 		}
 	}
 	slices.SortStableFunc(settings, func(a, b mark) int { return cmp.Compare(a.at, b.at) })
-	settings = append(settings, mark{at: dusk * 1000})
+	settings = append(settings, mark{at: maxTime * 1000})
 	for i, m := range settings {
 		if m.value != "" {
 			r.account.unarchiving = append(r.account.unarchiving, Span{m.at / 1000, settings[i+1].at / 1000})
@@ -137,7 +137,7 @@ func (r *Reader) showMarks(chat int64, marks []mark) domain.ChatMarks {
 	}
 	shown := domain.ChatMarks{
 		Labels:         r.labelsOf(marks),
-		Archived:       last[domain.MarkArchived].value != "" && !r.cameBack(chat, last[domain.MarkArchived], marks),
+		Archived:       last[domain.MarkArchived].value != "" && !r.wasUnarchived(chat, last[domain.MarkArchived], marks),
 		Pinned:         last[domain.MarkPinned].value != "",
 		ClearedOnPhone: clearedAt(domain.MarkCleared),
 		DeletedOnPhone: clearedAt(domain.MarkChatDeleted),
@@ -153,17 +153,17 @@ func (r *Reader) showMarks(chat int64, marks []mark) domain.ChatMarks {
 	return shown
 }
 
-// cameBack reports whether a message has brought a chat out of the archived ones. The phone writes nothing in the log for that.
-func (r *Reader) cameBack(chat int64, archived mark, marks []mark) bool {
+// wasUnarchived reports whether a new message has unarchived a chat. The phone writes nothing in the log for that.
+func (r *Reader) wasUnarchived(chat int64, archived mark, marks []mark) bool {
 	after := archived.second()
 	stretches := slices.Clone(r.accountMarks().unarchiving)
 	for _, m := range marks {
 		switch {
-		case m.kind != domain.MarkArchived || m.standing != fromHistory:
+		case m.kind != domain.MarkArchived || m.rank != fromHistory:
 		case m.value != "":
 			after = max(after, m.at/1000) // nothing up to the linking brought it back
 		default:
-			stretches = append(stretches, Span{dawn, m.at / 1000})
+			stretches = append(stretches, Span{minTime, m.at / 1000})
 		}
 	}
 	return slices.ContainsFunc(stretches, func(s Span) bool {
@@ -191,7 +191,7 @@ func hasLabel(names []string, label string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return text.Fold(name) == text.Fold(label) })
 }
 
-// CheckLabel refuses a name that no label has, since an empty list would pass for an answer.
+// CheckLabel refuses a name that no label has, since an empty list would look like an answer.
 func (r *Reader) CheckLabel(label string) error {
 	var names []string
 	if r.allow == nil {

@@ -1,24 +1,24 @@
 package archive
 
-// merge folds the party gone into the party kept. Every opaque ID of either keeps working.
-func (w *writer) merge(kept, gone int64) {
+// merge folds the party absorbed into the party kept. Every opaque ID of either keeps working.
+func (w *writer) merge(kept, absorbed int64) {
 	w.flush()
-	w.exec(`UPDATE parties SET phone = (SELECT max(phone) FROM parties WHERE id IN (?1, ?2)) WHERE id = ?1 AND phone = ''`, kept, gone)
+	w.exec(`UPDATE parties SET phone = (SELECT max(phone) FROM parties WHERE id IN (?1, ?2)) WHERE id = ?1 AND phone = ''`, kept, absorbed)
 	w.exec(`UPDATE parties SET merged_into = ?1, phone = '', folded = '', last_key = 0, last_mine = 0, messages = 0
-		WHERE id = ?2 OR merged_into = ?2`, kept, gone)
-	w.exec(`INSERT INTO facts SELECT ?, field, value, at FROM facts WHERE party = ?`+laterFact, kept, gone)
-	w.exec(`INSERT INTO members SELECT chat, ?, admin, gone, at FROM members WHERE person = ?`+laterMember, kept, gone)
-	w.exec(`DELETE FROM facts WHERE party = ?`, gone)
-	w.exec(`DELETE FROM members WHERE person = ?`, gone)
-	w.exec(`UPDATE addresses SET party = ? WHERE party = ?`, kept, gone)
-	w.exec(`UPDATE spans SET chat = ? WHERE chat = ?`, kept, gone)
-	w.exec(`UPDATE OR REPLACE named_chats SET chat = ? WHERE chat = ?`, kept, gone)
-	w.exec(`UPDATE OR REPLACE imports SET chat = ? WHERE chat = ?`, kept, gone)
+		WHERE id = ?2 OR merged_into = ?2`, kept, absorbed)
+	w.exec(`INSERT INTO facts SELECT ?, field, value, at FROM facts WHERE party = ?`+laterFact, kept, absorbed)
+	w.exec(`INSERT INTO members SELECT chat, ?, admin, gone, at FROM members WHERE person = ?`+laterMember, kept, absorbed)
+	w.exec(`DELETE FROM facts WHERE party = ?`, absorbed)
+	w.exec(`DELETE FROM members WHERE person = ?`, absorbed)
+	w.exec(`UPDATE addresses SET party = ? WHERE party = ?`, kept, absorbed)
+	w.exec(`UPDATE spans SET chat = ? WHERE chat = ?`, kept, absorbed)
+	w.exec(`UPDATE OR REPLACE named_chats SET chat = ? WHERE chat = ?`, kept, absorbed)
+	w.exec(`UPDATE OR REPLACE imports SET chat = ? WHERE chat = ?`, kept, absorbed)
 	clear(w.addresses)
 	w.rename(kept)
 
 	touched := map[int64]bool{kept: true}
-	for _, key := range w.keysNaming(gone) {
+	for _, key := range w.keysNaming(absorbed) {
 		if m, ok := w.rowAt(key); ok && w.move(&m) {
 			touched[m.chat] = true
 		}
@@ -42,7 +42,7 @@ func (w *writer) move(m *row) (redundant bool) {
 	}
 	switch {
 	case twin == nil:
-	case twin.flags.has(flagHollow) && !m.flags.has(flagHollow), twin.isSecondhand() && m.flags.has(flagMissing):
+	case twin.flags.has(flagHollow) && !m.flags.has(flagHollow), twin.isFromBundle() && m.flags.has(flagMissing):
 		w.retire(twin, m)
 	default:
 		w.retire(m, twin)

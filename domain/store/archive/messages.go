@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"iter"
 	"strconv"
 	"strings"
 
@@ -92,7 +91,7 @@ func (r *Reader) scan(s selection) []row {
 	from := r.pageOf(s)
 	skipsRows := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil
 	if skipsRows {
-		return r.seek(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
+		return r.rowsByKeys(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
 	}
 	return r.rows(from, s.from, s.to, s.Limit)
 }
@@ -100,7 +99,7 @@ func (r *Reader) scan(s selection) []row {
 // Page is part of a list of messages.
 type Page struct {
 	Messages []Listed[domain.Message]
-	// Resume is set when a search gave up before the end of the list, and says where to go on.
+	// Resume is set when a search stopped before the end of the list, and is where to continue.
 	Resume Position
 }
 
@@ -149,61 +148,4 @@ func (r *Reader) Count(f Filter, limit int) (int, error) {
 	}
 	defer r.interruptibly()()
 	return int(r.number(`SELECT count(*) FROM (SELECT 1 FROM messages m WHERE `+r.where(s)+` LIMIT ?)`, s.from, s.to, limit)), nil
-}
-
-// Range is a chat's newest messages in a period, up to some number.
-type Range struct {
-	Count int
-	// Cut is set when the period holds older messages than these.
-	Cut bool
-	// Period runs from the oldest message kept, if Cut, or else is the one asked for.
-	Period domain.Period
-
-	selection selection
-}
-
-// Range picks the newest messages of a chat in a period, at most limit of them.
-func (r *Reader) Range(chat domain.ChatID, period domain.Period, limit int) (Range, error) {
-	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 250})
-	if err != nil {
-		return Range{}, err
-	}
-	run := Range{Period: period, Count: limit}
-	var edge []int64
-	if r.party(s.chat).messages > int64(limit) {
-		edge = column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
-	}
-	run.Cut = len(edge) == 2
-	if run.Cut {
-		s.from = edge[0]
-		run.Period.From = r.time(secondOf(edge[0]))
-	} else {
-		run.Count = int(r.number(`SELECT count(*) FROM messages m WHERE `+r.where(s), s.from, s.to))
-	}
-	run.selection = s
-	return run, nil
-}
-
-// Stream yields a run's messages, oldest first, in constant memory.
-func (r *Reader) Stream(run Range) iter.Seq2[domain.Message, error] {
-	return func(yield func(domain.Message, error) bool) {
-		defer func() { r.streaming = nil }()
-		var rows []row
-		for s := run.selection; r.err == nil; {
-			rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
-			r.streaming = r.streamPage(rows)
-			for i := range rows {
-				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {
-					return
-				}
-			}
-			if len(rows) < s.Limit {
-				break
-			}
-			s.from = rows[len(rows)-1].key + 1
-		}
-		if r.err != nil {
-			yield(domain.Message{}, r.err)
-		}
-	}
 }

@@ -53,7 +53,7 @@ func migrate(ctx context.Context, db pool) error {
 			w.redateFuture(time.Now())
 		}
 		if version > 0 && version < erasingFormat {
-			w.forgetEarlierDeletions()
+			w.eraseEarlierDeletions()
 		}
 		w.finish()
 		// This is all of a small archive's index. The rest of a large one is left to [Archive.BuildIndex], so that wamcp starts in time.

@@ -1,16 +1,12 @@
 package archive
 
 import (
-	"slices"
-	"strings"
-
 	"wamcp/domain"
-	"wamcp/domain/text"
 )
 
-// shownName is what a party is called in results and exports.
+// shownName is a party's name in results and exports.
 type shownName struct {
-	// marked is plain, after a [domain.ChosenMark] unless it is the owner's word or a number.
+	// marked is plain, with a [domain.ChosenMark] before it unless the owner chose it or it is a number.
 	marked, plain string
 	source        domain.NameSource
 }
@@ -26,7 +22,7 @@ func (r *Reader) nameOf(p *party) shownName {
 
 func (r *Reader) resolveName(p *party) shownName {
 	unmarked := func(name string, source domain.NameSource) shownName { return shownName{name, name, source} }
-	if r.isOthersWord(p) {
+	if r.isNamedByOthers(p) {
 		if name := domain.TidyName(p.name); name != "" {
 			return shownName{domain.ChosenMark + name, name, p.source}
 		}
@@ -45,9 +41,9 @@ func (r *Reader) resolveName(p *party) shownName {
 	}
 }
 
-// isOthersWord reports whether somebody other than the owner chose a person's name:
-// that person, or whoever sent the file in which the name stands.
-func (r *Reader) isOthersWord(p *party) bool {
+// isNamedByOthers reports whether somebody other than the owner chose a person's name:
+// that person, or whoever sent the file that has the name.
+func (r *Reader) isNamedByOthers(p *party) bool {
 	if p.origin == importedSender {
 		return r.exists(`SELECT 1 FROM members m JOIN facts f ON f.party = m.chat AND f.field = ? WHERE m.person = ?`, factReceivedFrom, p.id)
 	}
@@ -63,24 +59,57 @@ func (r *Reader) senderName(p *party) string {
 	return name
 }
 
-// byMarkedName finds the parties whose name is shown with a mark, and is or else includes folded.
-func (r *Reader) byMarkedName(folded, condition string) []*party {
-	folded = text.Fold(domain.TidyName(folded))
-	partial := slices.DeleteFunc(r.byWords(folded, condition), func(p *party) bool {
-		return !strings.HasPrefix(r.nameOf(p).marked, domain.ChosenMark)
-	})
-	exact := slices.DeleteFunc(slices.Clone(partial), func(p *party) bool { return text.Fold(domain.TidyName(p.name)) != folded })
-	if len(exact) > 0 {
-		return exact
+// authorship is a person as the author of messages in a chat.
+type authorship struct{ chat, person int64 }
+
+// mayName reports whether an author can be shown under read_allow. A bundle can name any number as one,
+// which must not look it up in the address book: somebody outside the readable chats has to have written there.
+func (r *Reader) mayName(a authorship) bool {
+	if r.allow == nil || a.person == nobody {
+		return true
 	}
-	return partial
+	may, known := r.nameable[a]
+	if !known {
+		may = r.isVisible(a.person) || r.exists(`SELECT 1 FROM messages WHERE chat = ?1 AND sender = ?2 AND flags & ?3 != ?3
+			AND nullif(extra, '') ->> '$.shared_history' IS NULL LIMIT 1`, a.chat, a.person, int(flagQuiet|flagHollow))
+		if r.nameable == nil {
+			r.nameable = map[authorship]bool{}
+		}
+		r.nameable[a] = may
+	}
+	return may
 }
 
-// byExactName also finds the saved contacts that folded may mean, if it would otherwise find only chosen names.
-func (r *Reader) byExactName(folded, condition string) []*party {
-	exact := r.load(`folded = ? AND folded != '' AND `+condition, folded)
-	if len(exact) == 0 || slices.ContainsFunc(exact, func(p *party) bool { return !p.source.IsChosen() || p.id == owner }) {
-		return exact
+func (r *Reader) showAuthor(a authorship) domain.Person {
+	if !r.mayName(a) {
+		return domain.Person{Name: r.view.Words.Somebody(), PlainName: r.view.Words.Somebody(), NameSource: domain.NoName}
 	}
-	return append(exact, r.byWords(folded, condition+` AND name_source = 'saved'`)...)
+	return r.showPerson(r.party(a.person))
+}
+
+// showSender skips the query of [Reader.mayName] unless the message came in a bundle.
+func (r *Reader) showSender(m *row) domain.Person {
+	if r.allow != nil && (m.isFromBundle() || r.extraOf(m).SharedHistory) {
+		return r.showAuthor(authorship{m.chat, m.sender})
+	}
+	return r.showPerson(r.party(m.sender))
+}
+
+// MayHaveNamesake reports whether another chat, or a person who may start one, has a name that alike accepts.
+// Under read_allow it is always true, so that it tells nothing of the chats outside.
+func (r *Reader) MayHaveNamesake(id domain.ChatID, alike func(name string) bool) (bool, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return false, err
+	}
+	if r.allow != nil {
+		return true, nil
+	}
+	var scanned party
+	found := false
+	r.each(`SELECT id, public, kind, phone, name, name_source FROM parties WHERE id != ? AND origin != ? AND NOT ifnull(merged_into, 0)`, args{chat.id, int(importedSender)}, func() {
+		other := scanned // a copy, since a party remembers how it was shown
+		found = found || alike(r.showChat(&other).Name)
+	}, &scanned.id, &scanned.public, &scanned.kind, &scanned.phone, &scanned.name, &scanned.source)
+	return found, r.err
 }

@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -13,14 +16,14 @@ import (
 // ErrAlreadyDispatched refuses a message ID that has been handed to WhatsApp before.
 var ErrAlreadyDispatched = errors.New("this message was already dispatched")
 
-// held is what the outbox keeps of a dispatch whose outcome is not known.
+// held is the copy, in the table outbox, of a send whose outcome is not known.
 type held struct {
 	domain.Outgoing
 	At time.Time `json:"at"`
 }
 
-// Hold notes what is about to be sent. WhatsApp does not echo it, so this copy takes effect
-// in the archive, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
+// Hold records what is about to be sent, and refuses an ID that it has seen before. WhatsApp does not echo a send, so this
+// copy is what the archive stores, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
 func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) error {
 	return a.write(ctx, WriteOptions{}, func(w *writer) error {
 		if !w.exec(`INSERT OR IGNORE INTO outbox (wa_id, message) VALUES (?, ?)`, out.ID, w.encode(held{out, now})) {
@@ -30,12 +33,12 @@ func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) 
 	})
 }
 
-// Resolve records how the attempt to send what is held ended.
+// Resolve records how the attempt to send a held message ended.
 func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispatch, opts WriteOptions) error {
 	return a.update(ctx, WriteOptions{KeepDeleted: opts.KeepDeleted, Inbox: opts.Inbox}, func(w *writer) {
 		switch result.Verdict {
 		case domain.Acknowledged:
-			w.releaseAt(waID, result.At)
+			w.applyHeld(waID, result.At)
 		case domain.NotSent:
 			w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
 		default:
@@ -43,8 +46,9 @@ func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispat
 	})
 }
 
-// releaseAt dates a new message by WhatsApp's clock, if that is known. Changes keep ours, whose milliseconds order them.
-func (w *writer) releaseAt(waID string, at time.Time) {
+// applyHeld applies a held message, now that it is known to have gone out. A new message is dated at, by WhatsApp's
+// clock, unless that is zero. Changes keep our own time, whose milliseconds order them.
+func (w *writer) applyHeld(waID string, at time.Time) {
 	var encoded sql.NullString
 	w.one(`SELECT message FROM outbox WHERE wa_id = ?`, args{waID}, &encoded)
 	if !encoded.Valid {
@@ -56,11 +60,11 @@ func (w *writer) releaseAt(waID string, at time.Time) {
 		h.At = at
 	}
 	if w.exec(`UPDATE outbox SET message = NULL, taken = 1 WHERE wa_id = ?`, waID) {
-		w.enact(&h.Outgoing, h.At)
+		w.applySent(&h.Outgoing, h.At)
 	}
 }
 
-// OwnMessage is one of the owner's messages, reloaded.
+// OwnMessage is one of the owner's messages, as the archive has it after a send.
 type OwnMessage struct {
 	ID domain.MessageID
 	// Text is the first wording. It is unknown once the message has been Deleted.
@@ -97,4 +101,82 @@ func deliveryOf(changes []change) domain.Delivery {
 		}
 	}
 	return delivery
+}
+
+// applySent applies an outgoing message or change that WhatsApp has accepted. WhatsApp does not echo it to this device.
+func (w *writer) applySent(out *domain.Outgoing, at time.Time) {
+	me := w.preferredAddress(owner)
+	switch kind := out.Act.Change(); {
+	case out.Act == "":
+		message := ownCopy(out, at)
+		w.store(&message, afterOthers)
+		w.answerInbox(out, at)
+	case kind != 0:
+		target := domain.Key{Chat: out.To, Sender: out.Targets[0].Sender, ID: out.Targets[0].ID}
+		w.change(domain.Change{Target: target, Kind: kind, Actor: me, At: at, Value: changeValue(out)})
+	case out.Act == domain.ActMarkRead:
+		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Unread: &domain.Unread{At: out.Until}})
+	case out.Act == domain.ActClearChat, out.Act == domain.ActDeleteChat:
+		w.noteClearing(out, at)
+	case out.Act == domain.ActLeave:
+		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Members: []domain.Member{{Person: me, Left: true}}})
+	}
+}
+
+func ownCopy(out *domain.Outgoing, at time.Time) domain.Incoming {
+	message := domain.Incoming{
+		Key: domain.Key{Chat: out.To, ID: out.ID}, FromMe: true, Time: at, Type: out.Type(), Text: out.Text, Reply: out.Reply, Automatic: out.Automatic,
+		Details: domain.Details{Disappearing: out.Timer > 0, Forwarded: out.Forwarded, Location: out.Location, Contacts: out.Contacts, Poll: out.Poll},
+	}
+	if out.Timer > 0 {
+		message.Ends = at.Add(time.Duration(out.Timer) * time.Second)
+	}
+	if file := out.File; file != nil {
+		message.Details.Media = &file.Media
+		message.File = &domain.File{SHA256: file.SHA256}
+		if file.Upload != nil {
+			message.File.Ticket = file.Upload.Ticket
+		}
+	}
+	return message
+}
+
+func changeValue(out *domain.Outgoing) string {
+	if out.Act != domain.ActVote {
+		return out.Text
+	}
+	var hashes []string
+	for _, choice := range out.Choices {
+		hashes = append(hashes, optionHash(choice))
+	}
+	return strings.Join(hashes, ",")
+}
+
+// Verify reports whether WhatsApp accepted out and the archive shows it as it was previewed.
+// It returns the message that out made or changed, if there is one, with its delivery.
+func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
+	chat := r.partyAt(out.To)
+	if out.Act == "" {
+		own, found := r.ownMessage(out.To, out.ID)
+		m, _ := r.find(chat, owner, out.ID)
+		want := ownCopy(out, time.Time{})
+		stored := r.extraOf(&m)
+		same := own.Text == want.Text && m.is(want.Type) && reflect.DeepEqual(stored.Details, want.Details) && (stored.Reply == nil) == (want.Reply == nil)
+		return own, found && (own.Deleted || same)
+	}
+	if !r.exists(`SELECT taken FROM outbox WHERE wa_id = ?`, out.ID) {
+		return own, false
+	}
+	own.Delivery = deliveryOf(r.changesTo(&row{chat: chat, sender: owner, waID: out.ID}))
+	kind := out.Act.Change()
+	if kind == 0 {
+		return own, true
+	}
+	m, found := r.find(chat, r.partyAt(out.Targets[0].Sender), out.Targets[0].ID)
+	own.ID = messageID(m.ref)
+	own.Deleted = m.flags.has(flagDeleted)
+	recorded := slices.ContainsFunc(r.changesTo(&m), func(c change) bool {
+		return c.kind == kind && r.party(c.actor).id == owner && c.value == changeValue(out)
+	})
+	return own, found && (own.Deleted || recorded && kind != domain.ChangeRevoke)
 }

@@ -101,3 +101,16 @@ func (t *txn) fact(id int64, field string) (value string, at int64) {
 	t.one(`SELECT value, at FROM facts WHERE party = ? AND field = ?`, args{id, field}, &value, &at)
 	return value, at
 }
+
+// partyAt remembers its answers, which a snapshot never changes.
+func (r *Reader) partyAt(address domain.Address) int64 {
+	id, known := r.addressed[address]
+	if !known {
+		if r.addressed == nil {
+			r.addressed = map[domain.Address]int64{}
+		}
+		id = r.txn.partyAt(address)
+		r.addressed[address] = id
+	}
+	return id
+}

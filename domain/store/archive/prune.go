@@ -22,7 +22,7 @@ type Pruning struct {
 	chats map[int64]bool
 }
 
-// add takes messages newest first.
+// add must be given messages newest first.
 func (p *Pruning) add(r *Reader, m *row) {
 	p.Oldest = r.time(secondOf(m.key))
 	if p.Refs == nil {
@@ -88,67 +88,67 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 // Prune removes messages with all that is kept about them, for good. Their files go at the next [Archive.SweepFiles].
 func (a *Archive) Prune(ctx context.Context, action domain.ActionID, refs []int64) error {
 	return a.update(ctx, WriteOptions{}, func(w *writer) {
-		w.doom(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
+		w.markForRemoval(`SELECT key, ref - ref % ?2, chat, wa_id FROM messages WHERE ref IN (SELECT value FROM json_each(?1))
 			OR key IN (SELECT key FROM retired_refs WHERE ref IN (SELECT value FROM json_each(?1)))`, w.encode(refs), bucketSize)
-		// The empty row stands for the action, even if others have removed its messages first.
-		w.exec(`INSERT OR IGNORE INTO prunings SELECT ?1, chat, min(key) >> ?2, (max(key) >> ?2) + 1 FROM doomed GROUP BY chat
+		// The empty row records the action, even if others have removed its messages first.
+		w.exec(`INSERT OR IGNORE INTO prunings SELECT ?1, chat, min(key) >> ?2, (max(key) >> ?2) + 1 FROM to_remove GROUP BY chat
 			UNION ALL VALUES (?1, 0, 0, 0)`, action, slotBits)
-		w.barDoomed()
-		w.removeDoomed()
+		w.blockMarked()
+		w.removeMarked()
 	})
 }
 
-// doom puts in the table doomed the messages that a query selects.
-func (w *writer) doom(query string, params ...any) {
-	w.exec(`CREATE TEMP TABLE IF NOT EXISTS doomed (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
-	w.exec(`INSERT INTO doomed `+query, params...)
+// markForRemoval fills the temporary table to_remove with the messages that a query selects.
+func (w *writer) markForRemoval(query string, params ...any) {
+	w.exec(`CREATE TEMP TABLE IF NOT EXISTS to_remove (key INTEGER PRIMARY KEY, bucket INTEGER, chat INTEGER, wa_id TEXT)`)
+	w.exec(`INSERT INTO to_remove `+query, params...)
 }
 
-// barDoomed keeps those messages from being stored again.
-func (w *writer) barDoomed() {
+// blockMarked keeps the messages of to_remove from being stored again.
+func (w *writer) blockMarked() {
 	w.exec(`INSERT OR IGNORE INTO pruned_messages (bucket, party, sender)
-		SELECT d.bucket, d.chat, m.sender FROM doomed d CROSS JOIN messages m ON m.key = d.key ORDER BY d.bucket`)
+		SELECT d.bucket, d.chat, m.sender FROM to_remove d CROSS JOIN messages m ON m.key = d.key ORDER BY d.bucket`)
 }
 
-// removeDoomed removes those messages with all that is kept about them, and with their quotes and later edits.
-func (w *writer) removeDoomed() {
+// removeMarked removes the messages of to_remove with all that is kept about them, and with their quotes and later edits.
+func (w *writer) removeMarked() {
 	w.flush()
-	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM doomed) AND sha256 NOT NULL`)
-	// Changes are not found by the bucket of an imported message, nor told apart by one that two messages share.
-	for _, m := range w.rows(`doomed d CROSS JOIN messages m ON m.key = d.key WHERE m.flags & ?1
+	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM to_remove) AND sha256 NOT NULL`)
+	// The bucket does not find the changes of an imported message, nor tell apart those of two messages that share it.
+	for _, m := range w.rows(`to_remove d CROSS JOIN messages m ON m.key = d.key WHERE m.flags & ?1
 		AND (m.flags & ?2 OR EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?3 AND ref != m.ref))`,
 		int(flagChanged), int(flagImported), bucketSize) {
-		w.dropChanges(m.waID, w.changesTo(&m), func(c change) bool { return c.author != nobody || holdsWords(c) && w.party(c.actor).id == m.sender })
+		w.dropChanges(m.waID, w.changesTo(&m), func(c change) bool { return c.author != nobody || holdsContent(c) && w.party(c.actor).id == m.sender })
 	}
-	w.exec(`INSERT OR IGNORE INTO dropped_messages SELECT bucket FROM doomed d
+	w.exec(`INSERT OR IGNORE INTO dropped_messages SELECT bucket FROM to_remove d
 		WHERE NOT EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = d.bucket) ORDER BY bucket`)
 	for _, table := range keyedTables {
-		w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM doomed)`)
+		w.exec(`DELETE FROM ` + table + ` WHERE key IN (SELECT key FROM to_remove)`)
 	}
 	for _, table := range []string{"changes", "sealed"} {
-		w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM doomed d
+		w.exec(`DELETE FROM `+table+` WHERE bucket IN (SELECT bucket FROM to_remove d
 			WHERE NOT EXISTS (SELECT 1 FROM messages WHERE ref >= d.bucket AND ref < d.bucket + ?))`, bucketSize)
 	}
-	w.forget(column[string](w.txn, `SELECT wa_id FROM doomed`)...)
+	w.eraseCopies(column[string](w.txn, `SELECT wa_id FROM to_remove`)...)
 	// Counting a large chat again would take longer than all the rest.
 	w.exec(`UPDATE parties SET messages = messages - d.count,
 			last_key = (SELECT ifnull(max(key), 0) FROM messages WHERE chat = id),
-			last_mine = iif(last_mine NOT IN (SELECT key FROM doomed), last_mine,
+			last_mine = iif(last_mine NOT IN (SELECT key FROM to_remove), last_mine,
 				(SELECT ifnull(max(key), 0) FROM messages WHERE chat = id AND sender = ? AND type != ? AND NOT flags & ?))
-		FROM (SELECT chat AS party, count(*) AS count FROM doomed GROUP BY chat) d WHERE id = d.party`, owner, systemType, int(flagAutomatic))
+		FROM (SELECT chat AS party, count(*) AS count FROM to_remove GROUP BY chat) d WHERE id = d.party`, owner, systemType, int(flagAutomatic))
 	clear(w.parties)
-	w.exec(`DELETE FROM doomed`)
+	w.exec(`DELETE FROM to_remove`)
 }
 
 // pruneAgain removes the messages that a merge into party shows to have been pruned under another address.
 func (w *writer) pruneAgain(party int64) {
-	w.doom(`SELECT DISTINCT m.key, x.bucket, m.chat, m.wa_id FROM pruned_messages x
+	w.markForRemoval(`SELECT DISTINCT m.key, x.bucket, m.chat, m.wa_id FROM pruned_messages x
 		CROSS JOIN parties c ON c.id = x.party CROSS JOIN parties s ON s.id = x.sender
 		CROSS JOIN messages m ON m.ref >= x.bucket AND m.ref < x.bucket + ?2
 		WHERE ?1 IN (ifnull(c.merged_into, c.id), ifnull(s.merged_into, s.id))
 			AND m.chat = ifnull(c.merged_into, c.id) AND m.sender = ifnull(s.merged_into, s.id)`, party, bucketSize)
-	if w.exists(`SELECT 1 FROM doomed`) {
-		w.removeDoomed()
+	if w.exists(`SELECT 1 FROM to_remove`) {
+		w.removeMarked()
 	}
 }
 

@@ -51,9 +51,9 @@ type Reader struct {
 	addressed map[domain.Address]int64
 	nameable  map[authorship]bool
 	account   *accountMarks // once it has been needed
-	// shared is the archive's, and vouched the snapshot's once it has been needed.
-	shared  *atomic.Pointer[vouched]
-	vouched *vouched
+	// evidenceCache is the archive's, and evidence is this snapshot's once it has been loaded.
+	evidenceCache *atomic.Pointer[historyEvidence]
+	evidence      *historyEvidence
 }
 
 // Read calls read with a snapshot. It never waits for a writer.
@@ -61,7 +61,7 @@ func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error)
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
 		view.Words = cmp.Or[Words](view.Words, text.Wording(view.Language))
-		r := &Reader{txn: t, view: view, shared: &a.vouched}
+		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache}
 		t.hideEnded(view.EndedBy)
 		if !view.Allow.IsAll() {
 			r.allow = map[int64]bool{}
@@ -114,7 +114,7 @@ func (r *Reader) allowed(column string) string {
 
 func idIs(column string, id int64) string { return fmt.Sprintf("%s = %d", column, id) }
 
-// CheckAllows refuses unless r may read all that a view with this Allow may.
+// CheckAllows refuses unless r may read all of some chats. No chats means every chat.
 func (r *Reader) CheckAllows(chats []domain.ChatID) error {
 	hidden := func(id domain.ChatID) bool { return !r.allow[r.partyByID(string(id)).id] }
 	if r.allow != nil && (len(chats) == 0 || slices.ContainsFunc(chats, hidden)) {

@@ -21,8 +21,8 @@ func OpenWithoutUpgrade(ctx context.Context, path string) (*Archive, error) {
 	return Open(ctx, path)
 }
 
-// HasLostQueue reports whether the archive at path no longer trusts WhatsApp to queue for it, as
-// that of a backup does not, in every format. It changes nothing, and says no if it cannot tell.
+// HasLostQueue reports whether the archive at path has stopped trusting WhatsApp's queue, as a backup of any format has.
+// It changes nothing, and returns false if it cannot tell.
 func HasLostQueue(ctx context.Context, path string) (lost bool) {
 	db, err := sqlite.OpenForReading(path)
 	if err != nil {
@@ -33,7 +33,7 @@ func HasLostQueue(ctx context.Context, path string) (lost bool) {
 	return err == nil && lost
 }
 
-// isOlderFormat needs no room on the disk. It refuses a newer format.
+// isOlderFormat reports whether the archive needs an upgrade, and refuses a newer format. It needs no room on the disk.
 func isOlderFormat(ctx context.Context, path string) (bool, error) {
 	known := len(migrationFiles())
 	db, err := sqlite.OpenForReading(path)

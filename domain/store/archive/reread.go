@@ -17,11 +17,11 @@ const (
 	rereadBatch = 500
 )
 
-// Rereader converts a raw message again. Unless it is understood, the row stays as it is.
+// Rereader converts a raw message again. If it is not understood, the row stays as it is.
 type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, understood bool, err error)
 
-// Reread offers read every unsupported message, unless this edition of it has had them all, and
-// puts what comes out in their place. A row that stays a row keeps its ID, and nothing enters the feed.
+// Reread passes every unsupported message to read, once for each edition of the adapter, and stores the result
+// in its place. A message keeps its ID, and nothing enters the feed.
 func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, opts WriteOptions) error {
 	done, err := Query(ctx, a, Unrestricted, func(r *Reader) bool {
 		return r.metaNumber(metaEdition) >= int64(edition)
@@ -77,4 +77,13 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	w.applyMarks(&domain.Batch{Messages: batch.Messages})
 	batch.Messages = nil
 	w.apply(batch)
+}
+
+// Placeholders names the newest messages since a time that could not be decrypted, at most limit of them.
+func (r *Reader) Placeholders(since time.Time, limit int) (keys []domain.Key) {
+	for _, m := range r.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
+		firstKey(seconds(since)), limit) {
+		keys = append(keys, r.keyOf(&m))
+	}
+	return keys
 }

@@ -1,11 +1,9 @@
 package archive
 
 import (
-	"slices"
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/phone"
 	"wamcp/domain/text"
 )
 
@@ -81,7 +79,7 @@ func (r *Reader) Chat(selector string) (domain.Chat, error) {
 		}
 		return r.showChat(p), nil
 	}
-	matches := r.best(selector, isNamedChat+` AND `+r.allowed("id"), `origin = 0 AND `+r.allowed("id"))
+	matches := r.bestMatches(selector, isNamedChat+` AND `+r.allowed("id"), `origin = 0 AND `+r.allowed("id"))
 	if len(matches) == 1 {
 		return r.showChat(matches[0]), nil
 	}
@@ -94,20 +92,20 @@ func (r *Reader) Chat(selector string) (domain.Chat, error) {
 // Person returns the person that a selector means: an opaque ID, "me", a name or a phone number.
 // People on WhatsApp come before the names in imported files.
 func (r *Reader) Person(selector string) (domain.Person, error) {
-	return r.somebody(selector, `origin = 0 AND `+r.visible())
+	return r.resolvePerson(selector, `origin = 0 AND `+r.visible())
 }
 
 // Sender is like [Reader.Person], but those who have written in a chat come first, if one is given.
 func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, error) {
 	if chat == "" {
-		return r.somebody(selector, "")
+		return r.resolvePerson(selector, "")
 	}
 	id := r.partyByID(string(chat)).id
-	return r.somebody(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", id)+`)`)
+	return r.resolvePerson(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", id)+`)`)
 }
 
-// somebody looks among the people for whom likely holds, if it is not empty, and then among all.
-func (r *Reader) somebody(selector, likely string) (domain.Person, error) {
+// resolvePerson looks among the people for whom the condition likely holds, if it is not empty, and then among all.
+func (r *Reader) resolvePerson(selector, likely string) (domain.Person, error) {
 	selector = strings.TrimSpace(selector)
 	if id := domain.PersonID(selector); domain.IsID(id) {
 		p, err := r.person(id)
@@ -120,11 +118,11 @@ func (r *Reader) somebody(selector, likely string) (domain.Person, error) {
 	var matches []*party
 	if likely != "" {
 		done := r.interruptibly()
-		matches = r.best(selector, isPerson+` AND `+likely, isPerson+` AND `+likely)
+		matches = r.bestMatches(selector, isPerson+` AND `+likely, isPerson+` AND `+likely)
 		done()
 	}
 	if len(matches) == 0 {
-		matches = r.best(selector, among, among)
+		matches = r.bestMatches(selector, among, among)
 		// "Marcos" in somebody's file must not hide Marcos Oliveira.
 		if len(matches) == 1 && matches[0].origin == importedSender {
 			matches = append(matches, r.byWords(text.Fold(selector), among+` AND origin = 0`)...)
@@ -152,121 +150,4 @@ func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*par
 		err.Candidates = append(err.Candidates, describe(p))
 	}
 	return err
-}
-
-// best finds the parties that a name or number means: the exact matches if there are any, or else
-// the partial ones. Names are sought where named holds, and numbers where numbered does.
-func (r *Reader) best(selector, named, numbered string) []*party {
-	folded := text.Fold(selector)
-	if text.MeansMe(folded) && r.exists(`SELECT 1 FROM parties WHERE id = 1 AND `+numbered) {
-		return []*party{r.party(owner)}
-	}
-	if strings.HasPrefix(folded, domain.ChosenMark) {
-		return r.byMarkedName(folded, named)
-	}
-	if phone.Digits(selector) != "" { // anybody can take a number for a name
-		named += ` AND name_source NOT IN ('self_chosen', 'business')`
-	}
-	if exact := append(r.byNumber(selector, numbered), r.byExactName(folded, named)...); len(exact) > 0 {
-		return distinct(exact)
-	}
-	if local := r.byLocalNumber(selector, numbered); len(local) > 0 {
-		return local
-	}
-	return r.byWords(folded, named)
-}
-
-func (r *Reader) byNumber(text, condition string) (matches []*party) {
-	if phone.Digits(text) == "" {
-		return nil
-	}
-	// The digits as they stand come first, since WhatsApp has numbers that no numbering plan lists.
-	for _, reading := range append(phone.Readings(text, r.Country()), phone.Digits(text)) {
-		matches = append(matches, r.load(`id = ? AND `+condition, r.partyAt(domain.PhoneAddress(reading)))...)
-	}
-	return distinct(matches)
-}
-
-// byLocalNumber finds a Brazilian number as it is dialled within its area, whichever that is.
-func (r *Reader) byLocalNumber(text, condition string) (matches []*party) {
-	for _, line := range phone.LocalSpellings(text) {
-		matches = append(matches, r.load(`phone LIKE '+55%' AND substr(phone, 6) = ? AND `+condition, line)...)
-	}
-	return matches
-}
-
-// byWords finds the names in which each word of folded starts a word.
-func (r *Reader) byWords(folded, condition string) []*party {
-	words := strings.Fields(folded)
-	if len(words) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(r.load(`id IN (SELECT id FROM parties INDEXED BY parties_by_name WHERE instr(folded, ?)) AND `+condition, words[0]), func(p *party) bool {
-		name := text.Fold(p.name)
-		return slices.ContainsFunc(words, func(word string) bool { return !startsWord(name, word) })
-	})
-}
-
-func startsWord(name, word string) bool {
-	for start := 0; ; start++ {
-		i := strings.Index(name[start:], word)
-		if i < 0 {
-			return false
-		}
-		start += i
-		if start == 0 || name[start-1] < 'a' || name[start-1] > 'z' {
-			return true
-		}
-	}
-}
-
-// load lists the parties for which a condition holds, most recently active first.
-func (r *Reader) load(condition string, params ...any) (all []*party) {
-	for _, id := range column[int64](r.txn, `SELECT id FROM parties WHERE `+condition+` ORDER BY last_key DESC, id`, params...) {
-		all = append(all, r.party(id))
-	}
-	return all
-}
-
-func distinct(parties []*party) []*party {
-	seen := map[int64]bool{}
-	return slices.DeleteFunc(parties, func(p *party) bool {
-		again := seen[p.id]
-		seen[p.id] = true
-		return again
-	})
-}
-
-// matching lists the parties that a search for a name or number finds.
-func (r *Reader) matching(query, condition string) []*party {
-	matches := slices.Concat(r.byNumber(query, condition), r.byLocalNumber(query, condition), r.byWords(text.Fold(strings.Trim(query, `"* `+domain.ChosenMark)), condition))
-	if digits := phone.Digits(query); digits != "" {
-		matches = append(matches, r.load(`instr(phone, ?) AND `+condition, digits)...)
-	}
-	return distinct(matches)
-}
-
-// FindChats lists the chats whose name or number matches query, by order of creation.
-func (r *Reader) FindChats(query string, after Position) []Listed[domain.Chat] {
-	return listParties(r.matching(query, isListedChat+` AND `+r.allowed("id")), after, r.showChat)
-}
-
-// FindPeople lists the people whose name or number matches query, by order of creation.
-// With no query it lists the address book.
-func (r *Reader) FindPeople(query string, after Position) []Listed[domain.Person] {
-	among := isPerson + ` AND ` + r.visible()
-	if query == "" {
-		return listParties(r.load(among+` AND name_source = 'saved'`), after, r.showPerson)
-	}
-	return listParties(r.matching(query, among), after, r.showPerson)
-}
-
-func listParties[T any](parties []*party, after Position, show func(*party) T) (list []Listed[T]) {
-	slices.SortFunc(parties, func(a, b *party) int { return int(a.id - b.id) })
-	for _, p := range parties {
-		if p.id > after.Key {
-			list = append(list, Listed[T]{show(p), Position{Key: p.id}})
-		}
-	}
-	return list
 }

@@ -56,10 +56,10 @@ var typeNumbers = func() map[domain.MessageType]int {
 	return numbers
 }()
 
-// isSecondhand reports whether m is known only from a bundle of shared history.
-func (m *row) isSecondhand() bool { return m.flags.has(flagQuiet) && m.flags.has(flagHollow) }
+// isFromBundle reports whether m is known only from a bundle of shared history.
+func (m *row) isFromBundle() bool { return m.flags.has(flagQuiet) && m.flags.has(flagHollow) }
 
-// isErased reports whether m was deleted, and its words were not kept.
+// isErased reports whether m was deleted, and its content was not kept.
 func (m *row) isErased() bool { return m.flags.has(flagDeleted) && m.text == "" && m.extra == "" }
 
 func (m *row) is(kind domain.MessageType) bool { return m.kind == typeNumbers[kind] }
@@ -92,9 +92,9 @@ func (t *txn) appendRows(all []row, from string, params ...any) []row {
 	return all
 }
 
-// seek loads the messages whose keys a query selects as key, in a direction. Unlike [txn.rows],
+// rowsByKeys loads the messages whose keys a query selects as key, in a direction. Unlike [txn.rows],
 // it can be interrupted however far apart they lie.
-func (t *txn) seek(query, direction string, params ...any) []row {
+func (t *txn) rowsByKeys(query, direction string, params ...any) []row {
 	var keys string
 	done := t.interruptibly()
 	t.one(`SELECT json_group_array(key) FROM (`+query+`)`, params, &keys)

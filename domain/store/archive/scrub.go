@@ -7,8 +7,8 @@ import (
 	"wamcp/domain/store/sqlite"
 )
 
-// Names in meta. metaErasures counts the times that content left the tables, and metaScrubbed is how many of them
-// have been followed through to the files. Being stored, that work survives a kill and falls to any process.
+// Names in meta. metaErasures counts the times that content left the tables, and metaScrubbed is how many of those
+// have been scrubbed from the files. They are stored, so that any process can finish the work after a kill.
 const (
 	metaErasures = "erasures"
 	metaScrubbed = "erasures_scrubbed"
@@ -27,7 +27,7 @@ func (r *Reader) NeedsUpkeep() bool {
 	return r.exists(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers)
 }
 
-// Scrub takes out of the archive's files what has left its tables, after elsewhere has done so for the rest of the profile.
+// Scrub removes deleted content from the archive's files, after calling elsewhere to do the same for the rest of the profile.
 // A reader that still sees the old content, such as a running export, makes it give up at once with [sqlite.ErrInUse].
 func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) error) error {
 	if err := a.CheckInPlace(); err != nil {
@@ -37,7 +37,7 @@ func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) err
 	if err != nil {
 		return err
 	}
-	// A failure elsewhere must not keep the words here, but leaves the work due.
+	// If elsewhere fails, the archive is scrubbed all the same, and the work stays due.
 	failure := elsewhere(ctx)
 	if err := sqlite.EmptyLog(ctx, a.writes.path); err != nil || failure != nil {
 		return cmp.Or(failure, err)

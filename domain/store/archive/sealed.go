@@ -6,7 +6,7 @@ import (
 	"wamcp/domain"
 )
 
-func (w *writer) keepSealed(s domain.Sealed) {
+func (w *writer) storeSealed(s domain.Sealed) {
 	w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, envelope) VALUES (?, ?, ?, ?)`,
 		bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Envelope)
 }
@@ -14,8 +14,7 @@ func (w *writer) keepSealed(s domain.Sealed) {
 // Unsealer decrypts a change, if it can by now.
 type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened bool, err error)
 
-// Unseal offers open each encrypted change whose target has arrived since it was last tried,
-// and applies what comes out.
+// Unseal passes to open each encrypted change whose target has arrived since it was last tried, and applies the result.
 func (a *Archive) Unseal(ctx context.Context, open Unsealer, opts WriteOptions) error {
 	var ready []domain.Sealed
 	err := transact(ctx, a.reads, func(t *txn) error {

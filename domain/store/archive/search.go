@@ -86,7 +86,7 @@ func (r *Reader) search(terms string, s selection) []row {
 	if s.Links {
 		clauses = append(clauses, anyTag(linkTag))
 	}
-	return r.seek(`SELECT rowid AS key FROM search WHERE search MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid`+s.direction()+` LIMIT ?`,
+	return r.rowsByKeys(`SELECT rowid AS key FROM search WHERE search MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid`+s.direction()+` LIMIT ?`,
 		s.direction(), strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
 }
 
@@ -112,7 +112,7 @@ func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Positi
 		s.from = resume.Key
 	}
 	// The addresses inside stored mentions hold punctuation of their own.
-	found := r.seek(`SELECT key FROM messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.direction(), s.from, s.to, literal, s.Limit)
+	found := r.rowsByKeys(`SELECT key FROM messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.direction(), s.from, s.to, literal, s.Limit)
 	for _, m := range found {
 		if strings.Contains(r.showText(m.text), literal) && s.isShared(&m) {
 			rows = append(rows, m)

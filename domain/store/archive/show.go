@@ -44,7 +44,7 @@ func (r *Reader) showText(stored string) string {
 	return domain.ReplaceMentions(stored, func(a domain.Address) string { return "@" + r.nameAt(a) })
 }
 
-// show puts a stored message in the form that results and exports have.
+// show converts a stored message to the form of results and exports.
 func (r *Reader) show(m *row) domain.Message {
 	e := r.extraOf(m)
 	sender := r.showSender(m)
@@ -88,7 +88,7 @@ func (r *Reader) showAcross(m *row) domain.Message {
 	return shown
 }
 
-func (r *Reader) answered(m *row, reply *domain.Reply) (row, bool) {
+func (r *Reader) repliedTo(m *row, reply *domain.Reply) (row, bool) {
 	if target, ok := r.streaming.find(r.partyAt(reply.Sender), reply.ID); ok {
 		return target, true
 	}
@@ -100,7 +100,7 @@ func (r *Reader) answered(m *row, reply *domain.Reply) (row, bool) {
 
 // quote prefers the stored original to the excerpt that came with the reply.
 func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Quote) {
-	target, stored := r.answered(m, reply)
+	target, stored := r.repliedTo(m, reply)
 	if !stored {
 		quote := &domain.Quote{Text: text.Excerpt(r.showText(reply.Text), excerptLength), Unverified: true}
 		if reply.Sender != "" {
@@ -116,7 +116,7 @@ func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Q
 	default:
 		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
 	}
-	return messageID(target.ref), &domain.Quote{Sender: r.showSender(&target).Name, Text: text, Unverified: target.isSecondhand()}
+	return messageID(target.ref), &domain.Quote{Sender: r.showSender(&target).Name, Text: text, Unverified: target.isFromBundle()}
 }
 
 // latest returns each person's last change of a kind, oldest first.
@@ -192,7 +192,7 @@ func (r *Reader) addAnswers(event *domain.Event, changes []change) {
 	}
 }
 
-// endCall adds what has been learnt since a call rang.
+// endCall adds a call's outcome, which arrives after it rang.
 func endCall(call *domain.Call, changes []change) {
 	for _, c := range changes {
 		if call != nil && c.kind == domain.ChangeCallEnded {

@@ -17,8 +17,8 @@ const (
 	beforeOthers placement = -1
 )
 
-// growth is what new messages add to a chat.
-type growth struct {
+// chatCounts is what new messages add to a chat's counters.
+type chatCounts struct {
 	lastKey, lastMine, messages int64
 }
 
@@ -26,8 +26,8 @@ type growth struct {
 // part first, so within a second they go before what is stored, unless they follow a stored message.
 // A piece that comes late goes after what older parts gave.
 func (w *writer) storeHistory(messages []domain.Incoming) {
-	w.vacantBuckets, w.vacantSeconds = w.findVacancies(messages)
-	defer func() { w.vacantBuckets, w.vacantSeconds = nil, nil }()
+	w.freeBuckets, w.freeSeconds = w.findFree(messages)
+	defer func() { w.freeBuckets, w.freeSeconds = nil, nil }()
 	for len(messages) > 0 {
 		head := &messages[0]
 		n := 1
@@ -57,7 +57,7 @@ func (w *writer) storeHistory(messages []domain.Incoming) {
 }
 
 func (w *writer) isStored(in domain.Incoming) bool {
-	if _, vacant := w.vacantBuckets[bucketOf(in.ID)]; vacant {
+	if _, free := w.freeBuckets[bucketOf(in.ID)]; free {
 		return false
 	}
 	_, found := w.find(w.ensure(in.Chat), w.senderOf(&in), in.ID)
@@ -71,13 +71,13 @@ func (w *writer) senderOf(in *domain.Incoming) int64 {
 	return w.ensure(in.Sender)
 }
 
-// store adds a message, or what it can add to the copy that is already there.
+// store adds a message, or completes the copy that is already there.
 func (w *writer) store(in *domain.Incoming, where placement) {
 	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
 	bucket := bucketOf(in.ID)
 	var neighbours []row
 	var hasChanges, hasSealed, mayBePruned bool
-	if !w.vacantBuckets.take(bucket) {
+	if !w.freeBuckets.take(bucket) {
 		neighbours = w.bucket(bucket)
 		w.one(`SELECT EXISTS (SELECT 1 FROM changes WHERE bucket = ?1), EXISTS (SELECT 1 FROM sealed WHERE bucket = ?1),
 			EXISTS (SELECT 1 FROM pruned_messages WHERE bucket = ?1)`, args{bucket}, &hasChanges, &hasSealed, &mayBePruned)
@@ -102,14 +102,14 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		m.ref = w.freeRef(bucket, neighbours)
 		w.insert(&m, in)
 		w.noteArrival(&m)
-	case neighbours[same].isSecondhand() && !in.Deleted:
-		// Its time too was only another member's word.
+	case neighbours[same].isFromBundle() && !in.Deleted:
+		// The bundle's time may be false too, so the message gets a new key.
 		w.remove(&neighbours[same])
 		m.key = w.freeKey(seconds(in.Time), where)
 		m.ref = neighbours[same].ref
 		w.insert(&m, in)
 		w.noteArrival(&m)
-	case w.saysMore(&m, &neighbours[same]):
+	case w.improves(&m, &neighbours[same]):
 		w.replace(&neighbours[same], &m, in)
 	case hasChanges && w.repeatsAttempt(&neighbours[same], in):
 		return
@@ -132,8 +132,8 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	}
 }
 
-// saysMore reports whether m has the content that its stored copy lacks, or that could not be read.
-func (w *writer) saysMore(m, stored *row) bool {
+// improves reports whether m has content that its stored copy lacks, or that could not be read.
+func (w *writer) improves(m, stored *row) bool {
 	if m.flags.has(flagHollow) {
 		return false
 	}
@@ -156,8 +156,8 @@ func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 	}
 }
 
-// passToOriginal reports whether m stands for a copy of another message, which then gets its edit or deletion.
-// A placeholder, and history's record of a changed copy, need not say so themselves.
+// passToOriginal reports whether m is a copy of another message, which then gets m's edit or deletion.
+// A placeholder, or history's record of a changed copy, may not say that it is one.
 func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
 	original, isCopy := w.originalOf(m.waID, m.chat, m.sender)
 	c := change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, at: millis(in.EditedAt), value: in.Text}
@@ -165,7 +165,7 @@ func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
 	if found && w.repeatsAttempt(&target, in) {
 		return isCopy
 	}
-	// What the phone accepted for a new copy of an old message says nothing of that message.
+	// A change to a new copy of an old message gets the copy's time, so that it counts as late.
 	if found && seconds(in.Time) > secondOf(target.key)+copyDelay {
 		c.at = millis(in.Time)
 	}
@@ -185,7 +185,7 @@ func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 		with(flagQuiet, strings.HasPrefix(in.ID, domain.PartPrefix))
 	w.setExtra(&m, &extra{Details: in.Details, Notice: in.Notice, Reply: w.replyToKeep(chat, in.Reply, in.Time)})
 	if in.Details.ViewOnce {
-		w.forget(in.ID)
+		w.eraseCopies(in.ID)
 	}
 	return m
 }
@@ -211,10 +211,10 @@ func (w *writer) register(m *row, in *domain.Incoming) {
 	}
 	w.unindexed = append(w.unindexed, entryOf(m, &in.Details, transcript))
 
-	g := w.grown[m.chat]
+	g := w.added[m.chat]
 	if g == nil {
-		g = &growth{}
-		w.grown[m.chat] = g
+		g = &chatCounts{}
+		w.added[m.chat] = g
 	}
 	g.lastKey = max(g.lastKey, m.key)
 	g.messages++
@@ -247,7 +247,7 @@ func (w *writer) freeKey(second int64, where placement) int64 {
 	}
 	for ; ; second += int64(where) {
 		var edge sql.NullInt64
-		if !w.vacantSeconds.take(second) {
+		if !w.freeSeconds.take(second) {
 			w.one(query, args{firstKey(second), firstKey(second + 1)}, &edge)
 		}
 		if !edge.Valid {

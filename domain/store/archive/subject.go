@@ -13,7 +13,7 @@ type Subject struct {
 	Target domain.Target
 	// Stored is the text in the form of [domain.Incoming.Text].
 	Stored string
-	// Automatic is that of [domain.Outgoing].
+	// Automatic is true if wamcp sent the message by a rule, with no request from the assistant.
 	Automatic bool
 }
 
@@ -61,7 +61,7 @@ func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domai
 	if domain.IsID(domain.PersonID(selector)) {
 		matches = r.load(`id = ? AND `+among, r.partyByID(selector).id)
 	} else {
-		matches = r.best(selector, among, among)
+		matches = r.bestMatches(selector, among, among)
 	}
 	if len(matches) == 1 {
 		return r.showPerson(matches[0]), r.addressOf(matches[0]), nil

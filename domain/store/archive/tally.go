@@ -61,7 +61,7 @@ func (r *Reader) TallyPassed(f Filter, start time.Time) (tally Tally, err error)
 }
 
 // TallyArrivals counts all that has reached the archive, for answers that sum messages up and do not list them.
-// snapshot is that of [Position], or 0. Whatever does not come after it counts as Before, since it can reorder the list.
+// snapshot is a [Position.Snapshot], or 0. Whatever does not come after it counts as Before, since it can reorder the list.
 func (r *Reader) TallyArrivals(snapshot int64, start time.Time) Tally {
 	since := r.number(`SELECT count(*) FROM messages WHERE key >= ?`, max(firstKey(seconds(start)), snapshot+1))
 	// A piece of history can bring chats and unread counts with no message.

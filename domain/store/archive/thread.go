@@ -91,7 +91,7 @@ func (r *Reader) chain(m row) (chain []domain.Message) {
 			break
 		}
 		var found bool
-		if m, found = r.answered(&m, reply); !found || seen[m.key] {
+		if m, found = r.repliedTo(&m, reply); !found || seen[m.key] {
 			break
 		}
 		chain = append(chain, r.show(&m))

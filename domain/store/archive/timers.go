@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// keepDelay is how long a message that arrives with its timer ended waits for word that it was kept.
+	// keepDelay is how long a message that arrives with its timer ended is stored, in case a keep follows it.
 	keepDelay = 3 * time.Second
 	// timerBatch is how many messages disappear in one transaction.
 	timerBatch = 2000
@@ -36,7 +36,7 @@ func (w *writer) startTimer(m *row, in *domain.Incoming) {
 	w.exec(`INSERT OR IGNORE INTO timers (key, ends, stored_at, kept) VALUES (?, ?, ?, ?)`, m.key, seconds(ends), time.Now().Unix(), w.isKept(m))
 }
 
-// isKept reports whether the last word on m was to keep it in the chat.
+// isKept reports whether the latest keep or undo on m was a keep.
 func (t *txn) isKept(m *row) (kept bool) {
 	for _, c := range t.changesTo(m) {
 		if c.kind == domain.ChangeKeep {
@@ -46,19 +46,19 @@ func (t *txn) isKept(m *row) (kept bool) {
 	return kept
 }
 
-// applyKeeps stops or restarts the timers of the messages that some stored changes keep or let go, and of their parts.
+// applyKeeps stops or restarts the timers of the messages that some changes keep or stop keeping, and of their parts.
 func (w *writer) applyKeeps(changes []domain.Change) {
 	for _, c := range changes {
 		if c.Kind != domain.ChangeKeep && c.Kind != domain.ChangePart {
 			continue
 		}
 		if m, found := w.find(w.partyAt(c.Target.Chat), w.partyAt(c.Target.Sender), c.Target.ID); found {
-			w.settleTimer(&m)
+			w.updateTimer(&m)
 		}
 	}
 }
 
-func (w *writer) settleTimer(m *row) {
+func (w *writer) updateTimer(m *row) {
 	kept := w.isKept(m)
 	w.exec(`UPDATE timers SET kept = ? WHERE key = ?`, kept, m.key)
 	for _, c := range w.changesTo(m) {
@@ -78,12 +78,12 @@ func (t *txn) hideEnded(moment time.Time) {
 	}
 }
 
-// hasEnded reports whether m is one of those messages.
+// hasEnded reports whether m's timer has ended, so that it must be hidden.
 func (t *txn) hasEnded(m *row) bool {
 	return t.endedBy != 0 && t.exists(`SELECT 1 FROM timers WHERE key = ? AND NOT kept AND ends <= ?`, m.key, t.endedBy)
 }
 
-// maskEnded makes a deleted message of such a one, for the readers that cannot skip it.
+// maskEnded shows a message whose timer has ended as deleted, for the queries that cannot skip it.
 func (t *txn) maskEnded(m *row) {
 	if t.endedBy != 0 && strings.Contains(m.extra, disappearingMark) && t.hasEnded(m) {
 		m.text, m.extra = "", ""
@@ -91,7 +91,7 @@ func (t *txn) maskEnded(m *row) {
 	}
 }
 
-// notEnded is a condition on messages m that skips them.
+// notEnded is a condition on messages m that skips those whose timers have ended.
 func (t *txn) notEnded() string {
 	if t.endedBy == 0 {
 		return "1"
@@ -118,13 +118,13 @@ func (a *Archive) EndTimers(ctx context.Context, now time.Time, keepDeleted bool
 			case keepDeleted:
 				w.exec(`DELETE FROM timers WHERE key = ?`, m.key)
 			case w.isKept(m): // under an address that has only since proved to be this chat's
-				w.settleTimer(m)
+				w.updateTimer(m)
 			default:
 				gone = append(gone, erasure{chat: m.chat, author: w.preferredAddress(m.sender), waID: m.waID})
 			}
 		}
 		if len(gone) > 0 {
-			w.carryOut(gone)
+			w.eraseMessages(gone)
 		}
 		return len(due) == timerBatch
 	})
@@ -138,7 +138,7 @@ func (r *Reader) CountUntimed() int {
 	return int(r.number(`SELECT count(*) FROM messages m WHERE ` + isUntimed + ` AND ` + r.allowed("m.chat")))
 }
 
-// Untimed is the set of those of them that f's chat, sender and period select.
+// Untimed is the set of the messages of [Reader.CountUntimed] that f's chat, sender and period select.
 func (r *Reader) Untimed(f Filter) (Pruning, error) {
 	s, err := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period})
 	if err != nil {

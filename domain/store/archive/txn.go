@@ -14,8 +14,8 @@ import (
 	"wamcp/domain/store/sqlite"
 )
 
-// txn is a transaction whose first failure sticks: later statements do nothing and find
-// nothing, and [transact] returns that failure in place of whatever was made of their results.
+// txn is a transaction that remembers its first failure: later statements do nothing and find
+// nothing, and [transact] returns that failure instead of the work's result.
 type txn struct {
 	conn       *sql.Conn
 	err        error
@@ -37,7 +37,7 @@ type pool struct {
 	begin, path string
 }
 
-// transact does without [sql.Tx], which starts a goroutine for each query.
+// transact runs work in a transaction. It avoids [sql.Tx], which starts a goroutine for each query.
 func transact(ctx context.Context, p pool, work func(*txn) error) error {
 	conn, err := p.Conn(ctx)
 	if err != nil {
@@ -186,8 +186,8 @@ func column[T any](t *txn, query string, params ...any) []T {
 	return all
 }
 
-// packed is [column] for thousands of integers, which come twice as fast in one piece as one by one.
-func (t *txn) packed(query string, params ...any) (all []int64) {
+// intColumn is [column] for thousands of integers, which come twice as fast in one piece as one by one.
+func (t *txn) intColumn(query string, params ...any) (all []int64) {
 	var list string
 	t.one(`WITH found (n) AS (`+query+`) SELECT ifnull(group_concat(n), '') FROM found`, params, &list)
 	all = make([]int64, 0, strings.Count(list, ",")+1)

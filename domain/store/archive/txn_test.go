@@ -19,7 +19,7 @@ func TestASeekEndsWithItsContextAfterItsFirstFind(t *testing.T) {
 	defer cancel()
 	err = a.Read(ctx, Unrestricted, func(r *Reader) error {
 		time.AfterFunc(20*time.Millisecond, cancel)
-		r.seek(`WITH RECURSIVE n (key) AS (SELECT 1 UNION ALL SELECT key + 1 FROM n) SELECT key FROM n WHERE key = 1`, " ASC")
+		r.rowsByKeys(`WITH RECURSIVE n (key) AS (SELECT 1 UNION ALL SELECT key + 1 FROM n) SELECT key FROM n WHERE key = 1`, " ASC")
 		return nil
 	})
 	if !errors.Is(err, context.Canceled) {

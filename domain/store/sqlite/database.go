@@ -18,7 +18,7 @@ import (
 // WritersTurn is the pause between the transactions of long work. Other writers try every 100 ms, so each gets its turn.
 const WritersTurn = 110 * time.Millisecond
 
-const patience = "_pragma=busy_timeout(20000)"
+const busyTimeout = "_pragma=busy_timeout(20000)"
 
 // OpenForWriting opens the private file at path, creating it if need be.
 //
@@ -34,7 +34,7 @@ func OpenForWriting(path string) (*sql.DB, error) {
 	if err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
-	return open(path, patience+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+	return open(path, busyTimeout+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
 		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)"+
 		"&_pragma=max_page_count("+maxPages+")")
 }
@@ -61,7 +61,7 @@ func connect(path, options string) (driver.Connector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return keepingStatements{connector}, nil
+	return cachingConnector{connector}, nil
 }
 
 // Remove deletes a closed database and its side files.

@@ -57,7 +57,7 @@ func mayBePointerMap(start []byte) bool {
 // WipePages has the unused parts wiped in a database that was written without [wipingVFS]. That happens at the next [EmptyLog].
 func WipePages(ctx context.Context, path string) error {
 	const step = 2000
-	db, err := open(path, "mode=rw&"+patience+"&_pragma=synchronous(FULL)")
+	db, err := open(path, "mode=rw&"+busyTimeout+"&_pragma=synchronous(FULL)")
 	if err != nil {
 		return err
 	}

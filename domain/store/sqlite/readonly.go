@@ -11,15 +11,15 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// reading has a connection read the file as it opens, so that it fails then if it is going to.
-const reading = patience + "&_pragma=query_only(1)&_pragma=schema_version"
+// readOptions make a connection read the file as it opens, so that a failure shows then and not in a query.
+const readOptions = busyTimeout + "&_pragma=query_only(1)&_pragma=schema_version"
 
 // OpenForReading opens a file that [OpenForWriting] has made. Its readers never wait for a writer,
 // and also work on a disk that is full or read-only.
 func OpenForReading(path string) (*sql.DB, error) {
-	usual, usualErr := connect(path, reading+"&mode=rw")
-	fileOnly, fileErr := connect(path, reading+"&mode=ro&immutable=1")
-	withLog, logErr := connect(path, patience+"&_pragma=locking_mode(EXCLUSIVE)&_pragma=query_only(1)&_pragma=schema_version&mode=rw")
+	usual, usualErr := connect(path, readOptions+"&mode=rw")
+	fileOnly, fileErr := connect(path, readOptions+"&mode=ro&immutable=1")
+	withLog, logErr := connect(path, busyTimeout+"&_pragma=locking_mode(EXCLUSIVE)&_pragma=query_only(1)&_pragma=schema_version&mode=rw")
 	if err := errors.Join(usualErr, fileErr, logErr); err != nil {
 		return nil, err
 	}

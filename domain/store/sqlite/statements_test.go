@@ -25,7 +25,7 @@ func TestKeptStatementsAreBoundedAndFollowTheSchema(t *testing.T) {
 		conn, err := db.Conn(t.Context())
 		must(t, err)
 		defer conn.Close()
-		must(t, conn.Raw(func(raw any) error { count = len(raw.(*keeper).idle); return nil }))
+		must(t, conn.Raw(func(raw any) error { count = len(raw.(*cachingConn).idle); return nil }))
 		return count
 	}
 

@@ -9,7 +9,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// wipingVFS names SQLite's own layer of files with one change: a page goes into the database with its [unusedPart] zeroed.
+// wipingVFS names SQLite's default VFS with one change: a page is written with its [unusedPart] zeroed.
 // The driver has no interface for this, so it is done as a C program would: by copying two tables of functions.
 const wipingVFS = "wamcp"
 
@@ -18,7 +18,7 @@ type (
 	writeFunc = func(tls *libc.TLS, file, data uintptr, length int32, offset int64) int32
 )
 
-// wipingMethods is the table of an open database file, followed by the function that its write took the place of.
+// wipingMethods is the method table of an open database file, followed by its original write function.
 type wipingMethods struct {
 	sqlite3.Tsqlite3_io_methods
 	write uintptr

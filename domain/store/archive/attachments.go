@@ -42,7 +42,7 @@ func (r *Reader) PhoneKeys(id domain.MessageID) (origins []domain.PhoneKey, err 
 	return origins, nil
 }
 
-// dropFile takes a message's file from it. The cached copy goes at the next [Archive.SweepFiles].
+// dropFile detaches a message's file. The cached copy is removed at the next [Archive.SweepFiles].
 func (w *writer) dropFile(key int64) {
 	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key = ? AND sha256 NOT NULL`, key)
 	w.exec(`DELETE FROM files WHERE key = ?`, key)

@@ -2,6 +2,21 @@ package domain
 
 import "time"
 
+// ChangeKind is what a change does. The archive stores these numbers.
+type ChangeKind int
+
+// The kinds of change.
+const (
+	ChangeEdit      ChangeKind = 1 // Value is the new text, in the form of [Incoming.Text]
+	ChangeRevoke    ChangeKind = 2
+	ChangeReaction  ChangeKind = 3 // Value is the emoji; "" removes it
+	ChangeVote      ChangeKind = 4 // Value is the hex SHA-256 of each chosen option, joined by commas
+	ChangeAccepted  ChangeKind = 5 // another of the owner's devices has the message
+	ChangeDelivered ChangeKind = 6
+	ChangeRead      ChangeKind = 7 // or played
+	ChangeCallEnded ChangeKind = 8 // Value is [MissedCall], or the seconds that it lasted
+)
+
 // The kinds of change that complete a message's content. The archive stores these numbers.
 const (
 	// ChangeStream gives a bot's answer as far as it has been written. It is not an edit.
@@ -27,7 +42,36 @@ const (
 	ChangeKeep ChangeKind = 40
 )
 
-// SealedLead is how much earlier than a sealed change its stand-in is dated, so that the change outranks it once opened.
+// Values of changes.
+const (
+	UnreadableVote = "?" // stands for a vote that is still sealed
+	MissedCall     = "missed"
+)
+
+// IsReceipt reports whether k shows that a message went out.
+func (k ChangeKind) IsReceipt() bool {
+	return k == ChangeAccepted || k == ChangeDelivered || k == ChangeRead
+}
+
+// Change is something done to a message, which may not have arrived yet.
+// The archive, not the adapter, decides whether Actor has the right.
+type Change struct {
+	Target Key
+	Kind   ChangeKind
+	Actor  Address
+	At     time.Time
+	Value  string
+}
+
+// Sealed is a change encrypted under a secret of its target, which is not known yet.
+type Sealed struct {
+	ID     string // of the message that carries the change
+	Target Key
+	// Envelope is what the adapter needs to try again.
+	Envelope []byte
+}
+
+// SealedLead is how much earlier than a sealed change its placeholder is dated, so that the change wins once it is decrypted.
 const SealedLead = time.Millisecond
 
 // PartPrefix starts the ID of a row that holds one of the several pictures of another message.
@@ -41,20 +85,3 @@ type BetterFile struct {
 	SHA256 []byte      `json:"sha256"`
 	Ticket []byte      `json:"ticket"`
 }
-
-// Bundle announces the recent messages of a group that a member shared when the owner joined.
-type Bundle struct {
-	Key    // of the announcing message
-	Time   time.Time
-	Ticket []byte // read only by the adapter
-}
-
-// RawMessage is an unsupported message as it was stored, for a later release to read again.
-type RawMessage struct {
-	Key
-	Time time.Time
-	Raw  []byte
-}
-
-// Username is a source of names that counts only while a person has no other. Results call it [ChosenName].
-const Username NameSource = "username"

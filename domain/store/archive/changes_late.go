@@ -28,20 +28,20 @@ func (t *txn) isLate(m *row, c change) bool {
 	default:
 		return false
 	}
-	// What history says has no time, and so is never late. What an earlier release applied
+	// A change from history has no time, and so is never late. One that an earlier release applied
 	// cannot be undone. A channel's posts are kept by the server, which decides for itself.
 	return c.waiting && m.isOlderThan(window, c.at/1000) && t.party(m.chat).kind != domain.ChannelChat
 }
 
-// isOlderThan reports whether m had passed an age at a second.
+// isOlderThan reports whether m was older than age at a given second.
 func (m *row) isOlderThan(age time.Duration, second int64) bool {
 	return second-secondOf(m.key) > int64(age.Seconds())
 }
 
-// isAttempt reports whether c failed only for being late.
+// isAttempt reports whether c had no effect only because it was late.
 func (t *txn) isAttempt(m *row, c change) bool { return t.isLate(m, c) && t.hasRight(m, c) }
 
-// attempts shows those among the changes to m, oldest first.
+// attempts shows the late edits and deletions among the changes to m, oldest first.
 func (r *Reader) attempts(m *row, changes []change) (all []domain.Attempt) {
 	for _, c := range changes {
 		if !r.isAttempt(m, c) {
@@ -67,8 +67,8 @@ func (t *txn) lateChanges(m *row) []change {
 	return slices.DeleteFunc(t.changesTo(m), func(c change) bool { return !t.isAttempt(m, c) })
 }
 
-// repeatsAttempt reports whether in, which is history's copy of m, shows only the outcome of a change that was seen
-// to come late. History gives no time for it, so it would otherwise pass for one made in time.
+// repeatsAttempt reports whether in, history's copy of m, only shows the outcome of a change that is known to be late.
+// History gives no time for the change, so it would otherwise look as if it was made in time.
 func (t *txn) repeatsAttempt(m *row, in *domain.Incoming) bool {
 	isUndatedChange := in.Deleted || in.Edited && in.EditedAt.IsZero()
 	if !isUndatedChange || m.flags.has(flagHollow) {

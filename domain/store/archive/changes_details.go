@@ -13,8 +13,8 @@ import (
 // copyDelay is how many seconds an HD copy may follow its original. It waits for the sender's upload.
 const copyDelay = 24 * 60 * 60
 
-// amend brings what m holds besides its text in line with its changes, and reports whether it got another file.
-func (w *writer) amend(m *row, changes []change) (refiled bool) {
+// updateDetails applies the changes to m's file, poll, link preview and parts, and reports whether its file was replaced.
+func (w *writer) updateDetails(m *row, changes []change) (fileReplaced bool) {
 	if m.flags.has(flagDeleted) {
 		w.deleteParts(m, changes)
 	}
@@ -30,7 +30,7 @@ func (w *writer) amend(m *row, changes []change) (refiled bool) {
 		return false
 	case found && e.Media != nil:
 		e.Media = &better.Media
-		refiled = w.refile(m.key, better)
+		fileReplaced = w.replaceFile(m.key, better)
 	case e.Poll != nil:
 		addOptions(e.Poll, changes)
 	case e.LinkPreview != nil && m.flags.has(flagEdited) && !strings.Contains(m.text, e.LinkPreview.URL):
@@ -39,7 +39,7 @@ func (w *writer) amend(m *row, changes []change) (refiled bool) {
 		return false
 	}
 	w.setExtra(m, &e)
-	return refiled
+	return fileReplaced
 }
 
 // betterFile is the HD copy that m's author has sent of it. Nothing proves that a copy shows the same picture,
@@ -57,8 +57,8 @@ func (t *txn) betterFile(m *row, changes []change) (better domain.BetterFile, fo
 	return better, false
 }
 
-// refile leaves alone a message that has the file already, whose ticket may have been renewed.
-func (w *writer) refile(key int64, better domain.BetterFile) (changed bool) {
+// replaceFile does nothing if the message has that file already, since its ticket may have been renewed.
+func (w *writer) replaceFile(key int64, better domain.BetterFile) (changed bool) {
 	var sum []byte
 	w.one(`SELECT sha256 FROM files WHERE key = ?`, args{key}, &sum)
 	if bytes.Equal(sum, better.SHA256) {
@@ -112,7 +112,7 @@ func (t *txn) originalOf(waID string, chat, author int64) (original string, isCo
 	return "", false
 }
 
-// concerns reports whether c may be aimed at a message of an author in a chat. Either side may leave the author open.
+// concerns reports whether c may be aimed at an author's message in a chat. An unknown author, on either side, matches any.
 func (t *txn) concerns(c change, chat, author int64) bool {
 	return t.party(c.chat).id == chat && (author == nobody || c.author == nobody || t.party(c.author).id == author)
 }
@@ -142,7 +142,7 @@ func (w *writer) removePlaceholder(chat, sender int64, waID string) {
 	}
 }
 
-// remove takes away a row that stood for something else. The changes aimed at its ID stay.
+// remove deletes a placeholder, or a row that turned out not to be a message. The changes aimed at its ID stay.
 func (w *writer) remove(m *row) {
 	w.flush()
 	w.dropFile(m.key)

@@ -17,8 +17,8 @@ func (f fixture) answer(blob domain.HistoryBlob, chat domain.Address, second int
 	f.ok(f.ApplyHistory(f.Context(), archive.WriteOptions{}, archive.Piece{Blob: blob, Batch: batch, Asked: asked}))
 }
 
-// vouchesFor reports whether history speaks for a second of the only chat.
-func (f fixture) vouchesFor(second int) bool {
+// covers reports whether history speaks for a second of the only chat.
+func (f fixture) covers(second int) bool {
 	var e archive.Evidence
 	f.read(func(r *archive.Reader) (err error) {
 		e, err = r.Evidence("", domain.Period{})
@@ -27,14 +27,14 @@ func (f fixture) vouchesFor(second int) bool {
 	return slices.ContainsFunc(e.Chats[0], func(s archive.Span) bool { return s.Start <= at(second).Unix() && at(second).Unix() < s.Stop })
 }
 
-func TestALateAnswerDoesNotVouchUpToTheAnchorOfAnotherRequest(t *testing.T) {
+func TestALateAnswerDoesNotCoverUpToTheAnchorOfAnotherRequest(t *testing.T) {
 	t.Parallel()
 	for request, want := range map[string]bool{"": false, "the open request": true} {
 		f := open(t)
 		f.apply(past(says(ana, ana, -5000, "first anchor"), says(ana, ana, -1000, "second anchor")))
 		f.answer(domain.HistoryBlob{ID: "page", Request: request}, ana, -6000, false, &domain.Anchor{Chat: ana, ID: "second", Time: at(-1000)})
-		if before, between := f.vouchesFor(-5500), f.vouchesFor(-3000); !before || between != want {
-			t.Errorf("an answer that names %q vouches before the first anchor: %v, and between the two: %v", request, before, between)
+		if before, between := f.covers(-5500), f.covers(-3000); !before || between != want {
+			t.Errorf("an answer that names %q covers the time before the first anchor: %v, and between the two: %v", request, before, between)
 		}
 	}
 }
@@ -44,10 +44,10 @@ func TestTheStartOfAChatIsDoubtedWhenItsOtherAddressHasOlderMessages(t *testing.
 	f := open(t)
 	f.answer(domain.HistoryBlob{ID: "by LID"}, anaLID, -1000, true, nil)
 	f.answer(domain.HistoryBlob{ID: "by number"}, ana, -5000, false, nil)
-	if !f.vouchesFor(-9000) {
+	if !f.covers(-9000) {
 		t.Fatal("the start was not believed while the chats were two")
 	}
-	if f.apply(alias(ana, anaLID)); f.vouchesFor(-9000) {
+	if f.apply(alias(ana, anaLID)); f.covers(-9000) {
 		t.Error("the start is still believed")
 	}
 }

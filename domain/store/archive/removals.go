@@ -7,10 +7,10 @@ import (
 	"wamcp/domain"
 )
 
-// maxLosses bounds the memory of one [Removals].
-const maxLosses = 100_000
+// maxRemovals bounds the memory of one [Removals].
+const maxRemovals = 100_000
 
-// Removals are messages that have lost their words, by any means, since [Archive.CloseRemovals] was last called.
+// Removals are the messages whose content has been removed, by any means, since [Archive.CloseRemovals] was last called.
 // They tell whoever keeps copies outside the archive which ones to look at.
 type Removals struct {
 	through int64
@@ -21,17 +21,16 @@ type Removals struct {
 func (r *Reader) Removals() Removals {
 	l := Removals{buckets: map[int64]bool{}}
 	var bucket int64
-	r.each(`SELECT seq, bucket FROM losses ORDER BY seq LIMIT ?`, args{maxLosses}, func() { l.buckets[bucket] = true }, &l.through, &bucket)
+	r.each(`SELECT seq, bucket FROM losses ORDER BY seq LIMIT ?`, args{maxRemovals}, func() { l.buckets[bucket] = true }, &l.through, &bucket)
 	return l
 }
 
-// IsEmpty reports whether there are none.
 func (l Removals) IsEmpty() bool { return len(l.buckets) == 0 }
 
-// MayHave reports whether a message may be among them. [Reader.IsRemoved] is sure.
+// MayHave reports whether a message may be among them. [Reader.IsRemoved] gives the exact answer.
 func (l Removals) MayHave(id domain.MessageID) bool { return l.buckets[refOf(id)&^(bucketSize-1)] }
 
-// MayHaveOwn is the same by WhatsApp's ID. [Reader.IsOwnRemoved] is sure.
+// MayHaveOwn is MayHave by WhatsApp's ID. [Reader.IsOwnRemoved] gives the exact answer.
 func (l Removals) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)] }
 
 // CloseRemovals records that no copies of l's messages are left.
@@ -41,21 +40,21 @@ func (a *Archive) CloseRemovals(ctx context.Context, l Removals) error {
 	})
 }
 
-// IsRemoved reports whether the archive lacks a message, or has it as deleted and without its words.
-func (r *Reader) IsRemoved(id domain.MessageID) bool { return isLost(r.rowOfRef(refOf(id))) }
+// IsRemoved reports whether the archive lacks a message, or has it as deleted and without its content.
+func (r *Reader) IsRemoved(id domain.MessageID) bool { return isRemoved(r.rowOfRef(refOf(id))) }
 
-// IsOwnRemoved is the same for the owner's message with WhatsApp's ID in the chat at an address.
+// IsOwnRemoved is IsRemoved for the owner's message with WhatsApp's ID in the chat at an address.
 func (r *Reader) IsOwnRemoved(to domain.Address, waID string) bool {
-	return isLost(r.find(r.partyAt(to), owner, waID))
+	return isRemoved(r.find(r.partyAt(to), owner, waID))
 }
 
-func isLost(m row, found bool) bool { return !found || m.isErased() }
+func isRemoved(m row, found bool) bool { return !found || m.isErased() }
 
-// DropHeld forgets a send that is in doubt, in the outbox and the key store. A late receipt no longer brings it into the archive.
+// DropHeld erases the held copy of a send whose outcome is unknown, here and in the key store. A late receipt no longer stores it.
 func (a *Archive) DropHeld(ctx context.Context, waID string) error {
 	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		if w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ? AND message NOT NULL`, waID) {
-			w.forgetAbsent(waID)
+			w.eraseCopiesOfAbsent(waID)
 			w.noteErasure()
 		}
 	})
@@ -67,7 +66,7 @@ type MessageSet struct {
 	refs []int64
 }
 
-// MessageSet makes that of the Refs of a [Pruning].
+// MessageSet makes the set of the Refs of a [Pruning].
 func (r *Reader) MessageSet(refs []int64) MessageSet {
 	s := MessageSet{refs: slices.Sorted(slices.Values(refs))}
 	var retired []int64

@@ -15,12 +15,12 @@ type Span struct{ Start, Stop int64 }
 func ByStart(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
 
 // AllTime holds every other span. Its ends stand for the open ends of a period.
-var AllTime = Span{dawn, dusk}
+var AllTime = Span{minTime, maxTime}
 
 // SpanOf is the span of a period.
 func SpanOf(p domain.Period) Span {
 	from, to := keyRange(p)
-	return Span{secondOf(from), min(secondOf(to), dusk)}
+	return Span{secondOf(from), min(secondOf(to), maxTime)}
 }
 
 // The sources of spans.
@@ -41,7 +41,7 @@ func (w *writer) addSpan(chat int64, source string, link int64, span Span) {
 	w.exec(`INSERT INTO spans (chat, source, link, start, stop) VALUES (?, ?, ?, ?, ?)`, chat, source, link, span.Start, span.Stop)
 }
 
-// Evidence is what the archive can show for the completeness of one or more chats.
+// Evidence is what the archive knows about the completeness of one or more chats.
 type Evidence struct {
 	// Live holds for every chat on WhatsApp, oldest first. It is empty if none was ever linked.
 	Live []Span
@@ -92,7 +92,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		e.Oldest = r.time(secondOf(key))
 	}
 	e.Live = r.liveSpans()
-	e.parties = r.packed(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`)
+	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
 	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
 	if id == "" {
@@ -100,7 +100,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			UNION ALL SELECT id FROM parties INDEXED BY groups_without_messages CROSS JOIN members ON chat = id AND ` + idIs("person", owner) + `
 			WHERE last_key = 0 AND kind = 'group' AND NOT gone AND NOT EXISTS (SELECT 1 FROM named_chats n WHERE n.chat = id) AND ` + only
 	}
-	e.parties = append(e.parties, r.packed(empty)...)
+	e.parties = append(e.parties, r.intColumn(empty)...)
 	imported := map[int64][]Span{}
 	e.Imports = r.importedSpans(inChat, imported)
 	e.Chats = make([][]Span, len(e.parties), len(e.parties)+1)
@@ -160,7 +160,7 @@ func (r *Reader) importedSpans(inChat string, spans map[int64][]Span) (files []d
 	var chat int64
 	var span Span
 	var file domain.ImportedSpan
-	// A file that has proved to be shifted speaks only for what lies in its span by both clocks.
+	// A file whose times proved to be shifted covers only what lies in its span by both clocks.
 	r.each(`SELECT chat, sha256, timezone, start - 60 * min(ifnull(min(s.value), 0), 0) AS first, stop - 60 * max(ifnull(max(s.value), 0), 0) AS last
 		FROM imports LEFT JOIN json_each(shifts) s WHERE `+inChat+` GROUP BY chat, sha256 HAVING first <= last ORDER BY start`, nil, func() {
 		file.From, file.To = r.time(span.Start), r.time(span.Stop)

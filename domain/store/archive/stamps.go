@@ -14,8 +14,8 @@ import (
 	"wamcp/domain/store/stamp"
 )
 
-// The archive names one stamp, and each commit moves it to the next and destroys the last. So an
-// older copy names a stamp that is gone, or that came back as a copy.
+// A stamp is a file whose identity a copy cannot keep. The archive records its current stamp, and each commit makes a new one
+// and destroys the last. So a restored copy of the archive names a stamp that is gone, or that was restored as a copy.
 const (
 	metaStamp    = "stamp"
 	metaRestored = "restored"
@@ -68,7 +68,7 @@ func (r *Reader) LastRestore() Restore { return metaJSON[Restore](r.txn, metaRes
 
 func (t *txn) generation() generation { return metaJSON[generation](t, metaStamp) }
 
-// commit is a write transaction that goes only into the file that is in place, and moves the stamp on.
+// commit runs a write transaction, provided that the archive's file is still in place, and advances the stamp.
 func (a *Archive) commit(ctx context.Context, work func(*txn) error) error {
 	if a.refusal != nil {
 		return a.refusal
@@ -145,10 +145,10 @@ func (s *stamps) isInStep(t *txn, current generation) (bool, error) {
 	if lastConnected == 0 {
 		return true, nil
 	}
-	if s.archive.isYoungerThanContent(lastConnected) {
+	if s.archive.looksCopied(lastConnected) {
 		return false, nil
 	}
-	// The stamps may have gone on without it. A first stamp may be of a commit that failed.
+	// Later stamps mean that this archive is behind. The first may be that of a commit that failed.
 	others, err := s.others(generation{Number: 1})
 	return len(others) == 0, err
 }
@@ -168,8 +168,8 @@ func (s *stamps) others(g generation) (paths []string, err error) {
 	return paths, err
 }
 
-// advance names a new stamp. The last one has to stay until the commit is on disk. The new one is not synced,
-// which would double the cost of a commit: if a power cut loses it, the archive is only taken for a copy.
+// advance records a new stamp. The last one has to stay until the commit is on disk. The new one is not synced,
+// which would double the cost of a commit: if a power cut loses it, the archive is only mistaken for a copy.
 func (s *stamps) advance(t *txn, last generation) error {
 	stale, err := s.others(last)
 	for _, path := range stale {

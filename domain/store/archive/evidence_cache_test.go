@@ -8,7 +8,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// A reader keeps what history vouches for, and another process may change that.
+// A reader keeps what history covers, and another process may change that.
 func TestALongOpenArchiveGivesTheEvidenceOfAFreshOne(t *testing.T) {
 	t.Parallel()
 	f := open(t)

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-// A message's words are also in the replies that quote it, in its edits and in the outbox, and any of these may come first.
+// A message's text is also in the replies that quote it, in its edits and in the held messages, and any of these may arrive first.
 // Quotes are matched by WhatsApp's ID alone, since a reply may be in another chat and name the author by another address.
 
 // quoting is a FROM clause for the replies that hold an excerpt, whose ID is quotedID.
@@ -16,25 +16,25 @@ const (
 	quotedID = `extra ->> '$.reply.id'`
 )
 
-// forget has the copies of some messages' words removed before the transaction ends.
-func (w *writer) forget(waIDs ...string) { w.gone = append(w.gone, waIDs...) }
+// eraseCopies has the copies of some messages' text removed before the transaction ends.
+func (w *writer) eraseCopies(waIDs ...string) { w.erasedIDs = append(w.erasedIDs, waIDs...) }
 
-// forgetAbsent is [writer.forget] for a message that has no row to remove. It keeps later copies out too.
-func (w *writer) forgetAbsent(waID string) {
+// eraseCopiesOfAbsent erases the copies of a message that has no row, and keeps later copies from being stored.
+func (w *writer) eraseCopiesOfAbsent(waID string) {
 	if len(w.bucket(bucketOf(waID))) > 0 {
 		return
 	}
 	w.exec(`INSERT OR IGNORE INTO dropped_messages VALUES (?)`, bucketOf(waID))
-	w.dropChanges(waID, w.changesAt(waID), holdsWords)
-	w.forget(waID)
+	w.dropChanges(waID, w.changesAt(waID), holdsContent)
+	w.eraseCopies(waID)
 }
 
 func (w *writer) removeCopies() {
-	if len(w.gone) == 0 {
+	if len(w.erasedIDs) == 0 {
 		return
 	}
-	ids := w.encode(w.gone)
-	w.gone = nil
+	ids := w.encode(w.erasedIDs)
+	w.erasedIDs = nil
 	const isGone = ` IN (SELECT value FROM json_each(?1))`
 	w.dropExcerpts(`SELECT key FROM `+quoting+` AND `+quotedID+isGone, ids)
 	for _, statement := range []string{
@@ -48,13 +48,13 @@ func (w *writer) removeCopies() {
 	}
 }
 
-// wasRemoved reports whether a message of any chat with an ID in that bucket has been taken out, or kept out.
+// wasRemoved reports whether a message with an ID in that bucket, in any chat, has been removed or refused.
 func (t *txn) wasRemoved(bucket int64) bool {
 	return t.exists(`SELECT 1 FROM pruned_messages WHERE bucket = ?1 UNION ALL SELECT 1 FROM dropped_messages WHERE bucket = ?1`, bucket)
 }
 
-// isGone reports whether the words of the message with an ID may not be kept anywhere. rows are those of its bucket.
-func (t *txn) isGone(waID string, rows []row) bool {
+// mustErase reports whether no copy of a message's text may be kept. rows are those of its bucket.
+func (t *txn) mustErase(waID string, rows []row) bool {
 	if len(rows) == 0 {
 		return t.wasRemoved(bucketOf(waID))
 	}
@@ -66,11 +66,11 @@ func (t *txn) isGone(waID string, rows []row) bool {
 	return t.exists(`SELECT 1 FROM pruned_messages WHERE bucket = ?`, bucketOf(waID))
 }
 
-// Gone picks, among some of WhatsApp's IDs, those of messages whose words may not be kept.
+// Gone picks, from some of WhatsApp's IDs, those of messages whose text may not be kept.
 func (r *Reader) Gone(waIDs []string) map[string]bool {
 	gone := map[string]bool{}
 	for _, id := range waIDs {
-		if r.isGone(id, r.bucket(bucketOf(id))) {
+		if r.mustErase(id, r.bucket(bucketOf(id))) {
 			gone[id] = true
 		}
 	}
@@ -82,14 +82,14 @@ func (t *txn) hasExpired(chat int64) bool {
 	return t.exists(`SELECT 1 FROM prunings WHERE action = ? AND party = ?`, expiryAction, chat)
 }
 
-// replyToKeep is a reply made in a chat at a time, without its excerpt unless that is needed and allowed.
+// replyToKeep returns the form in which a reply is stored: without its excerpt, unless that is needed and allowed.
 func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *domain.Reply {
 	if reply == nil || reply.Text == "" {
 		return reply
 	}
 	rows := w.bucket(bucketOf(reply.ID))
 	switch {
-	case w.isGone(reply.ID, rows):
+	case w.mustErase(reply.ID, rows):
 		w.noteErasure() // the key store may have the reply as it was sent
 	case len(rows) == 0 && (w.hasExpired(chat) || w.quotesRevoked(chat, reply, seconds(at))):
 	case slices.ContainsFunc(rows, func(m row) bool { return m.waID == reply.ID && m.chat == chat && !m.flags.has(flagHollow) }):
@@ -100,7 +100,7 @@ func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *dom
 	return &domain.Reply{ID: reply.ID, Sender: reply.Sender}
 }
 
-// revokes judges a change to a message that is not stored. All that is known of the message is that
+// revokes reports whether c deletes a message that is not stored. All that is known of the message is that
 // it existed at a moment, in milliseconds, and its chat and author, either of which may be a guess.
 func (w *writer) revokes(c change, chat, author, existed int64) bool {
 	if w.KeepDeleted || c.kind != domain.ChangeRevoke || c.at-existed > revokeWindow.Milliseconds() {
@@ -125,7 +125,7 @@ func (w *writer) quotesRevoked(chat int64, reply *domain.Reply, second int64) bo
 func (w *writer) eraseAbsent(waID string) {
 	changes := w.changesAt(waID)
 	w.dropChanges(waID, changes, func(edit change) bool {
-		return holdsWords(edit) && slices.ContainsFunc(changes, func(c change) bool {
+		return holdsContent(edit) && slices.ContainsFunc(changes, func(c change) bool {
 			return w.revokes(c, w.party(edit.chat).id, w.party(edit.actor).id, edit.at)
 		})
 	})
@@ -141,12 +141,12 @@ func (w *writer) dropExcerpts(keys string, params ...any) {
 	w.exec(`UPDATE messages SET extra = json_remove(extra, '$.reply.text') WHERE key IN (`+keys+`)`, params...)
 }
 
-func holdsWords(c change) bool {
+func holdsContent(c change) bool {
 	return c.kind == changeOriginal || slices.Contains(contentKinds, c.kind)
 }
 
-// hasUseFor reports whether the message that c changes is among rows, which are those of its bucket, or may still come.
-func (t *txn) hasUseFor(waID string, c change, rows []row) bool {
+// targetMayExist reports whether the message that c changes is among rows, which are those of its bucket, or may still arrive.
+func (t *txn) targetMayExist(waID string, c change, rows []row) bool {
 	switch {
 	case slices.ContainsFunc(rows, func(m row) bool { return t.concerns(c, m.chat, m.sender) }):
 		return true
@@ -166,10 +166,10 @@ func (w *writer) dropChanges(waID string, changes []change, unwanted func(change
 	}
 }
 
-// blankChanges keeps the fact that a view-once message was edited, and not the words.
+// blankChanges keeps the fact that a view-once message was edited, and drops the text.
 func (w *writer) blankChanges(m *row) {
 	for _, c := range w.changesTo(m) {
-		if c.value != "" && holdsWords(c) {
+		if c.value != "" && holdsContent(c) {
 			w.exec(`UPDATE changes SET value = '' WHERE `+isChange, c.key(m.waID)...)
 			w.noteErasure()
 		}

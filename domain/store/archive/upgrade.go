@@ -5,21 +5,22 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"wamcp/domain/store/sqlite"
 )
 
-// erasingFormat is the first format in which a deleted message leaves no copy. This file removes those that earlier ones left.
+// erasingFormat is the first format in which a deleted message leaves no copy. An upgrade removes those that earlier formats left.
 const erasingFormat = 4
 
 // metaLeftovers is in meta until [Archive.RemoveLeftovers] is done.
 const metaLeftovers = "leftovers"
 
-// forgetEarlierDeletions drops the edits of removed and view-once messages. Quotes follow as the index is built.
-func (w *writer) forgetEarlierDeletions() {
+// eraseEarlierDeletions drops the edits of removed and view-once messages. Quotes follow as the index is built.
+func (w *writer) eraseEarlierDeletions() {
 	for _, id := range column[string](w.txn, `SELECT DISTINCT wa_id FROM changes WHERE kind = ? OR kind IN (SELECT value FROM json_each(?))`,
 		int(changeOriginal), w.encode(contentKinds)) {
-		w.dropChanges(id, w.changesAt(id), func(c change) bool { return holdsWords(c) && w.isOrphan(id, c) })
+		w.dropChanges(id, w.changesAt(id), func(c change) bool { return holdsContent(c) && w.isOrphan(id, c) })
 	}
 	w.setMeta(metaLeftovers, "1")
 }
@@ -36,7 +37,7 @@ func (t *txn) isOrphan(waID string, c change) bool {
 			return t.extraOf(&m).ViewOnce
 		}
 	}
-	return !t.hasUseFor(waID, c, rows) || len(rows) == 0 && t.hasExpired(c.chat)
+	return !t.targetMayExist(waID, c, rows) || len(rows) == 0 && t.hasExpired(c.chat)
 }
 
 // dropEarlierQuotes takes the excerpts of deleted messages out of the replies whose keys are after one and through another.
@@ -47,14 +48,14 @@ func (w *writer) dropEarlierQuotes(after, through int64) {
 			continue
 		}
 		rows := w.bucket(bucketOf(reply.ID))
-		if w.isGone(reply.ID, rows) || len(rows) == 0 && w.hasExpired(m.chat) {
+		if w.mustErase(reply.ID, rows) || len(rows) == 0 && w.hasExpired(m.chat) {
 			w.dropExcerpts(`?`, m.key)
 		}
 	}
 }
 
-// RemoveLeftovers does, once, the slow part of erasing what an earlier format left: it puts each raw form through
-// clean, wipes the unused parts of pages, and has elsewhere do as much for the rest of the profile.
+// RemoveLeftovers does, once, the slow part of erasing what an earlier format left. It passes each raw message through
+// clean, wipes the unused parts of pages, and calls elsewhere to do the same for the rest of the profile.
 func (a *Archive) RemoveLeftovers(ctx context.Context, clean func(raw []byte) []byte, elsewhere func(context.Context) error) error {
 	if due, err := Query(ctx, a, Unrestricted, func(r *Reader) string { return r.meta(metaLeftovers) }); err != nil || due == "" {
 		return err
@@ -99,4 +100,38 @@ func (a *Archive) completeUpgrade(ctx context.Context) error {
 		t.exec(`DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
 		return nil
 	})
+}
+
+// redateFormat is the first format in which no history is stored under a time in the future.
+const redateFormat = 3
+
+// redateFuture moves what an earlier format stored under a time in the future to the second before the last linking,
+// when it came. Left where it is, such a message is its chat's last for years, and keeps new ones from being unread.
+func (w *writer) redateFuture(now time.Time) {
+	linkedAt := w.newestLink().linkedAt
+	if linkedAt == 0 {
+		return
+	}
+	// The record of receiving, and an hour more, guard real times against a clock that is behind.
+	future := max(now.Unix(), w.syncedAt()) + 60*60
+	second := linkedAt - 1
+	chats := map[int64]bool{}
+	for _, m := range w.rows(`messages m WHERE key >= ? AND NOT flags & ? ORDER BY key`, firstKey(future), int(flagImported)) {
+		w.rekey(&m, w.freeKey(second, afterOthers))
+		chats[m.chat] = true
+	}
+	for chat := range chats {
+		w.recount(chat)
+	}
+	w.exec(`UPDATE facts SET at = ? WHERE at >= ? AND field != ?`, second*1000, future*1000, factImported)
+	w.exec(`UPDATE OR REPLACE changes SET at = ? WHERE at >= ?`, second*1000, future*1000)
+}
+
+// rekey moves a message to a free key. The caller recounts its chat.
+func (w *writer) rekey(m *row, key int64) {
+	for _, table := range keyedTables {
+		w.exec(`UPDATE `+table+` SET key = ? WHERE key = ?`, key, m.key)
+	}
+	m.key = key
+	w.rewrite(m)
 }
