@@ -14,7 +14,7 @@ import (
 const excerptLength = 200
 
 // replyLine is the first line of a reply's preview.
-const replyLine text.Message = "In reply to %s ## preview"
+const replyLine text.Message = "In reply to %s"
 
 // loadSource loads a message that the action uses. It records it, so that confirming checks it against read_allow and for changes.
 func (p *plan) loadSource(id domain.MessageID) (m archive.Subject, err error) {
