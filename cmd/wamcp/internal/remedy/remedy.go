@@ -59,6 +59,8 @@ func (v Voice) word(remedy domain.Remedy) string {
 	for i, arg := range remedy.Args {
 		args[i] = arg
 	}
+	// The command goes in before the arguments, which may be other people's text.
+	v.Command = strings.ReplaceAll(v.Command, "%", "%%")
 	return fmt.Sprintf(v.Name(format), args...)
 }
 
