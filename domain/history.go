@@ -30,6 +30,8 @@ type HistoryBlob struct {
 
 // History is what a blob says about its own extent.
 type History struct {
+	// Partial is set when more batches of the blob follow. The last has the extent of them all.
+	Partial bool
 	// Denied is set when the phone refuses access to older history.
 	Denied bool
 	Chats  []HistoryChat

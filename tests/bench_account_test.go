@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -128,7 +129,7 @@ func (g *generator) fill(w *world) {
 		}
 		blob := domain.HistoryBlob{ID: fmt.Sprint(end), Kind: domain.HistoryFull}
 		w.ok(a.Apply(w.Context(), domain.Batch{Blobs: []domain.HistoryBlob{blob}}, archive.WriteOptions{}))
-		w.ok(a.ApplyHistory(w.Context(), archive.WriteOptions{}, archive.Piece{Blob: blob, Batch: batch}))
+		w.ok(a.ApplyHistory(w.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{{Blob: blob, Batch: batch}})))
 	}
 	w.ok(a.CaughtUp(w.Context(), time.Now()))
 }

@@ -113,8 +113,8 @@ func (s *Session) LoadChannels(ctx context.Context) error {
 	return nil
 }
 
-// Describe notes the groups that a batch brings to light, and fetches the names of its channels in the background.
-func (s *Session) Describe(batch domain.Batch) {
+// describe notes the groups that a batch brings to light, and fetches the names of its channels in the background.
+func (s *Session) describe(batch domain.Batch) {
 	for i := range batch.Messages {
 		chat := batch.Messages[i].Chat
 		// History names its groups, many of which the owner has left.

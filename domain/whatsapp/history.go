@@ -1,13 +1,15 @@
 package whatsapp
 
 import (
+	"bytes"
+	"compress/zlib"
 	"context"
 	"errors"
-	"strings"
+	"io"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/types"
-	"google.golang.org/protobuf/proto"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
@@ -19,28 +21,63 @@ const historyPage = 50
 // ErrUnusable marks a download that trying again cannot mend: the file is gone or damaged.
 var ErrUnusable = errors.New("the file is gone or damaged")
 
-// FetchHistory downloads and converts a blob, one at a time. Its keys and tokens reach the key store on the way.
-func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob) (domain.Batch, error) {
+// FetchHistory downloads a blob and gives it to take in parts, as [inbound.Reader.History] makes them.
+// Its keys and tokens reach the key store on the way. A session fetches one blob at a time.
+func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob, take func(domain.Batch) error) error {
+	content, err := s.downloadHistory(ctx, blob)
+	if err != nil {
+		return err
+	}
+	s.storeHistoryHead(ctx, content.Head)
+	err = s.reader.History(ctx, content, blob.At, inbound.HistorySink{
+		Secrets: func(part []*waHistorySync.Conversation, unneeded map[string]bool) error {
+			return s.storeSecrets(ctx, part, unneeded)
+		},
+		Batch: func(batch domain.Batch) error {
+			s.describe(batch)
+			return take(batch)
+		},
+	})
+	if errors.Is(err, inbound.ErrMalformed) {
+		return errors.Join(ErrUnusable, err)
+	}
+	return err
+}
+
+// downloadHistory takes the place of whatsmeow's DownloadHistorySync, which decodes all messages at once,
+// and refuses a whole blob if one of them lacks a required field.
+func (s *Session) downloadHistory(ctx context.Context, blob domain.HistoryBlob) (*inbound.Blob, error) {
 	note, err := inbound.Notification(blob.Ticket)
 	if err != nil {
-		return domain.Batch{}, errors.Join(ErrUnusable, err)
+		return nil, errors.Join(ErrUnusable, err)
 	}
-	content, err := s.client.DownloadHistorySync(ctx, note, true)
-	if errors.Is(err, proto.Error) {
-		content, err = s.downloadPartial(ctx, note)
+	packed := note.InitialHistBootstrapInlinePayload
+	if packed == nil {
+		packed, err = s.client.Download(ctx, note)
 	}
-	switch {
-	case err == nil:
-		if err := s.secrets.keep(ctx, content); err != nil {
-			s.End(StorageFailure(err))
-			return domain.Batch{}, err
-		}
-		return s.reader.History(ctx, content, blob.At)
-	// whatsmeow has no error values for a blob that it downloaded and could not unpack.
-	case isUnusable(err), !strings.HasPrefix(err.Error(), "failed to download"):
-		return domain.Batch{}, errors.Join(ErrUnusable, err)
+	if isUnusable(err) {
+		return nil, errors.Join(ErrUnusable, err)
 	}
-	return domain.Batch{}, err
+	if err != nil {
+		return nil, err
+	}
+	content, err := unpackHistory(packed)
+	if err != nil {
+		return nil, errors.Join(ErrUnusable, err)
+	}
+	return content, nil
+}
+
+func unpackHistory(packed []byte) (*inbound.Blob, error) {
+	unpacker, err := zlib.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := io.ReadAll(unpacker)
+	if err != nil {
+		return nil, err
+	}
+	return inbound.ReadBlob(encoded)
 }
 
 // AskHistoryAgain tells the phone that a blob could not be downloaded. If the phone uploads it again, a new blob is announced.

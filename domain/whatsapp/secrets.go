@@ -3,17 +3,13 @@ package whatsapp
 import (
 	"context"
 	"slices"
-	"time"
 
 	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/store"
-
-	"wamcp/domain/whatsapp/inbound"
 )
 
-// historySecrets holds back the secrets of a blob's messages until the blob has been seen. whatsmeow would
-// store them all, in as much room as the archive takes, and would only log a failure to store them.
-// It serves one download at a time.
+// historySecrets collects the secrets that whatsmeow finds in history. Left to itself it would store them all,
+// which takes as much room as the archive, and would only log a failure. It serves one download at a time.
 type historySecrets struct {
 	store.MsgSecretStore
 	held []store.MessageSecretInsert
@@ -25,10 +21,14 @@ func (h *historySecrets) PutMessageSecrets(_ context.Context, secrets []store.Me
 	return nil
 }
 
-// keep stores the held secrets that can still be needed.
-func (h *historySecrets) keep(ctx context.Context, blob *waHistorySync.HistorySync) error {
-	settled := inbound.Settled(blob, time.Now())
-	needed := slices.DeleteFunc(h.held, func(secret store.MessageSecretInsert) bool { return settled[secret.ID] })
-	h.held = nil
-	return h.MsgSecretStore.PutMessageSecrets(ctx, needed)
+// storeSecrets stores the privacy tokens and the needed secrets of some conversations. A failure ends the session.
+func (s *Session) storeSecrets(ctx context.Context, conversations []*waHistorySync.Conversation, unneeded map[string]bool) error {
+	s.findSecrets(ctx, conversations)
+	needed := slices.DeleteFunc(s.secrets.held, func(secret store.MessageSecretInsert) bool { return unneeded[secret.ID] })
+	s.secrets.held = nil
+	err := s.secrets.MsgSecretStore.PutMessageSecrets(ctx, needed)
+	if err != nil {
+		s.End(StorageFailure(err))
+	}
+	return err
 }

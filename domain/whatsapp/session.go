@@ -190,7 +190,7 @@ func (s *Session) store(batch domain.Batch, err error) bool {
 		s.End(StorageFailure(err))
 		return false
 	}
-	s.Describe(batch)
+	s.describe(batch)
 	return true
 }
 

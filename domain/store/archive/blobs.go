@@ -3,6 +3,7 @@ package archive
 import (
 	"cmp"
 	"context"
+	"iter"
 	"time"
 
 	"wamcp/domain"
@@ -79,11 +80,15 @@ func (w *writer) storedPartsAround(blobID string) (stored storedParts) {
 }
 
 // ApplyHistory stores pieces, all or none, with the evidence that they give, and marks them done.
-func (a *Archive) ApplyHistory(ctx context.Context, opts WriteOptions, pieces ...Piece) error {
+// A partial piece gives no evidence, and leaves its blob pending. pieces runs inside the transaction.
+func (a *Archive) ApplyHistory(ctx context.Context, opts WriteOptions, pieces iter.Seq[Piece]) error {
 	return a.update(ctx, opts, func(w *writer) {
-		for _, piece := range pieces {
+		for piece := range pieces {
 			w.storedParts = w.storedPartsAround(piece.Blob.ID)
 			w.apply(piece.Batch)
+			if piece.Batch.History.Partial {
+				continue
+			}
 			w.storeEvidence(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}

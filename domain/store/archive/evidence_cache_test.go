@@ -2,6 +2,7 @@ package archive_test
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"wamcp/domain"
@@ -32,7 +33,7 @@ func TestALongOpenArchiveGivesTheEvidenceOfAFreshOne(t *testing.T) {
 	arrive := func(b domain.HistoryBlob, chat domain.Address, from int) {
 		batch := past(says(chat, chat, from, b.ID))
 		batch.History.Chats = []domain.HistoryChat{{Chat: chat, Oldest: at(from), Newest: at(from + 100)}}
-		f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, archive.Piece{Blob: b, Batch: batch}))
+		f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{{Blob: b, Batch: batch}})))
 	}
 
 	long := reopen()

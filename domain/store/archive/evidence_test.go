@@ -14,7 +14,7 @@ func (f fixture) answer(blob domain.HistoryBlob, chat domain.Address, second int
 	f.apply(domain.Batch{Blobs: []domain.HistoryBlob{blob}})
 	batch := past(says(chat, chat, second, blob.ID))
 	batch.History.Chats = []domain.HistoryChat{{Chat: chat, Oldest: at(second), Newest: at(second), Start: start}}
-	f.ok(f.ApplyHistory(f.Context(), archive.WriteOptions{}, archive.Piece{Blob: blob, Batch: batch, Asked: asked}))
+	f.ok(f.ApplyHistory(f.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{{Blob: blob, Batch: batch, Asked: asked}})))
 }
 
 // covers reports whether history speaks for a second of the only chat.

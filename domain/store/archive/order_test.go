@@ -192,7 +192,7 @@ func TestOrderWithinASecondOutlivesRetriedPieces(t *testing.T) {
 			f.apply(domain.Batch{Blobs: []domain.HistoryBlob{piece.Blob}})
 		}
 		for _, id := range arrival {
-			f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, pieces[id-'a']))
+			f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{pieces[id-'a']})))
 		}
 		if got := strings.Join(f.texts(archive.Filter{}), ""); got != "12345678" {
 			t.Errorf("after %s the order is %s", arrival, got)

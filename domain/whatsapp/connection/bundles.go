@@ -48,13 +48,6 @@ func (l *leader) completeContent(session *whatsapp.Session) {
 	session.End(whatsapp.StorageFailure(err))
 }
 
-// wakeForBundles follows the commit of a batch.
-func (l *leader) wakeForBundles(batch domain.Batch) {
-	if len(batch.Bundles) > 0 {
-		wake(l.bundles)
-	}
-}
-
 // fetchBundles reports whether some bundle has to be tried again. Its error is one of storage.
 func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
 	pending, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).PendingBundles)

@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"errors"
+	"iter"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,10 +13,11 @@ import (
 	"wamcp/domain/whatsapp"
 )
 
-// Pieces of history are downloaded while earlier ones are stored, and those that are ready share a transaction:
-// each commit rewrites most of the index of IDs, whose order is random, however few messages it brings.
 const (
-	piecesAhead    = 3
+	// partsAhead is how many converted parts of blobs may wait for the archive.
+	partsAhead = 2
+	// commitMessages is how many messages may share a transaction. Each commit rewrites most of the
+	// index of IDs, whose order is random, however few messages it brings.
 	commitMessages = 20_000
 )
 
@@ -57,7 +59,7 @@ func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, la
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	ready := make(chan archive.Piece, piecesAhead)
+	ready := make(chan archive.Piece, partsAhead)
 	group.Go(func() error {
 		defer close(ready)
 		return l.downloadPieces(ctx, session, later.due(blobs), later, ready)
@@ -77,21 +79,21 @@ func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, la
 
 func (l *leader) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, later retries, ready chan<- archive.Piece) error {
 	for _, blob := range blobs {
-		batch, err := session.FetchHistory(ctx, blob)
+		err := session.FetchHistory(ctx, blob, func(part domain.Batch) error {
+			select {
+			case ready <- archive.Piece{Blob: blob, Batch: part}:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil {
-			if err := l.downloadFailed(ctx, session, blob, err, later); err != nil {
-				return err
-			}
-			continue
-		}
-		delete(later, blob.ID)
-		select {
-		case ready <- archive.Piece{Blob: blob, Batch: batch}:
-		case <-ctx.Done():
-			return ctx.Err()
+		if err == nil {
+			delete(later, blob.ID)
+		} else if err := l.downloadFailed(ctx, session, blob, err, later); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -115,39 +117,51 @@ func (l *leader) downloadFailed(ctx context.Context, session *whatsapp.Session, 
 	return nil
 }
 
-func withOthersReady(first archive.Piece, ready <-chan archive.Piece) []archive.Piece {
-	pieces := []archive.Piece{first}
-	for messages := len(first.Batch.Messages); messages < commitMessages && len(ready) > 0 && len(pieces) <= piecesAhead; {
-		next := <-ready
-		pieces, messages = append(pieces, next), messages+len(next.Batch.Messages)
+// withOthersReady yields first, and then the pieces that are ready, up to commitMessages. It never waits, since a transaction is open.
+func withOthersReady(piece archive.Piece, ready <-chan archive.Piece) iter.Seq[archive.Piece] {
+	return func(yield func(archive.Piece) bool) {
+		for messages := 0; yield(piece); piece = <-ready {
+			messages += len(piece.Batch.Messages)
+			if messages >= commitMessages || len(ready) == 0 {
+				return
+			}
+		}
 	}
-	return pieces
 }
 
-func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pieces []archive.Piece) error {
+// storePieces stores pieces in one transaction. It keeps none of their messages, so the size of a commit costs no memory.
+func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pieces iter.Seq[archive.Piece]) error {
 	keep, err := l.retention()
 	if err != nil {
 		return err
 	}
-	answered := make([]*ask, len(pieces))
-	for i, piece := range pieces {
-		if answered[i] = l.asks.answeredBy(piece.Blob, piece.Batch.History); answered[i] != nil {
-			pieces[i].Asked = &answered[i].anchor
+	var afterCommit []func()
+	err = l.archive.ApplyHistory(ctx, keep, func(yield func(archive.Piece) bool) {
+		for piece := range pieces {
+			blob, history := piece.Blob, piece.Batch.History
+			if len(piece.Batch.Bundles) > 0 {
+				afterCommit = append(afterCommit, func() { wake(l.bundles) })
+			}
+			if !history.Partial {
+				if request := l.asks.answeredBy(blob, history); request != nil {
+					piece.Asked = &request.anchor
+					afterCommit = append(afterCommit, func() { request.deliver(history) })
+				}
+				afterCommit = append(afterCommit, func() { session.DiscardHistory(ctx, blob) })
+			}
+			if !yield(piece) {
+				return
+			}
 		}
-	}
-	if err := l.archive.ApplyHistory(ctx, keep, pieces...); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	if err := l.followUp(ctx, session, keep); err != nil {
 		return err
 	}
-	for i, piece := range pieces {
-		if answered[i] != nil {
-			answered[i].deliver(piece.Batch.History)
-		}
-		l.wakeForBundles(piece.Batch)
-		session.Describe(piece.Batch)
-		session.DiscardHistory(ctx, piece.Blob)
+	for _, step := range afterCommit {
+		step()
 	}
 	return nil
 }

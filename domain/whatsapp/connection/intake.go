@@ -30,7 +30,9 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 			ask.deliver(batch.History)
 		}
 	}
-	l.wakeForBundles(batch)
+	if len(batch.Bundles) > 0 {
+		wake(l.bundles)
+	}
 	if len(batch.Blobs) > 0 {
 		wake(l.blobs)
 	}

@@ -13,7 +13,7 @@ import (
 // decode reports false for bytes that are no message.
 func decode(data []byte) (*waE2E.Message, bool) {
 	var m waE2E.Message
-	return &m, proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, &m) == nil
+	return &m, lenient.Unmarshal(data, &m) == nil
 }
 
 // eachPart calls visit for m and for every protobuf inside it, outermost first.

@@ -1,49 +1,132 @@
 package inbound
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
+	"iter"
 
-	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/proto/waHistorySync"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
-
-	"wamcp/domain"
 )
 
-var historyKinds = map[waE2E.HistorySyncType]domain.HistoryKind{
-	waE2E.HistorySyncType_INITIAL_BOOTSTRAP: domain.HistoryBootstrap,
-	waE2E.HistorySyncType_RECENT:            domain.HistoryRecent,
-	waE2E.HistorySyncType_FULL:              domain.HistoryFull,
-	waE2E.HistorySyncType_ON_DEMAND:         domain.HistoryOnDemand,
+// A part of a blob is full at either of these. The bytes are those of encoded messages, thumbnails included.
+const (
+	partMessages = 2_000
+	partBytes    = 2 << 20
+)
+
+// ErrMalformed means that a blob is not valid protobuf.
+var ErrMalformed = errors.New("the history cannot be decoded")
+
+// lenient decodes a message that lacks required fields, as those in phones' history sometimes do.
+var lenient = proto.UnmarshalOptions{AllowPartial: true}
+
+// Blob is downloaded history. Decoded messages take ten times the memory, so they are decoded a part at a time.
+type Blob struct {
+	// Head is everything but the messages of the conversations.
+	Head *waHistorySync.HistorySync
+	// entries has the encoded messages of each of Head's conversations, newest first.
+	entries [][][]byte
 }
 
-// announceHistory gives a blob if there is something to fetch, and a denied History if the phone refuses.
-func (b *builder) announceHistory(from origin, n *waE2E.HistorySyncNotification) {
-	access := n.GetMessageAccessStatus()
-	if n.GetSyncType() == waE2E.HistorySyncType_NO_HISTORY ||
-		n.GetSyncType() == waE2E.HistorySyncType_MESSAGE_ACCESS_STATUS && access != nil && !access.GetCompleteAccessGranted() {
-		b.History = &domain.History{Denied: true}
+// ReadBlob decodes the head of an encoded HistorySync. The Blob refers to data.
+func ReadBlob(data []byte) (*Blob, error) {
+	const conversationsField, messagesField = 2, 2
+	blob := &Blob{Head: &waHistorySync.HistorySync{}}
+	conversations, err := decodeExcept(data, conversationsField, blob.Head)
+	if err != nil {
+		return nil, err
 	}
-	if n.GetDirectPath() == "" && len(n.InitialHistBootstrapInlinePayload) == 0 {
-		return
+	for _, encoded := range conversations {
+		conversation := &waHistorySync.Conversation{}
+		entries, err := decodeExcept(encoded, messagesField, conversation)
+		if err != nil {
+			return nil, err
+		}
+		blob.Head.Conversations = append(blob.Head.Conversations, conversation)
+		blob.entries = append(blob.entries, entries)
 	}
-	b.Blobs = append(b.Blobs, domain.HistoryBlob{
-		ID:       from.ID,
-		At:       from.Time,
-		Replaces: n.GetOriginalMessageID(),
-		Kind:     cmp.Or(historyKinds[n.GetSyncType()], domain.HistoryOther),
-		Order:    int(n.GetChunkOrder()),
-		Progress: int(min(n.GetProgress(), 100)),
-		Request:  n.GetPeerDataRequestSessionID(),
-		Ticket:   encode(n),
-	})
+	return blob, nil
 }
 
-// Notification reads a [domain.HistoryBlob.Ticket].
-func Notification(ticket []byte) (*waE2E.HistorySyncNotification, error) {
-	var n waE2E.HistorySyncNotification
-	if err := proto.Unmarshal(ticket, &n); err != nil {
-		return nil, fmt.Errorf("read a history ticket: %w", err)
+// decodeExcept decodes data into m, except for one repeated field, whose values it returns encoded.
+func decodeExcept(data []byte, field protowire.Number, m proto.Message) (values [][]byte, err error) {
+	var rest []byte
+	for len(data) > 0 {
+		number, kind, size := protowire.ConsumeField(data)
+		if size < 0 {
+			return nil, ErrMalformed
+		}
+		if number == field && kind == protowire.BytesType {
+			_, _, tagSize := protowire.ConsumeTag(data)
+			value, _ := protowire.ConsumeBytes(data[tagSize:])
+			values = append(values, value)
+		} else {
+			rest = append(rest, data[:size]...)
+		}
+		data = data[size:]
 	}
-	return &n, nil
+	if lenient.Unmarshal(rest, m) != nil {
+		return nil, ErrMalformed
+	}
+	return values, nil
+}
+
+// part is some of a blob's conversations, each with some of its messages.
+type part struct {
+	conversations   []*waHistorySync.Conversation
+	messages, bytes int
+	// continues is set if the first conversation began in the previous part.
+	continues bool
+	isLast    bool
+}
+
+// parts decodes the messages in order, so a long conversation comes newest part first, as phones send it over several blobs.
+// The messages of one second stay in one part, since only their order there says which came first.
+func (b *Blob) parts() iter.Seq2[part, error] {
+	return func(yield func(part, error) bool) {
+		var p part
+		for i, head := range b.Head.Conversations {
+			current := p.add(head)
+			var previous uint64
+			for _, encoded := range b.entries[i] {
+				entry := &waHistorySync.HistorySyncMsg{}
+				if lenient.Unmarshal(encoded, entry) != nil {
+					yield(part{}, ErrMalformed)
+					return
+				}
+				second := entry.GetMessage().GetMessageTimestamp()
+				if p.isFull() && (len(current.Messages) == 0 || 0 < second && second < previous) {
+					if !yield(p.withoutLastIfEmpty(), nil) {
+						return
+					}
+					p = part{continues: len(current.Messages) > 0}
+					current = p.add(head)
+				}
+				current.Messages = append(current.Messages, entry)
+				p.messages++
+				p.bytes += len(encoded)
+				previous = second
+			}
+		}
+		p.isLast = true
+		yield(p, nil)
+	}
+}
+
+func (p *part) isFull() bool { return p.messages >= partMessages || p.bytes >= partBytes }
+
+// add starts a conversation with no messages, and returns it.
+func (p *part) add(head *waHistorySync.Conversation) *waHistorySync.Conversation {
+	conversation := proto.CloneOf(head)
+	p.conversations = append(p.conversations, conversation)
+	return conversation
+}
+
+// withoutLastIfEmpty leaves out a conversation whose messages are all in the next part.
+func (p *part) withoutLastIfEmpty() part {
+	if last := len(p.conversations) - 1; len(p.conversations[last].Messages) == 0 {
+		p.conversations = p.conversations[:last]
+	}
+	return *p
 }

@@ -12,7 +12,8 @@ import (
 // clockDrift is how far ahead of WhatsApp's clock a phone's may be. A time within it is kept, but is no evidence.
 const clockDrift = 10 * time.Minute
 
-func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync.HistorySync_HistorySyncType, announced time.Time) {
+// conversation converts a chat and its messages, and returns their extent.
+func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync.HistorySync_HistorySyncType, announced time.Time) domain.HistoryChat {
 	jid := parseJID(c.GetID())
 	extent := extentOf(c, announced)
 	extent.Chat = b.chat(jid)
@@ -33,10 +34,8 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 		b.storedMessage(jid, entry.GetMessage(), at)
 	}
 	if extent.Chat == "" {
-		return
+		return extent
 	}
-	b.History.Chats = append(b.History.Chats, extent)
-
 	b.conversationMarks(c, extent.Chat, kind)
 	update := b.chatOf(c, extent.Chat)
 	// Later pieces leave the count out, which must not read as zero.
@@ -44,6 +43,7 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 		update.Unread = unreadOf(c, latest, extent.Newest)
 	}
 	b.Chats = append(b.Chats, update)
+	return extent
 }
 
 func timeOf(entry *waHistorySync.HistorySyncMsg) time.Time {
@@ -67,18 +67,20 @@ func extentOf(c *waHistorySync.Conversation, announced time.Time) domain.History
 		Denied: end == waHistorySync.Conversation_COMPLETE_ON_DEMAND_SYNC_WITH_MORE_MSG_ON_PRIMARY_BUT_NO_ACCESS,
 	}
 	for _, entry := range c.GetMessages() {
-		at := timeOf(entry)
-		if at.IsZero() || at.After(announced) {
-			continue
-		}
-		if extent.Oldest.IsZero() || at.Before(extent.Oldest) {
-			extent.Oldest = at
-		}
-		if at.After(extent.Newest) {
-			extent.Newest = at
+		if at := timeOf(entry); !at.IsZero() && !at.After(announced) {
+			widen(&extent, at)
 		}
 	}
 	return extent
+}
+
+func widen(extent *domain.HistoryChat, at time.Time) {
+	if extent.Oldest.IsZero() || at.Before(extent.Oldest) {
+		extent.Oldest = at
+	}
+	if at.After(extent.Newest) {
+		extent.Newest = at
+	}
 }
 
 func (b *builder) chatOf(c *waHistorySync.Conversation, chat domain.Address) domain.ChatUpdate {

@@ -1,13 +1,11 @@
 package inbound_test
 
 import (
-	"context"
 	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
@@ -111,11 +109,10 @@ func (r rig) deliverEverywhere(t *testing.T, web *waWeb.WebMessageInfo) {
 			e.NewsletterMeta = &events.NewsletterMessageMeta{EditTS: sent}
 		}
 		storable(t, r.event(t, e))
-		batch, err := r.History(context.Background(), &waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{
+		parts := r.historyParts(t, &waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{
 			{ID: &chat, Messages: []*waHistorySync.HistorySyncMsg{{Message: web}}},
-		}}, time.Now())
-		check(t, err)
-		storable(t, batch)
+		}})
+		storable(t, parts[0])
 	}
 }
 

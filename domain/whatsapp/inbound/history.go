@@ -15,28 +15,74 @@ import (
 // undated is the time of a stored message when neither it nor its neighbours have one.
 var undated = time.Unix(0, 0)
 
-// History converts a downloaded blob, no message of which can be later than its announcement. The batch's History is always set.
-func (r *Reader) History(ctx context.Context, blob *waHistorySync.HistorySync, announced time.Time) (domain.Batch, error) {
-	b := r.begin(ctx)
-	b.History = &domain.History{}
-	b.historyPeople(blob)
+// HistorySink takes what [Reader.History] makes of each part of a blob.
+type HistorySink struct {
+	// Secrets stores the keys that come with a part, except those of the messages whose IDs are unneeded.
+	// It is called before the part is converted, which may take one of them.
+	Secrets func(part []*waHistorySync.Conversation, unneeded map[string]bool) error
+	Batch   func(domain.Batch) error
+}
 
-	entries := 0
-	for _, conversation := range blob.GetConversations() {
-		entries += len(conversation.GetMessages())
+// History converts a blob, no message of which can be later than its announcement, into one batch or more.
+// Each has History set. Only the last has the extents, so a blob that is cut off is no evidence of coverage.
+func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, sink HistorySink) error {
+	b := r.begin(ctx)
+	b.historyPeople(blob.Head)
+	var extents []domain.HistoryChat
+	sealedTargets := map[string]bool{}
+	for part, err := range blob.parts() {
+		if err != nil {
+			return err
+		}
+		if err := sink.Secrets(part.conversations, unneededSecrets(part.conversations, sealedTargets)); err != nil {
+			return err
+		}
+		b.Messages = make([]domain.Incoming, 0, part.messages)
+		for i, conversation := range part.conversations {
+			extent := b.conversation(conversation, blob.Head.GetSyncType(), announced)
+			extents = addExtent(extents, extent, i == 0 && part.continues)
+		}
+		b.History = &domain.History{Partial: true}
+		if part.isLast {
+			b.History = &domain.History{Chats: extents}
+			b.statusesAndCalls(blob.Head, announced)
+		}
+		sortByChat(b.Messages)
+		batch, err := b.finish()
+		if err != nil {
+			return err
+		}
+		if err := sink.Batch(batch); err != nil {
+			return err
+		}
+		// The aliases in b.others stay known to the later parts.
+		b.Batch, b.met = domain.Batch{}, nil
+		clear(b.named)
 	}
-	b.Messages = slices.Grow(b.Messages, entries)
-	for _, conversation := range blob.GetConversations() {
-		b.conversation(conversation, blob.GetSyncType(), announced)
-	}
-	for _, status := range slices.Backward(blob.GetStatusV3Messages()) {
+	return nil
+}
+
+func (b *builder) statusesAndCalls(head *waHistorySync.HistorySync, announced time.Time) {
+	for _, status := range slices.Backward(head.GetStatusV3Messages()) {
 		b.storedMessage(types.StatusBroadcastJID, status, earlier(or(fromSeconds(status.GetMessageTimestamp()), undated), announced))
 	}
-	for _, record := range blob.GetCallLogRecords() {
+	for _, record := range head.GetCallLogRecords() {
 		b.callRecord(record)
 	}
-	sortByChat(b.Messages)
-	return b.finish()
+}
+
+// addExtent adds the extent of a conversation, or widens that of its previous part.
+func addExtent(extents []domain.HistoryChat, next domain.HistoryChat, continues bool) []domain.HistoryChat {
+	last := len(extents) - 1
+	switch {
+	case next.Chat == "":
+	case last < 0 || !continues:
+		return append(extents, next)
+	case !next.Oldest.IsZero():
+		widen(&extents[last], next.Oldest)
+		widen(&extents[last], next.Newest)
+	}
+	return extents
 }
 
 // historyPeople goes first, so that every message is read with all of the blob's aliases known.

@@ -189,9 +189,7 @@ func BenchmarkHistory(b *testing.B) {
 	r := newRig(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		batch, err := r.History(b.Context(), history, time.Now())
-		check(b, err)
-		same(b, len(batch.Messages), chats*each)
+		same(b, len(messagesOf(r.historyParts(b, history))), chats*each)
 	}
 	b.ReportMetric(float64(b.N*chats*each)/b.Elapsed().Seconds(), "messages/s")
 }

@@ -22,7 +22,7 @@ type Reader struct {
 // New returns a Reader over client's key store. The client need not be paired yet.
 func New(client *whatsmeow.Client) *Reader { return &Reader{client: client} }
 
-// Event converts any whatsmeow event but those of app state, for which there is [Reader.AppState].
+// Event converts any whatsmeow event except those of history and app state, which have their own methods.
 // The batch is zero when the event holds nothing for the archive.
 func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err error) {
 	defer r.survive(ctx, event, &batch)
@@ -52,8 +52,6 @@ func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err 
 		return r.Channels(&e.NewsletterMetadata), nil
 	case *events.BusinessName:
 		b.businessName(e)
-	case *events.HistorySync:
-		return r.History(ctx, e.Data, now())
 	}
 	return b.finish()
 }

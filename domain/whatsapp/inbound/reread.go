@@ -3,9 +3,6 @@ package inbound
 import (
 	"context"
 
-	"go.mau.fi/whatsmeow/proto/waE2E"
-	"google.golang.org/protobuf/proto"
-
 	"wamcp/domain"
 )
 
@@ -14,13 +11,13 @@ const Edition = 1
 
 // Reread converts the raw form of a stored message. It is not understood if it says no more than before.
 func (r *Reader) Reread(ctx context.Context, stored domain.RawMessage) (batch domain.Batch, understood bool, err error) {
-	var m waE2E.Message
-	if (proto.UnmarshalOptions{AllowPartial: true}).Unmarshal(stored.Raw, &m) != nil {
-		return domain.Batch{}, false, nil //nolint:nilerr // the row stays as it is
+	m, ok := decode(stored.Raw)
+	if !ok {
+		return domain.Batch{}, false, nil
 	}
 	b := r.begin(ctx)
 	from := b.origin(parseJID(stored.Chat), parseJID(stored.Sender), false, stored.ID, stored.Time)
-	b.guarded(from, &m, func() { b.message(from, unwrap(&m)) })
+	b.guarded(from, m, func() { b.message(from, unwrap(m)) })
 	batch, err = b.finish()
 	if err != nil || len(batch.Messages) > 0 && batch.Messages[0].Type == domain.UnsupportedMessage {
 		return domain.Batch{}, false, err

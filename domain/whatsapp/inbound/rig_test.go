@@ -74,9 +74,31 @@ func (r rig) event(tb testing.TB, event any) domain.Batch {
 
 func (r rig) history(tb testing.TB, blob string) domain.Batch {
 	tb.Helper()
-	batch, err := r.History(context.Background(), parse[waHistorySync.HistorySync](blob), time.Now())
+	return r.historyParts(tb, parse[waHistorySync.HistorySync](blob))[0]
+}
+
+func (r rig) historyParts(tb testing.TB, history *waHistorySync.HistorySync) []domain.Batch {
+	tb.Helper()
+	encoded, err := proto.MarshalOptions{AllowPartial: true}.Marshal(history)
 	check(tb, err)
-	return batch
+	parts, err := r.encodedHistory(encoded)
+	check(tb, err)
+	return parts
+}
+
+func (r rig) encodedHistory(encoded []byte) (parts []domain.Batch, err error) {
+	blob, err := inbound.ReadBlob(encoded)
+	if err != nil {
+		return nil, err
+	}
+	err = r.History(context.Background(), blob, time.Now(), inbound.HistorySink{
+		Secrets: func([]*waHistorySync.Conversation, map[string]bool) error { return nil },
+		Batch: func(batch domain.Batch) error {
+			parts = append(parts, batch)
+			return nil
+		},
+	})
+	return parts, err
 }
 
 func info(chat, sender string) types.MessageInfo {
