@@ -13,7 +13,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/text"
-	"wamcp/domain/whatsapp/connection"
+	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -73,8 +73,8 @@ func TestTheAdapterKnowsEveryAct(t *testing.T) {
 	s.until("the connection", func() bool { return l.cfg.Connection.Ready(t.Context()) == nil })
 	isUnknown := func(act domain.Act) bool {
 		out := domain.Outgoing{
-			ID: connection.NewMessageID(), To: domain.PhoneAddress("+" + sandbox.AnaLimaPhone), Act: act,
-			Targets: []domain.Target{{ID: connection.NewMessageID(), FromMe: true}},
+			ID: whatsapp.NewMessageID(), To: domain.PhoneAddress("+" + sandbox.AnaLimaPhone), Act: act,
+			Targets: []domain.Target{{ID: whatsapp.NewMessageID(), FromMe: true}},
 		}
 		return strings.Contains(l.cfg.Connection.Send(t.Context(), domain.NewID[domain.ActionID](), out, 0).Reason, "does not know the act")
 	}

@@ -10,7 +10,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/policy"
 	"wamcp/domain/text"
-	"wamcp/domain/whatsapp/connection"
+	"wamcp/domain/whatsapp"
 )
 
 // MaxPending is how many actions may wait for confirmation at once.
@@ -77,7 +77,7 @@ func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
 		return nil, err
 	}
 	r := l.newRecord(k.name, rules)
-	r.Message = domain.Outgoing{ID: connection.NewMessageID(), Act: k.act}
+	r.Message = domain.Outgoing{ID: whatsapp.NewMessageID(), Act: k.act}
 	return &plan{
 		Draft: draft, kind: k, ctx: ctx, ledger: l, rules: rules, state: link.State,
 		record: r, out: &r.Message, selector: selector, verb: text.T(rules.Language, k.verb),

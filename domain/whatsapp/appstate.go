@@ -12,6 +12,7 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // The pace of trying again with a log that cannot be read.
@@ -71,11 +72,8 @@ func (a *appState) want(names ...appstate.WAPatchName) {
 	for _, name := range names {
 		a.wanted.Store(name, true)
 	}
-	signal(a.wake)
+	waits.Wake(a.wake)
 }
-
-// loadAppState runs at every login: WhatsApp's notice of a change is acknowledged before the change is fetched.
-func (s *Session) loadAppState() { s.appState.want(appstate.AllPatchNames[:]...) }
 
 // FollowAppState keeps the archive up with app state until the session ends. known is what the archive has of it.
 func (s *Session) FollowAppState(known []domain.StateLog) {
@@ -86,12 +84,7 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 		}
 	}
 	a.turn <- struct{}{}
-	for {
-		select {
-		case <-s.ctx.Done():
-			return
-		case <-a.wake:
-		}
+	for waits.For(s.ctx, a.wake) {
 		for _, name := range appstate.AllPatchNames {
 			if _, wanted := a.wanted.LoadAndDelete(name); wanted {
 				if err := a.catchUp(s.ctx, name, false); err != nil {
@@ -107,12 +100,10 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 
 // inTurn runs work with the logs to itself, unless ctx or the session ends first.
 func (a *appState) inTurn(ctx context.Context, work func() error) error {
-	select {
-	case <-a.turn:
-		defer signal(a.turn)
-	case <-ctx.Done():
+	if !waits.For(ctx, a.turn) {
 		return ctx.Err()
 	}
+	defer waits.Wake(a.turn)
 	err := context.Canceled
 	a.during(func() { err = work() })
 	return err
@@ -233,4 +224,15 @@ func (a *appState) takeAnswer(e *events.Message) {
 			a.note("the phone's copy of app state was not stored", err)
 		}
 	}
+}
+
+// await catches up with a log. If that is damaged, it gives the phone a little time to mend it.
+func (a *appState) await(ctx context.Context, name appstate.WAPatchName) error {
+	waiting, cancel := context.WithTimeout(ctx, phonePatience)
+	defer cancel()
+	err := a.catchUp(ctx, name, true)
+	for errors.Is(err, errDamaged) && waits.For(waiting, a.mended) {
+		err = a.catchUp(ctx, name, false)
+	}
+	return err
 }

@@ -16,6 +16,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // logReading is what has been decoded of a log, and is not stored yet.
@@ -48,17 +49,17 @@ func (r *logReading) decode(ctx context.Context, patches *appstate.PatchList) (e
 
 // fetch reads a log from a state, or from its start, to its end. It stores all of that or nothing.
 func (a *appState) fetch(ctx context.Context, log *stateLog, from appstate.HashState) error {
-	internals := a.client.DangerousInternals() //nolint:staticcheck // the public call stores the version first
+	client := internalsOf(a.client)
 	r := a.newReading(from)
 	for first, more := true, true; more; first = false {
 		before := r.state.Version
-		patches, err := internals.FetchAppStatePatches(ctx, appstate.WAPatchName(log.Name), before, first && r.whole)
+		patches, err := client.FetchAppStatePatches(ctx, appstate.WAPatchName(log.Name), before, first && r.whole)
 		if err != nil {
 			return err
 		}
 		err = r.decode(ctx, patches)
 		if errors.Is(err, appstate.ErrKeyNotFound) {
-			internals.RequestMissingAppStateKeys(a.ctx, patches)
+			client.RequestMissingAppStateKeys(a.ctx, patches)
 		}
 		if err != nil {
 			return err
@@ -94,7 +95,7 @@ func (a *appState) takeCopy(copied *waSyncdSnapshotRecovery.SyncdSnapshotRecover
 		return err
 	}
 	a.want(name)
-	signal(a.mended)
+	waits.Wake(a.mended)
 	return nil
 }
 
@@ -129,7 +130,7 @@ func (a *appState) keep(name string, r *logReading, mutations []appstate.Mutatio
 	}
 	for _, m := range mutations {
 		if kind := m.Index[0]; kind == appstate.IndexSettingPushName || kind == appstate.IndexNCTSaltSync {
-			a.client.DangerousInternals().DispatchAppState(a.ctx, appstate.WAPatchName(name), m, r.whole) //nolint:staticcheck // it stores these two
+			internalsOf(a.client).DispatchAppState(a.ctx, appstate.WAPatchName(name), m, r.whole)
 		}
 		if m.Index[0] == appstate.IndexSettingPushName {
 			a.stayUnseen()

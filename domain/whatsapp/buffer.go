@@ -10,6 +10,7 @@ import (
 
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // watchedBuffer ends the session when the key store fails in the middle of decrypting. whatsmeow
@@ -54,19 +55,16 @@ func (b watchedBuffer) watch(err error) error {
 // dropUnclaimed removes from the event buffer what was put there before a session began, once that session has stored
 // all that WhatsApp had queued. Such a message will not come again, and no deletion could find it there: it has no ID.
 func (s *Session) dropUnclaimed(keys *sql.DB, began time.Time) error {
-	const unclaimed = ` FROM whatsmeow_event_buffer WHERE plaintext NOT NULL AND insert_timestamp < ?`
-	select {
-	case <-s.caughtUp:
-	case <-s.ctx.Done():
+	if !waits.For(s.ctx, s.caughtUp) {
 		return nil
 	}
 	var found bool
-	if err := keys.QueryRowContext(s.ctx, `SELECT EXISTS (SELECT 1`+unclaimed+`)`, began.UnixMilli()).Scan(&found); err != nil || !found {
+	if err := keys.QueryRowContext(s.ctx, sqlHasOldEvents, began.UnixMilli()).Scan(&found); err != nil || !found {
 		return err
 	}
 	if !s.AwaitStored(s.ctx, time.Minute) { // the end of a long queue can overtake the last few stanzas in it
 		return nil
 	}
-	_, err := keys.ExecContext(s.ctx, `DELETE`+unclaimed, began.UnixMilli())
+	_, err := keys.ExecContext(s.ctx, sqlDeleteOldEvents, began.UnixMilli())
 	return err
 }

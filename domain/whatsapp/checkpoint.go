@@ -10,6 +10,8 @@ import (
 	"go.mau.fi/whatsmeow"
 	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/types"
+
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -66,7 +68,7 @@ func (s *Session) StoredUpTo() time.Time {
 // checkpoint under way has taken patience, so during a long backlog only the first callers wait.
 func (s *Session) AwaitStored(ctx context.Context, patience time.Duration) bool {
 	c, asked := s.checkpoints, time.Now()
-	signal(c.wanted)
+	waits.Wake(c.wanted)
 	c.mu.Lock()
 	if !c.began.IsZero() {
 		patience -= asked.Sub(c.began)
@@ -97,7 +99,7 @@ func (c *checkpoints) see(stanza *wabin.Node) {
 	defer c.mu.Unlock()
 	if ack, retagged := retagStatus(stanza); retagged {
 		c.sincePong.acks = append(c.sincePong.acks, ack)
-		signal(c.wanted)
+		waits.Wake(c.wanted)
 	}
 	switch {
 	case stanza.Tag != "iq" && stanza.Tag != "ack":
@@ -113,12 +115,7 @@ func (c *checkpoints) see(stanza *wabin.Node) {
 
 // runCheckpoints makes a checkpoint whenever one is wanted, until the session ends.
 func (s *Session) runCheckpoints() {
-	for {
-		select {
-		case <-s.checkpoints.wanted:
-		case <-s.ctx.Done():
-			return
-		}
+	for waits.For(s.ctx, s.checkpoints.wanted) {
 		if err := s.checkpoint(); err != nil {
 			s.End(Dropped(err))
 			return
@@ -152,7 +149,8 @@ func (s *Session) checkpoint() error {
 
 // pingThroughQueue returns once a pong has passed the queue, with the number of stanzas that came since the last one.
 func (s *Session) pingThroughQueue() (stanzas int, err error) {
-	c, wire := s.checkpoints, s.client.DangerousInternals() //nolint:staticcheck // the public calls take an answer out before the queue
+	c := s.checkpoints
+	wire := internalsOf(s.client)
 	id := wire.GenerateRequestID()
 	c.mu.Lock()
 	c.pingID = id
@@ -168,9 +166,7 @@ func (s *Session) pingThroughQueue() (stanzas int, err error) {
 	case <-s.ctx.Done():
 		return 0, s.ctx.Err()
 	}
-	select {
-	case <-c.passed:
-	case <-s.ctx.Done():
+	if !waits.For(s.ctx, c.passed) {
 		return 0, s.ctx.Err()
 	}
 	// whatsmeow's queue goes on without a stanza that has taken five minutes.
@@ -187,10 +183,19 @@ func (s *Session) pingThroughQueue() (stanzas int, err error) {
 	return before.stanzas, nil
 }
 
-// signal leaves one signal waiting in a channel that has room for one.
-func signal(to chan<- struct{}) {
-	select {
-	case to <- struct{}{}:
-	default:
+// retagStatus turns a person's <status>, which whatsmeow would acknowledge and drop, into the <message> that it is
+// in all but its tag. WhatsApp still wants an ack of the class that it sent, which retagStatus returns.
+func retagStatus(stanza *wabin.Node) (ack wabin.Node, retagged bool) {
+	from, _ := stanza.Attrs["from"].(types.JID)
+	if stanza.Tag != "status" || from.Server == types.NewsletterServer {
+		return ack, false
 	}
+	ack = wabin.Node{Tag: "ack", Attrs: wabin.Attrs{"class": stanza.Tag, "to": from}}
+	for _, name := range []string{"id", "participant", "recipient", "type"} {
+		if value, ok := stanza.Attrs[name]; ok {
+			ack.Attrs[name] = value
+		}
+	}
+	stanza.Tag = "message"
+	return ack, true
 }

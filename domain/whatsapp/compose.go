@@ -3,7 +3,6 @@ package whatsapp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"go.mau.fi/whatsmeow"
@@ -18,9 +17,10 @@ import (
 // composer puts an Outgoing in WhatsApp's terms. Its first failure sticks.
 type composer struct {
 	domain.Outgoing
-	ctx    context.Context
-	client *whatsmeow.Client
-	chat   types.JID
+	ctx      context.Context
+	client   *whatsmeow.Client
+	appState *appState
+	chat     types.JID
 	// byNumber is set in a group that still names people by phone number.
 	byNumber bool
 	// announcements is set in a community's announcement group.
@@ -31,7 +31,7 @@ type composer struct {
 }
 
 func (s *Session) composer(ctx context.Context, out domain.Outgoing) *composer {
-	c := &composer{Outgoing: out, ctx: ctx, client: s.client}
+	c := &composer{Outgoing: out, ctx: ctx, client: s.client, appState: s.appState}
 	c.chat = c.jid(out.To)
 	return c
 }
@@ -69,12 +69,10 @@ func (c *composer) key(target domain.Target) *waCommon.MessageKey {
 // message builds what the recipients will decrypt.
 func (c *composer) message(build func(*composer) *waE2E.Message) (*waE2E.Message, error) {
 	if c.chat.Server == types.GroupServer {
-		group, err := c.client.DangerousInternals().GetCachedGroupData(c.ctx, c.chat) //nolint:staticcheck // the send asks for it anyway, and only this shares its cache
-		if err != nil {
+		var err error
+		if c.byNumber, c.announcements, err = groupAddressing(c.ctx, c.client, c.chat); err != nil {
 			return nil, err
 		}
-		c.byNumber = group == nil || group.AddressingMode != types.AddressingModeLID
-		c.announcements = group != nil && group.CommunityAnnouncementGroup
 	}
 	message := build(c)
 	return message, c.err
@@ -117,19 +115,4 @@ func (c *composer) surroundings(mentioned []string) *waE2E.ContextInfo {
 		return nil
 	}
 	return info
-}
-
-// vote is encrypted under the poll's secret and under addresses of the kind that the poll came with.
-func (c *composer) vote() *waE2E.Message {
-	encrypter, info, err := c.encrypter(c.Targets[0])
-	if errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound) {
-		err = errors.New("this device never received the poll's key; vote on the phone")
-	}
-	if err != nil {
-		c.fail(err)
-		return nil
-	}
-	message, err := encrypter.BuildPollVote(c.ctx, info, c.Choices)
-	c.fail(err)
-	return message
 }

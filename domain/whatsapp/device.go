@@ -43,7 +43,6 @@ type Device struct {
 	version store.WAVersionContainer
 
 	versionUnknown atomic.Bool
-	stopTidying    func()
 }
 
 // init sets what whatsmeow and libsignal keep in globals, before anything reads them.
@@ -73,16 +72,11 @@ func Open(ctx context.Context, opts Options) (*Device, error) {
 	if err := keys.Upgrade(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the key store: %w", err), db.Close())
 	}
-	d := &Device{opts: opts, db: db, keys: keys, version: store.GetWAVersion()}
-	d.startTidying()
-	return d, nil
+	return &Device{opts: opts, db: db, keys: keys, version: store.GetWAVersion()}, nil
 }
 
 // Close releases the key store.
-func (d *Device) Close() error {
-	d.stopTidying()
-	return d.keys.Close()
-}
+func (d *Device) Close() error { return d.keys.Close() }
 
 // Identity is the account that a device is linked to.
 type Identity struct {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
@@ -41,12 +42,6 @@ func (s *Session) NamesLoaded() bool { return s.directory.contacts.Load() && s.d
 
 // MarkGroupsLoaded says that no listing of the groups is about to arrive.
 func (s *Session) MarkGroupsLoaded() { s.directory.groups.Store(true) }
-
-// loadDirectory runs at every login, which also mends what a killed process left half done.
-func (s *Session) loadDirectory() {
-	s.directory.announceLogin()
-	s.loadAppState()
-}
 
 // ListGroups stores every group that the owner is in, with its members.
 func (s *Session) ListGroups() error {
@@ -146,4 +141,19 @@ func (s *Session) describeChannel(address domain.Address) error {
 		s.store(s.reader.Channels(channel), nil)
 	}
 	return err
+}
+
+// Channel looks up the channel that an invitation's code leads to, and returns what to store of it.
+func (s *Session) Channel(ctx context.Context, code string) (domain.Address, domain.Batch, error) {
+	ctx, cancel := s.within(ctx)
+	defer cancel()
+	channel, err := s.client.GetNewsletterInfoWithInvite(ctx, code)
+	_, refused := errors.AsType[types.GraphQLErrors](err)
+	switch {
+	case refused, errors.Is(err, whatsmeow.ErrIQNotFound), err == nil && (channel == nil || channel.ID.Server != types.NewsletterServer):
+		return "", domain.Batch{}, domain.Errorf(domain.NotFound, "no channel has that link").WithHint("Copy the whole link from the channel's page.")
+	case err != nil:
+		return "", domain.Batch{}, unreachable(err)
+	}
+	return inbound.Address(channel.ID), s.reader.Channels(channel), nil
 }

@@ -69,7 +69,7 @@ func withoutURL(err error) string {
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return domain.Redact(err.Error())
+	return redacted(err)
 }
 
 // boundedFile refuses to grow past a limit. Not being an *os.File, it also keeps whatsmeow

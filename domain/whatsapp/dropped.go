@@ -102,7 +102,7 @@ func hasUnreadablePart(stanza *wabin.Node) bool {
 
 // storeDropped names a message by the kind that its stanza states, since its content cannot be had.
 func (s *Session) storeDropped(stanza *wabin.Node) {
-	info, err := s.client.DangerousInternals().ParseMessageInfo(stanza) //nolint:staticcheck // there is no public call
+	info, err := internalsOf(s.client).ParseMessageInfo(stanza)
 	if err != nil {
 		attrs := stanza.AttrGetter()
 		info = &types.MessageInfo{ID: attrs.OptionalString("id"), Type: attrs.OptionalString("type")}
@@ -116,7 +116,7 @@ func (s *Session) storeDropped(stanza *wabin.Node) {
 
 // storeUndecrypted stores what whatsmeow's own event will say of a message. A channel's posts are not encrypted.
 func (s *Session) storeUndecrypted(stanza *wabin.Node) {
-	info, err := s.client.DangerousInternals().ParseMessageInfo(stanza) //nolint:staticcheck // there is no public call
+	info, err := internalsOf(s.client).ParseMessageInfo(stanza)
 	if err != nil || info.Sender.Server == types.NewsletterServer {
 		return
 	}

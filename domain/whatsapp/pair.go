@@ -3,13 +3,17 @@ package whatsapp
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
@@ -155,12 +159,12 @@ func (p *pairer) handle(ctx context.Context, event any) error {
 		p.step(ctx, func(ctx context.Context) error { return p.confirmPasskey(ctx, e) })
 	case *events.PairPasskeyError:
 		p.inPasskey = true
-		return passkeyFailure("the passkey exchange failed: %s", domain.Redact(e.Error.Error()))
+		return passkeyFailure("the passkey exchange failed: %s", redacted(e.Error))
 	case *events.PairError:
 		if p.refusal != nil {
 			return &domain.LinkError{Cause: domain.LinkOtherAccount, Err: p.refusal}
 		}
-		return pairingFailure(domain.Redact(e.Error.Error()))
+		return pairingFailure(redacted(e.Error))
 	case *events.QRScannedWithoutMultidevice:
 		return pairingFailure("the phone's WhatsApp is too old")
 	case *events.ClientOutdated:
@@ -210,7 +214,7 @@ func (p *pairer) offer(ctx context.Context, codes []string) error {
 		// WhatsApp accepts only the names of common browsers here.
 		code, err := p.client.PairPhone(ctx, p.guide.Phone, true, whatsmeow.PairClientChrome, "Chrome (Linux)")
 		if err != nil {
-			return domain.Errorf(domain.NotLinked, "WhatsApp gave no code for that number: %s", domain.Redact(err.Error())).
+			return domain.Errorf(domain.NotLinked, "WhatsApp gave no code for that number: %s", redacted(err)).
 				WithHint("Give the number as WhatsApp shows it under Settings, with its country code, or link by QR code.")
 		}
 		p.guide.Show(code)
@@ -280,5 +284,28 @@ func pairingFailure(why string) error {
 }
 
 func unreachable(err error) error {
-	return domain.Errorf(domain.Offline, "WhatsApp did not answer: %s", domain.Redact(err.Error())).WithHint("Check the network and try again.")
+	return domain.Errorf(domain.Offline, "WhatsApp did not answer: %s", redacted(err)).WithHint("Check the network and try again.")
+}
+
+// linkSecret is the secret in a QR code, with which the phone proves that it has scanned it.
+// WhatsApp withdraws it with a companion_reg_refresh notification, and then expects another.
+type linkSecret struct {
+	keys    *store.Device
+	renewed func(renewal)
+	// fixed is set once the phone's proof depends on the present secret, which must then stay.
+	fixed atomic.Bool
+}
+
+// renewal is a change of secret, as QR codes spell it.
+type renewal struct{ withdrawn, current string }
+
+// renew must run in whatsmeow's turn for a stanza, since its other handlers read the secret with no lock.
+func (s *linkSecret) renew() {
+	if s.fixed.Load() {
+		return
+	}
+	withdrawn := s.keys.AdvSecretKey
+	s.keys.AdvSecretKey = make([]byte, len(withdrawn))
+	rand.Read(s.keys.AdvSecretKey)
+	s.renewed(renewal{base64.StdEncoding.EncodeToString(withdrawn), base64.StdEncoding.EncodeToString(s.keys.AdvSecretKey)})
 }

@@ -44,7 +44,7 @@ func (p *pairer) presentPasskey(ctx context.Context, options *types.WebAuthnPubl
 		return passkeyFailure("WhatsApp asked for a passkey, and %v", err)
 	}
 	if err := p.client.SendPasskeyResponse(ctx, response); err != nil {
-		return passkeyFailure("WhatsApp did not accept the passkey: %s", domain.Redact(err.Error()))
+		return passkeyFailure("WhatsApp did not accept the passkey: %s", redacted(err))
 	}
 	return nil
 }
@@ -62,7 +62,7 @@ func (p *pairer) confirmPasskey(ctx context.Context, e *events.PairPasskeyConfir
 		}
 	}
 	if err := p.client.SendPasskeyConfirmation(ctx); err != nil {
-		return passkeyFailure("WhatsApp did not finish the passkey exchange: %s", domain.Redact(err.Error()))
+		return passkeyFailure("WhatsApp did not finish the passkey exchange: %s", redacted(err))
 	}
 	return nil
 }

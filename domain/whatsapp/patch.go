@@ -40,22 +40,6 @@ func (s *Session) CatchUpChatState(ctx context.Context) error {
 	return unreachable(err)
 }
 
-// await catches up with a log. If that is damaged, it gives the phone a little time to mend it.
-func (a *appState) await(ctx context.Context, name appstate.WAPatchName) error {
-	waiting, cancel := context.WithTimeout(ctx, phonePatience)
-	defer cancel()
-	err := a.catchUp(ctx, name, true)
-	for errors.Is(err, errDamaged) {
-		select {
-		case <-a.mended:
-			err = a.catchUp(ctx, name, false)
-		case <-waiting.Done():
-			return err
-		}
-	}
-	return err
-}
-
 func (c *composer) mute() appstate.PatchInfo {
 	var until *int64
 	if !c.Until.IsZero() {
@@ -97,16 +81,12 @@ func entry(version int32, value *waSyncAction.SyncActionValue, index ...string) 
 
 // sendPatch writes a patch once, and reads it back so that the archive shows it. WhatsApp sends no notice of our own.
 func (c *composer) sendPatch(patch appstate.PatchInfo) error {
-	err := c.client.DangerousInternals().SendAppState(withPass(c.ctx), patch, false) //nolint:staticcheck // the public call writes the patch again after a conflict
-	// whatsmeow goes on to read the log only once WhatsApp has accepted the patch.
-	if !errors.Is(err, errNotItsFetch) {
+	if err := writePatch(c.ctx, c.client, patch); err != nil {
 		return err
 	}
-	if keys, ok := c.client.Store.AppState.(*gatedStore); ok {
-		if err := keys.state.catchUp(c.ctx, patch.Type, true); err != nil {
-			keys.state.note("a patch was not read back", err)
-			keys.state.want(patch.Type)
-		}
+	if err := c.appState.catchUp(c.ctx, patch.Type, true); err != nil {
+		c.appState.note("a patch was not read back", err)
+		c.appState.want(patch.Type)
 	}
 	return nil
 }

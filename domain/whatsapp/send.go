@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 
 	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/types"
@@ -35,7 +34,7 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	}
 	to, err := jidOf(out.To)
 	if err != nil {
-		return domain.Dispatch{Verdict: domain.NotSent, Reason: "the recipient has a " + err.Error()}
+		return domain.Dispatch{Verdict: domain.NotSent, Reason: fmt.Sprintf("the recipient has a %v", err)}
 	}
 	waiting, cancel := s.within(ctx)
 	defer cancel()
@@ -60,8 +59,7 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 		return domain.Dispatch{Verdict: domain.Acknowledged, At: response.Timestamp}
 	case errors.Is(err, whatsmeow.ErrServerReturnedError):
 		return domain.Dispatch{Verdict: domain.NotSent, Reason: refusal(err)}
-	// whatsmeow times the write even when it fails, so no time means that none was tried.
-	case response.DebugTimings.Send == 0 && isBeforeWrite(err):
+	case failedBeforeWrite(response, err):
 		return unprepared(err)
 	case ctx.Err() != nil:
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp did not acknowledge the message in time"}
@@ -69,26 +67,12 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	return domain.Dispatch{Verdict: domain.InDoubt, Reason: "the connection was lost before WhatsApp acknowledged the message"}
 }
 
-// isBeforeWrite backs up the timing, which a coarse clock can leave at zero. Once it has tried
-// to write, whatsmeow fails only in these ways.
-func isBeforeWrite(err error) bool {
-	_, disconnected := errors.AsType[*whatsmeow.DisconnectedError](err)
-	wrapped := errors.Unwrap(err) != nil
-	switch {
-	case strings.Contains(err.Error(), "failed to send message node"):
-		return false
-	case wrapped:
-		return true
-	}
-	return !disconnected && !isAny(err, []error{context.Canceled, context.DeadlineExceeded, whatsmeow.ErrMessageTimedOut})
-}
-
 func stopped(err error) domain.Dispatch {
 	return domain.Dispatch{Verdict: domain.NotSent, Reason: "it was stopped just before going out: " + domain.AsError(err).Message}
 }
 
 func unprepared(err error) domain.Dispatch {
-	return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + domain.Redact(err.Error())}
+	return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + redacted(err)}
 }
 
 // leftOut reports whether a direct message went out with no copy for the recipient's phone.
@@ -105,7 +89,7 @@ func (s *Session) leftOut(ctx context.Context, to types.JID) bool {
 }
 
 func refusal(err error) string {
-	code := strings.TrimPrefix(err.Error(), whatsmeow.ErrServerReturnedError.Error()+" ")
+	code := refusalCode(err)
 	reason := "WhatsApp refused the message with error " + code
 	if code == "463" {
 		reason += ": it is limiting this account's messages to people who have not written first. Do not try again; write from the phone"

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/appstate"
 	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
@@ -18,6 +19,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // loginTimeout bounds the time from dialling to being logged in.
@@ -88,15 +90,16 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	if device.ID == nil {
 		return nil, &Ending{domain.State{Connection: domain.LoggedOut}, errors.New("the keys are gone")}
 	}
-	s := &Session{sink: sink, log: d.opts.Log, caughtUp: make(chan struct{}), hasName: device.PushName != ""}
+	s := &Session{
+		sink: sink, log: d.opts.Log, hasName: device.PushName != "",
+		caughtUp: make(chan struct{}), directory: newDirectory(), checkpoints: newCheckpoints(),
+	}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.announceCaughtUp = sync.OnceFunc(func() { close(s.caughtUp) })
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
 	limitStatuses(device)
-	s.directory = newDirectory()
-	s.checkpoints = newCheckpoints()
 	s.clock.dialled = time.Now()
 	s.unacked.waiting = map[string][]*wabin.Node{}
 	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s})
@@ -202,13 +205,15 @@ func (s *Session) track(event any) {
 		if s.hasName {
 			s.stayUnseen()
 		}
-		s.spawn(s.loadDirectory)
+		s.directory.announceLogin()
+		// WhatsApp's notice of a change is acknowledged before the change is fetched, so a killed process may have missed one.
+		s.appState.want(appstate.AllPatchNames[:]...)
 		s.spawn(s.runCheckpoints)
 	case *events.OfflineSyncCompleted:
 		s.drained.Store(true)
 	case *events.OfflineSyncPreview:
 		if e.Total == markerCount {
-			signal(s.checkpoints.passed)
+			waits.Wake(s.checkpoints.passed)
 		}
 	case *events.MediaRetry:
 		s.uploadAnswered(e)

@@ -20,7 +20,7 @@ func (s *Session) FetchTimelock() (stored bool) {
 		Lock *events.NotifyAccountReachoutTimelock `json:"xwa2_fetch_account_reachout_timelock"`
 	}
 	asked := time.Now()
-	data, err := s.client.DangerousInternals().SendMexIQ(s.ctx, timelockQuery, struct{}{}) //nolint:staticcheck // there is no public call
+	data, err := internalsOf(s.client).SendMexIQ(s.ctx, timelockQuery, struct{}{})
 	if err == nil {
 		err = json.Unmarshal(data, &answer)
 	}

@@ -29,7 +29,7 @@ func (s *Session) Upload(ctx context.Context, file domain.OutgoingFile, content 
 		err = errors.New("the file has changed since the preview")
 	}
 	if err != nil {
-		return domain.Upload{}, domain.Errorf(domain.MediaUnavailable, "the upload failed: %s", domain.Redact(err.Error())).
+		return domain.Upload{}, domain.Errorf(domain.MediaUnavailable, "the upload failed: %s", redacted(err)).
 			WithHint("Nothing was sent, and the action is still pending. Confirm it again in a moment.")
 	}
 	return domain.Upload{URL: stored.URL, Ticket: inbound.Ticket(file.Type, stored)}, nil

@@ -56,7 +56,7 @@ func (d *Device) fetchVersion(ctx context.Context, timeout time.Duration) {
 	}
 	if err != nil {
 		// The error can hold a whole web page.
-		d.opts.Log.Debug("the client version was not refreshed", "error", fmt.Sprintf("%.200s", domain.Redact(err.Error())))
+		d.opts.Log.Debug("the client version was not refreshed", "error", fmt.Sprintf("%.200s", redacted(err)))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/inbound"
 )
 
 const (
@@ -94,7 +95,7 @@ func (k *Keeper) finishErasing(ctx context.Context) error {
 	if err := k.Archive.MergeIndex(ctx); err != nil {
 		return err
 	}
-	return k.Archive.RemoveLeftovers(ctx, whatsapp.CleanRawForm, func(ctx context.Context) error {
+	return k.Archive.RemoveLeftovers(ctx, inbound.CleanRawForm, func(ctx context.Context) error {
 		if _, err := os.Stat(k.Profile.Keys()); errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}

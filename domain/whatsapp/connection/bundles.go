@@ -10,6 +10,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // bundleTimeout bounds one download of shared history.
@@ -19,7 +20,7 @@ const bundleTimeout = 2 * time.Minute
 // members of groups share, for as long as the session lasts. Neither is evidence, and nothing waits for them.
 func (l *leader) completeContent(session *whatsapp.Session) {
 	ctx := session.Context()
-	if !waitFor(ctx, session.CaughtUp()) {
+	if !waits.For(ctx, session.CaughtUp()) {
 		return
 	}
 	keep, err := l.retention()
@@ -34,7 +35,7 @@ func (l *leader) completeContent(session *whatsapp.Session) {
 		var again <-chan time.Time
 		if unfinished {
 			failures++
-			again = time.After(pauseAfter(failures, 2*time.Second, 5*time.Minute))
+			again = time.After(waits.Backoff(failures, 2*time.Second, 5*time.Minute))
 		} else {
 			failures = 0
 		}

@@ -21,6 +21,7 @@ import (
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // takeoverPoll is how often a process looks whether it can become the owner.
@@ -91,7 +92,7 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 				c.trouble.Store(troubleOf(err))
 				wait = 10 * time.Second
 			}
-			sleep(ctx, wait)
+			waits.Sleep(ctx, wait)
 		}
 	}
 }
@@ -106,7 +107,8 @@ func (c *Connection) leadIfFree(ctx context.Context, admit Admit) error {
 	if !c.hasKeys() {
 		return nil
 	}
-	if held, err := c.lock.TryLock(); !held {
+	held, err := c.lock.TryLock()
+	if !held {
 		return err
 	}
 	return errors.Join(c.lead(ctx, admit), c.lock.Unlock())

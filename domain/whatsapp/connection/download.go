@@ -21,11 +21,7 @@ type Download struct {
 	Timeout time.Duration `json:"Patience"`
 }
 
-var downloadOp = define("download", func(ctx context.Context, l *leader, d Download) (none, error) {
-	session, err := l.online()
-	if err != nil {
-		return none{}, err
-	}
+var downloadOp = defineOnline("download", 0, func(ctx context.Context, l *leader, session *whatsapp.Session, d Download) (none, error) {
 	if err := d.fill(ctx, session, d.Ticket); !errors.Is(err, whatsapp.ErrExpired) {
 		return none{}, err
 	}
@@ -58,14 +54,4 @@ func (d Download) fill(ctx context.Context, session *whatsapp.Session, ticket []
 func (c *Connection) Download(ctx context.Context, d Download) error {
 	_, err := downloadOp.whenReady(ctx, c, d)
 	return err
-}
-
-// IsOnlineLeader reports whether this very process is the owner, and online.
-func (c *Connection) IsOnlineLeader() bool {
-	l := c.leader.Load()
-	if l == nil {
-		return false
-	}
-	_, err := l.online()
-	return err == nil
 }

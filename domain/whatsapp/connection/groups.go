@@ -7,6 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // listingLife is how long the list of joined groups is trusted. Changes come as notices, and a new list mends any that was missed.
@@ -18,14 +19,14 @@ const refreshPatience = 2 * time.Second
 // keepGroups has the archive know the owner's groups, with few queries, until the session ends.
 func (l *leader) keepGroups(session *whatsapp.Session) {
 	ctx := session.Context()
-	waitFor(ctx, session.LoggedIn())
+	waits.For(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
 		next, err := l.listGroupsIfDue(session)
 		session.MarkGroupsLoaded()
 		if err != nil && ctx.Err() == nil {
 			l.log.Warn("the groups were not listed", "error", err)
 			// Asking for them one by one at once would be the opposite of backing off.
-			sleep(ctx, firstPause)
+			waits.Sleep(ctx, firstPause)
 		}
 		l.describeGroups(session, next)
 	}
@@ -76,13 +77,8 @@ func (l *leader) describeGroup(ctx context.Context, session *whatsapp.Session, g
 	return l.pace.ask(ctx, backgroundGroupQueries, 2*longestPause, func() error { return session.DescribeGroup(ctx, group) })
 }
 
-var readyGroupOp = define("ready_group", func(ctx context.Context, l *leader, message domain.Outgoing) (none, error) {
-	session, err := l.online()
-	if err != nil {
-		return none{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
-	defer cancel()
+var readyGroupOp = defineOnline("ready_group", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, message domain.Outgoing) (none, error) {
+	var err error
 	switch {
 	case !session.KnowsMembers(message.To):
 		err = l.pace.ask(ctx, groupQueries, turnPatience, func() error { return session.DescribeGroup(ctx, message.To) })
@@ -114,12 +110,9 @@ func (l *leader) refreshGroup(ctx context.Context, session *whatsapp.Session, ki
 	}
 }
 
-var refreshGroupOp = define("refresh_group", func(ctx context.Context, l *leader, group domain.Address) (none, error) {
-	session, err := l.online()
-	if err == nil {
-		l.refreshGroup(ctx, session, backgroundGroupQueries, group)
-	}
-	return none{}, err
+var refreshGroupOp = defineOnline("refresh_group", 0, func(ctx context.Context, l *leader, session *whatsapp.Session, group domain.Address) (none, error) {
+	l.refreshGroup(ctx, session, backgroundGroupQueries, group)
+	return none{}, nil
 })
 
 // RefreshGroup brings the archive's list of a group's members up to date, if that can be done at once.

@@ -2,12 +2,12 @@ package connection
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // retention is read for each batch, so that a changed setting applies at once.
@@ -31,10 +31,10 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 		}
 	}
 	if len(batch.Bundles) > 0 {
-		wake(l.bundles)
+		waits.Wake(l.bundles)
 	}
 	if len(batch.Blobs) > 0 {
-		wake(l.blobs)
+		waits.Wake(l.blobs)
 	}
 	return l.followUp(ctx, session, keep)
 }
@@ -45,5 +45,5 @@ func (l *leader) followUp(ctx context.Context, session *whatsapp.Session, keep a
 	if err := l.archive.Unseal(ctx, session.Unseal, keep); err != nil {
 		return err
 	}
-	return l.archive.SweepFiles(ctx, func(sha256 []byte) error { return os.RemoveAll(l.profile.MediaOf(sha256)) })
+	return l.archive.SweepFiles(ctx, l.profile.RemoveMedia)
 }

@@ -97,3 +97,8 @@ func unusableKeys(cause error) error {
 	return domain.Errorf(domain.Internal, "the link's keys in keys.db are damaged or cannot be read: %s", domain.Redact(cause.Error())).
 		WithRemedy(ResetKeys)
 }
+
+// ForgetNames removes a person's names from the key store. It needs no connection.
+func (c *Connection) ForgetNames(ctx context.Context, addresses []domain.Address) error {
+	return whatsapp.ForgetNames(ctx, c.profile.Keys(), addresses)
+}

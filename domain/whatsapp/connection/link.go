@@ -11,6 +11,7 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // The remedies for a profile that cannot be linked or connected.
@@ -88,7 +89,7 @@ func (c *Connection) takeLock(ctx context.Context) error {
 		if report, err := reportOp.call(ctx, c, none{}); err == nil && report.Connection != domain.LoggedOut && report.Connection != domain.Unlinked {
 			return ErrLinked
 		}
-		if !sleep(ctx, statePoll) {
+		if !waits.Sleep(ctx, statePoll) {
 			return ctx.Err()
 		}
 	}

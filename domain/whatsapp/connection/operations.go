@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"wamcp/domain"
@@ -11,13 +12,7 @@ import (
 
 const queryTimeout = 10 * time.Second
 
-var lookupOp = define("lookup", func(ctx context.Context, l *leader, spellings []string) (domain.Address, error) {
-	session, err := l.online()
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
-	defer cancel()
+var lookupOp = defineOnline("lookup", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, spellings []string) (domain.Address, error) {
 	found, err := session.Lookup(ctx, l.pace.lookUp, spellings)
 	if err != nil || found.Phone == "" {
 		return "", err
@@ -32,13 +27,7 @@ func (c *Connection) Lookup(ctx context.Context, spellings []string) (string, er
 	return address.Phone(), err
 }
 
-var profileOp = define("profile", func(ctx context.Context, l *leader, address domain.Address) (whatsapp.Profile, error) {
-	session, err := l.online()
-	if err != nil {
-		return whatsapp.Profile{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, turnPatience+queryTimeout)
-	defer cancel()
+var profileOp = defineOnline("profile", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, address domain.Address) (whatsapp.Profile, error) {
 	return session.Profile(ctx, l.pace.lookUp, address)
 })
 
@@ -47,13 +36,7 @@ func (c *Connection) ProfileOf(ctx context.Context, address domain.Address) (wha
 	return profileOp.whenReady(ctx, c, address)
 }
 
-var audienceOp = define("audience", func(ctx context.Context, l *leader, _ none) (domain.Audience, error) {
-	session, err := l.online()
-	if err != nil {
-		return domain.Audience{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*queryTimeout)
-	defer cancel()
+var audienceOp = defineOnline("audience", 2*queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, _ none) (domain.Audience, error) {
 	known, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).Aliases)
 	if err != nil {
 		return domain.Audience{}, err
@@ -64,4 +47,56 @@ var audienceOp = define("audience", func(ctx context.Context, l *leader, _ none)
 // Audience asks WhatsApp who may see a status now.
 func (c *Connection) Audience(ctx context.Context) (domain.Audience, error) {
 	return audienceOp.whenReady(ctx, c, none{})
+}
+
+type upload struct {
+	File domain.OutgoingFile
+	Path string
+}
+
+var uploadOp = defineOnline("upload", 0, func(ctx context.Context, _ *leader, session *whatsapp.Session, u upload) (domain.Upload, error) {
+	content, err := os.Open(u.Path)
+	if err != nil {
+		return domain.Upload{}, err
+	}
+	defer content.Close()
+	return session.Upload(ctx, u.File, content)
+})
+
+// Upload gives WhatsApp the file at path, which must have file's hash. It reaches no recipient.
+func (c *Connection) Upload(ctx context.Context, file domain.OutgoingFile, path string) (domain.Upload, error) {
+	return uploadOp.whenReady(ctx, c, upload{file, path})
+}
+
+var chatStateOp = defineOnline("chat_state", queryTimeout, func(ctx context.Context, _ *leader, session *whatsapp.Session, _ none) (none, error) {
+	return none{}, session.CatchUpChatState(ctx)
+})
+
+// CatchUpChatState readies the connection for a mute or a deletion. It changes nothing at WhatsApp.
+func (c *Connection) CatchUpChatState(ctx context.Context) error {
+	_, err := chatStateOp.whenReady(ctx, c, none{})
+	return err
+}
+
+var channelOp = defineOnline("channel", queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, code string) (domain.Address, error) {
+	address, batch, err := session.Channel(ctx, code)
+	if err != nil {
+		return "", err
+	}
+	return address, l.store(ctx, session, batch)
+})
+
+// Channel asks WhatsApp for the channel that an invitation's code leads to, which the archive then knows.
+func (c *Connection) Channel(ctx context.Context, code string) (domain.Address, error) {
+	return channelOp.whenReady(ctx, c, code)
+}
+
+var channelsOp = defineOnline("channels", queryTimeout/2, func(ctx context.Context, _ *leader, session *whatsapp.Session, _ none) (none, error) {
+	return none{}, session.LoadChannels(ctx)
+})
+
+// LoadChannels has the archive learn of followed channels in which it has seen no post.
+func (c *Connection) LoadChannels(ctx context.Context) error {
+	_, err := channelsOp.whenReady(ctx, c, none{})
+	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/files"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -76,15 +77,15 @@ func (p *pacer) ask(ctx context.Context, kind limit, patience time.Duration, que
 		if wait > time.Until(deadline) {
 			return errSlowDown(wait)
 		}
-		if !sleep(ctx, wait) {
+		if !waits.Sleep(ctx, wait) {
 			return ctx.Err()
 		}
 	}
 	err := query()
-	switch isRefusal := domain.HasCode(err, domain.RateLimited); {
+	switch {
 	case err == nil:
 		p.answered(kind, time.Now())
-	case isRefusal:
+	case domain.HasCode(err, domain.RateLimited):
 		return errSlowDown(p.pause(kind, time.Now()))
 	case kind.pausesOnAnyFailure && ctx.Err() == nil:
 		p.pause(kind, time.Now())
@@ -137,7 +138,7 @@ func (p *pacer) pause(kind limit, now time.Time) time.Duration {
 	u := p.usage(kind, now)
 	if !u.PausedUntil.After(now) { // queries that were under way together count as one
 		u.Refusals++
-		u.PausedUntil = now.Add(pauseAfter(u.Refusals, firstPause, longestPause))
+		u.PausedUntil = now.Add(waits.Backoff(u.Refusals, firstPause, longestPause))
 		p.save(kind, u)
 	}
 	return u.PausedUntil.Sub(now)

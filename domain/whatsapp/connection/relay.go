@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/whatsapp"
 )
 
 // errNoLeader means that an operation certainly did not start.
@@ -47,6 +49,22 @@ func define[In, Out any](name string, run func(context.Context, *leader, In) (Ou
 		_ = json.NewEncoder(w).Encode(out) // fails only if the caller is gone
 	}
 	return operation[In, Out]{name, run}
+}
+
+// defineOnline defines an operation that needs the leader's session. A timeout of zero means none.
+func defineOnline[In, Out any](name string, timeout time.Duration, run func(context.Context, *leader, *whatsapp.Session, In) (Out, error)) operation[In, Out] {
+	return define(name, func(ctx context.Context, l *leader, in In) (out Out, err error) {
+		session, err := l.online()
+		if err != nil {
+			return out, err
+		}
+		if timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, timeout)
+			defer cancel()
+		}
+		return run(ctx, l, session, in)
+	})
 }
 
 // call runs the operation once, here or in the owner's process.

@@ -7,11 +7,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/whatsapp"
 )
-
-// NewMessageID returns an ID for a message to send.
-func NewMessageID() string { return whatsapp.NewMessageID() }
 
 type sending struct {
 	Action     domain.ActionID

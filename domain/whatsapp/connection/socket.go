@@ -13,6 +13,7 @@ import (
 
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -64,7 +65,7 @@ func listen(l *leader) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var mending sync.WaitGroup
 	mending.Go(func() {
-		for sleep(ctx, socketCheck) {
+		for waits.Sleep(ctx, socketCheck) {
 			if isOurs() {
 				mend()
 			}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // longestVersionPause is the most time between two tries at fetching WhatsApp Web's version.
@@ -28,7 +29,7 @@ func (l *leader) renewVersion(ctx context.Context) {
 
 // retryVersion repeats a fetch of the current version that has failed, until it works or ctx ends.
 func (l *leader) retryVersion(ctx context.Context) {
-	for failures := 1; l.device.VersionUnknown() && sleep(ctx, pauseAfter(failures, time.Second, longestVersionPause)); failures++ {
+	for failures := 1; l.device.VersionUnknown() && waits.Sleep(ctx, waits.Backoff(failures, time.Second, longestVersionPause)); failures++ {
 		l.device.RefreshVersion(ctx, true)
 	}
 }

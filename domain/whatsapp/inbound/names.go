@@ -5,8 +5,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
@@ -91,4 +93,23 @@ func (r *Reader) Contacts(ctx context.Context) (domain.Batch, error) {
 	}
 	b.name(b.owner, domain.ChosenName, r.client.Store.PushName, time.Time{})
 	return b.finish()
+}
+
+// usernames records what the phone calls people who have no other name: a username, or else
+// a display name, which for somebody whose number is hidden is that number with most digits masked.
+func (b *builder) usernames(blob *waHistorySync.HistorySync) {
+	for _, c := range blob.GetConversations() {
+		if c.Username == nil && c.DisplayName == nil {
+			continue
+		}
+		person, shown := b.person(parseJID(c.GetID())), c.GetDisplayName()
+		if strings.HasPrefix(shown, "+") && strings.Contains(shown, "∙") {
+			b.name(person, domain.NumberAsName, shown, time.Time{})
+			shown = ""
+		}
+		b.name(person, domain.Username, cmp.Or(c.GetUsername(), shown), time.Time{})
+	}
+	for _, contact := range blob.GetInlineContacts() {
+		b.name(b.person(parseJID(cmp.Or(contact.GetPnJID(), contact.GetLidJID()))), domain.Username, contact.GetUsername(), time.Time{})
+	}
 }

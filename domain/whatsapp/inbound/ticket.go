@@ -73,3 +73,10 @@ func Relocate(ticket []byte, path string) ([]byte, error) {
 	fields.DirectPath = &path
 	return append([]byte{ticket[0]}, encode(&fields)...), err
 }
+
+// Ticket is the [domain.File.Ticket] of a file that this device has uploaded.
+func Ticket(kind domain.MessageType, u whatsmeow.UploadResponse) []byte {
+	return fileOf(kind, &waE2E.DocumentMessage{
+		DirectPath: &u.DirectPath, MediaKey: u.MediaKey, FileSHA256: u.FileSHA256, FileEncSHA256: u.FileEncSHA256, FileLength: &u.FileLength,
+	}).Ticket
+}

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"crypto/hmac"
 	"crypto/sha512"
 	"encoding/binary"
@@ -66,13 +65,6 @@ type stateLog struct {
 }
 
 func indexKey(index []string) string { return string(must(json.Marshal(index))) }
-
-func (m *memory) DeleteAppStateMutationMACs(_ context.Context, name string, indexes [][]byte) error {
-	for _, index := range indexes {
-		delete(m.data, [3]string{"mac", name, string(index)})
-	}
-	return nil
-}
 
 func versionBytes(version uint64) []byte { return binary.BigEndian.AppendUint64(nil, version) }
 

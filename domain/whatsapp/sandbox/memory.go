@@ -71,3 +71,10 @@ func (m *memory) PutAppStateMutationMACs(_ context.Context, name string, _ uint6
 	}
 	return nil
 }
+
+func (m *memory) DeleteAppStateMutationMACs(_ context.Context, name string, indexes [][]byte) error {
+	for _, index := range indexes {
+		delete(m.data, [3]string{"mac", name, string(index)})
+	}
+	return nil
+}

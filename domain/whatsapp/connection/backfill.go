@@ -32,13 +32,11 @@ type ask struct {
 // asks lets one request out at a time, since an answer need not say which it is for.
 type asks struct {
 	turn    chan struct{}
-	current *atomic.Pointer[ask]
+	current atomic.Pointer[ask]
 }
 
-func newAsks() asks { return asks{turn: make(chan struct{}, 1), current: new(atomic.Pointer[ask])} }
-
 // answeredBy returns the open request if a blob answers it.
-func (a asks) answeredBy(blob domain.HistoryBlob, history *domain.History) *ask {
+func (a *asks) answeredBy(blob domain.HistoryBlob, history *domain.History) *ask {
 	open := a.current.Load()
 	switch {
 	case open == nil:

@@ -1,6 +1,8 @@
 package inbound
 
 import (
+	"context"
+
 	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -8,6 +10,8 @@ import (
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"wamcp/domain"
 )
 
 // decode reports false for bytes that are no message.
@@ -79,4 +83,59 @@ func CleanRawForm(raw []byte) []byte {
 		return rawForm(m)
 	}
 	return raw
+}
+
+// Sent is an encoded message that this device sent, kept so that it can be encrypted again.
+type Sent struct {
+	message *waE2E.Message
+	// Edits and Quotes are the IDs of the messages whose words it holds besides its own, or "".
+	Edits, Quotes string
+}
+
+// ReadSent finds nothing in bytes that are no message.
+func ReadSent(data []byte) Sent {
+	m, _ := decode(data)
+	sent := Sent{message: m}
+	eachPart(m, func(part proto.Message) {
+		switch part := part.(type) {
+		case *waE2E.ProtocolMessage:
+			if part.EditedMessage != nil {
+				sent.Edits = part.GetKey().GetID()
+			}
+		case *waE2E.ContextInfo:
+			if part.QuotedMessage.GetConversation() != "" {
+				sent.Quotes = part.GetStanzaID()
+			}
+		}
+	})
+	return sent
+}
+
+// WithoutQuote encodes the message as a reply that names what it answers and has no excerpt of it.
+func (s Sent) WithoutQuote() []byte {
+	eachPart(s.message, func(part proto.Message) {
+		if context, ok := part.(*waE2E.ContextInfo); ok && context.QuotedMessage != nil {
+			context.QuotedMessage = &waE2E.Message{Conversation: new("")}
+		}
+	})
+	return encode(s.message)
+}
+
+// Edition is raised whenever a kind of message stops being unsupported, so that stored ones are read again.
+const Edition = 1
+
+// Reread converts the raw form of a stored message. It is not understood if it says no more than before.
+func (r *Reader) Reread(ctx context.Context, stored domain.RawMessage) (batch domain.Batch, understood bool, err error) {
+	m, ok := decode(stored.Raw)
+	if !ok {
+		return domain.Batch{}, false, nil
+	}
+	b := r.begin(ctx)
+	from := b.origin(parseJID(stored.Chat), parseJID(stored.Sender), false, stored.ID, stored.Time)
+	b.guarded(from, m, func() { b.message(from, unwrap(m)) })
+	batch, err = b.finish()
+	if err != nil || len(batch.Messages) > 0 && batch.Messages[0].Type == domain.UnsupportedMessage {
+		return domain.Batch{}, false, err
+	}
+	return domain.Batch{Messages: batch.Messages, Changes: batch.Changes, Sealed: batch.Sealed, Bundles: batch.Bundles}, true, nil
 }

@@ -8,6 +8,8 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -28,9 +30,7 @@ type Report struct {
 }
 
 var reportOp = define("report", func(_ context.Context, l *leader, _ none) (Report, error) {
-	l.mu.Lock()
-	state, session := l.state, l.session
-	l.mu.Unlock()
+	state, session := l.current()
 	report := Report{State: state, LeaderPID: os.Getpid()}
 	if session != nil {
 		report.NamesLoaded, report.Usable = session.NamesLoaded(), session.Online()
@@ -56,7 +56,8 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
 	kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
-	switch trouble := c.trouble.Load(); {
+	trouble := c.trouble.Load()
+	switch {
 	case !c.hasKeys() && kept.Connection != domain.LoggedOut && kept.Connection != domain.Unlinked:
 		kept = domain.State{Connection: domain.Unlinked}
 	case c.hasKeys() && trouble == &otherAccount:
@@ -89,7 +90,7 @@ func (c *Connection) Await(ctx context.Context, patience time.Duration) (Report,
 		if err != nil || report.Connection != domain.Connecting || time.Now().After(deadline) {
 			return report, err
 		}
-		if !sleep(ctx, statePoll) {
+		if !waits.Sleep(ctx, statePoll) {
 			return report, ctx.Err()
 		}
 	}
@@ -105,4 +106,52 @@ func (c *Connection) Ready(ctx context.Context) error {
 		return report.Explain(domain.Errorf(domain.Offline, "process %d holds the connection to WhatsApp and does not answer", c.RecordedLeaderPID()))
 	}
 	return report.Err()
+}
+
+// isHeldElsewhere reports whether another process has the owner's lock, whether or not it answers.
+func (c *Connection) isHeldElsewhere() bool {
+	if c.lock.Locked() {
+		return false
+	}
+	held, err := locks.IsHeld(c.profile.OwnerLock())
+	return held && err == nil // whoever tries to take the lock reports why it cannot be opened
+}
+
+// awaitHolder is [Connection.Report] for when another process has the lock and cannot be reached.
+// That passes at once if it is starting, ending or mending its socket.
+func (c *Connection) awaitHolder(ctx context.Context) (Report, error) {
+	asking, cancel := context.WithTimeout(ctx, stuckAfter)
+	defer cancel()
+	for wait := time.Millisecond; waits.Sleep(asking, wait); wait = min(2*wait, statePoll) {
+		if report, err := reportOp.call(asking, c, none{}); err == nil {
+			return report, nil
+		}
+		kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
+		if err != nil {
+			return Report{}, err
+		}
+		// A process that is linking has the lock too, and listens nowhere.
+		if kept.Connection == domain.Unlinked {
+			return Report{State: kept}, nil
+		}
+		if !c.isHeldElsewhere() {
+			return c.Report(ctx)
+		}
+	}
+	unreachable := domain.State{Connection: domain.Disconnected, Problem: domain.LeaderUnreachable}
+	return Report{State: unreachable}, ctx.Err()
+}
+
+// RecordedLeaderPID is the process that last said that it holds the connection, or 0. Unlike [Report.LeaderPID],
+// it needs no answer from that process.
+func (c *Connection) RecordedLeaderPID() int { return readCard(c.profile).PID }
+
+// IsOnlineLeader reports whether this very process is the owner, and online.
+func (c *Connection) IsOnlineLeader() bool {
+	l := c.leader.Load()
+	if l == nil {
+		return false
+	}
+	_, err := l.online()
+	return err == nil
 }

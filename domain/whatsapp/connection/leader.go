@@ -16,6 +16,7 @@ import (
 	"wamcp/domain/store/profile"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // steady is how long a session must last for the next retry to come quickly again.
@@ -61,7 +62,7 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 	}
 	l := &leader{
 		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, inboxRules: c.inboxRules,
-		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: newAsks(), pace: newPacer(c.profile.Pace(), c.log),
+		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: asks{turn: make(chan struct{}, 1)}, pace: newPacer(c.profile.Pace(), c.log),
 		state: domain.State{Connection: domain.Connecting},
 	}
 	err = c.serveAs(ctx, l)
@@ -84,7 +85,6 @@ func (c *Connection) serveAs(ctx context.Context, l *leader) error {
 		return err
 	}
 	tenure, resign := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer resign(nil)
 	l.resign = resign
 	defer context.AfterFunc(ctx, func() {
 		l.sending.Lock()
@@ -96,8 +96,13 @@ func (c *Connection) serveAs(ctx context.Context, l *leader) error {
 	c.trouble.Store(nil)
 	c.leader.Store(l)
 	defer c.leader.Store(nil)
+	var tidying sync.WaitGroup
+	tidying.Go(func() { l.device.Tidy(tenure) })
+	defer tidying.Wait()
+	defer resign(nil)
 
-	if err := l.stayConnected(tenure); tenure.Err() == nil {
+	err = l.stayConnected(tenure)
+	if tenure.Err() == nil {
 		return err
 	}
 	if errors.Is(context.Cause(tenure), errUnlinked) {
@@ -114,14 +119,14 @@ func (l *leader) stayConnected(ctx context.Context) error {
 	}
 	if isBanInForce(state) {
 		l.setState(state)
-		sleep(ctx, time.Until(state.Until))
+		waits.Sleep(ctx, time.Until(state.Until))
 	}
 	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for refreshed := false; ctx.Err() == nil; {
 		// The lock is kept, so that every process tells of this until a person has looked.
 		if err := l.archive.CheckInPlace(); err != nil {
 			l.setState(whatsapp.StorageFailure(err).State)
-			sleep(ctx, heartbeat)
+			waits.Sleep(ctx, heartbeat)
 			continue
 		}
 		l.device.RefreshVersion(ctx, false)
@@ -130,8 +135,9 @@ func (l *leader) stayConnected(ctx context.Context) error {
 		if ctx.Err() != nil {
 			break
 		}
-		l.log.Warn("the connection ended", "reason", domain.Redact(ending.Error()))
-		if refreshed = refreshed && !caughtUp; time.Since(began) > steady {
+		l.log.Warn("the connection ended", "reason", ending)
+		refreshed = refreshed && !caughtUp
+		if time.Since(began) > steady {
 			retry.Reset()
 		}
 		switch {
@@ -144,10 +150,10 @@ func (l *leader) stayConnected(ctx context.Context) error {
 			}
 		case caughtUp && ending.Problem == domain.Unreachable:
 			l.setState(domain.State{Connection: domain.Connecting})
-			sleep(ctx, retry.NextBackOff())
+			waits.Sleep(ctx, retry.NextBackOff())
 		default:
 			l.setState(ending.State)
-			sleep(ctx, retry.NextBackOff())
+			waits.Sleep(ctx, retry.NextBackOff())
 		}
 	}
 	return nil //nolint:nilerr // an ending means nothing once ctx has ended
@@ -163,7 +169,7 @@ func (l *leader) standDown(ctx context.Context, state domain.State) error {
 	case state.Connection == domain.LoggedOut:
 		return errUnlinked
 	case state.Connection == domain.Banned:
-		sleep(ctx, time.Until(state.Until))
+		waits.Sleep(ctx, time.Until(state.Until))
 	default:
 		<-ctx.Done()
 	}
@@ -209,11 +215,15 @@ func (l *leader) setSession(session *whatsapp.Session) {
 	l.session = session
 }
 
+func (l *leader) current() (domain.State, *whatsapp.Session) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.state, l.session
+}
+
 // online returns the session, if live operations can be tried.
 func (l *leader) online() (*whatsapp.Session, error) {
-	l.mu.Lock()
-	state, session := l.state, l.session
-	l.mu.Unlock()
+	state, session := l.current()
 	if session != nil && session.Online() {
 		return session, nil
 	}

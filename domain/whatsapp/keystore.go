@@ -7,11 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
+	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // The key store holds messages in two of whatsmeow's tables. Each one that arrives is in the event buffer until the archive
@@ -20,32 +21,20 @@ import (
 // retryLife is how long a sent message is kept for that. It is whatsmeow's own limit, which it applies only when it next sends.
 const retryLife = 7 * 24 * time.Hour
 
-// startTidying has old sent messages dropped and the log emptied, until stopTidying. Every message passes through that log.
-func (d *Device) startTidying() {
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	d.stopTidying = func() {
-		cancel()
-		running.Wait()
-	}
-	running.Go(func() {
-		var dropped time.Time
-		for {
-			select {
-			case <-time.After(time.Second):
-			case <-ctx.Done():
-				return
-			}
-			var err error
-			if time.Since(dropped) > time.Hour {
-				dropped = time.Now()
-				_, err = d.db.ExecContext(ctx, `DELETE FROM whatsmeow_retry_buffer WHERE timestamp < ?`, dropped.Add(-retryLife).UnixMilli())
-			}
-			if err = errors.Join(err, sqlite.EmptyLog(ctx, d.opts.Keys)); err != nil && ctx.Err() == nil {
-				d.opts.Log.Debug("the key store was not tidied", "error", err)
-			}
+// Tidy drops old sent messages, and empties the write-ahead log, through which every message passes. It runs until ctx ends.
+func (d *Device) Tidy(ctx context.Context) {
+	var dropped time.Time
+	for waits.Sleep(ctx, time.Second) {
+		var err error
+		if time.Since(dropped) > time.Hour {
+			dropped = time.Now()
+			_, err = d.db.ExecContext(ctx, sqlDeleteOldSent, dropped.Add(-retryLife).UnixMilli())
 		}
-	})
+		err = errors.Join(err, sqlite.EmptyLog(ctx, d.opts.Keys))
+		if err != nil && ctx.Err() == nil {
+			d.opts.Log.Debug("the key store was not tidied", "error", err)
+		}
+	}
 }
 
 // ScrubKeys takes the words of deleted messages out of the key store at path, if there is one, which another process may have open.
@@ -84,9 +73,9 @@ func forgetSent(ctx context.Context, db *sql.DB, pickGone func(ids []string) (ma
 	for id, sent := range all {
 		switch {
 		case gone[id], gone[sent.Edits]:
-			_, err = db.ExecContext(ctx, `DELETE FROM whatsmeow_retry_buffer WHERE message_id = ?`, id)
+			_, err = db.ExecContext(ctx, sqlDeleteSent, id)
 		case gone[sent.Quotes]:
-			_, err = db.ExecContext(ctx, `UPDATE whatsmeow_retry_buffer SET plaintext = ? WHERE message_id = ?`, sent.WithoutQuote(), id)
+			_, err = db.ExecContext(ctx, sqlRewriteSent, sent.WithoutQuote(), id)
 		}
 		if err != nil {
 			return err
@@ -97,7 +86,7 @@ func forgetSent(ctx context.Context, db *sql.DB, pickGone func(ids []string) (ma
 
 // sentMessages reads the retry buffer, by ID.
 func sentMessages(ctx context.Context, db *sql.DB) (map[string]inbound.Sent, error) {
-	rows, err := db.QueryContext(ctx, `SELECT message_id, plaintext FROM whatsmeow_retry_buffer`)
+	rows, err := db.QueryContext(ctx, sqlListSent)
 	if err != nil {
 		return nil, err
 	}
@@ -114,5 +103,24 @@ func sentMessages(ctx context.Context, db *sql.DB) (map[string]inbound.Sent, err
 	return all, rows.Err()
 }
 
-// CleanRawForm is [inbound.CleanRawForm].
-func CleanRawForm(raw []byte) []byte { return inbound.CleanRawForm(raw) }
+// ForgetNames removes a person's names from the key store at path, if there is one. Any process may call it.
+// The keys for writing to them stay, under their addresses.
+func ForgetNames(ctx context.Context, path string, addresses []domain.Address) error {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	db, err := sqlite.OpenForWriting(path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, address := range addresses {
+		if _, err := db.ExecContext(ctx, sqlDeleteContact, address); err != nil {
+			return err
+		}
+	}
+	if err := sqlite.EmptyLog(ctx, path); !errors.Is(err, sqlite.ErrInUse) {
+		return err
+	}
+	return nil // the process that is using the store empties the log in [Device.Tidy]
+}

@@ -8,6 +8,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
 func (l *leader) dateLink(session *whatsapp.Session) {
 	ctx := session.Context()
-	if !waitFor(ctx, session.LoggedIn()) {
+	if !waits.For(ctx, session.LoggedIn()) {
 		return
 	}
 	if err := l.archive.DateLink(ctx, session.ClockOffset()); err != nil {
@@ -33,7 +34,7 @@ func (l *leader) dateLink(session *whatsapp.Session) {
 // vouch records, until the session ends, how far the archive is known to be caught up.
 func (l *leader) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	ctx := session.Context()
-	if !waitFor(ctx, session.CaughtUp()) {
+	if !waits.For(ctx, session.CaughtUp()) {
 		return false
 	}
 	// The end of a long queue can overtake the last few stanzas in it.
@@ -53,7 +54,7 @@ func (l *leader) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp b
 	for beat := 1; err == nil; beat++ {
 		// Times lose their monotonic reading here: only the wall clock shows that the computer has slept.
 		before := time.Now().Round(0)
-		if !sleep(ctx, heartbeat) {
+		if !waits.Sleep(ctx, heartbeat) {
 			break
 		}
 		if time.Since(before) > asleep {
@@ -94,9 +95,7 @@ type Wait struct {
 }
 
 var intakeOp = define("intake", func(ctx context.Context, l *leader, wait Wait) (Intake, error) {
-	l.mu.Lock()
-	state, session := l.state, l.session
-	l.mu.Unlock()
+	state, session := l.current()
 	if session == nil || state.Connection != domain.Connected {
 		return Intake{}, nil
 	}

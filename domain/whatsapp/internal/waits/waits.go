@@ -1,0 +1,40 @@
+// Package waits has the ways in which the goroutines of a connection wait and wake one another.
+package waits
+
+import (
+	"context"
+	"time"
+)
+
+// Sleep waits for d or the end of ctx, and reports whether ctx is still live.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+// For waits for event or the end of ctx, and reports whether event came.
+func For(ctx context.Context, event <-chan struct{}) bool {
+	select {
+	case <-event:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Wake leaves a signal in a channel with room for one, unless one is there. It never blocks.
+func Wake(worker chan<- struct{}) {
+	select {
+	case worker <- struct{}{}:
+	default:
+	}
+}
+
+// Backoff is first after one failure, and twice as long after each further one, up to longest.
+func Backoff(failures int, first, longest time.Duration) time.Duration {
+	const mostDoublings = 20 // far from overflow
+	return min(first<<min(max(failures-1, 0), mostDoublings), longest)
+}
