@@ -38,6 +38,7 @@ var registerVFS = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
+	useSlots(tls)
 	systemVFS = sqlite3.Xsqlite3_vfs_find(tls, 0)
 	address := allocate[sqlite3.Tsqlite3_vfs](tls)
 	if systemVFS == 0 || address == 0 {

@@ -18,7 +18,7 @@ import (
 
 const (
 	// partsAhead is how many converted parts of blobs may wait for the archive.
-	partsAhead = 2
+	partsAhead = 4
 	// commitMessages is how many messages may share a transaction. Each commit rewrites most of the
 	// index of IDs, whose order is random, however few messages it brings.
 	commitMessages = 20_000

@@ -11,7 +11,7 @@ import (
 
 // A part of a blob is full at either of these. The bytes are those of encoded messages, thumbnails included.
 const (
-	partMessages = 2_000
+	partMessages = 1_000
 	partBytes    = 2 << 20
 )
 
