@@ -2,10 +2,10 @@ package domain
 
 import "time"
 
-// ConnectionStatus is the state of a profile's link to WhatsApp.
+// ConnectionStatus says whether a profile is connected to WhatsApp, or why it is not.
 type ConnectionStatus string
 
-// The states of the link.
+// The statuses.
 const (
 	Connected    ConnectionStatus = "connected" // and caught up with what was queued
 	Connecting   ConnectionStatus = "connecting"
@@ -37,9 +37,8 @@ const (
 	Unreachable   Problem = "unreachable"
 	KeptOffline   Problem = "kept_offline"
 	LeaderStuck   Problem = "holder_stuck"
-
-	LeaderUnreachable Problem = "holder_unreachable"
-	// OtherAccount is an archive of another account than the linked one.
+LeaderUnreachable Problem = "holder_unreachable"
+	// OtherAccount means that the archive is of another account than the linked one.
 	OtherAccount Problem = "other_account"
 	// VersionUnknown goes with Connected or Outdated: the current version of WhatsApp Web could not be fetched.
 	VersionUnknown Problem = "version_unknown"

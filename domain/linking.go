@@ -5,21 +5,21 @@ import (
 	"errors"
 )
 
-// Pairing is how a person is taken through linking a device. No two of its functions run at once,
+// Pairing has the callbacks that take a person through linking a device. No two of its functions run at once,
 // and those with a context must return when it ends.
 type Pairing struct {
 	// Phone, in E.164, asks for a code to type on that phone instead of QR codes.
 	Phone string
 	// Show receives each QR code in the place of the last, or the one code to type.
 	Show func(code string)
-	// Renewed, if set, comes before a QR code that replaces one which WhatsApp has withdrawn.
+	// Renewed, if set, is called before a QR code that replaces one which WhatsApp has withdrawn.
 	// A phone that scanned the old one has to scan again.
 	Renewed func()
 	// Warn, if set, is given advice about something that does not stop the linking.
 	Warn func(Advice)
 
 	// Passkey has the person run a script in a tab of WhatsApp Web, the only site at which a browser
-	// uses the account's passkey. It offers what they bring back to accept, until that returns nil.
+	// uses the account's passkey. It passes each answer of theirs to accept, until that returns nil.
 	// Without it, an account that demands a passkey is not linked.
 	Passkey func(ctx context.Context, script string, accept func(answer string) error) error
 	// Compare asks whether the phone shows the same code. It is needed along with Passkey.

@@ -2,10 +2,10 @@ package domain
 
 import "time"
 
-// openTimelock is how long a timelock that came without an end is believed, in case word of its lifting is missed.
+// openTimelock is how long a timelock with no stated end is assumed to last, in case the notice of its end is missed.
 const openTimelock = 24 * time.Hour
 
-// Timelock is WhatsApp's word on its "reach-out timelock": a spell in which it refuses this account's
+// Timelock is the state of WhatsApp's "reach-out timelock": a period in which it refuses this account's
 // messages to people who have not written first. Of two, the later At wins.
 type Timelock struct {
 	Active bool `json:"active"`

@@ -15,11 +15,11 @@ import (
 	"wamcp/domain/whatsapp/internal/waits"
 )
 
-// The pace of trying again with a log that cannot be read.
+// The pauses between tries at a log that cannot be read.
 const (
-	firstPause = 5 * time.Second
-	lastPause  = time.Hour
-	// askPause is how long an unanswered request to the phone stands. WhatsApp queues it while the phone is off.
+	firstPause   = 5 * time.Second
+	longestPause = time.Hour
+	// askPause is the time before an unanswered request to the phone is repeated. WhatsApp queues it while the phone is off.
 	askPause = 6 * time.Hour
 )
 
@@ -28,7 +28,7 @@ var errDamaged = errors.New("the log fails its checks")
 // stateLog is one of the logs of app state, as a session follows it.
 type stateLog struct {
 	domain.StateLog
-	// tried is set once an attempt has ended, unless the first key was all that it lacked.
+	// tried is set once an attempt has ended, unless it failed only for lack of the first key.
 	tried bool
 	// No repair starts by itself before repairAt. Each one doubles the pause.
 	repairAt time.Time
@@ -39,31 +39,31 @@ type stateLog struct {
 // appState follows the logs in which the owner's devices share the address book and the marks.
 //
 // whatsmeow would do that, but it stores a log's version before it tells what the log said, drops what came
-// before a bad patch, and keeps removals to itself. So it only fetches and decodes here, and a version
+// before a bad patch, and does not report removals. So it only fetches and decodes here, and a version
 // reaches the key store after the archive has the changes.
 type appState struct {
 	*Session
-	keys *gatedStore
+	keys *interceptingStore
 	// turn holds a token whenever logs is free. It is empty until [Session.FollowAppState] starts.
 	turn chan struct{}
 	logs map[appstate.WAPatchName]*stateLog
 	// wanted holds the names of the logs to fetch, and wake tells of a new one.
 	wanted sync.Map
 	wake   chan struct{}
-	// mended tells a caller who waits that the phone's copy of a log has been stored.
-	mended chan struct{}
+	// repaired tells a caller who waits that the phone's copy of a log has been stored.
+	repaired chan struct{}
 }
 
-// newAppState comes before the client connects.
+// newAppState must be called before the client connects.
 func newAppState(s *Session) *appState {
 	a := &appState{
 		Session: s, turn: make(chan struct{}, 1), logs: map[appstate.WAPatchName]*stateLog{},
-		wake: make(chan struct{}, 1), mended: make(chan struct{}, 1),
+		wake: make(chan struct{}, 1), repaired: make(chan struct{}, 1),
 	}
 	for _, name := range appstate.AllPatchNames {
 		a.logs[name] = &stateLog{StateLog: domain.StateLog{Name: string(name)}}
 	}
-	a.keys = &gatedStore{AppStateStore: s.client.Store.AppState, state: a}
+	a.keys = &interceptingStore{AppStateStore: s.client.Store.AppState, state: a}
 	s.client.Store.AppState = a.keys
 	return a
 }
@@ -75,7 +75,7 @@ func (a *appState) want(names ...appstate.WAPatchName) {
 	waits.Wake(a.wake)
 }
 
-// FollowAppState keeps the archive up with app state until the session ends. known is what the archive has of it.
+// FollowAppState keeps the archive's app state current until the session ends. known is what the archive has of it.
 func (s *Session) FollowAppState(known []domain.StateLog) {
 	a := s.appState
 	for _, stored := range known {
@@ -88,7 +88,7 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 		for _, name := range appstate.AllPatchNames {
 			if _, wanted := a.wanted.LoadAndDelete(name); wanted {
 				if err := a.catchUp(s.ctx, name, false); err != nil {
-					s.note("app state was not fetched", err)
+					s.logFailure("app state was not fetched", err)
 				}
 			}
 		}
@@ -98,18 +98,18 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 	}
 }
 
-// inTurn runs work with the logs to itself, unless ctx or the session ends first.
+// inTurn runs work with exclusive use of the logs, unless ctx or the session ends first.
 func (a *appState) inTurn(ctx context.Context, work func() error) error {
 	if !waits.For(ctx, a.turn) {
 		return ctx.Err()
 	}
 	defer waits.Wake(a.turn)
 	err := context.Canceled
-	a.during(func() { err = work() })
+	a.whileOpen(func() { err = work() })
 	return err
 }
 
-// loadContacts stores the other names that the key store has, once every log has had its try.
+// loadContacts stores the other names that the key store has, once every log has been tried.
 func (a *appState) loadContacts() error {
 	for _, log := range a.logs {
 		if !log.tried {
@@ -120,7 +120,7 @@ func (a *appState) loadContacts() error {
 	return nil
 }
 
-// catchUp brings the archive to the end of a log. If somebody waits for that, a repair does not wait for its pause.
+// catchUp brings the archive to the end of a log. If awaited is set, a caller is waiting, so a repair starts at once.
 func (a *appState) catchUp(ctx context.Context, name appstate.WAPatchName, awaited bool) error {
 	return a.inTurn(ctx, func() error {
 		log := a.logs[name]
@@ -147,10 +147,10 @@ func (log *stateLog) postpone() {
 	if time.Now().Before(log.repairAt) {
 		return
 	}
-	if time.Since(log.repairAt) > lastPause {
+	if time.Since(log.repairAt) > longestPause {
 		log.pause = 0
 	}
-	log.pause = min(max(2*log.pause, firstPause), lastPause)
+	log.pause = min(max(2*log.pause, firstPause), longestPause)
 	log.repairAt = time.Now().Add(log.pause)
 }
 
@@ -182,7 +182,7 @@ func (a *appState) follow(ctx context.Context, log *stateLog, awaited bool) erro
 	return errors.Join(errDamaged, a.askPhone(log))
 }
 
-// recordDamage tells the archive, where any process can see it and a restart does not forget the pace.
+// recordDamage stores that a log is damaged, so that every process sees it, and a restart does not ask the phone again at once.
 func (a *appState) recordDamage(log *stateLog, askedAt time.Time) error {
 	next := log.StateLog
 	next.Damaged, next.AskedAt = true, askedAt
@@ -221,17 +221,17 @@ func (a *appState) takeAnswer(e *events.Message) {
 			err = a.inTurn(a.ctx, func() error { return a.takeCopy(copied) })
 		}
 		if err != nil {
-			a.note("the phone's copy of app state was not stored", err)
+			a.logFailure("the phone's copy of app state was not stored", err)
 		}
 	}
 }
 
-// await catches up with a log. If that is damaged, it gives the phone a little time to mend it.
+// await catches up with a log. If that is damaged, it waits a little for the phone's copy.
 func (a *appState) await(ctx context.Context, name appstate.WAPatchName) error {
-	waiting, cancel := context.WithTimeout(ctx, phonePatience)
+	waiting, cancel := context.WithTimeout(ctx, phoneTimeout)
 	defer cancel()
 	err := a.catchUp(ctx, name, true)
-	for errors.Is(err, errDamaged) && waits.For(waiting, a.mended) {
+	for errors.Is(err, errDamaged) && waits.For(waiting, a.repaired) {
 		err = a.catchUp(ctx, name, false)
 	}
 	return err

@@ -32,7 +32,7 @@ func (a *appState) newReading(from appstate.HashState) *logReading {
 	return &logReading{stagedStore: staged, decoder: appstate.NewProcessor(device, a.client.Log)}
 }
 
-// decode takes any failure for damage, unless it is one of our own.
+// decode reports any failure as damage, except a missing key, a failure of the key store and the end of ctx.
 func (r *logReading) decode(ctx context.Context, patches *appstate.PatchList) (err error) {
 	defer func() {
 		if recover() != nil { // whatsmeow does not check the lengths of a record
@@ -95,7 +95,7 @@ func (a *appState) takeCopy(copied *waSyncdSnapshotRecovery.SyncdSnapshotRecover
 		return err
 	}
 	a.want(name)
-	waits.Wake(a.mended)
+	waits.Wake(a.repaired)
 	return nil
 }
 
@@ -115,16 +115,16 @@ func (a *appState) commit(log *stateLog, r *logReading, askedAt time.Time) error
 	}
 	log.StateLog = next
 
-	if err := a.keep(log.Name, r, mutations, contacts); err != nil {
+	if err := a.saveKeys(log.Name, r, mutations, contacts); err != nil {
 		a.End(StorageFailure(err))
 		return err
 	}
 	return nil
 }
 
-// keep gives the key store what whatsmeow needs of a reading. The version comes last.
-func (a *appState) keep(name string, r *logReading, mutations []appstate.Mutation, contacts []store.ContactEntry) error {
-	// Statuses go to the contacts that it has.
+// saveKeys gives the key store what whatsmeow needs of a reading. The version comes last.
+func (a *appState) saveKeys(name string, r *logReading, mutations []appstate.Mutation, contacts []store.ContactEntry) error {
+	// A status's audience comes from the key store's contacts.
 	if err := a.client.Store.Contacts.PutAllContactNames(a.ctx, contacts); err != nil {
 		return err
 	}
@@ -133,21 +133,21 @@ func (a *appState) keep(name string, r *logReading, mutations []appstate.Mutatio
 			internalsOf(a.client).DispatchAppState(a.ctx, appstate.WAPatchName(name), m, r.whole)
 		}
 		if m.Index[0] == appstate.IndexSettingPushName {
-			a.stayUnseen()
+			a.announceAway()
 		}
 	}
 	// Despite its name, this is the key store's one way to a transaction.
 	return a.client.Store.EventBuffer.DoDecryptionTxn(a.ctx, func(ctx context.Context) error { return r.save(ctx, name) })
 }
 
-// happenings are the entries that tell of something done, which stays done when they leave the log.
-var happenings = []string{appstate.IndexDeleteMessageForMe, appstate.IndexClearChat, appstate.IndexDeleteChat}
+// eventIndexes are the entries that record a deletion. Removing such an entry from the log does not undo it.
+var eventIndexes = []string{appstate.IndexDeleteMessageForMe, appstate.IndexClearChat, appstate.IndexDeleteChat}
 
-// lastOfEach keeps the last mutation of each entry, in order. The removal of a happening does not count.
+// lastOfEach keeps the last mutation of each entry, in order. It ignores the removal of one of eventIndexes.
 func lastOfEach(mutations []appstate.Mutation) (last []appstate.Mutation) {
 	seen := map[string]bool{}
 	for _, m := range slices.Backward(mutations) {
-		if len(m.Index) == 0 || m.Operation == waServerSync.SyncdMutation_REMOVE && slices.Contains(happenings, m.Index[0]) {
+		if len(m.Index) == 0 || m.Operation == waServerSync.SyncdMutation_REMOVE && slices.Contains(eventIndexes, m.Index[0]) {
 			continue
 		}
 		if !seen[string(m.IndexMAC)] {
@@ -186,7 +186,8 @@ func (a *appState) contactsOf(mutations []appstate.Mutation, whole bool) ([]stor
 		entry := entries[jid]
 		entry.JID = jid
 		if m.Operation == waServerSync.SyncdMutation_SET {
-			entry.FirstName, entry.FullName = m.Action.GetContactAction().GetFirstName(), m.Action.GetContactAction().GetFullName()
+			entry.FirstName = m.Action.GetContactAction().GetFirstName()
+			entry.FullName = m.Action.GetContactAction().GetFullName()
 		}
 		entries[jid] = entry
 	}

@@ -10,32 +10,32 @@ import (
 	"go.mau.fi/whatsmeow/store"
 )
 
-var errNotItsFetch = errors.New("wamcp fetches app state itself")
+var errIntercepted = errors.New("wamcp fetches app state itself")
 
-// gatedStore is the key store as whatsmeow's client sees it. The client asks for a log's version whenever it
+// interceptingStore is the key store as whatsmeow's client sees it. The client asks for a log's version whenever it
 // is about to read that log: on WhatsApp's notice, on a new key, after a patch of ours, and on the phone's copy.
-// That is refused, and is our cue to read it.
-type gatedStore struct {
+// The request is refused, and makes [appState] fetch the log instead.
+type interceptingStore struct {
 	store.AppStateStore
 	state *appState
 }
 
-type passKey struct{}
+type oneVersionKey struct{}
 
-// withPass lets the client have one version, which it needs to write a patch.
-func withPass(ctx context.Context) context.Context {
-	return context.WithValue(ctx, passKey{}, new(atomic.Bool))
+// allowOneVersion lets the client have one version, which it needs to write a patch.
+func allowOneVersion(ctx context.Context) context.Context {
+	return context.WithValue(ctx, oneVersionKey{}, new(atomic.Bool))
 }
 
-func (g *gatedStore) GetAppStateVersion(ctx context.Context, name string) (uint64, [128]byte, error) {
-	used, hasPass := ctx.Value(passKey{}).(*atomic.Bool)
-	if hasPass && !used.Swap(true) {
+func (g *interceptingStore) GetAppStateVersion(ctx context.Context, name string) (uint64, [128]byte, error) {
+	used, allowed := ctx.Value(oneVersionKey{}).(*atomic.Bool)
+	if allowed && !used.Swap(true) {
 		return g.AppStateStore.GetAppStateVersion(ctx, name)
 	}
-	if !hasPass { // who wrote a patch reads it back
+	if !allowed { // the writer of a patch reads it back itself
 		g.state.want(appstate.WAPatchName(name))
 	}
-	return 0, [128]byte{}, errNotItsFetch
+	return 0, [128]byte{}, errIntercepted
 }
 
 // stagedStore holds back what whatsmeow's decoder writes about one log.
@@ -44,7 +44,7 @@ type stagedStore struct {
 	// whole is set when the log is read from its start, so that nothing stored counts.
 	whole bool
 	state appstate.HashState
-	macs  map[string][]byte // of values, by that of the index; nil for a removed one
+	macs  map[string][]byte // each value's MAC by its index's MAC; nil for a removed one
 }
 
 func (s *stagedStore) DeleteAppStateVersion(context.Context, string) error { return nil } // only called when whole

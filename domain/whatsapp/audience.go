@@ -15,7 +15,7 @@ import (
 // numbersPerQuery keeps a question about a whole address book to a few queries of ordinary size.
 const numbersPerQuery = 500
 
-// person is every address known for somebody. WhatsApp's lists name people by number or by hidden address, as it pleases.
+// person is every address known for somebody. WhatsApp's lists name people either by number or by hidden address.
 type person []types.JID
 
 func (p person) with(jid types.JID) person {
@@ -37,14 +37,14 @@ func (p person) at(server string) types.JID {
 func (p person) lacksNumber() bool { return p.at(types.DefaultUserServer).IsEmpty() }
 func (p person) lacksHidden() bool { return p.at(types.HiddenUserServer).IsEmpty() }
 
-// crowd is a set of people.
-type crowd struct {
+// peopleSet is a set of people.
+type peopleSet struct {
 	addresses                      map[types.JID]bool
 	someLackNumber, someLackHidden bool
 }
 
-func crowdOf(people []person) crowd {
-	c := crowd{
+func setOf(people []person) peopleSet {
+	c := peopleSet{
 		addresses:      map[types.JID]bool{},
 		someLackNumber: slices.ContainsFunc(people, person.lacksNumber), someLackHidden: slices.ContainsFunc(people, person.lacksHidden),
 	}
@@ -54,20 +54,20 @@ func crowdOf(people []person) crowd {
 	return c
 }
 
-func (c crowd) has(p person) bool {
+func (c peopleSet) has(p person) bool {
 	return slices.ContainsFunc(p, func(jid types.JID) bool { return c.addresses[jid] })
 }
 
-// cannotTell reports whether p may be in the crowd under an address of the other kind.
-func (c crowd) cannotTell(p person) bool {
+// cannotTell reports whether p may be in the set under an address of the other kind.
+func (c peopleSet) cannotTell(p person) bool {
 	return p.lacksHidden() && c.someLackNumber || p.lacksNumber() && c.someLackHidden
 }
 
 // Audience asks WhatsApp who may see a status now: the owner's contacts, as far as the phone's status privacy admits
 // them and they are not blocked. Somebody who cannot be told apart from an excluded person is left out.
-// known saves asking for addresses that the key store lacks.
+// known saves queries for addresses that the key store lacks.
 func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.AddressPair) (domain.Audience, error) {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	privacy, listed, err := s.statusPrivacy(ctx)
 	if err != nil {
@@ -90,8 +90,8 @@ func (s *Session) Audience(ctx context.Context, paced Paced, known []domain.Addr
 		return domain.Audience{}, err
 	}
 	audience := domain.Audience{Privacy: privacy}
-	out, in := crowdOf(excluded), crowdOf(chosen)
-	taken := crowdOf([]person{s.owner()})
+	out, in := setOf(excluded), setOf(chosen)
+	taken := setOf([]person{s.owner()})
 	for _, contact := range contacts {
 		if out.has(contact) || out.cannotTell(contact) || privacy == domain.OnlyChosen && !in.has(contact) || taken.has(contact) {
 			continue
@@ -158,7 +158,7 @@ func addAliases(known []domain.AddressPair, lists ...[]person) {
 }
 
 // identify gives contacts, and the people in some lists, their other address. It asks WhatsApp
-// only if what is known would not do to compare them.
+// only if the known addresses are not enough to compare them.
 func (s *Session) identify(ctx context.Context, paced Paced, contacts []person, lists ...[]person) error {
 	everybody := append([][]person{contacts}, lists...)
 	if err := s.addKnownAddresses(ctx, everybody); err != nil {
@@ -167,7 +167,7 @@ func (s *Session) identify(ctx context.Context, paced Paced, contacts []person, 
 	listed := slices.Concat(lists...)
 	var numbers []types.JID
 	for _, pair := range [][2][]person{{contacts, listed}, {listed, contacts}} {
-		others := crowdOf(pair[1])
+		others := setOf(pair[1])
 		for _, p := range pair[0] {
 			if p.lacksHidden() && others.someLackNumber {
 				numbers = append(numbers, p.at(types.DefaultUserServer))
@@ -201,7 +201,7 @@ func (s *Session) addKnownAddresses(ctx context.Context, lists [][]person) error
 	return nil
 }
 
-// addressBook returns the owner's contacts as they are now, or fails: one that is behind may hold somebody who was deleted.
+// addressBook returns the owner's current contacts, or fails: a stale copy may hold somebody who was deleted.
 func (s *Session) addressBook(ctx context.Context) (contacts []person, err error) {
 	switch err := s.appState.await(ctx, appstate.WAPatchCriticalUnblockLow); {
 	case errors.Is(err, appstate.ErrKeyNotFound):

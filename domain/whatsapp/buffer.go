@@ -52,9 +52,9 @@ func (b watchedBuffer) watch(err error) error {
 	return err
 }
 
-// dropUnclaimed removes from the event buffer what was put there before a session began, once that session has stored
-// all that WhatsApp had queued. Such a message will not come again, and no deletion could find it there: it has no ID.
-func (s *Session) dropUnclaimed(keys *sql.DB, began time.Time) error {
+// dropStaleEvents removes what earlier sessions left in the event buffer, once this session has stored all that
+// WhatsApp had queued. Such a message will not come again, and a deletion could not find it there, since it has no ID.
+func (s *Session) dropStaleEvents(keys *sql.DB, began time.Time) error {
 	if !waits.For(s.ctx, s.caughtUp) {
 		return nil
 	}

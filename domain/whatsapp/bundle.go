@@ -22,8 +22,8 @@ const (
 	bundleMMSType string              = "group-history"
 )
 
-// largestBundle bounds a bundle in bytes, packed and unpacked. Phones share about a hundred messages.
-const largestBundle = 16 << 20
+// maxBundleBytes bounds a bundle in bytes, packed and unpacked. Phones share about a hundred messages.
+const maxBundleBytes = 16 << 20
 
 // ReaderEdition tells which kinds of message [Session.Reread] can read.
 const ReaderEdition = inbound.Edition
@@ -40,18 +40,18 @@ func (s *Session) FetchBundle(ctx context.Context, bundle domain.Bundle, scratch
 	if err := proto.Unmarshal(bundle.Ticket, &source); err != nil {
 		return nil, errors.Join(ErrUnusable, err)
 	}
-	download, cancel := s.within(ctx)
+	download, cancel := s.bind(ctx)
 	defer cancel()
-	bounded := &boundedFile{File: scratch, limit: largestBundle, stop: cancel}
+	bounded := &boundedFile{File: scratch, limit: maxBundleBytes, stop: cancel}
 	err := s.client.DownloadMediaWithPathToFile(download, source.GetDirectPath(), source.FileEncSHA256, source.FileSHA256, source.MediaKey,
 		bundleKeys, bundleMMSType, false, bounded)
-	if bounded.outgrown || isUnusable(err) {
+	if bounded.exceeded || isUnusable(err) {
 		return nil, errors.Join(ErrUnusable, err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	history, err := unpackBundle(io.NewSectionReader(scratch, 0, largestBundle))
+	history, err := unpackBundle(io.NewSectionReader(scratch, 0, maxBundleBytes))
 	if err != nil {
 		return nil, errors.Join(ErrUnusable, err)
 	}
@@ -63,12 +63,12 @@ func unpackBundle(packed io.Reader) (*waGroupHistory.GroupHistory, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(unpacked, largestBundle+1))
+	data, err := io.ReadAll(io.LimitReader(unpacked, maxBundleBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > largestBundle {
-		return nil, errOutgrown
+	if len(data) > maxBundleBytes {
+		return nil, errTooLarge
 	}
 	var history waGroupHistory.GroupHistory
 	return &history, proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, &history)

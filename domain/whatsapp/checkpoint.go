@@ -21,20 +21,20 @@ const (
 	markerCount = -1
 )
 
-// checkpoints finds out up to when the sink has everything. A connection that looks open proves nothing:
+// checkpoints finds the time up to which everything has been stored. A connection that looks open proves nothing:
 // the socket may be dead, or stanzas may be waiting their turn.
 //
 // A checkpoint is a ping. Its pong comes behind all that WhatsApp sent before, and is then put in the queue in which
 // whatsmeow handles stanzas one at a time. When it comes out, all that was sent before the ping is stored.
 type checkpoints struct {
 	wanted   chan struct{}
-	answered chan intake
+	answered chan arrivals
 	passed   chan struct{}
 
 	mu     sync.Mutex
 	pingID string
 	// sincePong is what has come since the last pong.
-	sincePong intake
+	sincePong arrivals
 	// storedUpTo is when the last ping that passed was sent. moved is closed when it changes.
 	storedUpTo time.Time
 	moved      chan struct{}
@@ -42,15 +42,15 @@ type checkpoints struct {
 	began time.Time
 }
 
-// intake is what came between two pongs.
-type intake struct {
+// arrivals is what came between two pongs.
+type arrivals struct {
 	stanzas int
 	// acks are to be sent once those stanzas are stored.
 	acks []wabin.Node
 }
 
 func newCheckpoints() *checkpoints {
-	return &checkpoints{wanted: make(chan struct{}, 1), answered: make(chan intake, 1), passed: make(chan struct{}, 1), moved: make(chan struct{})}
+	return &checkpoints{wanted: make(chan struct{}, 1), answered: make(chan arrivals, 1), passed: make(chan struct{}, 1), moved: make(chan struct{})}
 }
 
 // StoredUpTo is the last moment up to which this session is known to have stored everything, or zero.
@@ -65,16 +65,16 @@ func (s *Session) StoredUpTo() time.Time {
 }
 
 // AwaitStored reports whether all that WhatsApp had for us at the time of the call is stored. It waits until the
-// checkpoint under way has taken patience, so during a long backlog only the first callers wait.
-func (s *Session) AwaitStored(ctx context.Context, patience time.Duration) bool {
+// checkpoint under way has lasted for timeout, so during a long backlog only the first callers wait.
+func (s *Session) AwaitStored(ctx context.Context, timeout time.Duration) bool {
 	c, asked := s.checkpoints, time.Now()
 	waits.Wake(c.wanted)
 	c.mu.Lock()
 	if !c.began.IsZero() {
-		patience -= asked.Sub(c.began)
+		timeout -= asked.Sub(c.began)
 	}
 	c.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		c.mu.Lock()
@@ -93,8 +93,8 @@ func (s *Session) AwaitStored(ctx context.Context, patience time.Duration) bool 
 	}
 }
 
-// see takes each stanza from the session's [tap].
-func (c *checkpoints) see(stanza *wabin.Node) {
+// observe takes each stanza from the session's [tap].
+func (c *checkpoints) observe(stanza *wabin.Node) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if ack, retagged := retagStatus(stanza); retagged {
@@ -106,7 +106,7 @@ func (c *checkpoints) see(stanza *wabin.Node) {
 		c.sincePong.stanzas++
 	case c.pingID != "" && stanza.Attrs["id"] == c.pingID:
 		c.answered <- c.sincePong
-		c.pingID, c.sincePong = "", intake{}
+		c.pingID, c.sincePong = "", arrivals{}
 		// whatsmeow raises an event for this and does nothing else.
 		preview := wabin.Node{Tag: "offline_preview", Attrs: wabin.Attrs{"count": strconv.Itoa(markerCount)}}
 		*stanza = wabin.Node{Tag: "ib", Content: []wabin.Node{preview}}
@@ -141,7 +141,9 @@ func (s *Session) checkpoint() error {
 		}
 		c.mu.Lock()
 		close(c.moved)
-		c.storedUpTo, c.moved, c.began = sent, make(chan struct{}), time.Time{}
+		c.storedUpTo = sent
+		c.moved = make(chan struct{})
+		c.began = time.Time{}
 		c.mu.Unlock()
 		return nil
 	}
@@ -158,7 +160,7 @@ func (s *Session) pingThroughQueue() (stanzas int, err error) {
 	if err := wire.SendNode(s.ctx, wabin.Node{Tag: "iq", Attrs: wabin.Attrs{"id": id, "xmlns": "w:p", "type": "get", "to": types.ServerJID}}); err != nil {
 		return 0, err
 	}
-	var before intake
+	var before arrivals
 	select {
 	case before = <-c.answered:
 	case <-time.After(whatsmeow.KeepAliveResponseDeadline):

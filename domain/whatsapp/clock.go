@@ -8,7 +8,7 @@ import (
 )
 
 // clock tells the time as WhatsApp does. Messages are dated by WhatsApp's clock, so evidence
-// that went by a computer's clock that is ahead would speak for messages not yet written.
+// dated by a computer's clock that is ahead would cover messages not yet written.
 type clock struct {
 	dialled time.Time
 	// offset is the [time.Duration] to add to the computer's time.

@@ -14,7 +14,7 @@ import (
 	"wamcp/domain"
 )
 
-// composer puts an Outgoing in WhatsApp's terms. Its first failure sticks.
+// composer converts an Outgoing to WhatsApp's types. It keeps its first failure in err.
 type composer struct {
 	domain.Outgoing
 	ctx      context.Context
@@ -25,7 +25,7 @@ type composer struct {
 	byNumber bool
 	// announcements is set in a community's announcement group.
 	announcements bool
-	// meta is what the message needs beside it in its stanza.
+	// meta is extra data for the message's stanza.
 	meta *types.MsgMetaInfo
 	err  error
 }
@@ -38,7 +38,7 @@ func (s *Session) composer(ctx context.Context, out domain.Outgoing) *composer {
 
 func (c *composer) fail(err error) { c.err = cmp.Or(c.err, err) }
 
-// jid is the name that the chat uses for an address: a person's hidden one, if it is known.
+// jid is the form of an address that the chat uses: the hidden one if that is known, unless byNumber is set.
 func (c *composer) jid(address domain.Address) types.JID {
 	jid, err := jidOf(address)
 	c.fail(err)
@@ -98,8 +98,8 @@ func (c *composer) text(stored string) (text string, mentioned []string) {
 	return text, mentioned
 }
 
-// surroundings is nil for a message that stands alone.
-func (c *composer) surroundings(mentioned []string) *waE2E.ContextInfo {
+// contextInfo is nil for a message with no mention, timer, forward or quotation.
+func (c *composer) contextInfo(mentioned []string) *waE2E.ContextInfo {
 	info := &waE2E.ContextInfo{MentionedJID: mentioned}
 	if c.Timer > 0 {
 		info.Expiration = new(uint32(c.Timer))

@@ -11,14 +11,14 @@ import (
 
 // The colours of a text status, which has none by default: white on dark green.
 const (
-	statusInk   uint32 = 0xFFFFFFFF
-	statusPaper uint32 = 0xFF075E54
+	statusTextColor  uint32 = 0xFFFFFFFF
+	statusBackground uint32 = 0xFF075E54
 )
 
 // content builds a new message, or the new body of an edited one.
 func (c *composer) content() *waE2E.Message {
 	text, mentioned := c.text(c.Text)
-	info := c.surroundings(mentioned)
+	info := c.contextInfo(mentioned)
 	switch {
 	case c.File != nil:
 		message, err := fileMessage(c.File, optional(text), info)
@@ -34,7 +34,7 @@ func (c *composer) content() *waE2E.Message {
 	case c.Poll != nil:
 		return c.poll(text, info)
 	case c.To == domain.StatusAddress:
-		return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{Text: &text, TextArgb: new(statusInk), BackgroundArgb: new(statusPaper)}}
+		return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{Text: &text, TextArgb: new(statusTextColor), BackgroundArgb: new(statusBackground)}}
 	case info != nil:
 		return &waE2E.Message{ExtendedTextMessage: &waE2E.ExtendedTextMessage{Text: &text, ContextInfo: info}}
 	}

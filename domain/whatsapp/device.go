@@ -51,7 +51,7 @@ func init() {
 	var silent signallog.Loggable = silentSignal{}
 	signallog.Setup(&silent)
 
-	// These travel once, when pairing. The phone decides how much history it really sends.
+	// These are sent once, when pairing. The phone decides how much history it really sends.
 	store.DeviceProps.Os = new("wamcp")
 	store.DeviceProps.PlatformType = waCompanionReg.DeviceProps_DESKTOP.Enum()
 	store.DeviceProps.RequireFullSync = new(true)
@@ -98,7 +98,7 @@ func (d *Device) Identity(ctx context.Context) (*Identity, error) {
 }
 
 // newClient makes a client that is used for one connection and never reconnects. After a quick
-// reconnect whatsmeow would write an unanswered message a second time; a spent client cannot.
+// reconnect whatsmeow would write an unanswered message a second time; a client that is used once cannot.
 func (d *Device) newClient(ctx context.Context, device *store.Device, log waLog.Logger) *whatsmeow.Client {
 	client := whatsmeow.NewClient(device, log)
 	client.BackgroundEventCtx = ctx
@@ -112,7 +112,7 @@ func (d *Device) newClient(ctx context.Context, device *store.Device, log waLog.
 	// Each such request from a group writes to whatsmeow's one copy of the message, with no lock.
 	client.SetMaxParallelRetryReceiptHandling(1)
 	client.SendReportingTokens = true
-	client.GetClientPayload = announcing(d.version, device)
+	client.GetClientPayload = payloadWithVersion(d.version, device)
 	if web := d.opts.Web; web != nil {
 		client.SetPreLoginHTTPClient(web)
 		client.SetWebsocketHTTPClient(web)

@@ -13,7 +13,7 @@ import (
 	"wamcp/domain/whatsapp/inbound"
 )
 
-// maxActiveGroups is more groups than write between two queries. One that does not fit waits for its next message.
+// maxActiveGroups is more than the groups that get a message between two queries. One that does not fit waits for its next message.
 const maxActiveGroups = 1024
 
 // directory tracks which names a session has fetched. Its caller decides when groups are asked for, and how often.
@@ -54,7 +54,7 @@ func (s *Session) ListGroups() error {
 	}
 	batch, err := s.reader.Groups(s.ctx, groups...)
 	batch.JoinedGroups = true
-	s.during(func() { s.store(batch, err) })
+	s.whileOpen(func() { s.store(batch, err) })
 	return context.Cause(s.ctx) // a failure to store ends the session
 }
 
@@ -64,7 +64,7 @@ func (s *Session) DescribeGroup(ctx context.Context, address domain.Address) err
 	if err != nil {
 		return err
 	}
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	group, err := s.client.GetGroupInfo(ctx, jid)
 	switch {
@@ -74,7 +74,7 @@ func (s *Session) DescribeGroup(ctx context.Context, address domain.Address) err
 		return queryError(err)
 	}
 	s.directory.withMembers.Store(address, true)
-	s.during(func() { s.store(s.reader.Groups(s.ctx, group)) })
+	s.whileOpen(func() { s.store(s.reader.Groups(s.ctx, group)) })
 	return nil
 }
 
@@ -84,10 +84,10 @@ func (s *Session) KnowsMembers(group domain.Address) bool {
 	return knows
 }
 
-// ActiveGroups names each group in which a message arrives, once.
+// ActiveGroups delivers each group in which a message arrives, once.
 func (s *Session) ActiveGroups() <-chan domain.Address { return s.directory.activeGroups }
 
-// MarkActive has [Session.ActiveGroups] name a group.
+// MarkActive puts a group on [Session.ActiveGroups], if there is room.
 func (s *Session) MarkActive(group domain.Address) {
 	select {
 	case s.directory.activeGroups <- group:
@@ -98,17 +98,17 @@ func (s *Session) MarkActive(group domain.Address) {
 
 // LoadChannels stores the names of the channels that the owner follows.
 func (s *Session) LoadChannels(ctx context.Context) error {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	channels, err := s.client.GetSubscribedNewsletters(ctx)
 	if err != nil {
 		return unreachable(err)
 	}
-	s.during(func() { s.store(s.reader.Channels(channels...), nil) })
+	s.whileOpen(func() { s.store(s.reader.Channels(channels...), nil) })
 	return nil
 }
 
-// describe notes the groups that a batch brings to light, and fetches the names of its channels in the background.
+// describe marks the groups of a live batch as active, and fetches the names of its channels in the background.
 func (s *Session) describe(batch domain.Batch) {
 	for i := range batch.Messages {
 		chat := batch.Messages[i].Chat
@@ -124,7 +124,7 @@ func (s *Session) describe(batch domain.Batch) {
 		default:
 			s.spawn(func() {
 				if err := s.describeChannel(chat); err != nil {
-					s.note("a channel's name was not fetched", err)
+					s.logFailure("a channel's name was not fetched", err)
 				}
 			})
 		}
@@ -145,7 +145,7 @@ func (s *Session) describeChannel(address domain.Address) error {
 
 // Channel looks up the channel that an invitation's code leads to, and returns what to store of it.
 func (s *Session) Channel(ctx context.Context, code string) (domain.Address, domain.Batch, error) {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	channel, err := s.client.GetNewsletterInfoWithInvite(ctx, code)
 	_, refused := errors.AsType[types.GraphQLErrors](err)

@@ -26,7 +26,7 @@ var (
 		whatsmeow.ErrTooShortFile, whatsmeow.ErrInvalidMediaHMAC,
 		whatsmeow.ErrInvalidMediaSHA256, whatsmeow.ErrInvalidMediaEncSHA256, whatsmeow.ErrInvalidUnencryptedMediaSHA256,
 	}
-	errOutgrown = errors.New("the download outgrew its limit")
+	errTooLarge = errors.New("the download outgrew its limit")
 )
 
 // ErrExpired means that WhatsApp's servers no longer have a file. See [Session.AskUpload].
@@ -44,11 +44,11 @@ func (s *Session) Download(ctx context.Context, ticket []byte, file *os.File, li
 	if err != nil {
 		return err
 	}
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	bounded := &boundedFile{File: file, limit: limit + encryptionOverhead, stop: cancel}
 	switch err := s.client.DownloadToFile(ctx, source, bounded); {
-	case bounded.outgrown:
+	case bounded.exceeded:
 		return domain.Errorf(domain.TooLarge, "the download was stopped on passing %d bytes, its stated size or the limit", limit).
 			WithHint("Open it on the phone, or ask the sender to send it again.")
 	case err == nil:
@@ -77,7 +77,7 @@ func withoutURL(err error) string {
 type boundedFile struct {
 	whatsmeow.File
 	limit    int64
-	outgrown bool
+	exceeded bool
 	// stop keeps whatsmeow from trying its other hosts.
 	stop context.CancelFunc
 }
@@ -88,9 +88,9 @@ func (f *boundedFile) Write(data []byte) (int, error) {
 		return 0, err
 	}
 	if offset+int64(len(data)) > f.limit {
-		f.outgrown = true
+		f.exceeded = true
 		f.stop()
-		return 0, errOutgrown
+		return 0, errTooLarge
 	}
 	return f.File.Write(data)
 }

@@ -22,7 +22,8 @@ type unacked struct {
 }
 
 func (u *unacked) add(stanza *wabin.Node) {
-	if id, _ := stanza.Attrs["id"].(string); stanza.Tag == "message" {
+	if stanza.Tag == "message" {
+		id, _ := stanza.Attrs["id"].(string)
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		u.waiting[id] = append(u.waiting[id], stanza)
@@ -46,8 +47,9 @@ func (s *Session) storeBeforeAck(reply *wabin.Node) {
 	if stanza == nil {
 		return
 	}
-	// A bot's answer that lacks its secret is refused too, but it only cannot be decrypted.
-	switch code, refused := reply.Attrs["error"]; {
+	// A bot's answer that lacks its secret is refused too, but counts as undecrypted and not as unreadable.
+	code, refused := reply.Attrs["error"]
+	switch {
 	case panicked, refused && code != whatsmeow.NackMissingMessageSecret, hasUnreadablePart(stanza):
 		s.storeDropped(stanza)
 	case reply.Tag == "ack": // a message that was decrypted gets a receipt instead
@@ -56,7 +58,8 @@ func (s *Session) storeBeforeAck(reply *wabin.Node) {
 }
 
 func acknowledgesMessage(reply *wabin.Node) bool {
-	switch kind, _ := reply.Attrs["type"].(string); types.ReceiptType(kind) {
+	kind, _ := reply.Attrs["type"].(string)
+	switch types.ReceiptType(kind) {
 	case types.ReceiptTypeDelivered, types.ReceiptTypeInactive, types.ReceiptTypeSender, types.ReceiptTypePeerMsg:
 		return reply.Tag == "receipt" || reply.Tag == "ack" && reply.Attrs["class"] == "message"
 	default:
@@ -73,19 +76,22 @@ func (u *unacked) take(reply *wabin.Node) (stanza *wabin.Node, panicked bool) {
 	if len(list) == 0 {
 		return nil, false
 	}
-	if u.waiting[id] = list[1:]; len(list) == 1 {
+	u.waiting[id] = list[1:]
+	if len(list) == 1 {
 		delete(u.waiting, id)
 	}
-	if panicked = u.panicked == id; panicked {
+	panicked = u.panicked == id
+	if panicked {
 		u.panicked = ""
 	}
 	return list[0], panicked
 }
 
-// hasUnreadablePart reports whether whatsmeow passes over a part of a message as if all were well.
+// hasUnreadablePart reports whether a message has a part that whatsmeow skips without an error.
 func hasUnreadablePart(stanza *wabin.Node) bool {
 	for _, part := range stanza.GetChildren() {
-		switch data, _ := part.Content.([]byte); part.Tag {
+		data, _ := part.Content.([]byte)
+		switch part.Tag {
 		case "plaintext": // a channel's post
 			if proto.Unmarshal(data, &waE2E.Message{}) != nil {
 				return true
@@ -100,7 +106,7 @@ func hasUnreadablePart(stanza *wabin.Node) bool {
 	return false
 }
 
-// storeDropped names a message by the kind that its stanza states, since its content cannot be had.
+// storeDropped stores an unreadable message as unsupported, under the kind that its stanza states.
 func (s *Session) storeDropped(stanza *wabin.Node) {
 	info, err := internalsOf(s.client).ParseMessageInfo(stanza)
 	if err != nil {
@@ -109,7 +115,7 @@ func (s *Session) storeDropped(stanza *wabin.Node) {
 		info.Chat = attrs.OptionalJIDOrEmpty("from")
 		info.Sender = cmp.Or(attrs.OptionalJIDOrEmpty("participant"), info.Chat)
 	}
-	s.during(func() {
+	s.whileOpen(func() {
 		s.store(s.reader.Unreadable(s.ctx, info, "unreadable_"+cmp.Or(info.MediaType, info.Type, stanza.Tag)))
 	})
 }
@@ -130,5 +136,5 @@ func (s *Session) storeUndecrypted(stanza *wabin.Node) {
 			event.DecryptFailMode = events.DecryptFailMode(part.AttrGetter().OptionalString("decrypt-fail"))
 		}
 	}
-	s.during(func() { s.store(s.reader.Event(s.ctx, event)) })
+	s.whileOpen(func() { s.store(s.reader.Event(s.ctx, event)) })
 }

@@ -20,7 +20,7 @@ import (
 // historyPage is the number of messages asked for at a time; phones give no more.
 const historyPage = 50
 
-// ErrUnusable marks a download that trying again cannot mend: the file is gone or damaged.
+// ErrUnusable marks a download that would fail again: the file is gone or damaged.
 var ErrUnusable = errors.New("the file is gone or damaged")
 
 // FetchHistory downloads a blob and gives it to take in parts, as [inbound.Reader.History] makes them.
@@ -89,7 +89,7 @@ func (s *Session) AskHistoryAgain(ctx context.Context, blob domain.HistoryBlob) 
 		err = s.client.SendHistorySyncServerErrorReceipt(ctx, blob.ID, note.GetMediaKey())
 	}
 	if err != nil {
-		s.note("a piece of history was not asked for again", err)
+		s.logFailure("a piece of history was not asked for again", err)
 	}
 }
 
@@ -100,7 +100,7 @@ func (s *Session) DiscardHistory(ctx context.Context, blob domain.HistoryBlob) {
 		err = s.client.DeleteMedia(ctx, whatsmeow.MediaHistory, note.GetDirectPath(), note.GetFileEncSHA256(), note.GetEncHandle())
 	}
 	if err != nil {
-		s.note("stored history was not deleted from the server", err)
+		s.logFailure("stored history was not deleted from the server", err)
 	}
 }
 
@@ -111,7 +111,7 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	if err != nil {
 		return err
 	}
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	if anchor.ID == "" {
 		anchor.ID = NewMessageID()
@@ -125,8 +125,8 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	return nil
 }
 
-// AskAgain asks the phone for its copy of a message. The copy, if one comes, arrives like any message.
-func (s *Session) AskAgain(message domain.Key) {
+// AskMessageAgain asks the phone for its copy of a message. The copy, if one comes, arrives like any message.
+func (s *Session) AskMessageAgain(message domain.Key) {
 	chat, err := jidOf(message.Chat)
 	if err != nil {
 		return
@@ -136,7 +136,7 @@ func (s *Session) AskAgain(message domain.Key) {
 		_, err = s.client.SendPeerMessage(s.ctx, s.client.BuildUnavailableMessageRequest(chat, sender, message.ID))
 	}
 	if err != nil {
-		s.note("the phone was not asked for a message", err)
+		s.logFailure("the phone was not asked for a message", err)
 	}
 }
 

@@ -37,7 +37,7 @@ func (d *Device) Tidy(ctx context.Context) {
 	}
 }
 
-// ScrubKeys takes the words of deleted messages out of the key store at path, if there is one, which another process may have open.
+// ScrubKeys removes the text of deleted messages from the key store at path, if there is one, which another process may have open.
 // gone picks the deleted ones among some IDs. If the store is busy, the error is [sqlite.ErrInUse].
 func ScrubKeys(ctx context.Context, path string, gone func(ids []string) (map[string]bool, error)) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {

@@ -29,7 +29,7 @@ func queryError(err error) error {
 // Lookup asks which of some spellings of a number has an account, and returns the first that does
 // as WhatsApp spells it. The zero Alias means that WhatsApp answered "none"; no answer is an error.
 func (s *Session) Lookup(ctx context.Context, paced Paced, spellings []string) (domain.AddressPair, error) {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	for _, spelling := range spellings {
 		var answers []types.IsOnWhatsAppResponse
@@ -67,7 +67,7 @@ func (s *Session) Profile(ctx context.Context, paced Paced, address domain.Addre
 	if err != nil {
 		return Profile{}, err
 	}
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	var answers map[types.JID]types.UserInfo
 	err = paced(ctx, func() (err error) {

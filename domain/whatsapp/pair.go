@@ -31,12 +31,12 @@ const (
 
 // Pair links the device. accept may refuse the account that has answered, by returning why.
 // The first [Device.Connect] afterwards starts the phone's history.
-func (d *Device) Pair(ctx context.Context, guide domain.Pairing, accept func(phone domain.Address) error) error {
+func (d *Device) Pair(ctx context.Context, pairing domain.Pairing, accept func(phone domain.Address) error) error {
 	d.RefreshVersion(ctx, false)
-	err := d.newPairer(guide, accept).run(ctx)
+	err := d.newPairer(pairing, accept).run(ctx)
 	// WhatsApp refuses a version before it gives any code, so the person sees nothing of the first try.
 	if domain.LinkCauseOf(err) == domain.LinkVersionRefused && d.RefreshVersion(ctx, true) {
-		err = d.newPairer(guide, accept).run(ctx)
+		err = d.newPairer(pairing, accept).run(ctx)
 	}
 	if domain.LinkCauseOf(err) == domain.LinkVersionRefused {
 		return cmp.Or(ctx.Err(), d.versionRefused())
@@ -47,10 +47,10 @@ func (d *Device) Pair(ctx context.Context, guide domain.Pairing, accept func(pho
 // pairer is one try at pairing, on one connection. It reads whatsmeow's own events, because
 // GetQRChannel disconnects when its codes run out, even in the middle of a passkey exchange.
 type pairer struct {
-	device *Device
-	guide  domain.Pairing
-	accept func(phone domain.Address) error
-	// after is [time.After], but for tests.
+	device  *Device
+	pairing domain.Pairing
+	accept  func(phone domain.Address) error
+	// after is [time.After], which tests replace.
 	after func(time.Duration) <-chan time.Time
 
 	client *whatsmeow.Client
@@ -65,12 +65,12 @@ type pairer struct {
 	expiry <-chan time.Time
 	// inPasskey is set once WhatsApp has demanded a passkey.
 	inPasskey bool
-	// endStep ends what runs beside the events, and waits for it.
+	// endStep cancels the current [pairer.step], and waits for it.
 	endStep func()
 }
 
-func (d *Device) newPairer(guide domain.Pairing, accept func(domain.Address) error) *pairer {
-	return &pairer{device: d, guide: guide, accept: accept, after: time.After, events: make(chan any, 16), endStep: func() {}}
+func (d *Device) newPairer(pairing domain.Pairing, accept func(domain.Address) error) *pairer {
+	return &pairer{device: d, pairing: pairing, accept: accept, after: time.After, events: make(chan any, 16), endStep: func() {}}
 }
 
 func (p *pairer) run(ctx context.Context) error {
@@ -79,9 +79,9 @@ func (p *pairer) run(ctx context.Context) error {
 	keys := p.device.keys.NewDevice()
 	p.secret = &linkSecret{keys: keys, renewed: func(r renewal) { p.post(ctx, r) }}
 	// Linking by number agrees on a secret with the phone, and shows none that could be withdrawn.
-	p.secret.fixed.Store(p.guide.Phone != "")
+	p.secret.fixed.Store(p.pairing.Phone != "")
 	p.client = p.device.newClient(ctx, keys, secretWatcher{logger{p.device.opts.Log}, p.secret})
-	line := newLine(p.client)
+	socket := newSocket(p.client)
 	p.client.PrePairCallback = func(jid types.JID, _, _ string) bool {
 		p.refusal = p.accept(inbound.Address(jid))
 		return p.refusal == nil
@@ -97,10 +97,10 @@ func (p *pairer) run(ctx context.Context) error {
 		}
 		p.post(ctx, event)
 	})
-	if err := line.dial(ctx); err != nil {
+	if err := socket.dial(ctx); err != nil {
 		return cmp.Or(ctx.Err(), unreachable(err))
 	}
-	defer line.hangUp()
+	defer socket.close()
 	defer cancel()
 
 	err := p.follow(ctx)
@@ -179,8 +179,8 @@ func (p *pairer) handle(ctx context.Context, event any) error {
 	return nil
 }
 
-// step runs work beside the events, in the place of any earlier step, so that a lost connection
-// is noticed while the person is being waited for.
+// step runs work in the background, in place of any earlier step, so that a lost connection
+// is noticed while work waits for the person.
 func (p *pairer) step(ctx context.Context, work func(context.Context) error) {
 	p.endStep()
 	ctx, cancel := context.WithCancel(ctx)
@@ -202,22 +202,22 @@ func (p *pairer) offer(ctx context.Context, codes []string) error {
 		return nil
 	}
 	first := p.codes == nil
-	if first && p.guide.Warn != nil && p.device.VersionUnknown() {
-		p.guide.Warn(domain.State{Problem: domain.VersionUnknown}.Advice())
+	if first && p.pairing.Warn != nil && p.device.VersionUnknown() {
+		p.pairing.Warn(domain.State{Problem: domain.VersionUnknown}.Advice())
 	}
 	p.codes = codes
 	p.expiry = p.after(firstCodeLife)
 	switch {
-	case p.guide.Phone == "":
-		p.guide.Show(codes[0])
+	case p.pairing.Phone == "":
+		p.pairing.Show(codes[0])
 	case first:
 		// WhatsApp accepts only the names of common browsers here.
-		code, err := p.client.PairPhone(ctx, p.guide.Phone, true, whatsmeow.PairClientChrome, "Chrome (Linux)")
+		code, err := p.client.PairPhone(ctx, p.pairing.Phone, true, whatsmeow.PairClientChrome, "Chrome (Linux)")
 		if err != nil {
 			return domain.Errorf(domain.NotLinked, "WhatsApp gave no code for that number: %s", redacted(err)).
 				WithHint("Give the number as WhatsApp shows it under Settings, with its country code, or link by QR code.")
 		}
-		p.guide.Show(code)
+		p.pairing.Show(code)
 	}
 	return nil
 }
@@ -230,10 +230,10 @@ func (p *pairer) renew(r renewal) {
 	for i, code := range p.codes {
 		p.codes[i] = strings.Replace(code, r.withdrawn, r.current, 1)
 	}
-	if p.guide.Renewed != nil {
-		p.guide.Renewed()
+	if p.pairing.Renewed != nil {
+		p.pairing.Renewed()
 	}
-	p.guide.Show(p.codes[0])
+	p.pairing.Show(p.codes[0])
 }
 
 // expire goes on to the next QR code. A code to type lasts as long as all of them.
@@ -248,8 +248,8 @@ func (p *pairer) expire() error {
 	}
 	p.codes = p.codes[1:]
 	p.expiry = p.after(laterCodeLife)
-	if p.guide.Phone == "" {
-		p.guide.Show(p.codes[0])
+	if p.pairing.Phone == "" {
+		p.pairing.Show(p.codes[0])
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ var passkeyFunction string
 
 // presentPasskey has the person sign WhatsApp's challenge, and passes the signature on.
 func (p *pairer) presentPasskey(ctx context.Context, options *types.WebAuthnPublicKey) error {
-	if p.guide.Passkey == nil {
+	if p.pairing.Passkey == nil {
 		return passkeyFailure("WhatsApp asked for a passkey")
 	}
 	script, err := passkeyScript(*options)
@@ -36,7 +36,7 @@ func (p *pairer) presentPasskey(ctx context.Context, options *types.WebAuthnPubl
 		return err
 	}
 	var response *types.WebAuthnResponse
-	err = p.guide.Passkey(ctx, script, func(answer string) (err error) {
+	err = p.pairing.Passkey(ctx, script, func(answer string) (err error) {
 		response, err = readPasskeyAnswer(answer, options.Challenge)
 		return err
 	})
@@ -53,7 +53,7 @@ func (p *pairer) presentPasskey(ctx context.Context, options *types.WebAuthnPubl
 // is the right phone; after that, the person has to compare another.
 func (p *pairer) confirmPasskey(ctx context.Context, e *events.PairPasskeyConfirmation) error {
 	if !e.SkipHandoffUX {
-		same, err := p.guide.Compare(ctx, e.Code)
+		same, err := p.pairing.Compare(ctx, e.Code)
 		if err != nil {
 			return passkeyFailure("the phone's code had to be compared, and %v", err)
 		}

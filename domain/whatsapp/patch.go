@@ -11,13 +11,13 @@ import (
 	"wamcp/domain"
 )
 
-// phonePatience is how long a mute or a deletion waits for the phone's copy of a damaged log.
-const phonePatience = 5 * time.Second
+// phoneTimeout is how long a mute or a deletion waits for the phone's copy of a damaged log.
+const phoneTimeout = 5 * time.Second
 
 // CatchUpChatState fetches the log in which the owner's devices share mutes and deletions.
 // WhatsApp refuses an entry that does not follow the latest.
 func (s *Session) CatchUpChatState(ctx context.Context) error {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	key, err := s.client.Store.AppStateKeys.GetLatestAppStateSyncKeyID(ctx)
 	if err != nil {
@@ -69,7 +69,7 @@ func (c *composer) deleteForMe() appstate.PatchInfo {
 		appstate.IndexDeleteMessageForMe, c.chat.String(), target.ID, fromMe, author)
 }
 
-// deleteChat reaches up to the last message of the preview, so that later ones stay.
+// deleteChat deletes up to the last message of the preview, so that later ones stay.
 func (c *composer) deleteChat() appstate.PatchInfo {
 	last := c.Targets[0]
 	return appstate.BuildDeleteChat(c.chat, last.Time, c.key(last), true)
@@ -85,7 +85,7 @@ func (c *composer) sendPatch(patch appstate.PatchInfo) error {
 		return err
 	}
 	if err := c.appState.catchUp(c.ctx, patch.Type, true); err != nil {
-		c.appState.note("a patch was not read back", err)
+		c.appState.logFailure("a patch was not read back", err)
 		c.appState.want(patch.Type)
 	}
 	return nil

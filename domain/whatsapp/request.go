@@ -12,9 +12,9 @@ import (
 	"wamcp/domain"
 )
 
-// request carries out an act that does not travel as a message. Only WhatsApp's word settles it.
+// request carries out an act that is not a message. The outcome is in doubt unless WhatsApp answers.
 func (s *Session) request(ctx context.Context, out domain.Outgoing, prepare request) domain.Dispatch {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	c := s.composer(ctx, out)
 	write := prepare(c)
@@ -32,7 +32,7 @@ func (s *Session) request(ctx context.Context, out domain.Outgoing, prepare requ
 }
 
 func (c *composer) showTyping() error {
-	return c.vouched(c.client.SendChatPresence(c.ctx, c.chat, types.ChatPresenceComposing, types.ChatPresenceMediaText))
+	return c.confirmWrite(c.client.SendChatPresence(c.ctx, c.chat, types.ChatPresenceComposing, types.ChatPresenceMediaText))
 }
 
 // readReceipts takes one receipt for each author, since that is all that a receipt can name.
@@ -46,13 +46,13 @@ func (c *composer) readReceipts() func() error {
 		for author, ids := range byAuthor {
 			err = errors.Join(err, c.client.MarkRead(c.ctx, ids, time.Now(), c.chat, author))
 		}
-		return c.vouched(err)
+		return c.confirmWrite(err)
 	}
 }
 
-// vouched follows a write that has no answer with a question on the same socket. The answer
-// to that shows that WhatsApp has read what came before; its failure shows nothing.
-func (c *composer) vouched(err error) error {
+// confirmWrite follows a write that gets no answer with a query on the same socket. The answer
+// to the query shows that WhatsApp has read the write. Its failure shows nothing.
+func (c *composer) confirmWrite(err error) error {
 	if err == nil {
 		_, err = c.client.TryFetchPrivacySettings(c.ctx, true)
 	}
@@ -62,7 +62,7 @@ func (c *composer) vouched(err error) error {
 	return nil
 }
 
-// requestRefusal is "" unless err is WhatsApp saying no. A fault of its own (5xx) may have come after the deed.
+// requestRefusal is the reason if WhatsApp refused a request, and otherwise "". After a 5xx, the request may have been carried out.
 func requestRefusal(err error) string {
 	var code int
 	if answer, ok := errors.AsType[*whatsmeow.IQError](err); ok {

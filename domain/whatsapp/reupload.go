@@ -15,8 +15,8 @@ import (
 )
 
 // AskUpload asks the phone to upload an expired file again, and returns the ticket with its new place.
-// The phone may know the message under any of its addresses, which share patience.
-func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain.PhoneKey, patience time.Duration) ([]byte, error) {
+// The phone may know the message under any of its keys, which are tried in turn within timeout.
+func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain.PhoneKey, timeout time.Duration) ([]byte, error) {
 	source, err := inbound.Downloadable(ticket)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (s *Session) AskUpload(ctx context.Context, ticket []byte, origins []domain
 			if path, failure = uploadedTo(answer, source.GetMediaKey()); failure == nil {
 				return inbound.Relocate(ticket, path)
 			}
-		case <-time.After(patience / time.Duration(len(origins))):
+		case <-time.After(timeout / time.Duration(len(origins))):
 		case <-s.ctx.Done():
 			return nil, domain.State{Connection: domain.Connecting}.Err()
 		case <-ctx.Done():

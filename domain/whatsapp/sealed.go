@@ -12,7 +12,7 @@ import (
 	"wamcp/domain"
 )
 
-// reaction is encrypted under its target's secret in a community's announcements, where phones show no other.
+// reaction builds a reaction. In a community's announcements phones show only one that is encrypted under its target's secret.
 func (c *composer) reaction() *waE2E.Message {
 	target := c.Targets[0]
 	message := c.client.BuildReaction(c.chat, c.sender(target), target.ID, c.Text)

@@ -20,7 +20,7 @@ func NewMessageID() string {
 }
 
 // Send writes a message to the socket at most once, and waits for WhatsApp's answer until ctx ends.
-// It writes nothing if allowed fails, which it asks first and, of a message, again once it is encrypted.
+// It writes nothing if allowed fails. It calls allowed first, and for a message again once that is encrypted.
 func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() error) domain.Dispatch {
 	if err := allowed(); err != nil {
 		return stopped(err)
@@ -36,7 +36,7 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	if err != nil {
 		return domain.Dispatch{Verdict: domain.NotSent, Reason: fmt.Sprintf("the recipient has a %v", err)}
 	}
-	waiting, cancel := s.within(ctx)
+	waiting, cancel := s.bind(ctx)
 	defer cancel()
 	c := s.composer(waiting, out)
 	message, err := c.message(how.message)
@@ -46,14 +46,14 @@ func (s *Session) Send(ctx context.Context, out domain.Outgoing, allowed func() 
 	if err != nil {
 		return unprepared(err)
 	}
-	waiting, done := s.gates.guard(waiting, out.ID, allowed)
+	waiting, done := s.lastChecks.guard(waiting, out.ID, allowed)
 	defer done()
 	response, err := s.client.SendMessage(waiting, to, message, whatsmeow.SendRequestExtra{ID: out.ID, Meta: c.meta})
-	gate, refused := errors.AsType[refusedAtGate](context.Cause(waiting))
+	check, refused := errors.AsType[failedLastCheck](context.Cause(waiting))
 	switch {
 	case refused && err != nil:
-		return stopped(gate.error)
-	case err == nil && s.leftOut(context.WithoutCancel(ctx), to):
+		return stopped(check.error)
+	case err == nil && s.missedRecipient(context.WithoutCancel(ctx), to):
 		return domain.Dispatch{Verdict: domain.InDoubt, Reason: "WhatsApp accepted the message, but it could not be encrypted for the recipient's phone"}
 	case err == nil:
 		return domain.Dispatch{Verdict: domain.Acknowledged, At: response.Timestamp}
@@ -75,9 +75,9 @@ func unprepared(err error) domain.Dispatch {
 	return domain.Dispatch{Verdict: domain.NotSent, Reason: "the message could not be prepared: " + redacted(err)}
 }
 
-// leftOut reports whether a direct message went out with no copy for the recipient's phone.
+// missedRecipient reports whether a direct message went out with no copy for the recipient's phone.
 // whatsmeow only logs that, and WhatsApp acknowledges the rest.
-func (s *Session) leftOut(ctx context.Context, to types.JID) bool {
+func (s *Session) missedRecipient(ctx context.Context, to types.JID) bool {
 	if to.Server == types.DefaultUserServer {
 		to, _ = s.client.Store.LIDs.GetLIDForPN(ctx, to) // cached by the send; empty on failure
 	}

@@ -31,7 +31,7 @@ type Sink func(context.Context, *Session, domain.Batch) error
 // Session is one connection, from login to its end.
 type Session struct {
 	client  *whatsmeow.Client
-	line    *line
+	socket  *socket
 	reader  *inbound.Reader
 	secrets *historySecrets
 	sink    Sink
@@ -40,7 +40,7 @@ type Session struct {
 	checkpoints *checkpoints
 	clock       clock
 	unacked     unacked
-	gates       gates
+	lastChecks  lastChecks
 
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -59,7 +59,7 @@ type Session struct {
 	uploads sync.Map
 }
 
-// Ending is why a session ended, when that was not its caller's wish.
+// Ending is why a session ended, unless its caller ended it.
 type Ending struct {
 	domain.State
 	Cause error
@@ -103,17 +103,17 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	s.clock.dialled = time.Now()
 	s.unacked.waiting = map[string][]*wabin.Node{}
 	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s})
-	s.line, s.reader = newLine(s.client), inbound.New(s.client)
+	s.socket, s.reader = newSocket(s.client), inbound.New(s.client)
 	s.appState = newAppState(s)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
 	began := time.Now()
 	s.spawn(func() {
-		if err := s.dropUnclaimed(d.db, began); err != nil {
-			s.note("messages that an earlier session left in the key store were not removed", err)
+		if err := s.dropStaleEvents(d.db, began); err != nil {
+			s.logFailure("messages that an earlier session left in the key store were not removed", err)
 		}
 	})
 	s.spawn(func() {
-		if err := s.line.dial(s.ctx); err != nil {
+		if err := s.socket.dial(s.ctx); err != nil {
 			s.End(Dropped(err))
 		}
 	})
@@ -144,11 +144,11 @@ func (s *Session) Close() {
 	s.end(nil)
 	s.busy.Lock()
 	s.busy.Unlock() //nolint:staticcheck // waits for those under way; later ones see the context
-	s.line.hangUp()
+	s.socket.close()
 }
 
-// during runs work unless the session has ended, and keeps Close waiting meanwhile.
-func (s *Session) during(work func()) {
+// whileOpen runs work unless the session has ended. Close waits for it.
+func (s *Session) whileOpen(work func()) {
 	if !s.busy.TryRLock() {
 		return
 	}
@@ -158,10 +158,10 @@ func (s *Session) during(work func()) {
 	}
 }
 
-func (s *Session) spawn(work func()) { go s.during(work) }
+func (s *Session) spawn(work func()) { go s.whileOpen(work) }
 
-// within returns a context that also ends with the session.
-func (s *Session) within(ctx context.Context) (context.Context, context.CancelFunc) {
+// bind returns a context that also ends with the session.
+func (s *Session) bind(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(s.ctx, cancel)
 	return ctx, func() { stop(); cancel() }
@@ -176,7 +176,7 @@ func (s *Session) handle(event any) (stored bool) {
 			s.End(StorageFailure(fmt.Errorf("panic in handling %T", event)))
 		}
 	}()
-	s.during(func() {
+	s.whileOpen(func() {
 		s.track(event)
 		stored = s.store(s.reader.Event(s.ctx, event))
 	})
@@ -203,7 +203,7 @@ func (s *Session) track(event any) {
 	case *events.Connected:
 		s.loggedIn.Store(true)
 		if s.hasName {
-			s.stayUnseen()
+			s.announceAway()
 		}
 		s.directory.announceLogin()
 		// WhatsApp's notice of a change is acknowledged before the change is fetched, so a killed process may have missed one.
@@ -229,16 +229,16 @@ func (s *Session) track(event any) {
 	}
 }
 
-// stayUnseen tells WhatsApp our name, without which some recipients drop messages, and that we are
+// announceAway tells WhatsApp our name, without which some recipients drop messages, and that we are
 // away: a device that is online stops the phone's notifications.
-func (s *Session) stayUnseen() {
+func (s *Session) announceAway() {
 	if err := s.client.SendPresence(s.ctx, types.PresenceUnavailable); err != nil {
-		s.note("presence was not sent", err)
+		s.logFailure("presence was not sent", err)
 	}
 }
 
-// note logs a failure that the next connection will mend.
-func (s *Session) note(what string, err error) {
+// logFailure logs a failure of something that the next connection does again.
+func (s *Session) logFailure(what string, err error) {
 	if s.ctx.Err() == nil {
 		s.log.Debug(what, "error", err)
 	}

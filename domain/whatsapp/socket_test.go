@@ -36,7 +36,7 @@ func TestAnInterruptionDoesNotWaitForTheHandshake(t *testing.T) {
 	client := whatsmeow.NewClient(&store.Device{}, nil)
 	client.SetPreLoginHTTPClient(web)
 
-	if err := newLine(client).dial(ctx); !errors.Is(err, context.Canceled) {
+	if err := newSocket(client).dial(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the interruption", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// timelockQuery is the ID of WhatsApp Web's query. whatsmeow has only the notice of a change.
 	timelockQuery = "23983697327930364"
-	// clockSlack dates an answer earlier than it is, so that a notice that crosses it wins, though WhatsApp's clock dates that.
+	// clockSlack backdates an answer, so that a notice sent at the same time wins, though that is dated by WhatsApp's clock.
 	clockSlack = time.Minute
 )
 
@@ -26,12 +26,12 @@ func (s *Session) FetchTimelock() (stored bool) {
 	}
 	switch {
 	case err != nil:
-		s.note("the timelock was not fetched", err)
+		s.logFailure("the timelock was not fetched", err)
 		return false
 	case answer.Lock == nil:
 		return false
 	}
 	answer.Lock.Mex.Timestamp = asked.Add(-clockSlack)
-	s.during(func() { stored = s.store(s.reader.Event(s.ctx, answer.Lock)) })
+	s.whileOpen(func() { stored = s.store(s.reader.Event(s.ctx, answer.Lock)) })
 	return stored
 }

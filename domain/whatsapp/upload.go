@@ -22,7 +22,7 @@ var mediaTypes = map[domain.MessageType]whatsmeow.MediaType{
 
 // Upload gives WhatsApp an encrypted copy of a file, which reaches nobody until a message carries its key.
 func (s *Session) Upload(ctx context.Context, file domain.OutgoingFile, content io.Reader) (domain.Upload, error) {
-	ctx, cancel := s.within(ctx)
+	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	stored, err := s.client.UploadReader(ctx, content, nil, mediaTypes[file.Type])
 	if err == nil && !bytes.Equal(stored.FileSHA256, file.SHA256) {
@@ -43,12 +43,15 @@ func fileMessage(f *domain.OutgoingFile, caption *string, info *waE2E.ContextInf
 	if err != nil {
 		return nil, err
 	}
-	url, path, key, sealed := &f.Upload.URL, new(stored.GetDirectPath()), stored.GetMediaKey(), stored.GetFileEncSHA256()
+	url := &f.Upload.URL
+	path := new(stored.GetDirectPath())
+	key := stored.GetMediaKey()
+	sealed := stored.GetFileEncSHA256()
 	size, now := new(uint64(f.Bytes)), new(time.Now().Unix())
 	switch f.Type {
 	case domain.ImageMessage:
 		return &waE2E.Message{ImageMessage: &waE2E.ImageMessage{
-			Caption: caption, Width: known(f.Width), Height: known(f.Height), JPEGThumbnail: f.Thumbnail, ContextInfo: info,
+			Caption: caption, Width: optionalSize(f.Width), Height: optionalSize(f.Height), JPEGThumbnail: f.Thumbnail, ContextInfo: info,
 			URL: url, DirectPath: path, MediaKey: key, MediaKeyTimestamp: now, FileEncSHA256: sealed, FileSHA256: f.SHA256, FileLength: size, Mimetype: &f.Mime,
 		}}, nil
 	case domain.StickerMessage:
@@ -58,12 +61,12 @@ func fileMessage(f *domain.OutgoingFile, caption *string, info *waE2E.ContextInf
 		}}, nil
 	case domain.VideoMessage:
 		return &waE2E.Message{VideoMessage: &waE2E.VideoMessage{
-			Caption: caption, Seconds: known(f.Seconds), Width: known(f.Width), Height: known(f.Height), JPEGThumbnail: f.Thumbnail, ContextInfo: info,
+			Caption: caption, Seconds: optionalSize(f.Seconds), Width: optionalSize(f.Width), Height: optionalSize(f.Height), JPEGThumbnail: f.Thumbnail, ContextInfo: info,
 			URL: url, DirectPath: path, MediaKey: key, MediaKeyTimestamp: now, FileEncSHA256: sealed, FileSHA256: f.SHA256, FileLength: size, Mimetype: &f.Mime,
 		}}, nil
 	case domain.AudioMessage:
 		return &waE2E.Message{AudioMessage: &waE2E.AudioMessage{
-			PTT: &f.Voice, Seconds: known(f.Seconds), Waveform: f.Waveform, ContextInfo: info,
+			PTT: &f.Voice, Seconds: optionalSize(f.Seconds), Waveform: f.Waveform, ContextInfo: info,
 			URL: url, DirectPath: path, MediaKey: key, MediaKeyTimestamp: now, FileEncSHA256: sealed, FileSHA256: f.SHA256, FileLength: size, Mimetype: &f.Mime,
 		}}, nil
 	default:
@@ -74,8 +77,8 @@ func fileMessage(f *domain.OutgoingFile, caption *string, info *waE2E.ContextInf
 	}
 }
 
-// known leaves out a measure that was not taken.
-func known(measure int) *uint32 {
+// optionalSize is nil for a measure that is unknown.
+func optionalSize(measure int) *uint32 {
 	if measure <= 0 {
 		return nil
 	}

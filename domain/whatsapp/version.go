@@ -22,7 +22,7 @@ const (
 
 // RefreshVersion keeps the announced version of WhatsApp Web current, since WhatsApp refuses old
 // ones. It asks once a day unless forced, and reports whether the version rose. A failure shows
-// in [Device.VersionUnknown]: the version at hand may well do.
+// in [Device.VersionUnknown]: the current one may still be accepted.
 func (d *Device) RefreshVersion(ctx context.Context, force bool) (rose bool) {
 	before := d.version
 	if cached, err := os.ReadFile(d.opts.VersionCache); err == nil {
@@ -76,8 +76,8 @@ func (d *Device) raiseVersion(version store.WAVersionContainer) {
 	}
 }
 
-// announcing does for one client what store.SetWAVersion does, unsynchronised, for the process.
-func announcing(version store.WAVersionContainer, device *store.Device) func() *waWa6.ClientPayload {
+// payloadWithVersion makes one client announce a version. store.SetWAVersion would do so for the whole process, with no lock.
+func payloadWithVersion(version store.WAVersionContainer, device *store.Device) func() *waWa6.ClientPayload {
 	return func() *waWa6.ClientPayload {
 		payload := device.GetClientPayload()
 		payload.UserAgent.AppVersion = version.ProtoAppVersion()

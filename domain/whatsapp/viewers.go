@@ -64,23 +64,23 @@ func (c viewerContacts) GetAllContacts(ctx context.Context) (map[types.JID]types
 	return c.ContactStore.GetAllContacts(ctx)
 }
 
-// viewerSessions has whatsmeow leave a device out: it starts a session only with those that
+// viewerSessions hides the devices of people who are not viewers. whatsmeow starts a session only with those that
 // GetManySessions reports on, and skips any other with which HasSession finds none.
 type viewerSessions struct{ store.SessionStore }
 
 func (s viewerSessions) GetManySessions(ctx context.Context, addresses []string) (map[string][]byte, error) {
-	return s.SessionStore.GetManySessions(ctx, slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return isShutOut(ctx, address) }))
+	return s.SessionStore.GetManySessions(ctx, slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return isExcluded(ctx, address) }))
 }
 
 func (s viewerSessions) HasSession(ctx context.Context, address string) (bool, error) {
-	if isShutOut(ctx, address) {
+	if isExcluded(ctx, address) {
 		return false, nil
 	}
 	return s.SessionStore.HasSession(ctx, address)
 }
 
-// isShutOut takes a Signal address, such as "123:0" or "123_1:4".
-func isShutOut(ctx context.Context, address string) bool {
+// isExcluded reports whether a status must not reach a Signal address, such as "123:0" or "123_1:4".
+func isExcluded(ctx context.Context, address string) bool {
 	v, isStatus := ctx.Value(viewersKey{}).(viewers)
 	if !isStatus {
 		return false

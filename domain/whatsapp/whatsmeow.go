@@ -101,9 +101,9 @@ func groupAddressing(ctx context.Context, client *whatsmeow.Client, jid types.JI
 
 // writePatch writes a patch once. The public call would write it again after a conflict.
 func writePatch(ctx context.Context, client *whatsmeow.Client, patch appstate.PatchInfo) error {
-	err := dangerous(client).SendAppState(withPass(ctx), patch, false)
+	err := dangerous(client).SendAppState(allowOneVersion(ctx), patch, false)
 	// whatsmeow goes on to read the log, which is refused, only once WhatsApp has accepted the patch.
-	if errors.Is(err, errNotItsFetch) {
+	if errors.Is(err, errIntercepted) {
 		return nil
 	}
 	return err
@@ -113,7 +113,7 @@ func writePatch(ctx context.Context, client *whatsmeow.Client, patch appstate.Pa
 func (s *Session) storeHistoryHead(ctx context.Context, head *waHistorySync.HistorySync) {
 	client := dangerous(s.client)
 	if err := client.StoreNCTSalt(ctx, head.GetNctSalt()); err != nil {
-		s.note("the salt in history was not stored", err)
+		s.logFailure("the salt in history was not stored", err)
 	}
 	if len(head.PhoneNumberToLidMappings) > 0 {
 		client.StoreHistoricalPNLIDMappings(ctx, head.PhoneNumberToLidMappings)
@@ -150,14 +150,14 @@ func (t tap) Sub(module string) waLog.Logger {
 // received may rewrite the stanza, and must not block.
 func (t tap) received(stanza *wabin.Node) {
 	t.session.clock.set(stanza)
-	t.session.checkpoints.see(stanza)
+	t.session.checkpoints.observe(stanza)
 	t.session.unacked.add(stanza)
 }
 
 // sending holds the stanza back until it returns.
 func (t tap) sending(stanza *wabin.Node) {
 	t.session.storeBeforeAck(stanza)
-	t.session.gates.pass(stanza)
+	t.session.lastChecks.run(stanza)
 }
 
 func (t tap) Errorf(format string, args ...any) {

@@ -10,7 +10,7 @@ import (
 	"wamcp/domain/whatsapp"
 )
 
-// Answer is what came of asking the phone for older messages.
+// Answer is the outcome of asking the phone for older messages.
 type Answer string
 
 // The answers.
@@ -20,8 +20,8 @@ const (
 	Silent   Answer = "silent"
 )
 
-// ask is a request for older messages that waits for its answer.
-type ask struct {
+// backfill is a request for older messages that waits for its answer.
+type backfill struct {
 	id     string
 	anchor domain.Anchor
 	// known holds all of the chat's addresses, any of which the answer may use.
@@ -29,15 +29,15 @@ type ask struct {
 	answer chan Answer
 }
 
-// asks lets one request out at a time, since an answer need not say which it is for.
-type asks struct {
+// backfills allows one request at a time, since an answer need not name its request.
+type backfills struct {
 	turn    chan struct{}
-	current atomic.Pointer[ask]
+	current atomic.Pointer[backfill]
 }
 
 // answeredBy returns the open request if a blob answers it.
-func (a *asks) answeredBy(blob domain.HistoryBlob, history *domain.History) *ask {
-	open := a.current.Load()
+func (b *backfills) answeredBy(blob domain.HistoryBlob, history *domain.History) *backfill {
+	open := b.current.Load()
 	switch {
 	case open == nil:
 		return nil
@@ -57,13 +57,13 @@ func (a *asks) answeredBy(blob domain.HistoryBlob, history *domain.History) *ask
 	return nil
 }
 
-func (a *ask) deliver(history *domain.History) {
+func (b *backfill) deliver(history *domain.History) {
 	answer := Answered
 	if history.Denied || slices.ContainsFunc(history.Chats, func(chat domain.HistoryChat) bool { return chat.Denied }) {
 		answer = Denied
 	}
 	select {
-	case a.answer <- answer:
+	case b.answer <- answer:
 	default:
 	}
 }
@@ -77,10 +77,10 @@ type HistoryRequest struct {
 	Timeout time.Duration `json:"Patience"`
 }
 
-var askOp = define("history", func(ctx context.Context, l *leader, request HistoryRequest) (Answer, error) {
+var historyOp = define("history", func(ctx context.Context, l *leader, request HistoryRequest) (Answer, error) {
 	select {
-	case l.asks.turn <- struct{}{}:
-		defer func() { <-l.asks.turn }()
+	case l.backfills.turn <- struct{}{}:
+		defer func() { <-l.backfills.turn }()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
@@ -88,9 +88,9 @@ var askOp = define("history", func(ctx context.Context, l *leader, request Histo
 	if err != nil {
 		return "", err
 	}
-	open := &ask{id: whatsapp.NewMessageID(), anchor: request.Anchor, known: request.Addresses, answer: make(chan Answer, 1)}
-	l.asks.current.Store(open)
-	defer l.asks.current.Store(nil)
+	open := &backfill{id: whatsapp.NewMessageID(), anchor: request.Anchor, known: request.Addresses, answer: make(chan Answer, 1)}
+	l.backfills.current.Store(open)
+	defer l.backfills.current.Store(nil)
 	waiting, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
 	if err := session.AskHistory(waiting, open.id, open.anchor); err != nil && waiting.Err() == nil {
@@ -108,5 +108,5 @@ var askOp = define("history", func(ctx context.Context, l *leader, request Histo
 
 // AskHistory asks the phone for older messages and waits until they are in the archive.
 func (c *Connection) AskHistory(ctx context.Context, request HistoryRequest) (Answer, error) {
-	return askOp.whenReady(ctx, c, request)
+	return historyOp.whenReady(ctx, c, request)
 }

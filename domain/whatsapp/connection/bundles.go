@@ -16,16 +16,16 @@ import (
 // bundleTimeout bounds one download of shared history.
 const bundleTimeout = 2 * time.Minute
 
-// completeContent reads again what an earlier release could not show, and then downloads the history that
-// members of groups share, for as long as the session lasts. Neither is evidence, and nothing waits for them.
-func (l *leader) completeContent(session *whatsapp.Session) {
+// rereadAndFetchBundles converts again the messages that an earlier release could not show, and then downloads the history
+// that members of groups share, until the session ends. Neither is evidence of coverage, and nothing waits for them.
+func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waits.For(ctx, session.CaughtUp()) {
 		return
 	}
-	keep, err := l.retention()
+	opts, err := l.writeOptions()
 	if err == nil {
-		err = l.archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, keep)
+		err = l.archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, opts)
 	}
 	for failures := 0; err == nil; {
 		var unfinished bool
@@ -57,16 +57,16 @@ func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (u
 	}
 	for _, bundle := range pending {
 		messages, failure := l.downloadBundle(ctx, session, bundle)
-		keep, err := l.retention()
+		opts, err := l.writeOptions()
 		if err != nil {
 			return false, err
 		}
 		done := true
 		if failure == nil {
-			err = l.archive.ApplyBundle(ctx, bundle, messages, keep)
+			err = l.archive.ApplyBundle(ctx, bundle, messages, opts)
 		} else if err = ctx.Err(); err == nil {
 			l.log.Warn("a group's shared history was not downloaded", "error", failure)
-			done, err = l.archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), keep)
+			done, err = l.archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), opts)
 		}
 		if err != nil {
 			return false, err
@@ -77,7 +77,7 @@ func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (u
 }
 
 func (l *leader) downloadBundle(ctx context.Context, session *whatsapp.Session, bundle domain.Bundle) ([]domain.Incoming, error) {
-	// Under one name, what a crash leaves behind goes with the next try.
+	// The name is fixed, so that the next try overwrites what a crash has left.
 	scratch, err := os.OpenFile(filepath.Join(filepath.Dir(l.profile.Keys()), "bundle.tmp"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err

@@ -14,13 +14,13 @@ import (
 const (
 	heartbeat      = time.Second
 	beatsPerRecord = 30
-	// asleep is a pause between beats that no socket outlives.
-	asleep = 45 * time.Second
+	// sleepGap between two heartbeats means that the computer slept for longer than a socket survives.
+	sleepGap = 45 * time.Second
 	// lastRecordTimeout bounds what the end of a session waits for the archive.
 	lastRecordTimeout = 2 * time.Second
 )
 
-// dateLink waits for the login, and then has a new link dated by WhatsApp's clock. No evidence is recorded before that.
+// dateLink waits for the login, and then corrects a new link's time to WhatsApp's clock. It must come before any evidence of coverage.
 func (l *leader) dateLink(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waits.For(ctx, session.LoggedIn()) {
@@ -31,8 +31,8 @@ func (l *leader) dateLink(session *whatsapp.Session) {
 	}
 }
 
-// vouch records, until the session ends, how far the archive is known to be caught up.
-func (l *leader) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
+// recordCaughtUp records, until the session ends, how far the archive is known to be caught up.
+func (l *leader) recordCaughtUp(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	ctx := session.Context()
 	if !waits.For(ctx, session.CaughtUp()) {
 		return false
@@ -57,7 +57,7 @@ func (l *leader) vouch(session *whatsapp.Session, dialled time.Time) (caughtUp b
 		if !waits.Sleep(ctx, heartbeat) {
 			break
 		}
-		if time.Since(before) > asleep {
+		if time.Since(before) > sleepGap {
 			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
 			break
 		}
@@ -109,7 +109,7 @@ var intakeOp = define("intake", func(ctx context.Context, l *leader, wait Wait) 
 	return Intake{Current: current, StoredUpTo: session.StoredUpTo()}, nil
 })
 
-// Intake waits for what WhatsApp has sent to be stored. An owner that does not answer vouches for nothing.
+// Intake waits for what WhatsApp has sent to be stored. It is zero if the leader does not answer.
 func (c *Connection) Intake(ctx context.Context, wait Wait) Intake {
 	ctx, cancel := context.WithTimeout(ctx, wait.Timeout+stuckAfter)
 	defer cancel()

@@ -1,8 +1,9 @@
 // Package connection shares one connection to WhatsApp among any number of processes.
 //
-// The process that holds the profile's lock is the owner: it connects and commits what arrives to
+// The process that holds the profile's lock is the leader: it connects and commits what arrives to
 // the archive. The others relay live operations to it, and one of them takes over when it ends.
 package connection
+
 
 import (
 	"context"
@@ -22,9 +23,10 @@ import (
 	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/policy"
 )
 
-// takeoverPoll is how often a process looks whether it can become the owner.
+// takeoverPoll is how often a process checks whether it can become the leader.
 const takeoverPoll = 200 * time.Millisecond
 
 // Config is what a Connection works with.
@@ -33,6 +35,8 @@ type Config struct {
 	Profile profile.Profile
 	// Archive is written by the leader with all that arrives.
 	Archive *archive.Archive
+	// Policies says how what arrives is stored.
+	Policies *policy.Source
 	// Offline keeps this process from leading and from relaying to a leader.
 	Offline bool
 	// Web makes every connection to WhatsApp. Nil means Go's default proxy and certificate handling.
@@ -54,6 +58,7 @@ type Connection struct {
 	web     *http.Client
 	log     *slog.Logger
 
+	policies *policy.Source
 	inboxRules func(settings.Inbox) archive.InboxRules
 
 	lock  *flock.Flock
@@ -62,15 +67,16 @@ type Connection struct {
 	isCandidate atomic.Bool
 	// leader is set while this process leads.
 	leader atomic.Pointer[leader]
-	// trouble is why this process last failed to lead.
-	trouble atomic.Pointer[domain.State]
+	// lastFailure is why this process last failed to lead.
+	lastFailure atomic.Pointer[domain.State]
 }
 
 // New returns a Connection that only relays, until the loop of [Connection.Candidacy] runs.
 func New(config Config) *Connection {
 	return &Connection{
 		profile: config.Profile, archive: config.Archive, offline: config.Offline, web: config.Web, log: config.Log,
-		inboxRules: config.InboxRules, lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+		policies: config.Policies, inboxRules: config.InboxRules,
+lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
 	}
 }
 
@@ -89,7 +95,7 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 			wait := takeoverPoll
 			if err := c.leadIfFree(ctx, admit); err != nil && ctx.Err() == nil {
 				c.log.Error("cannot hold the connection", "error", err)
-				c.trouble.Store(troubleOf(err))
+				c.lastFailure.Store(failureState(err))
 				wait = 10 * time.Second
 			}
 			waits.Sleep(ctx, wait)

@@ -16,13 +16,13 @@ type Download struct {
 	// Path is the existing file to fill, with at most Limit bytes.
 	Path  string
 	Limit int64
-	// Origins and Patience are for asking the phone, if the file has expired.
+	// Origins and Timeout are for asking the phone, if the file has expired.
 	Origins []domain.PhoneKey
 	Timeout time.Duration `json:"Patience"`
 }
 
 var downloadOp = defineOnline("download", 0, func(ctx context.Context, l *leader, session *whatsapp.Session, d Download) (none, error) {
-	if err := d.fill(ctx, session, d.Ticket); !errors.Is(err, whatsapp.ErrExpired) {
+	if err := d.fetchInto(ctx, session, d.Ticket); !errors.Is(err, whatsapp.ErrExpired) {
 		return none{}, err
 	}
 	renewed, err := session.AskUpload(ctx, d.Ticket, d.Origins, d.Timeout)
@@ -32,13 +32,13 @@ var downloadOp = defineOnline("download", 0, func(ctx context.Context, l *leader
 	if err := l.archive.RenewTicket(ctx, d.File, renewed); err != nil {
 		return none{}, err
 	}
-	if err := d.fill(ctx, session, renewed); !errors.Is(err, whatsapp.ErrExpired) {
+	if err := d.fetchInto(ctx, session, renewed); !errors.Is(err, whatsapp.ErrExpired) {
 		return none{}, err
 	}
 	return none{}, domain.Errorf(domain.MediaUnavailable, "the phone uploaded the file again, but WhatsApp's servers do not give it").WithHint("Try again later.")
 })
 
-func (d Download) fill(ctx context.Context, session *whatsapp.Session, ticket []byte) error {
+func (d Download) fetchInto(ctx context.Context, session *whatsapp.Session, ticket []byte) error {
 	file, err := os.OpenFile(d.Path, os.O_RDWR|os.O_TRUNC, 0)
 	if err != nil {
 		return err

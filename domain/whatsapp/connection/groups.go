@@ -10,13 +10,13 @@ import (
 	"wamcp/domain/whatsapp/internal/waits"
 )
 
-// listingLife is how long the list of joined groups is trusted. Changes come as notices, and a new list mends any that was missed.
-const listingLife = 24 * time.Hour
+// groupListTTL is how long the list of joined groups is trusted. Changes come as notices, and a new list covers any that was missed.
+const groupListTTL = 24 * time.Hour
 
-// refreshPatience bounds a query for members that are known already.
-const refreshPatience = 2 * time.Second
+// refreshTimeout bounds a query for members that are known already.
+const refreshTimeout = 2 * time.Second
 
-// keepGroups has the archive know the owner's groups, with few queries, until the session ends.
+// keepGroups keeps the owner's groups in the archive up to date, with few queries, until the session ends.
 func (l *leader) keepGroups(session *whatsapp.Session) {
 	ctx := session.Context()
 	waits.For(ctx, session.LoggedIn())
@@ -25,7 +25,7 @@ func (l *leader) keepGroups(session *whatsapp.Session) {
 		session.MarkGroupsLoaded()
 		if err != nil && ctx.Err() == nil {
 			l.log.Warn("the groups were not listed", "error", err)
-			// Asking for them one by one at once would be the opposite of backing off.
+			// Without a pause, describeGroups would at once ask for the groups one by one.
 			waits.Sleep(ctx, firstPause)
 		}
 		l.describeGroups(session, next)
@@ -40,17 +40,17 @@ func (l *leader) listGroupsIfDue(session *whatsapp.Session) (next time.Time, err
 		return time.Now(), err
 	}
 	wait, answered := l.pace.peek(groupListings, time.Now())
-	switch expiry := answered.Add(listingLife); {
+	switch expiry := answered.Add(groupListTTL); {
 	case listed && time.Now().Before(expiry):
 		return expiry, nil
 	case wait > 0:
 		return time.Now().Add(wait), nil
 	}
-	err = l.pace.ask(ctx, groupListings, 0, session.ListGroups)
+	err = l.pace.query(ctx, groupListings, 0, session.ListGroups)
 	return time.Now(), err
 }
 
-// describeGroups asks, until a moment, about groups in which messages arrive and of which the archive knows no members.
+// describeGroups fetches the members of each group that gets a message and has none in the archive. It returns at until.
 func (l *leader) describeGroups(session *whatsapp.Session, until time.Time) {
 	ctx, cancel := context.WithDeadline(session.Context(), until)
 	defer cancel()
@@ -74,19 +74,19 @@ func (l *leader) describeGroup(ctx context.Context, session *whatsapp.Session, g
 	if err != nil || known || session.KnowsMembers(group) {
 		return err
 	}
-	return l.pace.ask(ctx, backgroundGroupQueries, 2*longestPause, func() error { return session.DescribeGroup(ctx, group) })
+	return l.pace.query(ctx, backgroundGroupQueries, 2*longestPause, func() error { return session.DescribeGroup(ctx, group) })
 }
 
-var readyGroupOp = defineOnline("ready_group", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, message domain.Outgoing) (none, error) {
+var readyGroupOp = defineOnline("ready_group", turnTimeout+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, message domain.Outgoing) (none, error) {
 	var err error
 	switch {
 	case !session.KnowsMembers(message.To):
-		err = l.pace.ask(ctx, groupQueries, turnPatience, func() error { return session.DescribeGroup(ctx, message.To) })
+		err = l.pace.query(ctx, groupQueries, turnTimeout, func() error { return session.DescribeGroup(ctx, message.To) })
 	case !message.Automatic && message.Act != domain.ActRevoke:
 		l.refreshGroup(ctx, session, groupQueries, message.To)
 	}
 	switch {
-	case domain.HasCode(err, domain.NotFound): // waiting will not mend that, so the send reports it as its outcome
+	case domain.HasCode(err, domain.NotFound): // waiting will not help, so the send reports it as its outcome
 		return none{}, nil
 	case err != nil:
 		return none{}, err
@@ -94,7 +94,7 @@ var readyGroupOp = defineOnline("ready_group", turnPatience+queryTimeout, func(c
 	return none{}, session.CheckReaction(ctx, message)
 })
 
-// ReadyGroup fetches what a message to a group needs, so that sending it asks WhatsApp nothing about the group.
+// ReadyGroup fetches what a message to a group needs, so that the send itself asks WhatsApp nothing about the group.
 func (c *Connection) ReadyGroup(ctx context.Context, message domain.Outgoing) error {
 	_, err := readyGroupOp.whenReady(ctx, c, message)
 	return err
@@ -103,9 +103,9 @@ func (c *Connection) ReadyGroup(ctx context.Context, message domain.Outgoing) er
 // refreshGroup asks again who is in a group, in case a notice was lost. Since notices seldom are, it
 // waits for no turn and not long for the answer, and a failure leaves the members as the notices have them.
 func (l *leader) refreshGroup(ctx context.Context, session *whatsapp.Session, kind limit, group domain.Address) {
-	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
-	if err := l.pace.ask(ctx, kind, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
+	if err := l.pace.query(ctx, kind, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
 		l.log.Debug("a group's members were not refreshed", "error", err)
 	}
 }
@@ -117,7 +117,7 @@ var refreshGroupOp = defineOnline("refresh_group", 0, func(ctx context.Context, 
 
 // RefreshGroup brings the archive's list of a group's members up to date, if that can be done at once.
 func (c *Connection) RefreshGroup(ctx context.Context, group domain.Address) {
-	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	_, _ = refreshGroupOp.call(ctx, c, group) // the archive has the members as the notices left them
 }

@@ -24,11 +24,11 @@ const (
 	commitMessages = 20_000
 )
 
-// refusalsPerRequest is how many failed downloads of a piece go with one request to upload it again. The first has one.
+// refusalsPerRequest says when the phone is asked to upload a blob again: at its first failed download, and after each so many more.
 const refusalsPerRequest = 4
 
-// queueHeadStart is how long history waits for the queue of a login to be stored. Each of the queue's stanzas
-// would otherwise wait for a whole commit of history, and every read for the last of them.
+// queueHeadStart is how long history waits for WhatsApp's offline queue to be stored. Otherwise each queued
+// stanza would wait for a whole commit of history, and every read would wait for the last of them.
 const queueHeadStart = 10 * time.Second
 
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
@@ -106,7 +106,7 @@ func (l *leader) downloadPieces(ctx context.Context, session *whatsapp.Session, 
 func (l *leader) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
 	l.log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", cause)
 	if !errors.Is(cause, whatsapp.ErrUnusable) {
-		later.afterAccident(blob.ID)
+		later.afterNetworkFailure(blob.ID)
 		return nil
 	}
 	refusals, err := l.archive.RefuseBlob(ctx, blob.ID)
@@ -134,23 +134,23 @@ func withOthersReady(piece archive.Piece, ready <-chan archive.Piece) iter.Seq[a
 
 // storePieces stores pieces in one transaction. It keeps none of their messages, so the size of a commit costs no memory.
 func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pieces iter.Seq[archive.Piece]) error {
-	keep, err := l.retention()
+	opts, err := l.writeOptions()
 	if err != nil {
 		return err
 	}
-	var afterCommit []func()
-	err = l.archive.ApplyHistory(ctx, keep, func(yield func(archive.Piece) bool) {
+	var steps []func()
+	err = l.archive.ApplyHistory(ctx, opts, func(yield func(archive.Piece) bool) {
 		for piece := range pieces {
 			blob, history := piece.Blob, piece.Batch.History
 			if len(piece.Batch.Bundles) > 0 {
-				afterCommit = append(afterCommit, func() { waits.Wake(l.bundles) })
+				steps = append(steps, func() { waits.Wake(l.bundles) })
 			}
 			if !history.Partial {
-				if request := l.asks.answeredBy(blob, history); request != nil {
+				if request := l.backfills.answeredBy(blob, history); request != nil {
 					piece.Asked = &request.anchor
-					afterCommit = append(afterCommit, func() { request.deliver(history) })
+					steps = append(steps, func() { request.deliver(history) })
 				}
-				afterCommit = append(afterCommit, func() { session.DiscardHistory(ctx, blob) })
+				steps = append(steps, func() { session.DiscardHistory(ctx, blob) })
 			}
 			if !yield(piece) {
 				return
@@ -160,27 +160,27 @@ func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pie
 	if err != nil {
 		return err
 	}
-	if err := l.followUp(ctx, session, keep); err != nil {
+	if err := l.afterCommit(ctx, session, opts); err != nil {
 		return err
 	}
-	for _, step := range afterCommit {
+	for _, step := range steps {
 		step()
 	}
 	return nil
 }
 
-// retries holds, by ID, when each blob that failed to download is tried next. A new session tries all at once.
+// retries holds the next try of each blob that failed to download, by ID. A new session starts with none.
 type retries map[string]retry
 
 type retry struct {
 	failures int
 	at       time.Time
-	// eager also has it tried whenever a later blob is, since pieces are best stored in order.
+	// eager makes it due whenever any blob is fetched, since blobs are best stored in order.
 	eager bool
 }
 
-// afterAccident postpones a blob that the network kept from us.
-func (r retries) afterAccident(id string) {
+// afterNetworkFailure postpones a blob whose download failed for a passing reason.
+func (r retries) afterNetworkFailure(id string) {
 	failures := r[id].failures + 1
 	r[id] = retry{failures: failures, at: time.Now().Add(waits.Backoff(failures, time.Second, time.Minute)), eager: true}
 }

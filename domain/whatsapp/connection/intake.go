@@ -1,5 +1,6 @@
 package connection
 
+
 import (
 	"context"
 	"time"
@@ -10,24 +11,24 @@ import (
 	"wamcp/domain/whatsapp/internal/waits"
 )
 
-// retention is read for each batch, so that a changed setting applies at once.
-func (l *leader) retention() (archive.WriteOptions, error) {
-	settings, err := l.profile.Settings()
-	return archive.WriteOptions{Inbox: l.inboxRules(settings.Inbox), KeepDeleted: settings.KeepDeleted, KeptFrom: settings.KeptFrom(time.Now())}, err
+// writeOptions is read for each batch, so that a changed setting applies at once.
+func (l *leader) writeOptions() (archive.WriteOptions, error) {
+	rules, err := l.policies.Shared()
+	return archive.WriteOptions{Inbox: l.inboxRules(rules.Inbox), KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(rules.At)}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.
 func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch domain.Batch) error {
-	keep, err := l.retention()
+	opts, err := l.writeOptions()
 	if err != nil {
 		return err
 	}
-	if err := l.archive.Apply(ctx, batch, keep); err != nil {
+	if err := l.archive.Apply(ctx, batch, opts); err != nil {
 		return err
 	}
 	if batch.History != nil && batch.History.Denied { // a refusal has no blob
-		if ask := l.asks.current.Load(); ask != nil {
-			ask.deliver(batch.History)
+		if request := l.backfills.current.Load(); request != nil {
+request.deliver(batch.History)
 		}
 	}
 	if len(batch.Bundles) > 0 {
@@ -36,13 +37,13 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 	if len(batch.Blobs) > 0 {
 		waits.Wake(l.blobs)
 	}
-	return l.followUp(ctx, session, keep)
+	return l.afterCommit(ctx, session, opts)
 }
 
-// followUp does what a commit has made possible. It works from the archive, so that
+// afterCommit opens sealed changes and removes deleted files. It works from the archive, so that
 // whatever a crash leaves undone is done after the next commit.
-func (l *leader) followUp(ctx context.Context, session *whatsapp.Session, keep archive.WriteOptions) error {
-	if err := l.archive.Unseal(ctx, session.Unseal, keep); err != nil {
+func (l *leader) afterCommit(ctx context.Context, session *whatsapp.Session, opts archive.WriteOptions) error {
+	if err := l.archive.Unseal(ctx, session.Unseal, opts); err != nil {
 		return err
 	}
 	return l.archive.SweepFiles(ctx, l.profile.RemoveMedia)

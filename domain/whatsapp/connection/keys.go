@@ -41,8 +41,8 @@ func (c *Connection) checkIdentity(ctx context.Context, identity *whatsapp.Ident
 
 var otherAccount = domain.State{Connection: domain.Disconnected, Problem: domain.OtherAccount}
 
-// troubleOf is the state that follows from a failure to be the owner.
-func troubleOf(err error) *domain.State {
+// failureState is the state to report after a failure to lead.
+func failureState(err error) *domain.State {
 	if _, isOther := errors.AsType[otherAccountError](err); isOther {
 		return &otherAccount
 	}

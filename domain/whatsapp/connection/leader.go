@@ -1,5 +1,6 @@
 package connection
 
+
 import (
 	"context"
 	"errors"
@@ -17,10 +18,11 @@ import (
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/policy"
 )
 
-// steady is how long a session must last for the next retry to come quickly again.
-const steady = 30 * time.Second
+// stableSession is how long a session must last for the pause between retries to start over.
+const stableSession = 30 * time.Second
 
 // leader holds the connection for all processes.
 type leader struct {
@@ -30,18 +32,19 @@ type leader struct {
 	admit   Admit
 	device  *whatsapp.Device
 
+	policies *policy.Source
 	inboxRules func(settings.Inbox) archive.InboxRules
-	// blobs wakes the worker that downloads history.
-	blobs chan struct{}
-	asks  asks
-	pace  *pacer
-	// bundles wakes the worker that downloads the history that groups share.
-	bundles chan struct{}
+
+	// blobs and bundles wake the workers that download the phone's history, and the history that groups share.
+	blobs, bundles chan struct{}
+
+	backfills backfills
+	pace      *pacer
 	// storingHistory is set while downloaded pieces of history follow one another into the archive.
 	storingHistory atomic.Bool
-	// resign ends ownership. With errUnlinked as the cause, it also drops the keys.
+	// resign ends leadership. With errUnlinked as the cause, it also drops the keys.
 	resign context.CancelCauseFunc
-	// sending is held for reading by each send, which the end of ownership waits for.
+	// sending is held for reading by each send, which the end of leadership waits for.
 	sending sync.RWMutex
 
 	mu      sync.Mutex
@@ -51,7 +54,7 @@ type leader struct {
 
 var errUnlinked = errors.New("unlinked")
 
-// own connects and stays connected until ctx ends or the device is unlinked. The lock is held.
+// lead connects and stays connected until ctx ends or the device is unlinked. The lock is held.
 func (c *Connection) lead(ctx context.Context, admit Admit) error {
 	if !c.hasKeys() {
 		return nil
@@ -61,11 +64,11 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 		return err
 	}
 	l := &leader{
-		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, inboxRules: c.inboxRules,
-		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), asks: asks{turn: make(chan struct{}, 1)}, pace: newPacer(c.profile.Pace(), c.log),
-		state: domain.State{Connection: domain.Connecting},
+		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, policies: c.policies, inboxRules: c.inboxRules,
+		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), backfills: backfills{turn: make(chan struct{}, 1)},
+pace: newPacer(c.profile.Pace(), c.log), state: domain.State{Connection: domain.Connecting},
 	}
-	err = c.serveAs(ctx, l)
+	err = c.runLeader(ctx, l)
 	closed := device.Close()
 	if errors.Is(err, errUnlinked) {
 		return sqlite.Remove(c.profile.Keys())
@@ -73,18 +76,18 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 	return errors.Join(err, closed)
 }
 
-func (c *Connection) serveAs(ctx context.Context, l *leader) error {
+func (c *Connection) runLeader(ctx context.Context, l *leader) error {
 	identity, err := l.device.Identity(ctx)
 	if err != nil {
 		return err
 	}
 	if identity == nil {
-		return errUnlinked // left by a pairing that did not finish
+		return errUnlinked // the keys were left by a pairing that did not finish
 	}
 	if err := c.recordLink(ctx, identity); err != nil {
 		return err
 	}
-	tenure, resign := context.WithCancelCause(context.WithoutCancel(ctx))
+	leading, resign := context.WithCancelCause(context.WithoutCancel(ctx))
 	l.resign = resign
 	defer context.AfterFunc(ctx, func() {
 		l.sending.Lock()
@@ -93,25 +96,26 @@ func (c *Connection) serveAs(ctx context.Context, l *leader) error {
 	})()
 	stopRelay := listen(l)
 	defer stopRelay()
-	c.trouble.Store(nil)
+	c.lastFailure.Store(nil)
 	c.leader.Store(l)
 	defer c.leader.Store(nil)
+
 	var tidying sync.WaitGroup
-	tidying.Go(func() { l.device.Tidy(tenure) })
+	tidying.Go(func() { l.device.Tidy(leading) })
 	defer tidying.Wait()
 	defer resign(nil)
 
-	err = l.stayConnected(tenure)
-	if tenure.Err() == nil {
+	err = l.stayConnected(leading)
+	if leading.Err() == nil {
 		return err
 	}
-	if errors.Is(context.Cause(tenure), errUnlinked) {
+	if errors.Is(context.Cause(leading), errUnlinked) {
 		return errUnlinked
 	}
 	return nil
 }
 
-// stayConnected reconnects after accidents, and not after WhatsApp has sent us away.
+// stayConnected reconnects after a lost connection, but not after WhatsApp has logged out, replaced or banned the device.
 func (l *leader) stayConnected(ctx context.Context) error {
 	state, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).State)
 	if err != nil {
@@ -123,7 +127,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 	}
 	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for refreshed := false; ctx.Err() == nil; {
-		// The lock is kept, so that every process tells of this until a person has looked.
+		// The lock is kept, so that every process reports the failure until a person fixes it.
 		if err := l.archive.CheckInPlace(); err != nil {
 			l.setState(whatsapp.StorageFailure(err).State)
 			waits.Sleep(ctx, heartbeat)
@@ -137,7 +141,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 		}
 		l.log.Warn("the connection ended", "reason", ending)
 		refreshed = refreshed && !caughtUp
-		if time.Since(began) > steady {
+		if time.Since(began) > stableSession {
 			retry.Reset()
 		}
 		switch {
@@ -145,7 +149,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 			refreshed = true
 			l.renewVersion(ctx)
 		case ending.Connection != domain.Disconnected:
-			if err := l.standDown(ctx, ending.State); err != nil {
+			if err := l.stayDisconnected(ctx, ending.State); err != nil {
 				return err
 			}
 		case caughtUp && ending.Problem == domain.Unreachable:
@@ -159,8 +163,8 @@ func (l *leader) stayConnected(ctx context.Context) error {
 	return nil //nolint:nilerr // an ending means nothing once ctx has ended
 }
 
-// standDown stays away for as long as a state demands. The lock is kept, so that no other process tries.
-func (l *leader) standDown(ctx context.Context, state domain.State) error {
+// stayDisconnected stays disconnected for as long as a state requires. The lock is kept, so that no other process tries.
+func (l *leader) stayDisconnected(ctx context.Context, state domain.State) error {
 	err := l.archive.SetState(ctx, state)
 	l.setState(state)
 	switch {
@@ -183,15 +187,15 @@ func (l *leader) runSession(ctx context.Context) (ending *whatsapp.Ending, caugh
 	if err == nil {
 		l.setSession(session)
 		var worker sync.WaitGroup
-		worker.Go(func() { l.completeContent(session) })
-		worker.Go(func() { l.askAgain(session) })
+		worker.Go(func() { l.rereadAndFetchBundles(session) })
+		worker.Go(func() { l.requestUndecrypted(session) })
 		worker.Go(func() { l.keepGroups(session) })
 		worker.Go(func() { l.keepTimelock(session) })
 		worker.Go(func() { l.followAppState(session) })
 		worker.Go(func() { l.retryVersion(session.Context()) })
 		l.dateLink(session)
 		worker.Go(func() { l.fetchHistory(session) })
-		caughtUp = l.vouch(session, dialled)
+		caughtUp = l.recordCaughtUp(session, dialled)
 		session.Close()
 		worker.Wait()
 		l.setSession(nil)

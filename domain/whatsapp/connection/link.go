@@ -25,7 +25,7 @@ var ErrLinked = errors.New("this profile is already linked")
 
 // Link pairs the profile with an account, by QR code or by a code to type.
 // Call it before [Connection.Candidacy], whose loop then finds that this process has the lock.
-func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
+func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 	if err := c.takeLock(ctx); err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	// Other processes see the key store appear, and must not take it for a link.
 	unlinked := domain.State{Connection: domain.Unlinked}
 	if err = c.archive.SetState(ctx, unlinked); err == nil {
-		err = device.Pair(ctx, guide, sameAccount(me.Phone))
+		err = device.Pair(ctx, pairing, sameAccount(me.Phone))
 	}
 	// An interrupt must not undo a pairing that the phone has completed.
 	ctx = context.WithoutCancel(ctx)
@@ -61,7 +61,7 @@ func (c *Connection) Link(ctx context.Context, guide domain.Pairing) error {
 	return errors.Join(err, sqlite.Remove(c.profile.Keys()), c.archive.SetState(ctx, unlinked))
 }
 
-// explainKeys gives what is wrong with the keys, if anything is, in place of err.
+// explainKeys returns what is wrong with the keys, or err if nothing is.
 func (c *Connection) explainKeys(ctx context.Context, err error) error {
 	if sqlite.CannotWrite(err) {
 		return err
@@ -69,7 +69,7 @@ func (c *Connection) explainKeys(ctx context.Context, err error) error {
 	return cmp.Or(c.CheckKeys(ctx), err)
 }
 
-// recordLink makes the profile the live one of a linked device.
+// recordLink notes the linked device in the archive. A restored backup thereby becomes a live profile.
 func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity) error {
 	if err := c.checkIdentity(ctx, identity); err != nil {
 		return err
@@ -80,7 +80,7 @@ func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity
 	return c.profile.ClearBackupMarker()
 }
 
-// takeLock waits briefly for an owner that is on its way out.
+// takeLock waits briefly for a leader that is about to end.
 func (c *Connection) takeLock(ctx context.Context) error {
 	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); {
 		if held, err := c.lock.TryLock(); held || err != nil {
@@ -118,11 +118,11 @@ func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 		return false, domain.State{Connection: domain.Unlinked}.Err()
 	}
 	told, err = c.logOut(ctx)
-	c.trouble.Store(nil) // it was with the old keys
+	c.lastFailure.Store(nil) // it concerned the old keys
 	if err != nil && !errors.Is(err, errNoLeader) {
 		return false, err
 	}
-	// The keys are still there if they were too damaged for any process to become their owner.
+	// The keys are still there if they were too damaged for any process to become their leader.
 	if err := c.takeLock(ctx); err != nil {
 		return told, err
 	}

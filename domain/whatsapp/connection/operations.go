@@ -12,7 +12,7 @@ import (
 
 const queryTimeout = 10 * time.Second
 
-var lookupOp = defineOnline("lookup", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, spellings []string) (domain.Address, error) {
+var lookupOp = defineOnline("lookup", turnTimeout+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, spellings []string) (domain.Address, error) {
 	found, err := session.Lookup(ctx, l.pace.lookUp, spellings)
 	if err != nil || found.Phone == "" {
 		return "", err
@@ -27,7 +27,7 @@ func (c *Connection) Lookup(ctx context.Context, spellings []string) (string, er
 	return address.Phone(), err
 }
 
-var profileOp = defineOnline("profile", turnPatience+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, address domain.Address) (whatsapp.Profile, error) {
+var profileOp = defineOnline("profile", turnTimeout+queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, address domain.Address) (whatsapp.Profile, error) {
 	return session.Profile(ctx, l.pace.lookUp, address)
 })
 
@@ -95,7 +95,7 @@ var channelsOp = defineOnline("channels", queryTimeout/2, func(ctx context.Conte
 	return none{}, session.LoadChannels(ctx)
 })
 
-// LoadChannels has the archive learn of followed channels in which it has seen no post.
+// LoadChannels stores the channels that the owner follows, including those with no post in the archive.
 func (c *Connection) LoadChannels(ctx context.Context) error {
 	_, err := channelsOp.whenReady(ctx, c, none{})
 	return err

@@ -17,8 +17,8 @@ const (
 	// After a 429 nothing is asked for firstPause, and after each further one for twice as long.
 	firstPause   = 10 * time.Second
 	longestPause = time.Hour
-	// turnPatience is how long a call waits for its turn, before it tells its caller when to come back.
-	turnPatience = 5 * time.Second
+	// turnTimeout is how long a query waits for its turn. After that, its error says when to try again.
+	turnTimeout = 5 * time.Second
 )
 
 // limit is how often a kind of query is made: burst at once, and then one for each interval.
@@ -41,15 +41,15 @@ var (
 
 // usage is what is remembered of a kind of query.
 type usage struct {
-	// Rested is when the whole burst is available again.
-	Rested      time.Time `json:"rested,omitzero"`
+	// FullAt is when the whole burst is available again.
+	FullAt      time.Time `json:"rested,omitzero"`
 	PausedUntil time.Time `json:"paused_until,omitzero"`
 	// Refusals counts the pauses since Answered.
 	Refusals int       `json:"refusals,omitempty"`
 	Answered time.Time `json:"answered,omitzero"`
 }
 
-// pacer holds the owner to the limits. It keeps them in a file, since owners come and go with every assistant's window.
+// pacer enforces the limits. It keeps their usage in a file, since the leader changes whenever an assistant's window closes.
 type pacer struct {
 	path string
 	log  *slog.Logger
@@ -69,10 +69,10 @@ func newPacer(path string, log *slog.Logger) *pacer {
 	return p
 }
 
-// ask makes a query when its turn comes, unless that takes longer than patience.
+// query makes a query when its turn comes, unless that takes longer than timeout.
 // The query must report a 429 as [domain.RateLimited].
-func (p *pacer) ask(ctx context.Context, kind limit, patience time.Duration, query func() error) error {
-	deadline := time.Now().Add(patience)
+func (p *pacer) query(ctx context.Context, kind limit, timeout time.Duration, query func() error) error {
+	deadline := time.Now().Add(timeout)
 	for wait := p.take(kind, time.Now()); wait > 0; wait = p.take(kind, time.Now()) {
 		if wait > time.Until(deadline) {
 			return errSlowDown(wait)
@@ -105,14 +105,14 @@ func (p *pacer) take(kind limit, now time.Time) time.Duration {
 	u := p.usage(kind, now)
 	wait := u.wait(kind, now)
 	if wait == 0 {
-		u.Rested = now.Add(max(0, u.Rested.Sub(now)) + kind.interval)
+		u.FullAt = now.Add(max(0, u.FullAt.Sub(now)) + kind.interval)
 		p.save(kind, u)
 	}
 	return wait
 }
 
 func (u usage) wait(kind limit, now time.Time) time.Duration {
-	return max(0, u.PausedUntil.Sub(now), u.Rested.Add(-time.Duration(kind.burst-1)*kind.interval).Sub(now))
+	return max(0, u.PausedUntil.Sub(now), u.FullAt.Add(-time.Duration(kind.burst-1)*kind.interval).Sub(now))
 }
 
 // peek returns the time until the next turn, and when a query was last answered.
@@ -147,13 +147,13 @@ func (p *pacer) pause(kind limit, now time.Time) time.Duration {
 // usage forgets times so far ahead that the clock must have been set back since.
 func (p *pacer) usage(kind limit, now time.Time) usage {
 	u := p.used[kind.name]
-	if horizon := now.Add(longestPause + time.Minute); u.Rested.After(horizon) || u.PausedUntil.After(horizon) || u.Answered.After(horizon) {
+	if horizon := now.Add(longestPause + time.Minute); u.FullAt.After(horizon) || u.PausedUntil.After(horizon) || u.Answered.After(horizon) {
 		return usage{}
 	}
 	return u
 }
 
-// save leaves the limits in force for this owner even if the disk is full.
+// save leaves the limits in force for this leader even if the disk is full.
 func (p *pacer) save(kind limit, u usage) {
 	p.used[kind.name] = u
 	if err := files.WriteJSON(p.path, p.used); err != nil {
@@ -163,5 +163,5 @@ func (p *pacer) save(kind limit, u usage) {
 
 // lookUp makes one query about numbers or people, for a caller who is waiting.
 func (p *pacer) lookUp(ctx context.Context, query func() error) error {
-	return p.ask(ctx, lookups, turnPatience, query)
+	return p.query(ctx, lookups, turnTimeout, query)
 }

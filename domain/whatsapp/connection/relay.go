@@ -20,7 +20,7 @@ var errNoLeader = errors.New("no process holds the connection")
 
 type none struct{}
 
-// operation is something that only the owner can do, and any process can ask for.
+// operation is something that only the leader can do, and any process can ask for.
 type operation[In, Out any] struct {
 	name string
 	run  func(context.Context, *leader, In) (Out, error)
@@ -67,7 +67,7 @@ func defineOnline[In, Out any](name string, timeout time.Duration, run func(cont
 	})
 }
 
-// call runs the operation once, here or in the owner's process.
+// call runs the operation once, here or in the leader's process.
 func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Out, error) {
 	var out reply[Out]
 	if c.offline {
@@ -90,7 +90,7 @@ func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Ou
 	}
 	defer response.Body.Close()
 	if err := json.NewDecoder(response.Body).Decode(&out); err != nil {
-		return out.Value, fmt.Errorf("reading the owner's answer: %w", err)
+		return out.Value, fmt.Errorf("reading the leader's answer: %w", err)
 	}
 	if out.Error != nil {
 		return out.Value, out.Error
@@ -99,7 +99,7 @@ func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Ou
 }
 
 // whenReady is call for operations that do no harm when repeated. It waits for a connection
-// that is being made, and goes on after a change of owner.
+// that is being made, and tries once more after a change of leader.
 func (op operation[In, Out]) whenReady(ctx context.Context, c *Connection, in In) (out Out, err error) {
 	for range 2 {
 		if err := c.Ready(ctx); err != nil {
@@ -123,7 +123,7 @@ func newRelayClient(p profile.Profile) *http.Client {
 		// net/http repeats a request only on a connection that it has used before.
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(ctx, "unix", readCard(p).Socket)
+			conn, err := new(net.Dialer).DialContext(ctx, "unix", readLeaderInfo(p).Socket)
 			if err != nil {
 				return nil, errors.Join(errNoLeader, err)
 			}
@@ -132,7 +132,7 @@ func newRelayClient(p profile.Profile) *http.Client {
 	}}
 }
 
-// routes serves every operation on behalf of an owner.
+// routes serves every operation for a leader.
 func routes(l *leader) http.Handler {
 	mux := http.NewServeMux()
 	for name, handle := range handlers {

@@ -14,7 +14,7 @@ import (
 
 const (
 	statePoll = 20 * time.Millisecond
-	// stuckAfter is how long an owner may take to tell its state, also on a busy computer.
+	// stuckAfter is how long a leader may take to report its state, even on a busy computer.
 	stuckAfter = 4 * time.Second
 )
 
@@ -42,11 +42,11 @@ var reportOp = define("report", func(_ context.Context, l *leader, _ none) (Repo
 	return report, nil
 })
 
-// Report tells the state as it is now. It never opens a connection.
+// Report returns the current state. It never opens a connection.
 func (c *Connection) Report(ctx context.Context) (Report, error) {
-	// Whatever the owner stores now, this process would not see it.
+	// Whatever the leader stores now, this process would not see it.
 	if err := c.archive.CheckInPlace(); err != nil {
-		return Report{State: *troubleOf(err)}, nil
+		return Report{State: *failureState(err)}, nil
 	}
 	asking, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
@@ -55,37 +55,37 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		return report, nil
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
-	kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
-	trouble := c.trouble.Load()
+	stored, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
+	failure := c.lastFailure.Load()
 	switch {
-	case !c.hasKeys() && kept.Connection != domain.LoggedOut && kept.Connection != domain.Unlinked:
-		kept = domain.State{Connection: domain.Unlinked}
-	case c.hasKeys() && trouble == &otherAccount:
-		kept = otherAccount
-	case !c.hasKeys(), kept.Connection == domain.Unlinked, isBanInForce(kept):
+	case !c.hasKeys() && stored.Connection != domain.LoggedOut && stored.Connection != domain.Unlinked:
+		stored = domain.State{Connection: domain.Unlinked}
+	case c.hasKeys() && failure == &otherAccount:
+		stored = otherAccount
+	case !c.hasKeys(), stored.Connection == domain.Unlinked, isBanInForce(stored):
 	case c.offline:
-		kept = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
+		stored = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
 	case hung:
-		kept = domain.State{Connection: domain.Disconnected, Problem: domain.LeaderStuck}
+		stored = domain.State{Connection: domain.Disconnected, Problem: domain.LeaderStuck}
 	case c.isHeldElsewhere():
-		return c.awaitHolder(ctx)
-	case trouble != nil:
-		kept = *trouble
+		return c.awaitLeader(ctx)
+	case failure != nil:
+		stored = *failure
 	case c.isCandidate.Load():
-		kept = domain.State{Connection: domain.Connecting} // this process or another is taking over
-	case kept.Connection == "", kept.Connection == domain.Banned:
-		kept = domain.State{Connection: domain.Disconnected}
+		stored = domain.State{Connection: domain.Connecting} // this process or another is taking over
+	case stored.Connection == "", stored.Connection == domain.Banned:
+		stored = domain.State{Connection: domain.Disconnected}
 	}
-	return Report{State: kept}, err
+	return Report{State: stored}, err
 }
 
 func isBanInForce(state domain.State) bool {
 	return state.Connection == domain.Banned && time.Now().Before(state.Until)
 }
 
-// Await gives a connection that is being made up to patience to catch up, and then reports.
-func (c *Connection) Await(ctx context.Context, patience time.Duration) (Report, error) {
-	for deadline := time.Now().Add(patience); ; {
+// Await is Report, after waiting up to timeout for a connection that is being made to catch up.
+func (c *Connection) Await(ctx context.Context, timeout time.Duration) (Report, error) {
+	for deadline := time.Now().Add(timeout); ; {
 		report, err := c.Report(ctx)
 		if err != nil || report.Connection != domain.Connecting || time.Now().After(deadline) {
 			return report, err
@@ -108,7 +108,7 @@ func (c *Connection) Ready(ctx context.Context) error {
 	return report.Err()
 }
 
-// isHeldElsewhere reports whether another process has the owner's lock, whether or not it answers.
+// isHeldElsewhere reports whether another process has the leader's lock, whether or not it answers.
 func (c *Connection) isHeldElsewhere() bool {
 	if c.lock.Locked() {
 		return false
@@ -117,22 +117,22 @@ func (c *Connection) isHeldElsewhere() bool {
 	return held && err == nil // whoever tries to take the lock reports why it cannot be opened
 }
 
-// awaitHolder is [Connection.Report] for when another process has the lock and cannot be reached.
-// That passes at once if it is starting, ending or mending its socket.
-func (c *Connection) awaitHolder(ctx context.Context) (Report, error) {
+// awaitLeader is [Connection.Report] for when another process has the lock and cannot be reached.
+// That lasts only a moment if the process is starting, ending or repairing its socket.
+func (c *Connection) awaitLeader(ctx context.Context) (Report, error) {
 	asking, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
 	for wait := time.Millisecond; waits.Sleep(asking, wait); wait = min(2*wait, statePoll) {
 		if report, err := reportOp.call(asking, c, none{}); err == nil {
 			return report, nil
 		}
-		kept, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
+		stored, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
 		if err != nil {
 			return Report{}, err
 		}
 		// A process that is linking has the lock too, and listens nowhere.
-		if kept.Connection == domain.Unlinked {
-			return Report{State: kept}, nil
+		if stored.Connection == domain.Unlinked {
+			return Report{State: stored}, nil
 		}
 		if !c.isHeldElsewhere() {
 			return c.Report(ctx)
@@ -142,11 +142,11 @@ func (c *Connection) awaitHolder(ctx context.Context) (Report, error) {
 	return Report{State: unreachable}, ctx.Err()
 }
 
-// RecordedLeaderPID is the process that last said that it holds the connection, or 0. Unlike [Report.LeaderPID],
+// RecordedLeaderPID is the process that last recorded itself as the leader, or 0. Unlike [Report.LeaderPID],
 // it needs no answer from that process.
-func (c *Connection) RecordedLeaderPID() int { return readCard(c.profile).PID }
+func (c *Connection) RecordedLeaderPID() int { return readLeaderInfo(c.profile).PID }
 
-// IsOnlineLeader reports whether this very process is the owner, and online.
+// IsOnlineLeader reports whether this very process is the leader, and online.
 func (c *Connection) IsOnlineLeader() bool {
 	l := c.leader.Load()
 	if l == nil {

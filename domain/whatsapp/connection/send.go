@@ -9,7 +9,7 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-type sending struct {
+type sendRequest struct {
 	Action     domain.ActionID
 	Message    domain.Outgoing
 	AckTimeout time.Duration
@@ -17,8 +17,8 @@ type sending struct {
 	Deadline time.Time
 }
 
-// allowed is the owner's own check of a send, since it may have been stopped for long after the caller's.
-func (l *leader) allowed(ctx context.Context, s sending) error {
+// allowed repeats the caller's checks in the leader, whose process may have been suspended since the caller made them.
+func (l *leader) allowed(ctx context.Context, s sendRequest) error {
 	if l.admit == nil {
 		return errors.New("the process that holds the connection sends nothing")
 	}
@@ -31,14 +31,14 @@ func (l *leader) allowed(ctx context.Context, s sending) error {
 	return nil
 }
 
-var sendOp = define("send", func(ctx context.Context, l *leader, s sending) (domain.Dispatch, error) {
+var sendOp = define("send", func(ctx context.Context, l *leader, s sendRequest) (domain.Dispatch, error) {
 	l.sending.RLock()
 	defer l.sending.RUnlock()
 	ctx = context.WithoutCancel(ctx)
 	session, err := l.online()
-	var keep archive.WriteOptions
+	var opts archive.WriteOptions
 	if err == nil {
-		keep, err = l.retention()
+		opts, err = l.writeOptions()
 	}
 	if err == nil {
 		err = l.archive.Hold(ctx, s.Message, time.Now())
@@ -52,19 +52,19 @@ var sendOp = define("send", func(ctx context.Context, l *leader, s sending) (dom
 	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
 	defer cancel()
 	result := session.Send(waiting, s.Message, func() error { return l.allowed(ctx, s) })
-	if err := l.archive.Resolve(ctx, s.Message.ID, result, keep); err != nil {
+	if err := l.archive.Resolve(ctx, s.Message.ID, result, opts); err != nil {
 		l.log.Error("a sent message was not archived", "error", err)
 	}
 	return result, nil
 })
 
-// Send makes one attempt to send a message, and sees it through even if ctx ends.
+// Send makes one attempt to send a message, and completes it even if ctx ends.
 // A message that WhatsApp acknowledges is in the archive when Send returns, and none is written later.
 func (c *Connection) Send(ctx context.Context, action domain.ActionID, message domain.Outgoing, ackTimeout time.Duration) domain.Dispatch {
 	deadline := time.Now().Add(ackTimeout + queryTimeout/2)
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
-	result, err := sendOp.call(ctx, c, sending{action, message, ackTimeout, deadline.Round(0)})
+	result, err := sendOp.call(ctx, c, sendRequest{action, message, ackTimeout, deadline.Round(0)})
 	switch {
 	case err == nil:
 		return result

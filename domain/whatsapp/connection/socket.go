@@ -19,26 +19,26 @@ import (
 const (
 	// maxSocketPath is what every supported system allows.
 	maxSocketPath = 100
-	// socketCheck is how often the owner looks whether it can still be reached. It is well under stuckAfter.
+	// socketCheck is how often the leader checks that it can still be reached. It is well under stuckAfter.
 	socketCheck = time.Second
 )
 
-// card tells other processes who the owner is and where it listens. Socket is "" if it cannot.
-type card struct {
+// leaderInfo is the file that tells other processes who the leader is and where it listens. Socket is "" if it cannot listen.
+type leaderInfo struct {
 	Socket string `json:"socket"`
 	PID    int    `json:"pid,omitempty"`
 }
 
-// readCard gives the usual socket if there is no card, since a full disk may have had no room for one.
-func readCard(p profile.Profile) card {
-	var owner card
-	if files.ReadJSON(p.OwnerCard(), &owner) != nil {
-		return card{Socket: p.OwnerSocket()}
+// readLeaderInfo returns the usual socket if the file is missing, since a full disk may have had no room for one.
+func readLeaderInfo(p profile.Profile) leaderInfo {
+	var info leaderInfo
+	if files.ReadJSON(p.OwnerCard(), &info) != nil {
+		return leaderInfo{Socket: p.OwnerSocket()}
 	}
-	return owner
+	return info
 }
 
-// socket is where the owner can be reached. Only one goroutine uses it at a time.
+// socket is where the leader can be reached. Only one goroutine uses it at a time.
 type socket struct {
 	profile profile.Profile
 	server  *http.Server
@@ -47,39 +47,39 @@ type socket struct {
 	path     string
 }
 
-// listen serves the operations until stop is called, on a socket that it mends whenever it is lost.
-// Messages matter more than the relay, so an owner that can listen nowhere goes on all the same.
+// listen serves the operations until stop is called, on a socket that it makes again whenever it is lost.
+// Messages matter more than the relay, so a leader that cannot listen keeps running.
 func listen(l *leader) (stop func()) {
 	s := &socket{profile: l.profile, server: &http.Server{Handler: routes(l), ReadHeaderTimeout: queryTimeout}}
 	clearLastSocket(l.profile)
 	wasReachable := true
-	mend := func() {
-		err := s.mend()
+	repair := func() {
+		err := s.repair()
 		if err != nil && wasReachable {
 			l.log.Warn("other processes may not reach this one, which holds the connection", "error", err)
 		}
 		wasReachable = err == nil
 	}
 	isOurs := watchLock(l.profile)
-	mend()
+	repair()
 	ctx, cancel := context.WithCancel(context.Background())
-	var mending sync.WaitGroup
-	mending.Go(func() {
+	var repairing sync.WaitGroup
+	repairing.Go(func() {
 		for waits.Sleep(ctx, socketCheck) {
 			if isOurs() {
-				mend()
+				repair()
 			}
 		}
 	})
 	return func() {
 		cancel()
-		mending.Wait()
+		repairing.Wait()
 		s.close()
 	}
 }
 
-// watchLock returns a test of whether the profile's lock is still the file that it is now. If the profile
-// has been moved away, the socket and the card at its old path belong to another owner.
+// watchLock returns a function that reports whether the lock file is still the same one. If the profile
+// has been moved away, the socket and the leaderInfo at its old path belong to another leader.
 func watchLock(p profile.Profile) (isSame func() bool) {
 	held, heldErr := os.Stat(p.OwnerLock())
 	return func() bool {
@@ -88,13 +88,13 @@ func watchLock(p profile.Profile) (isSame func() bool) {
 	}
 }
 
-// mend listens anew unless the socket answers, and then makes the card say where.
-func (s *socket) mend() (err error) {
+// repair listens again unless the socket answers, and then records its path.
+func (s *socket) repair() (err error) {
 	if s.listener == nil || probe(s.path) != nil {
 		s.unbind()
 		err = s.bindAnywhere()
 	}
-	if want := (card{s.path, os.Getpid()}); readCard(s.profile) != want {
+	if want := (leaderInfo{s.path, os.Getpid()}); readLeaderInfo(s.profile) != want {
 		err = errors.Join(err, files.WriteJSON(s.profile.OwnerCard(), want))
 	}
 	return err
@@ -105,7 +105,7 @@ func (s *socket) bindAnywhere() error {
 	places := profile.ThesePlaces()
 	var failures []error
 	if _, isInAppData := places.InAppData(string(s.profile)); !isInAppData {
-		os.Remove(s.profile.OwnerSocket()) // that of a killed owner
+		os.Remove(s.profile.OwnerSocket()) // left by a killed leader
 		err := s.bind(s.profile.OwnerSocket())
 		if err == nil {
 			return nil
@@ -185,9 +185,9 @@ func probe(path string) error {
 	return conn.Close()
 }
 
-// clearLastSocket removes what a killed owner left outside the profile.
+// clearLastSocket removes what a killed leader left outside the profile.
 func clearLastSocket(p profile.Profile) {
-	last := readCard(p).Socket
+	last := readLeaderInfo(p).Socket
 	if last == p.OwnerSocket() || filepath.Base(last) != filepath.Base(p.OwnerSocket()) {
 		return
 	}

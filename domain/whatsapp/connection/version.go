@@ -11,7 +11,7 @@ import (
 // longestVersionPause is the most time between two tries at fetching WhatsApp Web's version.
 const longestVersionPause = 10 * time.Minute
 
-// renewVersion follows a refusal of our version. It returns once the current one is known,
+// renewVersion is called when WhatsApp has refused our version. It returns once the current one is known,
 // or ctx has ended: another login before that would be refused too.
 func (l *leader) renewVersion(ctx context.Context) {
 	l.device.RefreshVersion(ctx, true)
@@ -34,7 +34,7 @@ func (l *leader) retryVersion(ctx context.Context) {
 	}
 }
 
-// withVersion adds to a state that is otherwise well that the current version could not be fetched.
+// withVersion adds [domain.VersionUnknown], if that holds, to a connected state that has no other problem.
 func (l *leader) withVersion(state domain.State) domain.State {
 	if state.Connection == domain.Connected && state.Problem == "" && l.device.VersionUnknown() {
 		state.Problem = domain.VersionUnknown

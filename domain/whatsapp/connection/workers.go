@@ -19,33 +19,33 @@ func (l *leader) followAppState(session *whatsapp.Session) {
 	session.FollowAppState(known)
 }
 
-// Bounds on asking again, so that what will never come does not cost the phone a request at every login for ever.
+// These bound the requests for undecrypted messages, so that one that never comes is not asked for at every login for ever.
 const (
-	askAgainFor  = 14 * 24 * time.Hour
-	askAgainMost = 10
+	undecryptedMaxAge   = 14 * 24 * time.Hour
+	undecryptedMaxCount = 10
 )
 
-// askAgain asks the phone for the messages that earlier sessions could not decrypt.
+// requestUndecrypted asks the phone for the messages that earlier sessions could not decrypt.
 // whatsmeow asks only when one arrives, at which time the phone may be off.
-func (l *leader) askAgain(session *whatsapp.Session) {
+func (l *leader) requestUndecrypted(session *whatsapp.Session) {
 	ctx := session.Context()
 	if !waits.For(ctx, session.CaughtUp()) {
 		return
 	}
 	missing, err := archive.Query(ctx, l.archive, archive.Unrestricted, func(r *archive.Reader) []domain.Key {
-		return r.Placeholders(time.Now().Add(-askAgainFor), askAgainMost)
+		return r.Placeholders(time.Now().Add(-undecryptedMaxAge), undecryptedMaxCount)
 	})
 	if err != nil {
 		session.End(whatsapp.StorageFailure(err))
 		return
 	}
 	for _, message := range missing {
-		session.AskAgain(message)
+		session.AskMessageAgain(message)
 	}
 }
 
-// timelockLife is how long an answer about the timelock is trusted. Changes come as notices, and a new answer mends any that was missed.
-const timelockLife = 24 * time.Hour
+// timelockTTL is how long an answer about the timelock is trusted. Changes come as notices, and a new answer covers any that was missed.
+const timelockTTL = 24 * time.Hour
 
 // timelockQueries only remembers when WhatsApp last answered.
 var timelockQueries = limit{name: "timelock"}
@@ -56,7 +56,7 @@ func (l *leader) keepTimelock(session *whatsapp.Session) {
 	waits.For(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
 		_, asked := l.pace.peek(timelockQueries, time.Now())
-		if wait := timelockLife - time.Since(asked); wait > 0 && !waits.Sleep(ctx, wait) {
+		if wait := timelockTTL - time.Since(asked); wait > 0 && !waits.Sleep(ctx, wait) {
 			return
 		}
 		if session.FetchTimelock() {

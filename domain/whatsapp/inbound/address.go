@@ -63,7 +63,7 @@ func (b *builder) person(jid types.JID) domain.Address {
 	}
 	if _, known := b.others[address]; !known {
 		b.others[address] = ""
-		b.met = append(b.met, address)
+		b.seen = append(b.seen, address)
 	}
 	return address
 }

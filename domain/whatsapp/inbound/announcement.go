@@ -17,7 +17,7 @@ var historyKinds = map[waE2E.HistorySyncType]domain.HistoryKind{
 	waE2E.HistorySyncType_ON_DEMAND:         domain.HistoryOnDemand,
 }
 
-// announceHistory gives a blob if there is something to fetch, and a denied History if the phone refuses.
+// announceHistory adds a blob if there is something to fetch, and a denied History if the phone refuses.
 func (b *builder) announceHistory(from origin, n *waE2E.HistorySyncNotification) {
 	access := n.GetMessageAccessStatus()
 	if n.GetSyncType() == waE2E.HistorySyncType_NO_HISTORY ||

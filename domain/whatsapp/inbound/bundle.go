@@ -35,7 +35,7 @@ func (b *builder) receivers(metadata *waE2E.MessageHistoryMetadata) (people []do
 	return people
 }
 
-// announceBundle has a bundle fetched if it is meant for the owner. It gives no row: a notice comes with it.
+// announceBundle records a bundle to fetch, if it is meant for the owner. It adds no row, since a notice comes with it.
 func (b *builder) announceBundle(from origin, m unwrapped) {
 	bundle := m.MessageHistoryBundle
 	switch receivers := b.receivers(bundle.MessageHistoryMetadata); {
@@ -50,7 +50,7 @@ func (b *builder) announceBundle(from origin, m unwrapped) {
 	}
 }
 
-// SharedMessages converts the content of a bundle, oldest first. It is the word of the member who shared it,
+// SharedMessages converts the content of a bundle, oldest first. The member who shared it could have forged it,
 // so only messages are taken: no name, alias or change, nothing later than the bundle, and nothing in the owner's name.
 func (r *Reader) SharedMessages(ctx context.Context, bundle domain.Bundle, history *waGroupHistory.GroupHistory) ([]domain.Incoming, error) {
 	b := r.begin(ctx)

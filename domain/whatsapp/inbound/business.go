@@ -37,13 +37,13 @@ func newCard(h cardHeader) *card {
 	return &card{}
 }
 
-func (c *card) say(lines ...string) { c.lines = append(c.lines, lines...) }
+func (c *card) addLines(lines ...string) { c.lines = append(c.lines, lines...) }
 
 func (c *card) button(label, detail string) {
 	if label != "" {
 		label = "[" + label + "]"
 	}
-	c.say(join(" ", label, detail))
+	c.addLines(join(" ", label, detail))
 }
 
 func (c *card) content(context *waE2E.ContextInfo) content {
@@ -69,11 +69,11 @@ func interactiveContent(m *waE2E.InteractiveMessage) content {
 		c.header = audioContent(audio)
 	}
 	for _, part := range append([]*waE2E.InteractiveMessage{m}, m.GetCarouselMessage().GetCards()...) {
-		c.say(part.GetHeader().GetTitle(), part.GetHeader().GetSubtitle(), part.GetBody().GetText(), part.GetFooter().GetText())
+		c.addLines(part.GetHeader().GetTitle(), part.GetHeader().GetSubtitle(), part.GetBody().GetText(), part.GetFooter().GetText())
 		if product := part.GetHeader().GetProductMessage(); product != nil && part != m {
-			c.say(productText(product))
+			c.addLines(productText(product))
 		}
-		c.say(part.GetBloksWidget().GetFallback())
+		c.addLines(part.GetBloksWidget().GetFallback())
 		for _, button := range part.GetNativeFlowMessage().GetButtons() {
 			c.flowButton(button.GetName(), button.GetButtonParamsJSON())
 		}
@@ -89,7 +89,7 @@ func templateContent(m *waE2E.TemplateMessage) content {
 	}
 	template := cmp.Or(m.HydratedTemplate, m.GetHydratedFourRowTemplate())
 	c := newCard(template)
-	c.say(template.GetHydratedTitleText(), template.GetHydratedContentText(), template.GetHydratedFooterText())
+	c.addLines(template.GetHydratedTitleText(), template.GetHydratedContentText(), template.GetHydratedFooterText())
 	for _, button := range template.GetHydratedButtons() {
 		c.button(button.GetQuickReplyButton().GetDisplayText(), "")
 		c.button(button.GetUrlButton().GetDisplayText(), button.GetUrlButton().GetURL())
@@ -100,7 +100,7 @@ func templateContent(m *waE2E.TemplateMessage) content {
 
 func buttonsContent(m *waE2E.ButtonsMessage) content {
 	c := newCard(m)
-	c.say(m.GetText(), m.GetContentText(), m.GetFooterText())
+	c.addLines(m.GetText(), m.GetContentText(), m.GetFooterText())
 	for _, button := range m.Buttons {
 		c.button(button.GetButtonText().GetDisplayText(), "")
 		c.flowButton(button.GetNativeFlowInfo().GetName(), button.GetNativeFlowInfo().GetParamsJSON())
@@ -110,9 +110,9 @@ func buttonsContent(m *waE2E.ButtonsMessage) content {
 
 func listContent(m *waE2E.ListMessage) content {
 	var c card
-	c.say(m.GetTitle(), m.GetDescription(), m.GetFooterText())
+	c.addLines(m.GetTitle(), m.GetDescription(), m.GetFooterText())
 	for _, section := range m.Sections {
-		c.say(section.GetTitle())
+		c.addLines(section.GetTitle())
 		for _, row := range section.GetRows() {
 			c.button(row.GetTitle(), row.GetDescription())
 		}

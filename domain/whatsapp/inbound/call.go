@@ -29,7 +29,7 @@ func (b *builder) callOffer(meta types.BasicCallMeta, video bool) {
 	b.add(b.callOrigin(meta), call(video, false, 0))
 }
 
-// callTerminated concludes nothing from the other reasons, which an answered call has too.
+// callTerminated records a missed call. Reasons other than a timeout prove nothing, since an answered call has them too.
 func (b *builder) callTerminated(e *events.CallTerminate) {
 	if e.Reason == "timeout" {
 		b.callEnded(b.callOrigin(e.BasicCallMeta), domain.MissedCall)
@@ -83,6 +83,6 @@ func (b *builder) callRecord(record *waSyncAction.CallLogRecord) {
 	if id == "" {
 		id = syntheticID(string(encode(record)))
 	}
-	from := b.origin(cmp.Or(parseJID(record.GetGroupJID()), peer), caller, !record.GetIsIncoming(), id, or(fromSeconds(record.GetStartTime()), undated))
+	from := b.origin(cmp.Or(parseJID(record.GetGroupJID()), peer), caller, !record.GetIsIncoming(), id, timeOr(fromSeconds(record.GetStartTime()), undated))
 	b.endedCall(from, call(record.GetIsVideo(), record.GetCallResult() == waSyncAction.CallLogRecord_MISSED, record.GetDuration()))
 }

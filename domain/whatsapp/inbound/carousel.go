@@ -11,17 +11,17 @@ import (
 	"wamcp/domain"
 )
 
-// mostCards is three times what WhatsApp allows. Storing a carousel takes time by the square of its pictures.
-const mostCards = 30
+// maxCards is three times what WhatsApp allows. The time to store a carousel is quadratic in its pictures.
+const maxCards = 30
 
-// carouselPictures follows a carousel, whose row has the words of all its cards, with a row for each card's file.
+// carouselPictures adds a row for each card's file, after the carousel's own row, which has the text of all cards.
 func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Incoming) {
 	interactive := cmp.Or(m.InteractiveMessage, m.TemplateMessage.GetInteractiveMessageTemplate())
 	if carousel.Details.ViewOnce || from.Sender == "" {
 		return
 	}
 	cards := interactive.GetCarouselMessage().GetCards()
-	for i, card := range cards[:min(len(cards), mostCards)] {
+	for i, card := range cards[:min(len(cards), maxCards)] {
 		picture := cardPicture(card.GetHeader())
 		if picture.File == nil || picture.Details.ViewOnce {
 			continue
@@ -30,7 +30,8 @@ func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Inc
 		part.ID = domain.PartPrefix + strings.TrimPrefix(syntheticID(from.ID, strconv.Itoa(i)), domain.SyntheticPrefix)
 		row := picture.Incoming
 		row.Text = domain.Plain(cmp.Or(card.GetHeader().GetTitle(), row.Text))
-		row.Details.Forwarded, row.Details.Disappearing = carousel.Details.Forwarded, carousel.Details.Disappearing
+		row.Details.Forwarded = carousel.Details.Forwarded
+		row.Details.Disappearing = carousel.Details.Disappearing
 		row.Ends = carousel.Ends
 		b.add(part, row)
 

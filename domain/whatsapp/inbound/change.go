@@ -6,7 +6,7 @@ import (
 	"wamcp/domain"
 )
 
-// target reads a key, which its sender wrote from their own side.
+// target converts a key, which is relative to its sender.
 // The chat that it names is ignored: a message can only change one in its own chat.
 func (b *builder) target(from origin, key *waCommon.MessageKey) domain.Key {
 	target := domain.Key{Chat: from.Chat, ID: domain.Plain(key.GetID())}
@@ -30,7 +30,7 @@ func (b *builder) change(from origin, m unwrapped, key *waCommon.MessageKey, kin
 		return
 	}
 	b.Changes = append(b.Changes, domain.Change{
-		Target: b.target(from, key), Kind: kind, Actor: from.Sender, At: refine(from.Time, millis), Value: value,
+		Target: b.target(from, key), Kind: kind, Actor: from.Sender, At: preciseTime(from.Time, millis), Value: value,
 	})
 }
 
@@ -104,5 +104,5 @@ func (b *builder) revoke(from origin, m unwrapped, key *waCommon.MessageKey) {
 	b.change(from, m, key, domain.ChangeRevoke, 0, "")
 }
 
-// deleted stands for a message of which history kept nothing, not even the type.
+// deleted is the row of a message of which history kept nothing, not even the type.
 func deleted() domain.Incoming { return domain.Incoming{Type: domain.TextMessage, Deleted: true} }

@@ -17,8 +17,8 @@ func (r *Reader) Channels(channels ...*types.NewsletterMetadata) (batch domain.B
 		batch.Chats = append(batch.Chats, domain.ChatUpdate{
 			Chat:        Address(channel.ID),
 			At:          now(),
-			Name:        stated(channel.ThreadMeta.Name.Text),
-			Description: new(clean(channel.ThreadMeta.Description.Text)),
+			Name:        nonEmpty(channel.ThreadMeta.Name.Text),
+			Description: new(plainName(channel.ThreadMeta.Description.Text)),
 		})
 	}
 	return batch
@@ -34,7 +34,7 @@ func (b *builder) channelChange(from origin, e *events.Message, m unwrapped) boo
 	case e.Info.Edit == types.EditAttributeAdminRevoke, e.Info.Edit == types.EditAttributeSenderRevoke:
 		b.revoke(from, m, key)
 	case meta != nil && !meta.EditTS.IsZero():
-		from.Time = or(meta.EditTS, from.Time)
+		from.Time = timeOr(meta.EditTS, from.Time)
 		b.edit(from, m, key, m, 0)
 	case e.Info.Edit == types.EditAttributeAdminEdit:
 		b.edit(from, m, key, m, 0)

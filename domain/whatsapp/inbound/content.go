@@ -25,7 +25,7 @@ func read(m unwrapped) content {
 	if m.Message == nil {
 		return content{}
 	}
-	c := family(m.Message)
+	c := contentOf(m.Message)
 	switch {
 	case c.Type == "":
 	case m.viewOnce || c.Details.ViewOnce:
@@ -36,7 +36,7 @@ func read(m unwrapped) content {
 	return c
 }
 
-func family(m *waE2E.Message) content {
+func contentOf(m *waE2E.Message) content {
 	poll := cmp.Or(m.PollCreationMessage, m.PollCreationMessageV2, m.PollCreationMessageV3, m.PollCreationMessageV5, m.PollCreationMessageV6)
 	results := cmp.Or(m.PollResultSnapshotMessage, m.PollResultSnapshotMessageV3)
 	switch {
@@ -158,7 +158,7 @@ func (c content) answering(key *waCommon.MessageKey) content {
 	return c
 }
 
-// textContent is unsupported without text, since whatever the message held has then been missed.
+// textContent is a text message. Without text it is unsupported, since its real content was not understood.
 func textContent(context *waE2E.ContextInfo, text string) content {
 	if text == "" {
 		return newContent(domain.UnsupportedMessage, context, "")
@@ -173,8 +173,8 @@ func join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-// clean makes a sender's name for something fit to store.
-func clean(name string) string { return strings.TrimSpace(domain.Plain(name)) }
+// plainName is a name that a sender chose, in the form in which it is stored.
+func plainName(name string) string { return strings.TrimSpace(domain.Plain(name)) }
 
-// label is a name that is also cut short, because a page of results cuts only a message's text.
-func label(name string) string { return excerpt(clean(name)) }
+// shortName is a name that is also cut short, because a page of results cuts only a message's text.
+func shortName(name string) string { return excerpt(plainName(name)) }

@@ -21,16 +21,16 @@ func (b *builder) conversation(c *waHistorySync.Conversation, kind waHistorySync
 	// Phones date some messages years ahead. The second before the announcement keeps them behind all that comes live.
 	latest := fromSeconds(c.GetConversationTimestamp())
 	if latest.After(announced) {
-		latest = or(extent.Newest, announced.Add(-time.Second))
+		latest = timeOr(extent.Newest, announced.Add(-time.Second))
 	}
 	// An entry without a time takes that of the one before it. One from the future takes that of the one after it, if it can.
-	entries, at := c.GetMessages(), or(extent.Oldest, or(latest, undated))
+	entries, at := c.GetMessages(), timeOr(extent.Oldest, timeOr(latest, undated))
 	for i, entry := range slices.Backward(entries) {
 		stated := timeOf(entry)
 		if stated.After(announced.Add(clockDrift)) {
-			stated = or(oldestTime(entries[:i], announced), or(extent.Newest, or(latest, announced.Add(-time.Second))))
+			stated = timeOr(oldestTime(entries[:i], announced), timeOr(extent.Newest, timeOr(latest, announced.Add(-time.Second))))
 		}
-		at = or(stated, at)
+		at = timeOr(stated, at)
 		b.storedMessage(jid, entry.GetMessage(), at)
 	}
 	if extent.Chat == "" {
@@ -91,7 +91,7 @@ func (b *builder) chatOf(c *waHistorySync.Conversation, chat domain.Address) dom
 	if kind := chat.Kind(); kind != domain.GroupChat && kind != domain.ChannelChat {
 		return update
 	}
-	update.Name, update.Description = stated(c.GetName()), stated(c.GetDescription())
+	update.Name, update.Description = nonEmpty(c.GetName()), nonEmpty(c.GetDescription())
 	for _, p := range c.Participant {
 		if person := b.person(parseJID(p.GetUserJID())); person != "" {
 			update.Members = append(update.Members, domain.Member{Person: person, Admin: p.GetRank() != waHistorySync.GroupParticipant_REGULAR})

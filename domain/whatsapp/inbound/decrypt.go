@@ -91,9 +91,11 @@ func (b *builder) decryptOwn(from origin, m unwrapped, k secretKey) bool {
 	key := sealedPart(m.Message).key
 	var answer waE2E.EventResponseMessage
 	var body waE2E.Message
-	switch response, option := m.EncEventResponseMessage, m.SecretEncryptedMessage; {
+	response := m.EncEventResponseMessage
+	option := m.SecretEncryptedMessage
+	switch {
 	case response != nil && k.open(whatsmeow.EncSecretEventResponse, response.EncPayload, response.EncIV, []byte(k.target+"\x00"+k.actor.String()), &answer):
-		// It is never dated before its stand-in.
+		// It must not be dated before its [standIn].
 		b.change(from, m, key, domain.ChangeEventAnswer, max(answer.GetTimestampMS(), from.Time.UnixMilli()), eventAnswer(&answer))
 	case addsOption(m.Message) && k.open(whatsmeow.EncSecretPollAddOption, option.EncPayload, option.EncIV, nil, &body):
 		b.addedOption(from, m, key, unwrap(&body).GetPollAddOptionMessage())
@@ -103,16 +105,18 @@ func (b *builder) decryptOwn(from origin, m unwrapped, k secretKey) bool {
 	return true
 }
 
-// attempt restates m so that whatsmeow derives the key from these two addresses.
+// attempt rewrites m so that whatsmeow derives the key from these two addresses.
 func attempt(from origin, m unwrapped, actor, author types.JID) *events.Message {
 	e := &events.Message{Message: proto.CloneOf(m.Message)}
-	e.Info.Chat, e.Info.Sender, e.Info.ID = parseJID(from.Route), actor, from.ID
+	e.Info.Chat = parseJID(from.Route)
+	e.Info.Sender = actor
+	e.Info.ID = from.ID
 	key := sealedPart(e.Message).key
 	*key = waCommon.MessageKey{ID: key.ID, RemoteJID: new(author.String()), Participant: new(author.String())}
 	return e
 }
 
-// decrypt converts m if e, an attempt at it, opens.
+// decrypt converts m, and reports true, if whatsmeow can decrypt e, an [attempt] at it.
 func (b *builder) decrypt(from origin, m unwrapped, e *events.Message) bool {
 	key := sealedPart(m.Message).key
 	switch {

@@ -13,7 +13,7 @@ func eventContent(m *waE2E.EventMessage) content {
 	c.Details.Event = &domain.Event{
 		Start:     fromSeconds(m.GetStartTime()),
 		End:       fromSeconds(m.GetEndTime()),
-		Place:     join(", ", clean(m.Location.GetName()), clean(m.Location.GetAddress())),
+		Place:     join(", ", plainName(m.Location.GetName()), plainName(m.Location.GetAddress())),
 		Cancelled: m.GetIsCanceled(),
 	}
 	return c

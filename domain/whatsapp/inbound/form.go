@@ -19,17 +19,17 @@ const formDepth = 4
 // formContent reads the answer to a button or a form, a field to a line.
 func formContent(m *waE2E.InteractiveResponseMessage) content {
 	var c card
-	c.say(m.Body.GetText())
+	c.addLines(m.Body.GetText())
 	params := []byte(m.GetNativeFlowResponseMessage().GetParamsJSON())
 	var fields map[string]json.RawMessage
 	c.unreadable = len(params) > 0 && json.Unmarshal(params, &fields) != nil
 	if labelled := labelledAnswers(fields["wa_flow_response_params"]); len(labelled) > 0 {
-		c.say(labelled...)
+		c.addLines(labelled...)
 	} else {
 		for _, name := range formInternals {
 			delete(fields, name)
 		}
-		c.say(spellFields(fields, formDepth)...)
+		c.addLines(jsonLines(fields, formDepth)...)
 	}
 	return c.content(m.ContextInfo)
 }
@@ -58,30 +58,30 @@ func labelledAnswers(params json.RawMessage) (answers []string) {
 	}
 	for _, screen := range slices.Concat(summary.Version1, summary.Version2) {
 		for _, field := range screen.Components {
-			value := spell(field.Value, formDepth)
+			value := jsonText(field.Value, formDepth)
 			if value == "" {
 				continue
 			}
 			if field.Sensitive || field.IsSensitive {
 				value = "•••"
 			}
-			answers = append(answers, join(": ", cmp.Or(spell(field.Label, formDepth), field.Name), value))
+			answers = append(answers, join(": ", cmp.Or(jsonText(field.Label, formDepth), field.Name), value))
 		}
 	}
 	return answers
 }
 
-func spellFields(fields map[string]json.RawMessage, depth int) (spelt []string) {
+func jsonLines(fields map[string]json.RawMessage, depth int) (spelt []string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if value := spell(fields[name], depth); value != "" {
+		if value := jsonText(fields[name], depth); value != "" {
 			spelt = append(spelt, name+": "+value)
 		}
 	}
 	return spelt
 }
 
-// spell writes any JSON value as plain words.
-func spell(value json.RawMessage, depth int) string {
+// jsonText writes any JSON value as plain words.
+func jsonText(value json.RawMessage, depth int) string {
 	var text string
 	var list []json.RawMessage
 	var fields map[string]json.RawMessage
@@ -91,11 +91,11 @@ func spell(value json.RawMessage, depth int) string {
 	case depth > 0 && json.Unmarshal(value, &list) == nil:
 		items := make([]string, len(list))
 		for i, item := range list {
-			items[i] = spell(item, depth-1)
+			items[i] = jsonText(item, depth-1)
 		}
 		return join(", ", items...)
 	case depth > 0 && json.Unmarshal(value, &fields) == nil:
-		return strings.Join(spellFields(fields, depth-1), ", ")
+		return strings.Join(jsonLines(fields, depth-1), ", ")
 	}
 	return string(value)
 }

@@ -25,8 +25,8 @@ func (b *builder) group(g *types.GroupInfo) {
 	update := domain.ChatUpdate{
 		Chat:        Address(g.JID),
 		At:          now(),
-		Name:        stated(g.Name),
-		Description: new(clean(g.Topic)),
+		Name:        nonEmpty(g.Name),
+		Description: new(plainName(g.Topic)),
 		Timer:       new(int(timerOf(g.GroupEphemeral))),
 		AdminsOnly:  new(g.IsAnnounce),
 		Community:   g.IsParent,
@@ -50,9 +50,9 @@ func timerOf(e types.GroupEphemeral) uint32 {
 	return e.DisappearingTimer
 }
 
-// stated is nil for an empty text, which then changes nothing.
-func stated(text string) *string {
-	if text = clean(text); text == "" {
+// nonEmpty is nil for an empty name, so that the stored one stays.
+func nonEmpty(text string) *string {
+	if text = plainName(text); text == "" {
 		return nil
 	}
 	return &text

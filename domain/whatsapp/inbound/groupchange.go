@@ -27,11 +27,11 @@ func (b *builder) groupChange(e *events.GroupInfo) {
 	from := b.actor(e.JID, e.Sender, e.SenderPN, orNow(e.Timestamp))
 	update := domain.ChatUpdate{Chat: from.Chat, At: from.Time}
 	if e.Name != nil {
-		update.Name = new(clean(e.Name.Name))
+		update.Name = new(plainName(e.Name.Name))
 		b.notice(from, domain.Notice{Kind: domain.NoticeRenamed, Value: *update.Name})
 	}
 	if e.Topic != nil {
-		update.Description = new(clean(e.Topic.Topic))
+		update.Description = new(plainName(e.Topic.Topic))
 		b.notice(from, domain.Notice{Kind: domain.NoticeDescription})
 	}
 	if e.Announce != nil {
@@ -64,7 +64,8 @@ func (b *builder) rosterChange(from origin, e *events.GroupInfo) (members []doma
 	record := func(kind domain.NoticeKind, jids []types.JID, standing domain.Member) {
 		notice := domain.Notice{Kind: kind}
 		for _, jid := range jids {
-			if standing.Person = b.person(jid); standing.Person != "" {
+			standing.Person = b.person(jid)
+			if standing.Person != "" {
 				members, notice.People = append(members, standing), append(notice.People, standing.Person)
 			}
 		}
@@ -93,7 +94,7 @@ func (b *builder) joinedGroup(e *events.JoinedGroup) {
 	b.group(&e.GroupInfo)
 	if e.Type == "new" {
 		from := b.actor(e.JID, cmp.Or(e.Sender, &e.OwnerJID), e.SenderPN, orNow(e.GroupCreated))
-		b.notice(from, domain.Notice{Kind: domain.NoticeCreated, Value: clean(e.Name)})
+		b.notice(from, domain.Notice{Kind: domain.NoticeCreated, Value: plainName(e.Name)})
 		return
 	}
 	b.notice(b.actor(e.JID, e.Sender, e.SenderPN, now()), domain.Notice{Kind: arrival(e.Reason), People: []domain.Address{b.owner}})

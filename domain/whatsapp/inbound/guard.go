@@ -15,19 +15,23 @@ import (
 // guarded runs convert, which reads the one message m. If that panics, m is stored as unsupported
 // in place of what was made of it: refusing it would only have WhatsApp send it again, ahead of all later ones.
 func (b *builder) guarded(from origin, m *waE2E.Message, convert func()) {
-	messages, changes, sealed := len(b.Messages), len(b.Changes), len(b.Sealed)
+	messages := len(b.Messages)
+	changes := len(b.Changes)
+	sealed := len(b.Sealed)
 	defer func() {
 		if recover() != nil {
 			b.client.Log.Errorf("Converting a message panicked")
-			b.Messages, b.Changes, b.Sealed = b.Messages[:messages], b.Changes[:changes], b.Sealed[:sealed]
+			b.Messages = b.Messages[:messages]
+			b.Changes = b.Changes[:changes]
+			b.Sealed = b.Sealed[:sealed]
 			b.add(from, malformed(unwrap(m)))
 		}
 	}()
 	convert()
 }
 
-// survive is deferred while any event is converted. After a panic, the batch is an unsupported row in WhatsApp's own chat.
-func (r *Reader) survive(ctx context.Context, event any, batch *domain.Batch) {
+// recoverEvent must be deferred. After a panic, it makes the batch one unsupported row in WhatsApp's own chat.
+func (r *Reader) recoverEvent(ctx context.Context, event any, batch *domain.Batch) {
 	if recover() == nil {
 		return
 	}
@@ -43,6 +47,6 @@ func (r *Reader) Unreadable(ctx context.Context, info *types.MessageInfo, name s
 	b := r.begin(ctx)
 	from := b.liveOrigin(info)
 	from.ID = cmp.Or(from.ID, syntheticID(name, from.Time.String()))
-	b.add(from, unsupported(label(name)))
+	b.add(from, unsupported(shortName(name)))
 	return b.finish()
 }

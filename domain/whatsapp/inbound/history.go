@@ -56,7 +56,7 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 			return err
 		}
 		// The aliases in b.others stay known to the later parts.
-		b.Batch, b.met = domain.Batch{}, nil
+		b.Batch, b.seen = domain.Batch{}, nil
 		clear(b.named)
 	}
 	return nil
@@ -64,7 +64,7 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 
 func (b *builder) statusesAndCalls(head *waHistorySync.HistorySync, announced time.Time) {
 	for _, status := range slices.Backward(head.GetStatusV3Messages()) {
-		b.storedMessage(types.StatusBroadcastJID, status, earlier(or(fromSeconds(status.GetMessageTimestamp()), undated), announced))
+		b.storedMessage(types.StatusBroadcastJID, status, earlier(timeOr(fromSeconds(status.GetMessageTimestamp()), undated), announced))
 	}
 	for _, record := range head.GetCallLogRecords() {
 		b.callRecord(record)

@@ -12,8 +12,8 @@ func locationContent(m *waE2E.LocationMessage) content {
 	return placeContent(m.ContextInfo, m.GetComment(), domain.Location{
 		Latitude:  m.GetDegreesLatitude(),
 		Longitude: m.GetDegreesLongitude(),
-		Name:      clean(m.GetName()),
-		Address:   clean(m.GetAddress()),
+		Name:      plainName(m.GetName()),
+		Address:   plainName(m.GetAddress()),
 		Live:      m.GetIsLive(),
 	})
 }

@@ -26,7 +26,9 @@ func (r *Reader) AppState(ctx context.Context, update domain.StateUpdate, mutati
 		if !update.Whole && indexPart(m, 0) != appstate.IndexDeleteMessageForMe { // only its own date shows a deletion to be new
 			at = orNow(at)
 		}
-		switch kind, isSet := indexPart(m, 0), m.Operation == waServerSync.SyncdMutation_SET; {
+		kind := indexPart(m, 0)
+		isSet := m.Operation == waServerSync.SyncdMutation_SET
+		switch {
 		case kind == appstate.IndexContact && isSet:
 			b.alias(parseJID(indexPart(m, 1)), parseJID(m.Action.GetContactAction().GetLidJID()))
 			b.alias(parseJID(indexPart(m, 1)), parseJID(m.Action.GetContactAction().GetPnJID()))
@@ -52,7 +54,9 @@ func indexPart(m appstate.Mutation, i int) string {
 
 func (b *builder) logMark(m appstate.Mutation, at time.Time) {
 	mark, ok := b.markOf(m, at)
-	mark.Entry, mark.Version, mark.At = hex.EncodeToString(m.IndexMAC), m.PatchVersion, at
+	mark.Entry = hex.EncodeToString(m.IndexMAC)
+	mark.Version = m.PatchVersion
+	mark.At = at
 	mark.Removed = m.Operation == waServerSync.SyncdMutation_REMOVE
 	if b.State.Whole {
 		mark.Version = b.State.Version
@@ -78,7 +82,7 @@ func (b *builder) markOf(m appstate.Mutation, at time.Time) (domain.Mark, bool) 
 		return mark, ok && mark.Target.ID != ""
 	}
 	reach := func(r *waSyncAction.SyncActionMessageRange) string {
-		return unixText(or(fromEither(r.GetLastMessageTimestamp()), at))
+		return unixText(timeOr(fromEither(r.GetLastMessageTimestamp()), at))
 	}
 	switch a := m.Action; indexPart(m, 0) {
 	case appstate.IndexArchive:
@@ -104,7 +108,7 @@ func (b *builder) markOf(m appstate.Mutation, at time.Time) (domain.Mark, bool) 
 		mark.Label = indexPart(m, 1)
 		return mark, ok
 	case appstate.IndexLabelEdit:
-		name := onIf(!a.GetLabelEditAction().GetDeleted(), clean(a.GetLabelEditAction().GetName()))
+		name := onIf(!a.GetLabelEditAction().GetDeleted(), plainName(a.GetLabelEditAction().GetName()))
 		return domain.Mark{Kind: domain.MarkLabelName, Label: indexPart(m, 1), Value: name}, indexPart(m, 1) != ""
 	case appstate.IndexSettingUnarchiveChats:
 		return domain.Mark{Kind: domain.MarkUnarchiving, Value: onIf(a.GetUnarchiveChatsSetting().GetUnarchiveChats(), domain.MarkOn)}, true

@@ -20,7 +20,7 @@ type mediaMessage interface {
 func mediaContent(kind domain.MessageType, m mediaMessage) content {
 	c := newContent(kind, m.GetContextInfo(), "")
 	c.File = fileOf(kind, m)
-	c.Details.Media = &domain.Media{Mime: clean(m.GetMimetype()), Bytes: int64(min(m.GetFileLength(), math.MaxInt64))}
+	c.Details.Media = &domain.Media{Mime: plainName(m.GetMimetype()), Bytes: int64(min(m.GetFileLength(), math.MaxInt64))}
 	return c
 }
 
@@ -46,7 +46,7 @@ func audioContent(m *waE2E.AudioMessage) content {
 func documentContent(m *waE2E.DocumentMessage) content {
 	c := mediaContent(domain.DocumentMessage, m)
 	c.Text = m.GetCaption()
-	c.Details.Media.Name = clean(cmp.Or(m.GetFileName(), m.GetTitle()))
+	c.Details.Media.Name = plainName(cmp.Or(m.GetFileName(), m.GetTitle()))
 	return c
 }
 
@@ -57,7 +57,7 @@ func albumContent(m *waE2E.AlbumMessage) content {
 
 func stickerPackContent(m *waE2E.StickerPackMessage) content {
 	c := newContent(domain.StickerMessage, m.ContextInfo, lines(m.GetCaption(), m.GetPackDescription()))
-	c.Details.StickerPack = &domain.StickerPack{Name: label(m.GetName()), Publisher: label(m.GetPublisher()), Stickers: len(m.Stickers)}
+	c.Details.StickerPack = &domain.StickerPack{Name: shortName(m.GetName()), Publisher: shortName(m.GetPublisher()), Stickers: len(m.Stickers)}
 	return c
 }
 

@@ -20,7 +20,7 @@ type origin struct {
 	stored bool
 }
 
-// whatsAppChat takes the messages whose chat cannot be told, so that they stay visible.
+// whatsAppChat holds the messages whose chat is unknown, so that they stay visible.
 var whatsAppChat = Address(types.PSAJID)
 
 func (b *builder) origin(chat, sender types.JID, fromMe bool, id string, at time.Time) origin {
@@ -100,11 +100,13 @@ func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
 }
 
 func (b *builder) add(from origin, row domain.Incoming) {
-	row.Key, row.Time, row.FromMe = from.Key, from.Time, from.Sender != "" && from.Sender == b.owner
+	row.Key = from.Key
+	row.Time = from.Time
+	row.FromMe = from.Sender != "" && from.Sender == b.owner
 	b.Messages = append(b.Messages, row)
 }
 
-// timerInForce learns a chat's timer from a live message sent under it.
+// timerInForce takes a chat's disappearing timer from a live message.
 func (b *builder) timerInForce(from origin, context *waE2E.ContextInfo) {
 	if context.GetExpiration() == 0 || from.Chat == domain.StatusAddress {
 		return

@@ -24,10 +24,11 @@ type nameKey struct {
 // name keeps a person's latest name from a source. It never removes one.
 func (b *builder) name(person domain.Address, source domain.NameSource, name string, at time.Time) {
 	// WhatsApp sends a dash in the place of a name that it withholds.
-	if name = clean(name); name == "" || name == "-" || person == "" || person.Kind() != domain.DirectChat {
+	if name = plainName(name); name == "" || name == "-" || person == "" || person.Kind() != domain.DirectChat {
 		return
 	}
-	key, entry := nameKey{person, source}, domain.Name{Person: person, Source: source, Name: name, At: at}
+	key := nameKey{person, source}
+	entry := domain.Name{Person: person, Source: source, Name: name, At: at}
 	if i, ok := b.named[key]; !ok {
 		b.named[key] = len(b.Names)
 		b.Names = append(b.Names, entry)
@@ -41,7 +42,7 @@ func (b *builder) name(person domain.Address, source domain.NameSource, name str
 func (b *builder) savedContacts(contacts []store.ContactEntry) {
 	at, changed := time.Now(), map[domain.Address]string{}
 	for _, contact := range contacts {
-		changed[b.person(contact.JID)] = clean(cmp.Or(contact.FullName, contact.FirstName))
+		changed[b.person(contact.JID)] = plainName(cmp.Or(contact.FullName, contact.FirstName))
 	}
 	for _, contact := range contacts {
 		person := b.person(contact.JID)
@@ -67,7 +68,7 @@ func (b *builder) savedElsewhere(person domain.Address, changed map[domain.Addre
 	}
 	contact, err := b.client.Store.Contacts.GetContact(b.ctx, parseJID(other))
 	b.err = err
-	return clean(cmp.Or(contact.FullName, contact.FirstName))
+	return plainName(cmp.Or(contact.FullName, contact.FirstName))
 }
 
 // businessName handles names found by a look-up. One found in a message comes with that message.

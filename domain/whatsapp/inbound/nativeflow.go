@@ -77,7 +77,7 @@ func (c *card) flowButton(name, params string) {
 	default:
 		c.button(cmp.Or(f.DisplayText, f.FlowCTA, f.Title), cmp.Or(f.URL, f.CopyCode, f.PhoneNumber))
 		for _, section := range f.Sections {
-			c.say(section.Title)
+			c.addLines(section.Title)
 			for _, row := range section.Rows {
 				c.button(row.Title, row.Description)
 			}
@@ -88,12 +88,12 @@ func (c *card) flowButton(name, params string) {
 // orderUpdate says what has become of an order. It is a payment only if it states an amount.
 func (c *card) orderUpdate(f *flow) {
 	status := statusWord(cmp.Or(f.Order.Status, f.PaymentStatus))
-	c.say(f.Order.Description)
+	c.addLines(f.Order.Description)
 	if f.amount() != "" {
 		c.charge(f, status)
 		return
 	}
-	c.say(statusLine(status))
+	c.addLines(statusLine(status))
 }
 
 func (f *flow) amount() string {
@@ -106,25 +106,28 @@ func (f *flow) amount() string {
 func (c *card) charge(f *flow, status string) {
 	for _, item := range f.Order.Items {
 		if item.Name != "" {
-			c.say(join(" × ", item.Quantity.String(), item.Name))
+			c.addLines(join(" × ", item.Quantity.String(), item.Name))
 		}
 	}
 	payment := priced(f.amount(), f.Currency)
 	payment.Status = status
-	c.say(price(payment), statusLine(status))
+	c.addLines(price(payment), statusLine(status))
 	for _, setting := range append(f.Settings, f.Setting) {
 		if p := cmp.Or(setting.StaticPix, setting.DynamicPix); p != nil {
-			c.say(join(" · ", "Pix", p.Payee, p.Key), p.Code)
+			c.addLines(join(" · ", "Pix", p.Payee, p.Key), p.Code)
 			if payment.Method != "pix" {
-				payment.Method, payment.Payee, payment.Key, payment.KeyType = "pix", clean(p.Payee), clean(p.Key), clean(p.KeyType)
+				payment.Method = "pix"
+				payment.Payee = plainName(p.Payee)
+				payment.Key = plainName(p.Key)
+				payment.KeyType = plainName(p.KeyType)
 			}
 		}
 		if setting.Boleto.Line != "" {
-			c.say("Boleto · " + setting.Boleto.Line)
+			c.addLines("Boleto · " + setting.Boleto.Line)
 			payment.Method = cmp.Or(payment.Method, "boleto")
 		}
 		if setting.Link.URI != "" {
-			c.say(setting.Link.URI)
+			c.addLines(setting.Link.URI)
 			payment.Method = cmp.Or(payment.Method, "link")
 		}
 	}

@@ -19,12 +19,12 @@ func decimal(value, offset float64) string {
 	return ""
 }
 
-// priced gives a currency only to an amount.
+// priced is a payment of an amount. Without an amount it has no currency either.
 func priced(amount, currency string) domain.Payment {
 	if amount == "" {
 		return domain.Payment{}
 	}
-	return domain.Payment{Amount: amount, Currency: clean(currency)}
+	return domain.Payment{Amount: amount, Currency: plainName(currency)}
 }
 
 func price(p domain.Payment) string { return join(" ", p.Currency, p.Amount) }
@@ -43,7 +43,7 @@ var statusSynonyms = map[string]string{
 
 // statusWord is the value of [domain.Payment.Status].
 func statusWord(status string) string {
-	status = strings.ToLower(label(status))
+	status = strings.ToLower(shortName(status))
 	return cmp.Or(statusSynonyms[status], status)
 }
 
@@ -131,7 +131,7 @@ func productContent(m *waE2E.ProductMessage) content {
 	if image := cmp.Or(m.Product.GetProductImage(), m.Catalog.GetCatalogImage()); image != nil {
 		c.header = imageContent(image)
 	}
-	c.say(productText(m))
+	c.addLines(productText(m))
 	return c.content(m.ContextInfo)
 }
 

@@ -23,7 +23,7 @@ func pollContent(m *waE2E.PollCreationMessage) content {
 	return c
 }
 
-// pollResultsContent is text, because the counts are the sender's word and not votes that we saw.
+// pollResultsContent is text, because the counts are only the sender's claim.
 func pollResultsContent(m *waE2E.PollResultSnapshotMessage) content {
 	parts := []string{m.GetName()}
 	for _, option := range m.PollVotes {

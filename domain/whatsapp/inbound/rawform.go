@@ -14,7 +14,7 @@ import (
 	"wamcp/domain"
 )
 
-// decode reports false for bytes that are no message.
+// decode reports false if data is not a message.
 func decode(data []byte) (*waE2E.Message, bool) {
 	var m waE2E.Message
 	return &m, lenient.Unmarshal(data, &m) == nil
@@ -66,7 +66,7 @@ func blank(part protoreflect.Message) {
 	}
 	for field, value := range part.Range {
 		switch kind := field.Kind(); {
-		case plumbing[field.Name()]:
+		case protocolFields[field.Name()]:
 		case field.IsList(), field.IsMap(), kind == protoreflect.BytesKind, kind == protoreflect.DoubleKind, kind == protoreflect.FloatKind:
 			part.Clear(field)
 		case kind == protoreflect.MessageKind:
@@ -92,7 +92,7 @@ type Sent struct {
 	Edits, Quotes string
 }
 
-// ReadSent finds nothing in bytes that are no message.
+// ReadSent reads an encoded message. Edits and Quotes are empty if data is not one.
 func ReadSent(data []byte) Sent {
 	m, _ := decode(data)
 	sent := Sent{message: m}

@@ -26,7 +26,7 @@ func New(client *whatsmeow.Client) *Reader { return &Reader{client: client} }
 // Event converts any whatsmeow event except those of history and app state, which have their own methods.
 // The batch is zero when the event holds nothing for the archive.
 func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err error) {
-	defer r.survive(ctx, event, &batch)
+	defer r.recoverEvent(ctx, event, &batch)
 	b := r.begin(ctx)
 	switch e := event.(type) {
 	case *events.Message:
@@ -64,9 +64,9 @@ type builder struct {
 	client *whatsmeow.Client
 
 	owner, ownerHidden domain.Address
-	// others maps each address met to the person's other one, or to "" while that is unknown.
+	// others maps each address seen to the person's other one, or to "" while that is unknown.
 	others map[domain.Address]domain.Address
-	met    []domain.Address // the keys of others, in order
+	seen   []domain.Address // the keys of others, in order
 	named  map[nameKey]int  // index in Names
 
 	err error // the key store's first failure
@@ -83,9 +83,9 @@ func (r *Reader) begin(ctx context.Context) *builder {
 	}
 }
 
-// finish adds the aliases of those who came under one address, at one look-up a person.
+// finish looks up the other address of each person who came under only one.
 func (b *builder) finish() (domain.Batch, error) {
-	for _, person := range b.met {
+	for _, person := range b.seen {
 		b.otherAddress(person)
 	}
 	if b.err != nil {

@@ -22,7 +22,9 @@ func (b *builder) receipt(e *events.Receipt) {
 		return
 	}
 	b.sourceAliases(&e.MessageSource)
-	chat, actor, at := b.chat(e.Chat), b.person(e.Sender), orNow(e.Timestamp)
+	chat := b.chat(e.Chat)
+	actor := b.person(e.Sender)
+	at := orNow(e.Timestamp)
 	if e.IsFromMe {
 		actor = b.owner
 	}

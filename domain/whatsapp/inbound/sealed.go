@@ -59,7 +59,9 @@ func (b *builder) sealed(from origin, m unwrapped) {
 	data, _ := json.Marshal(envelope{from.Chat, from.Route, from.Sender, from.Time.Unix(), rawForm(m.Message)}) // strings and numbers
 	b.Sealed = append(b.Sealed, domain.Sealed{ID: from.ID, Target: target, Envelope: data})
 	if change, counted := standIn(from, m.Message); counted && from.Sender != "" {
-		change.Target, change.Actor, change.At = target, from.Sender, change.At.Add(-domain.SealedLead)
+		change.Target = target
+		change.Actor = from.Sender
+		change.At = change.At.Add(-domain.SealedLead)
 		b.Changes = append(b.Changes, change)
 	}
 	if m.EncCommentMessage != nil {
@@ -72,11 +74,11 @@ func (b *builder) sealed(from origin, m unwrapped) {
 func standIn(from origin, m *waE2E.Message) (change domain.Change, counted bool) {
 	switch {
 	case m.PollUpdateMessage != nil:
-		return domain.Change{Kind: domain.ChangeVote, At: refine(from.Time, m.PollUpdateMessage.GetSenderTimestampMS()), Value: domain.UnreadableVote}, true
+		return domain.Change{Kind: domain.ChangeVote, At: preciseTime(from.Time, m.PollUpdateMessage.GetSenderTimestampMS()), Value: domain.UnreadableVote}, true
 	case m.EncEventResponseMessage != nil:
 		return domain.Change{Kind: domain.ChangeEventAnswer, At: from.Time, Value: domain.UnreadableVote}, true
 	case addsOption(m):
-		return domain.Change{Kind: domain.ChangePollOption, At: refine(from.Time, optionMillis(from))}, true
+		return domain.Change{Kind: domain.ChangePollOption, At: preciseTime(from.Time, optionMillis(from))}, true
 	case m.SecretEncryptedMessage.GetSecretEncType() == waE2E.SecretEncryptedMessage_MESSAGE_EDIT:
 		return domain.Change{Kind: domain.ChangeSealedEdit, At: from.Time}, true
 	}
@@ -98,7 +100,7 @@ func (r *Reader) Unseal(ctx context.Context, sealed domain.Sealed) (batch domain
 	if err != nil {
 		return domain.Batch{}, false, fmt.Errorf("read a sealed change: %w", err)
 	}
-	from := origin{Key: domain.Key{Chat: e.Chat, Sender: e.Sender, ID: sealed.ID}, Route: e.Route, Time: or(fromSeconds(e.Seconds), undated)}
+	from := origin{Key: domain.Key{Chat: e.Chat, Sender: e.Sender, ID: sealed.ID}, Route: e.Route, Time: timeOr(fromSeconds(e.Seconds), undated)}
 	b := r.begin(ctx)
 	opened = true // also after a panic, which leaves an unsupported row
 	b.guarded(from, &m, func() { opened = sealedPart(&m) != nil && b.open(from, unwrapped{Message: &m}) })

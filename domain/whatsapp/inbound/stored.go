@@ -84,7 +84,7 @@ func (b *builder) storedReactions(target domain.Key, web *waWeb.WebMessageInfo, 
 			actor = b.person(authorOf(parseJID(target.Chat), key.GetParticipant()))
 		}
 		if actor != "" {
-			b.Changes = append(b.Changes, domain.Change{Target: target, Kind: kind, Actor: actor, At: or(fromMillis(millis), sent), Value: value})
+			b.Changes = append(b.Changes, domain.Change{Target: target, Kind: kind, Actor: actor, At: timeOr(fromMillis(millis), sent), Value: value})
 		}
 	}
 	for _, reaction := range web.Reactions {
@@ -98,7 +98,9 @@ func (b *builder) storedReactions(target domain.Key, web *waWeb.WebMessageInfo, 
 		record(domain.ChangeEventAnswer, response.GetEventResponseMessageKey(), cmp.Or(response.GetTimestampMS(), answer.GetTimestampMS()), eventAnswer(answer))
 	}
 	for _, addOn := range web.MessageAddOns {
-		key, millis, opened := addOn.GetMessageAddOnKey(), addOn.GetSenderTimestampMS(), addOn.GetLegacyMessage()
+		key := addOn.GetMessageAddOnKey()
+		millis := addOn.GetSenderTimestampMS()
+		opened := addOn.GetLegacyMessage()
 		switch reaction := addOn.GetMessageAddOn().GetReactionMessage(); {
 		case reaction != nil:
 			record(domain.ChangeReaction, key, millis, domain.Plain(reaction.GetText()))

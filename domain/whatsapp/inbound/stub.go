@@ -68,7 +68,7 @@ func (b *builder) stubNotice(stub waWeb.WebMessageInfo_StubType, parameters []st
 	}
 	var first string
 	if len(parameters) > 0 {
-		first = clean(parameters[0])
+		first = plainName(parameters[0])
 	}
 	switch stub {
 	case waWeb.WebMessageInfo_GROUP_CREATE:

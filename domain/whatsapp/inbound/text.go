@@ -37,7 +37,7 @@ func (b *builder) text(text string, contexts ...*waE2E.ContextInfo) string {
 			}
 		}
 		for _, group := range context.GetGroupMentions() {
-			if subject := clean(group.GetGroupSubject()); subject != "" {
+			if subject := plainName(group.GetGroupSubject()); subject != "" {
 				listed[group.GetGroupJID()] = "@" + subject
 			}
 		}
@@ -47,7 +47,7 @@ func (b *builder) text(text string, contexts ...*waE2E.ContextInfo) string {
 		if stored, ok := listed[name]; ok {
 			return stored
 		}
-		// Excerpts and edits often come without the list, but a known hidden address gives itself away.
+		// Excerpts and edits often come without the list, but a known hidden address can be recognised without it.
 		hidden := types.NewJID(name, types.HiddenUserServer)
 		if len(name) >= shortestHidden && isPerson(hidden) && b.otherAddress(Address(hidden)) != "" {
 			return domain.Mention(b.person(hidden))

@@ -21,8 +21,8 @@ func fromMillis(millis int64) time.Time {
 	return time.UnixMilli(millis)
 }
 
-// or is t, unless that is absent or absurd.
-func or(t, fallback time.Time) time.Time {
+// timeOr is t, or fallback if t is absent or absurd.
+func timeOr(t, fallback time.Time) time.Time {
 	if fromSeconds(t.Unix()).IsZero() {
 		return fallback
 	}
@@ -36,14 +36,14 @@ func earlier(a, b time.Time) time.Time {
 	return a
 }
 
-func orNow(t time.Time) time.Time { return or(t, now()) }
+func orNow(t time.Time) time.Time { return timeOr(t, now()) }
 
 // now is in whole seconds like the server's times, so that it does not outrank a change later in the same second.
 func now() time.Time { return time.Unix(time.Now().Unix(), 0) }
 
-// refine prefers a sender's milliseconds, which order changes within a second,
+// preciseTime prefers a sender's milliseconds, which order changes within a second,
 // as long as they agree with the time that the server stamped.
-func refine(stamped time.Time, millis int64) time.Time {
+func preciseTime(stamped time.Time, millis int64) time.Time {
 	if claimed := fromMillis(millis); claimed.Sub(stamped).Abs() <= time.Minute {
 		return claimed
 	}

@@ -28,20 +28,20 @@ func (b *builder) keep(from origin, keep *waE2E.KeepInChatMessage) {
 		return
 	}
 	b.Changes = append(b.Changes, domain.Change{
-		Target: b.target(from, keep.Key), Kind: domain.ChangeKeep, Actor: from.Sender, At: refine(from.Time, keep.GetTimestampMS()), Value: value,
+		Target: b.target(from, keep.Key), Kind: domain.ChangeKeep, Actor: from.Sender, At: preciseTime(from.Time, keep.GetTimestampMS()), Value: value,
 	})
 }
 
 // storedTimer adds what the phone knows of a message's timer, and of its being kept.
 func (b *builder) storedTimer(row *domain.Incoming, web *waWeb.WebMessageInfo) {
-	start := or(fromSeconds(web.GetEphemeralStartTimestamp()), row.Time)
-	stated := or(endOf(start, web.GetEphemeralDuration()), fromSeconds(web.GetEphemeralExpirationTimestamp()))
-	row.Ends = or(stated, row.Ends)
+	start := timeOr(fromSeconds(web.GetEphemeralStartTimestamp()), row.Time)
+	stated := timeOr(endOf(start, web.GetEphemeralDuration()), fromSeconds(web.GetEphemeralExpirationTimestamp()))
+	row.Ends = timeOr(stated, row.Ends)
 	row.Details.Disappearing = row.Details.Disappearing || !row.Ends.IsZero()
 
 	keep := web.GetKeepInChat()
 	if value, known := keepValues[keep.GetKeepType()]; known {
-		at := or(fromMillis(cmp.Or(keep.GetClientTimestampMS(), keep.GetServerTimestampMS())), or(fromSeconds(keep.GetServerTimestamp()), row.Time))
+		at := timeOr(fromMillis(cmp.Or(keep.GetClientTimestampMS(), keep.GetServerTimestampMS())), timeOr(fromSeconds(keep.GetServerTimestamp()), row.Time))
 		b.Changes = append(b.Changes, domain.Change{Target: row.Key, Kind: domain.ChangeKeep, Actor: b.owner, At: earlier(at, time.Now()), Value: value})
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"wamcp/domain"
 )
 
-// plumbing lists the fields of a message that only devices read.
-var plumbing = map[protoreflect.Name]bool{
+// protocolFields lists the fields of a message that only devices read.
+var protocolFields = map[protoreflect.Name]bool{
 	"messageContextInfo":                         true,
 	"senderKeyDistributionMessage":               true,
 	"fastRatchetKeySenderKeyDistributionMessage": true,
@@ -45,7 +45,7 @@ type hasContext interface {
 	GetContextInfo() *waE2E.ContextInfo
 }
 
-// malformed stands for a message that should have changed another, and cannot.
+// malformed is the row of a message that should change another, but cannot be applied.
 func malformed(m unwrapped) domain.Incoming {
 	if m.viewOnce {
 		return viewOnce(domain.UnsupportedMessage)
@@ -61,10 +61,10 @@ func unsupported(name string) domain.Incoming {
 	return domain.Incoming{Type: domain.UnsupportedMessage, Details: domain.Details{Unsupported: name}}
 }
 
-// contentField is the last field of m that is set and is not plumbing, or nil.
+// contentField is the last field of m that is set and is not one of protocolFields, or nil.
 func contentField(m *waE2E.Message) (last protoreflect.FieldDescriptor) {
 	for field := range m.ProtoReflect().Range {
-		if !plumbing[field.Name()] && (last == nil || field.Number() > last.Number()) {
+		if !protocolFields[field.Name()] && (last == nil || field.Number() > last.Number()) {
 			last = field
 		}
 	}

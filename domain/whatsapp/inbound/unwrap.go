@@ -55,7 +55,7 @@ func isViewOnce(m *waE2E.Message) bool {
 		m.AudioMessage.GetViewOnce() || m.ExtendedTextMessage.GetViewOnce()
 }
 
-// isCard reports whether m is a business card and nothing else. Bots send these, Pix charges among them,
+// isCard reports whether m is a business message with buttons, and nothing else. Bots send these, Pix charges among them,
 // in the oldest view-once wrapper, although only photos, videos and voice notes can be viewed once.
 func isCard(m *waE2E.Message) bool {
 	if m == nil {
@@ -66,7 +66,7 @@ func isCard(m *waE2E.Message) bool {
 		switch name := field.Name(); {
 		case name == "interactiveMessage", name == "buttonsMessage", name == "listMessage", name == "templateMessage":
 			card = true
-		case !plumbing[name]:
+		case !protocolFields[name]:
 			return false
 		}
 	}

@@ -17,7 +17,7 @@ func contactsContent(context *waE2E.ContextInfo, contacts ...*waE2E.ContactMessa
 	c := newContent(domain.ContactMessage, context, "")
 	for _, contact := range contacts {
 		card := readVCard(contact.GetVcard())
-		card.Name = cmp.Or(clean(contact.GetDisplayName()), card.Name)
+		card.Name = cmp.Or(plainName(contact.GetDisplayName()), card.Name)
 		c.Details.Contacts = append(c.Details.Contacts, card)
 	}
 	return c
@@ -31,7 +31,8 @@ func readVCard(vcard string) (card domain.ContactCard) {
 	for line := range strings.Lines(unfolder.Replace(vcard)) {
 		head, value, _ := strings.Cut(line, ":")
 		property, parameters, _ := strings.Cut(strings.ToLower(head), ";")
-		switch value = clean(value); property[strings.LastIndexByte(property, '.')+1:] {
+		value = plainName(value)
+		switch property[strings.LastIndexByte(property, '.')+1:] {
 		case "fn":
 			card.Name = value
 		case "tel":

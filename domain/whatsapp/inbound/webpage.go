@@ -8,8 +8,8 @@ import (
 	"wamcp/domain"
 )
 
-// longestURL is in bytes. A longer one is left out, since a part of it would lead somewhere else.
-const longestURL = 2000
+// maxURLBytes is in bytes. A longer one is left out, since a part of it would lead somewhere else.
+const maxURLBytes = 2000
 
 func extendedContent(m *waE2E.ExtendedTextMessage) content {
 	c := textContent(m.ContextInfo, cmp.Or(m.GetText(), m.GetMatchedText()))
@@ -30,11 +30,11 @@ func adOf(context *waE2E.ContextInfo) *domain.WebPage {
 	return nil
 }
 
-// webPage is nil if nothing is said.
+// webPage is nil if all its fields are empty.
 func webPage(title, description, url string) *domain.WebPage {
-	page := domain.WebPage{Title: label(title), Description: label(description)}
-	if len(url) <= longestURL {
-		page.URL = clean(url)
+	page := domain.WebPage{Title: shortName(title), Description: shortName(description)}
+	if len(url) <= maxURLBytes {
+		page.URL = plainName(url)
 	}
 	if page == (domain.WebPage{}) {
 		return nil

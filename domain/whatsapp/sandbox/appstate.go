@@ -63,7 +63,7 @@ func (a *appState) write(p appstate.PatchInfo) []appstate.Mutation {
 
 // notifyState tells a client that has the key that a log has changed.
 func (s *Server) notifyState(name StateLog) {
-	if s.link != nil && s.link.introduced {
+	if s.link != nil && s.link.firstSyncSent {
 		s.enqueue(el("notification", attrs{"type": "server_sync", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()},
 			el("collection", attrs{"name": string(name), "version": s.appState.logs[name].state.Version})))
 	}

@@ -16,7 +16,8 @@ func (s *Server) botChunk(r *record, corrupt bool) node {
 	chunk, bot := r.extras.bot, r.sender.pn()
 	answer, edit := r.id, attrs{"edit": "first"}
 	if chunk.First != "" {
-		answer, edit = chunk.First, attrs{"edit": "inner", "edit_target_id": chunk.First, "sender_timestamp_ms": r.time.UnixMilli()}
+		answer = chunk.First
+		edit = attrs{"edit": "inner", "edit_target_id": chunk.First, "sender_timestamp_ms": r.time.UnixMilli()}
 	}
 	key := derive(derive(secretOf(chunk.Question), nil, "Bot Message", 32), nil, answer+s.self.pn().String()+bot.String(), 32)
 	iv := random(12)

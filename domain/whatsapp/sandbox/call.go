@@ -26,7 +26,8 @@ func (s *Server) Ring(call Call) (id string, err error) {
 	r.stub = waWeb.WebMessageInfo_CALL_MISSED_VOICE
 	streams := []node{el("audio", attrs{"enc": "opus", "rate": 16000})}
 	if call.Video {
-		r.stub, streams = waWeb.WebMessageInfo_CALL_MISSED_VIDEO, append(streams, el("video", attrs{"enc": "vp8"}))
+		r.stub = waWeb.WebMessageInfo_CALL_MISSED_VIDEO
+		streams = append(streams, el("video", attrs{"enc": "vp8"}))
 	}
 	s.ringing[r.id] = r
 	s.signalCall(r, r.time, el("offer", attrs{}, streams...))
@@ -50,6 +51,6 @@ func (s *Server) HangUp(id string) error {
 func (s *Server) signalCall(r *record, at time.Time, step node) {
 	caller := r.sender.address(r.mode)
 	step.Attrs["call-id"], step.Attrs["call-creator"] = r.id, caller
-	r.sender.beside(step.Attrs, "caller", r.mode)
+	r.sender.addOtherAddress(step.Attrs, "caller", r.mode)
 	s.enqueue(el("call", attrs{"from": caller, "id": randomID(), "t": at.Unix(), "platform": "android", "version": "2"}, step))
 }

@@ -22,8 +22,8 @@ type Channel struct {
 
 type channel struct {
 	Channel
-	jid   types.JID
-	voice *person // the author of every post, who has no address
+	jid    types.JID
+	author *person // the author of every post, who has no address
 }
 
 var channelPattern = regexp.MustCompile(`^\d+@newsletter$`)
@@ -35,7 +35,7 @@ func (s *Server) addChannel(with Channel) (*chat, error) {
 	}
 	c := s.chats[with.ID]
 	if c == nil {
-		c = &chat{key: with.ID, channel: &channel{jid: must(types.ParseJID(with.ID)), voice: &person{Contact: Contact{Addressing: LIDOnly}}}}
+		c = &chat{key: with.ID, channel: &channel{jid: must(types.ParseJID(with.ID)), author: &person{Contact: Contact{Addressing: LIDOnly}}}}
 		s.chats[with.ID] = c
 	}
 	old := c.channel.Channel
@@ -54,7 +54,9 @@ func (s *Server) channelPost(r *record) node {
 		return el("message", a, leaf("plaintext", encode(r.body)))
 	}
 	target := cmp.Or(s.records[edit.GetKey().GetID()], r)
-	a["id"], a["server_id"], a["edit"] = edit.GetKey().GetID(), target.number, string(types.EditAttributeAdminEdit)
+	a["id"] = edit.GetKey().GetID()
+	a["server_id"] = target.number
+	a["edit"] = string(types.EditAttributeAdminEdit)
 	return el("message", a, leaf("plaintext", encode(edit.EditedMessage)),
 		el("meta", attrs{"msg_edit_t": r.time.UnixMilli(), "original_msg_t": target.time.Unix()}))
 }

@@ -49,7 +49,7 @@ func (s *Server) store(m Message) (*record, error) {
 		r.stub = waWeb.WebMessageInfo_FUTUREPROOF
 	}
 	r.readAt = m.ReadAt
-	s.file(r, m.Unread)
+	s.fileOnPhone(r, m.Unread)
 	return r, nil
 }
 
@@ -63,7 +63,7 @@ func (s *Server) author(m Message, c *chat) (*person, error) {
 		if m.FromMe || cmp.Or(m.SecretEdit, m.Revoke, m.React, m.Vote, m.ReplyTo) != "" {
 			return nil, errors.New("a channel takes only its own posts and their edits")
 		}
-		return c.channel.voice, nil
+		return c.channel.author, nil
 	case m.FromMe:
 		phone = s.self.Phone
 	case c.peer != nil:
@@ -130,7 +130,7 @@ func (s *Server) compose(m Message, r *record) (*waE2E.Message, error) {
 	}}, nil
 }
 
-// target is the message that r refers to by id, or a likeness of it if the phone lacks it.
+// target is the message that r refers to by id, or a stand-in if the phone lacks it.
 func (s *Server) target(id string, r *record) *record {
 	if known := s.records[id]; known != nil {
 		return known
@@ -144,7 +144,8 @@ func underSecret(target, r *record, purpose string, data, ad []byte) (payload, i
 	if target.body != nil {
 		secret = target.secret()
 	}
-	iv, info := random(12), target.id+target.sender.address(r.mode).String()+r.sender.address(r.mode).String()+purpose
+	iv = random(12)
+	info := target.id + target.sender.address(r.mode).String() + r.sender.address(r.mode).String() + purpose
 	return gcm(derive(secret, nil, info, 32)).Seal(nil, iv, data, ad), iv
 }
 
@@ -181,7 +182,9 @@ func (s *Server) contextOf(m *Message, r *record) (*waE2E.ContextInfo, error) {
 	}
 	if m.ReplyTo != "" {
 		quoted := s.target(m.ReplyTo, r)
-		info.StanzaID, info.Participant, info.QuotedMessage = &m.ReplyTo, new(quoted.sender.address(r.mode).String()), quoted.quotation()
+		info.StanzaID = &m.ReplyTo
+		info.Participant = new(quoted.sender.address(r.mode).String())
+		info.QuotedMessage = quoted.quotation()
 	}
 	if m.Forwarded {
 		info.IsForwarded, info.ForwardingScore = new(true), new(uint32(1))

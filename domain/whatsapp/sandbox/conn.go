@@ -108,7 +108,7 @@ func (s *Server) handle(c *conn, n node) {
 	case "receipt":
 		s.handleReceipt(n)
 	case "ack":
-		s.settle(attr(n, "class"), n)
+		s.dequeue(attr(n, "class"), n)
 	case "presence":
 		s.counters[n.Tag]++
 		if kind := attr(n, "type"); kind != "subscribe" {
@@ -181,7 +181,7 @@ func (c *conn) sendLast(n node) {
 	time.AfterFunc(time.Second, c.hangUp)
 }
 
-// drop cuts the connection without a goodbye.
+// drop cuts the connection abruptly.
 func (c *conn) drop() {
 	if !c.closed {
 		c.detach()

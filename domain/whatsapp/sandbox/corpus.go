@@ -19,7 +19,9 @@ type Corpus struct {
 // Lines is the same for the same Corpus, apart from times. Message n has ID GEN<n>
 // (nine digits) and contains the word msg<n>.
 func (c Corpus) Lines() (lines []Line) {
-	contacts, groups, days := max(1, cmp.Or(c.Contacts, 20)), max(0, cmp.Or(c.Groups, 3)), max(1, cmp.Or(c.Days, 60))
+	contacts := max(1, cmp.Or(c.Contacts, 20))
+	groups := max(0, cmp.Or(c.Groups, 3))
+	days := max(1, cmp.Or(c.Days, 60))
 	phone := func(i int) string { return fmt.Sprint(5511900100000 + i) }
 	group := func(i int) string { return fmt.Sprintf("1203630000%08d@g.us", i) }
 	for i := range contacts {

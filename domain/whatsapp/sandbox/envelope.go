@@ -21,14 +21,14 @@ type envelope struct {
 func (r *record) source() attrs {
 	a := attrs{"from": r.chat.jid(r.mode)}
 	if !r.chat.shared() {
-		r.sender.beside(a, "sender", r.mode)
+		r.sender.addOtherAddress(a, "sender", r.mode)
 		return a
 	}
 	a["participant"], a["addressing_mode"] = r.sender.address(r.mode), string(ByLID)
 	if r.mode == ByNumber {
 		a["addressing_mode"] = string(ByNumber)
 	}
-	r.sender.beside(a, "participant", r.mode)
+	r.sender.addOtherAddress(a, "participant", r.mode)
 	return a
 }
 
@@ -39,13 +39,15 @@ func (s *Server) envelopeOf(r *record) *envelope {
 	} else if r.sender == s.self {
 		to := r.chat.jid(r.mode)
 		e.attrs = attrs{"from": s.self.address(r.mode), "recipient": to}
-		r.chat.peer.beside(e.attrs, "peer_recipient", r.mode)
+		r.chat.peer.addOtherAddress(e.attrs, "peer_recipient", r.mode)
 		e.body = &waE2E.Message{
 			DeviceSentMessage:  &waE2E.DeviceSentMessage{DestinationJID: new(to.String()), Message: r.body},
 			MessageContextInfo: r.body.MessageContextInfo,
 		}
 	}
-	e.attrs["id"], e.attrs["t"], e.attrs["notify"] = r.id, r.time.Unix(), r.sender.PushName
+	e.attrs["id"] = r.id
+	e.attrs["t"] = r.time.Unix()
+	e.attrs["notify"] = r.sender.PushName
 	e.attrs["type"], e.attrs["edit"] = stanzaType(r.body), string(editAttribute(unwrap(r.body)))
 	return e
 }
@@ -88,7 +90,8 @@ func (s *Server) post(e *envelope, corrupt bool) {
 	if e.encType != "" {
 		last.Attrs["type"] = e.encType
 	}
-	if data := content(last); corrupt {
+	data := content(last)
+	if corrupt {
 		data[len(data)-20] ^= 0xff
 	}
 	stanza := el("message", e.attrs, encs...)

@@ -60,7 +60,8 @@ func (s *Server) markHDCopy(r *record, original string) {
 	info.MessageAssociation = &waE2E.MessageAssociation{AssociationType: &kind, ParentMessageKey: s.keyFor(s.target(original, r), r.sender, r.mode)}
 	r.body.MessageContextInfo = nil
 	child := &waE2E.Message{AssociatedChildMessage: &waE2E.FutureProofMessage{Message: file}}
-	if r.body = child; edit != nil {
+	r.body = child
+	if edit != nil {
 		edit.EditedMessage, r.body = child, &waE2E.Message{ProtocolMessage: edit}
 	}
 	r.body.MessageContextInfo = info

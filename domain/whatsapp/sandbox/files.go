@@ -21,14 +21,14 @@ import (
 const exportTitle = "Conversa do WhatsApp com Marcos"
 
 // InventedQuote is a file for the owner of InventedAccount to send.
-func InventedQuote() (name string, content []byte) { return "orcamento.pdf", printed("orcamento") }
+func InventedQuote() (name string, content []byte) { return "orcamento.pdf", pdfOf("orcamento") }
 
-func paper(name string) []byte { return must(account.ReadFile("account/" + name + ".txt")) }
+func textFile(name string) []byte { return must(account.ReadFile("account/" + name + ".txt")) }
 
-// printed is a PDF of one page, with the lines of one of the account's text files.
-func printed(name string) []byte {
+// pdfOf is a PDF of one page, with the lines of one of the account's text files.
+func pdfOf(name string) []byte {
 	var shown []byte
-	for line := range strings.Lines(string(paper(name))) {
+	for line := range strings.Lines(string(textFile(name))) {
 		shown = fmt.Appendf(shown, " <%x> '", must(charmap.Windows1252.NewEncoder().String(strings.TrimSpace(line))))
 	}
 	text := fmt.Sprintf("BT /F 14 Tf 22 TL 60 790 Td%s ET", shown)
@@ -48,17 +48,17 @@ func printed(name string) []byte {
 	return fmt.Appendf(file, "xref\n0 %d\n%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", size, index, size, len(file))
 }
 
-// zipped packs one of the account's text files as an Android phone packs a chat.
-func zipped(name string) []byte {
+// zipOf packs one of the account's text files as an Android phone packs a chat.
+func zipOf(name string) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	must(must(archive.Create(exportTitle + ".txt")).Write(paper(name)))
+	must(must(archive.Create(exportTitle + ".txt")).Write(textFile(name)))
 	check(archive.Close())
 	return file.Bytes()
 }
 
-// stainedWall draws a JPEG of a damp patch on a pale wall.
-func stainedWall() []byte {
+// wallPhoto draws a JPEG of a damp patch on a pale wall.
+func wallPhoto() []byte {
 	wall := image.NewRGBA(image.Rect(0, 0, 320, 240))
 	for y := range 240 {
 		for x := range 320 {

@@ -133,7 +133,8 @@ func (s *Server) joinedGroups() node {
 		if c.group == nil || c.group.ranks[s.self] == outsider {
 			continue
 		}
-		if all = append(all, c.group.node()); c.group.community {
+		all = append(all, c.group.node())
+		if c.group.community {
 			all = append(all, communityOf(c.group))
 		}
 	}

@@ -33,7 +33,8 @@ func (s *Server) firstSync() {
 	}
 	recent := indexAt(earlier, newest.AddDate(0, 0, -90))
 	full := recent
-	if props := &s.link.props; s.opts.AllHistory {
+	props := &s.link.props
+	if s.opts.AllHistory {
 		full = 0
 	} else if props.GetRequireFullSync() {
 		days := int(cmp.Or(props.GetHistorySyncConfig().GetFullSyncDaysLimit(), 365))

@@ -53,7 +53,9 @@ func mappings(list []*record) (pairs []*hist.PhoneNumberToLIDMapping) {
 // conversation is c without its messages.
 func (c *chat) conversation(mode Addressing) *hist.Conversation {
 	conv := &hist.Conversation{}
-	switch p, g := c.peer, c.group; {
+	p := c.peer
+	g := c.group
+	switch {
 	case p != nil:
 		if mode = cmp.Or(mode, p.Addressing); mode == ByNumber {
 			conv.LidJID = new(p.lid().String())
@@ -87,7 +89,9 @@ func (s *Server) webMessage(r *record, mode Addressing) *waWeb.WebMessageInfo {
 		m.MessageStubType, m.MessageStubParameters = r.stub.Enum(), r.parameters
 		return m
 	}
-	if m.Message, m.MessageSecret = r.body, r.secret(); r.edit != nil {
+	m.Message = r.body
+	m.MessageSecret = r.secret()
+	if r.edit != nil {
 		m.Message = &waE2E.Message{EditedMessage: &waE2E.FutureProofMessage{Message: r.edit}}
 	}
 	if r.sender == s.self {
@@ -126,7 +130,10 @@ func (s *Server) announce(blob *hist.HistorySync, requestID string) {
 		note.InitialHistBootstrapInlinePayload = packed.Bytes()
 	} else {
 		u := s.encryptMedia(historyMedia, packed.Bytes(), false)
-		note.DirectPath, note.MediaKey, note.FileSHA256, note.FileEncSHA256 = &u.path, u.key, u.hash, u.sealed
+		note.DirectPath = &u.path
+		note.MediaKey = u.key
+		note.FileSHA256 = u.hash
+		note.FileEncSHA256 = u.sealed
 		note.FileLength = new(uint64(packed.Len()))
 	}
 	s.counters["history blobs"]++

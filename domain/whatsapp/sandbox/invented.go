@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// The cast of InventedAccount. Every name and number is invented.
+// The people and groups of InventedAccount. Every name and number is invented.
 const (
 	OwnerName  = "Renata Campos" // runs a cake shop
 	OwnerPhone = "5511900000000"
@@ -41,8 +41,8 @@ const (
 	FamilyID   = "120363000000000102@g.us"
 )
 
-// cast holds the people of the scripts under the names that the scripts give them.
-var cast = []struct {
+// inventedPeople holds the people of the scripts under the names that the scripts give them.
+var inventedPeople = []struct {
 	role string
 	Contact
 }{
@@ -69,7 +69,7 @@ var cast = []struct {
 // zone, and the newest are from yesterday evening.
 func InventedAccount(now time.Time) []Line {
 	var lines []Line
-	for _, who := range cast {
+	for _, who := range inventedPeople {
 		lines = append(lines, Line{Contact: &who.Contact})
 	}
 	lines = append(lines,
@@ -93,7 +93,7 @@ func InventedAccount(now time.Time) []Line {
 }
 
 func phoneOf(role string) string {
-	for _, who := range cast {
+	for _, who := range inventedPeople {
 		if who.role == role {
 			return who.Phone
 		}

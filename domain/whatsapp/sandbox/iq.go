@@ -24,7 +24,8 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	if s.refuseQuery(c, iq, name) {
 		return
 	}
-	switch l := s.link; name {
+	l := s.link
+	switch name {
 	case "w:p/", "privacy/tokens", "passive/passive":
 		c.send(result(iq))
 	case "passive/active":

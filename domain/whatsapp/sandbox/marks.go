@@ -30,7 +30,7 @@ const (
 	RemoveContact MarkKind = "remove_contact" // Chat
 )
 
-// Mark describes one such deed.
+// Mark is one such change.
 type Mark struct {
 	Kind    MarkKind
 	Chat    string // as in Message
@@ -80,8 +80,11 @@ func (s *Server) Mark(m Mark) error {
 	patch.Timestamp = m.Time
 	if m.Remove {
 		s.appState.remove(patch.Type, patch.Mutations[0].Index)
-	} else if written := s.appState.write(patch); !m.Unheeded {
-		s.obey(written[0])
+	} else {
+		written := s.appState.write(patch)
+		if !m.Unheeded {
+			s.applyMutation(written[0])
+		}
 	}
 	s.notifyState(patch.Type)
 	return nil

@@ -83,7 +83,9 @@ func (s *Server) mediaMessage(m *Media, caption string, info *waE2E.ContextInfo)
 		return nil, fmt.Errorf("unknown media kind %q", m.Kind)
 	}
 	u := s.encryptMedia(m.Kind, m.Data, m.Expired)
-	url, size, mime := "https://"+mediaHost+u.path, uint64(cmp.Or(m.StatedBytes, len(m.Data))), cmp.Or(m.Mime, mime)
+	url := "https://" + mediaHost + u.path
+	size := uint64(cmp.Or(m.StatedBytes, len(m.Data)))
+	mime = cmp.Or(m.Mime, mime)
 	switch m.Kind {
 	case Image:
 		return &waE2E.Message{ImageMessage: &waE2E.ImageMessage{Caption: &caption, ContextInfo: info,

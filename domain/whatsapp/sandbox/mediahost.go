@@ -40,7 +40,9 @@ func (s *Server) download(name string) (status int, data []byte) {
 	defer s.mu.Unlock()
 	s.counters["downloads"]++
 	s.trace("C>", "GET "+name)
-	switch f, b := s.takeFault(DownloadError), s.blobs[name]; {
+	f := s.takeFault(DownloadError)
+	b := s.blobs[name]
+	switch {
 	case f != nil:
 		return f.code(http.StatusNotFound), nil
 	case b == nil:

@@ -34,12 +34,12 @@ type link struct {
 	props    waCompanionReg.DeviceProps
 	bundle   clientKeys
 
-	conn       *conn
-	active     bool // the client has left passive mode
-	introduced bool // the phone has sent its first sync
-	queue      queue
-	resend     map[string]*envelope // for retry receipts, by message ID
-	hasKey     map[string]bool      // group and sender whose sender key the client was given
+	conn          *conn
+	active        bool // the client has left passive mode
+	firstSyncSent bool // the phone has sent its first sync
+	queue         queue
+	resend        map[string]*envelope // for retry receipts, by message ID
+	hasKey        map[string]bool      // group and sender whose sender key the client was given
 }
 
 func (s *Server) offerPairing(c *conn) {
@@ -109,7 +109,9 @@ func (s *Server) proposeLink(c *conn, advSecret []byte) {
 		return
 	}
 	s.links++
-	reg, phone, p := c.hello.GetDevicePairingData(), s.self.device().IdentityKey, c.pairing
+	reg := c.hello.GetDevicePairingData()
+	phone := s.self.device().IdentityKey
+	p := c.pairing
 	p.link = &link{
 		jid: s.self.pn(), lid: s.self.lid(), noiseKey: c.noiseKey,
 		resend: map[string]*envelope{}, hasKey: map[string]bool{},

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// ErrPasskeyDemanded is what PairQR and PairCode return when DemandPasskey strikes.
+// ErrPasskeyDemanded is what PairQR and PairCode return when DemandPasskey applies.
 // The client links once it has presented [SignPasskey]'s answer.
 var ErrPasskeyDemanded = errors.New("the service demanded a passkey")
 

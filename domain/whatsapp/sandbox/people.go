@@ -75,8 +75,8 @@ func (p *person) publicAddress() types.JID {
 	return p.pn()
 }
 
-// beside adds the address that mode does not use, as prefix_lid or prefix_pn.
-func (p *person) beside(a attrs, prefix string, mode Addressing) {
+// addOtherAddress adds the address that mode does not use, as prefix_lid or prefix_pn.
+func (p *person) addOtherAddress(a attrs, prefix string, mode Addressing) {
 	switch mode {
 	case ByNumber:
 		a[prefix+"_lid"] = p.lid()
@@ -126,7 +126,9 @@ func (s *Server) addContact(with Contact) (*person, error) {
 		s.byUser[phone], s.byUser[lid] = p, p
 		s.chats[phone] = &chat{key: phone, peer: p}
 	}
-	p.Name, p.PushName, p.About = cmp.Or(with.Name, p.Name), cmp.Or(with.PushName, p.PushName), cmp.Or(with.About, p.About)
+	p.Name = cmp.Or(with.Name, p.Name)
+	p.PushName = cmp.Or(with.PushName, p.PushName)
+	p.About = cmp.Or(with.About, p.About)
 	p.Timer, p.Addressing = cmp.Or(with.Timer, p.Timer), cmp.Or(with.Addressing, p.Addressing)
 	return p, nil
 }

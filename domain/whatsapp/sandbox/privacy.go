@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Privacy is whom the owner has shut out, on the phone. The service leaves it to the client to follow it.
+// Privacy is the phone's privacy settings. The service leaves it to the client to follow it.
 type Privacy struct {
 	// Status is who sees statuses: "contacts" (the default), "blacklist" for contacts but Listed,
 	// or "whitelist" for Listed alone. Any other word goes to the client as it is.

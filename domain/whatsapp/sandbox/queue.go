@@ -29,7 +29,7 @@ type stanzaKey struct{ class, id, from, participant string }
 func (s *Server) enqueue(n node) {
 	if l := s.link; l != nil {
 		l.queue.items = append(l.queue.items, queued{stanza: n, key: stanzaKey{n.Tag, attr(n, "id"), attr(n, "from"), attr(n, "participant")}})
-		l.pump()
+		l.flush()
 	}
 }
 
@@ -40,7 +40,10 @@ func (s *Server) activate() {
 		return
 	}
 	q := &l.queue
-	l.active, q.written, q.catchingUp, q.backlog = true, 0, true, len(q.items)
+	l.active = true
+	q.written = 0
+	q.catchingUp = true
+	q.backlog = len(q.items)
 	kinds := map[string]int{}
 	for i := range q.items {
 		q.items[i].offline = true
@@ -51,16 +54,16 @@ func (s *Server) activate() {
 			"count": q.backlog, "message": kinds["message"], "receipt": kinds["receipt"], "notification": kinds["notification"], "appdata": 0,
 		})))
 	}
-	l.pump()
-	if !l.introduced {
-		l.introduced = true
+	l.flush()
+	if !l.firstSyncSent {
+		l.firstSyncSent = true
 		s.shareAppState()
 		s.firstSync()
 	}
 }
 
-// pump writes what the window allows. A failed write makes the link inactive.
-func (l *link) pump() {
+// flush writes what the window allows. A failed write makes the link inactive.
+func (l *link) flush() {
 	for q := &l.queue; l.active; {
 		switch {
 		case q.catchingUp && (q.written == len(q.items) || !q.items[q.written].offline):
@@ -80,12 +83,13 @@ func (l *link) pump() {
 	}
 }
 
-// settle forgets the queued stanza of the given class that reply confirms.
-func (s *Server) settle(class string, reply node) {
+// dequeue forgets the queued stanza of the given class that reply confirms.
+func (s *Server) dequeue(class string, reply node) {
 	if class == "message" && s.takeFault(LoseClientAck) != nil {
 		return
 	}
-	q, key := &s.link.queue, stanzaKey{class, attr(reply, "id"), attr(reply, "to"), attr(reply, "participant")}
+	q := &s.link.queue
+	key := stanzaKey{class, attr(reply, "id"), attr(reply, "to"), attr(reply, "participant")}
 	i := slices.IndexFunc(q.items, func(item queued) bool { return item.key == key })
 	if i < 0 {
 		return
@@ -96,5 +100,5 @@ func (s *Server) settle(class string, reply node) {
 	if i < q.written {
 		q.written--
 	}
-	s.link.pump()
+	s.link.flush()
 }

@@ -78,7 +78,7 @@ func (s *Server) handleReceipt(n node) {
 	s.counters["receipt "+kind]++
 	switch kind {
 	case "delivery", "inactive", "sender":
-		s.settle("message", n)
+		s.dequeue("message", n)
 	case "retry":
 		s.encryptAgain(n)
 	case "server-error":

@@ -61,8 +61,8 @@ func (s *Server) keep(r *record) bool {
 	return true
 }
 
-// file stores r on the phone. Edits, revokes, reactions and votes change their target and get no row.
-func (s *Server) file(r *record, unread bool) {
+// fileOnPhone stores r on the phone. Edits, revokes, reactions and votes change their target and get no row.
+func (s *Server) fileOnPhone(r *record, unread bool) {
 	m := cmp.Or(r.secretEdit, unwrap(r.body))
 	key := cmp.Or(m.GetProtocolMessage().GetKey(), m.GetReactionMessage().GetKey(), m.GetPollUpdateMessage().GetPollCreationMessageKey())
 	if key.GetID() != "" {
@@ -86,7 +86,8 @@ func (r *record) change(by *record, m *waE2E.Message) {
 	sameSender := func(other *record) bool { return other.sender == by.sender }
 	switch {
 	case m.ReactionMessage != nil:
-		if r.reactions = slices.DeleteFunc(r.reactions, sameSender); m.ReactionMessage.GetText() != "" {
+		r.reactions = slices.DeleteFunc(r.reactions, sameSender)
+		if m.ReactionMessage.GetText() != "" {
 			r.reactions = append(r.reactions, by)
 		}
 	case by.vote != nil:

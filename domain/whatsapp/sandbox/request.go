@@ -36,7 +36,7 @@ func (s *Server) chatKey(address string) string {
 	return ""
 }
 
-// serveRequest notes a request, and applies and answers it unless a fault strikes.
+// serveRequest notes a request, and applies and answers it unless a fault prevents that.
 func (s *Server) serveRequest(c *conn, iq node, request Request, apply func(*Request) node) {
 	defer func() { s.requests = append(s.requests, request) }()
 	fault := s.takeFault(Swallow, DropAck, CloseBefore, CloseAfter, AckError)
@@ -71,7 +71,7 @@ func (s *Server) leaveGroup(c *conn, iq node) {
 	})
 }
 
-// takePatch is the client adding to the shared state, which the phone then obeys.
+// takePatch is the client adding to the shared state, which the phone then applies.
 func (s *Server) takePatch(c *conn, iq, collection node) {
 	name := appstate.WAPatchName(attr(collection, "name"))
 	answer := func(a attrs, body ...node) node { return result(iq, el("sync", nil, el("collection", a, body...))) }
@@ -85,13 +85,13 @@ func (s *Server) takePatch(c *conn, iq, collection node) {
 			return answer(attrs{"name": string(name), "type": "error"})
 		}
 		for _, mutation := range mutations {
-			*request = s.obey(mutation)
+			*request = s.applyMutation(mutation)
 		}
 		return answer(attrs{"name": string(name)})
 	})
 }
 
-func (s *Server) obey(m appstate.Mutation) Request {
+func (s *Server) applyMutation(m appstate.Mutation) Request {
 	request := Request{Kind: m.Index[0], Applied: true}
 	if len(m.Index) < 2 || s.findChat(m.Index[1]) == nil {
 		return request
@@ -99,7 +99,8 @@ func (s *Server) obey(m appstate.Mutation) Request {
 	chat := s.findChat(m.Index[1])
 	request.Chat = chat.key
 	remove := func(goes func(*record) bool) {
-		chat.records, chat.unread = slices.DeleteFunc(chat.records, goes), slices.DeleteFunc(chat.unread, goes)
+		chat.records = slices.DeleteFunc(chat.records, goes)
+		chat.unread = slices.DeleteFunc(chat.unread, goes)
 	}
 	clearUpTo := func(reach *waSyncAction.SyncActionMessageRange) {
 		remove(func(r *record) bool { return r.time.Unix() <= reach.GetLastMessageTimestamp() })

@@ -16,7 +16,7 @@ var account embed.FS
 //	DAYS_AGO HH:MM ROLE [#label] [verb:argument]... | text
 //
 // where the role "eu" is the owner, a label lets later lines refer to this one, and the verbs
-// are those of direct. The files are part of the program, so a fault in one panics.
+// are those of applyVerb. The files are part of the program, so a fault in one panics.
 func script(name, chat string, now time.Time) (lines []Line) {
 	labels := map[string]string{}
 	for row := range strings.Lines(string(must(account.ReadFile("account/" + name + ".txt")))) {
@@ -35,7 +35,7 @@ func script(name, chat string, now time.Time) (lines []Line) {
 			if label, ok := strings.CutPrefix(word, "#"); ok {
 				labels[label] = m.ID
 			} else {
-				direct(&m, word, labels)
+				applyVerb(&m, word, labels)
 			}
 		}
 		lines = append(lines, Line{Message: m})
@@ -43,8 +43,8 @@ func script(name, chat string, now time.Time) (lines []Line) {
 	return lines
 }
 
-// direct applies one verb:argument of a script to m.
-func direct(m *Message, word string, labels map[string]string) {
+// applyVerb applies one verb:argument of a script to m.
+func applyVerb(m *Message, word string, labels map[string]string) {
 	verb, argument, _ := strings.Cut(word, ":")
 	targets := map[string]*string{"reply": &m.ReplyTo, "react": &m.React, "edit": &m.Edit, "revoke": &m.Revoke, "vote": &m.Vote}
 	switch {
@@ -56,16 +56,16 @@ func direct(m *Message, word string, labels map[string]string) {
 		phone := phoneOf(argument)
 		m.Mentions, m.Text = append(m.Mentions, phone), strings.ReplaceAll(m.Text, "@"+argument, "@"+phone)
 	case verb == "photo":
-		m.Media = &Media{Kind: Image, Data: stainedWall()}
+		m.Media = &Media{Kind: Image, Data: wallPhoto()}
 	case verb == "voice":
 		seconds := must(strconv.Atoi(argument))
 		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: Silence(seconds)}
 	case verb == "csv":
 		m.Media = &Media{Kind: Document, Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
 	case verb == "pdf":
-		m.Media = &Media{Kind: Document, Name: argument + ".pdf", Mime: "application/pdf", Data: printed(argument)}
+		m.Media = &Media{Kind: Document, Name: argument + ".pdf", Mime: "application/pdf", Data: pdfOf(argument)}
 	case verb == "zip": // a chat's export
-		m.Media = &Media{Kind: Document, Name: exportTitle + ".zip", Mime: "application/zip", Data: zipped(argument)}
+		m.Media = &Media{Kind: Document, Name: exportTitle + ".zip", Mime: "application/zip", Data: zipOf(argument)}
 	case verb == "read": // so long after it was sent
 		m.ReadAt = m.Time.Add(must(time.ParseDuration(argument)))
 	case verb == "raw": // the text is the message, as in Message.Raw

@@ -21,7 +21,7 @@ func (s *Server) handleSend(c *conn, frame node) {
 	}
 	m.seen[sum] = true
 
-	fault := s.fate(m, frame)
+	fault := s.faultFor(m, frame)
 	switch fault.Kind {
 	case Swallow:
 		return
@@ -46,8 +46,8 @@ func (s *Server) handleSend(c *conn, frame node) {
 	}
 }
 
-// fate is the fault that strikes a frame of m, or the zero Fault.
-func (s *Server) fate(m *outgoing, frame node) *Fault {
+// faultFor is the fault that applies to a frame of m, or the zero Fault.
+func (s *Server) faultFor(m *outgoing, frame node) *Fault {
 	if m.chat == nil || m.chat.channel != nil {
 		return &Fault{Kind: AckError}
 	}
@@ -125,7 +125,7 @@ func (s *Server) receive(m *outgoing, who *person, body *waE2E.Message, confirm 
 		m.OnPhone, kind = true, "sender"
 		r := s.newRecord(m.ID, m.chat, s.self, time.Now(), ByLID)
 		r.body, r.vote = body, m.vote
-		s.file(r, false)
+		s.fileOnPhone(r, false)
 	}
 	if who != s.self || m.chat.peer == who {
 		m.Received[who.Phone]++

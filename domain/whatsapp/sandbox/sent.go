@@ -62,7 +62,8 @@ func (s *Server) track(frame node) *outgoing {
 		Sent: Sent{ID: id, To: attr(frame, "to"), Received: map[string]int{}, Token: child(frame, "tctoken").Tag + child(frame, "cstoken").Tag},
 		seen: map[string]bool{}, accepted: map[string]bool{},
 	}
-	if m.chat = s.findChat(m.To); m.chat != nil {
+	m.chat = s.findChat(m.To)
+	if m.chat != nil {
 		m.Chat = m.chat.key
 	}
 	s.sent, s.sentByID[id] = append(s.sent, m), m
@@ -80,6 +81,7 @@ func (s *Server) describe(m *outgoing, body *waE2E.Message) {
 	}
 	if file, kind := attachment(body); file != nil {
 		m.Media = s.fetch(file, kind)
-		m.Media.Name, m.ReplyTo = unwrap(body).GetDocumentMessage().GetFileName(), file.GetContextInfo().GetStanzaID()
+		m.Media.Name = unwrap(body).GetDocumentMessage().GetFileName()
+		m.ReplyTo = file.GetContextInfo().GetStanzaID()
 	}
 }

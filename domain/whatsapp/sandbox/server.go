@@ -51,16 +51,16 @@ type Server struct {
 	opts Options
 	site *site
 
-	mu     sync.Mutex
-	closed bool
-	proxy  *http.Server // nil until Proxy is called
-	conns  map[*conn]bool
-	link   *link // the linked device; nil before pairing and after logout
-	links  int
-	raised uint32 // how often RetireVersion was called
-	self   *person
-	people []*person
-	byUser map[string]*person // by phone number and by LID
+	mu          sync.Mutex
+	closed      bool
+	proxy       *http.Server // nil until Proxy is called
+	conns       map[*conn]bool
+	link        *link // the linked device; nil before pairing and after logout
+	links       int
+	retirements uint32 // how often RetireVersion was called
+	self        *person
+	people      []*person
+	byUser      map[string]*person // by phone number and by LID
 
 	chats       map[string]*chat   // the phone's own database
 	records     map[string]*record // its messages and the changes made to them, by ID

@@ -63,7 +63,8 @@ func (l *link) startSession(d *store.Device) error {
 	k := &l.bundle
 	id, key := optional.NewEmptyUint32(), ecc.ECPublicKeyable(nil)
 	if len(k.oneTime) > 0 {
-		id, key = optional.NewOptionalUint32(number(content(k.oneTime[0], "id"))), point(content(k.oneTime[0], "value"))
+		id = optional.NewOptionalUint32(number(content(k.oneTime[0], "id")))
+		key = point(content(k.oneTime[0], "value"))
 		k.oneTime = k.oneTime[1:]
 	}
 	return session.NewBuilderFromSignal(d, l.lid.SignalAddress(), codec).ProcessBundle(context.Background(), prekey.NewBundle(

@@ -14,7 +14,7 @@ func (s *Server) usync(query node) node {
 		if asked := content(u, "contact"); asked != nil {
 			users = append(users, s.lookUp(asked))
 		} else {
-			users = append(users, el("user", attrs{"jid": u.Attrs["jid"]}, s.facts(attr(u, "jid"), child(query, "query"))...))
+			users = append(users, el("user", attrs{"jid": u.Attrs["jid"]}, s.userInfo(attr(u, "jid"), child(query, "query"))...))
 		}
 	}
 	return el("usync", nil, el("list", nil, users...))
@@ -48,7 +48,7 @@ func otherSpelling(phone string) string {
 	return phone
 }
 
-func (s *Server) facts(address string, wanted node) []node {
+func (s *Server) userInfo(address string, wanted node) []node {
 	p := s.byUser[userOf(address)]
 	if p == nil {
 		return nil
