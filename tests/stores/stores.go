@@ -49,7 +49,7 @@ func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
 	s.Policies = policy.NewSource(p.Settings, policy.Options{Timezone: opts.Timezone}, s.Now)
 	s.Gate = archive.NewGate(s.Archive, s.Policies)
 	s.Shown = shown.NewLog(p, s.Archive, s.Now, s.Log)
-	s.Connection = connection.New(connection.Config{Profile: p, Archive: s.Archive, Offline: opts.Web == nil, Web: opts.Web, InboxRules: inbox.Rules, Log: s.Log})
+	s.Connection = connection.New(connection.Config{Profile: p, Archive: s.Archive, Policies: s.Policies, Offline: opts.Web == nil, Web: opts.Web, InboxRules: inbox.Rules, Log: s.Log})
 	s.History = history.New(s.Gate, s.Connection, s.Now)
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {

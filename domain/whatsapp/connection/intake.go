@@ -1,9 +1,7 @@
 package connection
 
-
 import (
 	"context"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -28,7 +26,7 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 	}
 	if batch.History != nil && batch.History.Denied { // a refusal has no blob
 		if request := l.backfills.current.Load(); request != nil {
-request.deliver(batch.History)
+			request.deliver(batch.History)
 		}
 	}
 	if len(batch.Bundles) > 0 {

@@ -114,7 +114,7 @@ func (a *App) wire(opts Options) {
 	a.Gate = archive.NewGate(a.Archive, a.Policies)
 	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
 
-	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Offline: opts.Offline, Web: opts.Web, InboxRules: inbox.Rules, Log: a.Log})
+	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Offline: opts.Offline, Web: opts.Web, InboxRules: inbox.Rules, Log: a.Log})
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(jobs.Config{Folder: a.Profile.Jobs(), Policies: a.Policies, Paused: a.isOutOfService, Log: a.Log})
