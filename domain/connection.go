@@ -31,13 +31,13 @@ type Problem string
 
 // The problems.
 const (
-	NeedsPasskey  Problem = "passkey_required"
-	DiskFull      Problem = "disk_full"
-	StorageFailed Problem = "storage_failed"
-	Unreachable   Problem = "unreachable"
-	KeptOffline   Problem = "kept_offline"
-	LeaderStuck   Problem = "holder_stuck"
-LeaderUnreachable Problem = "holder_unreachable"
+	NeedsPasskey      Problem = "passkey_required"
+	DiskFull          Problem = "disk_full"
+	StorageFailed     Problem = "storage_failed"
+	Unreachable       Problem = "unreachable"
+	KeptOffline       Problem = "kept_offline"
+	LeaderStuck       Problem = "holder_stuck"
+	LeaderUnreachable Problem = "holder_unreachable"
 	// OtherAccount means that the archive is of another account than the linked one.
 	OtherAccount Problem = "other_account"
 	// VersionUnknown goes with Connected or Outdated: the current version of WhatsApp Web could not be fetched.

@@ -4,7 +4,6 @@
 // the archive. The others relay live operations to it, and one of them takes over when it ends.
 package connection
 
-
 import (
 	"context"
 	"errors"
@@ -17,13 +16,13 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/internal/waits"
-	"wamcp/domain/policy"
 )
 
 // takeoverPoll is how often a process checks whether it can become the leader.
@@ -58,7 +57,7 @@ type Connection struct {
 	web     *http.Client
 	log     *slog.Logger
 
-	policies *policy.Source
+	policies   *policy.Source
 	inboxRules func(settings.Inbox) archive.InboxRules
 
 	lock  *flock.Flock
@@ -76,7 +75,7 @@ func New(config Config) *Connection {
 	return &Connection{
 		profile: config.Profile, archive: config.Archive, offline: config.Offline, web: config.Web, log: config.Log,
 		policies: config.Policies, inboxRules: config.InboxRules,
-lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+		lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
 	}
 }
 

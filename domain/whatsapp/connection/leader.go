@@ -1,6 +1,5 @@
 package connection
 
-
 import (
 	"context"
 	"errors"
@@ -12,13 +11,13 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/internal/waits"
-	"wamcp/domain/policy"
 )
 
 // stableSession is how long a session must last for the pause between retries to start over.
@@ -32,7 +31,7 @@ type leader struct {
 	admit   Admit
 	device  *whatsapp.Device
 
-	policies *policy.Source
+	policies   *policy.Source
 	inboxRules func(settings.Inbox) archive.InboxRules
 
 	// blobs and bundles wake the workers that download the phone's history, and the history that groups share.
@@ -66,7 +65,7 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 	l := &leader{
 		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, policies: c.policies, inboxRules: c.inboxRules,
 		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), backfills: backfills{turn: make(chan struct{}, 1)},
-pace: newPacer(c.profile.Pace(), c.log), state: domain.State{Connection: domain.Connecting},
+		pace: newPacer(c.profile.Pace(), c.log), state: domain.State{Connection: domain.Connecting},
 	}
 	err = c.runLeader(ctx, l)
 	closed := device.Close()
