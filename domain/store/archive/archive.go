@@ -39,7 +39,7 @@ type Archive struct {
 // Open opens the archive at path, creating or upgrading it as needed.
 // One written by a newer release is refused untouched. It also opens on a disk that is full or read-only.
 func Open(ctx context.Context, path string) (*Archive, error) {
-	db, err := sqlite.OpenForWriting(path)
+	db, err := sqlite.OpenForWriting(path, sqlite.LargeCache)
 	if err != nil {
 		return nil, err
 	}

@@ -20,12 +20,16 @@ const WritersTurn = 110 * time.Millisecond
 
 const busyTimeout = "_pragma=busy_timeout(20000)"
 
+// LargeCache is an option of [OpenForWriting], for the one connection that writes in bulk. A process's connections
+// take cached pages from one another, so the busiest cache grows to the sum of all their sizes.
+const LargeCache = "&_pragma=cache_size(-32768)"
+
 // OpenForWriting opens the private file at path, creating it if need be.
 //
 // Transactions take the write lock at once, because one that upgrades from reading fails
 // without waiting, and whatsmeow takes such a failure for a bad message. Commits are synced,
 // because WhatsApp forgets a message once we acknowledge it. Deleted content is overwritten.
-func OpenForWriting(path string) (*sql.DB, error) {
+func OpenForWriting(path string, options ...string) (*sql.DB, error) {
 	// SQLite would make the file readable by all, and gives its side files the same mode.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
@@ -35,8 +39,8 @@ func OpenForWriting(path string) (*sql.DB, error) {
 		return nil, err
 	}
 	return open(path, busyTimeout+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
-		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(16777216)"+
-		"&_pragma=max_page_count("+maxPages+")")
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(ON)&_pragma=journal_size_limit(16777216)"+
+		"&_pragma=max_page_count("+maxPages+")"+strings.Join(options, ""))
 }
 
 func open(path, options string) (*sql.DB, error) {

@@ -12,7 +12,7 @@ import (
 
 func TestCachedPagesTakeSlots(t *testing.T) {
 	const pages = 4 * slotsPerBlock
-	db, err := OpenForWriting(filepath.Join(t.TempDir(), "a.db"))
+	db, err := OpenForWriting(filepath.Join(t.TempDir(), "a.db"), LargeCache)
 	if err != nil {
 		t.Fatal(err)
 	}
