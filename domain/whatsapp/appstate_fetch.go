@@ -182,7 +182,7 @@ func (a *appState) contactsOf(mutations []appstate.Mutation, whole bool) ([]stor
 		if err != nil {
 			continue
 		}
-		// A change of keys removes an entry and sets it anew, in either order.
+		// A change of keys removes an entry and sets it again, in either order.
 		entry := entries[jid]
 		entry.JID = jid
 		if m.Operation == waServerSync.SyncdMutation_SET {

@@ -1,7 +1,6 @@
 package whatsapp
 
 import (
-	"compress/zlib"
 	"context"
 	"errors"
 	"io"
@@ -51,25 +50,13 @@ func (s *Session) FetchBundle(ctx context.Context, bundle domain.Bundle, scratch
 	if err != nil {
 		return nil, err
 	}
-	history, err := unpackBundle(io.NewSectionReader(scratch, 0, maxBundleBytes))
+	var history waGroupHistory.GroupHistory
+	data, err := inflate(io.NewSectionReader(scratch, 0, maxBundleBytes), maxBundleBytes)
+	if err == nil {
+		err = proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, &history)
+	}
 	if err != nil {
 		return nil, errors.Join(ErrUnusable, err)
 	}
-	return s.reader.SharedMessages(ctx, bundle, history)
-}
-
-func unpackBundle(packed io.Reader) (*waGroupHistory.GroupHistory, error) {
-	unpacked, err := zlib.NewReader(packed)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(unpacked, maxBundleBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxBundleBytes {
-		return nil, errTooLarge
-	}
-	var history waGroupHistory.GroupHistory
-	return &history, proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, &history)
+	return s.reader.SharedMessages(ctx, bundle, &history)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"go.mau.fi/whatsmeow"
@@ -63,23 +64,28 @@ func (s *Session) downloadHistory(ctx context.Context, blob domain.HistoryBlob) 
 	if err != nil {
 		return nil, err
 	}
-	content, err := unpackHistory(packed)
+	encoded, err := inflate(bytes.NewReader(packed), math.MaxInt64-1)
+	if err != nil {
+		return nil, errors.Join(ErrUnusable, err)
+	}
+	content, err := inbound.ReadBlob(encoded)
 	if err != nil {
 		return nil, errors.Join(ErrUnusable, err)
 	}
 	return content, nil
 }
 
-func unpackHistory(packed []byte) (*inbound.Blob, error) {
-	unpacker, err := zlib.NewReader(bytes.NewReader(packed))
+// inflate unpacks zlib data of at most limit bytes.
+func inflate(packed io.Reader, limit int64) ([]byte, error) {
+	unpacked, err := zlib.NewReader(packed)
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := io.ReadAll(unpacker)
-	if err != nil {
-		return nil, err
+	data, err := io.ReadAll(io.LimitReader(unpacked, limit+1))
+	if int64(len(data)) > limit {
+		return nil, errTooLarge
 	}
-	return inbound.ReadBlob(encoded)
+	return data, err
 }
 
 // AskHistoryAgain tells the phone that a blob could not be downloaded. If the phone uploads it again, a new blob is announced.

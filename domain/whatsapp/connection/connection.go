@@ -49,16 +49,20 @@ type Config struct {
 // A leader with none sends nothing.
 type Admit func(context.Context, domain.ActionID) error
 
-// Connection is this process's way to WhatsApp. It is safe for concurrent use.
-type Connection struct {
-	profile profile.Profile
-	archive *archive.Archive
-	offline bool
-	web     *http.Client
-	log     *slog.Logger
-
+// dependencies is the part of a [Config] that a leader works with.
+type dependencies struct {
+	profile    profile.Profile
+	archive    *archive.Archive
 	policies   *policy.Source
 	inboxRules func(settings.Inbox) archive.InboxRules
+	log        *slog.Logger
+}
+
+// Connection is this process's way to WhatsApp. It is safe for concurrent use.
+type Connection struct {
+	dependencies
+	offline bool
+	web     *http.Client
 
 	lock  *flock.Flock
 	relay *http.Client
@@ -73,9 +77,8 @@ type Connection struct {
 // New returns a Connection that only relays, until the loop of [Connection.Candidacy] runs.
 func New(config Config) *Connection {
 	return &Connection{
-		profile: config.Profile, archive: config.Archive, offline: config.Offline, web: config.Web, log: config.Log,
-		policies: config.Policies, inboxRules: config.InboxRules,
-		lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+		dependencies: dependencies{config.Profile, config.Archive, config.Policies, config.InboxRules, config.Log},
+		offline:      config.Offline, web: config.Web, lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
 	}
 }
 

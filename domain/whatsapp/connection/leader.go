@@ -3,7 +3,6 @@ package connection
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,10 +10,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"wamcp/domain"
-	"wamcp/domain/policy"
-	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/profile"
 	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/internal/waits"
@@ -25,15 +21,9 @@ const stableSession = 30 * time.Second
 
 // leader holds the connection for all processes.
 type leader struct {
-	profile profile.Profile
-	archive *archive.Archive
-	log     *slog.Logger
-	admit   Admit
-	device  *whatsapp.Device
-
-	policies   *policy.Source
-	inboxRules func(settings.Inbox) archive.InboxRules
-
+	dependencies
+	admit  Admit
+	device *whatsapp.Device
 	// blobs and bundles wake the workers that download the phone's history, and the history that groups share.
 	blobs, bundles chan struct{}
 
@@ -63,9 +53,9 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 		return err
 	}
 	l := &leader{
-		profile: c.profile, archive: c.archive, log: c.log, admit: admit, device: device, policies: c.policies, inboxRules: c.inboxRules,
+		dependencies: c.dependencies, admit: admit, device: device, pace: newPacer(c.profile.Pace(), c.log),
 		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), backfills: backfills{turn: make(chan struct{}, 1)},
-		pace: newPacer(c.profile.Pace(), c.log), state: domain.State{Connection: domain.Connecting},
+		state: domain.State{Connection: domain.Connecting},
 	}
 	err = c.runLeader(ctx, l)
 	closed := device.Close()
@@ -162,7 +152,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 	return nil //nolint:nilerr // an ending means nothing once ctx has ended
 }
 
-// stayDisconnected stays disconnected for as long as a state requires. The lock is kept, so that no other process tries.
+// stayDisconnected records a state, and waits for as long as it forbids connecting. The lock is kept, so that no other process tries.
 func (l *leader) stayDisconnected(ctx context.Context, state domain.State) error {
 	err := l.archive.SetState(ctx, state)
 	l.setState(state)

@@ -122,7 +122,7 @@ func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 	if err != nil && !errors.Is(err, errNoLeader) {
 		return false, err
 	}
-	// The keys are still there if they were too damaged for any process to become their leader.
+	// The keys are still there if they were too damaged for any process to lead with them.
 	if err := c.takeLock(ctx); err != nil {
 		return told, err
 	}

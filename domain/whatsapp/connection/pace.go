@@ -59,7 +59,7 @@ type pacer struct {
 
 func newPacer(path string, log *slog.Logger) *pacer {
 	p := &pacer{path: path, log: log}
-	// The file holds nothing of the user's, and is written anew after the next query.
+	// The file holds nothing of the user's, and is written again after the next query.
 	if err := files.ReadJSON(path, &p.used); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		p.log.Warn("the pace of queries starts afresh", "error", err)
 	}

@@ -33,6 +33,7 @@ type reply[Out any] struct {
 
 // handlers serves every operation, by name. Names and shapes are shared by the processes of
 // different releases during an upgrade, so they only ever grow.
+// That is why some fields have JSON names that differ from their own.
 var handlers = map[string]func(*leader, http.ResponseWriter, *http.Request){}
 
 func define[In, Out any](name string, run func(context.Context, *leader, In) (Out, error)) operation[In, Out] {

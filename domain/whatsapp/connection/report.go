@@ -146,7 +146,7 @@ func (c *Connection) awaitLeader(ctx context.Context) (Report, error) {
 // it needs no answer from that process.
 func (c *Connection) RecordedLeaderPID() int { return readLeaderInfo(c.profile).PID }
 
-// IsOnlineLeader reports whether this very process is the leader, and online.
+// IsOnlineLeader reports whether this process is the leader and is online.
 func (c *Connection) IsOnlineLeader() bool {
 	l := c.leader.Load()
 	if l == nil {

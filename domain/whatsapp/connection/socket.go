@@ -23,7 +23,7 @@ const (
 	socketCheck = time.Second
 )
 
-// leaderInfo is the file that tells other processes who the leader is and where it listens. Socket is "" if it cannot listen.
+// leaderInfo is the content of owner.json: who the leader is and where it listens. Socket is "" if it cannot listen.
 type leaderInfo struct {
 	Socket string `json:"socket"`
 	PID    int    `json:"pid,omitempty"`

@@ -139,3 +139,34 @@ func (r *Reader) Reread(ctx context.Context, stored domain.RawMessage) (batch do
 	}
 	return domain.Batch{Messages: batch.Messages, Changes: batch.Changes, Sealed: batch.Sealed, Bundles: batch.Bundles}, true, nil
 }
+
+// rawForm encodes m without sender keys, without any view-once message that it carries,
+// and without the message that it quotes, which would outlive its own deletion there.
+func rawForm(m *waE2E.Message) []byte {
+	m = proto.CloneOf(m)
+	m.SenderKeyDistributionMessage, m.FastRatchetKeySenderKeyDistributionMessage = nil, nil
+	eachPart(m, func(part proto.Message) {
+		if context, ok := part.(*waE2E.ContextInfo); ok {
+			context.QuotedMessage = nil
+		} else if holdsViewOnce(part) {
+			proto.Reset(part)
+		}
+	})
+	return encode(m)
+}
+
+func holdsViewOnce(part proto.Message) bool {
+	switch part := part.(type) {
+	case *waE2E.Message:
+		return isViewOnce(part)
+	case interface{ GetViewOnce() bool }:
+		return part.GetViewOnce()
+	}
+	return false
+}
+
+// encode cannot fail: WhatsApp's protobufs are proto2, whose strings hold any bytes, and missing fields are allowed.
+func encode(m proto.Message) []byte {
+	data, _ := proto.MarshalOptions{AllowPartial: true, Deterministic: true}.Marshal(m)
+	return data
+}

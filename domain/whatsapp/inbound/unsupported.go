@@ -2,13 +2,14 @@ package inbound
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/types"
 	"google.golang.org/protobuf/encoding/protowire"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"wamcp/domain"
@@ -82,38 +83,41 @@ func fieldName(m *waE2E.Message) string {
 	return ""
 }
 
-// rawForm encodes m without sender keys, without any view-once message that it carries,
-// and without the message that it quotes, which would outlive its own deletion there.
-func rawForm(m *waE2E.Message) []byte {
-	m = proto.CloneOf(m)
-	m.SenderKeyDistributionMessage, m.FastRatchetKeySenderKeyDistributionMessage = nil, nil
-	_ = protorange.Range(m.ProtoReflect(), func(path protopath.Values) error { // fails only if the function does
-		part, ok := path.Index(-1).Value.Interface().(protoreflect.Message)
-		if !ok {
-			return nil
+// guarded runs convert, which reads the one message m. If that panics, m is stored as unsupported
+// in place of what was made of it: refusing it would only have WhatsApp send it again, ahead of all later ones.
+func (b *builder) guarded(from origin, m *waE2E.Message, convert func()) {
+	messages := len(b.Messages)
+	changes := len(b.Changes)
+	sealed := len(b.Sealed)
+	defer func() {
+		if recover() != nil {
+			b.client.Log.Errorf("Converting a message panicked")
+			b.Messages = b.Messages[:messages]
+			b.Changes = b.Changes[:changes]
+			b.Sealed = b.Sealed[:sealed]
+			b.add(from, malformed(unwrap(m)))
 		}
-		if context, ok := part.Interface().(*waE2E.ContextInfo); ok {
-			context.QuotedMessage = nil
-		} else if holdsViewOnce(part.Interface()) {
-			proto.Reset(part.Interface())
-		}
-		return nil
-	})
-	return encode(m)
+	}()
+	convert()
 }
 
-func holdsViewOnce(part proto.Message) bool {
-	switch part := part.(type) {
-	case *waE2E.Message:
-		return isViewOnce(part)
-	case interface{ GetViewOnce() bool }:
-		return part.GetViewOnce()
+// recoverEvent must be deferred. After a panic, it makes the batch one unsupported row in WhatsApp's own chat.
+func (r *Reader) recoverEvent(ctx context.Context, event any, batch *domain.Batch) {
+	if recover() == nil {
+		return
 	}
-	return false
+	r.client.Log.Errorf("Converting an event panicked")
+	name, at := strings.TrimPrefix(fmt.Sprintf("%T", event), "*events."), now()
+	b := r.begin(ctx)
+	b.add(origin{Key: domain.Key{Chat: whatsAppChat, ID: syntheticID(name, at.String())}, Time: at}, unsupported(name))
+	*batch = b.Batch
 }
 
-// encode cannot fail: WhatsApp's protobufs are proto2, whose strings hold any bytes, and missing fields are allowed.
-func encode(m proto.Message) []byte {
-	data, _ := proto.MarshalOptions{AllowPartial: true, Deterministic: true}.Marshal(m)
-	return data
+// Unreadable gives the unsupported row for a message that whatsmeow acknowledges and does not report.
+func (r *Reader) Unreadable(ctx context.Context, info *types.MessageInfo, name string) (domain.Batch, error) {
+	b := r.begin(ctx)
+	from := b.liveOrigin(info)
+	from.ID = cmp.Or(from.ID, syntheticID(name, from.Time.String()))
+	b.add(from, unsupported(shortName(name)))
+	return b.finish()
 }

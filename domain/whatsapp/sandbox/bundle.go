@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"compress/zlib"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/proto/waGroupHistory"
@@ -26,11 +25,7 @@ func (s *Server) bundle(m Message, r *record) (*waE2E.Message, error) {
 			Key: s.keyFor(entry, r.sender, r.mode), Message: entry.body, MessageTimestamp: new(uint64(entry.time.Unix())), PushName: &shared.PushName,
 		})
 	}
-	var packed bytes.Buffer
-	z := zlib.NewWriter(&packed)
-	must(z.Write(encode(&history)))
-	check(z.Close())
-	plain := packed.Bytes()
+	plain := deflate(encode(&history))
 	if m.Media != nil && m.Media.Data != nil {
 		plain = m.Media.Data
 	}

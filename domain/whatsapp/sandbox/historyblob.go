@@ -119,22 +119,19 @@ func (s *Server) announce(blob *hist.HistorySync, requestID string) {
 	if first := blob.Conversations; len(first) > 0 && len(first[0].Messages) > 0 && s.takeFault(OmitKey) != nil {
 		first[0].Messages[0].Message.Key = nil
 	}
-	var packed bytes.Buffer
-	z := must(zlib.NewWriterLevel(&packed, zlib.BestSpeed))
-	must(z.Write(must(proto.MarshalOptions{AllowPartial: true}.Marshal(blob))))
-	check(z.Close())
+	packed := deflate(must(proto.MarshalOptions{AllowPartial: true}.Marshal(blob)))
 	note := &waE2E.HistorySyncNotification{
 		SyncType: waE2E.HistorySyncType(blob.GetSyncType()).Enum(), ChunkOrder: blob.ChunkOrder, Progress: blob.Progress,
 	}
 	if s.opts.InlineBootstrap && blob.GetSyncType() == hist.HistorySync_INITIAL_BOOTSTRAP {
-		note.InitialHistBootstrapInlinePayload = packed.Bytes()
+		note.InitialHistBootstrapInlinePayload = packed
 	} else {
-		u := s.encryptMedia(historyMedia, packed.Bytes(), false)
+		u := s.encryptMedia(historyMedia, packed, false)
 		note.DirectPath = &u.path
 		note.MediaKey = u.key
 		note.FileSHA256 = u.hash
 		note.FileEncSHA256 = u.sealed
-		note.FileLength = new(uint64(packed.Len()))
+		note.FileLength = new(uint64(len(packed)))
 	}
 	s.counters["history blobs"]++
 	for _, conv := range blob.Conversations {
@@ -166,4 +163,12 @@ func (s *Server) announceAgain(id string) {
 		note.DirectPath, note.OriginalMessageID = new(s.host(&blob{data: uploaded.data})), &id
 		s.notifyHistory(note, "")
 	}
+}
+
+func deflate(data []byte) []byte {
+	var packed bytes.Buffer
+	z := must(zlib.NewWriterLevel(&packed, zlib.BestSpeed))
+	must(z.Write(data))
+	check(z.Close())
+	return packed.Bytes()
 }
