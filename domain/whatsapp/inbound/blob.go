@@ -83,31 +83,35 @@ type part struct {
 
 // parts decodes the messages in order, so a long conversation comes newest part first, as phones send it over several blobs.
 // The messages of one second stay in one part, since only their order there says which came first.
+// A part is valid until the next: its conversations are those of Head, which then lose their messages.
 func (b *Blob) parts() iter.Seq2[part, error] {
 	return func(yield func(part, error) bool) {
 		var p part
-		for i, head := range b.Head.Conversations {
-			current := p.add(head)
+		for i, conversation := range b.Head.Conversations {
 			var previous uint64
-			for _, encoded := range b.entries[i] {
+			for n, encoded := range b.entries[i] {
 				entry := &waHistorySync.HistorySyncMsg{}
 				if lenient.Unmarshal(encoded, entry) != nil {
 					yield(part{}, ErrMalformed)
 					return
 				}
 				second := entry.GetMessage().GetMessageTimestamp()
-				if p.isFull() && (len(current.Messages) == 0 || 0 < second && second < previous) {
-					if !yield(p.withoutLastIfEmpty(), nil) {
+				if p.isFull() && (n == 0 || 0 < second && second < previous) {
+					if n > 0 {
+						p.conversations = append(p.conversations, conversation)
+					}
+					if !yield(p, nil) {
 						return
 					}
-					p = part{continues: len(current.Messages) > 0}
-					current = p.add(head)
+					p.dropMessages()
+					p = part{continues: n > 0}
 				}
-				current.Messages = append(current.Messages, entry)
+				conversation.Messages = append(conversation.Messages, entry)
 				p.messages++
 				p.bytes += len(encoded)
 				previous = second
 			}
+			p.conversations = append(p.conversations, conversation)
 		}
 		p.isLast = true
 		yield(p, nil)
@@ -116,17 +120,8 @@ func (b *Blob) parts() iter.Seq2[part, error] {
 
 func (p *part) isFull() bool { return p.messages >= partMessages || p.bytes >= partBytes }
 
-// add starts a conversation with no messages, and returns it.
-func (p *part) add(head *waHistorySync.Conversation) *waHistorySync.Conversation {
-	conversation := proto.CloneOf(head)
-	p.conversations = append(p.conversations, conversation)
-	return conversation
-}
-
-// withoutLastIfEmpty leaves out a conversation whose messages are all in the next part.
-func (p *part) withoutLastIfEmpty() part {
-	if last := len(p.conversations) - 1; len(p.conversations[last].Messages) == 0 {
-		p.conversations = p.conversations[:last]
+func (p *part) dropMessages() {
+	for _, conversation := range p.conversations {
+		conversation.Messages = nil
 	}
-	return *p
 }
