@@ -18,10 +18,10 @@ import (
 
 const (
 	// partsAhead is how many converted parts of blobs may wait for the archive.
-	partsAhead = 4
+	partsAhead = 2
 	// commitMessages is how many messages may share a transaction. Each commit rewrites most of the
 	// index of IDs, whose order is random, however few messages it brings.
-	commitMessages = 20_000
+	commitMessages = 25_000
 )
 
 // refusalsPerRequest says when the phone is asked to upload a blob again: at its first failed download, and after each so many more.

@@ -11,7 +11,7 @@ import (
 
 // A part of a blob is full at either of these. The bytes are those of encoded messages, thumbnails included.
 const (
-	partMessages = 1_000
+	partMessages = 2_500
 	partBytes    = 2 << 20
 )
 

@@ -40,7 +40,7 @@ func messagesOf(parts []domain.Batch) (all []domain.Incoming) {
 
 func TestALargeBlobComesInPartsAndOnlyTheLastIsEvidence(t *testing.T) {
 	// The first conversation fills a part exactly, and the second takes three.
-	const first, second = 1000, 2500
+	const first, second = 2500, 5500
 	history := &waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{longConversation(group, first), longConversation(ana, second)}}
 	parts := newRig(t).historyParts(t, history)
 	same(t, len(parts), 4)
@@ -62,12 +62,12 @@ func TestALargeBlobComesInPartsAndOnlyTheLastIsEvidence(t *testing.T) {
 }
 
 func TestABlobThatIsDamagedHalfwayGivesNoEvidence(t *testing.T) {
-	encoded, err := proto.MarshalOptions{AllowPartial: true}.Marshal(&waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{longConversation(ana, 2500)}})
+	encoded, err := proto.MarshalOptions{AllowPartial: true}.Marshal(&waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{longConversation(ana, 5500)}})
 	check(t, err)
 	if _, err := inbound.ReadBlob(encoded[:len(encoded)/2]); !errors.Is(err, inbound.ErrMalformed) {
 		t.Errorf("half a blob gave %v", err)
 	}
-	encoded[bytes.Index(encoded, []byte("text 1500."))-1] = 0x7f // the text's length
+	encoded[bytes.Index(encoded, []byte("text 3500."))-1] = 0x7f // the text's length
 	parts, err := newRig(t).encodedHistory(encoded)
 	if !errors.Is(err, inbound.ErrMalformed) || len(parts) != 1 {
 		t.Fatalf("got %d parts and %v", len(parts), err)
