@@ -30,6 +30,3 @@ type Note struct{ domain.Advice }
 
 // MarshalJSON implements [json.Marshaler].
 func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.Hint) }
-
-// JSONSchemaAlias makes a Note a string in schemas.
-func (Note) JSONSchemaAlias() any { return "" }

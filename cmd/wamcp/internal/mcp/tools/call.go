@@ -59,7 +59,8 @@ type configCall struct {
 
 // call has every service, and is the only one with the ledger.
 type call struct {
-	exportCall
+	readCall
+	Exports *exports.Service
 	Media   *media.Library
 	Batches *media.Batches
 	Config  *config.Service
@@ -74,7 +75,7 @@ type call struct {
 
 func usesQuery(c call) readCall     { return c.readCall }
 func usesMedia(c call) mediaCall    { return mediaCall{c.readCall, c.Media, c.Batches} }
-func usesExports(c call) exportCall { return c.exportCall }
+func usesExports(c call) exportCall { return exportCall{c.readCall, c.Exports} }
 func usesConfig(c call) configCall  { return configCall{c.readCall, c.Config} }
 func usesLedger(c call) call        { return c }
 

@@ -45,3 +45,20 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 		t.Errorf("the row should keep its ID and say what was cut: %+v", got.Message)
 	}
 }
+
+func TestAPageCountsAdviceAsItIsWorded(t *testing.T) {
+	c := at(time.Now())
+	c.Command = "wamcp --profile " + strings.Repeat("a", 1000)
+	pg, err := c.page(paging{Limit: 500}, "question", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := make([]archive.Listed[any], 500)
+	for i := range rows {
+		rows[i].Item = domain.Advice{Remedies: []domain.Remedy{{Kind: domain.RunDoctor}}}
+	}
+	items, next := fill(pg, rows)
+	if size := sizeOf(c.voice().Result(items)); size > greatestBudget || size < greatestBudget/2 || next == "" {
+		t.Errorf("%d rows take %d bytes, and the cursor is %q", len(items), size, next)
+	}
+}

@@ -30,6 +30,13 @@ type getChatRequest struct {
 	AttachJSON   bool           `json:"attach_json,omitempty" jsonschema_description:"Embed the JSON in a pdf"`
 }
 
+func (getChatRequest) refine(s *schema) {
+	field := s.property("format")
+	for _, format := range exports.Formats {
+		field.Enum = append(field.Enum, string(format.Name))
+	}
+}
+
 func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports.LinkedReport, error) {
 	selector, err := request.selector()
 	if err != nil {

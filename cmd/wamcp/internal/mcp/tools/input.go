@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/invopop/jsonschema"
-
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -22,30 +20,30 @@ const maxRequest = 1 << 20
 type fields map[string]json.RawMessage
 
 // accept turns a call's arguments into a valid request with its defaults, or lists all that is wrong.
-func accept(schema *jsonschema.Schema, arguments json.RawMessage) (json.RawMessage, error) {
+func accept(rules *schema, arguments json.RawMessage) (json.RawMessage, error) {
 	if len(arguments) > maxRequest {
 		return nil, domain.Errorf(domain.TooLarge, "the request has %d bytes, and the limit is %d", len(arguments), maxRequest).WithHint("Send less.")
 	}
 	request, problems := unwrap(arguments)
 	for _, name := range slices.Sorted(maps.Keys(request)) {
-		rule, known := schema.Properties.Get(name)
-		if known {
-			request[name] = repair(name, request[name], rule)
+		rule := rules.property(name)
+		if rule != nil {
+			request[name] = repair(request[name], rule)
 		} else {
 			problems = append(problems, fmt.Sprintf("unknown field %q", text.Excerpt(name, 40)))
 		}
-		if !known || request[name] == nil {
+		if rule == nil || request[name] == nil {
 			delete(request, name)
 		}
 	}
 	var names []string
-	for name, rule := range schema.Properties.FromOldest() {
-		names = append(names, name)
-		if request[name] == nil && rule.Default != nil {
-			request[name], _ = json.Marshal(rule.Default) // it was written in a tag
+	for _, rule := range rules.properties {
+		names = append(names, rule.name)
+		if request[rule.name] == nil && rule.Default != nil {
+			request[rule.name] = rule.Default
 		}
 	}
-	problems = append(problems, violations(schema, request)...)
+	problems = append(problems, violations(rules, request)...)
 	if len(problems) == 0 {
 		return json.Marshal(request)
 	}
@@ -94,12 +92,12 @@ func object(data json.RawMessage) (fields, bool) {
 
 // repair undoes what hosts and models do to a value when its meaning is plain.
 // It returns nil for the null or "" that stands for an option not given.
-func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.RawMessage {
+func repair(value json.RawMessage, rule *property) json.RawMessage {
 	var text string
 	isText := json.Unmarshal(value, &text) == nil // null too
 	number, notNumber := strconv.ParseFloat(strings.Trim(string(value), `"`), 64)
 	switch {
-	case string(value) == "null", isText && text == "" && name != "value": // "" is a value for a setting
+	case string(value) == "null", isText && text == "" && rule.name != "value": // "" is a value for a setting
 		return nil
 	case rule.Type == "integer" && notNumber == nil && number == float64(int64(number)):
 		return strconv.AppendInt(nil, int64(number), 10)

@@ -39,7 +39,6 @@ type Answer struct {
 // even a panic, which would end the server.
 func (ts *Toolset) invoke(ctx context.Context, t *tool, arguments json.RawMessage, from *mcp.CallToolRequest, progress func(string)) (answer Answer) {
 	c := ts.services
-	defer answer.nameCommand(c.Command)
 	defer func() {
 		if r := recover(); r != nil {
 			ts.log.Error("a tool crashed", "tool", t.name, "stack", string(debug.Stack()))

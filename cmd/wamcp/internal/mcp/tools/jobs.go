@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
@@ -46,9 +45,10 @@ type jobsResult struct{ Value any }
 
 func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
 
-// JSONSchema has the fields of them all.
-func (jobsResult) JSONSchema() *jsonschema.Schema {
-	return unionSchema(importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{})
+func (r jobsResult) wrapped() any { return r.Value }
+
+func (jobsResult) variants() []any {
+	return []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}}
 }
 
 // jobOps has the handler of each op. With an ID, list means get.

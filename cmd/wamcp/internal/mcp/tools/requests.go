@@ -41,6 +41,14 @@ type messageFilter struct {
 	Query  string               `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words, \"a phrase\" or prefix*; blind to accents and case"`
 }
 
+func (messageFilter) refine(s *schema) {
+	types := &schema{Type: "string"}
+	for _, t := range domain.MessageTypes {
+		types.Enum = append(types.Enum, string(t))
+	}
+	s.property("types").items = types
+}
+
 func (f messageFilter) selection(chat string) query.Selection {
 	return query.Selection{Chat: chat, Sender: f.Sender, Period: f.Period, Types: f.Types, Query: f.Query}
 }

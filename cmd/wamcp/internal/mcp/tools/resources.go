@@ -44,6 +44,7 @@ func (ts *Toolset) addResources(server *mcp.Server) {
 
 // listResources adds the documents of the latest exports.
 func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesResult) error {
+	ctx, _ = ts.services.Policies.Begin(ctx) // without a policy, the service refuses
 	list.Cacheable = private
 	for report, err := range ts.services.Exports.Reports(ctx) {
 		if err != nil || len(list.Resources) == listedResources {
@@ -68,11 +69,13 @@ func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesRes
 }
 
 func (ts *Toolset) readResource(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	ctx, _ = ts.services.Policies.Begin(ctx) // without a policy, the service refuses
 	id, name, _ := strings.Cut(strings.TrimPrefix(request.Params.URI, exportURI), "/")
 	content, err := ts.services.Exports.Read(ctx, domain.ExportID(id), name)
 	if domain.HasCode(err, domain.NotFound) || errors.Is(err, fs.ErrNotExist) {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
-	} else if err != nil {
+	}
+	if err != nil {
 		known := ts.services.voice().Error(err)
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: string(known.Code) + ": " + known.Message + ". " + known.Hint}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
@@ -27,9 +26,9 @@ type sendMessageRequest struct {
 	ConfirmationText string          `json:"confirmation_text,omitempty" jsonschema_description:"confirmation_phrase, literally"`
 }
 
-// JSONSchemaExtend adds what follows from the ledger's table of kinds.
-func (sendMessageRequest) JSONSchemaExtend(schema *jsonschema.Schema) {
-	kindField := schema.Properties.Value("kind")
+// refine adds what follows from the ledger's table of kinds.
+func (sendMessageRequest) refine(s *schema) {
+	kindField := s.property("kind")
 	onMessage := []string{"reaction"} // the commonest comes first
 	for _, kind := range actions.Kinds() {
 		kindField.Enum = append(kindField.Enum, string(kind))
@@ -37,7 +36,7 @@ func (sendMessageRequest) JSONSchemaExtend(schema *jsonschema.Schema) {
 			onMessage = append(onMessage, string(kind))
 		}
 	}
-	schema.Properties.Value("message_id").Description = "For " + strings.Join(onMessage, ", ")
+	s.property("message_id").Description = "For " + strings.Join(onMessage, ", ")
 }
 
 func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {

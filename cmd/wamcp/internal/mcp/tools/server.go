@@ -57,7 +57,7 @@ func From(a *app.App) (*Toolset, error) {
 	reading := readCall{Query: a.Query, Policies: a.Policies, listSettings: a.Config.Effective, Command: a.Command, Sandbox: a.Sandbox, Now: a.Now}
 	return &Toolset{
 		services: call{
-			exportCall: exportCall{reading, a.Exports}, Media: a.Media, Batches: a.Batches, Config: a.Config,
+			readCall: reading, Exports: a.Exports, Media: a.Media, Batches: a.Batches, Config: a.Config,
 			Jobs: a.Jobs, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox, forms: newOpenForms(a.Ledger),
 		},
 		offered: slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return !rules.MaySend() && !t.scope.offersReading() }),
@@ -74,6 +74,14 @@ func Names() (names []string) {
 		names = append(names, t.name)
 	}
 	return names
+}
+
+// toolNamed returns nil if there is no such tool.
+func toolNamed(name string) *tool {
+	if i := slices.Index(Names(), name); i >= 0 {
+		return all[i]
+	}
+	return nil
 }
 
 // Server returns an MCP server for the tools and prompts.
@@ -119,15 +127,17 @@ func (ts *Toolset) identity() (title, note string) {
 	return "WhatsApp (" + name + ")", "WhatsApp profile: " + name + ". "
 }
 
-// withOutputSchemas adds them when the tools are listed. They are slow to make, and the SDK, given them, would parse them again.
+// withOutputSchemas adds them when the tools are listed, since the SDK would spend time on parsing them.
 func withOutputSchemas(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
 		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-			schemas := outputSchemasFor(request.(*mcp.ListToolsRequest).ClientInfo())
+			// Codex shows its model every output schema, and drops the tools that do not then fit in 10,000 tokens.
+			client := request.(*mcp.ListToolsRequest).ClientInfo()
+			flat := client != nil && strings.HasPrefix(client.Name, "codex")
 			for i, listed := range list.Tools {
 				list.Tools[i] = new(*listed)
-				list.Tools[i].OutputSchema = schemas[listed.Name]
+				list.Tools[i].OutputSchema = toolNamed(listed.Name).outputSchema(flat)
 			}
 		}
 		return result, err
@@ -148,10 +158,9 @@ func notifier(ctx context.Context, request *mcp.CallToolRequest) func(string) {
 
 // Call runs a tool as a client would. The name may lack its whatsapp_ prefix.
 func (ts *Toolset) Call(ctx context.Context, name string, arguments json.RawMessage, progress func(string)) Answer {
-	name = "whatsapp_" + strings.TrimPrefix(name, "whatsapp_")
-	i := slices.Index(Names(), name)
-	if i < 0 {
+	t := toolNamed("whatsapp_" + strings.TrimPrefix(name, "whatsapp_"))
+	if t == nil {
 		return ts.services.failure(domain.Errorf(domain.InvalidRequest, "there is no such tool").WithHint("The tools are: %s.", strings.Join(Names(), ", ")))
 	}
-	return ts.invoke(ctx, all[i], arguments, nil, progress)
+	return ts.invoke(ctx, t, arguments, nil, progress)
 }

@@ -10,12 +10,6 @@ import (
 	"wamcp/media"
 )
 
-// oneOf is a result that is encoded as the value that it wraps.
-type oneOf interface{ wrapped() any }
-
-func (r jobsResult) wrapped() any { return r.Value }
-func (r sendResult) wrapped() any { return r.Value }
-
 // contentOf finds the chats whose content a result holds, once it has been cut to fit. It goes by reflection, so
 // that no tool can forget to say: a message's ID anywhere counts as that message, unless its type is known to be empty.
 func contentOf(result any) shown.Content {

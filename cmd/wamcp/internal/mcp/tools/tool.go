@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
@@ -57,8 +56,9 @@ func (s scope) check(remote Remote, request any) error {
 
 type tool struct {
 	spec
-	request, result reflect.Type
-	requestSchema   func() *jsonschema.Schema
+	// These are the types of the handler.
+	services, request, result reflect.Type
+	requestSchema             func() *schema
 	// parse repairs and checks a call's arguments, and returns the request that run takes.
 	parse func(arguments json.RawMessage) (any, error)
 	run   func(ctx context.Context, c call, request any) (any, error)
@@ -67,8 +67,8 @@ type tool struct {
 // define makes a tool of a handler, which gets only the services that uses picks.
 // The tags on Request give the rules and defaults that it can count on.
 func define[Call, Request, Result any](s spec, uses func(call) Call, handle func(context.Context, Call, Request) (Result, error)) *tool {
-	t := &tool{spec: s, request: reflect.TypeFor[Request](), result: reflect.TypeFor[Result]()}
-	t.requestSchema = sync.OnceValue(func() *jsonschema.Schema { return requestSchema(t.request) })
+	t := &tool{spec: s, services: reflect.TypeFor[Call](), request: reflect.TypeFor[Request](), result: reflect.TypeFor[Result]()}
+	t.requestSchema = sync.OnceValue(func() *schema { return requestSchema(t.request) })
 	t.parse = func(arguments json.RawMessage) (any, error) {
 		checked, err := accept(t.requestSchema(), arguments)
 		if err != nil {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/invopop/jsonschema"
-
 	"wamcp/actions"
 	"wamcp/domain"
 )
@@ -23,9 +21,8 @@ type UploadLink struct {
 type sendResult struct{ Value any }
 
 func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
-
-// JSONSchema has the fields of both.
-func (sendResult) JSONSchema() *jsonschema.Schema { return unionSchema(actions.Action{}, UploadLink{}) }
+func (r sendResult) wrapped() any                 { return r.Value }
+func (sendResult) variants() []any                { return []any{actions.Action{}, UploadLink{}} }
 
 func uploadLink(ctx context.Context, c call, request sendMessageRequest) (link UploadLink, err error) {
 	rules, err := c.Policies.For(ctx)

@@ -8,36 +8,35 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/invopop/jsonschema"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
 	"wamcp/domain/text"
 )
 
-// violations lists how a request breaks its schema. It knows only the keywords that requests use, which a test checks:
-// a general validator would add milliseconds to every start.
-func violations(schema *jsonschema.Schema, request fields) (problems []string) {
-	for _, name := range schema.Required {
+// violations lists how a request with no unknown field breaks its schema.
+func violations(rules *schema, request fields) (problems []string) {
+	for _, name := range rules.Required {
 		if request[name] == nil {
 			problems = append(problems, fmt.Sprintf("request: missing property '%s'", name))
 		}
 	}
 	for name, value := range request {
-		problems = append(problems, checkValue("request."+name, schema.Properties.Value(name), value)...)
+		problems = append(problems, checkValue("request."+name, &rules.property(name).schema, value)...)
 	}
 	slices.Sort(problems)
 	return problems
 }
 
-func checkValue(place string, rule *jsonschema.Schema, value json.RawMessage) (problems []string) {
+func checkValue(place string, rule *schema, value json.RawMessage) (problems []string) {
 	refuse := func(format string, args ...any) {
 		problem := message.NewPrinter(language.English).Sprintf(format, args...)
 		problems = append(problems, place+": "+text.Excerpt(problem, 300))
 	}
 	got := typeOf(value)
 	number, _ := json.Number(value).Float64() // one that is too large becomes infinite
-	if isInteger := got == "number" && number == math.Trunc(number); got != rule.Type && (rule.Type != "integer" || !isInteger) {
+	isInteger := got == "number" && number == math.Trunc(number)
+	if got != rule.Type && (rule.Type != "integer" || !isInteger) {
 		refuse("got %s, want %s", got, rule.Type)
 		return problems
 	}
@@ -45,11 +44,11 @@ func checkValue(place string, rule *jsonschema.Schema, value json.RawMessage) (p
 	case "string":
 		var s string
 		_ = json.Unmarshal(value, &s) // its type is known
-		if length := uint64(utf8.RuneCountInString(s)); rule.MaxLength != nil && length > *rule.MaxLength {
-			refuse("maxLength: got %d, want %d", length, *rule.MaxLength)
+		if length := utf8.RuneCountInString(s); rule.MaxLength > 0 && length > rule.MaxLength {
+			refuse("maxLength: got %d, want %d", length, rule.MaxLength)
 		}
-		if rule.Enum != nil && !slices.Contains(rule.Enum, any(s)) {
-			refuse("value must be one of %s", quoteAll(rule.Enum))
+		if rule.Enum != nil && !slices.Contains(rule.Enum, s) {
+			refuse("value must be one of '%s'", strings.Join(rule.Enum, "', '"))
 		}
 	case "number":
 		if least, err := rule.Minimum.Float64(); err == nil && number < least {
@@ -61,11 +60,11 @@ func checkValue(place string, rule *jsonschema.Schema, value json.RawMessage) (p
 	case "array":
 		var items []json.RawMessage
 		_ = json.Unmarshal(value, &items) // its type is known
-		if rule.MaxItems != nil && uint64(len(items)) > *rule.MaxItems {
-			refuse("maxItems: got %d, want %d", len(items), *rule.MaxItems)
+		if rule.MaxItems > 0 && len(items) > rule.MaxItems {
+			refuse("maxItems: got %d, want %d", len(items), rule.MaxItems)
 		}
 		for i, item := range items {
-			problems = append(problems, checkValue(fmt.Sprintf("%s.%d", place, i), rule.Items, item)...)
+			problems = append(problems, checkValue(fmt.Sprintf("%s.%d", place, i), rule.items, item)...)
 		}
 	}
 	return problems
@@ -86,12 +85,4 @@ func typeOf(value json.RawMessage) string {
 		return "null"
 	}
 	return "number"
-}
-
-func quoteAll(values []any) string {
-	var quoted []string
-	for _, value := range values {
-		quoted = append(quoted, fmt.Sprintf("'%s'", value))
-	}
-	return strings.Join(quoted, ", ")
 }
