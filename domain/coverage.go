@@ -5,12 +5,12 @@ import (
 	"time"
 )
 
-// Coverage says how much of what was asked for an answer can vouch for.
+// Coverage says how much of what was asked for is known to be in an answer.
 type Coverage struct {
 	// Complete is true only on evidence that nothing in the period is missing.
 	Complete   bool       `json:"complete"`
 	StopReason StopReason `json:"stop_reason"`
-	// From and To bound the part of the period that the answer speaks for.
+	// From and To bound the part of the period that the answer covers.
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`
 	// SyncedAt is the last moment at which the archive was known to be caught up.
@@ -76,10 +76,10 @@ const (
 	GapNotFetched   GapCause = "not_fetched"      // the phone has not been asked for this stretch
 	GapPruned       GapCause = "pruned"           // the owner removed messages from the archive
 	GapStatuses     GapCause = "statuses_dropped" // a release that dropped some statuses was receiving
-	GapOutsideFiles GapCause = "outside_files"    // no imported file speaks for this stretch
+	GapOutsideFiles GapCause = "outside_files"    // no imported file covers this stretch
 )
 
-// ImportedSpan is the stretch that one imported file speaks for.
+// ImportedSpan is the stretch that one imported file covers.
 type ImportedSpan struct {
 	From     time.Time `json:"from"`
 	To       time.Time `json:"to"`

@@ -28,7 +28,7 @@ func callCommand(g *globals) *cobra.Command {
 			opts := g.options(cmd)
 			opts.Offline = offline
 			return g.run(cmd, opts, app.Connected, func(a *app.App) error {
-				answer, err := callToTheEnd(cmd, a, args[0], request)
+				answer, err := callAndWait(cmd, a, args[0], request)
 				if err == nil {
 					err = printJSON(cmd.OutOrStdout(), answer.JSON)
 				}
@@ -53,8 +53,8 @@ func requestArgument(cmd *cobra.Command, args []string) (json.RawMessage, error)
 	return json.RawMessage(args[0]), nil
 }
 
-// callToTheEnd also waits for a job that this process runs, which would otherwise stop with it.
-func callToTheEnd(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
+// callAndWait also waits for a job that this process runs, which would otherwise stop with it.
+func callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
 	toolset, err := tools.From(a)
 	if err != nil {
 		return tools.Answer{}, err
@@ -62,7 +62,8 @@ func callToTheEnd(cmd *cobra.Command, a *app.App, tool string, request json.RawM
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()
 	ctx := cmd.Context()
-	for answer := toolset.Call(ctx, tool, request, line.show); ; {
+	answer := toolset.Call(ctx, tool, request, line.show)
+	for {
 		var job struct {
 			ID     domain.JobID `json:"job_id"`
 			Status jobs.Status  `json:"status"`

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,14 @@ func version() string {
 	return release
 }
 
+// delayCollection keeps the garbage collector from running twice while a server starts, which would slow its first answer.
+func delayCollection() {
+	percent := debug.SetGCPercent(300)
+	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(percent) })
+}
+
 func main() {
+	delayCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	// A client that closes our output must not kill a send in mid-flight.

@@ -61,7 +61,7 @@ func listedID(r *archive.Reader, key, selector string) (string, error) {
 	return string(chat.ID), err
 }
 
-// Effective lists every setting, or the one named, with what an empty zone or country comes to.
+// Effective lists every setting, or the one named, with the zone and the country in use in place of empty ones.
 func (s *Service) Effective(ctx context.Context, key string) ([]settings.Setting, error) {
 	rules, err := s.gate.Policy(ctx)
 	if err != nil {

@@ -12,21 +12,21 @@ import (
 )
 
 const (
-	// anchorChoice is how many of the oldest messages are considered as anchors, and anchorTries how many are tried.
-	anchorChoice = 20
-	anchorTries  = 2
-	syncPoll     = 100 * time.Millisecond
-	// awakePatience is how long a phone that has just answered gets for a request that it may not understand.
-	awakePatience = 5 * time.Second
+	// maxAnchors is how many of the oldest messages are considered as anchors, and anchorTries how many are tried.
+	maxAnchors  = 20
+	anchorTries = 2
+	syncPoll    = 100 * time.Millisecond
+	// retryTimeout is how long a phone that has just answered gets for a request that it may not understand.
+	retryTimeout = 5 * time.Second
 )
 
 // Request says how far back a chat is wanted.
 type Request struct {
 	Chat   domain.ChatID
 	Period domain.Period
-	// Enough is the number of newest messages beyond which no more are needed.
+	// Enough stops the backfill once the period has this many messages without a hole.
 	Enough int
-	// Progress is told, after each page, how many messages of the period there are and how far back they go.
+	// Progress is called after each page with how many messages of the period there are and how far back they go.
 	Progress func(messages int, reached time.Time)
 }
 
@@ -37,20 +37,21 @@ func (s *Service) Backfill(ctx context.Context, request Request) (domain.StopRea
 	if err != nil {
 		return "", err
 	}
-	b := backfill{Request: request, Service: s, patience: rules.BackfillTimeout, before: archive.AllTime.Stop}
-	var obstacle domain.StopReason
+	b := backfill{Request: request, Service: s, timeout: rules.BackfillTimeout, before: archive.AllTime.Stop}
+	var gaveUp domain.StopReason
 	for {
-		next, err := b.survey(ctx)
+		next, err := b.nextTarget(ctx)
 		if err != nil || next == nil {
-			return obstacle, err
+			return gaveUp, err
 		}
 		switch reason, err := b.fetchPage(ctx, next); {
 		case domain.HasCode(err, domain.Offline), domain.HasCode(err, domain.NotLinked):
 			return domain.StoppedOffline, nil
 		case err != nil:
-			return obstacle, err
-		case reason == domain.NoAnchor:
-			obstacle, b.before = reason, next.Start // an older hole may have one
+			return gaveUp, err
+		case reason == domain.NoAnchor: // an older hole may have one
+			gaveUp = reason
+			b.before = next.Start
 		case reason != "":
 			return reason, nil
 		}
@@ -60,32 +61,32 @@ func (s *Service) Backfill(ctx context.Context, request Request) (domain.StopRea
 type backfill struct {
 	Request
 	*Service
-	patience time.Duration
-	// before is the second from which holes have been given up.
+	timeout time.Duration
+	// before is a Unix second. Holes that end after it have been given up.
 	before int64
-	// answersTo is the address that the phone last answered for.
-	answersTo domain.Address
+	// lastAddress is the address that the phone last answered for.
+	lastAddress domain.Address
 	// synced and syncedAt are the first sync's progress when it last moved.
 	synced   int
 	syncedAt time.Time
 }
 
-// edge is the newest hole that is left, with the means to shrink it.
-type edge struct {
+// target is the newest hole that is left, with what is needed to ask the phone for it.
+type target struct {
 	span
 	anchors   []domain.Anchor
 	addresses []domain.Address
 	sync      domain.Sync
 }
 
-// survey returns nil when nothing is left to ask for.
-func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
+// nextTarget returns nil when nothing is left to ask for.
+func (b *backfill) nextTarget(ctx context.Context) (next *target, err error) {
 	err = b.gate.Read(ctx, func(r *archive.Reader) error {
 		evidence, err := r.Evidence(b.Chat, b.Period)
 		if err != nil || evidence.FilesOnly {
 			return err
 		}
-		// What came after the last catch-up is in WhatsApp's queue, not a matter for the phone.
+		// What came after the last catch-up is in WhatsApp's queue, so the phone is not asked for it.
 		at := caughtUpAt(b.now()).afterLinking(r)
 		left := slices.DeleteFunc(holes(evidence, wanted(b.Period, at), at), func(h hole) bool {
 			return h.Stop > b.before || h.Stop <= r.KeptFrom().Unix()
@@ -100,8 +101,8 @@ func (b *backfill) survey(ctx context.Context) (next *edge, err error) {
 			return err
 		}
 		b.Progress(run.Count, reached)
-		next = &edge{span: newest, sync: evidence.Sync}
-		next.anchors, next.addresses, err = r.Anchors(b.Chat, newest.Stop-1, anchorChoice)
+		next = &target{span: newest, sync: evidence.Sync}
+		next.anchors, next.addresses, err = r.Anchors(b.Chat, newest.Stop-1, maxAnchors)
 		return err
 	})
 	return next, err
@@ -112,11 +113,11 @@ func (b *backfill) awaitsSync(sync domain.Sync) bool {
 	if b.syncedAt.IsZero() || sync.Done != b.synced {
 		b.synced, b.syncedAt = sync.Done, time.Now()
 	}
-	return sync.Pending > 0 && time.Since(b.syncedAt) < b.patience
+	return sync.Pending > 0 && time.Since(b.syncedAt) < b.timeout
 }
 
 // fetchPage tries anchors and addresses until the archive reaches further back, or leaves that to a sync under way.
-func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason, error) {
+func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReason, error) {
 	if err := b.connection.Ready(ctx); err != nil {
 		return "", err
 	}
@@ -129,27 +130,27 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 	// answered holds the addresses for which the phone has answered with nothing new.
 	var answered []domain.Address
 	for _, anchor := range b.attempts(from) {
-		request := connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Timeout: b.patience}
+		request := connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Timeout: b.timeout}
 		if anchor.ID == "" && !slices.Contains(answered, anchor.Chat) {
 			continue
 		}
 		if anchor.ID == "" || len(answered) > 0 && !slices.Contains(answered, anchor.Chat) {
-			request.Timeout = min(b.patience, awakePatience)
+			request.Timeout = min(b.timeout, retryTimeout)
 		}
 		answer, err := b.connection.AskHistory(ctx, request)
 		if err != nil {
 			return "", err
 		}
-		now, err := b.survey(ctx)
+		after, err := b.nextTarget(ctx)
 		switch {
 		case err != nil:
 			return "", err
-		case now == nil:
+		case after == nil:
 			return "", nil
 		case answer == connection.Denied:
 			return domain.PhoneDenied, nil
-		case now.Stop < from.Stop || len(now.anchors) > 0 && now.anchors[0].ID != from.anchors[0].ID:
-			b.answersTo = anchor.Chat
+		case after.Stop < from.Stop || len(after.anchors) > 0 && after.anchors[0].ID != from.anchors[0].ID:
+			b.lastAddress = anchor.Chat
 			return "", nil
 		case answer == connection.Answered:
 			answered = append(answered, anchor.Chat)
@@ -162,13 +163,13 @@ func (b *backfill) fetchPage(ctx context.Context, from *edge) (domain.StopReason
 // linked device sent, whose IDs start with 3EB0, and to know a chat by only one of its addresses.
 //
 // An empty answer proves nothing, so the start of a chat is found from the second anchor: a phone that has
-// nothing older answers it with the first message and "no more". If there is one message, a place after it serves.
-func (b *backfill) attempts(from *edge) (all []domain.Anchor) {
+// nothing older answers it with the first message and "no more". If there is only one message, an anchor with no ID just after it is the second.
+func (b *backfill) attempts(from *target) (all []domain.Anchor) {
 	anchors := preferring(from.anchors, func(a domain.Anchor) bool { return !strings.HasPrefix(a.ID, "3EB0") })
 	if len(anchors) == 1 {
 		anchors = append(anchors, domain.Anchor{Time: anchors[0].Time.Add(time.Second)})
 	}
-	addresses := preferring(from.addresses, func(a domain.Address) bool { return a == b.answersTo })
+	addresses := preferring(from.addresses, func(a domain.Address) bool { return a == b.lastAddress })
 	for _, anchor := range anchors[:min(len(anchors), anchorTries)] {
 		for _, anchor.Chat = range addresses {
 			all = append(all, anchor)

@@ -21,20 +21,19 @@ type hole struct {
 	cause domain.GapCause
 }
 
-// Coverage judges what a snapshot holds of a chat, or of all chats given no ID, in a period.
-// kinds narrows "all chats".
+// Coverage says how complete a snapshot is for a period, in one chat or, given no ID, in all chats of the given kinds.
 func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
 	evidence, err := r.Evidence(chat, period, kinds...)
 	if err != nil {
 		return domain.Coverage{}, err
 	}
 	at = at.afterLinking(r)
-	coverage := judge(evidence, period, at, r.Zone())
+	coverage := summarize(evidence, period, at, r.Zone())
 	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
 		return upToRetention(coverage, r.KeptFrom().In(r.Zone())), nil
 	}
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
-		// What came after the last catch-up is lacking in all chats alike.
+		// The time since the last catch-up is left out, since every chat lacks it.
 		at = caughtUpAt(at.Now)
 		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
 		var rest []span
@@ -84,7 +83,7 @@ func holes(e archive.Evidence, want span, at Moment) (all []hole) {
 			all = append(all, hole{s, causeOf(away, live, e)})
 		}
 	}
-	// Only a connection speaks for the present. Other evidence seems to if the computer's clock is behind.
+	// Only a caught-up connection covers the present. Other evidence can seem to, if the computer's clock is behind.
 	present := span{Start: at.Now.Unix(), Stop: at.Now.Unix() + 1}
 	holdsPresent := want.Start <= present.Start && want.Stop == present.Stop
 	if holdsPresent && !at.current && !e.FilesOnly && (len(all) == 0 || all[len(all)-1].Stop < present.Stop) {
@@ -110,7 +109,7 @@ func causeOf(away span, live []span, e archive.Evidence) domain.GapCause {
 	return domain.GapNotFetched
 }
 
-func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Location) domain.Coverage {
+func summarize(e archive.Evidence, period domain.Period, at Moment, zone *time.Location) domain.Coverage {
 	local := func(second int64) time.Time {
 		if second == archive.AllTime.Start {
 			return time.Time{}
@@ -127,6 +126,9 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 		recorded := slices.MaxFunc(e.Live, func(a, b span) int { return cmp.Compare(a.Stop, b.Stop) }).Stop
 		c.SyncedAt = local(min(max(recorded, at.SyncedAt.Unix()), at.Now.Unix()))
 	}
+	addGap := func(s span, cause domain.GapCause) {
+		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: cause})
+	}
 	covered := want
 	for _, h := range lacking {
 		switch {
@@ -138,7 +140,7 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 		case h.Stop == want.Stop:
 			covered.Stop = h.Start
 		}
-		c.Gaps = append(c.Gaps, domain.Gap{From: local(h.Start), To: local(h.Stop), Cause: h.cause})
+		addGap(h.span, h.cause)
 	}
 	if covered.Start < covered.Stop {
 		c.From, c.To = local(covered.Start), local(covered.Stop)
@@ -148,15 +150,15 @@ func judge(e archive.Evidence, period domain.Period, at Moment, zone *time.Locat
 		}
 	}
 	for _, second := range slices.Compact(e.Undecrypted) {
-		c.Gaps = append(c.Gaps, domain.Gap{From: local(second), To: local(second + 1), Cause: domain.GapUndecrypted})
+		addGap(span{Start: second, Stop: second + 1}, domain.GapUndecrypted)
 	}
 	for _, s := range union(e.Pruned) {
-		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapPruned})
+		addGap(s, domain.GapPruned)
 	}
 	for _, s := range e.StatusesDropped {
-		c.Gaps = append(c.Gaps, domain.Gap{From: local(s.Start), To: local(s.Stop), Cause: domain.GapStatuses})
+		addGap(s, domain.GapStatuses)
 	}
-	c.Gaps = shorten(c.Gaps)
+	c.Gaps = limitGaps(c.Gaps)
 	return c
 }
 
@@ -179,8 +181,8 @@ func stopReason(e archive.Evidence, want span, lacking []hole) domain.StopReason
 	return domain.PeriodCovered
 }
 
-// shorten sorts gaps and widens the oldest until few enough are left.
-func shorten(gaps []domain.Gap) []domain.Gap {
+// limitGaps sorts gaps and widens the oldest until few enough are left.
+func limitGaps(gaps []domain.Gap) []domain.Gap {
 	slices.SortStableFunc(gaps, func(a, b domain.Gap) int { return a.From.Compare(b.From) })
 	excess := len(gaps) - maxGaps
 	if excess <= 0 {
@@ -191,8 +193,8 @@ func shorten(gaps []domain.Gap) []domain.Gap {
 	return gaps[excess:]
 }
 
-// Freshness is the coverage of an answer about how all chats stand now. It speaks for the time
-// since the account was linked, when the phone told how they stood then, if all that has come.
+// Freshness is the coverage of an answer about how all chats stand now. At linking the phone sends
+// the state of every chat. Once all of that has arrived, only the time since the link needs evidence.
 func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
 	var since domain.Period
 	if r.Sync().NamesEveryChat() && r.GroupsListed() {

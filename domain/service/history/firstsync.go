@@ -8,8 +8,8 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// midStream is how long the phone may pause while it says that more is coming.
-const midStream = 2 * time.Minute
+// maxPause is how long the phone may pause while it says that more is coming.
+const maxPause = 2 * time.Minute
 
 // SyncProgress is how far the first sync has got.
 type SyncProgress struct {
@@ -45,7 +45,7 @@ func (s *Service) FollowSync(ctx context.Context, quiet time.Duration, show func
 		switch {
 		case report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable:
 			return last, report.Err()
-		case time.Since(moved) > midStream, !expectsMore && time.Since(moved) > quiet:
+		case time.Since(moved) > maxPause, !expectsMore && time.Since(moved) > quiet:
 			return last, report.Err()
 		}
 		if err := pause(ctx); err != nil {

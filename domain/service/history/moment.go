@@ -9,9 +9,9 @@ import (
 	"wamcp/domain/whatsapp/connection"
 )
 
-// readPatience is how long a read waits for a connection being made, and then for what is being stored,
+// catchUpTimeout is how long a read waits for a connection being made, and then for what is being stored,
 // rather than answer from a stale archive.
-const readPatience = 4 * time.Second
+const catchUpTimeout = 4 * time.Second
 
 // Moment is when a question is asked, and up to when the connection had stored all that WhatsApp sent.
 // Take it before the snapshot that answers the question.
@@ -48,18 +48,18 @@ func (s *Service) MomentOf(ctx context.Context, state domain.State, wait connect
 	return at
 }
 
-// Read is [archive.Gate.Read] for answers that state their coverage. During the first sync it answers at once, and in part.
+// Read waits briefly for the archive to catch up, and then reads it under the policy. During the first sync it does not wait.
 func (s *Service) Read(ctx context.Context, read func(*archive.Reader, Moment) error) error {
-	return s.readAfter(ctx, connection.Wait{Timeout: readPatience}, read)
+	return s.readAfter(ctx, connection.Wait{Timeout: catchUpTimeout}, read)
 }
 
-// ReadAfterSync is [Read] for work that is not waited for call by call, such as an export.
+// ReadAfterSync is [Service.Read] for a job, such as an export. It waits a little during the first sync too.
 func (s *Service) ReadAfterSync(ctx context.Context, read func(*archive.Reader, Moment) error) error {
-	return s.readAfter(ctx, connection.Wait{Timeout: readPatience, InFirstSync: true}, read)
+	return s.readAfter(ctx, connection.Wait{Timeout: catchUpTimeout, InFirstSync: true}, read)
 }
 
 func (s *Service) readAfter(ctx context.Context, wait connection.Wait, read func(*archive.Reader, Moment) error) error {
-	report, err := s.connection.Await(ctx, readPatience)
+	report, err := s.connection.Await(ctx, catchUpTimeout)
 	if err != nil {
 		return err
 	}

@@ -10,19 +10,21 @@ import (
 
 // stopsAtRetention reports whether some of want is lacking from before keptFrom, and none that the phone could still give.
 func stopsAtRetention(e archive.Evidence, want span, at Moment, keptFrom time.Time) bool {
-	edge := keptFrom.Unix()
-	if want.Start >= edge {
+	limit := keptFrom.Unix()
+	if want.Start >= limit {
 		return false
 	}
 	if lacking := holes(e, want, at); len(lacking) > 0 {
-		return lacking[len(lacking)-1].Stop <= edge
+		return lacking[len(lacking)-1].Stop <= limit
 	}
-	return slices.ContainsFunc(e.Pruned, func(s span) bool { return s.Start < edge })
+	return slices.ContainsFunc(e.Pruned, func(s span) bool { return s.Start < limit })
 }
 
-// upToRetention has c speak only for what is kept.
+// upToRetention narrows c to the time from which messages are kept.
 func upToRetention(c domain.Coverage, keptFrom time.Time) domain.Coverage {
-	if c.StopReason, c.From = domain.PastRetention, keptFrom; !c.To.After(keptFrom) {
+	c.StopReason = domain.PastRetention
+	c.From = keptFrom
+	if !c.To.After(keptFrom) {
 		c.From, c.To = time.Time{}, time.Time{}
 	}
 	return c

@@ -21,7 +21,7 @@ func union(spans []span) (joined []span) {
 	return joined
 }
 
-// appendWithout adds to rest the parts of whole that none of the spans holds, oldest first, as the spans must be.
+// appendWithout adds to rest the parts of whole that none of the spans holds. The spans must be sorted by their start.
 func appendWithout(rest []span, whole span, spans []span) []span {
 	for _, s := range spans {
 		if stop := min(s.Start, whole.Stop); whole.Start < stop {

@@ -19,7 +19,7 @@ type ChatPage struct {
 	domain.Advice
 }
 
-// Chats lists the chats that filter selects. Its period and its place come from period and w.
+// Chats lists the chats that filter selects. It fills in the filter's Period, After and Limit.
 func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period string, w *Walk, take func(ChatPage)) error {
 	if filter.View == archive.Digest && period == "" {
 		period = "últimas 24 horas"
@@ -32,7 +32,9 @@ func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period s
 	if page.Period, err = rules.Period(period, w.start()); err != nil {
 		return err
 	}
-	filter.Period, filter.After, filter.Limit = page.Period, w.Position, w.Limit+1
+	filter.Period = page.Period
+	filter.After = w.Position
+	filter.Limit = w.Limit + 1
 	if filter.Kind == domain.ChannelChat && !w.Continued {
 		if err := s.cfg.Connection.LoadChannels(ctx); err != nil {
 			page.Hint = "Followed channels with no post in the archive may be missing: " + domain.AsError(err).Message

@@ -38,7 +38,8 @@ func (s *Service) Contact(ctx context.Context, selector string) (contact Contact
 			return contact, err
 		}
 		if selector == "" {
-			contact.Phone, contact.PlainName, contact.NameSource = spellings[0], spellings[0], domain.NumberAsName
+			contact.Phone, contact.PlainName = spellings[0], spellings[0]
+			contact.NameSource = domain.NumberAsName
 			contact.OnWhatsApp = new(false)
 			return contact, nil
 		}

@@ -29,7 +29,7 @@ type Status struct {
 	ArchiveGone bool `json:"-"`
 	// GroupsListed is set once WhatsApp has given the list of groups.
 	GroupsListed bool `json:"-"`
-	// Next is what to do about State.
+	// Next is the advice for State.
 	Next domain.Advice `json:"-"`
 }
 
@@ -86,7 +86,8 @@ func (status *Status) read(r *archive.Reader, at history.Moment) {
 		status.Timelock = &Timelock{Until: lock.Until.In(zone)}
 	}
 	if status.Connection == domain.Connected && status.Problem == "" && r.StateDamaged() {
-		status.Problem, status.Next = domain.StateDamagedProblem, domain.Advice{Hint: domain.StateDamagedAdvice}
+		status.Problem = domain.StateDamagedProblem
+		status.Next = domain.Advice{Hint: domain.StateDamagedAdvice}
 	}
 }
 

@@ -17,7 +17,7 @@ func sizeOf(value any) int {
 	return len(encoded) + (count('"')+count('\\')+1)/2 + 5*(count('<')+count('>')+count('&'))
 }
 
-// cut is how much is kept of each text, in characters, of each list of reactions or voters, and of any other list.
+// cut is how much is kept: characters of each text, people of each list of reactions or voters, and items of any other list.
 type cut struct{ text, people, items int }
 
 // cuts go from the mildest to one that leaves any row small enough for a page.
@@ -97,7 +97,7 @@ func (c cut) list(v reflect.Value) (changed bool) {
 	return changed
 }
 
-// message also marks what it cuts.
+// message cuts a message, and sets the fields that say so.
 func (c cut) message(m *domain.Message) bool {
 	transcript, reactions := m.Transcript, len(m.Reactions)
 	changed := c.fields(reflect.ValueOf(m).Elem())

@@ -38,7 +38,7 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 	result.Messages, result.NextCursor = fill(pg, []archive.Listed[query.Hit]{{Item: row}, {Item: row}})
 	result.Hint = pg.hint(changedHint)
 	got := result.Messages[0]
-	if size := sizeOf(result); size > greatestBudget || len(got.Before)+len(got.After) != 20 || len(result.Coverage.Gaps) != 20 {
+	if size := sizeOf(result); size > maxBudget || len(got.Before)+len(got.After) != 20 || len(result.Coverage.Gaps) != 20 {
 		t.Errorf("%d bytes, with %d and %d neighbours and %d gaps", size, len(got.Before), len(got.After), len(result.Coverage.Gaps))
 	}
 	if got.ID != "m_000000000000" || !got.Truncated || !got.TranscriptTruncated || got.MoreReactions != 30 {
@@ -58,7 +58,7 @@ func TestAPageCountsAdviceAsItIsWorded(t *testing.T) {
 		rows[i].Item = domain.Advice{Remedies: []domain.Remedy{{Kind: domain.RunDoctor}}}
 	}
 	items, next := fill(pg, rows)
-	if size := sizeOf(c.voice().Result(items)); size > greatestBudget || size < greatestBudget/2 || next == "" {
+	if size := sizeOf(c.voice().Result(items)); size > maxBudget || size < maxBudget/2 || next == "" {
 		t.Errorf("%d rows take %d bytes, and the cursor is %q", len(items), size, next)
 	}
 }

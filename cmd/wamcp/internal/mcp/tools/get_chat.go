@@ -50,6 +50,6 @@ func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports
 	if err != nil {
 		return exports.LinkedReport{}, err
 	}
-	report, err := c.Exports.Wait(ctx, id, patience, c.showProgress)
+	report, err := c.Exports.Wait(ctx, id, waitTimeout, c.showProgress)
 	return report.WithLinks(c.remote), err
 }

@@ -29,7 +29,7 @@ type getMediaResult struct {
 func (r getMediaResult) pictures() [][]byte { return r.jpegs }
 
 func getMedia(ctx context.Context, c mediaCall, request getMediaRequest) (result getMediaResult, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	if c.remote != nil {
 		result.URL = c.remote.MediaURL(request.MessageID)

@@ -13,8 +13,8 @@ var getMessageTool = define(spec{
 		"A missing receipt means unknown, not unread.",
 }, usesQuery, getMessage)
 
-// neighbourText is shared by all the messages that come with the one asked for.
-const neighbourText = 8_000
+// contextText is shared by all the messages that come with the one asked for.
+const contextText = 8_000
 
 type getMessageRequest struct {
 	MessageID domain.MessageID `json:"message_id"`
@@ -24,7 +24,7 @@ type getMessageRequest struct {
 func getMessage(ctx context.Context, c readCall, request getMessageRequest) (query.MessageInContext, error) {
 	found, err := c.Query.Message(ctx, request.MessageID, request.Context)
 	chain, replies := found.Message.ReplyChain, found.Message.Replies
-	length := max(neighbourText/(1+2*request.Context+len(chain)+len(replies)), 100)
+	length := max(contextText/(1+2*request.Context+len(chain)+len(replies)), 100)
 	shortenAll(length, chain, replies, found.Before, found.After)
 	return found, err
 }

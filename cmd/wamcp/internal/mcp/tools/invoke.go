@@ -19,12 +19,12 @@ const (
 	callTimeout = 38 * time.Second
 	// indexTimeout is how long a search waits for an index that is being built.
 	indexTimeout = 20 * time.Second
-	// patience is how long a call waits for longer work before answering that it goes on.
-	patience = 25 * time.Second
+	// waitTimeout is how long a call waits for longer work before answering that it goes on.
+	waitTimeout = 25 * time.Second
 )
 
-// illustrated is a result that may come with JPEGs for the model to see.
-type illustrated interface{ pictures() [][]byte }
+// withPictures is a result that may come with JPEGs for the model to see.
+type withPictures interface{ pictures() [][]byte }
 
 // Answer is the outcome of a call: one JSON object, which is {"error": …} if Err is set.
 type Answer struct {
@@ -80,7 +80,7 @@ func (ts *Toolset) invoke(ctx context.Context, t *tool, arguments json.RawMessag
 	if answer.JSON, err = encode(c.voice().Result(result)); err != nil {
 		return c.failure(err)
 	}
-	if with, ok := result.(illustrated); ok {
+	if with, ok := result.(withPictures); ok {
 		answer.pictures = with.pictures()
 	}
 	ts.shown.Note(ctx, contentOf(result))

@@ -97,9 +97,9 @@ func getJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 
 func waitForJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if request.ActionID != "" {
-		return c.Ledger.Wait(ctx, request.ActionID, patience)
+		return c.Ledger.Wait(ctx, request.ActionID, waitTimeout)
 	}
-	return c.awaitJob(ctx, request.JobID, patience, request.paging)
+	return c.awaitJob(ctx, request.JobID, waitTimeout, request.paging)
 }
 
 func cancelJob(ctx context.Context, c call, request jobsRequest) (any, error) {
@@ -117,7 +117,7 @@ func startImport(ctx context.Context, c call, request jobsRequest) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	return c.awaitJob(ctx, id, patience, paging{})
+	return c.awaitJob(ctx, id, waitTimeout, paging{})
 }
 
 func clearInbox(ctx context.Context, c call, request jobsRequest) (any, error) {

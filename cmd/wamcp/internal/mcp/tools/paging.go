@@ -15,11 +15,11 @@ import (
 
 // Sizes of a page, as [sizeOf] counts them. Codex may print a result twice, and cuts the middle out of 40,000 bytes.
 const (
-	usualBudget    = 12_000
-	greatestBudget = 18_000
+	defaultBudget = 12_000
+	maxBudget     = 18_000
 	// reserve is kept for what is added once the rows are chosen: the cursor, a gap and the notes.
 	reserve = 700
-	// maxFrame is the most that a page spends on all but its rows, which leaves room for any one row.
+	// maxFrame limits the frame, which is a result without its rows, so that any one row still fits.
 	maxFrame = 5_000
 )
 
@@ -52,13 +52,13 @@ type pager struct {
 }
 
 // page starts the page that p asks for. Its cursor must come from the same question.
-func (c readCall) page(p paging, question any, usualLimit int) (*pager, error) {
+func (c readCall) page(p paging, question any, defaultLimit int) (*pager, error) {
 	pg := &pager{
 		Walk:     query.Walk{Bookmark: query.Bookmark{Start: c.Now().UnixMilli()}, Continued: p.Cursor != "", Limit: p.Limit},
-		question: question, budget: greatestBudget - reserve, room: greatestBudget - reserve, voice: c.voice(),
+		question: question, budget: maxBudget - reserve, room: maxBudget - reserve, voice: c.voice(),
 	}
 	if p.Limit == 0 {
-		pg.Limit, pg.budget = usualLimit, usualBudget-reserve
+		pg.Limit, pg.budget = defaultLimit, defaultBudget-reserve
 	}
 	if p.Cursor == "" {
 		return pg, nil
@@ -107,7 +107,7 @@ func (pg *pager) note(text string) {
 	}
 }
 
-// hint is a result's own hint followed by the notes.
+// hint is a result's own hint followed by the page's notes. Call it last.
 func (pg *pager) hint(own string) string {
 	switch {
 	case pg.Changed:
@@ -148,8 +148,8 @@ func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string)
 	return items, pg.next()
 }
 
-// fillCounted is [fill] for a list that has no keys, in which a place is a count. It refuses to go on
-// once the items before that place are others, since it would then skip or repeat some.
+// fillCounted is [fill] for a list that has no keys, in which a position is a count. It refuses to go on
+// if the items before that position have changed, since it would then skip or repeat some.
 func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) ([]T, error) {
 	listed := make([]archive.Listed[T], len(all))
 	var sum uint32

@@ -62,7 +62,7 @@ func (ts *Toolset) addPrompts(server *mcp.Server) {
 	}
 }
 
-// rejoinGroup mends a group's name that a host split at a space, and whose second word it took for the period.
+// rejoinGroup restores a group's name that a host split at a space, and whose second word it took for the period.
 func (ts *Toolset) rejoinGroup(ctx context.Context, given map[string]string) map[string]string {
 	if given["group"] == "" || strings.TrimSpace(given["period"]) == "" {
 		return given

@@ -24,7 +24,7 @@ func repeatJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return c.awaitJob(ctx, id, patience, paging{})
+		return c.awaitJob(ctx, id, waitTimeout, paging{})
 	}
 	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, c.client())
 	if err == nil {
@@ -59,7 +59,7 @@ func schedule(ctx context.Context, c call, action actions.Action) (_ any, err er
 		}
 	}
 	if action.JobID != "" {
-		return c.awaitJob(ctx, action.JobID, patience, paging{})
+		return c.awaitJob(ctx, action.JobID, waitTimeout, paging{})
 	}
 	if action.Status == actions.AwaitingApproval && c.request != nil {
 		action.Hint += " Nothing is scheduled yet: to confirm, call whatsapp_jobs with op repeat and this action_id."

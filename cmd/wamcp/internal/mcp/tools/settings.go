@@ -48,7 +48,7 @@ func settingsOp(ctx context.Context, c configCall, request settingsRequest) (res
 	return result, err
 }
 
-// authority names the caller for the record of changes, as far as wamcp can tell.
+// authority describes the caller for the record of changes, as far as wamcp can tell.
 func (c configCall) authority() settings.Authority {
 	if c.request == nil {
 		return settings.ByAssistant + " or a script, through the call command"

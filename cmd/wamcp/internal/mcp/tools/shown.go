@@ -11,7 +11,7 @@ import (
 )
 
 // contentOf finds the chats whose content a result holds, once it has been cut to fit. It goes by reflection, so
-// that no tool can forget to say: a message's ID anywhere counts as that message, unless its type is known to be empty.
+// that no tool can forget to say: a message's ID anywhere counts as that message, unless [contentFinder.addKnown] knows better.
 func contentOf(result any) shown.Content {
 	if choice, ok := result.(oneOf); ok {
 		result = choice.wrapped()
@@ -70,7 +70,7 @@ func (f *contentFinder) addKnown(value any) (done bool) {
 	case media.Result:
 		return v.Text == "" && len(v.ScannedPages) == 0
 	case query.ChatDetails:
-		// People write there what they would in a message, such as a Pix key or the gate's code.
+		// People write there what they would in a message, such as a Pix key or an entry code.
 		if v.Description != "" {
 			f.Chats = append(f.Chats, v.Chat.ID)
 		}

@@ -44,7 +44,7 @@ func (t *tool) inputSchema() json.RawMessage {
 func (t *tool) outputSchema(flat bool) any {
 	variants := []any{reflect.Zero(t.result).Interface()}
 	switch result := variants[0].(type) {
-	case illustrated:
+	case withPictures:
 		return nil // it may give no structured content, which a client with a schema takes for an error
 	case oneOf:
 		variants = result.variants()

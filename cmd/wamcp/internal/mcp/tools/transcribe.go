@@ -21,7 +21,7 @@ func (c mediaCall) transcribe(ctx context.Context, page []domain.Message) (group
 			ids = append(ids, m.ID)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	skipped, err := c.Media.Transcribe(ctx, ids, func(int) {})
 	for _, s := range skipped {

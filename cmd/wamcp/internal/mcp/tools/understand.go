@@ -46,7 +46,8 @@ func (request understandRequest) batch() (batch media.Batch, err error) {
 			batch.IDs = append(batch.IDs, id)
 		}
 	}
-	switch batch.Offset = request.Offset; {
+	batch.Offset = request.Offset
+	switch {
 	case len(batch.IDs) == 0:
 		return batch, domain.Errorf(domain.InvalidRequest, "no message is named").WithHint("Give message_id, or message_ids for several.")
 	case len(batch.IDs) > 1 && request.Offset+request.Page > 0:
@@ -56,7 +57,8 @@ func (request understandRequest) batch() (batch media.Batch, err error) {
 	}
 	tag, err := language.Parse(request.Language)
 	base, confidence := tag.Base()
-	if batch.Language = base.String(); err != nil || confidence != language.Exact {
+	batch.Language = base.String()
+	if err != nil || confidence != language.Exact {
 		return batch, domain.Errorf(domain.InvalidRequest, "language is not a language code").WithHint("Give a code such as pt, en or es, or leave it out.")
 	}
 	return batch, nil
@@ -74,7 +76,7 @@ func understand(ctx context.Context, c mediaCall, request understandRequest) (re
 	single := len(batch.IDs) == 1
 	skipped := min(max(int(pg.Key), 0), len(batch.IDs))
 	batch.IDs = batch.IDs[skipped:]
-	if result.Report, err = c.Batches.Understand(ctx, batch, patience, c.showProgress); err != nil {
+	if result.Report, err = c.Batches.Understand(ctx, batch, waitTimeout, c.showProgress); err != nil {
 		return result, err
 	}
 	if single && result.Status == jobs.Done && len(result.Results) > 0 && (request.Offset == 0 || request.Page > 0) {
@@ -88,7 +90,8 @@ func understand(ctx context.Context, c mediaCall, request understandRequest) (re
 func (result *understandResult) showScans(ctx context.Context, c mediaCall, page int) {
 	scans := result.Results[0].ScannedPages
 	first, _ := slices.BinarySearch(scans, page)
-	if result.PagesShown = scans[first:min(first+pagesShown, len(scans))]; len(result.PagesShown) == 0 {
+	result.PagesShown = scans[first:min(first+pagesShown, len(scans))]
+	if len(result.PagesShown) == 0 {
 		return
 	}
 	var err error

@@ -9,8 +9,8 @@ import (
 	"wamcp/media"
 )
 
-// leastText is how many characters of its text a result has at least.
-const leastText = 100
+// minText is how many characters of its text a result has at least.
+const minText = 100
 
 // pageReport cuts a report to a page. Results that do not fit follow by the cursor, and texts by their offsets.
 // skipped is how many of the messages asked for were left out of the report's batch.
@@ -18,7 +18,7 @@ func pageReport(pg *pager, report media.Report, skipped int) media.Report {
 	whole := slices.DeleteFunc(report.Results, func(r media.Result) bool { return int64(skipped+r.Index) < pg.Key })
 	starts := make([]archive.Listed[media.Result], len(whole))
 	for i, result := range whole {
-		starts[i] = archive.Listed[media.Result]{Item: withText(result, leastText), Position: archive.Position{Key: int64(skipped + result.Index + 1)}}
+		starts[i] = archive.Listed[media.Result]{Item: withText(result, minText), Position: archive.Position{Key: int64(skipped + result.Index + 1)}}
 	}
 	pg.budget = pg.room
 	report.Results = nil
@@ -48,8 +48,8 @@ func lengthen(results, whole []media.Result, spare int) {
 		result.Text, result.NextOffset = whole[i].Text, 0
 		room := before + spare/(len(results)-done)
 		if sizeOf(result) > room {
-			more := sort.Search(room, func(n int) bool { return sizeOf(withText(result, leastText+n+1)) > room })
-			result = withText(result, leastText+more)
+			more := sort.Search(room, func(n int) bool { return sizeOf(withText(result, minText+n+1)) > room })
+			result = withText(result, minText+more)
 		}
 		results[i] = result
 		spare -= sizeOf(result) - before

@@ -150,7 +150,7 @@ func notifier(ctx context.Context, request *mcp.CallToolRequest) func(string) {
 	return func(message string) {
 		if token != nil {
 			steps++
-			// Progress is a courtesy, and a client that is gone needs none.
+			// This fails only for a client that is gone.
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message})
 		}
 	}
