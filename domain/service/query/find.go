@@ -61,19 +61,11 @@ func findMessages(r *archive.Reader, at history.Moment, search Search, found Fou
 			return err
 		}
 	}
-	filter, err := search.filter(r, chat.ID, found.Period, w)
+	page, err := search.read(r, at, chat.ID, found.Period, w)
 	if err != nil {
 		return err
 	}
-	page, err := r.Messages(filter)
-	if err != nil {
-		return err
-	}
-	coverage, err := history.Coverage(r, chat.ID, found.Period, at)
-	if err != nil {
-		return err
-	}
-	found.Coverage = &coverage
+	found.Coverage = page.coverage
 	for _, row := range page.Messages {
 		hit := Hit{Message: row.Item}
 		if chat.ID != "" {
@@ -85,5 +77,5 @@ func findMessages(r *archive.Reader, at history.Moment, search Search, found Fou
 		found.Hits = append(found.Hits, archive.Listed[Hit]{Item: hit, Position: row.Position})
 	}
 	take(found)
-	return w.afterMessages(r, filter, page, &coverage)
+	return w.afterMessages(r, page)
 }

@@ -25,18 +25,32 @@ type Selection struct {
 	OldestFirst   bool
 }
 
-// filter resolves the selection for a page of a chat, or of all chats given no ID.
-func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain.Period, w *Walk) (archive.Filter, error) {
-	filter := archive.Filter{
+// selected is a page of messages, with the filter that found them.
+type selected struct {
+	archive.Page
+	filter   archive.Filter
+	coverage *domain.Coverage
+}
+
+// read finds a page of a chat, or of all chats given no ID.
+func (sel Selection) read(r *archive.Reader, at history.Moment, chat domain.ChatID, period domain.Period, w *Walk) (page selected, err error) {
+	page.filter = archive.Filter{
 		Chat: chat, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
 		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
 	}
-	if sel.Sender == "" {
-		return filter, nil
+	if sel.Sender != "" {
+		sender, err := r.Sender(sel.Sender, chat)
+		if err != nil {
+			return page, err
+		}
+		page.filter.Sender = sender.ID
 	}
-	sender, err := r.Sender(sel.Sender, chat)
-	filter.Sender = sender.ID
-	return filter, err
+	if page.Page, err = r.Messages(page.filter); err != nil {
+		return page, err
+	}
+	coverage, err := history.Coverage(r, chat, period, at)
+	page.coverage = &coverage
+	return page, err
 }
 
 // MessagePage is a page of one chat's messages.
@@ -63,29 +77,21 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if err != nil {
 			return err
 		}
-		filter, err := sel.filter(r, chat.ID, period, w)
-		if err != nil {
-			return err
-		}
-		page, err := r.Messages(filter)
+		page, err := sel.read(r, at, chat.ID, period, w)
 		if err != nil {
 			return err
 		}
 		var total int
 		if sel.Period != "" && sel.Query == "" && !w.Continued {
-			if total, err = r.Count(filter, maxTotal+1); err != nil {
+			if total, err = r.Count(page.filter, maxTotal+1); err != nil {
 				return err
 			}
 		}
 		if total > maxTotal {
 			total = 0
 		}
-		coverage, err := history.Coverage(r, chat.ID, period, at)
-		if err != nil {
-			return err
-		}
-		take(MessagePage{Chat: chat, Period: period, Coverage: &coverage, Messages: page.Messages, Total: total})
-		return w.afterMessages(r, filter, page, &coverage)
+		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total})
+		return w.afterMessages(r, page)
 	})
 }
 

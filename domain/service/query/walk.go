@@ -46,16 +46,16 @@ func (w *Walk) start() time.Time { return time.UnixMilli(w.Start) }
 func (w *Walk) isLastOfSeveral() bool { return w.Continued && w.Next == nil }
 
 // afterMessages ends a page of messages.
-func (w *Walk) afterMessages(r *archive.Reader, filter archive.Filter, page archive.Page, coverage *domain.Coverage) error {
+func (w *Walk) afterMessages(r *archive.Reader, page selected) error {
 	if w.Next == nil && page.Resume.Key != 0 {
 		w.Next = &page.Resume // the search gave up before the end
 	}
 	if w.isLastOfSeveral() {
-		passed, err := r.TallyPassed(filter, w.start())
-		w.conclude(passed, filter.Period, r.Zone(), coverage)
+		passed, err := r.TallyPassed(page.filter, w.start())
+		w.conclude(passed, page.filter.Period, r.Zone(), page.coverage)
 		return err
 	}
-	w.noteStale(coverage)
+	w.noteStale(page.coverage)
 	for _, m := range page.Messages[:w.Taken] {
 		w.Seen.Add(m.Position, m.Item.Missing, w.start())
 	}

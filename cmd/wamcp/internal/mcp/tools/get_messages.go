@@ -48,9 +48,6 @@ func getMessages(ctx context.Context, c mediaCall, request getMessagesRequest) (
 	if err != nil {
 		return result, err
 	}
-	if ctx, err = c.Policies.Begin(ctx); err != nil { // the rules may have changed during the wait
-		return result, err
-	}
 	// Transcripts take room, so the page may now end earlier.
 	return readPage(ctx, c.readCall, request, skipped)
 }

@@ -63,9 +63,7 @@ func (ts *Toolset) invoke(ctx context.Context, t *tool, arguments json.RawMessag
 	}
 	result, err := t.run(ctx, c, request)
 	if domain.HasCode(err, domain.Indexing) && c.Query.AwaitIndex(ctx, indexTimeout) {
-		if ctx, err = c.Policies.Begin(ctx); err == nil {
-			result, err = t.run(ctx, c, request)
-		}
+		result, err = t.run(ctx, c, request)
 	}
 	if needed, asks := errors.AsType[inputRequired](err); asks {
 		return Answer{question: needed.result}
