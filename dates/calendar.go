@@ -48,7 +48,7 @@ func calendarRules() []rule {
 }
 
 func namedWeekday(weekday time.Weekday) term {
-	t := always(day, week, func(ref time.Time) span {
+	t := simpleTerm(day, week, func(ref time.Time) span {
 		return day.around(ref, sinceMonday(weekday)-sinceMonday(ref.Weekday()))
 	})
 	t.weekday = &weekday
@@ -56,7 +56,7 @@ func namedWeekday(weekday time.Weekday) term {
 }
 
 func weekend() term {
-	return always(none, week, func(ref time.Time) span {
+	return simpleTerm(none, week, func(ref time.Time) span {
 		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
 	})
 }
@@ -70,9 +70,9 @@ func dayOfMonth(n int) term {
 	}}
 }
 
-// halfOfMonth is days 1 to 15, or the rest.
+// halfOfMonth is days 1 to 15 if n is 1, and otherwise the rest.
 func halfOfMonth(n int) term {
-	return always(none, month, func(ref time.Time) span {
+	return simpleTerm(none, month, func(ref time.Time) span {
 		whole, middle := month.around(ref, 0), day.around(ref, 16-ref.Day()).from
 		if n == 1 {
 			return span{from: whole.from, to: middle}
@@ -105,4 +105,36 @@ func lastFinished(t term) term {
 	return term{grain: t.grain, at: func(now time.Time) (span, error) {
 		return t.latestWhere(now, func(s span) bool { return !s.to.After(now) })
 	}}
+}
+
+// edgeRules read the first or last units of a month or a year: "último dia de março", "primeiros 10 dias de 2025".
+func edgeRules(frame unit) []rule {
+	return []rule{
+		{words(leadingUnits, unitName), func(w []meaning) term { return edge(frame, unit(w[1].value), 1, false) }},
+		{words(leadingUnits, count, unitsName), func(w []meaning) term { return edge(frame, unit(w[2].value), w[1].value, false) }},
+		{words(rolling, unitName), func(w []meaning) term { return edge(frame, unit(w[1].value), 1, true) }},
+		{words(rolling, count, unitsName), func(w []meaning) term { return edge(frame, unit(w[2].value), w[1].value, true) }},
+	}
+}
+
+// edge is the first or last n units of a frame. Weeks are left out: they do not line up with months or years.
+func edge(frame, u unit, n int, last bool) term {
+	if u < day || u == week || u >= frame {
+		return term{}
+	}
+	t := term{cycle: frame, weak: true, at: func(ref time.Time) (span, error) {
+		whole := frame.around(ref, 0)
+		s := span{from: whole.from, to: u.around(whole.from, n).from}
+		if last {
+			s = span{from: u.around(whole.to, -n).from, to: whole.to}
+		}
+		if s.from.Before(whole.from) || s.to.After(whole.to) {
+			return span{}, errImpossible("the month or year is shorter than the %d parts asked of it", n)
+		}
+		return s, nil
+	}}
+	if n == 1 {
+		t.grain = u
+	}
+	return t
 }

@@ -9,21 +9,21 @@ import (
 	"time"
 )
 
-// A half is how a time of day tells morning from evening.
+// A half says how the text shows whether a time of day is before or after noon.
 type half int
 
 const (
-	byDigits half = iota // 14h, 08:00
-	byWords              // 4 da tarde
-	unsaid               // às 4
+	halfByDigits half = iota // 14h, 08:00
+	halfByWords              // 4 da tarde
+	halfUnknown              // às 4
 )
 
-// halfOfHour tells an hour that may be on the twelve-hour clock from one that cannot.
+// halfOfHour is halfUnknown for an hour that may be on the twelve-hour clock.
 func halfOfHour(written string) half {
 	if written[0] != '0' && digits(written) < 12 {
-		return unsaid
+		return halfUnknown
 	}
-	return byDigits
+	return halfByDigits
 }
 
 // A clock is a time of day.
@@ -66,15 +66,15 @@ func scanClock(text string) (clock, int) {
 	return c, len(m[0]) + length
 }
 
-// scanOffset reads Z, UTC or -03:00. A minus is a sign only after a time written as machines do: 9:00-12:00 is a range.
-func scanOffset(text string, machineWritten bool) (*time.Location, int) {
+// scanOffset reads Z, UTC or -03:00. A minus is a sign only after a time with a T or with seconds: 9:00-12:00 is a range.
+func scanOffset(text string, isISO bool) (*time.Location, int) {
 	m := offsetPattern().FindStringSubmatchIndex(text)
 	if m == nil {
 		return nil, 0
 	}
 	group := func(n int) string { return text[max(m[2*n], 0):max(m[2*n+1], 0)] }
 	name, sign := group(1), strings.TrimSpace(group(2))
-	if name == "" && (sign == "" || sign == "-" && !machineWritten) {
+	if name == "" && (sign == "" || sign == "-" && !isISO) {
 		return nil, 0
 	}
 	seconds := digits(group(3))*3600 + digits(group(4))*60
@@ -90,7 +90,7 @@ func digits(text string) int {
 	return value
 }
 
-// term returns c as something that comes back every day.
+// term returns c as a term that recurs every day.
 func (c clock) term() term {
 	return term{grain: c.precision, cycle: day, at: func(ref time.Time) (span, error) {
 		endOfDay := c.hour == 24 && c.minute == 0 && c.second == 0
@@ -106,7 +106,7 @@ func (c clock) term() term {
 	}}
 }
 
-// inPart returns c as a reading of the twelve-hour clock, in the part of the day that starts at that hour.
+// inPart returns c as a time on the twelve-hour clock, in the part of the day that starts at that hour.
 func (c clock) inPart(start int) term {
 	switch {
 	case c.hour > 12 && start < afternoon:
@@ -118,6 +118,6 @@ func (c clock) inPart(start int) term {
 	case c.hour < 12:
 		c.hour += 12
 	}
-	c.half = byWords
+	c.half = halfByWords
 	return c.term()
 }

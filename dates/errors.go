@@ -49,7 +49,7 @@ func errMonthOrSemester(written int) error {
 		"the period is ambiguous: %d may be a month or a semester", written)
 }
 
-func errGluedLink() error {
+func errDigitWithA() error {
 	return refuse(`Write "3 a 10" for a range, or "terça" for the weekday.`,
 		`the period is ambiguous: a digit and "a" may be a weekday or the start of a range`)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A rule turns words of certain kinds into a term. It may decline, by returning the zero term.
+// A rule turns words of certain kinds into a term. build returns the zero term if the words do not fit after all.
 type rule struct {
 	pattern []kind
 	build   func(words []meaning) term
@@ -69,7 +69,7 @@ func (set *termSet) add(terms ...term) {
 	}
 }
 
-// addNested adds what two neighbours mean together, in either order: "3 de março", "March 3", "sexta, 13/03".
+// addNested adds what two adjacent phrases mean together, in either order: "3 de março", "March 3", "sexta, 13/03".
 func (set *termSet) addNested(left, right phrase) {
 	for _, a := range left.readings() {
 		for _, b := range right.readings() {
@@ -93,9 +93,9 @@ func labelled(label unit, t term) term {
 	case label == week && t.grain == day && !t.weak && t.cycle != week:
 		return term{grain: week, cycle: t.cycle, at: func(ref time.Time) (span, error) {
 			s, err := t.at(ref)
-			holder := week.around(s.from, 0)
-			holder.conflict = s.conflict
-			return holder, err
+			itsWeek := week.around(s.from, 0)
+			itsWeek.conflict = s.conflict
+			return itsWeek, err
 		}}
 	}
 	return term{}

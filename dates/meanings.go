@@ -63,7 +63,7 @@ func digitMeanings(t token) []meaning {
 	var kinds []kind
 	switch length := len(t.text); {
 	case t.clock != nil:
-		return []meaning{{sense{kind: clockReading}, t, 1}}
+		return []meaning{{sense{kind: clockTime}, t, 1}}
 	case !isDigit(rune(t.text[0])) || length > maxDigits:
 		return nil
 	case t.feminine && length == 1 && t.text >= "2" && t.text <= "6":

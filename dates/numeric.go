@@ -29,7 +29,7 @@ func numericRules() []rule {
 		{words(fourDigits, mark, numeral), func(w []meaning) term {
 			if number := w[2].token.text; w[1].token.text != tightHyphen && (number == "1" || number == "2") {
 				// "2025.1" is how Brazilian schools and firms write a semester.
-				return failing(none, errMonthOrSemester(w[2].value))
+				return invalidTerm(none, errMonthOrSemester(w[2].value))
 			}
 			return monthAndYear(w[2], w[0])
 		}},
@@ -39,12 +39,12 @@ func numericRules() []rule {
 				return monthAndYear(w[0], w[2])
 			}
 			// "mar/25" is March 2025 in Brazil and 25 March in the United States.
-			return failing(none, errDayOrYear(time.Month(w[0].value), w[2].value))
+			return invalidTerm(none, errDayOrYear(time.Month(w[0].value), w[2].value))
 		}},
 	}
 }
 
-// markedDate declines unlike marks, so that "3-10/03" is left to be a range.
+// markedDate requires the same mark twice, so that "3-10/03" is read as a range.
 func markedDate(d, m, y, firstMark, secondMark meaning) term {
 	if firstMark.value != secondMark.value {
 		return term{}
@@ -65,7 +65,7 @@ func numberedYear(y meaning) term {
 		n = 1969 + (n+31)%100
 	}
 	if n < firstYear || n > lastYear {
-		return failing(year, errYear())
+		return invalidTerm(year, errYear())
 	}
-	return always(year, none, func(now time.Time) span { return year.around(now, n-now.Year()) })
+	return simpleTerm(year, none, func(now time.Time) span { return year.around(now, n-now.Year()) })
 }

@@ -15,12 +15,12 @@ import (
 const (
 	maxLength = 200  // characters of a period
 	maxTokens = 48   // more than any period needs; the search is cubic in their number
-	firstYear = 1900 // keeps every bound clear of the zero time, which means an open end
+	firstYear = 1900 // keeps every bound later than the zero time, which means an open end
 	lastYear  = 2999
 )
 
-// gluedLink finds the "3a 10" that is "3 a 10" or "3ª, 10". It must see the text before "ª" is folded into "a".
-var gluedLink = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
+// digitWithA finds "3a 10", which may be "3 a 10" or "3ª, 10". It must see the text before "ª" is folded into "a".
+var digitWithA = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
 
 // Parse reads text as a period, looking back from now. The bounds are whole seconds in now's location; To is exclusive
 // and an open end is zero. Every error is a [domain.InvalidPeriod], blank text included.
@@ -28,19 +28,19 @@ func Parse(text string, now time.Time) (domain.Period, error) {
 	if utf8.RuneCountInString(text) > maxLength {
 		return domain.Period{}, errTooLong()
 	}
-	if gluedLink().MatchString(text) {
-		return domain.Period{}, errGluedLink()
+	if digitWithA().MatchString(text) {
+		return domain.Period{}, errDigitWithA()
 	}
 	tokens := tokenize(text)
 	if len(tokens) == 0 {
 		return domain.Period{}, errBlank()
 	}
 	whole := newPhrase(tokens)
-	read := whole.reading()
-	if read == nil {
+	resolve := whole.resolver()
+	if resolve == nil {
 		return domain.Period{}, errNotUnderstood(whole)
 	}
-	period, err := read(now.Round(0))
+	period, err := resolve(now.Round(0))
 	if err == nil {
 		err = check(period, now)
 	}

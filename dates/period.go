@@ -7,34 +7,34 @@ import (
 	"wamcp/domain"
 )
 
-// A reading is a text that was understood. It gives the period that the text means at some moment.
-type reading func(now time.Time) (domain.Period, error)
+// A resolver gives the period that an understood text means at a moment.
+type resolver func(now time.Time) (domain.Period, error)
 
-// reading returns the first form of period that fits the whole of p, or nil.
+// resolver returns the first form of period that fits the whole of p, or nil.
 // Forms with one term come first: "antes de ontem" is a day, and "desde ontem à noite" is not a range.
-func (p phrase) reading() reading {
+func (p phrase) resolver() resolver {
 	if len(p.tokens) > maxTokens {
 		return nil
 	}
-	for _, form := range []func() reading{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange, p.asRestOfDay} {
-		if read := form(); read != nil {
-			return read
+	for _, form := range []func() resolver{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange, p.asRestOfDay} {
+		if resolve := form(); resolve != nil {
+			return resolve
 		}
 	}
 	return nil
 }
 
-func (p phrase) asAllTime() reading {
+func (p phrase) asAllTime() resolver {
 	_, whole := p.match(allTime)
-	_, led := p.match(filler, allTime)
-	if !whole && !led {
+	_, afterFiller := p.match(filler, allTime)
+	if !whole && !afterFiller {
 		return nil
 	}
 	return func(time.Time) (domain.Period, error) { return domain.Period{}, nil }
 }
 
 // asLength reads "7d" and "24 horas". No word may come before: "em 3 dias" looks forward. "2 trimestre" is a term.
-func (p phrase) asLength() reading {
+func (p phrase) asLength() resolver {
 	w, ok := p.match(count, unitsName)
 	if !ok || numberedPart(w[1], w[0]).exists() {
 		return nil
@@ -42,7 +42,7 @@ func (p phrase) asLength() reading {
 	return bounded(lastUnits(w[0].value, unit(w[1].value)), wholeSpan)
 }
 
-func (p phrase) asTerm() reading {
+func (p phrase) asTerm() resolver {
 	terms := p.operands()
 	if i := slices.IndexFunc(terms, func(t term) bool { return !t.weak }); i >= 0 {
 		return bounded(terms[i], wholeSpan)
@@ -50,17 +50,17 @@ func (p phrase) asTerm() reading {
 	return nil
 }
 
-func (p phrase) asOpenEnded() reading {
+func (p phrase) asOpenEnded() resolver {
 	for word, rest := range p.skip(since, after, until, before) {
-		if read := rest.openEnded(word.kind); read != nil {
-			return read
+		if resolve := rest.openEnded(word.kind); resolve != nil {
+			return resolve
 		}
 	}
 	return p.openEnded(onwards)
 }
 
 // openEnded reads p as what follows "desde", "até" and so on, or as a phrase that ends in "em diante".
-func (p phrase) openEnded(side kind) reading {
+func (p phrase) openEnded(side kind) resolver {
 	var terms []term
 	switch side {
 	case since, onwards:
@@ -94,8 +94,8 @@ func (p phrase) openEnded(side kind) reading {
 	})
 }
 
-// bounded takes the bounds of a period from the latest occurrence of t.
-func bounded(t term, bounds func(span) domain.Period) reading {
+// bounded resolves to the latest occurrence of t, which bounds turns into a period.
+func bounded(t term, bounds func(span) domain.Period) resolver {
 	return func(now time.Time) (domain.Period, error) {
 		s, err := t.latest(now)
 		if err != nil {

@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-// A meaning is a sense of the tokens at some place in the text.
+// A meaning is a sense, together with the tokens of the text that have it.
 type meaning struct {
 	sense
 	token  token // the first of them
-	length int   // how many they are
+	length int   // their number
 }
 
-// A sentence is a whole text, with every meaning of every token. The grammar picks: "dez" is both 10 and December.
+// A sentence is a whole text, with every meaning of every token. The grammar chooses among them: "dez" is both 10 and December.
 type sentence struct {
 	tokens   []token
 	meanings [][]meaning       // by first token

@@ -15,7 +15,7 @@ type dateRange struct {
 }
 
 // asRange reads "de X a Y", "entre X e Y", "X..Y" and "after X and before Y".
-func (p phrase) asRange() reading {
+func (p phrase) asRange() resolver {
 	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and, before)) {
 		opener, firsts := s.left.opening()
 		if !linkFits(opener, s.word.kind) {
@@ -69,7 +69,7 @@ func (p phrase) opening() (kind, []term) {
 func pair(firsts, lasts []term) (best dateRange, ok bool) {
 	for _, first := range firsts {
 		for _, last := range lasts {
-			if !first.canLeanOn(last) || !last.canLeanOn(first) {
+			if !first.canPairWith(last) || !last.canPairWith(first) {
 				continue
 			}
 			if first.grain == last.grain {
@@ -99,8 +99,8 @@ func pairInYear(firsts []term, rest phrase) (dateRange, bool) {
 	return dateRange{}, false
 }
 
-// canLeanOn reports whether t says enough, given the other end of its range.
-func (t term) canLeanOn(other term) bool {
+// canPairWith reports whether t is specific enough for a range with that other end.
+func (t term) canPairWith(other term) bool {
 	return !t.weak || t.cycle == day || t.cycle == month && t.grain == day && other.grain == day
 }
 
@@ -115,13 +115,13 @@ func (r dateRange) period(now time.Time) (domain.Period, error) {
 	if r.looksReversed(first, last) {
 		return domain.Period{}, errReversed()
 	}
-	if r.mayGoRound(first, last) {
+	if r.mayBeWholeCycle(first, last) {
 		return domain.Period{}, errSameEnds()
 	}
 	if r.last.cycle == day && mayEndSameDay(first, last) {
 		return domain.Period{}, errHalfOfDay()
 	}
-	first = r.sharingHalf(first, last)
+	first = r.withHalfOfLast(first, last)
 	period := domain.Period{From: first.start(), To: last.end()}
 	if r.opener == after {
 		period.From = first.end()
@@ -135,12 +135,12 @@ func (r dateRange) period(now time.Time) (domain.Period, error) {
 // isList reports whether the text names two things rather than what lies between them, as "segunda e quarta" does.
 // A slash between two full dates is ISO 8601's way to write a range.
 func (r dateRange) isList() bool {
-	isoInterval := r.link.token.text == "/" && r.first.settled[year] && r.last.settled[year]
+	isoInterval := r.link.token.text == "/" && r.first.fixed[year] && r.last.fixed[year]
 	return r.link.kind == and && r.opener != between && !isoInterval
 }
 
 // looksReversed catches ends that are out of order, and ends that are in order only because a year or a day was guessed
-// where a slip is likelier: "de 10 de março a 3 de março", or the offset of "09:00-03:00".
+// where a mistake is likelier: "de 10 de março a 3 de março", or the offset of "09:00-03:00".
 func (r dateRange) looksReversed(first, last span) bool {
 	a, b := first.start(), last.start()
 	switch {
@@ -151,12 +151,12 @@ func (r dateRange) looksReversed(first, last span) bool {
 		return pastMidnight && r.link.token.text == tightHyphen
 	}
 	yearGuessed := r.first.cycle == year || r.last.cycle == year
-	namesDay := r.last.settled[month] || r.last.grain == day
+	namesDay := r.last.fixed[month] || r.last.grain == day
 	return yearGuessed && namesDay && a.Year()+1 == b.Year() && a.Month() == b.Month() && a.Day() >= b.Day()
 }
 
-// mayGoRound catches "de domingo a domingo" and "do dia 10 ao dia 10", which seldom mean one day.
-func (r dateRange) mayGoRound(first, last span) bool {
+// mayBeWholeCycle catches "de domingo a domingo" and "do dia 10 ao dia 10", which seldom mean one day.
+func (r dateRange) mayBeWholeCycle(first, last span) bool {
 	oneDate := r.first.cycle == year && r.first.grain == day
 	return r.first.cycle > day && r.first.cycle == r.last.cycle && !oneDate && first.from.Equal(last.from) && first.to.Equal(last.to)
 }
@@ -164,7 +164,7 @@ func (r dateRange) mayGoRound(first, last span) bool {
 // mayEndSameDay catches "das 9 às 5", which runs past midnight only if 5 is in the morning. "das 18h às 8h" does.
 func mayEndSameDay(first, last span) bool {
 	start := first.start()
-	onLongClock := !first.instant.IsZero() && first.half == byDigits && start.Hour() > 12
+	isTwentyFourHour := !first.instant.IsZero() && first.half == halfByDigits && start.Hour() > 12
 	nextDay := !last.start().Before(day.around(start, 0).to)
-	return last.half == unsaid && nextDay && !onLongClock && last.start().Add(-12*time.Hour).After(start)
+	return last.half == halfUnknown && nextDay && !isTwentyFourHour && last.start().Add(-12*time.Hour).After(start)
 }

@@ -58,7 +58,7 @@ func agoBetween(a, b int, u unit) term {
 
 // shifted is the calendar unit that lies offset units from the present one.
 func shifted(u unit, offset int) term {
-	return always(u, none, func(now time.Time) span { return u.around(now, offset) })
+	return simpleTerm(u, none, func(now time.Time) span { return u.around(now, offset) })
 }
 
 // previousUnit is the calendar unit before this one, except that "last hour" ends now.
@@ -70,18 +70,18 @@ func previousUnit(u unit) term {
 }
 
 func lastUnits(n int, u unit) term {
-	return always(none, none, func(now time.Time) span { return u.through(now, n) })
+	return simpleTerm(none, none, func(now time.Time) span { return u.through(now, n) })
 }
 
 func toDate(u unit) term {
-	return always(none, none, func(now time.Time) span {
+	return simpleTerm(none, none, func(now time.Time) span {
 		return span{from: u.around(now, 0).from, to: day.around(now, 0).to}
 	})
 }
 
 // ago is the calendar unit that n units back lands in.
 func ago(n int, u unit) term {
-	return always(u, none, func(now time.Time) span {
+	return simpleTerm(u, none, func(now time.Time) span {
 		s := u.around(now, -n)
 		if u < day {
 			s.instant = now.Add(-time.Duration(n) * durationOf[u])
@@ -91,7 +91,7 @@ func ago(n int, u unit) term {
 }
 
 func present() term {
-	return always(none, none, func(now time.Time) span {
+	return simpleTerm(none, none, func(now time.Time) span {
 		return span{from: now.Truncate(time.Second), to: now.Truncate(time.Second), instant: now}
 	})
 }

@@ -5,28 +5,28 @@ import (
 	"time"
 )
 
-// A term names one stretch of time ("ontem", "2025"), or one that comes back in a cycle ("sexta" each week).
+// A term names one stretch of time ("ontem", "2025"), or one that recurs in a cycle ("sexta" each week).
 // The zero term names nothing.
 type term struct {
 	// at returns the occurrence in the cycle that holds ref. For a term with no cycle, ref is now.
 	at    func(ref time.Time) (span, error)
 	grain unit // the calendar unit that it fills, if it fills exactly one
 	cycle unit
-	// settled tells which cycles the text itself places it in: month and year for "3 de março de 2025".
-	settled [year + 1]bool
+	// fixed marks the cycles that the text itself fixes: month and year for "3 de março de 2025".
+	fixed [year + 1]bool
 	// weak is set if it says too little to stand alone, as the 3 of "de 3 a 10 de março" does.
 	weak bool
-	// weekday is set if the term is just the name of one.
+	// weekday is set if the term is only the name of a weekday.
 	weekday *time.Weekday
 }
 
-// always makes a term out of a calculation that cannot fail.
-func always(grain, cycle unit, at func(ref time.Time) span) term {
+// simpleTerm makes a term out of a calculation that cannot fail.
+func simpleTerm(grain, cycle unit, at func(ref time.Time) span) term {
 	return term{grain: grain, cycle: cycle, at: func(ref time.Time) (span, error) { return at(ref), nil }}
 }
 
-// failing makes a term out of words that are understood and cannot be right.
-func failing(grain unit, err error) term {
+// invalidTerm makes a term out of words that are understood but impossible or ambiguous.
+func invalidTerm(grain unit, err error) term {
 	return term{grain: grain, at: func(time.Time) (span, error) { return span{}, err }}
 }
 
@@ -37,14 +37,14 @@ func (t term) weakened() term {
 	return t
 }
 
-// within places t in outer, which has to be one turn of its cycle: a day in a month, a month in a year.
+// within places t in outer, which has to be exactly one of its cycles: a day in a month, a month in a year.
 func (t term) within(outer term) term {
 	if t.cycle == none || t.cycle != outer.grain {
 		return term{}
 	}
 	nested := term{grain: t.grain, cycle: outer.cycle, weak: outer.weak && outer.cycle != none}
-	for u := range nested.settled {
-		nested.settled[u] = t.settled[u] || outer.settled[u] || unit(u) == t.cycle
+	for u := range nested.fixed {
+		nested.fixed[u] = t.fixed[u] || outer.fixed[u] || unit(u) == t.cycle
 	}
 	nested.at = func(ref time.Time) (span, error) {
 		frame, err := outer.at(ref)
@@ -86,7 +86,7 @@ func (t term) latest(limit time.Time) (span, error) {
 // latestWhere returns the last occurrence that fits, going back from the cycle that holds ref.
 func (t term) latestWhere(ref time.Time, fits func(span) bool) (span, error) {
 	if t.cycle == none {
-		return t.in(ref)
+		return t.chosenAt(ref)
 	}
 	var failure error
 	for back := range lookBack + 1 {
@@ -99,8 +99,8 @@ func (t term) latestWhere(ref time.Time, fits func(span) bool) (span, error) {
 	return span{}, cmp.Or(failure, errReversed())
 }
 
-// in is at, for the occurrence that is known to be the one meant.
-func (t term) in(ref time.Time) (span, error) {
+// chosenAt is at for an occurrence that is known to be the one meant, so a conflict in it is an error.
+func (t term) chosenAt(ref time.Time) (span, error) {
 	s, err := t.at(ref)
 	return s, cmp.Or(err, s.conflict)
 }

@@ -2,7 +2,7 @@ package dates
 
 import "time"
 
-// timeOfDayRules read parts of a day and readings of the clock.
+// timeOfDayRules read parts of a day and clock times.
 func timeOfDayRules() []rule {
 	onTheHour := func(w meaning) clock { return clock{hour: w.value, precision: hour, half: halfOfHour(w.token.text)} }
 	return []rule{
@@ -11,33 +11,33 @@ func timeOfDayRules() []rule {
 		{words(this, dayPart), func(w []meaning) term { return partOfDay(w[1].value).within(shifted(day, 0)) }},
 		{words(nearNight), func(w []meaning) term { return partOfDay(night).within(shifted(day, w[0].value)) }},
 
-		{words(clockReading), func(w []meaning) term { return w[0].token.clock.term() }},
-		{words(atHour, clockReading), func(w []meaning) term { return w[1].token.clock.term() }},
+		{words(clockTime), func(w []meaning) term { return w[0].token.clock.term() }},
+		{words(atHour, clockTime), func(w []meaning) term { return w[1].token.clock.term() }},
 		{words(namedHour), func(w []meaning) term { return onTheHour(w[0]).term() }},
 		{words(atHour, numeral), func(w []meaning) term { return onTheHour(w[1]).term() }},
 		{words(atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[1]).term() }},
-		// "ontem à 1h" is no range.
+		// "ontem à 1h" is not a range.
 		{words(article, numeral, hourMark), func(w []meaning) term { return onTheHour(w[1]).ifSingular().weakened() }},
-		{words(article, clockReading), func(w []meaning) term { return w[1].token.clock.ifSingular() }},
+		{words(article, clockTime), func(w []meaning) term { return w[1].token.clock.ifSingular() }},
 		// Weak, because "em 3h" is not three o'clock.
 		{words(numeral, hourMark), func(w []meaning) term { return onTheHour(w[0]).term().weakened() }},
 
 		{words(numeral, meridiem), func(w []meaning) term { return onTheHour(w[0]).inPart(w[1].value) }},
-		{words(clockReading, meridiem), func(w []meaning) term { return w[0].token.clock.inPart(w[1].value) }},
+		{words(clockTime, meridiem), func(w []meaning) term { return w[0].token.clock.inPart(w[1].value) }},
 		{words(atHour, numeral, filler, dayPart), func(w []meaning) term { return onTheHour(w[1]).inPart(w[3].value) }},
 		{words(atHour, numeral, hourWord, filler, dayPart), func(w []meaning) term { return onTheHour(w[1]).inPart(w[4].value) }},
-		{words(atHour, clockReading, filler, dayPart), func(w []meaning) term { return w[1].token.clock.inPart(w[3].value) }},
+		{words(atHour, clockTime, filler, dayPart), func(w []meaning) term { return w[1].token.clock.inPart(w[3].value) }},
 
 		{words(dayPart, atHour, numeral), func(w []meaning) term { return onTheHour(w[2]).afterPart(w[0].value) }},
 		{words(dayPart, atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[2]).afterPart(w[0].value) }},
-		{words(dayPart, atHour, clockReading), func(w []meaning) term { return w[2].token.clock.afterPart(w[0].value) }},
+		{words(dayPart, atHour, clockTime), func(w []meaning) term { return w[2].token.clock.afterPart(w[0].value) }},
 		{words(article, dayPart, atHour, numeral), func(w []meaning) term { return onTheHour(w[3]).afterPart(w[1].value) }},
 		{words(article, dayPart, atHour, numeral, hourWord), func(w []meaning) term { return onTheHour(w[3]).afterPart(w[1].value) }},
-		{words(article, dayPart, atHour, clockReading), func(w []meaning) term { return w[3].token.clock.afterPart(w[1].value) }},
+		{words(article, dayPart, atHour, clockTime), func(w []meaning) term { return w[3].token.clock.afterPart(w[1].value) }},
 	}
 }
 
-// ifSingular declines every hour but one o'clock, the only one that takes "à" instead of "às".
+// ifSingular accepts only one o'clock, the one hour that takes "à" instead of "às".
 func (c clock) ifSingular() term {
 	if c.hour != 1 {
 		return term{}
@@ -45,18 +45,18 @@ func (c clock) ifSingular() term {
 	return c.term()
 }
 
-// afterPart reads "à tarde às 3". It never declines, or "às" would be taken for the link of a range.
+// afterPart reads "à tarde às 3". It never returns the zero term, or "às" would be taken for the link of a range.
 func (c clock) afterPart(start int) term {
 	if t := c.inPart(start); t.exists() {
 		return t
 	}
-	t := failing(c.precision, errHalfOfDay())
+	t := invalidTerm(c.precision, errHalfOfDay())
 	t.cycle = day
 	return t
 }
 
 // asRestOfDay reads "ontem depois das 18h" and "hoje antes das 9", which stay inside their day.
-func (p phrase) asRestOfDay() reading {
+func (p phrase) asRestOfDay() resolver {
 	for _, s := range p.splits(since, after, before) {
 		for _, date := range s.left.operands() {
 			for _, at := range s.right.operands() {
@@ -89,5 +89,5 @@ func restOfDay(at term, side kind) term {
 }
 
 func partOfDay(start int) term {
-	return always(none, day, func(ref time.Time) span { return hoursFrom(ref, start, partLength) })
+	return simpleTerm(none, day, func(ref time.Time) span { return hoursFrom(ref, start, partLength) })
 }

@@ -23,13 +23,13 @@ type token struct {
 	clock    *clock // set for 14:30 and the like
 }
 
-// spokenHours finds the "de 9 às 12" that stands for "das 9 às 12", and whose 9 is neither a day nor a month.
-var spokenHours = lazyRegexp(`\bde( +\d\d? +as +\d\d?(?:[:h]\d\d|h)?[ .]*)$`)
+// informalHours finds the "de 9 às 12" that stands for "das 9 às 12", and whose 9 is neither a day nor a month.
+var informalHours = lazyRegexp(`\bde( +\d\d? +as +\d\d?(?:[:h]\d\d|h)?[ .]*)$`)
 
-// tokenize cuts text into tokens. It drops only spaces and punctuation that says nothing.
+// tokenize cuts text into tokens. It drops only spaces and punctuation that has no meaning.
 func tokenize(text string) []token {
 	text = strings.Trim(fold(text), " \"'`“”‘’«»:")
-	text = spokenHours().ReplaceAllString(text, "das$1")
+	text = informalHours().ReplaceAllString(text, "das$1")
 	if strings.HasSuffix(text, "...") {
 		text = strings.TrimRight(text, ".") // an ellipsis, not the open end of "X.."
 	}
@@ -65,8 +65,8 @@ func fold(text string) string {
 
 // scan returns the token at the start of rest, empty if there is none, and the number of bytes read.
 func scan(before, rest string) (token, int) {
-	if reading, length := scanClock(rest); length > 0 {
-		return token{text: rest[:length], clock: &reading}, length
+	if found, length := scanClock(rest); length > 0 {
+		return token{text: rest[:length], clock: &found}, length
 	}
 	if digits := leading(rest, isDigit); digits != "" {
 		suffix := ordinalSuffix(rest[len(digits):])

@@ -30,7 +30,7 @@ type span struct {
 	from, to time.Time
 	// instant is set if the text names a moment. At the end of a range, "14h" is 14:00 rather than that whole hour.
 	instant time.Time
-	// half is what the text says about the half of the day that instant is in.
+	// half says how the text shows whether instant is before or after noon.
 	half half
 	// conflict is the error to give if this span turns out to be the one meant.
 	conflict error

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// A kind is a part that a word can play in a period.
+// A kind is a role that a word can have in a period.
 type kind int
 
 const (
@@ -20,20 +20,20 @@ const (
 	fourDigits
 
 	// Names. The value of each is given beside it.
-	monthName    // time.Month
-	weekdayName  // time.Weekday
-	nearDay      // days after today
-	nearNight    // days after today
-	dayPart      // its first hour
-	meridiem     // the first hour of the half day
-	namedHour    // the hour
-	unitName     // unit; singular
-	unitsName    // unit; singular or plural
-	unitLetter   // unit; the Q of Q1
-	yearHalf     // 1 or 2
-	monthHalf    // 1 or 2
-	unitToDate   // unit
-	clockReading // the token holds it
+	monthName   // time.Month
+	weekdayName // time.Weekday
+	nearDay     // days after today
+	nearNight   // days after today
+	dayPart     // its first hour
+	meridiem    // the first hour of the half day
+	namedHour   // the hour
+	unitName    // unit; singular
+	unitsName   // unit; singular or plural
+	unitLetter  // unit; the Q of Q1
+	yearHalf    // 1 or 2
+	monthHalf   // 1 or 2
+	unitToDate  // unit
+	clockTime   // the token holds it
 	weekendName
 	presentMoment
 	allTime
@@ -65,7 +65,7 @@ const (
 
 	// Small words and marks.
 	filler     // may come before any term
-	article    // says nothing at the start of a phrase, but may mean "to" inside it
+	article    // is ignored at the start of a phrase, but may mean "to" inside it
 	dayArticle // el 15
 	of         // 9 de 8 de 1971
 	atHour     // às 9
@@ -122,7 +122,7 @@ var vocabulary = sync.OnceValue(func() map[string][]sense {
 	return senses
 })
 
-// symbols are the marks and abbreviations that belong to no one language. A lone "m" is left out: minutes or months?
+// symbols are the marks and abbreviations that belong to no one language. A lone "m" is left out, since it may be minutes or months.
 func symbols() []entry {
 	return []entry{
 		{mark, '/', "/"},

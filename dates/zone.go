@@ -38,14 +38,14 @@ func systemZone() *time.Location {
 	return zone
 }
 
-// At returns the time at which the clocks of zone show the given reading. A reading that a change of offset skips is
+// At returns the time at which the clocks of zone show the given date and time. One that a change of offset skips is
 // moved forward by the length of the skip, and one that occurs twice is the first; [time.Date] promises neither.
 // Values out of range carry over as they do there.
 func At(year int, month time.Month, day, hour, minute, second int, zone *time.Location) time.Time {
 	wall := time.Date(year, month, day, hour, minute, second, 0, time.UTC)
 	// The offsets in force a day before and a day after are the two that can apply.
-	for _, probe := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
-		offset := offsetAt(wall.Add(probe), zone)
+	for _, distance := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		offset := offsetAt(wall.Add(distance), zone)
 		if t := wall.Add(-offset); offsetAt(t, zone) == offset {
 			return t.In(zone)
 		}

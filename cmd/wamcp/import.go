@@ -7,13 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
+	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 )
 
 func importCommand(g *globals) *cobra.Command {
@@ -35,8 +36,9 @@ func importCommand(g *globals) *cobra.Command {
 				}
 				request.Senders[pair[:i]] = pair[i+1:]
 			}
-			switch request.DateOrder = chatfile.DateOrder(strings.ToLower(order)); request.DateOrder {
-			case "", chatfile.DayFirst, chatfile.MonthFirst, chatfile.YearFirst:
+			request.DateOrder = source.DateOrder(strings.ToLower(order))
+			switch request.DateOrder {
+			case "", source.DayFirst, source.MonthFirst, source.YearFirst:
 				return nil
 			}
 			return fmt.Errorf("--date-order is dmy, mdy or ymd, not %q", order)
@@ -44,22 +46,7 @@ func importCommand(g *globals) *cobra.Command {
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			request.Path = args[0]
 			request.ZoneStated = g.timezone != ""
-			bar := importBar{out: cmd.ErrOrStderr()}
-			if isTerminal(bar.out) {
-				request.Progress = bar.show
-			}
-			result, err := a.Importer.Import(cmd.Context(), request)
-			bar.clear()
-			switch out := cmd.OutOrStdout(); {
-			case err != nil && asJSON && cmd.Context().Err() == nil:
-				return cmp.Or(printJSON(out, domain.Failure{Error: domain.AsError(err)}), err)
-			case err != nil:
-				return cmp.Or(cmd.Context().Err(), err)
-			case asJSON:
-				return printJSON(out, result)
-			default:
-				return describeImport(out, result)
-			}
+			return runImport(cmd, a.Importer, request, g.voice(), asJSON)
 		}),
 	}
 	flags := cmd.Flags()
@@ -72,26 +59,35 @@ func importCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-// importBar shows one stage after another in the same place.
-type importBar struct {
-	out   io.Writer
-	stage importer.Stage
-	bar   *progressbar.ProgressBar
-}
-
-func (b *importBar) show(stage importer.Stage, done, total int) {
-	if stage != b.stage {
-		b.clear()
-		b.stage, b.bar = stage, progressbar.NewOptions(total, progressbar.OptionSetWriter(b.out), progressbar.OptionSetDescription(string(stage)),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+func runImport(cmd *cobra.Command, service *importer.Service, request importer.Request, voice remedy.Voice, asJSON bool) error {
+	bar := newJobBar(cmd.ErrOrStderr())
+	if isTerminal(cmd.ErrOrStderr()) {
+		request.Progress = func(stage importer.Stage, done, total int) {
+			bar.show(jobs.Progress{Stage: string(stage), Messages: done, Total: total})
+		}
 	}
-	_ = b.bar.Set(done) // an import does not fail for want of a bar
-}
-
-func (b *importBar) clear() {
-	if b.bar != nil {
-		_ = b.bar.Clear()
+	results, failure := service.Import(cmd.Context(), request)
+	bar.end()
+	out := cmd.OutOrStdout()
+	for _, result := range results {
+		voice.Result(&result)
+		var err error
+		if asJSON {
+			err = printJSON(out, result)
+		} else {
+			err = describeImport(out, result)
+		}
+		if err != nil {
+			return err
+		}
 	}
+	switch {
+	case failure != nil && cmd.Context().Err() != nil:
+		return cmd.Context().Err()
+	case failure != nil && asJSON:
+		return cmp.Or(printJSON(out, domain.Failure{Error: voice.Error(failure)}), failure)
+	}
+	return failure
 }
 
 func describeImport(out io.Writer, r importer.Result) error {
@@ -106,7 +102,7 @@ func describeImport(out io.Writer, r importer.Result) error {
 		line("Moved:       %d that were read in another time zone before", r.Moved)
 	}
 	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
-	line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence)
+	line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence.Hint)
 	me, matched := "", 0
 	for _, sender := range r.Senders {
 		if sender.IsMe {
@@ -124,7 +120,7 @@ func describeImport(out io.Writer, r importer.Result) error {
 	}
 	line("SHA-256:     %s", r.SHA256)
 	for _, warning := range r.Warnings {
-		line("Warning: %s", warning)
+		line("Warning: %s", warning.Hint)
 	}
 	_, err := io.WriteString(out, text.String())
 	return err

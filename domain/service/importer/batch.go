@@ -17,8 +17,8 @@ const (
 	smallestBatch, largestBatch = 500, 20_000
 	firstBatch                  = 4000
 	batchBytes                  = 2 << 20
-	// amendmentCost is how many new entries take as long as bringing a stored one up to date.
-	amendmentCost = 10
+	// updateCost is how many new entries take as long as bringing a stored one up to date.
+	updateCost = 10
 )
 
 // batcher gathers entries into transactions, and stores each while the next is gathered.
@@ -28,15 +28,16 @@ type batcher struct {
 	entries      []archive.Imported
 	fresh, bytes int
 	limit        int
-	// spare is the last batch, and pending waits for it and counts it.
+	// spare is the buffer of the batch being stored. pending waits for that batch, and counts it in result.
 	spare   []archive.Imported
 	pending func() error
 }
 
-func (b *batcher) size() int { return b.fresh + (len(b.entries)-b.fresh)*amendmentCost }
+func (b *batcher) size() int { return b.fresh + (len(b.entries)-b.fresh)*updateCost }
 
 func (b *batcher) add(ctx context.Context, e *archive.Imported) error {
-	b.entries, b.bytes = append(b.entries, *e), b.bytes+len(e.Text)
+	b.entries = append(b.entries, *e)
+	b.bytes += len(e.Text)
 	if e.Copy == 0 {
 		b.fresh++
 	}
@@ -57,7 +58,7 @@ func (b *batcher) flush(ctx context.Context) error {
 	var updated int
 	var storing errgroup.Group
 	storing.Go(func() (err error) {
-		defer func() { // out of reach of the job's own recovery
+		defer func() { // the job runner cannot recover a panic in this goroutine
 			if failure := recover(); failure != nil {
 				err = fmt.Errorf("the import crashed: %v", failure)
 			}
@@ -70,7 +71,8 @@ func (b *batcher) flush(ctx context.Context) error {
 			return err
 		}
 		b.limit = min(max(int(float64(size)*batchTime.Seconds()/(b.LockTime()+time.Millisecond).Seconds()), smallestBatch), largestBatch)
-		b.result.Imported, b.result.Updated = b.result.Imported+fresh, b.result.Updated+updated
+		b.result.Imported += fresh
+		b.result.Updated += updated
 		return nil
 	}
 	return nil
@@ -79,7 +81,8 @@ func (b *batcher) flush(ctx context.Context) error {
 // wait returns once nothing is being stored.
 func (b *batcher) wait() error {
 	pending := b.pending
-	if b.pending = nil; pending == nil {
+	b.pending = nil
+	if pending == nil {
 		return nil
 	}
 	return pending()

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"wamcp/domain"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
 	"wamcp/media"
@@ -19,41 +19,77 @@ type entry struct {
 	held media.StagedFile
 }
 
-// convert looks up an entry's attachment. The first pass copies it out of the export, and the last counts it.
-func (j *job) convert(ctx context.Context, read chatfile.Entry, stage Stage) (entry, error) {
-	e := entry{Imported: archive.Imported{Label: read.Sender, Incoming: domain.Incoming{
-		Time: read.Time, Type: read.Type, Text: read.Text, Details: read.Details, Edited: read.Edited, Deleted: read.Deleted,
-	}}}
+// each makes one pass over the entries that are not too old. They are numbered from 1.
+func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number int64, e *entry) error) error {
+	const progressStep = 1024
+	done := 0
+	for read, err := range imp.chat.Entries() {
+		if err != nil {
+			return err
+		}
+		if done%progressStep == 0 || read.Attachment != "" {
+			imp.progress(stage, done)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+		done++
+		if imp.isTooOld(read.Time, stage) {
+			continue
+		}
+		e, err := imp.convert(ctx, read, stage)
+		if err != nil {
+			return err
+		}
+		if err := visit(int64(done), &e); err != nil {
+			return err
+		}
+	}
+	imp.progress(stage, done)
+	return nil
+}
+
+func (imp *chatImport) progress(stage Stage, done int) {
+	if imp.Progress != nil {
+		imp.Progress(stage, done, imp.file.Count)
+	}
+}
+
+// convert looks up an entry's attachment. The first pass copies it out of the file, and the last counts it.
+func (imp *chatImport) convert(ctx context.Context, read source.Entry, stage Stage) (entry, error) {
+	e := entry{Imported: archive.Imported{Incoming: read.Incoming, Label: read.SenderName}}
 	if e.Details.Media == nil {
 		return e, nil
 	}
 	if stage == Reading {
-		if err := j.hold(ctx, read.Attachment); err != nil {
+		if err := imp.hold(ctx, read.Attachment); err != nil {
 			return e, err
 		}
 	}
-	held, found := j.attachments[read.Attachment]
-	e.held, e.Details.Media.Bytes, e.Details.Media.Omitted = held, held.Bytes, !found
+	held, found := imp.attachments[read.Attachment]
+	e.held = held
+	e.Details.Media.Bytes, e.Details.Media.Omitted = held.Bytes, !found
 	if found {
 		e.File = &domain.File{SHA256: held.SHA256}
 	}
 	if stage == Storing {
-		j.result.Attachments.count(read.Attachment != "", found)
+		imp.result.Attachments.count(read.Attachment != "", found)
 	}
 	return e, nil
 }
 
-func (j *job) hold(ctx context.Context, name string) error {
-	if _, held := j.attachments[name]; held || name == "" {
+// hold copies an attachment to the staging folder, if the file has it.
+func (imp *chatImport) hold(ctx context.Context, name string) error {
+	if _, held := imp.attachments[name]; held || name == "" {
 		return nil
 	}
-	content, err := j.file.OpenAttachment(name)
+	content, err := imp.chat.OpenAttachment(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer content.Close()
-	j.attachments[name], err = j.staging.Add(files.WithContext(ctx, content))
+	imp.attachments[name], err = imp.staging.Add(files.WithContext(ctx, content))
 	return err
 }

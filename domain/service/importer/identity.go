@@ -8,93 +8,159 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/dedup"
 	"wamcp/domain/phone"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 )
 
-// applyStated gives the senders that the request names to the people whom it says they are, and adds them to proven.
-func (j *job) applyStated(book contacts, c *cast, whatsApp ballots, proven []dedup.Party) error {
-	for _, typed := range slices.Sorted(maps.Keys(j.Senders)) {
-		name, err := findSender("--sender", typed, j.file.Senders)
+// identifySenders works out who the file's senders are, trying the strongest evidence first.
+func (imp *chatImport) identifySenders(r *archive.Reader, o *overlap, newest bool) (*nameMap, error) {
+	names := newNameMap(r.Labels(imp.destination.Party), imp.file.Senders, newest)
+	book := contacts{r.Contacts()}
+	var seen evidence
+	isStated := imp.Me != "" || len(imp.Senders) > 0
+	isUnknown := func(l *archive.Label) bool { return l.ID == 0 || !l.Identified && !imp.destination.Imported }
+	if isStated && !imp.destination.Imported || names.find(isUnknown) >= 0 {
+		var err error
+		if seen, err = o.gatherEvidence(names); err != nil {
+			return nil, err
+		}
+	}
+	names.followRenames(seen.files)
+	for sender := range names.senders {
+		names.identify(sender, seen.whatsApp.author(sender))
+	}
+	proven := names.identified()
+	if imp.Me != "" {
+		if err := names.setOwner(imp.Me, seen.whatsApp); err != nil {
+			return nil, err
+		}
+	}
+	if err := imp.applyStated(book, names, seen.whatsApp, proven); err != nil {
+		return nil, err
+	}
+	if imp.destination.ID != "" && !imp.destination.Imported {
+		imp.lookUp(book, names)
+	}
+	// A file that a contact exported marks that contact as its owner.
+	_, isContact := book.savedOther(dedup.Owner, imp.file.Owner)
+	if marked := names.named(imp.file.Owner); marked >= 0 && !isContact && names.indexOf(dedup.Owner) < 0 && !names.sender(marked).Identified {
+		names.identify(marked, dedup.Owner)
+		names.ownerName = imp.file.Owner
+	}
+	imp.pairSides(names)
+	if err := imp.checkPeople(book, names, proven); err != nil {
+		return nil, err
+	}
+	names.hasOwner = names.indexOf(dedup.Owner) >= 0
+	imp.result.describeSenders(imp.file.Senders, names)
+	return names, nil
+}
+
+// lookUp identifies senders by the names and numbers that WhatsApp has given.
+func (imp *chatImport) lookUp(book contacts, names *nameMap) {
+	other := imp.destination.Party
+	for sender := range names.senders {
+		switch label := names.sender(sender); {
+		case label.Identified:
+		case imp.destination.Kind == domain.GroupChat:
+			names.identify(sender, book.inGroup(imp.destination.Party, label.Name))
+		case book.isCalled(other, label.Name) == book.isCalled(dedup.Owner, label.Name):
+		case book.isCalled(other, label.Name):
+			names.identify(sender, other)
+		default:
+			names.identify(sender, dedup.Owner)
+		}
+	}
+}
+
+// pairSides identifies one sender of a direct chat on WhatsApp from the other, since the chat has only two.
+func (imp *chatImport) pairSides(names *nameMap) {
+	if !imp.isIntoDirectChat() {
+		return
+	}
+	unknown := func(l *archive.Label) bool { return !l.Identified }
+	other := imp.destination.Party
+	if names.indexOf(dedup.Owner) < 0 {
+		// The phone names a direct chat as it names the other person.
+		names.identify(names.named(imp.file.ChatName), other)
+	}
+	if names.indexOf(dedup.Owner) >= 0 {
+		names.identify(names.find(unknown), other)
+	}
+	if names.indexOf(other) >= 0 || other == dedup.Owner {
+		names.identify(names.find(unknown), dedup.Owner)
+	}
+}
+
+// applyStated identifies the senders that the request names, and adds them to proven.
+func (imp *chatImport) applyStated(book contacts, names *nameMap, whatsApp authorWeights, proven []dedup.Party) error {
+	for _, typed := range slices.Sorted(maps.Keys(imp.Senders)) {
+		name, err := findSender(typed, imp.file.Senders, SpellSender)
 		if err != nil {
 			return err
 		}
-		person, err := book.Resolve(j.Senders[typed])
+		person, err := book.Resolve(imp.Senders[typed])
 		if err != nil {
 			return err
 		}
-		sender := c.named(name)
+		sender := names.named(name)
 		proven[sender] = person
-		switch winner := whatsApp.winner(sender); {
+		switch author := whatsApp.author(sender); {
 		case person == dedup.Owner:
-			if err := c.crown(name, whatsApp); err != nil {
+			if err := names.setOwner(name, whatsApp); err != nil {
 				return err
 			}
-		case j.destination.ID == "" || j.destination.Imported:
-			return refuse("--sender can name a contact only in a chat on WhatsApp").WithHint("Give --into as well. Nothing was changed.")
-		case j.isIntoDirectChat() && person != j.destination.Party:
-			return refuse("--sender says that %q is %q, who is not in the chat with %q", name, j.Senders[typed], j.destination.Name).WithHint(intoHint)
-		case winner != dedup.Nobody && winner != person, c.playing(person) >= 0 && c.playing(person) != sender:
-			return refuse("--sender says that %q is %q, and the messages that the chat already has show otherwise", name, j.Senders[typed]).
-				WithHint("Check --sender, or leave it out. Nothing was changed.")
+		case imp.destination.ID == "" || imp.destination.Imported:
+			return refuse("a sender can be given as a contact only in a chat on WhatsApp").WithRemedy(GiveInto)
+		case imp.isIntoDirectChat() && person != imp.destination.Party:
+			return refuse("%q is said to be %q, who is not in the chat with %q", name, imp.Senders[typed], imp.destination.Name).WithRemedy(CheckInto)
+		case author != dedup.Nobody && author != person, names.indexOf(person) >= 0 && names.indexOf(person) != sender:
+			return refuse("%q is said to be %q, and the messages that the chat already has show otherwise", name, imp.Senders[typed]).WithRemedy(CheckSender)
 		default:
-			c.sender(sender).Person = person
-			c.sender(sender).Identified = true
+			names.sender(sender).Person = person
+			names.sender(sender).Identified = true
 		}
 	}
 	return nil
 }
 
-func (j *job) isIntoDirectChat() bool {
-	return j.destination.Kind == domain.DirectChat && !j.destination.Imported
-}
-
-// identified has, for each of the file's senders, who that is known to be so far, or Nobody.
-func (c *cast) identified() []dedup.Party {
-	people := make([]dedup.Party, len(c.senders))
-	for sender := range c.senders {
-		if label := c.sender(sender); label.Identified {
-			people[sender] = label.Person
-		}
-	}
-	return people
+func (imp *chatImport) isIntoDirectChat() bool {
+	return imp.destination.Kind == domain.DirectChat && !imp.destination.Imported
 }
 
 // checkPeople refuses a file in which a name would be taken for somebody other than the person who has it.
 // It leaves alone the senders that were proven, by their messages or by the request.
-func (j *job) checkPeople(book contacts, c *cast, proven []dedup.Party) error {
-	if j.from != "" {
-		return nil // nobody in it is taken for anybody
+func (imp *chatImport) checkPeople(book contacts, names *nameMap, proven []dedup.Party) error {
+	if imp.from != "" {
+		return nil // the senders of a received file are never identified
 	}
-	for sender := range c.senders {
-		if label := c.sender(sender); label.Person != proven[sender] {
-			if err := j.checkSender(book, label); err != nil {
+	for sender := range names.senders {
+		if label := names.sender(sender); label.Person != proven[sender] {
+			if err := imp.checkSender(book, label); err != nil {
 				return err
 			}
 		}
 	}
 	// The other person may have written nothing, and is then named only by the file's title.
-	title := j.file.ChatName
+	title := imp.file.ChatName
 	isUnproven := !slices.ContainsFunc(proven, func(person dedup.Party) bool { return person != dedup.Nobody })
-	if j.isIntoDirectChat() && isUnproven && c.playing(j.destination.Party) < 0 && title != "" && c.named(title) < 0 {
-		if contact, found := book.savedOther(j.destination.Party, title); found {
-			return refuse("the file is named as your chat with %s, and not with %q", describe(contact), j.destination.Name).
-				WithHint("Check --into. If the file is of this chat, rename it. Nothing was changed.")
+	if imp.isIntoDirectChat() && isUnproven && names.indexOf(imp.destination.Party) < 0 && title != "" && names.named(title) < 0 {
+		if contact, found := book.savedOther(imp.destination.Party, title); found {
+			return refuse("the file is named as your chat with %s, and not with %q", describe(contact), imp.destination.Name).WithRemedy(CheckIntoOrRename)
 		}
 	}
 	return nil
 }
 
-func (j *job) checkSender(book contacts, label *archive.Label) error {
-	name, other := label.Name, j.destination.Party
+func (imp *chatImport) checkSender(book contacts, label *archive.Label) error {
+	name, other := label.Name, imp.destination.Party
 	if label.Person == dedup.Owner {
 		if contact, found := book.savedOther(dedup.Owner, name); found {
-			return refuse("%q in the file is your contact %s, whose messages would become yours", name, describe(contact)).
-				WithHint("Check --me and --into, and that the file came from your own phone. If that name is yours, give --sender %q. Nothing was changed.", name+"=me")
+			return refuse("%q in the file is your contact %s, whose messages would become yours", name, describe(contact)).WithRemedy(ClaimOwnName, name+"=me")
 		}
 		return nil
 	}
-	if !j.isIntoDirectChat() || !label.Identified && book.isCalled(dedup.Owner, name) {
+	if !imp.isIntoDirectChat() || !label.Identified && book.isCalled(dedup.Owner, name) {
 		return nil
 	}
 	contact, found := book.savedOther(other, name)
@@ -103,20 +169,19 @@ func (j *job) checkSender(book contacts, label *archive.Label) error {
 	}
 	switch isOwnName := book.isCalled(other, name); {
 	case found:
-		return j.errOtherPerson(name, describe(contact))
+		return imp.errOtherPerson(name, describe(contact))
 	case isOwnName:
-	case phone.Digits(name) != "" && j.destination.Phone != "":
-		return j.errOtherPerson(name, "another number")
+	case phone.Digits(name) != "" && imp.destination.Phone != "":
+		return imp.errOtherPerson(name, "another number")
 	case label.Identified:
-		j.result.warn("%q in the file was taken for %q, since the chat has nobody else. No message or name confirms it.", name, j.destination.Name)
+		imp.result.warn("%q in the file was taken for %q, since the chat has nobody else. No message or name confirms it.", name, imp.destination.Name)
 	}
 	return nil
 }
 
-func (j *job) errOtherPerson(name, who string) error {
-	return refuse("%q in the file seems to be %s, whose messages would pass for those of %q", name, who, j.destination.Name).
-		WithHint("Check --into, or leave it out. If %q went by that name or number when the file was exported, give --sender %q; if you did, --sender %q. Nothing was changed.",
-			j.destination.Name, name+"="+string(j.destination.PersonID), name+"=me")
+func (imp *chatImport) errOtherPerson(name, who string) error {
+	return refuse("%q in the file seems to be %s, whose messages would pass for those of %q", name, who, imp.destination.Name).
+		WithRemedy(ClaimFormerName, imp.destination.Name, name+"="+string(imp.destination.PersonID), name+"=me")
 }
 
 func describe(person domain.Person) string {
@@ -126,14 +191,14 @@ func describe(person domain.Person) string {
 	return person.Name + " (" + person.Phone + ")"
 }
 
-// checkKind refuses a file that is not of the kind of the chat that was asked for. It is for one that shares no message with it.
-func (j *job) checkKind() error {
-	isTitle := func(sender chatfile.Sender) bool { return strings.EqualFold(sender.Name, j.file.ChatName) }
-	switch chat := j.destination; {
-	case j.isIntoDirectChat() && j.file.Group:
-		return refuse("the file is of a group, and %q is a direct chat", chat.Name).WithHint(intoHint)
-	case chat.Kind == domain.GroupChat && !chat.Imported && !j.file.Group && slices.ContainsFunc(j.file.Senders, isTitle):
-		return refuse("the file is of a direct chat with %q, and %q is a group", j.file.ChatName, chat.Name).WithHint(intoHint)
+// checkKind refuses a group's file for a direct chat, and the reverse. It is for a file that shares no message with the chat.
+func (imp *chatImport) checkKind() error {
+	isTitle := func(sender source.Sender) bool { return strings.EqualFold(sender.Name, imp.file.ChatName) }
+	switch chat := imp.destination; {
+	case imp.isIntoDirectChat() && imp.file.Group:
+		return refuse("the file is of a group, and %q is a direct chat", chat.Name).WithRemedy(CheckInto)
+	case chat.Kind == domain.GroupChat && !chat.Imported && !imp.file.Group && slices.ContainsFunc(imp.file.Senders, isTitle):
+		return refuse("the file is of a direct chat with %q, and %q is a group", imp.file.ChatName, chat.Name).WithRemedy(CheckInto)
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func TestOnePersonsWordsAreNotGivenToAnother(t *testing.T) {
 	r := withBruno(t, domain.Name{Person: bia, Source: domain.ChosenName, Name: "Bruno Conceição", At: at("08:00:00")})
 	intoAna := request{Into: "Ana Lima"}
 	for _, name := range []string{"Bruno Conceição", "bruno conceicao", "Bruno", "+55 11 99000-0005"} {
-		r.refuses(between(name, "Caio"), intoAna, "Bruno Conceição (+5511990000005)", "--sender")
+		r.refuses(between(name, "Caio"), intoAna, "Bruno Conceição (+5511990000005)", string(importer.ClaimFormerName))
 	}
 	r.refuses(between("+55 21 98888-7777", "Caio"), intoAna, "another number")
 	r.refuses(between("Bruno Conceição", "Cacá"), intoAna, "Bruno Conceição")

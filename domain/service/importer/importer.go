@@ -1,7 +1,7 @@
-// Package importer brings the phone's "Export chat" files into the archive.
+// Package importer brings chats from files into the archive. Each kind of file is a [Source].
 //
-// An export has no message IDs, so what is new is decided by comparing content with what is stored.
-// All that can refuse a file happens before the first write, and since a second run finds the messages
+// A file need have no message IDs, so what is new is decided by comparing content with what is stored.
+// All that can refuse a chat happens before the first write, and since a second run finds the messages
 // of the first, an interrupted import is resumed by running it again.
 package importer
 
@@ -14,10 +14,13 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
+	"wamcp/domain/policy"
 	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 	"wamcp/media"
 )
 
@@ -44,17 +47,17 @@ type Request struct {
 	Name string
 	// Me is the owner's name in the file.
 	Me string
-	// Senders has, by a name in the file, the selector of the person who went by it. It overrules what the name suggests.
+	// Senders maps a name in the file to the selector of the person who had it. It overrules what the name suggests.
 	Senders map[string]string
 	// ZoneStated is set if the time zone was given for this file, and so corrects an earlier import of it.
 	ZoneStated bool
 	// Into is the selector of a chat to add to.
 	Into      string
-	DateOrder chatfile.DateOrder
+	DateOrder source.DateOrder
 	// Progress, if set, is told how many of the file's entries a stage has been through.
 	Progress func(stage Stage, done, total int)
 
-	// from, title and maxUnpacked are set for a file that came as a message: who sent it, under what name, and the room for it.
+	// from, title and maxUnpacked are set for a file that came as a message: its sender, its name, and how large it may unpack.
 	from        domain.PersonID
 	title       string
 	maxUnpacked int64
@@ -71,17 +74,21 @@ const (
 	Storing   Stage = "Storing"
 )
 
-// job is one import.
-type job struct {
+// chatImport is the import of one chat.
+type chatImport struct {
 	Request
 	*Service
-	view archive.View
-	keep archive.WriteOptions
-	file *chatfile.File
-	// span holds all the file's entries.
+	rules policy.Policy
+	keep  archive.WriteOptions
+	// chat is the one at index in the file, which source opened. file is its summary.
+	source Source
+	index  int
+	chat   source.Chat
+	file   source.Summary
+	// span holds all the chat's entries.
 	span    archive.Span
 	staging *media.Staging
-	// attachments has the files found, by their names in the export.
+	// attachments has the files found, by the names that entries give them.
 	attachments map[string]media.StagedFile
 	// destination is the zero value for a new chat.
 	destination archive.Destination
@@ -90,137 +97,138 @@ type job struct {
 	result       Result
 }
 
-// Import adds what is new in an export to the archive. It needs no link and never connects.
-func (s *Service) Import(ctx context.Context, request Request) (Result, error) {
-	rules, err := s.Gate.Policy(ctx)
+// Import adds what is new in a file to the archive, and has a result for each chat. It needs no link and never connects.
+// With an error, the results are those of the chats imported before it.
+func (s *Service) Import(ctx context.Context, request Request) ([]Result, error) {
+	return s.importFrom(ctx, sourceOf(request.Path), request)
+}
+
+// importReceived reads a file that somebody sent as a chat export only, since another source may speak for the owner.
+func (s *Service) importReceived(ctx context.Context, request Request) (Result, error) {
+	results, err := s.importFrom(ctx, chatfile.Source{}, request)
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{Request: request, Service: s, view: archive.ViewOf(rules), attachments: map[string]media.StagedFile{}}
-	j.keep = archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
-	options := chatfile.Options{DateOrder: j.DateOrder, Zone: j.view.Zone, Title: j.title, MaxUnpacked: j.maxUnpacked}
-	if j.file, err = chatfile.Open(ctx, j.Path, options); err != nil {
-		return Result{}, err
+	return results[0], nil
+}
+
+func (s *Service) importFrom(ctx context.Context, from Source, request Request) (results []Result, err error) {
+	rules, err := s.Gate.Policy(ctx)
+	if err != nil {
+		return nil, err
 	}
-	defer j.file.Close()
-	if err := j.checkAge(); err != nil {
-		return Result{}, err
+	file, err := from.Open(ctx, request.Path, request.options(rules.Zone))
+	if err != nil {
+		return nil, err
 	}
-	if j.from != "" {
+	defer file.Close()
+	chats := file.Chats()
+	if len(chats) > 1 && (request.Name+request.Into+request.Me != "" || len(request.Senders) > 0) {
+		return nil, refuse("the file has %d chats, and a name, a destination or a sender can be given only for one", len(chats))
+	}
+	keep := archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
+	for i, chat := range chats {
+		imp := &chatImport{Request: request, Service: s, rules: rules, keep: keep, source: from, index: i, attachments: map[string]media.StagedFile{}}
+		imp.setChat(chat)
+		if err := imp.run(ctx); err != nil {
+			return results, err
+		}
+		results = append(results, imp.result)
+	}
+	return results, nil
+}
+
+func (r Request) options(zone *time.Location) source.Options {
+	return source.Options{DateOrder: r.DateOrder, Zone: zone, Title: r.title, MaxUnpacked: r.maxUnpacked}
+}
+
+func (imp *chatImport) setChat(chat source.Chat) {
+	imp.chat = chat
+	imp.file = chat.Describe()
+	imp.span = imp.spanOf(imp.file.Earliest, imp.file.Latest)
+}
+
+func (imp *chatImport) run(ctx context.Context) (err error) {
+	if err := imp.checkAge(); err != nil {
+		return err
+	}
+	if imp.from != "" {
 		// Whoever exported it is not the owner, and its name must not pass for that of one of the owner's chats.
-		j.file.Owner = ""
-		j.Name = cmp.Or(j.file.ChatName, j.fallbackName()) + j.view.Language.Pick(" (conversa recebida)", " (received chat)")
+		imp.file.Owner = ""
+		imp.Name = text.T(imp.rules.Language, "%s (received chat)", cmp.Or(imp.file.ChatName, imp.fallbackName()))
 	}
-	if j.Me, err = findSender("--me", j.Me, j.file.Senders); err != nil {
-		return Result{}, err
+	if imp.Me, err = findSender(imp.Me, imp.file.Senders, SpellOwnerName); err != nil {
+		return err
 	}
-	j.span = j.spanOf(j.file.Earliest, j.file.Latest)
 	// Two imports at once would each find the other's messages new.
-	err = locks.Hold(ctx, filepath.Join(string(s.Profile), "import.lock"), func() error { return j.run(ctx) })
-	return j.result, err
+	return locks.Hold(ctx, filepath.Join(string(imp.Profile), "import.lock"), func() error { return imp.runLocked(ctx) })
 }
 
 // spanOf runs from one entry through another, with the whole of its minute if the file gives no seconds.
-func (j *job) spanOf(first, last time.Time) archive.Span {
+func (imp *chatImport) spanOf(first, last time.Time) archive.Span {
 	precision := time.Minute
-	if j.file.HasSeconds {
+	if imp.file.HasSeconds {
 		precision = time.Second
 	}
 	return archive.Span{Start: first.Unix(), Stop: last.Add(precision).Unix()}
 }
 
-func (j *job) run(ctx context.Context) (err error) {
-	if j.staging, err = media.NewStaging(j.Profile); err != nil {
+func (imp *chatImport) runLocked(ctx context.Context) (err error) {
+	if imp.staging, err = media.NewStaging(imp.Profile); err != nil {
 		return err
 	}
-	defer j.staging.Close()
-	if err := j.Archive.FinishMoves(ctx, j.keep); err != nil {
+	defer imp.staging.Close()
+	if err := imp.Archive.FinishMoves(ctx, imp.keep); err != nil {
 		return err
 	}
-	if err := j.place(ctx); err != nil {
+	if err := imp.chooseDestination(ctx); err != nil {
 		return err
 	}
-	for err = archive.ErrChatChanged; errors.Is(err, archive.ErrChatChanged); {
-		err = j.merge(ctx)
+	err = imp.merge(ctx)
+	for errors.Is(err, archive.ErrChatChanged) {
+		err = imp.merge(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if err := j.Archive.SweepFiles(ctx, j.Profile.RemoveMedia); err != nil {
+	if err := imp.Archive.SweepFiles(ctx, imp.Profile.RemoveMedia); err != nil {
 		return err
 	}
-	return j.report(ctx)
+	return imp.report(ctx)
 }
 
 // merge compares the file with the destination as it is now, and stores the difference.
-func (j *job) merge(ctx context.Context) error {
+func (imp *chatImport) merge(ctx context.Context) error {
 	overlap, err := openOverlap(ctx)
 	if err != nil {
 		return err
 	}
 	defer overlap.close()
 	plan := archive.ImportPlan{
-		Name: j.chatName(), Group: j.file.Group, ReceivedFrom: j.from, Span: j.span, Keep: j.keep, Now: j.Now(),
+		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, Span: imp.span, Keep: imp.keep, Now: imp.Now(), OwnerGuessed: imp.Me == "",
 	}
-	var people *cast
-	err = j.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
-		if j.destination.ID != "" {
-			if j.destination, err = r.Destination(j.destination.ID); err != nil {
+	var names *nameMap
+	err = imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+		if imp.destination.ID != "" {
+			if imp.destination, err = r.Destination(imp.destination.ID); err != nil {
 				return err
 			}
-			if err := j.compare(ctx, r, overlap); err != nil {
+			if err := imp.compare(ctx, r, overlap); err != nil {
 				return err
 			}
 		}
-		plan.Chat, plan.Baseline = j.destination.Party, r.Baseline(j.destination.Party, j.span)
-		plan.Newest = j.span.Stop >= j.destination.Extent.Stop
-		people, err = j.recognise(r, overlap, plan.Newest)
+		plan.Chat = imp.destination.Party
+		plan.Baseline = r.Baseline(plan.Chat, imp.span)
+		plan.Newest = imp.span.Stop >= imp.destination.Extent.Stop
+		names, err = imp.identifySenders(r, overlap, plan.Newest)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := overlap.pair(people); err != nil {
+	if err := overlap.pair(names); err != nil {
 		return err
 	}
-	plan.Labels, plan.OwnerName, plan.OwnerGuessed = people.labels, people.ownerName, j.Me == ""
-	return j.store(ctx, plan, overlap)
-}
-
-// each visits the file's entries, numbered from 1, as the archive takes them.
-func (j *job) each(ctx context.Context, stage Stage, visit func(number int64, e *entry) error) error {
-	const progressStep = 1024
-	done := 0
-	for read, err := range j.file.Entries() {
-		if err != nil {
-			return err
-		}
-		if done%progressStep == 0 || read.Attachment != "" {
-			if j.progress(stage, done); ctx.Err() != nil {
-				return ctx.Err()
-			}
-		}
-		if done++; j.isTooOld(read.Time, stage) {
-			continue
-		}
-		e, err := j.convert(ctx, read, stage)
-		if err != nil {
-			return err
-		}
-		if err := visit(int64(done), &e); err != nil {
-			return err
-		}
-	}
-	j.progress(stage, done)
-	return nil
-}
-
-func (j *job) progress(stage Stage, done int) {
-	if j.Progress != nil {
-		j.Progress(stage, done, j.file.Count)
-	}
-}
-
-func refuse(format string, args ...any) *domain.Error {
-	return domain.Errorf(domain.InvalidRequest, format, args...)
+	plan.Labels, plan.OwnerName = names.labels, names.ownerName
+	return imp.store(ctx, plan, overlap)
 }

@@ -14,6 +14,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 )
 
@@ -150,7 +151,7 @@ func TestMeCorrectsEarlierImports(t *testing.T) {
 	r := newRig(t)
 	r.add(android("08:00 Caio: mais cedo", "10:00 Ana: oi", "10:00 Ana: oi", talk[2]), request{})
 	first := r.add(android(talk...), request{})
-	r.warns(first, "--me")
+	r.warns(first, string(importer.GiveOwnerName))
 	chat := first.ChatID
 
 	wrong := r.add(android(talk...), request{Me: "ana"})
@@ -158,7 +159,7 @@ func TestMeCorrectsEarlierImports(t *testing.T) {
 	r.holds(chat, "Caio: mais cedo", "me: oi", "me: oi", "Caio: bom dia, o pedido saiu", "me: obrigada")
 
 	r.counts(r.add(android(talk...), request{Me: "Caio"}), 0, 4)
-	r.equal("warnings", r.add(android(append(talk[:4:4], "10:09 Caio: de nada")...), request{}).Warnings, []string{})
+	r.equal("warnings", r.add(android(append(talk[:4:4], "10:09 Caio: de nada")...), request{}).Warnings, []importer.Note{})
 	r.holds(chat, "me: mais cedo", "Ana: oi", "Ana: oi", "me: bom dia, o pedido saiu", "Ana: obrigada", "me: de nada")
 
 	people := read(r, func(a *archive.Reader) ([]domain.Participant, error) { return a.Participants(chat) })
@@ -181,17 +182,17 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	r.refuses(strings.Replace(zipped, "fragile", "damaged", 1), request{}, "damaged")
 
 	ambiguous := "03/04/2026 10:00 - Ana: hi\n"
-	r.refuses(ambiguous, request{}, "--date-order")
-	r.add(ambiguous, request{DateOrder: chatfile.DayFirst})
-	r.refuses(ambiguous, request{DateOrder: chatfile.MonthFirst}, "another date order")
+	r.refuses(ambiguous, request{}, string(chatfile.GiveDateOrder))
+	r.add(ambiguous, request{DateOrder: source.DayFirst})
+	r.refuses(ambiguous, request{DateOrder: source.MonthFirst}, "another date order")
 }
 
 func TestAnotherTimeZoneIsRefused(t *testing.T) {
 	r := newRig(t)
 	r.add(android(talk...), request{})
-	r.in("UTC").refuses(android(talk...), request{}, "read in the time zone "+zoneName, "--timezone")
+	r.in("UTC").refuses(android(talk...), request{}, "read in the time zone "+zoneName, string(importer.MoveToZone))
 	later := android(append(talk[:4:4], "10:30 Caio: de nada")...)
-	r.in("UTC").refuses(later, request{}, "3h earlier", "--timezone")
+	r.in("UTC").refuses(later, request{}, "3h earlier", string(importer.GiveEitherZone))
 	r.in("America/Manaus").refuses(later, request{}, "1h later")
 	r.in("Asia/Kolkata").refuses(later, request{}, "8h30m earlier")
 	r.counts(r.in("America/Bahia").add(later, request{}), 1, 4)
@@ -219,7 +220,7 @@ func TestEntriesOutOfPlaceDoNotStretchTheSpan(t *testing.T) {
 			result := r.add(c.text, request{Me: "Caio"})
 			r.equal("span", [2]int64{result.Span.From.Unix(), result.Span.To.Unix()}, [2]int64{at("10:00:00").Unix(), at("10:06:00").Unix()})
 			if c.warning == "" {
-				r.equal("warnings", result.Warnings, []string{})
+				r.equal("warnings", result.Warnings, []importer.Note{})
 			} else {
 				r.warns(result, c.warning)
 			}

@@ -14,15 +14,15 @@ import (
 
 // the scratch database
 
-// overlap is the stretch that the file and the chat share. It is kept in SQLite's temporary tables,
+// overlap has the messages of both sides in the time that the file and the chat share. It is kept in SQLite's temporary tables,
 // which sort it in bounded memory and vanish with the process. They hold no text.
 type overlap struct {
 	db *sql.DB
 	tx *sql.Tx
 	// fresh has the file's entries, with the index of the sender as Label, and stored the chat's messages.
 	fresh, stored *table
-	// fates has a row for each entry that is not simply new.
-	fates *table
+	// decisions has a row for each entry that is not simply new.
+	decisions *table
 	// importedOnly leaves the messages from WhatsApp out of stored.
 	importedOnly bool
 }
@@ -36,7 +36,9 @@ func openOverlap(ctx context.Context) (*overlap, error) {
 	if o.tx, err = db.BeginTx(ctx, nil); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	o.fresh, o.stored, o.fates = newTable(o.tx, "fresh"), newTable(o.tx, "stored"), newTable(o.tx, "fates")
+	o.fresh = newTable(o.tx, "fresh")
+	o.stored = newTable(o.tx, "stored")
+	o.decisions = newTable(o.tx, "decisions")
 	return o, nil
 }
 
@@ -46,13 +48,14 @@ func (o *overlap) close() {
 }
 
 // compare fills the overlap.
-func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error {
+func (imp *chatImport) compare(ctx context.Context, r *archive.Reader, o *overlap) error {
 	// A minute more on each side, since WhatsApp and the phone may put a message on either side of a minute's end.
-	shared := archive.Span{Start: (j.span.Start/60 - 1) * 60, Stop: ((j.span.Stop-1)/60 + 2) * 60}
+	shared := archive.Span{Start: (imp.span.Start/60 - 1) * 60, Stop: ((imp.span.Stop-1)/60 + 2) * 60}
 	var first, last int64
-	for t := range r.Fingerprints(j.destination.Party, shared) {
-		if j.mayHold(&t) && (t.Imported || !o.importedOnly) {
-			if last = t.Minute(); o.stored.rows == 0 {
+	for t := range r.Fingerprints(imp.destination.Party, shared) {
+		if imp.mayHold(&t) && (t.Imported || !o.importedOnly) {
+			last = t.Minute()
+			if o.stored.rows == 0 {
 				first = last
 			}
 			o.stored.addFingerprint(&t)
@@ -62,10 +65,10 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 		return nil
 	}
 	senders := map[string]int64{}
-	for i, sender := range j.file.Senders {
+	for i, sender := range imp.file.Senders {
 		senders[sender.Name] = int64(i + 1)
 	}
-	return j.each(ctx, Comparing, func(number int64, e *entry) error {
+	return imp.each(ctx, Comparing, func(number int64, e *entry) error {
 		if minute := e.Time.Unix() / 60; minute >= first-1 && minute <= last+1 {
 			t := dedup.FingerprintOf(&e.Incoming)
 			t.Position, t.Label = number, senders[e.Label]
@@ -79,22 +82,22 @@ func (j *job) compare(ctx context.Context, r *archive.Reader, o *overlap) error 
 const clockSlack = 5
 
 // mayHold reports whether a stored message lies within the file. One on the minute may have come without seconds.
-func (j *job) mayHold(t *dedup.Fingerprint) bool {
-	start := j.span.Start - clockSlack
+func (imp *chatImport) mayHold(t *dedup.Fingerprint) bool {
+	start := imp.span.Start - clockSlack
 	if t.Second%60 == 0 {
-		start = j.span.Start / 60 * 60
+		start = imp.span.Start / 60 * 60
 	}
-	return t.Second >= start && t.Second < j.span.Stop+clockSlack || !j.file.HasSeconds && t.Minute() == j.span.Start/60
+	return t.Second >= start && t.Second < imp.span.Stop+clockSlack || !imp.file.HasSeconds && t.Minute() == imp.span.Start/60
 }
 
 // window is a minute of both sides, each in its own order, or part of a crowded minute.
 type window struct{ fresh, stored []dedup.Fingerprint }
 
-// windowSize bounds memory, and the pairing, which takes time in the square of it.
+// windowSize bounds memory, and the pairing, which is quadratic in it.
 const windowSize = 256
 
-// windows goes through the overlap by minute. A crowded minute is cut in the order of prints,
-// so that faithful copies still come together. The window is reused.
+// windows goes through the overlap by minute. A crowded minute is cut in the order of hashes,
+// so that exact copies still come together. The window is reused.
 func (o *overlap) windows(visit func(window)) error {
 	fresh, stored := o.fresh.fingerprints(), o.stored.fingerprints()
 	var w window

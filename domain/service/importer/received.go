@@ -6,7 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/media"
 )
@@ -34,8 +34,8 @@ type Received struct {
 
 // receivedFile is the request in a job's record.
 type receivedFile struct {
-	MessageID domain.MessageID   `json:"message_id"`
-	DateOrder chatfile.DateOrder `json:"date_order,omitempty"`
+	MessageID domain.MessageID `json:"message_id"`
+	DateOrder source.DateOrder `json:"date_order,omitempty"`
 }
 
 // Report is how far such an import has got. Result is set once it is done.
@@ -57,7 +57,7 @@ func NewReceived(importer *Service, runner *jobs.Runner, library *media.Library)
 }
 
 // Start begins to import a message's attachment.
-func (s *Received) Start(ctx context.Context, id domain.MessageID, order chatfile.DateOrder) (domain.JobID, error) {
+func (s *Received) Start(ctx context.Context, id domain.MessageID, order source.DateOrder) (domain.JobID, error) {
 	if _, err := s.request(ctx, id); err != nil {
 		return "", err
 	}
@@ -101,10 +101,10 @@ func (s *Received) work(ctx context.Context, received receivedFile, report func(
 	request.Progress = func(stage Stage, done, total int) {
 		report(jobs.Progress{Stage: strings.ToLower(string(stage)), Messages: done, Total: total})
 	}
-	result, err := s.importer.Import(ctx, request)
+	result, err := s.importer.importReceived(ctx, request)
 	if n := len(result.Senders); n > maxSendersShown {
 		result.Senders = result.Senders[:maxSendersShown]
-		result.warn("senders lists the first %d of %d. whatsapp_get_chat_info has them all.", maxSendersShown, n)
+		result.warn("senders lists the first %d of %d.", maxSendersShown, n).Suggest(ListMembers)
 	}
 	return result, err
 }

@@ -8,7 +8,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 )
 
@@ -29,8 +29,8 @@ type Result struct {
 	// Moved counts the messages that an earlier import of the file had read in another time zone.
 	Moved int `json:"moved,omitempty"`
 
-	DateOrder    chatfile.DateOrder `json:"date_order"`
-	DateEvidence string             `json:"date_evidence"`
+	DateOrder    source.DateOrder `json:"date_order"`
+	DateEvidence Note             `json:"date_evidence"`
 	// Timezone is assumed: the file names none.
 	Timezone string        `json:"timezone"`
 	Span     domain.Period `json:"span"`
@@ -38,7 +38,7 @@ type Result struct {
 
 	Attachments Attachments `json:"attachments"`
 	Senders     []Sender    `json:"senders"`
-	Warnings    []string    `json:"warnings"`
+	Warnings    []Note      `json:"warnings"`
 }
 
 // Attachments counts the file's messages with media.
@@ -67,36 +67,46 @@ type Sender struct {
 	Name     string `json:"name"`
 	Messages int    `json:"messages"`
 	IsMe     bool   `json:"is_me,omitempty"`
-	// Matched is set for somebody recognised as a person whom WhatsApp has told of.
+	// Matched is set for a sender identified as a person on WhatsApp.
 	Matched bool `json:"matched,omitempty"`
 }
 
-func (r *Result) warn(format string, args ...any) {
-	// A pass over the file may be repeated.
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
-		r.Warnings = append(r.Warnings, warning)
+// warn adds a warning and returns it, for a remedy. A repeated pass over the file replaces its earlier warning.
+func (r *Result) warn(format string, args ...any) *Note {
+	hint := fmt.Sprintf(format, args...)
+	i := slices.IndexFunc(r.Warnings, func(n Note) bool { return n.Hint == hint })
+	if i < 0 {
+		i = len(r.Warnings)
+		r.Warnings = append(r.Warnings, Note{})
 	}
+	r.Warnings[i].Advice = domain.Advice{Hint: hint}
+	return &r.Warnings[i]
 }
 
-func (r *Result) describeSenders(senders []chatfile.Sender, c *cast) {
+func (r *Result) describeSenders(senders []source.Sender, names *nameMap) {
 	r.Senders = []Sender{}
 	for i, sender := range senders {
-		label := c.sender(i)
+		label := names.sender(i)
 		isMe := label.Person == dedup.Owner
 		r.Senders = append(r.Senders, Sender{Name: sender.Name, Messages: sender.Messages, IsMe: isMe, Matched: label.Identified && !isMe})
 	}
 }
 
 // report completes the result.
-func (j *job) report(ctx context.Context) error {
-	r, file, span := &j.result, j.file, j.vouchedSpan()
-	r.NewChat, r.Duplicates = j.destination.ID == "", file.Count-r.Imported-r.TooOld
-	r.DateOrder, r.DateEvidence, r.Timezone, r.SHA256 = file.DateOrder, file.DateEvidence, j.view.Zone.String(), file.SHA256
-	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(j.view.Zone), To: time.Unix(span.Stop, 0).In(j.view.Zone)}
-	r.Warnings = append([]string{}, r.Warnings...)
+func (imp *chatImport) report(ctx context.Context) error {
+	r, file, span := &imp.result, imp.file, imp.coveredSpan()
+	r.NewChat = imp.destination.ID == ""
+	r.Duplicates = file.Count - r.Imported - r.TooOld
+	r.Timezone, r.SHA256 = imp.rules.Zone.String(), file.SHA256
+	r.DateOrder, r.DateEvidence.Hint = file.DateOrder, file.DateEvidence
+	if imp.DateOrder != "" {
+		r.DateEvidence.Suggest(DateOrderGiven)
+	}
+	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(imp.rules.Zone), To: time.Unix(span.Stop, 0).In(imp.rules.Zone)}
+	r.Warnings = append([]Note{}, r.Warnings...)
 
-	if j.from == "" && len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
-		r.warn("No message is marked as yours. If you wrote in this chat, import the file again with --me NAME.")
+	if imp.from == "" && len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
+		r.warn("No message is marked as yours.").Suggest(GiveOwnerName)
 	}
 	if r.TooOld > 0 {
 		r.warn("%d message(s) were left out, being older than the setting retention_days allows.", r.TooOld)
@@ -104,22 +114,16 @@ func (j *job) report(ctx context.Context) error {
 	if n := r.Attachments.Missing; n > 0 {
 		r.warn("%d attachment(s) named in the text are not in the export. Import the whole zip to add them.", n)
 	}
-	if n := file.SkippedLines; n > 0 {
-		r.warn("%d line(s) before the first message were skipped.", n)
+	for _, warning := range file.Warnings {
+		r.warn("%s", warning)
 	}
-	if n := file.QuotedEntries; n > 0 {
-		r.warn("%d line(s) look like messages in another format, and were kept as part of the message above. If the file joins several exports, import each on its own.", n)
-	}
-	if n := file.Leaps; n > 0 {
-		r.warn("The dates go back by more than a day %d time(s), first on line %d. A dated line that somebody pasted into a message there has become an entry of its own.", n, file.LeapLine)
-	}
-	if file.Latest.After(j.Now()) {
+	if file.Latest.After(imp.Now()) {
 		r.warn("An entry is dated in the future, which suggests a wrong time zone or date order, or a pasted line.")
 	}
-	if !j.view.Allow.IsAll() && !slices.Contains(j.view.Allow.IDs(), r.ChatID) {
+	if !imp.rules.Readable.IsAll() && !slices.Contains(imp.rules.Readable.IDs(), r.ChatID) {
 		r.warn("The chat is not in read_allow, so an assistant cannot read it yet.")
 	}
-	return j.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+	return imp.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
 		chat, err := reader.Destination(r.ChatID)
 		r.Name = chat.Name
 		return err

@@ -115,9 +115,10 @@ type request = importer.Request
 
 func (r *rig) run(req request) importer.Result {
 	r.Helper()
-	result, err := r.importer().Import(r.Context(), req)
+	results, err := r.importer().Import(r.Context(), req)
 	r.ok(err)
-	return result
+	r.equal("chats", len(results), 1)
+	return results[0]
 }
 
 // add imports text under a name that says nothing.
@@ -127,7 +128,7 @@ func (r *rig) add(text string, req request) importer.Result {
 	return r.run(req)
 }
 
-// refuses expects an error that has words in its message or hint, and that nothing changed.
+// refuses expects an error that has words in its message, hint or remedies, and that nothing changed.
 func (r *rig) refuses(text string, req request, words ...string) {
 	r.Helper()
 	before := r.state()
@@ -138,7 +139,7 @@ func (r *rig) refuses(text string, req request, words ...string) {
 	}
 	known := domain.AsError(err)
 	for _, word := range words {
-		if known.Code == domain.Internal || !strings.Contains(known.Message+known.Hint, word) {
+		if known.Code == domain.Internal || !strings.Contains(fmt.Sprint(known.Message, known.Advice), word) {
 			r.Fatalf("want %q in %+v", word, *known)
 		}
 	}
@@ -162,7 +163,7 @@ func (r *rig) counts(result importer.Result, imported, duplicates int) {
 
 func (r *rig) warns(result importer.Result, words string) {
 	r.Helper()
-	if !strings.Contains(strings.Join(result.Warnings, "\n"), words) {
+	if !strings.Contains(fmt.Sprint(result.Warnings), words) {
 		r.Fatalf("want a warning with %q, got %q", words, result.Warnings)
 	}
 }

@@ -9,20 +9,20 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// probe is a stored message, and what the file shows of it.
+// probe is a sampled message of a chat, and what the file shows of it.
 type probe struct {
 	dedup.Fingerprint
-	// found is set if the file has it in its minute, and excused if it has an edit or a deletion there.
-	found, excused bool
-	// echoes counts its copies at other times nearby, and shift is the minutes to the last of them.
-	echoes int
-	shift  int64
-	// writer is who the file says wrote the copy.
-	writer string
+	// found is set if the file has it in its minute, and changed if it has an edit or a deletion there.
+	found, changed bool
+	// nearCopies counts its copies at other times nearby, and shift is the minutes to the last of them.
+	nearCopies int
+	shift      int64
+	// senderName is who the file says wrote the copy.
+	senderName string
 }
 
 func (p *probe) isShifted() bool {
-	return !p.found && p.Class == dedup.ClassWords && p.echoes == 1 && p.shift%dedup.ZoneStep == 0
+	return !p.found && p.Class == dedup.ClassWords && p.nearCopies == 1 && p.shift%dedup.ZoneStep == 0
 }
 
 // candidate is a chat that the file may belong to.
@@ -31,20 +31,22 @@ type candidate struct {
 	probes []*probe
 }
 
-// survey checks samples of any number of chats against the file, in one pass over it.
-type survey struct {
+// sampler checks samples of any number of chats against the file, in one pass over it.
+type sampler struct {
 	span       archive.Span
 	candidates []*candidate
 	byHash     map[int64][]*probe
 	byMinute   map[int64][]*probe
-	// voices has the first and last minutes of each sender.
-	voices map[string][2]int64
-	// opening and closing are the file's first and last messages, by time and then by place.
-	opening, closing dedup.Fingerprint
+	// active has the first and last minutes of each sender.
+	active map[string]minuteRange
+	// first and last are the file's first and last messages, by time and then by position.
+	first, last dedup.Fingerprint
 }
 
-func newSurvey(r *archive.Reader, chats []archive.Destination, span archive.Span) *survey {
-	s := &survey{span: span, byHash: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, voices: map[string][2]int64{}}
+type minuteRange struct{ first, last int64 }
+
+func newSampler(r *archive.Reader, chats []archive.Destination, span archive.Span) *sampler {
+	s := &sampler{span: span, byHash: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, active: map[string]minuteRange{}}
 	for _, chat := range chats {
 		if chat.Extent.Start >= span.Stop+dedup.MaxShift*60 || chat.Extent.Stop <= span.Start-dedup.MaxShift*60 {
 			continue
@@ -79,31 +81,34 @@ func sample(r *archive.Reader, chat archive.Destination, span archive.Span) []de
 	return slices.DeleteFunc(slices.Compact(fingerprints), func(t dedup.Fingerprint) bool { return t.Edited || t.Deleted })
 }
 
-func (s *survey) add(sender string, t dedup.Fingerprint) {
+// add compares an entry of the file with the probes.
+func (s *sampler) add(sender string, t dedup.Fingerprint) {
 	minute := t.Minute()
 	if sender != "" {
-		if len(s.voices) == 0 || t.Second < s.opening.Second {
-			s.opening = t
+		if len(s.active) == 0 || t.Second < s.first.Second {
+			s.first = t
 		}
-		if t.Second >= s.closing.Second {
-			s.closing = t
+		if t.Second >= s.last.Second {
+			s.last = t
 		}
-		heard, met := s.voices[sender]
-		if !met {
-			heard[0] = minute
+		seen, known := s.active[sender]
+		if !known {
+			seen.first = minute
 		}
-		s.voices[sender] = [2]int64{min(heard[0], minute), max(heard[1], minute)}
+		s.active[sender] = minuteRange{min(seen.first, minute), max(seen.last, minute)}
 	}
 	for _, p := range s.byMinute[minute] {
 		if !p.found && p.resembles(&t) {
-			p.found, p.writer = true, sender
+			p.found, p.senderName = true, sender
 		}
-		p.excused = p.excused || t.Edited || t.Deleted
+		p.changed = p.changed || t.Edited || t.Deleted
 	}
 	for _, p := range s.byHash[t.Hash] {
 		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= dedup.MaxShift {
-			if p.echoes, p.shift = p.echoes+1, shift; !p.found {
-				p.writer = sender
+			p.nearCopies++
+			p.shift = shift
+			if !p.found {
+				p.senderName = sender
 			}
 		}
 	}
@@ -116,31 +121,32 @@ func (p *probe) resembles(t *dedup.Fingerprint) bool {
 	return p.Hash == t.Hash || p.Head != 0 && p.Head == t.Head
 }
 
-// verdict is how well a chat agrees with the file.
-type verdict struct {
+// score is how well a chat agrees with the file.
+type score struct {
 	// hits are the sampled messages that the file has, and misses those that it should have and does not.
 	hits, misses int
 	// wordHits are the hits with words, which unlike "<Media omitted>" tell one chat from another.
 	wordHits int
 	notices  int
-	// hitters and missers are the senders of each.
-	hitters, missers map[dedup.Party]bool
-	// writers are the file's names for the hitters.
-	writers map[string]bool
+	// hitSenders and missSenders are the senders of each.
+	hitSenders, missSenders map[dedup.Party]bool
+	// hitNames are the file's names for the hitSenders.
+	hitNames map[string]bool
 	// shift, if not 0, is the minutes by which the file puts many of the hits later.
 	shift int64
 }
 
-func (s *survey) judge(c *candidate) verdict {
+// score scores a chat at its likeliest shift if that fits, and otherwise at none.
+func (s *sampler) score(c *candidate) score {
 	if shift := c.likeliestShift(); shift != 0 {
-		if v := s.tally(c, shift); v.hits >= v.misses {
+		if v := s.scoreAt(c, shift); v.hits >= v.misses {
 			return v
 		}
 	}
-	return s.tally(c, 0)
+	return s.scoreAt(c, 0)
 }
 
-// likeliestShift asks for more evidence where other messages are in their place, as when
+// likeliestShift returns the best supported shift, or 0. It asks for more evidence where other messages are in their place, as when
 // only one of two zones has summer time.
 func (c *candidate) likeliestShift() int64 {
 	weights, needed := map[int64]int{}, 2
@@ -160,14 +166,14 @@ func (c *candidate) likeliestShift() int64 {
 	return best
 }
 
-func (s *survey) tally(c *candidate, shift int64) verdict {
-	v := verdict{shift: shift, hitters: map[dedup.Party]bool{}, missers: map[dedup.Party]bool{}, writers: map[string]bool{}}
+func (s *sampler) scoreAt(c *candidate, shift int64) score {
+	v := score{shift: shift, hitSenders: map[dedup.Party]bool{}, missSenders: map[dedup.Party]bool{}, hitNames: map[string]bool{}}
 	// An export can start or end within a minute, but then with a message that the chat has.
-	first, last := s.opening.Minute(), s.closing.Minute()
-	if c.holds(&s.opening, shift) {
+	first, last := s.first.Minute(), s.last.Minute()
+	if c.holds(&s.first, shift) {
 		first++
 	}
-	if c.holds(&s.closing, shift) {
+	if c.holds(&s.last, shift) {
 		last--
 	}
 	for _, p := range c.probes {
@@ -177,13 +183,16 @@ func (s *survey) tally(c *candidate, shift int64) verdict {
 				v.notices++
 			}
 		case p.found, shift != 0 && p.isShifted() && p.shift == shift:
-			v.hits, v.hitters[p.Sender], v.writers[p.writer] = v.hits+1, true, true
+			v.hits++
+			v.hitSenders[p.Sender] = true
+			v.hitNames[p.senderName] = true
 			if p.Class == dedup.ClassWords {
 				v.wordHits++
 			}
-		case p.excused, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.echoes > 1):
+		case p.changed, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.nearCopies > 1):
 		default:
-			v.misses, v.missers[p.Sender] = v.misses+1, true
+			v.misses++
+			v.missSenders[p.Sender] = true
 		}
 	}
 	return v

@@ -8,26 +8,28 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// store writes the file's entries as their fates say, and then its span.
-func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) error {
-	batch := &batcher{Import: j.Archive.Import(plan), result: &j.result, limit: firstBatch}
-	defer batch.wait()                                       //nolint:errcheck // only another failure leaves a batch to wait for
-	j.result.Attachments, j.result.TooOld = Attachments{}, 0 // of a pass that was overtaken
-	var decided fate
-	nextFate := o.fates.read()
-	nextFate(&decided)
-	err := j.each(ctx, Storing, func(number int64, e *entry) error {
+// store writes the file's entries as the overlap decided, and then its span.
+func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *overlap) error {
+	batch := &batcher{Import: imp.Archive.Import(plan), result: &imp.result, limit: firstBatch}
+	defer batch.wait() //nolint:errcheck // only another failure leaves a batch to wait for
+
+	imp.result.Attachments, imp.result.TooOld = Attachments{}, 0 // an earlier pass may have counted some
+	var decided decision
+	nextDecision := o.decisions.read()
+	nextDecision(&decided)
+	err := imp.each(ctx, Storing, func(number int64, e *entry) error {
 		if decided.Entry == number {
-			needed := j.follow(decided, e)
-			if nextFate(&decided); !needed {
+			needed := imp.apply(decided, e)
+			nextDecision(&decided)
+			if !needed {
 				return nil
 			}
 		}
-		if o.fates.err != nil {
-			return o.fates.err
+		if o.decisions.err != nil {
+			return o.decisions.err
 		}
 		if e.File != nil {
-			if err := j.staging.Keep(e.held, e.Details.Media.Mime); err != nil {
+			if err := imp.staging.Keep(e.held, e.Details.Media.Mime); err != nil {
 				return err
 			}
 		}
@@ -39,33 +41,34 @@ func (j *job) store(ctx context.Context, plan archive.ImportPlan, o *overlap) er
 	if err := cmp.Or(batch.flush(ctx), batch.wait()); err != nil {
 		return err
 	}
-	if j.result.TooOld > 0 {
-		if err := batch.LeaveOut(ctx, j.newestTooOld); err != nil {
+	if imp.result.TooOld > 0 {
+		if err := batch.LeaveOut(ctx, imp.newestTooOld); err != nil {
 			return err
 		}
 	}
-	if j.result.Reattributed, err = batch.Reattribute(ctx); err != nil {
+	if imp.result.Reattributed, err = batch.Reattribute(ctx); err != nil {
 		return err
 	}
-	j.result.ChatID, err = batch.Finish(ctx, j.file.SHA256, j.view.Zone.String(), j.vouchedSpan())
+	imp.result.ChatID, err = batch.Finish(ctx, imp.file.SHA256, imp.rules.Zone.String(), imp.coveredSpan())
 	return err
 }
 
-// follow applies its fate to an entry, and reports whether the archive has any use for it.
-func (j *job) follow(f fate, e *entry) bool {
+// apply marks an entry as decided, and reports whether it is new or may update its stored copy.
+func (imp *chatImport) apply(f decision, e *entry) bool {
 	if f.Copy != 0 {
 		e.Copy = f.Copy
 		return !f.Guessed && (e.File != nil || e.Edited || e.Deleted || e.Details.Poll != nil)
 	}
-	if e.Early = f.Early; !f.Early && !j.file.HasSeconds {
+	e.Early = f.Early
+	if !f.Early && !imp.file.HasSeconds {
 		e.Time = time.Unix(f.Second, 0)
 	}
 	return true
 }
 
-// vouchedSpan is the stretch that the file speaks for, without any part that has not happened yet.
-func (j *job) vouchedSpan() archive.Span {
-	span := j.spanOf(j.file.From, j.file.Through)
-	span.Stop = max(span.Start, min(span.Stop, j.Now().Unix()+1))
+// coveredSpan is the span for which the file gives coverage, without any part that has not happened yet.
+func (imp *chatImport) coveredSpan() archive.Span {
+	span := imp.spanOf(imp.file.From, imp.file.Through)
+	span.Stop = max(span.Start, min(span.Stop, imp.Now().Unix()+1))
 	return span
 }

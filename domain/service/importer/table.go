@@ -9,7 +9,7 @@ import (
 	"wamcp/domain/dedup"
 )
 
-// table keeps fixed-size values in the order of three numbers. Its first failure sticks, and ends any reading.
+// table is a temporary table of fixed-size values, sorted by three numbers. After a failure it does nothing, and err has the cause.
 type table struct {
 	tx     *sql.Tx
 	name   string
@@ -21,7 +21,8 @@ type table struct {
 
 func newTable(tx *sql.Tx, name string) *table {
 	t := &table{tx: tx, name: name}
-	if _, t.err = tx.Exec(`CREATE TEMP TABLE ` + name + ` (a, b, c, value, PRIMARY KEY (a, b, c)) WITHOUT ROWID`); t.err == nil {
+	_, t.err = tx.Exec(`CREATE TEMP TABLE ` + name + ` (a, b, c, value, PRIMARY KEY (a, b, c)) WITHOUT ROWID`)
+	if t.err == nil {
 		t.insert, t.err = tx.Prepare(`INSERT OR REPLACE INTO ` + name + ` VALUES (?, ?, ?, ?)`)
 	}
 	return t
@@ -53,7 +54,8 @@ func (t *table) read() (next func(value any) bool) {
 			return false
 		}
 		var data []byte
-		if t.err = rows.Scan(&data); t.err == nil {
+		t.err = rows.Scan(&data)
+		if t.err == nil {
 			_, t.err = binary.Decode(data, binary.LittleEndian, value)
 		}
 		return t.err == nil
@@ -64,7 +66,7 @@ func (t *table) addFingerprint(fingerprint *dedup.Fingerprint) {
 	t.add(fingerprint.Minute(), fingerprint.Hash, fingerprint.Position, fingerprint)
 }
 
-// cursor is a place in a table of fingerprints.
+// cursor reads a table of fingerprints, one ahead.
 type cursor struct {
 	next        func(any) bool
 	fingerprint dedup.Fingerprint

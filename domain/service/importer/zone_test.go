@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/service/importer"
 	"wamcp/domain/store/archive"
 )
 
@@ -102,7 +103,7 @@ func TestAWrongZoneIsCorrectedByImportingAgain(t *testing.T) {
 			text, req := r.exported(messages), request{DateOrder: "dmy"}
 			chat := r.in(zone).add(text, stated(req)).ChatID
 			before := r.messages(chat)
-			r.refuses(text, req, "Give --timezone the zone that the phone was in")
+			r.refuses(text, req, string(importer.MoveToZone))
 			r.counts(r.add(text, stated(req)), 0, 100)
 			r.isExactly(chat, messages)
 			r.equal("the last ID", r.messages(chat)[99].ID, before[99].ID)
@@ -140,7 +141,7 @@ func TestOverlappingFilesAreCorrectedOneByOne(t *testing.T) {
 	messages, req := wrongZones["America/Manaus"], stated(request{DateOrder: "dmy"})
 	older, newer := r.exported(messages[:70]), r.exported(messages[40:])
 	chat := r.in("America/Manaus").add(older, req).ChatID
-	r.refuses(newer, req, "first import that again")
+	r.refuses(newer, req, string(importer.GiveEitherZone))
 	r.in("America/Manaus").add(newer, req)
 	r.warns(r.add(older, req), "Other files")
 	r.counts(r.add(newer, req), 0, 60)

@@ -7,7 +7,7 @@ import (
 )
 
 // readAttached finds the marker of a file that was exported with the chat.
-func (f *finding) readAttached(body string) bool {
+func (f *parsedEntry) readAttached(body string) bool {
 	first, caption, _ := strings.Cut(body, "\n")
 	if name, ok := f.nameBeforeMarker(first); ok {
 		f.attach(name, "", caption)
@@ -30,7 +30,7 @@ func (f *finding) readAttached(body string) bool {
 
 // nameBeforeMarker reads Android's "NAME (file attached)" and old iOS's "NAME <attached>".
 // In other languages, the name alone must show that a phone gave it.
-func (f *finding) nameBeforeMarker(line string) (string, bool) {
+func (f *parsedEntry) nameBeforeMarker(line string) (string, bool) {
 	markers := attachedNotes
 	name, words, ok := cutParenthesis(line)
 	if !ok {
@@ -40,7 +40,7 @@ func (f *finding) nameBeforeMarker(line string) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	marked := strings.HasPrefix(line, ownWordsMark)
+	marked := strings.HasPrefix(line, systemMark)
 	name = withoutPageCount(trim(name))
 	if name == "" || !marked && !hasExtension(name) && !isAndroidName(name) {
 		return "", false
@@ -50,7 +50,7 @@ func (f *finding) nameBeforeMarker(line string) (string, bool) {
 }
 
 // nameInTag reads iOS's "<attached: NAME>" at the end of a line.
-func (f *finding) nameInTag(line string) (before, name string, ok bool) {
+func (f *parsedEntry) nameInTag(line string) (before, name string, ok bool) {
 	before, tag, _ := cutTag(line)
 	words, name, ok := strings.Cut(tag, ":")
 	if !ok {
@@ -63,7 +63,7 @@ func (f *finding) nameInTag(line string) (before, name string, ok bool) {
 }
 
 // attach records a file, and the text on either side of its marker.
-func (f *finding) attach(name, before, after string) {
+func (f *parsedEntry) attach(name, before, after string) {
 	f.Attachment = domain.Plain(name)
 	kind, media := describeFile(f.Attachment)
 	f.Type, f.Details.Media = kind, &media
@@ -79,7 +79,7 @@ func (f *finding) attach(name, before, after string) {
 }
 
 // readOmitted finds the marker of media that was left out.
-func (f *finding) readOmitted(body string, android bool) bool {
+func (f *parsedEntry) readOmitted(body string, android bool) bool {
 	// Android and the web: "<Media omitted> caption".
 	if rest, ok := strings.CutPrefix(trim(body), "<"); ok {
 		words, caption, closed := strings.Cut(rest, ">")
@@ -92,7 +92,7 @@ func (f *finding) readOmitted(body string, android bool) bool {
 		return false
 	}
 	// iOS: "caption image omitted", with only an invisible mark between the two.
-	start := max(0, strings.LastIndex(body, ownWordsMark))
+	start := max(0, strings.LastIndex(body, systemMark))
 	m, ok := f.match(omittedMarkers, body[start:])
 	if ok {
 		f.omit(m, body[:start])
@@ -100,7 +100,7 @@ func (f *finding) readOmitted(body string, android bool) bool {
 	return ok
 }
 
-func (f *finding) omit(m marker, caption string) {
+func (f *parsedEntry) omit(m marker, caption string) {
 	media := domain.Media{Omitted: true, Voice: m.voice}
 	if m.kind == domain.DocumentMessage {
 		title := withoutPageCount(caption)
@@ -111,7 +111,8 @@ func (f *finding) omit(m marker, caption string) {
 	if m.kind == domain.UnsupportedMessage {
 		f.Details.Unsupported = "media"
 	}
-	f.Type, f.Text, f.Details.Media = m.kind, cleanText(caption), &media
+	f.Type, f.Details.Media = m.kind, &media
+	f.Text = cleanText(caption)
 }
 
 // withoutPageCount drops the end of "Menu.pdf • 3 pages".

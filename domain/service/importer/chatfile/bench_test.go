@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 )
 
 func BenchmarkRead(b *testing.B) {
 	const count = 100_000
 	zone, err := time.LoadLocation("America/Sao_Paulo")
 	must(b, err)
-	opts := chatfile.Options{Zone: zone}
+	opts := source.Options{Zone: zone}
 	for name, header := range map[string]string{"android": "02/01/2006 15:04 - ", "ios": "[1/2/06, 3:04:05\u202fPM] "} {
 		r := rand.New(rand.NewPCG(1, 3))
 		var text strings.Builder

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-// maxCallWordingBytes spares the search of a long message for the end of a wording.
+// maxCallWordingBytes bounds how far into a message the end of a wording is looked for.
 const maxCallWordingBytes = 40
 
 var callWordings = []struct {
@@ -40,12 +40,13 @@ var callWordings = []struct {
 
 // readCall reads "Voice call. 3 min" and the like. The words stay as the text, since they can
 // say more than domain.Call holds, such as that nobody answered.
-func (f *finding) readCall(body string) bool {
+func (f *parsedEntry) readCall(body string) bool {
 	words, detail := body, ""
 	if end := strings.IndexAny(body[:min(len(body), maxCallWordingBytes)], ".,"); end >= 0 {
 		words, detail = body[:end], body[end+1:]
 	}
-	if words = trim(words); len(words) > maxCallWordingBytes {
+	words = trim(words)
+	if len(words) > maxCallWordingBytes {
 		return false
 	}
 	words = composed(words)
@@ -56,10 +57,11 @@ func (f *finding) readCall(body string) bool {
 		call := known.call
 		call.Seconds = parseDuration(cleanName(detail))
 		// Without WhatsApp's mark, "Video call" is more likely somebody's suggestion.
-		if !strings.HasPrefix(body, ownWordsMark) && call.Seconds == 0 && (!call.Missed || trim(detail) != "") {
+		if !strings.HasPrefix(body, systemMark) && call.Seconds == 0 && (!call.Missed || trim(detail) != "") {
 			return false
 		}
-		f.Type, f.Text, f.Details.Call = domain.CallMessage, cleanText(body), &call
+		f.Type, f.Details.Call = domain.CallMessage, &call
+		f.Text = cleanText(body)
 		return true
 	}
 	return false

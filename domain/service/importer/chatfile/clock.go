@@ -1,21 +1,25 @@
 package chatfile
 
-import "time"
+import (
+	"time"
+
+	"wamcp/domain/service/importer/source"
+)
 
 const secondsPerDay = 24 * 60 * 60
 
 // wall reads s in the given order, as seconds since 1970 on the phone's clock.
 // It reports false for a date or time that does not exist.
-func (s stamp) wall(order DateOrder) (int64, bool) {
+func (s timestamp) wall(order source.DateOrder) (int64, bool) {
 	day, month, year := s.date[0], s.date[1], s.date[2]
 	switch order {
-	case MonthFirst:
+	case source.MonthFirst:
 		day, month = month, day
-	case YearFirst:
+	case source.YearFirst:
 		day, year = year, day
 	}
 	switch {
-	case s.yearFirst && order != YearFirst, s.yearLast && order == YearFirst:
+	case s.yearFirst && order != source.YearFirst, s.yearLast && order == source.YearFirst:
 		return 0, false
 	case s.yearFirst || s.yearLast:
 	case year < 70:
@@ -31,12 +35,12 @@ func (s stamp) wall(order DateOrder) (int64, bool) {
 }
 
 // follows reports whether s is no earlier than previous, in every usual order that fits both.
-func (s stamp) follows(previous stamp) bool {
+func (s timestamp) follows(previous timestamp) bool {
 	fits := false
-	for _, order := range dateOrders {
+	for _, order := range [...]source.DateOrder{source.DayFirst, source.MonthFirst, source.YearFirst} {
 		now, ok := s.wall(order)
 		then, wasOK := previous.wall(order)
-		if !ok || !wasOK || order == YearFirst && !s.yearFirst {
+		if !ok || !wasOK || order == source.YearFirst && !s.yearFirst {
 			continue
 		}
 		if now < then {
@@ -47,7 +51,7 @@ func (s stamp) follows(previous stamp) bool {
 	return fits
 }
 
-// disorderSeconds is how far messages are commonly out of order with no change of the clock.
+// disorderSeconds is how far messages are commonly out of order when the clocks have not changed.
 const disorderSeconds = 120
 
 // clock turns the wall times of a file, given in order, into instants.
@@ -59,7 +63,7 @@ type clock struct {
 	started            bool
 }
 
-// instant moves a time that the clocks skipped forward, so that it stays on its day. A time that
+// instant converts a wall time. One that the clocks skipped moves forward, so that it stays on its day. One that
 // came twice is the first of the two, until the order of the file shows that the clocks went back.
 func (c *clock) instant(wall int64) int64 {
 	if day := wall / secondsPerDay; day != c.day || !c.started {

@@ -5,28 +5,20 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/service/importer/source"
 )
 
-// DateOrder is the order of the three numbers of a date.
-type DateOrder string
-
-// The orders in which phones write dates.
+// The remedies for a file whose date order is unknown, and for one that contradicts the order given.
 const (
-	DayFirst   DateOrder = "dmy"
-	MonthFirst DateOrder = "mdy"
-	YearFirst  DateOrder = "ymd"
+	GiveDateOrder   domain.RemedyKind = "import_give_date_order"
+	ChangeDateOrder domain.RemedyKind = "import_change_date_order"
 )
 
-var dateOrders = [...]DateOrder{DayFirst, MonthFirst, YearFirst}
+const pastedHint = "If that line is text pasted into a message, put a space at its start and import the file again."
 
-const (
-	dateOrderHint = "Give --date-order dmy if the day comes first (31/12), or --date-order mdy if the month does (12/31)."
-	pastedHint    = "If that line is text pasted into a message, put a space at its start and import the file again."
-)
-
-// reading is what the file's dates come to in one order.
-type reading struct {
-	order DateOrder
+// orderTrial is the file's dates as read in one order.
+type orderTrial struct {
+	order source.DateOrder
 	// brokenAt is the first line whose date does not exist in this order, or 0.
 	brokenAt int
 	// namesAgree counts attachments whose names hold the date of their message.
@@ -35,30 +27,31 @@ type reading struct {
 	stepsBack  int
 	messageDay int64
 
-	clock                         clock
-	entries                       int
-	first, last, earliest, latest int64
-	course                        course
+	clock                   clock
+	entries                 int
+	first, earliest, latest int64
+	timeline                timeline
 }
 
-func (r *reading) add(s stamp, entry *finding) {
+func (r *orderTrial) add(s timestamp, entry *parsedEntry) {
 	if r.brokenAt != 0 {
 		return
 	}
 	wall, ok := s.wall(r.order)
 	if !ok {
-		r.brokenAt = entry.Line
+		r.brokenAt = entry.line
 		return
 	}
-	r.last = r.clock.instant(wall)
-	if r.entries++; r.entries == 1 {
-		r.first, r.earliest, r.latest = r.last, r.last, r.last
+	at := r.clock.instant(wall)
+	r.entries++
+	if r.entries == 1 {
+		r.first, r.earliest, r.latest = at, at, at
 	}
-	r.earliest, r.latest = min(r.earliest, r.last), max(r.latest, r.last)
-	r.course.add(r.last, entry)
+	r.earliest, r.latest = min(r.earliest, at), max(r.latest, at)
+	r.timeline.add(at, entry)
 
 	// Notices are often out of place: a group's creation can follow the day that one joined it.
-	if entry.Sender == "" {
+	if entry.SenderName == "" {
 		return
 	}
 	day := wall / secondsPerDay
@@ -73,32 +66,32 @@ func (r *reading) add(s stamp, entry *finding) {
 
 // runsBetterThan reports whether r keeps the messages in order and other does not. Real files do
 // step back now and then, so one step counts only if it also spreads the chat over a longer time.
-func (r *reading) runsBetterThan(other *reading) bool {
+func (r *orderTrial) runsBetterThan(other *orderTrial) bool {
 	lead := other.stepsBack - r.stepsBack
 	return lead > 1 || lead == 1 && r.latest-r.earliest <= other.latest-other.earliest
 }
 
-// dateEvidence follows every order through the file at once.
+// dateEvidence reads the file in every order at once.
 type dateEvidence struct {
-	dmy, mdy, ymd reading
+	dmy, mdy, ymd orderTrial
 	// orderMatters is set once a date reads differently day first and month first.
 	orderMatters bool
 	longYear     bool // a date starts with a year of four digits
 }
 
 func newDateEvidence(zone *time.Location) dateEvidence {
-	start := func(order DateOrder) reading { return reading{order: order, clock: clock{zone: zone}} }
-	return dateEvidence{dmy: start(DayFirst), mdy: start(MonthFirst), ymd: start(YearFirst)}
+	start := func(order source.DateOrder) orderTrial { return orderTrial{order: order, clock: clock{zone: zone}} }
+	return dateEvidence{dmy: start(source.DayFirst), mdy: start(source.MonthFirst), ymd: start(source.YearFirst)}
 }
 
-func (d *dateEvidence) readings() [3]*reading { return [3]*reading{&d.dmy, &d.mdy, &d.ymd} }
+func (d *dateEvidence) trials() [3]*orderTrial { return [3]*orderTrial{&d.dmy, &d.mdy, &d.ymd} }
 
 // add fails as soon as no order fits the file.
-func (d *dateEvidence) add(s stamp, entry *finding) error {
+func (d *dateEvidence) add(s timestamp, entry *parsedEntry) error {
 	d.orderMatters = d.orderMatters || s.date[0] != s.date[1]
 	d.longYear = d.longYear || s.yearFirst
 	fits := false
-	for _, r := range d.readings() {
+	for _, r := range d.trials() {
 		r.add(s, entry)
 		fits = fits || r.brokenAt == 0
 	}
@@ -120,17 +113,17 @@ func (d *dateEvidence) contradiction() error {
 		WithHint(pastedHint)
 }
 
-// settle chooses the order and says why. portuguesePhone is the evidence of last resort.
-func (d *dateEvidence) settle(given DateOrder, portuguesePhone bool) (*reading, string, error) {
-	for _, r := range d.readings() {
+// choose chooses the order and says why. portuguesePhone is the evidence of last resort.
+func (d *dateEvidence) choose(given source.DateOrder, portuguesePhone bool) (*orderTrial, string, error) {
+	for _, r := range d.trials() {
 		if r.order != given {
 			continue
 		}
 		if r.brokenAt != 0 {
 			return nil, "", domain.Errorf(domain.InvalidRequest, "the date on line %d does not exist in the order %s", r.brokenAt, given).
-				WithHint("Leave out --date-order, or give another. " + pastedHint)
+				WithRemedy(ChangeDateOrder)
 		}
-		return r, "it was given with --date-order", nil
+		return r, "it was given", nil
 	}
 	switch {
 	case d.longYear:
@@ -146,20 +139,20 @@ func (d *dateEvidence) settle(given DateOrder, portuguesePhone bool) (*reading, 
 	case !d.orderMatters:
 		return &d.dmy, "every date reads the same either way", nil
 	}
-	return d.weigh(portuguesePhone)
+	return d.chooseDayOrMonth(portuguesePhone)
 }
 
 // shortYearComesFirst asks for clear evidence, since nearly every 24/03/14 is also a date year first.
 func (d *dateEvidence) shortYearComesFirst() bool {
-	beats := func(other *reading) bool {
+	beats := func(other *orderTrial) bool {
 		return other.brokenAt != 0 || d.ymd.namesAgree > other.namesAgree ||
 			d.ymd.namesAgree == other.namesAgree && d.ymd.stepsBack == 0 && other.stepsBack > 1
 	}
 	return d.ymd.brokenAt == 0 && (d.dmy.brokenAt == 0 || d.mdy.brokenAt == 0) && beats(&d.dmy) && beats(&d.mdy)
 }
 
-// weigh chooses between day first and month first when the digits allow both.
-func (d *dateEvidence) weigh(portuguesePhone bool) (*reading, string, error) {
+// chooseDayOrMonth chooses between day first and month first when the digits allow both.
+func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool) (*orderTrial, string, error) {
 	const byNames, bySequence = "the dates in the names of attachments agree with it", "the other order would send the chat back in time"
 	switch {
 	case d.dmy.namesAgree > d.mdy.namesAgree:
@@ -174,6 +167,6 @@ func (d *dateEvidence) weigh(portuguesePhone bool) (*reading, string, error) {
 		return &d.dmy, "the file comes from a phone set to Portuguese", nil
 	}
 	const day = "2 January 2006"
-	return nil, "", domain.Errorf(domain.InvalidRequest, "nothing in the file says whether the day or the month comes first: it starts on %s or on %s, and needs --date-order",
-		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day)).WithHint(dateOrderHint)
+	return nil, "", domain.Errorf(domain.InvalidRequest, "nothing in the file says whether the day or the month comes first: it starts on %s or on %s",
+		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day)).WithRemedy(GiveDateOrder)
 }

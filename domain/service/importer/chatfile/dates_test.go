@@ -1,12 +1,13 @@
 package chatfile_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 )
 
 // onDates makes a chat with one message on each date.
@@ -21,8 +22,8 @@ func onDates(dates ...string) string {
 func TestDateOrderIsSettledByEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
 		text     string
-		given    chatfile.DateOrder
-		want     chatfile.DateOrder
+		given    source.DateOrder
+		want     source.DateOrder
 		first    string
 		evidence string
 	}{
@@ -36,11 +37,11 @@ func TestDateOrderIsSettledByEvidence(t *testing.T) {
 		"Android file name":     {"2/3/26 10:00 - Iara: IMG-20260203-WA0001.jpg (arquivo anexado)", "", "mdy", "2026-02-03", "attachments"},
 		"iOS file name":         {"[2/3/26 10:00:00] Iara: <attached: 00000001-PHOTO-2026-03-02-10-00-00.jpg>", "", "dmy", "2026-03-02", "attachments"},
 		"Portuguese phone":      {"02/03/2026 10:00 - Iara: <Mídia oculta>", "", "dmy", "2026-03-02", "Portuguese"},
-		"given":                 {onDates("2/3/26"), "mdy", "mdy", "2026-02-03", "--date-order"},
-		"given over a hint":     {onDates("11/3/26", "1/4/26"), "mdy", "mdy", "2026-11-03", "--date-order"},
+		"given":                 {onDates("2/3/26"), "mdy", "mdy", "2026-02-03", "it was given"},
+		"given over a hint":     {onDates("11/3/26", "1/4/26"), "mdy", "mdy", "2026-11-03", "it was given"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := open(t, saveText(t, c.text), chatfile.Options{DateOrder: c.given, Zone: time.UTC})
+			f := open(t, saveText(t, c.text), source.Options{DateOrder: c.given, Zone: time.UTC})
 			equal(t, f.DateOrder, c.want)
 			equal(t, entries(t, f)[0].Time.Format(time.DateOnly), c.first)
 			if !strings.Contains(f.DateEvidence, c.evidence) {
@@ -53,13 +54,13 @@ func TestDateOrderIsSettledByEvidence(t *testing.T) {
 func TestDatesAreNeverGuessed(t *testing.T) {
 	for name, c := range map[string]struct {
 		text  string
-		given chatfile.DateOrder
+		given source.DateOrder
 		words string
 	}{
-		"no evidence":              {onDates("2/3/26", "4/3/26"), "", "--date-order"},
-		"one doubtful step back":   {onDates("2/3/26", "7/5/26", "11/4/26"), "", "--date-order"},
-		"Portuguese on the web":    {"[2/3/26, 6:00:00 PM] Iara: <imagem ocultada>", "", "--date-order"},
-		"Spanish":                  {"2/3/26, 10:00 - Iara: <Multimedia omitido>", "", "--date-order"},
+		"no evidence":              {onDates("2/3/26", "4/3/26"), "", "whether the day or the month comes first"},
+		"one doubtful step back":   {onDates("2/3/26", "7/5/26", "11/4/26"), "", "whether the day or the month comes first"},
+		"Portuguese on the web":    {"[2/3/26, 6:00:00 PM] Iara: <imagem ocultada>", "", "whether the day or the month comes first"},
+		"Spanish":                  {"2/3/26, 10:00 - Iara: <Multimedia omitido>", "", "whether the day or the month comes first"},
 		"given and contradicted":   {onDates("2/3/26", "13/3/26"), "mdy", "line 2"},
 		"given for a long year":    {onDates("2026/02/03"), "dmy", "line 1"},
 		"both orders":              {onDates("13/3/2026", "1/4/2026", "4/13/2026"), "", "line 3"},
@@ -70,14 +71,14 @@ func TestDatesAreNeverGuessed(t *testing.T) {
 		"unknown order":            {onDates("13/02/26"), "dym", "dym"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			refused(t, saveText(t, c.text), chatfile.Options{DateOrder: c.given}, domain.InvalidRequest, c.words)
+			refused(t, saveText(t, c.text), source.Options{DateOrder: c.given}, domain.InvalidRequest, c.words)
 		})
 	}
 }
 
 func TestFileOrderIsKept(t *testing.T) {
 	f := openText(t, onDates("15/3/26", "14/3/26", "20/3/26", "19/3/26"))
-	equal(t, []int{f.First.Day(), f.Earliest.Day(), f.Latest.Day(), f.Last.Day()}, []int{15, 14, 20, 19})
+	equal(t, []int{f.Earliest.Day(), f.Latest.Day()}, []int{14, 20})
 	equal(t, entries(t, f)[1].Time, f.Earliest)
 }
 
@@ -105,12 +106,12 @@ func TestClockChanges(t *testing.T) {
 			for i := 0; i < len(c.steps); i += 2 {
 				text = append(text, c.steps[i]+" - Iara: ok")
 			}
-			f := open(t, saveText(t, lines(text...)), chatfile.Options{DateOrder: chatfile.DayFirst, Zone: zone})
+			f := open(t, saveText(t, lines(text...)), source.Options{DateOrder: source.DayFirst, Zone: zone})
 			all := entries(t, f)
 			for i, entry := range all {
 				equal(t, entry.Time.Format("02 15:04 -07"), c.steps[2*i+1])
 			}
-			equal(t, f.Last, all[len(all)-1].Time)
+			equal(t, f.Latest, slices.MaxFunc(all, func(a, b flatEntry) int { return a.Time.Compare(b.Time) }).Time)
 		})
 	}
 }

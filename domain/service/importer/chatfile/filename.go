@@ -12,7 +12,7 @@ import (
 // describeFile tells what an attachment is from its name, which is all that the text has.
 func describeFile(name string) (domain.MessageType, domain.Media) {
 	name, _ = cutSerial(name)
-	media := domain.Media{Name: cleanName(name), Mime: mimeOf(name)}
+	media := domain.Media{Name: cleanName(name), Mime: mimeTypes[strings.ToLower(path.Ext(name))]}
 	family, _, _ := strings.Cut(media.Mime, "/")
 	switch prefix, _, _ := strings.Cut(name, "-"); {
 	case prefix == "DOC":
@@ -32,28 +32,18 @@ func describeFile(name string) (domain.MessageType, domain.Media) {
 	return domain.DocumentMessage, media
 }
 
-// mimeTypes stands in for package mime, whose answers differ from one machine to the next.
-var mimeTypes = [][2]string{
-	{".jpg", "image/jpeg"}, {".jpeg", "image/jpeg"}, {".png", "image/png"}, {".webp", "image/webp"},
-	{".gif", "image/gif"}, {".heic", "image/heic"},
-	{".mp4", "video/mp4"}, {".mov", "video/quicktime"}, {".3gp", "video/3gpp"},
-	{".opus", "audio/ogg"}, {".ogg", "audio/ogg"}, {".mp3", "audio/mpeg"}, {".m4a", "audio/mp4"},
-	{".aac", "audio/aac"}, {".amr", "audio/amr"}, {".wav", "audio/wav"},
-	{".pdf", "application/pdf"}, {".zip", "application/zip"},
-	{".txt", "text/plain"}, {".csv", "text/csv"}, {".vcf", "text/vcard"},
-	{".docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"},
-	{".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"},
-	{".pptx", "application/vnd.openxmlformats-officedocument.presentationml.presentation"},
-}
-
-func mimeOf(name string) string {
-	extension := strings.ToLower(path.Ext(name))
-	for _, known := range mimeTypes {
-		if known[0] == extension {
-			return known[1]
-		}
-	}
-	return ""
+// mimeTypes is used in place of package mime, whose answers differ from one machine to the next.
+var mimeTypes = map[string]string{
+	".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".png": "image/png", ".webp": "image/webp",
+	".gif": "image/gif", ".heic": "image/heic",
+	".mp4": "video/mp4", ".mov": "video/quicktime", ".3gp": "video/3gpp",
+	".opus": "audio/ogg", ".ogg": "audio/ogg", ".mp3": "audio/mpeg", ".m4a": "audio/mp4",
+	".aac": "audio/aac", ".amr": "audio/amr", ".wav": "audio/wav",
+	".pdf": "application/pdf", ".zip": "application/zip",
+	".txt": "text/plain", ".csv": "text/csv", ".vcf": "text/vcard",
+	".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+	".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	".pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
 }
 
 func hasExtension(name string) bool {

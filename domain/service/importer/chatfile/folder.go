@@ -12,27 +12,27 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// looseSource is a text file, with any attachments beside it.
-type looseSource struct {
+// textFile is a text file, with any attachments beside it.
+type textFile struct {
 	*os.File
 	size int64
 	dir  string
 	name string
 }
 
-func (s *looseSource) chatName() string { return s.name }
+func (s *textFile) chatName() string { return s.name }
 
-func (s *looseSource) fileHash(_ context.Context, textHash []byte) ([]byte, error) {
+func (s *textFile) fileHash(_ context.Context, textHash []byte) ([]byte, error) {
 	return textHash, nil
 }
 
-func (s *looseSource) explain(_ context.Context, fault error) error { return fault }
+func (s *textFile) explain(_ context.Context, fault error) error { return fault }
 
-func (s *looseSource) openText() (io.ReadCloser, error) {
+func (s *textFile) openText() (io.ReadCloser, error) {
 	return io.NopCloser(io.NewSectionReader(s.File, 0, s.size)), nil
 }
 
-func (s *looseSource) openAttachment(name string) (io.ReadCloser, error) {
+func (s *textFile) openAttachment(name string) (io.ReadCloser, error) {
 	root, err := os.OpenRoot(s.dir)
 	if err != nil {
 		return nil, errUnreadable(err)
@@ -67,7 +67,7 @@ func withoutPath(err error) error {
 }
 
 // openFolder finds the chat among the files directly inside dir.
-func openFolder(ctx context.Context, dir string) (source, error) {
+func openFolder(ctx context.Context, dir string) (storage, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, errUnreadable(err)
@@ -78,7 +78,7 @@ func openFolder(ctx context.Context, dir string) (source, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := container{kind: "folder", title: filepath.Base(dir), files: names}
+	folder := listing{kind: "folder", title: filepath.Base(dir), files: names}
 	text, err := folder.findChat(ctx, func(name string) (io.ReadCloser, error) { return root.Open(name) })
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func openFolder(ctx context.Context, dir string) (source, error) {
 	if err != nil {
 		return nil, errUnreadable(err)
 	}
-	return &looseSource{File: file, size: info.Size(), dir: dir, name: folder.chatName(text)}, nil
+	return &textFile{File: file, size: info.Size(), dir: dir, name: folder.chatName(text)}, nil
 }
 
 func regularFiles(root *os.Root) ([]string, error) {

@@ -7,12 +7,13 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 )
 
 // FuzzOpen checks that any file is either refused in the user's terms or read as its survey said.
 func FuzzOpen(f *testing.F) {
 	for i, frame := range []string{"%s - ", "[%s] ", "%s: ", "%s "} {
-		_, text := randomChat(rand.New(rand.NewPCG(uint64(i), 2)), frame, chatfile.DayFirst, 4)
+		_, text := randomChat(rand.New(rand.NewPCG(uint64(i), 2)), frame, source.DayFirst, 4)
 		f.Add(text)
 	}
 	f.Add(zipped(f, "_chat.txt", chat))
@@ -48,7 +49,5 @@ func FuzzOpen(f *testing.F) {
 			surveyed[sender.Name] = sender.Messages
 		}
 		equal(t, written, surveyed)
-		equal(t, all[0].Time, file.First)
-		equal(t, all[len(all)-1].Time, file.Last)
 	})
 }

@@ -12,37 +12,37 @@ const (
 	bareFrame                 // 3. 10. 2018. 09:45:00 Ana: oi
 )
 
-// shape is all that the headers of one export have in common.
-type shape struct {
+// layout is what all the headers of one export have in common.
+type layout struct {
 	frame         frame
 	dateSeparator rune
 	timeSeparator rune
 	spacedDate    bool
 	comma         bool
 	yearFirst     bool // the first field has four digits
-	yearLast      bool // the third field has
+	yearLast      bool // the third field has four digits
 	seconds       bool
 	twelveHour    bool
 }
 
-// stamp is a timestamp as written, before the order of its date is known. It may be impossible.
-type stamp struct {
-	shape
+// timestamp is a timestamp as written, before the order of its date is known. It may be impossible.
+type timestamp struct {
+	layout
 	date                 [3]int
 	hour, minute, second int
 }
 
 // parseHeader reads the timestamp that starts a line, and returns the rest of the line.
-func parseHeader(line string) (s stamp, rest string, ok bool) {
+func parseHeader(line string) (s timestamp, rest string, ok bool) {
 	c := cursor(line)
 	bracket := c.take("[") != 0
 	if !s.readDate(&c) || !s.readTime(&c) || !s.readFrame(&c, bracket) {
-		return stamp{}, "", false
+		return timestamp{}, "", false
 	}
 	return s, string(c), true
 }
 
-func (s *stamp) readDate(c *cursor) bool {
+func (s *timestamp) readDate(c *cursor) bool {
 	var widths [3]int
 	for i := range s.date {
 		if i > 0 {
@@ -50,9 +50,11 @@ func (s *stamp) readDate(c *cursor) bool {
 			if separator == 0 || i == 2 && separator != s.dateSeparator {
 				return false
 			}
-			s.dateSeparator, s.spacedDate = separator, c.spaces()
+			s.dateSeparator = separator
+			s.spacedDate = c.spaces()
 		}
-		if s.date[i], widths[i] = c.number(); widths[i] == 0 || widths[i] == 3 {
+		s.date[i], widths[i] = c.number()
+		if widths[i] == 0 || widths[i] == 3 {
 			return false
 		}
 	}
@@ -71,7 +73,7 @@ func (s *stamp) readDate(c *cursor) bool {
 	return true
 }
 
-func (s *stamp) readTime(c *cursor) bool {
+func (s *timestamp) readTime(c *cursor) bool {
 	half := readHalfOfDay(c)
 	c.spaces()
 	var hourWidth, minuteWidth int
@@ -83,7 +85,8 @@ func (s *stamp) readTime(c *cursor) bool {
 	}
 	if ahead := *c; ahead.take(":.") != 0 {
 		if second, width := ahead.number(); width == 2 {
-			s.second, s.seconds, *c = second, true, ahead
+			s.second, s.seconds = second, true
+			*c = ahead
 		}
 	}
 	if half == noHalf {
@@ -99,7 +102,7 @@ func (s *stamp) readTime(c *cursor) bool {
 	return true
 }
 
-func (s *stamp) readFrame(c *cursor, bracket bool) bool {
+func (s *timestamp) readFrame(c *cursor, bracket bool) bool {
 	spaced := c.spaces()
 	switch {
 	case bracket:
@@ -114,7 +117,7 @@ func (s *stamp) readFrame(c *cursor, bracket bool) bool {
 		s.frame = colonFrame
 		return c.gap()
 	}
-	// With any other date, this would be every line of a diary or a log.
+	// With any other date, this would match every line of a diary or a log.
 	s.frame = bareFrame
 	return spaced && s.spacedDate
 }

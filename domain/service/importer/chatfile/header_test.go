@@ -46,8 +46,7 @@ func TestDatesInsideAMessageStayThere(t *testing.T) {
 		"[16/04/2026, 10:00:00] Iara: colado\n16/04/26, 10:00 - Iara: colado também\n 17/04/2026, 09:45 - Iara: recuado"
 	f := openText(t, lines("17/04/2026, 09:45 - Iara: "+agenda, "17/04/2026, 09:46 - Beto: ok"))
 	equal(t, said(t, f), []string{"Iara|" + agenda, "Beto|ok"})
-	equal(t, f.QuotedEntries, 3)
-	equal(t, entries(t, f)[1].Line, 8)
+	warns(t, f, "3 line(s) look like messages")
 }
 
 func TestALaterExportInAnotherFormatCanBeAppended(t *testing.T) {

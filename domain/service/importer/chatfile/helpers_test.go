@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"wamcp/domain/service/importer/source"
+
 	_ "time/tzdata"
 
 	"github.com/google/go-cmp/cmp"
@@ -21,7 +24,7 @@ import (
 
 const lrm = "\u200e"
 
-var utc = chatfile.Options{Zone: time.UTC}
+var utc = source.Options{Zone: time.UTC}
 
 func lines(text ...string) string { return strings.Join(text, "\n") + "\n" }
 
@@ -80,7 +83,7 @@ func addToZip(t testing.TB, w *zip.Writer, header *zip.FileHeader, content strin
 	must(t, err)
 }
 
-func open(t testing.TB, path string, opts chatfile.Options) *chatfile.File {
+func open(t testing.TB, path string, opts source.Options) *chatfile.File {
 	t.Helper()
 	f, err := chatfile.Open(t.Context(), path, opts)
 	must(t, err)
@@ -93,12 +96,23 @@ func openText(t testing.TB, content string) *chatfile.File {
 	return open(t, saveText(t, content), utc)
 }
 
-func entries(t testing.TB, f *chatfile.File) []chatfile.Entry {
+// flatEntry has the fields of an entry that an export can fill.
+type flatEntry struct {
+	Time            time.Time
+	Sender          string
+	Type            domain.MessageType
+	Text            string
+	Details         domain.Details
+	Attachment      string
+	Edited, Deleted bool
+}
+
+func entries(t testing.TB, f *chatfile.File) []flatEntry {
 	t.Helper()
-	var all []chatfile.Entry
+	var all []flatEntry
 	for entry, err := range f.Entries() {
 		must(t, err)
-		all = append(all, entry)
+		all = append(all, flatEntry{entry.Time, entry.SenderName, entry.Type, entry.Text, entry.Details, entry.Attachment, entry.Edited, entry.Deleted})
 	}
 	equal(t, len(all), f.Count)
 	return all
@@ -125,14 +139,21 @@ func attachment(t testing.TB, f *chatfile.File, name string) string {
 }
 
 // refused checks that Open fails with the code, a hint and a message that holds the words.
-func refused(t testing.TB, path string, opts chatfile.Options, code domain.Code, words string) {
+func refused(t testing.TB, path string, opts source.Options, code domain.Code, words string) {
 	t.Helper()
 	f, err := chatfile.Open(t.Context(), path, opts)
 	if err == nil {
 		f.Close()
 		t.Fatalf("opened as %+v, want a refusal with %q", f.Summary, words)
 	}
-	if e := domain.AsError(err); e.Code != code || e.Hint == "" || !strings.Contains(e.Message, words) {
+	if e := domain.AsError(err); e.Code != code || e.Hint == "" && len(e.Remedies) == 0 || !strings.Contains(e.Message, words) {
 		t.Errorf("got %s %q (hint %q), want %s with %q", e.Code, e.Message, e.Hint, code, words)
+	}
+}
+
+func warns(t testing.TB, f *chatfile.File, words string) {
+	t.Helper()
+	if !strings.Contains(strings.Join(f.Warnings, "\n"), words) {
+		t.Errorf("want a warning with %q, got %q", words, f.Warnings)
 	}
 }

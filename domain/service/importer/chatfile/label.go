@@ -16,7 +16,7 @@ type label struct {
 	typed bool
 }
 
-// labels holds the names met so far.
+// labels holds the names seen so far.
 type labels map[string]*label
 
 // cut splits the rest of a header's line into label and body. A notice may have no label.
@@ -57,7 +57,7 @@ func startsNotice(before, after string) bool {
 		return true
 	}
 	notice, ok := findNotice(before)
-	return ok && !notice.everyday
+	return ok && !notice.ambiguous
 }
 
 // colonIsQuoted finds, in any language, a colon that belongs to a quoted group name.

@@ -32,6 +32,6 @@ func errTextTooLarge() error {
 	return domain.Errorf(domain.TooLarge, "the chat's text is larger than the limit of %d GiB", MaxTextBytes>>30).WithHint(smallerHint)
 }
 
-func errTooManyFiles(container string) error {
-	return domain.Errorf(domain.TooLarge, "the %s lists too many files: the limit is %d", container, MaxZipEntries).WithHint(smallerHint)
+func errTooManyFiles(listing string) error {
+	return domain.Errorf(domain.TooLarge, "the %s lists too many files: the limit is %d", listing, MaxZipEntries).WithHint(smallerHint)
 }

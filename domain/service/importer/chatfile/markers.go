@@ -8,7 +8,7 @@ import (
 	"wamcp/domain"
 )
 
-// maxMarkerBytes is more than any marker takes.
+// maxMarkerBytes is longer than any marker.
 const maxMarkerBytes = 64
 
 // marker is wording that an export puts in the place of something that is not text.
@@ -122,7 +122,7 @@ func findMarker(markers []marker, text string) (marker, bool) {
 	return marker{}, false
 }
 
-// composed is NFC as far as the accents of markers go, which apart from their letters all start with one byte.
+// composed returns the NFC form of a text that has a combining accent. All those of markers start with the same byte.
 func composed(text string) string {
 	if strings.IndexByte(text, "\u0301"[0]) < 0 {
 		return text
@@ -131,7 +131,7 @@ func composed(text string) string {
 }
 
 // match is findMarker, and notes what the wording shows about the file.
-func (f *finding) match(markers []marker, text string) (marker, bool) {
+func (f *parsedEntry) match(markers []marker, text string) (marker, bool) {
 	m, ok := findMarker(markers, text)
 	f.portuguese = f.portuguese || m.portuguese
 	f.byOwner = f.byOwner || m.byOwner

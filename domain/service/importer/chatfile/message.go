@@ -10,30 +10,33 @@ import (
 
 // readMessage interprets the body of a labelled record. A marker counts only in the place where
 // WhatsApp puts it, so that people can write about one.
-func readMessage(r record) finding {
-	f := finding{Entry: Entry{Line: r.line, Sender: r.label.name, Type: domain.TextMessage}}
+func readMessage(r record) parsedEntry {
+	f := parsedEntry{line: r.line}
+	f.SenderName, f.Type = r.label.name, domain.TextMessage
 	body := r.body
 	if before, tag, ok := cutTag(body); ok {
-		if _, f.Edited = f.match(editedMarkers, tag); f.Edited {
+		_, f.Edited = f.match(editedMarkers, tag)
+		if f.Edited {
 			body = before
 		}
 	}
-	if _, f.Deleted = f.match(deletedMarkers, body); f.Deleted {
+	_, f.Deleted = f.match(deletedMarkers, body)
+	if f.Deleted {
 		return f
 	}
-	android := r.stamp.frame == dashFrame
+	android := r.timestamp.frame == dashFrame
 	if f.readAttached(body) || f.readOmitted(body, android) || f.readPoll(body) || f.readLocation(body) || f.readCall(body) {
 		return f
 	}
 	f.Text = cleanText(body)
-	if kind, ok := unshownKind(f.Text, android); ok {
+	if kind, ok := unsupportedKind(f.Text, android); ok {
 		f.Type, f.Details.Unsupported = domain.UnsupportedMessage, kind
 	}
 	return f
 }
 
-// unshownKind recognises what exports write for a message that they have no words for.
-func unshownKind(text string, android bool) (string, bool) {
+// unsupportedKind recognises what exports write for a message that they cannot show.
+func unsupportedKind(text string, android bool) (string, bool) {
 	// Android's "null" is often a call, but nothing in the file says so.
 	if text == "" || android && text == "null" {
 		return "unknown", true
@@ -43,7 +46,7 @@ func unshownKind(text string, android bool) (string, bool) {
 	return kind, opened && closed && !android && !strings.ContainsAny(kind, " \n")
 }
 
-func (f *finding) readPoll(body string) bool {
+func (f *parsedEntry) readPoll(body string) bool {
 	heading, rest, _ := strings.Cut(body, "\n")
 	if _, ok := f.match(pollMarkers, heading); !ok {
 		return false
@@ -76,7 +79,7 @@ func parseOption(line string) (domain.PollOption, bool) {
 	return domain.PollOption{Name: cleanText(name), Votes: int(votes)}, isOption && err == nil
 }
 
-func (f *finding) readLocation(body string) bool {
+func (f *parsedEntry) readLocation(body string) bool {
 	if _, ok := f.match(liveLocationMarkers, body); ok {
 		// The export has no coordinates for these, so its words are all there is to show.
 		f.Type, f.Text = domain.LocationMessage, cleanText(body)

@@ -5,15 +5,14 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/service/importer/chatfile"
 )
 
 // content reads one message and returns it without its place in the file.
-func content(t *testing.T, header, body string) chatfile.Entry {
+func content(t *testing.T, header, body string) flatEntry {
 	t.Helper()
 	entry := entries(t, openText(t, lines(header+"Zé: início", header+"Iara: "+body)))[1]
 	equal(t, entry.Sender, "Iara")
-	entry.Line, entry.Time, entry.Sender = 0, time.Time{}, ""
+	entry.Time, entry.Sender = time.Time{}, ""
 	return entry
 }
 
@@ -41,7 +40,7 @@ func TestAttachments(t *testing.T) {
 		{android, lrm + "VID-20260417-WA0003.mp4 (Datei angehängt)", domain.VideoMessage, "VID-20260417-WA0003.mp4", "",
 			domain.Media{Name: "VID-20260417-WA0003.mp4", Mime: "video/mp4"}},
 	} {
-		want := chatfile.Entry{Type: c.kind, Attachment: c.file, Text: c.text, Details: domain.Details{Media: &c.media}}
+		want := flatEntry{Type: c.kind, Attachment: c.file, Text: c.text, Details: domain.Details{Media: &c.media}}
 		equal(t, content(t, c.header, c.body), want)
 	}
 	card := content(t, android, lrm+"Beto Reis.vcf (arquivo anexado)")
@@ -81,7 +80,7 @@ func TestMarkersWithDecomposedAccents(t *testing.T) {
 }
 
 func TestOtherMarkers(t *testing.T) {
-	type entry = chatfile.Entry
+	type entry = flatEntry
 	poll := domain.Details{Poll: &domain.Poll{Options: []domain.PollOption{{Name: "Azul (claro)", Votes: 12}, {Name: "Verde", Votes: 1}}}}
 	call := func(text string, c domain.Call) entry {
 		return entry{Type: domain.CallMessage, Text: text, Details: domain.Details{Call: &c}}
@@ -119,7 +118,7 @@ func TestWordsAboutMarkersStayText(t *testing.T) {
 		"location: https://maps.google.com/?q=91,0", "location: https://maps.google.com/?q=NaN,0",
 	} {
 		for _, header := range []string{android, ios} {
-			equal(t, content(t, header, text), chatfile.Entry{Type: domain.TextMessage, Text: text})
+			equal(t, content(t, header, text), flatEntry{Type: domain.TextMessage, Text: text})
 		}
 	}
 }

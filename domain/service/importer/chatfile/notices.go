@@ -8,23 +8,23 @@ type noticePhrase struct {
 	portuguese bool
 	// group marks what only happens in groups.
 	group bool
-	// everyday marks words that also occur in names and in what people write.
-	everyday bool
-	// opening marks the notice about encryption, which iOS labels with the chat's name.
-	opening bool
-	// naming marks a notice that ends with the group's name in quotes.
-	naming bool
+	// ambiguous marks words that also occur in names and in what people write.
+	ambiguous bool
+	// encryption marks the notice about encryption, which iOS labels with the chat's name.
+	encryption bool
+	// namesGroup marks a notice that ends with the group's name in quotes.
+	namesGroup bool
 }
 
-// noticePhrases is in lower case, with the everyday words last.
+// noticePhrases is in lower case, with the ambiguous words last.
 var noticePhrases = []noticePhrase{
-	{words: "^as mensagens e ligações são protegidas", portuguese: true, opening: true},
-	{words: "^as mensagens e as ligações são protegidas", portuguese: true, opening: true},
-	{words: "^as mensagens e as chamadas são", portuguese: true, opening: true},
-	{words: " criou o grupo", portuguese: true, group: true, naming: true},
-	{words: " criou este grupo", portuguese: true, group: true, naming: true},
-	{words: " mudou o nome do grupo", portuguese: true, group: true, naming: true},
-	{words: " mudou o assunto", portuguese: true, group: true, naming: true},
+	{words: "^as mensagens e ligações são protegidas", portuguese: true, encryption: true},
+	{words: "^as mensagens e as ligações são protegidas", portuguese: true, encryption: true},
+	{words: "^as mensagens e as chamadas são", portuguese: true, encryption: true},
+	{words: " criou o grupo", portuguese: true, group: true, namesGroup: true},
+	{words: " criou este grupo", portuguese: true, group: true, namesGroup: true},
+	{words: " mudou o nome do grupo", portuguese: true, group: true, namesGroup: true},
+	{words: " mudou o assunto", portuguese: true, group: true, namesGroup: true},
 	{words: " mudou a imagem d", portuguese: true, group: true},
 	{words: " apagou a imagem d", portuguese: true, group: true},
 	{words: " mudou a descrição do grupo", portuguese: true, group: true},
@@ -47,14 +47,14 @@ var noticePhrases = []noticePhrase{
 	{words: "^esta conversa é com uma conta comercial", portuguese: true},
 	{words: "^esta empresa usa um serviço seguro", portuguese: true},
 
-	{words: "^messages and calls are end-to-end encrypted", opening: true},
-	{words: "^messages to this group are now secured", opening: true, group: true},
-	{words: "^messages to this chat and calls are now secured", opening: true},
-	{words: " created group", group: true, naming: true},
-	{words: " created this group", group: true, naming: true},
-	{words: " created the group", group: true, naming: true},
-	{words: " changed the subject", group: true, naming: true},
-	{words: " changed the group name", group: true, naming: true},
+	{words: "^messages and calls are end-to-end encrypted", encryption: true},
+	{words: "^messages to this group are now secured", encryption: true, group: true},
+	{words: "^messages to this chat and calls are now secured", encryption: true},
+	{words: " created group", group: true, namesGroup: true},
+	{words: " created this group", group: true, namesGroup: true},
+	{words: " created the group", group: true, namesGroup: true},
+	{words: " changed the subject", group: true, namesGroup: true},
+	{words: " changed the group name", group: true, namesGroup: true},
 	{words: " changed the group description", group: true},
 	{words: " this group's ", group: true},
 	{words: " joined using ", group: true},
@@ -78,11 +78,11 @@ var noticePhrases = []noticePhrase{
 	{words: "^this business uses "},
 	{words: "^this business works with "},
 
-	{words: "^los mensajes y las llamadas están cifrados", opening: true},
-	{words: " creó el grupo", group: true, naming: true},
-	{words: "^creaste el grupo", group: true, naming: true},
-	{words: " cambió el asunto", group: true, naming: true},
-	{words: " cambió el nombre del grupo", group: true, naming: true},
+	{words: "^los mensajes y las llamadas están cifrados", encryption: true},
+	{words: " creó el grupo", group: true, namesGroup: true},
+	{words: "^creaste el grupo", group: true, namesGroup: true},
+	{words: " cambió el asunto", group: true, namesGroup: true},
+	{words: " cambió el nombre del grupo", group: true, namesGroup: true},
 	{words: " cambió la descripción del grupo", group: true},
 	{words: "cono de este grupo", group: true},
 	{words: " imagen de este grupo", group: true},
@@ -95,18 +95,18 @@ var noticePhrases = []noticePhrase{
 	{words: " cambió su número de teléfono"},
 	{words: " es un contacto$"},
 
-	{words: " adicionou ", portuguese: true, group: true, everyday: true},
-	{words: " removeu ", portuguese: true, group: true, everyday: true},
-	{words: " saiu$", portuguese: true, group: true, everyday: true},
-	{words: " added ", group: true, everyday: true},
-	{words: " was added$", group: true, everyday: true},
-	{words: " removed ", group: true, everyday: true},
-	{words: " left$", group: true, everyday: true},
-	{words: " agregó a ", group: true, everyday: true},
-	{words: " añadió a ", group: true, everyday: true},
-	{words: " eliminó a ", group: true, everyday: true},
-	{words: " salió$", group: true, everyday: true},
-	{words: " salió del grupo$", group: true, everyday: true},
+	{words: " adicionou ", portuguese: true, group: true, ambiguous: true},
+	{words: " removeu ", portuguese: true, group: true, ambiguous: true},
+	{words: " saiu$", portuguese: true, group: true, ambiguous: true},
+	{words: " added ", group: true, ambiguous: true},
+	{words: " was added$", group: true, ambiguous: true},
+	{words: " removed ", group: true, ambiguous: true},
+	{words: " left$", group: true, ambiguous: true},
+	{words: " agregó a ", group: true, ambiguous: true},
+	{words: " añadió a ", group: true, ambiguous: true},
+	{words: " eliminó a ", group: true, ambiguous: true},
+	{words: " salió$", group: true, ambiguous: true},
+	{words: " salió del grupo$", group: true, ambiguous: true},
 }
 
 // findNotice looks in clean text for the wording of a notice.

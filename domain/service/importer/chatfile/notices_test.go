@@ -3,7 +3,7 @@ package chatfile_test
 import (
 	"testing"
 
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 )
 
 const (
@@ -53,7 +53,7 @@ func TestLabelledNoticesOfIOS(t *testing.T) {
 		"|" + encryption, "|Iara criou o grupo “Bloco B”", "|Iara adicionou Beto", "Beto|Iara adicionou você também?",
 		"Beto|o síndico saiu", "Iara|bom dia", "|Um aviso que ainda não existe", "|Beto saiu",
 	})
-	equal(t, f.Senders, []chatfile.Sender{{Name: "Beto", Messages: 2}, {Name: "Iara", Messages: 1}})
+	equal(t, f.Senders, []source.Sender{{Name: "Beto", Messages: 2}, {Name: "Iara", Messages: 1}})
 	equal(t, f.ChatName, "Bloco B")
 	equal(t, f.Group, true)
 }

@@ -87,7 +87,7 @@ func TestUnzippedFolder(t *testing.T) {
 
 func TestLinesBeforeTheFirstEntryAreCounted(t *testing.T) {
 	f := openText(t, "Anexo 3\n\n"+chat)
-	equal(t, f.SkippedLines, 1)
+	warns(t, f, "1 line(s) before the first message")
 	equal(t, f.Count, 4)
 }
 
@@ -144,7 +144,7 @@ func TestAChangeAfterOpenIsAnErrorBeforeAnyEntryShowsIt(t *testing.T) {
 		save(t, dir, "a.txt", changed)
 		var last error
 		for entry, err := range f.Entries() {
-			if last = err; err == nil && (entry.Sender != "Ana" || entry.Text != "recebi") {
+			if last = err; err == nil && (entry.SenderName != "Ana" || entry.Text != "recebi") {
 				t.Fatalf("%s: got %+v", name, entry)
 			}
 		}

@@ -13,25 +13,27 @@ const maxPreambleLines = 100
 
 // record is an entry cut from the text and not yet interpreted.
 type record struct {
-	line  int
-	stamp stamp
+	line      int
+	timestamp timestamp
 	// label is the name before the colon, or nil.
 	label *label
 	body  string
 }
 
-// scanner cuts a text into records. The first header sets the shape that the others must have,
+// scanner cuts a text into records. The first header sets the layout that the others must have,
 // so that a date which merely starts a line of a message stays in that message.
 type scanner struct {
 	record record
 	err    error
 
-	skippedLines  int
+	// skippedLines counts the lines of text before the first entry.
+	skippedLines int
+	// quotedEntries counts the lines that look like entries of another export, and stay in the message above.
 	quotedEntries int
 
-	lines  *lineReader
-	labels labels
-	shapes []shape
+	lines   *lineReader
+	labels  labels
+	layouts []layout
 	// ahead is the next record, with only its first line and no label yet. Its line is 0 if there is none.
 	ahead record
 	body  []byte
@@ -65,16 +67,18 @@ func (s *scanner) findFirstHeader() bool {
 	var badEncoding error
 	for s.lines.number < maxPreambleLines && s.lines.next() {
 		badEncoding = cmp.Or(badEncoding, s.lines.checkEncoding())
-		if stamp, rest, ok := parseHeader(s.lines.text); ok {
-			s.shapes = []shape{stamp.shape}
-			s.ahead, s.err = record{line: s.lines.number, stamp: stamp, body: rest}, badEncoding
+		if timestamp, rest, ok := parseHeader(s.lines.text); ok {
+			s.layouts = []layout{timestamp.layout}
+			s.ahead = record{line: s.lines.number, timestamp: timestamp, body: rest}
+			s.err = badEncoding
 			return true
 		}
 		if trim(s.lines.text) != "" {
 			s.skippedLines++
 		}
 	}
-	switch s.err = s.lines.err(); {
+	s.err = s.lines.err()
+	switch {
 	case s.err != nil:
 	case s.skippedLines == 0 && s.lines.number < maxPreambleLines:
 		s.err = domain.Errorf(domain.InvalidRequest, "the file is empty").WithHint(exportHint)
@@ -98,8 +102,8 @@ func (s *scanner) readContinuation() error {
 		if err := s.lines.checkEncoding(); err != nil {
 			return err
 		}
-		if stamp, rest, ok := parseHeader(s.lines.text); ok && s.startsEntry(stamp, rest) {
-			s.ahead = record{line: s.lines.number, stamp: stamp, body: rest}
+		if timestamp, rest, ok := parseHeader(s.lines.text); ok && s.startsEntry(timestamp, rest) {
+			s.ahead = record{line: s.lines.number, timestamp: timestamp, body: rest}
 			break
 		}
 		s.body = append(append(s.body, '\n'), s.lines.text...)
@@ -114,18 +118,18 @@ func (s *scanner) readContinuation() error {
 	return s.lines.err()
 }
 
-// startsEntry also admits a new shape, as when a later export was appended after the phone's
-// format had changed. Unlike a pasted line, that goes on in time with somebody already met.
-func (s *scanner) startsEntry(next stamp, rest string) bool {
-	if slices.Contains(s.shapes, next.shape) {
+// startsEntry reports whether a header starts an entry. It also accepts a new layout, as when a later export was appended
+// after the phone's settings had changed. Unlike a pasted line, such a header is later in time and has a known sender.
+func (s *scanner) startsEntry(next timestamp, rest string) bool {
+	if slices.Contains(s.layouts, next.layout) {
 		return true
 	}
 	name, _, ok := cutLabel(rest)
 	if !ok {
 		return false
 	}
-	if next.frame == s.record.stamp.frame && s.labels[cleanName(name)] != nil && next.follows(s.record.stamp) {
-		s.shapes = append(s.shapes, next.shape)
+	if next.frame == s.record.timestamp.frame && s.labels[cleanName(name)] != nil && next.follows(s.record.timestamp) {
+		s.layouts = append(s.layouts, next.layout)
 		return true
 	}
 	s.quotedEntries++

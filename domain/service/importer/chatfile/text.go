@@ -9,9 +9,9 @@ import (
 	"wamcp/domain"
 )
 
-// ownWordsMark is the left-to-right mark, which WhatsApp puts before words of its own.
+// systemMark is the left-to-right mark, which WhatsApp puts before words of its own.
 // It sometimes comes before a person's words too, so it is a hint and never proof.
-const ownWordsMark = "\u200e"
+const systemMark = "\u200e"
 
 // isMark reports the invisible characters that set the direction of text, and the byte order mark.
 func isMark(r rune) bool {
@@ -40,7 +40,7 @@ func trimEnd(s string) string {
 
 // cleanText drops the marks that exporting adds, and keeps those that a person may have typed.
 func cleanText(s string) string {
-	for _, mark := range [...]string{ownWordsMark, "\ufeff", "\u2068", "\u2069"} {
+	for _, mark := range [...]string{systemMark, "\ufeff", "\u2068", "\u2069"} {
 		if strings.IndexByte(s, mark[0]) >= 0 {
 			s = strings.ReplaceAll(s, mark, "")
 		}

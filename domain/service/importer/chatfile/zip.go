@@ -15,14 +15,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/files"
 )
 
 // maxDirectoryBytes has room for MaxZipEntries long names.
 const maxDirectoryBytes = 32 << 20
 
-// zipSource is a zipped export. Nothing is unpacked to disk: names are only keys of files.
-type zipSource struct {
+// zipFile is a zipped export. Nothing is unpacked to disk: names are only keys of files.
+type zipFile struct {
 	*os.File
 	size  int64
 	files map[string]*zip.File
@@ -30,7 +31,7 @@ type zipSource struct {
 	name  string
 }
 
-func openZip(ctx context.Context, file *os.File, size int64, opts Options) (source, error) {
+func openZip(ctx context.Context, file *os.File, size int64, opts source.Options) (storage, error) {
 	if size > MaxFileBytes {
 		return nil, domain.Errorf(domain.TooLarge, "the zip is larger than the limit of %d GiB", MaxFileBytes>>30).WithHint(smallerHint)
 	}
@@ -41,20 +42,20 @@ func openZip(ctx context.Context, file *os.File, size int64, opts Options) (sour
 	if err := checkContents(entries, size, opts.MaxUnpacked); err != nil {
 		return nil, err
 	}
-	s := &zipSource{File: file, size: size, files: make(map[string]*zip.File, len(entries))}
+	s := &zipFile{File: file, size: size, files: make(map[string]*zip.File, len(entries))}
 	for _, entry := range entries {
 		if entry.Mode().IsRegular() {
 			s.files[path.Clean(norm.NFC.String(strings.ReplaceAll(entry.Name, `\`, "/")))] = entry
 		}
 	}
-	archive := container{kind: "zip", title: opts.Title, files: slices.Collect(maps.Keys(s.files))}
-	if s.text, err = archive.findChat(ctx, s.open); err != nil {
+	contents := listing{kind: "zip", title: opts.Title, files: slices.Collect(maps.Keys(s.files))}
+	if s.text, err = contents.findChat(ctx, s.open); err != nil {
 		return nil, err
 	}
 	if s.files[s.text].UncompressedSize64 > MaxTextBytes {
 		return nil, errTextTooLarge()
 	}
-	s.name = archive.chatName(s.text)
+	s.name = contents.chatName(s.text)
 	return s, nil
 }
 
@@ -74,7 +75,7 @@ func readDirectory(file io.ReaderAt, size int64) ([]*zip.File, error) {
 	return archive.File, nil
 }
 
-// meteredReader fails after maxDirectoryBytes, for as long as it is metering.
+// meteredReader fails after maxDirectoryBytes while metering is set.
 type meteredReader struct {
 	io.ReaderAt
 	metering bool
@@ -83,7 +84,8 @@ type meteredReader struct {
 
 func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 	if m.metering {
-		if m.read += len(p); m.read > maxDirectoryBytes {
+		m.read += len(p)
+		if m.read > maxDirectoryBytes {
 			return 0, io.ErrUnexpectedEOF
 		}
 	}
@@ -104,7 +106,8 @@ func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 			return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d times its size", MaxExpansion).
 				WithHint("If you trust it, unzip it and import the folder.")
 		}
-		room, unpacked = room-entry.UncompressedSize64, unpacked+entry.UncompressedSize64
+		room -= entry.UncompressedSize64
+		unpacked += entry.UncompressedSize64
 	}
 	if maxUnpacked > 0 && unpacked > uint64(maxUnpacked) {
 		return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d MiB", maxUnpacked>>20).
@@ -113,15 +116,15 @@ func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 	return nil
 }
 
-func (s *zipSource) chatName() string { return s.name }
+func (s *zipFile) chatName() string { return s.name }
 
-func (s *zipSource) fileHash(ctx context.Context, _ []byte) ([]byte, error) {
+func (s *zipFile) fileHash(ctx context.Context, _ []byte) ([]byte, error) {
 	sum, _, err := files.Hash(io.Discard, files.WithContext(ctx, io.NewSectionReader(s.File, 0, s.size)))
 	return sum, err
 }
 
-// explain reads on to the checksum, since damage first shows as nonsense in the text.
-func (s *zipSource) explain(ctx context.Context, fault error) error {
+// explain reads the text to its checksum, since damage to a zip first shows as a fault in the text.
+func (s *zipFile) explain(ctx context.Context, fault error) error {
 	text, err := s.openText()
 	if err != nil {
 		return err
@@ -131,13 +134,13 @@ func (s *zipSource) explain(ctx context.Context, fault error) error {
 	return cmp.Or(err, fault)
 }
 
-func (s *zipSource) openText() (io.ReadCloser, error) { return s.open(s.text) }
+func (s *zipFile) openText() (io.ReadCloser, error) { return s.open(s.text) }
 
-func (s *zipSource) openAttachment(name string) (io.ReadCloser, error) {
+func (s *zipFile) openAttachment(name string) (io.ReadCloser, error) {
 	return s.open(path.Join(path.Dir(s.text), norm.NFC.String(name)))
 }
 
-func (s *zipSource) open(name string) (io.ReadCloser, error) {
+func (s *zipFile) open(name string) (io.ReadCloser, error) {
 	entry, ok := s.files[name]
 	if !ok {
 		return nil, errNoAttachment
@@ -153,7 +156,7 @@ func (s *zipSource) open(name string) (io.ReadCloser, error) {
 	return zipContent{content}, nil
 }
 
-// zipContent puts the faults of a zip entry into the user's terms.
+// zipContent reports a failed read as a damaged zip.
 type zipContent struct{ io.ReadCloser }
 
 func (z zipContent) Read(p []byte) (int, error) {

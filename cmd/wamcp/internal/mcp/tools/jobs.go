@@ -13,7 +13,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
-	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/service/inbox"
 	"wamcp/exports"
 	"wamcp/media"
@@ -30,13 +30,13 @@ var jobsTool = define(spec{
 }, usesLedger, jobsOp)
 
 type jobsRequest struct {
-	Op        string             `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=import,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
-	JobID     domain.JobID       `json:"job_id,omitempty"`
-	ActionID  domain.ActionID    `json:"action_id,omitempty"`
-	At        string             `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
-	Every     jobs.Interval      `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
-	MessageID domain.MessageID   `json:"message_id,omitempty"`
-	DateOrder chatfile.DateOrder `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy" jsonschema_description:"For import, if it asks"`
+	Op        string           `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=import,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
+	JobID     domain.JobID     `json:"job_id,omitempty"`
+	ActionID  domain.ActionID  `json:"action_id,omitempty"`
+	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
+	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
+	MessageID domain.MessageID `json:"message_id,omitempty"`
+	DateOrder source.DateOrder `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy" jsonschema_description:"For import, if it asks"`
 	paging
 }
 

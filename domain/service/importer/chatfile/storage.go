@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/service/importer/source"
 )
 
-// source is where the text and the attachments of an export are kept.
-type source interface {
+// storage is where the text and the attachments of an export are kept.
+type storage interface {
 	io.Closer
 	openText() (io.ReadCloser, error)
 	// openAttachment takes a name that has passed isPlainName.
@@ -27,7 +28,7 @@ type source interface {
 	explain(ctx context.Context, fault error) error
 }
 
-func openSource(ctx context.Context, path string, opts Options) (source, error) {
+func openStorage(ctx context.Context, path string, opts source.Options) (storage, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -48,15 +49,15 @@ func openSource(ctx context.Context, path string, opts Options) (source, error) 
 		return nil, errUnreadable(err)
 	}
 	opts.Title = cmp.Or(opts.Title, filepath.Base(path))
-	src, err := sourceOf(ctx, file, info.Size(), opts)
+	store, err := storageOf(ctx, file, info.Size(), opts)
 	if err != nil {
 		file.Close()
 		return nil, err
 	}
-	return src, nil
+	return store, nil
 }
 
-func sourceOf(ctx context.Context, file *os.File, size int64, opts Options) (source, error) {
+func storageOf(ctx context.Context, file *os.File, size int64, opts source.Options) (storage, error) {
 	var magic [4]byte
 	if _, err := file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, errUnreadable(err)
@@ -72,7 +73,7 @@ func sourceOf(ctx context.Context, file *os.File, size int64, opts Options) (sou
 	if base == iosTextName {
 		name = nameInTitle(filepath.Base(dir))
 	}
-	return &looseSource{File: file, size: size, dir: dir, name: name}, nil
+	return &textFile{File: file, size: size, dir: dir, name: name}, nil
 }
 
 func errUnreadable(err error) error {

@@ -23,8 +23,8 @@ var titlePrefixes = []string{
 	"Chat de WhatsApp con ", "WhatsApp-Chat mit ", "WhatsApp Chat mit ",
 }
 
-// container is the listing of a zip or a folder.
-type container struct {
+// listing is the listing of a zip or a folder.
+type listing struct {
 	kind  string
 	title string
 	files []string // paths, with slashes
@@ -32,14 +32,14 @@ type container struct {
 
 // How strongly its name says that a text file is the chat and not an attachment, best first.
 const (
-	namedAsContainer = iota
+	namedAsListing = iota
 	namedByIOS
 	namedAsExport
-	unremarkable
+	otherName
 )
 
 // findChat picks the chat's text: by name if that is enough, and otherwise by content.
-func (c container) findChat(ctx context.Context, open func(string) (io.ReadCloser, error)) (string, error) {
+func (c listing) findChat(ctx context.Context, open func(string) (io.ReadCloser, error)) (string, error) {
 	best := c.likeliestTexts()
 	if len(best) == 1 {
 		return best[0], nil
@@ -63,8 +63,8 @@ func (c container) findChat(ctx context.Context, open func(string) (io.ReadClose
 	return chat, nil
 }
 
-func (c container) likeliestTexts() []string {
-	var byRank [unremarkable + 1][]string
+func (c listing) likeliestTexts() []string {
+	var byRank [otherName + 1][]string
 	for _, name := range c.files {
 		// A Mac stores each file's attributes under the same name with "._" before it.
 		if base := path.Base(name); strings.EqualFold(path.Ext(base), ".txt") && !strings.HasPrefix(base, "._") {
@@ -80,16 +80,16 @@ func (c container) likeliestTexts() []string {
 	return nil
 }
 
-func (c container) rank(base string) int {
+func (c listing) rank(base string) int {
 	switch name := nameInTitle(base); {
 	case name != "" && name == nameInTitle(c.title):
-		return namedAsContainer
+		return namedAsListing
 	case base == iosTextName:
 		return namedByIOS
 	case name != "", base == webTextName:
 		return namedAsExport
 	}
-	return unremarkable
+	return otherName
 }
 
 func startsAsExport(ctx context.Context, open func(string) (io.ReadCloser, error), name string) (bool, error) {
@@ -103,7 +103,7 @@ func startsAsExport(ctx context.Context, open func(string) (io.ReadCloser, error
 }
 
 // chatName prefers the innermost name, which is the least likely to have been changed.
-func (c container) chatName(text string) string {
+func (c listing) chatName(text string) string {
 	dir, base := path.Base(path.Dir(text)), path.Base(text)
 	name := cmp.Or(nameInTitle(base), nameInTitle(dir), nameInTitle(c.title))
 	switch {

@@ -7,10 +7,10 @@ import (
 	"wamcp/domain/dedup"
 )
 
-// fate is what becomes of an entry that shares its minute with stored messages.
-type fate struct {
+// A decision says what to do with an entry that shares its minute with stored messages.
+type decision struct {
 	Entry int64
-	// Copy is the place of the stored copy, or 0 for a new message.
+	// Copy is the position of the stored copy, or 0 for a new message.
 	Copy    int64
 	Guessed bool
 	// Second is the time of the stored message that a new one follows or, if Early, precedes.
@@ -18,30 +18,30 @@ type fate struct {
 	Early  bool
 }
 
-// pair decides the fate of the entries.
-func (o *overlap) pair(people *cast) error {
+// pair matches the entries with their stored copies, and records the decisions.
+func (o *overlap) pair(names *nameMap) error {
 	var left window // unpaired in the window before
 	err := o.windows(func(w window) {
 		for i := range w.fresh {
-			people.attributeEntry(&w.fresh[i])
+			names.attributeEntry(&w.fresh[i])
 		}
 		for i := range w.stored {
-			people.attributeStored(&w.stored[i])
+			names.attributeStored(&w.stored[i])
 		}
 		rest := o.pairWithin(w)
 		rest.stored = o.pairAcross(left.fresh, rest.stored, false)
 		rest.fresh = o.pairAcross(rest.fresh, left.stored, true)
 		left = rest
 	})
-	return cmp.Or(err, o.fates.err)
+	return cmp.Or(err, o.decisions.err)
 }
 
-// pairWithin returns what it leaves unpaired.
+// pairWithin pairs the two sides of a window, and returns what it leaves unpaired.
 func (o *overlap) pairWithin(w window) (rest window) {
 	copies, taken := make([]*dedup.Fingerprint, len(w.fresh)), make([]bool, len(w.stored))
 	for _, match := range dedup.Pair(w.fresh, w.stored) {
 		copies[match.Fresh], taken[match.Stored] = &w.stored[match.Stored], true
-		o.decide(fate{Entry: w.fresh[match.Fresh].Position, Copy: w.stored[match.Stored].Position, Guessed: match.Guessed})
+		o.decide(decision{Entry: w.fresh[match.Fresh].Position, Copy: w.stored[match.Stored].Position, Guessed: match.Guessed})
 	}
 	// The copies show where in the minute the new entries belong, which a file without seconds does not say.
 	firstCopy := slices.IndexFunc(copies, func(t *dedup.Fingerprint) bool { return t != nil })
@@ -53,7 +53,7 @@ func (o *overlap) pairWithin(w window) (rest window) {
 		}
 		rest.fresh = append(rest.fresh, entry)
 		if firstCopy >= 0 {
-			o.decide(fate{Entry: entry.Position, Second: copies[neighbour].Second, Early: i < firstCopy})
+			o.decide(decision{Entry: entry.Position, Second: copies[neighbour].Second, Early: i < firstCopy})
 		}
 	}
 	for i, message := range w.stored {
@@ -70,7 +70,7 @@ func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint, freshIsLater boo
 	fresh = slices.DeleteFunc(fresh, func(entry dedup.Fingerprint) bool {
 		i := slices.IndexFunc(stored, func(message dedup.Fingerprint) bool { return straddles(&entry, &message) })
 		if i >= 0 {
-			o.decide(fate{Entry: entry.Position, Copy: stored[i].Position, Guessed: true})
+			o.decide(decision{Entry: entry.Position, Copy: stored[i].Position, Guessed: true})
 			stored = slices.Delete(stored, i, i+1)
 		}
 		return i >= 0
@@ -87,4 +87,4 @@ func straddles(entry, message *dedup.Fingerprint) bool {
 	return near && entry.Hash == message.Hash && (entry.Sender == message.Sender || entry.Doubt != dedup.Identified && entry.Long)
 }
 
-func (o *overlap) decide(f fate) { o.fates.add(f.Entry, 0, 0, &f) }
+func (o *overlap) decide(f decision) { o.decisions.add(f.Entry, 0, 0, &f) }

@@ -11,20 +11,20 @@ import (
 
 const blockBytes = 64 << 10
 
-// checksums has one for each block of a text, and one for its end.
+// checksums has a CRC for each block of a text, and one for its end. They detect a file that changes between passes.
 type checksums []uint32
 
 // record adds to c as text is read.
 func (c *checksums) record(text io.Reader) io.Reader {
-	return &blockReader{text: text, admit: func(sum uint32) error {
+	return &blockReader{text: text, check: func(sum uint32) error {
 		*c = append(*c, sum)
 		return nil
 	}}
 }
 
-// guard fails before it gives any byte that differs from those recorded.
-func (c checksums) guard(text io.Reader) io.Reader {
-	return &blockReader{text: text, admit: func(sum uint32) error {
+// verify returns a reader that fails before it gives any byte that differs from those recorded.
+func (c checksums) verify(text io.Reader) io.Reader {
+	return &blockReader{text: text, check: func(sum uint32) error {
 		if len(c) == 0 || c[0] != sum {
 			return errChanged()
 		}
@@ -35,7 +35,7 @@ func (c checksums) guard(text io.Reader) io.Reader {
 
 type blockReader struct {
 	text  io.Reader
-	admit func(sum uint32) error
+	check func(sum uint32) error
 	block bytes.Buffer
 }
 
@@ -43,7 +43,7 @@ func (r *blockReader) Read(p []byte) (int, error) {
 	if r.block.Len() == 0 {
 		_, err := io.CopyN(&r.block, r.text, blockBytes)
 		if err == nil || errors.Is(err, io.EOF) {
-			err = r.admit(crc32.ChecksumIEEE(r.block.Bytes()))
+			err = r.check(crc32.ChecksumIEEE(r.block.Bytes()))
 		}
 		if err != nil {
 			r.block.Reset()

@@ -5,13 +5,14 @@ import "time"
 // spans places both ends of the range. An end that leaves out its day, week, month or year takes it from the other.
 func (r dateRange) spans(now time.Time) (first, last span, err error) {
 	switch cycle := r.last.cycle; {
-	case cycle != none && (r.first.cycle == cycle || r.first.settled[cycle] || r.first.grain == cycle):
+	case cycle != none && (r.first.cycle == cycle || r.first.fixed[cycle] || r.first.grain == cycle):
 		// "de novembro a fevereiro", "March 3-10", "ontem das 9h às 12h"
-		if first, err = r.first.latest(now); err == nil {
+		first, err = r.first.latest(now)
+		if err == nil {
 			last, err = r.lastAfter(first)
 		}
-	case r.last.settled[r.first.cycle]:
-		// "de 3 a 10 de março", "de março a junho de 2025". It is the first end that has to have begun.
+	case r.last.fixed[r.first.cycle]:
+		// "de 3 a 10 de março", "de março a junho de 2025". The first end must have begun by now.
 		last, err = r.last.latestWhere(now, func(last span) bool {
 			first, err := r.firstBefore(last)
 			return err != nil && !last.start().After(now) || err == nil && !first.start().After(now)
@@ -38,23 +39,23 @@ func (r dateRange) lastAfter(first span) (span, error) {
 	last, err := r.last.at(first.from)
 	staysInMonth := r.last.cycle == month && r.first.cycle != month
 	if err == nil && !last.end().After(first.start()) && !staysInMonth {
-		return r.last.in(r.last.cycle.around(first.from, 1).from)
+		return r.last.chosenAt(r.last.cycle.around(first.from, 1).from)
 	}
-	return r.last.in(first.from)
+	return r.last.chosenAt(first.from)
 }
 
-// firstBefore is the mirror of lastAfter.
+// firstBefore returns the occurrence of the first end that precedes last.
 func (r dateRange) firstBefore(last span) (span, error) {
 	first, err := r.first.at(last.from)
 	if err == nil && !first.start().Before(last.end()) && r.first.cycle != month {
-		return r.first.in(r.first.cycle.around(last.from, -1).from)
+		return r.first.chosenAt(r.first.cycle.around(last.from, -1).from)
 	}
-	return r.first.in(last.from)
+	return r.first.chosenAt(last.from)
 }
 
-// sharingHalf moves the first end to the afternoon in "das 2 às 4 da tarde", but not in "das 10 às 2 da tarde".
-func (r dateRange) sharingHalf(first, last span) span {
-	if first.half != unsaid || last.half != byWords {
+// withHalfOfLast moves the first end to the afternoon in "das 2 às 4 da tarde", but not in "das 10 às 2 da tarde".
+func (r dateRange) withHalfOfLast(first, last span) span {
+	if first.half != halfUnknown || last.half != halfByWords {
 		return first
 	}
 	t := first.instant

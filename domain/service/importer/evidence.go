@@ -1,0 +1,70 @@
+package importer
+
+import "wamcp/domain/dedup"
+
+// evidence is what the messages that the file shares with the chat show about who its senders are.
+type evidence struct {
+	// whatsApp counts messages from WhatsApp, and files those of earlier imports.
+	whatsApp, files authorWeights
+}
+
+// authorWeights has, for the index of each of the file's senders, the weight of that sender's words that the archive has under each person.
+type authorWeights map[int]map[dedup.Party]int
+
+// gatherEvidence counts the words that occur once in their minute, on both sides.
+func (o *overlap) gatherEvidence(names *nameMap) (evidence, error) {
+	seen := evidence{whatsApp: authorWeights{}, files: authorWeights{}}
+	err := o.windows(func(w window) {
+		for i := range w.fresh {
+			entry := &w.fresh[i]
+			if entry.Class != dedup.ClassWords || only(w.fresh, entry.Hash) == nil {
+				continue
+			}
+			switch message := only(w.stored, entry.Hash); {
+			case message == nil:
+			case message.Imported:
+				names.attributeStored(message)
+				seen.files.add(entry, message.Sender)
+			default:
+				seen.whatsApp.add(entry, message.Sender)
+			}
+		}
+	})
+	return seen, err
+}
+
+// only returns the one fingerprint with a hash, or nil if there are none or several.
+func only(fingerprints []dedup.Fingerprint, hash int64) (found *dedup.Fingerprint) {
+	for i := range fingerprints {
+		if fingerprints[i].Hash != hash {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = &fingerprints[i]
+	}
+	return found
+}
+
+func (b authorWeights) add(entry *dedup.Fingerprint, person dedup.Party) {
+	sender := int(entry.Label - 1)
+	if b[sender] == nil {
+		b[sender] = map[dedup.Party]int{}
+	}
+	b[sender][person] += entry.Weight()
+}
+
+// author is the person who has nearly all of a sender's words, and more than one short message of them.
+func (b authorWeights) author(sender int) dedup.Party {
+	total := 0
+	for _, weight := range b[sender] {
+		total += weight
+	}
+	for person, weight := range b[sender] {
+		if weight >= 2 && 10*weight >= 9*total {
+			return person
+		}
+	}
+	return dedup.Nobody
+}
