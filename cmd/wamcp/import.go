@@ -15,6 +15,7 @@ import (
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/source"
+	"wamcp/domain/text"
 )
 
 func importCommand(g *globals) *cobra.Command {
@@ -91,8 +92,10 @@ func runImport(cmd *cobra.Command, service *importer.Service, request importer.R
 }
 
 func describeImport(out io.Writer, r importer.Result) error {
-	var text strings.Builder
-	line := func(format string, args ...any) { text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n") }
+	var report strings.Builder
+	line := func(format string, args ...any) {
+		report.WriteString(text.OneLine(fmt.Sprintf(format, args...)) + "\n")
+	}
 	const minute = "2006-01-02 15:04"
 	line("Imported %d messages into %s (%s); %d were already there.", r.Imported, r.Name, r.ChatID, r.Duplicates)
 	if r.Updated+r.Reattributed > 0 {
@@ -102,7 +105,9 @@ func describeImport(out io.Writer, r importer.Result) error {
 		line("Moved:       %d that were read in another time zone before", r.Moved)
 	}
 	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
-	line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence.Hint)
+	if r.DateOrder != "" {
+		line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence.Hint)
+	}
 	me, matched := "", 0
 	for _, sender := range r.Senders {
 		if sender.IsMe {
@@ -122,6 +127,6 @@ func describeImport(out io.Writer, r importer.Result) error {
 	for _, warning := range r.Warnings {
 		line("Warning: %s", warning.Hint)
 	}
-	_, err := io.WriteString(out, text.String())
+	_, err := io.WriteString(out, report.String())
 	return err
 }

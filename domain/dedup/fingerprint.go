@@ -76,11 +76,11 @@ type Fingerprint struct {
 const longWordsBytes = 20
 
 // Minute is the time to the minute, which is all that some exports give.
-func (t *Fingerprint) Minute() int64 { return t.Second / 60 }
+func (fp *Fingerprint) Minute() int64 { return fp.Second / 60 }
 
-// Weight is how strongly a second copy of t suggests that the two are one message.
-func (t *Fingerprint) Weight() int {
-	if t.Long {
+// Weight is how strongly a second copy of fp suggests that the two are one message.
+func (fp *Fingerprint) Weight() int {
+	if fp.Long {
 		return 2
 	}
 	return 1
@@ -88,24 +88,24 @@ func (t *Fingerprint) Weight() int {
 
 // FingerprintOf takes a message whose mentions are spelt out. It leaves Position and Sender to the caller.
 func FingerprintOf(in *domain.Incoming) Fingerprint {
-	t := Fingerprint{Second: max(in.Time.Unix(), 0), Class: classOf(in), Edited: in.Edited, Deleted: in.Deleted}
-	if t.Class != ClassWords {
-		t.Type = int8(max(slices.Index(domain.MessageTypes, in.Type), 0))
-		t.Hash, t.Text = int64(t.Class), hashOf(in.Text)
+	fp := Fingerprint{Second: max(in.Time.Unix(), 0), Class: classOf(in), Edited: in.Edited, Deleted: in.Deleted}
+	if fp.Class != ClassWords {
+		fp.Type = int8(max(slices.Index(domain.MessageTypes, in.Type), 0))
+		fp.Hash, fp.Text = int64(fp.Class), hashOf(in.Text)
 		if media := in.Details.Media; media != nil {
-			t.Name = hashOf(media.Name)
+			fp.Name = hashOf(media.Name)
 		}
 		if in.File != nil && len(in.File.SHA256) > 0 {
-			t.Content = int64(maphash.Bytes(hashSeed, in.File.SHA256))
+			fp.Content = int64(maphash.Bytes(hashSeed, in.File.SHA256))
 		}
-		return t
+		return fp
 	}
-	t.Hash, t.Long = hashOf(in.Text), len(in.Text) >= longWordsBytes
+	fp.Hash, fp.Long = hashOf(in.Text), len(in.Text) >= longWordsBytes
 	if head, _, mentions := strings.Cut(in.Text, "@"); mentions && strings.TrimRightFunc(head, isWordPart) == head {
 		words := strings.Fields(in.Text)
-		t.Head, t.Ends = hashOf(head+"@"), hashOf(head+"@"+words[len(words)-1])
+		fp.Head, fp.Ends = hashOf(head+"@"), hashOf(head+"@"+words[len(words)-1])
 	}
-	return t
+	return fp
 }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

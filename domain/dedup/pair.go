@@ -92,9 +92,9 @@ func alike(a, b *Fingerprint) bool {
 	return mayShareSender(a, b) && (a.Class != ClassMedia || a.Type == b.Type || isAnyFile(a) || isAnyFile(b))
 }
 
-// isAnyFile reports whether t may be any type of media: the export left the type out, or it is a document, which may be a photo.
-func isAnyFile(t *Fingerprint) bool {
-	kind := domain.MessageTypes[t.Type]
+// isAnyFile reports whether fp may be any type of media: the export left the type out, or it is a document, which may be a photo.
+func isAnyFile(fp *Fingerprint) bool {
+	kind := domain.MessageTypes[fp.Type]
 	return kind == domain.UnsupportedMessage || kind == domain.DocumentMessage
 }
 

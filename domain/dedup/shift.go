@@ -43,13 +43,13 @@ func (s *Shift) isSameAs(other Shift) bool { return s.Minutes == other.Minutes &
 
 // findShifts looks around some messages from WhatsApp, oldest first, for proof that their imported copies are at another time.
 func findShifts(chat Chat, unpaired []Fingerprint, known []Shift) []Shift {
-	unpaired = slices.DeleteFunc(unpaired, func(t Fingerprint) bool { return t.Class != ClassWords })
+	unpaired = slices.DeleteFunc(unpaired, func(fp Fingerprint) bool { return fp.Class != ClassWords })
 	hashes := map[int64]bool{}
-	for _, t := range unpaired {
-		hashes[t.Hash] = true
+	for _, fp := range unpaired {
+		hashes[fp.Hash] = true
 	}
 	hasTheirWords := func(span Span) bool {
-		return slices.ContainsFunc(chat.Imported(span), func(t Fingerprint) bool { return hashes[t.Hash] })
+		return slices.ContainsFunc(chat.Imported(span), func(fp Fingerprint) bool { return hashes[fp.Hash] })
 	}
 	if !slices.ContainsFunc(around(unpaired), hasTheirWords) {
 		return nil
@@ -66,8 +66,8 @@ func findShifts(chat Chat, unpaired []Fingerprint, known []Shift) []Shift {
 
 // around merges the spans within MaxShift of fingerprints, which are oldest first.
 func around(fingerprints []Fingerprint) (spans []Span) {
-	for _, t := range fingerprints {
-		span := Span{max(t.Minute()-MaxShift, 0) * 60, (t.Minute() + MaxShift + 1) * 60}
+	for _, fp := range fingerprints {
+		span := Span{max(fp.Minute()-MaxShift, 0) * 60, (fp.Minute() + MaxShift + 1) * 60}
 		if last := len(spans) - 1; last >= 0 && spans[last].Stop >= span.Start {
 			spans[last].Stop = span.Stop
 		} else {
@@ -81,15 +81,15 @@ func around(fingerprints []Fingerprint) (spans []Span) {
 func uniqueWords(fingerprints []Fingerprint) (unique []Fingerprint) {
 	recurs := make([]bool, len(fingerprints))
 	previous := map[int64]int{}
-	for i, t := range fingerprints {
-		if p, seen := previous[t.Hash]; seen && t.Minute()-fingerprints[p].Minute() <= MaxShift {
+	for i, fp := range fingerprints {
+		if p, seen := previous[fp.Hash]; seen && fp.Minute()-fingerprints[p].Minute() <= MaxShift {
 			recurs[p], recurs[i] = true, true
 		}
-		previous[t.Hash] = i
+		previous[fp.Hash] = i
 	}
-	for i, t := range fingerprints {
-		if t.Class == ClassWords && !recurs[i] {
-			unique = append(unique, t)
+	for i, fp := range fingerprints {
+		if fp.Class == ClassWords && !recurs[i] {
+			unique = append(unique, fp)
 		}
 	}
 	return unique
@@ -124,27 +124,27 @@ func provenShifts(fromWhatsApp, imported []Fingerprint, known []Shift) (proven [
 // countShifts lists the shifts at which there are copies, best supported first, and the minutes of the messages that have none.
 func countShifts(fromWhatsApp, imported []Fingerprint) (shifts []Shift, uncopied []int64) {
 	byHash := map[int64][]Fingerprint{}
-	for _, t := range imported {
-		byHash[t.Hash] = append(byHash[t.Hash], t)
+	for _, fp := range imported {
+		byHash[fp.Hash] = append(byHash[fp.Hash], fp)
 	}
 	byMinutes := map[int64]Shift{}
-	for _, t := range fromWhatsApp {
-		i := slices.IndexFunc(byHash[t.Hash], func(other Fingerprint) bool {
-			minutes := other.Minute() - t.Minute()
-			return minutes%ZoneStep == 0 && max(minutes, -minutes) <= MaxShift && mayShareSender(&t, &other)
+	for _, fp := range fromWhatsApp {
+		i := slices.IndexFunc(byHash[fp.Hash], func(other Fingerprint) bool {
+			minutes := other.Minute() - fp.Minute()
+			return minutes%ZoneStep == 0 && max(minutes, -minutes) <= MaxShift && mayShareSender(&fp, &other)
 		})
 		if i < 0 {
-			uncopied = append(uncopied, t.Minute())
+			uncopied = append(uncopied, fp.Minute())
 			continue
 		}
-		copied := byHash[t.Hash][i]
-		minutes := copied.Minute() - t.Minute()
+		copied := byHash[fp.Hash][i]
+		minutes := copied.Minute() - fp.Minute()
 		s, seen := byMinutes[minutes]
 		if !seen {
 			s = Shift{Minutes: minutes, Span: Span{Start: copied.Second}}
 		}
 		s.Span.Stop = copied.Second + 1
-		s.weight += t.Weight()
+		s.weight += fp.Weight()
 		s.copies++
 		byMinutes[minutes] = s
 	}

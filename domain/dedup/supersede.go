@@ -43,8 +43,8 @@ func Supersede(chat Chat, fresh []Fingerprint) {
 	shifts := slices.Concat(found, known, []Shift{unshifted})
 	slices.SortStableFunc(shifts, func(a, b Shift) int { return b.weight - a.weight })
 	seen := map[int64]bool{}
-	for _, t := range fresh {
-		seen[t.Position] = true
+	for _, fp := range fresh {
+		seen[fp.Position] = true
 	}
 	for _, s := range shifts {
 		copies, fresh = copiesAt(chat, fresh, &s)
@@ -53,7 +53,7 @@ func Supersede(chat Chat, fresh []Fingerprint) {
 	// Messages that came before a shift was proved still have their imported copies.
 	for _, s := range discovered {
 		earlier := chat.FromWhatsApp(Span{s.Span.Start/60*60 - s.Minutes*60, s.Span.Stop - s.Minutes*60 + 60})
-		copies, _ = copiesAt(chat, slices.DeleteFunc(earlier, func(t Fingerprint) bool { return seen[t.Position] }), &s)
+		copies, _ = copiesAt(chat, slices.DeleteFunc(earlier, func(fp Fingerprint) bool { return seen[fp.Position] }), &s)
 		replaceAll(chat, copies)
 		for _, pair := range copies {
 			seen[pair.kept] = true

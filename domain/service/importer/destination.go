@@ -77,7 +77,7 @@ func (imp *chatImport) eligible(r *archive.Reader) ([]archive.Destination, error
 	return []archive.Destination{destination}, err
 }
 
-// findRepeat finds the import of the same bytes that this one repeats, if any.
+// findRepeat returns the earlier import of the same bytes into one of chats, if any.
 func (imp *chatImport) findRepeat(chats []archive.Destination, past []archive.PastImport) (before *archive.PastImport, err error) {
 	for _, p := range past {
 		switch {
@@ -104,11 +104,11 @@ func (imp *chatImport) checkRepeat(ctx context.Context, s *sampler, before archi
 			continue
 		}
 		c.probes = slices.DeleteFunc(c.probes, func(p *probe) bool { return p.Imported })
-		v := s.score(c)
-		if v.shift != 0 {
-			return imp.errShifted(c, v.shift)
+		fit := s.score(c)
+		if fit.shift != 0 {
+			return imp.errShifted(c, fit.shift)
 		}
-		confirmed = v.wordHits > 1 && v.hits > v.misses
+		confirmed = fit.wordHits > 1 && fit.hits > fit.misses
 	}
 	if before.Timezone == imp.rules.Zone.String() {
 		return nil
@@ -119,14 +119,14 @@ func (imp *chatImport) checkRepeat(ctx context.Context, s *sampler, before archi
 // checkFit looks for signs that the file is not of the chat that was asked for, or not in its zone.
 func (imp *chatImport) checkFit(s *sampler) error {
 	for _, c := range s.candidates {
-		switch v := s.score(c); {
-		case v.shift != 0:
-			return imp.errShifted(c, v.shift)
-		case v.wordHits == 0 && v.misses >= maxMisses:
+		switch fit := s.score(c); {
+		case fit.shift != 0:
+			return imp.errShifted(c, fit.shift)
+		case fit.wordHits == 0 && fit.misses >= maxMisses:
 			return refuse("the file has none of the messages that %q has in the same period", c.Name).WithRemedy(CheckIntoAndTimes)
-		case v.wordHits > 1:
+		case fit.wordHits > 1:
 			return nil
-		case v.hits == 0 && v.misses > 0:
+		case fit.hits == 0 && fit.misses > 0:
 			imp.result.warn("The file has none of the messages that the chat already had in the same period.")
 		}
 	}
@@ -154,10 +154,10 @@ func (imp *chatImport) chooseBest(s *sampler, chats []archive.Destination) error
 	var best score
 	var chosen *candidate
 	for _, c := range s.candidates {
-		v := s.score(c)
-		better := chosen == nil || cmp.Or(cmp.Compare(max(best.shift, -best.shift), max(v.shift, -v.shift)), v.hits-best.hits) > 0
-		if better && imp.isSameChat(s, c, v) {
-			best, chosen = v, c
+		fit := s.score(c)
+		better := chosen == nil || cmp.Or(cmp.Compare(max(best.shift, -best.shift), max(fit.shift, -fit.shift)), fit.hits-best.hits) > 0
+		if better && imp.isSameChat(s, c, fit) {
+			best, chosen = fit, c
 		}
 	}
 	switch {
@@ -176,30 +176,30 @@ func (imp *chatImport) chooseBest(s *sampler, chats []archive.Destination) error
 
 // isSameChat reports whether the file is of a chat. Shared words of two people are enough. Those of one person
 // may be a broadcast to many chats, so then nothing else may disagree.
-func (imp *chatImport) isSameChat(s *sampler, c *candidate, v score) bool {
-	if len(v.hitSenders) > 1 && v.wordHits > 1 {
-		return v.hits >= 3*v.misses
+func (imp *chatImport) isSameChat(s *sampler, c *candidate, fit score) bool {
+	if len(fit.hitSenders) > 1 && fit.wordHits > 1 {
+		return fit.hits >= 3*fit.misses
 	}
 	if imp.isNamedOtherwise(c.Name) {
 		return false
 	}
-	if v.hits == 0 {
-		return v.notices > 0 && v.notices == len(c.probes) && len(imp.file.Senders) == 0
+	if fit.hits == 0 {
+		return fit.notices > 0 && fit.notices == len(c.probes) && len(imp.file.Senders) == 0
 	}
-	for sender := range v.missSenders {
-		if !v.hitSenders[sender] {
+	for sender := range fit.missSenders {
+		if !fit.hitSenders[sender] {
 			return false
 		}
 	}
 	isInside := func(minute int64) bool {
-		return c.Extent.Start/60 < minute-v.shift && minute-v.shift < (c.Extent.Stop-1)/60
+		return c.Extent.Start/60 < minute-fit.shift && minute-fit.shift < (c.Extent.Stop-1)/60
 	}
 	for name, minutes := range s.active {
-		if !v.hitNames[name] && (isInside(minutes.first) || isInside(minutes.last)) {
+		if !fit.hitNames[name] && (isInside(minutes.first) || isInside(minutes.last)) {
 			return false
 		}
 	}
-	return v.hits >= 9*v.misses && (v.shift == 0 || v.hits > 2)
+	return fit.hits >= 9*fit.misses && (fit.shift == 0 || fit.hits > 2)
 }
 
 // isNamedOtherwise reports whether the file is known to be of a chat with another name.

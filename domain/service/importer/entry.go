@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/service/importer/source"
@@ -15,8 +16,8 @@ import (
 // entry is an entry of the file as the archive takes it.
 type entry struct {
 	archive.Imported
-	// held is the attachment, if File is set.
-	held media.StagedFile
+	// staged is the attachment, if File is set.
+	staged media.StagedFile
 }
 
 // each makes one pass over the entries that are not too old. They are numbered from 1.
@@ -62,15 +63,15 @@ func (imp *chatImport) convert(ctx context.Context, read source.Entry, stage Sta
 		return e, nil
 	}
 	if stage == Reading {
-		if err := imp.hold(ctx, read.Attachment); err != nil {
+		if err := imp.stageAttachment(ctx, read.Attachment); err != nil {
 			return e, err
 		}
 	}
-	held, found := imp.attachments[read.Attachment]
-	e.held = held
-	e.Details.Media.Bytes, e.Details.Media.Omitted = held.Bytes, !found
+	staged, found := imp.attachments[read.Attachment]
+	e.staged = staged
+	e.Details.Media.Bytes, e.Details.Media.Omitted = staged.Bytes, !found
 	if found {
-		e.File = &domain.File{SHA256: held.SHA256}
+		e.File = &domain.File{SHA256: staged.SHA256}
 	}
 	if stage == Storing {
 		imp.result.Attachments.count(read.Attachment != "", found)
@@ -78,9 +79,9 @@ func (imp *chatImport) convert(ctx context.Context, read source.Entry, stage Sta
 	return e, nil
 }
 
-// hold copies an attachment to the staging folder, if the file has it.
-func (imp *chatImport) hold(ctx context.Context, name string) error {
-	if _, held := imp.attachments[name]; held || name == "" {
+// stageAttachment copies an attachment to the staging folder, if the file has it.
+func (imp *chatImport) stageAttachment(ctx context.Context, name string) error {
+	if _, staged := imp.attachments[name]; staged || name == "" {
 		return nil
 	}
 	content, err := imp.chat.OpenAttachment(name)
@@ -92,4 +93,16 @@ func (imp *chatImport) hold(ctx context.Context, name string) error {
 	defer content.Close()
 	imp.attachments[name], err = imp.staging.Add(files.WithContext(ctx, content))
 	return err
+}
+
+// isTooOld reports whether an entry's time is before what the archive keeps. The last pass counts such entries.
+func (imp *chatImport) isTooOld(at time.Time, stage Stage) bool {
+	tooOld := at.Before(imp.keep.KeptFrom)
+	if tooOld && stage == Storing {
+		imp.result.TooOld++
+		if at.After(imp.newestTooOld) {
+			imp.newestTooOld = at
+		}
+	}
+	return tooOld
 }

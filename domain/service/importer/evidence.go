@@ -8,7 +8,7 @@ type evidence struct {
 	whatsApp, files authorWeights
 }
 
-// authorWeights has, for the index of each of the file's senders, the weight of that sender's words that the archive has under each person.
+// authorWeights weighs a sender's words by whom the archive has them from. Its keys are the sender's index in the file, and that person.
 type authorWeights map[int]map[dedup.Party]int
 
 // gatherEvidence counts the words that occur once in their minute, on both sides.
@@ -47,21 +47,21 @@ func only(fingerprints []dedup.Fingerprint, hash int64) (found *dedup.Fingerprin
 	return found
 }
 
-func (b authorWeights) add(entry *dedup.Fingerprint, person dedup.Party) {
+func (weights authorWeights) add(entry *dedup.Fingerprint, person dedup.Party) {
 	sender := int(entry.Label - 1)
-	if b[sender] == nil {
-		b[sender] = map[dedup.Party]int{}
+	if weights[sender] == nil {
+		weights[sender] = map[dedup.Party]int{}
 	}
-	b[sender][person] += entry.Weight()
+	weights[sender][person] += entry.Weight()
 }
 
 // author is the person who has nearly all of a sender's words, and more than one short message of them.
-func (b authorWeights) author(sender int) dedup.Party {
+func (weights authorWeights) author(sender int) dedup.Party {
 	total := 0
-	for _, weight := range b[sender] {
+	for _, weight := range weights[sender] {
 		total += weight
 	}
-	for person, weight := range b[sender] {
+	for person, weight := range weights[sender] {
 		if weight >= 2 && 10*weight >= 9*total {
 			return person
 		}

@@ -1,26 +1,20 @@
 // Package importer brings chats from files into the archive. Each kind of file is a [Source].
 //
-// A file need have no message IDs, so what is new is decided by comparing content with what is stored.
+// A file may have no message IDs, so what is new is decided by comparing content with what is stored.
 // All that can refuse a chat happens before the first write, and since a second run finds the messages
 // of the first, an interrupted import is resumed by running it again.
 package importer
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
-	"wamcp/domain/policy"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
-	"wamcp/domain/text"
 	"wamcp/media"
 )
 
@@ -74,36 +68,13 @@ const (
 	Storing   Stage = "Storing"
 )
 
-// chatImport is the import of one chat.
-type chatImport struct {
-	Request
-	*Service
-	rules policy.Policy
-	keep  archive.WriteOptions
-	// chat is the one at index in the file, which source opened. file is its summary.
-	source Source
-	index  int
-	chat   source.Chat
-	file   source.Summary
-	// span holds all the chat's entries.
-	span    archive.Span
-	staging *media.Staging
-	// attachments has the files found, by the names that entries give them.
-	attachments map[string]media.StagedFile
-	// destination is the zero value for a new chat.
-	destination archive.Destination
-	// newestTooOld is the time of the last entry that retention_days leaves out.
-	newestTooOld time.Time
-	result       Result
-}
-
-// Import adds what is new in a file to the archive, and has a result for each chat. It needs no link and never connects.
+// Import adds what is new in a file to the archive, and returns a result for each chat. It needs no link and never connects.
 // With an error, the results are those of the chats imported before it.
 func (s *Service) Import(ctx context.Context, request Request) ([]Result, error) {
 	return s.importFrom(ctx, sourceOf(request.Path), request)
 }
 
-// importReceived reads a file that somebody sent as a chat export only, since another source may speak for the owner.
+// importReceived imports a file that somebody sent. It tries only the chat export, since other sources are trusted as the owner's own.
 func (s *Service) importReceived(ctx context.Context, request Request) (Result, error) {
 	results, err := s.importFrom(ctx, chatfile.Source{}, request)
 	if err != nil {
@@ -140,95 +111,4 @@ func (s *Service) importFrom(ctx context.Context, from Source, request Request) 
 
 func (r Request) options(zone *time.Location) source.Options {
 	return source.Options{DateOrder: r.DateOrder, Zone: zone, Title: r.title, MaxUnpacked: r.maxUnpacked}
-}
-
-func (imp *chatImport) setChat(chat source.Chat) {
-	imp.chat = chat
-	imp.file = chat.Describe()
-	imp.span = imp.spanOf(imp.file.Earliest, imp.file.Latest)
-}
-
-func (imp *chatImport) run(ctx context.Context) (err error) {
-	if err := imp.checkAge(); err != nil {
-		return err
-	}
-	if imp.from != "" {
-		// Whoever exported it is not the owner, and its name must not pass for that of one of the owner's chats.
-		imp.file.Owner = ""
-		imp.Name = text.T(imp.rules.Language, "%s (received chat)", cmp.Or(imp.file.ChatName, imp.fallbackName()))
-	}
-	if imp.Me, err = findSender(imp.Me, imp.file.Senders, SpellOwnerName); err != nil {
-		return err
-	}
-	// Two imports at once would each find the other's messages new.
-	return locks.Hold(ctx, filepath.Join(string(imp.Profile), "import.lock"), func() error { return imp.runLocked(ctx) })
-}
-
-// spanOf runs from one entry through another, with the whole of its minute if the file gives no seconds.
-func (imp *chatImport) spanOf(first, last time.Time) archive.Span {
-	precision := time.Minute
-	if imp.file.HasSeconds {
-		precision = time.Second
-	}
-	return archive.Span{Start: first.Unix(), Stop: last.Add(precision).Unix()}
-}
-
-func (imp *chatImport) runLocked(ctx context.Context) (err error) {
-	if imp.staging, err = media.NewStaging(imp.Profile); err != nil {
-		return err
-	}
-	defer imp.staging.Close()
-	if err := imp.Archive.FinishMoves(ctx, imp.keep); err != nil {
-		return err
-	}
-	if err := imp.chooseDestination(ctx); err != nil {
-		return err
-	}
-	err = imp.merge(ctx)
-	for errors.Is(err, archive.ErrChatChanged) {
-		err = imp.merge(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	if err := imp.Archive.SweepFiles(ctx, imp.Profile.RemoveMedia); err != nil {
-		return err
-	}
-	return imp.report(ctx)
-}
-
-// merge compares the file with the destination as it is now, and stores the difference.
-func (imp *chatImport) merge(ctx context.Context) error {
-	overlap, err := openOverlap(ctx)
-	if err != nil {
-		return err
-	}
-	defer overlap.close()
-	plan := archive.ImportPlan{
-		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, Span: imp.span, Keep: imp.keep, Now: imp.Now(), OwnerGuessed: imp.Me == "",
-	}
-	var names *nameMap
-	err = imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
-		if imp.destination.ID != "" {
-			if imp.destination, err = r.Destination(imp.destination.ID); err != nil {
-				return err
-			}
-			if err := imp.compare(ctx, r, overlap); err != nil {
-				return err
-			}
-		}
-		plan.Chat = imp.destination.Party
-		plan.Baseline = r.Baseline(plan.Chat, imp.span)
-		plan.Newest = imp.span.Stop >= imp.destination.Extent.Stop
-		names, err = imp.identifySenders(r, overlap, plan.Newest)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if err := overlap.pair(names); err != nil {
-		return err
-	}
-	plan.Labels, plan.OwnerName = names.labels, names.ownerName
-	return imp.store(ctx, plan, overlap)
 }

@@ -77,27 +77,27 @@ func (names *nameMap) identify(sender int, person dedup.Party) {
 }
 
 // attributeEntry fills in the sender of an entry, whose Label counts the file's senders from 1.
-func (names *nameMap) attributeEntry(t *dedup.Fingerprint) {
-	if t.Label != 0 {
-		names.attribute(t, names.sender(int(t.Label-1)))
+func (names *nameMap) attributeEntry(fp *dedup.Fingerprint) {
+	if fp.Label != 0 {
+		names.attribute(fp, names.sender(int(fp.Label-1)))
 	}
 }
 
-func (names *nameMap) attributeStored(t *dedup.Fingerprint) {
-	if i, labelled := names.byID[t.Label]; labelled {
-		names.attribute(t, &names.labels[i])
+func (names *nameMap) attributeStored(fp *dedup.Fingerprint) {
+	if i, labelled := names.byID[fp.Label]; labelled {
+		names.attribute(fp, &names.labels[i])
 	}
 }
 
-func (names *nameMap) attribute(t *dedup.Fingerprint, l *archive.Label) {
-	t.Sender = l.Person
+func (names *nameMap) attribute(fp *dedup.Fingerprint, l *archive.Label) {
+	fp.Sender = l.Person
 	switch {
 	case l.Identified:
-		t.Doubt = dedup.Identified
+		fp.Doubt = dedup.Identified
 	case names.hasOwner:
-		t.Doubt = dedup.AnybodyButOwner
+		fp.Doubt = dedup.AnybodyButOwner
 	default:
-		t.Doubt = dedup.Anybody
+		fp.Doubt = dedup.Anybody
 	}
 }
 

@@ -52,13 +52,13 @@ func (imp *chatImport) compare(ctx context.Context, r *archive.Reader, o *overla
 	// A minute more on each side, since WhatsApp and the phone may put a message on either side of a minute's end.
 	shared := archive.Span{Start: (imp.span.Start/60 - 1) * 60, Stop: ((imp.span.Stop-1)/60 + 2) * 60}
 	var first, last int64
-	for t := range r.Fingerprints(imp.destination.Party, shared) {
-		if imp.mayHold(&t) && (t.Imported || !o.importedOnly) {
-			last = t.Minute()
+	for fp := range r.Fingerprints(imp.destination.Party, shared) {
+		if imp.mayHold(&fp) && (fp.Imported || !o.importedOnly) {
+			last = fp.Minute()
 			if o.stored.rows == 0 {
 				first = last
 			}
-			o.stored.addFingerprint(&t)
+			o.stored.addFingerprint(&fp)
 		}
 	}
 	if o.stored.rows == 0 {
@@ -70,9 +70,9 @@ func (imp *chatImport) compare(ctx context.Context, r *archive.Reader, o *overla
 	}
 	return imp.each(ctx, Comparing, func(number int64, e *entry) error {
 		if minute := e.Time.Unix() / 60; minute >= first-1 && minute <= last+1 {
-			t := dedup.FingerprintOf(&e.Incoming)
-			t.Position, t.Label = number, senders[e.Label]
-			o.fresh.addFingerprint(&t)
+			fp := dedup.FingerprintOf(&e.Incoming)
+			fp.Position, fp.Label = number, senders[e.Label]
+			o.fresh.addFingerprint(&fp)
 		}
 		return o.fresh.err
 	})
@@ -82,12 +82,12 @@ func (imp *chatImport) compare(ctx context.Context, r *archive.Reader, o *overla
 const clockSlack = 5
 
 // mayHold reports whether a stored message lies within the file. One on the minute may have come without seconds.
-func (imp *chatImport) mayHold(t *dedup.Fingerprint) bool {
+func (imp *chatImport) mayHold(fp *dedup.Fingerprint) bool {
 	start := imp.span.Start - clockSlack
-	if t.Second%60 == 0 {
+	if fp.Second%60 == 0 {
 		start = imp.span.Start / 60 * 60
 	}
-	return t.Second >= start && t.Second < imp.span.Stop+clockSlack || !imp.file.HasSeconds && t.Minute() == imp.span.Start/60
+	return fp.Second >= start && fp.Second < imp.span.Stop+clockSlack || !imp.file.HasSeconds && fp.Minute() == imp.span.Start/60
 }
 
 // window is a minute of both sides, each in its own order, or part of a crowded minute.

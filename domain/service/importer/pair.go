@@ -44,7 +44,7 @@ func (o *overlap) pairWithin(w window) (rest window) {
 		o.decide(decision{Entry: w.fresh[match.Fresh].Position, Copy: w.stored[match.Stored].Position, Guessed: match.Guessed})
 	}
 	// The copies show where in the minute the new entries belong, which a file without seconds does not say.
-	firstCopy := slices.IndexFunc(copies, func(t *dedup.Fingerprint) bool { return t != nil })
+	firstCopy := slices.IndexFunc(copies, func(fp *dedup.Fingerprint) bool { return fp != nil })
 	neighbour := firstCopy
 	for i, entry := range w.fresh {
 		if copies[i] != nil {
@@ -87,4 +87,4 @@ func straddles(entry, message *dedup.Fingerprint) bool {
 	return near && entry.Hash == message.Hash && (entry.Sender == message.Sender || entry.Doubt != dedup.Identified && entry.Long)
 }
 
-func (o *overlap) decide(f decision) { o.decisions.add(f.Entry, 0, 0, &f) }
+func (o *overlap) decide(d decision) { o.decisions.add(d.Entry, 0, 0, &d) }

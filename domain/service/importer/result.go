@@ -99,7 +99,7 @@ func (imp *chatImport) report(ctx context.Context) error {
 	r.Duplicates = file.Count - r.Imported - r.TooOld
 	r.Timezone, r.SHA256 = imp.rules.Zone.String(), file.SHA256
 	r.DateOrder, r.DateEvidence.Hint = file.DateOrder, file.DateEvidence
-	if imp.DateOrder != "" {
+	if imp.DateOrder != "" && file.DateOrder != "" {
 		r.DateEvidence.Suggest(DateOrderGiven)
 	}
 	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(imp.rules.Zone), To: time.Unix(span.Stop, 0).In(imp.rules.Zone)}

@@ -33,7 +33,6 @@ type candidate struct {
 
 // sampler checks samples of any number of chats against the file, in one pass over it.
 type sampler struct {
-	span       archive.Span
 	candidates []*candidate
 	byHash     map[int64][]*probe
 	byMinute   map[int64][]*probe
@@ -46,7 +45,7 @@ type sampler struct {
 type minuteRange struct{ first, last int64 }
 
 func newSampler(r *archive.Reader, chats []archive.Destination, span archive.Span) *sampler {
-	s := &sampler{span: span, byHash: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, active: map[string]minuteRange{}}
+	s := &sampler{byHash: map[int64][]*probe{}, byMinute: map[int64][]*probe{}, active: map[string]minuteRange{}}
 	for _, chat := range chats {
 		if chat.Extent.Start >= span.Stop+dedup.MaxShift*60 || chat.Extent.Stop <= span.Start-dedup.MaxShift*60 {
 			continue
@@ -78,18 +77,18 @@ func sample(r *archive.Reader, chat archive.Destination, span archive.Span) []de
 		fingerprints = append(fingerprints, r.Sample(chat.Party, span.Start+hour*3600, run/2)...)
 	}
 	slices.SortFunc(fingerprints, func(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) })
-	return slices.DeleteFunc(slices.Compact(fingerprints), func(t dedup.Fingerprint) bool { return t.Edited || t.Deleted })
+	return slices.DeleteFunc(slices.Compact(fingerprints), func(fp dedup.Fingerprint) bool { return fp.Edited || fp.Deleted })
 }
 
 // add compares an entry of the file with the probes.
-func (s *sampler) add(sender string, t dedup.Fingerprint) {
-	minute := t.Minute()
+func (s *sampler) add(sender string, fp dedup.Fingerprint) {
+	minute := fp.Minute()
 	if sender != "" {
-		if len(s.active) == 0 || t.Second < s.first.Second {
-			s.first = t
+		if len(s.active) == 0 || fp.Second < s.first.Second {
+			s.first = fp
 		}
-		if t.Second >= s.last.Second {
-			s.last = t
+		if fp.Second >= s.last.Second {
+			s.last = fp
 		}
 		seen, known := s.active[sender]
 		if !known {
@@ -98,12 +97,13 @@ func (s *sampler) add(sender string, t dedup.Fingerprint) {
 		s.active[sender] = minuteRange{min(seen.first, minute), max(seen.last, minute)}
 	}
 	for _, p := range s.byMinute[minute] {
-		if !p.found && p.resembles(&t) {
-			p.found, p.senderName = true, sender
+		if !p.found && p.resembles(&fp) {
+			p.found = true
+			p.senderName = sender
 		}
-		p.changed = p.changed || t.Edited || t.Deleted
+		p.changed = p.changed || fp.Edited || fp.Deleted
 	}
-	for _, p := range s.byHash[t.Hash] {
+	for _, p := range s.byHash[fp.Hash] {
 		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= dedup.MaxShift {
 			p.nearCopies++
 			p.shift = shift
@@ -114,11 +114,11 @@ func (s *sampler) add(sender string, t dedup.Fingerprint) {
 	}
 }
 
-func (p *probe) resembles(t *dedup.Fingerprint) bool {
+func (p *probe) resembles(fp *dedup.Fingerprint) bool {
 	if p.Class == dedup.ClassNotice {
-		return p.Hash == t.Hash && p.Text == t.Text
+		return p.Hash == fp.Hash && p.Text == fp.Text
 	}
-	return p.Hash == t.Hash || p.Head != 0 && p.Head == t.Head
+	return p.Hash == fp.Hash || p.Head != 0 && p.Head == fp.Head
 }
 
 // score is how well a chat agrees with the file.
@@ -136,18 +136,18 @@ type score struct {
 	shift int64
 }
 
-// score scores a chat at its likeliest shift if that fits, and otherwise at none.
+// score compares a chat with the file at its likeliest shift if that fits, and otherwise at none.
 func (s *sampler) score(c *candidate) score {
 	if shift := c.likeliestShift(); shift != 0 {
-		if v := s.scoreAt(c, shift); v.hits >= v.misses {
-			return v
+		if fit := s.scoreAt(c, shift); fit.hits >= fit.misses {
+			return fit
 		}
 	}
 	return s.scoreAt(c, 0)
 }
 
-// likeliestShift returns the best supported shift, or 0. It asks for more evidence where other messages are in their place, as when
-// only one of two zones has summer time.
+// likeliestShift returns the best supported shift, or 0. It requires more evidence where other messages
+// are at the right time, as when only one of two zones has summer time.
 func (c *candidate) likeliestShift() int64 {
 	weights, needed := map[int64]int{}, 2
 	for _, p := range c.probes {
@@ -167,7 +167,7 @@ func (c *candidate) likeliestShift() int64 {
 }
 
 func (s *sampler) scoreAt(c *candidate, shift int64) score {
-	v := score{shift: shift, hitSenders: map[dedup.Party]bool{}, missSenders: map[dedup.Party]bool{}, hitNames: map[string]bool{}}
+	fit := score{shift: shift, hitSenders: map[dedup.Party]bool{}, missSenders: map[dedup.Party]bool{}, hitNames: map[string]bool{}}
 	// An export can start or end within a minute, but then with a message that the chat has.
 	first, last := s.first.Minute(), s.last.Minute()
 	if c.holds(&s.first, shift) {
@@ -180,24 +180,24 @@ func (s *sampler) scoreAt(c *candidate, shift int64) score {
 		switch minute := p.Minute() + shift; {
 		case p.Class == dedup.ClassNotice:
 			if p.found {
-				v.notices++
+				fit.notices++
 			}
 		case p.found, shift != 0 && p.isShifted() && p.shift == shift:
-			v.hits++
-			v.hitSenders[p.Sender] = true
-			v.hitNames[p.senderName] = true
+			fit.hits++
+			fit.hitSenders[p.Sender] = true
+			fit.hitNames[p.senderName] = true
 			if p.Class == dedup.ClassWords {
-				v.wordHits++
+				fit.wordHits++
 			}
 		case p.changed, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.nearCopies > 1):
 		default:
-			v.misses++
-			v.missSenders[p.Sender] = true
+			fit.misses++
+			fit.missSenders[p.Sender] = true
 		}
 	}
-	return v
+	return fit
 }
 
-func (c *candidate) holds(t *dedup.Fingerprint, shift int64) bool {
-	return slices.ContainsFunc(c.probes, func(p *probe) bool { return p.Minute()+shift == t.Minute() && p.resembles(t) })
+func (c *candidate) holds(fp *dedup.Fingerprint, shift int64) bool {
+	return slices.ContainsFunc(c.probes, func(p *probe) bool { return p.Minute()+shift == fp.Minute() && p.resembles(fp) })
 }

@@ -29,7 +29,7 @@ func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *ov
 			return o.decisions.err
 		}
 		if e.File != nil {
-			if err := imp.staging.Keep(e.held, e.Details.Media.Mime); err != nil {
+			if err := imp.staging.Keep(e.staged, e.Details.Media.Mime); err != nil {
 				return err
 			}
 		}
@@ -54,14 +54,14 @@ func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *ov
 }
 
 // apply marks an entry as decided, and reports whether it is new or may update its stored copy.
-func (imp *chatImport) apply(f decision, e *entry) bool {
-	if f.Copy != 0 {
-		e.Copy = f.Copy
-		return !f.Guessed && (e.File != nil || e.Edited || e.Deleted || e.Details.Poll != nil)
+func (imp *chatImport) apply(d decision, e *entry) bool {
+	if d.Copy != 0 {
+		e.Copy = d.Copy
+		return !d.Guessed && (e.File != nil || e.Edited || e.Deleted || e.Details.Poll != nil)
 	}
-	e.Early = f.Early
-	if !f.Early && !imp.file.HasSeconds {
-		e.Time = time.Unix(f.Second, 0)
+	e.Early = d.Early
+	if !d.Early && !imp.file.HasSeconds {
+		e.Time = time.Unix(d.Second, 0)
 	}
 	return true
 }

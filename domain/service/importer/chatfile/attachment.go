@@ -7,10 +7,10 @@ import (
 )
 
 // readAttached finds the marker of a file that was exported with the chat.
-func (f *parsedEntry) readAttached(body string) bool {
+func (e *parsedEntry) readAttached(body string) bool {
 	first, caption, _ := strings.Cut(body, "\n")
-	if name, ok := f.nameBeforeMarker(first); ok {
-		f.attach(name, "", caption)
+	if name, ok := e.nameBeforeMarker(first); ok {
+		e.attach(name, "", caption)
 		return true
 	}
 	if !strings.Contains(body, ">") {
@@ -20,8 +20,8 @@ func (f *parsedEntry) readAttached(body string) bool {
 	for line := range strings.Lines(body) {
 		start := end
 		end += len(line)
-		if before, name, ok := f.nameInTag(line); ok {
-			f.attach(name, body[:start]+before, body[end:])
+		if before, name, ok := e.nameInTag(line); ok {
+			e.attach(name, body[:start]+before, body[end:])
 			return true
 		}
 	}
@@ -30,7 +30,7 @@ func (f *parsedEntry) readAttached(body string) bool {
 
 // nameBeforeMarker reads Android's "NAME (file attached)" and old iOS's "NAME <attached>".
 // In other languages, the name alone must show that a phone gave it.
-func (f *parsedEntry) nameBeforeMarker(line string) (string, bool) {
+func (e *parsedEntry) nameBeforeMarker(line string) (string, bool) {
 	markers := attachedNotes
 	name, words, ok := cutParenthesis(line)
 	if !ok {
@@ -45,12 +45,12 @@ func (f *parsedEntry) nameBeforeMarker(line string) (string, bool) {
 	if name == "" || !marked && !hasExtension(name) && !isAndroidName(name) {
 		return "", false
 	}
-	_, known := f.match(markers, words)
+	_, known := e.match(markers, words)
 	return name, known || marked && isAndroidName(name) && hasExtension(name)
 }
 
 // nameInTag reads iOS's "<attached: NAME>" at the end of a line.
-func (f *parsedEntry) nameInTag(line string) (before, name string, ok bool) {
+func (e *parsedEntry) nameInTag(line string) (before, name string, ok bool) {
 	before, tag, _ := cutTag(line)
 	words, name, ok := strings.Cut(tag, ":")
 	if !ok {
@@ -58,33 +58,33 @@ func (f *parsedEntry) nameInTag(line string) (before, name string, ok bool) {
 	}
 	name = trim(name)
 	_, numbered := cutSerial(name)
-	_, known := f.match(attachedTags, words)
+	_, known := e.match(attachedTags, words)
 	return before, name, numbered && hasExtension(name) || known && (numbered || hasExtension(name))
 }
 
 // attach records a file, and the text on either side of its marker.
-func (f *parsedEntry) attach(name, before, after string) {
-	f.Attachment = domain.Plain(name)
-	kind, media := describeFile(f.Attachment)
-	f.Type, f.Details.Media = kind, &media
+func (e *parsedEntry) attach(name, before, after string) {
+	e.Attachment = domain.Plain(name)
+	kind, media := describeFile(e.Attachment)
+	e.Type, e.Details.Media = kind, &media
 	if kind == domain.ContactMessage {
-		f.Details.Contacts = []domain.ContactCard{{Name: withoutExtension(media.Name)}}
+		e.Details.Contacts = []domain.ContactCard{{Name: withoutExtension(media.Name)}}
 	}
 	// iOS repeats a document's name before the marker, where a caption would be.
 	title := withoutPageCount(before)
 	if name := cleanName(title); name == media.Name || name == withoutExtension(media.Name) {
 		title = ""
 	}
-	f.Text = cleanText(title + "\n" + after)
+	e.Text = cleanText(title + "\n" + after)
 }
 
 // readOmitted finds the marker of media that was left out.
-func (f *parsedEntry) readOmitted(body string, android bool) bool {
+func (e *parsedEntry) readOmitted(body string, android bool) bool {
 	// Android and the web: "<Media omitted> caption".
 	if rest, ok := strings.CutPrefix(trim(body), "<"); ok {
 		words, caption, closed := strings.Cut(rest, ">")
-		if m, ok := f.match(omittedMarkers, words); ok && closed {
-			f.omit(m, caption)
+		if m, ok := e.match(omittedMarkers, words); ok && closed {
+			e.omit(m, caption)
 			return true
 		}
 	}
@@ -93,14 +93,14 @@ func (f *parsedEntry) readOmitted(body string, android bool) bool {
 	}
 	// iOS: "caption image omitted", with only an invisible mark between the two.
 	start := max(0, strings.LastIndex(body, systemMark))
-	m, ok := f.match(omittedMarkers, body[start:])
+	m, ok := e.match(omittedMarkers, body[start:])
 	if ok {
-		f.omit(m, body[:start])
+		e.omit(m, body[:start])
 	}
 	return ok
 }
 
-func (f *parsedEntry) omit(m marker, caption string) {
+func (e *parsedEntry) omit(m marker, caption string) {
 	media := domain.Media{Omitted: true, Voice: m.voice}
 	if m.kind == domain.DocumentMessage {
 		title := withoutPageCount(caption)
@@ -109,10 +109,10 @@ func (f *parsedEntry) omit(m marker, caption string) {
 		}
 	}
 	if m.kind == domain.UnsupportedMessage {
-		f.Details.Unsupported = "media"
+		e.Details.Unsupported = "media"
 	}
-	f.Type, f.Details.Media = m.kind, &media
-	f.Text = cleanText(caption)
+	e.Type, e.Details.Media = m.kind, &media
+	e.Text = cleanText(caption)
 }
 
 // withoutPageCount drops the end of "Menu.pdf • 3 pages".

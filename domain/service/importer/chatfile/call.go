@@ -1,6 +1,7 @@
 package chatfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,37 +11,24 @@ import (
 // maxCallWordingBytes bounds how far into a message the end of a wording is looked for.
 const maxCallWordingBytes = 40
 
+// callWordings has, for each kind of call, its words in Portuguese, English and Spanish.
 var callWordings = []struct {
-	words string
 	call  domain.Call
+	words []string
 }{
-	{"Ligação de voz", domain.Call{}},
-	{"Chamada de voz", domain.Call{}},
-	{"Ligação de vídeo", domain.Call{Video: true}},
-	{"Chamada de vídeo", domain.Call{Video: true}},
-	{"Ligação de voz perdida", domain.Call{Missed: true}},
-	{"Chamada de voz perdida", domain.Call{Missed: true}},
-	{"Ligação de vídeo perdida", domain.Call{Video: true, Missed: true}},
-	{"Chamada de vídeo perdida", domain.Call{Video: true, Missed: true}},
-
-	{"Voice call", domain.Call{}},
-	{"Video call", domain.Call{Video: true}},
-	{"Missed voice call", domain.Call{Missed: true}},
-	{"Missed group voice call", domain.Call{Missed: true}},
-	{"Missed video call", domain.Call{Video: true, Missed: true}},
-	{"Missed group video call", domain.Call{Video: true, Missed: true}},
-
-	{"Llamada", domain.Call{}},
-	{"Llamada de voz", domain.Call{}},
-	{"Videollamada", domain.Call{Video: true}},
-	{"Llamada perdida", domain.Call{Missed: true}},
-	{"Llamada de voz perdida", domain.Call{Missed: true}},
-	{"Videollamada perdida", domain.Call{Video: true, Missed: true}},
+	{domain.Call{}, []string{"Ligação de voz", "Chamada de voz", "Voice call", "Llamada", "Llamada de voz"}},
+	{domain.Call{Video: true}, []string{"Ligação de vídeo", "Chamada de vídeo", "Video call", "Videollamada"}},
+	{domain.Call{Missed: true}, []string{
+		"Ligação de voz perdida", "Chamada de voz perdida", "Missed voice call", "Missed group voice call", "Llamada perdida", "Llamada de voz perdida",
+	}},
+	{domain.Call{Video: true, Missed: true}, []string{
+		"Ligação de vídeo perdida", "Chamada de vídeo perdida", "Missed video call", "Missed group video call", "Videollamada perdida",
+	}},
 }
 
 // readCall reads "Voice call. 3 min" and the like. The words stay as the text, since they can
 // say more than domain.Call holds, such as that nobody answered.
-func (f *parsedEntry) readCall(body string) bool {
+func (e *parsedEntry) readCall(body string) bool {
 	words, detail := body, ""
 	if end := strings.IndexAny(body[:min(len(body), maxCallWordingBytes)], ".,"); end >= 0 {
 		words, detail = body[:end], body[end+1:]
@@ -51,7 +39,7 @@ func (f *parsedEntry) readCall(body string) bool {
 	}
 	words = composed(words)
 	for _, known := range callWordings {
-		if len(known.words) != len(words) || !strings.EqualFold(known.words, words) {
+		if !slices.ContainsFunc(known.words, func(w string) bool { return len(w) == len(words) && strings.EqualFold(w, words) }) {
 			continue
 		}
 		call := known.call
@@ -60,8 +48,8 @@ func (f *parsedEntry) readCall(body string) bool {
 		if !strings.HasPrefix(body, systemMark) && call.Seconds == 0 && (!call.Missed || trim(detail) != "") {
 			return false
 		}
-		f.Type, f.Details.Call = domain.CallMessage, &call
-		f.Text = cleanText(body)
+		e.Type, e.Details.Call = domain.CallMessage, &call
+		e.Text = cleanText(body)
 		return true
 	}
 	return false

@@ -8,10 +8,10 @@ import (
 
 const secondsPerDay = 24 * 60 * 60
 
-// wall reads s in the given order, as seconds since 1970 on the phone's clock.
+// wall reads ts in the given order, as seconds since 1970 on the phone's clock.
 // It reports false for a date or time that does not exist.
-func (s timestamp) wall(order source.DateOrder) (int64, bool) {
-	day, month, year := s.date[0], s.date[1], s.date[2]
+func (ts timestamp) wall(order source.DateOrder) (int64, bool) {
+	day, month, year := ts.date[0], ts.date[1], ts.date[2]
 	switch order {
 	case source.MonthFirst:
 		day, month = month, day
@@ -19,28 +19,28 @@ func (s timestamp) wall(order source.DateOrder) (int64, bool) {
 		day, year = year, day
 	}
 	switch {
-	case s.yearFirst && order != source.YearFirst, s.yearLast && order == source.YearFirst:
+	case ts.yearFirst && order != source.YearFirst, ts.yearLast && order == source.YearFirst:
 		return 0, false
-	case s.yearFirst || s.yearLast:
+	case ts.yearFirst || ts.yearLast:
 	case year < 70:
 		year += 2000
 	default:
 		year += 1900
 	}
-	if year < 1970 || month < 1 || month > 12 || s.hour > 23 || s.minute > 59 || s.second > 59 {
+	if year < 1970 || month < 1 || month > 12 || ts.hour > 23 || ts.minute > 59 || ts.second > 59 {
 		return 0, false
 	}
-	t := time.Date(year, time.Month(month), day, s.hour, s.minute, s.second, 0, time.UTC)
+	t := time.Date(year, time.Month(month), day, ts.hour, ts.minute, ts.second, 0, time.UTC)
 	return t.Unix(), t.Day() == day
 }
 
-// follows reports whether s is no earlier than previous, in every usual order that fits both.
-func (s timestamp) follows(previous timestamp) bool {
+// follows reports whether ts is no earlier than previous, in every usual order that fits both.
+func (ts timestamp) follows(previous timestamp) bool {
 	fits := false
 	for _, order := range [...]source.DateOrder{source.DayFirst, source.MonthFirst, source.YearFirst} {
-		now, ok := s.wall(order)
+		now, ok := ts.wall(order)
 		then, wasOK := previous.wall(order)
-		if !ok || !wasOK || order == source.YearFirst && !s.yearFirst {
+		if !ok || !wasOK || order == source.YearFirst && !ts.yearFirst {
 			continue
 		}
 		if now < then {

@@ -113,7 +113,7 @@ func (d *dateEvidence) contradiction() error {
 		WithHint(pastedHint)
 }
 
-// choose chooses the order and says why. portuguesePhone is the evidence of last resort.
+// choose returns the order and the reason for it. portuguesePhone is the evidence of last resort.
 func (d *dateEvidence) choose(given source.DateOrder, portuguesePhone bool) (*orderTrial, string, error) {
 	for _, r := range d.trials() {
 		if r.order != given {
@@ -151,7 +151,7 @@ func (d *dateEvidence) shortYearComesFirst() bool {
 	return d.ymd.brokenAt == 0 && (d.dmy.brokenAt == 0 || d.mdy.brokenAt == 0) && beats(&d.dmy) && beats(&d.mdy)
 }
 
-// chooseDayOrMonth chooses between day first and month first when the digits allow both.
+// chooseDayOrMonth decides between day first and month first when the digits allow both.
 func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool) (*orderTrial, string, error) {
 	const byNames, bySequence = "the dates in the names of attachments agree with it", "the other order would send the chat back in time"
 	switch {

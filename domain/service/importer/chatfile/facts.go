@@ -23,11 +23,11 @@ type chatFacts struct {
 	twelveHour, minutesOnly    bool
 }
 
-func (c *chatFacts) add(s layout, found *parsedEntry) {
+func (c *chatFacts) add(l layout, found *parsedEntry) {
 	c.portuguese = c.portuguese || found.portuguese
 	c.hasAttachments = c.hasAttachments || found.Attachment != ""
-	c.twelveHour = c.twelveHour || s.twelveHour
-	c.minutesOnly = c.minutesOnly || !s.seconds
+	c.twelveHour = c.twelveHour || l.twelveHour
+	c.minutesOnly = c.minutesOnly || !l.seconds
 	if found.Type == domain.SystemMessage {
 		c.knownNotice = c.knownNotice || found.notice.words != ""
 		c.groupNotice = c.groupNotice || found.notice.group
@@ -43,7 +43,7 @@ func (c *chatFacts) add(s layout, found *parsedEntry) {
 		position = len(c.senders)
 		c.positions[name] = position
 		c.senders = append(c.senders, source.Sender{Name: name})
-		if s.frame == bracketFrame && (name == "Você" || name == "You" || name == "Tú") {
+		if l.frame == bracketFrame && (name == "Você" || name == "You" || name == "Tú") {
 			c.webOwner = name
 		}
 	}

@@ -25,7 +25,7 @@ type layout struct {
 	twelveHour    bool
 }
 
-// timestamp is a timestamp as written, before the order of its date is known. It may be impossible.
+// timestamp is a date and time as written, before the order of its date is known. It may be impossible.
 type timestamp struct {
 	layout
 	date                 [3]int
@@ -33,38 +33,38 @@ type timestamp struct {
 }
 
 // parseHeader reads the timestamp that starts a line, and returns the rest of the line.
-func parseHeader(line string) (s timestamp, rest string, ok bool) {
+func parseHeader(line string) (ts timestamp, rest string, ok bool) {
 	c := cursor(line)
 	bracket := c.take("[") != 0
-	if !s.readDate(&c) || !s.readTime(&c) || !s.readFrame(&c, bracket) {
+	if !ts.readDate(&c) || !ts.readTime(&c) || !ts.readFrame(&c, bracket) {
 		return timestamp{}, "", false
 	}
-	return s, string(c), true
+	return ts, string(c), true
 }
 
-func (s *timestamp) readDate(c *cursor) bool {
+func (ts *timestamp) readDate(c *cursor) bool {
 	var widths [3]int
-	for i := range s.date {
+	for i := range ts.date {
 		if i > 0 {
 			separator := c.take("/.-")
-			if separator == 0 || i == 2 && separator != s.dateSeparator {
+			if separator == 0 || i == 2 && separator != ts.dateSeparator {
 				return false
 			}
-			s.dateSeparator = separator
-			s.spacedDate = c.spaces()
+			ts.dateSeparator = separator
+			ts.spacedDate = c.spaces()
 		}
-		s.date[i], widths[i] = c.number()
+		ts.date[i], widths[i] = c.number()
 		if widths[i] == 0 || widths[i] == 3 {
 			return false
 		}
 	}
-	s.yearFirst, s.yearLast = widths[0] == 4, widths[2] == 4
-	if widths[1] == 4 || s.yearFirst && s.yearLast || !s.yearFirst && widths[2] == 1 {
+	ts.yearFirst, ts.yearLast = widths[0] == 4, widths[2] == 4
+	if widths[1] == 4 || ts.yearFirst && ts.yearLast || !ts.yearFirst && widths[2] == 1 {
 		return false
 	}
 	c.take(".")
-	s.comma = c.take(",،") != 0
-	if !c.spaces() && !s.comma {
+	ts.comma = c.take(",،") != 0
+	if !c.spaces() && !ts.comma {
 		return false
 	}
 	if c.word("klo") || c.word("às") {
@@ -73,53 +73,53 @@ func (s *timestamp) readDate(c *cursor) bool {
 	return true
 }
 
-func (s *timestamp) readTime(c *cursor) bool {
+func (ts *timestamp) readTime(c *cursor) bool {
 	half := readHalfOfDay(c)
 	c.spaces()
 	var hourWidth, minuteWidth int
-	s.hour, hourWidth = c.number()
-	s.timeSeparator = c.take(":.")
-	s.minute, minuteWidth = c.number()
-	if hourWidth == 0 || hourWidth > 2 || s.timeSeparator == 0 || minuteWidth != 2 {
+	ts.hour, hourWidth = c.number()
+	ts.timeSeparator = c.take(":.")
+	ts.minute, minuteWidth = c.number()
+	if hourWidth == 0 || hourWidth > 2 || ts.timeSeparator == 0 || minuteWidth != 2 {
 		return false
 	}
 	if ahead := *c; ahead.take(":.") != 0 {
 		if second, width := ahead.number(); width == 2 {
-			s.second, s.seconds = second, true
+			ts.second, ts.seconds = second, true
 			*c = ahead
 		}
 	}
 	if half == noHalf {
 		half = readHalfOfDay(c)
 	}
-	s.twelveHour = half != noHalf
+	ts.twelveHour = half != noHalf
 	switch {
-	case half == beforeNoon && s.hour == 12:
-		s.hour = 0
-	case half == afterNoon && s.hour < 12:
-		s.hour += 12
+	case half == beforeNoon && ts.hour == 12:
+		ts.hour = 0
+	case half == afterNoon && ts.hour < 12:
+		ts.hour += 12
 	}
 	return true
 }
 
-func (s *timestamp) readFrame(c *cursor, bracket bool) bool {
+func (ts *timestamp) readFrame(c *cursor, bracket bool) bool {
 	spaced := c.spaces()
 	switch {
 	case bracket:
-		s.frame = bracketFrame
+		ts.frame = bracketFrame
 		closed := c.take("]") != 0
 		c.take(":")
 		return closed
 	case c.take("-–") != 0:
-		s.frame = dashFrame
+		ts.frame = dashFrame
 		return spaced && c.gap()
 	case c.take(":") != 0:
-		s.frame = colonFrame
+		ts.frame = colonFrame
 		return c.gap()
 	}
 	// With any other date, this would match every line of a diary or a log.
-	s.frame = bareFrame
-	return spaced && s.spacedDate
+	ts.frame = bareFrame
+	return spaced && ts.spacedDate
 }
 
 type halfOfDay uint8

@@ -23,7 +23,7 @@ var titlePrefixes = []string{
 	"Chat de WhatsApp con ", "WhatsApp-Chat mit ", "WhatsApp Chat mit ",
 }
 
-// listing is the listing of a zip or a folder.
+// listing has the names of the files in a zip or a folder.
 type listing struct {
 	kind  string
 	title string

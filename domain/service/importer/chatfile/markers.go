@@ -131,9 +131,9 @@ func composed(text string) string {
 }
 
 // match is findMarker, and notes what the wording shows about the file.
-func (f *parsedEntry) match(markers []marker, text string) (marker, bool) {
+func (e *parsedEntry) match(markers []marker, text string) (marker, bool) {
 	m, ok := findMarker(markers, text)
-	f.portuguese = f.portuguese || m.portuguese
-	f.byOwner = f.byOwner || m.byOwner
+	e.portuguese = e.portuguese || m.portuguese
+	e.byOwner = e.byOwner || m.byOwner
 	return m, ok
 }

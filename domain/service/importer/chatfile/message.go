@@ -11,28 +11,28 @@ import (
 // readMessage interprets the body of a labelled record. A marker counts only in the place where
 // WhatsApp puts it, so that people can write about one.
 func readMessage(r record) parsedEntry {
-	f := parsedEntry{line: r.line}
-	f.SenderName, f.Type = r.label.name, domain.TextMessage
+	e := parsedEntry{line: r.line}
+	e.SenderName, e.Type = r.label.name, domain.TextMessage
 	body := r.body
 	if before, tag, ok := cutTag(body); ok {
-		_, f.Edited = f.match(editedMarkers, tag)
-		if f.Edited {
+		_, e.Edited = e.match(editedMarkers, tag)
+		if e.Edited {
 			body = before
 		}
 	}
-	_, f.Deleted = f.match(deletedMarkers, body)
-	if f.Deleted {
-		return f
+	_, e.Deleted = e.match(deletedMarkers, body)
+	if e.Deleted {
+		return e
 	}
 	android := r.timestamp.frame == dashFrame
-	if f.readAttached(body) || f.readOmitted(body, android) || f.readPoll(body) || f.readLocation(body) || f.readCall(body) {
-		return f
+	if e.readAttached(body) || e.readOmitted(body, android) || e.readPoll(body) || e.readLocation(body) || e.readCall(body) {
+		return e
 	}
-	f.Text = cleanText(body)
-	if kind, ok := unsupportedKind(f.Text, android); ok {
-		f.Type, f.Details.Unsupported = domain.UnsupportedMessage, kind
+	e.Text = cleanText(body)
+	if kind, ok := unsupportedKind(e.Text, android); ok {
+		e.Type, e.Details.Unsupported = domain.UnsupportedMessage, kind
 	}
-	return f
+	return e
 }
 
 // unsupportedKind recognises what exports write for a message that they cannot show.
@@ -46,9 +46,9 @@ func unsupportedKind(text string, android bool) (string, bool) {
 	return kind, opened && closed && !android && !strings.ContainsAny(kind, " \n")
 }
 
-func (f *parsedEntry) readPoll(body string) bool {
+func (e *parsedEntry) readPoll(body string) bool {
 	heading, rest, _ := strings.Cut(body, "\n")
-	if _, ok := f.match(pollMarkers, heading); !ok {
+	if _, ok := e.match(pollMarkers, heading); !ok {
 		return false
 	}
 	lines := strings.Split(trim(rest), "\n")
@@ -64,8 +64,8 @@ func (f *parsedEntry) readPoll(body string) bool {
 		return false
 	}
 	slices.Reverse(options)
-	f.Type, f.Details.Poll = domain.PollMessage, &domain.Poll{Options: options}
-	f.Text = cleanText(strings.Join(lines[:len(lines)-len(options)], "\n"))
+	e.Type, e.Details.Poll = domain.PollMessage, &domain.Poll{Options: options}
+	e.Text = cleanText(strings.Join(lines[:len(lines)-len(options)], "\n"))
 	return true
 }
 
@@ -79,10 +79,10 @@ func parseOption(line string) (domain.PollOption, bool) {
 	return domain.PollOption{Name: cleanText(name), Votes: int(votes)}, isOption && err == nil
 }
 
-func (f *parsedEntry) readLocation(body string) bool {
-	if _, ok := f.match(liveLocationMarkers, body); ok {
+func (e *parsedEntry) readLocation(body string) bool {
+	if _, ok := e.match(liveLocationMarkers, body); ok {
 		// The export has no coordinates for these, so its words are all there is to show.
-		f.Type, f.Text = domain.LocationMessage, cleanText(body)
+		e.Type, e.Text = domain.LocationMessage, cleanText(body)
 		return true
 	}
 	word, rest, ok := strings.Cut(body, ": https://maps.google.com/?q=")
@@ -93,11 +93,11 @@ func (f *parsedEntry) readLocation(body string) bool {
 	north, east, _ := strings.Cut(trim(coordinates), ",")
 	latitude, isLatitude := parseDegrees(north, 90)
 	longitude, isLongitude := parseDegrees(east, 180)
-	if _, ok := f.match(locationMarkers, word); !ok || !isLatitude || !isLongitude {
+	if _, ok := e.match(locationMarkers, word); !ok || !isLatitude || !isLongitude {
 		return false
 	}
-	f.Type, f.Text = domain.LocationMessage, cleanText(caption)
-	f.Details.Location = &domain.Location{Latitude: latitude, Longitude: longitude}
+	e.Type, e.Text = domain.LocationMessage, cleanText(caption)
+	e.Details.Location = &domain.Location{Latitude: latitude, Longitude: longitude}
 	return true
 }
 
