@@ -62,11 +62,10 @@ func newHeading(r *archive.Reader, request Request, selected archive.Range, at h
 // addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
 // on request, since an export is handed to others and those members did not take part.
 func addParticipants(head *domain.Heading, r *archive.Reader, selected archive.Range, listing domain.Listing) error {
-	if head.Chat.Kind == domain.DirectChat || listing == domain.ListAll {
-		head.Participants = r.ParticipantsOf(selected)
-	} else {
-		head.Participants = r.AuthorsOf(selected)
+	if head.Chat.Kind == domain.DirectChat {
+		listing = domain.ListAll
 	}
+	head.Participants = r.ParticipantsOf(selected, listing)
 	if head.Chat.Kind != domain.GroupChat {
 		return nil
 	}

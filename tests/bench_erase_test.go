@@ -37,7 +37,7 @@ func (w *world) erase(a *archive.Archive, server *process, pick func(*archive.Re
 	w.ok(a.Prune(w.Context(), domain.ActionID(fmt.Sprint(began.UnixNano())), set.Refs))
 	used += w.processorTimeOf(os.Getpid())
 	w.eventually("the files to be cleared", func() bool {
-		due, err := archive.Query(w.Context(), a, archive.Unrestricted, func(r *archive.Reader) bool { return r.NeedsScrub() || r.NeedsUpkeep() })
+		due, err := archive.Inspect(w.Context(), a, func(b archive.Bookkeeping) bool { return b.NeedsScrub() || b.NeedsUpkeep() })
 		w.ok(err)
 		return !due
 	})

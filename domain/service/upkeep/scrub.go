@@ -65,13 +65,13 @@ func (k *Keeper) repeat(ctx context.Context, failure string, work func(context.C
 }
 
 func (k *Keeper) scrub(ctx context.Context) error {
-	if due, err := archive.Query(ctx, k.Archive, archive.Unrestricted, (*archive.Reader).NeedsScrub); err != nil || !due {
+	if due, err := archive.Inspect(ctx, k.Archive, archive.Bookkeeping.NeedsScrub); err != nil || !due {
 		return err
 	}
 	return k.Archive.Scrub(ctx, func(ctx context.Context) error {
 		files := k.Archive.SweepFiles(ctx, k.Profile.RemoveMedia)
 		keys := whatsapp.ScrubKeys(ctx, k.Profile.Keys(), func(ids []string) (map[string]bool, error) {
-			return archive.Query(ctx, k.Archive, archive.Unrestricted, func(r *archive.Reader) map[string]bool { return r.Gone(ids) })
+			return archive.Inspect(ctx, k.Archive, func(b archive.Bookkeeping) map[string]bool { return b.ErasedAmong(ids) })
 		})
 		return cmp.Or(files, keys)
 	})
@@ -105,7 +105,7 @@ func (k *Keeper) finishErasing(ctx context.Context) error {
 
 // ifUpkeepDue leaves work to another process that is at it. Two would fill each other's pauses, and keep new messages out.
 func (k *Keeper) ifUpkeepDue(ctx context.Context, work func(context.Context) error) error {
-	if due, err := archive.Query(ctx, k.Archive, archive.Unrestricted, (*archive.Reader).NeedsUpkeep); err != nil || !due {
+	if due, err := archive.Inspect(ctx, k.Archive, archive.Bookkeeping.NeedsUpkeep); err != nil || !due {
 		return err
 	}
 	lock := locks.New(k.Profile.IndexLock())

@@ -14,7 +14,7 @@ const catchUpTimeout = 30 * time.Second
 // EndTimers removes the messages whose timers have ended, with their files.
 func (k *Keeper) EndTimers(ctx context.Context) error {
 	now := k.Now()
-	due, err := archive.Query(ctx, k.Archive, archive.Unrestricted, func(r *archive.Reader) bool { return r.TimersDue(now) })
+	due, err := archive.Inspect(ctx, k.Archive, func(b archive.Bookkeeping) bool { return b.TimersDue(now) })
 	if err != nil || !due {
 		k.timersWaitingSince = time.Time{}
 		return err

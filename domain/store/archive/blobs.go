@@ -34,13 +34,13 @@ func (w *writer) storeBlob(b domain.HistoryBlob) {
 }
 
 // BlobsToFetch lists the history that can still be downloaded, in order of arrival.
-func (r *Reader) BlobsToFetch() (all []domain.HistoryBlob) {
-	var b domain.HistoryBlob
+func (b Bookkeeping) BlobsToFetch() (all []domain.HistoryBlob) {
+	var blob domain.HistoryBlob
 	var announced int64
-	r.each(`SELECT id, kind, position, progress, request, ticket, announced_at FROM history_blobs WHERE ticket NOTNULL ORDER BY seq`, nil, func() {
-		b.At = time.Unix(announced, 0)
-		all = append(all, b)
-	}, &b.ID, &b.Kind, &b.Order, &b.Progress, &b.Request, &b.Ticket, &announced)
+	b.each(`SELECT id, kind, position, progress, request, ticket, announced_at FROM history_blobs WHERE ticket NOTNULL ORDER BY seq`, nil, func() {
+		blob.At = time.Unix(announced, 0)
+		all = append(all, blob)
+	}, &blob.ID, &blob.Kind, &blob.Order, &blob.Progress, &blob.Request, &blob.Ticket, &announced)
 	return all
 }
 

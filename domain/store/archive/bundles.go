@@ -21,13 +21,13 @@ func (w *writer) storeBundles(bundles []domain.Bundle) {
 }
 
 // PendingBundles lists the shared history that waits to be downloaded, oldest first.
-func (r *Reader) PendingBundles() (all []domain.Bundle) {
-	var b domain.Bundle
+func (b Bookkeeping) PendingBundles() (all []domain.Bundle) {
+	var bundle domain.Bundle
 	var at int64
-	r.each(`SELECT chat, sender, wa_id, at, ticket FROM bundles WHERE ticket NOT NULL ORDER BY at`, nil, func() {
-		b.Time = time.Unix(at, 0)
-		all = append(all, b)
-	}, &b.Chat, &b.Sender, &b.ID, &at, &b.Ticket)
+	b.each(`SELECT chat, sender, wa_id, at, ticket FROM bundles WHERE ticket NOT NULL ORDER BY at`, nil, func() {
+		bundle.Time = time.Unix(at, 0)
+		all = append(all, bundle)
+	}, &bundle.Chat, &bundle.Sender, &bundle.ID, &at, &bundle.Ticket)
 	return all
 }
 
@@ -49,11 +49,11 @@ func (w *writer) storeFromBundle(in *domain.Incoming) {
 	if _, stored := w.find(m.chat, nobody, m.waID); stored || w.wasPruned(bucket, m.chat, nobody) {
 		return
 	}
-	m.flags |= flagQuiet | flagHollow
+	m.flags |= flagQuiet | flagReplaceable
 	m.key = w.freeKey(seconds(in.Time), afterOthers)
 	m.ref = w.freeRef(bucket, w.bucket(bucket))
 	w.insert(&m, in)
-	w.settle(&m)
+	w.applyChanges(&m)
 }
 
 func (w *writer) closeBundle(b domain.Bundle) {

@@ -35,7 +35,7 @@ func TestABundleLooksNobodyUpPastReadAllow(t *testing.T) {
 			run, err := r.Range(chat, domain.Period{}, 10)
 			for place, shown := range map[string]any{
 				"sender": page.Messages[0].Item.Sender, "quote": page.Messages[2].Item.Quote.Sender,
-				"ranking": stats.Ranking, "participants": r.ParticipantsOf(run),
+				"ranking": stats.Ranking, "participants": r.ParticipantsOf(run, domain.ListAll),
 			} {
 				if strings.Contains(fmt.Sprint(shown), "Advogada") != (allow == nil) {
 					t.Errorf("allow %v, %s: %v", allow, place, shown)

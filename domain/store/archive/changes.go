@@ -62,7 +62,7 @@ func (w *writer) changeMessage(waID string, c change) {
 			w.exec(`UPDATE messages SET flags = ? WHERE key = ?`, int(m.flags), m.key)
 		}
 		if altersContent(c.kind) {
-			w.settle(&m)
+			w.applyChanges(&m)
 		}
 	}
 }
@@ -74,8 +74,8 @@ func altersContent(kind domain.ChangeKind) bool {
 	return kind == domain.ChangeRevoke || kind == domain.ChangePart || slices.Contains(contentKinds, kind)
 }
 
-// record notes a change by a message's own author, whose time is not known.
-func (w *writer) record(m *row, kind domain.ChangeKind, value string) {
+// recordOwnChange notes a change by a message's own author, whose time is not known.
+func (w *writer) recordOwnChange(m *row, kind domain.ChangeKind, value string) {
 	w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: kind, value: value})
 }
 
@@ -125,8 +125,8 @@ func (t *txn) hasRight(m *row, c change) bool {
 	return actor == m.sender || c.kind == domain.ChangePollOption || c.kind == domain.ChangeRevoke && t.isAdmin(m.chat, actor)
 }
 
-// settle updates a message's content from all its stored edits and deletions.
-func (w *writer) settle(m *row) {
+// applyChanges updates a message's content from all its stored edits and deletions.
+func (w *writer) applyChanges(m *row) {
 	before := *m
 	changes := w.changesTo(m)
 	for _, c := range changes {
@@ -161,8 +161,8 @@ func (w *writer) settle(m *row) {
 
 // applyEdit gives m the text of an edit, or of a chunk of a bot's answer.
 func (w *writer) applyEdit(m *row, c change) {
-	if c.kind == domain.ChangeEdit && !m.flags.has(flagEdited|flagHollow) {
-		w.record(m, changeOriginal, m.text)
+	if c.kind == domain.ChangeEdit && !m.flags.has(flagEdited|flagReplaceable) {
+		w.recordOwnChange(m, changeOriginal, m.text)
 	}
 	e := w.extraOf(m)
 	if e.ViewOnce {
@@ -194,7 +194,7 @@ func (w *writer) erase(m *row, changes []change) {
 func (w *writer) retryWaiting() {
 	for _, m := range w.rows(`(SELECT DISTINCT bucket FROM changes INDEXED BY changes_waiting WHERE waiting) c
 		CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?`, bucketSize) {
-		w.settle(&m)
+		w.applyChanges(&m)
 	}
 	w.rightsChanged = false
 }

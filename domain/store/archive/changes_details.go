@@ -96,8 +96,8 @@ func (w *writer) deleteParts(m *row, changes []change) {
 			continue
 		}
 		if part, found := w.find(m.chat, m.sender, c.value); found && !part.flags.has(flagDeleted) {
-			w.record(&part, domain.ChangeRevoke, "")
-			w.settle(&part)
+			w.recordOwnChange(&part, domain.ChangeRevoke, "")
+			w.applyChanges(&part)
 		}
 	}
 }
@@ -121,7 +121,7 @@ func (t *txn) concerns(c change, chat, author int64) bool {
 func (w *writer) joinCopy(waID string, copyOf change) {
 	// History has only a mark where a deleted copy was, and a copy that could not be decrypted left a placeholder.
 	if m, found := w.find(copyOf.chat, nobody, waID); found {
-		if m.sender != copyOf.author || !m.flags.has(flagHollow) {
+		if m.sender != copyOf.author || !m.flags.has(flagReplaceable) {
 			return // the ID is another message's
 		}
 		w.remove(&m)

@@ -71,7 +71,7 @@ func (t *txn) lateChanges(m *row) []change {
 // History gives no time for the change, so it would otherwise look as if it was made in time.
 func (t *txn) repeatsAttempt(m *row, in *domain.Incoming) bool {
 	isUndatedChange := in.Deleted || in.Edited && in.EditedAt.IsZero()
-	if !isUndatedChange || m.flags.has(flagHollow) {
+	if !isUndatedChange || m.flags.has(flagReplaceable) {
 		return false
 	}
 	return slices.ContainsFunc(t.lateChanges(m), func(c change) bool {

@@ -66,11 +66,11 @@ func (t *txn) mustErase(waID string, rows []row) bool {
 	return t.exists(`SELECT 1 FROM pruned_messages WHERE bucket = ?`, bucketOf(waID))
 }
 
-// Gone picks, from some of WhatsApp's IDs, those of messages whose text may not be kept.
-func (r *Reader) Gone(waIDs []string) map[string]bool {
+// ErasedAmong picks, from some of WhatsApp's IDs, those of messages whose text may not be kept.
+func (b Bookkeeping) ErasedAmong(waIDs []string) map[string]bool {
 	gone := map[string]bool{}
 	for _, id := range waIDs {
-		if r.mustErase(id, r.bucket(bucketOf(id))) {
+		if b.mustErase(id, b.bucket(bucketOf(id))) {
 			gone[id] = true
 		}
 	}
@@ -92,7 +92,7 @@ func (w *writer) replyToKeep(chat int64, reply *domain.Reply, at time.Time) *dom
 	case w.mustErase(reply.ID, rows):
 		w.noteErasure() // the key store may have the reply as it was sent
 	case len(rows) == 0 && (w.hasExpired(chat) || w.quotesRevoked(chat, reply, seconds(at))):
-	case slices.ContainsFunc(rows, func(m row) bool { return m.waID == reply.ID && m.chat == chat && !m.flags.has(flagHollow) }):
+	case slices.ContainsFunc(rows, func(m row) bool { return m.waID == reply.ID && m.chat == chat && !m.flags.has(flagReplaceable) }):
 		// A quote is shown from the message itself.
 	default:
 		return reply

@@ -67,7 +67,7 @@ func (w *writer) eraseChangesBy(parties, inChat string) {
 		SELECT 1 FROM messages m WHERE m.ref >= bucket AND m.ref < bucket + ? AND (m.sender IN `+parties+` OR m.chat IN `+parties+`))`,
 		int(domain.ChangeRevoke), int(domain.ChangeKeep), bucketSize)
 	for i := range polls {
-		w.settle(&polls[i])
+		w.applyChanges(&polls[i])
 	}
 	w.exec(`DELETE FROM inbox WHERE person IN ` + parties)
 }

@@ -113,7 +113,7 @@ func TestNoByteOfARemovedMessageStays(t *testing.T) {
 // scrubIfDue does what a running process does twice a second.
 func (f fixture) scrubIfDue() {
 	f.Helper()
-	due, err := archive.Query(f.Context(), f.Archive, archive.Unrestricted, (*archive.Reader).NeedsScrub)
+	due, err := archive.Inspect(f.Context(), f.Archive, archive.Bookkeeping.NeedsScrub)
 	f.ok(err)
 	if due {
 		f.ok(f.Scrub(f.Context(), func(context.Context) error { return nil }))
@@ -155,10 +155,8 @@ func TestASendInDoubtThatIsDroppedLeavesNoCopy(t *testing.T) {
 	if f.filesHave("jabuticaba") {
 		t.Error("the files still have the text")
 	}
-	f.read(func(r *archive.Reader) error {
-		if !r.Gone([]string{"id"})["id"] {
-			t.Error("the key store may keep its copy")
-		}
-		return nil
-	})
+	erased, err := archive.Inspect(t.Context(), f.Archive, func(b archive.Bookkeeping) bool { return b.ErasedAmong([]string{"id"})["id"] })
+	if err != nil || !erased {
+		t.Errorf("the key store may keep its copy: %v", err)
+	}
 }

@@ -23,7 +23,7 @@ func (r *Reader) KeptFrom() time.Time { return r.view.KeptFrom }
 // from being stored again. Their files go at the next [Archive.SweepFiles].
 func (a *Archive) Expire(ctx context.Context, before time.Time) (removed int, err error) {
 	limit := firstKey(seconds(before))
-	due, err := Query(ctx, a, Unrestricted, func(r *Reader) bool { return r.exists(`SELECT 1 FROM messages WHERE key < ?`, limit) })
+	due, err := Inspect(ctx, a, func(b Bookkeeping) bool { return b.exists(`SELECT 1 FROM messages WHERE key < ?`, limit) })
 	if err != nil || !due {
 		return 0, err
 	}

@@ -16,7 +16,7 @@ func (w *writer) storeLive(in *domain.Incoming) {
 	chat, sender := w.ensure(in.Chat), w.senderOf(in)
 	whole := func() (row, bool) {
 		m, found := w.find(chat, sender, in.ID)
-		return m, found && !m.flags.has(flagHollow)
+		return m, found && !m.flags.has(flagReplaceable)
 	}
 	_, known := whole()
 	w.store(in, afterOthers)

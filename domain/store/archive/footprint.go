@@ -40,7 +40,7 @@ func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
 	}
 	ids := sqlList(rows)
 	// A file is their chat if it bears their name, or if nobody but the owner wrote in it with them.
-	for _, chat := range r.load(`origin = ?1 AND kind = 'direct' AND `+r.allowed("id")+` AND EXISTS (
+	for _, chat := range r.loadParties(`origin = ?1 AND kind = 'direct' AND `+r.allowed("id")+` AND EXISTS (
 		SELECT 1 FROM labels l WHERE l.chat = parties.id AND l.person IN `+ids+` AND (l.name = parties.name OR NOT EXISTS (
 			SELECT 1 FROM labels other WHERE other.chat = l.chat AND other.person != ?2 AND other.person NOT IN `+ids+`)))`, int(importedChat), owner) {
 		f.Chats = append(f.Chats, r.showChat(chat).ID)
@@ -92,7 +92,7 @@ func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
 func (r *Reader) Namesakes(f Footprint) (people []domain.Person) {
 	var found []*party
 	for _, name := range f.Names {
-		found = append(found, r.load(`folded = ? AND id != ? AND `+isPerson+` AND `+r.visible(), text.Fold(name), owner)...)
+		found = append(found, r.loadParties(`folded = ? AND id != ? AND `+isPerson+` AND `+r.visible(), text.Fold(name), owner)...)
 	}
 	for _, p := range distinct(found) {
 		if person := r.showPerson(p); !slices.Contains(f.IDs, person.ID) {

@@ -110,9 +110,9 @@ func (w *writer) rename(id int64) {
 }
 
 // Aliases lists every number and hidden address that are known to be one person's.
-func (r *Reader) Aliases() (all []domain.AddressPair) {
+func (b Bookkeeping) Aliases() (all []domain.AddressPair) {
 	var alias domain.AddressPair
-	r.each(`SELECT number.address, hidden.address FROM addresses hidden JOIN addresses number USING (party)
+	b.each(`SELECT number.address, hidden.address FROM addresses hidden JOIN addresses number USING (party)
 		WHERE hidden.address LIKE '%@lid' AND number.address LIKE '%@s.whatsapp.net'`,
 		nil, func() { all = append(all, alias) }, &alias.Phone, &alias.Hidden)
 	return all

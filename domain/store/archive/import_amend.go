@@ -16,14 +16,14 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 	before := m
 	switch {
 	case e.Deleted:
-		w.record(&m, domain.ChangeRevoke, "")
-		w.settle(&m)
+		w.recordOwnChange(&m, domain.ChangeRevoke, "")
+		w.applyChanges(&m)
 		return true
 	case e.Edited && e.Text != m.text && (e.Text != "" || e.Details.Media == nil) && (im.plan.Newest || !m.flags.has(flagEdited)):
 		// An export does not date an edit, so only the last one can be kept.
 		w.exec(`DELETE FROM changes WHERE bucket = ? AND wa_id = ? AND kind = ?`, bucketOf(m.waID), m.waID, int(domain.ChangeEdit))
-		w.record(&m, domain.ChangeEdit, e.Text)
-		w.settle(&m)
+		w.recordOwnChange(&m, domain.ChangeEdit, e.Text)
+		w.applyChanges(&m)
 	}
 	settled := m
 	if e.File != nil && !w.hasFile(m.key) {

@@ -48,12 +48,12 @@ func (c Contacts) Names(person dedup.Party) (names []string) {
 
 // SavedExactlyAs lists the people whom the address book has under that very spelling.
 func (c Contacts) SavedExactlyAs(name string) []dedup.Party {
-	return importParties(c.r.load(`name = ? AND folded = ? AND name_source = 'saved' AND `+isOnWhatsApp, name, text.Fold(name)))
+	return importParties(c.r.loadParties(`name = ? AND folded = ? AND name_source = 'saved' AND `+isOnWhatsApp, name, text.Fold(name)))
 }
 
 // SavedAs ignores case and accents, and also finds the owner by a name from WhatsApp.
 func (c Contacts) SavedAs(name string) []dedup.Party {
-	return importParties(c.r.load(`folded = ? AND folded != '' AND (name_source = 'saved' OR id = 1 AND name_source != 'file') AND `+isOnWhatsApp, text.Fold(name)))
+	return importParties(c.r.loadParties(`folded = ? AND folded != '' AND (name_source = 'saved' OR id = 1 AND name_source != 'file') AND `+isOnWhatsApp, text.Fold(name)))
 }
 
 // WithNumber lists the people who have a phone number.
@@ -68,7 +68,7 @@ func (c Contacts) WithWords(folded string) []dedup.Party {
 
 // MembersNamed lists the members of a group who are shown under a name.
 func (c Contacts) MembersNamed(group dedup.Party, name string) []dedup.Party {
-	return importParties(c.r.load(`folded = ? AND id IN (SELECT person FROM members WHERE chat = ?)`, text.Fold(name), int64(group)))
+	return importParties(c.r.loadParties(`folded = ? AND id IN (SELECT person FROM members WHERE chat = ?)`, text.Fold(name), int64(group)))
 }
 
 func importParties(found []*party) (all []dedup.Party) {

@@ -41,7 +41,7 @@ func (r *Reader) destination(chat *party) Destination {
 // ImportedChats lists the chats that exist only as files, most recently active first:
 // those made of files that a person sent or, given no ID, those that the owner imported.
 func (r *Reader) ImportedChats(receivedFrom domain.PersonID) (all []Destination) {
-	for _, chat := range r.load(`origin = ?`, int(importedChat)) {
+	for _, chat := range r.loadParties(`origin = ?`, int(importedChat)) {
 		if from, _ := r.fact(chat.id, factReceivedFrom); from == string(receivedFrom) {
 			all = append(all, r.destination(chat))
 		}

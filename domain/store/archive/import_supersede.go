@@ -114,9 +114,9 @@ func (w *writer) supersede(importedKey, keptKey int64) {
 	}
 	deleted := kept.flags.has(flagDeleted)
 	lacksFile := w.extraOf(&kept).Media != nil && !w.extraOf(&kept).ViewOnce && !w.hasFile(keptKey)
-	if deleted && w.KeepDeleted && kept.flags.has(flagHollow) {
+	if deleted && w.KeepDeleted && kept.flags.has(flagReplaceable) {
 		kept.kind, kept.text, kept.extra = imported.kind, imported.text, imported.extra
-		kept.flags &^= flagHollow
+		kept.flags &^= flagReplaceable
 		w.exec(`UPDATE OR IGNORE files SET key = ? WHERE key = ?`, keptKey, importedKey)
 		w.rewrite(&kept)
 	} else if !deleted && lacksFile && w.exec(`UPDATE files SET key = ? WHERE key = ?`, keptKey, importedKey) {

@@ -35,7 +35,7 @@ func (w *writer) endMerging() {
 
 // MergeIndex rewrites the index without its delete markers and the entries that they hide, if there are any.
 func (a *Archive) MergeIndex(ctx context.Context) error {
-	if clean, err := Query(ctx, a, Unrestricted, (*Reader).erasesInPlace); err != nil || clean {
+	if clean, err := Inspect(ctx, a, Bookkeeping.erasesInPlace); err != nil || clean {
 		return err
 	}
 	return a.inSteps(ctx, func(w *writer) (more bool) {

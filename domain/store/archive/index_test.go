@@ -192,7 +192,7 @@ func TestAScrubWaitsForALongReaderAndWritersDoNot(t *testing.T) {
 		f.apply(live(says(ana, ana, 2, "oi")))
 		return nil
 	})
-	due, err := archive.Query(t.Context(), f.Archive, archive.Unrestricted, (*archive.Reader).NeedsScrub)
+	due, err := archive.Inspect(t.Context(), f.Archive, archive.Bookkeeping.NeedsScrub)
 	if left := f.onDisk(); err != nil || !due || len(left) > 0 {
 		t.Errorf("afterwards: due is %t, the files have %v; %v", due, left, err)
 	}

@@ -38,9 +38,19 @@ func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
 	return r.participants(chat, nil), nil
 }
 
-// ParticipantsOf also lists those who wrote in a range and are no longer in its chat.
-func (r *Reader) ParticipantsOf(run Range) []domain.Participant {
-	return r.participants(r.party(run.selection.chat), r.sendersOf(run))
+// ParticipantsOf lists those who wrote in a range, former members included. With [domain.ListAll] it adds the chat's other members.
+func (r *Reader) ParticipantsOf(selected Range, listing domain.Listing) []domain.Participant {
+	s := selected.selection
+	senders := column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
+	all := r.participants(r.party(s.chat), senders)
+	if listing == domain.ListAll {
+		return all
+	}
+	wrote := map[domain.PersonID]bool{}
+	for _, id := range senders {
+		wrote[r.showPerson(r.party(id)).ID] = true
+	}
+	return slices.DeleteFunc(all, func(p domain.Participant) bool { return !wrote[p.ID] })
 }
 
 func (r *Reader) participants(chat *party, authors []int64) []domain.Participant {
@@ -84,7 +94,7 @@ func (r *Reader) Contact(id domain.PersonID) (domain.Contact, domain.Address, er
 			contact.LastInteraction = r.time(secondOf(p.lastKey))
 		}
 	}
-	for _, group := range r.load(`kind = 'group' AND id IN (SELECT chat FROM members WHERE person = ? AND NOT gone)
+	for _, group := range r.loadParties(`kind = 'group' AND id IN (SELECT chat FROM members WHERE person = ? AND NOT gone)
 		AND id NOT IN (SELECT chat FROM members WHERE person = 1 AND gone) AND `+r.allowed("id"), p.id) {
 		contact.SharedGroups = append(contact.SharedGroups, r.showChat(group))
 	}

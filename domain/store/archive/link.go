@@ -110,7 +110,7 @@ func (a *Archive) SetState(ctx context.Context, state domain.State) error {
 }
 
 // State returns what [Archive.SetState] kept.
-func (r *Reader) State() domain.State { return metaJSON[domain.State](r.txn, metaState) }
+func (b Bookkeeping) State() domain.State { return metaJSON[domain.State](b.txn, metaState) }
 
 // LinkedAt is when the account was last linked, or zero.
 func (r *Reader) LinkedAt() time.Time { return r.timeOrZero(r.newestLink().linkedAt) }

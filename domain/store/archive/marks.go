@@ -120,10 +120,10 @@ func (w *writer) flagMarked(batch *domain.Batch) {
 }
 
 // StateLogs lists the logs known under the present link.
-func (r *Reader) StateLogs() (logs []domain.StateLog) {
+func (b Bookkeeping) StateLogs() (logs []domain.StateLog) {
 	var log domain.StateLog
 	var askedAt int64
-	r.each(`SELECT name, version, fetched_at > 0, damaged, asked_at FROM state_logs WHERE link = `+presentLink, nil, func() {
+	b.each(`SELECT name, version, fetched_at > 0, damaged, asked_at FROM state_logs WHERE link = `+presentLink, nil, func() {
 		log.AskedAt = time.Time{}
 		if askedAt != 0 {
 			log.AskedAt = time.UnixMilli(askedAt)

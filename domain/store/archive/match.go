@@ -37,7 +37,7 @@ func (r *Reader) byNumber(text, condition string) (matches []*party) {
 	}
 	// The digits as they stand come first, since WhatsApp has numbers that no numbering plan lists.
 	for _, reading := range append(phone.Readings(text, r.Country()), phone.Digits(text)) {
-		matches = append(matches, r.load(`id = ? AND `+condition, r.partyAt(domain.PhoneAddress(reading)))...)
+		matches = append(matches, r.loadParties(`id = ? AND `+condition, r.partyAt(domain.PhoneAddress(reading)))...)
 	}
 	return distinct(matches)
 }
@@ -45,7 +45,7 @@ func (r *Reader) byNumber(text, condition string) (matches []*party) {
 // byLocalNumber finds a Brazilian number as it is dialled within its area, whichever that is.
 func (r *Reader) byLocalNumber(text, condition string) (matches []*party) {
 	for _, line := range phone.LocalSpellings(text) {
-		matches = append(matches, r.load(`phone LIKE '+55%' AND substr(phone, 6) = ? AND `+condition, line)...)
+		matches = append(matches, r.loadParties(`phone LIKE '+55%' AND substr(phone, 6) = ? AND `+condition, line)...)
 	}
 	return matches
 }
@@ -56,7 +56,7 @@ func (r *Reader) byWords(folded, condition string) []*party {
 	if len(words) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(r.load(`id IN (SELECT id FROM parties INDEXED BY parties_by_name WHERE instr(folded, ?)) AND `+condition, words[0]), func(p *party) bool {
+	return slices.DeleteFunc(r.loadParties(`id IN (SELECT id FROM parties INDEXED BY parties_by_name WHERE instr(folded, ?)) AND `+condition, words[0]), func(p *party) bool {
 		name := text.Fold(p.name)
 		return slices.ContainsFunc(words, func(word string) bool { return !startsWord(name, word) })
 	})
@@ -75,8 +75,8 @@ func startsWord(name, word string) bool {
 	}
 }
 
-// load lists the parties for which a condition holds, most recently active first.
-func (r *Reader) load(condition string, params ...any) (all []*party) {
+// loadParties lists the parties for which a condition holds, most recently active first.
+func (r *Reader) loadParties(condition string, params ...any) (all []*party) {
 	for _, id := range column[int64](r.txn, `SELECT id FROM parties WHERE `+condition+` ORDER BY last_key DESC, id`, params...) {
 		all = append(all, r.party(id))
 	}
@@ -96,7 +96,7 @@ func distinct(parties []*party) []*party {
 func (r *Reader) matching(query, condition string) []*party {
 	matches := slices.Concat(r.byNumber(query, condition), r.byLocalNumber(query, condition), r.byWords(text.Fold(strings.Trim(query, `"* `+domain.ChosenMark)), condition))
 	if digits := phone.Digits(query); digits != "" {
-		matches = append(matches, r.load(`instr(phone, ?) AND `+condition, digits)...)
+		matches = append(matches, r.loadParties(`instr(phone, ?) AND `+condition, digits)...)
 	}
 	return distinct(matches)
 }
@@ -111,7 +111,7 @@ func (r *Reader) FindChats(query string, after Position) []Listed[domain.Chat] {
 func (r *Reader) FindPeople(query string, after Position) []Listed[domain.Person] {
 	among := isPerson + ` AND ` + r.visible()
 	if query == "" {
-		return listParties(r.load(among+` AND name_source = 'saved'`), after, r.showPerson)
+		return listParties(r.loadParties(among+` AND name_source = 'saved'`), after, r.showPerson)
 	}
 	return listParties(r.matching(query, among), after, r.showPerson)
 }
@@ -128,7 +128,7 @@ func listParties[T any](parties []*party, after Position, show func(*party) T) (
 
 // NamedChats lists every chat that a name can select, the address book included, most recently active first.
 func (r *Reader) NamedChats() (chats []domain.Chat) {
-	for _, p := range r.load(isNamedChat + ` AND ` + r.allowed("id")) {
+	for _, p := range r.loadParties(isNamedChat + ` AND ` + r.allowed("id")) {
 		chats = append(chats, r.showChat(p))
 	}
 	return chats
@@ -149,7 +149,7 @@ func (r *Reader) byMarkedName(folded, condition string) []*party {
 
 // byExactName also finds the saved contacts that folded may mean, if it would otherwise find only chosen names.
 func (r *Reader) byExactName(folded, condition string) []*party {
-	exact := r.load(`folded = ? AND folded != '' AND `+condition, folded)
+	exact := r.loadParties(`folded = ? AND folded != '' AND `+condition, folded)
 	if len(exact) == 0 || slices.ContainsFunc(exact, func(p *party) bool { return !p.source.IsChosen() || p.id == owner }) {
 		return exact
 	}

@@ -42,21 +42,21 @@ func (w *writer) move(m *row) (redundant bool) {
 	}
 	switch {
 	case twin == nil:
-	case twin.flags.has(flagHollow) && !m.flags.has(flagHollow), twin.isFromBundle() && m.flags.has(flagMissing):
+	case twin.flags.has(flagReplaceable) && !m.flags.has(flagReplaceable), twin.isFromBundle() && m.flags.has(flagMissing):
 		w.retire(twin, m)
 	default:
 		w.retire(m, twin)
 		m = twin
 	}
 	w.rewrite(m)
-	w.settle(m)
+	w.applyChanges(m)
 	return twin != nil
 }
 
 // retire removes a second copy of a message, whose opaque ID then names the first.
 func (w *writer) retire(copied, kept *row) {
-	if kept.flags.has(flagEdited) && !copied.flags.has(flagEdited|flagHollow|flagDeleted|flagImported) {
-		w.record(kept, changeOriginal, copied.text)
+	if kept.flags.has(flagEdited) && !copied.flags.has(flagEdited|flagReplaceable|flagDeleted|flagImported) {
+		w.recordOwnChange(kept, changeOriginal, copied.text)
 	}
 	w.exec(`UPDATE retired_refs SET key = ? WHERE key = ?`, kept.key, copied.key)
 	w.exec(`INSERT OR REPLACE INTO retired_refs (ref, key) VALUES (?, ?)`, copied.ref, kept.key)

@@ -24,28 +24,28 @@ func (r *Reader) Range(chat domain.ChatID, period domain.Period, limit int) (Ran
 	if err != nil {
 		return Range{}, err
 	}
-	run := Range{Period: period, Count: limit}
+	selected := Range{Period: period, Count: limit}
 	var edge []int64
 	if r.party(s.chat).messages > int64(limit) {
 		edge = column[int64](r.txn, `SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key DESC LIMIT 2 OFFSET ?`, s.from, s.to, limit-1)
 	}
-	run.Cut = len(edge) == 2
-	if run.Cut {
+	selected.Cut = len(edge) == 2
+	if selected.Cut {
 		s.from = edge[0]
-		run.Period.From = r.time(secondOf(edge[0]))
+		selected.Period.From = r.time(secondOf(edge[0]))
 	} else {
-		run.Count = int(r.number(`SELECT count(*) FROM messages m WHERE `+r.where(s), s.from, s.to))
+		selected.Count = int(r.number(`SELECT count(*) FROM messages m WHERE `+r.where(s), s.from, s.to))
 	}
-	run.selection = s
-	return run, nil
+	selected.selection = s
+	return selected, nil
 }
 
 // Stream yields a range's messages, oldest first, in constant memory.
-func (r *Reader) Stream(run Range) iter.Seq2[domain.Message, error] {
+func (r *Reader) Stream(selected Range) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
 		defer func() { r.streaming = nil }()
 		var rows []row
-		for s := run.selection; r.err == nil; {
+		for s := selected.selection; r.err == nil; {
 			rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
 			r.streaming = r.streamPage(rows)
 			for i := range rows {
@@ -65,19 +65,19 @@ func (r *Reader) Stream(run Range) iter.Seq2[domain.Message, error] {
 }
 
 // Part is count of a range's messages, after the first skip.
-func (r *Reader) Part(run Range, skip, count int) Range {
-	whole := run.selection
+func (r *Reader) Part(selected Range, skip, count int) Range {
+	whole := selected.selection
 	keyAt := func(offset int) int64 {
 		return r.number(`SELECT key FROM messages m WHERE `+r.where(whole)+` ORDER BY key LIMIT 1 OFFSET ?`, whole.from, whole.to, offset)
 	}
 	if skip > 0 {
-		run.selection.from = keyAt(skip)
+		selected.selection.from = keyAt(skip)
 	}
-	if skip+count < run.Count {
-		run.selection.to = keyAt(skip + count)
+	if skip+count < selected.Count {
+		selected.selection.to = keyAt(skip + count)
 	}
-	run.Count = count
-	return run
+	selected.Count = count
+	return selected
 }
 
 // streamed is a stream's present page, with what is loaded once for all of its messages.
@@ -133,20 +133,4 @@ func (r *Reader) streamedMessage(id domain.MessageID) (row, error) {
 		}
 	}
 	return r.message(id)
-}
-
-// AuthorsOf lists those of [Reader.ParticipantsOf] who sent one of the range's messages.
-func (r *Reader) AuthorsOf(run Range) []domain.Participant {
-	senders := r.sendersOf(run)
-	wrote := map[domain.PersonID]bool{}
-	for _, id := range senders {
-		wrote[r.showPerson(r.party(id)).ID] = true
-	}
-	all := r.participants(r.party(run.selection.chat), senders)
-	return slices.DeleteFunc(all, func(p domain.Participant) bool { return !wrote[p.ID] })
-}
-
-func (r *Reader) sendersOf(run Range) []int64 {
-	s := run.selection
-	return column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
 }

@@ -82,6 +82,14 @@ func Query[T any](ctx context.Context, a *Archive, view View, read func(*Reader)
 	return value, err
 }
 
+// Bookkeeping is a snapshot of what the connection and the upkeep have left to do. None of it is shown, so it has no [View].
+type Bookkeeping struct{ *txn }
+
+// Inspect reads one value of the bookkeeping.
+func Inspect[T any](ctx context.Context, a *Archive, read func(Bookkeeping) T) (T, error) {
+	return Query(ctx, a, Unrestricted, func(r *Reader) T { return read(Bookkeeping{r.txn}) })
+}
+
 // Zone is the zone in which r gives times.
 func (r *Reader) Zone() *time.Location { return r.view.Zone }
 

@@ -23,8 +23,8 @@ type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, unde
 // Reread passes every unsupported message to read, once for each edition of the adapter, and stores the result
 // in its place. A message keeps its ID, and nothing enters the feed.
 func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, opts WriteOptions) error {
-	done, err := Query(ctx, a, Unrestricted, func(r *Reader) bool {
-		return r.metaNumber(metaEdition) >= int64(edition)
+	done, err := Inspect(ctx, a, func(b Bookkeeping) bool {
+		return b.metaNumber(metaEdition) >= int64(edition)
 	})
 	if err != nil || done {
 		return err
@@ -47,7 +47,7 @@ func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, opts W
 
 func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 	m, found := w.rowAt(key)
-	if !found || !m.is(domain.UnsupportedMessage) || m.flags.has(flagHollow|flagDeleted) {
+	if !found || !m.is(domain.UnsupportedMessage) || m.flags.has(flagReplaceable|flagDeleted) {
 		return
 	}
 	raw := domain.RawMessage{Key: w.keyOf(&m), Time: time.Unix(secondOf(key), 0)}
@@ -80,10 +80,10 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 }
 
 // Placeholders names the newest messages since a time that could not be decrypted, at most limit of them.
-func (r *Reader) Placeholders(since time.Time, limit int) (keys []domain.Key) {
-	for _, m := range r.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
+func (b Bookkeeping) Placeholders(since time.Time, limit int) (keys []domain.Key) {
+	for _, m := range b.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
 		firstKey(seconds(since)), limit) {
-		keys = append(keys, r.keyOf(&m))
+		keys = append(keys, b.keyOf(&m))
 	}
 	return keys
 }

@@ -15,10 +15,10 @@ const (
 	flagEdited
 	flagDeleted
 	flagImported
-	flagChanged   // the table of changes may have something for it
-	flagHollow    // a placeholder that the real message may replace
-	flagAutomatic // sent by wamcp itself, so the owner has not thereby written in the chat
-	flagQuiet     // shared history, or a part of another message: not unread, not waiting, and no anchor
+	flagChanged     // the table of changes may have something for it
+	flagReplaceable // a placeholder that the real message may replace
+	flagAutomatic   // sent by wamcp itself, so the owner has not thereby written in the chat
+	flagQuiet       // shared history, or a part of another message: not unread, not waiting, and no anchor
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -57,7 +57,7 @@ var typeNumbers = func() map[domain.MessageType]int {
 }()
 
 // isFromBundle reports whether m is known only from a bundle of shared history.
-func (m *row) isFromBundle() bool { return m.flags.has(flagQuiet) && m.flags.has(flagHollow) }
+func (m *row) isFromBundle() bool { return m.flags.has(flagQuiet) && m.flags.has(flagReplaceable) }
 
 // isErased reports whether m was deleted, and its content was not kept.
 func (m *row) isErased() bool { return m.flags.has(flagDeleted) && m.text == "" && m.extra == "" }

@@ -20,11 +20,13 @@ func (w *writer) noteErasure() {
 }
 
 // NeedsScrub reports whether the files may still hold content that has left the tables.
-func (r *Reader) NeedsScrub() bool { return r.metaNumber(metaErasures) > r.metaNumber(metaScrubbed) }
+func (b Bookkeeping) NeedsScrub() bool {
+	return b.metaNumber(metaErasures) > b.metaNumber(metaScrubbed)
+}
 
 // NeedsUpkeep reports whether [Archive.BuildIndex], [Archive.MergeIndex] or [Archive.RemoveLeftovers] has work to do.
-func (r *Reader) NeedsUpkeep() bool {
-	return r.exists(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers)
+func (b Bookkeeping) NeedsUpkeep() bool {
+	return b.exists(`SELECT 1 FROM meta WHERE name IN (?, ?, ?, ?)`, metaIndexed, metaMergeDue, metaMergeBegun, metaLeftovers)
 }
 
 // Scrub removes deleted content from the archive's files, after calling elsewhere to do the same for the rest of the profile.
@@ -33,7 +35,7 @@ func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) err
 	if err := a.CheckInPlace(); err != nil {
 		return err
 	}
-	erasures, err := Query(ctx, a, Unrestricted, func(r *Reader) int64 { return r.metaNumber(metaErasures) })
+	erasures, err := Inspect(ctx, a, func(b Bookkeeping) int64 { return b.metaNumber(metaErasures) })
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (a *Archive) UseStamps(dir string, onRestore func() error) {
 
 // DetectRestore finds out now whether the archive is an older copy. It writes only if that may be so.
 func (a *Archive) DetectRestore(ctx context.Context) error {
-	current, err := Query(ctx, a, Unrestricted, (*Reader).generation)
+	current, err := Inspect(ctx, a, Bookkeeping.generation)
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 	if mayBePruned && w.wasPruned(bucket, m.chat, m.sender) {
 		return
 	}
-	if hasChanges && same < 0 && m.flags.has(flagHollow|flagEdited) && w.passToOriginal(&m, in) {
+	if hasChanges && same < 0 && m.flags.has(flagReplaceable|flagEdited) && w.passToOriginal(&m, in) {
 		return
 	}
 	if hasSealed {
@@ -115,8 +115,8 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		return
 	default:
 		stored := neighbours[same]
-		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagHollow) && !stored.isOlderThan(editWindow, seconds(in.Time)) {
-			w.record(&stored, changeOriginal, m.text)
+		if stored.flags.has(flagEdited) && !m.flags.has(flagEdited|flagReplaceable) && !stored.isOlderThan(editWindow, seconds(in.Time)) {
+			w.recordOwnChange(&stored, changeOriginal, m.text)
 		}
 		m = stored
 	}
@@ -125,19 +125,19 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		w.insertChange(m.waID, change{chat: m.chat, author: m.sender, actor: m.sender, kind: domain.ChangeEdit, at: millis(in.EditedAt), value: in.Text})
 	}
 	if in.Deleted {
-		w.record(&m, domain.ChangeRevoke, "")
+		w.recordOwnChange(&m, domain.ChangeRevoke, "")
 	}
 	if hasChanges || in.Edited || in.Deleted {
-		w.settle(&m)
+		w.applyChanges(&m)
 	}
 }
 
 // improves reports whether m has content that its stored copy lacks, or that could not be read.
 func (w *writer) improves(m, stored *row) bool {
-	if m.flags.has(flagHollow) {
+	if m.flags.has(flagReplaceable) {
 		return false
 	}
-	return stored.flags.has(flagHollow) ||
+	return stored.flags.has(flagReplaceable) ||
 		stored.is(domain.UnsupportedMessage) && !m.is(domain.UnsupportedMessage) && w.extraOf(stored).Unsupported != ""
 }
 
@@ -146,7 +146,7 @@ func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 	m.key, m.ref = stored.key, stored.ref
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 	w.attachments(m.key, in)
-	if stored.flags.has(flagHollow) { // only now has its content come
+	if stored.flags.has(flagReplaceable) { // only now has its content come
 		w.startTimer(m, in)
 	}
 	w.rewrite(m)
@@ -180,7 +180,7 @@ func (w *writer) passToOriginal(m *row, in *domain.Incoming) bool {
 
 func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 	m := row{chat: chat, sender: sender, kind: typeNumbers[in.Type], waID: in.ID, text: in.Text}
-	m.flags = m.flags.with(flagMissing, in.Missing).with(flagHollow, in.Missing || in.Deleted).
+	m.flags = m.flags.with(flagMissing, in.Missing).with(flagReplaceable, in.Missing || in.Deleted).
 		with(flagToMe, in.ToMe && !in.FromMe).with(flagEdited, in.Edited).with(flagAutomatic, in.Automatic).
 		with(flagQuiet, strings.HasPrefix(in.ID, domain.PartPrefix))
 	w.setExtra(&m, &extra{Details: in.Details, Notice: in.Notice, Reply: w.replyToKeep(chat, in.Reply, in.Time)})

@@ -59,7 +59,7 @@ func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domai
 	among := isPerson + ` AND (id = 1 OR ` + idIs("id", chat.id) + ` OR id IN (SELECT person FROM members WHERE NOT gone AND ` + idIs("chat", chat.id) + `))`
 	var matches []*party
 	if domain.IsID(domain.PersonID(selector)) {
-		matches = r.load(`id = ? AND `+among, r.partyByID(selector).id)
+		matches = r.loadParties(`id = ? AND `+among, r.partyByID(selector).id)
 	} else {
 		matches = r.bestMatches(selector, among, among)
 	}

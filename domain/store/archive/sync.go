@@ -20,8 +20,8 @@ func (r *Reader) Sync() domain.Sync {
 }
 
 // AwaitsFirstSync reports whether a piece of the first sync has been announced and is not stored yet.
-func (r *Reader) AwaitsFirstSync() bool {
-	return r.exists(`SELECT 1 FROM history_blobs WHERE state = 'pending' AND ` + isFirstSync)
+func (b Bookkeeping) AwaitsFirstSync() bool {
+	return b.exists(`SELECT 1 FROM history_blobs WHERE state = 'pending' AND ` + isFirstSync)
 }
 
 func (r *Reader) syncOf(link int64) (s domain.Sync) {

@@ -102,8 +102,8 @@ func (t *txn) notEnded() string {
 const dueTimers = `timers WHERE NOT kept AND ends <= ? AND stored_at <= ?`
 
 // TimersDue reports whether [Archive.EndTimers] has anything to do.
-func (r *Reader) TimersDue(now time.Time) bool {
-	return r.exists(`SELECT 1 FROM `+dueTimers+` LIMIT 1`, now.Unix(), now.Add(-keepDelay).Unix())
+func (b Bookkeeping) TimersDue(now time.Time) bool {
+	return b.exists(`SELECT 1 FROM `+dueTimers+` LIMIT 1`, now.Unix(), now.Add(-keepDelay).Unix())
 }
 
 // EndTimers removes the disappearing messages whose time is up, for good. It leaves no gap in coverage, since

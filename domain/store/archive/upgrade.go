@@ -57,7 +57,7 @@ func (w *writer) dropEarlierQuotes(after, through int64) {
 // RemoveLeftovers does, once, the slow part of erasing what an earlier format left. It passes each raw message through
 // clean, wipes the unused parts of pages, and calls elsewhere to do the same for the rest of the profile.
 func (a *Archive) RemoveLeftovers(ctx context.Context, clean func(raw []byte) []byte, elsewhere func(context.Context) error) error {
-	if due, err := Query(ctx, a, Unrestricted, func(r *Reader) string { return r.meta(metaLeftovers) }); err != nil || due == "" {
+	if due, err := Inspect(ctx, a, func(b Bookkeeping) string { return b.meta(metaLeftovers) }); err != nil || due == "" {
 		return err
 	}
 	if err := a.cleanRawForms(ctx, clean); err != nil {

@@ -51,7 +51,7 @@ func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
 
 // fetchBundles reports whether some bundle has to be tried again. Its error is one of storage.
 func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
-	pending, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).PendingBundles)
+	pending, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.PendingBundles)
 	if err != nil {
 		return false, err
 	}

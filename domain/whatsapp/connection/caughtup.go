@@ -100,7 +100,7 @@ var intakeOp = define("intake", func(ctx context.Context, l *leader, wait Wait) 
 		return Intake{}, nil
 	}
 	if !wait.InFirstSync && l.storingHistory.Load() {
-		pending, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).AwaitsFirstSync)
+		pending, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.AwaitsFirstSync)
 		if err != nil || pending {
 			return Intake{StoredUpTo: session.StoredUpTo()}, err
 		}

@@ -57,7 +57,7 @@ func (l *leader) fetchHistory(session *whatsapp.Session) {
 
 // fetchPending tries each blob that is due. Its error is one of storage.
 func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, later retries) error {
-	blobs, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).BlobsToFetch)
+	blobs, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.BlobsToFetch)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (c *Connection) runLeader(ctx context.Context, l *leader) error {
 
 // stayConnected reconnects after a lost connection, but not after WhatsApp has logged out, replaced or banned the device.
 func (l *leader) stayConnected(ctx context.Context) error {
-	state, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).State)
+	state, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.State)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (c *Connection) ProfileOf(ctx context.Context, address domain.Address) (wha
 }
 
 var audienceOp = defineOnline("audience", 2*queryTimeout, func(ctx context.Context, l *leader, session *whatsapp.Session, _ none) (domain.Audience, error) {
-	known, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).Aliases)
+	known, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.Aliases)
 	if err != nil {
 		return domain.Audience{}, err
 	}

@@ -55,7 +55,7 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		return report, nil
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
-	stored, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
+	stored, err := archive.Inspect(ctx, c.archive, archive.Bookkeeping.State)
 	failure := c.lastFailure.Load()
 	switch {
 	case !c.hasKeys() && stored.Connection != domain.LoggedOut && stored.Connection != domain.Unlinked:
@@ -126,7 +126,7 @@ func (c *Connection) awaitLeader(ctx context.Context) (Report, error) {
 		if report, err := reportOp.call(asking, c, none{}); err == nil {
 			return report, nil
 		}
-		stored, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).State)
+		stored, err := archive.Inspect(ctx, c.archive, archive.Bookkeeping.State)
 		if err != nil {
 			return Report{}, err
 		}

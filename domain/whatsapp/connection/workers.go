@@ -12,7 +12,7 @@ import (
 
 // followAppState keeps the address book and the marks up to date until the session ends.
 func (l *leader) followAppState(session *whatsapp.Session) {
-	known, err := archive.Query(session.Context(), l.archive, archive.Unrestricted, (*archive.Reader).StateLogs)
+	known, err := archive.Inspect(session.Context(), l.archive, archive.Bookkeeping.StateLogs)
 	if err != nil {
 		session.End(whatsapp.StorageFailure(err))
 		return
@@ -33,7 +33,7 @@ func (l *leader) requestUndecrypted(session *whatsapp.Session) {
 	if !waits.For(ctx, session.CaughtUp()) {
 		return
 	}
-	missing, err := archive.Query(ctx, l.archive, archive.Unrestricted, func(r *archive.Reader) []domain.Key {
+	missing, err := archive.Inspect(ctx, l.archive, func(r archive.Bookkeeping) []domain.Key {
 		return r.Placeholders(time.Now().Add(-undecryptedMaxAge), undecryptedMaxCount)
 	})
 	if err != nil {
