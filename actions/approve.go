@@ -88,3 +88,20 @@ func (l *Ledger) distrust(ctx context.Context, r *record) error {
 	}
 	return l.setTrusted(ctx, slices.DeleteFunc(rules.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
 }
+
+// Withdraw is [Ledger.CancelUnrestricted] for the owner. After their yes it counts as their no,
+// which also takes back the trust that came with the yes. by and how are as in a [Decision].
+func (l *Ledger) Withdraw(ctx context.Context, id domain.ActionID, by, how string) (Action, error) {
+	action, err := l.GetUnrestricted(ctx, id)
+	if err != nil {
+		return action, err
+	}
+	approved := slices.ContainsFunc(action.History, func(step Step) bool { return step.Event == "approved" })
+	if approved && action.Status == Pending {
+		err = l.Decide(ctx, id, Decision{By: by, How: how})
+		if err != nil && !domain.HasCode(err, domain.InvalidRequest) { // an action that has moved on is returned as it stands
+			return action, err
+		}
+	}
+	return l.CancelUnrestricted(ctx, id)
+}

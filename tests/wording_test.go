@@ -59,7 +59,7 @@ func readCatalogue(t *testing.T, dir string) map[string]string {
 }
 
 func templateMessages(t *testing.T) (found []sourceString) {
-	call := regexp.MustCompile(`[{( ]T ("(?:[^"\\]|\\.)*")`)
+	call := regexp.MustCompile(`[{( ](?:T|Both) ("(?:[^"\\]|\\.)*")`)
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".html" || strings.HasPrefix(filepath.ToSlash(path), "../tests/") {
 			return err

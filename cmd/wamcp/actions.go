@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +59,14 @@ func listActions(cmd *cobra.Command, a *app.App, _ []string) error {
 	return err
 }
 
+func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
+	action, err := a.Ledger.Withdraw(cmd.Context(), id, question.LocalUser(), atTerminal)
+	if err == nil && action.Status != actions.Cancelled {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Too late to cancel: the action is %s.\n", action.Status)
+	}
+	return action, err
+}
+
 func printAction(out io.Writer, action actions.Action) {
 	q := question.About(action, domain.English)
 	line := func(format string, args ...any) {
@@ -99,25 +106,4 @@ func printAction(out io.Writer, action actions.Action) {
 			line("%s read by %s", receipt.ReadAt.Format(time.DateTime), receipt.Name)
 		}
 	}
-}
-
-// cancelAction is a no. After a yes, that also takes back the trust that came with it.
-func cancelAction(cmd *cobra.Command, a *app.App, id domain.ActionID) (actions.Action, error) {
-	ctx := cmd.Context()
-	action, err := a.Ledger.GetUnrestricted(ctx, id)
-	if err != nil {
-		return action, err
-	}
-	approved := slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "approved" })
-	if approved && action.Status == actions.Pending {
-		err = a.Ledger.Decide(ctx, id, actions.Decision{By: question.LocalUser(), How: atTerminal})
-		if err != nil && !domain.HasCode(err, domain.InvalidRequest) { // what has moved on meanwhile is shown below
-			return action, err
-		}
-	}
-	action, err = a.Ledger.CancelUnrestricted(ctx, id)
-	if err == nil && action.Status != actions.Cancelled {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Too late to cancel: the action is %s.\n", action.Status)
-	}
-	return action, err
 }

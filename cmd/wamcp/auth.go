@@ -10,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/hosts"
-	links "wamcp/cmd/wamcp/internal/admin/link"
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/qr"
-	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain/service/history"
 	"wamcp/domain/whatsapp/connection"
 )
@@ -24,22 +23,20 @@ const syncQuiet = 4 * time.Second
 // mayLink annotates the commands that can link a profile.
 const mayLink = "may link"
 
-type authFlags struct {
-	phone                 string
-	noOpen, qrText, reset bool
-}
-
 func authCommand(g *globals) *cobra.Command {
-	var flags authFlags
+	var request link.Request
+	var noOpen, qrText bool
 	cmd := &cobra.Command{
 		Use: "auth", Short: "Link your WhatsApp, by QR code or by a code to type", Args: cobra.NoArgs,
 		Annotations: map[string]string{mayLink: "true"},
 		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
 			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
-			display := newDisplay(cmd, flags)
+			display := g.newDisplay(cmd)
 			defer display.Close()
-			err := link(cmd, a, flags, display)
+			display.Browser = !noOpen
+			display.RawQR = qrText
+			err := linkAccount(cmd.Context(), a, request, display)
 			if errors.Is(err, connection.ErrLinked) {
 				fmt.Fprintln(cmd.ErrOrStderr(), "This profile is already linked. To link it anew, add --reset.")
 			} else if err != nil {
@@ -48,22 +45,21 @@ func authCommand(g *globals) *cobra.Command {
 			return followSync(cmd, g, a, display)
 		}),
 	}
-	cmd.Flags().StringVar(&flags.phone, "phone", "", "link by typing a code on the phone that has this `number`")
-	cmd.Flags().BoolVar(&flags.noOpen, "no-open", false, "do not also show the QR code and later steps in the browser")
-	cmd.Flags().BoolVar(&flags.qrText, "qr-text", false, "print each raw QR code as a line on stdout, instead of drawing it")
-	cmd.Flags().BoolVar(&flags.reset, "reset", false, "unlink first; the archive stays")
+	cmd.Flags().StringVar(&request.Phone, "phone", "", "link by typing a code on the phone that has this `number`")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not also show the QR code and later steps in the browser")
+	cmd.Flags().BoolVar(&qrText, "qr-text", false, "print each raw QR code as a line on stdout, instead of drawing it")
+	cmd.Flags().BoolVar(&request.Reset, "reset", false, "unlink first; the archive stays")
 	return cmd
 }
 
-func linker(a *app.App) links.Service { return links.Service{Connection: a.Connection, Gate: a.Gate} }
+func linker(a *app.App) link.Service { return link.Service{Connection: a.Connection, Gate: a.Gate} }
 
-func newDisplay(cmd *cobra.Command, flags authFlags) *qr.Display {
-	return &qr.Display{Terminal: cmd.ErrOrStderr(), Stdout: cmd.OutOrStdout(), Keyboard: cmd.InOrStdin(), Browser: !flags.noOpen, RawQR: flags.qrText}
+func (g *globals) newDisplay(cmd *cobra.Command) *qr.Display {
+	return &qr.Display{Terminal: cmd.ErrOrStderr(), Stdout: cmd.OutOrStdout(), Keyboard: cmd.InOrStdin(), Browser: true, Voice: g.voice()}
 }
 
-func link(cmd *cobra.Command, a *app.App, flags authFlags, display *qr.Display) error {
-	display.Voice = remedy.Voice{Command: a.Command, Terminal: true}
-	err := linker(a).Link(cmd.Context(), links.Request{Phone: flags.phone, Reset: flags.reset}, display)
+func linkAccount(ctx context.Context, a *app.App, request link.Request, display *qr.Display) error {
+	err := linker(a).Link(ctx, request, display)
 	if err != nil {
 		display.Failed(err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
@@ -121,20 +122,20 @@ func (c *configuring) choose(key, question string, options []menu.Option) func(*
 	}
 }
 
-func (c *configuring) linkByQR(a *app.App) error { return c.link(a, authFlags{}) }
+func (c *configuring) linkByQR(a *app.App) error { return c.link(a, link.Request{}) }
 
 func (c *configuring) linkByCode(a *app.App) error {
 	number, err := c.ask.Text(c.cmd.Context(), "The phone's number, such as +55 11 90000-0000")
 	if err != nil {
 		return err
 	}
-	return c.link(a, authFlags{phone: number})
+	return c.link(a, link.Request{Phone: number})
 }
 
-func (c *configuring) link(a *app.App, flags authFlags) error {
-	display := newDisplay(c.cmd, flags)
+func (c *configuring) link(a *app.App, request link.Request) error {
+	display := c.g.newDisplay(c.cmd)
 	defer display.Close()
-	if err := link(c.cmd, a, flags, display); err != nil {
+	if err := linkAccount(c.cmd.Context(), a, request, display); err != nil {
 		return err
 	}
 	// What was just chosen is gone from the menu, and the first line now unlinks.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	links "wamcp/cmd/wamcp/internal/admin/link"
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
 )
 
@@ -23,11 +23,11 @@ func logout(cmd *cobra.Command, a *app.App, _ []string) error {
 	}
 	out := cmd.OutOrStdout()
 	switch outcome {
-	case links.WasNotLinked:
+	case link.WasNotLinked:
 		fmt.Fprintln(out, "No account is linked.")
-	case links.Unlinked:
+	case link.Unlinked:
 		fmt.Fprintln(out, "Unlinked. The archive stays in", a.Profile)
-	case links.KeysDeleted:
+	case link.KeysDeleted:
 		fmt.Fprintln(out, "The keys are deleted, but WhatsApp could not be told. Remove wamcp under Linked devices on the phone.")
 	}
 	return nil

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"time"
+
+	"wamcp/actions/uploads"
 )
 
 const (
@@ -57,4 +59,19 @@ func (a *App) upkeepRound(ctx context.Context) (pause time.Duration) {
 		}
 	}
 	return pause
+}
+
+// sweepUploads deletes old uploads now and each hour, until ctx ends.
+func (a *App) sweepUploads(ctx context.Context) {
+	hourly := time.Tick(time.Hour)
+	for !a.isOutOfService() {
+		if _, err := uploads.In(a.Profile, a.Now).Sweep(); err != nil {
+			a.Log.Warn("old uploads were not deleted", "error", err)
+		}
+		select {
+		case <-hourly:
+		case <-ctx.Done():
+			return
+		}
+	}
 }

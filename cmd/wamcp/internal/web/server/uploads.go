@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	_ "embed"
 	"errors"
 	"io"
@@ -142,18 +141,4 @@ func (o onlyFile) Read(p []byte) (int, error) {
 		err = errNoFile
 	}
 	return n, err
-}
-
-// sweepUploads runs until ctx ends.
-func (s *Server) sweepUploads(ctx context.Context) {
-	for hourly := time.Tick(time.Hour); ; {
-		if _, err := s.Uploads.Sweep(); err != nil {
-			s.Log.Warn("old uploads were not deleted", "error", err)
-		}
-		select {
-		case <-hourly:
-		case <-ctx.Done():
-			return
-		}
-	}
 }
