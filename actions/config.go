@@ -72,8 +72,7 @@ type Media interface {
 // Exports are sent as files, deleted by a purge, and scheduled by a permit.
 type Exports interface {
 	Find(context.Context, domain.ExportID) (exports.Report, error)
-	Holders(context.Context, exports.Purged) ([]exports.Holder, error)
-	Unknown() ([]string, error)
+	Holders(context.Context, exports.Purged) (holders []exports.Holder, unknown []string, err error)
 	Paused(ctx context.Context, work func() error) error
 	Remove([]domain.ExportID) error
 	Foresee(ctx context.Context, id domain.JobID, at string, every jobs.Interval) (exports.Request, jobs.Timetable, error)

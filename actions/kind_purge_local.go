@@ -52,7 +52,7 @@ func planPurgeLocal(p *plan) error {
 	if err != nil {
 		return err
 	}
-	holders, err := p.ledger.cfg.Exports.Holders(p.ctx, p.record.Purge.purged(set.Refs))
+	holders, unknown, err := p.ledger.cfg.Exports.Holders(p.ctx, p.record.Purge.purged(set.Refs))
 	if err != nil {
 		return err
 	}
@@ -65,9 +65,8 @@ func planPurgeLocal(p *plan) error {
 		return err
 	}
 	p.nameExports(holders)
-	unknown, err := p.ledger.cfg.Exports.Unknown()
 	p.warn(len(unknown) > 0, "These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
-	return err
+	return nil
 }
 
 // bindAll binds the purge to every readable chat. to only gives the phrase a name.

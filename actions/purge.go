@@ -68,7 +68,7 @@ func (l *Ledger) stagePurge(ctx context.Context, r *record, s *staged) error {
 
 // checkExports refuses a purge that would leave its messages in an export. It returns the exports that hold them.
 func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]exports.Holder, error) {
-	holders, err := l.cfg.Exports.Holders(ctx, r.Purge.purged(refs))
+	holders, _, err := l.cfg.Exports.Holders(ctx, r.Purge.purged(refs))
 	if err != nil {
 		return nil, err
 	}

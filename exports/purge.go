@@ -36,11 +36,18 @@ type Holder struct {
 }
 
 // Holders lists the exports of readable chats that a purge affects, newest first.
-func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, err error) {
+// unknown are the export folders that have no readable job, so that nothing tells what they hold.
+func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, unknown []string, err error) {
 	all, err := s.All()
+	if err != nil {
+		return nil, nil, err
+	}
+	if unknown, err = s.foldersWithout(all); err != nil {
+		return nil, nil, err
+	}
 	all = slices.DeleteFunc(all, func(job job) bool { return job.Schedule != nil || job.Status != jobs.Running && job.Result == nil })
-	if err != nil || len(all) == 0 {
-		return nil, err
+	if len(all) == 0 {
+		return nil, unknown, nil
 	}
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
 		search := holderSearch{Purged: purged, profile: s.cfg.Profile, reader: r, messages: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
@@ -55,19 +62,14 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 		}
 		return nil
 	})
-	return holders, err
+	return holders, unknown, err
 }
 
-// Unknown lists the export folders that have no readable job. [Service.Holders] cannot tell what they hold.
-func (s *Service) Unknown() (ids []string, err error) {
+func (s *Service) foldersWithout(all []job) (ids []string, err error) {
 	entries, err := os.ReadDir(s.cfg.Profile.Exports())
-	if err != nil || len(entries) == 0 {
-		return nil, err
-	}
-	all, err := s.runner.List()
 	known := map[domain.ExportID]bool{}
 	for _, job := range all {
-		known[job.Export()] = true
+		known[job.Request.ExportID] = true
 	}
 	for _, entry := range entries {
 		if id := domain.ExportID(entry.Name()); domain.IsID(id) && !known[id] {
