@@ -46,7 +46,7 @@ func About(action actions.Action, lang domain.Language) Question {
 		Extent: text.T(lang, "%s, %d characters", text.T(lang, action.Kind.Label()), utf8.RuneCountInString(action.Preview)),
 	}
 	q.OtherWarnings = slices.DeleteFunc(action.WarningsIn(lang), func(warning string) bool { return slices.Contains(q.Reasons, warning) })
-	if action.Kind == actions.ScheduleExport || action.Kind == "purge_local" {
+	if action.Kind.IsLocal() {
 		q.ChatLabel = text.T(lang, "Chat ## of an action")
 	}
 	if action.Target.Name != action.Target.Phone {
