@@ -25,7 +25,7 @@ const (
 )
 
 func (m Mandate) holds(rules policy.Policy) bool {
-	return m == RelayPermissions && rules.Relay.IsOn() || m == InboxReactions && rules.Inbox.Reactions
+	return m == RelayPermissions && rules.PermissionRequests.IsOn() || m == InboxReactions && rules.Inbox.Reactions
 }
 
 // Automatic is something that wamcp sends by itself, in answer to a message.

@@ -40,7 +40,7 @@ func (g *globals) declare(root *cobra.Command) {
 // flags are the arguments that make another wamcp use this profile. A default is left
 // out, unless it is there to override a variable that the other may have too.
 func (g *globals) flags() (flags []string) {
-	usual := profile.ThesePlaces().DataDir(g.profile)
+	usual := profile.UserPlaces().DataDir(g.profile)
 	dir, err := filepath.Abs(cmp.Or(g.dataDir, usual))
 	if err == nil && (dir != usual || os.Getenv(dataDirVariable) != "") {
 		flags = append(flags, "--data-dir", dir)
@@ -101,7 +101,7 @@ func (g *globals) open(cmd *cobra.Command, opts app.Options) (*app.App, error) {
 		return nil, err
 	}
 	// An export that is copied out needs no place in a backup, marked or not.
-	if cmd.Flags().Changed("output") && (p.IsBackup() || p.MayBeUnmarkedBackup() && !p.TakesWrites()) {
+	if cmd.Flags().Changed("output") && (p.IsBackup() || p.MayBeUnmarkedBackup() && !p.IsWritable()) {
 		return app.OpenAside(cmd.Context(), p, opts)
 	}
 	return app.Open(cmd.Context(), p, opts)

@@ -10,14 +10,14 @@ import (
 	"wamcp/domain/text"
 )
 
-// Relay is the settings for passing a host's permission requests to people on WhatsApp.
-type Relay struct {
+// PermissionRequests is the settings for passing a host's permission requests to people on WhatsApp.
+type PermissionRequests struct {
 	Permissions bool
 	Approvers   []domain.PersonID
 }
 
 // IsOn reports whether the feature is enabled and somebody could answer.
-func (r Relay) IsOn() bool { return r.Permissions && len(r.Approvers) > 0 }
+func (r PermissionRequests) IsOn() bool { return r.Permissions && len(r.Approvers) > 0 }
 
 // Inbox is the settings of the queue of requests to the assistant.
 type Inbox struct {
@@ -30,8 +30,8 @@ type Inbox struct {
 
 // inboxKeys give other people a say over the assistant, so no tool may change them.
 var inboxKeys = []key{
-	define("relay_permissions", "false", func(s *Settings) *bool { return &s.Relay.Permissions }, boolean, nil),
-	define("relay_approvers", "", func(s *Settings) *[]domain.PersonID { return &s.Relay.Approvers }, idList[domain.PersonID], nil),
+	define("relay_permissions", "false", func(s *Settings) *bool { return &s.PermissionRequests.Permissions }, boolean, nil),
+	define("relay_approvers", "", func(s *Settings) *[]domain.PersonID { return &s.PermissionRequests.Approvers }, idList[domain.PersonID], nil),
 	define("inbox_from", "", func(s *Settings) *[]domain.PersonID { return &s.Inbox.From }, idList[domain.PersonID], nil),
 	define("inbox_prefix", "/ia", func(s *Settings) *string { return &s.Inbox.Prefix }, prefix, nil),
 	define("inbox_cooldown", "5s", func(s *Settings) *time.Duration { return &s.Inbox.Cooldown }, duration(0, 24*time.Hour), nil),

@@ -67,14 +67,14 @@ func (p Profile) IsUnmarkedBackup() bool {
 // MayBeUnmarkedBackup reports whether the profile has an archive with no marker, and
 // none of the files that a link, or this release, leaves in a live profile.
 func (p Profile) MayBeUnmarkedBackup() bool {
-	signs := []string{p.Stamps(), p.BackupMarker(), p.Keys(), p.OwnerLock()}
+	signs := []string{p.Stamps(), p.BackupMarker(), p.Keys(), p.LeaderLock()}
 	return !slices.ContainsFunc(signs, exists) && exists(p.Archive())
 }
 
 // isRestored reports whether p is where a backup of original goes when it is restored: in the
 // original's place or, as on a new computer, in the usual place for a profile of that name.
 func (p Profile) isRestored(original Profile) bool {
-	usual := within(ThesePlaces().NewDataDir(), cmp.Or(original, p).Name())
+	usual := within(UserPlaces().NewDataDir(), cmp.Or(original, p).Name())
 	return p.isAt(original) || p.isAt(usual)
 }
 

@@ -21,8 +21,8 @@ type Places struct {
 	Home, Data, Temp string
 }
 
-// ThesePlaces returns the places of the user who runs this process.
-func ThesePlaces() Places {
+// UserPlaces returns the places of the user who runs this process.
+func UserPlaces() Places {
 	return Places{OS: runtime.GOOS, Home: xdg.Home, Data: xdg.DataHome, Temp: os.TempDir()}
 }
 

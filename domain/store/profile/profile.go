@@ -45,7 +45,7 @@ func Locate(dataDir, name string) (Profile, error) {
 			WithHint("Use letters, digits, dots, dashes and underscores.").WithRemedy(GiveDataDir)
 	}
 	if dataDir == "" {
-		dataDir = ThesePlaces().DataDir(name)
+		dataDir = UserPlaces().DataDir(name)
 	}
 	dir, err := filepath.Abs(string(within(dataDir, name)))
 	return Profile(dir), err
@@ -73,17 +73,17 @@ func (p Profile) Keys() string { return p.path("keys.db") }
 // ClientVersion caches the version of WhatsApp Web to announce.
 func (p Profile) ClientVersion() string { return p.path("client-version") }
 
-// OwnerLock is held by the leader, the process that holds the connection.
-func (p Profile) OwnerLock() string { return p.path("owner.lock") }
+// LeaderLock is held by the leader, the process that holds the connection.
+func (p Profile) LeaderLock() string { return p.path("owner.lock") }
 
 // IndexLock is held by the process that is building or merging the search index.
 func (p Profile) IndexLock() string { return p.path("index.lock") }
 
-// OwnerSocket is where that process listens, if a socket can be made there.
-func (p Profile) OwnerSocket() string { return p.path("owner.sock") }
+// LeaderSocket is where that process listens, if a socket can be made there.
+func (p Profile) LeaderSocket() string { return p.path("owner.sock") }
 
-// OwnerCard is the file that tells how to reach that process.
-func (p Profile) OwnerCard() string { return p.path("owner.json") }
+// LeaderAddress is the file that tells how to reach that process.
+func (p Profile) LeaderAddress() string { return p.path("owner.json") }
 
 // Access lists who may use the profile over HTTP.
 func (p Profile) Access() string { return p.path("access.json") }
@@ -111,8 +111,8 @@ func (p Profile) MediaOf(sha256 []byte) string {
 // Exports is the folder of finished exports.
 func (p Profile) Exports() string { return p.path("exports") }
 
-// TakesWrites reports whether a file can be made in the profile.
-func (p Profile) TakesWrites() bool {
+// IsWritable reports whether a file can be made in the profile.
+func (p Profile) IsWritable() bool {
 	probe, err := os.CreateTemp(string(p), ".probe-")
 	if err != nil {
 		return false

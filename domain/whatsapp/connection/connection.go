@@ -78,7 +78,7 @@ type Connection struct {
 func New(config Config) *Connection {
 	return &Connection{
 		dependencies: dependencies{config.Profile, config.Archive, config.Policies, config.InboxRules, config.Log},
-		offline:      config.Offline, web: config.Web, lock: locks.New(config.Profile.OwnerLock()), relay: newRelayClient(config.Profile),
+		offline:      config.Offline, web: config.Web, lock: locks.New(config.Profile.LeaderLock()), relay: newRelayClient(config.Profile),
 	}
 }
 

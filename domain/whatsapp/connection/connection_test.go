@@ -111,7 +111,7 @@ func TestOneProcessLeadsAndAnotherTakesOver(t *testing.T) {
 	r.until("the takeover", second.Connection.IsOnlineLeader)
 	r.ok(second.Close())
 
-	if held, err := locks.IsHeld(r.profile.OwnerLock()); held || err != nil {
+	if held, err := locks.IsHeld(r.profile.LeaderLock()); held || err != nil {
 		t.Errorf("the lock is held: %t, %v", held, err)
 	}
 	bystander := r.open()
@@ -139,7 +139,7 @@ func TestALeaderMakesALostSocketAgain(t *testing.T) {
 	r := newRig(t)
 	r.join(admitAll)
 	var recorded struct{ Socket string }
-	data, err := os.ReadFile(r.profile.OwnerCard())
+	data, err := os.ReadFile(r.profile.LeaderAddress())
 	r.ok(errors.Join(err, json.Unmarshal(data, &recorded)))
 	r.ok(os.Remove(recorded.Socket))
 	follower := r.open()

@@ -113,7 +113,7 @@ func (c *Connection) isHeldElsewhere() bool {
 	if c.lock.Locked() {
 		return false
 	}
-	held, err := locks.IsHeld(c.profile.OwnerLock())
+	held, err := locks.IsHeld(c.profile.LeaderLock())
 	return held && err == nil // whoever tries to take the lock reports why it cannot be opened
 }
 

@@ -32,8 +32,8 @@ type leaderInfo struct {
 // readLeaderInfo returns the usual socket if the file is missing, since a full disk may have had no room for one.
 func readLeaderInfo(p profile.Profile) leaderInfo {
 	var info leaderInfo
-	if files.ReadJSON(p.OwnerCard(), &info) != nil {
-		return leaderInfo{Socket: p.OwnerSocket()}
+	if files.ReadJSON(p.LeaderAddress(), &info) != nil {
+		return leaderInfo{Socket: p.LeaderSocket()}
 	}
 	return info
 }
@@ -81,9 +81,9 @@ func listen(l *leader) (stop func()) {
 // watchLock returns a function that reports whether the lock file is still the same one. If the profile
 // has been moved away, the socket and the leaderInfo at its old path belong to another leader.
 func watchLock(p profile.Profile) (isSame func() bool) {
-	held, heldErr := os.Stat(p.OwnerLock())
+	held, heldErr := os.Stat(p.LeaderLock())
 	return func() bool {
-		now, err := os.Stat(p.OwnerLock())
+		now, err := os.Stat(p.LeaderLock())
 		return heldErr == nil && err == nil && os.SameFile(held, now)
 	}
 }
@@ -95,18 +95,18 @@ func (s *socket) repair() (err error) {
 		err = s.bindAnywhere()
 	}
 	if want := (leaderInfo{s.path, os.Getpid()}); readLeaderInfo(s.profile) != want {
-		err = errors.Join(err, files.WriteJSON(s.profile.OwnerCard(), want))
+		err = errors.Join(err, files.WriteJSON(s.profile.LeaderAddress(), want))
 	}
 	return err
 }
 
 // bindAnywhere tries the profile, and then a new private folder in each of the other places.
 func (s *socket) bindAnywhere() error {
-	places := profile.ThesePlaces()
+	places := profile.UserPlaces()
 	var failures []error
 	if _, isInAppData := places.InAppData(string(s.profile)); !isInAppData {
-		os.Remove(s.profile.OwnerSocket()) // left by a killed leader
-		err := s.bind(s.profile.OwnerSocket())
+		os.Remove(s.profile.LeaderSocket()) // left by a killed leader
+		err := s.bind(s.profile.LeaderSocket())
 		if err == nil {
 			return nil
 		}
@@ -130,7 +130,7 @@ func (s *socket) bindUnder(parent string) error {
 	if err != nil {
 		return err
 	}
-	if err = s.bind(filepath.Join(dir, filepath.Base(s.profile.OwnerSocket()))); err != nil {
+	if err = s.bind(filepath.Join(dir, filepath.Base(s.profile.LeaderSocket()))); err != nil {
 		os.Remove(dir)
 	}
 	return err
@@ -160,7 +160,7 @@ func (s *socket) unbind() {
 		return
 	}
 	s.listener.Close()
-	if s.path != s.profile.OwnerSocket() {
+	if s.path != s.profile.LeaderSocket() {
 		os.Remove(filepath.Dir(s.path))
 	}
 	s.listener, s.path = nil, ""
@@ -173,7 +173,7 @@ func (s *socket) close() {
 		s.server.Close()
 	}
 	s.unbind()
-	os.Remove(s.profile.OwnerCard())
+	os.Remove(s.profile.LeaderAddress())
 }
 
 // probe returns nil if a process listens at path.
@@ -188,7 +188,7 @@ func probe(path string) error {
 // clearLastSocket removes what a killed leader left outside the profile.
 func clearLastSocket(p profile.Profile) {
 	last := readLeaderInfo(p).Socket
-	if last == p.OwnerSocket() || filepath.Base(last) != filepath.Base(p.OwnerSocket()) {
+	if last == p.LeaderSocket() || filepath.Base(last) != filepath.Base(p.LeaderSocket()) {
 		return
 	}
 	// A copied profile names the socket of its original, which may be in use.

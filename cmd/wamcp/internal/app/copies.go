@@ -22,7 +22,7 @@ func markEarlierBackup(ctx context.Context, p profile.Profile, mayLink bool) err
 	} else {
 		needsMarker = p.MayBeUnmarkedBackup() && archive.HasLostQueue(ctx, p.Archive()) // its folder was renamed
 	}
-	if !needsMarker || !p.TakesWrites() {
+	if !needsMarker || !p.IsWritable() {
 		return nil
 	}
 	return p.MarkAsBackup("")

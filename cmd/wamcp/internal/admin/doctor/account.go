@@ -82,7 +82,7 @@ func link(ctx context.Context, s Subject) []Check {
 
 func leader(s Subject, report connection.Report, state string) Check {
 	if report.Problem == domain.LeaderStuck || report.Problem == domain.LeaderUnreachable {
-		holder := fmt.Sprintf("a process that %s does not name", s.Profile.OwnerCard())
+		holder := fmt.Sprintf("a process that %s does not name", s.Profile.LeaderAddress())
 		if pid := s.Connection.RecordedLeaderPID(); pid != 0 {
 			holder = fmt.Sprintf("process %d", pid)
 		}

@@ -98,7 +98,7 @@ func examine(ctx context.Context, request Request) []Check {
 		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
 	}
 	checks := []Check{folders(p), permissions(p), freeDisk(ctx, p)}
-	checks = slices.Concat(checks, location(profile.ThesePlaces(), p), stoppedHolders(p))
+	checks = slices.Concat(checks, location(profile.UserPlaces(), p), stoppedHolders(p))
 	stored, err := p.Settings()
 	if err != nil {
 		return append(checks, broken("settings", err, ""))

@@ -23,7 +23,7 @@ var typedProgram = sync.OnceValue(func() string {
 	if err != nil || linkOnPath(binary) != "" {
 		return "wamcp"
 	}
-	return seenFromOutside(profile.ThesePlaces(), binary)
+	return seenFromOutside(profile.UserPlaces(), binary)
 })
 
 // linkOnPath is the PATH's wamcp if that is binary, or else "".

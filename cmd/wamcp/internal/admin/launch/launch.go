@@ -32,7 +32,7 @@ func Self(dataDir, name string) (Target, error) {
 		return Target{}, err
 	}
 	// A package manager's link on the PATH outlives the versioned file behind it.
-	binary = cmp.Or(linkOnPath(binary), seenFromOutside(profile.ThesePlaces(), binary))
+	binary = cmp.Or(linkOnPath(binary), seenFromOutside(profile.UserPlaces(), binary))
 	return Target{Binary: binary, DataDir: p.DataDir(), Profile: name}, nil
 }
 

@@ -74,7 +74,7 @@ func (p *Pusher) ask(params json.RawMessage) {
 func (p *Pusher) post(q *question, rules policy.Policy) error {
 	ctx, cancel := context.WithTimeout(p.ctx, sendTimeout)
 	defer cancel()
-	subject, err := p.subjectOf(ctx, q.Meta, rules.Relay)
+	subject, err := p.subjectOf(ctx, q.Meta, rules.PermissionRequests)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (p *Pusher) postRefusal(ctx context.Context, subject domain.MessageID, lang
 }
 
 // subjectOf returns the message that led to a request, if its chat may be asked.
-func (p *Pusher) subjectOf(ctx context.Context, from origin, rule settings.Relay) (domain.MessageID, error) {
+func (p *Pusher) subjectOf(ctx context.Context, from origin, rule settings.PermissionRequests) (domain.MessageID, error) {
 	last, pushed := p.permissions.lastPushed.Load(from.Session)
 	if !pushed || !rule.IsOn() {
 		return "", errors.New("the relay is off, or meta.session is not a chat from which a message was pushed")
@@ -169,12 +169,12 @@ func (p *Pusher) answerIn(arrival *archive.Arrival) (q *question, chosen string,
 	}
 	rules, err := p.Gate.Policy(p.ctx)
 	chosen = q.optionNamed(m.Text)
-	if err != nil || chosen == "" || !rules.Relay.IsOn() {
+	if err != nil || chosen == "" || !rules.PermissionRequests.IsOn() {
 		return nil, "", err
 	}
 	var mayAnswer bool
 	err = p.Gate.ReadUnrestricted(p.ctx, func(r *archive.Reader) error {
-		mayAnswer = r.IsAmong(m.SenderID, rules.Relay.Approvers)
+		mayAnswer = r.IsAmong(m.SenderID, rules.PermissionRequests.Approvers)
 		return nil
 	})
 	if err != nil || !mayAnswer {

@@ -67,7 +67,7 @@ func New(ctx context.Context, config Config, transport mcp.Transport, since time
 		return nil, err
 	}
 	p := &Pusher{Transport: transport, Config: config}
-	p.permissions = permissions{offered: rules.Relay.IsOn() && rules.MaySend(), questions: map[string]*question{}}
+	p.permissions = permissions{offered: rules.PermissionRequests.IsOn() && rules.MaySend(), questions: map[string]*question{}}
 	err = config.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		p.start = r.FeedAt(since)
 		return nil
