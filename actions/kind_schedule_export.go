@@ -47,6 +47,9 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	pending := stillPending(recent, now, rules)
 	for _, r := range pending {
 		if p := r.Permit; p != nil && p.Repeat != nil && p.Repeat.Job == id && p.Repeat.At == at && p.Repeat.When.Every == every && p.Repeat.Client == client {
+			if err := l.checkShowable(ctx, r); err != nil {
+				return Action{}, err
+			}
 			return l.show(ctx, r)
 		}
 	}
