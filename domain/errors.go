@@ -3,7 +3,6 @@ package domain
 import (
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // Code classifies a failure for the caller.
@@ -91,11 +90,4 @@ func NewerFormat(what string, version, known int) *Error {
 // Failure is how an Error is printed as JSON.
 type Failure struct {
 	Error *Error `json:"error"`
-}
-
-// WithCommand rewrites each "`wamcp …`" in a hint to start with command, which is how this user runs wamcp
-// on this profile. A hint that already has it stays as it is. Never give it text from a chat.
-func WithCommand(hint, command string) string {
-	start := "`" + command + " "
-	return strings.NewReplacer(start, start, "`wamcp ", start).Replace(hint)
 }

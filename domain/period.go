@@ -19,11 +19,3 @@ const (
 	Portuguese Language = "pt"
 	English    Language = "en"
 )
-
-// Pick returns the wording for l.
-func (l Language) Pick(portuguese, english string) string {
-	if l == English {
-		return english
-	}
-	return portuguese
-}

@@ -12,6 +12,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 func configureCommand(g *globals) *cobra.Command {
@@ -67,7 +68,7 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 		err = chosen.do(a)
 	}
 	if refusal, isKnown := errors.AsType[*domain.Error](err); isKnown {
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s\n%s\n", printable(refusal.Message), printable(domain.WithCommand(refusal.Hint, a.Command)))
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s\n%s\n", text.OneLine(refusal.Message), text.OneLine(c.g.voice().Say(refusal.Advice)))
 	} else if !errors.Is(err, menu.ErrBack) {
 		return err
 	}
@@ -78,7 +79,7 @@ func (c *configuring) steps(a *app.App) (title string, steps []step, err error) 
 	ctx := c.cmd.Context()
 	report, reportErr := a.Connection.Report(ctx)
 	me, meErr := archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Me)
-	settings, settingsErr := a.Settings()
+	rules, settingsErr := a.Policies.Current()
 	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), me.Phone)
 	steps = []step{{name: "Unlink this computer", do: c.unlink}}
 	if domain.HasCode(report.Err(), domain.NotLinked) {
@@ -86,17 +87,17 @@ func (c *configuring) steps(a *app.App) (title string, steps []step, err error) 
 		steps = []step{{name: "Link by QR code", do: c.linkByQR}, {name: "Link by a code to type on the phone", do: c.linkByCode}}
 	}
 	sending := "allowed"
-	if settings.ReadOnly {
+	if !rules.MaySend() {
 		sending = "off"
 	}
 	steps = append(steps,
 		step{"Sending", sending, c.choose("read_only", "May the assistant send anything?", sendingOptions)},
-		step{"Your approval", string(settings.Approval), c.choose("approval", "Which sends wait for your own approval?", approvalOptions)},
+		step{"Your approval", string(rules.Approval), c.choose("approval", "Which sends wait for your own approval?", approvalOptions)},
 	)
 	for _, list := range chatLists {
-		steps = append(steps, step{list.title, list.state(settings), func(a *app.App) error { return c.pick(a, list) }})
+		steps = append(steps, step{list.title, list.state(rules.Settings), func(a *app.App) error { return c.pick(a, list) }})
 	}
-	steps = append(steps, step{"How long messages are kept", describeRetention(settings), c.retention})
+	steps = append(steps, step{"How long messages are kept", describeRetention(rules.Settings), c.retention})
 	return title, steps, errors.Join(reportErr, meErr, settingsErr)
 }
 

@@ -10,6 +10,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 // chatList is a setting that holds chats or people.
@@ -55,20 +56,20 @@ func (l chatList) option(chat domain.Chat) menu.Option {
 	case chat.Phone != "":
 		note = chat.Phone
 	}
-	return menu.Option{Value: id, Label: fmt.Sprintf("%s (%s)", printable(chat.Name), note)}
+	return menu.Option{Value: id, Label: fmt.Sprintf("%s (%s)", text.OneLine(chat.Name), note)}
 }
 
 // pick offers the list's members first, and then every other chat and saved contact.
 func (c *configuring) pick(a *app.App, list chatList) error {
 	ctx := c.cmd.Context()
-	rules, err := a.Settings()
+	rules, err := a.Policies.Current()
 	if err != nil {
 		return err
 	}
 	var ticked []string
 	var options []menu.Option
 	err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		for _, id := range list.ids(rules) {
+		for _, id := range list.ids(rules.Settings) {
 			// One that the archive has lost stays, or the list might become empty and allow everything.
 			option := menu.Option{Value: id, Label: id + " (not in the archive)"}
 			if chat, err := r.Chat(id); err == nil {

@@ -11,6 +11,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
+	"wamcp/domain/text"
 	"wamcp/exports"
 )
 
@@ -103,10 +104,10 @@ func printSummary(w io.Writer, report exports.Report) {
 		fmt.Fprintf(w, "%d recordings transcribed, %d skipped\n", t.Made, t.Skipped)
 	}
 	for _, problem := range report.TranscriptProblems {
-		fmt.Fprintf(w, "  %s. %s\n", printable(problem.Message), printable(problem.Hint))
+		fmt.Fprintf(w, "  %s. %s\n", text.OneLine(problem.Message), text.OneLine(problem.Hint))
 	}
 	if len(report.MissingGlyphs) > 0 {
-		fmt.Fprintf(w, "No font draws %s; install one, such as Noto\n", printable(strings.Join(report.MissingGlyphs, " ")))
+		fmt.Fprintf(w, "No font draws %s; install one, such as Noto\n", text.OneLine(strings.Join(report.MissingGlyphs, " ")))
 	}
 }
 

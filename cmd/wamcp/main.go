@@ -16,6 +16,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain/text"
 )
 
 // release is set by the linker in published builds.
@@ -90,12 +91,12 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 		fmt.Fprintln(out, "wamcp: interrupted")
 	default:
 		known := g.voice().Error(err)
-		fmt.Fprintln(out, "wamcp:", printable(known.Message))
+		fmt.Fprintln(out, "wamcp:", text.OneLine(known.Message))
 		for _, c := range known.Candidates {
-			fmt.Fprintf(out, "  %s%s  %s  %s\n", c.ChatID, c.ContactID, printable(c.Name), c.Phone)
+			fmt.Fprintf(out, "  %s%s  %s  %s\n", c.ChatID, c.ContactID, text.OneLine(c.Name), c.Phone)
 		}
 		if known.Hint != "" {
-			fmt.Fprintln(out, printable(known.Hint))
+			fmt.Fprintln(out, text.OneLine(known.Hint))
 		}
 	}
 	return 1

@@ -9,6 +9,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/admin/hosts"
 	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/domain/text"
 )
 
 func setupCommand(g *globals) *cobra.Command {
@@ -70,7 +71,7 @@ func writeSetup(cmd *cobra.Command, client hosts.Client, path string, target lau
 		fmt.Fprintf(out, "%s already has %s. Nothing was changed.\n", path, target.Name())
 		return nil
 	}
-	fmt.Fprintf(out, "Wrote %s into %s. It starts:\n  %s\n", target.Name(), path, printable(strings.Join(done.Words, " ")))
+	fmt.Fprintf(out, "Wrote %s into %s. It starts:\n  %s\n", target.Name(), path, text.OneLine(strings.Join(done.Words, " ")))
 	if done.Backup != "" {
 		fmt.Fprintln(out, "The file as it was:", done.Backup)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/domain/text"
 	"wamcp/exports"
 )
 
@@ -43,15 +44,15 @@ func verifyCommand() *cobra.Command {
 func printVerifications(w io.Writer, results []exports.Verification) {
 	for _, v := range results {
 		for _, name := range v.Changed {
-			fmt.Fprintln(w, "CHANGED", printable(name))
+			fmt.Fprintln(w, "CHANGED", text.OneLine(name))
 		}
 		for _, name := range v.Missing {
-			fmt.Fprintln(w, "MISSING", printable(name))
+			fmt.Fprintln(w, "MISSING", text.OneLine(name))
 		}
 		for _, name := range v.Added {
-			fmt.Fprintln(w, "ADDED", printable(name))
+			fmt.Fprintln(w, "ADDED", text.OneLine(name))
 		}
 		fmt.Fprintf(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s\n",
-			v.Files-len(v.Changed)-len(v.Missing), v.Files, printable(v.Manifest), v.SHA256)
+			v.Files-len(v.Changed)-len(v.Missing), v.Files, text.OneLine(v.Manifest), v.SHA256)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/account"
 	"wamcp/domain/policy"
 	"wamcp/domain/service/history"
 	"wamcp/domain/service/inbox"
@@ -31,13 +30,22 @@ type Options struct {
 
 // Stores are what services are made of.
 type Stores struct {
-	*account.Account
+	Profile    profile.Profile
+	Archive    *archive.Archive
+	Policies   *policy.Source
+	Gate       archive.Gate
+	Shown      *shown.Log
+	Connection *connection.Connection
+	History    *history.Service
+	Now        func() time.Time
+	Log        *slog.Logger
+
 	disconnect func()
 }
 
 // Open opens the stores of p until the test ends.
 func Open(t testing.TB, p profile.Profile, opts Options) *Stores {
-	s := &Stores{Account: &account.Account{}, disconnect: func() {}}
+	s := &Stores{disconnect: func() {}}
 	s.Profile, s.Now, s.Log = p, opts.Now, slog.New(slog.DiscardHandler)
 	if s.Now == nil {
 		s.Now = time.Now

@@ -76,7 +76,7 @@ func (a *account) sync(chat domain.Address, from int, isStart bool) {
 		Messages: []domain.Incoming{message(chat, extent.Oldest), message(chat, extent.Newest)},
 		History:  &domain.History{Chats: []domain.HistoryChat{extent}},
 	}
-	a.ok(a.Archive.ApplyHistory(a.Context(), archive.WriteOptions{}, archive.Piece{Blob: a.announce(), Batch: batch}))
+	a.ok(a.Archive.ApplyHistory(a.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{{Blob: a.announce(), Batch: batch}})))
 }
 
 func (a *account) chatID(address domain.Address) (id domain.ChatID) {

@@ -13,7 +13,7 @@ var Unrestricted = View{Allow: policy.AllChats()}
 
 // ViewOf is how a policy has the archive shown.
 func ViewOf(p policy.Policy) View {
-	view := View{Zone: p.Zone, Words: text.Wording(p.Language), Language: p.Language, Country: p.DefaultCountry, Allow: p.Readable, KeptFrom: p.KeptFrom(p.At)}
+	view := View{Zone: p.Zone, Words: text.Wording(p.Language), Country: p.DefaultCountry, Allow: p.Readable, KeptFrom: p.KeptFrom(p.At)}
 	if !p.KeepDeleted {
 		view.EndedBy = p.At
 	}

@@ -17,9 +17,8 @@ import (
 
 // View is how, and how much of, the archive is shown. The zero View shows no chat.
 type View struct {
-	Zone     *time.Location // UTC if nil
-	Words    Words          // those of the default language if nil
-	Language domain.Language
+	Zone  *time.Location // UTC if nil
+	Words Words          // those of the default language if nil
 	// Country is where numbers without a country code are dialled; by default the owner's, or Brazil.
 	Country string
 	// Allow is the chats that may be read.
@@ -60,7 +59,7 @@ type Reader struct {
 func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
-		view.Words = cmp.Or[Words](view.Words, text.Wording(view.Language))
+		view.Words = cmp.Or[Words](view.Words, text.Wording(domain.Portuguese))
 		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache}
 		t.hideEnded(view.EndedBy)
 		if !view.Allow.IsAll() {

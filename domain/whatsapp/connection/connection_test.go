@@ -202,8 +202,10 @@ func TestABlobOfManyPartsIsStoredWhole(t *testing.T) {
 		counters := r.server.Status().Counters
 		return counters["history messages"] == messages && counters["deletes"] == counters["history blobs"]
 	})
+	blobs, err := archive.Inspect(t.Context(), leader.Archive, archive.Bookkeeping.BlobsToFetch)
+	r.ok(err)
 	r.ok(leader.Archive.Read(t.Context(), archive.Unrestricted, func(reader *archive.Reader) error {
-		if stored, pending := reader.Totals().Messages, len(reader.BlobsToFetch()); stored != messages || pending != 0 {
+		if stored, pending := reader.Totals().Messages, len(blobs); stored != messages || pending != 0 {
 			t.Errorf("%d messages are stored, and %d blobs pending", stored, pending)
 		}
 		return nil

@@ -13,7 +13,6 @@ import (
 
 	"wamcp/actions"
 	"wamcp/actions/fetch"
-	"wamcp/domain/account"
 	"wamcp/domain/jobs"
 	"wamcp/domain/policy"
 	"wamcp/domain/service/config"
@@ -50,7 +49,17 @@ type Options struct {
 
 // App is an open profile with its services. Only commands get all of it: they hand each front end what it uses.
 type App struct {
-	*account.Account
+	Profile    profile.Profile
+	Archive    *archive.Archive
+	Policies   *policy.Source
+	Gate       archive.Gate
+	Shown      *shown.Log
+	Connection *connection.Connection
+	History    *history.Service
+	Now        func() time.Time
+	Log        *slog.Logger
+	// Command is how a person runs wamcp on this profile.
+	Command string
 
 	Query    *query.Service
 	Config   *config.Service
@@ -74,8 +83,7 @@ type App struct {
 
 // Open wires a profile's services. It starts nothing, and writes only to create the stores or bring them to this release's format.
 func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
-	a := &App{Account: &account.Account{}, afterClose: func() error { return nil }}
-	a.Profile, a.Now = p, time.Now
+	a := &App{Profile: p, Now: time.Now, afterClose: func() error { return nil }}
 	a.Command = cmp.Or(opts.Command, "wamcp")
 	a.Log = cmp.Or(opts.Log, NewLog(io.Discard, slog.LevelError))
 	if err := markEarlierBackup(ctx, p, opts.MayLink); err != nil {
