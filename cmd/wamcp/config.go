@@ -15,8 +15,8 @@ func configCommand(g *globals) *cobra.Command {
 	get := &cobra.Command{
 		Use: "get [KEY]", Short: "Print one setting, or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(settings.KeyNames()),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
-			settings, err := a.Config.Effective(cmd.Context(), strings.Join(args, ""))
-			for _, s := range settings {
+			listed, err := a.Config.Effective(cmd.Context(), strings.Join(args, ""))
+			for _, s := range listed {
 				if len(args) == 0 {
 					fmt.Fprintf(cmd.OutOrStdout(), "%-17s ", s.Key)
 				}
@@ -41,14 +41,10 @@ func configCommand(g *globals) *cobra.Command {
 				}
 			}
 			if (settings.IsChatList(key) || settings.IsPersonList(key)) && value != "" {
-				return g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
-					return a.Config.Set(cmd.Context(), key, value, settings.ByOwner)
-				})(cmd, args)
+				return g.run(cmd, g.options(cmd), app.Local, func(a *app.App) error { return a.Config.Set(cmd.Context(), key, value, settings.ByOwner) })
 			}
 			if key == retentionKey && value != settings.Default(key) {
-				return g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
-					return setRetention(cmd, a, value, yes)
-				})(cmd, args)
+				return g.run(cmd, g.options(cmd), app.Local, func(a *app.App) error { return setRetention(cmd, a, value, yes) })
 			}
 			// The profile is not opened, so that a setting which keeps it from opening can be mended.
 			p, err := profile.Open(g.dataDir, g.profile)
@@ -66,4 +62,34 @@ func configCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
 	cmd.AddCommand(get, set, repairCommand(g))
 	return cmd
+}
+
+func repairCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use: "repair", Short: "Return to the last good settings, if they are missing or damaged", Args: cobra.NoArgs,
+		RunE: does(func(cmd *cobra.Command, _ []string) error {
+			p, err := profile.Open(g.dataDir, g.profile)
+			if err != nil {
+				return err
+			}
+			done, err := p.RepairSettings(cmd.Context())
+			out := cmd.OutOrStdout()
+			switch {
+			case err != nil:
+				return err
+			case !done.Needed:
+				fmt.Fprintln(out, "The settings are sound. Nothing was changed.")
+				return nil
+			case done.Restored:
+				fmt.Fprintln(out, "The settings are again as wamcp last saved them, without any edit made to the file since.")
+			default:
+				fmt.Fprintln(out, "There were no good settings to return to, so the defaults apply: every chat can be read and written to.")
+			}
+			if done.SetAside != "" {
+				fmt.Fprintln(out, "The file as it was:", done.SetAside)
+			}
+			fmt.Fprintf(out, "Check the rules with `%s config get`.\n", g.command())
+			return nil
+		}),
+	}
 }

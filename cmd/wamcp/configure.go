@@ -11,7 +11,6 @@ import (
 	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
 	"wamcp/domain/settings"
-	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
 
@@ -60,11 +59,13 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 	var options []menu.Option
 	byName := map[string]step{}
 	for _, s := range steps {
-		options, byName[s.name] = append(options, menu.Option{Value: s.name, Label: fmt.Sprintf("%-42s%s", s.name, s.state)}), s
+		options = append(options, menu.Option{Value: s.name, Label: fmt.Sprintf("%-42s%s", s.name, s.state)})
+		byName[s.name] = s
 	}
 	c.last, err = c.ask.One(cmd.Context(), title, c.last, append(options, menu.Option{Label: "Done", Value: "done"})...)
 	chosen, isStep := byName[c.last]
-	if c.finished = !isStep; isStep {
+	c.finished = !isStep
+	if isStep {
 		err = chosen.do(a)
 	}
 	if refusal, isKnown := errors.AsType[*domain.Error](err); isKnown {
@@ -78,9 +79,9 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 func (c *configuring) steps(a *app.App) (title string, steps []step, err error) {
 	ctx := c.cmd.Context()
 	report, reportErr := a.Connection.Report(ctx)
-	me, meErr := archive.Query(ctx, a.Archive, archive.Unrestricted, (*archive.Reader).Me)
+	number, numberErr := linker(a).Number(ctx)
 	rules, settingsErr := a.Policies.Current()
-	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), me.Phone)
+	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), number)
 	steps = []step{{name: "Unlink this computer", do: c.unlink}}
 	if domain.HasCode(report.Err(), domain.NotLinked) {
 		title = fmt.Sprintf("wamcp, profile %s: not linked", a.Profile.Name())
@@ -95,10 +96,10 @@ func (c *configuring) steps(a *app.App) (title string, steps []step, err error) 
 		step{"Your approval", string(rules.Approval), c.choose("approval", "Which sends wait for your own approval?", approvalOptions)},
 	)
 	for _, list := range chatLists {
-		steps = append(steps, step{list.title, list.state(rules.Settings), func(a *app.App) error { return c.pick(a, list) }})
+		steps = append(steps, step{list.title, list.state(rules), func(a *app.App) error { return c.pick(a, list) }})
 	}
-	steps = append(steps, step{"How long messages are kept", describeRetention(rules.Settings), c.retention})
-	return title, steps, errors.Join(reportErr, meErr, settingsErr)
+	steps = append(steps, step{"How long messages are kept", describeRetention(rules.RetentionDays), c.retention})
+	return title, steps, errors.Join(reportErr, numberErr, settingsErr)
 }
 
 var sendingOptions = []menu.Option{{Value: "false", Label: "Yes, after a preview"}, {Value: "true", Label: "No, it only reads"}}
@@ -147,9 +148,7 @@ func (c *configuring) link(a *app.App, request link.Request) error {
 }
 
 func (c *configuring) unlink(a *app.App) error {
-	answer, err := c.ask.One(c.cmd.Context(), "Unlink? The archive stays, and linking again takes the phone.", "no",
-		menu.Option{Value: "no", Label: "No"}, menu.Option{Value: "yes", Label: "Yes"})
-	if answer != "yes" {
+	if agreed, err := c.ask.Confirm(c.cmd.Context(), "Unlink? The archive stays, and linking again takes the phone."); !agreed {
 		return err
 	}
 	return logout(c.cmd, a, nil)

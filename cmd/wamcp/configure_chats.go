@@ -8,8 +8,8 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/menu"
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/settings"
-	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
 
@@ -27,13 +27,13 @@ var chatLists = []chatList{
 	{key: "relay_approvers", title: "People who may answer relayed requests", empty: "nobody"},
 }
 
-func (l chatList) ids(settings settings.Settings) []string {
-	setting, _ := settings.List(l.key) // the key is ours
+func (l chatList) ids(rules policy.Policy) []string {
+	setting, _ := rules.List(l.key) // the key is ours
 	return strings.FieldsFunc(setting[0].Value, func(r rune) bool { return r == ',' })
 }
 
-func (l chatList) state(settings settings.Settings) string {
-	if n := len(l.ids(settings)); n > 0 {
+func (l chatList) state(rules policy.Policy) string {
+	if n := len(l.ids(rules)); n > 0 {
 		return fmt.Sprint(n, " chosen")
 	}
 	return l.empty
@@ -66,28 +66,28 @@ func (c *configuring) pick(a *app.App, list chatList) error {
 	if err != nil {
 		return err
 	}
-	var ticked []string
-	var options []menu.Option
-	err = a.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		for _, id := range list.ids(rules.Settings) {
-			// One that the archive has lost stays, or the list might become empty and allow everything.
-			option := menu.Option{Value: id, Label: id + " (not in the archive)"}
-			if chat, err := r.Chat(id); err == nil {
-				option = list.option(chat)
-			}
-			if !slices.Contains(ticked, option.Value) {
-				ticked, options = append(ticked, option.Value), append(options, option)
-			}
-		}
-		for _, chat := range r.NamedChats() {
-			if option := list.option(chat); list.offers(chat) && !slices.Contains(ticked, option.Value) {
-				options = append(options, option)
-			}
-		}
-		return nil
-	})
+	listed := list.ids(rules)
+	choices, err := a.Config.Choices(ctx, listed)
 	if err != nil {
 		return err
+	}
+	var ticked []string
+	var options []menu.Option
+	for _, id := range listed {
+		// One that the archive has lost stays, or the list might become empty and allow everything.
+		option := menu.Option{Value: id, Label: id + " (not in the archive)"}
+		if chat, known := choices.Listed[id]; known {
+			option = list.option(chat)
+		}
+		if !slices.Contains(ticked, option.Value) {
+			ticked = append(ticked, option.Value)
+			options = append(options, option)
+		}
+	}
+	for _, chat := range choices.All {
+		if option := list.option(chat); list.offers(chat) && !slices.Contains(ticked, option.Value) {
+			options = append(options, option)
+		}
 	}
 	if len(options) == 0 {
 		return domain.Errorf(domain.NotFound, "There are no chats to choose from yet.").WithHint("Link an account first, or run `wamcp import FILE`.")

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,12 +24,10 @@ import (
 var release string
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	} else if release == "" {
-		return "dev"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		return cmp.Or(release, info.Main.Version)
 	}
-	return release
+	return cmp.Or(release, "dev")
 }
 
 // delayCollection keeps the garbage collector from running twice while a server starts, which would slow its first answer.
@@ -62,9 +61,8 @@ func newRoot(g *globals) *cobra.Command {
 	root.AddCommand(
 		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
 		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(), periodCommand(g), configCommand(g), actionsCommand(g),
-		accessCommand(g),
+		accessCommand(g), setupCommand(g), configureCommand(g), serviceCommand(g), backupCommand(g),
 	)
-	root.AddCommand(setupCommand(g), configureCommand(g), serviceCommand(g), backupCommand(g))
 	return root
 }
 

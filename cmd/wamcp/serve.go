@@ -12,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/mcp/push"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/domain"
 )
@@ -26,9 +28,9 @@ func serveCommand(g *globals) *cobra.Command {
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			opts := g.options(cmd)
 			opts.ReadOnly, opts.Offline = readOnly, offline
-			run := face(serve)
+			run := frontEnd(serveStdio)
 			if web.Address != "" {
-				run = web.face(cmd)
+				run = web.frontEnd(cmd)
 			} else if channels {
 				run = channelsSince(time.Now())
 			}
@@ -48,10 +50,10 @@ func serveCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-// face serves an App until ctx ends or its client leaves. ready, if set, holds calls back until it returns.
-type face func(ctx context.Context, a *app.App, ready func(context.Context) error) error
+// frontEnd serves an App until ctx ends or its client leaves. ready, if set, holds calls back until it returns.
+type frontEnd func(ctx context.Context, a *app.App, ready func(context.Context) error) error
 
-func serve(ctx context.Context, a *app.App, ready func(context.Context) error) error {
+func serveStdio(ctx context.Context, a *app.App, ready func(context.Context) error) error {
 	return serveOn(ctx, a, ready, &mcp.StdioTransport{})
 }
 
@@ -78,7 +80,7 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 }
 
 // serveSandbox lists its tools at once, and holds calls back until the invented account is linked.
-func serveSandbox(ctx context.Context, opts app.Options, run face) error {
+func serveSandbox(ctx context.Context, opts app.Options, run frontEnd) error {
 	s, err := app.OpenSandbox(ctx, opts)
 	if err != nil {
 		return err
@@ -96,4 +98,20 @@ func serveSandbox(ctx context.Context, opts app.Options, run face) error {
 		return err
 	})
 	return errors.Join(err, s.Close())
+}
+
+// channelsSince is `serve --channels`. With a moment before the connection starts, it also pushes what WhatsApp had queued.
+func channelsSince(moment time.Time) frontEnd {
+	return func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
+		config := push.Config{
+			Gate: a.Gate, Ledger: a.Ledger, Download: a.Media.Get, NoteShown: a.Shown.Note,
+			Voice: remedy.Voice{Command: a.Command}, Log: a.Log,
+		}
+		pusher, err := push.New(ctx, config, &mcp.StdioTransport{}, moment)
+		if err != nil {
+			return err
+		}
+		defer pusher.Close()
+		return serveOn(ctx, a, ready, pusher, pusher.Announce)
+	}
 }

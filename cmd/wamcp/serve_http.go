@@ -43,8 +43,8 @@ func (f *httpFlags) check(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-// face prints the endpoint's address on stdout once it can be reached.
-func (f *httpFlags) face(cmd *cobra.Command) face {
+// frontEnd prints the endpoint's address on stdout once it can be reached.
+func (f *httpFlags) frontEnd(cmd *cobra.Command) frontEnd {
 	return func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
 		toolset, err := tools.From(a)
 		if err != nil {

@@ -80,7 +80,8 @@ func otherSpelling(e164 string) string {
 	if !strings.HasPrefix(e164, "+55") || len(e164) < prefix+8 {
 		return ""
 	}
-	switch area, line := e164[:prefix], e164[prefix:]; {
+	area, line := e164[:prefix], e164[prefix:]
+	switch {
 	case len(line) == 8 && line[0] >= '6':
 		return area + "9" + line
 	case len(line) == 9 && line[0] == '9' && line[1] >= '6':

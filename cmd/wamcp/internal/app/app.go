@@ -74,8 +74,9 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
-	keeper   *upkeep.Keeper
-	isBackup bool
+	keeper         *upkeep.Keeper
+	isBackup       bool
+	uploadsSweptAt time.Time
 	// leading is the connection's loop, and loops are the others, while Run runs.
 	leading, loops *loops
 	afterClose     func() error

@@ -41,7 +41,6 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 	if role == Serving {
 		pause := a.upkeepRound(ctx) // so that work never sees what is due to go
 		a.loops.start(func(ctx context.Context) { a.keepUp(ctx, pause) })
-		a.loops.start(a.sweepUploads)
 	}
 	// An offline server would take jobs from a process that can ask the phone.
 	if role == Serving && !a.Connection.IsOffline() {

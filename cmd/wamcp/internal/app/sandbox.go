@@ -59,7 +59,8 @@ func OpenSandbox(ctx context.Context, opts Options) (_ *Sandbox, err error) {
 		return nil, err
 	}
 	sandbox.Trust()
-	opts.Web, opts.Command = server.HTTPClient(), launch.Command("--data-dir", dir, "--profile", p.Name())
+	opts.Web = server.HTTPClient()
+	opts.Command = launch.Command("--data-dir", dir, "--profile", p.Name())
 	a, err := Open(ctx, p, opts)
 	if err != nil {
 		return nil, err

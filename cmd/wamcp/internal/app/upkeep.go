@@ -37,6 +37,7 @@ func (a *App) chores() []chore {
 		{"removing disappearing messages", a.keeper.EndTimers},
 		{"finishing a purge", a.Ledger.FinishPurges},
 		{"clearing deleted text from the ledger", a.Ledger.ClearLost},
+		{"deleting old uploads", a.sweepUploads},
 	}
 }
 
@@ -61,17 +62,12 @@ func (a *App) upkeepRound(ctx context.Context) (pause time.Duration) {
 	return pause
 }
 
-// sweepUploads deletes old uploads now and each hour, until ctx ends.
-func (a *App) sweepUploads(ctx context.Context) {
-	hourly := time.Tick(time.Hour)
-	for !a.isOutOfService() {
-		if _, err := uploads.In(a.Profile, a.Now).Sweep(); err != nil {
-			a.Log.Warn("old uploads were not deleted", "error", err)
-		}
-		select {
-		case <-hourly:
-		case <-ctx.Done():
-			return
-		}
+// sweepUploads looks once an hour.
+func (a *App) sweepUploads(context.Context) error {
+	if time.Since(a.uploadsSweptAt) < time.Hour {
+		return nil
 	}
+	a.uploadsSweptAt = time.Now()
+	_, err := uploads.In(a.Profile, a.Now).Sweep()
+	return err
 }

@@ -82,7 +82,8 @@ func (l *list) press(key tea.KeyPressMsg) {
 	case "ctrl+c":
 		l.done, l.ending = true, context.Canceled
 	case "esc":
-		if l.done = l.typed == ""; l.done {
+		l.done = l.typed == ""
+		if l.done {
 			l.ending = ErrBack
 		}
 		l.narrow("")
@@ -139,7 +140,8 @@ func (l *list) View() tea.View {
 	lines := []string{ansi.Style{}.Bold().Styled(l.title), "> " + l.typed}
 	first := max(0, min(l.cursor-l.rows()/2, len(l.shown)-l.rows()))
 	for i := first; i < min(first+l.rows(), len(l.shown)); i++ {
-		if label := l.label(l.shown[i]); i == l.cursor {
+		label := l.label(l.shown[i])
+		if i == l.cursor {
 			lines = append(lines, ansi.Style{}.Reverse(true).Styled("» "+label))
 		} else {
 			lines = append(lines, "  "+label)

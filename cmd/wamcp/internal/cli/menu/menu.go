@@ -67,3 +67,9 @@ func (t Terminal) run(ctx context.Context, l *list) error {
 	}
 	return l.ending
 }
+
+// Confirm asks for a yes, with the cursor on no.
+func (t Terminal) Confirm(ctx context.Context, question string) (bool, error) {
+	answer, err := t.One(ctx, question, "no", Option{Value: "no", Label: "No"}, Option{Value: "yes", Label: "Yes"})
+	return answer == "yes", err
+}
