@@ -4,6 +4,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -102,7 +103,7 @@ func (d *demo) export(folder string) error {
 			return fmt.Errorf("the export is %s: %w", report.Status, report.Failure)
 		}
 		copied, err := report.CopyTo(exports.Destination{Path: folder})
-		if domain.HasCode(err, domain.InvalidRequest) { // the name is taken
+		if errors.Is(err, exports.ErrExists) {
 			if folder, err = os.MkdirTemp(folder, "wamcp-demo-"); err == nil {
 				copied, err = report.CopyTo(exports.Destination{Path: folder})
 			}
