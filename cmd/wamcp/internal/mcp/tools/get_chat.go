@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
@@ -30,8 +31,8 @@ type getChatRequest struct {
 	AttachJSON   bool           `json:"attach_json,omitempty" jsonschema_description:"Embed the JSON in a pdf"`
 }
 
-func (getChatRequest) refine(s *schema) {
-	field := s.property("format")
+func (getChatRequest) JSONSchemaExtend(s *jsonschema.Schema) {
+	field := s.Properties.Value("format")
 	for _, format := range exports.Formats {
 		field.Enum = append(field.Enum, string(format.Name))
 	}

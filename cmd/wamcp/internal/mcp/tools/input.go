@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invopop/jsonschema"
+
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -20,15 +22,15 @@ const maxRequest = 1 << 20
 type fields map[string]json.RawMessage
 
 // accept turns a call's arguments into a valid request with its defaults, or lists all that is wrong.
-func accept(rules *schema, arguments json.RawMessage) (json.RawMessage, error) {
+func accept(rules *jsonschema.Schema, arguments json.RawMessage) (json.RawMessage, error) {
 	if len(arguments) > maxRequest {
 		return nil, domain.Errorf(domain.TooLarge, "the request has %d bytes, and the limit is %d", len(arguments), maxRequest).WithHint("Send less.")
 	}
 	request, problems := unwrap(arguments)
 	for _, name := range slices.Sorted(maps.Keys(request)) {
-		rule := rules.property(name)
+		rule := rules.Properties.Value(name)
 		if rule != nil {
-			request[name] = repair(request[name], rule)
+			request[name] = repair(name, request[name], rule)
 		} else {
 			problems = append(problems, fmt.Sprintf("unknown field %q", text.Excerpt(name, 40)))
 		}
@@ -37,10 +39,10 @@ func accept(rules *schema, arguments json.RawMessage) (json.RawMessage, error) {
 		}
 	}
 	var names []string
-	for _, rule := range rules.properties {
-		names = append(names, rule.name)
-		if request[rule.name] == nil && rule.Default != nil {
-			request[rule.name] = rule.Default
+	for name, rule := range rules.Properties.FromOldest() {
+		names = append(names, name)
+		if request[name] == nil && rule.Default != nil {
+			request[name], _ = encode(rule.Default) // it comes from a tag
 		}
 	}
 	problems = append(problems, violations(rules, request)...)
@@ -92,20 +94,18 @@ func object(data json.RawMessage) (fields, bool) {
 
 // repair undoes what hosts and models do to a value when its meaning is plain.
 // It returns nil for the null or "" that stands for an option not given.
-func repair(value json.RawMessage, rule *property) json.RawMessage {
+func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.RawMessage {
 	var text string
 	isText := json.Unmarshal(value, &text) == nil // null too
 	number, notNumber := strconv.ParseFloat(strings.Trim(string(value), `"`), 64)
 	switch {
-	case string(value) == "null", isText && text == "" && rule.name != "value": // "" is a value for a setting
+	case string(value) == "null", isText && text == "" && name != "value": // "" is a value for a setting
 		return nil
 	case rule.Type == "integer" && notNumber == nil && number == float64(int64(number)):
 		return strconv.AppendInt(nil, int64(number), 10)
-	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)):
-		return json.RawMessage(strings.TrimSpace(text))
-	case rule.Type == "boolean" && (text == "true" || text == "false"):
-		return json.RawMessage(strings.TrimSpace(text))
-	case rule.Type == "array" && isText && json.Valid([]byte(text)):
+	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)),
+		rule.Type == "boolean" && (text == "true" || text == "false"),
+		rule.Type == "array" && isText && json.Valid([]byte(text)):
 		return json.RawMessage(strings.TrimSpace(text))
 	case rule.Type == "array" && isText:
 		return slices.Concat([]byte("["), value, []byte("]"))

@@ -21,6 +21,7 @@ import (
 
 var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports, imports and sends", scope: scopeByOp,
+	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}},
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
@@ -40,32 +41,20 @@ type jobsRequest struct {
 	paging
 }
 
-// jobsResult is one of a list, an export, a batch, an import, an action and a count of items cleared.
-type jobsResult struct{ Value any }
-
-func (r jobsResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
-
-func (r jobsResult) wrapped() any { return r.Value }
-
-func (jobsResult) variants() []any {
-	return []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}}
-}
-
 // jobOps has the handler of each op. With an ID, list means get.
 var jobOps = map[string]func(context.Context, call, jobsRequest) (any, error){
 	"list": listJobs, "get": getJob, "wait": waitForJob, "cancel": cancelJob, "repeat": repeatJob, "import": startImport, "clear_inbox": clearInbox,
 }
 
-func jobsOp(ctx context.Context, c call, request jobsRequest) (jobsResult, error) {
+func jobsOp(ctx context.Context, c call, request jobsRequest) (any, error) {
 	op := cmp.Or(request.Op, "list")
 	if op == "list" && request.hasID() {
 		op = "get"
 	}
 	if err := request.check(op); err != nil {
-		return jobsResult{}, err
+		return nil, err
 	}
-	value, err := jobOps[op](ctx, c, request)
-	return jobsResult{value}, err
+	return jobOps[op](ctx, c, request)
 }
 
 func (r jobsRequest) hasID() bool { return r.JobID != "" || r.ActionID != "" }

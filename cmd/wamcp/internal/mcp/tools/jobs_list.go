@@ -26,7 +26,7 @@ type jobList struct {
 // rowsOf is a list that the output schema describes by T. A row may also be a summary, which has fewer members.
 type rowsOf[T any] []any
 
-func (rowsOf[T]) describedBy() any { return []T{} }
+func (rowsOf[T]) JSONSchemaAlias() any { return []T{} }
 
 // actionKind marks the actions among the jobs of a list.
 const actionKind jobs.Kind = "action"

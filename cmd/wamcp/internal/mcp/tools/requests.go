@@ -3,6 +3,8 @@ package tools
 import (
 	"strings"
 
+	"github.com/invopop/jsonschema"
+
 	"wamcp/domain"
 	"wamcp/domain/service/query"
 )
@@ -41,12 +43,11 @@ type messageFilter struct {
 	Query  string               `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words, \"a phrase\" or prefix*; blind to accents and case"`
 }
 
-func (messageFilter) refine(s *schema) {
-	types := &schema{Type: "string"}
+func (messageFilter) JSONSchemaExtend(s *jsonschema.Schema) {
+	types := s.Properties.Value("types").Items
 	for _, t := range domain.MessageTypes {
 		types.Enum = append(types.Enum, string(t))
 	}
-	s.property("types").items = types
 }
 
 func (f messageFilter) selection(chat string) query.Selection {

@@ -2,163 +2,107 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/invopop/jsonschema"
+
+	"wamcp/domain"
 	"wamcp/media/extract"
 )
 
-// schema is the part of JSON Schema that the tools use. Hosts mishandle $ref, anyOf and lists of types, so it has none.
-// It is made and encoded here because a general library took a quarter of the time to the first tools/list.
-type schema struct {
-	// items is set for an array, values for a map, and properties for a struct.
-	items, values *schema
-	properties    []property
-	// closed forbids other properties.
-	closed bool
-
-	Type        string          `json:"type"`
-	Enum        []string        `json:"enum,omitempty"`
-	Maximum     json.Number     `json:"maximum,omitempty"`
-	Minimum     json.Number     `json:"minimum,omitempty"`
-	MaxLength   int             `json:"maxLength,omitempty"`
-	MaxItems    int             `json:"maxItems,omitempty"`
-	MinItems    int             `json:"minItems,omitempty"`
-	Required    []string        `json:"required,omitempty"`
-	Description string          `json:"description,omitempty"`
-	Default     json.RawMessage `json:"default,omitempty"`
+// reflectSchema describes a type in place, since hosts mishandle $ref, anyOf and lists of types.
+func reflectSchema(t reflect.Type, reflector jsonschema.Reflector) *jsonschema.Schema {
+	reflector.DoNotReference, reflector.Anonymous = true, true
+	schema := reflector.ReflectFromType(t)
+	schema.Version, schema.Definitions = "", nil
+	return schema
 }
 
-type property struct {
-	schema
-	name     string
-	optional bool
-}
-
-// property returns nil if there is none of that name.
-func (s *schema) property(name string) *property {
-	if i := slices.IndexFunc(s.properties, func(p property) bool { return p.name == name }); i >= 0 {
-		return &s.properties[i]
+func (t *tool) inputSchema() json.RawMessage {
+	schema := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
+	schema.Properties.Set("request", t.requestSchema())
+	if len(t.requestSchema().Required) > 0 {
+		schema.Required = []string{"request"}
 	}
-	return nil
+	return schemaEncoder{}.encode(schema)
 }
 
-// set adds properties. One whose name is there already takes its place.
-func (s *schema) set(properties ...property) {
-	for _, p := range properties {
-		if old := s.property(p.name); old != nil {
-			*old = p
-		} else {
-			s.properties = append(s.properties, p)
+// outputSchema has the fields of all of a tool's results, and of a failure, which clients check against it too.
+// A flat one names only those fields and their types.
+func (t *tool) outputSchema(encoder schemaEncoder, flat bool) any {
+	schema := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
+	for _, result := range slices.Concat(t.results, []any{domain.Failure{}}) {
+		if _, ok := result.(withPictures); ok {
+			return nil // it may give no structured content, which a client with a schema takes for an error
 		}
-	}
-}
-
-// looseList is a list of any values, whose schema is that of a typed list.
-type looseList interface{ describedBy() any }
-
-// structSchemas caches by type. Its schemas share their properties, which must be cloned before a change.
-var structSchemas sync.Map
-
-// schemaOf describes how a type is encoded.
-func schemaOf(t reflect.Type) schema {
-	switch kind := t.Kind(); {
-	case kind == reflect.String, t == reflect.TypeFor[time.Time](), t == reflect.TypeFor[extract.Note]():
-		return schema{Type: "string"}
-	case kind == reflect.Bool:
-		return schema{Type: "boolean"}
-	case kind >= reflect.Int && kind <= reflect.Uint64:
-		return schema{Type: "integer"}
-	case kind == reflect.Float64:
-		return schema{Type: "number"}
-	case kind == reflect.Pointer:
-		return schemaOf(t.Elem())
-	case kind == reflect.Slice && t.Implements(reflect.TypeFor[looseList]()):
-		return schemaOf(reflect.TypeOf(reflect.Zero(t).Interface().(looseList).describedBy()))
-	case kind == reflect.Slice:
-		return schema{Type: "array", items: new(schemaOf(t.Elem()))}
-	case kind == reflect.Array:
-		return schema{Type: "array", items: new(schemaOf(t.Elem())), MaxItems: t.Len(), MinItems: t.Len()}
-	case kind == reflect.Map:
-		return schema{Type: "object", values: new(schemaOf(t.Elem()))}
-	}
-	cached, found := structSchemas.Load(t)
-	if !found {
-		cached = structSchema(t) // it panics for any other kind, which listing the tools in a test shows
-		structSchemas.Store(t, cached)
-	}
-	return cached.(schema)
-}
-
-func structSchema(t reflect.Type) schema {
-	s := schema{Type: "object", properties: make([]property, 0, t.NumField())}
-	for i := range t.NumField() {
-		field := t.Field(i)
-		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch {
-		case name == "-" || field.Tag.Get("jsonschema") == "-":
-		case field.Anonymous && name == "":
-			s.set(schemaOf(field.Type).properties...)
-		case field.IsExported():
-			p := property{schema: schemaOf(field.Type), name: cmp.Or(name, field.Name), optional: strings.Contains(options, "omit")}
-			p.applyTags(field.Tag)
-			s.set(p)
-		}
-	}
-	return s
-}
-
-func (s *schema) applyTags(tags reflect.StructTag) {
-	s.Description = tags.Get("jsonschema_description")
-	for rule := range strings.SplitSeq(tags.Get("jsonschema"), ",") {
-		switch keyword, value, _ := strings.Cut(rule, "="); keyword {
-		case "":
-		case "enum":
-			s.Enum = append(s.Enum, value)
-		case "maximum":
-			s.Maximum = json.Number(value)
-		case "minimum":
-			s.Minimum = json.Number(value)
-		case "maxLength":
-			s.MaxLength, _ = strconv.Atoi(value)
-		case "maxItems":
-			s.MaxItems, _ = strconv.Atoi(value)
-		case "default":
-			if s.Type == "string" {
-				value = strconv.Quote(value)
+		for name, property := range resultSchema(reflect.TypeOf(result)).Properties.FromOldest() {
+			if flat {
+				property = outline(property)
 			}
-			s.Default = json.RawMessage(value)
-		default:
-			panic("unknown schema keyword " + keyword) // it would go unchecked
+			schema.Properties.Set(name, property)
 		}
 	}
+	return encoder.encode(schema)
 }
 
-// appendJSON keeps properties in the order of their fields, which is the order that a model reads.
-func (s *schema) appendJSON(out []byte) []byte {
-	out = append(out, '{')
-	switch {
-	case s.items != nil:
-		out = append(s.items.appendJSON(append(out, `"items":`...)), ',')
-	case s.values != nil:
-		out = append(s.values.appendJSON(append(out, `"additionalProperties":`...)), ',')
-	case s.properties != nil:
+// outline keeps only a schema's type.
+func outline(schema *jsonschema.Schema) *jsonschema.Schema {
+	if schema == nil {
+		return nil
+	}
+	return &jsonschema.Schema{Type: schema.Type, Items: outline(schema.Items)}
+}
+
+// resultSchemas caches by type, since results repeat a few large structs. Its schemas must not be changed.
+var resultSchemas sync.Map
+
+// resultSchema requires no field of a struct and forbids none, since later releases add fields.
+func resultSchema(root reflect.Type) *jsonschema.Schema {
+	if cached, found := resultSchemas.Load(root); found {
+		return cached.(*jsonschema.Schema)
+	}
+	nested := func(t reflect.Type) *jsonschema.Schema {
+		switch {
+		case t == reflect.TypeFor[time.Time](), t == reflect.TypeFor[extract.Note]():
+			return &jsonschema.Schema{Type: "string"}
+		case t.Kind() == reflect.Struct && t != root:
+			return new(*resultSchema(t)) // a copy, to which the reflector adds the tags of the field
+		}
+		return nil
+	}
+	schema := reflectSchema(root, jsonschema.Reflector{AllowAdditionalProperties: true, RequiredFromJSONSchemaTags: true, Mapper: nested})
+	resultSchemas.Store(root, schema)
+	return schema
+}
+
+// schemaEncoder encodes as [jsonschema.Schema.MarshalJSON] does. That method encodes a struct's schema wherever
+// it occurs and scans it again at each level above, which slows the first tools/list. This map keeps what it has encoded.
+type schemaEncoder map[*jsonschema.Schema][]byte
+
+func (e schemaEncoder) encode(schema *jsonschema.Schema) json.RawMessage {
+	if out, found := e[schema]; found {
+		return out
+	}
+	out := []byte("{")
+	if schema.Items != nil {
+		out = fmt.Appendf(out, `"items":%s,`, e.encode(schema.Items))
+	}
+	if schema.Properties != nil {
 		out = append(out, `"properties":{`...)
-		for i := range s.properties {
-			p := &s.properties[i]
-			out = append(p.appendJSON(append(out, `"`+p.name+`":`...)), ',')
+		for name, property := range schema.Properties.FromOldest() {
+			out = append(append(append(out, `"`+name+`":`...), e.encode(property)...), ',')
 		}
 		out = append(bytes.TrimSuffix(out, []byte(",")), "},"...)
 	}
-	if s.closed {
-		out = append(out, `"additionalProperties":false,`...)
-	}
-	keywords, _ := json.Marshal(s) // they come from our own tags
-	return append(out, keywords[1:]...)
+	type keywords jsonschema.Schema // without MarshalJSON
+	rest := keywords(*schema)
+	rest.Items, rest.Properties = nil, nil
+	encoded, _ := json.Marshal(&rest) // it comes from our own types
+	e[schema] = append(out, encoded[1:]...)
+	return e[schema]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
@@ -12,7 +13,7 @@ import (
 )
 
 var sendMessageTool = define(spec{
-	name: "whatsapp_send_message", title: "Send a message", scope: sendScope,
+	name: "whatsapp_send_message", title: "Send a message", scope: sendScope, results: []any{actions.Action{}, UploadLink{}},
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	description: "Sends or changes something in two calls. op prepare (kind, default text; a chat or message_id; content) sends nothing and returns a preview and a confirmation_phrase: show the user the recipient, " +
 		"preview and warnings. Once they agree, op confirm (action_id, confirmation_text) sends it, at most once; confirming again only repeats the outcome. " +
@@ -26,9 +27,9 @@ type sendMessageRequest struct {
 	ConfirmationText string          `json:"confirmation_text,omitempty" jsonschema_description:"confirmation_phrase, literally"`
 }
 
-// refine adds what follows from the ledger's table of kinds.
-func (sendMessageRequest) refine(s *schema) {
-	kindField := s.property("kind")
+// JSONSchemaExtend adds what follows from the ledger's table of kinds.
+func (sendMessageRequest) JSONSchemaExtend(s *jsonschema.Schema) {
+	kindField := s.Properties.Value("kind")
 	onMessage := []string{"reaction"} // the commonest comes first
 	for _, kind := range actions.Kinds() {
 		kindField.Enum = append(kindField.Enum, string(kind))
@@ -36,32 +37,25 @@ func (sendMessageRequest) refine(s *schema) {
 			onMessage = append(onMessage, string(kind))
 		}
 	}
-	s.property("message_id").Description = "For " + strings.Join(onMessage, ", ")
+	s.Properties.Value("message_id").Description = "For " + strings.Join(onMessage, ", ")
 }
 
-func sendMessage(ctx context.Context, c call, request sendMessageRequest) (result sendResult, err error) {
-	if request.Op == "upload_link" {
-		result.Value, err = uploadLink(ctx, c, request)
-	} else {
-		result.Value, err = act(ctx, c, request)
-	}
-	return result, err
-}
-
-func act(ctx context.Context, c call, request sendMessageRequest) (actions.Action, error) {
+func sendMessage(ctx context.Context, c call, request sendMessageRequest) (any, error) {
 	prepares := request.Op == "prepare"
 	switch {
+	case request.Op == "upload_link":
+		return uploadLink(ctx, c, request)
 	case prepares && (request.ActionID != "" || request.ConfirmationText != ""):
-		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").
+		return nil, domain.Errorf(domain.InvalidRequest, "action_id and confirmation_text do not belong to op prepare").
 			WithHint(`Nothing was sent. To confirm, add "op": "confirm".`)
 	case prepares:
 		return c.Ledger.Prepare(ctx, request.Draft)
 	case request.HasContent():
 		// A host's approval dialog would show them, although they are not what goes out.
-		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and content cannot be given again").
+		return nil, domain.Errorf(domain.InvalidRequest, "a prepared action's recipient and content cannot be given again").
 			WithHint("Nothing was sent. Give only op, action_id and confirmation_text, or prepare a new action.")
 	case request.ActionID == "":
-		return actions.Action{}, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")
+		return nil, domain.Errorf(domain.InvalidRequest, "action_id is missing").WithHint("Call with op prepare first; it returns the action_id.")
 	case request.Op == "cancel":
 		return c.Ledger.Cancel(ctx, request.ActionID)
 	}

@@ -13,9 +13,6 @@ import (
 // contentOf finds the chats whose content a result holds, once it has been cut to fit. It goes by reflection, so
 // that no tool can forget to say: a message's ID anywhere counts as that message, unless [contentFinder.addKnown] knows better.
 func contentOf(result any) shown.Content {
-	if choice, ok := result.(oneOf); ok {
-		result = choice.wrapped()
-	}
 	var finder contentFinder
 	_, finder.isOneAction = result.(actions.Action)
 	finder.walk(reflect.ValueOf(result))

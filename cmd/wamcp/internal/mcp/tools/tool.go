@@ -6,18 +6,21 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/domain"
 )
 
-// spec describes a tool, apart from its schemas.
+// spec describes a tool.
 type spec struct {
 	name, title, description string
 	annotations              mcp.ToolAnnotations
 	scope                    scope
 	// checksSettings is set for a tool that decides itself what to say when the settings cannot be read.
 	checksSettings bool
+	// results has a value of each type that the handler may return. It is needed only if the handler's result is any.
+	results []any
 }
 
 // readsArchive annotates a tool that changes nothing and asks nobody.
@@ -57,8 +60,8 @@ func (s scope) check(remote Remote, request any) error {
 type tool struct {
 	spec
 	// These are the types of the handler.
-	services, request, result reflect.Type
-	requestSchema             func() *schema
+	services, request reflect.Type
+	requestSchema     func() *jsonschema.Schema
 	// parse repairs and checks a call's arguments, and returns the request that run takes.
 	parse func(arguments json.RawMessage) (any, error)
 	run   func(ctx context.Context, c call, request any) (any, error)
@@ -66,9 +69,13 @@ type tool struct {
 
 // define makes a tool of a handler, which gets only the services that uses picks.
 // The tags on Request give the rules and defaults that it can count on.
+// Its JSONSchemaExtend method may add rules that tags cannot state.
 func define[Call, Request, Result any](s spec, uses func(call) Call, handle func(context.Context, Call, Request) (Result, error)) *tool {
-	t := &tool{spec: s, services: reflect.TypeFor[Call](), request: reflect.TypeFor[Request](), result: reflect.TypeFor[Result]()}
-	t.requestSchema = sync.OnceValue(func() *schema { return requestSchema(t.request) })
+	t := &tool{spec: s, services: reflect.TypeFor[Call](), request: reflect.TypeFor[Request]()}
+	if t.results == nil {
+		t.results = []any{*new(Result)}
+	}
+	t.requestSchema = sync.OnceValue(func() *jsonschema.Schema { return reflectSchema(t.request, jsonschema.Reflector{}) })
 	t.parse = func(arguments json.RawMessage) (any, error) {
 		checked, err := accept(t.requestSchema(), arguments)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/invopop/jsonschema"
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -87,13 +88,13 @@ func TestRequestsAreCheckedAsAFullValidatorWould(t *testing.T) {
 	for _, tool := range all {
 		rules := tool.requestSchema()
 		compiler := validator.NewCompiler()
-		if err := compiler.AddResource("urn:request", decode(t, rules.appendJSON(nil))); err != nil {
+		if err := compiler.AddResource("urn:request", decode(t, schemaEncoder{}.encode(rules))); err != nil {
 			t.Fatal(err)
 		}
 		full := compiler.MustCompile("urn:request")
-		for _, field := range rules.properties {
+		for name := range rules.Properties.KeysFromOldest() {
 			for _, value := range values {
-				request := fields{field.name: json.RawMessage(value)}
+				request := fields{name: json.RawMessage(value)}
 				encoded, _ := encode(request)
 				var want []string
 				if invalid, ok := errors.AsType[*validator.ValidationError](full.Validate(decode(t, encoded))); ok {
@@ -124,4 +125,19 @@ func describe(invalid *validator.ValidationError) (problems []string) {
 	}
 	place := strings.Join(append([]string{"request"}, invalid.InstanceLocation...), ".")
 	return []string{place + ": " + text.Excerpt(invalid.ErrorKind.LocalizedString(message.NewPrinter(language.English)), 300)}
+}
+
+func TestSchemasAreEncodedAsTheLibraryWould(t *testing.T) {
+	for _, tool := range all {
+		schemas := []*jsonschema.Schema{tool.requestSchema()}
+		for _, result := range tool.results {
+			schemas = append(schemas, resultSchema(reflect.TypeOf(result)))
+		}
+		for _, schema := range schemas {
+			want, err := json.Marshal(schema)
+			if got := (schemaEncoder{}).encode(schema); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("%s: %v\ngot  %s\nwant %s", tool.name, err, got, want)
+			}
+		}
+	}
 }

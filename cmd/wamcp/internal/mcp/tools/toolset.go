@@ -135,9 +135,10 @@ func withOutputSchemas(next mcp.MethodHandler) mcp.MethodHandler {
 			// Codex shows its model every output schema, and drops the tools that do not then fit in 10,000 tokens.
 			client := request.(*mcp.ListToolsRequest).ClientInfo()
 			flat := client != nil && strings.HasPrefix(client.Name, "codex")
+			encoder := schemaEncoder{}
 			for i, listed := range list.Tools {
 				list.Tools[i] = new(*listed)
-				list.Tools[i].OutputSchema = toolNamed(listed.Name).outputSchema(flat)
+				list.Tools[i].OutputSchema = toolNamed(listed.Name).outputSchema(encoder, flat)
 			}
 		}
 		return result, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"wamcp/actions"
 	"wamcp/domain"
 )
 
@@ -16,13 +15,6 @@ type UploadLink struct {
 	ExpiresAt time.Time       `json:"expires_at"`
 	Hint      string          `json:"hint"`
 }
-
-// sendResult is an action or an upload link.
-type sendResult struct{ Value any }
-
-func (r sendResult) MarshalJSON() ([]byte, error) { return encode(r.Value) }
-func (r sendResult) wrapped() any                 { return r.Value }
-func (sendResult) variants() []any                { return []any{actions.Action{}, UploadLink{}} }
 
 func uploadLink(ctx context.Context, c call, request sendMessageRequest) (link UploadLink, err error) {
 	rules, err := c.Policies.For(ctx)
