@@ -5,32 +5,30 @@ import "time"
 // calendarRules read the names of days, months and parts of a year.
 func calendarRules() []rule {
 	weekdayOf := func(w meaning) term { return namedWeekday(time.Weekday(w.value)) }
+	weekend := simpleTerm(none, week, func(ref time.Time) span {
+		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
+	})
 	monthOf := func(w meaning) term { return partOfYear(month, w.value) }
 	return []rule{
 		{words(weekdayName), func(w []meaning) term { return weekdayOf(w[0]) }},
 		{words(this, weekdayName), func(w []meaning) term { return weekdayOf(w[1]).within(shifted(week, 0)) }},
 		{words(weekdayName, previous), func(w []meaning) term { return pastWeekday(time.Weekday(w[0].value), 0) }},
-		{words(previous, weekdayName), func(w []meaning) term { return pastWeekday(time.Weekday(w[1].value), 0) }},
-		{words(rolling, weekdayName), func(w []meaning) term { return pastWeekday(time.Weekday(w[1].value), 0) }},
+		{words(previous|rolling, weekdayName), func(w []meaning) term { return pastWeekday(time.Weekday(w[1].value), 0) }},
 		{words(weekdayName, beforePrevious), func(w []meaning) term { return pastWeekday(time.Weekday(w[0].value), 1) }},
 
-		{words(weekendName), func([]meaning) term { return weekend() }},
-		{words(this, weekendName), func([]meaning) term { return weekend() }},
-		{words(weekendName, previous), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
-		{words(previous, weekendName), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
-		{words(rolling, weekendName), func([]meaning) term { return weekend().within(shifted(week, -1)) }},
-		{words(weekendName, beforePrevious), func([]meaning) term { return weekend().within(shifted(week, -2)) }},
+		{words(weekendName), func([]meaning) term { return weekend }},
+		{words(this, weekendName), func([]meaning) term { return weekend }},
+		{words(weekendName, previous), func([]meaning) term { return weekend.within(shifted(week, -1)) }},
+		{words(previous|rolling, weekendName), func([]meaning) term { return weekend.within(shifted(week, -1)) }},
+		{words(weekendName, beforePrevious), func([]meaning) term { return weekend.within(shifted(week, -2)) }},
 
 		{words(monthName), func(w []meaning) term { return monthOf(w[0]) }},
 		{words(this, monthName), func(w []meaning) term { return monthOf(w[1]).within(shifted(year, 0)) }},
 		{words(monthName, previous), func(w []meaning) term { return lastFinished(monthOf(w[0])) }},
-		{words(previous, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
-		{words(rolling, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
+		{words(previous|rolling, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
 
-		{words(ordinal, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
-		{words(numeral, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
-		{words(unitName, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
-		{words(unitLetter, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
+		{words(ordinal|numeral, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
+		{words(unitName|unitLetter, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
 		{words(numeral, unitLetter), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
 		{words(yearHalf), func(w []meaning) term { return partOfYear(semester, w[0].value) }},
 		{words(monthHalf), func(w []meaning) term { return halfOfMonth(w[0].value) }},
@@ -53,12 +51,6 @@ func namedWeekday(weekday time.Weekday) term {
 	})
 	t.weekday = &weekday
 	return t
-}
-
-func weekend() term {
-	return simpleTerm(none, week, func(ref time.Time) span {
-		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
-	})
 }
 
 func dayOfMonth(n int) term {

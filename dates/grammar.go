@@ -45,10 +45,8 @@ func (p phrase) readings() []term {
 	for _, rest := range p.skip(filler) {
 		found.add(rest.readings()...)
 	}
-	for _, s := range p.splits(entire) {
-		if s.right.empty() {
-			found.add(s.left.readings()...)
-		}
+	for _, s := range p.endings(entire) {
+		found.add(s.left.readings()...)
 	}
 	if _, isHour := p.match(atHour, numeral); isHour { // "segunda das 9" is not Monday the 9th
 		found = slices.DeleteFunc(found, func(t term) bool { return t.cycle != day })

@@ -4,13 +4,19 @@ import "time"
 
 // numericRules read dates in digits. They are day first, unless they start with a year of four digits.
 func numericRules() []rule {
-	dayFirst := func(w []meaning) term { return markedDate(w[0], w[2], w[4], w[1], w[3]) }
-	yearFirst := func(w []meaning) term { return markedDate(w[4], w[2], w[0], w[1], w[3]) }
+	// The same mark must come twice, so that "3-10/03" is read as a range.
+	marked := func(w []meaning, d, m, y int) term {
+		if w[1].value != w[3].value {
+			return term{}
+		}
+		return date(w[d], w[m], w[y])
+	}
+	dayFirst := func(w []meaning) term { return marked(w, 0, 2, 4) }
+	yearFirst := func(w []meaning) term { return marked(w, 4, 2, 0) }
 	return []rule{
 		{words(fourDigits), func(w []meaning) term { return numberedYear(w[0]) }},
 
-		{words(numeral, mark, numeral, mark, fourDigits), dayFirst},
-		{words(numeral, mark, numeral, mark, twoDigits), dayFirst},
+		{words(numeral, mark, numeral, mark, fourDigits|twoDigits), dayFirst},
 		{words(numeral, mark, numeral, mark, numeral), dayFirst}, // refused for its year, rather than read as a range
 		{words(numeral, mark, monthName, mark, twoDigits), dayFirst},
 		{words(fourDigits, mark, numeral, mark, numeral), yearFirst},
@@ -29,7 +35,8 @@ func numericRules() []rule {
 		{words(fourDigits, mark, numeral), func(w []meaning) term {
 			if number := w[2].token.text; w[1].token.text != tightHyphen && (number == "1" || number == "2") {
 				// "2025.1" is how Brazilian schools and firms write a semester.
-				return invalidTerm(none, errMonthOrSemester(w[2].value))
+				return invalidTerm(none, refuse(`Write "02/2025" for a month, or "2º semestre de 2025".`,
+					"the period is ambiguous: %d may be a month or a semester", w[2].value))
 			}
 			return monthAndYear(w[2], w[0])
 		}},
@@ -39,17 +46,10 @@ func numericRules() []rule {
 				return monthAndYear(w[0], w[2])
 			}
 			// "mar/25" is March 2025 in Brazil and 25 March in the United States.
-			return invalidTerm(none, errDayOrYear(time.Month(w[0].value), w[2].value))
+			return invalidTerm(none, refuse("Write the day before the month, or the year with four digits.",
+				"the period is ambiguous: %02d may be a day of %s or a year", w[2].value, time.Month(w[0].value)))
 		}},
 	}
-}
-
-// markedDate requires the same mark twice, so that "3-10/03" is read as a range.
-func markedDate(d, m, y, firstMark, secondMark meaning) term {
-	if firstMark.value != secondMark.value {
-		return term{}
-	}
-	return date(d, m, y)
 }
 
 func date(d, m, y meaning) term { return dayAndMonth(d, m).within(numberedYear(y)) }

@@ -6,6 +6,7 @@
 package dates
 
 import (
+	"cmp"
 	"time"
 	"unicode/utf8"
 
@@ -24,49 +25,83 @@ var digitWithA = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
 
 // Parse reads text as a period, looking back from now. The bounds are whole seconds in now's location; To is exclusive
 // and an open end is zero. Every error is a [domain.InvalidPeriod], blank text included.
-func Parse(text string, now time.Time) (domain.Period, error) {
+func Parse(text string, now time.Time) (period domain.Period, err error) {
 	if utf8.RuneCountInString(text) > maxLength {
-		return domain.Period{}, errTooLong()
+		return period, refuse("Give only the dates.", "the period is too long: the limit is %d characters", maxLength)
 	}
 	if digitWithA().MatchString(text) {
-		return domain.Period{}, errDigitWithA()
+		return period, refuse(`Write "3 a 10" for a range, or "terça" for the weekday.`,
+			`the period is ambiguous: a digit and "a" may be a weekday or the start of a range`)
 	}
-	tokens := tokenize(text)
-	if len(tokens) == 0 {
-		return domain.Period{}, errBlank()
+	whole := newPhrase(tokenize(text))
+	if whole.empty() {
+		return period, refuse("Name a period, or leave it out.", "the period is blank")
 	}
-	whole := newPhrase(tokens)
 	resolve := whole.resolver()
 	if resolve == nil {
-		return domain.Period{}, errNotUnderstood(whole)
+		return period, errNotUnderstood(whole)
 	}
-	period, err := resolve(now.Round(0))
-	if err == nil {
-		err = check(period, now)
-	}
-	if err != nil {
+	period, err = resolve(now.Round(0))
+	if err := cmp.Or(err, check(period.From, period.To, now)); err != nil {
 		return domain.Period{}, err
 	}
 	return period, nil
 }
 
 // check refuses a period that cannot hold a message.
-func check(period domain.Period, now time.Time) error {
-	from, to := period.From, period.To
-	for _, bound := range []time.Time{from, to} {
-		if !bound.IsZero() && bound.Year() < firstYear {
-			return errYear()
-		}
-	}
+func check(from, to, now time.Time) error {
 	switch {
+	case !from.IsZero() && from.Year() < firstYear, !to.IsZero() && to.Year() < firstYear:
+		return errYear()
 	case from.IsZero():
 		return nil
 	case !to.IsZero() && to.Before(from):
 		return errReversed()
 	case to.Equal(from):
-		return errEmpty()
+		return refuse("Give an end that is later than the start.", "the period is empty or reversed: it ends where it starts")
 	case from.After(now):
-		return errFuture(from, now)
+		return refuse("Periods look back, and numeric dates are day first.",
+			"the period is in the future: it starts at %s and now is %s", from.Format(time.RFC3339), now.Format(time.RFC3339))
 	}
 	return nil
+}
+
+const examples = `Examples: "ontem", "últimos 7 dias", "semana passada", "março de 2025", "desde sexta", ` +
+	`"de 3 a 10 de março", "2025-03-01..2025-03-15", "tudo". English and Spanish work too.`
+
+func refuse(advice, format string, args ...any) error {
+	return domain.Errorf(domain.InvalidPeriod, format, args...).WithHint("%s %s", advice, examples)
+}
+
+func errNotUnderstood(p phrase) error {
+	if len(p.splits(upcoming)) > 0 {
+		return refuse("Periods look back.", "the period is in the future")
+	}
+	known := 0 // the tokens before this one are part of some meaning
+	for i, t := range p.tokens {
+		for _, m := range p.meanings[i] {
+			known = max(known, i+m.length)
+		}
+		if known <= i {
+			return refuse("Give only the dates, with no other words.", "the word %q in the period is not understood", t.text)
+		}
+	}
+	return refuse("Name one date, one stretch of time or one range.", "the period is not understood: its words do not form a date or a range")
+}
+
+func errImpossible(format string, args ...any) error {
+	return refuse("Numeric dates are day first (31/12/2025) or ISO (2025-12-31).", "impossible date: "+format, args...)
+}
+
+func errYear() error {
+	return refuse(`For the whole history, say "tudo".`, "impossible date: years run from %d to %d", firstYear, lastYear)
+}
+
+func errHalfOfDay() error {
+	return refuse(`Use the 24-hour clock, as in "das 9h às 17h", and name both days to cross midnight.`,
+		"the period is ambiguous: the hour may be before or after noon")
+}
+
+func errReversed() error {
+	return refuse("Put the earlier end first, and give both ends in full.", "the range is reversed: it ends before it starts")
 }

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 )
 
-// A resolver gives the period that an understood text means at a moment.
+// A resolver gives the period that an understood text means at a moment. With an error, the period means nothing.
 type resolver func(now time.Time) (domain.Period, error)
 
 // resolver returns the first form of period that fits the whole of p, or nil.
@@ -51,7 +51,7 @@ func (p phrase) asTerm() resolver {
 }
 
 func (p phrase) asOpenEnded() resolver {
-	for word, rest := range p.skip(since, after, until, before) {
+	for word, rest := range p.skip(since | after | until | before) {
 		if resolve := rest.openEnded(word.kind); resolve != nil {
 			return resolve
 		}
@@ -64,10 +64,8 @@ func (p phrase) openEnded(side kind) resolver {
 	var terms []term
 	switch side {
 	case since, onwards:
-		for _, s := range p.splits(onwards) {
-			if s.right.empty() {
-				terms = append(terms, s.left.operandsAt(startOf)...)
-			}
+		for _, s := range p.endings(onwards) {
+			terms = append(terms, s.left.operandsAt(startOf)...)
 		}
 		if side == since {
 			terms = append(terms, p.operandsAt(startOf)...)
@@ -98,13 +96,10 @@ func (p phrase) openEnded(side kind) resolver {
 func bounded(t term, bounds func(span) domain.Period) resolver {
 	return func(now time.Time) (domain.Period, error) {
 		s, err := t.latest(now)
-		if err != nil {
-			return domain.Period{}, err
+		if err == nil && s.from.Year() < firstYear {
+			err = errYear()
 		}
-		if s.from.Year() < firstYear {
-			return domain.Period{}, errYear()
-		}
-		return bounds(s), nil
+		return bounds(s), err
 	}
 }
 
@@ -113,7 +108,7 @@ func wholeSpan(s span) domain.Period { return domain.Period{From: s.from, To: s.
 // operands returns the readings of p as a whole period or as one end of it, where it may start with an article.
 func (p phrase) operands() []term {
 	found := slices.Clone(p.readings())
-	for _, rest := range p.skip(article, filler) {
+	for _, rest := range p.skip(article | filler) {
 		found = append(found, rest.readings()...)
 		for _, rest := range rest.skip(article) {
 			found = append(found, rest.readings()...)

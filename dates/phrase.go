@@ -41,14 +41,14 @@ func (p phrase) cut(i int) (phrase, phrase) {
 }
 
 // skip yields each meaning of those kinds that p starts with, and the phrase after it.
-func (p phrase) skip(kinds ...kind) iter.Seq2[meaning, phrase] {
+func (p phrase) skip(kinds kind) iter.Seq2[meaning, phrase] {
 	return func(yield func(meaning, phrase) bool) {
 		if p.empty() {
 			return
 		}
 		for _, m := range p.meanings[p.lo] {
 			next := p.lo + m.length
-			if next <= p.hi && slices.Contains(kinds, m.kind) && !yield(m, phrase{p.sentence, next, p.hi}) {
+			if next <= p.hi && kinds&m.kind != 0 && !yield(m, phrase{p.sentence, next, p.hi}) {
 				return
 			}
 		}
@@ -63,15 +63,20 @@ type split struct {
 }
 
 // splits returns the ways to cut p around a word of one of those kinds.
-func (p phrase) splits(kinds ...kind) []split {
+func (p phrase) splits(kinds kind) []split {
 	var found []split
 	for i := p.lo; i < p.hi; i++ {
 		left, rest := p.cut(i)
-		for word, right := range rest.skip(kinds...) {
+		for word, right := range rest.skip(kinds) {
 			found = append(found, split{left, word, right})
 		}
 	}
 	return found
+}
+
+// endings returns the splits of p around a last word of one of those kinds.
+func (p phrase) endings(kinds kind) []split {
+	return slices.DeleteFunc(p.splits(kinds), func(s split) bool { return !s.right.empty() })
 }
 
 // match reports whether the whole of p is words of those kinds in that order, and returns them.
@@ -89,24 +94,91 @@ func (p phrase) match(kinds ...kind) ([]meaning, bool) {
 
 // trimmed returns p without the articles and prepositions that it starts with.
 func (p phrase) trimmed() phrase {
-	for _, rest := range p.skip(filler, article) {
+	for _, rest := range p.skip(filler | article) {
 		return rest.trimmed()
 	}
 	return p
 }
 
-func (p phrase) contains(k kind) bool { return len(p.splits(k)) > 0 }
+// maxDigits keeps any count of hours inside a time.Duration.
+const maxDigits = 5
 
-// unknownWord returns the first token that is part of no meaning.
-func (p phrase) unknownWord() (string, bool) {
-	known := p.lo
-	for i := p.lo; i < p.hi; i++ {
-		for _, m := range p.meanings[i] {
-			known = max(known, i+m.length)
-		}
-		if known <= i {
-			return p.tokens[i].text, true
+// meaningsAt returns every meaning that starts at the first token, the longest first.
+func meaningsAt(tokens []token) []meaning {
+	found := slices.Concat(writtenMeanings(tokens), compoundNumbers(tokens), digitMeanings(tokens[0]))
+	for _, m := range found {
+		if m.kind == unitName {
+			m.kind = unitsName
+			found = append(found, m)
 		}
 	}
-	return "", false
+	slices.SortStableFunc(found, func(a, b meaning) int { return b.length - a.length })
+	return found
+}
+
+// writtenMeanings looks up the first token, then the first two, and so on. A hyphen between words counts as a space.
+func writtenMeanings(tokens []token) []meaning {
+	var found []meaning
+	spelling, words := "", 0
+	for i := 0; i < len(tokens) && words < longestEntry; i++ {
+		if i > 0 && tokens[i].text == tightHyphen {
+			continue
+		}
+		spelling += " " + tokens[i].text
+		words++
+		for _, s := range vocabulary()[spelling[1:]] {
+			found = append(found, meaning{s, tokens[0], i + 1})
+		}
+	}
+	return found
+}
+
+// compoundNumbers reads "vinte e um", "treinta y uno" and "twenty-first".
+func compoundNumbers(tokens []token) []meaning {
+	last := 1
+	if len(tokens) > 2 && slices.Contains([]string{"e", "y", tightHyphen}, tokens[1].text) {
+		last = 2
+	}
+	if last >= len(tokens) {
+		return nil
+	}
+	var found []meaning
+	for _, tens := range vocabulary()[tokens[0].text] {
+		if tens.kind != count || tens.value < 20 || tens.value%10 != 0 {
+			continue
+		}
+		for _, ones := range vocabulary()[tokens[last].text] {
+			if (ones.kind == count || ones.kind == ordinal) && ones.value < 10 {
+				found = append(found, meaning{sense{ones.kind, tens.value + ones.value}, tokens[0], last + 1})
+			}
+		}
+	}
+	return found
+}
+
+// digitMeanings tells what a token in digits can be, by its shape.
+func digitMeanings(t token) []meaning {
+	kinds := []kind{count}
+	switch length := len(t.text); {
+	case t.clock != nil:
+		return []meaning{{sense{kind: clockTime}, t, 1}}
+	case !isDigit(rune(t.text[0])) || length > maxDigits:
+		return nil
+	case t.feminine && length == 1 && t.text >= "2" && t.text <= "6":
+		// Monday to Friday in Portuguese, and never a day of the month.
+		return []meaning{{sense{weekdayName, digits(t.text) - 1}, t, 1}}
+	case t.ordinal:
+		kinds = []kind{ordinal, nth, numeral}
+	case length == 1:
+		kinds = []kind{count, numeral}
+	case length == 2:
+		kinds = []kind{count, numeral, twoDigits}
+	case length == 4:
+		kinds = []kind{count, fourDigits}
+	}
+	found := make([]meaning, len(kinds))
+	for i, k := range kinds {
+		found[i] = meaning{sense{k, digits(t.text)}, t, 1}
+	}
+	return found
 }

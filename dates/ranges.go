@@ -16,9 +16,9 @@ type dateRange struct {
 
 // asRange reads "de X a Y", "entre X e Y", "X..Y" and "after X and before Y".
 func (p phrase) asRange() resolver {
-	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and, before)) {
+	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and|before)) {
 		opener, firsts := s.left.opening()
-		if !linkFits(opener, s.word.kind) {
+		if s.word.kind == before && opener != rangeFrom && opener != after {
 			continue
 		}
 		// The "às" of "das 9 às 12" links the ends and also marks an hour.
@@ -42,13 +42,9 @@ func (p phrase) asRange() resolver {
 	return nil
 }
 
-func linkFits(opener, link kind) bool {
-	return link != before || opener == rangeFrom || opener == after
-}
-
 // opening returns the word that opens a range, and the readings of its first end.
 func (p phrase) opening() (kind, []term) {
-	for _, s := range p.splits(rangeFrom, between, after) {
+	for _, s := range p.splits(rangeFrom | between | after) {
 		var found termSet
 		if s.left.trimmed().empty() {
 			found = s.right.operandsAt(startOf)
@@ -85,10 +81,7 @@ func pair(firsts, lasts []term) (best dateRange, ok bool) {
 
 // pairInYear reads "March 3-10, 2025", where the year follows a bare day and belongs to the first end.
 func pairInYear(firsts []term, rest phrase) (dateRange, bool) {
-	for _, s := range rest.splits(fourDigits) {
-		if !s.right.empty() {
-			continue
-		}
+	for _, s := range rest.endings(fourDigits) {
 		var dated termSet
 		for _, first := range firsts {
 			dated.add(first.within(numberedYear(s.word)))
@@ -106,19 +99,17 @@ func (t term) canPairWith(other term) bool {
 
 func (r dateRange) period(now time.Time) (domain.Period, error) {
 	first, last, err := r.spans(now)
-	if err != nil {
+	switch {
+	case err != nil:
 		return domain.Period{}, err
-	}
-	if r.isList() && !first.to.Equal(last.from) {
-		return domain.Period{}, errList()
-	}
-	if r.looksReversed(first, last) {
+	case r.isList() && !first.to.Equal(last.from):
+		return domain.Period{}, refuse(`Ask for each on its own, or say "entre X e Y" for all that lies between.`,
+			"the period names two separate times; it has to be one stretch")
+	case r.looksReversed(first, last):
 		return domain.Period{}, errReversed()
-	}
-	if r.mayBeWholeCycle(first, last) {
-		return domain.Period{}, errSameEnds()
-	}
-	if r.last.cycle == day && mayEndSameDay(first, last) {
+	case r.mayBeWholeCycle(first, last):
+		return domain.Period{}, refuse("Give both ends as dates.", "the period is ambiguous: both ends have the same name")
+	case r.last.cycle == day && mayEndSameDay(first, last):
 		return domain.Period{}, errHalfOfDay()
 	}
 	first = r.withHalfOfLast(first, last)
@@ -167,4 +158,69 @@ func mayEndSameDay(first, last span) bool {
 	isTwentyFourHour := !first.instant.IsZero() && first.half == halfByDigits && start.Hour() > 12
 	nextDay := !last.start().Before(day.around(start, 0).to)
 	return last.half == halfUnknown && nextDay && !isTwentyFourHour && last.start().Add(-12*time.Hour).After(start)
+}
+
+// spans places both ends of the range. An end that leaves out its day, week, month or year takes it from the other.
+func (r dateRange) spans(now time.Time) (first, last span, err error) {
+	switch cycle := r.last.cycle; {
+	case cycle != none && (r.first.cycle == cycle || r.first.fixed[cycle] || r.first.grain == cycle):
+		// "de novembro a fevereiro", "March 3-10", "ontem das 9h às 12h"
+		first, err = r.first.latest(now)
+		if err == nil {
+			last, err = r.lastAfter(first)
+		}
+	case r.last.fixed[r.first.cycle]:
+		// "de 3 a 10 de março", "de março a junho de 2025". The first end must have begun by now.
+		last, err = r.last.latestWhere(now, func(last span) bool {
+			first, err := r.firstBefore(last)
+			return err != nil && !last.start().After(now) || err == nil && !first.start().After(now)
+		})
+		if err == nil {
+			first, err = r.firstBefore(last)
+		}
+	default:
+		// "de sexta até ontem"
+		if last, err = r.last.latest(now); err != nil {
+			break
+		}
+		ref := now
+		if r.first.cycle != none && !last.end().After(now) {
+			ref = last.end().Add(-time.Second)
+		}
+		first, err = r.first.latest(ref)
+	}
+	return first, last, err
+}
+
+// lastAfter returns the occurrence of the last end that follows first. A day stays in a month that the text names.
+func (r dateRange) lastAfter(first span) (span, error) {
+	last, err := r.last.at(first.from)
+	staysInMonth := r.last.cycle == month && r.first.cycle != month
+	if err == nil && !last.end().After(first.start()) && !staysInMonth {
+		return r.last.chosenAt(r.last.cycle.around(first.from, 1).from)
+	}
+	return r.last.chosenAt(first.from)
+}
+
+// firstBefore returns the occurrence of the first end that precedes last.
+func (r dateRange) firstBefore(last span) (span, error) {
+	first, err := r.first.at(last.from)
+	if err == nil && !first.start().Before(last.end()) && r.first.cycle != month {
+		return r.first.chosenAt(r.first.cycle.around(last.from, -1).from)
+	}
+	return r.first.chosenAt(last.from)
+}
+
+// withHalfOfLast moves the first end to the afternoon in "das 2 às 4 da tarde", but not in "das 10 às 2 da tarde".
+func (r dateRange) withHalfOfLast(first, last span) span {
+	if first.half != halfUnknown || last.half != halfByWords {
+		return first
+	}
+	t := first.instant
+	later := At(t.Year(), t.Month(), t.Day(), t.Hour()+12, t.Minute(), t.Second(), t.Location())
+	oneStretch := r.last.cycle == day || last.instant.Before(day.around(t, 0).to)
+	if oneStretch && later.Before(last.instant) {
+		first.instant = later
+	}
+	return first
 }

@@ -6,11 +6,19 @@ import "time"
 func relativeRules() []rule {
 	return []rule{
 		{words(nearDay), func(w []meaning) term { return shifted(day, w[0].value) }},
-		{words(presentMoment), func([]meaning) term { return present() }},
+		{words(presentMoment), func([]meaning) term {
+			return simpleTerm(none, none, func(now time.Time) span {
+				return span{from: now.Truncate(time.Second), to: now.Truncate(time.Second), instant: now}
+			})
+		}},
 
 		{words(this, unitName), func(w []meaning) term { return shifted(unit(w[1].value), 0) }},
 		{words(unitName, this), func(w []meaning) term { return shifted(unit(w[0].value), 0) }},
-		{words(unitToDate), func(w []meaning) term { return toDate(unit(w[0].value)) }},
+		{words(unitToDate), func(w []meaning) term {
+			return simpleTerm(none, none, func(now time.Time) span {
+				return span{from: unit(w[0].value).around(now, 0).from, to: day.around(now, 0).to}
+			})
+		}},
 		{words(previous, unitName), func(w []meaning) term { return previousUnit(unit(w[1].value)) }},
 		{words(unitName, previous), func(w []meaning) term { return previousUnit(unit(w[0].value)) }},
 		{words(unitName, beforePrevious), func(w []meaning) term { return shifted(unit(w[0].value), -2) }},
@@ -23,8 +31,7 @@ func relativeRules() []rule {
 		}},
 		// As a frame, in "março do último ano", it is the calendar unit.
 		{words(rolling, unitName), func(w []meaning) term { return shifted(unit(w[1].value), -1).weakened() }},
-		{words(rolling, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
-		{words(previous, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
+		{words(rolling|previous, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
 		{words(count, unitsName, upToNow), func(w []meaning) term {
 			if numberedPart(w[1], w[0]).exists() {
 				return term{} // "do 2 trimestre pra cá"
@@ -73,12 +80,6 @@ func lastUnits(n int, u unit) term {
 	return simpleTerm(none, none, func(now time.Time) span { return u.through(now, n) })
 }
 
-func toDate(u unit) term {
-	return simpleTerm(none, none, func(now time.Time) span {
-		return span{from: u.around(now, 0).from, to: day.around(now, 0).to}
-	})
-}
-
 // ago is the calendar unit that n units back lands in.
 func ago(n int, u unit) term {
 	return simpleTerm(u, none, func(now time.Time) span {
@@ -87,11 +88,5 @@ func ago(n int, u unit) term {
 			s.instant = now.Add(-time.Duration(n) * durationOf[u])
 		}
 		return s
-	})
-}
-
-func present() term {
-	return simpleTerm(none, none, func(now time.Time) span {
-		return span{from: now.Truncate(time.Second), to: now.Truncate(time.Second), instant: now}
 	})
 }

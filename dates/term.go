@@ -68,7 +68,8 @@ func (t term) fallingOn(name term) term {
 	checked.at = func(ref time.Time) (span, error) {
 		s, err := t.at(ref)
 		if err == nil && s.from.Weekday() != *name.weekday {
-			s.conflict = errWeekday(s.from, *name.weekday)
+			s.conflict = refuse("Give the date with its year and without the weekday.",
+				"impossible date: %s is a %s, not a %s", s.from.Format(time.DateOnly), s.from.Weekday(), *name.weekday)
 		}
 		return s, err
 	}

@@ -80,24 +80,19 @@ func scan(before, rest string) (token, int) {
 	case ' ', ',':
 		return token{}, length
 	case '.':
-		return scanDots(before, rest)
+		if dots := len(rest) - len(strings.TrimLeft(rest, ".")); dots > 1 {
+			return token{text: rangeDots}, dots
+		}
+		// A single dot is kept only between digits; elsewhere it ends an abbreviation or a sentence.
+		if last, _ := utf8.DecodeLastRuneInString(before); !isDigit(last) || leading(rest[1:], isDigit) == "" {
+			return token{}, length
+		}
 	case '-':
 		if strings.HasSuffix(before, " ") || strings.HasPrefix(rest, "- ") {
 			return token{text: looseDash}, length
 		}
 	}
 	return token{text: rest[:length]}, length
-}
-
-// scanDots keeps a single dot only between digits; elsewhere it ends an abbreviation or a sentence.
-func scanDots(before, rest string) (token, int) {
-	if dots := len(rest) - len(strings.TrimLeft(rest, ".")); dots > 1 {
-		return token{text: rangeDots}, dots
-	}
-	if last, _ := utf8.DecodeLastRuneInString(before); isDigit(last) && leading(rest[1:], isDigit) != "" {
-		return token{text: "."}, 1
-	}
-	return token{}, 1
 }
 
 // ordinalSuffix returns the "o" of 1o or 1.º, the "nd" of 2nd and so on, from the text that follows the digits.

@@ -72,7 +72,8 @@ func (u unit) around(t time.Time, offset int) span {
 		return daysFrom(t, 7*offset-sinceMonday(t.Weekday()), 7)
 	}
 	length := monthsIn[u]
-	return monthsFrom(t, offset*length-int(t.Month()-time.January)%length, length)
+	first := t.Month() + time.Month(offset*length-int(t.Month()-time.January)%length)
+	return span{from: At(t.Year(), first, 1, 0, 0, 0, t.Location()), to: At(t.Year(), first+time.Month(length), 1, 0, 0, 0, t.Location())}
 }
 
 // through returns the count units that end with today, or with now for units shorter than a day.
@@ -98,15 +99,6 @@ func daysFrom(t time.Time, offset, count int) span {
 func hoursFrom(t time.Time, offset, count int) span {
 	y, m, d := t.Date()
 	return span{from: At(y, m, d, offset, 0, 0, t.Location()), to: At(y, m, d, offset+count, 0, 0, t.Location())}
-}
-
-// monthsFrom returns count months, the first of which is offset months after t's.
-func monthsFrom(t time.Time, offset, count int) span {
-	first := t.Month() + time.Month(offset)
-	return span{
-		from: At(t.Year(), first, 1, 0, 0, 0, t.Location()),
-		to:   At(t.Year(), first+time.Month(count), 1, 0, 0, 0, t.Location()),
-	}
 }
 
 func monthLength(y int, m time.Month) int {

@@ -6,17 +6,17 @@ import (
 	"sync"
 )
 
-// A kind is a role that a word can have in a period.
-type kind int
+// A kind is a role that a word can have in a period. Each is a bit, so that a|b stands for either.
+type kind uint64
 
 const (
 	// Numbers.
-	count     kind = iota // 7, sete
-	one                   // the "a" of "a week ago"
-	ordinal               // 1º, primeiro
-	nth                   // an ordinal in digits
-	numeral               // one or two digits
-	twoDigits             // may be a year
+	count     kind = 1 << iota // 7, sete
+	one                        // the "a" of "a week ago"
+	ordinal                    // 1º, primeiro
+	nth                        // an ordinal in digits
+	numeral                    // one or two digits
+	twoDigits                  // may be a year
 	fourDigits
 
 	// Names. The value of each is given beside it.
@@ -72,7 +72,6 @@ const (
 	hourMark   // 9h
 	hourWord   // às 9 horas
 	mark       // between the parts of a date; the value tells which
-	dash
 )
 
 // The first hours of the parts of a day.
@@ -129,7 +128,6 @@ func symbols() []entry {
 		{mark, '.', "."},
 		{mark, '-', tightHyphen},
 		{mark, '–', looseDash},
-		{dash, 0, tightHyphen + ", " + looseDash},
 		{rangeTo, 0, rangeDots + ", ~, →, " + tightHyphen + ", " + looseDash},
 		{onwards, 0, rangeDots},
 		{until, 0, rangeDots},

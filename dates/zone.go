@@ -15,7 +15,13 @@ import (
 // found. An unknown name is a [domain.InvalidRequest].
 func Zone(name string) (*time.Location, error) {
 	if name == "" {
-		return systemZone(), nil
+		system, err := tzlocal.RuntimeTZ()
+		zone, loadErr := time.LoadLocation(system)
+		// tzlocal also says UTC for a TZ that is the path of a zone file, which the runtime does read.
+		if err != nil || loadErr != nil || system == "UTC" && strings.Contains(os.Getenv("TZ"), "/") {
+			zone = time.Local
+		}
+		return zone, nil
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
@@ -23,19 +29,6 @@ func Zone(name string) (*time.Location, error) {
 			WithHint("Use an IANA name with its exact capitals, such as America/Sao_Paulo, America/Manaus, Europe/Lisbon or UTC.")
 	}
 	return zone, nil
-}
-
-func systemZone() *time.Location {
-	name, err := tzlocal.RuntimeTZ()
-	// tzlocal also says UTC for a TZ that is the path of a zone file, which the runtime does read.
-	if err != nil || name == "UTC" && strings.Contains(os.Getenv("TZ"), "/") {
-		return time.Local
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return time.Local
-	}
-	return zone
 }
 
 // At returns the time at which the clocks of zone show the given date and time. One that a change of offset skips is
