@@ -32,47 +32,40 @@ var pairRules = []pairRule{
 
 // Pair finds the copies among two lists of the fingerprints of one minute, each in its own order.
 // No fingerprint is used twice, so a message that was sent twice needs two copies.
-func Pair(fresh, stored []Fingerprint) []Match {
-	p := pairing{fresh: fresh, stored: stored, freshTaken: make([]bool, len(fresh)), storedTaken: make([]bool, len(stored))}
-	for _, rule := range pairRules {
-		p.take(rule)
-	}
-	unchanged := len(p.matches)
-	p.take(mayBeChanged)
-	// Such a match is a guess if an unpaired stored message fits as well.
-	for i := unchanged; i < len(p.matches); i++ {
-		match := &p.matches[i]
-		for s := range stored {
-			match.Guessed = match.Guessed || !p.storedTaken[s] && mayBeChanged(&fresh[match.Fresh], &stored[s])
+func Pair(fresh, stored []Fingerprint) (matches []Match) {
+	freshTaken, storedTaken := make([]bool, len(fresh)), make([]bool, len(stored))
+	take := func(rule pairRule) {
+		firstFree := 0
+		for f := range fresh {
+			for firstFree < len(stored) && storedTaken[firstFree] {
+				firstFree++
+			}
+			for s := firstFree; s < len(stored) && !freshTaken[f]; s++ {
+				if !storedTaken[s] && rule(&fresh[f], &stored[s]) {
+					freshTaken[f], storedTaken[s] = true, true
+					matches = append(matches, Match{Fresh: f, Stored: s})
+				}
+			}
 		}
 	}
-	return p.matches
+	for _, rule := range pairRules {
+		take(rule)
+	}
+	unchanged := len(matches)
+	take(mayBeChanged)
+	// Such a match is a guess if an unpaired stored message fits as well.
+	for i := unchanged; i < len(matches); i++ {
+		match := &matches[i]
+		for s := range stored {
+			match.Guessed = match.Guessed || !storedTaken[s] && mayBeChanged(&fresh[match.Fresh], &stored[s])
+		}
+	}
+	return matches
 }
 
 // PairCertain is [Pair] without the guesses.
 func PairCertain(fresh, stored []Fingerprint) []Match {
 	return slices.DeleteFunc(Pair(fresh, stored), func(match Match) bool { return match.Guessed })
-}
-
-type pairing struct {
-	fresh, stored           []Fingerprint
-	freshTaken, storedTaken []bool
-	matches                 []Match
-}
-
-func (p *pairing) take(rule pairRule) {
-	firstFree := 0
-	for f := range p.fresh {
-		for firstFree < len(p.stored) && p.storedTaken[firstFree] {
-			firstFree++
-		}
-		for s := firstFree; s < len(p.stored) && !p.freshTaken[f]; s++ {
-			if !p.storedTaken[s] && rule(&p.fresh[f], &p.stored[s]) {
-				p.freshTaken[f], p.storedTaken[s] = true, true
-				p.matches = append(p.matches, Match{Fresh: f, Stored: s})
-			}
-		}
-	}
 }
 
 func sameHash(a, b int64) bool { return a != 0 && a == b }

@@ -39,8 +39,6 @@ type Shift struct {
 	weight, copies int
 }
 
-func (s *Shift) isSameAs(other Shift) bool { return s.Minutes == other.Minutes && s.Span == other.Span }
-
 // findShifts looks around some messages from WhatsApp, oldest first, for proof that their imported copies are at another time.
 func findShifts(chat Chat, unpaired []Fingerprint, known []Shift) []Shift {
 	unpaired = slices.DeleteFunc(unpaired, func(fp Fingerprint) bool { return fp.Class != ClassWords })
@@ -148,7 +146,6 @@ func countShifts(fromWhatsApp, imported []Fingerprint) (shifts []Shift, uncopied
 		s.copies++
 		byMinutes[minutes] = s
 	}
+	byWeight := func(a, b Shift) int { return cmp.Or(b.weight-a.weight, cmp.Compare(a.Minutes, b.Minutes)) }
 	return slices.SortedFunc(maps.Values(byMinutes), byWeight), uncopied
 }
-
-func byWeight(a, b Shift) int { return cmp.Or(b.weight-a.weight, cmp.Compare(a.Minutes, b.Minutes)) }

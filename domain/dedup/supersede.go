@@ -35,7 +35,7 @@ func Supersede(chat Chat, fresh []Fingerprint) {
 	for i := range found {
 		s := &found[i]
 		s.Span = chat.SaveShift(*s)
-		if !slices.ContainsFunc(known, s.isSameAs) {
+		if !slices.ContainsFunc(known, func(k Shift) bool { return k.Minutes == s.Minutes && k.Span == s.Span }) {
 			discovered = append(discovered, *s)
 		}
 	}

@@ -33,8 +33,8 @@ type chatImport struct {
 	attachments map[string]media.StagedFile
 	// destination is the zero value for a new chat.
 	destination archive.Destination
-	// newestTooOld is the time of the last entry that retention_days leaves out.
-	newestTooOld time.Time
+	// newestTooOld is the second of the last entry that retention_days leaves out.
+	newestTooOld int64
 	result       Result
 }
 
@@ -45,8 +45,9 @@ func (imp *chatImport) setChat(chat source.Chat) {
 }
 
 func (imp *chatImport) run(ctx context.Context) (err error) {
-	if err := imp.checkAge(); err != nil {
-		return err
+	if last := imp.file.Latest; last.Before(imp.keep.KeptFrom) {
+		return refuse("the file ends on %s, and the setting retention_days keeps no message that old", last.Format(time.DateOnly)).
+			WithRemedy(RaiseRetention)
 	}
 	if imp.from != "" {
 		// Whoever exported it is not the owner, and the chat must not be mistaken for one of the owner's.
@@ -58,14 +59,6 @@ func (imp *chatImport) run(ctx context.Context) (err error) {
 	}
 	// Two imports at once would each find the other's messages new.
 	return locks.Hold(ctx, filepath.Join(string(imp.Profile), "import.lock"), func() error { return imp.runLocked(ctx) })
-}
-
-// checkAge refuses a file of which retention_days would keep nothing.
-func (imp *chatImport) checkAge() error {
-	if !imp.file.Latest.Before(imp.keep.KeptFrom) {
-		return nil
-	}
-	return refuse("the file ends on %s, and the setting retention_days keeps no message that old", imp.file.Latest.Format(time.DateOnly)).WithRemedy(RaiseRetention)
 }
 
 // spanOf runs from one entry through another, with the whole of its minute if the file gives no seconds.
@@ -82,6 +75,7 @@ func (imp *chatImport) runLocked(ctx context.Context) (err error) {
 		return err
 	}
 	defer imp.staging.Close()
+	imp.attachments = map[string]media.StagedFile{}
 	if err := imp.Archive.FinishMoves(ctx, imp.keep); err != nil {
 		return err
 	}
@@ -109,7 +103,8 @@ func (imp *chatImport) merge(ctx context.Context) error {
 	}
 	defer overlap.close()
 	plan := archive.ImportPlan{
-		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, Span: imp.span, Keep: imp.keep, Now: imp.Now(), OwnerGuessed: imp.Me == "",
+		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, OwnerGuessed: imp.Me == "",
+		Span: imp.span, Keep: imp.keep, Now: imp.Now(),
 	}
 	var names *nameMap
 	err = imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {

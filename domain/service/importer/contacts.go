@@ -41,28 +41,32 @@ func (c contacts) isCalled(person dedup.Party, name string) bool {
 	return slices.Contains(c.Names(person), text.Fold(strings.TrimPrefix(name, domain.ChosenMark)))
 }
 
-// savedOther returns the contact whom the address book gives for a name or a number, if that is not person.
-func (c contacts) savedOther(person dedup.Party, name string) (domain.Person, bool) {
+// savedOther describes the contact whom the address book gives for a name or a number, if that is not person.
+func (c contacts) savedOther(person dedup.Party, name string) (string, bool) {
 	if person == dedup.Owner && c.isCalled(dedup.Owner, name) {
-		return domain.Person{}, false
+		return "", false
 	}
 	return c.firstOther(person, append(c.SavedAs(name), c.WithNumber(name)...))
 }
 
-// likelierOther returns somebody else whom a name fits, at least in part, if it shares no word with person's names.
-func (c contacts) likelierOther(person dedup.Party, name string) (domain.Person, bool) {
+// likelierOther describes somebody else whom a name fits, at least in part, if it shares no word with person's names.
+func (c contacts) likelierOther(person dedup.Party, name string) (string, bool) {
 	folded := text.Fold(strings.TrimPrefix(name, domain.ChosenMark))
 	own := strings.Fields(strings.Join(c.Names(person), " "))
 	if slices.ContainsFunc(strings.Fields(folded), func(word string) bool { return slices.Contains(own, word) }) {
-		return domain.Person{}, false
+		return "", false
 	}
 	return c.firstOther(person, c.WithWords(folded))
 }
 
-// firstOther returns the first of matches, unless person is among them.
-func (c contacts) firstOther(person dedup.Party, matches []dedup.Party) (domain.Person, bool) {
+// firstOther describes the first of matches, unless there is none or person is among them.
+func (c contacts) firstOther(person dedup.Party, matches []dedup.Party) (string, bool) {
 	if len(matches) == 0 || slices.Contains(matches, person) {
-		return domain.Person{}, false
+		return "", false
 	}
-	return c.Person(matches[0]), true
+	other := c.Person(matches[0])
+	if other.Phone == "" || other.Phone == other.Name {
+		return other.Name, true
+	}
+	return other.Name + " (" + other.Phone + ")", true
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/service/importer/source"
@@ -20,7 +19,7 @@ type entry struct {
 	staged media.StagedFile
 }
 
-// each makes one pass over the entries that are not too old. They are numbered from 1.
+// each makes one pass over the entries that are not too old. They are numbered from 1. The last pass counts the others.
 func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number int64, e *entry) error) error {
 	const progressStep = 1024
 	done := 0
@@ -35,7 +34,11 @@ func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number 
 			}
 		}
 		done++
-		if imp.isTooOld(read.Time, stage) {
+		if read.Time.Before(imp.keep.KeptFrom) {
+			if stage == Storing {
+				imp.result.TooOld++
+				imp.newestTooOld = max(imp.newestTooOld, read.Time.Unix())
+			}
 			continue
 		}
 		e, err := imp.convert(ctx, read, stage)
@@ -73,8 +76,14 @@ func (imp *chatImport) convert(ctx context.Context, read source.Entry, stage Sta
 	if found {
 		e.File = &domain.File{SHA256: staged.SHA256}
 	}
-	if stage == Storing {
-		imp.result.Attachments.count(read.Attachment != "", found)
+	switch counts := &imp.result.Attachments; {
+	case stage != Storing:
+	case found:
+		counts.Stored++
+	case read.Attachment != "":
+		counts.Missing++
+	default:
+		counts.Omitted++
 	}
 	return e, nil
 }
@@ -93,16 +102,4 @@ func (imp *chatImport) stageAttachment(ctx context.Context, name string) error {
 	defer content.Close()
 	imp.attachments[name], err = imp.staging.Add(files.WithContext(ctx, content))
 	return err
-}
-
-// isTooOld reports whether an entry's time is before what the archive keeps. The last pass counts such entries.
-func (imp *chatImport) isTooOld(at time.Time, stage Stage) bool {
-	tooOld := at.Before(imp.keep.KeptFrom)
-	if tooOld && stage == Storing {
-		imp.result.TooOld++
-		if at.After(imp.newestTooOld) {
-			imp.newestTooOld = at
-		}
-	}
-	return tooOld
 }

@@ -52,7 +52,11 @@ func (imp *chatImport) identifySenders(r *archive.Reader, o *overlap, newest boo
 		return nil, err
 	}
 	names.hasOwner = names.indexOf(dedup.Owner) >= 0
-	imp.result.describeSenders(imp.file.Senders, names)
+	imp.result.Senders = make([]Sender, len(imp.file.Senders))
+	for i, sender := range imp.file.Senders {
+		isMe := names.sender(i).Person == dedup.Owner
+		imp.result.Senders[i] = Sender{Name: sender.Name, Messages: sender.Messages, IsMe: isMe, Matched: names.sender(i).Identified && !isMe}
+	}
 	return names, nil
 }
 
@@ -146,7 +150,7 @@ func (imp *chatImport) checkPeople(book contacts, names *nameMap, proven []dedup
 	isUnproven := !slices.ContainsFunc(proven, func(person dedup.Party) bool { return person != dedup.Nobody })
 	if imp.isIntoDirectChat() && isUnproven && names.indexOf(imp.destination.Party) < 0 && title != "" && names.named(title) < 0 {
 		if contact, found := book.savedOther(imp.destination.Party, title); found {
-			return refuse("the file is named as your chat with %s, and not with %q", describe(contact), imp.destination.Name).WithRemedy(CheckIntoOrRename)
+			return refuse("the file is named as your chat with %s, and not with %q", contact, imp.destination.Name).WithRemedy(CheckIntoOrRename)
 		}
 	}
 	return nil
@@ -156,7 +160,7 @@ func (imp *chatImport) checkSender(book contacts, label *archive.Label) error {
 	name, other := label.Name, imp.destination.Party
 	if label.Person == dedup.Owner {
 		if contact, found := book.savedOther(dedup.Owner, name); found {
-			return refuse("%q in the file is your contact %s, whose messages would become yours", name, describe(contact)).WithRemedy(ClaimOwnName, name+"=me")
+			return refuse("%q in the file is your contact %s, whose messages would become yours", name, contact).WithRemedy(ClaimOwnName, name+"=me")
 		}
 		return nil
 	}
@@ -169,7 +173,7 @@ func (imp *chatImport) checkSender(book contacts, label *archive.Label) error {
 	}
 	switch isOwnName := book.isCalled(other, name); {
 	case found:
-		return imp.errOtherPerson(name, describe(contact))
+		return imp.errOtherPerson(name, contact)
 	case isOwnName:
 	case phone.Digits(name) != "" && imp.destination.Phone != "":
 		return imp.errOtherPerson(name, "another number")
@@ -182,13 +186,6 @@ func (imp *chatImport) checkSender(book contacts, label *archive.Label) error {
 func (imp *chatImport) errOtherPerson(name, who string) error {
 	return refuse("%q in the file seems to be %s, whose messages would pass for those of %q", name, who, imp.destination.Name).
 		WithRemedy(ClaimFormerName, imp.destination.Name, name+"="+string(imp.destination.PersonID), name+"=me")
-}
-
-func describe(person domain.Person) string {
-	if person.Phone == "" || person.Phone == person.Name {
-		return person.Name
-	}
-	return person.Name + " (" + person.Phone + ")"
 }
 
 // checkKind refuses a group's file for a direct chat, and the reverse. It is for a file that shares no message with the chat.

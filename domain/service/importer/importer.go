@@ -11,11 +11,9 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
-	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
-	"wamcp/media"
 )
 
 // Archive is the writes that an import makes.
@@ -70,24 +68,12 @@ const (
 
 // Import adds what is new in a file to the archive, and returns a result for each chat. It needs no link and never connects.
 // With an error, the results are those of the chats imported before it.
-func (s *Service) Import(ctx context.Context, request Request) ([]Result, error) {
-	return s.importFrom(ctx, sourceOf(request.Path), request)
-}
-
-// importReceived imports a file that somebody sent. It tries only the chat export, since other sources are trusted as the owner's own.
-func (s *Service) importReceived(ctx context.Context, request Request) (Result, error) {
-	results, err := s.importFrom(ctx, chatfile.Source{}, request)
-	if err != nil {
-		return Result{}, err
-	}
-	return results[0], nil
-}
-
-func (s *Service) importFrom(ctx context.Context, from Source, request Request) (results []Result, err error) {
+func (s *Service) Import(ctx context.Context, request Request) (results []Result, err error) {
 	rules, err := s.Gate.Policy(ctx)
 	if err != nil {
 		return nil, err
 	}
+	from := sourceOf(request)
 	file, err := from.Open(ctx, request.Path, request.options(rules.Zone))
 	if err != nil {
 		return nil, err
@@ -99,7 +85,7 @@ func (s *Service) importFrom(ctx context.Context, from Source, request Request) 
 	}
 	keep := archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
 	for i, chat := range chats {
-		imp := &chatImport{Request: request, Service: s, rules: rules, keep: keep, source: from, index: i, attachments: map[string]media.StagedFile{}}
+		imp := &chatImport{Request: request, Service: s, rules: rules, keep: keep, source: from, index: i}
 		imp.setChat(chat)
 		if err := imp.run(ctx); err != nil {
 			return results, err

@@ -101,12 +101,16 @@ func (s *Received) work(ctx context.Context, received receivedFile, report func(
 	request.Progress = func(stage Stage, done, total int) {
 		report(jobs.Progress{Stage: strings.ToLower(string(stage)), Messages: done, Total: total})
 	}
-	result, err := s.importer.importReceived(ctx, request)
+	results, err := s.importer.Import(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	result := results[0]
 	if n := len(result.Senders); n > maxSendersShown {
 		result.Senders = result.Senders[:maxSendersShown]
 		result.warn("senders lists the first %d of %d.", maxSendersShown, n).Suggest(ListMembers)
 	}
-	return result, err
+	return result, nil
 }
 
 // authorize refuses a finished import whose chat may not be read, since read_allow may have been set meanwhile.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/dedup"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 )
@@ -51,17 +50,6 @@ type Attachments struct {
 	Omitted int `json:"omitted"`
 }
 
-func (a *Attachments) count(named, found bool) {
-	switch {
-	case found:
-		a.Stored++
-	case named:
-		a.Missing++
-	default:
-		a.Omitted++
-	}
-}
-
 // Sender is a name that wrote in the file.
 type Sender struct {
 	Name     string `json:"name"`
@@ -81,15 +69,6 @@ func (r *Result) warn(format string, args ...any) *Note {
 	}
 	r.Warnings[i].Advice = domain.Advice{Hint: hint}
 	return &r.Warnings[i]
-}
-
-func (r *Result) describeSenders(senders []source.Sender, names *nameMap) {
-	r.Senders = []Sender{}
-	for i, sender := range senders {
-		label := names.sender(i)
-		isMe := label.Person == dedup.Owner
-		r.Senders = append(r.Senders, Sender{Name: sender.Name, Messages: sender.Messages, IsMe: isMe, Matched: label.Identified && !isMe})
-	}
 }
 
 // report completes the result.

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -76,7 +75,7 @@ func sample(r *archive.Reader, chat archive.Destination, span archive.Span) []de
 	for hour := int64(-hours); hour <= hours; hour++ {
 		fingerprints = append(fingerprints, r.Sample(chat.Party, span.Start+hour*3600, run/2)...)
 	}
-	slices.SortFunc(fingerprints, func(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) })
+	slices.SortFunc(fingerprints, byPosition)
 	return slices.DeleteFunc(slices.Compact(fingerprints), func(fp dedup.Fingerprint) bool { return fp.Edited || fp.Deleted })
 }
 

@@ -21,6 +21,10 @@ var sources = []Source{
 	chatfile.Source{},
 }
 
-func sourceOf(path string) Source {
-	return sources[slices.IndexFunc(sources, func(s Source) bool { return s.Recognises(path) })]
+// sourceOf reads a file that somebody sent only as a chat export, since other sources are trusted as the owner's own.
+func sourceOf(request Request) Source {
+	if request.from != "" {
+		return chatfile.Source{}
+	}
+	return sources[slices.IndexFunc(sources, func(s Source) bool { return s.Recognises(request.Path) })]
 }

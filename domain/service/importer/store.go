@@ -3,7 +3,10 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"wamcp/domain/store/archive"
 )
@@ -11,7 +14,7 @@ import (
 // store writes the file's entries as the overlap decided, and then its span.
 func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *overlap) error {
 	batch := &batcher{Import: imp.Archive.Import(plan), result: &imp.result, limit: firstBatch}
-	defer batch.wait() //nolint:errcheck // only another failure leaves a batch to wait for
+	defer batch.storing.Wait() //nolint:errcheck // only another failure leaves a batch to wait for
 
 	imp.result.Attachments, imp.result.TooOld = Attachments{}, 0 // an earlier pass may have counted some
 	var decided decision
@@ -38,11 +41,11 @@ func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *ov
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(batch.flush(ctx), batch.wait()); err != nil {
+	if err := cmp.Or(batch.flush(ctx), batch.storing.Wait()); err != nil {
 		return err
 	}
 	if imp.result.TooOld > 0 {
-		if err := batch.LeaveOut(ctx, imp.newestTooOld); err != nil {
+		if err := batch.LeaveOut(ctx, time.Unix(imp.newestTooOld, 0)); err != nil {
 			return err
 		}
 	}
@@ -71,4 +74,70 @@ func (imp *chatImport) coveredSpan() archive.Span {
 	span := imp.spanOf(imp.file.From, imp.file.Through)
 	span.Stop = max(span.Start, min(span.Stop, imp.Now().Unix()+1))
 	return span
+}
+
+// A batch is one transaction. Its size follows the time that the last one held the write lock,
+// which depends on the disk, and on how scattered its messages are.
+const (
+	batchTime                   = 400 * time.Millisecond
+	smallestBatch, largestBatch = 500, 20_000
+	firstBatch                  = 4000
+	batchBytes                  = 2 << 20
+	// updateCost is how many new entries take as long as bringing a stored one up to date.
+	updateCost = 10
+)
+
+// batcher gathers entries into transactions, and stores each while the next is gathered.
+type batcher struct {
+	*archive.Import
+	entries      []archive.Imported
+	fresh, bytes int
+	limit        int
+
+	// storing runs the batch before these entries. The fields below are its own until it has been waited for.
+	storing   errgroup.Group
+	spare     []archive.Imported
+	nextLimit int
+	result    *Result // only its Imported and Updated
+}
+
+func (b *batcher) size() int { return b.fresh + (len(b.entries)-b.fresh)*updateCost }
+
+func (b *batcher) add(ctx context.Context, e *archive.Imported) error {
+	b.entries = append(b.entries, *e)
+	b.bytes += len(e.Text)
+	if e.Copy == 0 {
+		b.fresh++
+	}
+	if b.size() < b.limit && b.bytes < batchBytes {
+		return nil
+	}
+	return b.flush(ctx)
+}
+
+// flush starts to store the entries, once the batch before them is stored.
+func (b *batcher) flush(ctx context.Context) error {
+	if err := b.storing.Wait(); err != nil {
+		return err
+	}
+	fresh, size := b.fresh, b.size()
+	b.entries, b.spare = b.spare[:0], b.entries
+	b.fresh, b.bytes = 0, 0
+	b.limit = cmp.Or(b.nextLimit, b.limit)
+	b.storing.Go(func() (err error) {
+		defer func() { // the job runner cannot recover a panic in this goroutine
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("the import crashed: %v", failure)
+			}
+		}()
+		updated, err := b.Add(ctx, b.spare)
+		if err != nil {
+			return err
+		}
+		b.nextLimit = min(max(int(float64(size)*batchTime.Seconds()/(b.LockTime()+time.Millisecond).Seconds()), smallestBatch), largestBatch)
+		b.result.Imported += fresh
+		b.result.Updated += updated
+		return nil
+	})
+	return nil
 }

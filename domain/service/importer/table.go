@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"encoding/binary"
-	"slices"
 
 	"wamcp/domain/dedup"
 )
@@ -62,9 +61,7 @@ func (t *table) read() (next func(value any) bool) {
 	}
 }
 
-func (t *table) addFingerprint(fingerprint *dedup.Fingerprint) {
-	t.add(fingerprint.Minute(), fingerprint.Hash, fingerprint.Position, fingerprint)
-}
+func (t *table) addFingerprint(fp *dedup.Fingerprint) { t.add(fp.Minute(), fp.Hash, fp.Position, fp) }
 
 // cursor reads a table of fingerprints, one ahead.
 type cursor struct {
@@ -96,6 +93,4 @@ func compareCursors(a, b *cursor) int {
 	return cmp.Or(cmp.Compare(a.fingerprint.Minute(), b.fingerprint.Minute()), cmp.Compare(a.fingerprint.Hash, b.fingerprint.Hash))
 }
 
-func sortByPosition(fingerprints []dedup.Fingerprint) {
-	slices.SortFunc(fingerprints, func(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) })
-}
+func byPosition(a, b dedup.Fingerprint) int { return cmp.Compare(a.Position, b.Position) }

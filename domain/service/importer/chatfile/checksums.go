@@ -5,8 +5,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-
-	"wamcp/domain"
 )
 
 const blockBytes = 64 << 10
@@ -54,6 +52,5 @@ func (r *blockReader) Read(p []byte) (int, error) {
 }
 
 func errChanged() error {
-	return domain.Errorf(domain.InvalidRequest, "the file changed while it was being read").
-		WithHint("Wait until it is fully saved or downloaded, then import it again.")
+	return refuse("the file changed while it was being read").WithHint("Wait until it is fully saved or downloaded, then import it again.")
 }

@@ -76,9 +76,13 @@ func digitValue(r rune) (int, bool) {
 	return 0, false
 }
 
-// word consumes w if it comes next.
-func (c *cursor) word(w string) bool {
-	rest, ok := strings.CutPrefix(string(*c), w)
-	*c = cursor(rest)
-	return ok
+// word consumes the first of words that comes next, if any.
+func (c *cursor) word(words ...string) bool {
+	for _, w := range words {
+		if rest, ok := strings.CutPrefix(string(*c), w); ok {
+			*c = cursor(rest)
+			return true
+		}
+	}
+	return false
 }

@@ -90,12 +90,10 @@ func (d *dateEvidence) trials() [3]*orderTrial { return [3]*orderTrial{&d.dmy, &
 func (d *dateEvidence) add(s timestamp, entry *parsedEntry) error {
 	d.orderMatters = d.orderMatters || s.date[0] != s.date[1]
 	d.longYear = d.longYear || s.yearFirst
-	fits := false
 	for _, r := range d.trials() {
 		r.add(s, entry)
-		fits = fits || r.brokenAt == 0
 	}
-	if fits {
+	if d.dmy.brokenAt == 0 || d.mdy.brokenAt == 0 || d.ymd.brokenAt == 0 {
 		return nil
 	}
 	return d.contradiction()
@@ -107,10 +105,9 @@ func (d *dateEvidence) contradiction() error {
 		first, last = d.ymd.brokenAt, d.ymd.brokenAt
 	}
 	if first == last {
-		return domain.Errorf(domain.InvalidRequest, "line %d has a date or time that does not exist", last).WithHint(pastedHint)
+		return refuse("line %d has a date or time that does not exist", last).WithHint(pastedHint)
 	}
-	return domain.Errorf(domain.InvalidRequest, "line %d has a date or time that does not exist in the date order that line %d shows", last, first).
-		WithHint(pastedHint)
+	return refuse("line %d has a date or time that does not exist in the date order that line %d shows", last, first).WithHint(pastedHint)
 }
 
 // choose returns the order and the reason for it. portuguesePhone is the evidence of last resort.
@@ -120,8 +117,7 @@ func (d *dateEvidence) choose(given source.DateOrder, portuguesePhone bool) (*or
 			continue
 		}
 		if r.brokenAt != 0 {
-			return nil, "", domain.Errorf(domain.InvalidRequest, "the date on line %d does not exist in the order %s", r.brokenAt, given).
-				WithRemedy(ChangeDateOrder)
+			return nil, "", refuse("the date on line %d does not exist in the order %s", r.brokenAt, given).WithRemedy(ChangeDateOrder)
 		}
 		return r, "it was given", nil
 	}
@@ -167,6 +163,6 @@ func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool) (*orderTrial, stri
 		return &d.dmy, "the file comes from a phone set to Portuguese", nil
 	}
 	const day = "2 January 2006"
-	return nil, "", domain.Errorf(domain.InvalidRequest, "nothing in the file says whether the day or the month comes first: it starts on %s or on %s",
+	return nil, "", refuse("nothing in the file says whether the day or the month comes first: it starts on %s or on %s",
 		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day)).WithRemedy(GiveDateOrder)
 }

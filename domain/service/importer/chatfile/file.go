@@ -14,7 +14,6 @@ import (
 	"iter"
 	"time"
 
-	"wamcp/domain"
 	"wamcp/domain/service/importer/source"
 )
 
@@ -24,15 +23,10 @@ type Source struct{}
 // Recognises accepts every path: an export may have any name, and Open says why something else is not one.
 func (Source) Recognises(string) bool { return true }
 
-// Open is [Open].
-func (Source) Open(ctx context.Context, path string, opts source.Options) (source.File, error) {
-	return Open(ctx, path, opts)
-}
-
 // File is an open export, and its one chat. Its methods are safe for concurrent use.
 type File struct {
 	source.Summary
-	storage    storage
+	storage    *storage
 	zone       *time.Location
 	groupLabel string
 	checksums  checksums
@@ -40,11 +34,11 @@ type File struct {
 
 // Open checks and summarises the export at path: a text file or a zip, whatever its name, or an unzipped folder.
 // A refusal is a domain.Error with the code InvalidRequest or TooLarge. The caller closes the File.
-func Open(ctx context.Context, path string, opts source.Options) (*File, error) {
+func (Source) Open(ctx context.Context, path string, opts source.Options) (source.File, error) {
 	switch opts.DateOrder {
 	case "", source.DayFirst, source.MonthFirst, source.YearFirst:
 	default:
-		return nil, domain.Errorf(domain.InvalidRequest, "%q is not a date order", opts.DateOrder).WithRemedy(GiveDateOrder)
+		return nil, refuse("%q is not a date order", opts.DateOrder).WithRemedy(GiveDateOrder)
 	}
 	store, err := openStorage(ctx, path, opts)
 	if err != nil {
@@ -53,7 +47,10 @@ func Open(ctx context.Context, path string, opts source.Options) (*File, error) 
 	f := &File{storage: store, zone: cmp.Or(opts.Zone, time.Local)}
 	if err := f.summarise(ctx, opts.DateOrder); err != nil {
 		defer store.Close()
-		return nil, store.explain(ctx, err)
+		if store.isZip {
+			err = cmp.Or(store.findZipDamage(ctx), err)
+		}
+		return nil, err
 	}
 	return f, nil
 }

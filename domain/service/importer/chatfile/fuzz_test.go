@@ -21,13 +21,14 @@ func FuzzOpen(f *testing.F) {
 	f.Add(lines(ios+"I: a.pdf • 2 pages "+lrm+"document omitted", ios+"I: location: https://maps.google.com/?q=1,2"))
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := chatfile.Open(t.Context(), save(t, dir, "a.txt", content), utc)
+		opened, err := chatfile.Source{}.Open(t.Context(), save(t, dir, "a.txt", content), utc)
 		if err != nil {
 			if e := domain.AsError(err); e.Code == domain.Internal || e.Hint == "" {
 				t.Fatalf("unexplained failure: %v", err)
 			}
 			return
 		}
+		file := opened.(*chatfile.File)
 		defer file.Close()
 		all := entries(t, file)
 		written, surveyed := map[string]int{}, map[string]int{}

@@ -67,7 +67,7 @@ func (ts *timestamp) readDate(c *cursor) bool {
 	if !c.spaces() && !ts.comma {
 		return false
 	}
-	if c.word("klo") || c.word("às") {
+	if c.word("klo", "às") {
 		c.spaces()
 	}
 	return true
@@ -130,19 +130,9 @@ const (
 	afterNoon
 )
 
-var halvesOfDay = []struct {
-	word string
-	half halfOfDay
-}{
-	{"meia-noite", beforeNoon}, {"da madrugada", beforeNoon}, {"da manhã", beforeNoon},
-	{"meio-dia", afterNoon}, {"da tarde", afterNoon}, {"da noite", afterNoon},
-	{"vorm.", beforeNoon}, {"nachm.", afterNoon},
-	{"ÖÖ", beforeNoon}, {"ÖS", afterNoon},
-	{"ص", beforeNoon}, {"م", afterNoon},
-	{"午前", beforeNoon}, {"午後", afterNoon},
-	{"오전", beforeNoon}, {"오후", afterNoon},
-	{"凌晨", beforeNoon}, {"清晨", beforeNoon}, {"早上", beforeNoon}, {"上午", beforeNoon},
-	{"中午", afterNoon}, {"下午", afterNoon}, {"傍晚", afterNoon}, {"晚上", afterNoon},
+var halvesOfDay = [...][]string{
+	beforeNoon: {"meia-noite", "da madrugada", "da manhã", "vorm.", "ÖÖ", "ص", "午前", "오전", "凌晨", "清晨", "早上", "上午"},
+	afterNoon:  {"meio-dia", "da tarde", "da noite", "nachm.", "ÖS", "م", "午後", "오후", "中午", "下午", "傍晚", "晚上"},
 }
 
 // readHalfOfDay consumes the marker of a 12-hour clock, and the spaces before it, if one comes next.
@@ -163,9 +153,9 @@ func readHalfOfDay(c *cursor) halfOfDay {
 func readHalfWord(c *cursor) halfOfDay {
 	letter := c.take("AaPp")
 	if letter == 0 {
-		for _, known := range halvesOfDay {
-			if c.word(known.word) {
-				return known.half
+		for half, words := range halvesOfDay {
+			if c.word(words...) {
+				return halfOfDay(half)
 			}
 		}
 		return noHalf

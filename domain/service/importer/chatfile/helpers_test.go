@@ -85,10 +85,10 @@ func addToZip(t testing.TB, w *zip.Writer, header *zip.FileHeader, content strin
 
 func open(t testing.TB, path string, opts source.Options) *chatfile.File {
 	t.Helper()
-	f, err := chatfile.Open(t.Context(), path, opts)
+	f, err := chatfile.Source{}.Open(t.Context(), path, opts)
 	must(t, err)
 	t.Cleanup(func() { f.Close() })
-	return f
+	return f.(*chatfile.File)
 }
 
 func openText(t testing.TB, content string) *chatfile.File {
@@ -141,10 +141,10 @@ func attachment(t testing.TB, f *chatfile.File, name string) string {
 // refused checks that Open fails with the code, a hint and a message that holds the words.
 func refused(t testing.TB, path string, opts source.Options, code domain.Code, words string) {
 	t.Helper()
-	f, err := chatfile.Open(t.Context(), path, opts)
+	f, err := chatfile.Source{}.Open(t.Context(), path, opts)
 	if err == nil {
 		f.Close()
-		t.Fatalf("opened as %+v, want a refusal with %q", f.Summary, words)
+		t.Fatalf("opened as %+v, want a refusal with %q", f.Chats()[0].Describe(), words)
 	}
 	if e := domain.AsError(err); e.Code != code || e.Hint == "" && len(e.Remedies) == 0 || !strings.Contains(e.Message, words) {
 		t.Errorf("got %s %q (hint %q), want %s with %q", e.Code, e.Message, e.Hint, code, words)

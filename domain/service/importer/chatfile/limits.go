@@ -28,6 +28,10 @@ const (
 	smallerHint = "Export the chat without media, or split its text into smaller files and import each."
 )
 
+func refuse(format string, args ...any) *domain.Error {
+	return domain.Errorf(domain.InvalidRequest, format, args...)
+}
+
 func errTextTooLarge() error {
 	return domain.Errorf(domain.TooLarge, "the chat's text is larger than the limit of %d GiB", MaxTextBytes>>30).WithHint(smallerHint)
 }

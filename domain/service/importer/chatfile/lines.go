@@ -75,7 +75,7 @@ func (l *lineReader) checkEncoding() error {
 			return nil
 		}
 	}
-	return domain.Errorf(domain.InvalidRequest, "line %d is not UTF-8 text", l.number).
+	return refuse("line %d is not UTF-8 text", l.number).
 		WithHint("Import the file as the phone wrote it, or open it in a text editor and save it with the encoding UTF-8.")
 }
 

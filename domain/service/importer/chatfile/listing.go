@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"wamcp/domain"
 	"wamcp/domain/store/files"
 )
 
@@ -50,34 +49,31 @@ func (c listing) findChat(ctx context.Context, open func(string) (io.ReadCloser,
 		case err != nil:
 			return "", err
 		case ok && chat != "":
-			return "", domain.Errorf(domain.InvalidRequest, "the %s holds more than one chat", c.kind).
+			return "", refuse("the %s holds more than one chat", c.kind).
 				WithHint("Import one chat at a time: give the path of its .txt file, unzipped.")
 		case ok:
 			chat = name
 		}
 	}
 	if chat == "" {
-		return "", domain.Errorf(domain.InvalidRequest, "the %s holds no chat: there is no .txt file of messages in it", c.kind).
-			WithHint(exportHint)
+		return "", refuse("the %s holds no chat: there is no .txt file of messages in it", c.kind).WithHint(exportHint)
 	}
 	return chat, nil
 }
 
+// likeliestTexts returns the text files of the best rank that there is.
 func (c listing) likeliestTexts() []string {
 	var byRank [otherName + 1][]string
+	best := otherName
 	for _, name := range c.files {
 		// A Mac stores each file's attributes under the same name with "._" before it.
 		if base := path.Base(name); strings.EqualFold(path.Ext(base), ".txt") && !strings.HasPrefix(base, "._") {
 			rank := c.rank(base)
 			byRank[rank] = append(byRank[rank], name)
+			best = min(best, rank)
 		}
 	}
-	for _, names := range byRank {
-		if len(names) > 0 {
-			return names
-		}
-	}
-	return nil
+	return byRank[best]
 }
 
 func (c listing) rank(base string) int {
@@ -123,8 +119,8 @@ func nameInTitle(title string) string {
 	}
 	title = stem(title)
 	for _, prefix := range titlePrefixes {
-		if name, ok := cutPrefixFold(title, prefix); ok {
-			return name
+		if len(title) >= len(prefix) && strings.EqualFold(title[:len(prefix)], prefix) {
+			return title[len(prefix):]
 		}
 	}
 	return ""
@@ -133,7 +129,9 @@ func nameInTitle(title string) string {
 // stem drops the extension, and the " (1)" that a second download gets.
 func stem(title string) string {
 	for _, extension := range []string{".zip", ".txt"} {
-		title, _ = cutSuffixFold(title, extension)
+		if start := len(title) - len(extension); start >= 0 && strings.EqualFold(title[start:], extension) {
+			title = title[:start]
+		}
 	}
 	if original, number, ok := cutParenthesis(title); ok && len(number) == 1 && isDigits(number) {
 		title = original

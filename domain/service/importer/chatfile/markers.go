@@ -1,6 +1,7 @@
 package chatfile
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -11,9 +12,9 @@ import (
 // maxMarkerBytes is longer than any marker.
 const maxMarkerBytes = 64
 
-// marker is wording that an export puts in the place of something that is not text.
+// marker is the wordings, all with one meaning, that an export puts in the place of something that is not text.
 type marker struct {
-	words string
+	words []string
 	// portuguese marks words that no other language shares.
 	portuguese bool
 	kind       domain.MessageType
@@ -22,88 +23,58 @@ type marker struct {
 }
 
 var editedMarkers = []marker{
-	{words: "Mensagem editada", portuguese: true},
-	{words: "Esta mensagem foi editada", portuguese: true},
-	{words: "This message was edited"},
-	{words: "Se editó este mensaje"},
+	{portuguese: true, words: []string{"Mensagem editada", "Esta mensagem foi editada"}},
+	{words: []string{"This message was edited", "Se editó este mensaje"}},
 }
 
 var deletedMarkers = []marker{
-	{words: "Mensagem apagada", portuguese: true},
-	{words: "Esta mensagem foi apagada", portuguese: true},
-	{words: "Essa mensagem foi apagada", portuguese: true},
-	{words: "Você apagou esta mensagem", portuguese: true, byOwner: true},
-	{words: "Você apagou essa mensagem", portuguese: true, byOwner: true},
-	{words: "This message was deleted"},
-	{words: "You deleted this message", byOwner: true},
-	{words: "Se eliminó este mensaje"},
-	{words: "Este mensaje fue eliminado"},
-	{words: "Eliminaste este mensaje", byOwner: true},
+	{portuguese: true, words: []string{"Mensagem apagada", "Esta mensagem foi apagada", "Essa mensagem foi apagada"}},
+	{portuguese: true, byOwner: true, words: []string{"Você apagou esta mensagem", "Você apagou essa mensagem"}},
+	{words: []string{"This message was deleted", "Se eliminó este mensaje", "Este mensaje fue eliminado"}},
+	{byOwner: true, words: []string{"You deleted this message", "Eliminaste este mensaje"}},
 }
 
 // attachedNotes go in parentheses, on Android.
 var attachedNotes = []marker{
-	{words: "arquivo anexado", portuguese: true},
-	{words: "ficheiro anexado", portuguese: true},
-	{words: "file attached"},
-	{words: "archivo adjunto"},
+	{portuguese: true, words: []string{"arquivo anexado", "ficheiro anexado"}},
+	{words: []string{"file attached", "archivo adjunto"}},
 }
 
 // attachedTags go in angle brackets, on iOS.
 var attachedTags = []marker{
-	{words: "anexado", portuguese: true},
-	{words: "anexo", portuguese: true},
-	{words: "attached"},
-	{words: "adjunto"},
+	{portuguese: true, words: []string{"anexado", "anexo"}},
+	{words: []string{"attached", "adjunto"}},
 }
 
 var omittedMarkers = []marker{
-	{words: "Mídia oculta", kind: domain.UnsupportedMessage, portuguese: true},
-	{words: "Mídia omitida", kind: domain.UnsupportedMessage, portuguese: true},
-	{words: "Nota de vídeo omitida", kind: domain.VideoMessage},
-	{words: "Arquivo de mídia oculto", kind: domain.UnsupportedMessage, portuguese: true},
-	{words: "imagem ocultada", kind: domain.ImageMessage, portuguese: true},
-	{words: "imagem omitida", kind: domain.ImageMessage, portuguese: true},
-	{words: "áudio ocultado", kind: domain.AudioMessage, portuguese: true},
-	{words: "áudio omitido", kind: domain.AudioMessage, portuguese: true},
-	{words: "mensagem de voz omitida", kind: domain.AudioMessage, voice: true, portuguese: true},
-	{words: "vídeo ocultado", kind: domain.VideoMessage, portuguese: true},
-	{words: "vídeo omitido", kind: domain.VideoMessage},
-	{words: "figurinha omitida", kind: domain.StickerMessage, portuguese: true},
-	{words: "GIF omitido", kind: domain.VideoMessage},
-	{words: "documento omitido", kind: domain.DocumentMessage},
-	{words: "Cartão do contato omitido", kind: domain.ContactMessage, portuguese: true},
-
-	{words: "Media omitted", kind: domain.UnsupportedMessage},
-	{words: "image omitted", kind: domain.ImageMessage},
-	{words: "audio omitted", kind: domain.AudioMessage},
-	{words: "voice message omitted", kind: domain.AudioMessage, voice: true},
-	{words: "video omitted", kind: domain.VideoMessage},
-	{words: "video note omitted", kind: domain.VideoMessage},
-	{words: "video message omitted", kind: domain.VideoMessage},
-	{words: "sticker omitted", kind: domain.StickerMessage},
-	{words: "GIF omitted", kind: domain.VideoMessage},
-	{words: "document omitted", kind: domain.DocumentMessage},
-	{words: "Contact card omitted", kind: domain.ContactMessage},
-
-	{words: "Multimedia omitido", kind: domain.UnsupportedMessage},
-	{words: "imagen omitida", kind: domain.ImageMessage},
-	{words: "audio omitido", kind: domain.AudioMessage},
-	{words: "video omitido", kind: domain.VideoMessage},
-	{words: "sticker omitido", kind: domain.StickerMessage},
-	{words: "GIF omitida", kind: domain.VideoMessage},
-	{words: "Tarjeta de contacto omitida", kind: domain.ContactMessage},
+	{kind: domain.UnsupportedMessage, portuguese: true, words: []string{"Mídia oculta", "Mídia omitida", "Arquivo de mídia oculto"}},
+	{kind: domain.VideoMessage, words: []string{
+		"Nota de vídeo omitida", "vídeo omitido", "GIF omitido", "video omitted", "video note omitted",
+		"video message omitted", "GIF omitted", "video omitido", "GIF omitida",
+	}},
+	{kind: domain.ImageMessage, portuguese: true, words: []string{"imagem ocultada", "imagem omitida"}},
+	{kind: domain.AudioMessage, portuguese: true, words: []string{"áudio ocultado", "áudio omitido"}},
+	{kind: domain.AudioMessage, voice: true, portuguese: true, words: []string{"mensagem de voz omitida"}},
+	{kind: domain.VideoMessage, portuguese: true, words: []string{"vídeo ocultado"}},
+	{kind: domain.StickerMessage, portuguese: true, words: []string{"figurinha omitida"}},
+	{kind: domain.DocumentMessage, words: []string{"documento omitido", "document omitted"}},
+	{kind: domain.ContactMessage, portuguese: true, words: []string{"Cartão do contato omitido"}},
+	{kind: domain.UnsupportedMessage, words: []string{"Media omitted", "Multimedia omitido"}},
+	{kind: domain.ImageMessage, words: []string{"image omitted", "imagen omitida"}},
+	{kind: domain.AudioMessage, words: []string{"audio omitted", "audio omitido"}},
+	{kind: domain.AudioMessage, voice: true, words: []string{"voice message omitted"}},
+	{kind: domain.StickerMessage, words: []string{"sticker omitted", "sticker omitido"}},
+	{kind: domain.ContactMessage, words: []string{"Contact card omitted", "Tarjeta de contacto omitida"}},
 }
 
 var (
-	pollMarkers     = []marker{{words: "ENQUETE:", portuguese: true}, {words: "POLL:"}, {words: "ENCUESTA:"}}
-	optionMarkers   = []marker{{words: "OPÇÃO"}, {words: "OPTION"}, {words: "OPCIÓN"}}
-	locationMarkers = []marker{{words: "localização", portuguese: true}, {words: "location"}, {words: "ubicación"}}
+	pollMarkers     = []marker{{portuguese: true, words: []string{"ENQUETE:"}}, {words: []string{"POLL:", "ENCUESTA:"}}}
+	optionMarkers   = []marker{{words: []string{"OPÇÃO", "OPTION", "OPCIÓN"}}}
+	locationMarkers = []marker{{portuguese: true, words: []string{"localização"}}, {words: []string{"location", "ubicación"}}}
 
 	liveLocationMarkers = []marker{
-		{words: "localização em tempo real compartilhada", portuguese: true},
-		{words: "live location shared"},
-		{words: "ubicación en tiempo real compartida"},
+		{portuguese: true, words: []string{"localização em tempo real compartilhada"}},
+		{words: []string{"live location shared", "ubicación en tiempo real compartida"}},
 	}
 )
 
@@ -115,11 +86,16 @@ func findMarker(markers []marker, text string) (marker, bool) {
 	}
 	text = composed(text)
 	for i := range markers {
-		if words := markers[i].words; len(words) == len(text) && strings.EqualFold(words, text) {
+		if hasWording(markers[i].words, text) {
 			return markers[i], true
 		}
 	}
 	return marker{}, false
+}
+
+// hasWording ignores case. It compares lengths first, which rules out nearly every message.
+func hasWording(wordings []string, text string) bool {
+	return slices.ContainsFunc(wordings, func(w string) bool { return len(w) == len(text) && strings.EqualFold(w, text) })
 }
 
 // composed returns the NFC form of a text that has a combining accent. All those of markers start with the same byte.

@@ -56,7 +56,7 @@ func (p *entryParser) parse(r record) parsedEntry {
 
 // isNotice decides whether a labelled entry, parsed as the notice n, really is one.
 func (p *entryParser) isNotice(n parsedEntry, l *label, first, marked bool) bool {
-	known := n.notice.words != ""
+	known := n.notice.words != nil
 	switch {
 	case n.notice.encryption, first && marked && !known && len(n.Text) >= minOpeningBytes && !strings.ContainsAny(n.Text, "<\n"):
 		if p.chatLabel == nil {

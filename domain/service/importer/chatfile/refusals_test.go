@@ -107,7 +107,7 @@ func TestOpenStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, content := range []string{chat, uncompressed(t)} {
-		if _, err := chatfile.Open(ctx, saveText(t, content), utc); !errors.Is(err, context.Canceled) {
+		if _, err := (chatfile.Source{}).Open(ctx, saveText(t, content), utc); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v, want context.Canceled", err)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"wamcp/domain"
 )
@@ -39,9 +41,7 @@ type scanner struct {
 	body  []byte
 }
 
-func newScanner(r io.Reader) *scanner {
-	return &scanner{lines: newLineReader(r), labels: labels{}}
-}
+func newScanner(r io.Reader) *scanner { return &scanner{lines: newLineReader(r), labels: labels{}} }
 
 // next advances to the next record. Once it returns false, err says why.
 func (s *scanner) next() bool {
@@ -54,8 +54,7 @@ func (s *scanner) next() bool {
 	s.record, s.ahead = s.ahead, record{}
 	s.record.label, s.record.body = s.labels.cut(s.record.body)
 	if len(s.labels) > MaxSenders {
-		s.err = domain.Errorf(domain.TooLarge, "line %d passes the limit of %d different senders", s.record.line, MaxSenders).
-			WithHint(exportHint)
+		s.err = domain.Errorf(domain.TooLarge, "line %d passes the limit of %d different senders", s.record.line, MaxSenders).WithHint(exportHint)
 		return false
 	}
 	s.err = s.readContinuation()
@@ -81,7 +80,7 @@ func (s *scanner) findFirstHeader() bool {
 	switch {
 	case s.err != nil:
 	case s.skippedLines == 0 && s.lines.number < maxPreambleLines:
-		s.err = domain.Errorf(domain.InvalidRequest, "the file is empty").WithHint(exportHint)
+		s.err = refuse("the file is empty").WithHint(exportHint)
 	case badEncoding != nil:
 		s.err = errNotExport("it is not UTF-8 text")
 	default:
@@ -91,7 +90,7 @@ func (s *scanner) findFirstHeader() bool {
 }
 
 func errNotExport(reason string) error {
-	return domain.Errorf(domain.InvalidRequest, "the file is not a WhatsApp chat export: %s", reason).
+	return refuse("the file is not a WhatsApp chat export: %s", reason).
 		WithHint(exportHint + " If you edit it, save it as plain text in UTF-8.")
 }
 
@@ -133,5 +132,70 @@ func (s *scanner) startsEntry(next timestamp, rest string) bool {
 		return true
 	}
 	s.quotedEntries++
+	return false
+}
+
+// maxLabelLength is the most characters in a group's name. More before a colon is a sentence.
+const maxLabelLength = 100
+
+// label is a name that entries start with: a sender or, on a notice from iOS, whom it concerns.
+type label struct {
+	name string
+	// typed is set once the name has labelled words that WhatsApp did not mark as its own.
+	typed bool
+}
+
+// labels holds the names seen so far.
+type labels map[string]*label
+
+// cut splits the rest of a header's line into label and body. A notice may have no label.
+func (l labels) cut(rest string) (*label, string) {
+	before, body, ok := cutLabel(rest)
+	if !ok {
+		return nil, rest
+	}
+	if known := l[before]; known != nil {
+		return known, body
+	}
+	// A name can be all invisible, and its messages are still not notices.
+	name := cmp.Or(cleanName(before), "?")
+	known := l[name]
+	if known == nil {
+		if startsNotice(name, body) {
+			return nil, rest
+		}
+		known = &label{name: strings.Clone(name)}
+		l[known.name] = known
+	}
+	return known, body
+}
+
+func cutLabel(rest string) (name, body string, ok bool) {
+	if name, body, ok = strings.Cut(rest, ": "); ok {
+		return name, body, true
+	}
+	// "Ana:" with nothing after it, or "Ana:oi", but neither "10:30" nor "https://".
+	name, body, ok = strings.Cut(rest, ":")
+	inTime := name != "" && body != "" && isDigits(name[len(name)-1:]) && isDigits(body[:1])
+	return name, body, ok && !inTime && !strings.HasPrefix(body, "//")
+}
+
+// startsNotice reports whether the words before a colon are the start of a notice and not a name.
+func startsNotice(before, after string) bool {
+	if utf8.RuneCountInString(before) > maxLabelLength || colonIsQuoted(before, after) {
+		return true
+	}
+	notice, ok := findNotice(before)
+	return ok && !notice.ambiguous
+}
+
+// colonIsQuoted finds, in any language, a colon that belongs to a quoted group name.
+func colonIsQuoted(before, after string) bool {
+	for _, quote := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"„", "“"}, {"«", "»"}} {
+		start := strings.LastIndex(before, " "+quote[0])
+		if start >= 0 && !strings.Contains(before[start+1+len(quote[0]):], quote[1]) && strings.Contains(after, quote[1]) {
+			return true
+		}
+	}
 	return false
 }

@@ -9,26 +9,26 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
-	"wamcp/domain"
+	"golang.org/x/text/unicode/norm"
+
 	"wamcp/domain/service/importer/source"
 )
 
 // storage is where the text and the attachments of an export are kept.
-type storage interface {
-	io.Closer
-	openText() (io.ReadCloser, error)
-	// openAttachment takes a name that has passed isPlainName.
-	openAttachment(name string) (io.ReadCloser, error)
+type storage struct {
+	*os.File // the text, or the zip
+	size     int64
+	isZip    bool
 	// chatName is the chat's name as far as the names of files tell it.
-	chatName() string
-	// fileHash is the SHA-256 of the file, given that of the text.
-	fileHash(ctx context.Context, textHash []byte) ([]byte, error)
-	// explain returns the cause of a fault in the text: the fault itself, or damage to what holds it.
-	explain(ctx context.Context, fault error) error
+	chatName string
+	openText func() (io.ReadCloser, error)
+	// openAttachment takes a name that has passed isPlainName.
+	openAttachment func(name string) (io.ReadCloser, error)
 }
 
-func openStorage(ctx context.Context, path string, opts source.Options) (storage, error) {
+func openStorage(ctx context.Context, path string, opts source.Options) (*storage, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func openStorage(ctx context.Context, path string, opts source.Options) (storage
 	case info.IsDir():
 		return openFolder(ctx, path)
 	case !info.Mode().IsRegular():
-		return nil, domain.Errorf(domain.InvalidRequest, "%s is not a regular file", path).
+		return nil, refuse("%s is not a regular file", path).
 			WithHint("An export is read twice, so it cannot come from a pipe. Save it to a file first.")
 	}
 	file, err := os.Open(path)
@@ -52,12 +52,11 @@ func openStorage(ctx context.Context, path string, opts source.Options) (storage
 	store, err := storageOf(ctx, file, info.Size(), opts)
 	if err != nil {
 		file.Close()
-		return nil, err
 	}
-	return store, nil
+	return store, err
 }
 
-func storageOf(ctx context.Context, file *os.File, size int64, opts source.Options) (storage, error) {
+func storageOf(ctx context.Context, file *os.File, size int64, opts source.Options) (*storage, error) {
 	var magic [4]byte
 	if _, err := file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, errUnreadable(err)
@@ -73,11 +72,11 @@ func storageOf(ctx context.Context, file *os.File, size int64, opts source.Optio
 	if base == iosTextName {
 		name = nameInTitle(filepath.Base(dir))
 	}
-	return &textFile{File: file, size: size, dir: dir, name: name}, nil
+	return textStorage(file, size, dir, name), nil
 }
 
 func errUnreadable(err error) error {
-	return domain.Errorf(domain.InvalidRequest, "cannot read the export: %v", err).
+	return refuse("cannot read the export: %v", err).
 		WithHint("Check the path and its permissions. A path with spaces needs quotes around it.")
 }
 
@@ -85,4 +84,95 @@ func errUnreadable(err error) error {
 // Anybody in a chat can type a line that poses as an attachment.
 func isPlainName(name string) bool {
 	return fs.ValidPath(name) && filepath.IsLocal(name) && name[0] != '.' && !strings.ContainsAny(name, "/\\\x00")
+}
+
+// textStorage is a text file, with any attachments beside it in dir.
+func textStorage(file *os.File, size int64, dir, chatName string) *storage {
+	return &storage{
+		File: file, size: size, chatName: chatName,
+		openText:       func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, 0, size)), nil },
+		openAttachment: func(name string) (io.ReadCloser, error) { return openBeside(dir, name) },
+	}
+}
+
+func openBeside(dir, name string) (io.ReadCloser, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	defer root.Close()
+
+	// A Mac decomposes the accents in names, and most other systems then see another name.
+	for _, spelling := range []string{name, norm.NFC.String(name), norm.NFD.String(name)} {
+		info, err := root.Lstat(spelling)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG) || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		var file *os.File
+		if err == nil {
+			file, err = root.Open(spelling)
+		}
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err // the name is chat content
+		}
+		if err != nil {
+			return nil, errUnreadable(err)
+		}
+		return file, nil
+	}
+	return nil, errNoAttachment
+}
+
+// openFolder finds the chat among the files directly inside dir.
+func openFolder(ctx context.Context, dir string) (*storage, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	defer root.Close()
+
+	names, err := regularFiles(root)
+	if err != nil {
+		return nil, err
+	}
+	folder := listing{kind: "folder", title: filepath.Base(dir), files: names}
+	text, err := folder.findChat(ctx, func(name string) (io.ReadCloser, error) { return root.Open(name) })
+	if err != nil {
+		return nil, err
+	}
+	info, err := root.Stat(text)
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	if info.Size() > MaxTextBytes {
+		return nil, errTextTooLarge()
+	}
+	file, err := root.Open(text)
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	return textStorage(file, info.Size(), dir, folder.chatName(text)), nil
+}
+
+func regularFiles(root *os.Root) ([]string, error) {
+	dir, err := root.Open(".")
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	defer dir.Close()
+
+	entries, err := dir.ReadDir(MaxZipEntries + 1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, errUnreadable(err)
+	}
+	if len(entries) > MaxZipEntries {
+		return nil, errTooManyFiles("folder")
+	}
+	var names []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
 }

@@ -7,7 +7,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"slices"
 
+	"wamcp/domain"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/files"
 )
@@ -42,9 +44,11 @@ func (f *File) summarise(ctx context.Context, given source.DateOrder) error {
 	if err != nil {
 		return err
 	}
-	fileHash, err := f.storage.fileHash(ctx, hash.Sum(nil))
-	if err != nil {
-		return err
+	fileHash := hash.Sum(nil)
+	if f.storage.isZip {
+		if fileHash, _, err = files.Hash(io.Discard, files.WithContext(ctx, io.NewSectionReader(f.storage, 0, f.storage.size))); err != nil {
+			return err
+		}
 	}
 
 	var labelledName string
@@ -56,7 +60,7 @@ func (f *File) summarise(ctx context.Context, given source.DateOrder) error {
 	}
 	from, through := chosen.timeline.span(chosen.latest)
 	f.Summary = source.Summary{
-		ChatName:       cmp.Or(f.storage.chatName(), labelledName, facts.groupName),
+		ChatName:       cmp.Or(f.storage.chatName, labelledName, facts.groupName),
 		SHA256:         hex.EncodeToString(fileHash),
 		DateOrder:      chosen.order,
 		DateEvidence:   evidence,
@@ -71,18 +75,85 @@ func (f *File) summarise(ctx context.Context, given source.DateOrder) error {
 		Owner:          facts.owner(),
 		Group:          facts.groupNotice || f.groupLabel != "" || len(facts.senders) > 2,
 	}
-	if n := scan.skippedLines; n > 0 {
-		f.warn("%d line(s) before the first message were skipped.", n)
-	}
-	if n := scan.quotedEntries; n > 0 {
-		f.warn("%d line(s) look like messages in another format, and were kept as part of the message above. If the file joins several exports, import each on its own.", n)
-	}
-	if n := chosen.timeline.jumps; n > 0 {
-		f.warn("The dates go back by more than a day %d time(s), first on line %d. A dated line that somebody pasted into a message there has become an entry of its own.", n, chosen.timeline.jumpLine)
-	}
+	f.warn(scan.skippedLines, "%d line(s) before the first message were skipped.")
+	f.warn(scan.quotedEntries, "%d line(s) look like messages in another format, and were kept as part of the message above. "+
+		"If the file joins several exports, import each on its own.")
+	f.warn(chosen.timeline.jumps, "The dates go back by more than a day %d time(s), first on line %d. "+
+		"A dated line that somebody pasted into a message there has become an entry of its own.", chosen.timeline.jumpLine)
 	return nil
 }
 
-func (f *File) warn(format string, args ...any) {
-	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
+// warn adds a warning about n things, unless there are none.
+func (f *File) warn(n int, format string, args ...any) {
+	if n > 0 {
+		f.Warnings = append(f.Warnings, fmt.Sprintf(format, append([]any{n}, args...)...))
+	}
+}
+
+// chatFacts gathers what the entries say about the chat and its people.
+type chatFacts struct {
+	senders   []source.Sender
+	positions map[string]int // in senders
+	// webOwner is the "You" of an export from the web.
+	webOwner string
+	// deleters holds up to two senders of "You deleted this message".
+	deleters  []string
+	groupName string
+
+	knownNotice, groupNotice   bool
+	portuguese, hasAttachments bool
+	twelveHour, minutesOnly    bool
+}
+
+func (c *chatFacts) add(l layout, found *parsedEntry) {
+	c.portuguese = c.portuguese || found.portuguese
+	c.hasAttachments = c.hasAttachments || found.Attachment != ""
+	c.twelveHour = c.twelveHour || l.twelveHour
+	c.minutesOnly = c.minutesOnly || !l.seconds
+	if found.Type == domain.SystemMessage {
+		c.knownNotice = c.knownNotice || found.notice.words != nil
+		c.groupNotice = c.groupNotice || found.notice.group
+		if found.notice.namesGroup {
+			c.groupName = cmp.Or(lastQuoted(found.Text), c.groupName)
+		}
+		return
+	}
+	name := found.SenderName
+	position, seen := c.positions[name]
+	found.senderSeen = seen
+	if !seen {
+		position = len(c.senders)
+		c.positions[name] = position
+		c.senders = append(c.senders, source.Sender{Name: name})
+		if l.frame == bracketFrame && (name == "Você" || name == "You" || name == "Tú") {
+			c.webOwner = name
+		}
+	}
+	c.senders[position].Messages++
+	if found.byOwner && len(c.deleters) < 2 && !slices.Contains(c.deleters, name) {
+		c.deleters = append(c.deleters, name)
+	}
+}
+
+// owner is the sender who made the export. It is empty where markers point to two senders, since anybody can type a marker.
+func (c *chatFacts) owner() string {
+	if c.webOwner == "" && len(c.deleters) == 1 {
+		return c.deleters[0]
+	}
+	return c.webOwner
+}
+
+// portuguesePhone reports whether the export came from a phone set to Portuguese. That excludes the web and phones
+// set to the United States, which write the month first in any language. Both use a 12-hour clock.
+func (c *chatFacts) portuguesePhone() bool { return c.portuguese && !c.twelveHour && c.webOwner == "" }
+
+// dropGroupLabel reports whether the chat's label is a group's name: it typed nothing, and two others
+// wrote. What was counted as its messages is then notices in words that are not known here.
+func (c *chatFacts) dropGroupLabel(chat *label) bool {
+	others := slices.DeleteFunc(slices.Clone(c.senders), func(s source.Sender) bool { return s.Name == chat.name })
+	if chat.typed || len(others) < 2 {
+		return false
+	}
+	c.senders = others
+	return true
 }

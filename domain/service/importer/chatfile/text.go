@@ -65,20 +65,6 @@ func cleanName(s string) string {
 	}, s))))
 }
 
-func cutPrefixFold(s, prefix string) (string, bool) {
-	if len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix) {
-		return s[len(prefix):], true
-	}
-	return s, false
-}
-
-func cutSuffixFold(s, suffix string) (string, bool) {
-	if start := len(s) - len(suffix); start >= 0 && strings.EqualFold(s[start:], suffix) {
-		return s[:start], true
-	}
-	return s, false
-}
-
 // cutParenthesis splits "before (inside)".
 func cutParenthesis(s string) (before, inside string, ok bool) { return cutEnclosed(s, "(", ")") }
 

@@ -19,7 +19,7 @@ func (t *timeline) add(at int64, entry *parsedEntry) {
 	if t.from == 0 {
 		t.from, t.last = at, at
 	}
-	if entry.notice.words != "" {
+	if entry.notice.words != nil {
 		t.last = max(t.last, at)
 		return
 	}

@@ -2,7 +2,6 @@ package chatfile
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -22,16 +21,10 @@ import (
 // maxDirectoryBytes has room for MaxZipEntries long names.
 const maxDirectoryBytes = 32 << 20
 
-// zipFile is a zipped export. Nothing is unpacked to disk: names are only keys of files.
-type zipFile struct {
-	*os.File
-	size  int64
-	files map[string]*zip.File
-	text  string
-	name  string
-}
+// zipEntries has the regular files of a zip by their paths. Nothing is unpacked to disk, so a path is only a key.
+type zipEntries map[string]*zip.File
 
-func openZip(ctx context.Context, file *os.File, size int64, opts source.Options) (storage, error) {
+func openZip(ctx context.Context, file *os.File, size int64, opts source.Options) (*storage, error) {
 	if size > MaxFileBytes {
 		return nil, domain.Errorf(domain.TooLarge, "the zip is larger than the limit of %d GiB", MaxFileBytes>>30).WithHint(smallerHint)
 	}
@@ -42,21 +35,27 @@ func openZip(ctx context.Context, file *os.File, size int64, opts source.Options
 	if err := checkContents(entries, size, opts.MaxUnpacked); err != nil {
 		return nil, err
 	}
-	s := &zipFile{File: file, size: size, files: make(map[string]*zip.File, len(entries))}
+	byPath := make(zipEntries, len(entries))
 	for _, entry := range entries {
 		if entry.Mode().IsRegular() {
-			s.files[path.Clean(norm.NFC.String(strings.ReplaceAll(entry.Name, `\`, "/")))] = entry
+			byPath[path.Clean(norm.NFC.String(strings.ReplaceAll(entry.Name, `\`, "/")))] = entry
 		}
 	}
-	contents := listing{kind: "zip", title: opts.Title, files: slices.Collect(maps.Keys(s.files))}
-	if s.text, err = contents.findChat(ctx, s.open); err != nil {
+	contents := listing{kind: "zip", title: opts.Title, files: slices.Collect(maps.Keys(byPath))}
+	text, err := contents.findChat(ctx, byPath.open)
+	if err != nil {
 		return nil, err
 	}
-	if s.files[s.text].UncompressedSize64 > MaxTextBytes {
+	if byPath[text].UncompressedSize64 > MaxTextBytes {
 		return nil, errTextTooLarge()
 	}
-	s.name = contents.chatName(s.text)
-	return s, nil
+	return &storage{
+		File: file, size: size, isZip: true, chatName: contents.chatName(text),
+		openText: func() (io.ReadCloser, error) { return byPath.open(text) },
+		openAttachment: func(name string) (io.ReadCloser, error) {
+			return byPath.open(path.Join(path.Dir(text), norm.NFC.String(name)))
+		},
+	}, nil
 }
 
 func readDirectory(file io.ReaderAt, size int64) ([]*zip.File, error) {
@@ -65,12 +64,10 @@ func readDirectory(file io.ReaderAt, size int64) ([]*zip.File, error) {
 	archive, err := zip.NewReader(metered, size)
 	metered.metering = false
 	switch {
-	case metered.read > maxDirectoryBytes:
+	case metered.read > maxDirectoryBytes, archive != nil && len(archive.File) > MaxZipEntries:
 		return nil, errTooManyFiles("zip")
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return nil, errDamagedZip(err)
-	case len(archive.File) > MaxZipEntries:
-		return nil, errTooManyFiles("zip")
 	}
 	return archive.File, nil
 }
@@ -99,8 +96,7 @@ func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 	var unpacked uint64
 	for _, entry := range entries {
 		if entry.Flags&encryptedFlag != 0 {
-			return domain.Errorf(domain.InvalidRequest, "the zip is encrypted").
-				WithHint("Unzip it with its password, then import the folder.")
+			return refuse("the zip is encrypted").WithHint("Unzip it with its password, then import the folder.")
 		}
 		if entry.UncompressedSize64 > room {
 			return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d times its size", MaxExpansion).
@@ -116,39 +112,25 @@ func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 	return nil
 }
 
-func (s *zipFile) chatName() string { return s.name }
-
-func (s *zipFile) fileHash(ctx context.Context, _ []byte) ([]byte, error) {
-	sum, _, err := files.Hash(io.Discard, files.WithContext(ctx, io.NewSectionReader(s.File, 0, s.size)))
-	return sum, err
-}
-
-// explain reads the text to its checksum, since damage to a zip first shows as a fault in the text.
-func (s *zipFile) explain(ctx context.Context, fault error) error {
+// findZipDamage reads the text to its checksum, since damage to a zip first shows as a fault in the text.
+func (s *storage) findZipDamage(ctx context.Context) error {
 	text, err := s.openText()
 	if err != nil {
 		return err
 	}
 	defer text.Close()
 	_, err = io.Copy(io.Discard, files.WithContext(ctx, io.LimitReader(text, ExpansionAllowance)))
-	return cmp.Or(err, fault)
+	return err
 }
 
-func (s *zipFile) openText() (io.ReadCloser, error) { return s.open(s.text) }
-
-func (s *zipFile) openAttachment(name string) (io.ReadCloser, error) {
-	return s.open(path.Join(path.Dir(s.text), norm.NFC.String(name)))
-}
-
-func (s *zipFile) open(name string) (io.ReadCloser, error) {
-	entry, ok := s.files[name]
+func (z zipEntries) open(name string) (io.ReadCloser, error) {
+	entry, ok := z[name]
 	if !ok {
 		return nil, errNoAttachment
 	}
 	content, err := entry.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, domain.Errorf(domain.InvalidRequest, "the zip uses a kind of compression that wamcp cannot read").
-			WithHint("Unzip it, then import the folder.")
+		return nil, refuse("the zip uses a kind of compression that wamcp cannot read").WithHint("Unzip it, then import the folder.")
 	}
 	if err != nil {
 		return nil, errDamagedZip(err)
@@ -168,6 +150,5 @@ func (z zipContent) Read(p []byte) (int, error) {
 }
 
 func errDamagedZip(err error) error {
-	return domain.Errorf(domain.InvalidRequest, "the zip is damaged or incomplete (%v)", err).
-		WithHint("Copy or download it again, or export the chat again.")
+	return refuse("the zip is damaged or incomplete (%v)", err).WithHint("Copy or download it again, or export the chat again.")
 }
