@@ -2,8 +2,10 @@ package actions
 
 import (
 	"context"
+	"crypto/rand"
 	"slices"
 	"strings"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/settings"
@@ -19,6 +21,7 @@ type Decision struct {
 }
 
 // Decide records a person's yes, or cancels the action on their no. It sends nothing.
+// If the chat cannot be trusted as the person asked, the yes is not recorded.
 func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) error {
 	_, err := l.update(ctx, id, func(r *record) error {
 		switch {
@@ -27,27 +30,19 @@ func (l *Ledger) Decide(ctx context.Context, id domain.ActionID, d Decision) err
 		case r.Status != Pending:
 			return ErrNotPending(r.Status)
 		case !d.Approves:
-			r.setStatus(Cancelled, "declined "+d.How, l.cfg.Now())
-			r.Steps[len(r.Steps)-1].By = d.By
-			return l.distrust(ctx, r)
+			return l.decline(ctx, r, d)
+		case d.Trusts && r.Shown != nil && r.Target.ChatID != "":
+			if err := l.trust(ctx, r, d); err != nil {
+				return err
+			}
 		}
-		return l.approve(ctx, r, d)
+		if !r.Approved {
+			r.Approved = true
+			r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "approved", Detail: d.How, By: d.By})
+		}
+		return nil
 	})
 	return err
-}
-
-// approve records a yes. If the chat cannot be trusted as the person asked, nothing is recorded.
-func (l *Ledger) approve(ctx context.Context, r *record, d Decision) error {
-	if d.Trusts && r.Shown != nil && r.Target.ChatID != "" {
-		if err := l.trust(ctx, r, d); err != nil {
-			return err
-		}
-	}
-	if !r.Approved {
-		r.Approved = true
-		r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "approved", Detail: d.How, By: d.By})
-	}
-	return nil
 }
 
 // ErrNotPending refuses a decision that comes too late.
@@ -77,8 +72,10 @@ func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
 	return l.cfg.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
 }
 
-// distrust removes the chat of r from trusted_chats, if the yes that is being taken back added it.
-func (l *Ledger) distrust(ctx context.Context, r *record) error {
+// decline cancels r on a person's no. If their earlier yes added its chat to trusted_chats, it removes the chat again.
+func (l *Ledger) decline(ctx context.Context, r *record, d Decision) error {
+	r.setStatus(Cancelled, "declined "+d.How, l.cfg.Now())
+	r.Steps[len(r.Steps)-1].By = d.By
 	if !slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Event == "trusted" }) {
 		return nil
 	}
@@ -96,12 +93,72 @@ func (l *Ledger) Withdraw(ctx context.Context, id domain.ActionID, by, how strin
 	if err != nil {
 		return action, err
 	}
-	approved := slices.ContainsFunc(action.History, func(step Step) bool { return step.Event == "approved" })
-	if approved && action.Status == Pending {
+	if action.Status == Pending && slices.ContainsFunc(action.History, func(step Step) bool { return step.Event == "approved" }) {
 		err = l.Decide(ctx, id, Decision{By: by, How: how})
 		if err != nil && !domain.HasCode(err, domain.InvalidRequest) { // an action that has moved on is returned as it stands
 			return action, err
 		}
 	}
 	return l.CancelUnrestricted(ctx, id)
+}
+
+// questionTTL is how long a question to a person can be answered.
+const questionTTL = 5 * time.Minute
+
+// question is one that this process has put to a person through a client.
+type question struct {
+	action  domain.ActionID
+	expires time.Time
+}
+
+// Ask returns a nonce that must come back with a person's answer about an action.
+func (l *Ledger) Ask(id domain.ActionID) (nonce string) {
+	now := l.cfg.Now()
+	for old, asked := range l.questions.Range {
+		if !now.Before(asked.(question).expires) {
+			l.questions.Delete(old)
+		}
+	}
+	nonce = rand.Text()
+	l.questions.Store(nonce, question{id, now.Add(questionTTL)})
+	return nonce
+}
+
+// Redeem spends a nonce, and reports whether [Ledger.Ask] gave it for this action a short while ago.
+func (l *Ledger) Redeem(id domain.ActionID, nonce string) bool {
+	asked, found := l.questions.LoadAndDelete(nonce)
+	return found && asked.(question).action == id && l.cfg.Now().Before(asked.(question).expires)
+}
+
+const (
+	refusedEvent = "refused"
+	// noteTimeout is short, since the refusal may be that another process holds the ledger.
+	noteTimeout = 200 * time.Millisecond
+)
+
+// noteRefusal records why a confirmation left an approved action pending, for the person who said yes.
+func (l *Ledger) noteRefusal(ctx context.Context, id domain.ActionID, refusal error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), noteTimeout)
+	defer cancel()
+	failure := domain.AsError(refusal)
+	detail := string(failure.Code) + ": " + failure.Message
+	// The caller is told of the refusal, whether or not it can be recorded.
+	_, _ = l.update(ctx, id, func(r *record) error {
+		if r.Status == Pending && r.Approved && lastRefusal(r.Steps) != detail {
+			r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: refusedEvent, Detail: detail})
+		}
+		return nil
+	})
+}
+
+// LastRefusal is the latest error that a confirmation met after a person's yes, as "code: message", or else empty.
+func (a Action) LastRefusal() string { return lastRefusal(a.History) }
+
+func lastRefusal(steps []Step) string {
+	for _, step := range slices.Backward(steps) {
+		if step.Event == refusedEvent {
+			return step.Detail
+		}
+	}
+	return ""
 }

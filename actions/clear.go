@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"wamcp/domain"
@@ -24,17 +23,11 @@ type cited struct {
 	own string
 }
 
-// citations caches what each record cites, so that a deletion does not make a process read every record again.
-type citations struct {
-	mu sync.Mutex
-	of map[domain.ActionID]cited
-}
-
 // ClearLost clears from the ledger the text of messages that were revoked, expired or removed.
 // It costs one small query while there are none.
 func (l *Ledger) ClearLost(ctx context.Context) error {
-	l.citations.mu.Lock()
-	defer l.citations.mu.Unlock()
+	l.clearing.Lock()
+	defer l.clearing.Unlock()
 	for {
 		losses, err := lookUp(ctx, l, (*archive.Reader).Removals)
 		if err != nil || losses.IsEmpty() {
@@ -43,7 +36,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 		if err := l.learnCitations(); err != nil {
 			return err
 		}
-		for id, c := range l.citations.of {
+		for id, c := range l.citations {
 			c.sources = slices.DeleteFunc(slices.Clone(c.sources), func(source domain.MessageID) bool { return !losses.MayHave(source) })
 			if c.own != "" && !losses.MayHaveOwn(c.own) {
 				c.own = ""
@@ -52,7 +45,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 				continue
 			}
 			if _, err := l.update(ctx, id, func(r *record) error { return l.clearIfLost(ctx, r, c) }); err != nil {
-				l.citations.of = nil // the record may be gone or damaged by now
+				l.citations = nil // the record may be gone or damaged by now
 				return err
 			}
 		}
@@ -64,12 +57,12 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 
 // learnCitations reads the records that this process has not seen. One that cannot be read is never shown either.
 func (l *Ledger) learnCitations() error {
-	if l.citations.of == nil {
-		l.citations.of = map[domain.ActionID]cited{}
+	if l.citations == nil {
+		l.citations = map[domain.ActionID]cited{}
 	}
 	ids, err := l.records.IDs(recordFile)
 	for _, id := range ids {
-		if _, known := l.citations.of[id]; known {
+		if _, known := l.citations[id]; known {
 			continue
 		}
 		if r, err := l.read(id); err == nil {
@@ -77,7 +70,7 @@ func (l *Ledger) learnCitations() error {
 			if r.Message.Act == "" && !r.kind().local { // a permit has no ID here
 				c.own = r.Message.ID
 			}
-			l.citations.of[id] = c
+			l.citations[id] = c
 		}
 	}
 	return err

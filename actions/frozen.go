@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
@@ -25,14 +24,6 @@ type Attachment struct {
 	Mime   string `json:"mime"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
-}
-
-func attachmentOf(r *record) *Attachment {
-	file := r.Message.File
-	if file == nil {
-		return nil
-	}
-	return &Attachment{Name: r.FileName, Mime: file.Mime, Bytes: file.Bytes, SHA256: hex.EncodeToString(file.SHA256)}
 }
 
 // OpenAttachment opens the bytes that a pending action will send, checked against their hash.

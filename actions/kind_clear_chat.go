@@ -8,9 +8,6 @@ var clearChatKind = kind{
 }
 
 func planClearChat(p *plan) error {
-	if err := p.bindConversation(); err != nil {
-		return err
-	}
 	p.describe("Delete all of this chat's messages from your devices")
-	return p.removeAllMessages()
+	return runSteps(p.bindConversation, p.removeAllMessages)
 }

@@ -19,7 +19,6 @@ func planDeleteForMe(p *plan) error {
 	if err != nil {
 		return err
 	}
-	p.actOn(m.Target)
 	p.describe("Delete from your devices the message by %s", p.cite(m))
 	return p.freezeRemoval(set)
 }

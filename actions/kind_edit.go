@@ -32,10 +32,8 @@ func planEdit(p *plan) error {
 	if err := p.limitToWindow(m, editWindow, "15 minutes"); err != nil {
 		return err
 	}
-	p.actOn(m.Target)
-	if !slices.ContainsFunc(p.recent, func(other *record) bool { return other.wrote(m) }) {
-		p.record.markRisky("The edit replaces a text that the owner typed.")
-	}
+	typed := !slices.ContainsFunc(p.recent, func(other *record) bool { return other.wrote(m) })
+	p.record.markRiskyIf(typed, "The edit replaces a text that the owner typed.")
 	p.describe("Replace the text of %s", p.cite(m))
 	return p.setBody()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"wamcp/actions/fetch"
@@ -43,10 +44,7 @@ type frozenDraft struct {
 	ReplyTo domain.MessageID
 }
 
-// unapprovedURL is the error of a plan whose file is at an address that nobody has approved.
-type unapprovedURL struct{ address string }
-
-func (unapprovedURL) Error() string { return "a person has yet to allow the URL" }
+var errURLUnapproved = errors.New("a person has yet to allow the URL")
 
 // copyURL contacts no server, not even DNS, before a person's yes: the address itself can carry what the assistant has read.
 func (p *plan) copyURL(w io.Writer, address string) (string, error) {
@@ -64,13 +62,13 @@ func (p *plan) copyURL(w io.Writer, address string) (string, error) {
 		return "", err
 	}
 	if p.permit == nil {
-		return "", unapprovedURL{address}
+		return "", errURLUnapproved
 	}
 	if _, err := p.ledger.spendPermit(p.ctx, p.permit.id, unchanged); err != nil {
 		return "", err
 	}
 	p.permit.spent = true
-	p.warnOfRisk(true, "The file comes from the web: %s", untrustedLine(address))
+	p.record.warnOfRiskIf(true, "The file comes from the web: %s", untrustedLine(address))
 	return web.Get(p.ctx, address, MaxFile, w)
 }
 
@@ -89,7 +87,7 @@ type fetchPermit struct {
 }
 
 // askToFetch records, in place of the action that p was to be, a permit for its URL. The draft is frozen with it.
-func (p *plan) askToFetch(address string) (Action, error) {
+func (p *plan) askToFetch() (Action, error) {
 	if err := p.noteSender(); err != nil {
 		return Action{}, err
 	}
@@ -102,13 +100,13 @@ func (p *plan) askToFetch(address string) (Action, error) {
 	r.Kind = FetchURL
 	r.Permit = &permit{Draft: sum}
 	r.Message = domain.Outgoing{To: p.out.To}
-	p.preview = []string{p.exposeLine(address)}
+	p.preview = []string{p.exposeLine(strings.TrimSpace(p.File))}
 	p.verb = p.translate(r.kind().verb)
 	p.finish()
 	// These are about the send, which is judged when the file is there.
 	r.Warnings, r.Reasons, r.Situation = nil, nil, situation{}
-	p.warnOfRisk(true, "The site will see this whole address. Nothing is sent yet.")
-	p.warn(p.hides, "The address holds hidden characters, shown between ⟦ and ⟧.")
+	r.warnOfRiskIf(true, "The site will see this whole address. Nothing is sent yet.")
+	r.warnIf(p.hides, "The address holds hidden characters, shown between ⟦ and ⟧.")
 	return p.ledger.askPermit(p.ctx, r)
 }
 

@@ -79,8 +79,8 @@ func (p *plan) setFile(path string, file *media.Outgoing, name string) (err erro
 	if file.Cleaned {
 		facts += p.translate(", location removed")
 	}
-	p.warn(file.MayHoldLocation(), "The file goes as it is, with any location that it holds.")
-	p.warn(file.BlankThumbnail, "The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
+	p.record.warnIf(file.MayHoldLocation(), "The file goes as it is, with any location that it holds.")
+	p.record.warnIf(file.BlankThumbnail, "The video's thumbnail will be a dark frame: ffmpeg is not installed, or could not read the video.")
 	p.preview = append(p.preview, fmt.Sprintf("%s: %s (%s)", p.translate(form), p.exposeLine(p.record.FileName), facts))
 	return nil
 }

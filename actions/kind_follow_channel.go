@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var followChannelKind = kind{
@@ -13,29 +14,22 @@ var followChannelKind = kind{
 	act: domain.ActFollow, plan: planFollowChannel,
 }
 
-func planFollowChannel(p *plan) error {
-	if err := p.bindChannel(); err != nil {
-		return err
-	}
-	p.describe("Follow the channel %s", untrustedLine(p.to.Name))
-	return nil
-}
+func planFollowChannel(p *plan) error { return p.planChannel("Follow the channel %s") }
 
 var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com/channel/(\w+)`)
 
-// bindChannel binds the action to a channel that the archive knows, or that a link leads to.
-func (p *plan) bindChannel() error {
+// planChannel binds the action to a channel that the archive knows, or that a link leads to. line is the preview, and takes its name.
+func (p *plan) planChannel(line text.Message) error {
 	if link := channelLink.FindStringSubmatch(strings.TrimSpace(p.selector)); link != nil {
 		address, err := p.ledger.cfg.Connection.Channel(p.ctx, link[1])
 		if err == nil {
-			err = p.read(func(r *archive.Reader) error {
-				p.selector = string(r.ChatAt(address))
-				return nil
-			})
+			p.selector, err = query(p, func(r *archive.Reader) (string, error) { return string(r.ChatAt(address)), nil })
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return p.bindChat(domain.ChannelChat)
+	err := p.bindChat(domain.ChannelChat)
+	p.describe(line, untrustedLine(p.to.Name))
+	return err
 }

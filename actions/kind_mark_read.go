@@ -24,14 +24,12 @@ func planMarkRead(p *plan) error {
 	if len(unseen) == 0 {
 		return invalid("that chat has no message to mark as read").WithRemedy(ListUnread)
 	}
-	p.actOn(unseen...)
+	p.out.Targets = unseen
 	p.out.Until = unseen[0].Time
 	p.describe("Mark %d message(s) as read, up to %s. Their senders may see that you read them", len(unseen), p.formatTime(p.out.Until))
 
 	// What was read elsewhere may have asked for this, to hide messages that nobody has seen.
-	found, err := p.readsSoFar()
-	if found.others != nil && !found.this {
-		p.record.markRisky("The assistant read another chat, and not this one's messages.")
-	}
+	others, own, err := p.readsSoFar()
+	p.record.markRiskyIf(others != nil && !own, "The assistant read another chat, and not this one's messages.")
 	return err
 }

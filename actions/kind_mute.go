@@ -32,14 +32,12 @@ func planMute(p *plan) error {
 	}
 	if parts == nil {
 		p.describe("Mute this chat, with no end")
-		p.record.markRisky("With no end, the owner may miss this chat's messages for good.")
+		p.record.markRiskyIf(true, "With no end, the owner may miss this chat's messages for good.")
 		return nil
 	}
 	n, _ := strconv.Atoi(parts[1]) // four digits at most
 	length := time.Duration(n) * muteUnits[parts[2]]
-	if length > longMute {
-		p.record.markRisky("For over a month, the owner may miss this chat's messages.")
-	}
+	p.record.markRiskyIf(length > longMute, "For over a month, the owner may miss this chat's messages.")
 	p.out.Until = p.record.CreatedAt.Add(length).In(p.rules.Zone)
 	p.describe("Mute this chat until %s", p.formatTime(p.out.Until))
 	return nil

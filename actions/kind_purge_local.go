@@ -59,13 +59,13 @@ func planPurgeLocal(p *plan) error {
 	if len(set.Refs)+len(holders) == 0 && p.record.Purge.Person == nil {
 		return domain.Errorf(domain.NotFound, "no message matches").WithHint("Nothing was removed.").WithRemedy(TryFilters)
 	}
-	p.warn(p.to.ID == "" && !p.rules.Readable.IsAll(), "Chats outside read_allow were not searched, and keep their messages.")
+	p.record.warnIf(p.to.ID == "" && !p.rules.Readable.IsAll(), "Chats outside read_allow were not searched, and keep their messages.")
 	p.describe("Chats affected: %d", set.Chats)
 	if err := p.freezeRemoval(set); err != nil {
 		return err
 	}
 	p.nameExports(holders)
-	p.warn(len(unknown) > 0, "These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
+	p.record.warnIf(len(unknown) > 0, "These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
 	return nil
 }
 
@@ -169,10 +169,10 @@ func (p *plan) selectPerson() (set archive.Pruning, err error) {
 	p.describe("Erase the person: %s", withPhone(person.Name, person.Phone))
 	p.describe("Their chat goes, with what they wrote in groups and statuses, their files, reactions and votes, the mentions of them, their contact card, their names and their number")
 	p.describe("What others wrote about them in other chats stays")
-	p.warn(len(footprint.Addresses) > 0,
+	p.record.warnIf(len(footprint.Addresses) > 0,
 		"The phone still has the chat and the contact, and the encryption keys keep the number. The number comes back while there is a group in common, and a name comes back if they write or the address book is read again. Delete the contact on the phone too.")
 	for _, other := range namesakes {
-		p.warn(true, "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
+		p.record.warnIf(true, "Another contact has the same name, and stays: %s, %s.", withPhone(other.Name, other.Phone), other.ID)
 	}
 	return set, p.bindAll(recipientOf(person))
 }

@@ -23,7 +23,6 @@ func planReaction(p *plan) error {
 	if err != nil {
 		return err
 	}
-	p.actOn(m.Target)
 	p.out.Text = emoji
 	if emoji == "" {
 		p.describe("Withdraw your reaction to %s", p.cite(m))

@@ -24,7 +24,6 @@ func planRevoke(p *plan) error {
 	if err := p.limitToWindow(m, revokeWindow, "two days"); err != nil {
 		return err
 	}
-	p.actOn(m.Target)
 	p.describe("Delete for everyone 1 message, by %s", p.cite(m))
 	return nil
 }

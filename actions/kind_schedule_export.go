@@ -47,10 +47,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	pending := stillPending(recent, now, rules)
 	for _, r := range pending {
 		if p := r.Permit; p != nil && p.Repeat != nil && p.Repeat.Job == id && p.Repeat.At == at && p.Repeat.When.Every == every && p.Repeat.Client == client {
-			if err := l.checkShowable(ctx, r); err != nil {
-				return Action{}, err
-			}
-			return l.show(ctx, r)
+			return l.showReadable(ctx, r)
 		}
 	}
 	if len(pending) >= MaxPending {
@@ -77,7 +74,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	if err != nil {
 		return Action{}, err
 	}
-	r.markRisky("It repeats until cancelled, and takes ever more room.")
+	r.markRiskyIf(true, "It repeats until cancelled, and takes ever more room.")
 	return l.askPermit(ctx, r)
 }
 
@@ -99,11 +96,14 @@ func describeRepetition(request exports.Request, every jobs.Interval, start time
 
 // startSchedule makes the schedule that a permit describes. A refusal leaves the permit pending.
 func (l *Ledger) startSchedule(ctx context.Context, r *record) (Action, error) {
-	r, err := l.spendPermit(ctx, r.ID, func(r *record) (err error) {
-		if err := l.cfg.Gate.Read(ctx, r.checkReadable); err != nil {
-			return err
+	r, err := l.spendPermit(ctx, r.ID, func(r *record) error {
+		rules, err := l.cfg.Policies.Current() // as at a claim
+		if err == nil {
+			err = l.checkReadable(ctx, r, rules)
 		}
-		r.Permit.Job, err = l.cfg.Exports.Schedule(ctx, r.Permit.Repeat.Job, r.Permit.Repeat.When, r.Permit.Repeat.Client)
+		if repeat := r.Permit.Repeat; err == nil {
+			r.Permit.Job, err = l.cfg.Exports.Schedule(ctx, repeat.Job, repeat.When, repeat.Client)
+		}
 		return err
 	})
 	if err != nil {

@@ -8,9 +8,6 @@ var typingKind = kind{
 }
 
 func planTyping(p *plan) error {
-	if err := p.bindConversation(); err != nil {
-		return err
-	}
 	p.describe("Show “typing…” for a few seconds")
-	return nil
+	return p.bindConversation()
 }

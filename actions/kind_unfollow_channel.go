@@ -7,10 +7,4 @@ var unfollowChannelKind = kind{
 	act: domain.ActUnfollow, plan: planUnfollowChannel,
 }
 
-func planUnfollowChannel(p *plan) error {
-	if err := p.bindChannel(); err != nil {
-		return err
-	}
-	p.describe("Stop following the channel %s", untrustedLine(p.to.Name))
-	return nil
-}
+func planUnfollowChannel(p *plan) error { return p.planChannel("Stop following the channel %s") }

@@ -8,9 +8,6 @@ var unmuteKind = kind{
 }
 
 func planUnmute(p *plan) error {
-	if err := p.bindConversation(); err != nil {
-		return err
-	}
 	p.describe("Turn this chat's notifications back on")
-	return nil
+	return p.bindConversation()
 }

@@ -23,7 +23,6 @@ func planVote(p *plan) error {
 	if m.Poll == nil {
 		return invalid("that message is not a poll").WithRemedy(FindPoll)
 	}
-	p.actOn(m.Target)
 	p.describe("Poll by %s", p.cite(m))
 	for _, choice := range p.Options {
 		name, err := findOption(m.Poll, choice)

@@ -33,45 +33,35 @@ func (r *record) carriesContent() bool {
 	return !r.kind().local && r.Permit == nil && (r.Message.Act == "" || r.Message.Act == domain.ActEdit)
 }
 
-// readsSoFar is what the assistant has been shown, as it concerns the chat of an action.
-type readsSoFar struct {
-	// others is nil if no other chat was shown.
-	others *shownChats
-	// this is set if the chat itself was shown.
-	this bool
-}
-
-func (p *plan) readsSoFar() (readsSoFar, error) {
+// readsSoFar reports which other chats the assistant has been shown, or nil for none, and whether it was shown the action's own.
+func (p *plan) readsSoFar() (others *shownChats, own bool, err error) {
 	reads := p.ledger.cfg.Shown.Reads()
 	if len(reads.Chats) == 0 && !reads.Everything {
-		return readsSoFar{}, nil
+		return nil, false, nil
 	}
 	ids, err := lookUp(p.ctx, p.ledger, func(r *archive.Reader) []domain.ChatID { return r.IDsOf(p.to.ID) })
 	if err != nil {
-		return readsSoFar{}, err
+		return nil, false, err
 	}
-	isThis := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
-	found := readsSoFar{this: slices.ContainsFunc(reads.Chats, isThis)}
-	if others := slices.DeleteFunc(reads.Chats, isThis); len(others) > 0 || reads.Everything {
-		found.others = &shownChats{Chats: others[:min(len(others), maxShownChats)]}
-		if i := slices.IndexFunc(p.rules.TrustedChats, isThis); i >= 0 {
-			found.others.TrustedAs = p.rules.TrustedChats[i]
+	isOwn := func(id domain.ChatID) bool { return slices.Contains(ids, id) }
+	own = slices.ContainsFunc(reads.Chats, isOwn)
+	if chats := slices.DeleteFunc(reads.Chats, isOwn); len(chats) > 0 || reads.Everything {
+		others = &shownChats{Chats: chats[:min(len(chats), maxShownChats)]}
+		if i := slices.IndexFunc(p.rules.TrustedChats, isOwn); i >= 0 {
+			others.TrustedAs = p.rules.TrustedChats[i]
 		}
 	}
-	return found, nil
+	return others, own, nil
 }
 
 // assessLeak makes the action risky if it could carry to its chat what the assistant was shown of another.
 // It considers which chats were shown and never the words, which the assistant could rephrase.
-func (p *plan) assessLeak() error {
+func (p *plan) assessLeak() (err error) {
 	if !p.record.carriesContent() || p.to.IsOwner {
 		return nil
 	}
-	found, err := p.readsSoFar()
-	p.record.Shown = found.others
-	if found.others.isReasonToAsk(p.rules) {
-		p.record.Risky = true
-	}
+	p.record.Shown, _, err = p.readsSoFar()
+	p.record.Risky = p.record.Risky || p.record.Shown.isReasonToAsk(p.rules)
 	return err
 }
 

@@ -38,13 +38,15 @@ type Ledger struct {
 	purges  *records.Dir[domain.ActionID, purgeOrder]
 	// confirming is held for reading by each confirmation.
 	confirming sync.RWMutex
-	questions  questions
-	citations  citations
+	questions  sync.Map // of the open questions, by nonce
+	// citations caches what each record cites, so that a deletion does not make a process read every record again.
+	citations map[domain.ActionID]cited
+	clearing  sync.Mutex // guards citations
 }
 
 // NewLedger returns the ledger of a profile. The connection must ask [Ledger.AdmitAtSocket] about every send.
 func NewLedger(cfg Config) *Ledger {
-	l := &Ledger{cfg: cfg, questions: questions{open: map[string]question{}}}
+	l := &Ledger{cfg: cfg}
 	l.records = &records.Dir[domain.ActionID, record]{
 		Format: records.Format{Name: "that action", Version: recordVersion},
 		Folder: cfg.Profile.Actions(), Check: checkRecord, ReadOnly: cfg.Profile.IsBackup,

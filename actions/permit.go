@@ -7,9 +7,6 @@ import (
 	"wamcp/domain"
 )
 
-// Done is the state of a permit that has been used.
-const Done Status = "done"
-
 // permit makes a record a question about something other than a message. No draft names its kind: the ledger
 // records one when a request needs it. It is asked and answered
 // as any action is, is used once, and sends nothing: its Message has no ID, and only says which chat it concerns.

@@ -15,7 +15,7 @@ import (
 //
 //   - It binds the action to a chat: bindRecipient for a new message, bindConversation for an act on a chat,
 //     bindUndeletedMessage for an act on a message.
-//   - It fills in out: setBody sends the draft's Text, which it may first replace; actOn names the messages acted on.
+//   - It fills in out: setBody sends the draft's Text, which it may first replace.
 //   - It previews all that goes out: setBody does that itself, and describe adds a line.
 type plan struct {
 	Draft
@@ -64,11 +64,9 @@ func (p *plan) finish() {
 	p.record.Phrase = phrase(p.record.ID, p.verb, p.to.Chat, p.rules.Language)
 }
 
-func (p *plan) noteSender() error {
-	return p.read(func(r *archive.Reader) error {
-		p.record.From = r.Me().Phone
-		return nil
-	})
+func (p *plan) noteSender() (err error) {
+	p.record.From, err = query(p, func(r *archive.Reader) (string, error) { return r.Me().Phone, nil })
+	return err
 }
 
 // read reads the archive under read_allow.
@@ -117,23 +115,6 @@ func (p *plan) formatTime(t time.Time) string { return dateTime(t, p.rules.Langu
 
 func dateTime(t time.Time, lang domain.Language) string {
 	return t.Format(text.T(lang, "2006-01-02 15:04 ## preview"))
-}
-
-// actOn names the messages that the kind's act applies to.
-func (p *plan) actOn(targets ...domain.Target) { p.out.Targets = targets }
-
-// warn adds a warning if it applies.
-func (p *plan) warn(applies bool, message text.Message, args ...any) {
-	if applies {
-		p.record.warn(message, args...)
-	}
-}
-
-// warnOfRisk adds a warning that makes the action risky, if it applies.
-func (p *plan) warnOfRisk(applies bool, message text.Message, args ...any) {
-	if applies {
-		p.record.warnOfRisk(message, args...)
-	}
 }
 
 func (p *plan) isOnline() bool {

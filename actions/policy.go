@@ -54,7 +54,7 @@ func (l *Ledger) admitUnder(ctx context.Context, r *record, rules policy.Policy)
 		err = l.checkReadable(ctx, r, rules)
 	}
 	if err == nil {
-		err = l.checkSituation(ctx, r)
+		err = l.checkSituation(ctx, r, rules)
 	}
 	if err == nil && awaitsApproval(r, rules) {
 		err = errUnapproved

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/jobs"
 	"wamcp/domain/whatsapp/sandbox"
+	"wamcp/exports"
 )
 
 // hookedConnection calls its hooks at the last step before the claim, and at the first after it.
@@ -87,5 +89,41 @@ func TestTheLedgerAppliesReadAllowItself(t *testing.T) {
 	all, err := l.ListUnrestricted(t.Context())
 	if err != nil || len(all) != 1 || all[0].Status != Pending {
 		t.Errorf("the owner's list is %+v, %v", all, err)
+	}
+}
+
+// oneExport stands for a finished export of a chat.
+type oneExport struct {
+	Exports
+	chat domain.ChatID
+}
+
+func (e oneExport) Foresee(_ context.Context, _ domain.JobID, _ string, every jobs.Interval) (exports.Request, jobs.Timetable, error) {
+	return exports.Request{Chat: e.chat}, jobs.Timetable{Start: time.Now(), Every: every}, nil
+}
+
+func TestAPendingScheduleIsHeldToReadAllow(t *testing.T) {
+	t.Parallel()
+	s := newFixture(t)
+	l := s.ledgers[0]
+	l.cfg.Exports = oneExport{chat: s.prepareText(l, "Oi").Target.ChatID}
+	job := domain.NewID[domain.JobID]()
+	ask := func() (Action, error) { return l.AskToRepeat(t.Context(), job, "", jobs.Daily, "") }
+	first, err := ask()
+	s.ok(err)
+	s.ok(l.Decide(t.Context(), first.ID, Decision{Approves: true}))
+
+	// From here on only the pending permit can answer, since a new one would need the exports.
+	l.cfg.Exports = nil
+	s.set("read_allow", string(domain.NewID[domain.ChatID]()))
+	if got, err := ask(); !domain.HasCode(err, domain.Forbidden) || got.ID != "" {
+		t.Errorf("asking again gives %+v, %v", got, err)
+	}
+	if _, err := l.Confirm(t.Context(), first.ID, first.ConfirmationPhrase); !domain.HasCode(err, domain.Forbidden) {
+		t.Errorf("confirming gives %v", err)
+	}
+	s.set("read_allow", string(first.Target.ChatID))
+	if got, err := ask(); err != nil || got.ID != first.ID {
+		t.Errorf("with its chat allowed, asking again gives %+v, %v", got, err)
 	}
 }

@@ -39,8 +39,8 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 		r.setStatus(Pending, "", r.CreatedAt)
 		err = l.write(r)
 	}
-	if url, asks := errors.AsType[unapprovedURL](err); asks {
-		return p.askToFetch(url.address)
+	if errors.Is(err, errURLUnapproved) {
+		return p.askToFetch()
 	}
 	if err != nil {
 		os.Remove(l.path(r.ID, frozenFile))

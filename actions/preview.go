@@ -48,26 +48,21 @@ func (p *plan) assess() {
 	r := p.record
 	to := p.to
 	isNew := p.out.Act == "" && !p.kind.local
-	if p.kind.alwaysRisky {
-		r.markRisky("This action is hard or impossible to undo.")
-	}
+	r.markRiskyIf(p.kind.alwaysRisky, "This action is hard or impossible to undo.")
 	stranger := to.ID != "" && !to.OwnerWrote && !to.IsOwner
-	p.warnOfRisk(stranger && isNew, "First contact: the archive has nothing by the owner here.")
-	p.warnOfRisk(stranger && !isNew, "The owner has not written in this chat, going by the archive.")
-	p.warnOfRisk(p.hides, "The text (%d characters) has hidden parts, between ⟦ and ⟧.",
+	r.warnOfRiskIf(stranger && isNew, "First contact: the archive has nothing by the owner here.")
+	r.warnOfRiskIf(stranger && !isNew, "The owner has not written in this chat, going by the archive.")
+	r.warnOfRiskIf(p.hides, "The text (%d characters) has hidden parts, between ⟦ and ⟧.",
 		utf8.RuneCountInString(cmp.Or(p.Text, p.out.Text, r.Preview)))
 	selfNamed := to.NameSource == domain.ChosenName || to.NameSource == domain.BusinessName
-	p.warn(selfNamed && !to.IsOwner, "Not in the address book, and chose this name. Check the number.")
-	p.warn(!p.kind.local && !p.isOnline(),
-		"There is no connection now. Confirming will have to wait for one.")
+	r.warnIf(selfNamed && !to.IsOwner, "Not in the address book, and chose this name. Check the number.")
+	r.warnIf(!p.kind.local && !p.isOnline(), "There is no connection now. Confirming will have to wait for one.")
 	if !isNew {
 		return
 	}
-	p.warn(to.CannotPost, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
-	p.warn(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
-	if p.out.Contacts != nil {
-		r.markRisky("A contact card passes on somebody's name and number.")
-	}
+	r.warnIf(to.CannotPost, "The owner has left this group, or only its admins may write. WhatsApp will probably refuse the message.")
+	r.warnIf(to.Timer > 0, "Messages in this chat disappear, and so will this one.")
+	r.markRiskyIf(p.out.Contacts != nil, "A contact card passes on somebody's name and number.")
 	r.noteRepeat(p.recent, r.CreatedAt)
 }
 
@@ -81,7 +76,7 @@ func (p *plan) warnOfTimelock() error {
 		switch {
 		case !lock.InForce(p.record.CreatedAt):
 		case lock.Until.IsZero():
-			p.record.warn("WhatsApp has limited this account: it will probably refuse messages to people who have not written first.")
+			p.record.warnIf(true, "WhatsApp has limited this account: it will probably refuse messages to people who have not written first.")
 		default:
 			const limited text.Message = "WhatsApp has limited this account until %s: it will probably refuse messages to people who have not written first."
 			in := func(lang domain.Language) string {

@@ -153,7 +153,7 @@ func (l *Ledger) runPurge(ctx context.Context, order purgeOrder) error {
 		func() error { return l.ClearLost(ctx) },
 		func() error { return l.clearPurged(ctx, order) },
 		func() error { return l.erasePerson(ctx, order) },
-		func() error { return l.sweepFiles(ctx) },
+		func() error { return l.cfg.Archive.SweepFiles(ctx, l.cfg.Profile.RemoveMedia) },
 		func() error { return os.Remove(l.purges.Path(order.Action, recordFile)) },
 	)
 }

@@ -36,20 +36,24 @@ func textsIn(lang domain.Language, warnings []warning) []string {
 	return texts
 }
 
-func (r *record) warn(message text.Message, args ...any) {
-	r.Warnings = append(r.Warnings, inBothLanguages(message, args...))
+func (r *record) warnIf(applies bool, message text.Message, args ...any) {
+	if applies {
+		r.Warnings = append(r.Warnings, inBothLanguages(message, args...))
+	}
 }
 
-// markRisky makes r risky, for a reason that is shown only if a person is asked.
-func (r *record) markRisky(message text.Message, args ...any) {
-	r.Risky = true
-	r.Reasons = append(r.Reasons, inBothLanguages(message, args...))
+// markRiskyIf makes r risky, for a reason that is shown only if a person is asked.
+func (r *record) markRiskyIf(applies bool, message text.Message, args ...any) {
+	if applies {
+		r.Risky = true
+		r.Reasons = append(r.Reasons, inBothLanguages(message, args...))
+	}
 }
 
-// warnOfRisk makes r risky, for a reason that is worth a warning even if nobody is asked.
-func (r *record) warnOfRisk(message text.Message, args ...any) {
-	r.warn(message, args...)
-	r.markRisky(message, args...)
+// warnOfRiskIf makes r risky, for a reason that is worth a warning even if nobody is asked.
+func (r *record) warnOfRiskIf(applies bool, message text.Message, args ...any) {
+	r.warnIf(applies, message, args...)
+	r.markRiskyIf(applies, message, args...)
 }
 
 // WarningsIn words the warnings for a person.

@@ -15,8 +15,8 @@ func (p *plan) freezeRemoval(set archive.Pruning) (err error) {
 		p.describe("Leaving the local archive: %d message(s), %d with a file, from %s to %s",
 			len(set.Refs), set.Files, p.formatTime(set.Oldest), p.formatTime(set.Newest))
 	}
-	p.warn(p.kind.local, "This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
-	p.warn(!p.kind.local, "This cannot be undone. Exports already made keep what they hold.")
+	p.record.warnIf(p.kind.local, "This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
+	p.record.warnIf(!p.kind.local, "This cannot be undone. Exports already made keep what they hold.")
 	p.record.Removes, err = p.freezeJSON(set.Refs)
 	return err
 }
@@ -32,7 +32,7 @@ func (p *plan) removeAllMessages() error {
 			WithHint("Use the phone. Kind purge_local removes imported messages from the archive.")
 	}
 	set.Last.Time = set.Newest // notices and calls may follow it
-	p.actOn(set.Last)
+	p.out.Targets = []domain.Target{set.Last}
 	p.describe("The phone also loses older ones that the archive may lack, and starred ones")
 	return p.freezeRemoval(set)
 }
@@ -47,14 +47,8 @@ func (l *Ledger) applyDeletion(ctx context.Context, r *record, refs []int64) err
 	} else if r.Message.Act != domain.ActRevoke {
 		return nil
 	}
-	if err := errors.Join(l.sweepFiles(ctx), l.ClearLost(ctx)); err != nil {
-		r.warn("The messages' files and previews could not be removed yet: %s",
-			domain.AsError(err).Message)
+	if err := errors.Join(l.cfg.Archive.SweepFiles(ctx, l.cfg.Profile.RemoveMedia), l.ClearLost(ctx)); err != nil {
+		r.warnIf(true, "The messages' files and previews could not be removed yet: %s", domain.AsError(err).Message)
 	}
 	return nil
-}
-
-// sweepFiles deletes the attachments that no message has any more.
-func (l *Ledger) sweepFiles(ctx context.Context) error {
-	return l.cfg.Archive.SweepFiles(ctx, l.cfg.Profile.RemoveMedia)
 }

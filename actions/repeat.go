@@ -29,12 +29,8 @@ func (r *record) noteRepeat(others []*record, now time.Time) {
 		sent = sent || other.Status == Sent && now.Sub(other.claimedAt()) < repeatWindow
 		inDoubt = inDoubt || other.Status == Unconfirmed || other.Status == Dispatching
 	}
-	switch {
-	case inDoubt:
-		r.warnOfRisk("The same content may have gone out: an attempt is in doubt.")
-	case sent:
-		r.warnOfRisk("The same content was sent to this chat within the last hour.")
-	}
+	r.warnOfRiskIf(inDoubt, "The same content may have gone out: an attempt is in doubt.")
+	r.warnOfRiskIf(sent && !inDoubt, "The same content was sent to this chat within the last hour.")
 	r.Repeats = sent || inDoubt
 }
 

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"context"
+	"encoding/hex"
 	"slices"
 	"time"
 
@@ -13,38 +14,36 @@ import (
 
 // Get returns an action as it stands now, with its history. It refuses one outside read_allow.
 func (l *Ledger) Get(ctx context.Context, id domain.ActionID) (Action, error) {
-	action, err := l.GetUnrestricted(ctx, id)
-	if err == nil {
-		err = l.checkShowable(ctx, action.record)
-	}
-	if err != nil {
-		return Action{}, err
-	}
-	return action, nil
-}
-
-// checkShowable applies the read_allow of the call.
-func (l *Ledger) checkShowable(ctx context.Context, r *record) error {
-	rules, err := l.cfg.Gate.Policy(ctx)
-	if err != nil {
-		return err
-	}
-	return l.checkReadable(ctx, r, rules)
+	return l.get(ctx, id, l.showReadable)
 }
 
 // GetUnrestricted is [Ledger.Get] without read_allow, for the owner's commands and pages.
 func (l *Ledger) GetUnrestricted(ctx context.Context, id domain.ActionID) (Action, error) {
+	return l.get(ctx, id, l.show)
+}
+
+func (l *Ledger) get(ctx context.Context, id domain.ActionID, show showFunc) (Action, error) {
 	r, err := l.readUpToDate(ctx, id)
 	if err != nil {
 		return Action{}, err
 	}
-	action, err := l.show(ctx, r)
-	if err == nil && r.Message.Act == "" { // the receipts of a message acted on are not the action's
-		action.Receipts, err = l.receipts(ctx, action.MessageID)
+	action, err := show(ctx, r)
+	if err != nil {
+		return Action{}, err
+	}
+	if r.Message.Act == "" && action.MessageID != "" { // the receipts of a message acted on are not the action's
+		err = l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+			message, err := reader.FullMessage(action.MessageID)
+			action.Receipts = message.Receipts
+			return err
+		})
 	}
 	for _, step := range r.Steps {
 		step.At = step.At.Truncate(time.Second).In(action.CreatedAt.Location())
 		action.History = append(action.History, step)
+	}
+	if domain.HasCode(err, domain.NotFound) { // the record outlives a message that has been pruned
+		return action, nil
 	}
 	return action, err
 }
@@ -52,22 +51,22 @@ func (l *Ledger) GetUnrestricted(ctx context.Context, id domain.ActionID) (Actio
 // Wait returns an action once it is no longer being dispatched or waiting for a person, or as it is after timeout.
 // It refuses one that is outside read_allow, or comes to be while it waits.
 func (l *Ledger) Wait(ctx context.Context, id domain.ActionID, timeout time.Duration) (Action, error) {
-	return l.wait(ctx, id, timeout, l.Get)
+	return l.wait(ctx, id, timeout, l.showReadable)
 }
 
 // WaitUnrestricted is [Ledger.Wait] without read_allow, for what asks the owner.
 func (l *Ledger) WaitUnrestricted(ctx context.Context, id domain.ActionID, timeout time.Duration) (Action, error) {
-	return l.wait(ctx, id, timeout, l.GetUnrestricted)
+	return l.wait(ctx, id, timeout, l.show)
 }
 
-func (l *Ledger) wait(ctx context.Context, id domain.ActionID, timeout time.Duration, get func(context.Context, domain.ActionID) (Action, error)) (Action, error) {
+func (l *Ledger) wait(ctx context.Context, id domain.ActionID, timeout time.Duration, show showFunc) (Action, error) {
 	deadline := time.Now().Add(timeout)
 	for {
 		underCurrentPolicy, err := l.cfg.Policies.Begin(ctx)
 		if err != nil {
 			return Action{}, err
 		}
-		action, err := get(underCurrentPolicy, id)
+		action, err := l.get(underCurrentPolicy, id, show)
 		waiting := action.Status == Dispatching || action.NeedsApproval
 		if err != nil || !waiting || time.Now().After(deadline) {
 			return action, err
@@ -97,20 +96,14 @@ func (l *Ledger) Entries() ([]records.Entry, error) {
 // Load returns the action of an entry as it stands now, or says that it is unreadable.
 // visible is false for one outside read_allow, which a list leaves out.
 func (l *Ledger) Load(ctx context.Context, entry records.Entry) (action Action, visible bool, err error) {
-	action, err = l.load(ctx, entry)
-	if err == nil && action.record != nil {
-		err = l.checkShowable(ctx, action.record)
-	}
-	switch {
-	case domain.HasCode(err, domain.Forbidden):
+	action, err = l.load(ctx, entry, l.showReadable)
+	if domain.HasCode(err, domain.Forbidden) {
 		return Action{}, false, nil
-	case err != nil:
-		return Action{}, false, err
 	}
-	return action, true, nil
+	return action, err == nil, err
 }
 
-func (l *Ledger) load(ctx context.Context, entry records.Entry) (Action, error) {
+func (l *Ledger) load(ctx context.Context, entry records.Entry, show showFunc) (Action, error) {
 	id := domain.ActionID(entry.ID)
 	r, err := l.read(id)
 	if err != nil {
@@ -121,7 +114,7 @@ func (l *Ledger) load(ctx context.Context, entry records.Entry) (Action, error) 
 			return Action{}, err
 		}
 	}
-	return l.show(ctx, r)
+	return show(ctx, r)
 }
 
 // ListUnrestricted returns every action, newest first, for the owner's commands.
@@ -132,7 +125,7 @@ func (l *Ledger) ListUnrestricted(ctx context.Context) ([]Action, error) {
 	}
 	var all []Action
 	for _, entry := range entries {
-		action, err := l.load(ctx, entry)
+		action, err := l.load(ctx, entry, l.show)
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +134,21 @@ func (l *Ledger) ListUnrestricted(ctx context.Context) ([]Action, error) {
 	return all, nil
 }
 
-// show turns a record into a result.
+// showFunc turns a record into a result. It is [Ledger.showReadable], or for the owner [Ledger.show].
+type showFunc func(context.Context, *record) (Action, error)
+
+// showReadable refuses a record outside the read_allow of the call.
+func (l *Ledger) showReadable(ctx context.Context, r *record) (Action, error) {
+	rules, err := l.cfg.Gate.Policy(ctx)
+	if err == nil {
+		err = l.checkReadable(ctx, r, rules)
+	}
+	if err != nil {
+		return Action{}, err
+	}
+	return l.show(ctx, r)
+}
+
 func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	rules, err := l.cfg.Gate.Policy(ctx)
 	if err != nil {
@@ -149,11 +156,12 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 	}
 	inZone := func(t time.Time) time.Time { return t.Truncate(time.Second).In(rules.Zone) }
 	action := Action{
-		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, From: r.From, Preview: r.Preview, Attachment: attachmentOf(r),
-		CreatedAt: inZone(r.CreatedAt), Reason: r.Reason, record: r,
+		ID: r.ID, Kind: r.Kind, Status: r.Status, Sent: r.Status == Sent, Target: r.Target, From: r.From, Preview: r.Preview, Reason: r.Reason,
+		Warnings: textsIn(domain.English, r.Warnings), CreatedAt: inZone(r.CreatedAt), record: r, isFresh: r.isFresh(l.cfg.Now()),
 	}
-	action.Warnings = textsIn(domain.English, r.Warnings)
-	action.isFresh = r.isFresh(l.cfg.Now())
+	if file := r.Message.File; file != nil {
+		action.Attachment = &Attachment{Name: r.FileName, Mime: file.Mime, Bytes: file.Bytes, SHA256: hex.EncodeToString(file.SHA256)}
+	}
 	switch r.Status {
 	case Pending:
 		action.ConfirmationPhrase = r.Phrase
@@ -184,22 +192,6 @@ func (l *Ledger) show(ctx context.Context, r *record) (Action, error) {
 		action.explainPermit()
 	}
 	return action, nil
-}
-
-// receipts lists what each recipient has confirmed of a sent message.
-func (l *Ledger) receipts(ctx context.Context, id domain.MessageID) (receipts []domain.Receipt, err error) {
-	if id == "" {
-		return nil, nil
-	}
-	err = l.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		message, err := r.FullMessage(id)
-		receipts = message.Receipts
-		return err
-	})
-	if domain.HasCode(err, domain.NotFound) {
-		return nil, nil // the record outlives a message that has been pruned
-	}
-	return receipts, err
 }
 
 // readUpToDate gives a record as it stands now. It saves what has changed, unless the profile is a backup or its disk takes no writes.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp/connection"
 )
@@ -68,11 +69,8 @@ func (p *plan) noteMembers() error {
 		// With a stale list, the confirmation would count as new somebody who joined before the preview.
 		p.ledger.cfg.Connection.RefreshGroup(p.ctx, p.out.To)
 	}
-	return p.read(func(r *archive.Reader) error {
-		roster := r.Roster(p.out.To)
-		p.record.Situation.Group = &roster
-		return nil
-	})
+	p.record.Situation.Group, err = query(p, func(r *archive.Reader) (*archive.Roster, error) { return new(r.Roster(p.out.To)), nil })
+	return err
 }
 
 // catchUp returns once the archive has every change that WhatsApp knows of, if one could matter to r.
@@ -87,9 +85,10 @@ func (l *Ledger) catchUp(ctx context.Context, r *record) error {
 		WithHint("Nothing was sent. Confirm the same action again in a few seconds.")
 }
 
-// checkSituation refuses an action whose preview no longer holds.
-func (l *Ledger) checkSituation(ctx context.Context, r *record) error {
-	return l.cfg.Gate.ReadUnrestricted(ctx, func(reader *archive.Reader) error {
+// checkSituation refuses an action whose preview no longer holds. It reads under rules, and not under the call's snapshot.
+func (l *Ledger) checkSituation(ctx context.Context, r *record, rules policy.Policy) error {
+	rules.Readable = policy.AllChats()
+	return l.cfg.Archive.Read(ctx, archive.ViewOf(rules), func(reader *archive.Reader) error {
 		if err := r.checkUncleared(reader); err != nil {
 			return err
 		}

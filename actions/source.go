@@ -1,7 +1,6 @@
 package actions
 
 import (
-	"bytes"
 	"encoding/base64"
 	"io"
 	"net/url"
@@ -28,7 +27,12 @@ func (p *plan) copySource(w io.Writer) (name string, err error) {
 	case source == "":
 		return "", invalid("file is empty").WithHint("Give a path inside attach_dirs, a message, export or upload ID, an https URL or a data: URL.")
 	case domain.IsID(domain.MessageID(source)):
-		return p.copyAttachment(w, domain.MessageID(source))
+		m, err := p.loadSource(domain.MessageID(source))
+		if err != nil {
+			return "", err
+		}
+		p.noteOrigin(m.Message)
+		return p.copyMedia(w, m.Message)
 	case isExport(source):
 		return p.copyExport(w, source)
 	case domain.IsID(domain.UploadID(source)):
@@ -42,23 +46,14 @@ func (p *plan) copySource(w io.Writer) (name string, err error) {
 	}
 }
 
-func (p *plan) copyAttachment(w io.Writer, id domain.MessageID) (string, error) {
-	m, err := p.loadSource(id)
-	if err != nil {
-		return "", err
-	}
-	p.noteOrigin(m.Message)
-	return p.copyMedia(w, m.Message)
-}
-
 // noteOrigin makes the action risky if it passes on a message from another chat.
 func (p *plan) noteOrigin(m domain.Message) {
-	p.warnOfRisk(m.ChatID != p.to.ID, "The content comes from another chat: %s.", untrustedLine(m.ChatName))
+	p.record.warnOfRiskIf(m.ChatID != p.to.ID, "The content comes from another chat: %s.", untrustedLine(m.ChatName))
 }
 
 func (p *plan) copyMedia(w io.Writer, m domain.Message) (string, error) {
 	if m.Media != nil && m.Media.Bytes > MaxFile {
-		return "", errFileTooLarge()
+		return "", uploads.TooLarge(MaxFile)
 	}
 	stored, err := p.ledger.cfg.Media.Get(p.ctx, m.ID)
 	if err != nil {
@@ -78,7 +73,7 @@ func (p *plan) copyUpload(w io.Writer, id domain.UploadID) (string, error) {
 	}
 	p.record.Upload = id
 	// Whoever has the link can use it, and a model could hand in an export that it has just downloaded.
-	p.warnOfRisk(true, "The file came by an upload link, which the assistant could use too. Check the attachment.")
+	p.record.warnOfRiskIf(true, "The file came by an upload link, which the assistant could use too. Check the attachment.")
 	return name, copyFile(w, file)
 }
 
@@ -96,7 +91,7 @@ func copyDataURL(w io.Writer, address string) error {
 	case len(data) > maxDataURL:
 		return domain.Errorf(domain.TooLarge, "a data: URL may hold %d KiB", maxDataURL>>10).WithHint("Give a path inside attach_dirs.")
 	}
-	_, err = io.Copy(w, bytes.NewReader(data))
+	_, err = w.Write(data)
 	return err
 }
 
@@ -108,12 +103,8 @@ func copyFile(w io.Writer, file *os.File) error {
 		return err
 	}
 	if info.Size() > MaxFile {
-		return errFileTooLarge()
+		return uploads.TooLarge(MaxFile)
 	}
 	_, err = io.CopyN(w, file, info.Size())
 	return err
-}
-
-func errFileTooLarge() error {
-	return domain.Errorf(domain.TooLarge, "the file has more than %d MiB", MaxFile>>20).WithHint("Send it from the phone.")
 }

@@ -35,10 +35,9 @@ func (p *plan) copyExport(w io.Writer, source string) (string, error) {
 		return "", invalid("the export has %d volume(s), and a message carries one file", volumes).WithHint("Give %s/1 to %s/%d, each in an action of its own.", id, id, listed)
 	}
 	p.record.SourceChat = report.Chat.ID
-	p.warnOfRisk(true, "The file is an export of the chat %s, with %d messages.",
-		untrustedLine(report.Chat.Name), report.MessageCount)
-	p.warn(!report.Coverage.Complete, "The export is partial, and says so inside.")
-	p.warn(report.Originals != nil, "Only the document goes, without the attachments that are beside it.")
+	p.record.warnOfRiskIf(true, "The file is an export of the chat %s, with %d messages.", untrustedLine(report.Chat.Name), report.MessageCount)
+	p.record.warnIf(!report.Coverage.Complete, "The export is partial, and says so inside.")
+	p.record.warnIf(report.Originals != nil, "Only the document goes, without the attachments that are beside it.")
 
 	document := report.Files[n-1]
 	hash := sha256.New()

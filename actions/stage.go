@@ -14,10 +14,9 @@ type staged struct {
 }
 
 // stage does all the work that can fail before the claim, when nothing has been sent. It can be repeated.
-func (l *Ledger) stage(ctx context.Context, r *record) (staged, error) {
-	var s staged
+func (l *Ledger) stage(ctx context.Context, r *record) (s staged, err error) {
 	// A dispatch writes to the archive first, and would fail for good if it could not.
-	err := l.cfg.Archive.AwaitWritable(ctx)
+	err = l.cfg.Archive.AwaitWritable(ctx)
 	if err == nil {
 		s, err = l.stageKind(ctx, r)
 	}

@@ -49,18 +49,9 @@ func (l *Ledger) isOriginal(ctx context.Context, r *record, now time.Time) (bool
 	if !now.Before(r.ExpiresAt) {
 		return true, nil
 	}
-	if since, err := l.sinceRestore(ctx, r.CreatedAt); err != nil || since.After(r.CreatedAt) {
+	if restore, err := lookUp(ctx, l, (*archive.Reader).LastRestore); err != nil || restore.NoticedAt.After(r.CreatedAt) {
 		return false, err
 	}
 	born, err := stamp.Born(l.path(r.ID, recordFile))
 	return len(r.Steps) > 0 && born.Sub(r.Steps[len(r.Steps)-1].At) < writeDelay, err
-}
-
-// sinceRestore returns the later of a moment and the last restore. A restored copy does not know what was sent before that.
-func (l *Ledger) sinceRestore(ctx context.Context, since time.Time) (time.Time, error) {
-	restore, err := lookUp(ctx, l, (*archive.Reader).LastRestore)
-	if restore.NoticedAt.After(since) {
-		since = restore.NoticedAt
-	}
-	return since, err
 }

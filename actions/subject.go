@@ -32,6 +32,7 @@ func (p *plan) loadSource(id domain.MessageID) (m archive.Subject, err error) {
 }
 
 // bindMessage loads a message that WhatsApp knows, and binds the action to its chat. The draft need not name that chat.
+// If the kind has an act, the message is its target.
 func (p *plan) bindMessage(id domain.MessageID) (archive.Subject, error) {
 	m, err := p.loadSource(id)
 	if err != nil {
@@ -46,6 +47,9 @@ func (p *plan) bindMessage(id domain.MessageID) (archive.Subject, error) {
 	}
 	if p.to.ID != m.ChatID {
 		return m, invalid("that message is in another chat").WithHint("Leave the chat out, or use kind forward to pass the message on.")
+	}
+	if p.out.Act != "" {
+		p.out.Targets = []domain.Target{m.Target}
 	}
 	return m, nil
 }

@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -85,7 +86,7 @@ func Check(address string) error {
 	}
 	host := strings.ToLower(strings.TrimSuffix(request.URL.Hostname(), "."))
 	ip, _ := netip.ParseAddr(host) // it may be a name
-	if ip.IsValid() && !isPublic(ip) || strings.HasSuffix("."+host, ".localhost") {
+	if ip.IsValid() && isPrivate(ip) || strings.HasSuffix("."+host, ".localhost") {
 		return errPrivate()
 	}
 	return nil
@@ -114,7 +115,7 @@ func checkRequest(request *http.Request, earlier []*http.Request) error {
 
 var addressFilter = ssrf.New()
 
-func isPublic(ip netip.Addr) bool { return addressFilter.SafeAddr(ip.Unmap()) == nil }
+func isPrivate(ip netip.Addr) bool { return addressFilter.SafeAddr(ip.Unmap()) != nil }
 
 func errPrivate() error {
 	return domain.Errorf(domain.Forbidden, "the URL, or one that it leads to, is at a private address").WithHint(saveItHint)
@@ -130,10 +131,8 @@ func (c *Client) dialPublic(ctx context.Context, network, address string) (conn 
 	if err != nil {
 		return nil, err
 	}
-	for _, ip := range ips {
-		if !isPublic(ip) {
-			return nil, errPrivate()
-		}
+	if slices.ContainsFunc(ips, isPrivate) {
+		return nil, errPrivate()
 	}
 	err = errors.New("the host has no address")
 	for _, ip := range ips {

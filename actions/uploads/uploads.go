@@ -3,7 +3,6 @@ package uploads
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -96,9 +95,9 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 		return Upload{}, domain.Errorf(domain.RateLimited, "the uploads of the last day fill their %d GiB", quota>>30).WithHint("Try again later.")
 	}
 	upload := Upload{ID: id, Name: text.Excerpt(strings.ToValidUTF8(name, "_"), 255)}
-	hash := sha256.New()
+	var sum []byte
 	err = files.WriteFile(f.records.Path(id, dataSuffix), func(w io.Writer) (err error) {
-		upload.Bytes, err = io.Copy(io.MultiWriter(w, hash), io.LimitReader(content, limit+1))
+		sum, upload.Bytes, err = files.Hash(w, io.LimitReader(content, limit+1))
 		switch {
 		case err != nil:
 			return err
@@ -112,7 +111,7 @@ func (f Folder) Save(ctx context.Context, id domain.UploadID, name string, conte
 	if err != nil {
 		return Upload{}, err
 	}
-	upload.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	upload.SHA256 = hex.EncodeToString(sum)
 	return upload, f.records.Put(id, &record{format.Version, upload, f.now()})
 }
 
