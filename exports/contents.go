@@ -22,20 +22,18 @@ func contentsPath(p profile.Profile, id domain.ExportID) string {
 	return filepath.Join(p.Jobs(), string(id)+".contents")
 }
 
-// contents writes that file. Flush reports any failed write.
-type contents struct{ *bufio.Writer }
-
-func (c contents) add(id string) {
+// list adds an ID to that file. Flush reports any failed write.
+func (v *volumeWriter) list(id string) {
 	if id != "" {
-		_, _ = c.WriteString(id)
-		_ = c.WriteByte('\n')
+		_, _ = v.contents.WriteString(id)
+		_ = v.contents.WriteByte('\n')
 	}
 }
 
 // writeWithContents writes the volumes, and the list of their contents.
 func (v *volumeWriter) writeWithContents(ctx context.Context) (written []File, err error) {
 	err = files.WriteFile(contentsPath(v.cfg.Profile, v.ExportID), func(w io.Writer) error {
-		v.contents = contents{bufio.NewWriterSize(w, 1<<16)}
+		v.contents = bufio.NewWriterSize(w, 1<<16)
 		people, err := v.reader.PeopleShown(func() (err error) {
 			written, err = v.writeAll(ctx)
 			return err
@@ -44,7 +42,7 @@ func (v *volumeWriter) writeWithContents(ctx context.Context) (written []File, e
 			people = append(people, participant.ID)
 		}
 		for _, id := range people {
-			v.contents.add(string(id))
+			v.list(string(id))
 		}
 		return errors.Join(err, v.contents.Flush())
 	})

@@ -5,7 +5,6 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -34,7 +33,7 @@ func (r Result) CopyTo(d Destination) (Result, error) {
 	var staged []File
 	for i, file := range files {
 		if c.to.sharesAttachment(file) {
-			files[i].Bytes, err = c.to.size(file.Path)
+			files[i], err = c.to.withSize(file)
 		} else {
 			files[i], err = c.copy(tx.staging, file)
 			staged = append(staged, files[i])
@@ -95,28 +94,19 @@ func (c copier) copy(into folder, file File) (File, error) {
 
 // staleFiles names the files of the export being replaced that the new one lacks, such as a last volume, which
 // could be mistaken for part of it. A file stays if it has been changed since, or if another export there lists it.
-func (c copier) staleFiles(earlier, files []File) ([]string, error) {
-	manifests, err := manifestsIn(string(c.to))
-	if err != nil || len(earlier) == 0 {
-		return nil, err
+func (c copier) staleFiles(earlier, files []File) (stale []string, err error) {
+	if len(earlier) == 0 {
+		return nil, nil
 	}
-	needed := slices.Clone(files)
-	for _, manifest := range manifests {
-		if filepath.Base(manifest) != c.newName+manifestExtension {
-			listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
-			needed = append(needed, listed...)
-		}
-	}
-	isNeeded := map[string]bool{}
-	for _, file := range needed {
+	isNeeded, err := listedIn(string(c.to), c.newName+manifestExtension)
+	for _, file := range files {
 		isNeeded[file.Path] = true
 	}
-	var stale []string
 	for _, file := range earlier {
 		isOurs := belongsTo(c.newName, file.Path) || isAttachment(file)
 		if isOurs && !isNeeded[file.Path] && c.to.holds(file) {
 			stale = append(stale, file.Path)
 		}
 	}
-	return stale, nil
+	return stale, err
 }

@@ -1,6 +1,7 @@
 package exports
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"io"
@@ -19,50 +20,39 @@ const csvMessages = 1_000_000
 
 // writeCSV writes a row that states the coverage, and then one for each message.
 func writeCSV(ctx context.Context, w io.Writer, doc document) error {
-	table, err := newSheet(w, "number", "time", "sender", "phone", "from_me", "type", "text", "machine_transcript", "notes", "file", "message_id", "reply_to", "earlier_wordings")
-	if err != nil {
-		return err
-	}
-	if err := table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", strings.Join(summaryLines(doc), "\n"), "", "", "", ""); err != nil {
-		return err
-	}
+	table := newSheet(w, "number", "time", "sender", "phone", "from_me", "type", "text",
+		"machine_transcript", "notes", "file", "message_id", "reply_to", "earlier_wordings")
+	summary := strings.Join(summaryLines(doc), "\n")
+	table.add("", doc.head.CapturedAt.Format(time.RFC3339), "", "", "", "coverage", "", "", summary, "", "", "", "")
 	phones := map[domain.PersonID]string{}
 	for _, p := range doc.head.Participants {
 		phones[p.ID] = p.Phone
 	}
-	err = doc.each(ctx, func(e *entry) error {
-		return table.add(strconv.Itoa(e.Number), e.Time.Format(time.RFC3339), e.Sender, phones[e.SenderID], strconv.FormatBool(e.FromMe), string(e.Type),
+	err := doc.each(ctx, func(e *entry) error {
+		table.add(strconv.Itoa(e.Number), e.Time.Format(time.RFC3339), e.Sender, phones[e.SenderID], strconv.FormatBool(e.FromMe), string(e.Type),
 			e.Text, e.Transcript, strings.Join(notesOn(e, doc.words()), "\n"), e.File, string(e.ID), string(e.ReplyTo),
 			strings.Join(earlierLines(e, doc.words()), "\n"))
+		return table.Error()
 	})
-	if err != nil {
-		return err
-	}
-	return table.flush()
+	table.Flush()
+	return cmp.Or(err, table.Error())
 }
 
-// sheet is a CSV file whose cells no spreadsheet takes for formulas.
-type sheet struct{ rows *csv.Writer }
+// sheet is a CSV file whose cells no spreadsheet takes for formulas. Error reports any failed write.
+type sheet struct{ *csv.Writer }
 
-func newSheet(w io.Writer, columns ...string) (sheet, error) {
-	// Without a byte order mark, Excel does not read UTF-8.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return sheet{}, err
-	}
+func newSheet(w io.Writer, columns ...string) sheet {
 	s := sheet{csv.NewWriter(w)}
-	return s, s.add(columns...)
+	columns[0] = "\uFEFF" + columns[0] // without a byte order mark, Excel does not read UTF-8
+	_ = s.Write(columns)
+	return s
 }
 
-func (s sheet) add(cells ...string) error {
+func (s sheet) add(cells ...string) {
 	for i, cell := range cells {
 		cells[i] = escapeFormulas(cell)
 	}
-	return s.rows.Write(cells)
-}
-
-func (s sheet) flush() error {
-	s.rows.Flush()
-	return s.rows.Error()
+	_ = s.Write(cells)
 }
 
 // innerFormula finds what would start a cell, and could call something, in a spreadsheet that

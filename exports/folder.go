@@ -42,16 +42,15 @@ func (f folder) create(name string, write func(io.Writer) error) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	size, err := f.size(name)
-	return File{Path: name, Bytes: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+	return f.withSize(File{Path: name, SHA256: hex.EncodeToString(hash.Sum(nil))})
 }
 
-func (f folder) size(name string) (int64, error) {
-	info, err := os.Stat(f.path(name))
-	if err != nil {
-		return 0, err
+func (f folder) withSize(file File) (File, error) {
+	info, err := os.Stat(f.path(file.Path))
+	if err == nil {
+		file.Bytes = info.Size()
 	}
-	return info.Size(), nil
+	return file, err
 }
 
 // holds reports whether f has a file of the same name and content.

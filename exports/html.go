@@ -2,7 +2,6 @@ package exports
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	_ "embed"
 	"html"
@@ -14,6 +13,7 @@ import (
 	"sync"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 	"wamcp/exports/wording"
 	"wamcp/media"
 )
@@ -28,7 +28,12 @@ var (
 	pageStyle string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"spans": styledSpans, "linked": linkedSpans, "voters": wording.Voters, "oneLine": oneLine}
+		functions := template.FuncMap{
+			"spans": styledSpans, "linked": linkedSpans, "voters": wording.Voters, "oneLine": oneLine,
+			"T": func(message text.Message, words wording.Words) string { return words.T(message) },
+			// A long fact has its values at the end of the page, and their count in the header.
+			"isLong": func(fact wording.Fact) bool { return len(fact.Values) > 4 },
+		}
 		return template.Must(template.New("page").Funcs(functions).Parse(pageSource))
 	})
 )
@@ -36,30 +41,15 @@ var (
 // page is what the template knows of the whole document.
 type page struct {
 	domain.Heading
-	Words  wording.Words
-	Labels wording.Labels
-	Style  template.CSS
-	Facts  []pageFact
+	Words wording.Words
+	Style template.CSS
+	Facts []wording.Fact
 	// Previous and Next are the files of the neighbouring volumes, if there are any.
 	Previous, Next string
 }
 
-// pageFact is a fact of the heading.
-type pageFact struct {
-	wording.Fact
-	// Long moves the values to the end of the page, and leaves their count in the header.
-	Long bool
-}
-
-// headerValues is the most values that one fact has in the header.
-const headerValues = 4
-
 func newPage(doc document) *page {
-	words := doc.words()
-	p := &page{Heading: doc.head, Words: words, Labels: words.Labels(), Style: template.CSS(pageStyle)}
-	for _, fact := range words.Facts(doc.head) {
-		p.Facts = append(p.Facts, pageFact{Fact: fact, Long: len(fact.Values) > headerValues})
-	}
+	p := &page{Heading: doc.head, Words: doc.words(), Style: template.CSS(pageStyle), Facts: doc.words().Facts(doc.head)}
 	volume := doc.head.Volume
 	if volume != nil && volume.Number > 1 {
 		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
@@ -99,7 +89,7 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	err := doc.each(ctx, func(e *entry) error {
 		numbers[e.ID] = e.Number
 		b := bubble{
-			entry: e, Page: p, Name: oneLine(cmp.Or(e.Sender, p.Labels.Unnamed)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
+			entry: e, Page: p, Name: oneLine(words.Name(e.Sender)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
 			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
 			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
 			Earlier: words.Earlier(e.Message, e.Revisions),

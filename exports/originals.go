@@ -177,14 +177,12 @@ func (o originals) bundle(f folder, current []attached, listName string) (b bund
 }
 
 func (o originals) listMissing(w io.Writer, all []attached) error {
-	table, err := newSheet(w, "number", "time", "type", "message_id", "reason", "detail")
+	table := newSheet(w, "number", "time", "type", "message_id", "reason", "detail")
 	for _, a := range all {
-		if got := o[a.id]; got.absence != "" && err == nil {
-			err = table.add(strconv.Itoa(a.index+1), a.time.Format(time.RFC3339), string(a.kind), string(a.id), string(got.absence), got.detail)
+		if got := o[a.id]; got.absence != "" {
+			table.add(strconv.Itoa(a.index+1), a.time.Format(time.RFC3339), string(a.kind), string(a.id), string(got.absence), got.detail)
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return table.flush()
+	table.Flush()
+	return table.Error()
 }

@@ -39,9 +39,9 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 		options.Attachment = attachment.Bytes()
 		options.AttachmentName = doc.name() + ".json"
 	}
-	report, err := pdf.Write(ctx, w, doc.head, doc.messages, options)
+	missing, err := pdf.Write(ctx, w, doc.head, doc.messages, options)
 	runtime.GC() // otherwise the heap could reach twice this volume's peak before the next collection
-	doc.onMissingGlyphs(report.MissingGlyphs)
+	doc.onMissingGlyphs(missing)
 	return err
 }
 

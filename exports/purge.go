@@ -190,7 +190,3 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 	}
 	return s.sweep()
 }
-
-func errRemoved() error {
-	return domain.Errorf(domain.MediaUnavailable, "that export was removed by a purge").WithHint("Export the chat again, for what the archive has now.")
-}

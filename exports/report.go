@@ -1,8 +1,10 @@
 package exports
 
 import (
+	"bytes"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -123,7 +125,31 @@ func (s *Service) Find(ctx context.Context, id domain.ExportID) (Report, error) 
 	case job.Result != nil:
 		return s.Peek(ctx, job.ID)
 	case job.Status == jobs.Removed:
-		return Report{}, errRemoved()
+		return Report{}, domain.Errorf(domain.MediaUnavailable, "that export was removed by a purge").
+			WithHint("Export the chat again, for what the archive has now.")
 	}
 	return Report{}, domain.Errorf(domain.NotFound, "no finished export has that ID").WithRemedy(ListExports)
+}
+
+// MaxReadBytes is the largest file that [Service.Read] returns.
+const MaxReadBytes = 5 * megabyte
+
+// Read returns one of the files that an export's result lists, by its name, if it is as it was written.
+func (s *Service) Read(ctx context.Context, id domain.ExportID, name string) ([]byte, error) {
+	report, err := s.Find(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(report.Files, func(f File) bool { return filepath.Base(f.Path) == name })
+	if i < 0 {
+		return nil, domain.Errorf(domain.NotFound, "the export lists no file of that name").WithRemedy(ListFiles)
+	}
+	file := report.Files[i]
+	if file.Bytes > MaxReadBytes {
+		return nil, domain.Errorf(domain.TooLarge, "the file has %d bytes, and the limit is %d", file.Bytes, MaxReadBytes).
+			WithHint("Open it at %s, or export again with max_part_mb.", file.Path)
+	}
+	var content bytes.Buffer
+	err = copyChecked(&content, file.Path, file.SHA256)
+	return content.Bytes(), err
 }

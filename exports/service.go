@@ -2,6 +2,7 @@ package exports
 
 import (
 	"context"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,12 +13,37 @@ import (
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
+	"wamcp/media"
 )
 
 // JobKind is the kind of the job that makes an export.
 const JobKind jobs.Kind = "export"
 
 type job = jobs.Typed[Request, Result]
+
+// Config is what a Service uses.
+type Config struct {
+	Profile profile.Profile
+	Gate    archive.Gate
+	History History
+	Media   Media
+	Now     func() time.Time
+	Log     *slog.Logger
+}
+
+// History reads the archive once it has caught up, and asks the phone for older messages.
+type History interface {
+	Read(ctx context.Context, read func(*archive.Reader, history.Moment) error) error
+	ReadAfterSync(ctx context.Context, read func(*archive.Reader, history.Moment) error) error
+	Backfill(ctx context.Context, request history.Request) (domain.StopReason, error)
+}
+
+// Media gets attachments and their transcripts.
+type Media interface {
+	Get(ctx context.Context, id domain.MessageID) (media.File, error)
+	Transcribe(ctx context.Context, ids []domain.MessageID, progress func(done int)) ([]media.Skipped, error)
+}
 
 // Service starts exports as jobs and reports on them.
 type Service struct {

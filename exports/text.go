@@ -1,7 +1,6 @@
 package exports
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -23,12 +22,11 @@ const (
 func writeText(ctx context.Context, w io.Writer, doc document) error {
 	words := doc.words()
 	numbers := wording.IdentifyingPhones(doc.head.Participants)
-	labels := words.Labels()
 	if _, err := io.WriteString(w, summaryMargin+strings.Join(summaryLines(doc), "\n"+summaryMargin)+"\n"); err != nil {
 		return err
 	}
 	err := doc.each(ctx, func(e *entry) error {
-		sender := cmp.Or(e.Sender, labels.Unnamed)
+		sender := words.Name(e.Sender)
 		if number := numbers[e.SenderID]; number != "" {
 			sender += " (" + number + ")"
 		}
@@ -38,10 +36,11 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 			body = "<" + oneLine(description) + ">"
 			notes = notes[1:]
 		}
-		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + indented(body)
+		body = strings.ReplaceAll(text.Clean(body), "\n", "\n"+textMargin)
+		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + body
 		notes = append(notes, earlierLines(e, words)...)
 		if e.Transcript != "" {
-			notes = append(notes, labels.Transcript+": "+oneLine(e.Transcript))
+			notes = append(notes, words.Transcript()+": "+oneLine(e.Transcript))
 		}
 		_, err := io.WriteString(w, strings.Join(slices.Insert(notes, 0, line), "\n"+noteMargin)+"\n")
 		return err
@@ -57,13 +56,13 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 func summaryLines(doc document) []string {
 	words := doc.words()
 	coverage := doc.head.Coverage
-	lines := []string{words.Labels().Title + ": " + oneLine(doc.head.Chat.Name), words.Verdict(coverage) + ". " + words.Coverage(coverage)}
+	lines := []string{words.Title() + ": " + oneLine(doc.head.Chat.Name), words.Verdict(coverage) + ". " + words.Coverage(coverage)}
 	for _, fact := range words.Facts(doc.head) {
 		for _, value := range fact.Values {
-			lines = append(lines, fact.Name+": "+oneLine(value))
+			lines = append(lines, words.T(fact.Label)+": "+oneLine(value))
 		}
 	}
-	return append(lines, words.Labels().Origin, words.Labels().ChosenNames)
+	return append(lines, words.Origin(), words.ChosenNames())
 }
 
 // notesOn returns a line for each thing that a message has besides its text and transcript. Its description comes first.
@@ -91,8 +90,7 @@ func notesOn(e *entry, words wording.Words) []string {
 }
 
 // earlierLines gives a line to each wording that an edit replaced, so that none can pose as two.
-func earlierLines(e *entry, words wording.Words) []string {
-	var lines []string
+func earlierLines(e *entry, words wording.Words) (lines []string) {
 	for _, earlier := range words.Earlier(e.Message, e.Revisions) {
 		lines = append(lines, earlier.Label+": "+oneLine(earlier.Text))
 	}
@@ -101,5 +99,3 @@ func earlierLines(e *entry, words wording.Words) []string {
 
 // oneLine differs from [text.OneLine] in keeping tabs, which are part of what was typed.
 func oneLine(s string) string { return strings.ReplaceAll(text.Clean(s), "\n", " ") }
-
-func indented(s string) string { return strings.ReplaceAll(text.Clean(s), "\n", "\n"+textMargin) }

@@ -87,6 +87,20 @@ func manifestsIn(dir string) (found []string, err error) {
 	return found, err
 }
 
+// listedIn returns the files that the manifests in dir list, and their folders. It skips the manifest called except.
+func listedIn(dir, except string) (map[string]bool, error) {
+	names := map[string]bool{}
+	manifests, err := manifestsIn(dir)
+	for _, manifest := range slices.DeleteFunc(manifests, func(manifest string) bool { return filepath.Base(manifest) == except }) {
+		listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
+		for _, file := range listed {
+			names[file.Path] = true
+			names[path.Dir(file.Path)] = true
+		}
+	}
+	return names, err
+}
+
 // check compares files with one manifest. wholeFolder is passed on to addedFiles.
 func check(ctx context.Context, manifest string, wholeFolder bool) (Verification, error) {
 	listed, err := readManifest(manifest)
@@ -116,19 +130,11 @@ func check(ctx context.Context, manifest string, wholeFolder bool) (Verification
 // addedFiles returns the files that no manifest in dir lists. It searches the attachment folders of files and,
 // if wholeFolder is set, dir itself. Every manifest counts, because exports copied to one place share an attachment folder.
 func addedFiles(dir string, files []File, wholeFolder bool) ([]string, error) {
-	manifests, err := manifestsIn(dir)
+	known, err := listedIn(dir, "")
 	if err != nil {
 		return nil, err
 	}
-	known := map[string]bool{}
 	searched := map[string]bool{".": wholeFolder}
-	for _, manifest := range manifests {
-		listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
-		for _, file := range listed {
-			known[file.Path] = true
-			known[path.Dir(file.Path)] = true
-		}
-	}
 	for _, file := range files {
 		if inner := path.Dir(file.Path); inner != "." {
 			searched[inner] = true

@@ -1,6 +1,7 @@
 package exports
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"iter"
@@ -30,7 +31,7 @@ type volumeWriter struct {
 	whole    document
 	// pictures has the index of each message with a picture, in order.
 	pictures []int
-	contents contents
+	contents *bufio.Writer
 	// reported is the highest count that progress has shown.
 	reported int
 }
@@ -93,8 +94,8 @@ func (v *volumeWriter) tracked(messages iter.Seq2[domain.Message, error], before
 				v.reported = n
 				v.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: v.selected.Count})
 			}
-			v.contents.add(string(m.ID))
-			v.contents.add(string(m.ReplyTo))
+			v.list(string(m.ID))
+			v.list(string(m.ReplyTo))
 			n++
 			if !yield(m, err) {
 				return

@@ -54,7 +54,11 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 	if err := place(pending.Name(), path); err != nil {
 		return 0, err
 	}
-	return size, l.dropIfDeleted(ctx, a.source.SHA256)
+	if uses, _, err := l.usesOf(ctx, a.source.SHA256); err != nil || uses > 0 {
+		return size, err
+	}
+	// The message was deleted during the download.
+	return size, cmp.Or(os.RemoveAll(filepath.Dir(path)), errNoFile(domain.Message{Deleted: true}))
 }
 
 // place moves a download into the library. An existing folder may hold an imported file, so it gets no fetchedMarker.
@@ -68,15 +72,6 @@ func place(pending, path string) error {
 		return err
 	}
 	return files.Rename(pending, path)
-}
-
-// dropIfDeleted removes a file whose message was deleted during the download.
-func (l *Library) dropIfDeleted(ctx context.Context, sha256 []byte) error {
-	uses, _, err := l.usesOf(ctx, sha256)
-	if err != nil || uses > 0 {
-		return err
-	}
-	return cmp.Or(os.RemoveAll(l.cfg.Profile.MediaOf(sha256)), errNoFile(domain.Message{Deleted: true}))
 }
 
 func (l *Library) usesOf(ctx context.Context, sha256 []byte) (all, imported int, err error) {

@@ -9,11 +9,12 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"log/slog"
+	"os"
 	"path/filepath"
+	"time"
 
 	"golang.org/x/sync/semaphore"
-
-	"log/slog"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -66,21 +67,8 @@ type Library struct {
 
 // NewLibrary returns the library of a profile. The caller closes it.
 func NewLibrary(cfg Config) *Library {
-	return &Library{cfg: cfg, background: newBackground(), processing: semaphore.NewWeighted(maxProcessing)}
-}
-
-// Close interrupts the downloads and readings that are running, and waits for them.
-func (l *Library) Close() { l.background.close() }
-
-// File is an attachment on disk.
-type File struct {
-	MessageID domain.MessageID `json:"message_id"`
-	Path      string           `json:"path"`
-	Mime      string           `json:"mime"`
-	Bytes     int64            `json:"bytes"`
-	SHA256    string           `json:"sha256"`
-	// Name is the sender's name for the file.
-	Name string `json:"name,omitempty"`
+	ctx, stop := context.WithCancel(context.Background())
+	return &Library{cfg: cfg, background: &background{ctx: ctx, stop: stop}, processing: semaphore.NewWeighted(maxProcessing)}
 }
 
 // attachment is a message that has a file.
@@ -119,7 +107,7 @@ func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 	file.Path = filepath.Join(dir, "file"+extension(file.Mime))
 	file.Bytes, err = verify(file.Path, a.source.SHA256)
 	if !errors.Is(err, fs.ErrNotExist) {
-		markUsed(dir)
+		_ = os.Chtimes(filepath.Join(dir, fetchedMarker), time.Time{}, time.Now()) // an imported file has no marker
 		return file, err
 	}
 	if a.source.Ticket == nil {

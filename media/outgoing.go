@@ -95,7 +95,6 @@ func Prepare(ctx context.Context, path, name string, as Form) (*Outgoing, error)
 		if err != nil {
 			return nil, err
 		}
-	default:
 	}
 	return file, file.Finish(ctx, path)
 }

@@ -35,10 +35,6 @@ type evictable struct {
 	used  time.Time
 }
 
-func markUsed(dir string) {
-	_ = os.Chtimes(filepath.Join(dir, fetchedMarker), time.Time{}, time.Now()) // an imported file has no marker
-}
-
 // makeRoom evicts the files used longest ago until size more bytes fit, with a tenth of the quota to spare.
 func (l *Library) makeRoom(ctx context.Context, size, quota int64) error {
 	l.usage.Lock()

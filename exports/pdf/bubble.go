@@ -28,7 +28,7 @@ func (c *conversation) bubble(m Message, position int) bubble {
 	b := bubble{
 		header:    c.header(m.Message, position, c.words.Marks(m.Message)),
 		body:      c.content(m),
-		continued: func() row { return c.header(m.Message, position, c.labels.Continued) },
+		continued: func() row { return c.header(m.Message, position, c.words.T("continued")) },
 		paint:     paint{fill: white, stroke: border, line: hairline, radius: 6},
 	}
 	switch {

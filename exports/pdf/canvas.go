@@ -3,14 +3,13 @@ package pdf
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"time"
-	"unicode/utf16"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/jung-kurt/gofpdf"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // canvas draws on pages. Only its methods call gofpdf.
@@ -40,23 +39,16 @@ func newCanvas(title string, created time.Time, textLayer *face) *canvas {
 	pdf := gofpdf.New("P", "pt", "A4", "")
 	pdf.SetCompression(false) // see repack
 	pdf.SetAutoPageBreak(false, 0)
-	pdf.SetTitle(utf16String(title), false)
+	title, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(title) // gofpdf's own converter garbles emoji
+	pdf.SetError(err)
+	pdf.SetTitle(title, false)
 	pdf.SetCreator("wamcp", false)
 	pdf.SetCreationDate(created)
 	pdf.SetModificationDate(created)
 	return &canvas{
-		pdf: pdf, textLayer: textLayer,
+		pdf: pdf, textLayer: textLayer, astral: astralCodes{codes: map[rune]rune{}},
 		embedded: map[*face]bool{}, pictures: map[font.GID]string{}, outlines: map[outlineKey]string{},
 	}
-}
-
-// utf16String encodes s for a PDF string. gofpdf's own converter garbles emoji.
-func utf16String(s string) string {
-	encoded := []byte{0xFE, 0xFF}
-	for _, unit := range utf16.Encode([]rune(s)) {
-		encoded = binary.BigEndian.AppendUint16(encoded, unit)
-	}
-	return string(encoded)
 }
 
 func (c *canvas) pages() int { return c.pdf.PageCount() }
@@ -123,7 +115,6 @@ func (c *canvas) setFill(fill colour) {
 	}
 }
 
-// box is a rectangle.
 type box struct{ x, y, width, height float64 }
 
 // paint is how a box looks. Either colour may be none.

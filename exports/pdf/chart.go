@@ -41,21 +41,22 @@ const (
 // scaleFor is the finest scale on which the time from first to last takes a readable number of bars.
 func (d *document) scaleFor(first, last time.Time) scale {
 	for _, s := range []scale{
-		{d.labels.PerHour, func(t time.Time) int { return int(t.Unix() / 3600) }, d.words.Moment},
-		{d.labels.PerDay, func(t time.Time) int { return int(t.Unix() / 86400) }, d.words.Date},
-		{d.labels.PerMonth, func(t time.Time) int { return t.Year()*12 + int(t.Month()) }, d.words.Month},
+		{d.words.T("Messages per hour"), func(t time.Time) int { return int(t.Unix() / 3600) }, d.words.Moment},
+		{d.words.T("Messages per day"), func(t time.Time) int { return int(t.Unix() / 86400) }, d.words.Date},
+		{d.words.T("Messages per month"), func(t time.Time) int { return t.Year()*12 + int(t.Month()) }, d.words.Month},
 	} {
 		if s.index(last)-s.index(first) < maxBars {
 			return s
 		}
 	}
-	return scale{d.labels.PerYear, time.Time.Year, func(t time.Time) string { return strconv.Itoa(t.Year()) }}
+	return scale{d.words.T("Messages per year"), time.Time.Year, func(t time.Time) string { return strconv.Itoa(t.Year()) }}
 }
 
 // chart shows when the messages were sent, over whole days, or says that there are none.
 func (d *document) chart(drawn *activity) []row {
 	if drawn.total == 0 {
-		return []row{space(barsHeight / 2), d.lineRow(d.setter.single(d.labels.Empty, pen{12, ink, bold}, contentWidth), centred)}
+		note := d.setter.single(d.words.T("This copy holds no messages."), pen{12, ink, bold}, contentWidth)
+		return []row{space(barsHeight / 2), d.lineRow(note, centred)}
 	}
 	const day = 24 * time.Hour
 	hours := slices.SortedFunc(maps.Keys(drawn.hours), time.Time.Compare)
@@ -80,5 +81,5 @@ func (d *document) chart(drawn *activity) []row {
 		d.canvas.rule(x, y+barsHeight, width)
 	}}
 	axis := d.spread(d.setter.single(s.name(first), notePen, contentWidth), d.setter.single(s.name(last), notePen, contentWidth))
-	return append(d.heading(s.title, d.labels.Peak+": "+d.words.Number(peak)+" ("+s.name(busiest)+")"), bars, axis)
+	return append(d.heading(s.title, d.words.T("peak")+": "+d.words.Number(peak)+" ("+s.name(busiest)+")"), bars, axis)
 }

@@ -11,8 +11,7 @@ import (
 const insetWidth = textWidth - 2*insetPadding
 
 // content is what a bubble holds below its header.
-func (c *conversation) content(m Message) []row {
-	var rows []row
+func (c *conversation) content(m Message) (rows []row) {
 	parts := [][]row{
 		c.quote(m), c.picture(m.Preview), c.details(m), c.body(m), c.earlier(m),
 		c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions),
@@ -37,8 +36,7 @@ func (c *conversation) body(m Message) []row {
 }
 
 // earlier shows the wordings that edits replaced, each in an inset of its own, so that none can pose as two.
-func (c *conversation) earlier(m Message) []row {
-	var rows []row
+func (c *conversation) earlier(m Message) (rows []row) {
 	for _, earlier := range c.words.Earlier(m.Message, m.Revisions) {
 		if len(rows) > 0 {
 			rows = append(rows, space(3))
@@ -80,8 +78,8 @@ func (c *conversation) details(m Message) []row {
 		return c.inset(c.labelRows(description, detailPen.with(italic), insetWidth), warning, warnFill)
 	}
 	t := label(description)
-	for i := 0; i < len(t.runes) && t.runes[i] != '·'; i++ { // the first part names the kind
-		t.styles[i] = bold
+	for i := 0; i < len(t.Runes) && t.Runes[i] != '·'; i++ { // the first part names the kind
+		t.Styles[i] = bold
 	}
 	rows := c.textRows(t, detailPen, insetWidth)
 	if m.FileNote != "" {
@@ -108,7 +106,7 @@ func (c *conversation) transcript(m Message) []row {
 	if m.Transcript == "" {
 		return nil
 	}
-	rows := c.labelRows(c.labels.Transcript, notePen.with(bold), insetWidth)
+	rows := c.labelRows(c.words.Transcript(), notePen.with(bold), insetWidth)
 	return c.inset(append(rows, c.textRows(verbatim(m.Transcript), detailPen.with(italic), insetWidth)...), border, shade)
 }
 

@@ -16,14 +16,10 @@ type conversation struct {
 	phones    map[domain.PersonID]string
 }
 
-func newConversation(d *document) *conversation {
-	return &conversation{document: d, positions: map[domain.MessageID]int{}, phones: wording.IdentifyingPhones(d.head.Participants)}
-}
-
 func (c *conversation) add(m Message) {
 	position := c.head.FirstNumber() + c.activity.total
 	b := c.bubble(m, position)
-	if c.activity.total == 0 || !sameDay(c.activity.last, m.Time) {
+	if last := c.activity.last; c.activity.total == 0 || last.Year() != m.Time.Year() || last.YearDay() != m.Time.YearDay() {
 		c.startDay(m.Time, b.startHeight())
 	}
 	c.place(b)
@@ -32,8 +28,6 @@ func (c *conversation) add(m Message) {
 		c.positions[m.ID] = position
 	}
 }
-
-func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() == b.YearDay() }
 
 // startDay draws a day's heading, on a page that has room for what follows it.
 func (c *conversation) startDay(day time.Time, following float64) {
@@ -57,7 +51,8 @@ func (c *conversation) end() {
 		c.flow(c.divider(c.words.Closing(c.head.Volume, total)))
 	}
 	if len(c.setter.missing) > 0 {
-		c.flow(space(6), c.lineRow(c.setter.single(c.labels.MissingGlyphs, notePen, contentWidth), centred))
+		note := c.words.T("Some characters show as boxes, for lack of a font that draws them.")
+		c.flow(space(6), c.lineRow(c.setter.single(note, notePen, contentWidth), centred))
 	}
 }
 
@@ -75,7 +70,7 @@ func (c *conversation) divider(title string) row {
 // header says who sent a message and when. The name is set on its own, so that it cannot pose as a time or a mark.
 func (c *conversation) header(m domain.Message, position int, marks string) row {
 	stamp := c.setter.single(wording.Join(marks, c.words.Clock(m.Time), c.words.Ordinal(position)), notePen, textWidth)
-	name := cmp.Or(m.Sender, c.labels.Unnamed)
+	name := c.words.Name(m.Sender)
 	if m.Type == domain.SystemMessage {
 		name = cmp.Or(m.Sender, "WhatsApp")
 	}

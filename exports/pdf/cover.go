@@ -1,11 +1,11 @@
 package pdf
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
 
@@ -13,23 +13,23 @@ const factIndent = 104.0
 
 // cover draws the first page. What comes before the lists has a bounded height, so the coverage is always on that page.
 func (d *document) cover(drawn *activity, hasAttachment bool) {
-	d.section = d.labels.Summary
+	d.section = d.words.T("Summary and coverage")
 	d.newPage()
-	d.canvas.bookmark(d.labels.Summary, 0, 0)
+	d.canvas.bookmark(d.section, 0, 0)
 	d.y -= 12
-	d.flow(d.labelRows(d.labels.Title, headingPen, contentWidth)...)
+	d.flow(d.labelRows(d.words.Title(), headingPen, contentWidth)...)
 	d.flow(d.lineRows(d.setter.truncated(d.head.Chat.Name, titlePen, contentWidth, 3), flushLeft)...)
 	d.flow(space(10), d.verdict(), space(12))
 	d.facts(drawn)
 	d.flow(space(6))
-	d.flow(d.labelRows(d.labels.Origin+" "+d.words.Legend(d.head), detailPen, contentWidth)...)
+	d.flow(d.labelRows(d.words.Origin()+" "+d.words.Legend(d.head), detailPen, contentWidth)...)
 	if hasAttachment {
-		d.flow(d.labelRows(d.labels.AttachedJSON, detailPen, contentWidth)...)
+		d.flow(d.labelRows(d.words.T("This PDF has the same messages attached, as JSON."), detailPen, contentWidth)...)
 	}
 	d.flow(space(sectionGap), d.deferred(chartHeight, func() []row { return d.chart(drawn) }))
-	list(d, d.labels.Gaps, d.head.Coverage.Gaps, d.gap)
-	list(d, d.labels.Imports, d.head.Coverage.Imports, d.importedSpan)
-	list(d, d.labels.Participants, d.head.Participants, d.participant)
+	list(d, d.words.T(wording.GapsLabel), d.head.Coverage.Gaps, d.gap)
+	list(d, d.words.T(wording.ImportsLabel), d.head.Coverage.Imports, d.importedSpan)
+	list(d, d.words.T(wording.ParticipantsLabel), d.head.Participants, d.participant)
 }
 
 // verdict is the panel that states coverage. A partial one has the heavier frame.
@@ -41,7 +41,7 @@ func (d *document) verdict() row {
 	if coverage.Complete {
 		frame = paint{fill: ownFill, stroke: accent, line: 0.75, radius: 4}
 	}
-	condition := fmt.Sprintf("%s: %s", d.labels.StopReason, coverage.StopReason)
+	condition := fmt.Sprintf("%s: %s", d.words.T(wording.StopLabel), coverage.StopReason)
 	rows := slices.Concat(
 		d.labelRows(d.words.Verdict(coverage), pen{14, frame.stroke, bold}, width),
 		[]row{space(2)},
@@ -59,52 +59,36 @@ func (d *document) verdict() row {
 }
 
 func (d *document) facts(drawn *activity) {
-	head := d.head
-	coverage := head.Coverage
-	period := []string{d.words.Period(head.Period)}
-	if head.Period.To.After(head.CapturedAt) {
-		period = append(period, d.labels.EndsAfterCapture)
+	values := map[text.Message][]string{}
+	for _, fact := range d.words.Facts(d.head) {
+		values[fact.Label] = fact.Values
 	}
-	d.flow(d.fact(d.labels.Chat, d.words.Chat(head.Chat))...)
-	d.flow(d.fact(d.labels.Period, period...)...)
-	if head.OwnerPhone != "" {
-		d.flow(d.fact(d.labels.Account, head.OwnerPhone)...)
+	show := func(labels ...text.Message) {
+		for _, label := range labels {
+			if values[label] != nil {
+				d.flow(d.fact(label, values[label]...)...)
+			}
+		}
 	}
-	if members := d.words.Members(head); members != "" {
-		d.flow(d.fact(d.labels.Members, members)...)
-	}
-	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
-		d.flow(d.fact(d.labels.Covered, d.words.Period(covered))...)
-	}
-	_, oneFact := measure(d.fact("", ""))
+	show(wording.ChatLabel, wording.PeriodLabel, wording.AccountLabel, wording.MembersLabel, wording.CoveredLabel)
+	_, oneFact := measure(d.fact(wording.MessagesLabel, ""))
 	d.flow(d.deferred(oneFact, func() []row {
 		contents := d.words.Messages(drawn.total)
 		if drawn.total > 0 {
 			contents = wording.Join(contents, d.words.Span(drawn.first, drawn.last))
 		}
-		return d.fact(d.labels.Messages, contents)
+		return d.fact(wording.MessagesLabel, contents)
 	}))
-	if head.Volume != nil {
-		d.flow(d.fact(d.labels.Volume, d.words.Volume(*head.Volume))...)
-	}
-	if head.Originals != nil {
-		d.flow(d.fact(d.labels.Originals, d.words.Originals(*head.Originals))...)
-	}
-	if head.Transcripts != nil {
-		d.flow(d.fact(d.labels.Transcripts, d.words.Transcripts(*head.Transcripts))...)
-	}
-	d.flow(d.fact(d.labels.Timezone, head.Timezone)...)
-	d.flow(d.fact(d.labels.CapturedAt, d.words.Stamp(head.CapturedAt))...)
-	d.flow(d.fact(d.labels.SyncedAt, d.words.SyncedAt(coverage))...)
+	show(wording.VolumeLabel, wording.OriginalsLabel, wording.TranscriptsLabel)
+	show(wording.TimezoneLabel, wording.CapturedLabel, wording.SyncedLabel)
 }
 
-// fact is a name with a line for each of its values.
-func (d *document) fact(name string, values ...string) []row {
-	var rows []row
+// fact is a label with a line for each of its values.
+func (d *document) fact(label text.Message, values ...string) (rows []row) {
 	for _, value := range values {
 		rows = append(rows, d.lineRow(d.setter.single(value, detailPen, contentWidth-factIndent), flushLeft))
 	}
-	return append(d.beside(d.setter.single(name, detailPen.in(muted), factIndent), factIndent, rows), space(3.5))
+	return append(d.beside(d.setter.single(d.words.T(label), detailPen.in(muted), factIndent), factIndent, rows), space(3.5))
 }
 
 const sectionGap = 16
@@ -124,7 +108,9 @@ func list[T any](d *document, title string, items []T, rowsOf func(T) []row) {
 			d.flow(space(sectionGap - 3))
 			rows = append(d.heading(fmt.Sprintf("%s (%s)", title, d.words.Number(len(items))), ""), rows...)
 		}
-		d.flowTogether(rows...)
+		_, height := measure(rows)
+		d.need(height) // a new page is better than a split item
+		d.flow(rows...)
 	}
 }
 
@@ -144,9 +130,9 @@ func (d *document) importedSpan(span domain.ImportedSpan) []row {
 
 func (d *document) participant(p domain.Participant) []row {
 	const nameWidth, phoneWidth, gutter = 190.0, 104.0, 8.0
-	phone := d.setter.single(cmp.Or(p.Phone, d.labels.NoNumber), detailPen, phoneWidth)
+	phone := d.setter.single(d.words.Phone(p), detailPen, phoneWidth)
 	role := d.labelRows(d.words.Role(p), detailPen.in(muted), contentWidth-nameWidth-phoneWidth)
-	names := d.labelRows(cmp.Or(p.Name, d.labels.Unnamed), detailPen, nameWidth-gutter)
+	names := d.labelRows(d.words.Name(p.Name), detailPen, nameWidth-gutter)
 	rest := d.beside(phone, phoneWidth, role)
 	_, namesHeight := measure(names)
 	_, restHeight := measure(rest)

@@ -23,9 +23,9 @@ func TestEmptyExportSaysSo(t *testing.T) {
 	head := sampleHead()
 	head.Coverage = domain.Coverage{Complete: true, StopReason: domain.PeriodCovered}
 	head.CapturedAt = march(20, 12, 0)
-	file, report := write(t, head, nil, domain.English)
-	if report.Pages != 1 {
-		t.Errorf("got %d pages, want the cover alone", report.Pages)
+	file, _ := write(t, head, nil, domain.English)
+	if pages := len(readPages(t, file)); pages != 1 {
+		t.Errorf("got %d pages, want the cover alone", pages)
 	}
 	mustHold(t, readPages(t, file)[0],
 		"Complete coverage", "period_covered", "0 messages", "This copy holds no messages.", "The period had not ended yet")

@@ -14,26 +14,20 @@ type document struct {
 	setter *typesetter
 	head   domain.Heading
 	words  wording.Words
-	labels wording.Labels
 
 	y float64 // where the next row goes
 	// name and section head every page but the first.
 	name    line
 	section string
-	pending []deferredDrawing
-}
-
-// deferredDrawing waits for something that is known only after the last message.
-type deferredDrawing struct {
-	page int
-	draw func()
+	// pending draws what is known only after the last message.
+	pending []func()
 }
 
 func newDocument(head domain.Heading, words wording.Words) *document {
 	fonts := newFonts()
-	d := &document{setter: &typesetter{fonts: fonts}, head: head, words: words, labels: words.Labels()}
-	d.head.Chat.Name = cmp.Or(head.Chat.Name, head.Chat.Phone, d.labels.Unnamed)
-	d.canvas = newCanvas(wording.Join(string(label(d.head.Chat.Name).runes), d.labels.Title), head.CapturedAt, fonts.mono)
+	d := &document{setter: &typesetter{fonts: fonts}, head: head, words: words}
+	d.head.Chat.Name = words.Name(cmp.Or(head.Chat.Name, head.Chat.Phone))
+	d.canvas = newCanvas(wording.Join(string(label(d.head.Chat.Name).Runes), d.words.Title()), head.CapturedAt, fonts.mono)
 	d.name = d.setter.single(d.head.Chat.Name, notePen.with(bold), contentWidth*0.6)
 	return d
 }
@@ -67,33 +61,28 @@ func (d *document) flow(rows ...row) {
 	}
 }
 
-// flowTogether is like flow, but prefers a new page to splitting the rows.
-func (d *document) flowTogether(rows ...row) {
-	_, height := measure(rows)
-	d.need(height)
-	d.flow(rows...)
-}
-
 // deferred reserves space for rows that can be made only after the last message.
 func (d *document) deferred(height float64, rows func() []row) row {
 	return row{height: height, draw: func(x, y, width float64) {
-		d.pending = append(d.pending, deferredDrawing{d.canvas.pages(), func() { drawRows(rows(), x, y, width) }})
+		page := d.canvas.pages()
+		d.pending = append(d.pending, func() {
+			d.canvas.setPage(page)
+			drawRows(rows(), x, y, width)
+		})
 	}}
 }
 
 // finish draws what was left for later, and the footers. Each repeats the verdict, since a page may be shown without the cover.
 func (d *document) finish() {
-	for _, p := range d.pending {
-		d.canvas.setPage(p.page)
-		p.draw()
+	for _, draw := range d.pending {
+		draw()
 	}
-	title := d.labels.Title
+	title := d.words.Title()
 	if volume := d.head.Volume; volume != nil {
 		title = fmt.Sprintf("%s, vol. %d", title, volume.Number)
 	}
-	footer := d.setter.single(wording.Join(
-		title, d.labels.CapturedAt+" "+d.words.Moment(d.head.CapturedAt), d.words.Verdict(d.head.Coverage),
-	), notePen, contentWidth)
+	captured := d.words.T(wording.CapturedLabel) + " " + d.words.Moment(d.head.CapturedAt)
+	footer := d.setter.single(wording.Join(title, captured, d.words.Verdict(d.head.Coverage)), notePen, contentWidth)
 	total := d.canvas.pages()
 	for page := 1; page <= total; page++ {
 		d.canvas.setPage(page)

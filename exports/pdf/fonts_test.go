@@ -58,9 +58,9 @@ func TestWritingIsSilentWithOrWithoutAFontCache(t *testing.T) {
 }
 
 func TestBuiltInFontsDrawAccentsEmojiAndRightToLeft(t *testing.T) {
-	_, report := write(t, sampleHead(), texts("ação ệ ₹ Ж \u200E\u00AD 👩🏽‍💻 🇧🇷 1️⃣ ©️ ★ שלום مرحبا `😀 ệ` *_ç_*"), domain.Portuguese)
-	if len(report.MissingGlyphs) > 0 {
-		t.Errorf("missing %q", report.MissingGlyphs)
+	_, missing := write(t, sampleHead(), texts("ação ệ ₹ Ж \u200E\u00AD 👩🏽‍💻 🇧🇷 1️⃣ ©️ ★ שלום مرحبا `😀 ệ` *_ç_*"), domain.Portuguese)
+	if len(missing) > 0 {
+		t.Errorf("missing %q", missing)
 	}
 }
 
@@ -68,8 +68,8 @@ func TestInstalledFontsFillIn(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the test's font is installed where Linux looks for it")
 	}
-	if _, report := write(t, sampleHead(), texts("𝓯𝓪𝓷𝓬𝔂"), domain.Portuguese); len(report.MissingGlyphs) > 0 {
-		t.Errorf("missing %q", report.MissingGlyphs)
+	if _, missing := write(t, sampleHead(), texts("𝓯𝓪𝓷𝓬𝔂"), domain.Portuguese); len(missing) > 0 {
+		t.Errorf("missing %q", missing)
 	}
 }
 
@@ -79,12 +79,12 @@ func TestMissingGlyphsAreReportedOnceAndStayInTheText(t *testing.T) {
 	for r := range rune(200) {
 		many.WriteRune(unassigned + r)
 	}
-	if _, report := write(t, sampleHead(), texts(many.String()), domain.English); len(report.MissingGlyphs) != 50 {
-		t.Errorf("got %d missing glyphs, want the first 50", len(report.MissingGlyphs))
+	if _, missing := write(t, sampleHead(), texts(many.String()), domain.English); len(missing) != 50 {
+		t.Errorf("got %d missing glyphs, want the first 50", len(missing))
 	}
-	file, report := write(t, sampleHead(), texts("a\U00050000b\U00050001\U00050000"), domain.English)
-	if want := []string{"\U00050000", "\U00050001"}; !slices.Equal(report.MissingGlyphs, want) {
-		t.Errorf("got %q, want %q", report.MissingGlyphs, want)
+	file, missing := write(t, sampleHead(), texts("a\U00050000b\U00050001\U00050000"), domain.English)
+	if want := []string{"\U00050000", "\U00050001"}; !slices.Equal(missing, want) {
+		t.Errorf("got %q, want %q", missing, want)
 	}
 	mustHold(t, readPages(t, file)[1], "a\U00050000b\U00050001\U00050000", "Some characters show as boxes")
 }

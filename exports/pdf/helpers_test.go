@@ -31,14 +31,14 @@ func texts(all ...string) (messages []domain.Message) {
 	return messages
 }
 
-func write(t testing.TB, head domain.Heading, messages []domain.Message, lang domain.Language) ([]byte, pdf.Report) {
+func write(t testing.TB, head domain.Heading, messages []domain.Message, lang domain.Language) (_ []byte, missingGlyphs []string) {
 	t.Helper()
 	var file bytes.Buffer
-	report, err := pdf.Write(t.Context(), &file, head, each(messages), pdf.Options{Language: lang})
+	missingGlyphs, err := pdf.Write(t.Context(), &file, head, each(messages), pdf.Options{Language: lang})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file.Bytes(), report
+	return file.Bytes(), missingGlyphs
 }
 
 // pdftotext runs poppler's reader, which must have no complaint about the file.

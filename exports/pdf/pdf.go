@@ -38,27 +38,20 @@ type Message struct {
 	Revisions []domain.Revision
 }
 
-// Report describes the written document.
-type Report struct {
-	Pages int
-	// MissingGlyphs are the first 50 distinct characters that no font could draw.
-	// They show as boxes, and can still be searched and copied.
-	MissingGlyphs []string
-}
-
 // Write draws a cover from head, and then messages, which come oldest first. All times are shown
 // in the zone that they carry. The count on the cover is that of the messages drawn.
+// missing has the first 50 characters that no font could draw. They show as boxes, and can still be searched.
 //
 // The document is built in memory, so w receives nothing if messages yields an error or ctx ends;
 // that error is returned. Calls share no state and may run concurrently.
-func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.Seq2[domain.Message, error], opts Options) (_ Report, err error) {
+func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.Seq2[domain.Message, error], opts Options) (missing []string, err error) {
 	defer func() { // untrusted text meets whatever fonts are installed, inside libraries that are known to panic
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("drawing the PDF: %v", cause)
 		}
 	}()
 	doc := newDocument(head, wording.In(opts.Language))
-	chat := newConversation(doc)
+	chat := conversation{document: doc, positions: map[domain.MessageID]int{}, phones: wording.IdentifyingPhones(head.Participants)}
 	doc.cover(&chat.activity, opts.Attachment != nil)
 	for m, err := range messages {
 		message := Message{Message: m}
@@ -66,19 +59,16 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 			err = opts.Complete(&message)
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return Report{}, err
+			return nil, err
 		}
 		chat.add(message)
 	}
 	chat.end()
 	doc.finish()
-	pages := doc.canvas.pages()
 	file, err := doc.canvas.file(opts.AttachmentName, opts.Attachment)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return Report{}, err
+		return nil, err
 	}
-	if _, err := w.Write(file); err != nil {
-		return Report{}, err
-	}
-	return Report{Pages: pages, MissingGlyphs: doc.setter.missing}, nil
+	_, err = w.Write(file)
+	return doc.setter.missing, err
 }

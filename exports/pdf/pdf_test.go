@@ -45,8 +45,8 @@ func BenchmarkWrite10000(b *testing.B) {
 	head, messages := sampleHead(), ordinary(10_000)
 	b.ReportAllocs()
 	for b.Loop() {
-		file, report := write(b, head, messages, domain.Portuguese)
-		b.ReportMetric(float64(report.Pages), "pages")
+		file, _ := write(b, head, messages, domain.Portuguese)
+		b.ReportMetric(float64(bytes.Count(file, []byte("<</Type /Page\n"))), "pages")
 		b.ReportMetric(float64(len(file))/1e6, "MB")
 	}
 }

@@ -1,5 +1,7 @@
 package pdf
 
+import "wamcp/exports/markup"
+
 // row is a strip of content that stays on one page: a line of text, a bar, a picture.
 type row struct {
 	width, height float64 // the minimum that it needs
@@ -55,7 +57,7 @@ func (d *document) labelRows(s string, p pen, width float64) []row {
 }
 
 // textRows wraps what somebody wrote, each paragraph starting on its own side.
-func (d *document) textRows(t text, p pen, width float64) []row {
+func (d *document) textRows(t markup.Text, p pen, width float64) []row {
 	lines := d.setter.lines(t, p, width)
 	rows := d.lineRows(lines, flushLeft)
 	for i, l := range lines {

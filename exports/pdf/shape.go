@@ -3,6 +3,8 @@ package pdf
 import (
 	"slices"
 
+	"wamcp/exports/markup"
+
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
@@ -57,13 +59,13 @@ type typesetter struct {
 }
 
 // plainCells is the fast path for a paragraph that needs no shaping, as most do not.
-func (t *typesetter) plainCells(p text, base style) ([]cell, bool) {
-	if slices.ContainsFunc(p.runes, func(r rune) bool { return r > 0xFFFF }) { // as most emoji are
+func (t *typesetter) plainCells(p markup.Text, base style) ([]cell, bool) {
+	if slices.ContainsFunc(p.Runes, func(r rune) bool { return r > 0xFFFF }) { // as most emoji are
 		return nil, false
 	}
-	cells := make([]cell, len(p.runes))
-	for i, r := range p.runes {
-		s := p.styles[i] | base
+	cells := make([]cell, len(p.Runes))
+	for i, r := range p.Runes {
+		s := p.Styles[i] | base
 		f := t.fonts.primary(s)
 		width := f.plainWidth(r)
 		if width == 0 || s&mono != 0 && t.fonts.body[0].plainWidth(r) == 0 {
@@ -75,11 +77,11 @@ func (t *typesetter) plainCells(p text, base style) ([]cell, bool) {
 }
 
 // cells shapes a paragraph, in reading order, and reports whether it runs right to left.
-func (t *typesetter) cells(p text, base style) (cells []cell, rtl bool) {
+func (t *typesetter) cells(p markup.Text, base style) (cells []cell, rtl bool) {
 	if cells, ok := t.plainCells(p, base); ok {
 		return cells, false
 	}
-	levels, rtl := t.levels(p.runes)
+	levels, rtl := t.levels(p.Runes)
 	graphemes := t.graphemes(p, base, levels)
 	cells = make([]cell, 0, len(graphemes))
 	for i := 0; i < len(graphemes); {
@@ -89,9 +91,9 @@ func (t *typesetter) cells(p text, base style) (cells []cell, rtl bool) {
 			cells = append(cells, run)
 			continue
 		}
-		script := language.LookupScript(p.runes[run.start])
+		script := language.LookupScript(p.Runes[run.start])
 		for ; i < len(graphemes) && graphemes[i].appearance == run.appearance && !run.face.hasBitmaps && run.end-run.start < maxRun; i++ {
-			next := language.LookupScript(p.runes[graphemes[i].start])
+			next := language.LookupScript(p.Runes[graphemes[i].start])
 			if !script.Strong() {
 				script = next
 			} else if next.Strong() && next != script {
@@ -99,7 +101,7 @@ func (t *typesetter) cells(p text, base style) (cells []cell, rtl bool) {
 			}
 			run.end = graphemes[i].end
 		}
-		cells = append(cells, t.shape(p.runes, run, script)...)
+		cells = append(cells, t.shape(p.Runes, run, script)...)
 	}
 	return cells, rtl
 }
@@ -130,13 +132,13 @@ func (t *typesetter) levels(runes []rune) (levels []bidi.Level, rtl bool) {
 }
 
 // graphemes gives each grapheme its appearance. Only plain ones get a width; invisible ones get no face.
-func (t *typesetter) graphemes(p text, base style, levels []bidi.Level) []cell {
-	cells := make([]cell, 0, len(p.runes))
-	t.segmenter.Init(p.runes)
+func (t *typesetter) graphemes(p markup.Text, base style, levels []bidi.Level) []cell {
+	cells := make([]cell, 0, len(p.Runes))
+	t.segmenter.Init(p.Runes)
 	for all := t.segmenter.GraphemeIterator(); all.Next(); {
 		start := all.Grapheme().Offset
 		for runes := range slices.Chunk(all.Grapheme().Text, maxGrapheme) {
-			c := cell{appearance: appearance{style: p.styles[start] | base, level: levels[start]}, start: start, end: start + len(runes)}
+			c := cell{appearance: appearance{style: p.Styles[start] | base, level: levels[start]}, start: start, end: start + len(runes)}
 			if slices.ContainsFunc(runes, func(r rune) bool { return !invisible(r) }) {
 				c.face = t.fonts.faceFor(runes, c.style)
 				if len(runes) == 1 && !c.rtl() {

@@ -10,29 +10,18 @@ import (
 	"wamcp/exports/markup"
 )
 
-// text is cleaned characters, each with its style.
-type text struct {
-	runes  []rune
-	styles []style
-}
-
-func (t text) slice(from, to int) text { return text{t.runes[from:to], t.styles[from:to]} }
-
 // verbatim is s as it stands, line breaks included.
-func verbatim(s string) text {
+func verbatim(s string) markup.Text {
 	runes := []rune(clean(s))
-	return text{runes, make([]style, len(runes))}
+	return markup.Text{Runes: runes, Styles: make([]style, len(runes))}
 }
 
 // formatted is s with WhatsApp's markup applied.
-func formatted(s string) text {
-	t := markup.Parse(clean(s))
-	return text{t.Runes, t.Styles}
-}
+func formatted(s string) markup.Text { return markup.Parse(clean(s)) }
 
 // label is s on one line. It is for names and other outside text set beside our own words,
 // so it drops the controls that could reorder those.
-func label(s string) text {
+func label(s string) markup.Text {
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):

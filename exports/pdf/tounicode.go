@@ -31,9 +31,6 @@ func (a *astralCodes) code(r rune) rune {
 	if len(a.runes) == spareCodes {
 		return unicode.ReplacementChar
 	}
-	if a.codes == nil {
-		a.codes = map[rune]rune{}
-	}
 	a.codes[r] = firstSpareCode + rune(len(a.runes))
 	a.runes = append(a.runes, r)
 	return a.codes[r]

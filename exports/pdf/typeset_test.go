@@ -17,19 +17,19 @@ func TestMarkup(t *testing.T) {
 		{"*a\n*b*", "*a\nb", "0001"},
 	} {
 		got := formatted(c.typed)
-		styles := make([]byte, len(got.styles))
-		for i, s := range got.styles {
+		styles := make([]byte, len(got.Styles))
+		for i, s := range got.Styles {
 			styles[i] = '0' + byte(s)
 		}
-		if string(got.runes) != c.shown || string(styles) != c.styles {
-			t.Errorf("%q gave %q in styles %s", c.typed, string(got.runes), styles)
+		if string(got.Runes) != c.shown || string(styles) != c.styles {
+			t.Errorf("%q gave %q in styles %s", c.typed, string(got.Runes), styles)
 		}
 	}
 	for _, literal := range []string{
 		"2*3*4", "2 * 3 * 4", "nome_do_arquivo_", "* item\n* item", "*a\nb*", "**", "***.456.789-**", "62070503***6304",
 		"https://example.com/_a_/~b~", "*️⃣ e *️⃣", "_____", "~10 ou ~20",
 	} {
-		if got := string(formatted(literal).runes); got != literal {
+		if got := string(formatted(literal).Runes); got != literal {
 			t.Errorf("%q became %q", literal, got)
 		}
 	}
@@ -98,7 +98,7 @@ func TestWrappingKeepsEveryCharacterOnceAndWithinTheWidth(t *testing.T) {
 				got = append(got, l.runes[c.start:c.end]...)
 			}
 		}
-		if !slices.Equal(slices.DeleteFunc(got, blank), slices.DeleteFunc(whole.runes, blank)) {
+		if !slices.Equal(slices.DeleteFunc(got, blank), slices.DeleteFunc(whole.Runes, blank)) {
 			t.Fatalf("%+q became %+q", &typed, string(got))
 		}
 	}

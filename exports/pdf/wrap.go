@@ -3,6 +3,8 @@ package pdf
 import (
 	"slices"
 
+	"wamcp/exports/markup"
+
 	"github.com/go-text/typesetting/bidi"
 )
 
@@ -16,14 +18,14 @@ type line struct {
 }
 
 // lines wraps a text to a width. It gives at least one line.
-func (t *typesetter) lines(all text, p pen, width float64) (lines []line) {
+func (t *typesetter) lines(all markup.Text, p pen, width float64) (lines []line) {
 	for {
-		end := slices.Index(all.runes, '\n')
+		end := slices.Index(all.Runes, '\n')
 		if end < 0 {
 			return t.appendParagraph(lines, all, p, width)
 		}
-		lines = t.appendParagraph(lines, all.slice(0, end), p, width)
-		all = all.slice(end+1, len(all.runes))
+		lines = t.appendParagraph(lines, markup.Text{Runes: all.Runes[:end], Styles: all.Styles[:end]}, p, width)
+		all = markup.Text{Runes: all.Runes[end+1:], Styles: all.Styles[end+1:]}
 	}
 }
 
@@ -37,11 +39,11 @@ func (t *typesetter) truncated(s string, p pen, width float64, most int) []line 
 	lines = t.lines(whole, p, width-p.size) // leaves room for the ellipsis
 	most = min(most, len(lines))
 	last := lines[most-1].cells
-	start, end := len(whole.runes), 0
+	start, end := len(whole.Runes), 0
 	for _, c := range last {
 		start, end = min(start, c.start), max(end, c.end)
 	}
-	cut := string(whole.runes[min(start, end):end]) + "…"
+	cut := string(whole.Runes[min(start, end):end]) + "…"
 	return append(lines[:most-1], t.lines(label(cut), p, width)[0])
 }
 
@@ -50,25 +52,25 @@ func (t *typesetter) single(s string, p pen, width float64) line {
 	return t.truncated(s, p, width, 1)[0]
 }
 
-func (t *typesetter) appendParagraph(lines []line, paragraph text, p pen, width float64) []line {
+func (t *typesetter) appendParagraph(lines []line, paragraph markup.Text, p pen, width float64) []line {
 	cells, rtl := t.cells(paragraph, p.style)
 	var breaks []bool
 	mayBreak := func(before int) bool { // most lines end at a space, so the breaks are found lazily
 		if breaks == nil {
-			breaks = t.breaks(paragraph.runes)
+			breaks = t.breaks(paragraph.Runes)
 		}
 		return breaks[before]
 	}
 	for {
 		n := fitting(cells, width/p.size)
 		if n < len(cells) {
-			n = breakPoint(cells, n, paragraph.runes, mayBreak)
+			n = breakPoint(cells, n, paragraph.Runes, mayBreak)
 		}
 		shown := cells[:n]
-		for len(shown) > 0 && isSpace(shown[len(shown)-1], paragraph.runes) {
+		for len(shown) > 0 && isSpace(shown[len(shown)-1], paragraph.Runes) {
 			shown = shown[:len(shown)-1]
 		}
-		l := line{pen: p, runes: paragraph.runes, cells: shown, width: widthOf(shown) * p.size, rtl: rtl}
+		l := line{pen: p, runes: paragraph.Runes, cells: shown, width: widthOf(shown) * p.size, rtl: rtl}
 		reorder(l.cells)
 		lines = append(lines, l)
 		if n == len(cells) {

@@ -7,12 +7,6 @@ import (
 	"wamcp/domain/text"
 )
 
-// Originals counts the attachments that an export holds and lacks.
-func (w Words) Originals(o domain.Originals) string {
-	return Join(w.count(o.Included, "1 included", "%s included"),
-		when(o.Missing > 0, w.count(o.Missing, "1 not obtained", "%s not obtained")))
-}
-
 var absences = map[domain.Absence]text.Message{
 	domain.AbsentViewOnce:    "it was view once",
 	domain.AbsentNotImported: "it did not come with the import",
@@ -20,12 +14,6 @@ var absences = map[domain.Absence]text.Message{
 	domain.AbsentTooLarge:    "it is too large",
 	domain.AbsentUnavailable: "it could not be downloaded",
 	domain.AbsentNotFetched:  "the export ended before fetching it",
-}
-
-// Transcripts counts the recordings that were transcribed, and those that were not.
-func (w Words) Transcripts(t domain.Transcripts) string {
-	return Join(w.count(t.Made, "1 machine-made", "%s machine-made"),
-		when(t.Skipped > 0, w.count(t.Skipped, "1 recording not transcribed", "%s recordings not transcribed")))
 }
 
 // untranscribed has the reasons that are worded differently for a transcript.
@@ -38,13 +26,16 @@ var untranscribed = map[domain.Absence]text.Message{
 // Attachment says where an attachment is in the export, and why it or its transcript is not. It may be "".
 func (w Words) Attachment(path string, file, transcript domain.Absence) (note string) {
 	if reason, absent := absences[file]; absent {
-		note = w.t("File not included: %s", w.t(reason))
+		note = w.T("File not included: %s", w.T(reason))
 	} else if path != "" {
-		note = w.t("File: %s", path)
+		note = w.T("File: %s", path)
 	}
 	if transcript == "" {
 		return note
 	}
 	reason := cmp.Or(untranscribed[transcript], absences[transcript])
-	return Join(note, w.t("Not transcribed: %s", w.t(reason)))
+	return Join(note, w.T("Not transcribed: %s", w.T(reason)))
 }
+
+// Transcript is the heading of a transcript.
+func (w Words) Transcript() string { return w.T("Machine-made transcript; it may hold errors") }

@@ -9,23 +9,20 @@ import (
 
 // Verdict says in two words whether an export is complete.
 func (w Words) Verdict(c domain.Coverage) string {
-	if c.Complete {
-		return w.t("Complete coverage")
-	}
-	return w.t("Partial coverage")
+	return w.either(c.Complete, "Complete coverage", "Partial coverage")
 }
 
 // Coverage says what the verdict means for the reader.
 func (w Words) Coverage(c domain.Coverage) string {
 	if c.Complete {
-		return w.t("According to the sync records, no message of the requested period is missing, up to the moment of capture.")
+		return w.T("According to the sync records, no message of the requested period is missing, up to the moment of capture.")
 	}
-	warning := w.t("Messages of the requested period may be missing. A message that is not here may still have existed.")
+	warning := w.T("Messages of the requested period may be missing. A message that is not here may still have existed.")
 	if len(c.Gaps) == 0 {
 		return warning
 	}
 	gaps := w.count(len(c.Gaps), "1 known gap", "%s known gaps")
-	return warning + " " + w.t("See below: %s.", gaps)
+	return warning + " " + w.T("See below: %s.", gaps)
 }
 
 var stopReasons = map[domain.StopReason]text.Message{
@@ -57,23 +54,15 @@ var gapCauses = map[domain.GapCause]text.Message{
 
 // StopReason says why an export ends where it does. An unknown reason shows as its code.
 func (w Words) StopReason(reason domain.StopReason) string {
-	return cmp.Or(w.t(stopReasons[reason]), string(reason))
+	return cmp.Or(w.T(stopReasons[reason]), string(reason))
 }
 
 // GapCause says why there is a gap. An unknown cause shows as its code.
 func (w Words) GapCause(cause domain.GapCause) string {
-	return cmp.Or(w.t(gapCauses[cause]), string(cause))
+	return cmp.Or(w.T(gapCauses[cause]), string(cause))
 }
 
 // Import gives the period that an imported file covers, and the zone in which its times were read.
 func (w Words) Import(span domain.ImportedSpan) string {
-	return Join(w.Span(span.From, span.To), when(span.Timezone != "", w.t("zone assumed: %s", span.Timezone)))
-}
-
-// SyncedAt is when the archive was last caught up.
-func (w Words) SyncedAt(c domain.Coverage) string {
-	if c.SyncedAt.IsZero() {
-		return w.t("no sync on record")
-	}
-	return w.Stamp(c.SyncedAt)
+	return Join(w.Span(span.From, span.To), when(span.Timezone != "", w.T("zone assumed: %s", span.Timezone)))
 }

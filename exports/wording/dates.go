@@ -17,7 +17,7 @@ var (
 
 // Date is t's short date. English names the month, because 03/04 is ambiguous to its readers.
 func (w Words) Date(t time.Time) string {
-	return t.Format(w.t("2 Jan 2006 ## layout of an export's dates"))
+	return t.Format(w.T("2 Jan 2006 ## layout of an export's dates"))
 }
 
 // Clock is t's hour and minute.
@@ -33,12 +33,12 @@ func (w Words) Stamp(t time.Time) string { return w.Moment(t) + t.Format(" (UTC-
 
 // Month is t's month and year.
 func (w Words) Month(t time.Time) string {
-	return w.t("%s %d ## month and year", w.t(months[t.Month()-1]), t.Year())
+	return w.T("%s %d ## month and year", w.T(months[t.Month()-1]), t.Year())
 }
 
 // Day is t's day in full, with its weekday.
 func (w Words) Day(t time.Time) string {
-	return w.t("%s, %d %s ## weekday, day and month", w.t(weekdays[t.Weekday()]), t.Day(), w.Month(t))
+	return w.T("%s, %d %s ## weekday, day and month", w.T(weekdays[t.Weekday()]), t.Day(), w.Month(t))
 }
 
 // Period names the days that p includes. An end within a day is said to be excluded.
@@ -48,36 +48,36 @@ func (w Words) Period(p domain.Period) string {
 	if startsDay(p.From) {
 		from = w.Date(p.From)
 	}
-	to := w.t("until just before %s", w.Moment(p.To))
+	to := w.T("until just before %s", w.Moment(p.To))
 	if startsDay(p.To) {
-		to = w.t("to the end of %s", w.Date(last))
+		to = w.T("to the end of %s", w.Date(last))
 	}
 	switch {
 	case p.IsZero():
-		return w.t("all history")
+		return w.T("all history")
 	case p.From.IsZero():
-		return w.t("from the beginning %s", to)
+		return w.T("from the beginning %s", to)
 	case p.To.IsZero():
-		return w.t("from %s onwards ## a period", from)
+		return w.T("from %s onwards ## a period", from)
 	case startsDay(p.From) && startsDay(p.To) && from == w.Date(last):
-		return w.t("%s, the whole day", from)
+		return w.T("%s, the whole day", from)
 	}
-	return w.t("from %s %s", from, to)
+	return w.T("from %s %s", from, to)
 }
 
 // Span describes the time between two moments, either of which may be zero.
 func (w Words) Span(from, to time.Time) string {
 	switch {
 	case from.IsZero() && to.IsZero():
-		return w.t("the whole period")
+		return w.T("the whole period")
 	case from.IsZero():
-		return w.t("before %s", w.Moment(to))
+		return w.T("before %s", w.Moment(to))
 	case to.IsZero():
-		return w.t("from %s onwards ## a span", w.Moment(from))
+		return w.T("from %s onwards ## a span", w.Moment(from))
 	case from.Equal(to):
-		return w.t("at %s ## a moment", w.Moment(from))
+		return w.T("at %s ## a moment", w.Moment(from))
 	}
-	return w.t("between %s and %s", w.Moment(from), w.Moment(to))
+	return w.T("between %s and %s", w.Moment(from), w.Moment(to))
 }
 
 // startsDay also holds at 01:00 of a day whose midnight was skipped for summer time.

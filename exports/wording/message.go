@@ -25,19 +25,19 @@ func (w Words) Marks(m domain.Message) string {
 
 // ReplyTo introduces a quote. Position is that of the original in the export, or 0 if it is not there.
 func (w Words) ReplyTo(q domain.Quote, position int) string {
-	heading := w.t("In reply to %s", cmp.Or(q.Sender, w.t("a message")))
+	heading := w.T("In reply to %s", cmp.Or(q.Sender, w.T("a message")))
 	return Join(heading, when(position > 0, w.Ordinal(position)))
 }
 
 // Unverified warns that a quote comes from the reply, and was not checked against the original.
 func (w Words) Unverified() string {
-	return w.t("Unverified quote: the excerpt came from whoever replied.")
+	return w.T("Unverified quote: the excerpt came from whoever replied.")
 }
 
 // Describe says in one line what m holds or lacks besides its text. It is "" for plain text.
 func (w Words) Describe(m domain.Message) string {
 	if m.Missing {
-		return w.t("Missing message: it arrived and could not be decrypted")
+		return w.T("Missing message: it arrived and could not be decrypted")
 	}
 	return Join(
 		w.tIf(m.Deleted, "Message deleted for everyone"),
@@ -48,22 +48,19 @@ func (w Words) Describe(m domain.Message) string {
 	)
 }
 
+var mediaKinds = map[domain.MessageType]text.Message{
+	domain.ImageMessage: "Photo", domain.VideoMessage: "Video", domain.AudioMessage: "Audio", domain.DocumentMessage: "Document",
+}
+
 func (w Words) content(m domain.Message) string {
 	switch m.Type {
-	case domain.ImageMessage:
-		return w.media(w.t("Photo"), orZero(m.Media))
-	case domain.VideoMessage:
-		return w.media(w.t("Video"), orZero(m.Media))
-	case domain.AudioMessage:
-		return w.media(w.t("Audio"), orZero(m.Media))
-	case domain.DocumentMessage:
-		return w.media(w.t("Document"), orZero(m.Media))
+	case domain.ImageMessage, domain.VideoMessage, domain.AudioMessage, domain.DocumentMessage:
+		return w.media(mediaKinds[m.Type], orZero(m.Media))
 	case domain.StickerMessage:
 		if pack := m.StickerPack; pack != nil {
-			return Join(w.t("Sticker pack"), pack.Name, pack.Publisher,
-				when(pack.Stickers > 0, w.count(pack.Stickers, "1 sticker", "%s stickers")))
+			return Join(w.T("Sticker pack"), pack.Name, pack.Publisher, w.countIfAny(pack.Stickers, "1 sticker", "%s stickers"))
 		}
-		return w.media(w.t("Sticker"), orZero(m.Media))
+		return w.media("Sticker", orZero(m.Media))
 	case domain.LocationMessage:
 		return w.location(m.Location)
 	case domain.ContactMessage:
@@ -81,9 +78,9 @@ func (w Words) content(m domain.Message) string {
 			return ""
 		}
 		if m.Media != nil { // Android does not say what it left out of a chat's file
-			return w.media(w.t("Media"), *m.Media)
+			return w.media("Media", *m.Media)
 		}
-		return Join(w.t("A kind of message that this copy cannot show"), m.Unsupported)
+		return Join(w.T("A kind of message that this copy cannot show"), m.Unsupported)
 	}
 	return ""
 }
@@ -92,30 +89,25 @@ func (w Words) webPage(kind text.Message, page *domain.WebPage) string {
 	if page == nil {
 		return ""
 	}
-	return Join(w.t(kind), page.Title, page.Description, page.URL)
+	return Join(w.T(kind), page.Title, page.Description, page.URL)
 }
 
-func (w Words) media(kind string, m domain.Media) string {
+func (w Words) media(kind text.Message, m domain.Media) string {
 	if m.Voice {
-		kind = w.t("Voice message")
+		kind = "Voice message"
 	}
-	return Join(kind, m.Name, duration(m.Seconds), w.size(m.Bytes),
-		w.tIf(m.Omitted, "not in the imported file"))
+	return Join(w.T(kind), m.Name, duration(m.Seconds), w.size(m.Bytes), w.tIf(m.Omitted, "not in the imported file"))
 }
 
 func (w Words) location(l *domain.Location) string {
-	kind := w.t("Location")
 	if l == nil {
-		return kind
+		return w.T("Location")
 	}
-	if l.Live {
-		kind = w.t("Live location")
-	}
-	return Join(kind, l.Name, l.Address, fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude))
+	return Join(w.either(l.Live, "Live location", "Location"), l.Name, l.Address, fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude))
 }
 
 func (w Words) contacts(cards []domain.ContactCard) string {
-	parts := []string{cmp.Or(w.tIf(len(cards) > 1, "Contacts"), w.t("Contact"))}
+	parts := []string{w.either(len(cards) > 1, "Contacts", "Contact")}
 	for _, card := range cards {
 		parts = append(parts, joinWith(": ", card.Name, strings.Join(card.Phones, ", ")))
 	}
@@ -129,20 +121,20 @@ func (w Words) poll(p domain.Poll) string {
 			added = append(added, option.Name)
 		}
 	}
-	return Join(w.t("Poll"), w.tIf(p.Multiple, "several answers allowed"),
-		when(len(added) > 0, w.t("added options: %s", strings.Join(added, ", "))),
-		when(p.UnreadableOptions > 0, w.count(p.UnreadableOptions, "1 unreadable option", "%s unreadable options")),
-		when(p.UnreadableVotes > 0, w.count(p.UnreadableVotes, "1 unreadable vote", "%s unreadable votes")))
+	return Join(w.T("Poll"), w.tIf(p.Multiple, "several answers allowed"),
+		when(len(added) > 0, w.T("added options: %s", strings.Join(added, ", "))),
+		w.countIfAny(p.UnreadableOptions, "1 unreadable option", "%s unreadable options"),
+		w.countIfAny(p.UnreadableVotes, "1 unreadable vote", "%s unreadable votes"))
 }
 
 func (w Words) event(e domain.Event) string {
-	return Join(cmp.Or(w.tIf(e.Cancelled, "Event cancelled"), w.t("Event")),
-		when(!e.Start.IsZero(), w.t("starts %s", w.Moment(e.Start))),
-		when(!e.End.IsZero(), w.t("ends %s", w.Moment(e.End))), e.Place,
-		attendees(e, domain.Going, w.t("going")),
-		attendees(e, domain.Maybe, w.t("maybe")),
-		attendees(e, domain.NotGoing, w.t("not going")),
-		when(e.UnreadableAnswers > 0, w.count(e.UnreadableAnswers, "1 unreadable answer", "%s unreadable answers")))
+	return Join(w.either(e.Cancelled, "Event cancelled", "Event"),
+		when(!e.Start.IsZero(), w.T("starts %s", w.Moment(e.Start))),
+		when(!e.End.IsZero(), w.T("ends %s", w.Moment(e.End))), e.Place,
+		attendees(e, domain.Going, w.T("going")),
+		attendees(e, domain.Maybe, w.T("maybe")),
+		attendees(e, domain.NotGoing, w.T("not going")),
+		w.countIfAny(e.UnreadableAnswers, "1 unreadable answer", "%s unreadable answers"))
 }
 
 // attendees names those who gave one answer to an event, or is "".
@@ -158,20 +150,16 @@ func attendees(e domain.Event, attendance domain.Attendance, heading string) str
 
 func (w Words) payment(p domain.Payment) string {
 	amount := when(p.Amount != "", joinWith(" ", p.Currency, w.decimal(p.Amount)))
-	key := when(p.Key != "", joinWith(" ", w.t("key"), p.KeyType)+": "+p.Key)
-	return Join(w.t("Payment details"), strings.ToUpper(p.Method), amount, text.PaymentStatus(w.lang, p.Status), p.Payee, key,
-		w.t("as stated by the sender; they do not show that money moved"))
+	key := when(p.Key != "", joinWith(" ", w.T("key"), p.KeyType)+": "+p.Key)
+	return Join(w.T("Payment details"), strings.ToUpper(p.Method), amount, text.PaymentStatus(w.lang, p.Status), p.Payee, key,
+		w.T("as stated by the sender; they do not show that money moved"))
 }
 
 func (w Words) call(c *domain.Call) string {
 	if c == nil {
-		return w.t("Call")
+		return w.T("Call")
 	}
-	kind := w.t("Voice call")
-	if c.Video {
-		kind = w.t("Video call")
-	}
-	return Join(kind, w.tIf(c.Missed, "missed"), duration(c.Seconds))
+	return Join(w.either(c.Video, "Video call", "Voice call"), w.tIf(c.Missed, "missed"), duration(c.Seconds))
 }
 
 func (w Words) size(bytes int64) string {
@@ -187,7 +175,7 @@ func (w Words) size(bytes int64) string {
 }
 
 func (w Words) decimal(number string) string {
-	return strings.Replace(number, ".", w.t(". ## decimal separator"), 1)
+	return strings.Replace(number, ".", w.T(". ## decimal separator"), 1)
 }
 
 // duration names its units, so that it is not read as a time of day.
@@ -201,4 +189,40 @@ func orZero[T any](p *T) (value T) {
 		value = *p
 	}
 	return value
+}
+
+// Earlier is a wording that an edit replaced.
+type Earlier struct {
+	// Label says when it was written and when it was replaced, as far as that is known.
+	Label string
+	Text  string
+}
+
+// Earlier lists, oldest first, the revisions of m that came before its present text.
+func (w Words) Earlier(m domain.Message, revisions []domain.Revision) []Earlier {
+	var all []Earlier
+	for i, revision := range revisions {
+		var next domain.Revision
+		if i+1 < len(revisions) {
+			next = revisions[i+1]
+		} else if revision.Text == m.Text {
+			break
+		}
+		label := Join(
+			joinWith(" ", w.T("Earlier wording"), w.tIf(revision.Text == "", "(empty)")),
+			when(!revision.Time.IsZero(), w.T("written %s", w.Moment(revision.Time))),
+			when(!next.Time.IsZero(), w.T("replaced %s", w.Moment(next.Time))),
+		)
+		all = append(all, Earlier{Label: label, Text: revision.Text})
+	}
+	return all
+}
+
+// Attempt says in one line who tried too late to edit or delete a message, when, and with what words.
+func (w Words) Attempt(a domain.Attempt) string {
+	if a.Kind == domain.RevokeAttempt {
+		return Join(w.T("Attempt to delete, too late to take effect"), a.Sender, w.Moment(a.Time))
+	}
+	heading := Join(w.T("Attempt to edit, too late to take effect"), a.Sender, w.Moment(a.Time))
+	return joinWith(": ", heading, a.Text)
 }

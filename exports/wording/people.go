@@ -1,23 +1,28 @@
 package wording
 
 import (
+	"cmp"
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
+
+var chatKinds = map[domain.ChatKind]text.Message{
+	domain.GroupChat: "group", domain.ChannelChat: "channel", domain.StatusChat: "status updates",
+}
 
 // Chat says what kind of chat c is, with its number if it has one.
 func (w Words) Chat(c domain.Chat) string {
-	kind := w.t("direct chat")
-	switch c.Kind {
-	case domain.GroupChat:
-		kind = w.t("group")
-	case domain.ChannelChat:
-		kind = w.t("channel")
-	case domain.StatusChat:
-		kind = w.t("status updates")
-	}
-	return Join(kind, c.Phone, w.tIf(c.Imported, "imported from a file"))
+	return Join(w.T(cmp.Or(chatKinds[c.Kind], "direct chat")), c.Phone, w.tIf(c.Imported, "imported from a file"))
+}
+
+// Name returns name, or says that there is none.
+func (w Words) Name(name string) string { return cmp.Or(name, w.tIf(name == "", "(no name)")) }
+
+// Phone returns p's number, or says that it is not known.
+func (w Words) Phone(p domain.Participant) string {
+	return cmp.Or(p.Phone, w.T("number not available"))
 }
 
 // Role says what p is in the chat, and where p's name comes from unless the owner gave it.
@@ -63,7 +68,7 @@ func (w Words) Reactions(reactions []domain.Reaction) string {
 	for i, emoji := range groups {
 		groups[i] = emoji + " " + strings.Join(senders[emoji], ", ")
 	}
-	return w.t("Reactions") + ": " + Join(groups...)
+	return w.T("Reactions") + ": " + Join(groups...)
 }
 
 // Voters names those who chose a poll's option.

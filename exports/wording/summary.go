@@ -5,94 +5,114 @@ import (
 	"fmt"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+// The labels of facts.
+const (
+	ChatLabel         text.Message = "Chat"
+	PeriodLabel       text.Message = "Requested period"
+	TimezoneLabel     text.Message = "Time zone"
+	CapturedLabel     text.Message = "Captured at"
+	MessagesLabel     text.Message = "Contents"
+	StopLabel         text.Message = "Stopping condition"
+	SyncedLabel       text.Message = "Synced up to"
+	CoveredLabel      text.Message = "Stretch covered"
+	GapsLabel         text.Message = "Gaps"
+	ImportsLabel      text.Message = "Stretches imported from files"
+	ParticipantsLabel text.Message = "Participants"
+	VolumeLabel       text.Message = "This volume"
+	OriginalsLabel    text.Message = "Attachments"
+	TranscriptsLabel  text.Message = "Transcripts"
+	AccountLabel      text.Message = "Copied from account"
+	MembersLabel      text.Message = "Group members"
 )
 
 // Fact is something that an export states about itself, with a value for each line.
 type Fact struct {
-	Name   string
+	Label  text.Message
 	Values []string
 }
 
 // Facts lists what a heading says, except the chat's name and the verdict.
 func (w Words) Facts(head domain.Heading) (facts []Fact) {
-	labels := w.Labels()
 	coverage := head.Coverage
-	add := func(name string, values ...string) {
-		if n := len(facts); n > 0 && facts[n-1].Name == name {
-			facts[n-1].Values = append(facts[n-1].Values, values...)
+	add := func(label text.Message, value string) {
+		if n := len(facts); n > 0 && facts[n-1].Label == label {
+			facts[n-1].Values = append(facts[n-1].Values, value)
 		} else {
-			facts = append(facts, Fact{name, values})
+			facts = append(facts, Fact{label, []string{value}})
 		}
 	}
-	add(labels.StopReason, Join(string(coverage.StopReason), w.StopReason(coverage.StopReason)))
+	add(StopLabel, Join(string(coverage.StopReason), w.StopReason(coverage.StopReason)))
 	for _, gap := range coverage.Gaps {
-		add(labels.Gaps, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
+		add(GapsLabel, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
 	}
-	add(labels.Chat, w.Chat(head.Chat))
-	add(labels.Period, w.Period(head.Period))
+	add(ChatLabel, w.Chat(head.Chat))
+	add(PeriodLabel, w.Period(head.Period))
 	if head.Period.To.After(head.CapturedAt) {
-		add(labels.Period, labels.EndsAfterCapture)
+		add(PeriodLabel, w.T("The period had not ended yet: nothing later than the capture is here."))
 	}
 	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
-		add(labels.Covered, w.Period(covered))
+		add(CoveredLabel, w.Period(covered))
 	}
-	add(labels.Messages, w.Messages(head.MessageCount))
-	if head.Volume != nil {
-		add(labels.Volume, w.Volume(*head.Volume))
+	add(MessagesLabel, w.Messages(head.MessageCount))
+	if v := head.Volume; v != nil {
+		add(VolumeLabel, w.T("%d · messages no. %d to %d, of %s", v.Number, v.First, v.Last, w.Number(v.Total)))
 	}
-	if head.Originals != nil {
-		add(labels.Originals, w.Originals(*head.Originals))
+	if o := head.Originals; o != nil {
+		add(OriginalsLabel, Join(w.count(o.Included, "1 included", "%s included"), w.countIfAny(o.Missing, "1 not obtained", "%s not obtained")))
 	}
-	if head.Transcripts != nil {
-		add(labels.Transcripts, w.Transcripts(*head.Transcripts))
+	if t := head.Transcripts; t != nil {
+		skipped := w.countIfAny(t.Skipped, "1 recording not transcribed", "%s recordings not transcribed")
+		add(TranscriptsLabel, Join(w.count(t.Made, "1 machine-made", "%s machine-made"), skipped))
 	}
-	add(labels.Timezone, head.Timezone)
-	add(labels.CapturedAt, w.Stamp(head.CapturedAt))
-	add(labels.SyncedAt, w.SyncedAt(coverage))
+	add(TimezoneLabel, head.Timezone)
+	add(CapturedLabel, w.Stamp(head.CapturedAt))
+	add(SyncedLabel, cmp.Or(w.tIf(coverage.SyncedAt.IsZero(), "no sync on record"), w.Stamp(coverage.SyncedAt)))
 	for _, span := range coverage.Imports {
-		add(labels.Imports, Join(w.Import(span), "SHA-256 "+span.SHA256))
+		add(ImportsLabel, Join(w.Import(span), "SHA-256 "+span.SHA256))
 	}
 	if head.OwnerPhone != "" {
-		add(labels.Account, head.OwnerPhone)
+		add(AccountLabel, head.OwnerPhone)
 	}
-	if members := w.Members(head); members != "" {
-		add(labels.Members, members)
+	onlyAuthors := w.tIf(head.Listed == domain.ListAuthors, "only the authors of the messages are listed")
+	if members := Join(when(head.MemberCount > 0, w.Number(head.MemberCount)), onlyAuthors); members != "" {
+		add(MembersLabel, members)
 	}
 	for _, p := range head.Participants {
-		add(labels.Participants, Join(cmp.Or(p.Name, labels.Unnamed), cmp.Or(p.Phone, labels.NoNumber), w.Role(p)))
+		add(ParticipantsLabel, Join(w.Name(p.Name), w.Phone(p), w.Role(p)))
 	}
 	return facts
 }
 
-// Members counts a group's members, and says if only the authors are listed. It is "" for other chats.
-func (w Words) Members(head domain.Heading) string {
-	return Join(
-		when(head.MemberCount > 0, w.Number(head.MemberCount)),
-		w.tIf(head.Listed == domain.ListAuthors, "only the authors of the messages are listed"),
-	)
+// Title heads every document.
+func (w Words) Title() string { return w.T("Copy of a WhatsApp conversation") }
+
+// Origin says how the copy was made.
+func (w Words) Origin() string {
+	return w.T("This document is a copy made by wamcp, an unofficial linked device, and was neither issued nor authenticated by WhatsApp.")
+}
+
+// ChosenNames explains the mark before a name to a reader who has only the document.
+func (w Words) ChosenNames() string {
+	return w.T("A name that starts with ~ was not given by the account's owner.")
 }
 
 // Legend says how to read a layout of bubbles.
 func (w Words) Legend(head domain.Heading) string {
-	attachments := w.t("The original attachments are in a folder that goes with this document.")
-	if head.Originals == nil {
-		attachments = w.t("Photos, audio and other attachments are only described.")
-	}
-	return joinWith(" ", w.t("The account owner's messages are on the right."), w.Labels().ChosenNames, attachments)
+	attachments := w.either(head.Originals != nil, "The original attachments are in a folder that goes with this document.",
+		"Photos, audio and other attachments are only described.")
+	return joinWith(" ", w.T("The account owner's messages are on the right."), w.ChosenNames(), attachments)
 }
 
-// Volume says which of an export's messages a volume holds.
-func (w Words) Volume(v domain.Volume) string {
-	return w.t("%d · messages no. %d to %d, of %s", v.Number, v.First, v.Last, w.Number(v.Total))
-}
-
-// Closing is the last line of a document, which says whether another volume follows. v is nil if there is only one.
+// Closing is the last line of a document, so that a reader notices a missing last page or volume. v is nil if there is only one.
 func (w Words) Closing(v *domain.Volume, messages int) string {
 	switch {
 	case v == nil:
-		return Join(w.Labels().End, w.Messages(messages))
+		return Join(w.T("End of the copy"), w.Messages(messages))
 	case v.Last == v.Total:
-		return Join(w.Labels().End, w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
+		return Join(w.T("End of the copy"), w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
 	}
-	return w.t("Continued in volume %d", v.Number+1)
+	return w.T("Continued in volume %d", v.Number+1)
 }

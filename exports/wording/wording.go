@@ -3,6 +3,7 @@
 package wording
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -16,46 +17,48 @@ type Words struct{ lang domain.Language }
 // In returns the words of lang.
 func In(lang domain.Language) Words { return Words{lang} }
 
-func (w Words) t(message text.Message, args ...any) string { return text.T(w.lang, message, args...) }
+// T words a message, as [text.T] does.
+func (w Words) T(message text.Message, args ...any) string { return text.T(w.lang, message, args...) }
 
 // tIf is [when] for a message. It looks up only what applies, since most of what an export checks for each message does not.
 func (w Words) tIf(applies bool, message text.Message) string {
 	if !applies {
 		return ""
 	}
-	return w.t(message)
+	return w.T(message)
 }
 
-// Tag is the language's tag in HTML.
-func (w Words) Tag() string { return w.t("en ## language tag of an export") }
+func (w Words) either(applies bool, then, otherwise text.Message) string {
+	return cmp.Or(w.tIf(applies, then), w.tIf(!applies, otherwise))
+}
 
 // Number writes n with its thousands grouped.
 func (w Words) Number(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + w.t(", ## thousands separator") + digits[i:]
+		digits = digits[:i] + w.T(", ## thousands separator") + digits[i:]
 	}
 	return digits
 }
 
 // Messages counts messages: "1 message", "1,200 messages".
-func (w Words) Messages(n int) string {
-	return w.count(n, "1 message", "%s messages")
-}
+func (w Words) Messages(n int) string { return w.count(n, "1 message", "%s messages") }
 
 // Votes counts the votes for a poll's option.
-func (w Words) Votes(n int) string {
-	return w.count(n, "1 vote", "%s votes")
-}
+func (w Words) Votes(n int) string { return w.count(n, "1 vote", "%s votes") }
 
 // Ordinal names a message by its position in the export.
-func (w Words) Ordinal(n int) string { return w.t("no. %s", strconv.Itoa(n)) }
+func (w Words) Ordinal(n int) string { return w.T("no. %s", strconv.Itoa(n)) }
 
 func (w Words) count(n int, one, many text.Message) string {
 	if n == 1 {
-		return w.t(one)
+		return w.T(one)
 	}
-	return w.t(many, w.Number(n))
+	return w.T(many, w.Number(n))
+}
+
+func (w Words) countIfAny(n int, one, many text.Message) string {
+	return when(n > 0, w.count(n, one, many))
 }
 
 // Join puts the parts that are not empty on one line.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -76,15 +75,6 @@ func TestDescribe(t *testing.T) {
 		plain := kind == domain.TextMessage || kind == domain.SystemMessage
 		if got := describe(pt, kind, domain.Details{}); (got == "") != plain {
 			t.Errorf("a bare %s is described as %q", kind, got)
-		}
-	}
-}
-
-func TestEveryLabelIsInBothLanguages(t *testing.T) {
-	portuguese, english := reflect.ValueOf(pt.Labels()), reflect.ValueOf(en.Labels())
-	for i := range portuguese.NumField() {
-		if a, b := portuguese.Field(i).String(), english.Field(i).String(); a == "" || b == "" || a == b {
-			t.Errorf("%s is %q and %q", portuguese.Type().Field(i).Name, a, b)
 		}
 	}
 }

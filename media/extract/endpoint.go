@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -62,18 +61,15 @@ func (s Speech) post(ctx context.Context, sound opus.Sound, language string) (st
 
 func (s Speech) request(ctx context.Context, sound opus.Sound, language string) (*http.Request, error) {
 	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	file, err := form.CreateFormFile("file", "sound.wav")
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.Write(sound.WAV())
+	form := multipart.NewWriter(&body) // writing to a buffer cannot fail
+	file, _ := form.CreateFormFile("file", "sound.wav")
+	_, _ = file.Write(sound.WAV())
 	if language != "" {
-		err = errors.Join(err, form.WriteField("language", language))
+		_ = form.WriteField("language", language)
 	}
-	if err := errors.Join(err, form.WriteField("model", s.Model), form.WriteField("response_format", "json"), form.Close()); err != nil {
-		return nil, err
-	}
+	_ = form.WriteField("model", s.Model)
+	_ = form.WriteField("response_format", "json")
+	_ = form.Close()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(s.URL, transcriptions)+transcriptions, &body)
 	if err != nil {
 		return nil, err

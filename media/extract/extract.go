@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -28,6 +29,31 @@ const (
 	documentTimeout = 3 * time.Minute
 	speechTimeout   = 15 * time.Minute
 )
+
+// The remedies for a file that cannot be read, with their arguments.
+const (
+	OpenFile        domain.RemedyKind = "open_file"
+	ShowPicture     domain.RemedyKind = "show_picture"
+	ImportZip       domain.RemedyKind = "import_zip"
+	SetUpSpeech     domain.RemedyKind = "set_up_speech" // how to install whisper.cpp
+	SetWhisperModel domain.RemedyKind = "set_whisper_model"
+	SetSpeechKey    domain.RemedyKind = "set_speech_key"
+	AllowSpeechHost domain.RemedyKind = "allow_speech_host"
+)
+
+func unreadable(format string, args ...any) error {
+	return domain.Errorf(domain.MediaUnavailable, format, args...).WithRemedy(OpenFile)
+}
+
+func tooLarge(format string, args ...any) error {
+	return domain.Errorf(domain.TooLarge, format, args...).WithRemedy(OpenFile)
+}
+
+// Note is advice that a result shows as a plain string, once a front end has worded it.
+type Note struct{ domain.Advice }
+
+// MarshalJSON implements [json.Marshaler].
+func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.Hint) }
 
 // Processors reads files.
 type Processors struct {
@@ -165,4 +191,33 @@ func tidy(reading domain.Reading) domain.Reading {
 		addNote(&reading, "No words were found in the file.")
 	}
 	return reading
+}
+
+// Processor is a way of reading files, as status shows it.
+type Processor struct {
+	Name      string `json:"name"`
+	Reads     string `json:"reads"`
+	Available bool   `json:"available"`
+	// Note says how to install a missing processor, or where a remote one sends the files.
+	Note Note `json:"note,omitzero"`
+}
+
+// List says what can be read. It starts no program.
+func (p Processors) List() []Processor {
+	describe := func(name, reads string, missing error) Processor {
+		if missing != nil {
+			return Processor{Name: name, Reads: reads, Note: Note{domain.AsError(missing).Advice}}
+		}
+		return Processor{Name: name, Reads: reads, Available: true}
+	}
+	speech := describe("speech", "voice notes", p.Speech.Check())
+	if speech.Available && p.Speech.isRemote() {
+		speech.Note.Hint = p.Speech.whereAudioGoes()
+	}
+	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text and vCard", nil), speech}
+	for _, program := range []program{tesseract, ffmpeg, libreOffice} {
+		_, missing := program.find()
+		list = append(list, describe(program.name, program.reads, missing))
+	}
+	return list
 }

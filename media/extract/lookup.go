@@ -19,7 +19,12 @@ func lookFor(commands []string) string {
 	if path := lookIn("", commands); path != "" {
 		return path
 	}
-	for _, dir := range otherFolders() {
+	list, isSet := os.LookupEnv(FoldersVariable)
+	folders := filepath.SplitList(list)
+	if !isSet {
+		folders = usualFolders(runtime.GOOS, os.Getenv)
+	}
+	for _, dir := range folders {
 		if !filepath.IsAbs(dir) { // a variable that it starts from is unset
 			continue
 		}
@@ -62,13 +67,6 @@ func lookIn(dir string, commands []string) string {
 		}
 	}
 	return ""
-}
-
-func otherFolders() []string {
-	if list, isSet := os.LookupEnv(FoldersVariable); isSet {
-		return filepath.SplitList(list)
-	}
-	return usualFolders(runtime.GOOS, os.Getenv)
 }
 
 // usualFolders are where the installers of a system, a value of GOOS, put programs.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,13 +49,7 @@ func (p program) install() string { return p.installOn(runtime.GOOS) }
 
 // installOn says how to install the program on a system, which is a value of GOOS.
 func (p program) installOn(system string) string {
-	command := p.linux
-	switch system {
-	case "darwin":
-		command = p.mac
-	case "windows":
-		command = p.windows
-	}
+	command := cmp.Or(map[string]string{"darwin": p.mac, "windows": p.windows}[system], p.linux)
 	hint := fmt.Sprintf("Install it with `%s`.", command)
 	if system == "windows" && p.name == tesseract.name {
 		hint += " That brings only English. For Portuguese: " + installLanguage(system, "por", "")

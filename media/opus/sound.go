@@ -47,8 +47,6 @@ func (s Sound) WAV() []byte {
 	file = le.AppendUint32(le.AppendUint32(file, Rate), Rate*sampleSize)
 	file = le.AppendUint16(le.AppendUint16(file, sampleSize), 8*sampleSize)
 	file = le.AppendUint32(append(file, "data"...), size)
-	for _, sample := range s {
-		file = le.AppendUint16(file, uint16(sample))
-	}
+	file, _ = binary.Append(file, le, []int16(s)) // it fails only for a type of no fixed size
 	return file
 }

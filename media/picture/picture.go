@@ -8,6 +8,7 @@ import (
 	"image/jpeg"
 	_ "image/png"
 	"io"
+	"math"
 
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/tiff"
@@ -25,12 +26,9 @@ const (
 )
 
 // Load returns an image the right way up, on white, and no longer than side pixels either way.
-func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
-	head, err := io.ReadAll(io.LimitReader(file, exifSearchBytes))
+func Load(file io.ReaderAt, side int) (*image.RGBA, error) {
+	head, err := io.ReadAll(io.NewSectionReader(file, 0, exifSearchBytes))
 	if err != nil {
-		return nil, err
-	}
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
 	source, err := decode(file)
@@ -41,8 +39,8 @@ func Load(file io.ReadSeeker, side int) (*image.RGBA, error) {
 }
 
 // decode returns an image as it is stored, unless it is too large.
-func decode(file io.ReadSeeker) (image.Image, error) {
-	size, _, err := image.DecodeConfig(file)
+func decode(file io.ReaderAt) (image.Image, error) {
+	size, _, err := image.DecodeConfig(io.NewSectionReader(file, 0, math.MaxInt64))
 	if err != nil {
 		return nil, errUnreadable()
 	}
@@ -50,10 +48,7 @@ func decode(file io.ReadSeeker) (image.Image, error) {
 		return nil, domain.Errorf(domain.TooLarge, "the picture has %d by %d pixels, and the limits are %d megapixels and %d a side",
 			size.Width, size.Height, maxPixels/1_000_000, maxSide).WithHint("Open it on the phone.")
 	}
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	source, _, err := image.Decode(file)
+	source, _, err := image.Decode(io.NewSectionReader(file, 0, math.MaxInt64))
 	if err != nil {
 		return nil, errUnreadable()
 	}
