@@ -61,6 +61,5 @@ func CheckID[T ID](id T) error {
 	if IsID(id) {
 		return nil
 	}
-	return Errorf(InvalidRequest, "that is not an ID of the form %sxxxxxxxxxx", id.Prefix()).
-		WithRemedy(CopyID)
+	return Errorf(InvalidRequest, "that is not an ID of the form %sxxxxxxxxxx", id.Prefix()).WithRemedy(CopyID)
 }

@@ -23,7 +23,7 @@ type writer struct {
 	WriteOptions
 	addresses map[domain.Address]int64
 	// added holds what new messages add to their chats' counters, until flush.
-	added map[int64]*chatCounts
+	added map[int64]chatCounts
 	// unindexed holds new messages for the search index, which is fastest when fed in order.
 	unindexed []entry
 	// erasedIDs holds WhatsApp's IDs of the messages whose copies [writer.removeCopies] must remove.
@@ -40,7 +40,7 @@ type writer struct {
 }
 
 func newWriter(t *txn, opts WriteOptions) *writer {
-	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, added: map[int64]*chatCounts{}, importedUntil: map[int64]int64{}}
+	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, added: map[int64]chatCounts{}, importedUntil: map[int64]int64{}}
 }
 
 func (a *Archive) write(ctx context.Context, opts WriteOptions, work func(*writer) error) error {
@@ -77,7 +77,9 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, update := range batch.Chats {
 		w.updateChat(update)
 	}
-	w.storeTimelock(batch.Timelock)
+	if lock := batch.Timelock; lock != nil && !lock.At.Before(metaJSON[domain.Timelock](w.txn, metaTimelock).At) {
+		w.setMeta(metaTimelock, w.encode(lock))
+	}
 	if batch.JoinedGroups {
 		w.setMeta(metaGroupsListed, w.meta(metaDevice))
 	}
@@ -97,7 +99,10 @@ func (w *writer) apply(batch domain.Batch) {
 	for _, sealed := range batch.Sealed {
 		w.storeSealed(sealed)
 	}
-	w.storeBundles(batch.Bundles)
+	for _, b := range batch.Bundles {
+		w.exec(`INSERT OR IGNORE INTO bundles (chat, sender, wa_id, at, ticket) VALUES (?, ?, ?, ?, ifnull(?, x''))`,
+			b.Chat, b.Sender, b.ID, seconds(b.Time), b.Ticket)
+	}
 	for _, blob := range batch.Blobs {
 		w.storeBlob(blob)
 	}
@@ -116,9 +121,9 @@ func (w *writer) finish() {
 
 // flush writes what new messages add to their chats. Anything that changes stored messages calls it first.
 func (w *writer) flush() {
-	for chat, g := range w.added {
+	for chat, counts := range w.added {
 		w.exec(`UPDATE parties SET last_key = max(last_key, ?), last_mine = max(last_mine, ?), messages = messages + ? WHERE id = ?`,
-			g.lastKey, g.lastMine, g.messages, chat)
+			counts.lastKey, counts.lastMine, counts.messages, chat)
 	}
 	clear(w.added)
 }

@@ -96,10 +96,7 @@ func (a *Archive) CopyTo(ctx context.Context, path string) error {
 		return err
 	}
 	// WhatsApp will not queue for the copy what the original goes on to receive, so the time until a restore is a gap.
-	err = copied.write(ctx, WriteOptions{}, func(w *writer) error {
-		w.forgetQueue()
-		return nil
-	})
+	err = copied.update(ctx, WriteOptions{}, (*writer).forgetQueue)
 	// A backup is not written to later, so its index is completed and cleared of deleted text now.
 	err = errors.Join(err, copied.BuildIndex(ctx, func(int) {}), copied.MergeIndex(ctx))
 	return errors.Join(err, copied.Check(ctx), copied.Close())

@@ -50,10 +50,7 @@ func (w *writer) dropFile(key int64) {
 
 // RenewTicket records where a file is now.
 func (a *Archive) RenewTicket(ctx context.Context, file domain.File, ticket []byte) error {
-	return transact(ctx, a.writes, func(t *txn) error {
-		t.exec(`UPDATE files SET ticket = ? WHERE sha256 = ? AND ticket = ?`, ticket, file.SHA256, file.Ticket)
-		return nil
-	})
+	return a.writes.run(ctx, `UPDATE files SET ticket = ? WHERE sha256 = ? AND ticket = ?`, ticket, file.SHA256, file.Ticket)
 }
 
 // FileUses counts the messages that have a file, and those of them that got it from an import.
@@ -64,34 +61,26 @@ func (r *Reader) FileUses(sha256 []byte) (all, imported int) {
 
 // AwaitingPrefetch lists the voice notes and documents since a time, of at most some size, that were not yet
 // fetched on arrival, newest first.
-func (r *Reader) AwaitingPrefetch(since time.Time, maxBytes int64, limit int) (ids []domain.MessageID) {
-	for _, m := range r.rows(`files f CROSS JOIN messages m ON m.key = f.key
+func (r *Reader) AwaitingPrefetch(since time.Time, maxBytes int64, limit int) []domain.MessageID {
+	rows := r.rows(`files f CROSS JOIN messages m ON m.key = f.key
 		WHERE f.key >= ? AND NOT f.sought AND f.ticket NOT NULL AND `+r.allowed("m.chat")+`
 			AND (m.type = ? OR m.type = ? AND m.extra ->> '$.media.voice') AND ifnull(m.extra ->> '$.media.bytes', 0) <= ?
 		ORDER BY f.key DESC LIMIT ?`,
-		firstKey(since.Unix()), typeNumbers[domain.DocumentMessage], typeNumbers[domain.AudioMessage], maxBytes, limit) {
-		ids = append(ids, messageID(m.ref))
-	}
-	return ids
+		firstKey(since.Unix()), typeNumbers[domain.DocumentMessage], typeNumbers[domain.AudioMessage], maxBytes, limit)
+	return mapped(rows, func(m row) domain.MessageID { return messageID(m.ref) })
 }
 
 // MarkPrefetched takes a message off the list of [Reader.AwaitingPrefetch].
 func (a *Archive) MarkPrefetched(ctx context.Context, id domain.MessageID) error {
-	return transact(ctx, a.writes, func(t *txn) error {
-		t.exec(`UPDATE files SET sought = 1 WHERE key = (SELECT key FROM messages WHERE ref = ?)`, refOf(id))
-		return nil
-	})
+	return a.writes.run(ctx, `UPDATE files SET sought = 1 WHERE key = (SELECT key FROM messages WHERE ref = ?)`, refOf(id))
 }
 
 // SweepFiles calls remove with the hash of each file that only deleted messages had.
 func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) error) error {
-	var dropped, orphans [][]byte
-	err := transact(ctx, a.reads, func(t *txn) error {
-		dropped = column[[]byte](t, `SELECT sha256 FROM dropped_files`)
-		if len(dropped) > 0 {
-			orphans = column[[]byte](t, `SELECT sha256 FROM dropped_files d WHERE NOT EXISTS (SELECT 1 FROM files f WHERE f.sha256 = d.sha256)`)
-		}
-		return nil
+	var orphans [][]byte
+	dropped, err := Inspect(ctx, a, func(b Bookkeeping) [][]byte {
+		orphans = column[[]byte](b.txn, `SELECT sha256 FROM dropped_files d WHERE NOT EXISTS (SELECT 1 FROM files f WHERE f.sha256 = d.sha256)`)
+		return column[[]byte](b.txn, `SELECT sha256 FROM dropped_files`)
 	})
 	if err != nil || len(dropped) == 0 {
 		return err

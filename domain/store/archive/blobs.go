@@ -89,9 +89,6 @@ func (a *Archive) ApplyHistory(ctx context.Context, opts WriteOptions, pieces it
 			if piece.Batch.History.Partial {
 				continue
 			}
-			if piece.Batch.History.Partial {
-				continue
-			}
 			w.storeEvidence(piece)
 			w.exec(`UPDATE history_blobs SET state = 'done', at = unixepoch(), ticket = NULL WHERE id = ?`, piece.Blob.ID)
 		}

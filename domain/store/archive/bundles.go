@@ -14,12 +14,6 @@ const (
 	noticeWindow = 300
 )
 
-func (w *writer) storeBundles(bundles []domain.Bundle) {
-	for _, b := range bundles {
-		w.exec(`INSERT OR IGNORE INTO bundles (chat, sender, wa_id, at, ticket) VALUES (?, ?, ?, ?, ifnull(?, x''))`, b.Chat, b.Sender, b.ID, seconds(b.Time), b.Ticket)
-	}
-}
-
 // PendingBundles lists the shared history that waits to be downloaded, oldest first.
 func (b Bookkeeping) PendingBundles() (all []domain.Bundle) {
 	var bundle domain.Bundle

@@ -33,7 +33,9 @@ func (w *writer) change(c domain.Change) {
 	}
 	switch c.Kind {
 	case domain.ChangeNoRow:
-		w.removePlaceholder(stored.chat, stored.author, c.Target.ID)
+		if m, found := w.find(stored.chat, stored.author, c.Target.ID); found && m.flags.has(flagMissing) {
+			w.remove(&m)
+		}
 	case domain.ChangeCopyOf:
 		w.joinCopy(c.Target.ID, stored)
 	default:
@@ -140,7 +142,6 @@ func (w *writer) applyChanges(m *row) {
 			m.flags = m.flags&^(flagMissing|flagToMe) | flagDeleted
 		case domain.ChangeEdit, domain.ChangeStream:
 			w.applyEdit(m, c)
-		default:
 		}
 	}
 	var fileReplaced bool

@@ -136,12 +136,6 @@ func (w *writer) joinCopy(waID string, copyOf change) {
 	}
 }
 
-func (w *writer) removePlaceholder(chat, sender int64, waID string) {
-	if m, found := w.find(chat, sender, waID); found && m.flags.has(flagMissing) {
-		w.remove(&m)
-	}
-}
-
 // remove deletes a placeholder, or a row that turned out not to be a message. The changes aimed at its ID stay.
 func (w *writer) remove(m *row) {
 	w.flush()

@@ -52,7 +52,7 @@ func (r *Reader) attempts(m *row, changes []change) (all []domain.Attempt) {
 		if c.kind == domain.ChangeRevoke {
 			attempt.Kind = domain.RevokeAttempt
 		} else if !r.extraOf(m).ViewOnce {
-			attempt.Text = r.showText(c.value)
+			attempt.Text = r.ShowText(c.value)
 		}
 		// One change is stored twice if it came under both of a person's addresses.
 		if !slices.Contains(all, attempt) {

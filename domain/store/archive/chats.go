@@ -84,11 +84,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 func (r *Reader) chatCondition(f ChatFilter, kinds []domain.ChatKind) string {
 	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(kinds) + ` AND ` + r.markedAs(f)
 	if f.Query != "" {
-		matches := []int64{}
-		for _, p := range r.matching(f.Query, isListedChat) {
-			matches = append(matches, p.id)
-		}
-		condition += ` AND id IN (SELECT value FROM json_each('` + r.encode(matches) + `'))`
+		condition += ` AND id IN ` + sqlList(mapped(r.matching(f.Query, isListedChat), func(p *party) int64 { return p.id }))
 	}
 	return condition
 }
@@ -98,18 +94,14 @@ func ofKinds(kinds []domain.ChatKind) string {
 	if len(kinds) == 0 {
 		return "1"
 	}
-	var quoted []string
-	for _, kind := range kinds {
-		quoted = append(quoted, `'`+strings.ReplaceAll(string(kind), `'`, `''`)+`'`)
-	}
+	quoted := mapped(kinds, func(kind domain.ChatKind) string { return `'` + strings.ReplaceAll(string(kind), `'`, `''`) + `'` })
 	return `kind IN (` + strings.Join(quoted, ", ") + `)`
 }
 
 // places runs a query for keys and chats.
-func (r *Reader) places(query string, params args) (all []Position) {
+func (r *Reader) places(query string, params args) []Position {
 	var place Position
-	r.each(query, params, func() { all = append(all, place) }, &place.Key, &place.Tie)
-	return all
+	return collect(r.txn, query, params, &place, &place.Key, &place.Tie)
 }
 
 // byActivity places each chat at its last message in the range of keys.

@@ -91,7 +91,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	if key := r.number(oldest); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
-	e.Live = r.liveSpans()
+	e.Live = r.spans(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`)
 	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
 	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
@@ -117,9 +117,11 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			e.Chats = append(e.Chats, nil) // for the chats that are not known yet
 		}
 	}
-	e.Pruned = r.prunedSpans(inChat, SpanOf(period))
+	want := SpanOf(period)
+	e.Pruned = r.spans(`SELECT max(start, ?1), min(stop, ?2)
+		FROM (SELECT ifnull(merged_into, id) AS chat, start, stop FROM prunings JOIN parties ON id = party)
+		WHERE stop > ?1 AND start < ?2 AND `+inChat, want.Start, want.Stop)
 	if hasStatuses && len(e.Live) > 0 {
-		want := SpanOf(period)
 		if dropped := (Span{max(want.Start, e.Live[0].Start), min(want.Stop, r.StatusesKeptFrom().Unix())}); dropped.Start < dropped.Stop {
 			e.StatusesDropped = []Span{dropped}
 		}
@@ -148,11 +150,10 @@ func (r *Reader) Lacking(e Evidence, fallsShort func([]Span) bool, limit int) *d
 	return &lacking
 }
 
-// liveSpans lists the spans that hold for every chat, oldest first.
-func (r *Reader) liveSpans() (all []Span) {
+// spans runs a query for starts and stops.
+func (r *Reader) spans(query string, params ...any) []Span {
 	var span Span
-	r.each(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`, nil, func() { all = append(all, span) }, &span.Start, &span.Stop)
-	return all
+	return collect(r.txn, query, params, &span, &span.Start, &span.Stop)
 }
 
 // importedSpans lists the imported files of the chats and adds their spans to spans.
@@ -177,10 +178,9 @@ func (r *Reader) Anchors(id domain.ChatID, second int64, limit int) ([]domain.An
 	if err != nil {
 		return nil, nil, err
 	}
-	var anchors []domain.Anchor
-	for _, m := range r.anchorRows(chat.id, second, limit) {
-		anchors = append(anchors, domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))})
-	}
+	anchors := mapped(r.anchorRows(chat.id, second, limit), func(m row) domain.Anchor {
+		return domain.Anchor{ID: m.waID, FromMe: m.sender == owner, Time: r.time(secondOf(m.key))}
+	})
 	return anchors, r.addressesOf(chat.id), nil
 }
 

@@ -86,10 +86,7 @@ func (w *writer) withoutExpired(batch domain.Batch) domain.Batch {
 
 // LeaveOut records that the file's entries through a time were too old to keep.
 func (im *Import) LeaveOut(ctx context.Context, through time.Time) error {
-	return im.write(ctx, func(w *writer) error {
-		w.noteExpired(im.chat, seconds(through))
-		return nil
-	})
+	return im.write(ctx, func(w *writer) { w.noteExpired(im.chat, seconds(through)) })
 }
 
 // Older counts what [Archive.Expire] would remove.

@@ -67,11 +67,7 @@ func (t *txn) partiesOf(chats []domain.ChatID) (ids []int64) {
 }
 
 func sqlList(ids []int64) string {
-	words := make([]string, len(ids))
-	for i, id := range ids {
-		words[i] = strconv.FormatInt(id, 10)
-	}
-	return "(" + strings.Join(words, ", ") + ")"
+	return "(" + strings.Join(mapped(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ") + ")"
 }
 
 // PruningOfPerson is the set of all the messages of a person's chats, of what they wrote in others, and of the cards that share only their number.
@@ -104,15 +100,12 @@ func (r *Reader) Namesakes(f Footprint) (people []domain.Person) {
 
 // WasMember reports whether a person is in a group, or has been.
 func (r *Reader) WasMember(id domain.PersonID, chat domain.ChatID) bool {
-	return r.number(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.partyByID(string(id)).id) == 1
+	return r.exists(`SELECT 1 FROM members WHERE chat = ? AND person = ?`, r.byPublic(string(chat)), r.partyByID(string(id)).id)
 }
 
 // ChatsOf lists the chats that messages are in, and reports whether it found all of the messages.
 func (r *Reader) ChatsOf(ids []domain.MessageID) (chats []domain.ChatID, all bool) {
-	refs := make([]int64, len(ids))
-	for i, id := range ids {
-		refs[i] = refOf(id)
-	}
+	refs := mapped(ids, refOf)
 	slices.Sort(refs)
 	refs = slices.Compact(refs)
 
@@ -139,9 +132,6 @@ func (r *Reader) ChatsOf(ids []domain.MessageID) (chats []domain.ChatID, all boo
 }
 
 // IDsOf lists every ID of a chat: more than one if chats were merged into it.
-func (r *Reader) IDsOf(chat domain.ChatID) (ids []domain.ChatID) {
-	for _, merged := range r.mergedParties(r.partyByID(string(chat)).id) {
-		ids = append(ids, domain.ChatID("c_"+merged.public))
-	}
-	return ids
+func (r *Reader) IDsOf(chat domain.ChatID) []domain.ChatID {
+	return mapped(r.mergedParties(r.partyByID(string(chat)).id), func(p partyID) domain.ChatID { return domain.ChatID("c_" + p.public) })
 }

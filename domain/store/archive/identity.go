@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"wamcp/domain"
@@ -94,11 +95,8 @@ func (w *writer) rename(id int64) {
 	var field, value string
 	w.each(`SELECT field, value FROM facts WHERE party = ?`, args{id}, func() { names[field] = value }, &field, &value)
 	var source domain.NameSource
-	for _, candidate := range nameFields {
-		if names[string(candidate)] != "" {
-			source = candidate
-			break
-		}
+	if i := slices.IndexFunc(nameFields, func(field domain.NameSource) bool { return names[string(field)] != "" }); i >= 0 {
+		source = nameFields[i]
 	}
 	name := cmp.Or(names[factSubject], names[string(source)])
 	if source == domain.Username {
@@ -110,10 +108,8 @@ func (w *writer) rename(id int64) {
 }
 
 // Aliases lists every number and hidden address that are known to be one person's.
-func (b Bookkeeping) Aliases() (all []domain.AddressPair) {
+func (b Bookkeeping) Aliases() []domain.AddressPair {
 	var alias domain.AddressPair
-	b.each(`SELECT number.address, hidden.address FROM addresses hidden JOIN addresses number USING (party)
-		WHERE hidden.address LIKE '%@lid' AND number.address LIKE '%@s.whatsapp.net'`,
-		nil, func() { all = append(all, alias) }, &alias.Phone, &alias.Hidden)
-	return all
+	return collect(b.txn, `SELECT number.address, hidden.address FROM addresses hidden JOIN addresses number USING (party)
+		WHERE hidden.address LIKE '%@lid' AND number.address LIKE '%@s.whatsapp.net'`, nil, &alias, &alias.Phone, &alias.Hidden)
 }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -74,15 +75,15 @@ func (a *Archive) Import(plan ImportPlan) *Import {
 
 // write lets other writers in every two seconds. SQLite has them try again only every 100 ms,
 // so they could miss the short gaps between transactions for a long time.
-func (im *Import) write(ctx context.Context, work func(*writer) error) error {
+func (im *Import) write(ctx context.Context, work func(*writer)) error {
 	if time.Since(im.paused) > 2*time.Second {
 		time.Sleep(110*time.Millisecond - time.Since(im.released))
 		im.paused = time.Now()
 	}
-	err := im.archive.write(ctx, im.plan.Keep, func(w *writer) error {
+	err := im.archive.update(ctx, im.plan.Keep, func(w *writer) {
 		im.locked = time.Now()
 		im.chat = w.party(im.chat).id // the chat may have been merged into another
-		return work(w)
+		work(w)
 	})
 	im.released = time.Now()
 	return err
@@ -93,10 +94,12 @@ func (im *Import) LockTime() time.Duration { return im.released.Sub(im.locked) }
 
 // Add stores entries, all or none, and counts the copies that they brought up to date.
 func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err error) {
-	err = im.write(ctx, func(w *writer) error {
+	var refusal error
+	err = im.write(ctx, func(w *writer) {
 		base, count := &im.plan.Baseline, w.party(im.chat).messages
 		if count != base.messages && w.countFromWhatsApp(im.chat, im.plan.Span) != base.fromWhatsApp {
-			return ErrChatChanged
+			refusal = ErrChatChanged
+			return
 		}
 		base.messages = count
 		if im.labels == nil {
@@ -109,9 +112,8 @@ func (im *Import) Add(ctx context.Context, entries []Imported) (updated int, err
 				updated++
 			}
 		}
-		return nil
 	})
-	return updated, err
+	return updated, cmp.Or(err, refusal)
 }
 
 // prepare stores the chat, its name and its labels, before the first entries.
@@ -145,13 +147,12 @@ func (im *Import) prepare(w *writer) {
 
 // Finish records the file, and the span for which it gives the chat coverage.
 func (im *Import) Finish(ctx context.Context, sha256, timezone string, span Span) (id domain.ChatID, err error) {
-	err = im.write(ctx, func(w *writer) error {
+	err = im.write(ctx, func(w *writer) {
 		if !im.isNew {
 			w.recount(im.chat)
 		}
 		w.exec(`INSERT OR REPLACE INTO imports (chat, sha256, timezone, start, stop) VALUES (?, ?, ?, ?, ?)`, im.chat, sha256, timezone, span.Start, span.Stop)
 		id = domain.ChatID(id.Prefix() + w.party(im.chat).public)
-		return nil
 	})
 	return id, err
 }

@@ -71,9 +71,6 @@ func (c Contacts) MembersNamed(group dedup.Party, name string) []dedup.Party {
 	return importParties(c.r.loadParties(`folded = ? AND id IN (SELECT person FROM members WHERE chat = ?)`, text.Fold(name), int64(group)))
 }
 
-func importParties(found []*party) (all []dedup.Party) {
-	for _, p := range found {
-		all = append(all, dedup.Party(p.id))
-	}
-	return all
+func importParties(found []*party) []dedup.Party {
+	return mapped(found, func(p *party) dedup.Party { return dedup.Party(p.id) })
 }

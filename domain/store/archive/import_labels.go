@@ -43,10 +43,10 @@ func labelOf(m *row) int64 {
 // Labels lists a chat's labels, oldest first.
 func (r *Reader) Labels(chat dedup.Party) []Label { return r.labels(int64(chat)) }
 
-func (t *txn) labels(chat int64) (all []Label) {
+func (t *txn) labels(chat int64) []Label {
 	var l Label
-	t.each(`SELECT id, name, person FROM labels WHERE chat IN (SELECT id FROM parties WHERE id = ?1 OR merged_into = ?1) ORDER BY id`,
-		args{chat}, func() { all = append(all, l) }, &l.ID, &l.Name, &l.Person)
+	all := collect(t, `SELECT id, name, person FROM labels WHERE chat IN (SELECT id FROM parties WHERE id = ?1 OR merged_into = ?1) ORDER BY id`,
+		args{chat}, &l, &l.ID, &l.Name, &l.Person)
 	for i := range all {
 		person := t.party(int64(all[i].Person))
 		all[i].Person, all[i].Identified = dedup.Party(person.id), person.origin == onWhatsApp
@@ -100,17 +100,11 @@ func (im *Import) Reattribute(ctx context.Context) (moved int, err error) {
 	const step = 1000
 	for from := int64(0); !im.isNew && err == nil; {
 		var keys []int64
-		err = transact(ctx, im.archive.reads, func(t *txn) error {
-			keys = im.misattributed(t, from, step)
-			return nil
-		})
+		keys, err = Inspect(ctx, im.archive, func(b Bookkeeping) []int64 { return im.misattributed(b.txn, from, step) })
 		if err != nil || len(keys) == 0 {
 			break
 		}
-		err = im.write(ctx, func(w *writer) error {
-			im.reattribute(w, keys)
-			return nil
-		})
+		err = im.write(ctx, func(w *writer) { im.reattribute(w, keys) })
 		moved += len(keys)
 		from = keys[len(keys)-1] + 1
 	}

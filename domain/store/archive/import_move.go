@@ -19,13 +19,12 @@ func (m Move) IsNeeded() bool { return secondOf(m.Position)/60 != m.Minute }
 // PlanMoves withdraws the coverage of a file that was read in a wrong zone, and records where its messages belong.
 // [Archive.FinishMoves] then takes them there.
 func (a *Archive) PlanMoves(ctx context.Context, chat dedup.Party, sha256 string, moves []Move) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		w.exec(`DELETE FROM imports WHERE chat = ? AND sha256 = ?`, w.party(int64(chat)).id, sha256)
 		for _, move := range moves {
 			w.exec(`INSERT INTO import_moves (ref, second) SELECT ref, ? FROM messages WHERE key = ? AND flags & ?`,
 				move.Minute*60+secondOf(move.Position)%60, move.Position, int(flagImported))
 		}
-		return nil
 	})
 }
 
@@ -37,11 +36,7 @@ func (a *Archive) FinishMoves(ctx context.Context, keep WriteOptions) error {
 		if err != nil || len(moves) == 0 {
 			return err
 		}
-		err = im.write(ctx, func(w *writer) error {
-			w.makeMoves(moves)
-			return nil
-		})
-		if err != nil {
+		if err := im.write(ctx, func(w *writer) { w.makeMoves(moves) }); err != nil {
 			return err
 		}
 	}
@@ -51,10 +46,10 @@ func (a *Archive) FinishMoves(ctx context.Context, keep WriteOptions) error {
 type plannedMove struct{ seq, ref, second int64 }
 
 // nextMoves stops at the end of a minute if it can, since a minute's messages are paired together.
-func (r *Reader) nextMoves() (moves []plannedMove) {
+func (r *Reader) nextMoves() []plannedMove {
 	var move plannedMove
-	r.each(`SELECT seq, ref, second FROM import_moves ORDER BY seq LIMIT ?`, args{movesPerWrite},
-		func() { moves = append(moves, move) }, &move.seq, &move.ref, &move.second)
+	moves := collect(r.txn, `SELECT seq, ref, second FROM import_moves ORDER BY seq LIMIT ?`, args{movesPerWrite},
+		&move, &move.seq, &move.ref, &move.second)
 	if len(moves) == movesPerWrite {
 		if i := slices.IndexFunc(moves, func(other plannedMove) bool { return other.second/60 == move.second/60 }); i > 0 {
 			return moves[:i]
@@ -90,5 +85,5 @@ func (w *writer) makeMoves(moves []plannedMove) {
 }
 
 func (w *writer) hasReplacedAnother(t dedup.Fingerprint) bool {
-	return w.number(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Position) == 1
+	return w.exists(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Position)
 }

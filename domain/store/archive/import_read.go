@@ -64,10 +64,10 @@ func (r *Reader) ImportsInto(chat dedup.Party) []PastImport {
 	return r.pastImports(`chat = ?`, int64(chat))
 }
 
-func (r *Reader) pastImports(condition string, param any) (all []PastImport) {
+func (r *Reader) pastImports(condition string, param any) []PastImport {
 	var past PastImport
-	r.each(`SELECT chat, sha256, timezone, start, stop FROM imports WHERE `+condition, args{param}, func() { all = append(all, past) },
-		&past.Party, &past.SHA256, &past.Timezone, &past.Span.Start, &past.Span.Stop)
+	all := collect(r.txn, `SELECT chat, sha256, timezone, start, stop FROM imports WHERE `+condition, args{param},
+		&past, &past.Party, &past.SHA256, &past.Timezone, &past.Span.Start, &past.Span.Stop)
 	for i := range all {
 		all[i].Destination = r.destination(r.party(int64(all[i].Party)))
 	}

@@ -66,11 +66,10 @@ func (c dedupChat) Neighbours(first, last int64, n int) (before, after []dedup.F
 	return before, after
 }
 
-func (c dedupChat) Shifts() (all []dedup.Shift) {
+func (c dedupChat) Shifts() []dedup.Shift {
 	var s dedup.Shift
-	c.w.each(`SELECT s.value, start, stop + max(s.value, 0) * 60 FROM imports, json_each(shifts) s WHERE chat = ?`, args{c.id},
-		func() { all = append(all, s) }, &s.Minutes, &s.Span.Start, &s.Span.Stop)
-	return all
+	return collect(c.w.txn, `SELECT s.value, start, stop + max(s.value, 0) * 60 FROM imports, json_each(shifts) s WHERE chat = ?`,
+		args{c.id}, &s, &s.Minutes, &s.Span.Start, &s.Span.Stop)
 }
 
 func (c dedupChat) SaveShift(s dedup.Shift) dedup.Span {
@@ -92,7 +91,7 @@ func (w *writer) importedFingerprints(rows []row) (fingerprints []dedup.Fingerpr
 		if w.party(int64(fingerprint.Sender)).origin == importedSender {
 			if doubt == dedup.Identified {
 				doubt = dedup.Anybody
-				if w.number(`SELECT 1 FROM labels WHERE chat = ? AND person = ?`, rows[i].chat, owner) == 1 {
+				if w.exists(`SELECT 1 FROM labels WHERE chat = ? AND person = ?`, rows[i].chat, owner) {
 					doubt = dedup.AnybodyButOwner
 				}
 			}
@@ -142,4 +141,4 @@ func (t *txn) isOnlyOriginal(imported, kept *row) bool {
 	})
 }
 
-func (t *txn) hasFile(key int64) bool { return t.number(`SELECT 1 FROM files WHERE key = ?`, key) == 1 }
+func (t *txn) hasFile(key int64) bool { return t.exists(`SELECT 1 FROM files WHERE key = ?`, key) }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -64,19 +65,13 @@ func (a *Archive) BuildIndex(ctx context.Context, report func(percent int)) erro
 	}
 	return a.inSteps(ctx, func(w *writer) bool {
 		more := w.buildIndex()
-		if progress := w.indexing(); progress != nil {
-			report(progress.Percent)
-		} else {
-			report(100)
-		}
+		report(cmp.Or(w.Indexing(), &domain.IndexProgress{Percent: 100}).Percent)
 		return more
 	})
 }
 
 // Indexing is the progress of building the search index, or nil once it is complete.
-func (r *Reader) Indexing() *domain.IndexProgress { return r.indexing() }
-
-func (t *txn) indexing() *domain.IndexProgress {
+func (t *txn) Indexing() *domain.IndexProgress {
 	if t.meta(metaIndexed) == "" {
 		return nil
 	}

@@ -28,12 +28,10 @@ func (w *writer) removeLeftovers(erased []entry) {
 		}
 	}
 	// Each page is filed under the start, or the whole, of the term that was its first when it was written.
-	var all []pageKey
-	var h pageKey
-	w.each(`SELECT segid, term, pgno / 2 FROM search_idx WHERE term IN (SELECT unhex(value) FROM json_each(?))`,
-		args{w.encode(w.startsOfTerms(erased))}, func() { all = append(all, h) }, &h.segment, &h.term, &h.page)
-	for _, h := range all {
-		w.renewPageKey(h)
+	var k pageKey
+	for _, key := range collect(w.txn, `SELECT segid, term, pgno / 2 FROM search_idx WHERE term IN (SELECT unhex(value) FROM json_each(?))`,
+		args{w.encode(w.startsOfTerms(erased))}, &k, &k.segment, &k.term, &k.page) {
+		w.renewPageKey(key)
 	}
 }
 
@@ -44,14 +42,14 @@ type pageKey struct {
 }
 
 // renewPageKey files a page under its present first term, unless that starts with its key.
-func (w *writer) renewPageKey(h pageKey) {
+func (w *writer) renewPageKey(key pageKey) {
 	var page []byte
-	w.one(`SELECT block FROM search_data WHERE id = ?`, args{h.segment<<pageBits | h.page}, &page)
+	w.one(`SELECT block FROM search_data WHERE id = ?`, args{key.segment<<pageBits | key.page}, &page)
 	switch term := w.firstTerm(page); {
 	case term == nil: // a merge under way has taken the page
-		w.exec(`DELETE FROM search_idx WHERE segid = ? AND term = ?`, h.segment, h.term)
-	case !bytes.HasPrefix(term, h.term):
-		w.exec(`UPDATE search_idx SET term = ? WHERE segid = ? AND term = ?`, term, h.segment, h.term)
+		w.exec(`DELETE FROM search_idx WHERE segid = ? AND term = ?`, key.segment, key.term)
+	case !bytes.HasPrefix(term, key.term):
+		w.exec(`UPDATE search_idx SET term = ? WHERE segid = ? AND term = ?`, term, key.segment, key.term)
 	}
 }
 

@@ -94,10 +94,9 @@ func (r *Reader) Contact(id domain.PersonID) (domain.Contact, domain.Address, er
 			contact.LastInteraction = r.time(secondOf(p.lastKey))
 		}
 	}
-	for _, group := range r.loadParties(`kind = 'group' AND id IN (SELECT chat FROM members WHERE person = ? AND NOT gone)
-		AND id NOT IN (SELECT chat FROM members WHERE person = 1 AND gone) AND `+r.allowed("id"), p.id) {
-		contact.SharedGroups = append(contact.SharedGroups, r.showChat(group))
-	}
+	groups := r.loadParties(`kind = 'group' AND id IN (SELECT chat FROM members WHERE person = ? AND NOT gone)
+		AND id NOT IN (SELECT chat FROM members WHERE person = 1 AND gone) AND `+r.allowed("id"), p.id)
+	contact.SharedGroups = append(contact.SharedGroups, mapped(groups, r.showChat)...)
 	return contact, r.addressOf(p), nil
 }
 

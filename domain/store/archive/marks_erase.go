@@ -20,16 +20,13 @@ func (w *writer) deleteOriginals(batch *domain.Batch) (added []domain.Mark) {
 	if len(ids) == 0 {
 		return nil
 	}
-	type deletion struct {
+	var d struct {
 		domain.Key
 		entry string
 		at    int64
 	}
-	var all []deletion
-	var d deletion
-	w.each(`SELECT chat, author, wa_id, entry, at FROM marks WHERE kind = ? AND wa_id IN (SELECT value FROM json_each(?))`,
-		args{domain.MarkDeleted, w.encode(ids)}, func() { all = append(all, d) }, &d.Chat, &d.Sender, &d.ID, &d.entry, &d.at)
-	for _, d := range all {
+	for _, d := range collect(w.txn, `SELECT chat, author, wa_id, entry, at FROM marks WHERE kind = ? AND wa_id IN (SELECT value FROM json_each(?))`,
+		args{domain.MarkDeleted, w.encode(ids)}, &d, &d.Chat, &d.Sender, &d.ID, &d.entry, &d.at) {
 		for _, c := range w.changesAt(d.ID) {
 			// Anybody can claim that an ID is a copy, so the claim counts only for their own messages, and only if it came first.
 			author := w.party(c.author).id
@@ -99,11 +96,10 @@ func (w *writer) eraseDeleted(batch *domain.Batch) {
 	}
 }
 
-func (w *writer) erasures(condition, list string) (all []erasure) {
+func (w *writer) erasures(condition, list string) []erasure {
 	var e erasure
-	w.each(`SELECT a.party, k.author, k.wa_id FROM marks k CROSS JOIN addresses a ON a.address = k.chat WHERE k.erases AND `+condition,
-		args{list}, func() { all = append(all, e) }, &e.chat, &e.author, &e.waID)
-	return all
+	return collect(w.txn, `SELECT a.party, k.author, k.wa_id FROM marks k CROSS JOIN addresses a ON a.address = k.chat
+		WHERE k.erases AND `+condition, args{list}, &e, &e.chat, &e.author, &e.waID)
 }
 
 func (w *writer) findErased(e erasure) (row, bool) {

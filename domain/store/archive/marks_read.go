@@ -27,11 +27,10 @@ func (m mark) second() int64 {
 }
 
 // marks lists the marks k of a FROM clause, weakest first, so that the last about one thing counts.
-func (r *Reader) marks(from string, params ...any) (all []mark) {
+func (r *Reader) marks(from string, params ...any) []mark {
 	var m mark
-	r.each(`SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, k.value, link, standing, version, at
-		FROM `+from, params, func() { all = append(all, m) },
-		&m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.rank, &m.version, &m.at)
+	all := collect(r.txn, `SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, k.value, link, standing, version, at
+		FROM `+from, params, &m, &m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.rank, &m.version, &m.at)
 	slices.SortFunc(all, func(a, b mark) int {
 		return cmp.Or(cmp.Compare(a.link, b.link), cmp.Compare(a.rank, b.rank), cmp.Compare(a.version, b.version),
 			cmp.Compare(a.at, b.at), cmp.Compare(a.value, b.value))
@@ -216,13 +215,13 @@ func (r *Reader) CheckLabel(label string) error {
 // markedAs is a condition on parties for f's label and archived.
 func (r *Reader) markedAs(f ChatFilter) string {
 	among := func(chats map[int64]domain.ChatMarks, holds func(domain.ChatMarks) bool) string {
-		ids := []int64{}
+		var ids []int64
 		for chat, marks := range chats {
 			if holds(marks) {
 				ids = append(ids, chat)
 			}
 		}
-		return `(id IN (SELECT value FROM json_each('` + r.encode(ids) + `')))`
+		return `(id IN ` + sqlList(ids) + `)`
 	}
 	condition := "1"
 	if f.Label != "" {

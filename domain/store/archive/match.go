@@ -76,11 +76,8 @@ func startsWord(name, word string) bool {
 }
 
 // loadParties lists the parties for which a condition holds, most recently active first.
-func (r *Reader) loadParties(condition string, params ...any) (all []*party) {
-	for _, id := range column[int64](r.txn, `SELECT id FROM parties WHERE `+condition+` ORDER BY last_key DESC, id`, params...) {
-		all = append(all, r.party(id))
-	}
-	return all
+func (r *Reader) loadParties(condition string, params ...any) []*party {
+	return mapped(column[int64](r.txn, `SELECT id FROM parties WHERE `+condition+` ORDER BY last_key DESC, id`, params...), r.party)
 }
 
 func distinct(parties []*party) []*party {
@@ -127,11 +124,8 @@ func listParties[T any](parties []*party, after Position, show func(*party) T) (
 }
 
 // NamedChats lists every chat that a name can select, the address book included, most recently active first.
-func (r *Reader) NamedChats() (chats []domain.Chat) {
-	for _, p := range r.loadParties(isNamedChat + ` AND ` + r.allowed("id")) {
-		chats = append(chats, r.showChat(p))
-	}
-	return chats
+func (r *Reader) NamedChats() []domain.Chat {
+	return mapped(r.loadParties(isNamedChat+` AND `+r.allowed("id")), r.showChat)
 }
 
 // byMarkedName finds the parties whose name is shown with a mark, and is or else includes folded.

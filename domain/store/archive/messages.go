@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"strconv"
 	"strings"
 
 	"wamcp/domain"
@@ -73,11 +72,8 @@ func (r *Reader) where(s selection) string {
 		conditions = append(conditions, idIs("m.sender", s.sender))
 	}
 	if len(s.Types) > 0 {
-		var numbers []string
-		for _, kind := range s.Types {
-			numbers = append(numbers, strconv.Itoa(typeNumbers[kind]))
-		}
-		conditions = append(conditions, `m.type IN (`+strings.Join(numbers, ", ")+`)`)
+		numbers := mapped(s.Types, func(kind domain.MessageType) int64 { return int64(typeNumbers[kind]) })
+		conditions = append(conditions, `m.type IN `+sqlList(numbers))
 	}
 	return strings.Join(conditions, " AND ")
 }
@@ -125,10 +121,8 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 	if err != nil {
 		return page, err
 	}
-	var rows []row
-	if rows, page.Resume, err = r.pick(s); err != nil {
-		return page, err
-	}
+	rows, resume, err := r.pick(s)
+	page.Resume = resume
 	show := r.show
 	if f.Chat == "" {
 		show = r.showAcross
@@ -136,7 +130,7 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 	for i := range rows {
 		page.Messages = append(page.Messages, Listed[domain.Message]{show(&rows[i]), Position{Key: rows[i].key}})
 	}
-	return page, nil
+	return page, err
 }
 
 // Count is how many messages of a chat f selects, its query and place aside. It stops counting at limit.

@@ -19,13 +19,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func migrationFiles() []string {
-	names, _ := fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern fails
-	return names
-}
+var migrationFiles, _ = fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern fails
 
 func migrate(ctx context.Context, db pool) error {
-	names := migrationFiles()
 	// Two processes that switch a new file to WAL at once get "busy" without SQLite's usual wait.
 	version, err := backoff.Retry(ctx, func() (version int, err error) {
 		if err = db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil && !sqlite.IsBusy(err) {
@@ -33,15 +29,15 @@ func migrate(ctx context.Context, db pool) error {
 		}
 		return version, err
 	}, backoff.WithMaxTries(5))
-	if err != nil || version == len(names) {
+	if err != nil || version == len(migrationFiles) {
 		return err
 	}
 	return transact(ctx, db, func(t *txn) error {
 		t.one(`PRAGMA user_version`, nil, &version) // again, now that no other process can migrate
-		if version > len(names) {
-			return domain.NewerFormat("the archive", version, len(names))
+		if version > len(migrationFiles) {
+			return domain.NewerFormat("the archive", version, len(migrationFiles))
 		}
-		for _, name := range names[version:] {
+		for _, name := range migrationFiles[version:] {
 			script, err := migrations.ReadFile(name)
 			if err != nil {
 				return err
@@ -58,7 +54,7 @@ func migrate(ctx context.Context, db pool) error {
 		w.finish()
 		// This is all of a small archive's index. The rest of a large one is left to [Archive.BuildIndex], so that wamcp starts in time.
 		w.buildIndex()
-		t.exec(fmt.Sprintf(`PRAGMA user_version = %d`, len(names)))
+		t.exec(fmt.Sprintf(`PRAGMA user_version = %d`, len(migrationFiles)))
 		return nil
 	})
 }

@@ -72,9 +72,6 @@ func (r *Reader) mayName(a authorship) bool {
 	if !known {
 		may = r.isVisible(a.person) || r.exists(`SELECT 1 FROM messages WHERE chat = ?1 AND sender = ?2 AND flags & ?3 != ?3
 			AND nullif(extra, '') ->> '$.shared_history' IS NULL LIMIT 1`, a.chat, a.person, int(flagQuiet|flagReplaceable))
-		if r.nameable == nil {
-			r.nameable = map[authorship]bool{}
-		}
 		r.nameable[a] = may
 	}
 	return may

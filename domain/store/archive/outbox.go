@@ -41,7 +41,6 @@ func (a *Archive) Resolve(ctx context.Context, waID string, result domain.Dispat
 			w.applyHeld(waID, result.At)
 		case domain.NotSent:
 			w.exec(`UPDATE outbox SET message = NULL WHERE wa_id = ?`, waID)
-		default:
 		}
 	})
 }
@@ -73,22 +72,6 @@ type OwnMessage struct {
 	Delivery domain.Delivery
 }
 
-// ownMessage finds the owner's message with WhatsApp's ID in the chat at an address.
-func (r *Reader) ownMessage(to domain.Address, waID string) (OwnMessage, bool) {
-	m, found := r.find(r.partyAt(to), owner, waID)
-	if !found {
-		return OwnMessage{}, false
-	}
-	changes := r.changesTo(&m)
-	own := OwnMessage{ID: messageID(m.ref), Text: m.text, Deleted: m.flags.has(flagDeleted), Delivery: deliveryOf(changes)}
-	for _, c := range changes {
-		if c.kind == changeOriginal {
-			own.Text = c.value
-		}
-	}
-	return own, true
-}
-
 func deliveryOf(changes []change) domain.Delivery {
 	delivery := domain.Accepted
 	for _, c := range changes {
@@ -97,7 +80,6 @@ func deliveryOf(changes []change) domain.Delivery {
 			return domain.Read
 		case domain.ChangeDelivered:
 			delivery = domain.Delivered
-		default:
 		}
 	}
 	return delivery
@@ -145,11 +127,7 @@ func changeValue(out *domain.Outgoing) string {
 	if out.Act != domain.ActVote {
 		return out.Text
 	}
-	var hashes []string
-	for _, choice := range out.Choices {
-		hashes = append(hashes, optionHash(choice))
-	}
-	return strings.Join(hashes, ",")
+	return strings.Join(mapped(out.Choices, optionHash), ",")
 }
 
 // Verify reports whether WhatsApp accepted out and the archive shows it as it was previewed.
@@ -157,12 +135,21 @@ func changeValue(out *domain.Outgoing) string {
 func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
 	chat := r.partyAt(out.To)
 	if out.Act == "" {
-		own, found := r.ownMessage(out.To, out.ID)
-		m, _ := r.find(chat, owner, out.ID)
+		m, found := r.find(chat, owner, out.ID)
+		if !found {
+			return own, false
+		}
+		changes := r.changesTo(&m)
+		own = OwnMessage{ID: messageID(m.ref), Text: m.text, Deleted: m.flags.has(flagDeleted), Delivery: deliveryOf(changes)}
+		for _, c := range changes {
+			if c.kind == changeOriginal {
+				own.Text = c.value
+			}
+		}
 		want := ownCopy(out, time.Time{})
 		stored := r.extraOf(&m)
 		same := own.Text == want.Text && m.is(want.Type) && reflect.DeepEqual(stored.Details, want.Details) && (stored.Reply == nil) == (want.Reply == nil)
-		return own, found && (own.Deleted || same)
+		return own, own.Deleted || same
 	}
 	if !r.exists(`SELECT taken FROM outbox WHERE wa_id = ?`, out.ID) {
 		return own, false
@@ -179,4 +166,13 @@ func (r *Reader) Verify(out *domain.Outgoing) (own OwnMessage, verified bool) {
 		return c.kind == kind && r.party(c.actor).id == owner && c.value == changeValue(out)
 	})
 	return own, found && (own.Deleted || recorded && kind != domain.ChangeRevoke)
+}
+
+// ReachedOwnDevice reports whether another of the owner's devices has confirmed a message that wamcp sent.
+func (r *Reader) ReachedOwnDevice(id domain.MessageID) (bool, error) {
+	m, err := r.message(id)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(r.changesTo(&m), func(c change) bool { return c.kind == domain.ChangeAccepted }), nil
 }

@@ -74,10 +74,9 @@ func (t *txn) preferredAddress(id int64) domain.Address {
 }
 
 // mergedParties lists a party, and then those that have been merged into it.
-func (t *txn) mergedParties(id int64) (all []partyID) {
+func (t *txn) mergedParties(id int64) []partyID {
 	var p partyID
-	t.each(`SELECT id, public FROM parties WHERE id = ?1 OR merged_into = ?1 ORDER BY id != ?1`, args{id}, func() { all = append(all, p) }, &p.row, &p.public)
-	return all
+	return collect(t, `SELECT id, public FROM parties WHERE id = ?1 OR merged_into = ?1 ORDER BY id != ?1`, args{id}, &p, &p.row, &p.public)
 }
 
 // partyID is a party's row, and its opaque ID without the prefix.
@@ -106,9 +105,6 @@ func (t *txn) fact(id int64, field string) (value string, at int64) {
 func (r *Reader) partyAt(address domain.Address) int64 {
 	id, known := r.addressed[address]
 	if !known {
-		if r.addressed == nil {
-			r.addressed = map[domain.Address]int64{}
-		}
 		id = r.txn.partyAt(address)
 		r.addressed[address] = id
 	}

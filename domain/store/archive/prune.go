@@ -164,10 +164,17 @@ func (t *txn) wasPruned(bucket, chat, sender int64) bool {
 		WHERE bucket = ?1 AND ifnull(c.merged_into, c.id) = ?2 AND (?3 = 0 OR x.sender = 0 OR ifnull(s.merged_into, s.id) = ?3)`, bucket, chat, sender)
 }
 
-// prunedSpans lists the stretches of want from which messages of some chats were removed.
-func (r *Reader) prunedSpans(inChat string, want Span) (spans []Span) {
-	var span Span
-	r.each(`SELECT max(start, ?1), min(stop, ?2) FROM (SELECT ifnull(merged_into, id) AS chat, start, stop FROM prunings JOIN parties ON id = party)
-		WHERE stop > ?1 AND start < ?2 AND `+inChat, args{want.Start, want.Stop}, func() { spans = append(spans, span) }, &span.Start, &span.Stop)
-	return spans
+// pruningWhere is the set of the messages m of s for which a condition holds, however many they are.
+func (r *Reader) pruningWhere(s selection, condition string) (p Pruning) {
+	const page = 5000
+	for {
+		rows := r.rows(`messages m WHERE `+r.where(s)+` AND `+condition+` ORDER BY m.key DESC LIMIT ?`, s.from, s.to, page)
+		for i := range rows {
+			p.add(r, &rows[i])
+		}
+		if len(rows) < page {
+			return p
+		}
+		s.to = rows[page-1].key
+	}
 }

@@ -18,7 +18,7 @@ import (
 // View is how, and how much of, the archive is shown. The zero View shows no chat.
 type View struct {
 	Zone  *time.Location // UTC if nil
-	Words Words          // those of the default language if nil
+	Words text.Wording   // for what is shown and not stored; Portuguese if empty
 	// Country is where numbers without a country code are dialled; by default the owner's, or Brazil.
 	Country string
 	// Allow is the chats that may be read.
@@ -27,15 +27,6 @@ type View struct {
 	KeptFrom time.Time
 	// EndedBy, unless zero, hides the disappearing messages whose timers had ended by then.
 	EndedBy time.Time
-}
-
-// Words supplies what the archive shows and does not store. [text.Wording] implements it.
-type Words interface {
-	Me() string
-	Unnamed(tag string) string
-	Somebody() string
-	Deleted() string
-	Notice(n domain.Notice, nameOf func(domain.Address) string) string
 }
 
 // Reader is a consistent snapshot of the archive. When the database fails, its methods find
@@ -59,8 +50,7 @@ type Reader struct {
 func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
-		view.Words = cmp.Or[Words](view.Words, text.Wording(domain.Portuguese))
-		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache}
+		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache, addressed: map[domain.Address]int64{}, nameable: map[authorship]bool{}}
 		t.hideEnded(view.EndedBy)
 		if !view.Allow.IsAll() {
 			r.allow = map[int64]bool{}
@@ -131,8 +121,7 @@ func (r *Reader) CheckAllows(chats []domain.ChatID) error {
 }
 
 func errNotAllowed() error {
-	return domain.Errorf(domain.Forbidden, "that chat is not in read_allow").
-		WithRemedy(domain.WidenList, "read_allow")
+	return domain.Errorf(domain.Forbidden, "that chat is not in read_allow").WithRemedy(domain.WidenList, "read_allow")
 }
 
 // Position is a place in a list, from which the list can be continued.

@@ -21,34 +21,31 @@ func OpenWithoutUpgrade(ctx context.Context, path string) (*Archive, error) {
 	return Open(ctx, path)
 }
 
-// HasLostQueue reports whether the archive at path has stopped trusting WhatsApp's queue, as a backup of any format has.
-// It changes nothing, and returns false if it cannot tell.
-func HasLostQueue(ctx context.Context, path string) (lost bool) {
+// queryFile reads one value from the archive at path, whatever its format. It changes nothing, and needs no room on the disk.
+func queryFile[T any](ctx context.Context, path, query string) (value T, err error) {
 	db, err := sqlite.OpenForReading(path)
 	if err != nil {
-		return false
+		return value, err
 	}
 	defer db.Close()
-	err = db.QueryRowContext(ctx, `SELECT queued_at IS NULL FROM links ORDER BY id DESC LIMIT 1`).Scan(&lost)
+	err = db.QueryRowContext(ctx, query).Scan(&value)
+	return value, err
+}
+
+// HasLostQueue reports whether the archive at path has stopped trusting WhatsApp's queue, as a backup of any format has.
+// It changes nothing, and returns false if it cannot tell.
+func HasLostQueue(ctx context.Context, path string) bool {
+	lost, err := queryFile[bool](ctx, path, `SELECT queued_at IS NULL FROM links ORDER BY id DESC LIMIT 1`)
 	return err == nil && lost
 }
 
-// isOlderFormat reports whether the archive needs an upgrade, and refuses a newer format. It needs no room on the disk.
+// isOlderFormat reports whether the archive needs an upgrade, and refuses a newer format.
 func isOlderFormat(ctx context.Context, path string) (bool, error) {
-	known := len(migrationFiles())
-	db, err := sqlite.OpenForReading(path)
-	if err != nil {
-		return false, err
+	version, err := queryFile[int](ctx, path, `PRAGMA user_version`)
+	if version > len(migrationFiles) {
+		return false, domain.NewerFormat("the archive", version, len(migrationFiles))
 	}
-	defer db.Close()
-	var version int
-	if err := db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
-		return false, err
-	}
-	if version > known {
-		return false, domain.NewerFormat("the archive", version, known)
-	}
-	return version < known, nil
+	return err == nil && version < len(migrationFiles), err
 }
 
 // openUpgradedCopy keeps the copy in a private temporary folder, which Close removes.

@@ -35,9 +35,7 @@ func (l Removals) MayHaveOwn(waID string) bool { return l.buckets[bucketOf(waID)
 
 // CloseRemovals records that no copies of l's messages are left.
 func (a *Archive) CloseRemovals(ctx context.Context, l Removals) error {
-	return a.update(ctx, WriteOptions{}, func(w *writer) {
-		w.exec(`DELETE FROM losses WHERE seq <= ?`, l.through)
-	})
+	return a.update(ctx, WriteOptions{}, func(w *writer) { w.exec(`DELETE FROM losses WHERE seq <= ?`, l.through) })
 }
 
 // IsRemoved reports whether the archive lacks a message, or has it as deleted and without its content.
@@ -60,11 +58,8 @@ func (a *Archive) DropHeld(ctx context.Context, waID string) error {
 	})
 }
 
-// MessageSet is a set of messages whose copies are being looked for.
-type MessageSet struct {
-	// refs is sorted, and includes the refs that a merge has retired.
-	refs []int64
-}
+// MessageSet is a set of messages whose copies are being looked for: their refs in order, with those that a merge has retired.
+type MessageSet struct{ refs []int64 }
 
 // MessageSet makes the set of the Refs of a [Pruning].
 func (r *Reader) MessageSet(refs []int64) MessageSet {

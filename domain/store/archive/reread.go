@@ -23,9 +23,7 @@ type Rereader func(context.Context, domain.RawMessage) (batch domain.Batch, unde
 // Reread passes every unsupported message to read, once for each edition of the adapter, and stores the result
 // in its place. A message keeps its ID, and nothing enters the feed.
 func (a *Archive) Reread(ctx context.Context, edition int, read Rereader, opts WriteOptions) error {
-	done, err := Inspect(ctx, a, func(b Bookkeeping) bool {
-		return b.metaNumber(metaEdition) >= int64(edition)
-	})
+	done, err := Inspect(ctx, a, func(b Bookkeeping) bool { return b.metaNumber(metaEdition) >= int64(edition) })
 	if err != nil || done {
 		return err
 	}
@@ -80,10 +78,7 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 }
 
 // Placeholders names the newest messages since a time that could not be decrypted, at most limit of them.
-func (b Bookkeeping) Placeholders(since time.Time, limit int) (keys []domain.Key) {
-	for _, m := range b.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
-		firstKey(seconds(since)), limit) {
-		keys = append(keys, b.keyOf(&m))
-	}
-	return keys
+func (b Bookkeeping) Placeholders(since time.Time, limit int) []domain.Key {
+	rows := b.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`, firstKey(seconds(since)), limit)
+	return mapped(rows, func(m row) domain.Key { return b.keyOf(&m) })
 }

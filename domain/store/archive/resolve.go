@@ -100,8 +100,7 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	if chat == "" {
 		return r.resolvePerson(selector, "")
 	}
-	id := r.partyByID(string(chat)).id
-	return r.resolvePerson(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", id)+`)`)
+	return r.resolvePerson(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", r.partyByID(string(chat)).id)+`)`)
 }
 
 // resolvePerson looks among the people for whom the condition likely holds, if it is not empty, and then among all.
@@ -141,13 +140,10 @@ func (r *Reader) personCandidate(p *party) domain.Candidate {
 
 func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*party) domain.Candidate) error {
 	if len(matches) == 0 {
-		return domain.Errorf(domain.NotFound, "no %s has that name or number", what).
-			WithRemedy(FindByName)
+		return domain.Errorf(domain.NotFound, "no %s has that name or number", what).WithRemedy(FindByName)
 	}
 	err := domain.Errorf(domain.Ambiguous, "%d %ss match", len(matches), what).
 		WithHint("Ask the user which one is meant, then call again with its ID.")
-	for _, p := range matches[:min(len(matches), maxCandidates)] {
-		err.Candidates = append(err.Candidates, describe(p))
-	}
+	err.Candidates = mapped(matches[:min(len(matches), maxCandidates)], describe)
 	return err
 }

@@ -35,7 +35,7 @@ func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) err
 	if err := a.CheckInPlace(); err != nil {
 		return err
 	}
-	erasures, err := Inspect(ctx, a, func(b Bookkeeping) int64 { return b.metaNumber(metaErasures) })
+	erasures, err := Inspect(ctx, a, func(b Bookkeeping) string { return cmp.Or(b.meta(metaErasures), "0") })
 	if err != nil {
 		return err
 	}
@@ -44,8 +44,5 @@ func (a *Archive) Scrub(ctx context.Context, elsewhere func(context.Context) err
 	if err := sqlite.EmptyLog(ctx, a.writes.path); err != nil || failure != nil {
 		return cmp.Or(failure, err)
 	}
-	return a.commit(ctx, func(t *txn) error {
-		t.exec(`INSERT OR REPLACE INTO meta VALUES (?, CAST(? AS TEXT))`, metaScrubbed, erasures)
-		return nil
-	})
+	return a.update(ctx, WriteOptions{}, func(w *writer) { w.setMeta(metaScrubbed, erasures) })
 }

@@ -16,12 +16,9 @@ type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened b
 
 // Unseal passes to open each encrypted change whose target has arrived since it was last tried, and applies the result.
 func (a *Archive) Unseal(ctx context.Context, open Unsealer, opts WriteOptions) error {
-	var ready []domain.Sealed
-	err := transact(ctx, a.reads, func(t *txn) error {
+	ready, err := Inspect(ctx, a, func(b Bookkeeping) []domain.Sealed {
 		var s domain.Sealed
-		t.each(`SELECT wa_id, id, envelope FROM sealed WHERE NOT tried`, nil,
-			func() { ready = append(ready, s) }, &s.Target.ID, &s.ID, &s.Envelope)
-		return nil
+		return collect(b.txn, `SELECT wa_id, id, envelope FROM sealed WHERE NOT tried`, nil, &s, &s.Target.ID, &s.ID, &s.Envelope)
 	})
 	if err != nil || len(ready) == 0 {
 		return err

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,11 +69,7 @@ func (r *Reader) search(terms string, s selection) []row {
 	if s.chat != nobody {
 		clauses = append(clauses, anyTag(chatTag(s.chat)))
 	} else if r.allow != nil {
-		var tags []string
-		for chat := range r.allow {
-			tags = append(tags, chatTag(chat))
-		}
-		clauses = append(clauses, anyTag(tags...))
+		clauses = append(clauses, anyTag(mapped(slices.Collect(maps.Keys(r.allow)), chatTag)...))
 	}
 	if s.sender != nobody {
 		clauses = append(clauses, anyTag(senderTag(s.sender)))
@@ -90,11 +87,8 @@ func (r *Reader) search(terms string, s selection) []row {
 		s.direction(), strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
 }
 
-func typeTags(types []domain.MessageType) (tags []string) {
-	for _, kind := range types {
-		tags = append(tags, typeTag(typeNumbers[kind]))
-	}
-	return tags
+func typeTags(types []domain.MessageType) []string {
+	return mapped(types, func(kind domain.MessageType) string { return typeTag(typeNumbers[kind]) })
 }
 
 // scanFor finds literal text by reading at most scanLimit messages.
@@ -114,7 +108,7 @@ func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Positi
 	// The addresses inside stored mentions hold punctuation of their own.
 	found := r.rowsByKeys(`SELECT key FROM messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.direction(), s.from, s.to, literal, s.Limit)
 	for _, m := range found {
-		if strings.Contains(r.showText(m.text), literal) && s.isShared(&m) {
+		if strings.Contains(r.ShowText(m.text), literal) && s.isShared(&m) {
 			rows = append(rows, m)
 		}
 	}

@@ -40,7 +40,8 @@ func (r *Reader) showPerson(p *party) domain.Person {
 	return domain.Person{ID: p.personID, Name: r.senderName(p), PlainName: name.plain, NameSource: name.source, Phone: p.phone, IsMe: p.id == owner}
 }
 
-func (r *Reader) showText(stored string) string {
+// ShowText writes the mentions in a stored text as names.
+func (r *Reader) ShowText(stored string) string {
 	return domain.ReplaceMentions(stored, func(a domain.Address) string { return "@" + r.nameAt(a) })
 }
 
@@ -50,7 +51,7 @@ func (r *Reader) show(m *row) domain.Message {
 	sender := r.showSender(m)
 	shown := domain.Message{
 		ID: messageID(m.ref), Time: r.time(secondOf(m.key)), Sender: sender.Name, SenderID: sender.ID, FromMe: sender.IsMe,
-		Type: domain.MessageTypes[m.kind], Text: r.showText(m.text), Details: e.Details,
+		Type: domain.MessageTypes[m.kind], Text: r.ShowText(m.text), Details: e.Details,
 		Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted), Imported: m.flags.has(flagImported), Missing: m.flags.has(flagMissing),
 	}
 	if m.sender == nobody && r.party(m.chat).kind == domain.ChannelChat {
@@ -102,21 +103,21 @@ func (r *Reader) repliedTo(m *row, reply *domain.Reply) (row, bool) {
 func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Quote) {
 	target, stored := r.repliedTo(m, reply)
 	if !stored {
-		quote := &domain.Quote{Text: text.Excerpt(r.showText(reply.Text), excerptLength), Unverified: true}
+		quote := &domain.Quote{Text: text.Excerpt(r.ShowText(reply.Text), excerptLength), Unverified: true}
 		if reply.Sender != "" {
 			quote.Sender = r.nameAt(reply.Sender)
 		}
 		return "", quote
 	}
-	text := text.Excerpt(r.showText(target.text), excerptLength)
+	excerpt := text.Excerpt(r.ShowText(target.text), excerptLength)
 	switch {
-	case text != "":
+	case excerpt != "":
 	case target.flags.has(flagDeleted):
-		text = r.view.Words.Deleted()
+		excerpt = r.view.Words.Deleted()
 	default:
-		text = "[" + string(domain.MessageTypes[target.kind]) + "]"
+		excerpt = "[" + string(domain.MessageTypes[target.kind]) + "]"
 	}
-	return messageID(target.ref), &domain.Quote{Sender: r.showSender(&target).Name, Text: text, Unverified: target.isFromBundle()}
+	return messageID(target.ref), &domain.Quote{Sender: r.showSender(&target).Name, Text: excerpt, Unverified: target.isFromBundle()}
 }
 
 // latest returns each person's last change of a kind, oldest first.

@@ -82,12 +82,3 @@ func (r *Reader) UnsupportedKinds() map[string]int {
 		args{typeNumbers[domain.UnsupportedMessage], int(flagImported)}, func() { counts[kind] = count }, &kind, &count)
 	return counts
 }
-
-// ReachedOwnDevice reports whether another of the owner's devices has confirmed a message that wamcp sent.
-func (r *Reader) ReachedOwnDevice(id domain.MessageID) (bool, error) {
-	m, err := r.message(id)
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(r.changesTo(&m), func(c change) bool { return c.kind == domain.ChangeAccepted }), nil
-}

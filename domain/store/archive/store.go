@@ -18,9 +18,7 @@ const (
 )
 
 // chatCounts is what new messages add to a chat's counters.
-type chatCounts struct {
-	lastKey, lastMine, messages int64
-}
+type chatCounts struct{ lastKey, lastMine, messages int64 }
 
 // storeHistory stores messages that come chat by chat, oldest first. History arrives newest
 // part first, so within a second they go before what is stored, unless they follow a stored message.
@@ -211,16 +209,13 @@ func (w *writer) register(m *row, in *domain.Incoming) {
 	}
 	w.unindexed = append(w.unindexed, entryOf(m, &in.Details, transcript))
 
-	g := w.added[m.chat]
-	if g == nil {
-		g = &chatCounts{}
-		w.added[m.chat] = g
-	}
-	g.lastKey = max(g.lastKey, m.key)
-	g.messages++
+	counts := w.added[m.chat]
+	counts.lastKey = max(counts.lastKey, m.key)
+	counts.messages++
 	if m.sender == owner && m.kind != systemType && !m.flags.has(flagAutomatic) {
-		g.lastMine = max(g.lastMine, m.key)
+		counts.lastMine = max(counts.lastMine, m.key)
 	}
+	w.added[m.chat] = counts
 }
 
 func (w *writer) attachments(key int64, in *domain.Incoming) {

@@ -76,6 +76,3 @@ func (r *Reader) ChatAt(address domain.Address) domain.ChatID {
 	}
 	return ""
 }
-
-// ShowText writes the mentions in a stored text as names.
-func (r *Reader) ShowText(stored string) string { return r.showText(stored) }

@@ -45,9 +45,9 @@ func (r *Reader) addChanges(record *domain.FullMessage, m row) {
 		at := r.timeOrZero(c.at / 1000)
 		switch {
 		case c.kind == changeOriginal:
-			addRevision(record, record.Time, r.showText(c.value))
+			addRevision(record, record.Time, r.ShowText(c.value))
 		case c.kind == domain.ChangeEdit && r.mayChange(&m, c):
-			addRevision(record, at, r.showText(c.value))
+			addRevision(record, at, r.ShowText(c.value))
 		case c.kind == domain.ChangeRevoke && r.mayChange(&m, c):
 			record.DeletedAt = at
 		case c.kind == domain.ChangeDelivered || c.kind == domain.ChangeRead:

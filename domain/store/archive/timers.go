@@ -146,18 +146,3 @@ func (r *Reader) Untimed(f Filter) (Pruning, error) {
 	}
 	return r.pruningWhere(s, isUntimed), nil
 }
-
-// pruningWhere is the set of the messages m of s for which a condition holds, however many they are.
-func (r *Reader) pruningWhere(s selection, condition string) (p Pruning) {
-	const page = 5000
-	for {
-		rows := r.rows(`messages m WHERE `+r.where(s)+` AND `+condition+` ORDER BY m.key DESC LIMIT ?`, s.from, s.to, page)
-		for i := range rows {
-			p.add(r, &rows[i])
-		}
-		if len(rows) < page {
-			return p
-		}
-		s.to = rows[page-1].key
-	}
-}

@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,6 +59,14 @@ func transact(ctx context.Context, p pool, work func(*txn) error) error {
 		return cmp.Or(ctx.Err(), t.err)
 	}
 	return err
+}
+
+// run is a transaction of one statement.
+func (p pool) run(ctx context.Context, query string, params ...any) error {
+	return transact(ctx, p, func(t *txn) error {
+		t.exec(query, params...)
+		return nil
+	})
 }
 
 // release gives the connection back with no transaction open, or else has it closed.
@@ -178,11 +187,24 @@ func (t *txn) number(query string, params ...any) int64 {
 // exists reports whether a query for 1, or for a flag, finds it.
 func (t *txn) exists(query string, params ...any) bool { return t.number(query, params...) == 1 }
 
-// column collects the results of a query for one column.
+// collect scans every row into fields, which are those of item, and lists the values that item took.
+func collect[T any](t *txn, query string, params args, item *T, fields ...any) (all []T) {
+	t.each(query, params, func() { all = append(all, *item) }, fields...)
+	return all
+}
+
+// column is [collect] for a query for one column.
 func column[T any](t *txn, query string, params ...any) []T {
-	var all []T
 	var value T
-	t.each(query, params, func() { all = append(all, value) }, &value)
+	return collect(t, query, params, &value, &value)
+}
+
+// mapped applies convert to each item. It returns nil for none.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	all := slices.Grow([]To(nil), len(items))
+	for _, item := range items {
+		all = append(all, convert(item))
+	}
 	return all
 }
 

@@ -96,10 +96,7 @@ func (a *Archive) completeUpgrade(ctx context.Context) error {
 	if err := a.BuildIndex(ctx, func(int) {}); err != nil {
 		return err
 	}
-	return transact(ctx, a.writes, func(t *txn) error {
-		t.exec(`DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
-		return nil
-	})
+	return a.writes.run(ctx, `DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
 }
 
 // redateFormat is the first format in which no history is stored under a time in the future.

@@ -30,7 +30,8 @@ var (
 	freeSlotsMu sync.Mutex
 )
 
-// useSlots must come before SQLite starts. Later, SQLite refuses it and keeps its own allocator.
+// useSlots must come before SQLite starts. Later, SQLite refuses it and keeps its own allocator. So no allocation
+// predates it, and the size in the prefix alone tells a slot from the driver's memory.
 func useSlots(tls *libc.TLS) {
 	const argumentSize = 8
 	frame := tls.Alloc(argumentSize + int(unsafe.Sizeof(systemMemory)))

@@ -30,8 +30,8 @@ type driverStmt interface {
 	driver.StmtQueryContext
 }
 
-func (k cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := k.Connector.Connect(ctx)
+func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -50,36 +50,36 @@ type cachedStmt struct {
 	query string
 }
 
-func (k *cachingConn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
-	if statement := k.idle[query]; statement != nil {
-		delete(k.idle, query)
-		return cachedStmt{statement, k, query}, nil
+func (c *cachingConn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	if statement := c.idle[query]; statement != nil {
+		delete(c.idle, query)
+		return cachedStmt{statement, c, query}, nil
 	}
-	statement, err := k.driverConn.PrepareContext(ctx, query)
+	statement, err := c.driverConn.PrepareContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	return cachedStmt{statement.(driverStmt), k, query}, nil
+	return cachedStmt{statement.(driverStmt), c, query}, nil
 }
 
 // Close gives the statement back. database/sql calls it once, before it closes the connection.
-func (l cachedStmt) Close() (err error) {
-	if l.conn.idle[l.query] != nil {
-		return l.driverStmt.Close()
+func (s cachedStmt) Close() (err error) {
+	if s.conn.idle[s.query] != nil {
+		return s.driverStmt.Close()
 	}
-	if len(l.conn.idle) >= maxStatements {
-		err = l.conn.closeIdle()
+	if len(s.conn.idle) >= maxStatements {
+		err = s.conn.closeIdle()
 	}
-	l.conn.idle[l.query] = l.driverStmt
+	s.conn.idle[s.query] = s.driverStmt
 	return err
 }
 
-func (k *cachingConn) Close() error { return errors.Join(k.closeIdle(), k.driverConn.Close()) }
+func (c *cachingConn) Close() error { return errors.Join(c.closeIdle(), c.driverConn.Close()) }
 
-func (k *cachingConn) closeIdle() (err error) {
-	for _, statement := range k.idle {
+func (c *cachingConn) closeIdle() (err error) {
+	for _, statement := range c.idle {
 		err = errors.Join(err, statement.Close())
 	}
-	clear(k.idle)
+	clear(c.idle)
 	return err
 }
