@@ -31,7 +31,6 @@ func (a Address) Phone() string {
 // IsBroadcast reports whether a is a broadcast list, or the status chat.
 func (a Address) IsBroadcast() bool { return strings.HasSuffix(string(a), "@broadcast") }
 
-// Kind is the kind of chat that a names.
 func (a Address) Kind() ChatKind {
 	switch _, server, _ := strings.Cut(string(a), "@"); {
 	case a == StatusAddress:

@@ -25,7 +25,6 @@ type Batch struct {
 	History *History
 }
 
-// IsEmpty reports whether b holds nothing to store.
 func (b *Batch) IsEmpty() bool {
 	if b.State != nil || b.Timelock != nil || len(b.Marks) > 0 {
 		return false
@@ -63,7 +62,6 @@ type ChatUpdate struct {
 	Community bool
 }
 
-// Member is a person's membership of a group.
 type Member struct {
 	Person Address
 	Admin  bool

@@ -5,7 +5,6 @@ import "time"
 // ChangeKind is what a change does. The archive stores these numbers.
 type ChangeKind int
 
-// The kinds of change.
 const (
 	ChangeEdit      ChangeKind = 1 // Value is the new text, in the form of [Incoming.Text]
 	ChangeRevoke    ChangeKind = 2
@@ -42,7 +41,6 @@ const (
 	ChangeKeep ChangeKind = 40
 )
 
-// Values of changes.
 const (
 	UnreadableVote = "?" // stands for a vote that is still sealed
 	MissedCall     = "missed"

@@ -1,11 +1,13 @@
 package domain
 
-import "time"
+import (
+	"strings"
+	"time"
+	"unicode"
+)
 
-// ChatKind tells direct chats from the others.
 type ChatKind string
 
-// The kinds of chat.
 const (
 	DirectChat  ChatKind = "direct"
 	GroupChat   ChatKind = "group"
@@ -51,35 +53,11 @@ type Person struct {
 	IsMe       bool       `json:"is_me,omitempty"`
 }
 
-// Participant is a person in a chat.
 type Participant struct {
 	Person
 	Admin bool `json:"admin,omitempty"`
 	// Former marks somebody who wrote in the chat and is not on its present roster.
 	Former bool `json:"former,omitempty"`
-}
-
-// Heading is everything in an export but its messages.
-type Heading struct {
-	Chat         Chat          `json:"chat"`
-	Period       Period        `json:"period"`
-	Timezone     string        `json:"timezone"`
-	CapturedAt   time.Time     `json:"captured_at"`
-	MessageCount int           `json:"message_count"`
-	Coverage     Coverage      `json:"coverage"`
-	Participants []Participant `json:"participants"`
-	// Listed says, for a group, whom Participants holds.
-	Listed Listing `json:"participants_listed,omitempty" jsonschema:"enum=authors,enum=all"`
-	// MemberCount is how many people are in a group now, listed or not. It is 0 if that is unknown.
-	MemberCount int `json:"member_count,omitempty"`
-	// OwnerPhone is set for a group, whose Participants may lack the owner. A copy must say whose it is.
-	OwnerPhone string `json:"owner_phone,omitempty"`
-	// Volume is set when the export has several files. MessageCount is then that of this one.
-	Volume *Volume `json:"volume,omitempty"`
-	// Originals is set when the export comes with the attachments.
-	Originals *Originals `json:"originals,omitempty"`
-	// Transcripts is set when the export was asked to transcribe.
-	Transcripts *Transcripts `json:"transcripts,omitempty"`
 }
 
 // Contact is what the archive knows about a person.
@@ -94,3 +72,41 @@ type Contact struct {
 	// LastInteraction is the time of the direct chat's last message.
 	LastInteraction time.Time `json:"last_interaction,omitzero"`
 }
+
+// ChosenMark starts a name that the owner did not choose, as it does on WhatsApp.
+const ChosenMark = "~"
+
+// IsChosen reports whether people pick the names from s for themselves.
+func (s NameSource) IsChosen() bool { return s == ChosenName || s == BusinessName }
+
+// Characters that [TidyName] turns into spaces.
+const (
+	// separators divide the names in a list, or look as if they did. What followed one would seem to be somebody else.
+	separators = ",;·،؛٫‚⸲⸴⹁、︐︑︔﹐﹑﹔，；､¸ꓹ\u037e\u0387•‧∙⋅⸱・･ᐧꞏ"
+	// blanks are drawn as nothing, though Unicode does not class them as spaces.
+	blanks = "\u115f\u1160\u2800\u3164\uffa0"
+)
+
+// TidyName takes from a chosen name all that could hide its mark, or set part of the name apart from it.
+// It returns "" for a name with nothing to see.
+func TidyName(name string) string {
+	visible := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsControl(r), strings.ContainsRune(separators+blanks, r):
+			return ' '
+		case isJoiner(r):
+			return r
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		}
+		return r
+	}, name)
+	// An accent at the start would be drawn over the mark.
+	visible = strings.TrimLeftFunc(visible, func(r rune) bool {
+		return string(r) == ChosenMark || unicode.IsSpace(r) || unicode.IsMark(r) || isJoiner(r)
+	})
+	return strings.Join(strings.Fields(visible), " ")
+}
+
+// isJoiner holds for the two invisible characters that emoji and some scripts are spelt with.
+func isJoiner(r rune) bool { return r == '\u200c' || r == '\u200d' }

@@ -5,7 +5,6 @@ import "time"
 // ConnectionStatus says whether a profile is connected to WhatsApp, or why it is not.
 type ConnectionStatus string
 
-// The statuses.
 const (
 	Connected    ConnectionStatus = "connected" // and caught up with what was queued
 	Connecting   ConnectionStatus = "connecting"
@@ -17,7 +16,6 @@ const (
 	Outdated     ConnectionStatus = "outdated"
 )
 
-// State is a ConnectionStatus with its details.
 type State struct {
 	Connection ConnectionStatus `json:"connection"`
 	// Problem says what is wrong, when the state alone does not.
@@ -29,7 +27,6 @@ type State struct {
 // Problem is a cause that has its own fix.
 type Problem string
 
-// The problems.
 const (
 	NeedsPasskey      Problem = "passkey_required"
 	DiskFull          Problem = "disk_full"
@@ -98,4 +95,24 @@ type Anchor struct {
 	ID     string
 	FromMe bool
 	Time   time.Time
+}
+
+// openTimelock is how long a timelock with no stated end is assumed to last, in case the notice of its end is missed.
+const openTimelock = 24 * time.Hour
+
+// Timelock is the state of WhatsApp's "reach-out timelock": a period in which it refuses this account's
+// messages to people who have not written first. Of two, the later At wins.
+type Timelock struct {
+	Active bool `json:"active"`
+	// Until is zero if WhatsApp did not say when it ends.
+	Until time.Time `json:"until,omitzero"`
+	At    time.Time `json:"at"`
+}
+
+// InForce reports whether the timelock holds at a moment.
+func (t Timelock) InForce(now time.Time) bool {
+	if t.Until.IsZero() {
+		return t.Active && now.Before(t.At.Add(openTimelock))
+	}
+	return t.Active && now.Before(t.Until)
 }

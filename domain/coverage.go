@@ -63,10 +63,8 @@ type Gap struct {
 	Cause GapCause  `json:"cause"`
 }
 
-// GapCause says why there is a gap.
 type GapCause string
 
-// The causes of gaps.
 const (
 	GapUndecrypted  GapCause = "undecrypted"      // a message arrived and could not be read
 	GapNotSynced    GapCause = "not_synced"       // after the archive was last caught up
@@ -86,3 +84,12 @@ type ImportedSpan struct {
 	SHA256   string    `json:"sha256"`
 	Timezone string    `json:"timezone"` // assumed: the file names none
 }
+
+// Period is the time from From up to, and not including, To. A zero end is open.
+type Period struct {
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
+}
+
+// IsZero reports whether p is all time.
+func (p Period) IsZero() bool { return p.From.IsZero() && p.To.IsZero() }

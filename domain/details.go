@@ -42,7 +42,6 @@ type Media struct {
 	Omitted bool `json:"omitted,omitempty"`
 }
 
-// Location is a place.
 type Location struct {
 	Latitude  float64 `json:"latitude"`
 	Longitude float64 `json:"longitude"`
@@ -51,7 +50,6 @@ type Location struct {
 	Live      bool    `json:"live,omitempty"`
 }
 
-// ContactCard is a shared contact.
 type ContactCard struct {
 	Name   string   `json:"name"`
 	Phones []string `json:"phones,omitempty"`
@@ -76,7 +74,6 @@ type PollOption struct {
 	Added bool `json:"added,omitempty"`
 }
 
-// Voter is somebody who chose an option.
 type Voter struct {
 	Name      string   `json:"name"`
 	ContactID PersonID `json:"contact_id"`
@@ -97,14 +94,12 @@ type Event struct {
 // Attendance is what somebody answered to an event. The archive stores these words.
 type Attendance string
 
-// The answers to an event.
 const (
 	Going    Attendance = "going"
 	Maybe    Attendance = "maybe"
 	NotGoing Attendance = "not_going"
 )
 
-// EventAnswer is one person's answer to an event.
 type EventAnswer struct {
 	Name      string     `json:"name"`
 	ContactID PersonID   `json:"contact_id"`
@@ -137,7 +132,6 @@ type Payment struct {
 	Status   string `json:"status,omitempty"` // such as "paid"
 }
 
-// Call is a voice or video call.
 type Call struct {
 	Video   bool `json:"video,omitempty"`
 	Missed  bool `json:"missed,omitempty"`

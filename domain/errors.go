@@ -48,7 +48,6 @@ type Candidate struct {
 	Imported bool `json:"imported,omitempty"`
 }
 
-// Errorf makes an Error.
 func Errorf(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }

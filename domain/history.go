@@ -5,7 +5,6 @@ import "time"
 // HistoryKind is the part of the phone's history that a blob belongs to. The archive stores these words.
 type HistoryKind string
 
-// The kinds of history blob.
 const (
 	HistoryBootstrap HistoryKind = "bootstrap"
 	HistoryRecent    HistoryKind = "recent"

@@ -21,7 +21,6 @@ type (
 // IDAlphabet is Crockford's base 32, which leaves out letters that look alike.
 const IDAlphabet = "0123456789abcdefghjkmnpqrstvwxyz"
 
-// ID is any opaque identifier.
 type ID interface {
 	~string
 	Prefix() string

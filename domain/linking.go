@@ -38,7 +38,6 @@ const (
 	LinkVersionRefused LinkCause = "version"
 )
 
-// LinkError is a failure to link, with its cause.
 type LinkError struct {
 	Cause LinkCause
 	Err   error

@@ -3,7 +3,6 @@ package domain
 // NoticeKind is what a system message reports. The archive stores these words.
 type NoticeKind string
 
-// The kinds of notice.
 const (
 	NoticeCreated       NoticeKind = "created" // Value is the group's name
 	NoticeAdded         NoticeKind = "added"
@@ -32,3 +31,12 @@ type Notice struct {
 	People []Address  `json:"people,omitempty"`
 	Value  string     `json:"value,omitempty"`
 }
+
+// Language selects the wording of what wamcp itself writes into messages and documents.
+type Language string
+
+// The languages of notices and exports.
+const (
+	Portuguese Language = "pt"
+	English    Language = "en"
+)

@@ -88,7 +88,6 @@ type Target struct {
 	Type   MessageType `json:"type"`
 }
 
-// OutgoingFile is an attachment to send.
 type OutgoingFile struct {
 	Media
 	Type   MessageType `json:"type"`
@@ -130,7 +129,6 @@ func (o *Outgoing) Type() MessageType {
 // Verdict is what is known of a send once the attempt is over.
 type Verdict string
 
-// The verdicts.
 const (
 	Acknowledged Verdict = "acknowledged"
 	NotSent      Verdict = "not_sent" // certainly

@@ -8,7 +8,6 @@ type Advice struct {
 	Remedies []Remedy `json:"remedies,omitempty" jsonschema:"-"`
 }
 
-// Suggest adds a remedy.
 func (a *Advice) Suggest(kind RemedyKind, args ...string) {
 	a.Remedies = append(a.Remedies, Remedy{kind, args})
 }

@@ -11,7 +11,6 @@ import (
 	"wamcp/domain/text"
 )
 
-// ChatView is a way of listing chats.
 type ChatView string
 
 // The views. All but AwaitingReply put the most recently active chat first.
@@ -23,7 +22,6 @@ const (
 	Inbox         ChatView = "inbox" // see [Reader.InboxChats]
 )
 
-// ChatFilter selects chats.
 type ChatFilter struct {
 	View ChatView
 	// Kind is one kind of chat. Without it, only Recent includes channels and statuses.
@@ -48,7 +46,6 @@ func (f ChatFilter) Kinds() []domain.ChatKind {
 	return []domain.ChatKind{domain.DirectChat, domain.GroupChat}
 }
 
-// Chats lists up to f.Limit chats.
 func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	from, to := keyRange(f.Period)
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))

@@ -11,19 +11,16 @@ import (
 // Span is the seconds from Start up to, and not including, Stop.
 type Span struct{ Start, Stop int64 }
 
-// ByStart orders spans.
 func ByStart(a, b Span) int { return cmp.Compare(a.Start, b.Start) }
 
 // AllTime holds every other span. Its ends stand for the open ends of a period.
 var AllTime = Span{minTime, maxTime}
 
-// SpanOf is the span of a period.
 func SpanOf(p domain.Period) Span {
 	from, to := keyRange(p)
 	return Span{secondOf(from), min(secondOf(to), maxTime)}
 }
 
-// The sources of spans.
 const (
 	sourceLive      = "live"      // messages were received, or queued for us
 	sourceBootstrap = "bootstrap" // the first piece of history: each chat's newest messages

@@ -74,7 +74,6 @@ func (t *txn) isAmong(person int64, people []domain.PersonID) bool {
 	})
 }
 
-// IsAmong reports whether a person is one of some people.
 func (r *Reader) IsAmong(id domain.PersonID, people []domain.PersonID) bool {
 	return r.isAmong(r.byPublic(string(id)), people)
 }

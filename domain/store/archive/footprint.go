@@ -25,7 +25,6 @@ type Footprint struct {
 	Names     []string         `json:"names,omitempty"`
 }
 
-// Footprint describes a person.
 func (r *Reader) Footprint(id domain.PersonID) (Footprint, error) {
 	p, err := r.person(id)
 	if err != nil {

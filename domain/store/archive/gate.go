@@ -26,7 +26,6 @@ type Gate struct {
 	policies *policy.Source
 }
 
-// NewGate returns a gate to an archive.
 func NewGate(a *Archive, policies *policy.Source) Gate { return Gate{a, policies} }
 
 // Policy is the policy that a read with ctx is under.

@@ -9,7 +9,6 @@ import (
 	"wamcp/domain/text"
 )
 
-// ChatInfo describes a chat.
 func (r *Reader) ChatInfo(id domain.ChatID) (info domain.ChatInfo, err error) {
 	chat, err := r.chat(id)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 // whatsmeow's source puts it at 14 days.
 const queueLifetime = 13 * 24 * 60 * 60
 
-// Names in meta.
 const (
 	metaDevice   = "device"
 	metaState    = "state"

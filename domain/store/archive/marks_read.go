@@ -38,7 +38,6 @@ func (r *Reader) marks(from string, params ...any) []mark {
 	return all
 }
 
-// accountMarks holds the marks of the account as a whole.
 type accountMarks struct {
 	labelNames map[string]string
 	// unarchiving holds the stretches in which a message brought an archived chat back.

@@ -79,7 +79,6 @@ func Inspect[T any](ctx context.Context, a *Archive, read func(Bookkeeping) T) (
 	return Query(ctx, a, Unrestricted, func(r *Reader) T { return read(Bookkeeping{r.txn}) })
 }
 
-// Zone is the zone in which r gives times.
 func (r *Reader) Zone() *time.Location { return r.view.Zone }
 
 // Country is where numbers without a country code are taken to be.

@@ -76,7 +76,6 @@ func (r *Reader) MessageSet(refs []int64) MessageSet {
 	return s
 }
 
-// Has reports whether a message is in the set.
 func (s MessageSet) Has(id domain.MessageID) bool {
 	_, found := slices.BinarySearch(s.refs, refOf(id))
 	return found

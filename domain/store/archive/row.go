@@ -30,7 +30,6 @@ func (f flags) with(flag flags, on bool) flags {
 	return f &^ flag
 }
 
-// row is a stored message.
 type row struct {
 	key, ref     int64
 	chat, sender int64

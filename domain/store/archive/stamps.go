@@ -27,7 +27,6 @@ type generation struct {
 	ID     stamp.ID `json:"id"`
 }
 
-// stamps is the folder of an archive's stamps.
 type stamps struct {
 	dir       string
 	onRestore func() error

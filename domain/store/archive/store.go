@@ -1,8 +1,6 @@
 package archive
 
 import (
-	"database/sql"
-	"errors"
 	"slices"
 	"strings"
 
@@ -232,37 +230,4 @@ func (w *writer) rewrite(m *row) {
 	w.flush()
 	w.exec(`UPDATE messages SET chat = ?, sender = ?, type = ?, flags = ?, text = ?, extra = ? WHERE key = ?`,
 		m.chat, m.sender, m.kind, int(m.flags), m.text, m.extra, m.key)
-}
-
-// freeKey picks the next slot of a second. A second that is full spills into its neighbour.
-func (w *writer) freeKey(second int64, where placement) int64 {
-	query := `SELECT max(key) FROM messages WHERE key >= ? AND key < ?`
-	if where == beforeOthers {
-		query = `SELECT min(key) FROM messages WHERE key >= ? AND key < ?`
-	}
-	for ; ; second += int64(where) {
-		var edge sql.NullInt64
-		if !w.freeSeconds.take(second) {
-			w.one(query, args{firstKey(second), firstKey(second + 1)}, &edge)
-		}
-		if !edge.Valid {
-			return firstKey(second) + middleSlot
-		}
-		if key := edge.Int64 + int64(where); secondOf(key) == second {
-			return key
-		}
-	}
-}
-
-// freeRef picks a ref that no message has, or has had before a merge.
-func (w *writer) freeRef(bucket int64, neighbours []row) int64 {
-	if len(neighbours) == 0 {
-		return bucket
-	}
-	retired := w.number(`SELECT max(ref) FROM retired_refs WHERE ref >= ? AND ref < ?`, bucket, bucket+bucketSize)
-	ref := max(neighbours[len(neighbours)-1].ref, retired) + 1
-	if ref == bucket+bucketSize {
-		w.fail(errors.New("too many messages share one WhatsApp ID"))
-	}
-	return ref
 }

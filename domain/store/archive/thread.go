@@ -7,7 +7,6 @@ import (
 	"wamcp/domain"
 )
 
-// Bounds of a thread.
 const (
 	maxChain    = 10
 	maxReplies  = 20
@@ -28,7 +27,6 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	return m, nil
 }
 
-// FullMessage returns one message in full.
 func (r *Reader) FullMessage(id domain.MessageID) (domain.FullMessage, error) {
 	m, err := r.message(id)
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goccy/go-json"
+
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/sqlite"
 )
@@ -29,7 +31,6 @@ type txn struct {
 	ctx, interrupt context.Context
 }
 
-// args are a statement's parameters.
 type args = []any
 
 // pool is a set of connections to the file at path, and the statement that starts their transactions.
@@ -219,4 +220,27 @@ func (t *txn) intColumn(query string, params ...any) (all []int64) {
 		all = append(all, n)
 	}
 	return all
+}
+
+// The table meta holds single values by name. Each name is declared beside its use.
+
+func (t *txn) meta(name string) (value string) {
+	t.one(`SELECT value FROM meta WHERE name = ?`, args{name}, &value)
+	return value
+}
+
+func (t *txn) metaNumber(name string) int64 {
+	return t.number(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = ?`, name)
+}
+
+// metaJSON decodes a value, and is zero if there is none.
+func metaJSON[T any](t *txn, name string) (value T) {
+	if encoded := t.meta(name); encoded != "" {
+		t.fail(json.Unmarshal([]byte(encoded), &value))
+	}
+	return value
+}
+
+func (t *txn) setMeta(name, value string) {
+	t.exec(`INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)`, name, value)
 }

@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -95,4 +96,26 @@ func code(err error) int {
 		return failure.Code() & 0xff // without the extended part
 	}
 	return sqlite3.SQLITE_OK
+}
+
+// CannotWrite reports whether err is SQLite failing as it does on a disk that is full or read-only.
+func CannotWrite(err error) bool {
+	return code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR || IsReadOnly(err)
+}
+
+// IsReadOnly reports whether err is SQLite failing as it does on a read-only disk.
+func IsReadOnly(err error) bool {
+	return code(err) == sqlite3.SQLITE_READONLY || code(err) == sqlite3.SQLITE_CANTOPEN
+}
+
+// Check looks for damage. It reads the whole file.
+func Check(ctx context.Context, db *sql.DB) error {
+	var verdict string
+	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
+		return err
+	}
+	if verdict != "ok" {
+		return errors.New(verdict)
+	}
+	return nil
 }

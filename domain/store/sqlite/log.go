@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
+	"path/filepath"
 )
 
 // ErrInUse says that a log could not be emptied yet, because somebody is reading from it or writing to it.
@@ -39,4 +41,21 @@ func EmptyLog(ctx context.Context, path string) error {
 		}
 	}
 	return nil
+}
+
+// LogOf is the path of a database's write-ahead log, which SQLite keeps beside the file and not beside a link to it.
+func LogOf(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return path + "-wal"
+}
+
+// HasLog reports whether the database at path may have commits that are only in its write-ahead log.
+func HasLog(path string) bool {
+	info, err := os.Stat(LogOf(path))
+	if err != nil {
+		return !errors.Is(err, os.ErrNotExist)
+	}
+	return info.Size() > 0
 }

@@ -5,10 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"os"
-	"path/filepath"
-
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // readOptions make a connection read the file as it opens, so that a failure shows then and not in a query.
@@ -55,42 +51,3 @@ func (r readers) Connect(ctx context.Context) (driver.Conn, error) {
 type usedOnce struct{ driverConn }
 
 func (usedOnce) IsValid() bool { return false }
-
-// LogOf is the path of a database's write-ahead log, which SQLite keeps beside the file and not beside a link to it.
-func LogOf(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return path + "-wal"
-}
-
-// HasLog reports whether the database at path may have commits that are only in its write-ahead log.
-func HasLog(path string) bool {
-	info, err := os.Stat(LogOf(path))
-	if err != nil {
-		return !errors.Is(err, os.ErrNotExist)
-	}
-	return info.Size() > 0
-}
-
-// CannotWrite reports whether err is SQLite failing as it does on a disk that is full or read-only.
-func CannotWrite(err error) bool {
-	return code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR || IsReadOnly(err)
-}
-
-// IsReadOnly reports whether err is SQLite failing as it does on a read-only disk.
-func IsReadOnly(err error) bool {
-	return code(err) == sqlite3.SQLITE_READONLY || code(err) == sqlite3.SQLITE_CANTOPEN
-}
-
-// Check looks for damage. It reads the whole file.
-func Check(ctx context.Context, db *sql.DB) error {
-	var verdict string
-	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
-		return err
-	}
-	if verdict != "ok" {
-		return errors.New(verdict)
-	}
-	return nil
-}
