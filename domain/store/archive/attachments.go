@@ -83,7 +83,8 @@ func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) err
 	dropped, err := Inspect(ctx, a, func(b Bookkeeping) [][]byte {
 		all := column[[]byte](b.txn, `SELECT sha256 FROM dropped_files`)
 		if len(all) > 0 {
-			orphans = column[[]byte](b.txn, `SELECT sha256 FROM dropped_files d WHERE NOT EXISTS (SELECT 1 FROM files f WHERE f.sha256 = d.sha256)`)
+			orphans = column[[]byte](b.txn, `SELECT sha256 FROM dropped_files d
+				WHERE NOT EXISTS (SELECT 1 FROM files f WHERE f.sha256 = d.sha256)`)
 		}
 		return all
 	})

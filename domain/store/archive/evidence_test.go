@@ -51,3 +51,30 @@ func TestTheStartOfAChatIsDoubtedWhenItsOtherAddressHasOlderMessages(t *testing.
 		t.Error("the start is still believed")
 	}
 }
+
+func TestABlobThatIsCutOffCoversNothingUntilItsLastPart(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	blob := domain.HistoryBlob{ID: "blob", Kind: domain.HistoryBootstrap, At: at(100), Ticket: []byte("ticket")}
+	f.apply(domain.Batch{Blobs: []domain.HistoryBlob{blob}})
+	newer, last := past(says(ana, ana, -2000, "b"), says(ana, ana, -1000, "c")), past(says(ana, ana, -3000, "a"))
+	newer.History.Partial = true
+	last.History.Chats = []domain.HistoryChat{{Chat: ana, Oldest: at(-3000), Newest: at(-1000)}}
+	store := func(parts ...domain.Batch) (pending int) {
+		for _, part := range parts {
+			f.ok(f.ApplyHistory(t.Context(), archive.WriteOptions{}, slices.Values([]archive.Piece{{Blob: blob, Batch: part}})))
+		}
+		blobs, err := archive.Inspect(t.Context(), f.Archive, archive.Bookkeeping.BlobsToFetch)
+		f.ok(err)
+		return len(blobs)
+	}
+	if pending := store(newer); pending != 1 || f.covers(-1500) {
+		t.Errorf("after one part, %d blobs are pending and its time is covered: %v", pending, f.covers(-1500))
+	}
+	if pending := store(newer, last); pending != 0 || !f.covers(-1500) || !f.covers(-2500) {
+		t.Errorf("after all parts, %d blobs are pending or their time is not covered", pending)
+	}
+	if got := f.texts(archive.Filter{}); !slices.Equal(got, []string{"a", "b", "c"}) {
+		t.Errorf("the second download left %q", got)
+	}
+}

@@ -90,7 +90,7 @@ func searchable(d *domain.Details) (words []string) {
 	if d.Event != nil {
 		words = append(words, d.Event.Place)
 	}
-	if d.Payment != nil {
+	if d.Payment != nil { // a new translation of a status changes the entry, and so needs a new edition
 		words = append(words, d.Payment.Method, d.Payment.Payee, d.Payment.Key, text.PaymentStatus(domain.Portuguese, d.Payment.Status))
 	}
 	if d.Poll != nil {

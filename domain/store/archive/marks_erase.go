@@ -25,8 +25,8 @@ func (w *writer) deleteOriginals(batch *domain.Batch) (added []domain.Mark) {
 		entry string
 		at    int64
 	}
-	for _, d := range collect(w.txn, `SELECT chat, author, wa_id, entry, at FROM marks WHERE kind = ? AND wa_id IN (SELECT value FROM json_each(?))`,
-		args{domain.MarkDeleted, w.encode(ids)}, &d, &d.Chat, &d.Sender, &d.ID, &d.entry, &d.at) {
+	for _, d := range collect(w.txn, `SELECT chat, author, wa_id, entry, at FROM marks
+		WHERE kind = ? AND wa_id IN (SELECT value FROM json_each(?))`, args{domain.MarkDeleted, w.encode(ids)}, &d, &d.Chat, &d.Sender, &d.ID, &d.entry, &d.at) {
 		for _, c := range w.changesAt(d.ID) {
 			// Anybody can claim that an ID is a copy, so the claim counts only for their own messages, and only if it came first.
 			author := w.party(c.author).id

@@ -29,8 +29,9 @@ func (m mark) second() int64 {
 // marks lists the marks k of a FROM clause, weakest first, so that the last about one thing counts.
 func (r *Reader) marks(from string, params ...any) []mark {
 	var m mark
-	all := collect(r.txn, `SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0), kind, author, label, k.value, link, standing, version, at
-		FROM `+from, params, &m, &m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.rank, &m.version, &m.at)
+	all := collect(r.txn, `SELECT ifnull((SELECT party FROM addresses WHERE address = k.chat), 0),
+			kind, author, label, k.value, link, standing, version, at FROM `+from, params,
+		&m, &m.chat, &m.kind, &m.author, &m.label, &m.value, &m.link, &m.rank, &m.version, &m.at)
 	slices.SortFunc(all, func(a, b mark) int {
 		return cmp.Or(cmp.Compare(a.link, b.link), cmp.Compare(a.rank, b.rank), cmp.Compare(a.version, b.version),
 			cmp.Compare(a.at, b.at), cmp.Compare(a.value, b.value))

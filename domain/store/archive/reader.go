@@ -102,8 +102,11 @@ func (r *Reader) mayRead(chat int64) bool { return r.allow == nil || r.allow[cha
 
 // allowed is an SQL condition that holds when column names a readable chat.
 func (r *Reader) allowed(column string) string {
-	if r.allow == nil {
+	switch {
+	case r.allow == nil:
 		return "1"
+	case len(r.allow) == 0: // SQLite folds "IN ()" into a constant, and then cannot use a partial index that the query names
+		return column + " < 0"
 	}
 	return column + " IN " + sqlList(slices.Sorted(maps.Keys(r.allow)))
 }

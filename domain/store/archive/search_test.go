@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var corpus = []string{
@@ -61,4 +62,25 @@ func FuzzSearch(f *testing.F) {
 			return nil
 		})
 	})
+}
+
+// An entry leaves the index only if it can be made again exactly. To change one of these words, raise indexEdition too.
+func TestTheIndexHoldsThePortugueseStatusOfAPayment(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	for status, want := range map[string]string{
+		"pending": "pendente", "processing": "em andamento", "paid": "pago", "failed": "falhou", "refunded": "reembolsado",
+		"expired": "expirado", "accepted": "aceito", "declined": "recusado", "canceled": "cancelado",
+		"shipped": "enviado", "delivered": "entregue", "completed": "concluído", "unusual": "unusual",
+	} {
+		if got := text.PaymentStatus(domain.Portuguese, status); got != want {
+			t.Errorf("%s is worded %q, and stored indexes hold %q", status, got, want)
+		}
+		payment := says(ana, ana, 0, "x"+status)
+		payment.Details.Payment = &domain.Payment{Status: status}
+		f.apply(live(payment))
+		if got := f.texts(archive.Filter{Query: want}); !slices.Equal(got, []string{payment.Text}) {
+			t.Errorf("%s finds %q", want, got)
+		}
+	}
 }

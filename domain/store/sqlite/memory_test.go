@@ -3,6 +3,7 @@ package sqlite
 import (
 	"bytes"
 	"path/filepath"
+	"sync"
 	"testing"
 	"unsafe"
 
@@ -53,4 +54,31 @@ func TestAnAllocationKeepsItsContentAndSizeInAndOutOfASlot(t *testing.T) {
 		}
 	}
 	sqlite3.Xsqlite3_free(tls, address)
+}
+
+func TestSlotsAreAlignedAndNeverShared(t *testing.T) {
+	if err := registerVFS(); err != nil {
+		t.Fatal(err)
+	}
+	const size = slotSize - sizePrefix
+	var threads sync.WaitGroup
+	for mark := range byte(4) {
+		threads.Go(func() {
+			tls := libc.NewTLS()
+			defer tls.Close()
+			content := bytes.Repeat([]byte{mark}, size)
+			slots := make([]uintptr, 2*slotsPerBlock)
+			for i := range slots {
+				slots[i] = sqlite3.Xsqlite3_malloc(tls, size)
+				copy(unsafe.Slice(at[byte](slots[i]), size), content)
+			}
+			for _, slot := range slots {
+				if slot%8 != 0 || sizeAt(slot) != size || !bytes.Equal(unsafe.Slice(at[byte](slot), size), content) {
+					t.Errorf("the slot at %#x is misaligned or was overwritten", slot)
+				}
+				sqlite3.Xsqlite3_free(tls, slot)
+			}
+		})
+	}
+	threads.Wait()
 }
