@@ -76,6 +76,7 @@ func (p *plan) forwardFile(m domain.Message) error {
 	if _, isStorage := errors.AsType[*fs.PathError](err); isStorage {
 		return err
 	}
-	p.record.warnIf(err != nil, "The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
+	p.record.warnIf(err != nil,
+		"The file could not be decoded here, so it goes as it came, with any tags that it has and no thumbnail or waveform.")
 	return p.setFile(path, file, name)
 }

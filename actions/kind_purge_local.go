@@ -65,7 +65,8 @@ func planPurgeLocal(p *plan) error {
 		return err
 	}
 	p.nameExports(holders)
-	p.record.warnIf(len(unknown) > 0, "These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
+	p.record.warnIf(len(unknown) > 0,
+		"These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
 	return nil
 }
 

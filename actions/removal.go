@@ -15,7 +15,8 @@ func (p *plan) freezeRemoval(set archive.Pruning) (err error) {
 		p.describe("Leaving the local archive: %d message(s), %d with a file, from %s to %s",
 			len(set.Refs), set.Files, p.formatTime(set.Oldest), p.formatTime(set.Newest))
 	}
-	p.record.warnIf(p.kind.local, "This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
+	p.record.warnIf(p.kind.local,
+		"This cannot be undone. Backups, and copies of exports that were saved outside the profile, keep what they hold.")
 	p.record.warnIf(!p.kind.local, "This cannot be undone. Exports already made keep what they hold.")
 	p.record.Removes, err = p.freezeJSON(set.Refs)
 	return err
