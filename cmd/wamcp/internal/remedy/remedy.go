@@ -20,7 +20,7 @@ type wording struct {
 	atTerminal string
 }
 
-var wordings = slices.Concat(general, ofActions, ofArchive, ofConnection, ofFiles, ofImports, ofJobs)
+var wordings = slices.Concat(general, ofActions, ofConnection, ofImports)
 
 // Voice is a front end.
 type Voice struct {
