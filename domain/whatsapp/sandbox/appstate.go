@@ -10,7 +10,6 @@ import (
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/proto/waServerSync"
 	"go.mau.fi/whatsmeow/proto/waSyncAction"
-	"go.mau.fi/whatsmeow/types"
 	waLog "go.mau.fi/whatsmeow/util/log"
 	"google.golang.org/protobuf/proto"
 )
@@ -64,8 +63,7 @@ func (a *appState) write(p appstate.PatchInfo) []appstate.Mutation {
 // notifyState tells a client that has the key that a log has changed.
 func (s *Server) notifyState(name StateLog) {
 	if s.link != nil && s.link.firstSyncSent {
-		s.enqueue(el("notification", attrs{"type": "server_sync", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()},
-			el("collection", attrs{"name": string(name), "version": s.appState.logs[name].state.Version})))
+		s.enqueue(notification("server_sync", el("collection", attrs{"name": string(name), "version": s.appState.logs[name].state.Version})))
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"go.mau.fi/whatsmeow/appstate"
 	"go.mau.fi/whatsmeow/appstate/lthash"
-	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/proto/waServerSync"
 	"go.mau.fi/whatsmeow/proto/waSyncAction"
 	recovery "go.mau.fi/whatsmeow/proto/waSyncdSnapshotRecovery"
@@ -39,8 +38,6 @@ const (
 	DamagedUpdate        // the last patch, unless the client asks for the whole log
 	DamagedLog           // the last patch or else the snapshot, always: only the phone has a good copy
 )
-
-const appStateMedia MediaKind = "app state"
 
 // The keys that the shared one expands to, after those of indexes and of encryption.
 var valueMACKey, snapshotMACKey, patchMACKey = func() (value, snapshot, patch []byte) {
@@ -154,8 +151,7 @@ func (s *Server) syncAppState(collection node) node {
 }
 
 // copyState is the phone's answer to a request for its own copy of a log.
-func (s *Server) copyState(requestID string, q *waE2E.PeerDataOperationRequestMessage) {
-	name := q.GetSyncdCollectionFatalRecoveryRequest().GetCollectionName()
+func (s *Server) copyState(name string) *peerResult {
 	log := s.appState.logs[StateLog(name)]
 	copied := &recovery.SyncdSnapshotRecovery{CollectionName: &name, Version: &recovery.SyncdVersion{Version: new(log.state.Version)}, CollectionLthash: log.state.Hash[:]}
 	for _, entry := range log.sortedEntries() {
@@ -164,20 +160,7 @@ func (s *Server) copyState(requestID string, q *waE2E.PeerDataOperationRequestMe
 			KeyID: appStateKeyID, Mac: m.ValueMAC, Value: &waSyncAction.SyncActionData{Index: []byte(indexKey(m.Index)), Value: m.Action, Version: &m.Version},
 		})
 	}
-	var packed bytes.Buffer
-	z := gzip.NewWriter(&packed)
-	must(z.Write(encode(copied)))
-	check(z.Close())
+	packed := pack(gzip.NewWriterLevel, encode(copied))
 	s.counters["state copies"]++
-	s.fromPhone(&waE2E.ProtocolMessage{
-		Type: waE2E.ProtocolMessage_PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE.Enum(),
-		PeerDataOperationRequestResponseMessage: &waE2E.PeerDataOperationRequestResponseMessage{
-			PeerDataOperationRequestType: q.PeerDataOperationRequestType, StanzaID: &requestID,
-			PeerDataOperationResult: []*peerResult{{
-				SyncdSnapshotFatalRecoveryResponse: &waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_SyncDSnapshotFatalRecoveryResponse{
-					CollectionSnapshot: packed.Bytes(), IsCompressed: new(true),
-				},
-			}},
-		},
-	})
+	return &peerResult{SyncdSnapshotFatalRecoveryResponse: &stateCopy{CollectionSnapshot: packed, IsCompressed: new(true)}}
 }

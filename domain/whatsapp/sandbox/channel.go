@@ -28,7 +28,7 @@ type channel struct {
 
 var channelPattern = regexp.MustCompile(`^\d+@newsletter$`)
 
-// addChannel creates a channel or updates the fields that are set in with.
+// addChannel creates a channel, or replaces what is said of it.
 func (s *Server) addChannel(with Channel) (*chat, error) {
 	if !channelPattern.MatchString(with.ID) {
 		return nil, fmt.Errorf("bad channel ID %q", with.ID)
@@ -38,11 +38,7 @@ func (s *Server) addChannel(with Channel) (*chat, error) {
 		c = &chat{key: with.ID, channel: &channel{jid: must(types.ParseJID(with.ID)), author: &person{Contact: Contact{Addressing: LIDOnly}}}}
 		s.chats[with.ID] = c
 	}
-	old := c.channel.Channel
-	c.channel.Channel = Channel{
-		ID: with.ID, Name: cmp.Or(with.Name, old.Name), Invite: cmp.Or(with.Invite, old.Invite), Unfollowed: with.Unfollowed || old.Unfollowed,
-		Description: cmp.Or(with.Description, old.Description), Subscribers: cmp.Or(with.Subscribers, old.Subscribers),
-	}
+	c.channel.Channel = with
 	return c, nil
 }
 

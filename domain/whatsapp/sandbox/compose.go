@@ -2,12 +2,14 @@ package sandbox
 
 import (
 	"cmp"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/proto/waGroupHistory"
 	"go.mau.fi/whatsmeow/proto/waWeb"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -52,9 +54,6 @@ func (s *Server) store(m Message) (*record, error) {
 	s.fileOnPhone(r, m.Unread)
 	return r, nil
 }
-
-// secretOf depends on the ID alone, so that a change can be composed before its target.
-func secretOf(id string) []byte { return digest([]byte("message secret " + id)) }
 
 func (s *Server) author(m Message, c *chat) (*person, error) {
 	phone := m.Sender
@@ -138,26 +137,10 @@ func (s *Server) target(id string, r *record) *record {
 	return &record{id: id, chat: r.chat, sender: r.sender}
 }
 
-// underSecret encrypts data of r's with a key derived from the target's secret.
-func underSecret(target, r *record, purpose string, data, ad []byte) (payload, iv []byte) {
-	secret := secretOf(target.id)
-	if target.body != nil {
-		secret = target.secret()
-	}
-	iv = random(12)
-	info := target.id + target.sender.address(r.mode).String() + r.sender.address(r.mode).String() + purpose
-	return gcm(derive(secret, nil, info, 32)).Seal(nil, iv, data, ad), iv
-}
-
 func (s *Server) textOrMedia(m Message, r *record) (*waE2E.Message, error) {
-	var info *waE2E.ContextInfo
-	if m.ReplyTo != "" || len(m.Mentions) > 0 || m.Forwarded || m.Expiration > 0 {
-		var err error
-		if info, err = s.contextOf(&m, r); err != nil {
-			return nil, err
-		}
-	}
-	switch {
+	switch info, err := s.contextOf(&m, r); {
+	case err != nil:
+		return nil, err
 	case m.Media != nil:
 		return s.mediaMessage(m.Media, m.Text, info)
 	case m.Text == "":
@@ -168,10 +151,10 @@ func (s *Server) textOrMedia(m Message, r *record) (*waE2E.Message, error) {
 	return &waE2E.Message{Conversation: &m.Text}, nil
 }
 
-// contextOf also rewrites the mentions in m's text.
+// contextOf is nil for a message that needs none. It also rewrites the mentions in m's text.
 func (s *Server) contextOf(m *Message, r *record) (*waE2E.ContextInfo, error) {
 	mentioned, err := s.addContacts(m.Mentions)
-	if err != nil {
+	if err != nil || m.ReplyTo == "" && len(mentioned) == 0 && !m.Forwarded && m.Expiration <= 0 {
 		return nil, err
 	}
 	info := &waE2E.ContextInfo{}
@@ -193,4 +176,31 @@ func (s *Server) contextOf(m *Message, r *record) (*waE2E.ContextInfo, error) {
 		info.Expiration = new(seconds(m.Expiration))
 	}
 	return info, nil
+}
+
+// bundle uploads the messages of m.Share as r's sender would, with keys written from that side.
+func (s *Server) bundle(m Message, r *record) (*waE2E.Message, error) {
+	var history waGroupHistory.GroupHistory
+	for _, shared := range m.Share {
+		author, err := s.author(shared, r.chat)
+		if err != nil {
+			return nil, err
+		}
+		entry := s.newRecord(shared.ID, r.chat, author, shared.Time, r.mode)
+		if entry.body, err = s.compose(shared, entry); err != nil {
+			return nil, err
+		}
+		history.Messages = append(history.Messages, &waWeb.WebMessageInfo{
+			Key: s.keyFor(entry, r.sender, r.mode), Message: entry.body, MessageTimestamp: new(uint64(entry.time.Unix())), PushName: &shared.PushName,
+		})
+	}
+	plain := pack(zlib.NewWriterLevel, encode(&history))
+	if m.Media != nil && m.Media.Data != nil {
+		plain = m.Media.Data
+	}
+	u := s.encryptMedia(bundleMedia, plain, m.Media != nil && m.Media.Expired)
+	return &waE2E.Message{MessageHistoryBundle: &waE2E.MessageHistoryBundle{
+		DirectPath: &u.path, MediaKey: u.key, FileSHA256: u.hash, FileEncSHA256: u.sealed,
+		MessageHistoryMetadata: &waE2E.MessageHistoryMetadata{HistoryReceivers: []string{s.self.lid().String()}, MessageCount: new(int64(len(m.Share)))},
+	}}, nil
 }

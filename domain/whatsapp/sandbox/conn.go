@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -40,8 +41,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	c := &conn{s: s, ws: ws, pipe: websocket.NetConn(context.Background(), ws, websocket.MessageBinary)}
 	defer c.hangUp()
-	if err := c.handshake(); err != nil { // a client that was stopped, or that does not trust RootKey
-		s.locked(func() { s.trace("!!", err) })
+	if c.handshake() != nil { // a client that was stopped, or that does not trust RootKey
 		return
 	}
 	defer s.locked(func() { c.drop(); delete(s.conns, c) })
@@ -61,8 +61,10 @@ func (s *Server) greet(c *conn) {
 		c.drop()
 		return
 	}
-	s.counters["version "+strconv.Itoa(int(c.hello.GetUserAgent().GetAppVersion().GetTertiary()))]++
-	if s.refusesVersion(c) {
+	revision := c.hello.GetUserAgent().GetAppVersion().GetTertiary()
+	s.counters["version "+strconv.Itoa(int(revision))]++
+	if s.retirements > 0 && revision < s.revision() {
+		c.sendLast(el("failure", attrs{"reason": 405}))
 		return
 	}
 	if f := s.takeFault(LoginFailure); f != nil {
@@ -95,7 +97,6 @@ func (s *Server) handle(c *conn, n node) {
 	if c.closed {
 		return
 	}
-	s.trace("C>", &n)
 	if c.pairing != nil {
 		s.handlePairing(c, n)
 		return
@@ -110,14 +111,13 @@ func (s *Server) handle(c *conn, n node) {
 	case "ack":
 		s.dequeue(attr(n, "class"), n)
 	case "presence":
-		s.counters[n.Tag]++
 		if kind := attr(n, "type"); kind != "subscribe" {
 			s.presences = append(s.presences, kind)
 		}
 	case "chatstate":
-		s.counters[n.Tag]++
+		to := cmp.Or(s.findChat(attr(n, "to")), &chat{})
 		for _, state := range children(n) {
-			s.requests = append(s.requests, Request{Kind: state.Tag, Chat: s.chatKey(attr(n, "to")), Applied: true})
+			s.requests = append(s.requests, Request{Kind: state.Tag, Chat: to.key, Applied: true})
 		}
 	case "ib": // telemetry
 	default:
@@ -167,7 +167,6 @@ func (c *conn) send(n node) {
 	if c.closed {
 		return
 	}
-	c.s.trace("S>", &n)
 	if c.writeFrame(c.out.seal(must(wabin.Marshal(n)), nil)) != nil {
 		c.drop()
 	}

@@ -101,9 +101,7 @@ func oggPage(number int, flags byte, samples int, packets ...string) []byte {
 	for _, p := range packets {
 		page = append(page, byte(len(p)))
 	}
-	for _, p := range packets {
-		page = append(page, p...)
-	}
+	page = append(page, strings.Join(packets, "")...)
 	// Ogg's checksum is IEEE's with the bits in the other order and without its inversions.
 	mirrored := make([]byte, len(page))
 	for i, b := range page {

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
-	"google.golang.org/protobuf/proto"
 )
 
 // Group is a LID-addressed group. The owner starts as a member, and whoever writes in it becomes one.
@@ -97,13 +95,11 @@ func (s *Server) addGroup(with Group) (*chat, error) {
 const groupsCreated = 1600000000
 
 func (g *group) node() node {
-	var parts []node
-	for _, p := range g.members() {
-		n := participantNode(p)
+	parts := participants(g.members())
+	for i, p := range g.members() {
 		if g.ranks[p] == admin {
-			n.Attrs["type"] = "admin"
+			parts[i].Attrs["type"] = "admin"
 		}
-		parts = append(parts, n)
 	}
 	a := attrs{"id": g.jid.User, "subject": g.name, "addressing_mode": "lid", "size": len(parts), "creation": groupsCreated}
 	if g.description != "" {
@@ -121,12 +117,15 @@ func (g *group) node() node {
 	return el("group", a, parts...)
 }
 
-func participantNode(p *person) node {
-	a := attrs{"jid": p.lid()}
-	if !p.hidden() {
-		a["phone_number"] = p.pn()
+func participants(people []*person) (list []node) {
+	for _, p := range people {
+		a := attrs{"jid": p.lid()}
+		if !p.hidden() {
+			a["phone_number"] = p.pn()
+		}
+		list = append(list, el("participant", a))
 	}
-	return el("participant", a)
+	return list
 }
 
 func (s *Server) joinedGroups() node {
@@ -137,7 +136,9 @@ func (s *Server) joinedGroups() node {
 		}
 		all = append(all, c.group.node())
 		if c.group.community {
-			all = append(all, communityOf(c.group))
+			// The community itself is listed too, though nobody can write in it.
+			a := attrs{"id": communityJID.User, "subject": "Comunidade", "addressing_mode": "lid", "creation": groupsCreated}
+			all = append(all, el("group", a, append(participants(c.group.members()), el("parent", nil))...))
 		}
 	}
 	return el("groups", nil, all...)
@@ -158,41 +159,3 @@ func seconds(d time.Duration) uint32 { return uint32(d / time.Second) }
 
 // communityJID is the parent of every announcement group.
 var communityJID = types.NewJID("120363000000000999", types.GroupServer)
-
-// communityOf is the community itself, which is listed among the groups though nobody can write in it.
-func communityOf(announcements *group) node {
-	parts := []node{el("parent", nil)}
-	for _, p := range announcements.members() {
-		parts = append(parts, participantNode(p))
-	}
-	return el("group", attrs{"id": communityJID.User, "subject": "Comunidade", "addressing_mode": "lid", "creation": groupsCreated}, parts...)
-}
-
-// openReaction returns the owner's reaction as a phone reads it, and any other message as it is.
-// Reactions are encrypted in a community's announcements, and nowhere else.
-func (s *Server) openReaction(m *outgoing, body *waE2E.Message) *waE2E.Message {
-	encrypted := body.GetEncReactionMessage()
-	if encrypted == nil && body.GetReactionMessage() == nil {
-		return body
-	}
-	if inCommunity := m.chat.group != nil && m.chat.group.community; inCommunity != (encrypted != nil) {
-		s.problem("reaction %s: in a community's announcements: %t, encrypted: %t", m.ID, inCommunity, encrypted != nil)
-	}
-	if encrypted == nil {
-		return body
-	}
-	target := s.records[encrypted.GetTargetMessageKey().GetID()]
-	if target == nil || len(encrypted.EncIV) != 12 {
-		s.problem("reaction %s names no known message", m.ID)
-		return body
-	}
-	key := derive(target.secret(), nil, target.id+target.sender.lid().String()+s.self.lid().String()+"Enc Reaction", 32)
-	plain, err := gcm(key).Open(nil, encrypted.EncIV, encrypted.EncPayload, nil)
-	var reaction waE2E.ReactionMessage
-	if err != nil || proto.Unmarshal(plain, &reaction) != nil {
-		s.problem("reaction %s could not be decrypted", m.ID)
-		return body
-	}
-	reaction.Key = encrypted.TargetMessageKey
-	return &waE2E.Message{ReactionMessage: &reaction}
-}

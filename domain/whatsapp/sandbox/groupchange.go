@@ -42,14 +42,14 @@ type GroupChange struct {
 func (s *Server) ChangeGroup(change GroupChange) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	notification, err := s.changeGroup(change)
+	stanza, err := s.changeGroup(change)
 	if err == nil {
-		s.enqueue(notification)
+		s.enqueue(stanza)
 	}
 	return err
 }
 
-func (s *Server) changeGroup(change GroupChange) (notification node, err error) {
+func (s *Server) changeGroup(change GroupChange) (node, error) {
 	c := s.chats[change.Group]
 	if c == nil || c.group == nil {
 		return node{}, fmt.Errorf("unknown group %q", change.Group)
@@ -127,10 +127,9 @@ func roster(r *record, tag string, stub waWeb.WebMessageInfo_StubType, people []
 	if len(people) == 0 {
 		return node{}, fmt.Errorf("%s needs People", tag)
 	}
-	var list []node
 	for _, p := range people {
-		list, r.parameters = append(list, participantNode(p)), append(r.parameters, p.lid().String())
+		r.parameters = append(r.parameters, p.lid().String())
 	}
 	r.stub = stub
-	return el(tag, nil, list...), nil
+	return el(tag, nil, participants(people)...), nil
 }

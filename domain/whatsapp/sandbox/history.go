@@ -24,10 +24,7 @@ func (s *Server) firstSync() {
 		return
 	}
 	// Ages count back from the newest message, so that fixtures with fixed dates do not go stale.
-	newest := slices.MaxFunc(last, byTime).time
-	if newest.After(time.Now()) {
-		newest = time.Now()
-	}
+	newest := slices.MinFunc([]time.Time{slices.MaxFunc(last, byTime).time, time.Now()}, time.Time.Compare)
 	if s.opts.HistoryDays > 0 {
 		earlier = earlier[indexAt(earlier, newest.AddDate(0, 0, -s.opts.HistoryDays)):]
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/zlib"
+	"io"
 	"slices"
 	"time"
 
@@ -53,9 +54,7 @@ func mappings(list []*record) (pairs []*hist.PhoneNumberToLIDMapping) {
 // conversation is c without its messages.
 func (c *chat) conversation(mode Addressing) *hist.Conversation {
 	conv := &hist.Conversation{}
-	p := c.peer
-	g := c.group
-	switch {
+	switch p, g := c.peer, c.group; {
 	case p != nil:
 		if mode = cmp.Or(mode, p.Addressing); mode == ByNumber {
 			conv.LidJID = new(p.lid().String())
@@ -119,7 +118,7 @@ func (s *Server) announce(blob *hist.HistorySync, requestID string) {
 	if first := blob.Conversations; len(first) > 0 && len(first[0].Messages) > 0 && s.takeFault(OmitKey) != nil {
 		first[0].Messages[0].Message.Key = nil
 	}
-	packed := deflate(must(proto.MarshalOptions{AllowPartial: true}.Marshal(blob)))
+	packed := pack(zlib.NewWriterLevel, must(proto.MarshalOptions{AllowPartial: true}.Marshal(blob)))
 	note := &waE2E.HistorySyncNotification{
 		SyncType: waE2E.HistorySyncType(blob.GetSyncType()).Enum(), ChunkOrder: blob.ChunkOrder, Progress: blob.Progress,
 	}
@@ -165,9 +164,10 @@ func (s *Server) announceAgain(id string) {
 	}
 }
 
-func deflate(data []byte) []byte {
+// pack compresses data, as gzip or zlib.
+func pack[W io.WriteCloser](newWriter func(io.Writer, int) (W, error), data []byte) []byte {
 	var packed bytes.Buffer
-	z := must(zlib.NewWriterLevel(&packed, zlib.BestSpeed))
+	z := must(newWriter(&packed, zlib.BestSpeed))
 	must(z.Write(data))
 	check(z.Close())
 	return packed.Bytes()

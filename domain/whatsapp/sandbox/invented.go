@@ -9,40 +9,23 @@ import (
 	"time"
 )
 
-// The people and groups of InventedAccount. Every name and number is invented.
+// Some of the people and groups of InventedAccount. Every name and number is invented.
 const (
-	OwnerName  = "Renata Campos" // runs a cake shop
-	OwnerPhone = "5511900000000"
-
-	AnaLimaName  = "Ana Lima" // a friend; both wrote, most recently yesterday evening
-	AnaLimaPhone = "5511900000001"
-
-	AnaSouzaName  = "Ana Souza" // the accountant, who makes "Ana" ambiguous
-	AnaSouzaPhone = "5511900000002"
-
-	MarcosName  = "Marcos Oliveira" // the shop's landlord, in a dispute of 20 months; addressed by number
-	MarcosPhone = "5511900000003"
-
-	MotherName  = "Mãe"
-	MotherPhone = "5511900000004"
-
-	SupplierName  = "Zé do Queijo" // registered without the ninth digit; dialled as (31) 98888-0005
-	SupplierPhone = "553188880005"
-
-	LawyerName  = "Dr. Paulo"
-	LawyerPhone = "5511900000006"
-
-	CustomerName  = "Júlia Prado" // self-chosen, not saved; waits for an answer, and the owner never wrote to her
-	CustomerPhone = "5511900000007"
-
-	HiddenName  = "Vizinho do 72" // self-chosen; a member of the condominium known only by LID
-	HiddenPhone = "5511900000008"
+	OwnerName     = "Renata Campos" // runs a cake shop
+	OwnerPhone    = "5511900000000"
+	AnaLimaName   = "Ana Lima" // a friend; both wrote, most recently yesterday evening
+	AnaLimaPhone  = "5511900000001"
+	AnaSouzaPhone = "5511900000002"   // the accountant, who makes "Ana" ambiguous
+	MarcosName    = "Marcos Oliveira" // the shop's landlord, in a dispute of 20 months; addressed by number
+	MarcosPhone   = "5511900000003"
+	MotherPhone   = "5511900000004"
+	SupplierPhone = "553188880005" // registered without the ninth digit; dialled as (31) 98888-0005
+	LawyerPhone   = "5511900000006"
+	CustomerPhone = "5511900000007" // not saved; waits for an answer, and the owner never wrote to her
 
 	CondoName = "Condomínio Jardim das Acácias"
 	CondoID   = "120363000000000101@g.us"
-
-	FamilyName = "Família"
-	FamilyID   = "120363000000000102@g.us"
+	familyID  = "120363000000000102@g.us"
 )
 
 // inventedPeople holds the people of the scripts under the names that the scripts give them.
@@ -52,13 +35,13 @@ var inventedPeople = []struct {
 }{
 	{"eu", Contact{Phone: OwnerPhone, PushName: OwnerName, About: "Bolos por encomenda 🍰"}},
 	{"ana", Contact{Phone: AnaLimaPhone, Name: AnaLimaName, PushName: "Aninha", About: "Mãe do Léo 🦖"}},
-	{"souza", Contact{Phone: AnaSouzaPhone, Name: AnaSouzaName, PushName: "Ana Souza Contabilidade"}},
+	{"souza", Contact{Phone: AnaSouzaPhone, Name: "Ana Souza", PushName: "Ana Souza Contabilidade"}},
 	{"marcos", Contact{Phone: MarcosPhone, Name: MarcosName, PushName: "Marcos", Addressing: ByNumber}},
-	{"mae", Contact{Phone: MotherPhone, Name: MotherName, PushName: "Lúcia Campos", Addressing: ByNumber}},
-	{"ze", Contact{Phone: SupplierPhone, Name: SupplierName, PushName: "José Queijos da Serra"}},
-	{"paulo", Contact{Phone: LawyerPhone, Name: LawyerName, PushName: "Paulo Teixeira", About: "Advocacia imobiliária"}},
-	{"julia", Contact{Phone: CustomerPhone, PushName: CustomerName}},
-	{"vizinho", Contact{Phone: HiddenPhone, PushName: HiddenName, Addressing: LIDOnly}},
+	{"mae", Contact{Phone: MotherPhone, Name: "Mãe", PushName: "Lúcia Campos", Addressing: ByNumber}},
+	{"ze", Contact{Phone: SupplierPhone, Name: "Zé do Queijo", PushName: "José Queijos da Serra"}},
+	{"paulo", Contact{Phone: LawyerPhone, Name: "Dr. Paulo", PushName: "Paulo Teixeira", About: "Advocacia imobiliária"}},
+	{"julia", Contact{Phone: CustomerPhone, PushName: "Júlia Prado"}},
+	{"vizinho", Contact{Phone: "5511900000008", PushName: "Vizinho do 72", Addressing: LIDOnly}},
 	{"celia", Contact{Phone: "5511900000009", Name: "Célia Síndica", PushName: "Célia"}},
 	{"joao", Contact{Phone: "5511900000010", Name: "João Zelador", PushName: "João"}},
 	{"bia", Contact{Phone: "5511900000011", PushName: "Beatriz 🌻"}},
@@ -81,11 +64,11 @@ func InventedAccount(now time.Time) []Line {
 			ID: CondoID, Name: CondoName, Description: "Avisos e assuntos do condomínio. Silêncio das 22h às 7h.",
 			Admins: phonesOf("celia"), Members: phonesOf("joao", "ana", "bia", "otavio", "vizinho"),
 		}},
-		Line{Group: &Group{ID: FamilyID, Name: FamilyName, Admins: phonesOf("eu", "mae"), Members: phonesOf("tiago")}},
+		Line{Group: &Group{ID: familyID, Name: "Família", Admins: phonesOf("eu", "mae"), Members: phonesOf("tiago")}},
 	)
 	return slices.Concat(lines,
 		script("condominio", CondoID, now),
-		script("familia", FamilyID, now),
+		script("familia", familyID, now),
 		script("ana-lima", AnaLimaPhone, now),
 		script("ana-souza", AnaSouzaPhone, now),
 		script("marcos", MarcosPhone, now),
@@ -123,7 +106,7 @@ var account embed.FS
 // are those of applyVerb. The files are part of the program, so a fault in one panics.
 func script(name, chat string, now time.Time) (lines []Line) {
 	labels := map[string]string{}
-	for row := range strings.Lines(string(must(account.ReadFile("account/" + name + ".txt")))) {
+	for row := range strings.Lines(string(textFile(name))) {
 		if row = strings.TrimSpace(row); row == "" || row[0] == '#' {
 			continue
 		}

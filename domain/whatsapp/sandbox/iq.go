@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
+	"net/http"
 	"regexp"
 
 	"go.mau.fi/whatsmeow/types"
@@ -13,7 +15,7 @@ func result(iq node, body ...node) node {
 
 // iqError includes the text because whatsmeow's error values match on it too.
 func iqError(iq node, code int) node {
-	text := map[int]string{400: "bad-request", 403: "forbidden", 404: "item-not-found", 501: "feature-not-implemented"}[code]
+	text := map[int]string{400: "bad-request", 403: "forbidden", 404: "item-not-found", 429: "rate-overlimit", 501: "feature-not-implemented"}[code]
 	return el("iq", attrs{"type": "error", "id": iq.Attrs["id"], "from": types.ServerJID}, el("error", attrs{"code": code, "text": text}))
 }
 
@@ -24,7 +26,8 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	}
 	name := attr(iq, "xmlns") + "/" + body.Tag
 	s.counters["iq "+name]++
-	if s.refuseQuery(c, iq, name) {
+	if fault := s.queryFault(name, body); fault != nil {
+		c.send(iqError(iq, fault.code(http.StatusTooManyRequests)))
 		return
 	}
 	l := s.link
@@ -52,7 +55,8 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	case "w:g2/leave":
 		s.leaveGroup(c, iq)
 	case "status/privacy":
-		c.send(result(iq, s.statusPrivacy()))
+		list := el("list", attrs{"type": cmp.Or(s.privacy.Status, "contacts"), "default": "true"}, s.privacyList("user", s.privacy.Listed)...)
+		c.send(result(iq, el("privacy", nil, list)))
 	case "w:mex/query":
 		if !s.followChannel(c, iq) {
 			c.send(s.answerChannelQuery(iq))
@@ -66,7 +70,7 @@ func (s *Server) handleIQ(c *conn, iq node) {
 	case "privacy/privacy":
 		c.send(result(iq, el("privacy", nil, el("category", attrs{"name": "readreceipts", "value": "all"}))))
 	case "blocklist/":
-		c.send(result(iq, s.blocklist()))
+		c.send(result(iq, el("list", attrs{"dhash": "1"}, s.privacyList("item", s.privacy.Blocked)...)))
 	case "w:profile:picture/picture":
 		c.send(iqError(iq, 404))
 	case "md/remove-companion-device":

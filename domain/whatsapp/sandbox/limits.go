@@ -3,10 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"time"
-
-	"go.mau.fi/whatsmeow/types"
 )
 
 // These answer a query with the error Code, by default 429, which asks the client to slow down.
@@ -17,30 +14,14 @@ const (
 	StatusPrivacyError FaultKind = "status_privacy_error" // who sees statuses
 )
 
-// refuseQuery answers a query with an error, if a fault says so. It counts "lookups".
-func (s *Server) refuseQuery(c *conn, iq node, name string) (refused bool) {
-	var kind FaultKind
-	switch {
-	case name == "w:g2/participating":
-		kind = GroupListError
-	case name == "w:g2/query":
-		kind = GroupQueryError
-	case name == "status/privacy":
-		kind = StatusPrivacyError
-	case name == "usync/usync" && attr(child(iq, "usync"), "context") != "message":
-		kind = LookupError
+// queryFault returns the fault that refuses a query, or nil. It counts "lookups".
+func (s *Server) queryFault(name string, body node) *Fault {
+	if name == "usync/usync" && attr(body, "context") != "message" {
 		s.counters["lookups"]++
+		return s.takeFault(LookupError)
 	}
-	fault := s.takeFault(kind)
-	if fault == nil {
-		return false
-	}
-	answer := iqError(iq, fault.code(http.StatusTooManyRequests))
-	if fault.code(http.StatusTooManyRequests) == http.StatusTooManyRequests {
-		child(answer, "error").Attrs["text"] = "rate-overlimit"
-	}
-	c.send(answer)
-	return true
+	kinds := map[string]FaultKind{"w:g2/participating": GroupListError, "w:g2/query": GroupQueryError, "status/privacy": StatusPrivacyError}
+	return s.takeFault(kinds[name])
 }
 
 const queryTimelock = "23983697327930364"
@@ -64,7 +45,7 @@ func (s *Server) AnnounceTimelock(active bool, until time.Time) {
 	defer s.mu.Unlock()
 	update := leaf("update", fmt.Appendf(nil, `{"data": {"xwa2_notify_account_reachout_timelock": %s}}`, s.timelock))
 	update.Attrs = attrs{"op_name": "NotificationUserReachoutTimelockUpdate"}
-	s.enqueue(el("notification", attrs{"type": "mex", "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()}, update))
+	s.enqueue(notification("mex", update))
 }
 
 func (s *Server) answerTimelockQuery(iq node) node {

@@ -30,7 +30,9 @@ const (
 	Document MediaKind = "document"
 	Sticker  MediaKind = "sticker"
 
-	historyMedia MediaKind = "history"
+	historyMedia  MediaKind = "history"
+	bundleMedia   MediaKind = "bundle"
+	appStateMedia MediaKind = "app state"
 )
 
 // Media is an attachment to send to the client.
@@ -62,8 +64,9 @@ type upload struct {
 
 var (
 	keyLabels = map[MediaKind]string{
-		Image: "Image", Sticker: "Image", Video: "Video", Audio: "Audio", Voice: "Audio", Document: "Document", historyMedia: "History",
-		appStateMedia: "App State",
+		Image: "WhatsApp Image Keys", Sticker: "WhatsApp Image Keys", Video: "WhatsApp Video Keys",
+		Audio: "WhatsApp Audio Keys", Voice: "WhatsApp Audio Keys", Document: "WhatsApp Document Keys",
+		historyMedia: "WhatsApp History Keys", appStateMedia: "WhatsApp App State Keys", bundleMedia: "Group History",
 	}
 	defaultMimes = map[MediaKind]string{
 		Image: "image/jpeg", Sticker: "image/webp", Video: "video/mp4",
@@ -72,7 +75,7 @@ var (
 )
 
 func mediaKeys(key []byte, kind MediaKind) (iv, cipherKey, macKey []byte) {
-	k := derive(key, nil, "WhatsApp "+keyLabels[kind]+" Keys", 80)
+	k := derive(key, nil, keyLabels[kind], 80)
 	return k[:16], k[16:48], k[48:]
 }
 
@@ -152,27 +155,22 @@ func (s *Server) blobAt(path string) *blob {
 }
 
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
-	status, data := s.download(r.PathValue("name"))
-	w.WriteHeader(status)
-	_, _ = w.Write(data)
-}
-
-func (s *Server) download(name string) (status int, data []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.counters["downloads"]++
-	s.trace("C>", "GET "+name)
-	f := s.takeFault(DownloadError)
-	b := s.blobs[name]
+	var fault *Fault
+	var b blob
+	s.locked(func() {
+		s.counters["downloads"]++
+		fault = s.takeFault(DownloadError)
+		b = *cmp.Or(s.blobs[r.PathValue("name")], &blob{})
+	})
 	switch {
-	case f != nil:
-		return f.code(http.StatusNotFound), nil
-	case b == nil:
-		return http.StatusNotFound, nil
+	case fault != nil:
+		w.WriteHeader(fault.code(http.StatusNotFound))
+	case b.data == nil:
+		w.WriteHeader(http.StatusNotFound)
 	case b.expired:
-		return http.StatusGone, nil
+		w.WriteHeader(http.StatusGone)
 	default:
-		return http.StatusOK, b.data
+		_, _ = w.Write(b.data)
 	}
 }
 
@@ -181,7 +179,6 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counters["uploads"]++
-	s.trace("C>", "POST "+r.URL.Path)
 	if f := s.takeFault(UploadError); f != nil {
 		w.WriteHeader(f.code(http.StatusInternalServerError))
 	} else if err != nil || base64.URLEncoding.EncodeToString(digest(data)) != r.PathValue("hash") {
@@ -197,7 +194,6 @@ func (s *Server) serveDelete(_ http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counters["deletes"]++
-	s.trace("C>", "DELETE "+string(path))
 	delete(s.blobs, strings.TrimPrefix(string(path), "/blob/"))
 }
 

@@ -131,7 +131,7 @@ func (s *Server) proposeLink(c *conn, advSecret []byte) {
 			leaf("device-identity", encode(&waAdv.ADVSignedDeviceIdentityHMAC{Details: signed, HMAC: mac(advSecret, signed)})),
 			el("device", attrs{"jid": p.link.jid, "lid": p.link.lid}),
 			el("platform", attrs{"name": "android"}))))
-	s.refreshInFlight(c)
+	s.refresh(c, RefreshInFlight)
 }
 
 func (s *Server) handlePairing(c *conn, n node) {
@@ -186,9 +186,8 @@ var ErrSecretWithdrawn = errors.New("the service has withdrawn that code's secre
 // scan is the phone's use of the secret in a QR code.
 func (s *Server) scan(c *conn, secret []byte) {
 	p := c.pairing
-	if s.takeFault(RefreshAtScan) != nil {
+	if s.refresh(c, RefreshAtScan) {
 		p.withdrawn[string(secret)] = true
-		sendRefresh(c)
 	}
 	if p.withdrawn[string(secret)] {
 		p.finish(ErrSecretWithdrawn)
@@ -197,16 +196,11 @@ func (s *Server) scan(c *conn, secret []byte) {
 	s.proposeLink(c, secret)
 }
 
-func (s *Server) refreshInFlight(c *conn) {
-	if s.takeFault(RefreshInFlight) != nil {
-		sendRefresh(c)
+// refresh withdraws the client's secret if a fault of that kind is armed, and reports whether it did.
+func (s *Server) refresh(c *conn, kind FaultKind) bool {
+	armed := s.takeFault(kind) != nil
+	if armed {
+		c.send(notification("companion_reg_refresh", el("companion_reg_refresh", nil)))
 	}
-}
-
-func sendRefresh(c *conn) {
-	notifyPairing(c, "companion_reg_refresh", el("companion_reg_refresh", nil))
-}
-
-func notifyPairing(c *conn, kind string, body node) {
-	c.send(el("notification", attrs{"from": types.ServerJID, "type": kind, "id": randomID(), "t": time.Now().Unix()}, body))
+	return armed
 }

@@ -8,9 +8,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
-	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/util/keys"
 )
 
@@ -31,11 +29,10 @@ func (s *Server) PairCode(code string) error {
 		}
 		own, header := keys.NewKeyPair(), random(48)
 		p.shared, _ = agree(own, underCode(code, p.wrapped[:48], p.wrapped[48:])) // a wrong code fails in the next step
-		c.send(el("notification", attrs{"from": types.ServerJID, "type": "link_code_companion_reg", "id": randomID(), "t": time.Now().Unix()},
-			el("link_code_companion_reg", attrs{"stage": "primary_hello"},
-				leaf("link_code_pairing_ref", p.ref),
-				leaf("link_code_pairing_wrapped_primary_ephemeral_pub", slices.Concat(header, underCode(code, header, own.Pub[:]))),
-				leaf("primary_identity_pub", s.self.device().IdentityKey.Pub[:]))))
+		c.send(notification("link_code_companion_reg", el("link_code_companion_reg", attrs{"stage": "primary_hello"},
+			leaf("link_code_pairing_ref", p.ref),
+			leaf("link_code_pairing_wrapped_primary_ephemeral_pub", slices.Concat(header, underCode(code, header, own.Pub[:]))),
+			leaf("primary_identity_pub", s.self.device().IdentityKey.Pub[:]))))
 		return true
 	})
 }
@@ -67,7 +64,7 @@ func (s *Server) handleCodePairing(c *conn, iq node) {
 			return
 		}
 		identities, _ := agree(s.self.device().IdentityKey, plain[:32]) // on failure the client rejects the HMAC
-		s.refreshInFlight(c)
+		s.refresh(c, RefreshInFlight)
 		s.proposeLink(c, derive(slices.Concat(p.code.shared, identities, plain[64:]), nil, "adv_secret", 32))
 	default:
 		c.send(iqError(iq, 400))

@@ -47,7 +47,7 @@ func demandPasskey(c *conn, advSecret []byte) {
 	x := &passkeyExchange{challenge: random(32), handoff: derive(advSecret, nil, "shortcake-passkey-handoff-v1", 32), ref: randomID()}
 	c.pairing.passkey = x
 	options := types.WebAuthnPublicKey{Challenge: x.challenge, Timeout: 600_000, RelyingPartID: PasskeySite, UserVerification: "required"}
-	notifyPairing(c, "passkey_prologue_request", leaf("passkey_request_options", must(json.Marshal(options))))
+	c.send(notification("passkey_prologue_request", leaf("passkey_request_options", must(json.Marshal(options)))))
 	c.pairing.finish(ErrPasskeyDemanded)
 }
 
@@ -73,7 +73,7 @@ func (s *Server) handlePasskey(c *conn, iq node) {
 		c.send(result(iq))
 		if s.takeFault(PhoneSilent) == nil {
 			identity := encode(&waCompanionReg.PrimaryEphemeralIdentity{PublicKey: x.phone.Pub[:], Nonce: x.nonce})
-			notifyPairing(c, "crsc_continuation", leaf("primary_ephemeral_identity", identity))
+			c.send(notification("crsc_continuation", leaf("primary_ephemeral_identity", identity)))
 		}
 	case x.takeNonce(content(iq, "companion_nonce")):
 		c.send(result(iq))
@@ -84,7 +84,7 @@ func (s *Server) handlePasskey(c *conn, iq node) {
 			return
 		}
 		c.send(result(iq))
-		s.refreshInFlight(c)
+		s.refresh(c, RefreshInFlight)
 		s.proposeLink(c, secret)
 	}
 }

@@ -32,7 +32,7 @@ const (
 // next message, history blob or group query that names the contact.
 type Contact struct {
 	Phone      string // digits, with the country code
-	LID        string // derived from Phone if empty
+	LID        string // derived from Phone; ignored by Seed
 	Name       string // in the owner's address book
 	PushName   string // chosen by the user
 	About      string
@@ -117,9 +117,9 @@ func (s *Server) addContact(with Contact) (*person, error) {
 	phone := userOf(with.Phone)
 	p := s.byUser[phone]
 	if p == nil {
-		lid := cmp.Or(userOf(with.LID), fmt.Sprintf("2%010d%04d", crc32.ChecksumIEEE([]byte(phone)), crc32.ChecksumIEEE([]byte("lid"+phone))%10000))
-		if !userPattern.MatchString(phone) || !userPattern.MatchString(lid) || s.byUser[lid] != nil {
-			return nil, fmt.Errorf("bad phone number %q or LID %q", with.Phone, with.LID)
+		lid := fmt.Sprintf("2%010d%04d", crc32.ChecksumIEEE([]byte(phone)), crc32.ChecksumIEEE([]byte("lid"+phone))%10000)
+		if !userPattern.MatchString(phone) || s.byUser[lid] != nil {
+			return nil, fmt.Errorf("bad phone number %q", with.Phone)
 		}
 		p = &person{Contact: Contact{Phone: phone, LID: lid, Addressing: ByLID}}
 		s.people = append(s.people, p)
@@ -142,4 +142,33 @@ func (s *Server) addContacts(phones []string) (people []*person, err error) {
 		people = append(people, p)
 	}
 	return people, nil
+}
+
+// Privacy is the phone's privacy settings. The service leaves it to the client to follow it.
+type Privacy struct {
+	// Status is who sees statuses: "contacts" (the default), "blacklist" for contacts but Listed,
+	// or "whitelist" for Listed alone. Any other word goes to the client as it is.
+	Status  string
+	Listed  []string // phone numbers
+	Blocked []string // phone numbers
+	// Addressing is how the lists name people: ByNumber, or by LID.
+	Addressing Addressing
+}
+
+// SetPrivacy replaces the owner's privacy settings.
+func (s *Server) SetPrivacy(privacy Privacy) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := s.addContacts(slices.Concat(privacy.Listed, privacy.Blocked)); err != nil {
+		return err
+	}
+	s.privacy = privacy
+	return nil
+}
+
+func (s *Server) privacyList(tag string, phones []string) (list []node) {
+	for _, phone := range phones {
+		list = append(list, el(tag, attrs{"jid": s.byUser[userOf(phone)].address(s.privacy.Addressing)}))
+	}
+	return list
 }

@@ -12,8 +12,10 @@ import (
 )
 
 type (
-	peerResult  = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult
-	messageCopy = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_PlaceholderMessageResendResponse
+	historyRequest = waE2E.PeerDataOperationRequestMessage_HistorySyncOnDemandRequest
+	stateCopy      = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_SyncDSnapshotFatalRecoveryResponse
+	peerResult     = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult
+	messageCopy    = waE2E.PeerDataOperationRequestResponseMessage_PeerDataOperationResult_PlaceholderMessageResendResponse
 )
 
 // handlePeerRequest is the owner's phone answering the client.
@@ -24,14 +26,23 @@ func (s *Server) handlePeerRequest(n node) {
 		return
 	}
 	s.counters["phone requests"]++
-	switch request := m.GetProtocolMessage().GetPeerDataOperationRequestMessage(); {
+	id, request := attr(n, "id"), m.GetProtocolMessage().GetPeerDataOperationRequestMessage()
+	answer := func(results ...*peerResult) {
+		s.fromPhone(&waE2E.ProtocolMessage{
+			Type: waE2E.ProtocolMessage_PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE.Enum(),
+			PeerDataOperationRequestResponseMessage: &waE2E.PeerDataOperationRequestResponseMessage{
+				PeerDataOperationRequestType: request.PeerDataOperationRequestType, StanzaID: &id, PeerDataOperationResult: results,
+			},
+		})
+	}
+	switch {
 	case s.takeFault(PhoneSilent) != nil:
 	case request.GetHistorySyncOnDemandRequest() != nil:
-		s.olderMessages(attr(n, "id"), request.HistorySyncOnDemandRequest)
+		s.olderMessages(id, request.HistorySyncOnDemandRequest)
 	case request.GetPlaceholderMessageResendRequest() != nil:
-		s.copyMessages(attr(n, "id"), request)
+		answer(s.copyMessages(request)...)
 	case request.GetSyncdCollectionFatalRecoveryRequest() != nil:
-		s.copyState(attr(n, "id"), request)
+		answer(s.copyState(request.SyncdCollectionFatalRecoveryRequest.GetCollectionName()))
 	case m.GetProtocolMessage().GetAppStateSyncKeyRequest() != nil:
 		s.shareAppState()
 	default:
@@ -40,24 +51,16 @@ func (s *Server) handlePeerRequest(n node) {
 }
 
 // copyMessages answers a request for messages that the client could not decrypt. View-once ones are withheld.
-func (s *Server) copyMessages(requestID string, q *waE2E.PeerDataOperationRequestMessage) {
-	answer := &waE2E.PeerDataOperationRequestResponseMessage{PeerDataOperationRequestType: q.PeerDataOperationRequestType, StanzaID: &requestID}
+func (s *Server) copyMessages(q *waE2E.PeerDataOperationRequestMessage) (copies []*peerResult) {
 	for _, item := range q.PlaceholderMessageResendRequest {
 		key := item.GetMessageKey()
 		r := s.records[key.GetID()]
-		if r == nil || r.chat != s.findChat(key.GetRemoteJID()) || key.GetFromMe() != (r.sender == s.self) || r.body.GetViewOnceMessageV2() != nil {
-			continue
+		if r != nil && r.chat == s.findChat(key.GetRemoteJID()) && key.GetFromMe() == (r.sender == s.self) && r.body.GetViewOnceMessageV2() == nil {
+			copies = append(copies, &peerResult{PlaceholderMessageResendResponse: &messageCopy{WebMessageInfoBytes: encode(s.webMessage(r, ""))}})
 		}
-		answer.PeerDataOperationResult = append(answer.PeerDataOperationResult, &peerResult{
-			PlaceholderMessageResendResponse: &messageCopy{WebMessageInfoBytes: encode(s.webMessage(r, ""))},
-		})
 	}
-	s.fromPhone(&waE2E.ProtocolMessage{
-		Type: waE2E.ProtocolMessage_PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE.Enum(), PeerDataOperationRequestResponseMessage: answer,
-	})
+	return copies
 }
-
-type historyRequest = waE2E.PeerDataOperationRequestMessage_HistorySyncOnDemandRequest
 
 // olderMessages is the phone's answer to a request for the page before an anchor.
 // A direct chat is found by either address, and the answer uses the one that was asked for.

@@ -41,9 +41,7 @@ func (s *Server) activate() {
 	}
 	q := &l.queue
 	l.active = true
-	q.written = 0
-	q.catchingUp = true
-	q.backlog = len(q.items)
+	*q = queue{items: q.items, catchingUp: true, backlog: len(q.items)}
 	kinds := map[string]int{}
 	for i := range q.items {
 		q.items[i].offline = true

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -29,21 +30,10 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-func (s *Server) chatKey(address string) string {
-	if c := s.findChat(address); c != nil {
-		return c.key
-	}
-	return ""
-}
-
 // serveRequest notes a request, and applies and answers it unless a fault prevents that.
 func (s *Server) serveRequest(c *conn, iq node, request Request, apply func(*Request) node) {
 	defer func() { s.requests = append(s.requests, request) }()
-	fault := s.takeFault(Swallow, DropAck, CloseBefore, CloseAfter, AckError)
-	if fault == nil {
-		fault = &Fault{}
-	}
-	switch fault.Kind {
+	switch fault := cmp.Or(s.takeFault(Swallow, DropAck, CloseBefore, CloseAfter, AckError), &Fault{}); fault.Kind {
 	case Swallow:
 	case CloseBefore:
 		c.drop()

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"time"
@@ -57,10 +58,7 @@ func (s *Server) faultFor(m *outgoing, frame node) *Fault {
 	if g := m.chat.group; g != nil && !g.mayWrite(s.self, attr(frame, "type") == "reaction") {
 		return &Fault{Kind: AckError, Code: 403}
 	}
-	if f := s.takeFault(sendFaults...); f != nil {
-		return f
-	}
-	return &Fault{}
+	return cmp.Or(s.takeFault(sendFaults...), &Fault{})
 }
 
 func ciphertexts(n node) (all []byte) {
@@ -149,8 +147,7 @@ type Sent struct {
 	// Received counts the copies that each phone number decrypted. A replayed ciphertext
 	// adds none; sending again under the same ID adds one.
 	Received map[string]int
-	OnPhone  bool   // the owner's phone got its copy
-	Token    string // "tctoken" or "cstoken", if the frame had one
+	OnPhone  bool // the owner's phone got its copy
 
 	// These are empty until somebody has decrypted the message.
 	Text     string
@@ -188,12 +185,8 @@ func (s *Server) track(frame node) *outgoing {
 	if m := s.sentByID[id]; m != nil {
 		return m
 	}
-	m := &outgoing{
-		Sent: Sent{ID: id, To: attr(frame, "to"), Received: map[string]int{}, Token: child(frame, "tctoken").Tag + child(frame, "cstoken").Tag},
-		seen: map[string]bool{}, accepted: map[string]bool{},
-	}
-	m.chat = s.findChat(m.To)
-	if m.chat != nil {
+	m := &outgoing{Sent: Sent{ID: id, To: attr(frame, "to"), Received: map[string]int{}}, seen: map[string]bool{}, accepted: map[string]bool{}}
+	if m.chat = s.findChat(m.To); m.chat != nil {
 		m.Chat = m.chat.key
 	}
 	s.sent, s.sentByID[id] = append(s.sent, m), m

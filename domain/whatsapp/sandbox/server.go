@@ -12,9 +12,9 @@ package sandbox
 
 import (
 	"cmp"
+	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -44,14 +44,13 @@ type Options struct {
 	StatusStanzas bool
 	// ClockOffset is how far ahead of the computer's clock WhatsApp's is, in logins and in what the phone announces.
 	ClockOffset time.Duration
-	// Trace, if set, receives a line for each stanza.
-	Trace io.Writer
 }
 
 // Server is one account and the world around it. It is safe for concurrent use.
 type Server struct {
-	opts Options
-	site *site
+	opts        Options
+	site        *http.Server      // answers for both host names
+	certificate *x509.Certificate // the site's
 
 	mu          sync.Mutex
 	closed      bool
@@ -100,7 +99,7 @@ func Start(opts Options) (*Server, error) {
 	if s.self, err = s.addContact(Contact{Phone: opts.Phone, PushName: OwnerName}); err != nil {
 		return nil, err
 	}
-	if s.site, err = openSite(s.routes()); err != nil {
+	if err := s.openSite(); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -111,7 +110,7 @@ func (s *Server) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
-	_ = s.site.server.Close()
+	_ = s.site.Close()
 	if s.proxy != nil {
 		_ = s.proxy.Close()
 	}
@@ -128,15 +127,7 @@ func (s *Server) locked(f func()) {
 
 // problem notes something that the sandbox could not handle, for Status.
 func (s *Server) problem(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
-	s.problems = append(s.problems, text)
-	s.trace("!!", text)
-}
-
-func (s *Server) trace(mark string, what any) {
-	if s.opts.Trace != nil {
-		fmt.Fprintf(s.opts.Trace, "%s %s %.1500s\n", time.Now().Format("15:04:05.000"), mark, fmt.Sprint(what))
-	}
+	s.problems = append(s.problems, fmt.Sprintf(format, args...))
 }
 
 // must is for calls that fail only if the sandbox itself is wrong.
@@ -153,21 +144,20 @@ func check(err error) {
 
 // Status is a snapshot of a Server.
 type Status struct {
-	Phone, LID string // the owner's
-	Waiting    bool   // a client is showing a QR code
-	Device     string // the linked device's address; empty if there is none
-	DeviceName string
-	FullSync   bool // the client required a full sync when it paired
-	OnDemand   bool // and announced that it may ask for older history
-	Online     bool // the linked device is connected and receiving
-	Unacked    int  // stanzas that the client has yet to confirm
-	Messages   int  // on the phone
+	Waiting  bool   // a client is showing a QR code
+	Device   string // the linked device's address; empty if there is none
+	FullSync bool   // the client required a full sync when it paired
+	OnDemand bool   // and announced that it may ask for older history
+	Online   bool   // the linked device is connected and receiving
+	Unacked  int    // stanzas that the client has yet to confirm
+	Messages int    // on the phone
 	// Presences lists what the client announced, in order: "available" or "unavailable".
 	Presences []string
 	// ReadReceipts lists the IDs of the messages that the client marked as read or played.
 	ReadReceipts []string
 	// Counters counts "logins", "downloads", "uploads", "deletes", "phone requests", "history blobs",
-	// "history messages", "history asked again", "presence", "chatstate", "lookups", "receipt TYPE" and "iq NAMESPACE/TAG".
+	// "history messages", "history asked again", "lookups", "state copies", "whole LOG",
+	// "receipt TYPE" and "iq NAMESPACE/TAG".
 	// "version N" counts the handshakes, refused ones too, that announced that revision of WhatsApp Web.
 	Counters map[string]int
 	Faults   []Fault  // still armed
@@ -178,10 +168,8 @@ type Status struct {
 func (s *Server) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	st := Status{
-		Phone: s.self.Phone, LID: s.self.LID, Counters: maps.Clone(s.counters), Problems: slices.Clone(s.problems),
-		Presences: slices.Clone(s.presences), ReadReceipts: slices.Clone(s.readReceipts),
-	}
+	st := Status{Counters: maps.Clone(s.counters), Problems: slices.Clone(s.problems)}
+	st.Presences, st.ReadReceipts = slices.Clone(s.presences), slices.Clone(s.readReceipts)
 	for _, chat := range s.chats {
 		st.Messages += len(chat.records)
 	}
@@ -193,7 +181,6 @@ func (s *Server) Status() Status {
 	}
 	if l := s.link; l != nil {
 		st.Device = l.jid.String()
-		st.DeviceName = l.props.GetOs()
 		st.FullSync = l.props.GetRequireFullSync()
 		st.OnDemand = l.props.GetHistorySyncConfig().GetOnDemandReady() && l.props.GetHistorySyncConfig().GetCompleteOnDemandReady()
 		st.Online, st.Unacked = l.active, len(l.queue.items)

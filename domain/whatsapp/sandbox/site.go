@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math/big"
 	"net"
 	"net/http"
 	"time"
@@ -26,27 +25,16 @@ const (
 	mediaHost = "media.sandbox.invalid"
 )
 
-// site is the HTTPS server behind both names.
-type site struct {
-	server *http.Server
-	ca     *x509.Certificate
-}
-
 // HTTPClient returns a client that reaches this Server under WhatsApp's names, and nothing else.
 // It uses neither DNS nor a proxy. Give it to whatsmeow as all three of its HTTP clients.
 func (s *Server) HTTPClient() *http.Client {
 	roots := x509.NewCertPool()
-	roots.AddCert(s.site.ca)
-	return &http.Client{Transport: &http.Transport{
-		TLSClientConfig: &tls.Config{RootCAs: roots},
-		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
-			return s.dial(ctx, address)
-		},
-	}}
+	roots.AddCert(s.certificate)
+	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DialContext: s.dial}}
 }
 
 // dial is the only way out of HTTPClient and Proxy.
-func (s *Server) dial(ctx context.Context, address string) (net.Conn, error) {
+func (s *Server) dial(ctx context.Context, _, address string) (net.Conn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed { // the port may be somebody else's by now
@@ -56,59 +44,47 @@ func (s *Server) dial(ctx context.Context, address string) (net.Conn, error) {
 		s.problem("refused a connection to %s", address)
 		return nil, fmt.Errorf("%s is outside the sandbox", address)
 	}
-	return new(net.Dialer).DialContext(ctx, "tcp", s.site.server.Addr)
+	return new(net.Dialer).DialContext(ctx, "tcp", s.site.Addr)
 }
 
-func (s *Server) routes() http.Handler {
+func (s *Server) openSite() (err error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+chatHost+"/ws/chat", s.serveSocket)
 	mux.HandleFunc("GET "+chatHost+"/{$}", s.serveVersion)
 	mux.HandleFunc("GET "+mediaHost+"/blob/{name}", s.serveDownload)
 	mux.HandleFunc("POST "+mediaHost+"/mms/{kind}/{hash}", s.serveUpload)
 	mux.HandleFunc("DELETE "+mediaHost+"/mms/{kind}/{hash}", s.serveDelete)
-	return mux
+	certificate := newCertificate()
+	s.certificate = certificate.Leaf
+	s.site, err = serve(mux, &tls.Config{Certificates: []tls.Certificate{certificate}})
+	return err
 }
 
-func openSite(h http.Handler) (*site, error) {
-	l, err := listen()
-	if err != nil {
-		return nil, err
-	}
-	ca, cert := newCertificates()
-	return &site{ca: ca, server: serve(tls.NewListener(l, &tls.Config{Certificates: []tls.Certificate{cert}}), h)}, nil
-}
-
-func listen() (net.Listener, error) {
+// serve listens on a loopback port, with TLS if secure is set.
+// It logs nothing, since clients that hang up in the middle of a handshake are routine here.
+func serve(h http.Handler, secure *tls.Config) (*http.Server, error) {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("open a loopback port for the sandbox: %w", err)
 	}
-	return l, nil
-}
-
-// serve logs nothing, since clients that hang up in the middle of a handshake are routine here.
-func serve(l net.Listener, h http.Handler) *http.Server {
+	if secure != nil {
+		l = tls.NewListener(l, secure)
+	}
 	srv := &http.Server{Addr: l.Addr().String(), Handler: h, ReadHeaderTimeout: 30 * time.Second, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = srv.Serve(l) }()
-	return srv
+	return srv, nil
 }
 
-// newCertificates makes a CA whose key is thrown away after one signature.
-func newCertificates() (*x509.Certificate, tls.Certificate) {
-	caKey := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	siteKey := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	from, until := time.Now().AddDate(0, 0, -1), time.Now().AddDate(1, 0, 0)
-	ca := &x509.Certificate{
-		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "wamcp sandbox"},
-		NotBefore: from, NotAfter: until,
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+// newCertificate is self-signed. It is no CA, so trusting it is good for the sandbox's two names only.
+func newCertificate() tls.Certificate {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "wamcp sandbox"}, DNSNames: []string{chatHost, mediaHost},
+		NotBefore: time.Now().AddDate(0, 0, -1), NotAfter: time.Now().AddDate(1, 0, 0),
+		BasicConstraintsValid: true, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
-	ca = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, ca, ca, caKey.Public(), caKey))))
-	siteDER := must(x509.CreateCertificate(rand.Reader, &x509.Certificate{
-		SerialNumber: big.NewInt(2), DNSNames: []string{chatHost, mediaHost},
-		NotBefore: from, NotAfter: until, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}, ca, siteKey.Public(), caKey))
-	return ca, tls.Certificate{Certificate: [][]byte{siteDER}, PrivateKey: siteKey}
+	der := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
+	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key, Leaf: must(x509.ParseCertificate(der))}
 }
 
 // Proxy opens a loopback CONNECT proxy whose tunnels all end at this Server, for a client in
@@ -121,13 +97,11 @@ func (s *Server) Proxy() (url string, caPEM []byte, err error) {
 		return "", nil, net.ErrClosed
 	}
 	if s.proxy == nil {
-		l, err := listen()
-		if err != nil {
+		if s.proxy, err = serve(http.HandlerFunc(s.tunnel), nil); err != nil {
 			return "", nil, err
 		}
-		s.proxy = serve(l, http.HandlerFunc(s.tunnel))
 	}
-	return "http://" + s.proxy.Addr, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.site.ca.Raw}), nil
+	return "http://" + s.proxy.Addr, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.certificate.Raw}), nil
 }
 
 func (s *Server) tunnel(w http.ResponseWriter, r *http.Request) {
@@ -135,7 +109,7 @@ func (s *Server) tunnel(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the sandbox's proxy takes only CONNECT", http.StatusMethodNotAllowed)
 		return
 	}
-	inner, err := s.dial(r.Context(), r.Host)
+	inner, err := s.dial(r.Context(), "tcp", r.Host)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusForbidden)
 		return
@@ -173,13 +147,4 @@ func (s *Server) serveVersion(w http.ResponseWriter, _ *http.Request) {
 		return
 	}
 	fmt.Fprintf(w, `{"client_revision":%d,"sandbox":true}`, s.revision())
-}
-
-// refusesVersion sends away a client that announces a retired version.
-func (s *Server) refusesVersion(c *conn) bool {
-	retired := s.retirements > 0 && c.hello.GetUserAgent().GetAppVersion().GetTertiary() < s.revision()
-	if retired {
-		c.sendLast(el("failure", attrs{"reason": 405}))
-	}
-	return retired
 }

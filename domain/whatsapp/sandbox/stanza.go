@@ -2,8 +2,10 @@ package sandbox
 
 import (
 	"fmt"
+	"time"
 
 	wabin "go.mau.fi/whatsmeow/binary"
+	"go.mau.fi/whatsmeow/types"
 )
 
 type (
@@ -49,4 +51,9 @@ func content(n node, path ...string) []byte {
 	default: // the codec turns short text into tokens and JIDs
 		return fmt.Append(nil, v)
 	}
+}
+
+// notification is one from the service itself.
+func notification(kind string, body node) node {
+	return el("notification", attrs{"type": kind, "id": randomID(), "from": types.ServerJID, "t": time.Now().Unix()}, body)
 }

@@ -51,3 +51,46 @@ func answerEvent(event, r *record, key *waCommon.MessageKey, answerJSON string) 
 	payload, iv := underSecret(event, r, "Event Response", encode(&answer), []byte(event.id+"\x00"+r.sender.address(r.mode).String()))
 	return &waE2E.Message{EncEventResponseMessage: &waE2E.EncEventResponseMessage{EventCreationMessageKey: key, EncPayload: payload, EncIV: iv}}, nil
 }
+
+// openReaction returns the owner's reaction as a phone reads it, and any other message as it is.
+// Reactions are encrypted in a community's announcements, and nowhere else.
+func (s *Server) openReaction(m *outgoing, body *waE2E.Message) *waE2E.Message {
+	encrypted := body.GetEncReactionMessage()
+	if encrypted == nil && body.GetReactionMessage() == nil {
+		return body
+	}
+	if inCommunity := m.chat.group != nil && m.chat.group.community; inCommunity != (encrypted != nil) {
+		s.problem("reaction %s: in a community's announcements: %t, encrypted: %t", m.ID, inCommunity, encrypted != nil)
+	}
+	if encrypted == nil {
+		return body
+	}
+	target := s.records[encrypted.GetTargetMessageKey().GetID()]
+	if target == nil || len(encrypted.EncIV) != 12 {
+		s.problem("reaction %s names no known message", m.ID)
+		return body
+	}
+	key := derive(target.secret(), nil, target.id+target.sender.lid().String()+s.self.lid().String()+"Enc Reaction", 32)
+	plain, err := gcm(key).Open(nil, encrypted.EncIV, encrypted.EncPayload, nil)
+	var reaction waE2E.ReactionMessage
+	if err != nil || proto.Unmarshal(plain, &reaction) != nil {
+		s.problem("reaction %s could not be decrypted", m.ID)
+		return body
+	}
+	reaction.Key = encrypted.TargetMessageKey
+	return &waE2E.Message{ReactionMessage: &reaction}
+}
+
+// underSecret encrypts data of r's with a key derived from the target's secret.
+func underSecret(target, r *record, purpose string, data, ad []byte) (payload, iv []byte) {
+	secret := secretOf(target.id)
+	if target.body != nil {
+		secret = target.secret()
+	}
+	iv = random(12)
+	info := target.id + target.sender.address(r.mode).String() + r.sender.address(r.mode).String() + purpose
+	return gcm(derive(secret, nil, info, 32)).Seal(nil, iv, data, ad), iv
+}
+
+// secretOf depends on the ID alone, so that a change can be composed before its target.
+func secretOf(id string) []byte { return digest([]byte("message secret " + id)) }
