@@ -87,9 +87,7 @@ func (s *Session) FollowAppState(known []domain.StateLog) {
 	for waits.For(s.ctx, a.wake) {
 		for _, name := range appstate.AllPatchNames {
 			if _, wanted := a.wanted.LoadAndDelete(name); wanted {
-				if err := a.catchUp(s.ctx, name, false); err != nil {
-					s.logFailure("app state was not fetched", err)
-				}
+				s.logFailure("app state was not fetched", a.catchUp(s.ctx, name, false))
 			}
 		}
 		if !s.directory.contacts.Load() {
@@ -220,9 +218,7 @@ func (a *appState) takeAnswer(e *events.Message) {
 		if err == nil {
 			err = a.inTurn(a.ctx, func() error { return a.takeCopy(copied) })
 		}
-		if err != nil {
-			a.logFailure("the phone's copy of app state was not stored", err)
-		}
+		a.logFailure("the phone's copy of app state was not stored", err)
 	}
 }
 

@@ -37,7 +37,6 @@ func (p person) at(server string) types.JID {
 func (p person) lacksNumber() bool { return p.at(types.DefaultUserServer).IsEmpty() }
 func (p person) lacksHidden() bool { return p.at(types.HiddenUserServer).IsEmpty() }
 
-// peopleSet is a set of people.
 type peopleSet struct {
 	addresses                      map[types.JID]bool
 	someLackNumber, someLackHidden bool

@@ -54,10 +54,11 @@ func (b watchedBuffer) watch(err error) error {
 
 // dropStaleEvents removes what earlier sessions left in the event buffer, once this session has stored all that
 // WhatsApp had queued. Such a message will not come again, and a deletion could not find it there, since it has no ID.
-func (s *Session) dropStaleEvents(keys *sql.DB, began time.Time) error {
+func (s *Session) dropStaleEvents(keys *sql.DB) error {
 	if !waits.For(s.ctx, s.caughtUp) {
 		return nil
 	}
+	began := s.clock.dialled
 	var found bool
 	if err := keys.QueryRowContext(s.ctx, sqlHasOldEvents, began.UnixMilli()).Scan(&found); err != nil || !found {
 		return err

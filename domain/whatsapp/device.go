@@ -115,7 +115,17 @@ func (d *Device) newClient(ctx context.Context, device *store.Device, log waLog.
 	// Each such request from a group writes to whatsmeow's one copy of the message, with no lock.
 	client.SetMaxParallelRetryReceiptHandling(1)
 	client.SendReportingTokens = true
-	client.GetClientPayload = payloadWithVersion(d.version, device)
+	version := d.version
+	// store.SetWAVersion would announce it for the whole process, with no lock.
+	client.GetClientPayload = func() *waWa6.ClientPayload {
+		payload := device.GetClientPayload()
+		payload.UserAgent.AppVersion = version.ProtoAppVersion()
+		if pairing := payload.DevicePairingData; pairing != nil {
+			hash := version.Hash()
+			pairing.BuildHash = hash[:]
+		}
+		return payload
+	}
 	if web := d.opts.Web; web != nil {
 		client.SetPreLoginHTTPClient(web)
 		client.SetWebsocketHTTPClient(web)
@@ -195,15 +205,20 @@ func (d *Device) raiseVersion(version store.WAVersionContainer) {
 	}
 }
 
-// payloadWithVersion makes one client announce a version. store.SetWAVersion would do so for the whole process, with no lock.
-func payloadWithVersion(version store.WAVersionContainer, device *store.Device) func() *waWa6.ClientPayload {
-	return func() *waWa6.ClientPayload {
-		payload := device.GetClientPayload()
-		payload.UserAgent.AppVersion = version.ProtoAppVersion()
-		if pairing := payload.DevicePairingData; pairing != nil {
-			hash := version.Hash()
-			pairing.BuildHash = hash[:]
-		}
-		return payload
-	}
-}
+// logger passes on whatsmeow's warnings without their arguments, which can hold addresses,
+// keys and whole stanzas.
+type logger struct{ log *slog.Logger }
+
+func (l logger) Errorf(format string, _ ...any) { l.log.Debug("whatsmeow", "error", format) }
+func (l logger) Warnf(format string, _ ...any)  { l.log.Debug("whatsmeow", "warning", format) }
+func (logger) Infof(string, ...any)             {}
+func (logger) Debugf(string, ...any)            {}
+func (l logger) Sub(string) waLog.Logger        { return l }
+
+type silentSignal struct{}
+
+func (silentSignal) Debug(_, _ string)   {}
+func (silentSignal) Info(_, _ string)    {}
+func (silentSignal) Warning(_, _ string) {}
+func (silentSignal) Error(_, _ string)   {}
+func (silentSignal) Configure(string)    {}

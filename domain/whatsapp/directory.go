@@ -11,6 +11,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // maxActiveGroups is more than the groups that get a message between two queries. One that does not fit waits for its next message.
@@ -89,9 +90,7 @@ func (s *Session) ActiveGroups() <-chan domain.Address { return s.directory.acti
 
 // MarkActive puts a group on [Session.ActiveGroups], if there is room.
 func (s *Session) MarkActive(group domain.Address) {
-	select {
-	case s.directory.activeGroups <- group:
-	default:
+	if !waits.Offer(s.directory.activeGroups, group) {
 		s.directory.seen.Delete(group)
 	}
 }
@@ -122,11 +121,7 @@ func (s *Session) describe(batch domain.Batch) {
 		case isActiveGroup:
 			s.MarkActive(chat)
 		default:
-			s.spawn(func() {
-				if err := s.describeChannel(chat); err != nil {
-					s.logFailure("a channel's name was not fetched", err)
-				}
-			})
+			s.spawn(func() { s.logFailure("a channel's name was not fetched", s.describeChannel(chat)) })
 		}
 	}
 }

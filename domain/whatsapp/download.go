@@ -16,6 +16,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // encryptionOverhead is the most that padding and the MAC add to a file.
@@ -27,7 +28,7 @@ var (
 		whatsmeow.ErrNoURLPresent,
 	}
 	damaged = []error{
-		whatsmeow.ErrTooShortFile, whatsmeow.ErrInvalidMediaHMAC,
+		inbound.ErrMalformed, whatsmeow.ErrTooShortFile, whatsmeow.ErrInvalidMediaHMAC,
 		whatsmeow.ErrInvalidMediaSHA256, whatsmeow.ErrInvalidMediaEncSHA256, whatsmeow.ErrInvalidUnencryptedMediaSHA256,
 	}
 	errTooLarge = errors.New("the download outgrew its limit")
@@ -40,7 +41,13 @@ func isAny(err error, targets []error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
 
-func isUnusable(err error) bool { return isAny(err, expired) || isAny(err, damaged) }
+// markUnusable adds [ErrUnusable] to the error of a download that would fail again.
+func markUnusable(err error) error {
+	if isAny(err, expired) || isAny(err, damaged) {
+		return errors.Join(ErrUnusable, err)
+	}
+	return err
+}
 
 // Download decrypts an attachment of at most limit bytes into file and checks it against its hash.
 func (s *Session) Download(ctx context.Context, ticket []byte, file *os.File, limit int64) error {
@@ -64,16 +71,11 @@ func (s *Session) Download(ctx context.Context, ticket []byte, file *os.File, li
 	case s.ctx.Err() != nil:
 		return domain.State{Connection: domain.Connecting}.Err()
 	default:
-		return domain.Errorf(domain.MediaUnavailable, "the download failed: %s", withoutURL(err)).WithHint("Try again in a moment.")
+		if request, ok := errors.AsType[*url.Error](err); ok {
+			err = request.Err // without the file's signed address
+		}
+		return domain.Errorf(domain.MediaUnavailable, "the download failed: %s", redacted(err)).WithHint("Try again in a moment.")
 	}
-}
-
-// withoutURL leaves out the file's signed address, which net/http puts in its errors.
-func withoutURL(err error) string {
-	if request, ok := errors.AsType[*url.Error](err); ok {
-		err = request.Err
-	}
-	return redacted(err)
 }
 
 // boundedFile refuses to grow past a limit. Not being an *os.File, it also keeps whatsmeow
@@ -146,10 +148,7 @@ func (s *Session) requestUpload(ctx context.Context, origin domain.PhoneKey, med
 			return err
 		}
 	}
-	if err := s.client.SendMediaRetryReceipt(ctx, &message, mediaKey); err != nil {
-		return unreachable(err)
-	}
-	return nil
+	return unreachable(s.client.SendMediaRetryReceipt(ctx, &message, mediaKey))
 }
 
 func uploadedTo(answer *events.MediaRetry, mediaKey []byte) (path string, err error) {
@@ -173,10 +172,7 @@ func errGone() error {
 func (s *Session) uploadAnswered(answer *events.MediaRetry) {
 	for waiter, id := range s.uploads.Range {
 		if id == answer.MessageID {
-			select {
-			case waiter.(chan *events.MediaRetry) <- answer:
-			default:
-			}
+			waits.Offer(waiter.(chan *events.MediaRetry), answer)
 		}
 	}
 }

@@ -62,9 +62,8 @@ func acknowledgesMessage(reply *wabin.Node) bool {
 	switch types.ReceiptType(kind) {
 	case types.ReceiptTypeDelivered, types.ReceiptTypeInactive, types.ReceiptTypeSender, types.ReceiptTypePeerMsg:
 		return reply.Tag == "receipt" || reply.Tag == "ack" && reply.Attrs["class"] == "message"
-	default:
-		return false
 	}
+	return false
 }
 
 // take forgets and returns the message that a reply is about, if that is waiting.

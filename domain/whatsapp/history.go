@@ -7,12 +7,16 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"slices"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/proto/waE2E"
+	"go.mau.fi/whatsmeow/proto/waGroupHistory"
 	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
+	"google.golang.org/protobuf/proto"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
@@ -29,7 +33,7 @@ var ErrUnusable = errors.New("the file is gone or damaged")
 func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob, take func(domain.Batch) error) error {
 	content, err := s.downloadHistory(ctx, blob)
 	if err != nil {
-		return err
+		return markUnusable(err)
 	}
 	s.storeHistoryHead(ctx, content.Head)
 	err = s.reader.History(ctx, content, blob.At, inbound.HistorySink{
@@ -41,10 +45,7 @@ func (s *Session) FetchHistory(ctx context.Context, blob domain.HistoryBlob, tak
 			return take(batch)
 		},
 	})
-	if errors.Is(err, inbound.ErrMalformed) {
-		return errors.Join(ErrUnusable, err)
-	}
-	return err
+	return markUnusable(err)
 }
 
 // downloadHistory takes the place of whatsmeow's DownloadHistorySync, which decodes all messages at once,
@@ -58,9 +59,6 @@ func (s *Session) downloadHistory(ctx context.Context, blob domain.HistoryBlob) 
 	if packed == nil {
 		packed, err = s.client.Download(ctx, note)
 	}
-	if isUnusable(err) {
-		return nil, errors.Join(ErrUnusable, err)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +66,7 @@ func (s *Session) downloadHistory(ctx context.Context, blob domain.HistoryBlob) 
 	if err != nil {
 		return nil, errors.Join(ErrUnusable, err)
 	}
-	content, err := inbound.ReadBlob(encoded)
-	if err != nil {
-		return nil, errors.Join(ErrUnusable, err)
-	}
-	return content, nil
+	return inbound.ReadBlob(encoded)
 }
 
 // inflate unpacks zlib data of at most limit bytes.
@@ -94,9 +88,7 @@ func (s *Session) AskHistoryAgain(ctx context.Context, blob domain.HistoryBlob) 
 	if err == nil && note.GetDirectPath() != "" {
 		err = s.client.SendHistorySyncServerErrorReceipt(ctx, blob.ID, note.GetMediaKey())
 	}
-	if err != nil {
-		s.logFailure("a piece of history was not asked for again", err)
-	}
+	s.logFailure("a piece of history was not asked for again", err)
 }
 
 // DiscardHistory deletes a stored blob from WhatsApp's servers, where it would otherwise expire.
@@ -105,9 +97,7 @@ func (s *Session) DiscardHistory(ctx context.Context, blob domain.HistoryBlob) {
 	if err == nil && note.GetDirectPath() != "" {
 		err = s.client.DeleteMedia(ctx, whatsmeow.MediaHistory, note.GetDirectPath(), note.GetFileEncSHA256(), note.GetEncHandle())
 	}
-	if err != nil {
-		s.logFailure("stored history was not deleted from the server", err)
-	}
+	s.logFailure("stored history was not deleted from the server", err)
 }
 
 // AskHistory asks the phone for the messages before an anchor. The answer, if one comes,
@@ -125,10 +115,7 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	known := &types.MessageInfo{MessageSource: types.MessageSource{Chat: chat, IsFromMe: anchor.FromMe}, ID: anchor.ID, Timestamp: anchor.Time}
 	_, err = s.client.SendMessage(ctx, s.client.Store.GetJID().ToNonAD(), s.client.BuildHistorySyncRequest(known, historyPage),
 		whatsmeow.SendRequestExtra{ID: request, Peer: true})
-	if err != nil {
-		return unreachable(err)
-	}
-	return nil
+	return unreachable(err)
 }
 
 // AskMessageAgain asks the phone for its copy of a message. The copy, if one comes, arrives like any message.
@@ -141,14 +128,7 @@ func (s *Session) AskMessageAgain(message domain.Key) {
 	if err == nil {
 		_, err = s.client.SendPeerMessage(s.ctx, s.client.BuildUnavailableMessageRequest(chat, sender, message.ID))
 	}
-	if err != nil {
-		s.logFailure("the phone was not asked for a message", err)
-	}
-}
-
-// Unseal tries again to decrypt a change.
-func (s *Session) Unseal(ctx context.Context, sealed domain.Sealed) (domain.Batch, bool, error) {
-	return s.reader.Unseal(ctx, sealed)
+	s.logFailure("the phone was not asked for a message", err)
 }
 
 // historySecrets collects the secrets that whatsmeow finds in history. Left to itself it would store them all,
@@ -174,4 +154,42 @@ func (s *Session) storeSecrets(ctx context.Context, conversations []*waHistorySy
 		s.End(StorageFailure(err))
 	}
 	return err
+}
+
+// whatsmeow has no names for this kind of file.
+const (
+	bundleKeys    whatsmeow.MediaType = "Group History"
+	bundleMMSType string              = "group-history"
+)
+
+// maxBundleBytes bounds a bundle in bytes, packed and unpacked. Phones share about a hundred messages.
+const maxBundleBytes = 16 << 20
+
+// FetchBundle downloads shared history through scratch, an empty file, and converts it.
+// The error is [ErrUnusable] if the bundle is gone, damaged or too large.
+func (s *Session) FetchBundle(ctx context.Context, bundle domain.Bundle, scratch *os.File) ([]domain.Incoming, error) {
+	var source waE2E.MessageHistoryBundle
+	if err := proto.Unmarshal(bundle.Ticket, &source); err != nil {
+		return nil, errors.Join(ErrUnusable, err)
+	}
+	download, cancel := s.bind(ctx)
+	defer cancel()
+	bounded := &boundedFile{File: scratch, limit: maxBundleBytes, stop: cancel}
+	err := s.client.DownloadMediaWithPathToFile(download, source.GetDirectPath(), source.FileEncSHA256, source.FileSHA256, source.MediaKey,
+		bundleKeys, bundleMMSType, false, bounded)
+	if bounded.exceeded {
+		return nil, errors.Join(ErrUnusable, err)
+	}
+	if err != nil {
+		return nil, markUnusable(err)
+	}
+	var history waGroupHistory.GroupHistory
+	data, err := inflate(io.NewSectionReader(scratch, 0, maxBundleBytes), maxBundleBytes)
+	if err == nil {
+		err = proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, &history)
+	}
+	if err != nil {
+		return nil, errors.Join(ErrUnusable, err)
+	}
+	return s.reader.SharedMessages(ctx, bundle, &history)
 }

@@ -275,16 +275,11 @@ const (
 
 var errCodeExpired = &domain.LinkError{
 	Cause: domain.LinkExpired,
-	Err: domain.Errorf(domain.NotLinked, "the code expired before the phone used it").
-		WithRemedy(RelinkInTime),
+	Err:   domain.Errorf(domain.NotLinked, "the code expired before the phone used it").WithRemedy(RelinkInTime),
 }
 
 func pairingFailure(why string) error {
 	return domain.Errorf(domain.NotLinked, "linking failed: %s", why).WithRemedy(RelinkUpdated)
-}
-
-func unreachable(err error) error {
-	return domain.Errorf(domain.Offline, "WhatsApp did not answer: %s", redacted(err)).WithHint("Check the network and try again.")
 }
 
 // linkSecret is the secret in a QR code, with which the phone proves that it has scanned it.

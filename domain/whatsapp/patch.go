@@ -28,8 +28,6 @@ func (s *Session) CatchUpChatState(ctx context.Context) error {
 		err = s.appState.await(ctx, appstate.WAPatchRegularHigh)
 	}
 	switch {
-	case err == nil:
-		return nil
 	case errors.Is(err, appstate.ErrKeyNotFound):
 		return domain.Errorf(domain.Offline, "the phone has not yet shared the key to the chats' settings").
 			WithHint("Nothing was changed. Open WhatsApp on the phone, then confirm again.")

@@ -1,6 +1,7 @@
 package whatsapp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -37,14 +38,11 @@ func (s *Session) CheckReaction(ctx context.Context, out domain.Outgoing) error 
 		return nil
 	}
 	_, err := s.composer(ctx, out).message((*composer).reaction)
-	switch {
-	case errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound):
+	if errors.Is(err, whatsmeow.ErrOriginalMessageSecretNotFound) {
 		return domain.Errorf(domain.InvalidRequest, "a reaction in a community's announcements needs the message's key, which this device never received").
 			WithHint("Nothing was sent. Cancel the action, and react on the phone.")
-	case err != nil:
-		return queryError(err)
 	}
-	return nil
+	return queryError(err)
 }
 
 // targetSecret is the secret of one message, and the address of its author that keys are derived with.
@@ -64,11 +62,8 @@ func (t targetSecret) GetMessageSecret(context.Context, types.JID, types.JID, ty
 func (c *composer) encrypter(target domain.Target) (*whatsmeow.Client, *types.MessageInfo, error) {
 	own := c.client.Store
 	secret, author, err := own.MsgSecrets.GetMessageSecret(c.ctx, c.chat, c.jid(target.Sender), target.ID)
-	if err != nil {
-		return nil, nil, err
-	}
-	if secret == nil {
-		return nil, nil, whatsmeow.ErrOriginalMessageSecretNotFound
+	if err != nil || secret == nil {
+		return nil, nil, cmp.Or(err, whatsmeow.ErrOriginalMessageSecretNotFound)
 	}
 	source := types.MessageSource{Chat: c.chat, Sender: author, IsFromMe: target.FromMe, IsGroup: c.chat.Server == types.GroupServer}
 	switch {

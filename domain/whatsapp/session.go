@@ -99,18 +99,16 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
-	limitStatuses(device)
+	device.Contacts = viewerContacts{device.Contacts}
+	device.Sessions = viewerSessions{device.Sessions}
 	s.clock.dialled = time.Now()
 	s.unacked.waiting = map[string][]*wabin.Node{}
 	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s})
 	s.socket, s.reader = newSocket(s.client), inbound.New(s.client)
 	s.appState = newAppState(s)
 	s.client.AddEventHandlerWithSuccessStatus(s.handle)
-	began := time.Now()
 	s.spawn(func() {
-		if err := s.dropStaleEvents(d.db, began); err != nil {
-			s.logFailure("messages that an earlier session left in the key store were not removed", err)
-		}
+		s.logFailure("messages that an earlier session left in the key store were not removed", s.dropStaleEvents(d.db))
 	})
 	s.spawn(func() {
 		if err := s.socket.dial(s.ctx); err != nil {
@@ -129,6 +127,9 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 func (s *Session) Online() bool {
 	return s.ctx.Err() == nil && s.loggedIn.Load() && s.client.IsConnected()
 }
+
+// Reader converts with this session's keys.
+func (s *Session) Reader() *inbound.Reader { return s.reader }
 
 // CaughtUp is closed once everything that WhatsApp had queued is stored.
 func (s *Session) CaughtUp() <-chan struct{} { return s.caughtUp }
@@ -172,7 +173,7 @@ func (s *Session) bind(ctx context.Context) (context.Context, context.CancelFunc
 func (s *Session) handle(event any) (stored bool) {
 	defer func() {
 		// whatsmeow would take a panic for success.
-		if r := recover(); r != nil {
+		if recover() != nil {
 			s.End(StorageFailure(fmt.Errorf("panic in handling %T", event)))
 		}
 	}()
@@ -232,14 +233,12 @@ func (s *Session) track(event any) {
 // announceAway tells WhatsApp our name, without which some recipients drop messages, and that we are
 // away: a device that is online stops the phone's notifications.
 func (s *Session) announceAway() {
-	if err := s.client.SendPresence(s.ctx, types.PresenceUnavailable); err != nil {
-		s.logFailure("presence was not sent", err)
-	}
+	s.logFailure("presence was not sent", s.client.SendPresence(s.ctx, types.PresenceUnavailable))
 }
 
-// logFailure logs a failure of something that the next connection does again.
+// logFailure logs err, unless it is nil. It is for work that the next connection does again.
 func (s *Session) logFailure(what string, err error) {
-	if s.ctx.Err() == nil {
+	if err != nil && s.ctx.Err() == nil {
 		s.log.Debug(what, "error", err)
 	}
 }
@@ -262,9 +261,4 @@ func endingOf(event any) *Ending {
 }
 
 // Logout unlinks the device at WhatsApp.
-func (s *Session) Logout(ctx context.Context) error {
-	if err := s.client.Logout(ctx); err != nil {
-		return unreachable(err)
-	}
-	return nil
-}
+func (s *Session) Logout(ctx context.Context) error { return unreachable(s.client.Logout(ctx)) }

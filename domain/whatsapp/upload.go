@@ -7,24 +7,17 @@ import (
 	"io"
 	"time"
 
-	"go.mau.fi/whatsmeow"
 	"go.mau.fi/whatsmeow/proto/waE2E"
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
 )
 
-// mediaTypes choose the keys. Under the wrong ones an upload succeeds, and nobody can open it.
-var mediaTypes = map[domain.MessageType]whatsmeow.MediaType{
-	domain.ImageMessage: whatsmeow.MediaImage, domain.StickerMessage: whatsmeow.MediaImage, domain.VideoMessage: whatsmeow.MediaVideo,
-	domain.AudioMessage: whatsmeow.MediaAudio, domain.DocumentMessage: whatsmeow.MediaDocument,
-}
-
 // Upload gives WhatsApp an encrypted copy of a file, which reaches nobody until a message carries its key.
 func (s *Session) Upload(ctx context.Context, file domain.OutgoingFile, content io.Reader) (domain.Upload, error) {
 	ctx, cancel := s.bind(ctx)
 	defer cancel()
-	stored, err := s.client.UploadReader(ctx, content, nil, mediaTypes[file.Type])
+	stored, err := s.client.UploadReader(ctx, content, nil, inbound.MediaType(file.Type))
 	if err == nil && !bytes.Equal(stored.FileSHA256, file.SHA256) {
 		err = errors.New("the file has changed since the preview")
 	}

@@ -24,12 +24,6 @@ type viewers struct {
 
 type viewersKey struct{}
 
-// limitStatuses makes a device's stores follow the viewers in a context.
-func limitStatuses(device *store.Device) {
-	device.Contacts = viewerContacts{device.Contacts}
-	device.Sessions = viewerSessions{device.Sessions}
-}
-
 func (s *Session) withViewers(ctx context.Context, audience []domain.AddressPair) (context.Context, error) {
 	if len(audience) == 0 {
 		return ctx, errors.New("the status has no audience")

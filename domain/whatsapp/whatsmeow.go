@@ -5,7 +5,7 @@ package whatsapp
 //
 // The adapter also relies on the order in which whatsmeow does some things. The tests against the sandbox check these:
 //   - It handles stanzas one at a time, and logs each before queueing it (checkpoint.go).
-//   - It logs a stanza just before writing it, and writes nothing if the context has ended by then (lastcheck.go, dropped.go).
+//   - It logs a stanza just before writing it, and writes nothing if the context has ended by then (send.go, dropped.go).
 //   - It asks its store for a log's version before it reads app state (appstate_store.go).
 //   - It takes a status's recipients from its stores of contacts and sessions (viewers.go).
 //   - Its handshake ignores the context, and closing a socket twice at once is a data race (socket.go).
@@ -112,9 +112,7 @@ func writePatch(ctx context.Context, client *whatsmeow.Client, patch appstate.Pa
 // storeHistoryHead gives the key store what DownloadHistorySync would, except for what [Session.storeSecrets] stores.
 func (s *Session) storeHistoryHead(ctx context.Context, head *waHistorySync.HistorySync) {
 	client := dangerous(s.client)
-	if err := client.StoreNCTSalt(ctx, head.GetNctSalt()); err != nil {
-		s.logFailure("the salt in history was not stored", err)
-	}
+	s.logFailure("the salt in history was not stored", client.StoreNCTSalt(ctx, head.GetNctSalt()))
 	if len(head.PhoneNumberToLidMappings) > 0 {
 		client.StoreHistoricalPNLIDMappings(ctx, head.PhoneNumberToLidMappings)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // Answer is the outcome of asking the phone for older messages.
@@ -41,17 +42,13 @@ func (b *backfills) answeredBy(blob domain.HistoryBlob, history *domain.History)
 	switch {
 	case open == nil:
 		return nil
-	case blob.Request == open.id:
-		return open
-	case blob.Request != "":
-		return nil
-	case history.Denied:
+	case blob.Request == open.id, blob.Request == "" && history.Denied:
 		return open
 	}
 	fits := func(chat domain.HistoryChat) bool {
 		return slices.Contains(open.known, chat.Chat) && !chat.Newest.After(open.anchor.Time)
 	}
-	if blob.Kind == domain.HistoryOnDemand && slices.ContainsFunc(history.Chats, fits) {
+	if blob.Request == "" && blob.Kind == domain.HistoryOnDemand && slices.ContainsFunc(history.Chats, fits) {
 		return open
 	}
 	return nil
@@ -62,10 +59,7 @@ func (b *backfill) deliver(history *domain.History) {
 	if history.Denied || slices.ContainsFunc(history.Chats, func(chat domain.HistoryChat) bool { return chat.Denied }) {
 		answer = Denied
 	}
-	select {
-	case b.answer <- answer:
-	default:
-	}
+	waits.Offer(b.answer, answer)
 }
 
 // HistoryRequest asks for the page of messages before an anchor.

@@ -10,6 +10,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
+	"wamcp/domain/whatsapp/inbound"
 	"wamcp/domain/whatsapp/internal/waits"
 )
 
@@ -25,7 +26,7 @@ func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
 	}
 	opts, err := l.writeOptions()
 	if err == nil {
-		err = l.archive.Reread(ctx, whatsapp.ReaderEdition, session.Reread, opts)
+		err = l.Archive.Reread(ctx, inbound.Edition, session.Reader().Reread, opts)
 	}
 	for failures := 0; err == nil; {
 		var unfinished bool
@@ -51,7 +52,7 @@ func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
 
 // fetchBundles reports whether some bundle has to be tried again. Its error is one of storage.
 func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (unfinished bool, err error) {
-	pending, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.PendingBundles)
+	pending, err := archive.Inspect(ctx, l.Archive, archive.Bookkeeping.PendingBundles)
 	if err != nil {
 		return false, err
 	}
@@ -63,10 +64,10 @@ func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (u
 		}
 		done := true
 		if failure == nil {
-			err = l.archive.ApplyBundle(ctx, bundle, messages, opts)
+			err = l.Archive.ApplyBundle(ctx, bundle, messages, opts)
 		} else if err = ctx.Err(); err == nil {
-			l.log.Warn("a group's shared history was not downloaded", "error", failure)
-			done, err = l.archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), opts)
+			l.Log.Warn("a group's shared history was not downloaded", "error", failure)
+			done, err = l.Archive.FailBundle(ctx, bundle, errors.Is(failure, whatsapp.ErrUnusable), opts)
 		}
 		if err != nil {
 			return false, err
@@ -78,7 +79,7 @@ func (l *leader) fetchBundles(ctx context.Context, session *whatsapp.Session) (u
 
 func (l *leader) downloadBundle(ctx context.Context, session *whatsapp.Session, bundle domain.Bundle) ([]domain.Incoming, error) {
 	// The name is fixed, so that the next try overwrites what a crash has left.
-	scratch, err := os.OpenFile(filepath.Join(filepath.Dir(l.profile.Keys()), "bundle.tmp"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	scratch, err := os.OpenFile(filepath.Join(filepath.Dir(l.Profile.Keys()), "bundle.tmp"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err
 	}

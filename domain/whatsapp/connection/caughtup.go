@@ -26,7 +26,7 @@ func (l *leader) dateLink(session *whatsapp.Session) {
 	if !waits.For(ctx, session.LoggedIn()) {
 		return
 	}
-	if err := l.archive.DateLink(ctx, session.ClockOffset()); err != nil {
+	if err := l.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
 		session.End(whatsapp.StorageFailure(err))
 	}
 }
@@ -41,13 +41,13 @@ func (l *leader) recordCaughtUp(session *whatsapp.Session, dialled time.Time) (c
 	session.AwaitStored(ctx, heartbeat)
 	// The queue that has just been stored held all that came before the login.
 	dialled = session.TimeAt(dialled)
-	err := errors.Join(l.archive.CaughtUp(ctx, dialled), l.archive.SetState(ctx, domain.State{}))
+	err := errors.Join(l.Archive.CaughtUp(ctx, dialled), l.Archive.SetState(ctx, domain.State{}))
 	if err == nil {
 		l.setState(domain.State{Connection: domain.Connected})
 	}
 	record := func(ctx context.Context) error {
 		if stored := session.StoredUpTo(); stored.After(dialled) {
-			return l.archive.CaughtUp(ctx, stored)
+			return l.Archive.CaughtUp(ctx, stored)
 		}
 		return nil
 	}
@@ -61,7 +61,7 @@ func (l *leader) recordCaughtUp(session *whatsapp.Session, dialled time.Time) (c
 			session.End(whatsapp.Dropped(errors.New("the computer was asleep")))
 			break
 		}
-		err = l.archive.CheckInPlace()
+		err = l.Archive.CheckInPlace()
 		if err == nil && beat%beatsPerRecord == 0 {
 			session.AwaitStored(ctx, heartbeat)
 			err = record(ctx)
@@ -74,7 +74,7 @@ func (l *leader) recordCaughtUp(session *whatsapp.Session, dialled time.Time) (c
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRecordTimeout)
 	defer cancel()
 	if err := record(ending); err != nil {
-		l.log.Warn("the end of the connection was not recorded", "error", err)
+		l.Log.Warn("the end of the connection was not recorded", "error", err)
 	}
 	return true
 }
@@ -100,7 +100,7 @@ var intakeOp = define("intake", func(ctx context.Context, l *leader, wait Wait) 
 		return Intake{}, nil
 	}
 	if !wait.InFirstSync && l.storingHistory.Load() {
-		pending, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.AwaitsFirstSync)
+		pending, err := archive.Inspect(ctx, l.Archive, archive.Bookkeeping.AwaitsFirstSync)
 		if err != nil || pending {
 			return Intake{StoredUpTo: session.StoredUpTo()}, err
 		}

@@ -49,21 +49,9 @@ type Config struct {
 // A leader with none sends nothing.
 type Admit func(context.Context, domain.ActionID) error
 
-// dependencies is the part of a [Config] that a leader works with.
-type dependencies struct {
-	profile    profile.Profile
-	archive    *archive.Archive
-	policies   *policy.Source
-	inboxRules func(settings.Inbox) archive.InboxRules
-	log        *slog.Logger
-}
-
 // Connection is this process's way to WhatsApp. It is safe for concurrent use.
 type Connection struct {
-	dependencies
-	offline bool
-	web     *http.Client
-
+	cfg   Config
 	lock  *flock.Flock
 	relay *http.Client
 	// isCandidate is set while this process would lead if no other did.
@@ -75,11 +63,8 @@ type Connection struct {
 }
 
 // New returns a Connection that only relays, until the loop of [Connection.Candidacy] runs.
-func New(config Config) *Connection {
-	return &Connection{
-		dependencies: dependencies{config.Profile, config.Archive, config.Policies, config.InboxRules, config.Log},
-		offline:      config.Offline, web: config.Web, lock: locks.New(config.Profile.LeaderLock()), relay: newRelayClient(config.Profile),
-	}
+func New(cfg Config) *Connection {
+	return &Connection{cfg: cfg, lock: locks.New(cfg.Profile.LeaderLock()), relay: newRelayClient(cfg.Profile)}
 }
 
 // Candidacy returns the loop that makes this process the leader whenever an account is linked and no other process leads.
@@ -87,7 +72,7 @@ func New(config Config) *Connection {
 //
 // The caller must run the loop. Reports say "connecting" from this call on, so that none depends on how soon the loop starts.
 func (c *Connection) Candidacy(admit Admit) func(context.Context) {
-	if c.offline {
+	if c.cfg.Offline {
 		return func(context.Context) {}
 	}
 	c.isCandidate.Store(true)
@@ -96,7 +81,7 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 		for ctx.Err() == nil {
 			wait := takeoverPoll
 			if err := c.leadIfFree(ctx, admit); err != nil && ctx.Err() == nil {
-				c.log.Error("cannot hold the connection", "error", err)
+				c.cfg.Log.Error("cannot hold the connection", "error", err)
 				c.lastFailure.Store(failureState(err))
 				wait = 10 * time.Second
 			}
@@ -106,7 +91,7 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 }
 
 // IsOffline reports whether this process was told not to use the connection.
-func (c *Connection) IsOffline() bool { return c.offline }
+func (c *Connection) IsOffline() bool { return c.cfg.Offline }
 
 // Close releases the lock that [Connection.Link] may have left held. Call it after the loop has ended.
 func (c *Connection) Close() error { return c.lock.Close() }
@@ -123,10 +108,11 @@ func (c *Connection) leadIfFree(ctx context.Context, admit Admit) error {
 }
 
 func (c *Connection) hasKeys() bool {
-	_, err := os.Stat(c.profile.Keys())
+	_, err := os.Stat(c.cfg.Profile.Keys())
 	return !errors.Is(err, os.ErrNotExist)
 }
 
 func (c *Connection) openDevice(ctx context.Context) (*whatsapp.Device, error) {
-	return whatsapp.Open(ctx, whatsapp.Options{Keys: c.profile.Keys(), VersionCache: c.profile.ClientVersion(), Web: c.web, Log: c.log})
+	p := c.cfg.Profile
+	return whatsapp.Open(ctx, whatsapp.Options{Keys: p.Keys(), VersionCache: p.ClientVersion(), Web: c.cfg.Web, Log: c.cfg.Log})
 }

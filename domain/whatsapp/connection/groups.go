@@ -24,7 +24,7 @@ func (l *leader) keepGroups(session *whatsapp.Session) {
 		next, err := l.listGroupsIfDue(session)
 		session.MarkGroupsLoaded()
 		if err != nil && ctx.Err() == nil {
-			l.log.Warn("the groups were not listed", "error", err)
+			l.Log.Warn("the groups were not listed", "error", err)
 			// Without a pause, describeGroups would at once ask for the groups one by one.
 			waits.Sleep(ctx, firstPause)
 		}
@@ -35,7 +35,7 @@ func (l *leader) keepGroups(session *whatsapp.Session) {
 // listGroupsIfDue returns when to look again.
 func (l *leader) listGroupsIfDue(session *whatsapp.Session) (next time.Time, err error) {
 	ctx := session.Context()
-	listed, err := archive.Query(ctx, l.archive, archive.Unrestricted, (*archive.Reader).GroupsListed)
+	listed, err := archive.Query(ctx, l.Archive, archive.Unrestricted, (*archive.Reader).GroupsListed)
 	if err != nil {
 		return time.Now(), err
 	}
@@ -62,7 +62,7 @@ func (l *leader) describeGroups(session *whatsapp.Session, until time.Time) {
 			case ctx.Err() != nil, domain.HasCode(err, domain.RateLimited):
 				session.MarkActive(group)
 			default:
-				l.log.Debug("a group was not described", "error", err)
+				l.Log.Debug("a group was not described", "error", err)
 			}
 		case <-ctx.Done():
 		}
@@ -70,7 +70,7 @@ func (l *leader) describeGroups(session *whatsapp.Session, until time.Time) {
 }
 
 func (l *leader) describeGroup(ctx context.Context, session *whatsapp.Session, group domain.Address) error {
-	known, err := archive.Query(ctx, l.archive, archive.Unrestricted, func(r *archive.Reader) bool { return r.HasRoster(group) })
+	known, err := archive.Query(ctx, l.Archive, archive.Unrestricted, func(r *archive.Reader) bool { return r.HasRoster(group) })
 	if err != nil || known || session.KnowsMembers(group) {
 		return err
 	}
@@ -106,7 +106,7 @@ func (l *leader) refreshGroup(ctx context.Context, session *whatsapp.Session, ki
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	if err := l.pace.query(ctx, kind, 0, func() error { return session.DescribeGroup(ctx, group) }); err != nil {
-		l.log.Debug("a group's members were not refreshed", "error", err)
+		l.Log.Debug("a group's members were not refreshed", "error", err)
 	}
 }
 

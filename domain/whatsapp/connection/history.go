@@ -57,7 +57,7 @@ func (l *leader) fetchHistory(session *whatsapp.Session) {
 
 // fetchPending tries each blob that is due. Its error is one of storage.
 func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, later retries) error {
-	blobs, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.BlobsToFetch)
+	blobs, err := archive.Inspect(ctx, l.Archive, archive.Bookkeeping.BlobsToFetch)
 	if err != nil {
 		return err
 	}
@@ -104,19 +104,20 @@ func (l *leader) downloadPieces(ctx context.Context, session *whatsapp.Session, 
 
 // downloadFailed sets a blob's next try. If it is gone or damaged, the phone is asked to upload it again.
 func (l *leader) downloadFailed(ctx context.Context, session *whatsapp.Session, blob domain.HistoryBlob, cause error, later retries) error {
-	l.log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", cause)
+	l.Log.Warn("a piece of history was not downloaded", "kind", blob.Kind, "error", cause)
 	if !errors.Is(cause, whatsapp.ErrUnusable) {
-		later.afterNetworkFailure(blob.ID)
+		failures := later[blob.ID].failures + 1
+		later[blob.ID] = retry{failures: failures, at: time.Now().Add(waits.Backoff(failures, time.Second, time.Minute)), eager: true}
 		return nil
 	}
-	refusals, err := l.archive.RefuseBlob(ctx, blob.ID)
+	refusals, err := l.Archive.RefuseBlob(ctx, blob.ID)
 	if err != nil {
 		return err
 	}
 	if refusals%refusalsPerRequest == 1 {
 		session.AskHistoryAgain(ctx, blob)
 	}
-	later.afterRefusal(blob.ID, refusals)
+	later[blob.ID] = retry{at: time.Now().Add(waits.Backoff(refusals, time.Second, time.Hour))}
 	return nil
 }
 
@@ -139,7 +140,7 @@ func (l *leader) storePieces(ctx context.Context, session *whatsapp.Session, pie
 		return err
 	}
 	var steps []func()
-	err = l.archive.ApplyHistory(ctx, opts, func(yield func(archive.Piece) bool) {
+	err = l.Archive.ApplyHistory(ctx, opts, func(yield func(archive.Piece) bool) {
 		for piece := range pieces {
 			blob, history := piece.Blob, piece.Batch.History
 			if len(piece.Batch.Bundles) > 0 {
@@ -177,17 +178,6 @@ type retry struct {
 	at       time.Time
 	// eager makes it due whenever any blob is fetched, since blobs are best stored in order.
 	eager bool
-}
-
-// afterNetworkFailure postpones a blob whose download failed for a passing reason.
-func (r retries) afterNetworkFailure(id string) {
-	failures := r[id].failures + 1
-	r[id] = retry{failures: failures, at: time.Now().Add(waits.Backoff(failures, time.Second, time.Minute)), eager: true}
-}
-
-// afterRefusal postpones a blob that is gone or damaged.
-func (r retries) afterRefusal(id string, refusals int) {
-	r[id] = retry{at: time.Now().Add(waits.Backoff(refusals, time.Second, time.Hour))}
 }
 
 // due returns the blobs that need not wait, and forgets those that are no longer among blobs.

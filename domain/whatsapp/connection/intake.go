@@ -11,8 +11,8 @@ import (
 
 // writeOptions is read for each batch, so that a changed setting applies at once.
 func (l *leader) writeOptions() (archive.WriteOptions, error) {
-	rules, err := l.policies.Shared()
-	return archive.WriteOptions{Inbox: l.inboxRules(rules.Inbox), KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(rules.At)}, err
+	rules, err := l.Policies.Shared()
+	return archive.WriteOptions{Inbox: l.InboxRules(rules.Inbox), KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(rules.At)}, err
 }
 
 // store commits what has arrived. WhatsApp gets its acknowledgement only afterwards.
@@ -21,7 +21,7 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 	if err != nil {
 		return err
 	}
-	if err := l.archive.Apply(ctx, batch, opts); err != nil {
+	if err := l.Archive.Apply(ctx, batch, opts); err != nil {
 		return err
 	}
 	if batch.History != nil && batch.History.Denied { // a refusal has no blob
@@ -41,8 +41,8 @@ func (l *leader) store(ctx context.Context, session *whatsapp.Session, batch dom
 // afterCommit opens sealed changes and removes deleted files. It works from the archive, so that
 // whatever a crash leaves undone is done after the next commit.
 func (l *leader) afterCommit(ctx context.Context, session *whatsapp.Session, opts archive.WriteOptions) error {
-	if err := l.archive.Unseal(ctx, session.Unseal, opts); err != nil {
+	if err := l.Archive.Unseal(ctx, session.Reader().Unseal, opts); err != nil {
 		return err
 	}
-	return l.archive.SweepFiles(ctx, l.profile.RemoveMedia)
+	return l.Archive.SweepFiles(ctx, l.Profile.RemoveMedia)
 }

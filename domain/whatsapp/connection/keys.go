@@ -29,7 +29,7 @@ func sameAccount(archived string) func(domain.Address) error {
 
 // checkIdentity refuses keys that are of another account than the archive.
 func (c *Connection) checkIdentity(ctx context.Context, identity *whatsapp.Identity) error {
-	me, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).Me)
+	me, err := archive.Query(ctx, c.cfg.Archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *Connection) CheckKeys(ctx context.Context) error {
 	if !c.hasKeys() {
 		return nil
 	}
-	db, err := sqlite.OpenForReading(c.profile.Keys())
+	db, err := sqlite.OpenForReading(c.cfg.Profile.Keys())
 	if err != nil {
 		return err
 	}
@@ -100,5 +100,5 @@ func unusableKeys(cause error) error {
 
 // ForgetNames removes a person's names from the key store. It needs no connection.
 func (c *Connection) ForgetNames(ctx context.Context, addresses []domain.Address) error {
-	return whatsapp.ForgetNames(ctx, c.profile.Keys(), addresses)
+	return whatsapp.ForgetNames(ctx, c.cfg.Profile.Keys(), addresses)
 }

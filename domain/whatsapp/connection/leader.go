@@ -21,7 +21,7 @@ const stableSession = 30 * time.Second
 
 // leader holds the connection for all processes.
 type leader struct {
-	dependencies
+	Config
 	admit  Admit
 	device *whatsapp.Device
 	// blobs and bundles wake the workers that download the phone's history, and the history that groups share.
@@ -45,7 +45,7 @@ var errUnlinked = errors.New("unlinked")
 
 // lead connects and stays connected until ctx ends or the device is unlinked. The lock is held.
 func (c *Connection) lead(ctx context.Context, admit Admit) error {
-	if !c.hasKeys() {
+	if !c.hasKeys() { // they may have gone before the lock was free
 		return nil
 	}
 	device, err := c.openDevice(ctx)
@@ -53,14 +53,14 @@ func (c *Connection) lead(ctx context.Context, admit Admit) error {
 		return err
 	}
 	l := &leader{
-		dependencies: c.dependencies, admit: admit, device: device, pace: newPacer(c.profile.Pace(), c.log),
+		Config: c.cfg, admit: admit, device: device, pace: newPacer(c.cfg.Profile.Pace(), c.cfg.Log),
 		blobs: make(chan struct{}, 1), bundles: make(chan struct{}, 1), backfills: backfills{turn: make(chan struct{}, 1)},
 		state: domain.State{Connection: domain.Connecting},
 	}
 	err = c.runLeader(ctx, l)
 	closed := device.Close()
 	if errors.Is(err, errUnlinked) {
-		return sqlite.Remove(c.profile.Keys())
+		return sqlite.Remove(c.cfg.Profile.Keys())
 	}
 	return errors.Join(err, closed)
 }
@@ -106,7 +106,7 @@ func (c *Connection) runLeader(ctx context.Context, l *leader) error {
 
 // stayConnected reconnects after a lost connection, but not after WhatsApp has logged out, replaced or banned the device.
 func (l *leader) stayConnected(ctx context.Context) error {
-	state, err := archive.Inspect(ctx, l.archive, archive.Bookkeeping.State)
+	state, err := archive.Inspect(ctx, l.Archive, archive.Bookkeeping.State)
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 	retry := &backoff.ExponentialBackOff{InitialInterval: 250 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for refreshed := false; ctx.Err() == nil; {
 		// The lock is kept, so that every process reports the failure until a person fixes it.
-		if err := l.archive.CheckInPlace(); err != nil {
+		if err := l.Archive.CheckInPlace(); err != nil {
 			l.setState(whatsapp.StorageFailure(err).State)
 			waits.Sleep(ctx, heartbeat)
 			continue
@@ -128,7 +128,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 		if ctx.Err() != nil {
 			break
 		}
-		l.log.Warn("the connection ended", "reason", ending)
+		l.Log.Warn("the connection ended", "reason", ending)
 		refreshed = refreshed && !caughtUp
 		if time.Since(began) > stableSession {
 			retry.Reset()
@@ -154,7 +154,7 @@ func (l *leader) stayConnected(ctx context.Context) error {
 
 // stayDisconnected records a state, and waits for as long as it forbids connecting. The lock is kept, so that no other process tries.
 func (l *leader) stayDisconnected(ctx context.Context, state domain.State) error {
-	err := l.archive.SetState(ctx, state)
+	err := l.Archive.SetState(ctx, state)
 	l.setState(state)
 	switch {
 	case err != nil:

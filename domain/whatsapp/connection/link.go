@@ -20,6 +20,8 @@ const (
 	FinishOtherLink domain.RemedyKind = "finish_other_link"
 )
 
+var unlinked = domain.State{Connection: domain.Unlinked}
+
 // ErrLinked refuses to link a profile that is linked.
 var ErrLinked = errors.New("this profile is already linked")
 
@@ -29,7 +31,7 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 	if err := c.takeLock(ctx); err != nil {
 		return err
 	}
-	me, err := archive.Query(ctx, c.archive, archive.Unrestricted, (*archive.Reader).Me)
+	me, err := archive.Query(ctx, c.cfg.Archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
 	}
@@ -42,23 +44,23 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 		return c.explainKeys(ctx, cmp.Or(err, ErrLinked))
 	}
 	// Other processes see the key store appear, and must not take it for a link.
-	unlinked := domain.State{Connection: domain.Unlinked}
-	if err = c.archive.SetState(ctx, unlinked); err == nil {
+	if err = c.cfg.Archive.SetState(ctx, unlinked); err == nil {
 		err = device.Pair(ctx, pairing, sameAccount(me.Phone))
 	}
 	// An interrupt must not undo a pairing that the phone has completed.
 	ctx = context.WithoutCancel(ctx)
 	identity, readErr := device.Identity(ctx)
 	readErr = errors.Join(readErr, device.Close())
+	state := unlinked
 	switch {
 	case readErr != nil:
 		return errors.Join(err, readErr)
 	case identity != nil:
 		return c.recordLink(ctx, identity)
 	case domain.LinkCauseOf(err) == domain.LinkPasskey:
-		unlinked.Problem = domain.NeedsPasskey
+		state.Problem = domain.NeedsPasskey
 	}
-	return errors.Join(err, sqlite.Remove(c.profile.Keys()), c.archive.SetState(ctx, unlinked))
+	return errors.Join(err, sqlite.Remove(c.cfg.Profile.Keys()), c.cfg.Archive.SetState(ctx, state))
 }
 
 // explainKeys returns what is wrong with the keys, or err if nothing is.
@@ -74,10 +76,10 @@ func (c *Connection) recordLink(ctx context.Context, identity *whatsapp.Identity
 	if err := c.checkIdentity(ctx, identity); err != nil {
 		return err
 	}
-	if err := c.archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
+	if err := c.cfg.Archive.Link(ctx, identity.Account, identity.Device, time.Now()); err != nil {
 		return err
 	}
-	return c.profile.ClearBackupMarker()
+	return c.cfg.Profile.ClearBackupMarker()
 }
 
 // takeLock waits briefly for a leader that is about to end.
@@ -105,17 +107,16 @@ var unlinkOp = define("unlink", func(ctx context.Context, l *leader, _ none) (to
 		defer cancel()
 		told = session.Logout(asking) == nil
 	}
-	unlinked := domain.State{Connection: domain.Unlinked}
 	l.setState(unlinked)
 	defer l.resign(errUnlinked)
-	return told, l.archive.SetState(ctx, unlinked)
+	return told, l.Archive.SetState(ctx, unlinked)
 })
 
 // Unlink deletes the keys and keeps the archive. It reports whether WhatsApp could be told;
 // if not, the phone goes on listing the device. Call it instead of [Connection.Candidacy].
 func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 	if !c.hasKeys() {
-		return false, domain.State{Connection: domain.Unlinked}.Err()
+		return false, unlinked.Err()
 	}
 	told, err = c.logOut(ctx)
 	c.lastFailure.Store(nil) // it concerned the old keys
@@ -126,7 +127,7 @@ func (c *Connection) Unlink(ctx context.Context) (told bool, err error) {
 	if err := c.takeLock(ctx); err != nil {
 		return told, err
 	}
-	return told, errors.Join(sqlite.Remove(c.profile.Keys()), c.archive.SetState(ctx, domain.State{Connection: domain.Unlinked}), c.lock.Unlock())
+	return told, errors.Join(sqlite.Remove(c.cfg.Profile.Keys()), c.cfg.Archive.SetState(ctx, unlinked), c.lock.Unlock())
 }
 
 // logOut has the leader unlink the device. This process leads meanwhile if no other does.

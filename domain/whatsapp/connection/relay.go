@@ -71,7 +71,7 @@ func defineOnline[In, Out any](name string, timeout time.Duration, run func(cont
 // call runs the operation once, here or in the leader's process.
 func (op operation[In, Out]) call(ctx context.Context, c *Connection, in In) (Out, error) {
 	var out reply[Out]
-	if c.offline {
+	if c.cfg.Offline {
 		return out.Value, errNoLeader
 	}
 	if l := c.leader.Load(); l != nil {

@@ -38,14 +38,16 @@ var reportOp = define("report", func(_ context.Context, l *leader, _ none) (Repo
 	if state.Connection == domain.Connected && !report.Usable {
 		report.Connection = domain.Connecting
 	}
-	report.State = l.withVersion(report.State)
+	if report.Connection == domain.Connected && report.Problem == "" && l.device.VersionUnknown() {
+		report.Problem = domain.VersionUnknown
+	}
 	return report, nil
 })
 
 // Report returns the current state. It never opens a connection.
 func (c *Connection) Report(ctx context.Context) (Report, error) {
 	// Whatever the leader stores now, this process would not see it.
-	if err := c.archive.CheckInPlace(); err != nil {
+	if err := c.cfg.Archive.CheckInPlace(); err != nil {
 		return Report{State: *failureState(err)}, nil
 	}
 	asking, cancel := context.WithTimeout(ctx, stuckAfter)
@@ -55,7 +57,7 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		return report, nil
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
-	stored, err := archive.Inspect(ctx, c.archive, archive.Bookkeeping.State)
+	stored, err := archive.Inspect(ctx, c.cfg.Archive, archive.Bookkeeping.State)
 	failure := c.lastFailure.Load()
 	switch {
 	case !c.hasKeys() && stored.Connection != domain.LoggedOut && stored.Connection != domain.Unlinked:
@@ -63,7 +65,7 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 	case c.hasKeys() && failure == &otherAccount:
 		stored = otherAccount
 	case !c.hasKeys(), stored.Connection == domain.Unlinked, isBanInForce(stored):
-	case c.offline:
+	case c.cfg.Offline:
 		stored = domain.State{Connection: domain.Disconnected, Problem: domain.KeptOffline}
 	case hung:
 		stored = domain.State{Connection: domain.Disconnected, Problem: domain.LeaderStuck}
@@ -113,7 +115,7 @@ func (c *Connection) isHeldElsewhere() bool {
 	if c.lock.Locked() {
 		return false
 	}
-	held, err := locks.IsHeld(c.profile.LeaderLock())
+	held, err := locks.IsHeld(c.cfg.Profile.LeaderLock())
 	return held && err == nil // whoever tries to take the lock reports why it cannot be opened
 }
 
@@ -126,7 +128,7 @@ func (c *Connection) awaitLeader(ctx context.Context) (Report, error) {
 		if report, err := reportOp.call(asking, c, none{}); err == nil {
 			return report, nil
 		}
-		stored, err := archive.Inspect(ctx, c.archive, archive.Bookkeeping.State)
+		stored, err := archive.Inspect(ctx, c.cfg.Archive, archive.Bookkeeping.State)
 		if err != nil {
 			return Report{}, err
 		}
@@ -138,13 +140,12 @@ func (c *Connection) awaitLeader(ctx context.Context) (Report, error) {
 			return c.Report(ctx)
 		}
 	}
-	unreachable := domain.State{Connection: domain.Disconnected, Problem: domain.LeaderUnreachable}
-	return Report{State: unreachable}, ctx.Err()
+	return Report{State: domain.State{Connection: domain.Disconnected, Problem: domain.LeaderUnreachable}}, ctx.Err()
 }
 
 // RecordedLeaderPID is the process that last recorded itself as the leader, or 0. Unlike [Report.LeaderPID],
 // it needs no answer from that process.
-func (c *Connection) RecordedLeaderPID() int { return readLeaderInfo(c.profile).PID }
+func (c *Connection) RecordedLeaderPID() int { return readLeaderInfo(c.cfg.Profile).PID }
 
 // IsOnlineLeader reports whether this process is the leader and is online.
 func (c *Connection) IsOnlineLeader() bool {

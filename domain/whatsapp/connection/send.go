@@ -41,7 +41,7 @@ var sendOp = define("send", func(ctx context.Context, l *leader, s sendRequest) 
 		opts, err = l.writeOptions()
 	}
 	if err == nil {
-		err = l.archive.Hold(ctx, s.Message, time.Now())
+		err = l.Archive.Hold(ctx, s.Message, time.Now())
 	}
 	switch {
 	case errors.Is(err, archive.ErrAlreadyDispatched):
@@ -52,8 +52,8 @@ var sendOp = define("send", func(ctx context.Context, l *leader, s sendRequest) 
 	waiting, cancel := context.WithTimeout(ctx, s.AckTimeout)
 	defer cancel()
 	result := session.Send(waiting, s.Message, func() error { return l.allowed(ctx, s) })
-	if err := l.archive.Resolve(ctx, s.Message.ID, result, opts); err != nil {
-		l.log.Error("a sent message was not archived", "error", err)
+	if err := l.Archive.Resolve(ctx, s.Message.ID, result, opts); err != nil {
+		l.Log.Error("a sent message was not archived", "error", err)
 	}
 	return result, nil
 })

@@ -50,17 +50,17 @@ type socket struct {
 // listen serves the operations until stop is called, on a socket that it makes again whenever it is lost.
 // Messages matter more than the relay, so a leader that cannot listen keeps running.
 func listen(l *leader) (stop func()) {
-	s := &socket{profile: l.profile, server: &http.Server{Handler: routes(l), ReadHeaderTimeout: queryTimeout}}
-	clearLastSocket(l.profile)
+	s := &socket{profile: l.Profile, server: &http.Server{Handler: routes(l), ReadHeaderTimeout: queryTimeout}}
+	clearLastSocket(l.Profile)
 	wasReachable := true
 	repair := func() {
 		err := s.repair()
 		if err != nil && wasReachable {
-			l.log.Warn("other processes may not reach this one, which holds the connection", "error", err)
+			l.Log.Warn("other processes may not reach this one, which holds the connection", "error", err)
 		}
 		wasReachable = err == nil
 	}
-	isOurs := watchLock(l.profile)
+	isOurs := watchLock(l.Profile)
 	repair()
 	ctx, cancel := context.WithCancel(context.Background())
 	var repairing sync.WaitGroup
@@ -103,23 +103,21 @@ func (s *socket) repair() (err error) {
 // bindAnywhere tries the profile, and then a new private folder in each of the other places.
 func (s *socket) bindAnywhere() error {
 	places := profile.UserPlaces()
-	var failures []error
+	var failure error
 	if _, isInAppData := places.InAppData(string(s.profile)); !isInAppData {
 		os.Remove(s.profile.LeaderSocket()) // left by a killed leader
-		err := s.bind(s.profile.LeaderSocket())
-		if err == nil {
+		if failure = s.bind(s.profile.LeaderSocket()); failure == nil {
 			return nil
 		}
-		failures = append(failures, err)
 	}
 	for _, parent := range places.SocketFolders() {
 		err := s.bindUnder(parent)
 		if err == nil {
 			return nil
 		}
-		failures = append(failures, err)
+		failure = errors.Join(failure, err)
 	}
-	return errors.Join(failures...)
+	return failure
 }
 
 func (s *socket) bindUnder(parent string) error {

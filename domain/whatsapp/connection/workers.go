@@ -12,7 +12,7 @@ import (
 
 // followAppState keeps the address book and the marks up to date until the session ends.
 func (l *leader) followAppState(session *whatsapp.Session) {
-	known, err := archive.Inspect(session.Context(), l.archive, archive.Bookkeeping.StateLogs)
+	known, err := archive.Inspect(session.Context(), l.Archive, archive.Bookkeeping.StateLogs)
 	if err != nil {
 		session.End(whatsapp.StorageFailure(err))
 		return
@@ -33,7 +33,7 @@ func (l *leader) requestUndecrypted(session *whatsapp.Session) {
 	if !waits.For(ctx, session.CaughtUp()) {
 		return
 	}
-	missing, err := archive.Inspect(ctx, l.archive, func(r archive.Bookkeeping) []domain.Key {
+	missing, err := archive.Inspect(ctx, l.Archive, func(r archive.Bookkeeping) []domain.Key {
 		return r.Placeholders(time.Now().Add(-undecryptedMaxAge), undecryptedMaxCount)
 	})
 	if err != nil {
@@ -79,8 +79,8 @@ func (l *leader) renewVersion(ctx context.Context) {
 		return
 	}
 	refused := domain.State{Connection: domain.Outdated, Problem: domain.VersionUnknown}
-	if err := l.archive.SetState(ctx, refused); err != nil {
-		l.log.Warn("the refusal was not recorded", "error", err)
+	if err := l.Archive.SetState(ctx, refused); err != nil {
+		l.Log.Warn("the refusal was not recorded", "error", err)
 	}
 	l.setState(refused)
 	l.retryVersion(ctx)
@@ -92,12 +92,4 @@ func (l *leader) retryVersion(ctx context.Context) {
 	for failures := 1; l.device.VersionUnknown() && waits.Sleep(ctx, waits.Backoff(failures, time.Second, longestVersionPause)); failures++ {
 		l.device.RefreshVersion(ctx, true)
 	}
-}
-
-// withVersion adds [domain.VersionUnknown], if that holds, to a connected state that has no other problem.
-func (l *leader) withVersion(state domain.State) domain.State {
-	if state.Connection == domain.Connected && state.Problem == "" && l.device.VersionUnknown() {
-		state.Problem = domain.VersionUnknown
-	}
-	return state
 }

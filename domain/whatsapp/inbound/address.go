@@ -45,10 +45,7 @@ func isPerson(jid types.JID) bool {
 }
 
 func leadingDigits(text string) string {
-	if end := strings.IndexFunc(text, func(r rune) bool { return r < '0' || r > '9' }); end >= 0 {
-		return text[:end]
-	}
-	return text
+	return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return '0' <= r && r <= '9' }))]
 }
 
 // person is the address of a person, or "" if jid is anything else. The owner is always the phone address.

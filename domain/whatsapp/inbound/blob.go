@@ -3,6 +3,7 @@ package inbound
 import (
 	"errors"
 	"iter"
+	"time"
 
 	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -83,8 +84,9 @@ type part struct {
 
 // parts decodes the messages in order, so a long conversation comes newest part first, as phones send it over several blobs.
 // The messages of one second stay in one part, since only their order there says which came first.
+// So do an entry whose time is absent or in the future, and the neighbours from which it takes one.
 // A part is valid until the next: its conversations are those of Head, which then lose their messages.
-func (b *Blob) parts() iter.Seq2[part, error] {
+func (b *Blob) parts(announced time.Time) iter.Seq2[part, error] {
 	return func(yield func(part, error) bool) {
 		var p part
 		for i, conversation := range b.Head.Conversations {
@@ -96,7 +98,8 @@ func (b *Blob) parts() iter.Seq2[part, error] {
 					return
 				}
 				second := entry.GetMessage().GetMessageTimestamp()
-				if p.isFull() && (n == 0 || 0 < second && second < previous) {
+				isFull := p.messages >= partMessages || p.bytes >= partBytes
+				if isFull && (n == 0 || 0 < second && second < previous && previous <= uint64(announced.Unix())) {
 					if n > 0 {
 						p.conversations = append(p.conversations, conversation)
 					}
@@ -117,8 +120,6 @@ func (b *Blob) parts() iter.Seq2[part, error] {
 		yield(p, nil)
 	}
 }
-
-func (p *part) isFull() bool { return p.messages >= partMessages || p.bytes >= partBytes }
 
 func (p *part) dropMessages() {
 	for _, conversation := range p.conversations {

@@ -74,3 +74,13 @@ func TestABlobThatIsDamagedHalfwayGivesNoEvidence(t *testing.T) {
 	}
 	same(t, *parts[0].History, domain.History{Partial: true})
 }
+
+func TestAnEntryFromTheFutureAtAPartsEdgeSplitsNoSecond(t *testing.T) {
+	c := longConversation(ana, 3000)
+	// The part is full after this entry, whose neighbours are of one second.
+	c.Messages[2500].Message.MessageTimestamp = new(uint64(time.Now().AddDate(5, 0, 0).Unix()))
+	parts := newRig(t).historyParts(t, &waHistorySync.HistorySync{Conversations: []*waHistorySync.Conversation{c}})
+	same(t, len(parts), 2)
+	same(t, parts[0].Messages[0].ID, "2501")
+	same(t, len(messagesOf(parts)), 3000)
+}

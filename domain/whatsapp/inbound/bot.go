@@ -13,23 +13,17 @@ import (
 	"wamcp/domain"
 )
 
-func isBot(person domain.Address) bool { return parseJID(person).IsBot() }
-
 // richContent reads an answer of Meta AI's. One with no parts yet is an empty text, which its later chunks fill.
 func richContent(m *waE2E.AIRichResponseMessage) content {
+	unified := m.UnifiedResponse.GetData()
+	if len(m.Submessages)+len(unified) == 0 {
+		return newContent(domain.TextMessage, m.ContextInfo, "")
+	}
 	var parts []string
 	for _, part := range m.Submessages {
 		parts = append(parts, richPart(part))
 	}
-	unified := m.UnifiedResponse.GetData()
-	text := lines(parts...)
-	if text == "" {
-		text = unifiedText(unified)
-	}
-	if len(m.Submessages)+len(unified) == 0 {
-		return newContent(domain.TextMessage, m.ContextInfo, "")
-	}
-	return textContent(m.ContextInfo, text)
+	return textContent(m.ContextInfo, cmp.Or(lines(parts...), unifiedText(unified)))
 }
 
 func richPart(part *waAICommonDeprecated.AIRichResponseSubMessage) string {
@@ -70,12 +64,8 @@ func imageLink(image *waAICommonDeprecated.AIRichResponseImageURL) string {
 func unifiedText(data []byte) string {
 	var answer struct {
 		Sections []struct {
-			View struct {
-				Primitive struct {
-					Text string `json:"text"`
-				} `json:"primitive"`
-			} `json:"view_model"`
-		} `json:"sections"`
+			View struct{ Primitive struct{ Text string } } `json:"view_model"`
+		}
 	}
 	if json.Unmarshal(data, &answer) != nil {
 		return ""

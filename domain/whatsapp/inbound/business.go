@@ -40,6 +40,14 @@ func newCard(h cardHeader) *card {
 	return &card{}
 }
 
+// interactiveCard is newCard for the header that can also show a product.
+func interactiveCard(h *waE2E.InteractiveMessage_Header) *card {
+	if product := h.GetProductMessage(); product != nil {
+		return &card{header: productContent(product)}
+	}
+	return newCard(h)
+}
+
 func (c *card) addLines(lines ...string) { c.lines = append(c.lines, lines...) }
 
 func (c *card) button(label, detail string) {
@@ -64,10 +72,7 @@ func (c *card) content(context *waE2E.ContextInfo) content {
 }
 
 func interactiveContent(m *waE2E.InteractiveMessage) content {
-	c := newCard(m.Header)
-	if product := m.Header.GetProductMessage(); product != nil {
-		c.header = productContent(product)
-	}
+	c := interactiveCard(m.Header)
 	if audio := m.Footer.GetAudioMessage(); audio != nil && c.header.Type == "" {
 		c.header = audioContent(audio)
 	}
@@ -134,7 +139,7 @@ func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Inc
 	}
 	cards := interactive.GetCarouselMessage().GetCards()
 	for i, card := range cards[:min(len(cards), maxCards)] {
-		picture := cardPicture(card.GetHeader())
+		picture := interactiveCard(card.GetHeader()).header
 		if picture.File == nil || picture.Details.ViewOnce {
 			continue
 		}
@@ -150,11 +155,4 @@ func (b *builder) carouselPictures(from origin, m unwrapped, carousel domain.Inc
 		at := from.Time.Add(time.Duration(i) * time.Millisecond) // changes of one kind and time are one change
 		b.Changes = append(b.Changes, domain.Change{Target: from.Key, Kind: domain.ChangePart, Actor: from.Sender, At: at, Value: part.ID})
 	}
-}
-
-func cardPicture(header *waE2E.InteractiveMessage_Header) content {
-	if product := header.GetProductMessage(); product != nil {
-		return productContent(product)
-	}
-	return newCard(header).header
 }

@@ -8,7 +8,6 @@ import (
 	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/proto/waSyncAction"
 	"go.mau.fi/whatsmeow/types"
-	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
 )
@@ -22,18 +21,6 @@ func (b *builder) callOrigin(meta types.BasicCallMeta) origin {
 	b.alias(meta.CallCreator, meta.CallCreatorAlt)
 	caller := cmp.Or(meta.CallCreator, meta.From)
 	return b.origin(cmp.Or(meta.GroupJID, caller), caller, false, meta.CallID, orNow(meta.Timestamp))
-}
-
-// callOffer records that a call rang. The offer cannot tell how it ended.
-func (b *builder) callOffer(meta types.BasicCallMeta, video bool) {
-	b.add(b.callOrigin(meta), call(video, false, 0))
-}
-
-// callTerminated records a missed call. Reasons other than a timeout prove nothing, since an answered call has them too.
-func (b *builder) callTerminated(e *events.CallTerminate) {
-	if e.Reason == "timeout" {
-		b.callEnded(b.callOrigin(e.BasicCallMeta), domain.MissedCall)
-	}
 }
 
 // endedCall adds the phone's record of a call, whose offer may have made the row already.
@@ -50,14 +37,6 @@ func (b *builder) callEnded(from origin, outcome string) {
 	if from.Sender != "" && from.ID != "" {
 		b.Changes = append(b.Changes, domain.Change{Target: from.Key, Kind: domain.ChangeCallEnded, Actor: from.Sender, At: from.Time, Value: outcome})
 	}
-}
-
-func offersVideo(e *events.CallOffer) bool {
-	if e.Data == nil {
-		return false
-	}
-	_, video := e.Data.GetOptionalChildByTag("video")
-	return video
 }
 
 func callLogContent(m *waE2E.CallLogMessage) content {

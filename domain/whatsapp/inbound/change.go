@@ -53,7 +53,7 @@ func (b *builder) edit(from origin, m unwrapped, key *waCommon.MessageKey, body 
 		}
 		b.add(from, row)
 		return
-	case isBot(from.Sender):
+	case parseJID(from.Sender).IsBot():
 		// Only a bot may change its words and leave no mark.
 		key, kind = ownKey(key), domain.ChangeStream
 	}

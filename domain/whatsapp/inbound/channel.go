@@ -43,13 +43,3 @@ func (b *builder) channelChange(from origin, e *events.Message, m unwrapped) boo
 	}
 	return true
 }
-
-type channelInvite interface {
-	hasContext
-	GetNewsletterName() string
-	GetCaption() string
-}
-
-func channelInviteContent(m channelInvite) content {
-	return textContent(m.GetContextInfo(), lines(m.GetNewsletterName(), m.GetCaption()))
-}

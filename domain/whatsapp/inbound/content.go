@@ -98,7 +98,8 @@ func contentOf(m *waE2E.Message) content {
 	case m.PaymentReminderMessage != nil:
 		return reminderContent(m.PaymentReminderMessage)
 	case m.SplitPaymentMessage != nil:
-		return splitContent(m.SplitPaymentMessage)
+		split := m.SplitPaymentMessage
+		return describedPayment(split.ContextInfo, split.GetDescription(), money(split.TotalAmount))
 	case m.InvoiceMessage != nil:
 		return invoiceContent(m.InvoiceMessage)
 	case m.OrderMessage != nil:
@@ -121,14 +122,16 @@ func contentOf(m *waE2E.Message) content {
 	case m.ButtonsResponseMessage != nil:
 		return textContent(m.ButtonsResponseMessage.ContextInfo, m.ButtonsResponseMessage.GetSelectedDisplayText())
 	case m.ListResponseMessage != nil:
-		return textContent(m.ListResponseMessage.ContextInfo, lines(m.ListResponseMessage.GetTitle(), m.ListResponseMessage.GetDescription()))
+		return textContent(m.ListResponseMessage.ContextInfo, m.ListResponseMessage.GetTitle(), m.ListResponseMessage.GetDescription())
 
 	case m.GroupInviteMessage != nil:
-		return textContent(m.GroupInviteMessage.ContextInfo, lines(m.GroupInviteMessage.GetGroupName(), m.GroupInviteMessage.GetCaption()))
+		return textContent(m.GroupInviteMessage.ContextInfo, m.GroupInviteMessage.GetGroupName(), m.GroupInviteMessage.GetCaption())
 	case m.NewsletterAdminInviteMessage != nil:
-		return channelInviteContent(m.NewsletterAdminInviteMessage)
+		invite := m.NewsletterAdminInviteMessage
+		return textContent(invite.ContextInfo, invite.GetNewsletterName(), invite.GetCaption())
 	case m.NewsletterFollowerInviteMessageV2 != nil:
-		return channelInviteContent(m.NewsletterFollowerInviteMessageV2)
+		invite := m.NewsletterFollowerInviteMessageV2
+		return textContent(invite.ContextInfo, invite.GetNewsletterName(), invite.GetCaption())
 	case m.QuestionResponseMessage != nil:
 		return textContent(nil, m.QuestionResponseMessage.GetText()).answering(m.QuestionResponseMessage.Key)
 	case m.StatusQuestionAnswerMessage != nil:
@@ -158,12 +161,12 @@ func (c content) answering(key *waCommon.MessageKey) content {
 	return c
 }
 
-// textContent is a text message. Without text it is unsupported, since its real content was not understood.
-func textContent(context *waE2E.ContextInfo, text string) content {
-	if text == "" {
-		return newContent(domain.UnsupportedMessage, context, "")
+// textContent is a text message of some lines. Without text it is unsupported, since its real content was not understood.
+func textContent(context *waE2E.ContextInfo, parts ...string) content {
+	if text := lines(parts...); text != "" {
+		return newContent(domain.TextMessage, context, text)
 	}
-	return newContent(domain.TextMessage, context, text)
+	return newContent(domain.UnsupportedMessage, context, "")
 }
 
 // lines joins the parts that are not empty.

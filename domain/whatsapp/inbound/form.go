@@ -42,12 +42,10 @@ func labelledAnswers(params json.RawMessage) (answers []string) {
 	}
 	type screen struct {
 		Components []struct {
-			Name        string          `json:"name"`
-			Label       json.RawMessage `json:"label"`
-			Value       json.RawMessage `json:"value"`
-			Sensitive   bool            `json:"sensitive"`
-			IsSensitive bool            `json:"isSensitive"`
-		} `json:"components"`
+			Name                   string
+			Label, Value           json.RawMessage
+			Sensitive, IsSensitive bool
+		}
 	}
 	var summary struct {
 		Version1 []screen `json:"response"`

@@ -151,9 +151,3 @@ func (b *builder) joinedGroup(e *events.JoinedGroup) {
 	// The event has no time, so it is the roster's version that keeps a repeat from making a second row.
 	b.Messages[0].ID = syntheticID("joined", e.ParticipantVersionID)
 }
-
-func (b *builder) picture(e *events.Picture) {
-	if e.JID.Server == types.GroupServer {
-		b.notice(b.actor(e.JID, &e.Author, nil, orNow(e.Timestamp)), domain.Notice{Kind: domain.NoticePicture})
-	}
-}

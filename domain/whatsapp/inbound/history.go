@@ -30,7 +30,7 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 	b.historyPeople(blob.Head)
 	var extents []domain.HistoryChat
 	sealedTargets := map[string]bool{}
-	for part, err := range blob.parts() {
+	for part, err := range blob.parts(announced) {
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,13 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 		b.History = &domain.History{Partial: true}
 		if part.isLast {
 			b.History = &domain.History{Chats: extents}
-			b.statusesAndCalls(blob.Head, announced)
+			for _, status := range slices.Backward(blob.Head.StatusV3Messages) {
+				at := timeOr(fromSeconds(status.GetMessageTimestamp()), undated)
+				b.storedMessage(types.StatusBroadcastJID, status, earlier(at, announced))
+			}
+			for _, record := range blob.Head.CallLogRecords {
+				b.callRecord(record)
+			}
 		}
 		sortByChat(b.Messages)
 		batch, err := b.finish()
@@ -60,15 +66,6 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 		clear(b.named)
 	}
 	return nil
-}
-
-func (b *builder) statusesAndCalls(head *waHistorySync.HistorySync, announced time.Time) {
-	for _, status := range slices.Backward(head.GetStatusV3Messages()) {
-		b.storedMessage(types.StatusBroadcastJID, status, earlier(timeOr(fromSeconds(status.GetMessageTimestamp()), undated), announced))
-	}
-	for _, record := range head.GetCallLogRecords() {
-		b.callRecord(record)
-	}
 }
 
 // addExtent adds the extent of a conversation, or widens that of its previous part.

@@ -35,14 +35,13 @@ func (b *builder) liveContent(from origin, e *events.Message, m unwrapped) {
 	if e.RawMessage == nil {
 		m.viewOnce, m.ephemeral = m.viewOnce || e.IsViewOnce, m.ephemeral || e.IsEphemeral
 	}
-	if from.Chat.Kind() == domain.ChannelChat && b.channelChange(from, e, m) {
-		return
-	}
-	if isLaterChunk(&e.Info) {
+	switch {
+	case from.Chat.Kind() == domain.ChannelChat && b.channelChange(from, e, m):
+	case isLaterChunk(&e.Info):
 		b.laterChunk(from, e.Info.MsgBotInfo, m)
-		return
+	default:
+		b.message(from, m)
 	}
-	b.message(from, m)
 }
 
 // liveOrigin also records what a stanza says of the people in it.
@@ -68,7 +67,7 @@ func (b *builder) undecryptable(e *events.UndecryptableMessage) {
 	from := b.liveOrigin(&e.Info)
 	switch {
 	case e.UnavailableType == events.UnavailableTypeViewOnce:
-		b.add(from, viewOnce(typeOfStanza(e.Info.MediaType)))
+		b.add(from, viewOnce(cmp.Or(stanzaTypes[e.Info.MediaType], domain.UnsupportedMessage)))
 	case e.DecryptFailMode == events.DecryptFailHide, e.Info.Type == "reaction",
 		e.Info.Edit != types.EditAttributeEmpty, e.Info.Category == "peer", isLaterChunk(&e.Info):
 		// No row would ever take the place of these.
@@ -77,17 +76,11 @@ func (b *builder) undecryptable(e *events.UndecryptableMessage) {
 	}
 }
 
-// typeOfStanza reads the media type that a stanza may state beside its ciphertext.
-func typeOfStanza(mediaType string) domain.MessageType {
-	switch mediaType {
-	case "image":
-		return domain.ImageMessage
-	case "video", "gif", "ptv":
-		return domain.VideoMessage
-	case "audio", "ptt":
-		return domain.AudioMessage
-	}
-	return domain.UnsupportedMessage
+// stanzaTypes reads the media type that a stanza may state beside its ciphertext.
+var stanzaTypes = map[string]domain.MessageType{
+	"image": domain.ImageMessage,
+	"video": domain.VideoMessage, "gif": domain.VideoMessage, "ptv": domain.VideoMessage,
+	"audio": domain.AudioMessage, "ptt": domain.AudioMessage,
 }
 
 func (b *builder) timelock(e *events.NotifyAccountReachoutTimelock) {

@@ -23,10 +23,10 @@ func (r *Reader) AppState(ctx context.Context, update domain.StateUpdate, mutati
 	b.State = &update
 	for _, m := range mutations {
 		at := fromMillis(m.Action.GetTimestamp())
-		if !update.Whole && indexPart(m, 0) != appstate.IndexDeleteMessageForMe { // only its own date shows a deletion to be new
+		kind := indexPart(m, 0)
+		if !update.Whole && kind != appstate.IndexDeleteMessageForMe { // only its own date shows a deletion to be new
 			at = orNow(at)
 		}
-		kind := indexPart(m, 0)
 		isSet := m.Operation == waServerSync.SyncdMutation_SET
 		switch {
 		case kind == appstate.IndexContact && isSet:
@@ -35,7 +35,11 @@ func (r *Reader) AppState(ctx context.Context, update domain.StateUpdate, mutati
 		case kind == appstate.IndexSettingPushName && isSet:
 			b.name(b.owner, domain.ChosenName, m.Action.GetPushNameSetting().GetName(), at)
 		case kind == appstate.IndexMarkChatAsRead && isSet && !update.Whole: // a whole log names chats that are long gone
-			b.markedRead(b.chat(parseJID(indexPart(m, 1))), m.Action.GetMarkChatAsReadAction().GetRead(), at)
+			unread := 1
+			if m.Action.GetMarkChatAsReadAction().GetRead() {
+				unread = 0
+			}
+			b.setUnread(b.chat(parseJID(indexPart(m, 1))), unread, at)
 		default:
 			b.logMark(m, at)
 		}

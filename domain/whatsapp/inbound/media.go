@@ -11,14 +11,7 @@ import (
 	"wamcp/domain"
 )
 
-// mediaMessage is what all kinds of attachment have in common.
-type mediaMessage interface {
-	remoteFile
-	hasContext
-	GetMimetype() string
-}
-
-func mediaContent(kind domain.MessageType, m mediaMessage) content {
+func mediaContent(kind domain.MessageType, m attachment) content {
 	c := newContent(kind, m.GetContextInfo(), "")
 	c.File = fileOf(kind, m)
 	c.Details.Media = &domain.Media{Mime: plainName(m.GetMimetype()), Bytes: int64(min(m.GetFileLength(), math.MaxInt64))}
@@ -63,7 +56,7 @@ func stickerPackContent(m *waE2E.StickerPackMessage) content {
 }
 
 func musicContent(m *waE2E.MusicMessage) content {
-	return textContent(m.ContextInfo, lines(join(" · ", m.EmbeddedMusic.GetTitle(), m.EmbeddedMusic.GetAuthor()), m.GetSongUri()))
+	return textContent(m.ContextInfo, join(" · ", m.EmbeddedMusic.GetTitle(), m.EmbeddedMusic.GetAuthor()), m.GetSongUri())
 }
 
 // copyAssociation is nil unless m names the message whose photo or video it encodes again.

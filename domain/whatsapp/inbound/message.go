@@ -3,7 +3,6 @@ package inbound
 import (
 	"time"
 
-	"go.mau.fi/whatsmeow/proto/waE2E"
 	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
@@ -67,7 +66,7 @@ func (b *builder) message(from origin, m unwrapped) {
 		if row, ok := b.row(from, m); ok {
 			b.add(from, row)
 			b.carouselPictures(from, m, row)
-			b.keep(from, m.GetKeepInChatMessage())
+			b.keep(from, m)
 		}
 	}
 }
@@ -95,7 +94,9 @@ func (b *builder) row(from origin, m unwrapped) (domain.Incoming, bool) {
 	row.Details.Forwarded = m.forwarded || c.context.GetIsForwarded()
 	row.Details.Disappearing = m.ephemeral || c.context.GetExpiration() > 0
 	row.Ends = endOf(from.Time, c.context.GetExpiration())
-	b.timerInForce(from, c.context)
+	if timer := c.context.GetExpiration(); timer > 0 && from.Chat != domain.StatusAddress {
+		b.setTimer(from, timer, c.context.GetEphemeralSettingTimestamp())
+	}
 	return row, true
 }
 
@@ -104,14 +105,6 @@ func (b *builder) add(from origin, row domain.Incoming) {
 	row.Time = from.Time
 	row.FromMe = from.Sender != "" && from.Sender == b.owner
 	b.Messages = append(b.Messages, row)
-}
-
-// timerInForce takes a chat's disappearing timer from a live message.
-func (b *builder) timerInForce(from origin, context *waE2E.ContextInfo) {
-	if context.GetExpiration() == 0 || from.Chat == domain.StatusAddress {
-		return
-	}
-	b.setTimer(from, context.GetExpiration(), context.GetEphemeralSettingTimestamp())
 }
 
 // setTimer ignores stored messages: the timer that they show may have changed since.

@@ -11,7 +11,6 @@ import (
 	"go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/store"
 	"go.mau.fi/whatsmeow/types"
-	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
 )
@@ -69,13 +68,6 @@ func (b *builder) savedElsewhere(person domain.Address, changed map[domain.Addre
 	contact, err := b.client.Store.Contacts.GetContact(b.ctx, parseJID(other))
 	b.err = err
 	return plainName(cmp.Or(contact.FullName, contact.FirstName))
-}
-
-// businessName handles names found by a look-up. One found in a message comes with that message.
-func (b *builder) businessName(e *events.BusinessName) {
-	if e.Message == nil {
-		b.name(b.person(e.JID), domain.BusinessName, e.NewBusinessName, now())
-	}
 }
 
 // Contacts converts every contact in the key store, and the owner. Saved names are stamped now;

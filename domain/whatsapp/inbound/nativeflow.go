@@ -16,27 +16,20 @@ type flow struct {
 	CopyCode    string `json:"copy_code"`
 	PhoneNumber string `json:"phone_number"`
 	Sections    []struct {
-		Title string `json:"title"`
-		Rows  []struct {
-			Title       string `json:"title"`
-			Description string `json:"description"`
-		} `json:"rows"`
-	} `json:"sections"`
+		Title string
+		Rows  []struct{ Title, Description string }
+	}
 
-	Currency string `json:"currency"`
-	Total    struct {
-		Value  json.Number `json:"value"`
-		Offset json.Number `json:"offset"`
-	} `json:"total_amount"`
-	PaymentStatus string `json:"payment_status"`
+	Currency      string
+	Total         struct{ Value, Offset json.Number } `json:"total_amount"`
+	PaymentStatus string                              `json:"payment_status"`
 	Order         struct {
-		Status      string `json:"status"`
-		Description string `json:"description"`
-		Items       []struct {
-			Name     string      `json:"name"`
-			Quantity json.Number `json:"quantity"`
-		} `json:"items"`
-	} `json:"order"`
+		Status, Description string
+		Items               []struct {
+			Name     string
+			Quantity json.Number
+		}
+	}
 	Setting  paymentSetting   `json:"payment_setting"`
 	Settings []paymentSetting `json:"payment_settings"`
 }
@@ -47,10 +40,8 @@ type paymentSetting struct {
 	DynamicPix *pix `json:"pix_dynamic_code"`
 	Boleto     struct {
 		Line string `json:"digitable_line"`
-	} `json:"boleto"`
-	Link struct {
-		URI string `json:"uri"`
-	} `json:"payment_link"`
+	}
+	Link struct{ URI string } `json:"payment_link"`
 }
 
 type pix struct {
@@ -73,7 +64,13 @@ func (c *card) flowButton(name, params string) {
 	case "payment_status", "payment_method":
 		c.charge(&f, statusWord(cmp.Or(f.PaymentStatus, f.Order.Status)))
 	case "review_order", "order_status":
-		c.orderUpdate(&f)
+		status := statusWord(cmp.Or(f.Order.Status, f.PaymentStatus))
+		c.addLines(f.Order.Description)
+		if f.amount() != "" { // otherwise it is no payment
+			c.charge(&f, status)
+		} else {
+			c.addLines(statusLine(status))
+		}
 	default:
 		c.button(cmp.Or(f.DisplayText, f.FlowCTA, f.Title), cmp.Or(f.URL, f.CopyCode, f.PhoneNumber))
 		for _, section := range f.Sections {
@@ -83,17 +80,6 @@ func (c *card) flowButton(name, params string) {
 			}
 		}
 	}
-}
-
-// orderUpdate says what has become of an order. It is a payment only if it states an amount.
-func (c *card) orderUpdate(f *flow) {
-	status := statusWord(cmp.Or(f.Order.Status, f.PaymentStatus))
-	c.addLines(f.Order.Description)
-	if f.amount() != "" {
-		c.charge(f, status)
-		return
-	}
-	c.addLines(statusLine(status))
 }
 
 func (f *flow) amount() string {

@@ -56,8 +56,8 @@ func statusLine(status string) string {
 
 func paymentContent(note *waE2E.Message, payment domain.Payment) content {
 	extended := note.GetExtendedTextMessage()
-	c := newContent(domain.PaymentMessage, extended.GetContextInfo(), lines(note.GetConversation(), extended.GetText(), price(payment), statusLine(payment.Status)))
-	c.Details.Payment, c.Details.ViewOnce = &payment, extended.GetViewOnce()
+	c := describedPayment(extended.GetContextInfo(), lines(note.GetConversation(), extended.GetText()), payment)
+	c.Details.ViewOnce = extended.GetViewOnce()
 	return c
 }
 
@@ -80,10 +80,6 @@ func reminderContent(m *waE2E.PaymentReminderMessage) content {
 		payment.Status = statusWord(status.String())
 	}
 	return describedPayment(nil, m.GetDescription(), payment)
-}
-
-func splitContent(m *waE2E.SplitPaymentMessage) content {
-	return describedPayment(m.ContextInfo, m.GetDescription(), money(m.TotalAmount))
 }
 
 func describedPayment(context *waE2E.ContextInfo, description string, payment domain.Payment) content {

@@ -29,7 +29,7 @@ func pollResultsContent(m *waE2E.PollResultSnapshotMessage) content {
 	for _, option := range m.PollVotes {
 		parts = append(parts, option.GetOptionName()+": "+strconv.FormatInt(option.GetOptionVoteCount(), 10))
 	}
-	return textContent(m.ContextInfo, lines(parts...))
+	return textContent(m.ContextInfo, parts...)
 }
 
 // choices is the value of a [domain.ChangeVote].

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"go.mau.fi/whatsmeow"
+	"go.mau.fi/whatsmeow/types"
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
@@ -35,24 +36,31 @@ func (r *Reader) Event(ctx context.Context, event any) (batch domain.Batch, err 
 		b.undecryptable(e)
 	case *events.Receipt:
 		b.receipt(e)
-	case *events.CallOffer:
-		b.callOffer(e.BasicCallMeta, offersVideo(e))
+	case *events.CallOffer: // which cannot tell how the call ended
+		video := e.Data != nil && len(e.Data.GetChildrenByTag("video")) > 0
+		b.add(b.callOrigin(e.BasicCallMeta), call(video, false, 0))
 	case *events.CallOfferNotice:
-		b.callOffer(e.BasicCallMeta, e.Media == "video")
+		b.add(b.callOrigin(e.BasicCallMeta), call(e.Media == "video", false, 0))
 	case *events.CallTerminate:
-		b.callTerminated(e)
+		if e.Reason == "timeout" { // an answered call has the other reasons too
+			b.callEnded(b.callOrigin(e.BasicCallMeta), domain.MissedCall)
+		}
 	case *events.GroupInfo:
 		b.groupChange(e)
 	case *events.JoinedGroup:
 		b.joinedGroup(e)
 	case *events.Picture:
-		b.picture(e)
+		if e.JID.Server == types.GroupServer {
+			b.notice(b.actor(e.JID, &e.Author, nil, orNow(e.Timestamp)), domain.Notice{Kind: domain.NoticePicture})
+		}
 	case *events.NotifyAccountReachoutTimelock:
 		b.timelock(e)
 	case *events.NewsletterJoin:
 		return r.Channels(&e.NewsletterMetadata), nil
 	case *events.BusinessName:
-		b.businessName(e)
+		if e.Message == nil { // found by a look-up; one found in a message comes with that message
+			b.name(b.person(e.JID), domain.BusinessName, e.NewBusinessName, now())
+		}
 	}
 	return b.finish()
 }

@@ -9,16 +9,15 @@ import (
 	"wamcp/domain"
 )
 
+var receiptKinds = map[types.ReceiptType]domain.ChangeKind{
+	types.ReceiptTypeSender:    domain.ChangeAccepted,
+	types.ReceiptTypeDelivered: domain.ChangeDelivered, types.ReceiptTypeInactive: domain.ChangeDelivered,
+	types.ReceiptTypeRead: domain.ChangeRead, types.ReceiptTypeReadSelf: domain.ChangeRead, types.ReceiptTypePlayed: domain.ChangeRead,
+}
+
 func (b *builder) receipt(e *events.Receipt) {
-	var kind domain.ChangeKind
-	switch e.Type {
-	case types.ReceiptTypeSender:
-		kind = domain.ChangeAccepted
-	case types.ReceiptTypeDelivered, types.ReceiptTypeInactive:
-		kind = domain.ChangeDelivered
-	case types.ReceiptTypeRead, types.ReceiptTypeReadSelf, types.ReceiptTypePlayed:
-		kind = domain.ChangeRead
-	default:
+	kind, known := receiptKinds[e.Type]
+	if !known {
 		return
 	}
 	b.sourceAliases(&e.MessageSource)
@@ -57,14 +56,6 @@ func (b *builder) readElsewhere(e *events.Receipt, chat domain.Address, at time.
 	if e.Type != types.ReceiptTypePlayed && chat != domain.StatusAddress {
 		b.setUnread(chat, 0, at)
 	}
-}
-
-func (b *builder) markedRead(chat domain.Address, read bool, at time.Time) {
-	count := 1
-	if read {
-		count = 0
-	}
-	b.setUnread(chat, count, at)
 }
 
 func (b *builder) setUnread(chat domain.Address, count int, at time.Time) {

@@ -99,12 +99,9 @@ func otherNotice(stub waWeb.WebMessageInfo_StubType) domain.Notice {
 // stubPeople reads parameters that are addresses, bare or in a JSON object.
 func (b *builder) stubPeople(parameters []string) (people []domain.Address) {
 	for _, parameter := range parameters {
-		var object struct {
-			ID    string `json:"id"`
-			Phone string `json:"phoneNumber"`
-		}
+		var object struct{ ID, PhoneNumber string }
 		if json.Unmarshal([]byte(parameter), &object) == nil {
-			b.alias(parseJID(object.ID), parseJID(object.Phone))
+			b.alias(parseJID(object.ID), parseJID(object.PhoneNumber))
 		}
 		if person := b.person(parseJID(cmp.Or(object.ID, parameter))); person != "" {
 			people = append(people, person)

@@ -12,7 +12,7 @@ import (
 	"wamcp/domain"
 )
 
-// A file's ticket is one of these letters, then a DocumentMessage with only the fields of [remoteFile].
+// A file's ticket is one of these letters, then a DocumentMessage with only what a download needs.
 // The archive stores tickets, so the letters never change.
 var (
 	ticketLetters = map[domain.MessageType]byte{
@@ -23,29 +23,35 @@ var (
 	}
 )
 
-type remoteFile interface {
+// MediaType chooses the keys of a kind of file. Under the wrong ones an upload succeeds, and nobody can open it.
+func MediaType(kind domain.MessageType) whatsmeow.MediaType { return ticketKinds[ticketLetters[kind]] }
+
+// attachment is what all kinds of file have in common.
+type attachment interface {
 	whatsmeow.DownloadableMessage
+	hasContext
 	GetFileLength() uint64
+	GetMimetype() string
 }
 
 // fileOf is nil for an attachment that could be neither fetched nor verified.
 // A key without a path will do, because the phone can be asked to upload again.
-func fileOf(kind domain.MessageType, m remoteFile) *domain.File {
+func fileOf(kind domain.MessageType, m attachment) *domain.File {
 	if len(m.GetFileSHA256()) != sha256.Size || m.GetDirectPath() == "" && len(m.GetMediaKey()) == 0 {
 		return nil
 	}
-	fields := encode(&waE2E.DocumentMessage{
-		DirectPath:    new(m.GetDirectPath()),
-		MediaKey:      m.GetMediaKey(),
-		FileSHA256:    m.GetFileSHA256(),
-		FileEncSHA256: m.GetFileEncSHA256(),
-		FileLength:    new(m.GetFileLength()),
-	})
-	return &domain.File{SHA256: m.GetFileSHA256(), Ticket: append([]byte{ticketLetters[kind]}, fields...)}
+	return &domain.File{SHA256: m.GetFileSHA256(), Ticket: ticketOf(ticketLetters[kind], m, m.GetDirectPath())}
+}
+
+func ticketOf(letter byte, m attachment, path string) []byte {
+	return append([]byte{letter}, encode(&waE2E.DocumentMessage{
+		DirectPath: &path, MediaKey: m.GetMediaKey(),
+		FileSHA256: m.GetFileSHA256(), FileEncSHA256: m.GetFileEncSHA256(), FileLength: new(m.GetFileLength()),
+	})...)
 }
 
 type download struct {
-	remoteFile
+	attachment
 	kind whatsmeow.MediaType
 }
 
@@ -65,13 +71,11 @@ func Downloadable(ticket []byte) (whatsmeow.DownloadableMessage, error) {
 
 // Relocate returns a ticket for the same file at another path.
 func Relocate(ticket []byte, path string) ([]byte, error) {
-	if _, err := Downloadable(ticket); err != nil {
+	source, err := Downloadable(ticket)
+	if err != nil {
 		return nil, err
 	}
-	var fields waE2E.DocumentMessage
-	err := proto.Unmarshal(ticket[1:], &fields)
-	fields.DirectPath = &path
-	return append([]byte{ticket[0]}, encode(&fields)...), err
+	return ticketOf(ticket[0], source.(attachment), path), nil
 }
 
 // Ticket is the [domain.File.Ticket] of a file that this device has uploaded.

@@ -22,14 +22,11 @@ func endOf(start time.Time, seconds uint32) time.Time {
 var keepValues = map[waE2E.KeepType]string{waE2E.KeepType_KEEP_FOR_ALL: domain.MarkOn, waE2E.KeepType_UNDO_KEEP_FOR_ALL: ""}
 
 // keep records that somebody kept a disappearing message in the chat, or undid that.
-func (b *builder) keep(from origin, keep *waE2E.KeepInChatMessage) {
-	value, known := keepValues[keep.GetKeepType()]
-	if !known || keep.GetKey().GetID() == "" || from.Sender == "" {
-		return
+func (b *builder) keep(from origin, m unwrapped) {
+	keep := m.GetKeepInChatMessage()
+	if value, known := keepValues[keep.GetKeepType()]; known && keep.GetKey().GetID() != "" && from.Sender != "" {
+		b.change(from, m, keep.Key, domain.ChangeKeep, keep.GetTimestampMS(), value)
 	}
-	b.Changes = append(b.Changes, domain.Change{
-		Target: b.target(from, keep.Key), Kind: domain.ChangeKeep, Actor: from.Sender, At: preciseTime(from.Time, keep.GetTimestampMS()), Value: value,
-	})
 }
 
 // storedTimer adds what the phone knows of a message's timer, and of its being kept.

@@ -86,15 +86,11 @@ func fieldName(m *waE2E.Message) string {
 // guarded runs convert, which reads the one message m. If that panics, m is stored as unsupported
 // in place of what was made of it: refusing it would only have WhatsApp send it again, ahead of all later ones.
 func (b *builder) guarded(from origin, m *waE2E.Message, convert func()) {
-	messages := len(b.Messages)
-	changes := len(b.Changes)
-	sealed := len(b.Sealed)
+	messages, changes, sealed := len(b.Messages), len(b.Changes), len(b.Sealed)
 	defer func() {
 		if recover() != nil {
 			b.client.Log.Errorf("Converting a message panicked")
-			b.Messages = b.Messages[:messages]
-			b.Changes = b.Changes[:changes]
-			b.Sealed = b.Sealed[:sealed]
+			b.Messages, b.Changes, b.Sealed = b.Messages[:messages], b.Changes[:changes], b.Sealed[:sealed]
 			b.add(from, malformed(unwrap(m)))
 		}
 	}()

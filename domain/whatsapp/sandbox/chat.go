@@ -95,9 +95,6 @@ func (s *Server) openChat(name string) (*chat, error) {
 	case strings.HasSuffix(name, "@"+types.NewsletterServer):
 		return s.addChannel(Channel{ID: name})
 	}
-	p, err := s.addContact(Contact{Phone: name})
-	if err != nil {
-		return nil, err
-	}
-	return s.chats[p.Phone], nil
+	_, err := s.addContact(Contact{Phone: name})
+	return s.findChat(name), err
 }

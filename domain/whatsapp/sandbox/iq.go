@@ -15,8 +15,10 @@ func result(iq node, body ...node) node {
 
 // iqError includes the text because whatsmeow's error values match on it too.
 func iqError(iq node, code int) node {
-	text := map[int]string{400: "bad-request", 403: "forbidden", 404: "item-not-found", 429: "rate-overlimit", 501: "feature-not-implemented"}[code]
-	return el("iq", attrs{"type": "error", "id": iq.Attrs["id"], "from": types.ServerJID}, el("error", attrs{"code": code, "text": text}))
+	texts := map[int]string{
+		400: "bad-request", 403: "forbidden", 404: "item-not-found", 429: "rate-overlimit", 501: "feature-not-implemented",
+	}
+	return el("iq", attrs{"type": "error", "id": iq.Attrs["id"], "from": types.ServerJID}, el("error", attrs{"code": code, "text": texts[code]}))
 }
 
 func (s *Server) handleIQ(c *conn, iq node) {

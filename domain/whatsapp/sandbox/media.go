@@ -218,3 +218,24 @@ func (s *Server) reupload(receipt node) {
 	}
 	s.enqueue(el("notification", attrs{"type": "mediaretry", "id": id, "from": s.self.pn(), "t": time.Now().Unix()}, answer, rmr))
 }
+
+// markHDCopy wraps r's photo or video, or the one in its edit, as the HD copy of another message.
+func (s *Server) markHDCopy(r *record, original string) {
+	kind, file := waE2E.MessageAssociation_HD_IMAGE_DUAL_UPLOAD, r.body
+	edit := unwrap(r.body).GetProtocolMessage()
+	if edit != nil {
+		file = edit.EditedMessage
+	}
+	if file.GetVideoMessage() != nil {
+		kind = waE2E.MessageAssociation_HD_VIDEO_DUAL_UPLOAD
+	}
+	info := r.body.MessageContextInfo
+	info.MessageAssociation = &waE2E.MessageAssociation{AssociationType: &kind, ParentMessageKey: s.keyFor(s.target(original, r), r.sender, r.mode)}
+	r.body.MessageContextInfo = nil
+	child := &waE2E.Message{AssociatedChildMessage: &waE2E.FutureProofMessage{Message: file}}
+	r.body = child
+	if edit != nil {
+		edit.EditedMessage, r.body = child, &waE2E.Message{ProtocolMessage: edit}
+	}
+	r.body.MessageContextInfo = info
+}

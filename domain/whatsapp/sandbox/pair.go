@@ -13,6 +13,8 @@ import (
 	"go.mau.fi/whatsmeow/proto/waCompanionReg"
 	"go.mau.fi/whatsmeow/types"
 	"google.golang.org/protobuf/proto"
+
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // pairing is the progress of one unlinked connection.
@@ -96,12 +98,7 @@ func (s *Server) pairWith(begin func(*conn) bool) error {
 }
 
 // finish reports the outcome, unless an earlier one is still unread.
-func (p *pairing) finish(err error) {
-	select {
-	case p.done <- err:
-	default:
-	}
-}
+func (p *pairing) finish(err error) { waits.Offer(p.done, err) }
 
 func (s *Server) proposeLink(c *conn, advSecret []byte) {
 	if c.pairing.passkey == nil && s.takeFault(DemandPasskey) != nil {

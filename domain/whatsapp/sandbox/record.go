@@ -2,13 +2,16 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"go.mau.fi/whatsmeow/proto/waCommon"
 	"go.mau.fi/whatsmeow/proto/waE2E"
+	hist "go.mau.fi/whatsmeow/proto/waHistorySync"
 	"go.mau.fi/whatsmeow/proto/waWeb"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -198,4 +201,40 @@ func stanzaType(m *waE2E.Message) string {
 		return "reaction"
 	}
 	return "text"
+}
+
+// extras is what a [Message] asks for besides its body.
+type extras struct {
+	stored       *waWeb.WebMessageInfo
+	conversation *hist.Conversation
+	bot          *BotChunk
+	encType      string
+}
+
+func extrasOf(m Message) (e extras, err error) {
+	e.bot, e.encType = m.Bot, m.EncType
+	partial := protojson.UnmarshalOptions{AllowPartial: true}
+	if m.Stored != nil {
+		e.stored = &waWeb.WebMessageInfo{}
+		err = partial.Unmarshal(m.Stored, e.stored)
+	}
+	if m.Conversation != nil {
+		e.conversation = &hist.Conversation{}
+		err = errors.Join(err, partial.Unmarshal(m.Conversation, e.conversation))
+	}
+	return e, err
+}
+
+// addTo completes a conversation and its last entry. A stub takes the place of the entry's body.
+func (e extras) addTo(conv *hist.Conversation) {
+	if e.conversation != nil {
+		proto.Merge(conv, e.conversation)
+	}
+	if e.stored != nil {
+		entry := conv.Messages[len(conv.Messages)-1].Message
+		proto.Merge(entry, e.stored)
+		if e.stored.MessageStubType != nil {
+			entry.Message = nil
+		}
+	}
 }

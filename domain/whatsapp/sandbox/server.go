@@ -87,9 +87,7 @@ var errNotLinked = errors.New("no device is linked")
 // Start returns a running Server with an empty phone. It listens on a loopback port until Close.
 func Start(opts Options) (*Server, error) {
 	opts.Phone = cmp.Or(opts.Phone, OwnerPhone)
-	if opts.ChunkSize <= 0 {
-		opts.ChunkSize = 5000
-	}
+	opts.ChunkSize = cmp.Or(max(opts.ChunkSize, 0), 5000)
 	s := &Server{
 		opts: opts, conns: map[*conn]bool{}, byUser: map[string]*person{},
 		chats: map[string]*chat{StatusChat: {key: StatusChat}}, records: map[string]*record{}, ringing: map[string]*record{},

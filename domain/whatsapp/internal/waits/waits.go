@@ -25,13 +25,18 @@ func For(ctx context.Context, event <-chan struct{}) bool {
 	}
 }
 
-// Wake leaves a signal in a channel with room for one, unless one is there. It never blocks.
-func Wake(worker chan<- struct{}) {
+// Offer puts value in a channel if it has room, and reports whether it had. It never blocks.
+func Offer[T any](to chan<- T, value T) bool {
 	select {
-	case worker <- struct{}{}:
+	case to <- value:
+		return true
 	default:
+		return false
 	}
 }
+
+// Wake leaves a signal in a channel with room for one, unless one is there.
+func Wake(worker chan<- struct{}) { Offer(worker, struct{}{}) }
 
 // Backoff is first after one failure, and twice as long after each further one, up to longest.
 func Backoff(failures int, first, longest time.Duration) time.Duration {
