@@ -4,10 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
+	"sync"
 
 	"wamcp/domain"
 )
@@ -30,24 +28,10 @@ type Dir[ID domain.ID, T any] struct {
 	// ReadOnly, if set, reports whether listing must write nothing, as in a backup.
 	ReadOnly func() bool
 
-	index
-	// lastIDs is the last answer of IDs, which holds until the folder changes.
-	lastIDs atomic.Pointer[idList[ID]]
-}
-
-type idList[ID any] struct {
-	suffix   string
-	revision revision
-	ids      []ID
-}
-
-// Entry is a record's place in the list of a [Dir].
-type Entry struct {
-	ID string
-	// Created is the record's "created_at" member to the microsecond, or zero if that cannot be read.
-	Created time.Time
-	// Alias lets a record be found by a second name without reading the others.
-	Alias string
+	mu sync.Mutex
+	// entries is the index. It is replaced and never changed, since callers keep it.
+	entries []Entry
+	watcher *watcher
 }
 
 // Path names the file of a well-formed ID that has a suffix.
@@ -87,35 +71,22 @@ func (d *Dir[ID, T]) Update(ctx context.Context, id ID, change func(*T) error) e
 	return d.file(id).Update(ctx, change)
 }
 
-// IDs lists, in no order, the IDs that have a file with a suffix. It reads no record, and is cheap enough to poll.
-func (d *Dir[ID, T]) IDs(suffix string) (ids []ID, err error) {
-	found := settledRevision(d.Folder)
-	if last := d.lastIDs.Load(); last != nil && last.suffix == suffix && last.revision == found {
-		return slices.Clone(last.ids), nil
-	}
-	names, err := readNames(d.Folder)
-	for _, name := range names {
-		if id, matches := idOf[ID](name, suffix); matches {
-			ids = append(ids, id)
-		}
-	}
-	if err == nil && found != (revision{}) {
-		d.lastIDs.Store(&idList[ID]{suffix, found, slices.Clone(ids)})
-	}
-	return ids, err
-}
-
-func idOf[ID domain.ID](name, suffix string) (ID, bool) {
-	id, matches := strings.CutSuffix(name, suffix)
-	return ID(id), matches && domain.IsID(ID(id))
-}
-
-// readNames is [os.ReadDir] without the sorting, which would take longer than the reading.
-func readNames(folder string) ([]string, error) {
-	dir, err := os.Open(folder)
+// IDs lists, in no order, the IDs that have a file with a suffix. It reads no record.
+func (d *Dir[ID, T]) IDs(suffix string) ([]ID, error) {
+	folder, err := os.Open(d.Folder)
 	if err != nil {
 		return nil, err
 	}
-	defer dir.Close()
-	return dir.Readdirnames(0)
+	defer folder.Close()
+	names, err := folder.Readdirnames(0) // os.ReadDir sorts, which takes longer than the reading
+	return idsIn[ID](names, suffix), err
+}
+
+func idsIn[ID domain.ID](names []string, suffix string) (ids []ID) {
+	for _, name := range names {
+		if id, matches := strings.CutSuffix(name, suffix); matches && domain.IsID(ID(id)) {
+			ids = append(ids, ID(id))
+		}
+	}
+	return ids
 }

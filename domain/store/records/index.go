@@ -2,108 +2,57 @@ package records
 
 import (
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"hash/crc32"
 	"io/fs"
+	"os"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
-	"wamcp/domain"
 	"wamcp/domain/store/files"
 )
 
 // largeFolder is the number of records from which a folder's index is saved, and the folder is watched.
 const largeFolder = 200
 
-// index keeps the sorted entries of a folder. It reads a record's date once, since that never changes.
-//
-// Writers do not tell it anything, because an older release, a restore or a person would not. It learns which records
-// there are in the cheapest way that is certain: from a watcher's events, from the folder's revision being
-// unchanged, or by reading the folder's names.
-type index struct {
-	mu     sync.Mutex
-	loaded bool
-	// entries is replaced and never changed, since callers keep it.
-	entries []Entry
-	// revision is that of the folder when it had exactly these entries, or zero if that is not known.
-	revision revision
-	watcher  *watcher
-}
-
-// revision tells apart the states of a folder. No copy can have the same one.
-type revision struct {
-	Inode uint64
-	// Modified and Changed are the folder's mtime and ctime in Unix nanoseconds.
-	Modified, Changed int64
-}
-
-// settledRevision is the folder's revision if any later change is certain to give it another, and otherwise zero.
-func settledRevision(folder string) revision {
-	now := time.Now()
-	if found := revisionOf(folder); found.settled(now) {
-		return found
-	}
-	return revision{}
-}
-
-// settled reports whether any change after now would give the folder another revision. File systems round their times:
-// to a tick of the kernel or, if the time is a multiple of 10 ms, perhaps to as much as two seconds.
-func (r revision) settled(now time.Time) bool {
-	rounding := 25 * time.Millisecond
-	if r.Changed%int64(10*time.Millisecond) == 0 {
-		rounding = 3 * time.Second
-	}
-	return now.Sub(time.Unix(0, r.Changed)) > rounding
+// Entry is a record's place in the list of a [Dir].
+type Entry struct {
+	ID string
+	// Created is the record's "created_at" member to the microsecond, or zero if that cannot be read.
+	Created time.Time
+	// Alias lets a record be found by a second name without reading the others.
+	Alias string
 }
 
 // Entries lists the records without loading them: newest first, then by ID, and those with no date last.
 // The slice is shared, and must not be changed. [Newest] pages through it.
+//
+// It reads a record's date once, since that never changes. Writers do not update the index, because an older release,
+// a restore or a person would not. A watcher's events tell which records there are or, failing that, the folder's names.
 func (d *Dir[ID, T]) Entries() ([]Entry, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.loaded {
-		d.revision, d.entries = loadIndex(d.Folder)
-		d.loaded = true
+	if names, complete := d.watcher.changes(); complete {
+		d.reread(setOf(idsIn[ID](names, Suffix)))
+		return d.entries, nil
 	}
-	if d.watcher != nil {
-		if names, complete := d.watcher.changes(); complete {
-			d.reread(recordIDs[ID](names))
-			return d.entries, nil
-		}
-		d.stopWatching()
+	d.watcher = nil
+	if d.entries == nil {
+		d.entries = loadIndex(d.Folder)
 	}
+	var next *watcher
 	if len(d.entries) >= largeFolder {
-		d.watcher = watch(d.Folder) // before the folder is looked at, so that no change falls in between
+		next = watch(d.Folder) // before the names are read, so that no change falls in between
 	}
-	if err := d.refresh(); err != nil {
-		d.stopWatching()
+	ids, err := d.IDs(Suffix)
+	if err != nil {
 		return nil, err
 	}
-	return d.entries, nil
-}
-
-func (x *index) stopWatching() {
-	if x.watcher != nil {
-		x.watcher.close()
-	}
-	x.watcher, x.revision = nil, revision{}
-}
-
-// refresh brings the entries up to date from the folder's names, unless its revision is unchanged.
-func (d *Dir[ID, T]) refresh() error {
-	found := settledRevision(d.Folder)
-	isSettled := found != revision{}
-	if isSettled && found == d.revision {
-		d.reread(map[string]bool{})
-		return nil
-	}
-	names, err := readNames(d.Folder)
-	if err != nil {
-		return err
-	}
 	// What stays in changed is new or missing. A scan can miss a name that is being replaced, so reread checks.
-	changed := recordIDs[ID](names)
+	changed := setOf(ids)
 	for _, entry := range d.entries {
 		if changed[entry.ID] {
 			delete(changed, entry.ID)
@@ -111,24 +60,21 @@ func (d *Dir[ID, T]) refresh() error {
 			changed[entry.ID] = true
 		}
 	}
-	worthSaving := isSettled || len(changed) > 0
+	worthSaving := len(changed) > 0
 	d.reread(changed)
-	d.revision = found
+	d.watcher = next
 	if worthSaving && len(d.entries) >= largeFolder && (d.ReadOnly == nil || !d.ReadOnly()) {
-		_ = saveIndex(d.Folder, d.revision, d.entries) // without it, the next process reads the records
+		_ = saveIndex(d.Folder, d.entries) // without it, the next process reads the records
 	}
-	return nil
+	return d.entries, nil
 }
 
-// recordIDs is the set of the IDs of the records among some names.
-func recordIDs[ID domain.ID](names []string) map[string]bool {
-	ids := make(map[string]bool, len(names)/2)
-	for _, name := range names {
-		if id, isRecord := idOf[ID](name, Suffix); isRecord {
-			ids[string(id)] = true
-		}
+func setOf[ID ~string](ids []ID) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[string(id)] = true
 	}
-	return ids
+	return set
 }
 
 // reread adds, replaces or drops the entries of the changed IDs. It also reads again the records with
@@ -140,28 +86,16 @@ func (d *Dir[ID, T]) reread(changed map[string]bool) {
 	if len(changed) == 0 {
 		return
 	}
-	var fresh []Entry
+	fresh := make([]Entry, 0, len(changed)+len(d.entries))
 	for id := range changed {
 		if entry, exists := d.readEntry(id); exists {
 			fresh = append(fresh, entry)
 		}
 	}
-	slices.SortFunc(fresh, newestFirst)
-	merged := make([]Entry, 0, len(d.entries)+len(fresh))
-	for _, entry := range d.entries {
-		for len(fresh) > 0 && newestFirst(fresh[0], entry) < 0 {
-			merged = append(merged, fresh[0])
-			fresh = fresh[1:]
-		}
-		if !changed[entry.ID] {
-			merged = append(merged, entry)
-		}
-	}
-	d.entries = append(merged, fresh...)
-}
-
-func newestFirst(a, b Entry) int {
-	return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID))
+	// The changed ones go first: they are usually the newest, which leaves the sort little to do.
+	kept := slices.DeleteFunc(slices.Clone(d.entries), func(entry Entry) bool { return changed[entry.ID] })
+	d.entries = append(fresh, kept...)
+	slices.SortFunc(d.entries, func(a, b Entry) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
 }
 
 func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {
@@ -179,4 +113,36 @@ func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {
 		entry.Alias = d.Alias(&record)
 	}
 	return entry, true
+}
+
+// A saved index lies beside its folder. It is a CRC-32 of the rest, and for each entry its Unix microseconds, and its ID
+// and its alias, each ended by a zero byte. It is binary because decoding 10,000 entries of JSON takes longer than a
+// whole list may. Another layout needs another suffix. Losing the file loses nothing.
+const indexSuffix = ".index"
+
+func saveIndex(folder string, entries []Entry) error {
+	data := make([]byte, crc32.Size)
+	for _, entry := range entries {
+		data = binary.LittleEndian.AppendUint64(data, uint64(entry.Created.UnixMicro()))
+		data = append(data, entry.ID+"\x00"+entry.Alias+"\x00"...)
+	}
+	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[crc32.Size:]))
+	return files.WriteUnsynced(folder+indexSuffix, data)
+}
+
+// loadIndex returns nothing if the index is missing or damaged.
+func loadIndex(folder string) []Entry {
+	data, _ := os.ReadFile(folder + indexSuffix)
+	if len(data) < crc32.Size || binary.LittleEndian.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
+		return nil
+	}
+	const dateSize, usualSize = 8, 22
+	entries := make([]Entry, 0, len(data)/usualSize)
+	for rest := string(data[crc32.Size:]); len(rest) > dateSize; {
+		entry := Entry{Created: time.UnixMicro(int64(binary.LittleEndian.Uint64([]byte(rest[:dateSize]))))}
+		entry.ID, rest, _ = strings.Cut(rest[dateSize:], "\x00")
+		entry.Alias, rest, _ = strings.Cut(rest, "\x00")
+		entries = append(entries, entry)
+	}
+	return entries
 }

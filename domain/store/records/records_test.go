@@ -51,12 +51,6 @@ func large(t *testing.T) string {
 	return folder
 }
 
-func settle(folder string) {
-	for r := revisionOf(folder); r != (revision{}) && !r.settled(time.Now()); {
-		time.Sleep(5 * time.Millisecond)
-	}
-}
-
 func expect(t *testing.T, when string, d *notes, want string) {
 	t.Helper()
 	entries := must(d.Entries())
@@ -113,12 +107,11 @@ func TestListsFollowWhatOthersDoToTheFolder(t *testing.T) {
 		d := open(folder)
 		check := func(when, want string) {
 			t.Helper()
-			for range 2 { // at once, and when the revision can be trusted
+			for range 2 { // the second list relies on what the first has saved or begun to watch
 				if process == "new" {
 					d = open(folder)
 				}
 				expect(t, process+" process, "+when, d, want)
-				settle(folder)
 			}
 		}
 		check("at first", "300 j_300 j_1")
@@ -144,7 +137,6 @@ func TestListsFollowWhatOthersDoToTheFolder(t *testing.T) {
 
 func TestASavedIndexSparesReadingAndSurvivesDamage(t *testing.T) {
 	folder := large(t)
-	settle(folder)
 	backup := open(folder)
 	backup.ReadOnly = func() bool { return true }
 	expect(t, "read-only", backup, "300 j_300 j_1")
@@ -163,18 +155,6 @@ func TestASavedIndexSparesReadingAndSurvivesDamage(t *testing.T) {
 	}
 }
 
-func TestARoundedTimeIsTrustedOnlyOnceItHasPassed(t *testing.T) {
-	second := time.Unix(1_800_000_000, 0)
-	coarse := revision{Inode: 1, Changed: second.UnixNano()}
-	fine := revision{Inode: 1, Changed: second.UnixNano() + 1234}
-	if coarse.settled(second.Add(2*time.Second)) || fine.settled(second.Add(time.Millisecond)) || fine.settled(second.Add(-time.Hour)) {
-		t.Error("a revision was trusted while a change could still leave it as it is")
-	}
-	if !coarse.settled(second.Add(time.Minute)) || !fine.settled(second.Add(time.Second)) {
-		t.Error("an old revision was not trusted")
-	}
-}
-
 func TestAnAliasIsKeptInTheIndex(t *testing.T) {
 	folder := large(t)
 	d := open(folder)
@@ -187,7 +167,6 @@ func TestAnAliasIsKeptInTheIndex(t *testing.T) {
 
 func TestIDsFollowTheFolder(t *testing.T) {
 	d := open(large(t))
-	settle(d.Folder)
 	before := must(d.IDs(LockSuffix))
 	must(0, os.Rename(d.Path("j_1", LockSuffix), d.Path("j_2", LockSuffix)))
 	if got := fmt.Sprint(before, must(d.IDs(LockSuffix))); got != "[j_1] [j_2]" {

@@ -3,6 +3,7 @@ package records
 import (
 	"encoding/binary"
 	"errors"
+	"os"
 	"runtime"
 	"slices"
 
@@ -20,40 +21,44 @@ var localFileSystems = []uint32{
 // watcher collects the names that come and go in a folder. The kernel queues an event before
 // the change returns, and the queue is read on demand, so there is no delay and no goroutine.
 type watcher struct {
-	fd      int
-	folder  string
-	inode   uint64
-	cleanup runtime.Cleanup
+	fd     int
+	path   string
+	folder os.FileInfo
 }
 
-// watch returns nil if the folder cannot be watched.
-func watch(folder string) *watcher {
+// watch returns nil if the folder cannot be watched. The garbage collector closes a watcher.
+func watch(path string) *watcher {
 	var system unix.Statfs_t
-	if unix.Statfs(folder, &system) != nil || !slices.Contains(localFileSystems, uint32(system.Type)) {
+	folder, err := os.Stat(path)
+	if err != nil || unix.Statfs(path, &system) != nil || !slices.Contains(localFileSystems, uint32(system.Type)) {
 		return nil
 	}
 	fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 	if err != nil {
 		return nil
 	}
-	w := &watcher{fd: fd, folder: folder, inode: revisionOf(folder).Inode}
-	w.cleanup = runtime.AddCleanup(w, func(fd int) { unix.Close(fd) }, fd)
-	if _, err := unix.InotifyAddWatch(fd, folder, unix.IN_CREATE|unix.IN_DELETE|unix.IN_MOVE); err != nil {
-		w.close()
+	if _, err := unix.InotifyAddWatch(fd, path, unix.IN_CREATE|unix.IN_DELETE|unix.IN_MOVE); err != nil {
+		unix.Close(fd)
 		return nil
 	}
+	w := &watcher{fd, path, folder}
+	runtime.AddCleanup(w, func(fd int) { unix.Close(fd) }, fd)
 	return w
 }
 
 // changes returns the names that have come or gone since the last call. The list is not complete
-// if the queue has overflowed, or if another folder has the path now.
+// if w is nil, if the queue has overflowed, or if another folder has the path now.
 func (w *watcher) changes() (names []string, complete bool) {
+	if w == nil {
+		return nil, false
+	}
 	defer runtime.KeepAlive(w)
 	buffer := make([]byte, 4096)
 	for {
 		n, err := unix.Read(w.fd, buffer)
 		if err != nil {
-			return names, errors.Is(err, unix.EAGAIN) && revisionOf(w.folder).Inode == w.inode
+			now, statErr := os.Stat(w.path)
+			return names, errors.Is(err, unix.EAGAIN) && statErr == nil && os.SameFile(now, w.folder)
 		}
 		for events := buffer[:n]; len(events) > 0; {
 			var event unix.InotifyEvent
@@ -66,9 +71,4 @@ func (w *watcher) changes() (names []string, complete bool) {
 			events = events[end:]
 		}
 	}
-}
-
-func (w *watcher) close() {
-	w.cleanup.Stop()
-	unix.Close(w.fd)
 }

@@ -8,5 +8,3 @@ type watcher struct{}
 func watch(string) *watcher { return nil }
 
 func (*watcher) changes() (names []string, complete bool) { return nil, false }
-
-func (*watcher) close() {}
