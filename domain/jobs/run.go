@@ -23,14 +23,13 @@ func (r *Runner) launch(job Job, lock *flock.Flock) error {
 	}
 	r.hasRun.Store(true)
 	r.running.Go(func() {
-		if !r.run(&job) {
-			job.Attempts-- // an orderly stop is no sign of a harmful job
-			r.saveOrLog(&job)
-			lock.Close()
-			return
-		}
+		r.run(&job)
 		r.saveOrLog(&job)
-		r.release(job.ID, lock)
+		if job.Status == Running {
+			lock.Close() // its file stays, so that the job is found and resumed
+		} else {
+			r.release(job.ID, lock)
+		}
 	})
 	return nil
 }
@@ -48,13 +47,21 @@ func (r *Runner) release(id domain.JobID, lock *flock.Flock) {
 }
 
 // run does the work and fills in its outcome, unless this process is stopping.
-func (r *Runner) run(job *Job) (ended bool) {
+func (r *Runner) run(job *Job) {
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	defer cancel(nil)
-	if r.isCancelled(job.ID) {
-		cancel(ErrCancelled)
+	mark := r.store.Path(job.ID, cancelSuffix)
+	checkMark := func() {
+		if _, err := os.Stat(mark); err == nil {
+			cancel(ErrCancelled)
+		}
 	}
-	go r.watchForCancel(ctx, job.ID, cancel)
+	checkMark() // before any work, since the job may have been cancelled while it was interrupted
+	go func() {
+		for ; ctx.Err() == nil; time.Sleep(5 * poll) {
+			checkMark()
+		}
+	}()
 
 	result, err := r.attempt(ctx, job)
 	job.Result = result
@@ -64,12 +71,12 @@ func (r *Runner) run(job *Job) (ended bool) {
 	case err == nil:
 		job.Status = Done
 	case r.ctx.Err() != nil:
-		return false
+		job.Attempts-- // an orderly stop is no sign of a harmful job
+		return
 	default:
 		job.Status, job.Error = Failed, domain.AsError(err)
 	}
 	job.Progress = nil
-	return true
 }
 
 func (r *Runner) attempt(ctx context.Context, job *Job) (result json.RawMessage, err error) {
@@ -107,19 +114,6 @@ func (r *Runner) reporter(job *Job) func(Progress) {
 			job.Progress = &progress
 			reported = time.Now()
 			r.saveOrLog(job)
-		}
-	}
-}
-
-func (r *Runner) isCancelled(id domain.JobID) bool {
-	_, err := os.Stat(r.store.Path(id, cancelSuffix))
-	return err == nil
-}
-
-func (r *Runner) watchForCancel(ctx context.Context, id domain.JobID, cancel context.CancelCauseFunc) {
-	for ; ctx.Err() == nil; time.Sleep(5 * poll) {
-		if r.isCancelled(id) {
-			cancel(ErrCancelled)
 		}
 	}
 }

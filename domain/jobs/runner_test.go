@@ -6,11 +6,10 @@ import (
 	"log/slog"
 	"os"
 	"strings"
-	"testing"
-	"time"
-
 	"sync"
 	"sync/atomic"
+	"testing"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/policy"

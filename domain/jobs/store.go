@@ -19,7 +19,7 @@ func errNoJob(id domain.JobID) error {
 	return domain.Errorf(domain.NotFound, "no job has the ID %s", id).WithRemedy(domain.ListJobs)
 }
 
-// check is the [records.Dir.Check] of jobs.
+// check refuses a record that is missing or incomplete. err is the outcome of reading it.
 func (r *Runner) check(id domain.JobID, job *Job, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return errNoJob(id)
@@ -92,7 +92,7 @@ func (r *Runner) Making(export domain.ExportID) (Job, error) {
 	return Job{}, err
 }
 
-// RemoveResult leaves of a job that has ended only its request, so that it can be repeated.
+// RemoveResult erases the outcome of a job that has ended. Its request stays, so that it can be repeated.
 func (r *Runner) RemoveResult(id domain.JobID) error {
 	job, err := r.read(id)
 	if err != nil {
