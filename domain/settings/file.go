@@ -175,6 +175,12 @@ func (f *File) Set(name, value string, by Authority) (changed bool, err error) {
 	return true, nil
 }
 
+// Check refuses a name that is no setting's, and a value that the setting does not take.
+func Check(name, value string) error {
+	_, _, err := parseOne(name, value)
+	return err
+}
+
 // parseOne returns a setting's key, and settings that hold only its value.
 func parseOne(name, value string) (k key, s Settings, err error) {
 	if k, err = findKey(name); err != nil {

@@ -1,16 +1,12 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/phone"
 )
 
 // key is one setting.
@@ -23,9 +19,7 @@ type key struct {
 	toolMay func(before, after *Settings) bool
 }
 
-var keys = slices.Concat(generalKeys, inboxKeys)
-
-var generalKeys = []key{
+var keys = []key{
 	define("timezone", "", func(s *Settings) *string { return &s.Timezone }, zone, anyChange),
 	define("language", "pt", func(s *Settings) *domain.Language { return &s.Language }, oneOf(domain.Portuguese, domain.English), anyChange),
 	define("default_country", "", func(s *Settings) *string { return &s.DefaultCountry }, country, anyChange),
@@ -54,6 +48,15 @@ var generalKeys = []key{
 	define("speech_url", "", func(s *Settings) *string { return &s.Speech.URL }, endpoint, nil),
 	define("speech_model", "whisper-1", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
 	define("speech_key", "", func(s *Settings) *Secret { return &s.Speech.Key }, secret, nil),
+
+	// These give other people a say over the assistant, so no tool may change them.
+	define("relay_permissions", "false", func(s *Settings) *bool { return &s.PermissionRequests.Permissions }, boolean, nil),
+	define("relay_approvers", "", func(s *Settings) *[]domain.PersonID { return &s.PermissionRequests.Approvers }, idList[domain.PersonID], nil),
+	define("inbox_from", "", func(s *Settings) *[]domain.PersonID { return &s.Inbox.From }, idList[domain.PersonID], nil),
+	define("inbox_prefix", "/ia", func(s *Settings) *string { return &s.Inbox.Prefix }, prefix, nil),
+	define("inbox_cooldown", "5s", func(s *Settings) *time.Duration { return &s.Inbox.Cooldown }, duration(0, 24*time.Hour), nil),
+	define("inbox_max_length", "1000", func(s *Settings) *int { return &s.Inbox.MaxLength }, integer(10, 6000), nil),
+	define("inbox_reactions", "false", func(s *Settings) *bool { return &s.Inbox.Reactions }, boolean, nil),
 }
 
 var approvals = []Approval{ApprovePhrase, ApproveRisky, ApproveAlways}
@@ -76,6 +79,9 @@ func Default(name string) string {
 func IsChatList(name string) bool {
 	return name == "read_allow" || name == "send_allow" || name == "trusted_chats"
 }
+
+// IsPersonList reports whether a setting holds people.
+func IsPersonList(name string) bool { return name == "relay_approvers" || name == "inbox_from" }
 
 func keyIndex(name string) int {
 	return slices.IndexFunc(keys, func(k key) bool { return k.name == name })
@@ -145,74 +151,4 @@ func narrower(before, after []domain.ChatID) bool {
 // onlyRemoves is for a list in which empty allows nothing.
 func onlyRemoves(before, after []domain.ChatID) bool {
 	return !slices.ContainsFunc(after, func(id domain.ChatID) bool { return !slices.Contains(before, id) })
-}
-
-// validZones holds the names that have been loaded, since the settings are parsed for every call and loading reads a file.
-var validZones sync.Map
-
-func zone(text string) (string, error) {
-	if _, isValid := validZones.Load(text); isValid {
-		return text, nil
-	}
-	if _, err := time.LoadLocation(text); err != nil || text == "Local" {
-		return "", errors.New("must be an IANA zone such as America/Sao_Paulo, or empty for the system's")
-	}
-	validZones.Store(text, true)
-	return text, nil
-}
-
-func country(text string) (string, error) {
-	text = strings.ToUpper(text)
-	if text != "" && !phone.IsCountry(text) {
-		return "", errors.New("must be a two-letter country code such as BR, or empty for that of the linked number")
-	}
-	return text, nil
-}
-
-func oneOf[T ~string](choices ...T) func(string) (T, error) {
-	return func(text string) (T, error) {
-		if choice := T(strings.ToLower(text)); slices.Contains(choices, choice) {
-			return choice, nil
-		}
-		return "", fmt.Errorf("must be one of %v", choices)
-	}
-}
-
-func boolean(text string) (bool, error) {
-	value, err := strconv.ParseBool(text)
-	if err != nil {
-		return false, errors.New("must be true or false")
-	}
-	return value, nil
-}
-
-func integer(least, most int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		n, err := strconv.Atoi(text)
-		if err != nil || n < least || n > most {
-			return 0, fmt.Errorf("must be a whole number from %d to %d", least, most)
-		}
-		return n, nil
-	}
-}
-
-func duration(least, most time.Duration) func(string) (time.Duration, error) {
-	return func(text string) (time.Duration, error) {
-		d, err := time.ParseDuration(text)
-		if err != nil || d < least || d > most {
-			return 0, fmt.Errorf("must be a duration with its unit, such as 5s or 10m, from %s to %s", format(least), format(most))
-		}
-		return d, nil
-	}
-}
-
-func idList[T domain.ID](text string) (ids []T, err error) {
-	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' }) {
-		id := T(strings.TrimSpace(item))
-		if !domain.IsID(id) {
-			return nil, fmt.Errorf("must be IDs that start with %s, separated by commas", id.Prefix())
-		}
-		ids = append(ids, id)
-	}
-	return ids, nil
 }

@@ -53,16 +53,48 @@ type Setting struct{ Key, Value string }
 
 // List gives every setting or, given a name, just that one.
 func (s Settings) List(name string) (all []Setting, err error) {
-	listed := keys
 	if name != "" {
 		only, err := findKey(name)
 		if err != nil {
 			return nil, err
 		}
-		listed = []key{only}
+		return []Setting{{name, only.show(&s)}}, nil
 	}
-	for _, key := range listed {
+	for _, key := range keys {
 		all = append(all, Setting{key.name, key.show(&s)})
 	}
 	return all, nil
+}
+
+// PermissionRequests is the settings for passing a host's permission requests to people on WhatsApp.
+type PermissionRequests struct {
+	Permissions bool
+	Approvers   []domain.PersonID
+}
+
+// IsOn reports whether the feature is enabled and somebody could answer.
+func (r PermissionRequests) IsOn() bool { return r.Permissions && len(r.Approvers) > 0 }
+
+// Inbox is the settings of the queue of requests to the assistant.
+type Inbox struct {
+	From      []domain.PersonID
+	Prefix    string
+	Cooldown  time.Duration
+	MaxLength int
+	Reactions bool
+}
+
+// KeptFrom is the time before which no message is kept, or zero if all are. It moves once a day, at midnight UTC,
+// so that all processes agree on it and the search index is rewritten no more often.
+func (s Settings) KeptFrom(now time.Time) time.Time {
+	if s.RetentionDays == 0 {
+		return time.Time{}
+	}
+	return now.UTC().Truncate(24*time.Hour).AddDate(0, 0, -s.RetentionDays)
+}
+
+// ParseRetention reads a value of retention_days without setting it.
+func ParseRetention(value string) (days int, err error) {
+	_, s, err := parseOne("retention_days", value)
+	return s.RetentionDays, err
 }

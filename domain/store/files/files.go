@@ -2,13 +2,18 @@
 package files
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
+	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -57,4 +62,47 @@ func WriteUnsynced(path string, data []byte) error {
 		return err
 	}
 	return Rename(draft.Name(), path)
+}
+
+// CopiesAtOnce is how many small files to write at a time. Each waits for the disk, which serves many in one go.
+const CopiesAtOnce = 32
+
+// CopyFile writes the content of one file to another as [WriteFile] does.
+func CopyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return WriteFile(to, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}
+
+// Rename behaves as [os.Rename] does on Unix. On Windows a move fails for as long as a reader
+// or a virus scanner has the file open, or any file in the folder, so it is tried for a few seconds.
+func Rename(from, to string) error {
+	// Windows would answer as it does for an open file.
+	if info, err := os.Lstat(to); err == nil && info.IsDir() {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: fs.ErrExist}
+	}
+	return retryWhile(isBusy, func() error { return os.Rename(from, to) })
+}
+
+func retryWhile(isTemporary func(error) bool, move func() error) error {
+	_, err := backoff.Retry(context.Background(), func() (struct{}, error) {
+		err := move()
+		if err != nil && !isTemporary(err) {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(20*time.Millisecond)), backoff.WithMaxTries(250))
+	return err
+}
+
+// IsUnwritable reports whether err is a write failing because the disk is full or read-only.
+func IsUnwritable(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EROFS) ||
+		errors.Is(err, fs.ErrPermission) || refusesWrites(err)
 }

@@ -43,3 +43,6 @@ func SyncFolder(dir string) error {
 
 // refusesWrites adds nothing to the portable errors of [IsUnwritable].
 func refusesWrites(error) bool { return false }
+
+// MakePrivate creates a folder that no other user can open, with its parents. One that exists stays as it is.
+func MakePrivate(dir string) error { return os.MkdirAll(dir, 0o700) }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-
 	"sync"
 
 	"wamcp/domain/store/records"

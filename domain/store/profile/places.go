@@ -52,7 +52,10 @@ func (s Places) DataDir(name string) string {
 		if exists(p.Keys()) {
 			return dir
 		}
-		size := p.archiveSize()
+		var size int64 // without SQLite's log, which is large for as long as any process has the archive open
+		if info, err := os.Stat(p.Archive()); err == nil {
+			size = info.Size()
+		}
 		if size > most && exists(string(p)) {
 			best, most = dir, size
 		}
@@ -91,13 +94,4 @@ func within(dataDir, name string) Profile { return Profile(filepath.Join(dataDir
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// archiveSize leaves out SQLite's log, which is large for as long as any process has the archive open.
-func (p Profile) archiveSize() int64 {
-	info, err := os.Stat(p.Archive())
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }

@@ -149,18 +149,13 @@ func (p Profile) rewriteReads(chats []domain.ChatID, now time.Time) error {
 		for _, chat := range chats {
 			record.Chats[chat] = now.Unix()
 		}
-		return p.storeReads(record)
+		data, err := json.Marshal(record)
+		if err != nil {
+			return err
+		}
+		if info, err := os.Lstat(p.readsPath()); err == nil && info.IsDir() {
+			os.Remove(p.readsPath()) // if it holds anything, the renaming fails
+		}
+		return files.WriteUnsynced(p.readsPath(), data) // a record that a crash cuts short counts as damaged
 	})
-}
-
-// storeReads does not wait for the disk, which would slow every read. A record that a crash cuts short counts as damaged.
-func (p Profile) storeReads(record readsFile) error {
-	data, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	if info, err := os.Lstat(p.readsPath()); err == nil && info.IsDir() {
-		os.Remove(p.readsPath()) // if it holds anything, the renaming fails
-	}
-	return files.WriteUnsynced(p.readsPath(), data)
 }

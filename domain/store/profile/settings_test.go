@@ -167,3 +167,11 @@ func BenchmarkSettings(b *testing.B) {
 		must(watch.Settings())
 	}
 }
+
+func TestAWrongValueIsReportedEvenWhileTheFileIsDamaged(t *testing.T) {
+	p := readOnlyProfile(t)
+	write(p.settingsFile().Path, "")
+	if err := p.Set(t.Context(), "read_only", "maybe", settings.ByOwner); !domain.HasCode(err, domain.InvalidRequest) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -29,7 +29,7 @@ type Dir[ID domain.ID, T any] struct {
 	ReadOnly func() bool
 
 	mu sync.Mutex
-	// entries is the index. It is replaced and never changed, since callers keep it.
+	// entries is the index, which mu guards along with watcher. It is replaced and never changed, since callers keep it.
 	entries []Entry
 	watcher *watcher
 }
