@@ -30,7 +30,7 @@ type Local struct {
 	now  func() time.Time
 
 	mu       sync.Mutex
-	server   *page.Loopback
+	server   *http.Server
 	bySecret map[string]tab
 }
 
@@ -75,7 +75,7 @@ func (l *Local) Ask(action actions.Action) bool {
 	}
 	secret := rand.Text()
 	warn := func(err error) { log.Warn("no browser could be opened for approval", "error", err) }
-	removeFile, err := opener.Open(l.server.Origin+"/"+secret+"/", warn)
+	removeFile, err := opener.Open("http://"+l.server.Addr+"/"+secret+"/", warn)
 	if err != nil {
 		warn(err)
 		return false
@@ -98,10 +98,18 @@ func (l *Local) listen() (err error) {
 	return err
 }
 
+// find refuses another Host, which is a site that has rebound its DNS to this address, and another Origin.
+// Browsers send an Origin with every POST.
 func (l *Local) find(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
 	l.mu.Lock()
+	host := l.server.Addr
 	opened, found := l.bySecret[r.PathValue("secret")]
 	l.mu.Unlock()
+	origin := r.Header.Get("Origin")
+	if r.Host != host || origin != "http://"+host && (origin != "" || r.Method == http.MethodPost) {
+		http.Error(w, "this page answers only to itself", http.StatusForbidden)
+		return "", false
+	}
 	if !found {
 		http.NotFound(w, r)
 	}

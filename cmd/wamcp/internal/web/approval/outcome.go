@@ -29,7 +29,8 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 	if action.From == "" {
 		nothing = text.T(lang, "Nothing was done. ## outcome")
 	}
-	o := &outcome{Reason: reasonIn(action.Reason, lang)}
+	bad := []actions.Status{actions.Cancelled, actions.Expired, actions.Failed, actions.Unconfirmed}
+	o := &outcome{Reason: reasonIn(action.Reason, lang), Bad: slices.Contains(bad, action.Status)}
 	switch action.Status {
 	case actions.Pending:
 		o.Words = text.T(lang, "Allowed. Go back to the assistant and ask it to confirm.")
@@ -39,7 +40,7 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 			o.Reason = reasonIn(refusal, lang)
 			o.Bad = true
 		}
-		if trusted(action) {
+		if slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "trusted" }) {
 			o.Words += " " + text.T(lang, "This chat is now trusted.")
 		}
 		o.CanWithdraw = true
@@ -49,17 +50,13 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 		o.Unfinished = true
 	case actions.Cancelled:
 		o.Words = text.T(lang, "Cancelled. ## outcome") + " " + nothing
-		o.Bad = true
 	case actions.Expired:
 		o.Words = text.T(lang, "It has expired.") + " " + nothing
 		o.Reason = reasonIn(action.LastRefusal(), lang)
-		o.Bad = true
 	case actions.Failed:
 		o.Words = text.T(lang, "It failed. Nothing was sent.")
-		o.Bad = true
 	case actions.Unconfirmed:
 		o.Words = text.T(lang, "In doubt: it may have gone out. Look at the phone before you repeat it.")
-		o.Bad = true
 	case actions.Done:
 		o.Words = text.T(lang, "Scheduled. The assistant can cancel the schedule.")
 		if action.Kind == actions.FetchURL {
@@ -70,10 +67,6 @@ func outcomeOf(action actions.Action, lang domain.Language) *outcome {
 		o.Words = text.T(lang, "Done. It is too late to take it back here.")
 	}
 	return o
-}
-
-func trusted(action actions.Action) bool {
-	return slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "trusted" })
 }
 
 // commonReasons recognise a reason by a part of its text. The first that matches counts.

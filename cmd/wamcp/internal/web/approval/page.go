@@ -15,6 +15,7 @@ import (
 	"wamcp/cmd/wamcp/internal/admin/question"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 //go:embed page.html
@@ -82,17 +83,13 @@ func (p Page) show(w http.ResponseWriter, _ *http.Request, action actions.Action
 // decide records an answer. A no after a yes takes the yes back.
 func (p Page) decide(w http.ResponseWriter, r *http.Request, action actions.Action, decision actions.Decision) error {
 	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
-	switch r.PostFormValue("answer") {
-	case "trust":
-		decision.Approves = true
-		decision.Trusts = action.CanTrust()
-	case "yes":
-		decision.Approves = true
-	case "no":
-	default:
+	answer := r.PostFormValue("answer")
+	if !slices.Contains([]string{"yes", "trust", "no"}, answer) {
 		http.Error(w, "the answer is yes, trust or no", http.StatusBadRequest)
 		return nil
 	}
+	decision.Approves = answer != "no"
+	decision.Trusts = answer == "trust" && action.CanTrust()
 	// The answer stands even if the browser drops this request for a second tap.
 	ctx := context.WithoutCancel(r.Context())
 	if err := p.Ledger.Decide(ctx, action.ID, decision); err != nil {
@@ -115,7 +112,7 @@ func (p Page) attachment(w http.ResponseWriter, r *http.Request, action actions.
 	if mediaType := playableType(action.Attachment); mediaType != "" {
 		page.AsMedia(w, mediaType)
 	} else {
-		page.AsDownload(w, action.Attachment.Name)
+		page.AsDownload(w, text.OneLine(action.Attachment.Name))
 	}
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil

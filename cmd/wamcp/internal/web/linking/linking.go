@@ -56,7 +56,7 @@ type Page struct {
 	// Answers yields what the owner enters in reply to the current screen.
 	Answers chan string
 
-	server *page.Loopback
+	server *http.Server
 	// watched is set once a browser has asked for a screen.
 	watched atomic.Bool
 	// outcomeSent has a value once a browser has had the last screen.
@@ -78,12 +78,13 @@ func Serve(first Screen, log *slog.Logger) (*Page, error) {
 	mux.HandleFunc("GET "+folder+"code.png", p.serveCode)
 	mux.HandleFunc("GET "+folder+"screen", p.serveScreen)
 	mux.HandleFunc("POST "+folder+"answer", p.takeAnswer)
-	server, err := page.ServeLoopback(mux)
+	// Any Host is accepted, since people reach the page through a forwarded port. The secret folder defeats DNS rebinding.
+	server, err := page.ServeLoopback(http.NewCrossOriginProtection().Handler(mux))
 	if err != nil {
 		return nil, err
 	}
 	p.server = server
-	p.URL = server.Origin + folder
+	p.URL = "http://" + server.Addr + folder
 	return p, nil
 }
 

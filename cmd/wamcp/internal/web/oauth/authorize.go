@@ -28,15 +28,16 @@ var refusalPage page.Template
 
 // request is a valid authorization request.
 type request struct {
-	id                                      string
-	clientID, redirectURI, state, challenge string
-	wantsSend                               bool
-	expires                                 time.Time
+	// Grant is what the client asks for, and when the request expires. The owner may allow fewer scopes.
+	access.Grant
+	id, state string
 
 	// mu is held while the page is served, so that a second tap finds the answer to the first.
 	mu sync.Mutex
 	// answer is nil until the owner gives one.
-	answer *answer
+	answer *choice
+	// code is empty unless the answer is yes.
+	code string
 }
 
 // authorize sends the browser of a valid request to its consent page. It never refuses by redirecting:
@@ -48,7 +49,7 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 		if page.Wanted(r) {
 			s.Pages.Show(w, refused.status(), refusalPage, refused.Code)
 		} else {
-			refused.write(w)
+			page.WriteJSON(w, refused.status(), refused)
 		}
 		return
 	}
@@ -59,8 +60,8 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) parseRequest(r *http.Request) (*request, error) {
-	if r.ParseForm() != nil {
-		return nil, errBadForm
+	if err := parseForm(r); err != nil {
+		return nil, err
 	}
 	form := r.Form
 	client, err := s.client(form.Get("client_id"))
@@ -83,15 +84,15 @@ func (s *Server) parseRequest(r *http.Request) (*request, error) {
 		return nil, refuse(invalidRequest, "The requested redirect_uri is missing in the client configuration.")
 	}
 	// A client that names none of our scopes leaves the choice to the owner, who is always asked.
-	asked := knownScopes(form)
-	return &request{
-		id: rand.Text(), clientID: client.ID, redirectURI: form.Get("redirect_uri"), state: form.Get("state"), challenge: form.Get("code_challenge"),
-		wantsSend: asked == nil || slices.Contains(asked, access.Send), expires: s.Now().Add(requestLife),
-	}, nil
+	return &request{id: rand.Text(), state: form.Get("state"), Grant: access.Grant{
+		ClientID: client.ID, Scopes: knownScopes(form, scopes), Resource: s.Resource(), RedirectURI: form.Get("redirect_uri"),
+		Challenge: form.Get("code_challenge"), Expires: s.Now().Add(requestLife),
+	}}, nil
 }
 
 // knownScopes drops the scopes that clients add by habit, such as offline_access, and adds read, which send implies.
-func knownScopes(form url.Values) []string {
+// It returns fallback if none is left.
+func knownScopes(form url.Values, fallback []string) []string {
 	asked := strings.Fields(form.Get("scope"))
 	switch {
 	case slices.Contains(asked, access.Send):
@@ -99,7 +100,7 @@ func knownScopes(form url.Values) []string {
 	case slices.Contains(asked, access.Read):
 		return []string{access.Read}
 	}
-	return nil
+	return fallback
 }
 
 // checkResource applies RFC 8707. Older clients name no resource, and some name the origin.
@@ -118,7 +119,7 @@ func (s *Server) findRequest(id string) *request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, asked := range s.requests {
-		if asked.id == id && s.Now().Before(asked.expires) {
+		if asked.id == id && s.Now().Before(asked.Expires) {
 			return asked
 		}
 	}

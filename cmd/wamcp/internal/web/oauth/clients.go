@@ -10,10 +10,20 @@ import (
 	"wamcp/cmd/wamcp/internal/web/access"
 )
 
-var (
-	errBadForm       = refuse(invalidRequest, "error parsing form")
-	errUnknownClient = refuse(invalidClient, "the client is unknown or its secret is wrong; remove the connector and add it again")
-)
+var errUnknownClient = refuse(invalidClient, "the client is unknown or its secret is wrong; remove the connector and add it again")
+
+// parseForm keeps the last value of a repeated parameter. Only resource may have several (RFC 8707).
+func parseForm(r *http.Request) error {
+	if r.ParseForm() != nil {
+		return refuse(invalidRequest, "error parsing form")
+	}
+	for name, values := range r.Form {
+		if name != "resource" {
+			r.Form[name] = values[len(values)-1:]
+		}
+	}
+	return nil
+}
 
 func (s *Server) client(id string) (*access.Client, error) {
 	state, err := s.Store.Read()
@@ -34,9 +44,12 @@ func (s *Server) authenticate(r *http.Request) (string, error) {
 		if id != "" && secret != "" {
 			return "", refuse(invalidRequest, "client authentication must not use more than one method")
 		}
-		// A value that is badly escaped becomes empty, and matches nothing.
-		id, _ = url.QueryUnescape(user)
-		secret, _ = url.QueryUnescape(password)
+		var badID, badSecret error
+		id, badID = url.QueryUnescape(user)
+		secret, badSecret = url.QueryUnescape(password)
+		if badID != nil || badSecret != nil {
+			return "", refuse(invalidClient, "invalid basic auth header")
+		}
 	}
 	if id == "" {
 		return "", refuse(invalidRequest, "client_id must be provided")

@@ -37,16 +37,9 @@ type answeredView struct {
 // choice is what the owner picks on the consent page.
 type choice struct{ allows, sends bool }
 
-// answer is a choice that has been recorded.
-type answer struct {
-	choice
-	// code is empty for a no.
-	code string
-}
-
 func choiceIn(r *http.Request, asked *request) choice {
 	allows := r.PostFormValue("answer") == "yes"
-	return choice{allows: allows, sends: allows && asked.wantsSend && r.PostFormValue("send") == "yes"}
+	return choice{allows: allows, sends: allows && asked.MaySend() && r.PostFormValue("send") == "yes"}
 }
 
 func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
@@ -65,7 +58,7 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		s.Pages.Fail(w, err)
-	case state.Client(asked.clientID) == nil:
+	case state.Client(asked.ClientID) == nil:
 		s.Pages.Gone(w)
 	case asked.answer != nil:
 		s.repeatAnswer(w, r, asked, state)
@@ -79,9 +72,9 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 func (s *Server) showQuestion(w http.ResponseWriter, asked *request, state *access.State) {
 	to := asked.redirect()
 	view := consentView{
-		Client: state.Client(asked.clientID), Command: s.Command, Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
-		WantsSend: asked.wantsSend, MaySend: slices.Contains(state.Scopes(asked.clientID), access.Send),
-		NamesakeMaySend: len(state.NamesakesThatSend(asked.clientID, asked.redirectURI)) > 0,
+		Client: state.Client(asked.ClientID), Command: s.Command, Destination: to.Host, IsLocal: access.IsLoopback(to.Hostname()),
+		WantsSend: asked.MaySend(), MaySend: slices.Contains(state.Scopes(asked.ClientID), access.Send),
+		NamesakeMaySend: len(state.NamesakesThatSend(asked.ClientID, asked.RedirectURI)) > 0,
 	}
 	if to.Scheme != "https" && to.Scheme != "http" {
 		view.Destination = to.Scheme + ":" // any app can put any host after its scheme
@@ -91,20 +84,18 @@ func (s *Server) showQuestion(w http.ResponseWriter, asked *request, state *acce
 }
 
 func (s *Server) takeAnswer(w http.ResponseWriter, r *http.Request, asked *request) {
-	given := answer{choice: choiceIn(r, asked)}
+	given := choiceIn(r, asked)
 	if given.allows {
-		grant := access.Grant{
-			ClientID: asked.clientID, Scopes: []string{access.Read}, Resource: s.Resource(), RedirectURI: asked.redirectURI, Challenge: asked.challenge,
+		grant := asked.Grant
+		if !given.sends {
+			grant.Scopes = []string{access.Read}
 		}
-		if given.sends {
-			grant.Scopes = append(grant.Scopes, access.Send)
-		}
-		var err error
-		given.code, err = s.Store.Grant(r.Context(), grant, r.PostFormValue("namesakes") == "read")
+		code, err := s.Store.Grant(r.Context(), grant, r.PostFormValue("namesakes") == "read")
 		if err != nil {
 			s.Pages.Fail(w, err)
 			return
 		}
+		asked.code = code
 	}
 	asked.answer = &given
 	s.sendBack(w, r, asked)
@@ -115,12 +106,12 @@ func (s *Server) takeAnswer(w http.ResponseWriter, r *http.Request, asked *reque
 func (s *Server) repeatAnswer(w http.ResponseWriter, r *http.Request, asked *request, state *access.State) {
 	given := asked.answer
 	posted := r.Method == http.MethodPost
-	grant := state.ByCode(given.code)
-	view := answeredView{ClientID: asked.clientID, Command: s.Command, Allowed: given.allows}
+	grant := state.ByCode(asked.code)
+	view := answeredView{ClientID: asked.ClientID, Command: s.Command, Allowed: given.allows}
 	switch {
 	case given.allows && grant == nil:
 		s.Pages.Gone(w)
-	case posted && choiceIn(r, asked) != given.choice:
+	case posted && choiceIn(r, asked) != *given:
 		s.Pages.Show(w, http.StatusNotFound, answeredPage, view)
 	case given.allows && !grant.Redeemed(), !given.allows && posted:
 		s.sendBack(w, r, asked)
@@ -137,8 +128,8 @@ func (s *Server) sendBack(w http.ResponseWriter, r *http.Request, asked *request
 	if asked.state != "" {
 		query.Add("state", asked.state)
 	}
-	if asked.answer.code != "" {
-		query.Add("code", asked.answer.code)
+	if asked.code != "" {
+		query.Add("code", asked.code)
 	} else {
 		query.Add("error", "access_denied")
 	}
@@ -147,6 +138,6 @@ func (s *Server) sendBack(w http.ResponseWriter, r *http.Request, asked *request
 }
 
 func (r *request) redirect() *url.URL {
-	to, _ := url.Parse(r.redirectURI) // [access.Client.AllowsRedirect] has parsed it
+	to, _ := url.Parse(r.RedirectURI) // [access.Client.AllowsRedirect] has parsed it
 	return to
 }

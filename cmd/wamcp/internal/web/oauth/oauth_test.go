@@ -311,7 +311,25 @@ func TestAConfidentialClientGivesItsSecretInOneWay(t *testing.T) {
 		got := s.do(http.MethodPost, "/oauth/token", body, header...)
 		s.equal("the outcome", cmp.Or(got.Error, "accepted"), test.want)
 		s.equal("the status is 401", got.Code == http.StatusUnauthorized, test.want == "invalid_client")
+		s.equal("a challenge", got.Header().Get("WWW-Authenticate") != "", test.want == "invalid_client" && test.inHeader != "")
 	}
+	badID := "Basic " + base64.StdEncoding.EncodeToString([]byte("%zz:secret"))
+	s.equal("a badly escaped ID", s.do(http.MethodPost, "/oauth/revoke", "token=any", "Authorization", badID).Error, "invalid_client")
+}
+
+func TestTheLastOfARepeatedParameterCountsButEveryResource(t *testing.T) {
+	s := newSite(t, "none")
+	s.equal("a client", s.do(http.MethodGet, s.authorization()+"&client_id=unknown", "").Error, "invalid_client")
+	address := s.authorization("resource", "https://other.example.test") + "&resource=" + issuer
+	s.equal("a resource", s.do(http.MethodGet, address, "").Error, "invalid_target")
+}
+
+func TestTheMetadataHasNoEmptyField(t *testing.T) {
+	s := newSite(t, "none")
+	var fields map[string]json.RawMessage
+	s.ok(json.Unmarshal(s.do(http.MethodGet, "/.well-known/oauth-authorization-server", "").Body.Bytes(), &fields))
+	s.equal("the number of fields", len(fields), 13)
+	s.equal("jwks_uri", string(fields["jwks_uri"]), "")
 }
 
 func TestADamagedStoreTellsAClientNothing(t *testing.T) {

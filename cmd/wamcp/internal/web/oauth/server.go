@@ -3,6 +3,9 @@
 package oauth
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -96,37 +99,68 @@ func (s *Server) endpoint(status int, handle func(*http.Request) (any, error)) h
 	return func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 		result, err := handle(r)
-		if err != nil {
-			s.refusalOf(err).write(w)
+		if err == nil {
+			page.WriteJSON(w, status, result)
 			return
 		}
-		page.WriteJSON(w, status, result)
+		refused := s.refusalOf(err)
+		if refused.Code == unavailable {
+			w.Header().Set("Retry-After", "5")
+		}
+		if _, _, isBasic := r.BasicAuth(); isBasic && refused.Code == invalidClient {
+			w.Header().Set("WWW-Authenticate", `Basic realm="wamcp"`)
+		}
+		page.WriteJSON(w, refused.status(), refused)
 	}
 }
 
-// metadata is the document of RFC 8414. The SDK's type for it would add an empty jwks_uri.
-type metadata struct {
-	Issuer           string   `json:"issuer"`
-	Authorization    string   `json:"authorization_endpoint"`
-	Token            string   `json:"token_endpoint"`
-	Revocation       string   `json:"revocation_endpoint"`
-	Registration     string   `json:"registration_endpoint"`
-	Scopes           []string `json:"scopes_supported"`
-	ResponseTypes    []string `json:"response_types_supported"`
-	ResponseModes    []string `json:"response_modes_supported"`
-	GrantTypes       []string `json:"grant_types_supported"`
-	TokenAuth        []string `json:"token_endpoint_auth_methods_supported"`
-	RevocationAuth   []string `json:"revocation_endpoint_auth_methods_supported"`
-	ChallengeMethods []string `json:"code_challenge_methods_supported"`
-	NamesIssuer      bool     `json:"authorization_response_iss_parameter_supported"`
+// serveMetadata serves the document of RFC 8414.
+func (s *Server) serveMetadata(w http.ResponseWriter, _ *http.Request) {
+	page.WriteJSON(w, http.StatusOK, struct {
+		oauthex.AuthServerMeta
+		// JWKSURI hides the SDK's field, which would be written although it is empty.
+		JWKSURI string `json:"jwks_uri,omitempty"`
+	}{AuthServerMeta: oauthex.AuthServerMeta{
+		Issuer: s.Issuer, AuthorizationEndpoint: s.Issuer + authorizePath, TokenEndpoint: s.Issuer + tokenPath,
+		RevocationEndpoint: s.Issuer + revokePath, RegistrationEndpoint: s.Issuer + registerPath,
+		ScopesSupported: scopes, ResponseTypesSupported: responseTypes, ResponseModesSupported: []string{"query"},
+		GrantTypesSupported: grantTypes, CodeChallengeMethodsSupported: []string{"S256"}, AuthorizationResponseIssParameterSupported: true,
+		TokenEndpointAuthMethodsSupported: authMethods, RevocationEndpointAuthMethodsSupported: authMethods,
+	}})
 }
 
-func (s *Server) serveMetadata(w http.ResponseWriter, _ *http.Request) {
-	page.WriteJSON(w, http.StatusOK, metadata{
-		Issuer: s.Issuer, Authorization: s.Issuer + authorizePath, Token: s.Issuer + tokenPath,
-		Revocation: s.Issuer + revokePath, Registration: s.Issuer + registerPath,
-		Scopes: scopes, ResponseTypes: responseTypes, ResponseModes: []string{"query"}, GrantTypes: grantTypes,
-		TokenAuth: authMethods, RevocationAuth: authMethods,
-		ChallengeMethods: []string{"S256"}, NamesIssuer: true,
-	})
+// The error codes that several places use. [refusal.status] gives their HTTP status.
+const (
+	invalidRequest = "invalid_request"
+	invalidGrant   = "invalid_grant"
+	invalidClient  = "invalid_client"
+	unavailable    = "temporarily_unavailable"
+	serverError    = "server_error"
+)
+
+// refusal is an OAuth error response (RFC 6749, section 5.2).
+type refusal struct {
+	Code        string `json:"error"`
+	Description string `json:"error_description,omitempty"`
+}
+
+func refuse(code, format string, args ...any) error {
+	return refusal{code, fmt.Sprintf(format, args...)}
+}
+
+func (r refusal) Error() string { return r.Code + ": " + r.Description }
+
+var statuses = map[string]int{
+	invalidClient: http.StatusUnauthorized, unavailable: http.StatusTooManyRequests, serverError: http.StatusInternalServerError,
+}
+
+func (r refusal) status() int { return cmp.Or(statuses[r.Code], http.StatusBadRequest) }
+
+// refusalOf says what a client is told of err. The text of an internal error goes only to the log.
+func (s *Server) refusalOf(err error) refusal {
+	if known, ok := errors.AsType[refusal](err); ok {
+		return known
+	}
+	s.Log.Error("an OAuth request failed", "error", err)
+	return refusal{Code: serverError}
 }

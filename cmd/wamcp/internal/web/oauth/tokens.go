@@ -23,8 +23,8 @@ type tokenResponse struct {
 // token redeems a code or a refresh token. It does so in one update, so that of two callers with the same secret
 // only one gets tokens. A secret that is used twice has been copied, so its whole grant is revoked.
 func (s *Server) token(r *http.Request) (any, error) {
-	if r.ParseForm() != nil {
-		return nil, errBadForm
+	if err := parseForm(r); err != nil {
+		return nil, err
 	}
 	var check func(state *access.State, clientID string, form url.Values) (redemption, error)
 	var required []string
@@ -93,18 +93,15 @@ func (s *Server) checkCode(state *access.State, clientID string, form url.Values
 func (s *Server) checkRefreshToken(state *access.State, clientID string, form url.Values) (redemption, error) {
 	token := form.Get("refresh_token")
 	grant := state.ByRefreshToken(token)
-	scopes := knownScopes(form)
 	switch {
 	case !grant.IsHeldBy(clientID, s.Resource()):
 		return redemption{}, refuse(invalidGrant, "the refresh token is unknown, expired or revoked")
 	case !grant.Refresh.Matches(token):
 		return redemption{grant: grant, reused: true}, nil
-	case scopes == nil:
-		scopes = grant.Scopes
-	case slices.Contains(scopes, access.Send) && !grant.MaySend():
+	case slices.Contains(knownScopes(form, nil), access.Send) && !grant.MaySend():
 		return redemption{}, refusal{Code: "invalid_scope"}
 	}
-	return redemption{grant: grant, scopes: scopes, refreshToken: token}, nil
+	return redemption{grant: grant, scopes: knownScopes(form, grant.Scopes), refreshToken: token}, nil
 }
 
 func requireFields(form url.Values, names ...string) error {
@@ -118,11 +115,9 @@ func requireFields(form url.Values, names ...string) error {
 
 // revoke ends the whole grant of either kind of token. By RFC 7009 an unknown one is no error.
 func (s *Server) revoke(r *http.Request) (any, error) {
-	if r.ParseForm() != nil {
-		return nil, errBadForm
-	}
+	badForm := parseForm(r)
 	clientID, err := s.authenticate(r)
-	if err := cmp.Or(err, requireFields(r.Form, "token")); err != nil {
+	if err := cmp.Or(badForm, err, requireFields(r.Form, "token")); err != nil {
 		return nil, err
 	}
 	return struct{}{}, s.Store.RevokeToken(r.Context(), clientID, s.Resource(), r.Form.Get("token"))

@@ -5,15 +5,14 @@ import (
 	"mime"
 	"net/http"
 	"strings"
-
-	"wamcp/domain/text"
+	"unicode"
 )
 
 const (
 	policyHeader = "Content-Security-Policy"
 	ownFormsOnly = "; form-action 'self'"
 	// policy allows no script, no frame around the page, and nothing from or to another origin.
-	// Its exceptions are allowScript and [AllowRedirectAfterForm].
+	// Its exceptions are a page's own script ([Renderer.Show]) and [AllowRedirectAfterForm].
 	policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'" + ownFormsOnly
 )
 
@@ -31,11 +30,6 @@ func WithHeaders(next http.Handler) http.Handler {
 	})
 }
 
-// allowScript lets the page run its own script, and lets that script call the page's server.
-func allowScript(w http.ResponseWriter, nonce string) {
-	w.Header().Set(policyHeader, w.Header().Get(policyHeader)+"; connect-src 'self'; script-src 'nonce-"+nonce+"'")
-}
-
 // AllowRedirectAfterForm is for a page whose form leads to another origin, as OAuth consent does.
 // Browsers apply form-action to the redirects that follow a form too.
 func AllowRedirectAfterForm(w http.ResponseWriter) {
@@ -48,13 +42,16 @@ func AsMedia(w http.ResponseWriter, contentType string) {
 	w.Header().Add(policyHeader, "sandbox allow-downloads")
 }
 
-var noSlashes = strings.NewReplacer("/", "_", `\`, "_")
-
 // AsDownload makes the browser save the response and never display it, whatever type its sender claimed.
 func AsDownload(w http.ResponseWriter, name string) {
 	AsMedia(w, "application/octet-stream")
-	parameters := map[string]string{"filename": noSlashes.Replace(text.OneLine(name))}
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", parameters))
+	name = strings.Map(func(r rune) rune {
+		if r == '/' || r == '\\' || unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return '_'
+		}
+		return r
+	}, name)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 // WriteJSON answers a program.

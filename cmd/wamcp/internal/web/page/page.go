@@ -8,8 +8,10 @@ import (
 	_ "embed"
 	"html/template"
 	"log/slog"
+	"net"
 	"net/http"
 	"strings"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -39,24 +41,20 @@ type Renderer struct {
 
 // Show answers with a page, whose dot is data. The template is parsed here: pages are rare, and start-up must be quick.
 func (r Renderer) Show(w http.ResponseWriter, status int, source Template, data any) {
-	lang, err := r.Language()
-	if err != nil {
-		r.Fail(w, err)
-		return
-	}
-	nonce := rand.Text()
-	framed := template.Must(template.New("page").Funcs(functions(lang, nonce)).Parse(frame))
-	parsed, err := framed.Parse(string(source))
 	var body bytes.Buffer
+	nonce := rand.Text()
+	lang, err := r.Language()
 	if err == nil {
-		err = parsed.Execute(&body, data)
+		framed := template.Must(template.New("page").Funcs(functions(lang, nonce)).Parse(frame))
+		err = template.Must(framed.Parse(string(source))).Execute(&body, data)
 	}
 	if err != nil {
 		r.Fail(w, err)
 		return
 	}
 	if strings.Contains(string(source), "{{Nonce}}") {
-		allowScript(w, nonce)
+		// The page may run its own script, and that script may call the page's server.
+		w.Header().Set(policyHeader, w.Header().Get(policyHeader)+"; connect-src 'self'; script-src 'nonce-"+nonce+"'")
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
@@ -87,3 +85,15 @@ func (r Renderer) Fail(w http.ResponseWriter, err error) {
 
 // Wanted reports whether a request comes from a person's browser. A program is answered with JSON.
 func Wanted(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "text/html") }
+
+// ServeLoopback serves routes on a free port of 127.0.0.1, which is the server's Addr, until the server is closed.
+// Every user of the computer can reach it, so its routes must start with a secret.
+func ServeLoopback(routes http.Handler) (*http.Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	server := &http.Server{Addr: listener.Addr().String(), Handler: WithHeaders(routes), ReadHeaderTimeout: 10 * time.Second}
+	go server.Serve(listener) //nolint:errcheck // it always ends with an error
+	return server, nil
+}

@@ -23,20 +23,17 @@ func in(lang domain.Language) page.Renderer {
 	return page.Renderer{Language: func() (domain.Language, error) { return lang, nil }, Log: slog.New(slog.DiscardHandler)}
 }
 
-// ask serves one request from a loopback server. change may alter the request, and is given the server's origin.
-func ask(t *testing.T, handler http.HandlerFunc, change func(r *http.Request, origin string)) (status int, header http.Header, body string) {
+// ask serves one request from a loopback server.
+func ask(t *testing.T, handler http.HandlerFunc) (status int, header http.Header, body string) {
 	t.Helper()
 	server, err := page.ServeLoopback(handler)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.Origin, nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+server.Addr, nil)
 	if err != nil {
 		t.Fatal(err)
-	}
-	if change != nil {
-		change(request, server.Origin)
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -61,7 +58,7 @@ func TestEveryResponseHasThePolicyAndOnlyItsOwnException(t *testing.T) {
 		"a download": {func(w http.ResponseWriter) { page.AsDownload(w, "a.html") }, strict + " + sandbox allow-downloads"},
 		"consent":    {page.AllowRedirectAfterForm, strings.TrimSuffix(strict, "; form-action 'self'")},
 	} {
-		_, header, _ := ask(t, func(w http.ResponseWriter, _ *http.Request) { test.serve(w) }, nil)
+		_, header, _ := ask(t, func(w http.ResponseWriter, _ *http.Request) { test.serve(w) })
 		if got := strings.Join(header.Values("Content-Security-Policy"), " + "); got != test.want {
 			t.Errorf("%s has the policy %q", name, got)
 		}
@@ -78,7 +75,7 @@ func TestEveryResponseHasThePolicyAndOnlyItsOwnException(t *testing.T) {
 func TestAScriptRunsByANonceThatIsNewEachTime(t *testing.T) {
 	seen := map[string]bool{}
 	for range 2 {
-		_, header, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { in(domain.English).Show(w, http.StatusOK, scripted, nil) }, nil)
+		_, header, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { in(domain.English).Show(w, http.StatusOK, scripted, nil) })
 		nonce := regexp.MustCompile(`nonce="(\w*)"`).FindStringSubmatch(body)[1]
 		if got := header.Get("Content-Security-Policy"); seen[nonce] || got != strict+"; connect-src 'self'; script-src 'nonce-"+nonce+"'" {
 			t.Errorf("the nonce %q came with the policy %q", nonce, got)
@@ -89,7 +86,7 @@ func TestAScriptRunsByANonceThatIsNewEachTime(t *testing.T) {
 
 func TestAPageIsInTheOwnersLanguageAndEscapesItsData(t *testing.T) {
 	for lang, title := range map[domain.Language]string{domain.English: "Allow", domain.Portuguese: "Permitir"} {
-		_, _, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { in(lang).Show(w, http.StatusOK, plain, "<b>") }, nil)
+		_, _, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { in(lang).Show(w, http.StatusOK, plain, "<b>") })
 		for _, want := range []string{`<html lang="` + string(lang) + `">`, "<title>wamcp: " + title + "</title>", "<p>&lt;b&gt;</p>"} {
 			if !strings.Contains(body, want) {
 				t.Errorf("the page in %s lacks %s", lang, want)
@@ -104,39 +101,15 @@ func TestAFailureGivesNoDetail(t *testing.T) {
 		Language: func() (domain.Language, error) { return "", errors.New("a private path") },
 		Log:      slog.New(slog.NewTextHandler(&log, nil)),
 	}
-	status, _, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { broken.Gone(w) }, nil)
+	status, _, body := ask(t, func(w http.ResponseWriter, _ *http.Request) { broken.Gone(w) })
 	if status != http.StatusInternalServerError || strings.Contains(body, "private") || !strings.Contains(log.String(), "private") {
 		t.Errorf("answered %d %q, and logged %q", status, body, &log)
 	}
 }
 
 func TestADownloadsNameIsOneFile(t *testing.T) {
-	_, header, _ := ask(t, func(w http.ResponseWriter, _ *http.Request) { page.AsDownload(w, "../a\\b\u202e\n.exe") }, nil)
-	if got := header.Get("Content-Disposition"); got != `attachment; filename=".._a_b .exe"` {
+	_, header, _ := ask(t, func(w http.ResponseWriter, _ *http.Request) { page.AsDownload(w, "../a\\b\u202e\n\x00.exe") })
+	if got := header.Get("Content-Disposition"); got != `attachment; filename=.._a_b___.exe` {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestTheLoopbackServerAnswersOnlyItsOwnPages(t *testing.T) {
-	const own = "own"
-	for _, test := range []struct {
-		method, host, origin string
-		want                 int
-	}{
-		{http.MethodGet, "", "", http.StatusOK},
-		{http.MethodPost, "", own, http.StatusOK},
-		{http.MethodPost, "", "", http.StatusForbidden},
-		{http.MethodPost, "", "null", http.StatusForbidden},
-		{http.MethodGet, "", "http://other.invalid", http.StatusForbidden},
-		{http.MethodGet, "rebound.invalid", "", http.StatusForbidden},
-	} {
-		status, _, _ := ask(t, func(http.ResponseWriter, *http.Request) {}, func(r *http.Request, origin string) {
-			r.Method = test.method
-			r.Host = test.host
-			r.Header.Set("Origin", strings.Replace(test.origin, own, origin, 1))
-		})
-		if status != test.want {
-			t.Errorf("%+v got %d", test, status)
-		}
 	}
 }

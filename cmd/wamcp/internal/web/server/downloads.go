@@ -15,7 +15,6 @@ import (
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/store/shown"
-	"wamcp/exports"
 )
 
 // A link names a message or a job and is resolved when it is used, so it ends with a deletion or a narrower read_allow.
@@ -31,8 +30,6 @@ func (c caller) ExportURL(job domain.JobID, name string) string {
 
 func (c caller) ZipURL(job domain.JobID) string { return c.link(zipPath + string(job)) }
 
-func folderOf(report exports.Report) string { return filepath.Dir(report.Manifest().Path) }
-
 func (s *Server) serveMedia(w http.ResponseWriter, r *http.Request) {
 	stored, err := s.Media.Get(r.Context(), domain.MessageID(r.PathValue("id")))
 	if err != nil {
@@ -44,40 +41,36 @@ func (s *Server) serveMedia(w http.ResponseWriter, r *http.Request) {
 	s.serveFile(w, r, filepath.Dir(stored.Path), filepath.Base(stored.Path), name)
 }
 
-// findExport returns the finished export that r names. If there is none, it has answered r.
-func (s *Server) findExport(w http.ResponseWriter, r *http.Request) (exports.Report, bool) {
-	report, err := s.Exports.Peek(r.Context(), domain.JobID(r.PathValue("id")))
-	if err == nil && report.Result == nil {
-		err = fs.ErrNotExist
+// withExport passes serve the path of the manifest of the finished export that a request names.
+func (s *Server) withExport(serve func(w http.ResponseWriter, r *http.Request, manifest string)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		report, err := s.Exports.Peek(r.Context(), domain.JobID(r.PathValue("id")))
+		if err == nil && report.Result == nil {
+			err = fs.ErrNotExist
+		}
+		if err == nil {
+			_, err = os.Stat(report.Manifest().Path)
+		}
+		if err != nil {
+			s.unavailable(w, err)
+			return
+		}
+		// The assistant has the link too, and wamcp cannot tell who opens it.
+		s.Shown.Note(r.Context(), shown.Content{Chats: []domain.ChatID{report.Chat.ID}})
+		serve(w, r, report.Manifest().Path)
 	}
-	if err == nil {
-		_, err = os.Stat(report.Manifest().Path)
-	}
-	if err != nil {
-		s.unavailable(w, err)
-		return report, false
-	}
-	// The assistant has the link too, and wamcp cannot tell who opens it.
-	s.Shown.Note(r.Context(), shown.Content{Chats: []domain.ChatID{report.Chat.ID}})
-	return report, true
 }
 
-func (s *Server) serveExport(w http.ResponseWriter, r *http.Request) {
-	if report, found := s.findExport(w, r); found {
-		s.serveFile(w, r, folderOf(report), r.PathValue("name"), path.Base(r.PathValue("name")))
-	}
+func (s *Server) serveExport(w http.ResponseWriter, r *http.Request, manifest string) {
+	s.serveFile(w, r, filepath.Dir(manifest), r.PathValue("name"), path.Base(r.PathValue("name")))
 }
 
 // serveZip serves a whole export, since an HTML export needs the folder of attachments beside it.
-func (s *Server) serveZip(w http.ResponseWriter, r *http.Request) {
-	report, found := s.findExport(w, r)
-	if !found {
-		return
-	}
-	stem, _, _ := strings.Cut(filepath.Base(report.Manifest().Path), ".")
+func serveZip(w http.ResponseWriter, _ *http.Request, manifest string) {
+	stem, _, _ := strings.Cut(filepath.Base(manifest), ".")
 	page.AsDownload(w, stem+".zip")
 	archive := zip.NewWriter(w)
-	if archive.AddFS(os.DirFS(folderOf(report))) != nil || archive.Close() != nil {
+	if archive.AddFS(os.DirFS(filepath.Dir(manifest))) != nil || archive.Close() != nil {
 		panic(http.ErrAbortHandler) // break the connection, so that a partial file is not taken for a whole one
 	}
 }

@@ -5,6 +5,7 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -12,16 +13,19 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/errgroup"
 
+	"wamcp/actions"
 	"wamcp/actions/uploads"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/access"
 	"wamcp/cmd/wamcp/internal/web/approval"
+	"wamcp/cmd/wamcp/internal/web/login"
 	"wamcp/cmd/wamcp/internal/web/oauth"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/shown"
 	"wamcp/exports"
 	"wamcp/media"
@@ -36,8 +40,10 @@ const (
 
 // Services are what a [Server] uses besides the tools.
 type Services struct {
-	Access  *access.Store
-	Gate    archive.Gate
+	Access *access.Store
+	Gate   interface {
+		Policy(context.Context) (policy.Policy, error)
+	}
 	Ledger  approval.Ledger
 	Uploads uploads.Folder
 	Media   interface {
@@ -86,8 +92,7 @@ func (s *Server) Exposed() bool { return !access.IsLoopback(hostname(s.listener.
 
 // Serve answers until ctx ends.
 func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version string) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	serving, ctx := errgroup.WithContext(ctx)
 	toolset.RemoteOf = callerOf
 	mcpServer := toolset.Server(version)
 	mcpServer.AddReceivingMiddleware(endWith(ctx))
@@ -96,14 +101,8 @@ func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version stri
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(s.listener) }()
-	var err error
-	select {
-	case err = <-failed:
-		stop()
-	case <-ctx.Done():
-	}
+	serving.Go(func() error { return server.Serve(s.listener) })
+	<-ctx.Done()
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if server.Shutdown(ending) != nil {
@@ -112,7 +111,10 @@ func (s *Server) Serve(ctx context.Context, toolset *tools.Toolset, version stri
 	for session := range mcpServer.Sessions() {
 		session.Close() // it waits for the session's calls, which must end before the profile closes
 	}
-	return err
+	if err := serving.Wait(); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }
 
 // endWith cancels calls when the server stops. Those of a session outlive their HTTP request.
@@ -136,8 +138,8 @@ func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
 	mux.Handle("/mcp", endpoint)
 	mux.Handle("/mcp/{$}", endpoint)
 	mux.Handle("GET "+mediaPath+"{id}", s.requireLink(s.serveMedia))
-	mux.Handle("GET "+exportPath+"{id}/{name...}", s.requireLink(s.serveExport))
-	mux.Handle("GET "+zipPath+"{id}", s.requireLink(s.serveZip))
+	mux.Handle("GET "+exportPath+"{id}/{name...}", s.requireLink(s.withExport(s.serveExport)))
+	mux.Handle("GET "+zipPath+"{id}", s.requireLink(s.withExport(serveZip)))
 	mux.Handle("GET "+uploadPath+"{id}", s.requireLink(s.serveUpload))
 	mux.Handle("POST "+uploadPath+"{id}", s.requireLink(s.serveUpload))
 	s.mountApprovals(mux)
@@ -164,5 +166,22 @@ func byProtocol(mcpServer *mcp.Server) http.Handler {
 		} else {
 			capped.ServeHTTP(w, r)
 		}
+	})
+}
+
+const approvalPath = "/approve/"
+
+// mountApprovals serves the approval page behind the owner's login. The model knows its address, and not the password.
+func (s *Server) mountApprovals(mux *http.ServeMux) {
+	// This guard counts wrong passwords apart, and is reached only with an action's ID, so strangers at the consent page cannot lock it.
+	guard := login.NewGuard(s.Access, s.Pages, s.Now)
+	author := actions.Decision{By: "the owner, by password", How: "on the server's page"}
+	approval.Page{Ledger: s.Ledger, Renderer: s.Pages}.Mount(mux, approvalPath+"{id}/", author, func(w http.ResponseWriter, r *http.Request) (domain.ActionID, bool) {
+		id := domain.ActionID(r.PathValue("id"))
+		if _, err := s.Ledger.GetUnrestricted(r.Context(), id); err != nil {
+			s.unavailable(w, err)
+			return "", false
+		}
+		return id, guard.Admits(w, r)
 	})
 }
