@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"wamcp/cmd/wamcp/internal/admin/launch"
 )
 
@@ -62,7 +60,7 @@ func (l launchd) definition() string {
 
 func session() string { return fmt.Sprintf("gui/%d", os.Getuid()) }
 
-// unload waits for the agent to be gone, which bootout does not, and without which it cannot be loaded again.
+// unload stops the agent and waits until it is gone. bootout does not wait, and until then the agent cannot be loaded again.
 func (l launchd) unload(ctx context.Context) error {
 	agent := session() + "/" + l.label()
 	isLoaded := func() bool { return run(ctx, "launchctl", "print", agent) == nil }
@@ -70,13 +68,12 @@ func (l launchd) unload(ctx context.Context) error {
 		return ctx.Err()
 	}
 	refusal := run(ctx, "launchctl", "bootout", agent)
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		if isLoaded() {
-			return struct{}{}, errors.Join(refusal, fmt.Errorf("%s did not stop", agent))
+	for deadline := time.Now().Add(time.Minute); isLoaded(); time.Sleep(250 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return errors.Join(refusal, fmt.Errorf("%s did not stop", agent))
 		}
-		return struct{}{}, ctx.Err()
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(250*time.Millisecond)), backoff.WithMaxElapsedTime(time.Minute))
-	return err
+	}
+	return ctx.Err()
 }
 
 func (l launchd) Install(ctx context.Context) error {
@@ -91,11 +88,5 @@ func (l launchd) Install(ctx context.Context) error {
 
 func (l launchd) Uninstall(ctx context.Context) (bool, error) {
 	path, _ := l.Describe()
-	if defined, err := isDefined(path); !defined {
-		return false, err
-	}
-	if err := l.unload(ctx); err != nil {
-		return true, err
-	}
-	return true, os.Remove(path)
+	return undefine(path, func() error { return l.unload(ctx) })
 }

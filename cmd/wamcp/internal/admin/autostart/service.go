@@ -1,4 +1,4 @@
-// Package autostart has the system's own manager keep `wamcp sync` running while the user is logged in.
+// Package autostart makes the system's service manager keep `wamcp sync` running while the user is logged in.
 package autostart
 
 import (
@@ -29,10 +29,10 @@ type Service interface {
 	Describe() (entry, log string)
 }
 
-// For is the service that runs a target on a system.
+// For returns the service that runs a target on a system.
 func For(system launch.System, t launch.Target) (Service, error) {
-	if !isWritable(t.Binary + t.DataDir) {
-		return nil, unusable("a control character or a byte that is not UTF-8")
+	if !isPlainText(t.Binary + t.DataDir) {
+		return nil, badPathError("a control character or a byte that is not UTF-8")
 	}
 	switch system.OS {
 	case "linux":
@@ -42,22 +42,22 @@ func For(system launch.System, t launch.Target) (Service, error) {
 	case "windows":
 		return task{t, system.Getenv("USERDOMAIN"), system.Getenv("USERNAME")}, nil
 	}
-	return nil, domain.Errorf(domain.InvalidRequest, "wamcp knows no service manager for %s", system.OS).WithHint(byHand)
+	return nil, domain.Errorf(domain.InvalidRequest, "wamcp knows no service manager for %s", system.OS).WithHint(manualHint)
 }
 
-// isWritable reports whether every manager's file can hold a text.
-func isWritable(text string) bool {
+// isPlainText reports whether every manager's file can hold a text.
+func isPlainText(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 type variable struct{ name, value string }
 
 // variables let the service find the programs that the installing shell finds, which scheduled exports use.
-// launchd and systemd give it a PATH of their own. A task of Windows gets the user's variables anyway.
+// launchd and systemd give it a PATH of their own. A Windows task gets the user's variables anyway.
 func variables(system launch.System) (passed []variable) {
 	for _, name := range []string{"PATH", extract.FoldersVariable} {
 		dirs := slices.DeleteFunc(filepath.SplitList(system.Getenv(name)), func(dir string) bool {
-			return !filepath.IsAbs(dir) || !isWritable(dir)
+			return !filepath.IsAbs(dir) || !isPlainText(dir)
 		})
 		if len(dirs) > 0 {
 			passed = append(passed, variable{name, strings.Join(dirs, ":")})
@@ -66,21 +66,22 @@ func variables(system launch.System) (passed []variable) {
 	return passed
 }
 
-const byHand = "You can have anything else start `wamcp sync --stay` at login."
+const manualHint = "You can have anything else start `wamcp sync --stay` at login."
 
-func unusable(what string) error {
+func badPathError(what string) error {
 	return domain.Errorf(domain.InvalidRequest, "a service cannot have %s in wamcp's path or its data folder", what).
 		WithHint("Rename that folder, or move wamcp and its data out of it.")
 }
 
-// arguments have sync stay: restarting it after another login has replaced ours would have the two evict each other for ever.
+// arguments include --stay, so that sync does not exit when another login replaces ours.
+// The manager would restart it, and the two would evict each other for ever.
 func arguments(t launch.Target) []string { return slices.Concat([]string{"sync", "--stay"}, t.Flags()) }
 
 // run runs a manager's program, with no shell.
 func run(ctx context.Context, program string, args ...string) error {
 	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
 	if err != nil {
-		return domain.Errorf(domain.Internal, "%s %s failed (%v) %s", program, strings.Join(args, " "), err, strings.TrimSpace(string(output))).WithHint(byHand)
+		return domain.Errorf(domain.Internal, "%s %s failed (%v) %s", program, strings.Join(args, " "), err, strings.TrimSpace(string(output))).WithHint(manualHint)
 	}
 	return nil
 }
@@ -95,7 +96,8 @@ func define(path, content string, activate func() error) error {
 	if err != nil {
 		return err
 	}
-	if err = os.WriteFile(path, []byte(content), 0o644); err == nil {
+	err = os.WriteFile(path, []byte(content), 0o644)
+	if err == nil {
 		err = activate()
 	}
 	switch {
@@ -107,13 +109,17 @@ func define(path, content string, activate func() error) error {
 	return errors.Join(err, os.WriteFile(path, before, 0o644))
 }
 
-// isDefined reports whether there is a file at path.
-func isDefined(path string) (bool, error) {
-	_, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+// undefine deactivates a definition and removes its file. It reports whether there was one.
+func undefine(path string, deactivate func() error) (bool, error) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return false, nil
+	} else if err != nil {
+		return false, err
 	}
-	return err == nil, err
+	if err := deactivate(); err != nil {
+		return true, err
+	}
+	return true, os.Remove(path)
 }
 
 func xmlText(text string) string {

@@ -3,7 +3,6 @@ package autostart
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,25 +56,19 @@ func (s systemd) unit() string { return filepath.Base(s.path) }
 
 func (s systemd) Install(ctx context.Context) error {
 	return define(s.path, s.definition(), func() error {
-		if err := systemctl(ctx, "daemon-reload"); err != nil {
-			return err
+		for _, args := range [][]string{{"daemon-reload"}, {"restart", s.unit()}, {"enable", s.unit()}} {
+			if err := systemctl(ctx, args...); err != nil {
+				return err
+			}
 		}
-		if err := systemctl(ctx, "restart", s.unit()); err != nil {
-			return err
-		}
-		return systemctl(ctx, "enable", s.unit())
+		return nil
 	})
 }
 
 func (s systemd) Uninstall(ctx context.Context) (bool, error) {
-	if defined, err := isDefined(s.path); !defined {
-		return false, err
-	}
-	if err := systemctl(ctx, "disable", "--now", s.unit()); err != nil {
-		return true, err
-	}
-	if err := os.Remove(s.path); err != nil {
-		return true, err
+	existed, err := undefine(s.path, func() error { return systemctl(ctx, "disable", "--now", s.unit()) })
+	if err != nil || !existed {
+		return existed, err
 	}
 	return true, systemctl(ctx, "daemon-reload")
 }

@@ -45,14 +45,14 @@ const taskXML = `<?xml version="1.0" encoding="UTF-16"?>
 </Task>
 `
 
-// name holds the user's, since all users' tasks are in one list.
+// name includes the user's name, since all users' tasks are in one list.
 func (t task) name() string { return t.Name() + " for " + t.user }
 
 func (t task) Describe() (entry, log string) {
 	return fmt.Sprintf("the task %q", t.name()), "the window that it opens; closing that stops it for up to five minutes"
 }
 
-// quoted is a word of a Windows command line. A path holds no quote, but may end in a backslash.
+// quoted quotes a word for a Windows command line. A path holds no quote, but may end in a backslash.
 func quoted(word string) string {
 	return `"` + word + word[len(strings.TrimRight(word, `\`)):] + `"`
 }
@@ -65,7 +65,7 @@ func (t task) definition() (string, error) {
 	line := strings.Join(words, " ")
 	// The scheduler expands these, and has no escape for them.
 	if variable := regexp.MustCompile(`%[^%\\\n]+%|\$\(`).FindString(t.Binary + "\n" + line); variable != "" {
-		return "", unusable(variable)
+		return "", badPathError(variable)
 	}
 	text := fmt.Sprintf(taskXML, xmlText(t.domain+`\`+t.user), xmlText(quoted(t.Binary)), xmlText(line))
 	return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

@@ -56,13 +56,14 @@ func (s Source) Take(ctx context.Context, parent string, withFiles bool) (profil
 	defer draft.discard()
 	copied, err := profile.Open(draft.dir, s.Profile.Name())
 	if err == nil {
-		err = s.fill(ctx, copied, withFiles)
+		err = s.copyInto(ctx, copied, withFiles)
 	}
 	if err != nil {
 		return "", fmt.Errorf("no backup was made: %w", err)
 	}
 	stem := filepath.Join(parent, "wamcp-"+s.Profile.Name()+time.Now().Format("-20060102-150405"))
-	for final, n := stem, 2; ; final, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
+	final := stem
+	for n := 2; ; n++ {
 		switch err := files.Rename(draft.dir, final); {
 		case err == nil:
 			copied, err = profile.Locate(final, s.Profile.Name())
@@ -70,11 +71,12 @@ func (s Source) Take(ctx context.Context, parent string, withFiles bool) (profil
 		case !errors.Is(err, fs.ErrExist):
 			return "", err
 		}
+		final = fmt.Sprintf("%s-%d", stem, n)
 	}
 }
 
-// fill copies what refers before what is referred to, so that nothing in the copy is ahead of the rest.
-func (s Source) fill(ctx context.Context, to profile.Profile, withFiles bool) error {
+// copyInto copies records before the data that they refer to, so that the copy has all that its records name.
+func (s Source) copyInto(ctx context.Context, to profile.Profile, withFiles bool) error {
 	if err := to.MarkAsBackup(s.Profile); err != nil {
 		return err
 	}
@@ -95,7 +97,7 @@ func (s Source) fill(ctx context.Context, to profile.Profile, withFiles bool) er
 	return nil
 }
 
-// copyFolder leaves out work in progress, which is under a name with a dot at the top, and what is removed meanwhile.
+// copyFolder skips work in progress, whose top-level name starts with a dot, and files that are removed meanwhile.
 func copyFolder(ctx context.Context, from, to string) error {
 	unlessGone := func(name string, err error) error {
 		if err == nil {

@@ -31,7 +31,8 @@ func newDraft(parent string) (draft, error) {
 	d := draft{dir: strings.TrimSuffix(file.Name(), lockSuffix), lock: locks.New(file.Name())}
 	err = file.Close()
 	_ = d.lock.Lock() // on a disk without locks, no draft is ever taken for abandoned
-	if err = errors.Join(err, os.Mkdir(d.dir, 0o700)); err != nil {
+	err = errors.Join(err, os.Mkdir(d.dir, 0o700))
+	if err != nil {
 		d.discard()
 	}
 	return d, err

@@ -2,19 +2,14 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"syscall"
 	"time"
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/files"
-	"wamcp/domain/store/profile"
-	sqlite "wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/connection"
 )
 
@@ -24,46 +19,24 @@ var say = remedy.Voice{Terminal: true}.Say
 // staleAfter is well before WhatsApp stops queueing messages, which it does after about 14 days.
 const staleAfter = 3 * 24 * time.Hour
 
-// brokenArchive advises giving up the archive only when the disk is not to blame.
-func brokenArchive(name string, p profile.Profile, err error) Check {
-	switch {
-	case sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC):
-		return broken(name, err, "Free some space, and leave the archive as it is: the disk is too full to open it.")
-	case sqlite.CannotWrite(err) || files.IsUnwritable(err):
-		return broken(name, err, fmt.Sprintf("Check that the disk is connected and has room, and that you can read and write %s. Leave the archive as it is.", p.Archive()))
-	}
-	return broken(name, err, fmt.Sprintf("Restore %s from a backup, with wamcp stopped and any archive.db-wal moved away; "+
-		"or move both away and run `wamcp auth --reset` to get the phone's history again.", p.Archive()))
-}
-
-func database(ctx context.Context, s Subject) Check {
-	err := s.Archive.Check(ctx)
-	var totals domain.Totals
-	if err == nil {
-		totals, err = archive.Query(ctx, s.Archive, archive.Unrestricted, (*archive.Reader).Totals)
-	}
-	if err != nil {
-		return brokenArchive("database", s.Profile, err)
-	}
-	return ok("database", "sound, with %d messages in %d chats", totals.Messages, totals.Chats)
-}
-
-// link checks the link, who holds its connection, and how fresh and whole the archive is.
+// link checks the link, its leader, and how recent and complete the archive is.
 func link(ctx context.Context, s Subject) []Check {
 	report, err := s.Connection.Report(ctx)
-	var me domain.Person
+	var number string
 	var totals domain.Totals
 	var sync domain.Sync
 	if err == nil {
 		err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-			me, totals, sync = r.Me(), r.Totals(), r.Sync()
+			number = r.Me().Phone
+			totals = r.Totals()
+			sync = r.Sync()
 			return nil
 		})
 	}
 	if err != nil {
 		return []Check{brokenArchive("link", s.Profile, err)}
 	}
-	linked := ok("link", "linked to %s", me.Phone)
+	linked := ok("link", "linked to %s", number)
 	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
 	if report.Connection == domain.Unlinked {
 		return []Check{{"link", Warn, state, say(report.Advice())}}
@@ -77,7 +50,7 @@ func link(ctx context.Context, s Subject) []Check {
 	case report.NeedsPerson():
 		linked = Check{"link", Fail, state, say(report.Advice())}
 	}
-	return []Check{linked, leader(s, report, state), freshness(report, totals.SyncedAt), gaps(totals, sync)}
+	return []Check{linked, leader(s, report, state), freshness(report, totals.SyncedAt), history(totals, sync)}
 }
 
 func leader(s Subject, report connection.Report, state string) Check {
@@ -94,16 +67,15 @@ func leader(s Subject, report connection.Report, state string) Check {
 	check := ok("connection", "held by process %d: %s", report.LeaderPID, state)
 	switch report.Problem {
 	case domain.DiskFull:
-		check.Status, check.Fix = Fail, say(report.Advice())
+		return check.with(Fail, say(report.Advice()))
 	case domain.StorageFailed:
-		check.Status = Fail
-		check.Fix = fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
-			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.LeaderPID)
+		return check.with(Fail, fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
+			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.LeaderPID))
 	case domain.Unreachable, domain.VersionUnknown:
-		check.Status, check.Fix = Warn, say(report.Advice())
+		return check.with(Warn, say(report.Advice()))
 	default:
+		return check
 	}
-	return check
 }
 
 func freshness(report connection.Report, syncedAt time.Time) Check {
@@ -119,7 +91,7 @@ func freshness(report connection.Report, syncedAt time.Time) Check {
 	return ok("freshness", "last caught up at %s", syncedAt.Format(time.RFC3339))
 }
 
-func gaps(totals domain.Totals, sync domain.Sync) Check {
+func history(totals domain.Totals, sync domain.Sync) Check {
 	detail := fmt.Sprintf("%d pieces of history stored, %d pending, %d lost; %d messages not decrypted", sync.Done, sync.Pending, sync.Lost, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0:
@@ -130,7 +102,8 @@ func gaps(totals domain.Totals, sync domain.Sync) Check {
 	return ok("history", "%s", detail)
 }
 
-func doubts(ctx context.Context, s Subject) Check {
+// actionsInDoubt warns of actions that may or may not have been carried out.
+func actionsInDoubt(ctx context.Context, s Subject) Check {
 	all, err := s.Ledger.ListUnrestricted(ctx)
 	if err != nil {
 		return broken("actions", err, fmt.Sprintf("Make %s readable.", s.Profile.Actions()))

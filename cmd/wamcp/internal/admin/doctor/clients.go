@@ -28,7 +28,7 @@ func clients(p profile.Profile) (problems []Check) {
 		}
 		for _, r := range found {
 			if fault := faultOf(r, p); fault != "" {
-				problems = append(problems, Check{clientsCheck, Warn, fmt.Sprintf("%q in %s %s", r.Name, client.Title, fault), mend(client, path, r, p)})
+				problems = append(problems, Check{clientsCheck, Warn, fmt.Sprintf("%q in %s %s", r.Name, client.Title, fault), fixFor(client, path, r, p)})
 			} else if r.Profile != "" && r.Profile.Name() == p.Name() {
 				serving = append(serving, client.Title)
 			}
@@ -43,6 +43,7 @@ func clients(p profile.Profile) (problems []Check) {
 	return []Check{ok(clientsCheck, "registered in %s", strings.Join(slices.Compact(serving), ", "))}
 }
 
+// faultOf says what is wrong with a registration, or returns "".
 func faultOf(r hosts.Registration, p profile.Profile) string {
 	if _, err := exec.LookPath(r.Program); r.Program != "" && err != nil {
 		return fmt.Sprintf("starts %s, which is missing or cannot be run", r.Program)
@@ -50,14 +51,14 @@ func faultOf(r hosts.Registration, p profile.Profile) string {
 	if r.Profile != "" && r.Profile.Name() == p.Name() && !launch.SameFile(r.Profile.DataDir(), p.DataDir()) {
 		return fmt.Sprintf("uses another data folder, %s, and not %s", r.Profile.DataDir(), p.DataDir())
 	}
-	if len(r.Lacks) > 0 {
-		return fmt.Sprintf("is incomplete (%s), so its tools, the approval page or a proxy may not work", strings.Join(r.Lacks, ", "))
+	if len(r.Incomplete) > 0 {
+		return fmt.Sprintf("is incomplete (%s), so its tools, the approval page or a proxy may not work", strings.Join(r.Incomplete, ", "))
 	}
 	return ""
 }
 
-// mend knows that setup changes only the entry that bears the profile's name.
-func mend(client hosts.Client, path string, r hosts.Registration, p profile.Profile) string {
+// fixFor says how to repair an entry. Setup can repair only the one that is named after the profile.
+func fixFor(client hosts.Client, path string, r hosts.Registration, p profile.Profile) string {
 	if r.Name == (launch.Target{Profile: p.Name()}).Name() {
 		fix := fmt.Sprintf("Run `wamcp setup %s --write` to have it start this wamcp on this folder.", client.ID)
 		if r.Profile != "" && !launch.SameFile(r.Profile.DataDir(), p.DataDir()) {

@@ -17,7 +17,6 @@ import (
 	"wamcp/media/extract"
 )
 
-// Status is the outcome of a check.
 type Status string
 
 // The outcomes. Only Fail makes a report not OK.
@@ -27,7 +26,6 @@ const (
 	Fail Status = "fail"
 )
 
-// Check is one finding.
 type Check struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
@@ -35,7 +33,6 @@ type Check struct {
 	Fix    string `json:"fix"`
 }
 
-// Report is all findings.
 type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
@@ -45,6 +42,8 @@ func ok(name, format string, args ...any) Check {
 	return Check{Name: name, Status: OK, Detail: fmt.Sprintf(format, args...)}
 }
 
+func (c Check) with(status Status, fix string) Check { return Check{c.Name, status, c.Detail, fix} }
+
 // broken is a failed check, with the error's own hint if it has one and otherwise with fix.
 func broken(name string, err error, fix string) Check {
 	if known, isKnown := err.(*domain.Error); isKnown { //nolint:errorlint // a wrapped hint is about something else
@@ -53,7 +52,7 @@ func broken(name string, err error, fix string) Check {
 	return Check{name, Fail, err.Error(), fix}
 }
 
-// Subject is an open profile.
+// Subject is what the checks use of an open profile.
 type Subject struct {
 	Profile    profile.Profile
 	Archive    *archive.Archive
@@ -110,9 +109,9 @@ func examine(ctx context.Context, request Request) []Check {
 	}
 	err = request.Open(p, func(s Subject) {
 		checks = slices.Concat(checks,
-			[]Check{database(ctx, s)}, copies(ctx, s), link(ctx, s),
-			[]Check{appState(ctx, s), disappearing(ctx, s), doubts(ctx, s)}, processors(ctx, s),
-			[]Check{exportsRoom(s)}, clients(p))
+			[]Check{database(ctx, s)}, backupOrRestore(ctx, s), link(ctx, s),
+			[]Check{appState(ctx, s), disappearing(ctx, s), actionsInDoubt(ctx, s)}, processors(ctx, s),
+			[]Check{exportsSize(s)}, clients(p))
 	})
 	if err != nil {
 		return append(checks, brokenArchive("database", p, err))

@@ -11,7 +11,7 @@ import (
 	"wamcp/domain/store/profile"
 )
 
-// exposure says how a path of the profile lets other users in, with the command that mends it, or else "".
+// exposure says how a path of the profile lets other users in, and gives the command that repairs it. Both are "" if it does not.
 func exposure(p profile.Profile, _ string, entry fs.DirEntry) (fault, fix string, err error) {
 	info, err := entry.Info()
 	if err != nil || info.Mode().Perm()&0o077 == 0 || info.Mode()&fs.ModeSymlink != 0 {

@@ -11,7 +11,7 @@ import (
 	"wamcp/domain/store/profile"
 )
 
-// exposure is the twin of the Unix function. It reads the access control list.
+// exposure says whom else the access control list of path lets in, and gives the command that repairs it. Both are "" if nobody.
 func exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix string, err error) {
 	if !entry.IsDir() && !entry.Type().IsRegular() { // a link, or the socket
 		return "", "", nil
@@ -25,13 +25,13 @@ func exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix str
 		return "", "", err
 	}
 	me := user.User.Sid.String()
-	stranger := acl.Stranger(grants, me)
-	if stranger == "" {
+	other := acl.OtherUser(grants, me)
+	if other == "" {
 		return "", "", nil
 	}
 	reset := launch.ShellLine("windows", "icacls", string(p), "/reset", "/t", "/q")
 	restrict := launch.ShellLine("windows", "icacls", string(p), "/inheritance:r", "/grant:r", "*"+me+":(OI)(CI)F")
-	return "lets in " + accountName(stranger), reset + "; " + restrict, nil
+	return "lets in " + accountName(other), reset + "; " + restrict, nil
 }
 
 func readGrants(path string) (grants []acl.Grant, err error) {

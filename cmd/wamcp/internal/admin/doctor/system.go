@@ -1,22 +1,22 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
 
-	"wamcp/dates"
+	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
 )
 
-// Free space below which a sync may not fit, and below which nothing will.
+// With less than lowSpace free a sync may not fit, and with less than noSpace nothing will.
 const (
 	lowSpace = 1 << 30
 	noSpace  = 20 << 20
@@ -49,23 +49,70 @@ func freeDisk(ctx context.Context, p profile.Profile) Check {
 	switch {
 	case p.IsBackup(): // nothing arrives in it
 	case usage.Free < noSpace:
-		check.Status, check.Fix = Fail, fix
+		return check.with(Fail, fix)
 	case usage.Free < lowSpace:
-		check.Status, check.Fix = Warn, fix
+		return check.with(Warn, fix)
 	}
 	return check
 }
 
-func timezone(flag, setting string) Check {
-	const fix = "Run `wamcp config set timezone America/Sao_Paulo`, or name your own zone."
-	name := cmp.Or(flag, setting)
-	zone, err := dates.Zone(name)
+// location warns of a profile under Windows's AppData.
+func location(places profile.Places, p profile.Profile) []Check {
+	if _, isInside := places.InAppData(string(p)); !isInside {
+		return nil
+	}
+	detail := "the profile is under AppData, where a terminal may not see what Claude Desktop writes"
+	for _, private := range places.PrivateAppData() {
+		if rest, err := filepath.Rel(private, string(p)); err == nil && filepath.IsLocal(rest) {
+			detail = "the profile is among Claude Desktop's own files, so uninstalling or resetting that app deletes it"
+		}
+	}
+	fix := fmt.Sprintf("Quit every MCP client, and run `wamcp service uninstall` if you use the service. Move %s into %s. "+
+		"Then run `wamcp setup CLIENT --write` for each client, and install the service again.", p, filepath.Join(places.NewDataDir(), "profiles"))
+	return []Check{{"location", Warn, detail, fix}}
+}
+
+// stoppedHolders returns a failed check for each stopped process that holds one of the profile's locks.
+func stoppedHolders(p profile.Profile) (checks []Check) {
+	named := map[int]bool{}
+	for _, holder := range locks.Stopped(string(p)) {
+		if named[holder.PID] {
+			continue
+		}
+		named[holder.PID] = true
+		fix := fmt.Sprintf("Resume it, with `fg` in its terminal or `kill -CONT %d`, or end it with `kill -KILL %[1]d`. Neither harms the archive.", holder.PID)
+		checks = append(checks, Check{"locks", Fail, holder.Refusal(filepath.Base(holder.File)).Message, fix})
+	}
+	return checks
+}
+
+func permissions(p profile.Profile) Check {
+	const name = "permissions"
+	check := ok(name, "only you can read the profile")
+	err := filepath.WalkDir(string(p), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if filepath.Dir(path) == p.Outbox() { // the owner's own files, behind a private folder
+			return fs.SkipDir
+		}
+		fault, fix, err := exposure(p, path, entry)
+		switch {
+		case err != nil && !errors.Is(err, fs.ErrNotExist): // a running wamcp has temporary files
+			return err
+		case fault != "" && path == string(p):
+			check = Check{name, Fail, path + " " + fault, "Run: " + fix}
+			return fs.SkipAll
+		case fault != "":
+			check = Check{name, Warn, path + " " + fault, "Run: " + fix}
+			return fs.SkipAll
+		case entry.IsDir() && filepath.Dir(path) == p.Media():
+			return fs.SkipDir
+		}
+		return nil
+	})
 	if err != nil {
-		return broken("timezone", err, fix)
+		return broken(name, err, fmt.Sprintf("Make everything in %s yours.", p))
 	}
-	now := time.Now().In(zone)
-	if _, offset := now.Zone(); name == "" && offset == 0 {
-		return Check{"timezone", Warn, fmt.Sprintf(`the system's zone is %s, so "hoje" may not be your day`, zone), fix}
-	}
-	return ok("timezone", "%s, where it is %s", zone, now.Format("2006-01-02 15:04"))
+	return check
 }

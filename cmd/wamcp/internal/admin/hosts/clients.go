@@ -22,46 +22,46 @@ type Client struct {
 	syntax syntax
 	// section is the top-level key of the servers, and transport is the type of each, if they have one.
 	section, transport string
-	// oneList is set where the program and its arguments are a single list.
-	oneList bool
-	// variables matches what the client replaces inside a command or an argument.
-	variables string
-	// options are further fields of the entry, and passed are the variables that its env_vars must name.
+	// commandIsList is set where the program and its arguments are a single list.
+	commandIsList bool
+	// variablePattern matches what the client replaces inside a command or an argument.
+	variablePattern string
+	// options are further fields of the entry, and envVars are the variables that its env_vars must name.
 	options []field
-	passed  []string
+	envVars []string
 }
 
-const braced = `\$\{.*\}`
+const bracedVariable = `\$\{.*\}`
 
 // Clients are those that wamcp knows.
 var Clients = []Client{
 	{ID: "claude-desktop", Title: "Claude Desktop", File: claudeDesktopFile, syntax: jsonSyntax{}, section: "mcpServers"},
 	{
-		ID: "claude-code", Title: "Claude Code", syntax: jsonSyntax{}, section: "mcpServers", transport: "stdio", variables: braced,
+		ID: "claude-code", Title: "Claude Code", syntax: jsonSyntax{}, section: "mcpServers", transport: "stdio", variablePattern: bracedVariable,
 		File: func(s launch.System) string { return filepath.Join(s.Folder("CLAUDE_CONFIG_DIR"), ".claude.json") },
 	},
 	{
-		ID: "cursor", Title: "Cursor", syntax: jsonSyntax{}, section: "mcpServers", variables: braced,
+		ID: "cursor", Title: "Cursor", syntax: jsonSyntax{}, section: "mcpServers", variablePattern: bracedVariable,
 		File: func(s launch.System) string { return filepath.Join(s.Home, ".cursor", "mcp.json") },
 	},
 	{
-		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers", options: codexOptions, passed: codexVariables,
+		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers", options: codexOptions, envVars: codexVariables,
 		Note: "Codex waits for wamcp and will not start without it. If you move or delete wamcp, run setup again or remove the entry.",
 		File: func(s launch.System) string { return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml") },
 	},
 	{
-		ID: "gemini-cli", Title: "Gemini CLI", syntax: jsonSyntax{}, section: "mcpServers", variables: braced + `|\$\w+`,
+		ID: "gemini-cli", Title: "Gemini CLI", syntax: jsonSyntax{}, section: "mcpServers", variablePattern: bracedVariable + `|\$\w+`,
 		Note: "Gemini CLI starts wamcp only in a folder that you trust. Say yes when it asks, or use its /permissions command.",
 		File: func(s launch.System) string {
 			return filepath.Join(s.Folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
 		},
 	},
 	{
-		ID: "vscode", Title: "VS Code", syntax: jsonSyntax{}, section: "servers", transport: "stdio", variables: braced,
+		ID: "vscode", Title: "VS Code", syntax: jsonSyntax{}, section: "servers", transport: "stdio", variablePattern: bracedVariable,
 		File: func(s launch.System) string { return filepath.Join(s.Config(), "Code", "User", "mcp.json") },
 	},
 	{
-		ID: "opencode", Title: "opencode", syntax: jsonSyntax{}, section: "mcp", transport: "local", oneList: true, variables: `\{(env|file):.*\}`,
+		ID: "opencode", Title: "opencode", syntax: jsonSyntax{}, section: "mcp", transport: "local", commandIsList: true, variablePattern: `\{(env|file):.*\}`,
 		File: func(s launch.System) string {
 			plain := filepath.Join(s.Folder("XDG_CONFIG_HOME", ".config"), "opencode", "opencode.json")
 			if commented := plain + "c"; exists(commented) {
@@ -72,7 +72,7 @@ var Clients = []Client{
 	},
 }
 
-// claudeDesktopFile knows that Windows gives a packaged app a private copy of AppData, which hides the shared one.
+// claudeDesktopFile prefers the private copy of AppData that Windows gives a packaged app, since it hides the shared one.
 func claudeDesktopFile(s launch.System) string {
 	const file = "Claude/claude_desktop_config.json"
 	shared := filepath.Join(s.Config(), file)
@@ -95,7 +95,6 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// IDs names the clients.
 func IDs() (ids []string) {
 	for _, c := range Clients {
 		ids = append(ids, c.ID)
@@ -103,7 +102,7 @@ func IDs() (ids []string) {
 	return ids
 }
 
-// Find takes a client's name however it is spaced or capitalised, or a start of it that fits no other.
+// Find takes a client's name however it is spaced or capitalised, or a prefix that matches only one client.
 func Find(name string) (Client, error) {
 	bare := strings.NewReplacer(" ", "", "-", "", "_", "").Replace
 	matches := slices.DeleteFunc(slices.Clone(Clients), func(c Client) bool {

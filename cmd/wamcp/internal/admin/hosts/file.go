@@ -22,7 +22,7 @@ const maxBytes = 64 << 20
 
 // file is a client's configuration as it was found.
 type file struct {
-	// saved is nil if there is no file, and text is it as a whole document in UTF-8.
+	// saved is the bytes on disk, or nil if there is no file. text is the same as a complete document in UTF-8.
 	saved []byte
 	text  string
 	mode  fs.FileMode
@@ -41,7 +41,8 @@ func (c Client) read(path string) (f file, err error) {
 	default:
 		f.mode = info.Mode().Perm()
 	}
-	if f.saved, err = os.ReadFile(path); err != nil {
+	f.saved, err = os.ReadFile(path)
+	if err != nil {
 		return f, err
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), f.saved)
@@ -68,7 +69,8 @@ func (c Client) Write(path string, t launch.Target) (done Outcome, err error) {
 	if err == nil {
 		merged, done.Words, err = c.merge(f.text, t)
 	}
-	if done.Changed = err == nil && merged != f.text; done.Changed {
+	if err == nil && merged != f.text {
+		done.Changed = true
 		done.Backup, err = f.replace(path, merged)
 	}
 	if err != nil {
@@ -86,7 +88,8 @@ func (f file) replace(path, text string) (backup string, err error) {
 	}
 	target := path
 	if exists(path) {
-		if target, err = filepath.EvalSymlinks(path); err != nil {
+		target, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return "", fmt.Errorf("it is a link that leads nowhere: %w", err)
 		}
 	} else if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

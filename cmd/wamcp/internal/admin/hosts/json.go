@@ -42,9 +42,10 @@ func member(v hujson.Value, key string) (hujson.ObjectMember, bool) {
 
 func (jsonSyntax) locate(text string, path ...string) (p place, found bool) {
 	var m hujson.ObjectMember
-	m.Value, _ = hujson.Parse([]byte(text)) // the document is sound
+	m.Value, _ = hujson.Parse([]byte(text)) // the document is valid
 	for _, key := range path {
-		if m, found = member(m.Value, key); !found {
+		m, found = member(m.Value, key)
+		if !found {
 			return p, false
 		}
 	}
@@ -61,19 +62,20 @@ func (jsonSyntax) locate(text string, path ...string) (p place, found bool) {
 }
 
 func (jsonSyntax) add(text, eol, section, name string, fields []field) string {
-	root, _ := hujson.Parse([]byte(text)) // the document is sound
+	root, _ := hujson.Parse([]byte(text)) // the document is valid
 	l := layout{eol, indentation(root)}
-	switch servers, found := member(root, section); {
+	entry := field{name, l.object(2, fields...)}
+	servers, found := member(root, section)
+	switch {
 	case !found:
-		return l.appendTo(text, root, 0, field{section, l.object(1, field{name, l.object(2, fields...)})})
-	case servers.Value.Value.Kind() == 'n':
-		return span{servers.Value.StartOffset, servers.Value.EndOffset}.replace(text, l.object(1, field{name, l.object(2, fields...)}))
-	default:
-		return l.appendTo(text, servers.Value, 1, field{name, l.object(2, fields...)})
+		return l.appendTo(text, root, 0, field{section, l.object(1, entry)})
+	case servers.Value.Value.Kind() == 'n': // null
+		return span{servers.Value.StartOffset, servers.Value.EndOffset}.replace(text, l.object(1, entry))
 	}
+	return l.appendTo(text, servers.Value, 1, entry)
 }
 
-// indentation is that of the first key, or two spaces.
+// indentation returns the white space before the first key, or else two spaces.
 func indentation(root hujson.Value) string {
 	if members := root.Value.(*hujson.Object).Members; len(members) > 0 {
 		lines := strings.Split(string(members[0].Name.BeforeExtra), "\n")

@@ -42,10 +42,10 @@ func (c Client) servers(text string) (map[string]server, error) {
 	return servers, nil
 }
 
-// decode gives no words for an entry of another shape, which is not ours to judge.
+// decode gives no words for an entry of another shape, such as a server that is reached by URL.
 func (c Client) decode(raw json.RawMessage) (s server) {
 	var variables struct{ Env, Environment map[string]string }
-	_ = json.Unmarshal(raw, &variables) // those that are text are still read
+	_ = json.Unmarshal(raw, &variables) // despite an error, the values that are strings are read
 	_ = json.Unmarshal(raw, &s.fields)
 	var joined struct{ Command []string }
 	var split struct {
@@ -53,15 +53,15 @@ func (c Client) decode(raw json.RawMessage) (s server) {
 		Args    []string
 	}
 	switch {
-	case c.oneList && json.Unmarshal(raw, &joined) == nil:
+	case c.commandIsList && json.Unmarshal(raw, &joined) == nil:
 		return server{joined.Command, variables.Environment, s.fields}
-	case !c.oneList && json.Unmarshal(raw, &split) == nil && split.Command != nil:
+	case !c.commandIsList && json.Unmarshal(raw, &split) == nil && split.Command != nil:
 		return server{append([]string{*split.Command}, split.Args...), variables.Env, s.fields}
 	}
 	return s
 }
 
-// flagAt is the index of the word that holds a flag's value, or -1, and what stands before the value in that word.
+// flagAt returns the index of the word that holds a flag's value, or -1, and what stands before the value in that word.
 func flagAt(words []string, flag string) (at int, prefix string) {
 	for i, word := range slices.Backward(words) {
 		switch {
@@ -79,7 +79,7 @@ func startsDirectly(words []string) bool {
 	return slices.Contains(words, "serve") && len(words) > 1 && (words[1] == "serve" || strings.HasPrefix(words[1], "--"))
 }
 
-// commandLine starts the target with the other flags of an old entry, so that a --read-only is never lost.
+// commandLine returns the words that start the target. It keeps the other flags of an old entry, so that a --read-only is never lost.
 func commandLine(t launch.Target, old []string) []string {
 	words := []string{t.Binary, "serve"}
 	if startsDirectly(old) {
@@ -101,7 +101,7 @@ func (c Client) fields(words []string) (fields []field) {
 	if c.transport != "" {
 		fields = append(fields, field{"type", quote(c.transport)})
 	}
-	if c.oneList {
+	if c.commandIsList {
 		return append(fields, field{"command", list(words)})
 	}
 	return append(fields, field{"command", quote(words[0])}, field{"args", list(words[1:])})
@@ -109,7 +109,7 @@ func (c Client) fields(words []string) (fields []field) {
 
 // variableIn returns the first part of words that the client would replace.
 func (c Client) variableIn(words ...string) string {
-	return regexp.MustCompile(c.variables).FindString(strings.Join(words, "\n"))
+	return regexp.MustCompile(c.variablePattern).FindString(strings.Join(words, "\n"))
 }
 
 func (c Client) checkPaths(t launch.Target) error {
@@ -135,9 +135,11 @@ func (c Client) merge(text string, t launch.Target) (merged string, words []stri
 	if err != nil {
 		return "", nil, err
 	}
-	name, eol := t.Name(), cmp.Or(regexp.MustCompile(`\r?\n`).FindString(text), "\n")
+	name := t.Name()
+	eol := cmp.Or(regexp.MustCompile(`\r?\n`).FindString(text), "\n")
 	old, present := servers[name]
-	switch words = commandLine(t, old.words); {
+	words = commandLine(t, old.words)
+	switch {
 	case !present:
 		merged = c.syntax.add(text, eol, c.section, name, append(c.fields(words), c.missingFields(old)...))
 	case len(old.words) == 0:
@@ -145,7 +147,8 @@ func (c Client) merge(text string, t launch.Target) (merged string, words []stri
 	default:
 		merged = c.addMissing(c.update(text, eol, name, old.words, words), eol, name, old)
 	}
-	if servers, err = c.servers(merged); err != nil || !slices.Equal(servers[name].words, words) || len(c.lacks(servers[name])) > 0 {
+	servers, err = c.servers(merged)
+	if err != nil || !slices.Equal(servers[name].words, words) || len(c.incompleteKeys(servers[name])) > 0 {
 		return "", nil, errors.New("the entry did not read back as it was written")
 	}
 	return merged, words, nil
@@ -157,7 +160,7 @@ func (c Client) update(text, eol, name string, from, to []string) string {
 	switch {
 	case !found:
 		return text
-	case c.oneList:
+	case c.commandIsList:
 		return command.setItems(text, from, to)
 	case from[0] != to[0]:
 		return c.update(command.replace(text, quote(to[0])), eol, name, slices.Concat(to[:1], from[1:]), to)

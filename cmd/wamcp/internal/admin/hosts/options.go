@@ -21,11 +21,11 @@ var codexVariables = []string{
 
 const passedKey = "env_vars"
 
-// missingFields are those that an entry does not have at all. A value that its owner has set is theirs.
+// missingFields are those that an entry does not have at all. A value that the owner has set is never replaced.
 func (c Client) missingFields(s server) []field {
 	wanted := slices.Clone(c.options)
-	if len(c.passed) > 0 {
-		wanted = append(wanted, field{passedKey, list(c.passed)})
+	if len(c.envVars) > 0 {
+		wanted = append(wanted, field{passedKey, list(c.envVars)})
 	}
 	return slices.DeleteFunc(wanted, func(f field) bool { return s.fields[f.key] != nil })
 }
@@ -36,7 +36,7 @@ func (c Client) missingVariables(s server) []string {
 	if json.Unmarshal(s.fields[passedKey], &items) != nil {
 		return nil
 	}
-	missing := slices.Clone(c.passed)
+	missing := slices.Clone(c.envVars)
 	for _, item := range items {
 		// An item is a name, or a table that has one.
 		var variable struct{ Name string }
@@ -47,8 +47,8 @@ func (c Client) missingVariables(s server) []string {
 	return missing
 }
 
-// lacks names the fields of an entry that are missing or incomplete.
-func (c Client) lacks(s server) (keys []string) {
+// incompleteKeys names the fields of an entry that are missing or incomplete.
+func (c Client) incompleteKeys(s server) (keys []string) {
 	for _, f := range c.missingFields(s) {
 		keys = append(keys, f.key)
 	}
@@ -58,7 +58,7 @@ func (c Client) lacks(s server) (keys []string) {
 	return keys
 }
 
-// addMissing gives the entry of a sound document, which reads as s, all that it lacks.
+// addMissing adds the missing fields and variables to the entry s of a valid document.
 func (c Client) addMissing(text, eol, name string, s server) string {
 	if missing := c.missingVariables(s); len(missing) > 0 {
 		if names, found := c.syntax.locate(text, c.section, name, passedKey); found {

@@ -18,8 +18,8 @@ type Registration struct {
 	// Profile is the folder that the server will open. It is empty for the sandbox, and
 	// where a wrapper or a variable decides.
 	Profile profile.Profile
-	// Lacks names the fields that [Client.Write] would add or complete.
-	Lacks []string
+	// Incomplete names the fields that [Client.Write] would add or complete.
+	Incomplete []string
 }
 
 // Registrations lists the entries of the file at path that start wamcp, under whatever name.
@@ -34,13 +34,14 @@ func (c Client) Registrations(path string) (found []Registration, err error) {
 		if len(s.words) == 0 || !strings.HasPrefix(name, "wamcp") && !strings.HasPrefix(filepath.Base(s.words[0]), "wamcp") {
 			continue
 		}
-		r := Registration{Name: name, Lacks: c.lacks(s)}
+		r := Registration{Name: name, Incomplete: c.incompleteKeys(s)}
 		if c.variableIn(s.words[0]) == "" {
 			r.Program = s.words[0]
 		}
-		dataDir, profileName := s.option("--data-dir", "WHATSAPP_MCP_DATA_DIR"), s.option("--profile", "WHATSAPP_MCP_PROFILE")
+		dataDir := s.option("--data-dir", "WHATSAPP_MCP_DATA_DIR")
+		profileName := s.option("--profile", "WHATSAPP_MCP_PROFILE")
 		if startsDirectly(s.words) && !slices.Contains(s.words, "--sandbox") && c.variableIn(dataDir, profileName) == "" {
-			r.Profile, _ = profile.Locate(dataDir, cmp.Or(profileName, "default")) // a wrong name is no profile of ours
+			r.Profile, _ = profile.Locate(dataDir, cmp.Or(profileName, "default")) // an invalid name leaves it empty
 		}
 		found = append(found, r)
 	}

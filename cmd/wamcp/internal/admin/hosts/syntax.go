@@ -7,16 +7,16 @@ import (
 	"strings"
 )
 
-// syntax finds its way in one kind of file. Changes are made to the text itself, so whatever
+// syntax reads and edits one file format. Changes are made to the text itself, so whatever
 // they do not touch stays as its author left it. A path is a list of keys from the top.
 type syntax interface {
 	// complete makes a whole document of a text that is blank or only comments.
 	complete(text string) string
 	// toJSON gives the data of a document, or says on which line it is wrong.
 	toJSON(text string) ([]byte, error)
-	// locate finds a value in a sound document.
+	// locate finds a value in a valid document.
 	locate(text string, path ...string) (place, bool)
-	// add gives a sound document a server that it lacks. New lines end as eol does.
+	// add adds a new server to a valid document. New lines end in eol.
 	add(text, eol, section, name string, fields []field) string
 }
 
@@ -28,7 +28,7 @@ type span struct{ start, end int }
 
 func (s span) replace(text, with string) string { return text[:s.start] + with + text[s.end:] }
 
-// place is where a value and its items stand.
+// place is the position in the text of a value and, if it is a list, of its items.
 type place struct {
 	span
 	items []span
@@ -54,7 +54,7 @@ func quoteAll(words []string) string {
 
 func list(words []string) string { return "[" + quoteAll(words) + "]" }
 
-// setItems turns the list at p from one set of words into another, item by item to spare the comments between them.
+// setItems turns the list at p from one set of words into another, item by item to keep the comments between them.
 func (p place) setItems(text string, from, to []string) string {
 	if len(p.items) == 0 || len(to) < len(p.items) {
 		return p.replace(text, list(to))

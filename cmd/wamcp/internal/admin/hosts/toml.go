@@ -34,7 +34,8 @@ func spanOf(node *unstable.Node) span {
 // keyOf reads a dotted key, and gives the span of its last part.
 func keyOf(node *unstable.Node) (parts []string, last span) {
 	for key := node.Key(); key.Next(); {
-		parts, last = append(parts, string(key.Node().Data)), spanOf(key.Node())
+		parts = append(parts, string(key.Node().Data))
+		last = spanOf(key.Node())
 	}
 	return parts, last
 }
@@ -65,7 +66,8 @@ func locateIn(text string, pair *unstable.Node, path []string, inline bool) (p p
 	if !startsWith(path, key) {
 		return p, false
 	}
-	value, whole := pair.Value(), spanOf(pair)
+	value := pair.Value()
+	whole := spanOf(pair)
 	if rest := path[len(key):]; len(rest) > 0 {
 		for inner := value.Children(); !found && value.Kind == unstable.InlineTable && inner.Next(); {
 			p, found = locateIn(text, inner.Node(), rest, true)

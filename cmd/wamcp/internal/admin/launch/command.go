@@ -53,7 +53,7 @@ func seenFromOutside(places profile.Places, binary string) string {
 var powerShellQuotes = strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 
 // ShellLine joins a program and its arguments for the shell of a system, which is a value of GOOS.
-// That of Windows is PowerShell. A line that needs no quotes works in cmd too.
+// On Windows the shell is PowerShell. A line that needs no quotes works in cmd too.
 func ShellLine(system string, words ...string) string {
 	marks := "_-./:"
 	if system == "windows" {

@@ -21,7 +21,7 @@ type Target struct {
 	Binary, DataDir, Profile string
 }
 
-// Self is the running binary on a profile. An empty dataDir is the default one.
+// Self returns the target that opens a profile with the running binary. An empty dataDir is the default one.
 func Self(dataDir, name string) (Target, error) {
 	p, err := profile.Locate(dataDir, name)
 	if err != nil {
@@ -36,17 +36,17 @@ func Self(dataDir, name string) (Target, error) {
 	return Target{Binary: binary, DataDir: p.DataDir(), Profile: name}, nil
 }
 
-// Flags select the profile. They spell out the defaults too, since the starter's environment is not ours.
+// Flags select the profile. They spell out the defaults too, since the program that starts wamcp has another environment.
 func (t Target) Flags() []string { return []string{"--data-dir", t.DataDir, "--profile", t.Profile} }
 
-var unplain = regexp.MustCompile(`[^a-z0-9-]`)
+var unsafeInName = regexp.MustCompile(`[^a-z0-9-]`)
 
 // Name differs for each profile, and has only the characters that every client and service manager takes.
 func (t Target) Name() string {
 	if t.Profile == "default" {
 		return "wamcp"
 	}
-	plain := unplain.ReplaceAllString(text.Fold(t.Profile), "-")
+	plain := unsafeInName.ReplaceAllString(text.Fold(t.Profile), "-")
 	if plain == t.Profile {
 		return "wamcp-" + plain
 	}
@@ -77,13 +77,13 @@ type System struct {
 	Getenv   func(name string) string
 }
 
-// ThisSystem is the running user's.
+// ThisSystem returns the current user's system.
 func ThisSystem() (System, error) {
 	home, err := os.UserHomeDir()
 	return System{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}, err
 }
 
-// Folder is the one that a variable names, or else one inside the home folder.
+// Folder returns the folder that an environment variable names, or else the path inHome under the home folder.
 func (s System) Folder(variable string, inHome ...string) string {
 	if dir := s.Getenv(variable); filepath.IsAbs(dir) {
 		return dir

@@ -21,7 +21,6 @@ type Service struct {
 	Gate       archive.Gate
 }
 
-// Request says how to link.
 type Request struct {
 	// Phone is the account's number as the owner typed it. With one, linking is by a code to type, and not by QR code.
 	Phone string
@@ -29,15 +28,10 @@ type Request struct {
 	Reset bool
 }
 
-// Guide takes the owner through linking, in a terminal or on a page. [domain.Pairing] describes the steps.
+// Guide takes the owner through linking, in a terminal or on a page.
 type Guide interface {
-	ShowQR(code string)
-	// ShowCode gives the code to type on the phone that has a number.
-	ShowCode(number, code string)
-	Renewed()
-	Warn(domain.Advice)
-	Passkey(ctx context.Context, script string, accept func(answer string) error) error
-	Compare(ctx context.Context, code string) (same bool, err error)
+	// Pairing returns the steps of linking by a code to type on the phone that has number or, if that is empty, by QR code.
+	Pairing(number string) domain.Pairing
 }
 
 // Link returns once the phone has linked the profile.
@@ -51,11 +45,7 @@ func (s Service) Link(ctx context.Context, request Request, guide Guide) error {
 			return err
 		}
 	}
-	pairing := domain.Pairing{Phone: number, Show: guide.ShowQR, Renewed: guide.Renewed, Warn: guide.Warn, Passkey: guide.Passkey, Compare: guide.Compare}
-	if number != "" {
-		pairing.Show = func(code string) { guide.ShowCode(number, code) }
-	}
-	return s.Connection.Link(ctx, pairing)
+	return s.Connection.Link(ctx, guide.Pairing(number))
 }
 
 // parseNumber puts a typed number in E.164, and leaves an empty one empty.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
@@ -18,7 +19,7 @@ const keepPhoneOpen = "Keep WhatsApp open on the phone, and run the check again.
 func (c *checker) connection(ctx context.Context) Check {
 	var last connection.Report
 	began := time.Now()
-	_, err := await(ctx, func() (bool, error) {
+	_, err := await(ctx, pollInterval, func() (bool, error) {
 		report, err := c.Connection.Report(ctx)
 		if err == nil && ctx.Err() == nil {
 			last = report
@@ -48,7 +49,7 @@ func (c *checker) version(ctx context.Context) Check {
 func (c *checker) firstSync(ctx context.Context) Check {
 	var sync domain.Sync
 	var totals domain.Totals
-	_, err := await(ctx, func() (bool, error) {
+	_, err := await(ctx, pollInterval, func() (bool, error) {
 		now, err := archive.Query(ctx, c.Archive, archive.Unrestricted, (*archive.Reader).Sync)
 		if err == nil {
 			sync = now
@@ -65,7 +66,7 @@ func (c *checker) firstSync(ctx context.Context) Check {
 		sync.Done, sync.Pending, sync.Lost, totals.Messages, totals.Chats, totals.Newest.Sub(totals.Oldest).Hours()/24, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0, sync.Done == 0, sync.Pending == 0 && !sync.Whole():
-		check.Status = Failed
+		check.Status = doctor.Fail
 		check.Detail = "history is missing: " + check.Detail
 	case sync.Pending > 0:
 		return skipped("history is still arriving: %s", check.Detail).withFix(keepPhoneOpen)
@@ -74,7 +75,7 @@ func (c *checker) firstSync(ctx context.Context) Check {
 }
 
 func (c *checker) names(ctx context.Context) Check {
-	loaded, err := await(ctx, func() (bool, error) {
+	loaded, err := await(ctx, pollInterval, func() (bool, error) {
 		report, err := c.Connection.Report(ctx)
 		if err != nil || !report.NamesLoaded {
 			return false, err
@@ -111,7 +112,8 @@ func (c *checker) unsupported(ctx context.Context) Check {
 	if err != nil {
 		return broken("counting", err)
 	}
-	counts, total := map[string]int{}, 0
+	counts := map[string]int{}
+	total := 0
 	for kind, count := range stored {
 		if !whatsapp.IsProtocolName(kind) {
 			kind = "other"

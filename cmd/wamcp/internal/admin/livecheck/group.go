@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// page is how many messages a phone gives at a time.
-	page = 50
-	// exportSize and exportSeconds keep the export of a long chat inside its check's limit.
+	// pageSize is how many messages a phone gives at a time.
+	pageSize = 50
+	// exportSize and exportSeconds keep the export of a long chat inside its check's timeout.
 	exportSize    = 500
 	exportSeconds = 60
 )
@@ -30,7 +30,8 @@ func (c *checker) findGroup(ctx context.Context) Check {
 	var chat domain.Chat
 	var members []domain.Participant
 	err := c.Gate.Read(ctx, func(r *archive.Reader) (err error) {
-		if chat, err = r.Chat(c.opts.Group); err == nil {
+		chat, err = r.Chat(c.opts.Group)
+		if err == nil {
 			members, err = r.Participants(chat.ID)
 		}
 		return err
@@ -51,17 +52,18 @@ func (c *checker) findGroup(ctx context.Context) Check {
 	return passed("found, with %d people", len(members))
 }
 
-// stretch is a period of the group, and what the archive has of it.
-type stretch struct {
+// sample is what the archive has of the group in a period.
+type sample struct {
 	period   domain.Period
 	complete bool
 	messages int
 }
 
 // measure leaves out notices and calls, which the phone files under other IDs than we do.
-func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, error) {
-	s := stretch{period: period}
-	written := slices.DeleteFunc(slices.Clone(domain.MessageTypes), func(t domain.MessageType) bool { return t == domain.SystemMessage || t == domain.CallMessage })
+func (c *checker) measure(ctx context.Context, period domain.Period) (sample, error) {
+	s := sample{period: period}
+	isNotice := func(t domain.MessageType) bool { return t == domain.SystemMessage || t == domain.CallMessage }
+	written := slices.DeleteFunc(slices.Clone(domain.MessageTypes), isNotice)
 	err := c.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		coverage, err := history.Coverage(r, c.group, period, at)
 		if err == nil {
@@ -73,13 +75,19 @@ func (c *checker) measure(ctx context.Context, period domain.Period) (stretch, e
 	return s, err
 }
 
-// older asks the phone for the group's latest page, which an export would not if the archive calls it complete.
-func (c *checker) older(ctx context.Context) Check {
+// askForOlder asks the phone for the group's latest page, which an export would not if the archive calls it complete.
+func (c *checker) askForOlder(ctx context.Context) Check {
 	rules, err := c.Gate.Policy(ctx)
-	var anchors []domain.Anchor
 	request := connection.HistoryRequest{Timeout: rules.BackfillTimeout}
+	var anchors []domain.Anchor // those among a page of the newest messages, oldest first
 	if err == nil {
-		anchors, request.Addresses, err = c.latest(ctx)
+		err = c.Gate.Read(ctx, func(r *archive.Reader) error {
+			newest, err := r.Messages(archive.Filter{Chat: c.group, Limit: pageSize})
+			if n := len(newest.Messages); err == nil && n > 0 {
+				anchors, request.Addresses, err = r.Anchors(c.group, newest.Messages[n-1].Item.Time.Unix(), exportSize)
+			}
+			return err
+		})
 	}
 	if err != nil {
 		return broken("reading the group", err)
@@ -98,7 +106,8 @@ func (c *checker) older(ctx context.Context) Check {
 	// The seconds at either end may hold more messages than the page does.
 	period := domain.Period{From: anchors[0].Time.Add(time.Second), To: request.Anchor.Time}
 	if period.From.Before(period.To) {
-		if c.before, err = c.measure(ctx, period); err != nil {
+		c.before, err = c.measure(ctx, period)
+		if err != nil {
 			return broken("reading the group", err)
 		}
 	}
@@ -114,19 +123,7 @@ func (c *checker) older(ctx context.Context) Check {
 	return passed("the phone answered a request for older messages in %.0f s", time.Since(began).Seconds())
 }
 
-// latest lists, oldest first, the anchors among a page of the group's newest messages.
-func (c *checker) latest(ctx context.Context) (anchors []domain.Anchor, addresses []domain.Address, err error) {
-	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
-		newest, err := r.Messages(archive.Filter{Chat: c.group, Limit: page})
-		if n := len(newest.Messages); err == nil && n > 0 {
-			anchors, addresses, err = r.Anchors(c.group, newest.Messages[n-1].Item.Time.Unix(), exportSize)
-		}
-		return err
-	})
-	return anchors, addresses, err
-}
-
-// noHoles looks whether the phone's answer added to a stretch that the archive had called complete.
+// noHoles checks that the phone's answer added nothing to a period that the archive had called complete.
 func (c *checker) noHoles(ctx context.Context) Check {
 	if !c.before.complete {
 		return skipped("the archive had not vouched for the group's latest messages")
@@ -165,7 +162,11 @@ func (c *checker) export(ctx context.Context) Check {
 }
 
 func (c *checker) photo(ctx context.Context) Check {
-	id, err := c.newPhoto(ctx)
+	var id domain.MessageID
+	err := c.Gate.Read(ctx, func(r *archive.Reader) (err error) {
+		id, err = c.newPhoto(r)
+		return err
+	})
 	if err != nil {
 		return broken("reading the group", err)
 	}
@@ -178,27 +179,20 @@ func (c *checker) photo(ctx context.Context) Check {
 	return passed("a photo was downloaded, and has its hash")
 }
 
-// newPhoto finds the group's latest photo that is not on disk, where it would prove nothing.
-func (c *checker) newPhoto(ctx context.Context) (id domain.MessageID, err error) {
-	err = c.Gate.Read(ctx, func(r *archive.Reader) error {
-		photos, err := r.Messages(archive.Filter{Chat: c.group, Types: []domain.MessageType{domain.ImageMessage}, Limit: page})
+// newPhoto finds the group's latest photo that is not on disk yet, so that getting it tests a download.
+func (c *checker) newPhoto(r *archive.Reader) (domain.MessageID, error) {
+	photos, err := r.Messages(archive.Filter{Chat: c.group, Types: []domain.MessageType{domain.ImageMessage}, Limit: pageSize})
+	for _, photo := range photos.Messages {
+		_, file, err := r.Attachment(photo.Item.ID)
 		if err != nil {
-			return err
+			return "", err
 		}
-		for _, photo := range photos.Messages {
-			_, file, err := r.Attachment(photo.Item.ID)
-			if err != nil {
-				return err
-			}
-			if file == nil || file.Ticket == nil {
-				continue
-			}
-			if _, err := os.Stat(c.Profile.MediaOf(file.SHA256)); errors.Is(err, fs.ErrNotExist) {
-				id = photo.Item.ID
-				break
-			}
+		if file == nil || file.Ticket == nil {
+			continue
 		}
-		return nil
-	})
-	return id, err
+		if _, err := os.Stat(c.Profile.MediaOf(file.SHA256)); errors.Is(err, fs.ErrNotExist) {
+			return photo.Item.ID, nil
+		}
+	}
+	return "", err
 }

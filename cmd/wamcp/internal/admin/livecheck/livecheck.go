@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
@@ -17,9 +18,8 @@ import (
 	"wamcp/media"
 )
 
-const poll = 100 * time.Millisecond
+const pollInterval = 100 * time.Millisecond
 
-// Options says what to check.
 type Options struct {
 	// Version is wamcp's.
 	Version string
@@ -45,16 +45,15 @@ type Services struct {
 	Ledger     *actions.Ledger
 }
 
-// step is a check with what it needs.
 type step struct {
 	name string
 	// needs names a check that must have passed.
-	needs string
-	limit time.Duration
-	run   func(*checker, context.Context) Check
+	needs   string
+	timeout time.Duration
+	run     func(*checker, context.Context) Check
 }
 
-// steps run in this order. Their limits add up to less than ten minutes.
+// steps run in this order. Their timeouts add up to less than ten minutes.
 var steps = []step{
 	{"connection", "", 60 * time.Second, (*checker).connection},
 	{"version", "connection", 5 * time.Second, (*checker).version},
@@ -62,7 +61,7 @@ var steps = []step{
 	{"names", "connection", 20 * time.Second, (*checker).names},
 	{"lookup", "connection", 15 * time.Second, (*checker).lookup},
 	{"group", "connection", 5 * time.Second, (*checker).findGroup},
-	{"older", "group", 45 * time.Second, (*checker).older},
+	{"older", "group", 45 * time.Second, (*checker).askForOlder},
 	{"no_holes", "older", 5 * time.Second, (*checker).noHoles},
 	{"export", "group", 90 * time.Second, (*checker).export},
 	{"photo", "group", 40 * time.Second, (*checker).photo},
@@ -80,8 +79,8 @@ type checker struct {
 	report Report
 
 	group domain.ChatID
-	// before is the stretch about which the phone was asked, as it was until then.
-	before  stretch
+	// before is what the archive had of the period that the phone was asked for.
+	before  sample
 	toGroup domain.ActionID
 	toSelf  domain.MessageID
 }
@@ -90,17 +89,17 @@ type checker struct {
 func Run(ctx context.Context, services Services, opts Options) Report {
 	c := &checker{Services: services, opts: opts, report: newReport(opts.Version)}
 	for _, s := range steps {
-		check := c.take(ctx, s)
+		check := c.runStep(ctx, s)
 		check.Name = s.name
 		c.report.Checks = append(c.report.Checks, check)
 	}
-	c.report.OK = ctx.Err() == nil && !slices.ContainsFunc(c.report.Checks, func(check Check) bool { return check.Status == Failed })
+	c.report.OK = ctx.Err() == nil && !slices.ContainsFunc(c.report.Checks, func(check Check) bool { return check.Status == doctor.Fail })
 	return c.report
 }
 
-func (c *checker) take(ctx context.Context, s step) Check {
+func (c *checker) runStep(ctx context.Context, s step) Check {
 	for _, earlier := range c.report.Checks {
-		if earlier.Name == s.needs && earlier.Status != Passed {
+		if earlier.Name == s.needs && earlier.Status != doctor.OK {
 			return skipped("it needs %s", earlier.Name)
 		}
 	}
@@ -108,17 +107,17 @@ func (c *checker) take(ctx context.Context, s step) Check {
 		return skipped("interrupted")
 	}
 	c.opts.Begin(s.name)
-	limited, cancel := context.WithTimeout(ctx, s.limit)
+	limited, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	check := s.run(c, limited)
-	if ctx.Err() != nil && check.Status == Failed {
+	if ctx.Err() != nil && check.Status == doctor.Fail {
 		return skipped("interrupted")
 	}
 	return check
 }
 
-// await asks until the answer is yes. It returns false, and no error, if ctx ends first.
-func await(ctx context.Context, ask func() (bool, error)) (bool, error) {
+// await calls ask at each interval until it returns true. It returns false, and no error, if ctx ends first.
+func await(ctx context.Context, interval time.Duration, ask func() (bool, error)) (bool, error) {
 	for {
 		yes, err := ask()
 		if yes || err != nil && ctx.Err() == nil {
@@ -127,7 +126,7 @@ func await(ctx context.Context, ask func() (bool, error)) (bool, error) {
 		select {
 		case <-ctx.Done():
 			return false, nil
-		case <-time.After(poll):
+		case <-time.After(interval):
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/domain"
 )
 
@@ -25,23 +26,11 @@ type Report struct {
 	ByHand []string `json:"by_hand"`
 }
 
-// Check is what came of testing one assumption.
-type Check struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix"`
-}
+// Check is the outcome of testing one assumption.
+type Check doctor.Check
 
-// Status is the outcome of a check.
-type Status string
-
-// The outcomes. A skipped check says nothing about its assumption.
-const (
-	Passed  Status = "ok"
-	Failed  Status = "fail"
-	Skipped Status = "skip"
-)
+// skip is the status of a check that says nothing about its assumption.
+const skip doctor.Status = "skip"
 
 // KindCount is the number of messages of one kind, under WhatsApp's name for it.
 type KindCount struct {
@@ -68,22 +57,22 @@ func newReport(version string) Report {
 
 // Unopened is the report on a profile that could not be opened.
 func Unopened(version string, err error) Report {
-	report, check := newReport(version), broken("opening the profile", err)
-	check.Name = "profile"
-	report.Checks = []Check{check}
+	report := newReport(version)
+	report.Checks = []Check{broken("opening the profile", err)}
+	report.Checks[0].Name = "profile"
 	return report
 }
 
 func passed(format string, args ...any) Check {
-	return Check{Status: Passed, Detail: fmt.Sprintf(format, args...)}
+	return Check{Status: doctor.OK, Detail: fmt.Sprintf(format, args...)}
 }
 
 func failed(format string, args ...any) Check {
-	return Check{Status: Failed, Detail: fmt.Sprintf(format, args...)}
+	return Check{Status: doctor.Fail, Detail: fmt.Sprintf(format, args...)}
 }
 
 func skipped(format string, args ...any) Check {
-	return Check{Status: Skipped, Detail: fmt.Sprintf(format, args...)}
+	return Check{Status: skip, Detail: fmt.Sprintf(format, args...)}
 }
 
 func (c Check) withFix(fix string) Check {
@@ -93,7 +82,7 @@ func (c Check) withFix(fix string) Check {
 
 const seeDoctor = "Run `wamcp doctor`, which names the fix. Its output is not fit to share."
 
-// broken is a check that an error ended. It tells only the error's code.
+// broken is a check that an error ended. It gives only the error's code.
 func broken(doing string, err error) Check {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return failed("%s took too long", doing)

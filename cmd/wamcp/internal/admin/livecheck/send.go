@@ -26,7 +26,7 @@ func (c *checker) sendToSelf(ctx context.Context) Check {
 	return check
 }
 
-// send takes one text through the ledger. --send stands for the confirmation, and never for an approval.
+// send prepares and confirms one text. --send counts as the confirmation, but never as an approval.
 func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 	if !c.opts.Send {
 		return actions.Action{}, skipped("it needs --send")
@@ -38,14 +38,19 @@ func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 	// Whatever was not sent must not stay for an assistant to confirm.
 	defer c.Ledger.Cancel(context.WithoutCancel(ctx), prepared.ID) //nolint:errcheck // it expires otherwise
 	if prepared.NeedsApproval && (c.opts.Approve == nil || c.opts.Approve(ctx, prepared.ID) != nil) {
-		return prepared, unapproved()
+		return prepared, unapproved
 	}
-	action, err := c.confirm(ctx, prepared)
+	// Wait out the limits on sending, which refuse an action before anything goes out.
+	var action actions.Action
+	_, _ = await(ctx, time.Second, func() (bool, error) {
+		action, err = c.Ledger.Confirm(ctx, prepared.ID, prepared.ConfirmationPhrase)
+		return !domain.HasCode(err, domain.RateLimited), nil
+	})
 	switch {
 	case err != nil:
 		return action, unsent(err)
 	case action.Status == actions.AwaitingApproval, action.Status == actions.Cancelled:
-		return action, unapproved()
+		return action, unapproved
 	case action.Status != actions.Sent:
 		return action, failed("the outcome is %s%s", action.Status, refusalCode(action.Reason)).
 			withFix("Look at the chat on the phone before you send again. `wamcp actions list` has the action.")
@@ -53,24 +58,7 @@ func (c *checker) send(ctx context.Context, to string) (actions.Action, Check) {
 	return action, passed("WhatsApp acknowledged the message under the ID that wamcp chose")
 }
 
-// confirm waits out the limits on sending, which refuse an action before anything goes out.
-func (c *checker) confirm(ctx context.Context, prepared actions.Action) (actions.Action, error) {
-	for {
-		action, err := c.Ledger.Confirm(ctx, prepared.ID, prepared.ConfirmationPhrase)
-		if !domain.HasCode(err, domain.RateLimited) {
-			return action, err
-		}
-		select {
-		case <-ctx.Done():
-			return action, err
-		case <-time.After(time.Second):
-		}
-	}
-}
-
-func unapproved() Check {
-	return skipped("not sent: it needs your approval, and did not get it").withFix("Run the check in a terminal, and answer its question.")
-}
+var unapproved = skipped("not sent: it needs your approval, and did not get it").withFix("Run the check in a terminal, and answer its question.")
 
 func unsent(err error) Check {
 	switch {
@@ -109,7 +97,7 @@ func (c *checker) selfReceipt(ctx context.Context) Check {
 	})
 }
 
-// receipt gives a phone as long to confirm a message as it is given to answer any request.
+// receipt waits for a phone to confirm a message, for as long as it would wait for history.
 func (c *checker) receipt(ctx context.Context, whose string, came func() (bool, error)) Check {
 	rules, err := c.Gate.Policy(ctx)
 	if err != nil {
@@ -117,7 +105,7 @@ func (c *checker) receipt(ctx context.Context, whose string, came func() (bool, 
 	}
 	waiting, cancel := context.WithTimeout(ctx, rules.BackfillTimeout)
 	defer cancel()
-	switch confirmed, err := await(waiting, came); {
+	switch confirmed, err := await(waiting, pollInterval, came); {
 	case err != nil:
 		return broken("looking for the receipt", err)
 	case !confirmed:

@@ -50,14 +50,23 @@ func (d *Display) introduce() {
 	}
 }
 
-// ShowCode prints the code to type on the phone.
-func (d *Display) ShowCode(number, code string) {
-	d.introduce()
-	fmt.Fprintf(d.Terminal, "Choose \"Link with phone number instead\" on %s, and type:\n", number)
-	fmt.Fprintln(d.Stdout, code)
+// Pairing returns the steps of linking by a code to type on the phone that has number or, if that is empty, by QR code.
+func (d *Display) Pairing(number string) domain.Pairing {
+	pairing := domain.Pairing{
+		Phone: number, Show: d.ShowQR, Passkey: d.Passkey, Compare: d.Compare,
+		Renewed: func() { d.renewed = true },
+		Warn:    func(advice domain.Advice) { fmt.Fprintf(d.Terminal, "Warning: %s\n\n", d.Voice.Say(advice)) },
+	}
+	if number != "" {
+		pairing.Show = func(code string) {
+			d.introduce()
+			fmt.Fprintf(d.Terminal, "Choose \"Link with phone number instead\" on %s, and type:\n", number)
+			fmt.Fprintln(d.Stdout, code)
+		}
+	}
+	return pairing
 }
 
-// ShowQR draws a QR code.
 func (d *Display) ShowQR(code string) {
 	d.introduce()
 	if d.RawQR {
@@ -84,14 +93,6 @@ func (d *Display) ShowQR(code string) {
 	if d.page != nil {
 		fmt.Fprintf(d.Terminal, "Scan the code above, or the one at\n%s\n", d.page.URL)
 	}
-}
-
-// Renewed makes later codes say that a phone which has scanned must scan again.
-func (d *Display) Renewed() { d.renewed = true }
-
-// Warn prints advice about something that does not stop the linking.
-func (d *Display) Warn(advice domain.Advice) {
-	fmt.Fprintf(d.Terminal, "Warning: %s\n\n", d.Voice.Say(advice))
 }
 
 // openPage shows a screen on the page, which it first opens in the browser if that is wanted and not yet done.

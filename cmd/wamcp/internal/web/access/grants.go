@@ -52,7 +52,6 @@ type Token struct {
 	Expires time.Time `json:"expires"`
 }
 
-// MaySend reports whether g has the send scope.
 func (g *Grant) MaySend() bool { return slices.Contains(g.Scopes, Send) }
 
 // IsHeldBy reports whether g, which may be nil, was given to a client for a resource.
@@ -74,7 +73,10 @@ func (s *Store) Grant(ctx context.Context, g Grant, limitNamesakes bool) (code s
 		}
 		if !g.MaySend() && limitNamesakes {
 			for _, earlier := range state.NamesakesThatSend(g.ClientID, g.RedirectURI) {
-				earlier.limitToReading()
+				earlier.Scopes = []string{Read}
+				for i := range earlier.Tokens {
+					earlier.Tokens[i].Scopes = []string{Read}
+				}
 			}
 		}
 		code = newSecret()
@@ -163,12 +165,4 @@ func destination(redirectURI string) string {
 		return redirectURI
 	}
 	return u.Scheme + "://" + u.Hostname()
-}
-
-// limitToReading takes the right to send from a grant and its tokens.
-func (g *Grant) limitToReading() {
-	g.Scopes = []string{Read}
-	for i := range g.Tokens {
-		g.Tokens[i].Scopes = []string{Read}
-	}
 }

@@ -63,7 +63,6 @@ func (s *Store) SetPassword(ctx context.Context, text string) error {
 	})
 }
 
-// Matches reports whether text is the password.
 func (p *Password) Matches(text string) bool {
 	return subtle.ConstantTimeCompare(p.Hash, stretch(text, p.Salt)) == 1
 }

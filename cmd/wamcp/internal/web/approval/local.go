@@ -69,9 +69,15 @@ func (l *Local) Ask(action actions.Action) bool {
 		return false
 	}
 	log := l.page.Renderer.Log
-	if err := l.listen(); err != nil {
-		log.Warn("the approval page cannot be served", "error", err)
-		return false
+	if l.server == nil {
+		mux := http.NewServeMux()
+		l.page.Mount(mux, "/{secret}/", actions.Decision{By: question.LocalUser(), How: "on the local page"}, l.find)
+		server, err := page.ServeLoopback(mux)
+		if err != nil {
+			log.Warn("the approval page cannot be served", "error", err)
+			return false
+		}
+		l.server = server
 	}
 	secret := rand.Text()
 	warn := func(err error) { log.Warn("no browser could be opened for approval", "error", err) }
@@ -87,15 +93,6 @@ func (l *Local) Ask(action actions.Action) bool {
 // hasScreen is false where opening a page would start a text browser that nobody sees.
 func hasScreen() bool {
 	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
-}
-
-func (l *Local) listen() (err error) {
-	if l.server == nil {
-		mux := http.NewServeMux()
-		l.page.Mount(mux, "/{secret}/", actions.Decision{By: question.LocalUser(), How: "on the local page"}, l.find)
-		l.server, err = page.ServeLoopback(mux)
-	}
-	return err
 }
 
 // find refuses another Host, which is a site that has rebound its DNS to this address, and another Origin.

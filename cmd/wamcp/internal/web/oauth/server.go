@@ -38,7 +38,6 @@ var (
 	authMethods   = []string{"none", "client_secret_basic", "client_secret_post"}
 )
 
-// Config is what a [Server] uses.
 type Config struct {
 	// Issuer is the public origin, such as https://wa.example.com.
 	Issuer string

@@ -26,12 +26,10 @@ func (s *Server) token(r *http.Request) (any, error) {
 	if err := parseForm(r); err != nil {
 		return nil, err
 	}
-	var check func(state *access.State, clientID string, form url.Values) (redemption, error)
-	var required []string
+	check := s.checkCode
+	required := []string{"code", "redirect_uri"}
 	switch grantType := r.Form.Get("grant_type"); grantType {
 	case "authorization_code":
-		check = s.checkCode
-		required = []string{"code", "redirect_uri"}
 	case "refresh_token":
 		check = s.checkRefreshToken
 		required = []string{"refresh_token"}

@@ -57,14 +57,12 @@ func Open(address string, failed func(error)) (remove func(), err error) {
 // One from a snap or a flatpak has its own /tmp and cannot read hidden folders. On Windows, what a packaged
 // assistant's servers write under AppData lands in a private copy.
 func write(address string) (path string, err error) {
-	home, err := os.UserHomeDir()
-	if err == nil {
-		path, err = writeIn(home, address)
+	if home, err := os.UserHomeDir(); err == nil {
+		if path, err := writeIn(home, address); err == nil {
+			return path, nil
+		}
 	}
-	if err != nil {
-		return writeIn(os.TempDir(), address)
-	}
-	return path, nil
+	return writeIn(os.TempDir(), address)
 }
 
 func writeIn(dir, address string) (path string, err error) {

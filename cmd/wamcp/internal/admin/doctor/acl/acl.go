@@ -1,4 +1,4 @@
-// Package acl judges a Windows access control list. It calls nothing of Windows, so its tests run anywhere.
+// Package acl checks a Windows access control list. It makes no system calls, so its tests run anywhere.
 package acl
 
 import (
@@ -24,8 +24,8 @@ var trusted = []string{"S-1-5-18", "S-1-5-32-544", "S-1-3-0", "S-1-3-4"}
 // appPrefix starts the SIDs of packaged apps and their capabilities. Those get no more than the user who runs them.
 const appPrefix = "S-1-15-"
 
-// Stranger is the SID of somebody other than user who may read or change the file, or "" if nobody may.
-func Stranger(grants []Grant, user string) string {
+// OtherUser is the SID of somebody other than user who may read or change the file, or "" if nobody may.
+func OtherUser(grants []Grant, user string) string {
 	for _, grant := range grants {
 		isKnown := grant.SID == user || slices.Contains(trusted, grant.SID) || strings.HasPrefix(grant.SID, appPrefix)
 		if !isKnown && grant.Mask&^harmless != 0 {

@@ -20,7 +20,7 @@ func TestStrangers(t *testing.T) {
 		{"generic rights", Grant{Everyone, 0x80000000}, Everyone},
 	} {
 		grants := []Grant{{"S-1-5-18", full}, {"S-1-5-32-544", full}, {me, full}, c.more}
-		if got := Stranger(grants, me); got != c.want {
+		if got := OtherUser(grants, me); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

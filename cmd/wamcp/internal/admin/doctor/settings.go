@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"wamcp/dates"
 	"wamcp/domain/settings"
 )
 
-// checkSettings reports on settings that can be read, with what tools have done to them and how to undo it.
+// checkSettings reports the main settings, the changes that tools have made, and how to undo those.
 func checkSettings(rules settings.Settings) Check {
 	check := ok("settings", "approval is %s; read_only is %t", rules.Approval, rules.ReadOnly)
 	if len(rules.ToolChanges) == 0 {
@@ -26,8 +27,20 @@ func checkSettings(rules settings.Settings) Check {
 			commands = append(commands, "`"+strings.TrimSpace("wamcp config set "+key+" "+changes[0].Old)+"`")
 		}
 	}
-	check.Status = Warn
 	check.Detail += ". Tools changed " + strings.Join(changes, "; ")
-	check.Fix = "To undo, run " + strings.Join(commands, ", ") + ". To keep a change as your own, set the value yourself."
-	return check
+	return check.with(Warn, "To undo, run "+strings.Join(commands, ", ")+". To keep a change as your own, set the value yourself.")
+}
+
+func timezone(flag, setting string) Check {
+	const fix = "Run `wamcp config set timezone America/Sao_Paulo`, or name your own zone."
+	name := cmp.Or(flag, setting)
+	zone, err := dates.Zone(name)
+	if err != nil {
+		return broken("timezone", err, fix)
+	}
+	now := time.Now().In(zone)
+	if _, offset := now.Zone(); name == "" && offset == 0 {
+		return Check{"timezone", Warn, fmt.Sprintf(`the system's zone is %s, so "hoje" may not be your day`, zone), fix}
+	}
+	return ok("timezone", "%s, where it is %s", zone, now.Format("2006-01-02 15:04"))
 }

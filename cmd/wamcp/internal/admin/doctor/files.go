@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,14 +10,16 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"wamcp/domain"
 	"wamcp/domain/jobs"
+	"wamcp/media/extract"
 )
 
-// muchRoom is how many bytes of exports are worth a warning while a schedule adds to them.
-const muchRoom = 1_000_000_000
+// largeExports is how many bytes of exports are worth a warning while a schedule adds to them.
+const largeExports = 1_000_000_000
 
-// exportsRoom shows what exports take, since each was asked for and none is removed to make room.
-func exportsRoom(s Subject) Check {
+// exportsSize reports the disk space that exports take, since wamcp never removes one.
+func exportsSize(s Subject) Check {
 	folder := s.Profile.Exports()
 	size, sizeErr := folderSize(folder)
 	open, err := s.Jobs.Unfinished()
@@ -34,9 +37,8 @@ func exportsRoom(s Subject) Check {
 		return check
 	}
 	check.Detail += "; these schedules add to them: " + strings.Join(recurring, "; ")
-	if size >= muchRoom {
-		check.Status = Warn
-		check.Fix = "Delete the exports that you no longer need from that folder. Your assistant can cancel a schedule."
+	if size >= largeExports {
+		return check.with(Warn, "Delete the exports that you no longer need from that folder. Your assistant can cancel a schedule.")
 	}
 	return check
 }
@@ -56,4 +58,26 @@ func folderSize(folder string) (size uint64, err error) {
 		return err
 	})
 	return size, err
+}
+
+// processors checks the programs that read attachments. All are optional, so a missing one is only a warning.
+func processors(ctx context.Context, s Subject) (checks []Check) {
+	available, err := s.Media.Processors(ctx)
+	if err != nil {
+		return []Check{broken("processors", err, "")}
+	}
+	for _, p := range available.List() {
+		note := say(p.Note.Advice)
+		check := Check{p.Name, Warn, "optional, and not there; it reads " + p.Reads, note}
+		if p.Available {
+			check = ok(p.Name, "%s", strings.TrimSpace("reads "+p.Reads+". "+note))
+		}
+		if p.Available && p.Name == "tesseract" {
+			if err := extract.CheckOCR(ctx, ""); err != nil {
+				check = Check{p.Name, Warn, err.Error(), domain.AsError(err).Hint}
+			}
+		}
+		checks = append(checks, check)
+	}
+	return checks
 }
