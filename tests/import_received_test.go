@@ -3,6 +3,7 @@ package tests
 import (
 	"archive/zip"
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -65,8 +66,15 @@ func TestAReceivedExportIsCheckedAndNamed(t *testing.T) {
 	)
 	_, unsure := c.importReceived(importMessage, ids[0])
 	w.contains("dates that go either way", unsure.raw, "Give date_order dmy")
+	w.contains("what they need", unsure.raw, "and needs date_order")
 	imported, report := c.importReceived(`{"op": "import", "message_id": %s, "date_order": "dmy"}`, ids[0])
 	w.contains("why that order", report.raw, `"date_evidence":"it was given with date_order"`)
+	path := w.inProfile("jobs", report.JobID+".json")
+	record, err := os.ReadFile(path)
+	w.ok(err)
+	w.contains("the record, as earlier releases read it", string(record), `"it was given with date_order"`)
+	w.ok(os.WriteFile(path, bytes.ReplaceAll(record, []byte("with date_order"), []byte("with --date-order")), 0o600))
+	w.equal("a record as they wrote it", c.call("jobs", `{"job_id": %s}`, report.JobID).raw, report.raw)
 	_, doubled := c.importReceived(`{"op": "import", "message_id": %s, "date_order": "mdy"}`, ids[0])
 	w.contains("another order", doubled.raw, `"hint":"Give the same date_order as before. Nothing was changed."`)
 	page := c.call("get_messages", `{"chat_id": %s}`, imported.ChatID)
@@ -74,6 +82,7 @@ func TestAReceivedExportIsCheckedAndNamed(t *testing.T) {
 	w.equal("who exported it is taken for the owner", strings.Contains(page.raw, `"from_me":true`), false)
 	w.equal("a name that is the file's word", page.Messages[0].Sender, "~Rui")
 	own := w.saveExport("minha.txt", []byte(exportedChat))
+	w.contains("an unknown name", w.try("import", own, "--me", "Zé").stderr, `--me "Zé" names nobody in the file`)
 	w.contains("the owner's file into it", w.try("import", own, "--into", imported.ChatID, "--me", "Otávio").stderr, "somebody sent")
 
 	_, other := c.importReceived(importMessage, ids[1])

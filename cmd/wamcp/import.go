@@ -67,11 +67,10 @@ func runImport(cmd *cobra.Command, service *importer.Service, request importer.R
 			bar.show(jobs.Progress{Stage: string(stage), Messages: done, Total: total})
 		}
 	}
-	results, failure := service.Import(cmd.Context(), request)
+	results, failure := service.Import(cmd.Context(), voice, request)
 	bar.end()
 	out := cmd.OutOrStdout()
 	for _, result := range results {
-		voice.Result(&result)
 		var err error
 		if asJSON {
 			err = printJSON(out, result)
@@ -106,7 +105,7 @@ func describeImport(out io.Writer, r importer.Result) error {
 	}
 	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
 	if r.DateOrder != "" {
-		line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence.Hint)
+		line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence)
 	}
 	me, matched := "", 0
 	for _, sender := range r.Senders {
@@ -125,7 +124,7 @@ func describeImport(out io.Writer, r importer.Result) error {
 	}
 	line("SHA-256:     %s", r.SHA256)
 	for _, warning := range r.Warnings {
-		line("Warning: %s", warning.Hint)
+		line("Warning: %s", warning)
 	}
 	_, err := io.WriteString(out, report.String())
 	return err

@@ -19,10 +19,12 @@ import (
 type chatImport struct {
 	Request
 	*Service
+	voice Voice
 	rules policy.Policy
 	keep  archive.WriteOptions
-	// source opened the file. chat is the one at index among its chats, and file is the summary of chat.
+	// source opened the file with opts. chat is the one at index among its chats, and file is the summary of chat.
 	source Source
+	opts   source.Options
 	index  int
 	chat   source.Chat
 	file   source.Summary
@@ -54,7 +56,7 @@ func (imp *chatImport) run(ctx context.Context) (err error) {
 		imp.file.Owner = ""
 		imp.Name = text.T(imp.rules.Language, "%s (received chat)", cmp.Or(imp.file.ChatName, imp.fallbackName()))
 	}
-	if imp.Me, err = findSender(imp.Me, imp.file.Senders, SpellOwnerName); err != nil {
+	if imp.Me, err = findSender(say(imp.voice, MeOption), imp.Me, imp.file.Senders); err != nil {
 		return err
 	}
 	// Two imports at once would each find the other's messages new.

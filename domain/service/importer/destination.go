@@ -164,7 +164,7 @@ func (imp *chatImport) chooseBest(s *sampler, chats []archive.Destination) error
 	case chosen == nil:
 		name := text.Fold(imp.chatName())
 		if i := slices.IndexFunc(chats, func(chat archive.Destination) bool { return text.Fold(chat.Name) == name }); i >= 0 {
-			imp.result.warn("Another imported chat (%s) has this name, and the file does not overlap it.", chats[i].ID).Suggest(KeptApart)
+			imp.result.warn("Another imported chat (%s) has this name, and the file does not overlap it. %s", chats[i].ID, say(imp.voice, KeptApart))
 		}
 	case best.shift != 0:
 		return imp.errShifted(chosen, best.shift)

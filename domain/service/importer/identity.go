@@ -31,7 +31,7 @@ func (imp *chatImport) identifySenders(r *archive.Reader, o *overlap, newest boo
 	}
 	proven := names.identified()
 	if imp.Me != "" {
-		if err := names.setOwner(imp.Me, seen.whatsApp); err != nil {
+		if err := names.setOwner(say(imp.voice, MeOption), imp.Me, seen.whatsApp); err != nil {
 			return nil, err
 		}
 	}
@@ -98,8 +98,9 @@ func (imp *chatImport) pairSides(names *nameMap) {
 
 // applyStated identifies the senders that the request names, and adds them to proven.
 func (imp *chatImport) applyStated(book contacts, names *nameMap, whatsApp authorWeights, proven []dedup.Party) error {
+	option := say(imp.voice, SendersOption)
 	for _, typed := range slices.Sorted(maps.Keys(imp.Senders)) {
-		name, err := findSender(typed, imp.file.Senders, SpellSender)
+		name, err := findSender(option, typed, imp.file.Senders)
 		if err != nil {
 			return err
 		}
@@ -111,15 +112,17 @@ func (imp *chatImport) applyStated(book contacts, names *nameMap, whatsApp autho
 		proven[sender] = person
 		switch author := whatsApp.author(sender); {
 		case person == dedup.Owner:
-			if err := names.setOwner(name, whatsApp); err != nil {
+			if err := names.setOwner(say(imp.voice, MeOption), name, whatsApp); err != nil {
 				return err
 			}
 		case imp.destination.ID == "" || imp.destination.Imported:
-			return refuse("a sender can be given as a contact only in a chat on WhatsApp").WithRemedy(GiveInto)
+			return refuse("%s can name a contact only in a chat on WhatsApp", option).WithRemedy(GiveInto)
 		case imp.isIntoDirectChat() && person != imp.destination.Party:
-			return refuse("%q is said to be %q, who is not in the chat with %q", name, imp.Senders[typed], imp.destination.Name).WithRemedy(CheckInto)
+			return refuse("%s says that %q is %q, who is not in the chat with %q", option, name, imp.Senders[typed], imp.destination.Name).
+				WithRemedy(CheckInto)
 		case author != dedup.Nobody && author != person, names.indexOf(person) >= 0 && names.indexOf(person) != sender:
-			return refuse("%q is said to be %q, and the messages that the chat already has show otherwise", name, imp.Senders[typed]).WithRemedy(CheckSender)
+			return refuse("%s says that %q is %q, and the messages that the chat already has show otherwise", option, name, imp.Senders[typed]).
+				WithRemedy(CheckSender, option)
 		default:
 			names.sender(sender).Person = person
 			names.sender(sender).Identified = true

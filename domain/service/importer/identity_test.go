@@ -41,7 +41,7 @@ func TestOnePersonsWordsAreNotGivenToAnother(t *testing.T) {
 	r.refuses(between("Zé", "Caio"), request{Into: "Ana Lima", Senders: map[string]string{"Zé": "+5511990000005"}}, "not in the chat")
 
 	for text, into := range map[string]string{android("09:00 Caio: te devo 500"): "Ana Lima", between("Bruno Conceição", "Caio"): "Bloco"} {
-		_, err := r.importer().Import(t.Context(), request{Path: r.file(titled("Bruno Conceição"), text), Into: into})
+		_, err := r.importer().Import(t.Context(), kindVoice{}, request{Path: r.file(titled("Bruno Conceição"), text), Into: into})
 		r.equal("Bruno's file is refused by "+into, domain.HasCode(err, domain.InvalidRequest), true)
 	}
 }

@@ -68,13 +68,17 @@ const (
 
 // Import adds what is new in a file to the archive, and returns a result for each chat. It needs no link and never connects.
 // With an error, the results are those of the chats imported before it.
-func (s *Service) Import(ctx context.Context, request Request) (results []Result, err error) {
+func (s *Service) Import(ctx context.Context, voice Voice, request Request) (results []Result, err error) {
 	rules, err := s.Gate.Policy(ctx)
 	if err != nil {
 		return nil, err
 	}
 	from := sourceOf(request)
-	file, err := from.Open(ctx, request.Path, request.options(rules.Zone))
+	opts := source.Options{
+		DateOrder: request.DateOrder, DateOrderName: say(voice, DateOrderOption),
+		Zone: rules.Zone, Title: request.title, MaxUnpacked: request.maxUnpacked,
+	}
+	file, err := from.Open(ctx, request.Path, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +89,7 @@ func (s *Service) Import(ctx context.Context, request Request) (results []Result
 	}
 	keep := archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
 	for i, chat := range chats {
-		imp := &chatImport{Request: request, Service: s, rules: rules, keep: keep, source: from, index: i}
+		imp := &chatImport{Request: request, Service: s, voice: voice, rules: rules, keep: keep, source: from, opts: opts, index: i}
 		imp.setChat(chat)
 		if err := imp.run(ctx); err != nil {
 			return results, err
@@ -93,8 +97,4 @@ func (s *Service) Import(ctx context.Context, request Request) (results []Result
 		results = append(results, imp.result)
 	}
 	return results, nil
-}
-
-func (r Request) options(zone *time.Location) source.Options {
-	return source.Options{DateOrder: r.DateOrder, Zone: zone, Title: r.title, MaxUnpacked: r.maxUnpacked}
 }

@@ -159,7 +159,7 @@ func TestMeCorrectsEarlierImports(t *testing.T) {
 	r.holds(chat, "Caio: mais cedo", "me: oi", "me: oi", "Caio: bom dia, o pedido saiu", "me: obrigada")
 
 	r.counts(r.add(android(talk...), request{Me: "Caio"}), 0, 4)
-	r.equal("warnings", r.add(android(append(talk[:4:4], "10:09 Caio: de nada")...), request{}).Warnings, []importer.Note{})
+	r.equal("warnings", r.add(android(append(talk[:4:4], "10:09 Caio: de nada")...), request{}).Warnings, []string{})
 	r.holds(chat, "me: mais cedo", "Ana: oi", "Ana: oi", "me: bom dia, o pedido saiu", "Ana: obrigada", "me: de nada")
 
 	people := read(r, func(a *archive.Reader) ([]domain.Participant, error) { return a.Participants(chat) })
@@ -220,7 +220,7 @@ func TestEntriesOutOfPlaceDoNotStretchTheSpan(t *testing.T) {
 			result := r.add(c.text, request{Me: "Caio"})
 			r.equal("span", [2]int64{result.Span.From.Unix(), result.Span.To.Unix()}, [2]int64{at("10:00:00").Unix(), at("10:06:00").Unix()})
 			if c.warning == "" {
-				r.equal("warnings", result.Warnings, []importer.Note{})
+				r.equal("warnings", result.Warnings, []string{})
 			} else {
 				r.warns(result, c.warning)
 			}
@@ -244,7 +244,7 @@ func TestAnInterruptedImportClaimsNothingAndResumes(t *testing.T) {
 	path := r.file("export.txt", numbered(n, 10))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := r.importer().Import(ctx, request{Path: path, Progress: func(stage importer.Stage, done, _ int) {
+	_, err := r.importer().Import(ctx, kindVoice{}, request{Path: path, Progress: func(stage importer.Stage, done, _ int) {
 		if stage == importer.Storing && done > 11_000 {
 			for ctx.Err() == nil && len(r.find(archive.Filter{})) == 0 { // the first batch is on its way
 				time.Sleep(10 * time.Millisecond)
@@ -278,7 +278,7 @@ func TestImportsAtOnceDoNotDouble(t *testing.T) {
 	var group sync.WaitGroup
 	for _, other := range []*rig{r, r.in(zoneName), r.in(zoneName)} {
 		group.Go(func() {
-			if _, err := other.importer().Import(t.Context(), request{Path: path}); err != nil {
+			if _, err := other.importer().Import(t.Context(), kindVoice{}, request{Path: path}); err != nil {
 				t.Error(err)
 			}
 		})

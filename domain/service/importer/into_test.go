@@ -68,7 +68,7 @@ func TestIntoAGroupMatchesOnlyWhatIsCertain(t *testing.T) {
 	r.history(said(block, ana, "10:00:05", "veja "+domain.Mention(bia)+" o aviso"), said(block, me, "10:01:00", "já avisei a portaria ontem"))
 	text := android("09:00 Ana Lima: um", "09:01 +55 11 99000-0002: dois", "09:02 Davi: três", "09:03 Ana: quatro", "09:04 Caio: cinco",
 		"10:00 Ana Lima: veja @5511990000002 o aviso", "10:01 Caio: já avisei a portaria ontem")
-	r.refuses(text, request{Into: "Bloco", Me: "Davi"}, string(importer.CheckOwnerName))
+	r.refuses(text, request{Into: "Bloco", Me: "Davi"}, string(importer.CheckSender))
 	r.refuses(text, request{Into: "Ana Lima"}, "direct chat")
 	result := r.add(text, request{Into: "Bloco"})
 	r.counts(result, 5, 2)

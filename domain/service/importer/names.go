@@ -121,11 +121,12 @@ func (names *nameMap) followRenames(files authorWeights) {
 }
 
 // setOwner makes a sender the owner, in place of whoever was taken for that before.
-func (names *nameMap) setOwner(name string, whatsApp authorWeights) error {
+func (names *nameMap) setOwner(option, name string, whatsApp authorWeights) error {
 	me := names.named(name)
 	for sender := range names.senders {
 		if person := whatsApp.author(sender); person != dedup.Nobody && (sender == me) != (person == dedup.Owner) {
-			return refuse("you are said to be %q, and the messages that the chat already has show otherwise", name).WithRemedy(CheckOwnerName)
+			return refuse("%s says that you are %q, and the messages that the chat already has show otherwise", option, name).
+				WithRemedy(CheckSender, option)
 		}
 	}
 	if label := names.sender(me); label.Person != dedup.Owner {
@@ -150,8 +151,8 @@ func (names *nameMap) identified() []dedup.Party {
 	return people
 }
 
-// findSender returns the file's spelling of a name or number that a person typed. "" stays "".
-func findSender(typed string, senders []source.Sender, ifNobody domain.RemedyKind) (string, error) {
+// findSender returns the file's spelling of a name or number that a person gave for an option. "" stays "".
+func findSender(option, typed string, senders []source.Sender) (string, error) {
 	if typed == "" || slices.ContainsFunc(senders, func(s source.Sender) bool { return s.Name == typed }) {
 		return typed, nil
 	}
@@ -164,11 +165,13 @@ func findSender(typed string, senders []source.Sender, ifNobody domain.RemedyKin
 	matches := slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool { return bare(s.Name) != bare(typed) })
 	switch len(matches) {
 	case 0:
-		return "", refuse("%q names nobody in the file, whose senders are: %s", typed, listSenders(senders)).WithRemedy(ifNobody)
+		return "", refuse("%s %q names nobody in the file, whose senders are: %s", option, typed, listSenders(senders)).
+			WithRemedy(SpellSender, option)
 	case 1:
 		return matches[0].Name, nil
 	}
-	return "", domain.Errorf(domain.Ambiguous, "%q may be any of: %s", typed, listSenders(matches)).WithHint("Give the name exactly as the file has it.")
+	return "", domain.Errorf(domain.Ambiguous, "%s %q may be any of: %s", option, typed, listSenders(matches)).
+		WithHint("Give the name exactly as the file has it.")
 }
 
 // listSenders names those who wrote most.

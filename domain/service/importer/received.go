@@ -28,8 +28,16 @@ const (
 // it joins only the chats made of the same person's files, and nobody in it is taken for the owner or a contact.
 type Received struct {
 	importer *Service
+	voice    JobVoice
 	library  *media.Library
 	queue    *jobs.Queue[receivedFile, Result, Report]
+}
+
+// JobVoice is the front end that starts such imports and shows their reports.
+type JobVoice interface {
+	Voice
+	// Reword updates the words that an earlier release stored in a job's record.
+	Reword(stored string) string
 }
 
 // receivedFile is the request in a job's record.
@@ -47,10 +55,10 @@ type Report struct {
 }
 
 // NewReceived registers imports of attachments with runner.
-func NewReceived(importer *Service, runner *jobs.Runner, library *media.Library) *Received {
-	s := &Received{importer: importer, library: library}
+func NewReceived(importer *Service, runner *jobs.Runner, library *media.Library, voice JobVoice) *Received {
+	s := &Received{importer: importer, library: library, voice: voice}
 	s.queue = jobs.Register(runner, jobs.Definition[receivedFile, Result, Report]{
-		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: describeJob,
+		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: s.describe,
 		NoRepeat: domain.Advice{Hint: "Import the message again; nothing is doubled."},
 	})
 	return s
@@ -101,14 +109,14 @@ func (s *Received) work(ctx context.Context, received receivedFile, report func(
 	request.Progress = func(stage Stage, done, total int) {
 		report(jobs.Progress{Stage: strings.ToLower(string(stage)), Messages: done, Total: total})
 	}
-	results, err := s.importer.Import(ctx, request)
+	results, err := s.importer.Import(ctx, s.voice, request)
 	if err != nil {
 		return Result{}, err
 	}
 	result := results[0]
 	if n := len(result.Senders); n > maxSendersShown {
 		result.Senders = result.Senders[:maxSendersShown]
-		result.warn("senders lists the first %d of %d.", maxSendersShown, n).Suggest(ListMembers)
+		result.warn("senders lists the first %d of %d. %s", maxSendersShown, n, say(s.voice, ListMembers))
 	}
 	return result, nil
 }
@@ -124,8 +132,13 @@ func (s *Received) authorize(ctx context.Context, job jobs.Typed[receivedFile, R
 	})
 }
 
-func describeJob(_ context.Context, job jobs.Typed[receivedFile, Result]) (Report, error) {
-	report := Report{Summary: job.Summary(), Failure: job.Error}
+func (s *Received) describe(_ context.Context, job jobs.Typed[receivedFile, Result]) (Report, error) {
+	report := Report{Summary: job.Summary()}
+	if job.Error != nil {
+		failure := *job.Error
+		failure.Message, failure.Hint = s.voice.Reword(failure.Message), s.voice.Reword(failure.Hint)
+		report.Failure = &failure
+	}
 	switch job.Status {
 	case jobs.Running:
 		report.Hint = "The import goes on."
@@ -136,6 +149,9 @@ func describeJob(_ context.Context, job jobs.Typed[receivedFile, Result]) (Repor
 		report.Hint = "A purge removed the report of this import, which named a person who was erased."
 	case jobs.Done:
 		report.Result = job.Result
+		if job.Result != nil {
+			report.DateEvidence = s.voice.Reword(report.DateEvidence)
+		}
 		report.Hint = "Read or search it by this chat_id. It is apart from the user's own chats, and whoever sent the file could have edited it."
 	}
 	return report, nil

@@ -29,7 +29,7 @@ type Result struct {
 	Moved int `json:"moved,omitempty"`
 
 	DateOrder    source.DateOrder `json:"date_order"`
-	DateEvidence Note             `json:"date_evidence"`
+	DateEvidence string           `json:"date_evidence"`
 	// Timezone is assumed: the file names none.
 	Timezone string        `json:"timezone"`
 	Span     domain.Period `json:"span"`
@@ -37,7 +37,7 @@ type Result struct {
 
 	Attachments Attachments `json:"attachments"`
 	Senders     []Sender    `json:"senders"`
-	Warnings    []Note      `json:"warnings"`
+	Warnings    []string    `json:"warnings"`
 }
 
 // Attachments counts the file's messages with media.
@@ -59,16 +59,11 @@ type Sender struct {
 	Matched bool `json:"matched,omitempty"`
 }
 
-// warn adds a warning and returns it, for a remedy. A repeated pass over the file replaces its earlier warning.
-func (r *Result) warn(format string, args ...any) *Note {
-	hint := fmt.Sprintf(format, args...)
-	i := slices.IndexFunc(r.Warnings, func(n Note) bool { return n.Hint == hint })
-	if i < 0 {
-		i = len(r.Warnings)
-		r.Warnings = append(r.Warnings, Note{})
+// warn adds a warning once, however many passes over the file give it.
+func (r *Result) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
 	}
-	r.Warnings[i].Advice = domain.Advice{Hint: hint}
-	return &r.Warnings[i]
 }
 
 // report completes the result.
@@ -77,15 +72,12 @@ func (imp *chatImport) report(ctx context.Context) error {
 	r.NewChat = imp.destination.ID == ""
 	r.Duplicates = file.Count - r.Imported - r.TooOld
 	r.Timezone, r.SHA256 = imp.rules.Zone.String(), file.SHA256
-	r.DateOrder, r.DateEvidence.Hint = file.DateOrder, file.DateEvidence
-	if imp.DateOrder != "" && file.DateOrder != "" {
-		r.DateEvidence.Suggest(DateOrderGiven)
-	}
+	r.DateOrder, r.DateEvidence = file.DateOrder, file.DateEvidence
 	r.Span = domain.Period{From: time.Unix(span.Start, 0).In(imp.rules.Zone), To: time.Unix(span.Stop, 0).In(imp.rules.Zone)}
-	r.Warnings = append([]Note{}, r.Warnings...)
+	r.Warnings = append([]string{}, r.Warnings...)
 
 	if imp.from == "" && len(r.Senders) > 0 && !slices.ContainsFunc(r.Senders, func(s Sender) bool { return s.IsMe }) {
-		r.warn("No message is marked as yours.").Suggest(GiveOwnerName)
+		r.warn("No message is marked as yours. %s", say(imp.voice, GiveOwnerName))
 	}
 	if r.TooOld > 0 {
 		r.warn("%d message(s) were left out, being older than the setting retention_days allows.", r.TooOld)

@@ -115,7 +115,7 @@ type request = importer.Request
 
 func (r *rig) run(req request) importer.Result {
 	r.Helper()
-	results, err := r.importer().Import(r.Context(), req)
+	results, err := r.importer().Import(r.Context(), kindVoice{}, req)
 	r.ok(err)
 	r.equal("chats", len(results), 1)
 	return results[0]
@@ -133,7 +133,7 @@ func (r *rig) refuses(text string, req request, words ...string) {
 	r.Helper()
 	before := r.state()
 	req.Path = r.file("export.txt", text)
-	_, err := r.importer().Import(r.Context(), req)
+	_, err := r.importer().Import(r.Context(), kindVoice{}, req)
 	if err == nil {
 		r.Fatal("the file was not refused")
 	}
@@ -234,3 +234,8 @@ func (r *rig) content(id domain.MessageID) string {
 func (r *rig) importer() *importer.Service {
 	return &importer.Service{Profile: r.Profile, Archive: r.Archive, Gate: r.Gate, Now: r.Now}
 }
+
+// kindVoice words a remedy as its kind.
+type kindVoice struct{}
+
+func (kindVoice) Say(advice domain.Advice) string { return string(advice.Remedies[0].Kind) }

@@ -116,10 +116,10 @@ func TestASecondSourceIsImported(t *testing.T) {
 	path := r.file("phone.diary", string(content))
 	r.checkSource(diary{}, path)
 
-	_, err = r.importer().Import(t.Context(), request{Path: path, Name: "Todos"})
+	_, err = r.importer().Import(t.Context(), kindVoice{}, request{Path: path, Name: "Todos"})
 	r.equal("one name for two chats is refused", domain.HasCode(err, domain.InvalidRequest), true)
 
-	results, err := r.importer().Import(t.Context(), request{Path: path})
+	results, err := r.importer().Import(t.Context(), kindVoice{}, request{Path: path})
 	r.ok(err)
 	r.equal("chats", []string{results[0].Name, results[1].Name}, []string{"Ana", "Bia"})
 	r.holds(results[0].ChatID, "Ana: bom dia", "me: [document] segue")
@@ -128,7 +128,7 @@ func TestASecondSourceIsImported(t *testing.T) {
 	r.equal("the time", document.Time.Unix(), at("10:00:41").Unix())
 	r.equal("the attachment", r.content(document.ID), "três sacos de cimento")
 
-	again, err := r.in("UTC").importer().Import(t.Context(), request{Path: path})
+	again, err := r.in("UTC").importer().Import(t.Context(), kindVoice{}, request{Path: path})
 	r.ok(err)
 	for i, result := range again {
 		r.equal("the chat, in another zone", result.ChatID, results[i].ChatID)
@@ -149,7 +149,7 @@ func TestEverySourceKeepsItsContract(t *testing.T) {
 			r := newRig(t)
 			r.checkSource(s, samples[i])
 			for _, isRepeat := range []bool{false, true} {
-				results, err := r.importer().Import(t.Context(), request{Path: samples[i]})
+				results, err := r.importer().Import(t.Context(), kindVoice{}, request{Path: samples[i]})
 				r.ok(err)
 				r.equal("nothing is new", results[0].Imported == 0, isRepeat)
 			}
@@ -201,15 +201,4 @@ func (r *rig) checkEntries(chat source.Chat) (entries []source.Entry) {
 	r.equal("HasAttachments", summary.HasAttachments, hasAttachments)
 	r.equal("From and Through are between Earliest and Latest", within(summary.From) && within(summary.Through), true)
 	return entries
-}
-
-func TestANoteIsAStringUnlessItHasARemedy(t *testing.T) {
-	r := newRig(t)
-	const stored = `["plain",{"hint":"open","remedies":[{"kind":"import_kept_apart"}]}]`
-	var notes []importer.Note
-	r.ok(json.Unmarshal([]byte(stored), &notes))
-	r.equal("hints", notes[0].Hint+" "+notes[1].Hint, "plain open")
-	encoded, err := json.Marshal(notes)
-	r.ok(err)
-	r.equal("JSON", string(encoded), stored)
 }

@@ -15,9 +15,9 @@ func (imp *chatImport) correctZone(ctx context.Context, past archive.PastImport,
 	if err != nil {
 		return err
 	}
-	options := imp.options(zone)
-	options.DateOrder = imp.file.DateOrder
-	file, err := imp.source.Open(ctx, imp.Path, options)
+	opts := imp.opts
+	opts.Zone, opts.DateOrder = zone, imp.file.DateOrder
+	file, err := imp.source.Open(ctx, imp.Path, opts)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (imp *chatImport) findMoves(ctx context.Context, earlier *chatImport, past 
 		return nil, err
 	}
 	if slices.ContainsFunc(siblings, func(p archive.PastImport) bool { return p.Timezone == past.Timezone }) {
-		imp.result.warn("Other files of this chat were also read in %s.", past.Timezone).Suggest(MoveOtherFiles)
+		imp.result.warn("Other files of this chat were also read in %s. %s", past.Timezone, say(imp.voice, MoveOtherFiles))
 	}
 	// What the file shares with one in the present zone is in its place already.
 	siblings = slices.DeleteFunc(siblings, func(p archive.PastImport) bool { return p.Timezone != imp.rules.Zone.String() })

@@ -13,6 +13,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/actions/fetch"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain/jobs"
 	"wamcp/domain/policy"
 	"wamcp/domain/service/config"
@@ -139,7 +140,7 @@ func (a *App) wire(opts Options) {
 	a.keeper = &upkeep.Keeper{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Connection: a.Connection, Now: a.Now, Log: a.Log}
 
 	a.Importer = &importer.Service{Profile: a.Profile, Archive: a.Archive, Gate: a.Gate, Now: a.Now}
-	a.Imports = importer.NewReceived(a.Importer, a.Jobs, a.Media)
+	a.Imports = importer.NewReceived(a.Importer, a.Jobs, a.Media, remedy.Voice{Command: a.Command})
 
 	a.Exports = exports.NewService(exports.Config{Profile: a.Profile, Gate: a.Gate, History: a.History, Media: a.Media, Now: a.Now, Log: a.Log}, a.Jobs)
 

@@ -1,6 +1,8 @@
 package remedy
 
 import (
+	"strings"
+
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/chatfile"
 )
@@ -17,7 +19,7 @@ var ofImports = []wording{
 	{kind: chatfile.GiveDateOrder, text: "Give date_order dmy if the day comes first (31/12), or date_order mdy if the month does (12/31).",
 		atTerminal: "Give --date-order dmy if the day comes first (31/12), or --date-order mdy if the month does (12/31)."},
 	{kind: chatfile.ChangeDateOrder, text: "Leave out date_order, or give another." + importPasted, atTerminal: "Leave out --date-order, or give another." + importPasted},
-	{kind: importer.DateOrderGiven, text: "with date_order", atTerminal: "with --date-order"},
+	{kind: importer.DateOrderOption, text: "date_order", atTerminal: "--date-order"},
 	{kind: importer.RepeatDateOrder, text: "Give the same date_order as before." + importUnchanged,
 		atTerminal: "Give the same --date-order as before, or import it into another --profile." + importUnchanged},
 	{kind: importer.GiveZone, text: importByCommand, atTerminal: importZone + "." + importUnchanged},
@@ -33,13 +35,18 @@ var ofImports = []wording{
 	{kind: importer.CheckInto, text: "Check --into, or leave it out to import the file as a chat of its own." + importUnchanged},
 	{kind: importer.CheckIntoOrRename, text: "Check --into. If the file is of this chat, rename it." + importUnchanged},
 	{kind: importer.CheckIntoAndTimes, text: "Check --into, --date-order and --timezone." + importUnchanged},
-	{kind: importer.GiveInto, text: "With --sender, give --into as well." + importUnchanged},
+	{kind: importer.GiveInto, text: "Give --into as well." + importUnchanged},
 	{kind: importer.GiveOwnerName, text: "If you wrote in this chat, import the file again with --me NAME."},
-	{kind: importer.CheckOwnerName, text: "Check --me, or leave it out." + importUnchanged},
-	{kind: importer.SpellOwnerName, text: "Give the name as the file has it, or leave --me out if that person wrote nothing in this chat."},
-	{kind: importer.CheckSender, text: "Check --sender, or leave it out." + importUnchanged},
-	{kind: importer.SpellSender, text: "Give the name as the file has it, or leave --sender out if that person wrote nothing in this chat."},
+	{kind: importer.MeOption, text: "--me"},
+	{kind: importer.SendersOption, text: "--sender"},
+	{kind: importer.CheckSender, text: "Check %s, or leave it out." + importUnchanged},
+	{kind: importer.SpellSender, text: "Give the name as the file has it, or leave %s out if that person wrote nothing in this chat."},
 	{kind: importer.ClaimOwnName, text: "Check --me and --into, and that the file came from your own phone. If that name is yours, give --sender %q." + importUnchanged},
 	{kind: importer.ClaimFormerName, text: "Check --into, or leave it out. If %q went by that name or number when the file was exported, give --sender %q; if you did, --sender %q." + importUnchanged},
 	{kind: importer.MoveOtherFiles, text: "If that is wrong for them too, import each again with --timezone."},
+}
+
+// Reword names the field for the flag, which earlier releases wrote into the records of a tool's imports.
+func (Voice) Reword(stored string) string {
+	return strings.ReplaceAll(stored, "--date-order", "date_order")
 }

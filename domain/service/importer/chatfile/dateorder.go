@@ -111,15 +111,15 @@ func (d *dateEvidence) contradiction() error {
 }
 
 // choose returns the order and the reason for it. portuguesePhone is the evidence of last resort.
-func (d *dateEvidence) choose(given source.DateOrder, portuguesePhone bool) (*orderTrial, string, error) {
+func (d *dateEvidence) choose(opts source.Options, portuguesePhone bool) (*orderTrial, string, error) {
 	for _, r := range d.trials() {
-		if r.order != given {
+		if r.order != opts.DateOrder {
 			continue
 		}
 		if r.brokenAt != 0 {
-			return nil, "", refuse("the date on line %d does not exist in the order %s", r.brokenAt, given).WithRemedy(ChangeDateOrder)
+			return nil, "", refuse("the date on line %d does not exist in the order %s", r.brokenAt, r.order).WithRemedy(ChangeDateOrder)
 		}
-		return r, "it was given", nil
+		return r, "it was given with " + opts.DateOrderName, nil
 	}
 	switch {
 	case d.longYear:
@@ -135,7 +135,7 @@ func (d *dateEvidence) choose(given source.DateOrder, portuguesePhone bool) (*or
 	case !d.orderMatters:
 		return &d.dmy, "every date reads the same either way", nil
 	}
-	return d.chooseDayOrMonth(portuguesePhone)
+	return d.chooseDayOrMonth(portuguesePhone, opts.DateOrderName)
 }
 
 // shortYearComesFirst asks for clear evidence, since nearly every 24/03/14 is also a date year first.
@@ -148,7 +148,7 @@ func (d *dateEvidence) shortYearComesFirst() bool {
 }
 
 // chooseDayOrMonth decides between day first and month first when the digits allow both.
-func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool) (*orderTrial, string, error) {
+func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool, option string) (*orderTrial, string, error) {
 	const byNames, bySequence = "the dates in the names of attachments agree with it", "the other order would send the chat back in time"
 	switch {
 	case d.dmy.namesAgree > d.mdy.namesAgree:
@@ -163,6 +163,6 @@ func (d *dateEvidence) chooseDayOrMonth(portuguesePhone bool) (*orderTrial, stri
 		return &d.dmy, "the file comes from a phone set to Portuguese", nil
 	}
 	const day = "2 January 2006"
-	return nil, "", refuse("nothing in the file says whether the day or the month comes first: it starts on %s or on %s",
-		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day)).WithRemedy(GiveDateOrder)
+	return nil, "", refuse("nothing in the file says whether the day or the month comes first: it starts on %s or on %s, and needs %s",
+		d.dmy.clock.local(d.dmy.first).Format(day), d.mdy.clock.local(d.mdy.first).Format(day), option).WithRemedy(GiveDateOrder)
 }

@@ -37,11 +37,11 @@ func TestDateOrderIsSettledByEvidence(t *testing.T) {
 		"Android file name":     {"2/3/26 10:00 - Iara: IMG-20260203-WA0001.jpg (arquivo anexado)", "", "mdy", "2026-02-03", "attachments"},
 		"iOS file name":         {"[2/3/26 10:00:00] Iara: <attached: 00000001-PHOTO-2026-03-02-10-00-00.jpg>", "", "dmy", "2026-03-02", "attachments"},
 		"Portuguese phone":      {"02/03/2026 10:00 - Iara: <Mídia oculta>", "", "dmy", "2026-03-02", "Portuguese"},
-		"given":                 {onDates("2/3/26"), "mdy", "mdy", "2026-02-03", "it was given"},
-		"given over a hint":     {onDates("11/3/26", "1/4/26"), "mdy", "mdy", "2026-11-03", "it was given"},
+		"given":                 {onDates("2/3/26"), "mdy", "mdy", "2026-02-03", "it was given with the option"},
+		"given over a hint":     {onDates("11/3/26", "1/4/26"), "mdy", "mdy", "2026-11-03", "it was given with the option"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := open(t, saveText(t, c.text), source.Options{DateOrder: c.given, Zone: time.UTC})
+			f := open(t, saveText(t, c.text), source.Options{DateOrder: c.given, DateOrderName: "the option", Zone: time.UTC})
 			equal(t, f.DateOrder, c.want)
 			equal(t, entries(t, f)[0].Time.Format(time.DateOnly), c.first)
 			if !strings.Contains(f.DateEvidence, c.evidence) {
@@ -57,10 +57,10 @@ func TestDatesAreNeverGuessed(t *testing.T) {
 		given source.DateOrder
 		words string
 	}{
-		"no evidence":              {onDates("2/3/26", "4/3/26"), "", "whether the day or the month comes first"},
-		"one doubtful step back":   {onDates("2/3/26", "7/5/26", "11/4/26"), "", "whether the day or the month comes first"},
-		"Portuguese on the web":    {"[2/3/26, 6:00:00 PM] Iara: <imagem ocultada>", "", "whether the day or the month comes first"},
-		"Spanish":                  {"2/3/26, 10:00 - Iara: <Multimedia omitido>", "", "whether the day or the month comes first"},
+		"no evidence":              {onDates("2/3/26", "4/3/26"), "", "and needs the option"},
+		"one doubtful step back":   {onDates("2/3/26", "7/5/26", "11/4/26"), "", "and needs the option"},
+		"Portuguese on the web":    {"[2/3/26, 6:00:00 PM] Iara: <imagem ocultada>", "", "and needs the option"},
+		"Spanish":                  {"2/3/26, 10:00 - Iara: <Multimedia omitido>", "", "and needs the option"},
 		"given and contradicted":   {onDates("2/3/26", "13/3/26"), "mdy", "line 2"},
 		"given for a long year":    {onDates("2026/02/03"), "dmy", "line 1"},
 		"both orders":              {onDates("13/3/2026", "1/4/2026", "4/13/2026"), "", "line 3"},
@@ -71,7 +71,7 @@ func TestDatesAreNeverGuessed(t *testing.T) {
 		"unknown order":            {onDates("13/02/26"), "dym", "dym"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			refused(t, saveText(t, c.text), source.Options{DateOrder: c.given}, domain.InvalidRequest, c.words)
+			refused(t, saveText(t, c.text), source.Options{DateOrder: c.given, DateOrderName: "the option"}, domain.InvalidRequest, c.words)
 		})
 	}
 }

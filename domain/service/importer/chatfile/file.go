@@ -45,7 +45,7 @@ func (Source) Open(ctx context.Context, path string, opts source.Options) (sourc
 		return nil, err
 	}
 	f := &File{storage: store, zone: cmp.Or(opts.Zone, time.Local)}
-	if err := f.summarise(ctx, opts.DateOrder); err != nil {
+	if err := f.summarise(ctx, opts); err != nil {
 		defer store.Close()
 		if store.isZip {
 			err = cmp.Or(store.findZipDamage(ctx), err)

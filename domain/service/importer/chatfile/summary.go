@@ -15,7 +15,7 @@ import (
 )
 
 // summarise reads the whole text once, and fills in f.
-func (f *File) summarise(ctx context.Context, given source.DateOrder) error {
+func (f *File) summarise(ctx context.Context, opts source.Options) error {
 	text, err := f.storage.openText()
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (f *File) summarise(ctx context.Context, given source.DateOrder) error {
 	if len(facts.senders) == 0 && !facts.knownNotice {
 		return errNotExport("its lines have dates but no senders")
 	}
-	chosen, evidence, err := dates.choose(given, facts.portuguesePhone())
+	chosen, evidence, err := dates.choose(opts, facts.portuguesePhone())
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,8 @@ import (
 type Options struct {
 	// DateOrder overrides every kind of evidence but the digits. If empty, the file decides.
 	DateOrder DateOrder
+	// DateOrderName is what the user knows that option as.
+	DateOrderName string
 	// Zone is the time zone of the phone when it exported. If nil, it is the system's.
 	Zone *time.Location
 	// Title is the name that the file had, if its path has another.
