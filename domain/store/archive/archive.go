@@ -167,7 +167,11 @@ func openUpgradedCopy(ctx context.Context, path string) (a *Archive, err error) 
 		return nil, errors.Join(fmt.Errorf("making a temporary copy of an archive in an older format: %w", err), os.RemoveAll(dir))
 	}
 	a.discard = func() error { return os.RemoveAll(dir) }
-	if err := a.completeUpgrade(ctx); err != nil {
+	// The copy takes no later write, so it needs its whole index now, and no scrub.
+	if err = a.BuildIndex(ctx, func(int) {}); err == nil {
+		err = a.writes.run(ctx, `DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
+	}
+	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.refusal = domain.Errorf(domain.Forbidden, "this archive is a backup in an older format, which can only be read").

@@ -23,7 +23,7 @@ func (r *Reader) Attachment(id domain.MessageID) (domain.Message, *domain.File, 
 }
 
 // PhoneKeys lists the ways in which the phone may know a message, the likeliest first.
-func (r *Reader) PhoneKeys(id domain.MessageID) (origins []domain.PhoneKey, err error) {
+func (r *Reader) PhoneKeys(id domain.MessageID) (keys []domain.PhoneKey, err error) {
 	m, err := r.message(id)
 	if err != nil {
 		return nil, err
@@ -38,10 +38,10 @@ func (r *Reader) PhoneKeys(id domain.MessageID) (origins []domain.PhoneKey, err 
 	}
 	for _, chat := range r.addressesOf(m.chat) {
 		for _, sender := range senders {
-			origins = append(origins, domain.PhoneKey{Key: domain.Key{Chat: chat, Sender: sender, ID: waID}, FromMe: m.sender == owner})
+			keys = append(keys, domain.PhoneKey{Key: domain.Key{Chat: chat, Sender: sender, ID: waID}, FromMe: m.sender == owner})
 		}
 	}
-	return origins, nil
+	return keys, nil
 }
 
 // dropFile detaches a message's file. The cached copy is removed at the next [Archive.SweepFiles].

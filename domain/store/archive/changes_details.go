@@ -65,7 +65,7 @@ func (w *writer) replaceFile(key int64, better domain.BetterFile) (changed bool)
 		return false
 	}
 	w.dropFile(key)
-	w.attachments(key, &domain.Incoming{File: &domain.File{SHA256: better.SHA256, Ticket: better.Ticket}})
+	w.storeFileAndRaw(key, &domain.Incoming{File: &domain.File{SHA256: better.SHA256, Ticket: better.Ticket}})
 	return true
 }
 

@@ -104,19 +104,21 @@ func (r *Reader) history() *historyEvidence {
 }
 
 func (r *Reader) loadEvidence(revision int64) *historyEvidence {
-	v := &historyEvidence{revision: revision, spans: map[int64][]Span{}}
+	evidence := &historyEvidence{revision: revision, spans: map[int64][]Span{}}
 	broken := []int64{}
 	for _, link := range column[int64](r.txn, `SELECT id FROM links ORDER BY id`) {
-		v.sync = r.syncOf(link)
-		if !v.sync.Whole() {
+		evidence.sync = r.syncOf(link)
+		if !evidence.sync.Whole() {
 			broken = append(broken, link)
 		}
 	}
-	v.othersMissing = r.number(`SELECT count(*) FROM history_blobs WHERE link = `+presentLink+` AND kind = 'other' AND state IN ('pending', 'lost')`) > 0
+	evidence.othersMissing = r.exists(`SELECT 1 FROM history_blobs
+		WHERE link = ` + presentLink + ` AND kind = 'other' AND state IN ('pending', 'lost')`)
 	var chat int64
 	var span Span
 	r.each(`SELECT chat, start, stop FROM spans
-		WHERE chat > 0 AND (source != ? OR link NOT IN (SELECT value FROM json_each(?))) ORDER BY chat, start`,
-		args{sourceSync, r.encode(broken)}, func() { v.spans[chat] = append(v.spans[chat], span) }, &chat, &span.Start, &span.Stop)
-	return v
+		WHERE chat > 0 AND (source != ? OR link NOT IN (SELECT value FROM json_each(?)))
+		ORDER BY chat, start`, args{sourceSync, r.encode(broken)},
+		func() { evidence.spans[chat] = append(evidence.spans[chat], span) }, &chat, &span.Start, &span.Stop)
+	return evidence
 }

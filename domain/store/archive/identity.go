@@ -70,11 +70,6 @@ func (w *writer) join(alias domain.AddressPair) {
 	}
 }
 
-func (w *writer) hasHiddenAddress(id int64) bool {
-	address, ok := first(w.addressesOf(id))
-	return ok && address.Phone() == ""
-}
-
 // laterFact ends an insert into facts. Ties go to the greater value, so that order of arrival never decides.
 const laterFact = ` ON CONFLICT DO UPDATE SET value = excluded.value, at = excluded.at
 	WHERE (excluded.at, excluded.value) > (facts.at, facts.value)`
@@ -85,12 +80,12 @@ func (w *writer) setFact(id int64, field, value string, at int64) (changed bool)
 
 func (w *writer) setName(id int64, field, name string, at int64) {
 	if id != nobody && w.setFact(id, field, strings.TrimSpace(name), at) {
-		w.rename(id)
+		w.chooseName(id)
 	}
 }
 
-// rename gives a party its best name.
-func (w *writer) rename(id int64) {
+// chooseName gives a party its best name.
+func (w *writer) chooseName(id int64) {
 	names := map[string]string{}
 	var field, value string
 	w.each(`SELECT field, value FROM facts WHERE party = ?`, args{id}, func() { names[field] = value }, &field, &value)
@@ -129,11 +124,11 @@ func (w *writer) merge(kept, absorbed int64) {
 	w.exec(`UPDATE OR REPLACE named_chats SET chat = ? WHERE chat = ?`, kept, absorbed)
 	w.exec(`UPDATE OR REPLACE imports SET chat = ? WHERE chat = ?`, kept, absorbed)
 	clear(w.addresses)
-	w.rename(kept)
+	w.chooseName(kept)
 
 	touched := map[int64]bool{kept: true}
 	for _, key := range w.keysNaming(absorbed) {
-		if m, ok := w.rowAt(key); ok && w.move(&m) {
+		if m, ok := w.rowAt(key); ok && w.repoint(&m) {
 			touched[m.chat] = true
 		}
 	}
@@ -145,8 +140,8 @@ func (w *writer) merge(kept, absorbed int64) {
 	w.rightsChanged = true
 }
 
-// move points a message at merged parties, and reports whether it proved to be a second copy.
-func (w *writer) move(m *row) (redundant bool) {
+// repoint points a message at merged parties, and reports whether it proved to be a second copy.
+func (w *writer) repoint(m *row) (redundant bool) {
 	m.chat, m.sender = w.party(m.chat).id, w.party(m.sender).id
 	var twin *row
 	for _, other := range w.bucket(bucketOf(m.waID)) {
@@ -186,4 +181,9 @@ func (w *writer) recount(chat int64) {
 			FROM messages WHERE chat = ?1
 		) WHERE id = ?1`, chat, owner, systemType, int(flagAutomatic))
 	clear(w.parties)
+}
+
+func (w *writer) hasHiddenAddress(id int64) bool {
+	address := w.preferredAddress(id)
+	return address != "" && address.Phone() == ""
 }

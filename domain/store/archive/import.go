@@ -179,9 +179,9 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 		w.recordOwnChange(&m, domain.ChangeEdit, e.Text)
 		w.applyChanges(&m)
 	}
-	settled := m
+	edited := m
 	if e.File != nil && !w.hasFile(m.key) {
-		w.attachments(m.key, &e.Incoming)
+		w.storeFileAndRaw(m.key, &e.Incoming)
 		if !m.flags.has(flagEdited) && (e.Text != "" || w.extraOf(&m).Media == nil) {
 			m.text = e.Text
 		}
@@ -190,7 +190,7 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 	if e.Details.Poll != nil && im.plan.Newest {
 		m.extra = w.encode(extra{Details: e.Details})
 	}
-	if m != settled {
+	if m != edited {
 		w.rewrite(&m)
 	}
 	return m != before

@@ -29,8 +29,8 @@ func (a *Archive) PlanMoves(ctx context.Context, chat dedup.Party, sha256 string
 }
 
 // FinishMoves makes the planned moves, those that an interruption left included. The messages keep their IDs.
-func (a *Archive) FinishMoves(ctx context.Context, keep WriteOptions) error {
-	im := a.Import(ImportPlan{Keep: keep})
+func (a *Archive) FinishMoves(ctx context.Context, opts WriteOptions) error {
+	im := a.Import(ImportPlan{Keep: opts})
 	for {
 		moves, err := Query(ctx, a, Unrestricted, (*Reader).nextMoves)
 		if err != nil || len(moves) == 0 {
@@ -72,7 +72,9 @@ func (w *writer) makeMoves(moves []plannedMove) {
 	chats := map[int64]bool{}
 	for at, rows := range moved {
 		chats[at.chat] = true
-		unpaired := slices.DeleteFunc(dedupChat{w, at.chat}.FromWhatsApp(dedup.MinuteSpan(at.minute)), w.hasReplacedAnother)
+		unpaired := slices.DeleteFunc(dedupChat{w, at.chat}.FromWhatsApp(dedup.MinuteSpan(at.minute)), func(f dedup.Fingerprint) bool {
+			return w.exists(`SELECT 1 FROM retired_refs WHERE key = ?`, f.Position) // it has replaced another already
+		})
 		imported := w.importedFingerprints(rows)
 		for _, match := range dedup.PairCertain(unpaired, imported) {
 			w.supersede(imported[match.Stored].Position, unpaired[match.Fresh].Position)
@@ -82,8 +84,4 @@ func (w *writer) makeMoves(moves []plannedMove) {
 		w.recount(chat)
 	}
 	w.exec(`DELETE FROM import_moves WHERE seq <= ?`, moves[len(moves)-1].seq)
-}
-
-func (w *writer) hasReplacedAnother(t dedup.Fingerprint) bool {
-	return w.exists(`SELECT 1 FROM retired_refs WHERE key = ?`, t.Position)
 }

@@ -78,9 +78,9 @@ func refOf(id domain.MessageID) (ref int64) {
 type freeSet map[int64]struct{}
 
 // take removes a place from the set, and reports whether it was there.
-func (v freeSet) take(place int64) bool {
-	_, free := v[place]
-	delete(v, place)
+func (set freeSet) take(place int64) bool {
+	_, free := set[place]
+	delete(set, place)
 	return free
 }
 

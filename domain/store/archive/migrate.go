@@ -143,14 +143,6 @@ func (a *Archive) cleanRawForms(ctx context.Context, clean func(raw []byte) []by
 	})
 }
 
-// completeUpgrade is for a temporary copy, which takes no later write: it needs its whole index, and no scrub.
-func (a *Archive) completeUpgrade(ctx context.Context) error {
-	if err := a.BuildIndex(ctx, func(int) {}); err != nil {
-		return err
-	}
-	return a.writes.run(ctx, `DELETE FROM meta WHERE name IN (?, ?, ?, ?)`, metaLeftovers, metaErasures, metaMergeDue, metaMergeBegun)
-}
-
 // redateFormat is the first format in which no history is stored under a time in the future.
 const redateFormat = 3
 

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -51,12 +52,9 @@ func (r *Reader) PruningOf(id domain.MessageID) (p Pruning, err error) {
 
 // Pruning is the set of all the messages that f's chat, sender, period and query select now.
 func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
-	s, err := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period, Limit: 5000})
-	if err != nil {
-		return p, err
-	}
-	terms, literal, err := parseQuery(f.Query)
-	if err != nil {
+	s, selectionErr := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period, Limit: 5000})
+	terms, literal, queryErr := parseQuery(f.Query)
+	if err := cmp.Or(selectionErr, queryErr); err != nil {
 		return p, err
 	}
 	for len(p.Refs) <= MaxPruned {
@@ -64,7 +62,7 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 		var resume Position
 		switch {
 		case literal != "":
-			rows, resume = r.scanFor(literal, s)
+			rows, resume = r.scanForLiteral(literal, s)
 		case terms != "":
 			rows = r.search(terms, s)
 		default:

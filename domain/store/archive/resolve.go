@@ -147,3 +147,30 @@ func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*par
 	err.Candidates = mapped(matches[:min(len(matches), maxCandidates)], describe)
 	return err
 }
+
+// Member returns the person that a selector means among those now in a chat, with an address.
+func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domain.Address, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return domain.Person{}, "", err
+	}
+	among := isPerson + ` AND (id = 1 OR ` + idIs("id", chat.id) + ` OR id IN (SELECT person FROM members WHERE NOT gone AND ` + idIs("chat", chat.id) + `))`
+	var matches []*party
+	if domain.IsID(domain.PersonID(selector)) {
+		matches = r.loadParties(`id = ? AND `+among, r.partyByID(selector).id)
+	} else {
+		matches = r.bestMatches(selector, among, among)
+	}
+	if len(matches) == 1 {
+		return r.showPerson(matches[0]), r.addressOf(matches[0]), nil
+	}
+	return domain.Person{}, "", r.noSingleMatch("participant", matches, r.personCandidate)
+}
+
+// ChatAt is the ID of the chat at an address, or "".
+func (r *Reader) ChatAt(address domain.Address) domain.ChatID {
+	if id := r.partyAt(address); id != nobody {
+		return r.showChat(r.party(id)).ID
+	}
+	return ""
+}

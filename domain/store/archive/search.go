@@ -91,8 +91,8 @@ func typeTags(types []domain.MessageType) []string {
 	return mapped(types, func(kind domain.MessageType) string { return typeTag(typeNumbers[kind]) })
 }
 
-// scanFor finds literal text by reading at most scanLimit messages.
-func (r *Reader) scanFor(literal string, s selection) (rows []row, resume Position) {
+// scanForLiteral finds literal text by reading at most scanLimit messages.
+func (r *Reader) scanForLiteral(literal string, s selection) (rows []row, resume Position) {
 	order := ` ORDER BY m.key` + s.direction()
 	// Messages of other senders and types are read too, so they count.
 	done := r.interruptibly()

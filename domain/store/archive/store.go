@@ -141,7 +141,7 @@ func (w *writer) improves(m, stored *row) bool {
 func (w *writer) replace(stored, m *row, in *domain.Incoming) {
 	m.key, m.ref = stored.key, stored.ref
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
-	w.attachments(m.key, in)
+	w.storeFileAndRaw(m.key, in)
 	if stored.flags.has(flagReplaceable) { // only now has its content come
 		w.startTimer(m, in)
 	}
@@ -199,7 +199,7 @@ func (w *writer) insert(m *row, in *domain.Incoming) {
 
 // register does all that a new message needs besides its row.
 func (w *writer) register(m *row, in *domain.Incoming) {
-	w.attachments(m.key, in)
+	w.storeFileAndRaw(m.key, in)
 	w.startTimer(m, in)
 	var transcript string
 	if in.File != nil {
@@ -216,7 +216,7 @@ func (w *writer) register(m *row, in *domain.Incoming) {
 	w.added[m.chat] = counts
 }
 
-func (w *writer) attachments(key int64, in *domain.Incoming) {
+func (w *writer) storeFileAndRaw(key int64, in *domain.Incoming) {
 	if in.File != nil {
 		w.exec(`INSERT OR REPLACE INTO files (key, sha256, ticket) VALUES (?, ?, ?)`, key, in.File.SHA256, in.File.Ticket)
 	}
