@@ -85,6 +85,7 @@ type part struct {
 // parts decodes the messages in order, so a long conversation comes newest part first, as phones send it over several blobs.
 // The messages of one second stay in one part, since only their order there says which came first.
 // So do an entry whose time is absent or in the future, and the neighbours from which it takes one.
+// An on-demand page is small and stays whole: the archive needs all its messages to tell which request it answers.
 // A part is valid until the next: its conversations are those of Head, which then lose their messages.
 func (b *Blob) parts(announced time.Time) iter.Seq2[part, error] {
 	return func(yield func(part, error) bool) {
@@ -98,7 +99,7 @@ func (b *Blob) parts(announced time.Time) iter.Seq2[part, error] {
 					return
 				}
 				second := entry.GetMessage().GetMessageTimestamp()
-				isFull := p.messages >= partMessages || p.bytes >= partBytes
+				isFull := (p.messages >= partMessages || p.bytes >= partBytes) && b.Head.GetSyncType() != waHistorySync.HistorySync_ON_DEMAND
 				if isFull && (n == 0 || 0 < second && second < previous && previous <= uint64(announced.Unix())) {
 					if n > 0 {
 						p.conversations = append(p.conversations, conversation)
