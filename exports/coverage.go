@@ -55,25 +55,21 @@ func newHeading(r *archive.Reader, request Request, selected archive.Range, at h
 		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
 		MessageCount: selected.Count, Coverage: coverage,
 	}
-	err = addParticipants(&head, r, selected, cmp.Or(request.Participants, domain.ListAuthors))
-	return head, err
-}
-
-// addParticipants lists both sides of a direct chat. A group's silent members are counted, and named only
-// on request, since an export is handed to others and those members did not take part.
-func addParticipants(head *domain.Heading, r *archive.Reader, selected archive.Range, listing domain.Listing) error {
-	if head.Chat.Kind == domain.DirectChat {
+	// A direct chat lists both sides. A group's silent members are counted, and named only
+	// on request, since an export is handed to others and those members did not take part.
+	listing := cmp.Or(request.Participants, domain.ListAuthors)
+	if chat.Kind == domain.DirectChat {
 		listing = domain.ListAll
 	}
 	head.Participants = r.ParticipantsOf(selected, listing)
-	if head.Chat.Kind != domain.GroupChat {
-		return nil
+	if chat.Kind != domain.GroupChat {
+		return head, nil
 	}
-	members, err := r.Participants(head.Chat.ID)
+	members, err := r.Participants(chat.ID)
 	head.Listed = listing
 	head.MemberCount = len(members)
 	head.OwnerPhone = r.Me().Phone
-	return err
+	return head, err
 }
 
 // inZone restores the zone that a period loses in a job's record.

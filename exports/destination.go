@@ -51,12 +51,8 @@ func (d Destination) ChooseFormat(name string) (Format, error) {
 func (s *Service) CheckDestination(ctx context.Context, selector string, format Format, d Destination) error {
 	var stem string
 	if d.isFolder() {
-		err := s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
-			chat, err := r.Chat(selector)
-			if err != nil {
-				return err
-			}
-			stem, err = documentStem(r, chat, at.Now)
+		err := s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
+			stem, err = documentStem(r, selector, at.Now)
 			return err
 		})
 		if err != nil {

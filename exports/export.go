@@ -100,11 +100,7 @@ func (t *task) fetchExtras(ctx context.Context) error {
 		if wanted, err = listAttached(r.Stream(selected)); err != nil {
 			return err
 		}
-		chat, err := r.Chat(string(t.Chat))
-		if err != nil {
-			return err
-		}
-		label, err = chatLabel(r, chat)
+		label, err = chatLabel(r, string(t.Chat))
 		return err
 	})
 	if err == nil && t.IncludesMedia() {
@@ -134,7 +130,7 @@ func (t *task) write(ctx context.Context, r *archive.Reader, at history.Moment, 
 	if err != nil {
 		return err
 	}
-	stem, err := documentStem(r, head.Chat, head.CapturedAt)
+	stem, err := documentStem(r, string(t.Chat), head.CapturedAt)
 	if err != nil {
 		return err
 	}

@@ -48,18 +48,6 @@ type page struct {
 	Previous, Next string
 }
 
-func newPage(doc document) *page {
-	p := &page{Heading: doc.head, Words: doc.words(), Style: template.CSS(pageStyle), Facts: doc.words().Facts(doc.head)}
-	volume := doc.head.Volume
-	if volume != nil && volume.Number > 1 {
-		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
-	}
-	if volume != nil && volume.Last < volume.Total {
-		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
-	}
-	return p
-}
-
 // bubble is what the template knows of one message.
 type bubble struct {
 	*entry
@@ -80,7 +68,13 @@ type bubble struct {
 func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	words := doc.words()
 	phones := wording.IdentifyingPhones(doc.head.Participants)
-	p := newPage(doc)
+	p := &page{Heading: doc.head, Words: words, Style: template.CSS(pageStyle), Facts: words.Facts(doc.head)}
+	if volume := p.Volume; volume != nil && volume.Number > 1 {
+		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
+	}
+	if volume := p.Volume; volume != nil && volume.Last < volume.Total {
+		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
+	}
 	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
 		return err
 	}

@@ -6,14 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
 
 // chatLabel is the start of the names of a chat's files, and is unique to the chat.
 // It is the chat's slug, followed by its ID if that alone would not tell it apart.
-func chatLabel(r *archive.Reader, chat domain.Chat) (string, error) {
+func chatLabel(r *archive.Reader, selector string) (string, error) {
+	chat, err := r.Chat(selector)
+	if err != nil {
+		return "", err
+	}
 	label := slug(chat.Name)
 	shared, err := r.MayHaveNamesake(chat.ID, func(name string) bool { return slug(name) == label })
 	if shared {
@@ -30,8 +33,8 @@ func slug(name string) string {
 }
 
 // documentStem is the name, without its extension, of a chat's document that is captured at a moment.
-func documentStem(r *archive.Reader, chat domain.Chat, captured time.Time) (string, error) {
-	label, err := chatLabel(r, chat)
+func documentStem(r *archive.Reader, selector string, captured time.Time) (string, error) {
+	label, err := chatLabel(r, selector)
 	return label + "_" + captured.In(r.Zone()).Format(time.DateOnly), err
 }
 

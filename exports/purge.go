@@ -103,18 +103,14 @@ func (s holderSearch) examine(job job) (holder Holder, holds bool, err error) {
 			return holder, false, err
 		}
 		holder.Files = result.Files
-		request.Period = endingBy(request.Period, upperBound(result, written.ModTime()))
+		end := written.ModTime().Add(time.Second) // later than every message of the export
+		if result.Coverage.Complete && !result.Coverage.To.IsZero() {
+			end = result.Coverage.To // unlike the folder's date, this survives a copy
+		}
+		request.Period = endingBy(request.Period, end)
 	}
 	holds, err = s.holds(request, result, holder.Running)
 	return holder, holds, err
-}
-
-// upperBound returns a time that is later than every message of a finished export.
-func upperBound(result Result, written time.Time) time.Time {
-	if result.Coverage.Complete && !result.Coverage.To.IsZero() { // unlike the folder's date, this survives a copy
-		return result.Coverage.To
-	}
-	return written.Add(time.Second)
 }
 
 func (s holderSearch) holds(request Request, result Result, running bool) (bool, error) {

@@ -134,8 +134,6 @@ var extensions = map[string]string{
 	"application/vnd.oasis.opendocument.spreadsheet":                            ".ods",
 }
 
-func mimeOf(m *domain.Media) string { return cmp.Or(m.Mime, "application/octet-stream") }
-
 func extension(mimeType string) string {
 	bare, _, _ := mime.ParseMediaType(mimeType)
 	return cmp.Or(extensions[bare], ".bin")

@@ -3,6 +3,7 @@ package media
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -103,7 +104,8 @@ func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
 		return File{}, err
 	}
 	dir := l.cfg.Profile.MediaOf(a.source.SHA256)
-	file := File{MessageID: id, Mime: mimeOf(a.Media), Name: a.Media.Name, SHA256: hex.EncodeToString(a.source.SHA256)}
+	mimeType := cmp.Or(a.Media.Mime, "application/octet-stream")
+	file := File{MessageID: id, Mime: mimeType, Name: a.Media.Name, SHA256: hex.EncodeToString(a.source.SHA256)}
 	file.Path = filepath.Join(dir, "file"+extension(file.Mime))
 	file.Bytes, err = verify(file.Path, a.source.SHA256)
 	if !errors.Is(err, fs.ErrNotExist) {

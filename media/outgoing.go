@@ -62,8 +62,13 @@ func Prepare(ctx context.Context, path, name string, as Form) (*Outgoing, error)
 	}
 	isDefault := as == ""
 	if isDefault {
-		if as, err = defaultForm(path, mimeType); err != nil {
+		head, err := readStart(path, 32)
+		if err != nil {
 			return nil, err
+		}
+		as = formOf(mimeType)
+		if picture.IsAnimatedWebP(head) { // a JPEG would show only one frame
+			as = AsDocument
 		}
 	}
 	if types, limited := playable[as]; limited && !slices.Contains(types, mimeType) {
@@ -118,15 +123,6 @@ func detectType(path, name string) (string, error) {
 		return "audio/mp4", nil
 	}
 	return found, nil
-}
-
-// defaultForm sends an animation as a document, since a JPEG would show only one frame.
-func defaultForm(path, mimeType string) (Form, error) {
-	head, err := readStart(path, 32)
-	if picture.IsAnimatedWebP(head) {
-		return AsDocument, err
-	}
-	return formOf(mimeType), err
 }
 
 func formOf(mimeType string) Form {

@@ -51,7 +51,6 @@ func (d *document) lineRows(lines []line, align alignment) []row {
 	return rows
 }
 
-// labelRows wraps a label.
 func (d *document) labelRows(s string, p pen, width float64) []row {
 	return d.lineRows(d.setter.lines(label(s), p, width), flushLeft)
 }

@@ -33,7 +33,7 @@ type appearance struct {
 	plain bool
 }
 
-func (l appearance) rtl() bool { return l.level%2 == 1 }
+func (a appearance) rtl() bool { return a.level%2 == 1 }
 
 // cell is the smallest piece of a line: a letter with its accents, a ligature, an emoji.
 type cell struct {

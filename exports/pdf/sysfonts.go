@@ -29,10 +29,8 @@ type systemFonts struct {
 // find returns a face for the grapheme's base, or nil.
 func (s *systemFonts) find(grapheme []rune) *face {
 	base := grapheme[0]
-	for _, f := range s.loaded {
-		if f.covers(grapheme) {
-			return f
-		}
+	if i := slices.IndexFunc(s.loaded, func(f *face) bool { return f.covers(grapheme) }); i >= 0 {
+		return s.loaded[i]
 	}
 	if i := slices.IndexFunc(s.loaded, func(f *face) bool { return f.has(base) }); i >= 0 {
 		return s.loaded[i]

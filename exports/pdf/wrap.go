@@ -54,10 +54,14 @@ func (t *typesetter) single(s string, p pen, width float64) line {
 
 func (t *typesetter) appendParagraph(lines []line, paragraph markup.Text, p pen, width float64) []line {
 	cells, rtl := t.cells(paragraph, p.style)
-	var breaks []bool
+	var breaks []bool                   // marks the runes before which Unicode lets a line end
 	mayBreak := func(before int) bool { // most lines end at a space, so the breaks are found lazily
 		if breaks == nil {
-			breaks = t.breaks(paragraph.Runes)
+			breaks = make([]bool, len(paragraph.Runes))
+			t.segmenter.Init(paragraph.Runes)
+			for pieces := t.segmenter.LineIterator(); pieces.Next(); {
+				breaks[pieces.Line().Offset] = true
+			}
 		}
 		return breaks[before]
 	}
@@ -78,16 +82,6 @@ func (t *typesetter) appendParagraph(lines []line, paragraph markup.Text, p pen,
 		}
 		cells = cells[n:]
 	}
-}
-
-// breaks marks the runes before which Unicode lets a line end.
-func (t *typesetter) breaks(runes []rune) []bool {
-	breaks := make([]bool, len(runes))
-	t.segmenter.Init(runes)
-	for pieces := t.segmenter.LineIterator(); pieces.Next(); {
-		breaks[pieces.Line().Offset] = true
-	}
-	return breaks
 }
 
 // fitting is how many cells fit in a width. The first always does.

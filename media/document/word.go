@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"encoding/xml"
 	"io/fs"
 	"strconv"
@@ -9,10 +10,7 @@ import (
 // readWord reads the body with tracked changes accepted, and then the notes, headers and footers.
 func (p *parts) readWord() error {
 	for _, pattern := range []string{"document", "footnotes", "endnotes", "header*", "footer*"} {
-		names, err := fs.Glob(p.archive, "word/"+pattern+".xml")
-		if err != nil {
-			return err
-		}
+		names, _ := fs.Glob(p.archive, "word/"+pattern+".xml") // only a malformed pattern fails
 		for _, name := range names {
 			if err := p.walk(name, p.visitRuns); err != nil {
 				return err
@@ -26,11 +24,9 @@ func (p *parts) readSlides() error {
 	var presentation struct {
 		Slides []reference `xml:"sldIdLst>sldId"`
 	}
-	if err := p.decode("ppt/presentation.xml", &presentation); err != nil {
-		return err
-	}
-	targets, err := p.targets("ppt", "presentation.xml")
-	if err != nil {
+	err := p.decode("ppt/presentation.xml", &presentation)
+	targets, targetsErr := p.targets("ppt", "presentation.xml")
+	if err := cmp.Or(err, targetsErr); err != nil {
 		return err
 	}
 	for i, slide := range presentation.Slides {
