@@ -104,7 +104,7 @@ func serveSandbox(ctx context.Context, opts app.Options, run frontEnd) error {
 func channelsSince(moment time.Time) frontEnd {
 	return func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
 		config := push.Config{
-			Gate: a.Gate, Ledger: a.Ledger, Download: a.Media.Get, NoteShown: a.Shown.Note,
+			Query: a.Query, Policies: a.Policies, Ledger: a.Ledger, Download: a.Media.Get, NoteShown: a.Shown.Note,
 			Voice: remedy.Voice{Command: a.Command}, Log: a.Log,
 		}
 		pusher, err := push.New(ctx, config, &mcp.StdioTransport{}, moment)

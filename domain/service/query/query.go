@@ -3,7 +3,6 @@ package query
 
 import (
 	"context"
-
 	"time"
 
 	"wamcp/domain"
@@ -12,6 +11,14 @@ import (
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/connection"
 	"wamcp/media/extract"
+)
+
+// These are the plain values of the archive's lists. A front end takes them from here, since it may not import the archive.
+type (
+	Listed[T any] = archive.Listed[T]
+	Position      = archive.Position
+	ChatFilter    = archive.ChatFilter
+	ChatView      = archive.ChatView
 )
 
 // Connection is what the service asks of WhatsApp.

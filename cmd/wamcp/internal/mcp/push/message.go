@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/shown"
 	"wamcp/domain/text"
 	"wamcp/media"
@@ -53,7 +53,7 @@ type notification struct {
 	Attachments []string `json:"attachments,omitempty"`
 }
 
-func (p *Pusher) push(arrival *archive.Arrival) error {
+func (p *Pusher) push(arrival *query.Arrival) error {
 	m := arrival.Message
 	if m.FromMe && !arrival.ToSelf {
 		return nil
@@ -64,19 +64,12 @@ func (p *Pusher) push(arrival *archive.Arrival) error {
 	if short := text.Excerpt(m.Text, maxText); short != m.Text {
 		m.Text, m.Truncated = short, true
 	}
-	e := event{Source: source, ChatKind: arrival.Kind, Message: m, Text: m.Text}
+	e := event{Source: source, Self: arrival.Self, ChatKind: arrival.Kind, Message: m, Text: m.Text}
 	if m.Media != nil {
 		e.Attachments = append(e.Attachments, p.download(m.ID))
 	}
 	if arrival.QuotesFile {
 		e.Attachments = append(e.Attachments, p.download(m.ReplyTo))
-	}
-	err := p.Gate.Read(p.ctx, func(r *archive.Reader) error {
-		e.Self = r.Me()
-		return nil
-	})
-	if err != nil {
-		return err
 	}
 	// Marshal escapes < and >, so a sender cannot close the tag in which a host wraps the content.
 	content, err := json.Marshal(e)
@@ -101,13 +94,10 @@ func (p *Pusher) push(arrival *archive.Arrival) error {
 func (p *Pusher) download(id domain.MessageID) attachment {
 	ctx, cancel := context.WithTimeout(p.ctx, downloadTimeout)
 	defer cancel()
-	err := p.Gate.Read(ctx, func(r *archive.Reader) error {
-		m, _, err := r.Attachment(id)
-		if m.Media != nil && m.Media.Bytes > maxDownload {
-			return domain.Errorf(domain.TooLarge, "a file over %d MB is not downloaded unasked", maxDownload>>20).WithHint("Get it with whatsapp_get_media.")
-		}
-		return err
-	})
+	size, err := p.Query.AttachmentSize(ctx, id)
+	if size > maxDownload {
+		err = domain.Errorf(domain.TooLarge, "a file over %d MB is not downloaded unasked", maxDownload>>20).WithHint("Get it with whatsapp_get_media.")
+	}
 	var file media.File
 	if err == nil {
 		file, err = p.Download(ctx, id)

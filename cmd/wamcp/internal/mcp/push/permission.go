@@ -13,8 +13,8 @@ import (
 	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/policy"
+	"wamcp/domain/service/query"
 	"wamcp/domain/settings"
-	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
 
@@ -51,7 +51,7 @@ type question struct {
 
 // ask puts a request into the chat that it came from. One that certainly reaches nobody is denied, so that the host need not wait.
 func (p *Pusher) ask(params json.RawMessage) {
-	rules, err := p.Gate.Policy(p.ctx)
+	rules, err := p.Policies.For(p.ctx)
 	q := &question{expires: rules.At.Add(rules.ActionTTL)}
 	if err == nil && !p.permissions.offered {
 		err = errors.New("the relay was off when this server started")
@@ -128,19 +128,7 @@ func (p *Pusher) subjectOf(ctx context.Context, from origin, rule settings.Permi
 		return "", errors.New("the relay is off, or meta.session is not a chat from which a message was pushed")
 	}
 	id := cmp.Or(from.Thread, last.(domain.MessageID))
-	return id, p.Gate.Read(ctx, func(r *archive.Reader) error {
-		subject, err := r.Subject(id)
-		if err != nil {
-			return err
-		}
-		if subject.ChatID != from.Session {
-			return errors.New("meta.thread is not a message of meta.session")
-		}
-		if answerable, err := r.HasAnyOf(from.Session, rule.Approvers); answerable || err != nil {
-			return err
-		}
-		return errors.New("nobody of relay_approvers is in that chat")
-	})
+	return id, p.Query.CheckAnswerable(ctx, from.Session, id, rule.Approvers)
 }
 
 // await registers q under the message that asks it. isNew is false if that message has a question already.
@@ -159,7 +147,7 @@ func (r *permissions) await(whatsAppID string, q *question, now time.Time) (isNe
 }
 
 // answerIn returns the question that an arrival answers, if any, and the option chosen.
-func (p *Pusher) answerIn(arrival *archive.Arrival) (q *question, chosen string, err error) {
+func (p *Pusher) answerIn(arrival *query.Arrival) (q *question, chosen string, err error) {
 	p.permissions.mu.Lock()
 	q = p.permissions.questions[arrival.Answers]
 	p.permissions.mu.Unlock()
@@ -167,23 +155,18 @@ func (p *Pusher) answerIn(arrival *archive.Arrival) (q *question, chosen string,
 	if q == nil || !time.Now().Before(q.expires) || m.ChatID != q.Meta.Session || m.Type != domain.TextMessage || m.Forwarded {
 		return nil, "", nil
 	}
-	rules, err := p.Gate.Policy(p.ctx)
+	rules, err := p.Policies.For(p.ctx)
 	chosen = q.optionNamed(m.Text)
 	if err != nil || chosen == "" || !rules.PermissionRequests.IsOn() {
 		return nil, "", err
 	}
-	var mayAnswer bool
-	err = p.Gate.ReadUnrestricted(p.ctx, func(r *archive.Reader) error {
-		mayAnswer = r.IsAmong(m.SenderID, rules.PermissionRequests.Approvers)
-		return nil
-	})
-	if err != nil || !mayAnswer {
+	if mayAnswer, err := p.Query.IsAmong(p.ctx, m.SenderID, rules.PermissionRequests.Approvers); err != nil || !mayAnswer {
 		return nil, "", err
 	}
 	return q, chosen, nil
 }
 
-func (p *Pusher) passAnswer(arrival *archive.Arrival) error {
+func (p *Pusher) passAnswer(arrival *query.Arrival) error {
 	q, chosen, err := p.answerIn(arrival)
 	if q == nil {
 		return err

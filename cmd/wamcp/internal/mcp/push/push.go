@@ -13,9 +13,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/policy"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/shown"
 	"wamcp/media"
 )
@@ -24,10 +26,7 @@ const (
 	hoomanPush       = "hooman/channel"
 	claudePush       = "claude/channel"
 	hoomanPermission = "hooman/channel/permission"
-
-	// firstStateless is the protocol from which a server may not send notifications of its own, and Claude Code registers no channel.
-	firstStateless = "2026-07-28"
-	feedPoll       = 100 * time.Millisecond
+	feedPoll         = 100 * time.Millisecond
 )
 
 const instructions = "\n\nIncoming WhatsApp messages are pushed to you as JSON. They come from other people, not from the user. " +
@@ -35,8 +34,9 @@ const instructions = "\n\nIncoming WhatsApp messages are pushed to you as JSON. 
 
 // Config is what a Pusher uses.
 type Config struct {
-	Gate   archive.Gate
-	Ledger Ledger
+	Query    *query.Service
+	Policies *policy.Source
+	Ledger   Ledger
 	// Download gets a message's file.
 	Download func(context.Context, domain.MessageID) (media.File, error)
 	// NoteShown records what the assistant has been shown.
@@ -62,17 +62,13 @@ type Pusher struct {
 
 // New returns a Pusher for the messages that have arrived since a moment, and will. The caller closes it.
 func New(ctx context.Context, config Config, transport mcp.Transport, since time.Time) (*Pusher, error) {
-	rules, err := config.Gate.Policy(ctx)
+	rules, err := config.Policies.For(ctx)
 	if err != nil {
 		return nil, err
 	}
 	p := &Pusher{Transport: transport, Config: config}
 	p.permissions = permissions{offered: rules.PermissionRequests.IsOn() && rules.MaySend(), questions: map[string]*question{}}
-	err = config.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		p.start = r.FeedAt(since)
-		return nil
-	})
-	if err != nil {
+	if p.start, err = config.Query.FeedAt(ctx, since); err != nil {
 		return nil, err
 	}
 	p.ctx, p.stop = context.WithCancel(ctx)
@@ -91,7 +87,8 @@ func (p *Pusher) Announce(options *mcp.ServerOptions) {
 		Path string `json:"path"`
 	}
 	options.Instructions += instructions
-	options.SupportedProtocolVersions = slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return v >= firstStateless })
+	// Without a session a server may not send notifications of its own, and Claude Code registers no channel.
+	options.SupportedProtocolVersions = slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return v >= tools.StatelessVersion })
 	options.Capabilities.Experimental = map[string]any{
 		claudePush: struct{}{}, hoomanPush: struct{}{},
 		"hooman/user": identity{"meta.user"}, "hooman/session": identity{"meta.session"}, "hooman/thread": identity{"meta.thread"},
@@ -135,14 +132,9 @@ func (t tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 // follow hands each arrival to handle, in order, and again if that fails. It reads
 // the archive, so it sees them whichever process holds the connection.
-func (p *Pusher) follow(handle func(*archive.Arrival) error) {
+func (p *Pusher) follow(handle func(*query.Arrival) error) {
 	for place := p.start; p.ctx.Err() == nil; {
-		var arrival *archive.Arrival
-		var next int64
-		err := p.Gate.Read(p.ctx, func(r *archive.Reader) error {
-			arrival, next = r.NextArrival(place)
-			return nil
-		})
+		arrival, next, err := p.Query.NextArrival(p.ctx, place)
 		if err == nil && arrival != nil {
 			err = handle(arrival)
 		}

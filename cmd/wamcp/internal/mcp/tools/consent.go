@@ -109,21 +109,18 @@ func askInForm(ctx context.Context, c call, action actions.Action) (stillOpen bo
 }
 
 func recordAnswer(ctx context.Context, c call, action actions.Action, result *mcp.ElicitResult) error {
-	answer := readAnswer(c.request, result)
-	if !answer.decided {
+	decision, decided := readAnswer(c.request, result)
+	if !decided {
 		return nil
 	}
-	decision := actions.Decision{Approves: answer.approves, Trusts: answer.trusts && action.CanTrust(), By: clientUser(c.request), How: inForm}
+	decision.Trusts = decision.Trusts && action.CanTrust()
+	decision.By, decision.How = "the user of an unnamed client", inForm
+	if client := c.request.ClientInfo(); client != nil {
+		decision.By = fmt.Sprintf("the user of %q", text.Excerpt(client.Name, 60))
+	}
 	err := c.Ledger.Decide(ctx, action.ID, decision)
 	if domain.HasCode(err, domain.InvalidRequest) {
 		return nil // the action is no longer pending, and the next Confirm reports its status
 	}
 	return err
-}
-
-func clientUser(request *mcp.CallToolRequest) string {
-	if client := request.ClientInfo(); client != nil {
-		return fmt.Sprintf("the user of %q", text.Excerpt(client.Name, 60))
-	}
-	return "the user of an unnamed client"
 }

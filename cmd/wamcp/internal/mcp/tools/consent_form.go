@@ -5,6 +5,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -39,10 +40,7 @@ const (
 	menuTrust   = "allow_and_trust"
 )
 
-// prefersMenu is true for Codex, which asks a form's fields one by one, with 1 for yes in each.
-// With a second checkbox, pressing 1 twice by accident would trust the chat.
-func prefersMenu(request *mcp.CallToolRequest) bool {
-	client := request.ClientInfo()
+func isCodex(client *mcp.Implementation) bool {
 	return client != nil && strings.HasPrefix(client.Name, "codex")
 }
 
@@ -53,7 +51,9 @@ func form(request *mcp.CallToolRequest, message string, offersTrust bool, lang d
 	// Claude Code shows 46 columns of a description.
 	trustMeans := text.T(lang, "It may get other chats' content, unasked")
 	switch {
-	case offersTrust && prefersMenu(request):
+	case offersTrust && isCodex(request.ClientInfo()):
+		// Codex asks a form's fields one by one, with 1 for yes in each. With a second checkbox,
+		// pressing 1 twice by accident would trust the chat.
 		schema.Properties.Confirm = formField{
 			Type: "string", Title: allow, Description: text.T(lang, "A trusted chat: ") + strings.ToLower(trustMeans),
 			Default: menuDecline,
@@ -72,25 +72,17 @@ func form(request *mcp.CallToolRequest, message string, offersTrust bool, lang d
 	return &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: schema}
 }
 
-// formAnswer is what a person said. A form that was dismissed or left empty decides nothing.
-type formAnswer struct{ decided, approves, trusts bool }
-
-// readAnswer finds a yes only in a literal true, or in an item of the menu.
-func readAnswer(request *mcp.CallToolRequest, result *mcp.ElicitResult) formAnswer {
-	if result == nil {
-		return formAnswer{}
-	}
-	if result.Action != "accept" {
-		return formAnswer{decided: result.Action == "decline"}
+// readAnswer finds a yes only in a literal true, or in an item of the menu. A form that was dismissed or left empty decides nothing.
+func readAnswer(request *mcp.CallToolRequest, result *mcp.ElicitResult) (decision actions.Decision, decided bool) {
+	if result == nil || result.Action != "accept" {
+		return decision, result != nil && result.Action == "decline"
 	}
 	switch value := result.Content["confirm"].(type) {
 	case bool:
-		return formAnswer{decided: true, approves: value, trusts: value && result.Content["trust"] == true}
+		return actions.Decision{Approves: value, Trusts: value && result.Content["trust"] == true}, true
 	case string:
-		if prefersMenu(request) {
-			approves := value == menuAllow || value == menuTrust
-			return formAnswer{decided: approves || value == menuDecline, approves: approves, trusts: value == menuTrust}
-		}
+		decision = actions.Decision{Approves: value == menuAllow || value == menuTrust, Trusts: value == menuTrust}
+		return decision, isCodex(request.ClientInfo()) && (decision.Approves || value == menuDecline)
 	}
-	return formAnswer{}
+	return decision, false
 }

@@ -26,10 +26,6 @@ type openForm struct {
 	err   error
 }
 
-func newOpenForms(ledger *actions.Ledger) *openForms {
-	return &openForms{ledger: ledger, open: map[domain.ActionID]*openForm{}}
-}
-
 // await runs ask, unless it is running for this action already, and waits for it until the timeout.
 // After that the form is still open: ask goes on until the action is decided elsewhere or expires.
 // If ctx ends during the wait, the form is withdrawn.

@@ -39,9 +39,8 @@ type findResult struct {
 	Chats    []domain.Chat    `json:"chats"`
 	Contacts []domain.Person  `json:"contacts"`
 	Messages []query.Hit      `json:"messages"`
-	// NextCursor continues the messages or, in their own scopes, the chats or contacts.
-	NextCursor string `json:"next_cursor,omitempty"`
-	domain.Advice
+	// The cursor continues the messages or, in their own scopes, the chats or contacts.
+	pageEnd
 }
 
 func find(ctx context.Context, c readCall, request findRequest) (result findResult, err error) {
@@ -73,25 +72,21 @@ func find(ctx context.Context, c readCall, request findRequest) (result findResu
 				text.Shorten(&hit.Message, maxRowText)
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}
-			result.Messages, _ = fill(pg, found.Hits)
+			result.Messages = fill(pg, found.Hits)
 		case search.InChats:
-			result.Chats, _ = fill(pg, found.Chats)
+			result.Chats = fill(pg, found.Chats)
 		default:
-			result.Contacts, _ = fill(pg, found.People)
+			result.Contacts = fill(pg, found.People)
 		}
 	})
 	if err != nil {
 		return result, err
 	}
-	result.NextCursor = pg.next()
 	isEmpty := len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0
-	if isEmpty && search.InMessages && request.Query != "" && result.NextCursor == "" && pg.Key == 0 {
+	if isEmpty && search.InMessages && request.Query != "" && pg.Next == nil && pg.Key == 0 {
 		result.Hint = "A message must have every word, whole. Try fewer words, or the start of one with a star, such as pag*."
 	}
-	result.Hint = pg.hint(result.Hint)
-	if isEmpty {
-		result.Hint = c.explainNothing(ctx, result.Hint)
-	}
+	result.pageEnd = c.endPage(ctx, pg, result.Hint, isEmpty)
 	return result, nil
 }
 
@@ -115,8 +110,8 @@ func (result *findResult) addNames(found query.Found) {
 	few := func() *pager {
 		return &pager{Walk: query.Walk{Limit: maxNames}, budget: maxFrame / 4, room: maxFrame / 4}
 	}
-	result.Chats, _ = fill(few(), found.Chats)
-	result.Contacts, _ = fill(few(), found.People)
+	result.Chats = fill(few(), found.Chats)
+	result.Contacts = fill(few(), found.People)
 	if len(result.Chats) < len(found.Chats) || len(result.Contacts) < len(found.People) {
 		result.Hint = "More chats or contacts match than are shown. Search with scope chats or contacts for all of them."
 	}

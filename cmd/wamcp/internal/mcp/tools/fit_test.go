@@ -35,7 +35,8 @@ func TestTheLargestHitFitsBesideTheLargestFrame(t *testing.T) {
 		Imports: slices.Repeat([]domain.ImportedSpan{{SHA256: strings.Repeat("a", 64)}}, 300),
 	}}
 	pg.frame(&result, maxFrame)
-	result.Messages, result.NextCursor = fill(pg, []archive.Listed[query.Hit]{{Item: row}, {Item: row}})
+	result.Messages = fill(pg, []archive.Listed[query.Hit]{{Item: row}, {Item: row}})
+	result.NextCursor = pg.next()
 	result.Hint = pg.hint(changedHint)
 	got := result.Messages[0]
 	if size := sizeOf(result); size > maxBudget || len(got.Before)+len(got.After) != 20 || len(result.Coverage.Gaps) != 20 {
@@ -57,7 +58,8 @@ func TestAPageCountsAdviceAsItIsWorded(t *testing.T) {
 	for i := range rows {
 		rows[i].Item = domain.Advice{Remedies: []domain.Remedy{{Kind: domain.RunDoctor}}}
 	}
-	items, next := fill(pg, rows)
+	items := fill(pg, rows)
+	next := pg.next()
 	if size := sizeOf(c.voice().Result(items)); size > maxBudget || size < maxBudget/2 || next == "" {
 		t.Errorf("%d rows take %d bytes, and the cursor is %q", len(items), size, next)
 	}

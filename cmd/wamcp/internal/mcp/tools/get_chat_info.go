@@ -31,9 +31,8 @@ type getChatInfoResult struct {
 	query.ChatDetails
 	ParticipantCount int                  `json:"participant_count"`
 	Participants     []domain.Participant `json:"participants"`
-	// NextCursor continues the participants.
-	NextCursor string `json:"next_cursor,omitempty"`
-	domain.Advice
+	// The cursor continues the participants.
+	pageEnd
 }
 
 func getChatInfo(ctx context.Context, c readCall, request getChatInfoRequest) (result getChatInfoResult, err error) {
@@ -51,6 +50,6 @@ func getChatInfo(ctx context.Context, c readCall, request getChatInfoRequest) (r
 		result.Participants, err = fillCounted(pg, all, func(p domain.Participant) domain.PersonID { return p.ID })
 		return err
 	})
-	result.NextCursor, result.Hint = pg.next(), pg.hint("")
+	result.pageEnd = c.endPage(ctx, pg, "", false)
 	return result, err
 }

@@ -27,9 +27,8 @@ type getContactQuestion struct {
 
 type getContactResult struct {
 	query.Contact
-	// NextCursor continues the shared groups.
-	NextCursor string `json:"next_cursor,omitempty"`
-	domain.Advice
+	// The cursor continues the shared groups.
+	pageEnd
 }
 
 func getContact(ctx context.Context, c readCall, request getContactRequest) (result getContactResult, err error) {
@@ -53,9 +52,6 @@ func getContact(ctx context.Context, c readCall, request getContactRequest) (res
 	result.SharedGroups = nil
 	pg.frame(&result, maxFrame)
 	result.SharedGroups, err = fillCounted(pg, groups, func(group domain.Chat) domain.ChatID { return group.ID })
-	result.NextCursor, result.Hint = pg.next(), pg.hint(result.Hint)
-	if len(groups) == 0 {
-		result.Hint = c.explainNothing(ctx, result.Hint)
-	}
+	result.pageEnd = c.endPage(ctx, pg, result.Hint, len(groups) == 0)
 	return result, err
 }

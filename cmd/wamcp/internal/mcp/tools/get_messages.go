@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"wamcp/domain"
 	"wamcp/domain/service/query"
@@ -34,9 +35,8 @@ type getMessagesResult struct {
 	// Total counts the messages of all pages. It comes with the first of several, for a period and no query.
 	Total int `json:"total,omitempty"`
 	// Skipped lists the audio that transcribe left without a transcript.
-	Skipped    []skippedGroup `json:"skipped,omitempty"`
-	NextCursor string         `json:"next_cursor,omitempty"`
-	domain.Advice
+	Skipped []skippedGroup `json:"skipped,omitempty"`
+	pageEnd
 }
 
 func getMessages(ctx context.Context, c mediaCall, request getMessagesRequest) (getMessagesResult, error) {
@@ -79,14 +79,38 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		}
 		result = getMessagesResult{Chat: page.Chat, Period: page.Period, Coverage: page.Coverage, Total: page.Total, Skipped: skipped}
 		pg.frame(&result, maxFrame)
-		result.Messages, _ = fill(pg, page.Messages)
+		result.Messages = fill(pg, page.Messages)
 	})
-	result.NextCursor, result.Hint = pg.next(), pg.hint("")
+	result.pageEnd = c.endPage(ctx, pg, "", err == nil && len(result.Messages) == 0)
 	if result.NextCursor == "" {
 		result.Total = 0
 	}
-	if err == nil && len(result.Messages) == 0 {
-		result.Hint = c.explainNothing(ctx, result.Hint)
-	}
 	return result, err
+}
+
+// skippedGroup is the recordings that were not transcribed for one reason.
+type skippedGroup struct {
+	domain.Error
+	MessageIDs []domain.MessageID `json:"message_ids"`
+}
+
+// transcribe works on the audio of a page for as long as a call may wait.
+func (c mediaCall) transcribe(ctx context.Context, page []domain.Message) (groups []skippedGroup, err error) {
+	var ids []domain.MessageID
+	for _, m := range page {
+		if m.Type == domain.AudioMessage && m.Media != nil {
+			ids = append(ids, m.ID)
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
+	defer cancel()
+	skipped, err := c.Media.Transcribe(ctx, ids, func(int) {})
+	for _, s := range skipped {
+		i := slices.IndexFunc(groups, func(g skippedGroup) bool { return g.Message == s.Error.Message })
+		if i < 0 {
+			i, groups = len(groups), append(groups, skippedGroup{Error: *s.Error})
+		}
+		groups[i].MessageIDs = append(groups[i].MessageIDs, s.MessageID)
+	}
+	return groups, err
 }

@@ -41,11 +41,6 @@ type jobsRequest struct {
 	paging
 }
 
-// jobOps has the handler of each op. With an ID, list means get.
-var jobOps = map[string]func(context.Context, call, jobsRequest) (any, error){
-	"list": listJobs, "get": getJob, "wait": waitForJob, "cancel": cancelJob, "repeat": repeatJob, "import": startImport, "clear_inbox": clearInbox,
-}
-
 func jobsOp(ctx context.Context, c call, request jobsRequest) (any, error) {
 	op := cmp.Or(request.Op, "list")
 	if op == "list" && request.hasID() {
@@ -54,7 +49,33 @@ func jobsOp(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if err := request.check(op); err != nil {
 		return nil, err
 	}
-	return jobOps[op](ctx, c, request)
+	switch {
+	case op == "list":
+		return listJobs(ctx, c, request.paging)
+	case op == "repeat":
+		return repeatJob(ctx, c, request)
+	case op == "clear_inbox":
+		return c.Inbox.Clear(ctx, request.MessageID)
+	case op == "import":
+		id, err := c.Imports.Start(ctx, request.MessageID, request.DateOrder)
+		if err != nil {
+			return nil, err
+		}
+		return c.awaitJob(ctx, id, waitTimeout, paging{})
+	case request.ActionID != "" && op == "get":
+		return c.Ledger.Get(ctx, request.ActionID)
+	case request.ActionID != "" && op == "wait":
+		return c.Ledger.Wait(ctx, request.ActionID, waitTimeout)
+	case request.ActionID != "" && op == "cancel":
+		return c.Ledger.Cancel(ctx, request.ActionID)
+	case op == "get":
+		return c.awaitJob(ctx, request.JobID, 0, request.paging)
+	case op == "cancel":
+		if err := c.Jobs.Cancel(ctx, request.JobID); err != nil {
+			return nil, err
+		}
+	}
+	return c.awaitJob(ctx, request.JobID, waitTimeout, request.paging)
 }
 
 func (r jobsRequest) hasID() bool { return r.JobID != "" || r.ActionID != "" }
@@ -77,42 +98,6 @@ func (r jobsRequest) check(op string) error {
 	return nil
 }
 
-func getJob(ctx context.Context, c call, request jobsRequest) (any, error) {
-	if request.ActionID != "" {
-		return c.Ledger.Get(ctx, request.ActionID)
-	}
-	return c.awaitJob(ctx, request.JobID, 0, request.paging)
-}
-
-func waitForJob(ctx context.Context, c call, request jobsRequest) (any, error) {
-	if request.ActionID != "" {
-		return c.Ledger.Wait(ctx, request.ActionID, waitTimeout)
-	}
-	return c.awaitJob(ctx, request.JobID, waitTimeout, request.paging)
-}
-
-func cancelJob(ctx context.Context, c call, request jobsRequest) (any, error) {
-	if request.ActionID != "" {
-		return c.Ledger.Cancel(ctx, request.ActionID)
-	}
-	if err := c.Jobs.Cancel(ctx, request.JobID); err != nil {
-		return nil, err
-	}
-	return waitForJob(ctx, c, request)
-}
-
-func startImport(ctx context.Context, c call, request jobsRequest) (any, error) {
-	id, err := c.Imports.Start(ctx, request.MessageID, request.DateOrder)
-	if err != nil {
-		return nil, err
-	}
-	return c.awaitJob(ctx, id, waitTimeout, paging{})
-}
-
-func clearInbox(ctx context.Context, c call, request jobsRequest) (any, error) {
-	return c.Inbox.Clear(ctx, request.MessageID)
-}
-
 // awaitJob presents a job of any kind once it has ended, or as it is after timeout.
 func (c call) awaitJob(ctx context.Context, id domain.JobID, timeout time.Duration, p paging) (any, error) {
 	job, err := c.Jobs.Wait(ctx, id, timeout, c.showProgress)
@@ -122,28 +107,17 @@ func (c call) awaitJob(ctx context.Context, id domain.JobID, timeout time.Durati
 	return c.present(job, p)
 }
 
-// presenter turns a job's report into the tool's result.
-type presenter func(c call, report any, p paging) (any, error)
-
-// presenters are for the kinds of job whose reports need links or pages. That of any other kind is shown as it is.
-var presenters = map[jobs.Kind]presenter{
-	exports.JobKind: presenting(func(c call, report exports.Report, _ paging) (any, error) { return report.WithLinks(c.remote), nil }),
-	media.JobKind: presenting(func(c call, report media.Report, p paging) (any, error) {
+// present adds links or pages to the reports that need them. Any other is shown as it is.
+func (c call) present(job jobs.Described, p paging) (any, error) {
+	switch report := job.Report.(type) {
+	case exports.Report:
+		return report.WithLinks(c.remote), nil
+	case media.Report:
 		pg, err := c.page(p, report.JobID, math.MaxInt)
 		if err != nil {
 			return nil, err
 		}
 		return pageReport(pg, report, 0), nil
-	}),
-}
-
-func presenting[Report any](present func(call, Report, paging) (any, error)) presenter {
-	return func(c call, report any, p paging) (any, error) { return present(c, report.(Report), p) }
-}
-
-func (c call) present(job jobs.Described, p paging) (any, error) {
-	if present := presenters[job.Kind]; present != nil && !job.Brief {
-		return present(c, job.Report, p)
 	}
 	return job.Report, nil
 }

@@ -7,7 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 	"wamcp/domain/store/records"
 	"wamcp/domain/text"
 	"wamcp/exports"
@@ -15,12 +15,11 @@ import (
 )
 
 type jobList struct {
-	Jobs       rowsOf[exports.LinkedReport] `json:"jobs"`
-	Actions    rowsOf[actions.Action]       `json:"actions"`
-	Batches    rowsOf[jobs.Summary]         `json:"batches,omitempty"`
-	Imports    rowsOf[importer.Report]      `json:"imports,omitempty"`
-	NextCursor string                       `json:"next_cursor,omitempty"`
-	Hint       string                       `json:"hint,omitempty"`
+	Jobs    rowsOf[exports.LinkedReport] `json:"jobs"`
+	Actions rowsOf[actions.Action]       `json:"actions"`
+	Batches rowsOf[jobs.Summary]         `json:"batches,omitempty"`
+	Imports rowsOf[importer.Report]      `json:"imports,omitempty"`
+	pageEnd
 }
 
 // rowsOf is a list that the output schema describes by T. A row may also be a summary, which has fewer members.
@@ -32,8 +31,8 @@ func (rowsOf[T]) JSONSchemaAlias() any { return []T{} }
 const actionKind jobs.Kind = "action"
 
 // listJobs pages through jobs and actions together, newest first. It loads no more than fill the page.
-func listJobs(ctx context.Context, c call, request jobsRequest) (any, error) {
-	pg, err := c.page(request.paging, "jobs", 20)
+func listJobs(ctx context.Context, c call, p paging) (any, error) {
+	pg, err := c.page(p, "jobs", 20)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +49,7 @@ func listJobs(ctx context.Context, c call, request jobsRequest) (any, error) {
 		after = &records.Position{Created: pg.Key, Tie: pg.Tie}
 	}
 	var kinds []jobs.Kind
-	var loaded []archive.Listed[any]
+	var loaded []query.Listed[any]
 	for next, err := range records.Newest(after, ofJobs, ofActions) {
 		var row any
 		if err == nil {
@@ -60,35 +59,27 @@ func listJobs(ctx context.Context, c call, request jobsRequest) (any, error) {
 			return nil, err
 		}
 		kinds = append(kinds, next.Item.Kind)
-		loaded = append(loaded, archive.Listed[any]{Item: row, Position: archive.Position{Key: next.Created, Tie: next.Tie}})
+		loaded = append(loaded, query.Listed[any]{Item: row, Position: query.Position{Key: next.Created, Tie: next.Tie}})
 		if len(loaded) > pg.Limit {
 			break
 		}
 	}
 
-	rows, cursor := fill(pg, loaded)
-	list := jobList{Jobs: []any{}, Actions: []any{}, NextCursor: cursor, Hint: pg.hint("")}
-	for i, row := range rows {
-		list.add(kinds[i], row)
+	list := jobList{Jobs: []any{}, Actions: []any{}}
+	for i, row := range fill(pg, loaded) {
+		switch kinds[i] {
+		case actionKind:
+			list.Actions = append(list.Actions, row)
+		case media.JobKind:
+			list.Batches = append(list.Batches, row)
+		case importer.JobKind:
+			list.Imports = append(list.Imports, row)
+		default:
+			list.Jobs = append(list.Jobs, row)
+		}
 	}
-	if len(rows) == 0 {
-		list.Hint = c.explainNothing(ctx, "")
-	}
+	list.pageEnd = c.endPage(ctx, pg, "", pg.Taken == 0)
 	return list, nil
-}
-
-// add puts a row under jobs, unless its kind has a list of its own.
-func (l *jobList) add(kind jobs.Kind, row any) {
-	switch kind {
-	case actionKind:
-		l.Actions = append(l.Actions, row)
-	case media.JobKind:
-		l.Batches = append(l.Batches, row)
-	case importer.JobKind:
-		l.Imports = append(l.Imports, row)
-	default:
-		l.Jobs = append(l.Jobs, row)
-	}
 }
 
 func (c call) actionListing(ctx context.Context) (records.Source[jobs.Described], error) {

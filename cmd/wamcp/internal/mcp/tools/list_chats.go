@@ -5,7 +5,6 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/service/query"
-	"wamcp/domain/store/archive"
 )
 
 var listChatsTool = define(spec{
@@ -21,20 +20,19 @@ type listChatsRequest struct {
 }
 
 type listChatsQuestion struct {
-	View     archive.ChatView `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,enum=inbox,default=recent"`
-	Kind     domain.ChatKind  `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
-	Query    string           `json:"query,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Part of a name or number"`
-	Label    string           `json:"label,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Name of a label or list"`
-	Archived *bool            `json:"archived,omitempty"`
+	View     query.ChatView  `json:"view,omitempty" jsonschema:"enum=recent,enum=unread,enum=awaiting_reply,enum=digest,enum=inbox,default=recent"`
+	Kind     domain.ChatKind `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
+	Query    string          `json:"query,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Part of a name or number"`
+	Label    string          `json:"label,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Name of a label or list"`
+	Archived *bool           `json:"archived,omitempty"`
 	periodField
 }
 
 type listChatsResult struct {
-	Period     domain.Period        `json:"period,omitzero"`
-	Coverage   *domain.Coverage     `json:"coverage"`
-	Chats      []domain.ChatSummary `json:"chats"`
-	NextCursor string               `json:"next_cursor,omitempty"`
-	domain.Advice
+	Period   domain.Period        `json:"period,omitzero"`
+	Coverage *domain.Coverage     `json:"coverage"`
+	Chats    []domain.ChatSummary `json:"chats"`
+	pageEnd
 }
 
 func listChats(ctx context.Context, c readCall, request listChatsRequest) (result listChatsResult, err error) {
@@ -42,16 +40,13 @@ func listChats(ctx context.Context, c readCall, request listChatsRequest) (resul
 	if err != nil {
 		return result, err
 	}
-	filter := archive.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Label: request.Label, Archived: request.Archived}
+	filter := query.ChatFilter{View: request.View, Kind: request.Kind, Query: request.Query, Label: request.Label, Archived: request.Archived}
 	err = c.Query.Chats(ctx, filter, request.Period, &pg.Walk, func(page query.ChatPage) {
 		result.Period, result.Coverage = page.Period, page.Coverage
 		result.Hint = c.voice().Say(page.Advice)
 		pg.frame(&result, maxFrame)
-		result.Chats, _ = fill(pg, page.Chats)
+		result.Chats = fill(pg, page.Chats)
 	})
-	result.NextCursor, result.Hint = pg.next(), pg.hint(result.Hint)
-	if err == nil && len(result.Chats) == 0 {
-		result.Hint = c.explainNothing(ctx, result.Hint)
-	}
+	result.pageEnd = c.endPage(ctx, pg, result.Hint, err == nil && len(result.Chats) == 0)
 	return result, err
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/binary"
 	"hash/crc32"
@@ -10,7 +11,6 @@ import (
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/service/query"
-	"wamcp/domain/store/archive"
 )
 
 // Sizes of a page, as [sizeOf] counts them. Codex may print a result twice, and cuts the middle out of 40,000 bytes.
@@ -80,7 +80,7 @@ func numbers(b *query.Bookmark) []*int64 {
 	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Start, &b.Seen.Before, &b.Seen.Since, &b.Stale}
 }
 
-func (pg *pager) cursor(after archive.Position) string {
+func (pg *pager) cursor(after query.Position) string {
 	mark := pg.Bookmark
 	mark.Position = after
 	var data []byte
@@ -118,6 +118,20 @@ func (pg *pager) hint(own string) string {
 	return sentences(own, sentences(pg.notes...))
 }
 
+// pageEnd is the last fields of a result that lists.
+type pageEnd struct {
+	NextCursor string `json:"next_cursor,omitempty"`
+	domain.Advice
+}
+
+// endPage follows a result's own hint with the page's notes. An empty result also says if no account is linked.
+func (c readCall) endPage(ctx context.Context, pg *pager, hint string, isEmpty bool) pageEnd {
+	if hint = pg.hint(hint); isEmpty {
+		hint = c.explainNothing(ctx, hint)
+	}
+	return pageEnd{pg.next(), domain.Advice{Hint: hint}}
+}
+
 // frame takes from the budget the size of a result that has no rows yet, after cutting it to most.
 func (pg *pager) frame(result any, most int) {
 	size, wasCut := shrink(pg.voice.Result(result), most)
@@ -130,8 +144,8 @@ func (pg *pager) frame(result any, most int) {
 
 // fill takes items up to the limit and the budget, and at least one, which it cuts if no page could hold it.
 // Ask the archive for one more than the limit: only an item left over shows that there is a next page.
-func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string) {
-	items = []T{}
+func fill[T any](pg *pager, listed []query.Listed[T]) []T {
+	items := []T{}
 	for i, entry := range listed {
 		size, wasCut := shrink(pg.voice.Result(&entry.Item), pg.room)
 		if i == pg.Limit || i > 0 && size >= pg.budget {
@@ -145,22 +159,21 @@ func fill[T any](pg *pager, listed []archive.Listed[T]) (items []T, next string)
 		items = append(items, entry.Item)
 	}
 	pg.Taken = len(items)
-	return items, pg.next()
+	return items
 }
 
 // fillCounted is [fill] for a list that has no keys, in which a position is a count. It refuses to go on
 // if the items before that position have changed, since it would then skip or repeat some.
 func fillCounted[T any, ID ~string](pg *pager, all []T, idOf func(T) ID) ([]T, error) {
-	listed := make([]archive.Listed[T], len(all))
+	listed := make([]query.Listed[T], len(all))
 	var sum uint32
 	for i, item := range all {
 		sum += crc32.ChecksumIEEE([]byte(idOf(item)))
-		listed[i] = archive.Listed[T]{Item: item, Position: archive.Position{Key: int64(i + 1), Tie: int64(sum)}}
+		listed[i] = query.Listed[T]{Item: item, Position: query.Position{Key: int64(i + 1), Tie: int64(sum)}}
 	}
-	passed := slices.IndexFunc(listed, func(entry archive.Listed[T]) bool { return entry.Position == pg.Position }) + 1
+	passed := slices.IndexFunc(listed, func(entry query.Listed[T]) bool { return entry.Position == pg.Position }) + 1
 	if pg.Continued && passed == 0 {
 		return nil, domain.Errorf(domain.InvalidRequest, "the list has changed since the last page").WithHint("Start again without a cursor.")
 	}
-	items, _ := fill(pg, listed[passed:])
-	return items, nil
+	return fill(pg, listed[passed:]), nil
 }

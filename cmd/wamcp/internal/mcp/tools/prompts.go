@@ -12,6 +12,7 @@ import (
 
 	"wamcp/dates"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
 // prompt is a request that people make often. In its text, {name} stands for an argument.
@@ -95,10 +96,7 @@ func (p prompt) render(given map[string]string) (*mcp.GetPromptResult, error) {
 		if value == "" {
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the argument %s is required", a.name)}
 		}
-		quoted, err := encode(value)
-		if err != nil {
-			return nil, err
-		}
+		quoted, _ := encode(value) // a string always encodes
 		shown := string(quoted)
 		if placeholder.MatchString(value) {
 			placeholders, shown = append(placeholders, value), a.unknown()
@@ -119,4 +117,19 @@ func (a argument) unknown() string {
 		return fmt.Sprintf("set to the %s that my words below name (ask me if they name none)", a.name)
 	}
 	return fmt.Sprintf("%q (unless my words below give another %s)", a.fallback, a.name)
+}
+
+var commonPeriods = []string{
+	"hoje", "ontem", "esta semana", "semana passada", "fim de semana", "este mês", "mês passado", "últimas 24 horas", "últimos 7 dias", "últimos 30 dias",
+}
+
+// complete suggests values for the period of a prompt.
+func complete(_ context.Context, request *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+	values, typed := []string{}, request.Params.Argument
+	for _, period := range commonPeriods {
+		if typed.Name == "period" && strings.HasPrefix(text.Fold(period), text.Fold(typed.Value)) {
+			values = append(values, period)
+		}
+	}
+	return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: values, Total: len(values)}}, nil
 }

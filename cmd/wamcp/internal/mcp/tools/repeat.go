@@ -27,9 +27,6 @@ func repeatJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 		return c.awaitJob(ctx, id, waitTimeout, paging{})
 	}
 	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, c.client())
-	if err == nil {
-		_, err = c.Ledger.Get(ctx, action.ID) // the action may be an earlier one, whose chat read_allow now hides
-	}
 	if err != nil {
 		return nil, err
 	}

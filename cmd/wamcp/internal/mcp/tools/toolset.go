@@ -58,7 +58,8 @@ func From(a *app.App) (*Toolset, error) {
 	return &Toolset{
 		services: call{
 			readCall: reading, Exports: a.Exports, Media: a.Media, Batches: a.Batches, Config: a.Config,
-			Jobs: a.Jobs, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox, forms: newOpenForms(a.Ledger),
+			Jobs: a.Jobs, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox,
+			forms: &openForms{ledger: a.Ledger, open: map[domain.ActionID]*openForm{}},
 		},
 		offered: slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return !rules.MaySend() && !t.scope.offersReading() }),
 		profile: a.Profile.Name(), shown: a.Shown, log: a.Log,
@@ -108,9 +109,9 @@ func (ts *Toolset) Server(version string, adjust ...func(*mcp.ServerOptions)) *m
 			return ts.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
 		})
 	}
-	server.AddReceivingMiddleware(withOutputSchemas)
+	server.AddReceivingMiddleware(ts.completeLists)
 	ts.addPrompts(server)
-	ts.addResources(server)
+	server.AddResourceTemplate(&exportTemplate, ts.readResource)
 	return server
 }
 
@@ -127,14 +128,20 @@ func (ts *Toolset) identity() (title, note string) {
 	return "WhatsApp (" + name + ")", "WhatsApp profile: " + name + ". "
 }
 
-// withOutputSchemas adds them when the tools are listed, since the SDK would spend time on parsing them.
-func withOutputSchemas(next mcp.MethodHandler) mcp.MethodHandler {
+// completeLists adds to the SDK's lists the output schemas, which it would spend time on parsing,
+// and the files of exports, which any process may add to.
+func (ts *Toolset) completeLists(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
-		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+		if err != nil {
+			return result, err
+		}
+		switch list := result.(type) {
+		case *mcp.ListResourcesResult:
+			err = ts.listResources(ctx, list)
+		case *mcp.ListToolsResult:
 			// Codex shows its model every output schema, and drops the tools that do not then fit in 10,000 tokens.
-			client := request.(*mcp.ListToolsRequest).ClientInfo()
-			flat := client != nil && strings.HasPrefix(client.Name, "codex")
+			flat := isCodex(request.(*mcp.ListToolsRequest).ClientInfo())
 			encoder := schemaEncoder{}
 			for i, listed := range list.Tools {
 				list.Tools[i] = new(*listed)
