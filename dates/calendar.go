@@ -1,6 +1,12 @@
 package dates
 
-import "time"
+import (
+	"sync"
+	"time"
+
+	whenrules "github.com/olebedev/when/rules"
+	"github.com/olebedev/when/rules/br"
+)
 
 // calendarRules read the names of days, months and parts of a year.
 func calendarRules() []rule {
@@ -9,6 +15,11 @@ func calendarRules() []rule {
 		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
 	})
 	monthOf := func(w meaning) term { return partOfYear(month, w.value) }
+	lastFinished := func(t term) term {
+		return term{grain: t.grain, at: func(now time.Time) (span, error) {
+			return t.latestWhere(now, func(s span) bool { return !s.to.After(now) })
+		}}
+	}
 	return []rule{
 		{words(weekdayName), func(w []meaning) term { return weekdayOf(w[0]) }},
 		{words(this, weekdayName), func(w []meaning) term { return weekdayOf(w[1]).within(shifted(week, 0)) }},
@@ -92,13 +103,6 @@ func partOfYear(u unit, n int) term {
 	}}
 }
 
-// lastFinished is the latest occurrence of t that is over.
-func lastFinished(t term) term {
-	return term{grain: t.grain, at: func(now time.Time) (span, error) {
-		return t.latestWhere(now, func(s span) bool { return !s.to.After(now) })
-	}}
-}
-
 // edgeRules read the first or last units of a month or a year: "último dia de março", "primeiros 10 dias de 2025".
 func edgeRules(frame unit) []rule {
 	return []rule{
@@ -130,3 +134,26 @@ func edge(frame, u unit, n int, last bool) term {
 	}
 	return t
 }
+
+// pastWeekday is the last such day before today ("sexta passada", "last Friday"), or one some weeks earlier still.
+//
+// olebedev/when works it out. It picks a date out of any text, ignores the rest and tends to look forward. So it gets only
+// a phrase that the grammar has recognised whole, in the spelling it knows, and its answer counts only if it read all of the
+// phrase and looked back. Its root package is not imported, because that compiles the rules of four languages at start-up.
+func pastWeekday(weekday time.Weekday, weeksEarlier int) term {
+	return term{grain: day, at: func(now time.Time) (span, error) {
+		text := [...]string{"domingo", "segunda", "terça", "quarta", "quinta", "sexta", "sábado"}[weekday] + " passada"
+		if match := weekdayRule().Find(text); match != nil && match.Text == text {
+			// when takes a day to be 24 hours, which holds in UTC.
+			today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
+			var answer whenrules.Context
+			applied, err := match.Apply(&answer, &whenrules.Options{}, today)
+			if back := int(-answer.Duration / (24 * time.Hour)); applied && err == nil && back > 0 {
+				return day.around(now, -back-7*weeksEarlier), nil
+			}
+		}
+		return span{}, refuse("Give the date instead.", "the last %s could not be worked out", weekday)
+	}}
+}
+
+var weekdayRule = sync.OnceValue(func() whenrules.Rule { return br.Weekday(whenrules.Override) })

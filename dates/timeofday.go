@@ -1,6 +1,126 @@
 package dates
 
-import "time"
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A half says how the text shows whether a time of day is before or after noon.
+type half int
+
+const (
+	halfByDigits half = iota // 14h, 08:00
+	halfByWords              // 4 da tarde
+	halfUnknown              // às 4
+)
+
+// halfOfHour is halfUnknown for an hour that may be on the twelve-hour clock.
+func halfOfHour(written string) half {
+	if written[0] != '0' && digits(written) < 12 {
+		return halfUnknown
+	}
+	return halfByDigits
+}
+
+// A clock is a time of day.
+type clock struct {
+	hour, minute, second int
+	fraction             bool           // it is later than second, by less than a second
+	precision            unit           // the smallest unit written
+	zone                 *time.Location // nil for local time
+	half                 half
+}
+
+var (
+	clockPattern  = lazyRegexp(`^(t?)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:min\b|h\b)?`)
+	offsetPattern = lazyRegexp(`^( ?(?:z|utc|gmt))?(?:( ?[+-])(0\d|1[0-4])(?::?([0-5]\d))?)?(?:$|[ ,.–]|/\d{4})`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// scanClock reads 14:30, 14h30 or T14:30:00.5-03:00 at the start of text. The length is 0 if there is none.
+func scanClock(text string) (clock, int) {
+	if !strings.ContainsAny(text[:min(len(text), len("t00:"))], ":h") {
+		return clock{}, 0
+	}
+	m := clockPattern().FindStringSubmatch(text)
+	if m == nil {
+		return clock{}, 0
+	}
+	c := clock{hour: digits(m[2]), minute: digits(m[3]), second: digits(m[4]), precision: minute}
+	c.fraction = strings.Trim(m[5], "0") != ""
+	if m[4] != "" {
+		c.precision = second
+	}
+	if m[1] == "" {
+		c.half = halfOfHour(m[2])
+	}
+	var length int
+	c.zone, length = scanOffset(text[len(m[0]):], m[1] != "" || m[4] != "")
+	return c, len(m[0]) + length
+}
+
+// scanOffset reads Z, UTC or -03:00. A minus is a sign only after a time with a T or with seconds: 9:00-12:00 is a range.
+func scanOffset(text string, isISO bool) (*time.Location, int) {
+	m := offsetPattern().FindStringSubmatchIndex(text)
+	if m == nil {
+		return nil, 0
+	}
+	group := func(n int) string { return text[max(m[2*n], 0):max(m[2*n+1], 0)] }
+	name, sign := group(1), strings.TrimSpace(group(2))
+	if name == "" && (sign == "" || sign == "-" && !isISO) {
+		return nil, 0
+	}
+	seconds := digits(group(3))*3600 + digits(group(4))*60
+	if sign == "-" {
+		seconds = -seconds
+	}
+	return time.FixedZone("", seconds), max(m[3], m[7], m[9])
+}
+
+// digits returns the value of a short run of digits, and 0 for none.
+func digits(text string) int {
+	value, _ := strconv.Atoi(text)
+	return value
+}
+
+// term returns c as a term that recurs every day.
+func (c clock) term() term {
+	return term{grain: c.precision, cycle: day, at: func(ref time.Time) (span, error) {
+		endOfDay := c.hour == 24 && c.minute == 0 && c.second == 0
+		if c.hour > 23 && !endOfDay || c.minute > 59 || c.second > 59 {
+			return span{}, errImpossible("there is no time of day %02d:%02d:%02d", c.hour, c.minute, c.second)
+		}
+		from := At(ref.Year(), ref.Month(), ref.Day(), c.hour, c.minute, c.second, cmp.Or(c.zone, ref.Location())).In(ref.Location())
+		s := span{from: from, to: from.Add(durationOf[c.precision]), instant: from, half: c.half}
+		if c.fraction {
+			s.instant = from.Add(time.Nanosecond)
+		}
+		return s, nil
+	}}
+}
+
+// inPart returns c as a time on the twelve-hour clock, in the part of the day that starts at that hour.
+func (c clock) inPart(start int) term {
+	switch {
+	case c.hour > 12 && start < afternoon:
+		return term{}
+	case start == night && (c.hour < 5 || c.hour == 12):
+		return term{} // "2 da noite" may belong to either of two dates
+	case start < afternoon:
+		c.hour %= 12
+	case c.hour < 12:
+		c.hour += 12
+	}
+	c.half = halfByWords
+	return c.term()
+}
 
 // timeOfDayRules read parts of a day and clock times.
 func timeOfDayRules() []rule {

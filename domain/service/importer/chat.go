@@ -84,9 +84,10 @@ func (imp *chatImport) runLocked(ctx context.Context) (err error) {
 	if err := imp.chooseDestination(ctx); err != nil {
 		return err
 	}
-	err = imp.merge(ctx)
+	merge := func(o *overlap) error { return imp.merge(ctx, o) }
+	err = withOverlap(ctx, merge)
 	for errors.Is(err, archive.ErrChatChanged) {
-		err = imp.merge(ctx)
+		err = withOverlap(ctx, merge)
 	}
 	if err != nil {
 		return err
@@ -98,18 +99,13 @@ func (imp *chatImport) runLocked(ctx context.Context) (err error) {
 }
 
 // merge compares the file with the destination as it is now, and stores the difference.
-func (imp *chatImport) merge(ctx context.Context) error {
-	overlap, err := openOverlap(ctx)
-	if err != nil {
-		return err
-	}
-	defer overlap.close()
+func (imp *chatImport) merge(ctx context.Context, overlap *overlap) error {
 	plan := archive.ImportPlan{
 		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, OwnerGuessed: imp.Me == "",
 		Span: imp.span, Keep: imp.keep, Now: imp.Now(),
 	}
 	var names *nameMap
-	err = imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+	err := imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
 		if imp.destination.ID != "" {
 			if imp.destination, err = r.Destination(imp.destination.ID); err != nil {
 				return err

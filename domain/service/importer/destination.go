@@ -93,7 +93,8 @@ func (imp *chatImport) findRepeat(chats []archive.Destination, past []archive.Pa
 }
 
 func (imp *chatImport) errOtherDateOrder(p archive.PastImport) error {
-	return refuse("this file is already in %q, read in another date order; as %s its messages would be doubled", p.Name, imp.file.DateOrder).WithRemedy(RepeatDateOrder)
+	return refuse("this file is already in %q, read in another date order; as %s its messages would be doubled", p.Name, imp.file.DateOrder).
+		WithRemedy(RepeatDateOrder)
 }
 
 // checkRepeat compares a repeated import with what WhatsApp has since brought, and corrects the zone of the earlier one.
@@ -146,7 +147,9 @@ func (imp *chatImport) errShifted(c *candidate, minutes int64) error {
 	if !slices.ContainsFunc(c.probes, func(p *probe) bool { return p.isShifted() && !p.Imported }) {
 		remedy = GiveEitherZone // no message from WhatsApp shows which file is wrong
 	}
-	return refuse("read in the time zone %s, the file has messages of %q %s %s than the archive does, and would double them", imp.rules.Zone, c.Name, amount, direction).WithRemedy(remedy)
+	return refuse("read in the time zone %s, the file has messages of %q %s %s than the archive does, and would double them",
+		imp.rules.Zone, c.Name, amount, direction).
+		WithRemedy(remedy)
 }
 
 // chooseBest picks the imported chat that the file overlaps best, if any.

@@ -28,7 +28,7 @@ func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number 
 			return err
 		}
 		if done%progressStep == 0 || read.Attachment != "" {
-			imp.progress(stage, done)
+			imp.Progress(stage, done, imp.file.Count)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -49,14 +49,8 @@ func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number 
 			return err
 		}
 	}
-	imp.progress(stage, done)
+	imp.Progress(stage, done, imp.file.Count)
 	return nil
-}
-
-func (imp *chatImport) progress(stage Stage, done int) {
-	if imp.Progress != nil {
-		imp.Progress(stage, done, imp.file.Count)
-	}
 }
 
 // convert looks up an entry's attachment. The first pass copies it out of the file, and the last counts it.

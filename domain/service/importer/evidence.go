@@ -1,6 +1,10 @@
 package importer
 
-import "wamcp/domain/dedup"
+import (
+	"slices"
+
+	"wamcp/domain/dedup"
+)
 
 // evidence is what the messages that the file shares with the chat show about who its senders are.
 type evidence struct {
@@ -34,17 +38,12 @@ func (o *overlap) gatherEvidence(names *nameMap) (evidence, error) {
 }
 
 // only returns the one fingerprint with a hash, or nil if there are none or several.
-func only(fingerprints []dedup.Fingerprint, hash int64) (found *dedup.Fingerprint) {
-	for i := range fingerprints {
-		if fingerprints[i].Hash != hash {
-			continue
-		}
-		if found != nil {
-			return nil
-		}
-		found = &fingerprints[i]
+func only(fingerprints []dedup.Fingerprint, hash int64) *dedup.Fingerprint {
+	has := func(fp dedup.Fingerprint) bool { return fp.Hash == hash }
+	if i := slices.IndexFunc(fingerprints, has); i >= 0 && !slices.ContainsFunc(fingerprints[i+1:], has) {
+		return &fingerprints[i]
 	}
-	return found
+	return nil
 }
 
 func (weights authorWeights) add(entry *dedup.Fingerprint, person dedup.Party) {

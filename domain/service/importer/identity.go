@@ -174,21 +174,19 @@ func (imp *chatImport) checkSender(book contacts, label *archive.Label) error {
 	if !found && label.Identified {
 		contact, found = book.likelierOther(other, name)
 	}
-	switch isOwnName := book.isCalled(other, name); {
-	case found:
-		return imp.errOtherPerson(name, contact)
-	case isOwnName:
-	case phone.Digits(name) != "" && imp.destination.Phone != "":
-		return imp.errOtherPerson(name, "another number")
-	case label.Identified:
-		imp.result.warn("%q in the file was taken for %q, since the chat has nobody else. No message or name confirms it.", name, imp.destination.Name)
+	isOwnName := book.isCalled(other, name)
+	switch {
+	case found, !isOwnName && phone.Digits(name) != "" && imp.destination.Phone != "":
+		if !found {
+			contact = "another number"
+		}
+		return refuse("%q in the file seems to be %s, whose messages would pass for those of %q", name, contact, imp.destination.Name).
+			WithRemedy(ClaimFormerName, imp.destination.Name, name+"="+string(imp.destination.PersonID), name+"=me")
+	case !isOwnName && label.Identified:
+		imp.result.warn("%q in the file was taken for %q, since the chat has nobody else. No message or name confirms it.",
+			name, imp.destination.Name)
 	}
 	return nil
-}
-
-func (imp *chatImport) errOtherPerson(name, who string) error {
-	return refuse("%q in the file seems to be %s, whose messages would pass for those of %q", name, who, imp.destination.Name).
-		WithRemedy(ClaimFormerName, imp.destination.Name, name+"="+string(imp.destination.PersonID), name+"=me")
 }
 
 // checkKind refuses a group's file for a direct chat, and the reverse. It is for a file that shares no message with the chat.

@@ -87,6 +87,9 @@ func (s *Service) Import(ctx context.Context, voice Voice, request Request) (res
 	if len(chats) > 1 && (request.Name+request.Into+request.Me != "" || len(request.Senders) > 0) {
 		return nil, refuse("the file has %d chats, and a name, a destination or a sender can be given only for one", len(chats))
 	}
+	if request.Progress == nil {
+		request.Progress = func(Stage, int, int) {}
+	}
 	keep := archive.WriteOptions{KeepDeleted: rules.KeepDeleted, KeptFrom: rules.KeptFrom(s.Now())}
 	for i, chat := range chats {
 		imp := &chatImport{Request: request, Service: s, voice: voice, rules: rules, keep: keep, source: from, opts: opts, index: i}

@@ -16,8 +16,6 @@ import (
 // overlap has the messages of both sides in the time that the file and the chat share. It is kept in SQLite's temporary tables,
 // which sort it in bounded memory and vanish with the process. They hold no text.
 type overlap struct {
-	db *sql.DB
-	tx *sql.Tx
 	// fresh has the file's entries, with the index of the sender as Label, and stored the chat's messages.
 	fresh, stored *table
 	// decisions has a row for each entry that is not simply new.
@@ -26,21 +24,19 @@ type overlap struct {
 	importedOnly bool
 }
 
-func openOverlap(ctx context.Context) (*overlap, error) {
+// withOverlap calls use with an empty overlap, which lasts until it returns.
+func withOverlap(ctx context.Context, use func(*overlap) error) error {
 	db, err := sql.Open("sqlite", ":memory:?_pragma=temp_store(FILE)")
 	if err != nil {
-		return nil, err
+		return err
 	}
+	defer db.Close()
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return err
 	}
-	return &overlap{db: db, tx: tx, fresh: newTable(tx, "fresh"), stored: newTable(tx, "stored"), decisions: newTable(tx, "decisions")}, nil
-}
-
-func (o *overlap) close() {
-	_ = o.tx.Rollback() // nothing here is meant to last
-	_ = o.db.Close()
+	defer tx.Rollback() //nolint:errcheck // nothing here is meant to last
+	return use(&overlap{fresh: newTable(tx, "fresh"), stored: newTable(tx, "stored"), decisions: newTable(tx, "decisions")})
 }
 
 // compare fills the overlap.

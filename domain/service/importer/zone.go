@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -32,7 +33,8 @@ func (imp *chatImport) correctZone(ctx context.Context, past archive.PastImport,
 		return err
 	}
 	if !imp.ZoneStated && !confirmed {
-		return refuse("this file is already in %q, read in the time zone %s, and would now be read in %s", past.Name, past.Timezone, imp.rules.Zone).WithRemedy(MoveToZone)
+		return refuse("this file is already in %q, read in the time zone %s, and would now be read in %s", past.Name, past.Timezone, imp.rules.Zone).
+			WithRemedy(MoveToZone)
 	}
 	if err := imp.Archive.PlanMoves(ctx, imp.destination.Party, imp.file.SHA256, moves); err != nil {
 		return err
@@ -82,30 +84,23 @@ func (imp *chatImport) findMoves(ctx context.Context, earlier *chatImport, past 
 
 // importedCopies maps the number of each entry to the position of its imported copy.
 func (imp *chatImport) importedCopies(ctx context.Context) (map[int64]int64, error) {
-	o, err := openOverlap(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer o.close()
-	o.importedOnly = true
-	var names *nameMap
-	err = imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
-		if err := imp.compare(ctx, r, o); err != nil {
-			return err
-		}
-		names, err = imp.identifySenders(r, o, false)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := o.pair(names); err != nil {
-		return nil, err
-	}
 	positions := map[int64]int64{}
-	var f decision
-	for next := o.decisions.read(); next(&f); {
-		positions[f.Entry] = f.Copy
-	}
-	return positions, o.decisions.err
+	return positions, withOverlap(ctx, func(o *overlap) error {
+		o.importedOnly = true
+		var names *nameMap
+		err := imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
+			if err = imp.compare(ctx, r, o); err == nil {
+				names, err = imp.identifySenders(r, o, false)
+			}
+			return err
+		})
+		if err == nil {
+			err = o.pair(names)
+		}
+		var d decision
+		for next := o.decisions.read(); err == nil && next(&d); {
+			positions[d.Entry] = d.Copy
+		}
+		return cmp.Or(err, o.decisions.err)
+	})
 }

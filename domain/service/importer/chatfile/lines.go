@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"hash/crc32"
 	"io"
 	"unicode/utf8"
 
@@ -94,4 +95,39 @@ func (l *lineReader) readFailure() error {
 		return nil
 	}
 	return l.scanner.Err()
+}
+
+const blockBytes = 64 << 10
+
+// blockReader detects a file that changes between passes, by a CRC for each block of its text and one for its end.
+// The first pass records them. A later one fails before it gives any byte that differs.
+type blockReader struct {
+	text      io.Reader
+	recording bool
+	sums      []uint32
+	block     bytes.Buffer
+}
+
+func (r *blockReader) Read(p []byte) (int, error) {
+	if r.block.Len() > 0 {
+		return r.block.Read(p)
+	}
+	_, err := io.CopyN(&r.block, r.text, blockBytes)
+	switch sum := crc32.ChecksumIEEE(r.block.Bytes()); {
+	case err != nil && !errors.Is(err, io.EOF):
+		r.block.Reset()
+		return 0, err
+	case r.recording:
+		r.sums = append(r.sums, sum)
+	case len(r.sums) == 0 || r.sums[0] != sum:
+		r.block.Reset()
+		return 0, errChanged()
+	default:
+		r.sums = r.sums[1:]
+	}
+	return r.block.Read(p)
+}
+
+func errChanged() error {
+	return refuse("the file changed while it was being read").WithHint("Wait until it is fully saved or downloaded, then import it again.")
 }

@@ -117,7 +117,8 @@ var callWordings = []struct {
 	{domain.Call{}, []string{"Ligação de voz", "Chamada de voz", "Voice call", "Llamada", "Llamada de voz"}},
 	{domain.Call{Video: true}, []string{"Ligação de vídeo", "Chamada de vídeo", "Video call", "Videollamada"}},
 	{domain.Call{Missed: true}, []string{
-		"Ligação de voz perdida", "Chamada de voz perdida", "Missed voice call", "Missed group voice call", "Llamada perdida", "Llamada de voz perdida",
+		"Ligação de voz perdida", "Chamada de voz perdida", "Missed voice call", "Missed group voice call",
+		"Llamada perdida", "Llamada de voz perdida",
 	}},
 	{domain.Call{Video: true, Missed: true}, []string{
 		"Ligação de vídeo perdida", "Chamada de vídeo perdida", "Missed video call", "Missed group video call", "Videollamada perdida",

@@ -23,7 +23,8 @@ func (f *File) summarise(ctx context.Context, opts source.Options) error {
 	defer text.Close()
 
 	hash := sha256.New()
-	scan := newScanner(f.checksums.record(io.TeeReader(files.WithContext(ctx, text), hash)))
+	blocks := &blockReader{text: io.TeeReader(files.WithContext(ctx, text), hash), recording: true}
+	scan := newScanner(blocks)
 	var parser entryParser
 	facts := chatFacts{positions: map[string]int{}}
 	dates := newDateEvidence(f.zone)
@@ -51,6 +52,7 @@ func (f *File) summarise(ctx context.Context, opts source.Options) error {
 		}
 	}
 
+	f.checksums = blocks.sums
 	var labelledName string
 	if parser.chatLabel != nil {
 		labelledName = parser.chatLabel.name
