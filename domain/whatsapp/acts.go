@@ -43,12 +43,6 @@ type act struct {
 // All that can fail with nothing written belongs in the preparation, which reports it with [composer.fail].
 type request func(*composer) (write func() error)
 
-// KnowsAct reports whether [Session.Send] can carry out an act.
-func KnowsAct(a domain.Act) bool {
-	_, known := acts[a]
-	return known
-}
-
 // callWithChat is a request that is one call of whatsmeow's.
 func callWithChat(call func(*whatsmeow.Client, context.Context, types.JID) error) request {
 	return func(c *composer) func() error {

@@ -84,3 +84,9 @@ func TestAnEntryFromTheFutureAtAPartsEdgeSplitsNoSecond(t *testing.T) {
 	same(t, parts[0].Messages[0].ID, "2501")
 	same(t, len(messagesOf(parts)), 3000)
 }
+
+func TestAPageThatWasAskedForStaysWhole(t *testing.T) {
+	page := &waHistorySync.HistorySync{SyncType: waHistorySync.HistorySync_ON_DEMAND.Enum()}
+	page.Conversations = append(page.Conversations, longConversation(ana, 3000))
+	same(t, len(newRig(t).historyParts(t, page)), 1)
+}
