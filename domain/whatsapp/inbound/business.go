@@ -51,10 +51,7 @@ func interactiveCard(h *waE2E.InteractiveMessage_Header) *card {
 func (c *card) addLines(lines ...string) { c.lines = append(c.lines, lines...) }
 
 func (c *card) button(label, detail string) {
-	if label != "" {
-		label = "[" + label + "]"
-	}
-	c.addLines(join(" ", label, detail))
+	c.addLines(join(" ", onIf(label != "", "["+label+"]"), detail))
 }
 
 func (c *card) content(context *waE2E.ContextInfo) content {

@@ -29,9 +29,8 @@ func (b *builder) change(from origin, m unwrapped, key *waCommon.MessageKey, kin
 		b.add(from, malformed(m))
 		return
 	}
-	b.Changes = append(b.Changes, domain.Change{
-		Target: b.target(from, key), Kind: kind, Actor: from.Sender, At: preciseTime(from.Time, millis), Value: value,
-	})
+	at := preciseTime(from.Time, millis)
+	b.Changes = append(b.Changes, domain.Change{Target: b.target(from, key), Kind: kind, Actor: from.Sender, At: at, Value: value})
 }
 
 // edit handles m, which gives the message under key a new body.

@@ -60,7 +60,8 @@ func contentOf(m *waE2E.Message) content {
 	case m.StickerPackMessage != nil:
 		return stickerPackContent(m.StickerPackMessage)
 	case m.MusicMessage != nil:
-		return musicContent(m.MusicMessage)
+		music := m.MusicMessage
+		return textContent(music.ContextInfo, join(" · ", music.EmbeddedMusic.GetTitle(), music.EmbeddedMusic.GetAuthor()), music.GetSongUri())
 	case m.AlbumMessage != nil:
 		return albumContent(m.AlbumMessage)
 

@@ -39,8 +39,7 @@ var attendances = map[waE2E.EventResponseMessage_EventResponseType]domain.Attend
 
 // eventAnswer is the value of a [domain.ChangeEventAnswer].
 func eventAnswer(m *waE2E.EventResponseMessage) string {
-	attendance, known := attendances[m.GetResponse()]
-	switch {
+	switch attendance, known := attendances[m.GetResponse()]; {
 	case known:
 		return string(attendance) + " " + strconv.Itoa(int(max(m.GetExtraGuestCount(), 0)))
 	case m.GetResponse() == waE2E.EventResponseMessage_UNKNOWN:

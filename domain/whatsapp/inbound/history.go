@@ -70,8 +70,7 @@ func (r *Reader) History(ctx context.Context, blob *Blob, announced time.Time, s
 
 // addExtent adds the extent of a conversation, or widens that of its previous part.
 func addExtent(extents []domain.HistoryChat, next domain.HistoryChat, continues bool) []domain.HistoryChat {
-	last := len(extents) - 1
-	switch {
+	switch last := len(extents) - 1; {
 	case next.Chat == "":
 	case last < 0 || !continues:
 		return append(extents, next)

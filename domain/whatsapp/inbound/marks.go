@@ -27,8 +27,7 @@ func (r *Reader) AppState(ctx context.Context, update domain.StateUpdate, mutati
 		if !update.Whole && kind != appstate.IndexDeleteMessageForMe { // only its own date shows a deletion to be new
 			at = orNow(at)
 		}
-		isSet := m.Operation == waServerSync.SyncdMutation_SET
-		switch {
+		switch isSet := m.Operation == waServerSync.SyncdMutation_SET; {
 		case kind == appstate.IndexContact && isSet:
 			b.alias(parseJID(indexPart(m, 1)), parseJID(m.Action.GetContactAction().GetLidJID()))
 			b.alias(parseJID(indexPart(m, 1)), parseJID(m.Action.GetContactAction().GetPnJID()))

@@ -55,10 +55,6 @@ func stickerPackContent(m *waE2E.StickerPackMessage) content {
 	return c
 }
 
-func musicContent(m *waE2E.MusicMessage) content {
-	return textContent(m.ContextInfo, join(" · ", m.EmbeddedMusic.GetTitle(), m.EmbeddedMusic.GetAuthor()), m.GetSongUri())
-}
-
 // copyAssociation is nil unless m names the message whose photo or video it encodes again.
 func copyAssociation(m *waE2E.Message) *waE2E.MessageAssociation {
 	association := m.MessageContextInfo.GetMessageAssociation()

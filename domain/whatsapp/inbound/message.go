@@ -112,10 +112,7 @@ func (b *builder) setTimer(from origin, seconds uint32, setAt int64) {
 	if from.stored {
 		return
 	}
-	at := fromSeconds(setAt)
-	if at.IsZero() || at.After(from.Time) {
-		at = from.Time
-	}
+	at := earlier(timeOr(fromSeconds(setAt), from.Time), from.Time)
 	b.Chats = append(b.Chats, domain.ChatUpdate{Chat: from.Chat, At: at, Timer: new(int(seconds))})
 }
 

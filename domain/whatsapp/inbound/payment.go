@@ -47,12 +47,7 @@ func statusWord(status string) string {
 	return cmp.Or(statusSynonyms[status], status)
 }
 
-func statusLine(status string) string {
-	if status == "" {
-		return ""
-	}
-	return "Status: " + status
-}
+func statusLine(status string) string { return onIf(status != "", "Status: "+status) }
 
 func paymentContent(note *waE2E.Message, payment domain.Payment) content {
 	extended := note.GetExtendedTextMessage()

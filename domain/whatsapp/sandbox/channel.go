@@ -61,16 +61,18 @@ func (s *Server) channelPost(r *record) node {
 const (
 	queryChannel          = "6563316087068696"
 	queryFollowedChannels = "6388546374527196"
+	queryTimelock         = "23983697327930364"
 )
 
-func (s *Server) answerChannelQuery(iq node) node {
+func (s *Server) answerGraphQL(iq node) node {
 	var answer struct {
 		One *types.NewsletterMetadata  `json:"xwa2_newsletter,omitempty"`
 		All []types.NewsletterMetadata `json:"xwa2_newsletter_subscribed,omitempty"`
 	}
 	switch id := attr(child(iq, "query"), "query_id"); id {
 	case queryTimelock:
-		return s.answerTimelockQuery(iq)
+		state := cmp.Or(s.timelock, `{"enforcement_type": null, "is_active": false, "time_enforcement_ends": "0"}`)
+		return result(iq, leaf("result", fmt.Appendf(nil, `{"data": {"xwa2_fetch_account_reachout_timelock": %s}}`, state)))
 	case queryFollowedChannels:
 		for _, c := range s.sortedChats() {
 			if c.channel != nil && !c.channel.Unfollowed {

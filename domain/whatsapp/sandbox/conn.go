@@ -164,10 +164,7 @@ func (c *conn) read() (*node, error) {
 }
 
 func (c *conn) send(n node) {
-	if c.closed {
-		return
-	}
-	if c.writeFrame(c.out.seal(must(wabin.Marshal(n)), nil)) != nil {
+	if !c.closed && c.writeFrame(c.out.seal(must(wabin.Marshal(n)), nil)) != nil {
 		c.drop()
 	}
 }

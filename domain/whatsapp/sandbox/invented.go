@@ -54,8 +54,7 @@ var inventedPeople = []struct {
 //
 // The result depends on now alone. Messages are dated in days before now, at hours of now's
 // zone, and the newest are from yesterday evening.
-func InventedAccount(now time.Time) []Line {
-	var lines []Line
+func InventedAccount(now time.Time) (lines []Line) {
 	for _, who := range inventedPeople {
 		lines = append(lines, Line{Contact: &who.Contact})
 	}

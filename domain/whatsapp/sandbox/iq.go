@@ -61,7 +61,7 @@ func (s *Server) handleIQ(c *conn, iq node) {
 		c.send(result(iq, el("privacy", nil, list)))
 	case "w:mex/query":
 		if !s.followChannel(c, iq) {
-			c.send(s.answerChannelQuery(iq))
+			c.send(s.answerGraphQL(iq))
 		}
 	case "w:sync:app:state/sync":
 		if collection := child(body, "collection"); content(collection, "patch") != nil {
@@ -130,7 +130,6 @@ var brazilianMobile = regexp.MustCompile(`^(55\d\d)(?:9(\d{8})|([6-9]\d{7}))$`)
 func otherSpelling(phone string) string {
 	switch m := brazilianMobile.FindStringSubmatch(phone); {
 	case m == nil:
-		return phone
 	case m[3] != "":
 		return m[1] + "9" + m[3]
 	case m[2][0] >= '6':

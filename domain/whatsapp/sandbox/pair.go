@@ -161,7 +161,7 @@ func (s *Server) countersigned(p *pairing, data []byte) bool {
 		return false
 	}
 	signed := slices.Concat([]byte{6, 1}, p.details, client, s.self.device().IdentityKey.Pub[:])
-	return ecc.VerifySignature(ecc.NewDjbECPublicKey([32]byte(client)), signed, [64]byte(id.DeviceSignature))
+	return ecc.VerifySignature(point(client), signed, [64]byte(id.DeviceSignature))
 }
 
 func (s *Server) unlink() {

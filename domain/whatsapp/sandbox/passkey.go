@@ -6,6 +6,7 @@ import (
 	"crypto/elliptic"
 	"crypto/hmac"
 	"crypto/rand"
+	"crypto/subtle"
 	"crypto/x509"
 	"encoding/base32"
 	"encoding/base64"
@@ -115,9 +116,7 @@ func (x *passkeyExchange) takeNonce(nonce []byte) bool {
 	salt := fmt.Appendf(nil, "Companion Pairing %d with ref %s", x.client.GetDeviceType(), x.ref)
 	x.key = derive(shared, salt, "Pairing Information Encryption Key", 32)
 	mixed := digest(nonce, x.phone.Pub[:])[:5]
-	for i := range mixed {
-		mixed[i] ^= x.nonce[i]
-	}
+	subtle.XORBytes(mixed, mixed, x.nonce)
 	code := codeAlphabet.EncodeToString(mixed)
 	x.code = code[:4] + "-" + code[4:]
 	return true
