@@ -115,11 +115,9 @@ func (a *appState) commit(log *stateLog, r *logReading, askedAt time.Time) error
 	}
 	log.StateLog = next
 
-	if err := a.saveKeys(log.Name, r, mutations, contacts); err != nil {
-		a.End(StorageFailure(err))
-		return err
-	}
-	return nil
+	err = a.saveKeys(log.Name, r, mutations, contacts)
+	a.EndOnStorageError(err)
+	return err
 }
 
 // saveKeys gives the key store what whatsmeow needs of a reading. The version comes last.

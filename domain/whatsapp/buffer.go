@@ -58,14 +58,14 @@ func (s *Session) dropStaleEvents(keys *sql.DB) error {
 	if !waits.For(s.ctx, s.caughtUp) {
 		return nil
 	}
-	began := s.clock.dialled
+	began := s.clock.dialled.UnixMilli()
 	var found bool
-	if err := keys.QueryRowContext(s.ctx, sqlHasOldEvents, began.UnixMilli()).Scan(&found); err != nil || !found {
+	if err := keys.QueryRowContext(s.ctx, sqlHasOldEvents, began).Scan(&found); err != nil || !found {
 		return err
 	}
 	if !s.AwaitStored(s.ctx, time.Minute) { // the end of a long queue can overtake the last few stanzas in it
 		return nil
 	}
-	_, err := keys.ExecContext(s.ctx, sqlDeleteOldEvents, began.UnixMilli())
+	_, err := keys.ExecContext(s.ctx, sqlDeleteOldEvents, began)
 	return err
 }

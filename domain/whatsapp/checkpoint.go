@@ -77,19 +77,13 @@ func (s *Session) AwaitStored(ctx context.Context, timeout time.Duration) bool {
 	c.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
 	for {
 		c.mu.Lock()
 		stored, moved := !c.storedUpTo.Before(asked), c.moved
 		c.mu.Unlock()
-		if stored {
-			return true
-		}
-		select {
-		case <-moved:
-		case <-ctx.Done():
-			return false
-		case <-s.ctx.Done():
-			return false
+		if stored || !waits.For(ctx, moved) {
+			return stored
 		}
 	}
 }

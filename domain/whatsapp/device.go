@@ -154,10 +154,9 @@ const (
 // in [Device.VersionUnknown]: the current one may still be accepted.
 func (d *Device) RefreshVersion(ctx context.Context, force bool) (rose bool) {
 	before := d.version
-	if cached, err := os.ReadFile(d.opts.VersionCache); err == nil {
-		if version, err := store.ParseVersion(string(cached)); err == nil {
-			d.raiseVersion(version)
-		}
+	cached, _ := os.ReadFile(d.opts.VersionCache) // a missing one does not parse
+	if version, err := store.ParseVersion(string(cached)); err == nil {
+		d.raiseVersion(version)
 	}
 	switch info, err := os.Stat(d.opts.VersionCache); {
 	case force:

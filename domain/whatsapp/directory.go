@@ -20,23 +20,12 @@ const maxActiveGroups = 1024
 // directory tracks which names a session has fetched. Its caller decides when groups are asked for, and how often.
 type directory struct {
 	contacts, groups atomic.Bool
-	loggedIn         chan struct{}
-	announceLogin    func()
 	activeGroups     chan domain.Address
 	// seen holds the addresses of the groups and channels in which messages have arrived.
 	seen sync.Map
 	// withMembers holds the addresses of the groups whose members whatsmeow has cached.
 	withMembers sync.Map
 }
-
-func newDirectory() *directory {
-	d := &directory{loggedIn: make(chan struct{}), activeGroups: make(chan domain.Address, maxActiveGroups)}
-	d.announceLogin = sync.OnceFunc(func() { close(d.loggedIn) })
-	return d
-}
-
-// LoggedIn is closed once queries can be made.
-func (s *Session) LoggedIn() <-chan struct{} { return s.directory.loggedIn }
 
 // NamesLoaded reports whether the address book has been stored, and [Session.MarkGroupsLoaded] called.
 func (s *Session) NamesLoaded() bool { return s.directory.contacts.Load() && s.directory.groups.Load() }

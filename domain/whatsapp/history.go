@@ -57,10 +57,9 @@ func (s *Session) downloadHistory(ctx context.Context, blob domain.HistoryBlob) 
 	}
 	packed := note.InitialHistBootstrapInlinePayload
 	if packed == nil {
-		packed, err = s.client.Download(ctx, note)
-	}
-	if err != nil {
-		return nil, err
+		if packed, err = s.client.Download(ctx, note); err != nil {
+			return nil, err
+		}
 	}
 	encoded, err := inflate(bytes.NewReader(packed), math.MaxInt64-1)
 	if err != nil {
@@ -150,9 +149,7 @@ func (s *Session) storeSecrets(ctx context.Context, conversations []*waHistorySy
 	needed := slices.DeleteFunc(s.secrets.held, func(secret store.MessageSecretInsert) bool { return unneeded[secret.ID] })
 	s.secrets.held = nil
 	err := s.secrets.MsgSecretStore.PutMessageSecrets(ctx, needed)
-	if err != nil {
-		s.End(StorageFailure(err))
-	}
+	s.EndOnStorageError(err)
 	return err
 }
 

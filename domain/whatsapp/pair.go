@@ -19,6 +19,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/whatsapp/inbound"
+	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (
@@ -86,8 +87,7 @@ func (p *pairer) run(ctx context.Context) error {
 		p.refusal = p.accept(inbound.Address(jid))
 		return p.refusal == nil
 	}
-	released := make(chan struct{})
-	release := sync.OnceFunc(func() { close(released) })
+	untilReleased, release := context.WithCancel(ctx)
 	p.client.AddEventHandler(func(event any) {
 		switch event.(type) {
 		case *events.ManualLoginReconnect:
@@ -105,26 +105,16 @@ func (p *pairer) run(ctx context.Context) error {
 
 	err := p.follow(ctx)
 	p.endStep()
-	if err != nil {
-		if p.inPasskey && domain.LinkCauseOf(err) != domain.LinkOtherAccount {
-			return &domain.LinkError{Cause: domain.LinkPasskey, Err: err}
-		}
-		return err
+	switch {
+	case err == nil:
+		waits.Sleep(untilReleased, releaseTimeout)
+	case p.inPasskey && domain.LinkCauseOf(err) != domain.LinkOtherAccount:
+		return &domain.LinkError{Cause: domain.LinkPasskey, Err: err}
 	}
-	select {
-	case <-released:
-	case <-time.After(releaseTimeout):
-	case <-ctx.Done():
-	}
-	return nil
+	return err
 }
 
-func (p *pairer) post(ctx context.Context, event any) {
-	select {
-	case p.events <- event:
-	case <-ctx.Done():
-	}
-}
+func (p *pairer) post(ctx context.Context, event any) { _ = waits.Put(ctx, p.events, event) }
 
 // follow guides the person until pairing succeeds or fails.
 func (p *pairer) follow(ctx context.Context) (err error) {

@@ -49,12 +49,13 @@ type Session struct {
 	// storing is held for reading during each call of the sink, so that a checkpoint can wait for it.
 	storing sync.RWMutex
 
-	loggedIn, drained atomic.Bool
-	caughtUp          chan struct{}
-	announceCaughtUp  func()
-	hasName           bool
-	directory         *directory
-	appState          *appState
+	loggedIn, drained               atomic.Bool
+	loginDone, caughtUp             chan struct{}
+	announceLogin, announceCaughtUp func()
+
+	hasName   bool
+	directory directory
+	appState  *appState
 	// uploads holds the message ID that each channel of [Session.AskUpload] waits for.
 	uploads sync.Map
 }
@@ -92,17 +93,18 @@ func (d *Device) Connect(ctx context.Context, sink Sink) (*Session, error) {
 	}
 	s := &Session{
 		sink: sink, log: d.opts.Log, hasName: device.PushName != "",
-		caughtUp: make(chan struct{}), directory: newDirectory(), checkpoints: newCheckpoints(),
+		loginDone: make(chan struct{}), caughtUp: make(chan struct{}), checkpoints: newCheckpoints(),
+		directory: directory{activeGroups: make(chan domain.Address, maxActiveGroups)},
+		clock:     clock{dialled: time.Now()}, unacked: unacked{waiting: map[string][]*wabin.Node{}},
 	}
 	s.ctx, s.end = context.WithCancelCause(ctx)
+	s.announceLogin = sync.OnceFunc(func() { close(s.loginDone) })
 	s.announceCaughtUp = sync.OnceFunc(func() { close(s.caughtUp) })
 	device.EventBuffer = watchedBuffer{device.EventBuffer, s}
 	s.secrets = &historySecrets{MsgSecretStore: device.MsgSecrets}
 	device.MsgSecrets = s.secrets
 	device.Contacts = viewerContacts{device.Contacts}
 	device.Sessions = viewerSessions{device.Sessions}
-	s.clock.dialled = time.Now()
-	s.unacked.waiting = map[string][]*wabin.Node{}
 	s.client = d.newClient(s.ctx, device, tap{logger{d.opts.Log}, s})
 	s.socket, s.reader = newSocket(s.client), inbound.New(s.client)
 	s.appState = newAppState(s)
@@ -131,6 +133,9 @@ func (s *Session) Online() bool {
 // Reader converts with this session's keys.
 func (s *Session) Reader() *inbound.Reader { return s.reader }
 
+// LoggedIn is closed once queries can be made.
+func (s *Session) LoggedIn() <-chan struct{} { return s.loginDone }
+
 // CaughtUp is closed once everything that WhatsApp had queued is stored.
 func (s *Session) CaughtUp() <-chan struct{} { return s.caughtUp }
 
@@ -139,6 +144,13 @@ func (s *Session) Context() context.Context { return s.ctx }
 
 // End ends the session, unless it has ended.
 func (s *Session) End(why *Ending) { s.end(why) }
+
+// EndOnStorageError ends the session with a [StorageFailure], unless err is nil.
+func (s *Session) EndOnStorageError(err error) {
+	if err != nil {
+		s.End(StorageFailure(err))
+	}
+}
 
 // Close disconnects. The sink is not called once it has returned.
 func (s *Session) Close() {
@@ -206,7 +218,7 @@ func (s *Session) track(event any) {
 		if s.hasName {
 			s.announceAway()
 		}
-		s.directory.announceLogin()
+		s.announceLogin()
 		// WhatsApp's notice of a change is acknowledged before the change is fetched, so a killed process may have missed one.
 		s.appState.want(appstate.AllPatchNames[:]...)
 		s.spawn(s.runCheckpoints)

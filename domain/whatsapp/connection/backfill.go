@@ -39,16 +39,13 @@ type backfills struct {
 // answeredBy returns the open request if a blob answers it.
 func (b *backfills) answeredBy(blob domain.HistoryBlob, history *domain.History) *backfill {
 	open := b.current.Load()
-	switch {
-	case open == nil:
-		return nil
-	case blob.Request == open.id, blob.Request == "" && history.Denied:
+	if open == nil || blob.Request == open.id {
 		return open
 	}
 	fits := func(chat domain.HistoryChat) bool {
 		return slices.Contains(open.known, chat.Chat) && !chat.Newest.After(open.anchor.Time)
 	}
-	if blob.Request == "" && blob.Kind == domain.HistoryOnDemand && slices.ContainsFunc(history.Chats, fits) {
+	if blob.Request == "" && (history.Denied || blob.Kind == domain.HistoryOnDemand && slices.ContainsFunc(history.Chats, fits)) {
 		return open
 	}
 	return nil
@@ -72,12 +69,10 @@ type HistoryRequest struct {
 }
 
 var historyOp = define("history", func(ctx context.Context, l *leader, request HistoryRequest) (Answer, error) {
-	select {
-	case l.backfills.turn <- struct{}{}:
-		defer func() { <-l.backfills.turn }()
-	case <-ctx.Done():
-		return "", ctx.Err()
+	if err := waits.Put(ctx, l.backfills.turn, struct{}{}); err != nil {
+		return "", err
 	}
+	defer func() { <-l.backfills.turn }()
 	session, err := l.online()
 	if err != nil {
 		return "", err

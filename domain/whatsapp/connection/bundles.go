@@ -19,10 +19,9 @@ const bundleTimeout = 2 * time.Minute
 
 // rereadAndFetchBundles converts again the messages that an earlier release could not show, and then downloads the history
 // that members of groups share, until the session ends. Neither is evidence of coverage, and nothing waits for them.
-func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
-	ctx := session.Context()
+func (l *leader) rereadAndFetchBundles(ctx context.Context, session *whatsapp.Session) error {
 	if !waits.For(ctx, session.CaughtUp()) {
-		return
+		return nil
 	}
 	opts, err := l.writeOptions()
 	if err == nil {
@@ -44,10 +43,10 @@ func (l *leader) rereadAndFetchBundles(session *whatsapp.Session) {
 		case <-l.bundles:
 		case <-again:
 		case <-ctx.Done():
-			return
+			return nil
 		}
 	}
-	session.End(whatsapp.StorageFailure(err))
+	return err
 }
 
 // fetchBundles reports whether some bundle has to be tried again. Its error is one of storage.

@@ -20,20 +20,8 @@ const (
 	lastRecordTimeout = 2 * time.Second
 )
 
-// dateLink waits for the login, and then corrects a new link's time to WhatsApp's clock. It must come before any evidence of coverage.
-func (l *leader) dateLink(session *whatsapp.Session) {
-	ctx := session.Context()
-	if !waits.For(ctx, session.LoggedIn()) {
-		return
-	}
-	if err := l.Archive.DateLink(ctx, session.ClockOffset()); err != nil {
-		session.End(whatsapp.StorageFailure(err))
-	}
-}
-
 // recordCaughtUp records, until the session ends, how far the archive is known to be caught up.
-func (l *leader) recordCaughtUp(session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
-	ctx := session.Context()
+func (l *leader) recordCaughtUp(ctx context.Context, session *whatsapp.Session, dialled time.Time) (caughtUp bool) {
 	if !waits.For(ctx, session.CaughtUp()) {
 		return false
 	}

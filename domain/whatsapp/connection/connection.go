@@ -100,8 +100,7 @@ func (c *Connection) leadIfFree(ctx context.Context, admit Admit) error {
 	if !c.hasKeys() {
 		return nil
 	}
-	held, err := c.lock.TryLock()
-	if !held {
+	if held, err := c.lock.TryLock(); !held {
 		return err
 	}
 	return errors.Join(c.lead(ctx, admit), c.lock.Unlock())

@@ -17,11 +17,10 @@ const groupListTTL = 24 * time.Hour
 const refreshTimeout = 2 * time.Second
 
 // keepGroups keeps the owner's groups in the archive up to date, with few queries, until the session ends.
-func (l *leader) keepGroups(session *whatsapp.Session) {
-	ctx := session.Context()
+func (l *leader) keepGroups(ctx context.Context, session *whatsapp.Session) {
 	waits.For(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
-		next, err := l.listGroupsIfDue(session)
+		next, err := l.listGroupsIfDue(ctx, session)
 		session.MarkGroupsLoaded()
 		if err != nil && ctx.Err() == nil {
 			l.Log.Warn("the groups were not listed", "error", err)
@@ -33,8 +32,7 @@ func (l *leader) keepGroups(session *whatsapp.Session) {
 }
 
 // listGroupsIfDue returns when to look again.
-func (l *leader) listGroupsIfDue(session *whatsapp.Session) (next time.Time, err error) {
-	ctx := session.Context()
+func (l *leader) listGroupsIfDue(ctx context.Context, session *whatsapp.Session) (next time.Time, err error) {
 	listed, err := archive.Query(ctx, l.Archive, archive.Unrestricted, (*archive.Reader).GroupsListed)
 	if err != nil {
 		return time.Now(), err

@@ -32,25 +32,23 @@ const refusalsPerRequest = 4
 const queueHeadStart = 10 * time.Second
 
 // fetchHistory downloads announced history, in order, for as long as the session lasts.
-func (l *leader) fetchHistory(session *whatsapp.Session) {
-	ctx := session.Context()
+func (l *leader) fetchHistory(ctx context.Context, session *whatsapp.Session) error {
 	select {
 	case <-session.CaughtUp():
 	case <-time.After(queueHeadStart):
 	case <-ctx.Done():
-		return
+		return nil
 	}
 	later := retries{}
 	for {
 		if err := l.fetchPending(ctx, session, later); err != nil {
-			session.End(whatsapp.StorageFailure(err))
-			return
+			return err
 		}
 		select {
 		case <-l.blobs:
 		case <-later.next():
 		case <-ctx.Done():
-			return
+			return nil
 		}
 	}
 }
@@ -83,12 +81,7 @@ func (l *leader) fetchPending(ctx context.Context, session *whatsapp.Session, la
 func (l *leader) downloadPieces(ctx context.Context, session *whatsapp.Session, blobs []domain.HistoryBlob, later retries, ready chan<- archive.Piece) error {
 	for _, blob := range blobs {
 		err := session.FetchHistory(ctx, blob, func(part domain.Batch) error {
-			select {
-			case ready <- archive.Piece{Blob: blob, Batch: part}:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+			return waits.Put(ctx, ready, archive.Piece{Blob: blob, Batch: part})
 		})
 		if ctx.Err() != nil {
 			return ctx.Err()

@@ -174,21 +174,25 @@ func (l *leader) runSession(ctx context.Context) (ending *whatsapp.Ending, caugh
 	dialled := time.Now()
 	session, err := l.device.Connect(ctx, l.store)
 	if err == nil {
+		ctx := session.Context()
 		l.setSession(session)
-		var worker sync.WaitGroup
-		worker.Go(func() { l.rereadAndFetchBundles(session) })
-		worker.Go(func() { l.requestUndecrypted(session) })
-		worker.Go(func() { l.keepGroups(session) })
-		worker.Go(func() { l.keepTimelock(session) })
-		worker.Go(func() { l.followAppState(session) })
-		worker.Go(func() { l.retryVersion(session.Context()) })
-		l.dateLink(session)
-		worker.Go(func() { l.fetchHistory(session) })
-		caughtUp = l.recordCaughtUp(session, dialled)
+		var worker sync.WaitGroup // a worker's error is one of storage
+		worker.Go(func() { session.EndOnStorageError(l.rereadAndFetchBundles(ctx, session)) })
+		worker.Go(func() { session.EndOnStorageError(l.requestUndecrypted(ctx, session)) })
+		worker.Go(func() { l.keepGroups(ctx, session) })
+		worker.Go(func() { l.keepTimelock(ctx, session) })
+		worker.Go(func() { session.EndOnStorageError(l.followAppState(ctx, session)) })
+		worker.Go(func() { l.retryVersion(ctx) })
+		// A new link's time is corrected to WhatsApp's clock before there is any evidence of coverage.
+		if waits.For(ctx, session.LoggedIn()) {
+			session.EndOnStorageError(l.Archive.DateLink(ctx, session.ClockOffset()))
+		}
+		worker.Go(func() { session.EndOnStorageError(l.fetchHistory(ctx, session)) })
+		caughtUp = l.recordCaughtUp(ctx, session, dialled)
 		session.Close()
 		worker.Wait()
 		l.setSession(nil)
-		err = context.Cause(session.Context())
+		err = context.Cause(ctx)
 	}
 	if ending, ok := errors.AsType[*whatsapp.Ending](err); ok {
 		return ending, caughtUp

@@ -132,12 +132,3 @@ func newRelayClient(p profile.Profile) *http.Client {
 		},
 	}}
 }
-
-// routes serves every operation for a leader.
-func routes(l *leader) http.Handler {
-	mux := http.NewServeMux()
-	for name, handle := range handlers {
-		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(l, w, r) })
-	}
-	return mux
-}

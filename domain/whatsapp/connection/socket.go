@@ -50,7 +50,11 @@ type socket struct {
 // listen serves the operations until stop is called, on a socket that it makes again whenever it is lost.
 // Messages matter more than the relay, so a leader that cannot listen keeps running.
 func listen(l *leader) (stop func()) {
-	s := &socket{profile: l.Profile, server: &http.Server{Handler: routes(l), ReadHeaderTimeout: queryTimeout}}
+	mux := http.NewServeMux()
+	for name, handle := range handlers {
+		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) { handle(l, w, r) })
+	}
+	s := &socket{profile: l.Profile, server: &http.Server{Handler: mux, ReadHeaderTimeout: queryTimeout}}
 	clearLastSocket(l.Profile)
 	wasReachable := true
 	repair := func() {
@@ -60,13 +64,14 @@ func listen(l *leader) (stop func()) {
 		}
 		wasReachable = err == nil
 	}
-	isOurs := watchLock(l.Profile)
+	held, heldErr := os.Stat(l.Profile.LeaderLock())
 	repair()
 	ctx, cancel := context.WithCancel(context.Background())
 	var repairing sync.WaitGroup
 	repairing.Go(func() {
 		for waits.Sleep(ctx, socketCheck) {
-			if isOurs() {
+			// If the profile has been moved away, the socket and the leaderInfo at its old path belong to another leader.
+			if now, err := os.Stat(l.Profile.LeaderLock()); heldErr == nil && err == nil && os.SameFile(held, now) {
 				repair()
 			}
 		}
@@ -75,16 +80,6 @@ func listen(l *leader) (stop func()) {
 		cancel()
 		repairing.Wait()
 		s.close()
-	}
-}
-
-// watchLock returns a function that reports whether the lock file is still the same one. If the profile
-// has been moved away, the socket and the leaderInfo at its old path belong to another leader.
-func watchLock(p profile.Profile) (isSame func() bool) {
-	held, heldErr := os.Stat(p.LeaderLock())
-	return func() bool {
-		now, err := os.Stat(p.LeaderLock())
-		return heldErr == nil && err == nil && os.SameFile(held, now)
 	}
 }
 

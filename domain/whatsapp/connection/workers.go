@@ -11,13 +11,12 @@ import (
 )
 
 // followAppState keeps the address book and the marks up to date until the session ends.
-func (l *leader) followAppState(session *whatsapp.Session) {
-	known, err := archive.Inspect(session.Context(), l.Archive, archive.Bookkeeping.StateLogs)
-	if err != nil {
-		session.End(whatsapp.StorageFailure(err))
-		return
+func (l *leader) followAppState(ctx context.Context, session *whatsapp.Session) error {
+	known, err := archive.Inspect(ctx, l.Archive, archive.Bookkeeping.StateLogs)
+	if err == nil {
+		session.FollowAppState(known)
 	}
-	session.FollowAppState(known)
+	return err
 }
 
 // These bound the requests for undecrypted messages, so that one that never comes is not asked for at every login for ever.
@@ -28,21 +27,20 @@ const (
 
 // requestUndecrypted asks the phone for the messages that earlier sessions could not decrypt.
 // whatsmeow asks only when one arrives, at which time the phone may be off.
-func (l *leader) requestUndecrypted(session *whatsapp.Session) {
-	ctx := session.Context()
+func (l *leader) requestUndecrypted(ctx context.Context, session *whatsapp.Session) error {
 	if !waits.For(ctx, session.CaughtUp()) {
-		return
+		return nil
 	}
 	missing, err := archive.Inspect(ctx, l.Archive, func(r archive.Bookkeeping) []domain.Key {
 		return r.Placeholders(time.Now().Add(-undecryptedMaxAge), undecryptedMaxCount)
 	})
 	if err != nil {
-		session.End(whatsapp.StorageFailure(err))
-		return
+		return err
 	}
 	for _, message := range missing {
 		session.AskMessageAgain(message)
 	}
+	return nil
 }
 
 // timelockTTL is how long an answer about the timelock is trusted. Changes come as notices, and a new answer covers any that was missed.
@@ -52,8 +50,7 @@ const timelockTTL = 24 * time.Hour
 var timelockQueries = limit{name: "timelock"}
 
 // keepTimelock asks once a day whether the account is limited, until the session ends.
-func (l *leader) keepTimelock(session *whatsapp.Session) {
-	ctx := session.Context()
+func (l *leader) keepTimelock(ctx context.Context, session *whatsapp.Session) {
 	waits.For(ctx, session.LoggedIn())
 	for ctx.Err() == nil {
 		_, asked := l.pace.peek(timelockQueries, time.Now())

@@ -25,6 +25,16 @@ func For(ctx context.Context, event <-chan struct{}) bool {
 	}
 }
 
+// Put waits until a channel takes value, or fails when ctx ends.
+func Put[T any](ctx context.Context, to chan<- T, value T) error {
+	select {
+	case to <- value:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // Offer puts value in a channel if it has room, and reports whether it had. It never blocks.
 func Offer[T any](to chan<- T, value T) bool {
 	select {
