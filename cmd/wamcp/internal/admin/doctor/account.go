@@ -117,8 +117,6 @@ func actionsInDoubt(ctx context.Context, s Subject) Check {
 	if len(ids) == 0 {
 		return ok("actions", "none of %d is in doubt", len(all))
 	}
-	return Check{
-		"actions", Warn, fmt.Sprintf("%d in doubt: %s", len(ids), strings.Join(ids[:min(len(ids), 10)], ", ")),
-		"See each with `wamcp actions show ID`, and look at its chat on the phone before sending it again. wamcp never will.",
-	}
+	const fix = "See each with `wamcp actions show ID`, and look at its chat on the phone before sending it again. wamcp never will."
+	return Check{"actions", Warn, fmt.Sprintf("%d in doubt: %s", len(ids), strings.Join(ids[:min(len(ids), 10)], ", ")), fix}
 }

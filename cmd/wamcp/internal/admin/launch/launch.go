@@ -77,7 +77,6 @@ type System struct {
 	Getenv   func(name string) string
 }
 
-// ThisSystem returns the current user's system.
 func ThisSystem() (System, error) {
 	home, err := os.UserHomeDir()
 	return System{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}, err

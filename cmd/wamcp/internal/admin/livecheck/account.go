@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/whatsapp"
@@ -36,8 +35,7 @@ func (c *checker) connection(ctx context.Context) Check {
 }
 
 func (c *checker) version(ctx context.Context) Check {
-	report, err := c.Connection.Report(ctx)
-	switch {
+	switch report, err := c.Connection.Report(ctx); {
 	case err != nil:
 		return broken("reading the state", err)
 	case report.Problem == domain.VersionUnknown:
@@ -66,8 +64,7 @@ func (c *checker) firstSync(ctx context.Context) Check {
 		sync.Done, sync.Pending, sync.Lost, totals.Messages, totals.Chats, totals.Newest.Sub(totals.Oldest).Hours()/24, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0, sync.Done == 0, sync.Pending == 0 && !sync.Whole():
-		check.Status = doctor.Fail
-		check.Detail = "history is missing: " + check.Detail
+		return failed("history is missing: %s", check.Detail)
 	case sync.Pending > 0:
 		return skipped("history is still arriving: %s", check.Detail).withFix(keepPhoneOpen)
 	}

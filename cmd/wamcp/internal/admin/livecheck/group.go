@@ -151,12 +151,11 @@ func (c *checker) export(ctx context.Context) Check {
 		return broken("exporting", report.Failure)
 	case report.Result == nil:
 		return failed("the export did not finish")
-	}
-	switch coverage := report.Coverage; {
-	case coverage.Complete:
+	case report.Coverage.Complete:
 		return passed("%d messages, back to where the phone marks the start of the chat", report.MessageCount)
-	case slices.Contains([]domain.StopReason{domain.LimitReached, domain.TimeBudget, domain.PastRetention}, coverage.StopReason):
-		return skipped("%d messages, %s: the start of the chat was not reached", report.MessageCount, coverage).withFix("Use a newer, shorter group.")
+	case slices.Contains([]domain.StopReason{domain.LimitReached, domain.TimeBudget, domain.PastRetention}, report.Coverage.StopReason):
+		return skipped("%d messages, %s: the start of the chat was not reached", report.MessageCount, report.Coverage).
+			withFix("Use a newer, shorter group.")
 	}
 	return failed("%d messages, %s", report.MessageCount, report.Coverage).withFix(keepPhoneOpen)
 }

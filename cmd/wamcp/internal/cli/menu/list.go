@@ -82,9 +82,8 @@ func (l *list) press(key tea.KeyPressMsg) {
 	case "ctrl+c":
 		l.done, l.ending = true, context.Canceled
 	case "esc":
-		l.done = l.typed == ""
-		if l.done {
-			l.ending = ErrBack
+		if l.typed == "" {
+			l.done, l.ending = true, ErrBack
 		}
 		l.narrow("")
 	case "enter", "ctrl+j":

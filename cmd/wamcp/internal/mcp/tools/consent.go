@@ -102,7 +102,7 @@ func askInForm(ctx context.Context, c call, action actions.Action) (stillOpen bo
 	}
 	// The SDK could ask an older client too, but would wait for ever, and fail the call on an empty form.
 	// Here the request's own ID ties the answer to the question.
-	return c.forms.await(ctx, action, waitTimeout, func(ctx context.Context) error {
+	return c.forms.await(ctx, action, func(ctx context.Context) error {
 		answer, _ := c.request.Session.Elicit(ctx, elicit) // a form that fails gives no answer, so the page is used
 		return recordAnswer(context.WithoutCancel(ctx), c, action, answer)
 	})

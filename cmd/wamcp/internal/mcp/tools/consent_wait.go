@@ -26,15 +26,15 @@ type openForm struct {
 	err   error
 }
 
-// await runs ask, unless it is running for this action already, and waits for it until the timeout.
+// await runs ask, unless it is running for this action already, and waits for it for waitTimeout.
 // After that the form is still open: ask goes on until the action is decided elsewhere or expires.
 // If ctx ends during the wait, the form is withdrawn.
-func (f *openForms) await(ctx context.Context, action actions.Action, timeout time.Duration, ask func(context.Context) error) (stillOpen bool, err error) {
+func (f *openForms) await(ctx context.Context, action actions.Action, ask func(context.Context) error) (stillOpen bool, err error) {
 	shown := f.show(context.WithoutCancel(ctx), action, ask)
 	select {
 	case <-shown.ended:
 		return false, shown.err
-	case <-time.After(timeout):
+	case <-time.After(waitTimeout):
 		return true, nil
 	case <-ctx.Done():
 		shown.withdraw()

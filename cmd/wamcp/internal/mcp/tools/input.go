@@ -33,16 +33,14 @@ func accept(rules *jsonschema.Schema, arguments json.RawMessage) (json.RawMessag
 	}
 	request, problems := unwrap(arguments)
 	for _, name := range slices.Sorted(maps.Keys(request)) {
-		rule := rules.Properties.Value(name)
-		if rule != nil {
+		if rule := rules.Properties.Value(name); rule != nil {
 			request[name] = repair(name, request[name], rule)
 		} else {
 			problems = append(problems, fmt.Sprintf("unknown field %q", text.Excerpt(name, 40)))
-		}
-		if rule == nil || request[name] == nil {
 			delete(request, name)
 		}
 	}
+	maps.DeleteFunc(request, func(_ string, value json.RawMessage) bool { return value == nil })
 	var names []string
 	for name, rule := range rules.Properties.FromOldest() {
 		names = append(names, name)

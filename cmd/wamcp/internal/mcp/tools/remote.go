@@ -24,14 +24,6 @@ type Remote interface {
 	ApprovalURL(domain.ActionID) string
 }
 
-// client is the ID of a remote caller, and empty for a local one.
-func (c readCall) client() string {
-	if c.remote == nil {
-		return ""
-	}
-	return c.remote.ClientID()
-}
-
 // UploadLink is where one file can be handed in.
 type UploadLink struct {
 	UploadID  domain.UploadID `json:"upload_id"`

@@ -19,14 +19,18 @@ func repeatJob(ctx context.Context, c call, request jobsRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	client := "" // a local caller has no ID
+	if c.remote != nil {
+		client = c.remote.ClientID()
+	}
 	if request.Every == jobs.Once || rules.Approval == settings.ApprovePhrase {
-		id, err := c.Jobs.Repeat(ctx, request.JobID, request.At, request.Every, c.client())
+		id, err := c.Jobs.Repeat(ctx, request.JobID, request.At, request.Every, client)
 		if err != nil {
 			return nil, err
 		}
 		return c.awaitJob(ctx, id, waitTimeout, paging{})
 	}
-	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, c.client())
+	action, err := c.Ledger.AskToRepeat(ctx, request.JobID, request.At, request.Every, client)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,6 @@ func (ref chatRef) selector() (string, error) {
 	return ref.Selector, nil
 }
 
-// periodField is the field that names a period.
 type periodField struct {
 	Period string `json:"period,omitempty" jsonschema_description:"In words or dates: ontem, últimos 7 dias, março de 2025, desde sexta, 2026-03-01..2026-03-15"`
 }

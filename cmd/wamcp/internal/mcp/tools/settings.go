@@ -53,11 +53,10 @@ func (c configCall) authority() settings.Authority {
 	if c.request == nil {
 		return settings.ByAssistant + " or a script, through the call command"
 	}
-	client := c.request.ClientInfo()
-	if client == nil {
-		return settings.ByAssistant
+	if client := c.request.ClientInfo(); client != nil {
+		return settings.ByAssistant + settings.Authority(fmt.Sprintf(" in %.60q", client.Name))
 	}
-	return settings.ByAssistant + settings.Authority(fmt.Sprintf(" in %.60q", client.Name))
+	return settings.ByAssistant
 }
 
 // readSettings gives every setting, or the one named.

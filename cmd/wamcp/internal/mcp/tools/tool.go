@@ -12,7 +12,6 @@ import (
 	"wamcp/domain"
 )
 
-// spec describes a tool.
 type spec struct {
 	name, title, description string
 	annotations              mcp.ToolAnnotations

@@ -28,7 +28,6 @@ To send: prepare, show the user the recipient, preview and warnings, and confirm
 
 const sandboxNote = "\n\nThis server is a sandbox: the account, its people and its messages are invented, and nothing reaches WhatsApp."
 
-// all lists every tool.
 var all = []*tool{
 	statusTool, listChatsTool, findTool, getContactTool, getChatInfoTool, getMessageTool, getMessagesTool,
 	getChatTool, getMediaTool, understandTool, sendMessageTool, jobsTool, settingsTool,
@@ -100,11 +99,9 @@ func (ts *Toolset) Server(version string, adjust ...func(*mcp.ServerOptions)) *m
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "wamcp", Title: title, Version: version}, options)
 	for _, t := range ts.offered {
-		annotations := t.annotations
-		annotations.Title = t.title
-		definition := &mcp.Tool{
-			Name: t.name, Title: t.title, Description: t.description, Annotations: &annotations, InputSchema: t.inputSchema(),
-		}
+		definition := &mcp.Tool{Name: t.name, Title: t.title, Description: t.description, InputSchema: t.inputSchema()}
+		definition.Annotations = new(t.annotations)
+		definition.Annotations.Title = t.title
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return ts.invoke(ctx, t, request.Params.Arguments, request, notifier(ctx, request)).result(), nil
 		})

@@ -81,11 +81,6 @@ func (s *State) removeClient(id string) {
 	s.Grants = slices.DeleteFunc(s.Grants, func(g *Grant) bool { return g.ClientID == id })
 }
 
-func (s *State) prune(now time.Time) {
-	s.Clients = slices.DeleteFunc(s.Clients, func(c *Client) bool { return c.isStale(now) })
-	s.Grants = slices.DeleteFunc(s.Grants, func(g *Grant) bool { return !now.Before(g.Expires) || s.Client(g.ClientID) == nil })
-}
-
 func find[T any](all []*T, wanted func(*T) bool) *T {
 	if i := slices.IndexFunc(all, wanted); i >= 0 {
 		return all[i]

@@ -148,10 +148,8 @@ func (s *State) NamesakesThatSend(clientID, redirectURI string) (grants []*Grant
 	client := s.Client(clientID)
 	for _, g := range s.Grants {
 		other := s.Client(g.ClientID)
-		if other == nil || other == client || !other.Dynamic || other.Name != client.Name {
-			continue
-		}
-		if g.MaySend() && destination(g.RedirectURI) == destination(redirectURI) {
+		isNamesake := other != nil && other != client && other.Dynamic && other.Name == client.Name
+		if isNamesake && g.MaySend() && destination(g.RedirectURI) == destination(redirectURI) {
 			grants = append(grants, g)
 		}
 	}

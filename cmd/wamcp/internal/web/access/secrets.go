@@ -30,7 +30,6 @@ func HashOf(secret string) Hash {
 	return Hash(hex.EncodeToString(sum[:]))
 }
 
-// Matches reports whether h is the hash of secret.
 func (h Hash) Matches(secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(h), []byte(HashOf(secret))) == 1
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -53,7 +54,9 @@ func (s *Store) complete(state *State, err error) error {
 	// An empty secret would let anybody in. These random ones match nothing until an update saves them.
 	state.Token = cmp.Or(state.Token, newSecret())
 	state.Key = cmp.Or(state.Key, newSecret())
-	state.prune(s.now())
+	now := s.now()
+	state.Clients = slices.DeleteFunc(state.Clients, func(c *Client) bool { return c.isStale(now) })
+	state.Grants = slices.DeleteFunc(state.Grants, func(g *Grant) bool { return !now.Before(g.Expires) || state.Client(g.ClientID) == nil })
 	return nil
 }
 

@@ -88,7 +88,6 @@ func Serve(first Screen, log *slog.Logger) (*Page, error) {
 	return p, nil
 }
 
-// Show replaces the screen.
 func (p *Page) Show(s Screen) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

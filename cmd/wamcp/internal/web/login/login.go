@@ -78,8 +78,7 @@ func (g *Guard) Admits(w http.ResponseWriter, r *http.Request) bool {
 }
 
 func (g *Guard) logIn(w http.ResponseWriter, r *http.Request, state *access.State, folder, password string) {
-	correct, limited := g.check(state.Password, password)
-	switch {
+	switch correct, limited := g.check(state.Password, password); {
 	case limited:
 		w.Header().Set("Retry-After", "60")
 		g.pages.Show(w, http.StatusTooManyRequests, loginPage, "limited")

@@ -93,8 +93,7 @@ func (s *Server) parseRequest(r *http.Request) (*request, error) {
 // knownScopes drops the scopes that clients add by habit, such as offline_access, and adds read, which send implies.
 // It returns fallback if none is left.
 func knownScopes(form url.Values, fallback []string) []string {
-	asked := strings.Fields(form.Get("scope"))
-	switch {
+	switch asked := strings.Fields(form.Get("scope")); {
 	case slices.Contains(asked, access.Send):
 		return []string{access.Read, access.Send}
 	case slices.Contains(asked, access.Read):

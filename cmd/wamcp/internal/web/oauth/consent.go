@@ -54,8 +54,7 @@ func (s *Server) consent(w http.ResponseWriter, r *http.Request) {
 	}
 	asked.mu.Lock()
 	defer asked.mu.Unlock()
-	state, err := s.Store.Read()
-	switch {
+	switch state, err := s.Store.Read(); {
 	case err != nil:
 		s.Pages.Fail(w, err)
 	case state.Client(asked.ClientID) == nil:

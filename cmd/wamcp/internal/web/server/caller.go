@@ -1,13 +1,11 @@
 package server
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/cmd/wamcp/internal/mcp/tools"
@@ -28,11 +26,6 @@ type caller struct {
 	// base is the origin at which it reaches this server.
 	base string
 	now  func() time.Time
-}
-
-func (s *Server) caller(r *http.Request, state *access.State, token *auth.TokenInfo) caller {
-	rules, _ := s.Gate.Policy(r.Context()) // with settings that cannot be read, the tool says so and makes no link
-	return caller{state, rules.Settings, token.UserID, token.Scopes, cmp.Or(s.config.PublicURL, "http://"+r.Host), s.Now}
 }
 
 func callerOf(request *mcp.CallToolRequest) tools.Remote {
@@ -67,8 +60,7 @@ func (c caller) link(path string) string {
 // requireLink lets through only the requests for an address from [caller.link].
 func (s *Server) requireLink(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		state, err := s.Access.Read()
-		switch {
+		switch state, err := s.Access.Read(); {
 		case err != nil:
 			s.Pages.Fail(w, err)
 		case !state.Verify("link "+r.URL.Path, r.URL.Query().Get("pass"), s.Now()):

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -58,18 +59,17 @@ func (s *Server) verify(_ context.Context, token string, r *http.Request) (*auth
 		s.Log.Error("no token can be checked", "error", err)
 		return nil, errors.New("wamcp failed; its log says why")
 	}
-	if s.config.Token != "" {
-		state.Token = s.config.Token
-	}
 	// UserID ties a session to whoever opened it.
 	info := &auth.TokenInfo{UserID: "owner", Scopes: []string{access.Read, access.Send}}
-	if !access.HashOf(state.Token).Matches(token) {
+	if !access.HashOf(cmp.Or(s.config.Token, state.Token)).Matches(token) {
 		grant, issued := state.ByToken(token)
 		if grant == nil || s.oauth == nil || grant.Resource != s.oauth.Resource() || !s.Now().Before(issued.Expires) {
 			return nil, auth.ErrInvalidToken
 		}
 		info = &auth.TokenInfo{UserID: grant.ClientID, Scopes: issued.Scopes}
 	}
-	info.Extra = map[string]any{callerKey: s.caller(r, state, info)}
+	rules, _ := s.Gate.Policy(r.Context()) // with settings that cannot be read, the tool says so and makes no link
+	base := cmp.Or(s.config.PublicURL, "http://"+r.Host)
+	info.Extra = map[string]any{callerKey: caller{state, rules.Settings, info.UserID, info.Scopes, base, s.Now}}
 	return info, nil
 }

@@ -25,7 +25,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/oauth"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
-	"wamcp/domain/policy"
+	"wamcp/domain/store/archive"
 	"wamcp/domain/store/shown"
 	"wamcp/exports"
 	"wamcp/media"
@@ -40,10 +40,8 @@ const (
 
 // Services are what a [Server] uses besides the tools.
 type Services struct {
-	Access *access.Store
-	Gate   interface {
-		Policy(context.Context) (policy.Policy, error)
-	}
+	Access  *access.Store
+	Gate    archive.Gate
 	Ledger  approval.Ledger
 	Uploads uploads.Folder
 	Media   interface {
@@ -153,10 +151,9 @@ func (s *Server) routes(mcpServer *mcp.Server) http.Handler {
 func byProtocol(mcpServer *mcp.Server) http.Handler {
 	server := func(*http.Request) *mcp.Server { return mcpServer }
 	// The SDK's own Host check would refuse a proxy on loopback; refuseOtherSites takes its place.
-	old := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
+	old := capSessions(mcpServer, mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		SessionTimeout: sessionLife, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
-	})
-	capped := capSessions(mcpServer, old)
+	}))
 	current := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true,
 	})
@@ -164,7 +161,7 @@ func byProtocol(mcpServer *mcp.Server) http.Handler {
 		if r.Header.Get("Mcp-Protocol-Version") >= tools.StatelessVersion {
 			current.ServeHTTP(w, r)
 		} else {
-			capped.ServeHTTP(w, r)
+			old.ServeHTTP(w, r)
 		}
 	})
 }
