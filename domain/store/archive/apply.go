@@ -43,21 +43,14 @@ func newWriter(t *txn, opts WriteOptions) *writer {
 	return &writer{txn: t, WriteOptions: opts, addresses: map[domain.Address]int64{}, added: map[int64]chatCounts{}, importedUntil: map[int64]int64{}}
 }
 
-func (a *Archive) write(ctx context.Context, opts WriteOptions, work func(*writer) error) error {
+// update runs work in a write transaction. Work that calls [txn.fail] has it rolled back.
+func (a *Archive) update(ctx context.Context, opts WriteOptions, work func(*writer)) error {
 	return a.commit(ctx, func(t *txn) error {
 		w := newWriter(t, opts)
-		err := work(w)
+		work(w)
 		w.supersedeImported()
 		w.finish()
-		return err
-	})
-}
-
-// update is [Archive.write] for work that fails only if the database does.
-func (a *Archive) update(ctx context.Context, opts WriteOptions, work func(*writer)) error {
-	return a.write(ctx, opts, func(w *writer) error {
-		work(w)
-		return nil
+		return t.err
 	})
 }
 
@@ -96,8 +89,9 @@ func (w *writer) apply(batch domain.Batch) {
 		w.change(change)
 	}
 	w.applyKeeps(batch.Changes)
-	for _, sealed := range batch.Sealed {
-		w.storeSealed(sealed)
+	for _, s := range batch.Sealed {
+		w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, envelope) VALUES (?, ?, ?, ?)`,
+			bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Envelope)
 	}
 	for _, b := range batch.Bundles {
 		w.exec(`INSERT OR IGNORE INTO bundles (chat, sender, wa_id, at, ticket) VALUES (?, ?, ?, ?, ifnull(?, x''))`,

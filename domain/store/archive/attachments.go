@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -109,8 +110,7 @@ const listedTranscript = 1500
 // Reading returns what was made of the file with a hash.
 func (r *Reader) Reading(sha256 []byte) (reading domain.Reading, found bool) {
 	var details string
-	found = r.one(`SELECT text, details FROM readings WHERE sha256 = ?`, args{sha256}, &reading.Text, &details)
-	if found {
+	if found = r.one(`SELECT text, details FROM readings WHERE sha256 = ?`, args{sha256}, &reading.Text, &details); found {
 		r.fail(json.Unmarshal([]byte(details), &reading))
 	}
 	return reading, found
@@ -133,7 +133,7 @@ func (t *txn) transcript(key int64) (text string) {
 
 // addTranscript cuts a long one, except for speech in a stream.
 func (r *Reader) addTranscript(shown *domain.Message, key int64) {
-	if shown.Media == nil || !r.streaming.mayHaveReading(key) {
+	if shown.Media == nil || r.streaming != nil && !slices.Contains(r.streaming.read, key) {
 		return
 	}
 	whole := r.transcript(key)

@@ -44,9 +44,8 @@ func (w *writer) storeFromBundle(in *domain.Incoming) {
 		return
 	}
 	m.flags |= flagQuiet | flagReplaceable
-	m.key = w.freeKey(seconds(in.Time), afterOthers)
 	m.ref = w.freeRef(bucket, w.bucket(bucket))
-	w.insert(&m, in)
+	w.insert(&m, in, afterOthers)
 	w.applyChanges(&m)
 }
 

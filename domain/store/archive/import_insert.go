@@ -6,10 +6,9 @@ import (
 	"strings"
 )
 
-func (im *Import) newRow(w *writer, e *Imported, key int64) row {
+func (im *Import) newRow(w *writer, e *Imported) row {
 	label := im.labels[e.Label]
 	m := w.rowOf(&e.Incoming, im.chat, w.party(im.people[label]).id)
-	m.key = key
 	m.ref = im.nextRef(w)
 	m.flags = m.flags.with(flagDeleted, e.Deleted) | flagImported
 	m.waID = importedID(label, m.ref)
@@ -20,7 +19,7 @@ func (im *Import) newRow(w *writer, e *Imported, key int64) row {
 func (im *Import) insertEarly(w *writer, entries []Imported) {
 	for i := range slices.Backward(entries) {
 		if e := &entries[i]; e.Early {
-			w.insert(new(im.newRow(w, e, w.freeKey(seconds(e.Time), beforeOthers))), &e.Incoming)
+			w.insert(new(im.newRow(w, e)), &e.Incoming, beforeOthers)
 		}
 	}
 }
@@ -43,7 +42,8 @@ func (im *Import) insertOthers(w *writer, entries []Imported) {
 	for some := range slices.Chunk(fresh, rowsPerInsert) {
 		values = values[:0]
 		for _, e := range some {
-			m := im.newRow(w, e, last.next(w, seconds(e.Time)))
+			m := im.newRow(w, e)
+			m.key = last.next(w, seconds(e.Time))
 			values = m.appendValues(values)
 			w.register(&m, &e.Incoming)
 		}

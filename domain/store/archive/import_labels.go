@@ -77,20 +77,16 @@ func (w *writer) saveLabels(chat int64, labels []Label, at int64) {
 			w.exec(`UPDATE parties SET merged_into = ?, phone = '', folded = '' WHERE id = ? AND origin = ?`, int64(l.Person), int64(former), int(importedSender))
 		}
 		if l.Current && !l.Identified {
-			w.nameSender(int64(l.Person), l.Name, at)
+			w.setName(int64(l.Person), string(domain.FileName), l.Name, at)
+			if digits := phone.Digits(l.Name); digits != "" && strings.HasPrefix(l.Name, "+") {
+				w.exec(`UPDATE parties SET phone = ? WHERE id = ?`, "+"+digits, int64(l.Person))
+			}
 		}
 	}
 	clear(w.parties)
 	if w.party(chat).origin == importedChat {
 		w.exec(`DELETE FROM members WHERE chat = ?`, chat)
 		w.exec(`INSERT OR IGNORE INTO members (chat, person, admin, gone, at) SELECT chat, person, 0, 0, 0 FROM labels WHERE chat = ?`, chat)
-	}
-}
-
-func (w *writer) nameSender(person int64, name string, at int64) {
-	w.setName(person, string(domain.FileName), name, at)
-	if digits := phone.Digits(name); digits != "" && strings.HasPrefix(name, "+") {
-		w.exec(`UPDATE parties SET phone = ? WHERE id = ?`, "+"+digits, person)
 	}
 }
 

@@ -151,12 +151,11 @@ func (r *Reader) Contacts() Contacts { return Contacts{r} }
 
 // Resolve returns the person whom a selector means.
 func (c Contacts) Resolve(selector string) (dedup.Party, error) {
-	r := c.r
-	person, err := r.Person(selector)
+	person, err := c.r.Person(selector)
 	if err != nil {
 		return dedup.Nobody, err
 	}
-	p := r.party(r.byPublic(string(person.ID)))
+	p := c.r.partyByID(string(person.ID))
 	if p.origin != onWhatsApp {
 		return dedup.Nobody, domain.Errorf(domain.NotFound, "%q is known only from imported files", person.Name).WithHint("Give a contact's name or phone number.")
 	}

@@ -175,11 +175,3 @@ func (t *txn) Indexing() *domain.IndexProgress {
 func (t *txn) messageCount() int64 {
 	return t.number(`SELECT sum(messages) FROM parties WHERE last_key > 0`)
 }
-
-// requireIndex fails the read while the index is incomplete, since some of the hits would look like all of them.
-func (r *Reader) requireIndex() {
-	if progress := r.Indexing(); progress != nil {
-		r.fail(domain.Errorf(domain.Indexing, "the search index is being built anew, and is %d%% done", progress.Percent).
-			WithRemedy(WaitForIndex))
-	}
-}

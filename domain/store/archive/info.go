@@ -99,7 +99,6 @@ func (r *Reader) Contact(id domain.PersonID) (domain.Contact, domain.Address, er
 	return contact, r.addressOf(p), nil
 }
 
-// Me is the owner.
 func (r *Reader) Me() domain.Person { return r.showPerson(r.party(owner)) }
 
 // addressOf is the address to write to: the present number's, since that is what a person can check.

@@ -94,12 +94,6 @@ func (w *writer) setStateLog(update domain.StateUpdate, fetchedAt int64) {
 	}
 }
 
-// noteClearing records wamcp's own clearing or deletion of a chat, so that its echo is not taken for the phone's.
-func (w *writer) noteClearing(out *domain.Outgoing, at time.Time) {
-	reach := strconv.FormatInt(out.Targets[0].Time.Unix(), 10)
-	w.setMark(domain.Mark{Entry: out.ID, Kind: markClearedHere, Target: domain.Key{Chat: out.To}, Value: reach, At: at}, "", false)
-}
-
 // flagMarked flags the messages of a batch that have marks, and the messages of its marks.
 func (w *writer) flagMarked(batch *domain.Batch) {
 	ids := make([]string, 0, len(batch.Messages))

@@ -33,7 +33,9 @@ func (r *Reader) FullMessage(id domain.MessageID) (domain.FullMessage, error) {
 	if err != nil {
 		return domain.FullMessage{}, err
 	}
-	record := domain.FullMessage{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.replies(&m)}
+	replies := r.rows(`(SELECT * FROM messages WHERE chat = ? AND key > ? ORDER BY key LIMIT ?) m
+		WHERE extra != '' AND extra ->> '$.reply.id' = ? LIMIT ?`, m.chat, m.key, replyWindow, m.waID, maxReplies)
+	record := domain.FullMessage{Message: r.showAcross(&m), ReplyChain: r.chain(m), Replies: r.showAll(replies)}
 	r.addChanges(&record, m)
 	return record, nil
 }
@@ -96,11 +98,6 @@ func (r *Reader) chain(m row) (chain []domain.Message) {
 		chain = append(chain, r.show(&m))
 	}
 	return chain
-}
-
-func (r *Reader) replies(m *row) []domain.Message {
-	return r.showAll(r.rows(`(SELECT * FROM messages WHERE chat = ? AND key > ? ORDER BY key LIMIT ?) m
-		WHERE extra != '' AND extra ->> '$.reply.id' = ? LIMIT ?`, m.chat, m.key, replyWindow, m.waID, maxReplies))
 }
 
 // Around returns up to n messages on each side of one, oldest first.

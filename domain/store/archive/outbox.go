@@ -7,6 +7,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,11 +26,10 @@ type held struct {
 // Hold records what is about to be sent, and refuses an ID that it has seen before. WhatsApp does not echo a send, so this
 // copy is what the archive stores, but only on evidence that it went out: [Archive.Resolve], or a later receipt.
 func (a *Archive) Hold(ctx context.Context, out domain.Outgoing, now time.Time) error {
-	return a.write(ctx, WriteOptions{}, func(w *writer) error {
+	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		if !w.exec(`INSERT OR IGNORE INTO outbox (wa_id, message) VALUES (?, ?)`, out.ID, w.encode(held{out, now})) {
-			return ErrAlreadyDispatched
+			w.fail(ErrAlreadyDispatched)
 		}
-		return nil
 	})
 }
 
@@ -99,7 +99,9 @@ func (w *writer) applySent(out *domain.Outgoing, at time.Time) {
 	case out.Act == domain.ActMarkRead:
 		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Unread: &domain.Unread{At: out.Until}})
 	case out.Act == domain.ActClearChat, out.Act == domain.ActDeleteChat:
-		w.noteClearing(out, at)
+		// The mark keeps the echo of wamcp's own clearing or deletion from being taken for the phone's.
+		reach := strconv.FormatInt(out.Targets[0].Time.Unix(), 10)
+		w.setMark(domain.Mark{Entry: out.ID, Kind: markClearedHere, Target: domain.Key{Chat: out.To}, Value: reach, At: at}, "", false)
 	case out.Act == domain.ActLeave:
 		w.updateChat(domain.ChatUpdate{Chat: out.To, At: at, Members: []domain.Member{{Person: me, Left: true}}})
 	}

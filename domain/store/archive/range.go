@@ -2,7 +2,6 @@ package archive
 
 import (
 	"iter"
-	"slices"
 
 	"wamcp/domain"
 )
@@ -97,9 +96,6 @@ func (r *Reader) streamPage(rows []row) *streamed {
 	return &streamed{rows, column[int64](r.txn, `SELECT f.key FROM json_each(?) k CROSS JOIN files f ON f.key = k.value
 		CROSS JOIN readings r ON r.sha256 = f.sha256 WHERE EXISTS (SELECT 1 FROM readings)`, r.encode(keys))}
 }
-
-// mayHaveReading is true outside a stream.
-func (s *streamed) mayHaveReading(key int64) bool { return s == nil || slices.Contains(s.read, key) }
 
 // find looks on the page, which is where most replies have their original.
 func (s *streamed) find(sender int64, waID string) (row, bool) {

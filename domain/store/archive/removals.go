@@ -81,11 +81,6 @@ func (s MessageSet) Has(id domain.MessageID) bool {
 	return found
 }
 
-func (s MessageSet) hasBucket(bucket int64) bool {
-	i, _ := slices.BinarySearch(s.refs, bucket)
-	return i < len(s.refs) && s.refs[i] < bucket+bucketSize
-}
-
 // Quoting lists the messages of a chat that quote one of s, which may be in another chat, as a status is.
 func (r *Reader) Quoting(id domain.ChatID, s MessageSet) (map[domain.MessageID]bool, error) {
 	chat, err := r.chat(id)
@@ -96,7 +91,8 @@ func (r *Reader) Quoting(id domain.ChatID, s MessageSet) (map[domain.MessageID]b
 	var ref int64
 	var quoted string
 	r.each(`SELECT ref, ifnull(extra ->> '$.reply.id', '') FROM messages WHERE chat = ? AND instr(extra, '"reply":')`, args{chat.id}, func() {
-		if s.hasBucket(bucketOf(quoted)) {
+		bucket := bucketOf(quoted)
+		if i, _ := slices.BinarySearch(s.refs, bucket); i < len(s.refs) && s.refs[i] < bucket+bucketSize {
 			replies[messageID(ref)] = true
 		}
 	}, &ref, &quoted)

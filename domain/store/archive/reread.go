@@ -84,11 +84,6 @@ func (b Bookkeeping) Placeholders(since time.Time, limit int) []domain.Key {
 	return mapped(rows, func(m row) domain.Key { return b.keyOf(&m) })
 }
 
-func (w *writer) storeSealed(s domain.Sealed) {
-	w.exec(`INSERT OR IGNORE INTO sealed (bucket, wa_id, id, envelope) VALUES (?, ?, ?, ?)`,
-		bucketOf(s.Target.ID), s.Target.ID, s.ID, s.Envelope)
-}
-
 // Unsealer decrypts a change, if it can by now.
 type Unsealer func(context.Context, domain.Sealed) (batch domain.Batch, opened bool, err error)
 
@@ -102,11 +97,12 @@ func (a *Archive) Unseal(ctx context.Context, open Unsealer, opts WriteOptions) 
 		return err
 	}
 	// Opening happens under the write lock, so that a target cannot arrive between a failure and its record.
-	return a.write(ctx, opts, func(w *writer) error {
+	return a.update(ctx, opts, func(w *writer) {
 		for _, s := range ready {
 			batch, opened, err := open(ctx, s)
 			if err != nil {
-				return err
+				w.fail(err)
+				return
 			}
 			outcome := `UPDATE sealed SET tried = 1`
 			if opened {
@@ -116,6 +112,5 @@ func (a *Archive) Unseal(ctx context.Context, open Unsealer, opts WriteOptions) 
 			}
 			w.exec(outcome+` WHERE (bucket, wa_id, id) = (?, ?, ?)`, bucketOf(s.Target.ID), s.Target.ID, s.ID)
 		}
-		return nil
 	})
 }

@@ -61,7 +61,10 @@ func parseQuery(query string) (expression, literal string, err error) {
 
 // search lets the index do all the filtering and ordering, so that it stops after s.Limit hits.
 func (r *Reader) search(terms string, s selection) []row {
-	r.requireIndex()
+	if progress := r.Indexing(); progress != nil { // some of the hits would look like all of them
+		r.fail(domain.Errorf(domain.Indexing, "the search index is being built anew, and is %d%% done", progress.Percent).
+			WithRemedy(WaitForIndex))
+	}
 	var clauses []string
 	if terms != "" {
 		clauses = append(clauses, terms)

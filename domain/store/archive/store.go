@@ -94,16 +94,14 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 
 	switch {
 	case same < 0:
-		m.key = w.freeKey(seconds(in.Time), where)
 		m.ref = w.freeRef(bucket, neighbours)
-		w.insert(&m, in)
+		w.insert(&m, in, where)
 		w.noteArrival(&m)
 	case neighbours[same].isFromBundle() && !in.Deleted:
 		// The bundle's time may be false too, so the message gets a new key.
 		w.remove(&neighbours[same])
-		m.key = w.freeKey(seconds(in.Time), where)
 		m.ref = neighbours[same].ref
-		w.insert(&m, in)
+		w.insert(&m, in, where)
 		w.noteArrival(&m)
 	case w.improves(&m, &neighbours[same]):
 		w.replace(&neighbours[same], &m, in)
@@ -192,7 +190,9 @@ func (w *writer) setExtra(m *row, e *extra) {
 	}
 }
 
-func (w *writer) insert(m *row, in *domain.Incoming) {
+// insert stores m under a free key of its second.
+func (w *writer) insert(m *row, in *domain.Incoming, where placement) {
+	m.key = w.freeKey(seconds(in.Time), where)
 	w.exec(insertRows+rowValues, m.appendValues(nil)...)
 	w.register(m, in)
 }

@@ -123,9 +123,7 @@ func (a *Archive) EndTimers(ctx context.Context, now time.Time, keepDeleted bool
 				gone = append(gone, erasure{chat: m.chat, author: w.preferredAddress(m.sender), waID: m.waID})
 			}
 		}
-		if len(gone) > 0 {
-			w.eraseMessages(gone)
-		}
+		w.eraseMessages(gone)
 		return len(due) == timerBatch
 	})
 }
