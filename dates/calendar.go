@@ -47,12 +47,7 @@ func calendarRules() []rule {
 		{words(nth), func(w []meaning) term { return dayOfMonth(w[0].value) }},
 		{words(dayArticle, numeral), func(w []meaning) term { return dayOfMonth(w[1].value) }},
 		{words(ordinal), func(w []meaning) term { return dayOfMonth(w[0].value).weakened() }},
-		{words(count), func(w []meaning) term {
-			if w[0].value > 99 {
-				return term{}
-			}
-			return dayOfMonth(w[0].value).weakened()
-		}},
+		{words(count), func(w []meaning) term { return dayOfMonth(w[0].value).weakened().unless(w[0].value > 99) }},
 	}
 }
 
@@ -86,10 +81,8 @@ func halfOfMonth(n int) term {
 
 // numberedPart reads "2º trimestre" and "Q2". Weeks have no agreed numbering.
 func numberedPart(name, number meaning) term {
-	if u := unit(name.value); u == quarter || u == semester {
-		return partOfYear(u, number.value)
-	}
-	return term{}
+	u := unit(name.value)
+	return partOfYear(u, number.value).unless(u != quarter && u != semester)
 }
 
 // partOfYear is the nth month, quarter or semester.

@@ -5,12 +5,7 @@ import "time"
 // numericRules read dates in digits. They are day first, unless they start with a year of four digits.
 func numericRules() []rule {
 	// The same mark must come twice, so that "3-10/03" is read as a range.
-	marked := func(w []meaning, d, m, y int) term {
-		if w[1].value != w[3].value {
-			return term{}
-		}
-		return date(w[d], w[m], w[y])
-	}
+	marked := func(w []meaning, d, m, y int) term { return date(w[d], w[m], w[y]).unless(w[1].value != w[3].value) }
 	dayFirst := func(w []meaning) term { return marked(w, 0, 2, 4) }
 	yearFirst := func(w []meaning) term { return marked(w, 4, 2, 0) }
 	return []rule{
@@ -23,12 +18,8 @@ func numericRules() []rule {
 		{words(numeral, numeral, fourDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
 		{words(numeral, monthName, twoDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
 
-		{words(numeral, mark, numeral), func(w []meaning) term {
-			if w[1].token.text == looseDash {
-				return term{} // "3 - 10" is a range of days
-			}
-			return dayAndMonth(w[0], w[2])
-		}},
+		// "3 - 10" is a range of days.
+		{words(numeral, mark, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]).unless(w[1].token.text == looseDash) }},
 		{words(numeral, of, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]) }},
 
 		{words(numeral, mark, fourDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},

@@ -63,8 +63,7 @@ type split struct {
 }
 
 // splits returns the ways to cut p around a word of one of those kinds.
-func (p phrase) splits(kinds kind) []split {
-	var found []split
+func (p phrase) splits(kinds kind) (found []split) {
 	for i := p.lo; i < p.hi; i++ {
 		left, rest := p.cut(i)
 		for word, right := range rest.skip(kinds) {
@@ -117,8 +116,7 @@ func meaningsAt(tokens []token) []meaning {
 }
 
 // writtenMeanings looks up the first token, then the first two, and so on. A hyphen between words counts as a space.
-func writtenMeanings(tokens []token) []meaning {
-	var found []meaning
+func writtenMeanings(tokens []token) (found []meaning) {
 	spelling, words := "", 0
 	for i := 0; i < len(tokens) && words < longestEntry; i++ {
 		if i > 0 && tokens[i].text == tightHyphen {
@@ -134,7 +132,7 @@ func writtenMeanings(tokens []token) []meaning {
 }
 
 // compoundNumbers reads "vinte e um", "treinta y uno" and "twenty-first".
-func compoundNumbers(tokens []token) []meaning {
+func compoundNumbers(tokens []token) (found []meaning) {
 	last := 1
 	if len(tokens) > 2 && slices.Contains([]string{"e", "y", tightHyphen}, tokens[1].text) {
 		last = 2
@@ -142,7 +140,6 @@ func compoundNumbers(tokens []token) []meaning {
 	if last >= len(tokens) {
 		return nil
 	}
-	var found []meaning
 	for _, tens := range vocabulary()[tokens[0].text] {
 		if tens.kind != count || tens.value < 20 || tens.value%10 != 0 {
 			continue

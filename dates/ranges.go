@@ -81,15 +81,15 @@ func pair(firsts, lasts []term) (best dateRange, ok bool) {
 
 // pairInYear reads "March 3-10, 2025", where the year follows a bare day and belongs to the first end.
 func pairInYear(firsts []term, rest phrase) (dateRange, bool) {
-	for _, s := range rest.endings(fourDigits) {
-		var dated termSet
-		for _, first := range firsts {
-			dated.add(first.within(numberedYear(s.word)))
-		}
-		days := slices.DeleteFunc(s.left.operands(), func(t term) bool { return t.cycle != month })
-		return pair(dated, days)
+	years := rest.endings(fourDigits)
+	if len(years) == 0 {
+		return dateRange{}, false
 	}
-	return dateRange{}, false
+	var dated termSet
+	for _, first := range firsts {
+		dated.add(first.within(numberedYear(years[0].word)))
+	}
+	return pair(dated, slices.DeleteFunc(years[0].left.operands(), func(t term) bool { return t.cycle != month }))
 }
 
 // canPairWith reports whether t is specific enough for a range with that other end.
@@ -165,8 +165,7 @@ func (r dateRange) spans(now time.Time) (first, last span, err error) {
 	switch cycle := r.last.cycle; {
 	case cycle != none && (r.first.cycle == cycle || r.first.fixed[cycle] || r.first.grain == cycle):
 		// "de novembro a fevereiro", "March 3-10", "ontem das 9h às 12h"
-		first, err = r.first.latest(now)
-		if err == nil {
+		if first, err = r.first.latest(now); err == nil {
 			last, err = r.lastAfter(first)
 		}
 	case r.last.fixed[r.first.cycle]:

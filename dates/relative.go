@@ -23,26 +23,17 @@ func relativeRules() []rule {
 		{words(unitName, previous), func(w []meaning) term { return previousUnit(unit(w[0].value)) }},
 		{words(unitName, beforePrevious), func(w []meaning) term { return shifted(unit(w[0].value), -2) }},
 
-		{words(rolling, unitName), func(w []meaning) term {
-			if unit(w[1].value) == day {
-				return term{} // "último dia" may be today, yesterday or 24 hours
-			}
-			return lastUnits(1, unit(w[1].value))
-		}},
+		// "último dia" may be today, yesterday or 24 hours.
+		{words(rolling, unitName), func(w []meaning) term { return lastUnits(1, unit(w[1].value)).unless(unit(w[1].value) == day) }},
 		// As a frame, in "março do último ano", it is the calendar unit.
 		{words(rolling, unitName), func(w []meaning) term { return shifted(unit(w[1].value), -1).weakened() }},
 		{words(rolling|previous, count, unitsName), func(w []meaning) term { return lastUnits(w[1].value, unit(w[2].value)) }},
 		{words(count, unitsName, upToNow), func(w []meaning) term {
-			if numberedPart(w[1], w[0]).exists() {
-				return term{} // "do 2 trimestre pra cá"
-			}
-			return lastUnits(w[0].value, unit(w[1].value))
+			return lastUnits(w[0].value, unit(w[1].value)).unless(numberedPart(w[1], w[0]).exists()) // "do 2 trimestre pra cá"
 		}},
 		{words(count, rolling, unitsName), func(w []meaning) term {
-			if w[0].token.text == "dos" {
-				return term{} // "dos últimos dias" has a number in Spanish and none in Portuguese
-			}
-			return lastUnits(w[0].value, unit(w[2].value))
+			// "dos últimos dias" has a number in Spanish and none in Portuguese.
+			return lastUnits(w[0].value, unit(w[2].value)).unless(w[0].token.text == "dos")
 		}},
 
 		{words(agoBefore, count, unitsName), func(w []meaning) term { return ago(w[1].value, unit(w[2].value)) }},

@@ -32,6 +32,14 @@ func invalidTerm(grain unit, err error) term {
 
 func (t term) exists() bool { return t.at != nil }
 
+// unless returns the zero term if the words that made t do not fit after all.
+func (t term) unless(misfit bool) term {
+	if misfit {
+		return term{}
+	}
+	return t
+}
+
 func (t term) weakened() term {
 	t.weak = true
 	return t

@@ -162,12 +162,7 @@ func clockOf(w meaning) clock {
 }
 
 // ifSingular accepts only one o'clock, the one hour that takes "à" instead of "às".
-func (c clock) ifSingular() term {
-	if c.hour != 1 {
-		return term{}
-	}
-	return c.term()
-}
+func (c clock) ifSingular() term { return c.term().unless(c.hour != 1) }
 
 // afterPart reads "à tarde às 3". It never returns the zero term, or "às" would be taken for the link of a range.
 func (c clock) afterPart(start int) term {

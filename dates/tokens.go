@@ -27,13 +27,12 @@ type token struct {
 var informalHours = lazyRegexp(`\bde( +\d\d? +as +\d\d?(?:[:h]\d\d|h)?[ .]*)$`)
 
 // tokenize cuts text into tokens. It drops only spaces and punctuation that has no meaning.
-func tokenize(text string) []token {
+func tokenize(text string) (tokens []token) {
 	text = strings.Trim(fold(text), " \"'`“”‘’«»:")
 	text = informalHours().ReplaceAllString(text, "das$1")
 	if strings.HasSuffix(text, "...") {
 		text = strings.TrimRight(text, ".") // an ellipsis, not the open end of "X.."
 	}
-	var tokens []token
 	for at := 0; at < len(text); {
 		next, length := scan(text[:at], text[at:])
 		if next.text != "" {

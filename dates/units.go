@@ -91,9 +91,7 @@ func (u unit) through(now time.Time, count int) span {
 }
 
 // daysFrom returns count days, the first of which is offset days after t's.
-func daysFrom(t time.Time, offset, count int) span {
-	return hoursFrom(t, 24*offset, 24*count)
-}
+func daysFrom(t time.Time, offset, count int) span { return hoursFrom(t, 24*offset, 24*count) }
 
 // hoursFrom returns count hours of the wall clock, starting offset hours into t's day.
 func hoursFrom(t time.Time, offset, count int) span {
@@ -105,6 +103,4 @@ func monthLength(y int, m time.Month) int {
 	return time.Date(y, m+1, 0, 0, 0, 0, 0, time.UTC).Day()
 }
 
-func sinceMonday(weekday time.Weekday) int {
-	return (int(weekday) + 6) % 7
-}
+func sinceMonday(weekday time.Weekday) int { return (int(weekday) + 6) % 7 }
