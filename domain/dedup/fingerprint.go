@@ -26,7 +26,6 @@ const (
 // Doubt says who else a sender may turn out to be. Only a sender known by a name in a file has any.
 type Doubt int8
 
-// The degrees of doubt.
 const (
 	Identified Doubt = iota
 	AnybodyButOwner
@@ -36,7 +35,6 @@ const (
 // Class is what a message holds, as coarsely as an export may tell it.
 type Class int8
 
-// The classes of message.
 const (
 	ClassWords Class = iota
 	ClassMedia

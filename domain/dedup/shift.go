@@ -109,9 +109,7 @@ func provenShifts(fromWhatsApp, imported []Fingerprint, known []Shift) (proven [
 		isOtherSeason := s.weight >= scantWeight && slices.ContainsFunc(slices.Concat(known, proven), func(other Shift) bool {
 			return max(other.Minutes-s.Minutes, s.Minutes-other.Minutes) == summerTime
 		})
-		isKnown := slices.ContainsFunc(known, func(other Shift) bool {
-			return other.Minutes == s.Minutes && other.Span.overlaps(s.Span)
-		})
+		isKnown := slices.ContainsFunc(known, func(other Shift) bool { return other.Minutes == s.Minutes && other.Span.overlaps(s.Span) })
 		if s.Minutes != 0 && (isAmple || isWholeFile || isOtherSeason || isKnown) {
 			proven = append(proven, s)
 		}

@@ -30,7 +30,12 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	at = at.afterLinking(r)
 	coverage := summarize(evidence, period, at, r.Zone())
 	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
-		return upToRetention(coverage, r.KeptFrom().In(r.Zone())), nil
+		coverage.StopReason = domain.PastRetention
+		coverage.From = r.KeptFrom().In(r.Zone())
+		if !coverage.To.After(coverage.From) {
+			coverage.From, coverage.To = time.Time{}, time.Time{}
+		}
+		return coverage, nil
 	}
 	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
 		// The time since the last catch-up is left out, since every chat lacks it.
@@ -214,14 +219,4 @@ func stopsAtRetention(e archive.Evidence, want span, at Moment, keptFrom time.Ti
 		return lacking[len(lacking)-1].Stop <= limit
 	}
 	return slices.ContainsFunc(e.Pruned, func(s span) bool { return s.Start < limit })
-}
-
-// upToRetention narrows c to the time from which messages are kept.
-func upToRetention(c domain.Coverage, keptFrom time.Time) domain.Coverage {
-	c.StopReason = domain.PastRetention
-	c.From = keptFrom
-	if !c.To.After(keptFrom) {
-		c.From, c.To = time.Time{}, time.Time{}
-	}
-	return c
 }

@@ -42,10 +42,8 @@ func (s *Service) FollowSync(ctx context.Context, quiet time.Duration, show func
 
 		expectsMore := report.Connection != domain.Connected || !report.NamesLoaded ||
 			now.Done+now.Lost == 0 || now.Pending > 0 || now.IsUnderWay()
-		switch {
-		case report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable:
-			return last, report.Err()
-		case time.Since(moved) > maxPause, !expectsMore && time.Since(moved) > quiet:
+		hasEnded := report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable
+		if hasEnded || time.Since(moved) > maxPause || !expectsMore && time.Since(moved) > quiet {
 			return last, report.Err()
 		}
 		if err := pause(ctx); err != nil {

@@ -26,9 +26,8 @@ type Service struct {
 	now        func() time.Time
 }
 
-// New returns a Service that reads through gate.
 func New(gate archive.Gate, conn Connection, now func() time.Time) *Service {
-	return &Service{gate: gate, connection: conn, now: now}
+	return &Service{gate, conn, now}
 }
 
 // catchUpTimeout is how long a read waits for a connection being made, and then for what is being stored,

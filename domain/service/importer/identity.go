@@ -13,14 +13,13 @@ import (
 )
 
 // identifySenders works out who the file's senders are, trying the strongest evidence first.
-func (imp *chatImport) identifySenders(r *archive.Reader, o *overlap, newest bool) (*nameMap, error) {
-	names := newNameMap(r.Labels(imp.destination.Party), imp.file.Senders, newest)
+func (imp *chatImport) identifySenders(r *archive.Reader, o *overlap, newest bool) (names *nameMap, err error) {
+	names = newNameMap(r.Labels(imp.destination.Party), imp.file.Senders, newest)
 	book := contacts{r.Contacts()}
 	var seen evidence
 	isStated := imp.Me != "" || len(imp.Senders) > 0
 	isUnknown := func(l *archive.Label) bool { return l.ID == 0 || !l.Identified && !imp.destination.Imported }
 	if isStated && !imp.destination.Imported || names.find(isUnknown) >= 0 {
-		var err error
 		if seen, err = o.gatherEvidence(names); err != nil {
 			return nil, err
 		}

@@ -82,13 +82,6 @@ func (names *nameMap) identify(sender int, person dedup.Party) {
 	}
 }
 
-// attributeEntry fills in the sender of an entry, whose Label counts the file's senders from 1.
-func (names *nameMap) attributeEntry(fp *dedup.Fingerprint) {
-	if fp.Label != 0 {
-		names.attribute(fp, names.sender(int(fp.Label-1)))
-	}
-}
-
 func (names *nameMap) attributeStored(fp *dedup.Fingerprint) {
 	if i, labelled := names.byID[fp.Label]; labelled {
 		names.attribute(fp, &names.labels[i])
@@ -156,12 +149,7 @@ func findSender(option, typed string, senders []source.Sender) (string, error) {
 	if typed == "" || slices.ContainsFunc(senders, func(s source.Sender) bool { return s.Name == typed }) {
 		return typed, nil
 	}
-	bare := func(name string) string {
-		if digits := phone.Digits(name); digits != "" {
-			return digits
-		}
-		return text.Fold(strings.TrimPrefix(name, "~"))
-	}
+	bare := func(name string) string { return cmp.Or(phone.Digits(name), text.Fold(strings.TrimPrefix(name, "~"))) }
 	matches := slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool { return bare(s.Name) != bare(typed) })
 	switch len(matches) {
 	case 0:

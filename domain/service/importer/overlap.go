@@ -16,7 +16,7 @@ import (
 // overlap has the messages of both sides in the time that the file and the chat share. It is kept in SQLite's temporary tables,
 // which sort it in bounded memory and vanish with the process. They hold no text.
 type overlap struct {
-	// fresh has the file's entries, with the index of the sender as Label, and stored the chat's messages.
+	// fresh has the file's entries, whose Label counts the file's senders from 1, and stored the chat's messages.
 	fresh, stored *table
 	// decisions has a row for each entry that is not simply new.
 	decisions *table
@@ -137,14 +137,16 @@ func (o *overlap) pair(names *nameMap) error {
 	var left window // unpaired in the window before
 	err := o.windows(func(w window) {
 		for i := range w.fresh {
-			names.attributeEntry(&w.fresh[i])
+			if entry := &w.fresh[i]; entry.Label != 0 {
+				names.attribute(entry, names.sender(int(entry.Label-1)))
+			}
 		}
 		for i := range w.stored {
 			names.attributeStored(&w.stored[i])
 		}
 		rest := o.pairWithin(w)
-		rest.stored = o.pairAcross(left.fresh, rest.stored, false)
-		rest.fresh = o.pairAcross(rest.fresh, left.stored, true)
+		_, rest.stored = o.pairAcross(left.fresh, rest.stored)
+		rest.fresh, _ = o.pairAcross(rest.fresh, left.stored)
 		left = rest
 	})
 	return cmp.Or(err, o.decisions.err)
@@ -179,8 +181,8 @@ func (o *overlap) pairWithin(w window) (rest window) {
 }
 
 // pairAcross pairs the leftovers of two windows where WhatsApp's clock and the phone's straddle the end of a
-// minute, or a crowded minute was cut. It returns what is left of the later window: fresh, or else stored.
-func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint, freshIsLater bool) []dedup.Fingerprint {
+// minute, or a crowded minute was cut. It returns what is left of each.
+func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint) (freshLeft, storedLeft []dedup.Fingerprint) {
 	fresh = slices.DeleteFunc(fresh, func(entry dedup.Fingerprint) bool {
 		i := slices.IndexFunc(stored, func(message dedup.Fingerprint) bool { return straddles(&entry, &message) })
 		if i >= 0 {
@@ -189,10 +191,7 @@ func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint, freshIsLater boo
 		}
 		return i >= 0
 	})
-	if freshIsLater {
-		return fresh
-	}
-	return stored
+	return fresh, stored
 }
 
 func straddles(entry, message *dedup.Fingerprint) bool {

@@ -1,8 +1,6 @@
 package importer
 
-import (
-	"wamcp/domain"
-)
+import "wamcp/domain"
 
 // Voice is the front end for which an import is worded. A result's remarks are plain strings, in a job's record too.
 type Voice interface {

@@ -53,8 +53,7 @@ func (t *table) read() (next func(value any) bool) {
 			return false
 		}
 		var data []byte
-		t.err = rows.Scan(&data)
-		if t.err == nil {
+		if t.err = rows.Scan(&data); t.err == nil {
 			_, t.err = binary.Decode(data, binary.LittleEndian, value)
 		}
 		return t.err == nil

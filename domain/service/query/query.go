@@ -45,7 +45,6 @@ type Config struct {
 // Service reads one profile.
 type Service struct{ cfg Config }
 
-// New returns a Service.
 func New(cfg Config) *Service { return &Service{cfg} }
 
 // Chat finds a chat by its ID, name or number, without waiting for the archive to catch up.

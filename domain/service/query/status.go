@@ -46,8 +46,7 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 	}
 	status := Status{State: report.State, Next: report.Advice(), Profile: s.cfg.ProfileName, Processors: []extract.Processor{}, Now: s.cfg.Now()}
 	// The file that is open may be damaged by now, and the settings lost. The state still tells what happened.
-	status.ArchiveGone = s.cfg.CheckInPlace() != nil
-	if status.ArchiveGone {
+	if status.ArchiveGone = s.cfg.CheckInPlace() != nil; status.ArchiveGone {
 		return status, nil
 	}
 	rules, err := s.cfg.Gate.Policy(ctx)

@@ -106,8 +106,7 @@ func (e *parsedEntry) readOmitted(body string, android bool) bool {
 func (e *parsedEntry) omit(m marker, caption string) {
 	media := domain.Media{Omitted: true, Voice: m.voice}
 	if m.kind == domain.DocumentMessage {
-		title := withoutPageCount(caption)
-		if name := cleanName(title); hasExtension(name) && !strings.Contains(name, "\n") {
+		if name := cleanName(withoutPageCount(caption)); hasExtension(name) && !strings.Contains(name, "\n") {
 			media.Name, caption = name, ""
 		}
 	}
@@ -138,8 +137,7 @@ func describeFile(name string) (domain.MessageType, domain.Media) {
 	media := domain.Media{Name: cleanName(name), Mime: mimeTypes[strings.ToLower(path.Ext(name))]}
 	family, _, _ := strings.Cut(media.Mime, "/")
 	switch prefix, _, _ := strings.Cut(name, "-"); {
-	case prefix == "DOC":
-		return domain.DocumentMessage, media
+	case prefix == "DOC": // whatever its extension
 	case prefix == "STK", prefix == "STICKER":
 		return domain.StickerMessage, media
 	case family == "image":

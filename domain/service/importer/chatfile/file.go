@@ -56,7 +56,6 @@ func (Source) Open(ctx context.Context, path string, opts source.Options) (sourc
 	return f, nil
 }
 
-// Chats has f itself.
 func (f *File) Chats() []source.Chat { return []source.Chat{f} }
 
 // Describe returns the summary. Its SHA256 is that of the file given or, for a folder, of the chat's text.
@@ -74,7 +73,6 @@ func (f *File) OpenAttachment(name string) (io.ReadCloser, error) {
 // errNoAttachment leaves out the name, which is chat content and must not reach a log.
 var errNoAttachment = fmt.Errorf("the export does not hold the attachment: %w", fs.ErrNotExist)
 
-// Close releases the file.
 func (f *File) Close() error { return f.storage.Close() }
 
 // Entries streams the entries in file order, which is not always the order of their times.

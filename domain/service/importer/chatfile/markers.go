@@ -78,16 +78,19 @@ var (
 	}
 )
 
-// findMarker matches the whole of text, apart from case, the form of its accents, blanks around it and a final period.
-func findMarker(markers []marker, text string) (marker, bool) {
+// match finds the marker that is the whole of text, apart from case, the form of its accents, blanks around it and a final period.
+// It notes what the wording shows about the file.
+func (e *parsedEntry) match(markers []marker, text string) (marker, bool) {
 	text = strings.TrimSuffix(trim(text), ".")
 	if len(text) > maxMarkerBytes {
 		return marker{}, false
 	}
 	text = composed(text)
 	for i := range markers {
-		if hasWording(markers[i].words, text) {
-			return markers[i], true
+		if m := &markers[i]; hasWording(m.words, text) {
+			e.portuguese = e.portuguese || m.portuguese
+			e.byOwner = e.byOwner || m.byOwner
+			return *m, true
 		}
 	}
 	return marker{}, false
@@ -104,12 +107,4 @@ func composed(text string) string {
 		return text
 	}
 	return norm.NFC.String(text)
-}
-
-// match is findMarker, and notes what the wording shows about the file.
-func (e *parsedEntry) match(markers []marker, text string) (marker, bool) {
-	m, ok := findMarker(markers, text)
-	e.portuguese = e.portuguese || m.portuguese
-	e.byOwner = e.byOwner || m.byOwner
-	return m, ok
 }

@@ -15,13 +15,11 @@ func readMessage(r record) parsedEntry {
 	e.SenderName, e.Type = r.label.name, domain.TextMessage
 	body := r.body
 	if before, tag, ok := cutTag(body); ok {
-		_, e.Edited = e.match(editedMarkers, tag)
-		if e.Edited {
+		if _, e.Edited = e.match(editedMarkers, tag); e.Edited {
 			body = before
 		}
 	}
-	_, e.Deleted = e.match(deletedMarkers, body)
-	if e.Deleted {
+	if _, e.Deleted = e.match(deletedMarkers, body); e.Deleted {
 		return e
 	}
 	android := r.timestamp.frame == dashFrame
@@ -54,7 +52,7 @@ func (e *parsedEntry) readPoll(body string) bool {
 	lines := strings.Split(trim(rest), "\n")
 	var options []domain.PollOption
 	for _, line := range slices.Backward(lines) {
-		option, ok := parseOption(line)
+		option, ok := e.parseOption(line)
 		if !ok {
 			break
 		}
@@ -70,9 +68,9 @@ func (e *parsedEntry) readPoll(body string) bool {
 }
 
 // parseOption reads "OPÇÃO: Sim (2 votos)".
-func parseOption(line string) (domain.PollOption, bool) {
+func (e *parsedEntry) parseOption(line string) (domain.PollOption, bool) {
 	word, rest, _ := strings.Cut(line, ":")
-	_, isOption := findMarker(optionMarkers, word)
+	_, isOption := e.match(optionMarkers, word)
 	name, tally, _ := cutParenthesis(rest)
 	count, _, _ := strings.Cut(cleanName(tally), " ")
 	votes, err := strconv.ParseUint(count, 10, 31)
@@ -155,8 +153,7 @@ func (e *parsedEntry) readCall(body string) bool {
 }
 
 // parseDuration gives the seconds in a text that starts like "1 hr 5 min".
-func parseDuration(text string) int {
-	seconds := 0
+func parseDuration(text string) (seconds int) {
 	for fields := strings.Fields(text); len(fields) >= 2; fields = fields[2:] {
 		count, err := strconv.ParseUint(fields[0], 10, 16)
 		if err != nil {

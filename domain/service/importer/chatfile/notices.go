@@ -78,15 +78,15 @@ var noticePhrases = []noticePhrase{
 	}},
 }
 
-// findNotice looks in clean text for the wording of a notice.
-func findNotice(text string) (noticePhrase, bool) {
+// findNotice looks in clean text for the wording of a notice. If there is none, the result has no words.
+func findNotice(text string) noticePhrase {
 	text = "^" + strings.ReplaceAll(strings.ToLower(strings.TrimSuffix(text, ".")), "’", "'") + "$"
 	for _, phrase := range noticePhrases {
 		if slices.ContainsFunc(phrase.words, func(w string) bool { return strings.Contains(text, w) }) {
-			return phrase, true
+			return phrase
 		}
 	}
-	return noticePhrase{}, false
+	return noticePhrase{}
 }
 
 // lastQuoted gives the quotation that ends a notice, or "".

@@ -74,7 +74,7 @@ func (p *entryParser) isNotice(n parsedEntry, l *label, first, marked bool) bool
 
 func readNotice(r record) parsedEntry {
 	text := cleanName(r.body)
-	phrase, _ := findNotice(text)
+	phrase := findNotice(text)
 	e := parsedEntry{line: r.line, notice: phrase, portuguese: phrase.portuguese}
 	e.Type, e.Text = domain.SystemMessage, text
 	return e

@@ -76,8 +76,7 @@ func (s *scanner) findFirstHeader() bool {
 			s.skippedLines++
 		}
 	}
-	s.err = s.lines.err()
-	switch {
+	switch s.err = s.lines.err(); {
 	case s.err != nil:
 	case s.skippedLines == 0 && s.lines.number < maxPreambleLines:
 		s.err = refuse("the file is empty").WithHint(exportHint)
@@ -185,8 +184,8 @@ func startsNotice(before, after string) bool {
 	if utf8.RuneCountInString(before) > maxLabelLength || colonIsQuoted(before, after) {
 		return true
 	}
-	notice, ok := findNotice(before)
-	return ok && !notice.ambiguous
+	notice := findNotice(before)
+	return notice.words != nil && !notice.ambiguous
 }
 
 // colonIsQuoted finds, in any language, a colon that belongs to a quoted group name.

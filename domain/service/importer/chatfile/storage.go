@@ -154,7 +154,7 @@ func openFolder(ctx context.Context, dir string) (*storage, error) {
 	return textStorage(file, info.Size(), dir, folder.chatName(text)), nil
 }
 
-func regularFiles(root *os.Root) ([]string, error) {
+func regularFiles(root *os.Root) (names []string, err error) {
 	dir, err := root.Open(".")
 	if err != nil {
 		return nil, errUnreadable(err)
@@ -168,7 +168,6 @@ func regularFiles(root *os.Root) ([]string, error) {
 	if len(entries) > MaxZipEntries {
 		return nil, errTooManyFiles("folder")
 	}
-	var names []string
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
 			names = append(names, entry.Name())

@@ -92,17 +92,16 @@ func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 // checkContents can trust the declared sizes, because archive/zip never reads past them.
 func checkContents(entries []*zip.File, size, maxUnpacked int64) error {
 	const encryptedFlag = 1
-	room := uint64(max(ExpansionAllowance, size*MaxExpansion))
+	limit := uint64(max(ExpansionAllowance, size*MaxExpansion))
 	var unpacked uint64
 	for _, entry := range entries {
 		if entry.Flags&encryptedFlag != 0 {
 			return refuse("the zip is encrypted").WithHint("Unzip it with its password, then import the folder.")
 		}
-		if entry.UncompressedSize64 > room {
+		if entry.UncompressedSize64 > limit-unpacked {
 			return domain.Errorf(domain.TooLarge, "the zip unpacks to more than the limit of %d times its size", MaxExpansion).
 				WithHint("If you trust it, unzip it and import the folder.")
 		}
-		room -= entry.UncompressedSize64
 		unpacked += entry.UncompressedSize64
 	}
 	if maxUnpacked > 0 && unpacked > uint64(maxUnpacked) {
