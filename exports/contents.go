@@ -90,7 +90,7 @@ func wouldListAny(r *archive.Reader, request Request, matches func(id string) bo
 
 // periodHeld narrows a finished export's period to leave out what the archive has gained since, as by backfill.
 // That is safe only if the period in its coverage still has as many messages as the export.
-func periodHeld(r *archive.Reader, request Request, result Result) (domain.Period, error) {
+func periodHeld(r *archive.Reader, request Request, result *Result) (domain.Period, error) {
 	covered := result.Coverage
 	if covered.From.IsZero() || covered.To.IsZero() {
 		return request.Period, nil

@@ -17,7 +17,6 @@ import (
 	"wamcp/domain/store/files"
 )
 
-// The stages of an export.
 const (
 	stageBackfill     = "asking_phone"
 	stageFetching     = "fetching_media"

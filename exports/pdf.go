@@ -51,7 +51,7 @@ func writePreview(t *task, file media.File, picture *original) error {
 	defer t.decoding.Unlock()
 	small, err := file.Picture(previewSide)
 	if err != nil {
-		return nil //nolint:nilerr // the export goes on without it
+		return nil // the export goes on without it
 	}
 	picture.preview = t.folder.path(previewFolder + "/" + string(file.MessageID))
 	if err := os.MkdirAll(filepath.Dir(picture.preview), 0o700); err != nil {

@@ -92,9 +92,8 @@ type holderSearch struct {
 func (s holderSearch) examine(job job) (holder Holder, holds bool, err error) {
 	request := job.Request
 	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
-	var result Result
+	result := job.Result
 	if !holder.Running {
-		result = *job.Result
 		written, err := os.Stat(filepath.Join(s.profile.Exports(), string(holder.ID)))
 		if errors.Is(err, fs.ErrNotExist) { // its owner has deleted it
 			return holder, false, nil
@@ -113,7 +112,7 @@ func (s holderSearch) examine(job job) (holder Holder, holds bool, err error) {
 	return holder, holds, err
 }
 
-func (s holderSearch) holds(request Request, result Result, running bool) (bool, error) {
+func (s holderSearch) holds(request Request, result *Result, running bool) (bool, error) {
 	chat, err := s.reader.Chat(string(request.Chat))
 	if err != nil {
 		return false, err

@@ -6,7 +6,6 @@ import (
 	"wamcp/domain"
 )
 
-// The bounds of a request.
 const (
 	defaultMessages = 1_000_000
 	maxMessages     = 10_000_000

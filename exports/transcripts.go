@@ -30,11 +30,10 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 		reached = done
 		t.report(jobs.Progress{Stage: stageTranscribing, Messages: done, Total: len(ids)})
 	})
-	if err != nil && !errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
-		return nil, err
-	}
 	if err == nil {
 		reached = len(ids)
+	} else if !errors.Is(context.Cause(ctx), jobs.ErrCancelled) {
+		return nil, err
 	}
 	for _, id := range ids[:reached] {
 		outcomes[id] = ""

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"io"
-	"iter"
 	"os"
 	"slices"
 
@@ -75,22 +74,15 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 	return files, nil
 }
 
+// write makes one volume, and lists its messages in the contents.
 func (v *volumeWriter) write(ctx context.Context, number, skip, count int) (File, error) {
 	doc := v.whole
 	doc.head.MessageCount = count
-	doc.messages = v.tracked(v.reader.Stream(v.reader.Part(v.selected, skip, count)), skip)
-	if count < v.selected.Count {
-		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: v.selected.Count}
-	}
-	return v.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return v.format.write(ctx, w, doc) })
-}
-
-// tracked lists each message in the contents and reports progress, which never goes back when a volume is written again.
-func (v *volumeWriter) tracked(messages iter.Seq2[domain.Message, error], before int) iter.Seq2[domain.Message, error] {
-	return func(yield func(domain.Message, error) bool) {
-		n := before
+	messages := v.reader.Stream(v.reader.Part(v.selected, skip, count))
+	doc.messages = func(yield func(domain.Message, error) bool) {
+		n := skip
 		for m, err := range messages {
-			if n%500 == 0 && n >= v.reported {
+			if n%500 == 0 && n >= v.reported { // progress never goes back when a volume is written again
 				v.reported = n
 				v.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: v.selected.Count})
 			}
@@ -102,4 +94,8 @@ func (v *volumeWriter) tracked(messages iter.Seq2[domain.Message, error], before
 			}
 		}
 	}
+	if count < v.selected.Count {
+		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: v.selected.Count}
+	}
+	return v.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return v.format.write(ctx, w, doc) })
 }

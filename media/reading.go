@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"os"
@@ -70,15 +71,11 @@ func (l *Library) read(ctx context.Context, id domain.MessageID, language string
 
 // checkReadable refuses, before it is downloaded, a file that could not be read.
 func checkReadable(m domain.Message, processors extract.Processors) error {
-	if m.HasSpeech() {
-		if err := processors.Speech.Check(); err != nil {
-			return err
-		}
-		if err := extract.CheckLength(time.Duration(m.Media.Seconds) * time.Second); err != nil {
-			return err
-		}
+	if !m.HasSpeech() {
+		return extract.CheckSize(m.Media.Bytes)
 	}
-	return extract.CheckSize(m.Media.Bytes)
+	length := time.Duration(m.Media.Seconds) * time.Second
+	return cmp.Or(processors.Speech.Check(), extract.CheckLength(length), extract.CheckSize(m.Media.Bytes))
 }
 
 func (l *Library) process(ctx context.Context, a attachment, processors extract.Processors, language string) error {

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"cmp"
 	"image/jpeg"
 
 	"wamcp/domain"
@@ -54,10 +55,7 @@ func (c *conversation) quote(m Message) []row {
 	if m.Quote == nil && m.ReplyTo == "" {
 		return nil
 	}
-	var quote domain.Quote
-	if m.Quote != nil {
-		quote = *m.Quote
-	}
+	quote := *cmp.Or(m.Quote, &domain.Quote{})
 	rows := c.labelRows(c.words.ReplyTo(quote, c.positions[m.ReplyTo]), notePen.with(bold), insetWidth)
 	if quote.Text != "" {
 		rows = append(rows, c.textRows(formatted(quote.Text), detailPen.in(muted), insetWidth)...)

@@ -122,10 +122,8 @@ func (d *document) gap(gap domain.Gap) []row {
 }
 
 func (d *document) importedSpan(span domain.ImportedSpan) []row {
-	return slices.Concat(
-		d.labelRows(d.words.Import(span), detailPen, contentWidth),
-		d.labelRows("SHA-256 "+span.SHA256, notePen.with(mono), contentWidth),
-	)
+	rows := d.labelRows(d.words.Import(span), detailPen, contentWidth)
+	return append(rows, d.labelRows("SHA-256 "+span.SHA256, notePen.with(mono), contentWidth)...)
 }
 
 func (d *document) participant(p domain.Participant) []row {

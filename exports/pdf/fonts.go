@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -128,8 +129,5 @@ func (f *fonts) faceFor(grapheme []rune, s style) *face {
 	case base > unicode.MaxLatin1 && f.emoji.has(base):
 		return f.emoji
 	}
-	if found := f.system.find(grapheme); found != nil {
-		return found
-	}
-	return f.fallback
+	return cmp.Or(f.system.find(grapheme), f.fallback)
 }

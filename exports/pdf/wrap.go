@@ -38,9 +38,8 @@ func (t *typesetter) truncated(s string, p pen, width float64, most int) []line 
 	}
 	lines = t.lines(whole, p, width-p.size) // leaves room for the ellipsis
 	most = min(most, len(lines))
-	last := lines[most-1].cells
 	start, end := len(whole.Runes), 0
-	for _, c := range last {
+	for _, c := range lines[most-1].cells {
 		start, end = min(start, c.start), max(end, c.end)
 	}
 	cut := string(whole.Runes[min(start, end):end]) + "…"

@@ -25,8 +25,7 @@ func (w Words) Marks(m domain.Message) string {
 
 // ReplyTo introduces a quote. Position is that of the original in the export, or 0 if it is not there.
 func (w Words) ReplyTo(q domain.Quote, position int) string {
-	heading := w.T("In reply to %s", cmp.Or(q.Sender, w.T("a message")))
-	return Join(heading, when(position > 0, w.Ordinal(position)))
+	return Join(w.T("In reply to %s", cmp.Or(q.Sender, w.T("a message"))), when(position > 0, w.Ordinal(position)))
 }
 
 // Unverified warns that a quote comes from the reply, and was not checked against the original.
@@ -62,7 +61,10 @@ func (w Words) content(m domain.Message) string {
 		}
 		return w.media("Sticker", orZero(m.Media))
 	case domain.LocationMessage:
-		return w.location(m.Location)
+		if l := m.Location; l != nil {
+			return Join(w.either(l.Live, "Live location", "Location"), l.Name, l.Address, fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude))
+		}
+		return w.T("Location")
 	case domain.ContactMessage:
 		return w.contacts(m.Contacts)
 	case domain.PollMessage:
@@ -72,7 +74,10 @@ func (w Words) content(m domain.Message) string {
 	case domain.PaymentMessage:
 		return w.payment(orZero(m.Payment))
 	case domain.CallMessage:
-		return w.call(m.Call)
+		if c := m.Call; c != nil {
+			return Join(w.either(c.Video, "Video call", "Voice call"), w.tIf(c.Missed, "missed"), duration(c.Seconds))
+		}
+		return w.T("Call")
 	case domain.UnsupportedMessage:
 		if m.ViewOnce || m.Deleted {
 			return ""
@@ -97,13 +102,6 @@ func (w Words) media(kind text.Message, m domain.Media) string {
 		kind = "Voice message"
 	}
 	return Join(w.T(kind), m.Name, duration(m.Seconds), w.size(m.Bytes), w.tIf(m.Omitted, "not in the imported file"))
-}
-
-func (w Words) location(l *domain.Location) string {
-	if l == nil {
-		return w.T("Location")
-	}
-	return Join(w.either(l.Live, "Live location", "Location"), l.Name, l.Address, fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude))
 }
 
 func (w Words) contacts(cards []domain.ContactCard) string {
@@ -155,13 +153,6 @@ func (w Words) payment(p domain.Payment) string {
 		w.T("as stated by the sender; they do not show that money moved"))
 }
 
-func (w Words) call(c *domain.Call) string {
-	if c == nil {
-		return w.T("Call")
-	}
-	return Join(w.either(c.Video, "Video call", "Voice call"), w.tIf(c.Missed, "missed"), duration(c.Seconds))
-}
-
 func (w Words) size(bytes int64) string {
 	switch {
 	case bytes <= 0:
@@ -184,12 +175,7 @@ func duration(seconds int) string {
 	return joinWith(" ", when(h > 0, strconv.Itoa(h)+" h"), when(m > 0, strconv.Itoa(m)+" min"), when(s > 0, strconv.Itoa(s)+" s"))
 }
 
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
+func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
 
 // Earlier is a wording that an edit replaced.
 type Earlier struct {
@@ -199,8 +185,7 @@ type Earlier struct {
 }
 
 // Earlier lists, oldest first, the revisions of m that came before its present text.
-func (w Words) Earlier(m domain.Message, revisions []domain.Revision) []Earlier {
-	var all []Earlier
+func (w Words) Earlier(m domain.Message, revisions []domain.Revision) (all []Earlier) {
 	for i, revision := range revisions {
 		var next domain.Revision
 		if i+1 < len(revisions) {
@@ -223,8 +208,7 @@ func (w Words) Attempt(a domain.Attempt) string {
 	if a.Kind == domain.RevokeAttempt {
 		return Join(w.T("Attempt to delete, too late to take effect"), a.Sender, w.Moment(a.Time))
 	}
-	heading := Join(w.T("Attempt to edit, too late to take effect"), a.Sender, w.Moment(a.Time))
-	return joinWith(": ", heading, a.Text)
+	return joinWith(": ", Join(w.T("Attempt to edit, too late to take effect"), a.Sender, w.Moment(a.Time)), a.Text)
 }
 
 var absences = map[domain.Absence]text.Message{

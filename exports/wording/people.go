@@ -5,17 +5,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/text"
 )
-
-var chatKinds = map[domain.ChatKind]text.Message{
-	domain.GroupChat: "group", domain.ChannelChat: "channel", domain.StatusChat: "status updates",
-}
-
-// Chat says what kind of chat c is, with its number if it has one.
-func (w Words) Chat(c domain.Chat) string {
-	return Join(w.T(cmp.Or(chatKinds[c.Kind], "direct chat")), c.Phone, w.tIf(c.Imported, "imported from a file"))
-}
 
 // Name returns name, or says that there is none.
 func (w Words) Name(name string) string { return cmp.Or(name, w.tIf(name == "", "(no name)")) }

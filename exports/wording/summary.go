@@ -28,6 +28,10 @@ const (
 	MembersLabel      text.Message = "Group members"
 )
 
+var chatKinds = map[domain.ChatKind]text.Message{
+	domain.GroupChat: "group", domain.ChannelChat: "channel", domain.StatusChat: "status updates",
+}
+
 // Fact is something that an export states about itself, with a value for each line.
 type Fact struct {
 	Label  text.Message
@@ -48,7 +52,8 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	for _, gap := range coverage.Gaps {
 		add(GapsLabel, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
 	}
-	add(ChatLabel, w.Chat(head.Chat))
+	kind := cmp.Or(chatKinds[head.Chat.Kind], "direct chat")
+	add(ChatLabel, Join(w.T(kind), head.Chat.Phone, w.tIf(head.Chat.Imported, "imported from a file")))
 	add(PeriodLabel, w.Period(head.Period))
 	if head.Period.To.After(head.CapturedAt) {
 		add(PeriodLabel, w.T("The period had not ended yet: nothing later than the capture is here."))

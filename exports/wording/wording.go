@@ -4,6 +4,7 @@ package wording
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,13 +66,7 @@ func (w Words) countIfAny(n int, one, many text.Message) string {
 func Join(parts ...string) string { return joinWith(" · ", parts...) }
 
 func joinWith(separator string, parts ...string) string {
-	kept := make([]string, 0, len(parts))
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, separator)
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
 
 // when returns part if it applies, and otherwise "".

@@ -45,7 +45,7 @@ func Office(file io.ReaderAt, size int64, limit int) (text, format string, err e
 	if err != nil && !errors.Is(err, errFull) {
 		return "", "", err
 	}
-	return p.out.String(), format, nil
+	return p.out.text.String() + p.out.row.String(), format, nil // the limit may have cut a row short
 }
 
 // parts is a zip of XML files that is being read.

@@ -25,7 +25,15 @@ func (d *openDocument) visit(decoder *xml.Decoder, token xml.Token) error {
 	case xml.StartElement:
 		return d.start(decoder, token)
 	case xml.EndElement:
-		d.end(token.Name.Local)
+		switch token.Name.Local {
+		case "p", "h":
+			d.paragraphs--
+			d.out.write("\n")
+		case "table-row":
+			d.out.closeRow(d.popRepeats())
+		case "table-cell", "covered-table-cell":
+			d.out.closeCell(d.popRepeats())
+		}
 	}
 	return nil
 }
@@ -64,18 +72,6 @@ func (d *openDocument) start(decoder *xml.Decoder, element xml.StartElement) err
 		d.out.openCell()
 	}
 	return nil
-}
-
-func (d *openDocument) end(name string) {
-	switch name {
-	case "p", "h":
-		d.paragraphs--
-		d.out.write("\n")
-	case "table-row":
-		d.out.closeRow(d.popRepeats())
-	case "table-cell", "covered-table-cell":
-		d.out.closeCell(d.popRepeats())
-	}
 }
 
 // popRepeats always finds one, since the decoder refuses an end without its start.

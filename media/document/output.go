@@ -66,6 +66,3 @@ func (o *output) closeRow(times int) {
 		o.text.WriteString(row + "\n")
 	}
 }
-
-// String includes a row that the limit has cut short.
-func (o *output) String() string { return o.text.String() + o.row.String() }

@@ -86,12 +86,11 @@ func (p Processors) Read(ctx context.Context, in Input) (reading domain.Reading,
 	if err := CheckSize(s.size); err != nil {
 		return reading, err
 	}
-	head := make([]byte, 1024)
-	n, err := s.file.ReadAt(head, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
+	head, err := io.ReadAll(io.NewSectionReader(s.file, 0, 1024))
+	if err != nil {
 		return reading, err
 	}
-	read, timeout := p.readerFor(head[:n], in.Mime)
+	read, timeout := p.readerFor(head, in.Mime)
 	timeout = cmp.Or(p.timeout, timeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -23,17 +23,14 @@ const (
 	anyLanguage = "auto"
 )
 
-// ocr is tesseract with the languages to try.
-type ocr struct{ languages string }
-
 // CheckOCR returns nil if pictures in a language, by default Portuguese, can be read.
 func CheckOCR(ctx context.Context, code string) error {
-	_, err := newOCR(ctx, code)
+	_, err := ocrLanguages(ctx, code)
 	return err
 }
 
-// newOCR checks the languages itself: tesseract silently ignores a missing one, and then misreads its accents.
-func newOCR(ctx context.Context, code string) (ocr, error) {
+// ocrLanguages returns the languages to try. tesseract would silently ignore a missing one, and then misread its accents.
+func ocrLanguages(ctx context.Context, code string) (string, error) {
 	base, _ := language.Make(cmp.Or(code, "pt")).Base()
 	wanted := base.ISO3()
 	if wanted == "zho" {
@@ -41,17 +38,17 @@ func newOCR(ctx context.Context, code string) (ocr, error) {
 	}
 	listed, err := tesseract.run(ctx, "", nil, "--list-langs")
 	if err != nil {
-		return ocr{}, err
+		return "", err
 	}
 	installed := strings.Fields(string(listed))
 	if !slices.Contains(installed, wanted) {
-		return ocr{}, domain.Errorf(domain.ProcessorUnavailable, "tesseract lacks the language %s", wanted).
+		return "", domain.Errorf(domain.ProcessorUnavailable, "tesseract lacks the language %s", wanted).
 			WithHint("%s Or give another language.", installLanguage(runtime.GOOS, wanted, string(listed)))
 	}
 	if wanted != "eng" && slices.Contains(installed, "eng") {
 		wanted += "+eng"
 	}
-	return ocr{wanted}, nil
+	return wanted, nil
 }
 
 // installLanguage says how to install one of tesseract's languages on a system. listing is what --list-langs
@@ -70,18 +67,18 @@ func installLanguage(system, name, listing string) string {
 	return fmt.Sprintf("Install it with `sudo apt install tesseract-ocr-%s`.", strings.ReplaceAll(name, "_", "-"))
 }
 
-// read passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.
-func (o ocr) read(ctx context.Context, page image.Image) (string, error) {
+// runOCR passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.
+func runOCR(ctx context.Context, page image.Image, languages string) (string, error) {
 	var encoded bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, page); err != nil {
 		return "", err
 	}
-	text, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", o.languages)
+	text, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", languages)
 	return strings.TrimSpace(string(text)), err
 }
 
 func readPicture(ctx context.Context, s source) (reading domain.Reading, err error) {
-	reader, err := newOCR(ctx, s.Language)
+	languages, err := ocrLanguages(ctx, s.Language)
 	if domain.HasCode(err, domain.ProcessorUnavailable) {
 		domain.AsError(err).Suggest(ShowPicture)
 	}
@@ -93,7 +90,7 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 		return reading, err
 	}
 	reading = domain.Reading{Processor: tesseract.name, Language: cmp.Or(s.Language, anyLanguage)}
-	reading.Text, err = reader.read(ctx, upright)
+	reading.Text, err = runOCR(ctx, upright, languages)
 	return reading, err
 }
 

@@ -51,7 +51,7 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 	if len(reading.Scans) == 0 {
 		return nil
 	}
-	reader, err := newOCR(ctx, language)
+	languages, err := ocrLanguages(ctx, language)
 	if domain.HasCode(err, domain.ProcessorUnavailable) {
 		return nil
 	} else if err != nil {
@@ -65,7 +65,7 @@ func recognise(ctx context.Context, d pdf, language string, pages []string, read
 		if err != nil {
 			return err
 		}
-		seen, err := reader.read(ctx, page)
+		seen, err := runOCR(ctx, page, languages)
 		if err != nil {
 			return err
 		}

@@ -69,9 +69,8 @@ func isNeeded(segment []byte) bool {
 		return len(segment) == jfifLength && bytes.HasPrefix(body, []byte("JFIF\x00"))
 	case app14:
 		return len(segment) == adobeLength && bytes.HasPrefix(body, []byte("Adobe"))
-	default:
-		return marker < app0 || isProfile(segment)
 	}
+	return marker < app0 || isProfile(segment)
 }
 
 // scanLength is how far compressed data goes before the next segment.
