@@ -46,7 +46,7 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats domain.Sta
 	stats.Types = []domain.TypeCount{}
 	for kind, count := range types {
 		if count > 0 {
-			stats.Types = append(stats.Types, domain.TypeCount{domain.MessageTypes[kind], count})
+			stats.Types = append(stats.Types, domain.TypeCount{Type: domain.MessageTypes[kind], Messages: count})
 		}
 	}
 	return stats, nil
@@ -57,7 +57,7 @@ func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []domain.S
 	ranking := []domain.SenderCount{}
 	for _, id := range senders[:min(len(senders), limit)] {
 		person := r.showAuthor(authorship{chat, id})
-		ranking = append(ranking, domain.SenderCount{person.Name, person.ID, counts[id]})
+		ranking = append(ranking, domain.SenderCount{Name: person.Name, ContactID: person.ID, Messages: counts[id]})
 	}
 	return ranking
 }
