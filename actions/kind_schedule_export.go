@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	if err != nil {
 		return Action{}, err
 	}
-	pending := stillPending(recent, now, rules)
+	pending := slices.DeleteFunc(recent, func(r *record) bool { return r.Status != Pending || !now.Before(r.expiry(rules)) })
 	for _, r := range pending {
 		if p := r.Permit; p != nil && p.Repeat != nil && p.Repeat.Job == id && p.Repeat.At == at && p.Repeat.When.Every == every && p.Repeat.Client == client {
 			return l.showReadable(ctx, r)

@@ -127,3 +127,20 @@ func TestAPendingScheduleIsHeldToReadAllow(t *testing.T) {
 		t.Errorf("with its chat allowed, asking again gives %+v, %v", got, err)
 	}
 }
+
+func TestShorteningTheTTLMakesNoRoomForMoreActions(t *testing.T) {
+	t.Parallel()
+	s := newFixture(t)
+	l := s.ledgers[0]
+	s.set("action_ttl", "24h")
+	r := s.prepareText(l, "Oi").record
+	for range MaxPending - 1 {
+		r.ID, r.Stamp = domain.NewID[domain.ActionID](), ""
+		s.ok(l.write(r))
+	}
+	s.set("action_ttl", "1m")
+	s.ahead.Store(int64(2 * time.Minute))
+	if _, err := l.Prepare(t.Context(), Draft{Selector: "+" + sandbox.AnaLimaPhone, Text: "Oi"}); !domain.HasCode(err, domain.RateLimited) {
+		t.Errorf("one action more than the limit gives %v", err)
+	}
+}

@@ -27,7 +27,10 @@ func (l *Ledger) Prepare(ctx context.Context, draft Draft) (Action, error) {
 	if err != nil {
 		return Action{}, err
 	}
-	if len(stillPending(p.recent, r.CreatedAt, p.rules)) >= MaxPending {
+	// It goes by the recorded expiry. Otherwise a tool could shorten action_ttl to make room, and the
+	// actions that had stopped counting would be pending again once the owner restored the setting.
+	isOver := func(other *record) bool { return other.Status != Pending || !r.CreatedAt.Before(other.ExpiresAt) }
+	if len(slices.DeleteFunc(slices.Clone(p.recent), isOver)) >= MaxPending {
 		return Action{}, errTooManyPending()
 	}
 	l.sweepFrozen(ctx)
@@ -87,8 +90,4 @@ func (l *Ledger) newPlan(ctx context.Context, draft Draft) (*plan, error) {
 func (l *Ledger) newRecord(kind Kind, rules policy.Policy) *record {
 	now := l.cfg.Now()
 	return &record{Version: recordVersion, ID: domain.NewID[domain.ActionID](), Kind: kind, CreatedAt: now, ExpiresAt: now.Add(rules.ActionTTL)}
-}
-
-func stillPending(all []*record, now time.Time, rules policy.Policy) []*record {
-	return slices.DeleteFunc(slices.Clone(all), func(r *record) bool { return r.Status != Pending || !now.Before(r.expiry(rules)) })
 }
