@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
-	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -65,11 +64,7 @@ func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
 
 // setTrusted writes trusted_chats with the owner's authority, since only a person's answer leads here.
 func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
-	var ids []string
-	for _, id := range chats {
-		ids = append(ids, string(id))
-	}
-	return l.cfg.Profile.Set(ctx, "trusted_chats", strings.Join(ids, ","), settings.ByOwner)
+	return l.cfg.Profile.Set(ctx, "trusted_chats", settings.JoinIDs(chats), settings.ByOwner)
 }
 
 // decline cancels r on a person's no. If their earlier yes added its chat to trusted_chats, it removes the chat again.

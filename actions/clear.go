@@ -45,7 +45,7 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 				continue
 			}
 			if _, err := l.update(ctx, id, func(r *record) error { return l.clearIfLost(ctx, r, c) }); err != nil {
-				l.citations = nil // the record may be gone or damaged by now
+				clear(l.citations) // the record may be gone or damaged by now
 				return err
 			}
 		}
@@ -57,9 +57,6 @@ func (l *Ledger) ClearLost(ctx context.Context) error {
 
 // learnCitations reads the records that this process has not seen. One that cannot be read is never shown either.
 func (l *Ledger) learnCitations() error {
-	if l.citations == nil {
-		l.citations = map[domain.ActionID]cited{}
-	}
 	ids, err := l.records.IDs(recordFile)
 	for _, id := range ids {
 		if _, known := l.citations[id]; known {

@@ -18,14 +18,13 @@ func planContact(p *plan) error {
 	if err := cmp.Or(requireText("contact", p.Contact, maxName), checkText("name", p.Name, maxName)); err != nil {
 		return err
 	}
-	var person domain.Person
-	err := p.read(func(r *archive.Reader) (err error) {
-		person, err = r.Person(p.Contact)
+	person, err := query(p, func(r *archive.Reader) (domain.Person, error) {
+		person, err := r.Person(p.Contact)
 		if numbers := phone.Readings(p.Contact, r.Country()); domain.HasCode(err, domain.NotFound) && len(numbers) > 0 {
-			person, err = domain.Person{PlainName: numbers[0], Phone: numbers[0]}, nil
 			p.record.CardTyped = true
+			return domain.Person{PlainName: numbers[0], Phone: numbers[0]}, nil
 		}
-		return err
+		return person, err
 	})
 	if err != nil {
 		return err

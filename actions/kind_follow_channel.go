@@ -11,10 +11,8 @@ import (
 
 var followChannelKind = kind{
 	name: "follow_channel", label: "follow_channel ## action", verb: "FOLLOWING",
-	act: domain.ActFollow, plan: planFollowChannel,
+	act: domain.ActFollow, plan: func(p *plan) error { return p.planChannel("Follow the channel %s") },
 }
-
-func planFollowChannel(p *plan) error { return p.planChannel("Follow the channel %s") }
 
 var channelLink = regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?whatsapp\.com/channel/(\w+)`)
 

@@ -1,11 +1,13 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 )
 
 var postStatusKind = kind{
@@ -47,6 +49,10 @@ func (p *plan) attachStatusFile() error {
 	return nil
 }
 
+var audienceLines = map[domain.StatusPrivacy]text.Message{
+	domain.ContactsExcept: "My contacts except…: %d recipient(s)", domain.OnlyChosen: "Only share with…: %d recipient(s)",
+}
+
 // noteAudience records who may see a status, and counts them in the preview. Without a connection that is left to the confirmation.
 func (p *plan) noteAudience() error {
 	if !p.isOnline() {
@@ -63,15 +69,7 @@ func (p *plan) noteAudience() error {
 		p.record.Audience = append(p.record.Audience, person.Phone, person.Hidden)
 	}
 	p.record.Audience = slices.DeleteFunc(p.record.Audience, func(address domain.Address) bool { return address == "" })
-	count := len(audience.People)
-	switch audience.Privacy {
-	case domain.ContactsExcept:
-		p.describe("My contacts except…: %d recipient(s)", count)
-	case domain.OnlyChosen:
-		p.describe("Only share with…: %d recipient(s)", count)
-	default:
-		p.describe("My contacts: %d recipient(s)", count)
-	}
+	p.describe(cmp.Or(audienceLines[audience.Privacy], "My contacts: %d recipient(s)"), len(audience.People))
 	return nil
 }
 

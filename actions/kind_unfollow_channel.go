@@ -4,7 +4,5 @@ import "wamcp/domain"
 
 var unfollowChannelKind = kind{
 	name: "unfollow_channel", label: "unfollow_channel ## action", verb: "UNFOLLOWING",
-	act: domain.ActUnfollow, plan: planUnfollowChannel,
+	act: domain.ActUnfollow, plan: func(p *plan) error { return p.planChannel("Stop following the channel %s") },
 }
-
-func planUnfollowChannel(p *plan) error { return p.planChannel("Stop following the channel %s") }

@@ -46,7 +46,7 @@ type Ledger struct {
 
 // NewLedger returns the ledger of a profile. The connection must ask [Ledger.AdmitAtSocket] about every send.
 func NewLedger(cfg Config) *Ledger {
-	l := &Ledger{cfg: cfg}
+	l := &Ledger{cfg: cfg, citations: map[domain.ActionID]cited{}}
 	l.records = &records.Dir[domain.ActionID, record]{
 		Format: records.Format{Name: "that action", Version: recordVersion},
 		Folder: cfg.Profile.Actions(), Check: checkRecord, ReadOnly: cfg.Profile.IsBackup,

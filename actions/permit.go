@@ -8,8 +8,8 @@ import (
 )
 
 // permit makes a record a question about something other than a message. No draft names its kind: the ledger
-// records one when a request needs it. It is asked and answered
-// as any action is, is used once, and sends nothing: its Message has no ID, and only says which chat it concerns.
+// records one when a request needs it. It is asked and answered as any action is, is used once, and sends nothing:
+// its Message has no ID, and only says which chat it concerns.
 //
 //	pending ──a yes, then a confirmation──▶ done ──the fetch fails──▶ failed
 //	   └──▶ cancelled | expired

@@ -39,7 +39,7 @@ func phraseName(name string) string {
 		}
 		return ' '
 	}, norm.NFC.String(name))
-	runes := []rune(strings.Join(strings.Fields(plain), " "))
+	runes := []rune(collapseSpaces(plain))
 	return string(runes[:min(len(runes), maxPhraseName)])
 }
 

@@ -88,10 +88,9 @@ func (l *Ledger) checkExports(ctx context.Context, r *record, refs []int64) ([]e
 
 // purge carries out a claimed purge_local.
 func (l *Ledger) purge(ctx context.Context, r *record, ready staged) domain.Dispatch {
-	refs := ready.removal
-	order := purgeOrder{Version: recordVersion, Action: r.ID, purgeScope: r.Purge, Refs: refs, Searched: r.Searched, Previewed: r.CreatedAt}
+	order := purgeOrder{Version: recordVersion, Action: r.ID, purgeScope: r.Purge, Refs: ready.removal, Searched: r.Searched, Previewed: r.CreatedAt}
 	err := l.cfg.Exports.Paused(ctx, func() error {
-		holders, err := l.checkExports(ctx, r, refs) // again, now that no other can begin
+		holders, err := l.checkExports(ctx, r, order.Refs) // again, now that no other can begin
 		if err != nil {
 			return err
 		}

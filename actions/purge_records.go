@@ -89,8 +89,7 @@ func (o purgeOrder) sendsItsExport(r *record) bool {
 // clearQuery drops the words that a purge looked for.
 func (r *record) clearQuery(now time.Time) {
 	lines := strings.Split(r.Preview, "\n")
-	i := slices.IndexFunc(lines, func(line string) bool { return isWordedAs(line, queryLine) })
-	if i >= 0 {
+	if i := slices.IndexFunc(lines, func(line string) bool { return isWordedAs(line, queryLine) }); i >= 0 {
 		lines[i] = clearedPreview
 		r.Preview = strings.Join(lines, "\n")
 		r.Purge = purgeScope{}

@@ -23,11 +23,10 @@ const repeatWindow = time.Hour
 func (r *record) noteRepeat(others []*record, now time.Time) {
 	var sent, inDoubt bool
 	for _, other := range others {
-		if !repeats(r, other) {
-			continue
+		if repeats(r, other) {
+			sent = sent || other.Status == Sent && now.Sub(other.claimedAt()) < repeatWindow
+			inDoubt = inDoubt || other.Status == Unconfirmed || other.Status == Dispatching
 		}
-		sent = sent || other.Status == Sent && now.Sub(other.claimedAt()) < repeatWindow
-		inDoubt = inDoubt || other.Status == Unconfirmed || other.Status == Dispatching
 	}
 	r.warnOfRiskIf(inDoubt, "The same content may have gone out: an attempt is in doubt.")
 	r.warnOfRiskIf(sent && !inDoubt, "The same content was sent to this chat within the last hour.")

@@ -31,8 +31,7 @@ func (p *plan) copyPath(w io.Writer, given string) (string, error) {
 		if err != nil && named && refusal == outside {
 			refusal = domain.Errorf(domain.NotFound, "there is no such file in attach_dirs").WithRemedy(MoveFile, dirs, p.outboxFiles())
 		}
-		inner, inside := pathInside(dir, resolved)
-		if err == nil && inside {
+		if inner, inside := pathInside(dir, resolved); err == nil && inside {
 			return filepath.Base(path), p.copyInside(w, dir, inner, resolved)
 		}
 	}

@@ -29,9 +29,8 @@ type unreadable struct {
 type Described struct {
 	// Kind is empty if the record cannot be read.
 	Kind Kind
-	// Report has the kind's own type, unless Brief says that it is the summary that a list shows.
+	// Report has the kind's own type, except that a list may show a [Summary].
 	Report any
-	Brief  bool
 }
 
 // Wait is [Queue.Wait] for a job of any kind.
@@ -101,7 +100,7 @@ func (r *Runner) listed(ctx context.Context, id domain.JobID) (described Describ
 	case kind == nil:
 		return described, false, nil
 	case !kind.listsInFull():
-		return Described{Kind: job.Kind, Report: job.Summary(), Brief: true}, true, nil
+		return Described{Kind: job.Kind, Report: job.Summary()}, true, nil
 	}
 	report, err := kind.describe(ctx, job)
 	if isHidden(err) {

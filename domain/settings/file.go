@@ -82,23 +82,18 @@ func decodeValues(object json.RawMessage) (map[string]string, error) {
 	}
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(encoded)) {
-		if !isKey(name) {
-			return nil, unknownSetting(name)
-		}
 		var value *string
-		if json.Unmarshal(encoded[name], &value) != nil || value == nil {
+		switch meant := strings.ToLower(strings.TrimSpace(name)); {
+		case !isKey(meant):
+			return nil, fmt.Errorf("there is no setting %.40q", name)
+		case meant != name:
+			return nil, fmt.Errorf("%q must be written %q", name, meant)
+		case json.Unmarshal(encoded[name], &value) != nil || value == nil:
 			return nil, fmt.Errorf("the value of %q is not text in double quotes", name)
 		}
 		values[name] = *value
 	}
 	return values, nil
-}
-
-func unknownSetting(name string) error {
-	if meant := strings.ToLower(strings.TrimSpace(name)); isKey(meant) {
-		return fmt.Errorf("%q must be written %q", name, meant)
-	}
-	return fmt.Errorf("there is no setting %.40q", name)
 }
 
 // members splits a piece of valid JSON, which must be an object that repeats no name. what names it in errors.

@@ -75,7 +75,7 @@ func TestAToolOnlyTightens(t *testing.T) {
 func TestTheOwnersValueOutlastsChangesByTools(t *testing.T) {
 	file := NewFile()
 	file.Values["send_per_minute"] = "30"
-	for _, value := range strings.Fields("29 28 27 26 25 24 23") {
+	for value := range strings.FieldsSeq("29 28 27 26 25 24 23") {
 		if _, err := file.Set("send_per_minute", value, ByAssistant); err != nil {
 			t.Fatal(err)
 		}

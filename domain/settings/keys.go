@@ -83,14 +83,12 @@ func IsChatList(name string) bool {
 // IsPersonList reports whether a setting holds people.
 func IsPersonList(name string) bool { return name == "relay_approvers" || name == "inbox_from" }
 
-func keyIndex(name string) int {
-	return slices.IndexFunc(keys, func(k key) bool { return k.name == name })
+func isKey(name string) bool {
+	return slices.ContainsFunc(keys, func(k key) bool { return k.name == name })
 }
 
-func isKey(name string) bool { return keyIndex(name) >= 0 }
-
 func findKey(name string) (key, error) {
-	if i := keyIndex(name); i >= 0 {
+	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
 		return keys[i], nil
 	}
 	return key{}, domain.Errorf(domain.InvalidRequest, "there is no such setting").WithHint("The settings are: %s.", strings.Join(KeyNames(), ", "))
@@ -120,9 +118,9 @@ func define[T any](name, defaultValue string, field func(*Settings) *T, parse fu
 func format(value any) string {
 	switch v := value.(type) {
 	case []domain.ChatID:
-		return joinIDs(v)
+		return JoinIDs(v)
 	case []domain.PersonID:
-		return joinIDs(v)
+		return JoinIDs(v)
 	case []string:
 		return strings.Join(v, ",")
 	case time.Duration:
@@ -131,7 +129,8 @@ func format(value any) string {
 	return fmt.Sprint(value)
 }
 
-func joinIDs[T domain.ID](ids []T) string {
+// JoinIDs writes IDs as the value of a list setting.
+func JoinIDs[T domain.ID](ids []T) string {
 	texts := make([]string, len(ids))
 	for i, id := range ids {
 		texts[i] = string(id)

@@ -53,15 +53,13 @@ type Setting struct{ Key, Value string }
 
 // List gives every setting or, given a name, just that one.
 func (s Settings) List(name string) (all []Setting, err error) {
-	if name != "" {
-		only, err := findKey(name)
-		if err != nil {
-			return nil, err
-		}
-		return []Setting{{name, only.show(&s)}}, nil
+	if _, err := findKey(name); name != "" && err != nil {
+		return nil, err
 	}
 	for _, key := range keys {
-		all = append(all, Setting{key.name, key.show(&s)})
+		if name == "" || key.name == name {
+			all = append(all, Setting{key.name, key.show(&s)})
+		}
 	}
 	return all, nil
 }

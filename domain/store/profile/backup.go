@@ -49,13 +49,10 @@ func (p Profile) ClearBackupMarker() error {
 // Nothing may be deleted from one, or started in it, unless a person asks for that.
 func (p Profile) IsBackup() bool {
 	marker, err := p.markerFile().Get()
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if errors.Is(err, fs.ErrNotExist) {
 		return p.IsUnmarkedBackup()
-	case err != nil:
-		return true
 	}
-	return !p.isRestored(marker.Of)
+	return err != nil || !p.isRestored(marker.Of)
 }
 
 // IsUnmarkedBackup recognises a backup that a release before markers took, by the name of its folder.

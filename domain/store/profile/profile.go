@@ -28,10 +28,8 @@ func Open(dataDir, name string) (Profile, error) {
 	}
 	for _, dir := range p.Folders() {
 		err := os.MkdirAll(dir, 0o700)
-		if files.IsUnwritable(err) && exists(p.Archive()) {
-			continue // it can be read without the folder
-		}
-		if err != nil {
+		canDoWithout := files.IsUnwritable(err) && exists(p.Archive()) // the archive can still be read
+		if err != nil && !canDoWithout {
 			return "", fmt.Errorf("creating the profile: %w", err)
 		}
 	}

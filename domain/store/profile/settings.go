@@ -212,11 +212,10 @@ func (w *Watch) Settings() (settings.Settings, error) {
 	file, stored, err := w.profile.readSettings()
 	// After the read, so that a move in between is noticed.
 	now, statErr := os.Stat(string(w.profile))
-	if statErr != nil || !os.SameFile(w.folder, now) {
+	switch {
+	case statErr != nil || !os.SameFile(w.folder, now):
 		return settings.Settings{}, domain.Errorf(domain.Internal, "the profile was moved, removed or replaced while wamcp was running").
 			WithHint("Move it back to %s, or quit the MCP client and start it again.", w.profile)
-	}
-	switch {
 	case err != nil:
 		return settings.Settings{}, err
 	case stored:

@@ -94,8 +94,9 @@ func (d *Dir[ID, T]) reread(changed map[string]bool) {
 	}
 	// The changed ones go first: they are usually the newest, which leaves the sort little to do.
 	kept := slices.DeleteFunc(slices.Clone(d.entries), func(entry Entry) bool { return changed[entry.ID] })
-	d.entries = append(fresh, kept...)
-	slices.SortFunc(d.entries, func(a, b Entry) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+	fresh = append(fresh, kept...)
+	slices.SortFunc(fresh, func(a, b Entry) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+	d.entries = fresh
 }
 
 func (d *Dir[ID, T]) readEntry(id string) (entry Entry, exists bool) {

@@ -50,19 +50,18 @@ func (l *Log) Note(ctx context.Context, shown Content) {
 		return
 	}
 	defer l.Flush()
-	chats := shown.Chats
 	if len(shown.Messages) > 0 {
 		// The content may leave even though the call has run out of time.
 		err := l.archive.Read(context.WithoutCancel(ctx), archive.Unrestricted, func(r *archive.Reader) error {
 			found, all := r.ChatsOf(shown.Messages)
-			chats = slices.Concat(chats, found)
+			shown.Chats = slices.Concat(shown.Chats, found)
 			shown.Unknown = shown.Unknown || !all
 			return nil
 		})
 		shown.Unknown = shown.Unknown || err != nil
 	}
-	if len(chats) > 0 {
-		if err := l.profile.NoteReads(chats, l.now()); err != nil {
+	if len(shown.Chats) > 0 {
+		if err := l.profile.NoteReads(shown.Chats, l.now()); err != nil {
 			l.log.Warn("a read was not recorded, so every chat counts as read", "error", err)
 			shown.Unknown = true
 		}
