@@ -11,12 +11,14 @@ import (
 	"wamcp/domain/text"
 )
 
-// plan turns a Draft into a record. A kind's plan function does three things:
+// plan turns a Draft into a record. A kind's plan function does these things:
 //
+//   - It checks the draft: requireText checks a field, and invalid makes any other refusal.
 //   - It binds the action to a chat: bindRecipient for a new message, bindConversation for an act on a chat,
 //     bindUndeletedMessage for an act on a message.
-//   - It fills in out: setBody sends the draft's Text, which it may first replace.
+//   - It fills in out: setBody sends the draft's Text, which it may first replace, and reads it as Markdown unless Verbatim is set.
 //   - It previews all that goes out: setBody does that itself, and describe adds a line.
+//   - It may warn with record.warnIf, or ask for a person's yes with record.markRiskyIf.
 type plan struct {
 	Draft
 	kind   kind
