@@ -102,7 +102,8 @@ func (l *Ledger) startSchedule(ctx context.Context, r *record) (Action, error) {
 		if err == nil {
 			err = l.checkReadable(ctx, r, rules)
 		}
-		if repeat := r.Permit.Repeat; err == nil {
+		repeat := r.Permit.Repeat
+		if err == nil {
 			r.Permit.Job, err = l.cfg.Exports.Schedule(ctx, repeat.Job, repeat.When, repeat.Client)
 		}
 		return err

@@ -53,7 +53,8 @@ func (t *table) read() (next func(value any) bool) {
 			return false
 		}
 		var data []byte
-		if t.err = rows.Scan(&data); t.err == nil {
+		t.err = rows.Scan(&data)
+		if t.err == nil {
 			_, t.err = binary.Decode(data, binary.LittleEndian, value)
 		}
 		return t.err == nil

@@ -46,7 +46,8 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 	}
 	status := Status{State: report.State, Next: report.Advice(), Profile: s.cfg.ProfileName, Processors: []extract.Processor{}, Now: s.cfg.Now()}
 	// The file that is open may be damaged by now, and the settings lost. The state still tells what happened.
-	if status.ArchiveGone = s.cfg.CheckInPlace() != nil; status.ArchiveGone {
+	status.ArchiveGone = s.cfg.CheckInPlace() != nil
+	if status.ArchiveGone {
 		return status, nil
 	}
 	rules, err := s.cfg.Gate.Policy(ctx)

@@ -185,7 +185,8 @@ func (w *writer) rowOf(in *domain.Incoming, chat, sender int64) row {
 }
 
 func (w *writer) setExtra(m *row, e *extra) {
-	if m.extra = w.encode(e); m.extra == "{}" {
+	m.extra = w.encode(e)
+	if m.extra == "{}" {
 		m.extra = ""
 	}
 }

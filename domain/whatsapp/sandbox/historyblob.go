@@ -54,7 +54,8 @@ func mappings(list []*record) (pairs []*hist.PhoneNumberToLIDMapping) {
 // conversation is c without its messages.
 func (c *chat) conversation(mode Addressing) *hist.Conversation {
 	conv := &hist.Conversation{}
-	switch p, g := c.peer, c.group; {
+	p, g := c.peer, c.group
+	switch {
 	case p != nil:
 		if mode = cmp.Or(mode, p.Addressing); mode == ByNumber {
 			conv.LidJID = new(p.lid().String())

@@ -186,7 +186,8 @@ func (s *Server) track(frame node) *outgoing {
 		return m
 	}
 	m := &outgoing{Sent: Sent{ID: id, To: attr(frame, "to"), Received: map[string]int{}}, seen: map[string]bool{}, accepted: map[string]bool{}}
-	if m.chat = s.findChat(m.To); m.chat != nil {
+	m.chat = s.findChat(m.To)
+	if m.chat != nil {
 		m.Chat = m.chat.key
 	}
 	s.sent, s.sentByID[id] = append(s.sent, m), m

@@ -76,7 +76,8 @@ func (s *scanner) findFirstHeader() bool {
 			s.skippedLines++
 		}
 	}
-	switch s.err = s.lines.err(); {
+	s.err = s.lines.err()
+	switch {
 	case s.err != nil:
 	case s.skippedLines == 0 && s.lines.number < maxPreambleLines:
 		s.err = refuse("the file is empty").WithHint(exportHint)

@@ -65,7 +65,7 @@ func (s Service) parseNumber(ctx context.Context, typed string) (number string, 
 	return number, err
 }
 
-// Number is that of the linked account.
+// Number returns the linked account's phone number.
 func (s Service) Number(ctx context.Context) (number string, err error) {
 	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		number = r.Me().Phone

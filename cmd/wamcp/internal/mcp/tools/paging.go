@@ -126,7 +126,8 @@ type pageEnd struct {
 
 // endPage follows a result's own hint with the page's notes. An empty result also says if no account is linked.
 func (c readCall) endPage(ctx context.Context, pg *pager, hint string, isEmpty bool) pageEnd {
-	if hint = pg.hint(hint); isEmpty {
+	hint = pg.hint(hint)
+	if isEmpty {
 		hint = c.explainNothing(ctx, hint)
 	}
 	return pageEnd{pg.next(), domain.Advice{Hint: hint}}

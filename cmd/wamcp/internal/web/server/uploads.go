@@ -35,7 +35,7 @@ type uploadView struct {
 	Refusal string
 }
 
-// Size is that of the stored file, for a person.
+// Size words the stored file's size for a person.
 func (v uploadView) Size() string { return humanize.Bytes(uint64(v.Upload.Bytes)) }
 
 func uploadLimit(settings settings.Settings) int64 { return int64(settings.UploadMaxMB) << 20 }
