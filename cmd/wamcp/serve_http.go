@@ -59,7 +59,7 @@ func (f *httpFlags) frontEnd(cmd *cobra.Command) frontEnd {
 			return err
 		}
 		server, err := server.Listen(server.Services{
-			Access: store, Gate: a.Gate, Ledger: a.Ledger, Uploads: uploads.In(a.Profile, a.Now), Media: a.Media, Exports: a.Exports, Shown: a.Shown,
+			Access: store, Policies: a.Policies, Ledger: a.Ledger, Uploads: uploads.In(a.Profile, a.Now), Media: a.Media, Exports: a.Exports, Shown: a.Shown,
 			Pages: pageRenderer(a), Voice: remedy.Voice{Command: a.Command}, Now: a.Now, Log: a.Log,
 		}, f.Config)
 		if err != nil {

@@ -68,7 +68,7 @@ func (s *Server) verify(_ context.Context, token string, r *http.Request) (*auth
 		}
 		info = &auth.TokenInfo{UserID: grant.ClientID, Scopes: issued.Scopes}
 	}
-	rules, _ := s.Gate.Policy(r.Context()) // with settings that cannot be read, the tool says so and makes no link
+	rules, _ := s.Policies.For(r.Context()) // with settings that cannot be read, the tool says so and makes no link
 	base := cmp.Or(s.config.PublicURL, "http://"+r.Host)
 	info.Extra = map[string]any{callerKey: caller{state, rules.Settings, info.UserID, info.Scopes, base, s.Now}}
 	return info, nil

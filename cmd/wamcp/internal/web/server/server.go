@@ -25,7 +25,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/oauth"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/shown"
 	"wamcp/exports"
 	"wamcp/media"
@@ -40,11 +40,11 @@ const (
 
 // Services are what a [Server] uses besides the tools.
 type Services struct {
-	Access  *access.Store
-	Gate    archive.Gate
-	Ledger  approval.Ledger
-	Uploads uploads.Folder
-	Media   interface {
+	Access   *access.Store
+	Policies *policy.Source
+	Ledger   approval.Ledger
+	Uploads  uploads.Folder
+	Media    interface {
 		Get(context.Context, domain.MessageID) (media.File, error)
 	}
 	Exports interface {

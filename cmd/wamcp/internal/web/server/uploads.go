@@ -42,7 +42,7 @@ func uploadLimit(settings settings.Settings) int64 { return int64(settings.Uploa
 
 // serveUpload shows a form, and takes a file from it or from `curl -F`. A browser is answered with a page, and others with JSON.
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
-	rules, err := s.Gate.Policy(r.Context())
+	rules, err := s.Policies.For(r.Context())
 	if err != nil {
 		s.Pages.Fail(w, err)
 		return
