@@ -50,16 +50,16 @@ linters:
           files: ["**/wamcp/internal/remedy/**", "!$test"]
           deny: [*cli, *web, *mcp, *app, { pkg: wamcp/cmd/wamcp/internal/admin, desc: *up }]
         actions:
-          files: ["**/actions/**", "!$test"]
+          files: ["${config-path}/actions/**", "!$test"]
           deny: [&cmd { pkg: wamcp/cmd, desc: *up }]
         exports:
-          files: ["**/exports/**", "!$test"]
+          files: ["${config-path}/exports/**", "!$test"]
           deny: [*cmd, &actions { pkg: wamcp/actions, desc: *up }]
         service:
           files: ["**/domain/service/**", "!$test"]
           deny: [*cmd, *actions, &exports { pkg: wamcp/exports, desc: *up }]
         media:
-          files: ["**/media/**", "!$test"]
+          files: ["${config-path}/media/**", "!$test"]
           deny: [*cmd, *actions, *exports, &service { pkg: wamcp/domain/service, desc: *up }]
         jobs:
           files: ["**/domain/jobs/**", "!$test"]
@@ -71,7 +71,7 @@ linters:
           files: ["**/domain/store/**", "!$test"]
           deny: [*cmd, *actions, *exports, *service, *media, *jobs, &whatsapp { pkg: wamcp/domain/whatsapp, desc: *up }]
         rules:
-          files: ["**/domain/{policy,settings,text,phone,dedup}/**", "**/dates/**", "!$test"]
+          files: ["**/domain/{policy,settings,text,phone,dedup}/**", "${config-path}/dates/**", "!$test"]
           deny: [*cmd, *actions, *exports, *service, *media, *jobs, *whatsapp, { pkg: wamcp/domain/store, desc: *up }]
         vocabulary:
           files: ["**/domain/*.go", "!$test"]
