@@ -43,9 +43,10 @@ func (w *world) serveFarAway() *site {
 func (b *tab) shows(words, photograph string) string {
 	b.w.Helper()
 	var screen, tooWide string
-	b.w.eventually(words, func() bool { // one look for both, since a page may reload itself
-		tooWide, screen, _ = strings.Cut(b.eval(`(document.documentElement.scrollWidth > 360) + " " + document.body.innerText`), " ")
-		return strings.Contains(screen, words) && b.eval(`document.readyState`) == "complete"
+	b.w.eventually(words, func() bool { // one look for all three, since a page may be half loaded or reload itself
+		look := b.eval(`document.readyState != "complete" ? "" : (document.documentElement.scrollWidth > 360) + " " + document.body.innerText`)
+		tooWide, screen, _ = strings.Cut(look, " ")
+		return strings.Contains(screen, words)
 	})
 	b.w.equal(photograph+" is wider than a phone", tooWide, "false")
 	b.photograph(photograph)
