@@ -10,6 +10,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/policy"
 	"wamcp/domain/settings"
+	"wamcp/domain/waits"
 )
 
 // retryPause is how often an automatic action that is held back is confirmed again.
@@ -122,9 +123,7 @@ func (l *Ledger) SendScheduled(ctx context.Context, s Scheduled) (Action, error)
 		if !domain.HasCode(err, domain.RateLimited) && !domain.HasCode(err, domain.Offline) && !domain.HasCode(err, domain.Busy) {
 			return action, err
 		}
-		select {
-		case <-time.After(retryPause):
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, retryPause) {
 			return Action{}, ctx.Err()
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/records"
+	"wamcp/domain/waits"
 )
 
 // Get returns an action as it stands now, with its history. It refuses one outside read_allow.
@@ -71,9 +72,7 @@ func (l *Ledger) wait(ctx context.Context, id domain.ActionID, timeout time.Dura
 		if err != nil || !waiting || time.Now().After(deadline) {
 			return action, err
 		}
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, 50*time.Millisecond) {
 			return action, ctx.Err()
 		}
 	}

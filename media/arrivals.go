@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/waits"
 )
 
 // What fetch_on_arrival fetches, and how often it looks.
@@ -19,12 +20,7 @@ const (
 // WatchArrivals fetches new voice notes and documents while this process is the leader.
 // It works from the archive, so that what a restart interrupts is still fetched.
 func (l *Library) WatchArrivals(ctx context.Context) {
-	for wait := arrivalPoll; ; {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return
-		}
+	for wait := arrivalPoll; waits.Sleep(ctx, wait); {
 		wait = arrivalPoll
 		if !l.cfg.Connection.IsOnlineLeader() {
 			continue

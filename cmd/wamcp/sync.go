@@ -9,6 +9,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
+	"wamcp/domain/waits"
 )
 
 func syncCommand(g *globals) *cobra.Command {
@@ -37,10 +38,7 @@ func syncCommand(g *globals) *cobra.Command {
 						fmt.Fprintln(cmd.ErrOrStderr(), g.voice().Say(last.Advice()))
 					}
 				}
-				select {
-				case <-time.After(250 * time.Millisecond):
-				case <-ctx.Done():
-				}
+				waits.Sleep(ctx, 250*time.Millisecond)
 			}
 		}),
 	}

@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/records"
+	"wamcp/domain/waits"
 )
 
 // Summary is how far a job has got. It names no chat or message, so it is shown whatever the policy says.
@@ -64,9 +65,7 @@ func (r *Runner) await(ctx context.Context, id domain.JobID, timeout time.Durati
 			seen = *p
 			watch(seen)
 		}
-		select {
-		case <-time.After(min(poll+waited/10, 5*poll)): // polling takes time from the job
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, min(poll+waited/10, 5*poll)) { // polling takes time from the job
 			return ctx, job, ctx.Err()
 		}
 	}

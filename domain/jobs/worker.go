@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain/store/locks"
+	"wamcp/domain/waits"
 )
 
 const (
@@ -27,9 +28,7 @@ func (r *Runner) Work(ctx context.Context) {
 			}
 			r.round(ctx, time.Now())
 		}
-		select {
-		case <-time.After(roundEvery):
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, roundEvery) {
 			return
 		}
 	}

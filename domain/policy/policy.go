@@ -1,5 +1,5 @@
-// Package policy says what one call may do: the owner's settings, narrowed by how the process was started
-// and by who is calling. Every zero value in it allows nothing.
+// Package policy says what one call may do: the owner's settings, as the process's options change them.
+// Every zero value in it allows nothing. A remote client's scope is checked apart, by the tools' wrapper.
 package policy
 
 import (

@@ -12,7 +12,7 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 // The pauses between tries at a log that cannot be read.

@@ -16,7 +16,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 // logReading is what has been decoded of a log, and is not stored yet.

@@ -9,8 +9,8 @@ import (
 	"go.mau.fi/whatsmeow/store"
 
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // watchedBuffer ends the session when the key store fails in the middle of decrypting. whatsmeow

@@ -12,7 +12,7 @@ import (
 	wabin "go.mau.fi/whatsmeow/binary"
 	"go.mau.fi/whatsmeow/types"
 
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 const (

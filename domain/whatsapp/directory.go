@@ -10,8 +10,8 @@ import (
 	"go.mau.fi/whatsmeow/types"
 
 	"wamcp/domain"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // maxActiveGroups is more than the groups that get a message between two queries. One that does not fit waits for its next message.

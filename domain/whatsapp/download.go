@@ -15,8 +15,8 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // encryptionOverhead is the most that padding and the MAC add to a file.

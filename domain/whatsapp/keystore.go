@@ -11,8 +11,8 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // The key store holds messages in two of whatsmeow's tables. Each one that arrives is in the event buffer until the archive

@@ -18,8 +18,8 @@ import (
 	"go.mau.fi/whatsmeow/types/events"
 
 	"wamcp/domain"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (

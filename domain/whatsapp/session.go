@@ -18,8 +18,8 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // loginTimeout bounds the time from dialling to being logged in.

@@ -8,6 +8,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/connection"
 )
 
@@ -185,9 +186,6 @@ func preferring[T any](items []T, good func(T) bool) []T {
 }
 
 func pause(ctx context.Context) error {
-	select {
-	case <-time.After(syncPoll):
-	case <-ctx.Done():
-	}
+	waits.Sleep(ctx, syncPoll)
 	return ctx.Err()
 }

@@ -8,6 +8,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
+	"wamcp/domain/waits"
 )
 
 const (
@@ -20,12 +21,7 @@ const (
 // KeepReacting reacts to items as they are queued and answered, while inbox_reactions is on. It returns when ctx ends.
 func (s *Service) KeepReacting(ctx context.Context) {
 	var handled []archive.InboxChange
-	for wait := pollInterval; ; {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return
-		}
+	for wait := pollInterval; waits.Sleep(ctx, wait); {
 		wait = pollInterval
 		rules, err := s.Gate.Policy(ctx)
 		if err != nil || !rules.Inbox.Reactions || !rules.MaySend() {

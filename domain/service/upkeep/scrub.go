@@ -12,6 +12,7 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/inbound"
 )
@@ -56,9 +57,7 @@ func (k *Keeper) repeat(ctx context.Context, failure string, work func(context.C
 			k.Log.Error(failure, "error", err)
 			pause = scrubRetry
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, pause) {
 			return
 		}
 	}

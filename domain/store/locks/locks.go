@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
+	"wamcp/domain/waits"
 )
 
 // checkEvery is how often a wait checks for a stopped holder. It is far longer than a lock is held in ordinary work.
@@ -43,12 +44,7 @@ func Refusal(what, file string) *domain.Error {
 func Watch(ctx context.Context, what, file string) (watched context.Context, done func()) {
 	watched, cancel := context.WithCancelCause(ctx)
 	go func() {
-		for {
-			select {
-			case <-watched.Done():
-				return
-			case <-time.After(checkEvery):
-			}
+		for waits.Sleep(watched, checkEvery) {
 			if holders := Stopped(file); len(holders) > 0 {
 				cancel(holders[0].Refusal(what))
 			}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // Answer is the outcome of asking the phone for older messages.

@@ -9,9 +9,9 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
 	"wamcp/domain/whatsapp/inbound"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // bundleTimeout bounds one download of shared history.

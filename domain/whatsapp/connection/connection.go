@@ -21,8 +21,8 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // takeoverPoll is how often a process checks whether it can become the leader.

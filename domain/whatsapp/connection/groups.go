@@ -6,8 +6,8 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // groupListTTL is how long the list of joined groups is trusted. Changes come as notices, and a new list covers any that was missed.

@@ -12,8 +12,8 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 const (

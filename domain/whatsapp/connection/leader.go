@@ -12,8 +12,8 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // stableSession is how long a session must last for the pause between retries to start over.

@@ -10,8 +10,8 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/sqlite"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
-	"wamcp/domain/whatsapp/internal/waits"
 )
 
 // The remedies for a profile that cannot be linked or connected.

@@ -10,7 +10,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/files"
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 const (

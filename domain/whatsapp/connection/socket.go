@@ -13,7 +13,7 @@ import (
 
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"go.mau.fi/whatsmeow/types"
 	"google.golang.org/protobuf/proto"
 
-	"wamcp/domain/whatsapp/internal/waits"
+	"wamcp/domain/waits"
 )
 
 // pairing is the progress of one unlinked connection.

@@ -48,7 +48,7 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// App is an open profile with its services. Only commands get all of it: they hand each front end what it uses.
+// App is an open profile with its services. A front end takes what it uses when it is built, and its handlers never see the App.
 type App struct {
 	Profile    profile.Profile
 	Archive    *archive.Archive

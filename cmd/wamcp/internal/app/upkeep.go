@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wamcp/actions/uploads"
+	"wamcp/domain/waits"
 )
 
 const (
@@ -15,13 +16,8 @@ const (
 
 // keepUp does a round of upkeep after each pause, until ctx ends.
 func (a *App) keepUp(ctx context.Context, pause time.Duration) {
-	for {
-		select {
-		case <-time.After(pause):
-			pause = a.upkeepRound(ctx)
-		case <-ctx.Done():
-			return
-		}
+	for waits.Sleep(ctx, pause) {
+		pause = a.upkeepRound(ctx)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp/connection"
 	"wamcp/exports"
 	"wamcp/media"
@@ -123,10 +124,8 @@ func await(ctx context.Context, interval time.Duration, ask func() (bool, error)
 		if yes || err != nil && ctx.Err() == nil {
 			return yes, err
 		}
-		select {
-		case <-ctx.Done():
+		if !waits.Sleep(ctx, interval) {
 			return false, nil
-		case <-time.After(interval):
 		}
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"wamcp/domain/policy"
 	"wamcp/domain/service/query"
 	"wamcp/domain/store/shown"
+	"wamcp/domain/waits"
 	"wamcp/media"
 )
 
@@ -148,10 +149,7 @@ func (p *Pusher) follow(handle func(*query.Arrival) error) {
 			p.Log.Warn("the channel is held up", "error", err)
 			wait = 5 * time.Second
 		}
-		select {
-		case <-time.After(wait):
-		case <-p.ctx.Done():
-		}
+		waits.Sleep(p.ctx, wait)
 	}
 }
 

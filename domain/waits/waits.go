@@ -1,4 +1,4 @@
-// Package waits has the ways in which the goroutines of a connection wait and wake one another.
+// Package waits has the ways in which goroutines wait and wake one another.
 package waits
 
 import (
