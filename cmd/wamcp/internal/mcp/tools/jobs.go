@@ -3,10 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
-	"math"
+	"reflect"
 	"slices"
-	"time"
+	"strings"
 
+	"github.com/invopop/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wamcp/actions"
@@ -28,12 +29,13 @@ var jobsTool = define(spec{
 		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
-}, usesLedger, jobsOp)
+}, usesLedger, runJobsOp)
 
 type jobsRequest struct {
-	Op        string           `json:"op,omitempty" jsonschema:"enum=list,enum=get,enum=wait,enum=cancel,enum=repeat,enum=import,enum=clear_inbox" jsonschema_description:"Default list, or get when an ID is given"`
+	Op        string           `json:"op,omitempty" jsonschema_description:"Default list, or get when an ID is given"`
 	JobID     domain.JobID     `json:"job_id,omitempty"`
 	ActionID  domain.ActionID  `json:"action_id,omitempty"`
+	ChatID    domain.ChatID    `json:"chat_id,omitempty"`
 	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
 	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
 	MessageID domain.MessageID `json:"message_id,omitempty"`
@@ -41,89 +43,121 @@ type jobsRequest struct {
 	paging
 }
 
-func jobsOp(ctx context.Context, c call, request jobsRequest) (any, error) {
-	op := cmp.Or(request.Op, "list")
-	if op == "list" && request.hasID() {
-		op = "get"
-	}
-	if err := request.check(op); err != nil {
-		return nil, err
-	}
-	switch {
-	case op == "list":
-		return listJobs(ctx, c, request.paging)
-	case op == "repeat":
-		return repeatJob(ctx, c, request)
-	case op == "clear_inbox":
-		return c.Inbox.Clear(ctx, request.MessageID)
-	case op == "import":
-		id, err := c.Imports.Start(ctx, request.MessageID, request.DateOrder)
-		if err != nil {
-			return nil, err
-		}
-		return c.awaitJob(ctx, id, waitTimeout, paging{})
-	case request.ActionID != "" && op == "get":
-		return c.Ledger.Get(ctx, request.ActionID)
-	case request.ActionID != "" && op == "wait":
-		return c.Ledger.Wait(ctx, request.ActionID, waitTimeout)
-	case request.ActionID != "" && op == "cancel":
-		return c.Ledger.Cancel(ctx, request.ActionID)
-	case op == "get":
-		return c.awaitJob(ctx, request.JobID, 0, request.paging)
-	case op == "cancel":
-		if err := c.Jobs.Cancel(ctx, request.JobID); err != nil {
-			return nil, err
-		}
-	}
-	return c.awaitJob(ctx, request.JobID, waitTimeout, request.paging)
+// jobsOp is one operation of the tool.
+type jobsOp struct {
+	name string
+	// needs lists the request's fields of which exactly one must be given, and takes the others that may be. Every op takes paging.
+	needs, takes []string
+	// hint goes with the refusal of a request that has the wrong fields.
+	hint string
+	// reads reports whether the read scope is enough for a request. If it is nil, none is.
+	reads func(jobsRequest) bool
+	run   func(context.Context, call, jobsRequest) (any, error)
 }
 
-func (r jobsRequest) hasID() bool { return r.JobID != "" || r.ActionID != "" }
+var jobsOps = []jobsOp{
+	{name: "list", reads: always, run: listJobs, hint: "Name the op that is meant. To schedule an export, make it once, then repeat its job_id."},
+	{name: "get", needs: jobOrAction, reads: always, run: getJob},
+	{name: "wait", needs: jobOrAction, reads: always, run: waitForJob},
+	{name: "cancel", needs: jobOrAction, reads: namesNoAction, run: cancelJob},
+	{name: "repeat", needs: jobOrAction, takes: []string{"at", "every"}, reads: always, run: repeatJob, hint: "Export the chat once, then repeat its job_id."},
+	{
+		name: "import", needs: []string{"message_id"}, takes: []string{"date_order"}, run: importAttachment,
+		hint: "Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.",
+	},
+	{name: "clear_inbox", takes: []string{"message_id"}, run: clearInbox},
+}
 
-// check refuses the fields that do not go with an op.
-func (r jobsRequest) check(op string) error {
+var jobOrAction = []string{"job_id", "action_id"}
+
+func always(jobsRequest) bool { return true }
+
+// namesNoAction counts stopping a job as reading, like starting one.
+func namesNoAction(r jobsRequest) bool { return r.ActionID == "" }
+
+func (jobsRequest) JSONSchemaExtend(s *jsonschema.Schema) {
+	rules := s.Properties.Value("op")
+	for _, op := range jobsOps {
+		rules.Enum = append(rules.Enum, op.name)
+	}
+}
+
+// op finds the operation of a request that the schema has accepted.
+func (r jobsRequest) op() jobsOp {
+	name := cmp.Or(r.Op, "list")
+	if name == "list" && (r.JobID != "" || r.ActionID != "") {
+		name = "get"
+	}
+	return jobsOps[slices.IndexFunc(jobsOps, func(op jobsOp) bool { return op.name == name })]
+}
+
+func (r jobsRequest) onlyReads() bool {
+	op := r.op()
+	return op.reads != nil && op.reads(r)
+}
+
+// given names the fields that have a value, other than op and paging.
+func (r jobsRequest) given() (names []string) {
+	r.Op, r.paging = "", paging{}
+	for field, value := range reflect.ValueOf(r).Fields() {
+		if !value.IsZero() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func runJobsOp(ctx context.Context, c call, request jobsRequest) (any, error) {
+	op := request.op()
+	if err := op.check(request.given()); err != nil {
+		return nil, err
+	}
+	return op.run(ctx, c, request)
+}
+
+// check refuses the fields that do not go with an op, and says with which they go.
+func (op jobsOp) check(given []string) error {
+	hint := cmp.Or(op.hint, "Nothing was changed.")
+	needed := 0
+	for _, field := range given {
+		if !op.accepts(field) {
+			return domain.Errorf(domain.InvalidRequest, "%s goes only with op %s, not with %s", field, strings.Join(opsAccepting(field), " or "), op.name).WithHint(hint)
+		}
+		if slices.Contains(op.needs, field) {
+			needed++
+		}
+	}
 	switch {
-	case op != "repeat" && (r.At != "" || r.Every != ""):
-		return domain.Errorf(domain.InvalidRequest, "at and every go only with op repeat").WithHint("Export the chat once, then repeat its job_id.")
-	case op == "import" && !r.hasID() && r.MessageID != "":
-	case op == "import", r.DateOrder != "":
-		return domain.Errorf(domain.InvalidRequest, "op import takes message_id and no other ID, and date_order goes only with it").
-			WithHint("Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.")
-	case op == "clear_inbox" && !r.hasID():
-	case op == "clear_inbox", r.MessageID != "":
-		return domain.Errorf(domain.InvalidRequest, "message_id goes with op import or clear_inbox, which take no other ID").WithHint("Nothing was changed.")
-	case op != "list" && (r.JobID != "") == (r.ActionID != ""):
-		return domain.Errorf(domain.InvalidRequest, "name one job or action").WithHint("Give either job_id or action_id.")
+	case needed == 0 && len(op.needs) > 0:
+		return domain.Errorf(domain.InvalidRequest, "op %s needs %s", op.name, strings.Join(op.needs, " or ")).WithHint(hint)
+	case needed > 1:
+		return domain.Errorf(domain.InvalidRequest, "op %s takes only one of %s", op.name, strings.Join(op.needs, " and ")).WithHint(hint)
 	}
 	return nil
 }
 
-// awaitJob presents a job of any kind once it has ended, or as it is after timeout.
-func (c call) awaitJob(ctx context.Context, id domain.JobID, timeout time.Duration, p paging) (any, error) {
-	job, err := c.Jobs.Wait(ctx, id, timeout, c.showProgress)
+func (op jobsOp) accepts(field string) bool {
+	return slices.Contains(op.needs, field) || slices.Contains(op.takes, field)
+}
+
+func opsAccepting(field string) (names []string) {
+	for _, op := range jobsOps {
+		if op.accepts(field) {
+			names = append(names, op.name)
+		}
+	}
+	return names
+}
+
+func importAttachment(ctx context.Context, c call, r jobsRequest) (any, error) {
+	id, err := c.Imports.Start(ctx, r.MessageID, r.DateOrder)
 	if err != nil {
 		return nil, err
 	}
-	return c.present(job, p)
+	return c.awaitJob(ctx, id, waitTimeout, paging{})
 }
 
-// present adds links or pages to the reports that need them. Any other is shown as it is.
-func (c call) present(job jobs.Described, p paging) (any, error) {
-	switch report := job.Report.(type) {
-	case exports.Report:
-		return report.WithLinks(c.remote), nil
-	case media.Report:
-		pg, err := c.page(p, report.JobID, math.MaxInt)
-		if err != nil {
-			return nil, err
-		}
-		return pageReport(pg, report, 0), nil
-	}
-	return job.Report, nil
-}
-
-// onlyReads counts starting and stopping an export as reading.
-func (r jobsRequest) onlyReads() bool {
-	ofExports := r.Op == "repeat" || r.Op == "cancel" && r.ActionID == ""
-	return ofExports || slices.Contains([]string{"", "list", "get", "wait"}, r.Op)
+func clearInbox(ctx context.Context, c call, r jobsRequest) (any, error) {
+	return c.Inbox.Clear(ctx, r.MessageID)
 }

@@ -31,8 +31,8 @@ func (rowsOf[T]) JSONSchemaAlias() any { return []T{} }
 const actionKind jobs.Kind = "action"
 
 // listJobs pages through jobs and actions together, newest first. It loads no more than fill the page.
-func listJobs(ctx context.Context, c call, p paging) (any, error) {
-	pg, err := c.page(p, "jobs", 20)
+func listJobs(ctx context.Context, c call, r jobsRequest) (any, error) {
+	pg, err := c.page(r.paging, "jobs", 20)
 	if err != nil {
 		return nil, err
 	}
