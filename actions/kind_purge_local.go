@@ -108,7 +108,7 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 		find = (*archive.Reader).Untimed
 		scope.ByOthers = true // no draft is among them
 		p.describe("Only the disappearing messages that were stored without a timer, even those that the phone still has")
-	} else if filter.Period.IsZero() && filter.Query == "" && filter.Sender == "" {
+	} else if filter.Period.IsZero() && filter.Query == "" && filter.Senders == nil {
 		scope.Whole = []domain.ChatID{filter.Chat}
 	}
 	return query(p, func(r *archive.Reader) (archive.Pruning, error) { return find(r, filter) })
@@ -128,7 +128,7 @@ func (p *plan) bindFilter(filter *archive.Filter) (err error) {
 		if err != nil {
 			return err
 		}
-		filter.Sender = sender.ID
+		filter.Senders = []domain.PersonID{sender.ID}
 		p.record.Purge.ByOthers = !sender.IsMe
 		p.describe("Written by: %s", withPhone(sender.Name, sender.Phone))
 		p.extendPhrase("MESSAGES BY")

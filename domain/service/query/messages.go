@@ -15,11 +15,13 @@ const maxTotal = 5000
 
 // Selection says which messages are wanted, as a user names them.
 type Selection struct {
-	// Chat and Sender are an ID, a name or a number.
-	Chat, Sender string
-	Period       string
-	Types        []domain.MessageType
-	Query        string
+	// Chat and each of Senders are an ID, a name or a number.
+	Chat    string
+	Senders []string
+	Kind    domain.ChatKind
+	Period  string
+	Types   []domain.MessageType
+	Query   string
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
 	OldestFirst   bool
@@ -32,24 +34,41 @@ type selected struct {
 	coverage *domain.Coverage
 }
 
-// read finds a page of a chat, or of all chats given no ID.
-func (sel Selection) read(r *archive.Reader, at history.Moment, chat domain.ChatID, period domain.Period, w *Walk) (page selected, err error) {
-	page.filter = archive.Filter{
-		Chat: chat, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
+// filter resolves the senders, and selects the page of w in a chat, or in all chats given no ID.
+func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain.Period, w *Walk) (archive.Filter, error) {
+	filter := archive.Filter{
+		Chat: chat, Kind: sel.Kind, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
 		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
 	}
-	if sel.Sender != "" {
-		sender, err := r.Sender(sel.Sender, chat)
+	for _, selector := range sel.Senders {
+		sender, err := r.Sender(selector, chat)
 		if err != nil {
-			return page, err
+			return filter, err
 		}
-		page.filter.Sender = sender.ID
+		filter.Senders = append(filter.Senders, sender.ID)
+	}
+	return filter, nil
+}
+
+// coverageOf judges the chats and the period of a filter.
+func coverageOf(r *archive.Reader, f archive.Filter, at history.Moment) (*domain.Coverage, error) {
+	var kinds []domain.ChatKind
+	if f.Kind != "" {
+		kinds = append(kinds, f.Kind)
+	}
+	coverage, err := history.Coverage(r, f.Chat, f.Period, at, kinds...)
+	return &coverage, err
+}
+
+// read finds a page of a chat, or of all chats given no ID.
+func (sel Selection) read(r *archive.Reader, at history.Moment, chat domain.ChatID, period domain.Period, w *Walk) (page selected, err error) {
+	if page.filter, err = sel.filter(r, chat, period, w); err != nil {
+		return page, err
 	}
 	if page.Page, err = r.Messages(page.filter); err != nil {
 		return page, err
 	}
-	coverage, err := history.Coverage(r, chat, period, at)
-	page.coverage = &coverage
+	page.coverage, err = coverageOf(r, page.filter, at)
 	return page, err
 }
 

@@ -74,7 +74,7 @@ func TestTagsTellApartAnyNumberOfParties(t *testing.T) {
 	f.tamper(`INSERT INTO parties (id, public, kind) VALUES (65535, 'filler', 'direct')`)
 	f.apply(live(says(bia, bia, 1, "oi bia")))
 	for _, m := range f.messages(archive.Filter{}) {
-		for _, filter := range []archive.Filter{{Query: "oi", Chat: m.ChatID}, {Query: "oi", Sender: m.SenderID}} {
+		for _, filter := range []archive.Filter{{Query: "oi", Chat: m.ChatID}, {Query: "oi", Senders: []domain.PersonID{m.SenderID}}} {
 			if got := f.texts(filter); !slices.Equal(got, []string{m.Text}) {
 				t.Errorf("%+v finds %q", filter, got)
 			}

@@ -11,10 +11,12 @@ import (
 
 // Filter selects messages. The zero value selects all, newest first.
 type Filter struct {
-	Chat   domain.ChatID
-	Sender domain.PersonID
-	Types  []domain.MessageType
-	Period domain.Period
+	Chat domain.ChatID
+	// Kind keeps the chats of one kind, and Senders the messages of any of some people.
+	Kind    domain.ChatKind
+	Senders []domain.PersonID
+	Types   []domain.MessageType
+	Period  domain.Period
 	// Query holds words, "phrases" and prefixes* that must all occur.
 	Query string
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
@@ -27,8 +29,10 @@ type Filter struct {
 // selection is a Filter in the terms of the tables.
 type selection struct {
 	Filter
-	chat, sender int64
-	from, to     int64 // keys
+	chat     int64
+	among    chatSet // without chat
+	senders  []int64
+	from, to int64 // keys
 }
 
 func (r *Reader) selection(f Filter) (s selection, err error) {
@@ -46,14 +50,19 @@ func (r *Reader) selection(f Filter) (s selection, err error) {
 		if err != nil {
 			return s, err
 		}
+		if f.Kind != "" && f.Kind != chat.kind {
+			return s, domain.Errorf(domain.InvalidRequest, "that chat is of kind %s, not %s", chat.kind, f.Kind).WithHint("Leave out kind when a chat is named.")
+		}
 		s.chat = chat.id
+	} else {
+		s.among = r.readable(f.Kind)
 	}
-	if f.Sender != "" {
-		sender, err := r.person(f.Sender)
+	for _, id := range f.Senders {
+		sender, err := r.person(id)
 		if err != nil {
 			return s, err
 		}
-		s.sender = sender.id
+		s.senders = append(s.senders, sender.id)
 	}
 	return s, nil
 }
@@ -67,12 +76,12 @@ func (s selection) direction() string {
 
 // where is the condition on messages m, which takes s.from and s.to as parameters.
 func (r *Reader) where(s selection) string {
-	conditions := []string{`m.key >= ? AND m.key < ?`, r.allowed("m.chat"), r.notEnded()}
+	conditions := []string{`m.key >= ? AND m.key < ?`, s.among.holds("m.chat"), r.notEnded()}
 	if s.chat != nobody {
 		conditions[1] = idIs("m.chat", s.chat)
 	}
-	if s.sender != nobody {
-		conditions = append(conditions, idIs("m.sender", s.sender))
+	if len(s.senders) > 0 {
+		conditions = append(conditions, `m.sender IN `+sqlList(s.senders))
 	}
 	if len(s.Types) > 0 {
 		numbers := mapped(s.Types, func(kind domain.MessageType) int64 { return int64(typeNumbers[kind]) })
@@ -88,11 +97,17 @@ func (r *Reader) pageOf(s selection) string {
 
 func (r *Reader) scan(s selection) []row {
 	from := r.pageOf(s)
-	skipsRows := s.sender != nobody || len(s.Types) > 0 || s.chat == nobody && r.allow != nil
+	skipsRows := len(s.senders) > 0 || len(s.Types) > 0 || !s.among.isAll()
 	if skipsRows {
 		return r.rowsByKeys(`SELECT key FROM `+from, s.direction(), s.from, s.to, s.Limit)
 	}
 	return r.rows(from, s.from, s.to, s.Limit)
+}
+
+// needsIndex reports whether the index is the way to the messages of s, even with no words to look up.
+func (s selection) needsIndex() bool {
+	isSparse := len(s.senders) > 0 || len(s.Types) > 0 || s.Kind != "" && s.among.only
+	return s.Shared || s.Links || s.chat == nobody && isSparse
 }
 
 // Page is part of a list of messages.
@@ -110,7 +125,7 @@ func (r *Reader) pick(s selection) (rows []row, resume Position, err error) {
 		return nil, resume, err
 	case literal != "":
 		rows, resume = r.scanForLiteral(literal, s)
-	case terms == "" && !s.Shared && !s.Links && (s.chat != nobody || s.sender == nobody && len(s.Types) == 0):
+	case terms == "" && !s.needsIndex():
 		rows = r.scan(s)
 	default:
 		rows = r.search(terms, s)

@@ -52,7 +52,7 @@ func (r *Reader) PruningOf(id domain.MessageID) (p Pruning, err error) {
 
 // Pruning is the set of all the messages that f's chat, sender, period and query select now.
 func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
-	s, selectionErr := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period, Limit: 5000})
+	s, selectionErr := r.selection(Filter{Chat: f.Chat, Senders: f.Senders, Period: f.Period, Limit: 5000})
 	terms, literal, queryErr := parseQuery(f.Query)
 	if err := cmp.Or(selectionErr, queryErr); err != nil {
 		return p, err

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,8 +14,6 @@ const scanLimit = 200_000
 
 // maxPrefixes bounds a search's memory: the index gathers every message that has a prefix before it gives the first.
 const maxPrefixes = 8
-
-var fileTypes = []domain.MessageType{domain.ImageMessage, domain.VideoMessage, domain.AudioMessage, domain.DocumentMessage}
 
 var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 
@@ -61,43 +58,13 @@ func parseQuery(query string) (expression, literal string, err error) {
 
 // search lets the index do all the filtering and ordering, so that it stops after s.Limit hits.
 func (r *Reader) search(terms string, s selection) []row {
-	if progress := r.Indexing(); progress != nil { // some of the hits would look like all of them
-		r.fail(domain.Errorf(domain.Indexing, "the search index is being built anew, and is %d%% done", progress.Percent).
-			WithRemedy(WaitForIndex))
-	}
-	var clauses []string
-	if terms != "" {
-		clauses = append(clauses, terms)
-	}
-	if s.chat != nobody {
-		clauses = append(clauses, anyTag(chatTag(s.chat)))
-	} else if r.allow != nil {
-		clauses = append(clauses, anyTag(mapped(slices.Collect(maps.Keys(r.allow)), chatTag)...))
-	}
-	if s.sender != nobody {
-		clauses = append(clauses, anyTag(senderTag(s.sender)))
-	}
-	if len(s.Types) > 0 {
-		clauses = append(clauses, anyTag(typeTags(s.Types)...))
-	}
-	if s.Shared {
-		clauses = append(clauses, anyTag(append(typeTags(fileTypes), linkTag)...))
-	}
-	if s.Links {
-		clauses = append(clauses, anyTag(linkTag))
-	}
-	return r.rowsByKeys(`SELECT rowid AS key FROM search WHERE search MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid`+s.direction()+` LIMIT ?`,
-		s.direction(), strings.Join(clauses, " AND "), s.from, s.to, s.Limit)
-}
-
-func typeTags(types []domain.MessageType) []string {
-	return mapped(types, func(kind domain.MessageType) string { return typeTag(typeNumbers[kind]) })
+	return r.rowsByKeys(r.hits(s)+` LIMIT ?`, s.direction(), s.narrow(terms), s.from, s.to, s.Limit)
 }
 
 // scanForLiteral finds literal text by reading at most scanLimit messages.
 func (r *Reader) scanForLiteral(literal string, s selection) (rows []row, resume Position) {
 	order := ` ORDER BY m.key` + s.direction()
-	// Messages of other senders and types are read too, so they count.
+	// Messages of other chats, senders and types are read too, so they count.
 	done := r.interruptibly()
 	resume.Key = r.number(`SELECT key FROM messages m WHERE `+r.where(selection{chat: s.chat})+order+` LIMIT 1 OFFSET ?`, s.from, s.to, scanLimit)
 	done()

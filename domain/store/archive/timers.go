@@ -138,7 +138,7 @@ func (r *Reader) CountUntimed() int {
 
 // Untimed is the set of the messages of [Reader.CountUntimed] that f's chat, sender and period select.
 func (r *Reader) Untimed(f Filter) (Pruning, error) {
-	s, err := r.selection(Filter{Chat: f.Chat, Sender: f.Sender, Period: f.Period})
+	s, err := r.selection(Filter{Chat: f.Chat, Senders: f.Senders, Period: f.Period})
 	if err != nil {
 		return Pruning{}, err
 	}

@@ -30,7 +30,10 @@ type findQuestion struct {
 	Scope string `json:"scope,omitempty" jsonschema:"enum=all,enum=chats,enum=contacts,enum=messages,enum=files,enum=links,default=all"`
 	chatRef
 	messageFilter
-	Context int `json:"context,omitempty" jsonschema:"minimum=0,maximum=10" jsonschema_description:"Messages to add on each side of a hit, 0-10"`
+	Senders []string        `json:"senders,omitempty" jsonschema:"maxItems=50" jsonschema_description:"Several, in place of sender"`
+	Kind    domain.ChatKind `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
+	Order   string          `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest"`
+	Context int             `json:"context,omitempty" jsonschema:"minimum=0,maximum=10" jsonschema_description:"Messages to add on each side of a hit, 0-10"`
 }
 
 type findResult struct {
@@ -45,7 +48,7 @@ type findResult struct {
 
 func find(ctx context.Context, c readCall, request findRequest) (result findResult, err error) {
 	request.Query = strings.TrimSpace(request.Query)
-	narrowed := request.isSet() || request.Sender != "" || len(request.Types) > 0 || request.Period != ""
+	narrowed := request.isSet() || request.Sender != "" || len(request.Senders)+len(request.Types) > 0 || request.Period != ""
 	if request.Query == "" && !narrowed && request.Scope != "contacts" && request.Scope != "files" && request.Scope != "links" {
 		return result, domain.Errorf(domain.InvalidRequest, "there is nothing to search for").
 			WithHint("Give query, sender, types or period. To list chats, use whatsapp_list_chats.")
@@ -99,6 +102,8 @@ func (request findRequest) search() (search query.Search, err error) {
 		InMessages: request.Scope != "chats" && request.Scope != "contacts",
 	}
 	search.Shared, search.Links = request.Scope == "files", request.Scope == "links"
+	search.Senders = append(search.Senders, request.Senders...)
+	search.Kind, search.OldestFirst = request.Kind, request.Order == "oldest"
 	if search.InMessages && request.isSet() {
 		search.Chat, err = request.selector()
 	}

@@ -108,7 +108,7 @@ func repair(name string, value json.RawMessage, rule *jsonschema.Schema) json.Ra
 		return strconv.AppendInt(nil, int64(number), 10)
 	case rule.Type == "number" && notNumber == nil && json.Valid([]byte(text)),
 		rule.Type == "boolean" && (text == "true" || text == "false"),
-		rule.Type == "array" && isText && json.Valid([]byte(text)):
+		rule.Type == "array" && strings.HasPrefix(strings.TrimSpace(text), "[") && json.Valid([]byte(text)):
 		return json.RawMessage(strings.TrimSpace(text))
 	case rule.Type == "array" && isText:
 		return slices.Concat([]byte("["), value, []byte("]"))

@@ -50,5 +50,9 @@ func (messageFilter) JSONSchemaExtend(s *jsonschema.Schema) {
 }
 
 func (f messageFilter) selection(chat string) query.Selection {
-	return query.Selection{Chat: chat, Sender: f.Sender, Period: f.Period, Types: f.Types, Query: f.Query}
+	selection := query.Selection{Chat: chat, Period: f.Period, Types: f.Types, Query: f.Query}
+	if f.Sender != "" {
+		selection.Senders = []string{f.Sender}
+	}
+	return selection
 }
