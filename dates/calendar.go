@@ -11,9 +11,7 @@ import (
 // calendarRules read the names of days, months and parts of a year.
 func calendarRules() []rule {
 	weekdayOf := func(w meaning) term { return namedWeekday(time.Weekday(w.value)) }
-	weekend := simpleTerm(none, week, func(ref time.Time) span {
-		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
-	})
+	weekend := weekend()
 	monthOf := func(w meaning) term { return partOfYear(month, w.value) }
 	lastFinished := func(t term) term {
 		return term{grain: t.grain, at: func(now time.Time) (span, error) {
@@ -33,6 +31,7 @@ func calendarRules() []rule {
 		{words(previous|rolling, weekendName), func([]meaning) term { return weekend.within(shifted(week, -1)) }},
 		{words(weekendName, beforePrevious), func([]meaning) term { return weekend.within(shifted(week, -2)) }},
 
+		{words(holidayName), func(w []meaning) term { return named(w[0]) }},
 		{words(monthName), func(w []meaning) term { return monthOf(w[0]) }},
 		{words(this, monthName), func(w []meaning) term { return monthOf(w[1]).within(shifted(year, 0)) }},
 		{words(monthName, previous), func(w []meaning) term { return lastFinished(monthOf(w[0])) }},
@@ -49,6 +48,26 @@ func calendarRules() []rule {
 		{words(ordinal), func(w []meaning) term { return dayOfMonth(w[0].value).weakened() }},
 		{words(count), func(w []meaning) term { return dayOfMonth(w[0].value).weakened().unless(w[0].value > 99) }},
 	}
+}
+
+// named is the term that the name of a weekday, a month, a holiday or the weekend stands for.
+func named(w meaning) term {
+	switch w.kind {
+	case weekdayName:
+		return namedWeekday(time.Weekday(w.value))
+	case monthName:
+		return partOfYear(month, w.value)
+	case holidayName:
+		return holidays()[w.value].term()
+	default:
+		return weekend()
+	}
+}
+
+func weekend() term {
+	return simpleTerm(none, week, func(ref time.Time) span {
+		return daysFrom(ref, sinceMonday(time.Saturday)-sinceMonday(ref.Weekday()), 2)
+	})
 }
 
 func namedWeekday(weekday time.Weekday) term {

@@ -14,10 +14,13 @@ type rule struct {
 
 func words(kinds ...kind) []kind { return kinds }
 
-// rules are in order of preference.
-var rules = sync.OnceValue(func() []rule {
-	return slices.Concat(relativeRules(), calendarRules(), edgeRules(month), edgeRules(year), numericRules(), timeOfDayRules())
-})
+// The rules for periods and for moments to come, in order of preference.
+var (
+	pastRules = sync.OnceValue(func() []rule {
+		return slices.Concat(relativeRules(), calendarRules(), edgeRules(month), edgeRules(year), numericRules(), timeOfDayRules())
+	})
+	futureRules = sync.OnceValue(func() []rule { return slices.Concat(upcomingRules(), pastRules()) })
+)
 
 // readings returns the terms that the whole of p can be, the likeliest first.
 func (p phrase) readings() []term {
@@ -26,7 +29,7 @@ func (p phrase) readings() []term {
 		return known
 	}
 	var found termSet
-	for _, r := range rules() {
+	for _, r := range p.rules {
 		if matched, ok := p.match(r.pattern...); ok {
 			found.add(r.build(matched))
 		}

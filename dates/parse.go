@@ -25,27 +25,44 @@ var digitWithA = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
 
 // Parse reads text as a period, looking back from now. The bounds are whole seconds in now's location; To is exclusive
 // and an open end is zero. Every error is a [domain.InvalidPeriod], blank text included.
-func Parse(text string, now time.Time) (period domain.Period, err error) {
-	if utf8.RuneCountInString(text) > maxLength {
-		return period, refuse("Give only the dates.", "the period is too long: the limit is %d characters", maxLength)
+func Parse(text string, now time.Time) (domain.Period, error) {
+	period, err := readPeriod(text, now.Round(0))
+	if err != nil {
+		return domain.Period{}, withExamples(err, examples)
 	}
-	if digitWithA().MatchString(text) {
-		return period, refuse(`Write "3 a 10" for a range, or "terça" for the weekday.`,
-			`the period is ambiguous: a digit and "a" may be a weekday or the start of a range`)
-	}
-	whole := newPhrase(tokenize(text))
-	if whole.empty() {
-		return period, refuse("Name a period, or leave it out.", "the period is blank")
+	return period, nil
+}
+
+func readPeriod(text string, now time.Time) (domain.Period, error) {
+	whole, err := newSentence(text, pastRules())
+	if err != nil {
+		return domain.Period{}, err
 	}
 	resolve := whole.resolver()
 	if resolve == nil {
-		return period, errNotUnderstood(whole)
+		return domain.Period{}, errNotUnderstood(whole)
 	}
-	period, err = resolve(now.Round(0))
-	if err := cmp.Or(err, check(period.From, period.To, now)); err != nil {
-		return domain.Period{}, err
+	period, err := resolve(now)
+	return period, cmp.Or(err, check(period.From, period.To, now))
+}
+
+// newSentence returns the whole of text as a phrase, to be read by those rules.
+func newSentence(text string, rules []rule) (phrase, error) {
+	if utf8.RuneCountInString(text) > maxLength {
+		return phrase{}, refuse("Give only the dates.", "the period is too long: the limit is %d characters", maxLength)
 	}
-	return period, nil
+	if digitWithA().MatchString(text) {
+		return phrase{}, refuse(`Write "3 a 10" for a range, or "terça" for the weekday.`,
+			`the period is ambiguous: a digit and "a" may be a weekday or the start of a range`)
+	}
+	switch tokens := tokenize(text); {
+	case len(tokens) == 0:
+		return phrase{}, refuse("Name a period, or leave it out.", "the period is blank")
+	case len(tokens) > maxTokens:
+		return phrase{}, refuse("Give only the dates.", "the period is too long: the limit is %d words and marks", maxTokens)
+	default:
+		return newPhrase(tokens, rules), nil
+	}
 }
 
 // check refuses a period that cannot hold a message.
@@ -70,23 +87,30 @@ const examples = `Examples: "ontem", "últimos 7 dias", "semana passada", "març
 	`"de 3 a 10 de março", "2025-03-01..2025-03-15", "tudo". English and Spanish work too.`
 
 func refuse(advice, format string, args ...any) error {
-	return domain.Errorf(domain.InvalidPeriod, format, args...).WithHint("%s %s", advice, examples)
+	return domain.Errorf(domain.InvalidPeriod, format, args...).WithHint("%s", advice)
+}
+
+// withExamples adds examples to the hint of a refusal. It passes nil through.
+func withExamples(err error, examples string) error {
+	if err == nil {
+		return nil
+	}
+	refusal := domain.AsError(err)
+	return refusal.WithHint("%s %s", refusal.Hint, examples)
 }
 
 func errNotUnderstood(p phrase) error {
-	if len(p.splits(upcoming)) > 0 {
+	if len(p.splits(upcoming)) > 0 || p.tokens[0].text == "daqui" {
 		return refuse("Periods look back.", "the period is in the future")
 	}
-	known := 0 // the tokens before this one are part of some meaning
-	for i, t := range p.tokens {
-		for _, m := range p.meanings[i] {
-			known = max(known, i+m.length)
-		}
-		if known <= i {
-			return refuse("Give only the dates, with no other words.", "the word %q in the period is not understood", t.text)
-		}
+	if word, found := p.unknownWord(); found {
+		return errUnknownWord(word)
 	}
 	return refuse("Name one date, one stretch of time or one range.", "the period is not understood: its words do not form a date or a range")
+}
+
+func errUnknownWord(word string) error {
+	return refuse("Give only the dates, with no other words.", "the word %q in the period is not understood", word)
 }
 
 func errImpossible(format string, args ...any) error {

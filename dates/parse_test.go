@@ -207,7 +207,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"ambiguous": {"mar/25", "2025.1", "2025/2", "de 3a 10 de março", "de domingo a domingo", "do dia 10 ao dia 10", "de janeiro a janeiro",
 			"ontem das 9 às 5", "ontem à noite até as 10", "ontem à noite às 2"},
 		"separate": {"segunda e quarta"},
-		`"natal"`:  {"desde o Natal"},
+		`"ferias"`: {"desde as férias"},
 		`"exceto"`: {"março exceto dia 3"},
 		`"m"`:      {"3m"},
 		"do not form": {"12", "últimos dias", "dos últimos dias", "em 3 dias", "in 3h", "a semana", "ontem ontem", "segundo domingo de março",

@@ -13,9 +13,6 @@ type resolver func(now time.Time) (domain.Period, error)
 // resolver returns the first form of period that fits the whole of p, or nil.
 // Forms with one term come first: "antes de ontem" is a day, and "desde ontem à noite" is not a range.
 func (p phrase) resolver() resolver {
-	if len(p.tokens) > maxTokens {
-		return nil
-	}
 	for _, form := range []func() resolver{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange, p.asRestOfDay} {
 		if resolve := form(); resolve != nil {
 			return resolve
@@ -75,11 +72,11 @@ func (p phrase) openEnded(side kind) resolver {
 	default:
 		terms = p.operands()
 	}
-	i := slices.IndexFunc(terms, func(t term) bool { return !t.weak || t.cycle == day })
-	if i < 0 {
+	t := firstComplete(terms)
+	if !t.exists() {
 		return nil
 	}
-	return bounded(terms[i], func(s span) domain.Period {
+	return bounded(t, func(s span) domain.Period {
 		switch side {
 		case until:
 			return domain.Period{To: s.end()}

@@ -15,6 +15,7 @@ type meaning struct {
 // A sentence is a whole text, with every meaning of every token. The grammar chooses among them: "dez" is both 10 and December.
 type sentence struct {
 	tokens   []token
+	rules    []rule
 	meanings [][]meaning       // by first token
 	terms    map[[2]int][]term // the readings of each phrase tried, which keeps the search polynomial
 }
@@ -25,8 +26,8 @@ type phrase struct {
 	lo, hi int
 }
 
-func newPhrase(tokens []token) phrase {
-	s := &sentence{tokens: tokens, meanings: make([][]meaning, len(tokens)), terms: map[[2]int][]term{}}
+func newPhrase(tokens []token, rules []rule) phrase {
+	s := &sentence{tokens: tokens, rules: rules, meanings: make([][]meaning, len(tokens)), terms: map[[2]int][]term{}}
 	for i := range tokens {
 		s.meanings[i] = meaningsAt(tokens[i:])
 	}
@@ -97,6 +98,20 @@ func (p phrase) trimmed() phrase {
 		return rest.trimmed()
 	}
 	return p
+}
+
+// unknownWord returns the first token that is part of no meaning.
+func (s *sentence) unknownWord() (string, bool) {
+	known := 0 // the tokens before this one are part of some meaning
+	for i, t := range s.tokens {
+		for _, m := range s.meanings[i] {
+			known = max(known, i+m.length)
+		}
+		if known <= i {
+			return t.text, true
+		}
+	}
+	return "", false
 }
 
 // maxDigits keeps any count of hours inside a time.Duration.

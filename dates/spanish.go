@@ -38,6 +38,7 @@ func spanish() []entry {
 			{agoBefore, 0, "hace"},
 			{agoAfter, 0, "atras"},
 			{upcoming, 0, "proximo, proxima, proximos, proximas, que viene, siguiente"},
+			{fromNow, 0, "en, dentro de"},
 			{rangeFrom, 0, "desde, a partir"},
 			{between, 0, "entre"},
 			{rangeTo, 0, "a, al, hasta"},

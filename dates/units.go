@@ -90,6 +90,21 @@ func (u unit) through(now time.Time, count int) span {
 	return span{from: At(now.Year(), first, sameDay+1, 0, 0, 0, now.Location()), to: day.around(now, 0).to}
 }
 
+// add returns the moment n units after t. For units of a day and more it is noon of that day, kept inside its month.
+func (u unit) add(t time.Time, n int) time.Time {
+	y, m, d := t.Date()
+	switch {
+	case u < day:
+		return t.Add(time.Duration(n) * durationOf[u])
+	case u < month:
+		d += n * daysIn[u]
+	default:
+		m += time.Month(n * monthsIn[u])
+		d = min(d, monthLength(y, m))
+	}
+	return At(y, m, d, 12, 0, 0, t.Location())
+}
+
 // daysFrom returns count days, the first of which is offset days after t's.
 func daysFrom(t time.Time, offset, count int) span { return hoursFrom(t, 24*offset, 24*count) }
 

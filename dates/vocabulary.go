@@ -34,6 +34,7 @@ const (
 	monthHalf   // 1 or 2
 	unitToDate  // unit
 	clockTime   // the token holds it
+	holidayName // its place in holidays
 	weekendName
 	presentMoment
 	allTime
@@ -48,7 +49,8 @@ const (
 	agoAfter       // 3 dias atrás
 	upToNow        // de uma semana pra cá
 	entire         // a semana toda
-	upcoming       // known only so that the refusal can say why
+	upcoming       // semana que vem
+	fromNow        // daqui a 3 dias
 
 	// Words that make ranges.
 	rangeFrom
@@ -111,7 +113,7 @@ const longestEntry = 5
 // vocabulary holds the senses of every spelling. The languages share it, so a text may mix them.
 var vocabulary = sync.OnceValue(func() map[string][]sense {
 	senses := make(map[string][]sense, 1024)
-	for _, e := range slices.Concat(symbols(), portuguese(), english(), spanish()) {
+	for _, e := range slices.Concat(symbols(), portuguese(), english(), spanish(), holidayWords()) {
 		for spelling := range strings.SplitSeq(e.spellings, ", ") {
 			if s := (sense{e.kind, e.value}); !slices.Contains(senses[spelling], s) {
 				senses[spelling] = append(senses[spelling], s)
