@@ -103,6 +103,19 @@ func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, err
 	return r.resolvePerson(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", r.partyByID(string(chat)).id)+`)`)
 }
 
+// Senders is [Reader.Sender] for reading. A name under which the owner saved several people, as for
+// one client with two numbers, means them all.
+func (r *Reader) Senders(selector string, chat domain.ChatID) ([]domain.Person, error) {
+	if saved := r.loadParties(`folded = ? AND folded != '' AND name_source = 'saved' AND `+isPerson+` AND `+r.visible(), text.Fold(selector)); len(saved) > 1 {
+		return mapped(saved, r.showPerson), nil
+	}
+	person, err := r.Sender(selector, chat)
+	if err != nil {
+		return nil, err
+	}
+	return []domain.Person{person}, nil
+}
+
 // resolvePerson looks among the people for whom the condition likely holds, if it is not empty, and then among all.
 func (r *Reader) resolvePerson(selector, likely string) (domain.Person, error) {
 	selector = strings.TrimSpace(selector)
