@@ -29,6 +29,8 @@ type Found struct {
 // Hit is a message that a search found.
 type Hit struct {
 	domain.Message
+	// News is set only in a list of what is new.
+	domain.News
 	Before []domain.Message `json:"before,omitempty"`
 	After  []domain.Message `json:"after,omitempty"`
 }
