@@ -93,3 +93,10 @@ type Period struct {
 
 // IsZero reports whether p is all time.
 func (p Period) IsZero() bool { return p.From.IsZero() && p.To.IsZero() }
+
+// UnreadFiles counts the files in a search's scope whose content has not been read, and so was not searched.
+type UnreadFiles struct {
+	Count int `json:"unread_attachments"`
+	// AtLeast is set if the scope has too many files to count them all.
+	AtLeast bool `json:"unread_attachments_at_least,omitempty"`
+}

@@ -63,6 +63,7 @@ type Library struct {
 	cfg        Config
 	background *background
 	usage      usage
+	failures   failures
 	processing *semaphore.Weighted
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"wamcp/domain"
 	"wamcp/domain/service/history"
@@ -24,6 +25,10 @@ type Found struct {
 	Chats    []archive.Listed[domain.Chat]
 	People   []archive.Listed[domain.Person]
 	Hits     []archive.Listed[Hit]
+	// Unread is nil unless messages were searched with a query.
+	Unread *domain.UnreadFiles
+	// HasNamesakes is set if one of the senders' names meant several people.
+	HasNamesakes bool
 }
 
 // Hit is a message that a search found.
@@ -43,7 +48,9 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		if search.InChats {
-			found.Chats = r.FindChats(search.Query, w.Position)
+			found.Chats = slices.DeleteFunc(r.FindChats(search.Query, w.Position), func(row archive.Listed[domain.Chat]) bool {
+				return search.Kind != "" && row.Item.Kind != search.Kind
+			})
 		}
 		if search.InPeople {
 			found.People = r.FindPeople(search.Query, w.Position)
@@ -67,7 +74,8 @@ func findMessages(r *archive.Reader, at history.Moment, search Search, found Fou
 	if err != nil {
 		return err
 	}
-	found.Coverage = page.coverage
+	found.Coverage, found.Unread = page.coverage, page.unread
+	found.HasNamesakes = search.hasNamesakes(page.filter)
 	for _, row := range page.Messages {
 		hit := Hit{Message: row.Item}
 		if chat.ID != "" {

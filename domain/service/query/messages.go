@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,13 +16,13 @@ const maxTotal = 5000
 
 // Selection says which messages are wanted, as a user names them.
 type Selection struct {
-	// Chat and each of Senders are an ID, a name or a number.
-	Chat    string
-	Senders []string
-	Kind    domain.ChatKind
-	Period  string
-	Types   []domain.MessageType
-	Query   string
+	// Chat, Sender and each of Senders are an ID, a name or a number. A name in Senders means all who are saved under it.
+	Chat, Sender string
+	Senders      []string
+	Kind         domain.ChatKind
+	Period       string
+	Types        []domain.MessageType
+	Query        string
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
 	OldestFirst   bool
@@ -32,6 +33,7 @@ type selected struct {
 	archive.Page
 	filter   archive.Filter
 	coverage *domain.Coverage
+	unread   *domain.UnreadFiles
 }
 
 // filter resolves the senders, and selects the page of w in a chat, or in all chats given no ID.
@@ -40,14 +42,30 @@ func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain
 		Chat: chat, Kind: sel.Kind, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
 		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
 	}
-	for _, selector := range sel.Senders {
-		sender, err := r.Sender(selector, chat)
+	if sel.Sender != "" {
+		sender, err := r.Sender(sel.Sender, chat)
 		if err != nil {
 			return filter, err
 		}
 		filter.Senders = append(filter.Senders, sender.ID)
 	}
+	for i, selector := range sel.Senders {
+		people, err := r.Senders(selector, chat)
+		if err != nil {
+			failure := *domain.AsError(err)
+			failure.Message = fmt.Sprintf("sender %d of %d: %s", i+1, len(sel.Senders), failure.Message)
+			return filter, &failure
+		}
+		for _, person := range people {
+			filter.Senders = append(filter.Senders, person.ID)
+		}
+	}
 	return filter, nil
+}
+
+// hasNamesakes reports whether one of the names in Senders gave a filter several people.
+func (sel Selection) hasNamesakes(f archive.Filter) bool {
+	return len(f.Senders) > len(sel.Senders)+min(len(sel.Sender), 1)
 }
 
 // coverageOf judges the chats and the period of a filter.
@@ -68,6 +86,9 @@ func (sel Selection) read(r *archive.Reader, at history.Moment, chat domain.Chat
 	if page.Page, err = r.Messages(page.filter); err != nil {
 		return page, err
 	}
+	if page.unread, err = unreadFiles(r, page.filter); err != nil {
+		return page, err
+	}
 	page.coverage, err = coverageOf(r, page.filter, at)
 	return page, err
 }
@@ -80,6 +101,8 @@ type MessagePage struct {
 	Messages []archive.Listed[domain.Message]
 	// Total counts the messages of all pages. It comes with the first, for a period and no query.
 	Total int
+	// Unread is nil if there is no query.
+	Unread *domain.UnreadFiles
 }
 
 // Messages lists the messages of one chat.
@@ -109,7 +132,7 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if total > maxTotal {
 			total = 0
 		}
-		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total})
+		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total, Unread: page.unread})
 		return w.afterMessages(r, page)
 	})
 }

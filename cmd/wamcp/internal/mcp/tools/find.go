@@ -13,7 +13,7 @@ var findTool = define(spec{
 	name: "whatsapp_find", title: "Search", scope: readScope, annotations: readsArchive,
 	description: "Searches chats, contacts and messages, across all chats unless one is named. Messages come newest first, 20 by default. " +
 		"query may be left out when sender, types or period narrow the search. Scope files lists shared files and links; scope links only links.",
-}, usesQuery, find)
+}, usesMedia, find)
 
 // maxNames is how many chats and contacts come along with messages. Their own scopes page through all.
 const maxNames = 5
@@ -23,6 +23,7 @@ const maxContextText = 300
 
 type findRequest struct {
 	findQuestion
+	ReadAttachments bool `json:"read_attachments,omitempty" jsonschema_description:"First read the unread files in scope, for up to 25 s"`
 	paging
 }
 
@@ -33,41 +34,77 @@ type findQuestion struct {
 	Senders []string        `json:"senders,omitempty" jsonschema:"maxItems=50" jsonschema_description:"Several, in place of sender"`
 	Kind    domain.ChatKind `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
 	Order   string          `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest"`
+	Without bool            `json:"without,omitempty" jsonschema_description:"Gives the chats with no hit; in one group, its members"`
 	Context int             `json:"context,omitempty" jsonschema:"minimum=0,maximum=10" jsonschema_description:"Messages to add on each side of a hit, 0-10"`
 }
 
 type findResult struct {
 	Period   domain.Period    `json:"period,omitzero"`
 	Coverage *domain.Coverage `json:"coverage,omitempty"`
-	Chats    []domain.Chat    `json:"chats"`
-	Contacts []domain.Person  `json:"contacts"`
-	Messages []query.Hit      `json:"messages"`
+	Chats    []foundChat      `json:"chats"`
+	// OnlyMine holds, for without, the chats whose only hits are the owner's.
+	OnlyMine []foundChat   `json:"only_my_hits,omitempty"`
+	Contacts []foundPerson `json:"contacts"`
+	Messages []query.Hit   `json:"messages"`
+	*domain.UnreadFiles
+	// Skipped lists the files that read_attachments could not read.
+	Skipped []unreadableFiles `json:"skipped,omitempty"`
 	// The cursor continues the messages or, in their own scopes, the chats or contacts.
 	pageEnd
 }
 
-func find(ctx context.Context, c readCall, request findRequest) (result findResult, err error) {
+func find(ctx context.Context, c mediaCall, request findRequest) (result findResult, err error) {
 	request.Query = strings.TrimSpace(request.Query)
-	narrowed := request.isSet() || request.Sender != "" || len(request.Senders)+len(request.Types) > 0 || request.Period != ""
-	if request.Query == "" && !narrowed && request.Scope != "contacts" && request.Scope != "files" && request.Scope != "links" {
-		return result, domain.Errorf(domain.InvalidRequest, "there is nothing to search for").
-			WithHint("Give query, sender, types or period. To list chats, use whatsapp_list_chats.")
-	}
-	pg, err := c.page(request.paging, request.findQuestion, 20)
-	if err != nil {
-		return result, err
-	}
 	search, err := request.search()
 	if err != nil {
 		return result, err
 	}
-	result = findResult{Chats: []domain.Chat{}, Contacts: []domain.Person{}, Messages: []query.Hit{}}
-	err = c.Query.Find(ctx, search, &pg.Walk, func(found query.Found) {
-		result.Period, result.Coverage = found.Period, found.Coverage
+	pg, err := c.page(request.paging, request.findQuestion, request.defaultLimit())
+	if err != nil {
+		return result, err
+	}
+	result = findResult{Chats: []foundChat{}, Contacts: []foundPerson{}, Messages: []query.Hit{}}
+	// On a later page, new readings would add hits to the earlier ones.
+	if request.ReadAttachments && !pg.Continued {
+		if result.Skipped, err = c.readAttachments(ctx, search.Selection); err != nil {
+			return result, err
+		}
+	}
+	if request.Without {
+		err = findWithout(ctx, c.readCall, search.Selection, pg, &result)
+	} else {
+		err = findHits(ctx, c.readCall, search, pg, &result)
+	}
+	if err != nil {
+		return result, err
+	}
+	pg.note(unreadHint(result.UnreadFiles, result.Skipped))
+	result.pageEnd = c.endPage(ctx, pg, result.Hint, result.isEmpty())
+	return result, nil
+}
+
+func (request findRequest) defaultLimit() int {
+	if request.Without {
+		return 200
+	}
+	return 20
+}
+
+func (result *findResult) isEmpty() bool {
+	return len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0
+}
+
+// findHits fills a result with what a search finds.
+func findHits(ctx context.Context, c readCall, search query.Search, pg *pager, result *findResult) error {
+	err := c.Query.Find(ctx, search, &pg.Walk, func(found query.Found) {
+		result.Period, result.Coverage, result.UnreadFiles = found.Period, found.Coverage, found.Unread
 		if search.InMessages {
 			result.addNames(found)
 		}
-		pg.frame(&result, maxFrame)
+		if found.HasNamesakes {
+			pg.note("Several contacts are saved under one of the names in senders, and all are included. sender_id tells them apart.")
+		}
+		pg.frame(result, maxFrame)
 		switch {
 		case search.InMessages:
 			for i := range found.Hits {
@@ -77,22 +114,18 @@ func find(ctx context.Context, c readCall, request findRequest) (result findResu
 			}
 			result.Messages = fill(pg, found.Hits)
 		case search.InChats:
-			result.Chats = fill(pg, found.Chats)
+			result.Chats = fill(pg, chatRows(found))
 		default:
-			result.Contacts = fill(pg, found.People)
+			result.Contacts = fill(pg, personRows(found))
 		}
 	})
-	if err != nil {
-		return result, err
-	}
-	isEmpty := len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0
-	if isEmpty && search.InMessages && request.Query != "" && pg.Next == nil && pg.Key == 0 {
+	if result.isEmpty() && search.InMessages && search.Query != "" && pg.Next == nil && pg.Key == 0 {
 		result.Hint = "A message must have every word, whole. Try fewer words, or the start of one with a star, such as pag*."
 	}
-	result.pageEnd = c.endPage(ctx, pg, result.Hint, isEmpty)
-	return result, nil
+	return err
 }
 
+// search refuses a request that selects nothing, or whose fields do not go together.
 func (request findRequest) search() (search query.Search, err error) {
 	withNames := request.Scope == "all" && request.Cursor == "" && request.Query != "" && !request.isSet()
 	search = query.Search{
@@ -102,12 +135,27 @@ func (request findRequest) search() (search query.Search, err error) {
 		InMessages: request.Scope != "chats" && request.Scope != "contacts",
 	}
 	search.Shared, search.Links = request.Scope == "files", request.Scope == "links"
-	search.Senders = append(search.Senders, request.Senders...)
-	search.Kind, search.OldestFirst = request.Kind, request.Order == "oldest"
-	if search.InMessages && request.isSet() {
+	search.Senders, search.Kind, search.OldestFirst = request.Senders, request.Kind, request.Order == "oldest"
+	narrowed := request.isSet() || len(search.Senders)+len(search.Types) > 0 ||
+		search.Sender != "" || search.Period != "" || search.Kind != "" || search.Shared || search.Links
+	switch {
+	case request.Query == "" && !narrowed && request.Scope != "contacts":
+		return search, domain.Errorf(domain.InvalidRequest, "there is nothing to search for").
+			WithHint("Give query, sender, types or period. To list chats, use whatsapp_list_chats.")
+	case !search.InMessages && (request.Without || request.ReadAttachments):
+		return search, domain.Errorf(domain.InvalidRequest, "without and read_attachments search messages, not names").WithHint("Leave out scope.")
+	case search.InMessages && request.isSet():
 		search.Chat, err = request.selector()
 	}
 	return search, err
+}
+
+func chatRows(found query.Found) []query.Listed[foundChat] {
+	return convertRows(found.Chats, func(chat domain.Chat) foundChat { return foundChat{Chat: chat} })
+}
+
+func personRows(found query.Found) []query.Listed[foundPerson] {
+	return convertRows(found.People, func(person domain.Person) foundPerson { return foundPerson{Person: person} })
 }
 
 // addNames adds the first few chats and contacts to a page of messages.
@@ -115,8 +163,8 @@ func (result *findResult) addNames(found query.Found) {
 	few := func() *pager {
 		return &pager{Walk: query.Walk{Limit: maxNames}, budget: maxFrame / 4, room: maxFrame / 4}
 	}
-	result.Chats = fill(few(), found.Chats)
-	result.Contacts = fill(few(), found.People)
+	result.Chats = fill(few(), chatRows(found))
+	result.Contacts = fill(few(), personRows(found))
 	if len(result.Chats) < len(found.Chats) || len(result.Contacts) < len(found.People) {
 		result.Hint = "More chats or contacts match than are shown. Search with scope chats or contacts for all of them."
 	}

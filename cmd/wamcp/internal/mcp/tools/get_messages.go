@@ -34,6 +34,7 @@ type getMessagesResult struct {
 	Messages []domain.Message `json:"messages"`
 	// Total counts the messages of all pages. It comes with the first of several, for a period and no query.
 	Total int `json:"total,omitempty"`
+	*domain.UnreadFiles
 	// Skipped lists the audio that transcribe left without a transcript.
 	Skipped []skippedGroup `json:"skipped,omitempty"`
 	pageEnd
@@ -77,7 +78,8 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		for i := range page.Messages {
 			text.Shorten(&page.Messages[i].Item, maxRowText)
 		}
-		result = getMessagesResult{Chat: page.Chat, Period: page.Period, Coverage: page.Coverage, Total: page.Total, Skipped: skipped}
+		result = getMessagesResult{Chat: page.Chat, Period: page.Period, Coverage: page.Coverage, Total: page.Total, Skipped: skipped, UnreadFiles: page.Unread}
+		pg.note(unreadHint(page.Unread, nil))
 		pg.frame(&result, maxFrame)
 		result.Messages = fill(pg, page.Messages)
 	})

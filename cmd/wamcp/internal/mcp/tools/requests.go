@@ -50,9 +50,5 @@ func (messageFilter) JSONSchemaExtend(s *jsonschema.Schema) {
 }
 
 func (f messageFilter) selection(chat string) query.Selection {
-	selection := query.Selection{Chat: chat, Period: f.Period, Types: f.Types, Query: f.Query}
-	if f.Sender != "" {
-		selection.Senders = []string{f.Sender}
-	}
-	return selection
+	return query.Selection{Chat: chat, Sender: f.Sender, Period: f.Period, Types: f.Types, Query: f.Query}
 }
