@@ -76,7 +76,7 @@ func check(from, to, now time.Time) error {
 		return errReversed()
 	case to.Equal(from):
 		return refuse("Give an end that is later than the start.", "the period is empty or reversed: it ends where it starts")
-	case from.After(now):
+	case from.After(now.Add(time.Second)): // an answer covers all of its present second, so the next may start after that
 		return refuse("Periods look back, and numeric dates are day first.",
 			"the period is in the future: it starts at %s and now is %s", from.Format(time.RFC3339), now.Format(time.RFC3339))
 	}

@@ -28,7 +28,7 @@ type recordedCall struct {
 }
 
 // passing are the fields that differ from one call to the next, or are advice whose wording is no promise.
-var passing = map[string]bool{"hint": true, "captured_at": true, "next_cursor": true}
+var passing = map[string]bool{"hint": true, "captured_at": true, "next_cursor": true, "mark": true}
 
 // breaches lists what was in an earlier answer and is not in a later one. Added fields break nothing.
 func breaches(path string, earlier, later any) (all []string) {

@@ -16,6 +16,8 @@ type Search struct {
 	InChats, InPeople, InMessages bool
 	// Context is how many messages come on each side of a hit.
 	Context int
+	// Since, if set, is an earlier [Walk.Waypoint]. The messages are then those to which something has happened after it.
+	Since string
 }
 
 // Found is a page of what a search found. Only messages have a coverage.
@@ -55,7 +57,11 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 		if search.InPeople {
 			found.People = r.FindPeople(search.Query, w.Position)
 		}
+		if search.Since != "" {
+			return findNews(r, at, search, found, w, take)
+		}
 		if search.InMessages {
+			w.setWaypoint(r, at)
 			return findMessages(r, at, search, found, w, take)
 		}
 		take(found)

@@ -111,6 +111,7 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if !w.Continued {
 			w.Start = at.Now.UnixMilli() // after the wait for the connection
 		}
+		w.setWaypoint(r, at)
 		chat, err := r.Chat(sel.Chat)
 		if err != nil {
 			return err

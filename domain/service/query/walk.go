@@ -17,6 +17,8 @@ type Bookmark struct {
 	Seen archive.Tally
 	// Stale is 1 if the first page was read from an archive that was not caught up.
 	Stale int64
+	// Journal is where the journal ended when the first page was read.
+	Journal int64
 }
 
 // Walk is the reading of a list, page by page. Each page has the coverage of its own moment, but a reader takes
@@ -39,6 +41,8 @@ type Walk struct {
 	Changed bool
 	// HasNewer is set on the last page if the only change is that new messages came.
 	HasNewer bool
+	// Waypoint is the text from which what is new after this page can be asked for.
+	Waypoint string
 }
 
 func (w *Walk) start() time.Time { return time.UnixMilli(w.Start) }

@@ -49,6 +49,7 @@ func (s *Service) inScope(ctx context.Context, sel Selection, w *Walk, read func
 		return err
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
+		w.setWaypoint(r, at)
 		var chat domain.Chat
 		if sel.Chat != "" {
 			if chat, err = r.Chat(sel.Chat); err != nil {

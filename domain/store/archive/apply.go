@@ -34,6 +34,7 @@ type writer struct {
 	importedUntil map[int64]int64
 	// arrivals holds the new messages that an imported file may have brought already.
 	arrivals []int64
+	news     unjournaled
 	// These are set while history is being stored.
 	freeBuckets, freeSeconds freeSet
 	storedParts              storedParts
@@ -111,6 +112,7 @@ func (w *writer) finish() {
 	w.flush()
 	w.removeCopies()
 	w.flushIndex()
+	w.flushJournal()
 }
 
 // flush writes what new messages add to their chats. Anything that changes stored messages calls it first.

@@ -17,7 +17,7 @@ type change struct {
 	kind                domain.ChangeKind
 	at                  int64
 	value               string
-	// waiting is set on an edit or a deletion that has not been finally applied.
+	// waiting is set on an edit or a deletion that has not been finally applied, and on a response: see [responseEvents].
 	waiting bool
 }
 
@@ -54,6 +54,16 @@ func (w *writer) changeMessage(waID string, c change) {
 	if holdsContent(c) && !w.targetMayExist(waID, c, rows) {
 		return
 	}
+	c.waiting = isResponse(c.kind)
+	for i := range rows {
+		switch m := &rows[i]; {
+		case c.kind.IsReceipt() || !w.concerns(c, m.chat, m.sender):
+		case w.news.isNew(m.ref):
+			c.waiting = false // it is part of the message's arrival
+		default:
+			w.watch(m)
+		}
+	}
 	w.insertChange(waID, c)
 	if altersContent(c.kind) && len(rows) == 0 {
 		w.eraseAbsent(waID)
@@ -84,7 +94,7 @@ func (w *writer) recordOwnChange(m *row, kind domain.ChangeKind, value string) {
 func (w *writer) insertChange(waID string, c change) {
 	w.exec(`INSERT INTO changes (bucket, wa_id, chat, author, kind, actor, at, value, waiting) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET value = max(value, excluded.value)`,
-		bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at, c.value, altersContent(c.kind))
+		bucketOf(waID), waID, c.chat, c.author, int(c.kind), c.actor, c.at, c.value, c.waiting || altersContent(c.kind))
 }
 
 // isChange is a condition on changes, whose parameters [change.key] gives.
@@ -129,6 +139,10 @@ func (t *txn) hasRight(m *row, c change) bool {
 
 // applyChanges updates a message's content from all its stored edits and deletions.
 func (w *writer) applyChanges(m *row) {
+	w.watch(m)
+	if w.news.isNew(m.ref) {
+		w.settleResponses(m)
+	}
 	before := *m
 	changes := w.changesTo(m)
 	for _, c := range changes {
@@ -191,7 +205,7 @@ func (w *writer) erase(m *row, changes []change) {
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 }
 
-// retryWaiting tries again the edits and deletions that had no effect so far.
+// retryWaiting tries again the changes that had no effect so far.
 func (w *writer) retryWaiting() {
 	for _, m := range w.rows(`(SELECT DISTINCT bucket FROM changes INDEXED BY changes_waiting WHERE waiting) c
 		CROSS JOIN messages m ON m.ref >= c.bucket AND m.ref < c.bucket + ?`, bucketSize) {

@@ -34,6 +34,7 @@ func (a *Archive) ErasePerson(ctx context.Context, f Footprint, through time.Tim
 		w.noteErasure()
 		w.eraseNames(parties)
 		w.eraseChangesBy(sqlList(parties), inChat)
+		w.unjournalPerson(sqlList(parties))
 		for _, address := range addresses {
 			w.eraseReferences(address, inChat)
 			w.exec(`INSERT OR REPLACE INTO erased_people (address, party, at) VALUES (?, ?, ?)`, addressHash(address), person, seconds(through))

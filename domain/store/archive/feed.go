@@ -19,7 +19,7 @@ func (w *writer) storeLive(in *domain.Incoming) {
 		return m, found && !m.flags.has(flagReplaceable)
 	}
 	_, known := whole()
-	w.store(in, afterOthers)
+	w.storeNew(in)
 	kind := w.party(chat).kind
 	if known || sender == nobody || in.Type == domain.SystemMessage || kind != domain.DirectChat && kind != domain.GroupChat {
 		return

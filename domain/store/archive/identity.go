@@ -164,6 +164,7 @@ func (w *writer) repoint(m *row) (redundant bool) {
 
 // retire removes a second copy of a message, whose opaque ID then names the first.
 func (w *writer) retire(copied, kept *row) {
+	w.noteTwins(copied, kept)
 	if kept.flags.has(flagEdited) && !copied.flags.has(flagEdited|flagReplaceable|flagDeleted|flagImported) {
 		w.recordOwnChange(kept, changeOriginal, copied.text)
 	}

@@ -174,20 +174,25 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 		w.applyChanges(&m)
 		return true
 	case e.Edited && e.Text != m.text && (e.Text != "" || e.Details.Media == nil) && (im.plan.Newest || !m.flags.has(flagEdited)):
+		w.watch(&m)
 		// An export does not date an edit, so only the last one can be kept.
 		w.exec(`DELETE FROM changes WHERE bucket = ? AND wa_id = ? AND kind = ?`, bucketOf(m.waID), m.waID, int(domain.ChangeEdit))
 		w.recordOwnChange(&m, domain.ChangeEdit, e.Text)
 		w.applyChanges(&m)
 	}
 	edited := m
-	if e.File != nil && !w.hasFile(m.key) {
+	gainsFile, hasVotes := e.File != nil && !w.hasFile(m.key), e.Details.Poll != nil && im.plan.Newest
+	if gainsFile || hasVotes {
+		w.watch(&m)
+	}
+	if gainsFile {
 		w.storeFileAndRaw(m.key, &e.Incoming)
 		if !m.flags.has(flagEdited) && (e.Text != "" || w.extraOf(&m).Media == nil) {
 			m.text = e.Text
 		}
 		m.kind, m.extra = typeNumbers[e.Type], w.encode(extra{Details: e.Details})
 	}
-	if e.Details.Poll != nil && im.plan.Newest {
+	if hasVotes {
 		m.extra = w.encode(extra{Details: e.Details})
 	}
 	if m != edited {

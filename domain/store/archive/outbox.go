@@ -91,7 +91,7 @@ func (w *writer) applySent(out *domain.Outgoing, at time.Time) {
 	switch kind := out.Act.Change(); {
 	case out.Act == "":
 		message := ownCopy(out, at)
-		w.store(&message, afterOthers)
+		w.storeNew(&message)
 		w.answerInbox(out, at)
 	case kind != 0:
 		target := domain.Key{Chat: out.To, Sender: out.Targets[0].Sender, ID: out.Targets[0].ID}

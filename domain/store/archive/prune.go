@@ -111,6 +111,7 @@ func (w *writer) blockMarked() {
 // removeMarked removes the messages of to_remove with all that is kept about them, and with their quotes and later edits.
 func (w *writer) removeMarked() {
 	w.flush()
+	w.unjournalMarked()
 	w.exec(`INSERT OR IGNORE INTO dropped_files SELECT sha256 FROM files WHERE key IN (SELECT key FROM to_remove) AND sha256 NOT NULL`)
 	// The bucket does not find the changes of an imported message, nor tell apart those of two messages that share it.
 	for _, m := range w.rows(`to_remove d CROSS JOIN messages m ON m.key = d.key WHERE m.flags & ?1

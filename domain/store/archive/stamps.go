@@ -25,6 +25,8 @@ const (
 type generation struct {
 	Number int64    `json:"number"`
 	ID     stamp.ID `json:"id"`
+	// Format is that of the writer. A trigger refuses an earlier one than the archive's.
+	Format int `json:"format"`
 }
 
 type stamps struct {
@@ -177,7 +179,7 @@ func (s *stamps) advance(t *txn, last generation) error {
 	if err = errors.Join(err, os.MkdirAll(s.dir, 0o700)); err != nil {
 		return err
 	}
-	next := generation{Number: last.Number + 1}
+	next := generation{Number: last.Number + 1, Format: len(migrationFiles)}
 	if next.ID, err = stamp.Make(s.path(next)); err != nil {
 		return err
 	}

@@ -67,6 +67,13 @@ func (w *writer) senderOf(in *domain.Incoming) int64 {
 	return w.ensure(in.Sender)
 }
 
+// storeNew is [writer.store] for a message that has just been sent or received.
+func (w *writer) storeNew(in *domain.Incoming) {
+	w.news.isLive = true
+	w.store(in, afterOthers)
+	w.news.isLive = false
+}
+
 // store adds a message, or completes the copy that is already there.
 func (w *writer) store(in *domain.Incoming, where placement) {
 	m := w.rowOf(in, w.ensure(in.Chat), w.senderOf(in))
@@ -99,6 +106,7 @@ func (w *writer) store(in *domain.Incoming, where placement) {
 		w.noteArrival(&m)
 	case neighbours[same].isFromBundle() && !in.Deleted:
 		// The bundle's time may be false too, so the message gets a new key.
+		w.watch(&neighbours[same])
 		w.remove(&neighbours[same])
 		m.ref = neighbours[same].ref
 		w.insert(&m, in, where)
@@ -137,6 +145,7 @@ func (w *writer) improves(m, stored *row) bool {
 
 // replace puts m in the place of its stored copy.
 func (w *writer) replace(stored, m *row, in *domain.Incoming) {
+	w.watch(stored)
 	m.key, m.ref = stored.key, stored.ref
 	w.exec(`DELETE FROM raw_messages WHERE key = ?`, m.key)
 	w.storeFileAndRaw(m.key, in)
@@ -202,6 +211,7 @@ func (w *writer) insert(m *row, in *domain.Incoming, where placement) {
 func (w *writer) register(m *row, in *domain.Incoming) {
 	w.storeFileAndRaw(m.key, in)
 	w.startTimer(m, in)
+	w.news.add(m)
 	var transcript string
 	if in.File != nil {
 		transcript = w.transcript(m.key)

@@ -35,6 +35,7 @@ type findQuestion struct {
 	Kind    domain.ChatKind `json:"kind,omitempty" jsonschema:"enum=direct,enum=group,enum=channel,enum=status"`
 	Order   string          `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest"`
 	Without bool            `json:"without,omitempty" jsonschema_description:"Gives the chats with no hit; in one group, its members"`
+	Since   string          `json:"since,omitempty" jsonschema:"maxLength=100" jsonschema_description:"An earlier result's mark (or now, to get one): gives what has arrived, been edited, deleted or reacted to since"`
 	Context int             `json:"context,omitempty" jsonschema:"minimum=0,maximum=10" jsonschema_description:"Messages to add on each side of a hit, 0-10"`
 }
 
@@ -49,12 +50,13 @@ type findResult struct {
 	*domain.UnreadFiles
 	// Skipped lists the files that read_attachments could not read.
 	Skipped []unreadableFiles `json:"skipped,omitempty"`
+	Mark    string            `json:"mark,omitempty"`
 	// The cursor continues the messages or, in their own scopes, the chats or contacts.
 	pageEnd
 }
 
 func find(ctx context.Context, c mediaCall, request findRequest) (result findResult, err error) {
-	request.Query = strings.TrimSpace(request.Query)
+	request.Query, request.Since = strings.TrimSpace(request.Query), strings.TrimSpace(request.Since)
 	search, err := request.search()
 	if err != nil {
 		return result, err
@@ -78,6 +80,8 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 	if err != nil {
 		return result, err
 	}
+	result.Mark = pg.Waypoint
+	pg.noteNews(request.Period, result.Period, result.Coverage)
 	pg.note(unreadHint(result.UnreadFiles, result.Skipped))
 	result.pageEnd = c.endPage(ctx, pg, result.Hint, result.isEmpty())
 	return result, nil
@@ -86,6 +90,9 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 func (request findRequest) defaultLimit() int {
 	if request.Without {
 		return 200
+	}
+	if request.Since != "" {
+		return newsLimit
 	}
 	return 20
 }
@@ -110,6 +117,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, pg *pager, r
 			for i := range found.Hits {
 				hit := &found.Hits[i].Item
 				text.Shorten(&hit.Message, maxRowText)
+				shortenPrevious(hit)
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}
 			result.Messages = fill(pg, found.Hits)
@@ -129,19 +137,22 @@ func findHits(ctx context.Context, c readCall, search query.Search, pg *pager, r
 func (request findRequest) search() (search query.Search, err error) {
 	withNames := request.Scope == "all" && request.Cursor == "" && request.Query != "" && !request.isSet()
 	search = query.Search{
-		Selection: request.selection(""), Context: request.Context,
+		Selection: request.selection(""), Context: request.Context, Since: request.Since,
 		InChats:    withNames || request.Scope == "chats",
 		InPeople:   withNames || request.Scope == "contacts",
 		InMessages: request.Scope != "chats" && request.Scope != "contacts",
 	}
 	search.Shared, search.Links = request.Scope == "files", request.Scope == "links"
 	search.Senders, search.Kind, search.OldestFirst = request.Senders, request.Kind, request.Order == "oldest"
-	narrowed := request.isSet() || len(search.Senders)+len(search.Types) > 0 ||
+	if err := request.checkSince(); err != nil {
+		return search, err
+	}
+	narrowed := request.isSet() || search.Since != "" || len(search.Senders)+len(search.Types) > 0 ||
 		search.Sender != "" || search.Period != "" || search.Kind != "" || search.Shared || search.Links
 	switch {
 	case request.Query == "" && !narrowed && request.Scope != "contacts":
 		return search, domain.Errorf(domain.InvalidRequest, "there is nothing to search for").
-			WithHint("Give query, sender, types or period. To list chats, use whatsapp_list_chats.")
+			WithHint("Give query, sender, types, period or since. To list chats, use whatsapp_list_chats.")
 	case !search.InMessages && (request.Without || request.ReadAttachments):
 		return search, domain.Errorf(domain.InvalidRequest, "without and read_attachments search messages, not names").WithHint("Leave out scope.")
 	case search.InMessages && request.isSet():

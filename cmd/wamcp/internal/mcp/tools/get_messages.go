@@ -37,6 +37,7 @@ type getMessagesResult struct {
 	*domain.UnreadFiles
 	// Skipped lists the audio that transcribe left without a transcript.
 	Skipped []skippedGroup `json:"skipped,omitempty"`
+	Mark    string         `json:"mark,omitempty"`
 	pageEnd
 }
 
@@ -80,6 +81,8 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		}
 		result = getMessagesResult{Chat: page.Chat, Period: page.Period, Coverage: page.Coverage, Total: page.Total, Skipped: skipped, UnreadFiles: page.Unread}
 		pg.note(unreadHint(page.Unread, nil))
+		result.Mark = pg.Waypoint
+		pg.noteNews(request.Period, page.Period, page.Coverage)
 		pg.frame(&result, maxFrame)
 		result.Messages = fill(pg, page.Messages)
 	})

@@ -32,6 +32,7 @@ type listChatsResult struct {
 	Period   domain.Period        `json:"period,omitzero"`
 	Coverage *domain.Coverage     `json:"coverage"`
 	Chats    []domain.ChatSummary `json:"chats"`
+	Mark     string               `json:"mark,omitempty"`
 	pageEnd
 }
 
@@ -44,6 +45,7 @@ func listChats(ctx context.Context, c readCall, request listChatsRequest) (resul
 	err = c.Query.Chats(ctx, filter, request.Period, &pg.Walk, func(page query.ChatPage) {
 		result.Period, result.Coverage = page.Period, page.Coverage
 		result.Hint = c.voice().Say(page.Advice)
+		result.Mark = pg.Waypoint
 		pg.frame(&result, maxFrame)
 		result.Chats = fill(pg, page.Chats)
 	})

@@ -77,7 +77,7 @@ func (c readCall) page(p paging, question any, defaultLimit int) (*pager, error)
 
 // numbers lists the fields of a cursor, in their order.
 func numbers(b *query.Bookmark) []*int64 {
-	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Start, &b.Seen.Before, &b.Seen.Since, &b.Stale}
+	return []*int64{&b.Key, &b.Tie, &b.Snapshot, &b.Start, &b.Seen.Before, &b.Seen.Since, &b.Stale, &b.Journal}
 }
 
 func (pg *pager) cursor(after query.Position) string {

@@ -1,0 +1,63 @@
+package tools
+
+import (
+	"regexp"
+
+	"wamcp/domain"
+	"wamcp/domain/service/query"
+	"wamcp/domain/text"
+)
+
+// newsLimit is how many changed messages a page has by default.
+const newsLimit = 50
+
+// newsHints say how to go on from a list of what is new that the archive cannot make whole.
+var newsHints = map[domain.StopReason]string{
+	domain.MarkTooOld: "This mark is older than the record of changes, so only the later ones are listed. " +
+		"Read the gap not_tracked by period, which shows no edit, deletion or reaction to older messages, and go on from this result's mark.",
+	domain.HistoryNotListed: "More old messages came with history or an import than can be listed; read them by period. " +
+		"All other changes are listed. Go on from this result's mark.",
+}
+
+const periodMissesHint = "A period goes by when messages were written, so it misses edits, deletions, reactions and late arrivals. " +
+	"For what is new, give an earlier result's mark as since, in whatsapp_find."
+
+// toTheSecond finds a time that was copied from a result, since people give no seconds.
+var toTheSecond = regexp.MustCompile(`\d:\d\d:\d\d`)
+
+// checkSince refuses what cannot go with since.
+func (q findRequest) checkSince() error {
+	var field, hint string
+	switch {
+	case q.Since == "":
+		return nil
+	case q.Query != "":
+		field, hint = "query", "An edit or a deletion may have taken the words away. Leave out query, and narrow by chat, senders, types, kind or period."
+	case q.Scope == "chats" || q.Scope == "contacts":
+		field, hint = "scope "+q.Scope, "It lists messages. Leave out scope."
+	case q.Without || q.ReadAttachments:
+		field, hint = "without or read_attachments", "Those go with a search. Give period in place of since, or leave them out."
+	case q.Order == "newest":
+		field, hint = "order newest", "Changes come in order of arrival. Leave out order."
+	default:
+		return nil
+	}
+	return domain.Errorf(domain.InvalidRequest, "since cannot be combined with %s", field).WithHint("%s", hint)
+}
+
+// noteNews tells a model that asks for what is new where the answer falls short, and what to do about it.
+func (pg *pager) noteNews(period string, read domain.Period, coverage *domain.Coverage) {
+	if coverage != nil && newsHints[coverage.StopReason] != "" {
+		pg.note(newsHints[coverage.StopReason])
+	}
+	if read.To.IsZero() && toTheSecond.MatchString(period) {
+		pg.note(periodMissesHint)
+	}
+}
+
+// shortenPrevious cuts the earlier wording of a hit as a list cuts its text.
+func shortenPrevious(hit *query.Hit) {
+	if short := text.Excerpt(hit.PreviousText, maxRowText); short != hit.PreviousText {
+		hit.PreviousText, hit.Truncated = short, true
+	}
+}
