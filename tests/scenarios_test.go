@@ -154,14 +154,8 @@ func readTheGroup(e *errand) {
 }
 
 func whoHasNotVoted(e *errand) {
-	poll := e.call("get_messages", `{"selector": "condomínio", "types": ["poll"], "query": "assembleia"}`)
-	e.only(poll)
-	var missing []string
-	for _, member := range e.call("get_chat_info", `{"selector": "condomínio"}`).Participants {
-		if !strings.Contains(poll.raw, fmt.Sprintf(`"contact_id":%q`, member.ID)) {
-			missing = append(missing, member.Name)
-		}
-	}
+	poll := e.only(e.call("get_messages", `{"selector": "condomínio", "types": ["poll"], "query": "assembleia"}`))
+	missing := e.turnoutIn(e.call("get_message", byMessage, poll.ID)).NotVoted
 	slices.Sort(missing)
 	e.equal("who has not voted", strings.Join(missing, ", "), "Célia Síndica, João Zelador")
 }

@@ -31,6 +31,8 @@ type Found struct {
 	Unread *domain.UnreadFiles
 	// HasNamesakes is set if one of the senders' names meant several people.
 	HasNamesakes bool
+	// MembersOf reads the page's snapshot, and so works only while the page is being taken.
+	MembersOf func([]domain.ChatID) Members
 }
 
 // Hit is a message that a search found.
@@ -49,6 +51,7 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 		return err
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		found.MembersOf = r.MembersOf
 		if search.InChats {
 			found.Chats = slices.DeleteFunc(r.FindChats(search.Query, w.Position), func(row archive.Listed[domain.Chat]) bool {
 				return search.Kind != "" && row.Item.Kind != search.Kind

@@ -103,6 +103,8 @@ type MessagePage struct {
 	Total int
 	// Unread is nil if there is no query.
 	Unread *domain.UnreadFiles
+	// MembersOf reads the page's snapshot, and so works only while the page is being taken.
+	MembersOf func([]domain.ChatID) Members
 }
 
 // Messages lists the messages of one chat.
@@ -133,17 +135,17 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if total > maxTotal {
 			total = 0
 		}
-		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total, Unread: page.unread})
+		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total, Unread: page.unread, MembersOf: r.MembersOf})
 		return w.afterMessages(r, page)
 	})
 }
 
 // MessageInContext is one message in full, with its neighbours.
 type MessageInContext struct {
-	Message  domain.FullMessage `json:"message"`
-	Before   []domain.Message   `json:"before"`
-	After    []domain.Message   `json:"after"`
-	Coverage domain.Coverage    `json:"coverage"`
+	Message       domain.FullMessage
+	Before, After []domain.Message
+	Coverage      domain.Coverage
+	Turnout       *Turnout
 }
 
 // Message returns a message with up to n others on each side.
@@ -153,6 +155,9 @@ func (s *Service) Message(ctx context.Context, id domain.MessageID, n int) (foun
 			return err
 		}
 		if found.Before, found.After, err = around(r, id, n); err != nil {
+			return err
+		}
+		if found.Turnout, err = turnoutOf(r, found.Message.Message, at); err != nil {
 			return err
 		}
 		shown := slices.Concat(found.Before, []domain.Message{found.Message.Message}, found.After)

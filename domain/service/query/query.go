@@ -18,6 +18,7 @@ type (
 	Listed[T any] = archive.Listed[T]
 	Position      = archive.Position
 	ChatFilter    = archive.ChatFilter
+	Members       = archive.Members
 	ChatView      = archive.ChatView
 )
 

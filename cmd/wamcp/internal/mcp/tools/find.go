@@ -24,6 +24,7 @@ const maxContextText = 300
 type findRequest struct {
 	findQuestion
 	ReadAttachments bool `json:"read_attachments,omitempty" jsonschema_description:"First read the unread files in scope, for up to 25 s"`
+	formatField
 	paging
 }
 
@@ -46,7 +47,8 @@ type findResult struct {
 	// OnlyMine holds, for without, the chats whose only hits are the owner's.
 	OnlyMine []foundChat   `json:"only_my_hits,omitempty"`
 	Contacts []foundPerson `json:"contacts"`
-	Messages []query.Hit   `json:"messages"`
+	Messages []query.Hit   `json:"messages,omitzero"`
+	lines
 	*domain.UnreadFiles
 	// Skipped lists the files that read_attachments could not read.
 	Skipped []unreadableFiles `json:"skipped,omitempty"`
@@ -61,7 +63,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 	if err != nil {
 		return result, err
 	}
-	pg, err := c.page(request.paging, request.findQuestion, request.defaultLimit())
+	pg, err := c.page(request.widen(request.paging, request.Context), request.findQuestion, request.defaultLimit())
 	if err != nil {
 		return result, err
 	}
@@ -75,7 +77,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 	if request.Without {
 		err = findWithout(ctx, c.readCall, search.Selection, pg, &result)
 	} else {
-		err = findHits(ctx, c.readCall, search, pg, &result)
+		err = findHits(ctx, c.readCall, search, request.formatField, pg, &result)
 	}
 	if err != nil {
 		return result, err
@@ -98,11 +100,11 @@ func (request findRequest) defaultLimit() int {
 }
 
 func (result *findResult) isEmpty() bool {
-	return len(result.Messages)+len(result.Chats)+len(result.Contacts) == 0
+	return len(result.Messages)+len(result.Shown)+len(result.Chats)+len(result.Contacts) == 0
 }
 
 // findHits fills a result with what a search finds.
-func findHits(ctx context.Context, c readCall, search query.Search, pg *pager, result *findResult) error {
+func findHits(ctx context.Context, c readCall, search query.Search, format formatField, pg *pager, result *findResult) error {
 	err := c.Query.Find(ctx, search, &pg.Walk, func(found query.Found) {
 		result.Period, result.Coverage, result.UnreadFiles = found.Period, found.Coverage, found.Unread
 		if search.InMessages {
@@ -120,7 +122,11 @@ func findHits(ctx context.Context, c readCall, search query.Search, pg *pager, r
 				shortenPrevious(hit)
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}
-			result.Messages = fill(pg, found.Hits)
+			if format.inLines() {
+				result.Messages, result.lines = nil, foundInLines(pg, found, direction(search.OldestFirst))
+			} else {
+				result.Messages = fill(pg, found.Hits)
+			}
 		case search.InChats:
 			result.Chats = fill(pg, chatRows(found))
 		default:

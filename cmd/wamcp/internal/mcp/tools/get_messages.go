@@ -12,12 +12,13 @@ import (
 var getMessagesTool = define(spec{
 	name: "whatsapp_get_messages", title: "Read a chat", scope: readScope, annotations: readsArchive,
 	description: "Reads one chat's messages from the archive, by period, type and sender; newest first and 50 by default. " +
-		"Giving limit allows a larger page. Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
+		"To read much, use format lines: a transcript at a third of the tokens. Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
 }, usesMedia, getMessages)
 
 type getMessagesRequest struct {
 	getMessagesQuestion
 	Transcribe bool `json:"transcribe,omitempty" jsonschema_description:"First transcribe the page's audio, for up to 25 s"`
+	formatField
 	paging
 }
 
@@ -31,7 +32,8 @@ type getMessagesResult struct {
 	Chat     domain.Chat      `json:"chat"`
 	Period   domain.Period    `json:"period,omitzero"`
 	Coverage *domain.Coverage `json:"coverage"`
-	Messages []domain.Message `json:"messages"`
+	Messages []domain.Message `json:"messages,omitzero"`
+	lines
 	// Total counts the messages of all pages. It comes with the first of several, for a period and no query.
 	Total int `json:"total,omitempty"`
 	*domain.UnreadFiles
@@ -41,12 +43,15 @@ type getMessagesResult struct {
 	pageEnd
 }
 
+// onPage is the messages in either format.
+func (r getMessagesResult) onPage() []domain.Message { return slices.Concat(r.Messages, r.Shown) }
+
 func getMessages(ctx context.Context, c mediaCall, request getMessagesRequest) (getMessagesResult, error) {
 	result, err := readPage(ctx, c.readCall, request, nil)
 	if err != nil || !request.Transcribe {
 		return result, err
 	}
-	skipped, err := c.transcribe(ctx, result.Messages)
+	skipped, err := c.transcribe(ctx, result.onPage())
 	if err != nil {
 		return result, err
 	}
@@ -68,7 +73,7 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		}
 		question.chatRef = chatRef{ChatID: chat.ID}
 	}
-	pg, err := c.page(request.paging, question, 50)
+	pg, err := c.page(request.widen(request.paging, 0), question, 50)
 	if err != nil {
 		return result, err
 	}
@@ -84,9 +89,13 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		result.Mark = pg.Waypoint
 		pg.noteNews(request.Period, page.Period, page.Coverage)
 		pg.frame(&result, maxFrame)
-		result.Messages = fill(pg, page.Messages)
+		if request.inLines() {
+			result.lines = pageInLines(pg, page, direction(selection.OldestFirst))
+		} else {
+			result.Messages = fill(pg, page.Messages)
+		}
 	})
-	result.pageEnd = c.endPage(ctx, pg, "", err == nil && len(result.Messages) == 0)
+	result.pageEnd = c.endPage(ctx, pg, "", err == nil && pg.Taken == 0)
 	if result.NextCursor == "" {
 		result.Total = 0
 	}

@@ -1,0 +1,27 @@
+package query
+
+import (
+	"wamcp/domain"
+	"wamcp/domain/service/history"
+	"wamcp/domain/store/archive"
+)
+
+// Turnout is who has not voted in a poll, and how far that can be trusted.
+type Turnout struct {
+	archive.Turnout
+	// VotesInDoubt is set unless the chat is known to be whole from the poll until now.
+	VotesInDoubt bool
+}
+
+// turnoutOf returns nil unless m is a poll whose voters can be known.
+func turnoutOf(r *archive.Reader, m domain.Message, at history.Moment) (*Turnout, error) {
+	if m.Poll == nil {
+		return nil, nil
+	}
+	turnout, err := r.Turnout(m.ID)
+	if turnout == nil {
+		return nil, err
+	}
+	coverage, err := history.Coverage(r, m.ChatID, domain.Period{From: m.Time}, at)
+	return &Turnout{Turnout: *turnout, VotesInDoubt: !coverage.Complete || m.SharedHistory}, err
+}
