@@ -43,9 +43,10 @@ var (
 		"Bom dia! Tem sim, fica R$ 120,00", "Anotado, fica pronto sexta de manhã", "Entregamos, a taxa é R$ 12,00", "Combinado, obrigada!",
 	}
 	residentSays = []string{
-		"Bom dia, vizinhos!", "Alguém sabe se a água já voltou no bloco B?", "Aqui também está sem", "kkkk", "O portão da garagem travou de novo",
-		"Concordo", "Tem um carro prata na minha vaga, a 42", "Obrigado por avisar!", "Quem tem indicação de eletricista?",
-		"O barulho da festa foi até as 2h, assim não dá", "Já avisei a portaria",
+		"Bom dia, vizinhos!", "Alguém sabe se a água já voltou no bloco B?", "Aqui também está sem desde cedo", "kkkk",
+		"O portão da garagem travou de novo, cuidado ao sair", "Concordo com a síndica", "Tem um carro prata parado na minha vaga, a 42",
+		"Obrigado por avisar!", "Quem tem indicação de eletricista para hoje?", "O barulho da festa foi até as duas da manhã, assim não dá",
+		"Já avisei a portaria, eles vão mandar alguém para olhar",
 	}
 )
 
@@ -124,7 +125,10 @@ func (s *busyShop) addGroupWeek() {
 			m.ReplyTo = fmt.Sprint("WEEKEND", i-3)
 		}
 		s.add(m)
-		if i%20 == 9 {
+		if i%20 != 9 {
+			continue
+		}
+		for range 1 + s.random.IntN(30) {
 			s.add(sandbox.Message{Chat: sandbox.CondoID, Sender: s.resident(), React: m.ID, Text: "👍", Time: at.Add(time.Minute)})
 		}
 	}

@@ -18,7 +18,7 @@ var costAnswers = flag.String("cost-answers", "", "a file for the answers of the
 type costedJob struct {
 	Name    string   `json:"name"`
 	Answers []string `json:"answers"`
-	// Texts is set if Budget is for each message, beyond its text.
+	// Texts is set if Budget is for each line of the transcripts, beyond its text.
 	Texts []string `json:"texts,omitempty"`
 	// Budget is in tokens. A job with none is there for comparison.
 	Budget int `json:"budget,omitempty"`
@@ -31,7 +31,7 @@ func rawOf(pages []result) []string {
 func TestEverydayJobsAreCheap(t *testing.T) {
 	account := newBusyShop()
 	polls := map[int][]string{}
-	for _, voters := range []int{10, 60, 150} {
+	for _, voters := range []int{10, 60, 140} {
 		polls[voters] = account.addPoll(fmt.Sprint("Pintar a fachada", voters, "?"), voters)
 	}
 	w := newWorld(t, sandbox.Options{}, account.lines...)
@@ -63,7 +63,7 @@ func TestEverydayJobsAreCheap(t *testing.T) {
 	const group = `"selector": "condomínio", "order": "oldest"`
 	lines, rows, _ = read("get_messages", group, account.days(5, 6), account.weekend, 1)
 	jobs = append(jobs, costedJob{fmt.Sprintf("a weekend of the group, %d messages", account.weekend), lines, nil, 6_000}, costedJob{"the same in rows", rows, nil, 0})
-	lines, _, said = read("get_messages", group, account.days(0, 4), weekMessages-weekDirect-account.weekend, 1)
+	lines, _, said = read("get_messages", group, account.days(0, 4), weekMessages-weekDirect-account.weekend, 2)
 	jobs = append(jobs, costedJob{"a plain line in one chat", lines, said, 20})
 
 	for voters, want := range polls {

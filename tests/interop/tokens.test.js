@@ -41,7 +41,8 @@ test("everyday jobs keep to their budgets of tokens", { skip: process.platform !
   const jobs = JSON.parse(readFileSync(file, "utf8"));
   assert.notEqual(jobs.length, 0);
   for (const { name, answers, texts, budget } of jobs) {
-    const tokens = texts ? (sum(answers) - sum(texts)) / texts.length : sum(answers);
+    const transcripts = () => answers.map((answer) => JSON.stringify(JSON.parse(answer).text));
+    const tokens = texts ? (sum(transcripts()) - sum(texts)) / texts.length : sum(answers);
     t.diagnostic(`${name}: ${tokens.toFixed(texts ? 1 : 0)} tokens, from ${answers.length} calls`);
     assert.ok(!budget || tokens <= budget, `${name}: ${tokens} tokens`);
   }

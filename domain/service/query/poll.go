@@ -1,6 +1,8 @@
 package query
 
 import (
+	"time"
+
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
@@ -22,6 +24,7 @@ func turnoutOf(r *archive.Reader, m domain.Message, at history.Moment) (*Turnout
 	if turnout == nil {
 		return nil, err
 	}
-	coverage, err := history.Coverage(r, m.ChatID, domain.Period{From: m.Time}, at)
+	// History vouches for a chat only after the second of its oldest message, which may be the poll.
+	coverage, err := history.Coverage(r, m.ChatID, domain.Period{From: m.Time.Add(time.Second)}, at)
 	return &Turnout{Turnout: *turnout, VotesInDoubt: !coverage.Complete || m.SharedHistory}, err
 }

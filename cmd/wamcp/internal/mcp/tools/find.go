@@ -12,7 +12,7 @@ import (
 var findTool = define(spec{
 	name: "whatsapp_find", title: "Search", scope: readScope, annotations: readsArchive,
 	description: "Searches chats, contacts and messages, across all chats unless one is named. Messages come newest first, 20 by default. " +
-		"query may be left out when sender, types or period narrow the search. Scope files lists shared files and links; scope links only links.",
+		"query may be left out when sender, types, kind or period narrow the search. Scope files lists shared files and links; scope links only links.",
 }, usesMedia, find)
 
 // maxNames is how many chats and contacts come along with messages. Their own scopes page through all.

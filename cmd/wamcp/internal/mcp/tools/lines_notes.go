@@ -11,8 +11,8 @@ import (
 	"wamcp/domain/service/query"
 )
 
-// maxNamed is how many people a line names for one emoji, option or answer. It counts the rest.
-const maxNamed = 5
+// maxNamed is how many people a line names for one emoji, option or answer. More are only counted.
+const maxNamed = 4
 
 // notes is the pieces of what a line says about its message.
 type notes []string
@@ -149,12 +149,11 @@ func (t *transcript) poll(poll *domain.Poll) (n notes) {
 	for _, option := range poll.Options {
 		n = append(n, quoted(option.Name))
 		n.flag(option.Added, "added")
-		n = append(n, fmt.Sprintf("votes=%d", option.Votes))
 		var voters []string
 		for _, voter := range option.Voters {
 			voters = append(voters, t.names.person(voter.Name, voter.ContactID))
 		}
-		n.flag(len(voters) > 0, "("+few(voters, option.Votes)+")")
+		n = append(n, "("+few(voters, option.Votes)+")")
 	}
 	n.count("unreadable votes=%d", poll.UnreadableVotes)
 	n.count("unreadable options=%d", poll.UnreadableOptions)
@@ -178,7 +177,7 @@ func (t *transcript) event(event *domain.Event) (n notes) {
 				guests += answer.Guests
 			}
 		}
-		n.flag(len(people) > 0, fmt.Sprintf("%s=%d (%s)", attendance, len(people), few(people, len(people))))
+		n.flag(len(people) > 0, fmt.Sprintf("%s (%s)", attendance, few(people, len(people))))
 		n.count("guests=%d", guests)
 	}
 	n.count("unreadable answers=%d", event.UnreadableAnswers)
@@ -234,14 +233,13 @@ func (t *transcript) reactions(m domain.Message) (n notes) {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// few names the first of total people, starting with the owner, and counts the others.
+// few names people. Of a crowd it gives the size, and whether the owner is in it.
 func few(people []string, total int) string {
-	if i := slices.Index(people, me); i > 0 {
-		people = slices.Concat([]string{me}, people[:i], people[i+1:])
+	switch {
+	case total > 0 && total == len(people) && total <= maxNamed:
+		return strings.Join(people, ", ")
+	case slices.Contains(people, me):
+		return fmt.Sprintf("×%d with me", total)
 	}
-	people = people[:min(len(people), maxNamed)]
-	if total > len(people) {
-		return fmt.Sprintf("%s, +%d more", strings.Join(people, ", "), total-len(people))
-	}
-	return strings.Join(people, ", ")
+	return fmt.Sprintf("×%d", total)
 }

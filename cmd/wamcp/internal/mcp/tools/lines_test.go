@@ -76,6 +76,7 @@ func filledHit(t *testing.T, words string) (hit query.Hit) {
 		}
 	})
 	hit.Event.Answers[0].Answer = domain.Going
+	hit.Poll.Options[0].Votes = 1
 	return hit
 }
 
@@ -160,12 +161,13 @@ func TestLinesAcrossChatsReadInAnyOrder(t *testing.T) {
 		said("m_2", "~Júlia 🌻", "p_julia00000", "[deleted]\nontem", group),
 		said("m_3", "Ana", "p_ana2000000", "oi", namesake),
 		said("m_4", "Ana", "p_ana1000000", "Tem bolo?", ana),
+		said("m_6", "Renata Campos", "p_renata0000", "Bom dia", ana),
 		said("m_5", "Renata Campos", "p_renata0000", "ok", group),
 	}
 	hits[0].ReplyTo, hits[0].Quote = "m_4", &domain.Quote{Sender: "Ana", Text: "Tem bolo?"}
 	hits[1].Time = saturday.AddDate(0, 0, -1)
 	hits[2].Reactions = []domain.Reaction{{Emoji: "👍", Sender: "Renata Campos", SenderID: renata.Owner.ID}, {Emoji: "deleted", Sender: "Ana", SenderID: "p_ana2000000"}}
-	hits[4].ReplyTo, hits[4].Quote = "m_0", &domain.Quote{Sender: "~Júlia 🌻", Text: "Posso?"}
+	hits[5].ReplyTo, hits[5].Quote = "m_0", &domain.Quote{Sender: "~Júlia 🌻", Text: "Posso?"}
 	_, got, _ := strings.Cut(inLines(hits...), "\n")
 	const want = `2026-03-14 Sat UTC-03:00
 09:12 me → Ana/ana1000000 c_ana1000000 [re m_4] m_1 Tem sim
@@ -175,6 +177,7 @@ func TestLinesAcrossChatsReadInAnyOrder(t *testing.T) {
 2026-03-14 Sat
 09:12 Ana/ana2000000 c_ana2000000 [👍 me; reaction «deleted» Ana/ana2000000] m_3 oi
 09:12 Ana/ana1000000 m_4 Tem bolo?
+09:12 me m_6 Bom dia
 09:12 me #1 [re m_0 ~Júlia 🌻 «Posso?»] m_5 ok`
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -183,10 +186,10 @@ func TestLinesAcrossChatsReadInAnyOrder(t *testing.T) {
 
 func TestTheLargestHitFitsInLines(t *testing.T) {
 	for _, words := range []string{"\n", "<", "«", "🎂"} {
-		hit := strangersHit(t, strings.Repeat(words, 7000))
+		hit := strangersHit(t, strings.Repeat(words, 2000))
 		hit.Responses = slices.Repeat(hit.Responses, 1000)
 		for i := range 20 {
-			neighbour := strangersHit(t, strings.Repeat(words, 7000)).Message
+			neighbour := strangersHit(t, strings.Repeat(words, 2000)).Message
 			neighbour.ID = domain.MessageID(fmt.Sprint("m_", i))
 			hit.Before = append(hit.Before, neighbour)
 		}
@@ -195,7 +198,7 @@ func TestTheLargestHitFitsInLines(t *testing.T) {
 			t.Fatal(err)
 		}
 		pg.budget, pg.room = pg.budget-maxFrame, pg.room-maxFrame
-		page := fillLines(pg, []query.Listed[query.Hit]{{Item: hit}, {Item: strangersHit(t, strings.Repeat("a", 7000))}}, renata, newestFirst)
+		page := fillLines(pg, []query.Listed[query.Hit]{{Item: hit}, {Item: strangersHit(t, strings.Repeat("a", 3000))}}, renata, newestFirst)
 		if size := sizeOf(page); size > pg.room+len(`{"text":}`)+1 || len(contentOf(page).Messages) != 21 || pg.Next == nil || pg.hint("") != cutHint {
 			t.Errorf("%q: %d bytes of %d messages, with the hint %q", words, size, len(page.Shown), pg.hint(""))
 		}

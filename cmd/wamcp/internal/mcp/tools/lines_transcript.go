@@ -31,6 +31,8 @@ type transcript struct {
 	day, zone string
 	directs   map[domain.ChatID]bool
 	groups    map[domain.ChatID]int
+	// above is the chat of the last line, unless a blank one or a date has come since.
+	above domain.ChatID
 }
 
 // writeLines takes at least one hit.
@@ -51,6 +53,7 @@ func writeLines(hits []query.Hit, names names, order string) string {
 	for _, hit := range hits {
 		if hasContext {
 			t.out.WriteString("\n")
+			t.above = ""
 		}
 		chat := chatOf(hit.Message)
 		for _, m := range hit.Before {
@@ -77,7 +80,7 @@ func (t *transcript) heading(order string, first domain.Message, hasContext bool
 			t.out.WriteString(" " + sentence)
 		}
 	}
-	say(t.spansChats, "A line is in its #group, else in the direct chat with the name after →, else with its sender.")
+	say(t.spansChats, "A line's chat is its #group, the name after →, or else its sender; for me alone, that of the line above.")
 	say(hasContext, "Indented lines surround a hit, oldest first.")
 	say(t.allImported, "All are imported.")
 	say(t.allDisappearing, "All are disappearing.")
@@ -100,6 +103,7 @@ func (t *transcript) line(indent string, hit query.Hit, chat domain.Chat) {
 		parts = append(parts, unbroken(hit.Text))
 	}
 	t.out.WriteString("\n" + indent + strings.Join(parts, " "))
+	t.above = chat.ID
 }
 
 // date writes a line whenever the day or the offset changes, in either direction.
@@ -110,8 +114,10 @@ func (t *transcript) date(at time.Time) {
 		t.out.WriteString("\n" + day + " " + zone)
 	case day != t.day:
 		t.out.WriteString("\n" + day)
+	default:
+		return
 	}
-	t.day, t.zone = day, zone
+	t.day, t.zone, t.above = day, zone, ""
 }
 
 // place says which chat a line is in. A direct chat's first line has its ID. Any other chat gets a number, on a line of its own.
@@ -123,7 +129,7 @@ func (t *transcript) place(m domain.Message, chat domain.Chat) (parts []string) 
 		}
 		return []string{fmt.Sprint("#", t.groups[chat.ID])}
 	}
-	if bare(m.SenderID) != bare(chat.ID) {
+	if bare(m.SenderID) != bare(chat.ID) && (!m.FromMe || t.above != chat.ID) {
 		parts = append(parts, "→", t.names.tagged(chat.Name, bare(chat.ID)))
 	}
 	if !t.directs[chat.ID] {
