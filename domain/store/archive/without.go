@@ -6,8 +6,12 @@ import (
 	"wamcp/domain"
 )
 
-// maxProbes bounds how many chats or people one page of [Reader.Without] looks at.
-const maxProbes = 2000
+// One page of [Reader.Without] goes through at most maxHitsRead hits. If there are more, it looks up at most
+// maxProbes of the chats or people that those hits did not account for.
+const (
+	maxHitsRead = 20_000
+	maxProbes   = 200
+)
 
 // Absent is a chat, or a person in a group, from whom a search has no hit.
 type Absent struct {
@@ -48,21 +52,35 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 	inGroup := s.chat != nobody && r.party(s.chat).kind == domain.GroupChat
 	candidates, arePeople := r.expected(s, inGroup)
 	page.InGroup = inGroup && arePeople
-	for probes, id := range slices.DeleteFunc(candidates, func(id int64) bool { return id <= after }) {
+	// Among all senders, the owner's own hits do not show that a chat has sent anything.
+	ownerApart := !arePeople && len(s.senders) == 0
+	known, sawAll := r.hitsByParty(terms, s, arePeople, ownerApart)
+	probes := 0
+	for _, id := range slices.DeleteFunc(candidates, func(id int64) bool { return id <= after }) {
 		if len(page.Rows) == f.Limit || probes == maxProbes {
 			page.Resume.Key = after
 			break
 		}
 		after = id
-		probe := s
+		narrowed := s
 		if arePeople {
-			probe.senders = []int64{id}
+			narrowed.senders = []int64{id}
 		} else {
-			probe.chat, probe.among = id, chatSet{}
+			narrowed.chat, narrowed.among = id, chatSet{}
 		}
-		if absent, is := r.absent(terms, probe, id); is {
-			page.Rows = append(page.Rows, Listed[Absent]{absent, Position{Key: id}})
+		found := known[id]
+		if found != someHit && !sawAll {
+			found = r.probe(terms, narrowed, ownerApart)
+			probes++
 		}
+		if found == someHit {
+			continue
+		}
+		absent := Absent{Chat: r.showChat(r.party(id)), Person: r.showPerson(r.party(id)), OnlyMine: found == ownersHit}
+		if terms != "" {
+			absent.Unread = r.unreadFiles(narrowed).Count
+		}
+		page.Rows = append(page.Rows, Listed[Absent]{absent, Position{Key: id}})
 	}
 	return page, nil
 }
@@ -83,20 +101,51 @@ func (r *Reader) expected(s selection, inGroup bool) (ids []int64, arePeople boo
 	return r.intColumn(`SELECT id FROM parties WHERE id != ? AND `+isListedChat+` AND `+r.allowed("id")+` AND `+ofKinds(kinds)+` ORDER BY id`, owner), false
 }
 
-// absent describes a party, if probe, which is narrowed to it, has no hit.
-func (r *Reader) absent(terms string, probe selection, id int64) (absent Absent, is bool) {
-	has := func(expression string) bool {
-		return r.number(r.hits(probe)+` LIMIT 1`, expression, probe.from, probe.to) != 0
+// finding is the most that a search has found of one chat or person.
+type finding int
+
+const (
+	noHit finding = iota
+	ownersHit
+	someHit
+)
+
+// hitsByParty sorts the first hits by their sender or their chat, and reports whether those were all the hits.
+func (r *Reader) hitsByParty(terms string, s selection, bySender, ownerApart bool) (known map[int64]finding, sawAll bool) {
+	from, params := `SELECT key FROM messages m WHERE `+r.where(s), args{s.from, s.to}
+	if terms != "" || s.needsIndex() {
+		from, params = r.hits(s), args{s.narrow(terms), s.from, s.to}
 	}
-	if all := probe.narrow(terms); has(all) {
-		if len(probe.senders) > 0 || has("("+all+") NOT "+anyTag(senderTag(owner))) {
-			return absent, false
+	known = map[int64]finding{}
+	var chat, sender, count, total int64
+	var isShown bool
+	defer r.interruptibly()()
+	r.each(`SELECT m.chat, m.sender, `+r.notEnded()+`, count(*)
+		FROM (`+from+` LIMIT ?) h CROSS JOIN messages m ON m.key = h.key GROUP BY 1, 2, 3`, append(params, maxHitsRead), func() {
+		total += count
+		switch {
+		case !isShown:
+		case bySender:
+			known[sender] = someHit
+		case ownerApart && sender == owner:
+			known[chat] = max(known[chat], ownersHit)
+		default:
+			known[chat] = someHit
 		}
-		absent.OnlyMine = true
+	}, &chat, &sender, &isShown, &count)
+	return known, total < maxHitsRead
+}
+
+// probe looks for one hit in a selection that has been narrowed to a chat or a sender.
+func (r *Reader) probe(terms string, s selection, ownerApart bool) finding {
+	has := func(expression string) bool {
+		return r.exists(`SELECT 1 FROM (`+r.hits(s)+`) m WHERE `+r.notEnded()+` LIMIT 1`, expression, s.from, s.to)
 	}
-	absent.Chat, absent.Person = r.showChat(r.party(id)), r.showPerson(r.party(id))
-	if terms != "" {
-		absent.Unread = r.unreadFiles(probe).Count
+	switch all := s.narrow(terms); {
+	case !has(all):
+		return noHit
+	case ownerApart && !has("("+all+") NOT "+anyTag(senderTag(owner))):
+		return ownersHit
 	}
-	return absent, true
+	return someHit
 }
