@@ -13,7 +13,7 @@ import (
 // chatLabel is the start of the names of a chat's files, and is unique to the chat.
 // It is the chat's slug, followed by its ID if that alone would not tell it apart.
 func chatLabel(r *archive.Reader, selector string) (string, error) {
-	chat, err := r.Chat(selector)
+	chat, err := r.LikelyChat(selector)
 	if err != nil {
 		return "", err
 	}

@@ -98,7 +98,7 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 		return "", err
 	}
 	err = s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
-		chat, err := r.Chat(selector)
+		chat, err := r.LikelyChat(selector)
 		request.Chat = chat.ID
 		return err
 	})

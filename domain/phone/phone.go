@@ -2,6 +2,7 @@
 package phone
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,8 +25,8 @@ func Digits(text string) string {
 	return string(digits)
 }
 
-// Readings lists the E.164 numbers that text may mean: the one typed and, for a Brazilian mobile
-// number, its spelling with or without the ninth digit, since accounts exist under either.
+// Readings lists the E.164 numbers that text may mean: the one typed and, where accounts
+// exist under either of two spellings, the other.
 // Text without a plus sign is read as dialled in country.
 func Readings(text, country string) []string {
 	digits := Digits(text)
@@ -33,29 +34,33 @@ func Readings(text, country string) []string {
 		return nil
 	}
 	if strings.Contains(text, "+") {
-		return spellings(international(digits))
+		return spellings(cmp.Or(withMobilePrefix(digits), international(digits)))
 	}
 	// An international number that lost its plus sign is understood only if it cannot be a
 	// local one: (31) 98888-0005 must never lead to the Netherlands.
 	const shortestInternational = 11
 	var local []string
 	if p := planIn(country); p != nil {
-		local = spellings(p.dialled(digits))
+		local = spellings(cmp.Or(p.dialledWithMobilePrefix(digits), p.dialled(digits)))
 	}
 	if slices.ContainsFunc(local, isAssigned) || len(digits) < shortestInternational || strings.HasPrefix(strings.TrimSpace(text), "(") {
 		return local
 	}
-	if foreign := spellings(international(digits)); len(foreign) > 0 {
+	if foreign := spellings(cmp.Or(withMobilePrefix(digits), international(digits))); len(foreign) > 0 {
 		return foreign
 	}
 	return local
 }
 
-func spellings(e164 string) []string {
-	if strings.HasPrefix(e164, "+55") && len(e164) < len("+55DD12345678") {
-		return nil // no area code
+// ReadingsAbroad lists the Mexican and Argentine numbers that text may be as it is dialled there. It lists none if
+// text is a number in country. They are guesses, for finding somebody who is known already.
+func ReadingsAbroad(text, country string) []string {
+	if strings.Contains(text, "+") || slices.ContainsFunc(Readings(text, country), isAssigned) {
+		return nil
 	}
-	return slices.DeleteFunc([]string{e164, otherSpelling(e164)}, func(s string) bool { return s == "" })
+	return slices.DeleteFunc(append(Readings(text, "MX"), Readings(text, "AR")...), func(number string) bool {
+		return !strings.HasPrefix(number, "+52") && !strings.HasPrefix(number, "+54")
+	})
 }
 
 // LocalSpellings lists what a Brazilian number typed without its area code may be stored as.
@@ -71,24 +76,8 @@ func LocalSpellings(text string) []string {
 	return []string{digits}
 }
 
-// Same reports whether two E.164 numbers are one line, apart from Brazil's ninth digit.
+// Same reports whether two E.164 numbers are one line, in either of its spellings.
 func Same(a, b string) bool { return a == b || b != "" && otherSpelling(a) == b }
-
-// otherSpelling adds or drops the ninth digit. Landlines, which start with 2 to 5, have none.
-func otherSpelling(e164 string) string {
-	const prefix = len("+55DD")
-	if !strings.HasPrefix(e164, "+55") || len(e164) < prefix+8 {
-		return ""
-	}
-	area, line := e164[:prefix], e164[prefix:]
-	switch {
-	case len(line) == 8 && line[0] >= '6':
-		return area + "9" + line
-	case len(line) == 9 && line[0] == '9' && line[1] >= '6':
-		return area + line[1:]
-	}
-	return ""
-}
 
 // Country is the ISO code of the country that an E.164 number belongs to, or "".
 func Country(e164 string) string {

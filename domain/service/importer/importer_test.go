@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/names"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/chatfile"
 	"wamcp/domain/service/importer/source"
@@ -165,7 +166,9 @@ func TestMeCorrectsEarlierImports(t *testing.T) {
 	people := read(r, func(a *archive.Reader) ([]domain.Participant, error) { return a.Participants(chat) })
 	r.equal("participants", fmt.Sprint(len(people), people[0].Name, people[0].IsMe, people[1].Name), "2CaiotrueAna")
 	r.equal("the owner's, by the index", len(r.find(archive.Filter{Senders: []domain.PersonID{people[0].ID}})), 3)
-	r.equal("people named Ana", read(r, func(a *archive.Reader) (int, error) { return len(a.FindPeople("Ana", archive.Position{})), nil }), 1)
+	r.equal("people named Ana", read(r, func(a *archive.Reader) (int, error) {
+		return len(a.FindPeople("Ana", names.Doubtful, archive.Position{})), nil
+	}), 1)
 }
 
 func TestTheFileMayShowItsOwner(t *testing.T) {

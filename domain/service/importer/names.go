@@ -150,7 +150,9 @@ func findSender(option, typed string, senders []source.Sender) (string, error) {
 		return typed, nil
 	}
 	bare := func(name string) string { return cmp.Or(phone.Digits(name), text.Fold(strings.TrimPrefix(name, "~"))) }
-	matches := slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool { return bare(s.Name) != bare(typed) })
+	matches := slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool {
+		return bare(s.Name) != bare(typed) && !phone.Same("+"+bare(s.Name), "+"+bare(typed))
+	})
 	switch len(matches) {
 	case 0:
 		return "", refuse("%s %q names nobody in the file, whose senders are: %s", option, typed, listSenders(senders)).

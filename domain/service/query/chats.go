@@ -100,7 +100,7 @@ func (s *Service) ChatInfo(ctx context.Context, selector, period string, withSta
 		return err
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
-		if details.Chat, err = r.Chat(selector); err != nil {
+		if details.Chat, err = r.LikelyChat(selector); err != nil {
 			return err
 		}
 		id := details.Chat.ID

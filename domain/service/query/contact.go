@@ -23,7 +23,7 @@ func (s *Service) Contact(ctx context.Context, selector string) (contact Contact
 	var address domain.Address
 	var spellings []string // of an unknown number
 	load := func(r *archive.Reader) error {
-		person, err := r.Person(selector)
+		person, err := r.LikelyPerson(selector)
 		if domain.HasCode(err, domain.NotFound) {
 			spellings = phone.Readings(selector, r.Country())
 		}

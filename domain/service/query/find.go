@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wamcp/domain"
+	"wamcp/domain/names"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 )
@@ -53,12 +54,12 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		found.MembersOf = r.MembersOf
 		if search.InChats {
-			found.Chats = slices.DeleteFunc(r.FindChats(search.Query, w.Position), func(row archive.Listed[domain.Chat]) bool {
+			found.Chats = slices.DeleteFunc(r.FindChats(search.Query, search.leastNear(), w.Position), func(row archive.Listed[domain.Chat]) bool {
 				return search.Kind != "" && row.Item.Kind != search.Kind
 			})
 		}
 		if search.InPeople {
-			found.People = r.FindPeople(search.Query, w.Position)
+			found.People = r.FindPeople(search.Query, search.leastNear(), w.Position)
 		}
 		if search.Since != "" {
 			return findNews(r, at, search, found, w, take)
@@ -75,7 +76,7 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 func findMessages(r *archive.Reader, at history.Moment, search Search, found Found, w *Walk, take func(Found)) (err error) {
 	var chat domain.Chat
 	if search.Chat != "" {
-		if chat, err = r.Chat(search.Chat); err != nil {
+		if chat, err = r.LikelyChat(search.Chat); err != nil {
 			return err
 		}
 	}
@@ -97,4 +98,12 @@ func findMessages(r *archive.Reader, at history.Moment, search Search, found Fou
 	}
 	take(found)
 	return w.afterMessages(r, page)
+}
+
+// leastNear keeps doubtful names out of a search of messages, where "bolo" is seldom a slip for Belo.
+func (search Search) leastNear() names.Grade {
+	if search.InMessages {
+		return names.Likely
+	}
+	return names.Doubtful
 }

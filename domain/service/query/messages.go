@@ -43,7 +43,7 @@ func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain
 		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
 	}
 	if sel.Sender != "" {
-		sender, err := r.Sender(sel.Sender, chat)
+		sender, err := r.LikelySender(sel.Sender, chat)
 		if err != nil {
 			return filter, err
 		}
@@ -60,6 +60,7 @@ func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain
 			filter.Senders = append(filter.Senders, person.ID)
 		}
 	}
+	w.NearNames = r.NearNames()
 	return filter, nil
 }
 
@@ -114,7 +115,7 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 			w.Start = at.Now.UnixMilli() // after the wait for the connection
 		}
 		w.setWaypoint(r, at)
-		chat, err := r.Chat(sel.Chat)
+		chat, err := r.LikelyChat(sel.Chat)
 		if err != nil {
 			return err
 		}

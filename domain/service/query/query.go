@@ -48,10 +48,10 @@ type Service struct{ cfg Config }
 
 func New(cfg Config) *Service { return &Service{cfg} }
 
-// Chat finds a chat by its ID, name or number, without waiting for the archive to catch up.
+// Chat finds a chat to read by its ID, name or number, without waiting for the archive to catch up.
 func (s *Service) Chat(ctx context.Context, selector string) (chat domain.Chat, err error) {
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
-		chat, err = r.Chat(selector)
+		chat, err = r.LikelyChat(selector)
 		return err
 	})
 	return chat, err

@@ -72,7 +72,7 @@ func findNews(r *archive.Reader, at history.Moment, search Search, found Found, 
 func (search Search) newsFilter(r *archive.Reader, period domain.Period, since archive.Waypoint, w *Walk) (filter archive.Filter, err error) {
 	var chat domain.Chat
 	if search.Chat != "" {
-		if chat, err = r.Chat(search.Chat); err != nil {
+		if chat, err = r.LikelyChat(search.Chat); err != nil {
 			return filter, err
 		}
 	}

@@ -43,6 +43,8 @@ type Walk struct {
 	HasNewer bool
 	// Waypoint is the text from which what is new after this page can be asked for.
 	Waypoint string
+	// NearNames are those of the chat and the senders that the request only came near.
+	NearNames []string
 }
 
 func (w *Walk) start() time.Time { return time.UnixMilli(w.Start) }

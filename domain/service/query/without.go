@@ -52,7 +52,7 @@ func (s *Service) inScope(ctx context.Context, sel Selection, w *Walk, read func
 		w.setWaypoint(r, at)
 		var chat domain.Chat
 		if sel.Chat != "" {
-			if chat, err = r.Chat(sel.Chat); err != nil {
+			if chat, err = r.LikelyChat(sel.Chat); err != nil {
 				return err
 			}
 		}

@@ -76,7 +76,7 @@ func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
 		return Pruning{}, err
 	}
 	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f.Chats)))
-	if digits := phone.Digits(f.Phone); digits != "" {
+	for _, digits := range phone.DigitSpellings(f.Phone) {
 		theirs += fmt.Sprintf(` OR m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
 			typeNumbers[domain.ContactMessage], digits)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"wamcp/domain"
+	"wamcp/domain/names"
 	"wamcp/domain/store/archive"
 )
 
@@ -23,8 +24,8 @@ func TestTheZeroViewShowsNothing(t *testing.T) {
 			"chats":          len(r.Chats(archive.ChatFilter{View: archive.Recent, Limit: 10})),
 			"waiting chats":  len(r.Chats(archive.ChatFilter{View: archive.AwaitingReply, Query: "Ana", Label: "Work", Limit: 10})),
 			"named chats":    len(r.NamedChats()),
-			"chats found":    len(r.FindChats("Ana", archive.Position{})),
-			"people found":   len(r.FindPeople("Ana", archive.Position{})),
+			"chats found":    len(r.FindChats("Ana", names.Doubtful, archive.Position{})),
+			"people found":   len(r.FindPeople("Ana", names.Doubtful, archive.Position{})),
 			"messages total": r.Totals().Messages,
 		} {
 			if count > 0 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/names"
 	"wamcp/domain/text"
 )
 
@@ -15,8 +16,6 @@ const (
 	isNamedChat = `(` + isListedChat + ` OR merged_into IS NULL AND name_source = 'saved')`
 	isPerson    = `(merged_into IS NULL AND kind = 'direct' AND origin != 1)`
 )
-
-const maxCandidates = 10
 
 func (t *txn) byPublic(id string) int64 {
 	_, public, _ := strings.Cut(id, "_")
@@ -67,7 +66,17 @@ func (r *Reader) HidesNumber(number string) bool {
 }
 
 // Chat returns the chat that a selector means: an opaque ID of a chat or a person, a name or a phone number.
+// A name that is only near is an error with candidates, so the result is safe to act on.
 func (r *Reader) Chat(selector string) (domain.Chat, error) {
+	return r.resolveChat(selector, asWritten)
+}
+
+// LikelyChat is [Reader.Chat] for reading and exporting: it also takes one clear near match.
+func (r *Reader) LikelyChat(selector string) (domain.Chat, error) {
+	return r.resolveChat(selector, asSpoken)
+}
+
+func (r *Reader) resolveChat(selector string, how strictness) (domain.Chat, error) {
 	selector = strings.TrimSpace(selector)
 	if id := domain.PersonID(selector); domain.IsID(id) {
 		selector = domain.ChatID("").Prefix() + strings.TrimPrefix(selector, id.Prefix())
@@ -79,105 +88,129 @@ func (r *Reader) Chat(selector string) (domain.Chat, error) {
 		}
 		return r.showChat(p), nil
 	}
-	matches := r.bestMatches(selector, isNamedChat+` AND `+r.allowed("id"), `origin = 0 AND `+r.allowed("id"))
-	if len(matches) == 1 {
-		return r.showChat(matches[0]), nil
+	named := isNamedChat + ` AND ` + r.allowed("id")
+	found := choice{written: r.bestMatches(selector, named, `origin = 0 AND `+r.allowed("id"))}
+	if len(found.written) == 0 {
+		found.near = r.near(selector, named)
 	}
-	return domain.Chat{}, r.noSingleMatch("chat", matches, func(p *party) domain.Candidate {
-		chat := r.showChat(p)
-		return domain.Candidate{ChatID: chat.ID, Name: chat.Name, Kind: chat.Kind, Phone: chat.Phone, Imported: chat.Imported}
-	})
+	p, err := r.choose(found, how, "chat", r.chatCandidate)
+	if err != nil {
+		return domain.Chat{}, err
+	}
+	return r.showChat(p), nil
 }
 
 // Person returns the person that a selector means: an opaque ID, "me", a name or a phone number.
-// People on WhatsApp come before the names in imported files.
+// People on WhatsApp come before the names in imported files. It is as strict as [Reader.Chat].
 func (r *Reader) Person(selector string) (domain.Person, error) {
-	return r.resolvePerson(selector, `origin = 0 AND `+r.visible())
+	return r.resolvePerson(selector, `origin = 0 AND `+r.visible(), asWritten)
+}
+
+// LikelyPerson is [Reader.Person] for reading: it also takes one clear near match.
+func (r *Reader) LikelyPerson(selector string) (domain.Person, error) {
+	return r.resolvePerson(selector, `origin = 0 AND `+r.visible(), asSpoken)
 }
 
 // Sender is like [Reader.Person], but those who have written in a chat come first, if one is given.
 func (r *Reader) Sender(selector string, chat domain.ChatID) (domain.Person, error) {
-	if chat == "" {
-		return r.resolvePerson(selector, "")
-	}
-	return r.resolvePerson(selector, `id IN (SELECT DISTINCT sender FROM messages WHERE `+idIs("chat", r.partyByID(string(chat)).id)+`)`)
+	return r.resolvePerson(selector, r.wroteIn(chat), asWritten)
 }
 
-// Senders is [Reader.Sender] for reading. A name under which the owner saved several people, as for
-// one client with two numbers, means them all.
+// LikelySender is [Reader.Sender] for reading: it also takes one clear near match.
+func (r *Reader) LikelySender(selector string, chat domain.ChatID) (domain.Person, error) {
+	return r.resolvePerson(selector, r.wroteIn(chat), asSpoken)
+}
+
+// Senders is like [Reader.LikelySender], but a name under which
+// the owner saved several people, as for one client with two numbers, means them all.
 func (r *Reader) Senders(selector string, chat domain.ChatID) ([]domain.Person, error) {
-	if saved := r.loadParties(`folded = ? AND folded != '' AND name_source = 'saved' AND `+isPerson+` AND `+r.visible(), text.Fold(selector)); len(saved) > 1 {
+	if saved := r.byName(names.NewLiteral(selector).Is, `name_source = 'saved' AND `+isPerson+` AND `+r.visible()); len(saved) > 1 && !text.MeansMe(text.Fold(selector)) {
 		return mapped(saved, r.showPerson), nil
 	}
-	person, err := r.Sender(selector, chat)
+	person, err := r.LikelySender(selector, chat)
 	if err != nil {
 		return nil, err
 	}
 	return []domain.Person{person}, nil
 }
 
-// resolvePerson looks among the people for whom the condition likely holds, if it is not empty, and then among all.
-func (r *Reader) resolvePerson(selector, likely string) (domain.Person, error) {
+// wroteIn is a condition on parties, or "" for no chat.
+func (r *Reader) wroteIn(chat domain.ChatID) string {
+	if chat == "" {
+		return ""
+	}
+	return `id IN (SELECT DISTINCT sender FROM messages WHERE ` + idIs("chat", r.partyByID(string(chat)).id) + `)`
+}
+
+func (r *Reader) resolvePerson(selector, first string, how strictness) (domain.Person, error) {
 	selector = strings.TrimSpace(selector)
+	var p *party
+	var err error
 	if id := domain.PersonID(selector); domain.IsID(id) {
-		p, err := r.person(id)
-		if err != nil {
-			return domain.Person{}, err
-		}
-		return r.showPerson(p), nil
+		p, err = r.person(id)
+	} else {
+		p, err = r.choose(r.findPerson(selector, first), how, "contact", r.personCandidate)
 	}
-	among := isPerson + ` AND ` + r.visible()
-	var matches []*party
-	if likely != "" {
+	if err != nil {
+		return domain.Person{}, err
+	}
+	return r.showPerson(p), nil
+}
+
+// findPerson looks among the people for whom the condition first holds, if it is not empty, and then among all.
+func (r *Reader) findPerson(selector, first string) choice {
+	var nearFirst, likelyFirst nearMatches
+	if first != "" {
 		done := r.interruptibly()
-		matches = r.bestMatches(selector, isPerson+` AND `+likely, isPerson+` AND `+likely)
-		done()
-	}
-	if len(matches) == 0 {
-		matches = r.bestMatches(selector, among, among)
-		// "Marcos" in somebody's file must not hide Marcos Oliveira.
-		if len(matches) == 1 && matches[0].origin == importedSender {
-			matches = append(matches, r.byWords(text.Fold(selector), among+` AND origin = 0`)...)
+		defer done()
+		first = isPerson + ` AND ` + first
+		if written := r.bestMatches(selector, first, first); len(written) > 0 {
+			return choice{written: written}
 		}
+		nearFirst = r.near(selector, first)
+		likelyFirst = nearFirst.from(names.Likely)
 	}
-	if len(matches) == 1 {
-		return r.showPerson(matches[0]), nil
+	all := isPerson + ` AND ` + r.visible()
+	written := r.bestMatches(selector, all, all)
+	// "Marcos" in somebody's file must not hide Marcos Oliveira.
+	if len(written) == 1 && written[0].origin == importedSender {
+		written = append(written, r.byWords(selector, all+` AND origin = 0`)...)
 	}
-	return domain.Person{}, r.noSingleMatch("contact", matches, r.personCandidate)
+	switch {
+	case len(written) == 1 && !names.NewLiteral(selector).Is(text.Fold(written[0].name)):
+		// Nor must a Tiago Reis who never wrote in the chat hide the Thiago who did.
+		return choice{written: distinct(append(written, r.partiesNear(likelyFirst)...))}
+	case len(written) > 0:
+		return choice{written: written}
+	case len(likelyFirst) > 0 && (!nearFirst.isClear() || !nearFirst[0].chosen):
+		return choice{near: nearFirst}
+	}
+	// The likeliest in the chat, if any, chose the name, and must not hide a saved contact elsewhere.
+	near := r.near(selector, all)
+	if len(likelyFirst) > 0 && near.isClear() && near[0].id != nearFirst[0].id {
+		return choice{written: r.partiesNear(nearMatches{near[0], nearFirst[0]})}
+	}
+	return choice{near: near}
 }
 
-func (r *Reader) personCandidate(p *party) domain.Candidate {
-	person := r.showPerson(p)
-	return domain.Candidate{ContactID: person.ID, Name: person.Name, Phone: person.Phone, Imported: p.origin != onWhatsApp}
-}
-
-func (r *Reader) noSingleMatch(what string, matches []*party, describe func(*party) domain.Candidate) error {
-	if len(matches) == 0 {
-		return domain.Errorf(domain.NotFound, "no %s has that name or number", what).WithRemedy(FindByName)
-	}
-	err := domain.Errorf(domain.Ambiguous, "%d %ss match", len(matches), what).
-		WithHint("Ask the user which one is meant, then call again with its ID.")
-	err.Candidates = mapped(matches[:min(len(matches), maxCandidates)], describe)
-	return err
-}
-
-// Member returns the person that a selector means among those now in a chat, with an address.
+// Member returns the person that a selector means among those now in a chat, with an address. It is as strict as [Reader.Chat].
 func (r *Reader) Member(id domain.ChatID, selector string) (domain.Person, domain.Address, error) {
 	chat, err := r.chat(id)
 	if err != nil {
 		return domain.Person{}, "", err
 	}
 	among := isPerson + ` AND (id = 1 OR ` + idIs("id", chat.id) + ` OR id IN (SELECT person FROM members WHERE NOT gone AND ` + idIs("chat", chat.id) + `))`
-	var matches []*party
+	var found choice
 	if domain.IsID(domain.PersonID(selector)) {
-		matches = r.loadParties(`id = ? AND `+among, r.partyByID(selector).id)
-	} else {
-		matches = r.bestMatches(selector, among, among)
+		found.written = r.loadParties(`id = ? AND `+among, r.partyByID(selector).id)
+	} else if found.written = r.bestMatches(selector, among, among); len(found.written) == 0 {
+		found.near = r.near(selector, among)
 	}
-	if len(matches) == 1 {
-		return r.showPerson(matches[0]), r.addressOf(matches[0]), nil
+	p, err := r.choose(found, asWritten, "participant", r.personCandidate)
+	if err != nil {
+		return domain.Person{}, "", err
 	}
-	return domain.Person{}, "", r.noSingleMatch("participant", matches, r.personCandidate)
+	return r.showPerson(p), r.addressOf(p), nil
 }
 
 // ChatAt is the ID of the chat at an address, or "".

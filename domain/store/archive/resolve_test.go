@@ -1,6 +1,10 @@
 package archive_test
 
 import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"wamcp/domain"
@@ -49,4 +53,121 @@ func TestANumberThatChangesHandsDoesNotMergeTwoPeople(t *testing.T) {
 		}
 		return err
 	})
+}
+
+// meant is a chat's name, or an error's code and candidates.
+func meant(name string, err error) string {
+	if err == nil {
+		return name
+	}
+	known := domain.AsError(err)
+	var candidates []string
+	for _, c := range known.Candidates {
+		candidates = append(candidates, c.Name)
+	}
+	return strings.TrimSpace(string(known.Code) + " " + strings.Join(candidates, "|"))
+}
+
+func numbered(n int) domain.Address { return domain.PhoneAddress(fmt.Sprint(5511910000000 + n)) }
+
+// withPeople has a saved contact for each name, or a stranger who wrote for one that starts with a mark.
+func withPeople(tb testing.TB, all ...string) fixture {
+	f := open(tb)
+	var batch domain.Batch
+	for i, name := range all {
+		source := domain.SavedName
+		if plain, isChosen := strings.CutPrefix(name, domain.ChosenMark); isChosen {
+			name, source = plain, domain.ChosenName
+			batch.Messages = append(batch.Messages, says(numbered(i), numbered(i), i, name))
+		}
+		batch.Names = append(batch.Names, named(numbered(i), source, name).Names...)
+	}
+	f.apply(batch)
+	return f
+}
+
+func TestNearNamesAreReadAndNotActedOn(t *testing.T) {
+	f := withPeople(t, "Thiago Reis", "Mamãe", "Mãe do Léo", "Luiza", "Dr. Henrique", "~Doutor Henrique", "Paulo Oliveira", "Paulo Teixeira",
+		"Raphael", "~Rafael Lima", "~Kamilla", "~Victor", "Vitória", "~Matheus", "Mateos Reis", "Łucja D´Ávila", "Paiva", "Marcos", "Tiara Acessórios")
+	f.read(func(r *archive.Reader) error {
+		for selector, want := range map[string][2]string{ // to read, and to act on if that differs
+			"Tiago":           {"Thiago Reis", "not_found Thiago Reis"},
+			"minha mãe":       {"Mamãe", "not_found Mamãe|Mãe do Léo"},
+			"mãe":             {"Mamãe", "not_found Mamãe|Mãe do Léo"},
+			"Camila":          {"~Kamilla", "not_found ~Kamilla"},
+			"mãe do leo":      {"Mãe do Léo"},
+			"lucja davila":    {"Łucja D´Ávila"},
+			"Luiz":            {"not_found Luiza"},
+			"Marco":           {"not_found Marcos"},
+			"a tia":           {"not_found"},
+			"pai":             {"not_found"},
+			"Paiva da loja":   {"not_found Paiva"},
+			"o Paulo":         {"ambiguous Paulo Oliveira|Paulo Teixeira"},
+			"doutor Henrique": {"ambiguous ~Doutor Henrique|Dr. Henrique"},
+			"Rafael":          {"ambiguous Raphael|~Rafael Lima"},
+			"o Rafael":        {"ambiguous ~Rafael Lima|Raphael"},
+			"o Vitor":         {"not_found ~Victor|Vitória"},
+			"Mateus":          {"ambiguous Mateos Reis|~Matheus"},
+			"~Camila":         {"not_found"},
+		} {
+			likely, err := r.LikelyChat(selector)
+			if got := meant(likely.Name, err); got != want[0] {
+				t.Errorf("to read, %q means %q, want %q", selector, got, want[0])
+			}
+			chat, err := r.Chat(selector)
+			person, personErr := r.Person(selector)
+			if got, want := meant(chat.Name, err), cmp.Or(want[1], want[0]); got != want || meant(person.Name, personErr) != want {
+				t.Errorf("to act on, %q means %q and %q, want %q", selector, got, meant(person.Name, personErr), want)
+			}
+		}
+		return nil
+	})
+}
+
+func TestSenders(t *testing.T) {
+	f := withPeople(t, "Roberto Almeida", "Roberto Almeida", "~Roberto Almeida", "Thiago", "Tiago Reis", "Matheus", "Mateos")
+	f.apply(live(says(group, numbered(3), 10, "oi"), says(group, numbered(5), 11, "olá")))
+	f.read(func(r *archive.Reader) error {
+		for selector, want := range map[string]string{
+			"roberto almeida": "Roberto Almeida|Roberto Almeida", "Roberto": "ambiguous ~Roberto Almeida|Roberto Almeida|Roberto Almeida",
+			"Mateus": "Matheus", "Tiago": "ambiguous Tiago Reis|Thiago", "Tiago Reis": "Tiago Reis",
+		} {
+			people, err := r.Senders(selector, r.ChatAt(group))
+			var found []string
+			for _, person := range people {
+				found = append(found, person.Name)
+			}
+			if got := meant(strings.Join(found, "|"), err); got != want {
+				t.Errorf("%q means %q, want %q", selector, got, want)
+			}
+		}
+		return nil
+	})
+}
+
+func BenchmarkSelectorsAmong20000Contacts(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func(syllables int) (w string) {
+		for range syllables {
+			w += strings.Fields("ma ri jo sé lu ca na fer ti go pe dro vi ta bel so ra nho")[random.IntN(18)]
+		}
+		return w
+	}
+	all := []string{"Thiago Reis"}
+	for range 20_000 {
+		all = append(all, word(2)+" "+word(3))
+	}
+	f := withPeople(b, all...)
+	for _, selector := range []string{"Thiago Reis", "doutor Tiago", "Ninguém Conhecido"} {
+		b.Run(selector, func(b *testing.B) {
+			for b.Loop() {
+				f.read(func(r *archive.Reader) error {
+					if chat, _ := r.LikelyChat(selector); (chat.ID == "") != (selector[0] == 'N') {
+						b.Fatalf("%q means %q", selector, chat.Name)
+					}
+					return nil
+				})
+			}
+		})
+	}
 }

@@ -121,6 +121,8 @@ func (pg *pager) hint(own string) string {
 // pageEnd is the last fields of a result that lists.
 type pageEnd struct {
 	NextCursor string `json:"next_cursor,omitempty"`
+	// ReadAs names the chat and the senders that were taken for near names.
+	ReadAs []string `json:"read_as,omitempty"`
 	domain.Advice
 }
 
@@ -130,7 +132,7 @@ func (c readCall) endPage(ctx context.Context, pg *pager, hint string, isEmpty b
 	if isEmpty {
 		hint = c.explainNothing(ctx, hint)
 	}
-	return pageEnd{pg.next(), domain.Advice{Hint: hint}}
+	return pageEnd{pg.next(), pg.NearNames, domain.Advice{Hint: hint}}
 }
 
 // frame takes from the budget the size of a result that has no rows yet, after cutting it to most.
@@ -138,6 +140,9 @@ func (pg *pager) frame(result any, most int) {
 	size, wasCut := shrink(pg.voice.Result(result), most)
 	if wasCut {
 		pg.note(cutHint)
+	}
+	if len(pg.NearNames) > 0 {
+		size += sizeOf(pg.NearNames)
 	}
 	pg.budget -= size
 	pg.room -= size

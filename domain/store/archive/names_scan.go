@@ -1,0 +1,35 @@
+package archive
+
+import (
+	"strings"
+)
+
+// withName lists the parties, readable or not, whose folded name fits, as a JSON array for [isAmongIDs].
+// It is "" if there is none. Names are compared here and not in SQL, since the column has only part of the folding.
+func (r *Reader) withName(fits func(folded string) bool) string {
+	if r.foldedNames == "" { // in one piece, which is far quicker than by rows; a folded name has no line break
+		r.one(`SELECT ifnull(group_concat(id || ' ' || folded, char(10)), '') FROM parties WHERE folded > ''`, nil, &r.foldedNames)
+	}
+	var ids []string
+	for line := range strings.SplitSeq(r.foldedNames, "\n") {
+		if id, folded, found := strings.Cut(line, " "); found && fits(folded) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return "[" + strings.Join(ids, ",") + "]"
+}
+
+// isAmongIDs is a condition on parties, whose parameter is a result of [Reader.withName].
+const isAmongIDs = `id IN (SELECT value FROM json_each(?))`
+
+// byName lists the parties whose folded name fits and for which a condition holds, most recently active first.
+func (r *Reader) byName(fits func(folded string) bool, condition string) []*party {
+	ids := r.withName(fits)
+	if ids == "" {
+		return nil
+	}
+	return r.loadParties(isAmongIDs+` AND `+condition, ids)
+}
