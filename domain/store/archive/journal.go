@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 )
@@ -155,7 +154,13 @@ func (w *writer) appendHistory(seq int64, keys map[int64]int64, share *journalSh
 	if len(keys) == 0 {
 		return seq
 	}
-	refs := slices.SortedFunc(maps.Keys(keys), func(a, b int64) int { return cmp.Compare(keys[a], keys[b]) })
+	type arrival struct{ key, ref int64 }
+	arrivals := make([]arrival, 0, len(keys))
+	for ref, key := range keys {
+		arrivals = append(arrivals, arrival{key, ref})
+	}
+	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.key, b.key) })
+	refs := mapped(arrivals, func(a arrival) int64 { return a.ref })
 	if len(refs) > journalHistory {
 		refs = refs[len(refs)-journalHistory:]
 		w.exec(`DELETE FROM journal WHERE seq > ? AND history`, share.Lost)
