@@ -99,6 +99,12 @@ func TestWhatIsNewSinceILastAsked(t *testing.T) {
 	}
 	other.close()
 
+	inLines := as[struct{ Text, Mark string }](w, c.call("find", `{"since": %s, "format": "lines"}`, marks[0]).raw)
+	for _, part := range []string{"In order of arrival", "change: edited; was «O faturamento foi R$ 80.000»", "change: deleted", "Duda reaction «👍»"} {
+		w.contains("in lines", inLines.Text, part)
+	}
+	w.equal("after the lines", c.since(inLines.Mark).told(), "")
+
 	first := c.since(marks[0], `"limit": 2`)
 	w.equal("a first page", first.told(), strings.Join(five[:2], " | "))
 	w.equal("by its cursor", c.since(marks[0], request(`"cursor": %s`, first.NextCursor)).told(), strings.Join(five[2:], " | "))

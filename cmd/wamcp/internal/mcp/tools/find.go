@@ -83,7 +83,11 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 		return result, err
 	}
 	result.Mark = pg.Waypoint
-	pg.noteNews(request.Period, result.Period, result.Coverage)
+	if request.Since == "" {
+		pg.noteCopiedTime(request.Period, result.Period)
+	} else {
+		pg.note(newsHints[result.Coverage.StopReason])
+	}
 	pg.note(unreadHint(result.UnreadFiles, result.Skipped))
 	result.pageEnd = c.endPage(ctx, pg, result.Hint, result.isEmpty())
 	return result, nil
@@ -123,7 +127,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}
 			if format.inLines() {
-				result.Messages, result.lines = nil, foundInLines(pg, found, direction(search.OldestFirst))
+				result.Messages, result.lines = nil, foundInLines(pg, found, orderOf(search))
 			} else {
 				result.Messages = fill(pg, found.Hits)
 			}

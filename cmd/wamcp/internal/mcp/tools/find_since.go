@@ -2,6 +2,7 @@ package tools
 
 import (
 	"regexp"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/service/query"
@@ -22,7 +23,6 @@ var newsHints = map[domain.StopReason]string{
 const periodMissesHint = "A period goes by when messages were written, so it misses edits, deletions, reactions and late arrivals. " +
 	"For what is new, give an earlier result's mark as since, in whatsapp_find."
 
-// toTheSecond finds a time that was copied from a result, since people give no seconds.
 var toTheSecond = regexp.MustCompile(`\d:\d\d:\d\d`)
 
 // checkSince refuses what cannot go with since.
@@ -45,14 +45,20 @@ func (q findRequest) checkSince() error {
 	return domain.Errorf(domain.InvalidRequest, "since cannot be combined with %s", field).WithHint("%s", hint)
 }
 
-// noteNews tells a model that asks for what is new where the answer falls short, and what to do about it.
-func (pg *pager) noteNews(period string, read domain.Period, coverage *domain.Coverage) {
-	if coverage != nil && newsHints[coverage.StopReason] != "" {
-		pg.note(newsHints[coverage.StopReason])
-	}
-	if read.To.IsZero() && toTheSecond.MatchString(period) {
+// noteCopiedTime points to since if a period runs on from a time that was taken from an earlier result. People give no seconds.
+func (pg *pager) noteCopiedTime(typed string, period domain.Period) {
+	isJustNow := time.UnixMilli(pg.Start).Sub(period.From) < 5*time.Minute
+	if period.To.IsZero() && toTheSecond.MatchString(typed) && (period.From.Second() != 0 || isJustNow) {
 		pg.note(periodMissesHint)
 	}
+}
+
+// orderOf tells a transcript how the hits of a search are sorted.
+func orderOf(search query.Search) string {
+	if search.Since != "" {
+		return "In order of arrival"
+	}
+	return direction(search.OldestFirst)
 }
 
 // shortenPrevious cuts the earlier wording of a hit as a list cuts its text.

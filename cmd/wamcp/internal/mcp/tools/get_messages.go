@@ -87,7 +87,7 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		result = getMessagesResult{Chat: page.Chat, Period: page.Period, Coverage: page.Coverage, Total: page.Total, Skipped: skipped, UnreadFiles: page.Unread}
 		pg.note(unreadHint(page.Unread, nil))
 		result.Mark = pg.Waypoint
-		pg.noteNews(request.Period, page.Period, page.Coverage)
+		pg.noteCopiedTime(request.Period, page.Period)
 		pg.frame(&result, maxFrame)
 		if request.inLines() {
 			result.lines = pageInLines(pg, page, direction(selection.OldestFirst))
