@@ -22,7 +22,7 @@ func (t *task) backfill(ctx context.Context) (domain.StopReason, error) {
 	stopReason, err := t.cfg.History.Backfill(asking, history.Request{
 		Chat: t.Chat, Period: t.Period, Enough: t.MaxMessages,
 		Progress: func(messages int, reached time.Time) {
-			t.report(jobs.Progress{Stage: stageBackfill, Messages: messages, Reached: reached})
+			t.report(jobs.Progress{Stage: history.StageAskingPhone, Messages: messages, Reached: reached})
 		},
 	})
 	switch {

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	stageBackfill     = "asking_phone"
 	stageFetching     = "fetching_media"
 	stageTranscribing = "transcribing"
 	stageWriting      = "writing"

@@ -40,11 +40,16 @@ type Progress struct {
 	Total int `json:"total,omitempty"`
 	// Reached is how far back the messages go.
 	Reached time.Time `json:"reached,omitzero"`
+	// ChatsDone and ChatsTotal are for a job that goes through chats.
+	ChatsDone  int `json:"chats_done,omitempty"`
+	ChatsTotal int `json:"chats_total,omitempty"`
 }
 
 func (p Progress) String() string {
 	text := strings.ReplaceAll(p.Stage, "_", " ")
 	switch {
+	case p.ChatsTotal > 0:
+		text += fmt.Sprintf(": %d of %d chats, %d messages", p.ChatsDone, p.ChatsTotal, p.Messages)
 	case p.Total > 0:
 		text += fmt.Sprintf(": %d of %d messages", p.Messages, p.Total)
 	case p.Stage != StageQueued:

@@ -22,6 +22,8 @@ type Definition[Request, Result, Report any] struct {
 	Describe func(ctx context.Context, job Typed[Request, Result]) (Report, error)
 	// ListInFull has lists show the Report of each job that Authorize allows. Otherwise they show the [Summary] of all.
 	ListInFull bool
+	// OneAtATime queues a job while any process runs another of its kind. It takes no other job's place meanwhile.
+	OneAtATime bool
 	// Renew makes the request of a repetition that is due at some moment. A kind without it is not repeated,
 	// and NoRepeat says what to do instead.
 	Renew    func(ctx context.Context, request Request, due time.Time) (Request, error)
@@ -51,6 +53,7 @@ type handler interface {
 	authorize(ctx context.Context, job Job) error
 	describe(ctx context.Context, job Job) (any, error)
 	listsInFull() bool
+	runsOneAtATime() bool
 	checkRepeatable() error
 	renew(ctx context.Context, job Job, due time.Time) (json.RawMessage, error)
 }
@@ -103,6 +106,8 @@ func (d Definition[Request, Result, Report]) describe(ctx context.Context, job J
 }
 
 func (d Definition[Request, Result, Report]) listsInFull() bool { return d.ListInFull }
+
+func (d Definition[Request, Result, Report]) runsOneAtATime() bool { return d.OneAtATime }
 
 func (d Definition[Request, Result, Report]) checkRepeatable() error {
 	if d.Renew != nil {

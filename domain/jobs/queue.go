@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"path/filepath"
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/store/locks"
 )
 
 // Queue is the jobs of one kind, with their types. To it, a job of another kind is not found.
@@ -22,6 +24,43 @@ func (q *Queue[Request, Result, Report]) Submit(ctx context.Context, request Req
 		return "", err
 	}
 	return q.runner.start(ctx, q.definition.Kind, encoded)
+}
+
+// Join returns an unfinished job whose request serves, and submits one only if there is none.
+func (q *Queue[Request, Result, Report]) Join(ctx context.Context, request Request, serves func(Typed[Request, Result]) bool) (id domain.JobID, err error) {
+	err = locks.Hold(ctx, filepath.Join(q.runner.Folder, joinLock), func() error {
+		open, err := q.runner.Unfinished()
+		if err != nil {
+			return err
+		}
+		for _, job := range open {
+			if typed, err := q.definition.decode(job); err == nil && !q.runner.isCancelled(job.ID) && serves(typed) {
+				id = job.ID
+				return nil
+			}
+		}
+		id, err = q.Submit(ctx, request)
+		return err
+	})
+	return id, err
+}
+
+// Results returns those of the jobs that were created since a time, newest first and whatever the policy says.
+func (q *Queue[Request, Result, Report]) Results(since time.Time) (results []Result, err error) {
+	entries, err := q.runner.store.Entries()
+	for _, entry := range entries {
+		job, err := q.runner.read(domain.JobID(entry.ID))
+		if err != nil {
+			continue
+		}
+		if job.CreatedAt.Before(since) {
+			break
+		}
+		if typed, err := q.definition.decode(job); err == nil && typed.Result != nil {
+			results = append(results, *typed.Result)
+		}
+	}
+	return results, err
 }
 
 // Wait reports on a job once it has ended, or as it is after timeout. watch, if not nil, sees its progress meanwhile.

@@ -61,7 +61,7 @@ func (r *Runner) await(ctx context.Context, id domain.JobID, timeout time.Durati
 			ctx, err = r.Policies.Begin(ctx)
 			return ctx, job, err
 		}
-		if p := job.Progress; watch != nil && p != nil && (p.Stage != seen.Stage || p.Messages != seen.Messages) {
+		if p := job.Progress; watch != nil && p != nil && (p.Stage != seen.Stage || p.Messages != seen.Messages || p.ChatsDone != seen.ChatsDone) {
 			seen = *p
 			watch(seen)
 		}

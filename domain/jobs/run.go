@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"wamcp/domain"
+	"wamcp/domain/store/locks"
 	"wamcp/domain/store/records"
 )
 
@@ -50,9 +52,8 @@ func (r *Runner) release(id domain.JobID, lock *flock.Flock) {
 func (r *Runner) run(job *Job) {
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	defer cancel(nil)
-	mark := r.store.Path(job.ID, cancelSuffix)
 	checkMark := func() {
-		if _, err := os.Stat(mark); err == nil {
+		if r.isCancelled(job.ID) {
 			cancel(ErrCancelled)
 		}
 	}
@@ -89,6 +90,13 @@ func (r *Runner) attempt(ctx context.Context, job *Job) (result json.RawMessage,
 		}
 	}()
 	report := r.reporter(job)
+	if r.kinds[job.Kind].runsOneAtATime() {
+		turn := locks.New(filepath.Join(r.Folder, string(job.Kind)+".lock"))
+		defer turn.Close()
+		if err := awaitTurn(ctx, turn, report); err != nil {
+			return nil, err
+		}
+	}
 	select {
 	case r.slots <- struct{}{}:
 	default:
@@ -101,6 +109,15 @@ func (r *Runner) attempt(ctx context.Context, job *Job) (result json.RawMessage,
 	}
 	defer func() { <-r.slots }()
 	return r.kinds[job.Kind].work(ctx, *job, report)
+}
+
+func awaitTurn(ctx context.Context, turn *flock.Flock, report func(Progress)) error {
+	if free, err := turn.TryLock(); free || err != nil {
+		return err
+	}
+	report(Progress{Stage: StageQueued})
+	_, err := turn.TryLockContext(ctx, 10*poll)
+	return err
 }
 
 // reporter records each new stage at once, and other progress now and then. Any goroutine may use it.

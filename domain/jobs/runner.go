@@ -30,6 +30,8 @@ const (
 
 	// admissionLock is held to count the unfinished jobs, and to look for a worker.
 	admissionLock = "door.lock"
+	// joinLock is held from looking for a job to join until one has been submitted in its place.
+	joinLock = "join.lock"
 )
 
 // The remedies for too many unfinished jobs, and for a schedule that no process would run.
@@ -143,4 +145,10 @@ func (r *Runner) Cancel(ctx context.Context, id domain.JobID) error {
 		return os.WriteFile(r.store.Path(id, cancelSuffix), nil, 0o600)
 	}
 	return nil
+}
+
+// isCancelled reports whether a job has been asked to stop.
+func (r *Runner) isCancelled(id domain.JobID) bool {
+	_, err := os.Stat(r.store.Path(id, cancelSuffix))
+	return err == nil
 }

@@ -100,7 +100,7 @@ func (s *Session) DiscardHistory(ctx context.Context, blob domain.HistoryBlob) {
 }
 
 // AskHistory asks the phone for the messages before an anchor. The answer, if one comes,
-// is an on-demand blob that may name request.
+// is an on-demand blob that may name request. A 429 is reported as [domain.RateLimited].
 func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.Anchor) error {
 	chat, err := jidOf(anchor.Chat)
 	if err != nil {
@@ -114,7 +114,7 @@ func (s *Session) AskHistory(ctx context.Context, request string, anchor domain.
 	known := &types.MessageInfo{MessageSource: types.MessageSource{Chat: chat, IsFromMe: anchor.FromMe}, ID: anchor.ID, Timestamp: anchor.Time}
 	_, err = s.client.SendMessage(ctx, s.client.Store.GetJID().ToNonAD(), s.client.BuildHistorySyncRequest(known, historyPage),
 		whatsmeow.SendRequestExtra{ID: request, Peer: true})
-	return unreachable(err)
+	return queryError(err)
 }
 
 // AskMessageAgain asks the phone for its copy of a message. The copy, if one comes, arrives like any message.

@@ -28,7 +28,9 @@ func unreachable(err error) error {
 
 // queryError tells WhatsApp's "slow down" from its other failures. It is nil for nil.
 func queryError(err error) error {
-	if answer, ok := errors.AsType[*whatsmeow.IQError](err); ok && answer.Code == http.StatusTooManyRequests {
+	answer, isAnswer := errors.AsType[*whatsmeow.IQError](err)
+	isRefusal := errors.Is(err, whatsmeow.ErrServerReturnedError)
+	if isAnswer && answer.Code == http.StatusTooManyRequests || isRefusal && refusalCode(err) == "429" {
 		return domain.Errorf(domain.RateLimited, "WhatsApp is being asked too often").WithHint("Nothing was sent. Try again in a few minutes.")
 	}
 	return unreachable(err)

@@ -25,7 +25,7 @@ const (
 type Request struct {
 	Chat   domain.ChatID
 	Period domain.Period
-	// Enough stops the backfill once the period has this many messages without a hole.
+	// Enough stops the backfill once the period has this many messages without a hole. If it is zero, none are counted.
 	Enough int
 	// Progress is called after each page with how many messages of the period there are and how far back they go.
 	Progress func(messages int, reached time.Time)
@@ -38,16 +38,49 @@ func (s *Service) Backfill(ctx context.Context, request Request) (domain.StopRea
 	if err != nil {
 		return "", err
 	}
-	b := backfill{Request: request, Service: s, timeout: rules.BackfillTimeout, before: archive.AllTime.Stop}
-	var gaveUp domain.StopReason
+	b := backfill{Request: request, phone: &phone{Service: s, timeout: rules.BackfillTimeout}}
+	reason, err := b.run(ctx)
+	switch {
+	case isOffline(err):
+		return domain.StoppedOffline, nil
+	case domain.HasCode(err, domain.RateLimited):
+		return domain.NotBackfilled, nil
+	}
+	return reason, err
+}
+
+func isOffline(err error) bool {
+	return domain.HasCode(err, domain.Offline) || domain.HasCode(err, domain.NotLinked)
+}
+
+// backfill is the fetching of one chat.
+type backfill struct {
+	Request
+	*phone
+	// maxPages, if not zero, stops it with [domain.LimitReached].
+	maxPages int
+	// byTime allows one request with no anchor, for a hole after which no message is known.
+	byTime bool
+
+	// before is a Unix second. Holes that end after it have been given up.
+	before int64
+	// pages counts the answers that brought something.
+	pages int
+	// answer is the most telling one that the phone has given about this chat, or "" if it has not been asked.
+	answer connection.Answer
+}
+
+func (b *backfill) run(ctx context.Context) (gaveUp domain.StopReason, err error) {
+	b.before = archive.AllTime.Stop
 	for {
 		next, err := b.nextTarget(ctx)
 		if err != nil || next == nil {
 			return gaveUp, err
 		}
+		if b.maxPages > 0 && b.pages >= b.maxPages {
+			return domain.LimitReached, nil
+		}
 		switch reason, err := b.fetchPage(ctx, next); {
-		case domain.HasCode(err, domain.Offline), domain.HasCode(err, domain.NotLinked):
-			return domain.StoppedOffline, nil
 		case err != nil:
 			return gaveUp, err
 		case reason == domain.NoAnchor: // an older hole may have one
@@ -57,19 +90,6 @@ func (s *Service) Backfill(ctx context.Context, request Request) (domain.StopRea
 			return reason, nil
 		}
 	}
-}
-
-type backfill struct {
-	Request
-	*Service
-	timeout time.Duration
-	// before is a Unix second. Holes that end after it have been given up.
-	before int64
-	// lastAddress is the address that the phone last answered for.
-	lastAddress domain.Address
-	// synced and syncedAt are the first sync's progress when it last moved.
-	synced   int
-	syncedAt time.Time
 }
 
 // target is the newest hole that is left, with what is needed to ask the phone for it.
@@ -97,9 +117,11 @@ func (b *backfill) nextTarget(ctx context.Context) (next *target, err error) {
 		}
 		newest := left[len(left)-1].span
 		reached := time.Unix(newest.Stop-1, 0).In(r.Zone())
-		run, err := r.Range(b.Chat, domain.Period{From: reached, To: b.Period.To}, b.Enough)
-		if err != nil || run.Cut {
-			return err
+		var run archive.Range
+		if b.Enough > 0 {
+			if run, err = r.Range(b.Chat, domain.Period{From: reached, To: b.Period.To}, b.Enough); err != nil || run.Cut {
+				return err
+			}
 		}
 		b.Progress(run.Count, reached)
 		next = &target{span: newest, sync: evidence.Sync}
@@ -109,14 +131,6 @@ func (b *backfill) nextTarget(ctx context.Context) (next *target, err error) {
 	return next, err
 }
 
-// awaitsSync reports whether history that may fill the hole is on its way, and still moving.
-func (b *backfill) awaitsSync(sync domain.Sync) bool {
-	if b.syncedAt.IsZero() || sync.Done != b.synced {
-		b.synced, b.syncedAt = sync.Done, time.Now()
-	}
-	return sync.Pending > 0 && time.Since(b.syncedAt) < b.timeout
-}
-
 // fetchPage tries anchors and addresses until the archive reaches further back, or leaves that to a sync under way.
 func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReason, error) {
 	if err := b.connection.Ready(ctx); err != nil {
@@ -124,6 +138,9 @@ func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReas
 	}
 	if b.awaitsSync(from.sync) {
 		return "", pause(ctx)
+	}
+	if len(from.anchors) == 0 && b.byTime {
+		return "", b.askByTime(ctx, from)
 	}
 	if len(from.anchors) == 0 {
 		return domain.NoAnchor, nil
@@ -138,7 +155,7 @@ func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReas
 		if anchor.ID == "" || len(answered) > 0 && !slices.Contains(answered, anchor.Chat) {
 			request.Timeout = min(b.timeout, retryTimeout)
 		}
-		answer, err := b.connection.AskHistory(ctx, request)
+		answer, err := b.askAndNote(ctx, request)
 		if err != nil {
 			return "", err
 		}
@@ -147,11 +164,12 @@ func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReas
 		case err != nil:
 			return "", err
 		case after == nil:
+			b.gotPage(anchor.Chat, from)
 			return "", nil
 		case answer == connection.Denied:
 			return domain.PhoneDenied, nil
 		case after.Stop < from.Stop || len(after.anchors) > 0 && after.anchors[0].ID != from.anchors[0].ID:
-			b.lastAddress = anchor.Chat
+			b.gotPage(anchor.Chat, from)
 			return "", nil
 		case answer == connection.Answered:
 			answered = append(answered, anchor.Chat)
@@ -160,17 +178,59 @@ func (b *backfill) fetchPage(ctx context.Context, from *target) (domain.StopReas
 	return domain.PhoneNoResponse, nil
 }
 
+// askByTime asks for the page before the end of a hole, which only a phone that goes by time can find.
+// Such a page is evidence only between its messages, so the hole's end stays open.
+func (b *backfill) askByTime(ctx context.Context, from *target) error {
+	b.byTime = false
+	for _, address := range b.inOrder(from.addresses) {
+		anchor := domain.Anchor{Chat: address, Time: time.Unix(from.Stop, 0)}
+		answer, err := b.askAndNote(ctx, connection.HistoryRequest{Anchor: anchor, Addresses: from.addresses, Timeout: min(b.timeout, retryTimeout)})
+		if err != nil {
+			return err
+		}
+		if answer == connection.Silent {
+			continue
+		}
+		after, err := b.nextTarget(ctx)
+		if err == nil && (after == nil || after.span != from.span) {
+			b.gotPage(address, from)
+		}
+		return err
+	}
+	return nil
+}
+
+func (b *backfill) askAndNote(ctx context.Context, request connection.HistoryRequest) (connection.Answer, error) {
+	answer, err := b.ask(ctx, request)
+	if err == nil && (answer != connection.Silent || b.answer == "") {
+		b.answer = answer
+	}
+	return answer, err
+}
+
+func (b *backfill) gotPage(address domain.Address, from *target) {
+	b.pages++
+	if len(from.addresses) > 1 {
+		b.lastAddress = address
+	}
+}
+
 // attempts pairs the best anchors with each address. Phones are reported to ignore anchors that a
 // linked device sent, whose IDs start with 3EB0, and to know a chat by only one of its addresses.
 //
 // An empty answer proves nothing, so the start of a chat is found from the second anchor: a phone that has
 // nothing older answers it with the first message and "no more". If there is only one message, an anchor with no ID just after it is the second.
+// Most chats of an account are short, so paced work begins with the second anchor, which settles one in a single request.
 func (b *backfill) attempts(from *target) (all []domain.Anchor) {
-	anchors := preferring(from.anchors, func(a domain.Anchor) bool { return !strings.HasPrefix(a.ID, "3EB0") })
-	if len(anchors) == 1 {
+	isFromPhone := func(a domain.Anchor) bool { return !strings.HasPrefix(a.ID, "3EB0") }
+	anchors := preferring(from.anchors, isFromPhone)
+	switch {
+	case len(anchors) == 1:
 		anchors = append(anchors, domain.Anchor{Time: anchors[0].Time.Add(time.Second)})
+	case b.paced && b.pages == 0 && isFromPhone(anchors[1]):
+		anchors[0], anchors[1] = anchors[1], anchors[0]
 	}
-	addresses := preferring(from.addresses, func(a domain.Address) bool { return a == b.lastAddress })
+	addresses := b.inOrder(from.addresses)
 	for _, anchor := range anchors[:min(len(anchors), anchorTries)] {
 		for _, anchor.Chat = range addresses {
 			all = append(all, anchor)

@@ -98,13 +98,18 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			WHERE last_key = 0 AND kind = 'group' AND NOT gone AND NOT EXISTS (SELECT 1 FROM named_chats n WHERE n.chat = id) AND ` + only
 	}
 	e.parties = append(e.parties, r.intColumn(empty)...)
-	imported := map[int64][]Span{}
-	e.Imports = r.importedSpans(inChat, imported)
+	extra := map[int64][]Span{} // by chat, beside those of history
+	e.Imports = r.importedSpans(inChat, extra)
+	// At linking the phone sends every status that it has. Older ones have expired, and cannot be asked for.
+	if hasStatuses && len(e.Live) > 0 && e.Sync.NamesEveryChat() && !r.history().othersMissing {
+		statuses := r.partyAt(domain.StatusAddress)
+		extra[statuses] = append(extra[statuses], Span{minTime, e.Live[0].Start})
+	}
 	e.Chats = make([][]Span, len(e.parties), len(e.parties)+1)
 	for i, chat := range e.parties {
 		e.Chats[i] = r.history().spans[chat]
-		if imported[chat] != nil {
-			e.Chats[i] = slices.SortedFunc(slices.Values(append(imported[chat], e.Chats[i]...)), ByStart)
+		if extra[chat] != nil {
+			e.Chats[i] = slices.SortedFunc(slices.Values(append(extra[chat], e.Chats[i]...)), ByStart)
 		}
 	}
 	if id == "" {

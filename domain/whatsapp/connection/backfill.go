@@ -66,9 +66,22 @@ type HistoryRequest struct {
 	Addresses []domain.Address
 	// Timeout is how long the phone is given.
 	Timeout time.Duration `json:"Patience"`
+	// Paced spaces the request from others like it. It is for work that goes through many chats.
+	Paced bool
 }
 
+// longestHistoryPause is the longest pause after a 429 that a request waits out.
+const longestHistoryPause = time.Minute
+
 var historyOp = define("history", func(ctx context.Context, l *leader, request HistoryRequest) (Answer, error) {
+	kind := historyPages
+	if request.Paced {
+		kind = pacedHistoryPages
+	}
+	// The wait comes first, so that it holds up no other request.
+	if err := l.pace.await(ctx, kind, longestHistoryPause); err != nil {
+		return "", err
+	}
 	if err := waits.Put(ctx, l.backfills.turn, struct{}{}); err != nil {
 		return "", err
 	}
@@ -82,7 +95,8 @@ var historyOp = define("history", func(ctx context.Context, l *leader, request H
 	defer l.backfills.current.Store(nil)
 	waiting, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
-	if err := session.AskHistory(waiting, open.id, open.anchor); err != nil && waiting.Err() == nil {
+	err = l.pace.query(waiting, historyPages, 0, func() error { return session.AskHistory(waiting, open.id, open.anchor) })
+	if err != nil && waiting.Err() == nil {
 		return "", err
 	}
 	select {
@@ -96,6 +110,7 @@ var historyOp = define("history", func(ctx context.Context, l *leader, request H
 })
 
 // AskHistory asks the phone for older messages and waits until they are in the archive.
+// After a 429 its error is [domain.RateLimited], and the next request waits for the pause to end.
 func (c *Connection) AskHistory(ctx context.Context, request HistoryRequest) (Answer, error) {
 	return historyOp.whenReady(ctx, c, request)
 }

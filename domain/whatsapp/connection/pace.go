@@ -22,7 +22,7 @@ const (
 )
 
 // limit is how often a kind of query is made: burst at once, and then one for each interval.
-// WhatsApp publishes no limits. Other clients have met one at about five listings in a row.
+// With no interval, only pauses hold it back. WhatsApp publishes no limits. Other clients have met one at about five listings in a row.
 type limit struct {
 	name     string
 	interval time.Duration
@@ -37,6 +37,9 @@ var (
 	// backgroundGroupQueries count with groupQueries, and leave the rest of the burst for sends.
 	backgroundGroupQueries = limit{name: groupQueries.name, interval: groupQueries.interval, burst: 2}
 	lookups                = limit{name: "lookups", interval: 2 * time.Second, burst: 10}
+	// historyPages are requests for older messages, and pacedHistoryPages those of them that go through many chats. A pause holds both.
+	historyPages      = limit{name: "history"}
+	pacedHistoryPages = limit{name: historyPages.name, interval: 500 * time.Millisecond, burst: 5}
 )
 
 // usage is what is remembered of a kind of query.
@@ -72,14 +75,8 @@ func newPacer(path string, log *slog.Logger) *pacer {
 // query makes a query when its turn comes, unless that takes longer than timeout.
 // The query must report a 429 as [domain.RateLimited].
 func (p *pacer) query(ctx context.Context, kind limit, timeout time.Duration, query func() error) error {
-	deadline := time.Now().Add(timeout)
-	for wait := p.take(kind, time.Now()); wait > 0; wait = p.take(kind, time.Now()) {
-		if wait > time.Until(deadline) {
-			return errSlowDown(wait)
-		}
-		if !waits.Sleep(ctx, wait) {
-			return ctx.Err()
-		}
+	if err := p.await(ctx, kind, timeout); err != nil {
+		return err
 	}
 	err := query()
 	switch {
@@ -93,8 +90,22 @@ func (p *pacer) query(ctx context.Context, kind limit, timeout time.Duration, qu
 	return err
 }
 
+// await uses up the next turn, unless that takes longer than timeout to come.
+func (p *pacer) await(ctx context.Context, kind limit, timeout time.Duration) error {
+	deadline := time.Now().Add(timeout)
+	for wait := p.take(kind, time.Now()); wait > 0; wait = p.take(kind, time.Now()) {
+		if wait > time.Until(deadline) {
+			return errSlowDown(wait)
+		}
+		if !waits.Sleep(ctx, wait) {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
 func errSlowDown(wait time.Duration) error {
-	return domain.Errorf(domain.RateLimited, "WhatsApp limits how often it is asked about numbers and groups").
+	return domain.Errorf(domain.RateLimited, "WhatsApp limits how often it is asked about numbers, groups and history").
 		WithHint("Nothing was sent. Try again in %d s.", (wait+time.Second-1)/time.Second)
 }
 
@@ -104,7 +115,7 @@ func (p *pacer) take(kind limit, now time.Time) time.Duration {
 	defer p.mu.Unlock()
 	u := p.usage(kind, now)
 	wait := u.wait(kind, now)
-	if wait == 0 {
+	if wait == 0 && kind.interval > 0 {
 		u.FullAt = now.Add(max(0, u.FullAt.Sub(now)) + kind.interval)
 		p.save(kind, u)
 	}
@@ -112,6 +123,9 @@ func (p *pacer) take(kind limit, now time.Time) time.Duration {
 }
 
 func (u usage) wait(kind limit, now time.Time) time.Duration {
+	if kind.interval == 0 {
+		return max(0, u.PausedUntil.Sub(now))
+	}
 	return max(0, u.PausedUntil.Sub(now), u.FullAt.Add(-time.Duration(kind.burst-1)*kind.interval).Sub(now))
 }
 
@@ -127,8 +141,10 @@ func (p *pacer) answered(kind limit, now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	u := p.usage(kind, now)
-	u.Refusals, u.Answered = 0, now
-	p.save(kind, u)
+	if kind.interval > 0 || u.Refusals > 0 {
+		u.Refusals, u.Answered = 0, now
+		p.save(kind, u)
+	}
 }
 
 // pause stops a kind of query, and returns for how long.

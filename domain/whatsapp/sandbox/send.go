@@ -14,6 +14,12 @@ import (
 func (s *Server) handleSend(c *conn, frame node) {
 	ack := el("ack", attrs{"class": "message", "id": frame.Attrs["id"], "from": frame.Attrs["to"], "t": time.Now().Unix()})
 	if attr(frame, "category") == "peer" {
+		if fault := s.takeFault(PhoneRequestError); fault != nil {
+			s.counters["phone requests refused"]++
+			ack.Attrs["error"] = fault.code(429)
+			c.send(ack)
+			return
+		}
 		c.send(ack)
 		s.handlePeerRequest(frame)
 		return

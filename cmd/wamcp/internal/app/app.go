@@ -72,6 +72,8 @@ type App struct {
 	Batches  *media.Batches
 	Importer *importer.Service
 	Imports  *importer.Received
+	// Backfills are the jobs that ask the phone for a period across chats.
+	Backfills *history.Backfills
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
@@ -128,6 +130,7 @@ func (a *App) wire(opts Options) {
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(jobs.Config{Folder: a.Profile.Jobs(), Policies: a.Policies, Paused: a.isOutOfService, Log: a.Log})
+	a.Backfills = history.NewBackfills(a.History, a.Jobs)
 
 	a.Media = media.NewLibrary(media.Config{Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: opts.Offline, Log: a.Log})
 	a.Batches = media.NewBatches(a.Media, a.Jobs)

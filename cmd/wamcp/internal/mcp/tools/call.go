@@ -13,6 +13,7 @@ import (
 	"wamcp/domain/jobs"
 	"wamcp/domain/policy"
 	"wamcp/domain/service/config"
+	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/inbox"
 	"wamcp/domain/service/query"
@@ -60,15 +61,16 @@ type configCall struct {
 // call has every service, and is the only one with the ledger.
 type call struct {
 	readCall
-	Exports *exports.Service
-	Media   *media.Library
-	Batches *media.Batches
-	Config  *config.Service
-	Jobs    *jobs.Runner
-	Imports *importer.Received
-	Ledger  *actions.Ledger
-	Inbox   *inbox.Service
-	forms   *openForms
+	Exports   *exports.Service
+	Media     *media.Library
+	Batches   *media.Batches
+	Config    *config.Service
+	Jobs      *jobs.Runner
+	Backfills *history.Backfills
+	Imports   *importer.Received
+	Ledger    *actions.Ledger
+	Inbox     *inbox.Service
+	forms     *openForms
 	// approver is nil if no local page can be opened.
 	approver Approver
 }

@@ -89,6 +89,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 		pg.note(newsHints[result.Coverage.StopReason])
 	}
 	pg.note(unreadHint(result.UnreadFiles, result.Skipped))
+	pg.noteBackfill(backfillable{request.isSet(), request.Period, result.Period, result.Coverage})
 	result.pageEnd = c.endPage(ctx, pg, result.Hint, result.isEmpty())
 	return result, nil
 }

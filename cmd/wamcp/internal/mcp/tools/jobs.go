@@ -13,6 +13,7 @@ import (
 	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/jobs"
+	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/service/inbox"
@@ -22,12 +23,13 @@ import (
 
 var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports, imports and sends", scope: scopeByOp,
-	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}},
+	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}, history.Report{}},
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
-		"wait waits up to 25 s for it to end; cancel stops an export or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
+		"wait waits up to 25 s for it to end; cancel stops a job or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
+		"backfill asks the phone for a period in all chats (or chat_id), when coverage is not_backfilled. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
 }, usesLedger, runJobsOp)
 
@@ -36,6 +38,7 @@ type jobsRequest struct {
 	JobID     domain.JobID     `json:"job_id,omitempty"`
 	ActionID  domain.ActionID  `json:"action_id,omitempty"`
 	ChatID    domain.ChatID    `json:"chat_id,omitempty"`
+	Period    string           `json:"period,omitempty"`
 	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
 	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
 	MessageID domain.MessageID `json:"message_id,omitempty"`
@@ -66,6 +69,7 @@ var jobsOps = []jobsOp{
 		hint: "Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.",
 	},
 	{name: "clear_inbox", takes: []string{"message_id"}, run: clearInbox},
+	{name: "backfill", takes: []string{"period", "chat_id"}, reads: always, run: startBackfill},
 }
 
 var jobOrAction = []string{"job_id", "action_id"}

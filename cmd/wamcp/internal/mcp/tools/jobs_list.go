@@ -6,6 +6,7 @@ import (
 	"wamcp/actions"
 	"wamcp/domain"
 	"wamcp/domain/jobs"
+	"wamcp/domain/service/history"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/query"
 	"wamcp/domain/store/records"
@@ -15,10 +16,11 @@ import (
 )
 
 type jobList struct {
-	Jobs    rowsOf[exports.LinkedReport] `json:"jobs"`
-	Actions rowsOf[actions.Action]       `json:"actions"`
-	Batches rowsOf[jobs.Summary]         `json:"batches,omitempty"`
-	Imports rowsOf[importer.Report]      `json:"imports,omitempty"`
+	Jobs      rowsOf[exports.LinkedReport] `json:"jobs"`
+	Actions   rowsOf[actions.Action]       `json:"actions"`
+	Batches   rowsOf[jobs.Summary]         `json:"batches,omitempty"`
+	Imports   rowsOf[importer.Report]      `json:"imports,omitempty"`
+	Backfills rowsOf[jobs.Summary]         `json:"backfills,omitempty"`
 	pageEnd
 }
 
@@ -74,6 +76,8 @@ func listJobs(ctx context.Context, c call, r jobsRequest) (any, error) {
 			list.Batches = append(list.Batches, row)
 		case importer.JobKind:
 			list.Imports = append(list.Imports, row)
+		case history.JobKind:
+			list.Backfills = append(list.Backfills, row)
 		default:
 			list.Jobs = append(list.Jobs, row)
 		}

@@ -49,6 +49,7 @@ func listChats(ctx context.Context, c readCall, request listChatsRequest) (resul
 		pg.frame(&result, maxFrame)
 		result.Chats = fill(pg, page.Chats)
 	})
+	pg.noteBackfill(backfillable{periodText: request.Period, period: result.Period, coverage: result.Coverage})
 	result.pageEnd = c.endPage(ctx, pg, result.Hint, err == nil && len(result.Chats) == 0)
 	return result, err
 }
