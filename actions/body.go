@@ -41,6 +41,14 @@ func (p *plan) setBody() error {
 	if !p.Verbatim {
 		text = markdown.ToWhatsApp(text)
 	}
+	limit := MaxText
+	if p.out.File != nil {
+		limit = maxCaption
+	}
+	// A style over several lines takes marks on each.
+	if err := checkText("text", text, limit); err != nil {
+		return err
+	}
 	return p.read(func(r *archive.Reader) (err error) {
 		p.out.Text, err = p.addMentions(r, text)
 		p.showText(r.ShowText(p.out.Text))

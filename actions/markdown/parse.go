@@ -11,13 +11,14 @@ import (
 // goldmark's tree does not say where marks stand, so two of its parsers are wrapped in ones that record it.
 func parse(source string) (ast.Node, map[ast.Node]linkEnds) {
 	links := &linkParser{InlineParser: parser.NewLinkParser(), ends: map[ast.Node]linkEnds{}}
+	spans := &spanParser{literals: literals{source: source, inAddress: addressBytes(source)}, closed: map[*parser.Delimiter]int{}}
 	p := parser.NewParser(
 		parser.WithBlockParsers(inOrder(
 			parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
 			parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(inOrder(
-			parser.NewCodeSpanParser(), links, parser.NewAutoLinkParser(), &spanParser{closed: map[*parser.Delimiter]int{}},
+			parser.NewCodeSpanParser(), links, parser.NewAutoLinkParser(), spans,
 		)...),
 	)
 	return p.Parse(text.NewReader([]byte(source))), links.ends
@@ -34,10 +35,13 @@ func inOrder(parsers ...any) (ranked []util.PrioritizedValue) {
 type span struct {
 	ast.Emphasis
 	open, close, width int
+	// opener and closer are the runs that the marks are part of.
+	opener, closer *parser.Delimiter
 }
 
 // spanParser finds the spans of asterisks, underscores and tildes.
 type spanParser struct {
+	literals       literals
 	opener, closer *parser.Delimiter
 	// closed counts the characters at the start of a run that have ended a span.
 	closed map[*parser.Delimiter]int
@@ -54,6 +58,7 @@ func (p *spanParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast
 		return nil
 	}
 	run.Segment = segment.WithStop(segment.Start + run.OriginalLength)
+	p.literals.restrict(run)
 	block.Advance(run.OriginalLength)
 	pc.PushDelimiter(run)
 	return run
@@ -62,11 +67,14 @@ func (p *spanParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast
 // CanOpenCloser is last called, before OnMatch, with the pair that matched.
 func (p *spanParser) CanOpenCloser(opener, closer *parser.Delimiter) bool {
 	p.opener, p.closer = opener, closer
-	return opener.Char == closer.Char
+	// A lone mark inside bold, as in **hotel 5* hoje**, is not half of its end.
+	isUneven := opener.OriginalLength+closer.OriginalLength == 3
+	return opener.Char == closer.Char && !isUneven
 }
 
 func (p *spanParser) OnMatch(width int) ast.Node {
 	s := &span{width: width, open: p.opener.Segment.Start + p.closed[p.opener] + p.opener.Length, close: p.closer.Segment.Start + p.closed[p.closer]}
+	s.opener, s.closer = p.opener, p.closer
 	p.closed[p.closer] += width
 	return s
 }
