@@ -35,6 +35,10 @@ func planContact(p *plan) error {
 	if err := p.bindRecipient(); err != nil {
 		return err
 	}
+	if p.record.CardTyped {
+		person.Phone = p.asRegistered(person.Phone)
+		person.PlainName = person.Phone
+	}
 	p.addCard(domain.ContactCard{Name: cmp.Or(strings.TrimSpace(p.Name), person.PlainName), Phones: []string{person.Phone}})
 	return nil
 }

@@ -73,6 +73,17 @@ func (p *plan) findRecipient(selector string) (archive.Recipient, error) {
 	return to, err
 }
 
+// asRegistered spells a number as WhatsApp does, so that a card opens its holder's chat.
+// A card may hold any number, so one that WhatsApp does not know, or cannot be asked about, stays as it is.
+func (p *plan) asRegistered(number string) string {
+	if spellings := phone.Readings(number, ""); len(spellings) > 1 && p.isOnline() {
+		if registered, err := p.ledger.cfg.Connection.Lookup(p.ctx, spellings); err == nil && registered != "" {
+			return registered
+		}
+	}
+	return number
+}
+
 // resolveLocally also returns the spellings of a number that has no messages, and so may not be on WhatsApp.
 func (p *plan) resolveLocally(selector string) (to archive.Recipient, spellings []string, err error) {
 	err = p.read(func(r *archive.Reader) error {

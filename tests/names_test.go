@@ -98,11 +98,11 @@ func TestANearNameIsNeverActedOn(t *testing.T) {
 
 func TestNamesAndNumbersInEverySpelling(t *testing.T) {
 	const lupe, paco, facu, sol = "5215512340001", "523312340004", "5491123450002", "543512340005"
-	const newMexican, newArgentine = "5218112340006", "5491123450007" // on WhatsApp, and not in the archive
+	const newMexican, newArgentine, onCard = "5218112340006", "5491123450007", "5218112340008" // on WhatsApp, and not in the archive
 	w, c := withCast(t, slices.Concat(
 		savedWithChat("5511987650021", "Joana D’Ávila"), savedWithChat("5511987650022", "Łukasz Sørensen-Weiß"),
 		savedWithChat(lupe, "Lupe"), savedWithChat(paco, "Paco"), savedWithChat(facu, "Facu"), savedWithChat(sol, "Sol"),
-		[]sandbox.Line{{Contact: &sandbox.Contact{Phone: newMexican}}, {Contact: &sandbox.Contact{Phone: newArgentine}}})...)
+		[]sandbox.Line{{Contact: &sandbox.Contact{Phone: newMexican}}, {Contact: &sandbox.Contact{Phone: newArgentine}}, {Contact: &sandbox.Contact{Phone: onCard}}})...)
 	for number, spellings := range map[string][]string{
 		"5511987650021": {"Joana D'Ávila", "joana davila", "D´Avila"},
 		"5511987650022": {"lukasz sorensen weiss"},
@@ -119,6 +119,7 @@ func TestNamesAndNumbersInEverySpelling(t *testing.T) {
 	}
 	c.refuses("not_found", "get_messages", `{"selector": "(11) 2345-0002"}`) // a landline in São Paulo
 	w.contains("a card", c.call("send_message", `{"selector": "Bia", "kind": "contact", "contact": "+52 55 1234 0001"}`).Preview, "Lupe, +"+lupe)
+	w.contains("a stranger's card", c.call("send_message", `{"selector": "Bia", "kind": "contact", "contact": "+52 81 1234 0008"}`).Preview, onCard)
 	w.contains("a lookup", c.call("get_contact", `{"selector": "+52 81 1234 0006"}`).raw, `"phone":"+`+newMexican)
 	w.contains("a first message", c.prepare("+54 11 2345-0007", "hola").raw, newArgentine)
 

@@ -31,8 +31,7 @@ func (r *Reader) near(selector, condition string) (matches nearMatches) {
 	if !isSpoken(selector) {
 		return nil
 	}
-	spoken := names.NewSpoken(selector)
-	ids := r.withName(spoken.MayFit)
+	spoken, ids := r.mayFit(selector)
 	if ids == "" {
 		return nil
 	}

@@ -41,9 +41,7 @@ type Reader struct {
 	addressed map[domain.Address]int64
 	nameable  map[authorship]bool
 	account   *accountMarks // once it has been needed
-	// foldedNames has a line for each party with a name, once one has been sought.
-	foldedNames string
-	nearNames   []string
+	lookups   nameLookups
 	// evidenceCache is the archive's, and evidence is this snapshot's once it has been loaded.
 	evidenceCache *atomic.Pointer[historyEvidence]
 	evidence      *historyEvidence

@@ -34,7 +34,7 @@ func (r *Reader) choose(c choice, how strictness, what string, describe func(*pa
 		return nil, domain.Errorf(domain.NotFound, "no %s has that name or number", what).WithRemedy(FindByName)
 	case how == asSpoken && c.near.isClear():
 		p := r.party(c.near[0].id)
-		r.nearNames = append(r.nearNames, r.nameOf(p).marked)
+		r.lookups.taken = append(r.lookups.taken, r.nameOf(p).marked)
 		return p, nil
 	case likely > 1:
 		err = domain.Errorf(domain.Ambiguous, "no %s has that very name, and %d are near it", what, len(c.near.worthShowing())).WithHint(ask)
@@ -49,7 +49,7 @@ func (r *Reader) choose(c choice, how strictness, what string, describe func(*pa
 }
 
 // NearNames lists the names that r has so far taken for selectors that were only near them.
-func (r *Reader) NearNames() []string { return r.nearNames }
+func (r *Reader) NearNames() []string { return r.lookups.taken }
 
 func (r *Reader) chatCandidate(p *party) domain.Candidate {
 	chat := r.showChat(p)

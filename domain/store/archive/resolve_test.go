@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"wamcp/domain"
+	"wamcp/domain/names"
 	"wamcp/domain/store/archive"
 )
 
@@ -158,6 +159,15 @@ func BenchmarkSelectorsAmong20000Contacts(b *testing.B) {
 		all = append(all, word(2)+" "+word(3))
 	}
 	f := withPeople(b, all...)
+	b.Run("beside a search of messages", func(b *testing.B) {
+		for b.Loop() {
+			f.read(func(r *archive.Reader) error {
+				r.FindChats("boleto vencido", names.Likely, archive.Position{})
+				r.FindPeople("boleto vencido", names.Likely, archive.Position{})
+				return nil
+			})
+		}
+	})
 	for _, selector := range []string{"Thiago Reis", "doutor Tiago", "Ninguém Conhecido"} {
 		b.Run(selector, func(b *testing.B) {
 			for b.Loop() {
