@@ -90,6 +90,9 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	if filter.Period, err = p.rules.Period(p.Period, p.record.CreatedAt); err != nil {
 		return set, err
 	}
+	if filter.Period.Approximate {
+		return set, errVaguePeriod(filter.Period)
+	}
 	if err := p.bindFilter(&filter); err != nil {
 		return set, err
 	}
@@ -98,7 +101,7 @@ func (p *plan) selectByFilter() (set archive.Pruning, err error) {
 	scope.Period = filter.Period
 	scope.Query = filter.Query
 	if !filter.Period.IsZero() {
-		p.describe("Period: %s", untrustedLine(p.Period))
+		p.describe("Period: %s", untrustedLine(p.Period)+" ("+bounds(filter.Period)+")")
 	}
 	if filter.Query != "" {
 		p.describe(queryLine, untrustedLine(filter.Query))

@@ -12,12 +12,7 @@ import (
 func calendarRules() []rule {
 	weekdayOf := func(w meaning) term { return namedWeekday(time.Weekday(w.value)) }
 	weekend := weekend()
-	monthOf := func(w meaning) term { return partOfYear(month, w.value) }
-	lastFinished := func(t term) term {
-		return term{grain: t.grain, at: func(now time.Time) (span, error) {
-			return t.latestWhere(now, func(s span) bool { return !s.to.After(now) })
-		}}
-	}
+	const yearly = monthName | holidayName
 	return []rule{
 		{words(weekdayName), func(w []meaning) term { return weekdayOf(w[0]) }},
 		{words(this, weekdayName), func(w []meaning) term { return weekdayOf(w[1]).within(shifted(week, 0)) }},
@@ -31,17 +26,15 @@ func calendarRules() []rule {
 		{words(previous|rolling, weekendName), func([]meaning) term { return weekend.within(shifted(week, -1)) }},
 		{words(weekendName, beforePrevious), func([]meaning) term { return weekend.within(shifted(week, -2)) }},
 
-		{words(holidayName), func(w []meaning) term { return named(w[0]) }},
-		{words(monthName), func(w []meaning) term { return monthOf(w[0]) }},
-		{words(this, monthName), func(w []meaning) term { return monthOf(w[1]).within(shifted(year, 0)) }},
-		{words(monthName, previous), func(w []meaning) term { return lastFinished(monthOf(w[0])) }},
-		{words(previous|rolling, monthName), func(w []meaning) term { return lastFinished(monthOf(w[1])) }},
+		{words(monthName), func(w []meaning) term { return named(w[0]) }},
+		{words(this, monthName), func(w []meaning) term { return named(w[1]).within(shifted(year, 0)) }},
+		{words(yearly, previous), func(w []meaning) term { return lastFinished(named(w[0]), 0) }},
+		{words(previous|rolling, yearly), func(w []meaning) term { return lastFinished(named(w[1]), 0) }},
+		{words(yearly, beforePrevious), func(w []meaning) term { return lastFinished(named(w[0]), 1) }},
 
 		{words(ordinal|numeral, unitName), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
 		{words(unitName|unitLetter, numeral), func(w []meaning) term { return numberedPart(w[0], w[1]) }},
 		{words(numeral, unitLetter), func(w []meaning) term { return numberedPart(w[1], w[0]) }},
-		{words(yearHalf), func(w []meaning) term { return partOfYear(semester, w[0].value) }},
-		{words(monthHalf), func(w []meaning) term { return halfOfMonth(w[0].value) }},
 
 		{words(nth), func(w []meaning) term { return dayOfMonth(w[0].value) }},
 		{words(dayArticle, numeral), func(w []meaning) term { return dayOfMonth(w[1].value) }},
@@ -62,6 +55,17 @@ func named(w meaning) term {
 	default:
 		return weekend()
 	}
+}
+
+// lastFinished is the latest occurrence of a yearly term that is over, or one some years earlier still.
+func lastFinished(t term, yearsEarlier int) term {
+	return term{grain: t.grain, isHoliday: t.isHoliday, at: func(now time.Time) (span, error) {
+		s, err := t.latestWhere(now, func(s span) bool { return !s.proper().to.After(now) })
+		if err != nil {
+			return span{}, err
+		}
+		return t.at(year.around(s.proper().from, -yearsEarlier).from)
+	}}
 }
 
 func weekend() term {
@@ -89,62 +93,24 @@ func dayOfMonth(n int) term {
 
 // halfOfMonth is days 1 to 15 if n is 1, and otherwise the rest.
 func halfOfMonth(n int) term {
-	return simpleTerm(none, month, func(ref time.Time) span {
-		whole, middle := month.around(ref, 0), day.around(ref, 16-ref.Day()).from
-		if n == 1 {
-			return span{from: whole.from, to: middle}
-		}
-		return span{from: middle, to: whole.to}
-	})
+	return simpleTerm(none, month, func(ref time.Time) span { return fortnight.around(month.around(ref, 0).from, n-1) })
 }
 
 // numberedPart reads "2º trimestre" and "Q2". Weeks have no agreed numbering.
 func numberedPart(name, number meaning) term {
 	u := unit(name.value)
-	return partOfYear(u, number.value).unless(u != quarter && u != semester)
+	return partOfYear(u, number.value).unless(u <= month || u == year)
 }
 
-// partOfYear is the nth month, quarter or semester.
+// partOfYear is the nth month, or longer unit, of a year.
 func partOfYear(u unit, n int) term {
 	return term{grain: u, cycle: year, at: func(ref time.Time) (span, error) {
 		if parts := monthsIn[year] / monthsIn[u]; n < 1 || n > parts {
-			name := [...]string{month: "month", quarter: "quarter", semester: "semester"}[u]
-			return span{}, errImpossible("there is no %s %d", name, n)
+			name := [...]string{month: "month", bimester: "bimester", quarter: "quarter", fourMonths: "four-month period", semester: "semester"}[u]
+			return span{}, errImpossible("there is no %s %d: a year has %d", name, n, parts)
 		}
 		return u.around(year.around(ref, 0).from, n-1), nil
 	}}
-}
-
-// edgeRules read the first or last units of a month or a year: "último dia de março", "primeiros 10 dias de 2025".
-func edgeRules(frame unit) []rule {
-	return []rule{
-		{words(leadingUnits, unitName), func(w []meaning) term { return edge(frame, unit(w[1].value), 1, false) }},
-		{words(leadingUnits, count, unitsName), func(w []meaning) term { return edge(frame, unit(w[2].value), w[1].value, false) }},
-		{words(rolling, unitName), func(w []meaning) term { return edge(frame, unit(w[1].value), 1, true) }},
-		{words(rolling, count, unitsName), func(w []meaning) term { return edge(frame, unit(w[2].value), w[1].value, true) }},
-	}
-}
-
-// edge is the first or last n units of a frame. Weeks are left out: they do not line up with months or years.
-func edge(frame, u unit, n int, last bool) term {
-	if u < day || u == week || u >= frame {
-		return term{}
-	}
-	t := term{cycle: frame, weak: true, at: func(ref time.Time) (span, error) {
-		whole := frame.around(ref, 0)
-		s := span{from: whole.from, to: u.around(whole.from, n).from}
-		if last {
-			s = span{from: u.around(whole.to, -n).from, to: whole.to}
-		}
-		if s.from.Before(whole.from) || s.to.After(whole.to) {
-			return span{}, errImpossible("the month or year is shorter than the %d parts asked of it", n)
-		}
-		return s, nil
-	}}
-	if n == 1 {
-		t.grain = u
-	}
-	return t
 }
 
 // pastWeekday is the last such day before today ("sexta passada", "last Friday"), or one some weeks earlier still.

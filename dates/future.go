@@ -3,6 +3,7 @@ package dates
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -38,7 +39,7 @@ func readMoment(text string, now time.Time) (time.Time, error) {
 			"the time is in the past: it is read as %s and now is %s", moment.Format(time.RFC3339), now.Format(time.RFC3339))
 	case moment.Year() > lastYear:
 		return time.Time{}, errYear()
-	case s.half == halfUnknown && moment.Hour() < morning:
+	case s.proper().half == halfUnknown && moment.Hour() < morning:
 		return time.Time{}, refuse(`Use the 24-hour clock with two digits, as in "03:00" or "15:00", or say "em 3 horas".`,
 			"the time is ambiguous: the hour may be before or after noon")
 	}
@@ -47,10 +48,16 @@ func readMoment(text string, now time.Time) (time.Time, error) {
 
 // asMoment returns the term that p names, and which moment of it is meant.
 func (p phrase) asMoment() (term, func(span) time.Time) {
-	if t := firstComplete(p.operands()); t.exists() {
-		return t, span.start
+	if t := firstComplete(p.edgeOperands(end)); t.grain > day { // no fim do mês
+		return t, func(s span) time.Time { return day.around(s.last(), 0).from }
 	}
-	for _, rest := range p.skip(until | since | rangeTo) {
+	if t := firstComplete(p.operands()); t.exists() {
+		return t, properStart
+	}
+	for word, rest := range p.skip(until | since | rangeTo) {
+		if t := firstComplete(rest.edgeOperands(end)); t.exists() && word.kind != since {
+			return t, properEnd
+		}
 		if t, pick := rest.asMoment(); t.exists() {
 			return t, pick
 		}
@@ -62,16 +69,20 @@ func (p phrase) asMoment() (term, func(span) time.Time) {
 		}
 		switch {
 		case t.exists() && s.word.kind == after:
-			return t, span.end
+			return t, properEnd
 		case t.exists():
-			return t, span.start
+			return t, properStart
 		}
 	}
-	if w, ok := p.match(count, unitsName); ok { // "3 dias", "48h"
-		return ahead(w[0].value, unit(w[1].value)), span.start
+	if w, ok := p.match(length); ok { // "3 dias"
+		return w[0].amount.ahead(), properStart
 	}
 	return term{}, nil
 }
+
+// A moment to come is never generous: "amanhã na hora do almoço" is noon, not the earliest that anyone has lunch.
+func properStart(s span) time.Time { return s.proper().start() }
+func properEnd(s span) time.Time   { return s.proper().end() }
 
 // firstComplete returns the likeliest term that says enough to be a bound, or the zero term. "9h" does, and "9" does not.
 func firstComplete(terms []term) term {
@@ -90,7 +101,7 @@ func (t term) next(now time.Time, pick func(span) time.Time) (span, error) {
 	var failure error
 	for forward := -1; forward <= lookBack; forward++ {
 		s, err := t.at(t.cycle.around(now, forward).from)
-		underWay := (t.cycle == day || t.cycle == year) && s.end().After(now)
+		underWay := (t.cycle == day || t.cycle == year || t.cycle == t.grain) && properEnd(s).After(now)
 		if err == nil && (pick(s).After(now) || underWay) {
 			return s, s.conflict
 		}
@@ -105,9 +116,9 @@ func (t term) next(now time.Time, pick func(span) time.Time) (span, error) {
 func upcomingRules() []rule {
 	afterToday := func(t term) term {
 		return term{grain: t.grain, at: func(now time.Time) (span, error) {
-			s, err := t.next(now, span.start)
-			if err == nil && !s.start().After(now) {
-				return t.chosenAt(t.cycle.around(s.from, 1).from)
+			s, err := t.next(now, properStart)
+			if err == nil && !properStart(s).After(now) {
+				return t.chosenAt(t.cycle.around(properStart(s), 1).from)
 			}
 			return s, err
 		}}
@@ -119,12 +130,25 @@ func upcomingRules() []rule {
 		{words(upcoming, name), func(w []meaning) term { return afterToday(named(w[1])) }},
 		{words(name, upcoming), func(w []meaning) term { return afterToday(named(w[0])) }},
 		{words(this, name), func(w []meaning) term { return named(w[1]) }},
-		{words(fromNow, count|one, unitsName), func(w []meaning) term { return ahead(w[1].value, unit(w[2].value)) }},
-		{words(count|one, unitsName, fromNow), func(w []meaning) term { return ahead(w[0].value, unit(w[1].value)) }},
+		{words(this, dayPart), func(w []meaning) term { return partOfDay(w[1].value).within(shifted(day, 0)) }},
+		{words(fromNow, length), func(w []meaning) term { return w[1].amount.ahead() }},
+		{words(fromNow, clockTime), func(w []meaning) term { // em 1h30
+			return ahead(60*w[1].token.clock.hour+w[1].token.clock.minute, minute).unless(!strings.Contains(w[1].token.text, "h"))
+		}},
+		{words(length, fromNow), func(w []meaning) term { return w[0].amount.ahead() }},
+		{words(fromNow, one, unitName), func(w []meaning) term { return ahead(1, unit(w[2].value)) }},
+		{words(fromNow, count, workingDay), func(w []meaning) term { return workingDaysAway(w[1].value) }},
+		{words(upcoming, workingDay), func([]meaning) term { return workingDaysAway(1) }},
+		{words(workingDay, upcoming), func([]meaning) term { return workingDaysAway(1) }},
+		{words(dayOff), func([]meaning) term { return nearestDayOff(0, 1) }},
+		{words(upcoming, dayOff), func([]meaning) term { return nearestDayOff(1, 1) }},
 		// No day has an hour 48, and "24h" is seldom midnight.
 		{words(count, hourMark), func(w []meaning) term { return ahead(w[0].value, hour).unless(w[0].value < 24) }},
 	}
 }
+
+// ahead is the zero term for "alguns dias" and "2 ou 3 dias", which name no one moment.
+func (a amount) ahead() term { return ahead(a.low, a.unit).unless(a.low != a.high) }
 
 // ahead is the moment n units after now, or for units of a day and more, the day that it falls in.
 func ahead(n int, u unit) term {

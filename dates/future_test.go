@@ -13,9 +13,10 @@ func TestMomentsToCome(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"2026-03-11 17:30": {"em 2 horas", "daqui a duas horas", "daqui 2h", "in 2 hours", "2 horas", "por 120 min", "17h30", "hoje às 17:30"},
 		"2026-03-11 18:00": {"hoje à noite", "à noite", "18h", "às 6 da tarde", "tonight", "até as 18"},
-		"2026-03-12":       {"amanhã", "até amanhã", "tomorrow", "quinta", "dia 12", "12/03", "2026-03-12", "depois de hoje", "pra amanhã"},
+		"2026-03-12": {"amanhã", "até amanhã", "tomorrow", "quinta", "dia 12", "12/03", "2026-03-12", "depois de hoje", "pra amanhã",
+			"até o fim do dia", "próximo dia útil"},
 		"2026-03-12 09:00": {"amanhã 9h", "amanhã às 9", "9h", "tomorrow at 9am", "2026-03-12T09:00", "2026-03-12T12:00:00Z",
-			"2026-03-12 09:00:00-03:00", "amanhã depois das 9h", "quinta, 12/03, às 9h"},
+			"2026-03-12 09:00:00-03:00", "amanhã depois das 9h", "amanhã 9 horas", "quinta, 12/03, às 9h"},
 		"2026-03-12 15:30": {"24h", "em 24 horas"},
 		"2026-03-13":       {"depois de amanhã", "sexta", "sexta que vem", "próxima sexta", "nesta sexta", "next Friday"},
 		"2026-03-13 12:00": {"sexta à tarde", "sexta ao meio-dia"},
@@ -23,7 +24,13 @@ func TestMomentsToCome(t *testing.T) {
 		"2026-03-14 10:00": {"daqui a 3 dias às 10h"},
 		"2026-03-16":       {"segunda", "até segunda", "semana que vem", "próxima semana", "next week", "a partir de segunda"},
 		"2026-03-18":       {"quarta", "daqui a uma semana", "quarta da semana que vem", "in a week"},
-		"2026-04-01":       {"mês que vem", "abril", "dia 1"},
+		"2026-03-11 17:00": {"em 1h30", "daqui a uma hora e meia"},
+		"2026-03-12 12:00": {"amanhã na hora do almoço"},
+		"2026-03-12 13:00": {"amanhã depois do almoço"},
+		"2026-03-31":       {"no fim do mês"},
+		"2026-04-03":       {"no feriado"},
+		"2026-04-08":       {"quinto dia útil"},
+		"2026-04-01":       {"até o fim do mês", "começo do mês", "mês que vem", "abril", "dia 1"},
 		"2026-04-10":       {"dia 10", "dia 10 do mês que vem"},
 		"2026-04-06":       {"depois da Páscoa"},
 		"2027-01-05":       {"05/01", "5 de janeiro"},
@@ -45,7 +52,7 @@ func TestRefusedMoments(t *testing.T) {
 		"ambiguous":       {"amanhã às 3", "2h"},
 		"blank":           {" "},
 		`"talvez"`:        {"amanhã talvez"},
-		"do not form":     {"10", "de segunda a sexta", "tudo", "antes de sexta"},
+		"do not form":     {"10", "de segunda a sexta", "tudo", "antes de sexta", "segunda ou terça", "daqui a alguns dias"},
 	} {
 		for _, text := range texts {
 			got, err := dates.ParseFuture(text, wednesday(t))

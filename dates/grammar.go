@@ -3,7 +3,6 @@ package dates
 import (
 	"slices"
 	"sync"
-	"time"
 )
 
 // A rule turns words of certain kinds into a term. build returns the zero term if the words do not fit after all.
@@ -17,7 +16,11 @@ func words(kinds ...kind) []kind { return kinds }
 // The rules for periods and for moments to come, in order of preference.
 var (
 	pastRules = sync.OnceValue(func() []rule {
-		return slices.Concat(relativeRules(), calendarRules(), edgeRules(month), edgeRules(year), numericRules(), timeOfDayRules())
+		rules := slices.Concat(relativeRules(), workdayRules(), calendarRules(), holidayRules(), bookRules())
+		for _, frame := range frames {
+			rules = append(rules, edgeRules(frame)...)
+		}
+		return slices.Concat(rules, numericRules(), dayPartRules(), timeOfDayRules())
 	})
 	futureRules = sync.OnceValue(func() []rule { return slices.Concat(upcomingRules(), pastRules()) })
 )
@@ -34,17 +37,22 @@ func (p phrase) readings() []term {
 			found.add(r.build(matched))
 		}
 	}
+	found.addIdioms(p)
+	found.addNearby(p)
+	found.addAround(p)
 	for i := p.lo + 1; i < p.hi; i++ {
-		found.addNested(p.cut(i))
-	}
-	for _, s := range p.splits(mark) {
-		found.addNested(s.left, s.right)
-	}
-	for label, rest := range p.skip(unitsName) {
-		for _, t := range rest.readings() {
-			found.add(labelled(unit(label.value), t))
+		if !p.isInsideName(i) {
+			found.addInAnyFrame(p.cut(i))
+			found.addNested(p.cut(i))
 		}
 	}
+	for _, s := range p.splits(mark) {
+		if !s.joinsMonths() {
+			found.addNested(s.left, s.right)
+		}
+	}
+	found.addShortYear(p)
+	found.addLabelled(p)
 	for _, rest := range p.skip(filler) {
 		found.add(rest.readings()...)
 	}
@@ -56,6 +64,26 @@ func (p phrase) readings() []term {
 	}
 	p.terms[key] = found
 	return found
+}
+
+// isInsideName reports whether a cut before the token at i would break up a name: "noite de Natal" is the 24th,
+// and "fim de semana" is not the end of a week.
+func (p phrase) isInsideName(i int) bool {
+	for first := p.lo; first < i; first++ {
+		_, from := p.cut(first)
+		for _, rest := range from.skip(weekendName | holidayName | loosePart) {
+			if rest.lo > i {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// joinsMonths reports whether the mark of s comes between a month and what is not its day: "set/26", "jan-dez".
+func (s split) joinsMonths() bool {
+	isYear := s.right.startsWith(twoDigits) && s.word.token.text != looseDash
+	return len(s.left.endings(monthName)) > 0 && (isYear || s.right.startsWith(monthName))
 }
 
 // A termSet holds the first term of each shape. Later ones would combine in the same ways and never be chosen.
@@ -85,19 +113,18 @@ func (set *termSet) addNested(left, right phrase) {
 	}
 }
 
-// labelled reads a unit in front of a term: "dia 12", "ano de 2025", "semana de 10 de março".
-func labelled(label unit, t term) term {
-	switch {
-	case label == t.grain && label >= day && (!t.weak || t.cycle != none):
-		t.weak = false
-		return t
-	case label == week && t.grain == day && !t.weak && t.cycle != week:
-		return term{grain: week, cycle: t.cycle, at: func(ref time.Time) (span, error) {
-			s, err := t.at(ref)
-			itsWeek := week.around(s.from, 0)
-			itsWeek.conflict = s.conflict
-			return itsWeek, err
-		}}
+// addLabelled adds the readings of p as a unit in front of a term: "dia 12", "competência de março", "semana do Natal".
+func (set *termSet) addLabelled(p phrase) {
+	for label, rest := range p.skip(unitsName | bookUnit) {
+		for _, t := range rest.readings() {
+			switch u := unit(label.value); {
+			case label.kind == bookUnit:
+				set.add(inBooks(label, t))
+			case u == t.grain && u >= day && (!t.weak || t.cycle != none):
+				set.add(t.completed())
+			case u == week, u == month && t.isHoliday:
+				set.add(u.holding(t))
+			}
+		}
 	}
-	return term{}
 }

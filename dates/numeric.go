@@ -1,6 +1,9 @@
 package dates
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // numericRules read dates in digits. They are day first, unless they start with a year of four digits.
 func numericRules() []rule {
@@ -14,10 +17,15 @@ func numericRules() []rule {
 		{words(numeral, mark, numeral, mark, fourDigits|twoDigits), dayFirst},
 		{words(numeral, mark, numeral, mark, numeral), dayFirst}, // refused for its year, rather than read as a range
 		{words(numeral, mark, monthName, mark, twoDigits), dayFirst},
-		{words(fourDigits, mark, numeral, mark, numeral), yearFirst},
+		{words(fourDigits, mark, numeral|monthName, mark, numeral), yearFirst},
+		{words(monthName, mark, numeral, mark, fourDigits), func(w []meaning) term { return marked(w, 2, 0, 4) }},
 		{words(numeral, numeral, fourDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
 		{words(numeral, monthName, twoDigits), func(w []meaning) term { return date(w[0], w[1], w[2]) }},
 
+		{words(numeral, mark, twoDigits), func(w []meaning) term {
+			t := shortYearOr(errImpossible("there is no month %d", w[2].value), w[0], w[2])
+			return t.loosely().noted("A month and a year, since numeric dates are day first.").unless(w[1].value != '/' || w[0].value > 12 || w[2].value <= 12)
+		}},
 		// "3 - 10" is a range of days.
 		{words(numeral, mark, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]).unless(w[1].token.text == looseDash) }},
 		{words(numeral, of, numeral), func(w []meaning) term { return dayAndMonth(w[0], w[2]) }},
@@ -33,14 +41,26 @@ func numericRules() []rule {
 		}},
 		{words(monthName, of, twoDigits), func(w []meaning) term { return monthAndYear(w[0], w[2]) }},
 		{words(monthName, mark, twoDigits), func(w []meaning) term {
-			if w[2].value > 31 {
+			if w[2].value > 31 || w[1].value == '/' {
 				return monthAndYear(w[0], w[2])
 			}
-			// "mar/25" is March 2025 in Brazil and 25 March in the United States.
-			return invalidTerm(none, refuse("Write the day before the month, or the year with four digits.",
-				"the period is ambiguous: %02d may be a day of %s or a year", w[2].value, time.Month(w[0].value)))
+			return shortYearOr(errDayOrYear(w[0], w[2]), w[0], w[2]).unless(w[1].token.text == looseDash)
+		}},
+		// Portuguese never puts the month before the day, as English and Spanish do.
+		{words(monthName, twoDigits), func(w []meaning) term {
+			t := shortYearOr(errDayOrYear(w[0], w[1]), w[0], w[1]).loosely().noted("A month and a year. For a day, write it before the month.")
+			return t.unless(w[1].value < 20 || !slices.Contains(neverBeforeDay, w[0].token.text))
 		}},
 	}
+}
+
+// neverBeforeDay are the names of months that nobody writes before a day.
+var neverBeforeDay = []string{"janeiro", "fevereiro", "fev", "marco", "abr", "maio", "mai", "junho", "julho", "ago", "setembro", "set", "outubro", "out",
+	"novembro", "dezembro", "dez"}
+
+func errDayOrYear(m, number meaning) error {
+	return refuse("Write the day before the month, or the year with four digits.",
+		"the period is ambiguous: %02d may be a day of %s or a year", number.value, time.Month(m.value))
 }
 
 func date(d, m, y meaning) term { return dayAndMonth(d, m).within(numberedYear(y)) }

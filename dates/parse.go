@@ -24,7 +24,8 @@ const (
 var digitWithA = lazyRegexp(`(?i)\b[2-6]a +\d\d?(?:$|[ /.-])`)
 
 // Parse reads text as a period, looking back from now. The bounds are whole seconds in now's location; To is exclusive
-// and an open end is zero. Every error is a [domain.InvalidPeriod], blank text included.
+// and an open end is zero. Vague words get a generous period, marked as approximate.
+// Every error is a [domain.InvalidPeriod], blank text included.
 func Parse(text string, now time.Time) (domain.Period, error) {
 	period, err := readPeriod(text, now.Round(0))
 	if err != nil {
@@ -43,6 +44,9 @@ func readPeriod(text string, now time.Time) (domain.Period, error) {
 		return domain.Period{}, errNotUnderstood(whole)
 	}
 	period, err := resolve(now)
+	if period.Approximate {
+		period.ReadAs = cmp.Or(period.ReadAs, generousNote)
+	}
 	return period, cmp.Or(err, check(period.From, period.To, now))
 }
 
@@ -77,14 +81,18 @@ func check(from, to, now time.Time) error {
 	case to.Equal(from):
 		return refuse("Give an end that is later than the start.", "the period is empty or reversed: it ends where it starts")
 	case from.After(now.Add(time.Second)): // an answer covers all of its present second, so the next may start after that
-		return refuse("Periods look back, and numeric dates are day first.",
+		advice := "Periods look back, and numeric dates are day first."
+		if now.Hour() < morning && from.Before(day.around(now, 0).to) {
+			advice = `It is past midnight, so the day that has just ended is "ontem".`
+		}
+		return refuse(advice,
 			"the period is in the future: it starts at %s and now is %s", from.Format(time.RFC3339), now.Format(time.RFC3339))
 	}
 	return nil
 }
 
 const examples = `Examples: "ontem", "últimos 7 dias", "semana passada", "março de 2025", "desde sexta", ` +
-	`"de 3 a 10 de março", "2025-03-01..2025-03-15", "tudo". English and Spanish work too.`
+	`"de 3 a 10 de março", "uns 3 meses atrás", "meados de agosto", "2025-03-01..2025-03-15", "tudo". English and Spanish work too.`
 
 func refuse(advice, format string, args ...any) error {
 	return domain.Errorf(domain.InvalidPeriod, format, args...).WithHint("%s", advice)
@@ -110,7 +118,8 @@ func errNotUnderstood(p phrase) error {
 }
 
 func errUnknownWord(word string) error {
-	return refuse("Give only the dates, with no other words.", "the word %q in the period is not understood", word)
+	return refuse("Give only the dates, with no other words. For an event, ask the person roughly when it was, or leave the period out.",
+		"the word %q in the period is not understood", word)
 }
 
 func errImpossible(format string, args ...any) error {
@@ -124,6 +133,11 @@ func errYear() error {
 func errHalfOfDay() error {
 	return refuse(`Use the 24-hour clock, as in "das 9h às 17h", and name both days to cross midnight.`,
 		"the period is ambiguous: the hour may be before or after noon")
+}
+
+func errSeparate() error {
+	return refuse(`Ask for each on its own, or say "entre X e Y" for all that lies between.`,
+		"the period names two separate times; it has to be one stretch")
 }
 
 func errReversed() error {

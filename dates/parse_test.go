@@ -24,12 +24,16 @@ func wednesday(t testing.TB) time.Time {
 }
 
 // show writes a period as "from..to" in local time, without midnight's 00:00:00 or any other :00 seconds.
+// A "~" marks an approximate one.
 func show(p domain.Period) string {
 	bound := func(t time.Time) string {
 		if t.IsZero() {
 			return ""
 		}
 		return strings.TrimSuffix(strings.TrimSuffix(t.Format(time.DateTime), ":00"), " 00:00")
+	}
+	if p.Approximate {
+		return "~" + bound(p.From) + ".." + bound(p.To)
 	}
 	return bound(p.From) + ".." + bound(p.To)
 }
@@ -204,14 +208,14 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			"de hoje até ontem", "de 10/03 14h a 10/03 9h", "2026-03-10 09:00-03:00"},
 		"future": {"amanhã", "2027", "semana que vem", "next Friday", "hoje à noite", "desde 2026-04-01", "sexta desta semana", "pasado mañana"},
 		"empty":  {"últimos 0 dias", "agora"},
-		"ambiguous": {"mar/25", "2025.1", "2025/2", "de 3a 10 de março", "de domingo a domingo", "do dia 10 ao dia 10", "de janeiro a janeiro",
+		"ambiguous": {"mar-12", "2025.1", "2025/2", "de 3a 10 de março", "de domingo a domingo", "do dia 10 ao dia 10", "de janeiro a janeiro",
 			"ontem das 9 às 5", "ontem à noite até as 10", "ontem à noite às 2"},
 		"separate": {"segunda e quarta"},
 		`"ferias"`: {"desde as férias"},
 		`"exceto"`: {"março exceto dia 3"},
 		`"m"`:      {"3m"},
-		"do not form": {"12", "últimos dias", "dos últimos dias", "em 3 dias", "in 3h", "a semana", "ontem ontem", "segundo domingo de março",
-			"primeira semana de março", "2 dias antes de ontem", "from 2 to 5pm", "segunda de 9 a 12", "Monday from 9 to 12",
+		"do not form": {"12", "último dia", "em 3 dias", "in 3h", "a semana", "ontem ontem",
+			"2 dias antes de ontem", "from 2 to 5pm", "segunda de 9 a 12", "Monday from 9 to 12",
 			"de", "desde"},
 	} {
 		for _, text := range texts {
@@ -224,7 +228,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func TestTheExamplesOfAHintAreUnderstood(t *testing.T) {
-	_, err := dates.Parse("outro dia", wednesday(t))
+	_, err := dates.Parse("nas férias", wednesday(t))
 	pieces := strings.Split(domain.AsError(err).Hint, `"`)
 	if len(pieces) < 7 {
 		t.Fatalf("the hint has too few examples: %q", pieces)

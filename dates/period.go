@@ -13,7 +13,7 @@ type resolver func(now time.Time) (domain.Period, error)
 // resolver returns the first form of period that fits the whole of p, or nil.
 // Forms with one term come first: "antes de ontem" is a day, and "desde ontem à noite" is not a range.
 func (p phrase) resolver() resolver {
-	for _, form := range []func() resolver{p.asAllTime, p.asLength, p.asTerm, p.asOpenEnded, p.asRange, p.asRestOfDay} {
+	for _, form := range []func() resolver{p.asAllTime, p.asLength, p.asTerm, p.asBeyond, p.asOpenEnded, p.asRange, p.asRestOfDay, p.asAroundRange} {
 		if resolve := form(); resolve != nil {
 			return resolve
 		}
@@ -32,17 +32,44 @@ func (p phrase) asAllTime() resolver {
 
 // asLength reads "7d" and "24 horas". No word may come before: "em 3 dias" looks forward. "2 trimestre" is a term.
 func (p phrase) asLength() resolver {
-	w, ok := p.match(count, unitsName)
-	if !ok || numberedPart(w[1], w[0]).exists() {
+	if w, ok := p.match(article, length); ok && w[0].token.text == "a" && w[1].amount.unit >= day && !w[1].amount.numbered {
+		return wholeOf(w[1].amount.ago()) // "há" is often typed as "a"
+	}
+	if w, ok := p.match(count, workingDay); ok && w[1].value == plural {
+		return wholeOf(lastWorkingDays(w[0].value))
+	}
+	w, ok := p.match(length)
+	if !ok || w[0].amount.numbered {
 		return nil
 	}
-	return bounded(lastUnits(w[0].value, unit(w[1].value)), wholeSpan)
+	return wholeOf(w[0].amount.untilNow())
+}
+
+// asBeyond reads "há mais de 90 dias" and "menos de 2 horas atrás".
+func (p phrase) asBeyond() resolver {
+	p = p.trimmed()
+	w, ok := p.match(beyond, length, agoAfter)
+	for _, rest := range p.skip(agoBefore) {
+		if !ok {
+			w, ok = rest.match(beyond, length)
+		}
+	}
+	if !ok {
+		return nil
+	}
+	a := w[1].amount
+	return func(now time.Time) (domain.Period, error) {
+		if w[0].value > 0 {
+			return span{to: a.unit.back(now, a.low, 0).from, vague: a.vague}.period(), nil
+		}
+		return span{from: a.unit.back(now, a.high, 0).from, to: a.unit.through(now, 1).to, vague: a.vague}.period(), nil
+	}
 }
 
 func (p phrase) asTerm() resolver {
 	terms := p.operands()
 	if i := slices.IndexFunc(terms, func(t term) bool { return !t.weak }); i >= 0 {
-		return bounded(terms[i], wholeSpan)
+		return wholeOf(terms[i])
 	}
 	return nil
 }
@@ -62,45 +89,49 @@ func (p phrase) openEnded(side kind) resolver {
 	switch side {
 	case since, onwards:
 		for _, s := range p.endings(onwards) {
-			terms = append(terms, s.left.operandsAt(startOf)...)
+			terms = append(terms, s.left.operandsAt(start)...)
 		}
 		if side == since {
-			terms = append(terms, p.operandsAt(startOf)...)
+			terms = append(terms, p.operandsAt(start)...)
 		}
-	case until:
-		terms = p.operandsAt(endOf)
+	case before:
+		terms = p.operandsAt(start)
 	default:
-		terms = p.operands()
+		terms = p.operandsAt(end)
 	}
 	t := firstComplete(terms)
 	if !t.exists() {
 		return nil
 	}
-	return bounded(t, func(s span) domain.Period {
+	choose := t.latest
+	if side == until || side == before {
+		choose = t.asEnd
+	}
+	return bounded(choose, func(s span) span {
 		switch side {
 		case until:
-			return domain.Period{To: s.end()}
+			return span{to: s.end()}
 		case before:
-			return domain.Period{To: s.start()}
+			return span{to: s.before()}
 		case after:
-			return domain.Period{From: s.end()}
+			return span{from: s.after()}
 		}
-		return domain.Period{From: s.start()}
+		return span{from: s.start()}
 	})
 }
 
-// bounded resolves to the latest occurrence of t, which bounds turns into a period.
-func bounded(t term, bounds func(span) domain.Period) resolver {
+// bounded resolves to the bounds of the occurrence that choose gives.
+func bounded(choose func(now time.Time) (span, error), bounds func(span) span) resolver {
 	return func(now time.Time) (domain.Period, error) {
-		s, err := t.latest(now)
+		s, err := choose(now)
 		if err == nil && s.from.Year() < firstYear {
 			err = errYear()
 		}
-		return bounds(s), err
+		return bounds(s).readAs(s).period(), err
 	}
 }
 
-func wholeSpan(s span) domain.Period { return domain.Period{From: s.from, To: s.to} }
+func wholeOf(t term) resolver { return bounded(t.explained, func(s span) span { return s }) }
 
 // operands returns the readings of p as a whole period or as one end of it, where it may start with an article.
 func (p phrase) operands() []term {
@@ -114,14 +145,33 @@ func (p phrase) operands() []term {
 	return found
 }
 
-// operandsAt also reads "o início de março" and "o fim do mês", where only that edge of the term is used.
-func (p phrase) operandsAt(edge kind) []term {
-	found := p.operands()
-	for _, rest := range p.trimmed().skip(edge) {
+// operandsAt returns the readings of p as the start or the end of a period.
+func (p phrase) operandsAt(edge int) []term { return append(p.edgeOperands(edge), p.operands()...) }
+
+// edgeOperands reads "o início de março" and "o fim do mês" as the whole month, for where only that edge of it is used.
+func (p phrase) edgeOperands(edge int) (found []term) {
+	if p.trimmed().startsWith(weekendName) {
+		return nil
+	}
+	for word, rest := range p.trimmed().skip(section) {
+		if word.value != edge {
+			continue
+		}
 		found = append(found, rest.readings()...)
 		if w, ok := rest.trimmed().match(unitName); ok {
-			found = append(found, shifted(unit(w[0].value), 0))
+			found = append(found, frameAt(edge, unit(w[0].value)))
 		}
 	}
 	return found
+}
+
+// frameAt is the unnamed unit of "o início do mês" or "o fim do ano". In a range, the other end may say which it is.
+func frameAt(edge int, u unit) term {
+	switch {
+	case u <= day:
+		return shifted(u, 0)
+	case edge == end:
+		return anyWhole(u)
+	}
+	return simpleTerm(u, u, func(ref time.Time) span { return u.around(ref, 0) })
 }

@@ -8,8 +8,13 @@ import (
 // A meaning is a sense, together with the tokens of the text that have it.
 type meaning struct {
 	sense
-	token  token // the first of them
-	length int   // their number
+	token  token  // the first of them
+	length int    // their number
+	amount amount // for the kind length
+}
+
+func (s sense) of(first token, tokens int) meaning {
+	return meaning{sense: s, token: first, length: tokens}
 }
 
 // A sentence is a whole text, with every meaning of every token. The grammar chooses among them: "dez" is both 10 and December.
@@ -31,6 +36,7 @@ func newPhrase(tokens []token, rules []rule) phrase {
 	for i := range tokens {
 		s.meanings[i] = meaningsAt(tokens[i:])
 	}
+	s.findAmounts()
 	return phrase{s, 0, len(tokens)}
 }
 
@@ -54,6 +60,13 @@ func (p phrase) skip(kinds kind) iter.Seq2[meaning, phrase] {
 			}
 		}
 	}
+}
+
+func (p phrase) startsWith(kinds kind) bool {
+	for range p.skip(kinds) {
+		return true
+	}
+	return false
 }
 
 // A split is a phrase cut in two around a word.
@@ -119,10 +132,14 @@ const maxDigits = 5
 
 // meaningsAt returns every meaning that starts at the first token, the longest first.
 func meaningsAt(tokens []token) []meaning {
-	found := slices.Concat(writtenMeanings(tokens), compoundNumbers(tokens), digitMeanings(tokens[0]))
+	found := slices.Concat(writtenMeanings(tokens), compoundNumbers(tokens), halfPast(tokens), digitMeanings(tokens[0]))
 	for _, m := range found {
-		if m.kind == unitName {
+		switch m.kind {
+		case unitName:
 			m.kind = unitsName
+			found = append(found, m)
+		case ordinal:
+			m.kind = place
 			found = append(found, m)
 		}
 	}
@@ -140,7 +157,7 @@ func writtenMeanings(tokens []token) (found []meaning) {
 		spelling += " " + tokens[i].text
 		words++
 		for _, s := range vocabulary()[spelling[1:]] {
-			found = append(found, meaning{s, tokens[0], i + 1})
+			found = append(found, s.of(tokens[0], i+1))
 		}
 	}
 	return found
@@ -161,7 +178,7 @@ func compoundNumbers(tokens []token) (found []meaning) {
 		}
 		for _, ones := range vocabulary()[tokens[last].text] {
 			if (ones.kind == count || ones.kind == ordinal) && ones.value < 10 {
-				found = append(found, meaning{sense{ones.kind, tens.value + ones.value}, tokens[0], last + 1})
+				found = append(found, sense{ones.kind, tens.value + ones.value}.of(tokens[0], last+1))
 			}
 		}
 	}
@@ -171,26 +188,26 @@ func compoundNumbers(tokens []token) (found []meaning) {
 // digitMeanings tells what a token in digits can be, by its shape.
 func digitMeanings(t token) []meaning {
 	kinds := []kind{count}
-	switch length := len(t.text); {
+	switch size := len(t.text); {
 	case t.clock != nil:
-		return []meaning{{sense{kind: clockTime}, t, 1}}
-	case !isDigit(rune(t.text[0])) || length > maxDigits:
+		return []meaning{sense{kind: clockTime}.of(t, 1)}
+	case !isDigit(rune(t.text[0])) || size > maxDigits:
 		return nil
-	case t.feminine && length == 1 && t.text >= "2" && t.text <= "6":
+	case t.feminine && size == 1 && t.text >= "2" && t.text <= "6":
 		// Monday to Friday in Portuguese, and never a day of the month.
-		return []meaning{{sense{weekdayName, digits(t.text) - 1}, t, 1}}
+		return []meaning{sense{weekdayName, digits(t.text) - 1}.of(t, 1), sense{place, digits(t.text)}.of(t, 1)}
 	case t.ordinal:
 		kinds = []kind{ordinal, nth, numeral}
-	case length == 1:
+	case size == 1:
 		kinds = []kind{count, numeral}
-	case length == 2:
+	case size == 2:
 		kinds = []kind{count, numeral, twoDigits}
-	case length == 4:
+	case size == 4:
 		kinds = []kind{count, fourDigits}
 	}
 	found := make([]meaning, len(kinds))
 	for i, k := range kinds {
-		found[i] = meaning{sense{k, digits(t.text)}, t, 1}
+		found[i] = sense{k, digits(t.text)}.of(t, 1)
 	}
 	return found
 }

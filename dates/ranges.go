@@ -16,19 +16,22 @@ type dateRange struct {
 
 // asRange reads "de X a Y", "entre X e Y", "X..Y" and "after X and before Y".
 func (p phrase) asRange() resolver {
-	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and|before)) {
+	for _, s := range slices.Concat(p.splits(rangeTo), p.splits(and|before|or)) {
 		opener, firsts := s.left.opening()
 		if s.word.kind == before && opener != rangeFrom && opener != after {
 			continue
 		}
 		// The "às" of "das 9 às 12" links the ends and also marks an hour.
 		_, linked := p.cut(s.left.hi)
-		lasts := s.right.operandsAt(endOf)
-		for range linked.skip(atHour) {
+		lasts := s.right.operandsAt(end)
+		if linked.startsWith(atHour) {
 			lasts = linked.readings()
 		}
 		if _, isHour := s.right.match(atHour, numeral); isHour { // "até as 10" is not the 10th
 			lasts = slices.DeleteFunc(slices.Clone(lasts), func(t term) bool { return t.cycle != day })
+		}
+		if s.word.kind == or {
+			firsts, lasts = s.left.operands(), s.right.operands()
 		}
 		r, ok := pair(firsts, lasts)
 		if !ok {
@@ -47,7 +50,7 @@ func (p phrase) opening() (kind, []term) {
 	for _, s := range p.splits(rangeFrom | between | after) {
 		var found termSet
 		if s.left.trimmed().empty() {
-			found = s.right.operandsAt(startOf)
+			found = s.right.operandsAt(start)
 		} else {
 			found.addNested(s.left, s.right) // ontem entre 9h e 12h
 			if _, isWeekday := s.left.trimmed().match(weekdayName); isWeekday {
@@ -58,7 +61,7 @@ func (p phrase) opening() (kind, []term) {
 			return s.word.kind, found
 		}
 	}
-	return filler, p.operandsAt(startOf)
+	return filler, p.operandsAt(start)
 }
 
 // pair picks a reading for each end, of the same grain if it can: "dez" is a day in "de dez a vinte de março".
@@ -94,34 +97,47 @@ func pairInYear(firsts []term, rest phrase) (dateRange, bool) {
 
 // canPairWith reports whether t is specific enough for a range with that other end.
 func (t term) canPairWith(other term) bool {
-	return !t.weak || t.cycle == day || t.cycle == month && t.grain == day && other.grain == day
+	isDayOfMonth := t.cycle == month && t.grain == day
+	isSection := t.cycle > day && t.grain == none // do meio ao fim de março
+	return !t.weak || t.cycle == day || isDayOfMonth && other.grain == day || isSection && other.grain == none && !other.weak && other.fixed[t.cycle]
 }
 
 func (r dateRange) period(now time.Time) (domain.Period, error) {
+	if r.link.kind == or {
+		return r.either(now)
+	}
 	first, last, err := r.spans(now)
+	if err == nil && r.guessesYear() && (span{from: first.from, to: last.to}).barelyBegun(now) {
+		first, last, err = r.spans(year.around(now, -1).last())
+		first.vague, first.note = true, lastYearsNote
+	}
 	switch {
 	case err != nil:
 		return domain.Period{}, err
-	case r.isList() && !first.to.Equal(last.from):
-		return domain.Period{}, refuse(`Ask for each on its own, or say "entre X e Y" for all that lies between.`,
-			"the period names two separate times; it has to be one stretch")
+	case r.isList() && !first.touches(last):
+		return domain.Period{}, errSeparate()
 	case r.looksReversed(first, last):
 		return domain.Period{}, errReversed()
 	case r.mayBeWholeCycle(first, last):
 		return domain.Period{}, refuse("Give both ends as dates.", "the period is ambiguous: both ends have the same name")
 	case r.last.cycle == day && mayEndSameDay(first, last):
 		return domain.Period{}, errHalfOfDay()
+	case first.half == halfMidnight && r.first.fixed[day] && r.last.cycle == day:
+		return domain.Period{}, refuse(`Write "0h" for the start of that day, or "24h" for its end.`, "the period is ambiguous: a day has two midnights")
 	}
 	first = r.withHalfOfLast(first, last)
-	period := domain.Period{From: first.start(), To: last.end()}
+	whole := span{from: first.start(), to: last.end()}
 	if r.opener == after {
-		period.From = first.end()
+		whole.from = first.after()
 	}
 	if r.link.kind == before {
-		period.To = last.start()
+		whole.to = last.before()
 	}
-	return period, nil
+	return whole.readAs(first).readAs(last).period(), nil
 }
+
+// guessesYear reports whether the range recurs each year, because neither end says which.
+func (r dateRange) guessesYear() bool { return r.first.cycle == year && r.last.cycle == year }
 
 // isList reports whether the text names two things rather than what lies between them, as "segunda e quarta" does.
 // A slash between two full dates is ISO 8601's way to write a range.
@@ -149,15 +165,16 @@ func (r dateRange) looksReversed(first, last span) bool {
 // mayBeWholeCycle catches "de domingo a domingo" and "do dia 10 ao dia 10", which seldom mean one day.
 func (r dateRange) mayBeWholeCycle(first, last span) bool {
 	oneDate := r.first.cycle == year && r.first.grain == day
-	return r.first.cycle > day && r.first.cycle == r.last.cycle && !oneDate && first.from.Equal(last.from) && first.to.Equal(last.to)
+	isFrame := r.first.grain == r.first.cycle // do começo do mês ao fim do mês
+	return r.first.cycle > day && r.first.cycle == r.last.cycle && !oneDate && !isFrame && first.from.Equal(last.from) && first.to.Equal(last.to)
 }
 
 // mayEndSameDay catches "das 9 às 5", which runs past midnight only if 5 is in the morning. "das 18h às 8h" does.
 func mayEndSameDay(first, last span) bool {
-	start := first.start()
-	isTwentyFourHour := !first.instant.IsZero() && first.half == halfByDigits && start.Hour() > 12
-	nextDay := !last.start().Before(day.around(start, 0).to)
-	return last.half == halfUnknown && nextDay && !isTwentyFourHour && last.start().Add(-12*time.Hour).After(start)
+	from := first.start()
+	isTwentyFourHour := !first.instant.IsZero() && first.half == halfByDigits && from.Hour() > 12
+	nextDay := !last.start().Before(day.around(from, 0).to)
+	return last.half == halfUnknown && nextDay && !isTwentyFourHour && last.start().Add(-12*time.Hour).After(from)
 }
 
 // spans places both ends of the range. An end that leaves out its day, week, month or year takes it from the other.
@@ -179,7 +196,7 @@ func (r dateRange) spans(now time.Time) (first, last span, err error) {
 		}
 	default:
 		// "de sexta até ontem"
-		if last, err = r.last.latest(now); err != nil {
+		if last, err = r.last.asEnd(now); err != nil {
 			break
 		}
 		ref := now
@@ -187,6 +204,9 @@ func (r dateRange) spans(now time.Time) (first, last span, err error) {
 			ref = last.end().Add(-time.Second)
 		}
 		first, err = r.first.latest(ref)
+		if err == nil && r.last.cycle == year && !last.end().After(first.start()) { // "de ontem até o fim do ano"
+			last, err = r.last.chosenAt(now)
+		}
 	}
 	return first, last, err
 }
@@ -216,10 +236,10 @@ func (r dateRange) withHalfOfLast(first, last span) span {
 		return first
 	}
 	t := first.instant
-	later := At(t.Year(), t.Month(), t.Day(), t.Hour()+12, t.Minute(), t.Second(), t.Location())
+	afterNoon := At(t.Year(), t.Month(), t.Day(), t.Hour()+12, t.Minute(), t.Second(), t.Location())
 	oneStretch := r.last.cycle == day || last.instant.Before(day.around(t, 0).to)
-	if oneStretch && later.Before(last.instant) {
-		first.instant = later
+	if oneStretch && afterNoon.Before(last.instant) {
+		first.instant = afterNoon
 	}
 	return first
 }

@@ -18,6 +18,8 @@ type term struct {
 	weak bool
 	// weekday is set if the term is only the name of a weekday.
 	weekday *time.Weekday
+	// isHoliday is set for a holiday, and eitherYear as it is in [holiday].
+	isHoliday, eitherYear bool
 }
 
 // simpleTerm makes a term out of a calculation that cannot fail.
@@ -45,12 +47,42 @@ func (t term) weakened() term {
 	return t
 }
 
+// completed returns t as one that can stand alone.
+func (t term) completed() term {
+	t.weak = false
+	return t
+}
+
+// mapped returns the term of that grain whose occurrences change makes of t's. They keep what is said of their reading,
+// except that the margins of a holiday do not make its eve vague.
+func (t term) mapped(grain unit, change func(span) span) term {
+	if !t.exists() {
+		return term{}
+	}
+	return term{grain: grain, cycle: t.cycle, fixed: t.fixed, weak: t.weak, at: func(ref time.Time) (span, error) {
+		s, err := t.at(ref)
+		if err != nil {
+			return span{}, err
+		}
+		return change(s).readAs(span{vague: s.proper().vague, note: s.note, conflict: s.conflict}), nil
+	}}
+}
+
+// loosely returns t marked as a generous guess.
+func (t term) loosely() term {
+	return t.mapped(t.grain, func(s span) span { return s.readAs(span{vague: true}) })
+}
+
+func (t term) noted(note string) term {
+	return t.mapped(t.grain, func(s span) span { return s.readAs(span{note: note}) })
+}
+
 // within places t in outer, which has to be exactly one of its cycles: a day in a month, a month in a year.
 func (t term) within(outer term) term {
 	if t.cycle == none || t.cycle != outer.grain {
 		return term{}
 	}
-	nested := term{grain: t.grain, cycle: outer.cycle, weak: outer.weak && outer.cycle != none}
+	nested := term{grain: t.grain, cycle: outer.cycle, weak: outer.weak && outer.cycle != none, isHoliday: t.isHoliday}
 	for u := range nested.fixed {
 		nested.fixed[u] = t.fixed[u] || outer.fixed[u] || unit(u) == t.cycle
 	}
@@ -59,9 +91,11 @@ func (t term) within(outer term) term {
 		if err != nil {
 			return span{}, err
 		}
-		s, err := t.at(frame.from)
-		s.conflict = cmp.Or(s.conflict, frame.conflict)
-		return s, err
+		s, err := t.at(frame.proper().from)
+		if t.eitherYear && s.from.After(ref) {
+			s, err = t.at(frame.from.Add(-time.Second))
+		}
+		return s.readAs(frame.proper()).readAs(span{conflict: frame.conflict}), err
 	}
 	return nested
 }
@@ -75,9 +109,10 @@ func (t term) fallingOn(name term) term {
 	checked.weak = false
 	checked.at = func(ref time.Time) (span, error) {
 		s, err := t.at(ref)
-		if err == nil && s.from.Weekday() != *name.weekday {
+		if err == nil && s.proper().from.Weekday() != *name.weekday {
+			date := s.proper().from
 			s.conflict = refuse("Give the date with its year and without the weekday.",
-				"impossible date: %s is a %s, not a %s", s.from.Format(time.DateOnly), s.from.Weekday(), *name.weekday)
+				"impossible date: %s is a %s, not a %s", date.Format(time.DateOnly), date.Weekday(), *name.weekday)
 		}
 		return s, err
 	}
@@ -89,21 +124,23 @@ const lookBack = 8
 
 // latest returns the last occurrence that has begun by limit. For a term with no cycle it returns the only one.
 func (t term) latest(limit time.Time) (span, error) {
-	return t.latestWhere(limit, func(s span) bool { return !s.start().After(limit) })
+	return t.latestWhere(limit, func(s span) bool { return s.hasBegun(limit) })
 }
 
-// latestWhere returns the last occurrence that fits, going back from the cycle that holds ref.
+// latestWhere returns the last occurrence that fits, going back from the cycle after ref's: the eve of next New Year is in this one.
 func (t term) latestWhere(ref time.Time, fits func(span) bool) (span, error) {
 	if t.cycle == none {
 		return t.chosenAt(ref)
 	}
 	var failure error
-	for back := range lookBack + 1 {
+	for back := -1; back <= lookBack; back++ {
 		s, err := t.at(t.cycle.around(ref, -back).from)
 		if err == nil && fits(s) {
 			return s, s.conflict
 		}
-		failure = cmp.Or(failure, err)
+		if back >= 0 {
+			failure = cmp.Or(failure, err)
+		}
 	}
 	return span{}, cmp.Or(failure, errReversed())
 }

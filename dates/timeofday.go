@@ -3,6 +3,7 @@ package dates
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ const (
 	halfByDigits half = iota // 14h, 08:00
 	halfByWords              // 4 da tarde
 	halfUnknown              // às 4
+	halfMidnight             // "meia-noite", which is taken for the end of its day
 )
 
 // halfOfHour is halfUnknown for an hour that may be on the twelve-hour clock.
@@ -93,8 +95,8 @@ func digits(text string) int {
 // term returns c as a term that recurs every day.
 func (c clock) term() term {
 	return term{grain: c.precision, cycle: day, at: func(ref time.Time) (span, error) {
-		endOfDay := c.hour == 24 && c.minute == 0 && c.second == 0
-		if c.hour > 23 && !endOfDay || c.minute > 59 || c.second > 59 {
+		isEndOfDay := c.hour == 24 && c.minute == 0 && c.second == 0
+		if c.hour > 23 && !isEndOfDay || c.minute > 59 || c.second > 59 {
 			return span{}, errImpossible("there is no time of day %02d:%02d:%02d", c.hour, c.minute, c.second)
 		}
 		from := At(ref.Year(), ref.Month(), ref.Day(), c.hour, c.minute, c.second, cmp.Or(c.zone, ref.Location())).In(ref.Location())
@@ -107,13 +109,13 @@ func (c clock) term() term {
 }
 
 // inPart returns c as a time on the twelve-hour clock, in the part of the day that starts at that hour.
-func (c clock) inPart(start int) term {
+func (c clock) inPart(first int) term {
 	switch {
-	case c.hour > 12 && start < afternoon:
+	case c.hour > 12 && first < afternoon:
 		return term{}
-	case start == night && (c.hour < 5 || c.hour == 12):
+	case first == night && (c.hour < 5 || c.hour == 12):
 		return term{} // "2 da noite" may belong to either of two dates
-	case start < afternoon:
+	case first < afternoon:
 		c.hour %= 12
 	case c.hour < 12:
 		c.hour += 12
@@ -122,29 +124,42 @@ func (c clock) inPart(start int) term {
 	return c.term()
 }
 
-// timeOfDayRules read parts of a day and clock times.
+// timeOfDayRules read clock times. After "lá pelas" and the like, each is read roughly.
 func timeOfDayRules() []rule {
-	partOfDay := func(start int) term {
-		return simpleTerm(none, day, func(ref time.Time) span { return hoursFrom(ref, start, partLength) })
+	rules := clockRules()
+	for i, r := range rules {
+		rules[i].build = func(w []meaning) term {
+			if slices.ContainsFunc(w, func(m meaning) bool { return m.sense == sense{atHour, roughHour} }) {
+				return roughly(r.build(w))
+			}
+			return r.build(w)
+		}
+	}
+	return rules
+}
+
+func clockRules() []rule {
+	// Only after "da": "10 de manhã" may be the morning of the 10th.
+	ofPart := func(hour, link, part meaning) term {
+		return clockOf(hour).inPart(part.value).unless(link.token.text != "da")
 	}
 	return []rule{
-		{words(dayPart), func(w []meaning) term { return partOfDay(w[0].value) }},
-		{words(article, dayPart), func(w []meaning) term { return partOfDay(w[1].value) }},
-		{words(this, dayPart), func(w []meaning) term { return partOfDay(w[1].value).within(shifted(day, 0)) }},
-		{words(nearNight), func(w []meaning) term { return partOfDay(night).within(shifted(day, w[0].value)) }},
-
 		{words(namedHour | clockTime), func(w []meaning) term { return clockOf(w[0]).term() }},
 		{words(atHour, numeral|clockTime), func(w []meaning) term { return clockOf(w[1]).term() }},
 		{words(atHour, numeral, hourWord), func(w []meaning) term { return clockOf(w[1]).term() }},
 		// "ontem à 1h" is not a range.
 		{words(article, numeral, hourMark), func(w []meaning) term { return clockOf(w[1]).ifSingular().weakened() }},
 		{words(article, clockTime), func(w []meaning) term { return clockOf(w[1]).ifSingular() }},
+		{words(nearDay, numeral, hourWord), func(w []meaning) term { return clockOf(w[1]).term().within(shifted(day, w[0].value)) }},
+		{words(weekdayName, numeral, hourWord), func(w []meaning) term { return clockOf(w[1]).term().within(named(w[0])) }},
 		// Weak, because "em 3h" is not three o'clock.
 		{words(numeral, hourMark), func(w []meaning) term { return clockOf(w[0]).term().weakened() }},
 
 		{words(numeral|clockTime, meridiem), func(w []meaning) term { return clockOf(w[0]).inPart(w[1].value) }},
 		{words(atHour, numeral|clockTime, filler, dayPart), func(w []meaning) term { return clockOf(w[1]).inPart(w[3].value) }},
 		{words(atHour, numeral, hourWord, filler, dayPart), func(w []meaning) term { return clockOf(w[1]).inPart(w[4].value) }},
+		{words(numeral|clockTime, filler, dayPart), func(w []meaning) term { return ofPart(w[0], w[1], w[2]) }},
+		{words(numeral, hourWord, filler, dayPart), func(w []meaning) term { return ofPart(w[0], w[2], w[3]) }},
 
 		{words(dayPart, atHour, numeral|clockTime), func(w []meaning) term { return clockOf(w[2]).afterPart(w[0].value) }},
 		{words(dayPart, atHour, numeral, hourWord), func(w []meaning) term { return clockOf(w[2]).afterPart(w[0].value) }},
@@ -153,10 +168,23 @@ func timeOfDayRules() []rule {
 	}
 }
 
+// halfPast reads "3 e meia" as a time of day.
+func halfPast(tokens []token) []meaning {
+	if len(tokens) < 3 || tokens[1].text != "e" || tokens[2].text != "meia" || len(tokens[0].text) > 2 || !isDigit(rune(tokens[0].text[0])) {
+		return nil
+	}
+	first := tokens[0]
+	first.clock = &clock{hour: digits(first.text), minute: 30, precision: minute, half: halfOfHour(first.text)}
+	return []meaning{sense{kind: clockTime}.of(first, 3)}
+}
+
 // clockOf returns the time that a word gives, in full or as an hour.
 func clockOf(w meaning) clock {
 	if w.kind == clockTime {
 		return *w.token.clock
+	}
+	if w.sense == (sense{namedHour, 24}) {
+		return clock{hour: 24, precision: hour, half: halfMidnight}
 	}
 	return clock{hour: w.value, precision: hour, half: halfOfHour(w.token.text)}
 }
@@ -165,8 +193,8 @@ func clockOf(w meaning) clock {
 func (c clock) ifSingular() term { return c.term().unless(c.hour != 1) }
 
 // afterPart reads "à tarde às 3". It never returns the zero term, or "às" would be taken for the link of a range.
-func (c clock) afterPart(start int) term {
-	if t := c.inPart(start); t.exists() {
+func (c clock) afterPart(first int) term {
+	if t := c.inPart(first); t.exists() {
 		return t
 	}
 	t := invalidTerm(c.precision, errHalfOfDay())
@@ -180,7 +208,7 @@ func (p phrase) asRestOfDay() resolver {
 		for _, date := range s.left.operands() {
 			for _, at := range s.right.operands() {
 				if t := restOfDay(at, s.word.kind).within(date); t.exists() && !t.weak {
-					return bounded(t, wholeSpan)
+					return wholeOf(t)
 				}
 			}
 		}
@@ -197,12 +225,12 @@ func restOfDay(at term, side kind) term {
 		s, err := at.at(ref)
 		switch side {
 		case before:
-			rest.to = s.start()
+			rest.to = s.before()
 		case after:
-			rest.from = s.end()
+			rest.from = s.after()
 		default:
 			rest.from = s.start()
 		}
-		return rest, err
+		return rest.readAs(s), err
 	}}
 }

@@ -12,8 +12,11 @@ const (
 	hour
 	day
 	week
+	fortnight // days 1 to 15 of a month, or the rest; as a length, 15 days
 	month
+	bimester
 	quarter
+	fourMonths
 	semester
 	year
 )
@@ -21,41 +24,9 @@ const (
 // The length of each unit, in the one measure that is exact for it.
 var (
 	durationOf = [year + 1]time.Duration{second: time.Second, minute: time.Minute, hour: time.Hour}
-	daysIn     = [year + 1]int{day: 1, week: 7}
-	monthsIn   = [year + 1]int{month: 1, quarter: 3, semester: 6, year: 12}
+	daysIn     = [year + 1]int{day: 1, week: 7, fortnight: 15}
+	monthsIn   = [year + 1]int{month: 1, bimester: 2, quarter: 3, fourMonths: 4, semester: 6, year: 12}
 )
-
-// A span is the stretch of time from from up to, and not including, to.
-type span struct {
-	from, to time.Time
-	// instant is set if the text names a moment. At the end of a range, "14h" is 14:00 rather than that whole hour.
-	instant time.Time
-	// half says how the text shows whether instant is before or after noon.
-	half half
-	// conflict is the error to give if this span turns out to be the one meant.
-	conflict error
-}
-
-// start is where a range that begins with s begins.
-func (s span) start() time.Time {
-	if s.instant.IsZero() {
-		return s.from
-	}
-	return s.instant.Truncate(time.Second)
-}
-
-// end is where a range that runs through s ends.
-func (s span) end() time.Time {
-	if s.instant.IsZero() {
-		return s.to
-	}
-	return roundUp(s.instant)
-}
-
-// roundUp gives the whole second for an exclusive end, so that a message of this very second is inside it.
-func roundUp(t time.Time) time.Time {
-	return t.Add(time.Second - 1).Truncate(time.Second)
-}
 
 // around returns the calendar unit that holds t, moved by offset units.
 func (u unit) around(t time.Time, offset int) span {
@@ -70,6 +41,12 @@ func (u unit) around(t time.Time, offset int) span {
 		return daysFrom(t, offset, 1)
 	case u == week:
 		return daysFrom(t, 7*offset-sinceMonday(t.Weekday()), 7)
+	case u == fortnight:
+		first := func(n int) time.Time {
+			return At(t.Year(), t.Month()+time.Month(n>>1), 1+15*(n&1), 0, 0, 0, t.Location())
+		}
+		n := min(t.Day()/16, 1) + offset
+		return span{from: first(n), to: first(n + 1)}
 	}
 	length := monthsIn[u]
 	first := t.Month() + time.Month(offset*length-int(t.Month()-time.January)%length)

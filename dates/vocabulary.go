@@ -15,28 +15,32 @@ const (
 	one                        // the "a" of "a week ago"
 	ordinal                    // 1º, primeiro
 	nth                        // an ordinal in digits
+	place                      // among the parts of something: 2ª, segunda; última is -1
 	numeral                    // one or two digits
 	twoDigits                  // may be a year
 	fourDigits
+	few      // alguns
+	halfUnit // meia
+	length   // 3 dias, meia hora; the meaning holds the amount
 
 	// Names. The value of each is given beside it.
 	monthName   // time.Month
 	weekdayName // time.Weekday
+	holidayName // its place in holidays
 	nearDay     // days after today
-	nearNight   // days after today
 	dayPart     // its first hour
+	loosePart   // its place in looseHours
 	meridiem    // the first hour of the half day
 	namedHour   // the hour
 	unitName    // unit; singular
 	unitsName   // unit; singular or plural
 	unitLetter  // unit; the Q of Q1
-	yearHalf    // 1 or 2
-	monthHalf   // 1 or 2
-	unitToDate  // unit
+	bookUnit    // unit; competência, exercício
+	workingDay  // plural or not
+	idiom       // its place in idiomTerms
 	clockTime   // the token holds it
-	holidayName // its place in holidays
 	weekendName
-	presentMoment
+	dayOff // feriado
 	allTime
 
 	// Words that place a unit.
@@ -45,35 +49,44 @@ const (
 	beforePrevious // and the one before that
 	rolling        // counted back from today
 	leadingUnits   // the "first" of "the first 10 days of"
+	section        // the value is start, middle or end
+	nearbyDay      // véspera; the value is days after the occasion
 	agoBefore      // há 3 dias
 	agoAfter       // 3 dias atrás
 	upToNow        // de uma semana pra cá
 	entire         // a semana toda
 	upcoming       // semana que vem
 	fromNow        // daqui a 3 dias
+	about          // uns, lá pra, mais ou menos
+	beyond         // há mais de 3 dias; the value is 1 for more and -1 for less
 
 	// Words that make ranges.
 	rangeFrom
 	between
 	rangeTo
 	and
+	or
 	since
 	onwards
 	until
 	before
 	after
-	startOf
-	endOf
 
 	// Small words and marks.
 	filler     // may come before any term
 	article    // is ignored at the start of a phrase, but may mean "to" inside it
 	dayArticle // el 15
 	of         // 9 de 8 de 1971
-	atHour     // às 9
+	atHour     // às 9; the value is roughHour for "lá pelas 9"
 	hourMark   // 9h
 	hourWord   // às 9 horas
 	mark       // between the parts of a date; the value tells which
+)
+
+// Values that tell apart the words of one kind.
+const (
+	plural    = 1
+	roughHour = 1
 )
 
 // The first hours of the parts of a day.
@@ -112,7 +125,7 @@ const longestEntry = 5
 
 // vocabulary holds the senses of every spelling. The languages share it, so a text may mix them.
 var vocabulary = sync.OnceValue(func() map[string][]sense {
-	senses := make(map[string][]sense, 1024)
+	senses := make(map[string][]sense, 2048)
 	for _, e := range slices.Concat(symbols(), portuguese(), english(), spanish(), holidayWords()) {
 		for spelling := range strings.SplitSeq(e.spellings, ", ") {
 			if s := (sense{e.kind, e.value}); !slices.Contains(senses[spelling], s) {
@@ -122,6 +135,27 @@ var vocabulary = sync.OnceValue(func() map[string][]sense {
 	}
 	return senses
 })
+
+// isPlural reports whether w, a unitsName, is not also a unitName.
+func isPlural(w meaning) bool {
+	return !slices.Contains(vocabulary()[w.token.text], sense{unitName, w.value})
+}
+
+// isPortugueseDos guards "dos últimos dias", which has a number in Spanish and none in Portuguese.
+func isPortugueseDos(number meaning) bool { return number.token.text == "dos" }
+
+// unitNames holds the spellings of each unit.
+type unitNames [year + 1]string
+
+// units returns entries for the names of units.
+func units(k kind, spellings unitNames) (entries []entry) {
+	for u, s := range spellings {
+		if s != "" {
+			entries = append(entries, entry{k, u, s})
+		}
+	}
+	return entries
+}
 
 // symbols are the marks and abbreviations that belong to no one language. A lone "m" is left out, since it may be minutes or months.
 func symbols() []entry {
@@ -140,6 +174,7 @@ func symbols() []entry {
 		{unitsName, int(week), "w"},
 		{unitsName, int(year), "y"},
 		{unitLetter, int(quarter), "q, t"},
+		{unitLetter, int(semester), "s"},
 		{hourMark, 0, "h, hs"},
 		{hourWord, 0, "h, hs, hr, hrs"},
 		{meridiem, smallHours, "am, a m"},

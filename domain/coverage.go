@@ -89,6 +89,10 @@ type ImportedSpan struct {
 type Period struct {
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`
+	// Approximate is set if the words that it was read from were vague, or left the year to a guess.
+	Approximate bool `json:"approximate,omitempty"`
+	// ReadAs says in English what that reading rests on, if the bounds alone do not.
+	ReadAs string `json:"read_as,omitempty"`
 }
 
 // IsZero reports whether p is all time.

@@ -82,6 +82,7 @@ func (s *Service) describe(ctx context.Context, job job) (report Report, err err
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		report.CreatedAt = job.CreatedAt.Truncate(time.Second).In(r.Zone())
 		report.Period = inZone(request.Period, r.Zone())
+		report.Period.Approximate, report.Period.ReadAs = request.Period.Approximate, request.Period.ReadAs
 		report.Chat, err = r.Chat(string(request.Chat))
 		return err
 	})

@@ -29,13 +29,13 @@ func periodCommand(g *globals) *cobra.Command {
 			case asJSON:
 				return printJSON(out, period)
 			default:
-				_, err = fmt.Fprintf(out, "from %s\nto   %s\n", describeEnd(period.From, ""), describeEnd(period.To, ", exclusive"))
+				_, err = fmt.Fprint(out, describePeriod(period))
 				return err
 			}
 		}),
 	}
 	cmd.Flags().StringVar(&now, "now", "", "read it as of this local `time`, such as 2026-03-10T09:00:00")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print {from, to}")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print {from, to, approximate, read_as}")
 	return cmd
 }
 
@@ -61,6 +61,17 @@ func readPeriod(g *globals, text, asOf string) (domain.Period, error) {
 		}
 	}
 	return dates.Parse(text, now.In(zone))
+}
+
+func describePeriod(p domain.Period) string {
+	text := fmt.Sprintf("from %s\nto   %s\n", describeEnd(p.From, ""), describeEnd(p.To, ", exclusive"))
+	switch {
+	case p.Approximate:
+		return text + "Approximate. " + p.ReadAs + "\n"
+	case p.ReadAs != "":
+		return text + p.ReadAs + "\n"
+	}
+	return text
 }
 
 func describeEnd(t time.Time, note string) string {
