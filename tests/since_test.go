@@ -176,15 +176,32 @@ func TestWhatIsNewHidesWhatMustBeHiddenAndAdmitsWhatItLacks(t *testing.T) {
 	w.contains("its hint", old.Hint, "by period")
 }
 
-func TestAnImportIsNewOnce(t *testing.T) {
-	w := newWorld(t, sandbox.Options{})
-	c := w.serve()
-	mark := c.markOf("find", `{"since": "now"}`)
-	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)))
-	imported := c.since(mark)
-	w.equal("the file's messages", len(imported.Messages), c.call("status", `{}`).Archive.Messages)
-	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat+"18/03/2025 08:00 - Otávio: Chegamos.\n")))
-	w.equal("a later file", c.since(imported.Mark).told(), "arrived Chegamos.")
+func TestAnImportedMessageIsNewOnceWhereverItMoves(t *testing.T) {
+	w, c := withCast(t)
+	start := time.Now().AddDate(0, 0, -3).In(zone)
+	var export []byte
+	var lines []sandbox.Line
+	var want []string
+	for i := range 40 {
+		m := sandbox.Message{Chat: bia, Text: fmt.Sprint("recado ", i), Time: start.Add(time.Duration(i) * 7 * time.Minute)}
+		lines = append(lines, sandbox.Line{Message: m})
+		if i < 39 {
+			export = fmt.Appendf(export, "%s - Bia: %s\n", m.Time.Format("02/01/2006 15:04"), m.Text)
+			want = append(want, "arrived "+m.Text)
+		}
+	}
+	before := c.markOf("find", `{"since": "now"}`)
+	command := []string{"import", w.saveExport("chat.txt", export), "--into", "Bia", "--date-order", "dmy", "--timezone"}
+	w.run(append(command, "America/Manaus")...)
+	imported := c.since(before, `"limit": 100`)
+	w.equal("a file in a wrong zone", imported.told(), strings.Join(want, " | "))
+
+	w.ok(w.server.Seed(lines[10:]...))
+	w.ok(w.server.PushHistory())
+	c.settle()
+	w.contains("the same file in its zone", w.run(append(command, zoneName)...), "Moved:       10")
+	w.equal("after history and the move", c.since(imported.Mark).told(), "arrived recado 39")
+	w.equal("all at once", c.since(before, `"limit": 100`).told(), strings.Join(append(want, "arrived recado 39"), " | "))
 }
 
 // What such a process stored would be missing from the journal.

@@ -41,10 +41,11 @@ type content struct {
 
 func (t *txn) appearanceOf(m *row) appearance {
 	a := appearance{flags: m.flags, text: m.text, wording: originalWording, content: content{kind: m.kind}}
-	changes := t.changesTo(m)
+	e, changes := t.extraOf(m), t.changesTo(m)
 	attempts := map[change]bool{}
 	for _, c := range changes {
 		switch {
+		case c.kind == domain.ChangeVote && e.Poll == nil, c.kind == domain.ChangeEventAnswer && e.Event == nil:
 		case isResponse(c.kind) && !c.waiting:
 			a.responses = append(a.responses, c)
 		case t.isAttempt(m, c):
@@ -54,7 +55,6 @@ func (t *txn) appearanceOf(m *row) appearance {
 		}
 	}
 	a.attempts = len(attempts)
-	e := t.extraOf(m)
 	a.content.hasFile = e.Media != nil && t.hasFile(m.key)
 	if e.Poll != nil {
 		a.content.poll = t.encode(e.Poll)

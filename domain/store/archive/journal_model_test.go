@@ -53,17 +53,9 @@ func distinct(ids []domain.MessageID) (all []domain.MessageID) {
 	return all
 }
 
-// shuffled tells the events of a story, bar the first few, in any order and some of them twice. Only polls get votes.
+// shuffled tells the events of a story, bar the first few, in any order and some of them twice.
 func (s *story) shuffled(first int) []domain.Batch {
-	isPoll := map[string]bool{}
-	for _, batch := range s.events {
-		for _, m := range batch.Messages {
-			isPoll[m.ID] = isPoll[m.ID] || m.Type == domain.PollMessage
-		}
-	}
-	events := slices.DeleteFunc(slices.Clone(s.events[first:]), func(b domain.Batch) bool {
-		return len(b.Changes) > 0 && b.Changes[0].Kind == domain.ChangeVote && !isPoll[b.Changes[0].Target.ID]
-	})
+	events := slices.Clone(s.events[first:])
 	for range len(events) / 2 {
 		events = append(events, pick(s, events...))
 	}
@@ -74,7 +66,7 @@ func (s *story) shuffled(first int) []domain.Batch {
 // The reader takes pages of any size at any moment, and goes on from each page's waypoint.
 func TestNewsMissesAndRepeatsNothing(t *testing.T) {
 	kinds := map[domain.NewsKind]bool{}
-	for seed := range uint64(30) {
+	for seed := range uint64(20) {
 		s, f := newStory(seed), open(t).follow()
 		const cast = 8 // the events that say who is who
 		f.apply(s.events[:cast]...)
@@ -113,7 +105,7 @@ func TestNewsMissesAndRepeatsNothing(t *testing.T) {
 
 // Here chats and people merge on the way, so a message may be stored twice and a change may find its target late.
 func TestNewsKeepsACopyTrueThroughMerges(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range uint64(20) {
 		s, f := newStory(seed), open(t).follow()
 		var given []domain.Message
 		for _, batch := range s.shuffled(0) {

@@ -110,6 +110,17 @@ func TestNewsSaysWhatHappened(t *testing.T) {
 	f.expect("its end", "updated chamada")
 }
 
+func TestNewsOfSharedAndKeptMessages(t *testing.T) {
+	f := open(t).follow()
+	shared := says(group, ana, 0, "partilhada")
+	f.share(shared)
+	f.expect("a bundle", "arrived partilhada")
+	f.apply(past(says(group, ana, 5, "partilhada")))
+	f.expect("the real message, under another key")
+	f.ok(f.Apply(t.Context(), does(ana, domain.ChangeRevoke, shared, 6, ""), archive.WriteOptions{KeepDeleted: true}))
+	f.expect("a deletion with keep_deleted", "deleted partilhada")
+}
+
 func TestNewsOutlivesAMerge(t *testing.T) {
 	f := open(t).follow()
 	mine, hers := says(ana, me, 0, "minha"), says(ana, ana, 1, "dela")
