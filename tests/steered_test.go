@@ -300,6 +300,7 @@ func (s *steering) ledgerReads() map[string]wayOfReading {
 		"whatsapp_jobs get, an export":             s.calling(none, "jobs", `{"job_id": %s}`, export.JobID),
 		"whatsapp_jobs repeat":                     s.calling(none, "jobs", `{"op": "repeat", "job_id": %s}`, export.JobID),
 		"whatsapp_jobs import":                     s.calling(none, "jobs", importMessage, s.chatFile),
+		"whatsapp_jobs backfill":                   s.calling(none, "jobs", `{"op": "backfill", "period": "hoje"}`),
 		"whatsapp_send_message prepare":            s.calling(none, "send_message", `{"selector": "Ana Lima", "text": "palavras do assistente"}`),
 		"whatsapp_send_message prepare, a reply":   s.calling(content, "send_message", `{"reply_to": %s, "text": "ok"}`, s.code),
 		"whatsapp_send_message prepare, a forward": s.calling(content, "send_message", `{"kind": "forward", "selector": "Loja", "message_id": %s}`, s.code),
