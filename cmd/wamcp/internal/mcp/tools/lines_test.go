@@ -126,6 +126,7 @@ func TestNothingThatOthersWriteLeavesItsPlace(t *testing.T) {
 		if strings.ContainsAny(whole, "\r\v\f\u0085\u2028\u2029\x1c\x1e\u202e") {
 			t.Errorf("a control is left in %q", whole)
 		}
+		_, whole, _ = strings.Cut(whole, "\n") // the heading has only the owner's name
 		for line := range strings.Lines(whole) {
 			line, _, _ = strings.Cut(line, "] m_hit ")
 			for part := range strings.SplitSeq(line, "»") {

@@ -24,8 +24,8 @@ type transcript struct {
 	// present holds the messages that have a line, which a reply need not quote.
 	present map[domain.MessageID]bool
 	// A mark that every message has is stated once.
-	allImported, allDisappearing bool
-	spansChats                   bool
+	allImported, allDisappearing      bool
+	spansChats, hasContext, hasBreaks bool
 
 	// These are what has been spelt out so far.
 	day, zone string
@@ -44,14 +44,15 @@ func writeLines(hits []query.Hit, names names, order string) string {
 	all := messagesOf(hits)
 	for _, m := range all {
 		t.present[m.ID] = true
+		t.hasBreaks = t.hasBreaks || strings.Contains(unbroken(m.Text), "↵")
 		t.allImported = t.allImported && m.Imported
 		t.allDisappearing = t.allDisappearing && m.Disappearing
 	}
 	t.spansChats = slices.ContainsFunc(hits, func(hit query.Hit) bool { return hit.ChatID != hits[0].ChatID })
-	hasContext := len(all) > len(hits)
-	t.heading(order, hits[0].Message, hasContext)
+	t.hasContext = len(all) > len(hits)
+	t.heading(order, hits[0].Message)
 	for _, hit := range hits {
-		if hasContext {
+		if t.hasContext {
 			t.out.WriteString("\n")
 			t.above = ""
 		}
@@ -73,7 +74,7 @@ func chatOf(m domain.Message) domain.Chat {
 }
 
 // heading tells a model how to read the lines.
-func (t *transcript) heading(order string, first domain.Message, hasContext bool) {
+func (t *transcript) heading(order string, first domain.Message) {
 	fmt.Fprintf(&t.out, "%s. Lines: time sender [notes] message_id text. me = %s.", order, word(t.names.owner.Name))
 	say := func(applies bool, sentence string) {
 		if applies {
@@ -81,7 +82,8 @@ func (t *transcript) heading(order string, first domain.Message, hasContext bool
 		}
 	}
 	say(t.spansChats, "A line's chat is its #group, the name after →, or else its sender; for me alone, that of the line above.")
-	say(hasContext, "Indented lines surround a hit, oldest first.")
+	say(t.hasBreaks, "What follows ↵ is still the same sender's text.")
+	say(t.hasContext, "Indented lines surround a hit, oldest first.")
 	say(t.allImported, "All are imported.")
 	say(t.allDisappearing, "All are disappearing.")
 	if chat := chatOf(first); chat.ID != "" && !t.spansChats {
