@@ -12,7 +12,8 @@ import (
 var getMessagesTool = define(spec{
 	name: "whatsapp_get_messages", title: "Read a chat", scope: readScope, annotations: readsArchive,
 	description: "Reads one chat's messages from the archive, by period, type and sender; newest first and 50 by default. " +
-		"To read much, use format lines: a transcript at a third of the tokens. Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
+		"To read much, use format lines: a transcript at a third of the tokens. " +
+		"Reading never marks anything as read. If coverage says not_backfilled, whatsapp_get_chat asks the phone for more.",
 }, usesMedia, getMessages)
 
 type getMessagesRequest struct {

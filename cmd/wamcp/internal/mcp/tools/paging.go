@@ -17,8 +17,8 @@ import (
 const (
 	defaultBudget = 12_000
 	maxBudget     = 18_000
-	// reserve is kept for what is added once the rows are chosen: the cursor, a gap and the notes.
-	reserve = 700
+	// reserve is kept for what is added once the rows are chosen: the cursor, the mark, a gap and the notes.
+	reserve = 1_200
 	// maxFrame limits the frame, which is a result without its rows, so that any one row still fits.
 	maxFrame = 5_000
 )
