@@ -224,7 +224,7 @@ func TestSearch(t *testing.T) {
 		`"scope": "files"`:                            {"recibo", link},
 		`"scope": "links"`:                            {link},
 		`"scope": "files", "selector": "Duda"`:        {"recibo"},
-		`"query": "aluguel OR barato"`:                {},
+		`"query": "aluguel OR barato"`:                {"recibo", price, late, rent},
 		`"query": "example.com/ata?id=7"`:             {link},
 		`"query": "???"`:                              {"???"},
 		`"query": "%"`:                                {price},
@@ -233,7 +233,7 @@ func TestSearch(t *testing.T) {
 		w.equal(question, search(question), strings.Join(want, "|"))
 	}
 	w.contains("the hint of an empty search", c.call("find", `{"query": "alug"}`).Hint, "star")
-	for _, query := range []string{"1.250,00", "R$", "(50%", "NOT", `"barato`, "c++", "a@b.co", "-off", "off:", price} {
+	for _, query := range []string{"1.250,00", "R$", "(50%", "NOT", `"barato`, "c++", "a@b.co", `"-off"`, "off:", price} {
 		w.equal(query, search(request(`"query": %s`, query)), price)
 	}
 	for _, mark := range "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\x00" {

@@ -28,8 +28,9 @@ type Found struct {
 	Chats    []archive.Listed[domain.Chat]
 	People   []archive.Listed[domain.Person]
 	Hits     []archive.Listed[Hit]
-	// Unread is nil unless messages were searched with a query.
+	// Unread and Match are nil unless messages were searched with a query.
 	Unread *domain.UnreadFiles
+	Match  *Match
 	// HasNamesakes is set if one of the senders' names meant several people.
 	HasNamesakes bool
 	// MembersOf reads the page's snapshot, and so works only while the page is being taken.
@@ -84,7 +85,7 @@ func findMessages(r *archive.Reader, at history.Moment, search Search, found Fou
 	if err != nil {
 		return err
 	}
-	found.Coverage, found.Unread = page.coverage, page.unread
+	found.Coverage, found.Unread, found.Match = page.coverage, page.unread, page.Match
 	found.HasNamesakes = search.hasNamesakes(page.filter)
 	for _, row := range page.Messages {
 		hit := Hit{Message: row.Item}

@@ -26,6 +26,8 @@ type Selection struct {
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
 	OldestFirst   bool
+	// InOrder keeps the order of time even for hits that were ranked.
+	InOrder bool
 }
 
 // selected is a page of messages, with the filter that found them.
@@ -87,6 +89,7 @@ func (sel Selection) read(r *archive.Reader, at history.Moment, chat domain.Chat
 	if page.Page, err = r.Messages(page.filter); err != nil {
 		return page, err
 	}
+	sel.limitRanked(&page.Page, w.Limit)
 	if page.unread, err = unreadFiles(r, page.filter); err != nil {
 		return page, err
 	}
@@ -102,8 +105,9 @@ type MessagePage struct {
 	Messages []archive.Listed[domain.Message]
 	// Total counts the messages of all pages. It comes with the first, for a period and no query.
 	Total int
-	// Unread is nil if there is no query.
+	// Unread and Match are nil if there is no query.
 	Unread *domain.UnreadFiles
+	Match  *Match
 	// MembersOf reads the page's snapshot, and so works only while the page is being taken.
 	MembersOf func([]domain.ChatID) Members
 }
@@ -136,7 +140,7 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if total > maxTotal {
 			total = 0
 		}
-		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total, Unread: page.unread, MembersOf: r.MembersOf})
+		take(MessagePage{Chat: chat, Period: period, Coverage: page.coverage, Messages: page.Messages, Total: total, Unread: page.unread, Match: page.Match, MembersOf: r.MembersOf})
 		return w.afterMessages(r, page)
 	})
 }

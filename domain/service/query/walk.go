@@ -53,6 +53,7 @@ func (w *Walk) isLastOfSeveral() bool { return w.Continued && w.Next == nil }
 
 // afterMessages ends a page of messages.
 func (w *Walk) afterMessages(r *archive.Reader, page selected) error {
+	w.endMatch(r, page.Page)
 	if w.Next == nil && page.Resume.Key != 0 {
 		w.Next = &page.Resume // the search gave up before the end
 	}

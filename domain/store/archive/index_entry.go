@@ -4,19 +4,19 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"wamcp/domain"
+	"wamcp/domain/search"
 	"wamcp/domain/text"
 )
 
-// indexEdition is the version of [entryOf]. An entry can be removed only by making it again exactly,
+// indexEdition is the version of [entryOf], with all that it calls. An entry can be removed only by making it again exactly,
 // so raise the number with any change to its output. An index of another edition is rebuilt.
 const indexEdition = "1 " + unicode.Version + " " + norm.Version
 
-// entry is a message's row in the search index. Its parts are those of [innerTokens].
+// entry is a message's row in the search index. Its parts are those of [search.Parts].
 type entry struct {
 	key                int64
 	words, tags, parts string
@@ -51,24 +51,36 @@ func anyTag(tags ...string) string { return `filters : ("` + strings.Join(tags, 
 
 // entryOf makes a message's entry. transcript is the text of its file, if any.
 func entryOf(m *row, details *domain.Details, transcript string) entry {
-	text := domain.ReplaceMentions(m.text, func(domain.Address) string { return " " })
 	tags := chatTag(m.chat) + " " + senderTag(m.sender) + " " + typeTag(m.kind)
-	if hasLink(text) {
+	if hasLink(withoutMentions(m.text)) {
 		tags += " " + linkTag
 	}
+	text, transcript, fileName := searchedText(m, details, transcript)
+	words := search.Tokenise(text)
+	if transcript != "" {
+		text += "\n" + transcript
+		words += "\n" + search.Tokenise(transcript)
+	}
+	return entry{key: m.key, words: words, tags: tags, parts: search.Parts(text, fileName)}
+}
+
+func withoutMentions(text string) string {
+	return domain.ReplaceMentions(text, func(domain.Address) string { return " " })
+}
+
+// searchedText is all in which a search looks for a message: its own words, those of its file, and the file's name.
+func searchedText(m *row, details *domain.Details, transcript string) (own, ofFile, fileName string) {
+	own = withoutMentions(m.text)
 	if m.extra != "" {
-		text = strings.Join(append(searchable(details), text), "\n")
+		own = strings.Join(append(searchable(details), own), "\n")
 	}
-	words := tokenise(text)
-	var fileName string
-	if details.Media != nil {
-		fileName = details.Media.Name
-		if transcript != "" && !details.Media.Omitted {
-			text += "\n" + transcript
-			words += "\n" + tokenise(transcript)
-		}
+	switch {
+	case details.Media == nil:
+		return own, "", ""
+	case details.Media.Omitted:
+		return own, "", details.Media.Name
 	}
-	return entry{key: m.key, words: words, tags: tags, parts: innerTokens(text, fileName)}
+	return own, transcript, details.Media.Name
 }
 
 func hasLink(text string) bool {
@@ -110,30 +122,4 @@ func searchable(d *domain.Details) (words []string) {
 		words = append(append(words, card.Name), card.Phones...)
 	}
 	return words
-}
-
-// tokenise prepares text for SQLite's unicode61 tokenizer, which folds case and accents but takes
-// old emoji for blanks, new ones for letters, and a line of Chinese for one word. Each emoji
-// becomes a word of its own, whatever its skin tone, and so does each ideograph.
-func tokenise(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 || r == 'º' || r == 'ª' }) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range norm.NFKC.String(text) {
-		switch {
-		case r <= unicode.MaxLatin1:
-			out.WriteRune(r)
-		case unicode.In(r, unicode.Variation_Selector, unicode.Cf, unicode.Me), r >= 0x1F3FB && r <= 0x1F3FF:
-		case unicode.Is(unicode.So, r), r >= 0x1F000 && r <= 0x1FAFF:
-			out.WriteString(" 0e" + strconv.FormatInt(int64(r), 16) + " ")
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			out.WriteString(" " + string(r) + " ")
-		case r == utf8.RuneError, unicode.In(r, unicode.P, unicode.S, unicode.Co):
-			out.WriteByte(' ')
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

@@ -58,10 +58,10 @@ func TestTheTokensOfThisEdition(t *testing.T) {
 	}
 }
 
-func TestInnerTokensTakeNoPartInTodaysQueries(t *testing.T) {
+func TestInnerTokensTakeNoPartInQuotationsOrPrefixes(t *testing.T) {
 	f := open(t)
 	f.apply(live(says(ana, ana, 0, "apto302 paga 1.250,00 hoje")))
-	for query, want := range map[string]int{`"apto302 paga 1.250,00 hoje"`: 1, "ap*": 1, "302": 0, "apto": 0, "30*": 0, "0n*": 0, "0n0521": 0} {
+	for query, want := range map[string]int{`"apto302 paga 1.250,00 hoje"`: 1, "ap*": 1, `"302"`: 0, `"apto"`: 0, "30*": 0, "0n*": 0, "0n0521": 0} {
 		if got := len(f.texts(archive.Filter{Query: query})); got != want {
 			t.Errorf("%s finds %d", query, got)
 		}

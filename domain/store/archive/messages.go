@@ -17,7 +17,7 @@ type Filter struct {
 	Senders []domain.PersonID
 	Types   []domain.MessageType
 	Period  domain.Period
-	// Query holds words, "phrases" and prefixes* that must all occur.
+	// Query is read by [search.Parse], except in a removal.
 	Query string
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
@@ -115,40 +115,58 @@ type Page struct {
 	Messages []Listed[domain.Message]
 	// Resume is set when a search stopped before the end of the list, and is where to continue.
 	Resume Position
+	// Match is nil if there is no query.
+	Match *Match
 }
 
-// pick finds the rows of a [Page], and its Resume.
-func (r *Reader) pick(s selection) (rows []row, resume Position, err error) {
-	terms, literal, err := parseQuery(s.Query)
+// pick finds the rows of s that have all of a query, and the key at which it stopped before the end, if it did.
+func (r *Reader) pick(p *plan, s selection) (rows []row, resume int64) {
 	switch {
-	case err != nil:
-		return nil, resume, err
-	case literal != "":
-		rows, resume = r.scanForLiteral(literal, s)
-	case terms == "" && !s.needsIndex():
-		rows = r.scan(s)
-	default:
-		rows = r.search(terms, s)
+	case p.Literal != "":
+		rows, position := r.scanForLiteral(p.Literal, s)
+		return rows, position.Key
+	case len(p.Clauses) > 0:
+		keys, resume := r.keysOf(p.all, s)
+		return r.rowsAt(keys, s), resume
+	case s.needsIndex():
+		return r.rowsMatching("", s), 0
 	}
-	return rows, resume, nil
+	return r.scan(s), 0
 }
 
 // Messages lists up to f.Limit messages. Without f.Chat, each names its chat.
+// If no message has all of f.Query, the first page corrects its typos, and failing that ranks by some of its words.
 func (r *Reader) Messages(f Filter) (page Page, err error) {
 	s, err := r.selection(f)
 	if err != nil {
 		return page, err
 	}
-	rows, resume, err := r.pick(s)
-	page.Resume = resume
+	p, err := r.plan(f, namesToRead(f))
+	if err != nil {
+		return page, err
+	}
+	rows, resume := r.pick(p, s)
+	isHopeless := func() bool { return len(rows) == 0 && resume == 0 && f.After.Key == 0 && len(p.Clauses) > 0 }
+	if isHopeless() && r.correct(p) {
+		rows, resume = r.pick(p, s)
+	}
+	if isHopeless() {
+		rows = r.rank(p, s)
+	}
+	if resume != 0 {
+		page.Resume = p.position(resume)
+	}
+	if f.Query != "" {
+		page.Match = &p.match
+	}
 	show := r.show
 	if f.Chat == "" {
 		show = r.showAcross
 	}
 	for i := range rows {
-		page.Messages = append(page.Messages, Listed[domain.Message]{show(&rows[i]), Position{Key: rows[i].key}})
+		page.Messages = append(page.Messages, Listed[domain.Message]{show(&rows[i]), p.position(rows[i].key)})
 	}
-	return page, err
+	return page, nil
 }
 
 // Count is how many messages of a chat f selects, its query and place aside. It stops counting at limit.
@@ -188,6 +206,10 @@ const tallyChunk = 5000
 
 // TallyPassed counts the messages of f that lie behind f.After, which are those that its earlier pages would give now.
 func (r *Reader) TallyPassed(f Filter, start time.Time) (tally Tally, err error) {
+	p, err := r.plan(f, namesToRead(f))
+	if err != nil {
+		return tally, err
+	}
 	passed := f.After.Key
 	f.After = Position{}
 	f.Limit = tallyChunk
@@ -202,17 +224,17 @@ func (r *Reader) TallyPassed(f Filter, start time.Time) (tally Tally, err error)
 	}
 	s.OldestFirst = true
 	for {
-		rows, resume, err := r.pick(s)
+		rows, resume := r.pick(p, s)
 		for _, m := range rows {
 			tally.Add(Position{Key: m.key}, m.flags.has(flagMissing), start)
 		}
 		if len(rows) == s.Limit {
-			resume.Key = rows[len(rows)-1].key
+			resume = rows[len(rows)-1].key
 		}
-		if err != nil || resume.Key == 0 {
-			return tally, err
+		if resume == 0 {
+			return tally, nil
 		}
-		s.from = resume.Key + 1
+		s.from = resume + 1
 	}
 }
 

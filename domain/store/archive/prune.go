@@ -50,10 +50,10 @@ func (r *Reader) PruningOf(id domain.MessageID) (p Pruning, err error) {
 	return p, err
 }
 
-// Pruning is the set of all the messages that f's chat, sender, period and query select now.
+// Pruning is the set of all the messages that f's chat, sender, period and query select now. See [exactQuery].
 func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 	s, selectionErr := r.selection(Filter{Chat: f.Chat, Senders: f.Senders, Period: f.Period, Limit: 5000})
-	terms, literal, queryErr := parseQuery(f.Query)
+	terms, literal, queryErr := exactQuery(f.Query)
 	if err := cmp.Or(selectionErr, queryErr); err != nil {
 		return p, err
 	}
@@ -64,7 +64,7 @@ func (r *Reader) Pruning(f Filter) (p Pruning, err error) {
 		case literal != "":
 			rows, resume = r.scanForLiteral(literal, s)
 		case terms != "":
-			rows = r.search(terms, s)
+			rows = r.rowsMatching(terms, s)
 		default:
 			rows = r.scan(s)
 		}

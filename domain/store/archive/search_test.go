@@ -31,7 +31,7 @@ func TestSearch(t *testing.T) {
 		"REUNIÃO": {0, 1}, "reuniao amanha": {0, 1}, `"reuniao amanha"`: {0}, `“reunião amanhã”`: {0}, "reuni*": {0, 1}, "reuni": nil,
 		`"tem reun"*`: {1}, "obrigado": {2}, "🤣": {2}, "👍": {3}, "???": {4}, "会议": {5}, "ana@exemplo.com.br": {6},
 		"1.250,00": {7}, "NOT pago": {7}, "NOT": {7}, "condomínio": {8}, "1o andar": {8}, "🇧🇷": {10}, "❤": {10},
-		`reunião"`: {0, 1}, "reunião - amanhã": {0, 1}, "words:pix": nil, "NEAR(pix ana)": nil, "^pix": {6}, "*": nil,
+		`reunião"`: {0, 1}, "reunião - amanhã": {0, 1}, "words:pix": nil, "NEAR(pix exemplo)": {6, 9}, "^pix": {6}, "*": nil,
 		// Tags and the addresses in mentions are not text.
 		"0t0": nil, "0link": nil, "200000000000001": nil, "lid": nil,
 	} {
@@ -49,14 +49,14 @@ func TestSearch(t *testing.T) {
 }
 
 func FuzzSearch(f *testing.F) {
-	for _, seed := range []string{`"`, `""*`, "a AND", "\x00", "\xff", "\u0301*", "(", "{words}: a", "º*", "\u200d", "ǅ*"} {
+	for _, seed := range []string{`"`, `""*`, "a AND", "\x00", "\xff", "\u0301*", "(", "{words}: a", "º*", "\u200d", "ǅ*", "a OR -b", "1,0 -$ ²", "ก่ -่", "$1$", "s es is"} {
 		f.Add(seed)
 	}
 	a := searchable(f)
 	f.Fuzz(func(t *testing.T, query string) {
 		a.TB = t
 		a.read(func(r *archive.Reader) error { // which fails the test on any error
-			if _, err := r.Messages(archive.Filter{Query: query, Limit: 20}); !domain.HasCode(err, domain.TooLarge) {
+			if _, err := r.Messages(archive.Filter{Query: query, Limit: 20}); !domain.HasCode(err, domain.TooLarge) && !domain.HasCode(err, domain.InvalidRequest) {
 				return err
 			}
 			return nil

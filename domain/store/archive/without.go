@@ -31,6 +31,8 @@ type Absentees struct {
 	InGroup bool
 	// Resume is set when the page stopped before the end of the list, and is where to continue.
 	Resume Position
+	// Match is nil if there is no query.
+	Match *Match
 }
 
 // Without lists up to f.Limit of those in f's scope that have no hit, by order of creation. They are f's senders if it has
@@ -42,19 +44,25 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 	if err != nil {
 		return page, err
 	}
-	terms, literal, err := parseQuery(f.Query)
+	p, err := r.plan(f, manyNames)
 	if err != nil {
 		return page, err
 	}
-	if literal != "" {
+	if p.Literal != "" {
 		return page, domain.Errorf(domain.InvalidRequest, "the query has no words").WithHint("Give a word, a number or an emoji.")
+	}
+	if len(p.Clauses) > 0 {
+		page.Match = &p.match
+		if r.lacks(p.all, s) {
+			r.correct(p)
+		}
 	}
 	inGroup := s.chat != nobody && r.party(s.chat).kind == domain.GroupChat
 	candidates, arePeople := r.expected(s, inGroup)
 	page.InGroup = inGroup && arePeople
 	// Among all senders, the owner's own hits do not show that a chat has sent anything.
 	ownerApart := !arePeople && len(s.senders) == 0
-	known, sawAll := r.hitsByParty(terms, s, arePeople, ownerApart)
+	known, sawAll := r.hitsByParty(p.all, s, arePeople, ownerApart)
 	probes := 0
 	for _, id := range slices.DeleteFunc(candidates, func(id int64) bool { return id <= after }) {
 		if len(page.Rows) == f.Limit || probes == maxProbes {
@@ -70,14 +78,14 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 		}
 		found := known[id]
 		if found != someHit && !sawAll {
-			found = r.probe(terms, narrowed, ownerApart)
+			found = r.probe(p.all, narrowed, ownerApart)
 			probes++
 		}
 		if found == someHit {
 			continue
 		}
 		absent := Absent{Chat: r.showChat(r.party(id)), Person: r.showPerson(r.party(id)), OnlyMine: found == ownersHit}
-		if terms != "" {
+		if page.Match != nil {
 			absent.Unread = r.unreadFiles(narrowed).Count
 		}
 		page.Rows = append(page.Rows, Listed[Absent]{absent, Position{Key: id}})
@@ -111,10 +119,14 @@ const (
 )
 
 // hitsByParty sorts the first hits by their sender or their chat, and reports whether those were all the hits.
-func (r *Reader) hitsByParty(terms string, s selection, bySender, ownerApart bool) (known map[int64]finding, sawAll bool) {
+func (r *Reader) hitsByParty(m matcher, s selection, bySender, ownerApart bool) (known map[int64]finding, sawAll bool) {
 	from, params := `SELECT key FROM messages m WHERE `+r.where(s), args{s.from, s.to}
-	if terms != "" || s.needsIndex() {
-		from, params = r.hits(s), args{s.narrow(terms), s.from, s.to}
+	var gaveUpAt int64
+	if m.expression != "" || s.needsIndex() {
+		var keys []int64
+		s.Limit = maxHitsRead
+		keys, gaveUpAt = r.keysOf(m, s)
+		from, params = `SELECT value AS key FROM json_each(?)`, args{r.encode(append([]int64{}, keys...))}
 	}
 	known = map[int64]finding{}
 	var chat, sender, count, total int64
@@ -133,18 +145,15 @@ func (r *Reader) hitsByParty(terms string, s selection, bySender, ownerApart boo
 			known[chat] = someHit
 		}
 	}, &chat, &sender, &isShown, &count)
-	return known, total < maxHitsRead
+	return known, total < maxHitsRead && gaveUpAt == 0
 }
 
 // probe looks for one hit in a selection that has been narrowed to a chat or a sender.
-func (r *Reader) probe(terms string, s selection, ownerApart bool) finding {
-	has := func(expression string) bool {
-		return r.exists(`SELECT 1 FROM (`+r.hits(s)+`) m WHERE `+r.notEnded()+` LIMIT 1`, expression, s.from, s.to)
-	}
-	switch all := s.narrow(terms); {
-	case !has(all):
+func (r *Reader) probe(m matcher, s selection, ownerApart bool) finding {
+	switch {
+	case !r.has(m, s):
 		return noHit
-	case ownerApart && !has("("+all+") NOT "+anyTag(senderTag(owner))):
+	case ownerApart && !r.has(m.except(anyTag(senderTag(owner))), s):
 		return ownersHit
 	}
 	return someHit

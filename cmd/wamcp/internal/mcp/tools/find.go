@@ -49,6 +49,7 @@ type findResult struct {
 	Contacts []foundPerson `json:"contacts"`
 	Messages []query.Hit   `json:"messages,omitzero"`
 	lines
+	matched
 	*domain.UnreadFiles
 	// Skipped lists the files that read_attachments could not read.
 	Skipped []unreadableFiles `json:"skipped,omitempty"`
@@ -118,6 +119,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 		if found.HasNamesakes {
 			pg.note("Several contacts are saved under one of the names in senders, and all are included. sender_id tells them apart.")
 		}
+		result.expect(pg, found.Match)
 		pg.frame(result, maxFrame)
 		switch {
 		case search.InMessages:
@@ -128,7 +130,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}
 			if format.inLines() {
-				result.Messages, result.lines = nil, foundInLines(pg, found, orderOf(search))
+				result.Messages, result.lines = nil, foundInLines(pg, found, result.order(search.Selection, orderOf(search)))
 			} else {
 				result.Messages = fill(pg, found.Hits)
 			}
@@ -138,9 +140,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 			result.Contacts = fill(pg, personRows(found))
 		}
 	})
-	if result.isEmpty() && search.InMessages && search.Query != "" && pg.Next == nil && pg.Key == 0 {
-		result.Hint = "A message must have every word, whole. Try fewer words, or the start of one with a star, such as pag*."
-	}
+	result.explain(pg, result.isEmpty())
 	return err
 }
 
@@ -158,6 +158,7 @@ func (request findRequest) search() (search query.Search, err error) {
 	if err := request.checkSince(); err != nil {
 		return search, err
 	}
+	search.InOrder = request.Order != ""
 	narrowed := request.isSet() || search.Since != "" || len(search.Senders)+len(search.Types) > 0 ||
 		search.Sender != "" || search.Period != "" || search.Kind != "" || search.Shared || search.Links
 	switch {

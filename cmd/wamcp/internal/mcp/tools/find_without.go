@@ -25,6 +25,7 @@ const onlyMineHint = "In the chats of only_my_hits, every hit is the user's own 
 func findWithout(ctx context.Context, c readCall, selection query.Selection, pg *pager, result *findResult) error {
 	return c.Query.Without(ctx, selection, &pg.Walk, func(page query.Absentees) {
 		result.Period, result.Coverage, result.UnreadFiles = page.Period, page.Coverage, page.Unread
+		result.noteReading(pg, page.Match)
 		pg.frame(result, maxFrame)
 		if page.InGroup {
 			result.Contacts = fill(pg, convertRows(page.Rows, func(a query.Absent) foundPerson { return foundPerson{a.Person, a.Unread} }))

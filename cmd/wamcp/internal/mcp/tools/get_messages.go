@@ -26,7 +26,7 @@ type getMessagesRequest struct {
 type getMessagesQuestion struct {
 	chatRef
 	messageFilter
-	Order string `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest,default=newest"`
+	Order string `json:"order,omitempty" jsonschema:"enum=newest,enum=oldest"`
 }
 
 type getMessagesResult struct {
@@ -35,6 +35,7 @@ type getMessagesResult struct {
 	Coverage *domain.Coverage `json:"coverage"`
 	Messages []domain.Message `json:"messages,omitzero"`
 	lines
+	matched
 	// Total counts the messages of all pages. It comes with the first of several, for a period and no query.
 	Total int `json:"total,omitempty"`
 	*domain.UnreadFiles
@@ -79,7 +80,7 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		return result, err
 	}
 	selection := request.selection(selector)
-	selection.OldestFirst = request.Order == "oldest"
+	selection.OldestFirst, selection.InOrder = request.Order == "oldest", request.Order != ""
 	err = c.Query.Messages(ctx, selection, &pg.Walk, func(page query.MessagePage) {
 		question.chatRef = chatRef{ChatID: page.Chat.ID}
 		for i := range page.Messages {
@@ -89,13 +90,15 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		pg.note(unreadHint(page.Unread, nil))
 		result.Mark = pg.Waypoint
 		pg.noteCopiedTime(request.Period, page.Period)
+		result.expect(pg, page.Match)
 		pg.frame(&result, maxFrame)
 		if request.inLines() {
-			result.lines = pageInLines(pg, page, direction(selection.OldestFirst))
+			result.lines = pageInLines(pg, page, result.order(selection, direction(selection.OldestFirst)))
 		} else {
 			result.Messages = fill(pg, page.Messages)
 		}
 	})
+	result.explain(pg, pg.Taken == 0)
 	result.pageEnd = c.endPage(ctx, pg, "", err == nil && pg.Taken == 0)
 	if result.NextCursor == "" {
 		result.Total = 0

@@ -39,7 +39,7 @@ type messageFilter struct {
 	periodField
 	Types  []domain.MessageType `json:"types,omitempty" jsonschema:"maxItems=20"`
 	Sender string               `json:"sender,omitempty" jsonschema:"maxLength=300" jsonschema_description:"Name, phone number, contact ID or me"`
-	Query  string               `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words, \"a phrase\" or prefix*; blind to accents and case"`
+	Query  string               `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words in any form, numbers in any punctuation, \"exact phrase\", prefix*, a OR b, -word. Add synonyms yourself, with OR"`
 }
 
 func (messageFilter) JSONSchemaExtend(s *jsonschema.Schema) {

@@ -1,4 +1,4 @@
-package archive
+package search
 
 import (
 	"regexp"
@@ -19,7 +19,7 @@ const (
 	longestNumber  = 48
 )
 
-// unspacedScripts join their words, or join particles to them. Chinese and Japanese are split by [tokenise].
+// unspacedScripts join their words, or join particles to them. Chinese and Japanese are split by [Tokenise].
 var unspacedScripts = []*unicode.RangeTable{unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Hangul}
 
 var (
@@ -29,14 +29,16 @@ var (
 	spacedNumber = regexp.MustCompile(`[0-9]+(?:[ ().,/\p{Pd}]{1,3}[0-9]+)+`)
 )
 
-// innerTokens gives the tokens by which a search can find what lies inside or across the words of a text.
+// Parts gives the tokens by which a search can find what lies inside or across the words of a text.
 // They have a column of their own, so they take no part in a phrase or an exact query.
 //
 //   - A number, without its punctuation and backwards, as far as the end of each of its groups: 1.250,00 gives 0n0521
 //     and 0n000521. So a whole number is a token, and its end, or any run of its groups, is the prefix of one.
 //   - The pieces of a word of letters and digits: apto302 gives apto and 302. In a file's name a capital starts a piece too.
 //   - Each character of a script that has no spaces, in order, so that a word in it is a phrase.
-func innerTokens(text, fileName string) string {
+//
+// Stored indexes hold its output, so any change to that needs a new edition of the index.
+func Parts(text, fileName string) string {
 	var parts []string
 	for line := range strings.Lines(text) {
 		if strings.ContainsFunc(line, isDigit) {

@@ -1,0 +1,67 @@
+package archive
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"wamcp/domain"
+	"wamcp/domain/search"
+)
+
+// A word that is run together with others in a file's name, as in meuextrato.pdf, is no token. A search finds it by
+// reading the names of the newest documents in its scope: many if it is for files, and otherwise few enough to stay quick.
+const (
+	fewNames  = 500
+	manyNames = 20_000
+)
+
+// maxRuns is how many runs of letters are looked up for one word. Past it, every document is checked.
+const maxRuns = 40
+
+var documentTag = anyTag(typeTag(typeNumbers[domain.DocumentMessage]))
+
+func namesToRead(f Filter) int {
+	if f.Shared || slices.Contains(f.Types, domain.DocumentMessage) {
+		return manyNames
+	}
+	return fewNames
+}
+
+// readNames sets p.runs from up to so many documents.
+func (r *Reader) readNames(p *plan, most int) {
+	if !slices.ContainsFunc(p.Terms(), (*search.Term).LooksInNames) {
+		return
+	}
+	keys := r.candidates(matcher{expression: documentTag}, p.scope, most+1)
+	if len(keys) == 0 {
+		return
+	}
+	p.match.SkippedNames = len(keys) > most
+	var names string
+	r.one(`SELECT ifnull(group_concat(m.extra ->> '$.media.name', ' '), '') FROM json_each(?) CROSS JOIN messages m ON m.key = value WHERE m.extra != ''`,
+		args{r.encode(keys)}, &names)
+	runs := map[string]bool{}
+	for _, run := range search.Runs(names) {
+		runs[run] = true
+	}
+	p.runs = slices.Sorted(maps.Keys(runs))
+}
+
+// inNames lists the runs that have a term inside them.
+func inNames(term *search.Term, runs []string) (named []string) {
+	for _, run := range runs {
+		if !term.Forms[run] && term.IsInRun(run) {
+			named = append(named, run)
+		}
+	}
+	return named
+}
+
+// documentsNamed is an expression that finds the documents with any of some runs, and how many tokens it has.
+func documentsNamed(runs []string) (expression string, tokens int) {
+	if len(runs) > maxRuns {
+		return documentTag, 1
+	}
+	return `(` + documentTag + ` AND ("` + strings.Join(runs, `" OR "`) + `"))`, len(runs) + 1
+}
