@@ -57,11 +57,36 @@ func benchWord(rank int) (word string) {
 	return word
 }
 
+// realWords take the place of every seventh word, from the commonest down, so that a search has forms to find.
+var realWords = strings.Fields(`de que o pagar valor paguei pago aluguel pagou fazer vc pagamento você qual fiz paga boleto fez vazamento pagando
+	pgto aluguéis pague feito valores boletos faz pagaram vazamentos pagos vazando pagas pagamos faço vazou pagaria fazendo pagamentos pagava
+	extrato faça pagarei fizeram pagará vaza pagasse faria paguem pagam fazem pagarem extratos fará fizemos vazar fazia pagaremos`)
+
+func (g *generator) word() string {
+	rank := int(g.words.Uint64())
+	if rank%7 == 5 && rank/7 < len(realWords) {
+		return realWords[rank/7]
+	}
+	return benchWord(rank)
+}
+
+// number is an amount or a phone number, in one of its spellings.
+func (g *generator) number() string {
+	n := g.IntN(200)
+	return [...]string{
+		fmt.Sprintf("R$ 1.%d,00", 200+n), fmt.Sprint(1200 + n), fmt.Sprintf("31.%d", 200+n),
+		fmt.Sprintf("(31) 99876-%04d", n), fmt.Sprintf("3199876%04d", n),
+	}[g.IntN(5)]
+}
+
 // message returns the nth oldest message.
 func (g *generator) message(n int) sandbox.Message {
 	words := make([]string, 2+g.IntN(14))
 	for i := range words {
-		words[i] = benchWord(int(g.words.Uint64()))
+		words[i] = g.word()
+	}
+	if g.IntN(100) == 0 {
+		words[0] = g.number()
 	}
 	if g.IntN(10) == 0 {
 		words = append(words, "👍")
@@ -79,6 +104,9 @@ func (g *generator) message(n int) sandbox.Message {
 	}
 	if g.IntN(100) < 15 {
 		m.Media = &sandbox.Media{Kind: sandbox.Image, Data: []byte(m.ID), StatedBytes: 120_000}
+		if g.IntN(30) == 0 {
+			m.Media.Kind, m.Media.Name = sandbox.Document, g.word()+g.word()+".pdf"
+		}
 	}
 	return m
 }
@@ -142,6 +170,9 @@ func incoming(m sandbox.Message) domain.Incoming {
 	in := domain.Incoming{Key: key, FromMe: m.FromMe, ToMe: m.Mentions != nil, Type: domain.TextMessage, Time: m.Time, Text: m.Text}
 	if m.Media != nil {
 		in.Type, in.Details.Media = domain.ImageMessage, &domain.Media{Mime: "image/jpeg", Bytes: int64(m.Media.StatedBytes)}
+		if m.Media.Kind == sandbox.Document {
+			in.Type, in.Details.Media.Name = domain.DocumentMessage, m.Media.Name
+		}
 		in.File = &domain.File{SHA256: fmt.Appendf(nil, "%32s", m.ID), Ticket: make([]byte, 200)}
 	}
 	return in
