@@ -1,0 +1,170 @@
+package replies
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Expectation is what a text leaves open. Of several in one text, the greatest counts.
+type Expectation int
+
+const (
+	Nothing Expectation = iota
+	// Settled withdraws what was asked before: "deixa, já achei".
+	Settled
+	// Check is a statement that ends in "ok?".
+	Check
+	Promise
+	// ClosedQuestion takes a yes or a no.
+	ClosedQuestion
+	OpenQuestion
+	// Request asks for something to be sent or done.
+	Request
+)
+
+// Asks reports whether e is a question or a request.
+func (e Expectation) Asks() bool { return e >= ClosedQuestion }
+
+// IsMetBy reports whether a text of some kind is the answer. "ok" answers "posso enviar?", and not "manda o extrato".
+func (e Expectation) IsMetBy(answer Kind) bool {
+	switch answer {
+	case Content:
+		return true
+	case Assent, Confirmation:
+		return e == ClosedQuestion || e == Check
+	}
+	return answer == SignOff && e == Check
+}
+
+// maxRead is how many bytes of each end of a text are read.
+const maxRead = 1000
+
+var (
+	links     = regexp.MustCompile(`(https?://|www\.)\S+`)
+	sentences = regexp.MustCompile(`[^.!?？\n]+[.!?？\n]*`)
+)
+
+// Expects says what a stored text leaves open.
+func Expects(stored string) (most Expectation) {
+	if len(stored) > 2*maxRead {
+		stored = stored[:maxRead] + "\n" + stored[len(stored)-maxRead:]
+	}
+	text := withoutMentions(stored)
+	if strings.Contains(text, "://") || strings.Contains(text, "www.") {
+		text = links.ReplaceAllString(text, "link")
+	}
+	var asksHowTheyAre, saysMore bool
+	for _, sentence := range sentences.FindAllString(text, -1) {
+		words, asks := wordsOf(sentence), strings.ContainsAny(sentence, "?？")
+		roles := rolesOf(words, nil)
+		if _, isPolite := politeness().find(words); isPolite {
+			continue
+		}
+		if asks && roles&allWell != 0 && !saysMore {
+			asksHowTheyAre = true
+			continue
+		}
+		saysMore = saysMore || roles == 0
+		most = max(most, expectsOfSentence(sentence, asks))
+	}
+	if asksHowTheyAre && !saysMore || most == Nothing && !saysMore && strings.HasPrefix(text, "?") {
+		return ClosedQuestion
+	}
+	return most
+}
+
+func expectsOfSentence(sentence string, asks bool) (most Expectation) {
+	clauses := strings.FieldsFunc(sentence, func(r rune) bool { return r == ',' || r == ';' || r == ':' })
+	for i, clause := range clauses {
+		words := wordsOf(clause)
+		most = max(most, expectsOfClause(words))
+		if !asks {
+			continue
+		}
+		if _, isOpen := questionWords().find(words); isOpen {
+			most = max(most, OpenQuestion)
+		}
+		if i < len(clauses)-1 {
+			continue
+		}
+		switch _, length := tags().match(words); {
+		case length == len(words):
+			most = max(most, Check)
+		case words[0].plain == "e": // "E o extrato?"
+			most = max(most, OpenQuestion)
+		default:
+			most = max(most, ClosedQuestion)
+		}
+	}
+	if _, pleads := pleas().find(wordsOf(sentence)); pleads && most < ClosedQuestion {
+		return Request
+	}
+	return most
+}
+
+func expectsOfClause(words []word) (most Expectation) {
+	for i := range words {
+		if found, length := cues().match(words[i:]); length > 0 && (i == 0 || !slices.Contains(negations, words[i-1].plain)) {
+			most = max(most, found)
+		}
+	}
+	// People leave out the comma after a greeting, so a clause may start after one.
+	for len(words) > 0 {
+		if found, length := openers().match(words); length > 0 {
+			return max(most, found)
+		}
+		found, length := courtesies().match(words)
+		if length == 0 || found&(wishing|outcome) != 0 {
+			break
+		}
+		words = words[length:]
+	}
+	return most
+}
+
+var negations = []string{"nao", "n", "nem", "not"}
+
+const (
+	handOver = "mandar|enviar|passar|encaminhar|trazer|assinar|pagar|devolver|informar|providenciar|transferir|depositar|preencher|reenviar|ligar|avisar|dizer|retornar|responder|verificar|conferir"
+	soon     = "hoje|amanhã|depois|já|logo|mais|ainda|assim|até|em|na|no|à|aí|lá|daqui|" + weekdays
+	iWill    = "mando|envio|aviso|retorno|confirmo|ligo|passo|entrego|levo|vejo|verifico|respondo|pago|faço|resolvo|devolvo|encaminho|falo|chamo|digo|informo|transfiro|" +
+		"mandamos|enviamos|avisamos|retornamos|entregamos"
+)
+
+// cues count anywhere in a clause.
+var cues = newPhrasebook([]entry[Expectation]{
+	{Request, `pode|poderia|podem|poderiam|consegue|conseguiria|conseguem|podia me|nos ` + handOver + `|dar|falar|ajudar
+		poderia|poderiam|consegue|conseguiria|conseguem ` + handOver + `; pode|podem assinar|providenciar|reenviar|preencher
+		me|nos manda|mande|mandem|envia|envie|enviem|passa|passe|avisa|avise|avisem|liga|ligue|diga|diz|fala|fale|informa|informe|retorna|retorne|responde|responda|traga|traz|encaminha|encaminhe|dê
+		favor|gentileza ` + handOver + `; preciso|precisamos|precisava|precisarei|necessito de|do|da|dos|das|que|desse|dessa
+		aguardo|aguardamos|aguardando; fico|estou|tô esperando; gostaria|queria|solicito|solicitamos; peço|pedimos que|para|a|o; ainda não recebi|recebemos|chegou
+		não se? esqueça|esquece|esqueçam; está|tá|estão|ficou|ficaram faltando; let me know; can|could you send; send me; mándame|envíame|avísame`},
+	{ClosedQuestion, `me|nos confirma|confirme; será que`},
+	{Promise, `te|lhe ` + iWill + `; eu|já|amanhã|depois|logo ` + iWill + `
+		vou|vamos|irei|iremos te|lhe? ` + handOver + `|ver|olhar|checar|analisar|confirmar|resolver|fazer|preparar|separar|entregar|levar|emitir|calcular|consultar|perguntar|falar|chamar|pedir|buscar|dar
+		enviarei|mandarei|avisarei|retornarei|verificarei|ligarei|farei|enviaremos|retornaremos|avisaremos|entraremos|prometo
+		deixa|deixe comigo; fico|fiquei de ` + handOver + `|ver; entro em contato; i ll|will; te llamo`},
+	{Settled, `já achei|encontrei|recebi|resolvi|consegui; não precisa mais; deixa pra|para lá; pode desconsiderar|ignorar; desconsidere|desconsidera|esquece; never mind`},
+})
+
+// openers count only at the start of a clause.
+var openers = newPhrasebook([]entry[Expectation]{
+	{Request, `manda|mande|mandem|envia|envie|enviem|traga|tragam|assine|assina|pague|encaminhe|informe|providencie|preencha|responda|verifique|falta|faltam|faltou|quero|preciso|favor`},
+	{OpenQuestion, `qual|quais|cadê|kd|quantos|quantas; que horas; quanto custa|fica|é|sai|ficou|deu; quando você|vc|vocês|posso`},
+	{ClosedQuestion, `confirma|confirme|confirmem|posso|podemos; você|vc|vocês|vcs já? pode|consegue|conseguiu|tem|viu|recebeu|vem|quer|prefere|sabe; conseguiu|recebeu; tem como`},
+	{Promise, iWill + ` o|a|os|as|pra|para|isso|tudo? *? ` + soon},
+	{Settled, `recebi|recebido|recebidos|recebida|achei|resolvido`},
+})
+
+var pleas = newPhrasebook([]entry[bool]{{true, `por favor|gentileza; pfv|pfvr|porfavor|please|pls`}})
+
+// politeness marks a sentence that only seems to ask.
+var politeness = newPhrasebook([]entry[bool]{{true, `qualquer|qq|qlq|qlqr dúvida|dúvidas|coisa|problema; se|caso precisar|precise; em caso de dúvida|dúvidas
+	se|caso tiver|tenha|houver alguma? dúvida|dúvidas; if you need; any questions`}})
+
+var questionWords = newPhrasebook([]entry[bool]{{true, `qual|quais|quando|quanto|quanta|quantos|quantas|quem|onde|aonde|cadê|kd|como|ou|pq|porque; o|por que; que horas|hora|dia|horário|sabor|tamanho
+	what|when|where|who|which|how|why|cuándo|cuánto|cuál|dónde`}})
+
+// tags turn a statement into a [Check].
+var tags = newPhrasebook([]entry[bool]{{true, `ok|tá|viu|né|blz|beleza|certo|combinado|hein|right; tá|tudo bom|bem|certo`}})
