@@ -22,15 +22,65 @@ type MessagePreview struct {
 	Type    MessageType `json:"type"`
 	Text    string      `json:"text"`
 	Deleted bool        `json:"deleted,omitempty"`
+	// FileName is the name of its attachment. With no caption, Text has it too.
+	FileName string `json:"file_name,omitempty"`
 	// Transcript is the start of what a machine has made of the attachment.
 	Transcript string `json:"transcript,omitempty"`
 }
 
-// Waiting is what the owner has not answered.
+// Waiting is what has had no answer in a chat.
 type Waiting struct {
+	// Since is the time of the first of the Messages that want one. With AtLeast, there may be older ones.
 	Since    time.Time `json:"since"`
 	Messages int       `json:"messages"`
+	AtLeast  bool      `json:"at_least,omitempty"`
+
+	// SignOff and Dismissed mark the chats that are listed only when all are asked for.
+	SignOff        bool      `json:"sign_off,omitempty"`
+	Dismissed      bool      `json:"dismissed,omitempty"`
+	DismissedUntil time.Time `json:"dismissed_until,omitzero"`
+
+	// The rest is set when the owner waits, and is about the newest such message.
+	Reason   WaitReason `json:"reason,omitempty"`
+	Delivery Delivery   `json:"delivery,omitempty"`
+	ReadAt   time.Time  `json:"read_at,omitzero"`
+	// Acknowledged is true if it got only a sign-off or a reaction.
+	Acknowledged bool `json:"acknowledged,omitempty"`
+	// Files names the first files that the owner sent after it.
+	Files []string `json:"files,omitempty"`
 }
+
+// WaitReason is what the owner's message left open.
+type WaitReason string
+
+const (
+	OwnersQuestion WaitReason = "question"
+	OwnersRequest  WaitReason = "request"
+	OwnersPromise  WaitReason = "promise"
+)
+
+// NotJudged counts the imported chats of which nobody can tell who waits, and names the most recently active.
+type NotJudged struct {
+	Count  int            `json:"count"`
+	Latest []UnjudgedChat `json:"latest"`
+}
+
+type UnjudgedChat struct {
+	Chat
+	Reason Obstacle `json:"reason"`
+}
+
+// Obstacle is why an imported chat cannot be judged.
+type Obstacle string
+
+const (
+	OwnerUnknown Obstacle = "owner_unknown" // no sender of the file is known to be the owner
+	NoMentions   Obstacle = "no_mentions"   // a group's file records no mentions or replies
+	OthersChat   Obstacle = "others_chat"   // the file came from somebody else
+)
+
+// QueuedReaction is what wamcp itself puts on an item of the inbox. It is no answer.
+const QueuedReaction = "👀"
 
 // Activity sums up a chat over a period.
 type Activity struct {
@@ -78,7 +128,7 @@ type IndexProgress struct {
 	Percent int `json:"percent"`
 }
 
-// Stats counts a chat's messages, notices aside, in local time.
+// Stats counts the messages of one chat or of many, notices aside, in local time.
 type Stats struct {
 	Messages int `json:"messages"`
 	FromMe   int `json:"from_me"`
@@ -89,10 +139,20 @@ type Stats struct {
 	// ByHour starts at midnight, and ByWeekday on Monday.
 	ByHour    [24]int `json:"by_hour"`
 	ByWeekday [7]int  `json:"by_weekday_from_monday"`
-	// MyResponse runs from the first unanswered message of others to the owner's next, and
+	// MyResponse runs from the first message of others that wants an answer to the owner's answer, and
 	// TheirResponse the other way round.
 	MyResponse    *ResponseTime `json:"my_response,omitempty"`
 	TheirResponse *ResponseTime `json:"their_response,omitempty"`
+	// Across chats, Chats counts those with a message, and Slowest has those in which the owner's median is longest.
+	Chats   int             `json:"chats,omitempty"`
+	Slowest []ChatResponses `json:"slowest_chats,omitempty"`
+}
+
+// ChatResponses is the owner's response time in one chat.
+type ChatResponses struct {
+	ChatID ChatID `json:"chat_id"`
+	Name   string `json:"name"`
+	ResponseTime
 }
 
 type SenderCount struct {

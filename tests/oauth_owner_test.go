@@ -101,6 +101,7 @@ func TestReadScopeChangesNothing(t *testing.T) {
 		c.refuses("forbidden", "send_message", `{"op": "upload_link"}`)
 		c.refuses("forbidden", "jobs", `{"op": "cancel", "action_id": %s}`, action.ActionID)
 		c.refuses("forbidden", "jobs", `{"op": "clear_inbox"}`)
+		c.refuses("forbidden", "jobs", `{"op": "dismiss", "chat_id": %s}`, c.call("list_chats", `{}`).Chats[0].ID)
 		c.refuses("forbidden", "jobs", importMessage, "m_000000000000")
 		c.refuses("forbidden", "settings", `{"op": "set", "key": "language", "value": "en"}`)
 	}

@@ -63,8 +63,8 @@ func TestWhoIsWaiting(t *testing.T) {
 		sandbox.Message{Chat: duda, Revoke: "OOPS"},
 		sandbox.Message{Chat: sandbox.StatusChat, Sender: duda, Text: "Bom dia"},
 	)
-	w.equal("waiting", c.listed(`"view": "awaiting_reply"`), "Bia, Coral, Banda")
-	w.equal("in groups", c.listed(`"view": "awaiting_reply", "kind": "group"`), "Coral, Banda")
+	w.equal("waiting", c.listed(`"view": "awaiting_reply"`), "Bia, Banda, Coral")
+	w.equal("in groups", c.listed(`"view": "awaiting_reply", "kind": "group"`), "Banda, Coral")
 	type waiting struct {
 		LastMessage message `json:"last_message"`
 		Waiting     struct {
@@ -72,14 +72,14 @@ func TestWhoIsWaiting(t *testing.T) {
 			Messages int
 		}
 	}
-	answer := c.call("list_chats", `{"view": "awaiting_reply"}`)
+	answer := c.call("list_chats", `{"view": "awaiting_reply", "order": "oldest"}`)
 	chats := as[struct{ Chats []waiting }](w, answer.raw).Chats
-	w.equal("coverage", answer.Coverage.verdict(), "complete period_covered")
+	w.equal("coverage of a wait that began before any evidence", answer.Coverage.verdict(), "partial not_backfilled")
 	w.equal("the longest wait", fmt.Sprint(start.Sub(chats[0].Waiting.Since), chats[0].Waiting.Messages, " ", chats[0].LastMessage.Text), "120h0m0s 2 Oi??")
 	w.equal("what a group waits for", chats[1].LastMessage.Text, "@"+sandbox.OwnerName+" vem?")
 
 	c.converse(time.Now(), sandbox.Message{Chat: bia, FromMe: true, Text: "Sai amanhã"})
-	w.equal("after an answer from the phone", c.listed(`"view": "awaiting_reply"`), "Coral, Banda")
+	w.equal("after an answer from the phone", c.listed(`"view": "awaiting_reply"`), "Banda, Coral")
 }
 
 func TestUnreadFollowsThePhone(t *testing.T) {

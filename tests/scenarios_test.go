@@ -80,7 +80,7 @@ func TestEverydayJobsTakeAtMostThreeCalls(t *testing.T) {
 
 func whoIsWaiting(e *errand) {
 	e.call("get_messages", `{"selector": "mãe", "period": "ontem", "transcribe": true}`)
-	waiting := e.call("list_chats", `{"view": "awaiting_reply", "period": "últimos 7 dias"}`)
+	waiting := e.call("list_chats", `{"view": "awaiting_reply", "order": "oldest", "period": "últimos 7 dias"}`)
 	var names []string
 	for _, chat := range waiting.Chats {
 		names = append(names, chat.Name)

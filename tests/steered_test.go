@@ -245,6 +245,7 @@ func (s *steering) toolReads() map[string]wayOfReading {
 		"whatsapp_list_chats recent, no match":  s.calling(none, "list_chats", `{"query": "Zebedeu"}`),
 		"whatsapp_list_chats unread":            s.calling(content, "list_chats", `{"view": "unread", "query": "Ana"}`),
 		"whatsapp_list_chats awaiting_reply":    s.calling(content, "list_chats", `{"view": "awaiting_reply", "query": "Ana"}`),
+		"whatsapp_list_chats awaiting_them":     s.calling(none, "list_chats", `{"view": "awaiting_them", "query": "Ana"}`),
 		"whatsapp_list_chats digest":            s.calling(content, "list_chats", `{"view": "digest", "query": "Ana"}`),
 		"whatsapp_list_chats inbox":             s.calling(content, "list_chats", `{"view": "inbox"}`),
 		"whatsapp_find all":                     s.calling(content, "find", `{"query": "senha", "context": 2}`),
@@ -310,6 +311,7 @@ func (s *steering) ledgerReads() map[string]wayOfReading {
 		"whatsapp_send_message confirm":                       {none, func() string { return s.confirm(s.prepare("Loja", "palavras do assistente")).raw }},
 		"whatsapp_send_message cancel, an action of long ago": {content, onOldDraft("send_message", "cancel")},
 		"whatsapp_send_message upload_link":                   {none, func() string { return s.try("send_message", `{"op": "upload_link"}`).raw }},
+		"whatsapp_jobs dismiss":                               s.calling(none, "jobs", `{"op": "dismiss", "chat_id": %s, "undo": true}`, export.Chat.ID),
 		// It names a message that is not an item, so that the inbox stays as it is.
 		"whatsapp_jobs clear_inbox": {none, func() string { return s.try("jobs", `{"op": "clear_inbox", "message_id": %s}`, s.poll).raw }},
 	}

@@ -68,7 +68,7 @@ func TestReadsSayThatNoAccountIsLinked(t *testing.T) {
 		w.contains(what, hint, c.call("status", `{}`).Hint)
 		w.contains(what, hint, " auth`")
 	}
-	for _, view := range []string{"recent", "unread", "awaiting_reply", "digest", "inbox"} {
+	for _, view := range []string{"recent", "unread", "awaiting_reply", "awaiting_them", "digest", "inbox"} {
 		says(view, c.call("list_chats", `{"view": %s}`, view).Hint)
 	}
 	for _, scope := range []string{"all", "chats", "contacts", "messages", "files", "links"} {

@@ -108,12 +108,14 @@ func (r role) kind() Kind {
 		return SignOff
 	case has(wish):
 		return Wish
-	case has(farewell), has(laughter) && !has(hello):
+	case has(farewell):
 		return SignOff
 	case has(assent), has(allWell) && !has(hello):
 		return Assent
 	case has(hello):
 		return Greeting
+	case has(laughter):
+		return SignOff
 	}
 	return Content
 }

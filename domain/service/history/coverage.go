@@ -27,6 +27,10 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 	if err != nil {
 		return domain.Coverage{}, err
 	}
+	return judge(r, evidence, chat == "", period, at), nil
+}
+
+func judge(r *archive.Reader, evidence archive.Evidence, acrossChats bool, period domain.Period, at Moment) domain.Coverage {
 	at = at.afterLinking(r)
 	coverage := summarize(evidence, period, at, r.Zone())
 	if stopsAtRetention(evidence, wanted(period, at), at, r.KeptFrom()) {
@@ -35,9 +39,9 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 		if !coverage.To.After(coverage.From) {
 			coverage.From, coverage.To = time.Time{}, time.Time{}
 		}
-		return coverage, nil
+		return coverage
 	}
-	if chat == "" && !coverage.Complete && !evidence.FilesOnly {
+	if acrossChats && !coverage.Complete && !evidence.FilesOnly {
 		// The time since the last catch-up is left out, since every chat lacks it.
 		at = caughtUpAt(at.Now)
 		away := appendWithout(nil, wanted(period, at), receiving(evidence, at))
@@ -49,7 +53,7 @@ func Coverage(r *archive.Reader, chat domain.ChatID, period domain.Period, at Mo
 			})
 		}, maxLacking)
 	}
-	return coverage, nil
+	return coverage
 }
 
 // wanted is the part of a period that has happened.
@@ -198,15 +202,29 @@ func limitGaps(gaps []domain.Gap) []domain.Gap {
 	return gaps[excess:]
 }
 
-// Freshness is the coverage of an answer about how all chats stand now. At linking the phone sends
-// the state of every chat. Once all of that has arrived, only the time since the link needs evidence.
-func Freshness(r *archive.Reader, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
-	var since domain.Period
-	if r.Sync().NamesEveryChat() && r.GroupsListed() {
-		// Statuses last a day, so those that an earlier release dropped say little of how chats stand.
-		since.From = slices.MaxFunc([]time.Time{r.LinkedAt(), r.StatusesKeptFrom()}, time.Time.Compare)
+// Standing is the coverage of a list of how chats stand now, from its oldest row on. At linking the phone sends the latest
+// of every chat. Once all of that has arrived, earlier time needs evidence only in the chats whose past could change the list.
+func Standing(r *archive.Reader, basis archive.Basis, at Moment, kinds ...domain.ChatKind) (domain.Coverage, error) {
+	if !r.Sync().NamesEveryChat() || !r.GroupsListed() {
+		return Coverage(r, "", domain.Period{}, at, kinds...)
 	}
-	return Coverage(r, "", since, at, kinds...)
+	// Statuses last a day, so those that an earlier release dropped say little of how chats stand.
+	known := slices.MaxFunc([]time.Time{r.LinkedAt(), r.StatusesKeptFrom()}, time.Time.Compare)
+	period := domain.Period{From: known}
+	if !basis.From.IsZero() && basis.From.Before(known) {
+		period.From = basis.From
+	}
+	evidence, err := r.Evidence("", period, kinds...)
+	if err != nil {
+		return domain.Coverage{}, err
+	}
+	evidence.StatusesDropped = nil
+	evidence.Settle(basis, span{Start: period.From.Unix(), Stop: known.Unix()})
+	coverage := judge(r, evidence, true, period, at)
+	if coverage.Complete && basis.HasFiles {
+		coverage.Complete, coverage.StopReason = false, domain.ImportOnly
+	}
+	return coverage, nil
 }
 
 // stopsAtRetention reports whether some of want is lacking from before keptFrom, and none that the phone could still give.

@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	queuedEmoji   = "👀"
 	answeredEmoji = "✅"
 	pollInterval  = 500 * time.Millisecond
 	retryInterval = 10 * time.Second
@@ -56,7 +55,7 @@ func (s *Service) react(ctx context.Context, since time.Time, handled []archive.
 		if slices.Contains(handled, change) {
 			continue
 		}
-		emoji := queuedEmoji
+		emoji := domain.QueuedReaction
 		if change.Answered {
 			emoji = answeredEmoji
 		}

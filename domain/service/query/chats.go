@@ -15,11 +15,12 @@ type ChatPage struct {
 	Period   domain.Period
 	Coverage *domain.Coverage
 	Chats    []archive.Listed[domain.ChatSummary]
+	LeftOut
 	// Advice says what the list may lack, or what to do about an inbox.
 	domain.Advice
 }
 
-// Chats lists the chats that filter selects. It fills in the filter's Period, After and Limit.
+// Chats lists the chats that filter selects. It fills in the filter's Period, After, Limit and Now.
 func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period string, w *Walk, take func(ChatPage)) error {
 	if filter.View == archive.Digest && period == "" {
 		period = "últimas 24 horas"
@@ -35,6 +36,7 @@ func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period s
 	filter.Period = page.Period
 	filter.After = w.Position
 	filter.Limit = w.Limit + 1
+	filter.Now = w.start()
 	if filter.Kind == domain.ChannelChat && !w.Continued {
 		if err := s.cfg.Connection.LoadChannels(ctx); err != nil {
 			page.Hint = "Followed channels with no post in the archive may be missing: " + domain.AsError(err).Message
@@ -45,20 +47,25 @@ func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period s
 		if err := page.checkMarks(r, filter); err != nil {
 			return err
 		}
-		// Without a period, a list is about how chats stand now, which their distant past does not change.
+		var basis archive.Basis
+		switch {
+		case filter.View.IsOfWaits():
+			basis = page.listWaits(r, filter)
+		case filter.View == archive.Inbox:
+			page.Chats = inbox.Chats(r, rules.Inbox, filter)
+			page.Suggest(inbox.NextStep(rules.Inbox))
+			basis = r.BasisOf(filter, page.Chats)
+		default:
+			page.Chats = r.Chats(filter)
+			basis = r.BasisOf(filter, page.Chats)
+		}
 		if period == "" {
-			*page.Coverage, err = history.Freshness(r, at, filter.Kinds()...)
+			*page.Coverage, err = history.Standing(r, basis, at, filter.Kinds()...)
 		} else {
 			*page.Coverage, err = history.Coverage(r, "", page.Period, at, filter.Kinds()...)
 		}
 		if err != nil {
 			return err
-		}
-		if filter.View == archive.Inbox {
-			page.Chats = inbox.Chats(r, rules.Inbox, filter)
-			page.Suggest(inbox.NextStep(rules.Inbox))
-		} else {
-			page.Chats = r.Chats(filter)
 		}
 		take(page)
 		w.afterSummaries(r, page.Period, page.Coverage)
@@ -70,17 +77,21 @@ func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period s
 func (page *ChatPage) checkMarks(r *archive.Reader, filter archive.ChatFilter) error {
 	var doubt string
 	switch {
-	case filter.Label == "" && filter.Archived == nil:
+	case filter.Label == "" && filter.Archived == nil && filter.Muted == nil:
 		return nil
 	case r.StateDamaged():
 		doubt = domain.StateDamagedAdvice
 	case !r.StateFetched():
-		doubt = "Labels and archived chats have not all come from the phone yet, so this list may be wrong."
+		doubt = "Labels, archived and muted chats have not all come from the phone yet, so this list may be wrong."
 	default:
 		return r.CheckLabel(filter.Label)
 	}
-	page.Hint = strings.TrimSpace(page.Hint + " " + doubt)
+	page.addHint(doubt)
 	return nil
+}
+
+func (page *ChatPage) addHint(sentence string) {
+	page.Hint = strings.TrimSpace(page.Hint + " " + sentence)
 }
 
 // ChatDetails describes one chat.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -13,26 +14,34 @@ import (
 
 type ChatView string
 
-// The views. All but AwaitingReply put the most recently active chat first.
+// The views. Those of [Reader.Chats] put the most recently active chat first.
 const (
 	Recent        ChatView = "recent"
 	Unread        ChatView = "unread"
-	AwaitingReply ChatView = "awaiting_reply" // longest wait first
+	AwaitingReply ChatView = "awaiting_reply" // see [Reader.Waits]
+	AwaitingThem  ChatView = "awaiting_them"  // likewise
 	Digest        ChatView = "digest"
 	Inbox         ChatView = "inbox" // see [Reader.InboxChats]
 )
+
+// IsOfWaits reports whether v lists the chats in which somebody waits for an answer.
+func (v ChatView) IsOfWaits() bool { return v == AwaitingReply || v == AwaitingThem }
 
 type ChatFilter struct {
 	View ChatView
 	// Kind is one kind of chat. Without it, only Recent includes channels and statuses.
 	Kind  domain.ChatKind
 	Query string
-	// Label is the name of one that the chats have. Archived, unless nil, selects those that are or are not.
-	Label    string
-	Archived *bool
-	Period   domain.Period
-	After    Position
-	Limit    int
+	// Label is the name of one that the chats have. Archived and Muted, unless nil, select those that are or are not.
+	Label           string
+	Archived, Muted *bool
+	Period          domain.Period
+	After           Position
+	Limit           int
+
+	// The rest is for [Reader.Waits]. All includes sign-offs and dismissed chats. Now is when dismissals are judged.
+	OldestFirst, All bool
+	Now              time.Time
 }
 
 // Kinds lists the kinds of chat that f selects; none means all.
@@ -52,16 +61,11 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	to = min(to, snapshot+1)
 
 	condition := r.chatCondition(f, f.Kinds())
-	params := args{from, to}
-	var places []Position
-	switch f.View {
-	case AwaitingReply:
-		places = r.byLongestWait(condition, params, f.After, f.Limit)
-	case Unread:
-		places = r.byActivity(condition, params, f.After, math.MaxInt32) // what is unread shows only in the summary
-	default:
-		places = r.byActivity(condition, params, f.After, f.Limit)
+	limit := f.Limit
+	if f.View == Unread {
+		limit = math.MaxInt32 // what is unread shows only in the summary
 	}
+	places := r.byActivity(condition, args{from, to}, f.After, limit)
 	var chats []int64
 	for _, place := range places {
 		if len(list) == f.Limit {
@@ -77,7 +81,7 @@ func (r *Reader) Chats(f ChatFilter) (list []Listed[domain.ChatSummary]) {
 	return list
 }
 
-// chatCondition is a condition on parties: the readable chats of some kinds that match f's query, label and archived.
+// chatCondition is a condition on parties: the readable chats of some kinds that match f's query and marks.
 func (r *Reader) chatCondition(f ChatFilter, kinds []domain.ChatKind) string {
 	condition := isListedChat + ` AND ` + r.allowed("id") + ` AND ` + ofKinds(kinds) + ` AND ` + r.markedAs(f)
 	if f.Query != "" {
@@ -95,41 +99,15 @@ func ofKinds(kinds []domain.ChatKind) string {
 	return `kind IN (` + strings.Join(quoted, ", ") + `)`
 }
 
-// places runs a query for keys and chats.
-func (r *Reader) places(query string, params args) []Position {
-	var place Position
-	return collect(r.txn, query, params, &place, &place.Key, &place.Tie)
-}
-
 // byActivity places each chat at its last message in the range of keys.
 // A chat with no message at all comes last.
 func (r *Reader) byActivity(condition string, params args, after Position, limit int) []Position {
-	return r.places(`SELECT * FROM (
+	var place Position
+	return collect(r.txn, `SELECT * FROM (
 			SELECT iif(last_key < ?2, last_key, (SELECT max(key) FROM messages WHERE chat = p.id AND key < ?2)) AS place, id
 			FROM parties p WHERE last_key >= ?1 AND `+condition+`
-		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC LIMIT ?5`, append(params, after.Key, after.Tie, limit))
-}
-
-// unanswered is the table and condition that select the messages of a chat p that await the owner's reply: in a group,
-// only those that mention or answer the owner. Notices, calls and deleted messages need no reply.
-func unanswered(kind domain.ChatKind) string {
-	if kind == domain.GroupChat {
-		return ` messages m INDEXED BY messages_to_me WHERE m.chat = p.id AND m.key > p.last_mine AND m.flags & 2`
-	}
-	return ` messages m WHERE m.chat = p.id AND m.key > p.last_mine AND NOT m.flags & ` + strconv.Itoa(int(flagDeleted|flagAutomatic|flagQuiet)) +
-		` AND m.type NOT IN (` + strconv.Itoa(systemType) + `, ` + strconv.Itoa(callType) + `)`
-}
-
-// byLongestWait places each chat at its first unanswered message in the range of keys.
-func (r *Reader) byLongestWait(condition string, params args, after Position, limit int) []Position {
-	const firstInRange = ` AND m.key >= max(?1, p.last_mine) AND m.key < ?2 ORDER BY m.key LIMIT 1`
-	return r.places(`WITH waits AS MATERIALIZED (
-			SELECT CASE kind
-				WHEN 'direct' THEN (SELECT m.key FROM`+unanswered(domain.DirectChat)+firstInRange+`)
-				WHEN 'group' THEN (SELECT m.key FROM`+unanswered(domain.GroupChat)+firstInRange+`)
-			END AS place, id
-			FROM parties p WHERE last_key > last_mine AND last_key >= ?1 AND origin = 0 AND `+condition+`
-		) SELECT * FROM waits WHERE place > ?3 ORDER BY place LIMIT ?4`, append(params, after.Key, limit))
+		) WHERE place >= ?1 AND (?4 = 0 OR (place, id) < (?3, ?4)) ORDER BY place DESC, id DESC LIMIT ?5`,
+		append(params, after.Key, after.Tie, limit), &place, &place.Key, &place.Tie)
 }
 
 // summarise describes a chat placed at key, and reports whether it belongs in the view.
@@ -138,12 +116,6 @@ func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (d
 	switch {
 	case view == Unread && summary.Unread == 0, key == 0 && view != Recent:
 		return summary, false
-	case view == AwaitingReply:
-		summary.Waiting = &domain.Waiting{}
-		var since int64
-		r.one(`WITH p (id, last_mine) AS (VALUES (?, ?)) SELECT min(m.key), max(m.key), count(*) FROM p CROSS JOIN`+
-			unanswered(chat.kind), args{chat.id, chat.lastMine}, &since, &key, &summary.Waiting.Messages)
-		summary.Waiting.Since = r.time(secondOf(since))
 	case view == Digest:
 		summary.Activity = r.activity(chat, from, key)
 	}
@@ -155,10 +127,15 @@ func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (d
 
 func (r *Reader) preview(m *row) domain.MessagePreview {
 	shown := r.show(m)
-	return domain.MessagePreview{
+	preview := domain.MessagePreview{
 		ID: shown.ID, Time: shown.Time, Sender: shown.Sender, FromMe: shown.FromMe, Type: shown.Type,
 		Text: text.Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted, Transcript: text.Excerpt(shown.Transcript, excerptLength),
 	}
+	if shown.Media != nil {
+		preview.FileName = text.Excerpt(shown.Media.Name, excerptLength)
+		preview.Text = cmp.Or(preview.Text, preview.FileName)
+	}
+	return preview
 }
 
 // unread is the phone's last count plus the messages since. Writing in a chat counts as having read it.

@@ -52,7 +52,7 @@ func (w *writer) eraseNames(parties []int64) {
 		for _, field := range nameFields {
 			w.exec(`INSERT OR REPLACE INTO facts (party, field, value, at) VALUES (?, ?, '', ?)`, id, string(field), now)
 		}
-		w.exec(`DELETE FROM facts WHERE party = ? AND field IN (?, ?)`, id, factSubject, factDescription)
+		w.exec(`DELETE FROM facts WHERE party = ? AND field IN (?, ?, ?)`, id, factSubject, factDescription, factDismissed)
 		w.exec(`UPDATE parties SET name = '', name_source = '', folded = '' WHERE id = ?`, id)
 		w.exec(`DELETE FROM labels WHERE person = ?`, id)
 	}

@@ -212,7 +212,7 @@ func (r *Reader) CheckLabel(label string) error {
 	return err.WithHint("The labels are: %s.", text.Excerpt(strings.Join(slices.Compact(names), ", "), 1000))
 }
 
-// markedAs is a condition on parties for f's label and archived.
+// markedAs is a condition on parties for f's label, archived and muted.
 func (r *Reader) markedAs(f ChatFilter) string {
 	among := func(chats map[int64]domain.ChatMarks, holds func(domain.ChatMarks) bool) string {
 		var ids []int64
@@ -230,6 +230,10 @@ func (r *Reader) markedAs(f ChatFilter) string {
 	if f.Archived != nil {
 		archived := among(r.chatMarks(`marks k WHERE kind = ?`, domain.MarkArchived), func(m domain.ChatMarks) bool { return m.Archived })
 		condition += ` AND ` + archived + ` = ` + strconv.FormatBool(*f.Archived)
+	}
+	if f.Muted != nil {
+		muted := among(r.chatMarks(`marks k WHERE kind = ?`, domain.MarkMuted), func(m domain.ChatMarks) bool { return m.Muted })
+		condition += ` AND ` + muted + ` = ` + strconv.FormatBool(*f.Muted)
 	}
 	return condition
 }

@@ -99,8 +99,9 @@ func (f fixture) dump() (lines []string) {
 	all := f.messages(archive.Filter{})
 	f.read(func(r *archive.Reader) error {
 		add(r.Totals())
-		for _, view := range []archive.ChatView{archive.Recent, archive.AwaitingReply} {
-			for _, chat := range r.Chats(archive.ChatFilter{View: view, Limit: 10}) {
+		recent, waiting := archive.ChatFilter{View: archive.Recent, Limit: 10}, archive.ChatFilter{View: archive.AwaitingReply, All: true, Limit: 10}
+		for _, list := range [][]archive.Listed[domain.ChatSummary]{r.Chats(recent), r.Waits(waiting).Chats} {
+			for _, chat := range list {
 				people, err := r.Participants(chat.Item.ID)
 				f.ok(err)
 				add(chat.Item)

@@ -22,7 +22,7 @@ func TestTheZeroViewShowsNothing(t *testing.T) {
 		}
 		for what, count := range map[string]int{
 			"chats":          len(r.Chats(archive.ChatFilter{View: archive.Recent, Limit: 10})),
-			"waiting chats":  len(r.Chats(archive.ChatFilter{View: archive.AwaitingReply, Query: "Ana", Label: "Work", Limit: 10})),
+			"waiting chats":  len(r.Waits(archive.ChatFilter{View: archive.AwaitingReply, Query: "Ana", Label: "Work", Limit: 10}).Chats),
 			"named chats":    len(r.NamedChats()),
 			"chats found":    len(r.FindChats("Ana", names.Doubtful, archive.Position{})),
 			"people found":   len(r.FindPeople("Ana", names.Doubtful, archive.Position{})),

@@ -8,48 +8,105 @@ import (
 	"wamcp/domain"
 )
 
-const maxRanking = 25
+const (
+	maxRanking = 25
+	maxSlowest = 10
+)
 
-// Stats reads a chat's messages in a period, in one pass over an index.
-func (r *Reader) Stats(id domain.ChatID, period domain.Period) (stats domain.Stats, err error) {
-	s, err := r.selection(Filter{Chat: id, Period: period})
-	if err != nil {
-		return stats, err
-	}
-	senders := map[int64]int{}
-	types := make([]int, len(domain.MessageTypes))
-	waits := map[bool][]int64{} // by whether the owner answered
-	var key, sender, kind, turnStart int64
-	var myTurn bool
-	r.each(`SELECT key, sender, type FROM messages m WHERE `+r.where(s)+` AND type != ? ORDER BY key`, args{s.from, s.to, systemType}, func() {
-		second := secondOf(key)
-		mine := sender == owner
-		at := r.time(second)
-		senders[sender]++
-		types[kind]++
-		stats.ByHour[at.Hour()]++
-		stats.ByWeekday[(at.Weekday()+6)%7]++
-		if stats.Messages > 0 && mine != myTurn {
-			waits[mine] = append(waits[mine], second-turnStart)
-		}
-		if stats.Messages == 0 || mine != myTurn {
-			myTurn = mine
-			turnStart = second
-		}
-		stats.Messages++
-	}, &key, &sender, &kind)
+// counter adds up the messages of chats in a range of keys.
+type counter struct {
+	*Reader
+	from, to int64
+	stats    domain.Stats
+	senders  map[int64]int
+	types    []int
+	// mine and theirs are the response times, in seconds.
+	mine, theirs []int64
+}
 
-	stats.FromMe = senders[owner]
-	stats.Senders = len(senders)
-	stats.Ranking = r.ranking(s.chat, senders, maxRanking)
-	stats.MyResponse, stats.TheirResponse = responseTime(waits[true]), responseTime(waits[false])
+func (r *Reader) newCounter(period domain.Period) *counter {
+	from, to := keyRange(period)
+	return &counter{Reader: r, from: from, to: to, senders: map[int64]int{}, types: make([]int, len(domain.MessageTypes))}
+}
+
+// count reads a chat in one pass over an index. If it is timed, it also returns the owner's response times in it.
+func (c *counter) count(chat int64, timed bool) []int64 {
+	watch := stopwatch{judge: c.newJudge(chat)}
+	var key, sender, kind, flag int64
+	c.each(`SELECT key, sender, type, flags FROM messages m WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND `+c.notEnded()+` ORDER BY key`,
+		args{chat, c.from, c.to, systemType}, func() {
+			at := c.time(secondOf(key))
+			c.senders[sender]++
+			c.types[kind]++
+			c.stats.ByHour[at.Hour()]++
+			c.stats.ByWeekday[(at.Weekday()+6)%7]++
+			c.stats.Messages++
+			if timed {
+				watch.add(row{key: key, sender: sender, kind: int(kind), flags: flags(flag)})
+			}
+		}, &key, &sender, &kind, &flag)
+	watch.finish()
+	c.mine, c.theirs = append(c.mine, watch.myResponses...), append(c.theirs, watch.theirResponses...)
+	return watch.myResponses
+}
+
+// sum ends the count of one chat, or of several if chat is nobody.
+func (c *counter) sum(chat int64) domain.Stats {
+	stats := c.stats
+	stats.FromMe = c.senders[owner]
+	stats.Senders = len(c.senders)
+	stats.Ranking = c.ranking(chat, c.senders, maxRanking)
+	stats.MyResponse, stats.TheirResponse = responseTime(c.mine), responseTime(c.theirs)
 	stats.Types = []domain.TypeCount{}
-	for kind, count := range types {
+	for kind, count := range c.types {
 		if count > 0 {
 			stats.Types = append(stats.Types, domain.TypeCount{Type: domain.MessageTypes[kind], Messages: count})
 		}
 	}
-	return stats, nil
+	return stats
+}
+
+// Stats counts a chat's messages in a period.
+func (r *Reader) Stats(id domain.ChatID, period domain.Period) (domain.Stats, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return domain.Stats{}, err
+	}
+	c := r.newCounter(period)
+	c.count(chat.id, true)
+	return c.sum(chat.id), nil
+}
+
+// StatsAcrossChats counts the owner's readable direct chats and groups. Only direct chats are timed, since a post in a group seldom answers the last.
+// Bound the period with [Reader.EndOf].
+func (r *Reader) StatsAcrossChats(period domain.Period) domain.Stats {
+	c := r.newCounter(period)
+	var timed []domain.ChatResponses
+	for _, id := range r.intColumn(`SELECT id FROM parties WHERE last_key >= max(?, 1) AND kind IN ('direct', 'group') AND `+r.allowed("id")+`
+		AND NOT EXISTS (SELECT 1 FROM facts WHERE party = id AND field = ?) ORDER BY last_key DESC`, c.from, factReceivedFrom) {
+		chat, before := r.party(id), c.stats.Messages
+		if mine := responseTime(c.count(id, chat.kind == domain.DirectChat)); mine != nil {
+			shown := r.showChat(chat)
+			timed = append(timed, domain.ChatResponses{ChatID: shown.ID, Name: shown.Name, ResponseTime: *mine})
+		}
+		if c.stats.Messages > before {
+			c.stats.Chats++
+		}
+	}
+	slices.SortStableFunc(timed, func(a, b domain.ChatResponses) int { return cmp.Compare(b.MedianSeconds, a.MedianSeconds) })
+	c.stats.Slowest = timed[:min(len(timed), maxSlowest)]
+	return c.sum(nobody)
+}
+
+// EndOf is a period or, if it has more than most readable messages, as much of its end as has no more.
+func (r *Reader) EndOf(period domain.Period, most int) domain.Period {
+	from, to := keyRange(period)
+	defer r.interruptibly()()
+	beyond := r.number(`SELECT key FROM messages WHERE key >= ? AND key < ? AND `+r.allowed("chat")+` ORDER BY key DESC LIMIT 1 OFFSET ?`, from, to, most)
+	if beyond != 0 {
+		period.From = r.time(secondOf(beyond) + 1)
+	}
+	return period
 }
 
 func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []domain.SenderCount {
@@ -60,15 +117,6 @@ func (r *Reader) ranking(chat int64, counts map[int64]int, limit int) []domain.S
 		ranking = append(ranking, domain.SenderCount{Name: person.Name, ContactID: person.ID, Messages: counts[id]})
 	}
 	return ranking
-}
-
-func responseTime(waits []int64) *domain.ResponseTime {
-	n := len(waits)
-	if n == 0 {
-		return nil
-	}
-	slices.Sort(waits)
-	return &domain.ResponseTime{Responses: n, MedianSeconds: (waits[(n-1)/2] + waits[n/2]) / 2, P90Seconds: waits[(n*9+9)/10-1]}
 }
 
 // UnsupportedKinds counts, by kind, the messages from WhatsApp that wamcp cannot show. It reads every message.

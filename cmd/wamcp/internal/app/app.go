@@ -22,6 +22,7 @@ import (
 	"wamcp/domain/service/inbox"
 	"wamcp/domain/service/query"
 	"wamcp/domain/service/upkeep"
+	"wamcp/domain/service/waiting"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
@@ -66,6 +67,7 @@ type App struct {
 	Config   *config.Service
 	Ledger   *actions.Ledger
 	Inbox    *inbox.Service
+	Waiting  *waiting.Service
 	Jobs     *jobs.Runner
 	Exports  *exports.Service
 	Media    *media.Library
@@ -139,6 +141,7 @@ func (a *App) wire(opts Options) {
 		Gate: a.Gate, History: a.History, Connection: a.Connection, CheckInPlace: a.Archive.CheckInPlace,
 		Processors: a.Media.Processors, ProfileName: a.Profile.Name(), Now: a.Now,
 	})
+	a.Waiting = &waiting.Service{Gate: a.Gate, Store: a.Archive}
 	a.Config = config.New(a.Gate, a.Profile)
 	a.keeper = &upkeep.Keeper{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Connection: a.Connection, Now: a.Now, Log: a.Log}
 

@@ -20,7 +20,7 @@ type wording struct {
 	atTerminal string
 }
 
-var wordings = slices.Concat(general, ofActions, ofConnection, ofImports, ofNews, ofBackfill)
+var wordings = slices.Concat(general, ofActions, ofConnection, ofImports, ofWaiting, ofNews, ofBackfill)
 
 // Voice is a front end.
 type Voice struct {

@@ -17,6 +17,7 @@ import (
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/inbox"
 	"wamcp/domain/service/query"
+	"wamcp/domain/service/waiting"
 	"wamcp/domain/settings"
 	"wamcp/exports"
 	"wamcp/media"
@@ -70,6 +71,7 @@ type call struct {
 	Imports   *importer.Received
 	Ledger    *actions.Ledger
 	Inbox     *inbox.Service
+	Waiting   *waiting.Service
 	forms     *openForms
 	// approver is nil if no local page can be opened.
 	approver Approver

@@ -9,8 +9,9 @@ import (
 
 var getChatInfoTool = define(spec{
 	name: "whatsapp_get_chat_info", title: "Get chat details", scope: readScope, annotations: readsArchive,
+	results: []any{getChatInfoResult{}, query.AccountStats{}},
 	description: "One chat's description, participants and admins, disappearing timer, labels and coverage. " +
-		"With stats: counts, who wrote most, activity by hour and weekday, and response times, over a period or all time.",
+		"With stats: counts, who wrote most, activity by hour and weekday, and response times, over a period or all time; with no chat, across chats.",
 }, usesQuery, getChatInfo)
 
 // maxChatFrame is more than [maxFrame], since a description and statistics are large and a participant is small.
@@ -35,11 +36,24 @@ type getChatInfoResult struct {
 	pageEnd
 }
 
-func getChatInfo(ctx context.Context, c readCall, request getChatInfoRequest) (result getChatInfoResult, err error) {
+func getChatInfo(ctx context.Context, c readCall, request getChatInfoRequest) (any, error) {
 	pg, err := c.page(request.paging, request.getChatInfoQuestion, 500)
 	if err != nil {
-		return result, err
+		return nil, err
 	}
+	if !request.Stats || request.isSet() {
+		return describeChat(ctx, c, request, pg)
+	}
+	result, err := c.Query.StatsAcrossChats(ctx, request.Period, &pg.Walk)
+	if err != nil {
+		return nil, err
+	}
+	pg.frame(&result, maxChatFrame)
+	result.Advice = c.endPage(ctx, pg, result.Hint, result.Stats.Messages == 0).Advice
+	return result, nil
+}
+
+func describeChat(ctx context.Context, c readCall, request getChatInfoRequest, pg *pager) (result getChatInfoResult, err error) {
 	selector, err := request.selector()
 	if err != nil {
 		return result, err

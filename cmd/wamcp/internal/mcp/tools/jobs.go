@@ -17,19 +17,21 @@ import (
 	"wamcp/domain/service/importer"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/service/inbox"
+	"wamcp/domain/service/waiting"
 	"wamcp/exports"
 	"wamcp/media"
 )
 
 var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports, imports and sends", scope: scopeByOp,
-	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}, history.Report{}},
+	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}, waiting.Dismissal{}, history.Report{}},
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
 		"wait waits up to 25 s for it to end; cancel stops a job or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"backfill asks the phone for a period in all chats (or chat_id), when coverage is not_backfilled. " +
+		"dismiss hides chat_id from the waiting lists until a time or its next message. " +
 		"clear_inbox closes one item of the inbox (message_id) or all, unanswered. It never sends.",
 }, usesLedger, runJobsOp)
 
@@ -43,6 +45,8 @@ type jobsRequest struct {
 	Every     jobs.Interval    `json:"every,omitempty" jsonschema:"enum=hour,enum=day,enum=week,enum=month" jsonschema_description:"For repeat; default once. The user must approve"`
 	MessageID domain.MessageID `json:"message_id,omitempty"`
 	DateOrder source.DateOrder `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy" jsonschema_description:"For import, if it asks"`
+	Until     string           `json:"until,omitempty" jsonschema:"maxLength=100"`
+	Undo      bool             `json:"undo,omitempty"`
 	paging
 }
 
@@ -69,6 +73,7 @@ var jobsOps = []jobsOp{
 		hint: "Give the message that has the .zip or .txt. A file on the computer is imported with `wamcp import`.",
 	},
 	{name: "clear_inbox", takes: []string{"message_id"}, run: clearInbox},
+	dismissOp,
 	{name: "backfill", takes: []string{"period", "chat_id"}, reads: always, run: startBackfill},
 }
 

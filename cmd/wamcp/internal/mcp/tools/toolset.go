@@ -57,7 +57,7 @@ func From(a *app.App) (*Toolset, error) {
 	return &Toolset{
 		services: call{
 			readCall: reading, Exports: a.Exports, Media: a.Media, Batches: a.Batches, Config: a.Config,
-			Jobs: a.Jobs, Backfills: a.Backfills, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox,
+			Jobs: a.Jobs, Backfills: a.Backfills, Imports: a.Imports, Ledger: a.Ledger, Inbox: a.Inbox, Waiting: a.Waiting,
 			forms: &openForms{ledger: a.Ledger, open: map[domain.ActionID]*openForm{}},
 		},
 		offered: slices.DeleteFunc(slices.Clone(all), func(t *tool) bool { return !rules.MaySend() && !t.scope.offersReading() }),

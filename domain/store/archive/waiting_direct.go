@@ -1,0 +1,70 @@
+package archive
+
+import (
+	"wamcp/domain"
+	"wamcp/domain/replies"
+)
+
+const (
+	// maxJudged is how many of a chat's newest messages are read.
+	maxJudged = 200
+	// greetingLife is how long a greeting counts as the start of what is asked after it.
+	greetingLife = 12 * hour
+)
+
+// findUnanswered reads a direct chat back to the owner's last answer: a message, or a reaction, which answers its target and all before it.
+func (wr *waitReader) findUnanswered(w *wait) {
+	for i := range maxJudged {
+		m := wr.at(w.tail, i)
+		if m == nil || m.sender == owner || wr.ownerReacted(m) {
+			w.undecided = m == nil || m.flags.has(flagImported)
+			return
+		}
+		kind := wr.kindOf(m)
+		switch {
+		case !wr.wantsAnswer(w.tail, i, kind):
+			w.signOffs = append(w.signOffs, *m)
+		case kind == replies.Greeting && len(w.open) > 0 && secondsBetween(m, &w.open[len(w.open)-1]) > greetingLife:
+		default:
+			w.open = append(w.open, *m)
+			if !w.whole {
+				return
+			}
+		}
+	}
+	// The rest is counted from the index, and taken to wait.
+	wr.one(`SELECT count(*), ifnull(min(key), 0) FROM `+w.tail.source+` AND m.chat = ? AND m.key > ? AND m.key < ?`,
+		args{w.tail.chat, wr.party(w.tail.chat).lastMine, w.tail.rows[maxJudged-1].key}, &w.older, &w.oldest)
+	if w.older > 0 && len(w.open) == 0 {
+		w.open = []row{*wr.at(w.tail, maxJudged)}
+		w.older--
+	}
+}
+
+// wantsAnswer judges the message at i, which is of some kind, by what came just before it.
+func (wr *waitReader) wantsAnswer(t *tail, i int, kind replies.Kind) bool {
+	m := wr.at(t, i)
+	switch {
+	case kind == replies.Content:
+		return true
+	case kind == replies.Assent: // "ok" to "fica R$ 80, pode ser?" places an order
+		before := wr.at(t, i+1)
+		return before != nil && before.sender == owner && wr.expectationOf(before) == replies.ClosedQuestion
+	case kind == replies.Greeting:
+		before := wr.at(t, i+1)
+		return before == nil || secondsBetween(before, m) > hour || !wr.isFarewell(m, before)
+	case m.is(domain.StickerMessage): // out of the blue, it may say anything
+		before := wr.at(t, i+1)
+		return before == nil || secondsBetween(before, m) > day
+	}
+	return false
+}
+
+// isFarewell reports whether a greeting ends the exchange of the message before it, or only returns the owner's greeting.
+func (wr *waitReader) isFarewell(greeting, before *row) bool {
+	kind := wr.kindOf(before)
+	if before.sender == owner {
+		return replies.IsGoodNight(wr.wordsOf(greeting)) || kind == replies.Greeting || kind == replies.Wish
+	}
+	return kind.Closes() && replies.IsGoodNight(wr.wordsOf(greeting))
+}
