@@ -66,7 +66,11 @@ func Expects(stored string) (most Expectation) {
 			continue
 		}
 		saysMore = saysMore || roles == 0
-		most = max(most, expectsOfSentence(sentence, asks))
+		expects := expectsOfSentence(sentence, asks)
+		if _, pleads := pleas().find(words); pleads && !expects.Asks() {
+			expects = Request
+		}
+		most = max(most, expects)
 	}
 	if asksHowTheyAre && !saysMore || most == Nothing && !saysMore && strings.HasPrefix(text, "?") {
 		return ClosedQuestion
@@ -96,9 +100,6 @@ func expectsOfSentence(sentence string, asks bool) (most Expectation) {
 		default:
 			most = max(most, ClosedQuestion)
 		}
-	}
-	if _, pleads := pleas().find(wordsOf(sentence)); pleads && most < ClosedQuestion {
-		return Request
 	}
 	return most
 }

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"wamcp/domain"
-	"wamcp/domain/text"
 )
 
 // word is a run of letters and digits.
@@ -22,20 +21,22 @@ type word struct {
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func plainForm(written string) string {
-	if utf8.RuneCountInString(written) == len(written) {
-		written = strings.ToLower(written)
-	} else {
-		written = text.Fold(written)
-	}
 	var last rune
 	return strings.Map(func(r rune) rune {
-		if r == last && unicode.IsLetter(r) {
+		r = unicode.ToLower(r)
+		if i := int(r - 'à'); i >= 0 && i < len(unaccented) && unaccented[i] != '.' {
+			r = rune(unaccented[i])
+		}
+		if r == last && unicode.IsLetter(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		last = r
 		return r
 	}, written)
 }
+
+// unaccented has the letters from à to ü. The three languages need no others, and a general fold would take most of a judgement's time.
+const unaccented = "aaaaaa.ceeeeiiii.nooooo..uuuu"
 
 // cutWord returns the first word of s as it is written, with what comes before and after it.
 func cutWord(s string) (before, written, after string) {

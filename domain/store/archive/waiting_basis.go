@@ -57,3 +57,31 @@ func (e *Evidence) Settle(basis Basis, span Span) {
 		e.Chats[i] = slices.Concat(spans[:at], []Span{span}, spans[at:])
 	}
 }
+
+// mayStartEarlier reports whether the phone may have messages of a chat from before a key.
+func (r *Reader) mayStartEarlier(chat *party, key int64) bool {
+	return chat.origin == onWhatsApp && secondOf(key) < seconds(r.LinkedAt()) &&
+		!slices.ContainsFunc(r.history().spans[chat.id], func(s Span) bool { return s.Start == AllTime.Start })
+}
+
+// basis is what some of the listed chats rest on.
+func (wr *waitReader) basis(listed []*wait, selected string) Basis {
+	basis := Basis{undecided: map[int64]bool{}}
+	for _, w := range listed {
+		wr.complete(w)
+		basis.reach(wr.time(secondOf(w.since())))
+		basis.HasFiles = basis.HasFiles || wr.party(w.tail.chat).origin == importedChat
+	}
+	if len(listed) == 0 {
+		basis.From = wr.leastRecent(selected)
+	}
+	for _, w := range wr.judged {
+		basis.undecided[w.tail.chat] = w.undecided && len(w.open) == 0 // one that waits is listed whatever came before
+	}
+	if wr.View == AwaitingReply { // a mention may lie anywhere in a group's past
+		for _, group := range wr.intColumn(`SELECT id FROM parties WHERE kind = 'group' AND ` + selected) {
+			basis.undecided[group] = true
+		}
+	}
+	return basis
+}

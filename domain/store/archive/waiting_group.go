@@ -69,7 +69,7 @@ func (wr *waitReader) findMentions(w *wait) {
 // after lists the owner's posts that follow a mention, up to a key, and reports whether the owner reacted to the mention or to a follow-up.
 func (wr *waitReader) after(mention *row, through int64) (posts []post, reacted bool) {
 	reacted = wr.ownerReacted(mention)
-	for _, m := range wr.rows(`(SELECT key, sender, flags FROM messages WHERE chat = ?1 AND key > ?2 AND key <= ?3 ORDER BY key LIMIT ?4) later
+	for _, m := range wr.rows(`(SELECT key, sender, flags FROM messages WHERE chat = ?1 AND key > ?2 AND key <= ?3 ORDER BY key LIMIT ?4 + 0) later
 		CROSS JOIN messages m ON m.key = later.key WHERE later.sender = ?5 OR later.sender = ?6 AND later.flags & ?7 AND later.key < ?8`,
 		mention.chat, mention.key, through, replyWindow, owner, mention.sender, int(flagChanged), mention.key+firstKey(followUp)) {
 		switch {

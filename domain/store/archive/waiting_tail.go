@@ -9,6 +9,8 @@ import (
 type tail struct {
 	chat    int64
 	inGroup bool
+	// ownerPostedSince marks a group in which the owner has written after all that is in the tail. It has no sign-off to count.
+	ownerPostedSince bool
 	// source selects its messages m, and ends in a WHERE clause.
 	source string
 	rows   []row
@@ -26,8 +28,11 @@ var isTurn = fmt.Sprintf(`m.type != %d AND NOT m.flags & %d AND (m.type != %d OR
 func (wr *waitReader) tails(selected string, from int64) []*tail {
 	turns := `messages m WHERE ` + isTurn + ` AND ` + wr.notEnded()
 	start := func(condition, source string, inGroup bool) []*tail {
-		newest := wr.rows(`parties p CROSS JOIN messages m WHERE last_key >= max(?1, 1) AND `+selected+` AND `+condition+`
-			AND m.key = (SELECT key FROM `+source+` AND m.chat = p.id AND m.key < ?2 ORDER BY m.key DESC LIMIT 1)`, from, wr.end)
+		head := `(SELECT key FROM ` + source + ` AND m.chat = p.id AND m.key < ?2 ORDER BY m.key DESC LIMIT 1)`
+		if source == turns { // it is mostly the chat's last message, which saves reading a page of the index
+			head = `coalesce((SELECT key FROM ` + source + ` AND m.key = last_key AND last_key < ?2), ` + head + `)`
+		}
+		newest := wr.rows(`parties p CROSS JOIN messages m WHERE last_key >= max(?1, 1) AND `+selected+` AND `+condition+` AND m.key = `+head, from, wr.end)
 		all := make([]*tail, len(newest))
 		for i := range newest {
 			all[i] = &tail{chat: newest[i].chat, inGroup: inGroup, source: source, rows: newest[i : i+1 : i+1]}
@@ -39,14 +44,20 @@ func (wr *waitReader) tails(selected string, from int64) []*tail {
 	}
 	isUnanswered := fmt.Sprintf(`(last_key > last_mine OR (SELECT flags FROM messages WHERE key = last_mine) & %d)`, flagDeleted)
 	toMe := `messages m INDEXED BY messages_to_me WHERE m.flags & 2 AND ` + wr.notEnded()
-	return slices.Concat(start(`kind = 'direct' AND `+isUnanswered, turns, false), start(`kind = 'group'`, toMe, true))
+	hasNew := `EXISTS (SELECT 1 FROM ` + toMe + ` AND m.chat = p.id AND m.key > p.last_mine)`
+	postedSince := start(`kind = 'group' AND NOT `+hasNew, toMe, true)
+	for _, t := range postedSince {
+		t.ownerPostedSince = true
+	}
+	return slices.Concat(start(`kind = 'direct' AND `+isUnanswered, turns, false), start(`kind = 'group' AND `+hasNew, toMe, true), postedSince)
 }
 
 // at is the message that has i newer ones in a tail, or nil.
 func (r *Reader) at(t *tail, i int) *row {
 	for i >= len(t.rows) && !t.ended {
 		had, more := len(t.rows), 3*len(t.rows)
-		t.rows = r.appendRows(t.rows, t.source+` AND m.chat = ? AND m.key < ? ORDER BY m.key DESC LIMIT ?`, t.chat, t.rows[had-1].key, more)
+		// With a bare parameter as its limit, SQLite would prepare the statement again at each use.
+		t.rows = r.appendRows(t.rows, t.source+` AND m.chat = ? AND m.key < ? ORDER BY m.key DESC LIMIT ? + 0`, t.chat, t.rows[had-1].key, more)
 		t.ended = len(t.rows) < had+more
 	}
 	if i >= len(t.rows) {
