@@ -1,7 +1,5 @@
 package replies
 
-import "strings"
-
 // role is what a phrase does in a courtesy. A value may hold several.
 type role int
 
@@ -21,6 +19,7 @@ const (
 	outcome // how it went, beside thanks
 	forWhat // what the thanks are for
 	wishing // what is wished
+	toYou   // "pra você": after "ok" alone, it asks
 	title
 	joiner
 	aside // an endearment, or a word that adds only warmth
@@ -29,20 +28,17 @@ const (
 	complaint
 )
 
-// notNames are the words that people capitalise, and that say something.
-var notNames = strings.Fields(plainForm("urgente socorro ajuda pix hoje amanhã segunda terça quarta quinta sexta sábado domingo " +
-	"não mas cancela cancelar quero preciso aguardo aguardando manda pode quanto quando qual cadê tem"))
-
 const (
 	you      = "você|vocês|vc|vcs|ti|todos|todas|tds|senhor|senhora|sr|sra"
 	too      = "também|tb|tbm|tmb|tbem"
 	is       = "tá|está|tah|tava|estava|ficou|fica"
 	weekdays = "segunda|terça|quarta|quinta|sexta|sábado|domingo"
+	lovely   = "lindo|linda|lindos|lindas|delícia|delicioso|deliciosa|deliciosos|maravilhoso|maravilhosa|incrível|top|fofo"
 	good     = "bom|boa|bons|boas|ótimo|ótima|ótimas|excelente|lindo|linda|abençoado|abençoada|feliz|próspero|maravilhoso|maravilhosa"
 )
 
 var courtesies = newPhrasebook([]entry[role]{
-	{complaint, `obrigado|obrigada|valeu por nada; pelo|pela péssimo|péssima|demora|atraso|descaso|manhã|tarde|noite|pix|correio; meu deus`},
+	{complaint, `obrigado|obrigada|valeu por nada; pelo|pela péssimo|péssima|demora|atraso|descaso|manhã|tarde|noite|pix|correio; meu deus; tá|está fechado`},
 	{thanks, `obrigado|obrigada|obrigados|obrigadão|obrigadinha|obrigadinho|obrigadíssima|obrigadíssimo|obrigadu|obrigad|obrig|obrg|obg|obgd|obgda|obgdo|obgada|obgado
 		brigado|brigada|brigadão|brigadinha|brigadinho|brigadu|bgd|bgda|obrigda|obrigdo|obigada|obigado|orbigado|orbigada
 		valeu|vlw|vleu|valew|valeuzão|grato|grata|gratos|gratidão|agradecido|agradecida
@@ -53,23 +49,24 @@ var courtesies = newPhrasebook([]entry[role]{
 	{farewell, `tchau|xau|tchauzinho|flw|falou|falow|fui|inté|adeus|bye|goodbye|adiós|chao|chau|ciao|saludos|besos|abrazo|regards|att|atte|atenciosamente|cordialmente
 		um? grande|forte? abraço|abraços|abração|abs|abç|abçs|abrç|beijo|beijos|beijão|beijinhos|beijocas|bj|bjs|bjo|bjos|bjus|bju|bjão|bjks|bjinho|bjinhos
 		até|té mais|logo|breve|já|lá|amanhã|depois|` + weekdays + ` tarde|feira|ver?; até a próxima; até semana que vem; até daqui a pouco; nos vemos|falamos lá|amanhã|depois?; a gente se vê|fala
-		se cuida|cuide; durma|dorme bem; te amo; amo você|vc|vocês; amém|igualmente|idem; pra|para|p|a|pro? o|a? ` + you + ` ` + too + `; o mesmo pra|para ` + you + `
+		qualquer|qq coisa|dúvida eu? te? aviso|chamo|falo; se cuida|cuide; durma|dorme bem; te amo; amo você|vc|vocês; amém|igualmente|idem; pra|para|p|a|pro? o|a? ` + you + ` ` + too + `; o mesmo pra|para ` + you + `
 		see you|ya soon|later|tomorrow?; take care; you too; hasta luego|mañana|pronto`},
 	{wish, `tenha|tenham|desejo|desejamos? um|uma? ` + good + ` natal|páscoa|ano|aniversário|niver|festas|feriado|feriadão|carnaval|férias|viagem|descanso|trabalho|vendas|semana|fds|findi|sorte|entradas|virada|réveillon|recuperação|#|` + weekdays + ` novo|feira?
 		tenha|tenham|desejo|desejamos? um|uma? ` + good + ` fim|final|início|começo|resto|restinho de semana|ano|dia|tarde
 		tenha|tenham|desejo|desejamos um|uma? ` + good + ` dia|tarde|noite; um|uma? ótimo|ótima|excelente|lindo|linda|abençoado|abençoada dia|tarde|noite
-		feliz dia da|das|do|dos|de *; parabéns|felicidades|melhoras|saúde|sucesso; meus parabéns; tudo de bom; muitos anos de vida
+		feliz dia da|das|do|dos|de *; parabéns|felicidades|melhoras|sucesso; meus parabéns; tudo de bom; muitos anos de vida
 		que? deus|jesus te|lhe|os|nos|a|o|vos? abençoe|abençoa|proteja|acompanhe|guarde|ilumine; fica|fique|fiquem|vai|vá|durma|dorme com deus
 		que #|ano seja|traga|venha; que o|seu|este|esse novo? ano|dia|natal novo? seja|traga|venha
 		happy new? year|birthday|holidays|easter; merry christmas; have a good|nice|great day|weekend|one; congrats|congratulations; god bless you?; feliz navidad|año|cumpleaños nuevo?; felices fiestas`},
-	{assent, `ok|okay|okey|okei|oks|oki|okok|blz|blza|beleza|belezinha|belê|combinado|combinada|combinadíssimo|combinadinho|fechado|fechou|certo|certinho|correto
-		perfeito|perfeita|ótimo|ótima|show|top|joia|joinha|maravilha|maravilhoso|excelente|legal|bacana|massa|boa|tranquilo|tranquila|suave|sussa|demorou|firmeza
+	{assent, `ok|okay|okey|okei|oks|oki|okok|okzinho|blz|blza|beleza|belezinha|belê|combinado|combinada|combinadíssimo|combinadinho|fechado|fechou|certo|certinho|correto
+		perfeito|perfeita|ótimo|ótima|show|top|joia|joinha|maravilha|maravilhoso|excelente|legal|bacana|massa|boa|tranquilo|tranquila|suave|sussa|firmeza
 		entendi|entendido|entendo|compreendo|compreendi|saquei|ciente|anotado|anotei|aham|uhum|tá|tah|tabom|tabem|verdade|exato|exatamente|vdd
-		` + is + ` bom|bem|certo|certinho|ótimo|joia|ok|combinado|perfeito|tranquilo; muito bom|bem; que bom|ótimo|legal|maravilha; ah|a sim|bom; show de bola; de boa|acordo|acuerdo
+		` + is + ` bom|bem|certo|certinho|ótimo|joia|ok|combinado|perfeito|tranquilo|show assim?; muito|mto|mt bom|bem; combinado|fechado assim; que bom|ótimo|legal|maravilha; ah|a sim|bom; show de bola; de boa|acordo|acuerdo
 		sem problema|problemas|crise; não tem problema; pode deixar|crer; pois é; é verdade; isso aí; ainda bem; menos mal; graças a deus
 		got it; sounds good|great; all right|good; no problem|worries; alright|great|perfect|cool|nice|noted|vale|dale|perfecto|genial|listo`},
 	{praise, `recebido|recebida|recebidos|resolvido|amei|adorei|amamos|adoramos|arrasou|arrasaram|sensacional; todos|todo mundo? amou|amaram|adorou|adoraram
-		ficou|ficaram|estava|estavam|tava|que tudo? uma|muito? lindo|linda|lindos|lindas|delícia|delicioso|deliciosa|deliciosos|maravilhoso|maravilhosa|incrível|top|fofo
+		o|a|os|as * ficou|ficaram|estava|estavam|tava uma|muito? ` + lovely + `
+		ficou|ficaram|estava|estavam|tava|que tudo? uma|muito? ` + lovely + `
 		já? deu tudo? certo|certinho; é|era|por só isso|hoje|enquanto; era só isso mesmo?
 		não|no precisa? muito? obrigado|obrigada|obg|valeu|thanks|gracias`},
 	{hello | night, `boa noite|noitinha|noit; boanoite|bn; good night; buenas noches`},
@@ -79,14 +76,16 @@ var courtesies = newPhrasebook([]entry[role]{
 	{yes, `sim|isso|claro|yes|si`},
 	{outcome, `já? recebi|recebemos|chegou|chegaram|consegui|funcionou|resolveu|ajudou tudo? aqui? certo|certinho|direitinho|bem?; só isso`},
 	{forWhat, `pelo|pela|pelos|pelas seu|sua|seus|suas? * rápido|rápida|lindo|linda|delicioso|maravilhoso?; por tudo|hoje|ontem|enquanto|isso
+		e atenção|carinho|paciência|confiança; neste|nesse|deste|desse ano
 		por me|nos? avisar|responder|ajudar|lembrar|atender|informar|esclarecer|enviar|mandar|retornar|compartilhar; for everything; for the|your *; por todo`},
+	{toYou, `pra|para|p|a|pro o|a? ` + you + ` nós|vocês|vcs?; aí|ae`},
 	{title, `dona|seu|sr|sra|senhor|senhora|dr|dra|doutor|doutora|tia|tio|prof|professor|professora|pastor`},
 	{joiner, `e|and|y`},
-	{aside, `muito|muitíssimo|mt|mto|mtu|super|mesmo|msm|demais|então|viu|hein|ah|ahn|oh|own|aí|ae|nossa|eba|oba|uhul|ufa|hum|hm|sempre|novamente|` + too + `
+	{aside, `muito|muitíssimo|mt|mto|mtu|super|mesmo|msm|demais|então|viu|hein|ah|ahn|oh|own|nossa|eba|oba|uhul|ufa|hum|hm|sempre|novamente|` + too + `
 		de novo|coração|verdade|sempre; mais uma vez; desde já; mesmo assim; de qualquer forma|jeito|maneira; so|very much; a lot
 		meu|minha|meus|minhas? querido|querida|queridos|queridas|amigo|amiga|amigos|amigas|amigão|miga|amor|amores|amore|amada|amado|flor|linda|lindo|anjo|filho|filha|irmão|irmã|cara
 		meu bem; mano|mana|moça|moço|chefe|parceiro|brother|bro|mãe|pai|vó|vizinho|vizinha|vizinhos|gente|pessoal|galera|família|grupo|turma|equipe|dear|guys|all|everyone
-		pra|para|p|a|pro o|a? ` + you + ` nós|vocês|vcs?; pra|para nós; e a|à|pra|para? toda? a? sua? família; e a|aos|os|pros todos? os? seus`},
-	{wishing, `muita|muitas|muitos|cheio|cheia|repleto|repleta|de|com|que|seja|um|uma|o|a|paz|luz|alegria|alegrias|felicidade|prosperidade|realizações|conquistas|bênçãos|harmonia
+		você|vc|vocês|vcs é|são demais|dez|incrível|incríveis; ai que; mate|morri; pra|para nós; pra|para|a toda a equipe|família; e a|à|pra|para? toda? a? sua? família; e a|aos|os|pros todos? os? seus`},
+	{wishing, `muita|muitas|muitos|cheio|cheia|repleto|repleta|de|com|que|seja|um|uma|o|a|paz|saúde|luz|alegria|alegrias|felicidade|prosperidade|realizações|conquistas|bênçãos|harmonia
 		dia|ano|novo|vida|lar|casa|sua|nosso|abençoado|abençoada|iluminado|incrível|grandemente|atrasado|adiantado|você|vocês|vc|vcs|todos`},
 })

@@ -133,17 +133,20 @@ const (
 		"mandamos|enviamos|avisamos|retornamos|entregamos"
 )
 
-// cues count anywhere in a clause.
+// cues count anywhere in a clause. As in openers, a phrase that means [Nothing] outdoes a shorter one that starts alike.
 var cues = newPhrasebook([]entry[Expectation]{
+	{Nothing, `gostaria|queria de? te|lhe? desejar|agradecer|parabenizar|avisar|informar; aguardo|aguardamos você|vocês|vc|vcs; te|lhe aviso|informo que`},
 	{Request, `pode|poderia|podem|poderiam|consegue|conseguiria|conseguem|podia me|nos ` + handOver + `|dar|falar|ajudar
-		poderia|poderiam|consegue|conseguiria|conseguem ` + handOver + `; pode|podem assinar|providenciar|reenviar|preencher
+		poderia|poderiam|consegue|conseguiria|conseguem ` + handOver + `|confirmar; pode|podem mandar|enviar|encaminhar|assinar|providenciar|reenviar|preencher
 		me|nos manda|mande|mandem|envia|envie|enviem|passa|passe|avisa|avise|avisem|liga|ligue|diga|diz|fala|fale|informa|informe|retorna|retorne|responde|responda|traga|traz|encaminha|encaminhe|dê
 		favor|gentileza ` + handOver + `; preciso|precisamos|precisava|precisarei|necessito de|do|da|dos|das|que|desse|dessa
 		aguardo|aguardamos|aguardando; fico|estou|tô esperando; gostaria|queria|solicito|solicitamos; peço|pedimos que|para|a|o; ainda não recebi|recebemos|chegou
+		lembre|lembra se? de ` + handOver + `; necessário ` + handOver + `; só falta|faltam o|a|os|as; faz|faça o pix|pagamento
 		não se? esqueça|esquece|esqueçam; está|tá|estão|ficou|ficaram faltando; let me know; can|could you send; send me; mándame|envíame|avísame`},
 	{ClosedQuestion, `me|nos confirma|confirme; será que`},
-	{Promise, `te|lhe ` + iWill + `; eu|já|amanhã|depois|logo ` + iWill + `
-		vou|vamos|irei|iremos te|lhe? ` + handOver + `|ver|olhar|checar|analisar|confirmar|resolver|fazer|preparar|separar|entregar|levar|emitir|calcular|consultar|perguntar|falar|chamar|pedir|buscar|dar
+	{Promise, `te|lhe ` + iWill + `; já|amanhã|depois|logo eu? ` + iWill + `; eu mando|envio|aviso|retorno|confirmo|ligo|vejo|verifico|respondo
+		vou|vamos|irei|iremos te|lhe? ` + handOver + `|ver|olhar|checar|analisar|confirmar|resolver|fazer|preparar|separar|entregar|levar|emitir|calcular|consultar|perguntar|falar|chamar|pedir|buscar|dar|transmitir|protocolar|agendar|marcar|cobrar|finalizar|corrigir|gerar|reservar
+		te|lhe dou um|uma? retorno|resposta|posição; sem falta
 		enviarei|mandarei|avisarei|retornarei|verificarei|ligarei|farei|enviaremos|retornaremos|avisaremos|entraremos|prometo
 		deixa|deixe comigo; fico|fiquei de ` + handOver + `|ver; entro em contato; i ll|will; te llamo`},
 	{Settled, `já achei|encontrei|recebi|resolvi|consegui; não precisa mais; deixa pra|para lá; pode desconsiderar|ignorar; desconsidere|desconsidera|esquece; never mind`},
@@ -151,17 +154,18 @@ var cues = newPhrasebook([]entry[Expectation]{
 
 // openers count only at the start of a clause.
 var openers = newPhrasebook([]entry[Expectation]{
+	{Nothing, `quero|posso|podemos sim|não; quero te|lhe? agradecer|desejar; falta pouco`},
 	{Request, `manda|mande|mandem|envia|envie|enviem|traga|tragam|assine|assina|pague|encaminhe|informe|providencie|preencha|responda|verifique|falta|faltam|faltou|quero|preciso|favor`},
 	{OpenQuestion, `qual|quais|cadê|kd|quantos|quantas; que horas; quanto custa|fica|é|sai|ficou|deu; quando você|vc|vocês|posso`},
 	{ClosedQuestion, `confirma|confirme|confirmem|posso|podemos; você|vc|vocês|vcs já? pode|consegue|conseguiu|tem|viu|recebeu|vem|quer|prefere|sabe; conseguiu|recebeu; tem como`},
-	{Promise, iWill + ` o|a|os|as|pra|para|isso|tudo? *? ` + soon},
+	{Promise, iWill + ` o|a|os|as|pra|para|isso|tudo? *? *? ` + soon},
 	{Settled, `recebi|recebido|recebidos|recebida|achei|resolvido`},
 })
 
 var pleas = newPhrasebook([]entry[bool]{{true, `por favor|gentileza; pfv|pfvr|porfavor|please|pls`}})
 
 // politeness marks a sentence that only seems to ask.
-var politeness = newPhrasebook([]entry[bool]{{true, `qualquer|qq|qlq|qlqr dúvida|dúvidas|coisa|problema; se|caso precisar|precise; em caso de dúvida|dúvidas
+var politeness = newPhrasebook([]entry[bool]{{true, `qualquer|qq|qlq|qlqr dúvida|dúvidas|coisa|problema; se|caso precisar|precise; precisando; dúvidas me|nos; em caso de dúvida|dúvidas
 	se|caso tiver|tenha|houver alguma? dúvida|dúvidas; if you need; any questions`}})
 
 var questionWords = newPhrasebook([]entry[bool]{{true, `qual|quais|quando|quanto|quanta|quantos|quantas|quem|onde|aonde|cadê|kd|como|ou|pq|porque; o|por que; que horas|hora|dia|horário|sabor|tamanho

@@ -3,7 +3,6 @@
 package replies
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -77,7 +76,7 @@ func rolesOf(words []word, names Names) (all role) {
 			found = laughter
 		case w.isYear():
 			found = wishing
-		case names.has(w), last&(thanks|wish|hello|title) != 0 && w.proper && !slices.Contains(notNames, w.plain):
+		case names.has(w), w.mayBeName() && (last == title || last&(thanks|wish|hello) != 0 && !w.startsSentence):
 			found = aside
 		default:
 			return 0
@@ -96,7 +95,7 @@ func rolesOf(words []word, names Names) (all role) {
 func (r role) kind() Kind {
 	has := func(some role) bool { return r&some != 0 }
 	switch {
-	case has(wishing) && !has(wish), has(forWhat|outcome) && !has(thanks|wish|praise):
+	case has(wishing) && !has(wish), has(forWhat|outcome) && !has(thanks|wish|praise), has(toYou) && !has(thanks|wish|farewell|hello):
 		return Content
 	case has(yes) && has(thanks|assent):
 		return Assent

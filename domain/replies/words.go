@@ -14,8 +14,8 @@ import (
 type word struct {
 	// plain is the form in which words are compared: folded, and with no letter twice in a row, so that "valeeeu" is "valeu".
 	plain string
-	// proper is set if only its first letter is a capital, and it does not start a sentence.
-	proper bool
+	// capitalised is set if only its first letter is a capital.
+	capitalised, startsSentence bool
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -56,7 +56,7 @@ func wordsOf(s string) (all []word) {
 	for before, written, rest := cutWord(s); written != ""; before, written, rest = cutWord(rest) {
 		initial, size := utf8.DecodeRuneInString(written)
 		capitalised := unicode.IsUpper(initial) && !strings.ContainsFunc(written[size:], unicode.IsUpper)
-		all = append(all, word{plainForm(written), capitalised && len(all) > 0 && !strings.ContainsAny(before, ".!\n")})
+		all = append(all, word{plainForm(written), capitalised, len(all) == 0 || strings.ContainsAny(before, ".!\n")})
 	}
 	return all
 }
@@ -66,10 +66,21 @@ func withoutMentions(stored string) string {
 }
 
 // laughs matches plain forms, in which "kkkk" is "k".
-var laughs = regexp.MustCompile(`^(k|(ka){2,}k?|(ks)+k?|s?(rs)+r?|[aeiu]?(h[aeiu]+s?){2,}h?|(j[ae]){2,}j?|(s?hua?s?){2,})$`)
+var laughs = regexp.MustCompile(`^(k[jl]?k?|(ka){2,}k?|(ks)+k?|s?(rs)+r?|[aeiu]?(h[aeiu]+s?){2,}h?|(j[ae]){2,}j?|(s?hua?s?){2,})$`)
 
 func (w word) isLaughter() bool {
-	return strings.Trim(w.plain, "aehijkrsu") == "" && laughs.MatchString(w.plain)
+	return strings.Trim(w.plain, "aehijklrsu") == "" && laughs.MatchString(w.plain)
+}
+
+// notNames are words that people capitalise and that say something, and verbEndings are the ends of more such words.
+var (
+	notNames = strings.Fields(plainForm("urgente socorro ajuda pix hoje amanhã segunda terça quarta quinta sexta sábado domingo " +
+		"não mas cancela quero preciso aguardo aguardando manda pode quanto quando qual cadê tem falta veio"))
+	verbEndings = []string{"ou", "ei", "ar", "ado", "ada", "ido"}
+)
+
+func (w word) mayBeName() bool {
+	return w.capitalised && !slices.Contains(notNames, w.plain) && !slices.ContainsFunc(verbEndings, func(end string) bool { return strings.HasSuffix(w.plain, end) })
 }
 
 // Names are the first names by which the people of a chat may be called.
