@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +55,7 @@ func findNews(r *archive.Reader, at history.Moment, search Search, found Found, 
 	if found.Coverage, err = newsCoverage(r, at, filter, since); err != nil {
 		return err
 	}
-	for _, row := range news {
+	for _, row := range news.Rows {
 		hit := Hit{Message: row.Item.Message, News: row.Item.News}
 		if hit.Before, hit.After, err = around(r, hit.ID, search.Context); err != nil {
 			return err
@@ -63,6 +64,7 @@ func findNews(r *archive.Reader, at history.Moment, search Search, found Found, 
 	}
 	w.Waypoint = r.ShowWaypoint(end)
 	take(found)
+	w.Next = cmp.Or(w.Next, news.Resume)
 	if w.Next != nil {
 		w.Waypoint = r.ShowWaypoint(archive.Waypoint{Position: *w.Next, Synced: since.Synced})
 	}

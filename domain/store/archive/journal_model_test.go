@@ -74,7 +74,7 @@ func TestNewsMissesAndRepeatsNothing(t *testing.T) {
 		// round is what was owed when the reader last started on the list, and has not been given yet.
 		var round []domain.MessageID
 		read := func(limit int) {
-			rows, _ := f.page(limit)
+			rows := f.page(limit)
 			for _, row := range rows {
 				if len(round) == 0 {
 					round, m.owed = distinct(m.owed), nil
@@ -111,13 +111,13 @@ func TestNewsKeepsACopyTrueThroughMerges(t *testing.T) {
 		for _, batch := range s.shuffled(0) {
 			f.apply(batch)
 			if s.IntN(3) == 0 {
-				rows, _ := f.page(1 + s.IntN(3))
+				rows := f.page(1 + s.IntN(3))
 				for _, row := range rows {
 					given = append(given, row.Message)
 				}
 			}
 		}
-		rows, _ := f.page(1000)
+		rows := f.page(1000)
 		for _, row := range rows {
 			given = append(given, row.Message)
 		}

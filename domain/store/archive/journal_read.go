@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/search"
 )
 
 // The journal is read in rounds. A round takes the events up to the journal's end, and gives each of their messages once,
@@ -24,46 +25,68 @@ type Changed struct {
 	News    domain.News
 }
 
+// NewsPage is part of a list of what is new.
+type NewsPage struct {
+	Rows []Listed[Changed]
+	// Resume is set when a query stopped before the end of the list, and is where to continue.
+	Resume *Position
+}
+
 // News lists up to f.Limit of the messages that f selects to which something has happened after f.After, a position in the journal.
-// Each names its chat. f has no query.
-func (r *Reader) News(f Filter) (list []Listed[Changed], err error) {
+// Each names its chat.
+func (r *Reader) News(f Filter) (page NewsPage, err error) {
 	at, end := f.After, r.journalEnd()
 	f.After = Position{}
 	s, err := r.selection(f)
 	if err != nil {
-		return nil, err
+		return page, err
 	}
-	for at.Key < end && len(list) < f.Limit {
+	query := new(newsQuery)
+	if query.Query, err = search.Parse(f.Query); err != nil {
+		return page, err
+	}
+	for at.Key < end && len(page.Rows) < f.Limit && page.Resume == nil {
 		if at.Key == at.Snapshot {
 			at = Position{Key: at.Key, Tie: at.Key, Snapshot: end}
 		}
-		list = r.appendNews(list, s, at)
+		r.addRound(&page, s, query, at)
 		at = JournalAt(at.Snapshot)
 	}
-	return list, nil
+	return page, nil
 }
 
-// appendNews adds the rest of a round to a list, up to the limit.
-func (r *Reader) appendNews(list []Listed[Changed], s selection, at Position) []Listed[Changed] {
+// addRound adds the rest of a round to a page, as far as the page has room.
+func (r *Reader) addRound(page *NewsPage, s selection, query *newsQuery, at Position) {
 	for some := range slices.Chunk(r.restOfRound(at), max(s.Limit, 200)) {
-		refs := mapped(some, func(events []event) int64 { return events[0].ref })
-		selected := map[int64]row{}
-		for _, m := range r.rows(`json_each(?) j CROSS JOIN messages m INDEXED BY messages_by_ref ON m.ref = j.value WHERE `+r.where(s), r.encode(refs), s.from, s.to) {
-			selected[m.ref] = m
-		}
+		selected := r.selectedAmong(s, mapped(some, func(events []event) int64 { return events[0].ref }))
 		for _, events := range some {
 			m, found := selected[events[0].ref]
-			// A deleted message no longer shows whether it had a link.
-			if !found || !s.isShared(&m) && !m.isErased() {
+			if !found {
 				continue
 			}
 			at.Key = events[0].seq
-			if list = append(list, Listed[Changed]{Changed{r.showAcross(&m), r.newsOf(&m, events)}, at}); len(list) == s.Limit {
-				return list
+			if news := r.newsOf(&m, events); r.mayMatch(query, &m, news.PreviousText) {
+				page.Rows = append(page.Rows, Listed[Changed]{Changed{r.showAcross(&m), news}, at})
+			}
+			if query.isSpent() {
+				page.Resume = &at
+			}
+			if len(page.Rows) == s.Limit || page.Resume != nil {
+				return
 			}
 		}
 	}
-	return list
+}
+
+// selectedAmong loads the messages of s that have some refs, by ref.
+func (r *Reader) selectedAmong(s selection, refs []int64) map[int64]row {
+	selected := map[int64]row{}
+	for _, m := range r.rows(`json_each(?) j CROSS JOIN messages m INDEXED BY messages_by_ref ON m.ref = j.value WHERE `+r.where(s), r.encode(refs), s.from, s.to) {
+		if s.isShared(&m) || m.isErased() { // a deleted message no longer shows whether it had a link
+			selected[m.ref] = m
+		}
+	}
+	return selected
 }
 
 // restOfRound lists the events of each message that a round has yet to give, in the order of their first.

@@ -14,8 +14,8 @@ import (
 // follower reads the news of an archive as a client does, keeping nothing but a waypoint's text.
 type follower struct {
 	fixture
-	waypoint string
-	unlisted archive.Unlisted
+	waypoint, query string
+	unlisted        archive.Unlisted
 }
 
 func (f fixture) follow() *follower {
@@ -27,18 +27,23 @@ func (f fixture) follow() *follower {
 	return follower
 }
 
-// page takes up to limit rows, and reports whether there are more.
-func (f *follower) page(limit int) (rows []archive.Changed, more bool) {
+// page takes up to limit rows, and moves on past them.
+func (f *follower) page(limit int) (rows []archive.Changed) {
 	f.Helper()
 	f.read(func(r *archive.Reader) error {
 		point, err := r.Waypoint(f.waypoint)
 		f.ok(err)
 		f.unlisted, err = r.UnlistedAfter(point.Position, archive.Filter{})
 		f.ok(err)
-		list, err := r.News(archive.Filter{After: point.Position, Limit: limit + 1})
-		point.Position = r.JournalEnd()
-		if more = len(list) > limit; more {
+		page, err := r.News(archive.Filter{After: point.Position, Query: f.query, Limit: limit + 1})
+		list := page.Rows
+		switch {
+		case len(list) > limit:
 			list, point.Position = list[:limit], list[limit-1].Position
+		case page.Resume != nil:
+			point.Position = *page.Resume
+		default:
+			point.Position = r.JournalEnd()
 		}
 		for _, row := range list {
 			rows = append(rows, row.Item)
@@ -46,13 +51,13 @@ func (f *follower) page(limit int) (rows []archive.Changed, more bool) {
 		f.waypoint = r.ShowWaypoint(point)
 		return err
 	})
-	return rows, more
+	return rows
 }
 
 // expect reads all that is new, each row as its change, its text and any details.
 func (f *follower) expect(what string, want ...string) {
 	f.Helper()
-	rows, _ := f.page(1000)
+	rows := f.page(1000)
 	var got []string
 	for _, row := range rows {
 		line := fmt.Sprint(row.News.Change, " ", row.Message.Text)
@@ -121,6 +126,18 @@ func TestNewsOfSharedAndKeptMessages(t *testing.T) {
 	f.expect("a deletion with keep_deleted", "deleted partilhada")
 }
 
+func TestAQueryKeepsTheNewsThatItCannotJudge(t *testing.T) {
+	f := open(t).follow()
+	edited, deleted, photo := says(ana, ana, 0, "dois bolos"), says(ana, ana, 1, "guia"), says(ana, ana, 2, "foto")
+	photo.Type, photo.Details.Media = domain.ImageMessage, &domain.Media{Mime: "image/jpeg"}
+	f.apply(live(edited, deleted))
+	f = f.follow()
+	f.query = "bolo -milho"
+	f.apply(live(says(ana, ana, 3, "Bolo"), says(ana, ana, 4, "torta"), says(ana, ana, 5, "bolo de milho"), photo),
+		does(ana, domain.ChangeEdit, edited, 6, "duas tortas"), does(ana, domain.ChangeRevoke, deleted, 7, ""))
+	f.expect("bolo", "arrived Bolo", "arrived foto", "edited duas tortas was dois bolos", "deleted")
+}
+
 func TestNewsOutlivesAMerge(t *testing.T) {
 	f := open(t).follow()
 	mine, hers := says(ana, me, 0, "minha"), says(ana, ana, 1, "dela")
@@ -161,7 +178,11 @@ func TestHistoryPushesNothingLiveOutOfTheJournal(t *testing.T) {
 		old = append(old, says(bia, bia, i-20_000, fmt.Sprint("antiga ", i)))
 	}
 	f.apply(past(old...))
-	rows, _ := f.page(2)
+	searching := *f
+	searching.query = `"antiga 7000"`
+	searching.expect("a query, as far as one call reads")
+	searching.expect("going on", "arrived antiga 7000")
+	rows := f.page(2)
 	if got := rows[0].Message.Text + ", " + rows[1].Message.Text; got != "ao vivo, antiga 1" || !f.unlisted.History || !f.unlisted.Until.IsZero() {
 		t.Errorf("got %s, with %+v", got, f.unlisted)
 	}

@@ -84,11 +84,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 		return result, err
 	}
 	result.Mark = pg.Waypoint
-	if request.Since == "" {
-		pg.noteCopiedTime(request.Period, result.Period)
-	} else {
-		pg.note(newsHints[result.Coverage.StopReason])
-	}
+	pg.noteNews(request, &result)
 	pg.note(unreadHint(result.UnreadFiles, result.Skipped))
 	pg.noteBackfill(backfillable{request.isSet(), request.Period, result.Period, result.Coverage})
 	result.pageEnd = c.endPage(ctx, pg, result.Hint, result.isEmpty())
@@ -146,7 +142,7 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 
 // search refuses a request that selects nothing, or whose fields do not go together.
 func (request findRequest) search() (search query.Search, err error) {
-	withNames := request.Scope == "all" && request.Cursor == "" && request.Query != "" && !request.isSet()
+	withNames := request.Scope == "all" && request.Cursor == "" && request.Query != "" && !request.isSet() && request.Since == ""
 	search = query.Search{
 		Selection: request.selection(""), Context: request.Context, Since: request.Since,
 		InChats:    withNames || request.Scope == "chats",

@@ -20,6 +20,9 @@ var newsHints = map[domain.StopReason]string{
 		"All other changes are listed. Go on from this result's mark.",
 }
 
+const unsearchedHint = "Deleted and undecrypted messages and unread files cannot be searched, so they are listed whatever the query. " +
+	"whatsapp_understand reads a file."
+
 const periodMissesHint = "A period goes by when messages were written, so it misses edits, deletions, reactions and late arrivals. " +
 	"For what is new, give an earlier result's mark as since, in whatsapp_find."
 
@@ -31,18 +34,28 @@ func (q findRequest) checkSince() error {
 	switch {
 	case q.Since == "":
 		return nil
-	case q.Query != "":
-		field, hint = "query", "An edit or a deletion may have taken the words away. Leave out query, and narrow by chat, senders, types, kind or period."
 	case q.Scope == "chats" || q.Scope == "contacts":
 		field, hint = "scope "+q.Scope, "It lists messages. Leave out scope."
 	case q.Without || q.ReadAttachments:
-		field, hint = "without or read_attachments", "Those go with a search. Give period in place of since, or leave them out."
+		field, hint = "without or read_attachments", "Leave them out, or give period in place of since."
 	case q.Order == "newest":
 		field, hint = "order newest", "Changes come in order of arrival. Leave out order."
 	default:
 		return nil
 	}
 	return domain.Errorf(domain.InvalidRequest, "since cannot be combined with %s", field).WithHint("%s", hint)
+}
+
+// noteNews adds the hints of a list of what is new or, to any other list, the one that leads to it.
+func (pg *pager) noteNews(request findRequest, result *findResult) {
+	if request.Since == "" {
+		pg.noteCopiedTime(request.Period, result.Period)
+		return
+	}
+	pg.note(newsHints[result.Coverage.StopReason])
+	if request.Query != "" && pg.Taken > 0 {
+		pg.note(unsearchedHint)
+	}
 }
 
 // noteCopiedTime points to since if a period runs on from a time that was taken from an earlier result. People give no seconds.
