@@ -150,6 +150,7 @@ func TestReactionsMarkItemsOnce(t *testing.T) {
 	}
 	marked("👀")
 	w.equal("items after the mark", len(c.inboxPage().Chats), 2)
+	w.equal("a marked item waits", c.waitingList(awaitingReply).row("Ana Lima").LastMessage.ID, id)
 	w.run("config", "set", "trusted_chats", "Ana Lima")
 	w.equal("the reply", c.confirm(c.replyTo(id, "olá")).Status, "sent")
 	marked("✅")

@@ -148,6 +148,7 @@ func TestWhatWaitsForAReply(t *testing.T) {
 		{"Thanks and more", []string{ready, "them: obrigada! tem de chocolate?"}, "1 obrigada! tem de chocolate?"},
 		{"Question then thanks", []string{ready, "them: Entrega hoje?", "them: obrigada"}, "1 Entrega hoje?"},
 		{"Hello", []string{ready, "them after=48h: bom dia"}, "1 bom dia"},
+		{"Hello back", []string{"me: Oi", "them: bom dia"}, "1 bom dia"},
 		{"Hello then question", []string{"them: oi", "them: tem bolo?"}, "2 tem bolo?"},
 		{"Stale hello", []string{"them: oi", "them after=48h: tem bolo?"}, "1 tem bolo?"},
 		{"Order", []string{"me: Fica R$ 80, pode ser?", "them: ok"}, "1 ok"},

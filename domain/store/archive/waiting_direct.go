@@ -60,11 +60,11 @@ func (wr *waitReader) wantsAnswer(t *tail, i int, kind replies.Kind) bool {
 	return false
 }
 
-// isFarewell reports whether a greeting ends the exchange of the message before it, or only returns the owner's greeting.
+// isFarewell reports whether a greeting ends the exchange of the message before it, or only returns the owner's wishes.
 func (wr *waitReader) isFarewell(greeting, before *row) bool {
 	kind := wr.kindOf(before)
 	if before.sender == owner {
-		return replies.IsGoodNight(wr.wordsOf(greeting)) || kind == replies.Greeting || kind == replies.Wish
+		return replies.IsGoodNight(wr.wordsOf(greeting)) || kind == replies.Wish
 	}
 	return kind.Closes() && replies.IsGoodNight(wr.wordsOf(greeting))
 }
