@@ -15,13 +15,23 @@ func bookRules() []rule {
 		{words(bookUnit, beforePrevious), func(w []meaning) term { return shifted(unit(w[0].value), -2) }},
 
 		{words(bookUnit|unitName, numeral), func(w []meaning) term { return ofMonth(w[0], partOfYear(month, w[1].value)) }},
-		{words(bookUnit|unitName, numeral, mark, dated), func(w []meaning) term { return ofMonth(w[0], monthAndYear(w[1], w[3])) }},
+		{words(bookUnit|unitName, numeral, mark, dated), func(w []meaning) term {
+			isRange := w[2].token.text == tightHyphen && w[3].value <= 12 // "competência 10-12" is not of 2012
+			return ofMonth(w[0], monthAndYear(w[1], w[3])).unless(isRange)
+		}},
 		{words(bookUnit, monthName, twoDigits), func(w []meaning) term { return ofMonth(w[0], monthAndYear(w[1], w[2])) }},
 		{words(bookUnit, twoDigits), func(w []meaning) term { return inBooks(w[0], numberedYear(w[1])) }},
 		{words(bookUnit, of, twoDigits), func(w []meaning) term { return inBooks(w[0], numberedYear(w[2])) }},
 		{words(bookUnit, numeral, rangeTo, numeral, mark, dated), func(w []meaning) term {
 			return ofMonth(w[0], partsOfYear(month, w[1], w[2], w[3]).within(numberedYear(w[5])))
 		}},
+		{words(bookUnit, numeral, rangeTo|and, numeral), func(w []meaning) term {
+			return ofMonth(w[0], partsOfYear(month, w[1], w[2], w[3])).unless(w[2].token.text == "/")
+		}},
+		{words(bookUnit, numeral, numeral, and, numeral), func(w []meaning) term { return ofMonth(w[0], monthsInARow(w[1], w[2], w[4])) }},
+		{words(monthName, monthName, and|or, monthName), func(w []meaning) term { return monthsInARow(w[0], w[1], w[3]) }},
+		// "dez jan" is the 10th, and does not fit.
+		{words(monthName, monthName), func(w []meaning) term { return monthsInARow(w...) }},
 
 		{words(ordinal|numeral, rangeTo|and|or, ordinal|numeral, unitsName|unitLetter), func(w []meaning) term {
 			return partsOfYear(unit(w[3].value), w[0], w[1], w[2]).unless(!numberedPart(w[3], w[2]).exists())
@@ -58,8 +68,18 @@ func partsOfYear(u unit, first, link, last meaning) term {
 		}
 		s := a.hull(b)
 		s.vague = link.kind == or
-		return s.unlessBarelyBegun(), nil
+		return s, nil
 	}}
+}
+
+// monthsInARow reads a list such as "outubro, novembro e dezembro", which has to be one stretch of one year.
+func monthsInARow(months ...meaning) term {
+	for i, m := range months {
+		if m.value != months[0].value+i {
+			return term{}
+		}
+	}
+	return partsOfYear(month, months[0], meaning{sense: sense{kind: rangeTo}}, months[len(months)-1])
 }
 
 // addShortYear adds the readings of p that end in a year of two digits, where no day could be meant: "4T26", "Natal de 25".

@@ -9,7 +9,7 @@ import (
 var frames = [...]unit{week, month, bimester, quarter, fourMonths, semester, year}
 
 // edgeRules read the parts of a frame by their place in it: "último dia de março", "primeiros 10 dias de 2025",
-// "segunda semana de dezembro", "meados de agosto". All are weak until a frame is named.
+// "segunda semana de dezembro", "meados de agosto". They are weak until a frame is named.
 func edgeRules(frame unit) []rule {
 	run := func(side, number, name meaning) term {
 		first, last := 1, number.value
@@ -21,6 +21,10 @@ func edgeRules(frame unit) []rule {
 	const side, part = leadingUnits | rolling, unitsName | workingDay
 	return []rule{
 		{words(place, unitName|workingDay|weekdayName), func(w []meaning) term { return parts(frame, w[1], w[0].value, w[0].value) }},
+		{words(place, weekendName), func(w []meaning) term {
+			saturday := meaning{sense: sense{weekdayName, int(time.Saturday)}}
+			return parts(frame, saturday, w[0].value, w[0].value).mapped(none, func(s span) span { return daysFrom(s.from, 0, 2) })
+		}},
 		{words(side, count, part), func(w []meaning) term { return run(w[0], w[1], w[2]) }},
 		{words(count, side, part), func(w []meaning) term { return run(w[1], w[0], w[2]).unless(isPortugueseDos(w[0])) }},
 		{words(side, unitsName), func(w []meaning) term {
@@ -32,6 +36,9 @@ func edgeRules(frame unit) []rule {
 			return parts(frame, w[3], w[0].value, w[2].value).unless(isList || w[0].value > w[2].value && w[2].value > 0)
 		}},
 		{words(section), func(w []meaning) term { return sectionOf(frame, w[0].value) }},
+		{words(this, section, of, unitName), func(w []meaning) term { // neste fim de ano
+			return term{at: sectionOf(frame, w[1].value).latest}.unless(unit(w[3].value) != frame || frame == week)
+		}},
 	}
 }
 

@@ -35,7 +35,7 @@ func readMoment(text string, now time.Time) (time.Time, error) {
 	case err != nil:
 		return time.Time{}, err
 	case !moment.After(now):
-		return time.Time{}, refuse("Name a later day or time. A day alone means its start.",
+		return time.Time{}, refuse("Name a later day or time, with its year if that is another. A day alone means its start.",
 			"the time is in the past: it is read as %s and now is %s", moment.Format(time.RFC3339), now.Format(time.RFC3339))
 	case moment.Year() > lastYear:
 		return time.Time{}, errYear()
@@ -93,7 +93,8 @@ func firstComplete(terms []term) term {
 }
 
 // next returns the first occurrence whose picked moment is after now. "segunda" on a Monday is a week away, but
-// "à tarde" in the afternoon and "março" in March are the one under way, which the caller refuses.
+// "à tarde" in the afternoon and "março" in March are the one under way, which the caller refuses. So is a date of the
+// last two weeks: "depois do Ano Novo" on 2 January is not a year away.
 func (t term) next(now time.Time, pick func(span) time.Time) (span, error) {
 	if t.cycle == none {
 		return t.chosenAt(now)
@@ -101,8 +102,9 @@ func (t term) next(now time.Time, pick func(span) time.Time) (span, error) {
 	var failure error
 	for forward := -1; forward <= lookBack; forward++ {
 		s, err := t.at(t.cycle.around(now, forward).from)
-		underWay := (t.cycle == day || t.cycle == year || t.cycle == t.grain) && properEnd(s).After(now)
-		if err == nil && (pick(s).After(now) || underWay) {
+		underWay := (t.cycle == day || t.cycle == t.grain) && properEnd(s).After(now)
+		justOver := t.cycle == year && t.grain != year && properEnd(s).After(day.add(now, -14))
+		if err == nil && (pick(s).After(now) || underWay || justOver) {
 			return s, s.conflict
 		}
 		if forward >= 0 {
@@ -140,11 +142,27 @@ func upcomingRules() []rule {
 		{words(fromNow, count, workingDay), func(w []meaning) term { return workingDaysAway(w[1].value) }},
 		{words(upcoming, workingDay), func([]meaning) term { return workingDaysAway(1) }},
 		{words(workingDay, upcoming), func([]meaning) term { return workingDaysAway(1) }},
-		{words(dayOff), func([]meaning) term { return nearestDayOff(0, 1) }},
+		{words(dayOff), func([]meaning) term { return term{at: comingDaysOff} }},
+		{words(this, dayOff), func([]meaning) term { return term{at: comingDaysOff} }},
 		{words(upcoming, dayOff), func([]meaning) term { return nearestDayOff(1, 1) }},
 		// No day has an hour 48, and "24h" is seldom midnight.
 		{words(count, hourMark), func(w []meaning) term { return ahead(w[0].value, hour).unless(w[0].value < 24) }},
 	}
+}
+
+// comingDaysOff runs from the first holiday since the latest working day to the working day after it. On the Sunday of
+// a long weekend, "depois do feriado" is tomorrow.
+func comingDaysOff(now time.Time) (span, error) {
+	worked, err := workingDayFrom(day.add(now, 1), -1)
+	if err != nil {
+		return span{}, err
+	}
+	off, err := nearestDayOff(1, 1).chosenAt(worked.from)
+	if err != nil {
+		return span{}, err
+	}
+	back, err := workingDayFrom(off.proper().last(), 1)
+	return span{from: off.proper().from, to: back.from}, err
 }
 
 // ahead is the zero term for "alguns dias" and "2 ou 3 dias", which name no one moment.

@@ -64,6 +64,24 @@ func TestRefusedMoments(t *testing.T) {
 	}
 }
 
+func TestAHolidayJustOverIsNotAYearAway(t *testing.T) {
+	for _, now := range []string{newYearsEve, newYearsDay, secondDay, "2027-01-03 22:00"} {
+		if got, err := dates.ParseFuture("depois do feriado", at(t, now)); err != nil || !got.Equal(at(t, "2027-01-04 00:00")) {
+			t.Errorf("on %s, after the holiday is %s, %v; want Monday the 4th", now, got, err)
+		}
+	}
+	for _, text := range []string{"depois do ano novo", "depois do Natal", "30/12", "dezembro"} {
+		if got, err := dates.ParseFuture(text, at(t, secondDay)); err == nil || !strings.Contains(err.Error(), "past") {
+			t.Errorf("ParseFuture(%q) = %s, %v; want it refused as past", text, got, err)
+		}
+	}
+	for text, want := range map[string]string{"próximo Natal": "2027-12-25 00:00", "até o fim do ano": "2028-01-01 00:00"} {
+		if got, err := dates.ParseFuture(text, at(t, secondDay)); err != nil || !got.Equal(at(t, want)) {
+			t.Errorf("ParseFuture(%q) = %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
 func TestAWeekdayToComeIsOneOfTheNextSevenDays(t *testing.T) {
 	eachMoment(t, func(now time.Time) {
 		for n := 1; n <= 7; n++ {

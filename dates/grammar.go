@@ -100,8 +100,12 @@ func (set *termSet) add(terms ...term) {
 
 // addNested adds what two adjacent phrases mean together, in either order: "3 de março", "March 3", "sexta, 13/03".
 func (set *termSet) addNested(left, right phrase) {
+	_, isNumbered := left.trimmed().match(bookUnit|unitsName, numeral)
 	for _, a := range left.readings() {
 		for _, b := range right.readings() {
+			if isNumbered && b.weak && b.grain == day { // "competência 9, 11" is not 11 September
+				continue
+			}
 			set.add(a.within(b), b.within(a))
 			if !b.weak || right.trimmed() == right { // "segunda de 9 a 12" is not Monday the 9th
 				set.add(b.fallingOn(a))

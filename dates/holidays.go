@@ -69,6 +69,7 @@ var holidays = sync.OnceValue(func() []holiday {
 		{spellings: "festas de fim de ano, festas de final de ano, recesso de fim de ano, recesso de final de ano",
 			first: on(time.December, 24), days: 9, before: 4, after: 5},
 		{spellings: "Réveillon, reveion, reveilon, virada, virada do ano, virada de ano, noite da virada, noite de ano novo, noite do ano novo, " +
+			"noite de réveillon, noite do réveillon, madrugada da virada, madrugada de réveillon, madrugada do réveillon, " +
 			"new years eve, nochevieja", first: on(time.December, 31), after: 1, eitherYear: true},
 	}
 })
@@ -118,6 +119,7 @@ func (h holiday) term() term {
 		}
 		s := own.widenedTo(day.around(own.from, -h.before).from, day.around(own.to, h.after).from)
 		if h.eitherYear {
+			s.core.instant = own.to // "antes da virada" runs to midnight
 			s.note = "The turn of the year at the end of the year named, or at its start if the end is still to come."
 		}
 		return s

@@ -82,8 +82,11 @@ func check(from, to, now time.Time) error {
 		return refuse("Give an end that is later than the start.", "the period is empty or reversed: it ends where it starts")
 	case from.After(now.Add(time.Second)): // an answer covers all of its present second, so the next may start after that
 		advice := "Periods look back, and numeric dates are day first."
-		if now.Hour() < morning && from.Before(day.around(now, 0).to) {
+		switch {
+		case now.Hour() < morning && from.Before(day.around(now, 0).to):
 			advice = `It is past midnight, so the day that has just ended is "ontem".`
+		case now.Month() == time.January && from.Year() == now.Year() && from.Month() > time.January:
+			advice += ` The year that has just ended is "ano passado".`
 		}
 		return refuse(advice,
 			"the period is in the future: it starts at %s and now is %s", from.Format(time.RFC3339), now.Format(time.RFC3339))

@@ -103,7 +103,7 @@ func (p phrase) openEnded(side kind) resolver {
 	if !t.exists() {
 		return nil
 	}
-	choose := t.latest
+	choose := t.asStart
 	if side == until || side == before {
 		choose = t.asEnd
 	}
@@ -131,7 +131,7 @@ func bounded(choose func(now time.Time) (span, error), bounds func(span) span) r
 	}
 }
 
-func wholeOf(t term) resolver { return bounded(t.explained, func(s span) span { return s }) }
+func wholeOf(t term) resolver { return bounded(t.likeliest, func(s span) span { return s }) }
 
 // operands returns the readings of p as a whole period or as one end of it, where it may start with an article.
 func (p phrase) operands() []term {
@@ -159,19 +159,16 @@ func (p phrase) edgeOperands(edge int) (found []term) {
 		}
 		found = append(found, rest.readings()...)
 		if w, ok := rest.trimmed().match(unitName); ok {
-			found = append(found, frameAt(edge, unit(w[0].value)))
+			found = append(found, unnamedFrame(unit(w[0].value)))
 		}
 	}
 	return found
 }
 
-// frameAt is the unnamed unit of "o início do mês" or "o fim do ano". In a range, the other end may say which it is.
-func frameAt(edge int, u unit) term {
-	switch {
-	case u <= day:
+// unnamedFrame is the unit of "o início do mês" or "o fim do ano". In a range, the other end may say which it is.
+func unnamedFrame(u unit) term {
+	if u <= day {
 		return shifted(u, 0)
-	case edge == end:
-		return anyWhole(u)
 	}
-	return simpleTerm(u, u, func(ref time.Time) span { return u.around(ref, 0) })
+	return anyWhole(u)
 }

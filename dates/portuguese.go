@@ -51,7 +51,7 @@ func portuguese() []entry {
 			{allTime, 0, "tudo, sempre, desde sempre, todo o historico, todo historico, historico completo, todo o periodo, " +
 				"todo periodo, todo o tempo, desde o inicio, desde o comeco"},
 			{this, 0, "este, esta, esse, essa, neste, nesta, nesse, nessa, deste, desta, desse, dessa, atual, corrente, vigente"},
-			{previous, 0, "passado, passada, anterior, que passou"},
+			{previous, 0, "passado, passada, anterior, que passou, que acabou, que terminou"},
 			{beforePrevious, 0, "retrasado, retrasada"},
 			{rolling, 0, "ultimo, ultima, ultimos, ultimas, dos ultimos, passados, passadas, " +
 				"esta ultima, nesta ultima, este ultimo, neste ultimo, nestes ultimos, nesses ultimos, " +
@@ -122,7 +122,7 @@ func portugueseDayParts() []entry {
 		{loosePart, dusk, "tardezinha, tardinha, entardecer, por do sol"},
 		{loosePart, nightfall, "noitinha, noitezinha, anoitecer, boca da noite"},
 		{loosePart, dinner, "jantar, janta, hora do jantar, hora da janta, horario do jantar, horario da janta"},
-		{loosePart, lateNight, "tarde da noite, bem tarde, noite bem tarde, altas horas"},
+		{loosePart, lateNight, "tarde da noite, bem tarde, noite bem tarde, altas horas, noitao"},
 		{loosePart, deadOfNight, "meio da noite"},
 		{loosePart, officeHours, "expediente, horario comercial, horario de expediente"},
 		{loosePart, startOfWork, "comeco do expediente, inicio do expediente"},

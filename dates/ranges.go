@@ -158,7 +158,7 @@ func (r dateRange) looksReversed(first, last span) bool {
 		return pastMidnight && r.link.token.text == tightHyphen
 	}
 	yearGuessed := r.first.cycle == year || r.last.cycle == year
-	namesDay := r.last.fixed[month] || r.last.grain == day
+	namesDay := r.first.grain < month && (r.last.fixed[month] || r.last.grain == day)
 	return yearGuessed && namesDay && a.Year()+1 == b.Year() && a.Month() == b.Month() && a.Day() >= b.Day()
 }
 
@@ -196,17 +196,27 @@ func (r dateRange) spans(now time.Time) (first, last span, err error) {
 		}
 	default:
 		// "de sexta até ontem"
-		if last, err = r.last.asEnd(now); err != nil {
-			break
-		}
-		ref := now
-		if r.first.cycle != none && !last.end().After(now) {
-			ref = last.end().Add(-time.Second)
-		}
+		return r.unrelatedSpans(now)
+	}
+	return first, last, err
+}
+
+// unrelatedSpans places ends that take nothing from each other: the last by itself, and the first before it.
+func (r dateRange) unrelatedSpans(now time.Time) (first, last span, err error) {
+	if last, err = r.last.asEnd(now); err != nil {
+		return first, last, err
+	}
+	ref := now
+	if r.first.cycle != none && !last.end().After(now) {
+		ref = last.end().Add(-time.Second)
+	}
+	if ref.Year() == now.Year() && isFirstWeek(now) {
+		first, err = r.first.asStart(ref)
+	} else {
 		first, err = r.first.latest(ref)
-		if err == nil && r.last.cycle == year && !last.end().After(first.start()) { // "de ontem até o fim do ano"
-			last, err = r.last.chosenAt(now)
-		}
+	}
+	if err == nil && r.last.cycle == year && !last.end().After(first.start()) { // "de ontem até o fim do ano"
+		last, err = r.last.chosenAt(now)
 	}
 	return first, last, err
 }

@@ -18,14 +18,17 @@ func relativeRules() []rule {
 		{words(this, unitName, or, filler|article, previous), func(w []meaning) term { return eitherUnit(unit(w[1].value), -1) }},
 
 		// "último dia" may be today, yesterday or 24 hours.
-		{words(rolling, unitName), func(w []meaning) term { return lastUnit(unit(w[1].value)).unless(unit(w[1].value) == day) }},
+		{words(rolling, unitName), func(w []meaning) term { return lastWholeUnits(1, unit(w[1].value)).unless(unit(w[1].value) == day) }},
 		// As a frame, in "março do último ano", it is the calendar unit.
 		{words(rolling, unitName), func(w []meaning) term { return shifted(unit(w[1].value), -1).weakened() }},
+		{words(rolling, count, unitsName), func(w []meaning) term { return lastWholeUnits(w[1].value, unit(w[2].value)) }},
 		{words(rolling|previous, length), func(w []meaning) term { return w[1].amount.untilNow() }},
 		{words(rolling|previous, length, about), func(w []meaning) term { return w[1].amount.loosely().untilNow() }},
 		{words(rolling, unitsName), func(w []meaning) term { return someOf(unit(w[1].value)).untilNow().unless(!isPlural(w[1])) }},
 		{words(length, upToNow), func(w []meaning) term { return w[0].amount.untilNow().unless(w[0].amount.numbered) }}, // "do 2 trimestre pra cá"
-		{words(count, rolling, unitsName), func(w []meaning) term { return lastUnits(w[0].value, unit(w[2].value)).unless(isPortugueseDos(w[0])) }},
+		{words(count, rolling, unitsName), func(w []meaning) term {
+			return lastWholeUnits(w[0].value, unit(w[2].value)).unless(isPortugueseDos(w[0]))
+		}},
 
 		{words(agoBefore, length), func(w []meaning) term { return w[1].amount.ago() }},
 		{words(agoBefore, length, agoAfter), func(w []meaning) term { return w[1].amount.ago() }},

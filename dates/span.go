@@ -24,8 +24,6 @@ type span struct {
 	core *span
 	// begins is when the span counts as begun, if that is later than its start: "lá pra agosto" has not begun in July.
 	begins time.Time
-	// yieldsToLastYear is set if begins was put off because the year is young.
-	yieldsToLastYear bool
 }
 
 // start is where a range that begins with s begins.

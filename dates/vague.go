@@ -8,13 +8,20 @@ import (
 
 const generousNote = "The words are vague, so the range is generous."
 
-// roughly widens t, for "lá pra agosto" and "por volta das 15h". A term that is vague already stays as it is.
+// holidaySeason is the days on each side of a holiday that "na época do Natal" takes in.
+const holidaySeason = 10
+
+// roughly widens t, for "lá pra agosto" and "por volta das 15h". A term that is vague already stays as it is,
+// unless it is a holiday: "época do carnaval" is more than Carnival.
 func roughly(t term) term {
 	return t.mapped(none, func(s span) span {
-		if s.vague {
+		from, to := withMargin(s.from, s.to)
+		switch {
+		case t.isHoliday:
+			from, to = day.around(s.from, -holidaySeason).from, day.around(s.last(), holidaySeason).to
+		case s.vague:
 			return s
 		}
-		from, to := withMargin(s.from, s.to)
 		if s.half == halfUnknown && s.from.Hour() <= morning { // "lá pelas 3" is seldom at night
 			to = to.Add(12 * time.Hour)
 		}

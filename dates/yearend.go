@@ -4,55 +4,57 @@ import "time"
 
 const lastYearsNote = "Last year's, since this year has barely begun. Add the year for this one."
 
-// settlesAt returns when a stretch of this year stops being barely begun: once a third of it has passed, or January has.
-// It is zero for one that does not start in January, or that ends there.
-func (s span) settlesAt() time.Time {
+// barelyBegun reports whether s starts in January, runs past it, and has begun so recently that last year's is likelier to
+// be meant: neither January nor a third of s has passed.
+func (s span) barelyBegun(now time.Time) bool {
 	february := month.around(s.from, 0).to
-	if s.from.Month() != time.January || !s.to.After(february) {
-		return time.Time{}
-	}
-	return earlier(february, s.from.Add(s.to.Sub(s.from)/3))
+	settled := earlier(february, s.from.Add(s.to.Sub(s.from)/3))
+	return s.from.Month() == time.January && s.to.After(february) && !s.from.After(now) && now.Before(settled)
 }
 
-// barelyBegun reports whether s has begun, but so recently that last year's is likelier to be meant.
-func (s span) barelyBegun(now time.Time) bool { return !s.from.After(now) && now.Before(s.settlesAt()) }
-
-// unlessBarelyBegun returns s, which the search for the latest occurrence will pass over while it has barely begun.
-func (s span) unlessBarelyBegun() span {
-	s.begins = s.settlesAt()
-	s.yieldsToLastYear = true
-	return s
+// opensNewYear reports whether s holds all of a January that is in its first week. Nobody says "desde janeiro" or
+// "lá pelo começo do ano" of the last few days.
+func (s span) opensNewYear(now time.Time) bool {
+	january := month.around(now, 0)
+	return isFirstWeek(now) && s.from.Equal(january.from) && !s.to.Before(january.to)
 }
+
+func isFirstWeek(now time.Time) bool { return now.YearDay() <= 7 }
 
 // anyWhole is the week, month or year, without saying which: "o ano todo", "até o fim do mês".
 func anyWhole(u unit) term {
-	return simpleTerm(u, u, func(ref time.Time) span {
-		if u == year {
-			return year.around(ref, 0).unlessBarelyBegun()
+	return simpleTerm(u, u, func(ref time.Time) span { return u.around(ref, 0) })
+}
+
+// likeliest is latest, except that it passes over a stretch of a year that has barely begun.
+func (t term) likeliest(now time.Time) (span, error) {
+	return t.lastYearsIf(now, func(s span) bool {
+		if s.vague {
+			return s.proper().opensNewYear(now)
 		}
-		return u.around(ref, 0)
+		return s.barelyBegun(now)
 	})
 }
 
-// explained is latest, with a note wherever a year that has barely begun makes the choice a close one.
-func (t term) explained(now time.Time) (span, error) {
+// asStart returns the occurrence at which a period that runs up to now starts.
+func (t term) asStart(now time.Time) (span, error) {
+	return t.lastYearsIf(now, func(s span) bool { return s.proper().opensNewYear(now) })
+}
+
+// lastYearsIf returns the latest occurrence, or the one before it if t leaves out its year and the latest is too young.
+func (t term) lastYearsIf(now time.Time, tooYoung func(span) bool) (span, error) {
 	s, err := t.latest(now)
-	if err != nil || t.cycle != year {
+	if err != nil || t.cycle != year || !tooYoung(s) {
 		return s, err
 	}
-	switch current, err := t.at(now); {
-	case err != nil || !current.barelyBegun(now):
-	case current.yieldsToLastYear:
-		s.vague, s.note = true, lastYearsNote
-	case !s.vague:
-		s.note = "This year's, which has barely begun. Add the year for an earlier one."
-	}
-	return s, nil
+	s, err = t.chosenAt(year.around(now, -1).from)
+	s.vague, s.note = true, lastYearsNote
+	return s, err
 }
 
 // asEnd returns the occurrence at which a period stops. "até 05/01" on 31 December is five days away, not a year ago.
 func (t term) asEnd(now time.Time) (span, error) {
-	s, err := t.explained(now)
+	s, err := t.likeliest(now)
 	if t.cycle != year || err == nil && s.end().After(now) {
 		return s, err
 	}
@@ -68,19 +70,19 @@ func (t term) asEnd(now time.Time) (span, error) {
 	return coming, nil
 }
 
-// lastUnit reads "último trimestre" and the like. They roll back from today, but while a new one is young they also hold
-// the whole of the one that has just ended. Weeks and months only roll.
-func lastUnit(u unit) term {
-	if u != fortnight && u <= month {
-		return lastUnits(1, u)
+// lastWholeUnits reads "último trimestre", "últimos 2 semestres" and the like. They roll back from today, but while a new
+// one is young they also hold the whole of those that have just ended. Weeks, months and several years only roll.
+func lastWholeUnits(n int, u unit) term {
+	if u != fortnight && u <= month || n < 1 || n > 1 && u == year {
+		return lastUnits(n, u)
 	}
 	return simpleTerm(none, none, func(now time.Time) span {
-		s, current := u.through(now, 1), u.around(now, 0)
+		s, current := u.through(now, n), u.around(now, 0)
 		s.vague = u == fortnight
 		young := earlier(month.around(current.from, 0).to, current.from.Add(current.to.Sub(current.from)/2))
 		if now.Before(young) {
-			s.from = earlier(s.from, u.around(now, -1).from)
-			s.vague, s.note = true, "The whole of the one that has just ended, and the days since."
+			s.from = earlier(s.from, u.around(now, -n).from)
+			s.vague, s.note = true, "The whole of what has just ended, and the days since."
 		}
 		return s
 	})

@@ -109,6 +109,15 @@ func TestAVaguePeriodFindsButDoesNotDelete(t *testing.T) {
 	document, err := os.ReadFile(export.Files[0].Path)
 	w.ok(err)
 	w.equal("the mark in the exported file", strings.Contains(string(document), "approximate"), false)
+	w.validExport(string(document))
+	again := c.awaitJob(c.call("jobs", `{"op": "repeat", "job_id": %s}`, export.JobID))
+	w.equal("a repeated export", fmt.Sprint(again.MessageCount, reading(again).Approximate), "1 true")
+
+	const paged = `{"selector": "Bia", "period": "desde umas 2 semanas atrás", "limit": 1, "cursor": %s}`
+	first := c.call("get_messages", paged, "")
+	second := c.call("get_messages", paged, first.NextCursor)
+	w.equal("the second page", second.Messages[0].Text, "orçamento do bolo")
+	w.equal("its reading", reading(second).String(), reading(first).String())
 	w.equal("an exact period", reading(c.call("get_messages", `{"selector": "Bia", "period": "ontem"}`)).Approximate, false)
 
 	w.contains("an impossible date", c.refuses("invalid_period", "find", `{"query": "bolo", "period": "5T26"}`).Message, "no quarter 5")
