@@ -35,6 +35,9 @@ func TestThePublishedSchemaIsCurrent(t *testing.T) {
 	for _, neverExported := range []string{"starred", "labels", "more_reactions"} {
 		schema.Definitions["Message"].Properties.Delete(neverExported)
 	}
+	for _, neverExported := range []string{"approximate", "read_as"} {
+		schema.Definitions["Period"].Properties.Delete(neverExported)
+	}
 	schema.Title, schema.Description = jsonFormat, "A chat exported by wamcp. Later releases may add fields, and change or remove none."
 	want, err := json.MarshalIndent(schema, "", "  ")
 	if want = append(want, '\n'); err == nil && *update {
