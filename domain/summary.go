@@ -30,10 +30,11 @@ type MessagePreview struct {
 
 // Waiting is what has had no answer in a chat.
 type Waiting struct {
-	// Since is the time of the first of the Messages that want one. With AtLeast, there may be older ones.
+	// AtLeast is true if older messages may be waiting too.
+	AtLeast bool `json:"at_least,omitempty"`
+	// Since is the time of the first of the Messages that want one.
 	Since    time.Time `json:"since"`
 	Messages int       `json:"messages"`
-	AtLeast  bool      `json:"at_least,omitempty"`
 
 	// SignOff and Dismissed mark the chats that are listed only when all are asked for.
 	SignOff        bool      `json:"sign_off,omitempty"`
