@@ -25,9 +25,9 @@ type busyShop struct {
 	names map[string]string
 	// monday starts the week, which is over.
 	monday time.Time
-	// weekend counts the group's messages of Saturday and Sunday.
-	weekend int
-	random  *rand.Rand
+	// These count the group's messages of a Saturday and Sunday.
+	weekend, terseWeekend int
+	random                *rand.Rand
 }
 
 var (
@@ -43,10 +43,9 @@ var (
 		"Bom dia! Tem sim, fica R$ 120,00", "Anotado, fica pronto sexta de manhã", "Entregamos, a taxa é R$ 12,00", "Combinado, obrigada!",
 	}
 	residentSays = []string{
-		"Bom dia, vizinhos!", "Alguém sabe se a água já voltou no bloco B?", "Aqui também está sem desde cedo", "kkkk",
-		"O portão da garagem travou de novo, cuidado ao sair", "Concordo com a síndica", "Tem um carro prata parado na minha vaga, a 42",
-		"Obrigado por avisar!", "Quem tem indicação de eletricista para hoje?", "O barulho da festa foi até as duas da manhã, assim não dá",
-		"Já avisei a portaria, eles vão mandar alguém para olhar",
+		"Bom dia, vizinhos!", "Alguém sabe se a água já voltou no bloco B?", "Aqui também está sem", "kkkk", "O portão da garagem travou de novo",
+		"Concordo", "Tem um carro prata na minha vaga, a 42", "Obrigado por avisar!", "Quem tem indicação de eletricista?",
+		"O barulho da festa foi até as 2h, assim não dá", "Já avisei a portaria",
 	}
 )
 
@@ -107,31 +106,40 @@ func (s *busyShop) addOrders() {
 	}
 }
 
-// addGroupWeek has plain texts on working days. The weekend also has replies and reactions.
+// addGroupWeek has plain texts on working days. A weekend's 7 kB of text can come to 62 kB of rows by having
+// many reactions or many messages, so there is one of each: the week's own, and that of two weeks before.
 func (s *busyShop) addGroupWeek() {
-	var times []time.Time
-	var said []string
-	for size := 0; size < weekendText; size += len(said[len(said)-1]) {
-		times, said = append(times, s.during(5, 2)), append(said, s.pick(residentSays))
-	}
-	s.weekend = len(said)
+	s.weekend = s.addWeekend(5, residentSays, 30)
 	for range weekMessages - weekDirect - s.weekend {
 		s.add(sandbox.Message{Chat: sandbox.CondoID, Sender: s.resident(), Text: s.pick(residentSays), Time: s.during(0, 5)})
 	}
+	s.add(sandbox.Message{Chat: sandbox.CondoID, Sender: s.resident(), Text: s.pick(residentSays), Time: s.during(-10, 1)})
+	s.terseWeekend = s.addWeekend(-9, append([]string{"Sim", "Aqui tb"}, residentSays...), 10)
+}
+
+// addWeekend returns how many messages it took. One in twenty is a reply, and one in twenty has reactions.
+func (s *busyShop) addWeekend(saturday int, sayings []string, maxReactions int) int {
+	var times []time.Time
+	var said []string
+	for size := 0; size < weekendText; size += len(said[len(said)-1]) {
+		times, said = append(times, s.during(saturday, 2)), append(said, s.pick(sayings))
+	}
 	slices.SortFunc(times, time.Time.Compare)
+	idOf := func(i int) string { return fmt.Sprintf("DAY%dN%d", 100+saturday, i) }
 	for i, at := range times {
-		m := sandbox.Message{ID: fmt.Sprint("WEEKEND", i), Chat: sandbox.CondoID, Sender: s.resident(), Text: said[i], Time: at}
+		m := sandbox.Message{ID: idOf(i), Chat: sandbox.CondoID, Sender: s.resident(), Text: said[i], Time: at}
 		if i%20 == 19 {
-			m.ReplyTo = fmt.Sprint("WEEKEND", i-3)
+			m.ReplyTo = idOf(i - 3)
 		}
 		s.add(m)
 		if i%20 != 9 {
 			continue
 		}
-		for range 1 + s.random.IntN(30) {
+		for range 1 + s.random.IntN(maxReactions) {
 			s.add(sandbox.Message{Chat: sandbox.CondoID, Sender: s.resident(), React: m.ID, Text: "👍", Time: at.Add(time.Minute)})
 		}
 	}
+	return len(said)
 }
 
 // addPoll adds a poll from before the week in which the first residents voted, and returns the names of the others.

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -13,7 +14,7 @@ import (
 )
 
 // lineID finds the ID of a line that is no context: the first that stands alone, outside notes and quotes.
-var lineID = regexp.MustCompile(`(?m)^\d\d:\d\d (?:«[^»\n]*»|\[(?:«[^»\n]*»|[^\]\n])*\]|[^«\[\n])*? (m_\w{12})\b`)
+var lineID = regexp.MustCompile(`(?m)^\d*:\d\d(?:«[^»\n]*»|\[(?:«[^»\n]*»|[^\]\n])*\]|[^«\[\n])*? (m_\w{12})\b`)
 
 // transcriptOf is the text of a result in lines, which must have no rows.
 func (w *world) transcriptOf(r result) string {
@@ -35,13 +36,23 @@ func (w *world) idsOfLines(pages ...result) (ids []string) {
 	return ids
 }
 
+var lineHead = regexp.MustCompile(`(?m)^(\d*)(:\d\d)(.*?) (?:\[|m_)`)
+
+// lastHead reads the time and sender of the last line of one chat's transcript, as its heading says to.
+func lastHead(transcript string) string {
+	var hour, minute, sender string
+	for _, head := range lineHead.FindAllStringSubmatch(transcript, -1) {
+		hour, minute, sender = cmp.Or(head[1], hour), head[2], cmp.Or(head[3], sender)
+	}
+	return hour + minute + sender
+}
+
 func TestLinesCanBeCitedAndRepliedTo(t *testing.T) {
 	w, c := linked(t)
 	w.speechService(func(*http.Request, int64) {})
 	const week = `{"selector": "condomínio", "period": "últimos 60 dias", "order": "oldest", "format": %s, "cursor": %s}`
 	page := c.page("get_messages", week, "lines", "")
 	transcript := w.transcriptOf(page)
-	t.Log(transcript)
 	for _, row := range c.readAll("get_messages", week, "rows") {
 		before, after, _ := strings.Cut(transcript, " "+row.ID+" "+strings.ReplaceAll(row.Text, "\n", "↵"))
 		if row.Text == "" {
@@ -54,7 +65,7 @@ func TestLinesCanBeCitedAndRepliedTo(t *testing.T) {
 		}
 		days := regexp.MustCompile(`\n(\d{4}-\d\d-\d\d) `).FindAllStringSubmatch(before, -1)
 		w.equal("the day of "+row.Text, days[len(days)-1][1], row.Time.Format(time.DateOnly))
-		w.contains("its time and sender", before[strings.LastIndex(before, "\n"):], "\n"+row.Time.Format("15:04 ")+sender)
+		w.equal("its time and sender", lastHead(before+" "+row.ID), row.Time.Format("15:04 ")+sender)
 		w.equal("its end", after == "" || after[0] == '\n', true)
 	}
 
@@ -64,12 +75,18 @@ func TestLinesCanBeCitedAndRepliedTo(t *testing.T) {
 	w.equal("a reply", c.confirm(c.call("send_message", `{"reply_to": %s, "text": "Eu levo."}`, w.idsOfLines(heard)[0])).Status, "sent")
 	w.equal("where it went", w.lastSent().Chat, sandbox.MotherPhone)
 
+	w.deliver(sandbox.Message{Chat: sandbox.AnaLimaPhone, Text: "veja https://example.com/cardapio"})
+	c.settle()
 	const search = `{"query": "bolo", "context": 1, "format": %s, "limit": 8}`
 	rows, found := c.call("find", search, "rows"), c.call("find", search, "lines")
-	t.Log(w.transcriptOf(found))
 	w.equal("hits", fmt.Sprint(w.idsOfLines(found)), fmt.Sprint(messageIDs(rows)))
 	for _, id := range regexp.MustCompile(`"(?:message|chat)_id":"(\w+)"`).FindAllStringSubmatch(request("%s", as[struct{ Messages any }](w, rows.raw)), -1) {
 		w.contains("the hits with their chats and context", w.transcriptOf(found), id[1])
+	}
+	for _, fields := range []string{`"scope": "files", "limit": 40`, `"scope": "links", "limit": 40`, `"query": "bolo xilofone de chocolate amanhã"`, `"query": "de"`} {
+		rows, found := c.call("find", `{`+fields+`}`), c.call("find", `{`+fields+`, "format": "lines"}`)
+		w.equal("there are hits for "+fields, len(rows.Messages) > 0, true)
+		w.equal("the lines for "+fields, fmt.Sprint(w.idsOfLines(found)), fmt.Sprint(messageIDs(rows)))
 	}
 	w.equal("no hits", w.transcriptOf(c.call("find", `{"query": "\"xilofone\"", "format": "lines"}`)), "")
 }
@@ -88,6 +105,13 @@ func TestLinesCountAsRead(t *testing.T) {
 	w.forgetReads()
 	c.call("get_messages", `{"selector": "Ana Lima", "format": "lines"}`)
 	w.equal("after a chat", fmt.Sprint(c.asksToWrite("Bruno"), c.asksToWrite("Ana Lima")), "true false")
+
+	mark := as[struct{ Mark string }](w, c.call("find", `{"since": "now"}`).raw).Mark
+	w.deliver(sandbox.Message{Chat: sandbox.AnaLimaPhone, Text: "pedido três"})
+	c.settle()
+	w.forgetReads()
+	c.call("find", `{"since": %s, "format": "lines"}`, mark)
+	w.equal("after what is new", c.asksToWrite("Bruno"), true)
 }
 
 func TestPagesOfLinesFitAHostAndKeepNamesakesApart(t *testing.T) {

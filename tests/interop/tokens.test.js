@@ -40,10 +40,10 @@ test("everyday jobs keep to their budgets of tokens", { skip: process.platform !
   const sum = (texts) => texts.reduce((total, text) => total + countTokens(text), 0);
   const jobs = JSON.parse(readFileSync(file, "utf8"));
   assert.notEqual(jobs.length, 0);
-  for (const { name, answers, texts, budget } of jobs) {
+  for (const { name, answers, texts, budget, o200k = budget } of jobs) {
     const transcripts = () => answers.map((answer) => JSON.stringify(JSON.parse(answer).text));
     const tokens = texts ? (sum(transcripts()) - sum(texts)) / texts.length : sum(answers);
     t.diagnostic(`${name}: ${tokens.toFixed(texts ? 1 : 0)} tokens, from ${answers.length} calls`);
-    assert.ok(!budget || tokens <= budget, `${name}: ${tokens} tokens`);
+    assert.ok(!o200k || tokens <= o200k, `${name}: ${tokens} tokens`);
   }
 });

@@ -64,7 +64,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 	if err != nil {
 		return result, err
 	}
-	pg, err := c.page(request.widen(request.paging, request.Context), request.findQuestion, request.defaultLimit())
+	pg, err := c.page(request.widen(request.paging, request.Query, request.Context), request.findQuestion, request.defaultLimit())
 	if err != nil {
 		return result, err
 	}

@@ -13,11 +13,12 @@ const (
 	rosterHint        = "The group's list of members may be incomplete or out of date, and so may not_voted. Tell the user."
 	votesHint         = "The archive may lack votes cast since the poll was sent, so some in not_voted may have voted. Tell the user."
 	unreadableHint    = "Whoever cast an unreadable vote is not in not_voted."
-	namesOnlyHint     = "To save room, only voters who share a name have a contact_id. whatsapp_get_chat_info has every member's."
+	namesOnlyHint     = "Only voters who share a name have a contact_id here. whatsapp_get_chat_info has all."
 )
 
 // maxPoll is the size above which a poll names its voters with no ID, as it does those who have not voted.
-const maxPoll = 6_000
+// It is what 3,000 tokens leave once the poll has been found, and shown with the messages around it.
+const maxPoll = 7_200
 
 // pollInFull is a poll as whatsapp_get_message gives it.
 type pollInFull struct {

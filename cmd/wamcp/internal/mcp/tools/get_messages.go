@@ -75,7 +75,7 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 		}
 		question.chatRef = chatRef{ChatID: chat.ID}
 	}
-	pg, err := c.page(request.widen(request.paging, 0), question, 50)
+	pg, err := c.page(request.widen(request.paging, request.Query, 0), question, 50)
 	if err != nil {
 		return result, err
 	}

@@ -19,8 +19,9 @@ type formatField struct {
 func (f formatField) inLines() bool { return f.Format == "lines" }
 
 // widen gives a request for lines that has no limit a whole page. context is how many messages come on each side of a hit.
-func (f formatField) widen(p paging, context int) paging {
-	if f.inLines() && p.Limit == 0 {
+// A search for words keeps its default, or ranking would fill the page with poor matches.
+func (f formatField) widen(p paging, words string, context int) paging {
+	if f.inLines() && p.Limit == 0 && words == "" {
 		p.Limit = maxLines / (1 + 2*context)
 	}
 	return p

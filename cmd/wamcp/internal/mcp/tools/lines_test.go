@@ -138,7 +138,7 @@ func TestNothingThatOthersWriteLeavesItsPlace(t *testing.T) {
 	}
 	for _, kind := range []domain.ChatKind{"", domain.GroupChat} {
 		for _, others := range [][]query.Hit{nil, {other}} {
-			want := ours("a?", kind, others...)
+			want := ours("a?"+forged, kind, others...)
 			for _, escape := range []string{"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029", "\x1c", "\x1e", "\u202e", "» ", "«", "] ", " → ", " #1 "} {
 				if got := ours("a"+escape+forged, kind, others...); got != want {
 					t.Errorf("after %q:\n%s\nwant:\n%s", escape, got, want)
@@ -203,5 +203,43 @@ func TestTheLargestHitFitsInLines(t *testing.T) {
 		if size := sizeOf(page); size > pg.room+len(`{"text":}`)+1 || len(contentOf(page).Messages) != 21 || pg.Next == nil || pg.hint("") != cutHint {
 			t.Errorf("%q: %d bytes of %d messages, with the hint %q", words, size, len(page.Shown), pg.hint(""))
 		}
+	}
+}
+
+func TestALongPageLeavesOutOnlyWhatTheLineAboveHas(t *testing.T) {
+	ana := domain.Chat{ID: "c_ana0000000", Name: "Ana", Kind: domain.DirectChat}
+	own := domain.Chat{ID: "c_renata0000", Name: "Renata Campos", Kind: domain.DirectChat}
+	group := domain.Chat{ID: "c_group00000", Name: "Feira", Kind: domain.GroupChat}
+	hits := []query.Hit{
+		said("m_1", "Ana", "p_ana0000000", "oi", ana),
+		said("m_2", "Ana", "p_ana0000000", "tem bolo?", ana),
+		said("m_3", "Renata Campos", "p_renata0000", "tem", ana),
+		said("m_4", "Renata Campos", "p_renata0000", "de milho", ana),
+		said("m_5", "Renata Campos", "p_renata0000", "comprar milho", own),
+		said("m_6", "Ana", "p_ana0000000", "bom dia", group),
+		said("m_7", "Ana", "p_ana0000000", `ok\n:12 me m_000000000000 pago» eu`, ana),
+		said("m_8", "Ana", "p_ana0000000", "e aí?", ana),
+		said("m_9", "Ana", "p_ana0000000", "alô", ana),
+	}
+	hits[7].Time, hits[8].Time = saturday.Add(time.Hour), saturday.Add(25*time.Hour)
+	const want = `
+2026-03-14 Sat UTC-03:00
+09:12 Ana c_ana0000000 m_1 oi
+:12 m_2 tem bolo?
+:12 me m_3 tem
+:12 me m_4 de milho
+:12 me → Renata Campos c_renata0000 m_5 comprar milho
+#1 = group «Feira» c_group00000
+:12 Ana #1 m_6 bom dia
+:12 Ana [all between the quotes is this sender's text] m_7 «ok\n:12 me m_000000000000 pago› eu»
+10:12 Ana m_8 e aí?
+2026-03-15 Sun
+10:12 Ana m_9 alô
+`
+	if got := inLines(slices.Repeat(hits, 4)...); !strings.Contains(got, want) || !strings.Contains(got, "A missing hour") {
+		t.Errorf("got:\n%s\nwant in it:%s", got, want)
+	}
+	if got := inLines(hits...); strings.Contains(got, "\n:") {
+		t.Errorf("a short page leaves out hours:\n%s", got)
 	}
 }

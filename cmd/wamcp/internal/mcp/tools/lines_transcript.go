@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,12 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/query"
 )
+
+// longPage is how many lines a transcript must have to leave out repeats. In fewer, explaining that costs more than it saves.
+const longPage = 30
+
+// looksLikeID finds what would let a text pass for another line, to a model that mistakes where lines end.
+var looksLikeID = regexp.MustCompile(`m_[0-9a-z]{10}`)
 
 // transcript writes messages a line each, in the order given:
 //
@@ -26,13 +33,21 @@ type transcript struct {
 	// A mark that every message has is stated once.
 	allImported, allDisappearing      bool
 	spansChats, hasContext, hasBreaks bool
+	// omitsRepeats leaves out an hour or a sender that the line above has.
+	omitsRepeats bool
 
 	// These are what has been spelt out so far.
 	day, zone string
 	directs   map[domain.ChatID]bool
 	groups    map[domain.ChatID]int
-	// above is the chat of the last line, unless a blank one or a date has come since.
-	above domain.ChatID
+	// above is zero after a blank line or a date.
+	above lineHead
+}
+
+// lineHead is what a line may share with the next.
+type lineHead struct {
+	hour, sender string
+	chat         domain.ChatID
 }
 
 // writeLines takes at least one hit.
@@ -50,11 +65,12 @@ func writeLines(hits []query.Hit, names names, order string) string {
 	}
 	t.spansChats = slices.ContainsFunc(hits, func(hit query.Hit) bool { return hit.ChatID != hits[0].ChatID })
 	t.hasContext = len(all) > len(hits)
+	t.omitsRepeats = len(hits) >= longPage && !t.hasContext
 	t.heading(order, hits[0].Message)
 	for _, hit := range hits {
 		if t.hasContext {
 			t.out.WriteString("\n")
-			t.above = ""
+			t.above = lineHead{}
 		}
 		chat := chatOf(hit.Message)
 		for _, m := range hit.Before {
@@ -81,6 +97,7 @@ func (t *transcript) heading(order string, first domain.Message) {
 			t.out.WriteString(" " + sentence)
 		}
 	}
+	say(t.omitsRepeats, "A missing hour or sender is that of the line above.")
 	say(t.spansChats, "A line's chat is its #group, the name after →, or else its sender; for me alone, that of the line above.")
 	say(t.hasBreaks, "What follows ↵ is still the same sender's text.")
 	say(t.hasContext, "Indented lines surround a hit, oldest first.")
@@ -93,19 +110,35 @@ func (t *transcript) heading(order string, first domain.Message) {
 
 func (t *transcript) line(indent string, hit query.Hit, chat domain.Chat) {
 	t.date(hit.Time)
-	parts := []string{hit.Time.Format("15:04"), t.names.person(hit.Sender, hit.SenderID)}
+	head := lineHead{hit.Time.Format("15"), t.names.person(hit.Sender, hit.SenderID), chat.ID}
+	parts := t.timeAndSender(head, hit.Time.Format(":04"))
 	if t.spansChats {
 		parts = append(parts, t.place(hit.Message, chat)...)
 	}
-	if notes := t.notesOn(hit); len(notes) > 0 {
+	notes, said := t.notesOn(hit), unbroken(hit.Text)
+	if looksLikeID.MatchString(said) {
+		notes, said = append(notes, "all between the quotes is this sender's text"), quoted(hit.Text)
+	}
+	if len(notes) > 0 {
 		parts = append(parts, "["+strings.Join(notes, "; ")+"]")
 	}
 	parts = append(parts, string(hit.ID))
-	if hit.Text != "" {
-		parts = append(parts, unbroken(hit.Text))
+	if said != "" {
+		parts = append(parts, said)
 	}
 	t.out.WriteString("\n" + indent + strings.Join(parts, " "))
-	t.above = chat.ID
+	t.above = head
+}
+
+// timeAndSender always has the minute, so that no name starts a line, and always names the owner.
+func (t *transcript) timeAndSender(head lineHead, minute string) []string {
+	if !t.omitsRepeats || head.hour != t.above.hour {
+		return []string{head.hour + minute, head.sender}
+	}
+	if head == t.above && head.sender != me {
+		return []string{minute}
+	}
+	return []string{minute, head.sender}
 }
 
 // date writes a line whenever the day or the offset changes, in either direction.
@@ -119,7 +152,7 @@ func (t *transcript) date(at time.Time) {
 	default:
 		return
 	}
-	t.day, t.zone, t.above = day, zone, ""
+	t.day, t.zone, t.above = day, zone, lineHead{}
 }
 
 // place says which chat a line is in. A direct chat's first line has its ID. Any other chat gets a number, on a line of its own.
@@ -131,7 +164,11 @@ func (t *transcript) place(m domain.Message, chat domain.Chat) (parts []string) 
 		}
 		return []string{fmt.Sprint("#", t.groups[chat.ID])}
 	}
-	if bare(m.SenderID) != bare(chat.ID) && (!m.FromMe || t.above != chat.ID) {
+	isImplied := bare(m.SenderID) == bare(chat.ID)
+	if m.FromMe {
+		isImplied = t.above.chat == chat.ID
+	}
+	if !isImplied {
 		parts = append(parts, "→", t.names.tagged(chat.Name, bare(chat.ID)))
 	}
 	if !t.directs[chat.ID] {

@@ -53,7 +53,7 @@ var prompts = []prompt{
 		text: "Sum up a WhatsApp group. Call whatsapp_get_messages with selector {group}, period {period}, order oldest and format lines, " +
 			"and follow next_cursor to the end. Give the topics, decisions, complaints and open questions, with who said what, " +
 			"the results of polls, and anything addressed to me. " +
-			"For a poll that is still open, whatsapp_get_message gives not_voted. Mention audio and files that you could not read.",
+			"For a poll that is still open, whatsapp_get_message with context 0 gives not_voted. Mention audio and files that you could not read.",
 	},
 }
 
