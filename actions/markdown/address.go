@@ -14,10 +14,24 @@ type addressPattern struct {
 	hasPath bool
 }
 
+// urlStart matches how a URL begins.
+const urlStart = `(?i:[a-z]+://|www\.)|(?:[A-Za-z0-9-]+\.)+[a-z]{2,}/`
+
+var wordWithURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*(?:` + urlStart + `)\S*`) })
+
+// bytesBesideURLs says of each byte of a text whether it is in a URL, or joined to one with no space between.
+func bytesBesideURLs(text string) []bool {
+	beside := make([]bool, len(text))
+	for _, found := range wordWithURL().FindAllStringIndex(text, -1) {
+		fill(beside[found[0]:found[1]])
+	}
+	return beside
+}
+
 // addressPatterns find a URL; a site's name; an e-mail address; and a Pix code, which may hold spaces and asterisks.
 var addressPatterns = sync.OnceValue(func() []addressPattern {
 	return []addressPattern{
-		{regexp.MustCompile(`(?i:[a-z]+://|www\.)|(?:[A-Za-z0-9-]+\.)+[a-z]{2,}/`), true},
+		{regexp.MustCompile(urlStart), true},
 		{regexp.MustCompile(`(?i)(?:[a-z0-9-]+\.)+(?:com|br|net|org|gov|edu|info|io|app|dev|me|co|pt|site|online|store|shop)(?:\b|_)`), false},
 		{regexp.MustCompile(`[\pL\pN][\pL\pN._%+*~-]*@[\pL\pN-]+(?:\.[\pL\pN-]+)+`), false},
 		{regexp.MustCompile(`(?i)000201\d+br\.gov\.bcb\.pix.*?6304[0-9a-f]{4}(?:\b|_)`), false},
@@ -57,7 +71,7 @@ func pathLength(text string) int {
 			depth--
 		}
 		isForeign := r <= ' ' || strings.ContainsRune("\"<>`", r) || r >= utf8.RuneSelf && !isInWord(r)
-		if isForeign || depth < 0 || strings.HasPrefix(text[i:], "**,") || strings.HasPrefix(text[i:], "**;") {
+		if isForeign || depth < 0 || strings.HasPrefix(text[i:], "*,") || strings.HasPrefix(text[i:], "*;") {
 			return i
 		}
 	}

@@ -36,7 +36,7 @@ func (l *literals) restrict(run *parser.Delimiter) {
 	isLiteral := l.inAddress[start] || continuesBlank || tooLong || n.areOfBlank()
 	endsAddress := start > 0 && l.inAddress[start-1]
 	// Markdown would leave the marks of **Pix:**https://example.com, the second of them touching the address.
-	endsLabel := n.previous == ':' && stop < len(l.source) && l.inAddress[stop] && run.OriginalLength == 2
+	endsLabel := n.previous == ':' && stop < len(l.source) && l.inAddress[stop] && run.OriginalLength <= 2
 
 	run.CanOpen = run.CanOpen && !isLiteral && !endsAddress && n.mayOpen()
 	run.CanClose = !isLiteral && (endsLabel || run.CanClose && n.mayClose())

@@ -1,7 +1,8 @@
 // Package markdown turns the Markdown that assistants write into WhatsApp's formatting.
 //
 // It only removes and places marks, and never renders the text anew. So code, lists, blank lines,
-// blanks to fill in, addresses and WhatsApp's own *bold*, _italic_ and ~strikethrough~ keep every byte.
+// blanks to fill in, addresses and WhatsApp's own *bold*, _italic_ and ~strikethrough~ keep every byte,
+// except that those marks too are kept off a URL.
 package markdown
 
 import (
@@ -22,7 +23,7 @@ const (
 // ToWhatsApp converts bold, strikethrough, headings and links.
 func ToWhatsApp(source string) string {
 	document, links := parse(source)
-	c := converter{source: source, links: links}
+	c := converter{source: source, links: links, besideURL: bytesBesideURLs(source)}
 	c.children(document)
 	c.replace(len(source), len(source), "")
 	return render(c.plain.String(), c.styles)
@@ -30,8 +31,9 @@ func ToWhatsApp(source string) string {
 
 // converter goes through a source in order, and parts it into plain text and styles.
 type converter struct {
-	source string
-	links  map[ast.Node]linkEnds
+	source    string
+	links     map[ast.Node]linkEnds
+	besideURL []bool
 
 	// plain is the source up to done, without the marks that are converted.
 	plain strings.Builder
@@ -91,10 +93,8 @@ func (c *converter) heading(h *ast.Heading) {
 }
 
 func (c *converter) span(s *span) {
-	if s.width == 1 && len(c.open) == 0 && !holds(s, c.isConverted) {
-		return // it is all in WhatsApp's own style
-	}
-	if !s.isFormatting(c.source) {
+	isOwnStyle := s.width == 1 && len(c.open) == 0 && !holds(s, c.isConverted)
+	if isOwnStyle && !c.touchesURL(s) || !s.isFormatting(c.source) {
 		c.children(s)
 		return
 	}
@@ -110,6 +110,12 @@ func (c *converter) span(s *span) {
 	c.replace(s.open, s.open+s.width, "")
 	c.styled(mark, s, s.close)
 	c.replace(s.close, s.close+s.width, "")
+}
+
+// touchesURL reports whether a span in WhatsApp's own style has a mark beside a URL.
+// Over several lines WhatsApp has no such style, and the mark may be the URL's last character.
+func (c *converter) touchesURL(s *span) bool {
+	return (c.besideURL[s.open] || c.besideURL[s.close]) && !strings.Contains(c.source[s.open:s.close], "\n")
 }
 
 // holds reports whether anything inside a node, at any depth, passes a test.

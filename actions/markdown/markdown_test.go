@@ -55,6 +55,15 @@ var converted = map[string]string{
 	"**rode `curl https://example.com`**":               "*rode* `curl https://example.com`",
 	"**" + pixCode + "**":                               pixCode,
 	"**Copie: " + pixCode + "** e **pague**":            "*Copie:* " + pixCode + " e *pague*",
+
+	"*https://example.com/pagar*":                   "https://example.com/pagar",
+	"_https://example.com/a_b_ ~www.example.com~":   "https://example.com/a_b www.example.com",
+	"_*https://example.com*_, *_wa.me/55119_*.":     "https://example.com, wa.me/55119.",
+	"*pague _já_ em https://example.com/p*, *hoje*": "*pague _já_ em* https://example.com/p, *hoje*",
+	"_https://example.com é o site_":                "https://example.com _é o site_",
+	"*veja _https://example.com_ hoje*":             "*veja https://example.com hoje*",
+	"*https://a.example.com*,*https://example.com*": "https://a.example.com,https://example.com",
+	"*Link:*https://example.com":                    "Link:https://example.com",
 }
 
 // pixCode is invented.
@@ -75,7 +84,8 @@ var untouched = []string{
 	"2**3**4 e 5 * 3 * 2", "__init__.py e meu_nome_aqui", "https://example.com/__a__/b?q=**x**",
 	`¯\_(ツ)_/¯ C:\pasta\*.txt &amp; <b>oi</b>`, "#promo\n#\nTítulo\n===\n---", "lista[0](x)\n\n[1]: https://example.com",
 	"  espaços  \n\n\n\tno fim \n", "",
-	"São Paulo, __de ______de 20__", "***123456**", "__*__", "__sim__/__não__", "*https://example.com* _ana@example.com_ *duas\nlinhas* ~*_três_*~",
+	"São Paulo, __de ______de 20__", "***123456**", "__*__", "__sim__/__não__", "*Example.com* _ana@example.com_ *duas\nlinhas* ~*_três_*~",
+	"*pague em https://example.com hoje*", "*Link:* https://example.com *Link*:https://example.com", "_veja_ https://example.com/a_", "_nota\nhttps://example.com/a_",
 }
 
 func TestMarkdownBecomesWhatsAppFormatting(t *testing.T) {
@@ -116,7 +126,7 @@ func TestNothingButMarksIsLostOrChanged(t *testing.T) {
 				piece = pick(literal...)
 				style, sent = [4]string{}, piece
 			case 2:
-				if address := pick("https://example.com/a_b~c", "ana_lima@example.com", pixCode); len(style[0]) > 1 {
+				if address := pick("https://example.com/a_b~c", "ana_lima@example.com", pixCode); len(style[0]) > 1 || strings.HasPrefix(address, "https") {
 					piece, sent = piece+" "+address, sent+" "+address
 				}
 			}
@@ -145,7 +155,7 @@ func FuzzOnlyMarksChange(f *testing.F) {
 		switch {
 		case !utf8.ValidString(got):
 			t.Errorf("%q became invalid: %q", source, got)
-		case !has("**") && !has("__") && !has("~~") && !has("#") && !has("](") && got != source:
+		case !has("**") && !has("__") && !has("~~") && !has("#") && !has("](") && !wordWithURL().MatchString(source) && got != source:
 			t.Errorf("%q has no Markdown, and became %q", source, got)
 		// A link whose label is its address loses the repetition.
 		case !has("](") && withoutMarks(got) != withoutMarks(source):
