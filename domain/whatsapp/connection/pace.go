@@ -141,10 +141,11 @@ func (p *pacer) answered(kind limit, now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	u := p.usage(kind, now)
-	if kind.interval > 0 || u.Refusals > 0 {
-		u.Refusals, u.Answered = 0, now
-		p.save(kind, u)
+	if kind == historyPages && u.Refusals == 0 {
+		return // nobody asks when, and a write for each page would slow an export
 	}
+	u.Refusals, u.Answered = 0, now
+	p.save(kind, u)
 }
 
 // pause stops a kind of query, and returns for how long.

@@ -57,3 +57,12 @@ func TestPausesDoubleUntilAnAnswer(t *testing.T) {
 		t.Errorf("after an answer: %v", pause)
 	}
 }
+
+// The timelock is asked for again as soon as its last answer is old, so one that is forgotten makes a flood.
+func TestTheAnswerAboutTheTimelockIsRemembered(t *testing.T) {
+	p, now := newTestPacer(t), time.Now().Round(0)
+	p.answered(timelockQueries, now)
+	if _, answered := newPacer(p.path, p.log).peek(timelockQueries, now); !answered.Equal(now) {
+		t.Errorf("answered at %v, want %v", answered, now)
+	}
+}
