@@ -74,9 +74,11 @@ func TestWhatIsNewSinceILastAsked(t *testing.T) {
 	unfinished := c.call("find", `{"period": "últimas 2 horas", "limit": 3}`).NextCursor
 	nothing := c.since(marks[0])
 	w.equal("at once", nothing.told()+nothing.Coverage.verdict(), "complete period_covered")
-	byPeriod := c.call("find", `{"period": %s}`, "desde "+c.call("find", `{"period": "hoje"}`).Coverage.To.Format(time.RFC3339))
+	end := c.call("find", `{"period": "hoje"}`).Coverage.To.Format(time.RFC3339)
+	byPeriod := c.call("find", `{"period": %s}`, "desde "+end)
+	w.contains("an empty period's hint", c.refuses("invalid_period", "get_messages", `{"selector": "Bia", "period": %s}`, end+".."+end).Hint, "as since")
 	w.equal("a period from coverage.to", len(byPeriod.Messages), 0)
-	w.contains("its hint", byPeriod.Hint, "since")
+	w.contains("its hint", byPeriod.Hint, "as since")
 
 	w.deliver(sandbox.Message{Chat: bia, Edit: amount, Text: "O faturamento foi R$ 180.000"})
 	w.deliver(sandbox.Message{Chat: caio, Revoke: order})

@@ -43,7 +43,7 @@ func (s *Service) Chats(ctx context.Context, filter archive.ChatFilter, period s
 		}
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
-		w.setWaypoint(r, at)
+		w.setWaypoint(r, at, page.Period)
 		if err := page.checkMarks(r, filter); err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func (s *Service) Find(ctx context.Context, search Search, w *Walk, take func(Fo
 			return findNews(r, at, search, found, w, take)
 		}
 		if search.InMessages {
-			w.setWaypoint(r, at)
+			w.setWaypoint(r, at, found.Period)
 			return findMessages(r, at, search, found, w, take)
 		}
 		take(found)

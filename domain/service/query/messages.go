@@ -118,7 +118,6 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if !w.Continued {
 			w.Start = at.Now.UnixMilli() // after the wait for the connection
 		}
-		w.setWaypoint(r, at)
 		chat, err := r.LikelyChat(sel.Chat)
 		if err != nil {
 			return err
@@ -127,6 +126,7 @@ func (s *Service) Messages(ctx context.Context, sel Selection, w *Walk, take fun
 		if err != nil {
 			return err
 		}
+		w.setWaypoint(r, at, period)
 		page, err := sel.read(r, at, chat.ID, period, w)
 		if err != nil {
 			return err

@@ -24,14 +24,23 @@ func present(r *archive.Reader, at history.Moment) archive.Waypoint {
 }
 
 // setWaypoint gives a page the waypoint of its list's first page, since later pages need not show what came meanwhile.
-func (w *Walk) setWaypoint(r *archive.Reader, at history.Moment) {
+func (w *Walk) setWaypoint(r *archive.Reader, at history.Moment, period domain.Period) {
 	point := present(r, at)
-	if w.Continued {
+	switch {
+	case w.Continued:
 		point.Position = archive.JournalAt(w.Journal)
 		point.Synced = slices.MinFunc([]time.Time{point.Synced, w.start()}, time.Time.Compare)
+	case w.endsAsAsked(period):
+		point.Position = r.JournalBefore(period.To)
 	}
 	w.Journal = point.Key
 	w.Waypoint = r.ShowWaypoint(point)
+}
+
+// endsAsAsked reports whether a period, such as the last two hours, ends at the moment of the question. Messages written
+// while the answer was being made fall outside it, and a waypoint must not pass over them.
+func (w *Walk) endsAsAsked(period domain.Period) bool {
+	return period.To.Sub(w.start()).Abs() <= time.Second
 }
 
 // findNews lists what has happened after search.Since, and leaves in w the waypoint that follows the rows taken.
@@ -42,6 +51,9 @@ func findNews(r *archive.Reader, at history.Moment, search Search, found Found, 
 		if since, err = r.Waypoint(search.Since); err != nil {
 			return err
 		}
+	}
+	if w.endsAsAsked(found.Period) {
+		found.Period.To = time.Time{}
 	}
 	filter, err := search.newsFilter(r, found.Period, since, w)
 	if err != nil {

@@ -49,7 +49,7 @@ func (s *Service) inScope(ctx context.Context, sel Selection, w *Walk, read func
 		return err
 	}
 	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
-		w.setWaypoint(r, at)
+		w.setWaypoint(r, at, period)
 		var chat domain.Chat
 		if sel.Chat != "" {
 			if chat, err = r.LikelyChat(sel.Chat); err != nil {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,16 @@ func JournalAt(seq int64) Position { return Position{Key: seq, Tie: seq, Snapsho
 
 // JournalEnd is the position after all that this snapshot holds.
 func (r *Reader) JournalEnd() Position { return JournalAt(r.journalEnd()) }
+
+// JournalBefore is the last position at which no message dated at or after a moment had come live.
+func (r *Reader) JournalBefore(moment time.Time) Position {
+	key := firstKey(seconds(moment))
+	if !r.exists(`SELECT 1 FROM messages WHERE key >= ?`, key) {
+		return r.JournalEnd()
+	}
+	first := r.number(`SELECT min(seq) FROM journal WHERE kind = ? AND NOT history AND ref IN (SELECT ref FROM messages WHERE key >= ?)`, int64(eventArrived), key)
+	return JournalAt(cmp.Or(r.number(`SELECT max(seq) FROM journal WHERE seq < ?`, first), r.journalEnd()))
+}
 
 // Changed is a message with its news.
 type Changed struct {

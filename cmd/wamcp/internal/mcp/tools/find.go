@@ -81,7 +81,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 		err = findHits(ctx, c.readCall, search, request.formatField, pg, &result)
 	}
 	if err != nil {
-		return result, err
+		return result, explainCopiedTime(request.Period, err)
 	}
 	result.Mark = pg.Waypoint
 	pg.noteNews(request, &result)

@@ -66,6 +66,16 @@ func (pg *pager) noteCopiedTime(typed string, period domain.Period) {
 	}
 }
 
+// explainCopiedTime does the same for a period that is refused, as one from an earlier result's end until now may be.
+func explainCopiedTime(typed string, err error) error {
+	if !domain.HasCode(err, domain.InvalidPeriod) || !toTheSecond.MatchString(typed) {
+		return err
+	}
+	refusal := *domain.AsError(err)
+	refusal.Hint = sentences(periodMissesHint, refusal.Hint)
+	return &refusal
+}
+
 // orderOf tells a transcript how the hits of a search are sorted.
 func orderOf(search query.Search) string {
 	if search.Since != "" {

@@ -103,7 +103,7 @@ func readPage(ctx context.Context, c readCall, request getMessagesRequest, skipp
 	if result.NextCursor == "" {
 		result.Total = 0
 	}
-	return result, err
+	return result, explainCopiedTime(request.Period, err)
 }
 
 // skippedGroup is the recordings that were not transcribed for one reason.
