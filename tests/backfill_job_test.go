@@ -91,6 +91,7 @@ func TestABackfillCompletesASearchAcrossChats(t *testing.T) {
 	w.equal("its requests", w.phoneRequests()-asked, 0)
 	w.equal("all time", c.backfilled(""), "done complete start_of_history 1 []")
 	w.equal("a search of all time", c.call("find", `{"query": "extrato"}`).Coverage.Complete, true)
+	w.equal("statuses that expired before linking", c.call("get_messages", `{"selector": "Status", "period": "últimos 90 dias"}`).Coverage.Complete, false)
 
 	c.refuses("invalid_period", "jobs", `{"op": "backfill", "period": "31/02/2026"}`)
 	w.contains("a period with no op", c.refuses("invalid_request", "jobs", `{"period": "ontem"}`).Message, "op backfill")
@@ -149,6 +150,40 @@ func TestABackfillStopsEarlyAndGoesOnWithOtherChats(t *testing.T) {
 	w.equal("a short pause", c.backfilled(""), "done complete start_of_history 1 []")
 }
 
+func TestShortChatsDoNotKeepABackfillFromTheNext(t *testing.T) {
+	lines := slices.Concat(customersOf(10, 3), cast(saidAt(bia, "segue o extrato", ago(40*24*time.Hour)), saidAt(bia, "oi", ago(5*24*time.Hour))))
+	w, c := shallowShop(t, lines...)
+	w.fault(sandbox.OmitEndMarker, sandbox.Always)
+	w.equal("the backfill", c.awaitJob(c.call("jobs", `{"op": "backfill"}`)).Coverage.verdict(), "partial phone_no_response")
+	w.equal("the chat after ten that gave nothing", c.said("Bia"), "segue o extrato|oi")
+}
+
+func TestBackfillsTakeMissedChatsInTurn(t *testing.T) {
+	w, c := shallowShop(t, customersOf(4, 20)...)
+	w.run("config", "set", "backfill_timeout", "100ms")
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	for _, missed := range []string{"[{C0} {C1}]", "[{C2} {C3}]", "[{C0} {C1}]", "[{C2} {C3}]"} {
+		w.contains("the chats asked for", c.backfilled(""), "phone_no_response 2 "+missed)
+	}
+}
+
+func TestABackfillCountsAnewUnderATighterRule(t *testing.T) {
+	w, c := shallowShop(t, customersOf(3, 20)...)
+	last := c.call("get_messages", `{"selector": "C2"}`).Chat.ID
+	w.run("config", "set", "backfill_timeout", "5m")
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	asked := w.phoneRequests()
+	job := c.runningBackfill("")
+	w.eventually("its first request", func() bool { return w.phoneRequests() > asked })
+	w.run("config", "set", "read_allow", last)
+	// A request is made once more after a lost connection, so it takes two to end the wait for the phone.
+	w.fault(sandbox.Disconnect, 1)
+	w.eventually("the request again", func() bool { return w.phoneRequests() > asked+1 })
+	w.fault(sandbox.Disconnect, 1)
+	w.eventually("its progress", func() bool { return strings.Contains(c.call("jobs", `{}`).raw, `"messages":0,"chats_total":1}`) })
+	w.equal("cancelled", c.outcomeOfBackfill(c.call("jobs", `{"op": "cancel", "job_id": %s}`, job)), "cancelled partial cancelled 0 [{not_backfilled 1 [{C2}]}]")
+}
+
 func TestABackfillIsOneJobThatOutlivesItsProcess(t *testing.T) {
 	w, c := shallowShop(t, customersOf(3, 20)...)
 	w.run("config", "set", "backfill_timeout", "5m")
@@ -205,6 +240,11 @@ func TestABackfillSaysWhatItCannotFetch(t *testing.T) {
 	c.close()
 	c = w.serve("--offline")
 	c.refuses("offline", "jobs", `{"op": "backfill"}`)
+
+	imported := w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat))).ChatID
+	job = c.call("jobs", `{"op": "backfill", "chat_id": %s}`, imported)
+	w.equal("a chat of files, which needs no phone", c.outcomeOfBackfill(job), "done partial import_only 0 [{import_only 1 [{Lúcia Prado}]}]")
+	w.contains("its hint", c.awaitJob(job).Hint, "op import")
 }
 
 func TestABackfillStopsAtTheEdgeOfRetention(t *testing.T) {

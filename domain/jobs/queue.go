@@ -45,8 +45,8 @@ func (q *Queue[Request, Result, Report]) Join(ctx context.Context, request Reque
 	return id, err
 }
 
-// Results returns those of the jobs that were created since a time, newest first and whatever the policy says.
-func (q *Queue[Request, Result, Report]) Results(since time.Time) (results []Result, err error) {
+// WithResults returns the jobs that were created since a time and have a result, newest first and whatever the policy says.
+func (q *Queue[Request, Result, Report]) WithResults(since time.Time) (ended []Typed[Request, Result], err error) {
 	entries, err := q.runner.store.Entries()
 	for _, entry := range entries {
 		job, err := q.runner.read(domain.JobID(entry.ID))
@@ -57,10 +57,10 @@ func (q *Queue[Request, Result, Report]) Results(since time.Time) (results []Res
 			break
 		}
 		if typed, err := q.definition.decode(job); err == nil && typed.Result != nil {
-			results = append(results, *typed.Result)
+			ended = append(ended, typed)
 		}
 	}
-	return results, err
+	return ended, err
 }
 
 // Wait reports on a job once it has ended, or as it is after timeout. watch, if not nil, sees its progress meanwhile.

@@ -3,7 +3,6 @@ package history
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 const JobKind jobs.Kind = "backfill"
 
 // missesKept is how long a job's misses guide later jobs.
-const missesKept = 24 * time.Hour
+const missesKept = 30 * 24 * time.Hour
 
 type job = jobs.Typed[jobRequest, jobResult]
 
@@ -129,11 +128,19 @@ func (b *Backfills) work(ctx context.Context, request jobRequest, report func(jo
 	return jobResult{reason, s.misses}, err
 }
 
-func (b *Backfills) recentMisses() (misses, error) {
-	results, err := b.queue.Results(b.now().Add(-missesKept))
-	recent := misses{}
-	for _, result := range slices.Backward(results) {
-		maps.Copy(recent, result.Misses)
+// pastMiss is the latest time that a job missed a chat.
+type pastMiss struct {
+	at     time.Time
+	answer connection.Answer
+}
+
+func (b *Backfills) recentMisses() (map[domain.ChatID]pastMiss, error) {
+	ended, err := b.queue.WithResults(b.now().Add(-missesKept))
+	recent := map[domain.ChatID]pastMiss{}
+	for _, job := range slices.Backward(ended) {
+		for chat, answer := range job.Result.Misses {
+			recent[chat] = pastMiss{job.CreatedAt, answer}
+		}
 	}
 	return recent, err
 }

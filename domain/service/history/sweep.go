@@ -1,8 +1,8 @@
 package history
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -22,10 +22,13 @@ const (
 	// A job waits reconnectTimeout for a lost connection, and at most maxReconnects times for one chat.
 	reconnectTimeout = time.Minute
 	maxReconnects    = 3
+	// byTimeInterval is how long an answer to a request with no anchor stands. There is nothing to vary in such a request.
+	byTimeInterval = 24 * time.Hour
 )
 
 // maxMisses is how many chats in a row may bring nothing, by what the phone answered.
 // One is too few, since a phone ignores or refuses single chats while it serves the others.
+// An empty answer counts only for a chat that gave one to an earlier job: many short chats in a row say nothing of the next.
 var maxMisses = map[connection.Answer]int{connection.Silent: 2, connection.Denied: 3, connection.Answered: 10}
 
 // streak counts the chats that have brought nothing since one did, by what the phone answered.
@@ -40,16 +43,30 @@ func (s streak) isTooLong() bool {
 	return false
 }
 
+// note counts a chat that brought nothing. Any answer shows that the phone is awake.
+func (s streak) note(answer, earlier connection.Answer) {
+	if answer != connection.Silent {
+		delete(s, connection.Silent)
+	}
+	if answer != connection.Answered || earlier == connection.Answered {
+		s[answer]++
+	}
+}
+
 // sweep is one run of a job through the chats that lack its period.
 type sweep struct {
 	*phone
 	request jobRequest
 	report  func(jobs.Progress)
 	// earlier is what recent jobs missed, and misses what this one has.
-	earlier, misses misses
+	earlier map[domain.ChatID]pastMiss
+	misses  misses
 
-	listed   map[domain.ChatID]bool
-	progress jobs.Progress
+	// readAllow is the setting under which the chats were listed and counted.
+	readAllow []domain.ChatID
+	queue     []lackingChat
+	listed    map[domain.ChatID]bool
+	progress  jobs.Progress
 	// Requests with no anchor have a streak of their own, since a phone may ignore them all and serve the rest.
 	fruitless, fruitlessByTime streak
 }
@@ -64,33 +81,48 @@ func newSweep(p *phone, request jobRequest, report func(jobs.Progress)) *sweep {
 // run returns why it left chats unasked, or "" if it did not.
 func (s *sweep) run(ctx context.Context) (domain.StopReason, error) {
 	for {
-		// Chats may come to light meanwhile, as in the first sync.
-		queue, err := s.newChats(ctx)
-		if err != nil || len(queue) == 0 {
+		if err := s.refill(ctx); err != nil || len(s.queue) == 0 {
 			return "", err
 		}
-		s.progress.ChatsTotal += len(queue)
-		for ; len(queue) > 0; queue = queue[1:] {
-			if s.requests >= maxRequests {
-				return domain.LimitReached, nil
-			}
-			reason, err := s.takeTurn(ctx, queue[0].ID)
-			switch {
-			case err != nil:
-				return "", err
-			case s.fruitless.isTooLong():
-				return reason, nil
-			case reason == domain.LimitReached:
-				queue = append(queue, queue[0])
-			default:
-				s.progress.ChatsDone++
-			}
+		if s.requests >= maxRequests {
+			return domain.LimitReached, nil
+		}
+		chat := s.queue[0]
+		s.queue = s.queue[1:]
+		reason, err := s.takeTurn(ctx, chat.ID)
+		switch {
+		case err != nil:
+			return "", err
+		case s.fruitless.isTooLong():
+			return reason, nil
+		case reason == domain.LimitReached:
+			s.queue = append(s.queue, chat)
+		default:
+			s.progress.ChatsDone++
 		}
 	}
 }
 
-// newChats lists the chats to ask for that it has not listed before. The most recently active come first, except that
-// those with no anchor or a recent miss come last: otherwise the same few could stop every job.
+// refill gives an empty queue the chats that have come to light meanwhile, as in the first sync.
+// When other chats may be read it lists and counts anew, so that the progress tells nothing of the rest.
+func (s *sweep) refill(ctx context.Context) error {
+	rules, err := s.gate.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(rules.ReadAllow, s.readAllow) {
+		s.readAllow, s.queue, s.progress = rules.ReadAllow, nil, jobs.Progress{Stage: StageAskingPhone}
+		maps.DeleteFunc(s.listed, func(chat domain.ChatID, _ bool) bool { return s.misses[chat] == "" })
+	}
+	if len(s.queue) == 0 {
+		s.queue, err = s.newChats(ctx)
+		s.progress.ChatsTotal += len(s.queue)
+	}
+	return err
+}
+
+// newChats lists the chats to ask for that it has not listed before. Those that were missed come last, the latest
+// miss last of all, or the same few could stop every job. Otherwise the most recently active with an anchor come first.
 func (s *sweep) newChats(ctx context.Context) (chats []lackingChat, err error) {
 	err = s.ReadAfterSync(ctx, func(r *archive.Reader, at Moment) error {
 		chats, err = lackingChats(r, s.request.Chat, s.request.Period, at.Now)
@@ -100,26 +132,19 @@ func (s *sweep) newChats(ctx context.Context) (chats []lackingChat, err error) {
 	for _, c := range chats {
 		s.listed[c.ID] = true
 	}
-	rank := func(c lackingChat) (rank int) {
-		if !c.anchored {
-			rank = 2
-		}
-		if s.earlier[c.ID] != "" {
-			rank++
-		}
-		return rank
-	}
-	slices.SortStableFunc(chats, func(a, b lackingChat) int { return cmp.Compare(rank(a), rank(b)) })
+	chats = preferring(chats, func(c lackingChat) bool { return c.anchored })
+	slices.SortStableFunc(chats, func(a, b lackingChat) int { return s.earlier[a.ID].at.Compare(s.earlier[b.ID].at) })
 	return chats, err
 }
 
 // takeTurn fetches up to pagesPerTurn of a chat, and notes how that went.
 func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopReason, error) {
+	earlier := s.earlier[chat]
+	justAnswered := earlier.answer == connection.Answered && s.now().Sub(earlier.at) < byTimeInterval
 	b := backfill{
 		Request: Request{Chat: chat, Period: s.request.Period, Progress: func(int, time.Time) { s.report(s.progress) }},
 		phone:   s.phone, maxPages: pagesPerTurn,
-		// With no anchor there is nothing to vary, so a request that the phone has answered is not made again.
-		byTime: s.earlier[chat] != connection.Answered && !s.fruitlessByTime.isTooLong(),
+		byTime: !justAnswered && !s.fruitlessByTime.isTooLong(),
 	}
 	reason, err := s.fetch(ctx, &b)
 	switch {
@@ -137,9 +162,9 @@ func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopRe
 		clear(s.fruitless)
 		clear(s.fruitlessByTime)
 	case missed && reason == domain.NoAnchor:
-		s.fruitlessByTime[b.answer]++
+		s.fruitlessByTime.note(b.answer, earlier.answer)
 	case missed:
-		s.fruitless[b.answer]++
+		s.fruitless.note(b.answer, earlier.answer)
 	}
 	return reason, nil
 }

@@ -100,8 +100,9 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	e.parties = append(e.parties, r.intColumn(empty)...)
 	extra := map[int64][]Span{} // by chat, beside those of history
 	e.Imports = r.importedSpans(inChat, extra)
-	// At linking the phone sends every status that it has. Older ones have expired, and cannot be asked for.
-	if hasStatuses && len(e.Live) > 0 && e.Sync.NamesEveryChat() && !r.history().othersMissing {
+	// At linking the phone sends every status that it has. Older ones have expired, so they do not keep an answer
+	// about other chats partial. One about statuses alone would say that nobody posted any, for which there is no evidence.
+	if hasStatuses && len(e.parties) > 1 && len(e.Live) > 0 && e.Sync.NamesEveryChat() && !r.history().othersMissing {
 		statuses := r.partyAt(domain.StatusAddress)
 		extra[statuses] = append(extra[statuses], Span{minTime, e.Live[0].Start})
 	}

@@ -33,7 +33,7 @@ func (pg *pager) noteBackfill(answer backfillable) {
 	switch {
 	case answer.periodText != "":
 	case answer.period.From.IsZero():
-		fields = "the period that matters (none fetches all history)"
+		fields = "the period that matters (omit it to fetch all history)"
 	default:
 		fields = `period "desde ` + answer.period.From.Format(time.DateOnly) + `"`
 	}
