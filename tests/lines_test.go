@@ -42,7 +42,7 @@ var lineHead = regexp.MustCompile(`(?m)^(\d*)(:\d\d)(.*?) (?:\[|m_)`)
 func lastHead(transcript string) string {
 	var hour, minute, sender string
 	for _, head := range lineHead.FindAllStringSubmatch(transcript, -1) {
-		hour, minute, sender = cmp.Or(head[1], hour), head[2], cmp.Or(head[3], sender)
+		hour, minute, sender = cmp.Or(head[1], hour), head[2], head[3]
 	}
 	return hour + minute + sender
 }

@@ -206,7 +206,7 @@ func TestTheLargestHitFitsInLines(t *testing.T) {
 	}
 }
 
-func TestALongPageLeavesOutOnlyWhatTheLineAboveHas(t *testing.T) {
+func TestALongPageLeavesOutOnlyTheHourOfTheLineAbove(t *testing.T) {
 	ana := domain.Chat{ID: "c_ana0000000", Name: "Ana", Kind: domain.DirectChat}
 	own := domain.Chat{ID: "c_renata0000", Name: "Renata Campos", Kind: domain.DirectChat}
 	group := domain.Chat{ID: "c_group00000", Name: "Feira", Kind: domain.GroupChat}
@@ -225,7 +225,7 @@ func TestALongPageLeavesOutOnlyWhatTheLineAboveHas(t *testing.T) {
 	const want = `
 2026-03-14 Sat UTC-03:00
 09:12 Ana c_ana0000000 m_1 oi
-:12 m_2 tem bolo?
+:12 Ana m_2 tem bolo?
 :12 me m_3 tem
 :12 me m_4 de milho
 :12 me → Renata Campos c_renata0000 m_5 comprar milho

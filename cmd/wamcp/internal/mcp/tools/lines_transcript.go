@@ -12,7 +12,7 @@ import (
 	"wamcp/domain/service/query"
 )
 
-// longPage is how many lines a transcript must have to leave out repeats. In fewer, explaining that costs more than it saves.
+// longPage is how many lines a transcript must have to leave out repeated hours. In fewer, explaining that costs more than it saves.
 const longPage = 30
 
 // looksLikeID finds what would let a text pass for another line, to a model that mistakes where lines end.
@@ -33,8 +33,8 @@ type transcript struct {
 	// A mark that every message has is stated once.
 	allImported, allDisappearing      bool
 	spansChats, hasContext, hasBreaks bool
-	// omitsRepeats leaves out an hour or a sender that the line above has.
-	omitsRepeats bool
+	// omitsHours leaves out an hour that the line above has. The minute stays, so that no name starts a line.
+	omitsHours bool
 
 	// These are what has been spelt out so far.
 	day, zone string
@@ -46,8 +46,8 @@ type transcript struct {
 
 // lineHead is what a line may share with the next.
 type lineHead struct {
-	hour, sender string
-	chat         domain.ChatID
+	hour string
+	chat domain.ChatID
 }
 
 // writeLines takes at least one hit.
@@ -65,7 +65,7 @@ func writeLines(hits []query.Hit, names names, order string) string {
 	}
 	t.spansChats = slices.ContainsFunc(hits, func(hit query.Hit) bool { return hit.ChatID != hits[0].ChatID })
 	t.hasContext = len(all) > len(hits)
-	t.omitsRepeats = len(hits) >= longPage && !t.hasContext
+	t.omitsHours = len(hits) >= longPage && !t.hasContext
 	t.heading(order, hits[0].Message)
 	for _, hit := range hits {
 		if t.hasContext {
@@ -97,7 +97,7 @@ func (t *transcript) heading(order string, first domain.Message) {
 			t.out.WriteString(" " + sentence)
 		}
 	}
-	say(t.omitsRepeats, "A missing hour or sender is that of the line above.")
+	say(t.omitsHours, "A missing hour is as above.")
 	say(t.spansChats, "A line's chat is its #group, the name after →, or else its sender; for me alone, that of the line above.")
 	say(t.hasBreaks, "What follows ↵ is still the same sender's text.")
 	say(t.hasContext, "Indented lines surround a hit, oldest first.")
@@ -110,8 +110,12 @@ func (t *transcript) heading(order string, first domain.Message) {
 
 func (t *transcript) line(indent string, hit query.Hit, chat domain.Chat) {
 	t.date(hit.Time)
-	head := lineHead{hit.Time.Format("15"), t.names.person(hit.Sender, hit.SenderID), chat.ID}
-	parts := t.timeAndSender(head, hit.Time.Format(":04"))
+	head := lineHead{hit.Time.Format("15"), chat.ID}
+	clock := hit.Time.Format("15:04")
+	if t.omitsHours && head.hour == t.above.hour {
+		clock = hit.Time.Format(":04")
+	}
+	parts := []string{clock, t.names.person(hit.Sender, hit.SenderID)}
 	if t.spansChats {
 		parts = append(parts, t.place(hit.Message, chat)...)
 	}
@@ -128,17 +132,6 @@ func (t *transcript) line(indent string, hit query.Hit, chat domain.Chat) {
 	}
 	t.out.WriteString("\n" + indent + strings.Join(parts, " "))
 	t.above = head
-}
-
-// timeAndSender always has the minute, so that no name starts a line, and always names the owner.
-func (t *transcript) timeAndSender(head lineHead, minute string) []string {
-	if !t.omitsRepeats || head.hour != t.above.hour {
-		return []string{head.hour + minute, head.sender}
-	}
-	if head == t.above && head.sender != me {
-		return []string{minute}
-	}
-	return []string{minute, head.sender}
 }
 
 // date writes a line whenever the day or the offset changes, in either direction.
