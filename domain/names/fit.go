@@ -30,7 +30,9 @@ type Fit struct {
 	Grade
 	// Misleads marks a name that has the selector's letters and is somebody else's: Luiza for "Luiz", Mãe do Léo for "mãe".
 	Misleads bool
-	rank     int
+	// Respelt marks a likely contact who is saved under another form of the first name: Thiago for "Tiago".
+	Respelt bool
+	rank    int
 }
 
 // Compare is positive if f is the better fit.
@@ -49,7 +51,7 @@ type pairing struct {
 
 // Fit judges a name.
 func (s *Spoken) Fit(name Name) Fit {
-	p := pairing{Spoken: s, name: name, words: s.wordsOf(nil, name.Folded)}
+	p := pairing{Spoken: s, name: name, words: s.wordsOf(name.Folded)}
 	for i := range s.terms {
 		best := -1
 		for j, w := range p.words {
@@ -63,6 +65,7 @@ func (s *Spoken) Fit(name Name) Fit {
 	if fit.Grade == Likely && (fit.Misleads || p.isOtherKind() || p.hasOtherRole() || p.mayBeOthersKin()) {
 		fit.Grade = Doubtful
 	}
+	fit.Respelt = fit.Grade == Likely && p.isRespelt()
 	return fit
 }
 
@@ -103,18 +106,19 @@ func (p pairing) grade() Grade {
 	return Likely
 }
 
-// isSlip reports whether a mistyped term can be trusted. First names are often one letter apart
-// (Marina, Mariana), so in a person's name only a later word is, and only beside one that is right.
+// isSlip reports whether a mistyped term can be trusted. It never is in a person's name, since
+// those are often one letter apart: Ana Cristina and Ana Cristiana.
 func (p pairing) isSlip(term int) bool {
-	if p.name.Kind != domain.DirectChat && min(len(p.terms[term].text), len(p.words[p.at[term]].text)) > shortestMistyped {
-		return true
+	return p.name.Kind != domain.DirectChat && min(len(p.terms[term].text), len(p.words[p.at[term]].text)) > shortestMistyped
+}
+
+func (p pairing) isRespelt() bool {
+	if p.name.Kind != domain.DirectChat || p.name.Chosen || cmp.Or(p.kind, p.leaning, domain.DirectChat) != domain.DirectChat {
+		return false
 	}
-	for i, t := range p.terms {
-		if t.role.name == "" && p.likeness(i) >= variant && p.at[i] < p.at[term] {
-			return true
-		}
-	}
-	return false
+	first := slices.IndexFunc(p.words, func(w *nameWord) bool { return w.role.name == "" })
+	term := slices.Index(p.at, first)
+	return term >= 0 && p.likeness(term) == variant
 }
 
 // isWhole reports whether the selector has every word of the name that matters.
@@ -202,7 +206,8 @@ func (p pairing) misleads() bool {
 		return false
 	}
 	for i, t := range p.terms {
-		if p.likeness(i) < variant && slices.ContainsFunc(p.words, func(w *nameWord) bool { return onlyStarts(t.word, w.word) }) {
+		isFound := p.likeness(i) >= variant && !t.role.gender.differsFrom(p.words[p.at[i]].role.gender)
+		if !isFound && slices.ContainsFunc(p.words, func(w *nameWord) bool { return onlyStarts(t.word, w.word) }) {
 			return true
 		}
 	}

@@ -38,7 +38,7 @@ func fit(t *testing.T, selector, name string) names.Fit {
 	}
 	spoken := names.NewSpoken(selector)
 	fit := spoken.Fit(n)
-	if fit.Grade > names.Unrelated && !spoken.MayFit(n.Folded) {
+	if fit.Grade > names.Unrelated && len(names.NewDirectory([]string{n.Folded}).MayFit(spoken)) == 0 {
 		t.Errorf("%q fits %q, and the quick test says no", selector, name)
 	}
 	return fit
@@ -58,8 +58,9 @@ func TestGrades(t *testing.T) {
 			Tiago=Thiago; Luiz=Luís; Rafael=Raphael; Mateus=Matheus; Camila=Kamilla; Felipe=Philipe; Filipe=Felipe; Ana Sousa=Ana Souza
 			Vitor=Victor; Cristina=Christina; Wagner=Vagner; Elena=Helena; Iasmin=Yasmim; Jeferson=Gefferson; Érica=Erika; Sheila=Cheila
 			Zé=José Lima; José=Zé do Queijo; Chico=Francisco; Bia=Beatriz; Rafa=Rafaela; Aninha=Ana Lima; João=Joãozinho; Marquinhos=Marcos
-			Marcos Olivera=Marcos Oliveira; grupo do condomino=#Condomínio; Santanna=Rui Sant´Anna; a Ávila=Joana D’Ávila`,
+			grupo do condomínio=#Ed. Aurora; Santanna=Sant Anna; grupo do condomino=#Condomínio; Santanna=Rui Sant´Anna; a Ávila=Joana D’Ávila`,
 		names.Doubtful: `Maria=Mário; Paulo=Paula; Luiz=Luiza; a Maria=Mariana; Marina Souza=Mariana Souza; Henrqiue=Henrique; Nelson=Nilson
+			Ana Cristiana=Ana Cristina; Marcos Olivera=Marcos Oliveira
 			Maria Eduarda=Maria Eduardo; Rafaela=Rafa; Daniel=Daniele; minha mãe=Mãe do Léo; minha mãe=Mãe Léo; minha mãe=Léo (mãe); o Léo=Mãe do Léo
 			minha mãe=#Aniversário da Mãe; minha mãe=~Mãe; meu irmão=Irmão da Ana; meu irmão=Irmã; minha irmã=Ana irmã Pedro; minha avó=Vovô
 			meu filho=Raul Alves Filho; o síndico=Célia Síndica; doutor Ariel=Dra. Ariel; padre João=João Zelador; seu Darci=Dona Darci

@@ -14,14 +14,11 @@ import (
 const maxTerms = 8
 
 // Spoken is a selector as people say it: "grupo do condomínio", "minha mãe", "doutor Henrique".
-// It remembers the words that it has compared, and is not for concurrent use.
 type Spoken struct {
 	terms []term
 	// kind is what the selector calls the chat, as "grupo" does. leaning only suggests one, as "pessoal" does.
 	kind, leaning domain.ChatKind
 	isFramed      bool
-	known         map[string]*nameWord
-	written       []string // a buffer
 }
 
 // term is a word of a selector that says which name is meant.
@@ -35,11 +32,10 @@ type term struct {
 type nameWord struct {
 	word
 	likeness [maxTerms]likeness
-	isNear   bool // to any term
 }
 
 func NewSpoken(selector string) *Spoken {
-	s := &Spoken{known: map[string]*nameWord{}}
+	s := &Spoken{}
 	var said []word
 	for _, written := range appendWords(nil, plain(text.Fold(selector))) {
 		said = append(said, newWord(written))
@@ -104,38 +100,20 @@ func grandparentsGender(unfolded string) gender {
 	return either
 }
 
-func (s *Spoken) nameWord(written string) *nameWord {
-	w := s.known[written]
-	if w == nil {
-		w = &nameWord{word: newWord(written)}
-		for i, t := range s.terms {
-			w.likeness[i] = compare(t.word, w.word)
-			w.isNear = w.isNear || w.likeness[i] != unlike
-		}
-		s.known[written] = w
-	}
-	return w
-}
-
 // wordsOf splits a name. Two words that a term writes as one ("Santanna") become one.
-func (s *Spoken) wordsOf(words []*nameWord, folded string) []*nameWord {
-	s.written = appendWords(s.written[:0], plain(folded))
-	for i := 0; i < len(s.written); i++ {
-		w := s.written[i]
-		if i+1 < len(s.written) && len(s.written[i+1]) > 2 && slices.ContainsFunc(s.terms, func(t term) bool {
-			rest, starts := strings.CutPrefix(t.text, w)
-			return starts && rest == s.written[i+1]
-		}) {
+func (s *Spoken) wordsOf(folded string) (words []*nameWord) {
+	written := appendWords(nil, plain(folded))
+	for i := 0; i < len(written); i++ {
+		text := written[i]
+		if i+1 < len(written) && len(written[i+1]) > 2 && slices.ContainsFunc(s.terms, func(t term) bool { return t.text == text+written[i+1] }) {
 			i++
-			w += s.written[i]
+			text += written[i]
 		}
-		words = append(words, s.nameWord(w))
+		w := &nameWord{word: newWord(text)}
+		for j, t := range s.terms {
+			w.likeness[j] = compare(t.word, w.word)
+		}
+		words = append(words, w)
 	}
 	return words
-}
-
-// MayFit is a quick test that every name passes whose [Spoken.Fit] is above [Unrelated].
-func (s *Spoken) MayFit(folded string) bool {
-	var room [8]*nameWord
-	return len(s.terms) > 0 && slices.ContainsFunc(s.wordsOf(room[:0], folded), func(w *nameWord) bool { return w.isNear })
 }

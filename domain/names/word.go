@@ -154,11 +154,20 @@ func oneEditApart(a, b string) bool {
 	return a[1:] == b[1:] || a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
 }
 
-// nameEndings turn one name into another: Luiz into Luiza, Maria into Mariana.
-var nameEndings = []string{"a", "e", "o", "s", "la", "le", "na", "ne", "no", "ana", "ane", "ano"}
+// nameEndings turn a name that ends in some letter into another: Luiz into Luiza, Maria into Mariana.
+var nameEndings = map[byte][]string{
+	'l': {"a", "e", "la", "le"}, 'n': {"a", "e"}, 's': {"a", "e"}, 'z': {"a", "e"}, 'r': {"ia"}, 'a': {"na", "ne", "no"},
+}
 
 // onlyStarts reports whether w starts with the letters of said and is yet another word, not the rest of it.
+// "Fernand" is only the start of Fernanda, but "Luiz", "pai" and "irmã" are whole.
 func onlyStarts(said, w word) bool {
 	rest, starts := strings.CutPrefix(w.text, said.text)
-	return starts && (said.role.name != "" || len(said.text) >= 4 && slices.Contains(nameEndings, rest))
+	switch {
+	case !starts || rest == "":
+		return false
+	case said.role.kin:
+		return len(said.text) <= len("pai") || w.role.kin
+	}
+	return len(said.text) >= 4 && slices.Contains(nameEndings[said.text[len(said.text)-1]], rest)
 }

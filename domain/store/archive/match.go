@@ -34,14 +34,18 @@ func (r *Reader) bestMatches(selector, named, numbered string) []*party {
 	return r.weigh(selector, r.byWords(selector, named), named)
 }
 
-// byExactName also finds the saved contacts that selector may mean, if it would otherwise find only chosen names.
+// byExactName also finds what else selector may mean, if it would otherwise find only chosen names:
+// the saved contacts, and a group that fits it better, as Condomínio Sol does "grupo do condomínio".
 func (r *Reader) byExactName(selector, condition string) []*party {
 	exact := r.byName(names.NewLiteral(selector).Is, condition)
 	if len(exact) == 0 || slices.ContainsFunc(exact, func(p *party) bool { return !p.source.IsChosen() || p.id == owner }) {
 		return exact
 	}
-	saved := condition + ` AND name_source = 'saved'`
-	return slices.Concat(exact, r.byWords(selector, saved), r.partiesNear(r.near(selector, saved).from(names.Likely)))
+	own := names.NewSpoken(selector).Fit(r.nameToFit(exact[0], text.Fold(exact[0].name)))
+	rivals := slices.DeleteFunc(r.near(selector, condition).from(names.Likely), func(m nearMatch) bool {
+		return r.party(m.id).source != domain.SavedName && (m.chosen || m.Compare(own) <= 0)
+	})
+	return slices.Concat(exact, r.byWords(selector, condition+` AND name_source = 'saved'`), r.partiesNear(rivals))
 }
 
 // byWords finds the names in which each word of selector starts a word.
@@ -76,6 +80,9 @@ func (r *Reader) byNumber(text, condition string) (matches []*party) {
 // byLocalNumber finds a number as it is dialled near its holder: a Brazilian one within its area,
 // whichever that is, and a Mexican or Argentine one within its country.
 func (r *Reader) byLocalNumber(text, condition string) (matches []*party) {
+	if phone.Digits(text) == "" {
+		return nil
+	}
 	for _, line := range phone.LocalSpellings(text) {
 		matches = append(matches, r.loadParties(`phone LIKE '+55%' AND substr(phone, 6) = ? AND `+condition, line)...)
 	}
@@ -87,10 +94,10 @@ func (r *Reader) byLocalNumber(text, condition string) (matches []*party) {
 
 // byNumberAsName finds the chats and senders that an imported file names by a number, in any of its spellings.
 func (r *Reader) byNumberAsName(text, condition string) []*party {
-	readings := phone.Readings(text, r.Country())
-	if len(readings) == 0 {
+	if phone.Digits(text) == "" {
 		return nil
 	}
+	readings := phone.Readings(text, r.Country())
 	return r.byName(func(folded string) bool {
 		return folded[0] == '+' && slices.Contains(readings, "+"+phone.Digits(folded))
 	}, `origin != 0 AND `+condition)

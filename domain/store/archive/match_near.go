@@ -15,6 +15,7 @@ import (
 type nearMatch struct {
 	names.Fit
 	id     int64
+	kind   domain.ChatKind
 	chosen bool
 }
 
@@ -40,7 +41,7 @@ func (r *Reader) near(selector, condition string) (matches nearMatches) {
 	r.each(`SELECT id, kind, origin, name, name_source, folded FROM parties WHERE `+isAmongIDs+` AND `+condition+` ORDER BY last_key DESC, id`, args{ids}, func() {
 		name := r.nameToFit(&p, folded)
 		if fit := spoken.Fit(name); fit.Grade > names.Unrelated {
-			matches = append(matches, nearMatch{fit, p.id, name.Chosen})
+			matches = append(matches, nearMatch{fit, p.id, p.kind, name.Chosen})
 		}
 	}, &p.id, &p.kind, &p.origin, &p.name, &p.source, &folded)
 	lateness := map[bool]int{true: 1}
@@ -60,9 +61,13 @@ func (matches nearMatches) from(least names.Grade) nearMatches {
 	return matches
 }
 
-// isClear reports whether the first match is likely, and better than the rest. A chosen name is not while a saved one may be meant.
+// isClear reports whether the first match is likely, and better than the rest. A chosen name is not while
+// a saved one may be meant, nor the group Festa do Tiago while Thiago may be.
 func (matches nearMatches) isClear() bool {
 	if len(matches.from(names.Likely)) == 0 || len(matches) > 1 && matches[0].Compare(matches[1].Fit) == 0 {
+		return false
+	}
+	if matches[0].kind != domain.DirectChat && slices.ContainsFunc(matches, func(m nearMatch) bool { return m.Respelt }) {
 		return false
 	}
 	return !matches[0].chosen || !slices.ContainsFunc(matches.from(names.Doubtful), func(m nearMatch) bool { return !m.chosen })
@@ -84,22 +89,29 @@ func (r *Reader) partiesNear(matches nearMatches) []*party {
 // or owe the match to the words around the name. Unless one of them is plainly meant, it adds the likely
 // names that fit as well, so that none is taken unasked.
 func (r *Reader) weigh(selector string, literal []*party, condition string) []*party {
-	spoken, allMislead := names.NewSpoken(selector), true
+	spoken, allMislead, hasContact := names.NewSpoken(selector), true, false
 	var best names.Fit // of the names that nobody chose for themselves
 	for _, p := range literal {
 		name := r.nameToFit(p, text.Fold(p.name))
 		fit := spoken.Fit(name)
+		if !name.Chosen && fit.Grade == names.Likely && p.kind == domain.DirectChat {
+			if !spoken.IsFramed() { // the "o" of "o Paulo" also starts Oliveira
+				return literal
+			}
+			hasContact = true
+		}
 		if !name.Chosen && fit.Compare(best) > 0 {
 			best = fit
 		}
 		allMislead = allMislead && (fit.Misleads || spoken.IsFramed() && fit.Grade < names.Doubtful)
 	}
-	switch {
-	case allMislead:
+	if allMislead {
 		return nil
-	case best.Grade == names.Likely && !spoken.IsFramed(): // the "o" of "o Paulo" also starts Oliveira
-		return literal
 	}
-	rivals := slices.DeleteFunc(r.near(selector, condition).from(names.Likely), func(m nearMatch) bool { return m.chosen || m.Compare(best) < 0 })
+	isPlain := best.Grade == names.Likely && !spoken.IsFramed()
+	rivals := slices.DeleteFunc(r.near(selector, condition).from(names.Likely), func(m nearMatch) bool {
+		isRival := m.Respelt && !hasContact || !m.chosen && !isPlain && m.Compare(best) >= 0
+		return !isRival
+	})
 	return distinct(append(r.partiesNear(rivals), literal...))
 }

@@ -89,7 +89,8 @@ func withPeople(tb testing.TB, all ...string) fixture {
 
 func TestNearNamesAreReadAndNotActedOn(t *testing.T) {
 	f := withPeople(t, "Thiago Reis", "Mamãe", "Mãe do Léo", "Luiza", "Dr. Henrique", "~Doutor Henrique", "Paulo Oliveira", "Paulo Teixeira",
-		"Raphael", "~Rafael Lima", "~Kamilla", "~Victor", "Vitória", "~Matheus", "Mateos Reis", "Łucja D´Ávila", "Paiva", "Marcos", "Tiara Acessórios")
+		"Raphael", "~Rafael Lima", "~Kamilla", "~Victor", "Vitória", "~Matheus", "Mateos Reis", "Łucja D´Ávila", "Paiva", "Marcos", "Tiara Acessórios",
+		"Engel Doces", "Irmão")
 	f.read(func(r *archive.Reader) error {
 		for selector, want := range map[string][2]string{ // to read, and to act on if that differs
 			"Tiago":           {"Thiago Reis", "not_found Thiago Reis"},
@@ -99,7 +100,11 @@ func TestNearNamesAreReadAndNotActedOn(t *testing.T) {
 			"mãe do leo":      {"Mãe do Léo"},
 			"lucja davila":    {"Łucja D´Ávila"},
 			"Luiz":            {"not_found Luiza"},
-			"Marco":           {"not_found Marcos"},
+			"Marco":           {"Marcos"},
+			"Paulo Oliveir":   {"Paulo Oliveira"},
+			"eng":             {"Engel Doces"},
+			"doce":            {"Engel Doces"},
+			"irmã":            {"not_found Irmão"},
 			"a tia":           {"not_found"},
 			"pai":             {"not_found"},
 			"Paiva da loja":   {"not_found Paiva"},
@@ -123,6 +128,41 @@ func TestNearNamesAreReadAndNotActedOn(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func TestGroupsAndPeopleDoNotPassForEachOther(t *testing.T) {
+	f := withPeople(t, "Thiago Reis", "~Grupo do Condomínio", "~Ana", "Porteiro Ed. Sol")
+	for i, name := range []string{"Festa do Tiago", "Condomínio Sol", "Chá da Ana"} {
+		f.apply(domain.Batch{Chats: []domain.ChatUpdate{{Chat: domain.Address(fmt.Sprintf("12036300000%d@g.us", i)), Name: &name}}})
+	}
+	f.read(func(r *archive.Reader) error {
+		for selector, want := range map[string]string{
+			"Tiago": "ambiguous Thiago Reis|Festa do Tiago", "o Tiago": "ambiguous Festa do Tiago|Thiago Reis", "grupo do Tiago": "Festa do Tiago",
+			"conversa com o Tiago": "Thiago Reis", "festa": "Festa do Tiago", "Ana": "~Ana", "condomínio sol": "Condomínio Sol",
+			"grupo do condomínio": "ambiguous ~Grupo do Condomínio|Condomínio Sol",
+		} {
+			chat, err := r.LikelyChat(selector)
+			if got := meant(chat.Name, err); got != want {
+				t.Errorf("%q means %q, want %q", selector, got, want)
+			}
+		}
+		return nil
+	})
+}
+
+func TestARenamedContactIsFoundOnlyByTheNewName(t *testing.T) {
+	f := open(t)
+	for i, c := range []struct{ name, want string }{{"Thiago", "Thiago"}, {"Raphael", "not_found"}, {"Tyago", "Tyago"}} {
+		rename := named(ana, domain.SavedName, c.name)
+		rename.Names[0].At = noon.AddDate(0, 0, i)
+		f.apply(rename)
+		f.read(func(r *archive.Reader) error {
+			if chat, err := r.LikelyChat("Tiago"); meant(chat.Name, err) != c.want {
+				t.Errorf("saved as %s, Tiago is %q, want %q", c.name, meant(chat.Name, err), c.want)
+			}
+			return nil
+		})
+	}
 }
 
 func TestSenders(t *testing.T) {
