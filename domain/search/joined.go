@@ -6,7 +6,7 @@ import (
 )
 
 // numeric matches a field that may be one of the groups of a number.
-var numeric = regexp.MustCompile(`^-?[+(]*[0-9][0-9().\-/]*[,;?!]?$`)
+var numeric = regexp.MustCompile(`^-?[+(]*[0-9][0-9 ().\-/]*[,;?!]?$`)
 
 // numericRun is how many fields from the first on could be one number.
 func numericRun(fields []field) (n int) {

@@ -39,6 +39,15 @@ var (
 	ungrouped = regexp.MustCompile(`^([1-9]\d*|0)(?:,(\d{1,3})|\.(\d\d?))?$`)
 )
 
+var spacedThousands = regexp.MustCompile(`\$ ?[1-9]\d{0,2}(?: \d{3})+\b`)
+
+// dotThousands writes R$ 1 250 as R$ 1.250. With no currency, such groups are more often two numbers.
+func dotThousands(text string) string {
+	return spacedThousands.ReplaceAllStringFunc(text, func(found string) string {
+		return "$ " + strings.Join(strings.Fields(found[len("$"):]), ".")
+	})
+}
+
 // amountsOf reads digits with dots and commas. 1,250 has two readings, and 10.03.2026 none.
 func amountsOf(numeral string) (readings []amount) {
 	for _, notation := range []*regexp.Regexp{brazilian, english, ungrouped} {
@@ -187,7 +196,11 @@ func (n *number) spellingIn(line *numberLine) string {
 	}
 	for end := range line.groups {
 		if start := n.startOfRun(line.groups[:end+1]); start >= 0 {
-			return line.text[line.groups[start].start:line.groups[end].end]
+			written := line.text[line.groups[start].start:line.groups[end].end]
+			if strings.Count(written, ")") > strings.Count(written, "(") {
+				written = "(" + written
+			}
+			return written
 		}
 	}
 	return ""
@@ -204,7 +217,8 @@ func (n *number) startOfRun(groups []group) int {
 	var inAmount bool
 	for i, g := range slices.Backward(groups) {
 		run, joined, inAmount = slices.Insert(run, 0, g.text), g.text+joined, inAmount || g.inAmount
-		if !inAmount && slices.Equal(run, n.groups) || joined == n.code && (!inAmount || len(joined) >= shortestDocument) {
+		isCode := n.code != "" && (joined == n.code || strings.TrimLeft(joined, "0") == n.code)
+		if !inAmount && slices.Equal(run, n.groups) || isCode && (!inAmount || len(joined) >= shortestDocument) {
 			return i
 		}
 		if !g.continues || !strings.HasSuffix(n.code, joined) && len(run) >= len(n.groups) {

@@ -50,7 +50,7 @@ const syntaxHint = `Give at least one word to look for, as in: bolo OR torta -br
 
 // Parse reads a query. An empty one has no clauses.
 func Parse(typed string) (*Query, error) {
-	fields, openQuote := splitFields(typed)
+	fields, openQuote := splitFields(dotThousands(typed))
 	q := &Query{OpenQuote: openQuote}
 	if len(fields) == 0 {
 		q.Literal = strings.TrimSpace(typed)

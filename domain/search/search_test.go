@@ -31,6 +31,7 @@ func TestTheShapeOfAQuery(t *testing.T) {
 		"bolo OR torta doce": "bolo|torta, doce", "(bolo OU torta) AND doce": "bolo|torta, doce", "OR bolo OR": "bolo", "bolo or torta": "bolo, or, torta",
 		`bolo -coco -"de fubá"`: "bolo - coco|de fubá", "guarda-chuva - azul --novo ->ali": "guarda-chuva, azul, novo, >ali", `"bolo"-doce`: "bolo - doce",
 		"qual o valor do aluguel?": "valor, aluguel", "o que é?": "o|o que, que|o que, é", "de OR para bolo": "de|para, bolo", "não pagou": "não, pagou",
+		"guia do DAS": "guia, DAS", "QUAL O VALOR": "VALOR", "quais são de São Paulo": "São, Paulo", "-bolo- doce": "bolo, doce",
 		"chave do bloco a": "chave, bloco, a", "R$ 1.250 reais": "1.250", "nota fiscal": "nota|nota fiscal, fiscal|nota fiscal",
 		"+55 (31) 99876-5432 OR 11 3876 5432": "+55 (31) 99876-5432|11 3876 5432", "oi -(31) 99876-5432": "oi - 31) 99876-5432",
 	} {

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // wordSet holds words as the index does: in lower case, with no accents.
@@ -46,7 +47,7 @@ func weakFields(fields []field) []bool {
 }
 
 // labelled are the words after which a letter is a name, as in "bloco a".
-var labelled = setOf(`bloco bl torre quadra ala lote sala casa turma plano anexo tipo serie letra vitamina`)
+var labelled = setOf(`bloco bl rua torre quadra ala lote sala casa turma plano anexo tipo serie letra vitamina`)
 
 func isWeak(fields []field, i int) bool {
 	text, before := fields[i].text, ""
@@ -62,9 +63,17 @@ func isWeak(fields []field, i int) bool {
 		return true
 	case word == "reais":
 		return strings.ContainsFunc(before, isDigit)
+	case word == "sao": // São Paulo
+		return slices.ContainsFunc(tokens(before), func(w string) bool { return functionWords[w] && w[0] == 'q' })
+	case word == "das" && i+1 == len(fields), isAcronym(text) && !isAcronym(textOf(fields)): // the tax slip DAS
+		return false
 	case len(word) == 1 && slices.ContainsFunc(tokens(before), func(w string) bool { return labelled[w] }):
 		return false
 	default:
 		return functionWords[word] || linkingVerbs[word]
 	}
+}
+
+func isAcronym(text string) bool {
+	return utf8.RuneCountInString(text) > 1 && text == strings.ToUpper(text) && text != strings.ToLower(text)
 }

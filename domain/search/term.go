@@ -48,7 +48,8 @@ func newTerm(f field) *Term {
 		t.Typed = strings.TrimFunc(f.text, unicode.IsPunct)
 	}
 	switch {
-	case strings.ContainsFunc(f.text, isUnspaced):
+	// Korean has spaces, so a quotation can ask for whole words.
+	case strings.ContainsFunc(f.text, func(r rune) bool { return isUnspaced(r) && (!f.quoted || !unicode.Is(unicode.Hangul, r)) }):
 		t.Phrases = []Phrase{typed}
 		t.unspaced = strings.Map(fold, norm.NFKC.String(strings.TrimFunc(f.text, unicode.IsPunct)))
 		t.Leads = []Phrase{{Tokens: appendCharacters(nil, f.text)}}

@@ -39,6 +39,7 @@ func NewText(content, fileName string) *Text {
 	t.numberLines = sync.OnceValue(func() (lines []*numberLine) {
 		for text := range strings.Lines(norm.NFKC.String(content)) {
 			if strings.ContainsFunc(text, isDigit) {
+				text = dotThousands(text)
 				numerals, groups := numbersIn(text)
 				lines = append(lines, &numberLine{text, numerals, groups})
 			}

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -20,12 +21,13 @@ type termRange [2]string
 
 func startingWith(start string) termRange { return termRange{start, start + "\U0010FFFF"} }
 
-// segmentRanges is a FROM clause that pairs each segment s of a list, ?1, with each range r of another, ?2.
-const segmentRanges = `(SELECT value AS id FROM json_each(?1)) s CROSS JOIN r`
-
-// withRanges defines r. Without MATERIALIZED, SQLite would parse the list again for each segment.
-const withRanges = `WITH r (first, last) AS MATERIALIZED (
-	SELECT CAST('` + wordPrefix + `' || (value ->> 0) AS BLOB), CAST('` + wordPrefix + `' || (value ->> 1) AS BLOB) FROM json_each(?2)) `
+// pagesOfRanges is the start of a query on the rows i of search_idx under which the terms of some ranges, ?2, lie in some segments, ?1.
+// It files only the pages on which a term starts, so the long lists of common words are skipped.
+// Without MATERIALIZED, SQLite would parse the ranges again for each segment.
+const pagesOfRanges = `WITH r (first, last) AS MATERIALIZED (
+		SELECT CAST('` + wordPrefix + `' || (value ->> 0) AS BLOB), CAST('` + wordPrefix + `' || (value ->> 1) AS BLOB) FROM json_each(?2)),
+	i AS (SELECT segid, term, pgno / 2 AS page FROM json_each(?1) s CROSS JOIN r CROSS JOIN search_idx
+		WHERE segid = s.value AND term <= r.last AND term >= ifnull((SELECT max(term) FROM search_idx WHERE segid = s.value AND term <= r.first), x'')) `
 
 // segmentList is the IDs of the index's segments, in JSON.
 func (t *txn) segmentList() string {
@@ -37,13 +39,11 @@ func (t *txn) segmentList() string {
 func (t *txn) eachTerm(ranges []termRange, visit func(term []byte)) (complete bool) {
 	var page []byte
 	pages := 0
-	// search_idx files only the pages on which a term starts, so the long lists of common words are skipped.
-	t.each(withRanges+`SELECT block FROM search_data WHERE id IN (SELECT (s.id << ?3) + i.pgno / 2 FROM `+segmentRanges+` CROSS JOIN search_idx i
-		WHERE i.segid = s.id AND i.term <= r.last AND i.term >= ifnull((SELECT max(term) FROM search_idx WHERE segid = s.id AND term <= r.first), x'')
-		) LIMIT ?4`, args{t.segmentList(), t.encode(ranges), pageBits, maxTermPages}, func() {
-		pages++
-		t.termsOfPage(page, visit)
-	}, &page)
+	t.each(pagesOfRanges+`SELECT block FROM search_data WHERE id IN (SELECT (segid << ?3) + page FROM i) LIMIT ?4`,
+		args{t.segmentList(), t.encode(ranges), pageBits, maxTermPages}, func() {
+			pages++
+			t.termsOfPage(page, visit)
+		}, &page)
 	return pages < maxTermPages
 }
 
@@ -94,11 +94,21 @@ func (t *txn) missingTokens(tokens []string) map[string]bool {
 	return missing
 }
 
-// pagesOfPrefix is about how many pages of the index the terms with a start fill.
-func (t *txn) pagesOfPrefix(start string) int64 {
-	const pageOf = `(SELECT pgno / 2 FROM search_idx WHERE segid = s.id AND term `
-	return t.number(withRanges+`SELECT sum(
-			ifnull(`+pageOf+`> r.last ORDER BY term LIMIT 1), (SELECT max(id) - (s.id << ?3) FROM search_data WHERE id < (s.id << ?3) + (1 << 31)))
-			- `+pageOf+`<= r.first ORDER BY term DESC LIMIT 1) - 1) FROM `+segmentRanges,
-		t.segmentList(), t.encode([]termRange{startingWith(start)}), pageBits)
+// fillsPages reports whether the terms with a start, and the lists of their messages, take more than so many pages of the index.
+func (t *txn) fillsPages(start string, most int64) bool {
+	var page []byte
+	var untilNext, total int64
+	t.each(pagesOfRanges+`SELECT block, ifnull((SELECT pgno / 2 FROM search_idx WHERE segid = i.segid AND term > i.term ORDER BY term LIMIT 1) - page, 1)
+		FROM i CROSS JOIN search_data ON id = (segid << ?3) + page LIMIT ?4`,
+		args{t.segmentList(), t.encode([]termRange{startingWith(start)}), pageBits, maxTermPages}, func() {
+			var pages int64
+			t.termsOfPage(page, func(term []byte) {
+				// The pages up to the next term hold the list of this page's last.
+				if pages = min(pages, 1); bytes.HasPrefix(term, []byte(start)) {
+					pages = untilNext
+				}
+			})
+			total += pages
+		}, &page, &untilNext)
+	return total > most
 }

@@ -154,7 +154,7 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 		rows = r.rank(p, s)
 	}
 	if resume != 0 {
-		page.Resume = p.position(resume)
+		page.Resume, p.match.StoppedEarly = p.position(resume), len(rows) < s.Limit
 	}
 	if f.Query != "" {
 		page.Match = &p.match

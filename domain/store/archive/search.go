@@ -23,6 +23,8 @@ type Match struct {
 	Spellings []string
 	// IsLiteral and OpenQuote are those of [search.Query].
 	IsLiteral, OpenQuote bool
+	// StoppedEarly is set if the page is short because it read all that one call may.
+	StoppedEarly bool
 	// SkippedNames is set if the scope has more documents than were looked at for words inside their names.
 	SkippedNames bool
 

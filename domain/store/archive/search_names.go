@@ -12,7 +12,7 @@ import (
 // A word that is run together with others in a file's name, as in meuextrato.pdf, is no token. A search finds it by
 // reading the names of the newest documents in its scope: many if it is for files, and otherwise few enough to stay quick.
 const (
-	fewNames  = 500
+	fewNames  = 250
 	manyNames = 20_000
 )
 

@@ -12,9 +12,11 @@ import (
 
 const (
 	// maxTokens bounds the time and memory of one expression: the index opens each token in each of its segments.
-	maxTokens = 300
+	maxTokens = 600
+	// maxPhrase bounds a phrase, for each token of which the index may pass once over all the messages that have it.
+	maxPhrase = 6
 	// maxPrefixPages bounds a prefix, of which the index gathers every message before it gives the first.
-	maxPrefixPages = 48
+	maxPrefixPages = 64
 	// indexedPrefix is the length of the prefixes that have lists of their own, and so need no gathering.
 	indexedPrefix = 2
 )
@@ -90,7 +92,7 @@ func (r *Reader) lookUp(p *plan, terms []*search.Term) {
 		p.lookups[term] = r.lookupOf(term, missing, p.runs)
 	}
 	if p.all = p.matcher(p.Clauses); p.all.expression == "" {
-		r.fail(domain.Errorf(domain.TooLarge, "the query has too many words in one phrase, or joined by OR").WithHint("Split it into several searches."))
+		r.fail(domain.Errorf(domain.TooLarge, "the query has too many words joined by OR").WithHint("Split it into several searches."))
 	}
 }
 
@@ -108,12 +110,12 @@ func (r *Reader) lookupOf(term *search.Term, missing map[string]bool, runs []str
 			continue
 		}
 		expression, isLoose := r.phrase(phrase)
-		l.add(`words : `+expression, len(phrase.Tokens))
+		l.add(`words : `+expression, min(len(phrase.Tokens), maxPhrase))
 		l.isLoose = l.isLoose || isLoose
 	}
 	for _, lead := range term.Leads {
 		expression, _ := r.phrase(lead)
-		l.add(expression, len(lead.Tokens))
+		l.add(expression, min(len(lead.Tokens), maxPhrase))
 		l.isLoose = true
 	}
 	if named := inNames(term, runs); len(named) > 0 {
@@ -126,14 +128,14 @@ func (r *Reader) lookupOf(term *search.Term, missing map[string]bool, runs []str
 	return l
 }
 
-// phrase is the expression for some tokens in a row. A prefix that is too common is cut to an indexed one, which finds more.
+// phrase is the expression for some tokens in a row. It cuts a long row, and a common prefix, and then finds more.
 func (r *Reader) phrase(p search.Phrase) (expression string, isLoose bool) {
-	tokens := slices.Clone(p.Tokens)
-	if !p.Prefix {
-		return `"` + strings.Join(tokens, " ") + `"`, false
+	tokens := slices.Clone(p.Tokens[:min(len(p.Tokens), maxPhrase)])
+	if isCut := len(tokens) < len(p.Tokens); isCut || !p.Prefix {
+		return `"` + strings.Join(tokens, " ") + `"`, isCut
 	}
 	last := &tokens[len(tokens)-1]
-	if letters := []rune(*last); len(letters) > indexedPrefix && r.pagesOfPrefix(*last) > maxPrefixPages {
+	if letters := []rune(*last); len(letters) > indexedPrefix && r.fillsPages(*last, maxPrefixPages) {
 		*last, isLoose = string(letters[:indexedPrefix]), true
 	}
 	return `"` + strings.Join(tokens, " ") + `"*`, isLoose

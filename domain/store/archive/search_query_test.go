@@ -60,7 +60,7 @@ func (f fixture) find(query string) found {
 func TestANumberIsFoundInAnyPunctuation(t *testing.T) {
 	t.Parallel()
 	groups := [][]string{
-		{"1250", "1.250", "1250,00", "R$1.250,00", "R$ 1.250,00", "1250.00", "1,250.00"},
+		{"1250", "1.250", "1250,00", "R$1.250,00", "R$ 1.250,00", "1250.00", "1,250.00", "R$ 1 250,00"},
 		{"12,50", "12,5", "12.50"}, {"31.250", "31250"}, {"1.250.000", "1250000"}, {"125.000", "125000"}, {"250"}, {"12/50"},
 		{"123.456.789-09", "12345678909", "123 456 789 09", "123456789-09"},
 		{"12.ABC.345/01DE-35", "12abc34501de35"},
@@ -68,7 +68,7 @@ func TestANumberIsFoundInAnyPunctuation(t *testing.T) {
 		{"30.130-010", "30130010", "30130-010"},
 		{"(31) 99876-5432", "31998765432", "+55 31 99876-5432", "5531998765432", "+55 (31) 9876-5432", "031 9 9876 5432", "553198765432"},
 		{"(21) 99876-5432"}, {"(31) 3876-5432", "3138765432"},
-		{"ABC-1D23", "abc1d23"}, {"apto302", "apto 302", "ap. 302", "apartamento 302"},
+		{"+54 9 11 2345-6789", "5491123456789"}, {"ABC-1D23", "abc1d23"}, {"apto302", "apto 302", "ap. 302", "apartamento 302"},
 	}
 	var texts []string
 	for _, spelling := range slices.Concat(groups...) {
@@ -95,6 +95,7 @@ func TestANumberIsFoundInAnyPunctuation(t *testing.T) {
 	expect("9876-5432", slices.Concat(groups[11], groups[12])...)
 	expect(`"1250"`, "1250", "1250,00", "1250.00")
 	expect("99876-5432 -(31) 99876-5432", groups[12]...)
+	expect("1234-56.2024.8.26.0100", groups[9]...)
 	expect("12345678900")
 }
 
@@ -109,7 +110,7 @@ func TestOperatorsScriptsAndFileNames(t *testing.T) {
 	for query, hits := range map[string][]int{
 		"bolo OR torta": {0, 1, 2, 3}, "bolo -brigadeiro": {1}, `bolo -"brigadeiro"`: {1, 3}, `bolo OR torta -"de coco"`: {0, 3}, "coco bolo OR torta": {1, 2},
 		`"bolo"`: {0, 3}, `"bolo de coco"`: nil, "bolo de coco": {1}, "bol* -brig*": {1},
-		"สัญญา": {4}, `"ประชุม"`: {4}, "สญญา": nil, "계약": {5},
+		"สัญญา": {4}, `"ประชุม"`: {4}, "สญญา": nil, "계약": {5}, `"계약"`: nil,
 		"extrato": {7, 8, 9, 10}, "extratos": {7, 8, 9, 10}, `"extrato"`: nil, "extrato bb": {7}, "112026": {7}, "11/2026": {7}, "pdf -extrato": {11, 12, 13},
 		"nota fiscal": {12}, "pix": {13}, "rato": nil,
 	} {
@@ -213,7 +214,7 @@ func TestNoBoundLosesAHit(t *testing.T) {
 	word := func(n int) string {
 		return "pag" + strings.Map(func(digit rune) rune { return rune("bcdfjkptvw"[digit-'0']) }, fmt.Sprint(n))
 	}
-	f := holding(t, "custou 250", "paguei", "comum raro", "extratobb.pdf", "cozinha")
+	f := holding(t, "custou 250", "paguei", "comum raro", "extratobb.pdf", "cozinha", "colou")
 	for part := range 3 {
 		var batch domain.Batch
 		for n := part * size / 3; n < (part+1)*size/3; n++ {
@@ -234,6 +235,9 @@ func TestNoBoundLosesAHit(t *testing.T) {
 	if rest := f.search(archive.Unrestricted, archive.Filter{Query: "250", Limit: 9, After: first.Resume}); first.Resume.Key == 0 || fmt.Sprint(first.texts, rest.texts) != "[] [custou 250]" {
 		t.Errorf("250 finds %q up to %v, and then %q", first.texts, first.Resume, rest.texts)
 	}
+	if got := f.find(`"` + strings.Repeat("comum ", 10) + `raro"`); got.texts != nil {
+		t.Errorf("a long phrase finds what has only its start: %.30q", got.texts)
+	}
 	oldest := archive.Filter{Query: "comu*", Limit: 1, OldestFirst: true}
 	if got := f.search(archive.Unrestricted, oldest); !slices.Equal(got.texts, []string{"comum raro"}) {
 		t.Errorf("a common prefix finds %q", got.texts)
@@ -241,7 +245,8 @@ func TestNoBoundLosesAHit(t *testing.T) {
 	if got := f.find("comu* -raro -31.250"); got.texts != nil {
 		t.Errorf("a common prefix finds %q", got.texts)
 	}
-	for query, want := range map[string]string{"pagar": "paguei", "comum raro ausente": "comum raro", "raro -" + strings.Repeat("🍰", 400): "comum raro"} {
+	// A rare prefix is not taken for a common one because a common word lies beside it.
+	for query, want := range map[string]string{"pagar": "paguei", "comum raro ausente": "comum raro", "coz*": "cozinha", "colo*": "colou"} {
 		if got := f.find(query); len(got.texts) == 0 || got.texts[0] != want {
 			t.Errorf("%.30s finds %.30q", query, got.texts)
 		}

@@ -9,6 +9,7 @@ const (
 	someHint = "No message has every word, so these have only some. Read them before you rely on them, and try synonyms."
 	bestHint = "Only the best are given, and there is no next page: raise limit or narrow the search."
 	typoHint = "The words in corrected are nowhere in this scope, so similar ones were searched. Check that they mean the same."
+	moreHint = "The search stopped before the end. Go on with next_cursor, or narrow it."
 	noneHint = "No message has that, in any form. Try synonyms joined by OR, a wider scope, or the start of a word with a star, such as pag*."
 
 	literalHint   = "The query has no word or number, so it was searched as it stands. To search for words, give some, as in: bolo OR torta -brigadeiro."
@@ -80,10 +81,12 @@ func (m *matched) explain(pg *pager, isEmpty bool) {
 	case isEmpty && pg.Next == nil && !pg.Continued && !m.match.IsLiteral:
 		pg.note(noneHint)
 	}
-	if m.match.HasMore {
+	switch {
+	case m.match.HasMore:
 		pg.note(bestHint)
-	}
-	if m.match.SkippedNames && pg.Next == nil {
+	case m.match.StoppedEarly:
+		pg.note(moreHint)
+	case m.match.SkippedNames && pg.Next == nil:
 		pg.note(oldNamesHint)
 	}
 }
