@@ -102,6 +102,9 @@ func (g *generator) message(n int) sandbox.Message {
 			m.Mentions, m.Text = []string{sandbox.OwnerPhone}, "@"+sandbox.OwnerPhone+" "+m.Text
 		}
 	}
+	if m.FromMe && n%8 == 0 {
+		m.Text += "?"
+	}
 	if g.IntN(100) < 15 {
 		m.Media = &sandbox.Media{Kind: sandbox.Image, Data: []byte(m.ID), StatedBytes: 120_000}
 		if g.IntN(30) == 0 {

@@ -196,14 +196,33 @@ func (w *world) benchReads(b *testing.B) {
 		{"search_in_chat_and_period", "find", request(`{"query": %s, "selector": %s, "period": "ano passado"}`, common, group)},
 		{"search_in_small_chat", "find", request(`{"query": %s, "selector": %s}`, common, small)},
 		{"awaiting_reply", "list_chats", `{"view": "awaiting_reply"}`},
+		{"awaiting_them", "list_chats", `{"view": "awaiting_them"}`},
 		{"digest_of_a_week", "list_chats", `{"view": "digest", "period": "últimos 7 dias"}`},
 		{"statistics_of_100000", "get_chat_info", request(`{"selector": %s, "stats": true, "period": %s}`, group, w.periodOfLargest(100_000))},
 	} {
 		measure(b, read.name, func(f figures) {
-			f.addTimes("", repeat(100, func() { c.ask(read.tool, read.request, `_id":"`) }))
+			f.addTimes("", repeat(100, func() { c.ask(read.tool, read.request, proofOf(read.name)) }))
 			f["peak-MiB"] = c.mebibytes("VmHWM")
 		})
 	}
+}
+
+// proofOf is what an answer holds if it did the work that its row is named for. A smaller account may lack the rarer words.
+func proofOf(row string) string {
+	switch {
+	case *benchMessages < 1_000_000:
+	case strings.HasPrefix(row, "search_ranked"):
+		return `"match":"some"`
+	case row == "search_typo":
+		return `"corrected":`
+	case strings.Contains(row, "forms"):
+		return `"forms":`
+	case strings.HasPrefix(row, "search"):
+		return `"match":"all"`
+	case strings.HasPrefix(row, "awaiting"):
+		return `"waiting":`
+	}
+	return `_id":"`
 }
 
 // periodOfLargest is the latest days in which the largest chat has about so many messages, or all of them.
