@@ -30,6 +30,7 @@ type Archive struct {
 	reads, writes pool
 	// evidenceCache holds the last [historyEvidence] that a reader loaded.
 	evidenceCache atomic.Pointer[historyEvidence]
+	nameCache     nameCache
 	opened        *openedFile
 	// stamps is nil before [Archive.UseStamps].
 	stamps *stamps

@@ -98,9 +98,10 @@ func (t *txn) missingTokens(tokens []string) map[string]bool {
 func (t *txn) fillsPages(start string, most int64) bool {
 	var page []byte
 	var untilNext, total int64
+	// Only the first page of a segment can lack such a term, so twice as many pages are enough to tell.
 	t.each(pagesOfRanges+`SELECT block, ifnull((SELECT pgno / 2 FROM search_idx WHERE segid = i.segid AND term > i.term ORDER BY term LIMIT 1) - page, 1)
 		FROM i CROSS JOIN search_data ON id = (segid << ?3) + page LIMIT ?4`,
-		args{t.segmentList(), t.encode([]termRange{startingWith(start)}), pageBits, maxTermPages}, func() {
+		args{t.segmentList(), t.encode([]termRange{startingWith(start)}), pageBits, 2 * most}, func() {
 			var pages int64
 			t.termsOfPage(page, func(term []byte) {
 				// The pages up to the next term hold the list of this page's last.

@@ -45,13 +45,14 @@ type Reader struct {
 	// evidenceCache is the archive's, and evidence is this snapshot's once it has been loaded.
 	evidenceCache *atomic.Pointer[historyEvidence]
 	evidence      *historyEvidence
+	nameCache     *nameCache // the archive's
 }
 
 // Read calls read with a snapshot. It never waits for a writer.
 func (a *Archive) Read(ctx context.Context, view View, read func(*Reader) error) error {
 	return transact(ctx, a.reads, func(t *txn) error {
 		view.Zone = cmp.Or(view.Zone, time.UTC)
-		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache, addressed: map[domain.Address]int64{}, nameable: map[authorship]bool{}}
+		r := &Reader{txn: t, view: view, evidenceCache: &a.evidenceCache, nameCache: &a.nameCache, addressed: map[domain.Address]int64{}, nameable: map[authorship]bool{}}
 		t.hideEnded(view.EndedBy)
 		if !view.Allow.IsAll() {
 			r.allow = map[int64]bool{}

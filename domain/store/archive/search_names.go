@@ -1,9 +1,9 @@
 package archive
 
 import (
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"wamcp/domain"
 	"wamcp/domain/search"
@@ -38,14 +38,36 @@ func (r *Reader) readNames(p *plan, most int) {
 		return
 	}
 	p.match.SkippedNames = len(keys) > most
-	var names string
-	r.one(`SELECT ifnull(group_concat(m.extra ->> '$.media.name', ' '), '') FROM json_each(?) CROSS JOIN messages m ON m.key = value WHERE m.extra != ''`,
-		args{r.encode(keys)}, &names)
-	runs := map[string]bool{}
-	for _, run := range search.Runs(names) {
-		runs[run] = true
+	p.runs = r.nameCache.runsOf(r.txn, keys)
+}
+
+// nameCache holds the [search.Runs] of the documents that searches have read, by key, since reading them again would be
+// a third of a search. A stored name changes or goes only with an erasure, which empties the cache.
+type nameCache struct {
+	mu       sync.Mutex
+	erasures int64
+	runs     map[int64][]string
+}
+
+// runsOf lists, in order, the runs of some documents.
+func (c *nameCache) runsOf(t *txn, keys []int64) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if erasures := t.metaNumber(metaErasures); c.runs == nil || c.erasures != erasures || len(c.runs) > manyNames+fewNames {
+		c.erasures, c.runs = erasures, map[int64][]string{}
 	}
-	p.runs = slices.Sorted(maps.Keys(runs))
+	if unread := slices.DeleteFunc(slices.Clone(keys), func(key int64) bool { return c.runs[key] != nil }); len(unread) > 0 {
+		var key int64
+		var name string
+		t.each(`SELECT m.key, ifnull(m.extra ->> '$.media.name', '') FROM json_each(?) CROSS JOIN messages m ON m.key = value WHERE m.extra != ''`,
+			args{t.encode(unread)}, func() { c.runs[key] = append([]string{}, search.Runs(name)...) }, &key, &name)
+	}
+	var runs []string
+	for _, key := range keys {
+		runs = append(runs, c.runs[key]...)
+	}
+	slices.Sort(runs)
+	return slices.Compact(runs)
 }
 
 // inNames lists the runs that have a term inside them.

@@ -256,3 +256,16 @@ func TestNoBoundLosesAHit(t *testing.T) {
 		t.Errorf("an old name is skipped as %+v, and found among files as %q", everywhere.Match, inFiles.texts)
 	}
 }
+
+func TestANameIsReadAgainAfterItsPlaceIsReused(t *testing.T) {
+	t.Parallel()
+	f := holding(t, "meuextrato.pdf")
+	before := f.find("extrato")
+	f.prune(archive.Filter{Query: "meuextrato"})
+	m := says(ana, ana, 0, "")
+	m.ID, m.Type, m.Details.Media = "NEW", domain.DocumentMessage, &domain.Media{Name: "meuboleto.pdf"}
+	f.apply(live(m))
+	if after := f.find("boleto"); len(after.texts) != 1 || after.Messages[0].Key != before.Messages[0].Key {
+		t.Errorf("the new name is found as %+v, and the old was %+v", after.Messages, before.Messages)
+	}
+}
