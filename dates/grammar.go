@@ -28,7 +28,7 @@ var (
 // readings returns the terms that the whole of p can be, the likeliest first.
 func (p phrase) readings() []term {
 	key := [2]int{p.lo, p.hi}
-	if known, ok := p.terms[key]; ok || p.empty() {
+	if known, ok := p.terms[key]; ok || p.empty() || p.breaksDate() {
 		return known
 	}
 	var found termSet

@@ -54,6 +54,34 @@ func numericRules() []rule {
 	}
 }
 
+// fullDate finds 2026-03-10, 10/03/2026 and the like in the shapes of tokens: y for four digits, and n for one or two.
+var fullDate = lazyRegexp(`y-n-n|y/n/n|y\.n\.n|n-n-y|n/n/y|n\.n\.y`)
+
+// insideDates finds the tokens, after the first, of each date that is written in full in digits.
+func insideDates(tokens []token) map[int]bool {
+	shapes := make([]byte, len(tokens))
+	for i, t := range tokens {
+		switch isNumber := t.clock == nil && isDigit(rune(t.text[0])); {
+		case isNumber && len(t.text) == 4:
+			shapes[i] = 'y'
+		case isNumber && len(t.text) <= 2:
+			shapes[i] = 'n'
+		case t.text == tightHyphen, t.text == "/", t.text == ".":
+			shapes[i] = t.text[0]
+		}
+	}
+	inside := map[int]bool{}
+	for _, at := range fullDate().FindAllIndex(shapes, -1) {
+		for i := at[0] + 1; i < at[1]; i++ {
+			inside[i] = true
+		}
+	}
+	return inside
+}
+
+// breaksDate reports whether p starts or ends inside such a date: "de 2026-03-10" is not "de 2026" and 3 October.
+func (p phrase) breaksDate() bool { return p.inDate[p.lo] || p.inDate[p.hi] }
+
 // neverBeforeDay are the names of months that nobody writes before a day.
 var neverBeforeDay = []string{"janeiro", "fevereiro", "fev", "marco", "abr", "maio", "mai", "junho", "julho", "ago", "setembro", "set", "outubro", "out",
 	"novembro", "dezembro", "dez"}

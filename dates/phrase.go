@@ -22,6 +22,7 @@ type sentence struct {
 	tokens   []token
 	rules    []rule
 	meanings [][]meaning       // by first token
+	inDate   map[int]bool      // the tokens that go on with a full date in digits
 	terms    map[[2]int][]term // the readings of each phrase tried, which keeps the search polynomial
 }
 
@@ -32,7 +33,7 @@ type phrase struct {
 }
 
 func newPhrase(tokens []token, rules []rule) phrase {
-	s := &sentence{tokens: tokens, rules: rules, meanings: make([][]meaning, len(tokens)), terms: map[[2]int][]term{}}
+	s := &sentence{tokens: tokens, rules: rules, inDate: insideDates(tokens), meanings: make([][]meaning, len(tokens)), terms: map[[2]int][]term{}}
 	for i := range tokens {
 		s.meanings[i] = meaningsAt(tokens[i:])
 	}
