@@ -114,7 +114,8 @@ func TestWhatIsNewSinceILastAsked(t *testing.T) {
 	w.equal("by its mark", rest.told(), strings.Join(five[2:], " | "))
 	for fields, want := range map[string][]string{
 		`"selector": "Bia"`: {five[0], five[3]}, `"senders": ["Caio", "me"]`: {five[1], five[2], five[4]}, `"kind": "group"`: five[4:],
-		`"query": "80000"`: five[:2], `"types": ["image"]`: nil, `"period": "últimos 8 minutos", "sender": "Bia"`: five[:1],
+		`"query": "80000"`: five[:2], `"types": ["image"]`: nil, `"sender": "Duda"`: five[2:3], `"sender": "Duda", "kind": "group"`: nil,
+		`"period": "últimos 8 minutos", "sender": "Bia"`: five[:1],
 	} {
 		w.equal(fields, c.since(marks[0], fields).told(), strings.Join(want, " | "))
 	}

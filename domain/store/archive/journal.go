@@ -34,6 +34,8 @@ type event struct {
 	detail   int64
 }
 
+func (e event) isResponse() bool { return eventReacted <= e.kind && e.kind <= eventAnswered }
+
 // metaJournal names the [journalShares] in meta.
 const metaJournal = "journal"
 

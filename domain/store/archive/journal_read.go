@@ -69,7 +69,7 @@ func (r *Reader) News(f Filter) (page NewsPage, err error) {
 // addRound adds the rest of a round to a page, as far as the page has room.
 func (r *Reader) addRound(page *NewsPage, s selection, query *newsQuery, at Position) {
 	for some := range slices.Chunk(r.restOfRound(at), max(s.Limit, 200)) {
-		selected := r.selectedAmong(s, mapped(some, func(events []event) int64 { return events[0].ref }))
+		selected := r.selectedAmong(s, some)
 		for _, events := range some {
 			m, found := selected[events[0].ref]
 			if !found {
@@ -89,13 +89,29 @@ func (r *Reader) addRound(page *NewsPage, s selection, query *newsQuery, at Posi
 	}
 }
 
-// selectedAmong loads the messages of s that have some refs, by ref.
-func (r *Reader) selectedAmong(s selection, refs []int64) map[int64]row {
-	selected := map[int64]row{}
-	for _, m := range r.rows(`json_each(?) j CROSS JOIN messages m INDEXED BY messages_by_ref ON m.ref = j.value WHERE `+r.where(s), r.encode(refs), s.from, s.to) {
-		if s.isShared(&m) || m.isErased() { // a deleted message no longer shows whether it had a link
-			selected[m.ref] = m
+// selectedAmong loads, by ref, the messages of s among those of some events.
+// A sender selects what they wrote, and also what they have reacted to or voted in.
+func (r *Reader) selectedAmong(s selection, byMessage [][]event) map[int64]row {
+	var refs, responded []int64
+	isOfSender := func(e event) bool { return e.isResponse() && slices.Contains(s.senders, r.party(e.detail).id) }
+	for _, events := range byMessage {
+		if len(s.senders) > 0 && slices.ContainsFunc(events, isOfSender) {
+			responded = append(responded, events[0].ref)
+		} else {
+			refs = append(refs, events[0].ref)
 		}
+	}
+	selected := map[int64]row{}
+	load := func(refs []int64) {
+		for _, m := range r.rows(`json_each(?) j CROSS JOIN messages m INDEXED BY messages_by_ref ON m.ref = j.value WHERE `+r.where(s), r.encode(refs), s.from, s.to) {
+			if s.isShared(&m) || m.isErased() { // a deleted message no longer shows whether it had a link
+				selected[m.ref] = m
+			}
+		}
+	}
+	load(refs)
+	if s.senders = nil; len(responded) > 0 {
+		load(responded)
 	}
 	return selected
 }
@@ -143,7 +159,7 @@ func (r *Reader) newsOf(m *row, events []event) (news domain.News) {
 	}
 	standing := r.standing(changes)
 	for _, e := range events {
-		if e.kind < eventReacted || e.kind > eventAnswered {
+		if !e.isResponse() {
 			continue
 		}
 		by := responder{e.kind, r.party(e.detail).id}
