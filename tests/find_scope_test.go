@@ -129,9 +129,20 @@ func TestWhoHasNotSentAStatement(t *testing.T) {
 	w.equal("whom the owner has not asked", len(notAsked.Chats), 6)
 	c.refuses("invalid_request", "find", question+`, "scope": "contacts"}`)
 
+	w.deliver(sandbox.Message{Chat: grocer, Text: "passo o contato"})
+	w.deliver(sandbox.Message{Chat: grocer, FromMe: true, Media: &sandbox.Media{Kind: sandbox.Image, Data: []byte("an invoice")}})
+	c.settle()
+	nobody := c.call("find", `{"query": "contrato", "without": true, "selector": "Mercado"}`)
+	w.equal("with a similar word, and the owner's unread file", namesOfAbsent(as[searched](w, nobody.raw).Chats), "Mercado")
+	w.contains("its hint", nobody.Hint, "spelling")
+
+	w.run("config", "set", "read_allow", "Sócios")
+	found = as[searched](w, c.call("find", question+`, "senders": ["Padaria"]}`).raw)
+	w.equal("a sender whose own chat is hidden", namesOfAbsent(found.Chats)+"|"+namesOfAbsent(found.Contacts), "|Padaria")
+
 	w.run("config", "set", "read_allow", "Mercado,Padaria")
 	found = as[searched](w, c.call("find", question+`}`).raw)
-	w.equal("under read_allow", fmt.Sprint(namesOfAbsent(found.Chats), len(found.OnlyMine), *found.Unread), "Mercado0 0")
+	w.equal("under read_allow", fmt.Sprint(namesOfAbsent(found.Chats), len(found.OnlyMine), *found.Unread), "Mercado0 1")
 }
 
 func TestASearchSaysWhichFilesItCouldNotSee(t *testing.T) {

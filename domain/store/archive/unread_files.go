@@ -24,25 +24,21 @@ const isUnread = `m.extra != '' AND NOT EXISTS (
 	SELECT 1 FROM files f CROSS JOIN readings r ON r.sha256 = f.sha256 WHERE f.key = m.key AND r.details ->> '$.scans' IS NULL)`
 
 // UnreadFiles counts the files among f's messages, its query and place aside, whose content a search cannot see.
-func (r *Reader) UnreadFiles(f Filter) (domain.UnreadFiles, error) {
+func (r *Reader) UnreadFiles(f Filter) (unread domain.UnreadFiles, err error) {
 	f.After = Position{}
 	s, err := r.selection(f)
 	if err != nil {
-		return domain.UnreadFiles{}, err
+		return unread, err
 	}
-	return r.unreadFiles(s), nil
-}
-
-func (r *Reader) unreadFiles(s selection) (unread domain.UnreadFiles) {
 	s, hasFiles := s.ofTypes(fileTypes...)
 	if !hasFiles {
-		return unread
+		return unread, nil
 	}
-	count := len(r.unreadRefs(s, maxFilesChecked, maxUnreadCounted+1))
+	count := len(r.unreadRefs(s, s.narrow(""), maxFilesChecked, maxUnreadCounted+1))
 	unread.Count = min(count, maxUnreadCounted)
 	unread.AtLeast = count > maxUnreadCounted ||
 		r.exists(`SELECT 1 FROM (`+r.hits(s)+` LIMIT 1 OFFSET ?)`, s.narrow(""), s.from, s.to, maxFilesChecked)
-	return unread
+	return unread, nil
 }
 
 // ListUnreadFiles lists messages that [Reader.UnreadFiles] counts: the types that are quickest to read first, and the newest of each.
@@ -53,7 +49,7 @@ func (r *Reader) ListUnreadFiles(f Filter) (ids []domain.MessageID, err error) {
 	}
 	for _, kind := range []domain.MessageType{domain.DocumentMessage, domain.ImageMessage, domain.AudioMessage, domain.VideoMessage} {
 		if files, hasFiles := s.ofTypes(kind); hasFiles {
-			ids = append(ids, mapped(r.unreadRefs(files, maxFilesListed, maxUnreadListed), messageID)...)
+			ids = append(ids, mapped(r.unreadRefs(files, files.narrow(""), maxFilesListed, maxUnreadListed), messageID)...)
 		}
 	}
 	return ids, nil
@@ -68,9 +64,10 @@ func (s selection) ofTypes(types ...domain.MessageType) (selection, bool) {
 	return s, len(s.Types) > 0
 }
 
-// unreadRefs gives the refs of up to limit unread files among the newest messages of s, of which it checks at most checked.
-func (r *Reader) unreadRefs(s selection, checked, limit int) []int64 {
+// unreadRefs gives the refs of up to limit unread files among the newest hits of an expression that s has narrowed.
+// It looks at no more than checked of them.
+func (r *Reader) unreadRefs(s selection, expression string, checked, limit int) []int64 {
 	defer r.interruptibly()()
 	return r.intColumn(`SELECT m.ref FROM (`+r.hits(s)+` LIMIT ?) h CROSS JOIN messages m ON m.key = h.key
-		WHERE `+isUnread+` AND `+r.notEnded()+` LIMIT ?`, s.narrow(""), s.from, s.to, checked, limit)
+		WHERE `+isUnread+` AND `+r.notEnded()+` LIMIT ?`, expression, s.from, s.to, checked, limit)
 }

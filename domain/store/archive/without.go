@@ -15,20 +15,22 @@ const (
 
 // Absent is a chat, or a person in a group, from whom a search has no hit.
 type Absent struct {
-	// Chat and Person are the same party. [Absentees.InGroup] says which to show.
+	// Chat and Person are the same party. [Absentees.ArePeople] says which to show.
 	Chat   domain.Chat
 	Person domain.Person
 	// OnlyMine marks a chat that does have hits, all of them the owner's. Asking for a thing is not having got it.
 	OnlyMine bool
-	// Unread counts its files that may hold a hit.
+	// Unread counts the files that may hold a hit which would take it off the list.
 	Unread int
 }
 
 // Absentees is a page of [Reader.Without].
 type Absentees struct {
 	Rows []Listed[Absent]
-	// InGroup is set if the rows are people, and not chats.
-	InGroup bool
+	// ArePeople is set if the rows are not to be shown as chats: in groups, and for senders whose own chats may not be read.
+	ArePeople bool
+	// NoHits is set if the query has no hit in all of the scope, as happens to a mistyped one.
+	NoHits bool
 	// Resume is set when the page stopped before the end of the list, and is where to continue.
 	Resume Position
 	// Match is nil if there is no query.
@@ -37,6 +39,7 @@ type Absentees struct {
 
 // Without lists up to f.Limit of those in f's scope that have no hit, by order of creation. They are f's senders if it has
 // any but the owner, the members of its chat if that is a group, and otherwise its chats.
+// No typo is corrected: while nobody has sent the "contrato", whoever wrote "contato" would pass for having sent it.
 func (r *Reader) Without(f Filter) (page Absentees, err error) {
 	after := f.After.Key
 	f.After = Position{}
@@ -52,14 +55,12 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 		return page, domain.Errorf(domain.InvalidRequest, "the query has no words").WithHint("Give a word, a number or an emoji.")
 	}
 	if len(p.Clauses) > 0 {
-		page.Match = &p.match
-		if r.lacks(p.all, s) {
-			r.correct(p)
-		}
+		page.Match, page.NoHits = &p.match, r.lacks(p.all, s)
 	}
 	inGroup := s.chat != nobody && r.party(s.chat).kind == domain.GroupChat
 	candidates, arePeople := r.expected(s, inGroup)
-	page.InGroup = inGroup && arePeople
+	isHidden := func(id int64) bool { return !r.mayRead(id) }
+	page.ArePeople = arePeople && (inGroup || s.Kind == domain.GroupChat || slices.ContainsFunc(candidates, isHidden))
 	// Among all senders, the owner's own hits do not show that a chat has sent anything.
 	ownerApart := !arePeople && len(s.senders) == 0
 	known, sawAll := r.hitsByParty(p.all, s, arePeople, ownerApart)
@@ -86,7 +87,7 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 		}
 		absent := Absent{Chat: r.showChat(r.party(id)), Person: r.showPerson(r.party(id)), OnlyMine: found == ownersHit}
 		if page.Match != nil {
-			absent.Unread = r.unreadFiles(narrowed).Count
+			absent.Unread = r.unreadOf(narrowed, ownerApart)
 		}
 		page.Rows = append(page.Rows, Listed[Absent]{absent, Position{Key: id}})
 	}
@@ -157,4 +158,17 @@ func (r *Reader) probe(m matcher, s selection, ownerApart bool) finding {
 		return ownersHit
 	}
 	return someHit
+}
+
+// unreadOf counts the unread files of a selection that has been narrowed to a chat or a sender.
+func (r *Reader) unreadOf(s selection, ownerApart bool) int {
+	s, hasFiles := s.ofTypes(fileTypes...)
+	if !hasFiles {
+		return 0
+	}
+	files := s.narrow("")
+	if ownerApart {
+		files = "(" + files + ") NOT " + anyTag(senderTag(owner))
+	}
+	return len(r.unreadRefs(s, files, maxFilesChecked, maxUnreadCounted))
 }

@@ -102,7 +102,7 @@ func (request findRequest) defaultLimit() int {
 }
 
 func (result *findResult) isEmpty() bool {
-	return len(result.Messages)+len(result.Shown)+len(result.Chats)+len(result.Contacts) == 0
+	return len(result.Messages)+len(result.Shown)+len(result.Chats)+len(result.OnlyMine)+len(result.Contacts) == 0
 }
 
 // findHits fills a result with what a search finds.

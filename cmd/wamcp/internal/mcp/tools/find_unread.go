@@ -57,5 +57,5 @@ func unreadHint(unread *domain.UnreadFiles, skipped []unreadableFiles) string {
 	case unread.Count <= failed:
 		return "The files in skipped could not be read, and may hold more hits. Tell the user."
 	}
-	return strconv.Itoa(unread.Count) + " unread files were searched only by name and caption, and may hold more hits." + again + "."
+	return "Unread files (" + strconv.Itoa(unread.Count) + ") were searched only by name and caption, and may hold more hits." + again + "."
 }

@@ -19,15 +19,24 @@ type foundPerson struct {
 	Unread int `json:"unread_attachments,omitempty"`
 }
 
-const onlyMineHint = "In the chats of only_my_hits, every hit is the user's own message: the other side has sent none either."
+const (
+	onlyMineHint = "In the chats of only_my_hits, every hit is the user's own message: the other side has sent none either."
+	noHitsHint   = "The query has no hit in this scope, so everybody is listed. If that is unlikely, check its spelling and try synonyms joined by OR."
+)
 
 // findWithout fills a result with those who have no hit.
 func findWithout(ctx context.Context, c readCall, selection query.Selection, pg *pager, result *findResult) error {
 	return c.Query.Without(ctx, selection, &pg.Walk, func(page query.Absentees) {
 		result.Period, result.Coverage, result.UnreadFiles = page.Period, page.Coverage, page.Unread
 		result.noteReading(pg, page.Match)
+		if page.NoHits {
+			pg.note(noHitsHint)
+		}
+		if page.Match != nil && page.Match.SkippedNames {
+			pg.note(oldNamesHint)
+		}
 		pg.frame(result, maxFrame)
-		if page.InGroup {
+		if page.ArePeople {
 			result.Contacts = fill(pg, convertRows(page.Rows, func(a query.Absent) foundPerson { return foundPerson{a.Person, a.Unread} }))
 			return
 		}
