@@ -144,6 +144,8 @@ type Stats struct {
 	// TheirResponse the other way round.
 	MyResponse    *ResponseTime `json:"my_response,omitempty"`
 	TheirResponse *ResponseTime `json:"their_response,omitempty"`
+	// ResponsesFrom is set if a chat has too many messages to time. Its earlier responses are left out.
+	ResponsesFrom time.Time `json:"responses_only_from,omitzero"`
 	// Across chats, Chats counts those with a message, and Slowest has those in which the owner's median is longest.
 	Chats   int             `json:"chats,omitempty"`
 	Slowest []ChatResponses `json:"slowest_chats,omitempty"`

@@ -40,10 +40,18 @@ func (e Expectation) IsMetBy(answer Kind) bool {
 // maxRead is how many bytes of each end of a text are read.
 const maxRead = 1000
 
-var (
-	links     = regexp.MustCompile(`(https?://|www\.)\S+`)
-	sentences = regexp.MustCompile(`[^.!?？\n]+[.!?？\n]*`)
-)
+var links = regexp.MustCompile(`(https?://|www\.)\S+`)
+
+// cutSentence returns the first sentence of s, and whether a question mark is among the marks that end it.
+func cutSentence(s string) (sentence string, asks bool, rest string) {
+	const marks = ".!?？\n"
+	end := strings.IndexAny(s, marks)
+	if end < 0 {
+		return s, false, ""
+	}
+	rest = strings.TrimLeft(s[end:], marks)
+	return s[:end], strings.ContainsAny(s[end:len(s)-len(rest)], "?？"), rest
+}
 
 // Expects says what a stored text leaves open.
 func Expects(stored string) (most Expectation) {
@@ -54,34 +62,46 @@ func Expects(stored string) (most Expectation) {
 	if strings.Contains(text, "://") || strings.Contains(text, "www.") {
 		text = links.ReplaceAllString(text, "link")
 	}
-	var asksHowTheyAre, saysMore bool
-	for _, sentence := range sentences.FindAllString(text, -1) {
-		words, asks := wordsOf(sentence), strings.ContainsAny(sentence, "?？")
+	var onlyAsks, saysMore bool
+	for text != "" {
+		sentence, asks, rest := cutSentence(text)
+		text = rest
+		clauses := clausesOf(sentence, asks)
+		words := slices.Concat(clauses...)
 		roles := rolesOf(words, nil)
-		if _, isPolite := politeness().find(words); isPolite {
-			continue
-		}
-		if asks && roles&allWell != 0 && !saysMore {
-			asksHowTheyAre = true
+		if len(words) == 0 || asks && roles&allWell != 0 && !saysMore { // "?" and "tudo bem?" count only alone
+			onlyAsks = onlyAsks || asks
 			continue
 		}
 		saysMore = saysMore || roles == 0
-		expects := expectsOfSentence(sentence, asks)
+		expects := expectsOfSentence(clauses, asks)
 		if _, pleads := pleas().find(words); pleads && !expects.Asks() {
 			expects = Request
 		}
 		most = max(most, expects)
 	}
-	if asksHowTheyAre && !saysMore || most == Nothing && !saysMore && strings.HasPrefix(text, "?") {
-		return ClosedQuestion
+	if onlyAsks && !saysMore {
+		return max(most, ClosedQuestion)
 	}
 	return most
 }
 
-func expectsOfSentence(sentence string, asks bool) (most Expectation) {
-	clauses := strings.FieldsFunc(sentence, func(r rune) bool { return r == ',' || r == ';' || r == ':' })
-	for i, clause := range clauses {
+// clausesOf splits a sentence. Unless it is a question, it ends where it turns to [politeness].
+func clausesOf(sentence string, asks bool) (clauses [][]word) {
+	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return r == ',' || r == ';' || r == ':' }) {
 		words := wordsOf(clause)
+		for i := range words {
+			if _, length := politeness().match(words[i:]); !asks && (length > 0 || len(words) == 1 && words[0] == "duvidas") {
+				return append(clauses, words[:i])
+			}
+		}
+		clauses = append(clauses, words)
+	}
+	return clauses
+}
+
+func expectsOfSentence(clauses [][]word, asks bool) (most Expectation) {
+	for i, words := range clauses {
 		most = max(most, expectsOfClause(words))
 		if !asks {
 			continue
@@ -95,7 +115,7 @@ func expectsOfSentence(sentence string, asks bool) (most Expectation) {
 		switch _, length := tags().match(words); {
 		case length == len(words):
 			most = max(most, Check)
-		case words[0].plain == "e": // "E o extrato?"
+		case words[0] == "e": // "E o extrato?"
 			most = max(most, OpenQuestion)
 		default:
 			most = max(most, ClosedQuestion)
@@ -106,7 +126,7 @@ func expectsOfSentence(sentence string, asks bool) (most Expectation) {
 
 func expectsOfClause(words []word) (most Expectation) {
 	for i := range words {
-		if found, length := cues().match(words[i:]); length > 0 && (i == 0 || !slices.Contains(negations, words[i-1].plain)) {
+		if found, length := cues().match(words[i:]); length > 0 && (i == 0 || !slices.Contains(negations, words[i-1])) {
 			most = max(most, found)
 		}
 	}
@@ -164,7 +184,7 @@ var openers = newPhrasebook([]entry[Expectation]{
 
 var pleas = newPhrasebook([]entry[bool]{{true, `por favor|gentileza; pfv|pfvr|porfavor|please|pls`}})
 
-// politeness marks a sentence that only seems to ask.
+// politeness starts what only seems to ask.
 var politeness = newPhrasebook([]entry[bool]{{true, `qualquer|qq|qlq|qlqr dúvida|dúvidas|coisa|problema; se|caso precisar|precise; precisando; dúvidas me|nos; em caso de dúvida|dúvidas
 	se|caso tiver|tenha|houver alguma? dúvida|dúvidas; if you need; any questions`}})
 

@@ -56,14 +56,14 @@ func (b phrasebook[Meaning]) add(pattern string, meaning Meaning) {
 	}
 }
 
-func (b phrasebook[Meaning]) starts(w word) bool { return b[w.plain] != nil }
+func (b phrasebook[Meaning]) starts(w word) bool { return b[w] != nil }
 
 // match finds the longest phrase that starts some words; of two as long, the earlier entry. Its length is 0 if there is none.
 func (b phrasebook[Meaning]) match(words []word) (meaning Meaning, length int) {
 	if len(words) == 0 {
 		return meaning, 0
 	}
-	for _, p := range b[words[0].plain] {
+	for _, p := range b[words[0]] {
 		if n := 1 + fill(p.slots, words[1:]); n > length {
 			meaning, length = p.meaning, n
 		}
@@ -90,7 +90,7 @@ func fill(slots []slot, words []word) int {
 	if slots[0].optional {
 		most = fill(slots[1:], words)
 	}
-	if len(words) > 0 && slices.ContainsFunc(slots[0].words, words[0].fits) {
+	if len(words) > 0 && slices.ContainsFunc(slots[0].words, func(choice string) bool { return fits(words[0], choice) }) {
 		if rest := fill(slots[1:], words[1:]); rest >= 0 {
 			most = max(most, 1+rest)
 		}
@@ -98,10 +98,10 @@ func fill(slots []slot, words []word) int {
 	return most
 }
 
-func (w word) fits(choice string) bool {
-	return choice == w.plain || choice == "*" || choice == "#" && w.isYear()
+func fits(w word, choice string) bool {
+	return choice == w || choice == "*" || choice == "#" && isYear(w)
 }
 
-func (w word) isYear() bool {
-	return len(w.plain) == 4 && strings.HasPrefix(w.plain, "20") && strings.Trim(w.plain, "0123456789") == ""
+func isYear(w word) bool {
+	return len(w) == 4 && strings.HasPrefix(w, "20") && strings.Trim(w, "0123456789") == ""
 }

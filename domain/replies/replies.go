@@ -1,10 +1,10 @@
 // Package replies judges what a message's text does in a conversation: whether it closes one, opens one, asks or promises.
-// It knows Brazilian Portuguese, and the commonest phrases of English and Spanish. What it does not know is [Content].
+// It knows Brazilian Portuguese, and the commonest phrases of English and Spanish. A text wants no answer only if each of its words
+// is in a listed phrase or is a known name. All else is [Content].
 package replies
 
 import (
 	"strings"
-	"unicode"
 )
 
 // Kind is what a whole text amounts to.
@@ -32,8 +32,10 @@ const (
 	// maxCourtesy is the length in bytes past which a text is taken for content unread.
 	maxCourtesy = 400
 	// alarms ask, warn, refuse or complain, whatever else a text says.
-	alarms = "?¿？❓❔⁉‼❗❕🆘🚨⚠🚑🚒🚓⛔🚫❌👎😡😠🤬😤🤔🤨👀📞☎⏰⏳⌛🙋"
-	nods   = "👍👌✅✔☑🆗🤝"
+	alarms = "?¿？$❓❔⁉🆘🚨⚠🚑🚒🚓⛔🚫❌👎🖕😡😠🤬😤🤔🤨👀📞☎⏰⏳⌛🙋"
+	// appeals show distress or point at something, unless words say otherwise: "obrigada 😭".
+	appeals = "‼❗❕😢😭😥😓😰😨😱😧😦😟😞😔😕🙁☹😣😖😫😩🥺💔😒🙄😑😐🤦🤷🤢🤮🤒🤕🩸☝👆👇👉👈⬆⬇✋🛑📍💰💸💵🧾"
+	nods    = "👍👌✅✔☑🆗🤝"
 )
 
 var emoticons = strings.NewReplacer(":)", "🙂", ":-)", "🙂", ";)", "🙂", ";-)", "🙂", "=)", "🙂", ":D", "🙂", "=D", "🙂", "<3", "🙂", "^^", "🙂", ":*", "🙂")
@@ -46,7 +48,7 @@ func Judge(stored string, names Names) Kind {
 	text := withoutMentions(stored)
 	// Most texts are content, and show it by their first word.
 	if before, written, _ := cutWord(text); before == "" {
-		if first := (word{plain: plainForm(written)}); !courtesies().starts(first) && !first.isLaughter() && !names.has(first) {
+		if first := plainForm(written); !courtesies().starts(first) && !isLaughter(first) && !names.has(first) {
 			return Content
 		}
 	}
@@ -57,12 +59,16 @@ func Judge(stored string, names Names) Kind {
 	switch words := wordsOf(text); {
 	case len(words) > 0:
 		return rolesOf(words, names).kind()
+	case strings.ContainsAny(text, appeals), !strings.ContainsFunc(text, isEmoji):
+		return Content
 	case strings.ContainsAny(text, nods):
 		return Confirmation
-	case strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.So, r) && r != unicode.ReplacementChar }):
-		return SignOff
 	}
-	return Content
+	return SignOff
+}
+
+func isEmoji(r rune) bool {
+	return r >= '☀' && r <= '➿' || r == '⭐' || r >= '🀄' && r <= 0x1FAFF
 }
 
 // rolesOf gives the roles of the phrases that words are made of, or none if a word is left over.
@@ -72,16 +78,16 @@ func rolesOf(words []word, names Names) (all role) {
 		found, length := courtesies().match(words)
 		switch w := words[0]; {
 		case length > 0:
-		case w.isLaughter():
+		case isLaughter(w):
 			found = laughter
-		case w.isYear():
+		case isYear(w):
 			found = wishing
-		case names.has(w), w.mayBeName() && (last == title || last&(thanks|wish|hello) != 0 && !w.startsSentence):
+		case names.has(w):
 			found = aside
 		default:
 			return 0
 		}
-		if found == complaint {
+		if found == lookalike || found == forWhat && all&(thanks|wish|praise) == 0 {
 			return 0
 		}
 		all, last, words = all|found, found, words[max(length, 1):]
@@ -95,9 +101,9 @@ func rolesOf(words []word, names Names) (all role) {
 func (r role) kind() Kind {
 	has := func(some role) bool { return r&some != 0 }
 	switch {
-	case has(wishing) && !has(wish), has(forWhat|outcome) && !has(thanks|wish|praise), has(toYou) && !has(thanks|wish|farewell|hello):
+	case has(wishing) && !has(wish), has(outcome) && !has(thanks|wish|praise), has(toYou) && !has(thanks|wish|farewell|hello):
 		return Content
-	case has(yes) && has(thanks|assent):
+	case has(yes) && has(thanks|assent|allGood):
 		return Assent
 	case has(yes):
 		return Content
@@ -109,7 +115,7 @@ func (r role) kind() Kind {
 		return Wish
 	case has(farewell):
 		return SignOff
-	case has(assent), has(allWell) && !has(hello):
+	case has(assent), has(allWell|allGood) && !has(hello):
 		return Assent
 	case has(hello):
 		return Greeting
@@ -129,4 +135,9 @@ func Opens(stored string) bool {
 func IsGoodNight(stored string) bool {
 	found, _ := courtesies().match(wordsOf(withoutMentions(stored)))
 	return found&night != 0
+}
+
+// MayGreet reports whether an [Assent] may as well ask how one is: "tudo bem".
+func MayGreet(stored string) bool {
+	return rolesOf(wordsOf(withoutMentions(stored)), nil)&allWell != 0
 }

@@ -2,6 +2,7 @@ package replies
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,15 @@ func TestAMentionIsAName(t *testing.T) {
 	}
 }
 
+func TestAWordThatStartsANameIsNoName(t *testing.T) {
+	if kind := Judge("obrigada, não", NamesOf("Naomi Sato")); kind != Content {
+		t.Errorf("got %v", kind)
+	}
+	if kind := Judge("obrigada, Jucimara", NamesOf("Jucimara Reis")); kind != SignOff {
+		t.Errorf("got %v for the owner's name", kind)
+	}
+}
+
 func TestWhichPostsAnswerAMention(t *testing.T) {
 	const leak = "vazamento de gás na garagem!"
 	for _, c := range []struct {
@@ -62,9 +72,12 @@ func TestWhichPostsAnswerAMention(t *testing.T) {
 		{"joga?", "Jogo", false, true},
 		{"consegue fazer dois bolos?", "Consigo sim", true, true},
 		{leak, "Já estou descendo", true, false},
-		{leak, "Vou chamar o técnico", true, false},
+		{leak, "Ok, vou ver agora", true, false},
 		{leak, "ok", true, false},
-		{leak, "O vazamento foi contido", false, true},
+		{leak, "Vou viajar amanhã", false, false},
+		{leak, "Não vai ter reunião", false, false},
+		{leak, "Obrigada pelas mensagens", false, false},
+		{"o portão do condomínio quebrou", "Assembleia do condomínio dia 10", false, false},
 		{leak, "Feliz ano novo", false, false},
 		{leak, "Bom dia", false, false},
 		{leak, "kkkk", false, false},
@@ -79,6 +92,44 @@ func TestWhichPostsAnswerAMention(t *testing.T) {
 	}
 }
 
+func TestWhichSignOffsCarryOn(t *testing.T) {
+	for _, c := range []struct {
+		said, reply string
+		want        bool
+	}{
+		{"Fica R$ 80, pode ser?", "ok", true},
+		{"Quer que eu reserve?", "sim, obrigada", true},
+		{"Para quando seria?", "até sexta", true},
+		{"Fica R$ 80, pode ser?", "obrigada", false},
+		{"Fica R$ 80", "ok", false},
+		{"Posso entregar às 15h?", "blz", false},
+		{"Chegou tudo certo?", "sim, obrigada", false},
+		{"Fica pronto na sexta", "até sexta", false},
+	} {
+		if got := CarriesOn(c.said, c.reply, nil); got != c.want {
+			t.Errorf("%q after %q: %t", c.reply, c.said, got)
+		}
+	}
+}
+
+// An unknown word keeps a text from closing, wherever it stands and however it is written.
+func TestNoPhraseTakesAnUnknownWord(t *testing.T) {
+	for first, phrases := range courtesies() {
+		for _, p := range phrases {
+			words := []string{first}
+			for _, s := range p.slots {
+				words = append(words, s.words[0])
+			}
+			for i := range len(words) + 1 {
+				text := "obrigada " + strings.Join(slices.Concat(words[:i], []string{"Xilofone"}, words[min(i+1, len(words)):]), " ")
+				if kind := Judge(text, renata); kind != Content {
+					t.Errorf("%q is %v", text, kind)
+				}
+			}
+		}
+	}
+}
+
 func FuzzJudge(f *testing.F) {
 	for _, text := range []string{"obrigada, Rê 😘", "ok\uFDD0", "pela", "Pode mandar?"} {
 		f.Add(text)
@@ -87,6 +138,8 @@ func FuzzJudge(f *testing.F) {
 		Expects(text)
 		Echoes(text, text)
 		Opens(text)
+		Responds(text)
+		CarriesOn(text, text, nil)
 		if kind := Judge(text+"?", renata); kind != Content {
 			t.Errorf("%q with a question mark is %v", text, kind)
 		}

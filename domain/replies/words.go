@@ -2,21 +2,15 @@ package replies
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"wamcp/domain"
 )
 
-// word is a run of letters and digits.
-type word struct {
-	// plain is the form in which words are compared: folded, and with no letter twice in a row, so that "valeeeu" is "valeu".
-	plain string
-	// capitalised is set if only its first letter is a capital.
-	capitalised, startsSentence bool
-}
+// word is a run of letters and digits in the form in which words are compared: folded, and with no letter twice in a row,
+// so that "valeeeu" is "valeu".
+type word = string
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -53,10 +47,8 @@ func cutWord(s string) (before, written, after string) {
 }
 
 func wordsOf(s string) (all []word) {
-	for before, written, rest := cutWord(s); written != ""; before, written, rest = cutWord(rest) {
-		initial, size := utf8.DecodeRuneInString(written)
-		capitalised := unicode.IsUpper(initial) && !strings.ContainsFunc(written[size:], unicode.IsUpper)
-		all = append(all, word{plainForm(written), capitalised, len(all) == 0 || strings.ContainsAny(before, ".!\n")})
+	for _, written, rest := cutWord(s); written != ""; _, written, rest = cutWord(rest) {
+		all = append(all, plainForm(written))
 	}
 	return all
 }
@@ -68,37 +60,6 @@ func withoutMentions(stored string) string {
 // laughs matches plain forms, in which "kkkk" is "k".
 var laughs = regexp.MustCompile(`^(k[jl]?k?|(ka){2,}k?|(ks)+k?|s?(rs)+r?|[aeiu]?(h[aeiu]+s?){2,}h?|(j[ae]){2,}j?|(s?hua?s?){2,})$`)
 
-func (w word) isLaughter() bool {
-	return strings.Trim(w.plain, "aehijklrsu") == "" && laughs.MatchString(w.plain)
-}
-
-// notNames are words that people capitalise and that say something, and verbEndings are the ends of more such words.
-var (
-	notNames = strings.Fields(plainForm("urgente socorro ajuda pix hoje amanhã segunda terça quarta quinta sexta sábado domingo " +
-		"não mas cancela quero preciso aguardo aguardando manda pode quanto quando qual cadê tem falta veio"))
-	verbEndings = []string{"ou", "ei", "ar", "ado", "ada", "ido"}
-)
-
-func (w word) mayBeName() bool {
-	return w.capitalised && !slices.Contains(notNames, w.plain) && !slices.ContainsFunc(verbEndings, func(end string) bool { return strings.HasSuffix(w.plain, end) })
-}
-
-// Names are the first names by which the people of a chat may be called.
-type Names []string
-
-// NamesOf takes the first name from each of some full names.
-func NamesOf(full ...string) (names Names) {
-	for _, name := range full {
-		words := wordsOf(name)
-		if i := slices.IndexFunc(words, func(w word) bool { return !courtesies().starts(w) }); i >= 0 && unicode.IsLetter([]rune(words[i].plain + " ")[0]) {
-			names = append(names, words[i].plain)
-		}
-	}
-	return names
-}
-
-// has also knows short and fond forms, such as "Rê" and "Renatinha".
-func (n Names) has(w word) bool {
-	stem := strings.TrimSuffix(strings.TrimSuffix(w.plain, "inha"), "inho")
-	return len(stem) >= 2 && slices.ContainsFunc(n, func(name string) bool { return strings.HasPrefix(name, stem) })
+func isLaughter(w word) bool {
+	return strings.Trim(w, "aehijklrsu") == "" && laughs.MatchString(w)
 }

@@ -123,7 +123,7 @@ func (s *Service) ChatInfo(ctx context.Context, selector, period string, withSta
 		}
 		if withStats && !w.Continued {
 			details.Stats = new(domain.Stats)
-			if *details.Stats, err = r.Stats(id, details.Period); err != nil {
+			if *details.Stats, err = r.Stats(id, details.Period, maxTimed); err != nil {
 				return err
 			}
 		}

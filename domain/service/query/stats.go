@@ -9,8 +9,12 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// maxCounted bounds the messages that figures across chats are made of.
-const maxCounted = 250_000
+const (
+	// maxCounted bounds the messages that figures across chats are made of.
+	maxCounted = 250_000
+	// maxTimed bounds the messages of one chat that response times are made of.
+	maxTimed = 50_000
+)
 
 // AccountStats is the figures of all readable direct chats and groups.
 type AccountStats struct {
@@ -28,7 +32,7 @@ func (s *Service) StatsAcrossChats(ctx context.Context, period string, w *Walk) 
 	err = s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
 		counted := r.EndOf(result.Period, maxCounted)
 		coverage, err := history.Coverage(r, "", counted, at, domain.DirectChat, domain.GroupChat)
-		result.Stats, result.Coverage = new(r.StatsAcrossChats(counted)), &coverage
+		result.Stats, result.Coverage = new(r.StatsAcrossChats(counted, maxTimed)), &coverage
 		result.Hint = "Response times are of direct chats only."
 		if !counted.From.Equal(result.Period.From) {
 			coverage.Complete, coverage.StopReason = false, domain.LimitReached

@@ -30,7 +30,7 @@ func TestABundleLooksNobodyUpPastReadAllow(t *testing.T) {
 		f.ok(f.Read(t.Context(), archive.View{Allow: policy.AllowList(allow)}, func(r *archive.Reader) error {
 			page, err := r.Messages(archive.Filter{Chat: chat, OldestFirst: true, Limit: 10})
 			f.ok(err)
-			stats, err := r.Stats(chat, domain.Period{})
+			stats, err := r.Stats(chat, domain.Period{}, 100)
 			f.ok(err)
 			run, err := r.Range(chat, domain.Period{}, 10)
 			for place, shown := range map[string]any{

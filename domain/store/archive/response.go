@@ -14,6 +14,8 @@ const (
 	freshGreeting = 6 * hour
 	// freshOpening is the same, if nothing was asked, for a message that opens with one and for any that is not the owner's.
 	freshOpening = 4 * day
+	// freshMatter is the same for any message.
+	freshMatter = 30 * day
 )
 
 // turn is a message as the index has it. Its text is read only if it can start or end a wait.
@@ -64,12 +66,12 @@ func (s *stopwatch) flush() {
 	s.batch = s.batch[:0]
 }
 
-// readTexts reads the texts at which the turn changes.
+// readTexts reads the texts at which the turn changes. A caption seldom matters, and is read when it does.
 func (s *stopwatch) readTexts() {
 	var keys []int64
 	var places []int
 	for i := range s.batch {
-		if i == 0 || (s.batch[i].sender == owner) != (s.batch[i-1].sender == owner) {
+		if s.batch[i].is(domain.TextMessage) && (i == 0 || (s.batch[i].sender == owner) != (s.batch[i-1].sender == owner)) {
 			keys, places = append(keys, s.batch[i].key), append(places, i)
 		}
 	}
@@ -122,7 +124,10 @@ func (s *stopwatch) take(t *turn) {
 		*own = nil
 	}
 	if *own == nil || *other != nil {
-		kind := s.kindOf(s.withText(t))
+		if t.is(domain.TextMessage) {
+			s.withText(t)
+		}
+		kind := s.kindOf(&t.row)
 		if *other != nil {
 			ends, counts := s.answers(t, kind, *other)
 			if counts {
@@ -155,7 +160,7 @@ func (s *stopwatch) answers(t *turn, kind replies.Kind, p *pending) (ends, count
 			p.lapsesAt = secondOf(t.key) + hour
 		}
 		return false, false
-	case kind == replies.Content && silence > freshOpening && (t.sender != owner || replies.Opens(t.text)):
+	case kind == replies.Content && silence > freshOpening && (t.sender != owner || silence > freshMatter || replies.Opens(s.withText(t).text)):
 		return true, s.asks(p)
 	case kind == replies.SignOff, kind.Closes() && t.sender != owner:
 		return true, s.asks(p)

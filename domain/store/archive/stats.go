@@ -17,6 +17,8 @@ const (
 type counter struct {
 	*Reader
 	from, to int64
+	// maxTimed is how many of a chat's newest messages are timed, which takes their texts.
+	maxTimed int
 	stats    domain.Stats
 	senders  map[int64]int
 	types    []int
@@ -24,15 +26,21 @@ type counter struct {
 	mine, theirs []int64
 }
 
-func (r *Reader) newCounter(period domain.Period) *counter {
+func (r *Reader) newCounter(period domain.Period, maxTimed int) *counter {
 	from, to := keyRange(period)
-	return &counter{Reader: r, from: from, to: to, senders: map[int64]int{}, types: make([]int, len(domain.MessageTypes))}
+	return &counter{Reader: r, from: from, to: to, maxTimed: maxTimed, senders: map[int64]int{}, types: make([]int, len(domain.MessageTypes))}
 }
 
 // count reads a chat in one pass over an index. If it is timed, it also returns the owner's response times in it.
 func (c *counter) count(chat int64, timed bool) []int64 {
 	watch := stopwatch{judge: c.newJudge(chat)}
-	var key, sender, kind, flag int64
+	var untimed, key, sender, kind, flag int64
+	if timed && int(c.party(chat).messages) > c.maxTimed {
+		untimed = c.number(`SELECT key FROM messages WHERE chat = ? AND key >= ? AND key < ? ORDER BY key DESC LIMIT 1 OFFSET ?`, chat, c.from, c.to, c.maxTimed)
+	}
+	if from := c.timeOrZero(secondOf(untimed)); from.After(c.stats.ResponsesFrom) {
+		c.stats.ResponsesFrom = from
+	}
 	c.each(`SELECT key, sender, type, flags FROM messages m WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND `+c.notEnded()+` ORDER BY key`,
 		args{chat, c.from, c.to, systemType}, func() {
 			at := c.time(secondOf(key))
@@ -41,7 +49,7 @@ func (c *counter) count(chat int64, timed bool) []int64 {
 			c.stats.ByHour[at.Hour()]++
 			c.stats.ByWeekday[(at.Weekday()+6)%7]++
 			c.stats.Messages++
-			if timed {
+			if timed && key > untimed {
 				watch.add(row{key: key, sender: sender, kind: int(kind), flags: flags(flag)})
 			}
 		}, &key, &sender, &kind, &flag)
@@ -66,21 +74,21 @@ func (c *counter) sum(chat int64) domain.Stats {
 	return stats
 }
 
-// Stats counts a chat's messages in a period.
-func (r *Reader) Stats(id domain.ChatID, period domain.Period) (domain.Stats, error) {
+// Stats counts a chat's messages in a period, and times the newest maxTimed of them.
+func (r *Reader) Stats(id domain.ChatID, period domain.Period, maxTimed int) (domain.Stats, error) {
 	chat, err := r.chat(id)
 	if err != nil {
 		return domain.Stats{}, err
 	}
-	c := r.newCounter(period)
+	c := r.newCounter(period, maxTimed)
 	c.count(chat.id, true)
 	return c.sum(chat.id), nil
 }
 
 // StatsAcrossChats counts the owner's readable direct chats and groups. Only direct chats are timed, since a post in a group seldom answers the last.
 // Bound the period with [Reader.EndOf].
-func (r *Reader) StatsAcrossChats(period domain.Period) domain.Stats {
-	c := r.newCounter(period)
+func (r *Reader) StatsAcrossChats(period domain.Period, maxTimed int) domain.Stats {
+	c := r.newCounter(period, maxTimed)
 	var timed []domain.ChatResponses
 	for _, id := range r.intColumn(`SELECT id FROM parties WHERE last_key >= max(?, 1) AND kind IN ('direct', 'group') AND `+r.allowed("id")+`
 		AND NOT EXISTS (SELECT 1 FROM facts WHERE party = id AND field = ?) ORDER BY last_key DESC`, c.from, factReceivedFrom) {

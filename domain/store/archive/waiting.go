@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wamcp/domain"
+	"wamcp/domain/replies"
 )
 
 // WaitingList is a page of a view in which somebody waits.
@@ -24,12 +25,14 @@ type waitReader struct {
 	end int64
 
 	// judged has every chat that was read, and listed those of them that belong in the list.
-	judged, listed      []*wait
+	judged, listed []*wait
+	// page is in the list's order.
+	page                []*wait
 	setAside, dismissed int
 }
 
 // Waits lists the chats of [AwaitingReply] or [AwaitingThem]. A chat is judged by its newest messages,
-// for its place and for the counts; only the chats on the page are read back to the start of their wait.
+// for its place and for the counts; only the chats that may be on the page are read back to the start of their wait.
 func (r *Reader) Waits(f ChatFilter) (list WaitingList) {
 	snapshot := cmp.Or(f.After.Snapshot, r.number(`SELECT max(key) FROM messages`))
 	wr := &waitReader{judge: r.newJudge(), ChatFilter: f, end: snapshot + 1}
@@ -38,7 +41,7 @@ func (r *Reader) Waits(f ChatFilter) (list WaitingList) {
 	wr.judgeAll(wr.tails(selected+` AND NOT (`+cannotBeJudged(f.View)+`)`, from))
 	list.SetAside, list.Dismissed, list.NotJudged = wr.setAside, wr.dismissed, r.notJudged(f.View, selected, from)
 
-	page := wr.page()
+	page := wr.page
 	var chats []int64
 	for _, w := range page {
 		wr.complete(w)
@@ -53,42 +56,48 @@ func (r *Reader) Waits(f ChatFilter) (list WaitingList) {
 	return list
 }
 
-// judgeAll skips only the groups that can neither add to a count nor reach the page, since groups cost the most.
+// judgeAll takes the chats by the best place that each could have. Once one cannot reach the page, it is judged only if it may count as dismissed or set aside.
 func (wr *waitReader) judgeAll(tails []*tail) {
-	dismissals := wr.dismissals(mapped(tails, func(t *tail) int64 { return t.chat }), wr.Now)
-	var putOff []*tail
+	dismissals := wr.dismissals(chatsOf(tails), wr.Now)
+	best := wr.bestPlaces(tails)
+	slices.SortFunc(tails, func(a, b *tail) int { return wr.compare(best[a.chat], best[b.chat]) })
 	for _, t := range tails {
-		if t.ownerPostedSince && !wr.OldestFirst && dismissals[t.chat] == nil {
-			putOff = append(putOff, t)
-		} else {
-			wr.add(t, dismissals[t.chat])
+		mayReach := len(wr.page) < wr.Limit || wr.compare(best[t.chat], wr.place(wr.page[wr.Limit-1])) <= 0
+		if !mayReach && dismissals[t.chat] == nil && (wr.View == AwaitingThem || wr.kindOf(&t.rows[0]) == replies.Content) {
+			continue
 		}
-	}
-	slices.SortFunc(putOff, func(a, b *tail) int { return cmp.Compare(b.rows[0].key, a.rows[0].key) })
-	for _, t := range putOff {
-		if wr.countAhead(t.rows[0].key) >= wr.Limit {
-			return
+		w := wr.judgeChat(t, mayReach && wr.OldestFirst || !wr.Period.To.IsZero())
+		if wr.add(w, dismissals[t.chat]) && mayReach && (wr.After.Key == 0 || wr.compare(wr.place(w), wr.After.Key) > 0) {
+			at, _ := slices.BinarySearchFunc(wr.page, w, func(a, b *wait) int { return wr.compare(wr.place(a), wr.place(b)) })
+			wr.page = slices.Insert(wr.page, at, w)[:min(len(wr.page)+1, wr.Limit)]
 		}
-		wr.add(t, nil)
 	}
 }
 
-// countAhead counts the listed chats that lie between the cursor and a key, newest first.
-func (wr *waitReader) countAhead(key int64) (count int) {
-	for _, w := range wr.listed {
-		if place := wr.place(w); place > key && place < cmp.Or(wr.After.Key, wr.end) {
-			count++
+// bestPlaces has, by chat, a key that its place cannot come before. It is 0 where the indexes do not tell.
+func (wr *waitReader) bestPlaces(tails []*tail) map[int64]int64 {
+	best := make(map[int64]int64, len(tails))
+	switch {
+	case !wr.OldestFirst:
+		for _, t := range tails {
+			best[t.chat] = t.rows[0].key
 		}
+	case wr.View == AwaitingReply: // a wait starts no earlier than a group's first mention, or than the owner's last answer in a direct chat
+		var chat, key int64
+		wr.each(`SELECT p.id, ifnull(iif(kind = 'group',
+				(SELECT min(key) FROM messages INDEXED BY messages_to_me WHERE flags & 2 AND chat = p.id),
+				(SELECT key FROM messages m WHERE key = last_mine AND key < ?2 AND `+isTurn+` AND `+wr.notEnded()+`)), 0)
+			FROM json_each(?1) j CROSS JOIN parties p ON p.id = j.value`,
+			args{wr.encode(chatsOf(tails)), wr.end}, func() { best[chat] = key }, &chat, &key)
 	}
-	return count
+	return best
 }
 
-// add judges a chat, and lists or counts it.
-func (wr *waitReader) add(t *tail, d *dismissal) {
-	w := wr.judgeChat(t, wr.OldestFirst || !wr.Period.To.IsZero())
+// add counts a chat that was judged, or reports that it belongs in the list.
+func (wr *waitReader) add(w *wait, d *dismissal) (listed bool) {
 	wr.judged = append(wr.judged, w)
 	if len(w.messages()) == 0 || !w.reaches(keyRange(wr.Period)) {
-		return
+		return false
 	}
 	if d != nil && wr.holdsBack(d, w) {
 		w.dismissal = d
@@ -99,8 +108,9 @@ func (wr *waitReader) add(t *tail, d *dismissal) {
 	case !wr.All && w.dismissal != nil:
 		wr.dismissed++
 	default:
-		wr.listed = append(wr.listed, w)
+		wr.listed, listed = append(wr.listed, w), true
 	}
+	return listed
 }
 
 // place puts a chat at the start of its wait if the oldest come first, and otherwise at its newest message that wants an answer.
@@ -111,16 +121,10 @@ func (wr *waitReader) place(w *wait) int64 {
 	return w.newest().key
 }
 
-// page sorts the listed chats, and returns those that follow the cursor.
-func (wr *waitReader) page() []*wait {
-	waits := wr.listed
-	direction := -1
+// compare puts two places in the list's order.
+func (wr *waitReader) compare(a, b int64) int {
 	if wr.OldestFirst {
-		direction = 1
+		return cmp.Compare(a, b)
 	}
-	slices.SortFunc(waits, func(a, b *wait) int { return direction * cmp.Compare(wr.place(a), wr.place(b)) })
-	for wr.After.Key != 0 && len(waits) > 0 && direction*cmp.Compare(wr.place(waits[0]), wr.After.Key) <= 0 {
-		waits = waits[1:]
-	}
-	return waits[:min(len(waits), wr.Limit)]
+	return cmp.Compare(b, a)
 }

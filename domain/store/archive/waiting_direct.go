@@ -43,21 +43,32 @@ func (wr *waitReader) findUnanswered(w *wait) {
 
 // wantsAnswer judges the message at i, which is of some kind, by what came just before it.
 func (wr *waitReader) wantsAnswer(t *tail, i int, kind replies.Kind) bool {
-	m := wr.at(t, i)
-	switch {
-	case kind == replies.Content:
+	if kind == replies.Content {
 		return true
-	case kind == replies.Assent: // "ok" to "fica R$ 80, pode ser?" places an order
-		before := wr.at(t, i+1)
-		return before != nil && before.sender == owner && wr.expectationOf(before) == replies.ClosedQuestion
-	case kind == replies.Greeting:
-		before := wr.at(t, i+1)
-		return before == nil || secondsBetween(before, m) > hour || !wr.isFarewell(m, before)
-	case m.is(domain.StickerMessage): // out of the blue, it may say anything
-		before := wr.at(t, i+1)
-		return before == nil || secondsBetween(before, m) > day
 	}
-	return false
+	m, before := wr.at(t, i), wr.at(t, i+1)
+	outOfTheBlue := before == nil || secondsBetween(before, m) > day
+	switch {
+	case kind == replies.Greeting:
+		return before == nil || secondsBetween(before, m) > hour || !wr.isFarewell(m, before)
+	case m.is(domain.StickerMessage): // it may say anything
+		return outOfTheBlue
+	case kind == replies.Assent && outOfTheBlue && replies.MayGreet(wr.wordsOf(m)):
+		return true
+	}
+	return replies.CarriesOn(wr.ownersWords(t, i+1), wr.wordsOf(m), wr.names)
+}
+
+// ownersWords joins the last few messages of the owner's turn that ends at i. It is empty if somebody else wrote at i.
+func (wr *waitReader) ownersWords(t *tail, i int) (words string) {
+	for n := range 3 {
+		m := wr.at(t, i+n)
+		if m == nil || m.sender != owner {
+			break
+		}
+		words = wr.wordsOf(m) + "\n" + words
+	}
+	return words
 }
 
 // isFarewell reports whether a greeting ends the exchange of the message before it, or only returns the owner's wishes.

@@ -9,11 +9,13 @@ import (
 
 const (
 	// maxMentions is how many unanswered mentions of a group are counted.
-	maxMentions = 20
+	maxMentions = 10
 	// followUp is how long after a mention its sender's messages are taken to go on with it.
 	followUp = 15 * minute
 	// unquotedAnswer is how long after a mention a post with no quote can answer it.
 	unquotedAnswer = 3 * hour
+	// remarkLife is how long a reply that asks nothing waits, while the owner goes on to other things.
+	remarkLife = 7 * day
 )
 
 // post is a message of the owner's in a group, with whom it addresses.
@@ -23,13 +25,14 @@ type post struct {
 	mentioned []int64
 }
 
-func (r *Reader) postOf(m *row) post {
-	p := post{row: *m, reply: r.extraOf(m).Reply}
+func (r *Reader) postOf(m *row) post { return post{*m, r.extraOf(m).Reply, r.mentionedIn(m)} }
+
+func (r *Reader) mentionedIn(m *row) (people []int64) {
 	domain.ReplaceMentions(m.text, func(a domain.Address) string {
-		p.mentioned = append(p.mentioned, r.partyAt(a))
+		people = append(people, r.partyAt(a))
 		return ""
 	})
-	return p
+	return people
 }
 
 // findMentions reads back through the messages of a group that mention or answer the owner. Each needs an answer of its own.
@@ -37,6 +40,9 @@ func (wr *waitReader) findMentions(w *wait) {
 	lastMine := wr.party(w.tail.chat).lastMine
 	var posts []post // those after the key readBackTo, oldest first
 	readBackTo := firstKey(maxTime)
+	if w.whole {
+		wr.at(w.tail, maxMentions) // in one query
+	}
 	for i := range maxJudged {
 		m := wr.at(w.tail, i)
 		if m == nil {
@@ -45,10 +51,9 @@ func (wr *waitReader) findMentions(w *wait) {
 		if len(w.open) == maxMentions {
 			break
 		}
-		said := wr.postOf(m)
-		isReply := said.reply != nil && !slices.Contains(said.mentioned, owner)
+		isReply := wr.extraOf(m).Reply != nil && !slices.Contains(wr.mentionedIn(m), owner)
 		if kind := wr.kindOf(m); kind.Closes() || isReply && kind == replies.Greeting {
-			if m.key > lastMine && !wr.ownerReacted(m) {
+			if i == len(w.signOffs) && m.key > lastMine && !wr.ownerReacted(m) {
 				w.signOffs = append(w.signOffs, *m)
 			}
 			continue
@@ -115,7 +120,7 @@ func (wr *waitReader) quotes(reply *domain.Reply, mention *row) bool {
 	return found && isFollowUp(mention, &quoted)
 }
 
-// answersUnquoted reports whether a post soon after a mention takes up its words, or is worded as an answer with nobody else in between.
+// answersUnquoted reports whether a post soon after a mention takes up its verb, or is a bare answer with nobody else in between.
 func (wr *waitReader) answersUnquoted(m, mention *row) bool {
 	if secondsBetween(mention, m) > unquotedAnswer {
 		return false
@@ -125,8 +130,10 @@ func (wr *waitReader) answersUnquoted(m, mention *row) bool {
 		`SELECT 1 FROM messages m WHERE chat = ? AND key > ? AND key < ? AND sender NOT IN (?, ?) AND `+isTurn+` LIMIT 1`, m.chat, mention.key, m.key, owner, mention.sender)
 }
 
-// isPassedOver reports whether a reply to the owner asks nothing, and the owner has since said something in the group.
+// isPassedOver reports whether a reply to the owner asks nothing, and the owner has said something in the group long after it.
 func (wr *waitReader) isPassedOver(reply *row, posts []post) bool {
 	return reply.is(domain.TextMessage) && !wr.expectationOf(reply).Asks() &&
-		slices.ContainsFunc(posts, func(p post) bool { return wr.kindOf(&p.row) == replies.Content && !replies.Opens(p.text) })
+		slices.ContainsFunc(posts, func(p post) bool {
+			return secondsBetween(reply, &p.row) > remarkLife && wr.kindOf(&p.row) == replies.Content && !replies.Opens(p.text)
+		})
 }

@@ -9,8 +9,6 @@ import (
 type tail struct {
 	chat    int64
 	inGroup bool
-	// ownerPostedSince marks a group in which the owner has written after all that is in the tail. It has no sign-off to count.
-	ownerPostedSince bool
 	// source selects its messages m, and ends in a WHERE clause.
 	source string
 	rows   []row
@@ -40,22 +38,17 @@ func (wr *waitReader) tails(selected string, from int64) []*tail {
 		return all
 	}
 	if wr.View == AwaitingThem {
-		return slices.Concat(start(`kind = 'direct'`, turns, false), mapped(start(`kind = 'group' AND last_mine > 0`, turns, true), wr.narrowToAsked))
+		return slices.Concat(start(`kind = 'direct'`, turns, false), wr.narrowToAsked(start(`kind = 'group' AND last_mine > 0`, turns, true)))
 	}
 	isUnanswered := fmt.Sprintf(`(last_key > last_mine OR (SELECT flags FROM messages WHERE key = last_mine) & %d)`, flagDeleted)
-	toMe := `messages m INDEXED BY messages_to_me WHERE m.flags & 2 AND ` + wr.notEnded()
-	hasNew := `EXISTS (SELECT 1 FROM ` + toMe + ` AND m.chat = p.id AND m.key > p.last_mine)`
-	postedSince := start(`kind = 'group' AND NOT `+hasNew, toMe, true)
-	for _, t := range postedSince {
-		t.ownerPostedSince = true
-	}
-	return slices.Concat(start(`kind = 'direct' AND `+isUnanswered, turns, false), start(`kind = 'group' AND `+hasNew, toMe, true), postedSince)
+	toMe := `messages m INDEXED BY messages_to_me WHERE m.flags & 2 AND ` + isTurn + ` AND ` + wr.notEnded()
+	return slices.Concat(start(`kind = 'direct' AND `+isUnanswered, turns, false), start(`kind = 'group'`, toMe, true))
 }
 
 // at is the message that has i newer ones in a tail, or nil.
 func (r *Reader) at(t *tail, i int) *row {
 	for i >= len(t.rows) && !t.ended {
-		had, more := len(t.rows), 3*len(t.rows)
+		had, more := len(t.rows), max(2*len(t.rows), i+1-len(t.rows))
 		// With a bare parameter as its limit, SQLite would prepare the statement again at each use.
 		t.rows = r.appendRows(t.rows, t.source+` AND m.chat = ? AND m.key < ? ORDER BY m.key DESC LIMIT ? + 0`, t.chat, t.rows[had-1].key, more)
 		t.ended = len(t.rows) < had+more
@@ -65,3 +58,5 @@ func (r *Reader) at(t *tail, i int) *row {
 	}
 	return &t.rows[i]
 }
+
+func chatsOf(tails []*tail) []int64 { return mapped(tails, func(t *tail) int64 { return t.chat }) }

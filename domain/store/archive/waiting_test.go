@@ -2,6 +2,9 @@ package archive_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -53,7 +56,7 @@ func TestLongWaitsAreCountedOrSayThatTheyAreCut(t *testing.T) {
 		waiting := chat.Item.Waiting
 		got = append(got, fmt.Sprint(waiting.Messages, waiting.Since.Sub(noon), waiting.AtLeast))
 	}
-	if want := "[20 4m40s true 300 0s false 100 0s false]"; fmt.Sprint(got) != want {
+	if want := "[10 4m50s true 300 0s false 100 0s false]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
@@ -78,11 +81,67 @@ func TestTheEndOfAPeriodHoldsNoMoreThanItsBound(t *testing.T) {
 	f := open(t)
 	f.apply(live(says(ana, ana, 1, "a"), says(bia, bia, 2, "b"), says(ana, ana, 3, "c")))
 	f.read(func(r *archive.Reader) error {
-		if end := r.EndOf(domain.Period{}, 2); !end.From.Equal(at(2)) || r.StatsAcrossChats(end).Messages != 2 {
+		if end := r.EndOf(domain.Period{}, 2); !end.From.Equal(at(2)) || r.StatsAcrossChats(end, 2).Messages != 2 {
 			t.Errorf("the end is %v", end)
 		}
 		if end := r.EndOf(domain.Period{}, 3); !end.IsZero() {
 			t.Errorf("a period within the bound became %v", end)
+		}
+		return nil
+	})
+}
+
+// A page is made without reading every chat to the start of its wait, and must come out as if it were.
+func TestPagesOfWaitsMakeUpTheWholeList(t *testing.T) {
+	f := open(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	texts := []string{"Tem bolo?", "obrigada", "ok", "bom dia", "Me manda o extrato", "Chega às três"}
+	var batch domain.Batch
+	for i := range 600 {
+		n := random.IntN(60)
+		chat := domain.PhoneAddress(fmt.Sprint(5511900200000 + n))
+		m := says(chat, chat, i, fmt.Sprint(i))
+		if m.FromMe = random.IntN(3) == 0; n%4 == 0 {
+			m.Chat, m.ToMe = domain.Address(fmt.Sprintf("1203630002%08d@g.us", n)), !m.FromMe && random.IntN(2) == 0
+		}
+		m.Text = texts[random.IntN(len(texts))]
+		batch.Messages = append(batch.Messages, m)
+	}
+	f.apply(batch)
+	f.read(func(r *archive.Reader) error {
+		for _, filter := range []archive.ChatFilter{
+			{View: archive.AwaitingReply}, {View: archive.AwaitingReply, OldestFirst: true}, {View: archive.AwaitingReply, OldestFirst: true, All: true},
+			{View: archive.AwaitingThem}, {View: archive.AwaitingThem, OldestFirst: true},
+		} {
+			filter.Limit = 100
+			whole := r.Waits(filter)
+			filter.Limit = 3
+			for want := range slices.Chunk(whole.Chats, filter.Limit) {
+				if page := r.Waits(filter); !reflect.DeepEqual(page.Chats, want) || page.SetAside != whole.SetAside {
+					t.Errorf("%+v: a page of %d with %d set aside differs from the whole list", filter, len(page.Chats), page.SetAside)
+				}
+				filter.After = want[len(want)-1].Position
+			}
+			if len(whole.Chats) <= filter.Limit {
+				t.Errorf("%+v: only %d chats", filter, len(whole.Chats))
+			}
+		}
+		return nil
+	})
+}
+
+func TestALongChatSaysFromWhenItIsTimed(t *testing.T) {
+	f := open(t)
+	var batch domain.Batch
+	for i := range 10 {
+		m := says(ana, ana, i, fmt.Sprint("pergunta ", i))
+		m.FromMe = i%2 == 1
+		batch.Messages = append(batch.Messages, m)
+	}
+	f.apply(batch)
+	f.read(func(r *archive.Reader) error {
+		if stats := r.StatsAcrossChats(domain.Period{}, 4); stats.Messages != 10 || stats.MyResponse.Responses != 2 || !stats.ResponsesFrom.Equal(at(5)) {
+			t.Errorf("got %+v", stats)
 		}
 		return nil
 	})

@@ -95,16 +95,20 @@ func reasonOf(expects replies.Expectation) domain.WaitReason {
 	return domain.OwnersQuestion
 }
 
-// narrowToAsked leaves out the rest of a group if the owner's last post mentions people, since only they can answer it without a quote.
-func (wr *waitReader) narrowToAsked(t *tail) *tail {
-	last, _ := wr.rowAt(wr.party(t.chat).lastMine)
-	asked := wr.postOf(&last).mentioned
-	if len(asked) == 0 {
-		return t
+// narrowToAsked leaves out the rest of each group in which the owner's last post mentions people, since only they can answer it without a quote.
+func (wr *waitReader) narrowToAsked(groups []*tail) []*tail {
+	for _, last := range wr.rows(`json_each(?) j CROSS JOIN parties p ON p.id = j.value CROSS JOIN messages m ON m.key = last_mine AND m.chat = p.id`, wr.encode(chatsOf(groups))) {
+		asked := wr.mentionedIn(&last)
+		if len(asked) == 0 {
+			continue
+		}
+		t := groups[slices.IndexFunc(groups, func(t *tail) bool { return t.chat == last.chat })]
+		source := t.source + fmt.Sprintf(` AND m.key > %d AND (m.flags & 2 OR m.sender IN %s)`, last.key-firstKey(day), sqlList(append(asked, owner)))
+		if newest := wr.rows(source+` AND m.chat = ? AND m.key < ? ORDER BY m.key DESC LIMIT 1`, t.chat, wr.end); len(newest) > 0 {
+			t.source, t.rows = source, newest
+		}
 	}
-	source := t.source + fmt.Sprintf(` AND m.key > %d AND (m.flags & 2 OR m.sender IN %s)`, last.key-firstKey(day), sqlList(append(asked, owner)))
-	newest := wr.rows(source+` AND m.chat = ? AND m.key < ? ORDER BY m.key DESC LIMIT 1`, t.chat, wr.end)
-	return &tail{chat: t.chat, inGroup: true, source: source, rows: newest, ended: len(newest) == 0}
+	return groups
 }
 
 // describeQuestion adds what the owner waits for, and how far the newest such message got.
