@@ -222,6 +222,7 @@ func TestWhatTheOwnerWaitsFor(t *testing.T) {
 		{"Kept", []string{"me: Te mando amanhã", "me after=24h file=Guia.pdf:"}, ""},
 		{"Sent", []string{ask, "them file=Extrato.pdf:", "them: obrigado"}, ""},
 		{"Agreed", []string{"me: Posso transmitir?", "them: ok"}, ""},
+		{"Dated", []string{"me: Para quando seria?", "them: até sexta"}, ""},
 		{"Reacted", []string{"me: Posso transmitir?", "them react=0: 👍"}, ""},
 		{"Withdrawn", []string{ask, "me: Deixa, já achei"}, ""},
 		{"Told", []string{"me file=Guia.pdf: Segue a guia. Qualquer dúvida, me avise"}, ""},

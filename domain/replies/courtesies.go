@@ -49,7 +49,8 @@ const (
 )
 
 var courtesies = newPhrasebook([]entry[role]{
-	{lookalike, `obrigado|obrigada|valeu por nada; meu deus; tá|está fechado; e aí|ae; tá|está|é certo|verdade isso|mesmo; parabéns hein|viu`},
+	{lookalike, `obrigado|obrigada|valeu por nada; meu deus; tá|está fechado; e aí|ae; tá|está|é certo|verdade isso|mesmo; parabéns hein|viu; fui aí
+		recebi|recebemos|chegou|chegaram|consegui|funcionou|resolveu|entendi não; deu certo não`},
 	{thanks, `obrigado|obrigada|obrigados|obrigadão|obrigadinha|obrigadinho|obrigadíssima|obrigadíssimo|obrigadu|obrigad|obrig|obrg|obg|obgd|obgda|obgdo|obgada|obgado
 		brigado|brigada|brigadão|brigadinha|brigadinho|brigadu|bgd|bgda|obrigda|obrigdo|obigada|obigado|orbigado|orbigada
 		valeu|vlw|vleu|valew|valeuzão|grato|grata|gratos|gratidão|agradecido|agradecida
@@ -73,7 +74,7 @@ var courtesies = newPhrasebook([]entry[role]{
 	{assent, `ok|okay|okey|okei|oks|oki|okok|okzinho|ata|atá|combinado|combinada|combinadíssimo|combinadinho|fechado|fechou|certo|certinho|correto
 		perfeito|perfeita|ótimo|ótima|show|top|joinha|maravilha|maravilhoso|excelente|legal|bacana|massa|boa|sussa
 		entendi|entendido|entendo|compreendo|compreendi|saquei|ciente|anotado|anotei|aham|uhum|tá|tah|tabom|tabem|verdade|exato|exatamente|vdd
-		` + is + ` bom|bem|certo|certinho|ótimo|joia|ok|combinado|perfeito|tranquilo|show assim?; muito|mto|mt bom|bem; bom demais; fica? combinado assim?; fechado assim; que bom|ótimo|legal|maravilha; ah|a sim|bom; show de bola; de boa|acordo|acuerdo
+		` + is + ` bom|bem|certo|certinho|ótimo|joia|ok|combinado|perfeito|tranquilo|show assim?; muito|mto|mt bom|bem; bom demais; fica? combinado assim?; fechado assim; que bom|ótimo|legal|maravilha; ah|a sim|bom; show de bola; boa essa; de boa|boas|acordo|acuerdo
 		sem problema|problemas|crise|pressa|estresse; não tem problema|pressa; pode deixar|crer; tudo|td? bem então; faz sentido; pois é; é verdade; isso aí; ainda bem; menos mal; graças a deus
 		got it; sounds good|great; all right|good; no problem|worries; alright|great|perfect|cool|nice|noted|vale|dale|perfecto|genial|listo`},
 	{praise, `recebido|recebida|recebidos|resolvido|amei|adorei|amamos|adoramos|arrasou|arrasaram|sensacional; todos|todo mundo? amou|amaram|adorou|adoraram
@@ -92,7 +93,7 @@ var courtesies = newPhrasebook([]entry[role]{
 	{outcome, `já? recebi|recebemos|chegou|chegaram|consegui|funcionou|resolveu|resolvi|ajudou sim? tudo? aqui? certo|certinho|direitinho|bem?; só isso`},
 	{forWhat, `pelo|pela|pelos|pelas seu|sua|seus|suas? ` + kindly + `? ` + favours + `|` + goods + ` ` + kindly + `?; por tudo|hoje|ontem|enquanto|isso
 		por toda|todo a|o? seu|sua? ` + favours + `; e ` + favours + `; de hoje|ontem; neste|nesse|deste|desse ano
-		por me|nos? avisar|responder|ajudar|lembrar|atender|informar|esclarecer|explicar|confirmar|resolver|entender|enviar|mandar|retornar|compartilhar; for everything; for the|your help|time|info|reply|update|support; por todo; por la|tu|su ayuda|atención`},
+		por me|nos? avisar|responder|ajudar|lembrar|atender|informar|esclarecer|explicar|confirmar|resolver|entender|enviar|mandar|retornar|compartilhar tão? rápido?; for everything; for the|your help|time|info|reply|update|support; por todo; por la|tu|su ayuda|atención`},
 	{toYou, `pra|para|p|a|pro o|a? ` + you + ` nós|vocês|vcs?; aí|ae`},
 	{title, `dona|seu|sr|sra|senhor|senhora|dr|dra|doutor|doutora|tia|tio|prof|professor|professora|pastor`},
 	{joiner, `e|and|y`},

@@ -73,11 +73,11 @@ func (r *Reader) dismissals(chats []int64, now time.Time) map[int64]*dismissal {
 }
 
 // holdsBack reports whether a dismissal still hides a wait. Nothing that wants an answer and is new, or newly edited, is ever hidden.
-// A dismissal with no time ends at a sign-off too, unless the chat is a group.
+// A dismissal with no time ends at any other message too, unless the chat is a group.
 func (r *Reader) holdsBack(d *dismissal, w *wait) bool {
 	newest := w.newest()
-	signedOffSince := d.Until == 0 && !w.tail.inGroup && len(w.signOffs) > 0 && w.signOffs[0].key > d.Through
+	writtenSince := d.Until == 0 && !w.tail.inGroup && w.tail.rows[0].key > d.Through
 	editedSince := newest.flags.has(flagEdited) &&
 		slices.ContainsFunc(r.changesTo(newest), func(c change) bool { return c.kind == domain.ChangeEdit && c.at > d.at })
-	return newest.key <= d.Through && !signedOffSince && !editedSince
+	return newest.key <= d.Through && !writtenSince && !editedSince
 }

@@ -1,6 +1,9 @@
 package archive
 
 import (
+	"slices"
+	"strings"
+
 	"wamcp/domain"
 	"wamcp/domain/replies"
 )
@@ -56,19 +59,21 @@ func (wr *waitReader) wantsAnswer(t *tail, i int, kind replies.Kind) bool {
 	case kind == replies.Assent && outOfTheBlue && replies.MayGreet(wr.wordsOf(m)):
 		return true
 	}
-	return replies.CarriesOn(wr.ownersWords(t, i+1), wr.wordsOf(m), wr.names)
+	return wr.carriesOn(t, i)
 }
 
-// ownersWords joins the last few messages of the owner's turn that ends at i. It is empty if somebody else wrote at i.
-func (wr *waitReader) ownersWords(t *tail, i int) (words string) {
+// carriesOn is [replies.CarriesOn] for the message at i, after the last few of the owner's turn before it.
+func (wr *waitReader) carriesOn(t *tail, i int) bool {
+	var said []string
 	for n := range 3 {
-		m := wr.at(t, i+n)
+		m := wr.at(t, i+1+n)
 		if m == nil || m.sender != owner {
 			break
 		}
-		words = wr.wordsOf(m) + "\n" + words
+		said = append(said, wr.wordsOf(m))
 	}
-	return words
+	slices.Reverse(said)
+	return replies.CarriesOn(strings.Join(said, "\n"), wr.wordsOf(wr.at(t, i)), wr.names)
 }
 
 // isFarewell reports whether a greeting ends the exchange of the message before it, or only returns the owner's wishes.

@@ -44,7 +44,7 @@ func (wr *waitReader) findOwnersQuestions(w *wait) {
 			continue
 		}
 		kind := wr.kindOf(m)
-		if kind == replies.Content {
+		if kind == replies.Content || wr.carriesOn(w.tail, i) {
 			w.undecided = m.flags.has(flagImported)
 			return
 		}
