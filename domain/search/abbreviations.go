@@ -9,14 +9,14 @@ import (
 // abbreviationList has a word or expression and then its short spellings, as the index holds them. An underscore is any punctuation.
 // A spelling that is a common word in its own right, such as ter for terça, is left out.
 const abbreviationList = `
-voce: vc; voces: vcs; tambem: tb tbm tmb tbem; porque: pq; por que: pq; que: q; para: pra; quando: qd qdo qnd qndo; quanto: qt qto qnt qnto
+voce: vc; voces: vcs; tambem: tb tbm tmb tbem; porque: pq; por que: pq; que: q; para: pra p; quando: qd qdo qnd qndo; quanto: qt qto qnt qnto
 qualquer: qq qlq qlqr; quem: qm; hoje: hj; amanha: amn amnh; agora: agr; depois: dps; muito: mt mto; muita: mta; tudo: td; todos: tds
-nada: nd; nao: naum; mesmo: msm; comigo: cmg; contigo: ctg; ninguem: ngm; alguem: algm; gente: gnt; aqui: aki aq; cade: kd; verdade: vdd
+nada: nd; nao: n naum; mesmo: msm; comigo: cmg; contigo: ctg; ninguem: ngm; alguem: algm; gente: gnt; aqui: aki aq; cade: kd; verdade: vdd
 certeza: ctz; beleza: blz; valeu: vlw; falou: flw; obrigado: obg obgd obgdo brigado; obrigada: obg obgd obgda brigada; beijo: bj bjo; abraco: abs abc
 por favor: pf pfv pfvr; fim de semana: fds findi; final de semana: fds findi; de novo: dnv; com certeza: ctz; estou: to; esta: ta; estava: tava
 o que: oq; qual: ql; quero: qro; enquanto: enqto; demais: dms; sempre: smp; amigo: amg; amiga: amg; saudade: sdd; aproximadamente: aprox; proximo: prox; proxima: prox
 foto: ft; imagem: img; problema: prob; pequeno: peq; grande: gde; televisao: tv; aplicativo: app; atendimento: atend; maquina: maq; trabalho: trab
-mensagem: msg; aniversario: niver; whatsapp: zap wpp whats zapzap; email: e_mail; telefone: tel fone; celular: cel; contato: ctt; numero: nro nr
+mensagem: msg; aniversario: niver; whatsapp: zap wpp whats zapzap; email: e_mail; wifi: wi_fi; telefone: tel fone; celular: cel; contato: ctt; numero: nro nr
 hora: hr hs; minuto: min; segunda: seg; quarta: qua; quinta: qui; sexta: sex; sabado: sab; domingo: dom
 janeiro: jan; fevereiro: fev; abril: abr; junho: jun; julho: jul; agosto: ago; setembro: set; outubro: out; novembro: nov
 pagamento: pgto pgt pagto pgmto pg; pago: pg; vencimento: venc vcto vencto; valor: vlr; desconto: desc; parcela: parc; referente: ref; referencia: ref

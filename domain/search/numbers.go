@@ -97,7 +97,7 @@ func (t *Term) addNumber(typed string) {
 	for _, a := range n.amounts {
 		n.anyCents = n.anyCents || a.whole == strings.Join(groups, "")
 		for _, spelling := range a.spellings() {
-			t.Leads = append(t.Leads, Phrase{Tokens: spelling})
+			t.Leads = append(t.Leads, Phrase{Tokens: spelling, Scattered: true})
 		}
 	}
 	if joined := strings.Join(groups, ""); !hasComma && code.FindString(joined) == joined && len(joined) <= longestNumber {

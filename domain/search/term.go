@@ -12,7 +12,7 @@ import (
 // Term is a word, number or quotation of a query, with all the ways in which a message can have it.
 type Term struct {
 	Typed string
-	// Forms are tokens that count among a message's words or its [Parts], and Phrases count among its words.
+	// Forms are tokens that count among a message's words or its [Parts], and Phrases count among its words. A plain word's are Leads too.
 	Forms   map[string]bool
 	Phrases []Phrase
 	// Leads are in every other message that has the term, among its words or its parts, but also in some that do not.
@@ -33,12 +33,14 @@ type Term struct {
 type Phrase struct {
 	Tokens []string
 	Prefix bool
+	// Scattered is set for a lead whose tokens may lie anywhere: the 5 of 2,5kg is a part, and the 2 a word.
+	Scattered bool
 }
 
 func phraseOf(f field) Phrase {
 	words := tokens(f.text)
 	// A single letter as a prefix would merge a good part of the index.
-	return Phrase{words, f.prefix && utf8.RuneCountInString(words[len(words)-1]) > 1}
+	return Phrase{Tokens: words, Prefix: f.prefix && utf8.RuneCountInString(words[len(words)-1]) > 1}
 }
 
 func newTerm(f field) *Term {
@@ -60,6 +62,7 @@ func newTerm(f field) *Term {
 	case isPlain(t.typedTokens):
 		t.bases = singularAndPlural(t.typedTokens)
 		t.addSpellings(wordForms(t.typedTokens)...)
+		t.Leads = t.Phrases // so that nf finds NotaFiscal.pdf
 	default:
 		t.addSpellings(t.typedTokens)
 		t.addCompound(typed.Tokens)

@@ -57,8 +57,12 @@ func (t *Term) spellings(text *Text) iter.Seq[string] {
 				return
 			}
 		}
+		among := text.tokens[:text.wordCount]
+		if t.bases != nil {
+			among = text.tokens
+		}
 		for _, p := range t.Phrases {
-			if i := p.indexIn(text.tokens[:text.wordCount]); i >= 0 && !yield(strings.Join(text.written[i:i+len(p.Tokens)], " ")) {
+			if i := p.indexIn(among); i >= 0 && !yield(strings.Join(text.written[i:i+len(p.Tokens)], " ")) {
 				return
 			}
 		}

@@ -100,13 +100,16 @@ func (r *Reader) lookUp(p *plan, terms []*search.Term) {
 var nothing = `"` + typeTag(0xFFF) + `"`
 
 func (r *Reader) lookupOf(term *search.Term, missing map[string]bool, runs []string) (l lookup) {
+	isMissing := func(p search.Phrase) bool {
+		return !p.Prefix && slices.ContainsFunc(p.Tokens, func(token string) bool { return missing[token] })
+	}
 	for _, form := range slices.Sorted(maps.Keys(term.Forms)) {
 		if !missing[form] {
 			l.add(`"`+form+`"`, 1)
 		}
 	}
 	for _, phrase := range term.Phrases {
-		if !phrase.Prefix && slices.ContainsFunc(phrase.Tokens, func(token string) bool { return missing[token] }) {
+		if isMissing(phrase) {
 			continue
 		}
 		expression, isLoose := r.phrase(phrase)
@@ -114,6 +117,9 @@ func (r *Reader) lookupOf(term *search.Term, missing map[string]bool, runs []str
 		l.isLoose = l.isLoose || isLoose
 	}
 	for _, lead := range term.Leads {
+		if isMissing(lead) {
+			continue
+		}
 		expression, _ := r.phrase(lead)
 		l.add(expression, min(len(lead.Tokens), maxPhrase))
 		l.isLoose = true
@@ -131,6 +137,9 @@ func (r *Reader) lookupOf(term *search.Term, missing map[string]bool, runs []str
 // phrase is the expression for some tokens in a row. It cuts a long row, and a common prefix, and then finds more.
 func (r *Reader) phrase(p search.Phrase) (expression string, isLoose bool) {
 	tokens := slices.Clone(p.Tokens[:min(len(p.Tokens), maxPhrase)])
+	if p.Scattered {
+		return `("` + strings.Join(tokens, `" AND "`) + `")`, true
+	}
 	if isCut := len(tokens) < len(p.Tokens); isCut || !p.Prefix {
 		return `"` + strings.Join(tokens, " ") + `"`, isCut
 	}

@@ -105,14 +105,15 @@ func TestOperatorsScriptsAndFileNames(t *testing.T) {
 		"bolo de brigadeiro", "bolos de coco", "torta de coco", "bolo com brigadeiros",
 		"พรุ่งนี้ประชุมเรื่องสัญญา", "내일 계약서를 보내 주세요", "계 약",
 		"ExtratoBB112026.pdf", "extratobb.pdf", "meuextrato_nov.pdf", "EXTRATOITAU.pdf", "contrato.pdf", "notafiscal88.pdf", "comprovantepix.pdf", "extratobb na conversa",
+		"NotaFiscal9.pdf", "bandeja de 2,5kg",
 	}
 	f := holding(t, texts...)
 	for query, hits := range map[string][]int{
 		"bolo OR torta": {0, 1, 2, 3}, "bolo -brigadeiro": {1}, `bolo -"brigadeiro"`: {1, 3}, `bolo OR torta -"de coco"`: {0, 3}, "coco bolo OR torta": {1, 2},
 		`"bolo"`: {0, 3}, `"bolo de coco"`: nil, "bolo de coco": {1}, "bol* -brig*": {1},
 		"สัญญา": {4}, `"ประชุม"`: {4}, "สญญา": nil, "계약": {5}, `"계약"`: nil,
-		"extrato": {7, 8, 9, 10}, "extratos": {7, 8, 9, 10}, `"extrato"`: nil, "extrato bb": {7}, "112026": {7}, "11/2026": {7}, "pdf -extrato": {11, 12, 13},
-		"nota fiscal": {12}, "pix": {13}, "rato": nil,
+		"extrato": {7, 8, 9, 10}, "extratos": {7, 8, 9, 10}, `"extrato"`: nil, "extrato bb": {7}, "112026": {7}, "11/2026": {7}, "pdf -extrato": {11, 12, 13, 15},
+		"nota fiscal": {12, 15}, "nf": {15}, "2,50": {16}, "pix": {13}, "rato": nil,
 	} {
 		var want []string
 		for _, i := range slices.Backward(hits) {
