@@ -41,25 +41,3 @@ func (s *Service) Without(ctx context.Context, sel Selection, w *Walk, take func
 		return nil
 	})
 }
-
-// inScope calls read with a snapshot, and the filter that a selection has in it.
-func (s *Service) inScope(ctx context.Context, sel Selection, w *Walk, read func(*archive.Reader, history.Moment, archive.Filter) error) error {
-	period, err := s.period(ctx, sel.Period, w)
-	if err != nil {
-		return err
-	}
-	return s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
-		w.setWaypoint(r, at, period)
-		var chat domain.Chat
-		if sel.Chat != "" {
-			if chat, err = r.LikelyChat(sel.Chat); err != nil {
-				return err
-			}
-		}
-		filter, err := sel.filter(r, chat.ID, period, w)
-		if err != nil {
-			return err
-		}
-		return read(r, at, filter)
-	})
-}

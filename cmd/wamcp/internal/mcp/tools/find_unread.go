@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"wamcp/domain"
@@ -12,16 +11,8 @@ import (
 // maxUnreadableIDs is how many messages a result names for each reason.
 const maxUnreadableIDs = 10
 
-// unreadableFiles is the attachments that could not be read for one reason.
-type unreadableFiles struct {
-	domain.Error
-	Count int `json:"count"`
-	// MessageIDs has the first of them.
-	MessageIDs []domain.MessageID `json:"message_ids"`
-}
-
 // readAttachments reads the unread files of a selection for as long as a call may wait, and groups those that failed.
-func (c mediaCall) readAttachments(ctx context.Context, selection query.Selection) (groups []unreadableFiles, err error) {
+func (c mediaCall) readAttachments(ctx context.Context, selection query.Selection) ([]skippedGroup, error) {
 	waiting, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	ids, err := c.Query.UnreadFiles(ctx, selection)
@@ -29,20 +20,11 @@ func (c mediaCall) readAttachments(ctx context.Context, selection query.Selectio
 		return nil, err
 	}
 	failed, err := c.Media.ReadAll(waiting, ids)
-	for _, f := range failed {
-		i := slices.IndexFunc(groups, func(g unreadableFiles) bool { return g.Message == f.Error.Message })
-		if i < 0 {
-			i, groups = len(groups), append(groups, unreadableFiles{Error: *f.Error})
-		}
-		if groups[i].Count++; groups[i].Count <= maxUnreadableIDs {
-			groups[i].MessageIDs = append(groups[i].MessageIDs, f.MessageID)
-		}
-	}
-	return groups, err
+	return groupSkipped(failed, maxUnreadableIDs), err
 }
 
 // unreadHint says what a search did not see. skipped is what this call tried in vain to read.
-func unreadHint(unread *domain.UnreadFiles, skipped []unreadableFiles) string {
+func unreadHint(unread *domain.UnreadFiles, skipped []skippedGroup) string {
 	if unread == nil || unread.Count == 0 && !unread.AtLeast {
 		return ""
 	}
