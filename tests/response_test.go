@@ -34,6 +34,8 @@ func TestResponseTimesLeaveOutSignOffsAndFreshGreetings(t *testing.T) {
 		{"New matter", []string{"them: Paguei", "me after=216h: Bom dia, segue a guia"}, "0×0s 0×0s"},
 		{"Old matter", []string{"them: Paguei", "me after=800h: Segue a guia"}, "0×0s 0×0s"},
 		{"Sign-off first", []string{"me: Segue a guia", "them: valeu", "them after=48h: Qual o valor?", "me after=5m: R$ 80"}, "1×5m0s 0×0s"},
+		{"Remark first", []string{"them: Perigoso saber disso", "them after=200h: Tem bolo?", "me after=12m: Tem"}, "1×12m0s 0×0s"},
+		{"Asked twice", []string{"them: Tem bolo?", "them after=48h: Tem ou não?", "me after=12m: Tem"}, "1×48h12m0s 0×0s"},
 		{"Short answers", []string{"them: Dois bolos para sábado", "me after=10m: combinado", "me: Posso entregar às 15h?", "them after=1h: ok"}, "1×10m0s 1×1h0m0s"},
 		{"Reaction", []string{"them: Posso passar aí?", "me react=0 after=3m: 👍", "me after=216h: Segue a guia"}, "1×3m0s 0×0s"},
 		{"Group", []string{"bia: Tem bolo?", "me after=100h: Tem"}, "1×100h0m0s 0×0s"},
@@ -44,7 +46,7 @@ func TestResponseTimesLeaveOutSignOffsAndFreshGreetings(t *testing.T) {
 		w.equal(e.name, fmt.Sprint(stats.Mine, stats.Theirs), e.want)
 	}
 	across := as[responseFigures](w, c.call("get_chat_info", `{"stats": true, "period": "últimos 50 dias"}`).raw)
-	w.equal("across chats", fmt.Sprint(across.Stats.Chats, across.Stats.Mine, across.Stats.Theirs), "10 6×5h5m30s 1×1h0m0s")
+	w.equal("across chats", fmt.Sprint(across.Stats.Chats, across.Stats.Mine, across.Stats.Theirs), "12 8×5h6m30s 1×1h0m0s")
 	w.equal("the slowest", across.Stats.Slowest[0].Name, "Friday night")
 	w.equal("coverage is stated", across.Coverage.StopReason != "", true)
 	c.refuses("invalid_request", "get_chat_info", `{}`)

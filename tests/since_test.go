@@ -31,14 +31,14 @@ type newsPage struct {
 func (page newsPage) told() string {
 	var rows []string
 	for _, m := range page.Messages {
-		row := strings.TrimSpace(m.Change + " " + m.Text)
+		row := []string{strings.TrimSpace(m.Change + " " + m.Text)}
 		if m.PreviousText != "" {
-			row += " was " + m.PreviousText
+			row = append(row, "was", m.PreviousText)
 		}
 		for _, r := range m.Responses {
-			row += fmt.Sprint(" ", r.Sender, map[bool]string{false: "+", true: "-"}[r.Removed], r.Emoji, strings.Join(r.Choices, ","))
+			row = append(row, fmt.Sprint(r.Sender, map[bool]string{false: "+", true: "-"}[r.Removed], r.Emoji, strings.Join(r.Choices, ",")))
 		}
-		rows = append(rows, row)
+		rows = append(rows, strings.Join(row, " "))
 	}
 	return strings.Join(rows, " | ")
 }

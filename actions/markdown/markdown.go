@@ -76,7 +76,8 @@ func (c *converter) styled(mark byte, n ast.Node, stop int) {
 	c.styles, c.open = nil, append(c.open, mark)
 	c.children(n)
 	c.replace(stop, stop, "")
-	c.styles = append(before, style{mark: mark, stretch: stretch{start, c.plain.Len()}, inner: c.styles})
+	before = append(before, style{mark: mark, stretch: stretch{start, c.plain.Len()}, inner: c.styles})
+	c.styles = before
 	c.open = c.open[:len(c.open)-1]
 }
 

@@ -75,12 +75,12 @@ func (r *Reader) PruningOfPerson(f Footprint) (Pruning, error) {
 	if err != nil {
 		return Pruning{}, err
 	}
-	theirs := fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f.Chats)))
+	theirs := []string{fmt.Sprintf(`m.chat IN %[1]s OR m.sender IN %[1]s`, sqlList(r.partiesOf(f.Chats)))}
 	for _, digits := range phone.DigitSpellings(f.Phone) {
-		theirs += fmt.Sprintf(` OR m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
-			typeNumbers[domain.ContactMessage], digits)
+		theirs = append(theirs, fmt.Sprintf(`m.type = %d AND instr(m.extra, '"+%s"') AND json_array_length(nullif(m.extra, ''), '$.contacts') = 1`,
+			typeNumbers[domain.ContactMessage], digits))
 	}
-	return r.pruningWhere(s, "("+theirs+")"), nil
+	return r.pruningWhere(s, "("+strings.Join(theirs, " OR ")+")"), nil
 }
 
 // Namesakes lists the other people who go by one of a person's names.

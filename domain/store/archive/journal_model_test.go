@@ -133,18 +133,23 @@ func TestNewsKeepsACopyTrueThroughMerges(t *testing.T) {
 				last[now.ID][m.ID] = m
 			}
 			for _, m := range f.messages(archive.Filter{}) {
-				hasText, emojis := false, []string{}
-				for _, known := range last[m.ID] {
-					hasText = hasText || known.Text == m.Text && known.Deleted == m.Deleted
-					for _, reaction := range known.Reactions {
-						emojis = append(emojis, reaction.Emoji)
-					}
-				}
-				if !hasText || slices.ContainsFunc(m.Reactions, func(r domain.Reaction) bool { return !slices.Contains(emojis, r.Emoji) }) {
+				if !amountsTo(last[m.ID], m) {
 					t.Errorf("seed %d: the reader has %+v of %+v", seed, last[m.ID], m)
 				}
 			}
 			return nil
 		})
 	}
+}
+
+// amountsTo reports whether the copies of a message have its text and, among them, all its reactions.
+func amountsTo(copies map[domain.MessageID]domain.Message, m domain.Message) bool {
+	hasText, emojis := false, []string{}
+	for _, known := range copies {
+		hasText = hasText || known.Text == m.Text && known.Deleted == m.Deleted
+		for _, reaction := range known.Reactions {
+			emojis = append(emojis, reaction.Emoji)
+		}
+	}
+	return hasText && !slices.ContainsFunc(m.Reactions, func(r domain.Reaction) bool { return !slices.Contains(emojis, r.Emoji) })
 }

@@ -60,14 +60,14 @@ func (f *follower) expect(what string, want ...string) {
 	rows := f.page(1000)
 	var got []string
 	for _, row := range rows {
-		line := fmt.Sprint(row.News.Change, " ", row.Message.Text)
+		line := []string{string(row.News.Change), row.Message.Text}
 		if row.News.PreviousText != "" {
-			line += " was " + row.News.PreviousText
+			line = append(line, "was", row.News.PreviousText)
 		}
 		for _, response := range row.News.Responses {
-			line += " " + map[bool]string{false: "+", true: "-"}[response.Removed] + response.Emoji + strings.Join(response.Choices, ",")
+			line = append(line, map[bool]string{false: "+", true: "-"}[response.Removed]+response.Emoji+strings.Join(response.Choices, ","))
 		}
-		got = append(got, strings.TrimSpace(line))
+		got = append(got, strings.TrimSpace(strings.Join(line, " ")))
 	}
 	if !slices.Equal(got, want) {
 		f.Errorf("%s: got %q, want %q", what, got, want)

@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"slices"
+
 	"wamcp/domain"
 	"wamcp/domain/names"
 )
@@ -43,7 +45,7 @@ func (r *Reader) choose(c choice, how strictness, what string, describe func(*pa
 			WithHint("Ask the user whether one of the candidates is meant, then call again with its ID.")
 	}
 	near := c.near.worthShowing()
-	candidates := append(c.written, r.partiesNear(near[:min(len(near), maxCandidates)])...)
+	candidates := slices.Concat(c.written, r.partiesNear(near[:min(len(near), maxCandidates)]))
 	err.Candidates = mapped(candidates[:min(len(candidates), maxCandidates)], describe)
 	return nil, err
 }

@@ -12,7 +12,7 @@ const (
 	turnBatch = 4096
 	// freshGreeting is the silence after which a bare greeting starts a new conversation.
 	freshGreeting = 6 * hour
-	// freshOpening is the same, if nothing was asked, for a message that opens with one and for any that is not the owner's.
+	// freshOpening is the same, if nothing was asked, for a message that opens with one, for any that is not the owner's, and for a side's own next.
 	freshOpening = 4 * day
 	// freshMatter is the same for any message.
 	freshMatter = 30 * day
@@ -120,7 +120,7 @@ func (s *stopwatch) take(t *turn) {
 	if t.sender == owner {
 		own, other, responses = &s.mine, &s.theirs, &s.myResponses
 	}
-	if *own != nil && (*own).lapsesAt != 0 {
+	if *own != nil && s.isLeftBehind(*own, t) {
 		*own = nil
 	}
 	if *own == nil || *other != nil {
@@ -147,6 +147,11 @@ func (s *stopwatch) take(t *turn) {
 			p.reactedAt = at
 		}
 	}
+}
+
+// isLeftBehind reports whether a side's new message starts afresh, so that an answer to it says nothing of how long p waited.
+func (s *stopwatch) isLeftBehind(p *pending, t *turn) bool {
+	return p.lapsesAt != 0 || secondsBetween(&p.last.row, &t.row) > freshOpening && !s.asks(p)
 }
 
 // answers says whether a message of some kind ends a wait, and whether it counts as the response.

@@ -131,7 +131,7 @@ func (op jobsOp) check(given []string) error {
 	needed := 0
 	for _, field := range given {
 		if !op.accepts(field) {
-			return domain.Errorf(domain.InvalidRequest, "%s goes only with op %s, not with %s", field, strings.Join(opsAccepting(field), " or "), op.name).WithHint(hint)
+			return domain.Errorf(domain.InvalidRequest, "%s goes only with op %s, not with %s", field, strings.Join(opsAccepting(field), " or "), op.name).WithHint("%s", hint)
 		}
 		if slices.Contains(op.needs, field) {
 			needed++
@@ -139,9 +139,9 @@ func (op jobsOp) check(given []string) error {
 	}
 	switch {
 	case needed == 0 && len(op.needs) > 0:
-		return domain.Errorf(domain.InvalidRequest, "op %s needs %s", op.name, strings.Join(op.needs, " or ")).WithHint(hint)
+		return domain.Errorf(domain.InvalidRequest, "op %s needs %s", op.name, strings.Join(op.needs, " or ")).WithHint("%s", hint)
 	case needed > 1:
-		return domain.Errorf(domain.InvalidRequest, "op %s takes only one of %s", op.name, strings.Join(op.needs, " and ")).WithHint(hint)
+		return domain.Errorf(domain.InvalidRequest, "op %s takes only one of %s", op.name, strings.Join(op.needs, " and ")).WithHint("%s", hint)
 	}
 	return nil
 }
