@@ -88,8 +88,9 @@ func TestSearchInPortuguese(t *testing.T) {
 		}
 	}
 
-	absent := c.call("find", `{"query": "estrato", "without": true, "kind": "direct"}`)
-	w.equal("who has not sent it", fmt.Sprint(len(absent.Chats), as[queryReading](w, absent.raw).Corrected), "1 [{estrato [extrato]}]")
+	for query, want := range map[string]int{"extratos": 1, "estrato": 2} { // here a typo is not corrected
+		w.equal("chats without "+query, len(c.call("find", `{"query": %s, "without": true, "kind": "direct"}`, query).Chats), want)
+	}
 
 	for _, query := range []string{"exame", "1250", "rua OR av", "vasamentos", "bolo loja"} {
 		c.refuses("not_found", "send_message", `{"kind": "purge_local", "query": %s}`, query)
