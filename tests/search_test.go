@@ -69,6 +69,7 @@ func TestSearchInPortuguese(t *testing.T) {
 		const question = `"query": "quando vence o aluguel da loja?"`
 		found, read = ask(question)
 		w.equal("ranked", read.Match+": "+hits(found), "some: Os aluguéis vencem dia 5 | O valor do aluguel é R$ 1.250,00")
+		w.contains("what the ranked hits lack", found.Hint, "None of them has: loja.")
 		found, _ = ask(question + `, "order": "newest"`)
 		w.equal("ranked, by time", hits(found), "O valor do aluguel é R$ 1.250,00 | Os aluguéis vencem dia 5")
 		found, _ = ask(question + `, "order": "newest", "limit": 1`)

@@ -27,7 +27,8 @@ documento: doc; processo: proc; procuracao: proc; advogado: adv; advogada: adv; 
 informacao: info; departamento: depto dpto; administracao: adm; administradora: adm; funcionario: func; imposto de renda: irpf; recursos humanos: rh
 atenciosamente: att; doutor: dr; doutora: dra; senhor: sr; senhora: sra; professor: prof; professora: prof profa; limitada: ltda; companhia: cia
 apartamento: apto ap apt ape; condominio: cond condo; bloco: bl; edificio: ed edif; avenida: av; endereco: end; rodovia: rod; travessa: trav
-quadra: qd; lote: lt; conjunto: cj conj; manutencao: manut; estacionamento: estac; churrasco: churras`
+quadra: qd; lote: lt; conjunto: cj conj; manutencao: manut; estacionamento: estac; churrasco: churras
+prolabore: pro_labore; contracheque: contra_cheque; autoescola: auto_escola; microondas: micro_ondas; dagua: d_agua`
 
 // longestExpression is how many words the longest entry of the list has.
 const longestExpression = 3

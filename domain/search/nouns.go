@@ -93,7 +93,12 @@ func singulars(word string) []string {
 	return found
 }
 
+var genderPairs = map[string]string{"juiz": "juiza", "juiza": "juiz", "fregues": "freguesa", "ingles": "inglesa", "portugues": "portuguesa"}
+
 func otherGender(word string) []string {
+	if other := genderPairs[word]; other != "" {
+		return []string{other}
+	}
 	for _, rule := range [...]struct{ from, to string }{{"ora", "or"}, {"or", "ora"}, {"esa", "es"}, {"io", "ia"}, {"ia", "io"}, {"o", "a"}, {"a", "o"}} {
 		if stem, ok := strings.CutSuffix(word, rule.from); ok && len(stem) >= 3 && !isVowel(stem[len(stem)-1]) {
 			return []string{stem + rule.to}

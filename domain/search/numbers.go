@@ -26,6 +26,12 @@ type number struct {
 	// code is the number without its punctuation, if that tells it from others.
 	code  string
 	phone phone
+	// isMoney is set for an amount with a currency or a decimal comma, which is no piece of a date, a time or a CPF.
+	isMoney bool
+	// ending is a few digits that may be the last of a phone or a document.
+	ending string
+	// identifies is set for a phone, a CPF and any longer code.
+	identifies bool
 }
 
 // amount has no leading or trailing zeros, and no separators.
@@ -46,6 +52,16 @@ func dotThousands(text string) string {
 	return spacedThousands.ReplaceAllStringFunc(text, func(found string) string {
 		return "$ " + strings.Join(strings.Fields(found[len("$"):]), ".")
 	})
+}
+
+var (
+	currencyApart = regexp.MustCompile(`\$ +(\d)`)
+	labelJoined   = regexp.MustCompile(`(\pL):(\d)`)
+)
+
+// spaceNumbers makes one field of a query's R$ 1 250, and two of CPF:123.
+func spaceNumbers(query string) string {
+	return labelJoined.ReplaceAllString(currencyApart.ReplaceAllString(dotThousands(query), "$$$1"), "$1 $2")
 }
 
 // amountsOf reads digits with dots and commas. 1,250 has two readings, and 10.03.2026 none.
@@ -83,14 +99,15 @@ func (a amount) spellings() (all [][]string) {
 func (t *Term) addNumber(typed string) {
 	isEdge := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.So) && r != '$' }
 	typed = strings.TrimFunc(norm.NFKC.String(typed), isEdge)
+	hasCurrency, hasComma := currency.MatchString(typed), strings.Contains(typed, ",")
 	typed = strings.Trim(currency.ReplaceAllString(typed, ""), "$")
 	groups := tokens(typed)
 	n := &number{amounts: amountsOf(typed), phone: phoneOf(groups)}
-	hasComma := strings.Contains(typed, ",")
+	n.isMoney = len(n.amounts) > 0 && (hasCurrency || hasComma)
 	if len(n.amounts) == 0 {
 		t.addSpellings(t.typedTokens, strings.Join(groups, " ")) // m² and m2
 		t.addPieces(groups)
-	} else if !hasComma {
+	} else if !n.isMoney || !hasComma && len(groups) > 1 {
 		n.groups = groups
 		t.Leads = append(t.Leads, Phrase{Tokens: groups})
 	}
@@ -100,16 +117,42 @@ func (t *Term) addNumber(typed string) {
 			t.Leads = append(t.Leads, Phrase{Tokens: spelling, Scattered: true})
 		}
 	}
-	if joined := strings.Join(groups, ""); !hasComma && code.FindString(joined) == joined && len(joined) <= longestNumber {
-		if len(joined) >= n.shortestCode(joined) {
-			n.code = joined
-			t.Leads = append(t.Leads, endingIn(joined))
-		}
+	t.number = n
+	if !hasComma || len(n.amounts) == 0 && len(strings.Join(groups, "")) >= cpfDigits {
+		t.addCode(groups, strings.Contains(typed, " "))
 	}
 	if n.phone.local != "" {
 		t.Leads = append(t.Leads, endingIn(n.phone.ending()))
 	}
-	t.number = n
+}
+
+// addCode makes t find its number in other groupings, and as the start or the end of one that has no punctuation.
+func (t *Term) addCode(groups []string, hasSpaces bool) {
+	n, joined := t.number, strings.Join(groups, "")
+	if code.FindString(joined) != joined || len(joined) > longestNumber {
+		return
+	}
+	if len(joined) >= n.shortestCode(joined) {
+		n.code = joined
+	}
+	if len(groups) == 1 && !n.isMoney && len(joined) >= shortestNumber && len(joined) < shortestDocument {
+		n.ending = joined
+	}
+	if n.code != "" || n.ending != "" {
+		t.Leads = append(t.Leads, endingIn(joined))
+	}
+	if n.isMoney {
+		return
+	}
+	if wholeLengths[len(n.code)] != 0 {
+		t.Leads = append(t.Leads, Phrase{Tokens: []string{n.code}, Prefix: true})
+	}
+	// The index does not join groups across an underscore, which stands for the slash in a file's name.
+	if usual := usualGroups(n.code); usual != nil {
+		t.Leads = append(t.Leads, Phrase{Tokens: usual})
+	}
+	// What has spaces may be several numbers, such as an amount and a date.
+	n.identifies = len(n.code) > shortestDocument && (!hasSpaces || n.phone.local != "" || len(n.code) == cpfDigits)
 }
 
 func (n *number) shortestCode(joined string) int {
@@ -122,108 +165,38 @@ func (n *number) shortestCode(joined string) int {
 	return shortestRegrouped
 }
 
-const cpfDigits = 11
+const cpfDigits, cnpjDigits, caseDigits = 11, 14, 20
+
+// wholeLengths gives the length of a number from that of the start by which it is cited: a CPF without its check digits,
+// a CNPJ's root, and a case number up to its year.
+var wholeLengths = map[int]int{9: cpfDigits, 8: cnpjDigits, 13: caseDigits}
+
+var groupLengths = map[int][]int{cpfDigits: {3, 3, 3, 2}, cnpjDigits: {2, 3, 3, 4, 2}, caseDigits: {7, 2, 4, 1, 2, 4}}
+
+// usualGroups cuts a code as a CPF, a CNPJ or a case number is written. It is nil for any other length.
+func usualGroups(code string) (groups []string) {
+	for _, length := range groupLengths[len(code)] {
+		groups, code = append(groups, code[:length]), code[length:]
+	}
+	return groups
+}
 
 // endingIn leads to the numbers that have a group ending in some characters.
 func endingIn(end string) Phrase { return Phrase{Tokens: []string{numberToken(end)}, Prefix: true} }
 
-// addPieces lets apto302 find "apto 302", "ap. 302" and "apartamento 302".
+// addPieces lets apto302 find "apto 302", "ap. 302" and "apartamento 302", and 2kg find "2 kg".
 func (t *Term) addPieces(groups []string) {
 	if len(groups) != 1 {
 		return
 	}
 	pieces := splitWord([]rune(groups[0]), false)
-	if len(pieces) != 2 || len(pieces[0]) < 2 || !isPlain(pieces[0]) {
-		return
-	}
-	for _, word := range append(equivalents(pieces[0]), pieces[0]) {
-		t.addSpellings(word+" "+pieces[1], word+pieces[1])
-	}
-}
-
-// group is a run of digits, or of letters, in a text.
-type group struct {
-	text       string // in lower case
-	start, end int
-	// continues is set if only the punctuation of a number lies between it and the group before.
-	continues bool
-	// inAmount is set for the 250 of 31.250 and the 50 of 12,50, which are no numbers of their own.
-	inAmount bool
-}
-
-// numeral is an amount in a text.
-type numeral struct {
-	written  string
-	readings []amount
-}
-
-var (
-	groupPattern   = regexp.MustCompile(`[0-9]+|[A-Za-z]+`)
-	numeralPattern = regexp.MustCompile(`[0-9]+(?:[.,][0-9]+)*`)
-	groupSeparator = regexp.MustCompile(`^[ \x{A0}()./\p{Pd}]{0,3}$`)
-	// checkDigits follow what only looks like an amount: the start of a CPF, an RG or a CNPJ.
-	checkDigits = regexp.MustCompile(`^(?:-[0-9Xx]{1,2}|/[0-9]{4})\b`)
-)
-
-// numbersIn finds the amounts and the groups of one line.
-func numbersIn(line string) (numerals []numeral, groups []group) {
-	inAmount := make([]bool, len(line))
-	for _, at := range numeralPattern.FindAllStringIndex(line, -1) {
-		written := line[at[0]:at[1]]
-		readings := amountsOf(written)
-		numerals = append(numerals, numeral{written, readings})
-		mayBeList := english.MatchString(written) && !strings.Contains(written, ".") // 301,302
-		if len(readings) > 0 && strings.ContainsAny(written, ".,") && !mayBeList && !checkDigits.MatchString(line[at[1]:]) {
-			for i := at[0]; i < at[1]; i++ {
-				inAmount[i] = true
-			}
+	switch {
+	case len(pieces) != 2:
+	case len(pieces[0]) > 1 && isPlain(pieces[0]):
+		for _, word := range append(equivalents(pieces[0]), pieces[0]) {
+			t.addSpellings(word+" "+pieces[1], word+pieces[1])
 		}
+	case len(pieces[1]) > 1 && isPlain(pieces[1]):
+		t.addSpellings(pieces[0] + " " + pieces[1])
 	}
-	end := 0
-	for _, at := range groupPattern.FindAllStringIndex(line, -1) {
-		groups = append(groups, group{strings.ToLower(line[at[0]:at[1]]), at[0], at[1], groupSeparator.MatchString(line[end:at[0]]), inAmount[at[0]]})
-		end = at[1]
-	}
-	return numerals, groups
-}
-
-// spellingIn is how a line first writes the number, or "".
-func (n *number) spellingIn(line *numberLine) string {
-	for _, numeral := range line.numerals {
-		if slices.ContainsFunc(numeral.readings, n.equals) {
-			return numeral.written
-		}
-	}
-	for end := range line.groups {
-		if start := n.startOfRun(line.groups[:end+1]); start >= 0 {
-			written := line.text[line.groups[start].start:line.groups[end].end]
-			if strings.Count(written, ")") > strings.Count(written, "(") {
-				written = "(" + written
-			}
-			return written
-		}
-	}
-	return ""
-}
-
-func (n *number) equals(a amount) bool {
-	return slices.Contains(n.amounts, a) || n.anyCents && slices.Contains(n.amounts, amount{whole: a.whole})
-}
-
-// startOfRun is where the number starts if the last of some groups ends it, or else -1.
-func (n *number) startOfRun(groups []group) int {
-	var run []string
-	var joined string
-	var inAmount bool
-	for i, g := range slices.Backward(groups) {
-		run, joined, inAmount = slices.Insert(run, 0, g.text), g.text+joined, inAmount || g.inAmount
-		isCode := n.code != "" && (joined == n.code || strings.TrimLeft(joined, "0") == n.code)
-		if !inAmount && slices.Equal(run, n.groups) || isCode && (!inAmount || len(joined) >= shortestDocument) {
-			return i
-		}
-		if !g.continues || !strings.HasSuffix(n.code, joined) && len(run) >= len(n.groups) {
-			break
-		}
-	}
-	return n.phone.startOfRun(groups)
 }

@@ -32,6 +32,11 @@ func (c Clause) Binds() bool {
 	return !slices.ContainsFunc(c, func(t *Term) bool { return !t.quoted })
 }
 
+// Identifiers lists the terms that name a person, a company or a case. Without one of them a message is about another.
+func (q *Query) Identifiers() Clause {
+	return slices.DeleteFunc(slices.Concat(q.Clauses...), func(t *Term) bool { return t.number == nil || !t.number.identifies })
+}
+
 // Terms lists every term, the excluded ones too.
 func (q *Query) Terms() []*Term { return append(slices.Concat(q.Clauses...), q.Excluded...) }
 
@@ -50,7 +55,7 @@ const syntaxHint = `Give at least one word to look for, as in: bolo OR torta -br
 
 // Parse reads a query. An empty one has no clauses.
 func Parse(typed string) (*Query, error) {
-	fields, openQuote := splitFields(dotThousands(typed))
+	fields, openQuote := splitFields(spaceNumbers(typed))
 	q := &Query{OpenQuote: openQuote}
 	if len(fields) == 0 {
 		q.Literal = strings.TrimSpace(typed)
@@ -127,6 +132,10 @@ func checkFields(fields []field) error {
 	if !slices.ContainsFunc(fields, func(f field) bool { return !f.negated }) {
 		return domain.Errorf(domain.InvalidRequest, "the query has only operators and exclusions").WithHint(syntaxHint)
 	}
+	if hasGroup(fields) {
+		return domain.Errorf(domain.InvalidRequest, "parentheses do not group words").
+			WithHint(`OR and a hyphen take one word or one quotation, as in: "nota fiscal" OR recibo -"de coco". Or make a search for each group.`)
+	}
 	prefixes := 0
 	for i, f := range fields {
 		if f.alternative && (f.negated || fields[i-1].negated) {
@@ -142,4 +151,24 @@ func checkFields(fields []field) error {
 			WithHint("Give whole words, or fewer.")
 	}
 	return nil
+}
+
+// hasGroup reports whether ignoring some parentheses would change the meaning, as in (nota fiscal) OR recibo and -(de coco).
+func hasGroup(fields []field) bool {
+	var open *field
+	needsAll := false
+	for i, f := range fields {
+		needsAll = needsAll || !f.alternative
+		switch depth := strings.Count(f.text, "(") - strings.Count(f.text, ")"); {
+		case f.quoted:
+		case depth > 0:
+			open, needsAll = &f, false
+		case depth < 0 && open != nil:
+			if needsAll && (open.alternative || open.negated || i+1 < len(fields) && fields[i+1].alternative) {
+				return true
+			}
+			open = nil
+		}
+	}
+	return false
 }

@@ -13,6 +13,8 @@ func TestQueriesThatCannotBeRead(t *testing.T) {
 	for query, code := range map[string]domain.Code{
 		"OR": domain.InvalidRequest, "OR AND OR": domain.InvalidRequest, "-bolo": domain.InvalidRequest, `-"de coco" -torta`: domain.InvalidRequest,
 		"bolo OR -torta": domain.InvalidRequest, "doce -bolo OR torta": domain.InvalidRequest, strings.Repeat("ab* ", 9): domain.TooLarge,
+		"(nota fiscal) OR recibo": domain.InvalidRequest, "pix OR (nota fiscal)": domain.InvalidRequest,
+		"bolo -(de coco)": domain.InvalidRequest,
 	} {
 		if _, err := search.Parse(query); !domain.HasCode(err, code) || domain.AsError(err).Hint == "" {
 			t.Errorf("%s gave %v, want %s with a hint", query, err, code)
@@ -32,7 +34,8 @@ func TestTheShapeOfAQuery(t *testing.T) {
 		`bolo -coco -"de fubá"`: "bolo - coco|de fubá", "guarda-chuva - azul --novo ->ali": "guarda-chuva, azul, novo, >ali", `"bolo"-doce`: "bolo - doce",
 		"qual o valor do aluguel?": "valor, aluguel", "o que é?": "o|o que, que|o que, é", "de OR para bolo": "de|para, bolo", "não pagou": "não, pagou",
 		"guia do DAS": "guia, DAS", "QUAL O VALOR": "VALOR", "quais são de São Paulo": "São, Paulo", "-bolo- doce": "bolo, doce",
-		"chave do bloco a": "chave, bloco, a", "R$ 1.250 reais": "1.250", "nota fiscal": "nota|nota fiscal, fiscal|nota fiscal",
+		"chave do bloco a": "chave, bloco, a", "R$ 1.250 reais": "R$1.250", "nota fiscal": "nota|nota fiscal, fiscal|nota fiscal",
+		"R$ 10 OR R$ 20 -R$ 5": "R$10|R$20 - R$5", "CPF:123": "CPF, 123", "pix OR (ted OR doc)": "pix|ted|doc",
 		"+55 (31) 99876-5432 OR 11 3876 5432": "+55 (31) 99876-5432|11 3876 5432", "oi -(31) 99876-5432": "oi - 31) 99876-5432",
 	} {
 		q, err := search.Parse(query)
@@ -69,7 +72,7 @@ func TestEachFormFindsTheOthers(t *testing.T) {
 		"vender vendeu vendo vendido vendi", "vencer venceu vencimento vence", "conseguir consigo conseguiu consegue", "subir sobe subiu", "dormir durmo dormiu",
 		"corrigir corrija corrigiu", "bloquear bloqueia bloqueou", "sair saiu saíram sai", "fazer fiz fez feito faço fará", "trazer trouxe trago", "manter mantém manteve",
 		"pedir peço pediu", "abrir aberto abriu", "ir vou vai", "você vc", "apartamento apto ap aptos apartamentos", "pagamento pgto pagto", "e-mail email e-mails",
-		"nf NF-e nota_fiscal notas_fiscais", "pfv por_favor", "fds fim_de_semana", "sexta-feira sextas-feiras",
+		"nf NF-e nota_fiscal notas_fiscais", "pfv por_favor", "fds fim_de_semana", "sexta-feira sextas-feiras", "juiz juíza juízes", "pró-labore prolabore",
 	} {
 		words := strings.Fields(forms)
 		for _, query := range words {
@@ -92,6 +95,9 @@ func TestLookalikesAreNotForms(t *testing.T) {
 			t.Errorf("%s and %s are taken for one word", a, b)
 		}
 	}
+	if finds(t, "IR", "vou lá") || !finds(t, "IR", "imposto de renda") {
+		t.Error("IR is taken for the verb")
+	}
 }
 
 func TestLikeness(t *testing.T) {
@@ -99,6 +105,7 @@ func TestLikeness(t *testing.T) {
 		"vasamento vazamento": search.SoundsAlike, "vasamento vazamentos": search.SoundsAlike, "excessão excecao": search.SoundsAlike, "xuva chuva": search.SoundsAlike,
 		"ospital hospital": search.SoundsAlike, "bolteo boleto": search.OneEditAway, "voleto boleto": search.OneEditAway, "bolto boleto": search.OneEditAway,
 		"bolo bola": search.Unlike, "caso saco": search.Unlike, "porta porca": search.Unlike, "boleto boletim": search.Unlike, "boleto boleto1": search.Unlike,
+		"Renata renato": search.Unlike, "cartão cartas": search.Unlike, "dívida duvida": search.Unlike, "mandado mandato": search.Unlike, "aluguel alugel": search.OneEditAway,
 	} {
 		typed, token, _ := strings.Cut(pair, " ")
 		q, err := search.Parse(typed)

@@ -59,6 +59,8 @@ func newTerm(f field) *Term {
 		t.Phrases = []Phrase{typed}
 	case strings.ContainsFunc(norm.NFKC.String(f.text), isDigit):
 		t.addNumber(f.text)
+	case t.Typed == "IR": // the income tax, and not the verb
+		t.addSpellings(append(equivalents("irpf"), "ir")...)
 	case isPlain(t.typedTokens):
 		t.bases = singularAndPlural(t.typedTokens)
 		t.addSpellings(wordForms(t.typedTokens)...)

@@ -47,6 +47,9 @@ func (t *Term) Likeness(token string) Likeness {
 	if len(token) < shortestMisspelt || len(token) > len(t.typedTokens)+4 || len(token) < len(t.typedTokens)-4 || t.Forms[token] || !isPlain(token) {
 		return Unlike
 	}
+	if isKnown(t.typedTokens) && isKnown(token) {
+		return Unlike
+	}
 	if t.sounds == nil {
 		for _, word := range t.bases {
 			t.sounds = append(t.sounds, soundOf(word))
@@ -61,6 +64,11 @@ func (t *Term) Likeness(token string) Likeness {
 		return OneEditAway
 	}
 	return Unlike
+}
+
+// isKnown reports whether a word is surely one. Neither of two such words is a slip for the other: Renata is not Renato.
+func isKnown(word string) bool {
+	return slices.ContainsFunc(singulars(word), func(base string) bool { return onlyNouns[base] || lookalikes[base] })
 }
 
 // Correction says that a word was found nowhere, and which others were looked for in its place.

@@ -18,7 +18,9 @@ const (
 type Match struct {
 	// Some is set if no message has all the words, and the hits were ranked by some. HasMore says that there are others, no better.
 	Some, HasMore bool
-	Corrections   []search.Correction
+	// Absent has, with Some, the typed words that none of the hits has.
+	Absent      []string
+	Corrections []search.Correction
 	// Spellings is left for the caller to set from [Reader.Spellings], once it knows which hits it shows.
 	Spellings []string
 	// IsLiteral and OpenQuote are those of [search.Query].

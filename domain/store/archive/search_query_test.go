@@ -62,8 +62,8 @@ func TestANumberIsFoundInAnyPunctuation(t *testing.T) {
 	groups := [][]string{
 		{"1250", "1.250", "1250,00", "R$1.250,00", "R$ 1.250,00", "1250.00", "1,250.00", "R$ 1 250,00"},
 		{"12,50", "12,5", "12.50"}, {"31.250", "31250"}, {"1.250.000", "1250000"}, {"125.000", "125000"}, {"250"}, {"12/50"},
-		{"123.456.789-09", "12345678909", "123 456 789 09", "123456789-09"},
-		{"12.ABC.345/01DE-35", "12abc34501de35"},
+		{"123.456.789-09", "12345678909", "123 456 789 09", "123456789-09", "123,456,789-09", "123_456_789_09"},
+		{"12.ABC.345/01DE-35", "12abc34501de35", "12.ABC.345_01DE-35"},
 		{"0001234-56.2024.8.26.0100", "00012345620248260100"},
 		{"30.130-010", "30130010", "30130-010"},
 		{"(31) 99876-5432", "31998765432", "+55 31 99876-5432", "5531998765432", "+55 (31) 9876-5432", "031 9 9876 5432", "553198765432"},
@@ -97,6 +97,27 @@ func TestANumberIsFoundInAnyPunctuation(t *testing.T) {
 	expect("99876-5432 -(31) 99876-5432", groups[12]...)
 	expect("1234-56.2024.8.26.0100", groups[9]...)
 	expect("12345678900")
+}
+
+func TestPiecesOfNumbers(t *testing.T) {
+	t.Parallel()
+	texts := []string{
+		"dia 10/12/2026 às 10:30", "são 10 reais", "R$ 10/12 cada", "CPF 123.456.789-09", "12345678909", "11222333000181", "00012345620248260100",
+		"11987654321", "NF 004321", "deu 14321", "2 kg",
+	}
+	f := holding(t, texts...)
+	for query, hits := range map[string][]int{
+		"10": {0, 1, 2}, "R$ 10": {1, 2}, "10,00": {1, 2}, "R$ 2.026": nil, "R$ 30": nil, "R$ 456": nil,
+		"123.456.789": {3, 4}, "11.222.333": {5}, "0001234-56.2024": {6}, "0001234-56.2023": nil, "4321": {7, 8}, "R$ 4321": nil, "2kg": {10},
+	} {
+		var want []string
+		for _, i := range slices.Backward(hits) {
+			want = append(want, texts[i])
+		}
+		if got := f.find(query); !slices.Equal(got.texts, want) {
+			t.Errorf("%s finds %q, want %q", query, got.texts, want)
+		}
+	}
 }
 
 func TestOperatorsScriptsAndFileNames(t *testing.T) {
@@ -143,6 +164,20 @@ func TestRankingBySomeWords(t *testing.T) {
 	}
 	if got := f.search(archive.Unrestricted, archive.Filter{Query: "custa sala", Limit: 2}); len(got.texts) != 2 || !got.Match.HasMore {
 		t.Errorf("a ranking cut at 2 has %d hits, and is %+v", len(got.texts), got.Match)
+	}
+}
+
+func TestARankingDoesNotPassOffAnotherNumber(t *testing.T) {
+	t.Parallel()
+	f := holding(t, "CPF 123.456.789-09", "CPF do sócio 987.654.321-00", "liga (31) 99876-5432", "pix de 300")
+	for query, want := range map[string]string{
+		"CPF 123.456.789-00": "[] []", "cpf 123 456 780 09": "[] []", "liga (21) 99876-5432": "[] []",
+		"CPF do sócio 12345678909": "[CPF 123.456.789-09] [sócio]", "pix R$ 1.250,00": "[pix de 300] [R$1.250,00]",
+		"12345678909 31998765432": "[liga (31) 99876-5432 CPF 123.456.789-09] []",
+	} {
+		if got := f.find(query); fmt.Sprint(got.texts, got.Match.Absent) != want {
+			t.Errorf("%s finds %q, none with %q, want %s", query, got.texts, got.Match.Absent, want)
+		}
 	}
 }
 

@@ -23,11 +23,14 @@ type ranking struct {
 	binding, optional []search.Clause
 	weights           []float64
 	scores            map[int64]float64
+	// unmet are the optional clauses that no hit meets.
+	unmet []search.Clause
 	// isCut is set once some messages that have a word are left out.
 	isCut bool
 }
 
-// rank lists the s.Limit messages that best meet some of the clauses of p, best first. Quotations and exclusions still bind.
+// rank lists the s.Limit messages that best meet some of the clauses of p, best first.
+// Quotations and exclusions still bind, and a hit has one of the query's identifiers if it has any.
 func (r *Reader) rank(p *plan, s selection) []row {
 	k := ranking{scores: map[int64]float64{}}
 	room := maxTokens
@@ -41,12 +44,20 @@ func (r *Reader) rank(p *plan, s selection) []row {
 	if len(k.optional) == 0 || len(p.Clauses) == 1 {
 		return nil
 	}
+	if identifiers := p.Identifiers(); len(identifiers) > 0 {
+		k.binding = append(k.binding, identifiers)
+	}
 	r.scoreRoughly(p, &k, s.Limit)
 	keys := r.scoreExactly(p, &k, max(shortlist, s.Limit))
-	p.match.Some = len(keys) > 0
-	p.match.HasMore = p.match.Some && (k.isCut || len(keys) > s.Limit)
+	if len(keys) == 0 {
+		return nil
+	}
+	p.match.Some, p.match.HasMore = true, k.isCut || len(keys) > s.Limit
 	rows := r.rowsAt(keys[:min(len(keys), s.Limit)], s)
 	slices.SortFunc(rows, func(a, b row) int { return k.compare(a.key, b.key) })
+	for _, clause := range k.unmet {
+		p.match.Absent = append(p.match.Absent, clause[0].Typed)
+	}
 	return rows
 }
 
@@ -101,6 +112,7 @@ func (r *Reader) scoreExactly(p *plan, k *ranking, count int) (hits []int64) {
 	slices.SortFunc(rough, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.key, a.key)) })
 	bound := matcher{required: k.binding, excluded: p.Excluded}
 	bytes := 0
+	k.unmet = slices.Clone(k.optional)
 	for i, m := range rough {
 		if len(hits) == count || i == maxChecked || bytes >= maxCheckedBytes {
 			k.isCut = true
@@ -111,6 +123,7 @@ func (r *Reader) scoreExactly(p *plan, k *ranking, count int) (hits []int64) {
 		k.scores[m.key] = search.Score(text, k.optional, k.weights)
 		if (k.scores[m.key] > 0 || len(k.binding) > 0) && bound.accepts(text) && !r.hasEnded(&row{key: m.key}) {
 			hits = append(hits, m.key)
+			k.unmet = slices.DeleteFunc(k.unmet, func(c search.Clause) bool { return c.IsIn(text) })
 		}
 	}
 	slices.SortFunc(hits, k.compare)

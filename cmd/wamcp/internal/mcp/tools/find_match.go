@@ -1,8 +1,11 @@
 package tools
 
 import (
+	"strings"
+
 	"wamcp/domain/search"
 	"wamcp/domain/service/query"
+	"wamcp/domain/text"
 )
 
 const (
@@ -21,7 +24,8 @@ const (
 // matchRoom is what a page keeps free for forms, and for the hints that are added once its rows are chosen.
 const (
 	formsRoom = 200
-	matchRoom = formsRoom + 300
+	maxAbsent = 60
+	matchRoom = formsRoom + 400
 )
 
 // matched is the fields of a result that say how its query was read.
@@ -76,6 +80,9 @@ func (m *matched) explain(pg *pager, isEmpty bool) {
 	case m.match.Some:
 		m.Match = "some"
 		pg.note(someHint)
+		if absent := strings.Join(m.match.Absent, ", "); absent != "" {
+			pg.note("None of them has: " + text.Excerpt(absent, maxAbsent) + ".")
+		}
 	case pg.Taken > 0:
 		m.Match = "all"
 	case isEmpty && pg.Next == nil && !pg.Continued && !m.match.IsLiteral:
