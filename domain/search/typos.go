@@ -89,7 +89,7 @@ func (t *Term) Correct(words []string) Correction {
 var sameSounds = strings.NewReplacer("ch", "x", "lh", "L", "nh", "N", "h", "", "xc", "s", "sc", "s", "c", "s", "z", "s", "ge", "je", "gi", "ji", "mp", "np", "mb", "nb", "y", "i", "qu", "k")
 
 func soundOf(word string) string {
-	if len(word) > 1 && word[0] == 'c' && !strings.Contains("ehi", word[1:2]) { // no word starts with ç
+	if len(word) > 1 && word[0] == 'c' && !strings.ContainsAny(word[1:2], "ehi") { // no word starts with ç
 		word = "k" + word[1:]
 	}
 	return string(slices.Compact([]byte(sameSounds.Replace(word))))
