@@ -7,19 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
-
-// alter runs statements on the archive.
-func (w *world) alter(statements string) {
-	w.Helper()
-	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.ExecContext(w.Context(), statements)
-	w.ok(err)
-	w.ok(db.Close())
-}
 
 // unstamp leaves the archive and an action as a release before stamps did.
 func (w *world) unstamp(action result) {
