@@ -18,6 +18,10 @@ const (
 	maxFilesListed  = 200_000
 )
 
+// The files of a chat of up to smallChat messages are found by passing over those. The search index would take
+// longer, since it skips through the files of all other chats to reach each one.
+const smallChat = 50_000
+
 // isUnread holds for a message m whose file has no reading, or one that lacks scanned pages. A file that an
 // import left out, or that was for one view, counts too: it cannot be read, and may be the one that is sought.
 const isUnread = `m.extra != '' AND NOT EXISTS (
@@ -34,10 +38,11 @@ func (r *Reader) UnreadFiles(f Filter) (unread domain.UnreadFiles, err error) {
 	if !hasFiles {
 		return unread, nil
 	}
-	count := len(r.unreadRefs(s, s.narrow(""), maxFilesChecked, maxUnreadCounted+1))
+	files := r.filesOf(s, false)
+	count := len(r.unreadRefs(files, maxFilesChecked, maxUnreadCounted+1))
 	unread.Count = min(count, maxUnreadCounted)
 	unread.AtLeast = count > maxUnreadCounted ||
-		r.exists(`SELECT 1 FROM (`+r.hits(s)+` LIMIT 1 OFFSET ?)`, s.narrow(""), s.from, s.to, maxFilesChecked)
+		r.exists(`SELECT 1 FROM (`+files.query+` LIMIT 1 OFFSET ?)`, append(files.params, maxFilesChecked)...)
 	return unread, nil
 }
 
@@ -49,7 +54,7 @@ func (r *Reader) ListUnreadFiles(f Filter) (ids []domain.MessageID, err error) {
 	}
 	for _, kind := range []domain.MessageType{domain.DocumentMessage, domain.ImageMessage, domain.AudioMessage, domain.VideoMessage} {
 		if files, hasFiles := s.ofTypes(kind); hasFiles {
-			ids = append(ids, mapped(r.unreadRefs(files, files.narrow(""), maxFilesListed, maxUnreadListed), messageID)...)
+			ids = append(ids, mapped(r.unreadRefs(r.filesOf(files, false), maxFilesListed, maxUnreadListed), messageID)...)
 		}
 	}
 	return ids, nil
@@ -64,10 +69,31 @@ func (s selection) ofTypes(types ...domain.MessageType) (selection, bool) {
 	return s, len(s.Types) > 0
 }
 
-// unreadRefs gives the refs of up to limit unread files among the newest hits of an expression that s has narrowed.
-// It looks at no more than checked of them.
-func (r *Reader) unreadRefs(s selection, expression string, checked, limit int) []int64 {
+// fileKeys is a query for the keys of some files, newest first.
+type fileKeys struct {
+	query  string
+	params args
+}
+
+// filesOf selects the files of a selection that [selection.ofTypes] has narrowed. ownerApart leaves out the owner's.
+func (r *Reader) filesOf(s selection, ownerApart bool) fileKeys {
+	if !s.needsIndex() && r.messagesIn(s) <= smallChat {
+		where := r.where(s)
+		if ownerApart {
+			where += ` AND NOT ` + idIs("m.sender", owner)
+		}
+		return fileKeys{`SELECT key FROM messages m WHERE ` + where + ` ORDER BY m.key DESC`, args{s.from, s.to}}
+	}
+	expression := s.narrow("")
+	if ownerApart {
+		expression = "(" + expression + ") NOT " + anyTag(senderTag(owner))
+	}
+	return fileKeys{r.hits(s), args{expression, s.from, s.to}}
+}
+
+// unreadRefs gives the refs of up to limit unread files among the first so many that it checks.
+func (r *Reader) unreadRefs(files fileKeys, checked, limit int) []int64 {
 	defer r.interruptibly()()
-	return r.intColumn(`SELECT m.ref FROM (`+r.hits(s)+` LIMIT ?) h CROSS JOIN messages m ON m.key = h.key
-		WHERE `+isUnread+` AND `+r.notEnded()+` LIMIT ?`, expression, s.from, s.to, checked, limit)
+	return r.intColumn(`SELECT m.ref FROM (`+files.query+` LIMIT ?) h CROSS JOIN messages m ON m.key = h.key
+		WHERE `+isUnread+` AND `+r.notEnded()+` LIMIT ?`, append(files.params, checked, limit)...)
 }

@@ -166,9 +166,5 @@ func (r *Reader) unreadOf(s selection, ownerApart bool) int {
 	if !hasFiles {
 		return 0
 	}
-	files := s.narrow("")
-	if ownerApart {
-		files = "(" + files + ") NOT " + anyTag(senderTag(owner))
-	}
-	return len(r.unreadRefs(s, files, maxFilesChecked, maxUnreadCounted))
+	return len(r.unreadRefs(r.filesOf(s, ownerApart), maxFilesChecked, maxUnreadCounted))
 }
