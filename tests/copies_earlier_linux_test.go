@@ -15,7 +15,7 @@ func (w *world) unstamp(action result) {
 	w.Helper()
 	record := w.inProfile("actions", action.ActionID+".json")
 	w.ok(os.WriteFile(record, regexp.MustCompile(`"stamp": ".*",`).ReplaceAll([]byte(w.textOf(record)), nil), 0o600))
-	w.alter(`DELETE FROM meta WHERE name = 'stamp'`)
+	w.tamper("archive.db", `DELETE FROM meta WHERE name = 'stamp'`)
 	w.ok(os.RemoveAll(w.inProfile("stamps")))
 }
 
@@ -56,7 +56,7 @@ func (w *world) useEarlierBackup(dataDir string) {
 	w.use(dataDir)
 	w.ok(os.CopyFS(w.dataDir, os.DirFS(releases+"/3/data")))
 	w.shell(`rm "$P"/*.lock`)
-	w.alter(`UPDATE links SET queued_at = NULL`)
+	w.tamper("archive.db", `UPDATE links SET queued_at = NULL`)
 	w.writeSettings(`{"version": 1, "values": {"retention_days": "1"}}`)
 }
 

@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -155,10 +154,7 @@ func TestAnotherAccountsArchiveIsRefused(t *testing.T) {
 	w.deliver(sandbox.Message{Chat: strangerPhone, Text: "temporária", Expiration: time.Hour})
 	c.settle()
 	c.close()
-	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.Exec(`UPDATE timers SET ends = ends - 7200`)
-	w.ok(errors.Join(err, db.Close()))
+	w.tamper("archive.db", `UPDATE timers SET ends = ends - 7200`)
 	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)))
 	messages := w.stored()
 	w.shell(`mv "$P" "$C"`)

@@ -87,9 +87,9 @@ func (w *world) tamper(file, statements string) {
 	w.Helper()
 	db, err := sqlite.OpenForWriting(w.inProfile(file))
 	w.ok(err)
-	defer db.Close()
 	_, err = db.Exec(statements)
 	w.ok(err)
+	w.ok(db.Close())
 }
 
 // unlinkedShop has three invented chats on the phone, and no device linked. The phrase is all that an action needs.

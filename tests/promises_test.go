@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -163,11 +162,7 @@ func TestTheDataOfANewerReleaseIsRefusedUntouched(t *testing.T) {
 	}
 	for name, spoil := range map[string]func(*world) (commands [][]string){
 		"archive": func(w *world) [][]string {
-			db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-			w.ok(err)
-			defer db.Close()
-			_, err = db.ExecContext(w.Context(), `PRAGMA user_version = 999`)
-			w.ok(err)
+			w.tamper("archive.db", `PRAGMA user_version = 999`)
 			return everyday(w)
 		},
 		"settings": func(w *world) [][]string {

@@ -171,7 +171,7 @@ func TestWhatIsNewHidesWhatMustBeHiddenAndAdmitsWhatItLacks(t *testing.T) {
 	w.eventually("the message", func() bool { return c.since(lacking.Mark).told() == "arrived ilegível" })
 
 	// This is what trimming leaves once a mark is older than all that is kept.
-	w.alter(`UPDATE meta SET value = json_set(value, '$.live.lost', (SELECT max(seq) - 1 FROM journal)) WHERE name = 'journal';
+	w.tamper("archive.db", `UPDATE meta SET value = json_set(value, '$.live.lost', (SELECT max(seq) - 1 FROM journal)) WHERE name = 'journal';
 		DELETE FROM journal WHERE seq < (SELECT max(seq) FROM journal)`)
 	old := c.since(mark)
 	w.equal("an old mark", old.told()+" "+old.Coverage.verdict(), "arrived ilegível partial mark_too_old")

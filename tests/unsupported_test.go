@@ -9,7 +9,6 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -82,11 +81,7 @@ func TestWhatAnEarlierReleaseCouldNotShowIsReadAgain(t *testing.T) {
 	w.ok(err)
 	w.ok(store.Apply(t.Context(), batch, archive.WriteOptions{}))
 	w.ok(store.Close())
-	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.Exec(`DELETE FROM meta WHERE name = 'reader_edition'`)
-	w.ok(err)
-	w.ok(db.Close())
+	w.tamper("archive.db", `DELETE FROM meta WHERE name = 'reader_edition'`)
 
 	offline := w.serve("--offline")
 	id := offline.call("get_messages", `{"selector": "Bia", "order": "oldest"}`).Messages[0].ID

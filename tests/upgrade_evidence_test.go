@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"wamcp/domain/store/sqlite"
 )
 
 // Parties of the archive of release 2. Marcos was backfilled to the start with one answer; the group was not.
@@ -19,11 +17,7 @@ const (
 func misled(t *testing.T, statements string, args ...any) (*world, *client) {
 	t.Helper()
 	w := fromRelease(t, releases+"/2")
-	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.Exec(fmt.Sprintf(statements, args...))
-	w.ok(err)
-	w.ok(db.Close())
+	w.tamper("archive.db", fmt.Sprintf(statements, args...))
 	return w, w.serve("--offline")
 }
 

@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"wamcp/domain/store/sqlite"
 	"wamcp/domain/whatsapp/sandbox"
 )
 
@@ -143,16 +142,6 @@ func (w *world) frames() (n int) {
 // inProfile is the path of something in the default profile.
 func (w *world) inProfile(parts ...string) string {
 	return filepath.Join(append([]string{w.dataDir, "profiles", "default"}, parts...)...)
-}
-
-// alter runs statements on the archive.
-func (w *world) alter(statements string) {
-	w.Helper()
-	db, err := sqlite.OpenForWriting(w.inProfile("archive.db"))
-	w.ok(err)
-	_, err = db.ExecContext(w.Context(), statements)
-	w.ok(err)
-	w.ok(db.Close())
 }
 
 func (w *world) ok(err error) {
