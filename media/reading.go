@@ -39,17 +39,6 @@ func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment
 	return a, reading, err
 }
 
-// isUpToDate reports whether reading the file again would give nothing better.
-func isUpToDate(ctx context.Context, reading *domain.Reading, language string) bool {
-	switch {
-	case reading == nil:
-		return false
-	case reading.Language == "":
-		return len(reading.Scans) == 0 || extract.CheckOCR(ctx, language) != nil
-	}
-	return language == "" || language == reading.Language
-}
-
 // read stores the text of a message's attachment in the archive, unless it is there. If ctx ends first, the work continues.
 func (l *Library) read(ctx context.Context, id domain.MessageID, language string) error {
 	a, reading, err := l.stored(ctx, id)

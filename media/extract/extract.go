@@ -3,20 +3,16 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
-	"net/http"
 	"os"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"wamcp/domain"
-	"wamcp/media/document"
 )
 
 // The limits on one file.
@@ -134,53 +130,12 @@ func open(in Input) (source, error) {
 	return source{in, file, info.Size()}, nil
 }
 
-type reader func(context.Context, source) (domain.Reading, error)
-
-func (p Processors) readerFor(head []byte, statedType string) (reader, time.Duration) {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	sniffed := http.DetectContentType(head)
-	switch {
-	case isRecording(statedType): // a recording's transcript must come from its audio
-		return p.readSpeech, speechTimeout
-	case starts("PK\x03\x04"):
-		return readOffice, documentTimeout
-	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
-		return readOldOffice, documentTimeout
-	case starts("%PDF-"), statedType == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
-		return p.readPDF, documentTimeout
-	case sniffed == "image/bmp": // any text that starts with "BM"
-	case strings.HasPrefix(sniffed, "image/"):
-		return readPicture, documentTimeout
-	case starts("II*\x00"), starts("MM\x00*"):
-		return readTIFF, documentTimeout
-	case starts("OggS"), starts("#!AMR"), isRecording(sniffed):
-		return p.readSpeech, speechTimeout
-	}
-	return readPlain, documentTimeout
-}
-
-func isRecording(mime string) bool {
-	return strings.HasPrefix(mime, "audio/") || strings.HasPrefix(mime, "video/")
-}
-
-func readPlain(_ context.Context, s source) (reading domain.Reading, err error) {
-	reading.Text, reading.Processor, err = document.Plain(s.file, maxText)
-	switch {
-	case errors.Is(err, document.ErrUnknown):
-		return reading, unreadable("the file is not of a kind that wamcp reads; as text, it has NUL bytes, so it is damaged or is UTF-16 without a byte order mark")
-	case errors.Is(err, document.ErrTooLarge):
-		return reading, tooLarge("the contact cards are too large to read")
-	case strings.ContainsRune(reading.Text, utf8.RuneError):
-		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD. A copy saved as UTF-8 would be read in full.")
-	}
-	return reading, err
-}
-
 func addNote(reading *domain.Reading, note string) {
 	reading.Note = strings.TrimSpace(reading.Note + " " + note)
 }
 
 func tidy(reading domain.Reading) domain.Reading {
+	reading.Edition = domain.ReadingEdition
 	if len(reading.Text) > maxText {
 		reading.Text = reading.Text[:maxText]
 		addNote(&reading, "The file goes on: only the first 500 kB of its text were read.")
@@ -190,33 +145,4 @@ func tidy(reading domain.Reading) domain.Reading {
 		addNote(&reading, "No words were found in the file.")
 	}
 	return reading
-}
-
-// Processor is a way of reading files, as status shows it.
-type Processor struct {
-	Name      string `json:"name"`
-	Reads     string `json:"reads"`
-	Available bool   `json:"available"`
-	// Note says how to install a missing processor, or where a remote one sends the files.
-	Note Note `json:"note,omitzero"`
-}
-
-// List says what can be read. It starts no program.
-func (p Processors) List() []Processor {
-	describe := func(name, reads string, missing error) Processor {
-		if missing != nil {
-			return Processor{Name: name, Reads: reads, Note: Note{domain.AsError(missing).Advice}}
-		}
-		return Processor{Name: name, Reads: reads, Available: true}
-	}
-	speech := describe("speech", "voice notes", p.Speech.Check())
-	if speech.Available && p.Speech.isRemote() {
-		speech.Note.Hint = p.Speech.whereAudioGoes()
-	}
-	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text and vCard", nil), speech}
-	for _, program := range []program{tesseract, ffmpeg, libreOffice} {
-		_, missing := program.find()
-		list = append(list, describe(program.name, program.reads, missing))
-	}
-	return list
 }

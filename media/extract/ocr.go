@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"net/http"
 	"runtime"
 	"slices"
 	"strings"
@@ -75,6 +76,18 @@ func runOCR(ctx context.Context, page image.Image, languages string) (string, er
 	}
 	text, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", languages)
 	return strings.TrimSpace(string(text)), err
+}
+
+// pictureReader returns the reader for the picture that starts with head, or nil if it is none.
+func pictureReader(head []byte) reader {
+	switch sniffed := http.DetectContentType(head); {
+	case sniffed == "image/bmp": // any text that starts with "BM"
+	case strings.HasPrefix(sniffed, "image/"):
+		return readPicture
+	case bytes.HasPrefix(head, []byte("II*\x00")), bytes.HasPrefix(head, []byte("MM\x00*")):
+		return readTIFF
+	}
+	return nil
 }
 
 func readPicture(ctx context.Context, s source) (reading domain.Reading, err error) {
