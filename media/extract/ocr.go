@@ -104,6 +104,7 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 	}
 	reading = domain.Reading{Processor: tesseract.name, Language: cmp.Or(s.Language, anyLanguage)}
 	reading.Text, err = runOCR(ctx, upright, languages)
+	reading.Text = withCodes(reading.Text, upright)
 	return reading, err
 }
 
