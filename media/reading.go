@@ -45,6 +45,9 @@ func (l *Library) read(ctx context.Context, id domain.MessageID, language string
 	if err != nil || isUpToDate(ctx, reading, language) {
 		return err
 	}
+	if language, err = languageToReplace(ctx, reading, language); err != nil {
+		return err
+	}
 	processors, err := l.Processors(ctx)
 	if err != nil {
 		return err

@@ -52,19 +52,28 @@ func (l *Library) report(ctx context.Context, batch Batch, report Report) (Repor
 			return Report{}, ctx.Err()
 		case err != nil:
 			result.Error = domain.AsError(err)
+		case reading != nil && reading.IsOutdated():
+			result.fill(ctx, reading, batch.Language)
+			warnOutdated(&result.Note, result.Error)
+			result.Error = nil
 		case result.Error != nil:
 		case reading == nil:
 			continue
 		default:
-			text := []rune(reading.Text)
-			result.Text = string(text[min(batch.Offset, len(text)):])
-			result.Processor = reading.Processor
-			result.ScannedPages = reading.Scans
-			result.Note = noteOn(ctx, reading, batch.Language)
+			result.fill(ctx, reading, batch.Language)
 		}
 		report.Results = append(report.Results, result)
 	}
 	return report, nil
+}
+
+// fill gives a result the text of a reading, from its Offset on.
+func (r *Result) fill(ctx context.Context, reading *domain.Reading, language string) {
+	text := []rune(reading.Text)
+	r.Text = string(text[min(r.Offset, len(text)):])
+	r.Processor = reading.Processor
+	r.ScannedPages = reading.Scans
+	r.Note = noteOn(ctx, reading, language)
 }
 
 // noteOn adds to a reading's own note what to do about its scanned pages.

@@ -2,6 +2,8 @@ package archive
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"wamcp/domain"
 )
@@ -22,10 +24,12 @@ const (
 // longer, since it skips through the files of all other chats to reach each one.
 const smallChat = 50_000
 
-// isUnread holds for a message m whose file has no reading, or one that lacks scanned pages. A file that an
+// isUnread holds for a message m whose file has no reading, or one that lacks scanned pages or [domain.Reading.IsOutdated]. A file that an
 // import left out, or that was for one view, counts too: it cannot be read, and may be the one that is sought.
-const isUnread = `m.extra != '' AND NOT EXISTS (
-	SELECT 1 FROM files f CROSS JOIN readings r ON r.sha256 = f.sha256 WHERE f.key = m.key AND r.details ->> '$.scans' IS NULL)`
+var isUnread = `m.extra != '' AND NOT EXISTS (
+	SELECT 1 FROM files f CROSS JOIN readings r ON r.sha256 = f.sha256 WHERE f.key = m.key AND r.details ->> '$.scans' IS NULL
+		AND (r.details ->> '$.edition' >= ` + strconv.Itoa(domain.ReadingEdition) + `
+			OR r.details ->> '$.processor' IN ('` + strings.Join(domain.SpeechProcessors, "', '") + `')))`
 
 // UnreadFiles counts the files among f's messages, its query and place aside, whose content a search cannot see.
 func (r *Reader) UnreadFiles(f Filter) (unread domain.UnreadFiles, err error) {
