@@ -51,6 +51,10 @@ type Message struct {
 	// TranscriptTruncated marks one that goes on.
 	TranscriptTruncated bool `json:"transcript_truncated,omitempty"`
 
+	// Papers are those in all of the text and of the transcript, however these are cut. MorePapers counts any left out.
+	Papers     []Paper `json:"documents,omitempty"`
+	MorePapers int     `json:"more_documents,omitempty"`
+
 	// ReplyTo is set when the message answered is in the archive.
 	ReplyTo MessageID `json:"reply_to,omitempty"`
 	// Quote is what this message answers.

@@ -28,7 +28,7 @@ type Found struct {
 	Chats    []archive.Listed[domain.Chat]
 	People   []archive.Listed[domain.Person]
 	Hits     []archive.Listed[Hit]
-	// Unread and Match are nil unless messages were searched with a query.
+	// Unread and Match are nil unless messages were searched with a query or for traits.
 	Unread *domain.UnreadFiles
 	Match  *Match
 	// HasNamesakes is set if one of the senders' names meant several people.

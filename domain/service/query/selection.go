@@ -18,6 +18,8 @@ type Selection struct {
 	Period       string
 	Types        []domain.MessageType
 	Query        string
+	// Has keeps the messages with any of some traits.
+	Has []domain.Trait
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
 	OldestFirst   bool
@@ -36,7 +38,7 @@ type selected struct {
 // filter resolves the senders, and selects the page of w in a chat, or in all chats given no ID.
 func (sel Selection) filter(r *archive.Reader, chat domain.ChatID, period domain.Period, w *Walk) (archive.Filter, error) {
 	filter := archive.Filter{
-		Chat: chat, Kind: sel.Kind, Period: period, Types: sel.Types, Query: sel.Query, Shared: sel.Shared, Links: sel.Links,
+		Chat: chat, Kind: sel.Kind, Period: period, Types: sel.Types, Query: sel.Query, Has: sel.Has, Shared: sel.Shared, Links: sel.Links,
 		OldestFirst: sel.OldestFirst, After: w.Position, Limit: w.Limit + 1,
 	}
 	if sel.Sender != "" {

@@ -18,9 +18,9 @@ func (s *Service) UnreadFiles(ctx context.Context, sel Selection) (ids []domain.
 	return ids, err
 }
 
-// unreadFiles counts the files that a filter's query could not see. It is nil if there is no query.
+// unreadFiles counts the files that a search could not see. It is nil for a filter that is no search.
 func unreadFiles(r *archive.Reader, filter archive.Filter) (*domain.UnreadFiles, error) {
-	if filter.Query == "" {
+	if !filter.IsSearch() {
 		return nil, nil
 	}
 	unread, err := r.UnreadFiles(filter)

@@ -16,7 +16,7 @@ type Absentees struct {
 	archive.Absentees
 	Period   domain.Period
 	Coverage *domain.Coverage
-	// Unread is nil for a search with no query.
+	// Unread is nil for a search with no query and no traits.
 	Unread *domain.UnreadFiles
 }
 

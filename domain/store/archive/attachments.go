@@ -131,15 +131,16 @@ func (t *txn) transcript(key int64) (text string) {
 	return text
 }
 
-// addTranscript cuts a long one, except for speech in a stream.
-func (r *Reader) addTranscript(shown *domain.Message, key int64) {
+// addTranscript cuts a long one, except for speech in a stream, and returns all of it.
+func (r *Reader) addTranscript(shown *domain.Message, key int64) (whole string) {
 	if shown.Media == nil || r.streaming != nil && !slices.Contains(r.streaming.read, key) {
-		return
+		return ""
 	}
-	whole := r.transcript(key)
+	whole = r.transcript(key)
 	shown.Transcript = whole
 	if r.streaming == nil || !shown.HasSpeech() {
 		shown.Transcript = text.Excerpt(whole, listedTranscript)
 	}
 	shown.TranscriptTruncated = shown.Transcript != whole
+	return whole
 }

@@ -126,7 +126,7 @@ func (r *Reader) summarise(chat *party, key int64, view ChatView, from int64) (d
 }
 
 func (r *Reader) preview(m *row) domain.MessagePreview {
-	shown := r.show(m)
+	shown, _ := r.showWithoutPapers(m)
 	preview := domain.MessagePreview{
 		ID: shown.ID, Time: shown.Time, Sender: shown.Sender, FromMe: shown.FromMe, Type: shown.Type,
 		Text: text.Excerpt(shown.Text, excerptLength), Deleted: shown.Deleted, Transcript: text.Excerpt(shown.Transcript, excerptLength),

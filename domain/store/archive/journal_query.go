@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"wamcp/domain"
+	"wamcp/domain/papers"
 	"wamcp/domain/search"
 )
 
 // newsQuery checks changed messages against a query one by one, since the index knows neither the order of arrival nor earlier wordings.
 type newsQuery struct {
 	*search.Query
+	traits         []domain.Trait
 	checked, bytes int
 }
 
@@ -19,11 +22,20 @@ func (q *newsQuery) isSpent() bool { return q.checked >= maxChecked || q.bytes >
 // mayMatch reports whether m has the query, had it before an edit, or cannot be searched. A reader goes on past m
 // and will not see it again, so a deletion, a placeholder and an unread file all count.
 func (r *Reader) mayMatch(q *newsQuery, m *row, previous string) bool {
-	if q.Literal == "" && len(q.Clauses) == 0 || m.isErased() || m.flags.has(flagMissing) {
+	hasWords := q.Literal != "" || len(q.Clauses) > 0
+	if !hasWords && len(q.traits) == 0 || m.isErased() || m.flags.has(flagMissing) {
 		return true
 	}
 	if slices.ContainsFunc(fileTypes, m.is) && r.exists(`SELECT 1 FROM messages m WHERE key = ? AND `+isUnread, m.key) {
 		return true
+	}
+	if len(q.traits) > 0 {
+		content := r.contentOf(m)
+		q.bytes += len(content.Text) + len(content.Transcript) + len(previous)
+		hasTrait := papers.Has(content, q.traits) || papers.Has(papers.Content{Text: previous}, q.traits)
+		if !hasTrait || !hasWords {
+			return hasTrait
+		}
 	}
 	if q.Literal != "" {
 		return strings.Contains(r.ShowText(m.text), q.Literal) || strings.Contains(previous, q.Literal)

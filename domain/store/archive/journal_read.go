@@ -52,7 +52,7 @@ func (r *Reader) News(f Filter) (page NewsPage, err error) {
 	if err != nil {
 		return page, err
 	}
-	query := new(newsQuery)
+	query := &newsQuery{traits: f.Has}
 	if query.Query, err = search.Parse(f.Query); err != nil {
 		return page, err
 	}

@@ -19,12 +19,17 @@ type Filter struct {
 	Period  domain.Period
 	// Query is read by [search.Parse], except in a removal.
 	Query string
+	// Has keeps the messages with any of some traits. A removal does not take it.
+	Has []domain.Trait
 	// Shared keeps only messages with a file or a link, and Links only those with a link.
 	Shared, Links bool
 	OldestFirst   bool
 	After         Position
 	Limit         int
 }
+
+// IsSearch reports whether f looks into what messages say, and so cannot judge a file that has not been read.
+func (f Filter) IsSearch() bool { return f.Query != "" || len(f.Has) > 0 }
 
 // selection is a Filter in the terms of the tables.
 type selection struct {
@@ -115,7 +120,7 @@ type Page struct {
 	Messages []Listed[domain.Message]
 	// Resume is set when a search stopped before the end of the list, and is where to continue.
 	Resume Position
-	// Match is nil if there is no query.
+	// Match is nil unless [Filter.IsSearch].
 	Match *Match
 }
 
@@ -125,7 +130,7 @@ func (r *Reader) pick(p *plan, s selection) (rows []row, resume int64) {
 	case p.Literal != "":
 		rows, position := r.scanForLiteral(p.Literal, s)
 		return rows, position.Key
-	case len(p.Clauses) > 0:
+	case len(p.Clauses) > 0 || len(s.Has) > 0:
 		keys, resume := r.keysOf(p.all, s)
 		return r.rowsAt(keys, s), resume
 	case s.needsIndex():
@@ -156,7 +161,7 @@ func (r *Reader) Messages(f Filter) (page Page, err error) {
 	if resume != 0 {
 		page.Resume, p.match.StoppedEarly = p.position(resume), len(rows) < s.Limit
 	}
-	if f.Query != "" {
+	if f.IsSearch() {
 		page.Match = &p.match
 	}
 	show := r.show

@@ -46,7 +46,7 @@ func (r *Reader) Stream(selected Range) iter.Seq2[domain.Message, error] {
 		var rows []row
 		for s := selected.selection; r.err == nil; {
 			rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
-			r.streaming = r.streamPage(rows)
+			r.streaming, r.receipts = r.streamPage(rows), receiptLookups{}
 			for i := range rows {
 				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {
 					return

@@ -42,6 +42,7 @@ type Reader struct {
 	nameable  map[authorship]bool
 	account   *accountMarks // once it has been needed
 	lookups   nameLookups
+	receipts  receiptLookups
 	// evidenceCache is the archive's, and evidence is this snapshot's once it has been loaded.
 	evidenceCache *atomic.Pointer[historyEvidence]
 	evidence      *historyEvidence

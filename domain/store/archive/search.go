@@ -25,6 +25,8 @@ type Match struct {
 	Spellings []string
 	// IsLiteral and OpenQuote are those of [search.Query].
 	IsLiteral, OpenQuote bool
+	// NoQuery is set if the search is only for [Filter.Has].
+	NoQuery bool
 	// StoppedEarly is set if the page is short because it read all that one call may.
 	StoppedEarly bool
 	// SkippedNames is set if the scope has more documents than were looked at for words inside their names.
@@ -35,7 +37,7 @@ type Match struct {
 
 // matcher finds messages in two steps. The index gives those of an expression, and their texts settle what it left open.
 type matcher struct {
-	// expression may be empty if [selection.needsIndex]. The messages of any of unless are left out.
+	// expression may be empty if [selection.needsIndex] or [Filter.Has] is set. The messages of any of unless are left out.
 	expression string
 	unless     []string
 	required   []search.Clause
@@ -61,11 +63,14 @@ func (r *Reader) rowsMatching(expression string, s selection) []row {
 
 // candidates lists the first keys of s that the index gives for m.
 func (r *Reader) candidates(m matcher, s selection, limit int) []int64 {
+	defer r.interruptibly()()
+	if m.expression == "" && len(m.unless) == 0 && len(s.Has) > 0 && !s.needsIndex() {
+		return r.intColumn(`SELECT key FROM `+r.pageOf(s), s.from, s.to, limit)
+	}
 	expression := s.narrow(m.expression)
 	if len(m.unless) > 0 {
 		expression = "(" + expression + ") NOT (" + strings.Join(m.unless, " OR ") + ")"
 	}
-	defer r.interruptibly()()
 	return r.intColumn(r.hits(s)+` LIMIT ?`, expression, s.from, s.to, limit)
 }
 
@@ -79,10 +84,12 @@ func (r *Reader) rowsAt(keys []int64, s selection) []row {
 // keysOf lists up to s.Limit of the messages that m finds. resume is the last key that it checked, if it gave up before the end.
 func (r *Reader) keysOf(m matcher, s selection) (keys []int64, resume int64) {
 	checked, bytes := 0, 0
+	sieve := traitSieve{traits: s.Has}
 	for batch := s.Limit; ; batch = min(4*batch, maxChecked) {
 		candidates := r.candidates(m, s, batch)
+		sieve.load(r.txn, candidates)
 		for _, key := range candidates {
-			isHit := !r.hasEnded(&row{key: key})
+			isHit := sieve.passes(r.txn, key) && !r.hasEnded(&row{key: key})
 			if isHit && m.needsText() {
 				text, size := r.textAt(key)
 				isHit, checked, bytes = m.accepts(text), checked+1, bytes+size
@@ -93,7 +100,7 @@ func (r *Reader) keysOf(m matcher, s selection) (keys []int64, resume int64) {
 			switch {
 			case len(keys) == s.Limit:
 				return keys, 0
-			case checked == maxChecked || bytes >= maxCheckedBytes:
+			case checked == maxChecked || bytes >= maxCheckedBytes || sieve.isSpent():
 				return keys, key
 			case s.OldestFirst:
 				s.from = key + 1

@@ -61,7 +61,7 @@ func (r *Reader) plan(f Filter, names int) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Query: query, lookups: map[*search.Term]lookup{}, match: Match{IsLiteral: query.Literal != "", OpenQuote: query.OpenQuote, query: query}}
+	p := &plan{Query: query, lookups: map[*search.Term]lookup{}, match: Match{IsLiteral: query.Literal != "", OpenQuote: query.OpenQuote, NoQuery: f.Query == "", query: query}}
 	if len(query.Clauses) == 0 {
 		return p, nil
 	}

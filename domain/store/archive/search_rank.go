@@ -112,6 +112,8 @@ func (r *Reader) scoreExactly(p *plan, k *ranking, count int) (hits []int64) {
 	slices.SortFunc(rough, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.key, a.key)) })
 	bound := matcher{required: k.binding, excluded: p.Excluded}
 	bytes := 0
+	sieve := traitSieve{traits: p.scope.Has}
+	sieve.load(r.txn, mapped(rough[:min(len(rough), maxChecked)], func(m scored) int64 { return m.key }))
 	k.unmet = slices.Clone(k.optional)
 	for i, m := range rough {
 		if len(hits) == count || i == maxChecked || bytes >= maxCheckedBytes {
@@ -121,7 +123,7 @@ func (r *Reader) scoreExactly(p *plan, k *ranking, count int) (hits []int64) {
 		text, size := r.textAt(m.key)
 		bytes += size
 		k.scores[m.key] = search.Score(text, k.optional, k.weights)
-		if (k.scores[m.key] > 0 || len(k.binding) > 0) && bound.accepts(text) && !r.hasEnded(&row{key: m.key}) {
+		if (k.scores[m.key] > 0 || len(k.binding) > 0) && bound.accepts(text) && sieve.passes(r.txn, m.key) && !r.hasEnded(&row{key: m.key}) {
 			hits = append(hits, m.key)
 			k.unmet = slices.DeleteFunc(k.unmet, func(c search.Clause) bool { return c.IsIn(text) })
 		}

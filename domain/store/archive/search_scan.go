@@ -25,7 +25,7 @@ func (r *Reader) scanForLiteral(literal string, s selection) (rows []row, resume
 	// The addresses inside stored mentions hold punctuation of their own.
 	found := r.rowsByKeys(`SELECT key FROM messages m WHERE `+r.where(s)+` AND instr(m.text, ?)`+order+` LIMIT ?`, s.direction(), s.from, s.to, literal, s.Limit)
 	for _, m := range found {
-		if strings.Contains(r.ShowText(m.text), literal) && s.isShared(&m) {
+		if strings.Contains(r.ShowText(m.text), literal) && s.isShared(&m) && r.hasTraits(&m, s.Has) {
 			rows = append(rows, m)
 		}
 	}

@@ -47,9 +47,16 @@ func (r *Reader) ShowText(stored string) string {
 
 // show converts a stored message to the form of results and exports.
 func (r *Reader) show(m *row) domain.Message {
+	shown, transcript := r.showWithoutPapers(m)
+	r.addPapers(&shown, m, transcript)
+	return shown
+}
+
+// showWithoutPapers also returns the whole transcript.
+func (r *Reader) showWithoutPapers(m *row) (shown domain.Message, transcript string) {
 	e := r.extraOf(m)
 	sender := r.showSender(m)
-	shown := domain.Message{
+	shown = domain.Message{
 		ID: messageID(m.ref), Time: r.time(secondOf(m.key)), Sender: sender.Name, SenderID: sender.ID, FromMe: sender.IsMe,
 		Type: domain.MessageTypes[m.kind], Text: r.ShowText(m.text), Details: e.Details,
 		Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted), Imported: m.flags.has(flagImported), Missing: m.flags.has(flagMissing),
@@ -57,7 +64,7 @@ func (r *Reader) show(m *row) domain.Message {
 	if m.sender == nobody && r.party(m.chat).kind == domain.ChannelChat {
 		shown.Sender = r.senderName(r.party(m.chat))
 	}
-	r.addTranscript(&shown, m.key)
+	transcript = r.addTranscript(&shown, m.key)
 	r.addMarks(&shown, m)
 	if e.Notice != nil {
 		shown.Text = r.view.Words.Notice(*e.Notice, r.nameAt)
@@ -69,7 +76,7 @@ func (r *Reader) show(m *row) domain.Message {
 		shown.ReplyTo, shown.Quote = r.quote(m, e.Reply)
 	}
 	if !m.flags.has(flagChanged) {
-		return shown
+		return shown, transcript
 	}
 	changes := r.changesTo(m)
 	shown.Attempts = r.attempts(m, changes)
@@ -79,7 +86,7 @@ func (r *Reader) show(m *row) domain.Message {
 		r.addAnswers(e.Event, changes)
 		endCall(e.Call, changes)
 	}
-	return shown
+	return shown, transcript
 }
 
 // showAcross also names the chat, for results that span several.

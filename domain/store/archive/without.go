@@ -33,7 +33,7 @@ type Absentees struct {
 	NoHits bool
 	// Resume is set when the page stopped before the end of the list, and is where to continue.
 	Resume Position
-	// Match is nil if there is no query.
+	// Match is nil unless [Filter.IsSearch].
 	Match *Match
 }
 
@@ -54,8 +54,8 @@ func (r *Reader) Without(f Filter) (page Absentees, err error) {
 	if p.Literal != "" {
 		return page, domain.Errorf(domain.InvalidRequest, "the query has no words").WithHint("Give a word, a number or an emoji.")
 	}
-	if len(p.Clauses) > 0 {
-		page.Match, page.NoHits = &p.match, r.lacks(p.all, s)
+	if f.IsSearch() {
+		page.Match, page.NoHits = &p.match, len(p.Clauses) > 0 && r.lacks(p.all, s)
 	}
 	inGroup := s.chat != nobody && r.party(s.chat).kind == domain.GroupChat
 	candidates, arePeople := r.expected(s, inGroup)
@@ -123,7 +123,7 @@ const (
 func (r *Reader) hitsByParty(m matcher, s selection, bySender, ownerApart bool) (known map[int64]finding, sawAll bool) {
 	from, params := `SELECT key FROM messages m WHERE `+r.where(s), args{s.from, s.to}
 	var gaveUpAt int64
-	if m.expression != "" || s.needsIndex() {
+	if m.expression != "" || len(s.Has) > 0 || s.needsIndex() {
 		var keys []int64
 		s.Limit = maxHitsRead
 		keys, gaveUpAt = r.keysOf(m, s)

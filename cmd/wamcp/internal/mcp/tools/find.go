@@ -11,7 +11,9 @@ import (
 var findTool = define(spec{
 	name: "whatsapp_find", title: "Search", scope: readScope, annotations: readsArchive,
 	description: "Searches chats, contacts and messages, across all chats unless one is named. Messages come newest first, 20 by default. " +
-		"query may be left out when sender, types, kind or period narrow the search. Scope files lists shared files and links; scope links only links.",
+		"query may be left out when has, sender, types, kind or period narrow the search. Scope files lists shared files and links; scope links only links. " +
+		"Boletos, Pix and NF-e come as a message's documents, with amounts. For who sent a comprovante and of how much, " +
+		"make one call with has [pix_receipt], period and read_attachments: most have no caption.",
 }, usesMedia, find)
 
 type findResult struct {
@@ -38,7 +40,7 @@ func find(ctx context.Context, c mediaCall, request findRequest) (result findRes
 	if err != nil {
 		return result, err
 	}
-	pg, err := c.page(request.widen(request.paging, request.Query, request.Context), request.findQuestion, request.defaultLimit())
+	pg, err := c.page(request.widen(request.widenForPapers(), request.Query, request.Context), request.findQuestion, request.defaultLimit())
 	if err != nil {
 		return result, err
 	}

@@ -27,12 +27,14 @@ func findHits(ctx context.Context, c readCall, search query.Search, format forma
 			pg.note(namesakesHint)
 		}
 		result.expect(pg, found.Match)
+		pg.noteReceipts(search.Has)
 		pg.frame(result, maxFrame)
 		switch {
 		case search.InMessages:
 			for i := range found.Hits {
 				hit := &found.Hits[i].Item
 				text.Shorten(&hit.Message, maxRowText)
+				shortenPapers(hit, search.Selection, len(found.Hits))
 				shortenPrevious(hit)
 				shortenAll(maxContextText, hit.Before, hit.After)
 			}

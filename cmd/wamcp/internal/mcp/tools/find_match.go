@@ -77,6 +77,7 @@ func (m *matched) explain(pg *pager, isEmpty bool) {
 		}
 	}
 	switch {
+	case m.match.NoQuery:
 	case m.match.Some:
 		m.Match = "some"
 		pg.note(someHint)

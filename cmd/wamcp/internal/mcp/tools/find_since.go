@@ -53,7 +53,7 @@ func (pg *pager) noteNews(request findRequest, result *findResult) {
 		return
 	}
 	pg.note(newsHints[result.Coverage.StopReason])
-	if request.Query != "" && pg.Taken > 0 {
+	if (request.Query != "" || len(request.Has) > 0) && pg.Taken > 0 {
 		pg.note(unsearchedHint)
 	}
 }

@@ -29,6 +29,7 @@ func findWithout(ctx context.Context, c readCall, selection query.Selection, pg 
 	return c.Query.Without(ctx, selection, &pg.Walk, func(page query.Absentees) {
 		result.Period, result.Coverage, result.UnreadFiles = page.Period, page.Coverage, page.Unread
 		result.noteReading(pg, page.Match)
+		pg.noteReceipts(selection.Has)
 		if page.NoHits {
 			pg.note(noHitsHint)
 		}

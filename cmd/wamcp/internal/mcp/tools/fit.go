@@ -85,7 +85,7 @@ func (c cut) list(v reflect.Value) (changed bool) {
 	switch v.Interface().(type) {
 	case []domain.Reaction, []domain.Voter:
 		keep = c.people
-	case []domain.Message, []domain.InboxItem, []domain.Gap: // these are few, and one left out would mislead
+	case []domain.Message, []domain.InboxItem, []domain.Gap, []domain.PaperFlag: // these are few, and one left out would mislead
 		keep = v.Len()
 	}
 	if changed = v.Len() > keep; changed {
@@ -99,7 +99,7 @@ func (c cut) list(v reflect.Value) (changed bool) {
 
 // message cuts a message, and sets the fields that say so.
 func (c cut) message(m *domain.Message) bool {
-	transcript, reactions := m.Transcript, len(m.Reactions)
+	transcript, reactions, papers := m.Transcript, len(m.Reactions), len(m.Papers)
 	changed := c.fields(reflect.ValueOf(m).Elem())
 	if c.items == 0 && (m.Transcript != "" || m.Quote != nil || !reflect.ValueOf(m.Details).IsZero()) {
 		m.Transcript, m.Quote, m.Details = "", nil, domain.Details{}
@@ -108,6 +108,7 @@ func (c cut) message(m *domain.Message) bool {
 	m.Truncated = m.Truncated || changed
 	m.TranscriptTruncated = m.TranscriptTruncated || m.Transcript != transcript
 	m.MoreReactions += reactions - len(m.Reactions)
+	m.MorePapers += papers - len(m.Papers)
 	return changed
 }
 

@@ -60,6 +60,10 @@ func (t *transcript) notesOn(hit query.Hit) (n notes) {
 	}
 	n.join(webPage("link preview", m.LinkPreview))
 	n.join(webPage("answers ad", m.Ad))
+	for _, p := range m.Papers {
+		n.join(paper(p))
+	}
+	n.count("%d more documents", m.MorePapers)
 	n.quote("transcript", m.Transcript)
 	n.flag(m.TranscriptTruncated, "transcript truncated")
 	for _, a := range m.Attempts {
