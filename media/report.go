@@ -29,6 +29,9 @@ type Result struct {
 	MessageID domain.MessageID `json:"message_id"`
 	Text      string           `json:"text"`
 	Processor string           `json:"processor,omitempty"`
+	// Papers and MorePapers are the message's. They come with the first part of a text.
+	Papers     []domain.Paper `json:"documents,omitempty"`
+	MorePapers int            `json:"more_documents,omitempty"`
 	// NextOffset is where the rest starts, if Text is not the whole text.
 	NextOffset int `json:"next_offset,omitempty"`
 	// ScannedPages are pictures whose words are not in Text.
@@ -45,8 +48,11 @@ type Result struct {
 func (l *Library) report(ctx context.Context, batch Batch, report Report) (Report, error) {
 	report.Results = []Result{}
 	for i, id := range batch.IDs {
-		_, reading, err := l.stored(ctx, id)
+		a, reading, err := l.stored(ctx, id)
 		result := Result{MessageID: id, Error: batch.failure(id), Index: i, Offset: batch.Offset}
+		if batch.Offset == 0 {
+			result.Papers, result.MorePapers = a.Papers, a.MorePapers
+		}
 		switch {
 		case ctx.Err() != nil:
 			return Report{}, ctx.Err()
