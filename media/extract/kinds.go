@@ -22,7 +22,7 @@ func (p Processors) readerFor(head []byte, statedType string) (reader, time.Dura
 		return readOffice, documentTimeout
 	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
 		return readOldOffice, documentTimeout
-	case starts("%PDF-"), statedType == "application/pdf" && bytes.Contains(head, []byte("%PDF-")):
+	case isPDF(head, statedType):
 		return p.readPDF, documentTimeout
 	case pictureReader(head) != nil:
 		return pictureReader(head), documentTimeout

@@ -4,94 +4,125 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"slices"
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/media/picture"
 )
 
-const (
-	maxPages = 2000
-	// maxScans is how many pages of one PDF go through OCR.
-	maxScans = 20
-	// stampSize is the most text that a page with a picture can have and be taken for a scan.
-	// Scanner apps and courts stamp a line or two on each page.
-	stampSize = 300
-	scanSide  = 2600
-)
+const maxPages = 2000
+
+// pageText is what has been read of one page.
+type pageText struct {
+	text string
+	// codes has a line for each QR code and barcode. It is kept apart, since nothing in it may be changed.
+	codes string
+	// unseen and mayHaveCodes say what is still to be had from a picture of the page.
+	unseen       unseen
+	mayHaveCodes bool
+	// ownObjects is how many objects the page had before its annotations were drawn into it.
+	ownObjects                     int
+	isEmpty, isGarbled, hasEntries bool
+	leftOut                        omissions
+	// fault is errBadPage or errHeavyPage if the page could not be read.
+	fault error
+}
+
+func (p pageText) isScan() bool { return p.unseen >= largePictures }
+
+func (p *pageText) addCodes(drawn image.Image) {
+	p.codes = strings.TrimSpace(strings.TrimPrefix(withCodes(p.text, drawn), p.text))
+	if p.codes != "" && p.unseen == smallPictures {
+		p.unseen = nothingUnseen
+	}
+}
 
 func (p Processors) readPDF(ctx context.Context, s source) (reading domain.Reading, err error) {
 	reading.Processor = "pdfium"
-	err = p.withPDF(ctx, s, func(d pdf) error {
-		var pages []string
-		for size := 0; len(pages) < min(d.pages, maxPages) && size <= maxText; {
-			number := len(pages) + 1
-			text, err := d.text(number)
-			if err != nil {
+	err = p.withPDF(ctx, s, func(d *pdf) error {
+		pages, err := d.readPages(ctx)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(pages, pageText.isScan) {
+			languages, err := ocrLanguages(ctx, s.Language)
+			if err == nil {
+				reading.Processor, reading.Language = "pdfium+tesseract", cmp.Or(s.Language, domain.AnyLanguage)
+				err = d.recognise(ctx, pages, languages)
+			}
+			if err != nil && !domain.HasCode(err, domain.ProcessorUnavailable) {
 				return err
 			}
-			if text == "" || len(text) <= stampSize && d.hasPicture(number) {
-				reading.Scans = append(reading.Scans, number)
-			}
-			pages = append(pages, text)
-			size += len(text)
 		}
-		if len(pages) < d.pages {
-			addNote(&reading, fmt.Sprintf("Only %d of its %d pages were read.", len(pages), d.pages))
+		if err := d.readCodes(ctx, pages); err != nil {
+			return err
 		}
-		err := recognise(ctx, d, s.Language, pages, &reading)
-		reading.Text = joinPages(pages)
-		return err
+		reading.Text, reading.Scans = joinPages(pages), numbersOf(pages, pageText.isScan)
+		d.noteOmissions(pages, &reading)
+		return nil
 	})
 	return reading, err
 }
 
-// recognise replaces the text of the first scanned pages, if tesseract is there, and takes them off the list.
-func recognise(ctx context.Context, d pdf, language string, pages []string, reading *domain.Reading) error {
-	if len(reading.Scans) == 0 {
-		return nil
-	}
-	languages, err := ocrLanguages(ctx, language)
-	if domain.HasCode(err, domain.ProcessorUnavailable) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	reading.Processor = "pdfium+tesseract"
-	reading.Language = cmp.Or(language, anyLanguage)
-	for range min(len(reading.Scans), maxScans) {
-		number := reading.Scans[0]
-		page, err := d.render(number, scanSide)
-		if err != nil {
+// readPages reads the text of as many pages as the limits allow. It fails only if no page can be read.
+func (d *pdf) readPages(ctx context.Context) (pages []pageText, err error) {
+	judge := newScanJudge()
+	for size := 0; len(pages) < min(d.pages, maxPages) && size <= maxText && d.crashes < maxCrashes; {
+		var page pageText
+		number := len(pages) + 1
+		err := d.withPage(ctx, number, func(p pdfPage) (err error) {
+			page, err = p.read(number, judge)
 			return err
+		})
+		if isPageFault(err) {
+			page = pageText{fault: err}
+		} else if err != nil {
+			return nil, err
 		}
-		seen, err := runOCR(ctx, page, languages)
-		if err != nil {
-			return err
+		pages = append(pages, page)
+		size += len(page.text)
+		if isShortOfTime(ctx) {
+			break
 		}
-		pages[number-1] = merge(pages[number-1], seen)
-		reading.Scans = reading.Scans[1:]
 	}
-	return nil
+	hasContent := slices.ContainsFunc(pages, func(p pageText) bool { return p.fault == nil && !p.isEmpty })
+	if !hasContent && (pages[0].fault != nil || isCutShort(d.source)) {
+		return nil, errOfPage(pages[0].fault, d.source)
+	}
+	return pages, nil
 }
 
-// merge keeps a page's own text, which is exact, and adds the lines that only OCR saw.
-func merge(exact, seen string) string {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	known := squeeze(exact)
-	merged := []string{exact}
-	for line := range strings.SplitSeq(seen, "\n") {
-		if exact == "" || !strings.Contains(known, squeeze(line)) {
-			merged = append(merged, line)
-		}
+func (p pdfPage) read(number int, judge scanJudge) (page pageText, err error) {
+	marks := p.annotations()
+	page = pageText{ownObjects: p.countObjects(), hasEntries: len(marks.entries) > 0, leftOut: marks.leftOut}
+	p.flatten(marks)
+	own, added := p.contents(0, page.ownObjects), p.contents(page.ownObjects, p.countObjects())
+	if page.text, page.isGarbled, err = p.text(own, added.texts, marks); err != nil {
+		return page, err
 	}
-	return strings.TrimSpace(strings.Join(merged, "\n"))
+	own.pictures = append(own.pictures, added.pictures...)
+	isDrawnOn := len(own.pictures)+len(own.paths) > 0
+	switch {
+	case page.isGarbled, page.text == "" && (isDrawnOn || len(added.paths) > 0):
+		page.unseen = wholePage
+	case page.text == "":
+		page.isEmpty = true
+	default:
+		page.unseen = judge.judge(p, own)
+	}
+	page.mayHaveCodes = isDrawnOn && (number <= firstCodePages || speaksOfCode.MatchString(page.text))
+	return page, nil
 }
 
-func joinPages(pages []string) string {
-	var text strings.Builder
+func joinPages(pages []pageText) string {
+	texts := make([]string, len(pages))
 	for i, page := range pages {
-		switch {
+		texts[i] = plainLetters(page.text)
+	}
+	var text strings.Builder
+	for i, page := range joinHyphenated(texts) {
+		switch page = strings.TrimSpace(page + "\n" + pages[i].codes); {
 		case len(pages) == 1:
 			return page
 		case page != "":
@@ -99,28 +130,4 @@ func joinPages(pages []string) string {
 		}
 	}
 	return text.String()
-}
-
-// Pages returns some pages of a PDF, counted from 1, as JPEGs for a model to see.
-func (p Processors) Pages(ctx context.Context, path string, numbers []int) (jpegs [][]byte, err error) {
-	s, err := open(Input{Path: path})
-	if err != nil {
-		return nil, err
-	}
-	defer s.file.Close()
-	err = p.withPDF(ctx, s, func(d pdf) error {
-		for _, number := range numbers {
-			page, err := d.render(number, picture.ModelSide)
-			if err != nil {
-				return err
-			}
-			jpeg, err := picture.JPEG(page)
-			if err != nil {
-				return err
-			}
-			jpegs = append(jpegs, jpeg)
-		}
-		return nil
-	})
-	return jpegs, err
 }

@@ -11,8 +11,6 @@ import (
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
@@ -23,6 +21,9 @@ import (
 	"wamcp/domain"
 )
 
+// maxCrashes is how many pages of one PDF may crash PDFium before the rest is given up.
+const maxCrashes = 3
+
 // pdfMemory is 1 GiB, in pages of WebAssembly memory.
 const pdfMemory = 1 << 14
 
@@ -31,13 +32,20 @@ var compiling sync.Mutex
 
 // pdf is a document that is open in PDFium.
 type pdf struct {
+	source   source
+	pool     pdfium.Pool
 	engine   pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	pages    int
+	// form is set once a page with fields has been loaded.
+	form references.FPDF_FORMHANDLE
+	// crashed is set if the engine ran out of memory or failed otherwise, and can answer nothing more.
+	crashed bool
+	crashes int
 }
 
 // withPDF starts a PDFium for one file, which can reach no file, socket or output, and ends with ctx.
-func (p Processors) withPDF(ctx context.Context, s source, use func(pdf) error) error {
+func (p Processors) withPDF(ctx context.Context, s source, use func(*pdf) error) error {
 	cache, err := wazero.NewCompilationCacheWithDir(p.Cache)
 	if err != nil {
 		return err
@@ -57,78 +65,92 @@ func (p Processors) withPDF(ctx context.Context, s source, use func(pdf) error) 
 		return err
 	}
 	defer pool.Close()
-	engine, err := pool.GetInstanceWithContext(ctx)
-	if err != nil {
+	d := &pdf{source: s, pool: pool}
+	if err := d.open(ctx); err != nil {
 		return err
 	}
-	opened, err := engine.OpenDocument(&requests.OpenDocument{FileReader: s.file, FileReaderSize: s.size})
-	if errors.Is(err, pdfiumerrors.ErrPassword) {
-		return unreadable("the PDF needs a password")
-	} else if err != nil {
-		return errDamagedPDF()
-	}
-	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return errDamagedPDF()
-	}
-	return use(pdf{engine, opened.Document, count.PageCount})
+	return use(d)
 }
 
-func errDamagedPDF() error { return unreadable("the PDF is damaged") }
-
-func (d pdf) page(number int) requests.Page {
-	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.document, Index: number - 1}}
+// open loads the file into a fresh engine.
+func (d *pdf) open(ctx context.Context) (err error) {
+	if d.engine, err = d.pool.GetInstanceWithContext(ctx); err != nil {
+		return err
+	}
+	d.form, d.crashed = "", false
+	opened, err := d.engine.OpenDocument(&requests.OpenDocument{FileReader: d.source.file, FileReaderSize: d.source.size})
+	if err != nil {
+		return errNotOpened(err, d.source)
+	}
+	d.document = opened.Document
+	if d.pages = ask(d, d.engine.FPDF_GetPageCount, requests.FPDF_GetPageCount{Document: d.document}).PageCount; d.pages <= 0 {
+		return errDamagedPDF(d.source)
+	}
+	return nil
 }
 
-// text avoids GetPageText, which loses emoji.
-func (d pdf) text(number int) (string, error) {
-	loaded, err := d.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: d.page(number)})
+// ask returns PDFium's answer, or an empty one where it has none, as for a property that an object lacks.
+// If the engine crashes, [pdf.withPage] says so in the end.
+func ask[Request, Answer any](d *pdf, call func(*Request) (*Answer, error), request Request) (none Answer) {
+	if d.crashed {
+		return none
+	}
+	answer, err := call(&request)
 	if err != nil {
-		return "", errDamagedPDF()
+		d.crashed = isCrash(err)
+		return none
 	}
-	defer d.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) //nolint:errcheck // the engine is thrown away soon
-	count, err := d.engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-	if err != nil {
-		return "", errDamagedPDF()
-	}
-	if count.Count <= 0 {
-		return "", nil
-	}
-	got, err := d.engine.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: min(count.Count, maxText+1)})
-	if err != nil {
-		return "", errDamagedPDF()
-	}
-	// U+FFFE stands for a hyphen at the end of a line.
-	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\uFFFE", "-").Replace(got.Text)), nil
+	return *answer
 }
 
-// render draws a page no longer than side pixels either way.
-func (d pdf) render(number, side int) (image.Image, error) {
-	drawn, err := d.engine.RenderPageInPixels(&requests.RenderPageInPixels{Page: d.page(number), Width: side, Height: side})
-	if err != nil {
-		return nil, errDamagedPDF()
+// isCrash goes by the text, since wazero's error for a trap has no type that is exported.
+func isCrash(err error) bool { return strings.Contains(err.Error(), "wasm stack trace") }
+
+// pdfPage is a page that is loaded in PDFium.
+type pdfPage struct {
+	*pdf
+	ref requests.Page
+	// upright takes the page's own coordinates to those of the page as it is shown, and area is the page in those.
+	upright matrix
+	area    box
+}
+
+// withPage loads a page, counted from 1. It returns errBadPage or errHeavyPage if that page is at fault, and then others can still be used.
+func (d *pdf) withPage(ctx context.Context, number int, use func(pdfPage) error) error {
+	if d.crashed {
+		if d.crashes++; d.crashes >= maxCrashes {
+			return errHeavyPage
+		}
+		_ = d.engine.Kill() // it is beyond use either way
+		if err := d.open(ctx); err != nil {
+			return err
+		}
+	}
+	page := pdfPage{pdf: d, ref: requests.Page{ByIndex: &requests.PageByIndex{Document: d.document, Index: number - 1}}}
+	err := errBadPage
+	if bounds := ask(d, d.engine.FPDF_GetPageBoundingBox, requests.FPDF_GetPageBoundingBox{Page: page.ref}); bounds.Rect.Left != bounds.Rect.Right {
+		page.upright = quarterTurns(int(ask(d, d.engine.FPDFPage_GetRotation, requests.FPDFPage_GetRotation{Page: page.ref}).PageRotation))
+		page.area = page.upright.apply(boxOf(bounds.Rect))
+		err = use(page)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case d.crashed:
+		return errHeavyPage
+	}
+	return err
+}
+
+// render draws the page no longer than side pixels either way.
+func (p pdfPage) render(side int) (*image.RGBA, error) {
+	drawn := ask(p.pdf, p.engine.RenderPageInPixels, requests.RenderPageInPixels{Page: p.ref, Width: side, Height: side})
+	picture, isDrawn := drawn.Result.RenderedImage.(*image.RGBA)
+	if !isDrawn {
+		return nil, errBadPage
 	}
 	defer drawn.Cleanup()
-	page := *drawn.Result.RenderedImage.(*image.RGBA) // unless grey is asked for
-	page.Pix = slices.Clone(page.Pix)                 // out of the engine's memory
+	page := *picture
+	page.Pix = slices.Clone(page.Pix) // out of the engine's memory
 	return &page, nil
-}
-
-// hasPicture reports whether a page holds an image, or a form that may hold one. In doubt it says yes.
-func (d pdf) hasPicture(number int) bool {
-	objects, err := d.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: d.page(number)})
-	if err != nil {
-		return true
-	}
-	for i := range objects.Count {
-		object, err := d.engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: d.page(number), Index: i})
-		if err != nil {
-			return true
-		}
-		kind, err := d.engine.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || kind.Type == enums.FPDF_PAGEOBJ_IMAGE || kind.Type == enums.FPDF_PAGEOBJ_FORM {
-			return true
-		}
-	}
-	return false
 }
