@@ -94,11 +94,14 @@ func (l *Library) listEvictable(ctx context.Context) (files []evictable, err err
 	return files, nil
 }
 
-// folderSize ignores files that another process removes meanwhile.
+// folderSize counts a file with two names once, and ignores files that another process removes meanwhile.
 func folderSize(dir string) (bytes int64) {
 	entries, _ := os.ReadDir(dir)
+	var counted []os.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		info, err := entry.Info()
+		if err == nil && !slices.ContainsFunc(counted, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			counted = append(counted, info)
 			bytes += info.Size()
 		}
 	}
