@@ -3,6 +3,7 @@ package media
 import (
 	"bytes"
 	"cmp"
+	"encoding/hex"
 	"html"
 	"image"
 	"io"
@@ -82,6 +83,32 @@ func (f File) Extension() (string, error) {
 		return named, nil
 	}
 	return stated, nil
+}
+
+// underOwnExtension gives a stored file a second name, if [File.Extension] has a better extension than its stated type.
+// The first name stays, since another message with the same content may need it, and another process may be about to open it.
+// Where no link can be made, as on a FAT disk, f keeps that name.
+func (f File) underOwnExtension() (File, error) {
+	own, err := f.Extension()
+	if err != nil || own == filepath.Ext(f.Path) {
+		return f, err
+	}
+	sum, _ := hex.DecodeString(f.SHA256) // it was encoded from the hash
+	second := filepath.Join(filepath.Dir(f.Path), "file"+own)
+	if os.Link(f.Path, second) != nil && !isSameFile(f.Path, second) {
+		// It may be there as a copy, restored from a backup or altered by the program that opened it.
+		if _, err := verify(second, sum); err != nil && (os.Remove(second) != nil || os.Link(f.Path, second) != nil) {
+			return f, nil //nolint:nilerr // the first name serves
+		}
+	}
+	f.Path = second
+	return f, nil
+}
+
+func isSameFile(a, b string) bool {
+	first, errOfFirst := os.Stat(a)
+	second, errOfSecond := os.Stat(b)
+	return errOfFirst == nil && errOfSecond == nil && os.SameFile(first, second)
 }
 
 // ifOnlyData returns wanted if a browser that reads f as XML can only show it as data, and otherwise fallback.

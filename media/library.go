@@ -96,6 +96,15 @@ func findAttachment(r *archive.Reader, id domain.MessageID) (attachment, error) 
 // Get returns a message's attachment, checked against its hash and downloaded if need be.
 // If ctx ends first, the download continues, and a later call finds the file.
 func (l *Library) Get(ctx context.Context, id domain.MessageID) (File, error) {
+	file, err := l.fetch(ctx, id)
+	if err != nil {
+		return file, err
+	}
+	return file.underOwnExtension()
+}
+
+// fetch returns an attachment where it is stored, which is under the extension of its stated type.
+func (l *Library) fetch(ctx context.Context, id domain.MessageID) (File, error) {
 	var a attachment
 	err := l.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		a, err = findAttachment(r, id)
