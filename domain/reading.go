@@ -18,6 +18,8 @@ type Reading struct {
 	Note string `json:"note,omitempty"`
 	// Scans lists the pages of a PDF that are only pictures, and whose text is not in Text.
 	Scans []int `json:"scans,omitempty"`
+	// Missing names the programs that were not installed when a zip was read, and that may read more of it.
+	Missing []string `json:"missing,omitempty"`
 	// Edition is the [ReadingEdition] of the release that read the file.
 	Edition int `json:"edition,omitempty"`
 }
