@@ -30,7 +30,7 @@ func FuzzPlain(f *testing.F) {
 	f.Add("\xFF\xFEo\x00i\x00")
 	f.Add("BEGIN:VCARD\nN;ENCODING=QUOTED-PRINTABLE:Lima;Jo=C3=\n=A3o\nitem1.TEL:+55\n 11\nEND:VCARD")
 	f.Fuzz(func(t *testing.T, content string) {
-		text, format, err := Plain(strings.NewReader(content), testLimit)
+		text, format, err := plain(content)
 		if err == nil && (format == "" || strings.Contains(text, "\r")) {
 			t.Errorf("got %q as %q", text, format)
 		}

@@ -31,7 +31,8 @@ func zipped(t *testing.T, parts ...string) []byte {
 const testLimit = 1000
 
 func office(file []byte) (text, format string, err error) {
-	return Office(bytes.NewReader(file), int64(len(file)), testLimit)
+	reading, err := Office(bytes.NewReader(file), int64(len(file)), testLimit)
+	return reading.Text, reading.Processor, err
 }
 
 func word(t *testing.T, body string, others ...string) []byte {

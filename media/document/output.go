@@ -11,15 +11,52 @@ type output struct {
 	text  strings.Builder
 	row   strings.Builder
 	cell  strings.Builder
+	// struck holds adjacent pieces of struck-out text, which get one pair of marks.
+	struck strings.Builder
+	notes  notes
 	// depth counts the cells that are open, and column the row's closed cells.
 	depth, column int
 	// tabs counts the tabs in row. Trailing empty cells get none.
 	tabs int
 }
 
-func (o *output) isFull() bool { return o.text.Len()+o.row.Len() > o.limit }
+func (o *output) isFull() bool { return o.text.Len()+o.row.Len()+o.struck.Len() > o.limit }
 
-func (o *output) write(text string) {
+// finish returns the text, with a row that the limit cut short.
+func (o *output) finish() string {
+	o.closeStruck()
+	for o.depth > 0 {
+		o.closeCell(1)
+	}
+	return o.text.String() + o.row.String()
+}
+
+func (o *output) write(text string) { o.writeRun(text, false) }
+
+// writeRun writes text that may be struck out.
+func (o *output) writeRun(text string, isStruck bool) {
+	switch {
+	case isStruck:
+		o.struck.WriteString(text)
+	case text != "":
+		o.closeStruck()
+		o.put(text)
+	}
+}
+
+// closeStruck marks each line by itself, with its outer spaces outside the marks.
+func (o *output) closeStruck() {
+	for line := range strings.Lines(o.struck.String()) {
+		if words := strings.TrimSpace(line); words != "" {
+			line = strings.Replace(line, words, "~"+words+"~", 1)
+			o.notes.remark(struckRemark)
+		}
+		o.put(line)
+	}
+	o.struck.Reset()
+}
+
+func (o *output) put(text string) {
 	switch {
 	case o.depth == 0:
 		o.text.WriteString(text)
@@ -29,17 +66,24 @@ func (o *output) write(text string) {
 }
 
 // heading starts a sheet or a slide.
-func (o *output) heading(title string) {
+func (o *output) heading(title string, isHidden bool) {
+	if isHidden {
+		title += " (hidden)"
+	}
 	if o.text.Len() > 0 {
 		o.write("\n")
 	}
 	o.write("## " + title + "\n")
 }
 
-func (o *output) openCell() { o.depth++ }
+func (o *output) openCell() {
+	o.closeStruck()
+	o.depth++
+}
 
 // closeCell ends a cell that stands for times equal ones.
 func (o *output) closeCell(times int) {
+	o.closeStruck()
 	o.depth--
 	if o.depth > 0 {
 		return

@@ -12,6 +12,11 @@ const (
 	cardText = "Name: João Lima\nPhone: +55 11 90000-0001\nNote: portão, fundos\n\n"
 )
 
+func plain(file string) (text, format string, err error) {
+	reading, err := Plain(strings.NewReader(file), "", testLimit)
+	return reading.Text, reading.Processor, err
+}
+
 func TestPlain(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ file, format, want string }{
@@ -26,7 +31,7 @@ func TestPlain(t *testing.T) {
 			"vcard", "Name: João\nPhone: 123\n\n"},
 		"a card without a full name": {"begin:vcard\nn:Lima;Ana;;;\ntel:123\nend:vcard\n" + card, "vcard", "Name: Ana Lima\nPhone: 123\n\n" + cardText},
 	} {
-		if text, format, err := Plain(strings.NewReader(c.file), testLimit); text != c.want || format != c.format || err != nil {
+		if text, format, err := plain(c.file); text != c.want || format != c.format || err != nil {
 			t.Errorf("%s: got %s %q, %v; want %q", name, format, text, err, c.want)
 		}
 	}
@@ -35,7 +40,7 @@ func TestPlain(t *testing.T) {
 func TestPlainRefusals(t *testing.T) {
 	t.Parallel()
 	for file, want := range map[string]error{"MZ\x90\x00": ErrUnknown, strings.Repeat(card, testLimit): ErrTooLarge} {
-		if _, _, err := Plain(strings.NewReader(file), testLimit); !errors.Is(err, want) {
+		if _, _, err := plain(file); !errors.Is(err, want) {
 			t.Errorf("%.11q: got %v, want %v", file, err, want)
 		}
 	}

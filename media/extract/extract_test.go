@@ -82,8 +82,8 @@ func TestTextIsReadWhateverItsLabel(t *testing.T) {
 	for _, c := range []struct{ content, mime, text, note string }{
 		{"BMW;2019\n", "application/vnd.ms-excel", "BMW;2019", ""},
 		{"/a/picture.png\n", "image/jpeg", "/a/picture.png", ""},
-		{"Jo\xE3o", "text/csv", "Jo\uFFFDo", "not in UTF-8"},
-		{"", "application/pdf", "", "No words"},
+		{"Jo\xE3o", "text/csv", "João", ""},
+		{" \n", "application/pdf", "", "No words"},
 		{"a" + strings.Repeat("é", maxText), "text/plain", "a" + strings.Repeat("é", maxText/2-1), "The file goes on"},
 	} {
 		got := mustRead(t, Processors{}, input(t, []byte(c.content), c.mime))

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,23 +10,87 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"wamcp/domain"
 	"wamcp/media/document"
 )
 
-func readOffice(_ context.Context, s source) (reading domain.Reading, err error) {
-	reading.Text, reading.Processor, err = document.Office(s.file, s.size, maxText)
+// readOffice returns [document.ErrUnknown] for a zip of separate files.
+func readOffice(s source) (domain.Reading, error) {
+	reading, err := document.Office(s.file, s.size, maxText)
+	var kind document.UnreadKind
 	switch {
-	case errors.Is(err, document.ErrUnknown):
-		return reading, domain.Errorf(domain.MediaUnavailable, "the file is a zip, and not a document that wamcp reads").WithRemedy(ImportZip).WithRemedy(OpenFile)
+	case err == nil, errors.Is(err, document.ErrUnknown):
+		return reading, err
+	case errors.As(err, &kind):
+		return reading, unreadKind(string(kind))
+	case errors.Is(err, document.ErrPassword):
+		return reading, needsPassword("document")
 	case errors.Is(err, document.ErrTooLarge):
 		return reading, tooLarge("the document unpacks to more than 128 MiB")
-	case err != nil:
-		return reading, unreadable("the document is damaged, or needs a password")
+	case errors.Is(err, document.ErrTooManyFiles):
+		return reading, tooLarge("the zip holds more than %d files, or their list takes more than 32 MiB", document.MaxZipFiles)
+	case errors.Is(err, zip.ErrFormat):
+		return reading, damaged("zip or Office document")
 	}
-	return reading, nil
+	return reading, damaged("document")
+}
+
+func needsPassword(what string) error {
+	return domain.Errorf(domain.MediaUnavailable, "the %s is protected by a password", what).
+		WithHint("wamcp takes no passwords. Ask the sender for a copy without one.").WithRemedy(OpenFile)
+}
+
+func damaged(what string) error {
+	return domain.Errorf(domain.MediaUnavailable, "the %s is damaged or incomplete", what).WithHint("Ask the sender to send it again.").WithRemedy(OpenFile)
+}
+
+// readCompound reads a DOC, XLS or PPT. A DOCX, XLSX or PPTX with a password starts as they do.
+func readCompound(ctx context.Context, s source) (reading domain.Reading, err error) {
+	compound, err := document.InspectCompound(s.file)
+	switch {
+	case err != nil:
+		return salvage(ctx, s)
+	case compound.IsEncrypted && compound.Format == "xls":
+		// Excel also encrypts a workbook that is only protected against changes, with a key that LibreOffice knows.
+		if reading, err = convertOffice(ctx, s, "xls", "xlsx"); err != nil {
+			return reading, needsPassword("document")
+		}
+		return reading, nil
+	case compound.IsEncrypted:
+		return reading, needsPassword("document")
+	case compound.Format == "":
+		return reading, cmp.Or(refuseKind(s), unreadKind("an OLE container with no Word, Excel or PowerPoint document in it"))
+	}
+	return convertOffice(ctx, s, compound.Format, compound.Format+"x")
+}
+
+// salvage tries a container that is not in order. Some programs write such files, and LibreOffice reads many of them.
+func salvage(ctx context.Context, s source) (domain.Reading, error) {
+	// Unless it is given the format, LibreOffice takes what it cannot open for plain text.
+	from, filter := "doc", "MS Word 97"
+	switch ending := strings.ToLower(path.Ext(s.Name)); {
+	case s.Mime == "application/vnd.ms-excel", strings.HasPrefix(ending, ".xl"):
+		from, filter = "xls", "MS Excel 97"
+	case s.Mime == "application/vnd.ms-powerpoint", strings.HasPrefix(ending, ".pp"):
+		from, filter = "ppt", "MS PowerPoint 97"
+	}
+	reading, err := convertOffice(ctx, s, from, from+"x", "--infilter="+filter)
+	switch {
+	case domain.HasCode(err, domain.ProcessorUnavailable):
+		return reading, domain.Errorf(domain.ProcessorUnavailable, "the document is damaged or incomplete, and libreoffice, which may read some of it, is not installed").
+			WithHint("Ask the sender to send it again. To try libreoffice: %s", libreOffice.install())
+	case domain.HasCode(err, domain.MediaUnavailable), err == nil && strings.TrimSpace(reading.Text) == "":
+		return reading, damaged("document")
+	}
+	addNote(&reading, "The file is damaged or incomplete, so its text may be too.")
+	return reading, err
+}
+
+func readRTF(ctx context.Context, s source) (domain.Reading, error) {
+	return convertOffice(ctx, s, "rtf", "docx")
 }
 
 // officeSettings keeps a document from running macros and from loading what it links to.
@@ -36,12 +102,11 @@ const officeSettings = `<?xml version="1.0" encoding="UTF-8"?>
 </item>
 </oor:items>`
 
-// readOldOffice has LibreOffice convert a copy, under a throwaway profile so that a running one is left alone.
-func readOldOffice(ctx context.Context, s source) (reading domain.Reading, err error) {
+// convertOffice has LibreOffice convert a copy, under a throwaway profile so that a running one is left alone.
+func convertOffice(ctx context.Context, s source, from, to string, options ...string) (reading domain.Reading, err error) {
 	if _, err := libreOffice.find(); err != nil {
 		return reading, err
 	}
-	from, to := conversionOf(s.Input)
 	home := filepath.Join(s.Scratch, "profile")
 	content, err := io.ReadAll(s.file)
 	err = errors.Join(err, os.WriteFile(filepath.Join(s.Scratch, "file."+from), content, 0o600), os.MkdirAll(filepath.Join(home, "user"), 0o700),
@@ -50,26 +115,17 @@ func readOldOffice(ctx context.Context, s source) (reading domain.Reading, err e
 		return reading, err
 	}
 	homeURL := url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(home))}
-	if _, err := libreOffice.run(ctx, s.Scratch, nil, "-env:UserInstallation="+homeURL.String(), "--headless", "--convert-to", to, "file."+from); err != nil {
+	args := slices.Concat([]string{"-env:UserInstallation=" + homeURL.String(), "--headless"}, options, []string{"--convert-to", to, "file." + from})
+	if _, err := libreOffice.run(ctx, s.Scratch, nil, args...); err != nil {
 		return reading, err
 	}
 	// It exits with 0 whether or not it converted anything.
 	converted, err := open(Input{Path: filepath.Join(s.Scratch, "file."+to)})
 	if err != nil {
-		return reading, unreadable("LibreOffice could not open the document: it is damaged, needs a password, or is not what its name says")
+		return reading, unreadable("LibreOffice could not open the document: it is damaged, or LibreOffice was installed without its Writer, Calc or Impress")
 	}
 	defer converted.file.Close()
-	reading, err = readOffice(ctx, converted)
+	reading, err = readOffice(converted)
 	reading.Processor = libreOffice.name
 	return reading, err
-}
-
-func conversionOf(in Input) (from, to string) {
-	switch ending := strings.ToLower(path.Ext(in.Name)); {
-	case in.Mime == "application/vnd.ms-excel", strings.HasPrefix(ending, ".xl"):
-		return "xls", "xlsx"
-	case in.Mime == "application/vnd.ms-powerpoint", strings.HasPrefix(ending, ".pp"):
-		return "ppt", "pptx"
-	}
-	return "doc", "docx"
 }

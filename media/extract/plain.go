@@ -1,24 +1,24 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"unicode/utf8"
+	"mime"
 
 	"wamcp/domain"
 	"wamcp/media/document"
 )
 
-func readPlain(_ context.Context, s source) (reading domain.Reading, err error) {
-	reading.Text, reading.Processor, err = document.Plain(s.file, maxText)
+func readPlain(_ context.Context, s source) (domain.Reading, error) {
+	_, parameters, _ := mime.ParseMediaType(s.Mime) // a malformed type declares nothing
+	reading, err := document.Plain(s.file, parameters["charset"], maxText)
 	switch {
 	case errors.Is(err, document.ErrUnknown):
-		return reading, unreadable("the file is not of a kind that wamcp reads; as text, it has NUL bytes, so it is damaged or is UTF-16 without a byte order mark")
+		return reading, cmp.Or(refuseKind(s),
+			unreadable("the file is not of a kind that wamcp reads, or is damaged; if it is text in UTF-16 or UTF-32, it must be saved again as UTF-8"))
 	case errors.Is(err, document.ErrTooLarge):
 		return reading, tooLarge("the contact cards are too large to read")
-	case strings.ContainsRune(reading.Text, utf8.RuneError):
-		addNote(&reading, "The file is not in UTF-8, so some characters, such as accented letters, show as \uFFFD. A copy saved as UTF-8 would be read in full.")
 	}
 	return reading, err
 }
