@@ -14,6 +14,8 @@ func isUpToDate(ctx context.Context, reading *domain.Reading, language string) b
 	switch {
 	case reading == nil, reading.IsOutdated():
 		return false
+	case len(reading.Missing) > 0 && len(extract.MissingPrograms(ctx, language)) < len(reading.Missing):
+		return false
 	case reading.Language == "":
 		return len(reading.Scans) == 0 || extract.CheckOCR(ctx, language) != nil
 	}
