@@ -195,6 +195,8 @@ func (w *world) benchReads(b *testing.B) {
 		{"search_ranked_rare_words", "find", request(`{"query": %s}`, rare+" "+benchWord(benchWords-2)+" "+common)},
 		{"search_in_chat_and_period", "find", request(`{"query": %s, "selector": %s, "period": "ano passado"}`, common, group)},
 		{"search_in_small_chat", "find", request(`{"query": %s, "selector": %s}`, common, small)},
+		{"has_phone", "find", `{"has": ["phone"]}`},
+		{"has_phone_and_word", "find", `{"has": ["phone"], "query": "pagar"}`},
 		{"awaiting_reply", "list_chats", `{"view": "awaiting_reply"}`},
 		{"awaiting_them", "list_chats", `{"view": "awaiting_them"}`},
 		{"digest_of_a_week", "list_chats", `{"view": "digest", "period": "últimos 7 dias"}`},
@@ -205,6 +207,10 @@ func (w *world) benchReads(b *testing.B) {
 			f["peak-MiB"] = c.mebibytes("VmHWM")
 		})
 	}
+	// The account has no paper, so this reads as many messages as one call may.
+	measure(b, "has_with_no_hit", func(f figures) {
+		f.addTimes("", repeat(5, func() { c.ask("find", `{"has": ["boleto", "pix", "nfe"]}`, `"messages":[]`) }))
+	})
 }
 
 // proofOf is what an answer holds if it did the work that its row is named for. A smaller account may lack the rarer words.

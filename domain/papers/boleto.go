@@ -39,9 +39,12 @@ var boletoWords = []string{"boleto", "linha digit", "de barra", "barcode"}
 
 func boletosIn(text string, runs []run, sent time.Time) (all []found) {
 	for _, whole := range runs {
-		size := whole.size()
+		size, mostGroups := whole.size(), longestMistyped
+		if size > shortRun {
+			mostGroups = len(printed[bankLine][0]) + maxWraps
+		}
 		for first := 0; first < len(whole) && size >= shortestMistyped; first++ {
-			for last, digits := first, 0; last < len(whole) && digits < longestMistyped; last++ {
+			for last, digits := first, 0; last < min(len(whole), first+mostGroups) && digits < longestMistyped; last++ {
 				if digits += whole[last].size(); digits < shortestMistyped || digits > longestMistyped {
 					continue
 				}

@@ -31,7 +31,7 @@ func byteAt(s string, i int) byte {
 
 // skipGap is the end of the blanks and marks at a place, with which people and programs part the groups of a code.
 func skipGap(s string, at int) int {
-	for range maxGap {
+	for i := 0; i < maxGap && !isAlphanumeric(byteAt(s, at)); i++ {
 		r, size := utf8.DecodeRuneInString(s[at:])
 		isMark := strings.ContainsRune(" \t\r\n.,-/_*|·", r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Zs, unicode.Pd, unicode.Cf)
 		if size == 0 || !isMark {

@@ -63,8 +63,12 @@ func invoiceKeyAt(text string, start int) (f found, ok bool) {
 
 // hasKeyShape reports whether a code has a state, a month and a model where a key does.
 func hasKeyShape(code string) bool {
+	return startsAsKey(code) && models[code[modelAt:modelAt+2]] != ""
+}
+
+func startsAsKey(code string) bool {
 	month := code[4:issuerAt]
-	return isAmong(code[:2], states) && "01" <= month && month <= "12" && models[code[modelAt:modelAt+2]] != ""
+	return "01" <= month && month <= "12" && isAmong(code[:2], states)
 }
 
 // issuerOf is the CNPJ or the CPF in a key, or "" if it has neither.
@@ -90,6 +94,9 @@ func gatherKey(text string, at int) (key string, end int, isUsual bool) {
 				strays++
 			}
 			at = next
+		}
+		if i == issuerAt && strays > 0 && !startsAsKey(string(characters[:i])) { // which spares most of a table's numbers
+			return "", 0, false
 		}
 		c := byteAt(text, at)
 		if mayBeLetter := issuerAt <= i && i < modelAt-2; !isDigit(c) && (!mayBeLetter || !isCapital(c)) {

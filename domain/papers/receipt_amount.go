@@ -15,7 +15,7 @@ var (
 	foreignAmount   = pattern(`^(\d{1,3}(?:,\d{3})+)\.(\d\d)$`)
 	labelPattern    = pattern(`\b(?:(?:valor|total) (?:d[aeo]s? )?)?(` +
 		`tarifas?|taxas?|custo|saldo|limite|juros|multa|descontos?|abatimento|iof|encargos|troco|cashback|parcelas?)\b` +
-		`|\bvalor (?:d[aeo] )?(pago|final|transferido|enviado|recebido|devolvido|devolucao|transferencia|transacao|pagamento|pix|agendado)\b` +
+		`|\bvalor (?:d[aeo] )?(pago|final|atualizado|transferido|enviado|recebido|devolvido|devolucao|transferencia|transacao|pagamento|pix|agendado)\b` +
 		`|\b(valor (?:d[aeo] )?(?:original|documento|nominal|cobranca|total|debitado)|total)\b` +
 		`|\bvalor\b`)
 	waivedPattern = pattern(`\b(?:gratis|gratuit[oa]|isent[oa]|sem|nao)\b`)

@@ -65,7 +65,8 @@ func transferIDsIn(text string) (all []transferID) {
 		default:
 			continue
 		}
-		if isAlphanumeric(byteAt(text, at-1)) {
+		// A PDF can run a label into its ID.
+		if before := byteAt(text, at-1); isDigit(before) || isCapital(before) || isLetter(before) && r == 'e' {
 			continue
 		}
 		if id, ok := transferIDAt(text, letter, at+utf8.RuneLen(r)); ok {

@@ -19,7 +19,7 @@ const (
 func TestAReceiptsIDIsReadHoweverItIsBroken(t *testing.T) {
 	cases := map[string]string{}
 	for _, written := range []string{
-		inBlocks(id, 4, " "), "E 99999999 20260314 1512 a7Kq2Zr9x4M", "£" + id[1:], strings.Replace(id, "202603", "2O26O3", 1),
+		inBlocks(id, 4, " "), "transação" + id, "E 99999999 20260314 1512 a7Kq2Zr9x4M", "£" + id[1:], strings.Replace(id, "202603", "2O26O3", 1),
 		id[:17] + "\ntransação " + id[17:], id[:25] + "\ntransação " + id[25:], id[:24] + "-\n" + id[24:],
 	} {
 		cases[strings.Replace(appReceipt, id, written, 1)] = done
