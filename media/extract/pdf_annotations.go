@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,7 +128,7 @@ func (n annotation) value(key string) string {
 func (n annotation) field() (e entry) {
 	e.name = tidyValue(cmp.Or(
 		ask(n.pdf, n.engine.FPDFAnnot_GetFormFieldAlternateName, requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: n.form, Annotation: n.ref}).FormFieldAlternateName,
-		ask(n.pdf, n.engine.FPDFAnnot_GetFormFieldName, requests.FPDFAnnot_GetFormFieldName{FormHandle: n.form, Annotation: n.ref}).FormFieldName))
+		wordsOfName(ask(n.pdf, n.engine.FPDFAnnot_GetFormFieldName, requests.FPDFAnnot_GetFormFieldName{FormHandle: n.form, Annotation: n.ref}).FormFieldName)))
 	value := tidyValue(ask(n.pdf, n.engine.FPDFAnnot_GetFormFieldValue, requests.FPDFAnnot_GetFormFieldValue{FormHandle: n.form, Annotation: n.ref}).FormFieldValue)
 	switch kind := ask(n.pdf, n.engine.FPDFAnnot_GetFormFieldType, requests.FPDFAnnot_GetFormFieldType{FormHandle: n.form, Annotation: n.ref}).FormFieldType; kind {
 	case enums.FPDF_FORMFIELD_TYPE_PUSHBUTTON:
@@ -145,6 +146,15 @@ func (n annotation) field() (e entry) {
 		e.isText, e.text = true, cmp.Or(value, n.value("V"))
 	}
 	return e
+}
+
+// madeUpName matches the names that editors give to fields.
+var madeUpName = regexp.MustCompile(`(?i)^(\pL{0,2}|texto?|text ?(box|field)|caixa de \pL+|check ?box|campo|field|untitled)[\d_ ]*$`)
+
+// wordsOfName returns the last part of a field's full name, such as "form[0].cidade[0]", or "" if that says nothing.
+func wordsOfName(full string) string {
+	name, _, _ := strings.Cut(full[strings.LastIndex(full, ".")+1:], "[")
+	return madeUpName.ReplaceAllString(name, "")
 }
 
 // chosen returns a choice's selected options as they are shown, since its value may be a code for them.

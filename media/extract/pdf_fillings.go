@@ -14,13 +14,6 @@ const (
 	unticked = "[ ]"
 )
 
-// Distances between a filling and its label, in points.
-const (
-	lineHeight = 14
-	// nearGap is the widest gap at which a label beside a filling is surely its own.
-	nearGap = 30
-)
-
 // filling is something that was filled in on a page. An empty one still keeps a label from being taken for its neighbour's.
 type filling struct {
 	box
@@ -28,6 +21,8 @@ type filling struct {
 	// name is the field's own, for when the page has no label for it.
 	name string
 }
+
+func (f filling) isToggle() bool { return f.text == ticked || f.text == unticked }
 
 // firstLine is the top of a filling that may have many lines.
 func (f filling) firstLine() box {
@@ -54,13 +49,7 @@ type placed struct {
 
 // fillIn returns the text of glyphs, with each filling by its label and in place of the underscores that stood for it.
 func fillIn(glyphs []glyph, fillings []filling) string {
-	fillings = inReadingOrder(fillings)
-	var places []placed
-	for _, f := range fillings {
-		if f.text != "" {
-			places = append(places, place(f, glyphs, fillings))
-		}
-	}
+	places := placeAll(inReadingOrder(fillings), glyphs)
 	slices.SortStableFunc(places, func(a, b placed) int { return cmp.Compare(a.index, b.index) })
 
 	var text strings.Builder
@@ -70,7 +59,7 @@ func fillIn(glyphs []glyph, fillings []filling) string {
 		follows := i > 0 && places[i-1].index == p.index
 		switch {
 		case text.Len() == 0, strings.HasSuffix(text.String(), "\n"):
-		case p.isAlone && !follows, follows && !places[i-1].isLevelWith(p.box):
+		case p.isAlone && !follows, follows && (!places[i-1].isLevelWith(p.box) || strings.Contains(places[i-1].text, "\n")):
 			text.WriteString("\n")
 		case !strings.HasSuffix(text.String(), " "):
 			text.WriteString(" ")
@@ -117,101 +106,4 @@ func inReadingOrder(fillings []filling) []filling {
 		row = row[length:]
 	}
 	return fillings
-}
-
-// place finds a filling's label: at its left, over it, or, as is usual for a check box, at its right.
-func place(f filling, glyphs []glyph, all []filling) placed {
-	line := f.firstLine()
-	left := nearest(glyphs, func(i int) (float32, bool) {
-		g := glyphs[i]
-		return f.left - g.right + 4*max(abs(g.middleY()-line.middleY())-lineHeight/2, 0), f.spans(g.box) && g.middleX() < f.left+2
-	})
-	right := nearest(glyphs, func(i int) (float32, bool) {
-		g := glyphs[i]
-		return g.left - f.right, line.spans(g.box) && g.middleX() > f.middleX() && (i == 0 || endOfWord(glyphs, i-1) == i || !glyphs[i-1].isLabel())
-	})
-	over := nearest(glyphs, func(i int) (float32, bool) {
-		g := glyphs[i]
-		isOver := g.middleY() > line.middleY()+2 && g.bottom < f.top+lineHeight && g.left > f.left-lineHeight && g.left < f.middleX()
-		return abs(g.left-f.left) + abs(g.bottom-f.top), isOver && startsLabel(glyphs, i)
-	})
-	isTaken := func(label glyph) bool { // by a filling that lies between the label and f
-		return slices.ContainsFunc(all, func(o filling) bool {
-			return o.box != f.box && o.isLevelWith(label.box) && label.right < o.middleX() && o.middleX() < max(f.left, label.right+nearGap*4)
-		})
-	}
-	isToggle := f.text == ticked || f.text == unticked
-	switch {
-	case isToggle && right >= 0 && glyphs[right].left-f.right < nearGap && (left < 0 || glyphs[right].left-f.right < f.left-glyphs[left].right):
-		return placed{filling: f, index: right}
-	case left >= 0 && (over < 0 || f.left-glyphs[left].right < nearGap || glyphs[left].char == ':' && !isTaken(glyphs[left])):
-		return placed{filling: f, index: endOfWord(glyphs, left)}
-	case over >= 0 && !isTaken(glyphs[endOfLabel(glyphs, over)-1]):
-		return placed{filling: f, index: endOfLabel(glyphs, over)}
-	case left >= 0:
-		return placed{filling: f, index: endOfWord(glyphs, left)}
-	case right >= 0:
-		return placed{filling: f, index: right}
-	}
-	above := nearest(glyphs, func(i int) (float32, bool) {
-		return glyphs[i].bottom - f.top + abs(glyphs[i].left-f.left)/20, glyphs[i].middleY() > line.middleY()
-	})
-	if above < 0 {
-		return placed{f, 0, true}
-	}
-	for above < len(glyphs) && !glyphs[above].endsLine() {
-		above++
-	}
-	return placed{f, above, true}
-}
-
-// nearest returns the index of the glyph of a label that qualifies at the least distance, or -1.
-func nearest(glyphs []glyph, distance func(index int) (_ float32, qualifies bool)) int {
-	best, least := -1, float32(0)
-	for i, g := range glyphs {
-		if !g.isLabel() {
-			continue
-		}
-		if d, qualifies := distance(i); qualifies && (best < 0 || d < least) {
-			best, least = i, d
-		}
-	}
-	return best
-}
-
-// areApart reports whether more than a space lies between a glyph and the next.
-func areApart(g, next glyph) bool {
-	return !g.isLevelWith(next.box) || next.left-g.right > g.height()*0.8
-}
-
-func startsLabel(glyphs []glyph, index int) bool {
-	for _, g := range slices.Backward(glyphs[:index]) {
-		if g.isLabel() {
-			return areApart(g, glyphs[index])
-		}
-	}
-	return true
-}
-
-// endOfLabel returns the index after the label that starts at an index.
-func endOfLabel(glyphs []glyph, start int) int {
-	last := start
-	for i := start + 1; i < len(glyphs) && !glyphs[i].endsLine(); i++ {
-		if !glyphs[i].isLabel() {
-			continue
-		}
-		if areApart(glyphs[last], glyphs[i]) {
-			break
-		}
-		last = i
-	}
-	return last + 1
-}
-
-// endOfWord returns the index after a glyph, and after the rest of its word if a filling overlaps that.
-func endOfWord(glyphs []glyph, index int) int {
-	for index++; index < len(glyphs) && (unicode.IsLetter(glyphs[index].char) || glyphs[index].char == ':') && !areApart(glyphs[index-1], glyphs[index]); {
-		index++
-	}
-	return index
 }

@@ -62,11 +62,16 @@ func (d *pdf) recognise(ctx context.Context, pages []pageText, languages string)
 
 // merge keeps a page's own text, which is exact, and adds the lines that only OCR saw.
 func merge(exact, seen string) string {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	known := squeeze(exact)
+	// Marks and lone letters are left out of the comparison, since OCR makes those of bullets.
+	wordsIn := func(text string) string {
+		words := strings.FieldsFunc(text, func(c rune) bool { return !isInWord(c) })
+		words = slices.DeleteFunc(words, func(word string) bool { return len(word) == 1 && word[0] > '9' })
+		return " " + strings.Join(words, " ") + " "
+	}
+	known := wordsIn(exact)
 	merged := []string{exact}
 	for line := range strings.SplitSeq(seen, "\n") {
-		if exact == "" || !strings.Contains(known, squeeze(line)) {
+		if exact == "" || line != "" && !strings.Contains(known, wordsIn(line)) {
 			merged = append(merged, line)
 		}
 	}

@@ -94,6 +94,11 @@ Fim`, "Hidden or password fields on page 1 were left out.")
 		typeset(50, 780, "Nome completo")+typeset(250, 780, "CPF")+typeset(50, 740, "Rua")+typeset(250, 740, "Bairro"))
 	expectReading(t, "labels over their fields", readSample(t, p, s), "Nome completo Nara Quintela CPF 123.456.789-09\nRua Bairro Centro", "")
 
+	s = new(samplePDF)
+	s.page(s.annots(textField(50, 780, "a", "/V(Nara)"), textField(250, 780, "b", "/V(Prado)"), textField(50, 748, "c", "/V(Recife)")),
+		typeset(50, 765, "Nome")+typeset(250, 765, "Sobrenome")+typeset(50, 733, "Cidade"))
+	expectReading(t, "labels under their fields", readSample(t, p, s), "Nome Nara Sobrenome Prado\nCidade Recife", "")
+
 	const sentence = "Eu, ______________________, moro no apto ______."
 	const filled = "Eu, Nara Quintela, moro no apto 52.\nAssinatura"
 	s = new(samplePDF)
@@ -274,4 +279,11 @@ func testDamagedPDFs(t *testing.T, p Processors) {
 
 	mustRefuse(t, p, Input{Path: "testdata/pdf/user-password.pdf"}, domain.MediaUnavailable, "needs a password")
 	expectReading(t, "only an owner's password", mustRead(t, p, Input{Path: "testdata/pdf/owner-password.pdf"}), "Extrato", "")
+}
+
+func TestOCRAddsOnlyTheLinesThatAPageLacks(t *testing.T) {
+	t.Parallel()
+	if got := merge("Documento 2610045\n• Nara Quintela", "e Nara Quintela\n\n100"); got != "Documento 2610045\n• Nara Quintela\n100" {
+		t.Errorf("got %q", got)
+	}
 }
