@@ -82,6 +82,8 @@ func place(f filling, n neighbours, glyphs []glyph, all []filling) placed {
 	switch {
 	case f.isToggle() && n.right >= 0 && glyphs[n.right].left-f.right < nearGap && (n.left < 0 || glyphs[n.right].left-f.right < f.left-glyphs[n.left].right):
 		return placed{filling: f, index: n.right}
+	case f.isToggle() && n.left >= 0 && glyphs[endOfWord(glyphs, n.left)-1].right > f.right: // a label whose box takes in its indent
+		return placed{filling: f, index: startOfWord(glyphs, n.left)}
 	case n.isLedIn(f, glyphs), n.left >= 0 && glyphs[n.left].char == ':' && !isTaken(glyphs[n.left]):
 		return placed{filling: f, index: endOfWord(glyphs, n.left)}
 	case n.over >= 0 && !isTaken(glyphs[endOfLabel(glyphs, n.over)-1]):
@@ -144,6 +146,13 @@ func endOfLabel(glyphs []glyph, start int) int {
 		last = i
 	}
 	return last + 1
+}
+
+func startOfWord(glyphs []glyph, index int) int {
+	for index > 0 && unicode.IsLetter(glyphs[index-1].char) {
+		index--
+	}
+	return index
 }
 
 // endOfWord returns the index after a glyph, and after the rest of its word if a filling overlaps that.

@@ -89,6 +89,7 @@ func byGroup(texts []object) (groups [][]object) {
 }
 
 // additions returns the small groups of text that a page draws last, which is how Fill & Sign and flattened forms hold what was typed.
+// It returns none if none is near any other text.
 func (p pdfPage) additions(texts []object) []object {
 	from := len(texts)
 	for i, group := range slices.Backward(byGroup(texts)) {
@@ -97,6 +98,18 @@ func (p pdfPage) additions(texts []object) []object {
 			break
 		}
 		from -= len(group)
+	}
+	// Moving them takes a look at every character of the page, which a stamp on each of a thousand pages is not worth.
+	var near []box
+	for _, o := range texts[from:] {
+		b := p.bounds(o)
+		near = append(near, box{p.area.left, b.bottom - lineHeight, b.right, b.top + 2*lineHeight})
+	}
+	if len(near) == 0 || !slices.ContainsFunc(texts[:from], func(label object) bool {
+		b := p.bounds(label)
+		return slices.ContainsFunc(near, func(n box) bool { return b.left < n.right && n.spans(b) })
+	}) {
+		return nil
 	}
 	return texts[from:]
 }

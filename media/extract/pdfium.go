@@ -34,6 +34,7 @@ var compiling sync.Mutex
 type pdf struct {
 	source   source
 	pool     pdfium.Pool
+	memory   *engineMemory
 	engine   pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	pages    int
@@ -53,9 +54,12 @@ func (p Processors) withPDF(ctx context.Context, s source, use func(*pdf) error)
 	defer cache.Close(ctx)
 	runtime := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithCompilationCache(cache).WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory)
+	memory := new(engineMemory)
+	defer memory.release()
 	compiling.Lock()
 	pool, err := webassembly.Init(webassembly.Config{
-		Context: ctx, MaxTotal: 1, RuntimeConfig: runtime, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		Context: experimental.WithMemoryAllocator(ctx, memory), MaxTotal: 1, RuntimeConfig: runtime,
+		FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 	})
 	compiling.Unlock()
 	if err != nil && ctx.Err() == nil {
@@ -65,7 +69,7 @@ func (p Processors) withPDF(ctx context.Context, s source, use func(*pdf) error)
 		return err
 	}
 	defer pool.Close()
-	d := &pdf{source: s, pool: pool}
+	d := &pdf{source: s, pool: pool, memory: memory}
 	if err := d.open(ctx); err != nil {
 		return err
 	}
@@ -122,6 +126,7 @@ func (d *pdf) withPage(ctx context.Context, number int, use func(pdfPage) error)
 			return errHeavyPage
 		}
 		_ = d.engine.Kill() // it is beyond use either way
+		d.memory.release()
 		if err := d.open(ctx); err != nil {
 			return err
 		}

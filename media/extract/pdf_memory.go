@@ -1,0 +1,30 @@
+package extract
+
+import (
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/wasilibs/wazero-helpers/allocator"
+)
+
+// engineMemory gives PDFium memory that grows in place. wazero's own is copied as it grows, and takes four times the limit on the way there.
+type engineMemory struct{ held []experimental.LinearMemory }
+
+// Allocate implements [experimental.MemoryAllocator].
+func (m *engineMemory) Allocate(capacity, limit uint64) experimental.LinearMemory {
+	memory := allocator.NewNonMoving().Allocate(capacity, limit)
+	m.held = append(m.held, memory)
+	return heldMemory{memory}
+}
+
+// release gives back the memory of engines that will not be called again.
+func (m *engineMemory) release() {
+	for _, memory := range m.held {
+		memory.Free()
+	}
+	m.held = nil
+}
+
+// heldMemory outlasts its engine, which wazero closes in the middle of a call when time runs out. To read freed memory would end the process.
+type heldMemory struct{ experimental.LinearMemory }
+
+// Free implements [experimental.LinearMemory].
+func (heldMemory) Free() {}
