@@ -18,32 +18,16 @@ var emptyTags = map[string]struct {
 // video of a motion photo. Its rotation is no tag, and stays. It overwrites file.
 func StillForSending(file []byte) ([]byte, error) {
 	whole, isWhole := open(file)
-	meta := box{body: whole.find("meta").fields().rest}
+	meta := metaOf(whole)
 	if !isWhole || len(whole.all("meta")) != 1 || whole.find("moov").name != nil {
 		return nil, ErrNotStill
 	}
-	if err := eraseItems(whole.body, meta, tagItems(meta)); err != nil {
+	if err := eraseItems(whole.body, meta, itemsOf(meta, "Exif", "mime")); err != nil {
 		return nil, err
 	}
 	meta.keepOnly("hdlr", "dinf", "pitm", "iinf", "iref", "iprp", "iloc", "idat", "grpl")
 	whole.keepOnly("ftyp", "meta", "mdat")
 	return whole.body, nil
-}
-
-// tagItems returns the type of each item that holds tags, by its ID.
-func tagItems(meta box) map[uint64]string {
-	list := meta.find("iinf").fields()
-	list.number(1) // the count
-	types := map[uint64]string{}
-	for _, item := range (box{body: list.rest}).all("infe") {
-		f := item.fields()
-		id := f.number(3)
-		f.take(2) // protection
-		if name := string(f.take(4)); emptyTags[name].start != "" {
-			types[id] = name
-		}
-	}
-	return types
 }
 
 // eraseItems empties some items, each of which lies in pieces in the file or in the box idat.

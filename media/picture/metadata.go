@@ -5,7 +5,10 @@ import (
 	"encoding/binary"
 )
 
-const jpegStart = "\xFF\xD8"
+const (
+	jpegStart = "\xFF\xD8"
+	pngStart  = "\x89PNG\r\n\x1a\n"
+)
 
 // The markers of JPEG's segments.
 const (
@@ -86,7 +89,7 @@ func scanLength(data []byte) int {
 // exif returns the EXIF data of a JPEG, PNG or WebP, which has the form of a TIFF file, or nil.
 func exif(file []byte) []byte {
 	const label = "Exif\x00\x00"
-	if chunks, isPNG := bytes.CutPrefix(file, []byte("\x89PNG\r\n\x1a\n")); isPNG {
+	if chunks, isPNG := bytes.CutPrefix(file, []byte(pngStart)); isPNG {
 		return pngChunk(chunks, "eXIf")
 	}
 	if len(file) >= 12 && string(file[:4]) == "RIFF" {
@@ -113,29 +116,8 @@ func HasGPSTags(file []byte) bool {
 	if !bytes.HasPrefix(file, []byte("II")) && !bytes.HasPrefix(file, []byte("MM")) {
 		file = exif(file)
 	}
-	_, found := tiffTag(file, gpsDirectoryTag)
+	_, found := firstDirectory(file).tag(gpsDirectoryTag)
 	return found
-}
-
-// tiffTag looks for a tag in the first directory of a TIFF file, and returns the first 16 bits of its value.
-func tiffTag(tiff []byte, tag uint16) (value uint16, found bool) {
-	const headerSize, entrySize = 8, 12
-	if len(tiff) < headerSize {
-		return 0, false
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if tiff[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-2)):]
-	entries := directory[2:]
-	for range min(int(order.Uint16(directory)), len(entries)/entrySize) {
-		if order.Uint16(entries) == tag {
-			return order.Uint16(entries[8:]), true
-		}
-		entries = entries[entrySize:]
-	}
-	return 0, false
 }
 
 func pngChunk(chunks []byte, name string) []byte {
@@ -146,18 +128,6 @@ func pngChunk(chunks []byte, name string) []byte {
 			return chunks[header:end]
 		}
 		chunks = chunks[min(end+checksum, int64(len(chunks))):]
-	}
-	return nil
-}
-
-func webpChunk(chunks []byte, name string) []byte {
-	const header = 8
-	for len(chunks) >= header {
-		end := min(header+int64(binary.LittleEndian.Uint32(chunks[4:])), int64(len(chunks)))
-		if string(chunks[:4]) == name {
-			return chunks[header:end]
-		}
-		chunks = chunks[min(end+end%2, int64(len(chunks))):]
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"image/draw"
@@ -26,13 +27,20 @@ type Outgoing struct {
 
 // ForSending converts a picture file. A JPEG that needs no turning or shrinking is not compressed again.
 func ForSending(file []byte) (Outgoing, error) {
-	source, err := decode(bytes.NewReader(file))
+	if IsAnimatedWebP(file) {
+		return Outgoing{}, unreadable("the picture is animated")
+	}
+	opened, err := identify(file)
 	if err != nil {
 		return Outgoing{}, err
 	}
-	turn := orientation(file)
+	page, err := opened.Page(context.Background(), 1)
+	if err != nil {
+		return Outgoing{}, err
+	}
+	source, turn := page.stored, page.orientation
 	size := source.Bounds().Size()
-	small, err := JPEG(upright(shrink(source, thumbnailSide), turn))
+	small, err := JPEG(page.On(color.White, thumbnailSide))
 	if err != nil {
 		return Outgoing{}, err
 	}
@@ -43,7 +51,7 @@ func ForSending(file []byte) (Outgoing, error) {
 	if bare != nil && (isColour || isGrey) && turn == asStored && excess == 1 {
 		return Outgoing{JPEG: bare, Width: size.X, Height: size.Y, Thumbnail: small}, nil
 	}
-	shown := upright(shrink(source, int(float64(max(size.X, size.Y))/excess)), turn)
+	shown := page.On(color.White, int(float64(max(size.X, size.Y))/excess))
 	var encoded bytes.Buffer
 	if err := jpeg.Encode(&encoded, shown, &jpeg.Options{Quality: sentQuality}); err != nil {
 		return Outgoing{}, err
@@ -53,12 +61,6 @@ func ForSending(file []byte) (Outgoing, error) {
 	}
 	whole := slices.Insert(encoded.Bytes(), len(jpegStart), profile...)
 	return Outgoing{JPEG: whole, Width: shown.Rect.Dx(), Height: shown.Rect.Dy(), Thumbnail: small}, nil
-}
-
-// IsAnimatedWebP reports whether a file that starts with head is a WebP of several frames.
-func IsAnimatedWebP(head []byte) bool {
-	const flags, animation = 20, 0x02
-	return len(head) > flags && string(head[8:16]) == "WEBPVP8X" && head[flags]&animation != 0
 }
 
 // thumbnailSide is the size of what a phone draws before it has downloaded a picture or a video.

@@ -91,7 +91,7 @@ func TestThinLinesSurviveShrinking(t *testing.T) {
 	for x := 0; x < 640; x += 16 {
 		draw.Draw(ruled, image.Rect(x, 0, x+1, 16), image.White, image.Point{}, draw.Src)
 	}
-	small := shrink(ruled, 40)
+	small := shrink(ruled, 40, image.White)
 	for x := range 40 {
 		if grey := small.RGBAAt(x, 0).R; grey < 12 || grey > 20 {
 			t.Fatalf("one white line in 16 became the grey %d at %d", grey, x)
