@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
-
-	"golang.org/x/image/tiff"
 
 	"wamcp/domain"
 	"wamcp/domain/settings"
@@ -123,20 +120,6 @@ func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 func TestMissingOCRLanguage(t *testing.T) {
 	install(t, "tesseract", "echo 'List of available languages (1):'; echo eng")
 	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, installLanguage(runtime.GOOS, "por", ""))
-}
-
-func TestTIFFIsSaidToBePartlyRead(t *testing.T) {
-	needs(t, tesseract)
-	t.Parallel()
-	var page bytes.Buffer
-	if err := tiff.Encode(&page, image.NewGray(image.Rect(0, 0, 50, 50)), nil); err != nil {
-		t.Fatal(err)
-	}
-	in := input(t, page.Bytes(), "")
-	in.Language = "en"
-	if got := mustRead(t, Processors{}, in); !strings.Contains(got.Note, "first page") {
-		t.Errorf("got %+v", got)
-	}
 }
 
 func TestProgramsAreStopped(t *testing.T) {

@@ -1,13 +1,9 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"image"
-	"image/png"
-	"net/http"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,7 +11,6 @@ import (
 	"golang.org/x/text/language"
 
 	"wamcp/domain"
-	"wamcp/media/picture"
 )
 
 const (
@@ -66,50 +61,4 @@ func installLanguage(system, name, listing string) string {
 		return fmt.Sprintf("Download https://github.com/tesseract-ocr/tessdata_fast/raw/main/%s.traineddata into %s.", name, folder)
 	}
 	return fmt.Sprintf("Install it with `sudo apt install tesseract-ocr-%s`.", strings.ReplaceAll(name, "_", "-"))
-}
-
-// runOCR passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.
-func runOCR(ctx context.Context, page image.Image, languages string) (string, error) {
-	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, page); err != nil {
-		return "", err
-	}
-	text, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", languages)
-	return strings.TrimSpace(string(text)), err
-}
-
-// pictureReader returns the reader for the picture that starts with head, or nil if it is none.
-func pictureReader(head []byte) reader {
-	switch sniffed := http.DetectContentType(head); {
-	case sniffed == "image/bmp": // any text that starts with "BM"
-	case strings.HasPrefix(sniffed, "image/"):
-		return readPicture
-	case bytes.HasPrefix(head, []byte("II*\x00")), bytes.HasPrefix(head, []byte("MM\x00*")):
-		return readTIFF
-	}
-	return nil
-}
-
-func readPicture(ctx context.Context, s source) (reading domain.Reading, err error) {
-	languages, err := ocrLanguages(ctx, s.Language)
-	if domain.HasCode(err, domain.ProcessorUnavailable) {
-		domain.AsError(err).Suggest(ShowPicture)
-	}
-	if err != nil {
-		return reading, err
-	}
-	upright, err := picture.Load(s.file, ocrSide)
-	if err != nil {
-		return reading, err
-	}
-	reading = domain.Reading{Processor: tesseract.name, Language: cmp.Or(s.Language, anyLanguage)}
-	reading.Text, err = runOCR(ctx, upright, languages)
-	reading.Text = withCodes(reading.Text, upright)
-	return reading, err
-}
-
-func readTIFF(ctx context.Context, s source) (domain.Reading, error) {
-	reading, err := readPicture(ctx, s)
-	addNote(&reading, "Only the first page of a TIFF is read, and this one may have more.")
-	return reading, err
 }

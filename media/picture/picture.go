@@ -66,6 +66,9 @@ func (p Page) On(backdrop color.Color, side int) *image.RGBA {
 	return upright(shrink(p.stored, side, backdrop), p.orientation)
 }
 
+// Shown returns the page on the backdrop that suits it.
+func (p Page) Shown(side int) *image.RGBA { return p.On(p.backdrop(), side) }
+
 // Load returns a file's first page for showing: the right way up, and no longer than side pixels either way.
 func Load(file io.ReaderAt, side int) (*image.RGBA, error) {
 	opened, err := Open(file)
@@ -76,7 +79,7 @@ func Load(file io.ReaderAt, side int) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return page.On(page.backdrop(), side), nil
+	return page.Shown(side), nil
 }
 
 // Size returns the width and height of an image, the right way up, without decoding its pixels.
