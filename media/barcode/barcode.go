@@ -1,12 +1,12 @@
 // Package barcode finds the QR codes in a picture, and the barcodes of boletos and of NF-e keys.
+//
+// gozxing decodes QR codes and Code 128, but expects a camera that is pointed at one code. Finding small, slanted
+// and blurred codes on a photographed page is done here. The work is bounded whatever the picture shows.
 package barcode
 
 import (
 	"image"
-
-	"github.com/makiuchi-d/gozxing"
-	"github.com/makiuchi-d/gozxing/multi/qrcode"
-	"github.com/makiuchi-d/gozxing/oned"
+	"slices"
 )
 
 // Kind is how a code is drawn, in the words that a reading uses for it.
@@ -24,21 +24,34 @@ type Code struct {
 	Text string
 }
 
-// Read returns the codes in a picture, each once.
+const (
+	// maxPixels is the most that is searched. A larger picture is halved first.
+	maxPixels = 16 << 20
+	// minSide is less than any code needs.
+	minSide = 20
+)
+
+// Read returns the codes in an opaque picture, each once. They may be any way up, and light on dark.
 func Read(picture image.Image) (codes []Code) {
-	bitmap, err := gozxing.NewBinaryBitmapFromImage(picture)
-	if err != nil {
-		return nil
+	page := greyOf(picture)
+	for page.width*page.height > maxPixels {
+		page = page.halved()
 	}
-	hints := map[gozxing.DecodeHintType]any{gozxing.DecodeHintType_TRY_HARDER: true, gozxing.DecodeHintType_ALLOWED_LENGTHS: []int{44}}
-	found, _ := qrcode.NewQRCodeMultiReader().DecodeMultiple(bitmap, hints) // an error means that there is none
-	for _, result := range found {
-		codes = append(codes, Code{QR, result.GetText()})
+	qr, bars := qrSearch{modulesLeft: maxModules}, barSearch{samplesLeft: maxSamples}
+	// Halving brings large codes within reach, and evens out grain and the pattern of a screen.
+	for scale := 1.0; min(page.width, page.height) >= minSide && scale <= 8; scale *= 2 {
+		qr.search(page, scale)
+		bars.search(page)
+		page = page.halved()
 	}
-	for _, reader := range []gozxing.Reader{oned.NewITFReader(), oned.NewCode128Reader()} {
-		if result, err := reader.Decode(bitmap, hints); err == nil {
-			codes = append(codes, Code{Bars, result.GetText()})
+	add := func(kind Kind, texts []string) {
+		for _, text := range texts {
+			if code := (Code{kind, text}); text != "" && !slices.Contains(codes, code) {
+				codes = append(codes, code)
+			}
 		}
 	}
+	add(QR, qr.texts)
+	add(Bars, bars.texts)
 	return codes
 }
