@@ -26,7 +26,7 @@ const (
 var Formats = []FormatInfo{
 	{Name: JSON, Title: "JSON", Extension: ".json", MediaType: "application/json", write: writeJSON, volumeSize: math.MaxInt},
 	{Name: PDF, Title: "PDF", Extension: ".pdf", MediaType: "application/pdf", write: writePDF, volumeSize: pdfMessages, binary: true, preparePicture: writePreview},
-	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: measurePicture, relink: relinkHTML},
+	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: preparePagePicture, relink: relinkHTML},
 	{Name: "csv", Title: "CSV", Extension: ".csv", MediaType: "text/csv", write: writeCSV, volumeSize: csvMessages},
 	{Name: "txt", Title: "text", Extension: ".txt", MediaType: "text/plain", write: writeText, volumeSize: math.MaxInt},
 }

@@ -2,6 +2,7 @@ package exports
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"html"
@@ -20,6 +21,9 @@ import (
 
 // htmlMessages is the size of a volume. A browser lays out the whole page at once.
 const htmlMessages = 10_000
+
+// standInSide is the size of the JPEG that a page shows in place of a picture.
+const standInSide = 1600
 
 var (
 	//go:embed page.html
@@ -56,6 +60,8 @@ type bubble struct {
 	Day, Name, Phone, Stamp, Description, Note string
 	// Player is the element that shows the attachment: image, audio, video or none.
 	Player string
+	// Picture is the file that an image shows.
+	Picture string
 	// Frame is the space kept for a picture, so that nothing moves when it loads.
 	Frame image.Point
 	// Earlier holds the wordings that edits replaced.
@@ -93,6 +99,10 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 		}
 		original := doc.originals[e.ID]
 		b.Player, _, _ = strings.Cut(original.mime, "/")
+		if original.size != (image.Point{}) { // whatever its stated type
+			b.Player = "image"
+		}
+		b.Picture = cmp.Or(original.standIn.Path, e.File)
 		b.Frame = frame(original.size)
 		return pageTemplate().ExecuteTemplate(w, "message", b)
 	})
@@ -112,10 +122,23 @@ func frame(size image.Point) image.Point {
 	return image.Pt(max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))))
 }
 
-// measurePicture leaves the size zero if we cannot read the picture. A browser may still be able to.
-func measurePicture(_ *task, file media.File, picture *original) error {
-	picture.size, _ = file.PictureSize()
-	return nil
+// preparePagePicture measures a picture, and writes a JPEG beside one that browsers cannot show, such as a HEIC.
+// It leaves the size zero if we cannot read the picture. A browser may still be able to.
+func preparePagePicture(t *task, file media.File, picture *original) error {
+	t.decoding.Lock()
+	defer t.decoding.Unlock()
+	if picture.size, _ = file.PictureSize(); file.BrowsersShow() {
+		return nil
+	}
+	jpeg, err := file.Picture(standInSide)
+	if err != nil {
+		return nil //nolint:nilerr // the page still links to the file
+	}
+	picture.standIn, err = t.folder.create(picture.Path+".jpg", func(w io.Writer) error {
+		_, err := w.Write(jpeg)
+		return err
+	})
+	return err
 }
 
 // relinkHTML rewrites the <nav> lines of a page. No message can hold a line that starts with a tag, since its text is escaped.

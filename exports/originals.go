@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -34,6 +33,13 @@ type original struct {
 	detail  string
 	// size is a picture's size in pixels, for HTML.
 	size image.Point
+	// standIn is a JPEG of a picture that browsers cannot show, for HTML.
+	standIn File
+}
+
+// files lists what the export holds of the attachment.
+func (o original) files() []File {
+	return slices.DeleteFunc([]File{o.File, o.standIn}, func(f File) bool { return f.Path == "" })
 }
 
 // originals are the attachments of an export, by message. It is nil unless they were asked for.
@@ -113,7 +119,7 @@ func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got origin
 		return got, err
 	}
 	got.mime = file.Mime
-	if prepare := t.Format.info().preparePicture; prepare != nil && strings.HasPrefix(file.Mime, "image/") {
+	if prepare := t.Format.info().preparePicture; prepare != nil && file.IsPicture() {
 		err = prepare(t, file, &got)
 	}
 	return got, err
@@ -154,20 +160,24 @@ func (o originals) bundle(f folder, current []attached, listName string) (b bund
 		}
 		b.originals[a.id] = got
 		if got.absence == "" {
-			b.files = append(b.files, got.File)
+			b.files = append(b.files, got.files()...)
+			b.count.Included++
 		}
 		if got.preview != "" {
 			b.pictures = append(b.pictures, a.index)
 		}
 	}
 	for id, got := range o {
-		if _, kept := b.originals[id]; !kept && got.Path != "" {
-			if err := os.Remove(f.path(got.Path)); err != nil {
+		if _, kept := b.originals[id]; kept {
+			continue
+		}
+		for _, file := range got.files() {
+			if err := os.Remove(f.path(file.Path)); err != nil {
 				return b, err
 			}
 		}
 	}
-	b.count = domain.Originals{Included: len(b.files), Missing: len(current) - len(b.files)}
+	b.count.Missing = len(current) - b.count.Included
 	if b.count.Missing == 0 {
 		return b, nil
 	}

@@ -81,6 +81,8 @@ func (f File) Extension() (string, error) {
 		return f.ifOnlyData(".xml", stated)
 	case stated == ".bin" && slices.Contains(slices.Collect(maps.Values(extensions)), named):
 		return named, nil
+	case stated == ".bin" && picture.Extension(head) != "":
+		return picture.Extension(head), nil
 	}
 	return stated, nil
 }

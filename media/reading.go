@@ -91,7 +91,7 @@ func (l *Library) process(ctx context.Context, a attachment, processors extract.
 	return l.cfg.Archive.KeepReading(ctx, a.source.SHA256, reading)
 }
 
-// Pages returns some pages of a message's PDF as JPEGs.
+// Pages returns some pages of a message's PDF or picture as JPEGs.
 func (l *Library) Pages(ctx context.Context, id domain.MessageID, numbers []int) ([][]byte, error) {
 	processors, err := l.Processors(ctx)
 	if err != nil {
@@ -100,6 +100,9 @@ func (l *Library) Pages(ctx context.Context, id domain.MessageID, numbers []int)
 	file, err := l.Get(ctx, id)
 	if err != nil {
 		return nil, err
+	}
+	if file.holdsPicture() {
+		return extract.PicturePages(ctx, file.Path, numbers)
 	}
 	return processors.Pages(ctx, file.Path, numbers)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"wamcp/media/mp4"
 )
@@ -43,6 +44,17 @@ func Is(head []byte) bool { return formatOf(head) != "" }
 // BrowsersShow reports whether every web browser shows the picture that starts with head.
 func BrowsersShow(head []byte) bool {
 	return slices.Contains([]format{jpegFormat, pngFormat, webpFormat, gifFormat, bmpFormat, "AVIF"}, formatOf(head))
+}
+
+// Extension returns the usual extension of the picture that starts with head, or "" if it is not one that is decoded.
+func Extension(head []byte) string {
+	switch found := formatOf(head); {
+	case found == jpegFormat:
+		return ".jpg"
+	case slices.Contains(decoded, found):
+		return "." + strings.ToLower(string(found))
+	}
+	return ""
 }
 
 // formatOf returns "" for a file that is no picture.

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"strings"
 
 	"wamcp/domain"
 	"wamcp/media"
@@ -34,7 +33,7 @@ func getMedia(ctx context.Context, c mediaCall, request getMediaRequest) (result
 	if c.remote != nil {
 		result.URL = c.remote.MediaURL(request.MessageID)
 	}
-	if result.File, err = c.Media.Get(ctx, request.MessageID); err != nil || !strings.HasPrefix(result.Mime, "image/") {
+	if result.File, err = c.Media.Get(ctx, request.MessageID); err != nil || !result.IsPicture() {
 		return result, err
 	}
 	if jpeg, err := result.Picture(picture.ModelSide); err != nil {
