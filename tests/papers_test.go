@@ -182,12 +182,14 @@ func TestARepeatedReceiptIsFlaggedWithinWhatMayBeRead(t *testing.T) {
 			{Chat: garage, Media: new(documentFile("a.txt", "text/plain", strings.Replace(text, "k0000", "k00\n00", 1))), Time: noon.Add(time.Minute)},
 			{Chat: garage, Media: noID, Time: noon.Add(2 * time.Minute)},
 			{Chat: garage, Media: noID, Time: noon.Add(3 * time.Minute)},
+			{Chat: bakery, Media: new(voiceNote(1)), Time: noon.Add(4 * time.Minute)},
 		}
 	})
 	const question = `{"has": "pix", "order": "oldest", "read_attachments": true}`
 	const inGarage = "Oficina pix_receipt 80.00%s | Oficina pix_receipt 5.00 | Oficina pix_receipt 5.00 sent_before"
 	found := c.call("find", question)
 	w.equal("flags", w.papersIn(found.raw), "Padaria pix_receipt 80.00 | "+fmt.Sprintf(inGarage, " sent_before"))
+	w.equal("unread, since no voice note is a receipt", *as[searched](w, found.raw).Unread, 0)
 	original, repeat := found.Messages[0].ID, found.Messages[1].ID
 	w.equal("in full", as[struct{ Message withPapers }](w, c.call("get_message", byMessage, repeat).raw).Message.Documents[0].FirstSent.MessageID, original)
 	w.equal("understood", fmt.Sprint(as[struct{ Results []withPapers }](w, c.call("understand", byMessage, repeat).raw).Results), "[pix_receipt 80.00 sent_before]")

@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"slices"
+
 	"wamcp/domain"
 	"wamcp/domain/papers"
 )
@@ -71,4 +73,11 @@ func (t *txn) contentOf(m *row) papers.Content {
 // hasTraits is a [traitSieve] for one message.
 func (t *txn) hasTraits(m *row, traits []domain.Trait) bool {
 	return len(traits) == 0 || papers.Has(t.contentOf(m), traits)
+}
+
+// mayHold reports whether reading a file of some type could find any of some traits, or anything given none.
+// Nobody dictates a Pix code or a receipt, so a search for those has no recording transcribed.
+func mayHold(kind domain.MessageType, traits []domain.Trait) bool {
+	canBeSpoken := func(trait domain.Trait) bool { return trait != domain.HasPix && trait != domain.HasPixReceipt }
+	return len(traits) == 0 || !(domain.Message{Type: kind}).HasSpeech() || slices.ContainsFunc(traits, canBeSpoken)
 }

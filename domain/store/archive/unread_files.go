@@ -67,7 +67,7 @@ func (r *Reader) ListUnreadFiles(f Filter) (ids []domain.MessageID, err error) {
 // ofTypes narrows s to some types of file, newest first, and reports whether it has any of them.
 func (s selection) ofTypes(types ...domain.MessageType) (selection, bool) {
 	s.Types = slices.DeleteFunc(slices.Clone(types), func(kind domain.MessageType) bool {
-		return len(s.Types) > 0 && !slices.Contains(s.Types, kind)
+		return len(s.Types) > 0 && !slices.Contains(s.Types, kind) || !mayHold(kind, s.Has)
 	})
 	s.Shared, s.OldestFirst = false, false
 	return s, len(s.Types) > 0
