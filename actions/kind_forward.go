@@ -33,7 +33,7 @@ func planForward(p *plan) error {
 	switch {
 	case m.Media != nil:
 		err = p.forwardFile(m.Message)
-	case m.Type == domain.LocationMessage && m.Location != nil:
+	case m.Type == domain.LocationMessage && m.Location != nil && m.Location.HasPoint():
 		p.setPlace(*m.Location)
 	case m.Type == domain.ContactMessage && len(m.Contacts) > 0:
 		p.out.Text = ""

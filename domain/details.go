@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"encoding/json"
 	"time"
 )
 
@@ -42,12 +43,29 @@ type Media struct {
 	Omitted bool `json:"omitted,omitempty"`
 }
 
+// Location is a point on the map or, where an imported file gives none, a place known only by its name.
 type Location struct {
-	Latitude  float64 `json:"latitude"`
-	Longitude float64 `json:"longitude"`
+	Latitude  float64 `json:"latitude,omitempty"`
+	Longitude float64 `json:"longitude,omitempty"`
 	Name      string  `json:"name,omitempty"`
 	Address   string  `json:"address,omitempty"`
 	Live      bool    `json:"live,omitempty"`
+}
+
+// HasPoint is false for a named place without coordinates.
+func (l Location) HasPoint() bool { return l.Latitude != 0 || l.Longitude != 0 || l.Name == "" }
+
+// MarshalJSON writes both coordinates or neither, since 0 is a latitude too.
+func (l Location) MarshalJSON() ([]byte, error) {
+	type fields Location
+	if !l.HasPoint() {
+		return json.Marshal(fields(l))
+	}
+	return json.Marshal(struct {
+		Latitude  float64 `json:"latitude"`
+		Longitude float64 `json:"longitude"`
+		fields
+	}{l.Latitude, l.Longitude, fields(l)})
 }
 
 type ContactCard struct {

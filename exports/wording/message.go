@@ -62,7 +62,7 @@ func (w Words) content(m domain.Message) string {
 		return w.media("Sticker", orZero(m.Media))
 	case domain.LocationMessage:
 		if l := m.Location; l != nil {
-			return Join(w.either(l.Live, "Live location", "Location"), l.Name, l.Address, fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude))
+			return Join(w.either(l.Live, "Live location", "Location"), l.Name, l.Address, when(l.HasPoint(), fmt.Sprintf("%.6f, %.6f", l.Latitude, l.Longitude)))
 		}
 		return w.T("Location")
 	case domain.ContactMessage:

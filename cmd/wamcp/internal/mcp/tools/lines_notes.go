@@ -110,7 +110,7 @@ func (t *transcript) content(m domain.Message) (n notes) {
 	}
 	if place := m.Location; place != nil {
 		n.flag(place.Live, "live")
-		n = append(n, fmt.Sprintf("%v,%v", place.Latitude, place.Longitude))
+		n.flag(place.HasPoint(), fmt.Sprintf("%v,%v", place.Latitude, place.Longitude))
 		n.quote("", place.Name)
 		n.quote("at", place.Address)
 	}
