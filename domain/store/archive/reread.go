@@ -78,9 +78,10 @@ func (w *writer) reread(ctx context.Context, key int64, read Rereader) {
 }
 
 // Placeholders names the newest messages since a time that could not be decrypted, at most limit of them.
+// Those of imported files have no name that WhatsApp knows.
 func (b Bookkeeping) Placeholders(since time.Time, limit int) []domain.Key {
-	rows := b.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND key >= ? ORDER BY key DESC LIMIT ?`,
-		firstKey(seconds(since)), limit)
+	rows := b.rows(`messages m INDEXED BY messages_missing WHERE flags & 1 AND NOT flags & ? AND key >= ? ORDER BY key DESC LIMIT ?`,
+		int(flagImported), firstKey(seconds(since)), limit)
 	return mapped(rows, func(m row) domain.Key { return b.keyOf(&m) })
 }
 
