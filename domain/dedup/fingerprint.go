@@ -61,14 +61,18 @@ type Fingerprint struct {
 	// Head and Ends serve for words with mentions, which an export spells with the names that people had that day.
 	// Head is the hash of the text before the first mention, and Ends of that text with the last word.
 	Head, Ends int64
-	// Type is an index in [domain.MessageTypes]. It is not set for ClassWords.
+	// Spelling is set only while a file is compared with imported messages.
+	Spelling Spelling
+	// Type is an index in [domain.MessageTypes].
 	Type  int8
 	Class Class
 	Doubt Doubt
 	// Long marks words that are unlikely to be written twice by chance.
 	Long            bool
 	Edited, Deleted bool
-	Imported        bool
+	// Missing marks the placeholder of a message that the phone was still waiting for.
+	Missing  bool
+	Imported bool
 }
 
 const longWordsBytes = 20
@@ -86,9 +90,9 @@ func (fp *Fingerprint) Weight() int {
 
 // FingerprintOf takes a message whose mentions are spelt out. It leaves Position and Sender to the caller.
 func FingerprintOf(in *domain.Incoming) Fingerprint {
-	fp := Fingerprint{Second: max(in.Time.Unix(), 0), Class: classOf(in), Edited: in.Edited, Deleted: in.Deleted}
+	fp := Fingerprint{Second: max(in.Time.Unix(), 0), Class: classOf(in), Edited: in.Edited, Deleted: in.Deleted, Missing: in.Missing}
+	fp.Type = int8(max(slices.Index(domain.MessageTypes, in.Type), 0))
 	if fp.Class != ClassWords {
-		fp.Type = int8(max(slices.Index(domain.MessageTypes, in.Type), 0))
 		fp.Hash, fp.Text = int64(fp.Class), hashOf(in.Text)
 		if media := in.Details.Media; media != nil {
 			fp.Name = hashOf(media.Name)

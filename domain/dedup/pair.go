@@ -21,6 +21,8 @@ var pairRules = []pairRule{
 	func(a, b *Fingerprint) bool { return a.Sender == b.Sender && identical(a, b) && a.Second == b.Second },
 	func(a, b *Fingerprint) bool { return a.Sender == b.Sender && identical(a, b) },
 	func(a, b *Fingerprint) bool { return mayShareSender(a, b) && identical(a, b) },
+	SpelledAlike,
+	func(a, b *Fingerprint) bool { return alike(a, b) && a.Missing && b.Missing && a.Second == b.Second },
 	func(a, b *Fingerprint) bool {
 		return alike(a, b) && (sameHash(a.Name, b.Name) || sameHash(a.Text, b.Text))
 	},
@@ -28,6 +30,8 @@ var pairRules = []pairRule{
 	func(a, b *Fingerprint) bool { return mayShareSender(a, b) && sameHash(a.Ends, b.Ends) },
 	func(a, b *Fingerprint) bool { return mayShareSender(a, b) && sameHash(a.Head, b.Head) },
 	func(a, b *Fingerprint) bool { return mayShareSender(a, b) && (mayStandFor(a, b) || mayStandFor(b, a)) },
+	func(a, b *Fingerprint) bool { return mayHaveArrived(a, b) && a.Second == b.Second },
+	mayHaveArrived,
 }
 
 // Pair finds the copies among two lists of the fingerprints of one minute, each in its own order.
@@ -77,7 +81,7 @@ func identical(a, b *Fingerprint) bool {
 // alike reports whether two messages without words are of the same sort. Only their order tells such messages apart.
 func alike(a, b *Fingerprint) bool {
 	switch {
-	case a.Class != b.Class, a.Class == ClassWords:
+	case a.Class != b.Class, a.Class == ClassWords, a.Missing != b.Missing:
 		return false
 	case a.Class == ClassNotice, a.Class == ClassCall:
 		return true // exports and WhatsApp disagree on whose these are
@@ -93,7 +97,12 @@ func isAnyFile(fp *Fingerprint) bool {
 
 // mayStandFor reports whether a is what an export writes for b when it cannot describe it.
 func mayStandFor(a, b *Fingerprint) bool {
-	return a.Class == ClassUnknown && (b.Class == ClassMedia || b.Class == ClassCall || b.Class == ClassLocation)
+	return a.Class == ClassUnknown && !a.Missing && (b.Class == ClassMedia || b.Class == ClassCall || b.Class == ClassLocation)
+}
+
+// mayHaveArrived reports whether one message may be what the other was waiting for.
+func mayHaveArrived(a, b *Fingerprint) bool {
+	return (a.Missing || b.Missing) && a.Class != ClassNotice && b.Class != ClassNotice && mayShareSender(a, b)
 }
 
 // mayBeChanged reports whether one message may be the other after an edit or a deletion.
@@ -105,7 +114,7 @@ func mayBeChanged(a, b *Fingerprint) bool {
 }
 
 func mayShareSender(a, b *Fingerprint) bool {
-	return a.Sender == b.Sender || mayBe(a, b) || mayBe(b, a)
+	return a.Sender == b.Sender || mayBe(a, b) || mayBe(b, a) || isRecut(a, b)
 }
 
 // mayBe reports whether a's sender, not yet identified, may be b's. Two unidentified senders that are both stored differ.

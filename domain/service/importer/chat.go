@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"wamcp/domain/policy"
@@ -102,7 +103,8 @@ func (imp *chatImport) runLocked(ctx context.Context) (err error) {
 func (imp *chatImport) merge(ctx context.Context, overlap *overlap) error {
 	plan := archive.ImportPlan{
 		Name: imp.chatName(), Group: imp.file.Group, ReceivedFrom: imp.from, OwnerGuessed: imp.Me == "",
-		Span: imp.span, Keep: imp.keep, Now: imp.Now(),
+		Span: imp.span, Keep: imp.keep, Now: imp.Now(), Entries: imp.file.Count,
+		NamedAfterSender: slices.ContainsFunc(imp.file.Senders, func(s source.Sender) bool { return s.Name == imp.file.ChatName }),
 	}
 	var names *nameMap
 	err := imp.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) (err error) {
@@ -117,6 +119,9 @@ func (imp *chatImport) merge(ctx context.Context, overlap *overlap) error {
 		plan.Chat = imp.destination.Party
 		plan.Baseline = r.Baseline(plan.Chat, imp.span)
 		plan.Newest = imp.span.Stop >= imp.destination.Extent.Stop
+		if plan.Name == "" && imp.hasCutName(r.Labels(plan.Chat)) {
+			plan.Name = imp.defaultName()
+		}
 		names, err = imp.identifySenders(r, overlap, plan.Newest)
 		return err
 	})

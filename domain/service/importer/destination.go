@@ -9,6 +9,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
+	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
@@ -38,7 +39,7 @@ func (imp *chatImport) chooseDestination(ctx context.Context) error {
 	if len(s.candidates) > 0 || imp.file.HasAttachments {
 		err = imp.each(ctx, Reading, func(_ int64, e *entry) error {
 			if len(s.candidates) > 0 {
-				s.add(e.Label, dedup.FingerprintOf(&e.Incoming))
+				s.add(e.Label, e.fingerprint())
 			}
 			return nil
 		})
@@ -83,13 +84,21 @@ func (imp *chatImport) findRepeat(chats []archive.Destination, past []archive.Pa
 		switch {
 		case !slices.ContainsFunc(chats, func(chat archive.Destination) bool { return chat.ID == p.ID }):
 			imp.result.warn("This file was also imported into %q (%s), so searches across chats find its messages twice.", p.Name, p.ID)
-		case p.Timezone == imp.rules.Zone.String() && p.Span.Start != imp.coveredSpan().Start:
+		case p.Timezone == imp.rules.Zone.String() && !imp.startsAs(p):
 			return nil, imp.errOtherDateOrder(p)
 		case before == nil:
 			before = &p
 		}
 	}
 	return before, nil
+}
+
+// startsAs reports whether the file starts when an earlier import of it did. Another date order moves
+// the start by weeks, while an entry that was taken for a notice may move it by hours.
+func (imp *chatImport) startsAs(p archive.PastImport) bool {
+	const week = 7 * 24 * 3600
+	difference := p.Span.Start - imp.coveredSpan().Start
+	return max(difference, -difference) < week
 }
 
 func (imp *chatImport) errOtherDateOrder(p archive.PastImport) error {
@@ -207,8 +216,14 @@ func (imp *chatImport) isSameChat(s *sampler, c *candidate, fit score) bool {
 
 // isNamedOtherwise reports whether the file is known to be of a chat with another name.
 func (imp *chatImport) isNamedOtherwise(name string) bool {
-	isSame := func(other string) bool { return text.Fold(other) == text.Fold(name) }
-	return imp.Name+imp.file.ChatName != "" && !slices.ContainsFunc([]string{imp.Name, imp.file.ChatName, imp.fallbackName()}, isSame)
+	// The name of a file cannot hold every colon that a chat's can.
+	bare := func(name string) string {
+		return strings.NewReplacer(":", "", "_", "", " ", "").Replace(text.Fold(name))
+	}
+	isSame := func(other string) bool { return bare(other) == bare(name) }
+	return imp.Name+imp.file.ChatName != "" && !slices.ContainsFunc([]string{
+		imp.Name, imp.file.ChatName, imp.fallbackName(), source.Head(imp.file.ChatName), imp.listSenders(source.Head),
+	}, isSame)
 }
 
 // chatName is the name to give to the destination, or "" to leave it.
@@ -217,20 +232,47 @@ func (imp *chatImport) chatName() string {
 	if imp.destination.ID != "" {
 		return name
 	}
-	return cmp.Or(name, imp.file.ChatName, imp.fallbackName())
+	return cmp.Or(name, imp.defaultName())
+}
+
+func (imp *chatImport) defaultName() string { return cmp.Or(imp.file.ChatName, imp.fallbackName()) }
+
+// hasCutName reports whether the destination is named after labels that this file shows to have been cut at a colon.
+func (imp *chatImport) hasCutName(labels []archive.Label) bool {
+	var stored []string
+	isCut := false
+	for _, label := range labels {
+		if label.ID == 0 {
+			continue
+		}
+		if label.Person != dedup.Owner {
+			stored = append(stored, label.Name)
+		}
+		continues := func(name string) bool { return name != label.Name && source.Head(name) == label.Name }
+		isCut = isCut || continues(imp.file.ChatName) || slices.ContainsFunc(imp.file.Senders, func(s source.Sender) bool { return continues(s.Name) })
+	}
+	return isCut && imp.destination.Name == listNames(stored)
 }
 
 // fallbackName lists the first people who wrote, other than the owner.
 func (imp *chatImport) fallbackName() string {
-	const most = 3
+	return cmp.Or(imp.listSenders(func(name string) string { return name }), text.T(imp.rules.Language, "Imported chat"))
+}
+
+func (imp *chatImport) listSenders(spell func(name string) string) string {
 	var names []string
 	for _, sender := range imp.file.Senders {
-		if len(names) == most {
-			return strings.Join(names, ", ") + "…"
-		}
 		if sender.Name != cmp.Or(imp.Me, imp.file.Owner) {
-			names = append(names, sender.Name)
+			names = append(names, spell(sender.Name))
 		}
 	}
-	return cmp.Or(strings.Join(names, ", "), text.T(imp.rules.Language, "Imported chat"))
+	return listNames(names)
+}
+
+func listNames(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + "…"
+	}
+	return strings.Join(names, ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"wamcp/domain"
+	"wamcp/domain/dedup"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
@@ -16,7 +17,14 @@ import (
 type entry struct {
 	archive.Imported
 	// staged is the attachment, if File is set.
-	staged media.StagedFile
+	staged   media.StagedFile
+	verbatim source.Verbatim
+}
+
+func (e *entry) fingerprint() dedup.Fingerprint {
+	fp := dedup.FingerprintOf(&e.Incoming)
+	fp.Spell(e.verbatim.Label, e.verbatim.Body, e.Text)
+	return fp
 }
 
 // each makes one pass over the entries that are not too old. They are numbered from 1. The last pass counts the others.
@@ -55,7 +63,7 @@ func (imp *chatImport) each(ctx context.Context, stage Stage, visit func(number 
 
 // convert looks up an entry's attachment. The first pass copies it out of the file, and the last counts it.
 func (imp *chatImport) convert(ctx context.Context, read source.Entry, stage Stage) (entry, error) {
-	e := entry{Imported: archive.Imported{Incoming: read.Incoming, Label: read.SenderName}}
+	e := entry{Imported: archive.Imported{Incoming: read.Incoming, Label: read.SenderName}, verbatim: read.Verbatim}
 	if e.Details.Media == nil {
 		return e, nil
 	}

@@ -7,6 +7,8 @@ package importer
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -77,6 +79,17 @@ func (s *Service) Import(ctx context.Context, voice Voice, request Request) (res
 	opts := source.Options{
 		DateOrder: request.DateOrder, DateOrderName: say(voice, DateOrderOption),
 		Zone: rules.Zone, Title: request.title, MaxUnpacked: request.maxUnpacked,
+		StatedNames: slices.Collect(maps.Keys(request.Senders)),
+	}
+	if request.Me != "" {
+		opts.StatedNames = append(opts.StatedNames, request.Me)
+	}
+	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		opts.KnownNames = r.LongNames()
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	file, err := from.Open(ctx, request.Path, opts)
 	if err != nil {

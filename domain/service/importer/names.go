@@ -42,7 +42,25 @@ func newNameMap(stored []archive.Label, senders []source.Sender, newest bool) *n
 		}
 		names.senders = append(names.senders, i)
 	}
+	names.followRecuts(len(stored))
 	return names
+}
+
+// followRecuts gives a new name the person of a stored one that is the same name cut at another colon, if only these two fit each other.
+func (names *nameMap) followRecuts(stored int) {
+	byHead := map[string][]int{}
+	for i, label := range names.labels {
+		head := source.Head(label.Name)
+		byHead[head] = append(byHead[head], i)
+	}
+	for head, pair := range byHead {
+		if len(pair) != 2 || pair[0] >= stored || pair[1] < stored || slices.Contains(names.senders, pair[0]) {
+			continue
+		}
+		if former, label := names.labels[pair[0]], &names.labels[pair[1]]; former.Name == head || label.Name == head {
+			label.Person, label.Identified, label.Current = former.Person, former.Identified, true
+		}
+	}
 }
 
 func (names *nameMap) newPerson() dedup.Party {
@@ -153,6 +171,9 @@ func findSender(option, typed string, senders []source.Sender) (string, error) {
 	matches := slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool {
 		return bare(s.Name) != bare(typed) && !phone.Same("+"+bare(s.Name), "+"+bare(typed))
 	})
+	if len(matches) == 0 {
+		matches = slices.DeleteFunc(slices.Clone(senders), func(s source.Sender) bool { return source.Head(s.Name) != typed })
+	}
 	switch len(matches) {
 	case 0:
 		return "", refuse("%s %q names nobody in the file, whose senders are: %s", option, typed, listSenders(senders)).

@@ -62,7 +62,7 @@ func (imp *chatImport) compare(ctx context.Context, r *archive.Reader, o *overla
 	}
 	return imp.each(ctx, Comparing, func(number int64, e *entry) error {
 		if minute := e.Time.Unix() / 60; minute >= first-1 && minute <= last+1 {
-			fp := dedup.FingerprintOf(&e.Incoming)
+			fp := e.fingerprint()
 			fp.Position, fp.Label = number, senders[e.Label]
 			o.fresh.addFingerprint(&fp)
 		}
@@ -83,7 +83,10 @@ func (imp *chatImport) mayHold(fp *dedup.Fingerprint) bool {
 }
 
 // window is a minute of both sides, each in its own order, or part of a crowded minute.
-type window struct{ fresh, stored []dedup.Fingerprint }
+type window struct {
+	fresh, stored []dedup.Fingerprint
+	minute        int64
+}
 
 // windowSize bounds memory, and the pairing, which is quadratic in it.
 const windowSize = 256
@@ -93,7 +96,6 @@ const windowSize = 256
 func (o *overlap) windows(visit func(window)) error {
 	fresh, stored := o.fresh.fingerprints(), o.stored.fingerprints()
 	var w window
-	var minute int64
 	flush := func() {
 		slices.SortFunc(w.fresh, byPosition)
 		slices.SortFunc(w.stored, byPosition)
@@ -106,9 +108,9 @@ func (o *overlap) windows(visit func(window)) error {
 		if order > 0 {
 			next = stored
 		}
-		if next.fingerprint.Minute() != minute || len(w.fresh)+len(w.stored) >= windowSize {
+		if next.fingerprint.Minute() != w.minute || len(w.fresh)+len(w.stored) >= windowSize {
 			flush()
-			minute = next.fingerprint.Minute()
+			w.minute = next.fingerprint.Minute()
 		}
 		if order <= 0 {
 			w.fresh = append(w.fresh, fresh.take())
@@ -125,8 +127,9 @@ func (o *overlap) windows(visit func(window)) error {
 type decision struct {
 	Entry int64
 	// Copy is the position of the stored copy, or 0 for a new message.
-	Copy    int64
-	Guessed bool
+	Copy       int64
+	Guessed    bool
+	Correction dedup.Correction
 	// Second is the time of the stored message that a new one follows or, if Early, precedes.
 	Second int64
 	Early  bool
@@ -134,7 +137,7 @@ type decision struct {
 
 // pair matches the entries with their stored copies, and records the decisions.
 func (o *overlap) pair(names *nameMap) error {
-	var left window // unpaired in the window before
+	var left window // unpaired in the window before, or earlier in its minute
 	err := o.windows(func(w window) {
 		for i := range w.fresh {
 			if entry := &w.fresh[i]; entry.Label != 0 {
@@ -145,11 +148,20 @@ func (o *overlap) pair(names *nameMap) error {
 			names.attributeStored(&w.stored[i])
 		}
 		rest := o.pairWithin(w)
-		_, rest.stored = o.pairAcross(left.fresh, rest.stored)
-		rest.fresh, _ = o.pairAcross(rest.fresh, left.stored)
-		left = rest
+		left.fresh, rest.stored = o.pairAcross(left.fresh, rest.stored)
+		rest.fresh, left.stored = o.pairAcross(rest.fresh, left.stored)
+		left = window{carryOver(left.fresh, rest.fresh, w.minute), carryOver(left.stored, rest.stored, w.minute), w.minute}
 	})
 	return cmp.Or(err, o.decisions.err)
+}
+
+// carryOver keeps the leftovers of a crowded minute beyond the next window, since a copy that was misread has another hash.
+func carryOver(earlier, latest []dedup.Fingerprint, minute int64) []dedup.Fingerprint {
+	const most = 4 * windowSize
+	if len(earlier) == 0 || earlier[0].Minute() != minute {
+		return latest
+	}
+	return append(earlier[max(0, len(earlier)+len(latest)-most):], latest...)
 }
 
 // pairWithin pairs the two sides of a window, and returns what it leaves unpaired.
@@ -157,7 +169,8 @@ func (o *overlap) pairWithin(w window) (rest window) {
 	copies, taken := make([]*dedup.Fingerprint, len(w.fresh)), make([]bool, len(w.stored))
 	for _, match := range dedup.Pair(w.fresh, w.stored) {
 		copies[match.Fresh], taken[match.Stored] = &w.stored[match.Stored], true
-		o.decide(decision{Entry: w.fresh[match.Fresh].Position, Copy: w.stored[match.Stored].Position, Guessed: match.Guessed})
+		entry, message := &w.fresh[match.Fresh], &w.stored[match.Stored]
+		o.decide(decision{Entry: entry.Position, Copy: message.Position, Guessed: match.Guessed, Correction: dedup.CorrectionOf(entry, message)})
 	}
 	// The copies show where in the minute the new entries belong, which a file without seconds does not say.
 	firstCopy := slices.IndexFunc(copies, func(fp *dedup.Fingerprint) bool { return fp != nil })
@@ -183,18 +196,31 @@ func (o *overlap) pairWithin(w window) (rest window) {
 // pairAcross pairs the leftovers of two windows where WhatsApp's clock and the phone's straddle the end of a
 // minute, or a crowded minute was cut. It returns what is left of each.
 func (o *overlap) pairAcross(fresh, stored []dedup.Fingerprint) (freshLeft, storedLeft []dedup.Fingerprint) {
-	fresh = slices.DeleteFunc(fresh, func(entry dedup.Fingerprint) bool {
-		i := slices.IndexFunc(stored, func(message dedup.Fingerprint) bool { return straddles(&entry, &message) })
-		if i >= 0 {
-			o.decide(decision{Entry: entry.Position, Copy: stored[i].Position, Guessed: true})
-			stored = slices.Delete(stored, i, i+1)
+	if len(stored) == 0 {
+		return fresh, stored
+	}
+	for _, entry := range fresh {
+		i := 0
+		for i < len(stored) && !straddles(&entry, &stored[i]) {
+			i++
 		}
-		return i >= 0
-	})
-	return fresh, stored
+		if i == len(stored) {
+			freshLeft = append(freshLeft, entry)
+			continue
+		}
+		message := &stored[i]
+		o.decide(decision{
+			Entry: entry.Position, Copy: message.Position, Guessed: entry.Hash == message.Hash, Correction: dedup.CorrectionOf(&entry, message),
+		})
+		stored = slices.Delete(stored, i, i+1)
+	}
+	return freshLeft, stored
 }
 
 func straddles(entry, message *dedup.Fingerprint) bool {
+	if entry.Minute() == message.Minute() && dedup.SpelledAlike(entry, message) {
+		return true
+	}
 	near := entry.Minute() == message.Minute() ||
 		!message.Imported && (entry.Minute() == (message.Second+clockSlack)/60 || entry.Minute() == (message.Second-clockSlack)/60)
 	return near && entry.Hash == message.Hash && (entry.Sender == message.Sender || entry.Doubt != dedup.Identified && entry.Long)

@@ -21,7 +21,7 @@ type Result struct {
 	Imported   int `json:"imported"`
 	Duplicates int `json:"duplicates"`
 	TooOld     int `json:"too_old,omitempty"`
-	// Updated counts the duplicates that brought an attachment, an edit, a deletion or votes.
+	// Updated counts the duplicates that brought an attachment, an edit, a deletion or votes, or that had been misread.
 	Updated int `json:"updated"`
 	// Reattributed counts the messages of earlier imports that proved to be somebody else's.
 	Reattributed int `json:"reattributed"`

@@ -114,6 +114,9 @@ func (s *sampler) add(sender string, fp dedup.Fingerprint) {
 }
 
 func (p *probe) resembles(fp *dedup.Fingerprint) bool {
+	if dedup.SpelledAlike(fp, &p.Fingerprint) {
+		return true
+	}
 	if p.Class == dedup.ClassNotice {
 		return p.Hash == fp.Hash && p.Text == fp.Text
 	}
@@ -177,6 +180,9 @@ func (s *sampler) scoreAt(c *candidate, shift int64) score {
 	}
 	for _, p := range c.probes {
 		switch minute := p.Minute() + shift; {
+		case p.Class == dedup.ClassNotice && p.senderName != "": // a message that was taken for a notice
+			fit.hits++
+			fit.hitNames[p.senderName] = true
 		case p.Class == dedup.ClassNotice:
 			if p.found {
 				fit.notices++

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"wamcp/domain/dedup"
 	"wamcp/domain/store/archive"
 )
 
@@ -59,8 +60,9 @@ func (imp *chatImport) store(ctx context.Context, plan archive.ImportPlan, o *ov
 // apply marks an entry as decided, and reports whether it is new or may update its stored copy.
 func (imp *chatImport) apply(d decision, e *entry) bool {
 	if d.Copy != 0 {
-		e.Copy = d.Copy
-		return !d.Guessed && (e.File != nil || e.Edited || e.Deleted || e.Details.Poll != nil)
+		e.Copy, e.Correction = d.Copy, d.Correction
+		mayDiffer := e.File != nil || e.Edited || e.Deleted || e.Details.Poll != nil || e.Details.Event != nil
+		return !d.Guessed && (mayDiffer || d.Correction != dedup.NoCorrection)
 	}
 	e.Early = d.Early
 	if !d.Early && !imp.file.HasSeconds {

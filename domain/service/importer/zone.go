@@ -25,7 +25,7 @@ func (imp *chatImport) correctZone(ctx context.Context, past archive.PastImport,
 	defer file.Close()
 	earlier := *imp
 	earlier.setChat(file.Chats()[imp.index])
-	if earlier.coveredSpan().Start != past.Span.Start {
+	if !earlier.startsAs(past) {
 		return imp.errOtherDateOrder(past)
 	}
 	moves, err := imp.findMoves(ctx, &earlier, past)

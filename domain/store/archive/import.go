@@ -25,6 +25,9 @@ type ImportPlan struct {
 	// Name, if not empty, and Group apply to a chat that exists only as files.
 	Name  string
 	Group bool
+	// Entries counts the file's, and NamedAfterSender is set if it has the name of one of its senders, as a direct chat does.
+	Entries          int
+	NamedAfterSender bool
 	// ReceivedFrom is who sent the file, if it came as a message.
 	ReceivedFrom domain.PersonID
 	// Labels has all of the chat's labels, as they are to be stored.
@@ -49,6 +52,8 @@ type Imported struct {
 	Label string
 	// Copy is the position of the stored copy, which the entry may bring up to date, or 0.
 	Copy int64
+	// Correction is what the copy has wrong.
+	Correction dedup.Correction
 	// Early puts a new entry before what is stored in its second.
 	Early bool
 }
@@ -60,10 +65,14 @@ type Import struct {
 	plan    ImportPlan
 	chat    int64
 	isNew   bool
-	// labels has IDs by name, and people has parties by those IDs. They are nil until stored.
+	// labels has IDs by name, and names and people have the names and parties by those IDs. They are nil until stored.
 	labels map[string]int64
+	names  map[int64]string
 	people map[int64]int64
-	ref    int64 // the last one given out
+	// corrected is set once a copy has been, and vacated has the labels that corrections took messages from.
+	corrected bool
+	vacated   map[int64]bool
+	ref       int64 // the last one given out
 	// paused is when the last pause ended. locked and released are the start and end of the last transaction.
 	paused, locked, released time.Time
 }
@@ -138,9 +147,9 @@ func (im *Import) prepare(w *writer) {
 	latest := min(plan.Span.Stop+dedup.MaxShift*60, max(plan.Span.Stop, seconds(plan.Now)))
 	w.setFact(im.chat, factImported, "", latest*1000)
 	w.saveLabels(im.chat, plan.Labels, at)
-	im.labels, im.people = map[string]int64{}, map[int64]int64{}
+	im.labels, im.names, im.people, im.vacated = map[string]int64{}, map[int64]string{}, map[int64]int64{}, map[int64]bool{}
 	for _, l := range plan.Labels {
-		im.labels[l.Name], im.people[l.ID] = l.ID, int64(l.Person)
+		im.labels[l.Name], im.names[l.ID], im.people[l.ID] = l.ID, l.Name, int64(l.Person)
 	}
 }
 
@@ -149,6 +158,8 @@ func (im *Import) Finish(ctx context.Context, sha256, timezone string, span Span
 	err = im.write(ctx, func(w *writer) {
 		if !im.isNew {
 			w.recount(im.chat)
+			im.dropVacatedLabels(w)
+			im.correctKind(w)
 		}
 		w.exec(`INSERT OR REPLACE INTO imports (chat, sha256, timezone, start, stop) VALUES (?, ?, ?, ?, ?)`, im.chat, sha256, timezone, span.Start, span.Stop)
 		id = domain.ChatID(id.Prefix() + w.party(im.chat).public)
@@ -164,11 +175,16 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 		w.exec(`INSERT OR IGNORE INTO dropped_files (sha256) VALUES (?)`, e.File.SHA256)
 	}
 	m, found := w.rowAt(e.Copy)
-	if !found || !m.flags.has(flagImported) || m.flags.has(flagDeleted) {
+	if !found || !m.flags.has(flagImported) {
 		return false
 	}
 	before := m
+	if e.Correction != dedup.NoCorrection {
+		im.correct(w, &m, e)
+	}
 	switch {
+	case m.flags.has(flagDeleted):
+		return m != before
 	case e.Deleted:
 		w.recordOwnChange(&m, domain.ChangeRevoke, "")
 		w.applyChanges(&m)
@@ -181,8 +197,9 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 		w.applyChanges(&m)
 	}
 	edited := m
-	gainsFile, hasVotes := e.File != nil && !w.hasFile(m.key), e.Details.Poll != nil && im.plan.Newest
-	if gainsFile || hasVotes {
+	gainsFile := e.File != nil && !w.hasFile(m.key)
+	hasNews := im.plan.Newest && (e.Details.Poll != nil || e.Details.Event != nil && m.is(domain.EventMessage))
+	if gainsFile || hasNews {
 		w.watch(&m)
 	}
 	if gainsFile {
@@ -192,7 +209,7 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 		}
 		m.kind, m.extra = typeNumbers[e.Type], w.encode(extra{Details: e.Details})
 	}
-	if hasVotes {
+	if hasNews {
 		m.extra = w.encode(extra{Details: e.Details})
 	}
 	if m != edited {

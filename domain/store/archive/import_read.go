@@ -75,9 +75,29 @@ func (r *Reader) pastImports(condition string, param any) []PastImport {
 // Sample returns the fingerprints of up to n messages of a chat: the first from a second on or, if n is negative, the last before it.
 func (r *Reader) Sample(chat dedup.Party, second int64, n int) []dedup.Fingerprint {
 	if n < 0 {
-		return r.fingerprints(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, int64(chat), firstKey(second), -n))
+		return r.spelled(r.rows(`messages m WHERE chat = ? AND key < ? ORDER BY key DESC LIMIT ?`, int64(chat), firstKey(second), -n), map[int64]string{})
 	}
-	return r.fingerprints(r.rows(`messages m WHERE chat = ? AND key >= ? ORDER BY key LIMIT ?`, int64(chat), firstKey(second), n))
+	return r.spelled(r.rows(`messages m WHERE chat = ? AND key >= ? ORDER BY key LIMIT ?`, int64(chat), firstKey(second), n), map[int64]string{})
+}
+
+// spelled is [txn.fingerprints] with the spelling of imported messages. It keeps the names of their labels in names.
+func (t *txn) spelled(rows []row, names map[int64]string) (all []dedup.Fingerprint) {
+	for i := range rows {
+		fingerprint, ok := t.fingerprint(&rows[i])
+		if !ok {
+			continue
+		}
+		if fingerprint.Imported {
+			name, known := names[fingerprint.Label]
+			if !known {
+				name, _ = first(column[string](t, `SELECT name FROM labels WHERE id = ?`, fingerprint.Label))
+				names[fingerprint.Label] = name
+			}
+			fingerprint.Spell(name, rows[i].text, rows[i].text)
+		}
+		all = append(all, fingerprint)
+	}
+	return all
 }
 
 func (t *txn) fingerprints(rows []row) (all []dedup.Fingerprint) {
@@ -92,12 +112,13 @@ func (t *txn) fingerprints(rows []row) (all []dedup.Fingerprint) {
 // Fingerprints yields the fingerprints of a chat's messages in a span, oldest first, in constant memory.
 func (r *Reader) Fingerprints(chat dedup.Party, span Span) iter.Seq[dedup.Fingerprint] {
 	return func(yield func(dedup.Fingerprint) bool) {
+		names := map[int64]string{}
 		for from := firstKey(span.Start); ; {
 			rows := r.rows(`messages m WHERE chat = ? AND key >= ? AND key < ? ORDER BY key LIMIT 200`, int64(chat), from, firstKey(span.Stop))
 			if len(rows) == 0 {
 				return
 			}
-			for _, fingerprint := range r.fingerprints(rows) {
+			for _, fingerprint := range r.spelled(rows, names) {
 				if !yield(fingerprint) {
 					return
 				}
@@ -123,12 +144,13 @@ func (t *txn) countFromWhatsApp(chat int64, span Span) int64 {
 		chat, firstKey(span.Start), firstKey(span.Stop), int(flagImported|flagMissing))
 }
 
-// fingerprint reports false for a message that no export has: a placeholder, or the heading of an album.
+// fingerprint reports false for a message that no export has: a placeholder from WhatsApp, or the heading of an album.
 func (t *txn) fingerprint(m *row) (dedup.Fingerprint, bool) {
 	e := t.extraOf(m)
 	in := domain.Incoming{
 		Type: domain.MessageTypes[m.kind], Details: e.Details, Edited: m.flags.has(flagEdited), Deleted: m.flags.has(flagDeleted),
-		Text: domain.ReplaceMentions(m.text, func(a domain.Address) string { return "@" + t.party(t.partyAt(a)).name }),
+		Missing: m.flags.has(flagMissing),
+		Text:    domain.ReplaceMentions(m.text, func(a domain.Address) string { return "@" + t.party(t.partyAt(a)).name }),
 	}
 	if e.Media != nil && !e.Media.Omitted {
 		in.File = &domain.File{}
@@ -138,7 +160,7 @@ func (t *txn) fingerprint(m *row) (dedup.Fingerprint, bool) {
 	fingerprint.Position, fingerprint.Second = m.key, secondOf(m.key)
 	fingerprint.Sender = dedup.Party(t.party(m.sender).id)
 	fingerprint.Imported, fingerprint.Label = m.flags.has(flagImported), labelOf(m)
-	return fingerprint, !m.flags.has(flagMissing) && (e.Notice == nil || e.Notice.Kind != domain.NoticeAlbum)
+	return fingerprint, (!in.Missing || fingerprint.Imported) && (e.Notice == nil || e.Notice.Kind != domain.NoticeAlbum)
 }
 
 const isOnWhatsApp = isPerson + ` AND origin = 0`

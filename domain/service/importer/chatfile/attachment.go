@@ -10,9 +10,13 @@ import (
 )
 
 // readAttached finds the marker of a file that was exported with the chat.
-func (e *parsedEntry) readAttached(body string) bool {
+func (e *parsedEntry) readAttached(body string, w writing) bool {
 	first, caption, _ := strings.Cut(body, "\n")
-	if name, ok := e.nameBeforeMarker(first); ok {
+	if name, ok := e.nameBeforeMarker(first, w); ok {
+		// Android repeats a document's name where a caption would be.
+		if cleanName(caption) == cleanName(name) {
+			caption = ""
+		}
 		e.attach(name, "", caption)
 		return true
 	}
@@ -23,7 +27,7 @@ func (e *parsedEntry) readAttached(body string) bool {
 	for line := range strings.Lines(body) {
 		start := end
 		end += len(line)
-		if before, name, ok := e.nameInTag(line); ok {
+		if before, name, ok := e.nameInTag(line, w); ok {
 			e.attach(name, body[:start]+before, body[end:])
 			return true
 		}
@@ -31,38 +35,50 @@ func (e *parsedEntry) readAttached(body string) bool {
 	return false
 }
 
-// nameBeforeMarker reads Android's "NAME (file attached)" and old iOS's "NAME <attached>".
-// In other languages, the name alone must show that a phone gave it.
-func (e *parsedEntry) nameBeforeMarker(line string) (string, bool) {
-	markers := attachedNotes
+// cutFileMarker splits Android's "NAME (file attached)" and old iOS's "NAME <attached>". It gives the known wordings of that form.
+func cutFileMarker(line string) (name, words string, known []marker) {
+	known = attachedNotes
 	name, words, ok := cutParenthesis(line)
 	if !ok {
-		markers = attachedTags
+		name, words, ok = cutEnclosed(line, "（", "）")
+	}
+	if !ok {
+		known = attachedTags
 		name, words, ok = cutTag(line)
 	}
 	if !ok {
-		return "", false
+		return "", "", nil
 	}
-	marked := strings.HasPrefix(line, systemMark)
-	name = withoutPageCount(trim(name))
-	if name == "" || !marked && !hasExtension(name) && !isAndroidName(name) {
-		return "", false
-	}
-	_, known := e.match(markers, words)
-	return name, known || marked && isAndroidName(name) && hasExtension(name)
+	return withoutPageCount(trim(name)), words, known
 }
 
-// nameInTag reads iOS's "<attached: NAME>" at the end of a line.
-func (e *parsedEntry) nameInTag(line string) (before, name string, ok bool) {
+// nameBeforeMarker reads a line that is the name of a file and a marker.
+func (e *parsedEntry) nameBeforeMarker(line string, w writing) (string, bool) {
+	name, words, markers := cutFileMarker(line)
+	marked := startsMarked(line)
+	if name == "" || !marked && !hasExtension(name) && !isAndroidName(name) && !w.held.has(name) {
+		return "", false
+	}
+	_, e.knownFileMarker = e.match(markers, words)
+	return name, e.knownFileMarker || w.fileMarker != "" && cleanName(words) == w.fileMarker || marked && isAndroidName(name) && hasExtension(name)
+}
+
+// nameInTag reads iOS's "<attached: NAME>" at the end of a line. In other languages, the name must show that it is a file's.
+func (e *parsedEntry) nameInTag(line string, w writing) (before, name string, ok bool) {
 	before, tag, _ := cutTag(line)
 	words, name, ok := strings.Cut(tag, ":")
+	if !ok {
+		words, name, ok = strings.Cut(tag, "：")
+	}
 	if !ok {
 		return "", "", false
 	}
 	name = trim(name)
 	_, numbered := cutSerial(name)
-	_, known := e.match(attachedTags, words)
-	return before, name, numbered && hasExtension(name) || known && (numbered || hasExtension(name))
+	_, e.knownFileMarker = e.match(attachedTags, words)
+	isFile := numbered && hasExtension(name) || !w.android && w.held.has(name)
+	e.knownFileMarker = e.knownFileMarker && (isFile || numbered || hasExtension(name))
+	return before, name, isFile || e.knownFileMarker
 }
 
 // attach records a file, and the text on either side of its marker.
@@ -106,7 +122,9 @@ func (e *parsedEntry) readOmitted(body string, android bool) bool {
 func (e *parsedEntry) omit(m marker, caption string) {
 	media := domain.Media{Omitted: true, Voice: m.voice}
 	if m.kind == domain.DocumentMessage {
-		if name := cleanName(withoutPageCount(caption)); hasExtension(name) && !strings.Contains(name, "\n") {
+		title := withoutPageCount(caption)
+		if name := cleanName(title); (title != caption || isFileName(name)) && !strings.Contains(name, "\n") {
+			e.Verbatim.Body = cleanText(caption)
 			media.Name, caption = name, ""
 		}
 	}
@@ -125,7 +143,10 @@ func withoutPageCount(text string) string {
 		return text
 	}
 	fields := strings.Fields(cleanName(text[start+len(bullet):]))
-	if len(fields) != 2 || !isDigits(fields[0]) || !strings.HasPrefix(fields[1], "p") && !hasExtension(trim(text[:start])) {
+	if len(fields) != 2 || !isDigits(strings.NewReplacer(".", "", ",", "").Replace(fields[0])) {
+		return text
+	}
+	if !startsMarked(text[start+len(bullet):]) && !startsWithAny(fields[1], []string{"p", "slide"}) && !hasExtension(trim(text[:start])) {
 		return text
 	}
 	return text[:start]
@@ -171,6 +192,11 @@ func hasExtension(name string) bool {
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	return 0 < len(extension) && len(extension) <= len("numbers") && !isDigits(extension) &&
 		!strings.ContainsFunc(extension, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// isFileName also takes an extension of any length, on a name of one word.
+func isFileName(name string) bool {
+	return hasExtension(name) || len(path.Ext(name)) > len(".numbers") && !strings.ContainsAny(name, " /")
 }
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

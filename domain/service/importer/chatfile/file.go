@@ -1,7 +1,7 @@
 // Package chatfile reads the files that WhatsApp's "Export chat" writes on Android, iOS and the web.
 //
 // The format escapes nothing and states neither its date order nor its time zone. So Open reads the
-// whole file once, which finds every fault in the text before a caller has stored anything, and
+// whole file first, which finds every fault in the text before a caller has stored anything, and
 // Entries then streams it. Neither holds more than one message in memory.
 package chatfile
 
@@ -27,10 +27,10 @@ func (Source) Recognises(string) bool { return true }
 // File is an open export, and its one chat. Its methods are safe for concurrent use.
 type File struct {
 	source.Summary
-	storage    *storage
-	zone       *time.Location
-	groupLabel string
-	checksums  []uint32
+	storage   *storage
+	zone      *time.Location
+	dialect   dialect
+	checksums []uint32
 }
 
 // Open checks and summarises the export at path: a text file or a zip, whatever its name, or an unzipped folder.
@@ -45,7 +45,7 @@ func (Source) Open(ctx context.Context, path string, opts source.Options) (sourc
 	if err != nil {
 		return nil, err
 	}
-	f := &File{storage: store, zone: cmp.Or(opts.Zone, time.Local)}
+	f := &File{storage: store, zone: cmp.Or(opts.Zone, time.Local), dialect: dialect{held: store.held}}
 	if err := f.summarise(ctx, opts); err != nil {
 		defer store.Close()
 		if store.isZip {
@@ -94,7 +94,8 @@ func (f *File) stream(yield func(source.Entry, error) bool) error {
 	defer text.Close()
 
 	scan := newScanner(&blockReader{text: text, sums: f.checksums})
-	parser := entryParser{groupLabel: f.groupLabel}
+	scan.longNames = f.dialect.longNames
+	parser := entryParser{dialect: f.dialect}
 	clock := clock{zone: f.zone}
 	for scan.next() {
 		wall, ok := scan.record.timestamp.wall(f.DateOrder)

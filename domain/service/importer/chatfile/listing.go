@@ -16,11 +16,13 @@ const (
 	webTextName = "chat.txt"
 )
 
-// titlePrefixes are what phones put before the chat's name, in the name of an export.
-var titlePrefixes = []string{
-	"Conversa do WhatsApp com ", "Conversa no WhatsApp com ", "WhatsApp Chat with ", "WhatsApp Chat - ",
-	"Chat de WhatsApp con ", "WhatsApp-Chat mit ", "WhatsApp Chat mit ",
-}
+// knownTitlePrefixes are what phones put before the chat's name, in the name of an export, in the languages whose markers are known.
+var knownTitlePrefixes = []string{"Conversa do WhatsApp com ", "Conversa no WhatsApp com ", "WhatsApp Chat with ", "Chat de WhatsApp con "}
+
+// titlePrefixes adds that of iOS, which is the same in every language, and those of other languages.
+var titlePrefixes = append([]string{"WhatsApp Chat - ", "WhatsApp-Chat mit ", "WhatsApp Chat mit "}, knownTitlePrefixes...)
+
+func isKnownTitle(title string) bool { return startsWithAny(title, knownTitlePrefixes) }
 
 // listing has the names of the files in a zip or a folder.
 type listing struct {

@@ -37,7 +37,7 @@ var deletedMarkers = []marker{
 // attachedNotes go in parentheses, on Android.
 var attachedNotes = []marker{
 	{portuguese: true, words: []string{"arquivo anexado", "ficheiro anexado"}},
-	{words: []string{"file attached", "archivo adjunto"}},
+	{words: []string{"file attached", "archivo adjunto", "Datei angehängt", "fichier joint", "file allegato", "bestand bijgevoegd", "file terlampir"}},
 }
 
 // attachedTags go in angle brackets, on iOS.
@@ -59,7 +59,9 @@ var omittedMarkers = []marker{
 	{kind: domain.StickerMessage, portuguese: true, words: []string{"figurinha omitida"}},
 	{kind: domain.DocumentMessage, words: []string{"documento omitido", "document omitted"}},
 	{kind: domain.ContactMessage, portuguese: true, words: []string{"Cartão do contato omitido"}},
-	{kind: domain.UnsupportedMessage, words: []string{"Media omitted", "Multimedia omitido"}},
+	{kind: domain.UnsupportedMessage, words: []string{
+		"Media omitted", "Multimedia omitido", "Medien ausgeschlossen", "Médias omis", "Media omessi", "Media weggelaten", "Media tidak disertakan",
+	}},
 	{kind: domain.ImageMessage, words: []string{"image omitted", "imagen omitida"}},
 	{kind: domain.AudioMessage, words: []string{"audio omitted", "audio omitido"}},
 	{kind: domain.AudioMessage, voice: true, words: []string{"voice message omitted"}},
@@ -70,7 +72,8 @@ var omittedMarkers = []marker{
 var (
 	pollMarkers     = []marker{{portuguese: true, words: []string{"ENQUETE:"}}, {words: []string{"POLL:", "ENCUESTA:"}}}
 	optionMarkers   = []marker{{words: []string{"OPÇÃO", "OPTION", "OPCIÓN"}}}
-	locationMarkers = []marker{{portuguese: true, words: []string{"localização"}}, {words: []string{"location", "ubicación"}}}
+	locationMarkers = []marker{{portuguese: true, words: []string{"localização"}}, {words: []string{"location", "ubicación", "Standort", "position", "posizione", "locatie"}}}
+	eventMarkers    = []marker{{words: []string{"EVENTO", "EVENT", "EREIGNIS", "ÉVÉNEMENT"}}}
 
 	liveLocationMarkers = []marker{
 		{portuguese: true, words: []string{"localização em tempo real compartilhada"}},

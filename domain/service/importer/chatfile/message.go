@@ -8,29 +8,45 @@ import (
 	"wamcp/domain"
 )
 
-// readMessage interprets the body of a labelled record. A marker counts only in the place where
-// WhatsApp puts it, so that people can write about one.
-func readMessage(r record) parsedEntry {
+// writing is what, besides its words, shows whether WhatsApp or a person wrote a body.
+type writing struct {
+	android bool
+	// marked is set if the body starts with systemMark, and marksLost if the file has been stripped of those.
+	marked, marksLost bool
+	// fileMarker is the file's own wording after the name of an attachment, if it is in an unknown language.
+	fileMarker string
+	held       holdings
+}
+
+// readMessage interprets the body of a labelled record.
+func readMessage(r record, w writing) parsedEntry {
 	e := parsedEntry{line: r.line}
-	e.SenderName, e.Type = r.label.name, domain.TextMessage
-	body := r.body
+	e.SenderName, e.Verbatim.Label = r.label.name, r.label.name
+	e.readBody(r.body, w)
+	return e
+}
+
+// readBody counts a marker only in the place where WhatsApp puts it, so that people can write about one.
+func (e *parsedEntry) readBody(body string, w writing) {
+	e.Type = domain.TextMessage
 	if before, tag, ok := cutTag(body); ok {
 		if _, e.Edited = e.match(editedMarkers, tag); e.Edited {
 			body = before
 		}
 	}
-	if _, e.Deleted = e.match(deletedMarkers, body); e.Deleted {
-		return e
+	e.Verbatim.Body = cleanText(body)
+	if _, e.Deleted = e.match(deletedMarkers, body); e.Deleted || isAdminDeletion(body, w) {
+		e.Deleted = true
+		return
 	}
-	android := r.timestamp.frame == dashFrame
-	if e.readAttached(body) || e.readOmitted(body, android) || e.readPoll(body) || e.readLocation(body) || e.readCall(body) {
-		return e
+	if e.readEvent(body, w) || e.readAttached(body, w) || e.readOmitted(body, w.android) || e.readPoll(body) ||
+		e.readLocation(body, w) || e.readCall(body, w) || e.readPlaceholder(body, w) {
+		return
 	}
-	e.Text = cleanText(body)
-	if kind, ok := unsupportedKind(e.Text, android); ok {
+	e.Text = e.Verbatim.Body
+	if kind, ok := unsupportedKind(e.Text, w.android); ok {
 		e.Type, e.Details.Unsupported = domain.UnsupportedMessage, kind
 	}
-	return e
 }
 
 // unsupportedKind recognises what exports write for a message that they cannot show.
@@ -75,98 +91,4 @@ func (e *parsedEntry) parseOption(line string) (domain.PollOption, bool) {
 	count, _, _ := strings.Cut(cleanName(tally), " ")
 	votes, err := strconv.ParseUint(count, 10, 31)
 	return domain.PollOption{Name: cleanText(name), Votes: int(votes)}, isOption && err == nil
-}
-
-func (e *parsedEntry) readLocation(body string) bool {
-	if _, ok := e.match(liveLocationMarkers, body); ok {
-		// The export has no coordinates for these, so its words are all there is to show.
-		e.Type, e.Text = domain.LocationMessage, cleanText(body)
-		return true
-	}
-	word, rest, ok := strings.Cut(body, ": https://maps.google.com/?q=")
-	if !ok {
-		return false
-	}
-	coordinates, caption, _ := strings.Cut(rest, "\n")
-	north, east, _ := strings.Cut(trim(coordinates), ",")
-	latitude, isLatitude := parseDegrees(north, 90)
-	longitude, isLongitude := parseDegrees(east, 180)
-	if _, ok := e.match(locationMarkers, word); !ok || !isLatitude || !isLongitude {
-		return false
-	}
-	e.Type, e.Text = domain.LocationMessage, cleanText(caption)
-	e.Details.Location = &domain.Location{Latitude: latitude, Longitude: longitude}
-	return true
-}
-
-func parseDegrees(text string, limit float64) (float64, bool) {
-	degrees, err := strconv.ParseFloat(text, 64)
-	return degrees, err == nil && -limit <= degrees && degrees <= limit
-}
-
-// maxCallWordingBytes bounds how far into a message the end of a wording is looked for.
-const maxCallWordingBytes = 40
-
-// callWordings has, for each kind of call, its words in Portuguese, English and Spanish.
-var callWordings = []struct {
-	call  domain.Call
-	words []string
-}{
-	{domain.Call{}, []string{"Ligação de voz", "Chamada de voz", "Voice call", "Llamada", "Llamada de voz"}},
-	{domain.Call{Video: true}, []string{"Ligação de vídeo", "Chamada de vídeo", "Video call", "Videollamada"}},
-	{domain.Call{Missed: true}, []string{
-		"Ligação de voz perdida", "Chamada de voz perdida", "Missed voice call", "Missed group voice call",
-		"Llamada perdida", "Llamada de voz perdida",
-	}},
-	{domain.Call{Video: true, Missed: true}, []string{
-		"Ligação de vídeo perdida", "Chamada de vídeo perdida", "Missed video call", "Missed group video call", "Videollamada perdida",
-	}},
-}
-
-// readCall reads "Voice call. 3 min" and the like. The words stay as the text, since they can
-// say more than domain.Call holds, such as that nobody answered.
-func (e *parsedEntry) readCall(body string) bool {
-	words, detail := body, ""
-	if end := strings.IndexAny(body[:min(len(body), maxCallWordingBytes)], ".,"); end >= 0 {
-		words, detail = body[:end], body[end+1:]
-	}
-	words = trim(words)
-	if len(words) > maxCallWordingBytes {
-		return false
-	}
-	words = composed(words)
-	for _, known := range callWordings {
-		if !hasWording(known.words, words) {
-			continue
-		}
-		call := known.call
-		call.Seconds = parseDuration(cleanName(detail))
-		// Without WhatsApp's mark, "Video call" is more likely somebody's suggestion.
-		if !strings.HasPrefix(body, systemMark) && call.Seconds == 0 && (!call.Missed || trim(detail) != "") {
-			return false
-		}
-		e.Type, e.Details.Call = domain.CallMessage, &call
-		e.Text = cleanText(body)
-		return true
-	}
-	return false
-}
-
-// parseDuration gives the seconds in a text that starts like "1 hr 5 min".
-func parseDuration(text string) (seconds int) {
-	for fields := strings.Fields(text); len(fields) >= 2; fields = fields[2:] {
-		count, err := strconv.ParseUint(fields[0], 10, 16)
-		if err != nil {
-			break
-		}
-		switch strings.TrimRight(fields[1], ".,") {
-		case "h", "hr", "hrs", "hora", "horas", "hour", "hours":
-			seconds += int(count) * 3600
-		case "min", "minuto", "minutos", "minute", "minutes":
-			seconds += int(count) * 60
-		case "s", "seg", "sec", "segundo", "segundos", "second", "seconds":
-			seconds += int(count)
-		}
-	}
-	return seconds
 }

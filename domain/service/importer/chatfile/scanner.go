@@ -33,9 +33,10 @@ type scanner struct {
 	// quotedEntries counts the lines that look like entries of another export, and stay in the message above.
 	quotedEntries int
 
-	lines   *lineReader
-	labels  labels
-	layouts []layout
+	lines     *lineReader
+	longNames longNames
+	labels    labels
+	layouts   []layout
 	// ahead is the next record, with only its first line and no label yet. Its line is 0 if there is none.
 	ahead record
 	body  []byte
@@ -52,7 +53,7 @@ func (s *scanner) next() bool {
 		return false
 	}
 	s.record, s.ahead = s.ahead, record{}
-	s.record.label, s.record.body = s.labels.cut(s.record.body)
+	s.record.label, s.record.body = s.labels.cut(s.record.body, s.longNames)
 	if len(s.labels) > MaxSenders {
 		s.err = domain.Errorf(domain.TooLarge, "line %d passes the limit of %d different senders", s.record.line, MaxSenders).WithHint(exportHint)
 		return false
@@ -123,10 +124,11 @@ func (s *scanner) startsEntry(next timestamp, rest string) bool {
 	if slices.Contains(s.layouts, next.layout) {
 		return true
 	}
-	name, _, ok := cutLabel(rest)
+	name, body, ok := cutLabel(rest)
 	if !ok {
 		return false
 	}
+	name, _, _ = s.longNames.cut(name, body)
 	if next.frame == s.record.timestamp.frame && s.labels[cleanName(name)] != nil && next.follows(s.record.timestamp) {
 		s.layouts = append(s.layouts, next.layout)
 		return true
@@ -149,8 +151,13 @@ type label struct {
 type labels map[string]*label
 
 // cut splits the rest of a header's line into label and body. A notice may have no label.
-func (l labels) cut(rest string) (*label, string) {
+func (l labels) cut(rest string, long longNames) (*label, string) {
 	before, body, ok := cutLabel(rest)
+	if ok && len(long) > 0 {
+		var isNotice bool
+		before, body, isNotice = long.cut(before, body)
+		ok = !isNotice
+	}
 	if !ok {
 		return nil, rest
 	}
@@ -161,13 +168,21 @@ func (l labels) cut(rest string) (*label, string) {
 	name := cmp.Or(cleanName(before), "?")
 	known := l[name]
 	if known == nil {
-		if startsNotice(name, body) {
+		if startsNotice(name, body) || l.startsAddition(name) {
 			return nil, rest
 		}
 		known = &label{name: strings.Clone(name)}
 		l[known.name] = known
 	}
 	return known, body
+}
+
+// startsAddition reports whether the words before a colon tell of a known sender who added or removed somebody with a long name.
+func (l labels) startsAddition(before string) bool {
+	return slices.ContainsFunc([]string{" adicionou ", " removeu ", " added ", " removed ", " añadió a ", " agregó a ", " eliminó a "}, func(verb string) bool {
+		actor, _, found := strings.Cut(before, verb)
+		return found && l[actor] != nil
+	})
 }
 
 func cutLabel(rest string) (name, body string, ok bool) {
@@ -177,7 +192,7 @@ func cutLabel(rest string) (name, body string, ok bool) {
 	// "Ana:" with nothing after it, or "Ana:oi", but neither "10:30" nor "https://".
 	name, body, ok = strings.Cut(rest, ":")
 	inTime := name != "" && body != "" && isDigits(name[len(name)-1:]) && isDigits(body[:1])
-	return name, body, ok && !inTime && !strings.HasPrefix(body, "//")
+	return name, strings.TrimPrefix(body, "\u00a0"), ok && !inTime && !strings.HasPrefix(body, "//")
 }
 
 // startsNotice reports whether the words before a colon are the start of a notice and not a name.

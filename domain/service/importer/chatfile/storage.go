@@ -23,7 +23,10 @@ type storage struct {
 	isZip    bool
 	// chatName is the chat's name as far as the names of files tell it.
 	chatName string
-	openText func() (io.ReadCloser, error)
+	// hasKnownTitle is set if a phone named the text in Portuguese, English or Spanish.
+	hasKnownTitle bool
+	held          holdings
+	openText      func() (io.ReadCloser, error)
 	// openAttachment takes a name that has passed isPlainName.
 	openAttachment func(name string) (io.ReadCloser, error)
 }
@@ -57,11 +60,10 @@ func openStorage(ctx context.Context, path string, opts source.Options) (*storag
 }
 
 func storageOf(ctx context.Context, file *os.File, size int64, opts source.Options) (*storage, error) {
-	var magic [4]byte
-	if _, err := file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
+	switch zipped, err := isZip(file, size, opts.Title); {
+	case err != nil:
 		return nil, errUnreadable(err)
-	}
-	if start := string(magic[:]); start == "PK\x03\x04" || start == "PK\x05\x06" {
+	case zipped:
 		return openZip(ctx, file, size, opts)
 	}
 	if size > MaxTextBytes {
@@ -73,6 +75,18 @@ func storageOf(ctx context.Context, file *os.File, size int64, opts source.Optio
 		name = nameInTitle(filepath.Base(dir))
 	}
 	return textStorage(file, size, dir, name), nil
+}
+
+// isZip goes by the content. The name counts only where the start of a zip was cut short or never written.
+func isZip(file io.ReaderAt, size int64, title string) (bool, error) {
+	const opening, closing = "PK\x03\x04", "PK\x05\x06"
+	magic := make([]byte, min(size, int64(len(opening))))
+	if _, err := file.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	start := string(magic)
+	isDamaged := start != "" && strings.HasPrefix(opening, start) || start == "\x00\x00\x00\x00"
+	return start == opening || start == closing || isDamaged && strings.EqualFold(filepath.Ext(title), ".zip"), nil
 }
 
 func errUnreadable(err error) error {
@@ -89,7 +103,7 @@ func isPlainName(name string) bool {
 // textStorage is a text file, with any attachments beside it in dir.
 func textStorage(file *os.File, size int64, dir, chatName string) *storage {
 	return &storage{
-		File: file, size: size, chatName: chatName,
+		File: file, size: size, chatName: chatName, hasKnownTitle: isKnownTitle(filepath.Base(file.Name())),
 		openText:       func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, 0, size)), nil },
 		openAttachment: func(name string) (io.ReadCloser, error) { return openBeside(dir, name) },
 	}
@@ -151,7 +165,9 @@ func openFolder(ctx context.Context, dir string) (*storage, error) {
 	if err != nil {
 		return nil, errUnreadable(err)
 	}
-	return textStorage(file, info.Size(), dir, folder.chatName(text)), nil
+	store := textStorage(file, info.Size(), dir, folder.chatName(text))
+	store.held = folder.holdings(text)
+	return store, nil
 }
 
 func regularFiles(root *os.Root) (names []string, err error) {

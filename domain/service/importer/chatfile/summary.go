@@ -14,55 +14,108 @@ import (
 	"wamcp/domain/store/files"
 )
 
-// summarise reads the whole text once, and fills in f.
-func (f *File) summarise(ctx context.Context, opts source.Options) error {
+// A survey is what one reading of the whole text finds.
+type survey struct {
+	blocks  *blockReader
+	scan    *scanner
+	parser  entryParser
+	facts   chatFacts
+	dates   dateEvidence
+	names   *longNameSurvey
+	markers markerSurvey
+	hash    []byte
+}
+
+func (f *File) survey(ctx context.Context, opts source.Options) (*survey, error) {
 	text, err := f.storage.openText()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer text.Close()
 
 	hash := sha256.New()
-	blocks := &blockReader{text: io.TeeReader(files.WithContext(ctx, text), hash), recording: true}
-	scan := newScanner(blocks)
-	var parser entryParser
-	facts := chatFacts{positions: map[string]int{}}
-	dates := newDateEvidence(f.zone)
-	for scan.next() {
-		found := parser.parse(scan.record)
-		facts.add(scan.record.timestamp.layout, &found)
-		if err := dates.add(scan.record.timestamp, &found); err != nil {
-			return err
+	s := &survey{
+		blocks:  &blockReader{text: io.TeeReader(files.WithContext(ctx, text), hash), recording: true},
+		parser:  entryParser{dialect: f.dialect},
+		facts:   chatFacts{positions: map[string]int{}},
+		dates:   newDateEvidence(f.zone),
+		names:   newLongNameSurvey(f.storage.chatName, opts),
+		markers: markerSurvey{held: f.storage.held, sure: map[string]int{}, likely: map[string]int{}},
+	}
+	s.scan = newScanner(s.blocks)
+	s.scan.longNames = f.dialect.longNames
+	for name := range f.storage.held {
+		f.storage.held[name] = false
+	}
+	for s.scan.next() {
+		r := s.scan.record
+		found := s.parser.parse(r)
+		s.facts.add(r.timestamp.layout, &found)
+		s.names.add(r)
+		s.markers.add(r, &found)
+		f.storage.held.claim(found.Attachment)
+		if err := s.dates.add(r.timestamp, &found); err != nil {
+			return nil, err
 		}
 	}
-	if scan.err != nil {
-		return scan.err
+	s.hash = hash.Sum(nil)
+	return s, s.scan.err
+}
+
+// learnDialect surveys the text, and again after each thing that it learns about how to read it. Most files teach it nothing.
+func (f *File) learnDialect(ctx context.Context, opts source.Options) (*survey, error) {
+	s, err := f.survey(ctx, opts)
+	if err != nil {
+		return nil, err
 	}
-	if len(facts.senders) == 0 && !facts.knownNotice {
-		return errNotExport("its lines have dates but no senders")
+	if names, guessed := s.names.names(); len(names) > 0 {
+		f.dialect.longNames = indexLongNames(names)
+		if len(guessed) > 0 {
+			f.warn(len(guessed), "%d name(s) with a colon, such as %q, were read as one name, since no message of %q starts otherwise.",
+				guessed[0], source.Head(guessed[0]))
+		}
+		if s, err = f.survey(ctx, opts); err != nil {
+			return nil, err
+		}
 	}
-	chosen, evidence, err := dates.choose(opts, facts.portuguesePhone())
+	if f.dialect.fileMarker = s.markers.wording(s.facts.knownNotice || s.facts.portuguese || f.storage.hasKnownTitle); f.dialect.fileMarker != "" {
+		return f.survey(ctx, opts)
+	}
+	return s, nil
+}
+
+// summarise reads the whole text, and fills in f.
+func (f *File) summarise(ctx context.Context, opts source.Options) error {
+	s, err := f.learnDialect(ctx, opts)
 	if err != nil {
 		return err
 	}
-	fileHash := hash.Sum(nil)
+	facts, scan, parser := &s.facts, s.scan, &s.parser
+	if len(facts.senders) == 0 && !facts.knownNotice {
+		return errNotExport("its lines have dates but no senders")
+	}
+	chosen, evidence, err := s.dates.choose(opts, facts.portuguesePhone())
+	if err != nil {
+		return err
+	}
+	fileHash := s.hash
 	if f.storage.isZip {
 		if fileHash, _, err = files.Hash(io.Discard, files.WithContext(ctx, io.NewSectionReader(f.storage, 0, f.storage.size))); err != nil {
 			return err
 		}
 	}
 
-	f.checksums = blocks.sums
+	f.checksums = s.blocks.sums
 	var labelledName string
 	if parser.chatLabel != nil {
 		labelledName = parser.chatLabel.name
 		if facts.dropGroupLabel(parser.chatLabel) {
-			f.groupLabel = labelledName
+			f.dialect.groupLabel = labelledName
 		}
 	}
 	from, through := chosen.timeline.span(chosen.latest)
 	f.Summary = source.Summary{
-		ChatName:       cmp.Or(f.storage.chatName, labelledName, facts.groupName),
+		ChatName:       cmp.Or(f.dialect.longNames.spell(f.storage.chatName), labelledName, facts.groupName),
 		SHA256:         hex.EncodeToString(fileHash),
 		DateOrder:      chosen.order,
 		DateEvidence:   evidence,
@@ -75,8 +128,11 @@ func (f *File) summarise(ctx context.Context, opts source.Options) error {
 		HasAttachments: facts.hasAttachments,
 		Senders:        facts.senders,
 		Owner:          facts.owner(),
-		Group:          facts.groupNotice || f.groupLabel != "" || len(facts.senders) > 2,
+		Group:          facts.groupNotice || f.dialect.groupLabel != "" || len(facts.senders) > 2,
+		Warnings:       f.Warnings,
 	}
+	unclaimed, examples := f.storage.held.unclaimed()
+	f.warn(unclaimed, "%d file(s) in the export belong to no message, and were not imported: %s.", examples)
 	f.warn(scan.skippedLines, "%d line(s) before the first message were skipped.")
 	f.warn(scan.quotedEntries, "%d line(s) look like messages in another format, and were kept as part of the message above. "+
 		"If the file joins several exports, import each on its own.")

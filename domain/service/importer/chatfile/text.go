@@ -1,8 +1,10 @@
 package chatfile
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -12,6 +14,11 @@ import (
 // systemMark is the left-to-right mark, which WhatsApp puts before words of its own.
 // It sometimes comes before a person's words too, so it is a hint and never proof.
 const systemMark = "\u200e"
+
+// startsMarked also knows the mark of the languages that are written from right to left.
+func startsMarked(s string) bool {
+	return strings.HasPrefix(s, systemMark) || strings.HasPrefix(s, "\u200f")
+}
 
 // isMark reports the invisible characters that set the direction of text, and the byte order mark.
 func isMark(r rune) bool {
@@ -85,4 +92,22 @@ func cutEnclosed(s, opening, closing string) (before, inside string, ok bool) {
 
 func isDigits(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(text, w) })
+}
+
+func startsWithAny(text string, openings []string) bool {
+	return slices.ContainsFunc(openings, func(w string) bool { return strings.HasPrefix(text, w) })
+}
+
+// lowered gives WhatsApp's own words as the tables spell them.
+func lowered(text string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSuffix(cleanName(text), ".")), "’", "'")
+}
+
+func startsLower(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
 }

@@ -51,6 +51,7 @@ func openZip(ctx context.Context, file *os.File, size int64, opts source.Options
 	}
 	return &storage{
 		File: file, size: size, isZip: true, chatName: contents.chatName(text),
+		held: contents.holdings(text), hasKnownTitle: isKnownTitle(path.Base(text)),
 		openText: func() (io.ReadCloser, error) { return byPath.open(text) },
 		openAttachment: func(name string) (io.ReadCloser, error) {
 			return byPath.open(path.Join(path.Dir(text), norm.NFC.String(name)))

@@ -4,6 +4,7 @@ package source
 import (
 	"io"
 	"iter"
+	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -21,6 +22,9 @@ type Options struct {
 	Title string
 	// MaxUnpacked, if not 0, limits the bytes that a compressed file may unpack to.
 	MaxUnpacked int64
+	// StatedNames are senders that the user has named, and KnownNames the names with ": " that the archive has.
+	// Both help to tell where a name ends.
+	StatedNames, KnownNames []string
 }
 
 // DateOrder is the order of the three numbers of a date.
@@ -94,4 +98,15 @@ type Entry struct {
 	SenderName string
 	// Attachment is the name to give to OpenAttachment. Details.Media is set with it.
 	Attachment string
+	// Verbatim lets an entry find a copy of itself that was read differently. It is empty where a file can be read in only one way.
+	Verbatim Verbatim
+}
+
+// Verbatim is an entry as the file has it, with WhatsApp's words taken for text.
+type Verbatim struct{ Label, Body string }
+
+// Head is the part of a name before ": ", which is what remains of it if the rest is taken for text.
+func Head(name string) string {
+	head, _, _ := strings.Cut(name, ": ")
+	return head
 }
