@@ -12,7 +12,7 @@ import (
 type Spelling struct {
 	// Body is the hash of all that follows the sender's name.
 	Body int64
-	// Line also has the name, and Opening has the name and the first of several lines.
+	// Line also has the name, wherever that was taken to end. Opening has the name and the first of several lines.
 	Line, Opening int64
 	// Label is the hash of the name, and Head of its part before ": " if it has one.
 	Label, Head int64
@@ -28,23 +28,28 @@ func (fp *Fingerprint) Spell(label, body, text string) {
 	default:
 		fp.Spelling.Body = fp.Text
 	}
-	fp.Spelling.Label = int64(maphash.String(hashSeed, label))
-	if head, _, isLong := strings.Cut(label, ": "); isLong {
-		fp.Spelling.Head = int64(maphash.String(hashSeed, head))
+	head, tail, isLong := strings.Cut(label, ": ")
+	fp.Spelling.Label = hashOfName(label)
+	rest := fp.Spelling.Body
+	if isLong {
+		fp.Spelling.Head = hashOfName(head)
+		body = tail + ":" + body
+		rest = hashOf(body)
+	} else if before, after, hasColon := strings.Cut(body, ": "); label == "" && hasColon {
+		head, body, rest = before, after, hashOf(after)
 	}
-	first, _, hasMore := strings.Cut(body, "\n")
-	// Every stored message may be a misreading, but an entry without a second colon can be cut in only one place.
-	if !fp.Imported && !strings.Contains(first, ":") && !strings.Contains(label, ":") {
-		return
+	if rest != 0 {
+		fp.Spelling.Line = hashOfName(head) ^ rest
 	}
-	if label != "" {
-		label += ":"
-	}
-	fp.Spelling.Line = hashOf(label + body)
-	if hasMore {
-		fp.Spelling.Opening = hashOf(label + first)
+	if first, _, hasMore := strings.Cut(body, "\n"); hasMore && strings.Contains(first, ":") {
+		fp.Spelling.Opening = hashOfName(head) ^ hashOf(first)
 	}
 }
+
+// hashOfName is for names, which have one spelling. It differs from hashOf, so that the two never cancel out.
+func hashOfName(name string) int64 { return int64(maphash.String(nameSeed, name)) }
+
+var nameSeed = maphash.MakeSeed()
 
 func (fp *Fingerprint) is(kind domain.MessageType) bool { return domain.MessageTypes[fp.Type] == kind }
 
@@ -56,7 +61,7 @@ func SpelledAlike(entry, stored *Fingerprint) bool {
 	// Votes and the fields of an event change from one export to the next.
 	hasFields := entry.is(domain.PollMessage) || entry.is(domain.EventMessage)
 	return sameHash(a.Line, b.Line) || hasFields && stored.isPlainText() && sameHash(a.Opening, b.Opening) ||
-		sameHash(a.Body, b.Body) && (a.Label == b.Label || entry.Class == ClassNotice || stored.Class == ClassNotice || mayShareSender(entry, stored))
+		sameHash(a.Body, b.Body) && (entry.Class == ClassNotice || stored.Class == ClassNotice || mayShareSender(entry, stored))
 }
 
 // isRecut reports whether the sender's name in one message is the start of that in the other, up to a colon.
