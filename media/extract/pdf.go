@@ -22,9 +22,9 @@ type pageText struct {
 	unseen       unseen
 	mayHaveCodes bool
 	// ownObjects is how many objects the page had before its annotations were drawn into it.
-	ownObjects                     int
-	isEmpty, isGarbled, hasEntries bool
-	leftOut                        omissions
+	ownObjects                               int
+	isEmpty, isGarbled, hasEntries, hasPaths bool
+	leftOut                                  omissions
 	// fault is errBadPage or errHeavyPage if the page could not be read.
 	fault error
 }
@@ -102,7 +102,8 @@ func (p pdfPage) read(number int, judge scanJudge) (page pageText, err error) {
 		return page, err
 	}
 	own.pictures = append(own.pictures, added.pictures...)
-	isDrawnOn := len(own.pictures)+len(own.paths) > 0
+	page.hasPaths = len(own.paths) > 0
+	isDrawnOn := len(own.pictures) > 0 || page.hasPaths
 	switch {
 	case page.isGarbled, page.text == "" && (isDrawnOn || len(added.paths) > 0):
 		page.unseen = wholePage

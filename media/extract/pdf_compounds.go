@@ -68,7 +68,7 @@ var ownHyphens = wordRules(
 
 // onlyBreaks matches the words that [ownHyphens] would mistake.
 var onlyBreaks = wordRules(
-	`(?:deta|traba|esco|reco|aco|enco|enta|espa|atrapa|aconse|asseme|comparti|orgu|mergu|embru|bri|mo|co|fa|to|o)\|lhes?$`,
-	`(?:qua|fra|cra|atra|cau|pau|abu|acu|recu|reu|cur|disper|conver|cateque|catar|cha|plea|relea|becau|cour|rever|par|increa|purcha|databa|the)\|se$`,
-	`(?:alar|desar|char)\|me$`, `pré\|(?:dio|vi[oa])s?$`, `pós\|tum`, `\pL+(?:ã|õ)\|[oe]$`,
+	`(?:deta|traba|parti|bata|reta|ata|humi|maravi|apare|espe|esco|reco|aco|enco|enta|espa|atrapa|aconse|asseme|comparti|orgu|mergu|embru|bri|mo|co|fa|to|o)\|lhes?$`,
+	`(?:qua|fra|repou|pou|dioce|maione|discur|ver|cra|atra|cau|pau|abu|acu|recu|reu|cur|disper|conver|cateque|catar|cha|plea|relea|becau|cour|rever|par|increa|purcha|databa|the)\|se$`,
+	`(?:alar|desar|char)\|me$`, `pré\|(?:dio|vi[oa])s?$`, `pós\|tum`, `abando\|n`, `rei\|nos`, `\pL+(?:ã|õ)\|[oe]$`,
 )

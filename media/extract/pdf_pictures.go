@@ -14,7 +14,9 @@ const (
 	// maxScans is how many pages of one PDF go through OCR.
 	maxScans = 20
 	scanSide = 2600
-	// Codes are looked for on the first pages and on those that speak of one, up to maxCodePages in all, and on all that go through OCR.
+	// codeSide gives a boleto's thinnest bar three pixels. PDFium rounds a bar to whole ones.
+	codeSide = 3500
+	// Codes are looked for on the first pages and on those that speak of one, up to maxCodePages in all, and on the scans that go through OCR.
 	firstCodePages = 3
 	maxCodePages   = 12
 	// timeForAPage is kept in hand, so that a slow machine gives the pages that it has read and not an error.
@@ -47,11 +49,14 @@ func (d *pdf) recognise(ctx context.Context, pages []pageText, languages string)
 				return err
 			}
 			seen, err := runOCR(ctx, drawn, languages)
-			if err == nil {
-				page.text, page.unseen, page.mayHaveCodes = merge(page.text, seen), nothingUnseen, false
-				page.addCodes(drawn)
+			if err != nil {
+				return err
 			}
-			return err
+			page.text = merge(page.text, seen)
+			page.unseen = nothingUnseen
+			page.addCodes(drawn)
+			page.mayHaveCodes = page.mayHaveCodes && page.hasPaths // codes that are drawn as shapes need a finer picture
+			return nil
 		})
 		if err != nil && !isPageFault(err) { // a page at fault stays among the scans
 			return err
@@ -86,7 +91,7 @@ func (d *pdf) readCodes(ctx context.Context, pages []pageText) error {
 			break
 		}
 		err := d.withPage(ctx, number, func(p pdfPage) error {
-			drawn, err := p.render(scanSide)
+			drawn, err := p.render(codeSide)
 			if err == nil {
 				pages[number-1].mayHaveCodes = false
 				pages[number-1].addCodes(drawn)

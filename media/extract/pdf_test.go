@@ -257,6 +257,31 @@ func testCodesInPDFs(t *testing.T, p Processors) {
 	if strings.Count(got.Text, "\nQR code: "+held) != 2 || len(got.Scans) > 0 || got.Note != "" {
 		t.Errorf("got %+v", got)
 	}
+
+	const boleto = "34191790010104351004791020150008291070026000"
+	s = new(samplePDF).page("", typeset(70, 700, "Boleto")+boletoBars(boleto))
+	expectReading(t, "a boleto's bars", readSample(t, p, s), "Boleto\nBarcode: "+boleto, "")
+}
+
+// boletoBars draws digits as Interleaved 2 of 5, in the size that banks use.
+func boletoBars(digits string) string {
+	patterns := strings.Fields("11331 31113 13113 33111 11313 31311 13311 11133 31131 13131")
+	widths := []byte("1111")
+	for i := 0; i < len(digits); i += 2 {
+		for j := range 5 {
+			widths = append(widths, patterns[digits[i]-'0'][j], patterns[digits[i+1]-'0'][j])
+		}
+	}
+	var bars strings.Builder
+	x := 42.5
+	for i, width := range append(widths, "311"...) {
+		points := 0.72 * float64(width-'0')
+		if i%2 == 0 {
+			fmt.Fprintf(&bars, "%.2f 370 %.2f 37 re f\n", x, points)
+		}
+		x += points
+	}
+	return bars.String()
 }
 
 func testDamagedPDFs(t *testing.T, p Processors) {
