@@ -77,3 +77,19 @@ func TestTextOfAnEarlierReleaseStaysIfTheFileCannotBeReadAgain(t *testing.T) {
 	owner.settle()
 	w.equal("still found, and still unread", c.unreadAndFound("condomínio", true), "4 unread, 2 found")
 }
+
+// readsMisreadPDFsAgain is a part of [TestPDFsScansAndPhotos], whose profile has PDFium compiled.
+func readsMisreadPDFsAgain(w *world, owner, c *client) {
+	for _, pdf := range []struct{ name, misread, query string }{
+		{"hyphenated", "uma inde-nização de três aluguéis", "indenização"}, {"filled-in", "Aluno:\nMensalidade:", "Quintela"},
+	} {
+		content, err := os.ReadFile("../media/extract/testdata/pdf/" + pdf.name + ".pdf")
+		w.ok(err)
+		file := documentFile("a.pdf", "application/pdf", string(content))
+		id := owner.receiveFiles(file)[0]
+		w.keepAsReleased(file, pdf.misread, `{"processor":"pdfium"}`)
+		got := c.understand(id)[0]
+		w.contains(pdf.name, got.Text, pdf.query)
+		w.equal(pdf.name+": the note and the hits", fmt.Sprint(got.Note, len(c.call("find", `{"query": %s}`, pdf.query).Messages)), "1")
+	}
+}

@@ -92,6 +92,8 @@ func TestPDFsScansAndPhotos(t *testing.T) {
 		w.equal("pages shown as pictures", fmt.Sprint(pages, len(w.inlinePictures(shown))), want)
 	}
 
+	readsMisreadPDFsAgain(w, withPrograms, c)
+
 	if languages, _ := exec.Command("tesseract", "--list-langs").Output(); !bytes.Contains(languages, []byte("\npor\n")) {
 		need.Missing(t, "the rest needs tesseract with Portuguese, which is not installed")
 	}

@@ -22,9 +22,9 @@ type pageText struct {
 	unseen       unseen
 	mayHaveCodes bool
 	// ownObjects is how many objects the page had before its annotations were drawn into it.
-	ownObjects                               int
-	isEmpty, isGarbled, hasEntries, hasPaths bool
-	leftOut                                  omissions
+	ownObjects                                            int
+	isEmpty, isGarbled, hasEntries, hasPaths, isIntricate bool
+	leftOut                                               omissions
 	// fault is errBadPage or errHeavyPage if the page could not be read.
 	fault error
 }
@@ -109,6 +109,9 @@ func (p pdfPage) read(number int, judge scanJudge) (page pageText, err error) {
 		page.unseen = wholePage
 	case page.text == "":
 		page.isEmpty = true
+	case own.isCut():
+		page.isIntricate = true
+		return page, nil
 	default:
 		page.unseen = judge.judge(p, own)
 	}

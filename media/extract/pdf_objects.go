@@ -6,8 +6,11 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
-// maxPaths is how many of a page's lines and shapes are kept for a closer look. A plan may have a million.
-const maxPaths = 3000
+// A plan may have a million objects on a page. So many are looked at, and so many of its lines and shapes more closely.
+const (
+	maxObjects = 50_000
+	maxPaths   = 3000
+)
 
 // object is a run of text, a picture or a path that a page draws.
 type object struct {
@@ -19,7 +22,14 @@ type object struct {
 }
 
 // contents is what a page draws, each kind in the order of drawing.
-type contents struct{ texts, pictures, paths []object }
+type contents struct {
+	texts, pictures, paths []object
+	// count includes the objects of every kind.
+	count int
+}
+
+// isCut reports whether the page may have more objects than were looked at.
+func (c *contents) isCut() bool { return c.count >= maxObjects }
 
 func (p pdfPage) countObjects() int {
 	return ask(p.pdf, p.engine.FPDFPage_CountObjects, requests.FPDFPage_CountObjects{Page: p.ref}).Count
@@ -27,7 +37,7 @@ func (p pdfPage) countObjects() int {
 
 // contents lists a range of the page's objects, with all that is nested in them.
 func (p pdfPage) contents(from, to int) (c contents) {
-	for i := from; i < to; i++ {
+	for i := from; i < to && !c.isCut(); i++ {
 		p.collect(&c, object{ref: ask(p.pdf, p.engine.FPDFPage_GetObject, requests.FPDFPage_GetObject{Page: p.ref, Index: i}).PageObject, toPage: p.upright})
 	}
 	return c
@@ -35,6 +45,8 @@ func (p pdfPage) contents(from, to int) (c contents) {
 
 // collect needs no bound on its depth, since PDFium has one.
 func (p pdfPage) collect(c *contents, o object) {
+	c.count++
+	p.handles++
 	switch kind := ask(p.pdf, p.engine.FPDFPageObj_GetType, requests.FPDFPageObj_GetType{PageObject: o.ref}).Type; {
 	case kind == enums.FPDF_PAGEOBJ_TEXT:
 		c.texts = append(c.texts, o)
@@ -45,6 +57,9 @@ func (p pdfPage) collect(c *contents, o object) {
 	case kind == enums.FPDF_PAGEOBJ_FORM:
 		toPage := matrix(ask(p.pdf, p.engine.FPDFPageObj_GetMatrix, requests.FPDFPageObj_GetMatrix{PageObject: o.ref}).Matrix).then(o.toPage)
 		for i := range ask(p.pdf, p.engine.FPDFFormObj_CountObjects, requests.FPDFFormObj_CountObjects{PageObject: o.ref}).Count {
+			if c.isCut() {
+				break
+			}
 			child := ask(p.pdf, p.engine.FPDFFormObj_GetObject, requests.FPDFFormObj_GetObject{PageObject: o.ref, Index: uint64(i)})
 			p.collect(c, object{child.PageObject, toPage, o.ref})
 		}

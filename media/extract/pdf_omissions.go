@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -34,10 +35,11 @@ func (d *pdf) noteOmissions(pages []pageText, reading *domain.Reading) {
 		sentence string
 		isOn     func(pageText) bool
 	}{
-		{"Damage kept %s from being read.", func(p pageText) bool { return p.fault == errBadPage }},
-		{"The reader's 1 GiB of memory was not enough for %s.", func(p pageText) bool { return p.fault == errHeavyPage }},
+		{"Damage kept %s from being read.", func(p pageText) bool { return errors.Is(p.fault, errBadPage) }},
+		{"The reader's 1 GiB of memory was not enough for %s.", func(p pageText) bool { return errors.Is(p.fault, errHeavyPage) }},
 		{"Nothing is on %s: blank, or damaged.", func(p pageText) bool { return p.isEmpty }},
 		{"Small pictures on %s were not read as text.", func(p pageText) bool { return p.unseen == smallPictures }},
+		{"Only the text was read of %s, for the great number of shapes there.", func(p pageText) bool { return p.isIntricate }},
 		{"QR codes and barcodes were not looked for on %s.", func(p pageText) bool { return p.mayHaveCodes }},
 		{"Comments on %s were left out.", func(p pageText) bool { return p.leftOut.comments > 0 }},
 		{"Handwriting or strike-out marks on %s are not in the text.", func(p pageText) bool { return p.leftOut.handMarks > 0 }},

@@ -60,7 +60,10 @@ func (s *samplePDF) picture(t *testing.T, picture image.Image) string {
 }
 
 func (s *samplePDF) page(keys, content string, xobjects ...string) *samplePDF {
-	s.pages = append(s.pages, s.add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents "+s.stream("", content)+resources(xobjects)+keys+">>"))
+	if !strings.Contains(keys, "/Resources") {
+		keys += resources(xobjects)
+	}
+	s.pages = append(s.pages, s.add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents "+s.stream("", content)+keys+">>"))
 	return s
 }
 

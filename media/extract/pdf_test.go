@@ -153,6 +153,16 @@ func testOmissions(t *testing.T, p Processors) {
 	expectReading(t, "left out", readSample(t, p, s), "## Page 1\nUm\n\n## Page 2\nDois",
 		"The PDF is an XFA form: its fields and what was filled into them were not read. Adobe Reader shows them. Files embedded in the PDF were not read: 1. "+
 			"Nothing is on page 3: blank, or damaged. Comments on page 2 were left out. Handwriting or strike-out marks on page 2 are not in the text.")
+
+	s = new(samplePDF).page("", typeset(50, 780, "Planta baixa")+strings.Repeat("9 9 m 90 90 l S ", maxObjects))
+	expectReading(t, "a plan", readSample(t, p, s), "Planta baixa", "Only the text was read of page 1, for the great number of shapes there.")
+
+	s = new(samplePDF)
+	const noLetters = "/Resources<</Font<</F<</Type/Font/Subtype/Type0/BaseFont/A/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2/BaseFont/A>>]>>>>>>"
+	s.page(noLetters, "BT/F 12 Tf 50 700 Td <003500480046000300140015000300470048>Tj ET")
+	if got := readSample(t, p, s); got.Text != "" || !slices.Equal(got.Scans, []int{1}) {
+		t.Errorf("a font that does not name its letters gave %+v", got)
+	}
 }
 
 const (

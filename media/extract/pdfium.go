@@ -21,8 +21,12 @@ import (
 	"wamcp/domain"
 )
 
-// maxCrashes is how many pages of one PDF may crash PDFium before the rest is given up.
-const maxCrashes = 3
+const (
+	// maxCrashes is how many pages of one PDF may crash PDFium before the rest is given up.
+	maxCrashes = 3
+	// maxHandles bounds the references to objects that go-pdfium keeps, which only a fresh engine frees.
+	maxHandles = 300_000
+)
 
 // pdfMemory is 1 GiB, in pages of WebAssembly memory.
 const pdfMemory = 1 << 14
@@ -41,8 +45,8 @@ type pdf struct {
 	// form is set once a page with fields has been loaded.
 	form references.FPDF_FORMHANDLE
 	// crashed is set if the engine ran out of memory or failed otherwise, and can answer nothing more.
-	crashed bool
-	crashes int
+	crashed          bool
+	crashes, handles int
 }
 
 // withPDF starts a PDFium for one file, which can reach no file, socket or output, and ends with ctx.
@@ -81,7 +85,7 @@ func (d *pdf) open(ctx context.Context) (err error) {
 	if d.engine, err = d.pool.GetInstanceWithContext(ctx); err != nil {
 		return err
 	}
-	d.form, d.crashed = "", false
+	d.form, d.crashed, d.handles = "", false, 0
 	opened, err := d.engine.OpenDocument(&requests.OpenDocument{FileReader: d.source.file, FileReaderSize: d.source.size})
 	if err != nil {
 		return errNotOpened(err, d.source)
@@ -125,7 +129,9 @@ func (d *pdf) withPage(ctx context.Context, number int, use func(pdfPage) error)
 		if d.crashes++; d.crashes >= maxCrashes {
 			return errHeavyPage
 		}
-		_ = d.engine.Kill() // it is beyond use either way
+	}
+	if d.crashed || d.handles > maxHandles {
+		_ = d.engine.Kill() // it is not used again either way
 		d.memory.release()
 		if err := d.open(ctx); err != nil {
 			return err
