@@ -53,7 +53,7 @@ func parseMask(code string) (m mask) {
 
 func parseSection(tokens []string) (section maskSection) {
 	var pieces []maskPiece
-	var bare string // the tokens that may have a meaning
+	var bare strings.Builder // the tokens that may have a meaning
 	for _, token := range tokens {
 		switch token[0] {
 		case '[':
@@ -67,17 +67,17 @@ func parseSection(tokens []string) (section maskSection) {
 		case '\\':
 			pieces = append(pieces, maskPiece{text: token[1:]})
 		case '0', '#':
-			bare += token
+			bare.WriteString(token)
 			pieces = append(pieces, maskPiece{place: token[0]})
 		case ',': // what Excel in Portuguese stores for a point that was typed without a backslash
-			bare += token
+			bare.WriteString(token)
 			pieces = append(pieces, maskPiece{text: "."})
 		default:
-			bare += token
+			bare.WriteString(token)
 			pieces = append(pieces, maskPiece{text: token})
 		}
 	}
-	if isCode(pieces, bare) {
+	if isCode(pieces, bare.String()) {
 		section.pieces = pieces
 	}
 	return section

@@ -3,15 +3,9 @@ package document
 import (
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"strconv"
 	"strings"
 )
-
-// maxNesting is how deep the elements of a document may lie.
-const maxNesting = 256
-
-var errTooDeep = errors.New("the elements lie too deep")
 
 // openDocument reads a text, a spreadsheet or a presentation. Cells hold their values as shown.
 type openDocument struct {

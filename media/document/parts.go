@@ -16,6 +16,11 @@ import (
 // maxUnpacked bounds the XML that is read from one file.
 const maxUnpacked = 128 << 20
 
+// maxNesting is how deep the elements of a document may lie.
+const maxNesting = 256
+
+var errTooDeep = errors.New("the elements lie too deep")
+
 // parts is a zip of XML files that is being read.
 type parts struct {
 	files  map[string]*zip.File // by partKey

@@ -72,6 +72,9 @@ func (w *wordReader) start(decoder *xml.Decoder, element xml.StartElement) error
 	case "commentReference":
 		w.out.notes.omit(comments)
 	case "p":
+		if len(w.paragraphs) > maxNesting {
+			return errTooDeep
+		}
 		w.paragraphs = append(w.paragraphs, wordParagraph{})
 	case "tc":
 		w.closeLine()

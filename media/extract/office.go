@@ -18,8 +18,8 @@ import (
 )
 
 // readOffice returns [document.ErrUnknown] for a zip of separate files.
-func readOffice(s source) (domain.Reading, error) {
-	reading, err := document.Office(s.file, s.size, maxText)
+func readOffice(ctx context.Context, s source) (domain.Reading, error) {
+	reading, err := document.Office(stoppable{ctx, s.file}, s.size, maxText)
 	var kind document.UnreadKind
 	switch {
 	case err == nil, errors.Is(err, document.ErrUnknown):
@@ -36,6 +36,19 @@ func readOffice(s source) (domain.Reading, error) {
 		return reading, damaged("zip or Office document")
 	}
 	return reading, damaged("document")
+}
+
+// stoppable holds a reader that takes no context to the time limit.
+type stoppable struct {
+	ctx  context.Context
+	file io.ReaderAt
+}
+
+func (s stoppable) ReadAt(into []byte, offset int64) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.file.ReadAt(into, offset)
 }
 
 func needsPassword(what string) error {
@@ -125,7 +138,7 @@ func convertOffice(ctx context.Context, s source, from, to string, options ...st
 		return reading, unreadable("LibreOffice could not open the document: it is damaged, or LibreOffice was installed without its Writer, Calc or Impress")
 	}
 	defer converted.file.Close()
-	reading, err = readOffice(converted)
+	reading, err = readOffice(ctx, converted)
 	reading.Processor = libreOffice.name
 	return reading, err
 }

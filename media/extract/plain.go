@@ -16,7 +16,7 @@ func readPlain(_ context.Context, s source) (domain.Reading, error) {
 	switch {
 	case errors.Is(err, document.ErrUnknown):
 		return reading, cmp.Or(refuseKind(s),
-			unreadable("the file is not of a kind that wamcp reads, or is damaged; if it is text in UTF-16 or UTF-32, it must be saved again as UTF-8"))
+			unreadable("the file is not of a kind that wamcp reads; if it is meant as text, it is damaged by NUL bytes, or is UTF-32, or UTF-16 without a byte order mark"))
 	case errors.Is(err, document.ErrTooLarge):
 		return reading, tooLarge("the contact cards are too large to read")
 	}

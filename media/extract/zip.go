@@ -41,7 +41,7 @@ type zipEntry struct {
 }
 
 func (p Processors) readOfficeOrZip(ctx context.Context, s source) (domain.Reading, error) {
-	reading, err := readOffice(s)
+	reading, err := readOffice(ctx, s)
 	if !errors.Is(err, document.ErrUnknown) {
 		return reading, err
 	}
@@ -234,7 +234,7 @@ func (z *zipReader) readUnpacked(ctx context.Context, s source) (reading domain.
 	case len(head) == 0:
 		return refuseEmpty(ctx, s)
 	case isZip(head):
-		if reading, err = readOffice(s); errors.Is(err, document.ErrUnknown) {
+		if reading, err = readOffice(ctx, s); errors.Is(err, document.ErrUnknown) {
 			err = unreadable("a zip inside a zip is not opened")
 		}
 		return reading, err
