@@ -132,7 +132,7 @@ func preparePagePicture(t *task, file media.File, picture *original) error {
 	}
 	jpeg, err := file.Picture(standInSide)
 	if err != nil {
-		return nil //nolint:nilerr // the page still links to the file
+		return nil // the page still links to the file
 	}
 	picture.standIn, err = t.folder.create(picture.Path+".jpg", func(w io.Writer) error {
 		_, err := w.Write(jpeg)

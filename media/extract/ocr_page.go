@@ -17,19 +17,39 @@ const (
 	illegibleMark = "[illegible]"
 	// timeToTurn is how much of a file's time must be left for a page to be tried another way up.
 	timeToTurn = time.Minute
+	// stickerSide is the size of every WhatsApp sticker.
+	stickerSide = 512
 )
 
 // runOCR returns the words on a page, whichever way up it is.
 func runOCR(ctx context.Context, page image.Image, languages string) (string, error) {
-	passes, err := readEachWayUp(ctx, page, languages)
-	if err != nil {
-		return "", err
-	}
-	text, isPartial := combine(passes)
+	text, isPartial, err := readViews(ctx, []image.Image{page}, languages)
 	if isPartial {
 		text = strings.TrimSpace(text + "\n" + illegibleMark)
 	}
-	return text, nil
+	return text, err
+}
+
+// readViews returns the words of a page that is given on one or more backdrops.
+func readViews(ctx context.Context, views []image.Image, languages string) (text string, isPartial bool, err error) {
+	var passes []ocrPass
+	for _, view := range views {
+		more, err := readEachWayUp(ctx, view, languages)
+		if err != nil {
+			return "", false, err
+		}
+		passes = append(passes, more...)
+		// tesseract takes a sticker's large letters for a drawing, unless it is told that there is only text.
+		if isSticker := view.Bounds().Size() == image.Pt(stickerSide, stickerSide); isSticker && !slices.ContainsFunc(passes, ocrPass.readsWell) {
+			block, err := readTurned(ctx, view, 0, languages, "--psm", "6")
+			if err != nil {
+				return "", false, err
+			}
+			passes = append(passes, block.only(ocrLine.isCertain))
+		}
+	}
+	text, isPartial = combine(passes)
+	return text, isPartial, nil
 }
 
 // readEachWayUp reads a page as it is, and then turned until it reads well. It goes by how sure tesseract is of
@@ -56,12 +76,13 @@ func readEachWayUp(ctx context.Context, page image.Image, languages string) ([]o
 }
 
 // readTurned passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.
-func readTurned(ctx context.Context, page image.Image, quarters int, languages string) (ocrPass, error) {
+func readTurned(ctx context.Context, page image.Image, quarters int, languages string, options ...string) (ocrPass, error) {
 	var encoded bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture.Turn(page, quarters)); err != nil {
 		return nil, err
 	}
-	table, err := tesseract.run(ctx, "", encoded.Bytes(), "stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1")
+	args := append([]string{"stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1"}, options...)
+	table, err := tesseract.run(ctx, "", encoded.Bytes(), args...)
 	pass := parsePass(string(table))
 	for i, line := range pass {
 		pass[i].box = turnBack(line.box, quarters, page.Bounds().Size())

@@ -34,17 +34,9 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 	}
 	isPartial := false
 	reading, _, err = readPages(ctx, file, func(views []image.Image) (string, error) {
-		var passes []ocrPass
-		for _, view := range views {
-			more, err := readEachWayUp(ctx, view, languages)
-			if err != nil {
-				return "", err
-			}
-			passes = append(passes, more...)
-		}
-		text, lacksSome := combine(passes)
+		text, lacksSome, err := readViews(ctx, views, languages)
 		isPartial = isPartial || lacksSome
-		return text, nil
+		return text, err
 	})
 	if isPartial {
 		addNote(&reading, "Some marks in the picture, which may be handwriting or blurred print, could not be read and are left out.")
@@ -105,6 +97,9 @@ func readPages(ctx context.Context, file picture.File, words func([]image.Image)
 		if page.OneOfMany {
 			addNote(&reading, "The picture is animated or has several frames, and only one frame was read.")
 		}
+	}
+	if file.LosesTransparency() {
+		addNote(&reading, "The picture's transparency was not read, so words on a transparent background may be missing.")
 	}
 	if count < all {
 		addNote(&reading, fmt.Sprintf("Only %d of its %d pages were read.", count, all))

@@ -69,6 +69,8 @@ func TestPicturesOfEveryKindAreRead(t *testing.T) {
 		"heic-a.heic":          {text: "Comprovante Pix\nValor R$ 185,00"},
 		"animated-webp-a.webp": {"BOM DIA", "The picture is animated or has several frames, and only one frame was read."},
 		"ocr-rotated-a.jpg":    {text: "Comprovante de pagamento Pix\nValor R$ 185,00 para Nara Quintela\nBanco Exemplo, agência central"},
+		"cut-out.heic":         {note: "The picture's transparency was not read, so words on a transparent background may be missing. No words were found in the file."},
+		"outlined.webp":        {text: "BOM DIA"},
 		"two-pages.tiff":       {text: "## Page 1\nPrimeira folha inventada\n\n## Page 2\nSegunda folha inventada"},
 	} {
 		file, err := os.ReadFile("../picture/testdata/" + name)

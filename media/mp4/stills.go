@@ -1,6 +1,9 @@
 package mp4
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // Stills is what the boxes of a HEIF file say of its pictures.
 type Stills struct {
@@ -10,6 +13,8 @@ type Stills struct {
 	IsHEVC bool
 	// Several is set for a burst, an animation or the like. Tiles, thumbnails and depth maps do not count.
 	Several bool
+	// HasAlpha is set if a picture has a plane of transparency.
+	HasAlpha bool
 }
 
 // DescribeStills looks at a HEIF file without decoding it.
@@ -34,6 +39,9 @@ func DescribeStills(file []byte) Stills {
 		IsWhole: isWhole && (meta.body != nil || isMovie),
 		IsHEVC:  meta.find("iprp", "ipco", "hvcC").name != nil,
 		Several: len(pictures) > 1 || isMovie,
+		HasAlpha: slices.ContainsFunc(meta.find("iprp", "ipco").all("auxC"), func(b box) bool {
+			return bytes.Contains(b.body, []byte(":auxid:1\x00")) || bytes.Contains(b.body, []byte(":auxiliary:alpha\x00"))
+		}),
 	}
 }
 

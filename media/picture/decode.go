@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp" // for image.DecodeConfig
+	"golang.org/x/sync/semaphore"
 
 	"wamcp/domain"
 	"wamcp/media/mp4"
@@ -71,10 +72,7 @@ func (f File) decode(ctx context.Context, number int, size image.Point) (stored 
 	switch f.format {
 	case heicFormat:
 		oneOfMany = mp4.DescribeStills(f.content).Several
-		err = f.withHEIC(ctx, func(ctx context.Context, photo *heic.Photo) (err error) {
-			stored, err = photo.Decode(ctx)
-			return err
-		})
+		stored, err = f.decodeHEIC(ctx)
 	case webpFormat:
 		stored, oneOfMany, err = decodeWebP(f.content, size)
 	case gifFormat:
@@ -87,6 +85,21 @@ func (f File) decode(ctx context.Context, number int, size image.Point) (stored 
 		stored, _, err = image.Decode(bytes.NewReader(f.content))
 	}
 	return stored, oneOfMany, f.explain(err)
+}
+
+// decodingHEIC lets one photo be decoded at a time, since the largest takes about 1 GiB.
+var decodingHEIC = semaphore.NewWeighted(1)
+
+func (f File) decodeHEIC(ctx context.Context) (stored image.Image, err error) {
+	if err := decodingHEIC.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer decodingHEIC.Release(1)
+	err = f.withHEIC(ctx, func(ctx context.Context, photo *heic.Photo) (err error) {
+		stored, err = photo.Decode(ctx)
+		return err
+	})
+	return stored, err
 }
 
 func (f File) withHEIC(ctx context.Context, use func(context.Context, *heic.Photo) error) error {

@@ -10,6 +10,8 @@ import (
 	"io"
 
 	"golang.org/x/image/draw"
+
+	"wamcp/media/mp4"
 )
 
 // ModelSide is a size at which a model can read a page, and not pay for more.
@@ -39,6 +41,11 @@ func (f File) Pages() int {
 		return 1
 	}
 	return max(1, len(tiffPages(f.content)))
+}
+
+// LosesTransparency reports whether the file has transparent parts that are decoded as opaque.
+func (f File) LosesTransparency() bool {
+	return f.format == heicFormat && mp4.DescribeStills(f.content).HasAlpha
 }
 
 // Page is one decoded picture.
