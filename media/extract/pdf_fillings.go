@@ -29,7 +29,7 @@ func (f filling) firstLine() box {
 	return box{f.left, max(f.bottom, f.top-2*lineHeight), f.right, f.top}
 }
 
-// glyph is a character of a page, or half of a surrogate pair. It has a box if it may be part of a label.
+// glyph is a character of a page, or half of a surrogate pair. One that is 0 is left out. It has a box if it may be part of a label.
 type glyph struct {
 	box
 	char rune

@@ -27,3 +27,19 @@ func plainLetters(text string) string {
 	}
 	return norm.NFC.String(ligatures.Replace(text))
 }
+
+// spacedLigature matches where a space may be one that [closeLigatures] drops.
+var spacedLigature = regexp.MustCompile(`(?:f[il]|[ﬁﬂﬃﬄ]) [\p{Ll}\x{FFFE}-]`)
+
+// closeLigatures drops each space after a ligature that takes no room. InDesign writes one there, as in "fi ador".
+func closeLigatures(glyphs []glyph) []glyph {
+	for i := 2; i+1 < len(glyphs); i++ {
+		before, after := glyphs[i-1], glyphs[i+1]
+		isLigature := glyphs[i-2].char == 'f' && strings.ContainsRune("fil", before.char) || strings.ContainsRune("ﬀﬁﬂﬃﬄ", before.char)
+		isTouching := before.isLevelWith(after.box) && abs(after.left-before.right) < before.height()/12
+		if glyphs[i].char == ' ' && isLigature && (isTouching || after.char == '\x02') {
+			glyphs[i].char = 0
+		}
+	}
+	return glyphs
+}

@@ -56,7 +56,10 @@ func testForms(t *testing.T, p Processors) {
 	expectReading(t, "a school's form", mustRead(t, p, Input{Path: "testdata/pdf/filled-in.pdf"}), "Ficha de matrícula\nAluno: Nara Quintela\nMensalidade: R$ 740,00", "")
 	expectReading(t, "a lease", mustRead(t, p, Input{Path: "testdata/pdf/hyphenated.pdf"}), "O inquilino pagará no ato da assinatura uma indenização de três aluguéis.", "")
 
-	s := new(samplePDF)
+	s := new(samplePDF).page("", "BT/F 12 Tf 50 700 Td[(O fi )278(ador usa wi-fi livre)]TJ ET")
+	expectReading(t, "a space under a ligature", readSample(t, p, s), "O fiador usa wi-fi livre", "")
+
+	s = new(samplePDF)
 	shows := func(text string) string { return "/AP<</N " + s.group(150, 18, typeset(2, 4, text)) + ">>" }
 	states := "/AP<</N<</Sim " + s.group(12, 12, typeset(2, 2, "4")) + ">>>>"
 	inherited, radio := s.add(latin("<</FT/Tx/T(cidade)/V(São Luís)>>")), s.add("<</FT/Btn/Ff 32768/T(turno)/V/Sim>>")

@@ -57,7 +57,7 @@ func (t textPage) glyphs() []glyph {
 			glyphs[i].box = t.upright.apply(boxOf(bounds.Rect))
 		}
 	}
-	return glyphs
+	return closeLigatures(glyphs)
 }
 
 // isGarbled reports whether the page's fonts do not say which letters they draw. PDFium then gives each glyph's
@@ -165,13 +165,11 @@ func (p pdfPage) text(own contents, appearances []object, marks annotations) (te
 		}
 		defer t.close()
 	}
-	switch garbled = t.isGarbled(); {
+	switch text, garbled = t.whole(), t.isGarbled(); {
 	case garbled:
 		text = fillIn(nil, fillings)
-	case len(fillings) > 0:
+	case len(fillings) > 0, spacedLigature.MatchString(text):
 		text = fillIn(t.glyphs(), fillings)
-	default:
-		text = t.whole()
 	}
 	return strings.TrimSpace(pdfiumMarks.Replace(text)), garbled, nil
 }
