@@ -16,7 +16,7 @@ import (
 const (
 	// ocrSide is about 300 dots an inch on A4.
 	ocrSide     = 3500
-	anyLanguage = "auto"
+	anyLanguage = domain.AnyLanguage
 )
 
 // CheckOCR returns nil if pictures in a language, by default Portuguese, can be read.

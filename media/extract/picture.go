@@ -36,7 +36,7 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 	reading, _, err = readPages(ctx, file, func(views []image.Image) (string, error) {
 		text, lacksSome, err := readViews(ctx, views, languages)
 		isPartial = isPartial || lacksSome
-		return text, err
+		return joinHyphenated([]string{text})[0], err
 	})
 	if isPartial {
 		addNote(&reading, "Some marks in the picture, which may be handwriting or blurred print, could not be read and are left out.")
