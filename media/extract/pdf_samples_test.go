@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"strings"
 	"testing"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -109,18 +106,8 @@ func put(xobject, x, y, width, height int) string {
 // scanOf is a picture of an A4 page, at two pixels a point, with lines of print from a third of the way down.
 func scanOf(t *testing.T, lines ...string) *image.Gray {
 	t.Helper()
-	parsed, err := opentype.Parse(goregular.TTF)
-	if err != nil {
-		t.Fatal(err)
-	}
-	face, err := opentype.NewFace(parsed, &opentype.FaceOptions{Size: 32, DPI: 72})
-	if err != nil {
-		t.Fatal(err)
-	}
 	paper := image.NewGray(image.Rect(0, 0, 1190, 1684))
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	for i, line := range lines {
-		(&font.Drawer{Dst: paper, Src: image.Black, Face: face, Dot: fixed.P(160, 560+48*i)}).DrawString(line)
-	}
+	draw.Draw(paper, paper.Rect.Add(image.Pt(120, 510)), lettered(t, color.Black, 50, lines...), image.Point{}, draw.Over)
 	return paper
 }

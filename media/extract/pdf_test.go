@@ -203,11 +203,11 @@ func testScansAreTold(t *testing.T, p Processors) {
 		{"a receipt pasted into text", typeset(70, 720, repeated(bodyLine, 15)...) + put(0, 150, 120, 300, 280), scan, true},
 		{"letters drawn as shapes", outlines + footer, scan, true},
 		{"a layer from OCR", whole + "q 3 Tr " + typeset(80, 562, "Recibo de aluguel") + "Q " + footer, scan, false},
-		{"text under its own picture", "1.4 0 0 1.3 0 0 cm " + typeset(57, 432, "Recibo de aluguel", "Recebi R$ 2.400,00") + ".7143 0 0 .7692 0 0 cm " + whole, s.picture(t, scanOf(t, "Recibo de aluguel", "Recebi R$ 2.400,00")), false},
+		{"text under its own picture", "q 1.55 0 0 1.25 0 0 cm " + typeset(51, 450, "Recibo de aluguel", "Recebi R$ 2.400,00") + "Q " + whole, s.picture(t, scanOf(t, "Recibo de aluguel", "Recebi R$ 2.400,00")), false},
 		{"a logo", put(0, 40, 760, 120, 60) + typeset(70, 720, bodyLine), scan, false},
 		{"a banner", put(0, 0, 742, 595, 100) + body, scan, false},
 		{"a full page on printed paper", whole + body, paper, false},
-		{"a full page on a patterned background", whole + body, s.picture(t, scanOf(t, repeated(strings.Repeat("# ", 40), 18)...)), false},
+		{"a full page on a patterned background", whole + body, s.picture(t, scanOf(t, repeated(strings.Repeat("# ", 20), 7)...)), false},
 		{"two lines on printed paper", whole + typeset(70, 700, "Atenciosamente,", "Nara Quintela"), paper, false},
 	}
 	for _, c := range cases {
