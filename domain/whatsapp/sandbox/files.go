@@ -73,6 +73,14 @@ func wallPhoto() []byte {
 	return file.Bytes()
 }
 
+// SpokenWords are what is said in [SpokenNote].
+const SpokenWords = "Boa tarde, Renata! Dá para trocar o recheio do bolo por brigadeiro?"
+
+// SpokenNote is an invented voice note. The voice is synthetic: pf_dora, of the model Kokoro-82M.
+func SpokenNote() Media {
+	return Media{Kind: Voice, Seconds: 6, Data: must(account.ReadFile("account/recheio.ogg"))}
+}
+
 // Silence is a playable Ogg Opus file (RFC 7845) in which nothing is said.
 func Silence(seconds int) []byte {
 	const (

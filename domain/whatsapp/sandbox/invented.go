@@ -146,6 +146,8 @@ func applyVerb(m *Message, word string, labels map[string]string) {
 	case verb == "voice":
 		seconds := must(strconv.Atoi(argument))
 		m.Media = &Media{Kind: Voice, Seconds: seconds, Data: Silence(seconds)}
+	case verb == "spoken":
+		m.Media = new(SpokenNote())
 	case verb == "csv":
 		m.Media = &Media{Kind: Document, Name: argument, Mime: "text/csv", Data: must(account.ReadFile("account/" + argument))}
 	case verb == "pdf":
