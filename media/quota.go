@@ -3,10 +3,10 @@ package media
 import (
 	"context"
 	"encoding/hex"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -71,13 +71,9 @@ func (l *Library) listEvictable(ctx context.Context) (files []evictable, err err
 	if err != nil {
 		return nil, err
 	}
+	removeOldScratch(l.cfg.Profile.Media())
 	for _, entry := range entries {
 		dir := filepath.Join(l.cfg.Profile.Media(), entry.Name())
-		if strings.HasPrefix(entry.Name(), scratchPrefix) {
-			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > scratchMaxAge {
-				os.RemoveAll(dir)
-			}
-		}
 		sum, notHash := hex.DecodeString(entry.Name())
 		mark, notFetched := os.Stat(filepath.Join(dir, fetchedMarker))
 		if notHash != nil || notFetched != nil {
@@ -92,6 +88,19 @@ func (l *Library) listEvictable(ctx context.Context) (files []evictable, err err
 		}
 	}
 	return files, nil
+}
+
+// removeOldScratch looks in the library's folder, where downloads start, and in each file's, where it is read.
+func removeOldScratch(library string) {
+	for _, pattern := range []string{scratchPrefix + "*", "*/" + scratchPrefix + "*"} {
+		names, _ := fs.Glob(os.DirFS(library), pattern) // only a malformed pattern fails
+		for _, name := range names {
+			path := filepath.Join(library, name)
+			if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > scratchMaxAge {
+				os.RemoveAll(path)
+			}
+		}
+	}
 }
 
 // folderSize counts a file with two names once, and ignores files that another process removes meanwhile.

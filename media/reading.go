@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/store/profile"
 	"wamcp/media/extract"
 )
 
@@ -19,10 +21,17 @@ const maxProcessing = 2
 // Processors returns what files can be read with.
 func (l *Library) Processors(ctx context.Context) (extract.Processors, error) {
 	rules, err := l.cfg.Gate.Policy(ctx)
+	return l.processorsUnder(rules), err
+}
+
+func (l *Library) processorsUnder(rules policy.Policy) extract.Processors {
 	return extract.Processors{
-		Speech: extract.Speech{Speech: rules.Speech, Offline: l.cfg.Offline},
-		Cache:  filepath.Join(l.cfg.Profile.Media(), ".pdfium"),
-	}, err
+		Speech: extract.Speech{
+			Speech: rules.Speech, Usual: rules.Language, Offline: l.cfg.Offline,
+			EngineFolder: l.cfg.Profile.SpeechEngine(), LanguageModel: l.cfg.Profile.SpeechModel(profile.LanguageModel),
+		},
+		Cache: filepath.Join(l.cfg.Profile.Media(), ".pdfium"),
+	}
 }
 
 // stored returns a message's attachment and its stored text, if it has been read.
@@ -41,15 +50,19 @@ func (l *Library) stored(ctx context.Context, id domain.MessageID) (a attachment
 
 // read stores the text of a message's attachment in the archive, unless it is there. If ctx ends first, the work continues.
 func (l *Library) read(ctx context.Context, id domain.MessageID, language string) error {
+	processors, err := l.Processors(ctx)
+	if err != nil {
+		return err
+	}
+	return l.readWith(ctx, id, language, processors)
+}
+
+func (l *Library) readWith(ctx context.Context, id domain.MessageID, language string, processors extract.Processors) error {
 	a, reading, err := l.stored(ctx, id)
 	if err != nil || isUpToDate(ctx, reading, language) {
 		return err
 	}
 	if language, err = languageToReplace(ctx, reading, language); err != nil {
-		return err
-	}
-	processors, err := l.Processors(ctx)
-	if err != nil {
 		return err
 	}
 	if err := checkReadable(a.Message, processors); err != nil {
@@ -79,7 +92,8 @@ func (l *Library) process(ctx context.Context, a attachment, processors extract.
 		return err
 	}
 	defer l.processing.Release(1)
-	scratch, err := os.MkdirTemp(l.cfg.Profile.Media(), scratchPrefix)
+	// It is beside the file, so that what a killed process leaves goes when the message does.
+	scratch, err := os.MkdirTemp(filepath.Dir(file.Path), scratchPrefix)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ const transcribed = `{"selector": %s, "types": ["audio"], "order": "oldest", "tr
 func TestVoiceNotesThroughAnEndpoint(t *testing.T) {
 	w, c := awaitingFiles(t)
 	long, cut := voiceNote(3), voiceNote(4)
-	long.Seconds, cut.Data = 3600, cut.Data[:len(cut.Data)-5]
+	long.Seconds, cut.Data = 3*3600, cut.Data[:len(cut.Data)-5]
 	ids := c.receiveFiles(voiceNote(1), voiceNote(2), voiceNote(1), long, cut)
 	w.equal("before it is set up", w.skipped(c.call("get_messages", transcribed, anaNumber)), "processor_unavailable 5\n")
 

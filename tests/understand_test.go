@@ -93,7 +93,7 @@ func TestUnderstandWithNothingInstalled(t *testing.T) {
 	}](w, c.call("status", `{}`).raw).Processors
 	w.equal("documents", fmt.Sprint(checks["documents"].Status, listed[0]), "ok{documents  true}")
 	for i, missing := range []struct{ name, fix, hint string }{
-		{"speech", "config set whisper_model", got[6].Error.Hint}, {"tesseract", "apt install tesseract-ocr tesseract-ocr-por", got[5].Error.Hint},
+		{"speech", "setup speech", got[6].Error.Hint}, {"tesseract", "apt install tesseract-ocr tesseract-ocr-por", got[5].Error.Hint},
 		{name: "ffmpeg", fix: "apt install ffmpeg"}, {"libreoffice", "apt install libreoffice", got[4].Error.Hint},
 	} {
 		w.equal(missing.name, fmt.Sprintln(checks[missing.name].Status, listed[i+1].Name, listed[i+1].Available), "warn "+missing.name+" false\n")

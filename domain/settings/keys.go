@@ -44,9 +44,10 @@ var keys = []key{
 	define("retention_days", "0", func(s *Settings) *int { return &s.RetentionDays }, integer(0, 36_500), nil),
 	define("media_quota_mb", "4096", func(s *Settings) *int { return &s.MediaQuotaMB }, integer(1, 100_000_000), nil),
 	define("fetch_on_arrival", "false", func(s *Settings) *bool { return &s.FetchOnArrival }, boolean, nil),
+	define("transcribe_on_arrival", "true", func(s *Settings) *bool { return &s.TranscribeOnArrival }, boolean, nil),
 	define("whisper_model", "", func(s *Settings) *string { return &s.Speech.WhisperModel }, filePath, nil),
 	define("speech_url", "", func(s *Settings) *string { return &s.Speech.URL }, endpoint, nil),
-	define("speech_model", "whisper-1", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
+	define("speech_model", "", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
 	define("speech_key", "", func(s *Settings) *Secret { return &s.Speech.Key }, secret, nil),
 
 	// These give other people a say over the assistant, so no tool may change them.

@@ -19,30 +19,31 @@ const (
 
 // Settings are a profile's settings. docs/settings.md says what each does.
 type Settings struct {
-	Timezone           string // "" is the system's
-	Language           domain.Language
-	DefaultCountry     string // "" is that of the linked number
-	Approval           Approval
-	ReadOnly           bool
-	ReadAllow          []domain.ChatID
-	SendAllow          []domain.ChatID
-	TrustedChats       []domain.ChatID
-	AttachDirs         []string // empty is the outbox
-	AttachURLs         bool
-	SendInterval       time.Duration
-	SendPerMinute      int
-	ActionTTL          time.Duration
-	AckTimeout         time.Duration
-	BackfillTimeout    time.Duration
-	LinkTTL            time.Duration
-	UploadMaxMB        int
-	KeepDeleted        bool
-	RetentionDays      int // 0 keeps all
-	MediaQuotaMB       int
-	Speech             Speech
-	FetchOnArrival     bool
-	PermissionRequests PermissionRequests
-	Inbox              Inbox
+	Timezone            string // "" is the system's
+	Language            domain.Language
+	DefaultCountry      string // "" is that of the linked number
+	Approval            Approval
+	ReadOnly            bool
+	ReadAllow           []domain.ChatID
+	SendAllow           []domain.ChatID
+	TrustedChats        []domain.ChatID
+	AttachDirs          []string // empty is the outbox
+	AttachURLs          bool
+	SendInterval        time.Duration
+	SendPerMinute       int
+	ActionTTL           time.Duration
+	AckTimeout          time.Duration
+	BackfillTimeout     time.Duration
+	LinkTTL             time.Duration
+	UploadMaxMB         int
+	KeepDeleted         bool
+	RetentionDays       int // 0 keeps all
+	MediaQuotaMB        int
+	Speech              Speech
+	FetchOnArrival      bool
+	TranscribeOnArrival bool
+	PermissionRequests  PermissionRequests
+	Inbox               Inbox
 
 	// ToolChanges are how tools brought about the values above, where they did.
 	ToolChanges ToolChanges

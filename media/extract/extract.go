@@ -17,13 +17,13 @@ import (
 
 // The limits on one file.
 const (
-	MaxBytes = 200 << 20
-	// MaxSpeech keeps a recording's WAV under the 25 MB that OpenAI's endpoint takes.
-	MaxSpeech = 13 * time.Minute
+	MaxBytes  = 200 << 20
+	MaxSpeech = 2 * time.Hour
 	maxText   = 500_000 // bytes
 
 	documentTimeout = 3 * time.Minute
-	speechTimeout   = 15 * time.Minute
+	// speechTimeout is for a long recording on a slow machine. Each piece has a limit of its own.
+	speechTimeout = 12 * time.Hour
 )
 
 // The remedies for a file that cannot be read, with their arguments.
@@ -31,7 +31,7 @@ const (
 	OpenFile        domain.RemedyKind = "open_file"
 	ShowPicture     domain.RemedyKind = "show_picture"
 	ImportZip       domain.RemedyKind = "import_zip"
-	SetUpSpeech     domain.RemedyKind = "set_up_speech" // how to install whisper.cpp
+	SetUpSpeech     domain.RemedyKind = "set_up_speech"
 	SetWhisperModel domain.RemedyKind = "set_whisper_model"
 	SetSpeechKey    domain.RemedyKind = "set_speech_key"
 	AllowSpeechHost domain.RemedyKind = "allow_speech_host"

@@ -12,10 +12,14 @@ import (
 
 const soundContainers = "mov,mp3,aac,amr,ogg,wav,flac,matroska,avi,asf,aiff"
 
-// runFFmpeg converts the file at path, which must be one of containers. Without that limit, ffmpeg follows playlists to other files and hosts.
-func runFFmpeg(ctx context.Context, dir, path, containers string, output ...string) ([]byte, error) {
+// ffmpegArguments convert the file at path, which must be one of containers, to stdout. Without that limit, ffmpeg follows playlists to other files and hosts.
+func ffmpegArguments(path, containers string, output ...string) []string {
 	input := []string{"-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", containers, "-i", "file:" + path}
-	return ffmpeg.run(ctx, dir, nil, slices.Concat(input, output, []string{"-"})...)
+	return slices.Concat(input, output, []string{"-"})
+}
+
+func runFFmpeg(ctx context.Context, dir, path, containers string, output ...string) ([]byte, error) {
+	return ffmpeg.run(ctx, dir, nil, ffmpegArguments(path, containers, output...)...)
 }
 
 // VoiceNote returns the start of the sound in a file as mono Ogg Opus, without the file's tags.

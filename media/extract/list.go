@@ -23,7 +23,7 @@ func (p Processors) List() []Processor {
 	if speech.Available && p.Speech.isRemote() {
 		speech.Note.Hint = p.Speech.whereAudioGoes()
 	}
-	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text and vCard", nil), speech}
+	list := []Processor{describe("documents", "PDF, DOCX, XLSX, PPTX, OpenDocument, text, XML, vCard and zip", nil), speech}
 	for _, program := range []program{tesseract, ffmpeg, libreOffice} {
 		_, missing := program.find()
 		list = append(list, describe(program.name, program.reads, missing))

@@ -13,11 +13,8 @@ import (
 	"wamcp/domain"
 )
 
-const (
-	// ocrSide is about 300 dots an inch on A4.
-	ocrSide     = 3500
-	anyLanguage = domain.AnyLanguage
-)
+// ocrSide is about 300 dots an inch on A4.
+const ocrSide = 3500
 
 // CheckOCR returns nil if pictures in a language, by default Portuguese, can be read.
 func CheckOCR(ctx context.Context, code string) error {

@@ -41,7 +41,7 @@ func readPicture(ctx context.Context, s source) (reading domain.Reading, err err
 	if isPartial {
 		addNote(&reading, "Some marks in the picture, which may be handwriting or blurred print, could not be read and are left out.")
 	}
-	reading.Processor, reading.Language = tesseract.name, cmp.Or(s.Language, anyLanguage)
+	reading.Processor, reading.Language = tesseract.name, cmp.Or(s.Language, domain.AnyLanguage)
 	return reading, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -14,7 +15,7 @@ import (
 	"wamcp/domain"
 )
 
-// maxOutput is more than the samples of the longest recording take.
+// maxOutput bounds what a program may print.
 const maxOutput = 32 << 20
 
 // program is an optional processor that the user installs.
@@ -24,6 +25,11 @@ type program struct {
 	commands []string
 	// These are the commands that install it.
 	linux, mac, windows string
+
+	// folder, if set, is searched first.
+	folder string
+	// isUnasked has it run at low priority.
+	isUnasked bool
 }
 
 var (
@@ -39,10 +45,8 @@ var (
 		name: "libreoffice", reads: "DOC, XLS, PPT and RTF", commands: []string{"soffice", "libreoffice"},
 		linux: "sudo apt install libreoffice", mac: "brew install --cask libreoffice", windows: "winget install TheDocumentFoundation.LibreOffice",
 	}
-	whisper = program{
-		name: "whisper.cpp", reads: "speech", commands: []string{"whisper-cli"},
-		linux: "conda install -c conda-forge whisper.cpp", mac: "brew install whisper-cpp", windows: "conda install -c conda-forge whisper.cpp",
-	}
+	// whisper has no command to install it, since wamcp does that.
+	whisper = program{name: "whisper.cpp", reads: "speech", commands: []string{"whisper-cli"}}
 )
 
 func (p program) install() string { return p.installOn(runtime.GOOS) }
@@ -58,31 +62,56 @@ func (p program) installOn(system string) string {
 }
 
 func (p program) find() (string, error) {
+	if path := lookIn(p.folder, p.commands); path != "" {
+		return path, nil
+	}
 	if path := lookFor(p.commands); path != "" {
 		return path, nil
 	}
-	return "", domain.Errorf(domain.ProcessorUnavailable, "%s, which reads %s, is not installed", p.name, p.reads).WithHint("%s", p.install())
+	missing := domain.Errorf(domain.ProcessorUnavailable, "%s, which reads %s, is not installed", p.name, p.reads)
+	if p.name == whisper.name {
+		return "", missing.WithRemedy(SetUpSpeech)
+	}
+	return "", missing.WithHint("%s", p.install())
 }
 
 // run returns what the program prints. Its stderr is dropped, since that may quote the file.
 func (p program) run(ctx context.Context, dir string, input []byte, args ...string) ([]byte, error) {
-	path, err := p.find()
-	if err != nil {
+	var output boundedOutput
+	if err := p.runWith(ctx, dir, streams{input: bytes.NewReader(input), output: &output}, args...); err != nil {
 		return nil, err
 	}
-	var output boundedOutput
+	return output.data, nil
+}
+
+// streams are a program's stdin, stdout and stderr. Any may be nil.
+type streams struct {
+	input       io.Reader
+	output, log io.Writer
+}
+
+func (p program) runWith(ctx context.Context, dir string, s streams, args ...string) error {
+	path, err := p.find()
+	if err != nil {
+		return err
+	}
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = dir
-	cmd.Stdin, cmd.Stdout = bytes.NewReader(input), &output
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.input, s.output, s.log
 	cmd.WaitDelay = time.Second
-	if p.name == tesseract.name {
+	switch {
+	case p.name == tesseract.name:
 		cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads only slow it down
+	case p.isUnasked:
+		cmd.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE") // or its threads spin while one of them gives way
 	}
-	killWithChildren(cmd)
-	if err := cmd.Run(); err != nil {
-		return nil, unreadable("%s could not read the file, which may be damaged (%v)", p.name, err)
+	if err = start(cmd, p.isUnasked); err == nil {
+		err = cmd.Wait()
 	}
-	return output.data, nil
+	if err != nil {
+		return unreadable("%s could not read the file, which may be damaged (%v)", p.name, err)
+	}
+	return nil
 }
 
 type boundedOutput struct{ data []byte }

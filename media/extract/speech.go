@@ -1,27 +1,32 @@
 package extract
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/settings"
 	"wamcp/media/opus"
+	"wamcp/media/speech"
 )
 
 // Speech transcribes with whisper.cpp if a model is set, and otherwise with an endpoint.
 type Speech struct {
 	settings.Speech
+	// EngineFolder holds the whisper.cpp that wamcp installed, if it did. That comes before any other.
+	EngineFolder string
+	// LanguageModel is the path of a small model that tells a recording's language. It need not exist.
+	LanguageModel string
+	// Usual is the language of a recording that is not clearly in another. The default is Portuguese.
+	Usual domain.Language
 	// Offline forbids an endpoint on another machine.
 	Offline bool
+	// Unasked is set for work that nobody asked for. It runs at low priority, and uses no endpoint.
+	Unasked bool
 }
 
 // Check returns nil if speech can be transcribed.
@@ -31,10 +36,10 @@ func (s Speech) Check() error {
 		if _, err := os.Stat(s.WhisperModel); err != nil {
 			return domain.Errorf(domain.ProcessorUnavailable, "the file that whisper_model names cannot be found").WithRemedy(SetWhisperModel)
 		}
-		_, err := whisper.find()
+		_, err := s.engine().find()
 		return err
-	case s.URL == "":
-		return domain.Errorf(domain.ProcessorUnavailable, "no speech recognition is set up").WithRemedy(SetUpSpeech, whisper.install())
+	case s.URL == "", s.Unasked:
+		return domain.Errorf(domain.ProcessorUnavailable, "no speech recognition is set up").WithRemedy(SetUpSpeech)
 	case s.Offline && s.isRemote():
 		return domain.Errorf(domain.ProcessorUnavailable, "the speech endpoint is not used offline").WithRemedy(AllowSpeechHost)
 	}
@@ -50,65 +55,81 @@ func CheckLength(length time.Duration) error {
 }
 
 func errTooLong() error {
-	return tooLarge("the recording is longer than the %.0f minutes that are transcribed", MaxSpeech.Minutes())
+	return tooLarge("the recording is longer than the %.0f hours that are transcribed", MaxSpeech.Hours())
+}
+
+// listener turns the pieces of one recording into words.
+type listener struct {
+	processor string
+	longest   time.Duration
+	hear      func(context.Context, opus.Sound, speech.Sounds) (string, error)
 }
 
 func (p Processors) readSpeech(ctx context.Context, s source) (reading domain.Reading, err error) {
 	if err := p.Speech.Check(); err != nil {
 		return reading, err
 	}
-	sound, err := decode(ctx, s)
+	raw, done, err := decode(ctx, s)
 	if err != nil {
 		return reading, err
 	}
-	reading.Language = cmp.Or(s.Language, anyLanguage)
+	defer done()
+	l := p.Speech.endpointListener(s.Language)
 	if p.Speech.WhisperModel != "" {
-		reading.Processor = whisper.name
-		reading.Text, err = p.Speech.runWhisper(ctx, s.Scratch, sound, reading.Language)
-		return reading, err
+		l = p.Speech.whisperListener(s.Input)
 	}
-	reading.Processor = "speech_endpoint"
+	reading = domain.Reading{Processor: l.processor, Language: cmp.Or(s.Language, domain.AnyLanguage)}
 	if p.Speech.isRemote() {
 		reading.Note = p.Speech.whereAudioGoes()
 	}
-	reading.Text, err = p.Speech.post(ctx, sound, s.Language)
-	return reading, err
+	var lines []string
+	var wordless []span
+	var at time.Duration
+	for piece, err := range speech.Pieces(raw, l.longest) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return reading, err
+		}
+		sounds := speech.Judge(piece)
+		words, err := l.hear(ctx, piece, sounds)
+		switch {
+		case err != nil:
+			return reading, err
+		case words != "":
+			lines = append(lines, words)
+		case sounds != speech.Steady:
+			wordless = addSpan(wordless, span{at, at + piece.Duration()})
+		}
+		at += piece.Duration()
+	}
+	reading.Text = strings.Join(lines, "\n")
+	if len(wordless) > 0 {
+		addNote(&reading, "There is sound in which no words could be made out: "+listSpans(wordless)+".")
+	}
+	return reading, nil
 }
 
-func decode(ctx context.Context, s source) (opus.Sound, error) {
-	sound, err := opus.Decode(bufio.NewReader(s.file), MaxSpeech)
-	switch {
-	case err == nil:
-		return sound, nil
-	case errors.Is(err, opus.ErrTooLong):
-		return nil, errTooLong()
-	case errors.Is(err, opus.ErrDamaged):
-		return nil, unreadable("%v", opus.ErrDamaged)
+// span is a part of a recording.
+type span struct{ from, to time.Duration }
+
+func addSpan(spans []span, next span) []span {
+	if last := len(spans) - 1; last >= 0 && spans[last].to == next.from {
+		spans[last].to = next.to
+		return spans
 	}
-	if _, err := ffmpeg.find(); err != nil {
-		return nil, err
-	}
-	samples, err := runFFmpeg(ctx, s.Scratch, s.Path, soundContainers, "-vn", "-t", fmt.Sprint(MaxSpeech.Seconds()+1), "-ar", fmt.Sprint(opus.Rate), "-ac", "1", "-f", "s16le")
-	if err != nil || len(samples) == 0 {
-		return nil, unreadable("ffmpeg found no sound in the file: it has none, or is damaged")
-	}
-	sound = make(opus.Sound, len(samples)/2)
-	if _, err := binary.Decode(samples, binary.LittleEndian, []int16(sound)); err != nil {
-		return nil, err
-	}
-	return sound, CheckLength(sound.Duration())
+	return append(spans, next)
 }
 
-// runWhisper passes WAV and looks for the result: given Opus, whisper-cli fails and exits with 0.
-func (s Speech) runWhisper(ctx context.Context, dir string, sound opus.Sound, language string) (string, error) {
-	if err := os.WriteFile(filepath.Join(dir, "sound.wav"), sound.WAV(), 0o600); err != nil {
-		return "", err
+func listSpans(spans []span) string {
+	const most = 10
+	clock := func(at time.Duration) string {
+		return fmt.Sprintf("%d:%02d", at/time.Minute, at%time.Minute/time.Second)
 	}
-	_, failure := whisper.run(ctx, dir, nil, "-m", s.WhisperModel, "-f", "sound.wav", "-l", language, "-np", "-otxt", "-of", "words")
-	words, missing := os.ReadFile(filepath.Join(dir, "words.txt"))
-	if failure != nil || missing != nil {
-		return "", domain.Errorf(domain.ProcessorUnavailable, "whisper.cpp gave no transcript").
-			WithHint("Check that whisper_model is a whole ggml model, and that it knows the language.")
+	var parts []string
+	for _, s := range spans[:min(len(spans), most)] {
+		parts = append(parts, clock(s.from)+" to "+clock(s.to))
 	}
-	return strings.Join(strings.Fields(string(words)), " "), nil
+	if len(spans) > most {
+		parts = append(parts, fmt.Sprintf("and %d more parts", len(spans)-most))
+	}
+	return strings.Join(parts, ", ")
 }

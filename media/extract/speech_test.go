@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -54,6 +55,10 @@ func TestEndpoint(t *testing.T) {
 		}
 	}
 	mustRefuse(t, p, input(t, voice[:len(voice)-5], "audio/ogg"), domain.MediaUnavailable, "cut short")
+	mustRefuse(t, p, input(t, nil, "audio/ogg"), domain.MediaUnavailable, "empty")
+	if p.Speech.Unasked = true; p.Speech.Check() == nil {
+		t.Error("the endpoint may be used unasked")
+	}
 }
 
 func TestEndpointFailuresNeverQuoteTheKey(t *testing.T) {
@@ -98,18 +103,61 @@ func TestAnotherMachineIsNamedAndNotUsedOffline(t *testing.T) {
 	}
 }
 
-func TestWhisperIsPreferredToAnEndpoint(t *testing.T) {
-	p, voice := transcribing(t), input(t, sandbox.Silence(1), "audio/ogg")
-	p.Speech.WhisperModel = input(t, nil, "").Path
-	install(t, "whisper-cli", `printf ' %s\n %s\n' "$(head -c 4 sound.wav)" "$*" >words.txt`)
-	want := "RIFF -m " + p.Speech.WhisperModel + " -f sound.wav -l auto -np -otxt -of words"
-	if got := mustRead(t, p, voice); got.Text != want || got.Processor != "whisper.cpp" {
-		t.Errorf("got %+v", got)
+func TestTheEndpointIsAskedForAModelThatItHas(t *testing.T) {
+	t.Parallel()
+	for chosen, want := range map[settings.Speech]string{
+		{URL: "https://api.openai.com/v1"}:                        "gpt-transcribe",
+		{URL: "https://EU.api.openai.com/v1", Model: "whisper-1"}: "whisper-1 gpt-transcribe whisper-large-v3-turbo",
+		{URL: "https://api.groq.com/openai/v1"}:                   "whisper-large-v3-turbo",
+		{URL: "https://api.groq.com/openai/v1", Model: "other"}:   "other",
+		{URL: "https://notopenai.com/v1"}:                         "whisper-1 gpt-transcribe whisper-large-v3-turbo",
+	} {
+		if got := strings.Join(Speech{Speech: chosen}.models(), " "); got != want {
+			t.Errorf("%+v: got %s", chosen, got)
+		}
 	}
-	install(t, "whisper-cli", "exit 0")
-	mustRefuse(t, p, input(t, sandbox.Silence(1), "audio/ogg"), domain.ProcessorUnavailable, "gave no transcript")
-	p.Speech.WhisperModel += ".gone"
-	mustRefuse(t, p, voice, domain.ProcessorUnavailable, "cannot be found")
+	for has, want := range map[string]string{"whisper-1": "language=pt languages=", "gpt-transcribe": "language= languages=pt", "whisper-large-v3-turbo": "language=pt languages="} {
+		p := endpointThat(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.FormValue("model") != has {
+				http.NotFound(w, r)
+				return
+			}
+			fmt.Fprintf(w, `{"text": "language=%s languages=%s"}`, r.FormValue("language"), r.FormValue("languages[]"))
+		})
+		in := input(t, sandbox.SpokenNote().Data, "audio/ogg")
+		in.Language = "pt"
+		mustRefuse(t, p, in, domain.ProcessorUnavailable, "may not have the model")
+		if p.Speech.Model = ""; mustRead(t, p, in).Text != want {
+			t.Errorf("an endpoint with %s was not asked for %s", has, want)
+		}
+	}
+}
+
+func TestAnHourGoesToTheEndpointInPieces(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it decodes an hour")
+	}
+	t.Parallel()
+	lines, seconds := strings.Split(mustRead(t, transcribing(t), input(t, sandbox.Silence(3600), "audio/ogg")).Text, "\n"), 0
+	for _, line := range lines {
+		length, err := strconv.Atoi(strings.TrimSuffix(line, " s"))
+		if err != nil || length > 300 {
+			t.Fatalf("a piece was heard as %q", line)
+		}
+		seconds += length
+	}
+	if seconds <= 3600-len(lines) || seconds > 3600 { // each is rounded down
+		t.Errorf("%d pieces had %d s", len(lines), seconds)
+	}
+}
+
+func TestAnEndpointsSignOffIsKeptOnlyForAVoice(t *testing.T) {
+	t.Parallel()
+	p := endpointThat(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"text": " Obrigado."}`) })
+	silent, spoken := mustRead(t, p, input(t, sandbox.Silence(3), "audio/ogg")), mustRead(t, p, input(t, sandbox.SpokenNote().Data, "audio/ogg"))
+	if silent.Text != "" || !strings.Contains(silent.Note, "No words") || spoken.Text != "Obrigado." {
+		t.Errorf("got %+v and %+v", silent, spoken)
+	}
 }
 
 func TestFFmpeg(t *testing.T) {
@@ -117,8 +165,7 @@ func TestFFmpeg(t *testing.T) {
 	t.Parallel()
 	dir, p := t.TempDir(), transcribing(t)
 	made := exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=2.2:r=8000", "-f", "lavfi", "-i", "color=s=16x16:d=2.2:r=1",
-		"-f", "lavfi", "-i", fmt.Sprint("anullsrc=r=100:cl=mono:d=", MaxSpeech.Seconds()+5),
-		"-map", "0", "-map", "1", "-c:v", "mpeg4", "video.mp4", "-map", "1", "-c:v", "mpeg4", "mute.mp4", "-map", "0", "song.flac", "-map", "2", "long.wav")
+		"-map", "0", "-map", "1", "-c:v", "mpeg4", "video.mp4", "-map", "1", "-c:v", "mpeg4", "mute.mp4", "-map", "0", "song.flac")
 	made.Dir = dir
 	if out, err := made.CombinedOutput(); err != nil {
 		t.Fatal(err, string(out))
@@ -132,7 +179,6 @@ func TestFFmpeg(t *testing.T) {
 		}
 	}
 	mustRefuse(t, p, file("mute.mp4", "video/mp4"), domain.MediaUnavailable, "no sound")
-	mustRefuse(t, p, file("long.wav", "audio/wav"), domain.TooLarge, "13 minutes")
 
 	// A playlist is neither followed nor passed off as a transcript.
 	if err := os.WriteFile(filepath.Join(dir, "list"), []byte("ffconcat version 1.0\nfile song.flac\n"), 0o600); err != nil {

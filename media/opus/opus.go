@@ -29,46 +29,47 @@ var (
 
 // Decode reads a whole recording of at most the given length.
 func Decode(r io.Reader, longest time.Duration) (Sound, error) {
-	ogg, header, err := oggreader.NewWith(r)
-	if err != nil || header.Channels > 2 {
-		return nil, ErrNotOpus
-	}
-	decoder, err := opus.NewDecoderWithOutput(Rate, 1)
+	var sound Sound
+	start, end, err := Stream(r, longest, func(frame Sound) { sound = append(sound, frame...) })
 	if err != nil {
 		return nil, err
 	}
-	var sound Sound
-	var end uint64
-	frame := make([]int16, longestPacket)
+	return sound[start:end], nil
+}
+
+// Stream passes each frame of a recording to take, which must not keep it. The recording is the samples from start up to end:
+// the encoder added the others.
+func Stream(r io.Reader, longest time.Duration, take func(frame Sound)) (start, end int64, err error) {
+	ogg, header, err := oggreader.NewWith(r)
+	if err != nil || header.Channels > 2 {
+		return 0, 0, ErrNotOpus
+	}
+	decoder, err := opus.NewDecoderWithOutput(Rate, 1)
+	if err != nil {
+		return 0, 0, err
+	}
+	const ratio = oggRate / Rate
+	start = int64(header.PreSkip) / ratio
+	var samples int64
+	frame := make(Sound, longestPacket)
 	for {
 		packet, page, err := ogg.ParseNextPacket()
 		switch {
-		case errors.Is(err, io.EOF):
-			return trim(sound, uint64(header.PreSkip), end)
+		case errors.Is(err, io.EOF) && start < end:
+			return start, end, nil
 		case err != nil:
-			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+			return 0, 0, fmt.Errorf("%w: %w", ErrDamaged, err)
 		case len(packet) == 0, bytes.HasPrefix(packet, []byte("OpusTags")):
 			continue
 		}
 		n, err := decoder.DecodeToInt16(packet, frame)
 		if err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+			return 0, 0, fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
-		sound = append(sound, frame[:n]...)
-		end = page.GranulePosition
-		if sound.Duration() > longest {
-			return nil, ErrTooLong
+		if samples += int64(n); Length(samples) > longest {
+			return 0, 0, ErrTooLong
 		}
+		take(frame[:n])
+		end = min(int64(page.GranulePosition/ratio), samples)
 	}
-}
-
-// trim drops what the encoder added at both ends.
-func trim(sound Sound, start, end uint64) (Sound, error) {
-	const ratio = oggRate / Rate
-	start /= ratio
-	end = min(end/ratio, uint64(len(sound)))
-	if start >= end {
-		return nil, ErrDamaged
-	}
-	return sound[start:end], nil
 }

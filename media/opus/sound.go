@@ -17,7 +17,13 @@ const (
 type Sound []int16
 
 // Duration is how long s plays.
-func (s Sound) Duration() time.Duration { return time.Duration(len(s)) * time.Second / Rate }
+func (s Sound) Duration() time.Duration { return Length(int64(len(s))) }
+
+// Length is how long a number of samples plays.
+func Length(samples int64) time.Duration { return time.Duration(samples) * (time.Second / Rate) }
+
+// Samples is how many samples play in a length of time.
+func Samples(length time.Duration) int { return int(length / (time.Second / Rate)) }
 
 // Waveform is what WhatsApp draws for a voice note: 64 bars from 0 to 100.
 func (s Sound) Waveform() []byte {

@@ -55,6 +55,20 @@ func (p Profile) Name() string { return filepath.Base(string(p)) }
 // DataDir is the folder of all profiles that this one is in.
 func (p Profile) DataDir() string { return filepath.Dir(filepath.Dir(string(p))) }
 
+// Speech is the folder of the speech models, which all the profiles of a data folder share.
+func (p Profile) Speech() string { return filepath.Join(p.DataDir(), "speech") }
+
+// SpeechEngine is the folder of the whisper.cpp that wamcp installed, if it did.
+func (p Profile) SpeechEngine() string { return filepath.Join(p.Speech(), "engine") }
+
+// SpeechModel is the path of a model that wamcp converts, such as [LanguageModel].
+func (p Profile) SpeechModel(name string) string {
+	return filepath.Join(p.Speech(), "ggml-"+name+"-q8_0.bin")
+}
+
+// LanguageModel is the smallest speech model, which is installed beside any other to tell a recording's language.
+const LanguageModel = "tiny"
+
 func (p Profile) path(name string) string { return filepath.Join(string(p), name) }
 
 // Folders lists the profile's folder and those inside it.

@@ -15,7 +15,7 @@ const (
 	Local Role = iota
 	// Connected takes part in the connection to WhatsApp.
 	Connected
-	// Serving removes what is due to go, and runs the jobs on record. It is for serve and sync.
+	// Serving removes what is due to go, and runs the jobs on record and transcribes new voice notes. It is for serve and sync.
 	Serving
 )
 
@@ -45,6 +45,7 @@ func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 	// An offline server would take jobs from a process that can ask the phone.
 	if role == Serving && !a.Connection.IsOffline() {
 		a.loops.start(a.Jobs.Work)
+		a.loops.start(a.Media.KeepTranscribing)
 	}
 	return work()
 }

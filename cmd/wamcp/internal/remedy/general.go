@@ -42,9 +42,9 @@ var general = []wording{
 	{kind: extract.OpenFile, text: "whatsapp_get_media gives the file itself, for the user to open."},
 	{kind: extract.ShowPicture, text: "Meanwhile, whatsapp_get_media shows the picture itself."},
 	{kind: extract.ImportZip, text: "If it is a chat exported from WhatsApp, call whatsapp_jobs with op import and this message_id."},
-	{kind: extract.SetUpSpeech, text: "To keep audio on this machine, use whisper.cpp. %s Then download a ggml model and run `wamcp config set whisper_model PATH`. " +
+	{kind: extract.SetUpSpeech, text: "Run `wamcp setup speech`, which installs all that is needed; the audio stays on this machine. " +
 		"Or run `wamcp config set speech_url URL` for an OpenAI-compatible service; audio then leaves this machine."},
-	{kind: extract.SetWhisperModel, text: "Run `wamcp config set whisper_model PATH` with the path of a ggml model."},
+	{kind: extract.SetWhisperModel, text: "Run `wamcp setup speech` again, or `wamcp config set whisper_model PATH` with the path of a ggml model."},
 	{kind: extract.SetSpeechKey, text: "Run `wamcp config set speech_key -` and paste the key."},
 	{kind: extract.AllowSpeechHost, text: "Start wamcp without --offline."},
 

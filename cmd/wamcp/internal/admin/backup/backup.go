@@ -97,7 +97,8 @@ func (s Source) copyInto(ctx context.Context, to profile.Profile, withFiles bool
 	return nil
 }
 
-// copyFolder skips work in progress, whose top-level name starts with a dot, and files that are removed meanwhile.
+// copyFolder skips work in progress, which is a top-level file or any folder whose name starts with a dot,
+// and files that are removed meanwhile.
 func copyFolder(ctx context.Context, from, to string) error {
 	unlessGone := func(name string, err error) error {
 		if err == nil {
@@ -113,7 +114,7 @@ func copyFolder(ctx context.Context, from, to string) error {
 	err := fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case strings.HasPrefix(name, ".") && entry.IsDir():
+		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case strings.HasPrefix(name, "."):
 		case path.Dir(name) == "." && path.Ext(name) == ".lock": // Windows refuses to read one that is held
