@@ -71,6 +71,19 @@ var answers = map[string]actions.Decision{
 	"no": {}, "n": {}, "nao": {},
 }
 
+// askToGoAhead returns refusal unless the person at the terminal answers yes.
+func askToGoAhead(cmd *cobra.Command, refusal error) error {
+	fmt.Fprint(cmd.ErrOrStderr(), "Go ahead? Type yes or sim, no or não: ")
+	answer, err := readLine(cmd.Context(), cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	if decision := answers[text.Fold(answer)]; !decision.Approves || decision.Trusts {
+		return refusal
+	}
+	return nil
+}
+
 // readLine returns a typed line, or an error as soon as ctx ends.
 func readLine(ctx context.Context, in io.Reader) (string, error) {
 	typed := make(chan string, 1)

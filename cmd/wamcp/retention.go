@@ -10,7 +10,6 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/config"
 	"wamcp/domain/settings"
-	"wamcp/domain/text"
 )
 
 const retentionKey = "retention_days"
@@ -39,13 +38,8 @@ func setRetention(cmd *cobra.Command, a *app.App, value string, yes bool) error 
 	switch {
 	case yes || preview.Days == 0:
 	case isTerminal(cmd.InOrStdin()):
-		fmt.Fprint(out, "Go ahead? Type yes or sim, no or não: ")
-		answer, err := readLine(ctx, cmd.InOrStdin())
-		if err != nil {
+		if err := askToGoAhead(cmd, refusal); err != nil {
 			return err
-		}
-		if decision := answers[text.Fold(answer)]; !decision.Approves || decision.Trusts {
-			return refusal
 		}
 	case preview.Messages > 0:
 		return refusal.WithHint("Run this in a terminal, which asks, or add --yes.")

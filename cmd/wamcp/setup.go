@@ -47,6 +47,7 @@ func setupCommand(g *globals) *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&write, "write", false, "merge it into the client's file, after a backup")
+	cmd.AddCommand(setupSpeechCommand(g))
 	return cmd
 }
 
