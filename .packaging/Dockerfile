@@ -5,7 +5,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION=dev
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.release=$VERSION" -o /out/wamcp ./cmd/wamcp \
+RUN CGO_ENABLED=0 go build -tags nodynamic -trimpath -ldflags "-s -w -X main.release=$VERSION" -o /out/wamcp ./cmd/wamcp \
     && .packaging/notices /out/NOTICES.txt
 
 FROM debian:trixie-slim

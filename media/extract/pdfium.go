@@ -19,6 +19,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"wamcp/domain"
+	"wamcp/media/wasm"
 )
 
 const (
@@ -38,7 +39,7 @@ var compiling sync.Mutex
 type pdf struct {
 	source   source
 	pool     pdfium.Pool
-	memory   *engineMemory
+	memory   *wasm.Memory
 	engine   pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	pages    int
@@ -58,8 +59,8 @@ func (p Processors) withPDF(ctx context.Context, s source, use func(*pdf) error)
 	defer cache.Close(ctx)
 	runtime := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithCompilationCache(cache).WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory)
-	memory := new(engineMemory)
-	defer memory.release()
+	memory := new(wasm.Memory)
+	defer memory.Release()
 	compiling.Lock()
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: experimental.WithMemoryAllocator(ctx, memory), MaxTotal: 1, RuntimeConfig: runtime,
@@ -132,7 +133,7 @@ func (d *pdf) withPage(ctx context.Context, number int, use func(pdfPage) error)
 	}
 	if d.crashed || d.handles > maxHandles {
 		_ = d.engine.Kill() // it is not used again either way
-		d.memory.release()
+		d.memory.Release()
 		if err := d.open(ctx); err != nil {
 			return err
 		}

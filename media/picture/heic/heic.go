@@ -2,21 +2,22 @@
 package heic
 
 import (
+	"bytes"
 	"compress/gzip"
 	"context"
-	_ "embed"
 	"errors"
 	"image"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"wamcp/media/mp4"
+	"wamcp/media/wasm"
 )
 
 // maxMemory is 1 GiB, in pages of WebAssembly memory.
@@ -25,9 +26,6 @@ const maxMemory = 1 << 14
 // ErrRefused is for a file that libheif did not decode. It gives no reason.
 var ErrRefused = errors.New("libheif refused the file")
 
-//go:embed heif.wasm.gz
-var packed string
-
 type library struct {
 	runtime wazero.Runtime
 	code    wazero.CompiledModule
@@ -35,11 +33,11 @@ type library struct {
 
 // compile runs for the first photo, and its result lasts as long as the process.
 var compile = sync.OnceValues(func() (l library, err error) {
-	unpacked, err := gzip.NewReader(strings.NewReader(packed))
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return l, err
 	}
-	wasm, err := io.ReadAll(unpacked)
+	binary, err := io.ReadAll(unpacked)
 	if err != nil {
 		return l, err
 	}
@@ -49,7 +47,7 @@ var compile = sync.OnceValues(func() (l library, err error) {
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, l.runtime); err != nil {
 		return l, err
 	}
-	l.code, err = l.runtime.CompileModule(ctx, wasm)
+	l.code, err = l.runtime.CompileModule(ctx, binary)
 	return l, err
 })
 
@@ -59,6 +57,7 @@ type Photo struct {
 	Size image.Point
 
 	module api.Module
+	memory wasm.Memory
 	// file and facts are addresses in the module's memory.
 	file, fileLength, facts uint64
 	greyBits                int
@@ -80,11 +79,12 @@ func Open(ctx context.Context, file []byte) (*Photo, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := l.runtime.InstantiateModule(ctx, l.code, wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize"))
-	if err != nil {
+	p := &Photo{fileLength: uint64(len(file))}
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize")
+	if p.module, err = l.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, &p.memory), l.code, config); err != nil {
+		p.memory.Release()
 		return nil, err
 	}
-	p := &Photo{module: module, fileLength: uint64(len(file))}
 	if err := p.describe(ctx, file); err != nil {
 		p.Close()
 		return nil, err
@@ -93,7 +93,10 @@ func Open(ctx context.Context, file []byte) (*Photo, error) {
 }
 
 // Close frees the photo's memory.
-func (p *Photo) Close() { _ = p.module.Close(context.Background()) }
+func (p *Photo) Close() {
+	_ = p.module.Close(context.Background())
+	p.memory.Release()
+}
 
 func (p *Photo) describe(ctx context.Context, file []byte) (err error) {
 	if p.facts, err = p.call(ctx, "malloc", factsLength+p.fileLength); err != nil {
