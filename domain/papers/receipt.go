@@ -22,23 +22,16 @@ const (
 // These match lines in lower case with no accents.
 var (
 	headingPattern = pattern(`^\W*(?:\S+ ){0,3}comprovante(?:(?: d[eoa])?\W*$|\W+(?:d[eoa] )?(?:pix|transf|pagamento|transacao|envio|agendamento|devolucao|recebimento|operacao))`)
-	outcomePattern = pattern(`^\W*(?:\S+ ){0,2}(?:(?:pix|transferencia|pagamento|transacao)(?: (?:via |por )?pix| foi)? ` +
+	outcomePattern = pattern(`^\W*(?:\S+ ){0,2}(?:(?:pix|transferencia|pagamento|transacao)(?: (?:via |por )?pix| foi| -)? ` +
 		`(?:enviad|realizad|efetuad|recebid|concluid|agendad|feit)[oa]\b|voce (?:enviou|transferiu|pagou|recebeu|fez um pix))`)
 	// requestPattern marks a line that asks for a receipt, or speaks of one.
 	requestPattern = pattern(`\b(?:envi(?:e|ar|em|a)|mand(?:e|ar|em|a|o|ei)|favor|apos|segue|anex\w+|guarde|apresent\w+|mediante|aguard\w+|` +
 		`obrigatorio|necessario|compartilhar|ver|salvar|sem|com o|quando|se|cade)\b|\?`)
 	fieldPattern = pattern(`^\W*(?:de|para|origem|destino|destinatario|pagador|recebedor|favorecido|quem (?:pagou|recebeu)|dados d[eoa]|` +
 		`instituicao|cpf|cnpj|data|autenticacao|id|agencia|tipo de)\b`)
-	scheduledPattern = pattern(`\b(?:agendad[oa]|agendamento|programad[oa])\b`)
-	// notePattern marks the payer's own words, which say nothing of the transfer's state.
-	notePattern = pattern(`^\W*(?:descricao|mensagem|observacao|identificacao|informac\w+|motivo)\b`)
-)
-
-const transferWords = `(?:^\W*|\b(?:pix|transferencia|pagamento|transacao|agendamento|status|situacao)\W+(?:foi |esta )?)`
-
-var (
-	pendingPattern = pattern(transferWords + `(?:em (?:processamento|analise|andamento)|pendente|processando|aguardando)\b`)
-	failedPattern  = pattern(transferWords + `(?:(?:cancelad|recusad|rejeitad|estornad|nao (?:foi )?(?:realizad|concluid|efetuad|efetivad|enviad))[oa]|falhou)\b`)
+	pixPattern = pattern(`\bpix\b`)
+	// otherMeansPattern marks the receipt of a transfer that was no Pix.
+	otherMeansPattern = pattern(`^\W*(?:(?:tipo|comprovante)[a-z ]*\W+)?(?:ted|doc|boleto)\W*$`)
 )
 
 func receiptsIn(written string, sent time.Time) (all []found) {
@@ -123,15 +116,6 @@ func isHeading(line string) bool {
 	return len(line) <= longestHeading && (headingPattern().MatchString(line) || outcomePattern().MatchString(line)) && !requestPattern().MatchString(line)
 }
 
-func foldedLines(written string) (lines []string) {
-	for line := range strings.Lines(written) {
-		if line = text.Fold(line); line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
 // receipts reads a section, whose IDs are given.
 func (s section) receipts(written string, ids []transferID, sent time.Time) (all []found) {
 	switch ids = mainIDs(ids); {
@@ -139,14 +123,14 @@ func (s section) receipts(written string, ids []transferID, sent time.Time) (all
 		if s.end-s.start > longestReceipt {
 			return nil
 		}
-		if lines := foldedLines(written[s.start:s.end]); isReceipt(lines) {
+		if lines := factLines(written[s.start:s.end]); isReceipt(lines) {
 			return []found{readReceipt(lines, transferID{}, sent)}
 		}
 	case len(ids) == 1:
 		if s.end-s.start > longestReceipt {
 			s.start, s.end = max(s.start, ids[0].start-beforeID), min(s.end, ids[0].end+afterID)
 		}
-		return []found{readReceipt(foldedLines(written[s.start:s.end]), ids[0], sent)}
+		return []found{readReceipt(factLines(written[s.start:s.end]), ids[0], sent)}
 	default: // nothing tells which amount is whose
 		for _, id := range ids {
 			all = append(all, readReceipt(nil, id, sent))
@@ -177,7 +161,7 @@ func mainIDs(ids []transferID) (kept []transferID) {
 // isReceipt tells a receipt with no ID by its layout. A request for a Pix has an amount and a key too, but no such heading.
 func isReceipt(lines []string) bool {
 	const fewestFields = 2
-	if !slices.ContainsFunc(lines, isHeading) {
+	if !slices.ContainsFunc(lines, isHeading) || slices.ContainsFunc(lines, otherMeansPattern().MatchString) {
 		return false
 	}
 	fields, namesPix, hasAmount := 0, false, false
@@ -185,13 +169,13 @@ func isReceipt(lines []string) bool {
 		if fieldPattern().MatchString(line) || len(datesIn(line)) > 0 {
 			fields++
 		}
-		namesPix = namesPix || strings.Contains(line, "pix")
+		namesPix = namesPix || pixPattern().MatchString(line)
 		hasAmount = hasAmount || len(amountsIn(line)) > 0 || strings.HasPrefix(line, "valor")
 	}
 	return namesPix && (hasAmount && fields >= fewestFields || fields > 2*fewestFields)
 }
 
-// readReceipt takes folded lines, and an ID that may be zero.
+// readReceipt takes [factLines], and an ID that may be zero.
 func readReceipt(lines []string, id transferID, sent time.Time) found {
 	f := found{Paper: domain.Paper{Kind: domain.PixReceipt, Amount: amountOf(lines), Flags: stateOf(lines)}, start: id.start, end: id.end}
 	if id.isWhole() {
@@ -200,7 +184,7 @@ func readReceipt(lines []string, id transferID, sent time.Time) found {
 	if id.code != "" {
 		f.IDTime = id.time.In(sent.Location())
 	}
-	if strings.HasPrefix(id.code, "D") {
+	if strings.HasPrefix(id.code, "D") || slices.ContainsFunc(lines, refundPattern().MatchString) {
 		f.Flags = append(f.Flags, domain.RefundTransfer)
 	}
 	dates := datesOf(lines)
@@ -220,18 +204,4 @@ func readReceipt(lines []string, id transferID, sent time.Time) found {
 // isNearDay reports whether an ID of some time can be that of a transfer made on a day.
 func isNearDay(idTime time.Time, day domain.Day) bool {
 	return domain.DayOf(idTime.Add(-idTolerance)) <= day && day <= domain.DayOf(idTime.Add(idTolerance))
-}
-
-// stateOf is the flag of a receipt which says that its transfer is not done.
-func stateOf(lines []string) []domain.PaperFlag {
-	lines = slices.DeleteFunc(slices.Clone(lines), notePattern().MatchString)
-	switch {
-	case slices.ContainsFunc(lines, failedPattern().MatchString):
-		return []domain.PaperFlag{domain.FailedTransfer}
-	case slices.ContainsFunc(lines, scheduledPattern().MatchString):
-		return []domain.PaperFlag{domain.ScheduledTransfer}
-	case slices.ContainsFunc(lines, pendingPattern().MatchString):
-		return []domain.PaperFlag{domain.PendingTransfer}
-	}
-	return nil
 }

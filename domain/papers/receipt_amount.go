@@ -14,11 +14,16 @@ var (
 	brazilianAmount = pattern(`^(\d{1,3}(?:\.\d{3})+|\d+)(?:[,.](\d\d))?$`)
 	foreignAmount   = pattern(`^(\d{1,3}(?:,\d{3})+)\.(\d\d)$`)
 	labelPattern    = pattern(`\b(?:(?:valor|total) (?:d[aeo]s? )?)?(` +
-		`tarifas?|taxas?|custo|saldo|limite|juros|multa|descontos?|abatimento|iof|encargos|troco|cashback|parcelas?)\b` +
-		`|\bvalor (?:d[aeo] )?(pago|final|atualizado|transferido|enviado|recebido|devolvido|devolucao|transferencia|transacao|pagamento|pix|agendado)\b` +
-		`|\b(valor (?:d[aeo] )?(?:original|documento|nominal|cobranca|total|debitado)|total)\b` +
+		`tarifas?|taxas?|custo|saldo|limite|juros|multa|descontos?|abatimento|iof|encargos|troco|cashback|parcelas?|faltam?|restam?|restante)\b` +
+		`|\bvalor (pago|a pagar|final|atualizado)\b` +
+		`|\bvalor (?:d[aeo] )?(transferido|enviado|recebido|devolvido|devolucao|transferencia|transacao|pagamento|pix|agendado)\b` +
+		`|\b(valor (?:d[aeo] )?(?:original|documento|nominal|cobranca|fatura|compra|total|debitado)|total)\b` +
 		`|\bvalor\b`)
 	waivedPattern = pattern(`\b(?:gratis|gratuit[oa]|isent[oa]|sem|nao)\b`)
+	// creditPattern marks a Pix on credit, whose payer owes the bank more than the payee gets.
+	creditPattern = pattern(`\b(?:iof|no credito|cartao de credito|pix parcelado)\b`)
+	// unfinishedPattern follows reais that are not all of a number. OCR reads raised cents as quotes.
+	unfinishedPattern = pattern(`^(?: \d{3}\b| (?:mil|milhao|milhoes)\b|["'”’“°]+$)`)
 )
 
 // weight says how surely a label names the amount that was transferred.
@@ -31,6 +36,8 @@ const (
 	// relatedAmount may differ by a fee or a discount.
 	relatedAmount
 	plainAmount
+	// finalAmount is what the payer was charged, with any fine or discount.
+	finalAmount
 	namedAmount
 )
 
@@ -60,7 +67,7 @@ func amountsIn(line string) (all []amount) {
 			strings.IndexByte(",.-", byteAt(line, end)) >= 0 && isAlphanumeric(byteAt(line, end+1)) ||
 			!hasCurrency && isAlphanumeric(byteAt(line, start-1))
 		isMoney := strings.Contains(number, ",") || hasCurrency && (line[at[2]:at[3]] != "rs" || parts != nil && parts[2] != "")
-		if parts != nil && isMoney && !isCut {
+		if parts != nil && isMoney && !isCut && (parts[2] != "" || !unfinishedPattern().MatchString(line[end:])) {
 			all = append(all, amount{decimal(strings.NewReplacer(".", "", ",", "").Replace(parts[1]), parts[2]), at[0], end})
 		}
 	}
@@ -74,8 +81,10 @@ func labelsIn(words string) (all []weight) {
 		case parts[1] != "":
 			all = append(all, otherAmount)
 		case parts[2] != "":
-			all = append(all, namedAmount)
+			all = append(all, finalAmount)
 		case parts[3] != "":
+			all = append(all, namedAmount)
+		case parts[4] != "":
 			all = append(all, relatedAmount)
 		default:
 			all = append(all, plainAmount)
@@ -94,7 +103,11 @@ type weighed struct {
 func amountOf(lines []string) domain.Decimal {
 	var value domain.Decimal
 	best, isTied := otherAmount, false
+	isOnCredit := slices.ContainsFunc(lines, creditPattern().MatchString)
 	for _, a := range weighAmounts(lines) {
+		if isOnCredit && a.weight == finalAmount {
+			a.weight = relatedAmount
+		}
 		switch {
 		case a.value == "" || a.weight == otherAmount || a.weight < best:
 		case a.weight > best:
@@ -116,10 +129,6 @@ func weighAmounts(lines []string) (all []weighed) {
 	var loneAmounts []weighed
 	for _, line := range lines {
 		amounts, from := amountsIn(line), 0
-		if notePattern().MatchString(line) {
-			above = nil
-			continue
-		}
 		for i, a := range amounts {
 			labels := labelsIn(line[from:a.start])
 			if i == len(amounts)-1 && len(labels) == 0 && slices.Contains(labelsIn(line[a.end:]), otherAmount) && strings.HasPrefix(line[a.end:], " de ") {

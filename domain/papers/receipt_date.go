@@ -17,8 +17,8 @@ var (
 	datePattern = pattern(`\b(\d\d?)(?:[/.-](\d\d?)[/.-](20\d\d|\d\d)|o?(?: de |[ /.-]*)(jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez)[a-z]*(?:\.? de |[ /.,-]*)(20\d\d))\b` +
 		`|\b(20\d\d)-(\d\d)-(\d\d)`)
 	clockPattern = pattern(`\b\d\d?[:h]\d\d`)
-	// printingPattern marks when a receipt was made, which can be long after its transfer.
-	printingPattern     = pattern(`\b(?:gerad[oa]|emitid[oa]|emissao|impress\w+|consulta\w*)\b`)
+	// printingPattern marks when a receipt was made or its transfer was scheduled, which can be far from the transfer.
+	printingPattern     = pattern(`\b(?:gerad[oa]|emitid[oa]|emissao|impress\w+|consulta\w*|agendamento)\b`)
 	otherDayPattern     = pattern(`\b(?:vencimento|vence|validade|expira\w*|nascimento|referente|ref|original)\b`)
 	transferDayPattern  = pattern(`\b(?:data|quando|(?:realizad|efetuad|enviad|recebid|feit|pag|debitad|solicitad|criad)[oa] em)\b`)
 	scheduledDayPattern = pattern(`\b(?:(?:agendad|programad)[oa] para|sera|data (?:prevista|agendada|d[aeo] (?:debito|pagamento|transferencia)))\b`)
@@ -61,7 +61,7 @@ func datesOf(lines []string) (all shownDates) {
 		dates, from := datesIn(line), 0
 		for _, date := range dates {
 			date.label, date.hasClock = cmp.Or(strings.TrimSpace(line[from:date.start]), above), clockPattern().MatchString(line)
-			if from = date.end; !otherDayPattern().MatchString(date.label) && !notePattern().MatchString(date.label) {
+			if from = date.end; !otherDayPattern().MatchString(date.label) {
 				all = append(all, date)
 			}
 		}

@@ -17,6 +17,7 @@ const (
 )
 
 const receiptsHint = "A receipt does not prove that money arrived: only the bank's statement does. Tell the user of each one's flags. " +
+	"sent_before knows only the files that have been read: add read_attachments, over a longer period, to compare with older ones. " +
 	"For receipts of other kinds, such as a TED's, search the query comprovante."
 
 // seeksOnlyPapers reports whether all that a search asks for is in its hits' documents.
