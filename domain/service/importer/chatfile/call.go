@@ -21,7 +21,7 @@ const (
 	saysMissed
 )
 
-// callWords has every word of titles such as "Missed group video call", in Portuguese, English and Spanish.
+// callWords has every word of titles such as "Missed group video call".
 var callWords = map[string]callWord{
 	"ligação": namesCall, "chamada": namesCall, "call": namesCall, "llamada": namesCall, "chat": namesCall, "conversa": namesCall,
 	"videochamada": namesCall | saysVideo, "videollamada": namesCall | saysVideo,
@@ -32,6 +32,12 @@ var callWords = map[string]callWord{
 	"recusada": 0, "declined": 0, "rechazada": 0, "cancelada": 0, "cancelled": 0, "canceled": 0,
 	"encerrada": 0, "ended": 0, "finalizada": 0, "não": 0, "atendida": 0, "completada": 0, "unanswered": 0,
 	"a": 0, "de": 0, "em": 0, "na": 0, "en": 0, "la": 0,
+	"ongoing": 0, "incoming": 0, "outgoing": 0, "andamento": 0, "recebida": 0, "curso": 0, "entrante": 0,
+
+	// German, French and Italian.
+	"sprachanruf": namesCall | saysVoice, "videoanruf": namesCall | saysVideo, "gruppenanruf": namesCall, "verpasster": saysMissed,
+	"appel": namesCall, "vocal": saysVoice, "vidéo": saysVideo, "manqué": saysMissed, "groupe": 0,
+	"chiamata": namesCall, "videochiamata": namesCall | saysVideo, "vocale": saysVoice, "persa": saysMissed, "di": 0, "gruppo": 0,
 }
 
 // callOutcomes are words of what follows a title, other than a duration.
@@ -44,16 +50,14 @@ var callOutcomes = []string{
 // readCall reads "Voice call. 3 min" and the like. The words stay as the text, since they can
 // say more than domain.Call holds, such as that nobody answered.
 func (e *parsedEntry) readCall(body string, w writing) bool {
-	title, detail := body, ""
-	if end := strings.IndexAny(body[:min(len(body), maxCallTitleBytes)], ".,"); end >= 0 {
-		title, detail = body[:end], body[end+1:]
-	}
+	title, detail := cutCallTitle(body)
 	says, words := readCallTitle(title)
 	if says&namesCall == 0 {
 		return false
 	}
 	detail = strings.ToLower(cleanName(detail))
-	call := domain.Call{Video: says&saysVideo != 0, Missed: says&saysMissed != 0, Seconds: parseDuration(detail)}
+	seconds, isOnlyDuration := parseDuration(detail)
+	call := domain.Call{Video: says&saysVideo != 0, Missed: says&saysMissed != 0, Seconds: seconds}
 	hasOutcome := slices.ContainsFunc(callOutcomes, func(outcome string) bool { return strings.Contains(detail, outcome) })
 	// Without WhatsApp's mark, "Video call" is more likely somebody's suggestion.
 	isWhole := says&(saysVoice|saysVideo) != 0 || words[0] == "llamada"
@@ -61,14 +65,26 @@ func (e *parsedEntry) readCall(body string, w writing) bool {
 	case strings.Contains(detail, "\n"):
 		return false
 	case w.marked && (len(words) > 1 || isWhole || call.Seconds > 0 || hasOutcome):
-	case w.marksLost && (hasOutcome || call.Seconds > 0):
-	case isWhole && (call.Seconds > 0 || call.Missed && detail == ""):
+	case startsLower(title):
+		return false
+	case w.marksLost && (hasOutcome || isOnlyDuration):
+	case isWhole && (isOnlyDuration || call.Missed && detail == ""):
 	default:
 		return false
 	}
 	e.Type, e.Details.Call = domain.CallMessage, &call
 	e.Text = cleanText(body)
 	return true
+}
+
+// cutCallTitle ends the title at a period, a comma or the mark that opens the detail.
+func cutCallTitle(body string) (title, detail string) {
+	body = trim(body)
+	end := strings.IndexAny(body[:min(len(body), maxCallTitleBytes)], ".,"+systemMark)
+	if end < 0 {
+		return body, ""
+	}
+	return body[:end], strings.TrimLeft(body[end:], ".,")
 }
 
 // readCallTitle gives 0 unless every word is one of callWords.
@@ -87,21 +103,26 @@ func readCallTitle(title string) (says callWord, words []string) {
 	return says, words
 }
 
-// parseDuration gives the seconds in a text that starts like "1 hr 5 min".
-func parseDuration(text string) (seconds int) {
-	for fields := strings.Fields(text); len(fields) >= 2; fields = fields[2:] {
+// parseDuration gives the seconds in a text that starts like "1 hr 5 min". isAll is set if nothing follows
+// them but a group call's "• 5 joined", unlike in "5 min e te chamo".
+func parseDuration(text string) (seconds int, isAll bool) {
+	fields := strings.Fields(text)
+	for len(fields) >= 2 {
 		count, err := strconv.ParseUint(fields[0], 10, 16)
-		if err != nil {
+		unit := secondsIn[strings.TrimRight(fields[1], ".,")]
+		if err != nil || unit == 0 {
 			break
 		}
-		switch strings.TrimRight(fields[1], ".,") {
-		case "h", "hr", "hrs", "hora", "horas", "hour", "hours":
-			seconds += int(count) * 3600
-		case "min", "minuto", "minutos", "minute", "minutes":
-			seconds += int(count) * 60
-		case "s", "seg", "sec", "segundo", "segundos", "second", "seconds":
-			seconds += int(count)
+		seconds, fields = seconds+int(count)*unit, fields[2:]
+		if len(fields) > 2 && slices.Contains([]string{"e", "and", "y"}, fields[0]) {
+			fields = fields[1:]
 		}
 	}
-	return seconds
+	return seconds, seconds > 0 && (len(fields) == 0 || fields[0] == "•")
+}
+
+var secondsIn = map[string]int{
+	"h": 3600, "hr": 3600, "hrs": 3600, "hora": 3600, "horas": 3600, "hour": 3600, "hours": 3600, "std": 3600,
+	"min": 60, "minuto": 60, "minutos": 60, "minute": 60, "minutes": 60,
+	"s": 1, "seg": 1, "sec": 1, "sek": 1, "segundo": 1, "segundos": 1, "second": 1, "seconds": 1,
 }

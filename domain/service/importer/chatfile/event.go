@@ -11,6 +11,7 @@ import (
 // The words, in lower case, by which the label of an event's field is known in each language.
 var (
 	eventWords       = []string{"event", "ereignis", "événement"}
+	timeWords        = []string{"hor", "time", "início", "zeit", "heure"}
 	descriptionWords = []string{"descri", "beschreibung"}
 	placeWords       = []string{"loca", "ubicación", "lugar", "luogo", "lieu", "standort"}
 )
@@ -44,12 +45,16 @@ func (e *parsedEntry) readEvent(body string, w writing) bool {
 // written alike in every language, so they tell most fields apart. A line that it does not know is kept whole.
 func readEventField(event *domain.Event, line string) (text string, isField bool) {
 	name, value, _ := strings.Cut(line, ":")
-	name, value = lowered(name), trim(value)
-	if len(name) > maxMarkerBytes || !containsAny(name, eventWords) {
+	if len(name) > maxMarkerBytes || startsLower(name) {
 		return line, false
 	}
+	name, value = lowered(name), trim(value)
 	millis, err := strconv.ParseInt(value, 10, 64)
-	isTime := err == nil && len(value) == len("1753016400000") && millis > 0
+	// A phone number with Brazil's code has as many digits, and starts with a 5.
+	isTime := err == nil && len(value) == len("1753016400000") && (value[0] == '1' || value[0] == '2')
+	if !containsAny(name, eventWords) && (!isTime || !containsAny(name, timeWords)) && value != "true" && value != "false" {
+		return line, false
+	}
 	switch {
 	case value == "null", strings.HasPrefix(value, "LocationPoint("):
 	case containsAny(name, descriptionWords), strings.HasPrefix(value, "https://call.whatsapp.com/"):

@@ -50,12 +50,31 @@ func TestAPlaceholderMakesNoGroup(t *testing.T) {
 func TestDeletionsByAdmins(t *testing.T) {
 	for _, body := range []string{
 		"Mensagem apagada por um admin (você)", "Mensagem apagada pelo admin Ana de Sá", "This message was deleted by admin ~\u202fTess.",
-		"You deleted this message as admin", "Un admin., Nina, eliminó este mensaje.",
+		"You deleted this message as admin", "Un admin., Nina, eliminó este mensaje.", "Mensagem apagada por um admin (tia e tio)",
+		"Esta mensagem foi apagada por um/a administrador/a, Rui.", "Diese Nachricht wurde von Admin Udo gelöscht.", "Ce message a été supprimé par l’admin Léa",
 	} {
 		equal(t, content(t, android, body), flatEntry{Type: domain.TextMessage, Deleted: true})
 		equal(t, content(t, ios, lrm+body), flatEntry{Type: domain.TextMessage, Deleted: true})
 		equal(t, openText(t, lines(ios+"Iara: "+lrm+body)).Owner, "")
 	}
+}
+
+func TestAMarkVouchesForAnotherWording(t *testing.T) {
+	for _, body := range []string{"Message deleted by admin", "Um admin apagou esta mensagem", "Se eliminó este mensaje por un admin."} {
+		equal(t, content(t, ios, lrm+body), flatEntry{Type: domain.TextMessage, Deleted: true})
+		equal(t, content(t, ios, body), flatEntry{Type: domain.TextMessage, Text: body})
+	}
+	equal(t, content(t, ios, lrm+"Your version of WhatsApp doesn't support this message. Update WhatsApp.").Type, domain.UnsupportedMessage)
+	equal(t, said(t, openText(t, lines(ios+"Loja: oi", ios+"Loja: "+lrm+"Você bloqueou essa empresa")))[1], "|Você bloqueou essa empresa")
+}
+
+func TestMarkersInGermanFrenchAndItalian(t *testing.T) {
+	for body, kind := range map[string]domain.MessageType{
+		"Bild weggelassen": domain.ImageMessage, "vidéo absente": domain.VideoMessage, "sticker non incluso": domain.StickerMessage,
+	} {
+		equal(t, content(t, ios, lrm+body), flatEntry{Type: kind, Details: domain.Details{Media: &domain.Media{Omitted: true}}})
+	}
+	equal(t, content(t, android, "Ce message a été supprimé"), flatEntry{Type: domain.TextMessage, Deleted: true})
 }
 
 func TestCalls(t *testing.T) {
@@ -69,6 +88,9 @@ func TestCalls(t *testing.T) {
 		"Ligação de voz em grupo. ^1 h 2 min":                       {Seconds: 3720},
 		"Falha na ligação. ^Tentar novamente":                       {},
 		"Ligação de voz silenciada. ^Modo Foco":                     {Missed: true},
+		"Video call, ^1 hr and 5 min":                               {Video: true, Seconds: 3900},
+		"Sprachanruf. ^3 Min.":                                      {Seconds: 180},
+		"Appel vidéo manqué":                                        {Video: true, Missed: true},
 		"Error en la llamada. ^Reintentar":                          {},
 		"Videollamada grupal perdida. ^Pulsar para volver a llamar": {Video: true, Missed: true},
 	} {
@@ -77,6 +99,10 @@ func TestCalls(t *testing.T) {
 		stripped := entries(t, openText(t, lines(ios+"Iara: "+encryption, ios+"Iara: "+text)))
 		equal(t, stripped[1].Details.Call, &want)
 	}
+}
+
+func TestAMarkAloneMayEndACallsTitle(t *testing.T) {
+	equal(t, content(t, ios, lrm+"Voice call "+lrm+"3 min").Details.Call, &domain.Call{Seconds: 180})
 }
 
 func TestACallUnderAGroupsNameIsNoSender(t *testing.T) {
@@ -97,6 +123,8 @@ func TestEvents(t *testing.T) {
 			"Nombre de la ubicación del evento: Sala 2", "Junta", domain.Event{Start: start, End: start.Add(time.Hour), Cancelled: true, Place: "Sala 2"}},
 		{android, "EVENTO: Assembleia\nHorário de início do evento: 1753016400000\nDescrição do evento: pauta do local\nNome do local do evento: Salão",
 			"Assembleia\npauta do local", domain.Event{Start: start, Place: "Salão"}},
+		{android, "EVENTO: Festa\nHora de início: 1753016400000\nCancelado: true\nDescrição do evento: traga\nevento no local: sim\nHorários: 5511987650001",
+			"Festa\ntraga\nevento no local: sim\nHorários: 5511987650001", domain.Event{Start: start, Cancelled: true}},
 		{ios, lrm + "EVENTO: Assembleia\n20 de jul.", "Assembleia\n20 de jul.", domain.Event{}},
 	} {
 		equal(t, content(t, c.header, c.body), flatEntry{Type: domain.EventMessage, Text: c.text, Details: domain.Details{Event: &c.want}})
@@ -110,6 +138,7 @@ func TestNamedPlaces(t *testing.T) {
 		want               domain.Location
 	}{
 		{ios, lrm + "Bar (do Zé) (Rua A, 1 (fundos)): " + venue, venue, domain.Location{Name: "Bar (do Zé)", Address: "Rua A, 1 (fundos)"}},
+		{ios, lrm + "Feira (Rua B, 2\nSantos): " + venue, venue, domain.Location{Name: "Feira", Address: "Rua B, 2, Santos"}},
 		{ios, lrm + "Praça: " + venue, venue, domain.Location{Name: "Praça"}},
 		{ios, lrm + "Feira (Rua B): https://maps.google.com/?q=0,-51.1", "", domain.Location{Longitude: -51.1, Name: "Feira", Address: "Rua B"}},
 		{android, "Feira\nRua B\nlocalização: " + venue, venue, domain.Location{Name: "Feira", Address: "Rua B"}},
@@ -141,6 +170,8 @@ func TestWhatPeopleTypeStaysText(t *testing.T) {
 		"https://foursquare.com/v/1", "Bar do Zé (Rua A, 1): https://foursquare.com/v/1", "aqui\nlocalização: https://maps.google.com/?q=1,2",
 		"Mensagem apagada pelo admin, por quê?", "Mensagem apagada pelo administrador do grupo", "This message was deleted by admin for spam",
 		"Aguardando mensagem", "Aguardando mensagem. Me avise", "Você recebeu uma mensagem de visualização única. Viu",
+		"Você recebeu uma foto de visualização única. Respeite a privacidade dela", "chamada de voz perdida",
+		"Chamada de vídeo, 10 minutos antes da reunião", "Ligação de vídeo. 5 min e te chamo", "Conversa de voz, 2 horas de fofoca",
 	} {
 		for _, header := range []string{android, ios} {
 			equal(t, content(t, header, text), flatEntry{Type: domain.TextMessage, Text: text})

@@ -22,6 +22,9 @@ const (
 	maxTails     = 32
 )
 
+// minLowerTails is how often a tail in lower case, which is more like the start of a text, must recur.
+const minLowerTails = 3
+
 // honorifics are heads that are nobody's whole name. Like openers, they are spelt by [letters].
 var honorifics = strings.Fields("dr dra sr sra srta prof profa eng adv pe pr mr mrs ms lic")
 
@@ -69,6 +72,7 @@ func newLongNameSurvey(chatName string, opts source.Options) *longNameSurvey {
 
 func (s *longNameSurvey) add(r record) {
 	if r.label == nil {
+		s.addMember(r.body)
 		return
 	}
 	use := s.heads[r.label]
@@ -97,6 +101,19 @@ func (s *longNameSurvey) add(r record) {
 	}
 	use.tails[strings.Clone(tail)]++
 	use.alone = len(use.tails) > maxTails
+}
+
+// addMember takes the long name from a notice such as "Ana adicionou Zé: pedreiro".
+func (s *longNameSurvey) addMember(notice string) {
+	if !strings.Contains(notice, nameSeparator) || len(s.proven)+len(s.likely) >= MaxSenders {
+		return
+	}
+	for _, verb := range memberVerbs {
+		if _, name, found := strings.Cut(notice, verb); found {
+			s.likely[strings.Clone(cleanName(name))] = true
+			return
+		}
+	}
 }
 
 func mayBeTail(text string) bool {
@@ -205,7 +222,7 @@ func (u *headUse) hasOnlyNoticesOfTails() bool {
 func (u *headUse) recurs() bool {
 	lines := len(u.notices)
 	for tail, count := range u.tails {
-		if startsLower(tail) && count < 5 || len(strings.Fields(tail)) > maxTailWords || slices.Contains(openers, letters(tail)) {
+		if startsLower(tail) && count < minLowerTails || len(strings.Fields(tail)) > maxTailWords || slices.Contains(openers, letters(tail)) {
 			return false
 		}
 		lines += count

@@ -25,7 +25,9 @@ func TestNamesWithAColon(t *testing.T) {
 		"in notices": {header: android, lines: []string{
 			"Caio|oi", "|Caio adicionou Loja: Centro", "Loja: Centro|a", "Loja: Centro|b", "|Loja: Centro saiu", "|Caio adicionou Dra: Bia",
 		}},
-		"of a group": {header: ios, lines: []string{"Obra: Fase 2>^" + encryption, "Caio|oi", "Bia|olá", "Obra: Fase 2>^Caio adicionou Dora"}},
+		"added first":   {header: android, lines: []string{"|Ana adicionou Zé: pedreiro", "Ana|oi", "Zé: pedreiro|bom dia"}},
+		"in lower case": {header: android, lines: []string{"Zé: pedreiro|a", "Ana|oi", "Zé: pedreiro|b", "Zé: pedreiro|c"}},
+		"of a group":    {header: ios, lines: []string{"Obra: Fase 2>^" + encryption, "Caio|oi", "Bia|olá", "Obra: Fase 2>^Caio adicionou Dora"}},
 
 		"often in a text":       {header: android, lines: []string{"Ana|Tarefa: a", "Ana|Tarefa: b", "Ana|Tarefa: c", "Ana|pronto"}},
 		"always Obs":            {header: android, lines: []string{"Ana|Obs: a", "Ana|Obs: b", "Ana|Obs: c"}},

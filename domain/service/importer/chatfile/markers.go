@@ -25,6 +25,7 @@ type marker struct {
 var editedMarkers = []marker{
 	{portuguese: true, words: []string{"Mensagem editada", "Esta mensagem foi editada"}},
 	{words: []string{"This message was edited", "Se editó este mensaje"}},
+	{words: []string{"Diese Nachricht wurde bearbeitet", "Ce message a été modifié", "Questo messaggio è stato modificato"}},
 }
 
 var deletedMarkers = []marker{
@@ -32,6 +33,8 @@ var deletedMarkers = []marker{
 	{portuguese: true, byOwner: true, words: []string{"Você apagou esta mensagem", "Você apagou essa mensagem"}},
 	{words: []string{"This message was deleted", "Se eliminó este mensaje", "Este mensaje fue eliminado"}},
 	{byOwner: true, words: []string{"You deleted this message", "Eliminaste este mensaje"}},
+	{words: []string{"Diese Nachricht wurde gelöscht", "Ce message a été supprimé", "Questo messaggio è stato eliminato"}},
+	{byOwner: true, words: []string{"Du hast diese Nachricht gelöscht", "Vous avez supprimé ce message", "Hai eliminato questo messaggio"}},
 }
 
 // attachedNotes go in parentheses, on Android.
@@ -67,6 +70,13 @@ var omittedMarkers = []marker{
 	{kind: domain.AudioMessage, voice: true, words: []string{"voice message omitted"}},
 	{kind: domain.StickerMessage, words: []string{"sticker omitted", "sticker omitido"}},
 	{kind: domain.ContactMessage, words: []string{"Contact card omitted", "Tarjeta de contacto omitida"}},
+
+	// German, French and Italian, on iOS.
+	{kind: domain.ImageMessage, words: []string{"Bild weggelassen", "image absente", "immagine omessa"}},
+	{kind: domain.VideoMessage, words: []string{"Video weggelassen", "GIF weggelassen", "vidéo absente", "GIF retiré", "video omesso", "GIF esclusa"}},
+	{kind: domain.AudioMessage, words: []string{"Audio weggelassen", "audio omis", "audio omesso"}},
+	{kind: domain.StickerMessage, words: []string{"Sticker weggelassen", "sticker omis", "sticker non incluso"}},
+	{kind: domain.DocumentMessage, words: []string{"Dokument weggelassen", "document omis", "documento omesso"}},
 }
 
 var (

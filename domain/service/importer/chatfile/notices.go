@@ -35,7 +35,8 @@ var noticePhrases = []noticePhrase{
 	{portuguese: true, words: []string{
 		"^seu código de segurança com ", " as mensagens temporárias", " das mensagens temporárias",
 		" fixou uma mensagem", " mudou seu número de telefone", " está na sua lista de contatos",
-		"bloqueou esse contato", "bloqueou este contato", "^esta conversa é com uma conta comercial",
+		"bloqueou esse contato", "bloqueou este contato", "bloqueou essa empresa", "bloqueou esta empresa", "bloqueou essa pessoa", "bloqueou esta pessoa",
+		"^esta conversa é com uma conta comercial",
 		"^esta empresa usa um serviço seguro", "^esta empresa agora usa ", "^esta empresa trabalha com ", "^esta conta comercial ",
 		"^você iniciou uma ligação", "^você iniciou uma chamada", " a privacidade avançada", " mudou o número de telefone", " é um contato$",
 		"^somente as mensagens que mencionam ", "^seu código de segurança mudou",
@@ -56,7 +57,7 @@ var noticePhrases = []noticePhrase{
 	{words: []string{
 		"^your security code with ", " disappearing messages", "^disappearing messages were turned ",
 		" the message timer", " pinned a message", " changed their phone number", " is a contact$",
-		"blocked this contact", "^this chat is with a business account", "^this business uses ",
+		"blocked this contact", "blocked this business", "blocked this person", "^this chat is with a business account", "^this business uses ",
 		"^this business works with ", "^this business is now ", "^this business account ", "^this chat has added privacy", " advanced chat privacy",
 		"^you started a call", "^you started a video call", "^you started a voice ", "^only messages that mention ",
 	}},
@@ -73,7 +74,8 @@ var noticePhrases = []noticePhrase{
 	}},
 	{words: []string{
 		"tu código de seguridad con ", " los mensajes temporales", " fijó un mensaje", " cambió su número de teléfono",
-		" es un contacto$", "^fijaste un mensaje", "bloqueaste a este contacto", "^esta empresa usa un servicio", "^este chat es con una cuenta de empresa",
+		" es un contacto$", "^fijaste un mensaje", "bloqueaste a este contacto", "bloqueaste a esta ",
+		"^esta empresa usa un servicio", "^este chat es con una cuenta de empresa",
 		" la privacidad avanzada", "^iniciaste una llamada", "^iniciaste una videollamada", "^solo los mensajes que mencion",
 	}},
 

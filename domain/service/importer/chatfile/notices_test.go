@@ -71,8 +71,8 @@ func TestNoticesThatLostTheirMarks(t *testing.T) {
 
 func TestAnotherLanguageStillImports(t *testing.T) {
 	const opening = "Nachrichten und Anrufe sind Ende-zu-Ende-verschlüsselt. Niemand sonst kann sie lesen oder anhören."
-	f := openText(t, lines(ios+"Otto: "+lrm+opening, ios+"Otto: "+lrm+"Bild weggelassen", ios+"Uta: schön", ios+"Uta: "+lrm+"Uta ist ein Kontakt."))
-	equal(t, said(t, f), []string{"|" + opening, "Otto|Bild weggelassen", "Uta|schön", "|Uta ist ein Kontakt."})
+	f := openText(t, lines(ios+"Otto: "+lrm+opening, ios+"Otto: "+lrm+"Kontaktkarte ausgelassen", ios+"Uta: schön", ios+"Uta: "+lrm+"Uta ist ein Kontakt."))
+	equal(t, said(t, f), []string{"|" + opening, "Otto|Kontaktkarte ausgelassen", "Uta|schön", "|Uta ist ein Kontakt."})
 	equal(t, f.ChatName, "Otto")
 	equal(t, f.Group, false)
 }

@@ -31,6 +31,9 @@ func (e *parsedEntry) readLocation(body string, w writing) bool {
 		return false
 	}
 	lineStart := strings.LastIndexByte(body[:start], '\n') + 1
+	if name, address := cutAddress(body[:start]); w.marked && address != "" && !strings.Contains(name, "\n") {
+		lineStart = 0 // the address has several lines
+	}
 	above, words := cleanName(body[:lineStart]), cleanName(body[lineStart:start])
 	name, address := cutAddress(words)
 	isMarker := false
@@ -43,7 +46,7 @@ func (e *parsedEntry) readLocation(body string, w writing) bool {
 		// The name and the address come on lines of their own.
 		place.Name, place.Address, _ = strings.Cut(above, "\n")
 	case above == "" && name != "" && (w.marked && (hasPoint || isVenue || address != "") || w.marksLost && isVenue && address != ""):
-		place.Name, place.Address = name, address
+		place.Name, place.Address = name, strings.ReplaceAll(address, "\n", ", ")
 	default:
 		return false
 	}

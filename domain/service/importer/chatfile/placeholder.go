@@ -21,7 +21,7 @@ type placeholder struct {
 var (
 	viewOncePlaceholder = placeholder{
 		openings: []string{"você recebeu um", "você enviou um", "recebeu um", "enviou um", "you received a", "you sent a", "recibiste un", "enviaste un"},
-		sequels:  []string{"privacidade", "added privacy", "privacidad"},
+		sequels:  []string{"no seu celular", "no celular", "no seu telemóvel", "on your phone", "en tu teléfono", "en el teléfono"},
 	}
 	waitingPlaceholder = placeholder{
 		openings: []string{
@@ -44,6 +44,9 @@ var (
 		},
 	}
 )
+
+// outdatedWords are in every wording of "your version of WhatsApp doesn't support it".
+var outdatedWords = []string{"sua versão do whatsapp", "your version of whatsapp", "tu versión de whatsapp"}
 
 var viewOnceWords = []string{"visualização única", "view once", "visualización única", "ver una vez"}
 
@@ -86,7 +89,7 @@ func (e *parsedEntry) readPlaceholder(body string, w writing) bool {
 	case isViewOnce && e.readViewOnce(first):
 	case slices.Contains(waitingPlaceholder.openings, first) && (w.marked || waitingPlaceholder.fits(first, second)):
 		e.Type, e.Missing = domain.UnsupportedMessage, true
-	case unshownPlaceholder.fits(first, second) && (w.marked || !w.android):
+	case unshownPlaceholder.fits(first, second) && (w.marked || !w.android), w.marked && containsAny(first, outdatedWords):
 		e.Type, e.Details.Unsupported = domain.UnsupportedMessage, "unknown"
 	default:
 		return false
@@ -103,47 +106,6 @@ func (e *parsedEntry) readViewOnce(words string) bool {
 		if containsAny(words, known.words) {
 			e.Type = known.kind
 			break
-		}
-	}
-	return true
-}
-
-// adminDeletions are the words before and after the name of an admin who deleted a message. The name may be absent.
-var adminDeletions = [][2]string{
-	{"Mensagem apagada por um admin", ""}, {"Mensagem apagada pelo admin", ""}, {"Mensagem apagada pela admin", ""}, {"Mensagem apagada por admin", ""},
-	{"Esta mensagem foi apagada por um admin", ""}, {"Esta mensagem foi apagada pelo admin", ""},
-	{"Essa mensagem foi apagada por um admin", ""}, {"Essa mensagem foi apagada pelo admin", ""},
-	{"Você apagou esta mensagem como admin", ""}, {"Você apagou essa mensagem como admin", ""},
-	{"This message was deleted by admin", ""}, {"This message was deleted by an admin", ""}, {"You deleted this message as admin", ""},
-	{"Un admin", "eliminó este mensaje"}, {"El admin", "eliminó este mensaje"}, {"Eliminaste este mensaje como admin", ""},
-	{"Este mensaje fue eliminado por el admin", ""}, {"Este mensaje fue eliminado por un admin", ""},
-}
-
-// isAdminDeletion reports whether an admin deleted the message. Its label is still its author's.
-func isAdminDeletion(body string, w writing) bool {
-	if len(body) > maxPlaceholderBytes || !strings.Contains(body, " admin") {
-		return false
-	}
-	text := strings.TrimSuffix(cleanName(body), ".")
-	return !strings.Contains(text, "\n") && slices.ContainsFunc(adminDeletions, func(around [2]string) bool {
-		name, opened := strings.CutPrefix(text, around[0])
-		name, closed := strings.CutSuffix(name, around[1])
-		name = strings.TrimPrefix(name, "istrador")
-		return opened && closed && (w.marked || isAdminName(name, around[1] != ""))
-	})
-}
-
-// isAdminName tells " Ana Lima" and " (você)" from the rest of a sentence that somebody typed.
-func isAdminName(text string, betweenCommas bool) bool {
-	if betweenCommas {
-		text = strings.Trim(text, "., ")
-	}
-	if strings.ContainsAny(text, ",?!") {
-		return false
-	}
-	for word := range strings.FieldsSeq(text) {
-		if startsLower(word) && !slices.Contains([]string{"de", "da", "dos", "das", "do"}, word) || word == "grupo" {
-			return false
 		}
 	}
 	return true

@@ -177,11 +177,17 @@ func (l labels) cut(rest string, long longNames) (*label, string) {
 	return known, body
 }
 
-// startsAddition reports whether the words before a colon tell of a known sender who added or removed somebody with a long name.
+// The verbs with which somebody adds or removes a member. Those in English may also be in a name, such as "Value added Ltd".
+var (
+	sureMemberVerbs = []string{" adicionou ", " removeu ", " añadió a ", " agregó a ", " eliminó a "}
+	memberVerbs     = append([]string{" added ", " removed "}, sureMemberVerbs...)
+)
+
+// startsAddition reports whether the words before a colon tell of adding or removing somebody with a long name.
 func (l labels) startsAddition(before string) bool {
-	return slices.ContainsFunc([]string{" adicionou ", " removeu ", " added ", " removed ", " añadió a ", " agregó a ", " eliminó a "}, func(verb string) bool {
-		actor, _, found := strings.Cut(before, verb)
-		return found && l[actor] != nil
+	return slices.ContainsFunc(memberVerbs, func(verb string) bool {
+		actor, member, found := strings.Cut(before, verb)
+		return found && (l[actor] != nil || slices.Contains(sureMemberVerbs, verb) && !startsLower(member))
 	})
 }
 
