@@ -110,7 +110,9 @@ func mayBeChanged(a, b *Fingerprint) bool {
 	if a.Class == ClassNotice || b.Class == ClassNotice || !mayShareSender(a, b) {
 		return false
 	}
-	return a.Deleted || b.Deleted || (a.Edited || b.Edited) && a.Class == b.Class
+	// Nothing marks an event whose title or description has changed.
+	areEvents := a.is(domain.EventMessage) && b.is(domain.EventMessage)
+	return areEvents || a.Deleted || b.Deleted || (a.Edited || b.Edited) && a.Class == b.Class
 }
 
 func mayShareSender(a, b *Fingerprint) bool {

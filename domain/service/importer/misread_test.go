@@ -179,6 +179,27 @@ func TestAMessageThatWasWaitedForTakesItsPlace(t *testing.T) {
 	r.equal("complete", r.coverage(chat, "10:00:00", "10:04:00").Complete, true)
 }
 
+func TestPlaceholdersDoNotSetTwoExportsApart(t *testing.T) {
+	const placeholder = "Aguardando esta mensagem"
+	arrived := android("10:00 Ana: oi", "10:01 Caio: olá", "10:02 Ana: um", "10:03 Ana: dois", "10:04 Ana: três", "10:05 Caio: ?")
+	waiting := strings.NewReplacer("um", placeholder, "dois", placeholder, "três", placeholder).Replace(arrived)
+	for _, files := range [][2]string{{waiting, arrived}, {arrived, waiting}} {
+		r := newRig(t)
+		chat := r.add(files[0], request{}).ChatID
+		r.counts(r.add(files[1], request{}), 0, 6)
+		r.holds(chat, "Ana: oi", "Caio: olá", "Ana: um", "Ana: dois", "Ana: três", "Caio: ?")
+	}
+}
+
+func TestARenamedEventIsNotDoubled(t *testing.T) {
+	r := newRig(t)
+	first := android("10:00 Ana: oi", "10:01 Caio: olá", "10:02 Ana: tudo bem", "10:03 Ana: EVENT: Festa\nEvent Start time: 1753016400000")
+	chat := r.add(first, request{}).ChatID
+	r.counts(r.add(strings.Replace(first, "Festa", "Arraial", 1)+android("10:03 Ana: EVENT: Bingo\nEvent Start time: 1753026400000", "10:04 Caio: vou"), request{}), 2, 4)
+	r.counts(r.add(first, request{}), 0, 4)
+	r.holds(chat, "Ana: oi", "Caio: olá", "Ana: tudo bem", "Ana: [event] Arraial", "Ana: [event] Bingo", "Caio: vou")
+}
+
 func TestALongerExportFindsAChatWhoseOtherSideWasTakenForNotices(t *testing.T) {
 	r := newRig(t)
 	const once = "You received a view once message. For added privacy, you can only open it on your phone."

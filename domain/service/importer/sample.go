@@ -11,7 +11,7 @@ import (
 // probe is a sampled message of a chat, and what the file shows of it.
 type probe struct {
 	dedup.Fingerprint
-	// found is set if the file has it in its minute, and changed if it has an edit or a deletion there.
+	// found is set if the file has it in its minute, and changed if it has an edit, a deletion or a placeholder there.
 	found, changed bool
 	// nearCopies counts its copies at other times nearby, and shift is the minutes to the last of them.
 	nearCopies int
@@ -100,7 +100,7 @@ func (s *sampler) add(sender string, fp dedup.Fingerprint) {
 			p.found = true
 			p.senderName = sender
 		}
-		p.changed = p.changed || fp.Edited || fp.Deleted
+		p.changed = p.changed || fp.Edited || fp.Deleted || fp.Missing
 	}
 	for _, p := range s.byHash[fp.Hash] {
 		if shift := minute - p.Minute(); shift != 0 && max(shift, -shift) <= dedup.MaxShift {
@@ -194,7 +194,7 @@ func (s *sampler) scoreAt(c *candidate, shift int64) score {
 			if p.Class == dedup.ClassWords {
 				fit.wordHits++
 			}
-		case p.changed, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.nearCopies > 1):
+		case p.changed, p.Missing, minute < first, minute > last, shift != 0 && (p.Class != dedup.ClassWords || p.nearCopies > 1):
 		default:
 			fit.misses++
 			fit.missSenders[p.Sender] = true

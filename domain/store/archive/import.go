@@ -211,6 +211,9 @@ func (im *Import) amend(w *writer, e *Imported) bool {
 	}
 	if hasNews {
 		m.extra = w.encode(extra{Details: e.Details})
+		if e.Details.Event != nil && !m.flags.has(flagEdited) {
+			m.text = e.Text
+		}
 	}
 	if m != edited {
 		w.rewrite(&m)

@@ -27,7 +27,7 @@ func (e *parsedEntry) readEvent(body string, w writing) bool {
 		return false
 	}
 	title, fields, _ := strings.Cut(trim(body[len(heading)+len(":"):]), "\n")
-	event, text := domain.Event{}, []string{title}
+	event, text := domain.Event{}, []string{trim(title)}
 	for line := range strings.SplitSeq(fields, "\n") {
 		if words, isField := readEventField(&event, line); !isField || words != "" {
 			text = append(text, words)
