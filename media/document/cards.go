@@ -22,6 +22,9 @@ var cardLabels = map[string]string{
 // cardBookkeeping has the fields that say nothing of the person.
 var cardBookkeeping = []string{"BEGIN", "VERSION", "PRODID", "REV", "UID", "X-ABUID", "X-ABLABEL", "X-ABADR", "X-ABSHOWAS", "X-WA-LID", "X-IMAGETYPE", "X-IMAGEHASH"}
 
+// maxCardFields bounds the time, since each value is decoded by itself. Real cards reach the limit on text long before.
+const maxCardFields = 100_000
+
 // maxOtherFields is how many names of fields that are not read a note gives.
 const maxOtherFields = 10
 
@@ -33,16 +36,26 @@ func isCard(text string) bool {
 }
 
 // readCards gives a labelled line for each field that a person would read. label is the charset of the values that name none.
-func readCards(undecoded, label string) (domain.Reading, error) {
+func readCards(undecoded, label string, limit int) (domain.Reading, error) {
 	var out, rest strings.Builder
 	var fullName, joinedName string
 	var notes notes
 	var others []string
+	fields := 0
 	// The last END is for a card that was cut short.
 	for p := range properties(unifyLineEnds(trimCards(undecoded)) + "\nEND:") {
+		if out.Len() > limit+len("\n\n") {
+			break
+		}
 		if p.name == "PHOTO" || p.name == "LOGO" {
 			notes.omit(pictures)
 			continue
+		}
+		if p.name != "END" && p.value == "" || slices.Contains(cardBookkeeping, p.name) {
+			continue
+		}
+		if fields++; fields > maxCardFields {
+			return domain.Reading{}, ErrTooLarge
 		}
 		value, err := decode([]byte(p.value), cmp.Or(p.charset, label), &notes)
 		if err != nil {
@@ -62,7 +75,7 @@ func readCards(undecoded, label string) (domain.Reading, error) {
 			rest.Reset()
 		case cardLabels[p.name] != "":
 			rest.WriteString(cardLine(cardLabels[p.name], value))
-		case value != "" && !slices.Contains(cardBookkeeping, p.name) && len(others) <= maxOtherFields:
+		case len(others) <= maxOtherFields:
 			others = appendOnce(others, fieldName(p.name))
 		}
 	}

@@ -1,55 +1,63 @@
 package document
 
 import (
-	"bytes"
-	"mime"
+	"archive/zip"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
+	"github.com/gogs/chardet"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// sampleSize is how much of its input the library looks at.
-const sampleSize = 1024
-
-// encodingOf has the library decide: by a byte order mark, then by label, then between UTF-8 and Windows-1252.
-// The library is shown only what is outside ASCII. The rest is the same in both, would push a late accent out of
-// its sight, and might be taken for an HTML page's declaration.
-func encodingOf(data []byte, label string) (e encoding.Encoding, name string) {
-	var sample []byte
-	for letters := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r < utf8.RuneSelf }) {
-		if sample = append(append(sample, letters[:min(len(letters), sampleSize)]...), ' '); len(sample) > sampleSize {
-			break
-		}
+// utf8Or has the library tell UTF-8 from a legacy encoding. It weighs all of data, and bears a few stray bytes.
+// Its guesses among legacy encodings are not used, since they go by the words of a language, which a table lacks.
+func utf8Or(legacy encoding.Encoding, data []byte) encoding.Encoding {
+	// noEvidence is its confidence in UTF-8 where data has no whole character outside ASCII.
+	const noEvidence = 10
+	found, _ := chardet.NewTextDetector().DetectAll(data) // its only error is that it found nothing
+	if slices.ContainsFunc(found, func(r chardet.Result) bool { return r.Charset == "UTF-8" && r.Confidence > noEvidence }) {
+		return unicode.UTF8
 	}
-	e, name, _ = charset.DetermineEncoding(sample, mime.FormatMediaType("text/plain", map[string]string{"charset": label}))
-	return e, name
+	return legacy
 }
 
-// decode turns bytes into text. label is the charset that is declared for them, or "".
+// oddAccents matches how Windows-1252 shows the accents of UTF-8, and those of DOS and old Macs. It only ever leads to a note.
+var oddAccents = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[ÂÃ][\x{A1}-\x{BF}‡ƒ‰]|â€|\pL[‚‡ˆ‹Ž¡¢Æ]`)
+})
+
+// decode turns bytes into text. A byte order mark comes before label, which is the charset that is declared for them, or "".
 func decode(data []byte, label string, notes *notes) (string, error) {
-	switch _, declared := charset.Lookup(label); {
-	case declared == "utf-8", declared == "windows-1252":
-		label = "" // banks and shops' systems declare one of these and write the other, and the library tells them apart
-	case declared == "" && label != "":
+	chosen, name := charset.Lookup(label)
+	if chosen == nil && label != "" {
 		notes.remark(badCharsetRemark)
 	}
-	e, _ := encodingOf(data, label)
-	decoded, err := e.NewDecoder().Bytes(data)
-	text := strings.ToValidUTF8(strings.TrimPrefix(string(decoded), "\uFEFF"), "\uFFFD")
+	if chosen == nil || name == "utf-8" || name == "windows-1252" { // banks and shops' systems declare one of these and write the other
+		chosen = utf8Or(charmap.Windows1252, data)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(chosen.NewDecoder()), data)
+	text := strings.ToValidUTF8(string(decoded), "\uFFFD")
 	if strings.Contains(text, "\uFFFD") {
 		notes.remark(undecodedRemark)
+	}
+	if chosen == charmap.Windows1252 && len(text) > len(data) && oddAccents().MatchString(text) {
+		notes.remark(oddAccentsRemark)
 	}
 	return text, err
 }
 
 // ZipName decodes the name of a file in a zip. The legacy encoding there is the code page of DOS, which is 850 in Brazil.
-// A zip's flag for UTF-8 is no guide, since a Mac leaves it out.
-func ZipName(stored string) string {
-	if _, name := encodingOf([]byte(stored), ""); name == "windows-1252" {
-		stored, _ = charmap.CodePage850.NewDecoder().String(stored) // every byte has a meaning
+// A name that is not flagged as UTF-8 may still be, since a Mac leaves the flag out.
+func ZipName(file *zip.File) string {
+	if !file.NonUTF8 {
+		return file.Name
 	}
-	return stored
+	name, _ := utf8Or(charmap.CodePage850, []byte(file.Name)).NewDecoder().String(file.Name) // neither decoder fails
+	return name
 }

@@ -31,6 +31,22 @@ func TestCharsets(t *testing.T) {
 	expectPlain(t, strings.Replace(ofx, "1252", "1251", 1)+"\xC4\xE0", "", "Да")
 	expectPlain(t, "Joao", "x-mine", "Joao", "does not know")
 	expectPlain(t, "\uFEFFJo\xE3o", "", "Jo\uFFFDo", "damaged")
+	expectPlain(t, "JOS\xC9\xA0LIMA;IRM\xC3;S\xC3O", "", "JOSÉ\u00A0LIMA;IRMÃ;SÃO")
+}
+
+func TestDamagedUTF8KeepsItsAccents(t *testing.T) {
+	t.Parallel()
+	rows := strings.Repeat("Manutenção;São João\n", 6)
+	expectPlain(t, "Jos\xE9;1\n"+rows, "", "Jos\uFFFD;1\n"+rows, "damaged")
+	expectPlain(t, rows+"\xA0fim", "utf-8", rows+"\uFFFDfim", "damaged")
+	expectPlain(t, "São Jo\xC3", "", "São Jo\uFFFD", "damaged")
+}
+
+func TestAccentsThatMayBeWrongAreNoted(t *testing.T) {
+	t.Parallel()
+	for _, file := range []string{"São;Jos\xE9;1", "Manuten\x87\xC6o;1", "Jo\x8Bo;1"} { // mixed, from DOS, from an old Mac
+		expectPlain(t, file, "", ";1", "may be wrong")
+	}
 }
 
 func TestXML(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 var (
 	ErrUnknown      = errors.New("not a known kind of document")
 	ErrTooLarge     = errors.New("the document is too large")
+	ErrTooIntricate = errors.New("the document has too many elements, or they lie too deep")
 	ErrTooManyFiles = errors.New("the zip holds too many files")
 	ErrPassword     = errors.New("the document needs a password")
 	errFull         = errors.New("enough text was read")

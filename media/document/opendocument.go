@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// maxNamed is how many styles and lists a document may name.
+const maxNamed = 100_000
+
 // openDocument reads a text, a spreadsheet or a presentation. Cells hold their values as shown.
 type openDocument struct {
 	out      *output
@@ -93,11 +96,14 @@ func (d *openDocument) write(text string) {
 }
 
 func (d *openDocument) start(decoder *xml.Decoder, element xml.StartElement) error {
+	if len(d.styles.byName)+len(d.styles.lists)+len(d.lists.byID)+len(d.lists.byStyle) > maxNamed {
+		return ErrTooIntricate
+	}
 	if isTaken, err := d.take(decoder, element); isTaken {
 		return err
 	}
 	if len(d.open) > maxNesting {
-		return errTooDeep
+		return ErrTooIntricate
 	}
 	outer := *d.innermost()
 	d.open = append(d.open, openElement{name: element.Name.Local, style: outer.style, isInParagraph: outer.isInParagraph})

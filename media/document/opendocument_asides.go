@@ -58,7 +58,9 @@ func (d *openDocument) take(decoder *xml.Decoder, element xml.StartElement) (isT
 	case "plugin":
 		omitted = recordings
 	case "a":
-		d.links = append(d.links, relationship{Type: "hyperlink", Mode: "External", Target: attribute(element, "href")})
+		if len(d.links) <= maxLinks {
+			d.links = append(d.links, relationship{Type: "hyperlink", Mode: "External", Target: attribute(element, "href")})
+		}
 		return false, nil
 	case "binary-data", "number": // the second is a copy of a label
 	default:

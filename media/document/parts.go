@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 )
 
 // maxUnpacked bounds the XML that is read from one file.
@@ -18,8 +16,6 @@ const maxUnpacked = 128 << 20
 
 // maxNesting is how deep the elements of a document may lie.
 const maxNesting = 256
-
-var errTooDeep = errors.New("the elements lie too deep")
 
 // parts is a zip of XML files that is being read.
 type parts struct {
@@ -42,7 +38,7 @@ func partKey(name string) string { return strings.ToLower(strings.ReplaceAll(nam
 func (p *parts) has(name string) bool { return p.files[partKey(name)] != nil }
 
 // parse relies on archive/zip, which fails a file that outgrows its stated size.
-func (p *parts) parse(name string, read func(*xml.Decoder) error) error {
+func (p *parts) parse(name string, read func(*boundedTokens) error) error {
 	file := p.files[partKey(name)]
 	switch {
 	case file == nil:
@@ -58,9 +54,7 @@ func (p *parts) parse(name string, read func(*xml.Decoder) error) error {
 		return err
 	}
 	defer content.Close()
-	decoder := xml.NewDecoder(content)
-	decoder.CharsetReader = charset.NewReaderLabel
-	if err := read(decoder); err != nil {
+	if err := read(newBoundedTokens(content)); err != nil {
 		return err
 	}
 	_, err = io.Copy(io.Discard, content) // its checksum is compared at the end
@@ -68,11 +62,16 @@ func (p *parts) parse(name string, read func(*xml.Decoder) error) error {
 }
 
 // decode reads a part into value, which a part that is absent leaves as it is.
-func (p *parts) decode(name string, value any) error {
+func (p *parts) decode(name string, value any) error { return p.decodeUpTo(maxHeld, name, value) }
+
+func (p *parts) decodeUpTo(elements int, name string, value any) error {
 	if !p.has(name) {
 		return nil
 	}
-	return p.parse(name, func(decoder *xml.Decoder) error { return decoder.Decode(value) })
+	return p.parse(name, func(tokens *boundedTokens) error {
+		tokens.room = elements
+		return xml.NewTokenDecoder(tokens).Decode(value)
+	})
 }
 
 // visitor reads a part's tokens. It may take a whole element from the decoder.
@@ -87,8 +86,10 @@ type textVisitor interface{ text(xml.CharData) }
 // walk visits each token of a part, until there is enough text.
 func (p *parts) walk(name string, v visitor) error {
 	ofText, wantsText := v.(textVisitor)
-	return p.parse(name, func(decoder *xml.Decoder) error {
+	return p.parse(name, func(tokens *boundedTokens) error {
+		decoder := xml.NewTokenDecoder(tokens)
 		for !p.out.isFull() {
+			tokens.room = maxHeld
 			token, err := decoder.Token()
 			switch token := token.(type) {
 			case xml.StartElement:

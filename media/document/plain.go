@@ -29,9 +29,9 @@ func Plain(file io.Reader, label string, limit int) (domain.Reading, error) {
 	case isCard(text) && len(data) == room:
 		return domain.Reading{}, ErrTooLarge
 	case isCard(string(data)): // each value may have a charset of its own
-		return readCards(string(data), label)
+		return readCards(string(data), label, limit)
 	case isCard(text):
-		return readCards(text, "")
+		return readCards(text, "", limit)
 	}
 	if outline, isXML := readXML(text, limit, &ofText); isXML {
 		return domain.Reading{Text: outline, Processor: "xml", Note: ofText.String()}, nil
@@ -50,7 +50,8 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 
 // declaredCharset returns the label in the header of XML or OFX, or "".
 func declaredCharset(data []byte) string {
-	match := declaration().FindSubmatch(data[:min(len(data), sampleSize)])
+	const maxHeader = 1024
+	match := declaration().FindSubmatch(data[:min(len(data), maxHeader)])
 	if match == nil {
 		return ""
 	}

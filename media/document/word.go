@@ -73,7 +73,7 @@ func (w *wordReader) start(decoder *xml.Decoder, element xml.StartElement) error
 		w.out.notes.omit(comments)
 	case "p":
 		if len(w.paragraphs) > maxNesting {
-			return errTooDeep
+			return ErrTooIntricate
 		}
 		w.paragraphs = append(w.paragraphs, wordParagraph{})
 	case "tc":

@@ -68,7 +68,7 @@ func (p *parts) readWordLists(name string, styles wordStyles) (map[string]*wordL
 			definition, found = definitions[definitionOf[styles.byID[definition.SameAs.Value].Paragraph.List.String()]]
 		}
 		if len(lists) > maxWordLists {
-			return nil, ErrTooLarge
+			return nil, ErrTooIntricate
 		}
 		if found && list.ID != "0" { // which turns a style's numbering off
 			lists[list.ID] = newWordList(definition, list.Overrides, counters[definition.ID])

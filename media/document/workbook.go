@@ -82,7 +82,8 @@ func (p *parts) readWorkbook(main string) error {
 	w := &workbook{out: p.out}
 	related, err := p.relationships(main)
 	err = errors.Join(err, p.decode(main, &book),
-		p.decode(cmp.Or(related.first("sharedStrings"), "xl/sharedStrings.xml"), &shared), p.decode(cmp.Or(related.first("styles"), "xl/styles.xml"), &w.styles))
+		p.decodeUpTo(maxHeldStrings, cmp.Or(related.first("sharedStrings"), "xl/sharedStrings.xml"), &shared),
+		p.decode(cmp.Or(related.first("styles"), "xl/styles.xml"), &w.styles))
 	if err != nil {
 		return err
 	}

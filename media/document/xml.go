@@ -77,7 +77,7 @@ func (o *outliner) start(decoder *xml.Decoder, element xml.StartElement) error {
 	case o.depth == 0 && strings.EqualFold(element.Name.Local, "html"):
 		return ErrUnknown
 	case o.depth > maxNesting:
-		return errTooDeep
+		return ErrTooIntricate
 	case element.Name == xml.Name{Space: signatureSpace, Local: "Signature"} && o.depth > 0:
 		o.isSigned = true
 		return decoder.Skip()

@@ -30,6 +30,8 @@ func readOffice(ctx context.Context, s source) (domain.Reading, error) {
 		return reading, needsPassword("document")
 	case errors.Is(err, document.ErrTooLarge):
 		return reading, tooLarge("the document unpacks to more than 128 MiB")
+	case errors.Is(err, document.ErrTooIntricate):
+		return reading, tooLarge("the document has too many styles, lists or other elements, or they lie too deep, to be read within the limit on memory")
 	case errors.Is(err, document.ErrTooManyFiles):
 		return reading, tooLarge("the zip holds more than %d files, or their list takes more than 32 MiB", document.MaxZipFiles)
 	case errors.Is(err, zip.ErrFormat):

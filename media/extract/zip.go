@@ -60,7 +60,7 @@ func (p Processors) readOfficeOrZip(ctx context.Context, s source) (domain.Readi
 // listZip leaves out folders, and what macOS and Windows put in them by themselves.
 func listZip(archive *zip.Reader) (entries []zipEntry) {
 	for _, file := range archive.File {
-		name := strings.ReplaceAll(norm.NFC.String(document.ZipName(file.Name)), `\`, "/")
+		name := strings.ReplaceAll(norm.NFC.String(document.ZipName(file)), `\`, "/")
 		base := strings.ToLower(path.Base(name))
 		isClutter := strings.Contains("/"+name, "/__MACOSX/") || strings.HasPrefix(base, "._") || slices.Contains([]string{".ds_store", "thumbs.db", "desktop.ini"}, base)
 		if !isClutter && !file.Mode().IsDir() && !strings.HasSuffix(name, "/") {
