@@ -65,8 +65,7 @@ func readCards(undecoded, label string, limit int) (domain.Reading, error) {
 		case p.name == "FN":
 			fullName = cardLine("Name", value)
 		case p.name == "N":
-			family, given, _ := strings.Cut(value, ";")
-			joinedName = cardLine("Name", given+" "+family)
+			joinedName = cardLine("Name", inSpokenOrder(value))
 		case p.name == "END":
 			if card := cmp.Or(fullName, joinedName) + rest.String(); card != "" {
 				out.WriteString(card + "\n")
@@ -86,6 +85,12 @@ func readCards(undecoded, label string, limit int) (domain.Reading, error) {
 		notes.omit(omission("the fields " + strings.Join(others, ", ")))
 	}
 	return domain.Reading{Text: out.String(), Processor: "vcard", Note: notes.String()}, nil
+}
+
+// inSpokenOrder takes a name as family;given;middle;title;suffix.
+func inSpokenOrder(name string) string {
+	parts := strings.SplitN(name, ";", 5)
+	return strings.Join([]string{item(parts, 3), item(parts, 1), item(parts, 2), parts[0], item(parts, 4)}, " ")
 }
 
 // fieldName keeps a sender's words out of a note.

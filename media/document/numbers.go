@@ -55,17 +55,23 @@ func (s styleSheet) formats(from1904 bool) numberFormats {
 // literals matches the parts of a format that do not affect the number: "text", \x, padding, [Red] and [$R$-416].
 var literals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hs][^\]]*\]`) })
 
+var fractionOfSecond = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`s\]?[.,]?0`) })
+
 func kindOf(code string) numberKind {
 	code = literals().ReplaceAllString(strings.ToLower(code), "")
+	// A time has a zero only in its fraction of a second. Scripts write a unit without quotes, as in US$ #,##0.00.
+	hasPlaces := strings.Contains(code, "#") || strings.Contains(code, "0") && !fractionOfSecond().MatchString(code)
 	switch {
+	case strings.Contains(code, "%"):
+		return percentage
+	case hasPlaces:
+		return quantity
 	case strings.ContainsAny(code, "dy"):
 		return date
 	case strings.ContainsAny(code, "hs"):
 		return clock
 	case strings.Contains(code, "mm"):
 		return date
-	case strings.Contains(code, "%"):
-		return percentage
 	}
 	return quantity
 }

@@ -89,7 +89,7 @@ func (d *openDocument) write(text string) {
 	switch style := d.innermost().style; {
 	case d.deleting != "":
 	case !style.isHidden():
-		d.out.writeRun(text, style.isStruck())
+		d.out.writeRun(d.out.raised(text, isAboveLine(style.Text.Position)), style.isStruck())
 	case strings.TrimSpace(text) != "":
 		d.out.notes.omit(hiddenText)
 	}

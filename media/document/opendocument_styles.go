@@ -16,8 +16,9 @@ type openStyle struct {
 	// List is "" where a heading's style turns its numbering off.
 	List *string `xml:"list-style-name,attr"`
 	Text struct {
-		Strike  string `xml:"text-line-through-style,attr"`
-		Display string `xml:"display,attr"`
+		Strike   string `xml:"text-line-through-style,attr"`
+		Display  string `xml:"display,attr"`
+		Position string `xml:"text-position,attr"`
 	} `xml:"text-properties"`
 	Table struct {
 		Display string `xml:"display,attr"`
@@ -32,6 +33,7 @@ func (s openStyle) over(base openStyle) openStyle {
 	s.List = cmp.Or(s.List, base.List)
 	s.Text.Strike = cmp.Or(s.Text.Strike, base.Text.Strike)
 	s.Text.Display = cmp.Or(s.Text.Display, base.Text.Display)
+	s.Text.Position = cmp.Or(s.Text.Position, base.Text.Position)
 	return s
 }
 

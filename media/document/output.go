@@ -18,6 +18,8 @@ type output struct {
 	depth, column int
 	// tabs counts the tabs in row. Trailing empty cells get none.
 	tabs int
+	// isAfterDigit says that the last text ended with a digit.
+	isAfterDigit bool
 }
 
 func (o *output) isFull() bool { return o.text.Len()+o.row.Len()+o.struck.Len() > o.limit }
@@ -35,6 +37,9 @@ func (o *output) write(text string) { o.writeRun(text, false) }
 
 // writeRun writes text that may be struck out.
 func (o *output) writeRun(text string, isStruck bool) {
+	if text != "" {
+		o.isAfterDigit = isDigits(text[len(text)-1:])
+	}
 	switch {
 	case isStruck:
 		o.struck.WriteString(text)
@@ -42,6 +47,22 @@ func (o *output) writeRun(text string, isStruck bool) {
 		o.closeStruck()
 		o.put(text)
 	}
+}
+
+var superscripts = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// isAboveLine reads a position as PPTX and OpenDocument write it, such as 30000, "33% 58%" or "super 58%".
+func isAboveLine(position string) bool {
+	return strings.HasPrefix(position, "super") || position != "" && position[0] >= '1' && position[0] <= '9'
+}
+
+// raised returns the next text, if that is a superscript, as it is to be written. Its digits stay raised where they
+// would otherwise lengthen a number, as cents or the mark of a note do. Elsewhere plain ones are easier to search for: m2.
+func (o *output) raised(text string, isRaised bool) string {
+	if isRaised && o.isAfterDigit {
+		return superscripts.Replace(text)
+	}
+	return text
 }
 
 // closeStruck marks each line by itself, with its outer spaces outside the marks.
@@ -79,6 +100,7 @@ func (o *output) heading(title string, isHidden bool) {
 func (o *output) openCell() {
 	o.closeStruck()
 	o.depth++
+	o.isAfterDigit = false
 }
 
 // closeCell ends a cell that stands for times equal ones.
@@ -96,6 +118,13 @@ func (o *output) closeCell(times int) {
 		o.tabs = o.column
 	}
 	o.column = end
+}
+
+// skipColumns leaves columns of the outermost table empty.
+func (o *output) skipColumns(count int) {
+	if o.depth == 0 {
+		o.column = min(o.column+min(max(count, 0), maxColumns), maxColumns)
+	}
 }
 
 // closeRow ends a row that stands for times equal ones. An empty row is left out.

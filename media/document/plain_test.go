@@ -29,6 +29,7 @@ func TestPlain(t *testing.T) {
 		"a card after blank lines": {"\r\n\r\n" + strings.ReplaceAll(card, "\n", "\r\n"), "vcard", cardText},
 		"a card from Android": {"BEGIN:VCARD\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=4A=6F=C3=\n=A3=6F\nTEL;CELL:123\nEND:VCARD",
 			"vcard", "Name: João\nPhone: 123\n\n"},
+		"a name with a title":        {"BEGIN:VCARD\nN:Lima;Ana;Maria;Dra.;Neta\nEND:VCARD", "vcard", "Name: Dra. Ana Maria Lima Neta\n\n"},
 		"a card without a full name": {"begin:vcard\nn:Lima;Ana;;;\ntel:123\nend:vcard\n" + card, "vcard", "Name: Ana Lima\nPhone: 123\n\n" + cardText},
 	} {
 		if text, format, err := plain(c.file); text != c.want || format != c.format || err != nil {

@@ -25,7 +25,8 @@ func (t richText) isEmpty() bool { return t.Plain == "" && len(t.Runs) == 0 }
 func (t richText) write(out *output, ofCell font) {
 	out.writeRun(unescapeCell(t.Plain), ofCell.Strike.isOn())
 	for _, run := range t.Runs {
-		out.writeRun(unescapeCell(run.Text), cmp.Or(run.Font, &ofCell).Strike.isOn())
+		look := cmp.Or(run.Font, &ofCell)
+		out.writeRun(out.raised(unescapeCell(run.Text), look.Position.String() == "superscript"), look.Strike.isOn())
 	}
 }
 

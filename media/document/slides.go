@@ -58,8 +58,8 @@ type drawingReader struct {
 	levels  listLevels
 	counter listCounter
 	// paragraph is the open one's, until its label is written.
-	paragraph *drawingParagraph
-	isStruck  bool
+	paragraph          *drawingParagraph
+	isStruck, isRaised bool
 }
 
 type drawingParagraph struct {
@@ -87,14 +87,15 @@ func (d *drawingReader) start(decoder *xml.Decoder, element xml.StartElement) (e
 		d.paragraph = &drawingParagraph{}
 		return decoder.DecodeElement(d.paragraph, &element)
 	case "r", "fld":
-		d.isStruck = false
+		d.isStruck, d.isRaised = false, false
 	case "rPr":
 		d.isStruck = cmp.Or(attribute(element, "strike"), "noStrike") != "noStrike"
+		d.isRaised = isAboveLine(attribute(element, "baseline"))
 	case "t":
 		var text string
 		if err = decoder.DecodeElement(&text, &element); text != "" {
 			d.writeLabel()
-			d.out.writeRun(text, d.isStruck)
+			d.out.writeRun(d.out.raised(text, d.isRaised), d.isStruck)
 		}
 	case "br":
 		d.out.write("\n")

@@ -24,6 +24,8 @@ type wordReader struct {
 	noteCounts map[string]int
 	// mark is that of the note that is being read.
 	mark string
+	// span is how many columns the open cell of the outermost table covers.
+	span int
 }
 
 type wordParagraph struct {
@@ -79,8 +81,12 @@ func (w *wordReader) start(decoder *xml.Decoder, element xml.StartElement) error
 	case "tc":
 		w.closeLine()
 		w.out.openCell()
+	case "gridSpan":
+		if w.out.depth == 1 {
+			w.span = integer(attribute(element, "val"))
+		}
 	case "trPr":
-		return w.skipDeletedRow(decoder, element)
+		return w.readRowProperties(decoder, element)
 	case "footnote", "endnote":
 		w.mark = w.marks[[2]string{name, attribute(element, "id")}]
 		if w.mark == "" { // it is the rule above the notes, or its reference is deleted or hidden
@@ -147,7 +153,7 @@ func (w *wordReader) write(paragraph *wordParagraph, text string) {
 	case text == "":
 	case !paragraph.run.Hidden.isOn():
 		w.startLine(paragraph)
-		w.out.writeRun(text, paragraph.run.isStruck())
+		w.out.writeRun(w.out.raised(text, paragraph.run.Position.String() == "superscript"), paragraph.run.isStruck())
 	case strings.TrimSpace(text) != "":
 		w.out.notes.omit(hiddenText)
 	}
@@ -176,7 +182,10 @@ func (w *wordReader) end(name string) {
 		w.paragraphs = w.paragraphs[:last]
 	case "tc":
 		w.closeLine()
-		w.out.closeCell(1)
+		if w.out.closeCell(1); w.out.depth == 0 {
+			w.out.skipColumns(w.span - 1)
+			w.span = 0
+		}
 	case "tr":
 		w.out.closeRow(1)
 	}
@@ -195,12 +204,14 @@ func (w *wordReader) endParagraph(paragraph *wordParagraph) {
 	w.out.write("\n")
 }
 
-// skipDeletedRow reads a row's properties, and passes over the rest of a row that is deleted.
-func (w *wordReader) skipDeletedRow(decoder *xml.Decoder, element xml.StartElement) error {
+// readRowProperties passes over the rest of a row that is deleted.
+func (w *wordReader) readRowProperties(decoder *xml.Decoder, element xml.StartElement) error {
 	var row struct {
 		Deleted *setting `xml:"del"`
+		Indent  *setting `xml:"gridBefore"`
 	}
 	if err := decoder.DecodeElement(&row, &element); err != nil || row.Deleted == nil {
+		w.out.skipColumns(integer(row.Indent.String()))
 		return err
 	}
 	w.out.notes.omit(deletions)

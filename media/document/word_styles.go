@@ -12,6 +12,7 @@ type runProperties struct {
 	DoubleStrike *setting `xml:"dstrike"`
 	Hidden       *setting `xml:"vanish"`
 	Capitals     *setting `xml:"caps"`
+	Position     *setting `xml:"vertAlign"`
 	Language     *setting `xml:"lang"`
 	Deleted      *setting `xml:"del"`
 	MovedAway    *setting `xml:"moveFrom"`
@@ -23,6 +24,7 @@ func (r runProperties) over(base runProperties) runProperties {
 	r.DoubleStrike = cmp.Or(r.DoubleStrike, base.DoubleStrike)
 	r.Hidden = cmp.Or(r.Hidden, base.Hidden)
 	r.Capitals = cmp.Or(r.Capitals, base.Capitals)
+	r.Position = cmp.Or(r.Position, base.Position)
 	if r.Language.String() == "" {
 		r.Language = base.Language
 	}

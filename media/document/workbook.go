@@ -25,7 +25,8 @@ type workbook struct {
 }
 
 type font struct {
-	Strike *setting `xml:"strike"`
+	Strike   *setting `xml:"strike"`
+	Position *setting `xml:"vertAlign"`
 }
 
 type styleSheet struct {
