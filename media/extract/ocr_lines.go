@@ -123,6 +123,10 @@ func (p ocrPass) readsWell() bool {
 	if p.lengthOf(ocrWord.isSure) > longestStamp {
 		return true
 	}
+	hasSureLetters := p.lengthOf(func(w ocrWord) bool { return w.isSure() && w.digits == 0 }) > 0
+	if !hasSureLetters && p.lengthOf(func(w ocrWord) bool { return w.confidence < likelyConfidence }) > 0 {
+		return false
+	}
 	isOrdinary := func(w ocrWord) bool { return w.length() <= longestWord } // tesseract is never sure of a long ID
 	sureWords := p.lengthOf(func(w ocrWord) bool { return w.isSure() && (w.digits == 0 || w.confidence >= cleanConfidence) })
 	return sureWords >= 3 && 4*p.only(ocrLine.isClear).lengthOf(isOrdinary) >= 3*p.lengthOf(isOrdinary)

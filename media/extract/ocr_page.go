@@ -15,8 +15,8 @@ import (
 const (
 	// illegibleMark ends the text of a scanned page that has more on it than could be read.
 	illegibleMark = "[illegible]"
-	// timeToTurn is how much of a file's time must be left for a page to be tried another way up.
-	timeToTurn = time.Minute
+	// timeToRetry is how much of a file's time must be left for a page to be tried another way.
+	timeToRetry = time.Minute
 	// stickerSide is the size of every WhatsApp sticker.
 	stickerSide = 512
 )
@@ -34,7 +34,7 @@ func runOCR(ctx context.Context, page image.Image, languages string) (string, er
 func readViews(ctx context.Context, views []image.Image, languages string) (text string, isPartial bool, err error) {
 	var passes []ocrPass
 	for _, view := range views {
-		more, err := readEachWayUp(ctx, view, languages)
+		more, err := readPhoto(ctx, view, languages)
 		if err != nil {
 			return "", false, err
 		}
@@ -61,7 +61,7 @@ func readEachWayUp(ctx context.Context, page image.Image, languages string) ([]o
 	}
 	passes := []ocrPass{first}
 	for _, quarters := range first.turnsToTry() {
-		if deadline, isSet := ctx.Deadline(); isSet && time.Until(deadline) < timeToTurn {
+		if !hasTimeToRetry(ctx) {
 			break
 		}
 		next, err := readTurned(ctx, page, quarters, languages)
@@ -73,6 +73,11 @@ func readEachWayUp(ctx context.Context, page image.Image, languages string) ([]o
 		}
 	}
 	return passes, nil
+}
+
+func hasTimeToRetry(ctx context.Context) bool {
+	deadline, isSet := ctx.Deadline()
+	return !isSet || time.Until(deadline) >= timeToRetry
 }
 
 // readTurned passes a fresh PNG, because tesseract takes what is not an image for a list of files to open.

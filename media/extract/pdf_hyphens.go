@@ -12,8 +12,6 @@ const softHyphen = "\u00AD"
 var (
 	// brokenWord matches from a hyphen at a line's end to the next line's start. OCR may put an empty line between them.
 	brokenWord = regexp.MustCompile(`[-\x{AD}][ \t]*\n\n?[ \t]*`)
-	// brokenAtPageEnd matches a page's last word if it has a hyphen, and the page's number after it.
-	brokenAtPageEnd = regexp.MustCompile(`\pL[-\x{AD}](\n+\d{1,4})?$`)
 	// debit is how bank statements write an amount that is taken out.
 	debit = regexp.MustCompile(`\d,\d\d$`)
 	// inCode marks an address, a key or a number, whose every hyphen counts.
@@ -37,23 +35,6 @@ func joinHyphenated(pages []string) []string {
 		pages[i] = strings.ReplaceAll(joined.String()+page[next:], softHyphen, "")
 	}
 	return pages
-}
-
-// joinAcrossPages moves the end of a broken word from the start of a page to the page before.
-func joinAcrossPages(page, next string) (string, string) {
-	rest := firstToken(next)
-	if !unicode.IsLower(firstRune(rest)) {
-		return page, next
-	}
-	at := brokenAtPageEnd.FindStringSubmatchIndex(page)
-	if at == nil {
-		return page, next
-	}
-	end := len(page)
-	if at[2] >= 0 {
-		end = at[2]
-	}
-	return page[:end] + "\n" + rest + page[end:], strings.TrimSpace(next[len(rest):])
 }
 
 // jointOf returns what stands between two tokens in place of a gap, which has a hyphen and a line break.

@@ -41,6 +41,10 @@ func TestBrokenWordsInTheirContext(t *testing.T) {
 		{[]string{"o tira-\nteima", "outro tira-teima"}, []string{"o tira-teima", "outro tira-teima"}},
 		{[]string{"supere-\nse ou superese"}, []string{"superese ou superese"}},
 		{[]string{"uma inde-\n7", "nização justa"}, []string{"uma indenização\n7", "justa"}},
+		{
+			[]string{"Autos fls. 9\numa inde-\nAssinado por Ana - Pág. 1", "Autos fls. 10\nnização justa\nAssinado por Ana - Pág. 2"},
+			[]string{"Autos fls. 9\numa indenização\nAssinado por Ana - Pág. 1", "Autos fls. 10\njusta\nAssinado por Ana - Pág. 2"},
+		},
 		{[]string{"uma inde-", "Cabeçalho"}, []string{"uma inde-", "Cabeçalho"}},
 	} {
 		if got := joinHyphenated(c.pages); !slices.Equal(got, c.want) {
