@@ -102,8 +102,10 @@ func (p program) runWith(ctx context.Context, dir string, s streams, args ...str
 	switch {
 	case p.name == tesseract.name:
 		cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads only slow it down
-	case p.isUnasked:
-		cmd.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE") // or its threads spin while one of them gives way
+	case p.isUnasked: // or its threads spin while one of them gives way
+		cmd.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE")
+	case p.name == whisper.name: // a short spin is as fast on an idle machine, and wastes less of a busy one
+		cmd.Env = append(os.Environ(), "GOMP_SPINCOUNT=2000")
 	}
 	if err = start(cmd, p.isUnasked); err == nil {
 		err = cmd.Wait()
