@@ -93,12 +93,13 @@ func (w *world) asPicture(picture image.Image) *sandbox.Media {
 
 // printedPDF has one page with some lines of text.
 func (w *world) printedPDF(text string) *sandbox.Media {
-	content := "BT /F 12 Tf 20 TL 50 780 Td"
+	var shown strings.Builder
 	for line := range strings.Lines(text) {
 		encoded, err := charmap.Windows1252.NewEncoder().String(strings.TrimSpace(line))
 		w.ok(err)
-		content += fmt.Sprintf(" <%x> '", encoded)
+		fmt.Fprintf(&shown, " <%x> '", encoded)
 	}
+	content := "BT /F 12 Tf 20 TL 50 780 Td" + shown.String()
 	file, table := "%PDF-1.4\n", ""
 	for i, object := range []string{
 		"<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Count 1/Kids[3 0 R]>>",

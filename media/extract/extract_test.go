@@ -110,7 +110,7 @@ func TestMissingProgramsAreNamedWithTheirInstallCommand(t *testing.T) {
 	mustRefuse(t, Processors{}, input(t, []byte(pngStart), "image/png"), domain.ProcessorUnavailable, tesseract.install())
 	mustRefuse(t, Processors{}, input(t, []byte("\xD0\xCF\x11\xE0"), "application/msword"), domain.ProcessorUnavailable, libreOffice.install())
 	mustRefuse(t, Processors{}, voice, domain.ProcessorUnavailable, string(SetUpSpeech))
-	mustRefuse(t, withModel, voice, domain.ProcessorUnavailable, whisper.install())
+	mustRefuse(t, withModel, voice, domain.ProcessorUnavailable, string(SetUpSpeech))
 	mustRefuse(t, withEndpoint, input(t, []byte("ID3\x04\x00"), "audio/mpeg"), domain.ProcessorUnavailable, ffmpeg.install())
 	if got := mustRead(t, withEndpoint, voice); got.Text != "1 s" {
 		t.Errorf("a voice note without ffmpeg gave %q", got.Text)
