@@ -78,6 +78,7 @@ func TestTextIsReadWhateverItsLabel(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ content, mime, text, note string }{
 		{"BMW;2019\n", "application/vnd.ms-excel", "BMW;2019", ""},
+		{"ID3;nome\n", "text/csv", "ID3;nome", ""},
 		{"/a/picture.png\n", "image/jpeg", "/a/picture.png", ""},
 		{"Jo\xE3o", "text/csv", "João", ""},
 		{" \n", "application/pdf", "", "No words"},

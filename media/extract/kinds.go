@@ -41,6 +41,7 @@ func (p Processors) documentReader(head []byte, statedType string) reader {
 		return p.readPDF
 	case pictureReader(head) != nil:
 		return pictureReader(head)
+	case startsWith(head, "ID3") && len(head) > 3 && head[3] >= '\t': // an MP3's tag has a version of 2 to 4 there
 	case startsWith(head, "OggS"), startsWith(head, "#!AMR"), isRecording(http.DetectContentType(head)):
 		return nil
 	}

@@ -27,6 +27,7 @@ func TestPDFs(t *testing.T) {
 	t.Setenv(FoldersVariable, "")
 	for name, test := range map[string]func(*testing.T, Processors){
 		"forms": testForms, "drawn values": testValuesAreDrawn, "omissions": testOmissions, "scans": testScansAreTold, "codes": testCodesInPDFs, "damage": testDamagedPDFs,
+		"raised cents": testRaisedCents,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, p) })
 	}
@@ -117,6 +118,18 @@ Fim`, "Hidden or password fields on page 1 were left out.")
 	s.page("/Rotate 90"+s.annots(widget(86, 150, 18, 150, "/FT/Tx/T(a)/MK<</R 90>>/V(Nara)"), widget(106, 150, 18, 150, "/FT/Tx/T(b)/MK<</R 90>>/V(740)")),
 		"0 1 -1 0 100 50 cm "+typeset(0, 0, "Aluno:", "Valor:"))
 	expectReading(t, "a turned page", readSample(t, p, s), "Aluno: Nara\nValor: 740", "")
+}
+
+func testRaisedCents(t *testing.T, p Processors) {
+	const prices = "BT /F 20 Tf 50 700 Td (P\\343o R$ 9) Tj /F 11 Tf 7 Ts (90) Tj 0 Ts /F 20 Tf ( e bolo R$ 990.) Tj ET " +
+		"BT /F 20 Tf 50 600 Td (Torta R$ 1.209) Tj /F 11 Tf 7 Ts (50) Tj 0 Ts ET"
+	const want = "Pão R$ 9⁹⁰ e bolo R$ 990.\nTorta R$ 1.209⁵⁰"
+	expectReading(t, "a price list", readSample(t, p, new(samplePDF).page("", prices)), want, "")
+	form := new(samplePDF)
+	form.page(form.annots(textField(100, 400, "Cliente", "/V(Nara)")), prices)
+	if got := readSample(t, p, form); !strings.Contains(got.Text, want) || !strings.Contains(got.Text, "Nara") {
+		t.Errorf("with a field: %+v", got)
+	}
 }
 
 func testValuesAreDrawn(t *testing.T, p Processors) {

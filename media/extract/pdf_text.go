@@ -57,7 +57,7 @@ func (t textPage) glyphs() []glyph {
 			glyphs[i].box = t.upright.apply(boxOf(bounds.Rect))
 		}
 	}
-	return closeLigatures(glyphs)
+	return glyphs
 }
 
 // isGarbled reports whether the page's fonts do not say which letters they draw. PDFium then gives each glyph's
@@ -165,11 +165,18 @@ func (p pdfPage) text(own contents, appearances []object, marks annotations) (te
 		}
 		defer t.close()
 	}
-	switch text, garbled = t.whole(), t.isGarbled(); {
+	text, garbled = t.whole(), t.isGarbled()
+	switch raised := t.raisedCents(text); {
 	case garbled:
 		text = fillIn(nil, fillings)
 	case len(fillings) > 0, spacedLigature.MatchString(text):
-		text = fillIn(t.glyphs(), fillings)
+		glyphs := t.glyphs()
+		for index, digit := range raised {
+			glyphs[index].char = digit
+		}
+		text = fillIn(closeLigatures(glyphs), fillings)
+	case len(raised) > 0:
+		text = withRaised(text, raised)
 	}
 	return strings.TrimSpace(pdfiumMarks.Replace(text)), garbled, nil
 }
