@@ -70,7 +70,7 @@ type Library struct {
 // NewLibrary returns the library of a profile. The caller closes it.
 func NewLibrary(cfg Config) *Library {
 	ctx, stop := context.WithCancel(context.Background())
-	return &Library{cfg: cfg, background: &background{ctx: ctx, stop: stop}, processing: semaphore.NewWeighted(maxProcessing)}
+	return &Library{cfg: cfg, background: &background{ctx: ctx, stop: stop, works: map[string]*sharedWork{}}, processing: semaphore.NewWeighted(maxProcessing)}
 }
 
 // attachment is a message that has a file.

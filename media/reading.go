@@ -88,19 +88,28 @@ func (l *Library) process(ctx context.Context, a attachment, processors extract.
 	if err != nil {
 		return err
 	}
-	if err := l.processing.Acquire(ctx, 1); err != nil {
-		return err
+	if !processors.Speech.Unasked { // that is one file at a time already, and must keep nobody waiting
+		if err := l.processing.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer l.processing.Release(1)
 	}
-	defer l.processing.Release(1)
 	// It is beside the file, so that what a killed process leaves goes when the message does.
 	scratch, err := os.MkdirTemp(filepath.Dir(file.Path), scratchPrefix)
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	reading, err := processors.Read(ctx, extract.Input{Path: file.Path, Mime: file.Mime, Name: file.Name, Language: language, Scratch: scratch})
+	wanted, done := l.whileWanted(ctx, a, processors.Speech)
+	defer done()
+	reading, err := processors.Read(wanted, extract.Input{Path: file.Path, Mime: file.Mime, Name: file.Name, Language: language, Scratch: scratch})
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(wanted), err)
+	}
+	if processors.Speech.Unasked { // it does not replace a reading that was asked for meanwhile, in a named language
+		if _, kept, err := l.stored(ctx, a.ID); err != nil || kept != nil {
+			return err
+		}
 	}
 	return l.cfg.Archive.KeepReading(ctx, a.source.SHA256, reading)
 }

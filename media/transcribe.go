@@ -24,6 +24,8 @@ func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progre
 	var tried int
 	// outage is a failure of the service, which the other recordings would only repeat.
 	var outage error
+	// wasRefused is set if the processor failed at the last voice note. One such failure may be the note's own.
+	var wasRefused bool
 	for done, id := range ids {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return skipped, ctx.Err()
@@ -45,9 +47,11 @@ func (l *Library) Transcribe(ctx context.Context, ids []domain.MessageID, progre
 			if err = l.read(ctx, id, ""); err != nil && ctx.Err() != nil {
 				err = errOutOfTime()
 			}
-			if domain.HasCode(err, domain.RateLimited) || domain.HasCode(err, domain.ProcessorUnavailable) && a.Media.Voice {
+			isRefused := domain.HasCode(err, domain.ProcessorUnavailable) && a.Media.Voice
+			if domain.HasCode(err, domain.RateLimited) || isRefused && wasRefused {
 				outage = err
 			}
+			wasRefused = isRefused
 		}
 		if err != nil {
 			skipped = append(skipped, Skipped{id, domain.AsError(err)})

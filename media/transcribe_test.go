@@ -3,7 +3,9 @@ package media
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/jobs"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
@@ -109,5 +112,55 @@ func TestTranscribeLeavesAFailingServiceAlone(t *testing.T) {
 	}, sandbox.Silence(1), sandbox.Silence(2))
 	if skipped := must(l.Transcribe(t.Context(), ids, func(int) {})); len(skipped) != 2 || skipped[1].Error.Code != domain.RateLimited || requests.Load() != 1 {
 		t.Errorf("%d requests; skipped: %q", requests.Load(), reasons(skipped))
+	}
+}
+
+func TestOneRefusedNoteDoesNotStopTheOthers(t *testing.T) {
+	l, ids := voiceNotes(t, func(w http.ResponseWriter, r *http.Request) {
+		if _, file, err := r.FormFile("file"); err != nil || file.Size < 40_000 {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+		fmt.Fprint(w, `{"text": "oi"}`)
+	}, sandbox.Silence(1), sandbox.Silence(2))
+	if skipped := must(l.Transcribe(t.Context(), ids, func(int) {})); len(skipped) != 1 || skipped[0].MessageID != ids[0] {
+		t.Errorf("skipped: %q", reasons(skipped))
+	}
+}
+
+func TestAnUploadEndsWhenItIsNoLongerWanted(t *testing.T) {
+	for name, withdraw := range map[string]func(*Library, context.CancelCauseFunc){
+		"the job is cancelled": func(_ *Library, cancel context.CancelCauseFunc) { cancel(jobs.ErrCancelled) },
+		"the endpoint is taken away": func(l *Library, _ context.CancelCauseFunc) {
+			check(l.cfg.Profile.Set(t.Context(), "speech_url", "", settings.ByOwner))
+		},
+		"the message is deleted": func(l *Library, _ context.CancelCauseFunc) {
+			db := must(sql.Open("sqlite", l.cfg.Profile.Archive()))
+			defer db.Close()
+			must(db.Exec(`DELETE FROM files`))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			started, ended := make(chan struct{}), make(chan struct{})
+			l, ids := voiceNotes(t, func(_ http.ResponseWriter, r *http.Request) {
+				_, _ = io.Copy(io.Discard, r.Body)
+				close(started)
+				<-r.Context().Done()
+				close(ended)
+			}, sandbox.Silence(1))
+			ctx, cancel := context.WithCancelCause(t.Context())
+			defer cancel(nil)
+			outcome := make(chan error)
+			go func() { outcome <- l.read(ctx, ids[0], "") }()
+			<-started
+			withdraw(l, cancel)
+			select {
+			case <-ended:
+			case <-time.After(2 * time.Minute):
+				t.Fatal("the request went on")
+			}
+			if err := <-outcome; err == nil {
+				t.Error("the reading did not fail")
+			}
+		})
 	}
 }

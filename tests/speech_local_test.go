@@ -55,11 +55,11 @@ func TestWhichVoiceNotesAreTranscribedUnasked(t *testing.T) {
 	requests := w.speechService(func(*http.Request, int64) {})
 	w.run("config", "set", "read_allow", "Bia")
 
-	// Those that follow the wanted one are newer, so they would be taken before it.
 	wanted, cut, song := sandbox.SpokenNote(), voiceNote(2), voiceNote(3)
 	cut.Data, song.Kind = cut.Data[:len(cut.Data)-5], sandbox.Audio
 	now := time.Now()
 	w.deliver(sandbox.Message{Chat: bia, Media: new(voiceNote(1)), Time: now.AddDate(0, 0, -8)})
+	wanted.Seconds = 300 // a long one comes last, so all the others would be taken before it
 	w.deliver(sandbox.Message{Chat: bia, Media: &wanted, Time: now.Add(-time.Hour)})
 	w.deliver(sandbox.Message{Chat: bia, Media: &cut})
 	w.deliver(sandbox.Message{Chat: bia, Media: &song})
@@ -70,7 +70,8 @@ func TestWhichVoiceNotesAreTranscribedUnasked(t *testing.T) {
 	w.run("config", "set", "whisper_model", model)
 	w.eventually("the transcript", func() bool { return len(c.call("find", `{"query": "recado"}`).Messages) == 1 })
 	w.eventually("the damaged note's try", func() bool { return strings.Contains(c.stderr.String(), "a new voice note was not transcribed") })
-	w.equal("downloads: the damaged note, once, and the whole one", w.downloads()-before, 2)
+	w.equal("tries of the damaged note", strings.Count(c.stderr.String(), "a new voice note was not transcribed"), 1)
+	w.equal("downloads, of the damaged note and the whole one", w.downloads()-before, 2)
 	w.equal("requests to the endpoint", requests.Load(), int32(0))
 	w.equal("the log has the words", strings.Contains(c.stderr.String(), "recado"), false)
 }

@@ -32,14 +32,14 @@ var engineTurn = semaphore.NewWeighted(1)
 // whisperRun is the transcription of one recording by whisper.cpp.
 type whisperRun struct {
 	Speech
-	dir      string
+	dir string
+	// language is the one asked for or else, since people change languages, that of the last piece that was clearly in one.
 	language string
-	// isSettled is set once the language is known: it was asked for, or a piece was clearly in it.
-	isSettled bool
+	isAsked  bool
 }
 
 func (s Speech) whisperListener(in Input) listener {
-	run := &whisperRun{Speech: s, dir: in.Scratch, language: cmp.Or(in.Language, string(s.Usual), string(domain.Portuguese)), isSettled: in.Language != ""}
+	run := &whisperRun{Speech: s, dir: in.Scratch, language: cmp.Or(in.Language, string(s.Usual), string(domain.Portuguese)), isAsked: in.Language != ""}
 	return listener{processor: whisper.name, longest: whisperPiece, hear: run.hear}
 }
 
@@ -50,13 +50,13 @@ func (r *whisperRun) hear(ctx context.Context, piece opus.Sound, sounds speech.S
 		return "", nil
 	}
 	guessLanguage := sync.OnceValues(func() (guess, error) { return r.guessLanguage(ctx, r.dir, piece, r.language) })
-	if !r.isSettled || sounds == speech.Unvoiced {
+	if !r.isAsked || sounds == speech.Unvoiced {
 		guessed, err := guessLanguage()
 		if err != nil {
 			return "", err
 		}
-		if !r.isSettled && sounds == speech.Voiced && guessed.isSureOf(piece) {
-			r.language, r.isSettled = guessed.language, true
+		if !r.isAsked && sounds == speech.Voiced && guessed.isSureOf(piece) {
+			r.language = guessed.language
 		}
 		if sounds == speech.Unvoiced && guessed.language != r.language {
 			return "", nil

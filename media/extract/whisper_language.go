@@ -32,14 +32,12 @@ func (g guess) isSureOf(piece opus.Sound) bool {
 }
 
 // guessLanguage asks the smallest model there is, since a guess takes longer than a short note's transcript.
-// The model that transcribes has the last word on a language other than usual: told a wrong one, Whisper translates.
-func (s Speech) guessLanguage(ctx context.Context, dir string, piece opus.Sound, usual string) (guess, error) {
-	if _, err := os.Stat(s.LanguageModel); err != nil || s.LanguageModel == s.WhisperModel {
-		return s.askLanguage(ctx, dir, piece, s.WhisperModel)
-	}
-	quick, err := s.askLanguage(ctx, dir, piece, s.LanguageModel)
-	if err != nil || quick.language == usual || quick.probability < sure {
-		return quick, err
+// The model that transcribes has the last word on a language other than expected: told a wrong one, Whisper translates.
+func (s Speech) guessLanguage(ctx context.Context, dir string, piece opus.Sound, expected string) (guess, error) {
+	if _, err := os.Stat(s.LanguageModel); err == nil && s.LanguageModel != s.WhisperModel {
+		if quick, err := s.askLanguage(ctx, dir, piece, s.LanguageModel); err == nil && (quick.language == expected || quick.probability < sure) {
+			return quick, nil
+		}
 	}
 	return s.askLanguage(ctx, dir, piece, s.WhisperModel)
 }

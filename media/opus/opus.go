@@ -70,6 +70,7 @@ func Stream(r io.Reader, longest time.Duration, take func(frame Sound)) (start, 
 			return 0, 0, ErrTooLong
 		}
 		take(frame[:n])
-		end = min(int64(page.GranulePosition/ratio), samples)
+		// The encoder pads by less than a packet, so a position that would cut off more is wrong.
+		end = max(int64(min(page.GranulePosition/ratio, uint64(samples))), samples-longestPacket)
 	}
 }

@@ -10,16 +10,18 @@ import (
 	"wamcp/domain/text"
 )
 
-// Whisper learnt from subtitles. Where nothing is said it describes the sound, credits a subtitler, or signs off.
-var (
-	description = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[[^\]]*(\]|$)|\([^)\d]*\)|\*\pL[^*]*\*|[♪♫♩♬🎵🎶]`)
-	})
-	credit = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:(legendas pela comunidade|subt[íi]tulos (realizados )?por la comunidad|subtitles by the) (de )?amara\.org( community)?)\.?` +
-			`|(?P<before>^|[.!?])\s*Legendas?:? (por )?\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+\.?\s*$|^\s*Transcrição e Legendas? .{0,40}$`)
-	})
-)
+// What Whisper writes where nothing is said. It learnt from subtitles, so it describes the sound or credits a subtitler.
+// It gives a line for each stretch of sound, and speech has parentheses and asterisks too, so most of these must be a whole line.
+var inventions = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)` + strings.Join([]string{
+		`\[[^\]\n]{0,60}(\]|$)`,
+		`[♪♫♩♬🎵🎶]`,
+		`^\s*(\([^)\n]{0,60}\)|\*[^*\n]{1,60}\*)[\s.]*$`,
+		`(?i:[(*](m[úu]sica|music|ris[oa]|laugh|aplauso|applause|som d|barulho|ru[íi]do|tosse|sil[êe]ncio)[\pL ]{0,30}[)*])`,
+		`(?i:(legendas pela comunidade|subt[íi]tulos (realizados )?por la comunidad|subtitles by the) (de )?amara\.org( community)?)\.?`,
+		`^\s*(Transcrição e )?Legendas? (por )?\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+[\s.]*$`,
+	}, "|"))
+})
 
 // signOffs are the phrases that Whisper most often hears in noise, without accents or punctuation. People say them too.
 var signOffs = []string{
@@ -30,7 +32,7 @@ var signOffs = []string{
 
 // Words returns what Whisper heard without its descriptions of sounds and its credits, on one line.
 func Words(heard string) string {
-	heard = credit().ReplaceAllString(description().ReplaceAllString(heard, " "), "${before}")
+	heard = inventions().ReplaceAllString(heard, " ")
 	if !strings.ContainsFunc(heard, isWordLetter) {
 		return ""
 	}

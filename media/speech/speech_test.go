@@ -97,6 +97,10 @@ func TestWords(t *testing.T) {
 		"Chego às 8.\n Legendas por Paulo Montenegro": "Chego às 8.",
 		"Foi fogo inimigo. [MÚSICA]\n Depois ligo.":   "Foi fogo inimigo. Depois ligo.",
 		"Liga no (11) 90000-0001, são 2 * 3 * 4":      "Liga no (11) 90000-0001, são 2 * 3 * 4",
+		"Que p*rra, manda o Pix hoje, c*ralho":        "Que p*rra, manda o Pix hoje, c*ralho",
+		"O João (meu irmão) vai buscar. (risos)":      "O João (meu irmão) vai buscar.",
+		" [Som de\n Chego às 8.\n (porta batendo)":    "Chego às 8.",
+		"Posta a foto. Legenda: Feliz Natal.":         "Posta a foto. Legenda: Feliz Natal.",
 		"Põe a legenda Feliz Natal":                   "Põe a legenda Feliz Natal",
 	} {
 		if got := Words(heard); got != want {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -92,10 +93,11 @@ func (a *Archive) SweepFiles(ctx context.Context, remove func(sha256 []byte) err
 	if err != nil || len(dropped) == 0 {
 		return err
 	}
-	for _, sum := range orphans {
-		if err := remove(sum); err != nil {
-			return err
-		}
+	for _, sum := range orphans { // one that cannot be removed does not keep the others
+		err = cmp.Or(remove(sum), err)
+	}
+	if err != nil {
+		return err
 	}
 	return a.update(ctx, WriteOptions{}, func(w *writer) {
 		for _, sum := range dropped {

@@ -44,5 +44,9 @@ func (l *leader) afterCommit(ctx context.Context, session *whatsapp.Session, opt
 	if err := l.Archive.Unseal(ctx, session.Reader().Unseal, opts); err != nil {
 		return err
 	}
-	return l.Archive.SweepFiles(ctx, l.Profile.RemoveMedia)
+	// Windows keeps a file that is being read. The scrub tries again, so that is no reason to stop storing messages.
+	if err := l.Archive.SweepFiles(ctx, l.Profile.RemoveMedia); err != nil && ctx.Err() == nil {
+		l.Log.Warn("a deleted message's file was not removed yet", "error", err)
+	}
+	return nil
 }

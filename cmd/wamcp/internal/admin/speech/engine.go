@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,10 +75,18 @@ func (s *Setup) solve(ctx context.Context, micromamba, spec string) (string, err
 	return dir, nil
 }
 
-// replaceEngine moves a new engine to where transcription looks for it.
+// replaceEngine moves a new engine to where transcription looks for it. If that fails, the old one stays.
 func (s *Setup) replaceEngine(dir string) error {
-	if err := os.RemoveAll(s.Profile.SpeechEngine()); err != nil {
+	place, old := s.Profile.SpeechEngine(), filepath.Join(s.work(), "replaced")
+	if err := os.RemoveAll(old); err != nil {
 		return err
 	}
-	return files.Rename(dir, s.Profile.SpeechEngine())
+	if err := files.Rename(place, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("replacing whisper.cpp, which may be in use: %w", err)
+	}
+	err := files.Rename(dir, place)
+	if err != nil {
+		_ = files.Rename(old, place) // there may have been none
+	}
+	return err
 }

@@ -4,7 +4,6 @@ package speech
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -70,36 +69,41 @@ func (s *Setup) Run(ctx context.Context, plan Plan) (Trial, error) {
 			return Trial{}, err
 		}
 	}
-	model := plan.ModelPath
+	speech := extract.Speech{Speech: settings.Speech{WhisperModel: plan.ModelPath}, EngineFolder: engine, LanguageModel: s.Profile.SpeechModel(profile.LanguageModel)}
 	for _, c := range plan.conversions {
 		converted, err := s.convert(ctx, c)
 		if err != nil {
 			return Trial{}, err
 		}
-		if c.path == plan.ModelPath {
-			model = converted
+		if c.path == speech.WhisperModel {
+			speech.WhisperModel = converted
+		}
+		if c.path == speech.LanguageModel {
+			speech.LanguageModel = converted
 		}
 	}
-	trial, err := s.try(ctx, engine, model)
+	trial, err := s.try(ctx, speech)
 	if err != nil {
 		return trial, err
 	}
 	return trial, s.adopt(ctx, plan, engine)
 }
 
-// try transcribes the sample, and fails unless most of its words come out.
-func (s *Setup) try(ctx context.Context, engine, model string) (Trial, error) {
+// try transcribes the sample as a voice note would be, and fails unless most of its words come out.
+func (s *Setup) try(ctx context.Context, speech extract.Speech) (Trial, error) {
 	s.Report(Progress{Step: "Transcribing a sample"})
 	sample := sandbox.SpokenNote()
 	path := filepath.Join(s.work(), "sample.ogg")
 	if err := os.WriteFile(path, sample.Data, 0o600); err != nil {
 		return Trial{}, err
 	}
-	processors := extract.Processors{Speech: extract.Speech{Speech: settings.Speech{WhisperModel: model}, EngineFolder: engine}}
 	start := time.Now()
-	reading, err := processors.Read(ctx, extract.Input{Path: path, Mime: "audio/ogg", Language: string(domain.Portuguese), Scratch: s.work()})
+	reading, err := extract.Processors{Speech: speech}.Read(ctx, extract.Input{Path: path, Mime: "audio/ogg", Scratch: s.work()})
 	trial := Trial{Heard: reading.Text, Length: time.Duration(sample.Seconds) * time.Second, Took: time.Since(start)}
-	if err != nil {
+	if domain.HasCode(err, domain.ProcessorUnavailable) {
+		return trial, domain.Errorf(domain.ProcessorUnavailable, "%v for the sample", err).
+			WithHint("The model may be damaged, or this whisper.cpp may not work here. To install another, add --engine %s or --engine %s.", Makers, CondaForge)
+	} else if err != nil {
 		return trial, err
 	}
 	said, heard := strings.Fields(sandbox.SpokenWords), 0
@@ -126,5 +130,11 @@ func (s *Setup) adopt(ctx context.Context, plan Plan, engine string) error {
 			return err
 		}
 	}
-	return errors.Join(s.Profile.Set(ctx, "whisper_model", plan.ModelPath, settings.ByOwner), os.RemoveAll(s.work()))
+	if err := s.Profile.Set(ctx, "whisper_model", plan.ModelPath, settings.ByOwner); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(s.work()); err != nil {
+		s.Report(Progress{Step: "The downloads were not deleted: " + err.Error()})
+	}
+	return nil
 }

@@ -32,7 +32,8 @@ import (
 
 // standIn is a script in place of whisper-cli, which hears some words in anything.
 func standIn(words string) string {
-	return "#!/bin/sh\n[ \"$1\" = --help ] && echo --audio-ctx --detect-language && exit\necho '" + words + "' >words.txt\n"
+	return "#!/bin/sh\n[ \"$1\" = --help ] && echo --audio-ctx --detect-language && exit\n" +
+		"echo 'auto-detected language: pt (p = 1)' >&2\n[ \"$5\" = -dl ] || echo '" + words + "' >words.txt\n"
 }
 
 // packed is a script packed as the makers pack the engine for Linux, behind a link.
