@@ -2,10 +2,8 @@ package document
 
 import (
 	"archive/zip"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gogs/chardet"
 	"golang.org/x/net/html/charset"
@@ -27,11 +25,6 @@ func utf8Or(legacy encoding.Encoding, data []byte) encoding.Encoding {
 	return legacy
 }
 
-// oddAccents matches how Windows-1252 shows the accents of UTF-8, and those of DOS and old Macs. It only ever leads to a note.
-var oddAccents = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[ÂÃ][\x{A1}-\x{BF}‡ƒ‰]|â€|\pL[‚‡ˆ‹Ž¡¢Æ]`)
-})
-
 // decode turns bytes into text. A byte order mark comes before label, which is the charset that is declared for them, or "".
 func decode(data []byte, label string, notes *notes) (string, error) {
 	chosen, name := charset.Lookup(label)
@@ -45,9 +38,6 @@ func decode(data []byte, label string, notes *notes) (string, error) {
 	text := strings.ToValidUTF8(string(decoded), "\uFFFD")
 	if strings.Contains(text, "\uFFFD") {
 		notes.remark(undecodedRemark)
-	}
-	if chosen == charmap.Windows1252 && len(text) > len(data) && oddAccents().MatchString(text) {
-		notes.remark(oddAccentsRemark)
 	}
 	return text, err
 }

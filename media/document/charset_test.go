@@ -42,13 +42,6 @@ func TestDamagedUTF8KeepsItsAccents(t *testing.T) {
 	expectPlain(t, "São Jo\xC3", "", "São Jo\uFFFD", "damaged")
 }
 
-func TestAccentsThatMayBeWrongAreNoted(t *testing.T) {
-	t.Parallel()
-	for _, file := range []string{"São;Jos\xE9;1", "Manuten\x87\xC6o;1", "Jo\x8Bo;1"} { // mixed, from DOS, from an old Mac
-		expectPlain(t, file, "", ";1", "may be wrong")
-	}
-}
-
 func TestXML(t *testing.T) {
 	t.Parallel()
 	declare := func(label string) string { return `<?xml version="1.0" encoding="` + label + `"?>` }

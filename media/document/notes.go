@@ -35,7 +35,6 @@ const (
 	conditionRemark  = "Cells that a conditional format strikes out are not marked."
 	numberingRemark  = "Some automatic numbers are given in digits, where the file shows words or another script."
 	undecodedRemark  = "Some characters are damaged or in an unknown encoding, and show as \uFFFD."
-	oddAccentsRemark = "The file seems to mix encodings, or to be in one that it does not declare, so accented letters may be wrong."
 	malformedRemark  = "The XML is malformed or incomplete, and is given as it stands."
 	badCharsetRemark = "The file declares an encoding that wamcp does not know, so accented letters may be wrong."
 )
