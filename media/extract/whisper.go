@@ -16,6 +16,7 @@ import (
 	"wamcp/domain"
 	"wamcp/media/opus"
 	"wamcp/media/speech"
+	"wamcp/media/speech/ggml"
 )
 
 const (
@@ -23,6 +24,10 @@ const (
 	// of the last, so an invented phrase cannot repeat itself through the rest of a recording.
 	whisperPiece = 27 * time.Second
 	pieceTimeout = 10 * time.Minute
+	// wholeWindow is those 30 s in the model's steps.
+	wholeWindow = 1500
+	// largeLayers is the depth of the large models.
+	largeLayers = 32
 )
 
 // engineTurn lets a process transcribe one piece at a time, since whisper.cpp's threads wait for one another by spinning.
@@ -72,9 +77,21 @@ func (r *whisperRun) hear(ctx context.Context, piece opus.Sound, sounds speech.S
 	return words, nil
 }
 
-// transcribe looks for the result, because given what it cannot read, whisper-cli fails and exits with 0.
+// transcribe has the model work through only as much of its window as the piece needs, where it bears that, since the rest takes most of
+// a short note's time. A model that does not bear it repeats itself: the large ones do so at every third note.
 func (r *whisperRun) transcribe(ctx context.Context, piece opus.Sound) (string, error) {
-	_, err := r.runWhisper(ctx, r.dir, piece, r.WhisperModel, "-l", r.language, "-np", "-otxt", "-of", "words", "-bs", "1", "-ac", strconv.Itoa(audioContext(piece)))
+	const step, room, fewest = 20 * time.Millisecond, 160, 512
+	if steps := max(int(piece.Duration()/step)+room, fewest); steps < wholeWindow && ggml.AudioLayers(r.WhisperModel) < largeLayers {
+		if words, err := r.transcribeIn(ctx, piece, steps); err != nil || !speech.Repeats(words) {
+			return words, err
+		}
+	}
+	return r.transcribeIn(ctx, piece, wholeWindow)
+}
+
+// transcribeIn looks for the result, because given what it cannot read, whisper-cli fails and exits with 0.
+func (r *whisperRun) transcribeIn(ctx context.Context, piece opus.Sound, window int) (string, error) {
+	_, err := r.runWhisper(ctx, r.dir, piece, r.WhisperModel, "-l", r.language, "-np", "-otxt", "-of", "words", "-bs", "1", "-ac", strconv.Itoa(window))
 	if err != nil {
 		return "", err
 	}
@@ -115,13 +132,6 @@ func (s Speech) runWhisper(ctx context.Context, dir string, piece opus.Sound, mo
 func errNoTranscript() error {
 	return domain.Errorf(domain.ProcessorUnavailable, "whisper.cpp gave no transcript").
 		WithHint("The model may be damaged, or may not know the language.").WithRemedy(SetWhisperModel)
-}
-
-// audioContext is how many of Whisper's 1,500 steps of 20 ms a piece needs. Working through all of them takes most
-// of a short note's time. With too few, or with no room after the last word, it repeats itself.
-func audioContext(piece opus.Sound) int {
-	const step, room, fewest, all = 20 * time.Millisecond, 160, 512, 1500
-	return min(max(int(piece.Duration()/step)+room, fewest), all)
 }
 
 // pathFrom returns a model's path for a program that runs in dir. On Windows whisper-cli cannot open a path

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"os/exec"
@@ -53,6 +54,24 @@ func TestASignOffCountsOnlyInSoundThatIsTakenForTheLanguage(t *testing.T) {
 	got := mustRead(t, scripted(t, "en 0.6", "en 0.6", "Obrigado."), voice)
 	if got.Text != "" || !strings.Contains(got.Note, "no words could be made out: 0:00 to 0:0") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAShortWindowIsOnlyForAModelThatBearsIt(t *testing.T) {
+	voice := input(t, sandbox.SpokenNote().Data, "audio/ogg")
+	voice.Language = "pt"
+	const window = "${14}"
+	if got := mustRead(t, scripted(t, "pt 1", "pt 1", "in "+window), voice); got.Text != "in 512" {
+		t.Errorf("got %+v", got)
+	}
+	if got := mustRead(t, scripted(t, "pt 1", "pt 1", "Não lembro, não lembro. In "+window), voice); !strings.HasSuffix(got.Text, "In 1500") {
+		t.Errorf("after a repeat: %+v", got)
+	}
+	large := scripted(t, "pt 1", "pt 1", "in "+window)
+	header, _ := binary.Append([]byte("lmgg"), binary.LittleEndian, []int32{51866, 1500, 1280, 20, 32, 448, 1280, 20, 4, 128, 2007})
+	large.Speech.WhisperModel = input(t, header, "").Path
+	if got := mustRead(t, large, voice); got.Text != "in 1500" {
+		t.Errorf("with a large model: %+v", got)
 	}
 }
 

@@ -42,12 +42,29 @@ func Words(heard string) string {
 // IsSignOff reports whether words are nothing but phrases that Whisper hears in noise.
 func IsSignOff(words string) bool {
 	for sentence := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(".,!?…", r) }) {
-		phrase := strings.Join(strings.FieldsFunc(text.Fold(sentence), func(r rune) bool { return !isWordLetter(r) }), " ")
+		phrase := strings.Join(plainWords(sentence), " ")
 		if phrase != "" && !slices.Contains(signOffs, phrase) {
 			return false
 		}
 	}
 	return true
+}
+
+// Repeats reports whether some phrase of two words or more comes twice in a row, as when Whisper loses its place.
+func Repeats(words string) bool {
+	all := plainWords(words)
+	for length := 2; 2*length <= len(all); length++ {
+		for rest := all; len(rest) >= 2*length; rest = rest[1:] {
+			if slices.Equal(rest[:length], rest[length:2*length]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func plainWords(words string) []string {
+	return strings.FieldsFunc(text.Fold(words), func(r rune) bool { return !isWordLetter(r) })
 }
 
 func isWordLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

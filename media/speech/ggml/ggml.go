@@ -68,7 +68,7 @@ func Convert(ctx context.Context, w io.Writer, dir string) error {
 	}
 
 	out := bufio.NewWriterSize(w, 1<<20) // it keeps its first error for Flush
-	put(out, []int32{magic, c.Vocabulary, c.AudioContext, c.Width, c.AudioHeads, c.AudioLayers,
+	put(out, header{magic, c.Vocabulary, c.AudioContext, c.Width, c.AudioHeads, c.AudioLayers,
 		c.TextContext, c.Width, c.TextHeads, c.TextLayers, c.FrequencyBins, eightBitModel})
 	put(out, []int32{c.FrequencyBins, spectrumBins})
 	put(out, melFilters(int(c.FrequencyBins)))
@@ -89,14 +89,31 @@ func Convert(ctx context.Context, w io.Writer, dir string) error {
 }
 
 // IsModel reports whether the file at path can be read, and starts as a model of whisper.cpp does.
-func IsModel(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
+func IsModel(path string) bool { return readHeader(path).Magic == magic }
+
+// AudioLayers is the depth of a model's encoder, from 4 in tiny to 32 in the large ones. It is 0 for a file that is no model.
+func AudioLayers(path string) int {
+	if h := readHeader(path); h.Magic == magic {
+		return int(h.AudioLayers)
 	}
-	defer file.Close()
-	var start uint32
-	return binary.Read(file, binary.LittleEndian, &start) == nil && start == magic
+	return 0
+}
+
+// header is how a model starts.
+type header struct {
+	Magic, Vocabulary                                 int32
+	AudioContext, AudioWidth, AudioHeads, AudioLayers int32
+	TextContext, TextWidth, TextHeads, TextLayers     int32
+	FrequencyBins, FileType                           int32
+}
+
+// readHeader returns zeros for a file that cannot be read.
+func readHeader(path string) (h header) {
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		_ = binary.Read(file, binary.LittleEndian, &h)
+	}
+	return h
 }
 
 func put(out *bufio.Writer, value any) { _ = binary.Write(out, binary.LittleEndian, value) }

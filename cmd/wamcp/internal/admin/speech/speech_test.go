@@ -281,8 +281,10 @@ func TestAModelFromAFolderAndAnEngineThatIsInstalled(t *testing.T) {
 	put(folder, ggml.VocabularyFile, r.served["/"+ggml.VocabularyFile])
 	r.succeeds(Choice{From: folder}, "")
 
-	put(folder, "ggml-base.bin", []byte("lmgg"))
-	put(folder, "ggml-small.bin", []byte("lmgg"))
+	converted, err := os.ReadFile(r.model())
+	r.ok(err)
+	put(folder, "ggml-base.bin", converted)
+	put(folder, "ggml-small.bin", converted)
 	if err := r.run(t.Context(), Choice{From: folder}); err == nil || !strings.Contains(err.Error(), "several models") {
 		t.Errorf("got %v", err)
 	}
