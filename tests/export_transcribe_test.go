@@ -50,7 +50,7 @@ func TestExportsLabelTranscriptsAndSayWhatWasSkipped(t *testing.T) {
 	cancelled := c.awaitJob(c.call("jobs", `{"op": "cancel", "job_id": %s}`, running.JobID))
 	w.equal("cancelled meanwhile", w.validExport(w.content(cancelled.Files[0])).Messages[0].TranscriptSkipped, "not_fetched")
 	close(answer)
-	w.eventually("the transcript", func() bool { return strings.Contains(c.call("get_messages", `{"selector": "Ana"}`).raw, heard) })
+	c.export(transcribing, "txt") // the first request ended with its job
 
 	inFormats(t, c, exportFormats, func(w *world, c *client, format string) {
 		export := c.export(transcribing, format)
@@ -76,5 +76,5 @@ func TestExportsLabelTranscriptsAndSayWhatWasSkipped(t *testing.T) {
 	})
 	w.contains("the command", w.try("export", "Ana", "--transcribe").stderr, "1 recordings transcribed, 1 skipped")
 	w.contains("an export that did not ask", w.content(c.export(`{"selector": "Ana"}`).Files[0]), heard)
-	w.equal("requests", requests.Load(), int32(1))
+	w.equal("requests", requests.Load(), int32(2))
 }

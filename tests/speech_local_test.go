@@ -31,7 +31,12 @@ func TestAVoiceNoteIsTranscribedAsItArrives(t *testing.T) {
 	now, note, silent := time.Now().In(zone), sandbox.SpokenNote(), voiceNote(9)
 	w.deliver(sandbox.Message{Chat: sandbox.AnaLimaPhone, Media: &note, Time: time.Date(now.Year(), now.Month(), now.Day()-1, 12, 0, 0, 0, zone)})
 	w.deliver(sandbox.Message{Chat: sandbox.AnaLimaPhone, Media: &silent})
-	w.eventually("the note to be found by its words", func() bool { return len(c.call("find", `{"query": "recheio bolo"}`).Messages) == 1 })
+	// It gives way to all the tests that run beside it, so it may need longer than they.
+	for deadline := time.Now().Add(6 * patience); len(c.call("find", `{"query": "recheio bolo"}`).Messages) != 1; time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the note is not found by its words")
+		}
+	}
 	w.contains("o que a Ana disse no áudio de ontem?",
 		w.transcripts(c.call("get_messages", `{"selector": %s, "period": "ontem", "types": ["audio"]}`, anaNumber).raw), "trocar o recheio do bolo")
 	newest := c.understand(c.call("get_messages", `{"selector": %s, "limit": 1}`, anaNumber).Messages[0].ID)[0]

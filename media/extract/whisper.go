@@ -49,7 +49,7 @@ func (s Speech) whisperListener(in Input) listener {
 }
 
 // hear returns the words in a piece. Whisper finds some in any noise, but it does not take noise for the recording's language.
-// So that decides where there is doubt: in a sound with no pitch, and for words that are only a sign-off.
+// So that decides where there is doubt: in a sound with no pitch, and for a lone word or a sign-off.
 func (r *whisperRun) hear(ctx context.Context, piece opus.Sound, sounds speech.Sounds) (string, error) {
 	if sounds == speech.Steady {
 		return "", nil
@@ -68,10 +68,14 @@ func (r *whisperRun) hear(ctx context.Context, piece opus.Sound, sounds speech.S
 		}
 	}
 	words, err := r.transcribe(ctx, piece)
-	if err != nil || words == "" || !speech.IsSignOff(words) {
+	if err != nil || words == "" || !speech.MayBeNoise(words) {
 		return words, err
 	}
-	if guessed, err := guessLanguage(); err != nil || guessed.language != r.language || sounds != speech.Voiced {
+	guessed, err := guessLanguage()
+	if err == nil && guessed.language != r.language && guessed.isQuick { // the small model often fails at a word or two
+		guessed, err = r.askLanguage(ctx, r.dir, piece, r.WhisperModel)
+	}
+	if err != nil || guessed.language != r.language || sounds != speech.Voiced {
 		return "", err
 	}
 	return words, nil

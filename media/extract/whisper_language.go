@@ -22,6 +22,8 @@ const (
 type guess struct {
 	language    string
 	probability float64
+	// isQuick is set if the guess is not that of the model that transcribes.
+	isQuick bool
 }
 
 func (g guess) isSureOf(piece opus.Sound) bool {
@@ -36,6 +38,7 @@ func (g guess) isSureOf(piece opus.Sound) bool {
 func (s Speech) guessLanguage(ctx context.Context, dir string, piece opus.Sound, expected string) (guess, error) {
 	if _, err := os.Stat(s.LanguageModel); err == nil && s.LanguageModel != s.WhisperModel {
 		if quick, err := s.askLanguage(ctx, dir, piece, s.LanguageModel); err == nil && (quick.language == expected || quick.probability < sure) {
+			quick.isQuick = true
 			return quick, nil
 		}
 	}
@@ -52,5 +55,5 @@ func (s Speech) askLanguage(ctx context.Context, dir string, piece opus.Sound, m
 	if malformed != nil {
 		return guess{}, cmp.Or(err, errNoTranscript())
 	}
-	return guess{language, probability}, err
+	return guess{language: language, probability: probability}, err
 }

@@ -46,14 +46,22 @@ func TestARecordingIsHeardInItsOwnLanguage(t *testing.T) {
 	}
 }
 
-func TestASignOffCountsOnlyInSoundThatIsTakenForTheLanguage(t *testing.T) {
+func TestWhatMayBeNoiseCountsOnlyInSoundThatIsTakenForTheLanguage(t *testing.T) {
 	voice := input(t, sandbox.SpokenNote().Data, "audio/ogg")
-	if got := mustRead(t, scripted(t, "pt 0.4", "pt 0.4", "Obrigado."), voice); got.Text != "Obrigado." || got.Note != "" {
-		t.Errorf("got %+v", got)
-	}
-	got := mustRead(t, scripted(t, "en 0.6", "en 0.6", "Obrigado."), voice)
-	if got.Text != "" || !strings.Contains(got.Note, "no words could be made out: 0:00 to 0:0") {
-		t.Errorf("got %+v", got)
+	for _, c := range []struct {
+		quick, main, heard string
+		isKept             bool
+	}{
+		{"pt 0.4", "en 0.4", "Obrigado.", true},
+		{"en 0.4", "pt 0.4", "Sim.", true},
+		{"en 0.6", "en 0.6", "Pode ser.", true},
+		{"en 0.6", "en 0.6", "Muito obrigado.", false},
+		{"en 0.6", "en 0.6", "Hahaha. Hahaha.", false},
+	} {
+		got := mustRead(t, scripted(t, c.quick, c.main, c.heard), voice)
+		if (got.Text == c.heard) != c.isKept || strings.Contains(got.Note, "no words could be made out: 0:00 to 0:0") == c.isKept {
+			t.Errorf("%+v: got %+v", c, got)
+		}
 	}
 }
 
