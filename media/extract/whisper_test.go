@@ -96,11 +96,11 @@ func TestAnEngineThatFailsIsAnError(t *testing.T) {
 func TestUnaskedWorkGivesWay(t *testing.T) {
 	p := scripted(t, "pt 1", "pt 1", "")
 	// The priority is lowered just after the start, so the script waits for that.
-	install(t, "whisper-cli", `[ "$5" = -l ] || exit 0; for try in $(seq 600); do [ "$(nice)" -ge 10 ] && break; sleep 0.1; done; nice >words.txt`)
+	install(t, "whisper-cli", `[ "$5" = -l ] || exit 0; for try in $(seq 600); do [ "$(nice)" -ge 10 ] && break; sleep 0.1; done; echo "nice $(nice)" >words.txt`)
 	in := input(t, sandbox.SpokenNote().Data, "audio/ogg")
 	in.Language, p.Speech.Unasked = "pt", true
 	var niceness int
-	if _, err := fmt.Sscan(mustRead(t, p, in).Text, &niceness); err != nil || niceness < 10 {
+	if _, err := fmt.Sscanf(mustRead(t, p, in).Text, "nice %d", &niceness); err != nil || niceness < 10 {
 		t.Errorf("it ran at a nice value of %d (%v)", niceness, err)
 	}
 }

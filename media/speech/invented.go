@@ -51,7 +51,9 @@ func IsSignOff(words string) bool {
 }
 
 // MayBeNoise reports whether words are a sign-off, or one word said any number of times, as Whisper spells a cough or a laugh.
-func MayBeNoise(words string) bool { return IsSignOff(words) || len(slices.Compact(plainWords(words))) == 1 }
+func MayBeNoise(words string) bool {
+	return IsSignOff(words) || len(slices.Compact(plainWords(words))) == 1
+}
 
 // Repeats reports whether some phrase of two words or more comes twice in a row, as when Whisper loses its place.
 func Repeats(words string) bool {
