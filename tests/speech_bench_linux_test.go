@@ -68,7 +68,12 @@ func transcribeAll(b *testing.B, pick func([]spokenNote) []spokenNote) (notes []
 	for batch := range slices.Chunk(ids, 20) {
 		for _, result := range c.understand(batch...) {
 			w.equal("the error", result.Error.Message, "")
-			heard = append(heard, result.Text)
+			parts := []string{result.Text}
+			for result.NextOffset > 0 {
+				result = w.readings(c.call("understand", `{"message_id": %s, "offset": %s}`, result.MessageID, result.NextOffset))[0]
+				parts = append(parts, result.Text)
+			}
+			heard = append(heard, strings.Join(parts, ""))
 		}
 	}
 	took = time.Since(start)
