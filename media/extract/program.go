@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"runtime"
 	"time"
@@ -25,6 +24,8 @@ type program struct {
 	commands []string
 	// These are the commands that install it.
 	linux, mac, windows string
+	// env is added to its environment.
+	env []string
 
 	// folder, if set, is searched first.
 	folder string
@@ -35,6 +36,7 @@ type program struct {
 var (
 	tesseract = program{
 		name: "tesseract", reads: "pictures and scanned pages", commands: []string{"tesseract"},
+		env:   []string{"OMP_THREAD_LIMIT=1"}, // its threads only slow it down
 		linux: "sudo apt install tesseract-ocr tesseract-ocr-por", mac: "brew install tesseract tesseract-lang", windows: "winget install UB-Mannheim.TesseractOCR",
 	}
 	ffmpeg = program{
@@ -46,7 +48,10 @@ var (
 		linux: "sudo apt install libreoffice", mac: "brew install --cask libreoffice", windows: "winget install TheDocumentFoundation.LibreOffice",
 	}
 	// whisper has no command to install it, since wamcp does that.
-	whisper = program{name: "whisper.cpp", reads: "speech", commands: []string{"whisper-cli"}}
+	whisper = program{
+		name: "whisper.cpp", reads: "speech", commands: []string{"whisper-cli"},
+		env: []string{"GOMP_SPINCOUNT=2000"}, // a short spin is as fast on an idle machine, and wastes less of a busy one
+	}
 )
 
 func (p program) install() string { return p.installOn(runtime.GOOS) }
@@ -62,8 +67,10 @@ func (p program) installOn(system string) string {
 }
 
 func (p program) find() (string, error) {
-	if path := lookIn(p.folder, p.commands); path != "" {
-		return path, nil
+	if p.folder != "" {
+		if path := lookIn(p.folder, p.commands); path != "" {
+			return path, nil
+		}
 	}
 	if path := lookFor(p.commands); path != "" {
 		return path, nil
@@ -99,14 +106,7 @@ func (p program) runWith(ctx context.Context, dir string, s streams, args ...str
 	cmd.Dir = dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.input, s.output, s.log
 	cmd.WaitDelay = time.Second
-	switch {
-	case p.name == tesseract.name:
-		cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads only slow it down
-	case p.isUnasked: // or its threads spin while one of them gives way
-		cmd.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE")
-	case p.name == whisper.name: // a short spin is as fast on an idle machine, and wastes less of a busy one
-		cmd.Env = append(os.Environ(), "GOMP_SPINCOUNT=2000")
-	}
+	cmd.Env = append(cmd.Environ(), p.env...)
 	if err = start(cmd, p.isUnasked); err == nil {
 		err = cmd.Wait()
 	}

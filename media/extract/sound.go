@@ -14,9 +14,6 @@ import (
 	"wamcp/media/opus"
 )
 
-// sampleSize is the bytes of a sample of raw sound.
-const sampleSize = 2
-
 // decode writes a recording to the scratch folder as raw sound, since an hour of that takes 115 MB.
 // So a damaged or overlong one is refused before any of it is transcribed. The caller calls done when it has read it.
 func decode(ctx context.Context, s source) (raw *io.SectionReader, done func(), err error) {
@@ -32,7 +29,7 @@ func decode(ctx context.Context, s source) (raw *io.SectionReader, done func(), 
 		_ = file.Close()
 		return nil, nil, err
 	}
-	return io.NewSectionReader(file, start*sampleSize, (end-start)*sampleSize), func() { _ = file.Close() }, nil
+	return io.NewSectionReader(file, start*opus.SampleSize, (end-start)*opus.SampleSize), func() { _ = file.Close() }, nil
 }
 
 func decodeOpus(ctx context.Context, s source, into *os.File) (start, end int64, err error) {
@@ -52,9 +49,6 @@ func decodeOpus(ctx context.Context, s source, into *os.File) (start, end int64,
 }
 
 func decodeOther(ctx context.Context, s source, into *os.File) (samples int64, err error) {
-	if s.size == 0 {
-		return 0, unreadable("the recording is an empty file")
-	}
 	if _, err := ffmpeg.find(); err != nil {
 		return 0, err
 	}
@@ -64,7 +58,7 @@ func decodeOther(ctx context.Context, s source, into *os.File) (samples int64, e
 	if err != nil {
 		return 0, err
 	}
-	if samples = info.Size() / sampleSize; failure != nil || samples == 0 {
+	if samples = info.Size() / opus.SampleSize; failure != nil || samples == 0 {
 		return 0, unreadable("ffmpeg found no sound in the file: it has none, or is damaged")
 	}
 	return samples, CheckLength(opus.Length(samples))

@@ -17,7 +17,10 @@ const helpTimeout = time.Minute
 // engine is whisper.cpp as these settings run it.
 func (s Speech) engine() program {
 	engine := whisper
-	engine.isUnasked = s.Unasked
+	if s.Unasked {
+		engine.isUnasked = true
+		engine.env = []string{"OMP_WAIT_POLICY=PASSIVE"} // or its threads spin while one of them gives way
+	}
 	if s.EngineFolder != "" {
 		engine.folder = filepath.Join(s.EngineFolder, "bin")
 	}

@@ -13,6 +13,9 @@ const (
 	highest = 100
 )
 
+// SampleSize is the bytes of a sample in a file.
+const SampleSize = 2
+
 // Sound is mono audio at [Rate].
 type Sound []int16
 
@@ -44,14 +47,14 @@ func (s Sound) Waveform() []byte {
 
 // WAV is s as a 16-bit PCM file.
 func (s Sound) WAV() []byte {
-	const headerSize, formatSize, pcm, channels, sampleSize = 44, 16, 1, 1, 2
+	const headerSize, formatSize, pcm, channels = 44, 16, 1, 1
 	le := binary.LittleEndian
-	size := uint32(len(s) * sampleSize)
+	size := uint32(len(s) * SampleSize)
 	file := le.AppendUint32(append(make([]byte, 0, headerSize+size), "RIFF"...), headerSize-8+size)
 	file = le.AppendUint32(append(file, "WAVEfmt "...), formatSize)
 	file = le.AppendUint16(le.AppendUint16(file, pcm), channels)
-	file = le.AppendUint32(le.AppendUint32(file, Rate), Rate*sampleSize)
-	file = le.AppendUint16(le.AppendUint16(file, sampleSize), 8*sampleSize)
+	file = le.AppendUint32(le.AppendUint32(file, Rate), Rate*SampleSize)
+	file = le.AppendUint16(le.AppendUint16(file, SampleSize), 8*SampleSize)
 	file = le.AppendUint32(append(file, "data"...), size)
 	file, _ = binary.Append(file, le, []int16(s)) // it fails only for a type of no fixed size
 	return file

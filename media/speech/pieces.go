@@ -11,9 +11,6 @@ import (
 	"wamcp/media/opus"
 )
 
-// sampleSize is the bytes of a sample in a file of raw sound.
-const sampleSize = 2
-
 const (
 	// pauseSearch is how much sound is searched for a pause in which to cut.
 	pauseSearch = 8 * time.Second
@@ -26,11 +23,11 @@ const (
 func Pieces(raw *io.SectionReader, longest time.Duration) iter.Seq2[opus.Sound, error] {
 	most := int64(opus.Samples(longest))
 	return func(yield func(opus.Sound, error) bool) {
-		for start, total := int64(0), raw.Size()/sampleSize; start < total; {
+		for start, total := int64(0), raw.Size()/opus.SampleSize; start < total; {
 			rest := total - start
 			count := (rest + most - 1) / most
 			piece := make(opus.Sound, min(rest, most, rest/count+int64(opus.Samples(pauseSearch/2))))
-			if err := binary.Read(io.NewSectionReader(raw, start*sampleSize, rest*sampleSize), binary.LittleEndian, []int16(piece)); err != nil {
+			if err := binary.Read(io.NewSectionReader(raw, start*opus.SampleSize, rest*opus.SampleSize), binary.LittleEndian, []int16(piece)); err != nil {
 				yield(nil, err)
 				return
 			}
