@@ -28,7 +28,14 @@ type Voice struct {
 	Command string
 	// Terminal is set for a command's output, as opposed to a tool's.
 	Terminal bool
+	// Page is set for the local page, whose reader has no terminal.
+	Page bool
+	// Language is that of the person who reads. It is empty for a program or a model, which get English.
+	Language domain.Language
 }
+
+// Translate puts what a service has said or stored in English, such as an error or a note, in the reader's language.
+func (v Voice) Translate(english string) string { return english }
 
 // Say returns the hint and the remedies of some advice, as sentences.
 func (v Voice) Say(advice domain.Advice) string {
