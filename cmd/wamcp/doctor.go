@@ -10,6 +10,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/text"
 )
@@ -35,7 +36,7 @@ func doctorCommand(g *globals) *cobra.Command {
 			if flags.group != "" {
 				return liveDoctor(cmd, g, flags)
 			}
-			report := examine(cmd, g)
+			report := examine(cmd, g, g.voiceFor(flags.asJSON))
 			if flags.asJSON {
 				err = printJSON(cmd.OutOrStdout(), report)
 			} else {
@@ -53,7 +54,7 @@ func doctorCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func examine(cmd *cobra.Command, g *globals) doctor.Report {
+func examine(cmd *cobra.Command, g *globals, voice remedy.Voice) doctor.Report {
 	ctx := cmd.Context()
 	open := func(p profile.Profile, work func(doctor.Subject)) error {
 		a, err := app.Open(ctx, p, g.options(cmd))
@@ -66,7 +67,7 @@ func examine(cmd *cobra.Command, g *globals) doctor.Report {
 			return nil
 		})
 	}
-	return doctor.Examine(ctx, doctor.Request{DataDir: g.dataDir, Profile: g.profile, Timezone: g.timezone, Voice: g.voice(), Open: open})
+	return doctor.Examine(ctx, doctor.Request{DataDir: g.dataDir, Profile: g.profile, Timezone: g.timezone, Voice: voice, Open: open})
 }
 
 func printChecks(out io.Writer, checks []doctor.Check) {

@@ -54,7 +54,7 @@ func exportCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report = g.voice().Result(report).(exports.Report)
+			report = g.jsonVoice().Result(report).(exports.Report)
 			printSummary(cmd.ErrOrStderr(), report)
 			return printJSON(cmd.OutOrStdout(), report)
 		}),

@@ -6,12 +6,13 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain"
 	"wamcp/domain/policy"
 	"wamcp/domain/store/profile"
 )
@@ -26,6 +27,9 @@ const (
 type globals struct {
 	dataDir, profile, timezone string
 	verbose                    bool
+
+	languageOnce sync.Once
+	lang         domain.Language
 }
 
 func (g *globals) declare(root *cobra.Command) {
@@ -106,6 +110,3 @@ func (g *globals) open(cmd *cobra.Command, opts app.Options) (*app.App, error) {
 	}
 	return app.Open(cmd.Context(), p, opts)
 }
-
-// voice words remedies for whoever runs this command.
-func (g *globals) voice() remedy.Voice { return remedy.Voice{Command: g.command(), Terminal: true} }

@@ -47,7 +47,7 @@ func importCommand(g *globals) *cobra.Command {
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			request.Path = args[0]
 			request.ZoneStated = g.timezone != ""
-			return runImport(cmd, a.Importer, request, g.voice(), asJSON)
+			return runImport(cmd, a.Importer, request, g.voiceFor(asJSON), asJSON)
 		}),
 	}
 	flags := cmd.Flags()

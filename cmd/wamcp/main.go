@@ -81,6 +81,7 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 	case err == nil:
 		return 0
 	case !isFailure:
+		g.findProfileIn(os.Args[1:])
 		help := launch.Command(append(strings.Fields(command.CommandPath())[1:], "--help")...)
 		fmt.Fprintf(out, "wamcp: %v\nRun `%s` for usage.\n", err, help)
 		return 2
