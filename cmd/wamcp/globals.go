@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	defaultProfile  = "default"
+	defaultProfile  = profile.Default
 	dataDirVariable = "WHATSAPP_MCP_DATA_DIR"
 	profileVariable = "WHATSAPP_MCP_PROFILE"
 )

@@ -59,7 +59,7 @@ func newRoot(g *globals) *cobra.Command {
 	}
 	g.declare(root)
 	root.AddCommand(
-		authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
+		openCommand(g), authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
 		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(), periodCommand(g), configCommand(g), actionsCommand(g),
 		accessCommand(g), setupCommand(g), configureCommand(g), serviceCommand(g), backupCommand(g),
 	)

@@ -18,7 +18,7 @@ var profileFreeCommands = []string{"demo", "verify", "help", "completion", cobra
 // These commands take a profile that does not exist, since each can be the first step with a new one.
 // A client's serve is among them: it may start before the account is linked, and its status then says how to link.
 var firstUseCommands = []string{
-	"auth", "configure", "config set", "import", "serve", "setup", "service", "access token", "access password", "access add-client",
+	"open", "auth", "configure", "config set", "import", "serve", "setup", "service", "access token", "access password", "access add-client",
 }
 
 // These commands answer the owner, and never an assistant.

@@ -33,6 +33,11 @@ func NewSource(load func() (settings.Settings, error), opts Options, now func() 
 	return &Source{load: load, opts: opts, now: now}
 }
 
+// ForOwner returns a Source of the same settings for the owner, whom the limits of a server's assistant do not bind.
+func (s *Source) ForOwner() *Source {
+	return NewSource(s.load, Options{Timezone: s.opts.Timezone, ForOwner: true}, s.now)
+}
+
 type snapshotKey struct{}
 
 // Begin takes the snapshot of one call, which [Source.For] then finds in the context.

@@ -12,6 +12,9 @@ import (
 	"wamcp/domain"
 )
 
+// Default is the name of the profile of somebody who has named none.
+const Default = "default"
+
 // The remedies for a profile's name and path.
 const (
 	GiveDataDir    domain.RemedyKind = "give_data_dir"

@@ -79,6 +79,7 @@ type App struct {
 	// Sandbox is set when the account is an invented one.
 	Sandbox bool
 
+	opts           Options
 	keeper         *upkeep.Keeper
 	isBackup       bool
 	uploadsSweptAt time.Time
@@ -89,7 +90,7 @@ type App struct {
 
 // Open wires a profile's services. It starts nothing, and writes only to create the stores or bring them to this release's format.
 func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
-	a := &App{Profile: p, Now: time.Now, afterClose: func() error { return nil }}
+	a := &App{Profile: p, Now: time.Now, opts: opts, afterClose: func() error { return nil }}
 	a.Command = cmp.Or(opts.Command, "wamcp")
 	a.Log = cmp.Or(opts.Log, NewLog(io.Discard, slog.LevelError))
 	if err := markEarlierBackup(ctx, p, opts.MayLink); err != nil {
@@ -101,6 +102,8 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
 	if err := a.openArchive(ctx, opts); err != nil {
 		return nil, err
 	}
+	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
+	a.Connection = a.newConnection()
 	a.wire(opts)
 	return a, nil
 }
@@ -123,12 +126,15 @@ func (a *App) openPolicies(opts policy.Options) error {
 	return err
 }
 
-// wire makes the services, from the bottom up.
+func (a *App) newConnection() *connection.Connection {
+	return connection.New(connection.Config{
+		Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Offline: a.opts.Offline, Web: a.opts.Web, InboxRules: inbox.Rules, Log: a.Log,
+	})
+}
+
+// wire makes the services that work under a policy, from the bottom up.
 func (a *App) wire(opts Options) {
 	a.Gate = archive.NewGate(a.Archive, a.Policies)
-	a.Shown = shown.NewLog(a.Profile, a.Archive, a.Now, a.Log)
-
-	a.Connection = connection.New(connection.Config{Profile: a.Profile, Archive: a.Archive, Policies: a.Policies, Offline: opts.Offline, Web: opts.Web, InboxRules: inbox.Rules, Log: a.Log})
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(jobs.Config{Folder: a.Profile.Jobs(), Policies: a.Policies, Paused: a.isOutOfService, Log: a.Log})

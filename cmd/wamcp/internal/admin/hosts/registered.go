@@ -41,7 +41,7 @@ func (c Client) Registrations(path string) (found []Registration, err error) {
 		dataDir := s.option("--data-dir", "WHATSAPP_MCP_DATA_DIR")
 		profileName := s.option("--profile", "WHATSAPP_MCP_PROFILE")
 		if startsDirectly(s.words) && !slices.Contains(s.words, "--sandbox") && c.variableIn(dataDir, profileName) == "" {
-			r.Profile, _ = profile.Locate(dataDir, cmp.Or(profileName, "default")) // an invalid name leaves it empty
+			r.Profile, _ = profile.Locate(dataDir, cmp.Or(profileName, profile.Default)) // an invalid name leaves it empty
 		}
 		found = append(found, r)
 	}

@@ -43,7 +43,7 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9-]`)
 
 // Name differs for each profile, and has only the characters that every client and service manager takes.
 func (t Target) Name() string {
-	if t.Profile == "default" {
+	if t.Profile == profile.Default {
 		return "wamcp"
 	}
 	plain := unsafeInName.ReplaceAllString(text.Fold(t.Profile), "-")

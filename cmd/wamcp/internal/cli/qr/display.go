@@ -106,7 +106,8 @@ func (d *Display) openPage(s linking.Screen) {
 		}
 		d.page = page
 		// A browser that fails to start needs no message, since the address is printed too.
-		d.removeFile, err = opener.Open(page.URL, func(error) {})
+		file, err := opener.Open(page.URL, func(error) {})
+		d.removeFile = file.Remove
 		if err != nil {
 			fmt.Fprintln(d.Terminal, "The browser cannot be opened:", err)
 		}

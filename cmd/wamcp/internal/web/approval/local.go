@@ -4,8 +4,6 @@ import (
 	"crypto/rand"
 	"maps"
 	"net/http"
-	"os"
-	"runtime"
 	"sync"
 	"time"
 
@@ -48,7 +46,7 @@ func NewLocal(p Page, now func() time.Time) *Local {
 
 // Ask has the browser show an action, and reports whether a page for it may be on screen.
 func (l *Local) Ask(action actions.Action) bool {
-	if !hasScreen() {
+	if !opener.HasScreen() {
 		return false
 	}
 	l.mu.Lock()
@@ -81,18 +79,13 @@ func (l *Local) Ask(action actions.Action) bool {
 	}
 	secret := rand.Text()
 	warn := func(err error) { log.Warn("no browser could be opened for approval", "error", err) }
-	removeFile, err := opener.Open("http://"+l.server.Addr+"/"+secret+"/", warn)
+	file, err := opener.Open("http://"+l.server.Addr+"/"+secret+"/", warn)
 	if err != nil {
 		warn(err)
 		return false
 	}
-	l.bySecret[secret] = tab{action.ID, now, action.ExpiresAt, removeFile}
+	l.bySecret[secret] = tab{action.ID, now, action.ExpiresAt, file.Remove}
 	return true
-}
-
-// hasScreen is false where opening a page would start a text browser that nobody sees.
-func hasScreen() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
 // find refuses another Host, which is a site that has rebound its DNS to this address, and another Origin.

@@ -4,7 +4,6 @@ package approval
 import (
 	"context"
 	_ "embed"
-	"mime"
 	"net/http"
 	"os"
 	"slices"
@@ -74,7 +73,7 @@ func (p Page) show(w http.ResponseWriter, _ *http.Request, action actions.Action
 	}
 	v := view{Question: question.About(action, lang), Outcome: outcomeOf(action, lang)}
 	if action.Attachment != nil {
-		v.Player, _, _ = strings.Cut(playableType(action.Attachment), "/")
+		v.Player, _, _ = strings.Cut(page.PlayableType(action.Attachment.Mime), "/")
 	}
 	p.Renderer.Show(w, http.StatusOK, approvalPage, v)
 	return nil
@@ -109,21 +108,11 @@ func (p Page) attachment(w http.ResponseWriter, r *http.Request, action actions.
 		return err
 	}
 	defer file.Close()
-	if mediaType := playableType(action.Attachment); mediaType != "" {
+	if mediaType := page.PlayableType(action.Attachment.Mime); mediaType != "" {
 		page.AsMedia(w, mediaType)
 	} else {
 		page.AsDownload(w, text.OneLine(action.Attachment.Name))
 	}
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil
-}
-
-// playable are the types that a browser shows without running anything. Others are only downloaded.
-var playable = []string{"image/jpeg", "image/png", "image/gif", "image/webp", "audio/ogg", "audio/mpeg", "audio/mp4", "video/mp4"}
-
-func playableType(file *actions.Attachment) string {
-	if mediaType, _, err := mime.ParseMediaType(file.Mime); err == nil && slices.Contains(playable, mediaType) {
-		return mediaType
-	}
-	return ""
 }

@@ -20,8 +20,8 @@ import (
 const (
 	filePrefix = "wamcp-open-"
 	fileSuffix = ".html"
-	// fileLife leaves a slow browser time to start.
-	fileLife = 2 * time.Minute
+	// FileLife leaves a slow browser time to start.
+	FileLife = 2 * time.Minute
 )
 
 const redirect = `<!doctype html>
@@ -35,22 +35,33 @@ const redirect = `<!doctype html>
 // silence keeps the browser's output from stdout, which may carry MCP, and from the log.
 var silence = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
 
+// File leads a browser to a page.
+type File struct{ Path string }
+
+// Remove deletes the file. If that fails, a later [Tidy] tries again.
+func (f File) Remove() { os.Remove(f.Path) }
+
+// HasScreen is false where opening a page would start a text browser that nobody sees.
+func HasScreen() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
 // Open starts the browser and does not wait for it. If it fails, failed is called from another goroutine.
-// The file is deleted after a short while, or by remove, which the caller must call before the process ends.
-func Open(address string, failed func(error)) (remove func(), err error) {
+// The file is deleted after a short while, and the caller must remove it before the process ends.
+func Open(address string, failed func(error)) (File, error) {
 	path, err := write(address)
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
-	remove = func() { os.Remove(path) } // if it fails, a later Tidy tries again
-	time.AfterFunc(fileLife, remove)
+	file := File{path}
+	time.AfterFunc(FileLife, file.Remove)
 	silence()
 	go func() {
 		if err := browser.OpenURL(locator(path)); err != nil {
 			failed(err)
 		}
 	}()
-	return remove, nil
+	return file, nil
 }
 
 // write puts the file in the home folder, under a name that is not hidden, since some browsers can read it nowhere else.
@@ -99,7 +110,7 @@ func tidy(dir string) {
 			continue
 		}
 		remove := func() { os.Remove(filepath.Join(dir, entry.Name())) }
-		if left := fileLife - time.Since(info.ModTime()); left > 0 {
+		if left := FileLife - time.Since(info.ModTime()); left > 0 {
 			time.AfterFunc(left, remove)
 		} else {
 			remove()

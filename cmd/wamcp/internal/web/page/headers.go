@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -30,6 +31,14 @@ func WithHeaders(next http.Handler) http.Handler {
 	})
 }
 
+// AsApplication is for the local page, whose script and style are files of its own. Nothing inline runs or styles,
+// and other origins, such as another port of this computer, cannot load its files.
+func AsApplication(w http.ResponseWriter) {
+	w.Header().Set(policyHeader, strings.Replace(policy, "style-src 'unsafe-inline'", "style-src 'self'; script-src 'self'; connect-src 'self'", 1))
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+}
+
 // AllowRedirectAfterForm is for a page whose form leads to another origin, as OAuth consent does.
 // Browsers apply form-action to the redirects that follow a form too.
 func AllowRedirectAfterForm(w http.ResponseWriter) {
@@ -40,6 +49,17 @@ func AllowRedirectAfterForm(w http.ResponseWriter) {
 func AsMedia(w http.ResponseWriter, contentType string) {
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Add(policyHeader, "sandbox allow-downloads")
+}
+
+// playable are the types that a browser shows without running anything.
+var playable = []string{"image/jpeg", "image/png", "image/gif", "image/webp", "audio/ogg", "audio/mpeg", "audio/mp4", "video/mp4"}
+
+// PlayableType is the type to give [AsMedia] for a file whose sender stated one. It is empty for a file that is only downloaded.
+func PlayableType(stated string) string {
+	if mediaType, _, err := mime.ParseMediaType(stated); err == nil && slices.Contains(playable, mediaType) {
+		return mediaType
+	}
+	return ""
 }
 
 // AsDownload makes the browser save the response and never display it, whatever type its sender claimed.

@@ -1,0 +1,10 @@
+// Package home is a part of the local page.
+package home
+
+import (
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/web/local"
+)
+
+// Mount adds its screens to the site.
+func Mount(*local.Site, *app.App) {}

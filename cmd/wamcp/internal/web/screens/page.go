@@ -1,0 +1,87 @@
+// Package screens puts the local page together, and starts it when it is first opened.
+package screens
+
+import (
+	"errors"
+	"sync"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/opener"
+	"wamcp/domain/store/profile"
+)
+
+// Page is the local page of a running App. It costs nothing until it is opened, and must be closed before the App's work returns.
+type Page struct {
+	App *app.App
+	// Quit, if set, ends the program.
+	Quit func()
+
+	mu       sync.Mutex
+	site     *local.Site
+	release  func()
+	isClosed bool
+}
+
+// Site starts the page if it has not started.
+func (p *Page) Site() (*local.Site, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.isClosed {
+		return nil, errors.New("wamcp is closing")
+	}
+	if p.site != nil {
+		return p.site, nil
+	}
+	owner, release := p.App.ForOwner()
+	cfg := local.Config{Policies: owner.Policies, Sandbox: owner.Sandbox, Quit: p.Quit, Now: owner.Now, Log: owner.Log}
+	if name := owner.Profile.Name(); name != profile.Default {
+		cfg.Profile = name
+	}
+	site := local.New(cfg)
+	p.mount(site, owner)
+	if err := site.Listen(); err != nil {
+		release()
+		return nil, err
+	}
+	p.site, p.release = site, release
+	return site, nil
+}
+
+// Open has the browser show a screen, of which "" is Home. It returns the path of the private file that leads there.
+func (p *Page) Open(screen string) (file string, err error) {
+	site, err := p.Site()
+	if err != nil {
+		return "", err
+	}
+	return site.Open(screen, func(err error) { p.App.Log.Warn("no browser could be opened", "error", err) })
+}
+
+// Ask has the browser show an action, and reports whether a tab for it may be on screen.
+func (p *Page) Ask(action actions.Action) bool {
+	if !opener.HasScreen() {
+		return false
+	}
+	screen := "approval?id=" + string(action.ID)
+	site, err := p.Site()
+	if err == nil && !site.JustOpened(screen) {
+		_, err = p.Open(screen)
+	}
+	if err != nil && !errors.Is(err, local.ErrTooManyTabs) {
+		p.App.Log.Warn("the page cannot be opened for approval", "error", err)
+	}
+	return err == nil
+}
+
+// Close takes the page down.
+func (p *Page) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.isClosed = true
+	if p.site != nil {
+		p.site.Close()
+		p.release()
+		p.site = nil
+	}
+}
