@@ -3,12 +3,15 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/mcp/tools"
+	"wamcp/cmd/wamcp/internal/web/screens"
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 )
@@ -58,6 +61,14 @@ func callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMe
 	toolset, err := tools.From(a)
 	if err != nil {
 		return tools.Answer{}, err
+	}
+	// This process ends with its answer, so another serves the page.
+	toolset.OpenPage = func() error {
+		if err := screens.CheckScreen(); err != nil {
+			return err
+		}
+		offline := "--offline=" + strconv.FormatBool(a.Connection.IsOffline())
+		return launch.Start("--data-dir", a.Profile.DataDir(), "--profile", a.Profile.Name(), "open", offline)
 	}
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()

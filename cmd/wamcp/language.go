@@ -26,6 +26,11 @@ func (g *globals) readLanguage() domain.Language {
 	if stated == domain.Portuguese || stated == domain.English {
 		return stated
 	}
+	return g.profileLanguage()
+}
+
+// profileLanguage is the profile's setting.
+func (g *globals) profileLanguage() domain.Language {
 	p, err := profile.Locate(g.dataDir, g.profile)
 	if err != nil {
 		return domain.Portuguese

@@ -44,7 +44,7 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	g := &globals{}
 	root := newRoot(g)
-	root.SetArgs(withoutBlankFields(os.Args[1:]))
+	root.SetArgs(orOpen(withoutBlankFields(os.Args[1:])))
 	command, err := root.ExecuteContextC(ctx)
 	os.Exit(exitStatus(g, command, err))
 }

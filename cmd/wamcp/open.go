@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,38 +11,58 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/cmd/wamcp/internal/web/screens"
+	"wamcp/domain/jobs"
+	"wamcp/domain/settings"
 	"wamcp/domain/waits"
 )
 
 // idleLife is how long open stays once no tab is open and nothing is under way. After a double click it may have no window to close.
 const idleLife = 30 * time.Minute
 
+// orOpen makes a double click on the program, which gives no arguments, open the page. With no screen, help is printed.
+func orOpen(args []string) []string {
+	cobra.MousetrapHelpText = "" // cobra would refuse to be started by Windows Explorer
+	if len(args) == 0 && opener.HasScreen() {
+		return []string{"open"}
+	}
+	return args
+}
+
 func openCommand(g *globals) *cobra.Command {
-	var sandbox bool
+	var offline, sandbox bool
 	cmd := &cobra.Command{
 		Use: "open", Short: "Open wamcp's page in the browser", Args: cobra.NoArgs,
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
-			show := func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
-				if ready != nil {
-					if err := ready(ctx); err != nil {
-						return err
-					}
-				}
-				return showPage(ctx, cmd, a)
-			}
+			opts := g.options(cmd)
+			opts.Offline = offline
 			if sandbox {
-				return serveSandbox(cmd.Context(), g.options(cmd), show)
+				return openSandbox(cmd, g, opts)
 			}
-			return g.run(cmd, g.options(cmd), app.Serving, func(a *app.App) error { return show(cmd.Context(), a, nil) })
+			return g.run(cmd, opts, app.Serving, func(a *app.App) error { return showPage(cmd, g, a) })
 		}),
 	}
+	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
 	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "show an invented account; nothing reaches WhatsApp")
+	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
 	return cmd
 }
 
+// openSandbox shows the invented account once it is linked, in the language of the person's own profile.
+func openSandbox(cmd *cobra.Command, g *globals, opts app.Options) error {
+	return serveSandbox(cmd.Context(), opts, func(ctx context.Context, a *app.App, ready func(context.Context) error) error {
+		if err := a.Config.Set(ctx, "language", string(g.profileLanguage()), settings.ByOwner); err != nil {
+			return err
+		}
+		if err := ready(ctx); err != nil {
+			return err
+		}
+		return showPage(cmd, g, a)
+	})
+}
+
 // showPage opens the page, and serves it until it is closed or left alone.
-func showPage(ctx context.Context, cmd *cobra.Command, a *app.App) error {
-	ctx, quit := context.WithCancel(ctx)
+func showPage(cmd *cobra.Command, g *globals, a *app.App) error {
+	ctx, quit := context.WithCancel(cmd.Context())
 	defer quit()
 	page := &screens.Page{App: a, Quit: quit}
 	defer page.Close()
@@ -54,8 +75,20 @@ func showPage(ctx context.Context, cmd *cobra.Command, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), file)
-	for waits.Sleep(ctx, time.Minute) && site.IdleFor() < idleLife {
+	out := cmd.ErrOrStderr()
+	fmt.Fprintln(out, g.t("wamcp's page is opening in your browser. Keep this window open while you use it."))
+	fmt.Fprintln(out, g.t("If no page appears, open this file in a browser within two minutes:"))
+	fmt.Fprintln(out, file)
+	for waits.Sleep(ctx, time.Minute) {
+		if site.IdleFor() > idleLife && !hasRunningJob(a) {
+			fmt.Fprintln(out, g.t("The page has been closed for a while, so wamcp ends."))
+			break
+		}
 	}
 	return nil
+}
+
+func hasRunningJob(a *app.App) bool {
+	unfinished, _ := a.Jobs.Unfinished() // a job that cannot be read is not one to wait for
+	return slices.ContainsFunc(unfinished, func(job jobs.Job) bool { return job.Status == jobs.Running })
 }

@@ -16,6 +16,7 @@ import (
 	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/opener"
+	"wamcp/cmd/wamcp/internal/web/screens"
 	"wamcp/domain"
 )
 
@@ -66,6 +67,9 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 	pages := localApprovals(a)
 	defer pages.Close()
 	toolset.Approver = pages
+	page := &screens.Page{App: a}
+	defer page.Close()
+	toolset.OpenPage = page.OpenForTool
 	go opener.Tidy()
 	context.AfterFunc(ctx, toolset.Close) // an open form would hold the session
 	toolset.Ready = ready

@@ -16,6 +16,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/access"
 	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/cmd/wamcp/internal/web/page"
+	"wamcp/cmd/wamcp/internal/web/screens"
 	"wamcp/cmd/wamcp/internal/web/server"
 	"wamcp/domain"
 )
@@ -53,6 +54,9 @@ func (f *httpFlags) frontEnd(cmd *cobra.Command) frontEnd {
 		defer toolset.Close()
 		context.AfterFunc(ctx, toolset.Close) // an open form would hold its session
 		toolset.Ready = ready
+		localPage := &screens.Page{App: a}
+		defer localPage.Close()
+		toolset.OpenPage = localPage.OpenForTool
 		store := access.NewStore(a.Profile, a.Now)
 		state, err := store.ReadOrCreate(ctx)
 		if err != nil {

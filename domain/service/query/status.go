@@ -100,6 +100,15 @@ func (s *Service) LinkAdvice(ctx context.Context) domain.Advice {
 	return report.Advice()
 }
 
+// IsUnused reports whether no account was ever linked and no chat imported. If the archive cannot be read, it is false.
+func (s *Service) IsUnused(ctx context.Context) (isUnused bool) {
+	err := s.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		isUnused = r.Me().Phone == "" && r.Totals().Chats == 0
+		return nil
+	})
+	return err == nil && isUnused
+}
+
 // OwnPhone is the number of the linked account, or empty if that is unknown.
 func (s *Service) OwnPhone(ctx context.Context) (number string) {
 	_ = s.cfg.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {

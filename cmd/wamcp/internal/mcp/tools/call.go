@@ -57,6 +57,8 @@ type exportCall struct {
 type configCall struct {
 	readCall
 	Config *config.Service
+	// openPage is [Toolset.OpenPage].
+	openPage func() error
 }
 
 // call has every service, and is the only one with the ledger.
@@ -75,12 +77,13 @@ type call struct {
 	forms     *openForms
 	// approver is nil if no local page can be opened.
 	approver Approver
+	openPage func() error
 }
 
 func usesQuery(c call) readCall     { return c.readCall }
 func usesMedia(c call) mediaCall    { return mediaCall{c.readCall, c.Media, c.Batches} }
 func usesExports(c call) exportCall { return exportCall{c.readCall, c.Exports} }
-func usesConfig(c call) configCall  { return configCall{c.readCall, c.Config} }
+func usesConfig(c call) configCall  { return configCall{c.readCall, c.Config, c.openPage} }
 func usesLedger(c call) call        { return c }
 
 func (c readCall) voice() remedy.Voice { return remedy.Voice{Command: c.Command} }
@@ -90,7 +93,19 @@ func (c readCall) showProgress(p jobs.Progress) { c.progress(p.String()) }
 // explainNothing is the hint of an answer that found nothing. If the reason may be that no account
 // is linked, it starts by saying so, with the fix.
 func (c readCall) explainNothing(ctx context.Context, hint string) string {
-	return sentences(c.voice().Say(c.Query.LinkAdvice(ctx)), hint)
+	fix := c.voice().Say(c.Query.LinkAdvice(ctx))
+	if strings.Contains(hint, fix) {
+		return hint
+	}
+	return sentences(fix, hint)
+}
+
+// explainNoAccount is [readCall.explainNothing] for any other answer, as long as nothing was ever linked or imported.
+func (c readCall) explainNoAccount(ctx context.Context, hint string) string {
+	if !c.Query.IsUnused(ctx) {
+		return hint
+	}
+	return c.explainNothing(ctx, hint)
 }
 
 // sentences joins those that are not empty.

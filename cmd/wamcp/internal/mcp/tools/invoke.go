@@ -47,7 +47,8 @@ func (ts *Toolset) invoke(ctx context.Context, t *tool, arguments json.RawMessag
 	}()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	c.progress, c.request, c.approver = progress, from, ts.Approver
+	c.progress, c.request = progress, from
+	c.approver, c.openPage = ts.Approver, ts.OpenPage
 	if ts.RemoteOf != nil {
 		c.remote = ts.RemoteOf(from)
 	}
@@ -72,6 +73,8 @@ func (ts *Toolset) invoke(ctx context.Context, t *tool, arguments json.RawMessag
 		refusal := c.voice().Error(err)
 		if refusal.Code == domain.NotFound {
 			refusal.Hint = c.explainNothing(ctx, refusal.Hint)
+		} else {
+			refusal.Hint = c.explainNoAccount(ctx, refusal.Hint)
 		}
 		return c.failure(refusal)
 	}

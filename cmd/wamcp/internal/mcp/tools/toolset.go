@@ -37,6 +37,8 @@ var all = []*tool{
 type Toolset struct {
 	// Approver, if set, asks the owner what the client's form cannot.
 	Approver Approver
+	// OpenPage, if set, has the owner's browser show the local page.
+	OpenPage func() error
 	// Ready, if set, holds calls back until it returns.
 	Ready func(context.Context) error
 	// RemoteOf is set when the calls come over HTTP.

@@ -4,11 +4,13 @@ package screens
 import (
 	"errors"
 	"sync"
+	"time"
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/opener"
+	"wamcp/domain"
 	"wamcp/domain/store/profile"
 )
 
@@ -56,6 +58,44 @@ func (p *Page) Open(screen string) (file string, err error) {
 		return "", err
 	}
 	return site.Open(screen, func(err error) { p.App.Log.Warn("no browser could be opened", "error", err) })
+}
+
+// browserGrace is how long a browser that cannot start is given to fail.
+const browserGrace = 300 * time.Millisecond
+
+// OpenForTool is [Page.Open] of Home for an assistant, which learns nothing but whether it worked.
+func (p *Page) OpenForTool() error {
+	if err := CheckScreen(); err != nil {
+		return err
+	}
+	site, err := p.Site()
+	if err != nil {
+		return err
+	}
+	failed := make(chan error, 1)
+	_, err = site.Open("", func(err error) { failed <- err })
+	if errors.Is(err, local.ErrTooManyTabs) {
+		return domain.Errorf(domain.RateLimited, "the page was opened several times in the last minute").WithHint("Ask the user to look in their browser.")
+	} else if err != nil {
+		return err
+	}
+	select {
+	case err := <-failed:
+		p.App.Log.Warn("no browser could be opened", "error", err)
+		return domain.Errorf(domain.Internal, "no browser could be opened").WithHint(openByHand)
+	case <-time.After(browserGrace):
+		return nil
+	}
+}
+
+const openByHand = "The user can open the page with a double click on the wamcp program, or with `wamcp open`."
+
+// CheckScreen refuses to open the page for an assistant where nobody would see it.
+func CheckScreen() error {
+	if opener.HasScreen() {
+		return nil
+	}
+	return domain.Errorf(domain.InvalidRequest, "this wamcp was started with no screen, so it cannot open a browser").WithHint(openByHand)
 }
 
 // Ask has the browser show an action, and reports whether a tab for it may be on screen.
