@@ -38,7 +38,7 @@ func TestTheCatalogueHasEveryMessageOnce(t *testing.T) {
 
 func readCatalogue(t *testing.T, dir string) map[string]string {
 	all := map[string]string{}
-	paths, _ := filepath.Glob(dir + "/*") // the pattern is sound
+	paths, _ := filepath.Glob(dir + "/*.toml") // the pattern is sound
 	for _, path := range paths {
 		var some map[string]string
 		data, err := os.ReadFile(path)

@@ -18,11 +18,12 @@ import (
 type Message string
 
 // The catalogue is a folder for each language besides English. Its files map a Message to its translation.
+// Its folder "errors" is for [Translate].
 //
 //go:embed pt
 var catalog embed.FS
 
-var portuguese = sync.OnceValue(func() map[Message]string { return load(domain.Portuguese) })
+var portuguese = sync.OnceValue(func() map[Message]string { return load[Message]("pt") })
 
 // T words a message in a language, which is Portuguese if empty. With args, the message is a format for [fmt.Sprintf].
 func T(lang domain.Language, message Message, args ...any) string {
@@ -39,21 +40,18 @@ func T(lang domain.Language, message Message, args ...any) string {
 	return fmt.Sprintf(format, args...)
 }
 
-// load panics at a file that is not TOML, which the tests of this package would have refused.
-func load(lang domain.Language) map[Message]string {
-	translations := map[Message]string{}
-	err := fs.WalkDir(catalog, string(lang), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
+// load reads the files of one folder. It panics at a file that is not TOML, which the tests of this package would have refused.
+func load[Key ~string](folder string) map[Key]string {
+	translations := map[Key]string{}
+	paths, _ := fs.Glob(catalog, folder+"/*.toml") // the pattern is sound
+	for _, path := range paths {
 		data, err := catalog.ReadFile(path)
-		if err != nil {
-			return err
+		if err == nil {
+			err = toml.Unmarshal(data, &translations)
 		}
-		return toml.Unmarshal(data, &translations)
-	})
-	if err != nil {
-		panic(err)
+		if err != nil {
+			panic(fmt.Errorf("%s: %w", path, err))
+		}
 	}
 	return translations
 }

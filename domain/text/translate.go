@@ -1,0 +1,141 @@
+package text
+
+import (
+	"strings"
+
+	"wamcp/domain"
+)
+
+// Text beyond these limits is not wamcp's own wording, and is not searched for any.
+const (
+	longestSaid = 8 << 10
+	// mostParts is how many sentences and clauses one format, with its arguments, may span inside a longer text.
+	mostParts = 12
+	// deepestCause is how far causes may nest.
+	deepestCause = 5
+)
+
+// Translate puts in a language, which is Portuguese if empty, what a service has said in English: an error, a hint or a note.
+//
+// Such text is relayed between processes and stored in records with its arguments filled in, so Translate finds the
+// formats that it was made from, among the keys of the catalogue's folder "errors". An argument stays as it is, unless the
+// translation takes it with %v: that marks a cause, or other words of wamcp's, and is translated in turn.
+// A sentence that no format fits stays English, whole.
+func Translate(lang domain.Language, english string) string {
+	if lang == domain.English || english == "" || len(english) > longestSaid {
+		return english
+	}
+	return translator{}.text(english, 0).words
+}
+
+// rendering is one way to translate a text.
+type rendering struct {
+	words string
+	// unknown counts the bytes of the sentences that stay English, and fixed those that are formats' own words.
+	unknown, fixed int
+}
+
+// beats prefers the rendering that leaves less in English, and then the one that takes less of the text for arguments.
+func (r rendering) beats(other *rendering) bool {
+	return other == nil || r.unknown < other.unknown || r.unknown == other.unknown && r.fixed > other.fixed
+}
+
+// translator remembers the texts that it has done, since each is tried as an argument of several formats.
+type translator map[string]rendering
+
+// text renders a sequence of sentences. It tries each way to group the parts into formats, from the end backwards.
+func (t translator) text(english string, depth int) rendering {
+	if done, found := t[english]; found {
+		return done
+	}
+	if depth > deepestCause {
+		return rendering{words: english, unknown: len(english)}
+	}
+	parts := partsOf(english)
+	// rest[i] is the best rendering from part i to the end. It is nil in the middle of an unknown sentence.
+	rest := make([]*rendering, len(parts)+1)
+	rest[len(parts)] = &rendering{}
+	for first := len(parts) - 1; first >= 0; first-- {
+		mayStayEnglish := first == 0 || parts[first-1].endsSentence
+		for last := first; last < len(parts); last++ {
+			span := english[parts[first].start:parts[last].end]
+			var head *rendering
+			if rest[last+1] != nil && (last-first < mostParts || span == english) {
+				head = t.formatted(span, depth)
+			}
+			if mayStayEnglish && parts[last].endsSentence {
+				mayStayEnglish = false
+				if head == nil {
+					head = &rendering{words: span, unknown: len(span)}
+				}
+			}
+			if head == nil {
+				continue
+			}
+			tail := rest[last+1]
+			whole := rendering{head.words + parts[last].separator + tail.words, head.unknown + tail.unknown, head.fixed + tail.fixed}
+			if whole.beats(rest[first]) {
+				rest[first] = &whole
+			}
+		}
+	}
+	t[english] = *rest[0]
+	return *rest[0]
+}
+
+// formatted renders a text as the one format that fits it best. It is nil if none does.
+func (t translator) formatted(english string, depth int) (best *rendering) {
+	for _, f := range errorFormats() {
+		args, fits := f.match(english)
+		if !fits {
+			continue
+		}
+		fixed := f.fixed
+		words := f.fill(args, func(cause string) string {
+			nested := t.text(cause, depth+1)
+			fixed += nested.fixed
+			return nested.words
+		})
+		if r := (rendering{words: words, fixed: fixed}); r.beats(best) {
+			best = &r
+		}
+	}
+	// Errors have no full stop, and get one when a hint follows them.
+	if bare, hasStop := strings.CutSuffix(english, "."); hasStop && !strings.HasSuffix(bare, ".") {
+		if r := t.formatted(bare, depth); r != nil && r.beats(best) {
+			r.words += "."
+			return r
+		}
+	}
+	return best
+}
+
+// part is a sentence or a clause of a text.
+type part struct {
+	start, end   int
+	separator    string
+	endsSentence bool
+}
+
+// partsOf cuts a text wherever one format may end and another begin. A sentence keeps its full stop.
+func partsOf(english string) (parts []part) {
+	start := 0
+	for i := 0; i < len(english); i++ {
+		p := part{start: start, end: i}
+		switch rest := english[i:]; {
+		case strings.HasPrefix(rest, "\n"):
+			p.separator, p.endsSentence = "\n", true
+		case strings.HasPrefix(rest, ". "), strings.HasPrefix(rest, "? "):
+			p.end++
+			p.separator, p.endsSentence = " ", true
+		case strings.HasPrefix(rest, ": "), strings.HasPrefix(rest, "; "):
+			p.separator = rest[:2]
+		default:
+			continue
+		}
+		parts = append(parts, p)
+		start = p.end + len(p.separator)
+		i = start - 1
+	}
+	return append(parts, part{start: start, end: len(english), endsSentence: true})
+}
