@@ -13,7 +13,7 @@ func TestAProcessorsNoteIsWordedAsOneString(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`"note":"Run `, "`wamcp --profile work config set speech_url URL`", "audio then leaves this machine"} {
+	for _, want := range []string{`"note":"Call whatsapp_settings `, "`wamcp --profile work config set speech_url URL`", "audio then leaves this machine"} {
 		if !strings.Contains(string(encoded), want) {
 			t.Errorf("%s lacks %s", encoded, want)
 		}

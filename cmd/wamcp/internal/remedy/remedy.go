@@ -10,15 +10,28 @@ import (
 	"strings"
 
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
-// wording is a remedy's sentence, as a format for its arguments. "`wamcp …`" becomes the user's own command.
+// wording is a remedy's sentence for each reader, as a format for its arguments. "`wamcp …`" becomes the user's own command.
+// A person is told nothing where the field is empty. A format takes all the arguments, none, or some by their numbers.
 type wording struct {
 	kind domain.RemedyKind
-	text string
-	// atTerminal replaces text for a command's user, where it differs.
-	atTerminal string
+	// forModel is for the assistant, which gets atTerminal in English if it is empty.
+	forModel string
+	// atTerminal names no tool. onPage names no tool, command or flag, but the screen where the step is taken.
+	atTerminal, onPage text.Message
+	// hasSentences is set if the arguments are wamcp's own words, which are translated too.
+	hasSentences bool
 }
+
+// everywhere is a wording that suits every reader.
+func everywhere(kind domain.RemedyKind, sentence text.Message) wording {
+	return wording{kind: kind, atTerminal: sentence, onPage: sentence}
+}
+
+// openPage starts the assistant's way to whatever the owner can do on the page. The command follows, as the other way.
+const openPage = "Call whatsapp_settings with op: open, which opens wamcp's page for the user"
 
 var wordings = slices.Concat(general, ofActions, ofConnection, ofImports, ofWaiting, ofNews, ofBackfill)
 
@@ -34,15 +47,24 @@ type Voice struct {
 	Language domain.Language
 }
 
+func (v Voice) language() domain.Language { return cmp.Or(v.Language, domain.English) }
+
+// T words a message in the reader's language, as [text.T] does.
+func (v Voice) T(message text.Message, args ...any) string {
+	return text.T(v.language(), message, args...)
+}
+
 // Translate puts what a service has said or stored in English, such as an error or a note, in the reader's language.
-func (v Voice) Translate(english string) string { return english }
+// Names, paths and other people's text inside it stay as they are, and so does a sentence that is not wamcp's.
+func (v Voice) Translate(english string) string { return text.Translate(v.language(), english) }
 
 // Say returns the hint and the remedies of some advice, as sentences.
 func (v Voice) Say(advice domain.Advice) string {
-	sentences := []string{v.Name(advice.Hint)}
+	sentences := []string{v.Name(v.Translate(advice.Hint))}
 	for _, remedy := range advice.Remedies {
 		sentences = append(sentences, v.word(remedy))
 	}
+	sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "" })
 	return strings.TrimSpace(strings.Join(sentences, " "))
 }
 
@@ -58,22 +80,36 @@ func (v Voice) word(remedy domain.Remedy) string {
 	if i < 0 {
 		return ""
 	}
-	format := wordings[i].text
-	if v.Terminal {
-		format = cmp.Or(wordings[i].atTerminal, format)
+	format := v.format(wordings[i])
+	if !strings.Contains(format, "%") {
+		return v.Name(format)
 	}
 	args := make([]any, len(remedy.Args))
-	for i, arg := range remedy.Args {
-		args[i] = arg
+	for n, arg := range remedy.Args {
+		args[n] = arg
+		if wordings[i].hasSentences {
+			args[n] = v.Translate(arg)
+		}
 	}
 	// The command goes in before the arguments, which may be other people's text.
 	v.Command = strings.ReplaceAll(v.Command, "%", "%%")
 	return fmt.Sprintf(v.Name(format), args...)
 }
 
-// Error describes err with its remedies worded. It leaves err as it is.
+func (v Voice) format(w wording) string {
+	switch {
+	case v.Page:
+		return v.T(w.onPage)
+	case v.Terminal || w.forModel == "":
+		return v.T(w.atTerminal)
+	}
+	return w.forModel
+}
+
+// Error describes err in the reader's language, with its remedies worded. It leaves err as it is.
 func (v Voice) Error(err error) *domain.Error {
 	worded := *domain.AsError(err)
+	worded.Message = v.Translate(worded.Message)
 	worded.Advice = domain.Advice{Hint: v.Say(worded.Advice)}
 	return &worded
 }

@@ -24,7 +24,7 @@ func TestAdviceIsWordedAtAnyDepth(t *testing.T) {
 
 	got, err := json.Marshal(Voice{Command: "/opt/100%/wamcp"}.Result(given))
 	want := `{"items":[{"text":"run 'wamcp auth'","error":{"code":"forbidden","message":"no","hint":"Nothing was changed. ` +
-		`Only the owner can widen the list, with '/opt/100%/wamcp config set send_allow' in a terminal."}}],"hint":"List jobs with whatsapp_jobs."}`
+		`Only the owner can widen the list. ` + openPage + `, who can do it under Rules, or with '/opt/100%/wamcp config set send_allow' in a terminal."}}],"hint":"List jobs with whatsapp_jobs."}`
 	if err != nil || strings.ReplaceAll(string(got), "`", "'") != want {
 		t.Errorf("got %s: %v", got, err)
 	}
