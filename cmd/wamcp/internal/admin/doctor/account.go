@@ -7,20 +7,17 @@ import (
 	"time"
 
 	"wamcp/actions"
-	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 	"wamcp/domain/whatsapp/connection"
 )
-
-// say words advice as a fix.
-var say = remedy.Voice{Terminal: true}.Say
 
 // staleAfter is well before WhatsApp stops queueing messages, which it does after about 14 days.
 const staleAfter = 3 * 24 * time.Hour
 
 // link checks the link, its leader, and how recent and complete the archive is.
-func link(ctx context.Context, s Subject) []Check {
+func (e examiner) link(ctx context.Context, s Subject) []Check {
 	report, err := s.Connection.Report(ctx)
 	var number string
 	var totals domain.Totals
@@ -34,79 +31,106 @@ func link(ctx context.Context, s Subject) []Check {
 		})
 	}
 	if err != nil {
-		return []Check{brokenArchive("link", s.Profile, err)}
+		return []Check{e.brokenArchive("link", s.Profile, err)}
 	}
-	linked := ok("link", "linked to %s", number)
-	state := strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
+	linked := e.ok("link", "linked to %s", number)
+	advice := e.Say(report.Advice())
 	if report.Connection == domain.Unlinked {
-		return []Check{{"link", Warn, state, say(report.Advice())}}
+		return []Check{finding("link", Warn, e.state(report), advice).mendedBy(RepairLink)}
 	}
 	switch err := s.Connection.CheckKeys(ctx); {
 	case err != nil:
-		known := domain.AsError(err)
-		return []Check{{"link", Fail, known.Message, say(known.Advice)}}
+		known := e.Error(err)
+		unusable := finding("link", Fail, known.Message, known.Hint)
+		if suggests(err, connection.ResetKeys) {
+			unusable = unusable.mendedBy(RepairLink)
+		}
+		return []Check{unusable}
 	case report.Connection == domain.Banned:
-		linked = Check{"link", Fail, "banned until " + report.Until.Format(time.RFC3339), say(report.Advice())}
+		linked = finding("link", Fail, e.T("banned until %s", e.moment(report.Until)), advice)
+	case report.Connection == domain.LoggedOut, report.Connection == domain.Replaced:
+		linked = finding("link", Fail, e.state(report), advice).mendedBy(RepairLink)
 	case report.NeedsPerson():
-		linked = Check{"link", Fail, state, say(report.Advice())}
+		linked = finding("link", Fail, e.state(report), advice)
 	}
-	return []Check{linked, leader(s, report, state), freshness(report, totals.SyncedAt), history(totals, sync)}
+	return []Check{linked, e.leader(s, report), e.freshness(report, totals.SyncedAt), e.history(totals, sync)}
 }
 
-func leader(s Subject, report connection.Report, state string) Check {
+var states = map[domain.ConnectionStatus]text.Message{
+	domain.Connected: "connected ## check", domain.Connecting: "connecting ## check", domain.Disconnected: "offline ## check",
+	domain.Unlinked: "not linked ## check", domain.LoggedOut: "unlinked ## check", domain.Replaced: "replaced by another program ## check",
+	domain.Banned: "suspended ## check", domain.Outdated: "out of date ## check",
+}
+
+// state names the state of the connection. In plain words it leaves any problem to the fix, which explains it.
+func (e examiner) state(report connection.Report) string {
+	if e.isPlain() {
+		return e.T(states[report.Connection])
+	}
+	return strings.TrimSpace(string(report.Connection) + " " + string(report.Problem))
+}
+
+func (e examiner) leader(s Subject, report connection.Report) Check {
+	const name = "connection"
+	advice := e.Say(report.Advice())
 	if report.Problem == domain.LeaderStuck || report.Problem == domain.LeaderUnreachable {
-		holder := fmt.Sprintf("a process that %s does not name", s.Profile.LeaderAddress())
 		if pid := s.Connection.RecordedLeaderPID(); pid != 0 {
-			holder = fmt.Sprintf("process %d", pid)
+			return finding(name, Fail, e.T("held by process %d: %s", pid, e.state(report)), advice)
 		}
-		return Check{"connection", Fail, fmt.Sprintf("held by %s: %s", holder, state), say(report.Advice())}
+		return finding(name, Fail, e.T("held by a process that %s does not name: %s", s.Profile.LeaderAddress(), e.state(report)), advice)
 	}
 	if report.LeaderPID == 0 {
-		return ok("connection", "no process holds it; the next wamcp to start will")
+		return e.ok(name, "no process holds it; the next wamcp to start will")
 	}
-	check := ok("connection", "held by process %d: %s", report.LeaderPID, state)
+	check := e.ok(name, "held by process %d: %s", report.LeaderPID, e.state(report))
 	switch report.Problem {
 	case domain.DiskFull:
-		return check.with(Fail, say(report.Advice()))
+		return check.with(Fail, advice)
 	case domain.StorageFailed:
-		return check.with(Fail, fmt.Sprintf("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
+		return check.with(Fail, e.T("Process %d cannot write the archive or the keys, so incoming messages wait at WhatsApp. "+
 			"Mend what other checks report. If the profile's files were removed, moved or replaced, end that process and start wamcp again.", report.LeaderPID))
 	case domain.Unreachable, domain.VersionUnknown:
-		return check.with(Warn, say(report.Advice()))
+		return check.with(Warn, advice)
 	default:
 		return check
 	}
 }
 
-func freshness(report connection.Report, syncedAt time.Time) Check {
-	const fix = "Run `wamcp sync`, or keep an MCP client open. WhatsApp drops messages that wait for about 14 days."
+func (e examiner) freshness(report connection.Report, syncedAt time.Time) Check {
+	const name = "freshness"
+	fix := e.fix("Run `wamcp sync`, or keep an MCP client open. WhatsApp drops messages that wait for about 14 days.",
+		"Keep wamcp running, under This computer, or keep your assistant open. WhatsApp drops messages that wait for about 14 days.")
+	check := e.ok(name, "last caught up at %s", e.moment(syncedAt))
 	switch {
 	case report.Connection == domain.Connected:
-		return ok("freshness", "caught up now")
+		return e.ok(name, "caught up now")
 	case syncedAt.IsZero():
-		return Check{"freshness", Warn, "never caught up", fix}
+		return finding(name, Warn, e.T("never caught up"), fix).mendedBy(RepairService)
 	case time.Since(syncedAt) > staleAfter:
-		return Check{"freshness", Warn, "last caught up at " + syncedAt.Format(time.RFC3339), fix}
+		return check.with(Warn, fix).mendedBy(RepairService)
 	}
-	return ok("freshness", "last caught up at %s", syncedAt.Format(time.RFC3339))
+	return check
 }
 
-func history(totals domain.Totals, sync domain.Sync) Check {
-	detail := fmt.Sprintf("%d pieces of history stored, %d pending, %d lost; %d messages not decrypted", sync.Done, sync.Pending, sync.Lost, totals.Undecrypted)
+func (e examiner) history(totals domain.Totals, sync domain.Sync) Check {
+	check := e.ok("history", "%d pieces of history stored, %d pending, %d lost; %d messages not decrypted", sync.Done, sync.Pending, sync.Lost, totals.Undecrypted)
 	switch {
 	case sync.Lost > 0:
-		return Check{"history", Warn, detail, "Exports ask the phone for what is missing. To get all of it again, run `wamcp auth --reset`."}
+		return check.with(Warn, e.fix("Exports ask the phone for what is missing. To get all of it again, run `wamcp auth --reset`.",
+			"Exports ask the phone for what is missing. To get all of it again, link anew.")).mendedBy(RepairLink)
 	case sync.Pending > 0 || totals.Undecrypted > 0:
-		return Check{"history", Warn, detail, "Run `wamcp sync` with WhatsApp open on the phone. Coverage shows what is missing meanwhile."}
+		return check.with(Warn, e.fix("Run `wamcp sync` with WhatsApp open on the phone. Coverage shows what is missing meanwhile.",
+			"Leave wamcp running, with WhatsApp open on the phone. Chats shows what is missing meanwhile."))
 	}
-	return ok("history", "%s", detail)
+	return check
 }
 
 // actionsInDoubt warns of actions that may or may not have been carried out.
-func actionsInDoubt(ctx context.Context, s Subject) Check {
+func (e examiner) actionsInDoubt(ctx context.Context, s Subject) Check {
+	const name = "actions"
 	all, err := s.Ledger.ListUnrestricted(ctx)
 	if err != nil {
-		return broken("actions", err, fmt.Sprintf("Make %s readable.", s.Profile.Actions()))
+		return e.broken(name, err, e.T("Make %s readable.", s.Profile.Actions()))
 	}
 	var ids []string
 	for _, action := range all {
@@ -115,8 +139,13 @@ func actionsInDoubt(ctx context.Context, s Subject) Check {
 		}
 	}
 	if len(ids) == 0 {
-		return ok("actions", "none of %d is in doubt", len(all))
+		return e.ok(name, "none of %d is in doubt", len(all))
 	}
-	const fix = "See each with `wamcp actions show ID`, and look at its chat on the phone before sending it again. wamcp never will."
-	return Check{"actions", Warn, fmt.Sprintf("%d in doubt: %s", len(ids), strings.Join(ids[:min(len(ids), 10)], ", ")), fix}
+	detail := e.T("%d in doubt ## actions", len(ids))
+	if !e.Page {
+		detail += ": " + strings.Join(ids[:min(len(ids), 10)], ", ")
+	}
+	return finding(name, Warn, detail, e.fix(
+		"See each with `wamcp actions show ID`, and look at its chat on the phone before sending it again. wamcp never will.",
+		"See each under Approvals, and look at its chat on the phone before sending it again. wamcp never will."))
 }

@@ -2,14 +2,11 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"wamcp/actions"
 	"wamcp/cmd/wamcp/internal/remedy"
-	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
@@ -31,25 +28,15 @@ type Check struct {
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix"`
+	// Title is a person's name for the check.
+	Title string `json:"-"`
+	// Repair is the part of the fix that wamcp can make itself, if any.
+	Repair Repair `json:"-"`
 }
 
 type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
-}
-
-func ok(name, format string, args ...any) Check {
-	return Check{Name: name, Status: OK, Detail: fmt.Sprintf(format, args...)}
-}
-
-func (c Check) with(status Status, fix string) Check { return Check{c.Name, status, c.Detail, fix} }
-
-// broken is a failed check, with the error's own hint if it has one and otherwise with fix.
-func broken(name string, err error, fix string) Check {
-	if known, isKnown := err.(*domain.Error); isKnown { //nolint:errorlint // a wrapped hint is about something else
-		fix = cmp.Or(say(known.Advice), fix)
-	}
-	return Check{name, Fail, err.Error(), fix}
 }
 
 // Subject is what the checks use of an open profile.
@@ -76,7 +63,7 @@ type Request struct {
 	DataDir, Profile string
 	// Timezone overrides the setting.
 	Timezone string
-	// Voice names wamcp in the fixes.
+	// Voice words the titles, details and fixes. For the page, they name no command.
 	Voice remedy.Voice
 	// Open keeps the profile open while it calls work. It is called only if the first checks allow.
 	Open func(p profile.Profile, work func(Subject)) error
@@ -84,37 +71,39 @@ type Request struct {
 
 // Examine runs every check that the state of the profile allows.
 func Examine(ctx context.Context, request Request) Report {
-	checks := examine(ctx, request)
+	e := examiner{request.Voice}
+	e.Terminal = !e.Page
+	checks := e.examine(ctx, request)
 	for i := range checks {
-		checks[i].Fix = request.Voice.Name(checks[i].Fix)
+		checks[i].Title = e.title(checks[i].Name)
 	}
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
 }
 
-func examine(ctx context.Context, request Request) []Check {
+func (e examiner) examine(ctx context.Context, request Request) []Check {
 	p, err := profile.Open(request.DataDir, request.Profile)
 	if err != nil {
-		return []Check{broken("folders", err, "Choose a folder that you can write to, with --data-dir.")}
+		return []Check{e.broken("folders", err, e.fix("Choose a folder that you can write to, with --data-dir.", "wamcp needs a folder that you can write to."))}
 	}
-	checks := []Check{folders(p), permissions(p), freeDisk(ctx, p)}
-	checks = slices.Concat(checks, location(profile.UserPlaces(), p), stoppedHolders(p))
+	checks := []Check{e.folders(p), e.permissions(p), e.freeDisk(ctx, p)}
+	checks = slices.Concat(checks, e.location(profile.UserPlaces(), p), e.stoppedHolders(p))
 	stored, err := p.Settings()
 	if err != nil {
-		return append(checks, broken("settings", err, ""))
+		return append(checks, e.brokenSettings(err))
 	}
-	zone := timezone(request.Timezone, stored.Timezone)
-	checks = append(checks, checkSettings(stored), zone)
+	zone := e.timezone(request.Timezone, stored.Timezone)
+	checks = append(checks, e.checkSettings(stored), zone)
 	if zone.Status == Fail {
 		return checks
 	}
 	err = request.Open(p, func(s Subject) {
 		checks = slices.Concat(checks,
-			[]Check{database(ctx, s)}, backupOrRestore(ctx, s), link(ctx, s),
-			[]Check{appState(ctx, s), disappearing(ctx, s), actionsInDoubt(ctx, s)}, processors(ctx, s),
-			[]Check{exportsSize(s)}, clients(p))
+			[]Check{e.database(ctx, s)}, e.backupOrRestore(ctx, s), e.link(ctx, s),
+			[]Check{e.appState(ctx, s), e.disappearing(ctx, s), e.actionsInDoubt(ctx, s)}, e.processors(ctx, s),
+			[]Check{e.exportsSize(s)}, e.clients(p))
 	})
 	if err != nil {
-		return append(checks, brokenArchive("database", p, err))
+		return append(checks, e.brokenArchive("database", p, err))
 	}
 	return checks
 }

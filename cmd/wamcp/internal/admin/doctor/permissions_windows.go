@@ -1,7 +1,11 @@
 package doctor
 
 import (
+	"fmt"
 	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -12,7 +16,7 @@ import (
 )
 
 // exposure says whom else the access control list of path lets in, and gives the command that repairs it. Both are "" if nobody.
-func exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix string, err error) {
+func (e examiner) exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix string, err error) {
 	if !entry.IsDir() && !entry.Type().IsRegular() { // a link, or the socket
 		return "", "", nil
 	}
@@ -29,9 +33,34 @@ func exposure(p profile.Profile, path string, entry fs.DirEntry) (fault, fix str
 	if other == "" {
 		return "", "", nil
 	}
-	reset := launch.ShellLine("windows", "icacls", string(p), "/reset", "/t", "/q")
-	restrict := launch.ShellLine("windows", "icacls", string(p), "/inheritance:r", "/grant:r", "*"+me+":(OI)(CI)F")
-	return "lets in " + accountName(other), reset + "; " + restrict, nil
+	var lines []string
+	for _, args := range privacySteps(p, me) {
+		lines = append(lines, launch.ShellLine("windows", append([]string{"icacls"}, args...)...))
+	}
+	return e.Translate("lets in " + accountName(other)), strings.Join(lines, "; "), nil
+}
+
+// privacySteps are the arguments of icacls that make all in the profile inherit from its folder, and give that to one user.
+func privacySteps(p profile.Profile, sid string) [][]string {
+	return [][]string{{string(p), "/reset", "/t", "/q"}, {string(p), "/inheritance:r", "/grant:r", "*" + sid + ":(OI)(CI)F"}}
+}
+
+// makePrivate runs the commands that exposure gives.
+func makePrivate(p profile.Profile) error {
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err != nil {
+		return err
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
+	}
+	for _, args := range privacySteps(p, user.User.Sid.String()) {
+		if err := exec.Command(filepath.Join(system, "icacls.exe"), args...).Run(); err != nil {
+			return fmt.Errorf("icacls: %w", err)
+		}
+	}
+	return nil
 }
 
 func readGrants(path string) (grants []acl.Grant, err error) {

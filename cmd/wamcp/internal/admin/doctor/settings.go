@@ -2,24 +2,29 @@ package doctor
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
 	"wamcp/dates"
+	"wamcp/domain"
 	"wamcp/domain/settings"
+	"wamcp/domain/store/profile"
 )
 
 // checkSettings reports the main settings, the changes that tools have made, and how to undo those.
-func checkSettings(rules settings.Settings) Check {
-	check := ok("settings", "approval is %s; read_only is %t", rules.Approval, rules.ReadOnly)
+func (e examiner) checkSettings(rules settings.Settings) Check {
+	check := e.ok("settings", "approval is %s; read_only is %t", rules.Approval, rules.ReadOnly)
+	if e.Page {
+		check = e.ok("settings", "they are in order ## settings")
+	}
 	if len(rules.ToolChanges) == 0 {
 		return check
 	}
+	empty := e.T("empty ## setting")
 	var changes, commands []string
 	for _, c := range rules.ToolChanges {
-		changes = append(changes, fmt.Sprintf("%s from %s to %s, at %s, by %s",
-			c.Key, cmp.Or(c.Old, "empty"), cmp.Or(c.New, "empty"), c.At.Format(time.RFC3339), c.By))
+		changes = append(changes, e.T("%s from %s to %s, at %s, by %s",
+			c.Key, cmp.Or(c.Old, empty), cmp.Or(c.New, empty), e.moment(c.At), c.By))
 	}
 	for _, key := range settings.KeyNames() {
 		if changes := rules.ToolChanges.Of(key); len(changes) > 0 {
@@ -27,20 +32,29 @@ func checkSettings(rules settings.Settings) Check {
 			commands = append(commands, "`"+strings.TrimSpace("wamcp config set "+key+" "+changes[0].Old)+"`")
 		}
 	}
-	check.Detail += ". Tools changed " + strings.Join(changes, "; ")
-	return check.with(Warn, "To undo, run "+strings.Join(commands, ", ")+". To keep a change as your own, set the value yourself.")
+	check.Detail += e.T(". Tools changed %s", strings.Join(changes, "; "))
+	return check.with(Warn, e.fix("To undo, run %s. To keep a change as your own, set the value yourself.",
+		"To undo a change, or keep it as your own, set the value yourself under Rules or This computer.", strings.Join(commands, ", ")))
 }
 
-func timezone(flag, setting string) Check {
-	const fix = "Run `wamcp config set timezone America/Sao_Paulo`, or name your own zone."
+func (e examiner) brokenSettings(err error) Check {
+	check := e.broken("settings", err, "")
+	if suggests(err, domain.RepairSettings, profile.SetOrRepair) {
+		return check.mendedBy(RepairSettings)
+	}
+	return check
+}
+
+func (e examiner) timezone(flag, setting string) Check {
+	fix := e.fix("Run `wamcp config set timezone America/Sao_Paulo`, or name your own zone.", "Choose your time zone under This computer.")
 	name := cmp.Or(flag, setting)
 	zone, err := dates.Zone(name)
 	if err != nil {
-		return broken("timezone", err, fix)
+		return e.broken("timezone", err, fix)
 	}
 	now := time.Now().In(zone)
 	if _, offset := now.Zone(); name == "" && offset == 0 {
-		return Check{"timezone", Warn, fmt.Sprintf(`the system's zone is %s, so "hoje" may not be your day`, zone), fix}
+		return finding("timezone", Warn, e.T("the system's zone is %s, so \"hoje\" may not be your day", zone), fix).mendedBy(RepairTimezone)
 	}
-	return ok("timezone", "%s, where it is %s", zone, now.Format("2006-01-02 15:04"))
+	return e.ok("timezone", "%s, where it is %s", zone, e.wallClock(now))
 }

@@ -18,11 +18,11 @@ func TestAProfileUnderAppDataIsWarnedOf(t *testing.T) {
 	in := func(dir string) profile.Profile {
 		return profile.Profile(filepath.Join(places.Home, dir, "profiles", "default"))
 	}
-	if got := location(places, in(".wamcp")); got != nil {
+	if got := (examiner{}).location(places, in(".wamcp")); got != nil {
 		t.Errorf("the default folder: got %+v", got)
 	}
 	for dir, want := range map[string]string{"AppData/Local/wamcp": "may not see", private + "/Local/wamcp": "deletes it"} {
-		got := location(places, in(dir))
+		got := examiner{}.location(places, in(dir))
 		if len(got) != 1 || !strings.Contains(got[0].Detail, want) || !strings.Contains(got[0].Fix, places.NewDataDir()) {
 			t.Errorf("%s: got %+v", dir, got)
 		}
