@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -18,13 +17,13 @@ import (
 
 func accessCommand(g *globals) *cobra.Command {
 	// Listing only locates the profile, so that it creates nothing.
-	list := &cobra.Command{Use: "list", Short: "List the OAuth clients and what they may do", Args: cobra.NoArgs, RunE: g.withAccess(profile.Locate, listClients)}
-	token := &cobra.Command{Use: "token", Short: "Print the bearer token", Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, printToken)}
+	list := &cobra.Command{Use: "list", Short: help("List the OAuth clients and what they may do"), Args: cobra.NoArgs, RunE: g.withAccess(profile.Locate, g.listClients)}
+	token := &cobra.Command{Use: "token", Short: help("Print the bearer token"), Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, g.printToken)}
 	password := &cobra.Command{
-		Use: "password", Short: "Set the password of the consent and approval pages", Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, setPassword),
-		Long: "Asks for the password at a terminal, and otherwise reads the first line of stdin. Clients that are connected stay so.",
+		Use: "password", Short: help("Set the password of the consent and approval pages"), Args: cobra.NoArgs, RunE: g.withAccess(profile.Open, g.setPassword),
+		Long: help("Asks for the password at a terminal, and otherwise reads the first line of stdin. Clients that are connected stay so."),
 	}
-	cmd := &cobra.Command{Use: "access", Short: "Say who may use `serve --http`", Args: cobra.NoArgs, RunE: list.RunE}
+	cmd := &cobra.Command{Use: "access", Short: help("Say who may use `serve --http`"), Args: cobra.NoArgs, RunE: list.RunE}
 	cmd.AddCommand(list, token, password, addClientCommand(g), revokeCommand(g))
 	return cmd
 }
@@ -40,31 +39,31 @@ func (g *globals) withAccess(find func(dataDir, name string) (profile.Profile, e
 	})
 }
 
-func printToken(cmd *cobra.Command, store *access.Store, _ []string) error {
+func (g *globals) printToken(cmd *cobra.Command, store *access.Store, _ []string) error {
 	state, err := store.ReadOrCreate(cmd.Context())
 	if err == nil {
 		fmt.Fprintln(cmd.OutOrStdout(), state.Token)
-		noteTokenVariable(cmd)
+		g.noteTokenVariable(cmd)
 	}
 	return err
 }
 
-func noteTokenVariable(cmd *cobra.Command) {
+func (g *globals) noteTokenVariable(cmd *cobra.Command) {
 	if os.Getenv(tokenVariable) != "" {
-		fmt.Fprintf(cmd.ErrOrStderr(), "A server started with $%s takes that token instead, until it is started without it.\n", tokenVariable)
+		g.say(cmd.ErrOrStderr(), "A server started with $%s takes that token instead, until it is started without it.", tokenVariable)
 	}
 }
 
-func listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
+func (g *globals) listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
 	state, err := store.Read()
 	if err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "CLIENT\tMAY\tLAST TOKEN\tREDIRECTS TO\tNAME")
+	g.say(table, "CLIENT\tMAY\tLAST TOKEN\tREDIRECTS TO\tNAME")
 	for _, c := range state.Clients {
-		may := cmp.Or(strings.Join(state.Scopes(c.ID), ","), "nothing")
-		used := "never"
+		may := cmp.Or(strings.Join(state.Scopes(c.ID), ","), g.t("nothing ## a client may do"))
+		used := g.t("never ## a client got a token")
 		if !c.Used.IsZero() {
 			used = c.Used.Local().Format("2006-01-02 15:04")
 		}
@@ -76,7 +75,7 @@ func listClients(cmd *cobra.Command, store *access.Store, _ []string) error {
 func addClientCommand(g *globals) *cobra.Command {
 	var public bool
 	cmd := &cobra.Command{
-		Use: "add-client NAME REDIRECT_URL...", Short: "Register an OAuth client, and print its ID and secret", Args: cobra.MinimumNArgs(2),
+		Use: help("add-client NAME REDIRECT_URL..."), Short: help("Register an OAuth client, and print its ID and secret"), Args: cobra.MinimumNArgs(2),
 		Example: "  wamcp access add-client Claude https://claude.ai/api/mcp/auth_callback\n" +
 			"  wamcp access add-client ChatGPT https://chatgpt.com/connector_platform_oauth_redirect",
 		RunE: g.withAccess(profile.Open, func(cmd *cobra.Command, store *access.Store, args []string) error {
@@ -90,19 +89,19 @@ func addClientCommand(g *globals) *cobra.Command {
 			}{client.ID, secret})
 		}),
 	}
-	cmd.Flags().BoolVar(&public, "public", false, "give it no secret, for a program that cannot keep one")
+	cmd.Flags().BoolVar(&public, "public", false, help("give it no secret, for a program that cannot keep one"))
 	return cmd
 }
 
 func revokeCommand(g *globals) *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use: "revoke CLIENT | --all", Short: "End one client's access, or everybody's",
+		Use: help("revoke CLIENT | --all"), Short: help("End one client's access, or everybody's"),
 		Args: func(_ *cobra.Command, args []string) error {
 			if all && len(args) == 0 || !all && len(args) == 1 {
 				return nil
 			}
-			return errors.New("give one client's ID, or --all")
+			return g.usagef("give one client's ID, or --all")
 		},
 		RunE: g.withAccess(profile.Open, func(cmd *cobra.Command, store *access.Store, args []string) (err error) {
 			var cancelled int
@@ -114,16 +113,16 @@ func revokeCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "Revoked. Running servers refuse it from now on.")
+			g.say(cmd.OutOrStdout(), "Revoked. Running servers refuse it from now on.")
 			if all {
-				noteTokenVariable(cmd)
+				g.noteTokenVariable(cmd)
 			}
 			if cancelled > 0 {
-				fmt.Fprintf(cmd.OutOrStdout(), "Scheduled exports cancelled with it: %d.\n", cancelled)
+				g.say(cmd.OutOrStdout(), "Scheduled exports cancelled with it: %d.", cancelled)
 			}
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "remove every client, end every link and login, and replace the bearer token")
+	cmd.Flags().BoolVar(&all, "all", false, help("remove every client, end every link and login, and replace the bearer token"))
 	return cmd
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"bufio"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -12,20 +10,21 @@ import (
 	"golang.org/x/term"
 
 	"wamcp/cmd/wamcp/internal/web/access"
+	"wamcp/domain"
 )
 
-func setPassword(cmd *cobra.Command, store *access.Store, _ []string) error {
-	password, err := readPassword(cmd)
+func (g *globals) setPassword(cmd *cobra.Command, store *access.Store, _ []string) error {
+	password, err := g.readPassword(cmd)
 	if err == nil {
 		err = store.SetPassword(cmd.Context(), password)
 	}
 	if err == nil {
-		fmt.Fprintln(cmd.OutOrStdout(), "The password is set.")
+		g.say(cmd.OutOrStdout(), "The password is set.")
 	}
 	return err
 }
 
-func readPassword(cmd *cobra.Command) (string, error) {
+func (g *globals) readPassword(cmd *cobra.Command) (string, error) {
 	if !isTerminal(os.Stdin) {
 		lines := bufio.NewScanner(os.Stdin)
 		lines.Scan()
@@ -43,14 +42,14 @@ func readPassword(cmd *cobra.Command) (string, error) {
 		io.Writer
 	}{os.Stdin, cmd.ErrOrStderr()}, "")
 	var typed [2]string
-	for i, prompt := range []string{fmt.Sprintf("New password (at least %d characters): ", access.MinPassword), "Again: "} {
+	for i, prompt := range []string{g.t("New password (at least %d characters): ", access.MinPassword), g.t("Again: ")} {
 		typed[i], err = terminal.ReadPassword(prompt)
 		if err != nil {
-			return "", errors.New("no password was given; nothing was changed")
+			return "", g.errorf(domain.InvalidRequest, "no password was given; nothing was changed")
 		}
 	}
 	if typed[0] != typed[1] {
-		return "", errors.New("the two passwords differ; nothing was changed")
+		return "", g.errorf(domain.InvalidRequest, "the two passwords differ; nothing was changed")
 	}
 	return typed[0], nil
 }

@@ -15,7 +15,7 @@ import (
 	"wamcp/domain/text"
 )
 
-func approve(cmd *cobra.Command, a *app.App, args []string) error {
+func (g *globals) approve(cmd *cobra.Command, a *app.App, args []string) error {
 	ctx := cmd.Context()
 	id := domain.ActionID(args[0])
 	action, err := a.Ledger.GetUnrestricted(ctx, id)
@@ -26,37 +26,39 @@ func approve(cmd *cobra.Command, a *app.App, args []string) error {
 	case action.Status != actions.Pending:
 		return actions.ErrNotPending(action.Status)
 	case !isTerminal(cmd.InOrStdin()):
-		return domain.Errorf(domain.Forbidden, "approval needs a person at a terminal").WithHint("Run this command yourself, in a terminal window.")
+		return g.errorf(domain.Forbidden, "approval needs a person at a terminal").
+			WithHint("%s", g.t("Run this command yourself, in a terminal window."))
 	}
-	printAction(out, action)
-	choices := "yes or sim, no or não"
+	g.printAction(out, action)
+	choices := g.t("yes or sim, no or não")
 	if action.CanTrust() {
-		fmt.Fprintln(out, "To allow it and trust this chat from now on, type trust or confiar.")
-		fmt.Fprintln(out, text.T(domain.English, question.TrustMeans))
-		choices = "yes or sim, trust or confiar, no or não"
+		g.say(out, "To allow it and trust this chat from now on, type trust or confiar.")
+		g.say(out, question.TrustMeans)
+		choices = g.t("yes or sim, trust or confiar, no or não")
 	}
-	q := question.About(action, domain.English)
+	q := question.About(action, g.language())
 	// A long text may have pushed the recipient off the screen.
-	fmt.Fprintf(out, "Allow this (%s)? %s: %s\nType %s: ", q.Extent, q.ChatLabel, q.Recipient(), choices)
+	fmt.Fprint(out, g.t("Allow this (%s)? %s: %s\nType %s: ", q.Extent, q.ChatLabel, q.Recipient(), choices))
 	answer, err := readLine(ctx, cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
 	decision, decided := answers[text.Fold(answer)]
 	if !decided || decision.Trusts && !action.CanTrust() {
-		return domain.Errorf(domain.Forbidden, "not approved").WithHint("It stays pending until it expires, or until `wamcp actions cancel %s`.", id)
+		return g.errorf(domain.Forbidden, "not approved").
+			WithHint("%s", g.t("It stays pending until it expires, or until `wamcp actions cancel %s`.", id))
 	}
 	decision.By = question.LocalUser()
 	decision.How = atTerminal
 	if err := a.Ledger.Decide(ctx, id, decision); err != nil {
 		return err
 	}
-	outcome := "Cancelled. Nothing was sent."
+	outcome := g.t("Cancelled. Nothing was sent.")
 	if decision.Approves {
-		outcome = fmt.Sprintf("Approved. It goes ahead when whoever prepared it confirms it. Until then, `%s actions cancel %s` takes the yes back.", a.Command, id)
+		outcome = g.t("Approved. It goes ahead when whoever prepared it confirms it. Until then, `%s actions cancel %s` takes the yes back.", a.Command, id)
 	}
 	if decision.Trusts {
-		outcome += "\nThe chat is now in trusted_chats."
+		outcome += "\n" + g.t("The chat is now in trusted_chats.")
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome)
 	return err
@@ -72,8 +74,8 @@ var answers = map[string]actions.Decision{
 }
 
 // askToGoAhead returns refusal unless the person at the terminal answers yes.
-func askToGoAhead(cmd *cobra.Command, refusal error) error {
-	fmt.Fprint(cmd.ErrOrStderr(), "Go ahead? Type yes or sim, no or não: ")
+func (g *globals) askToGoAhead(cmd *cobra.Command, refusal error) error {
+	fmt.Fprint(cmd.ErrOrStderr(), g.t("Go ahead? Type yes or sim, no or não: "))
 	answer, err := readLine(cmd.Context(), cmd.InOrStdin())
 	if err != nil {
 		return err

@@ -27,10 +27,10 @@ func authCommand(g *globals) *cobra.Command {
 	var request link.Request
 	var noOpen, qrText bool
 	cmd := &cobra.Command{
-		Use: "auth", Short: "Link your WhatsApp, by QR code or by a code to type", Args: cobra.NoArgs,
+		Use: "auth", Short: help("Link your WhatsApp, by QR code or by a code to type"), Args: cobra.NoArgs,
 		Annotations: map[string]string{mayLink: "true"},
-		Long: "Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
-			"Once linked it is safe to interrupt: the next wamcp process resumes the sync.",
+		Long: help("Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
+			"Once linked it is safe to interrupt: the next wamcp process resumes the sync."),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
 			display := g.newDisplay(cmd)
 			defer display.Close()
@@ -45,10 +45,10 @@ func authCommand(g *globals) *cobra.Command {
 			return followSync(cmd, g, a, display)
 		}),
 	}
-	cmd.Flags().StringVar(&request.Phone, "phone", "", "link by typing a code on the phone that has this `number`")
-	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not also show the QR code and later steps in the browser")
-	cmd.Flags().BoolVar(&qrText, "qr-text", false, "print each raw QR code as a line on stdout, instead of drawing it")
-	cmd.Flags().BoolVar(&request.Reset, "reset", false, "unlink first; the archive stays")
+	cmd.Flags().StringVar(&request.Phone, "phone", "", help("link by typing a code on the phone that has this `number`"))
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, help("do not also show the QR code and later steps in the browser"))
+	cmd.Flags().BoolVar(&qrText, "qr-text", false, help("print each raw QR code as a line on stdout, instead of drawing it"))
+	cmd.Flags().BoolVar(&request.Reset, "reset", false, help("unlink first; the archive stays"))
 	return cmd
 }
 

@@ -14,22 +14,22 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/domain"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
-const howToRestore = `It holds your messages and settings, any speech_key included, unencrypted. It lacks the link's keys, so nothing
+const howToRestore text.Message = `It holds your messages and settings, any speech_key included, unencrypted. It lacks the link's keys, so nothing
 can be sent from it. To restore it:
   1. Quit every MCP client, and stop the service if there is one.
   2. Move %[2]s away.
   3. Copy %[1]s to where that was.
-  4. Run: %[3]s auth
-`
+  4. Run: %[3]s auth`
 
 func backupCommand(g *globals) *cobra.Command {
 	var noFiles bool
 	cmd := &cobra.Command{
-		Use: "backup [FOLDER]", Short: "Take a consistent copy of the profile, even while it is in use", Args: cobra.MaximumNArgs(1),
-		Long: "Copies the archive, settings, ledger, attachments and exports into a new, dated folder inside FOLDER,\n" +
-			"or inside the current one, and prints its path. That folder works as a --data-dir.",
+		Use: help("backup [FOLDER]"), Short: help("Take a consistent copy of the profile, even while it is in use"), Args: cobra.MaximumNArgs(1),
+		Long: help("Copies the archive, settings, ledger, attachments and exports into a new, dated folder inside FOLDER, " +
+			"or inside the current one, and prints its path. That folder works as a --data-dir."),
 		PreRunE: does(func(*cobra.Command, []string) error { return g.mustExist() }),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			source := backup.Source{Profile: a.Profile, Ledger: a.Ledger, Archive: a.Archive}
@@ -38,11 +38,11 @@ func backupCommand(g *globals) *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), copied.DataDir())
-			fmt.Fprintf(cmd.ErrOrStderr(), howToRestore, copied, a.Profile, g.command())
+			g.say(cmd.ErrOrStderr(), howToRestore, copied, a.Profile, g.command())
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&noFiles, "no-files", false, "leave out attachments, exports and their jobs")
+	cmd.Flags().BoolVar(&noFiles, "no-files", false, help("leave out attachments, exports and their jobs"))
 	return cmd
 }
 
@@ -53,7 +53,7 @@ func (g *globals) mustExist() error {
 		_, err = os.Stat(p.Archive())
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return domain.Errorf(domain.NotFound, "there is no archive in %s", p).WithHint("Check --data-dir and --profile.")
+		return g.errorf(domain.NotFound, "there is no archive in %s", p).WithHint("%s", g.t("Check --data-dir and --profile."))
 	}
 	return err
 }

@@ -19,8 +19,8 @@ import (
 func callCommand(g *globals) *cobra.Command {
 	var offline bool
 	cmd := &cobra.Command{
-		Use: "call TOOL [REQUEST_JSON]", Short: "Call one tool from the shell and print its result", Args: cobra.RangeArgs(1, 2),
-		Long:              "Calls one tool and prints its JSON. A request of - is read from stdin. The tools are:\n  " + strings.Join(tools.Names(), "\n  "),
+		Use: help("call TOOL [REQUEST_JSON]"), Short: help("Call one tool from the shell and print its result"), Args: cobra.RangeArgs(1, 2),
+		Long:              help("Calls one tool and prints its JSON. A request of - is read from stdin. The tools are:\n  %s", strings.Join(tools.Names(), "\n  ")),
 		Example:           `  wamcp call whatsapp_get_messages '{"selector": "Ana Lima", "period": "últimos 7 dias"}'`,
 		ValidArgsFunction: firstArgument(tools.Names()),
 		RunE: does(func(cmd *cobra.Command, args []string) error {
@@ -30,20 +30,23 @@ func callCommand(g *globals) *cobra.Command {
 			}
 			opts := g.options(cmd)
 			opts.Offline = offline
-			return g.run(cmd, opts, app.Connected, func(a *app.App) error {
-				answer, err := callAndWait(cmd, a, args[0], request)
-				if err == nil {
-					err = printJSON(cmd.OutOrStdout(), answer.JSON)
-				}
-				if err == nil && answer.Err != nil {
-					err = errReported
-				}
-				return err
-			})
+			return g.run(cmd, opts, app.Connected, func(a *app.App) error { return printCall(cmd, a, args[0], request) })
 		}),
 	}
-	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
+	cmd.Flags().BoolVar(&offline, "offline", false, help("answer from the archive, and never connect"))
 	return cmd
+}
+
+// printCall prints a tool's answer, and fails if that is an error.
+func printCall(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) error {
+	answer, err := callAndWait(cmd, a, tool, request)
+	if err == nil {
+		err = printJSON(cmd.OutOrStdout(), answer.JSON)
+	}
+	if err == nil && answer.Err != nil {
+		err = errReported
+	}
+	return err
 }
 
 func requestArgument(cmd *cobra.Command, args []string) (json.RawMessage, error) {

@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/domain"
 	"wamcp/domain/settings"
 	"wamcp/domain/store/profile"
 )
 
 func configCommand(g *globals) *cobra.Command {
 	get := &cobra.Command{
-		Use: "get [KEY]", Short: "Print one setting, or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(settings.KeyNames()),
+		Use: help("get [KEY]"), Short: help("Print one setting, or all"), Args: cobra.MaximumNArgs(1), ValidArgsFunction: firstArgument(settings.KeyNames()),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			listed, err := a.Config.Effective(cmd.Context(), strings.Join(args, ""))
 			for _, s := range listed {
@@ -27,7 +28,7 @@ func configCommand(g *globals) *cobra.Command {
 	}
 	var yes bool
 	set := &cobra.Command{
-		Use: "set KEY [VALUE]", Short: "Change a setting; with no value, return it to its default",
+		Use: help("set KEY [VALUE]"), Short: help("Change a setting; with no value, return it to its default"),
 		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: firstArgument(settings.KeyNames()),
 		Example: "  wamcp config set timezone America/Manaus\n  wamcp config set send_allow \"Ana Lima, Família\"",
 		RunE: does(func(cmd *cobra.Command, args []string) error {
@@ -37,14 +38,14 @@ func configCommand(g *globals) *cobra.Command {
 			}
 			if key == "speech_key" && value == "-" { // which keeps it out of the shell's history
 				if _, err := fmt.Fscanln(cmd.InOrStdin(), &value); err != nil {
-					return fmt.Errorf("reading the key, alone on a line: %w", err)
+					return g.errorf(domain.InvalidRequest, "the key must be alone on a line")
 				}
 			}
 			if (settings.IsChatList(key) || settings.IsPersonList(key)) && value != "" {
 				return g.run(cmd, g.options(cmd), app.Local, func(a *app.App) error { return a.Config.Set(cmd.Context(), key, value, settings.ByOwner) })
 			}
 			if key == retentionKey && value != settings.Default(key) {
-				return g.run(cmd, g.options(cmd), app.Local, func(a *app.App) error { return setRetention(cmd, a, value, yes) })
+				return g.run(cmd, g.options(cmd), app.Local, func(a *app.App) error { return g.setRetention(cmd, a, value, yes) })
 			}
 			// The profile is not opened, so that a setting which keeps it from opening can be mended.
 			p, err := profile.Open(g.dataDir, g.profile)
@@ -53,20 +54,20 @@ func configCommand(g *globals) *cobra.Command {
 			}
 			err = p.Set(cmd.Context(), key, value, settings.ByOwner)
 			if host := (settings.Speech{URL: strings.TrimSpace(value)}).RemoteHost(); err == nil && key == "speech_url" && host != "" {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Audio that is transcribed will leave this machine and go to %s, unless whisper_model is set.\n", host)
+				g.say(cmd.ErrOrStderr(), "Audio that is transcribed will leave this machine and go to %s, unless whisper_model is set.", host)
 			}
 			return err
 		}),
 	}
-	set.Flags().BoolVar(&yes, "yes", false, "skip the question that a setting which deletes asks")
-	cmd := &cobra.Command{Use: "config", Short: "Read and change settings", Args: cobra.NoArgs, RunE: get.RunE}
+	set.Flags().BoolVar(&yes, "yes", false, help("skip the question that a setting which deletes asks"))
+	cmd := &cobra.Command{Use: "config", Short: help("Read and change settings"), Args: cobra.NoArgs, RunE: get.RunE}
 	cmd.AddCommand(get, set, repairCommand(g))
 	return cmd
 }
 
 func repairCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
-		Use: "repair", Short: "Return to the last good settings, if they are missing or damaged", Args: cobra.NoArgs,
+		Use: "repair", Short: help("Return to the last good settings, if they are missing or damaged"), Args: cobra.NoArgs,
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			p, err := profile.Open(g.dataDir, g.profile)
 			if err != nil {
@@ -78,17 +79,17 @@ func repairCommand(g *globals) *cobra.Command {
 			case err != nil:
 				return err
 			case !done.Needed:
-				fmt.Fprintln(out, "The settings are sound. Nothing was changed.")
+				g.say(out, "The settings are sound. Nothing was changed.")
 				return nil
 			case done.Restored:
-				fmt.Fprintln(out, "The settings are again as wamcp last saved them, without any edit made to the file since.")
+				g.say(out, "The settings are again as wamcp last saved them, without any edit made to the file since.")
 			default:
-				fmt.Fprintln(out, "There were no good settings to return to, so the defaults apply: every chat can be read and written to.")
+				g.say(out, "There were no good settings to return to, so the defaults apply: every chat can be read and written to.")
 			}
 			if done.SetAside != "" {
-				fmt.Fprintln(out, "The file as it was:", done.SetAside)
+				g.say(out, "The file as it was: %s", done.SetAside)
 			}
-			fmt.Fprintf(out, "Check the rules with `%s config get`.\n", g.command())
+			g.say(out, "Check the rules with `%s config get`.", g.command())
 			return nil
 		}),
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -16,13 +17,13 @@ import (
 
 func configureCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
-		Use: "configure", Short: "Link, unlink and set the rules from a menu", Args: cobra.NoArgs,
+		Use: "configure", Short: help("Link, unlink and set the rules from a menu"), Args: cobra.NoArgs,
 		Annotations: map[string]string{mayLink: "true"},
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) {
-				return domain.Errorf(domain.InvalidRequest, "configure needs a terminal").WithHint("In a script, use `wamcp config set KEY VALUE`.")
+				return g.errorf(domain.InvalidRequest, "configure needs a terminal").WithHint("%s", g.t("In a script, use `wamcp config set KEY VALUE`."))
 			}
-			c := &configuring{g: g, cmd: cmd, ask: menu.Terminal{In: cmd.InOrStdin(), Out: cmd.OutOrStdout()}}
+			c := &configuring{g: g, cmd: cmd, ask: menu.Terminal{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Language: g.language()}}
 			// Linking and unlinking each need a connection that has not been used, so every turn opens the profile anew.
 			for !c.finished {
 				if err := g.withApp(app.Local, c.turn)(cmd, nil); err != nil {
@@ -56,20 +57,25 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 	if err != nil {
 		return err
 	}
+	nameWidth := 0
+	for _, s := range steps {
+		nameWidth = max(nameWidth, utf8.RuneCountInString(s.name)+4)
+	}
 	var options []menu.Option
 	byName := map[string]step{}
 	for _, s := range steps {
-		options = append(options, menu.Option{Value: s.name, Label: fmt.Sprintf("%-42s%s", s.name, s.state)})
+		options = append(options, menu.Option{Value: s.name, Label: fmt.Sprintf("%-*s%s", nameWidth, s.name, s.state)})
 		byName[s.name] = s
 	}
-	c.last, err = c.ask.One(cmd.Context(), title, c.last, append(options, menu.Option{Label: "Done", Value: "done"})...)
+	c.last, err = c.ask.One(cmd.Context(), title, c.last, append(options, menu.Option{Label: c.g.t("Done ## with the menu"), Value: "done"})...)
 	chosen, isStep := byName[c.last]
 	c.finished = !isStep
 	if isStep {
 		err = chosen.do(a)
 	}
 	if refusal, isKnown := errors.AsType[*domain.Error](err); isKnown {
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s\n%s\n", text.OneLine(refusal.Message), text.OneLine(c.g.voice().Say(refusal.Advice)))
+		refusal = c.g.voice().Error(refusal)
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s\n%s\n", text.OneLine(refusal.Message), text.OneLine(refusal.Hint))
 	} else if !errors.Is(err, menu.ErrBack) {
 		return err
 	}
@@ -77,37 +83,41 @@ func (c *configuring) turn(cmd *cobra.Command, a *app.App, _ []string) error {
 }
 
 func (c *configuring) steps(a *app.App) (title string, steps []step, err error) {
-	ctx := c.cmd.Context()
+	ctx, g := c.cmd.Context(), c.g
 	report, reportErr := a.Connection.Report(ctx)
 	number, numberErr := linker(a).Number(ctx)
 	rules, settingsErr := a.Policies.Current()
-	title = fmt.Sprintf("wamcp, profile %s: linked to %s", a.Profile.Name(), number)
-	steps = []step{{name: "Unlink this computer", do: c.unlink}}
+	title = g.t("wamcp, profile %s: linked to %s", a.Profile.Name(), number)
+	steps = []step{{name: g.t("Unlink this computer"), do: c.unlink}}
 	if domain.HasCode(report.Err(), domain.NotLinked) {
-		title = fmt.Sprintf("wamcp, profile %s: not linked", a.Profile.Name())
-		steps = []step{{name: "Link by QR code", do: c.linkByQR}, {name: "Link by a code to type on the phone", do: c.linkByCode}}
+		title = g.t("wamcp, profile %s: not linked", a.Profile.Name())
+		steps = []step{{name: g.t("Link by QR code"), do: c.linkByQR}, {name: g.t("Link by a code to type on the phone"), do: c.linkByCode}}
 	}
-	sending := "allowed"
+	sending := g.t("allowed ## sending")
 	if !rules.MaySend() {
-		sending = "off"
+		sending = g.t("off ## sending")
 	}
 	steps = append(steps,
-		step{"Sending", sending, c.choose("read_only", "May the assistant send anything?", sendingOptions)},
-		step{"Your approval", string(rules.Approval), c.choose("approval", "Which sends wait for your own approval?", approvalOptions)},
+		step{g.t("Sending ## a rule"), sending, c.choose("read_only", g.t("May the assistant send anything?"), g.sendingOptions())},
+		step{g.t("Your approval"), string(rules.Approval), c.choose("approval", g.t("Which sends wait for your own approval?"), g.approvalOptions())},
 	)
 	for _, list := range chatLists {
-		steps = append(steps, step{list.title, list.state(rules), func(a *app.App) error { return c.pick(a, list) }})
+		steps = append(steps, step{g.t(list.title), list.state(g, rules), func(a *app.App) error { return c.pick(a, list) }})
 	}
-	steps = append(steps, step{"How long messages are kept", describeRetention(rules.RetentionDays), c.retention})
+	steps = append(steps, step{g.t("How long messages are kept"), g.describeRetention(rules.RetentionDays), c.retention})
 	return title, steps, errors.Join(reportErr, numberErr, settingsErr)
 }
 
-var sendingOptions = []menu.Option{{Value: "false", Label: "Yes, after a preview"}, {Value: "true", Label: "No, it only reads"}}
+func (g *globals) sendingOptions() []menu.Option {
+	return []menu.Option{{Value: "false", Label: g.t("Yes, after a preview")}, {Value: "true", Label: g.t("No, it only reads")}}
+}
 
-var approvalOptions = []menu.Option{
-	{Value: string(settings.ApproveAlways), Label: "always: every one"},
-	{Value: string(settings.ApproveRisky), Label: "risky: sends after reading other chats, first contacts, deletions"},
-	{Value: string(settings.ApprovePhrase), Label: "phrase: none; the assistant's confirmation is enough"},
+func (g *globals) approvalOptions() []menu.Option {
+	return []menu.Option{
+		{Value: string(settings.ApproveAlways), Label: g.t("always: every one")},
+		{Value: string(settings.ApproveRisky), Label: g.t("risky: sends after reading other chats, first contacts, deletions")},
+		{Value: string(settings.ApprovePhrase), Label: g.t("phrase: none; the assistant's confirmation is enough")},
+	}
 }
 
 func (c *configuring) choose(key, question string, options []menu.Option) func(*app.App) error {
@@ -127,7 +137,7 @@ func (c *configuring) choose(key, question string, options []menu.Option) func(*
 func (c *configuring) linkByQR(a *app.App) error { return c.link(a, link.Request{}) }
 
 func (c *configuring) linkByCode(a *app.App) error {
-	number, err := c.ask.Text(c.cmd.Context(), "The phone's number, such as +55 11 90000-0000")
+	number, err := c.ask.Text(c.cmd.Context(), c.g.t("The phone's number, such as +55 11 90000-0000"))
 	if err != nil {
 		return err
 	}
@@ -148,7 +158,7 @@ func (c *configuring) link(a *app.App, request link.Request) error {
 }
 
 func (c *configuring) unlink(a *app.App) error {
-	if agreed, err := c.ask.Confirm(c.cmd.Context(), "Unlink? The archive stays, and linking again takes the phone."); !agreed {
+	if agreed, err := c.ask.Confirm(c.cmd.Context(), c.g.t("Unlink? The archive stays, and linking again takes the phone.")); !agreed {
 		return err
 	}
 	return logout(c.cmd, a, nil)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -23,12 +22,12 @@ type doctorFlags struct {
 func doctorCommand(g *globals) *cobra.Command {
 	var flags doctorFlags
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check the installation, and name the fix for what is wrong",
-		Long: "Checks the installation without connecting. With --live, it instead connects, tests what wamcp assumes of WhatsApp\n" +
-			"in a group made for that, and prints a report that holds no name, number or message.",
+		Use: "doctor", Short: help("Check the installation, and name the fix for what is wrong"),
+		Long: help("Checks the installation without connecting. With --live, it instead connects, tests what wamcp assumes of WhatsApp " +
+			"in a group made for that, and prints a report that holds no name, number or message."),
 		Args: cobra.MatchAll(cobra.NoArgs, func(cmd *cobra.Command, _ []string) error {
 			if (flags.send || cmd.Flags().Changed("live")) && strings.TrimSpace(flags.group) == "" {
-				return errors.New("name the test group with --live GROUP")
+				return g.usagef("name the test group with --live GROUP")
 			}
 			return nil
 		}),
@@ -40,7 +39,7 @@ func doctorCommand(g *globals) *cobra.Command {
 			if flags.asJSON {
 				err = printJSON(cmd.OutOrStdout(), report)
 			} else {
-				printChecks(cmd.OutOrStdout(), report.Checks)
+				g.printChecks(cmd.OutOrStdout(), report.Checks)
 			}
 			if err == nil && !report.OK {
 				return errReported
@@ -48,9 +47,9 @@ func doctorCommand(g *globals) *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print {ok, checks}")
-	cmd.Flags().StringVar(&flags.group, "live", "", "check against WhatsApp itself, in the test `group` of this name; it takes up to ten minutes")
-	cmd.Flags().BoolVar(&flags.send, "send", false, "with --live, also send one message to the group and one to yourself")
+	cmd.Flags().BoolVar(&flags.asJSON, "json", false, help("print {ok, checks}"))
+	cmd.Flags().StringVar(&flags.group, "live", "", help("check against WhatsApp itself, in the test `group` of this name; it takes up to ten minutes"))
+	cmd.Flags().BoolVar(&flags.send, "send", false, help("with --live, also send one message to the group and one to yourself"))
 	return cmd
 }
 
@@ -70,11 +69,11 @@ func examine(cmd *cobra.Command, g *globals, voice remedy.Voice) doctor.Report {
 	return doctor.Examine(ctx, doctor.Request{DataDir: g.dataDir, Profile: g.profile, Timezone: g.timezone, Voice: voice, Open: open})
 }
 
-func printChecks(out io.Writer, checks []doctor.Check) {
+func (g *globals) printChecks(out io.Writer, checks []doctor.Check) {
 	for _, check := range checks {
 		fmt.Fprintf(out, "%-4s  %-11s %s\n", strings.ToUpper(string(check.Status)), check.Name, text.OneLine(check.Detail))
 		if check.Fix != "" {
-			fmt.Fprintf(out, "%17s Fix: %s\n", "", check.Fix)
+			fmt.Fprintf(out, "%17s %s\n", "", g.t("Fix: %s ## of a check", check.Fix))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func checkLive(cmd *cobra.Command, g *globals, flags doctorFlags) livecheck.Repo
 	}
 	var report *livecheck.Report
 	err := g.run(cmd, opening, app.Connected, func(a *app.App) error {
-		report = new(runLiveChecks(cmd, a, flags))
+		report = new(runLiveChecks(cmd, g, a, flags))
 		return nil
 	})
 	if report == nil {
@@ -42,10 +42,10 @@ func checkLive(cmd *cobra.Command, g *globals, flags doctorFlags) livecheck.Repo
 	return *report
 }
 
-func runLiveChecks(cmd *cobra.Command, a *app.App, flags doctorFlags) livecheck.Report {
+func runLiveChecks(cmd *cobra.Command, g *globals, a *app.App, flags doctorFlags) livecheck.Report {
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()
-	opts := livecheck.Options{Version: version(), Group: flags.group, Send: flags.send, Begin: func(name string) { line.show("Checking " + name) }}
+	opts := livecheck.Options{Version: version(), Group: flags.group, Send: flags.send, Begin: func(name string) { line.show(g.t("Checking %s", name)) }}
 	if isTerminal(cmd.InOrStdin()) {
 		opts.Approve = func(ctx context.Context, id domain.ActionID) error {
 			line.end()
@@ -55,7 +55,7 @@ func runLiveChecks(cmd *cobra.Command, a *app.App, flags doctorFlags) livecheck.
 			asking.SetIn(cmd.InOrStdin())
 			asking.SetOut(cmd.ErrOrStderr())
 			asking.SetErr(cmd.ErrOrStderr())
-			return approve(asking, a, []string{string(id)})
+			return g.approve(asking, a, []string{string(id)})
 		}
 	}
 	return livecheck.Run(cmd.Context(), livecheck.Services{

@@ -20,22 +20,21 @@ func exportCommand(g *globals) *cobra.Command {
 	var format, participants string
 	var output exports.Destination
 	var includeMedia bool
-	var names, titles, withMedia []string
+	var names, withMedia []string
 	for _, info := range exports.Formats {
 		names = append(names, string(info.Name))
-		titles = append(titles, info.Title)
 		if info.IncludesMedia {
 			withMedia = append(withMedia, string(info.Name))
 		}
 	}
 	cmd := &cobra.Command{
-		Use: "export SELECTOR", Short: "Export a chat as " + oneOf(titles),
-		Long: "Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
-			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete.",
+		Use: help("export SELECTOR"), Short: help("Export a chat as a file: %s", strings.Join(names, ", ")),
+		Long: help("Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
+			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete."),
 		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) (err error) {
 			if request.MaxMessages < 0 || request.MaxSeconds < 0 {
-				return errors.New("--max-messages and --max-seconds cannot be negative")
+				return g.usagef("--max-messages and --max-seconds cannot be negative")
 			}
 			request.Participants = domain.Listing(participants)
 			request.Format, err = output.ChooseFormat(format)
@@ -47,95 +46,89 @@ func exportCommand(g *globals) *cobra.Command {
 			}
 			if output.Path != "" {
 				if err := a.Exports.CheckDestination(cmd.Context(), args[0], request.Format, output); err != nil {
-					return suggestForce(err)
+					return g.suggestForce(err)
 				}
 			}
-			report, err := runExport(cmd, a, args[0], request, output)
+			report, err := g.runExport(cmd, a, args[0], request, output)
 			if err != nil {
 				return err
 			}
 			report = g.jsonVoice().Result(report).(exports.Report)
-			printSummary(cmd.ErrOrStderr(), report)
+			g.printSummary(cmd.ErrOrStderr(), report)
 			return printJSON(cmd.OutOrStdout(), report)
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.PeriodText, "period", "", `such as "semana passada"; by default all time`)
-	flags.StringVar(&format, "format", "", oneOf(names)+"; by default as the output's name says, or else json")
-	flags.StringVarP(&output.Path, "output", "o", "", "file or folder to copy the export to; it also stays in the profile")
-	flags.BoolVar(&output.Replace, "force", false, "let the output replace an earlier export, or any file of the same name")
-	flags.StringVar(&participants, "participants", string(domain.ListAuthors), "whom a group's export lists: authors, or all its members")
-	flags.BoolVar(&request.AttachJSON, "attach-json", false, "embed the JSON export in a pdf")
-	flags.BoolVar(&request.Backfill, "backfill", true, "ask the phone for what the archive lacks")
-	flags.IntVar(&request.MaxMessages, "max-messages", 0, "keep only this many of the newest messages")
-	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, "time for asking the phone, again for media and again for transcribing (default 300)")
-	flags.BoolVar(&includeMedia, "include-media", false, "bundle the original attachments; the default for "+oneOf(withMedia))
-	flags.BoolVar(&request.Transcribe, "transcribe", false, "first transcribe the audio")
-	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, "split the document into volumes of at most this many megabytes")
+	flags.StringVar(&request.PeriodText, "period", "", help(`such as "semana passada"; by default all time`))
+	flags.StringVar(&format, "format", "", help("one of %s; by default as the output's name says, or else json", strings.Join(names, ", ")))
+	flags.StringVarP(&output.Path, "output", "o", "", help("file or folder to copy the export to; it also stays in the profile"))
+	flags.BoolVar(&output.Replace, "force", false, help("let the output replace an earlier export, or any file of the same name"))
+	flags.StringVar(&participants, "participants", string(domain.ListAuthors), help("whom a group's export lists: authors, or all its members"))
+	flags.BoolVar(&request.AttachJSON, "attach-json", false, help("embed the JSON export in a pdf"))
+	flags.BoolVar(&request.Backfill, "backfill", true, help("ask the phone for what the archive lacks"))
+	flags.IntVar(&request.MaxMessages, "max-messages", 0, help("keep only this many of the newest messages"))
+	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, help("time for asking the phone, again for media and again for transcribing (default 300)"))
+	flags.BoolVar(&includeMedia, "include-media", false, help("bundle the original attachments; the default for %s", strings.Join(withMedia, ", ")))
+	flags.BoolVar(&request.Transcribe, "transcribe", false, help("first transcribe the audio"))
+	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, help("split the document into volumes of at most this many megabytes"))
 	return cmd
 }
 
-// oneOf joins choices as "a, b or c".
-func oneOf(choices []string) string {
-	last := len(choices) - 1
-	if last < 1 {
-		return strings.Join(choices, "")
-	}
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
-}
-
 // suggestForce names the flag in an error about a file that exists, and returns any other error as it is.
-func suggestForce(err error) error {
+func (g *globals) suggestForce(err error) error {
 	if !errors.Is(err, exports.ErrExists) {
 		return err
 	}
-	return domain.Errorf(domain.InvalidRequest, "%v, and only --force replaces it", err).WithHint("Choose another name, or add --force.")
+	return g.errorf(domain.InvalidRequest, "%v, and only --force replaces it", g.voice().Translate(err.Error())).
+		WithHint("%s", g.t("Choose another name, or add --force."))
 }
 
-func printSummary(w io.Writer, report exports.Report) {
-	fmt.Fprintf(w, "%d messages, %s: %s\n", report.MessageCount, report.Coverage, report.Files[0].Path)
+func (g *globals) printSummary(w io.Writer, report exports.Report) {
+	g.say(w, "%d messages, %s: %s", report.MessageCount, g.words().Completeness(report.Coverage), report.Files[0].Path)
 	if report.Volumes > 0 {
-		fmt.Fprintf(w, "That is the first of %d volumes\n", report.Volumes)
+		g.say(w, "That is the first of %d volumes", report.Volumes)
 	}
 	if o := report.Originals; o != nil {
-		fmt.Fprintf(w, "%d attachments included, %d could not be had\n", o.Included, o.Missing)
+		g.say(w, "%d attachments included, %d could not be had", o.Included, o.Missing)
 	}
 	if t := report.Transcripts; t != nil {
-		fmt.Fprintf(w, "%d recordings transcribed, %d skipped\n", t.Made, t.Skipped)
+		g.say(w, "%d recordings transcribed, %d skipped", t.Made, t.Skipped)
 	}
+	voice := g.voice()
 	for _, problem := range report.TranscriptProblems {
-		fmt.Fprintf(w, "  %s. %s\n", text.OneLine(problem.Message), text.OneLine(problem.Hint))
+		fmt.Fprintf(w, "  %s. %s\n", text.OneLine(voice.Translate(problem.Message)), text.OneLine(voice.Translate(problem.Hint)))
 	}
 	if len(report.MissingGlyphs) > 0 {
-		fmt.Fprintf(w, "No font draws %s; install one, such as Noto\n", text.OneLine(strings.Join(report.MissingGlyphs, " ")))
+		g.say(w, "No font draws %s; install one, such as Noto", text.OneLine(strings.Join(report.MissingGlyphs, " ")))
 	}
 }
 
 // runExport starts an export, waits for it, and copies it to output if that has a path.
-func runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
+func (g *globals) runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
 	id, err := a.Exports.Start(cmd.Context(), selector, request)
 	if err != nil {
 		return exports.Report{}, err
 	}
-	bar := newJobBar(cmd.ErrOrStderr())
+	bar := newJobBar(cmd.ErrOrStderr(), g.voice())
 	defer bar.end()
 	report, err := a.Exports.Wait(cmd.Context(), id, math.MaxInt64/2, bar.show)
 	switch {
 	case cmd.Context().Err() != nil:
-		return report, domain.Errorf(domain.Internal, "interrupted").
-			WithHint("Job %s goes on when `wamcp serve` or `wamcp sync` next runs, and its files stay in the profile.", id)
+		return report, g.errorf(domain.Internal, "interrupted ## a command").
+			WithHint("%s", g.t("Job %s goes on when `wamcp serve` or `wamcp sync` next runs, and its files stay in the profile.", id))
 	case err != nil:
 		return report, err
 	case report.Failure != nil:
 		return report, report.Failure
 	case report.Result == nil:
-		return report, domain.Errorf(domain.Internal, "the export was cancelled before its file was written")
+		return report, g.errorf(domain.Internal, "the export was cancelled before its file was written")
 	case output.Path == "":
 		return report, nil
 	}
 	copied, err := report.CopyTo(output)
 	if err != nil {
-		return report, domain.Errorf(domain.InvalidRequest, "the export cannot be copied: %v", suggestForce(err)).WithHint("It is at %s.", report.Files[0].Path)
+		return report, g.errorf(domain.InvalidRequest, "the export cannot be copied: %v", g.voice().Translate(g.suggestForce(err).Error())).
+			WithHint("%s", g.t("It is at %s.", report.Files[0].Path))
 	}
 	report.Result = &copied
 	return report, nil

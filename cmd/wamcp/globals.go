@@ -34,11 +34,20 @@ type globals struct {
 
 func (g *globals) declare(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&g.dataDir, "data-dir", os.Getenv(dataDirVariable), "folder of all profiles; $WHATSAPP_MCP_DATA_DIR, or else the system's per-user data folder")
-	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv(profileVariable), defaultProfile), "profile to use, one for each account; $WHATSAPP_MCP_PROFILE")
-	flags.StringVar(&g.timezone, "timezone", "", "IANA zone such as America/Sao_Paulo, instead of the setting or the system's")
-	flags.BoolVar(&g.verbose, "verbose", false, "log more to stderr; logs never hold message text")
-	root.PersistentPreRunE = does(func(cmd *cobra.Command, _ []string) error { return g.refuseUnknownProfile(cmd) })
+	flags.StringVar(&g.dataDir, "data-dir", os.Getenv(dataDirVariable), help("folder of all profiles; $WHATSAPP_MCP_DATA_DIR, or else the system's per-user data folder"))
+	flags.StringVar(&g.profile, "profile", cmp.Or(os.Getenv(profileVariable), defaultProfile), help("profile to use, one for each account; $WHATSAPP_MCP_PROFILE"))
+	flags.StringVar(&g.timezone, "timezone", "", help("IANA zone such as America/Sao_Paulo, instead of the setting or the system's"))
+	flags.BoolVar(&g.verbose, "verbose", false, help("log more to stderr; logs never hold message text"))
+	root.PersistentPreRunE = does(func(cmd *cobra.Command, args []string) error {
+		if cmd.Name() == cobra.ShellCompRequestCmd {
+			g.findProfileIn(args)
+			g.wordCompletions(root)
+		}
+		if answersInJSON(cmd) {
+			g.useEnglish()
+		}
+		return g.refuseUnknownProfile(cmd)
+	})
 }
 
 // flags are the arguments that make another wamcp use this profile. A default is left

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
-	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/importer"
@@ -24,16 +22,16 @@ func importCommand(g *globals) *cobra.Command {
 	var senders []string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "import FILE", Short: `Import the phone's "Export chat" file`,
-		Long: "Adds a chat exported from the phone (a .zip, a .txt or an unzipped folder) to the archive. It needs no linked account.\n" +
-			"Importing a file again, or a later export of the same chat, adds only what is new.",
+		Use: help("import FILE"), Short: help(`Import the phone's "Export chat" file`),
+		Long: help("Adds a chat exported from the phone (a .zip, a .txt or an unzipped folder) to the archive. It needs no linked account.\n" +
+			"Importing a file again, or a later export of the same chat, adds only what is new."),
 		Example: `  wamcp import "Conversa do WhatsApp com Ana.zip" --me Carlos` + "\n" + `  wamcp import antigo.txt --into "Condomínio"`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error {
 			request.Senders = map[string]string{}
 			for _, pair := range senders {
 				i := strings.LastIndex(pair, "=")
 				if i <= 0 || i == len(pair)-1 {
-					return fmt.Errorf("--sender is NAME=CONTACT, not %q", pair)
+					return g.usagef("--sender is NAME=CONTACT, not %q", pair)
 				}
 				request.Senders[pair[:i]] = pair[i+1:]
 			}
@@ -42,26 +40,27 @@ func importCommand(g *globals) *cobra.Command {
 			case "", source.DayFirst, source.MonthFirst, source.YearFirst:
 				return nil
 			}
-			return fmt.Errorf("--date-order is dmy, mdy or ymd, not %q", order)
+			return g.usagef("--date-order is dmy, mdy or ymd, not %q", order)
 		}),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, args []string) error {
 			request.Path = args[0]
 			request.ZoneStated = g.timezone != ""
-			return runImport(cmd, a.Importer, request, g.voiceFor(asJSON), asJSON)
+			return g.runImport(cmd, a.Importer, request, asJSON)
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.Name, "name", "", "name of the imported `chat`; by default as the file says")
-	flags.StringVar(&request.Me, "me", "", "your `name` in the file")
-	flags.StringArrayVar(&senders, "sender", nil, "who a name in the file is, as `NAME=CONTACT` or NAME=me; may be repeated")
-	flags.StringVar(&request.Into, "into", "", "add to the chat with this name, phone number or ID (a `selector`)")
-	flags.StringVar(&order, "date-order", "", "dmy or mdy, for a file whose dates could be either")
-	flags.BoolVar(&asJSON, "json", false, "print {chat_id, imported, duplicates, date_order, …}")
+	flags.StringVar(&request.Name, "name", "", help("name of the imported `chat`; by default as the file says"))
+	flags.StringVar(&request.Me, "me", "", help("your `name` in the file"))
+	flags.StringArrayVar(&senders, "sender", nil, help("who a name in the file is, as `NAME=CONTACT` or NAME=me; may be repeated"))
+	flags.StringVar(&request.Into, "into", "", help("add to the chat with this name, phone number or ID (a `selector`)"))
+	flags.StringVar(&order, "date-order", "", help("dmy or mdy, for a file whose dates could be either"))
+	flags.BoolVar(&asJSON, "json", false, help("print {chat_id, imported, duplicates, date_order, …}"))
 	return cmd
 }
 
-func runImport(cmd *cobra.Command, service *importer.Service, request importer.Request, voice remedy.Voice, asJSON bool) error {
-	bar := newJobBar(cmd.ErrOrStderr())
+func (g *globals) runImport(cmd *cobra.Command, service *importer.Service, request importer.Request, asJSON bool) error {
+	voice := g.voiceFor(asJSON)
+	bar := newJobBar(cmd.ErrOrStderr(), g.voice())
 	if isTerminal(cmd.ErrOrStderr()) {
 		request.Progress = func(stage importer.Stage, done, total int) {
 			bar.show(jobs.Progress{Stage: string(stage), Messages: done, Total: total})
@@ -75,7 +74,7 @@ func runImport(cmd *cobra.Command, service *importer.Service, request importer.R
 		if asJSON {
 			err = printJSON(out, result)
 		} else {
-			err = describeImport(out, result)
+			err = g.describeImport(out, result)
 		}
 		if err != nil {
 			return err
@@ -90,10 +89,10 @@ func runImport(cmd *cobra.Command, service *importer.Service, request importer.R
 	return failure
 }
 
-func describeImport(out io.Writer, r importer.Result) error {
+func (g *globals) describeImport(out io.Writer, r importer.Result) error {
 	var report strings.Builder
-	line := func(format string, args ...any) {
-		report.WriteString(text.OneLine(fmt.Sprintf(format, args...)) + "\n")
+	line := func(message text.Message, args ...any) {
+		report.WriteString(text.OneLine(g.t(message, args...)) + "\n")
 	}
 	const minute = "2006-01-02 15:04"
 	line("Imported %d messages into %s (%s); %d were already there.", r.Imported, r.Name, r.ChatID, r.Duplicates)
@@ -105,18 +104,18 @@ func describeImport(out io.Writer, r importer.Result) error {
 	}
 	line("Span:        %s to %s, assuming the time zone %s", r.Span.From.Format(minute), r.Span.To.Add(-time.Second).Format(minute), r.Timezone)
 	if r.DateOrder != "" {
-		line("Date order:  %s, because %s", r.DateOrder, r.DateEvidence)
+		line("Date order:  %s, because %s", r.DateOrder, g.voice().Translate(r.DateEvidence))
 	}
 	me, matched := "", 0
 	for _, sender := range r.Senders {
 		if sender.IsMe {
-			me = "; you are " + sender.Name
+			me = g.t("; you are %s", sender.Name)
 		} else if sender.Matched {
 			matched++
 		}
 	}
 	if matched > 0 {
-		me += fmt.Sprintf("; %d matched to people on WhatsApp", matched)
+		me += g.t("; %d matched to people on WhatsApp", matched)
 	}
 	line("Senders:     %d%s", len(r.Senders), me)
 	if a := r.Attachments; a != (importer.Attachments{}) {
@@ -124,7 +123,7 @@ func describeImport(out io.Writer, r importer.Result) error {
 	}
 	line("SHA-256:     %s", r.SHA256)
 	for _, warning := range r.Warnings {
-		line("Warning: %s", warning)
+		line("Warning: %s", g.voice().Translate(warning))
 	}
 	_, err := io.WriteString(out, report.String())
 	return err

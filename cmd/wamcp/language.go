@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/text"
+	"wamcp/exports/wording"
 )
 
 const languageVariable = "WHATSAPP_MCP_LANGUAGE"
@@ -20,6 +22,9 @@ func (g *globals) language() domain.Language {
 	g.languageOnce.Do(func() { g.lang = g.readLanguage() })
 	return g.lang
 }
+
+// useEnglish is for a command whose failures too are read by a program. It must come before any use of the language.
+func (g *globals) useEnglish() { g.languageOnce.Do(func() { g.lang = domain.English }) }
 
 func (g *globals) readLanguage() domain.Language {
 	stated := domain.Language(strings.ToLower(strings.TrimSpace(os.Getenv(languageVariable))))
@@ -42,6 +47,19 @@ func (g *globals) profileLanguage() domain.Language {
 func (g *globals) t(message text.Message, args ...any) string {
 	return text.T(g.language(), message, args...)
 }
+
+// say prints a message as a line.
+func (g *globals) say(out io.Writer, message text.Message, args ...any) {
+	fmt.Fprintln(out, g.t(message, args...))
+}
+
+// errorf is a failure in the words of the person at the terminal.
+func (g *globals) errorf(code domain.Code, message text.Message, args ...any) *domain.Error {
+	return domain.Errorf(code, "%s", g.t(message, args...))
+}
+
+// words are those for dates, numbers and the parts of a message.
+func (g *globals) words() wording.Words { return wording.In(g.language()) }
 
 // voice words errors and remedies for the person at the terminal.
 func (g *globals) voice() remedy.Voice {

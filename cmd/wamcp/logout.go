@@ -11,7 +11,7 @@ import (
 
 func logoutCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
-		Use: "logout", Short: "Unlink this computer; the archive stays", Args: cobra.NoArgs,
+		Use: "logout", Short: help("Unlink this computer; the archive stays"), Args: cobra.NoArgs,
 		RunE: g.withApp(app.Local, logout),
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
-	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -52,17 +52,19 @@ func main() {
 func newRoot(g *globals) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "wamcp",
-		Short: "Your WhatsApp for an AI assistant, over MCP",
-		Long: "wamcp lets an AI assistant read, export and send your WhatsApp messages over MCP.\n" +
-			remedy.Voice{Command: launch.Command()}.Name("Try it with `wamcp demo`; link your account with `wamcp auth`."),
+		Short: help("Your WhatsApp for an AI assistant, over MCP"),
+		Long: help("wamcp lets an AI assistant read, export and send your WhatsApp messages over MCP.\n" +
+			"Start with `wamcp open`, which opens its page in your browser."),
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	g.declare(root)
 	root.AddCommand(
+		statusCommand(g), chatsCommand(g), searchCommand(g), readCommand(g),
 		openCommand(g), authCommand(g), logoutCommand(g), serveCommand(g), syncCommand(g), doctorCommand(g), demoCommand(g),
-		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(), periodCommand(g), configCommand(g), actionsCommand(g),
+		callCommand(g), importCommand(g), exportCommand(g), verifyCommand(g), periodCommand(g), configCommand(g), actionsCommand(g),
 		accessCommand(g), setupCommand(g), configureCommand(g), serviceCommand(g), backupCommand(g),
 	)
+	g.declareHelp(root)
 	return root
 }
 
@@ -82,12 +84,16 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 		return 0
 	case !isFailure:
 		g.findProfileIn(os.Args[1:])
-		help := launch.Command(append(strings.Fields(command.CommandPath())[1:], "--help")...)
-		fmt.Fprintf(out, "wamcp: %v\nRun `%s` for usage.\n", err, help)
+		howTo := launch.Command(append(strings.Fields(command.CommandPath())[1:], "--help")...)
+		fmt.Fprintln(out, "wamcp:", text.OneLine(g.wordUsageError(command, err)))
+		g.say(out, "Run `%s` for usage.", howTo)
 		return 2
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(out, "wamcp: interrupted")
+		fmt.Fprintln(out, "wamcp:", g.t("interrupted ## a command"))
+	case answersInJSON(command):
+		// A failure to print leaves only the exit status.
+		_ = printJSON(command.OutOrStdout(), domain.Failure{Error: g.jsonVoice().Error(err)})
 	default:
 		known := g.voice().Error(err)
 		fmt.Fprintln(out, "wamcp:", text.OneLine(known.Message))

@@ -31,7 +31,7 @@ func orOpen(args []string) []string {
 func openCommand(g *globals) *cobra.Command {
 	var offline, sandbox bool
 	cmd := &cobra.Command{
-		Use: "open", Short: "Open wamcp's page in the browser", Args: cobra.NoArgs,
+		Use: "open", Short: help("Open wamcp's page in the browser"), Args: cobra.NoArgs,
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			opts := g.options(cmd)
 			opts.Offline = offline
@@ -41,8 +41,8 @@ func openCommand(g *globals) *cobra.Command {
 			return g.run(cmd, opts, app.Serving, func(a *app.App) error { return showPage(cmd, g, a) })
 		}),
 	}
-	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
-	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "show an invented account; nothing reaches WhatsApp")
+	cmd.Flags().BoolVar(&offline, "offline", false, help("answer from the archive, and never connect"))
+	cmd.Flags().BoolVar(&sandbox, "sandbox", false, help("show an invented account; nothing reaches WhatsApp"))
 	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
 	return cmd
 }

@@ -8,19 +8,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/dates"
 	"wamcp/domain"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
 func periodCommand(g *globals) *cobra.Command {
 	var now string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "period TEXT", Short: "Show how a period is read", Args: cobra.MinimumNArgs(1),
+		Use: help("period TEXT"), Short: help("Show how a period is read"), Args: cobra.MinimumNArgs(1),
 		Example: `  wamcp period "semana passada"` + "\n" + `  wamcp period "de 3 a 10 de março" --now 2026-03-20T09:00:00 --json`,
 		RunE: does(func(cmd *cobra.Command, args []string) error {
-			period, err := readPeriod(g, strings.Join(args, " "), now)
+			period, err := readPeriod(g, strings.Join(args, " "), now, g.voiceFor(asJSON))
 			switch out := cmd.OutOrStdout(); {
 			case err != nil && asJSON:
 				return cmp.Or(printJSON(out, domain.Failure{Error: domain.AsError(err)}), err)
@@ -29,17 +31,17 @@ func periodCommand(g *globals) *cobra.Command {
 			case asJSON:
 				return printJSON(out, period)
 			default:
-				_, err = fmt.Fprint(out, describePeriod(period))
+				_, err = fmt.Fprint(out, g.describePeriod(period))
 				return err
 			}
 		}),
 	}
-	cmd.Flags().StringVar(&now, "now", "", "read it as of this local `time`, such as 2026-03-10T09:00:00")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print {from, to, approximate, read_as}")
+	cmd.Flags().StringVar(&now, "now", "", help("read it as of this local `time`, such as 2026-03-10T09:00:00"))
+	cmd.Flags().BoolVar(&asJSON, "json", false, help("print {from, to, approximate, read_as}"))
 	return cmd
 }
 
-func readPeriod(g *globals, text, asOf string) (domain.Period, error) {
+func readPeriod(g *globals, words, asOf string, voice remedy.Voice) (domain.Period, error) {
 	p, err := profile.Locate(g.dataDir, g.profile)
 	if err != nil {
 		return domain.Period{}, err
@@ -57,26 +59,29 @@ func readPeriod(g *globals, text, asOf string) (domain.Period, error) {
 		now = dates.At(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), zone)
 	} else if asOf != "" {
 		if now, err = time.Parse(time.RFC3339, asOf); err != nil {
-			return domain.Period{}, domain.Errorf(domain.InvalidRequest, "--now is not a time").WithHint("Write it as 2026-03-10T09:00:00.")
+			language := cmp.Or(voice.Language, domain.English)
+			return domain.Period{}, domain.Errorf(domain.InvalidRequest, "%s", text.T(language, "--now is not a time")).
+				WithHint("%s", text.T(language, "Write it as 2026-03-10T09:00:00."))
 		}
 	}
-	return dates.Parse(text, now.In(zone))
+	return dates.Parse(words, now.In(zone))
 }
 
-func describePeriod(p domain.Period) string {
-	text := fmt.Sprintf("from %s\nto   %s\n", describeEnd(p.From, ""), describeEnd(p.To, ", exclusive"))
+func (g *globals) describePeriod(p domain.Period) string {
+	bounds := g.t("from %s\nto   %s\n", g.describeEnd(p.From, ""), g.describeEnd(p.To, g.t(", exclusive")))
+	reading := g.voice().Translate(p.ReadAs)
 	switch {
 	case p.Approximate:
-		return text + "Approximate. " + p.ReadAs + "\n"
-	case p.ReadAs != "":
-		return text + p.ReadAs + "\n"
+		return bounds + g.t("Approximate. %s", reading) + "\n"
+	case reading != "":
+		return bounds + reading + "\n"
 	}
-	return text
+	return bounds
 }
 
-func describeEnd(t time.Time, note string) string {
+func (g *globals) describeEnd(t time.Time, note string) string {
 	if t.IsZero() {
-		return "(open)"
+		return g.t("(open)")
 	}
-	return t.Format(time.RFC3339) + " (" + t.Weekday().String() + note + ")"
+	return t.Format(time.RFC3339) + " (" + g.words().Weekday(t) + note + ")"
 }

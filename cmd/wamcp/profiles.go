@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -24,7 +23,10 @@ var firstUseCommands = []string{
 // These commands answer the owner, and never an assistant.
 var ownersCommands = []string{"export", "import", "configure", "config", "doctor", "backup", "actions"}
 
-func isOwners(cmd *cobra.Command) bool { return isAmong(cmd, ownersCommands) }
+// isOwners also holds for a lookup that shows a table. Its JSON may be read by an assistant that has a shell.
+func isOwners(cmd *cobra.Command) bool {
+	return isAmong(cmd, ownersCommands) || cmd.Annotations[lookupMark] != "" && !answersInJSON(cmd)
+}
 
 func isAmong(cmd *cobra.Command, names []string) bool {
 	path := strings.TrimPrefix(cmd.CommandPath(), cmd.Root().Name()+" ") + " "
@@ -45,13 +47,13 @@ func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	offline, _ := cmd.Flags().GetBool("offline") // most commands lack the flag
 	switch {
 	case !isNamed && len(names) == 1 && isBackup(p.DataDir(), names[0]):
-		return domain.Errorf(domain.NotFound, "there is no profile %q in this backup, which is of the profile %s", g.profile, names[0]).
-			WithHint("Add --profile %s.", names[0])
+		return g.errorf(domain.NotFound, "there is no profile %q in this backup, which is of the profile %s", g.profile, names[0]).
+			WithHint("%s", g.t("Add --profile %s.", names[0]))
 	case !isNamed:
 		return nil
 	case isAmong(cmd, firstUseCommands) && !offline:
 		if len(names) > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "The profile %q is a new one. The others are: %s.\n", g.profile, strings.Join(names, ", "))
+			g.say(cmd.ErrOrStderr(), "The profile %q is a new one. The others are: %s.", g.profile, strings.Join(names, ", "))
 		}
 		return nil
 	case err != nil:
@@ -59,11 +61,11 @@ func (g *globals) refuseUnknownProfile(cmd *cobra.Command) error {
 	case len(names) == 0 && g.profile == defaultProfile: // clients' entries spell the default out
 		return nil
 	case len(names) == 0:
-		return domain.Errorf(domain.NotFound, "there is no profile %q, nor any other, in %s", g.profile, p.DataDir()).
-			WithHint("Check --data-dir. To make this profile and link an account to it, run `wamcp auth`.")
+		return g.errorf(domain.NotFound, "there is no profile %q, nor any other, in %s", g.profile, p.DataDir()).
+			WithHint("%s", g.t("Check --data-dir. To make this profile and link an account to it, run `wamcp auth`."))
 	}
-	return domain.Errorf(domain.NotFound, "there is no profile %q; the profiles are: %s", g.profile, strings.Join(names, ", ")).
-		WithHint("Check --profile and $%s. To make this profile and link an account to it, run `wamcp auth`.", profileVariable)
+	return g.errorf(domain.NotFound, "there is no profile %q; the profiles are: %s", g.profile, strings.Join(names, ", ")).
+		WithHint("%s", g.t("Check --profile and $%s. To make this profile and link an account to it, run `wamcp auth`.", profileVariable))
 }
 
 func isBackup(dataDir, name string) bool {

@@ -22,10 +22,10 @@ import (
 
 func serveCommand(g *globals) *cobra.Command {
 	var readOnly, offline, sandbox, channels bool
-	var web httpFlags
+	web := httpFlags{g: g}
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the MCP server on stdin and stdout, or over HTTP", Args: cobra.NoArgs, PreRunE: web.check,
-		Long: "Runs the MCP server. An MCP client starts it; any number of them may run at once, and they share one connection.",
+		Use: "serve", Short: help("Run the MCP server on stdin and stdout, or over HTTP"), Args: cobra.NoArgs, PreRunE: web.check,
+		Long: help("Runs the MCP server. An MCP client starts it; any number of them may run at once, and they share one connection."),
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
 			opts := g.options(cmd)
 			opts.ReadOnly, opts.Offline = readOnly, offline
@@ -41,12 +41,12 @@ func serveCommand(g *globals) *cobra.Command {
 			return g.run(cmd, opts, app.Serving, func(a *app.App) error { return run(cmd.Context(), a, nil) })
 		}),
 	}
-	cmd.Flags().BoolVar(&readOnly, "read-only", false, "leave out the tool that sends")
-	cmd.Flags().BoolVar(&offline, "offline", false, "answer from the archive, and never connect")
-	cmd.Flags().BoolVar(&sandbox, "sandbox", false, "serve an invented account from a throwaway profile; nothing reaches WhatsApp")
+	cmd.Flags().BoolVar(&readOnly, "read-only", false, help("leave out the tool that sends"))
+	cmd.Flags().BoolVar(&offline, "offline", false, help("answer from the archive, and never connect"))
+	cmd.Flags().BoolVar(&sandbox, "sandbox", false, help("serve an invented account from a throwaway profile; nothing reaches WhatsApp"))
 	cmd.MarkFlagsMutuallyExclusive("offline", "sandbox")
 	web.declare(cmd)
-	cmd.Flags().BoolVar(&channels, "channels", false, "push incoming messages to a host that takes them")
+	cmd.Flags().BoolVar(&channels, "channels", false, help("push incoming messages to a host that takes them"))
 	cmd.MarkFlagsMutuallyExclusive("channels", "http")
 	return cmd
 }

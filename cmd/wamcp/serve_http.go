@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,13 +23,16 @@ import (
 const tokenVariable = "WHATSAPP_MCP_HTTP_TOKEN"
 
 // httpFlags are the flags of `serve --http`.
-type httpFlags struct{ server.Config }
+type httpFlags struct {
+	server.Config
+	g *globals
+}
 
 func (f *httpFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Address, "http", "", "serve over HTTP at this `ADDR`: a port on loopback, or HOST:PORT")
-	flags.StringVar(&f.PublicURL, "public-url", "", "the https `URL` of your proxy in front of --http; turns OAuth on")
-	flags.StringSliceVar(&f.Hosts, "allow-host", nil, "another host `NAME` under which --http is reached")
+	flags.StringVar(&f.Address, "http", "", help("serve over HTTP at this `ADDR`: a port on loopback, or HOST:PORT"))
+	flags.StringVar(&f.PublicURL, "public-url", "", help("the https `URL` of your proxy in front of --http; turns OAuth on"))
+	flags.StringSliceVar(&f.Hosts, "allow-host", nil, help("another host `NAME` under which --http is reached"))
 }
 
 func (f *httpFlags) check(cmd *cobra.Command, _ []string) error {
@@ -39,7 +41,7 @@ func (f *httpFlags) check(cmd *cobra.Command, _ []string) error {
 		return f.Clean()
 	}
 	if f.PublicURL != "" || len(f.Hosts) > 0 {
-		return errors.New("--public-url and --allow-host need --http")
+		return f.g.usagef("--public-url and --allow-host need --http")
 	}
 	return nil
 }
@@ -77,18 +79,18 @@ func (f *httpFlags) frontEnd(cmd *cobra.Command) frontEnd {
 
 func (f *httpFlags) advise(out io.Writer, command string, hasPassword, exposed bool) {
 	if f.Token != "" {
-		fmt.Fprintf(out, "The bearer token is the one in $%s.\n", tokenVariable)
+		f.g.say(out, "The bearer token is the one in $%s.", tokenVariable)
 	} else {
-		fmt.Fprintf(out, "For the bearer token, run `%s access token`.\n", command)
+		f.g.say(out, "For the bearer token, run `%s access token`.", command)
 	}
 	if f.PublicURL != "" {
-		fmt.Fprintf(out, "Give claude.ai or ChatGPT this address: %s/mcp\n", f.PublicURL)
+		f.g.say(out, "Give claude.ai or ChatGPT this address: %s/mcp", f.PublicURL)
 		if !hasPassword {
-			fmt.Fprintf(out, "They cannot connect until you set a password: run `%s access password`.\n", command)
+			f.g.say(out, "They cannot connect until you set a password: run `%s access password`.", command)
 		}
 	}
 	if exposed {
-		fmt.Fprintln(out, "Warning: other computers can reach this port, and it is not encrypted. Keep it behind a proxy with HTTPS.")
+		f.g.say(out, "Warning: other computers can reach this port, and it is not encrypted. Keep it behind a proxy with HTTPS.")
 	}
 }
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/autostart"
@@ -24,7 +22,7 @@ func serviceCommand(g *globals) *cobra.Command {
 		})
 	}
 	install := &cobra.Command{
-		Use: "install", Short: "Start it now and at every login; run this again after moving wamcp", Args: cobra.NoArgs,
+		Use: "install", Short: help("Start it now and at every login; run this again after moving wamcp"), Args: cobra.NoArgs,
 		RunE: with(func(cmd *cobra.Command, s autostart.Service, target launch.Target) error {
 			if err := target.Lasting(); err != nil {
 				return err
@@ -33,28 +31,28 @@ func serviceCommand(g *globals) *cobra.Command {
 				return err
 			}
 			entry, log := s.Describe()
-			fmt.Fprintf(cmd.OutOrStdout(), "Installed %s, and started it.\nIts log: %s\n", entry, log)
+			g.say(cmd.OutOrStdout(), "Installed %s, and started it.\nIts log: %s", entry, log)
 			return nil
 		}),
 	}
 	uninstall := &cobra.Command{
-		Use: "uninstall", Short: "Stop it and remove it; the link and the archive stay", Args: cobra.NoArgs,
+		Use: "uninstall", Short: help("Stop it and remove it; the link and the archive stay"), Args: cobra.NoArgs,
 		RunE: with(func(cmd *cobra.Command, s autostart.Service, _ launch.Target) error {
 			entry, _ := s.Describe()
 			switch found, err := s.Uninstall(cmd.Context()); {
 			case err != nil:
 				return err
 			case found:
-				fmt.Fprintf(cmd.OutOrStdout(), "Stopped and removed %s.\n", entry)
+				g.say(cmd.OutOrStdout(), "Stopped and removed %s.", entry)
 			default:
-				fmt.Fprintln(cmd.OutOrStdout(), "This profile has no service.")
+				g.say(cmd.OutOrStdout(), "This profile has no service.")
 			}
 			return nil
 		}),
 	}
 	cmd := &cobra.Command{
-		Use: "service", Short: "Keep `wamcp sync` running while you are logged in", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return fmt.Errorf("say %s or %s", install.Use, uninstall.Use) },
+		Use: "service", Short: help("Keep `wamcp sync` running while you are logged in"), Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return g.usagef("say %s or %s", install.Use, uninstall.Use) },
 	}
 	cmd.AddCommand(install, uninstall)
 	return cmd

@@ -16,14 +16,14 @@ func setupCommand(g *globals) *cobra.Command {
 	var write bool
 	var client hosts.Client
 	cmd := &cobra.Command{
-		Use: "setup CLIENT", Short: "Print, or write, an MCP client's configuration", ValidArgsFunction: firstArgument(hosts.IDs()),
-		Long: "Prints the configuration that makes a client start this wamcp on this profile.\n" +
-			"With --write, merges it into the client's file, after a backup, and keeps the rest of that file.\n\n" +
-			"Clients: " + strings.Join(hosts.IDs(), ", ") + ".",
+		Use: help("setup CLIENT"), Short: help("Print, or write, an MCP client's configuration"), ValidArgsFunction: firstArgument(hosts.IDs()),
+		Long: help("Prints the configuration that makes a client start this wamcp on this profile.\n"+
+			"With --write, merges it into the client's file, after a backup, and keeps the rest of that file.\n\n"+
+			"Clients: %s.", strings.Join(hosts.IDs(), ", ")),
 		Example: "  wamcp setup claude-desktop --write\n  wamcp --profile loja setup codex",
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
-				return fmt.Errorf("name a client: %s", strings.Join(hosts.IDs(), ", "))
+				return g.usagef("name a client: %s", strings.Join(hosts.IDs(), ", "))
 			}
 			client, err = hosts.Find(strings.Join(args, " "))
 			return err
@@ -34,19 +34,19 @@ func setupCommand(g *globals) *cobra.Command {
 				return err
 			}
 			if write {
-				return writeSetup(cmd, client, client.File(system), target)
+				return g.writeSetup(cmd, client, client.File(system), target)
 			}
 			snippet, err := client.Snippet(target)
 			if err != nil {
 				return err
 			}
-			printNote(cmd.ErrOrStderr(), client)
-			fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s, or add --write to have that done:\n", client.File(system))
+			g.printNote(cmd.ErrOrStderr(), client)
+			g.say(cmd.ErrOrStderr(), "Merge this into %s, or add --write to have that done:", client.File(system))
 			fmt.Fprint(cmd.OutOrStdout(), snippet)
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&write, "write", false, "merge it into the client's file, after a backup")
+	cmd.Flags().BoolVar(&write, "write", false, help("merge it into the client's file, after a backup"))
 	cmd.AddCommand(setupSpeechCommand(g))
 	return cmd
 }
@@ -61,27 +61,27 @@ func (g *globals) launch() (launch.System, launch.Target, error) {
 	return system, target, err
 }
 
-func writeSetup(cmd *cobra.Command, client hosts.Client, path string, target launch.Target) error {
+func (g *globals) writeSetup(cmd *cobra.Command, client hosts.Client, path string, target launch.Target) error {
 	done, err := client.Write(path, target)
 	if err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	defer printNote(out, client)
+	defer g.printNote(out, client)
 	if !done.Changed {
-		fmt.Fprintf(out, "%s already has %s. Nothing was changed.\n", path, target.Name())
+		g.say(out, "%s already has %s. Nothing was changed.", path, target.Name())
 		return nil
 	}
-	fmt.Fprintf(out, "Wrote %s into %s. It starts:\n  %s\n", target.Name(), path, text.OneLine(strings.Join(done.Words, " ")))
+	g.say(out, "Wrote %s into %s. It starts:\n  %s", target.Name(), path, text.OneLine(strings.Join(done.Words, " ")))
 	if done.Backup != "" {
-		fmt.Fprintln(out, "The file as it was:", done.Backup)
+		g.say(out, "The file as it was: %s", done.Backup)
 	}
-	fmt.Fprintf(out, "Quit %s and open it again. Then ask it: Quem está esperando minha resposta?\n", client.Title)
+	g.say(out, "Quit %s and open it again. Then ask it: Quem está esperando minha resposta?", client.Title)
 	return nil
 }
 
-func printNote(out io.Writer, client hosts.Client) {
+func (g *globals) printNote(out io.Writer, client hosts.Client) {
 	if client.Note != "" {
-		fmt.Fprintln(out, client.Note)
+		fmt.Fprintln(out, g.voice().Translate(client.Note))
 	}
 }

@@ -15,9 +15,9 @@ import (
 func syncCommand(g *globals) *cobra.Command {
 	var stay bool
 	cmd := &cobra.Command{
-		Use: "sync", Short: "Keep the archive current, with no MCP client", Args: cobra.NoArgs,
-		Long: "Holds the connection until interrupted, or stands by while another wamcp process holds it.\n" +
-			"It fails when the account is not linked, or when WhatsApp ends the session for good.",
+		Use: "sync", Short: help("Keep the archive current, with no MCP client"), Args: cobra.NoArgs,
+		Long: help("Holds the connection until interrupted, or stands by while another wamcp process holds it.\n" +
+			"It fails when the account is not linked, or when WhatsApp ends the session for good."),
 		RunE: g.withApp(app.Serving, func(cmd *cobra.Command, a *app.App, _ []string) error {
 			ctx := cmd.Context()
 			for last := (domain.State{}); ; {
@@ -42,6 +42,6 @@ func syncCommand(g *globals) *cobra.Command {
 			}
 		}),
 	}
-	cmd.Flags().BoolVar(&stay, "stay", false, "wait for a new link instead of failing, as a service should")
+	cmd.Flags().BoolVar(&stay, "stay", false, help("wait for a new link instead of failing, as a service should"))
 	return cmd
 }

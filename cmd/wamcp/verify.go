@@ -11,12 +11,12 @@ import (
 	"wamcp/exports"
 )
 
-func verifyCommand() *cobra.Command {
+func verifyCommand(g *globals) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "verify PATH", Short: "Check an export against its hashes", Args: cobra.ExactArgs(1),
-		Long: "Checks every file of an export against its manifest, and fails if one is changed, missing or added.\n" +
-			"PATH is one of its files, its folder or its .sha256 manifest. No profile is needed.",
+		Use: help("verify PATH"), Short: help("Check an export against its hashes"), Args: cobra.ExactArgs(1),
+		Long: help("Checks every file of an export against its manifest, and fails if one is changed, missing or added.\n" +
+			"PATH is one of its files, its folder or its .sha256 manifest. No profile is needed."),
 		RunE: does(func(cmd *cobra.Command, args []string) error {
 			results, err := exports.Verify(cmd.Context(), args[0])
 			if err != nil {
@@ -29,7 +29,7 @@ func verifyCommand() *cobra.Command {
 					Exports []exports.Verification `json:"exports"`
 				}{intact, results})
 			} else {
-				printVerifications(cmd.OutOrStdout(), results)
+				g.printVerifications(cmd.OutOrStdout(), results)
 			}
 			if err == nil && !intact {
 				return errReported
@@ -37,11 +37,11 @@ func verifyCommand() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, help("print the result as JSON"))
 	return cmd
 }
 
-func printVerifications(w io.Writer, results []exports.Verification) {
+func (g *globals) printVerifications(w io.Writer, results []exports.Verification) {
 	for _, v := range results {
 		for _, name := range v.Changed {
 			fmt.Fprintln(w, "CHANGED", text.OneLine(name))
@@ -52,7 +52,7 @@ func printVerifications(w io.Writer, results []exports.Verification) {
 		for _, name := range v.Added {
 			fmt.Fprintln(w, "ADDED", text.OneLine(name))
 		}
-		fmt.Fprintf(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s\n",
+		g.say(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s",
 			v.Files-len(v.Changed)-len(v.Missing), v.Files, text.OneLine(v.Manifest), v.SHA256)
 	}
 }

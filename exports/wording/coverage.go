@@ -12,6 +12,14 @@ func (w Words) Verdict(c domain.Coverage) string {
 	return w.either(c.Complete, "Complete coverage", "Partial coverage")
 }
 
+// Completeness is the verdict in brief, with the code of its reason.
+func (w Words) Completeness(c domain.Coverage) string {
+	if c.Complete {
+		return w.T("complete (%s)", c.StopReason)
+	}
+	return w.T("PARTIAL (%s, %d gaps)", c.StopReason, len(c.Gaps))
+}
+
 // Coverage says what the verdict means for the reader.
 func (w Words) Coverage(c domain.Coverage) string {
 	if c.Complete {

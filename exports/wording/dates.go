@@ -36,9 +36,12 @@ func (w Words) Month(t time.Time) string {
 	return w.T("%s %d ## month and year", w.T(months[t.Month()-1]), t.Year())
 }
 
+// Weekday names t's day of the week.
+func (w Words) Weekday(t time.Time) string { return w.T(weekdays[t.Weekday()]) }
+
 // Day is t's day in full, with its weekday.
 func (w Words) Day(t time.Time) string {
-	return w.T("%s, %d %s ## weekday, day and month", w.T(weekdays[t.Weekday()]), t.Day(), w.Month(t))
+	return w.T("%s, %d %s ## weekday, day and month", w.Weekday(t), t.Day(), w.Month(t))
 }
 
 // Period names the days that p includes. An end within a day is said to be excluded.

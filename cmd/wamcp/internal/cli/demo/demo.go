@@ -20,6 +20,7 @@ import (
 	"wamcp/domain/text"
 	"wamcp/domain/whatsapp/sandbox"
 	"wamcp/exports"
+	"wamcp/exports/wording"
 )
 
 type demo struct {
@@ -27,6 +28,7 @@ type demo struct {
 	sandbox *app.Sandbox
 	client  *mcp.ClientSession
 	out     io.Writer
+	words   wording.Words
 }
 
 // request holds the fields that the demo uses, of any tool.
@@ -42,8 +44,8 @@ type request struct {
 }
 
 // Run links s, reads, exports into a folder and sends. It fails if a promise is not kept.
-func Run(ctx context.Context, s *app.Sandbox, out io.Writer, folder string) error {
-	d := &demo{ctx: ctx, sandbox: s, out: out}
+func Run(ctx context.Context, s *app.Sandbox, out io.Writer, language domain.Language, folder string) error {
+	d := &demo{ctx: ctx, sandbox: s, out: out, words: wording.In(language)}
 	d.say("This is a simulated WhatsApp. Every person and message is invented.\n\n1. Link")
 	synced, err := s.Link(ctx)
 	if err != nil {
@@ -83,12 +85,12 @@ func (d *demo) read() error {
 		return err
 	}
 	for _, m := range page.Messages {
-		if m.Type != domain.TextMessage {
-			m.Text = fmt.Sprintf("[%s] %s", m.Type, m.Text)
+		if holds := d.words.Describe(m); holds != "" {
+			m.Text = fmt.Sprintf("[%s] %s", holds, m.Text)
 		}
-		d.say("   %s %s: %s", m.Time.Format("02/01 15:04"), m.Sender, text.Excerpt(m.Text, 70))
+		fmt.Fprintf(d.out, "   %s %s: %s\n", m.Time.Format("02/01 15:04"), m.Sender, text.Excerpt(m.Text, 70))
 	}
-	d.say("   From %s to %s; %s.", page.Period.From.Format(time.RFC3339), page.Period.To.Format(time.RFC3339), page.Coverage)
+	d.say("   From %s to %s; %s.", page.Period.From.Format(time.RFC3339), page.Period.To.Format(time.RFC3339), d.words.Completeness(page.Coverage))
 	return nil
 }
 
@@ -111,7 +113,7 @@ func (d *demo) export(folder string) error {
 		if err != nil {
 			return err
 		}
-		d.say("   %d messages; %s.\n   %s", report.MessageCount, report.Coverage, copied.Files[0].Path)
+		d.say("   %d messages; %s.\n   %s", report.MessageCount, d.words.Completeness(report.Coverage), copied.Files[0].Path)
 	}
 	return nil
 }
@@ -150,7 +152,7 @@ func (d *demo) call(tool string, r request, result any) error {
 	if err != nil {
 		return err
 	}
-	d.say("   > %s %s", tool, encoded)
+	fmt.Fprintf(d.out, "   > %s %s\n", tool, encoded)
 	answer, err := d.client.CallTool(d.ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(`{"request":` + string(encoded) + `}`)})
 	if err != nil {
 		return err
@@ -162,4 +164,6 @@ func (d *demo) call(tool string, r request, result any) error {
 	return json.Unmarshal([]byte(text), result)
 }
 
-func (d *demo) say(format string, args ...any) { fmt.Fprintf(d.out, format+"\n", args...) }
+func (d *demo) say(message text.Message, args ...any) {
+	fmt.Fprintln(d.out, d.words.T(message, args...))
+}

@@ -6,6 +6,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/demo"
+	"wamcp/domain"
 	"wamcp/domain/policy"
 )
 
@@ -17,7 +18,7 @@ func TestMainJobInOneProcess(t *testing.T) {
 	}
 	defer s.Close()
 	var out strings.Builder
-	if err := s.Run(t.Context(), app.Connected, func() error { return demo.Run(t.Context(), s, &out, t.TempDir()) }); err != nil {
+	if err := s.Run(t.Context(), app.Connected, func() error { return demo.Run(t.Context(), s, &out, domain.English, t.TempDir()) }); err != nil {
 		t.Fatal(err)
 	}
 	if complete := strings.Count(out.String(), "complete (period_covered)"); complete != 3 {

@@ -2,7 +2,6 @@ package menu
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -25,9 +25,10 @@ var save = Option{}
 
 // list is the state of one question.
 type list struct {
-	title   string
-	options []Option
-	folded  []string
+	language domain.Language
+	title    string
+	options  []Option
+	folded   []string
 	// many lets options be ticked, and free takes the typed text itself for the answer.
 	many, free bool
 	none       string
@@ -39,6 +40,10 @@ type list struct {
 	width, height int
 	done          bool
 	ending        error
+}
+
+func (l *list) t(message text.Message, args ...any) string {
+	return text.T(l.language, message, args...)
 }
 
 func (l *list) Init() tea.Cmd { return nil }
@@ -147,11 +152,11 @@ func (l *list) View() tea.View {
 		}
 	}
 	if hidden := len(l.shown) - l.rows(); hidden > 0 {
-		lines = append(lines, fmt.Sprintf("  and %d more", hidden))
+		lines = append(lines, "  "+l.t("and %d more ## of a list", hidden))
 	} else if len(l.shown) == 0 && !l.free {
-		lines = append(lines, "  Nothing matches.")
+		lines = append(lines, "  "+l.t("Nothing matches."))
 	}
-	lines = append(lines, ansi.Style{}.Faint().Styled(l.keys()))
+	lines = append(lines, ansi.Style{}.Faint().Styled(l.t(l.keys())))
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, l.width, "…")
 	}
@@ -167,7 +172,7 @@ func (l *list) label(option Option) string {
 	case option != save:
 		return "[ ] " + option.Label
 	case len(l.ticked) == 0:
-		return "Save with none ticked: " + l.none
+		return l.t("Save with none ticked: %s", l.none)
 	}
 	var names []string
 	for _, option := range l.options {
@@ -175,10 +180,10 @@ func (l *list) label(option Option) string {
 			names = append(names, option.Label)
 		}
 	}
-	return fmt.Sprintf("Save %d: %s", len(names), strings.Join(names, ", "))
+	return l.t("Save %d: %s", len(names), strings.Join(names, ", "))
 }
 
-func (l *list) keys() string {
+func (l *list) keys() text.Message {
 	switch {
 	case l.free:
 		return "Enter accepts · Esc goes back"

@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -23,11 +24,13 @@ type Option struct{ Value, Label string }
 type Terminal struct {
 	In  io.Reader
 	Out io.Writer
+	// Language is that of the menu's own words.
+	Language domain.Language
 }
 
 // One asks for one of the options, starting at the one with the current value.
 func (t Terminal) One(ctx context.Context, title, current string, options ...Option) (string, error) {
-	l := newList(title, options)
+	l := t.newList(title, options)
 	l.cursor = max(0, slices.IndexFunc(options, func(o Option) bool { return o.Value == current }))
 	if err := t.run(ctx, l); err != nil {
 		return "", err
@@ -37,7 +40,7 @@ func (t Terminal) One(ctx context.Context, title, current string, options ...Opt
 
 // Many asks for any number of the options, starting with those ticked. none says what an empty choice means.
 func (t Terminal) Many(ctx context.Context, title, none string, ticked []string, options []Option) ([]string, error) {
-	l := newList(title, options)
+	l := t.newList(title, options)
 	l.many, l.none, l.ticked = true, none, slices.Clone(ticked)
 	l.narrow("")
 	err := t.run(ctx, l)
@@ -46,14 +49,14 @@ func (t Terminal) Many(ctx context.Context, title, none string, ticked []string,
 
 // Text asks for a line.
 func (t Terminal) Text(ctx context.Context, title string) (string, error) {
-	l := newList(title, nil)
+	l := t.newList(title, nil)
 	l.free = true
 	err := t.run(ctx, l)
 	return l.typed, err
 }
 
-func newList(title string, options []Option) *list {
-	l := &list{title: title, options: options, shown: options, width: 80, height: 24, ending: context.Canceled}
+func (t Terminal) newList(title string, options []Option) *list {
+	l := &list{language: t.Language, title: title, options: options, shown: options, width: 80, height: 24, ending: context.Canceled}
 	for _, option := range options {
 		l.folded = append(l.folded, text.Fold(option.Label))
 	}
@@ -70,6 +73,8 @@ func (t Terminal) run(ctx context.Context, l *list) error {
 
 // Confirm asks for a yes, with the cursor on no.
 func (t Terminal) Confirm(ctx context.Context, question string) (bool, error) {
-	answer, err := t.One(ctx, question, "no", Option{Value: "no", Label: "No"}, Option{Value: "yes", Label: "Yes"})
-	return answer == "yes", err
+	no := Option{Value: "no", Label: text.T(t.Language, "No ## in the menu")}
+	yes := Option{Value: "yes", Label: text.T(t.Language, "Yes ## in the menu")}
+	answer, err := t.One(ctx, question, no.Value, no, yes)
+	return answer == yes.Value, err
 }
