@@ -69,7 +69,7 @@ func (s *Service) MomentOf(ctx context.Context, state domain.State, wait connect
 	return at
 }
 
-// Read waits briefly for the archive to catch up, and then reads it under the policy. During the first sync it does not wait.
+// Read waits briefly for the archive to catch up, and then reads it under the policy. During the first sync, or [AsStored], it does not wait.
 func (s *Service) Read(ctx context.Context, read func(*archive.Reader, Moment) error) error {
 	return s.readAfter(ctx, connection.Wait{Timeout: catchUpTimeout}, read)
 }
@@ -80,6 +80,9 @@ func (s *Service) ReadAfterSync(ctx context.Context, read func(*archive.Reader, 
 }
 
 func (s *Service) readAfter(ctx context.Context, wait connection.Wait, read func(*archive.Reader, Moment) error) error {
+	if isAsStored(ctx) {
+		return s.gate.Read(ctx, func(r *archive.Reader) error { return read(r, storedMoment(r, s.now())) })
+	}
 	report, err := s.connection.Await(ctx, catchUpTimeout)
 	if err != nil {
 		return err
