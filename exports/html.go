@@ -15,6 +15,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/text"
+	"wamcp/exports/markup"
 	"wamcp/exports/wording"
 	"wamcp/media"
 )
@@ -33,7 +34,7 @@ var (
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
 		functions := template.FuncMap{
-			"spans": styledSpans, "linked": linkedSpans, "voters": wording.Voters, "oneLine": oneLine,
+			"spans": markup.Spans, "linked": markup.LinkedSpans, "voters": wording.Voters, "oneLine": oneLine,
 			"T": func(message text.Message, words wording.Words) string { return words.T(message) },
 			// A long fact has its values at the end of the page, and their count in the header.
 			"isLong": func(fact wording.Fact) bool { return len(fact.Values) > 4 },

@@ -1,35 +1,34 @@
-package exports
+package markup
 
 import (
 	"net/url"
 	"regexp"
 	"strings"
 	"sync"
-
-	"wamcp/exports/markup"
 )
 
-// span is a piece of text in one style.
-type span struct {
+// Span is a piece of text in one style.
+type Span struct {
+	// Class has any of the words bold, italic, mono and strike.
 	Text, Class string
 	// URL is set if the span is a link.
 	URL string
 }
 
-// styledSpans splits a message by its styles.
-func styledSpans(text string) (all []span) {
-	t := markup.Parse(text)
+// Spans splits a message by its styles.
+func Spans(text string) (all []Span) {
+	t := Parse(text)
 	for start, end := 0, 0; start < len(t.Runes); start = end {
 		for end < len(t.Runes) && t.Styles[end] == t.Styles[start] {
 			end++
 		}
 		var classes []string
 		for bit, class := range [...]string{"bold", "italic", "mono", "strike"} {
-			if t.Styles[start]&(markup.Bold<<bit) != 0 {
+			if t.Styles[start]&(Bold<<bit) != 0 {
 				classes = append(classes, class)
 			}
 		}
-		all = append(all, span{Text: string(t.Runes[start:end]), Class: strings.Join(classes, " ")})
+		all = append(all, Span{Text: string(t.Runes[start:end]), Class: strings.Join(classes, " ")})
 	}
 	return all
 }
@@ -39,9 +38,9 @@ var webAddress = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\pZ\pC\p{So}<>"“”\\]+`)
 })
 
-// linkedSpans is like [styledSpans], and makes links of web addresses. A link leads to the address that it shows.
-func linkedSpans(text string) (all []span) {
-	for _, s := range styledSpans(text) {
+// LinkedSpans is like [Spans], and makes links of web addresses. A link leads to the address that it shows.
+func LinkedSpans(text string) (all []Span) {
+	for _, s := range Spans(text) {
 		done := 0
 		for _, match := range webAddress().FindAllStringIndex(s.Text, -1) {
 			start := match[0]
@@ -50,10 +49,10 @@ func linkedSpans(text string) (all []span) {
 			if target == "" || strings.HasSuffix(s.Text[:start], "@") { // the latter is part of an e-mail address
 				continue
 			}
-			all = append(all, span{Text: s.Text[done:start], Class: s.Class}, span{Text: shown, Class: s.Class, URL: target})
+			all = append(all, Span{Text: s.Text[done:start], Class: s.Class}, Span{Text: shown, Class: s.Class, URL: target})
 			done = start + len(shown)
 		}
-		all = append(all, span{Text: s.Text[done:], Class: s.Class})
+		all = append(all, Span{Text: s.Text[done:], Class: s.Class})
 	}
 	return all
 }
