@@ -240,6 +240,7 @@ func (s *steering) toolReads() map[string]wayOfReading {
 	return map[string]wayOfReading{
 		"whatsapp_status":                       s.calling(none, "status", `{"settings": true}`),
 		"whatsapp_settings get":                 s.calling(none, "settings", `{}`),
+		"whatsapp_settings open":                s.calling(none, "settings", `{"op": "open"}`),
 		"whatsapp_settings set":                 s.calling(none, "settings", `{"op": "set", "key": "language", "value": "pt"}`),
 		"whatsapp_list_chats recent":            s.calling(content, "list_chats", `{"query": "Ana"}`),
 		"whatsapp_list_chats recent, no match":  s.calling(none, "list_chats", `{"query": "Zebedeu"}`),

@@ -51,7 +51,7 @@ func newWorld(tb testing.TB, opts sandbox.Options, lines ...sandbox.Line) *world
 	w.env = []string{
 		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir(), "TZ=" + zoneName,
 		"WHATSAPP_MCP_DATA_DIR=" + w.dataDir,
-		"WHATSAPP_MCP_LANGUAGE=en", // of the terminal alone
+		"WHATSAPP_MCP_LANGUAGE=en",   // of the terminal alone
 		"WHATSAPP_MCP_PROGRAM_DIRS=", // only the PATH, so that a test can take programs away
 	}
 	w.watchForRaces()

@@ -22,7 +22,7 @@ const (
 
 // Done is how a change ended.
 type Done struct {
-	// Next is the screen to go to, such as "exports". Home is "./".
+	// Next is the screen to go to, such as "exports". Home is "./". It is empty only when the page ends.
 	Next string
 	// Says is shown once at its top, already in the person's language. It may be empty.
 	Says string
@@ -68,11 +68,14 @@ func (s *Site) attempt(r *Request, key string, act func(*Request) (Done, error))
 		done.Says = strings.TrimSpace(done.Says + " " + r.T("That had already been sent, and was not done again."))
 	}
 	s.visits.swapSaid(r.visit, done)
-	if r.Header.Get(byScript) != "" {
+	switch {
+	case r.Header.Get(byScript) != "":
 		page.WriteJSON(r.W, http.StatusOK, answer{Next: done.Next})
-		return
+	case done.Next == "":
+		http.Error(r.W, done.Says, http.StatusOK) // plain text
+	default:
+		r.Redirect(done.Next)
 	}
-	r.Redirect(done.Next)
 }
 
 // answer is what the frame's script gets for a form.

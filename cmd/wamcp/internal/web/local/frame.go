@@ -112,11 +112,14 @@ func (s *Site) mountFrame() {
 	})
 	s.Show("pulse", s.pulse)
 	if s.cfg.Quit != nil {
-		s.Act("quit", func(*Request) (Done, error) {
-			s.cfg.Quit()
-			return Done{Next: string(Home)}, nil
-		})
+		s.Act("quit", s.quit)
 	}
+}
+
+// quit leads to no screen, since there will be none.
+func (s *Site) quit(r *Request) (Done, error) {
+	s.cfg.Quit()
+	return Done{Says: r.T("wamcp was closed.")}, nil
 }
 
 // pulse is asked by every open tab, which thereby also learns that wamcp has gone.

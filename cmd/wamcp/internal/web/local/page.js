@@ -28,7 +28,7 @@ function showProblem(form, message, hint = "") {
   note.scrollIntoView({ block: "nearest" });
 }
 
-// A form with a <progress> shows its upload there. One with data-last is the last that wamcp answers.
+// A form with a <progress> shows its upload there.
 addEventListener("submit", (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
@@ -45,7 +45,7 @@ addEventListener("submit", (event) => {
   if (bar) request.upload.onprogress = (sent) => Object.assign(bar, { hidden: false, max: sent.total, value: sent.loaded });
   request.onloadend = () => {
     const answer = request.response ?? {};
-    if (answer.next && "last" in form.dataset) {
+    if (request.status === 200 && !answer.next) {
       isClosed = true;
       document.body.classList.add("closed");
       return trouble();
