@@ -137,7 +137,7 @@ func TestWithNoAccountEveryToolNamesTheWayToThePage(t *testing.T) {
 		for _, request := range requests[name] {
 			answer := c.try(name, request).raw
 			w.equal(name+" "+request+" says that no account is linked, in "+answer, strings.Count(answer, "No WhatsApp account is linked"), 1)
-			w.contains(name+" "+request, answer, "whatsapp_settings with op open")
+			w.contains(name+" "+request, answer, "whatsapp_settings with op: open")
 		}
 	}
 }

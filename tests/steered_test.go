@@ -234,13 +234,20 @@ func (s *steering) calling(showsContent bool, tool, format string, args ...any) 
 	return wayOfReading{showsContent, func() string { return s.call(tool, format, args...).raw }}
 }
 
+func (s *steering) openPageWithAScreen() string {
+	env := s.w.env
+	defer func() { s.w.env = env }()
+	s.w.withBrowser()
+	return s.w.serve().call("settings", `{"op": "open"}`).raw
+}
+
 // The names are those of [steering.offered]. What follows a comma tells apart several sequences for one.
 func (s *steering) toolReads() map[string]wayOfReading {
 	const content, none = true, false
 	return map[string]wayOfReading{
 		"whatsapp_status":                       s.calling(none, "status", `{"settings": true}`),
 		"whatsapp_settings get":                 s.calling(none, "settings", `{}`),
-		"whatsapp_settings open":                s.calling(none, "settings", `{"op": "open"}`),
+		"whatsapp_settings open":                {none, s.openPageWithAScreen},
 		"whatsapp_settings set":                 s.calling(none, "settings", `{"op": "set", "key": "language", "value": "pt"}`),
 		"whatsapp_list_chats recent":            s.calling(content, "list_chats", `{"query": "Ana"}`),
 		"whatsapp_list_chats recent, no match":  s.calling(none, "list_chats", `{"query": "Zebedeu"}`),

@@ -70,7 +70,7 @@ var jobsOps = []jobsOp{
 	{name: "repeat", needs: jobOrAction, takes: []string{"at", "every"}, reads: always, run: repeatJob, hint: "Export the chat once, then repeat its job_id."},
 	{
 		name: "import", needs: []string{"message_id"}, takes: []string{"date_order"}, run: importAttachment,
-		hint: "Give the message that has the .zip or .txt. The user imports a file on the computer on the page that whatsapp_settings op open shows, or with `wamcp import`.",
+		hint: "Give the message that has the .zip or .txt. The user imports a file on the computer on the page that whatsapp_settings with op: open shows, or with `wamcp import`.",
 	},
 	{name: "clear_inbox", takes: []string{"message_id"}, run: clearInbox},
 	dismissOp,

@@ -41,7 +41,7 @@ func uploadLink(ctx context.Context, c call, request sendMessageRequest) (link U
 	case c.remote == nil:
 		return link, domain.Errorf(domain.InvalidRequest, "upload links exist only over HTTP").WithHint("Give file as a path inside attach_dirs.")
 	case !rules.MaySend():
-		return link, domain.Errorf(domain.Forbidden, "wamcp is read-only").WithHint("Only the user can change that, on the page that whatsapp_settings op open shows, or with `wamcp config set read_only false`.")
+		return link, domain.Errorf(domain.Forbidden, "wamcp is read-only").WithHint("Only the user can change that, on the page that whatsapp_settings with op: open shows, or with `wamcp config set read_only false`.")
 	case request.HasContent() || request.ActionID != "":
 		return link, domain.Errorf(domain.InvalidRequest, "op upload_link takes no other field").WithHint("Give the recipient and the rest to op prepare, after the upload.")
 	}

@@ -85,6 +85,7 @@ func understand(ctx context.Context, c mediaCall, request understandRequest) (re
 		result.showScans(ctx, c, request.Page)
 	}
 	result.Report = pageReport(pg, result.Report, skipped)
+	result.Hint = c.explainNoAccount(ctx, result.Hint)
 	return result, nil
 }
 
