@@ -146,8 +146,19 @@ func (l *Ledger) noteRefusal(ctx context.Context, id domain.ActionID, refusal er
 	})
 }
 
+// IsApproved reports whether the action has a yes that stands.
+func (a Action) IsApproved() bool { return a.record != nil && a.record.Approved }
+
+// Steps are the action's history. Unlike History, they are there in a list too, and are not in the owner's zone.
+func (a Action) Steps() []Step {
+	if a.record == nil {
+		return nil
+	}
+	return a.record.Steps
+}
+
 // LastRefusal is the latest error that a confirmation met after a person's yes, as "code: message", or else empty.
-func (a Action) LastRefusal() string { return lastRefusal(a.History) }
+func (a Action) LastRefusal() string { return lastRefusal(a.Steps()) }
 
 func lastRefusal(steps []Step) string {
 	for _, step := range slices.Backward(steps) {

@@ -42,6 +42,7 @@ type Ledger struct {
 	// citations caches what each record cites, so that a deletion does not make a process read every record again.
 	citations map[domain.ActionID]cited
 	clearing  sync.Mutex // guards citations
+	ended     endedActions
 }
 
 // NewLedger returns the ledger of a profile. The connection must ask [Ledger.AdmitAtSocket] about every send.

@@ -102,6 +102,11 @@ func (l *Ledger) Load(ctx context.Context, entry records.Entry) (action Action, 
 	return action, err == nil, err
 }
 
+// LoadUnrestricted is [Ledger.Load] without read_allow, for the owner.
+func (l *Ledger) LoadUnrestricted(ctx context.Context, entry records.Entry) (Action, error) {
+	return l.load(ctx, entry, l.show)
+}
+
 func (l *Ledger) load(ctx context.Context, entry records.Entry, show showFunc) (Action, error) {
 	id := domain.ActionID(entry.ID)
 	r, err := l.read(id)
@@ -124,7 +129,7 @@ func (l *Ledger) ListUnrestricted(ctx context.Context) ([]Action, error) {
 	}
 	var all []Action
 	for _, entry := range entries {
-		action, err := l.load(ctx, entry, l.show)
+		action, err := l.LoadUnrestricted(ctx, entry)
 		if err != nil {
 			return nil, err
 		}
