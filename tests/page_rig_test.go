@@ -148,12 +148,12 @@ func (b *pageTab) sees(words string) {
 	b.await(request(`document.body.innerText.includes(%s)`, words))
 }
 
-// press clicks, once it is there, the first visible button, link, label or summary whose text has words.
+// press clicks, once it is there and enabled, the first visible button, link, label or summary whose text has words.
 func (b *pageTab) press(words string) {
 	b.w.Helper()
 	var at string
 	b.w.eventually("something to press that says "+words, func() bool {
-		at = b.eval(request(`(e => { if (!e || document.readyState != "complete") return ""; e.scrollIntoView({block: "center"}); const r = e.getClientRects()[0];
+		at = b.eval(request(`(e => { if (!e || e.disabled || document.readyState != "complete") return ""; e.scrollIntoView({block: "center"}); const r = e.getClientRects()[0];
 			return JSON.stringify([r.x + r.width/2, r.y + r.height/2]) })([...document.querySelectorAll("main :is(button, a, label, summary)"), ...document.querySelectorAll("nav :is(button, a)")]
 			.find(e => e.checkVisibility() && e.innerText.includes(%s)))`, words))
 		return at != ""
