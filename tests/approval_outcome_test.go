@@ -1,18 +1,9 @@
 package tests
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 )
-
-// pageText loads an approval page, after posting form if there is one.
-func (w *world) pageText(page, form string) string {
-	w.Helper()
-	status, _, body := w.visit(visit{address: page, form: form, origin: originOf(page)})
-	w.equal("the page's status", status, http.StatusOK)
-	return body
-}
 
 func TestThePageSaysWhyAnAllowedSendStillWaits(t *testing.T) {
 	w, _ := sender(t)
@@ -20,15 +11,15 @@ func TestThePageSaysWhyAnAllowedSendStillWaits(t *testing.T) {
 	c := w.serve()
 	w.equal("an earlier send", c.confirm(c.prepare("Ana Lima", "Bom dia")).Status, "sent")
 	action := c.prepare(strangerPhone, "Entregamos, sim")
-	page := c.openPage(action, opened)
-	w.contains("after the yes", w.pageText(page, "answer=yes"), "Permitido")
+	page := c.askedOnPage(action, opened)
+	w.contains("after the yes", page.answer("yes"), "Permitido")
 	refused := func(by *client, code, reason string) {
 		t.Helper()
 		by.refusesToConfirm(code, action)
-		text := w.pageText(page, "")
+		text := page.reload()
 		w.contains(code, text, "Motivo: "+reason)
 		w.contains(code, text, "Voltar atrás")
-		w.equal("the page still says only that it is allowed", strings.Contains(text, "Permitido"), false)
+		w.equal("the page still says only that it is allowed", strings.Contains(text, "Permitido. "), false)
 	}
 
 	w.run("config", "set", "read_only", "true")
@@ -42,7 +33,7 @@ func TestThePageSaysWhyAnAllowedSendStillWaits(t *testing.T) {
 
 	w.run("config", "set", "send_interval", "0s")
 	w.equal("once nothing is in the way", c.confirm(action).Status, "sent")
-	w.equal("the page still gives a reason", strings.Contains(w.pageText(page, ""), "Motivo"), false)
+	w.equal("the page still gives a reason", strings.Contains(page.reload(), "Motivo"), false)
 }
 
 func TestThePageFollowsAPermitToItsEnd(t *testing.T) {
@@ -51,22 +42,22 @@ func TestThePageFollowsAPermitToItsEnd(t *testing.T) {
 	c := w.serve()
 	asked := c.call("jobs", repeatHourly, c.export(`{"selector": "Ana Lima"}`).JobID)
 	w.eventually("the browser", func() bool { return len(opened()) > 0 })
-	page := opened()[0]
-	w.contains("the question", w.pageText(page, ""), "A cada hora")
-	w.pageText(page, "answer=yes")
+	page := w.enterApproval(opened()[0])
+	w.contains("the question", page.reload(), "A cada hora")
+	page.answer("yes")
 	w.equal("after the yes", c.call("jobs", repeatApproved, asked.ActionID).Status, "scheduled")
-	w.contains("a no that comes too late", w.pageText(page, "answer=no"), "Agendado")
+	w.contains("a no that comes too late", page.answer("no"), "Agendado")
 	w.equal("schedules", c.schedules(), 1)
 
 	address := "https://loja.invalid/tabela.pdf?codigo=" + strings.Repeat("7", 600)
 	asked = c.call("send_message", `{"selector": "Ana Lima", "file": %s}`, address)
-	page = c.openPage(asked, opened)
-	w.contains("the question", w.pageText(page, ""), address)
-	w.pageText(page, "answer=yes")
+	page = c.askedOnPage(asked, opened)
+	w.contains("the question", page.reload(), address)
+	page.answer("yes")
 	w.run("config", "set", "attach_urls", "false")
 	c.refusesToConfirm("forbidden", asked)
-	w.contains("a download that the settings forbid", w.pageText(page, ""), "Motivo: as suas configurações não permitem")
+	w.contains("a download that the settings forbid", page.reload(), "Motivo: as suas configurações não permitem")
 	w.run("config", "set", "attach_urls", "true")
 	c.refusesToConfirm("media_unavailable", asked)
-	w.contains("a download that fails", w.pageText(page, ""), "Motivo: não foi possível baixar")
+	w.contains("a download that fails", page.reload(), "Motivo: não foi possível baixar")
 }

@@ -2,11 +2,12 @@ package tests
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -36,7 +37,7 @@ func (w *world) browserNotes(list string) []string {
 	return strings.Fields(string(data))
 }
 
-// openPage confirms an action that needs approval, and returns the address that the browser was given.
+// openPage confirms an action that needs approval, and returns the entrance that the browser was given.
 func (c *client) openPage(action result, opened func() []string) string {
 	c.w.Helper()
 	before, answer := len(opened()), c.confirm(action)
@@ -50,37 +51,54 @@ func (c *client) openPage(action result, opened func() []string) string {
 	record, err := os.ReadFile(c.w.inProfile("actions", action.ActionID+".json"))
 	c.w.ok(err)
 	for where, text := range map[string]string{"the result": answer.raw, "whatsapp_jobs": c.standing(action).raw, "the log": c.stderr.String(), "the record": string(record)} {
-		if strings.Contains(text, strings.Trim(parsed.Path, "/")) || strings.Contains(text, parsed.Host) {
+		if strings.Contains(text, path.Dir(parsed.Path)[1:]) || strings.Contains(text, parsed.Query().Get("ticket")) || strings.Contains(text, parsed.Host) {
 			c.w.Errorf("%s gives the page's address away: %s", where, text)
 		}
 	}
 	return page
 }
 
-type visit struct {
-	// form makes it a POST. An empty host is the address's own.
-	address, form, origin, host string
+// approvalTab is a visitor's tab with one action. It keeps the form that it last showed, as a tab that is left open does.
+type approvalTab struct {
+	*visitor
+	name string
 }
 
-func (w *world) visit(v visit) (status int, header http.Header, body string) {
+// askedOnPage confirms an action that needs approval, and follows the browser to it.
+func (c *client) askedOnPage(action result, opened func() []string) approvalTab {
+	c.w.Helper()
+	return c.w.enterApproval(c.openPage(action, opened))
+}
+
+func (w *world) enterApproval(entrance string) approvalTab {
 	w.Helper()
-	method := http.MethodGet
-	if v.form != "" {
-		method = http.MethodPost
-	}
-	r, err := http.NewRequestWithContext(w.Context(), method, v.address, strings.NewReader(v.form))
-	w.ok(err)
-	r.Host = v.host
-	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	if v.origin != "" {
-		r.Header.Set("Origin", v.origin)
-	}
-	response, err := http.DefaultClient.Do(r)
-	w.ok(err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	w.ok(err)
-	return response.StatusCode, response.Header, string(data)
+	v := w.enter(entrance)
+	return approvalTab{v, v.last.name}
+}
+
+// approvalTab opens an action in another tab of the same browser.
+func (v visitor) approvalTab(action result) approvalTab {
+	v.w.Helper()
+	tab := approvalTab{&v, "approval?id=" + action.ActionID}
+	tab.reload()
+	return tab
+}
+
+func (a approvalTab) reload() string {
+	a.w.Helper()
+	s := a.get(a.name)
+	a.w.equal("the page's status", s.status, http.StatusOK)
+	return s.text()
+}
+
+var seenField = regexp.MustCompile(`name="seen" value="(\w+)"`)
+
+// answer presses a button, by its value, and returns what the screen then says.
+func (a approvalTab) answer(value string) string {
+	a.w.Helper()
+	s := a.post(a.name, "answer", value, "seen", seenField.FindStringSubmatch(a.last.html)[1])
+	a.w.equal("the page's status", s.status, http.StatusOK)
+	return s.text()
 }
 
 func originOf(page string) string { return strings.Join(strings.SplitN(page, "/", 4)[:3], "/") }
@@ -90,48 +108,68 @@ func TestApprovalOnTheLocalPage(t *testing.T) {
 	opened := w.withBrowser()
 	c := w.serve("--verbose")
 	action := c.prepare(strangerPhone, `Veja <script>alert(1)</script> & "isto"`)
-	page := c.openPage(action, opened)
-	origin := originOf(page)
-
-	status, header, body := w.visit(visit{address: page})
-	w.equal("status", status, http.StatusOK)
+	page := c.askedOnPage(action, opened)
+	w.equal("the screen", page.name, "approval?id="+action.ActionID)
 	for _, part := range []string{strangerPhone, "Carla", "Veja &lt;script&gt;alert(1)&lt;/script&gt; &amp; &#34;isto&#34;", "(texto, ", "Primeiro contato"} {
-		w.contains("the page", body, part)
+		w.contains("the page", page.last.html, part)
 	}
-	w.contains("the policy", header.Get("Content-Security-Policy"), "default-src 'none'")
-	w.contains("the policy", header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
+	w.contains("the policy", page.last.header.Get("Content-Security-Policy"), "default-src 'none'")
+	w.contains("the policy", page.last.header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
 
+	origin, address := originOf(page.folder), page.folder+page.name
+	seen := "seen=" + seenField.FindStringSubmatch(page.last.html)[1]
+	keyed := seen + "&key=" + page.key()
+	yes := keyed + "&answer=yes"
 	for name, tc := range map[string]struct {
-		visit
-		want int
+		// form makes it a POST. An empty host is the address's own.
+		address, form, origin, host string
+		lacksCookie                 bool
+		want                        int
 	}{
-		"no secret":             {visit{address: origin + "/"}, http.StatusNotFound},
-		"the action's ID":       {visit{address: origin + "/" + action.ActionID + "/", form: "answer=yes", origin: origin}, http.StatusNotFound},
-		"reading, another host": {visit{address: page, host: "rebound.invalid"}, http.StatusForbidden},
-		"another host":          {visit{address: page, form: "answer=yes", origin: "http://rebound.invalid", host: "rebound.invalid"}, http.StatusForbidden},
-		"another origin":        {visit{address: page, form: "answer=yes", origin: "http://other.invalid"}, http.StatusForbidden},
-		"an opaque origin":      {visit{address: page, form: "answer=yes", origin: "null"}, http.StatusForbidden},
-		"no origin":             {visit{address: page, form: "answer=yes"}, http.StatusForbidden},
-		"no answer":             {visit{address: page + "?answer=yes", form: "other=yes", origin: origin}, http.StatusBadRequest},
-		"a link":                {visit{address: page + "?answer=yes"}, http.StatusOK},
+		"no secret":             {address: origin + "/", want: http.StatusNotFound},
+		"the action's ID":       {address: origin + "/" + page.name, form: yes, origin: origin, want: http.StatusNotFound},
+		"reading, another host": {address: address, host: "rebound.invalid", want: http.StatusForbidden},
+		"another host":          {address: address, form: yes, origin: "http://rebound.invalid", host: "rebound.invalid", want: http.StatusForbidden},
+		"another origin":        {address: address, form: yes, origin: "http://other.invalid", want: http.StatusForbidden},
+		"an opaque origin":      {address: address, form: yes, origin: "null", want: http.StatusForbidden},
+		"no origin":             {address: address, form: yes, want: http.StatusForbidden},
+		"no cookie":             {address: address, form: yes, origin: origin, lacksCookie: true, want: http.StatusUnauthorized},
+		"no key":                {address: address, form: seen + "&answer=yes", origin: origin, want: http.StatusForbidden},
+		"no answer":             {address: address + "&answer=yes", form: keyed, origin: origin, want: http.StatusUnprocessableEntity},
+		"a link":                {address: address + "&" + yes, want: http.StatusOK},
 	} {
-		status, _, _ := w.visit(tc.visit)
-		w.equal(name, status, tc.want)
+		method, client := http.MethodGet, *page.client
+		if tc.form != "" {
+			method = http.MethodPost
+		}
+		if tc.lacksCookie {
+			client.Jar = nil
+		}
+		r, err := http.NewRequestWithContext(w.Context(), method, tc.address, strings.NewReader(tc.form))
+		w.ok(err)
+		r.Host = tc.host
+		r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		if tc.origin != "" {
+			r.Header.Set("Origin", tc.origin)
+		}
+		response, err := client.Do(r)
+		w.ok(err)
+		response.Body.Close()
+		w.equal(name, response.StatusCode, tc.want)
 	}
 	w.equal("after those", c.confirm(action).Status, "awaiting_approval")
 
 	unwanted := c.prepare(strangerPhone, "outra")
-	unwantedPage := c.openPage(unwanted, opened)
-	_, _, body = w.visit(visit{address: page, form: "answer=yes", origin: origin})
-	w.contains("the page after a yes", body, "Permitido")
+	unwantedPage := c.askedOnPage(unwanted, opened)
+	otherTab := unwantedPage.approvalTab(unwanted)
+	w.contains("the page after a yes", page.answer("yes"), "Permitido. Volte ao assistente e peça que ele confirme.")
 	w.equal("frames on approval alone", w.frames(), 0)
 	w.equal("the other action", c.confirm(unwanted).Status, "awaiting_approval")
 	w.equal("after approval", c.confirm(action).Status, "sent")
 	w.contains("the history", c.history(action), "approved on the local page local user ")
 
-	w.visit(visit{address: unwantedPage, form: "answer=no", origin: origin})
-	_, _, body = w.visit(visit{address: unwantedPage, form: "answer=yes", origin: origin})
-	w.contains("a yes after a no", body, "Cancelado")
+	unwantedPage.answer("no")
+	w.contains("a yes after a no", otherTab.answer("yes"), "não mudou nada. Veja como ficou o pedido. Cancelado")
 	w.equal("declined", fmt.Sprint(c.confirm(unwanted).Status, w.frames()), "cancelled1")
 }
 

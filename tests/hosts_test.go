@@ -179,8 +179,7 @@ func (a assistant) waitsForAYes() {
 		w.eventually("the approval page", func() bool { return len(a.opened()) > i })
 	}
 	w.equal("frames before a yes", w.frames(), 1)
-	page := a.opened()[1]
-	w.visit(visit{address: page, form: "answer=yes", origin: originOf(page)})
+	w.enterApproval(a.opened()[1]).answer("yes")
 	w.equal("after a yes on the page", a.read(a.confirm(actions[1])).Status, "sent")
 	w.equal("frames after a yes", w.frames(), 2)
 }

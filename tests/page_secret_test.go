@@ -11,11 +11,12 @@ import (
 	"wamcp/domain/whatsapp/sandbox"
 )
 
-// followBrowser checks what the browser's command was given, and has a real browser follow it to a page.
-func (w *world) followBrowser(browser *tab, page string) {
+// followBrowser checks what the browser's command was given, and has a real browser follow it.
+// The secret is the last part of the address that the file leads to, and page is where the browser ends.
+func (w *world) followBrowser(browser *tab, address, page string) {
 	w.Helper()
 	given := w.browserNotes("arguments")[0]
-	w.equal("the secret is in the command line", strings.Contains(given, filepath.Base(page)), false)
+	w.equal("the secret is in the command line", strings.Contains(given, filepath.Base(address)), false)
 	path := strings.TrimPrefix(given, "file://")
 	info, err := os.Stat(path)
 	w.ok(err)
@@ -42,8 +43,9 @@ func TestTheApprovalPagesSecretIsInNoCommandLine(t *testing.T) {
 	opened := w.withBrowser()
 	c, phone := w.serve(), w.newPhone(chromium)
 	action := c.prepare(strangerPhone, "Entregamos, sim")
-	w.followBrowser(phone, c.openPage(action, opened))
-	phone.click("button[value=yes]")
+	entrance := c.openPage(action, opened)
+	w.followBrowser(phone, entrance, folderOf(entrance)+"approval?id="+action.ActionID)
+	(&pageTab{tab: phone}).press("Permitir")
 	phone.awaitWords("Permitido")
 	w.equal("after Permitir", c.confirm(action).Status, "sent")
 	c.close()
@@ -56,7 +58,7 @@ func TestTheLinkPagesSecretIsInNoCommandLine(t *testing.T) {
 	opened := w.withBrowser()
 	auth, phone := w.start("auth"), w.newPhone(chromium)
 	w.eventually("the browser", func() bool { return len(opened()) > 0 })
-	w.followBrowser(phone, opened()[0])
+	w.followBrowser(phone, opened()[0], opened()[0])
 	phone.await(`document.querySelector("#code").naturalWidth > 0`)
 	phone.shows("Conectar dispositivo", "link-phone")
 	w.ok(w.scanPage(opened()[0]))

@@ -64,11 +64,9 @@ func serveOn(ctx context.Context, a *app.App, ready func(context.Context) error,
 		return err
 	}
 	defer toolset.Close()
-	pages := localApprovals(a)
-	defer pages.Close()
-	toolset.Approver = pages
 	page := &screens.Page{App: a}
 	defer page.Close()
+	toolset.Approver = page
 	toolset.OpenPage = page.OpenForTool
 	go opener.Tidy()
 	context.AfterFunc(ctx, toolset.Close) // an open form would hold the session

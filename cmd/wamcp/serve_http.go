@@ -13,7 +13,6 @@ import (
 	"wamcp/cmd/wamcp/internal/mcp/tools"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/cmd/wamcp/internal/web/access"
-	"wamcp/cmd/wamcp/internal/web/approval"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/cmd/wamcp/internal/web/screens"
 	"wamcp/cmd/wamcp/internal/web/server"
@@ -92,11 +91,6 @@ func (f *httpFlags) advise(out io.Writer, command string, hasPassword, exposed b
 	if exposed {
 		f.g.say(out, "Warning: other computers can reach this port, and it is not encrypted. Keep it behind a proxy with HTTPS.")
 	}
-}
-
-// localApprovals is the approver of a server on stdio.
-func localApprovals(a *app.App) *approval.Local {
-	return approval.NewLocal(approval.Page{Ledger: a.Ledger, Renderer: pageRenderer(a)}, a.Now)
 }
 
 // pageRenderer shows pages in the language of the owner's settings.

@@ -1,4 +1,4 @@
-package approval
+package question
 
 import (
 	"slices"
@@ -9,64 +9,85 @@ import (
 	"wamcp/domain/text"
 )
 
-// outcome is what the page says in place of the question.
-type outcome struct {
-	Words string
+// Outcome is what a page says in place of the question.
+type Outcome struct {
+	// Label is a word or two for a list, and Words are whole sentences.
+	Label, Words string
 	// Reason is why the action was refused, failed or is in doubt.
 	Reason string
 	// Bad marks an action that was not carried out, or may not have been.
 	Bad bool
-	// CanWithdraw is true while a yes can be taken back, and Unfinished until the action has ended.
+	// CanWithdraw is true while the action can be cancelled, and Unfinished until it has ended.
 	CanWithdraw, Unfinished bool
 }
 
-// outcomeOf is nil for an action that awaits an answer.
-func outcomeOf(action actions.Action, lang domain.Language) *outcome {
-	if action.NeedsApproval {
+// Outcome is nil for an action that awaits an answer.
+func (q Question) Outcome() *Outcome {
+	if q.NeedsApproval {
 		return nil
 	}
-	nothing := text.T(lang, "Nothing was sent. ## outcome")
-	if action.From == "" {
-		nothing = text.T(lang, "Nothing was done. ## outcome")
-	}
-	bad := []actions.Status{actions.Cancelled, actions.Expired, actions.Failed, actions.Unconfirmed}
-	o := &outcome{Reason: reasonIn(action.Reason, lang), Bad: slices.Contains(bad, action.Status)}
-	switch action.Status {
+	bad := []actions.Status{actions.Cancelled, actions.Expired, actions.Failed, actions.Unconfirmed, actions.Unreadable}
+	o := &Outcome{Reason: reasonIn(q.Reason, q.lang), Bad: slices.Contains(bad, q.Status)}
+	say := func(label, words text.Message) { o.Label, o.Words = text.T(q.lang, label), text.T(q.lang, words) }
+	switch q.Status {
 	case actions.Pending:
-		o.Words = text.T(lang, "Allowed. Go back to the assistant and ask it to confirm.")
-		if refusal := action.LastRefusal(); refusal != "" {
-			o.Words = text.T(lang, "You allowed it, but wamcp could not go ahead.") + " " + nothing + " " +
-				text.T(lang, "Once the reason is gone, ask the assistant to confirm again.")
-			o.Reason = reasonIn(refusal, lang)
-			o.Bad = true
-		}
-		if slices.ContainsFunc(action.History, func(step actions.Step) bool { return step.Event == "trusted" }) {
-			o.Words += " " + text.T(lang, "This chat is now trusted.")
-		}
-		o.CanWithdraw = true
-		o.Unfinished = true
+		return q.whilePending()
 	case actions.Dispatching:
-		o.Words = text.T(lang, "Under way. It is too late to take it back.")
+		say("Under way ## outcome", "Under way. It is too late to take it back.")
 		o.Unfinished = true
 	case actions.Cancelled:
-		o.Words = text.T(lang, "Cancelled. ## outcome") + " " + nothing
+		say("Cancelled ## outcome", "Cancelled. ## outcome")
+		o.Words += " " + q.nothingHappened()
 	case actions.Expired:
-		o.Words = text.T(lang, "It has expired.") + " " + nothing
-		o.Reason = reasonIn(action.LastRefusal(), lang)
+		say("Expired ## outcome", "It has expired.")
+		o.Words += " " + q.nothingHappened()
+		o.Reason = reasonIn(q.LastRefusal(), q.lang)
 	case actions.Failed:
-		o.Words = text.T(lang, "It failed. Nothing was sent.")
+		say("Failed ## outcome", "It failed. Nothing was sent.")
 	case actions.Unconfirmed:
-		o.Words = text.T(lang, "In doubt: it may have gone out. Look at the phone before you repeat it.")
+		say("In doubt ## outcome", "In doubt: it may have gone out. Look at the phone before you repeat it.")
+	case actions.Unreadable:
+		say("Damaged ## outcome", "Its record is damaged, so it will never be sent. Look at the phone to see whether it went out earlier.")
+		o.Reason = ""
 	case actions.Done:
-		o.Words = text.T(lang, "Scheduled. The assistant can cancel the schedule.")
-		if action.Kind == actions.FetchURL {
-			o.Words = text.T(lang, "The download went ahead. Sending the file is another step, in the assistant.")
-			o.Unfinished = action.NextActionID == "" // the download may yet fail
+		say("Done ## outcome", "Scheduled. The assistant can cancel the schedule.")
+		if q.Kind == actions.FetchURL {
+			say("Done ## outcome", "The download went ahead. Sending the file is another step, in the assistant.")
+			o.Unfinished = q.NextActionID == "" // the download may yet fail
 		}
 	default:
-		o.Words = text.T(lang, "Done. It is too late to take it back here.")
+		say("Done ## outcome", "Done. It is too late to take it back here.")
 	}
 	return o
+}
+
+func (q Question) whilePending() *Outcome {
+	o := &Outcome{CanWithdraw: true, Unfinished: true}
+	switch refusal := q.LastRefusal(); {
+	case !q.IsApproved():
+		o.Label = text.T(q.lang, "Prepared ## outcome")
+		o.Words = text.T(q.lang, "Your rules ask for no approval of this. It goes ahead if the assistant confirms it.")
+	case refusal != "":
+		o.Label = text.T(q.lang, "Held back ## outcome")
+		o.Words = text.T(q.lang, "You allowed it, but wamcp could not go ahead.") + " " + q.nothingHappened() + " " +
+			text.T(q.lang, "Once the reason is gone, ask the assistant to confirm again.")
+		o.Reason = reasonIn(refusal, q.lang)
+		o.Bad = true
+	default:
+		o.Label = text.T(q.lang, "Allowed ## outcome")
+		o.Words = text.T(q.lang, "Allowed. Go back to the assistant and ask it to confirm.")
+	}
+	if slices.ContainsFunc(q.Steps(), func(step actions.Step) bool { return step.Event == "trusted" }) {
+		o.Words += " " + text.T(q.lang, "This chat is now trusted.")
+	}
+	return o
+}
+
+func (q Question) nothingHappened() string {
+	if q.From == "" {
+		return text.T(q.lang, "Nothing was done. ## outcome")
+	}
+	return text.T(q.lang, "Nothing was sent. ## outcome")
 }
 
 // commonReasons recognise a reason by a part of its text. The first that matches counts.

@@ -1,4 +1,4 @@
-package approval
+package question
 
 import (
 	"strings"
@@ -11,11 +11,11 @@ import (
 // The binary fetches nothing from loopback, so no test of it sees a download succeed.
 func TestThePageFollowsADownloadUntilItsFileIsPreviewed(t *testing.T) {
 	permit := actions.Action{Kind: actions.FetchURL, Status: actions.Done}
-	if got := outcomeOf(permit, domain.English); !got.Unfinished || got.CanWithdraw {
+	if got := About(permit, domain.English).Outcome(); !got.Unfinished || got.CanWithdraw {
 		t.Errorf("during the download: %+v", got)
 	}
 	permit.NextActionID = domain.NewID[domain.ActionID]()
-	if got := outcomeOf(permit, domain.English); got.Unfinished || got.Bad || !strings.Contains(got.Words, "Sending the file is another step") {
+	if got := About(permit, domain.English).Outcome(); got.Unfinished || got.Bad || !strings.Contains(got.Words, "Sending the file is another step") {
 		t.Errorf("after it: %+v", got)
 	}
 }

@@ -1,0 +1,100 @@
+package approvals
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/question"
+	"wamcp/cmd/wamcp/internal/web/approval"
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/page"
+	"wamcp/domain"
+	"wamcp/domain/text"
+)
+
+//go:embed action.html
+var actionPage page.Template
+
+// onThisPage is how the ledger records an answer that was given here.
+const onThisPage = "on the local page"
+
+type actionView struct {
+	approval.View
+	Tone string
+	// Seen comes back with the answer. See [fingerprint].
+	Seen     string
+	Timeline []event
+}
+
+func (s screens) find(r *local.Request) (actions.Action, error) {
+	id := domain.ActionID(r.URL.Query().Get("id"))
+	if domain.IsID(id) {
+		action, err := s.ledger.GetUnrestricted(r.Context(), id)
+		if !domain.HasCode(err, domain.NotFound) {
+			return action, err
+		}
+	}
+	return actions.Action{}, r.Refusal("There is no such request. The screen Approvals lists them all.")
+}
+
+func (s screens) showAction(r *local.Request) error {
+	action, err := s.find(r)
+	if err != nil {
+		return err
+	}
+	view := actionView{View: approval.ViewOf(action, r.Language, "approval-file?id="+string(action.ID)), Seen: fingerprint(action), Timeline: timeline(r, action)}
+	view.Tone = toneOf(view.Question)
+	return r.Render(local.Approvals, view, actionPage, approval.Facts)
+}
+
+func (s screens) serveAttachment(r *local.Request) error {
+	action, err := s.find(r)
+	if err != nil {
+		return err
+	}
+	return approval.ServeAttachment(r.W, r.Request, s.ledger, action)
+}
+
+// fingerprint changes when a pending action is answered, or when there is more to know of it, such as a new reason to ask.
+func fingerprint(action actions.Action) string {
+	shown := fmt.Sprintln(len(action.History), action.CanTrust(), strings.Join(action.Warnings, "\n"))
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(shown)))
+}
+
+// answer records a yes only for the question as the tab showed it. A no is safe, so it counts from any tab.
+func (s screens) answer(r *local.Request) (local.Done, error) {
+	action, err := s.find(r)
+	if err != nil {
+		return local.Done{}, err
+	}
+	answer := approval.Answer(r.PostFormValue("answer"))
+	if !answer.IsValid() {
+		return local.Done{}, r.Refusal("Choose to allow or to decline.")
+	}
+	done := local.Done{Next: "approval?id=" + string(action.ID)}
+	warn := func(message text.Message) (local.Done, error) {
+		done.Says, done.Warns = r.T(message), true
+		return done, nil
+	}
+	isStale := r.PostFormValue("seen") != fingerprint(action)
+	switch {
+	case answer == approval.No, action.Status != actions.Pending:
+	case !action.NeedsApproval:
+		return warn("This request no longer needed an answer, so yours changed nothing.")
+	case isStale:
+		return warn("This request changed while it was on your screen, so your yes was not recorded. Read it again.")
+	}
+	isLate, err := answer.Record(r.Context(), s.ledger, action, actions.Decision{By: question.LocalUser(), How: onThisPage})
+	switch {
+	case err != nil:
+		return local.Done{}, err
+	case isLate:
+		return warn("Your answer came too late, and changed nothing. This is how the request stands.")
+	case isStale && action.IsApproved():
+		return warn("This request had been allowed meanwhile. Your no took that yes back.")
+	}
+	return done, nil
+}

@@ -1,0 +1,125 @@
+package approvals
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/question"
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/page"
+	"wamcp/domain/store/records"
+	"wamcp/domain/text"
+)
+
+var (
+	//go:embed list.html
+	listPage page.Template
+	// Rows defines the template "approval-rows", whose dot is a slice of [Row].
+	//
+	//go:embed rows.html
+	Rows page.Template
+)
+
+const (
+	historyPage   = 20
+	excerptLength = 140
+	// cursorFormat writes a [records.Position].
+	cursorFormat = "%d.%d"
+)
+
+// Row is an action in a list.
+type Row struct {
+	question.Question
+	Excerpt string
+}
+
+func rowOf(r *local.Request, action actions.Action) Row {
+	return Row{question.About(action, r.Language), text.OneLine(text.Excerpt(action.Preview, excerptLength))}
+}
+
+// Tone is the class that colours the row's outcome.
+func (row Row) Tone() string { return toneOf(row.Question) }
+
+func toneOf(q question.Question) string {
+	switch outcome := q.Outcome(); {
+	case outcome == nil, q.Status == actions.Unconfirmed:
+		return "warn"
+	case q.Status == actions.Cancelled, q.Status == actions.Expired:
+		return ""
+	case outcome.Bad:
+		return "bad"
+	}
+	return "good"
+}
+
+// Pending are the actions that have not gone ahead yet. The oldest come first, so that a new one moves no other.
+type Pending struct {
+	// Awaiting lack a yes, and Ready only the assistant's confirmation.
+	Awaiting, Ready []Row
+}
+
+// ListPending words the pending actions.
+func ListPending(r *local.Request, ledger PendingLister) (p Pending, err error) {
+	all, err := ledger.PendingUnrestricted(r.Context())
+	for _, action := range slices.Backward(all) {
+		if action.NeedsApproval {
+			p.Awaiting = append(p.Awaiting, rowOf(r, action))
+		} else {
+			p.Ready = append(p.Ready, rowOf(r, action))
+		}
+	}
+	return p, err
+}
+
+type listView struct {
+	Pending
+	History []Row
+	// IsOlder is set on the pages after the first, which have only history. Older is the cursor of the next page.
+	IsOlder bool
+	Older   string
+}
+
+func (s screens) showList(r *local.Request) (err error) {
+	var view listView
+	var after *records.Position
+	if cursor := r.FormValue("before"); cursor != "" {
+		after = new(records.Position)
+		if _, err := fmt.Sscanf(cursor, cursorFormat, &after.Created, &after.Tie); err != nil {
+			r.Redirect("approvals")
+			return nil //nolint:nilerr // a mangled address leads to the first page
+		}
+		view.IsOlder = true
+	} else if view.Pending, err = ListPending(r, s.ledger); err != nil {
+		return err
+	}
+	if view.History, view.Older, err = s.history(r, after); err != nil {
+		return err
+	}
+	return r.Render(local.Approvals, view, listPage, Rows)
+}
+
+// history is a page of the actions that are no longer pending, and the cursor of the next if there is one.
+func (s screens) history(r *local.Request, after *records.Position) (rows []Row, older string, err error) {
+	entries, err := s.ledger.Entries()
+	if err != nil {
+		return nil, "", err
+	}
+	load := func(entry records.Entry) (actions.Action, bool, error) {
+		action, err := s.ledger.LoadUnrestricted(r.Context(), entry)
+		return action, action.Status != actions.Pending, err
+	}
+	var last records.Position
+	for loaded, err := range records.Newest(after, records.Source[actions.Action]{Entries: entries, Load: load}) {
+		if err != nil {
+			return nil, "", err
+		}
+		if len(rows) == historyPage {
+			return rows, fmt.Sprintf(cursorFormat, last.Created, last.Tie), nil
+		}
+		rows = append(rows, rowOf(r, loaded.Item))
+		last = loaded.Position
+	}
+	return rows, "", nil
+}
