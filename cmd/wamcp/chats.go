@@ -17,7 +17,7 @@ const usualChats = 30
 func chatsCommand(g *globals) *cobra.Command {
 	l := &lookup{g: g}
 	var unread, waiting bool
-	chooseView := func(*cobra.Command, []string) error {
+	chooseView := func(cmd *cobra.Command, _ []string) error {
 		switch {
 		case waiting:
 			l.request.View = view.Waiting
@@ -26,7 +26,7 @@ func chatsCommand(g *globals) *cobra.Command {
 		case unread:
 			l.request.View = view.Unread
 		}
-		return nil
+		return cmd.ValidateFlagGroups() // cobra would do it only after a pipe has made the language English
 	}
 	cmd := &cobra.Command{
 		Use: help("chats [NAME]"), Short: help("List the chats, or who is waiting for your answer"),

@@ -9,6 +9,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/admin/doctor"
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/cli/table"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain/store/profile"
 	"wamcp/domain/text"
@@ -69,11 +70,18 @@ func examine(cmd *cobra.Command, g *globals, voice remedy.Voice) doctor.Report {
 	return doctor.Examine(ctx, doctor.Request{DataDir: g.dataDir, Profile: g.profile, Timezone: g.timezone, Voice: voice, Open: open})
 }
 
+var verdicts = map[doctor.Status]text.Message{
+	doctor.OK: "OK ## of a check", doctor.Warn: "WARN ## of a check", doctor.Fail: "FAIL ## of a check",
+}
+
+// printChecks leaves long lines to the terminal, so that the commands in them can be pasted.
 func (g *globals) printChecks(out io.Writer, checks []doctor.Check) {
+	var report table.Table
 	for _, check := range checks {
-		fmt.Fprintf(out, "%-4s  %-11s %s\n", strings.ToUpper(string(check.Status)), check.Name, text.OneLine(check.Detail))
+		report.Rows = append(report.Rows, []string{g.t(verdicts[check.Status]), check.Title, text.OneLine(check.Detail)})
 		if check.Fix != "" {
-			fmt.Fprintf(out, "%17s %s\n", "", g.t("Fix: %s ## of a check", check.Fix))
+			report.Rows = append(report.Rows, []string{"", "", g.t("Fix: %s ## of a check", check.Fix)})
 		}
 	}
+	fmt.Fprint(out, report.Render(endlessWidth))
 }

@@ -19,9 +19,6 @@ import (
 // lookupMark annotates the commands that [lookup] runs.
 const lookupMark = "lookup"
 
-// maxLimit is the most rows of a table. A tool has a lower limit of its own.
-const maxLimit = 5000
-
 // lookup is what status, chats, search and read share. Each shows a table to a person, or gives a program the answer of a tool.
 type lookup struct {
 	g       *globals
@@ -83,8 +80,8 @@ func (l *lookup) declareList(cmd *cobra.Command, usualLimit int) {
 
 // checkLimit is a check of a command's arguments.
 func (l *lookup) checkLimit(cmd *cobra.Command, _ []string) error {
-	if cmd.Flags().Changed("limit") && (l.request.Limit < 1 || l.request.Limit > maxLimit) {
-		return l.g.usagef("--limit is from 1 to %d", maxLimit)
+	if cmd.Flags().Changed("limit") && (l.request.Limit < 1 || l.request.Limit > view.MostRows) {
+		return l.g.usagef("--limit is from 1 to %d", view.MostRows)
 	}
 	return nil
 }

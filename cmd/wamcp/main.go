@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -16,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/launch"
+	"wamcp/cmd/wamcp/internal/cli/table"
 	"wamcp/domain"
 	"wamcp/domain/text"
 )
@@ -95,14 +97,26 @@ func exitStatus(g *globals, command *cobra.Command, err error) int {
 		// A failure to print leaves only the exit status.
 		_ = printJSON(command.OutOrStdout(), domain.Failure{Error: g.jsonVoice().Error(err)})
 	default:
-		known := g.voice().Error(err)
-		fmt.Fprintln(out, "wamcp:", text.OneLine(known.Message))
-		for _, c := range known.Candidates {
-			fmt.Fprintf(out, "  %s%s  %s  %s\n", c.ChatID, c.ContactID, text.OneLine(c.Name), c.Phone)
-		}
-		if known.Hint != "" {
-			fmt.Fprintln(out, text.OneLine(known.Hint))
-		}
+		g.printFailure(out, g.voice().Error(err))
 	}
 	return 1
+}
+
+func (g *globals) printFailure(out io.Writer, failure *domain.Error) {
+	fmt.Fprintln(out, "wamcp:", text.OneLine(failure.Message))
+	candidates := table.Table{Indent: 2}
+	for _, c := range failure.Candidates {
+		about := c.Phone
+		if c.Imported {
+			about = g.t("imported from a file")
+		}
+		candidates.Rows = append(candidates.Rows, []string{string(c.ChatID) + string(c.ContactID), c.Name, about})
+	}
+	fmt.Fprint(out, candidates.Render(widthOf(out)))
+	switch {
+	case len(failure.Candidates) > 0: // whose hint is for an assistant
+		g.say(out, "If you mean one of these, run it again with its ID in place of the name.")
+	case failure.Hint != "":
+		fmt.Fprintln(out, text.OneLine(failure.Hint))
+	}
 }

@@ -63,11 +63,14 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// endlessWidth is one at which no line is broken.
+const endlessWidth = 1 << 20
+
 // widthOf is the columns of a terminal. Any other stream has no limit.
 func widthOf(out io.Writer) int {
-	const usual, endless = 80, 1 << 20
+	const usual = 80
 	if !isTerminal(out) {
-		return endless
+		return endlessWidth
 	}
 	width, _, err := term.GetSize(int(out.(*os.File).Fd()))
 	if err != nil || width <= 0 {

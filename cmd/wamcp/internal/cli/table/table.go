@@ -119,35 +119,63 @@ func (t Table) stacked(row []string, width int) []string {
 	return lines
 }
 
-// Wrap breaks a text's lines so that none is wider than width. It leaves out only blanks and controls.
-func Wrap(untrusted string, width int) string { return strings.Join(wrap(untrusted, width), "\n") }
+// Wrap breaks the lines of a paragraph to fit a width. A command between backticks stays whole, so that it can be pasted.
+func Wrap(paragraph string, width int) string {
+	var lines []string
+	for _, line := range linesOf(paragraph) {
+		lines = append(lines, wrapLine(line, width, true)...)
+	}
+	return strings.Join(lines, "\n")
+}
 
+func linesOf(untrusted string) []string {
+	return strings.Split(strings.ReplaceAll(text.Clean(untrusted), "\t", " "), "\n")
+}
+
+// wrap breaks a cell so that no line is wider than width. It leaves out only blanks and controls.
 func wrap(untrusted string, width int) (lines []string) {
-	width = max(width, 2) // a wide character
-	for line := range strings.SplitSeq(strings.ReplaceAll(text.Clean(untrusted), "\t", " "), "\n") {
-		lines = append(lines, wrapLine(line, width)...)
+	for _, line := range linesOf(untrusted) {
+		lines = append(lines, wrapLine(line, width, false)...)
 	}
 	return lines
 }
 
 // wrapLine breaks only at spaces, unless a word is too wide. The library also breaks at hyphens, and so inside flags and numbers.
-func wrapLine(line string, width int) []string {
+func wrapLine(line string, width int, keepsCommands bool) []string {
+	width = max(width, 2) // a wide character
 	if ansi.StringWidth(line) <= width {
 		return []string{line}
 	}
 	var lines []string
 	used := width
-	for word := range strings.SplitSeq(line, " ") {
+	for _, word := range wordsOf(line, keepsCommands) {
 		size := ansi.StringWidth(word)
 		switch {
-		case word == "":
 		case used+1+size <= width:
 			lines[len(lines)-1] += " " + word
 			used += 1 + size
+		case keepsCommands && strings.Contains(word, "`"):
+			lines = append(lines, word)
+			used = size
 		default:
 			lines = append(lines, strings.Split(ansi.Hardwrap(word, width, true), "\n")...)
 			used = ansi.StringWidth(lines[len(lines)-1])
 		}
 	}
 	return lines
+}
+
+func wordsOf(line string, keepsCommands bool) (words []string) {
+	inCommand := false
+	for word := range strings.SplitSeq(line, " ") {
+		if inCommand {
+			words[len(words)-1] += " " + word
+		} else if word != "" {
+			words = append(words, word)
+		}
+		if keepsCommands && strings.Count(word, "`")%2 == 1 {
+			inCommand = !inCommand
+		}
+	}
+	return words
 }

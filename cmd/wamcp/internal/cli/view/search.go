@@ -29,7 +29,7 @@ func (s Screen) Search(typed string, list List[query.Hit], found query.Found) {
 		hits.Rows = append(hits.Rows, []string{s.moment(m.Time), m.ChatName, content})
 	}
 	if len(hits.Rows) == 0 {
-		s.print(s.t("No message has that. Try other words, or the start of one with a star, such as \"pag*\"."))
+		s.print(s.t("No messages were found. ## in a table"))
 	} else {
 		s.printTable(hits)
 	}

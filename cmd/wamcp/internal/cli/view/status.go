@@ -62,7 +62,7 @@ func (s Screen) abilityRows(status query.Status) [][]string {
 	if status.ReadOnly {
 		sending = s.t("off ## sending")
 	}
-	speech := s.advise("not set up; run `wamcp setup speech`")
+	speech := s.t("not set up ## transcription, in a table")
 	for _, processor := range status.Processors {
 		if processor.Name == "speech" && processor.Available {
 			speech = wording.Join(s.t("ready ## transcription, in a table"), s.Voice.Say(processor.Note.Advice))

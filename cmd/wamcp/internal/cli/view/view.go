@@ -18,6 +18,9 @@ import (
 // mostListed is how many gaps or names a note spells out.
 const mostListed = 5
 
+// MostRows is the highest limit of a table. A tool has a lower one of its own.
+const MostRows = 5000
+
 // Screen is a terminal. All that is printed on it goes through package table, which makes others' text safe.
 type Screen struct {
 	Out   io.Writer
@@ -78,9 +81,12 @@ func readings[T any](s Screen, list List[T]) (notes []string) {
 
 // limits say what a list may lack, and why.
 func limits[T any](s Screen, list List[T]) (notes []string) {
-	if list.HasMore {
-		const step = 4
-		notes = append(notes, s.t("There is more. To see it, add --limit %d, or choose a --period.", step*max(1, len(list.Rows))))
+	const step = 4
+	switch {
+	case list.HasMore && len(list.Rows) < MostRows:
+		notes = append(notes, s.t("There is more. To see it, add --limit %d, or choose a --period.", min(MostRows, step*max(1, len(list.Rows)))))
+	case list.HasMore:
+		notes = append(notes, s.t("There is more. To see it, choose a --period."))
 	}
 	if c := list.Coverage; c != nil && !c.Complete {
 		notes = append(notes, s.partial(*c)...)
