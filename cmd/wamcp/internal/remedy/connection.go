@@ -9,7 +9,7 @@ import (
 var ofConnection = []wording{
 	{kind: domain.Unlinked.Remedy(),
 		forModel:   "No WhatsApp account is linked. " + openPage + ", who links it there with the phone. The other way is `wamcp auth` in a terminal.",
-		atTerminal: "No WhatsApp account is linked. Run `wamcp auth` in a terminal and scan the code with the phone.",
+		atTerminal: "No WhatsApp account is linked. Run `wamcp auth` and scan the code with the phone, or `wamcp open` to do it in the browser.",
 		onPage:     "No WhatsApp account is linked. Link yours under Home, with the phone at hand."},
 	{kind: domain.LoggedOut.Remedy(),
 		forModel: "This device was unlinked, from the phone or by WhatsApp. The archive is intact. " + openPage +
