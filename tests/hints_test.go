@@ -44,7 +44,12 @@ func TestAHintsCommandRunsInATerminal(t *testing.T) {
 	c := w.serve(flags...)
 
 	hint := c.refuses("forbidden", "settings", `{"op": "set", "key": "approval", "value": "phrase"}`).Hint
-	command := w.commandIn(hint)
+	// The hint starts with how to link. That command must not run here, with no sandbox in the environment.
+	_, ownHint, _ := strings.Cut(hint, " auth`")
+	command := w.commandIn(ownHint)
+	if !strings.HasSuffix(command, " config set approval VALUE") {
+		t.Fatalf("the hint is %q", hint)
+	}
 	terminal := exec.Command("/bin/sh", "-c", strings.Replace(command, "VALUE", "always", 1))
 	terminal.Env = []string{"HOME=" + w.TempDir(), "PATH=" + w.TempDir()}
 	if output, err := terminal.CombinedOutput(); err != nil {
