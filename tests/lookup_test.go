@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -161,6 +162,18 @@ func TestOnlyALookupsJSONCountsAsTheAssistants(t *testing.T) {
 	w.screenOmits("--json, under a tool's list", asked, bankCode)
 	w.run("config", "set", "read_allow", "Bruno")
 	w.screenOmits("a table, under the owner's list", w.tableOf("search", "senha"), bankCode)
+}
+
+func TestAnImportedChatIsReadWithNoAccount(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	chat := w.inHome("Conversa do WhatsApp com Lúcia Prado.txt")
+	w.ok(os.WriteFile(chat, []byte(exportedChat), 0o600))
+	w.run("import", chat)
+	read := flatScreen(w.tableOf("read", "Lúcia"))
+	w.contains("the title", read, "Lúcia Prado · imported from a file")
+	w.contains("the limits", read, "This answer is partial: messages may be missing. The chat comes only from imported files")
+	w.screenOmits("the messages", read, "[imported]")
+	w.contains("who waits", flatScreen(w.tableOf("chats", "--waiting")), "import FILE --me NAME`")
 }
 
 func TestALookupWithNoAccountSaysHowToLink(t *testing.T) {

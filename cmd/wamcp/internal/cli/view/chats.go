@@ -83,6 +83,7 @@ func (s Screen) leftOut(page query.ChatPage) (notes []string) {
 		}
 		notes = append(notes, s.t("Imported chats in which it is not known who waits: %d, such as %s.", page.NotJudged.Count, chatNames(s, chats)))
 	}
-	// The remedies are about the tool's fields, and are said above.
-	return append(notes, s.Voice.Say(domain.Advice{Hint: page.Hint}))
+	advice := page.Advice
+	advice.Remedies = slices.DeleteFunc(slices.Clone(advice.Remedies), func(r domain.Remedy) bool { return r.Kind == query.ShowSetAside }) // said above
+	return append(notes, s.Voice.Say(advice))
 }

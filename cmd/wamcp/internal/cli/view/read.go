@@ -16,6 +16,9 @@ func (s Screen) Read(chat domain.Chat, list List[domain.Message]) {
 	if chat.Phone != chat.Name {
 		title = wording.Join(chat.Name, chat.Phone)
 	}
+	if chat.Imported {
+		title = wording.Join(title, s.t("imported from a file"))
+	}
 	s.print(text.OneLine(title))
 	var rows [][]string
 	var lastDay string
@@ -24,6 +27,7 @@ func (s Screen) Read(chat domain.Chat, list List[domain.Message]) {
 			rows = append(rows, []string{day})
 			lastDay = day
 		}
+		m.Imported = m.Imported && !chat.Imported // the title says it of all
 		rows = append(rows, []string{words.Clock(m.Time), s.sender(m.Sender, m.FromMe), s.content(m)})
 	}
 	if len(rows) == 0 {
