@@ -15,6 +15,34 @@ const maxPause = 2 * time.Minute
 type SyncProgress struct {
 	domain.Totals
 	domain.Sync
+	State domain.State
+	// ExpectsMore is set while something says that more is to come. More may come without it.
+	ExpectsMore bool
+	linkedAt    time.Time
+}
+
+// IsStopped reports whether the connection has ended in a way that waiting does not mend.
+func (p SyncProgress) IsStopped() bool {
+	return p.State.Connection != domain.Connected && p.State.Connection != domain.Connecting && p.State.Problem != domain.Unreachable
+}
+
+// IsStalled reports whether more was expected, and the phone has sent nothing for longer than it usually pauses.
+func (p SyncProgress) IsStalled(now time.Time) bool {
+	return p.ExpectsMore && now.Sub(p.linkedAt) > maxPause && now.Sub(p.LastPieceAt) > maxPause
+}
+
+// SyncProgress says how the first sync stands. It asks the process that holds the connection, but not WhatsApp.
+func (s *Service) SyncProgress(ctx context.Context) (p SyncProgress, err error) {
+	report, err := s.connection.Report(ctx)
+	if err != nil {
+		return p, err
+	}
+	err = s.gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		p = SyncProgress{Totals: r.Totals(), Sync: r.Sync(), State: report.State, linkedAt: r.LinkedAt()}
+		return nil
+	})
+	p.ExpectsMore = report.Connection != domain.Connected || !report.NamesLoaded || p.Done+p.Lost == 0 || p.Pending > 0 || p.IsUnderWay()
+	return p, err
 }
 
 // FollowSync reports on the phone's first history until it has been quiet for a while, since
@@ -22,15 +50,7 @@ type SyncProgress struct {
 func (s *Service) FollowSync(ctx context.Context, quiet time.Duration, show func(SyncProgress)) (SyncProgress, error) {
 	var last SyncProgress
 	for moved := time.Now(); ; {
-		report, err := s.connection.Report(ctx)
-		if err != nil {
-			return last, err
-		}
-		var now SyncProgress
-		err = s.gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-			now = SyncProgress{r.Totals(), r.Sync()}
-			return nil
-		})
+		now, err := s.SyncProgress(ctx)
 		if err != nil {
 			return last, err
 		}
@@ -40,11 +60,8 @@ func (s *Service) FollowSync(ctx context.Context, quiet time.Duration, show func
 		last = now
 		show(now)
 
-		expectsMore := report.Connection != domain.Connected || !report.NamesLoaded ||
-			now.Done+now.Lost == 0 || now.Pending > 0 || now.IsUnderWay()
-		hasEnded := report.Connection != domain.Connected && report.Connection != domain.Connecting && report.Problem != domain.Unreachable
-		if hasEnded || time.Since(moved) > maxPause || !expectsMore && time.Since(moved) > quiet {
-			return last, report.Err()
+		if now.IsStopped() || time.Since(moved) > maxPause || !now.ExpectsMore && time.Since(moved) > quiet {
+			return last, now.State.Err()
 		}
 		if err := pause(ctx); err != nil {
 			return last, err

@@ -21,7 +21,6 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
-	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
 )
 
@@ -60,11 +59,13 @@ type Connection struct {
 	leader atomic.Pointer[leader]
 	// lastFailure is why this process last failed to lead.
 	lastFailure atomic.Pointer[domain.State]
+	// retry ends the pause after such a failure.
+	retry chan struct{}
 }
 
 // New returns a Connection that only relays, until the loop of [Connection.Candidacy] runs.
 func New(cfg Config) *Connection {
-	return &Connection{cfg: cfg, lock: locks.New(cfg.Profile.LeaderLock()), relay: newRelayClient(cfg.Profile)}
+	return &Connection{cfg: cfg, lock: locks.New(cfg.Profile.LeaderLock()), relay: newRelayClient(cfg.Profile), retry: make(chan struct{}, 1)}
 }
 
 // Candidacy returns the loop that makes this process the leader whenever an account is linked and no other process leads.
@@ -85,8 +86,21 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 				c.lastFailure.Store(failureState(err))
 				wait = 10 * time.Second
 			}
-			waits.Sleep(ctx, wait)
+			select {
+			case <-ctx.Done():
+			case <-c.retry:
+			case <-time.After(wait):
+			}
 		}
+	}
+}
+
+// Retry forgets a failure to lead, and has the loop try at once. It is for when the keys have been replaced.
+func (c *Connection) Retry() {
+	c.lastFailure.Store(nil)
+	select {
+	case c.retry <- struct{}{}:
+	default:
 	}
 }
 

@@ -57,11 +57,9 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		return report, nil
 	}
 	hung := errors.Is(err, context.DeadlineExceeded)
-	stored, err := archive.Inspect(ctx, c.cfg.Archive, archive.Bookkeeping.State)
+	stored, err := c.RecordedState(ctx)
 	failure := c.lastFailure.Load()
 	switch {
-	case !c.hasKeys() && stored.Connection != domain.LoggedOut && stored.Connection != domain.Unlinked:
-		stored = domain.State{Connection: domain.Unlinked}
 	case c.hasKeys() && failure == &otherAccount:
 		stored = otherAccount
 	case !c.hasKeys(), stored.Connection == domain.Unlinked, isBanInForce(stored):
@@ -79,6 +77,15 @@ func (c *Connection) Report(ctx context.Context) (Report, error) {
 		stored = domain.State{Connection: domain.Disconnected}
 	}
 	return Report{State: stored}, err
+}
+
+// RecordedState is the state that was last stored, which is empty while all was well. Unlike [Connection.Report], it never waits.
+func (c *Connection) RecordedState(ctx context.Context) (domain.State, error) {
+	stored, err := archive.Inspect(ctx, c.cfg.Archive, archive.Bookkeeping.State)
+	if !c.hasKeys() && stored.Connection != domain.LoggedOut && stored.Connection != domain.Unlinked {
+		return unlinked, err
+	}
+	return stored, err
 }
 
 func isBanInForce(state domain.State) bool {

@@ -35,6 +35,7 @@ func (l linkApart) Link(ctx context.Context, pairing domain.Pairing) error {
 		return err
 	}
 	c := l.app.newConnection()
+	defer l.app.Connection.Retry()
 	return errors.Join(c.Link(ctx, pairing), c.Close())
 }
 
@@ -45,6 +46,10 @@ func (l linkApart) Unlink(ctx context.Context) (notified bool, err error) {
 	c := l.app.newConnection()
 	notified, err = c.Unlink(ctx)
 	return notified, errors.Join(err, c.Close())
+}
+
+func (l linkApart) RecordedState(ctx context.Context) (domain.State, error) {
+	return l.app.Connection.RecordedState(ctx)
 }
 
 func (l linkApart) check() error {

@@ -13,6 +13,7 @@ import (
 type Connection interface {
 	Link(context.Context, domain.Pairing) error
 	Unlink(context.Context) (notified bool, err error)
+	RecordedState(context.Context) (domain.State, error)
 }
 
 // Service links and unlinks one profile. Only the owner may use it.
@@ -56,7 +57,7 @@ func (s Service) parseNumber(ctx context.Context, typed string) (number string, 
 	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
 		readings := phone.Readings(typed, r.Country())
 		if len(readings) == 0 {
-			return domain.Errorf(domain.InvalidRequest, "--phone is not a whole phone number").
+			return domain.Errorf(domain.InvalidRequest, "that is not a whole phone number").
 				WithHint("Give it with its country and area codes, such as +55 11 90000-0000.")
 		}
 		number = readings[0]
