@@ -19,7 +19,10 @@ type Client struct {
 	// Note is what a person must know for the entry to work, if anything.
 	Note string
 
-	syntax syntax
+	traces traces
+	// hasExtensions is set for the client that installs wamcp's bundle.
+	hasExtensions bool
+	syntax        syntax
 	// section is the top-level key of the servers, and transport is the type of each, if they have one.
 	section, transport string
 	// commandIsList is set where the program and its arguments are a single list.
@@ -35,33 +38,42 @@ const bracedVariable = `\$\{.*\}`
 
 // Clients are those that wamcp knows.
 var Clients = []Client{
-	{ID: "claude-desktop", Title: "Claude Desktop", File: claudeDesktopFile, syntax: jsonSyntax{}, section: "mcpServers"},
+	{
+		ID: "claude-desktop", Title: "Claude Desktop", File: claudeDesktopFile, syntax: jsonSyntax{}, section: "mcpServers", hasExtensions: true,
+		traces: traces{program: "claude-desktop", macApp: "Claude.app", windowsApp: "AnthropicClaude", folder: claudeDesktopFolder},
+	},
 	{
 		ID: "claude-code", Title: "Claude Code", syntax: jsonSyntax{}, section: "mcpServers", transport: "stdio", variablePattern: bracedVariable,
-		File: func(s launch.System) string { return filepath.Join(s.Folder("CLAUDE_CONFIG_DIR"), ".claude.json") },
+		traces: traces{program: "claude", folder: func(s launch.System) string { return s.Folder("CLAUDE_CONFIG_DIR", ".claude") }},
+		File:   func(s launch.System) string { return filepath.Join(s.Folder("CLAUDE_CONFIG_DIR"), ".claude.json") },
 	},
 	{
 		ID: "cursor", Title: "Cursor", syntax: jsonSyntax{}, section: "mcpServers", variablePattern: bracedVariable,
-		File: func(s launch.System) string { return filepath.Join(s.Home, ".cursor", "mcp.json") },
+		traces: traces{program: "cursor", macApp: "Cursor.app", windowsApp: "Programs/cursor"},
+		File:   func(s launch.System) string { return filepath.Join(s.Home, ".cursor", "mcp.json") },
 	},
 	{
 		ID: "codex", Title: "Codex", syntax: tomlSyntax{}, section: "mcp_servers", options: codexOptions, envVars: codexVariables,
-		Note: "Codex waits for wamcp and will not start without it. If you move or delete wamcp, run setup again or remove the entry.",
-		File: func(s launch.System) string { return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml") },
+		traces: traces{program: "codex", macApp: "Codex.app"},
+		Note:   "Codex waits for wamcp and will not start without it. If you move or delete wamcp, run setup again or remove the entry.",
+		File:   func(s launch.System) string { return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml") },
 	},
 	{
 		ID: "gemini-cli", Title: "Gemini CLI", syntax: jsonSyntax{}, section: "mcpServers", variablePattern: bracedVariable + `|\$\w+`,
-		Note: "Gemini CLI starts wamcp only in a folder that you trust. Say yes when it asks, or use its /permissions command.",
+		traces: traces{program: "gemini"},
+		Note:   "Gemini CLI starts wamcp only in a folder that you trust. Say yes when it asks, or use its /permissions command.",
 		File: func(s launch.System) string {
 			return filepath.Join(s.Folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
 		},
 	},
 	{
 		ID: "vscode", Title: "VS Code", syntax: jsonSyntax{}, section: "servers", transport: "stdio", variablePattern: bracedVariable,
-		File: func(s launch.System) string { return filepath.Join(s.Config(), "Code", "User", "mcp.json") },
+		traces: traces{program: "code", macApp: "Visual Studio Code.app", windowsApp: "Programs/Microsoft VS Code"},
+		File:   func(s launch.System) string { return filepath.Join(s.Config(), "Code", "User", "mcp.json") },
 	},
 	{
 		ID: "opencode", Title: "opencode", syntax: jsonSyntax{}, section: "mcp", transport: "local", commandIsList: true, variablePattern: `\{(env|file):.*\}`,
+		traces: traces{program: "opencode"},
 		File: func(s launch.System) string {
 			plain := filepath.Join(s.Folder("XDG_CONFIG_HOME", ".config"), "opencode", "opencode.json")
 			if commented := plain + "c"; exists(commented) {
@@ -76,18 +88,27 @@ var Clients = []Client{
 func claudeDesktopFile(s launch.System) string {
 	const file = "Claude/claude_desktop_config.json"
 	shared := filepath.Join(s.Config(), file)
-	if s.OS != "windows" {
-		return shared
-	}
-	packages := filepath.Join(s.Folder("LOCALAPPDATA", "AppData", "Local"), "Packages")
-	installed, _ := os.ReadDir(packages) // without the folder, no app is packaged
-	for _, app := range installed {
-		private := filepath.Join(packages, app.Name(), "LocalCache", "Roaming", file)
-		if strings.HasPrefix(app.Name(), "Claude_") && (exists(private) || !exists(shared)) {
+	for _, app := range claudePackages(s) {
+		if private := filepath.Join(app, "LocalCache", "Roaming", file); exists(private) || !exists(shared) {
 			return private
 		}
 	}
 	return shared
+}
+
+// claudePackages are the folders that Windows has made for Claude Desktop as a packaged app.
+func claudePackages(s launch.System) (folders []string) {
+	if s.OS != "windows" {
+		return nil
+	}
+	packages := filepath.Join(s.Folder("LOCALAPPDATA", "AppData", "Local"), "Packages")
+	installed, _ := os.ReadDir(packages) // without the folder, no app is packaged
+	for _, app := range installed {
+		if strings.HasPrefix(app.Name(), "Claude_") {
+			folders = append(folders, filepath.Join(packages, app.Name()))
+		}
+	}
+	return folders
 }
 
 func exists(path string) bool {

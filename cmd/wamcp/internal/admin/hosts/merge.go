@@ -79,6 +79,8 @@ func startsDirectly(words []string) bool {
 	return slices.Contains(words, "serve") && len(words) > 1 && (words[1] == "serve" || strings.HasPrefix(words[1], "--"))
 }
 
+const sandboxFlag = "--sandbox"
+
 // commandLine returns the words that start the target. It keeps the other flags of an old entry, so that a --read-only is never lost.
 func commandLine(t launch.Target, old []string) []string {
 	words := []string{t.Binary, "serve"}
@@ -86,6 +88,9 @@ func commandLine(t launch.Target, old []string) []string {
 		words = slices.Concat(words[:1], old[1:])
 	} else if i := slices.Index(old, "serve"); i >= 0 {
 		words = append(words, old[i+1:]...)
+	}
+	if t.Sandbox {
+		return append(slices.DeleteFunc(words, func(word string) bool { return word == sandboxFlag }), sandboxFlag)
 	}
 	for flag := range slices.Chunk(t.Flags(), 2) {
 		if at, prefix := flagAt(words, flag[0]); at >= 0 {

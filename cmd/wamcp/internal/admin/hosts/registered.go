@@ -18,6 +18,7 @@ type Registration struct {
 	// Profile is the folder that the server will open. It is empty for the sandbox, and
 	// where a wrapper or a variable decides.
 	Profile profile.Profile
+	Sandbox bool
 	// Incomplete names the fields that [Client.Write] would add or complete.
 	Incomplete []string
 }
@@ -34,13 +35,13 @@ func (c Client) Registrations(path string) (found []Registration, err error) {
 		if len(s.words) == 0 || !strings.HasPrefix(name, "wamcp") && !strings.HasPrefix(filepath.Base(s.words[0]), "wamcp") {
 			continue
 		}
-		r := Registration{Name: name, Incomplete: c.incompleteKeys(s)}
+		r := Registration{Name: name, Sandbox: slices.Contains(s.words, sandboxFlag), Incomplete: c.incompleteKeys(s)}
 		if c.variableIn(s.words[0]) == "" {
 			r.Program = s.words[0]
 		}
 		dataDir := s.option("--data-dir", "WHATSAPP_MCP_DATA_DIR")
 		profileName := s.option("--profile", "WHATSAPP_MCP_PROFILE")
-		if startsDirectly(s.words) && !slices.Contains(s.words, "--sandbox") && c.variableIn(dataDir, profileName) == "" {
+		if startsDirectly(s.words) && !r.Sandbox && c.variableIn(dataDir, profileName) == "" {
 			r.Profile, _ = profile.Locate(dataDir, cmp.Or(profileName, profile.Default)) // an invalid name leaves it empty
 		}
 		found = append(found, r)

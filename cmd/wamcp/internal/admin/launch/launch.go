@@ -19,6 +19,8 @@ import (
 // Target is a binary and the profile that it opens. Its paths are absolute.
 type Target struct {
 	Binary, DataDir, Profile string
+	// Sandbox stands for an invented account, in place of any profile.
+	Sandbox bool
 }
 
 // Self returns the target that opens a profile with the running binary. An empty dataDir is the default one.
@@ -43,6 +45,9 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9-]`)
 
 // Name differs for each profile, and has only the characters that every client and service manager takes.
 func (t Target) Name() string {
+	if t.Sandbox {
+		return "wamcpdemo" // with no hyphen, so that no profile has this name
+	}
 	if t.Profile == profile.Default {
 		return "wamcp"
 	}
