@@ -15,7 +15,7 @@ import (
 
 // mount adds every screen. Each takes the services that it uses, and its handlers never see the App.
 func (p *Page) mount(site *local.Site, owner *app.App) {
-	welcome.Mount(site, owner)
+	welcome.Mount(site, owner, p.Linking)
 	home.Mount(site, owner)
 	approvals.Mount(site, owner)
 	chats.Mount(site, owner)

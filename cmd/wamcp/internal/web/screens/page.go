@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/opener"
@@ -19,6 +20,8 @@ type Page struct {
 	App *app.App
 	// Quit, if set, ends the program.
 	Quit func()
+	// Linking, if set, is the attempt of a command that links. The screen "link" follows it, and starts none.
+	Linking *link.Attempt
 
 	mu       sync.Mutex
 	site     *local.Site
