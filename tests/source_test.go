@@ -24,6 +24,8 @@ type sourceString struct {
 	// typeName is the full name of its type, such as "wamcp/domain/text.Message".
 	typeName string
 	pkg, at  string
+	// isSaid marks the words of an error or a hint, which text.Translate must know.
+	isSaid bool
 }
 
 type listedPackage struct {
@@ -71,14 +73,22 @@ func stringsOf(p listedPackage, fset *token.FileSet, config *types.Config) (foun
 	if _, err := config.Check(p.ImportPath, fset, files, info); err != nil {
 		return nil, err
 	}
+	said := map[ast.Expr]bool{}
 	for _, file := range files {
 		ast.Inspect(file, func(node ast.Node) bool {
+			for _, words := range saidBy(node, info) {
+				said[words] = true
+			}
 			expr, _ := node.(ast.Expr)
 			typed := info.Types[expr]
+			at := func() string { return fset.Position(node.Pos()).String() }
+			if format, isSum := sumAsFormat(expr, info); isSum {
+				found = append(found, sourceString{value: format, typeName: "string", pkg: p.ImportPath, at: at()})
+			}
 			if typed.Value == nil || typed.Value.Kind() != constant.String {
 				return true
 			}
-			found = append(found, sourceString{constant.StringVal(typed.Value), typed.Type.String(), p.ImportPath, fset.Position(node.Pos()).String()})
+			found = append(found, sourceString{constant.StringVal(typed.Value), typed.Type.String(), p.ImportPath, at(), said[expr]})
 			return false // the parts of a sum are not strings of their own
 		})
 	}

@@ -40,15 +40,7 @@ func readCatalogue(t *testing.T, dir string) map[string]string {
 	all := map[string]string{}
 	paths, _ := filepath.Glob(dir + "/*.toml") // the pattern is sound
 	for _, path := range paths {
-		var some map[string]string
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = toml.Unmarshal(data, &some)
-		}
-		if err != nil {
-			t.Fatalf("%s: %v", path, err)
-		}
-		for message, translation := range some {
+		for message, translation := range readCatalogueFile(t, path) {
 			if _, twice := all[message]; twice {
 				t.Errorf("%s: another file has %q too", path, message)
 			}
@@ -56,6 +48,17 @@ func readCatalogue(t *testing.T, dir string) map[string]string {
 		}
 	}
 	return all
+}
+
+func readCatalogueFile(t *testing.T, path string) (translations map[string]string) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = toml.Unmarshal(data, &translations)
+	}
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return translations
 }
 
 func templateMessages(t *testing.T) (found []sourceString) {

@@ -21,13 +21,24 @@ type format struct {
 	numbers []int
 }
 
-var errorFormats = sync.OnceValue(func() (formats []format) {
+// errorFormats are listed under their first byte, which is "" for those that start with a verb.
+var errorFormats = sync.OnceValue(func() map[string][]*format {
+	formats := map[string][]*format{}
 	translations := load[string]("pt/errors")
 	for _, english := range slices.Sorted(maps.Keys(translations)) {
-		formats = append(formats, newFormat(english, translations[english]))
+		f := newFormat(english, translations[english])
+		first := firstByte(f.words[0])
+		formats[first] = append(formats[first], f)
 	}
 	return formats
 })
+
+// formatsFor returns the formats that start as a text does.
+func formatsFor(english string) []*format {
+	return slices.Concat(errorFormats()[firstByte(english)], errorFormats()[""])
+}
+
+func firstByte(s string) string { return s[:min(len(s), 1)] }
 
 // verbPatterns match what each verb prints. A verb that is not here may print anything.
 var verbPatterns = map[byte]string{
@@ -36,9 +47,9 @@ var verbPatterns = map[byte]string{
 	'q': `("(?:[^"\\]|\\.)*")`,
 }
 
-func newFormat(english, translation string) format {
+func newFormat(english, translation string) *format {
 	words, verbs := splitFormat(english)
-	f := format{translation: translation, words: words, fixed: len(strings.Join(words, ""))}
+	f := &format{translation: translation, words: words, fixed: len(strings.Join(words, ""))}
 	for _, v := range verbs {
 		f.numbers = append(f.numbers, v.number)
 	}
@@ -53,7 +64,7 @@ func newFormat(english, translation string) format {
 }
 
 // match returns the arguments, as they were printed and by their numbers, from which f made a text.
-func (f format) match(english string) (args map[int]string, fits bool) {
+func (f *format) match(english string) (args map[int]string, fits bool) {
 	// These checks are cheap, and spare compiling nearly every pattern.
 	if !strings.HasPrefix(english, f.words[0]) || !strings.HasSuffix(english, f.words[len(f.words)-1]) ||
 		slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(english, word) }) {
@@ -70,16 +81,12 @@ func (f format) match(english string) (args map[int]string, fits bool) {
 	return args, true
 }
 
-// fill puts printed arguments into the translation. Those that it takes with %v go through translate first.
-func (f format) fill(args map[int]string, translate func(string) string) string {
+// fill puts printed arguments into the translation. Each goes through show first.
+func (f *format) fill(args map[int]string, show func(verb, string) string) string {
 	words, verbs := splitFormat(f.translation)
 	var out strings.Builder
 	for i, v := range verbs {
-		arg := args[v.number]
-		if v.letter == 'v' {
-			arg = translate(arg)
-		}
-		out.WriteString(words[i] + arg)
+		out.WriteString(words[i] + show(v, args[v.number]))
 	}
 	return out.String() + words[len(verbs)]
 }

@@ -15,6 +15,9 @@ const (
 	deepestCause = 5
 )
 
+// fewWords is the length in bytes below which a format's own words may fit another sentence by chance.
+const fewWords = 15
+
 // Translate puts in a language, which is Portuguese if empty, what a service has said in English: an error, a hint or a note.
 //
 // Such text is relayed between processes and stored in records with its arguments filled in, so Translate finds the
@@ -85,18 +88,12 @@ func (t translator) text(english string, depth int) rendering {
 
 // formatted renders a text as the one format that fits it best. It is nil if none does.
 func (t translator) formatted(english string, depth int) (best *rendering) {
-	for _, f := range errorFormats() {
+	for _, f := range formatsFor(english) {
 		args, fits := f.match(english)
 		if !fits {
 			continue
 		}
-		fixed := f.fixed
-		words := f.fill(args, func(cause string) string {
-			nested := t.text(cause, depth+1)
-			fixed += nested.fixed
-			return nested.words
-		})
-		if r := (rendering{words: words, fixed: fixed}); r.beats(best) {
+		if r, isSure := t.render(f, args, depth); isSure && r.beats(best) {
 			best = &r
 		}
 	}
@@ -108,6 +105,25 @@ func (t translator) formatted(english string, depth int) (best *rendering) {
 		}
 	}
 	return best
+}
+
+// render fills a format's translation. It is not sure if a format of few words has taken unknown prose for an argument,
+// as "Give %s." would with any sentence that starts so.
+func (t translator) render(f *format, args map[int]string, depth int) (r rendering, isSure bool) {
+	r.fixed = f.fixed
+	tookProse := false
+	r.words = f.fill(args, func(v verb, arg string) string {
+		if v.letter == 'v' {
+			if nested := t.text(arg, depth+1); nested.fixed > 0 {
+				r.fixed += nested.fixed - 1 // so that a format with these very words wins
+				return nested.words
+			}
+		}
+		isPath := strings.ContainsAny(arg, `/\`)
+		tookProse = tookProse || v.letter != 'q' && !isPath && strings.Contains(arg, " ")
+		return arg
+	})
+	return r, !tookProse || r.fixed >= fewWords
 }
 
 // part is a sentence or a clause of a text.
