@@ -60,7 +60,7 @@ func (v Voice) Translate(english string) string { return text.Translate(v.langua
 
 // Say returns the hint and the remedies of some advice, as sentences.
 func (v Voice) Say(advice domain.Advice) string {
-	sentences := []string{v.Name(v.Translate(advice.Hint))}
+	sentences := []string{v.hint(advice.Hint)}
 	for _, remedy := range advice.Remedies {
 		sentences = append(sentences, v.word(remedy))
 	}

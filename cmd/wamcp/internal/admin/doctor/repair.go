@@ -47,22 +47,22 @@ func Mend(ctx context.Context, p profile.Profile, repair Repair) error {
 	case RepairPermissions:
 		return makePrivate(p)
 	case RepairClient:
-		return register(p, repair.Client)
+		target, err := launch.Self(p.DataDir(), p.Name())
+		if err != nil {
+			return err
+		}
+		return register(repair.Client, target)
 	default:
 		return domain.Errorf(domain.InvalidRequest, "wamcp cannot make that repair by itself")
 	}
 }
 
-func register(p profile.Profile, clientID string) error {
+func register(clientID string, target launch.Target) error {
 	client, err := hosts.Find(clientID)
 	if err != nil {
 		return err
 	}
 	system, err := launch.ThisSystem()
-	if err != nil {
-		return err
-	}
-	target, err := launch.Self(p.DataDir(), p.Name())
 	if err != nil {
 		return err
 	}
