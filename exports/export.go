@@ -17,10 +17,11 @@ import (
 	"wamcp/domain/store/files"
 )
 
+// The stages of an export that follow [history.StageAskingPhone].
 const (
-	stageFetching     = "fetching_media"
-	stageTranscribing = "transcribing"
-	stageWriting      = "writing"
+	StageFetching     = "fetching_media"
+	StageTranscribing = "transcribing"
+	StageWriting      = "writing"
 )
 
 // task is one attempt at an export.

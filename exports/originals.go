@@ -85,14 +85,14 @@ func (t *task) fetch(ctx context.Context, wanted []attached, dir string) (origin
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelDownloads)
 	var mu sync.Mutex
-	t.report(jobs.Progress{Stage: stageFetching, Total: len(wanted)})
+	t.report(jobs.Progress{Stage: StageFetching, Total: len(wanted)})
 	for _, a := range slices.Backward(wanted) {
 		group.Go(func() error {
 			got, err := t.fetchOne(ctx, a, dir)
 			mu.Lock()
 			defer mu.Unlock()
 			o[a.id] = got
-			t.report(jobs.Progress{Stage: stageFetching, Messages: len(o), Total: len(wanted)})
+			t.report(jobs.Progress{Stage: StageFetching, Messages: len(o), Total: len(wanted)})
 			return err
 		})
 	}

@@ -179,9 +179,13 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.cfg.Profile, id))); err != nil {
+		if err := s.removeFiles(id); err != nil {
 			return err
 		}
 	}
 	return s.sweep()
+}
+
+func (s *Service) removeFiles(id domain.ExportID) error {
+	return errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.cfg.Profile, id)))
 }

@@ -39,6 +39,12 @@ type Heading struct {
 	Format    Format         `json:"format,omitempty"`
 	Progress  *jobs.Progress `json:"progress,omitempty"`
 	Schedule  *Schedule      `json:"schedule,omitempty"`
+	// PeriodText is the words that Period was read from.
+	PeriodText string `json:"-"`
+	// Deleted tells an export that the owner deleted from one that a purge removed.
+	Deleted bool `json:"-"`
+	// Resumed is set if the job was started again after its process died.
+	Resumed bool `json:"-"`
 }
 
 // Outcome says why an export failed, and what to do next.
@@ -60,7 +66,10 @@ type Schedule struct {
 
 func (s *Service) describe(ctx context.Context, job job) (report Report, err error) {
 	request := job.Request
-	report.Heading = Heading{JobID: job.ID, Status: job.Status, Format: request.Format, Progress: job.Progress}
+	report.Heading = Heading{
+		JobID: job.ID, Status: job.Status, Format: request.Format, Progress: job.Progress,
+		PeriodText: request.PeriodText, Deleted: job.Deleted, Resumed: job.Attempts > 1,
+	}
 	report.Failure = job.Error
 	if job.Result != nil {
 		report.Result = job.Result
@@ -101,6 +110,9 @@ func (r Report) advice() (advice domain.Advice) {
 		advice.Suggest(domain.WaitForJob)
 	case jobs.Removed:
 		advice.Hint = "A purge removed this export, with all its files. Repeating the job exports what the archive has now."
+		if r.Deleted {
+			advice.Hint = "The user deleted this export, with all its files. Repeating the job exports what the archive has now."
+		}
 	case jobs.Scheduled:
 		say(!r.Schedule.WorkerRunning, "No process is there to run this now.")
 		advice.Suggest(KeepWorker)
@@ -125,6 +137,9 @@ func (s *Service) Find(ctx context.Context, id domain.ExportID) (Report, error) 
 		return Report{}, err
 	case job.Result != nil:
 		return s.Peek(ctx, job.ID)
+	case job.Deleted:
+		return Report{}, domain.Errorf(domain.MediaUnavailable, "that export was deleted").
+			WithHint("Export the chat again, for what the archive has now.")
 	case job.Status == jobs.Removed:
 		return Report{}, domain.Errorf(domain.MediaUnavailable, "that export was removed by a purge").
 			WithHint("Export the chat again, for what the archive has now.")

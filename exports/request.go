@@ -47,6 +47,18 @@ func (r Request) IncludesMedia() bool {
 	return *r.IncludeMedia
 }
 
+// isSameAs reports whether two requests ask for the same files. The same words count as the same period,
+// though a period such as "últimas 2 horas" moves with the clock.
+func (r Request) isSameAs(other Request) bool {
+	samePeriod := r.PeriodText == other.PeriodText || r.Period.From.Equal(other.Period.From) && r.Period.To.Equal(other.Period.To)
+	rest := func(r Request) Request {
+		r.ExportID, r.PeriodText, r.Period, r.IncludeMedia = "", "", domain.Period{}, nil
+		r.Participants = cmp.Or(r.Participants, domain.ListAuthors)
+		return r
+	}
+	return samePeriod && r.IncludesMedia() == other.IncludesMedia() && rest(r) == rest(other)
+}
+
 // complete gives zero bounds their defaults, and refuses those that are out of range.
 func (r *Request) complete() (err error) {
 	r.MaxMessages = cmp.Or(r.MaxMessages, defaultMessages)

@@ -90,22 +90,40 @@ func (s *Service) renew(ctx context.Context, request Request, due time.Time) (Re
 
 // Start exports the chat that a selector means, over request's PeriodText. Zero bounds get their defaults.
 func (s *Service) Start(ctx context.Context, selector string, request Request) (domain.JobID, error) {
-	if err := request.complete(); err != nil {
+	request, err := s.resolve(ctx, selector, request)
+	if err != nil {
 		return "", err
+	}
+	return s.Submit(ctx, request)
+}
+
+// StartOnce is [Service.Start], unless the same export is running. It then returns that one's job.
+func (s *Service) StartOnce(ctx context.Context, selector string, request Request) (id domain.JobID, wasRunning bool, err error) {
+	if request, err = s.resolve(ctx, selector, request); err != nil {
+		return "", false, err
+	}
+	id, err = s.Join(ctx, request, func(open job) bool {
+		wasRunning = open.Status == jobs.Running && open.Request.isSameAs(request)
+		return wasRunning
+	})
+	return id, wasRunning, err
+}
+
+// resolve completes a request with its defaults, its period and its chat.
+func (s *Service) resolve(ctx context.Context, selector string, request Request) (Request, error) {
+	if err := request.complete(); err != nil {
+		return Request{}, err
 	}
 	request, err := s.renew(ctx, request, s.cfg.Now())
 	if err != nil {
-		return "", err
+		return Request{}, err
 	}
 	err = s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
 		chat, err := r.LikelyChat(selector)
 		request.Chat = chat.ID
 		return err
 	})
-	if err != nil {
-		return "", err
-	}
-	return s.Submit(ctx, request)
+	return request, err
 }
 
 // sweep removes the drafts of exports that will never be resumed.

@@ -28,7 +28,7 @@ func (t *task) transcribe(ctx context.Context, wanted []attached) (transcripts, 
 	reached := 0
 	skipped, err := t.cfg.Media.Transcribe(ctx, ids, func(done int) {
 		reached = done
-		t.report(jobs.Progress{Stage: stageTranscribing, Messages: done, Total: len(ids)})
+		t.report(jobs.Progress{Stage: StageTranscribing, Messages: done, Total: len(ids)})
 	})
 	if err == nil {
 		reached = len(ids)

@@ -84,7 +84,7 @@ func (v *volumeWriter) write(ctx context.Context, number, skip, count int) (File
 		for m, err := range messages {
 			if n%500 == 0 && n >= v.reported { // progress never goes back when a volume is written again
 				v.reported = n
-				v.report(jobs.Progress{Stage: stageWriting, Messages: n, Total: v.selected.Count})
+				v.report(jobs.Progress{Stage: StageWriting, Messages: n, Total: v.selected.Count})
 			}
 			v.list(string(m.ID))
 			v.list(string(m.ReplyTo))

@@ -22,7 +22,7 @@ const (
 	Cancelled Status = "cancelled"
 	// Scheduled is the state of a job that does no work itself, and starts others when they are due.
 	Scheduled Status = "scheduled"
-	// Removed is the state of a job that had ended, and whose result a purge has taken away.
+	// Removed is the state of a job that had ended, and whose result a purge or the owner has taken away.
 	Removed Status = "removed"
 )
 
@@ -74,6 +74,8 @@ type Job struct {
 	Result    json.RawMessage `json:"result,omitempty"`
 	Error     *domain.Error   `json:"error,omitempty"`
 	Schedule  *Schedule       `json:"schedule,omitempty"`
+	// Deleted is set if the job is Removed because the owner deleted its result, and not by a purge.
+	Deleted bool `json:"deleted,omitempty"`
 }
 
 func newJob(id domain.JobID, kind Kind, request json.RawMessage) Job {

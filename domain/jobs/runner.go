@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"wamcp/domain"
 	"wamcp/domain/policy"
 	"wamcp/domain/store/locks"
@@ -131,6 +133,18 @@ func (r *Runner) resume(id domain.JobID) (Job, error) {
 		return job, err
 	}
 	return job, r.launch(job, lock)
+}
+
+// IsInterrupted reports whether a job is on record as running, and no process runs it. It resumes nothing.
+func (r *Runner) IsInterrupted(id domain.JobID) bool {
+	// The probe must not make the file, whose presence says that the job is unfinished.
+	probe := flock.New(r.store.Path(id, records.LockSuffix), flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	if free, _ := probe.TryRLock(); !free { // with no file, the job has ended
+		return false
+	}
+	job, err := r.read(id)
+	return err == nil && job.Status == Running
 }
 
 // Cancel asks a job to stop, in whichever process it runs. It does nothing to one that has ended.

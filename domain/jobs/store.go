@@ -93,11 +93,17 @@ func (r *Runner) Making(export domain.ExportID) (Job, error) {
 }
 
 // RemoveResult erases the outcome of a job that has ended. Its request stays, so that it can be repeated.
-func (r *Runner) RemoveResult(id domain.JobID) error {
+func (r *Runner) RemoveResult(id domain.JobID) error { return r.removeResult(id, false) }
+
+// DeleteResult is [Runner.RemoveResult] at the owner's own request.
+func (r *Runner) DeleteResult(id domain.JobID) error { return r.removeResult(id, true) }
+
+func (r *Runner) removeResult(id domain.JobID, byOwner bool) error {
 	job, err := r.read(id)
 	if err != nil {
 		return err
 	}
+	job.Deleted = job.Deleted || byOwner
 	job.Status, job.Result, job.Error = Removed, nil, nil
 	return r.save(&job)
 }

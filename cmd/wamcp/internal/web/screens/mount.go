@@ -4,6 +4,7 @@ import (
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/local/approvals"
+	"wamcp/cmd/wamcp/internal/web/local/chatpick"
 	"wamcp/cmd/wamcp/internal/web/local/chats"
 	"wamcp/cmd/wamcp/internal/web/local/computer"
 	"wamcp/cmd/wamcp/internal/web/local/exporting"
@@ -19,6 +20,7 @@ func (p *Page) mount(site *local.Site, owner *app.App) {
 	home.Mount(site, owner)
 	approvals.Mount(site, owner)
 	chats.Mount(site, owner)
+	chatpick.Mount(site, owner.Gate)
 	exporting.Mount(site, owner)
 	importing.Mount(site, owner)
 	rules.Mount(site, owner)

@@ -1,10 +1,52 @@
-// Package exporting is a part of the local page.
+// Package exporting is the screens on which the owner makes exports, follows them and takes their files.
 package exporting
 
 import (
+	_ "embed"
+
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/page"
+	"wamcp/domain/jobs"
+	"wamcp/domain/store/archive"
+	"wamcp/exports"
 )
 
+var (
+	//go:embed form.html
+	formPage page.Template
+	//go:embed list.html
+	listPage page.Template
+	//go:embed job.html
+	jobPage page.Template
+	//go:embed export.html
+	exportParts page.Template
+	//go:embed exporting.css
+	style string
+	//go:embed exporting.js
+	script string
+)
+
+type screens struct {
+	exports *exports.Service
+	jobs    *jobs.Runner
+	gate    archive.Gate
+}
+
 // Mount adds its screens to the site.
-func Mount(*local.Site, *app.App) {}
+func Mount(site *local.Site, a *app.App) {
+	s := screens{exports: a.Exports, jobs: a.Jobs, gate: a.Gate}
+	site.Style(style)
+	site.Script(script)
+	site.Show("exports", s.showForm)
+	site.Show("exports-period", s.showPeriod)
+	site.Act("exports-start", s.start)
+	site.Show("exports-list", s.showList)
+	site.Show("exports-job", s.showJob)
+	site.Act("exports-cancel", s.cancel)
+	site.Act("exports-resume", s.resume)
+	site.Act("exports-delete", s.delete)
+	site.Show("exports-verify", s.showVerdict)
+	site.Show("exports-file", s.sendFile)
+	site.Show("exports-zip", s.sendZip)
+}
