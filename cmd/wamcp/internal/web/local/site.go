@@ -76,13 +76,16 @@ func (s *Site) Listen() (err error) {
 }
 
 // Go runs work that outlives its request, such as a backup. Its context ends when the site closes.
-func (s *Site) Go(work func(context.Context)) {
-	if s.begin() {
-		go func() {
-			defer s.end()
-			work(s.ctx)
-		}()
+// It reports false, and runs nothing, once the site is closing.
+func (s *Site) Go(work func(context.Context)) bool {
+	if !s.begin() {
+		return false
 	}
+	go func() {
+		defer s.end()
+		work(s.ctx)
+	}()
+	return true
 }
 
 // begin counts a piece of work, which must call end. It reports false once the site is closing.
