@@ -76,8 +76,10 @@ func (s *Site) Listen() (err error) {
 }
 
 // Go runs work that outlives its request, such as a backup. Its context ends when the site closes.
-// It reports false, and runs nothing, once the site is closing.
-func (s *Site) Go(work func(context.Context)) bool {
+func (s *Site) Go(work func(context.Context)) { s.TryGo(work) }
+
+// TryGo is [Site.Go], and reports whether the work started. None does once the site is closing.
+func (s *Site) TryGo(work func(context.Context)) bool {
 	if !s.begin() {
 		return false
 	}
