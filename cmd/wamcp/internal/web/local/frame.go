@@ -92,7 +92,7 @@ func (s *Site) CountAwaiting(count func(context.Context) (int, error)) { s.count
 
 func (s *Site) mountFrame() {
 	s.Style(frameStyle)
-	s.Script(frameScript)
+	s.script = []byte(frameScript) // in no block, so that screens can use byId and showProblem
 	s.countAwaiting = func(context.Context) (int, error) { return 0, nil }
 	// These need no visit, since a refusal is shown with them.
 	file := func(name, contentType string, content *[]byte) {
