@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"unicode"
 
 	"wamcp/domain"
 )
@@ -119,11 +120,15 @@ func (t translator) render(f *format, args map[int]string, depth int) (r renderi
 				return nested.words
 			}
 		}
-		isPath := strings.ContainsAny(arg, `/\`)
-		tookProse = tookProse || v.letter != 'q' && !isPath && strings.Contains(arg, " ")
+		tookProse = tookProse || v.letter != 'q' && isProse(arg)
 		return arg
 	})
 	return r, !tookProse || r.fixed >= fewWords
+}
+
+// isProse tells several words from a single name, a path, or a list of numbers or codes.
+func isProse(arg string) bool {
+	return strings.Contains(arg, " ") && strings.ContainsFunc(arg, unicode.IsLower) && !strings.ContainsAny(arg, `/\`)
 }
 
 // part is a sentence or a clause of a text.

@@ -22,6 +22,8 @@ func TestWhatServicesSayIsTranslated(t *testing.T) {
 		"joined errors":            {"the file is empty\nsending is turned off", "o arquivo está vazio\no envio está desativado"},
 		"a ledger's refusal":       {"rate_limited: messages are going out too fast", "são mensagens demais em pouco tempo"},
 		"a list":                   {"Left out: comments; hidden text.", "Ficou de fora: os comentários; o texto oculto."},
+		"a list of pages":          {"Comments on pages 1, 2 were left out.", "Os comentários ficaram de fora (páginas 1, 2)."},
+		"a list of times":          {"0:05 to 0:20, 1:00 to 1:30", "0:05 a 0:20, 1:00 a 1:30"},
 		"a job's progress":         {"asking phone: 12 messages, back to 2025-03-01", "pedindo ao celular: 12 mensagens, até 2025-03-01"},
 		"a setting's value":        {"read_only must be true or false", "read_only deve ser true ou false"},
 		"a quoted name that reads like our words": {

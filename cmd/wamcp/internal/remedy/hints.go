@@ -3,9 +3,11 @@ package remedy
 import (
 	"slices"
 	"strings"
+
+	"wamcp/domain"
 )
 
-// toAPerson has pairs that reword, for the page, the English of hints that tell the assistant what to do with its user.
+// toAPerson has pairs that reword, for a person, the English of hints that tell the assistant what to do with its user.
 // Their Portuguese speaks to the person already.
 var toAPerson = []string{
 	"Ask the user which one is meant, then call again with its ID.", "Choose the one that you mean.",
@@ -23,10 +25,13 @@ var toAPerson = []string{
 
 // hint words a service's hint. The page leaves out each sentence that names a command or a flag.
 func (v Voice) hint(english string) string {
-	if !v.Page {
-		return v.Name(v.Translate(english))
+	hint := v.Translate(english)
+	if v.Language == domain.English {
+		hint = strings.NewReplacer(toAPerson...).Replace(hint)
 	}
-	hint := strings.NewReplacer(toAPerson...).Replace(v.Translate(english))
+	if !v.Page {
+		return v.Name(hint)
+	}
 	sentences := slices.DeleteFunc(strings.SplitAfter(hint, ". "), func(sentence string) bool {
 		return strings.Contains(sentence, "`") || strings.Contains(sentence, " --")
 	})
