@@ -6,6 +6,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/dedup"
+	"wamcp/domain/policy"
 	"wamcp/domain/service/importer/source"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/profile"
@@ -43,6 +45,8 @@ type Request struct {
 	Me string
 	// Senders maps a name in the file to the selector of the person who had it. It overrules what the name suggests.
 	Senders map[string]string
+	// Zone is the time zone that the phone was in. Nil means the policy's.
+	Zone *time.Location
 	// ZoneStated is set if the time zone was given for this file, and so corrects an earlier import of it.
 	ZoneStated bool
 	// Into is the selector of a chat to add to.
@@ -51,9 +55,10 @@ type Request struct {
 	// Progress, if set, is told how many of the file's entries a stage has been through.
 	Progress func(stage Stage, done, total int)
 
-	// from, title and maxUnpacked are set for a file that came as a message: its sender, its name, and how large it may unpack.
+	// title is the name that the file had, if its path has another.
+	title string
+	// from and maxUnpacked are set for a file that came as a message: its sender, and how large it may unpack.
 	from        domain.PersonID
-	title       string
 	maxUnpacked int64
 }
 
@@ -71,26 +76,11 @@ const (
 // Import adds what is new in a file to the archive, and returns a result for each chat. It needs no link and never connects.
 // With an error, the results are those of the chats imported before it.
 func (s *Service) Import(ctx context.Context, voice Voice, request Request) (results []Result, err error) {
-	rules, err := s.Gate.Policy(ctx)
+	rules, opts, err := s.prepare(ctx, voice, request)
 	if err != nil {
 		return nil, err
 	}
 	from := sourceOf(request)
-	opts := source.Options{
-		DateOrder: request.DateOrder, DateOrderName: say(voice, DateOrderOption),
-		Zone: rules.Zone, Title: request.title, MaxUnpacked: request.maxUnpacked,
-		StatedNames: slices.Collect(maps.Keys(request.Senders)),
-	}
-	if request.Me != "" {
-		opts.StatedNames = append(opts.StatedNames, request.Me)
-	}
-	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
-		opts.KnownNames = r.LongNames()
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
 	file, err := from.Open(ctx, request.Path, opts)
 	if err != nil {
 		return nil, err
@@ -113,4 +103,25 @@ func (s *Service) Import(ctx context.Context, voice Voice, request Request) (res
 		results = append(results, imp.result)
 	}
 	return results, nil
+}
+
+// prepare returns the policy, in the file's zone, and the options with which to open the file.
+func (s *Service) prepare(ctx context.Context, voice Voice, request Request) (rules policy.Policy, opts source.Options, err error) {
+	if rules, err = s.Gate.Policy(ctx); err != nil {
+		return rules, opts, err
+	}
+	rules.Zone = cmp.Or(request.Zone, rules.Zone)
+	opts = source.Options{
+		DateOrder: request.DateOrder, DateOrderName: say(voice, DateOrderOption),
+		Zone: rules.Zone, Title: request.title, MaxUnpacked: request.maxUnpacked,
+		StatedNames: slices.Collect(maps.Keys(request.Senders)),
+	}
+	if request.Me != "" {
+		opts.StatedNames = append(opts.StatedNames, request.Me)
+	}
+	err = s.Gate.ReadUnrestricted(ctx, func(r *archive.Reader) error {
+		opts.KnownNames = r.LongNames()
+		return nil
+	})
+	return rules, opts, err
 }

@@ -103,6 +103,9 @@ func (p Profile) Access() string { return p.path("access.json") }
 // Uploads is the folder of files handed in over HTTP. It is created with the first.
 func (p Profile) Uploads() string { return p.path("uploads") }
 
+// Importing is the folder of the files that were handed to the local page, until they are imported.
+func (p Profile) Importing() string { return p.path("importing") }
+
 // Actions is the ledger's folder.
 func (p Profile) Actions() string { return p.path("actions") }
 

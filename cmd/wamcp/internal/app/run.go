@@ -26,6 +26,9 @@ const clearTimeout = 3 * time.Second
 // under way finish, and stops the loops. An App runs once.
 func (a *App) Run(ctx context.Context, role Role, work func() error) error {
 	a.noteRestore(ctx)
+	if err := a.Importer.SweepUploads(); err != nil {
+		a.Log.Warn("a file that was left to be imported was not removed", "error", err)
+	}
 	scrubbing := newLoops()
 	defer scrubbing.stop() // last, since all the others may delete
 	scrubbing.start(a.keeper.KeepScrubbing)

@@ -1,0 +1,86 @@
+package importing
+
+import (
+	"slices"
+
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/local/chatpick"
+	"wamcp/domain/service/importer"
+	"wamcp/domain/text"
+)
+
+var stages = map[importer.Stage]text.Message{
+	"":                 "Getting ready to import…",
+	importer.Reading:   "Reading the messages and attachments…",
+	importer.Comparing: "Comparing with what is already kept…",
+	importer.Storing:   "Storing the messages…",
+}
+
+// find returns the task of the request's "id".
+func (s *screens) find(r *local.Request) (*task, error) {
+	tasks := s.all()
+	i := slices.IndexFunc(tasks, func(t *task) bool { return t.ID == r.FormValue("id") })
+	if i < 0 {
+		return nil, r.Refusal("wamcp no longer has that file. Go to Import, and send it again.")
+	}
+	return tasks[i], nil
+}
+
+func (s *screens) showFile(r *local.Request) error {
+	t, err := s.find(r)
+	if err != nil {
+		return err
+	}
+	view := struct {
+		ID     string
+		Upload *importer.Upload
+		state
+		drop
+		Questions questions
+		Doing     text.Message
+	}{ID: t.ID, Upload: t.Upload, state: t.current(), drop: s.drop(r, t.step)}
+	view.Doing = stages[view.Stage]
+	if view.Phase == asking {
+		if view.Questions, err = s.questions(r, view.state); err != nil {
+			return err
+		}
+	}
+	return view.Render(r, view, dropPage, filePage, questionsPart, resultPart, chatpick.Template)
+}
+
+func (s *screens) answer(r *local.Request) (local.Done, error) {
+	t, err := s.find(r)
+	if err != nil {
+		return local.Done{}, err
+	}
+	stale := local.Done{Next: t.screen(), Says: r.T("This file was no longer waiting for answers, so these were not used."), Warns: true}
+	file := t.current()
+	if file.Phase != asking {
+		return stale, nil
+	}
+	given, err := readAnswers(r, file)
+	if err != nil {
+		return local.Done{}, err
+	}
+	request, err := given.request(t.Upload)
+	if err != nil {
+		return local.Done{}, err
+	}
+	if !t.order(given, request) {
+		return stale, nil
+	}
+	return local.Done{Next: t.screen()}, nil
+}
+
+func (s *screens) giveUp(r *local.Request) (local.Done, error) {
+	t, err := s.find(r)
+	if err != nil {
+		return local.Done{}, err
+	}
+	t.giveUp()
+	<-t.ended
+	if t.current().Phase == done {
+		return local.Done{Next: t.screen(), Says: r.T("The import had already ended, and was not undone."), Warns: true}, nil
+	}
+	return local.Done{Next: t.screen()}, nil
+}

@@ -1,0 +1,130 @@
+package importer
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/gofrs/flock"
+	"github.com/shirou/gopsutil/v4/disk"
+
+	"wamcp/domain"
+	"wamcp/domain/service/importer/chatfile"
+	"wamcp/domain/store/files"
+	"wamcp/domain/store/locks"
+	"wamcp/domain/text"
+)
+
+const (
+	// spareBytes is the part of the disk that no upload may use.
+	spareBytes = 200 << 20
+	// maxTitle is in characters. File systems allow no longer name.
+	maxTitle = 255
+	// maxStoredName is in characters too, and leaves room in the shortest limit on a path.
+	maxStoredName = 50
+	lockSuffix    = ".lock"
+)
+
+// ErrNoRoom refuses an upload that is larger than [Service.UploadLimit].
+var ErrNoRoom = errors.New("the file is larger than the room for it")
+
+// Upload is a file that was handed over as a stream. It is kept, alone in a private folder, until it is discarded.
+type Upload struct {
+	// Name is the one that the file came with.
+	Name  string
+	Bytes int64
+
+	folder string
+	// lock tells other processes that the folder is in use.
+	lock *flock.Flock
+}
+
+// UploadLimit is the size of the largest file that can be uploaded now. The disk must hold it twice, since it is unpacked.
+func (s *Service) UploadLimit(ctx context.Context) int64 {
+	usage, err := disk.UsageWithContext(ctx, string(s.Profile))
+	if err != nil || usage.Total == 0 { // a full disk then fails the write
+		return chatfile.MaxFileBytes
+	}
+	return min(max(int64(usage.Free)-spareBytes, 0)/2, chatfile.MaxFileBytes)
+}
+
+// Receive writes content to disk. If it fails, nothing is kept.
+func (s *Service) Receive(ctx context.Context, name string, content io.Reader) (*Upload, error) {
+	if err := os.MkdirAll(s.Profile.Importing(), 0o700); err != nil {
+		return nil, err
+	}
+	folder := filepath.Join(s.Profile.Importing(), rand.Text())
+	u := &Upload{Name: text.Excerpt(domain.Plain(name), maxTitle), folder: folder, lock: locks.New(folder + lockSuffix)}
+	err := u.lock.Lock() // before the folder exists, so that no sweep takes it for abandoned
+	if err == nil {
+		err = u.write(files.WithContext(ctx, content), s.UploadLimit(ctx))
+	}
+	if err != nil {
+		return nil, errors.Join(err, u.Discard())
+	}
+	return u, nil
+}
+
+func (u *Upload) write(content io.Reader, limit int64) error {
+	if err := os.Mkdir(u.folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(u.path(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	u.Bytes, err = io.Copy(file, io.LimitReader(content, limit+1))
+	if err == nil && u.Bytes > limit {
+		err = ErrNoRoom
+	}
+	return errors.Join(err, file.Close())
+}
+
+// path keeps as much of the name as every system allows, since the way that a phone names a file tells its language.
+func (u *Upload) path() string {
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || strings.ContainsRune(`/\<>:"|?*`, r) {
+			return '_'
+		}
+		return r
+	}, text.Excerpt(u.Name, maxStoredName))
+	name = strings.Trim(name, ". ")
+	if !filepath.IsLocal(name) {
+		name = "chat"
+	}
+	return filepath.Join(u.folder, name)
+}
+
+// Request returns a request to import the file.
+func (u *Upload) Request() Request { return Request{Path: u.path(), title: u.Name} }
+
+// Discard removes the file.
+func (u *Upload) Discard() error {
+	return errors.Join(os.RemoveAll(u.folder), u.lock.Close(), os.RemoveAll(u.folder+lockSuffix))
+}
+
+// SweepUploads removes the uploads of processes that were killed.
+func (s *Service) SweepUploads() error {
+	entries, err := os.ReadDir(s.Profile.Importing())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		folder := filepath.Join(s.Profile.Importing(), entry.Name())
+		isInUse, failure := locks.IsHeld(folder + lockSuffix)
+		if failure == nil && !isInUse {
+			failure = errors.Join(os.RemoveAll(folder), os.RemoveAll(folder+lockSuffix))
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
+}
