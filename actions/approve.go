@@ -55,16 +55,22 @@ func (l *Ledger) trust(ctx context.Context, r *record, d Decision) error {
 	if err != nil || slices.Contains(rules.TrustedChats, r.Target.ChatID) {
 		return err
 	}
-	if err := l.setTrusted(ctx, append(rules.TrustedChats, r.Target.ChatID)); err != nil {
+	if err := l.setTrusted(ctx, r.Target.ChatID, true); err != nil {
 		return err
 	}
 	r.Steps = append(r.Steps, Step{At: l.cfg.Now(), Event: "trusted", Detail: "added the chat to trusted_chats " + d.How, By: d.By})
 	return nil
 }
 
-// setTrusted writes trusted_chats with the owner's authority, since only a person's answer leads here.
-func (l *Ledger) setTrusted(ctx context.Context, chats []domain.ChatID) error {
-	return l.cfg.Profile.Set(ctx, "trusted_chats", settings.JoinIDs(chats), settings.ByOwner)
+// setTrusted adds a chat to trusted_chats or removes it, with the owner's authority, since only a person's answer leads here.
+func (l *Ledger) setTrusted(ctx context.Context, chat domain.ChatID, isTrusted bool) error {
+	return l.cfg.Profile.Change(ctx, "trusted_chats", func(current settings.Settings) (string, error) {
+		chats := slices.DeleteFunc(current.TrustedChats, func(id domain.ChatID) bool { return id == chat })
+		if isTrusted {
+			chats = append(chats, chat)
+		}
+		return settings.JoinIDs(chats), nil
+	})
 }
 
 // decline cancels r on a person's no. If their earlier yes added its chat to trusted_chats, it removes the chat again.
@@ -74,11 +80,7 @@ func (l *Ledger) decline(ctx context.Context, r *record, d Decision) error {
 	if !slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Event == "trusted" }) {
 		return nil
 	}
-	rules, err := l.cfg.Policies.Current()
-	if err != nil {
-		return err
-	}
-	return l.setTrusted(ctx, slices.DeleteFunc(rules.TrustedChats, func(id domain.ChatID) bool { return id == r.Target.ChatID }))
+	return l.setTrusted(ctx, r.Target.ChatID, false)
 }
 
 // Withdraw is [Ledger.CancelUnrestricted] for the owner. After their yes it counts as their no,

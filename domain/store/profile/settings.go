@@ -192,6 +192,31 @@ func (p Profile) Set(ctx context.Context, name, value string, by settings.Author
 	})
 }
 
+// Change gives a setting, with the owner's authority, the value that decide makes of the settings as they stand.
+// No other change comes in between. If decide returns [records.SkipWrite], all stays as it is.
+func (p Profile) Change(ctx context.Context, name string, decide func(settings.Settings) (string, error)) error {
+	return locks.Hold(ctx, p.settingsFile().Lock, func() error {
+		file, _, err := p.readSettings()
+		if err != nil {
+			return err
+		}
+		current, err := p.parseSettings(file)
+		if err != nil {
+			return err
+		}
+		value, err := decide(current)
+		if errors.Is(err, records.SkipWrite) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if _, err := file.Set(name, value, settings.ByOwner); err != nil {
+			return err
+		}
+		return p.writeSettings(file)
+	})
+}
+
 // Watch reads the settings for a process that keeps the profile open. Such a process goes on reading
 // an archive that was moved or removed, so it must not take the rules of whatever is at that path now.
 type Watch struct {
