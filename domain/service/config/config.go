@@ -12,6 +12,8 @@ import (
 // Store keeps the settings.
 type Store interface {
 	Set(ctx context.Context, key, value string, by settings.Authority) error
+	Settings() (settings.Settings, error)
+	Change(ctx context.Context, key string, decide func(settings.Settings) (string, error)) error
 }
 
 // Service is a profile's settings.

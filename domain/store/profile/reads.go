@@ -32,6 +32,8 @@ const (
 type Reads struct {
 	// Chats are the latest first. One chat may be there under several of its IDs.
 	Chats []domain.ChatID
+	// At is when each of Chats was last shown, to the minute.
+	At map[domain.ChatID]time.Time
 	// Everything is set if Chats may not be all of them.
 	Everything bool
 }
@@ -83,9 +85,11 @@ func (p Profile) Reads(now time.Time) Reads {
 	counts := func(at int64) bool { return now.Sub(time.Unix(at, 0)) < readWindow }
 	record := p.loadReads(now)
 	reads := Reads{Everything: counts(record.Damaged) || counts(changedAt(p.everythingPath(), now))}
+	reads.At = map[domain.ChatID]time.Time{}
 	for chat, at := range record.Chats {
 		if counts(at) {
 			reads.Chats = append(reads.Chats, chat)
+			reads.At[chat] = time.Unix(at, 0)
 		}
 	}
 	slices.SortFunc(reads.Chats, func(a, b domain.ChatID) int {
