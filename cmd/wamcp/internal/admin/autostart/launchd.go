@@ -45,17 +45,26 @@ func (l launchd) Describe() (entry, log string) {
 	return filepath.Join(l.library, "LaunchAgents", l.label()+".plist"), filepath.Join(l.library, "Logs", l.Name()+".log")
 }
 
-func (l launchd) definition() string {
+func (l launchd) command() string {
 	var words strings.Builder
 	for _, word := range append([]string{l.Binary}, arguments(l.Target)...) {
 		fmt.Fprintf(&words, "\t\t<string>%s</string>\n", xmlText(word))
 	}
+	return words.String()
+}
+
+func (l launchd) definition() string {
 	var variables strings.Builder
 	for _, v := range l.variables {
 		fmt.Fprintf(&variables, "\t\t<key>%s</key><string>%s</string>\n", v.name, xmlText(v.value))
 	}
 	_, log := l.Describe()
-	return fmt.Sprintf(plist, l.label(), &words, &variables, xmlText(log))
+	return fmt.Sprintf(plist, l.label(), l.command(), &variables, xmlText(log))
+}
+
+func (l launchd) State(context.Context) (State, error) {
+	path, _ := l.Describe()
+	return stateOf("launchctl", path, l.command())
 }
 
 func session() string { return fmt.Sprintf("gui/%d", os.Getuid()) }

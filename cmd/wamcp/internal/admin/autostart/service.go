@@ -27,6 +27,40 @@ type Service interface {
 	Uninstall(ctx context.Context) (bool, error)
 	// Describe names the entry, and says where to see what it is doing.
 	Describe() (entry, log string)
+	// State finds whether there is an entry. On Windows it runs a program.
+	State(ctx context.Context) (State, error)
+}
+
+// State is whether a service is installed.
+type State string
+
+// The states.
+const (
+	Off State = "off"
+	On  State = "on"
+	// Elsewhere is an entry of this name that starts another copy of wamcp, or opens another data folder. Windows calls that On.
+	Elsewhere State = "elsewhere"
+	// NoManager is a system that lacks the manager's program.
+	NoManager State = "no_manager"
+)
+
+// stateOf reads a manager's definition, which has command if it starts this target.
+func stateOf(manager, path, command string) (State, error) {
+	definition, err := os.ReadFile(path)
+	switch {
+	case !isOnPath(manager):
+		return NoManager, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return Off, nil
+	case strings.Contains(string(definition), command):
+		return On, nil
+	}
+	return Elsewhere, err
+}
+
+func isOnPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 // For returns the service that runs a target on a system.

@@ -31,21 +31,30 @@ TimeoutStopSec=45
 WantedBy=default.target
 `
 
-func (s systemd) definition() string {
+var escapeForUnit = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%")
+
+func (s systemd) command() string {
 	words := slices.Concat([]string{s.Binary}, arguments(s.Target))
 	// systemd refuses these in a program's path, however they are quoted, and takes them in an argument.
 	if strings.ContainsAny(s.Binary, `"'\*?[`) {
 		words = slices.Concat([]string{"/bin/sh", "-c", `exec "$0" "$@"`}, words)
 	}
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%")
 	for i, word := range words {
-		words[i] = `"` + escape.Replace(word) + `"`
+		words[i] = `"` + escapeForUnit.Replace(word) + `"`
 	}
+	return strings.Join(words, " ")
+}
+
+func (s systemd) definition() string {
 	var variables strings.Builder
 	for _, v := range s.variables {
-		fmt.Fprintf(&variables, "Environment=\"%s=%s\"\n", v.name, escape.Replace(v.value))
+		fmt.Fprintf(&variables, "Environment=\"%s=%s\"\n", v.name, escapeForUnit.Replace(v.value))
 	}
-	return fmt.Sprintf(unit, s.Name(), strings.Join(words, " "), &variables)
+	return fmt.Sprintf(unit, s.Name(), s.command(), &variables)
+}
+
+func (s systemd) State(context.Context) (State, error) {
+	return stateOf("systemctl", s.path, s.command())
 }
 
 func systemctl(ctx context.Context, args ...string) error {

@@ -75,6 +75,16 @@ func (t task) schtasks(ctx context.Context, verb string, args ...string) error {
 	return run(ctx, "schtasks", append([]string{verb, "/TN", t.name()}, args...)...)
 }
 
+func (t task) State(ctx context.Context) (State, error) {
+	switch {
+	case !isOnPath("schtasks"):
+		return NoManager, nil
+	case t.schtasks(ctx, "/Query") != nil:
+		return Off, ctx.Err()
+	}
+	return On, nil
+}
+
 func (t task) Install(ctx context.Context) error {
 	definition, err := t.definition()
 	if err != nil {

@@ -33,26 +33,47 @@ type Store interface {
 type Source struct {
 	Profile         profile.Profile
 	Ledger, Archive Store
+	// Report, if set, is told how many files have been begun, once the messages are copied.
+	Report func(files int)
+}
+
+// Check refuses a folder that cannot take a backup, as [Source.Take] would.
+func (s Source) Check(parent string) error {
+	draft, err := s.begin(parent)
+	if err == nil {
+		draft.discard()
+	}
+	return err
+}
+
+// begin makes the draft of a backup inside parent.
+func (s Source) begin(parent string) (draft, error) {
+	parent, err := filepath.Abs(parent)
+	if err != nil {
+		return draft{}, err
+	}
+	for dir := parent; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if launch.SameFile(dir, string(s.Profile)) {
+			return draft{}, domain.Errorf(domain.InvalidRequest, "%s is inside the profile", parent).WithHint("Name a folder elsewhere, best on another disk.")
+		}
+	}
+	// The folder is not made, since a missing one is often a disk that is not plugged in.
+	d, err := newDraft(parent)
+	if err != nil {
+		return draft{}, domain.Errorf(domain.InvalidRequest, "%s cannot take a backup: %v", parent, err).WithHint("Name a folder that exists and that you can write to.")
+	}
+	return d, nil
 }
 
 // Take makes a new data folder inside parent, which holds a copy of the profile, and returns the copy.
 // The folder's name ends in .partial until it is whole. Unless withFiles is set, attachments and exports are left out.
 func (s Source) Take(ctx context.Context, parent string, withFiles bool) (profile.Profile, error) {
-	parent, err := filepath.Abs(parent)
+	discardAbandoned(parent)
+	draft, err := s.begin(parent)
 	if err != nil {
 		return "", err
 	}
-	for dir := parent; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if launch.SameFile(dir, string(s.Profile)) {
-			return "", domain.Errorf(domain.InvalidRequest, "%s is inside the profile", parent).WithHint("Name a folder elsewhere, best on another disk.")
-		}
-	}
-	discardAbandoned(parent)
-	// The folder is not made, since a missing one is often a disk that is not plugged in.
-	draft, err := newDraft(parent)
-	if err != nil {
-		return "", domain.Errorf(domain.InvalidRequest, "%s cannot take a backup: %v", parent, err).WithHint("Name a folder that exists and that you can write to.")
-	}
+	parent = filepath.Dir(draft.dir)
 	defer draft.discard()
 	copied, err := profile.Open(draft.dir, s.Profile.Name())
 	if err == nil {
@@ -89,8 +110,15 @@ func (s Source) copyInto(ctx context.Context, to profile.Profile, withFiles bool
 	if err := s.Archive.CopyTo(ctx, to.Archive()); err != nil || !withFiles {
 		return err
 	}
+	begun := 0
+	count := func() {
+		begun++
+		if s.Report != nil {
+			s.Report(begun)
+		}
+	}
 	for _, folder := range []func(profile.Profile) string{profile.Profile.Jobs, profile.Profile.Exports, profile.Profile.Media} {
-		if err := copyFolder(ctx, folder(s.Profile), folder(to)); err != nil {
+		if err := copyFolder(ctx, folder(s.Profile), folder(to), count); err != nil {
 			return err
 		}
 	}
@@ -98,8 +126,8 @@ func (s Source) copyInto(ctx context.Context, to profile.Profile, withFiles bool
 }
 
 // copyFolder skips work in progress, which is a top-level file or any folder whose name starts with a dot,
-// and files that are removed meanwhile.
-func copyFolder(ctx context.Context, from, to string) error {
+// and files that are removed meanwhile. It calls count for each file.
+func copyFolder(ctx context.Context, from, to string, count func()) error {
 	unlessGone := func(name string, err error) error {
 		if err == nil {
 			return nil
@@ -121,6 +149,7 @@ func copyFolder(ctx context.Context, from, to string) error {
 		case entry.IsDir():
 			err = os.Mkdir(filepath.Join(to, name), 0o700)
 		default:
+			count()
 			copying.Go(func() error {
 				return unlessGone(name, files.CopyFile(filepath.Join(from, name), filepath.Join(to, name)))
 			})

@@ -76,6 +76,7 @@ func (s *Setup) download(ctx context.Context, f File, dir string) (string, error
 	}
 	isRight, err := f.isAt(target)
 	if err != nil || isRight {
+		s.downloaded += f.Bytes
 		return target, err
 	}
 	if err := os.Remove(target); err != nil {
@@ -128,7 +129,7 @@ func (s *Setup) downloadRest(ctx context.Context, f File, target string) error {
 	_, err = io.CopyN(io.MultiWriter(io.NewOffsetWriter(file, have), counter(func(n int) {
 		stall.Reset(stallTimeout)
 		have += int64(n)
-		s.Report(Progress{Step: "Downloading " + f.name(), Done: have, Total: f.Bytes})
+		s.Report(Progress{Stage: Downloading, Step: "Downloading " + f.name(), Done: have, Total: f.Bytes, Overall: s.downloaded + have})
 	})), response.Body, f.Bytes-have)
 	return errors.Join(err, file.Close())
 }

@@ -60,7 +60,7 @@ func (s *Setup) installBuild(ctx context.Context, build Build) (dir string, isHo
 // solve has micromamba install a package from conda-forge alone, in a folder that it returns.
 // Its home is inside the work folder, so it neither reads nor leaves anything in the user's.
 func (s *Setup) solve(ctx context.Context, micromamba, spec string) (string, error) {
-	s.Report(Progress{Step: "Installing whisper.cpp from conda-forge"})
+	s.Report(Progress{Stage: Installing, Step: "Installing whisper.cpp from conda-forge"})
 	home, dir := filepath.Join(s.work(), "micromamba"), filepath.Join(s.work(), "solved")
 	if err := errors.Join(os.RemoveAll(dir), files.MakePrivate(home)); err != nil {
 		return "", err

@@ -39,7 +39,7 @@ func (s *Setup) convert(ctx context.Context, c conversion) (string, error) {
 			return "", err
 		}
 	}
-	s.Report(Progress{Step: "Converting the model " + c.Name})
+	s.Report(Progress{Stage: Converting, Step: "Converting the model " + c.Name})
 	path := s.unfinished(c)
 	return path, files.WriteFile(path, func(w io.Writer) error { return ggml.Convert(ctx, w, c.weights) })
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"wamcp/domain/store/profile"
 	"wamcp/media/speech/ggml"
 )
 
@@ -48,6 +49,23 @@ func Models() []Model {
 			File{Bytes: 1_036_558, SHA256: "e2aa043ef015641d363d8288e7c241c85e36a5c761fb303598e0710233344387"},
 			File{Bytes: 1_617_824_864, SHA256: "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1"}),
 	}
+}
+
+// DownloadSize is what choosing a model downloads, besides an engine, on a computer that has no model yet.
+func DownloadSize(name string) (bytes int64) {
+	for _, m := range Models() {
+		if m.isNeededFor(name) {
+			for _, file := range m.Files {
+				bytes += file.Bytes
+			}
+		}
+	}
+	return bytes
+}
+
+// isNeededFor reports whether m is the model chosen, or the one that tells a recording's language.
+func (m Model) isNeededFor(chosen string) bool {
+	return m.Name == chosen || m.Name == profile.LanguageModel
 }
 
 // ModelNames lists the names of [Models].

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/store/profile"
 	"wamcp/media/extract"
 )
 
@@ -64,7 +63,7 @@ func (s *Setup) Plan(ctx context.Context, choice Choice) (plan Plan, err error) 
 	}
 	plan.ModelPath = s.Profile.SpeechModel(name)
 	for _, m := range s.Models {
-		if path := s.Profile.SpeechModel(m.Name); (m.Name == name || m.Name == profile.LanguageModel) && !isWhole(path) {
+		if path := s.Profile.SpeechModel(m.Name); m.isNeededFor(name) && !isWhole(path) {
 			plan.conversions = append(plan.conversions, conversion{m, filepath.Join(s.work(), m.Name), path})
 		}
 	}
@@ -108,6 +107,32 @@ func (p Plan) Downloads() (downloads []Download) {
 		}
 	}
 	return downloads
+}
+
+// Total adds up the downloads that are not spare.
+func (p Plan) Total() (total Download) {
+	for _, download := range p.Downloads() {
+		if download.IsSpare {
+			continue
+		}
+		total.Bytes += download.Bytes
+		total.Kept += download.Kept
+		total.IsPartial = total.IsPartial || download.IsPartial
+		total.Hosts = append(total.Hosts, download.Hosts...)
+	}
+	slices.Sort(total.Hosts)
+	total.Hosts = slices.Compact(total.Hosts)
+	return total
+}
+
+// OtherEngine is the build to try when the engine of a plan has failed on the sample. It is empty if there is none.
+func (s *Setup) OtherEngine(failed Plan) Source {
+	for _, build := range s.Builds {
+		if len(failed.Builds) == 0 || build.Source != failed.Builds[0].Source {
+			return build.Source
+		}
+	}
+	return ""
 }
 
 func (d *Download) add(file File) {

@@ -28,12 +28,30 @@ type Setup struct {
 	Builds  []Build
 	Web     *http.Client
 	Report  func(Progress)
+
+	// downloaded is the size of the files that the run has got whole.
+	downloaded int64
 }
 
-// Progress is the step under way. Total is 0 unless it is a download.
+// Stage is a kind of step.
+type Stage string
+
+// The stages.
+const (
+	Downloading Stage = "downloading"
+	Installing  Stage = "installing"
+	Converting  Stage = "converting"
+	Trying      Stage = "trying"
+)
+
+// Progress is the step under way.
 type Progress struct {
-	Step        string
-	Done, Total int64
+	// Stage is empty for a remark.
+	Stage Stage
+	// Step is in English.
+	Step string
+	// Done and Total are the bytes of the file that is being downloaded, and Overall those that the run has of all its files.
+	Done, Total, Overall int64
 }
 
 // Trial is what came of transcribing the sample.
@@ -62,6 +80,7 @@ func (s *Setup) Run(ctx context.Context, plan Plan) (Trial, error) {
 		return Trial{}, cmp.Or[error](err, domain.Errorf(domain.Busy, "another wamcp is setting up speech").WithHint("Wait for it to end."))
 	}
 
+	s.downloaded = 0
 	engine := s.Profile.SpeechEngine()
 	if len(plan.Builds) > 0 {
 		var err error
@@ -91,7 +110,7 @@ func (s *Setup) Run(ctx context.Context, plan Plan) (Trial, error) {
 
 // try transcribes the sample as a voice note would be, and fails unless most of its words come out.
 func (s *Setup) try(ctx context.Context, speech extract.Speech) (Trial, error) {
-	s.Report(Progress{Step: "Transcribing a sample"})
+	s.Report(Progress{Stage: Trying, Step: "Transcribing a sample"})
 	sample := sandbox.SpokenNote()
 	path := filepath.Join(s.work(), "sample.ogg")
 	if err := os.WriteFile(path, sample.Data, 0o600); err != nil {
