@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/settings"
@@ -33,6 +34,14 @@ func (s Stored) IDs(list List) []domain.ChatID {
 		return s.SendAllow
 	}
 	return s.TrustedChats
+}
+
+// OwnersIDs are the chats in a list as the owner last set it.
+func (s Stored) OwnersIDs(list List) (ids []domain.ChatID) {
+	for _, id := range strings.FieldsFunc(s.OwnersValue(string(list)), func(r rune) bool { return r == ',' }) {
+		ids = append(ids, domain.ChatID(id))
+	}
+	return ids
 }
 
 // AllowsAll reports whether a list is an allow list that is empty.

@@ -27,7 +27,7 @@ func noteReads(tb testing.TB, p Profile, now time.Time, chats ...domain.ChatID) 
 
 func wantReads(t *testing.T, what string, got Reads, want string) {
 	t.Helper()
-	if fmt.Sprint(got) != want {
+	if fmt.Sprintf("{%v %v}", got.Chats, got.Everything) != want || len(got.At) != len(got.Chats) {
 		t.Errorf("%s: got %v, want %s", what, got, want)
 	}
 }
