@@ -1,0 +1,75 @@
+package computer
+
+import (
+	"context"
+	_ "embed"
+	"time"
+
+	"wamcp/cmd/wamcp/internal/admin/backup"
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/page"
+	"wamcp/domain/store/profile"
+)
+
+//go:embed backup.html
+var backupPage page.Template
+
+type backupPart struct {
+	site   *local.Site
+	now    func() time.Time
+	source backup.Source
+	task   task[backupState]
+}
+
+type backupState struct {
+	Folder    string
+	WithFiles bool
+	// Files counts those that have been begun.
+	Files int
+	// Copy and At are set once it is whole.
+	Copy profile.Profile
+	At   time.Time
+}
+
+type backupView struct {
+	run[backupState]
+	Profile profile.Profile
+}
+
+func (p *backupPart) view() backupView {
+	v := backupView{p.task.current(), p.source.Profile}
+	if v.Number == 0 {
+		v.State.WithFiles = true
+		if folder, err := backup.DefaultFolder(); err == nil { // with no home folder, the owner must name one
+			v.State.Folder = folder
+		}
+	}
+	return v
+}
+
+func (p *backupPart) show(r *local.Request) error {
+	return r.RenderPart("backup", p.view(), backupPage)
+}
+
+func (p *backupPart) start(r *local.Request) (local.Done, error) {
+	folder, err := backup.TypedFolder(r.PostFormValue("folder"))
+	if err == nil {
+		err = p.source.Check(folder)
+	}
+	if err != nil {
+		return local.Done{}, err
+	}
+	state := backupState{Folder: folder, WithFiles: r.PostFormValue("files") != ""}
+	source := p.source
+	source.Report = func(files int) { p.task.update(func(s *backupState) { s.Files = files }) }
+	hasStarted := p.task.start(p.site, r, state, func(ctx context.Context) error {
+		copied, err := source.Take(ctx, folder, state.WithFiles)
+		p.task.update(func(s *backupState) { s.Copy, s.At = copied, p.now() })
+		return err
+	})
+	return outcome(r, hasStarted, "backup")
+}
+
+func (p *backupPart) cancel(r *local.Request) (local.Done, error) {
+	return outcome(r, p.task.stop(r), "backup")
+}
