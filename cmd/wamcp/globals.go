@@ -74,7 +74,7 @@ func (g *globals) options(cmd *cobra.Command) app.Options {
 	}
 	return app.Options{
 		Options: policy.Options{Timezone: g.timezone, ForOwner: isOwners(cmd)},
-		MayLink: cmd.Annotations[mayLink] != "", Command: g.command(), Log: app.NewLog(cmd.ErrOrStderr(), level),
+		MayLink: cmd.Annotations[mayLink] != "", Command: g.command(), Version: version(), Log: app.NewLog(cmd.ErrOrStderr(), level),
 	}
 }
 

@@ -45,6 +45,8 @@ type Options struct {
 	Archive string
 	// Command is how a person runs wamcp on this profile. The default is "wamcp".
 	Command string
+	// Version is the program's.
+	Version string
 	// Log defaults to none.
 	Log *slog.Logger
 }
@@ -107,6 +109,9 @@ func Open(ctx context.Context, p profile.Profile, opts Options) (*App, error) {
 	a.wire(opts)
 	return a, nil
 }
+
+// Version is the program's.
+func (a *App) Version() string { return a.opts.Version }
 
 // openPolicies fails unless the settings are sound, since nothing may be done without the owner's rules.
 func (a *App) openPolicies(opts policy.Options) error {

@@ -35,7 +35,7 @@ type screen struct {
 // Mount adds its screen to the site.
 func Mount(site *local.Site, owner *app.App) {
 	s := screen{
-		profile: owner.Profile, version: owner.Version, isSandbox: owner.Sandbox, config: owner.Config,
+		profile: owner.Profile, version: owner.Version(), isSandbox: owner.Sandbox, config: owner.Config,
 		speech:  &speechPart{site: site, profile: owner.Profile, media: owner.Media},
 		login:   &loginPart{profile: owner.Profile},
 		backup:  &backupPart{site: site, now: owner.Now, source: backup.Source{Profile: owner.Profile, Ledger: owner.Ledger, Archive: owner.Archive}},
