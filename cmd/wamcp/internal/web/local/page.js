@@ -19,7 +19,10 @@ function go(next) {
     location.reload();
   } else location.assign(url);
 }
-addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
+addEventListener("load", () => {
+  if (history.scrollRestoration === "manual") byId(location.hash.slice(1))?.scrollIntoView(); // a reload does not go to an anchor
+  setTimeout(() => (history.scrollRestoration = "auto"));
+});
 
 function showProblem(form, message, hint = "") {
   const note = Object.assign(document.createElement("p"), { className: "note bad problem theirs", role: "alert" });
