@@ -3,12 +3,16 @@ package computer
 import (
 	"context"
 	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
 	"time"
 
 	"wamcp/cmd/wamcp/internal/admin/backup"
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/text"
 )
 
 //go:embed backup.html
@@ -53,10 +57,13 @@ func (p *backupPart) show(r *local.Request) error {
 
 func (p *backupPart) start(r *local.Request) (local.Done, error) {
 	folder, err := backup.TypedFolder(r.PostFormValue("folder"))
-	if err == nil {
-		err = p.source.Check(folder)
-	}
 	if err != nil {
+		return local.Done{}, err
+	}
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+		return local.Done{}, r.Refusal("There is no folder %s. Check its path and, if it is on a USB drive, that the drive is plugged in.", text.OneLine(folder))
+	}
+	if err := p.source.Check(folder); err != nil {
 		return local.Done{}, err
 	}
 	state := backupState{Folder: folder, WithFiles: r.PostFormValue("files") != ""}

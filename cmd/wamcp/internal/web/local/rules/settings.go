@@ -15,8 +15,8 @@ import (
 var titles = map[string]text.Message{
 	"approval":        "When to ask for your approval",
 	"read_only":       "Sending ## rule",
-	"read_allow":      "Chats that it may read",
-	"send_allow":      "Chats that it may write to",
+	"read_allow":      "Chats that the assistant may read ## rule",
+	"send_allow":      "Chats that the assistant may write to ## rule",
 	"trusted_chats":   "Trusted chats ## rule",
 	"send_interval":   "Pause between sends",
 	"send_per_minute": "Most sends in a minute",
