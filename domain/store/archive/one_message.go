@@ -28,6 +28,21 @@ func (r *Reader) message(id domain.MessageID) (row, error) {
 	return m, nil
 }
 
+// PositionOf is a message's place in a list of messages.
+func (r *Reader) PositionOf(id domain.MessageID) (Position, error) {
+	m, err := r.message(id)
+	return Position{Key: m.key}, err
+}
+
+// Transcript is all of what a machine has made of a message's file, or "".
+func (r *Reader) Transcript(id domain.MessageID) (string, error) {
+	m, err := r.message(id)
+	if err != nil {
+		return "", err
+	}
+	return r.transcript(m.key), nil
+}
+
 func (r *Reader) FullMessage(id domain.MessageID) (domain.FullMessage, error) {
 	m, err := r.message(id)
 	if err != nil {

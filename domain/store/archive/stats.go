@@ -85,6 +85,16 @@ func (r *Reader) Stats(id domain.ChatID, period domain.Period, maxTimed int) (do
 	return c.sum(chat.id), nil
 }
 
+// CountWritten is the Messages of [Reader.Stats] alone.
+func (r *Reader) CountWritten(id domain.ChatID, period domain.Period) (int, error) {
+	chat, err := r.chat(id)
+	if err != nil {
+		return 0, err
+	}
+	from, to := keyRange(period)
+	return int(r.number(`SELECT count(*) FROM messages m WHERE chat = ? AND key >= ? AND key < ? AND type != ? AND `+r.notEnded(), chat.id, from, to, systemType)), nil
+}
+
 // StatsAcrossChats counts the owner's readable direct chats and groups. Only direct chats are timed, since a post in a group seldom answers the last.
 // Bound the period with [Reader.EndOf].
 func (r *Reader) StatsAcrossChats(period domain.Period, maxTimed int) domain.Stats {
