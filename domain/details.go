@@ -43,6 +43,9 @@ type Media struct {
 	Omitted bool `json:"omitted,omitempty"`
 }
 
+// FileGoneHint comes with the error for an attachment that neither WhatsApp nor the phone has any more.
+const FileGoneHint = "Trying again will not help. Only the sender can send it again."
+
 // Location is a point on the map or, where an imported file gives none, a place known only by its name.
 type Location struct {
 	Latitude  float64 `json:"latitude,omitempty"`

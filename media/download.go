@@ -10,12 +10,16 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/files"
 	"wamcp/domain/whatsapp/connection"
 )
 
 const downloadTimeout = 15 * time.Minute
+
+// DownloadLimit is the size of the largest attachment that is fetched.
+func DownloadLimit(rules policy.Policy) int64 { return min(MaxBytes, int64(rules.MediaQuotaMB)<<20) }
 
 // download saves an attachment at path, and returns its size.
 func (l *Library) download(ctx context.Context, a attachment, path string) (size int64, err error) {
@@ -26,7 +30,7 @@ func (l *Library) download(ctx context.Context, a attachment, path string) (size
 		return 0, err
 	}
 	quota := int64(rules.MediaQuotaMB) << 20
-	limit := min(MaxBytes, quota)
+	limit := DownloadLimit(rules)
 	if a.Media.Bytes > limit {
 		return 0, domain.Errorf(domain.TooLarge, "the file is said to have %d bytes, and the limit is %d", a.Media.Bytes, limit).
 			WithHint("Open it on the phone. The limit is 2 GiB, or the setting media_quota_mb if that is lower.")

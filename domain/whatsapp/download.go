@@ -165,7 +165,7 @@ func uploadedTo(answer *events.MediaRetry, mediaKey []byte) (path string, err er
 
 func errGone() error {
 	return domain.Errorf(domain.MediaUnavailable, "the file is gone: it has expired at WhatsApp, and the phone no longer has it").
-		WithHint("Trying again will not help. Only the sender can send it again.")
+		WithHint(domain.FileGoneHint)
 }
 
 // uploadAnswered hands the phone's answer to those who wait for it.

@@ -32,6 +32,11 @@ var chatKinds = map[domain.ChatKind]text.Message{
 	domain.GroupChat: "group", domain.ChannelChat: "channel", domain.StatusChat: "status updates",
 }
 
+// ChatKind names a kind of chat.
+func (w Words) ChatKind(kind domain.ChatKind) string {
+	return w.T(cmp.Or(chatKinds[kind], "direct chat"))
+}
+
 // Fact is something that an export states about itself, with a value for each line.
 type Fact struct {
 	Label  text.Message
@@ -52,8 +57,7 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	for _, gap := range coverage.Gaps {
 		add(GapsLabel, fmt.Sprintf("%s: %s (%s)", w.Span(gap.From, gap.To), w.GapCause(gap.Cause), gap.Cause))
 	}
-	kind := cmp.Or(chatKinds[head.Chat.Kind], "direct chat")
-	add(ChatLabel, Join(w.T(kind), head.Chat.Phone, w.tIf(head.Chat.Imported, "imported from a file")))
+	add(ChatLabel, Join(w.ChatKind(head.Chat.Kind), head.Chat.Phone, w.tIf(head.Chat.Imported, "imported from a file")))
 	add(PeriodLabel, w.Period(head.Period))
 	if head.Period.To.After(head.CapturedAt) {
 		add(PeriodLabel, w.T("The period had not ended yet: nothing later than the capture is here."))
