@@ -54,11 +54,11 @@ func newFormat(english, translation string) *format {
 		f.numbers = append(f.numbers, v.number)
 	}
 	f.pattern = sync.OnceValue(func() *regexp.Regexp {
-		pattern := "(?s)^"
+		var pattern strings.Builder
 		for i, v := range verbs {
-			pattern += regexp.QuoteMeta(words[i]) + cmp.Or(verbPatterns[v.letter], "(.*?)")
+			pattern.WriteString(regexp.QuoteMeta(words[i]) + cmp.Or(verbPatterns[v.letter], "(.*?)"))
 		}
-		return regexp.MustCompile(pattern + regexp.QuoteMeta(words[len(verbs)]) + "$")
+		return regexp.MustCompile("(?s)^" + pattern.String() + regexp.QuoteMeta(words[len(verbs)]) + "$")
 	})
 	return f
 }

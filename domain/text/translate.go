@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -59,10 +60,10 @@ func (t translator) text(english string, depth int) rendering {
 	// rest[i] is the best rendering from part i to the end. It is nil in the middle of an unknown sentence.
 	rest := make([]*rendering, len(parts)+1)
 	rest[len(parts)] = &rendering{}
-	for first := len(parts) - 1; first >= 0; first-- {
+	for first, opening := range slices.Backward(parts) {
 		mayStayEnglish := first == 0 || parts[first-1].endsSentence
 		for last := first; last < len(parts); last++ {
-			span := english[parts[first].start:parts[last].end]
+			span := english[opening.start:parts[last].end]
 			var head *rendering
 			if rest[last+1] != nil && (last-first < mostParts || span == english) {
 				head = t.formatted(span, depth)
