@@ -1,8 +1,6 @@
 package tests
 
 import (
-	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -100,17 +98,19 @@ func TestTheCodeIsDrawnAndServedOnASecretPath(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	w.env = append(w.env, "PATH="+t.TempDir()) // no browser to open
 	auth := w.start("auth")
-	page := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)(/\w+/)\n`)
-	w.eventually("the page", func() bool { return page.MatchString(auth.stderr.String()) })
+	file := regexp.MustCompile(`(?m)^/.*wamcp-open-.*\.html$`)
+	w.eventually("the page's file", func() bool { return file.MatchString(auth.stderr.String()) })
 	w.contains("the terminal", auth.stderr.String(), "█ ▄▄▄▄▄ █")
-	found := page.FindStringSubmatch(auth.stderr.String())
-	for path, want := range map[string]string{found[2]: "200 text/html", found[2] + "code.png": "200 image/png", "/": "404", "/code.png": "404"} {
-		response, err := (&http.Client{Transport: &http.Transport{}}).Get(found[1] + path)
+	w.equal("an address is printed", strings.Contains(auth.stderr.String(), "127.0.0.1"), false)
+	redirect, err := os.ReadFile(file.FindString(auth.stderr.String()))
+	w.ok(err)
+	v := w.enter(regexp.MustCompile(`http://[^"]+`).FindString(string(redirect)))
+	w.equal("the code", v.get("link-code.png").header.Get("Content-Type"), "image/png")
+	for address, want := range map[string]int{v.folder + "link-code.png": 401, v.folder + "link-attempt": 401, originOf(v.folder) + "/link-code.png": 404} {
+		response, err := (&http.Client{Transport: &http.Transport{}}).Get(address)
 		w.ok(err)
-		body, err := io.ReadAll(response.Body)
 		response.Body.Close()
-		w.ok(err)
-		w.contains(path, fmt.Sprint(response.StatusCode, " ", http.DetectContentType(body)), want)
+		w.equal(address+" with no cookie", response.StatusCode, want)
 	}
 	w.equal("exit status when interrupted", auth.interrupt(), 1)
 	w.contains("status afterwards", w.run("call", "status"), `"not_linked"`)

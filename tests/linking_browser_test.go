@@ -2,39 +2,22 @@ package tests
 
 import (
 	"encoding/base64"
-	"io"
-	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
 	"wamcp/domain/whatsapp/sandbox"
 )
 
-var linkPageAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+/\w+/`)
-
 // openLinkPage runs auth, and returns it with its page showing a QR code.
-func (w *world) openLinkPage(browser *tab) (auth *process, address string) {
+func (w *world) openLinkPage(browser *pageTab) *process {
 	w.Helper()
 	opened := w.withBrowser()
-	auth = w.start("auth")
-	w.eventually("the page to be opened", func() bool { return len(opened()) > 0 && linkPageAddress.MatchString(auth.stderr.String()) })
-	address = opened()[0]
-	w.equal("the address in the terminal", linkPageAddress.FindString(auth.stderr.String()), address)
-	browser.open(address)
+	auth := w.start("auth")
+	w.eventually("the page to be opened", func() bool { return len(opened()) > 0 })
+	browser.folder = folderOf(opened()[0])
+	browser.goTo(strings.TrimPrefix(opened()[0], browser.folder))
 	browser.await(`document.querySelector("#code").naturalWidth > 0`)
-	return auth, address
-}
-
-// scanPage has the phone scan the code that a page shows.
-func (w *world) scanPage(address string) error {
-	w.Helper()
-	response, err := http.Get(address + "screen")
-	w.ok(err)
-	defer response.Body.Close()
-	screen, err := io.ReadAll(response.Body)
-	w.ok(err)
-	return w.server.PairQR(string(screen))
+	return auth
 }
 
 // awaitWords waits for words to be visible, and returns all that is.
@@ -90,19 +73,19 @@ func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, cast()...)
 	w.fault(sandbox.RefreshAtScan, 1)
 	w.fault(sandbox.DemandPasskey, 1)
-	browser, site := w.newTab(chromium), w.newTab(chromium)
+	browser, site := &pageTab{tab: w.newTab(chromium)}, w.newTab(chromium)
 	site.openPasskeySite()
-	auth, address := w.openLinkPage(browser)
+	auth := w.openLinkPage(browser)
 	auth.stdin.Close() // as when nobody has a terminal
 	picture := browser.eval(`document.querySelector("#code").src`)
 
-	w.equal("the first scan", w.scanPage(address), sandbox.ErrSecretWithdrawn)
+	w.equal("the first scan", browser.scanCode(), sandbox.ErrSecretWithdrawn)
 	browser.awaitWords("O WhatsApp trocou o código")
 	w.equal("the picture is the same", browser.eval(`document.querySelector("#code").src`) == picture, false)
-	browser.photograph("link-renewed")
-	w.equal("the second scan", w.scanPage(address), sandbox.ErrPasskeyDemanded)
+	browser.inspect("welcome-renewed")
+	w.equal("the second scan", browser.scanCode(), sandbox.ErrPasskeyDemanded)
 	browser.awaitWords("pede a sua chave de acesso")
-	w.equal("the code is still on show", browser.eval(`document.querySelector("#code").checkVisibility()`), "false")
+	w.equal("the code is still on show", browser.eval(`document.querySelector("#code")`), "null")
 
 	script := browser.eval(`document.querySelector("#script").value`)
 	w.contains("the terminal", auth.stderr.String(), "WhatsApp replaced the code")
@@ -114,18 +97,19 @@ func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
 	w.contains("the browser's answer", answer, `"signature"`)
 	paste := func(text string) {
 		browser.eval(request(`document.querySelector("#answer").value = %s`, text))
-		browser.click("#send")
+		browser.press("Continuar")
 	}
 	paste(answer[:len(answer)/2])
 	browser.awaitWords("Esse texto não serve")
-	browser.photograph("link-passkey")
+	w.equal("what was pasted", browser.eval(`document.querySelector("#answer").value`), answer[:len(answer)/2])
+	browser.inspect("welcome-passkey")
 	paste(answer)
 
 	browser.awaitWords("WhatsApp conectado")
 	w.equal("auth's exit status", auth.interrupt(), 0)
-	screen := browser.awaitWords("The account is linked")
-	browser.photograph("link-linked")
-	for _, words := range []string{"+" + sandbox.OwnerPhone, "setup CLIENT --write", "claude-desktop"} {
+	screen := browser.awaitWords("O wamcp não está mais aberto")
+	browser.inspect("welcome-auth-ended")
+	for _, words := range []string{"+" + sandbox.OwnerPhone, "WhatsApp conectado", "Pode fechar esta aba", " open"} {
 		w.contains("the last screen", screen, words)
 	}
 }
@@ -133,7 +117,7 @@ func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
 func TestTheLinkPageSaysWhyLinkingFailed(t *testing.T) {
 	chromium := findChromium(t)
 	w := newWorld(t, sandbox.Options{}, cast()...)
-	browser := w.newTab(chromium)
+	browser := &pageTab{tab: w.newTab(chromium)}
 	failed := func(auth *process, why ...string) {
 		w.Helper()
 		w.equal("auth's exit status", auth.wait(), 1)
@@ -143,23 +127,24 @@ func TestTheLinkPageSaysWhyLinkingFailed(t *testing.T) {
 		}
 	}
 
-	auth, _ := w.openLinkPage(browser)
+	auth := w.openLinkPage(browser)
 	w.fault(sandbox.Disconnect, 0)
-	failed(auth, "A conexão com o WhatsApp caiu", "Check the network")
-	browser.photograph("link-failed")
+	failed(auth, "A conexão com o WhatsApp caiu", "Confira a internet")
+	browser.inspect("welcome-auth-failed")
 
-	auth, _ = w.openLinkPage(browser)
+	auth = w.openLinkPage(browser)
 	auth.interrupt()
 	failed(auth, "O wamcp foi interrompido")
 
-	auth, _ = w.openLinkPage(browser)
+	auth = w.openLinkPage(browser)
 	auth.kill()
-	browser.awaitWords("O wamcp parou de responder")
+	browser.awaitWords("o código dela não vale mais")
+	w.equal("the dead code is on show", browser.eval(`document.querySelector("#code").checkVisibility()`), "false")
 
 	w.pair()
 	w.run("logout")
 	w.startWhatsApp(sandbox.Options{Phone: "5511900000099"})
-	auth, address := w.openLinkPage(browser)
-	w.equal("another account links", w.scanPage(address) == nil, false)
-	failed(auth, "conversas de outro número", "--profile NAME")
+	auth = w.openLinkPage(browser)
+	w.equal("another account links", browser.scanCode() == nil, false)
+	failed(auth, "são de outro número", "--profile NOME")
 }

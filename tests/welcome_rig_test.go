@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"image/png"
+	"net/http"
 	"os"
 	"strings"
 
@@ -51,4 +52,29 @@ func (w *world) installClaudeDesktop() (file string) {
 	w.Helper()
 	w.ok(os.MkdirAll(w.inHome(".config/Claude"), 0o700))
 	return w.inHome(".config/Claude/claude_desktop_config.json")
+}
+
+// enterOtherWamcp goes into the page of a process that the page has started, which opened the nth tab, counting from 0.
+// That process is nobody's child, so its own button closes it when the test ends.
+func (w *world) enterOtherWamcp(nth int) *visitor {
+	w.Helper()
+	w.eventually("another tab", func() bool { return len(w.browserNotes("opened")) > nth })
+	v := w.enter(w.browserNotes("opened")[nth])
+	w.Cleanup(func() {
+		if v.isServed() {
+			v.get("link")
+			v.post("quit")
+			w.eventually("the other wamcp to end", func() bool { return !v.isServed() })
+		}
+	})
+	return v
+}
+
+func (v *visitor) isServed() bool {
+	response, err := v.client.Get(v.folder + "pulse")
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusOK
 }

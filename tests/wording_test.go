@@ -62,7 +62,7 @@ func readCatalogueFile(t *testing.T, path string) (translations map[string]strin
 }
 
 func templateMessages(t *testing.T) (found []sourceString) {
-	call := regexp.MustCompile(`[{( ](?:T|Both) ("(?:[^"\\]|\\.)*")`)
+	call := regexp.MustCompile(`[{( ]T ("(?:[^"\\]|\\.)*")`)
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".html" || strings.HasPrefix(filepath.ToSlash(path), "../tests/") {
 			return err

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -13,6 +12,8 @@ import (
 	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/app"
 	"wamcp/cmd/wamcp/internal/cli/qr"
+	"wamcp/cmd/wamcp/internal/web/screens"
+	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/whatsapp/connection"
 )
@@ -32,17 +33,19 @@ func authCommand(g *globals) *cobra.Command {
 		Long: help("Links this computer to your WhatsApp as a linked device, then shows the phone's history arriving.\n" +
 			"Once linked it is safe to interrupt: the next wamcp process resumes the sync."),
 		RunE: g.withApp(app.Local, func(cmd *cobra.Command, a *app.App, _ []string) error {
-			display := g.newDisplay(cmd)
+			display := g.newDisplay(cmd, a)
 			defer display.Close()
-			display.Browser = !noOpen
+			if noOpen {
+				display.Page = nil
+			}
 			display.RawQR = qrText
 			err := linkAccount(cmd.Context(), a, request, display)
 			if errors.Is(err, connection.ErrLinked) {
-				fmt.Fprintln(cmd.ErrOrStderr(), "This profile is already linked. To link it anew, add --reset.")
+				g.say(cmd.ErrOrStderr(), "This profile is already linked. To link it anew, add --reset.")
 			} else if err != nil {
 				return err
 			}
-			return followSync(cmd, g, a, display)
+			return followSync(cmd, g, a)
 		}),
 	}
 	cmd.Flags().StringVar(&request.Phone, "phone", "", help("link by typing a code on the phone that has this `number`"))
@@ -54,52 +57,59 @@ func authCommand(g *globals) *cobra.Command {
 
 func linker(a *app.App) link.Service { return link.Service{Connection: a.Connection, Gate: a.Gate} }
 
-func (g *globals) newDisplay(cmd *cobra.Command) *qr.Display {
-	return &qr.Display{Terminal: cmd.ErrOrStderr(), Stdout: cmd.OutOrStdout(), Keyboard: cmd.InOrStdin(), Browser: true, Voice: g.voice()}
+// newDisplay must be closed before the App's work returns.
+func (g *globals) newDisplay(cmd *cobra.Command, a *app.App) *qr.Display {
+	attempt := link.NewAttempt()
+	return &qr.Display{
+		Terminal: cmd.ErrOrStderr(), Stdout: cmd.OutOrStdout(), Keyboard: cmd.InOrStdin(), Voice: g.voice(),
+		Attempt: attempt, Page: &screens.Page{App: a, Linking: attempt},
+	}
 }
 
 func linkAccount(ctx context.Context, a *app.App, request link.Request, display *qr.Display) error {
 	err := linker(a).Link(ctx, request, display)
-	if err != nil {
-		display.Failed(err)
-	}
+	display.Attempt.End(err)
 	return err
 }
 
 // followSync announces a linked account, and shows its history arriving.
-func followSync(cmd *cobra.Command, g *globals, a *app.App, display *qr.Display) error {
+func followSync(cmd *cobra.Command, g *globals, a *app.App) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	// The account is linked, and has to be shown so, even if Ctrl-C has just been pressed.
 	number, err := linker(a).Number(context.WithoutCancel(ctx))
 	if err != nil {
 		return err
 	}
-	next := g.command() + " setup CLIENT --write"
-	clients := strings.Join(hosts.IDs(), ", ")
-	display.Linked(number, next, clients)
-	fmt.Fprintf(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.\n", number)
+	g.say(cmd.ErrOrStderr(), "Linked to %s. Keep WhatsApp open on the phone while its history arrives; Ctrl-C is safe.", number)
 	a.Connect()
 	line := progressLine{out: cmd.ErrOrStderr()}
-	progress, err := a.History.FollowSync(ctx, syncQuiet, func(p history.SyncProgress) { line.show(describeSync(p)) })
+	progress, err := a.History.FollowSync(ctx, syncQuiet, func(p history.SyncProgress) { line.show(g.describeSync(p)) })
 	line.end()
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s is linked, with %d messages in %d chats so far. Any more history arrives while wamcp runs.\n", number, progress.Messages, progress.Chats)
+	g.say(out, "%s is linked, with %s so far. Any more history arrives while wamcp runs.", number, g.describeTotals(progress.Totals))
 	if progress.Lost > 0 {
-		fmt.Fprintf(out, "%d pieces of the phone's history could not be downloaded. wamcp keeps asking for them; `%s doctor` tells how that stands.\n", progress.Lost, g.command())
+		g.say(out, "Pieces of the phone's history that could not be downloaded: %d. wamcp keeps asking for them; `%s doctor` tells how that stands.", progress.Lost, g.command())
 	}
-	fmt.Fprintf(out, "Next, run `%s`, where CLIENT is one of: %s.\n", next, clients)
+	g.say(out, "Next, run `%s setup CLIENT --write`, where CLIENT is one of: %s.", g.command(), strings.Join(hosts.IDs(), ", "))
 	return nil
 }
 
-func describeSync(p history.SyncProgress) string {
-	line := fmt.Sprintf("Syncing: %d messages in %d chats", p.Messages, p.Chats)
+func (g *globals) describeTotals(t domain.Totals) string {
+	if t.Chats == 1 {
+		return g.t("%s in 1 chat ## messages", g.words().Messages(t.Messages))
+	}
+	return g.t("%s in %s chats ## messages", g.words().Messages(t.Messages), g.words().Number(t.Chats))
+}
+
+func (g *globals) describeSync(p history.SyncProgress) string {
+	line := g.t("Syncing: %s", g.describeTotals(p.Totals))
 	if !p.Oldest.IsZero() {
-		line += ", back to " + p.Oldest.Format(time.DateOnly)
+		line += g.t(", back to %s ## a date", g.words().Date(p.Oldest))
 	}
 	if p.Percent > 0 {
-		line += fmt.Sprintf(" (%s history %d%%)", p.Stage, p.Percent)
+		line += g.t(" (%d%% of this stage) ## of the history", p.Percent)
 	}
 	return line
 }

@@ -145,14 +145,14 @@ func (c *configuring) linkByCode(a *app.App) error {
 }
 
 func (c *configuring) link(a *app.App, request link.Request) error {
-	display := c.g.newDisplay(c.cmd)
+	display := c.g.newDisplay(c.cmd, a)
 	defer display.Close()
 	if err := linkAccount(c.cmd.Context(), a, request, display); err != nil {
 		return err
 	}
 	// What was just chosen is gone from the menu, and the first line now unlinks.
 	c.last = "done"
-	err := followSync(c.cmd, c.g, a, display)
+	err := followSync(c.cmd, c.g, a)
 	c.finished = c.cmd.Context().Err() != nil
 	return err
 }
@@ -161,5 +161,5 @@ func (c *configuring) unlink(a *app.App) error {
 	if agreed, err := c.ask.Confirm(c.cmd.Context(), c.g.t("Unlink? The archive stays, and linking again takes the phone.")); !agreed {
 		return err
 	}
-	return logout(c.cmd, a, nil)
+	return c.g.logout(c.cmd, a, nil)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/admin/link"
@@ -12,11 +10,11 @@ import (
 func logoutCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use: "logout", Short: help("Unlink this computer; the archive stays"), Args: cobra.NoArgs,
-		RunE: g.withApp(app.Local, logout),
+		RunE: g.withApp(app.Local, g.logout),
 	}
 }
 
-func logout(cmd *cobra.Command, a *app.App, _ []string) error {
+func (g *globals) logout(cmd *cobra.Command, a *app.App, _ []string) error {
 	outcome, err := linker(a).Unlink(cmd.Context())
 	if err != nil {
 		return err
@@ -24,11 +22,11 @@ func logout(cmd *cobra.Command, a *app.App, _ []string) error {
 	out := cmd.OutOrStdout()
 	switch outcome {
 	case link.WasNotLinked:
-		fmt.Fprintln(out, "No account is linked.")
+		g.say(out, "No account is linked. ## so none was unlinked")
 	case link.Unlinked:
-		fmt.Fprintln(out, "Unlinked. The archive stays in", a.Profile)
+		g.say(out, "Unlinked. The archive stays in %s", a.Profile)
 	case link.KeysDeleted:
-		fmt.Fprintln(out, "The keys are deleted, but WhatsApp could not be told. Remove wamcp under Linked devices on the phone.")
+		g.say(out, "The keys are deleted, but WhatsApp could not be told. Remove wamcp under Linked devices on the phone. ## at a terminal")
 	}
 	return nil
 }

@@ -1,28 +1,28 @@
-// Package qr takes the owner through linking a device in the terminal, and keeps the linking page in step with it.
+// Package qr takes the owner through linking a device in the terminal, and keeps the local page in step with it.
 package qr
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/skip2/go-qrcode"
 
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/remedy"
-	"wamcp/cmd/wamcp/internal/web/linking"
-	"wamcp/cmd/wamcp/internal/web/opener"
 	"wamcp/domain"
+	"wamcp/domain/text"
 )
 
-const introduction = `wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and
-it can ban an account that uses one, even at low volume. If you cannot take that
-risk, press Ctrl-C and use "%s import" on chats exported from the phone.
+// outcomeTimeout bounds the wait for a tab to fetch the outcome. One that is out of sight asks every three seconds.
+const outcomeTimeout = 4 * time.Second
 
-On the phone, open WhatsApp > Linked devices > Link a device.
-`
+// Page is the local page, whose screen "link" shows the Display's attempt.
+type Page interface {
+	Open(screen string) (file string, err error)
+	Close()
+}
 
 // Display is the terminal's guide for package link. One goroutine at a time may use it.
 type Display struct {
@@ -30,52 +30,62 @@ type Display struct {
 	Terminal, Stdout io.Writer
 	// Keyboard is read only once there is a question.
 	Keyboard io.Reader
-	// Browser also opens a page, for terminals too small for the code.
-	Browser bool
 	// RawQR prints the text of each QR code instead of drawing it.
 	RawQR bool
 	Voice remedy.Voice
+	// Attempt is told of every step. The caller ends it.
+	Attempt *link.Attempt
+	// Page, if set, is opened when there is a QR code to draw or a question, for terminals too small for them.
+	Page Page
 
-	page                *linking.Page
-	keys                *keyboard
-	introduced, renewed bool
-	// removeFile deletes the file that leads the browser to the page.
-	removeFile func()
+	keys *keyboard
+	// triedPage is set once the page was to be opened, and hasPage if that worked.
+	introduced, triedPage, hasPage bool
+}
+
+func (d *Display) say(message text.Message, args ...any) {
+	fmt.Fprintln(d.Terminal, text.T(d.Voice.Language, message, args...))
 }
 
 func (d *Display) introduce() {
-	if !d.introduced {
-		d.introduced = true
-		fmt.Fprintf(d.Terminal, introduction, d.Voice.Command)
+	if d.introduced {
+		return
 	}
+	d.introduced = true
+	d.say("wamcp is an unofficial client. WhatsApp's terms do not allow such clients, and\nit can ban an account that uses one, even at low volume. If you cannot take that\nrisk, press Ctrl-C and use \"%s import\" on chats exported from the phone.", d.Voice.Command)
+	fmt.Fprintln(d.Terminal)
+	d.say("On the phone, open WhatsApp > Linked devices > Link a device.")
 }
 
 // Pairing returns the steps of linking by a code to type on the phone that has number or, if that is empty, by QR code.
 func (d *Display) Pairing(number string) domain.Pairing {
-	pairing := domain.Pairing{
-		Phone: number, Show: d.ShowQR, Passkey: d.Passkey, Compare: d.Compare,
-		Renewed: func() { d.renewed = true },
-		Warn:    func(advice domain.Advice) { fmt.Fprintf(d.Terminal, "Warning: %s\n\n", d.Voice.Say(advice)) },
+	shared := d.Attempt.Pairing(number)
+	pairing := shared
+	pairing.Passkey, pairing.Compare = d.Passkey, d.Compare
+	pairing.Warn = func(advice domain.Advice) {
+		shared.Warn(advice)
+		d.say("Warning: %s ## while linking", d.Voice.Say(advice)+"\n")
 	}
-	if number != "" {
-		pairing.Show = func(code string) {
-			d.introduce()
-			fmt.Fprintf(d.Terminal, "Choose \"Link with phone number instead\" on %s, and type:\n", number)
+	pairing.Show = func(code string) {
+		shared.Show(code)
+		d.introduce()
+		switch {
+		case number != "":
+			d.say("Choose \"Link with phone number instead\" on %s, and type:", number)
 			fmt.Fprintln(d.Stdout, code)
+		case d.RawQR:
+			fmt.Fprintln(d.Stdout, code)
+		default:
+			d.draw(code)
 		}
 	}
 	return pairing
 }
 
-func (d *Display) ShowQR(code string) {
-	d.introduce()
-	if d.RawQR {
-		fmt.Fprintln(d.Stdout, code)
-		return
-	}
+func (d *Display) draw(code string) {
 	symbol, err := qrcode.New(code, qrcode.Low)
 	if err != nil {
-		fmt.Fprintln(d.Terminal, "The code cannot be drawn; try --phone:", err)
+		d.say("The code cannot be drawn; try --phone: %v", err)
 		return
 	}
 	restore := enableColours(d.Terminal)
@@ -85,68 +95,33 @@ func (d *Display) ShowQR(code string) {
 	}
 	restore()
 	// The code is taller than many terminals, and pushes the full warning out of sight.
-	fmt.Fprintln(d.Terminal, "Unofficial client: WhatsApp may ban the account. Ctrl-C cancels.")
-	if d.renewed {
-		fmt.Fprintln(d.Terminal, "WhatsApp replaced the code. If the phone could not link, scan this one.")
+	d.say("Unofficial client: WhatsApp may ban the account. Ctrl-C cancels.")
+	if d.Attempt.Progress().Renewed {
+		d.say("WhatsApp replaced the code. If the phone could not link, scan this one.")
 	}
-	d.openPage(linking.Screen{Step: "scan", Code: code, Renewed: d.renewed})
-	if d.page != nil {
-		fmt.Fprintf(d.Terminal, "Scan the code above, or the one at\n%s\n", d.page.URL)
-	}
+	d.openPage()
 }
 
-// openPage shows a screen on the page, which it first opens in the browser if that is wanted and not yet done.
-func (d *Display) openPage(s linking.Screen) {
-	if d.Browser {
-		d.Browser = false
-		page, err := linking.Serve(s, slog.New(slog.NewTextHandler(d.Terminal, nil)))
-		if err != nil {
-			fmt.Fprintln(d.Terminal, "The page cannot be served:", err)
-			return
-		}
-		d.page = page
-		// A browser that fails to start needs no message, since the address is printed too.
-		file, err := opener.Open(page.URL, func(error) {})
-		d.removeFile = file.Remove
-		if err != nil {
-			fmt.Fprintln(d.Terminal, "The browser cannot be opened:", err)
-		}
+// openPage has the browser show the attempt, once.
+func (d *Display) openPage() {
+	if d.Page == nil || d.triedPage {
+		return
 	}
-	d.updatePage(s)
+	d.triedPage = true
+	file, err := d.Page.Open("link")
+	if err != nil {
+		d.say("The page cannot be opened: %v ## while linking", err)
+		return
+	}
+	d.hasPage = true
+	d.say("The browser shows this too. If it has not opened, open this file in it:")
+	fmt.Fprintln(d.Terminal, file)
 }
 
-// updatePage shows a screen on the page, if one is open.
-func (d *Display) updatePage(s linking.Screen) {
-	if d.page != nil {
-		d.page.Show(s)
-	}
-}
-
-// Linked ends the page with the account's number, the command to run next, and the clients that it takes.
-func (d *Display) Linked(phone, command, clients string) {
-	d.updatePage(linking.Screen{Step: "linked", Phone: phone, Command: command, Clients: clients, Last: true})
-}
-
-// Failed ends the page with why the account was not linked.
-func (d *Display) Failed(err error) {
-	failure := d.Voice.Error(err)
-	s := linking.Screen{
-		Step: "failed", Cause: string(domain.LinkCauseOf(err)), Command: d.Voice.Command + " auth", Last: true,
-		Detail: failure.Message + ". " + failure.Hint,
-	}
-	if errors.Is(err, context.Canceled) {
-		s.Cause = "interrupted"
-		s.Detail = "wamcp was interrupted."
-	}
-	d.updatePage(s)
-}
-
-// Close takes the page down.
+// Close takes the page down, once a tab that has it open has shown the outcome.
 func (d *Display) Close() {
-	if d.removeFile != nil {
-		d.removeFile()
-	}
-	if d.page != nil {
-		d.page.Close()
+	if d.Page != nil {
+		d.Attempt.AwaitWatcher(outcomeTimeout)
+		d.Page.Close()
 	}
 }

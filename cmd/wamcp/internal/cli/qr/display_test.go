@@ -1,62 +1,48 @@
 package qr
 
 import (
-	"bytes"
-	"image/png"
-	"io"
-	"log/slog"
-	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"wamcp/cmd/wamcp/internal/web/linking"
+	"wamcp/cmd/wamcp/internal/admin/link"
+	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain"
 )
 
-func TestTheTerminalAndThePageShowTheLatestCode(t *testing.T) {
-	// As long as a real code.
-	first, second := strings.Repeat("a", 280), strings.Repeat("b", 280)
-	page, err := linking.Serve(linking.Screen{Step: "scan", Code: first}, slog.New(slog.DiscardHandler))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var terminal strings.Builder
-	display := Display{Terminal: &terminal, page: page, introduced: true}
-	defer display.Close()
+// openings is a page that notes the screens that were opened.
+type openings chan string
 
-	_, before := get(t, page.URL+"code.png")
-	display.ShowQR(second)
-	_, after := get(t, page.URL+"code.png")
-	if _, err := png.Decode(bytes.NewReader(after)); err != nil || bytes.Equal(before, after) {
-		t.Errorf("the page has no picture of the new code: %v", err)
-	}
-	secret := regexp.MustCompile(`[^/]+/$`)
-	if status, _ := get(t, secret.ReplaceAllString(page.URL, "code.png")); status != http.StatusNotFound {
-		t.Errorf("without the secret, the status is %d", status)
-	}
-
-	lines := strings.Split(regexp.MustCompile("\x1b.*?m").ReplaceAllString(terminal.String(), ""), "\n")
-	for _, line := range lines {
-		if utf8.RuneCountInString(line) > 80 {
-			t.Errorf("wider than a terminal: %q", line)
-		}
-	}
-	if last := strings.Join(lines[len(lines)-6:], "\n"); !strings.Contains(last, "▀") || !strings.Contains(last, "may ban") || !strings.Contains(last, page.URL) {
-		t.Errorf("the code is not followed by the warning and the address:\n%s", last)
-	}
+func (o openings) Open(screen string) (string, error) {
+	o <- screen
+	return "private.html", nil
 }
 
-func get(t *testing.T, url string) (int, []byte) {
-	t.Helper()
-	response, err := http.Get(url)
-	if err != nil {
-		t.Fatal(err)
+func (openings) Close() {}
+
+func TestTheTerminalAndThePageShowTheLatestCode(t *testing.T) {
+	for lang, warning := range map[domain.Language]string{domain.English: "may ban", domain.Portuguese: "pode banir"} {
+		// As long as a real code.
+		first, second := strings.Repeat("a", 280), strings.Repeat("b", 280)
+		var terminal strings.Builder
+		page := make(openings, 2)
+		display := Display{Terminal: &terminal, Attempt: link.NewAttempt(), Page: page, Voice: remedy.Voice{Command: "wamcp", Language: lang}}
+		pairing := display.Pairing("")
+		pairing.Show(first)
+		pairing.Show(second)
+		if shown := display.Attempt.Progress(); shown.Step != link.Scan || shown.Code != second || len(page) != 1 {
+			t.Errorf("the page has %+v, and was opened %d times", shown, len(page))
+		}
+
+		lines := strings.Split(regexp.MustCompile("\x1b.*?m").ReplaceAllString(terminal.String(), ""), "\n")
+		for _, line := range lines {
+			if utf8.RuneCountInString(line) > 80 {
+				t.Errorf("wider than a terminal: %q", line)
+			}
+		}
+		if last := strings.Join(lines[len(lines)-6:], "\n"); !strings.Contains(last, "▀") || !strings.Contains(last, warning) {
+			t.Errorf("the code is not followed by the warning:\n%s", last)
+		}
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return response.StatusCode, body
 }

@@ -28,7 +28,6 @@ var (
 // It can call these functions:
 //
 //   - T words a [text.Message] in the page's language.
-//   - Both words one in Portuguese and then in English, for a page that is shown before the owner has chosen.
 //   - Nonce is the value that a script tag needs in order to run.
 type Template string
 
@@ -66,11 +65,6 @@ func functions(lang domain.Language, nonce string) template.FuncMap {
 		"Lang":  func() domain.Language { return lang },
 		"Nonce": func() string { return nonce },
 		"T":     func(message text.Message, args ...any) string { return text.T(lang, message, args...) },
-		"Both": func(message text.Message) template.HTML {
-			portuguese := template.HTMLEscapeString(text.T(domain.Portuguese, message))
-			english := template.HTMLEscapeString(text.T(domain.English, message))
-			return template.HTML(portuguese + ` <span lang="en">` + english + `</span>`)
-		},
 	}
 }
 

@@ -3,6 +3,7 @@ package welcome
 import (
 	_ "embed"
 
+	"wamcp/cmd/wamcp/internal/admin/link"
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain/service/history"
@@ -12,7 +13,14 @@ import (
 var historyPage page.Template
 
 func (s *screens) showHistory(r *local.Request) error {
-	view := s.visit(r, stepHistory)
+	standing, err := s.linker.Standing(r.Context())
+	if err != nil {
+		return err
+	}
+	view := struct {
+		visit
+		link.Standing
+	}{s.visit(r, stepHistory), standing}
 	return view.render(r, view, historyPage)
 }
 

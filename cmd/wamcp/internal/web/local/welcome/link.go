@@ -45,12 +45,9 @@ func (s *screens) showLink(r *local.Request) error {
 		return err
 	}
 	view := linkView{visit: s.visit(r, stepLink), Standing: standing, IsOffline: s.isOffline, Starts: s.others.look(inventedAccount).Starts}
-	if attempt != nil && attempt.Progress().Step == link.Failed {
-		last := attemptView{Progress: attempt.Progress()}
-		// A failure that a later link has overtaken is no news.
-		if !standing.IsLinked() || standing.LinkedAt.Before(attempt.Started.Truncate(time.Second)) {
-			view.Failure = &last
-		}
+	// A failure that a later link has overtaken is no news.
+	if attempt != nil && attempt.Progress().Step == link.Failed && (!standing.IsLinked() || standing.LinkedAt.Before(attempt.Started.Truncate(time.Second))) {
+		view.Failure = &attemptView{Progress: attempt.Progress()}
 	}
 	return view.render(r, view, attemptPage, linkPage)
 }
