@@ -31,6 +31,9 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 	if err := c.takeLock(ctx); err != nil {
 		return err
 	}
+	// An interrupt ends only the pairing. It must not leave half a key store, or undo a pairing that the phone has completed.
+	interruptible := ctx
+	ctx = context.WithoutCancel(ctx)
 	me, err := archive.Query(ctx, c.cfg.Archive, archive.Unrestricted, (*archive.Reader).Me)
 	if err != nil {
 		return err
@@ -45,10 +48,8 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 	}
 	// Other processes see the key store appear, and must not take it for a link.
 	if err = c.cfg.Archive.SetState(ctx, unlinked); err == nil {
-		err = device.Pair(ctx, pairing, sameAccount(me.Phone))
+		err = device.Pair(interruptible, pairing, sameAccount(me.Phone))
 	}
-	// An interrupt must not undo a pairing that the phone has completed.
-	ctx = context.WithoutCancel(ctx)
 	identity, readErr := device.Identity(ctx)
 	readErr = errors.Join(readErr, device.Close())
 	state := unlinked
