@@ -38,6 +38,12 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 	if err != nil {
 		return err
 	}
+	// Others see the key store appear, and must not take it for a link.
+	if !c.hasKeys() {
+		if err := c.cfg.Archive.SetState(ctx, unlinked); err != nil {
+			return err
+		}
+	}
 	device, err := c.openDevice(ctx)
 	if err != nil {
 		return c.explainKeys(ctx, err)
@@ -46,7 +52,7 @@ func (c *Connection) Link(ctx context.Context, pairing domain.Pairing) error {
 		device.Close()
 		return c.explainKeys(ctx, cmp.Or(err, ErrLinked))
 	}
-	// Other processes see the key store appear, and must not take it for a link.
+	// Nor one that an unfinished pairing has left.
 	if err = c.cfg.Archive.SetState(ctx, unlinked); err == nil {
 		err = device.Pair(interruptible, pairing, sameAccount(me.Phone))
 	}
