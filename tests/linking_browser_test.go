@@ -107,9 +107,11 @@ func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
 
 	browser.awaitWords("WhatsApp conectado")
 	w.equal("auth's exit status", auth.interrupt(), 0)
-	screen := browser.awaitWords("O wamcp não está mais aberto")
+	browser.await(`!document.querySelector("#gone").hidden`)
+	screen := browser.awaitWords("Pode fechar esta aba")
+	w.equal("the end looks like a failure", strings.Contains(screen, "não está mais aberto"), false)
 	browser.inspect("welcome-auth-ended")
-	for _, words := range []string{"+" + sandbox.OwnerPhone, "WhatsApp conectado", "Pode fechar esta aba", " open"} {
+	for _, words := range []string{"+" + sandbox.OwnerPhone, "WhatsApp conectado", " open"} {
 		w.contains("the last screen", screen, words)
 	}
 }
