@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -239,11 +240,19 @@ func TestThePageSaysSinceWhenItHasNotChecked(t *testing.T) {
 	w.chatsInOrder(v.chatsNamed(sandbox.AnaLimaPhone), "Oi", "Podem faltar mensagens a partir de", "não conseguiu conferir")
 }
 
-func TestThePageSaysWhyThereAreNoChats(t *testing.T) {
+func TestThePageShowsChatsWithNoAccount(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	v := w.visitPage()
 	w.equal("the way out", w.chatsLink(v.get("chats"), "Conectar o WhatsApp"), "link")
 	w.contains("a search", v.get("chats?q=bolo").text(), "pode estar incompleto")
+
+	file := filepath.Join(w.TempDir(), "Conversa do WhatsApp com Heitor.txt")
+	w.ok(os.WriteFile(file, []byte("15/03/2021 09:02 - Marcos: Bom dia\n19/04/2021 14:05 - Heitor: O boleto veio\n"), 0o600)) // invented
+	w.run("import", file)
+	imported := v.chatsNamed("Heitor")
+	w.chatsInOrder(imported, "importada de arquivo", "Podem faltar mensagens antes de", "Bom dia", "O boleto veio", "Nenhum arquivo importado abrange")
+	w.chatsLacks("a chat that only a file has", imported.text(), "Pedir ao celular")
+	w.contains("its chart", v.get(w.chatsLink(imported, "Atividade")+"&count=1").text(), "Mensagens por dia")
 }
 
 func TestThePageSaysThatTheSearchIsBeingPrepared(t *testing.T) {
@@ -321,9 +330,13 @@ func TestNoAttachmentRunsOnThePage(t *testing.T) {
 }
 
 func TestThePageFetchesAFileOnlyWhenAsked(t *testing.T) {
-	w, _ := chatWithAna(t, sandbox.Message{Media: &sandbox.Media{Kind: sandbox.Image, Data: []byte("foto antiga"), Expired: true}})
+	expired := func(content string) sandbox.Message {
+		return sandbox.Message{Media: &sandbox.Media{Kind: sandbox.Image, Data: []byte(content), Expired: true}}
+	}
+	w, _ := chatWithAna(t, expired("foto antiga"), expired("outra"))
 	v := w.visitPage()
-	id := chatsFiles(v.chatsNamed(sandbox.AnaLimaName))[0]
+	ids := chatsFiles(v.chatsNamed(sandbox.AnaLimaName))
+	id := ids[0]
 	w.equal("before it is asked for", strings.TrimSpace(v.get("chat-fetch?id="+id).html), "{}")
 
 	w.fault(sandbox.MediaGone, sandbox.Always)
@@ -331,6 +344,10 @@ func TestThePageFetchesAFileOnlyWhenAsked(t *testing.T) {
 	w.contains("the reason", v.get("chat-fetch?id="+id).html, "celular")
 	w.fault(sandbox.Clear, 0)
 	w.equal("another try", v.get("chat-file?id="+id).html, "foto antiga")
+
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	w.equal("a picture that waits for the phone", v.get("chat-picture?id="+ids[1]).status, http.StatusAccepted)
+	w.contains("what the screen is told", v.get("chat-fetch?id="+ids[1]).html, `"waiting":true`)
 }
 
 func TestThePageTranscribesARecordingOnce(t *testing.T) {
