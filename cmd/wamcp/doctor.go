@@ -63,7 +63,7 @@ func examine(cmd *cobra.Command, g *globals, voice remedy.Voice) doctor.Report {
 		}
 		defer a.Close()
 		return a.Run(ctx, app.Local, func() error {
-			work(doctor.Subject{Profile: p, Archive: a.Archive, Gate: a.Gate, Connection: a.Connection, Ledger: a.Ledger, Jobs: a.Jobs, Media: a.Media})
+			work(a.ForDoctor())
 			return nil
 		})
 	}

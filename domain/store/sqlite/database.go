@@ -91,6 +91,11 @@ func IsFull(err error) bool {
 // IsBusy reports whether err is SQLite finding the file locked.
 func IsBusy(err error) bool { return code(err) == sqlite3.SQLITE_BUSY }
 
+// IsDamaged reports whether err is SQLite finding that a file is corrupt, or is no database.
+func IsDamaged(err error) bool {
+	return code(err) == sqlite3.SQLITE_CORRUPT || code(err) == sqlite3.SQLITE_NOTADB
+}
+
 func code(err error) int {
 	if failure, ok := errors.AsType[*modernc.Error](err); ok {
 		return failure.Code() & 0xff // without the extended part

@@ -27,8 +27,21 @@ func (e examiner) brokenArchive(name string, p profile.Profile, err error) Check
 		"Restore %s from a backup, with wamcp stopped and any archive.db-wal moved away; or move both away and link anew to get the phone's history again.", p.Archive()))
 }
 
+// unopened is the finding for a profile whose archive cannot be opened.
+func (e examiner) unopened(p profile.Profile, err error) Check {
+	check := e.brokenArchive("database", p, err)
+	if !sqlite.IsDamaged(err) || p.IsBackup() {
+		return check
+	}
+	if e.Page {
+		check.Detail = e.T("the file that holds the messages is damaged, and cannot be opened")
+		check.Fix = e.T("If you have a backup, ask whoever looks after this computer to restore it. Otherwise start a new archive.")
+	}
+	return check.mendedBy(RepairArchive)
+}
+
 func (e examiner) database(ctx context.Context, s Subject) Check {
-	err := s.Archive.Check(ctx)
+	err := s.CheckArchive(ctx)
 	var totals domain.Totals
 	if err == nil {
 		totals, err = archive.Query(ctx, s.Archive, archive.Unrestricted, (*archive.Reader).Totals)

@@ -32,6 +32,8 @@ type Check struct {
 	Title string `json:"-"`
 	// Repair is the part of the fix that wamcp can make itself, if any.
 	Repair Repair `json:"-"`
+	// IsOptional marks a warning about a program that all else works without.
+	IsOptional bool `json:"-"`
 }
 
 type Report struct {
@@ -41,10 +43,12 @@ type Report struct {
 
 // Subject is what the checks use of an open profile.
 type Subject struct {
-	Profile    profile.Profile
-	Archive    *archive.Archive
-	Gate       archive.Gate
-	Connection interface {
+	Profile profile.Profile
+	Archive *archive.Archive
+	// CheckArchive looks for damage. It is the one check that reads the whole file, so a caller may remember its verdict.
+	CheckArchive func(context.Context) error
+	Gate         archive.Gate
+	Connection   interface {
 		Report(context.Context) (connection.Report, error)
 		CheckKeys(context.Context) error
 		RecordedLeaderPID() int
@@ -103,7 +107,7 @@ func (e examiner) examine(ctx context.Context, request Request) []Check {
 			[]Check{e.exportsSize(s)}, e.clients(p))
 	})
 	if err != nil {
-		return append(checks, e.brokenArchive("database", p, err))
+		return append(checks, e.unopened(p, err))
 	}
 	return checks
 }

@@ -66,7 +66,9 @@ func (e examiner) processors(ctx context.Context, s Subject) (checks []Check) {
 		return []Check{e.broken("processors", err, "")}
 	}
 	for _, p := range available.List() {
-		checks = append(checks, e.processor(ctx, p))
+		check := e.processor(ctx, p)
+		check.IsOptional = check.Status != OK
+		checks = append(checks, check)
 	}
 	return checks
 }

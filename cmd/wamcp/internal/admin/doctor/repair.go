@@ -2,12 +2,18 @@ package doctor
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
+	"time"
 
 	"wamcp/cmd/wamcp/internal/admin/hosts"
 	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/domain"
+	"wamcp/domain/store/archive"
+	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/store/sqlite"
 )
 
 // RepairKind is a fix that wamcp can make.
@@ -18,6 +24,7 @@ const (
 	RepairSettings    RepairKind = "settings"    // return to the last good settings
 	RepairPermissions RepairKind = "permissions" // close the profile to other users
 	RepairClient      RepairKind = "client"      // register in a client again
+	RepairArchive     RepairKind = "archive"     // set aside an archive too damaged to open; ask the owner first
 
 	// These need the owner, so a front end leads to them.
 	RepairLink     RepairKind = "link"     // link, or link anew
@@ -35,7 +42,7 @@ type Repair struct {
 
 // IsAutomatic reports whether [Mend] makes the repair.
 func (r Repair) IsAutomatic() bool {
-	return r.Kind == RepairSettings || r.Kind == RepairPermissions || r.Kind == RepairClient
+	return r.Kind == RepairSettings || r.Kind == RepairPermissions || r.Kind == RepairClient || r.Kind == RepairArchive
 }
 
 // Mend makes a repair that needs no further question. Made twice, it changes nothing the second time.
@@ -52,9 +59,29 @@ func Mend(ctx context.Context, p profile.Profile, repair Repair) error {
 			return err
 		}
 		return register(repair.Client, target)
+	case RepairArchive:
+		return setArchiveAside(ctx, p)
 	default:
 		return domain.Errorf(domain.InvalidRequest, "wamcp cannot make that repair by itself")
 	}
+}
+
+// setArchiveAside renames an archive that is too damaged to open, so that the next opening makes a new one. It deletes nothing.
+func setArchiveAside(ctx context.Context, p profile.Profile) error {
+	opened, err := archive.Open(ctx, p.Archive())
+	if err == nil {
+		return opened.Close()
+	}
+	if !sqlite.IsDamaged(err) {
+		return err
+	}
+	aside := p.Archive() + time.Now().Format("-20060102-150405.000.damaged")
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := files.Rename(p.Archive()+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 func register(clientID string, target launch.Target) error {
