@@ -38,7 +38,7 @@ func openCommand(g *globals) *cobra.Command {
 			if sandbox {
 				return openSandbox(cmd, g, opts)
 			}
-			return g.run(cmd, opts, app.Serving, func(a *app.App) error { return showPage(cmd, g, a) })
+			return runOrRescue(cmd, g, opts, func(a *app.App) error { return showPage(cmd, g, a) })
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, help("answer from the archive, and never connect"))
