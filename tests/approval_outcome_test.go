@@ -23,12 +23,12 @@ func TestThePageSaysWhyAnAllowedSendStillWaits(t *testing.T) {
 	}
 
 	w.run("config", "set", "read_only", "true")
-	refused(c, "forbidden", "o envio está desligado")
+	refused(c, "forbidden", "o envio está desativado")
 	w.run("config", "set", "read_only", "false")
-	refused(w.serve("--offline"), "offline", "o wamcp está sem conexão")
+	refused(w.serve("--offline"), "offline", "não há conexão")
 	w.run("config", "set", "send_interval", "1m")
-	refused(c, "rate_limited", "muitos envios")
-	refused(c, "rate_limited", "muitos envios")
+	refused(c, "rate_limited", "são mensagens demais")
+	refused(c, "rate_limited", "são mensagens demais")
 	w.equal("steps for one refusal that is repeated", strings.Count(w.run("actions", "show", action.ActionID), "refused rate_limited"), 1)
 
 	w.run("config", "set", "send_interval", "0s")
@@ -56,7 +56,7 @@ func TestThePageFollowsAPermitToItsEnd(t *testing.T) {
 	page.answer("yes")
 	w.run("config", "set", "attach_urls", "false")
 	c.refusesToConfirm("forbidden", asked)
-	w.contains("a download that the settings forbid", page.reload(), "Motivo: as suas configurações não permitem")
+	w.contains("a download that the settings forbid", page.reload(), "Motivo: anexar de endereços da internet")
 	w.run("config", "set", "attach_urls", "true")
 	c.refusesToConfirm("media_unavailable", asked)
 	w.contains("a download that fails", page.reload(), "Motivo: não foi possível baixar")

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"wamcp/actions"
-	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -27,7 +26,7 @@ func (q Question) Outcome() *Outcome {
 		return nil
 	}
 	bad := []actions.Status{actions.Cancelled, actions.Expired, actions.Failed, actions.Unconfirmed, actions.Unreadable}
-	o := &Outcome{Reason: reasonIn(q.Reason, q.lang), Bad: slices.Contains(bad, q.Status)}
+	o := &Outcome{Reason: text.Translate(q.lang, q.Reason), Bad: slices.Contains(bad, q.Status)}
 	say := func(label, words text.Message) { o.Label, o.Words = text.T(q.lang, label), text.T(q.lang, words) }
 	switch q.Status {
 	case actions.Pending:
@@ -41,7 +40,7 @@ func (q Question) Outcome() *Outcome {
 	case actions.Expired:
 		say("Expired ## outcome", "It has expired.")
 		o.Words += " " + q.nothingHappened()
-		o.Reason = reasonIn(q.LastRefusal(), q.lang)
+		o.Reason = q.refusal()
 	case actions.Failed:
 		say("Failed ## outcome", "It failed. Nothing was sent.")
 	case actions.Unconfirmed:
@@ -63,7 +62,7 @@ func (q Question) Outcome() *Outcome {
 
 func (q Question) whilePending() *Outcome {
 	o := &Outcome{CanWithdraw: true, Unfinished: true}
-	switch refusal := q.LastRefusal(); {
+	switch refusal := q.refusal(); {
 	case !q.IsApproved():
 		o.Label = text.T(q.lang, "Prepared ## outcome")
 		o.Words = text.T(q.lang, "Your rules ask for no approval of this. It goes ahead if the assistant confirms it.")
@@ -71,7 +70,7 @@ func (q Question) whilePending() *Outcome {
 		o.Label = text.T(q.lang, "Held back ## outcome")
 		o.Words = text.T(q.lang, "You allowed it, but wamcp could not go ahead.") + " " + q.nothingHappened() + " " +
 			text.T(q.lang, "Once the reason is gone, ask the assistant to confirm again.")
-		o.Reason = reasonIn(refusal, q.lang)
+		o.Reason = refusal
 		o.Bad = true
 	default:
 		o.Label = text.T(q.lang, "Allowed ## outcome")
@@ -90,39 +89,8 @@ func (q Question) nothingHappened() string {
 	return text.T(q.lang, "Nothing was sent. ## outcome")
 }
 
-// commonReasons recognise a reason by a part of its text. The first that matches counts.
-var commonReasons = []struct {
-	part    string
-	summary text.Message
-}{
-	{"since the preview", "something changed since the preview; ask the assistant to prepare it again ## reason"},
-	{"WhatsApp refused the message with error 463", "WhatsApp is limiting this account's messages to people who did not write first; write from the phone ## reason"},
-	{"WhatsApp refused", "WhatsApp refused it ## reason"},
-	{"WhatsApp did not", "WhatsApp did not answer in time ## reason"},
-	{"the connection was lost", "the connection was lost ## reason"},
-	{"sending is turned off", "sending is turned off in the settings ## reason"},
-	{"not in send_allow", "this chat is not among those that may be sent to ## reason"},
-	{"messages are going out too fast", "too many messages in a short time; wait a minute ## reason"},
-	{string(domain.Forbidden) + ": ", "your settings do not allow it ## reason"},
-	{string(domain.Offline) + ": ", "wamcp is not connected to WhatsApp ## reason"},
-	{string(domain.NotLinked) + ": ", "WhatsApp is not linked to this computer ## reason"},
-	{string(domain.Busy) + ": ", "another wamcp process is busy or stuck ## reason"},
-	{"URL", "the file could not be downloaded ## reason"},
-}
-
-// reasonIn words a record's reason, which is always in English. Another language gets a summary first, and then
-// the original, which alone has the details.
-func reasonIn(reason string, lang domain.Language) string {
-	if lang == domain.English {
-		return reason
-	}
-	if strings.HasPrefix(reason, "declined ") {
-		return text.T(lang, "you declined ## reason")
-	}
-	for _, common := range commonReasons {
-		if strings.Contains(reason, common.part) {
-			return text.T(lang, common.summary) + " (" + reason + ")"
-		}
-	}
-	return reason
+// refusal words the last refusal that a confirmation met, without its code.
+func (q Question) refusal() string {
+	_, message, _ := strings.Cut(q.LastRefusal(), ": ")
+	return text.Translate(q.lang, message)
 }
