@@ -98,3 +98,13 @@ func TestAFileToApproveRunsNothing(t *testing.T) {
 	w.equal("its type", file.header.Get("Content-Type"), "application/octet-stream")
 	w.contains("its disposition", file.header.Get("Content-Disposition"), "attachment")
 }
+
+func TestThePageOfAReadOnlyServerAnswersForTheOthers(t *testing.T) {
+	w, c := sender(t)
+	opened := w.withBrowser()
+	w.serve("--read-only").call("settings", `{"op": "open"}`)
+	w.eventually("the browser", func() bool { return len(opened()) > 0 })
+	action := c.prepare(strangerPhone, "Entregamos, sim")
+	w.contains("after the yes", w.enter(opened()[0]).approvalTab(action).answer("yes"), "Permitido. Volte")
+	w.equal("at the server that may send", c.confirm(action).Status, "sent")
+}

@@ -44,13 +44,17 @@ func TestHomeFollowsTheConnectionAndTheArchive(t *testing.T) {
 	w.equal("the findings, after that", v.get(again).status, http.StatusOK)
 }
 
-func TestHomeAnswersWhileTheLeaderIsStuck(t *testing.T) {
+func TestHomeSaysThatHistoryIsMissing(t *testing.T) {
 	w, c := sender(t)
-	v := w.visitPage()
-	c.whileSuspended(func() {
-		// Asking the leader would have ended in the words for one that does not answer.
-		w.contains("Home", v.get("").text(), "Verificando a conexão")
-	})
+	c.close()
+	w.run("config", "set", "language", "en")
+	w.run("config", "set", "read_allow", "Ana Lima")
+	w.tamper("archive.db", `UPDATE history_blobs SET state = 'pending' WHERE rowid = (SELECT min(rowid) FROM history_blobs);
+		UPDATE history_blobs SET state = 'lost' WHERE state = 'done'`)
+	now := w.visitPage("--offline").get("home-now").text()
+	for _, part := range []string{"No connection to WhatsApp", "has not all arrived", "could not be downloaded", "may be missing", "Chats 1 ", "Only the chats that your rules"} {
+		w.contains("Home", now, part)
+	}
 }
 
 func TestHomeWithoutAnAccount(t *testing.T) {
