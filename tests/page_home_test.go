@@ -49,11 +49,15 @@ func TestHomeSaysThatHistoryIsMissing(t *testing.T) {
 	c.close()
 	w.run("config", "set", "language", "en")
 	w.run("config", "set", "read_allow", "Ana Lima")
-	w.tamper("archive.db", `UPDATE history_blobs SET state = 'pending' WHERE rowid = (SELECT min(rowid) FROM history_blobs);
-		UPDATE history_blobs SET state = 'lost' WHERE state = 'done'`)
-	now := w.visitPage("--offline").get("home-now").text()
-	for _, part := range []string{"No connection to WhatsApp", "has not all arrived", "could not be downloaded", "may be missing", "Chats 1 ", "Only the chats that your rules"} {
-		w.contains("Home", now, part)
+	v := w.visitPage("--offline")
+	for _, part := range []string{"No connection to WhatsApp", "Chats 1 ", "Only the chats that your rules"} {
+		w.contains("Home", v.get("home-now").text(), part)
+	}
+	for state, words := range map[string]string{"pending": "has not all arrived", "lost": "could not be downloaded"} {
+		w.tamper("archive.db", `UPDATE history_blobs SET state = '`+state+`'`)
+		now := v.get("home-now").text()
+		w.contains(state, now, words)
+		w.contains(state, now, "Messages of the last 30 days may be missing")
 	}
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/service/history"
@@ -32,7 +33,10 @@ func (s *Service) Overview(ctx context.Context) (o Overview, err error) {
 	o.IsNarrowed = !rules.Readable.IsAll()
 	err = s.cfg.History.Read(history.AsStored(ctx), func(r *archive.Reader, at history.Moment) (err error) {
 		o.read(r, at)
-		o.Recent, err = history.Coverage(r, "", domain.Period{From: at.Now.AddDate(0, 0, -RecentDays)}, at)
+		// From a day's start, so that the answer does not differ from one second to the next.
+		year, month, day := at.Now.In(r.Zone()).Date()
+		recent := domain.Period{From: time.Date(year, month, day-RecentDays, 0, 0, 0, 0, r.Zone())}
+		o.Recent, err = history.Coverage(r, "", recent, at)
 		return err
 	})
 	return o, err

@@ -46,7 +46,7 @@ func archiveOf(r *local.Request, o query.Overview) *archive {
 		a.Verdict = r.T("By the sync records, no message of the last %d days is missing.", query.RecentDays)
 	case lacking != nil && lacking.Count > 0:
 		a.Verdict = r.T("Messages of the last %d days may be missing. Chats of which the phone may have more: %s of %s.",
-			query.RecentDays, r.Words.Number(lacking.Count), r.Words.Number(lacking.Of)) + " " + r.T("Your assistant can fetch them from the phone, and so does an export.")
+			query.RecentDays, r.Words.Number(lacking.Count), r.Words.Number(lacking.Of)) + " " + r.T("Open a chat to ask the phone for them, or ask your assistant.")
 	default:
 		a.Verdict = r.T("Messages of the last %d days may be missing.", query.RecentDays)
 	}
