@@ -99,6 +99,28 @@ func TestRulesNeverOpenAnAllowListByAccident(t *testing.T) {
 	w.equal("the list in the end", w.storedRule("read_allow"), "")
 }
 
+func TestRulesTakeMergedChatsForOne(t *testing.T) {
+	const lia = "5511900000021"
+	w, c := sender(t, sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Addressing: sandbox.NumberOnly}}, sandbox.Line{Message: sandbox.Message{Chat: lia, Text: "antiga"}})
+	writeAs := func(contact sandbox.Contact, words string) string {
+		w.ok(w.server.Seed(sandbox.Line{Contact: &contact}))
+		w.deliver(sandbox.Message{Chat: lia, Text: words})
+		c.settle()
+		return c.call("find", `{"query": %s}`, words).Messages[0].ChatID
+	}
+	both := c.call("find", `{"query": "antiga"}`).Messages[0].ChatID + "," + writeAs(sandbox.Contact{Phone: lia, Addressing: sandbox.LIDOnly}, "oculta")
+	w.run("config", "set", "send_allow", both)
+	w.run("config", "set", "trusted_chats", both)
+	merged := writeAs(sandbox.Contact{Phone: lia, Addressing: sandbox.ByNumber}, "junta")
+
+	v := w.visitPage()
+	w.contains("the list", v.get("rules-list?list=send").text(), "Na lista 1 ")
+	w.contains("removing it", v.post("rules-remove?list=send", "chat", merged).text(), "única conversa que resta")
+	w.equal("the allow list", w.storedRule("send_allow"), both)
+	v.post("rules-remove?list=trusted", "chat", merged)
+	w.equal("trusted chats", w.storedRule("trusted_chats"), "")
+}
+
 func TestRulesLoseNoChatThatTabsAddAtOnce(t *testing.T) {
 	const contacts = 30
 	var lines []sandbox.Line
