@@ -152,3 +152,32 @@ func TestThePageListsTheAssistantsExportsAndSchedules(t *testing.T) {
 	w.equal("the schedule, afterwards", strings.Contains(v.post("exports-cancel", "id", plan.JobID).text(), "Toda semana"), false)
 	w.equal("for the assistant", c.call("jobs", `{"job_id": %s}`, plan.JobID).Status, "cancelled")
 }
+
+func TestThePageContinuesAnExportThatNoProcessResumes(t *testing.T) {
+	w := behindASilentPhone(t)
+	command := w.start("export", "Marcos", "--format", "txt")
+	w.eventually("the job", func() bool {
+		records, _ := filepath.Glob(w.inProfile("jobs", "j_*.json")) // the pattern is sound
+		return len(records) > 0
+	})
+	command.kill()
+	opened := w.withBrowser()
+	w.connect(w.start("serve", "--offline"), nil).call("settings", `{"op": "open"}`)
+	w.eventually("the browser", func() bool { return len(opened()) > 0 })
+	v := w.enter(opened()[0])
+	list := v.get("exports")
+	w.contains("the list", list.text(), "Interrompida")
+	job := regexp.MustCompile(`j_\w+`).FindString(list.html)
+	w.contains("its screen", v.get("exports-job?id="+job).text(), "Continuar a exportação")
+	v.awaitText(v.post("exports-resume", "id", job).name, "está pronta")
+}
+
+func TestTheOwnerExportsAChatThatAToolHasHidden(t *testing.T) {
+	w, c := linked(t)
+	c.call("settings", `{"op": "set", "key": "read_allow", "value": [%s]}`, c.call("list_chats", `{"query": "Marcos"}`).Chats[0].ID)
+	v := w.visitPage()
+	s, job := v.startExport("chat", v.pickedChat("ana+lima"), "format", "txt")
+	v.awaitText(s.name, "está pronta")
+	w.contains("the download", v.get("exports-file?id="+job+"&n=0").html, sandbox.AnaLimaName)
+	c.refuses("forbidden", "jobs", `{"job_id": %s}`, job)
+}

@@ -94,7 +94,7 @@ func TestThePageAsksWhatAFileLeavesOpenAndImportsIt(t *testing.T) {
 	w.contains("no owner", v.answerImport(file, "order", "mdy").text(), "Diga qual destes nomes")
 	w.equal("an unknown zone", v.answerImport(file, "me", "1", "order", "mdy", "other_zone", "Marte").status, http.StatusUnprocessableEntity)
 	imported := v.answerImport(file, "me", "1", "order", "mdy", "zone", "America/Manaus")
-	for _, words := range []string{"Ana Souza Conversa importada", "Novas 3 mensagens", "de 04/03/2024 a 04/03/2024", "America/Manaus", "Você é Carlos"} {
+	for _, words := range []string{"Ana Souza Conversa importada", "Novas 3 mensagens", "Período 4 de março de 2024", "America/Manaus", "Você é Carlos"} {
 		w.contains("the result", imported.text(), words)
 	}
 	w.contains("the link", imported.html, `href="chat?id=c_`)
@@ -124,6 +124,21 @@ func TestThePageAsksWhoseANameIsBeforeImportingIntoAChat(t *testing.T) {
 	person := regexp.MustCompile(`name="sender0" value="(\w+)"`).FindStringSubmatch(asked.html)[1]
 	imported := v.answerImport(file, "me", "1", "where", "into", "chat", ana, "sender0", person)
 	w.contains("the result", imported.text(), sandbox.AnaLimaName+" Acrescentado à conversa Novas 2 mensagens")
+}
+
+func TestThePageOffersEveryWriterOfAGroupAsTheOwner(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	v := w.visitPage()
+	var chat strings.Builder
+	for n := range 9 {
+		fmt.Fprintf(&chat, "23/04/2024 09:0%d - Vizinho %[1]d: presente\n", n)
+	}
+	file := v.dropFile("_chat.txt", chat.String())
+	w.contains("the last writer", file.html, `<option value="8" >Vizinho 8`)
+	w.contains("another name, with none chosen", v.answerImport(file, "me", "other", "other_me", "").text(), "Diga qual destes nomes")
+	imported := v.answerImport(file, "me", "other", "other_me", "8", "name", "Assembleia").text()
+	w.contains("the name", imported, "Assembleia Conversa importada")
+	w.contains("the owner", imported, "Você é Vizinho 8")
 }
 
 func TestThePageNamesWhatIsWrongWithAnUploadAndKeepsNothing(t *testing.T) {

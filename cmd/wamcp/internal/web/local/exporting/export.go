@@ -114,8 +114,6 @@ func (e export) IsOneDocument() bool {
 	return e.Volumes == 0 && (e.Originals == nil || e.Originals.Included == 0)
 }
 
-func (e export) Reading() reading { return reading{Text: e.PeriodText, Period: e.Period} }
-
 func (e export) Interval() text.Message { return intervals[e.Schedule.Every] }
 
 func (e export) Stage() text.Message {

@@ -49,9 +49,10 @@ func formatChoices(r *local.Request) (choices []formatChoice) {
 
 // reading is how the words of a period were understood, or why they were not.
 type reading struct {
-	Text    string
-	Period  domain.Period
-	Problem error
+	Text   string
+	Period domain.Period
+	// Problem leaves out the long advice, which would jump about while the person types. Sending the form gives it.
+	Problem string
 }
 
 func (s screens) readPeriod(r *local.Request) reading {
@@ -60,7 +61,9 @@ func (s screens) readPeriod(r *local.Request) reading {
 	if err == nil {
 		read.Period, err = rules.Period(read.Text, r.Now)
 	}
-	read.Problem = err
+	if err != nil {
+		read.Problem = r.Voice.Error(err).Message
+	}
 	return read
 }
 

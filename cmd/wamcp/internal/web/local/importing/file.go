@@ -2,11 +2,13 @@ package importing
 
 import (
 	"slices"
+	"time"
 
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/local/chatpick"
 	"wamcp/domain/service/importer"
 	"wamcp/domain/text"
+	"wamcp/exports/wording"
 )
 
 var stages = map[importer.Stage]text.Message{
@@ -14,6 +16,29 @@ var stages = map[importer.Stage]text.Message{
 	importer.Reading:   "Reading the messages and attachments…",
 	importer.Comparing: "Comparing with what is already kept…",
 	importer.Storing:   "Storing the messages…",
+}
+
+// fileView is a file's screen. It offers the form again once the file has been refused or given up.
+type fileView struct {
+	ID     string
+	Upload *importer.Upload
+	state
+	drop
+	Questions questions
+	words     wording.Words
+}
+
+func (v fileView) Doing() text.Message { return stages[v.Stage] }
+
+// Days words a span with the months' names, since the order of day and month may be the very question.
+func (v fileView) Days(from, through time.Time) string {
+	day := func(t time.Time) string {
+		return v.words.T("%d %s ## a day, and its month with the year", t.Day(), v.words.Month(t))
+	}
+	if day(from) == day(through) {
+		return day(from)
+	}
+	return v.words.T("%s to %s ## two days", day(from), day(through))
 }
 
 // find returns the task of the request's "id".
@@ -31,15 +56,7 @@ func (s *screens) showFile(r *local.Request) error {
 	if err != nil {
 		return err
 	}
-	view := struct {
-		ID     string
-		Upload *importer.Upload
-		state
-		drop
-		Questions questions
-		Doing     text.Message
-	}{ID: t.ID, Upload: t.Upload, state: t.current(), drop: s.drop(r, t.step)}
-	view.Doing = stages[view.Stage]
+	view := fileView{ID: t.ID, Upload: t.Upload, state: t.current(), drop: s.drop(r, t.step), words: r.Words}
 	if view.Phase == asking {
 		if view.Questions, err = s.questions(r, view.state); err != nil {
 			return err
