@@ -174,7 +174,7 @@ func TestThePageContinuesAnExportThatNoProcessResumes(t *testing.T) {
 
 func TestTheOwnerExportsAChatThatAToolHasHidden(t *testing.T) {
 	w, c := linked(t)
-	c.call("settings", `{"op": "set", "key": "read_allow", "value": [%s]}`, c.call("list_chats", `{"query": "Marcos"}`).Chats[0].ID)
+	c.call("settings", `{"op": "set", "key": "read_allow", "value": %s}`, c.call("list_chats", `{"query": "Marcos"}`).Chats[0].ID)
 	v := w.visitPage()
 	s, job := v.startExport("chat", v.pickedChat("ana+lima"), "format", "txt")
 	v.awaitText(s.name, "está pronta")

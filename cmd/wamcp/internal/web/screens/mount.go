@@ -20,7 +20,7 @@ func (p *Page) mount(site *local.Site, owner *app.App) {
 	home.Mount(site, owner)
 	approvals.Mount(site, owner)
 	chats.Mount(site, owner)
-	chatpick.Mount(site, owner.Gate)
+	chatpick.Mount(site, owner.Query)
 	exporting.Mount(site, owner)
 	importing.Mount(site, owner)
 	rules.Mount(site, owner)

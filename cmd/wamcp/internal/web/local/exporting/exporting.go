@@ -8,7 +8,8 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain/jobs"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/policy"
+	"wamcp/domain/service/query"
 	"wamcp/exports"
 )
 
@@ -28,14 +29,15 @@ var (
 )
 
 type screens struct {
-	exports *exports.Service
-	jobs    *jobs.Runner
-	gate    archive.Gate
+	exports  *exports.Service
+	jobs     *jobs.Runner
+	chats    *query.Service
+	policies *policy.Source
 }
 
 // Mount adds its screens to the site.
 func Mount(site *local.Site, a *app.App) {
-	s := screens{exports: a.Exports, jobs: a.Jobs, gate: a.Gate}
+	s := screens{exports: a.Exports, jobs: a.Jobs, chats: a.Query, policies: a.Policies}
 	site.Style(style)
 	site.Script(script)
 	site.Show("exports", s.showForm)

@@ -9,6 +9,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain/text"
+	"wamcp/exports"
 )
 
 const damaged text.Message = "A file of this export has changed or is missing, so it was not downloaded. Verify the export to see which, and export the chat again."
@@ -22,12 +23,17 @@ func (s screens) findWritten(r *local.Request) (export, error) {
 	return e, err
 }
 
-func (s screens) showVerdict(r *local.Request) error {
+func (s screens) verify(r *local.Request) (export, exports.Verification, error) {
 	e, err := s.findWritten(r)
 	if err != nil {
-		return err
+		return e, exports.Verification{}, err
 	}
 	verdict, err := e.Verify(r.Context())
+	return e, verdict, err
+}
+
+func (s screens) showVerdict(r *local.Request) error {
+	_, verdict, err := s.verify(r)
 	if err != nil {
 		return err
 	}
@@ -59,12 +65,8 @@ func (s screens) sendFile(r *local.Request) error {
 }
 
 func (s screens) sendZip(r *local.Request) error {
-	e, err := s.findWritten(r)
-	if err != nil {
-		return err
-	}
 	// Once the download has begun, nothing can say why it fails.
-	verdict, err := e.Verify(r.Context())
+	e, verdict, err := s.verify(r)
 	if err != nil {
 		return err
 	}

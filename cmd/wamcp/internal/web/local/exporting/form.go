@@ -8,6 +8,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/local/chatpick"
 	"wamcp/domain"
+	"wamcp/domain/service/query"
 	"wamcp/domain/text"
 	"wamcp/exports"
 )
@@ -57,7 +58,7 @@ type reading struct {
 
 func (s screens) readPeriod(r *local.Request) reading {
 	read := reading{Text: strings.TrimSpace(r.FormValue("period"))}
-	rules, err := s.gate.Policy(r.Context())
+	rules, err := s.policies.For(r.Context())
 	if err == nil {
 		read.Period, err = rules.Period(read.Text, r.Now)
 	}
@@ -74,7 +75,7 @@ func (s screens) showPeriod(r *local.Request) error {
 // showForm shows the form above the newest exports. Its query may fill in the chat, the period and the format.
 func (s screens) showForm(r *local.Request) (err error) {
 	view := struct {
-		Chats    chatpick.Field
+		Chats    query.Offer
 		Reading  reading
 		Examples []text.Message
 		Formats  []formatChoice
@@ -84,7 +85,7 @@ func (s screens) showForm(r *local.Request) (err error) {
 	if view.List, err = s.list(r); err != nil {
 		return err
 	}
-	if view.Chats, err = chatpick.Load(r, s.gate, r.FormValue("chat")); err != nil {
+	if view.Chats, err = chatpick.Load(r, s.chats, r.FormValue("chat")); err != nil {
 		return err
 	}
 	return r.Render(local.Exports, view, formPage, listPage, exportParts, chatpick.Template)

@@ -93,10 +93,11 @@ func (s *screens) store(r *local.Request) (*importer.Upload, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch _, err = parts.NextPart(); err { //nolint:errorlint // only a bare io.EOF is the form's proper end
-	case io.EOF:
+	_, err = parts.NextPart()
+	if err == io.EOF { //nolint:errorlint // a form that was cut off gives one that is wrapped
 		return upload, nil
-	case nil:
+	}
+	if err == nil {
 		err = r.Refusal(oneAtATime)
 	}
 	s.discard(upload)

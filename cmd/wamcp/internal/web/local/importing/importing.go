@@ -11,7 +11,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local/welcome"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain/service/importer"
-	"wamcp/domain/store/archive"
+	"wamcp/domain/service/query"
 )
 
 var (
@@ -32,7 +32,7 @@ var (
 type screens struct {
 	site     *local.Site
 	importer *importer.Service
-	gate     archive.Gate
+	chats    *query.Service
 	log      *slog.Logger
 
 	mu sync.Mutex
@@ -42,7 +42,7 @@ type screens struct {
 
 // Mount adds its screens to the site.
 func Mount(site *local.Site, a *app.App) {
-	s := &screens{site: site, importer: a.Importer, gate: a.Gate, log: a.Log}
+	s := &screens{site: site, importer: a.Importer, chats: a.Query, log: a.Log}
 	site.Style(style)
 	site.Script(script)
 	site.Show("import", s.showDrop)

@@ -8,6 +8,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local/chatpick"
 	"wamcp/domain"
 	"wamcp/domain/service/importer"
+	"wamcp/domain/service/query"
 	"wamcp/domain/text"
 )
 
@@ -34,7 +35,7 @@ var zoneChoices = []zoneChoice{
 // questions is the form of a file that waits for answers.
 type questions struct {
 	Writers []writer
-	Chats   chatpick.Field
+	Chats   query.Offer
 	Zones   []zoneChoice
 	// OtherZone is the answer, if it is none of Zones.
 	OtherZone string
@@ -61,9 +62,9 @@ func (s *screens) questions(r *local.Request, file state) (q questions, err erro
 		}
 		q.Writers = append(q.Writers, w)
 	}
-	q.Chats, err = chatpick.Load(r, s.gate, string(file.Answers.Into))
+	q.Chats, err = chatpick.Load(r, s.chats, string(file.Answers.Into))
 	if domain.HasCode(err, domain.NotFound) { // the chat was removed meanwhile
-		q.Chats, err = chatpick.Load(r, s.gate, "")
+		q.Chats, err = chatpick.Load(r, s.chats, "")
 	}
 	return q, err
 }

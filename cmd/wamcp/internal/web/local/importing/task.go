@@ -132,7 +132,7 @@ func (s *state) askAgain(refusal error) {
 	question := importer.QuestionOf(refusal)
 	s.Phase, s.Problem, s.Topic = asking, refusal, question.Topic
 	if question.Sender != "" {
-		others := slices.DeleteFunc(slices.Clone(s.Doubts), func(q importer.Question) bool { return q.Sender == question.Sender })
-		s.Doubts = append(others, question)
+		s.Doubts = slices.DeleteFunc(slices.Clone(s.Doubts), func(q importer.Question) bool { return q.Sender == question.Sender })
+		s.Doubts = append(s.Doubts, question)
 	}
 }
