@@ -93,19 +93,23 @@ func (c readCall) showProgress(p jobs.Progress) { c.progress(p.String()) }
 // explainNothing is the hint of an answer that found nothing. If the reason may be that no account
 // is linked, it starts by saying so, with the fix.
 func (c readCall) explainNothing(ctx context.Context, hint string) string {
-	fix := c.voice().Say(c.Query.LinkAdvice(ctx))
-	if strings.Contains(hint, fix) {
-		return hint
-	}
-	return sentences(fix, hint)
+	return sentences(c.linkFix(ctx, hint), hint)
 }
 
-// explainNoAccount is [readCall.explainNothing] for any other answer, as long as nothing was ever linked or imported.
+// explainNoAccount ends the hint of any other answer in the same way, as long as nothing was ever linked or imported.
 func (c readCall) explainNoAccount(ctx context.Context, hint string) string {
 	if !c.Query.IsUnused(ctx) {
 		return hint
 	}
-	return c.explainNothing(ctx, hint)
+	return sentences(hint, c.linkFix(ctx, hint))
+}
+
+// linkFix says what a person must do before anything can be received. It is empty if nothing, or if the hint says it already.
+func (c readCall) linkFix(ctx context.Context, hint string) string {
+	if fix := c.voice().Say(c.Query.LinkAdvice(ctx)); !strings.Contains(hint, fix) {
+		return fix
+	}
+	return ""
 }
 
 // sentences joins those that are not empty.
