@@ -6,11 +6,14 @@ async function search() {
   asking?.abort();
   asking = new AbortController();
   const choices = byId("chatpick-choices");
-  const wanted = new URLSearchParams({ q: query.value, chat: choices.querySelector(":checked")?.value ?? "" });
+  const chosen = () => choices.querySelector(":checked")?.value ?? "";
+  const wanted = new URLSearchParams({ q: query.value, chat: chosen() });
   try {
     const response = await fetch("chatpick?" + wanted, { signal: asking.signal, headers: { "Wamcp-Script": "1" } });
-    if (response.ok) choices.innerHTML = await response.text();
-    else showProblem(choices, (await response.json()).message);
+    if (!response.ok) return showProblem(choices, (await response.json()).message);
+    const found = await response.text();
+    if (chosen() !== wanted.get("chat")) return search(); // a chat that was picked meanwhile must stay
+    choices.innerHTML = found;
   } catch {
     // A newer search took its place, or wamcp has gone, which the frame says.
   }
