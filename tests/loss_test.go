@@ -81,7 +81,9 @@ func TestThreeThousandMessagesThroughTenKills(t *testing.T) {
 
 func TestKillsInTheMiddleOfAHistorySync(t *testing.T) {
 	const total, piece = 2000, 50
-	w := newWorld(t, sandbox.Options{ChunkSize: piece}, sandbox.Corpus{Messages: total, Days: 200}.Lines()...)
+	// Each round may fetch six of the forty pieces, so that the sync cannot outrun a late kill.
+	gate := make(chan struct{}, 6)
+	w := newWorld(t, sandbox.Options{ChunkSize: piece, DownloadGate: gate}, sandbox.Corpus{Messages: total, Days: 200}.Lines()...)
 	auth := w.start("auth", "--qr-text", "--no-open")
 	w.ok(w.server.PairQR(auth.line()))
 	auth.killWhen(func(s sandbox.Status) bool { return s.Counters["logins"] > 0 })
@@ -89,9 +91,13 @@ func TestKillsInTheMiddleOfAHistorySync(t *testing.T) {
 	for round := range 6 {
 		// After a download a piece is being stored; after a deletion, the next is being fetched.
 		counter := []string{"downloads", "deletes"}[round%2]
-		due := min(w.server.Status().Counters[counter]+3, total/piece-10)
+		for len(gate) < cap(gate) {
+			gate <- struct{}{}
+		}
+		due := w.server.Status().Counters[counter] + 3
 		w.start("sync").killWhen(func(s sandbox.Status) bool { return s.Counters[counter] >= due })
 	}
+	close(gate)
 	halfway := w.serve("--offline")
 	if stored := halfway.call("status", `{}`).Archive.Messages; stored == 0 || stored == total {
 		t.Errorf("%d messages are stored, so the kills missed the sync", stored)

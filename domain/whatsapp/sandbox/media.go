@@ -155,6 +155,13 @@ func (s *Server) blobAt(path string) *blob {
 }
 
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
+	if gate := s.opts.DownloadGate; gate != nil {
+		select {
+		case <-gate:
+		case <-r.Context().Done():
+			return
+		}
+	}
 	var fault *Fault
 	var b blob
 	s.locked(func() {

@@ -36,6 +36,8 @@ type Options struct {
 	InlineBootstrap bool
 	// ChunkSize is the number of messages in a history blob. The default is 5,000.
 	ChunkSize int
+	// DownloadGate, if set, holds each download until it yields a value, or is closed.
+	DownloadGate <-chan struct{}
 	// PageSize caps the messages in an answer to a request for older history, even if more
 	// remain; 0 gives as many as were asked for.
 	PageSize int
