@@ -20,7 +20,7 @@ func TestAFormAsksOnlyWhatFitsOnIt(t *testing.T) {
 	w.run("config", "set", "approval", "always")
 	const heading = "Ação: texto. De: +" + sandbox.OwnerPhone + "."
 	const toAna, always = heading + " Para: +5511900000001 Ana Lima\n", "\nMotivo: Você escolheu aprovar cada ação."
-	const firstContact = "\nMotivo: Primeiro contato: o arquivo não tem mensagem sua aqui."
+	const firstContact = "\nMotivo: Primeiro contato: não há mensagem sua guardada aqui."
 	line, wide := strings.Repeat("é", 72), strings.Repeat("界", 36)
 	for _, version := range []string{oldProtocol, newProtocol} {
 		asked := make(chan string, 1)
