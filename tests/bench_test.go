@@ -111,6 +111,7 @@ func BenchmarkAccount(b *testing.B) {
 	w.dataDir = cmp.Or(*benchData, w.dataDir)
 	w.env = append(w.env, "WHATSAPP_MCP_DATA_DIR="+w.dataDir)
 	w.ok(os.MkdirAll(filepath.Dir(w.dataDir), 0o700))
+	isLinked := false // to this run's sandbox
 	switch _, err := os.Stat(w.inProfile("archive.db")); {
 	case err == nil:
 	case *benchDirect:
@@ -121,9 +122,11 @@ func BenchmarkAccount(b *testing.B) {
 		debug.FreeOSMemory()
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 		measure(b, "first_sync", w.benchFirstSync)
+		isLinked = true
 	}
 	measure(b, "start", w.benchStart)
 	w.benchReads(b)
+	w.benchScreens(b, isLinked)
 	measure(b, "export_json_100000", w.benchExport)
 	measure(b, "erase", w.benchErase)
 }

@@ -44,10 +44,8 @@ func TestAHintsCommandRunsInATerminal(t *testing.T) {
 	c := w.serve(flags...)
 
 	hint := c.refuses("forbidden", "settings", `{"op": "set", "key": "approval", "value": "phrase"}`).Hint
-	// The hint starts with how to link. That command must not run here, with no sandbox in the environment.
-	_, ownHint, _ := strings.Cut(hint, " auth`")
-	command := w.commandIn(ownHint)
-	if !strings.HasSuffix(command, " config set approval VALUE") {
+	command := w.commandIn(hint)
+	if !strings.HasSuffix(command, " config set approval VALUE") { // no other may run, since the terminal below has no sandbox
 		t.Fatalf("the hint is %q", hint)
 	}
 	terminal := exec.Command("/bin/sh", "-c", strings.Replace(command, "VALUE", "always", 1))
