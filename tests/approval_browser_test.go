@@ -16,7 +16,7 @@ func TestTheApprovalPageInABrowser(t *testing.T) {
 	b := w.enterInBrowser(chromium, c.openPage(action, opened))
 	b.inspect("approvals-question")
 	w.equal("the text on screen", b.eval(`document.querySelector("#preview").innerText`), action.Preview)
-	w.contains("the screen", b.eval(`document.body.innerText`), "+"+strangerPhone+" ~Carla")
+	w.contains("the screen", b.eval(`document.body.innerText`), "+55 11 90000-0022 ~Carla")
 	w.equal("pictures made of the text", b.eval(`document.querySelectorAll("main img").length`), "0")
 	w.equal("something is off to the side", b.eval(`[...document.querySelectorAll("html, .theirs")].some(e => e.scrollWidth > e.clientWidth)`), "false")
 	b.await(`!document.querySelector("#allow").disabled`)

@@ -110,7 +110,7 @@ func TestApprovalOnTheLocalPage(t *testing.T) {
 	action := c.prepare(strangerPhone, `Veja <script>alert(1)</script> & "isto"`)
 	page := c.askedOnPage(action, opened)
 	w.equal("the screen", page.name, "approval?id="+action.ActionID)
-	for _, part := range []string{strangerPhone, "Carla", "Veja &lt;script&gt;alert(1)&lt;/script&gt; &amp; &#34;isto&#34;", "(texto, ", "Primeiro contato"} {
+	for _, part := range []string{"55 11 90000-0022", "Carla", "Veja &lt;script&gt;alert(1)&lt;/script&gt; &amp; &#34;isto&#34;", "(texto, ", "Primeiro contato"} {
 		w.contains("the page", page.last.html, part)
 	}
 	w.contains("the policy", page.last.header.Get("Content-Security-Policy"), "default-src 'none'")

@@ -111,7 +111,7 @@ func TestTheLinkPageGoesThroughARefreshAndAPasskey(t *testing.T) {
 	screen := browser.awaitWords("Pode fechar esta aba")
 	w.equal("the end looks like a failure", strings.Contains(screen, "não está mais aberto"), false)
 	browser.inspect("welcome-auth-ended")
-	for _, words := range []string{"+" + sandbox.OwnerPhone, "WhatsApp conectado", " open"} {
+	for _, words := range []string{"+55 11 90000-0000", "WhatsApp conectado", " open"} {
 		w.contains("the last screen", screen, words)
 	}
 }

@@ -355,7 +355,7 @@ func TestThePageTranscribesARecordingOnce(t *testing.T) {
 	w, _ := chatWithAna(t, sandbox.Message{Media: &note})
 	v := w.visitPage()
 	chat := v.chatsNamed(sandbox.AnaLimaName)
-	w.equal("with no speech set up", w.chatsLink(chat, "Ativar a transcrição"), "computer")
+	w.equal("with no speech set up", w.chatsLink(chat, "Instalar a transcrição"), "computer")
 
 	release := make(chan struct{})
 	requests := w.speechService(func(r *http.Request, _ int64) {

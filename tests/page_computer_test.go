@@ -202,7 +202,7 @@ func TestComputerUnlinks(t *testing.T) {
 				c = w.serve()
 			}
 			c.settle()
-			w.contains("the number", v.get("computer").text(), sandbox.OwnerPhone)
+			w.contains("the number", v.get("computer").text(), "+55 11 90000-0000")
 			second, third := v.otherTab("computer"), v.otherTab("computer")
 			w.contains("unlinking", v.postUnlink(), "foi desconectado. As mensagens guardadas continuam aqui")
 			w.contains("the way back", v.last.html, `href="link"`)

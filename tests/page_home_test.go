@@ -21,7 +21,7 @@ func TestHomeFollowsTheConnectionAndTheArchive(t *testing.T) {
 	w, c := sender(t)
 	v := w.visitPage()
 	w.equal("the first screen", v.last.name, "")
-	for _, part := range []string{"Número: +" + sandbox.OwnerPhone, "Conversas 3", "A mais antiga", "Nada espera a sua aprovação"} {
+	for _, part := range []string{"Número: +55 11 90000-0000", "Conversas 3", "A mais antiga", "Nada espera a sua aprovação"} {
 		w.contains("Home", v.last.text(), part)
 	}
 	w.contains("the way to who waits", v.last.html, `href="chats?view=waiting"`)
@@ -103,12 +103,12 @@ func TestHomeRegistersAnAssistantAgainButNeverOnTheInventedAccount(t *testing.T)
 	w.start("open", "--sandbox")
 	w.eventually("the browser", func() bool { return len(opened()) > 0 })
 	invented := w.enter(opened()[0])
-	w.equal("the invented account offers it", strings.Contains(invented.get("home-checks").text(), "Registrar de novo"), false)
+	w.equal("the invented account offers it", strings.Contains(invented.get("home-checks").text(), "Adicionar de novo"), false)
 	w.contains("the form, all the same", invented.post("home-repair", "kind", "client", "client", "codex").text(), "nada foi alterado")
 
 	v := w.visitPage()
-	w.contains("the findings", v.get("home-checks").text(), "Registrar de novo")
-	w.contains("after the repair", v.post("home-repair", "kind", "client", "client", "codex").text(), "registrado de novo")
+	w.contains("the findings", v.get("home-checks").text(), "Adicionar de novo")
+	w.contains("after the repair", v.post("home-repair", "kind", "client", "client", "codex").text(), "adicionado de novo")
 	w.contains("doctor", w.findings()["clients"].Detail, "registered in")
 }
 

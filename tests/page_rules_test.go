@@ -129,7 +129,7 @@ func TestRulesLoseNoChatThatTabsAddAtOnce(t *testing.T) {
 	}
 	w, _ := sender(t, lines...)
 	v := w.visitPage()
-	v.awaitText("rules-list?list=trusted&q=jose&from=24", "José Cliente +55119777700")
+	v.awaitText("rules-list?list=trusted&q=jose&from=24", "José Cliente +55 11 97777-00")
 	var tabs sync.WaitGroup
 	for i := range contacts {
 		id, tab := v.pickableChat(fmt.Sprintf("9777700%02d", i)), v.otherTab("rules-list?list=trusted")
@@ -150,7 +150,7 @@ func TestRulesTrustAChatAndShowWhatWasRead(t *testing.T) {
 	w.contains("at first", v.get("rules").text(), "não leu nenhuma conversa")
 	c.readChat("Bruno")
 	ana, bruno := v.pickableChat("ana"), v.pickableChat("bruno")
-	w.contains("the read", v.get("rules").text(), "Bruno Dias +"+brunoPhone+" "+"hoje, ")
+	w.contains("the read", v.get("rules").text(), "Bruno Dias +55 11 90000-0021 hoje, ")
 	w.contains("its link", v.get("rules-reads").html, `href="chat?id=`+bruno)
 	w.equal("before trusting", c.asksToWrite("Ana Lima"), true)
 	w.contains("trusting", v.post("rules-add?list=trusted", "chat", ana, "all", "false").text(), "sem perguntar a você")

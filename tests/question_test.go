@@ -117,7 +117,7 @@ func TestTheApprovalPageOnAPhone(t *testing.T) {
 	action := c.afterReadingBruno("Chego às 10h")
 	open(action)
 	screen := phone.shows(readsBruno, "question")
-	w.contains("the number that sends", screen, "+"+sandbox.OwnerPhone)
+	w.contains("the number that sends", screen, "+55 11 90000-0000")
 	phone.do("Network.clearBrowserCookies", `{}`)
 	phone.click("button[value=yes]")
 	phone.shows("sua resposta não foi registrada", "question-login-expired")

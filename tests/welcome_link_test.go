@@ -101,7 +101,7 @@ func TestThePageLinksAnewAfterAFailureALogoutAndDamagedKeys(t *testing.T) {
 	v.linkByQR()
 
 	w.fault(sandbox.Logout, 0)
-	w.contains("after a logout", v.awaitText("link", "foi desconectado").text(), "+"+sandbox.OwnerPhone)
+	w.contains("after a logout", v.awaitText("link", "foi desconectado").text(), "+55 11 90000-0000")
 	v.linkByQR()
 
 	p.interrupt()
@@ -144,7 +144,7 @@ func TestAnotherNumberGetsAProfileOfItsOwn(t *testing.T) {
 	v.post("welcome-profile", "name", "loja", "seen", welcomeField(refused, "seen"))
 	other := w.enterOtherWamcp(1)
 	other.linkByQR()
-	w.contains("the other profile", other.get("link").text(), "+5511900000099")
+	w.contains("the other profile", other.get("link").text(), "+55 11 90000-0099")
 }
 
 func TestAnOfflinePageDoesNotLink(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"wamcp/cmd/wamcp/internal/admin/question"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/text"
 )
 
@@ -23,6 +24,8 @@ type View struct {
 	question.Question
 	// Player is "image", "audio" or "video" for an attachment that the page can show.
 	Player string
+	// FileName is the attachment's, on one line.
+	FileName string
 	// AttachmentAt is the address at which the page calls [ServeAttachment].
 	AttachmentAt string
 }
@@ -30,7 +33,9 @@ type View struct {
 // ViewOf words an action for a page.
 func ViewOf(action actions.Action, lang domain.Language, attachmentAt string) View {
 	v := View{Question: question.About(action, lang), AttachmentAt: attachmentAt}
+	v.From, v.Identity = phone.Readable(v.From), phone.Readable(v.Identity)
 	if action.Attachment != nil {
+		v.FileName = text.OneLine(action.Attachment.Name)
 		v.Player, _, _ = strings.Cut(page.PlayableType(action.Attachment.Mime), "/")
 	}
 	return v

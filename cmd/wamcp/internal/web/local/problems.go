@@ -10,6 +10,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/text"
 )
 
@@ -46,7 +47,7 @@ func (r *Request) problemOf(err error) problem {
 	p := problem{Message: Sentence(text.OneLine(known.Message)), Hint: text.OneLine(known.Hint)}
 	var names []string
 	for _, candidate := range known.Candidates {
-		names = append(names, strings.TrimSpace(text.OneLine(candidate.Name)+" "+candidate.Phone))
+		names = append(names, strings.TrimSpace(text.OneLine(candidate.Name)+" "+phone.Readable(candidate.Phone)))
 	}
 	if len(names) > 0 {
 		p.Hint = r.T("It could be: %s.", strings.Join(names, "; "))

@@ -13,6 +13,7 @@ import (
 
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
@@ -62,6 +63,8 @@ func (r *Request) functions(section Section) template.FuncMap {
 		"Date":  func(t time.Time) string { return r.Words.Date(t.In(r.Zone)) },
 		"Clock": func(t time.Time) string { return r.Words.Clock(t.In(r.Zone)) },
 		"Size":  r.Size,
+		"Phone": phone.Readable,
+		"Name":  r.Name,
 		// Say words a service's advice, Translate a sentence that it has stored, and Explain an error.
 		"Say":       r.Voice.Say,
 		"Translate": r.Voice.Translate,
@@ -85,4 +88,9 @@ func (r *Request) Size(bytes int64) string {
 		return strings.Replace(size, ".", ",", 1)
 	}
 	return size
+}
+
+// Name words the name of a chat or a person, on one line. It may be a number, or empty.
+func (r *Request) Name(name string) string {
+	return r.Words.Name(phone.Readable(text.OneLine(name)))
 }

@@ -28,6 +28,8 @@ func (b base) gapNote(gap history.Gap, ask askForm) gapNote {
 	switch {
 	case gap.IsPastRetention:
 		note.Cause = b.r.T("You chose not to keep messages as old as these.")
+	case gap.Cause == domain.GapNotSynced && gap.From.IsZero():
+		note.Cause = b.r.T("Nothing has come from WhatsApp yet.")
 	case gap.Cause == domain.GapNotSynced:
 		note.Cause = b.r.T("wamcp has not been able to check with WhatsApp since then.")
 	case gap.Cause == domain.GapNotFetched && gap.MayFetch:

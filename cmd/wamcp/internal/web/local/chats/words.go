@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
@@ -50,7 +51,7 @@ func (b base) Sender(name string, isOwner bool) string {
 	if isOwner {
 		return b.r.T("You ## a sender")
 	}
-	return text.OneLine(b.r.Words.Name(name))
+	return b.r.Name(name)
 }
 
 // typeName names a type of message, or is "" for a text or a notice.
@@ -69,5 +70,5 @@ func (b base) About(chat domain.Chat) string {
 	if kind := b.Kind(chat); kind != "" || chat.Name == chat.Phone {
 		return kind
 	}
-	return chat.Phone
+	return phone.Readable(chat.Phone)
 }

@@ -10,6 +10,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/text"
+	"wamcp/media/extract"
 )
 
 //go:embed checks.html
@@ -93,6 +94,12 @@ func (s screen) showChecks(r *local.Request) error {
 		return nil
 	}
 	view := findingsOf(s.checks.examine(r.Context(), r.Voice).Checks, r.Voice.Say(state.Advice()))
+	for i, offer := range view.Offers {
+		if offer.Fix == r.Voice.Say(domain.Advice{Remedies: []domain.Remedy{{Kind: extract.SetUpSpeech}}}) { // that only points to the offer's button
+			view.Offers[i].Detail = r.T("Turns voice notes into text, for you and the assistant to read and search. The audio does not leave this computer.")
+			view.Offers[i].Fix = ""
+		}
+	}
 	view.Basis = basis
 	return r.RenderPart("checks", view, checksPart)
 }

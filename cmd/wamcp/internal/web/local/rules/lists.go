@@ -10,6 +10,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/service/config"
 	"wamcp/domain/text"
 )
@@ -78,7 +79,7 @@ func nameOf(r *local.Request, entry config.Entry) string {
 	if entry.IsLost {
 		return r.T("A chat that is no longer stored")
 	}
-	return r.Words.Name(text.Excerpt(text.OneLine(entry.Name), longestName))
+	return text.Excerpt(r.Name(entry.Name), longestName)
 }
 
 // row is a chat in a list, or one that could be.
@@ -101,7 +102,7 @@ func rowOf(r *local.Request, entry config.Entry) row {
 	case entry.Kind == domain.ChannelChat:
 		chat.Detail = r.T("Channel ## rule")
 	case entry.Phone != entry.Name:
-		chat.Detail = entry.Phone
+		chat.Detail = phone.Readable(entry.Phone)
 	}
 	return chat
 }
