@@ -13,6 +13,8 @@ const (
 	longestSaid = 8 << 10
 	// mostParts is how many sentences and clauses one format, with its arguments, may span inside a longer text.
 	mostParts = 12
+	// mostPartsInAll is how many a text may have and still be cut into them. The work grows faster than their number.
+	mostPartsInAll = 64
 	// deepestCause is how far causes may nest.
 	deepestCause = 5
 )
@@ -57,6 +59,9 @@ func (t translator) text(english string, depth int) rendering {
 		return rendering{words: english, unknown: len(english)}
 	}
 	parts := partsOf(english)
+	if len(parts) > mostPartsInAll {
+		parts = []part{{end: len(english), endsSentence: true}}
+	}
 	// rest[i] is the best rendering from part i to the end. It is nil in the middle of an unknown sentence.
 	rest := make([]*rendering, len(parts)+1)
 	rest[len(parts)] = &rendering{}
@@ -64,8 +69,10 @@ func (t translator) text(english string, depth int) rendering {
 		mayStayEnglish := first == 0 || parts[first-1].endsSentence
 		for last := first; last < len(parts); last++ {
 			span := english[opening.start:parts[last].end]
+			// A single word among others, such as May in "Dr. May", is more likely the rest of a name than a word of ours.
+			mayBeOurs := span == english || last-first < mostParts && (strings.Contains(span, " ") || depth > 0 && isListed(parts, first))
 			var head *rendering
-			if rest[last+1] != nil && (last-first < mostParts || span == english) {
+			if rest[last+1] != nil && mayBeOurs {
 				head = t.formatted(span, depth)
 			}
 			if mayStayEnglish && parts[last].endsSentence {
@@ -137,6 +144,11 @@ type part struct {
 	start, end   int
 	separator    string
 	endsSentence bool
+}
+
+// isListed reports whether part i has only semicolons beside it.
+func isListed(parts []part, i int) bool {
+	return (i == 0 || parts[i-1].separator == "; ") && (i == len(parts)-1 || parts[i].separator == "; ")
 }
 
 // partsOf cuts a text wherever one format may end and another begin. A sentence keeps its full stop.
