@@ -52,5 +52,7 @@ func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports
 		return exports.LinkedReport{}, err
 	}
 	report, err := c.Exports.Wait(ctx, id, waitTimeout, c.showProgress)
-	return report.WithLinks(c.remote), err
+	linked := report.WithLinks(c.remote)
+	linked.Advice = domain.Advice{Hint: c.explainNoAccount(ctx, c.voice().Say(linked.Advice))}
+	return linked, err
 }

@@ -64,6 +64,6 @@ func describeChat(ctx context.Context, c readCall, request getChatInfoRequest, p
 		result.Participants, err = fillCounted(pg, all, func(p domain.Participant) domain.PersonID { return p.ID })
 		return err
 	})
-	result.pageEnd = c.endPage(ctx, pg, "", false)
+	result.pageEnd = c.endPage(ctx, pg, c.explainNoAccount(ctx, ""), false)
 	return result, err
 }
