@@ -181,5 +181,6 @@ func TestALookupWithNoAccountSaysHowToLink(t *testing.T) {
 	for _, command := range []string{"status", "chats", "chats --waiting", "search bolo", "read Ana"} {
 		screen, _ := w.tableAt(80, strings.Fields(command)...)
 		w.contains(command, screen, " open`")
+		w.screenOmits(command, flatScreen(screen), "last sync")
 	}
 }

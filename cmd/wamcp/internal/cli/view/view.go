@@ -107,8 +107,11 @@ func (s Screen) partial(c domain.Coverage) []string {
 			break
 		}
 		cause := words.GapCause(gap.Cause)
-		if gap.Cause == domain.GapBehindCursor {
+		switch {
+		case gap.Cause == domain.GapBehindCursor:
 			cause = s.t("Messages arrived or went while this was being read. Ask again.")
+		case gap.Cause == domain.GapNotSynced && gap.From.IsZero(): // so there was no last sync
+			cause = s.t("wamcp has never caught up with WhatsApp.")
 		}
 		notes = append(notes, "- "+words.Span(gap.From, gap.To)+": "+cause)
 	}
