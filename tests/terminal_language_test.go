@@ -110,3 +110,17 @@ func TestPromptsAskInPortugueseAndTakeBothLanguages(t *testing.T) {
 	w.contains("the refusal", screen, "retention_days não foi alterado")
 	w.contains("the doctor", w.try("doctor").stdout, "Solução:")
 }
+
+func TestWhoMadeAChangeIsToldInPortuguese(t *testing.T) {
+	w, c := sender(t)
+	w.followTheSetting()
+	action := c.prepare(strangerPhone, "Oi")
+	w.approveAtTerminal(action, "sim\n")
+	w.contains("an approval", w.run("actions", "show", action.ActionID), "em um terminal (quem: usuário local ")
+	w.run("call", "settings", `{"op": "set", "key": "read_only", "value": "true"}`)
+	c.call("settings", setSetting, "approval", "always")
+	doctor := w.try("doctor").stdout
+	w.contains("a change by call", doctor, "por um assistente ou um script")
+	w.contains("a change by a client", doctor, `por um assistente em "`)
+	w.contains("for a program", w.try("doctor", "--json").stdout, "by an assistant or a script")
+}

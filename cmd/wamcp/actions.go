@@ -97,7 +97,7 @@ func (g *globals) printAction(out io.Writer, action actions.Action) {
 	for _, step := range action.History {
 		step.Detail = voice.Translate(step.Detail)
 		if step.By != "" {
-			step.Detail = g.t("%s, by %s ## a step of an action", step.Detail, step.By)
+			step.Detail = g.t("%s, by %s ## a step of an action", step.Detail, voice.Translate(step.By))
 		}
 		plain("%s %s %s", step.At.Format(time.DateTime), step.Event, step.Detail)
 	}

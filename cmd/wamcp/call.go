@@ -30,7 +30,7 @@ func callCommand(g *globals) *cobra.Command {
 			}
 			opts := g.options(cmd)
 			opts.Offline = offline
-			return g.run(cmd, opts, app.Connected, func(a *app.App) error { return printCall(cmd, a, args[0], request) })
+			return g.run(cmd, opts, app.Connected, func(a *app.App) error { return g.printCall(cmd, a, args[0], request) })
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, help("answer from the archive, and never connect"))
@@ -38,8 +38,8 @@ func callCommand(g *globals) *cobra.Command {
 }
 
 // printCall prints a tool's answer, and fails if that is an error.
-func printCall(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) error {
-	answer, err := callAndWait(cmd, a, tool, request)
+func (g *globals) printCall(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) error {
+	answer, err := g.callAndWait(cmd, a, tool, request)
 	if err == nil {
 		err = printJSON(cmd.OutOrStdout(), answer.JSON)
 	}
@@ -60,7 +60,7 @@ func requestArgument(cmd *cobra.Command, args []string) (json.RawMessage, error)
 }
 
 // callAndWait also waits for a job that this process runs, which would otherwise stop with it.
-func callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
+func (g *globals) callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMessage) (tools.Answer, error) {
 	toolset, err := tools.From(a)
 	if err != nil {
 		return tools.Answer{}, err
@@ -75,8 +75,9 @@ func callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMe
 	}
 	line := progressLine{out: cmd.ErrOrStderr()}
 	defer line.end()
+	show := func(progress string) { line.show(g.voice().Translate(progress)) }
 	ctx := cmd.Context()
-	answer := toolset.Call(ctx, tool, request, line.show)
+	answer := toolset.Call(ctx, tool, request, show)
 	for {
 		var job struct {
 			ID     domain.JobID `json:"job_id"`
@@ -85,7 +86,7 @@ func callAndWait(cmd *cobra.Command, a *app.App, tool string, request json.RawMe
 		if err := json.Unmarshal(answer.JSON, &job); err != nil || job.Status != jobs.Running || !a.Jobs.HasRun() {
 			return answer, err
 		}
-		answer = toolset.Call(ctx, "jobs", json.RawMessage(`{"op": "wait", "job_id": "`+job.ID+`"}`), line.show)
+		answer = toolset.Call(ctx, "jobs", json.RawMessage(`{"op": "wait", "job_id": "`+job.ID+`"}`), show)
 	}
 }
 

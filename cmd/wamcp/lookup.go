@@ -65,7 +65,7 @@ func (l *lookup) declare(cmd *cobra.Command, tool string, show tableOf) {
 			if err != nil {
 				return err
 			}
-			return printCall(cmd, a, tool, request)
+			return l.g.printCall(cmd, a, tool, request)
 		})
 	})
 }

@@ -109,6 +109,8 @@ func (e examiner) disappearing(ctx context.Context, s Subject) Check {
 	switch {
 	case err != nil:
 		return e.brokenArchive(name, s.Profile, err)
+	case rules.KeepDeleted && e.Page:
+		return e.ok(name, "wamcp is set to keep deleted messages, so disappearing ones stay")
 	case rules.KeepDeleted:
 		return e.ok(name, "keep_deleted is on, so disappearing messages stay")
 	case untimed > 0:

@@ -13,6 +13,7 @@ import (
 	"wamcp/cmd/wamcp/internal/admin/launch"
 	"wamcp/cmd/wamcp/internal/remedy"
 	"wamcp/domain"
+	"wamcp/domain/settings"
 	"wamcp/domain/store/profile"
 )
 
@@ -114,5 +115,13 @@ func TestAClientsEntryIsMended(t *testing.T) {
 func TestARepairThatNeedsTheOwnerIsRefused(t *testing.T) {
 	if err := Mend(t.Context(), newProfile(t), Repair{Kind: RepairLink}); !domain.HasCode(err, domain.InvalidRequest) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestThePageIsNotToldTheKeysThatAToolChanged(t *testing.T) {
+	p := newProfile(t)
+	must(t, p.Set(t.Context(), "read_only", "true", settings.ByAssistant))
+	if got := checkOf(t, p, onPage, "settings"); got.Status != Warn || got.Detail != "um assistente mudou algumas delas" {
+		t.Errorf("on the page: %+v", got)
 	}
 }

@@ -24,7 +24,7 @@ func (e examiner) checkSettings(rules settings.Settings) Check {
 	var changes, commands []string
 	for _, c := range rules.ToolChanges {
 		changes = append(changes, e.T("%s from %s to %s, at %s, by %s",
-			c.Key, cmp.Or(c.Old, empty), cmp.Or(c.New, empty), e.moment(c.At), c.By))
+			c.Key, cmp.Or(c.Old, empty), cmp.Or(c.New, empty), e.moment(c.At), e.Translate(string(c.By))))
 	}
 	for _, key := range settings.KeyNames() {
 		if changes := rules.ToolChanges.Of(key); len(changes) > 0 {
@@ -33,6 +33,9 @@ func (e examiner) checkSettings(rules settings.Settings) Check {
 		}
 	}
 	check.Detail += e.T(". Tools changed %s", strings.Join(changes, "; "))
+	if e.Page { // whose screen Rules shows each change, in plain words
+		check.Detail = e.T("an assistant has changed some of them ## settings")
+	}
 	return check.with(Warn, e.fix("To undo, run %s. To keep a change as your own, set the value yourself.",
 		"To undo a change, or keep it as your own, set the value yourself under Rules or This computer.", strings.Join(commands, ", ")))
 }
