@@ -56,7 +56,13 @@ func (v Voice) T(message text.Message, args ...any) string {
 
 // Translate puts what a service has said or stored in English, such as an error or a note, in the reader's language.
 // Names, paths and other people's text inside it stay as they are, and so does a sentence that is not wamcp's.
-func (v Voice) Translate(english string) string { return text.Translate(v.language(), english) }
+func (v Voice) Translate(english string) string {
+	translated := text.Translate(v.language(), english)
+	if v.Page {
+		return forPage(v.language(), translated)
+	}
+	return translated
+}
 
 // Say returns the hint and the remedies of some advice, as sentences.
 func (v Voice) Say(advice domain.Advice) string {

@@ -60,8 +60,8 @@ func TestAnErrorIsWordedForItsReader(t *testing.T) {
 	}{
 		{Voice{Terminal: true, Language: domain.Portuguese, Command: "w"}, inPortuguese, "Nada foi removido. `w access list` mostra os clientes e os IDs deles. " +
 			"Só o dono da conta pode ampliar a lista, com `w config set send_allow` em um terminal."},
-		{Voice{Page: true, Language: domain.Portuguese}, inPortuguese, "Nada foi removido. Você pode incluir a conversa na lista em Regras."},
-		{Voice{Page: true, Language: domain.English}, err.Message, "Nothing was removed. You can add the chat to the list under Rules."},
+		{Voice{Page: true, Language: domain.Portuguese}, strings.TrimSuffix(inPortuguese, " (send_allow)"), "Nada foi removido. Você pode incluir a conversa na lista em Regras."},
+		{Voice{Page: true, Language: domain.English}, "that chat is not among those that the assistant may write to", "Nothing was removed. You can add the chat to the list under Rules."},
 	} {
 		if got := c.voice.Error(err); got.Code != domain.Forbidden || got.Message != c.message || got.Hint != c.hint {
 			t.Errorf("%+v: %+v", c.voice, *got)

@@ -1,10 +1,13 @@
 package question
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"wamcp/actions"
+	"wamcp/cmd/wamcp/internal/remedy"
+	"wamcp/domain"
 	"wamcp/domain/text"
 )
 
@@ -26,7 +29,7 @@ func (q Question) Outcome() *Outcome {
 		return nil
 	}
 	bad := []actions.Status{actions.Cancelled, actions.Expired, actions.Failed, actions.Unconfirmed, actions.Unreadable}
-	o := &Outcome{Reason: text.Translate(q.lang, q.Reason), Bad: slices.Contains(bad, q.Status)}
+	o := &Outcome{Reason: q.forPage(q.Reason), Bad: slices.Contains(bad, q.Status)}
 	say := func(label, words text.Message) { o.Label, o.Words = text.T(q.lang, label), text.T(q.lang, words) }
 	switch q.Status {
 	case actions.Pending:
@@ -92,5 +95,9 @@ func (q Question) nothingHappened() string {
 // refusal words the last refusal that a confirmation met, without its code.
 func (q Question) refusal() string {
 	_, message, _ := strings.Cut(q.LastRefusal(), ": ")
-	return text.Translate(q.lang, message)
+	return q.forPage(message)
+}
+
+func (q Question) forPage(reason string) string {
+	return remedy.Voice{Page: true, Language: cmp.Or(q.lang, domain.Portuguese)}.Translate(reason)
 }
