@@ -162,6 +162,11 @@ func TestOnlyALookupsJSONCountsAsTheAssistants(t *testing.T) {
 	w.screenOmits("--json, under a tool's list", asked, bankCode)
 	w.run("config", "set", "read_allow", "Bruno")
 	w.screenOmits("a table, under the owner's list", w.tableOf("search", "senha"), bankCode)
+	for _, command := range []string{"status", "chats --waiting", "search senha", "read Ana Lima"} {
+		screen, _ := w.tableAt(200, strings.Fields(command)...)
+		w.contains(command+", under the owner's list", screen, "Only the chats that you allowed")
+	}
+	w.screenOmits("a chat that is allowed", w.tableOf("read", "Bruno"), "Only the chats")
 }
 
 func TestAnImportedChatIsReadWithNoAccount(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,8 +59,7 @@ func (l *lookup) declare(cmd *cobra.Command, tool string, show tableOf) {
 		opts.Offline = l.offline
 		return l.g.run(cmd, opts, app.Connected, func(a *app.App) error {
 			if !answersInJSON(cmd) {
-				out := cmd.OutOrStdout()
-				return show(cmd.Context(), a, view.Screen{Out: out, Width: widthOf(out), Voice: l.g.voice()})
+				return l.showTable(cmd, a, show)
 			}
 			request, err := json.Marshal(l.request)
 			if err != nil {
@@ -68,6 +68,22 @@ func (l *lookup) declare(cmd *cobra.Command, tool string, show tableOf) {
 			return l.g.printCall(cmd, a, tool, request)
 		})
 	})
+}
+
+// showTable shows an answer, and says so if the owner's rule may have kept something out of it.
+func (l *lookup) showTable(cmd *cobra.Command, a *app.App, show tableOf) error {
+	rules, err := a.Gate.Policy(cmd.Context())
+	if err != nil {
+		return err
+	}
+	isRestricted := !rules.Readable.IsAll()
+	out := cmd.OutOrStdout()
+	screen := view.Screen{Out: out, Width: widthOf(out), Voice: l.g.voice(), HidesChats: isRestricted && l.request.Selector == ""}
+	err = show(cmd.Context(), a, screen)
+	if isRestricted && domain.HasCode(err, domain.NotFound) {
+		fmt.Fprintln(cmd.ErrOrStderr(), view.RestrictedNote(screen.Voice))
+	}
+	return err
 }
 
 // declareList adds the flags of a list, which a table shows usualLimit rows of.

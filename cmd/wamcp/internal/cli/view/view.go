@@ -26,6 +26,13 @@ type Screen struct {
 	Out   io.Writer
 	Width int
 	Voice remedy.Voice
+	// HidesChats is set if the answer is about all chats, and the owner's rule keeps some of them out.
+	HidesChats bool
+}
+
+// RestrictedNote says why chats may be left out of an answer, or not be found.
+func RestrictedNote(voice remedy.Voice) string {
+	return voice.Name(voice.T("Only the chats that you allowed to be read were looked at. `wamcp config get read_allow` lists them."))
 }
 
 // List is the rows of an answer, and what is known about them as a whole.
@@ -57,6 +64,9 @@ func (s Screen) print(paragraphs ...string) {
 
 // printNotes shows notes under a table.
 func (s Screen) printNotes(notes ...string) {
+	if s.HidesChats {
+		notes = slices.Concat([]string{RestrictedNote(s.Voice)}, notes)
+	}
 	if len(withoutEmpty(notes)) > 0 {
 		fmt.Fprintln(s.Out)
 		s.print(notes...)
