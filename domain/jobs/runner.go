@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -140,7 +141,7 @@ func (r *Runner) IsInterrupted(id domain.JobID) bool {
 	// The probe must not make the file, whose presence says that the job is unfinished.
 	probe := flock.New(r.store.Path(id, records.LockSuffix), flock.SetFlag(os.O_RDONLY))
 	defer probe.Close()
-	if free, _ := probe.TryRLock(); !free { // with no file, the job has ended
+	if free, err := probe.TryRLock(); !free && !errors.Is(err, fs.ErrNotExist) { // a copy of the profile may lack the file
 		return false
 	}
 	job, err := r.read(id)

@@ -22,6 +22,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/store/files"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/store/records"
 )
 
 // Store can write a consistent copy of itself at a path.
@@ -145,7 +146,10 @@ func copyFolder(ctx context.Context, from, to string, count func()) error {
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case strings.HasPrefix(name, "."):
-		case path.Dir(name) == "." && path.Ext(name) == ".lock": // Windows refuses to read one that is held
+		case path.Dir(name) == "." && path.Ext(name) == records.LockSuffix: // Windows refuses to read one that is held
+			if domain.IsID(domain.JobID(strings.TrimSuffix(name, records.LockSuffix))) { // it marks a job as unfinished
+				err = os.WriteFile(filepath.Join(to, name), nil, 0o600)
+			}
 		case entry.IsDir():
 			err = os.Mkdir(filepath.Join(to, name), 0o700)
 		default:
