@@ -145,6 +145,11 @@ func TestAnotherNumberGetsAProfileOfItsOwn(t *testing.T) {
 	other := w.enterOtherWamcp(1)
 	other.linkByQR()
 	w.contains("the other profile", other.get("link").text(), "+55 11 90000-0099")
+
+	file := other.dropFile("chat.txt", eitherOrderChat)
+	v.post("welcome-profile", "name", "loja", "seen", welcomeField(v.get("link"), "seen"))
+	w.enterOtherWamcp(2)
+	w.contains("what its first tab had under way", other.get(file.name).text(), "Ana Souza")
 }
 
 func TestAnOfflinePageDoesNotLink(t *testing.T) {

@@ -38,7 +38,8 @@ func (o *others) isRunning(name string) bool {
 	return o.running[name] != nil && o.running[name].IsRunning()
 }
 
-// start runs wamcp with args. If it is running for that name, a stale form starts nothing and a fresh one replaces it.
+// start runs wamcp with args. If it is running for that name, a stale form starts nothing. A fresh one replaces the
+// invented account, and leaves a real profile's process to end by itself, since it may be linking, importing or backing up.
 func (o *others) start(name, seen string, args ...string) (isStarted bool, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -46,7 +47,9 @@ func (o *others) start(name, seen string, args ...string) (isStarted bool, err e
 		if seen != strconv.Itoa(o.starts) {
 			return false, nil
 		}
-		o.running[name].Stop()
+		if name == inventedAccount {
+			o.running[name].Stop()
+		}
 	}
 	process, err := launch.Spawn(args...)
 	if err != nil {
