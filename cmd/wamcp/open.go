@@ -88,7 +88,8 @@ func showPage(cmd *cobra.Command, g *globals, a *app.App) error {
 	return nil
 }
 
+// hasRunningJob leaves out one that is interrupted, since an offline process never resumes it.
 func hasRunningJob(a *app.App) bool {
 	unfinished, _ := a.Jobs.Unfinished() // a job that cannot be read is not one to wait for
-	return slices.ContainsFunc(unfinished, func(job jobs.Job) bool { return job.Status == jobs.Running })
+	return slices.ContainsFunc(unfinished, func(job jobs.Job) bool { return job.Status == jobs.Running && !a.Jobs.IsInterrupted(job.ID) })
 }
