@@ -45,7 +45,7 @@ var general = []wording{
 	{kind: archive.PruneByPeriod, forModel: "Remove them period by period, with kind purge_local.",
 		atTerminal: "Ask the assistant to remove them period by period.", onPage: "Ask the assistant to remove them period by period."},
 	{kind: archive.UpgradeBackup, atTerminal: "To change it, link it with `wamcp auth`, or move it to the default data folder.",
-		onPage: "To change it, link it under Home, or move it to wamcp's usual data folder."},
+		onPage: "To change it, first restore it, by moving it to wamcp's usual data folder."},
 	{kind: domain.CopyID, forModel: "Copy the ID exactly from an earlier result. Names and phone numbers go in selector.",
 		atTerminal: "Copy the ID exactly as wamcp printed it."},
 	{kind: inbox.CloseItems, forModel: "A sent message with an item's message_id as reply_to closes it. whatsapp_jobs, op clear_inbox, closes items unanswered."},
