@@ -82,7 +82,8 @@ var repaired = map[doctor.RepairKind]text.Message{
 	doctor.RepairSettings:    "The settings are back at the last good ones or, if there were none, at the defaults. Look over your Rules.",
 	doctor.RepairPermissions: "wamcp's files are now closed to the other users of this computer.",
 	doctor.RepairClient:      "wamcp is registered again. Quit that assistant and open it again.",
-	doctor.RepairArchive:     "The damaged file was set aside, and a new archive was started. To get the phone's history back, unlink and link again, under This computer.",
+	doctor.RepairArchive: "The damaged file was set aside, and a new archive was started. To get the phone's history back, unlink and link again, under This computer. " +
+		"Any chats that you had picked under Rules must be picked again. Earlier exports are no longer listed, and are still in wamcp's folder.",
 }
 
 // repair makes only a repair that a finding asks for now, so a tab that is out of date cannot undo a later change.
