@@ -1,11 +1,28 @@
 package records
 
-import "iter"
+import (
+	"fmt"
+	"iter"
+)
 
 // Position is a place in a list of records, newest first.
 type Position struct {
 	// Created is in Unix microseconds, and Tie counts the earlier entries of that same microsecond.
 	Created, Tie int64
+}
+
+const positionLayout = "%d.%d"
+
+// String writes the position for an address.
+func (p Position) String() string { return fmt.Sprintf(positionLayout, p.Created, p.Tie) }
+
+// ParsePosition reads what [Position.String] wrote. The empty text gives nil, which is the start of a list.
+func ParsePosition(written string) (p *Position, err error) {
+	if written != "" {
+		p = new(Position)
+		_, err = fmt.Sscanf(written, positionLayout, &p.Created, &p.Tie)
+	}
+	return p, err
 }
 
 // Source is the entries of one folder, newest first, and the way to load one. Load may leave a record out.

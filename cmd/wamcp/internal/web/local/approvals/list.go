@@ -2,7 +2,6 @@ package approvals
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 
 	"wamcp/actions"
@@ -25,8 +24,6 @@ var (
 const (
 	historyPage   = 20
 	excerptLength = 140
-	// cursorFormat writes a [records.Position].
-	cursorFormat = "%d.%d"
 )
 
 // Row is an action in a list.
@@ -81,18 +78,17 @@ type listView struct {
 	Older   string
 }
 
-func (s screens) showList(r *local.Request) (err error) {
-	var view listView
-	var after *records.Position
-	if cursor := r.FormValue("before"); cursor != "" {
-		after = new(records.Position)
-		if _, err := fmt.Sscanf(cursor, cursorFormat, &after.Created, &after.Tie); err != nil {
-			r.Redirect("approvals")
-			return nil //nolint:nilerr // a mangled address leads to the first page
+func (s screens) showList(r *local.Request) error {
+	after, err := records.ParsePosition(r.FormValue("before"))
+	if err != nil {
+		r.Redirect("approvals")
+		return nil //nolint:nilerr // a mangled address leads to the first page
+	}
+	view := listView{IsOlder: after != nil}
+	if !view.IsOlder {
+		if view.Pending, err = ListPending(r, s.ledger); err != nil {
+			return err
 		}
-		view.IsOlder = true
-	} else if view.Pending, err = ListPending(r, s.ledger); err != nil {
-		return err
 	}
 	if view.History, view.Older, err = s.history(r, after); err != nil {
 		return err
@@ -116,7 +112,7 @@ func (s screens) history(r *local.Request, after *records.Position) (rows []Row,
 			return nil, "", err
 		}
 		if len(rows) == historyPage {
-			return rows, fmt.Sprintf(cursorFormat, last.Created, last.Tie), nil
+			return rows, last.String(), nil
 		}
 		rows = append(rows, rowOf(r, loaded.Item))
 		last = loaded.Position

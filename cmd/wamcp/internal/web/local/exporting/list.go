@@ -1,19 +1,13 @@
 package exporting
 
 import (
-	"fmt"
-
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/cmd/wamcp/internal/web/local/chatpick"
 	"wamcp/domain/jobs"
 	"wamcp/domain/store/records"
 )
 
-const (
-	pageSize = 15
-	// positionLayout is a place in the list, as the query has it.
-	positionLayout = "%d.%d"
-)
+const pageSize = 15
 
 // list is a page of exports. Only the first has the schedules.
 type list struct {
@@ -25,13 +19,11 @@ type list struct {
 
 func (s screens) list(r *local.Request) (list, error) {
 	l := list{After: r.FormValue("after")}
-	var after *records.Position
-	if l.After != "" {
-		after = new(records.Position)
-		if _, err := fmt.Sscanf(l.After, positionLayout, &after.Created, &after.Tie); err != nil {
-			return l, r.Refusal("There is no such screen.")
-		}
-	} else {
+	after, err := records.ParsePosition(l.After)
+	if err != nil {
+		return l, r.Refusal("There is no such screen.")
+	}
+	if after == nil {
 		schedules, err := s.exports.Schedules(r.Context())
 		if err != nil {
 			return l, err
@@ -46,7 +38,7 @@ func (s screens) list(r *local.Request) (list, error) {
 		l.IsChanging = l.IsChanging || report.Status == jobs.Running
 	}
 	if next != nil {
-		l.Next = fmt.Sprintf(positionLayout, next.Created, next.Tie)
+		l.Next = next.String()
 	}
 	return l, err
 }
