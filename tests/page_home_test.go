@@ -21,7 +21,7 @@ func TestHomeFollowsTheConnectionAndTheArchive(t *testing.T) {
 	w, c := sender(t)
 	v := w.visitPage()
 	w.equal("the first screen", v.last.name, "")
-	for _, part := range []string{"Número: +55 11 90000-0000", "Conversas 3", "A mais antiga", "Nada espera a sua aprovação"} {
+	for _, part := range []string{"Número: +55 11 90000-0000", "Conversas 3", "as verificações", "A mais antiga", "Nada espera a sua aprovação"} {
 		w.contains("Home", v.last.text(), part)
 	}
 	w.contains("the way to who waits", v.last.html, `href="chats?view=waiting"`)

@@ -159,6 +159,7 @@ func (b *pageTab) press(words string) {
 		return at != ""
 	})
 	b.clickAt(as[[2]float64](b.w, at))
+	b.await(`typeof latestWay == "undefined"`) // a link first asks whether wamcp is there
 }
 
 // fill replaces what is in a field, as typing does.

@@ -14,6 +14,8 @@ var (
 	frameStyle string
 	//go:embed page.js
 	frameScript string
+	//go:embed leaving.js
+	leavingScript string
 	//go:embed logo.svg
 	logo []byte
 )
@@ -92,7 +94,7 @@ func (s *Site) CountAwaiting(count func(context.Context) (int, error)) { s.count
 
 func (s *Site) mountFrame() {
 	s.Style(frameStyle)
-	s.script = []byte(frameScript) // in no block, so that screens can use byId and showProblem
+	s.script = []byte(frameScript + leavingScript) // in no block, so that screens can use byId, showProblem and draft
 	s.countAwaiting = func(context.Context) (int, error) { return 0, nil }
 	// These need no visit, since a refusal is shown with them.
 	file := func(name, contentType string, content *[]byte) {
@@ -111,6 +113,10 @@ func (s *Site) mountFrame() {
 		return nil
 	})
 	s.Show("pulse", s.pulse)
+	s.Show("there", func(r *Request) error { // the script asks before it leaves a screen
+		r.W.WriteHeader(http.StatusNoContent)
+		return nil
+	})
 	if s.cfg.Quit != nil {
 		s.Act("quit", s.quit)
 	}

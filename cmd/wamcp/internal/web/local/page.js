@@ -24,12 +24,21 @@ addEventListener("load", () => {
   setTimeout(() => (history.scrollRestoration = "auto"));
 });
 
+// What was done is read out, and the keyboard goes on from there.
+if (!location.hash) byId("said")?.focus({ preventScroll: true });
+
 function showProblem(form, message, hint = "") {
+  form.querySelector(":scope > .problem")?.remove();
   const note = Object.assign(document.createElement("p"), { className: "note bad problem theirs", role: "alert" });
   note.append(Object.assign(document.createElement("strong"), { textContent: message }), " ", hint);
   form.append(note);
   note.scrollIntoView({ block: "nearest" });
 }
+
+// wamcp can answer between the two clicks of a double click. The second would then press what has taken the button's place, such as its opposite.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest?.("button")?.type === "submit") event.preventDefault();
+});
 
 // A form with a <progress> shows its upload there.
 addEventListener("submit", (event) => {
@@ -61,9 +70,6 @@ addEventListener("submit", (event) => {
   };
   request.send(form.getAttribute("enctype") === "multipart/form-data" ? fields : new URLSearchParams(fields));
 });
-
-// A screen that Back brings out of the browser's memory may be out of date.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // A live part has an id and data-live="SECONDS". It is replaced by the element of that id in its screen, or in data-from,
 // whenever that differs. One that is aria-busy is fetched at once. Without data-live, the new one stays as it is.

@@ -1,12 +1,13 @@
 // The choices follow what is typed, and the rest of the form stays as it is.
 const query = byId("chatpick-query");
 let asking;
+let earlier = draft.chat; // picked before a reload, perhaps among the chats that a search found
 
 async function search() {
   asking?.abort();
   asking = new AbortController();
   const choices = byId("chatpick-choices");
-  const chosen = () => choices.querySelector(":checked")?.value ?? "";
+  const chosen = () => earlier ?? choices.querySelector(":checked")?.value ?? "";
   const wanted = new URLSearchParams({ q: query.value, chat: chosen() });
   try {
     const response = await fetch("chatpick?" + wanted, { signal: asking.signal, headers: { "Wamcp-Script": "1" } });
@@ -14,10 +15,13 @@ async function search() {
     const found = await response.text();
     if (chosen() !== wanted.get("chat")) return search(); // a chat that was picked meanwhile must stay
     choices.innerHTML = found;
+    earlier = undefined;
   } catch {
     // A newer search took its place, or wamcp has gone, which the frame says.
   }
 }
 
 query?.addEventListener("input", search);
+byId("chatpick-choices")?.addEventListener("change", () => (earlier = undefined));
+if (query && earlier) search();
 query?.form.addEventListener("submit", (event) => (event.preventDefault(), search()));

@@ -2,11 +2,7 @@
 const form = byId("import-form");
 const zone = form?.querySelector(".import-zone");
 const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
-
-function refuse(message) {
-  form.querySelector(".problem")?.remove();
-  showProblem(form, message);
-}
+const refuse = (message) => showProblem(form, message);
 
 function send(files) {
   if (files.length > 1) return refuse(form.dataset.several);
