@@ -183,7 +183,7 @@ func TestThePagePagesThroughChatsAndMessages(t *testing.T) {
 	chats, _ := walk(v.get("chats"), "Próxima página")
 	w.equal("chats, each once", fmt.Sprint(len(chats), len(slices.Compact(chats))), "36 36")
 	hits, _ := walk(v.get("chats?q=recado"), "Próxima página")
-	newest := v.chatsNamed(sandbox.AnaLimaPhone)
+	newest := v.chatsNamed("55 11 90000-0001")
 	backwards, oldest := walk(newest, "Mensagens anteriores")
 	forwards, _ := walk(oldest, "Mensagens seguintes")
 	for _, seen := range [][]string{hits, backwards, forwards} {
@@ -237,7 +237,7 @@ func TestThePageSaysSinceWhenItHasNotChecked(t *testing.T) {
 	w.fault(sandbox.Refuse, sandbox.Always)
 	v := w.visitPage()
 	w.chatsInOrder(v.get("chats?view=unread"), "pode estar incompleto", "pela última vez", "Isso vale só para as mensagens que estão neste computador")
-	w.chatsInOrder(v.chatsNamed(sandbox.AnaLimaPhone), "Oi", "Podem faltar mensagens a partir de", "não conseguiu conferir")
+	w.chatsInOrder(v.chatsNamed("55 11 90000-0001"), "Oi", "Podem faltar mensagens a partir de", "não conseguiu conferir")
 }
 
 func TestThePageShowsChatsWithNoAccount(t *testing.T) {
@@ -275,7 +275,7 @@ func TestThePageShowsAGapBetweenMessages(t *testing.T) {
 	c := w.link()
 	c.carryThrough(c.call("send_message", `{"kind": "purge_local", "query": "removida"}`))
 	v := w.visitPage()
-	chat := v.chatsNamed(sandbox.AnaLimaPhone)
+	chat := v.chatsNamed("55 11 90000-0001")
 	w.chatsInOrder(chat, "histórico parcial", "primeira", "Podem faltar mensagens", "foram apagadas", "terceira")
 	w.chatsInOrder(v.get(w.chatsLink(chat, "Atividade")+"&count=1"), "Ver os números",
 		daysAgo(7).Format("02/01/2006")+" 0 mensagens", daysAgo(6).Format("02/01/2006")+" não se sabe", daysAgo(3).Format("02/01/2006")+" 1 mensagem")

@@ -156,7 +156,7 @@ func TestWhatTheApprovalPageSays(t *testing.T) {
 
 	action := c.prepare(unnamed, "Oi")
 	page := c.askedOnPage(action, opened)
-	w.equal("times that a stranger's number is printed", strings.Count(page.reload(), unnamed), 1)
+	w.equal("times that a stranger's number is printed", strings.Count(page.reload(), "55 11 90000-0041"), 1)
 	page.answer("trust")
 	w.equal("trust that was not offered", strings.Contains(w.run("config", "get", "trusted_chats"), "c_"), false)
 	w.equal("after the yes", c.confirm(action).Status, "sent")
