@@ -8,6 +8,7 @@ import (
 
 	"wamcp/actions"
 	"wamcp/domain"
+	"wamcp/domain/phone"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 	"wamcp/domain/whatsapp/connection"
@@ -32,6 +33,9 @@ func (e examiner) link(ctx context.Context, s Subject) []Check {
 	}
 	if err != nil {
 		return []Check{e.brokenArchive("link", s.Profile, err)}
+	}
+	if e.Page {
+		number = phone.Readable(number)
 	}
 	linked := e.ok("link", "linked to %s", number)
 	advice := e.Say(report.Advice())
@@ -83,6 +87,9 @@ func (e examiner) leader(s Subject, report connection.Report) Check {
 		return e.ok(name, "no process holds it; the next wamcp to start will")
 	}
 	check := e.ok(name, "held by process %d: %s", report.LeaderPID, e.state(report))
+	if e.Page {
+		check.Detail = e.state(report) // the page has no use for a process's number
+	}
 	switch report.Problem {
 	case domain.DiskFull:
 		return check.with(Fail, advice)
