@@ -41,8 +41,9 @@ func (w *world) chatsLacks(what, text, part string) {
 // chatsInOrder checks that a screen says some things, one after the other.
 func (w *world) chatsInOrder(s screen, parts ...string) {
 	w.Helper()
-	rest, found := s.text(), false
+	rest := s.text()
 	for _, part := range parts {
+		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
 			w.Fatalf("%s lacks %q, in the order %q: %s", s.name, part, parts, s.text())
 		}
@@ -99,7 +100,8 @@ func TestThePageListsAndSearchesChats(t *testing.T) {
 	found := v.get("chats?q=telhados")
 	w.contains("a hit", found.html, "<mark>telhado</mark>")
 	w.chatsInOrder(found, "pode estar incompleto", sandbox.MarcosName, "não olhou dentro de")
-	opened := v.get(w.chatsLink(screen{html: found.html[strings.Index(found.html, "chats-hits"):]}, sandbox.MarcosName))
+	_, hits, _ := strings.Cut(found.html, "chats-hits")
+	opened := v.get(w.chatsLink(screen{html: hits}, sandbox.MarcosName))
 	_, target, _ := strings.Cut(opened.html, `data-opens="center"`)
 	target, _, _ = strings.Cut(target, "</article>")
 	w.contains("the message that a hit leads to", target, "telhado")
