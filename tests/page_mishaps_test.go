@@ -12,9 +12,20 @@ func (b *pageTab) reload() {
 
 func TestThePageLosesNothingToAMishap(t *testing.T) {
 	chromium := findChromium(t)
-	w, _ := linked(t)
+	w, c := sender(t, invented()...)
 	p, entrance := w.openWamcp()
 	b := w.enterInBrowser(chromium, entrance)
+
+	// A request that arrives on Home moves nothing that is being read further down.
+	b.goTo("")
+	b.press("O que está em ordem")
+	b.sees("Conectado ao WhatsApp")
+	const place = `document.querySelector("#checks-fine").getBoundingClientRect().y`
+	b.eval(`scrollTo(0, 250)`)
+	before := b.eval(place)
+	c.prepare(strangerPhone, "Entregamos")
+	b.sees("Ver e responder")
+	w.equal("the findings moved", b.eval(`Math.abs(`+place+` - `+before+`) > 2`), "false")
 
 	// The screen has changed by the second click of a double click, which finds the opposite button.
 	b.goTo("rules")

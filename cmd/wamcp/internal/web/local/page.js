@@ -76,6 +76,7 @@ addEventListener("submit", (event) => {
 const withoutKeys = (part) => part.outerHTML.replace(/\b[A-Z2-7]{26}\.[A-Z2-7]{26}\b/g, "");
 
 function replace(part, fresh) {
+  const place = part.getBoundingClientRect();
   const focused = part.contains(document.activeElement) && document.activeElement;
   const twin = (old) => old.id && fresh.querySelector("#" + CSS.escape(old.id));
   const href = focused && focused.getAttribute("href");
@@ -89,6 +90,8 @@ function replace(part, fresh) {
   for (const { name, value } of fresh.attributes) part.setAttribute(name, value);
   const next = focused && (twin(focused) || (href && fresh.querySelector(`[href="${CSS.escape(href)}"]`)));
   part.replaceChildren(...fresh.childNodes);
+  // Somebody who has scrolled past its start is reading its end, or what follows, so that stays where it is.
+  if (place.top < 0 && place.bottom < innerHeight) scrollBy(0, part.getBoundingClientRect().bottom - place.bottom);
   if (next) next.focus({ preventScroll: true });
   part.querySelectorAll("[data-live]").forEach(keepCurrent);
 }
