@@ -142,6 +142,12 @@ func TestARestoredBackupGoesOnWithItsUnfinishedJobs(t *testing.T) {
 	backup := w.backUp()
 	c.close()
 	w.restore(backup)
+	marks, err := filepath.Glob(w.inProfile("jobs", "j_*.lock"))
+	w.ok(err)
+	w.equal("marks of unfinished jobs in the backup", len(marks), 2)
+	for _, mark := range marks { // a released wamcp's backup has none
+		w.ok(os.Remove(mark))
+	}
 
 	w.start("open", "--offline")
 	w.eventually("another tab", func() bool { return len(w.browserNotes("opened")) > 1 })

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 
 	"wamcp/domain"
@@ -64,6 +65,22 @@ func (r *Runner) Unfinished() (open []Job, err error) {
 		}
 	}
 	return open, err
+}
+
+// MarkUnfinished gives each running or scheduled job the file by which [Runner.Unfinished] finds it. A copy of the profile may lack those.
+func (r *Runner) MarkUnfinished() error {
+	all, err := r.List()
+	for _, job := range all {
+		if job.Status != Running && job.Status != Scheduled {
+			continue
+		}
+		mark, failure := os.OpenFile(r.store.Path(job.ID, records.LockSuffix), os.O_CREATE|os.O_RDONLY, 0o600)
+		if failure == nil {
+			failure = mark.Close()
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
 }
 
 // Export is the export that a job makes, which its request names as export_id. It is empty if there is none.

@@ -60,9 +60,12 @@ func (a *App) noteRestore(ctx context.Context) {
 }
 
 // distrustCopy withdraws what an older copy cannot know: that its open actions are
-// still unsent, and which chats the assistant has been shown.
+// still unsent, and which chats the assistant has been shown. Its unfinished jobs go on.
 func (a *App) distrustCopy() error {
 	a.Log.Warn("the profile or its archive is a copy: open actions will not be sent, and the time since the copy is a gap")
+	if err := a.Jobs.MarkUnfinished(); err != nil {
+		a.Log.Warn("the copy's schedules and unfinished jobs may not run", "error", err)
+	}
 	entries, err := os.ReadDir(a.Profile.Actions())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
