@@ -179,7 +179,6 @@ func TestReactions(t *testing.T) {
 func TestEditsAndRevokesKeepToTheirTime(t *testing.T) {
 	w, c := shop(t,
 		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, FromMe: true, Time: ago(49 * time.Hour), Text: "anteontem"}},
-		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, FromMe: true, Time: ago(6 * time.Minute), Text: "há pouco"}},
 		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Time: ago(time.Minute), Text: "dele"}})
 	first := c.carryOut(safe, `{"selector": "Ana Lima", "text": "às 9h"}`).MessageID
 	wireID := w.lastSent().ID
@@ -202,6 +201,9 @@ func TestEditsAndRevokesKeepToTheirTime(t *testing.T) {
 	} {
 		w.contains("the refusal", c.refuses("invalid_request", "send_message", `{`+refused.fields+`, "message_id": %s}`, refused.id).Message, refused.says)
 	}
+	// Only now, since a test may wait for its turn for longer than an edit is allowed.
+	w.deliver(sandbox.Message{Chat: brunoPhone, FromMe: true, Time: ago(6 * time.Minute), Text: "há pouco"})
+	c.settle()
 	recent := c.reread(c.idOf("pouco")).Message
 	waiting := as[struct {
 		ExpiresAt time.Time `json:"expires_at"`
