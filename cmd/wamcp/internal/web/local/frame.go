@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"net/http"
+	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -122,8 +123,11 @@ func (s *Site) mountFrame() {
 	}
 }
 
-// quit leads to no screen, since there will be none.
+// quit leads to no screen, since there will be none. While work is under way, it takes a second click within a minute.
 func (s *Site) quit(r *Request) (Done, error) {
+	if warned := s.warnedAt.Swap(&r.Now); s.working.Load() > 0 && (warned == nil || r.Now.Sub(*warned) > time.Minute) {
+		return Done{}, r.Refusal("Something is under way, such as an import or a backup, and closing stops it. To close anyway, click again.")
+	}
 	s.cfg.Quit()
 	return Done{Says: r.T("wamcp was closed.")}, nil
 }

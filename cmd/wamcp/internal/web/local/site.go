@@ -54,6 +54,9 @@ type Site struct {
 	// running are the requests and the work of [Site.Go], and busy counts them.
 	running sync.WaitGroup
 	busy    atomic.Int64
+	// working counts that work alone, and warnedAt is when the person last heard that quitting would stop it.
+	working  atomic.Int64
+	warnedAt atomic.Pointer[time.Time]
 	// lastUsed is a time of Config.Now.
 	lastUsed atomic.Pointer[time.Time]
 	// closing orders the last additions to running before the wait for it.
@@ -83,8 +86,10 @@ func (s *Site) TryGo(work func(context.Context)) bool {
 	if !s.begin() {
 		return false
 	}
+	s.working.Add(1)
 	go func() {
 		defer s.end()
+		defer s.working.Add(-1)
 		work(s.ctx)
 	}()
 	return true

@@ -29,7 +29,8 @@ type rig struct {
 	folder  string
 	elapsed atomic.Int64
 	// acts counts the forms that were carried out.
-	acts atomic.Int64
+	acts    atomic.Int64
+	hasQuit atomic.Bool
 }
 
 func newRig(t *testing.T) *rig {
@@ -41,7 +42,7 @@ func newRig(t *testing.T) *rig {
 	load := func() (settings.Settings, error) {
 		return settings.Settings{Language: domain.English, Timezone: "UTC"}, nil
 	}
-	r.site = New(Config{Policies: policy.NewSource(load, policy.Options{}, now), Now: now, Log: slog.New(slog.DiscardHandler)})
+	r.site = New(Config{Policies: policy.NewSource(load, policy.Options{}, now), Now: now, Quit: func() { r.hasQuit.Store(true) }, Log: slog.New(slog.DiscardHandler)})
 	r.site.Show("", func(r *Request) error {
 		return r.Render(Home, nil, `{{define "title"}}Secret screen{{end}}{{define "body"}}{{Key}}{{end}}`)
 	})
@@ -229,5 +230,22 @@ func TestASiteIsIdleOnlyWithNoTabAndNoWork(t *testing.T) {
 	r.elapsed.Add(int64(time.Hour))
 	if idle := r.site.IdleFor(); !hasEnded || idle < time.Hour {
 		t.Errorf("after Close the work has ended: %t, and it is idle for %v", hasEnded, idle)
+	}
+}
+
+func TestQuittingDuringWorkTakesASecondClick(t *testing.T) {
+	r := newRig(t)
+	form := url.Values{"key": {r.enter()}}
+	r.site.Go(func(ctx context.Context) { <-ctx.Done() })
+	for _, what := range []string{"the first click", "one an hour later"} {
+		r.elapsed.Add(int64(time.Hour))
+		r.wants(what, 422, r.client, r.folder+"quit", form, "Origin", r.origin())
+	}
+	if r.hasQuit.Load() {
+		t.Error("it quit with no warning")
+	}
+	r.wants("the second click", 200, r.client, r.folder+"quit", form, "Origin", r.origin())
+	if !r.hasQuit.Load() {
+		t.Error("it did not quit")
 	}
 }
