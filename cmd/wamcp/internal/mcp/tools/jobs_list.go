@@ -82,7 +82,7 @@ func listJobs(ctx context.Context, c call, r jobsRequest) (any, error) {
 			list.Jobs = append(list.Jobs, row)
 		}
 	}
-	list.pageEnd = c.endPage(ctx, pg, "", pg.Taken == 0)
+	list.pageEnd = c.endPage(ctx, pg, c.explainNoAccount(ctx, ""), pg.Taken == 0)
 	return list, nil
 }
 
