@@ -63,7 +63,9 @@ func (w *world) enterOtherWamcp(nth int) *visitor {
 	w.Cleanup(func() {
 		if v.isServed() {
 			v.get("link")
-			v.post("quit")
+			if v.post("quit").status != http.StatusOK { // work under way takes a second click
+				v.post("quit")
+			}
 			w.eventually("the other wamcp to end", func() bool { return !v.isServed() })
 		}
 	})
