@@ -54,7 +54,8 @@ func confirm(ctx context.Context, c call, id domain.ActionID, phrase string) (ac
 	case action.Status == actions.Cancelled && action.Reason == "declined "+inForm:
 		action.Replayed = false
 		action.Hint = "The user declined; do not try again unless they ask. If they saw no question, this client declined for them: " +
-			"prepare it again, and have them run `" + c.Command + " actions approve ACTION_ID` in a terminal before you confirm."
+			"prepare it again, and before you confirm have them approve it on the page that whatsapp_settings with op: open shows, or run `" +
+			c.Command + " actions approve ACTION_ID` in a terminal."
 	}
 	return action, nil
 }
