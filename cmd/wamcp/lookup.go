@@ -125,13 +125,7 @@ func gather[T any](ctx context.Context, a *app.App, limit int, read func(w *quer
 	take := func(rows []query.Listed[T], period domain.Period, coverage *domain.Coverage) {
 		list.Period = period
 		list.Coverage = coverage
-		w.Taken = min(len(rows), w.Limit)
-		for _, row := range rows[:w.Taken] {
-			list.Rows = append(list.Rows, row.Item)
-		}
-		if w.Taken < len(rows) {
-			w.Next = &rows[w.Taken-1].Position
-		}
+		list.Rows = append(list.Rows, query.Take(w, rows)...)
 	}
 	for {
 		w.Limit = limit - len(list.Rows)

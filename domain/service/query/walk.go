@@ -47,6 +47,18 @@ type Walk struct {
 	NearNames []string
 }
 
+// Take is for a caller whose page has room for Limit rows, whatever their size. It returns those, and sets Taken and Next.
+func Take[T any](w *Walk, rows []Listed[T]) (items []T) {
+	w.Taken = min(len(rows), w.Limit)
+	if w.Taken < len(rows) {
+		w.Next = &rows[w.Taken-1].Position
+	}
+	for _, row := range rows[:w.Taken] {
+		items = append(items, row.Item)
+	}
+	return items
+}
+
 func (w *Walk) start() time.Time { return time.UnixMilli(w.Start) }
 
 func (w *Walk) isLastOfSeveral() bool { return w.Continued && w.Next == nil }

@@ -74,7 +74,7 @@ func (s *screens) showList(r *local.Request) error {
 	}
 	walk := b.newWalk()
 	err = s.query.Chats(stored(r), query.ChatFilter{View: view.Tab.view, All: view.All}, b.Period.Typed, walk, func(p query.ChatPage) {
-		view.Chats = takePage(walk, p.Chats)
+		view.Chats = query.Take(walk, p.Chats)
 		view.LeftOut = p.LeftOut
 		view.Verdict = b.verdictOn(*p.Coverage, domain.Chat{})
 	})
@@ -95,17 +95,6 @@ func (b base) newWalk() *query.Walk {
 		walk.Position = query.Position{}
 	}
 	return walk
-}
-
-func takePage[T any](walk *query.Walk, rows []query.Listed[T]) (items []T) {
-	walk.Taken = min(len(rows), walk.Limit)
-	if walk.Taken < len(rows) {
-		walk.Next = &rows[walk.Taken-1].Position
-	}
-	for _, row := range rows[:walk.Taken] {
-		items = append(items, row.Item)
-	}
-	return items
 }
 
 func (b base) pagesOf(walk *query.Walk) (p pages) {

@@ -63,7 +63,7 @@ func (s *screens) showSearch(b base) (err error) {
 	}
 	var found query.Found
 	var hits []query.Hit
-	take := func(f query.Found) { found, hits = f, takePage(walk, f.Hits) }
+	take := func(f query.Found) { found, hits = f, query.Take(walk, f.Hits) }
 	if err = s.query.Find(stored(r), search, walk, take); err != nil {
 		if domain.AsError(err).Code == domain.Internal {
 			return err
