@@ -10,7 +10,7 @@ import (
 func serviceCommand(g *globals) *cobra.Command {
 	with := func(work func(*cobra.Command, autostart.Service, launch.Target) error) runner {
 		return does(func(cmd *cobra.Command, _ []string) error {
-			system, target, err := g.launch()
+			system, target, err := launch.Here(g.dataDir, g.profile)
 			if err != nil {
 				return err
 			}

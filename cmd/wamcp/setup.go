@@ -29,7 +29,7 @@ func setupCommand(g *globals) *cobra.Command {
 			return err
 		},
 		RunE: does(func(cmd *cobra.Command, _ []string) error {
-			system, target, err := g.launch()
+			system, target, err := launch.Here(g.dataDir, g.profile)
 			if err != nil {
 				return err
 			}
@@ -49,16 +49,6 @@ func setupCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&write, "write", false, help("merge it into the client's file, after a backup"))
 	cmd.AddCommand(setupSpeechCommand(g))
 	return cmd
-}
-
-// launch is this user's system, and how its programs start this wamcp on this profile.
-func (g *globals) launch() (launch.System, launch.Target, error) {
-	system, err := launch.ThisSystem()
-	if err != nil {
-		return system, launch.Target{}, err
-	}
-	target, err := launch.Self(g.dataDir, g.profile)
-	return system, target, err
 }
 
 func (g *globals) writeSetup(cmd *cobra.Command, client hosts.Client, path string, target launch.Target) error {

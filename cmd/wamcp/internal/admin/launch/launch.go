@@ -87,6 +87,16 @@ func ThisSystem() (System, error) {
 	return System{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}, err
 }
 
+// Here is [ThisSystem] and [Self]: this user's system, and how its programs start this wamcp on a profile.
+func Here(dataDir, name string) (System, Target, error) {
+	system, err := ThisSystem()
+	if err != nil {
+		return system, Target{}, err
+	}
+	target, err := Self(dataDir, name)
+	return system, target, err
+}
+
 // Folder returns the folder that an environment variable names, or else the path inHome under the home folder.
 func (s System) Folder(variable string, inHome ...string) string {
 	if dir := s.Getenv(variable); filepath.IsAbs(dir) {

@@ -33,11 +33,7 @@ type loginView struct {
 }
 
 func (p *loginPart) service() (service autostart.Service, mayMove bool, err error) {
-	system, err := launch.ThisSystem()
-	if err != nil {
-		return nil, false, err
-	}
-	target, err := launch.Self(p.profile.DataDir(), p.profile.Name())
+	system, target, err := launch.Here(p.profile.DataDir(), p.profile.Name())
 	if err != nil {
 		return nil, false, err
 	}

@@ -33,11 +33,7 @@ type assistant struct {
 
 // registry is for this profile or, on the invented account's page, for any invented account: this one's profile is a throwaway.
 func (s *screens) registry() (hosts.Registry, error) {
-	system, err := launch.ThisSystem()
-	if err != nil {
-		return hosts.Registry{}, err
-	}
-	target, err := launch.Self(s.profile.DataDir(), s.profile.Name())
+	system, target, err := launch.Here(s.profile.DataDir(), s.profile.Name())
 	target.Sandbox = s.isSandbox
 	return hosts.Registry{System: system, Target: target}, err
 }
