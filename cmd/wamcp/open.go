@@ -76,12 +76,12 @@ func showPage(cmd *cobra.Command, g *globals, a *app.App) error {
 		return err
 	}
 	out := cmd.ErrOrStderr()
-	fmt.Fprintln(out, g.t("wamcp's page is opening in your browser. Keep this window open while you use it."))
-	fmt.Fprintln(out, g.t("If no page appears, open this file in a browser within two minutes:"))
+	g.say(out, "wamcp's page is opening in your browser. Keep this window open while you use it.")
+	g.say(out, "If no page appears, open this file in a browser within two minutes:")
 	fmt.Fprintln(out, file)
 	for waits.Sleep(ctx, time.Minute) {
 		if site.IdleFor() > idleLife && !hasRunningJob(a) {
-			fmt.Fprintln(out, g.t("The page has been closed for a while, so wamcp ends."))
+			g.say(out, "The page has been closed for a while, so wamcp ends.")
 			break
 		}
 	}

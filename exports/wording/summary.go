@@ -70,11 +70,11 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 		add(VolumeLabel, w.T("%d · messages no. %d to %d, of %s", v.Number, v.First, v.Last, w.Number(v.Total)))
 	}
 	if o := head.Originals; o != nil {
-		add(OriginalsLabel, Join(w.count(o.Included, "1 included", "%s included"), w.countIfAny(o.Missing, "1 not obtained", "%s not obtained")))
+		add(OriginalsLabel, Join(w.Count(o.Included, "1 included", "%s included"), w.countIfAny(o.Missing, "1 not obtained", "%s not obtained")))
 	}
 	if t := head.Transcripts; t != nil {
 		skipped := w.countIfAny(t.Skipped, "1 recording not transcribed", "%s recordings not transcribed")
-		add(TranscriptsLabel, Join(w.count(t.Made, "1 machine-made", "%s machine-made"), skipped))
+		add(TranscriptsLabel, Join(w.Count(t.Made, "1 machine-made", "%s machine-made"), skipped))
 	}
 	add(TimezoneLabel, head.Timezone)
 	add(CapturedLabel, w.Stamp(head.CapturedAt))

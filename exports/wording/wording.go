@@ -43,15 +43,16 @@ func (w Words) Number(n int) string {
 }
 
 // Messages counts messages: "1 message", "1,200 messages".
-func (w Words) Messages(n int) string { return w.count(n, "1 message", "%s messages") }
+func (w Words) Messages(n int) string { return w.Count(n, "1 message", "%s messages") }
 
 // Votes counts the votes for a poll's option.
-func (w Words) Votes(n int) string { return w.count(n, "1 vote", "%s votes") }
+func (w Words) Votes(n int) string { return w.Count(n, "1 vote", "%s votes") }
 
 // Ordinal names a message by its position in the export.
 func (w Words) Ordinal(n int) string { return w.T("no. %s", strconv.Itoa(n)) }
 
-func (w Words) count(n int, one, many text.Message) string {
+// Count words a number of things. many takes the number, with its thousands grouped.
+func (w Words) Count(n int, one, many text.Message) string {
 	if n == 1 {
 		return w.T(one)
 	}
@@ -59,7 +60,7 @@ func (w Words) count(n int, one, many text.Message) string {
 }
 
 func (w Words) countIfAny(n int, one, many text.Message) string {
-	return when(n > 0, w.count(n, one, many))
+	return when(n > 0, w.Count(n, one, many))
 }
 
 // Join puts the parts that are not empty on one line.

@@ -21,6 +21,7 @@ import (
 	"wamcp/domain/store/archive"
 	"wamcp/domain/store/locks"
 	"wamcp/domain/store/profile"
+	"wamcp/domain/waits"
 	"wamcp/domain/whatsapp"
 )
 
@@ -98,10 +99,7 @@ func (c *Connection) Candidacy(admit Admit) func(context.Context) {
 // Retry forgets a failure to lead, and has the loop try at once. It is for when the keys have been replaced.
 func (c *Connection) Retry() {
 	c.lastFailure.Store(nil)
-	select {
-	case c.retry <- struct{}{}:
-	default:
-	}
+	waits.Wake(c.retry)
 }
 
 // IsOffline reports whether this process was told not to use the connection.

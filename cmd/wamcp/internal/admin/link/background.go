@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+
+	"wamcp/domain/waits"
 )
 
 // ErrUnderWay refuses to start an attempt while another runs.
@@ -57,8 +59,5 @@ func (b *Background) Cancel(ctx context.Context, id string) {
 		return
 	}
 	cancel()
-	select {
-	case <-attempt.ended:
-	case <-ctx.Done():
-	}
+	waits.For(ctx, attempt.ended)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wamcp/domain/text"
+	"wamcp/domain/waits"
 )
 
 var (
@@ -83,10 +84,8 @@ func (q *Question) IsYes() bool {
 }
 
 func (q *Question) await(ctx context.Context) error {
-	select {
-	case <-q.answered:
-		return nil
-	case <-ctx.Done():
+	if !waits.For(ctx, q.answered) {
 		return ctx.Err()
 	}
+	return nil
 }

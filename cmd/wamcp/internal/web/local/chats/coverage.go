@@ -71,7 +71,7 @@ func (b base) verdictOn(c domain.Coverage, chat domain.Chat) verdict {
 	case isSyncing:
 		v.Reason = b.r.T("The history is still arriving from the phone.")
 	case c.StopReason == domain.NotBackfilled && c.Lacking != nil:
-		v.Reason = b.r.T("Messages may be missing in %d of %s.", c.Lacking.Count, b.count(c.Lacking.Of, "1 chat ## of which some lack", "%s chats ## of which some lack"))
+		v.Reason = b.r.T("Messages may be missing in %d of %s.", c.Lacking.Count, b.r.Words.Count(c.Lacking.Of, "1 chat ## of which some lack", "%s chats ## of which some lack"))
 	case c.StopReason == domain.NotBackfilled:
 		v.Reason = b.r.T("Part of the history may not be on this computer.")
 	}

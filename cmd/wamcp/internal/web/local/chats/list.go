@@ -199,17 +199,17 @@ func (v listView) WaitNotes(w *domain.Waiting) string {
 func (v listView) Aside() string {
 	var notes []string
 	if v.SetAside != nil && *v.SetAside > 0 {
-		notes = append(notes, v.count(*v.SetAside, "1 chat ends in a thanks or a goodbye, and was left out.", "%s chats end in a thanks or a goodbye, and were left out."))
+		notes = append(notes, v.r.Words.Count(*v.SetAside, "1 chat ends in a thanks or a goodbye, and was left out.", "%s chats end in a thanks or a goodbye, and were left out."))
 	}
 	if v.Dismissed > 0 {
-		notes = append(notes, v.count(v.Dismissed, "1 chat was set aside on request.", "%s chats were set aside on request."))
+		notes = append(notes, v.r.Words.Count(v.Dismissed, "1 chat was set aside on request.", "%s chats were set aside on request."))
 	}
 	return strings.Join(notes, " ")
 }
 
 // Unjudged says of how many imported chats nobody can tell who waits.
 func (v listView) Unjudged() string {
-	return v.count(v.NotJudged.Count, "In 1 imported chat it cannot be told who is waiting:", "In %s imported chats it cannot be told who is waiting, among them:")
+	return v.r.Words.Count(v.NotJudged.Count, "In 1 imported chat it cannot be told who is waiting:", "In %s imported chats it cannot be told who is waiting, among them:")
 }
 
 // IsBlank reports whether nothing has ever been received or imported.

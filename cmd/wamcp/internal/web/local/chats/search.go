@@ -140,7 +140,7 @@ func (v searchView) Unsearched() string {
 	case unread.AtLeast:
 		notes = append(notes, v.r.T("The search did not look inside %s or more attachments that have not been read or transcribed.", v.r.Words.Number(unread.Count)))
 	default:
-		notes = append(notes, v.count(unread.Count, "The search did not look inside 1 attachment that has not been read or transcribed.",
+		notes = append(notes, v.r.Words.Count(unread.Count, "The search did not look inside 1 attachment that has not been read or transcribed.",
 			"The search did not look inside %s attachments that have not been read or transcribed."))
 	}
 	if v.Match.SkippedNames {

@@ -5,19 +5,10 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/phone"
-	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
 
 const day = 24 * time.Hour
-
-// count words a number of things.
-func (b base) count(n int, one, many text.Message) string {
-	if n == 1 {
-		return b.r.T(one)
-	}
-	return b.r.T(many, b.r.Words.Number(n))
-}
 
 // length words a duration in its largest unit, rounded down.
 func (b base) length(d time.Duration) string {
@@ -25,9 +16,9 @@ func (b base) length(d time.Duration) string {
 	case d < time.Minute:
 		return b.r.T("less than a minute ## length")
 	case d < time.Hour:
-		return b.count(int(d/time.Minute), "1 minute ## length", "%s minutes ## length")
+		return b.r.Words.Count(int(d/time.Minute), "1 minute ## length", "%s minutes ## length")
 	case d < 2*day:
-		return b.count(int(d/time.Hour), "1 hour ## length", "%s hours ## length")
+		return b.r.Words.Count(int(d/time.Hour), "1 hour ## length", "%s hours ## length")
 	case d < 61*day:
 		return b.r.T("%d days ## length", int(d/day))
 	}
