@@ -44,7 +44,7 @@ let latestWay; // set while wamcp is being asked
 /** Calls leave if wamcp would answer, and otherwise says why it would not. */
 async function whenThere(leave) {
   latestWay = leave;
-  const status = await fetch("there", { headers: { "Wamcp-Script": "1" } }).then((response) => response.status, () => 0);
+  const status = await ask("there").then((response) => response.status, () => 0);
   if (leave !== latestWay) return;
   latestWay = undefined;
   const name = { 0: "gone", 401: "expired", 503: "gone" }[status];

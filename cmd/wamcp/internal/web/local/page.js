@@ -1,9 +1,12 @@
 // Forms are sent without leaving the screen, so that a refusal loses nothing, and live parts keep themselves current.
-// Every screen works without this script, after a reload.
+// Without this script forms still work, but live parts stay as they came.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
 let isClosed = false;
+
+/** Fetches from wamcp as the script, which gets a refusal as JSON and does not prolong the visit. */
+const ask = (address, signal) => fetch(address, { signal, headers: { "Wamcp-Script": "1" } });
 
 /** Shows one of the frame's troubles, or with no name none. */
 function trouble(name) {
@@ -111,7 +114,7 @@ async function keepCurrent(part) {
     if (!(isFirst && part.ariaBusy)) await pause(part.dataset.live);
     let response, text;
     try {
-      response = await fetch(part.dataset.from ?? location.href, { headers: { "Wamcp-Script": "1" } });
+      response = await ask(part.dataset.from ?? location.href);
       text = await response.text();
     } catch {
       await pause(1); // leaving the screen also ends a request

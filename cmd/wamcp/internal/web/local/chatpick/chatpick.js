@@ -10,7 +10,7 @@ async function search() {
   const chosen = () => earlier ?? choices.querySelector(":checked")?.value ?? "";
   const wanted = new URLSearchParams({ q: query.value, chat: chosen() });
   try {
-    const response = await fetch("chatpick?" + wanted, { signal: asking.signal, headers: { "Wamcp-Script": "1" } });
+    const response = await ask("chatpick?" + wanted, asking.signal);
     if (!response.ok) return showProblem(choices, (await response.json()).message);
     const found = await response.text();
     if (chosen() !== wanted.get("chat")) return search(); // a chat that was picked meanwhile must stay

@@ -28,7 +28,7 @@ function loadAgain(player, note) {
 
 async function askAbout(id) {
   try {
-    const response = await fetch("chat-fetch?id=" + id, { headers: { "Wamcp-Script": "1" } });
+    const response = await ask("chat-fetch?id=" + id);
     return response.ok ? await response.json() : null;
   } catch {
     return null;

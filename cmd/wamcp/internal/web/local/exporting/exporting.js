@@ -6,7 +6,7 @@ if (form) {
   const read = async () => {
     const words = period.value;
     try {
-      const response = await fetch("exports-period?" + new URLSearchParams({ period: words }), { headers: { "Wamcp-Script": "1" } });
+      const response = await ask("exports-period?" + new URLSearchParams({ period: words }));
       const reading = await response.text();
       if (response.ok && words === period.value) byId("exports-reading").innerHTML = reading;
     } catch {

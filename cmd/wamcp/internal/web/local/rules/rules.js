@@ -5,7 +5,7 @@ search?.addEventListener("input", async () => {
   const mine = (latest = "rules-list?" + new URLSearchParams(new FormData(search)));
   await new Promise((resolve) => setTimeout(resolve, 150));
   if (mine !== latest) return;
-  const text = await fetch(mine, { headers: { "Wamcp-Script": "1" } }).then((response) => response.text(), () => "");
+  const text = await ask(mine).then((response) => response.text(), () => "");
   const found = new DOMParser().parseFromString(text, "text/html").getElementById("rules-found");
   // After a failure the frame says what is wrong, and the button still searches.
   if (mine !== latest || !found || document.querySelector("form[aria-busy]")) return;
