@@ -61,7 +61,6 @@ func (r *Request) functions(section Section) template.FuncMap {
 		"Words": func() wording.Words { return r.Words },
 		"When":  r.When,
 		"Date":  func(t time.Time) string { return r.Words.Date(t.In(r.Zone)) },
-		"Clock": func(t time.Time) string { return r.Words.Clock(t.In(r.Zone)) },
 		"Size":  r.Size,
 		"Phone": phone.Readable,
 		"Name":  r.Name,
