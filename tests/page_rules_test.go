@@ -242,6 +242,10 @@ func TestRulesInABrowser(t *testing.T) {
 	b.press("Encerrar este acesso")
 	b.press("Outros limites")
 	b.inspect("rules")
+	b.goTo("rules-reads")
+	b.sees("Ana Lima")
+	b.inspect("rules-reads")
+	b.goTo("rules")
 	b.press("Voltar como era")
 	b.sees("Voltou a ser")
 
