@@ -15,7 +15,7 @@ const (
 	Local Role = iota
 	// Connected takes part in the connection to WhatsApp.
 	Connected
-	// Serving removes what is due to go, and runs the jobs on record and transcribes new voice notes. It is for serve and sync.
+	// Serving removes what is due to go, and runs the jobs on record and transcribes new voice notes. It is for serve, sync and open.
 	Serving
 )
 

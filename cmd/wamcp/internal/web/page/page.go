@@ -24,7 +24,7 @@ var (
 	gonePage Template
 )
 
-// Template is the source of a page. It defines "title" and "body", and may define "tab", "head" and "script".
+// Template is the source of a page. It defines "title" and "body", and may define "head" and "script".
 // It can call these functions:
 //
 //   - T words a [text.Message] in the page's language.
