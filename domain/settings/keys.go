@@ -49,6 +49,7 @@ var keys = []key{
 	define("speech_url", "", func(s *Settings) *string { return &s.Speech.URL }, endpoint, nil),
 	define("speech_model", "", func(s *Settings) *string { return &s.Speech.Model }, anyText, nil),
 	define("speech_key", "", func(s *Settings) *Secret { return &s.Speech.Key }, secret, nil),
+	define("timestamp_url", "", func(s *Settings) *LoginURL { return &s.TimestampURL }, authorityURL, nil),
 
 	// These give other people a say over the assistant, so no tool may change them.
 	define("relay_permissions", "false", func(s *Settings) *bool { return &s.PermissionRequests.Permissions }, boolean, nil),
@@ -103,8 +104,11 @@ func define[T any](name, defaultValue string, field func(*Settings) *T, parse fu
 			return err
 		},
 		format: func(s *Settings) string {
-			if secret, ok := any(*field(s)).(Secret); ok {
-				return string(secret)
+			switch whole := any(*field(s)).(type) {
+			case Secret:
+				return string(whole)
+			case LoginURL:
+				return string(whole)
 			}
 			return format(*field(s))
 		},

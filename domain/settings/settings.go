@@ -42,6 +42,7 @@ type Settings struct {
 	Speech              Speech
 	FetchOnArrival      bool
 	TranscribeOnArrival bool
+	TimestampURL        LoginURL // "" is no authority
 	PermissionRequests  PermissionRequests
 	Inbox               Inbox
 

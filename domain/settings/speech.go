@@ -16,6 +16,9 @@ type Speech struct {
 	Key          Secret
 }
 
+// hidden is shown in place of a secret.
+const hidden = "(hidden)"
+
 // Secret is a setting that is stored and never shown.
 type Secret string
 
@@ -23,7 +26,7 @@ func (s Secret) String() string {
 	if s == "" {
 		return ""
 	}
-	return "(hidden)"
+	return hidden
 }
 
 // RemoteHost is the host of URL, or "" if there is none or it is this machine.
@@ -48,12 +51,16 @@ func endpoint(text string) (string, error) {
 	if err != nil || address.Hostname() == "" || address.User != nil || strings.ContainsAny(text, "?#") {
 		return "", errors.New("must be an address such as https://api.openai.com/v1, with no password or query")
 	}
-	ip, _ := netip.ParseAddr(address.Hostname()) // a host name gives an address that is neither loopback nor private
-	isNear := ip.IsLoopback() || ip.IsPrivate() || address.Hostname() == "localhost"
-	if address.Scheme != "https" && (address.Scheme != "http" || !isNear) {
+	if address.Scheme != "https" && (address.Scheme != "http" || !isNear(address.Hostname())) {
 		return "", errors.New("must start with https://, or with http:// for this machine or a private IP address")
 	}
 	return strings.TrimRight(text, "/"), nil
+}
+
+// isNear reports whether a host is this machine or has a private IP address.
+func isNear(host string) bool {
+	ip, _ := netip.ParseAddr(host) // a host name gives an address that is neither loopback nor private
+	return ip.IsLoopback() || ip.IsPrivate() || host == "localhost"
 }
 
 func secret(text string) (Secret, error) {
