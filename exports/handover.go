@@ -2,7 +2,6 @@ package exports
 
 import (
 	"archive/zip"
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -19,21 +18,6 @@ func (r Result) folder() folder { return folder(filepath.Dir(r.Manifest().Path))
 func (r Result) IsGone() bool {
 	_, err := os.Stat(string(r.folder()))
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// Verify compares the export's folder with its manifest, and the manifest with the job's record.
-func (r Result) Verify(ctx context.Context) (Verification, error) {
-	manifest := r.Manifest()
-	name := filepath.Base(manifest.Path)
-	switch same, err := r.folder().compare(File{Path: name, SHA256: manifest.SHA256}); {
-	case errors.Is(err, fs.ErrNotExist):
-		return Verification{Manifest: manifest.Path, Missing: []string{name}}, nil
-	case err != nil:
-		return Verification{}, err
-	case !same:
-		return Verification{Manifest: manifest.Path, Changed: []string{name}}, nil
-	}
-	return check(ctx, manifest.Path, true)
 }
 
 // IsIntact reports whether one of a result's files is as it was written.

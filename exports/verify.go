@@ -161,3 +161,18 @@ func addedFiles(dir string, files []File, wholeFolder bool) ([]string, error) {
 func isSystemFile(name string) bool {
 	return strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini"}, name)
 }
+
+// Verify compares the export's folder with its manifest, and the manifest with the job's record.
+func (r Result) Verify(ctx context.Context) (Verification, error) {
+	manifest := r.Manifest()
+	name := filepath.Base(manifest.Path)
+	switch same, err := r.folder().compare(File{Path: name, SHA256: manifest.SHA256}); {
+	case errors.Is(err, fs.ErrNotExist):
+		return Verification{Manifest: manifest.Path, Missing: []string{name}}, nil
+	case err != nil:
+		return Verification{}, err
+	case !same:
+		return Verification{Manifest: manifest.Path, Changed: []string{name}}, nil
+	}
+	return check(ctx, manifest.Path, true)
+}
