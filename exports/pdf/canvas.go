@@ -9,12 +9,12 @@ import (
 
 	"github.com/go-text/typesetting/font"
 	"github.com/jung-kurt/gofpdf"
-	"golang.org/x/text/encoding/unicode"
 )
 
 // canvas draws on pages. Only its methods call gofpdf.
 type canvas struct {
-	pdf *gofpdf.Fpdf
+	pdf   *gofpdf.Fpdf
+	about properties
 	// textLayer is the monospaced face of the invisible text over pictures and outlines.
 	textLayer *face
 	embedded  map[*face]bool
@@ -39,14 +39,8 @@ func newCanvas(title string, created time.Time, textLayer *face) *canvas {
 	pdf := gofpdf.New("P", "pt", "A4", "")
 	pdf.SetCompression(false) // see repack
 	pdf.SetAutoPageBreak(false, 0)
-	title, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(title) // gofpdf's own converter garbles emoji
-	pdf.SetError(err)
-	pdf.SetTitle(title, false)
-	pdf.SetCreator("wamcp", false)
-	pdf.SetCreationDate(created)
-	pdf.SetModificationDate(created)
 	return &canvas{
-		pdf: pdf, textLayer: textLayer, astral: astralCodes{codes: map[rune]rune{}},
+		pdf: pdf, about: properties{title: plainTitle(title), created: created}, textLayer: textLayer, astral: astralCodes{codes: map[rune]rune{}},
 		embedded: map[*face]bool{}, pictures: map[font.GID]string{}, outlines: map[outlineKey]string{},
 	}
 }
@@ -76,17 +70,11 @@ func (c *canvas) picture(jpeg []byte, b box) {
 	c.pdf.ImageOptions(name, b.x, b.y, b.width, b.height, false, options, 0, "")
 }
 
-// file ends the document, with an attachment unless that is nil, and returns its bytes.
-func (c *canvas) file(name string, attachment []byte) ([]byte, error) {
-	last, shift := c.pages(), 0
-	if attachment != nil {
-		c.pdf.SetAttachments([]gofpdf.Attachment{{Filename: name, Content: attachment}})
-		// gofpdf numbers a bookmark's page as if the file had no attachment, which takes the numbers of one page.
-		c.pdf.AddPage()
-		shift = 1
-	}
+// file ends the document, and returns its bytes.
+func (c *canvas) file(opts Options) ([]byte, error) {
+	last := c.pages()
 	for _, b := range c.bookmarks {
-		c.pdf.SetPage(b.page + shift)
+		c.pdf.SetPage(b.page)
 		c.pdf.Bookmark(b.title, b.level, b.y)
 	}
 	c.pdf.SetPage(last) // gofpdf writes pages up to the current one
@@ -94,7 +82,10 @@ func (c *canvas) file(name string, attachment []byte) ([]byte, error) {
 	if err := c.pdf.Output(&file); err != nil {
 		return nil, fmt.Errorf("writing the PDF: %w", err)
 	}
-	return repack(file.Bytes(), len(c.embedded), unicodeMap(c.astral.runes))
+	c.about.language = opts.Language
+	c.about.attachment, c.about.attachmentName = opts.Attachment, opts.AttachmentName
+	fonts := embeddedFonts{count: len(c.embedded), cmap: unicodeMap(c.astral.runes), textLayer: c.textLayer.name}
+	return repack(file.Bytes(), fonts, c.about)
 }
 
 func (c *canvas) setFont(f *face, size float64) {

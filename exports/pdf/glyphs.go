@@ -183,7 +183,10 @@ func (c *canvas) hiddenText(runes []rune, x, y, width, size float64) {
 	natural := float64(len(runes)) * c.textLayer.plainWidth(' ') * size
 	ops := operators("q BT 3 Tr ").add("Tz", 100*width/natural).add("Td", x, pageHeight-y)
 	ops = append(ops, '<')
-	for _, r := range runes {
+	for i, r := range runes {
+		if i > 0 && i%maxStringCodes == 0 { // accents take no room, so a line may hold any number
+			ops = append(ops, "> Tj <"...)
+		}
 		ops = fmt.Appendf(ops, "%04X", c.astral.code(r))
 	}
 	c.pdf.RawWriteStr(string(ops) + "> Tj ET Q")

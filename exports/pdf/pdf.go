@@ -1,4 +1,4 @@
-// Package pdf writes a conversation as an A4 document.
+// Package pdf writes a conversation as an A4 document in PDF/A-3u.
 //
 // gofpdf serves only as a low-level writer, behind canvas: its own text layout panics on emoji
 // and reverses Arabic. A typesetter turns text into lines, lines become rows, and a document
@@ -22,7 +22,7 @@ type Options struct {
 	Language domain.Language
 	// Complete, if set, fills in the fields that a Message adds to a [domain.Message].
 	Complete func(*Message) error
-	// Attachment, if set, is attached to the document under the name AttachmentName.
+	// Attachment, if set, is JSON that is attached to the document under the name AttachmentName.
 	Attachment     []byte
 	AttachmentName string
 }
@@ -65,7 +65,7 @@ func Write(ctx context.Context, w io.Writer, head domain.Heading, messages iter.
 	}
 	chat.end()
 	doc.finish()
-	file, err := doc.canvas.file(opts.AttachmentName, opts.Attachment)
+	file, err := doc.canvas.file(opts)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,12 @@ type astralCodes struct {
 
 // code is r's code in the text layer. Once the spare codes run out, new characters are copied as U+FFFD.
 func (a *astralCodes) code(r rune) rune {
-	if r <= 0xFFFF {
+	switch { // PDF/A forbids U+FEFF and U+FFFE, and also U+0000, which clean text lacks
+	case r == '\uFEFF':
+		return '\u2060' // the word joiner, which means the same
+	case r == '\uFFFE', r == '\uFFFF':
+		return unicode.ReplacementChar
+	case r <= 0xFFFF:
 		return r
 	}
 	if code, ok := a.codes[r]; ok {
@@ -39,8 +44,12 @@ func (a *astralCodes) code(r rune) rune {
 func unicodeMap(astral []rune) string {
 	var ranges, chars []string
 	for high := range rune(256) { // a range may vary only in its last byte
-		if !utf16.IsSurrogate(high << 8) {
-			ranges = append(ranges, fmt.Sprintf("<%02X00> <%02[1]XFF> <%02[1]X00>\n", high))
+		first, last := max(high<<8, 1), min(high<<8|0xFF, unicode.ReplacementChar)
+		if last == '\uFEFF' {
+			last--
+		}
+		if !utf16.IsSurrogate(first) {
+			ranges = append(ranges, fmt.Sprintf("<%04X> <%04X> <%04[1]X>\n", first, last))
 		}
 	}
 	for i, r := range astral {
