@@ -65,6 +65,8 @@ const (
 	StoppedOffline  StopReason = "offline"
 	ImportOnly      StopReason = "import_only"
 	PastRetention   StopReason = "retention"
+	// Selected is the reason of an excerpt that was chosen from a complete period.
+	Selected StopReason = "selection"
 )
 
 // Gap is a stretch in which messages are, or may be, missing. A zero end is open.

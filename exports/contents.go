@@ -2,12 +2,14 @@ package exports
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"wamcp/domain"
@@ -22,31 +24,68 @@ func contentsPath(p profile.Profile, id domain.ExportID) string {
 	return filepath.Join(p.Jobs(), string(id)+".contents")
 }
 
-// list adds an ID to that file. Flush reports any failed write.
-func (v *volumeWriter) list(id string) {
+// contents writes that file. A failed write shows when it is flushed.
+type contents struct{ *bufio.Writer }
+
+func (c contents) add(id string) {
 	if id != "" {
-		_, _ = v.contents.WriteString(id)
-		_ = v.contents.WriteByte('\n')
+		_, _ = c.WriteString(id)
+		_ = c.WriteByte('\n')
 	}
 }
 
-// writeWithContents writes the volumes, and the list of their contents.
-func (v *volumeWriter) writeWithContents(ctx context.Context) (written []File, err error) {
-	err = files.WriteFile(contentsPath(v.cfg.Profile, v.ExportID), func(w io.Writer) error {
-		v.contents = bufio.NewWriterSize(w, 1<<16)
-		people, err := v.reader.PeopleShown(func() (err error) {
-			written, err = v.writeAll(ctx)
-			return err
-		})
-		for _, participant := range v.whole.head.Participants {
-			people = append(people, participant.ID)
-		}
-		for _, id := range people {
-			v.list(string(id))
-		}
-		return errors.Join(err, v.contents.Flush())
+// recordContents keeps what write adds to t.contents.
+func (t *task) recordContents(write func() error) error {
+	return files.WriteFile(contentsPath(t.cfg.Profile, t.ExportID), func(w io.Writer) error {
+		t.contents = contents{bufio.NewWriterSize(w, 1<<16)}
+		return cmp.Or(write(), t.contents.Flush())
 	})
+}
+
+// writeListed writes the volumes, and adds the people whom they show to the contents.
+func (v *volumeWriter) writeListed(ctx context.Context) (written []File, err error) {
+	people, err := v.reader.PeopleShown(func() (err error) {
+		written, err = v.writeAll(ctx)
+		return err
+	})
+	for _, participant := range v.whole.head.Participants {
+		people = append(people, participant.ID)
+	}
+	for _, id := range append(people, v.Senders...) {
+		v.contents.add(string(id))
+	}
 	return written, err
+}
+
+// chatsPath is the file that lists, one ID a line, the chats that an export of all chats holds.
+func chatsPath(p profile.Profile, id domain.ExportID) string {
+	return filepath.Join(p.Jobs(), string(id)+".chats")
+}
+
+// recordChats keeps the chats that an export of all chats holds, before any of it can be read.
+func (t *task) recordChats(chats []domain.ChatID) error {
+	return files.WriteFile(chatsPath(t.cfg.Profile, t.ExportID), func(w io.Writer) error {
+		list := contents{bufio.NewWriter(w)}
+		for _, id := range chats {
+			list.add(string(id))
+		}
+		return list.Flush()
+	})
+}
+
+// chatsHeld lists the chats of an export. One of all chats has none until it has chosen them.
+func (s *Service) chatsHeld(request Request) (chats []domain.ChatID, err error) {
+	if !request.AllChats {
+		return request.Chats(), nil
+	}
+	list, err := os.ReadFile(chatsPath(s.cfg.Profile, request.ExportID))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for id := range strings.FieldsSeq(string(list)) {
+		chats = append(chats, domain.ChatID(id))
+	}
+	return chats, err
 }
 
 // listedAny reports whether matches accepts an ID in an export's list of contents. known is false if there is no list.

@@ -1,7 +1,6 @@
 package exports
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,64 +11,67 @@ import (
 	"wamcp/domain/store/archive"
 )
 
-// backfill asks the phone for what the archive lacks, and returns what stopped it, if anything did.
-func (t *task) backfill(ctx context.Context) (domain.StopReason, error) {
-	if !t.Backfill {
-		return "", nil
+// backfill asks the phone for what the archive lacks of each chat, and keeps what stopped it, if anything did.
+// Messages that were named by their IDs are in the archive already.
+func (t *task) backfill(ctx context.Context) error {
+	if !t.Backfill || len(t.MessageIDs) > 0 {
+		return nil
 	}
 	asking, cancel := t.stageContext(ctx)
 	defer cancel()
-	stopReason, err := t.cfg.History.Backfill(asking, history.Request{
-		Chat: t.Chat, Period: t.Period, Enough: t.MaxMessages,
-		Progress: func(messages int, reached time.Time) {
-			t.report(jobs.Progress{Stage: history.StageAskingPhone, Messages: messages, Reached: reached})
-		},
-	})
-	switch {
-	case errors.Is(context.Cause(ctx), jobs.ErrCancelled):
-		return domain.Cancelled, nil
-	case err != nil && ctx.Err() == nil && asking.Err() != nil:
-		return domain.TimeBudget, nil
+	request := history.Request{Period: t.Period, Enough: t.MaxMessages, Progress: func(messages int, reached time.Time) {
+		t.report(jobs.Progress{Stage: history.StageAskingPhone, Messages: messages, Reached: reached})
+	}}
+	if t.IsExcerpt() {
+		request.Enough = maxMessages // the limit is on those chosen, which may be the oldest
 	}
-	return stopReason, err
+	t.stopReasons = map[domain.ChatID]domain.StopReason{}
+	for _, request.Chat = range t.Chats() {
+		stopReason, err := t.cfg.History.Backfill(asking, request)
+		switch {
+		case errors.Is(context.Cause(ctx), jobs.ErrCancelled):
+			stopReason = domain.Cancelled
+		case err != nil && ctx.Err() == nil && asking.Err() != nil:
+			stopReason = domain.TimeBudget
+		case err != nil:
+			return err
+		}
+		t.stopReasons[request.Chat] = stopReason
+	}
+	return nil
 }
 
-func newHeading(r *archive.Reader, request Request, selected archive.Range, at history.Moment, stopReason domain.StopReason) (domain.Heading, error) {
-	chat, err := r.Chat(string(request.Chat))
-	if err != nil {
-		return domain.Heading{}, err
-	}
-	coverage, err := history.Coverage(r, request.Chat, selected.Period, at)
-	if err != nil {
-		return domain.Heading{}, err
-	}
+// coverageOf says how complete a chat's share of an export is. stopReason is what ended the asking of the phone.
+func coverageOf(r *archive.Reader, s share, at history.Moment, stopReason domain.StopReason) (domain.Coverage, error) {
+	coverage, err := history.Coverage(r, s.chat.ID, s.Period, at)
 	covered := coverage.StopReason == domain.PeriodCovered || coverage.StopReason == domain.StartOfHistory
 	switch {
-	case selected.Cut:
-		coverage.Complete = false
-		coverage.StopReason = domain.LimitReached
+	case s.Cut:
+		coverage.Complete, coverage.StopReason = false, domain.LimitReached
 	case stopReason != "" && !covered:
 		coverage.StopReason = stopReason
+	case s.Excerpt != nil && coverage.Complete:
+		coverage.Complete, coverage.StopReason = false, domain.Selected
 	}
-	head := domain.Heading{
-		Chat: chat, Period: inZone(request.Period, r.Zone()), Timezone: r.Zone().String(), CapturedAt: at.Now.Truncate(time.Second).In(r.Zone()),
-		MessageCount: selected.Count, Coverage: coverage,
+	return coverage, err
+}
+
+// combine is the coverage of several chats as one. It is complete only if each is, and has the reason of the first that lacks
+// anything. It has no bounds unless they are the same for all, and no gaps: those of each chat stand with the chat.
+func combine(all []domain.Coverage) domain.Coverage {
+	whole := domain.Coverage{Complete: true, StopReason: domain.PeriodCovered, Gaps: []domain.Gap{}}
+	for i, c := range all {
+		if i == 0 {
+			whole.From, whole.To, whole.SyncedAt, whole.BackedUpTo = c.From, c.To, c.SyncedAt, c.BackedUpTo
+		}
+		if !c.From.Equal(whole.From) || !c.To.Equal(whole.To) {
+			whole.From, whole.To = time.Time{}, time.Time{}
+		}
+		if !c.Complete && (whole.Complete || whole.StopReason == domain.Selected) {
+			whole.Complete, whole.StopReason = false, c.StopReason
+		}
 	}
-	// A direct chat lists both sides. A group's silent members are counted, and named only
-	// on request, since an export is handed to others and those members did not take part.
-	listing := cmp.Or(request.Participants, domain.ListAuthors)
-	if chat.Kind == domain.DirectChat {
-		listing = domain.ListAll
-	}
-	head.Participants = r.ParticipantsOf(selected, listing)
-	if chat.Kind != domain.GroupChat {
-		return head, nil
-	}
-	members, err := r.Participants(chat.ID)
-	head.Listed = listing
-	head.MemberCount = len(members)
-	head.OwnerPhone = r.Me().Phone
-	return head, err
+	return whole
 }
 
 // inZone restores the zone that a period loses in a job's record.

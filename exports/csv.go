@@ -28,7 +28,7 @@ func writeCSV(ctx context.Context, w io.Writer, doc document) error {
 	for _, p := range doc.head.Participants {
 		phones[p.ID] = p.Phone
 	}
-	err := doc.each(ctx, func(e *entry) error {
+	err := doc.each(ctx, func(e *domain.Entry) error {
 		table.add(strconv.Itoa(e.Number), e.Time.Format(time.RFC3339), e.Sender, phones[e.SenderID], strconv.FormatBool(e.FromMe), string(e.Type),
 			e.Text, e.Transcript, strings.Join(notesOn(e, doc.words()), "\n"), e.File, string(e.ID), string(e.ReplyTo),
 			strings.Join(earlierLines(e, doc.words()), "\n"))

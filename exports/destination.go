@@ -48,18 +48,22 @@ func (d Destination) ChooseFormat(name string) (Format, error) {
 }
 
 // CheckDestination refuses, before any work is done, a destination that [Result.CopyTo] would refuse afterwards.
-func (s *Service) CheckDestination(ctx context.Context, selector string, format Format, d Destination) error {
+func (s *Service) CheckDestination(ctx context.Context, selectors Selectors, request Request, d Destination) error {
+	request, err := s.resolve(ctx, selectors, request)
+	if err != nil || request.isCollection() {
+		return err
+	}
 	var stem string
 	if d.isFolder() {
 		err := s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
-			stem, err = documentStem(r, selector, at.Now)
+			stem, err = request.documentStem(r, request.Chats(), at.Now)
 			return err
 		})
 		if err != nil {
 			return err
 		}
 	}
-	_, err := d.resolve(stem + format.info().Extension)
+	_, err = d.resolve(stem + request.Format.info().Extension)
 	return err
 }
 

@@ -20,6 +20,8 @@ type Format string
 const (
 	JSON Format = "json"
 	PDF  Format = "pdf"
+	// Files is the attachments alone.
+	Files Format = "files"
 )
 
 // Formats defines every format, in the order in which front ends offer them.

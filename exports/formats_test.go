@@ -40,8 +40,8 @@ func checkWriter(t *testing.T, info FormatInfo) {
 	doc := document{
 		head:            domain.Heading{MessageCount: 1, Coverage: domain.Coverage{StopReason: domain.LimitReached}},
 		onMissingGlyphs: func([]string) {},
-		messages: func(yield func(domain.Message, error) bool) {
-			yield(domain.Message{Type: domain.TextMessage, Text: "jabuticaba"}, nil)
+		entries: func(yield func(*domain.Entry, error) bool) {
+			yield(&domain.Entry{Number: 1, Message: domain.Message{Type: domain.TextMessage, Text: "jabuticaba"}}, nil)
 		},
 	}
 	var written strings.Builder

@@ -55,7 +55,7 @@ type page struct {
 
 // bubble is what the template knows of one message.
 type bubble struct {
-	*entry
+	*domain.Entry
 	Page *page
 	// Day is set on the first message of a day.
 	Day, Name, Phone, Stamp, Description, Note string
@@ -87,10 +87,10 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	}
 	numbers := map[domain.MessageID]int{}
 	lastDay := ""
-	err := doc.each(ctx, func(e *entry) error {
+	err := doc.each(ctx, func(e *domain.Entry) error {
 		numbers[e.ID] = e.Number
 		b := bubble{
-			entry: e, Page: p, Name: oneLine(words.Name(e.Sender)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
+			Entry: e, Page: p, Name: oneLine(words.Name(e.Sender)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
 			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
 			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
 			Earlier: words.Earlier(e.Message, e.Revisions),

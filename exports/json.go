@@ -34,7 +34,7 @@ func writeJSON(ctx context.Context, w io.Writer, doc document) error {
 	encoder.SetIndent("", "")
 
 	separator := "\n    "
-	err := doc.each(ctx, func(e *entry) error {
+	err := doc.each(ctx, func(e *domain.Entry) error {
 		chunk.WriteString(separator)
 		separator = ",\n    "
 		if err := encoder.Encode(e); err != nil {

@@ -52,16 +52,13 @@ func TestTheJSONIsWhatTheStandardEncoderGives(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		var doc document
-		var message domain.Message
+		var entry domain.Entry
 		invent(random, reflect.ValueOf(&doc.head).Elem())
-		invent(random, reflect.ValueOf(&message).Elem())
-		var revisions []domain.Revision
-		invent(random, reflect.ValueOf(&revisions).Elem())
-		doc.revisions = func(domain.MessageID) ([]domain.Revision, error) { return revisions, nil }
-		doc.messages = func(yield func(domain.Message, error) bool) { yield(message, nil) }
+		invent(random, reflect.ValueOf(&entry).Elem())
+		doc.entries = func(yield func(*domain.Entry, error) bool) { yield(&entry, nil) }
 		whole := jsonExport{jsonHeading: jsonHeading{jsonFormat, doc.head}}
 		var written bytes.Buffer
-		must(t, doc.each(t.Context(), func(e *entry) error { whole.Messages = append(whole.Messages, *e); return nil }))
+		must(t, doc.each(t.Context(), func(e *domain.Entry) error { whole.Messages = append(whole.Messages, *e); return nil }))
 		must(t, writeJSON(t.Context(), &written, doc))
 		standard, err := json.Marshal(whole)
 		must(t, err)

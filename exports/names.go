@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"wamcp/domain"
 	"wamcp/domain/store/archive"
 	"wamcp/domain/text"
 )
@@ -32,10 +33,19 @@ func slug(name string) string {
 	return joined[:min(len(joined), 60)]
 }
 
-// documentStem is the name, without its extension, of a chat's document that is captured at a moment.
-func documentStem(r *archive.Reader, selector string, captured time.Time) (string, error) {
-	label, err := chatLabel(r, selector)
-	return label + "_" + captured.In(r.Zone()).Format(time.DateOnly), err
+// label is the start of the names of a document's files. A dossier goes by its first chat.
+func (r Request) label(reader *archive.Reader, chats []domain.ChatID) (string, error) {
+	label, err := chatLabel(reader, string(chats[0]))
+	if len(chats) > 1 {
+		label = "dossie_" + label
+	}
+	return label, err
+}
+
+// documentStem is the name, without its extension, of a document that is captured at a moment.
+func (r Request) documentStem(reader *archive.Reader, chats []domain.ChatID, captured time.Time) (string, error) {
+	label, err := r.label(reader, chats)
+	return label + "_" + captured.In(reader.Zone()).Format(time.DateOnly), err
 }
 
 // volumeMark comes between the name of a document and the number of one of its volumes.

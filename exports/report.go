@@ -36,10 +36,16 @@ type Heading struct {
 	Status    jobs.Status    `json:"status"`
 	CreatedAt time.Time      `json:"created_at,omitzero"`
 	Chat      domain.Chat    `json:"chat,omitzero"`
+	AllChats  bool           `json:"all_chats,omitempty"`
 	Period    domain.Period  `json:"period"`
 	Format    Format         `json:"format,omitempty"`
 	Progress  *jobs.Progress `json:"progress,omitempty"`
 	Schedule  *Schedule      `json:"schedule,omitempty"`
+	// Dossier has a dossier's chats, and ChatsHeld the IDs of the chats of any export. Chat is zero unless exactly one was named.
+	Dossier   []domain.Chat   `json:"-"`
+	ChatsHeld []domain.ChatID `json:"-"`
+	// Request is what was asked for.
+	Request Request `json:"-"`
 	// PeriodText is the words that Period was read from.
 	PeriodText string `json:"-"`
 	// Deleted tells an export that the owner deleted from one that a purge removed.
@@ -68,7 +74,7 @@ type Schedule struct {
 func (s *Service) describe(ctx context.Context, job job) (report Report, err error) {
 	request := job.Request
 	report.Heading = Heading{
-		JobID: job.ID, Status: job.Status, Format: request.Format, Progress: job.Progress,
+		JobID: job.ID, Status: job.Status, AllChats: request.AllChats, Request: request, Format: request.Format, Progress: job.Progress,
 		PeriodText: request.PeriodText, Deleted: job.Deleted, Resumed: job.Attempts > 1,
 	}
 	report.Failure = job.Error
@@ -91,12 +97,30 @@ func (s *Service) describe(ctx context.Context, job job) (report Report, err err
 	report.Advice = report.advice()
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) (err error) {
 		report.CreatedAt = job.CreatedAt.Truncate(time.Second).In(r.Zone())
-		report.Period = inZone(request.Period, r.Zone())
-		report.Period.Approximate, report.Period.ReadAs = request.Period.Approximate, request.Period.ReadAs
-		report.Chat, err = r.Chat(string(request.Chat))
-		return err
+		report.Period = shownPeriod(request.Period, r.Zone())
+		if request.Chat != "" {
+			report.Chat, err = r.Chat(string(request.Chat))
+			return err
+		}
+		for _, id := range request.Dossier {
+			chat, err := r.Chat(string(id))
+			if err != nil {
+				return err
+			}
+			report.Dossier = append(report.Dossier, chat)
+		}
+		return nil
 	})
+	if err == nil {
+		report.ChatsHeld, err = s.chatsHeld(request)
+	}
 	return report, err
+}
+
+// shownPeriod is a period as a caller sees it, with how its words were read.
+func shownPeriod(period domain.Period, zone *time.Location) domain.Period {
+	period.From, period.To = period.From.In(zone), period.To.In(zone)
+	return period
 }
 
 func (r Report) advice() (advice domain.Advice) {

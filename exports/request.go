@@ -2,6 +2,7 @@ package exports
 
 import (
 	"cmp"
+	"reflect"
 
 	"wamcp/domain"
 )
@@ -19,7 +20,15 @@ const (
 type Request struct {
 	// ExportID is chosen when the job starts, so that every attempt at it has the same folder.
 	ExportID domain.ExportID `json:"export_id"`
-	Chat     domain.ChatID   `json:"chat_id"`
+	// Exactly one of Chat, Dossier and AllChats is set. A dossier's chats come in the order given.
+	Chat     domain.ChatID   `json:"chat_id,omitempty"`
+	Dossier  []domain.ChatID `json:"dossier,omitempty"`
+	AllChats bool            `json:"all_chats,omitempty"`
+	Selection
+	Redact RedactionRules `json:"redact,omitzero"`
+	// Types and Extensions, if set, say which attachments the format [Files] takes.
+	Types      []domain.MessageType `json:"types,omitempty"`
+	Extensions []string             `json:"extensions,omitempty"`
 	// PeriodText is what Period was read from, to be read anew when the export is repeated.
 	PeriodText string        `json:"period_text,omitempty"`
 	Period     domain.Period `json:"period"`
@@ -37,12 +46,45 @@ type Request struct {
 	Participants domain.Listing `json:"participants,omitempty"`
 	// AttachJSON puts the JSON export inside a PDF. Other formats ignore it.
 	AttachJSON bool `json:"attach_json,omitempty"`
+	// Name, if set, is the document's file name. A repetition does not keep it.
+	Name string `json:"name,omitempty"`
+	// Zip also packs all the files in one.
+	Zip bool `json:"zip,omitempty"`
+	// Timestamp has the authority of the settings stamp the manifest.
+	Timestamp bool `json:"timestamp,omitempty"`
+	// Sign is set if each PDF is to be signed. A repetition does not keep it.
+	Sign bool `json:"sign,omitempty"`
 }
+
+// Selection makes an export an excerpt: of the messages with some IDs, or else of those that have Query and are from any of Senders.
+type Selection struct {
+	MessageIDs []domain.MessageID `json:"message_ids,omitempty"`
+	Query      string             `json:"query,omitempty"`
+	Senders    []domain.PersonID  `json:"senders,omitempty"`
+	// Context adds so many messages before and after each.
+	Context int `json:"context,omitempty"`
+}
+
+// IsExcerpt reports whether only chosen messages are exported.
+func (s Selection) IsExcerpt() bool {
+	return len(s.MessageIDs) > 0 || s.Query != "" || len(s.Senders) > 0
+}
+
+// Chats lists the chats that the request names. It is empty for [Request.AllChats].
+func (r Request) Chats() []domain.ChatID {
+	if r.Chat != "" {
+		return []domain.ChatID{r.Chat}
+	}
+	return r.Dossier
+}
+
+// isCollection reports whether the export is a folder for each chat with an index, and not one document.
+func (r Request) isCollection() bool { return r.AllChats || r.Format == Files }
 
 // IncludesMedia reports whether the export bundles the original files.
 func (r Request) IncludesMedia() bool {
 	if r.IncludeMedia == nil {
-		return r.Format.info().IncludesMedia
+		return r.Format.info().IncludesMedia && r.Redact.IsZero() // attachments cannot be redacted
 	}
 	return *r.IncludeMedia
 }
@@ -56,7 +98,7 @@ func (r Request) isSameAs(other Request) bool {
 		r.Participants = cmp.Or(r.Participants, domain.ListAuthors)
 		return r
 	}
-	return samePeriod && r.IncludesMedia() == other.IncludesMedia() && rest(r) == rest(other)
+	return samePeriod && r.IncludesMedia() == other.IncludesMedia() && reflect.DeepEqual(rest(r), rest(other))
 }
 
 // complete gives zero bounds their defaults, and refuses those that are out of range.
@@ -97,6 +139,31 @@ type Totals struct {
 	Transcripts  *domain.Transcripts `json:"transcripts,omitempty"`
 	// TranscriptProblems are the first distinct causes of skipped transcripts, with their fixes.
 	TranscriptProblems []*domain.Error `json:"transcript_problems,omitempty"`
+	// Chats is set for an export of several. It has the first [listedChats], and MoreChats counts the others.
+	Chats     []ChatTotals      `json:"chats,omitempty"`
+	MoreChats int               `json:"more_chats,omitempty"`
+	Excerpt   *domain.Excerpt   `json:"selection,omitempty"`
+	Redaction *domain.Redaction `json:"redaction,omitempty"`
 	// MissingGlyphs are characters that a PDF shows as boxes, because no font has them.
 	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
+}
+
+// listedChats is how many chats a result names.
+const listedChats = 20
+
+// ChatTotals say what an export of several chats holds of one.
+type ChatTotals struct {
+	domain.Chat
+	MessageCount int               `json:"message_count"`
+	Complete     bool              `json:"complete"`
+	StopReason   domain.StopReason `json:"stop_reason"`
+}
+
+// addChat lists a chat, or only counts it if the list is full.
+func (t *Totals) addChat(s domain.Section) {
+	if len(t.Chats) == listedChats {
+		t.MoreChats++
+		return
+	}
+	t.Chats = append(t.Chats, ChatTotals{s.Chat, s.MessageCount, s.Coverage.Complete, s.Coverage.StopReason})
 }

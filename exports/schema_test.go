@@ -19,13 +19,13 @@ var update = flag.Bool("update", false, "rewrite docs/export.schema.json")
 // jsonExport is what writeJSON writes piece by piece.
 type jsonExport struct {
 	jsonHeading
-	Messages []entry `json:"messages" jsonschema_description:"Oldest first"`
+	Messages []domain.Entry `json:"messages" jsonschema_description:"Oldest first"`
 }
 
 func TestThePublishedSchemaIsCurrent(t *testing.T) {
 	const path = "../docs/export.schema.json"
 	reflector := jsonschema.Reflector{Anonymous: true, ExpandedStruct: true, AllowAdditionalProperties: true, Namer: func(t reflect.Type) string {
-		return strings.Replace(t.Name(), "entry", "Message", 1)
+		return strings.Replace(t.Name(), "Entry", "Message", 1)
 	}}
 	schema := reflector.Reflect(jsonExport{})
 	for _, kind := range domain.MessageTypes {

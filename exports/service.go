@@ -56,7 +56,7 @@ type Service struct {
 func NewService(cfg Config, runner *jobs.Runner) *Service {
 	s := &Service{cfg: cfg, runner: runner}
 	s.Queue = jobs.Register(runner, jobs.Definition[Request, Result, Report]{
-		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: s.describe, ListInFull: true, Renew: s.renew,
+		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: s.describe, ListInFull: true, Renew: s.repeat,
 	})
 	return s
 }
@@ -69,10 +69,15 @@ func (s *Service) work(ctx context.Context, request Request, report func(jobs.Pr
 	return t.run(ctx)
 }
 
-// authorize refuses an export whose chat may no longer be read.
+// authorize refuses an export with a chat that may no longer be read.
 func (s *Service) authorize(ctx context.Context, job job) error {
 	return s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
-		_, err := r.Chat(string(job.Request.Chat))
+		chats, err := s.chatsHeld(job.Request)
+		for _, id := range chats {
+			if _, err := r.Chat(string(id)); err != nil {
+				return err
+			}
+		}
 		return err
 	})
 }
@@ -88,9 +93,15 @@ func (s *Service) renew(ctx context.Context, request Request, due time.Time) (Re
 	return request, err
 }
 
-// Start exports the chat that a selector means, over request's PeriodText. Zero bounds get their defaults.
-func (s *Service) Start(ctx context.Context, selector string, request Request) (domain.JobID, error) {
-	request, err := s.resolve(ctx, selector, request)
+// repeat returns the request of a repetition. Nobody is there to name it, or to give the key that signs it.
+func (s *Service) repeat(ctx context.Context, request Request, due time.Time) (Request, error) {
+	request.Name, request.Sign = "", false
+	return s.renew(ctx, request, due)
+}
+
+// Start exports what selectors name, over request's PeriodText. Zero bounds get their defaults.
+func (s *Service) Start(ctx context.Context, selectors Selectors, request Request) (domain.JobID, error) {
+	request, err := s.resolve(ctx, selectors, request)
 	if err != nil {
 		return "", err
 	}
@@ -98,8 +109,8 @@ func (s *Service) Start(ctx context.Context, selector string, request Request) (
 }
 
 // StartOnce is [Service.Start], unless the same export is running. It then returns that one's job.
-func (s *Service) StartOnce(ctx context.Context, selector string, request Request) (id domain.JobID, wasRunning bool, err error) {
-	if request, err = s.resolve(ctx, selector, request); err != nil {
+func (s *Service) StartOnce(ctx context.Context, selectors Selectors, request Request) (id domain.JobID, wasRunning bool, err error) {
+	if request, err = s.resolve(ctx, selectors, request); err != nil {
 		return "", false, err
 	}
 	id, err = s.Join(ctx, request, func(open job) bool {
@@ -107,23 +118,6 @@ func (s *Service) StartOnce(ctx context.Context, selector string, request Reques
 		return wasRunning
 	})
 	return id, wasRunning, err
-}
-
-// resolve completes a request with its defaults, its period and its chat.
-func (s *Service) resolve(ctx context.Context, selector string, request Request) (Request, error) {
-	if err := request.complete(); err != nil {
-		return Request{}, err
-	}
-	request, err := s.renew(ctx, request, s.cfg.Now())
-	if err != nil {
-		return Request{}, err
-	}
-	err = s.cfg.History.Read(ctx, func(r *archive.Reader, _ history.Moment) error {
-		chat, err := r.LikelyChat(selector)
-		request.Chat = chat.ID
-		return err
-	})
-	return request, err
 }
 
 // sweep removes the drafts of exports that will never be resumed.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wamcp/domain"
 	"wamcp/domain/text"
 	"wamcp/exports/wording"
 )
@@ -25,7 +26,7 @@ func writeText(ctx context.Context, w io.Writer, doc document) error {
 	if _, err := io.WriteString(w, summaryMargin+strings.Join(summaryLines(doc), "\n"+summaryMargin)+"\n"); err != nil {
 		return err
 	}
-	err := doc.each(ctx, func(e *entry) error {
+	err := doc.each(ctx, func(e *domain.Entry) error {
 		sender := words.Name(e.Sender)
 		if number := numbers[e.SenderID]; number != "" {
 			sender += " (" + number + ")"
@@ -66,7 +67,7 @@ func summaryLines(doc document) []string {
 }
 
 // notesOn returns a line for each thing that a message has besides its text and transcript. Its description comes first.
-func notesOn(e *entry, words wording.Words) []string {
+func notesOn(e *domain.Entry, words wording.Words) []string {
 	notes := []string{words.Describe(e.Message), words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped), words.Marks(e.Message)}
 	if quote := e.Quote; quote != nil {
 		notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text)
@@ -90,7 +91,7 @@ func notesOn(e *entry, words wording.Words) []string {
 }
 
 // earlierLines gives a line to each wording that an edit replaced, so that none can pose as two.
-func earlierLines(e *entry, words wording.Words) (lines []string) {
+func earlierLines(e *domain.Entry, words wording.Words) (lines []string) {
 	for _, earlier := range words.Earlier(e.Message, e.Revisions) {
 		lines = append(lines, earlier.Label+": "+oneLine(earlier.Text))
 	}

@@ -1,7 +1,6 @@
 package exports
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"os"
@@ -26,11 +25,10 @@ type volumeWriter struct {
 	*task
 	format   FormatInfo
 	reader   *archive.Reader
-	selected archive.Range
+	selected selection
 	whole    document
 	// pictures has the index of each message with a picture, in order.
 	pictures []int
-	contents *bufio.Writer
 	// reported is the highest count that progress has shown.
 	reported int
 }
@@ -43,11 +41,14 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 	if limit > 0 && v.format.relink != nil {
 		limit -= linkRoom
 	}
-	for done, guess := 0, most; done < v.selected.Count || len(files) == 0; {
+	if limit > 0 {
+		limit = max(1, limit-v.signatureRoom())
+	}
+	for done, guess := 0, most; done < v.selected.count() || len(files) == 0; {
 		if len(files) == maxVolumes {
 			return nil, domain.Errorf(domain.TooLarge, "the export would have more than %d volumes", maxVolumes).WithHint("Raise max_part_mb, or export a shorter period.")
 		}
-		count := min(guess, v.selected.Count-done)
+		count := min(guess, v.selected.count()-done)
 		if next, _ := slices.BinarySearch(v.pictures, done); next+volumePictures < len(v.pictures) {
 			count = min(count, v.pictures[next+volumePictures]-done)
 		}
@@ -56,9 +57,12 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 			return nil, err
 		}
 		if limit > 0 {
-			guess = max(1, int(min(float64(min(most, v.selected.Count)), 0.95*float64(count)*float64(limit)/float64(file.Bytes))))
+			guess = max(1, int(min(float64(min(most, v.selected.count())), 0.95*float64(count)*float64(limit)/float64(file.Bytes))))
 		}
 		if limit == 0 || file.Bytes <= limit {
+			if file, err = v.sign(ctx, file); err != nil {
+				return nil, err
+			}
 			files = append(files, file)
 			done += count
 			continue
@@ -78,24 +82,32 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 func (v *volumeWriter) write(ctx context.Context, number, skip, count int) (File, error) {
 	doc := v.whole
 	doc.head.MessageCount = count
-	messages := v.reader.Stream(v.reader.Part(v.selected, skip, count))
-	doc.messages = func(yield func(domain.Message, error) bool) {
-		n := skip
-		for m, err := range messages {
-			if n%500 == 0 && n >= v.reported { // progress never goes back when a volume is written again
-				v.reported = n
-				v.report(jobs.Progress{Stage: StageWriting, Messages: n, Total: v.selected.Count})
+	total := v.selected.count()
+	doc.entries = func(yield func(*domain.Entry, error) bool) {
+		for e, err := range v.selected.entries(v.reader, skip, count) {
+			if err != nil {
+				yield(nil, err)
+				return
 			}
-			v.list(string(m.ID))
-			v.list(string(m.ReplyTo))
-			n++
-			if !yield(m, err) {
+			if n := e.Number - 1; n%500 == 0 && n >= v.reported { // progress never goes back when a volume is written again
+				v.reported = n
+				v.report(jobs.Progress{Stage: StageWriting, Messages: n, Total: total})
+			}
+			v.contents.add(string(e.ID))
+			v.contents.add(string(e.ReplyTo))
+			original := doc.originals[e.ID]
+			e.File, e.FileMissing, e.TranscriptSkipped = original.Path, original.absence, v.transcripts[e.ID]
+			if !yield(e, nil) {
 				return
 			}
 		}
 	}
-	if count < v.selected.Count {
-		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: v.selected.Count}
+	if count < total {
+		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: total}
 	}
-	return v.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return v.format.write(ctx, w, doc) })
+	shown, err := v.redact(v.reader, doc)
+	if err != nil {
+		return File{}, err
+	}
+	return v.folder.create(doc.name()+doc.extension, func(w io.Writer) error { return v.format.write(ctx, w, shown) })
 }

@@ -45,7 +45,7 @@ func exportCommand(g *globals) *cobra.Command {
 				request.IncludeMedia = &includeMedia
 			}
 			if output.Path != "" {
-				if err := a.Exports.CheckDestination(cmd.Context(), args[0], request.Format, output); err != nil {
+				if err := a.Exports.CheckDestination(cmd.Context(), exports.OneChat(args[0]), request, output); err != nil {
 					return g.suggestForce(err)
 				}
 			}
@@ -105,7 +105,7 @@ func (g *globals) printSummary(w io.Writer, report exports.Report) {
 
 // runExport starts an export, waits for it, and copies it to output if that has a path.
 func (g *globals) runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
-	id, err := a.Exports.Start(cmd.Context(), selector, request)
+	id, err := a.Exports.Start(cmd.Context(), exports.OneChat(selector), request)
 	if err != nil {
 		return exports.Report{}, err
 	}

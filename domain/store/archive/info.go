@@ -40,7 +40,12 @@ func (r *Reader) Participants(id domain.ChatID) ([]domain.Participant, error) {
 // ParticipantsOf lists those who wrote in a range, former members included. With [domain.ListAll] it adds the chat's other members.
 func (r *Reader) ParticipantsOf(selected Range, listing domain.Listing) []domain.Participant {
 	s := selected.selection
-	senders := column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
+	var senders []int64
+	if selected.Excerpt == nil {
+		senders = column[int64](r.txn, `SELECT DISTINCT sender FROM messages m WHERE sender != 0 AND `+r.where(s), s.from, s.to)
+	} else if selected.Count > 0 {
+		senders = column[int64](r.txn, `SELECT DISTINCT sender FROM json_each(?) k CROSS JOIN messages m ON m.key = k.value WHERE sender != 0`, r.encode(selected.keys()))
+	}
 	all := r.participants(r.party(s.chat), senders)
 	if listing == domain.ListAll {
 		return all

@@ -6,7 +6,10 @@ import (
 	"wamcp/domain"
 )
 
-// Range is a chat's newest messages in a period, up to some number.
+// streamedRows is how many messages a stream has in memory.
+const streamedRows = 250
+
+// Range is a chat's newest messages in a period, up to some number, or an excerpt of them.
 type Range struct {
 	Count int
 	// Cut is set when the period holds older messages than these.
@@ -14,12 +17,17 @@ type Range struct {
 	// Period runs from the oldest message kept, if Cut, or else is the one asked for.
 	Period domain.Period
 
+	// Excerpt is nil unless the range has only chosen messages.
+	Excerpt *Excerpt
+
 	selection selection
+	// skip is how many of an excerpt's messages come before this part of it.
+	skip int
 }
 
 // Range picks the newest messages of a chat in a period, at most limit of them.
 func (r *Reader) Range(chat domain.ChatID, period domain.Period, limit int) (Range, error) {
-	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: 250})
+	s, err := r.selection(Filter{Chat: chat, Period: period, OldestFirst: true, Limit: streamedRows})
 	if err != nil {
 		return Range{}, err
 	}
@@ -44,8 +52,14 @@ func (r *Reader) Stream(selected Range) iter.Seq2[domain.Message, error] {
 	return func(yield func(domain.Message, error) bool) {
 		defer func() { r.streaming = nil }()
 		var rows []row
+		keys := selected.keys()
 		for s := selected.selection; r.err == nil; {
-			rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
+			if selected.Excerpt == nil {
+				rows = r.appendRows(rows[:0], r.pageOf(s), s.from, s.to, s.Limit)
+			} else {
+				rows = r.rowsAt(keys[:min(len(keys), s.Limit)], s)
+				keys = keys[len(rows):]
+			}
 			r.streaming, r.receipts = r.streamPage(rows), receiptLookups{}
 			for i := range rows {
 				if shown := r.show(&rows[i]); !yield(shown, r.err) || r.err != nil {
@@ -65,6 +79,11 @@ func (r *Reader) Stream(selected Range) iter.Seq2[domain.Message, error] {
 
 // Part is count of a range's messages, after the first skip.
 func (r *Reader) Part(selected Range, skip, count int) Range {
+	if selected.Excerpt != nil {
+		selected.skip += skip
+		selected.Count = count
+		return selected
+	}
 	whole := selected.selection
 	keyAt := func(offset int) int64 {
 		return r.number(`SELECT key FROM messages m WHERE `+r.where(whole)+` ORDER BY key LIMIT 1 OFFSET ?`, whole.from, whole.to, offset)

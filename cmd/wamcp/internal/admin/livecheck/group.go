@@ -139,7 +139,7 @@ func (c *checker) noHoles(ctx context.Context) Check {
 }
 
 func (c *checker) export(ctx context.Context) Check {
-	id, err := c.Exports.Start(ctx, string(c.group), exports.Request{Format: exports.JSON, Backfill: true, MaxMessages: exportSize, MaxSeconds: exportSeconds})
+	id, err := c.Exports.Start(ctx, exports.OneChat(string(c.group)), exports.Request{Format: exports.JSON, Backfill: true, MaxMessages: exportSize, MaxSeconds: exportSeconds})
 	var report exports.Report
 	if err == nil {
 		report, err = c.Exports.Wait(ctx, id, time.Hour, func(jobs.Progress) {})

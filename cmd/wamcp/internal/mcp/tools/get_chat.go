@@ -43,7 +43,7 @@ func getChat(ctx context.Context, c exportCall, request getChatRequest) (exports
 	if err != nil {
 		return exports.LinkedReport{}, err
 	}
-	id, err := c.Exports.Start(ctx, selector, exports.Request{
+	id, err := c.Exports.Start(ctx, exports.OneChat(selector), exports.Request{
 		PeriodText: request.Period, Format: request.Format, Backfill: request.Backfill, MaxMessages: request.MaxMessages, MaxSeconds: request.MaxSeconds,
 		IncludeMedia: request.IncludeMedia, Transcribe: request.Transcribe, MaxPartMB: request.MaxPartMB,
 		Participants: request.Participants, AttachJSON: request.AttachJSON,

@@ -96,7 +96,7 @@ func (s screens) start(r *local.Request) (local.Done, error) {
 	if !domain.IsID(domain.ChatID(chat)) {
 		return local.Done{}, r.Refusal("Choose the chat to export.")
 	}
-	id, wasRunning, err := s.exports.StartOnce(r.Context(), chat, exports.Request{
+	id, wasRunning, err := s.exports.StartOnce(r.Context(), exports.OneChat(chat), exports.Request{
 		PeriodText:   strings.TrimSpace(r.PostFormValue("period")),
 		Format:       cmp.Or(exports.Format(r.PostFormValue("format")), exports.PDF),
 		Backfill:     true,

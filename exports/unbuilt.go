@@ -1,0 +1,5 @@
+package exports
+
+import "errors"
+
+func errNotBuilt() error { return errors.ErrUnsupported }
