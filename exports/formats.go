@@ -31,9 +31,11 @@ var Formats = []FormatInfo{
 	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: preparePagePicture, relink: relinkHTML},
 	{Name: "csv", Title: "CSV", Extension: ".csv", MediaType: "text/csv", write: writeCSV, volumeSize: csvMessages},
 	{Name: "txt", Title: "text", Extension: ".txt", MediaType: "text/plain", write: writeText, volumeSize: math.MaxInt},
+	{Name: Files, Title: "files", IncludesMedia: true},
 }
 
 // FormatInfo defines a format. The fields after volumeSize are optional.
+// [Files] is no document, and so has no extension, media type, writer or volumes.
 type FormatInfo struct {
 	Name Format
 	// Title is the format's name in a sentence.
@@ -66,7 +68,7 @@ func (f Format) info() FormatInfo {
 
 // formatOfFile goes by the extension of a file's name.
 func formatOfFile(name string) FormatInfo {
-	return findFormat(func(info FormatInfo) bool { return info.Extension == filepath.Ext(name) })
+	return findFormat(func(info FormatInfo) bool { return info.Name != Files && info.Extension == filepath.Ext(name) })
 }
 
 // MediaType returns the type of one of an export's files, by its name.
