@@ -194,6 +194,8 @@ func (p *plan) nameExports(holders []exports.Holder) {
 			rest = append(rest, string(holder.ID))
 		case holder.Running:
 			p.describe("- %s, still running", holder.ID)
+		case len(holder.Files) == 0:
+			p.preview = append(p.preview, "- "+string(holder.ID))
 		default:
 			p.preview = append(p.preview, fmt.Sprintf("- %s, %s", holder.ID, path.Base(holder.Files[0].Path)))
 		}

@@ -74,11 +74,11 @@ func (t *task) recordChats(chats []domain.ChatID) error {
 }
 
 // chatsHeld lists the chats of an export. One of all chats has none until it has chosen them.
-func (s *Service) chatsHeld(request Request) (chats []domain.ChatID, err error) {
+func chatsHeld(p profile.Profile, request Request) (chats []domain.ChatID, err error) {
 	if !request.AllChats {
 		return request.Chats(), nil
 	}
-	list, err := os.ReadFile(chatsPath(s.cfg.Profile, request.ExportID))
+	list, err := os.ReadFile(chatsPath(p, request.ExportID))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -86,6 +86,11 @@ func (s *Service) chatsHeld(request Request) (chats []domain.ChatID, err error) 
 		chats = append(chats, domain.ChatID(id))
 	}
 	return chats, err
+}
+
+// removeLists removes what is kept beside the job's record of an export that is gone.
+func removeLists(p profile.Profile, id domain.ExportID) error {
+	return errors.Join(os.RemoveAll(contentsPath(p, id)), os.RemoveAll(chatsPath(p, id)))
 }
 
 // listedAny reports whether matches accepts an ID in an export's list of contents. known is false if there is no list.

@@ -73,6 +73,7 @@ func (t *task) run(ctx context.Context) (Result, error) {
 		err = t.seal(despiteCancel(ctx), made)
 	}
 	if err != nil {
+		_ = removeLists(t.cfg.Profile, t.ExportID) // they hold only IDs
 		return Result{}, err
 	}
 	return t.result, files.Rename(draft, final)

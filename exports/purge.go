@@ -3,11 +3,9 @@ package exports
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
@@ -30,12 +28,12 @@ type Purged struct {
 type Holder struct {
 	ID    domain.ExportID
 	JobID domain.JobID
-	// Running is set until the export has been written. Files is empty until then.
+	// Running is set until the export has been written. Files is empty until then, and if the export has a chat that may not be read.
 	Running bool
 	Files   []File
 }
 
-// Holders lists the exports of readable chats that a purge affects, newest first.
+// Holders lists the exports with a readable chat that a purge affects, newest first.
 // unknown are the export folders that have no readable job, so that nothing tells what they hold.
 func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder, unknown []string, err error) {
 	all, err := s.All()
@@ -50,10 +48,10 @@ func (s *Service) Holders(ctx context.Context, purged Purged) (holders []Holder,
 		return nil, unknown, nil
 	}
 	err = s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
-		search := holderSearch{Purged: purged, profile: s.cfg.Profile, reader: r, messages: r.MessageSet(purged.Refs), quoting: map[domain.ChatID]map[domain.MessageID]bool{}}
+		search := holderSearch{Purged: purged, profile: s.cfg.Profile, reader: r, messages: r.MessageSet(purged.Refs), replies: map[domain.MessageID]bool{}, examined: map[domain.ChatID]bool{}}
 		for _, job := range all {
 			holder, holds, err := search.examine(job)
-			if err != nil && !domain.HasCode(err, domain.Forbidden) && !domain.HasCode(err, domain.NotFound) {
+			if err != nil {
 				return err
 			}
 			if holds {
@@ -77,76 +75,6 @@ func (s *Service) foldersWithout(all []job) (ids []string, err error) {
 		}
 	}
 	return ids, err
-}
-
-// holderSearch is the state of one call of [Service.Holders].
-type holderSearch struct {
-	Purged
-	profile  profile.Profile
-	reader   *archive.Reader
-	messages archive.MessageSet
-	// quoting holds, for each chat examined, its replies to the purged messages.
-	quoting map[domain.ChatID]map[domain.MessageID]bool
-}
-
-func (s holderSearch) examine(job job) (holder Holder, holds bool, err error) {
-	request := job.Request
-	holder = Holder{ID: request.ExportID, JobID: job.ID, Running: job.Status == jobs.Running}
-	result := job.Result
-	if !holder.Running {
-		written, err := os.Stat(filepath.Join(s.profile.Exports(), string(holder.ID)))
-		if errors.Is(err, fs.ErrNotExist) { // its owner has deleted it
-			return holder, false, nil
-		}
-		if err != nil {
-			return holder, false, err
-		}
-		holder.Files = result.Files
-		end := written.ModTime().Add(time.Second) // later than every message of the export
-		if result.Coverage.Complete && !result.Coverage.To.IsZero() {
-			end = result.Coverage.To // unlike the folder's date, this survives a copy
-		}
-		request.Period = endingBy(request.Period, end)
-	}
-	holds, err = s.holds(request, result, holder.Running)
-	return holder, holds, err
-}
-
-func (s holderSearch) holds(request Request, result *Result, running bool) (bool, error) {
-	chat, err := s.reader.Chat(string(request.Chat))
-	if err != nil {
-		return false, err
-	}
-	if slices.Contains(s.Chats, chat.ID) {
-		return true, nil
-	}
-	if s.quoting[chat.ID] == nil {
-		if s.quoting[chat.ID], err = s.reader.Quoting(chat.ID, s.messages); err != nil {
-			return false, err
-		}
-	}
-	replies := s.quoting[chat.ID]
-	matches := func(id string) bool {
-		return s.messages.Has(domain.MessageID(id)) || replies[domain.MessageID(id)] || slices.Contains(s.People, domain.PersonID(id))
-	}
-	if !running {
-		if found, known, err := listedAny(s.profile, request.ExportID, matches); known || err != nil {
-			return found, err
-		}
-	}
-	// Earlier releases named every member of a group.
-	if len(s.People) > 0 && s.reader.WasMember(s.People[0], chat.ID) {
-		return true, nil
-	}
-	if !running {
-		if result.MessageCount == 0 {
-			return false, nil
-		}
-		if request.Period, err = periodHeld(s.reader, request, result); err != nil {
-			return false, err
-		}
-	}
-	return wouldListAny(s.reader, request, matches)
 }
 
 // pauseLock is held while no export may begin to read the archive.
@@ -187,5 +115,5 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 }
 
 func (s *Service) removeFiles(id domain.ExportID) error {
-	return errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), os.RemoveAll(contentsPath(s.cfg.Profile, id)))
+	return errors.Join(os.RemoveAll(filepath.Join(s.cfg.Profile.Exports(), string(id))), removeLists(s.cfg.Profile, id))
 }

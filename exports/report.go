@@ -112,7 +112,7 @@ func (s *Service) describe(ctx context.Context, job job) (report Report, err err
 		return nil
 	})
 	if err == nil {
-		report.ChatsHeld, err = s.chatsHeld(request)
+		report.ChatsHeld, err = chatsHeld(s.cfg.Profile, request)
 	}
 	return report, err
 }
@@ -146,7 +146,11 @@ func (r Report) advice() (advice domain.Advice) {
 		advice.Suggest(SeeLastJob)
 	}
 	if r.Result != nil {
-		say(!r.Coverage.Complete, "This export is partial. Tell the user so, with coverage.stop_reason and any gaps.")
+		mayLack := !r.Coverage.Complete && r.Coverage.StopReason != domain.Selected
+		say(r.Excerpt != nil, "This is a selection, and the document says so and marks what it leaves out.")
+		say(r.Excerpt != nil && r.Excerpt.Unread != nil, "The words were not sought inside attachments that have not been read. Tell the user.")
+		say(mayLack && len(r.Chats) == 0, "This export is partial. Tell the user so, with coverage.stop_reason and any gaps.")
+		say(mayLack && len(r.Chats) > 0, "Some of its chats are partial. Tell the user which, with the stop_reason of each.")
 		say(r.Originals != nil && r.Originals.Missing > 0, "Some attachments could not be had. Tell the user; the .missing.csv file says which and why.")
 		say(r.Transcripts != nil && r.Transcripts.Skipped > 0, "Some audio was not transcribed. Tell the user; the document says which, and transcript_problems what to do.")
 		say(len(r.MissingGlyphs) > 0, "The PDF shows missing_glyphs as boxes. Install a font that has them, such as Noto, and repeat the export.")

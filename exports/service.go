@@ -72,9 +72,11 @@ func (s *Service) work(ctx context.Context, request Request, report func(jobs.Pr
 // authorize refuses an export with a chat that may no longer be read.
 func (s *Service) authorize(ctx context.Context, job job) error {
 	return s.cfg.Gate.Read(ctx, func(r *archive.Reader) error {
-		chats, err := s.chatsHeld(job.Request)
+		chats, err := chatsHeld(s.cfg.Profile, job.Request)
 		for _, id := range chats {
-			if _, err := r.Chat(string(id)); err != nil {
+			_, err := r.Chat(string(id))
+			isOneOfMany := job.Request.AllChats && domain.HasCode(err, domain.NotFound)
+			if err != nil && !isOneOfMany {
 				return err
 			}
 		}
