@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"wamcp/domain"
 	"wamcp/domain/service/history"
@@ -18,7 +20,8 @@ import (
 
 // Destination is where a person wants a copy of an export.
 type Destination struct {
-	// Path is the document's new name, or a folder: one that exists, or any path that ends in a slash.
+	// Path names the document, the zip or a folder. It is a folder if one exists there, if it ends in a slash,
+	// or if the export is a folder for each chat and Path names no zip.
 	Path string
 	// Replace lets the copy take the place of files that are there.
 	Replace bool
@@ -29,75 +32,123 @@ func (d Destination) isFolder() bool {
 	return err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(d.Path), "/")
 }
 
-// ChooseFormat returns the format with a name or, given none, that of d's extension, or else JSON.
-// It refuses an extension that is not the format's.
-func (d Destination) ChooseFormat(name string) (Format, error) {
-	format, err := parseFormat(name)
-	extension := filepath.Ext(d.Path)
-	if err != nil || extension == "" || d.isFolder() {
-		return format, err
-	}
-	suggested := formatOfFile(strings.ToLower(extension)).Name
-	if suggested == "" {
-		return "", domain.Errorf(domain.InvalidRequest, "an export is not written as %q: end the output's name in one of %v, or in a slash for a folder", extension, sortedFormats())
-	}
-	if name != "" && format != suggested {
-		return "", domain.Errorf(domain.InvalidRequest, "the output's name ends in %s, and the format is %s: change one of them", extension, format)
-	}
-	return suggested, nil
-}
+// wantsZipAlone reports whether the copy is nothing but the zip.
+func (d Destination) wantsZipAlone() bool { return isZip(d.Path) && !d.isFolder() }
 
-// CheckDestination refuses, before any work is done, a destination that [Result.CopyTo] would refuse afterwards.
-func (s *Service) CheckDestination(ctx context.Context, selectors Selectors, request Request, d Destination) error {
-	request, err := s.resolve(ctx, selectors, request)
-	if err != nil || request.isCollection() {
+// Apply completes a request with what d's name says: the document's name, its format if none was chosen, and whether to zip it.
+// Call it once the request has its other fields. A document is named before it is written, since its last page,
+// its signature and its manifest's timestamp would not outlive a change of name.
+func (d Destination) Apply(request *Request) error {
+	chosen := request.Format
+	format, err := parseFormat(string(chosen))
+	if err != nil {
 		return err
 	}
-	var stem string
-	if d.isFolder() {
-		err := s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) (err error) {
-			stem, err = request.documentStem(r, request.Chats(), at.Now)
-			return err
-		})
-		if err != nil {
-			return err
+	request.Format = format
+	if d.Path == "" || d.isFolder() {
+		return nil
+	}
+	request.Zip = request.Zip || d.wantsZipAlone()
+	if request.isCollection() {
+		return nil
+	}
+	request.Name = filepath.Base(d.Path)
+	stem, extension := splitName(request.Name)
+	suggested := formatOfFile(extension).Name
+	switch {
+	case extension == "":
+	case d.wantsZipAlone():
+		request.Name = stem + format.info().Extension
+	case suggested == "":
+		return domain.Errorf(domain.InvalidRequest, "an export is not written as %q: end the output's name in one of %v, or in a slash for a folder", extension, outputExtensions())
+	case chosen != "" && format != suggested:
+		return domain.Errorf(domain.InvalidRequest, "the output's name ends in %s, and the format is %s: change one of them", extension, format)
+	default:
+		request.Format = suggested
+	}
+	return checkName(request.Name)
+}
+
+// outputExtensions lists, without their dots, the endings that a destination's name may have.
+func outputExtensions() []string {
+	extensions := []string{zipExtension[1:]}
+	for _, info := range Formats {
+		if info.Name != Files {
+			extensions = append(extensions, info.Extension[1:])
 		}
 	}
-	_, err = d.resolve(stem + request.Format.info().Extension)
+	slices.Sort(extensions)
+	return extensions
+}
+
+// maxNameBytes leaves room, within a file system's 255 bytes, for the endings of a document's other files and of their drafts.
+const maxNameBytes = 220
+
+// checkName refuses a name that a document cannot have.
+func checkName(name string) error {
+	if len(name) > maxNameBytes {
+		return domain.Errorf(domain.InvalidRequest, "the output's name is too long").WithHint("Choose another name.")
+	}
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || !filepath.IsLocal(name) {
+		return domain.Errorf(domain.InvalidRequest, "a manifest cannot list the name %q", name).WithHint("Choose another name.")
+	}
+	return nil
+}
+
+// CheckDestination refuses, before any work is done, a destination that [Report.CopyTo] would refuse afterwards.
+// The request has been through [Destination.Apply].
+func (s *Service) CheckDestination(ctx context.Context, selectors Selectors, request Request, d Destination) error {
+	request, err := s.resolve(ctx, selectors, request)
+	if err != nil {
+		return err
+	}
+	name := request.Name
+	if name == "" && !request.isCollection() {
+		err = s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+			stem, err := request.documentStem(r, request.Chats(), at.Now)
+			name = stem + request.Format.info().Extension
+			return err
+		})
+	}
+	if err == nil {
+		_, err = d.resolve(request, name)
+	}
 	return err
 }
 
-// resolve returns the absolute path of the copy of a document called name, unless something is in the way.
-func (d Destination) resolve(name string) (string, error) {
-	path := d.Path
-	switch info, err := os.Stat(path); {
-	case d.isFolder():
-		path = filepath.Join(path, name)
-	case err == nil && !info.Mode().IsRegular():
-		return "", domain.Errorf(domain.InvalidRequest, "%s is neither a file nor a folder", path)
-	case strings.ContainsFunc(filepath.Base(path), unicode.IsControl):
-		return "", domain.Errorf(domain.InvalidRequest, "a manifest cannot list the name %q", filepath.Base(path))
-	}
-	path, err := filepath.Abs(path)
+// resolve returns the absolute path of the folder that gets the copy of a document called name, unless something is in the way.
+func (d Destination) resolve(request Request, name string) (folder, error) {
+	dir, err := filepath.Abs(d.Path)
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Dir(path)
+	if request.Name != "" || d.wantsZipAlone() {
+		if info, err := os.Stat(dir); err == nil && !info.Mode().IsRegular() {
+			return "", domain.Errorf(domain.InvalidRequest, "%s is neither a file nor a folder", d.Path)
+		}
+		dir = filepath.Dir(dir)
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", domain.Errorf(domain.InvalidRequest, "the output's folder cannot be used: %v", err).WithHint("Choose another.")
 	}
-	for _, entry := range entries {
-		if !d.Replace && belongsTo(filepath.Base(path), entry.Name()) {
-			return "", errExists(filepath.Join(dir, entry.Name()))
-		}
+	isInTheWay := func(entry fs.DirEntry) bool {
+		return belongsTo(name, entry.Name()) || request.Zip && entry.Name() == zipName(name)
 	}
-	return path, nil
+	if d.wantsZipAlone() {
+		isInTheWay = func(entry fs.DirEntry) bool { return entry.Name() == filepath.Base(d.Path) }
+	}
+	if i := slices.IndexFunc(entries, isInTheWay); i >= 0 && !d.Replace {
+		return "", errExists(filepath.Join(dir, entries[i].Name()))
+	}
+	return folder(dir), nil
 }
 
-// belongsTo reports whether the file called name is a document, one of its volumes, its manifest or its list of missing attachments.
+// belongsTo reports whether the file called name is a document, one of its volumes, its manifest, the manifest's timestamp
+// or its list of missing attachments.
 func belongsTo(document, name string) bool {
-	if name == document || name == document+manifestExtension || name == document+missingSuffix {
+	ending, isAfterName := strings.CutPrefix(name, document)
+	if isAfterName && slices.Contains([]string{"", manifestExtension, manifestExtension + timestampExtension, missingSuffix}, ending) {
 		return true
 	}
 	stem, extension := splitName(document)

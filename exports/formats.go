@@ -28,7 +28,7 @@ const (
 var Formats = []FormatInfo{
 	{Name: JSON, Title: "JSON", Extension: ".json", MediaType: "application/json", write: writeJSON, volumeSize: math.MaxInt},
 	{Name: PDF, Title: "PDF", Extension: ".pdf", MediaType: "application/pdf", write: writePDF, volumeSize: pdfMessages, binary: true, preparePicture: writePreview},
-	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: preparePagePicture, relink: relinkHTML},
+	{Name: "html", Title: "HTML", Extension: ".html", MediaType: "text/html", write: writeHTML, volumeSize: htmlMessages, IncludesMedia: true, preparePicture: preparePagePicture},
 	{Name: "csv", Title: "CSV", Extension: ".csv", MediaType: "text/csv", write: writeCSV, volumeSize: csvMessages},
 	{Name: "txt", Title: "text", Extension: ".txt", MediaType: "text/plain", write: writeText, volumeSize: math.MaxInt},
 	{Name: Files, Title: "files", IncludesMedia: true},
@@ -50,8 +50,6 @@ type FormatInfo struct {
 	binary        bool
 	// preparePicture adds to an attached picture what write needs to show it.
 	preparePicture func(t *task, file media.File, picture *original) error
-	// relink rewrites a volume's links to the other volumes, when a copy gives the document a new name.
-	relink func(w io.Writer, volume []byte, oldName, newName string) error
 }
 
 // findFormat returns the zero FormatInfo if no format matches.
@@ -68,13 +66,16 @@ func (f Format) info() FormatInfo {
 
 // formatOfFile goes by the extension of a file's name.
 func formatOfFile(name string) FormatInfo {
-	return findFormat(func(info FormatInfo) bool { return info.Name != Files && info.Extension == filepath.Ext(name) })
+	return findFormat(func(info FormatInfo) bool { return info.Name != Files && strings.EqualFold(info.Extension, filepath.Ext(name)) })
 }
 
 // MediaType returns the type of one of an export's files, by its name.
 func MediaType(name string) (mediaType string, isText bool) {
 	if filepath.Ext(name) == manifestExtension {
 		return "text/plain", true
+	}
+	if isZip(name) {
+		return "application/zip", false
 	}
 	info := formatOfFile(name)
 	return cmp.Or(info.MediaType, "application/octet-stream"), info.Name != "" && !info.binary

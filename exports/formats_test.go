@@ -24,8 +24,9 @@ func TestEveryFormatIsComplete(t *testing.T) {
 			if parsed, err := parseFormat(string(info.Name)); err != nil || parsed.info().Extension != info.Extension {
 				t.Errorf("its name is not in lower case, or is another format's too: %v", err)
 			}
-			if chosen, err := (Destination{Path: "chat" + info.Extension}).ChooseFormat(""); info.Extension == "" || chosen != info.Name {
-				t.Errorf("the extension %q chooses %q: %v", info.Extension, chosen, err)
+			var chosen Request
+			if err := (Destination{Path: "chat" + info.Extension}).Apply(&chosen); err != nil || info.Extension == "" || chosen.Format != info.Name {
+				t.Errorf("the extension %q chooses %q: %v", info.Extension, chosen.Format, err)
 			}
 			if _, _, err := mime.ParseMediaType(info.MediaType); err != nil {
 				t.Errorf("media type %q: %v", info.MediaType, err)

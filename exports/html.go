@@ -1,11 +1,9 @@
 package exports
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
-	"html"
 	"html/template"
 	"image"
 	"io"
@@ -49,7 +47,7 @@ type page struct {
 	Words wording.Words
 	Style template.CSS
 	Facts []wording.Fact
-	// Previous and Next are the files of the neighbouring volumes, if there are any.
+	// Previous and Next are the addresses of the neighbouring volumes, if there are any.
 	Previous, Next string
 }
 
@@ -77,10 +75,10 @@ func writeHTML(ctx context.Context, w io.Writer, doc document) error {
 	phones := wording.IdentifyingPhones(doc.head.Participants)
 	p := &page{Heading: doc.head, Words: words, Style: template.CSS(pageStyle), Facts: words.Facts(doc.head)}
 	if volume := p.Volume; volume != nil && volume.Number > 1 {
-		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
+		p.Previous = doc.volumeLink(volume.Number - 1)
 	}
 	if volume := p.Volume; volume != nil && volume.Last < volume.Total {
-		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
+		p.Next = doc.volumeLink(volume.Number + 1)
 	}
 	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
 		return err
@@ -142,18 +140,8 @@ func preparePagePicture(t *task, file media.File, picture *original) error {
 	return err
 }
 
-// relinkHTML rewrites the <nav> lines of a page. No message can hold a line that starts with a tag, since its text is escaped.
-func relinkHTML(w io.Writer, page []byte, oldName, newName string) error {
-	oldStem, oldExtension := splitName(oldName)
-	newStem, newExtension := splitName(newName)
-	names := strings.NewReplacer(`href="`+oldStem, `href="./`+html.EscapeString(url.PathEscape(newStem)), oldExtension+`"`, newExtension+`"`)
-	for line := range bytes.Lines(page) {
-		if bytes.HasPrefix(line, []byte("<nav>")) {
-			line = []byte(names.Replace(string(line)))
-		}
-		if _, err := w.Write(line); err != nil {
-			return err
-		}
-	}
-	return nil
+// volumeLink is the address of a volume from the page of another. A person may have put a # or a colon in its name.
+func (d document) volumeLink(number int) string {
+	link := url.URL{Path: volumeStem(d.stem, number) + d.extension}
+	return link.String()
 }

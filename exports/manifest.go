@@ -16,6 +16,9 @@ import (
 // manifestExtension ends the name of a manifest, which has the layout of sha256sum's output.
 const manifestExtension = ".sha256"
 
+// timestampExtension follows a manifest's name in that of its timestamp, an RFC 3161 reply.
+const timestampExtension = ".tsr"
+
 // listedFiles is how many files a result names besides its manifest.
 const listedFiles = 40
 

@@ -15,8 +15,6 @@ const (
 	megabyte = 1_000_000
 	// volumePictures is the most pictures in one PDF, which is built in memory.
 	volumePictures = 400
-	// linkRoom is how many bytes of max_part_mb a volume leaves for the longer names that [FormatInfo.relink] may write.
-	linkRoom   = 800
 	maxVolumes = 999
 )
 
@@ -38,9 +36,6 @@ type volumeWriter struct {
 func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 	most := v.format.volumeSize
 	limit := int64(v.MaxPartMB * megabyte)
-	if limit > 0 && v.format.relink != nil {
-		limit -= linkRoom
-	}
 	if limit > 0 {
 		limit = max(1, limit-v.signatureRoom())
 	}

@@ -32,13 +32,13 @@ func exportCommand(g *globals) *cobra.Command {
 		Long: help("Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
 			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete."),
 		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
-		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) (err error) {
+		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error {
 			if request.MaxMessages < 0 || request.MaxSeconds < 0 {
 				return g.usagef("--max-messages and --max-seconds cannot be negative")
 			}
 			request.Participants = domain.Listing(participants)
-			request.Format, err = output.ChooseFormat(format)
-			return err
+			request.Format = exports.Format(format)
+			return output.Apply(&request)
 		}),
 		RunE: g.withApp(app.Connected, func(cmd *cobra.Command, a *app.App, args []string) error {
 			if cmd.Flags().Changed("include-media") {
@@ -85,7 +85,7 @@ func (g *globals) suggestForce(err error) error {
 
 func (g *globals) printSummary(w io.Writer, report exports.Report) {
 	g.say(w, "%d messages, %s: %s", report.MessageCount, g.words().Completeness(report.Coverage), report.Files[0].Path)
-	if report.Volumes > 0 {
+	if len(report.Documents()) > 1 {
 		g.say(w, "That is the first of %d volumes", report.Volumes)
 	}
 	if o := report.Originals; o != nil {
@@ -125,7 +125,7 @@ func (g *globals) runExport(cmd *cobra.Command, a *app.App, selector string, req
 	case output.Path == "":
 		return report, nil
 	}
-	copied, err := report.CopyTo(output)
+	copied, err := report.CopyTo(cmd.Context(), output)
 	if err != nil {
 		return report, g.errorf(domain.InvalidRequest, "the export cannot be copied: %v", g.voice().Translate(g.suggestForce(err).Error())).
 			WithHint("%s", g.t("It is at %s.", report.Files[0].Path))

@@ -104,10 +104,10 @@ func (d *demo) export(folder string) error {
 		if report.Result == nil {
 			return fmt.Errorf("the export is %s: %w", report.Status, report.Failure)
 		}
-		copied, err := report.CopyTo(exports.Destination{Path: folder})
+		copied, err := report.CopyTo(d.ctx, exports.Destination{Path: folder})
 		if errors.Is(err, exports.ErrExists) {
 			if folder, err = os.MkdirTemp(folder, "wamcp-demo-"); err == nil {
-				copied, err = report.CopyTo(exports.Destination{Path: folder})
+				copied, err = report.CopyTo(d.ctx, exports.Destination{Path: folder})
 			}
 		}
 		if err != nil {

@@ -41,7 +41,7 @@ func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesRes
 		if report.Result == nil {
 			continue
 		}
-		for _, file := range report.Files[:min(max(1, report.Volumes), len(report.Files)-1)] {
+		for _, file := range report.Documents() {
 			if _, err := os.Stat(file.Path); err != nil || file.Bytes > exports.MaxReadBytes || len(list.Resources) == listedResources {
 				continue
 			}

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"archive/zip"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -9,12 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/store/shown"
+	"wamcp/exports"
 )
 
 // A link names a message or a job and is resolved when it is used, so it ends with a deletion or a narrower read_allow.
@@ -41,8 +40,8 @@ func (s *Server) serveMedia(w http.ResponseWriter, r *http.Request) {
 	s.serveFile(w, r, filepath.Dir(stored.Path), filepath.Base(stored.Path), name)
 }
 
-// withExport passes serve the path of the manifest of the finished export that a request names.
-func (s *Server) withExport(serve func(w http.ResponseWriter, r *http.Request, manifest string)) http.HandlerFunc {
+// withExport passes serve the finished export that a request names.
+func (s *Server) withExport(serve func(w http.ResponseWriter, r *http.Request, export *exports.Result)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		report, err := s.Exports.Peek(r.Context(), domain.JobID(r.PathValue("id")))
 		if err == nil && report.Result == nil {
@@ -57,20 +56,18 @@ func (s *Server) withExport(serve func(w http.ResponseWriter, r *http.Request, m
 		}
 		// The assistant has the link too, and wamcp cannot tell who opens it.
 		s.Shown.Note(r.Context(), shown.Content{Chats: []domain.ChatID{report.Chat.ID}})
-		serve(w, r, report.Manifest().Path)
+		serve(w, r, report.Result)
 	}
 }
 
-func (s *Server) serveExport(w http.ResponseWriter, r *http.Request, manifest string) {
-	s.serveFile(w, r, filepath.Dir(manifest), r.PathValue("name"), path.Base(r.PathValue("name")))
+func (s *Server) serveExport(w http.ResponseWriter, r *http.Request, export *exports.Result) {
+	s.serveFile(w, r, filepath.Dir(export.Manifest().Path), r.PathValue("name"), path.Base(r.PathValue("name")))
 }
 
 // serveZip serves a whole export, since an HTML export needs the folder of attachments beside it.
-func serveZip(w http.ResponseWriter, _ *http.Request, manifest string) {
-	stem, _, _ := strings.Cut(filepath.Base(manifest), ".")
-	page.AsDownload(w, stem+".zip")
-	archive := zip.NewWriter(w)
-	if archive.AddFS(os.DirFS(filepath.Dir(manifest))) != nil || archive.Close() != nil {
+func serveZip(w http.ResponseWriter, r *http.Request, export *exports.Result) {
+	page.AsDownload(w, export.ZipName())
+	if export.WriteZip(r.Context(), w) != nil {
 		panic(http.ErrAbortHandler) // break the connection, so that a partial file is not taken for a whole one
 	}
 }

@@ -74,7 +74,7 @@ func (s screens) sendZip(r *local.Request) error {
 		return r.Refusal(damaged)
 	}
 	page.AsDownload(r.W, e.ZipName())
-	if e.WriteZip(r.W) != nil {
+	if e.WriteZip(r.Context(), r.W) != nil {
 		panic(http.ErrAbortHandler) // so that the browser does not take a part for the whole
 	}
 	return nil
