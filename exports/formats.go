@@ -66,7 +66,9 @@ func (f Format) info() FormatInfo {
 
 // formatOfFile goes by the extension of a file's name.
 func formatOfFile(name string) FormatInfo {
-	return findFormat(func(info FormatInfo) bool { return info.Name != Files && strings.EqualFold(info.Extension, filepath.Ext(name)) })
+	return findFormat(func(info FormatInfo) bool {
+		return info.Name != Files && strings.EqualFold(info.Extension, filepath.Ext(name))
+	})
 }
 
 // MediaType returns the type of one of an export's files, by its name.

@@ -15,7 +15,7 @@ const (
 	megabyte = 1_000_000
 	// volumePictures is the most pictures in one PDF, which is built in memory.
 	volumePictures = 400
-	maxVolumes = 999
+	maxVolumes     = 999
 )
 
 // volumeWriter splits the selected messages into volumes.
