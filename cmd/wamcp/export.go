@@ -16,40 +16,26 @@ import (
 )
 
 func exportCommand(g *globals) *cobra.Command {
-	var request exports.Request
-	var format, participants string
-	var output exports.Destination
-	var includeMedia bool
-	var names, withMedia []string
-	for _, info := range exports.Formats {
-		names = append(names, string(info.Name))
-		if info.IncludesMedia {
-			withMedia = append(withMedia, string(info.Name))
-		}
-	}
+	var flags exportFlags
 	cmd := &cobra.Command{
-		Use: help("export SELECTOR"), Short: help("Export a chat as a file: %s", strings.Join(names, ", ")),
-		Long: help("Exports the chat with a name, phone number or ID, first asking the phone for older messages.\n" +
+		Use: help("export [SELECTOR...]"), Short: help("Export chats, chosen messages or attachments: %s", formatNames(false)),
+		Long: help("Exports the chat with a name, phone number or ID, first asking the phone for older messages. " +
+			"Several chats make one dossier, so put a name of several words in quotes.\n" +
 			"It prints the result of whatsapp_get_chat, whose coverage says whether the export is complete."),
-		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf`,
-		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error {
-			if request.MaxMessages < 0 || request.MaxSeconds < 0 {
-				return g.usagef("--max-messages and --max-seconds cannot be negative")
+		Example: `  wamcp export "Condomínio" --period "mês passado" -o condominio.pdf
+  wamcp export Marcos "Condomínio" --sender Marcos --query aluguel --redact phones -o aluguel.pdf
+  wamcp export --all-chats --period dezembro --format files --extensions xml -o notas/`,
+		Args: func(cmd *cobra.Command, args []string) error { return flags.read(g, cmd, args) },
+		RunE: g.withApp(app.Connected, func(cmd *cobra.Command, a *app.App, _ []string) error {
+			if flags.dryRun {
+				return g.previewExport(cmd, a, flags)
 			}
-			request.Participants = domain.Listing(participants)
-			request.Format = exports.Format(format)
-			return output.Apply(&request)
-		}),
-		RunE: g.withApp(app.Connected, func(cmd *cobra.Command, a *app.App, args []string) error {
-			if cmd.Flags().Changed("include-media") {
-				request.IncludeMedia = &includeMedia
-			}
-			if output.Path != "" {
-				if err := a.Exports.CheckDestination(cmd.Context(), exports.OneChat(args[0]), request, output); err != nil {
+			if flags.output.Path != "" {
+				if err := a.Exports.CheckDestination(cmd.Context(), flags.selectors, flags.request, flags.output); err != nil {
 					return g.suggestForce(err)
 				}
 			}
-			report, err := g.runExport(cmd, a, args[0], request, output)
+			report, err := g.runExport(cmd, a, flags.selectors, flags.request, flags.output)
 			if err != nil {
 				return err
 			}
@@ -58,20 +44,16 @@ func exportCommand(g *globals) *cobra.Command {
 			return printJSON(cmd.OutOrStdout(), report)
 		}),
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&request.PeriodText, "period", "", help(`such as "semana passada"; by default all time`))
-	flags.StringVar(&format, "format", "", help("one of %s; by default as the output's name says, or else json", strings.Join(names, ", ")))
-	flags.StringVarP(&output.Path, "output", "o", "", help("file or folder to copy the export to; it also stays in the profile"))
-	flags.BoolVar(&output.Replace, "force", false, help("let the output replace an earlier export, or any file of the same name"))
-	flags.StringVar(&participants, "participants", string(domain.ListAuthors), help("whom a group's export lists: authors, or all its members"))
-	flags.BoolVar(&request.AttachJSON, "attach-json", false, help("embed the JSON export in a pdf"))
-	flags.BoolVar(&request.Backfill, "backfill", true, help("ask the phone for what the archive lacks"))
-	flags.IntVar(&request.MaxMessages, "max-messages", 0, help("keep only this many of the newest messages"))
-	flags.IntVar(&request.MaxSeconds, "max-seconds", 0, help("time for asking the phone, again for media and again for transcribing (default 300)"))
-	flags.BoolVar(&includeMedia, "include-media", false, help("bundle the original attachments; the default for %s", strings.Join(withMedia, ", ")))
-	flags.BoolVar(&request.Transcribe, "transcribe", false, help("first transcribe the audio"))
-	flags.Float64Var(&request.MaxPartMB, "max-part-mb", 0, help("split the document into volumes of at most this many megabytes"))
+	flags.declare(cmd)
 	return cmd
+}
+
+func (g *globals) previewExport(cmd *cobra.Command, a *app.App, flags exportFlags) error {
+	preview, err := a.Exports.Preview(cmd.Context(), flags.selectors, flags.request)
+	if err != nil {
+		return err
+	}
+	return printJSON(cmd.OutOrStdout(), g.jsonVoice().Result(preview))
 }
 
 // suggestForce names the flag in an error about a file that exists, and returns any other error as it is.
@@ -104,8 +86,8 @@ func (g *globals) printSummary(w io.Writer, report exports.Report) {
 }
 
 // runExport starts an export, waits for it, and copies it to output if that has a path.
-func (g *globals) runExport(cmd *cobra.Command, a *app.App, selector string, request exports.Request, output exports.Destination) (exports.Report, error) {
-	id, err := a.Exports.Start(cmd.Context(), exports.OneChat(selector), request)
+func (g *globals) runExport(cmd *cobra.Command, a *app.App, selectors exports.Selectors, request exports.Request, output exports.Destination) (exports.Report, error) {
+	id, err := a.Exports.Start(cmd.Context(), selectors, request)
 	if err != nil {
 		return exports.Report{}, err
 	}
