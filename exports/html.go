@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -34,8 +35,6 @@ var (
 		functions := template.FuncMap{
 			"spans": markup.Spans, "linked": markup.LinkedSpans, "voters": wording.Voters, "oneLine": oneLine,
 			"T": func(message text.Message, words wording.Words) string { return words.T(message) },
-			// A long fact has its values at the end of the page, and their count in the header.
-			"isLong": func(fact wording.Fact) bool { return len(fact.Values) > 4 },
 		}
 		return template.Must(template.New("page").Funcs(functions).Parse(pageSource))
 	})
@@ -44,11 +43,33 @@ var (
 // page is what the template knows of the whole document.
 type page struct {
 	domain.Heading
-	Words wording.Words
-	Style template.CSS
-	Facts []wording.Fact
-	// Previous and Next are the addresses of the neighbouring volumes, if there are any.
+	Words   wording.Words
+	Style   template.CSS
+	Summary summary
+	// Lists are the long facts of all summaries so far.
+	Lists []pageFact
+	// Previous and Next are the files of the neighbouring volumes, if there are any.
 	Previous, Next string
+}
+
+// summary is what the template knows of the heading of a document, or of a dossier's chat.
+type summary struct {
+	Page    *page
+	Notices []wording.Notice
+	Facts   []pageFact
+}
+
+// pageFact is a fact. A long one has its values at the end of the page, and their count in its summary.
+type pageFact struct {
+	wording.Fact
+	// ListID is set for a long one, and Chat for that of a dossier's chat.
+	ListID, Chat string
+}
+
+// pagePart is what the template knows of a dossier's chat.
+type pagePart struct {
+	domain.Part
+	Summary summary
 }
 
 // bubble is what the template knows of one message.
@@ -56,7 +77,7 @@ type bubble struct {
 	*domain.Entry
 	Page *page
 	// Day is set on the first message of a day.
-	Day, Name, Phone, Stamp, Description, Note string
+	Day, Class, Name, Phone, Stamp, Description, Note string
 	// Player is the element that shows the attachment: image, audio, video or none.
 	Player string
 	// Picture is the file that an image shows.
@@ -69,46 +90,117 @@ type bubble struct {
 	QuotedNumber int
 }
 
+// pageWriter writes the pieces of a page, and keeps the first error.
+type pageWriter struct {
+	*page
+	w         io.Writer
+	err       error
+	originals originals
+	phones    map[domain.PersonID]string
+	numbers   map[domain.MessageID]int
+	lastDay   string
+}
+
 // writeHTML writes one page with no script, which loads nothing but the attachments beside it.
 func writeHTML(ctx context.Context, w io.Writer, doc document) error {
-	words := doc.words()
-	phones := wording.IdentifyingPhones(doc.head.Participants)
-	p := &page{Heading: doc.head, Words: words, Style: template.CSS(pageStyle), Facts: words.Facts(doc.head)}
-	if volume := p.Volume; volume != nil && volume.Number > 1 {
-		p.Previous = doc.volumeLink(volume.Number - 1)
-	}
-	if volume := p.Volume; volume != nil && volume.Last < volume.Total {
-		p.Next = doc.volumeLink(volume.Number + 1)
-	}
-	if err := pageTemplate().ExecuteTemplate(w, "top", p); err != nil {
-		return err
-	}
-	numbers := map[domain.MessageID]int{}
-	lastDay := ""
+	p := pageWriter{page: newPage(doc), w: w, originals: doc.originals, phones: wording.IdentifyingPhones(doc.head.Participants), numbers: map[domain.MessageID]int{}}
+	p.write("top", p.page)
+	parts := doc.head.Parts()
 	err := doc.each(ctx, func(e *domain.Entry) error {
-		numbers[e.ID] = e.Number
-		b := bubble{
-			Entry: e, Page: p, Name: oneLine(words.Name(e.Sender)), Phone: phones[e.SenderID], QuotedNumber: numbers[e.ReplyTo],
-			Stamp:       wording.Join(words.Marks(e.Message), words.Clock(e.Time), words.Ordinal(e.Number)),
-			Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
-			Earlier: words.Earlier(e.Message, e.Revisions),
+		p.startParts(parts.TakeUpTo(e.Number))
+		if e.OmittedBefore > 0 {
+			p.write("omission", p.Words.OmittedBefore(e))
 		}
-		if day := words.Day(e.Time); day != lastDay {
-			b.Day, lastDay = day, day
+		p.write("message", p.bubble(e))
+		if e.OmittedAfter > 0 {
+			p.write("omission", p.Words.OmittedAfter(e))
 		}
-		original := doc.originals[e.ID]
-		b.Player, _, _ = strings.Cut(original.mime, "/")
-		if original.size != (image.Point{}) { // whatever its stated type
-			b.Player = "image"
-		}
-		b.Picture = cmp.Or(original.standIn.Path, e.File)
-		b.Frame = frame(original.size)
-		return pageTemplate().ExecuteTemplate(w, "message", b)
+		return p.err
 	})
 	if err != nil {
 		return err
 	}
-	return pageTemplate().ExecuteTemplate(w, "bottom", p)
+	p.startParts(parts.TakeRest())
+	p.write("bottom", p.page)
+	return p.err
+}
+
+func newPage(doc document) *page {
+	p := &page{Heading: doc.head, Words: doc.words(), Style: template.CSS(pageStyle)}
+	p.Summary = p.summarize("", p.Words.Notices(doc.head), p.Words.Facts(doc.head))
+	if volume := p.Volume; volume != nil && volume.Number > 1 {
+		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
+	}
+	if volume := p.Volume; volume != nil && volume.Last < volume.Total {
+		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
+	}
+	return p
+}
+
+// summarize makes a summary, and adds its long facts to p.Lists.
+func (p *page) summarize(chat string, notices []wording.Notice, facts []wording.Fact) summary {
+	const mostValues = 4
+	s := summary{Page: p, Notices: notices}
+	for _, fact := range facts {
+		shown := pageFact{Fact: fact, Chat: chat}
+		if len(fact.Values) > mostValues {
+			shown.ListID = "list" + strconv.Itoa(len(p.Lists)+1)
+			p.Lists = append(p.Lists, shown)
+		}
+		s.Facts = append(s.Facts, shown)
+	}
+	return s
+}
+
+func (p *pageWriter) write(piece string, data any) {
+	if p.err == nil {
+		p.err = pageTemplate().ExecuteTemplate(p.w, piece, data)
+	}
+}
+
+func (p *pageWriter) startParts(parts domain.Parts) {
+	for _, part := range parts {
+		notices := []wording.Notice{p.Words.ChatCoverage(p.Of(part.Section))}
+		p.write("part", pagePart{part, p.summarize(p.Words.PartName(part), notices, p.Words.PartFacts(p.Heading, part))})
+		p.lastDay = ""
+	}
+}
+
+func (p *pageWriter) bubble(e *domain.Entry) bubble {
+	words := p.Words
+	if e.ID != "" {
+		p.numbers[e.ID] = e.Number
+	}
+	b := bubble{
+		Entry: e, Page: p.page, Class: bubbleClass(e), Name: oneLine(words.Name(e.Sender)), Phone: p.phones[e.SenderID], QuotedNumber: p.numbers[e.ReplyTo],
+		Stamp:       wording.Join(words.EntryMarks(e), words.Clock(e.Time), words.Ordinal(e.Number)),
+		Description: oneLine(words.Describe(e.Message)), Note: words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped),
+		Earlier: words.Earlier(e.Message, e.Revisions),
+	}
+	if day := words.Day(e.Time); day != p.lastDay {
+		b.Day, p.lastDay = day, day
+	}
+	original := p.originals[e.ID]
+	b.Player, _, _ = strings.Cut(original.mime, "/")
+	if original.size != (image.Point{}) { // whatever its stated type
+		b.Player = "image"
+	}
+	b.Picture = cmp.Or(original.standIn.Path, e.File)
+	b.Frame = frame(original.size)
+	return b
+}
+
+func bubbleClass(e *domain.Entry) (class string) {
+	switch {
+	case e.Type == domain.SystemMessage:
+		class = "system"
+	case e.FromMe:
+		class = "mine"
+	}
+	if e.IsContext {
+		return strings.TrimSpace(class + " context")
+	}
+	return class
 }
 
 // frame is the size at which a page shows a picture. A picture of unknown size gets a usual photo's.

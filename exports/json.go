@@ -47,7 +47,15 @@ func writeJSON(ctx context.Context, w io.Writer, doc document) error {
 	if err != nil {
 		return err
 	}
-	chunk.WriteString("\n  ]\n}\n")
+	chunk.WriteString("\n  ]")
+	if doc.head.Redaction != nil { // only now are its counts whole
+		chunk.WriteString(",\n  \"redaction\": ")
+		if err := encoder.Encode(doc.head.Redaction); err != nil {
+			return err
+		}
+		chunk.Truncate(chunk.Len() - len("\n"))
+	}
+	chunk.WriteString("\n}\n")
 	_, err = chunk.WriteTo(w)
 	return err
 }

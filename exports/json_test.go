@@ -56,7 +56,7 @@ func TestTheJSONIsWhatTheStandardEncoderGives(t *testing.T) {
 		invent(random, reflect.ValueOf(&doc.head).Elem())
 		invent(random, reflect.ValueOf(&entry).Elem())
 		doc.entries = func(yield func(*domain.Entry, error) bool) { yield(&entry, nil) }
-		whole := jsonExport{jsonHeading: jsonHeading{jsonFormat, doc.head}}
+		whole := jsonExport{jsonHeading: jsonHeading{jsonFormat, doc.head}, Redaction: doc.head.Redaction}
 		var written bytes.Buffer
 		must(t, doc.each(t.Context(), func(e *domain.Entry) error { whole.Messages = append(whole.Messages, *e); return nil }))
 		must(t, writeJSON(t.Context(), &written, doc))

@@ -2,7 +2,6 @@ package exports
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -24,22 +23,11 @@ const (
 
 // writePDF draws the messages. Only on request does it attach them as JSON, which no page shows.
 func writePDF(ctx context.Context, w io.Writer, doc document) error {
-	var entry *domain.Entry
-	messages := func(yield func(domain.Message, error) bool) {
-		for e, err := range doc.entries {
-			if entry = cmp.Or(e, new(domain.Entry)); !yield(entry.Message, err) {
-				return
-			}
+	options := pdf.Options{Language: doc.language, Preview: func(e *domain.Entry) ([]byte, error) {
+		if preview := doc.originals[e.ID].preview; preview != "" {
+			return os.ReadFile(preview)
 		}
-	}
-	options := pdf.Options{Language: doc.language, Complete: func(m *pdf.Message) (err error) {
-		original := doc.originals[m.ID]
-		m.FileNote = doc.words().Attachment(entry.File, entry.FileMissing, entry.TranscriptSkipped)
-		m.Revisions = entry.Revisions
-		if original.preview != "" {
-			m.Preview, err = os.ReadFile(original.preview)
-		}
-		return err
+		return nil, nil
 	}}
 	if doc.attachJSON {
 		var attachment bytes.Buffer
@@ -49,7 +37,7 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 		options.Attachment = attachment.Bytes()
 		options.AttachmentName = doc.name() + ".json"
 	}
-	missing, err := pdf.Write(ctx, w, doc.head, messages, options)
+	missing, err := pdf.Write(ctx, w, doc.head, doc.entries, options)
 	runtime.GC() // otherwise the heap could reach twice this volume's peak before the next collection
 	doc.onMissingGlyphs(missing)
 	return err

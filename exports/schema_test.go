@@ -19,7 +19,8 @@ var update = flag.Bool("update", false, "rewrite docs/export.schema.json")
 // jsonExport is what writeJSON writes piece by piece.
 type jsonExport struct {
 	jsonHeading
-	Messages []domain.Entry `json:"messages" jsonschema_description:"Oldest first"`
+	Messages  []domain.Entry    `json:"messages" jsonschema_description:"Oldest first; in a dossier, chat by chat"`
+	Redaction *domain.Redaction `json:"redaction,omitempty" jsonschema_description:"What was removed from this file, and how often"`
 }
 
 func TestThePublishedSchemaIsCurrent(t *testing.T) {

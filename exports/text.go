@@ -22,53 +22,128 @@ const (
 // writeText follows the layout of the phone's "Export chat".
 func writeText(ctx context.Context, w io.Writer, doc document) error {
 	words := doc.words()
-	numbers := wording.IdentifyingPhones(doc.head.Participants)
-	if _, err := io.WriteString(w, summaryMargin+strings.Join(summaryLines(doc), "\n"+summaryMargin)+"\n"); err != nil {
+	phones := wording.IdentifyingPhones(doc.head.Participants)
+	parts := doc.head.Parts()
+	lines := summaryLines(doc)
+	for _, part := range parts {
+		lines = append(lines, words.TableOfContents()+": "+oneLine(wording.Join(words.PartName(part), words.PartSummary(doc.head, part))))
+	}
+	if _, err := io.WriteString(w, remarks(lines...)); err != nil {
 		return err
 	}
+	isNumbered := doc.isCompiled()
 	err := doc.each(ctx, func(e *domain.Entry) error {
-		sender := words.Name(e.Sender)
-		if number := numbers[e.SenderID]; number != "" {
-			sender += " (" + number + ")"
-		}
-		body := e.Text
-		notes := notesOn(e, words)
-		if description := words.Describe(e.Message); body == "" && description != "" {
-			body = "<" + oneLine(description) + ">"
-			notes = notes[1:]
-		}
-		body = strings.ReplaceAll(text.Clean(body), "\n", "\n"+textMargin)
-		line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + body
-		notes = append(notes, earlierLines(e, words)...)
-		if e.Transcript != "" {
-			notes = append(notes, words.Transcript()+": "+oneLine(e.Transcript))
-		}
-		_, err := io.WriteString(w, strings.Join(slices.Insert(notes, 0, line), "\n"+noteMargin)+"\n")
+		before := textParts(doc, parts.TakeUpTo(e.Number)) + textOmission(words.OmittedBefore(e))
+		_, err := io.WriteString(w, before+textMessage(e, words, phones[e.SenderID], isNumbered)+textOmission(words.OmittedAfter(e)))
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, summaryMargin+words.Closing(doc.head.Volume, doc.head.MessageCount)+"\n")
+	last := append(endnoteLines(words.Endnotes(doc.head)...), words.Closing(doc.head))
+	_, err = io.WriteString(w, textParts(doc, parts.TakeRest())+remarks(last...))
 	return err
 }
+
+// remarks puts our own lines in the margin that no message has.
+func remarks(lines ...string) string {
+	return summaryMargin + strings.Join(lines, "\n"+summaryMargin) + "\n"
+}
+
+func textOmission(mark string) string {
+	if mark == "" {
+		return ""
+	}
+	return remarks("[… " + mark + " …]")
+}
+
+// textParts is the headings of some chats of a dossier.
+func textParts(doc document, parts domain.Parts) string {
+	var all strings.Builder
+	for _, part := range parts {
+		all.WriteString(remarks(strings.Repeat("=", 70)))
+		all.WriteString(remarks(partLines(doc.head, part, doc.words())...))
+		all.WriteString(textOmission(doc.words().EmptyPart(part)))
+	}
+	return all.String()
+}
+
+// textMessage is the lines of one message. phone is set if the sender's name alone does not identify them.
+func textMessage(e *domain.Entry, words wording.Words, phone string, isNumbered bool) string {
+	sender := words.Name(e.Sender)
+	if phone != "" {
+		sender += " (" + phone + ")"
+	}
+	body := e.Text
+	notes := notesOn(e, words)
+	if description := words.Describe(e.Message); body == "" && description != "" {
+		body = "<" + oneLine(description) + ">"
+		notes = notes[1:]
+	}
+	body = strings.ReplaceAll(text.Clean(body), "\n", "\n"+textMargin)
+	line := e.Time.Format("02/01/2006 15:04") + " - " + strings.ReplaceAll(oneLine(sender), ":", " ") + ": " + body
+	notes = append(notes, earlierLines(e, words)...)
+	if e.Transcript != "" {
+		notes = append(notes, words.Transcript()+": "+oneLine(e.Transcript))
+	}
+	if isNumbered {
+		notes = slices.Insert(notes, 0, words.Ordinal(e.Number))
+	}
+	return strings.Join(slices.Insert(notes, 0, line), "\n"+noteMargin) + "\n"
+}
+
+// isCompiled reports whether d is a selection or a dossier, whose own lines refer to messages by their numbers.
+func (d document) isCompiled() bool { return d.head.Excerpt != nil || d.head.IsDossier() }
 
 // summaryLines is a document's heading as lines.
 func summaryLines(doc document) []string {
 	words := doc.words()
-	coverage := doc.head.Coverage
-	lines := []string{words.Title() + ": " + oneLine(doc.head.Chat.Name), words.Verdict(coverage) + ". " + words.Coverage(coverage)}
-	for _, fact := range words.Facts(doc.head) {
+	lines := headingLines(words.Title(doc.head)+": "+words.Subject(doc.head), words.Notices(doc.head), words.Facts(doc.head), words)
+	return append(lines, words.Origin(doc.head.Coverage), words.ChosenNames())
+}
+
+// partLines is the heading of a dossier's chat as lines.
+func partLines(head domain.Heading, part domain.Part, words wording.Words) []string {
+	title := words.PartPlace(head, part) + ": " + words.ChatName(part.Chat)
+	return headingLines(title, []wording.Notice{words.ChatCoverage(head.Of(part.Section))}, words.PartFacts(head, part), words)
+}
+
+func headingLines(title string, notices []wording.Notice, facts []wording.Fact, words wording.Words) []string {
+	lines := []string{oneLine(title)}
+	for _, notice := range notices {
+		lines = append(lines, oneLine(notice.Title+". "+notice.Lines[0]))
+		for _, line := range notice.Lines[1:] {
+			lines = append(lines, oneLine(line))
+		}
+	}
+	for _, fact := range facts {
 		for _, value := range fact.Values {
 			lines = append(lines, words.T(fact.Label)+": "+oneLine(value))
 		}
 	}
-	return append(lines, words.Origin(coverage), words.ChosenNames())
+	return lines
+}
+
+// endnoteLines is notes as lines. A command is indented.
+func endnoteLines(notes ...wording.Note) (lines []string) {
+	for _, note := range notes {
+		lines = append(lines, note.Title+":")
+		for _, line := range note.Lines {
+			if line.IsCommand {
+				line.Text = "    " + line.Text
+			}
+			lines = append(lines, oneLine(line.Text))
+		}
+	}
+	return lines
 }
 
 // notesOn returns a line for each thing that a message has besides its text and transcript. Its description comes first.
 func notesOn(e *domain.Entry, words wording.Words) []string {
-	notes := []string{words.Describe(e.Message), words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped), words.Marks(e.Message)}
+	notes := []string{words.Describe(e.Message), words.Attachment(e.File, e.FileMissing, e.TranscriptSkipped), words.EntryMarks(e)}
+	if e.QuoteOmitted {
+		notes = append(notes, words.QuoteOmitted())
+	}
 	if quote := e.Quote; quote != nil {
 		notes = append(notes, words.ReplyTo(*quote, 0)+": "+quote.Text)
 		if quote.Unverified {

@@ -38,13 +38,13 @@ func awkwardDocument(t *testing.T) []byte {
 		"e"+strings.Repeat("\u0301", 20_000), "*_~```Ǆǅ ẞ № ‰ ﬁ```~_* *Ǆ ẞ* _Ǆ ẞ_ *_Ǆ ẞ_* \u00A0\u00AD\u2003")
 	photos := map[string]image.Image{"cor": image.NewRGBA(image.Rect(0, 0, 40, 30)), "cinza": image.NewGray(image.Rect(0, 0, 40, 30))}
 	options := pdf.Options{Language: domain.English, Attachment: []byte(`{"invented":true}`), AttachmentName: "petição (1) 🏡.json"}
-	options.Complete = func(m *pdf.Message) (err error) {
-		if photo := photos[m.Text]; photo != nil {
-			var encoded bytes.Buffer
-			err = jpeg.Encode(&encoded, photo, nil)
-			m.Preview = encoded.Bytes()
+	options.Preview = func(e *domain.Entry) ([]byte, error) {
+		if photos[e.Text] == nil {
+			return nil, nil
 		}
-		return err
+		var encoded bytes.Buffer
+		err := jpeg.Encode(&encoded, photos[e.Text], nil)
+		return encoded.Bytes(), err
 	}
 	var file bytes.Buffer
 	if _, err := pdf.Write(t.Context(), &file, head, each(messages), options); err != nil {

@@ -22,13 +22,16 @@ type bubble struct {
 	continued func() row
 	align     alignment
 	paint     paint
+	// after has the rows that must follow it on the page where it ends.
+	after []row
 }
 
-func (c *conversation) bubble(m Message, position int) bubble {
+func (c *conversation) bubble(m *domain.Entry, preview []byte) bubble {
 	b := bubble{
-		header:    c.header(m.Message, position, c.words.Marks(m.Message)),
-		body:      c.content(m),
-		continued: func() row { return c.header(m.Message, position, c.words.T("continued")) },
+		header:    c.header(m, c.words.EntryMarks(m)),
+		body:      c.content(m, preview),
+		after:     c.omission(c.words.OmittedAfter(m)),
+		continued: func() row { return c.header(m, c.words.T("continued")) },
 		paint:     paint{fill: white, stroke: border, line: hairline, radius: 6},
 	}
 	switch {
@@ -50,7 +53,15 @@ func (b bubble) startHeight() float64 {
 		_, top := measure(b.body[:min(2, len(b.body))]) // a picture cannot be split
 		return max(minFirstPart, b.header.height+top+2*bubblePadY)
 	}
-	return height
+	return height + b.afterHeight()
+}
+
+func (b bubble) afterHeight() float64 {
+	if b.after == nil {
+		return 0
+	}
+	_, height := measure(b.after)
+	return bubbleGap + height
 }
 
 // place draws b, split over pages if it must be.
@@ -58,10 +69,10 @@ func (d *document) place(b bubble) {
 	d.need(b.startHeight())
 	bodyWidth, _ := measure(b.body)
 	for header, rest := b.header, b.body; ; header = b.continued() {
-		n := 0
-		height := header.height + 2*bubblePadY
-		for ; n < len(rest) && (n == 0 || height+rest[n].height <= d.room()+0.01); n++ {
-			height += rest[n].height
+		n, height := d.fit(rest, header.height+2*bubblePadY)
+		if n == len(rest) && n > 1 && height+b.afterHeight() > d.room()+0.01 {
+			n-- // the last row keeps company with what follows
+			height -= rest[n].height
 		}
 		inner := max(bodyWidth, header.width)
 		x := marginLeft + (contentWidth-inner-2*bubblePadX)*float64(b.align)
@@ -70,6 +81,7 @@ func (d *document) place(b bubble) {
 		drawRows(rest[:n], x+bubblePadX, d.y+bubblePadY+header.height, inner)
 		d.y += height + bubbleGap
 		if n == len(rest) {
+			d.flow(b.after...)
 			return
 		}
 		rest = rest[n:]

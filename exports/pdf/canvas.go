@@ -58,7 +58,7 @@ func (c *canvas) setPage(page int) {
 	c.face, c.fill = nil, none
 }
 
-// bookmark points to a place on the last page. The title must be our own words: gofpdf garbles emoji here too.
+// bookmark points to a place on the last page. A title that is not our own words must come from [bookmarkTitle].
 func (c *canvas) bookmark(title string, level int, y float64) {
 	c.bookmarks = append(c.bookmarks, bookmark{title, level, c.pages(), y})
 }

@@ -18,10 +18,15 @@ type activity struct {
 func (a *activity) add(t time.Time) {
 	a.total++
 	if a.total == 1 {
-		a.first = t
+		a.first, a.last = t, t
 		a.hours = map[time.Time]int{}
 	}
-	a.last = t
+	if t.Before(a.first) { // each chat of a dossier starts over
+		a.first = t
+	}
+	if t.After(a.last) {
+		a.last = t
+	}
 	a.hours[time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), 0, 0, 0, time.UTC)]++
 }
 

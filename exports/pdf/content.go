@@ -12,9 +12,9 @@ import (
 const insetWidth = textWidth - 2*insetPadding
 
 // content is what a bubble holds below its header.
-func (c *conversation) content(m Message) (rows []row) {
+func (c *conversation) content(m *domain.Entry, preview []byte) (rows []row) {
 	parts := [][]row{
-		c.quote(m), c.picture(m.Preview), c.details(m), c.body(m), c.earlier(m),
+		c.quote(m), c.picture(preview), c.details(m), c.body(m), c.earlier(m),
 		c.transcript(m), c.poll(m.Poll), c.attempts(m.Attempts), c.reactions(m.Reactions),
 	}
 	for _, part := range parts {
@@ -26,18 +26,20 @@ func (c *conversation) content(m Message) (rows []row) {
 	return rows
 }
 
-func (c *conversation) body(m Message) []row {
+func (c *conversation) body(m *domain.Entry) []row {
 	switch {
 	case m.Text == "":
 		return nil
 	case m.Type == domain.SystemMessage:
 		return c.lineRows(c.setter.lines(verbatim(m.Text), detailPen, textWidth), centred)
+	case m.IsContext:
+		return c.textRows(formatted(m.Text), bodyPen.in(muted), textWidth)
 	}
 	return c.textRows(formatted(m.Text), bodyPen, textWidth)
 }
 
 // earlier shows the wordings that edits replaced, each in an inset of its own, so that none can pose as two.
-func (c *conversation) earlier(m Message) (rows []row) {
+func (c *conversation) earlier(m *domain.Entry) (rows []row) {
 	for _, earlier := range c.words.Earlier(m.Message, m.Revisions) {
 		if len(rows) > 0 {
 			rows = append(rows, space(3))
@@ -51,7 +53,10 @@ func (c *conversation) earlier(m Message) (rows []row) {
 	return rows
 }
 
-func (c *conversation) quote(m Message) []row {
+func (c *conversation) quote(m *domain.Entry) []row {
+	if m.QuoteOmitted {
+		return c.inset(c.labelRows(c.words.QuoteOmitted(), notePen.with(bold), insetWidth), border, shade)
+	}
 	if m.Quote == nil && m.ReplyTo == "" {
 		return nil
 	}
@@ -67,7 +72,7 @@ func (c *conversation) quote(m Message) []row {
 }
 
 // details is the labelled line for an attachment, or for content that is gone.
-func (c *conversation) details(m Message) []row {
+func (c *conversation) details(m *domain.Entry) []row {
 	description := c.words.Describe(m.Message)
 	switch {
 	case description == "":
@@ -80,8 +85,8 @@ func (c *conversation) details(m Message) []row {
 		t.Styles[i] = bold
 	}
 	rows := c.textRows(t, detailPen, insetWidth)
-	if m.FileNote != "" {
-		rows = append(rows, c.labelRows(m.FileNote, notePen, insetWidth)...)
+	if note := c.words.Attachment(m.File, m.FileMissing, m.TranscriptSkipped); note != "" {
+		rows = append(rows, c.labelRows(note, notePen, insetWidth)...)
 	}
 	return c.inset(rows, accent, shade)
 }
@@ -100,7 +105,7 @@ func (c *conversation) picture(encoded []byte) []row {
 	return []row{{width, height + 1, func(x, y, _ float64) { c.canvas.picture(encoded, box{x, y, width, height}) }}}
 }
 
-func (c *conversation) transcript(m Message) []row {
+func (c *conversation) transcript(m *domain.Entry) []row {
 	if m.Transcript == "" {
 		return nil
 	}

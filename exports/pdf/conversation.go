@@ -11,44 +11,71 @@ import (
 // conversation draws the messages, under a heading for each day.
 type conversation struct {
 	*document
-	activity  activity
+	activity activity
+	// parts are the chats of a dossier that have not started yet.
+	parts domain.Parts
+	// isStarted is set once the present chat has a message, and previous is the time of its latest.
+	isStarted bool
+	previous  time.Time
 	positions map[domain.MessageID]int
 	phones    map[domain.PersonID]string
 }
 
-func (c *conversation) add(m Message) {
-	position := c.head.FirstNumber() + c.activity.total
-	b := c.bubble(m, position)
-	if last := c.activity.last; c.activity.total == 0 || last.Year() != m.Time.Year() || last.YearDay() != m.Time.YearDay() {
-		c.startDay(m.Time, b.startHeight())
+// add draws a message. The marks of the omissions around it stay on its page.
+func (c *conversation) add(e *domain.Entry, preview []byte) {
+	c.startParts(c.parts.TakeUpTo(e.Number))
+	b := c.bubble(e, preview)
+	// An omission may span days, so its mark stands above a day's heading.
+	omitted := c.omission(c.words.OmittedBefore(e))
+	if !c.isStarted || c.previous.Year() != e.Time.Year() || c.previous.YearDay() != e.Time.YearDay() {
+		c.startDay(e.Time, omitted, b.startHeight())
+	} else if omitted != nil {
+		c.needAll(append(omitted, space(b.startHeight())))
+		c.flow(omitted...)
 	}
 	c.place(b)
-	c.activity.add(m.Time)
-	if m.ID != "" {
-		c.positions[m.ID] = position
+	c.isStarted, c.previous = true, e.Time
+	c.activity.add(e.Time)
+	if e.ID != "" {
+		c.positions[e.ID] = e.Number
 	}
 }
 
-// startDay draws a day's heading, on a page that has room for what follows it.
-func (c *conversation) startDay(day time.Time, following float64) {
+// startDay draws some rows and a day's heading, on a page that has room for what follows them.
+func (c *conversation) startDay(day time.Time, above []row, following float64) {
 	c.section = c.words.Day(day)
-	divider := c.divider(c.section)
-	isFirst := c.activity.total == 0
-	previous := c.activity.last
-	if isFirst {
+	rows := append(above, c.divider(c.section))
+	level := 0
+	if c.head.IsDossier() {
+		level = 1 // under the chat's
+	} else if !c.isStarted {
 		c.newPage()
 	}
-	c.need(divider.height + following)
-	if isFirst || previous.Month() != day.Month() || previous.Year() != day.Year() {
-		c.canvas.bookmark(c.words.Month(day), 0, c.y)
+	c.needAll(append(rows, space(following)))
+	if !c.isStarted || c.previous.Month() != day.Month() || c.previous.Year() != day.Year() {
+		c.canvas.bookmark(c.words.Month(day), level, c.y)
 	}
-	c.canvas.bookmark(c.section, 1, c.y)
-	c.flow(divider)
+	c.canvas.bookmark(c.section, level+1, c.y)
+	c.flow(rows...)
+}
+
+// omission is a band across the page, which no bubble can look like. It is nil if there is no mark.
+func (c *conversation) omission(mark string) []row {
+	if mark == "" {
+		return nil
+	}
+	l := c.setter.single(mark, omissionPen, contentWidth)
+	return []row{{height: 26, draw: func(x, y, width float64) {
+		c.canvas.box(box{x, y + 2, width, 18}, paint{fill: warnFill, stroke: warning, line: hairline})
+		c.canvas.line(l, x+(width-l.width)/2, y+5)
+	}}}
 }
 
 func (c *conversation) end() {
-	if total := c.activity.total; total > 0 {
-		c.flow(c.divider(c.words.Closing(c.head.Volume, total)))
+	c.startParts(c.parts.TakeRest())
+	if drawn := c.head; c.activity.total > 0 || drawn.IsDossier() {
+		drawn.MessageCount = c.activity.total
+		c.flow(c.divider(c.words.Closing(drawn)))
 	}
 	if len(c.setter.missing) > 0 {
 		note := c.words.T("Some characters show as boxes, for lack of a font that draws them.")
@@ -68,8 +95,8 @@ func (c *conversation) divider(title string) row {
 }
 
 // header says who sent a message and when. The name is set on its own, so that it cannot pose as a time or a mark.
-func (c *conversation) header(m domain.Message, position int, marks string) row {
-	stamp := c.setter.single(wording.Join(marks, c.words.Clock(m.Time), c.words.Ordinal(position)), notePen, textWidth)
+func (c *conversation) header(m *domain.Entry, marks string) row {
+	stamp := c.setter.single(wording.Join(marks, c.words.Clock(m.Time), c.words.Ordinal(m.Number)), notePen, textWidth)
 	name := c.words.Name(m.Sender)
 	if m.Type == domain.SystemMessage {
 		name = cmp.Or(m.Sender, "WhatsApp")

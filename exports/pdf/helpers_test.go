@@ -14,10 +14,10 @@ import (
 	"wamcp/tests/need"
 )
 
-func each(messages []domain.Message) iter.Seq2[domain.Message, error] {
-	return func(yield func(domain.Message, error) bool) {
-		for _, m := range messages {
-			if !yield(m, nil) {
+func each(messages []domain.Message) iter.Seq2[*domain.Entry, error] {
+	return func(yield func(*domain.Entry, error) bool) {
+		for i, m := range messages {
+			if !yield(&domain.Entry{Number: i + 1, Message: m}, nil) {
 				return
 			}
 		}

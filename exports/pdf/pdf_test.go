@@ -54,8 +54,8 @@ func BenchmarkWrite10000(b *testing.B) {
 func TestAFailedReadWritesNothing(t *testing.T) {
 	failure := errors.New("the archive is gone")
 	var file bytes.Buffer
-	_, err := pdf.Write(t.Context(), &file, sampleHead(), func(yield func(domain.Message, error) bool) {
-		_ = yield(texts("oi")[0], nil) && yield(domain.Message{}, failure)
+	_, err := pdf.Write(t.Context(), &file, sampleHead(), func(yield func(*domain.Entry, error) bool) {
+		_ = yield(&domain.Entry{Message: texts("oi")[0]}, nil) && yield(nil, failure)
 	}, pdf.Options{})
 	if !errors.Is(err, failure) || file.Len() > 0 {
 		t.Errorf("got %v and %d bytes", err, file.Len())
@@ -67,8 +67,8 @@ func TestCancellingStopsTheReadAndWritesNothing(t *testing.T) {
 	defer cancel()
 	var file bytes.Buffer
 	read := 0
-	_, err := pdf.Write(ctx, &file, sampleHead(), func(yield func(domain.Message, error) bool) {
-		for ; read < 100 && yield(texts("oi")[0], nil); read++ {
+	_, err := pdf.Write(ctx, &file, sampleHead(), func(yield func(*domain.Entry, error) bool) {
+		for ; read < 100 && yield(&domain.Entry{Message: texts("oi")[0]}, nil); read++ {
 			cancel()
 		}
 	}, pdf.Options{})

@@ -49,12 +49,16 @@ type pen struct {
 }
 
 var (
-	titlePen   = pen{21, ink, bold}
-	headingPen = pen{10, accent, bold}
-	bodyPen    = pen{10, ink, 0}
-	detailPen  = pen{9, ink, 0}
-	senderPen  = pen{8.5, accent, bold}
-	notePen    = pen{8, muted, 0}
+	titlePen    = pen{21, ink, bold}
+	chatPen     = pen{16, ink, bold}
+	headingPen  = pen{10, accent, bold}
+	bodyPen     = pen{10, ink, 0}
+	detailPen   = pen{9, ink, 0}
+	senderPen   = pen{8.5, accent, bold}
+	notePen     = pen{8, muted, 0}
+	omissionPen = pen{8.5, warning, bold}
+	endnotePen  = pen{8.5, ink, 0}
+	commandPen  = pen{8, ink, mono}
 )
 
 func (p pen) with(s style) pen {

@@ -32,8 +32,11 @@ func (w Words) Coverage(c domain.Coverage) string {
 		return w.T("According to the sync records, no message of the requested period is missing, up to the moment of capture.")
 	}
 	warning := w.T("Messages of the requested period may be missing. A message that is not here may still have existed.")
-	gaps := w.Count(len(c.Gaps), "1 known gap", "%s known gaps")
-	return joinWith(" ", warning, when(len(c.Gaps) > 0, w.T("See below: %s.", gaps)))
+	return joinWith(" ", warning, w.knownGaps(c))
+}
+
+func (w Words) knownGaps(c domain.Coverage) string {
+	return when(len(c.Gaps) > 0, w.T("See below: %s.", w.Count(len(c.Gaps), "1 known gap", "%s known gaps")))
 }
 
 var stopReasons = map[domain.StopReason]text.Message{

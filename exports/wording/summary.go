@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"wamcp/domain"
 	"wamcp/domain/text"
@@ -43,8 +44,17 @@ type Fact struct {
 	Values []string
 }
 
-// Facts lists what a heading says, except the chat's name and the verdict.
-func (w Words) Facts(head domain.Heading) (facts []Fact) {
+// Facts lists what a heading says, except the chat's name and the notices. A dossier leaves to each chat what is that chat's.
+func (w Words) Facts(head domain.Heading) []Fact {
+	facts := w.facts(head, w.Messages(head.MessageCount))
+	if !head.IsDossier() {
+		return facts
+	}
+	ofEach := []text.Message{StopLabel, ChatLabel, CoveredLabel, SyncedLabel, ParticipantsLabel}
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return slices.Contains(ofEach, fact.Label) })
+}
+
+func (w Words) facts(head domain.Heading, contents string) (facts []Fact) {
 	coverage := head.Coverage
 	add := func(label text.Message, value string) {
 		if n := len(facts); n > 0 && facts[n-1].Label == label {
@@ -65,7 +75,7 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 	if covered := (domain.Period{From: coverage.From, To: coverage.To}); !covered.IsZero() {
 		add(CoveredLabel, w.Period(covered))
 	}
-	add(MessagesLabel, w.Messages(head.MessageCount))
+	add(MessagesLabel, contents)
 	if v := head.Volume; v != nil {
 		add(VolumeLabel, w.T("%d · messages no. %d to %d, of %s", v.Number, v.First, v.Last, w.Number(v.Total)))
 	}
@@ -96,7 +106,12 @@ func (w Words) Facts(head domain.Heading) (facts []Fact) {
 }
 
 // Title heads every document.
-func (w Words) Title() string { return w.T("Copy of a WhatsApp conversation") }
+func (w Words) Title(head domain.Heading) string {
+	if head.IsDossier() {
+		return w.either(head.Excerpt != nil, "Dossier of selected WhatsApp messages", "Dossier of WhatsApp conversations")
+	}
+	return w.either(head.Excerpt != nil, "Selection of WhatsApp messages", "Copy of a WhatsApp conversation")
+}
 
 // Origin says how the copy was made.
 func (w Words) Origin(c domain.Coverage) string {
@@ -118,13 +133,20 @@ func (w Words) Legend(head domain.Heading) string {
 	return joinWith(" ", w.T("The account owner's messages are on the right."), w.ChosenNames(), attachments)
 }
 
-// Closing is the last line of a document, so that a reader notices a missing last page or volume. v is nil if there is only one.
-func (w Words) Closing(v *domain.Volume, messages int) string {
-	switch {
-	case v == nil:
-		return Join(w.T("End of the copy"), w.Messages(messages))
-	case v.Last == v.Total:
-		return Join(w.T("End of the copy"), w.Messages(v.Total), fmt.Sprintf("%d volumes", v.Number))
+// Closing follows the last message, so that a reader notices a missing last page or volume.
+func (w Words) Closing(head domain.Heading) string {
+	volumes := ""
+	if v := head.Volume; v != nil {
+		if v.Last < v.Total {
+			return w.T("Continued in volume %d", v.Number+1)
+		}
+		volumes = fmt.Sprintf("%d volumes", v.Number)
 	}
-	return w.T("Continued in volume %d", v.Number+1)
+	end := w.either(head.IsDossier(), "End of the dossier", "End of the copy")
+	omitted := ""
+	if head.Excerpt != nil {
+		end = w.T("End of the selection")
+		omitted = w.leftOut(head.Excerpt.Omitted)
+	}
+	return Join(end, when(head.IsDossier(), w.Subject(head)), w.Messages(head.TotalMessages()), omitted, volumes)
 }

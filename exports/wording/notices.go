@@ -1,0 +1,66 @@
+package wording
+
+import "wamcp/domain"
+
+// Notice is what a reader must know before reading on. Formats set it apart, above the facts.
+type Notice struct {
+	Title string
+	Lines []string
+	// IsWarning is set unless it says that nothing is missing.
+	IsWarning bool
+	// IsCoverage is set for the verdict on one chat, which its stopping condition explains.
+	IsCoverage bool
+}
+
+// Notices are those of a document's heading: that it is a selection, that it is redacted, and what it covers.
+func (w Words) Notices(head domain.Heading) (notices []Notice) {
+	if head.Excerpt != nil {
+		notices = append(notices, w.selection(head))
+	}
+	if head.Redaction != nil {
+		notices = append(notices, Notice{Title: w.redactedTitle(), Lines: []string{w.Redacted(head)}, IsWarning: true})
+	}
+	if head.IsDossier() {
+		return append(notices, w.dossierCoverage(head))
+	}
+	return append(notices, w.ChatCoverage(head))
+}
+
+func (w Words) redactedTitle() string { return w.T("Some data is redacted ## an export") }
+
+// ChatCoverage is the verdict on one chat. That of a selection is about the messages that it was chosen from.
+func (w Words) ChatCoverage(head domain.Heading) Notice {
+	c := head.Coverage
+	notice := Notice{Title: w.chatVerdict(head), IsWarning: mayLack(c), IsCoverage: true}
+	switch {
+	case head.Excerpt == nil:
+		notice.Lines = []string{w.Coverage(c)}
+	case mayLack(c):
+		notice.Lines = []string{joinWith(" ", w.unsureSource(), w.knownGaps(c))}
+	default:
+		notice.Lines = []string{w.sureSource()}
+	}
+	return notice
+}
+
+func (w Words) chatVerdict(head domain.Heading) string {
+	if head.Excerpt == nil {
+		return w.Verdict(head.Coverage)
+	}
+	return w.either(mayLack(head.Coverage), "Chosen from a partial history", "Chosen from a history with no gaps")
+}
+
+// mayLack reports whether the archive may lack messages, apart from any that a selection leaves out.
+func mayLack(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
+
+// Standing is what every page repeats of the notices, since a page may be shown without the cover.
+func (w Words) Standing(head domain.Heading) string {
+	verdict := w.chatVerdict(head)
+	if head.IsDossier() {
+		verdict = w.dossierVerdict(head)
+	}
+	if head.Excerpt != nil {
+		verdict = Join(w.T("Only chosen messages"), when(mayLack(head.Coverage), verdict))
+	}
+	return Join(verdict, when(head.Redaction != nil, w.redactedTitle()))
+}
