@@ -24,14 +24,19 @@ type Preview struct {
 	Totals
 	// Attachments counts the messages with a file, if the export would bundle those.
 	Attachments int `json:"attachments,omitempty"`
-	// Messages has the first of an excerpt's messages, or of the files, not redacted. MoreMessages counts the others.
+	// Messages has the first of an excerpt's messages, or of the files, not redacted. MoreMessages counts those that follow.
 	Messages     []domain.Entry `json:"messages,omitempty"`
 	MoreMessages int            `json:"more_messages,omitempty"`
 	domain.Advice
 }
 
 // Preview shows what [Service.Start] would select. It writes nothing, and does not ask the phone.
-func (s *Service) Preview(ctx context.Context, selectors Selectors, request Request) (preview Preview, err error) {
+func (s *Service) Preview(ctx context.Context, selectors Selectors, request Request) (Preview, error) {
+	return s.PreviewAfter(ctx, selectors, request, 0)
+}
+
+// PreviewAfter is [Service.Preview] with the messages that follow a document's first skip. A collection always shows its first.
+func (s *Service) PreviewAfter(ctx context.Context, selectors Selectors, request Request, skip int) (preview Preview, err error) {
 	if request, err = s.resolve(ctx, selectors, request); err != nil {
 		return Preview{}, err
 	}
@@ -40,13 +45,13 @@ func (s *Service) Preview(ctx context.Context, selectors Selectors, request Requ
 		if request.isCollection() {
 			return request.previewCollection(r, at, &preview)
 		}
-		return request.previewDocument(r, at, &preview)
+		return request.previewDocument(r, at, skip, &preview)
 	})
 	preview.Hint = preview.hint(request)
 	return preview, err
 }
 
-func (r Request) previewDocument(reader *archive.Reader, at history.Moment, preview *Preview) error {
+func (r Request) previewDocument(reader *archive.Reader, at history.Moment, skip int, preview *Preview) error {
 	selected, err := r.selectIn(reader, r.Chats())
 	if err != nil {
 		return err
@@ -67,13 +72,14 @@ func (r Request) previewDocument(reader *archive.Reader, at history.Moment, prev
 	if !r.IsExcerpt() {
 		return nil
 	}
-	for e, err := range selected.entries(reader, 0, previewMessages) {
+	skip = min(max(skip, 0), head.MessageCount)
+	for e, err := range selected.entries(reader, skip, previewMessages) {
 		if err != nil {
 			return err
 		}
 		preview.add(*e)
 	}
-	preview.MoreMessages = head.MessageCount - len(preview.Messages)
+	preview.MoreMessages = head.MessageCount - skip - len(preview.Messages)
 	return nil
 }
 
