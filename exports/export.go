@@ -27,6 +27,8 @@ type task struct {
 	Request
 	cfg    Config
 	report func(jobs.Progress)
+	// signing is nil unless the export is signed.
+	signing *signing
 
 	folder      folder
 	originals   originals

@@ -50,6 +50,7 @@ type Service struct {
 	*jobs.Queue[Request, Result, Report]
 	cfg    Config
 	runner *jobs.Runner
+	keys   keys
 }
 
 // NewService registers exports with runner.
@@ -65,7 +66,11 @@ func (s *Service) work(ctx context.Context, request Request, report func(jobs.Pr
 	if err := s.sweep(); err != nil {
 		s.cfg.Log.Warn("what a killed export left was not removed", "error", err)
 	}
-	t := task{Request: request, cfg: s.cfg, report: report}
+	signing, err := s.takeKey(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	t := task{Request: request, cfg: s.cfg, report: report, signing: signing}
 	return t.run(ctx)
 }
 

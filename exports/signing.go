@@ -1,14 +1,101 @@
 package exports
 
-import "context"
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"wamcp/domain"
+	"wamcp/exports/signature"
+	"wamcp/exports/timestamp"
+)
+
+// keys holds the signer of each export, by its ID, from its submission until its job starts. No record ever has one.
+type keys struct{ sync.Map }
+
+// signing is how an export's PDFs are signed.
+type signing struct {
+	signer *signature.Signer
+	// stamp is nil if no timestamp authority is set up.
+	stamp signature.Stamp
+}
+
+// CheckSignable refuses a format that cannot be signed. A front end calls it before it asks for a password.
+func CheckSignable(format Format) error {
+	format, err := parseFormat(string(format))
+	if err == nil && format != PDF {
+		return domain.Errorf(domain.InvalidRequest, "only a PDF can be signed").WithHint("Choose the format PDF, or export with no signature.")
+	}
+	return err
+}
+
+// StartSigned is [Service.Start] for an export whose every PDF is signed. Only this process can finish it.
+// Signing is an act in the owner's name, so no tool may call this.
+func (s *Service) StartSigned(ctx context.Context, selectors Selectors, request Request, signer *signature.Signer) (domain.JobID, error) {
+	if err := CheckSignable(request.Format); err != nil {
+		return "", err
+	}
+	request.Sign = true
+	request, err := s.resolve(ctx, selectors, request)
+	if err != nil {
+		return "", err
+	}
+	s.keys.Store(request.ExportID, signer)
+	id, err := s.Submit(ctx, request)
+	if err != nil {
+		s.keys.Delete(request.ExportID)
+	}
+	return id, err
+}
+
+// takeKey returns how a starting job signs, or nil if it does not. The authority is read once, since every volume leaves room for its stamp.
+func (s *Service) takeKey(ctx context.Context, request Request) (*signing, error) {
+	if !request.Sign {
+		return nil, nil
+	}
+	held, _ := s.keys.LoadAndDelete(request.ExportID)
+	signer, _ := held.(*signature.Signer)
+	if signer == nil {
+		return nil, domain.Errorf(domain.InvalidRequest, "the export was interrupted before it was signed, and wamcp does not keep the certificate").
+			WithHint("Export again, with the certificate and its password.")
+	}
+	rules, err := s.cfg.Gate.Policy(ctx)
+	if err != nil || rules.TimestampURL == "" {
+		return &signing{signer: signer}, err
+	}
+	authority := timestamp.Authority{URL: string(rules.TimestampURL)}
+	return &signing{signer, func(ctx context.Context, digest []byte) ([]byte, error) {
+		reply, err := authority.Stamp(ctx, digest)
+		return reply.Token, err
+	}}, nil
+}
 
 // signatureRoom is how many bytes a volume leaves for its signature.
-func (t *task) signatureRoom() int64 { return 0 }
+func (t *task) signatureRoom() int64 {
+	if t.signing == nil {
+		return 0
+	}
+	return int64(t.signing.signer.Room(t.signing.stamp != nil))
+}
 
 // sign signs a volume that is in t.folder, if that was asked for.
-func (t *task) sign(_ context.Context, volume File) (File, error) {
-	if t.Sign {
-		return File{}, errNotBuilt()
+func (t *task) sign(ctx context.Context, volume File) (File, error) {
+	if !t.Sign {
+		return volume, nil
 	}
-	return volume, nil
+	pdf, err := os.ReadFile(t.folder.path(volume.Path))
+	if err != nil {
+		return File{}, err
+	}
+	update, err := t.signing.signer.Sign(ctx, pdf, t.cfg.Now(), t.signing.stamp)
+	if err != nil {
+		return File{}, err
+	}
+	return t.folder.create(volume.Path, func(w io.Writer) error {
+		_, first := w.Write(pdf)
+		_, second := w.Write(update)
+		return errors.Join(first, second)
+	})
 }

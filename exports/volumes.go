@@ -63,7 +63,7 @@ func (v *volumeWriter) writeAll(ctx context.Context) (files []File, err error) {
 			continue
 		}
 		if count <= 1 {
-			return nil, domain.Errorf(domain.TooLarge, "a volume with nothing but message %d takes %d bytes, which is more than max_part_mb", done+1, file.Bytes).
+			return nil, domain.Errorf(domain.TooLarge, "a volume with nothing but message %d takes %d bytes, which is more than max_part_mb", done+1, file.Bytes+v.signatureRoom()).
 				WithHint("Raise max_part_mb.")
 		}
 		if err := os.Remove(v.folder.path(file.Path)); err != nil {
