@@ -35,6 +35,7 @@ type task struct {
 	transcripts transcripts
 	result      Result
 	contents    contents
+	removals    removals
 	// stopReasons says, for each chat, what ended the asking of the phone, if anything did.
 	stopReasons map[domain.ChatID]domain.StopReason
 	// decoding lets only one full-sized picture be in memory at a time.

@@ -11,17 +11,27 @@ import (
 	"wamcp/domain/text"
 )
 
-// chatLabel is the start of the names of a chat's files, and is unique to the chat.
+// chatLabel is the start of the names of a chat's files, and is unique to the chat. It has nothing that the request removes.
 // It is the chat's slug, followed by its ID if that alone would not tell it apart.
-func chatLabel(r *archive.Reader, selector string) (string, error) {
-	chat, err := r.LikelyChat(selector)
+func (r Request) chatLabel(reader *archive.Reader, id domain.ChatID) (string, error) {
+	chat, err := reader.Chat(string(id))
 	if err != nil {
 		return "", err
 	}
-	label := slug(chat.Name)
-	shared, err := r.MayHaveNamesake(chat.ID, func(name string) bool { return slug(name) == label })
-	if shared {
-		label += "_" + string(chat.ID) // no slug has an underscore, so no name can imitate this
+	shown := chat
+	if !r.Redact.IsZero() {
+		redactor, err := r.Redact.redactor(reader, []domain.ChatID{id})
+		if err != nil {
+			return "", err
+		}
+		if shown = redactor.Chat(chat); redactor.IsPseudonym(shown.Name) {
+			return slug(shown.Name), nil
+		}
+	}
+	label := slug(shown.Name)
+	shared, err := reader.MayHaveNamesake(chat.ID, func(name string) bool { return slug(name) == label })
+	if shared || shown.Name != chat.Name { // other names may lose the same words
+		label += "_" + string(shown.ID) // no slug has an underscore, so no name can imitate this
 	}
 	return label, err
 }
@@ -35,7 +45,7 @@ func slug(name string) string {
 
 // label is the start of the names of a document's files. A dossier goes by its first chat.
 func (r Request) label(reader *archive.Reader, chats []domain.ChatID) (string, error) {
-	label, err := chatLabel(reader, string(chats[0]))
+	label, err := r.chatLabel(reader, chats[0])
 	if len(chats) > 1 {
 		label = "dossie_" + label
 	}

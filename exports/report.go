@@ -153,6 +153,7 @@ func (r Report) advice() (advice domain.Advice) {
 		say(mayLack && len(r.Chats) > 0, "Some of its chats are partial. Tell the user which, with the stop_reason of each.")
 		say(r.Originals != nil && r.Originals.Missing > 0, "Some attachments could not be had. Tell the user; the .missing.csv file says which and why.")
 		say(r.Transcripts != nil && r.Transcripts.Skipped > 0, "Some audio was not transcribed. Tell the user; the document says which, and transcript_problems what to do.")
+		say(r.Redaction != nil, redactionHint(r.Redaction))
 		say(len(r.MissingGlyphs) > 0, "The PDF shows missing_glyphs as boxes. Install a font that has them, such as Noto, and repeat the export.")
 		advice.Remedies = append(advice.Remedies, history.BackupAdvice(r.Coverage).Remedies...)
 	}

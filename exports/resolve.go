@@ -58,7 +58,7 @@ func (s *Service) resolve(ctx context.Context, selectors Selectors, request Requ
 				return err
 			}
 		}
-		return request.Redact.resolve(r, selectors.Redacted, request.Chats())
+		return request.resolveRedaction(r, selectors.Redacted)
 	})
 	return request, err
 }

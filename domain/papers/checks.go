@@ -41,12 +41,13 @@ func hasTwoChecks(code string, check func(string) byte) bool {
 	return strings.Trim(code, code[:1]) != "" && endsInCheck(code[:len(code)-1], check) && endsInCheck(code, check)
 }
 
-func isCPF(digits string) bool {
+// IsCPF reports whether some digits are eleven, and their check digits hold.
+func IsCPF(digits string) bool {
 	return len(digits) == cpfLength && hasTwoChecks(digits, func(code string) byte { return mod11UpTo(11, code) })
 }
 
-// isCNPJ takes digits and capitals.
-func isCNPJ(code string) bool { return len(code) == cnpjLength && hasTwoChecks(code, mod11) }
+// IsCNPJ is [IsCPF] for a company's number. It takes digits and capitals.
+func IsCNPJ(code string) bool { return len(code) == cnpjLength && hasTwoChecks(code, mod11) }
 
 // crc16 is CRC-16/CCITT-FALSE, with which a Pix code ends.
 func crc16(data string) uint16 {

@@ -74,10 +74,10 @@ func startsAsKey(code string) bool {
 // issuerOf is the CNPJ or the CPF in a key, or "" if it has neither.
 func issuerOf(key string) string {
 	issuer := key[issuerAt:modelAt]
-	if isCNPJ(issuer) {
+	if IsCNPJ(issuer) {
 		return issuer
 	}
-	if cpf, isPadded := strings.CutPrefix(issuer, "000"); isPadded && isCPF(cpf) {
+	if cpf, isPadded := strings.CutPrefix(issuer, "000"); isPadded && IsCPF(cpf) {
 		return cpf
 	}
 	return ""

@@ -58,6 +58,21 @@ func Find(c Content, sent time.Time) (all []domain.Paper) {
 	return all
 }
 
+// Code is the bytes of a text that a boleto's line, a Pix code or an invoice's key takes.
+type Code struct {
+	Kind       domain.PaperKind
+	IsValid    bool
+	Start, End int
+}
+
+// Codes lists the codes in a text, in order.
+func Codes(text string) (all []Code) {
+	for _, f := range codesIn(text, time.Time{}) {
+		all = append(all, Code{f.Kind, !f.isInvalid(), f.start, f.end})
+	}
+	return all
+}
+
 // codesIn lists, in order, the papers that have check digits.
 func codesIn(text string, sent time.Time) []found {
 	all := pixCodesIn(text)

@@ -79,14 +79,14 @@ func hasAmount(line string) bool {
 func hasCPF(line string) bool {
 	return anyNumber(cpfPattern(), cpfLength, line, func(before, number string) bool {
 		isPhone := len(number) == cpfLength && phoneCue().MatchString(before) && !strings.Contains(before, "cpf")
-		return isCPF(keep(number, isDigit)) && !isPhone && !strings.HasSuffix(before, "+")
+		return IsCPF(keep(number, isDigit)) && !isPhone && !strings.HasSuffix(before, "+")
 	})
 }
 
 func hasCNPJ(line string) bool {
 	const checkDigits = 2
 	return len(line) >= cnpjLength && anyNumber(cnpjPattern(), checkDigits, line, func(_, number string) bool {
-		return isCNPJ(strings.ToUpper(keep(number, isAlphanumeric)))
+		return IsCNPJ(strings.ToUpper(keep(number, isAlphanumeric)))
 	})
 }
 
@@ -96,7 +96,7 @@ func hasPhone(line string) bool {
 		isOther := otherCue().MatchString(before) || yearsPattern().MatchString(number)
 		// Ten bare digits are more often an order's or an account's.
 		isBare := keep(number, isDigit) == number
-		return !isOther && (!isBare || phoneCue().MatchString(before) || isMobile(number) && !isCPF(number) || len(number) > cpfLength)
+		return !isOther && (!isBare || phoneCue().MatchString(before) || isMobile(number) && !IsCPF(number) || len(number) > cpfLength)
 	})
 }
 

@@ -34,7 +34,7 @@ func IdentifyingPhones(participants []domain.Participant) map[domain.PersonID]st
 		uses[strings.TrimPrefix(p.Name, domain.ChosenMark)]++
 	}
 	for _, p := range participants {
-		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName
+		trusted := p.IsMe || p.NameSource == domain.SavedName || p.NameSource == domain.NumberAsName || p.NameSource == domain.Pseudonym
 		if p.ID != "" && (!trusted || uses[p.Name] > 1) {
 			numbers[p.ID] = p.Phone
 		}

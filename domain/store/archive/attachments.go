@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/text"
 )
 
 // Attachment returns a message and how to get its file. The file is nil if there is none.
@@ -147,7 +146,7 @@ func (r *Reader) addTranscript(shown *domain.Message, key int64) (whole string) 
 	whole = r.transcript(key)
 	shown.Transcript = whole
 	if r.streaming == nil || !shown.HasSpeech() {
-		shown.Transcript = text.Excerpt(whole, listedTranscript)
+		shown.Transcript = r.cut(whole, listedTranscript)
 	}
 	shown.TranscriptTruncated = shown.Transcript != whole
 	return whole

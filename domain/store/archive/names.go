@@ -15,7 +15,7 @@ type shownName struct {
 // Every name that is shown comes from here.
 func (r *Reader) nameOf(p *party) shownName {
 	if p.shown.marked == "" {
-		p.shown = r.resolveName(p)
+		p.shown = r.masked(p, r.resolveName(p))
 	}
 	return p.shown
 }

@@ -38,6 +38,7 @@ type Reader struct {
 	allow map[int64]bool
 	// streaming is set while messages are streamed, and their transcripts need not fit a page.
 	streaming *streamed
+	mask      Mask // or nil
 	addressed map[domain.Address]int64
 	nameable  map[authorship]bool
 	account   *accountMarks // once it has been needed

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/text"
 )
 
 const excerptLength = 120
@@ -108,13 +107,13 @@ func (r *Reader) repliedTo(m *row, reply *domain.Reply) (row, bool) {
 func (r *Reader) quote(m *row, reply *domain.Reply) (domain.MessageID, *domain.Quote) {
 	target, stored := r.repliedTo(m, reply)
 	if !stored {
-		quote := &domain.Quote{Text: text.Excerpt(r.ShowText(reply.Text), excerptLength), Unverified: true}
+		quote := &domain.Quote{Text: r.cut(r.ShowText(reply.Text), excerptLength), Unverified: true}
 		if reply.Sender != "" {
 			quote.Sender = r.nameAt(reply.Sender)
 		}
 		return "", quote
 	}
-	excerpt := text.Excerpt(r.ShowText(target.text), excerptLength)
+	excerpt := r.cut(r.ShowText(target.text), excerptLength)
 	switch {
 	case excerpt != "":
 	case target.flags.has(flagDeleted):

@@ -1,0 +1,58 @@
+package redact
+
+// cueKind is what the words before a number say that it is.
+type cueKind int
+
+const (
+	noCue cueKind = iota
+	phoneCue
+	cpfCue
+	// otherCue names a number that is neither, such as an order's.
+	otherCue
+)
+
+type cue struct {
+	kind cueKind
+	// isLabel is set if the word names this very number, with nothing of weight between them.
+	isLabel bool
+}
+
+const (
+	phoneWords = " tel tels telefone telefones fone fones fixo cel celular celulares zap zapzap whats whatsapp wpp wa fax ddd" +
+		" liga ligar ligue ligo ligou liguei ligando chama chamar chame contato contatos phone mobile call "
+	cpfWords   = " cpf cpfs "
+	otherWords = " cnpj rg cnh cep pis nis nit ie crm oab creci renavam chassi imei conta cc agencia ag cartao boleto pedido protocolo processo autos" +
+		" codigo cod id matricula inscricao instalacao nota nf nfe fatura recibo contrato apolice sinistro rastreio serie lote ref referencia" +
+		" beneficio titulo ocorrencia chamado reserva autenticacao transacao nsu senha lei orcamento guia order "
+	// linkWords may stand between a label and its number.
+	linkWords = " e eh o a n no nr nro num numero de do da dele dela meu minha seu sua novo nova me mf para pra pro corrente poupanca fiscal foi "
+)
+
+// cueBefore finds the nearest word that says what a number is.
+func (s *scan) cueBefore(start int) cue {
+	const reach, mostWords = 48, 5
+	isLabel, isNumber := true, false
+	at := start
+	for words := 0; words < mostWords; words++ {
+		for ; at > 0 && start-at < reach && !isLetter(s.at(at-1)); at-- {
+			isLabel = isLabel && !isDigit(s.at(at-1))
+		}
+		end := at
+		for at > 0 && end-at < reach && isLetter(s.at(at-1)) {
+			at--
+		}
+		switch {
+		case s.isAmong(at, end, cpfWords):
+			return cue{cpfCue, isLabel}
+		case s.isAmong(at, end, phoneWords):
+			return cue{phoneCue, isLabel}
+		case s.isAmong(at, end, otherWords) && isLabel:
+			return cue{otherCue, true}
+		case isNumber && s.isAmong(at, end, " meu seu novo "): // "meu número"
+			return cue{phoneCue, false}
+		}
+		isNumber = s.isAmong(at, end, " numero ")
+		isLabel = isLabel && s.isAmong(at, end, linkWords)
+	}
+	return cue{}
+}

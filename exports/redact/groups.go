@@ -1,0 +1,174 @@
+package redact
+
+import (
+	"sort"
+	"strings"
+)
+
+const (
+	// shortestNumber is a phone's with no area code, and longestNumber one dialled with an exit code.
+	shortestNumber = 8
+	longestNumber  = 17
+)
+
+// group is some digits in a row.
+type group struct {
+	// start and end are its units, and from its place among the text's digits.
+	start, end, from int
+	// follows is set if it may go on from the group before, since only a little punctuation lies between them.
+	follows bool
+	// isKept marks part of a date, an amount or another number that is evidence.
+	isKept bool
+}
+
+func (g group) size() int { return g.end - g.start }
+
+func (s *scan) readGroups() {
+	s.groups, s.digits = s.groups[:0], s.digits[:0]
+	for i, u := range s.units {
+		if !isDigit(u.r) {
+			continue
+		}
+		if last := len(s.groups) - 1; last >= 0 && s.groups[last].end == i && !u.startsField {
+			s.groups[last].end++
+		} else {
+			s.groups = append(s.groups, group{start: i, end: i + 1, from: len(s.digits), follows: last >= 0 && s.mayJoin(s.groups[last].end, i)})
+		}
+		s.digits = append(s.digits, byte(u.r))
+	}
+}
+
+// mayJoin reports whether the units between two groups could be inside one number.
+func (s *scan) mayJoin(start, end int) bool {
+	if end-start > maxGap || s.units[end].startsField {
+		return false
+	}
+	for i := start; i < end; i++ {
+		r := s.at(i)
+		endsItem := r == ',' && isBlank(s.at(i+1))
+		if isContent(r) || endsItem || strings.ContainsRune(";$%@=&?!+", r) {
+			return false
+		}
+	}
+	return true
+}
+
+// unitOf is the unit of one of the text's digits.
+func (s *scan) unitOf(digit int) int {
+	g := s.groups[s.groupOf(digit)]
+	return g.start + digit - g.from
+}
+
+func (s *scan) groupOf(digit int) int {
+	return sort.Search(len(s.groups), func(i int) bool { return s.groups[i].from > digit }) - 1
+}
+
+func (s *scan) valueOf(g group) int { return valueOf(s.digits[g.from : g.from+g.size()]) }
+
+func valueOf(digits []byte) (value int) {
+	for _, digit := range digits {
+		value = 10*value + int(digit-'0')
+	}
+	return value
+}
+
+// number is some groups in a row, which may be a phone's or a CPF.
+type number struct {
+	*scan
+	// first and last are its groups, and start and end its units.
+	first, last, start, end int
+	digits                  []byte
+	// cuts has bit n set if a group ends n digits before the number does.
+	cuts uint32
+	cue  cue
+}
+
+func (s *scan) numberOf(first, last int, c cue) number {
+	to := s.groups[last].from + s.groups[last].size()
+	n := number{scan: s, first: first, last: last, start: s.groups[first].start, end: s.groups[last].end, digits: s.digits[s.groups[first].from:to], cue: c}
+	for _, g := range s.groups[first+1 : last+1] {
+		n.cuts |= 1 << (to - g.from)
+	}
+	return n
+}
+
+// continues reports whether a group may go on from the one before, and neither is evidence.
+func (s *scan) continues(i int) bool {
+	return i > 0 && i < len(s.groups) && s.groups[i].follows && !s.groups[i].isKept && !s.groups[i-1].isKept
+}
+
+// isAlone reports whether no other digits on the line could be part of the number.
+func (n number) isAlone() bool {
+	isOnLine := func(i int) bool { return n.continues(i) && !n.breaksLine(n.groups[i-1].end, n.groups[i].start) }
+	return !isOnLine(n.first) && !isOnLine(n.last+1)
+}
+
+func (s *scan) breaksLine(start, end int) bool {
+	for i := start; i < end; i++ {
+		if s.at(i) == '\n' {
+			return true
+		}
+	}
+	return false
+}
+
+func (n number) isBare() bool { return n.first == n.last }
+
+// isCutOnlyAt reports whether every cut is one of some.
+func (n number) isCutOnlyAt(cuts uint32) bool { return n.cuts&^cuts == 0 }
+
+// hasBeforeLast reports whether a sign is among those before the last group.
+func (n number) hasBeforeLast(sign rune) bool {
+	for i := n.groups[n.last].start - 1; i > n.start && !isDigit(n.at(i)); i-- {
+		if n.at(i) == sign {
+			return true
+		}
+	}
+	return false
+}
+
+// findNumbers takes the longest phone number or CPF that starts at each group.
+func (r *Redactor) findNumbers() {
+	s := &r.scan
+	s.readGroups()
+	s.keepEvidence()
+	r.keepPapers()
+	r.findKnownNumbers()
+	for first := 0; first < len(s.groups); first++ {
+		if s.groups[first].isKept {
+			continue
+		}
+		last, size := first, s.groups[first].size()
+		for s.continues(last+1) && size+s.groups[last+1].size() <= longestNumber {
+			last++
+			size += s.groups[last].size()
+		}
+		if size < shortestNumber || size > longestNumber {
+			continue
+		}
+		c := s.cueBefore(s.groups[first].start)
+		for ; size >= shortestNumber; last-- {
+			if r.removeNumber(s.numberOf(first, last, c)) {
+				first = last
+				break
+			}
+			size -= s.groups[last].size()
+		}
+	}
+}
+
+// removeNumber reports whether n is a phone number or a CPF, and removes it if a rule asks. Either rule removes what could be both.
+func (r *Redactor) removeNumber(n number) bool {
+	if n.isInCode() {
+		return false
+	}
+	isCPF, isPhone := n.isCPF(), n.isPhone()
+	asPhone := isPhone && r.rules.Phones
+	switch {
+	case isCPF && r.rules.CPFs && !(asPhone && n.cue.kind == phoneCue):
+		n.remove(n.start, n.end, r.marks.cpf, cpfs)
+	case asPhone:
+		n.remove(n.phoneStart(n.start, n.end), n.end, r.marks.phone, phones)
+	}
+	return isCPF || isPhone
+}
