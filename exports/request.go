@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"wamcp/domain"
+	"wamcp/exports/timestamp"
 )
 
 const (
@@ -144,6 +145,8 @@ type Totals struct {
 	MoreChats int               `json:"more_chats,omitempty"`
 	Excerpt   *domain.Excerpt   `json:"selection,omitempty"`
 	Redaction *domain.Redaction `json:"redaction,omitempty"`
+	// Timestamp is that of the manifest, if one was asked for. Its file comes just before the manifest.
+	Timestamp *timestamp.Check `json:"timestamp,omitempty"`
 	// MissingGlyphs are characters that a PDF shows as boxes, because no font has them.
 	MissingGlyphs []string `json:"missing_glyphs,omitempty"`
 }

@@ -30,6 +30,8 @@ type Config struct {
 	Media   Media
 	Now     func() time.Time
 	Log     *slog.Logger
+	// Offline keeps a hash from going to a timestamp authority on another machine.
+	Offline bool
 }
 
 // History reads the archive once it has caught up, and asks the phone for older messages.
@@ -65,6 +67,9 @@ func NewService(cfg Config, runner *jobs.Runner) *Service {
 func (s *Service) work(ctx context.Context, request Request, report func(jobs.Progress)) (Result, error) {
 	if err := s.sweep(); err != nil {
 		s.cfg.Log.Warn("what a killed export left was not removed", "error", err)
+	}
+	if err := s.checkStamping(ctx, request); err != nil { // the authority may have been unset since a repetition's first export
+		return Result{}, err
 	}
 	signing, err := s.takeKey(ctx, request)
 	if err != nil {

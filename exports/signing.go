@@ -9,7 +9,6 @@ import (
 
 	"wamcp/domain"
 	"wamcp/exports/signature"
-	"wamcp/exports/timestamp"
 )
 
 // keys holds the signer of each export, by its ID, from its submission until its job starts. No record ever has one.
@@ -61,11 +60,10 @@ func (s *Service) takeKey(ctx context.Context, request Request) (*signing, error
 		return nil, domain.Errorf(domain.InvalidRequest, "the export was interrupted before it was signed, and wamcp does not keep the certificate").
 			WithHint("Export again, with the certificate and its password.")
 	}
-	rules, err := s.cfg.Gate.Policy(ctx)
-	if err != nil || rules.TimestampURL == "" {
+	authority, err := s.cfg.authority(ctx)
+	if err != nil || authority.URL == "" {
 		return &signing{signer: signer}, err
 	}
-	authority := timestamp.Authority{URL: string(rules.TimestampURL)}
 	return &signing{signer, func(ctx context.Context, digest []byte) ([]byte, error) {
 		reply, err := authority.Stamp(ctx, digest)
 		return reply.Token, err

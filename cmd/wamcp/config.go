@@ -36,7 +36,7 @@ func configCommand(g *globals) *cobra.Command {
 			if len(args) == 2 {
 				value = args[1]
 			}
-			if key == "speech_key" && value == "-" { // which keeps it out of the shell's history
+			if (key == "speech_key" || key == "timestamp_url") && value == "-" { // which keeps it out of the shell's history
 				if _, err := fmt.Fscanln(cmd.InOrStdin(), &value); err != nil {
 					return g.errorf(domain.InvalidRequest, "the key must be alone on a line")
 				}

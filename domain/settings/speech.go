@@ -30,8 +30,10 @@ func (s Secret) String() string {
 }
 
 // RemoteHost is the host of URL, or "" if there is none or it is this machine.
-func (s Speech) RemoteHost() string {
-	endpoint, err := url.Parse(s.URL)
+func (s Speech) RemoteHost() string { return remoteHost(s.URL) }
+
+func remoteHost(address string) string {
+	endpoint, err := url.Parse(address)
 	if err != nil {
 		return ""
 	}

@@ -25,6 +25,9 @@ func (u LoginURL) String() string {
 	return shown
 }
 
+// IsRemote reports whether the address is that of another machine.
+func (u LoginURL) IsRemote() bool { return remoteHost(string(u)) != "" }
+
 // authorityURL takes plain http, as most authorities use it: a reply is signed. A password may not cross the internet that way.
 func authorityURL(text string) (LoginURL, error) {
 	if text == "" {
