@@ -73,7 +73,9 @@ type Excerpt struct {
 // Seals are the means by which a reader can check an export.
 type Seals struct {
 	// Manifest is the path of the list of hashes, from the document's folder.
-	Manifest            string
+	Manifest string
+	// Document is the name of the very file that the heading is in.
+	Document            string
 	Timestamped, Signed bool
 }
 

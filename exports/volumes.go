@@ -100,6 +100,7 @@ func (v *volumeWriter) write(ctx context.Context, number, skip, count int) (File
 	if count < total {
 		doc.head.Volume = &domain.Volume{Number: number, First: skip + 1, Last: skip + count, Total: total}
 	}
+	doc.head.Seals.Document = doc.name() + doc.extension
 	shown, err := v.redact(v.reader, doc)
 	if err != nil {
 		return File{}, err
