@@ -19,6 +19,9 @@ const manifestExtension = ".sha256"
 // timestampExtension follows a manifest's name in that of its timestamp, an RFC 3161 reply.
 const timestampExtension = ".tsr"
 
+// maxManifest bounds a manifest that is read. It is enough for some two million files.
+const maxManifest = 256 << 20
+
 // listedFiles is how many files a result names besides its manifest.
 const listedFiles = 40
 
@@ -49,18 +52,24 @@ func (f folder) locate(result *Result) {
 func (r Result) Manifest() File { return r.Files[len(r.Files)-1] }
 
 // readManifest returns the files listed, without their sizes. None is outside the manifest's folder.
-func readManifest(path string) (files []File, err error) {
+func readManifest(path string) ([]File, error) {
 	source, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
+	return parseManifest(source, path)
+}
+
+// parseManifest is [readManifest] for one that is open. path names it in errors.
+func parseManifest(source io.Reader, path string) (files []File, err error) {
 	refuse := func(format string, args ...any) error {
 		return domain.Errorf(domain.InvalidRequest, "%s is not an export's manifest: %s", path, fmt.Sprintf(format, args...)).
 			WithHint("Get the %s file again from whoever made the export.", manifestExtension)
 	}
 	entry := regexp.MustCompile(`^([0-9a-fA-F]{64}) [ *](.+)$`)
-	lines := bufio.NewScanner(source)
+	bounded := &io.LimitedReader{R: source, N: maxManifest}
+	lines := bufio.NewScanner(bounded)
 	for n := 1; lines.Scan(); n++ {
 		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
 		switch parts := entry.FindStringSubmatch(line); {
@@ -76,6 +85,8 @@ func readManifest(path string) (files []File, err error) {
 	switch {
 	case lines.Err() != nil:
 		return nil, refuse("%v", lines.Err())
+	case bounded.N == 0:
+		return nil, refuse("it is too large for one")
 	case len(files) == 0:
 		return nil, refuse("it lists no file")
 	}

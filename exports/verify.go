@@ -2,22 +2,20 @@ package exports
 
 import (
 	"context"
+	"crypto/x509"
 	"encoding/hex"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"wamcp/domain"
-	"wamcp/domain/store/files"
+	"wamcp/exports/timestamp"
 )
 
-// Verification is the result of comparing an export's files with its manifest.
+// Verification is what was found of an export: how its files compare with its manifest, and what its timestamp and signatures are worth.
 type Verification struct {
+	// Manifest is empty for a signed PDF that came alone.
 	Manifest string `json:"manifest"`
 	// SHA256 is the manifest's own, to be compared with the one noted when the export was made.
 	SHA256  string   `json:"sha256"`
@@ -26,27 +24,78 @@ type Verification struct {
 	Missing []string `json:"missing"`
 	// Added are files among the export's that no manifest lists.
 	Added []string `json:"added"`
+	// Invalid are the files whose timestamp or signature is not valid. One that is valid but not trusted is not among them.
+	Invalid []string `json:"invalid"`
+	// Timestamp is that of the manifest, if it has one.
+	Timestamp *timestamp.Check `json:"timestamp,omitempty"`
+	// Signatures are those of the export's own PDFs, oldest first in each, and Unsigned are its PDFs that have none.
+	Signatures []Signature `json:"signatures,omitempty"`
+	Unsigned   []string    `json:"unsigned,omitempty"`
+	// ExtraRoots is set if the caller's roots were trusted besides the computer's.
+	ExtraRoots bool `json:"extra_roots,omitempty"`
 }
 
-// Intact reports whether every file is as it was written, and none has been added.
-func (v Verification) Intact() bool { return len(v.Changed)+len(v.Missing)+len(v.Added) == 0 }
+func newVerification(manifest string, roots *x509.CertPool) Verification {
+	return Verification{Manifest: manifest, Changed: []string{}, Missing: []string{}, Added: []string{}, Invalid: []string{}, ExtraRoots: roots != nil}
+}
 
-// Verify checks the whole of each export that path belongs to: path is a manifest, a file that
-// one lists, or a folder that holds some. It needs no profile.
-func Verify(ctx context.Context, path string) (results []Verification, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+// Intact reports whether every file is as it was written, none has been added, and no timestamp or signature is invalid.
+func (v Verification) Intact() bool {
+	return len(v.Changed)+len(v.Missing)+len(v.Added)+len(v.Invalid) == 0
+}
+
+// Verify checks the whole of each export that path belongs to: path is a manifest, a file that one lists, a folder or a zip
+// that holds some, or a signed PDF alone. Nil roots are those that this computer trusts. It needs no profile.
+func Verify(ctx context.Context, path string, roots *x509.CertPool) ([]Verification, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
-	manifests, err := manifestsOf(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || err == nil && len(manifests) == 0:
+	var results []Verification
+	switch manifests, findErr := manifestsOf(path); {
+	case len(manifests) > 0 || findErr != nil:
+		results, err = checkAll(ctx, manifests, roots)
+		err = errors.Join(findErr, err)
+	case isZip(path):
+		results, err = checkZip(ctx, path, roots)
+	default:
+		results, err = checkAlone(ctx, path, roots)
+	}
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(results) == 0 {
 		return nil, domain.Errorf(domain.NotFound, "no manifest was found for %s", path).
 			WithHint("An export's files must keep their names, and stay beside its %s file.", manifestExtension)
-	case err != nil:
-		return nil, err
 	}
-	for i, manifest := range manifests {
-		result, err := check(ctx, manifest, i == 0 && filepath.Dir(manifest) == path)
+	return results, err
+}
+
+// Verify checks the export's folder as [Verify] does, and then against the job's record, which whoever changes the files cannot renew.
+func (r Result) Verify(ctx context.Context) (Verification, error) {
+	manifest := r.Manifest()
+	files := treeAt(string(r.folder()))
+	name := filepath.Base(manifest.Path)
+	v := newVerification(manifest.Path, nil)
+	if err := v.compare(ctx, files, File{Path: name, SHA256: manifest.SHA256}); err != nil || !v.Intact() {
+		return v, err
+	}
+	v, err := check(ctx, foundManifest{files, name, true}, nil)
+	if err != nil {
+		return v, err
+	}
+	// No manifest lists the zip or the timestamp. A signature needs no such look: it is in a listed file.
+	for _, file := range r.Files {
+		if file = r.relative(file); file.Path == name+timestampExtension || r.IsZipped() && file.Path == r.ZipName() {
+			v.Added = slices.DeleteFunc(v.Added, func(added string) bool { return added == file.Path })
+			if err := v.compare(ctx, files, file); err != nil {
+				return v, err
+			}
+		}
+	}
+	return v, nil
+}
+
+func checkAll(ctx context.Context, manifests []foundManifest, roots *x509.CertPool) (results []Verification, err error) {
+	for _, manifest := range manifests {
+		result, err := check(ctx, manifest, roots)
 		if err != nil {
 			return nil, err
 		}
@@ -55,124 +104,40 @@ func Verify(ctx context.Context, path string) (results []Verification, err error
 	return results, nil
 }
 
-func manifestsOf(path string) (found []string, err error) {
-	info, err := os.Stat(path)
-	switch {
-	case err == nil && info.IsDir():
-		return manifestsIn(path)
-	case strings.HasSuffix(path, manifestExtension):
-		return []string{path}, err
-	}
-	if _, err := os.Stat(path + manifestExtension); err == nil {
-		return []string{path + manifestExtension}, nil
-	}
-	dir := filepath.Dir(path)
-	if strings.HasSuffix(dir, originalsSuffix) {
-		dir = filepath.Dir(dir)
-	}
-	candidates, err := manifestsIn(dir)
-	return slices.DeleteFunc(candidates, func(manifest string) bool {
-		files, _ := readManifest(manifest) // an unreadable manifest lists nothing
-		return !slices.ContainsFunc(files, func(f File) bool { return folder(dir).path(f.Path) == path })
-	}), err
-}
-
-func manifestsIn(dir string) (found []string, err error) {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if name := entry.Name(); entry.Type().IsRegular() && strings.HasSuffix(name, manifestExtension) && !isSystemFile(name) {
-			found = append(found, filepath.Join(dir, name))
-		}
-	}
-	return found, err
-}
-
-// listedIn returns the files that the manifests in dir list, and their folders. It skips the manifest called except.
-func listedIn(dir, except string) (map[string]bool, error) {
-	names := map[string]bool{}
-	manifests, err := manifestsIn(dir)
-	for _, manifest := range slices.DeleteFunc(manifests, func(manifest string) bool { return filepath.Base(manifest) == except }) {
-		listed, _ := readManifest(manifest) // an unreadable manifest lists nothing
-		for _, file := range listed {
-			names[file.Path] = true
-			names[path.Dir(file.Path)] = true
-		}
-	}
-	return names, err
-}
-
-// check compares files with one manifest. wholeFolder is passed on to addedFiles.
-func check(ctx context.Context, manifest string, wholeFolder bool) (Verification, error) {
-	listed, err := readManifest(manifest)
+func check(ctx context.Context, m foundManifest, roots *x509.CertPool) (Verification, error) {
+	listed, digest, err := m.in.readManifest(m.name)
 	if err != nil {
 		return Verification{}, err
 	}
-	dir := filepath.Dir(manifest)
-	v := Verification{Manifest: manifest, Files: len(listed), Changed: []string{}, Missing: []string{}}
+	v := newVerification(m.in.path(m.name), roots)
+	v.SHA256 = hex.EncodeToString(digest)
+	v.Files = len(listed)
 	for _, file := range listed {
-		switch same, err := folder(dir).compare(file); {
-		case errors.Is(err, fs.ErrNotExist):
-			v.Missing = append(v.Missing, file.Path)
-		case err != nil || ctx.Err() != nil:
-			return v, errors.Join(err, ctx.Err())
-		case !same:
-			v.Changed = append(v.Changed, file.Path)
+		if err := v.compare(ctx, m.in, file); err != nil {
+			return v, err
 		}
 	}
-	if v.Added, err = addedFiles(dir, listed, wholeFolder); err != nil {
+	added, err := m.in.addedFiles(listed, m.wholeFolder)
+	if err != nil {
 		return v, err
 	}
-	sum, _, err := files.HashFile(io.Discard, manifest)
-	v.SHA256 = hex.EncodeToString(sum)
+	v.Added = append(v.Added, m.in.withoutOwnZips(ctx, added)...)
+	if err := v.checkTimestamp(ctx, m, digest, roots); err != nil {
+		return v, err
+	}
+	err = v.checkSignatures(ctx, m, listed, roots)
 	return v, err
 }
 
-// addedFiles returns the files that no manifest in dir lists. It searches the attachment folders of files and,
-// if wholeFolder is set, dir itself. Every manifest counts, because exports copied to one place share an attachment folder.
-func addedFiles(dir string, files []File, wholeFolder bool) ([]string, error) {
-	known, err := listedIn(dir, "")
-	if err != nil {
-		return nil, err
-	}
-	searched := map[string]bool{".": wholeFolder}
-	for _, file := range files {
-		if inner := path.Dir(file.Path); inner != "." {
-			searched[inner] = true
-		}
-	}
-	added := []string{}
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		isManifest := name == entry.Name() && strings.HasSuffix(name, manifestExtension)
-		switch {
-		case err != nil || name == ".":
-			return err
-		case searched[path.Dir(name)] && !known[name] && !isManifest && !isSystemFile(entry.Name()):
-			added = append(added, name)
-		}
-		if entry.IsDir() && !searched[name] {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return added, err
-}
-
-// isSystemFile reports whether name is one that the file managers of macOS and Windows leave in folders.
-func isSystemFile(name string) bool {
-	return strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini"}, name)
-}
-
-// Verify compares the export's folder with its manifest, and the manifest with the job's record.
-func (r Result) Verify(ctx context.Context) (Verification, error) {
-	manifest := r.Manifest()
-	name := filepath.Base(manifest.Path)
-	switch same, err := r.folder().compare(File{Path: name, SHA256: manifest.SHA256}); {
+// compare notes a file that is missing or has changed.
+func (v *Verification) compare(ctx context.Context, in *tree, file File) error {
+	switch same, err := in.compare(ctx, file); {
 	case errors.Is(err, fs.ErrNotExist):
-		return Verification{Manifest: manifest.Path, Missing: []string{name}}, nil
+		v.Missing = append(v.Missing, file.Path)
 	case err != nil:
-		return Verification{}, err
+		return err
 	case !same:
-		return Verification{Manifest: manifest.Path, Changed: []string{name}}, nil
+		v.Changed = append(v.Changed, file.Path)
 	}
-	return check(ctx, manifest.Path, true)
+	return ctx.Err()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,12 +14,18 @@ import (
 
 func verifyCommand(g *globals) *cobra.Command {
 	var asJSON bool
+	var rootFiles []string
 	cmd := &cobra.Command{
 		Use: help("verify PATH"), Short: help("Check an export against its hashes"), Args: cobra.ExactArgs(1),
-		Long: help("Checks every file of an export against its manifest, and fails if one is changed, missing or added.\n" +
-			"PATH is one of its files, its folder or its .sha256 manifest. No profile is needed."),
+		Long: help("Checks every file of an export against its manifest, and its timestamp and signatures if it has any.\n" +
+			"It fails if a file is changed, missing or added, or if a timestamp or a signature is invalid.\n" +
+			"PATH is one of its files, its folder, its zip, or a signed PDF alone. No profile is needed."),
 		RunE: does(func(cmd *cobra.Command, args []string) error {
-			results, err := exports.Verify(cmd.Context(), args[0])
+			roots, err := exports.TrustAlso(rootFiles)
+			if err != nil {
+				return err
+			}
+			results, err := exports.Verify(cmd.Context(), args[0], roots)
 			if err != nil {
 				return err
 			}
@@ -38,21 +45,27 @@ func verifyCommand(g *globals) *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, help("print the result as JSON"))
+	cmd.Flags().StringArrayVar(&rootFiles, "ca", nil, help("also trust the root certificates in `FILE`, such as ICP-Brasil's"))
 	return cmd
 }
 
 func (g *globals) printVerifications(w io.Writer, results []exports.Verification) {
 	for _, v := range results {
-		for _, name := range v.Changed {
-			fmt.Fprintln(w, "CHANGED", text.OneLine(name))
+		list := func(word string, names []string) {
+			for _, name := range names {
+				fmt.Fprintln(w, word, text.OneLine(name))
+			}
 		}
-		for _, name := range v.Missing {
-			fmt.Fprintln(w, "MISSING", text.OneLine(name))
+		list("CHANGED", v.Changed)
+		list("MISSING", v.Missing)
+		list("ADDED", v.Added)
+		list("INVALID", v.Invalid)
+		if v.Manifest != "" {
+			g.say(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s",
+				v.Files-len(v.Changed)-len(v.Missing), v.Files, text.OneLine(v.Manifest), v.SHA256)
 		}
-		for _, name := range v.Added {
-			fmt.Fprintln(w, "ADDED", text.OneLine(name))
+		for _, finding := range v.Findings(g.language(), time.Local) {
+			fmt.Fprintln(w, text.OneLine(finding.Text))
 		}
-		g.say(w, "%d of %d files match %s\nThat manifest's SHA-256 is %s",
-			v.Files-len(v.Changed)-len(v.Missing), v.Files, text.OneLine(v.Manifest), v.SHA256)
 	}
 }
