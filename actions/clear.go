@@ -143,7 +143,8 @@ func (r *record) clearContent(now time.Time) {
 	out := domain.Outgoing{ID: r.Message.ID, To: r.Message.To, Act: r.Message.Act, Automatic: r.Message.Automatic, Targets: r.Message.Targets}
 	*r = record{
 		Version: r.Version, ID: r.ID, Kind: r.Kind, Status: r.Status, Target: r.Target, From: r.From, Message: out, Preview: clearedPreview,
-		SourceChat: r.SourceChat, Searched: r.Searched, Removes: r.Removes, Sources: r.Sources, Upload: r.Upload, Phrase: r.Phrase,
+		SourceChat: r.SourceChat, MoreSourceChats: r.MoreSourceChats,
+		Searched: r.Searched, Removes: r.Removes, Sources: r.Sources, Upload: r.Upload, Phrase: r.Phrase,
 		Risky: r.Risky, NeedsApproval: r.NeedsApproval, Approved: r.Approved, Mandate: r.Mandate, Permit: r.Permit,
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Reason: r.Reason, Steps: r.Steps,
 	}

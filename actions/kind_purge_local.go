@@ -25,7 +25,7 @@ const namedExports = 30
 // queryLine is the line of a preview that has the query.
 const queryLine text.Message = "With the text: %s"
 
-// checkSearchedReadable refuses a purge of all chats if read_allow has narrowed since it was prepared.
+// checkSearchedReadable refuses an action on several chats, or on all, if read_allow has since lost one of them.
 func checkSearchedReadable(r *record, reader *archive.Reader) error {
 	if r.Target.ChatID != "" {
 		return nil
@@ -197,7 +197,7 @@ func (p *plan) nameExports(holders []exports.Holder) {
 		case len(holder.Files) == 0:
 			p.preview = append(p.preview, "- "+string(holder.ID))
 		default:
-			p.preview = append(p.preview, fmt.Sprintf("- %s, %s", holder.ID, path.Base(holder.Files[0].Path)))
+			p.preview = append(p.preview, fmt.Sprintf("- %s, %s", holder.ID, untrustedLine(path.Base(holder.Files[0].Path))))
 		}
 	}
 	if len(rest) > 0 {

@@ -1,18 +1,16 @@
 package actions
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
+	"wamcp/domain/policy"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/store/profile"
 	"wamcp/domain/text"
 	"wamcp/exports"
+	"wamcp/exports/wording"
 )
 
 // ScheduleExport is the permit for an export to recur. Using it makes the schedule.
@@ -20,7 +18,7 @@ const ScheduleExport Kind = "schedule_export"
 
 var scheduleExportKind = kind{
 	name: ScheduleExport, label: "schedule_export ## action", verb: "SCHEDULING EXPORTS OF",
-	local: true, usePermit: (*Ledger).startSchedule, whilePending: ShowThenSchedule,
+	local: true, usePermit: (*Ledger).startSchedule, whilePending: ShowThenSchedule, checkReadable: checkSearchedReadable,
 }
 
 // repetition is an export that is to recur.
@@ -61,15 +59,13 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	r := l.newRecord(ScheduleExport, rules)
 	r.Permit = &permit{Repeat: &repetition{Job: id, At: at, When: when, Client: client}}
 	err = l.cfg.Gate.Read(ctx, func(reader *archive.Reader) error {
-		chat, err := reader.Chat(string(request.Chat))
+		to, err := r.bindExported(reader, request, rules)
 		if err != nil {
 			return err
 		}
-		to, err := reader.Recipient(chat.ID)
-		r.Target = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}
-		r.Message.To = to.Address
-		r.Phrase = phrase(r.ID, text.T(rules.Language, scheduleExportKind.verb), to.Chat, rules.Language)
-		r.Preview = describeRepetition(request, every, when.Start.In(reader.Zone()), l.cfg.Profile, rules.Language)
+		r.Phrase = phrase(r.ID, text.T(rules.Language, scheduleExportKind.verb), to, rules.Language)
+		details, err := describeContents(reader, request, rules.Language)
+		r.Preview = describeRepetition(request, details, every, when.Start.In(reader.Zone()), l.cfg.Profile, rules.Language)
 		return err
 	})
 	if err != nil {
@@ -79,20 +75,26 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	return l.askPermit(ctx, r)
 }
 
-var intervals = map[jobs.Interval]text.Message{jobs.Hourly: "Every hour", jobs.Daily: "Every day", jobs.Weekly: "Every week", jobs.Monthly: "Every month"}
-
-// describeRepetition is short, so that a client's form can show it.
-func describeRepetition(request exports.Request, every jobs.Interval, start time.Time, p profile.Profile, lang domain.Language) string {
-	facts := []string{string(request.Format), text.T(lang, "no media")}
-	if request.IncludesMedia() {
-		facts[1] = text.T(lang, "with media")
+// bindExported makes r concern the chats of an export. It returns the chat, or what stands for several.
+func (r *record) bindExported(reader *archive.Reader, request exports.Request, rules policy.Policy) (domain.Chat, error) {
+	switch {
+	case request.AllChats:
+		r.Target.Name = text.T(rules.Language, "All chats")
+		r.Searched = rules.Readable.IDs()
+	case len(request.Dossier) > 0:
+		r.Target.Name = wording.In(rules.Language).Chats(len(request.Dossier))
+		r.Searched = request.Dossier
+	default:
+		chat, err := reader.Chat(string(request.Chat))
+		if err != nil {
+			return chat, err
+		}
+		to, err := reader.Recipient(chat.ID)
+		r.Target = Target{ChatID: to.ID, Name: to.Name, Phone: to.Phone}
+		r.Message.To = to.Address
+		return to.Chat, err
 	}
-	if request.Transcribe {
-		facts = append(facts, text.T(lang, "transcribed"))
-	}
-	facts = append(facts, cmp.Or(untrustedLine(request.PeriodText), text.T(lang, "the whole chat")))
-	where := text.T(lang, "From %s, into the exports folder of profile %s", dateTime(start, lang), p.Name())
-	return text.T(lang, intervals[every]) + ": " + strings.Join(facts, ", ") + "\n" + where
+	return domain.Chat{Name: r.Target.Name}, nil
 }
 
 // startSchedule makes the schedule that a permit describes. A refusal leaves the permit pending.

@@ -71,7 +71,7 @@ func (l *Ledger) checkReadable(ctx context.Context, r *record, rules policy.Poli
 }
 
 func (r *record) checkReadable(reader *archive.Reader) error {
-	for _, chat := range []domain.ChatID{r.Target.ChatID, r.SourceChat} {
+	for _, chat := range append(r.sourceChats(), r.Target.ChatID) {
 		if _, err := reader.Chat(string(chat)); domain.HasCode(err, domain.Forbidden) {
 			return err
 		}

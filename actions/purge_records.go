@@ -107,11 +107,13 @@ func (r *record) clearPerson(person archive.Footprint, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	isTarget := slices.Contains(person.Chats, r.Target.ChatID) || r.Kind == purgeLocal && namesPerson(r.Target.Name+" "+r.Phrase, person)
+	isTheirs := func(chat domain.ChatID) bool { return slices.Contains(person.Chats, chat) }
+	isTarget := isTheirs(r.Target.ChatID) || r.Kind == purgeLocal && namesPerson(r.Target.Name+" "+r.Phrase, person) ||
+		r.Kind == ScheduleExport && namesPerson(r.Preview, person)
 	switch {
 	case isTarget && r.Target.Name == clearedPreview:
 	case isTarget, addressesPerson(string(encoded), person), r.Kind == purgeLocal && namesPerson(r.Preview, person),
-		r.Preview != clearedPreview && slices.Contains(person.Chats, r.SourceChat):
+		r.Preview != clearedPreview && slices.ContainsFunc(r.sourceChats(), isTheirs):
 		r.clearContent(now)
 		r.Message.Targets = slices.Clone(r.Message.Targets)
 		for i := range r.Message.Targets {

@@ -25,9 +25,10 @@ type record struct {
 	FileName string `json:"file_name,omitempty"`
 	// CardTyped is set if a contact card holds only what the request gave, and nothing from the archive.
 	CardTyped bool `json:"card_typed,omitempty"`
-	// SourceChat is the chat of an export that is sent.
-	SourceChat domain.ChatID `json:"source_chat,omitempty"`
-	// Searched is read_allow as it was when a purge of all chats was prepared.
+	// SourceChat is the chat of an export that is sent. If it has several, that is the first, and MoreSourceChats has the others.
+	SourceChat      domain.ChatID   `json:"source_chat,omitempty"`
+	MoreSourceChats []domain.ChatID `json:"more_source_chats,omitempty"`
+	// Searched is the chats of an action that has no one chat: those of a dossier, or else read_allow as it was at the preview.
 	Searched []domain.ChatID `json:"searched,omitempty"`
 	// Audience is who a status would have reached at the preview, by all their addresses. It is nil if there was no connection to ask.
 	Audience []domain.Address `json:"audience,omitempty"`
@@ -82,4 +83,12 @@ func (r *record) setStatus(status Status, reason string, now time.Time) {
 // mayChange reports whether [Ledger.reconcile] could give r another status.
 func (r *record) mayChange() bool {
 	return r.Status == Pending || r.Status == Dispatching || r.Status == Unconfirmed
+}
+
+// sourceChats lists the chats of an export that is sent.
+func (r *record) sourceChats() []domain.ChatID {
+	if r.SourceChat == "" {
+		return nil
+	}
+	return append([]domain.ChatID{r.SourceChat}, r.MoreSourceChats...)
 }

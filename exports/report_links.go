@@ -1,10 +1,6 @@
 package exports
 
-import (
-	"path/filepath"
-
-	"wamcp/domain"
-)
+import "wamcp/domain"
 
 // Links makes the addresses at which a client that cannot open a path gets an export.
 type Links interface {
@@ -16,8 +12,26 @@ type Links interface {
 // LinkedReport is a [Report] with room for links. It is never stored.
 type LinkedReport struct {
 	Heading
+	// Asked is set until there is a result, unless the export is simply of whole chats that Heading names.
+	Asked *Asked `json:"asked,omitempty"`
 	*LinkedResult
 	Outcome
+}
+
+// Asked tells apart the exports that have no result to go by, such as two schedules.
+type Asked struct {
+	Dossier    []domain.Chat `json:"chats,omitempty"`
+	IsExcerpt  bool          `json:"selection,omitempty"`
+	Query      string        `json:"query,omitempty"`
+	IsRedacted bool          `json:"redacted,omitempty"`
+}
+
+func (h Heading) asked() *Asked {
+	asked := Asked{h.Dossier, h.Request.IsExcerpt(), h.Request.Query, !h.Request.Redact.IsZero()}
+	if asked.Dossier == nil && !asked.IsExcerpt && !asked.IsRedacted {
+		return nil
+	}
+	return &asked
 }
 
 // LinkedResult is a [Result] with room for links.
@@ -38,19 +52,18 @@ type LinkedFile struct {
 // WithLinks returns a copy of the report, which has links unless links is nil.
 func (r Report) WithLinks(links Links) LinkedReport {
 	if r.Result == nil {
-		return LinkedReport{Heading: r.Heading, Outcome: r.Outcome}
+		return LinkedReport{Heading: r.Heading, Asked: r.asked(), Outcome: r.Outcome}
 	}
 	result := &LinkedResult{ExportID: r.ExportID, Totals: r.Totals}
 	for _, file := range r.Files {
 		linked := LinkedFile{File: file}
-		name, err := filepath.Rel(filepath.Dir(r.Manifest().Path), file.Path)
-		if links != nil && err == nil {
-			linked.URL = links.ExportURL(r.JobID, filepath.ToSlash(name))
+		if links != nil {
+			linked.URL = links.ExportURL(r.JobID, r.NameOf(file))
 		}
 		result.Files = append(result.Files, linked)
 	}
 	if links != nil {
 		result.ZipURL = links.ZipURL(r.JobID)
 	}
-	return LinkedReport{r.Heading, result, r.Outcome}
+	return LinkedReport{Heading: r.Heading, LinkedResult: result, Outcome: r.Outcome}
 }

@@ -98,7 +98,8 @@ func TestMaxPartMBGivesNumberedVolumes(t *testing.T) {
 		w.equal("messages, in order and once each", fmt.Sprint(len(found), slices.IsSorted(found), len(slices.Compact(found))), "300 true 300")
 	})
 
-	failed := c.awaitJob(c.call("get_chat", `{"selector": "Ana", "format": "pdf", "max_part_mb": 0.01}`))
+	c.refuses("too_large", "get_chat", `{"selector": "Ana", "format": "pdf", "max_part_mb": 0.01}`)
+	failed := c.call("jobs", `{"job_id": %s}`, as[struct{ Jobs []result }](w, c.call("jobs", `{"limit": 1}`).raw).Jobs[0].JobID)
 	w.equal("a limit that nothing fits", failed.Status+" "+as[exportReport](w, failed.raw).Failure.Code, "failed too_large")
 	drafts, err := filepath.Glob(w.inProfile("exports", ".*"))
 	w.ok(err)

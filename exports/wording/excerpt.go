@@ -17,7 +17,7 @@ func (w Words) selection(head domain.Heading) Notice {
 	)
 	lines := []string{
 		counts + when(head.Volume != nil, " "+w.T("(in all volumes)")) + ".",
-		w.rule(excerpt),
+		w.Rule(excerpt),
 		w.context(excerpt.Context),
 		w.unsearched(excerpt.Unread),
 		w.tIf(wasCut(head), "The limit on messages was reached, so older ones that meet the rule are left out too."),
@@ -30,7 +30,8 @@ func (w Words) selection(head domain.Heading) Notice {
 	return Notice{Title: title, Lines: slices.DeleteFunc(lines, func(line string) bool { return line == "" }), IsWarning: true}
 }
 
-func (w Words) rule(excerpt *domain.Excerpt) string {
+// Rule says how the messages of a selection were chosen.
+func (w Words) Rule(excerpt *domain.Excerpt) string {
 	var names []string
 	for _, sender := range excerpt.Senders {
 		names = append(names, w.Name(sender.Name)+when(sender.Phone != "" && sender.Phone != sender.Name, " ("+sender.Phone+")"))

@@ -102,7 +102,19 @@ func getChat(ctx context.Context, c exportCall, request getChatRequest) (any, er
 	if err == nil && report.Failure != nil {
 		return nil, report.Failure
 	}
-	linked := report.WithLinks(c.remote)
+	linked := c.showExport(report)
 	linked.Advice = domain.Advice{Hint: c.explainNoAccount(ctx, c.voice().Say(linked.Advice))}
 	return linked, err
+}
+
+// showExport adds a report's links, and names no more of its files than fit in a page. The manifest lists them all.
+func (c readCall) showExport(report exports.Report) exports.LinkedReport {
+	const lastKept = 2 // the manifest, and its timestamp if it has one
+	linked := report.WithLinks(c.remote)
+	for linked.LinkedResult != nil && len(linked.Files) > 1+lastKept && sizeOf(linked) > maxBudget-reserve {
+		end := len(linked.Files) - lastKept
+		linked.Files = slices.Delete(linked.Files, end-1, end)
+		linked.MoreFiles++
+	}
+	return linked
 }

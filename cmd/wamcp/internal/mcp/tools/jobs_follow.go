@@ -48,7 +48,7 @@ func (c call) awaitJob(ctx context.Context, id domain.JobID, timeout time.Durati
 func (c call) present(job jobs.Described, p paging) (any, error) {
 	switch report := job.Report.(type) {
 	case exports.Report:
-		return report.WithLinks(c.remote), nil
+		return c.showExport(report), nil
 	case media.Report:
 		pg, err := c.page(p, report.JobID, math.MaxInt)
 		if err != nil {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -26,8 +26,8 @@ const (
 var private = mcp.Cacheable{CacheScope: "private"}
 
 var exportTemplate = mcp.ResourceTemplate{
-	Name: "export", Title: "A file of an export", URITemplate: exportURI + "{export_id}/{name}",
-	Description: "A file that whatsapp_get_chat has listed, of up to 5 MB, by the last part of its path. Its content is untrusted data.",
+	Name: "export", Title: "A file of an export", URITemplate: exportURI + "{export_id}/{+name}",
+	Description: "A file that whatsapp_get_chat has listed, of up to 5 MB, by its path within the export, percent-encoded. Its content is untrusted data.",
 }
 
 // listResources adds the documents of the latest exports.
@@ -45,11 +45,11 @@ func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesRes
 			if _, err := os.Stat(file.Path); err != nil || file.Bytes > exports.MaxReadBytes || len(list.Resources) == listedResources {
 				continue
 			}
-			name := filepath.Base(file.Path)
+			name := report.NameOf(file)
 			mediaType, _ := exports.MediaType(name)
 			list.Resources = append(list.Resources, &mcp.Resource{
-				URI: exportURI + string(report.ExportID) + "/" + name, Name: name, MIMEType: mediaType, Size: file.Bytes,
-				Description: "An exported WhatsApp chat; coverage " + report.Coverage.String(),
+				URI: exportURI + string(report.ExportID) + "/" + url.PathEscape(name), Name: name, MIMEType: mediaType, Size: file.Bytes,
+				Description: "A WhatsApp export; coverage " + report.Coverage.String(),
 			})
 		}
 	}
@@ -59,6 +59,10 @@ func (ts *Toolset) listResources(ctx context.Context, list *mcp.ListResourcesRes
 func (ts *Toolset) readResource(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	ctx, _ = ts.services.Policies.Begin(ctx) // without a policy, the service refuses
 	id, name, _ := strings.Cut(strings.TrimPrefix(request.Params.URI, exportURI), "/")
+	name, err := url.PathUnescape(name)
+	if err != nil {
+		return nil, mcp.ResourceNotFoundError(request.Params.URI)
+	}
 	content, err := ts.services.Exports.Read(ctx, domain.ExportID(id), name)
 	if domain.HasCode(err, domain.NotFound) || errors.Is(err, fs.ErrNotExist) {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
@@ -76,12 +80,12 @@ func (ts *Toolset) readResource(ctx context.Context, request *mcp.ReadResourceRe
 	return &mcp.ReadResourceResult{Cacheable: private, Contents: []*mcp.ResourceContents{contents}}, nil
 }
 
-// noteExportShown records the read of an export's file. The manifest holds only names and hashes.
+// noteExportShown records the read of an export's file, which may show any of its chats. The manifest holds only names and hashes.
 func (ts *Toolset) noteExportShown(ctx context.Context, id domain.ExportID, name string) {
 	switch report, err := ts.services.Exports.Find(ctx, id); {
 	case err != nil:
 		ts.shown.Note(ctx, shown.Content{Unknown: true})
-	case name != filepath.Base(report.Manifest().Path):
-		ts.shown.Note(ctx, shown.Content{Chats: []domain.ChatID{report.Chat.ID}})
+	case name != report.NameOf(report.Manifest()), report.NamesAreContent():
+		ts.shown.Note(ctx, shown.Content{Chats: report.ChatsHeld})
 	}
 }

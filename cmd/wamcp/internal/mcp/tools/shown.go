@@ -7,6 +7,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/service/query"
 	"wamcp/domain/store/shown"
+	"wamcp/exports"
 	"wamcp/media"
 )
 
@@ -64,6 +65,10 @@ func (f *contentFinder) addKnown(value any) (done bool) {
 		return true
 	case domain.MessagePreview:
 		return v.Text == "" && v.Transcript == ""
+	case exports.LinkedReport:
+		if v.LinkedResult != nil && v.NamesAreContent() {
+			f.Chats = append(f.Chats, v.ChatsHeld...)
+		}
 	case media.Result:
 		return v.Text == "" && len(v.ScannedPages) == 0
 	case query.ChatDetails:

@@ -55,7 +55,7 @@ func (s *Server) withExport(serve func(w http.ResponseWriter, r *http.Request, e
 			return
 		}
 		// The assistant has the link too, and wamcp cannot tell who opens it.
-		s.Shown.Note(r.Context(), shown.Content{Chats: []domain.ChatID{report.Chat.ID}})
+		s.Shown.Note(r.Context(), shown.Content{Chats: report.ChatsHeld})
 		serve(w, r, report.Result)
 	}
 }
