@@ -48,7 +48,7 @@ type page struct {
 	Summary summary
 	// Lists are the long facts of all summaries so far.
 	Lists []pageFact
-	// Previous and Next are the files of the neighbouring volumes, if there are any.
+	// Previous and Next are the addresses of the neighbouring volumes, if there are any.
 	Previous, Next string
 }
 
@@ -129,10 +129,10 @@ func newPage(doc document) *page {
 	p := &page{Heading: doc.head, Words: doc.words(), Style: template.CSS(pageStyle)}
 	p.Summary = p.summarize("", p.Words.Notices(doc.head), p.Words.Facts(doc.head))
 	if volume := p.Volume; volume != nil && volume.Number > 1 {
-		p.Previous = volumeStem(doc.stem, volume.Number-1) + doc.extension
+		p.Previous = doc.volumeLink(volume.Number - 1)
 	}
 	if volume := p.Volume; volume != nil && volume.Last < volume.Total {
-		p.Next = volumeStem(doc.stem, volume.Number+1) + doc.extension
+		p.Next = doc.volumeLink(volume.Number + 1)
 	}
 	return p
 }

@@ -112,7 +112,7 @@ func TestUsersTextStaysTextInEveryFormat(t *testing.T) {
 func (w *world) checkPageIsInert(page *html.Node) {
 	w.Helper()
 	var said []string
-	elements := strings.Fields("html head meta title style body header main h1 h2 p strong bdi dl dt dd article div span a aside br")
+	elements := strings.Fields("html head meta title style body header main h1 h2 p strong bdi dl dt dd article div span a aside br section pre")
 	for n := range page.Descendants() {
 		if n.Type == html.CommentNode || n.Type == html.ElementNode && !slices.Contains(elements, n.Data) {
 			w.Errorf("the page has <%s>", n.Data)
