@@ -68,11 +68,11 @@ func (s *Service) work(ctx context.Context, request Request, report func(jobs.Pr
 	if err := s.sweep(); err != nil {
 		s.cfg.Log.Warn("what a killed export left was not removed", "error", err)
 	}
-	if err := s.checkStamping(ctx, request); err != nil { // the authority may have been unset since a repetition's first export
+	signing, err := s.keys.take(request)
+	if err != nil {
 		return Result{}, err
 	}
-	signing, err := s.takeKey(ctx, request)
-	if err != nil {
+	if err := s.checkStamping(ctx, request); err != nil { // the authority may have been unset since a repetition's first export
 		return Result{}, err
 	}
 	t := task{Request: request, cfg: s.cfg, report: report, signing: signing}

@@ -9,9 +9,10 @@ import (
 
 	"wamcp/domain"
 	"wamcp/exports/signature"
+	"wamcp/exports/timestamp"
 )
 
-// keys holds the signer of each export, by its ID, from its submission until its job starts. No record ever has one.
+// keys holds the [signing] of each export, by its ID, from its submission until its job starts. No record ever has one.
 type keys struct{ sync.Map }
 
 // signing is how an export's PDFs are signed.
@@ -36,12 +37,15 @@ func (s *Service) StartSigned(ctx context.Context, selectors Selectors, request 
 	if err := CheckSignable(request.Format); err != nil {
 		return "", err
 	}
-	request.Sign = true
-	request, err := s.resolve(ctx, selectors, request)
+	authority, err := s.cfg.authority(ctx)
 	if err != nil {
 		return "", err
 	}
-	s.keys.Store(request.ExportID, signer)
+	request.Sign = true
+	if request, err = s.resolve(ctx, selectors, request); err != nil {
+		return "", err
+	}
+	s.keys.Store(request.ExportID, &signing{signer, stampBy(authority)})
 	id, err := s.Submit(ctx, request)
 	if err != nil {
 		s.keys.Delete(request.ExportID)
@@ -49,25 +53,28 @@ func (s *Service) StartSigned(ctx context.Context, selectors Selectors, request 
 	return id, err
 }
 
-// takeKey returns how a starting job signs, or nil if it does not. The authority is read once, since every volume leaves room for its stamp.
-func (s *Service) takeKey(ctx context.Context, request Request) (*signing, error) {
+// stampBy returns nil if no authority is set up.
+func stampBy(authority timestamp.Authority) signature.Stamp {
+	if authority.URL == "" {
+		return nil
+	}
+	return func(ctx context.Context, digest []byte) ([]byte, error) {
+		reply, err := authority.Stamp(ctx, digest)
+		return reply.Token, err
+	}
+}
+
+// take returns how a starting job signs, or nil if it does not.
+func (k *keys) take(request Request) (*signing, error) {
 	if !request.Sign {
 		return nil, nil
 	}
-	held, _ := s.keys.LoadAndDelete(request.ExportID)
-	signer, _ := held.(*signature.Signer)
-	if signer == nil {
+	held, isHere := k.LoadAndDelete(request.ExportID)
+	if !isHere {
 		return nil, domain.Errorf(domain.InvalidRequest, "the export was interrupted before it was signed, and wamcp does not keep the certificate").
 			WithHint("Export again, with the certificate and its password.")
 	}
-	authority, err := s.cfg.authority(ctx)
-	if err != nil || authority.URL == "" {
-		return &signing{signer: signer}, err
-	}
-	return &signing{signer, func(ctx context.Context, digest []byte) ([]byte, error) {
-		reply, err := authority.Stamp(ctx, digest)
-		return reply.Token, err
-	}}, nil
+	return held.(*signing), nil
 }
 
 // signatureRoom is how many bytes a volume leaves for its signature.

@@ -56,9 +56,9 @@ func document(more ...string) []byte {
 		stream("10 10 100 100 re f"),
 	}, more...)
 	file := []byte("%PDF-1.7\n")
-	index := fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
+	index := fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, text := range objects {
-		index += fmt.Sprintf("%010d 00000 n \n", len(file))
+		index = fmt.Appendf(index, "%010d 00000 n \n", len(file))
 		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, text)
 	}
 	return fmt.Appendf(file, "%strailer\n<</Size %d /Root 1 0 R /ID [<01> <01>]>>\nstartxref\n%d\n%%%%EOF\n", index, len(objects)+1, len(file))

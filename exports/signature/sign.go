@@ -50,8 +50,8 @@ func (s *Signer) Sign(ctx context.Context, pdf []byte, at time.Time, stamp Stamp
 	// The signature is the update's first object, so the first blanks are its own.
 	from := bytes.Index(update, []byte(blankValue))
 	to := from + len(blankValue)
-	covered := fmt.Sprintf("[0 %d %d %d", len(pdf)+from, len(pdf)+to, len(update)-to)
-	copy(update[bytes.Index(update, []byte(blankRange)):], covered)
+	covered := fmt.Sprintf("0 %d %d %d", len(pdf)+from, len(pdf)+to, len(update)-to)
+	update = bytes.Replace(update, []byte(blankRange), fmt.Appendf(nil, "[%-*s]", rangeWidth, covered), 1)
 	der, err := s.signDigest(ctx, sum(crypto.SHA256, pdf, update[:from], update[to:]), stamp)
 	if err != nil {
 		return nil, err

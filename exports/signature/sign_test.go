@@ -51,7 +51,8 @@ func TestOtherProgramsAcceptTheSignature(t *testing.T) {
 			cms := []string{"cms", "-inform", "DER", "-in", save(t, der)}
 			run(t, "openssl", append(cms, "-verify", "-cades", "-binary", "-content", save(t, covered), "-CAfile", root, "-out", os.DevNull)...)
 			printed := run(t, "openssl", append(cms, "-cmsout", "-print")...)
-			attributes, _, _ := strings.Cut(printed[strings.Index(printed, "signedAttrs"):], "unsignedAttrs")
+			_, attributes, _ := strings.Cut(printed, "signedAttrs")
+			attributes, _, _ = strings.Cut(attributes, "unsignedAttrs")
 			if strings.Count(attributes, "object:") != 3 || strings.Contains(attributes, "signingTime") {
 				t.Errorf("the signed attributes are %s", attributes)
 			}
