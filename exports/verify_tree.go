@@ -211,7 +211,7 @@ func (t *tree) withoutOwnZips(ctx context.Context, added []string) []string {
 	manifests, _ := t.manifests() // they have just been read
 	return slices.DeleteFunc(added, func(name string) bool {
 		return slices.ContainsFunc(manifests, func(manifest string) bool {
-			return name == zipName(strings.TrimSuffix(manifest, manifestExtension)) && isZipOf(ctx, t.path(name), t.path(manifest))
+			return path.Dir(name) == "." && isZipOf(ctx, t.path(name), t.path(manifest))
 		})
 	})
 }
