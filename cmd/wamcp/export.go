@@ -2,17 +2,16 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"math"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wamcp/cmd/wamcp/internal/app"
+	"wamcp/cmd/wamcp/internal/cli/view"
 	"wamcp/domain"
-	"wamcp/domain/text"
+	"wamcp/domain/store/shown"
 	"wamcp/exports"
+	"wamcp/exports/signature"
 )
 
 func exportCommand(g *globals) *cobra.Command {
@@ -26,34 +25,116 @@ func exportCommand(g *globals) *cobra.Command {
   wamcp export Marcos "Condomínio" --sender Marcos --query aluguel --redact phones -o aluguel.pdf
   wamcp export --all-chats --period dezembro --format files --extensions xml -o notas/`,
 		Args: func(cmd *cobra.Command, args []string) error { return flags.read(g, cmd, args) },
-		RunE: g.withApp(app.Connected, func(cmd *cobra.Command, a *app.App, _ []string) error {
-			if flags.dryRun {
-				return g.previewExport(cmd, a, flags)
-			}
-			if flags.output.Path != "" {
-				if err := a.Exports.CheckDestination(cmd.Context(), flags.selectors, flags.request, flags.output); err != nil {
-					return g.suggestForce(err)
+		RunE: does(func(cmd *cobra.Command, _ []string) (err error) {
+			e := exporter{g: g, cmd: cmd, exportFlags: flags}
+			if cmd.Flags().Changed(signFlag) && !flags.dryRun {
+				if e.signer, err = g.openSigner(cmd, flags.pfx); err != nil {
+					return err
 				}
 			}
-			report, err := g.runExport(cmd, a, flags.selectors, flags.request, flags.output)
-			if err != nil {
-				return err
+			work := e.export
+			if flags.dryRun {
+				work = e.preview
 			}
-			report = g.jsonVoice().Result(report).(exports.Report)
-			g.printSummary(cmd.ErrOrStderr(), report)
-			return printJSON(cmd.OutOrStdout(), report)
+			return g.run(cmd, g.options(cmd), app.Connected, work)
 		}),
 	}
 	flags.declare(cmd)
 	return cmd
 }
 
-func (g *globals) previewExport(cmd *cobra.Command, a *app.App, flags exportFlags) error {
-	preview, err := a.Exports.Preview(cmd.Context(), flags.selectors, flags.request)
+// exporter is one run of the command. It speaks to a person on stderr, and to a program on stdout.
+type exporter struct {
+	g   *globals
+	cmd *cobra.Command
+	exportFlags
+	// signer is nil unless the export is signed.
+	signer *signature.Signer
+}
+
+func (e exporter) screen() view.Screen {
+	out := e.cmd.ErrOrStderr()
+	return view.Screen{Out: out, Width: widthOf(out), Voice: e.g.voice()}
+}
+
+// preview leaves the JSON out at a terminal, where it would push the messages off the screen.
+func (e exporter) preview(a *app.App) error {
+	ctx, out := e.cmd.Context(), e.cmd.OutOrStdout()
+	preview, err := a.Exports.Preview(ctx, e.selectors, e.request)
 	if err != nil {
 		return err
 	}
-	return printJSON(cmd.OutOrStdout(), g.jsonVoice().Result(preview))
+	if isTerminal(out) {
+		e.screen().ExportPreview(preview, e.request)
+		return nil
+	}
+	var content shown.Content // the reader may be an assistant
+	for _, entry := range preview.Messages {
+		content.Messages = append(content.Messages, entry.ID)
+	}
+	a.Shown.Note(ctx, content)
+	e.screen().ExportPreview(preview, e.request)
+	return printJSON(out, e.g.jsonVoice().Result(preview))
+}
+
+func (e exporter) export(a *app.App) error {
+	ctx := e.cmd.Context()
+	if e.output.Path != "" {
+		if err := a.Exports.CheckDestination(ctx, e.selectors, e.request, e.output); err != nil {
+			return e.g.suggestForce(err)
+		}
+	}
+	report, err := e.write(a)
+	if err != nil {
+		return err
+	}
+	if e.output.Path != "" {
+		copied, err := report.CopyTo(ctx, e.output)
+		if err != nil {
+			return e.g.errorf(domain.InvalidRequest, "the export cannot be copied: %v", e.g.voice().Translate(e.g.suggestForce(err).Error())).
+				WithHint("%s", e.g.t("It is at %s.", report.Files[0].Path))
+		}
+		report.Result = &copied
+	}
+	report = e.g.jsonVoice().Result(report).(exports.Report)
+	var signer string
+	if e.signer != nil {
+		signer = e.signer.Name()
+	}
+	e.screen().Export(report, signer)
+	return printJSON(e.cmd.OutOrStdout(), report)
+}
+
+// write starts the export, and waits until it is in the profile.
+func (e exporter) write(a *app.App) (report exports.Report, err error) {
+	g, ctx := e.g, e.cmd.Context()
+	var id domain.JobID
+	if e.signer != nil {
+		id, err = a.Exports.StartSigned(ctx, e.selectors, e.request, e.signer)
+	} else {
+		id, err = a.Exports.Start(ctx, e.selectors, e.request)
+	}
+	if err != nil {
+		return report, err
+	}
+	bar := newJobBar(e.cmd.ErrOrStderr(), g.voice())
+	defer bar.end()
+	report, err = a.Exports.Wait(ctx, id, math.MaxInt64/2, bar.show)
+	switch {
+	case ctx.Err() != nil:
+		next := g.t("Job %s goes on when `wamcp serve` or `wamcp sync` next runs, and its files stay in the profile.", id)
+		if e.signer != nil { // no other process has the key
+			next = g.t("Nothing was signed. Run the command again.")
+		}
+		return report, g.errorf(domain.Internal, "interrupted ## a command").WithHint("%s", next)
+	case err != nil:
+		return report, err
+	case report.Failure != nil:
+		return report, report.Failure
+	case report.Result == nil:
+		return report, g.errorf(domain.Internal, "the export was cancelled before its file was written")
+	}
+	return report, nil
 }
 
 // suggestForce names the flag in an error about a file that exists, and returns any other error as it is.
@@ -63,55 +144,4 @@ func (g *globals) suggestForce(err error) error {
 	}
 	return g.errorf(domain.InvalidRequest, "%v, and only --force replaces it", g.voice().Translate(err.Error())).
 		WithHint("%s", g.t("Choose another name, or add --force."))
-}
-
-func (g *globals) printSummary(w io.Writer, report exports.Report) {
-	g.say(w, "%d messages, %s: %s", report.MessageCount, g.words().Completeness(report.Coverage), report.Files[0].Path)
-	if len(report.Documents()) > 1 {
-		g.say(w, "That is the first of %d volumes", report.Volumes)
-	}
-	if o := report.Originals; o != nil {
-		g.say(w, "%d attachments included, %d could not be had", o.Included, o.Missing)
-	}
-	if t := report.Transcripts; t != nil {
-		g.say(w, "%d recordings transcribed, %d skipped", t.Made, t.Skipped)
-	}
-	voice := g.voice()
-	for _, problem := range report.TranscriptProblems {
-		fmt.Fprintf(w, "  %s. %s\n", text.OneLine(voice.Translate(problem.Message)), text.OneLine(voice.Translate(problem.Hint)))
-	}
-	if len(report.MissingGlyphs) > 0 {
-		g.say(w, "No font draws %s; install one, such as Noto", text.OneLine(strings.Join(report.MissingGlyphs, " ")))
-	}
-}
-
-// runExport starts an export, waits for it, and copies it to output if that has a path.
-func (g *globals) runExport(cmd *cobra.Command, a *app.App, selectors exports.Selectors, request exports.Request, output exports.Destination) (exports.Report, error) {
-	id, err := a.Exports.Start(cmd.Context(), selectors, request)
-	if err != nil {
-		return exports.Report{}, err
-	}
-	bar := newJobBar(cmd.ErrOrStderr(), g.voice())
-	defer bar.end()
-	report, err := a.Exports.Wait(cmd.Context(), id, math.MaxInt64/2, bar.show)
-	switch {
-	case cmd.Context().Err() != nil:
-		return report, g.errorf(domain.Internal, "interrupted ## a command").
-			WithHint("%s", g.t("Job %s goes on when `wamcp serve` or `wamcp sync` next runs, and its files stay in the profile.", id))
-	case err != nil:
-		return report, err
-	case report.Failure != nil:
-		return report, report.Failure
-	case report.Result == nil:
-		return report, g.errorf(domain.Internal, "the export was cancelled before its file was written")
-	case output.Path == "":
-		return report, nil
-	}
-	copied, err := report.CopyTo(cmd.Context(), output)
-	if err != nil {
-		return report, g.errorf(domain.InvalidRequest, "the export cannot be copied: %v", g.voice().Translate(g.suggestForce(err).Error())).
-			WithHint("%s", g.t("It is at %s.", report.Files[0].Path))
-	}
-	report.Result = &copied
-	return report, nil
 }

@@ -9,6 +9,8 @@ import (
 	"wamcp/exports"
 )
 
+const signFlag = "sign"
+
 // exportFlags is the command line of an export.
 type exportFlags struct {
 	// These three are whole only after [exportFlags.read].
@@ -17,13 +19,12 @@ type exportFlags struct {
 	output    exports.Destination
 
 	dryRun, includeMedia      bool
-	format, participants      string
+	format, participants, pfx string
 	messageIDs, types, redact []string
 }
 
 func (f *exportFlags) declare(cmd *cobra.Command) {
 	flags, request := cmd.Flags(), &f.request
-	flags.SortFlags = false
 	flags.StringVar(&request.PeriodText, "period", "", help(`such as "semana passada"; by default all time`))
 	flags.BoolVar(&request.AllChats, "all-chats", false, help("every chat of the period, in a folder for each"))
 	flags.StringSliceVar(&f.messageIDs, "message-ids", nil, help("only the messages with these `IDS`, of any chats"))
@@ -43,6 +44,7 @@ func (f *exportFlags) declare(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.selectors.Redacted, "redact-people", nil, help("give the `PERSON` a pseudonym; repeat the flag for each"))
 	flags.StringArrayVar(&request.Redact.Texts, "redact-text", nil, help("remove this `TEXT` everywhere; repeat the flag for each"))
 	flags.BoolVar(&request.Timestamp, "timestamp", false, help("have the authority in the setting timestamp_url stamp the manifest"))
+	flags.StringVar(&f.pfx, signFlag, "", help("sign each pdf with the certificate in `FILE.pfx`; its password is asked for, or read from stdin"))
 
 	flags.BoolVar(&f.includeMedia, "include-media", false, help("bundle the original attachments; the default for %s", formatNames(true)))
 	flags.BoolVar(&request.Transcribe, "transcribe", false, help("first transcribe the audio"))
@@ -72,7 +74,10 @@ func (f *exportFlags) read(g *globals, cmd *cobra.Command, chats []string) error
 		request.IncludeMedia = &f.includeMedia
 	}
 	request.Format = exports.Format(f.format)
-	return f.output.Apply(request)
+	if err := f.output.Apply(request); err != nil || !cmd.Flags().Changed(signFlag) {
+		return err
+	}
+	return exports.CheckSignable(request.Format)
 }
 
 // listOf converts the values of a flag that were parted by commas.

@@ -63,6 +63,9 @@ func (s Screen) print(paragraphs ...string) {
 	}
 }
 
+// printUnbroken shows a line whole, however narrow the screen.
+func (s Screen) printUnbroken(line string) { fmt.Fprintln(s.Out, text.OneLine(line)) }
+
 // printNotes shows notes under a table.
 func (s Screen) printNotes(notes ...string) {
 	if s.HidesChats {

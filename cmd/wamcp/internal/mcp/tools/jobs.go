@@ -24,11 +24,12 @@ import (
 
 var jobsTool = define(spec{
 	name: "whatsapp_jobs", title: "Exports, imports and sends", scope: scopeByOp,
-	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}, waiting.Dismissal{}, history.Report{}},
+	results: []any{importer.Report{}, jobList{}, exports.LinkedReport{}, actions.Action{}, media.Report{}, inbox.Cleared{}, waiting.Dismissal{}, history.Report{}, verdict{}},
 	// Like whatsapp_get_chat, whose work it follows and repeats, it reaches nobody outside the owner's account.
 	annotations: mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	description: "Follows exports (job_id) and sends (action_id). op list shows the latest of both; get shows one as it stands, with a send's delivery; " +
 		"wait waits up to 25 s for it to end; cancel stops a job or a schedule, or withdraws a pending send; repeat runs an export again with its period read anew: now, or as at and every say. " +
+		"verify checks the hashes, timestamp and signatures of export_id. " +
 		"import makes a chat of its own, to read and search, of the \"Export chat\" .zip or .txt attached to message_id. " +
 		"backfill asks the phone for a period in all chats (or chat_id), when coverage is not_backfilled. " +
 		"dismiss hides chat_id from the waiting lists until a time or its next message. " +
@@ -39,6 +40,7 @@ type jobsRequest struct {
 	Op        string           `json:"op,omitempty" jsonschema_description:"Default list, or get when an ID is given"`
 	JobID     domain.JobID     `json:"job_id,omitempty"`
 	ActionID  domain.ActionID  `json:"action_id,omitempty"`
+	ExportID  domain.ExportID  `json:"export_id,omitempty"`
 	ChatID    domain.ChatID    `json:"chat_id,omitempty"`
 	Period    string           `json:"period,omitempty"`
 	At        string           `json:"at,omitempty" jsonschema:"maxLength=40" jsonschema_description:"For repeat: local time of the first run, like 2026-04-01T08:00; default now"`
@@ -74,6 +76,7 @@ var jobsOps = []jobsOp{
 	},
 	{name: "clear_inbox", takes: []string{"message_id"}, run: clearInbox},
 	dismissOp,
+	verifyOp,
 	{name: "backfill", takes: []string{"period", "chat_id"}, reads: always, run: startBackfill},
 }
 

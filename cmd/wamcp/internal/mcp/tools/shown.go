@@ -69,6 +69,8 @@ func (f *contentFinder) addKnown(value any) (done bool) {
 		if v.LinkedResult != nil && v.NamesAreContent() {
 			f.Chats = append(f.Chats, v.ChatsHeld...)
 		}
+	case verdict:
+		f.Chats = append(f.Chats, v.shows...)
 	case media.Result:
 		return v.Text == "" && len(v.ScannedPages) == 0
 	case query.ChatDetails:

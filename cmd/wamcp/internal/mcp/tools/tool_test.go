@@ -141,3 +141,19 @@ func TestSchemasAreEncodedAsTheLibraryWould(t *testing.T) {
 		}
 	}
 }
+
+// One output schema describes all of a tool's results, and clients refuse a result that does not follow it.
+func TestTheResultsOfAToolAgreeOnEachFieldsType(t *testing.T) {
+	for _, tool := range all {
+		types := map[string]string{}
+		for _, result := range tool.results {
+			for name, property := range resultSchema(reflect.TypeOf(result)).Properties.FromOldest() {
+				got := string(schemaEncoder{}.encode(outline(property)))
+				if first, isShared := types[name]; isShared && first != got {
+					t.Errorf("%s: %s is %s, and %s in %T", tool.name, name, first, got, result)
+				}
+				types[name] = got
+			}
+		}
+	}
+}
