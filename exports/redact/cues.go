@@ -25,13 +25,13 @@ const (
 		" codigo cod id matricula inscricao instalacao nota nf nfe fatura recibo contrato apolice sinistro rastreio serie lote ref referencia" +
 		" beneficio titulo ocorrencia chamado reserva autenticacao transacao nsu senha lei orcamento guia order "
 	// linkWords may stand between a label and its number.
-	linkWords = " e eh o a n no nr nro num numero de do da dele dela meu minha seu sua novo nova me mf para pra pro corrente poupanca fiscal foi "
+	linkWords = " e eh o a ai aqui n no nr nro num numero de do da dele dela meu minha seu sua novo nova me mf para pra pro corrente poupanca fiscal foi "
 )
 
 // cueBefore finds the nearest word that says what a number is.
 func (s *scan) cueBefore(start int) cue {
 	const reach, mostWords = 48, 5
-	isLabel, isNumber := true, false
+	isLabel := true
 	at := start
 	for words := 0; words < mostWords; words++ {
 		for ; at > 0 && start-at < reach && !isLetter(s.at(at-1)); at-- {
@@ -48,10 +48,9 @@ func (s *scan) cueBefore(start int) cue {
 			return cue{phoneCue, isLabel}
 		case s.isAmong(at, end, otherWords) && isLabel:
 			return cue{otherCue, true}
-		case isNumber && s.isAmong(at, end, " meu seu novo "): // "meu número"
+		case s.has(at, "meu numero"), s.has(at, "seu numero"), s.has(at, "novo numero"), s.has(at, "numero del"), s.has(at, "numero novo"):
 			return cue{phoneCue, false}
 		}
-		isNumber = s.isAmong(at, end, " numero ")
 		isLabel = isLabel && s.isAmong(at, end, linkWords)
 	}
 	return cue{}

@@ -148,8 +148,8 @@ func (n number) isRange() bool {
 		return false
 	}
 	const round = 50
-	low, high := n.valueOf(n.groups[n.last-1]), n.valueOf(n.groups[n.last])
-	return isYear(low) && isYear(high) || low%round == 0 && high%round == 0 && low < high
+	one, other := n.valueOf(n.groups[n.last-1]), n.valueOf(n.groups[n.last])
+	return isYear(one) && isYear(other) || one%round == 0 && other%round == 0
 }
 
 // isTied reports whether n seems to be part of a longer code or of a web address.
