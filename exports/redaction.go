@@ -3,6 +3,7 @@ package exports
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -38,7 +39,8 @@ func (rules RedactionRules) redactor(r *archive.Reader, chats []domain.ChatID) (
 		}
 		person := redact.Person{IDs: known.IDs, Chats: known.Chats, Names: known.Names, Phones: []string{known.Phone}}
 		for _, address := range known.Addresses {
-			person.Phones = append(person.Phones, address.Phone())
+			digits, _, _ := strings.Cut(string(address), "@") // a mention that was not recognised shows those of a hidden address
+			person.Phones = append(person.Phones, "+"+digits)
 		}
 		applied.People = append(applied.People, person)
 	}

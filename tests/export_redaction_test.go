@@ -99,5 +99,5 @@ func TestARedactionThatCannotBeMadeIsRefused(t *testing.T) {
 		c.refuses(code, "get_chat", `{"selector": "Marcos", "backfill": false, `+fields+`}`)
 	}
 	named := w.try("export", "Ana Lima", "--redact-people", "Ana Lima", "-o", filepath.Join(t.TempDir(), "ana-lima.pdf"))
-	w.contains("the refusal", named.stderr, "contém um dado que a exportação deve ocultar")
+	w.contains("the refusal", named.stderr, "has something that the export is to remove")
 }

@@ -1,5 +1,7 @@
 package redact
 
+import "slices"
+
 const (
 	// providers are known without their ".com".
 	providers = " gmail hotmail outlook yahoo icloud live msn uol bol terra ig globo protonmail "
@@ -61,7 +63,7 @@ func (s *scan) emailAround(signStart, signEnd int) (start, end int) {
 }
 
 func (s *scan) hasBlank(start, end int) bool {
-	return s.skip(start, func(r rune) bool { return !isBlank(r) }) < end
+	return slices.ContainsFunc(s.units[start:end], func(u unit) bool { return isBlank(u.r) })
 }
 
 func (s *scan) localStart(end int) int {
@@ -86,9 +88,10 @@ func (s *scan) localStart(end int) int {
 // domainEnd reads the labels from a place on. It leaves out those after the last that could end a domain.
 func (s *scan) domainEnd(at int) (end, labels int, endsAsUsual bool) {
 	end = at
-	for count := 1; isAlphanumeric(s.at(at)); count++ {
+	limit := min(len(s.units), at+farthest)
+	for count := 1; at < limit && isAlphanumeric(s.at(at)); count++ {
 		start := at
-		for at++; at < len(s.units) && !s.units[at].startsField && s.continuesLabel(at); {
+		for at++; at < limit && !s.units[at].startsField && s.continuesLabel(at); {
 			at++
 		}
 		if letters := s.skip(start, isLetter); count == 1 || letters-start >= 2 {

@@ -21,11 +21,8 @@ const (
 func (s *scan) keepEvidence() {
 	for i := 0; i < len(s.groups); i++ {
 		end := max(s.layoutEnd(i), s.dateEnd(i), s.timeEnd(i), s.amountEnd(i))
-		for ; i < len(s.groups) && s.groups[i].start < end; i++ {
-			s.groups[i].isKept = true
-			if i+1 == len(s.groups) || s.groups[i+1].start >= end {
-				break
-			}
+		for j := i; j < len(s.groups) && s.groups[j].start < end; j++ {
+			s.groups[j].isKept, i = true, j
 		}
 	}
 }
@@ -112,8 +109,9 @@ func (s *scan) timeEnd(i int) int {
 
 // amountEnd knows an amount by its currency or its cents.
 func (s *scan) amountEnd(i int) int {
+	const mostGroups = 5
 	last := i
-	for s.groups[i].size() <= 3 && s.joiner(last+1) == '.' && s.groups[last+1].size() == 3 {
+	for s.groups[i].size() <= 3 && last-i < mostGroups && s.joiner(last+1) == '.' && s.groups[last+1].size() == 3 {
 		last++
 	}
 	hasCents := s.joiner(last+1) == ',' && s.groups[last+1].size() == 2

@@ -104,9 +104,12 @@ func (s *scan) isAmong(start, end int, words string) bool {
 	return strings.Contains(words, string(word[:length]))
 }
 
+// farthest bounds each look around a place, so that no text takes more than linear time. No domain name is longer.
+const farthest = 255
+
 // skip is the first place from at on whose unit fails a test.
 func (s *scan) skip(at int, passes func(rune) bool) int {
-	for at < len(s.units) && passes(s.at(at)) {
+	for end := min(len(s.units), at+farthest); at < end && passes(s.at(at)); {
 		at++
 	}
 	return at
@@ -114,10 +117,22 @@ func (s *scan) skip(at int, passes func(rune) bool) int {
 
 // skipBack is the start of the units before end that pass a test.
 func (s *scan) skipBack(end int, passes func(rune) bool) int {
-	for end > 0 && passes(s.at(end-1)) {
+	for start := max(0, end-farthest); end > start && passes(s.at(end-1)); {
 		end--
 	}
 	return end
+}
+
+// isShortGap reports whether some units are few enough to lie inside one value. A document does not show the signs of styles.
+func (s *scan) isShortGap(start, end int) bool {
+	const mostShown, mostStyles = 6, 12
+	shown := 0
+	for i := start; i < end && shown <= mostShown; i++ {
+		if !isStyle(s.at(i)) {
+			shown++
+		}
+	}
+	return shown <= mostShown && end-start-shown <= mostStyles
 }
 
 // remove adds a span for the units from start up to end.

@@ -40,7 +40,7 @@ func (s *scan) readGroups() {
 
 // mayJoin reports whether the units between two groups could be inside one number.
 func (s *scan) mayJoin(start, end int) bool {
-	if end-start > maxGap || s.units[end].startsField {
+	if !s.isShortGap(start, end) || s.units[end].startsField {
 		return false
 	}
 	for i := start; i < end; i++ {

@@ -9,21 +9,14 @@ import (
 // A field is a tag and a length, of two digits each, and a value. It asks for no valid CRC, since the code may be cut or mistyped.
 func (s *scan) splitPixCodes() {
 	const scheme, additionalData, crc = "br.gov.bcb.pix", 62, 63
+	const longestCode = 640
 	for start := range s.units {
 		if s.at(start) != 'b' || !s.has(start, scheme) {
 			continue
 		}
-		for at, tag := start+len(scheme), 0; tag != crc; {
-			header := 0
-			for range 4 {
-				if at = s.skip(at, isBlank); !isDigit(s.at(at)) {
-					header = -1
-					break
-				}
-				header = 10*header + int(s.at(at)-'0')
-				at++
-			}
-			if header < 0 {
+		for at, tag := start+len(scheme), 0; tag != crc && at-start < longestCode; {
+			var header int
+			if header, at = s.fieldHeader(at); header < 0 {
 				break
 			}
 			s.startField(at)
@@ -33,6 +26,18 @@ func (s *scan) splitPixCodes() {
 			}
 		}
 	}
+}
+
+// fieldHeader reads the four digits of a tag and a length, or gives -1.
+func (s *scan) fieldHeader(at int) (header, end int) {
+	for range 4 {
+		if at = s.skip(at, isBlank); !isDigit(s.at(at)) {
+			return -1, at
+		}
+		header = 10*header + int(s.at(at)-'0')
+		at++
+	}
+	return header, at
 }
 
 // valueEnd does not count the line breaks of a code that was wrapped.

@@ -177,11 +177,7 @@ func (r *Redactor) findPseudonyms() {
 		}
 		start := at + skipped
 		at = start + len(prefix)
-		end := at
-		for end < len(source) && (isDigit(rune(source[end])) || 'A' <= source[end] && source[end] <= 'Z') {
-			end++
-		}
-		for ; end >= at+tagLength; end-- { // the text after a mention may be glued to it
+		for end := min(len(source), at+2*tagLength); end >= at+tagLength; end-- { // the text after a mention may be glued to it
 			if a := r.cast.byName[source[start:end]]; a != nil {
 				r.scan.spans = append(r.scan.spans, span{start, end, a.mark, a.counter})
 				break

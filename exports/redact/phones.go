@@ -174,7 +174,7 @@ func (s *scan) phoneStart(start, end int) int {
 	for i := start; i < end && s.at(i) != '('; i++ {
 		closes = closes || s.at(i) == ')'
 	}
-	for at := start - 1; at >= 0 && start-at <= maxGap; at-- {
+	for at := start - 1; at >= 0 && s.isShortGap(at, start); at-- {
 		switch r := s.at(at); {
 		case r == '(' && closes:
 			start, closes = at, false

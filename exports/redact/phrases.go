@@ -23,8 +23,6 @@ const (
 	shortestRegrouped = 5
 	// shortestBrokenOff is how much of a phrase counts where a text came cut short, as a reply's own quote does.
 	shortestBrokenOff = 10
-	// maxGap is the most punctuation between two parts of one value.
-	maxGap = 6
 )
 
 // CheckText refuses a chosen text that could match nothing, or is too long.
@@ -109,7 +107,7 @@ func (s *scan) endOf(p *phrase, start int) int {
 	for i := 1; i < len(p.content); i++ {
 		inNumber := isDigit(p.content[i-1]) && isDigit(p.content[i])
 		gapStart := at
-		for ; at < len(s.units) && at-gapStart < maxGap && isPunctuation(s.at(at)); at++ {
+		for ; at < len(s.units) && isPunctuation(s.at(at)) && s.isShortGap(gapStart, at+1); at++ {
 			r := s.at(at)
 			regroups := inNumber && r != ',' && (r == '.' || len(p.content) >= shortestRegrouped)
 			if p.gaps[i] == 0 && !isStyle(r) && !regroups && s.source[s.units[at].start:] != "…" {
