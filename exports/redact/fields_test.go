@@ -16,7 +16,7 @@ var ownWords = []string{
 	"MessageID", "MessageType", "ChatKind", "NameSource", "PaperKind", "PaperFlag", "Day", "AttemptKind", "Attendance", "Absence",
 	"StopReason", "GapCause", "BackupSource", "Listing",
 	"Paper.Bank", "Paper.Model", "Paper.Month", "Entry.TranscriptBy", "Heading.Timezone", "ImportedSpan.SHA256", "ImportedSpan.Timezone", "Period.ReadAs",
-	"Heading.Redaction", "Entry.File", "Seals.Manifest", // the last two are made of a chat's redacted name
+	"Heading.Redaction", "Entry.File", "Seals", // the last two have the names of files, which are made of a chat's redacted name
 }
 
 // walk visits each string that others may have written. With fill, it first gives each pointer and slice an element.
