@@ -65,6 +65,7 @@ func TestVeraPDFPassesOurDocumentsAndFailsOthers(t *testing.T) {
 		{"every kind of message", sample, ""},
 		{"no message", empty, ""},
 		{"awkward text", awkwardDocument(t), ""},
+		{"a dossier", namesakes(t, 3), ""},
 		{"no colour profile", bytes.Replace(sample, []byte("/OutputIntents"), []byte("/OutputIntentz"), 1), "6.2.4.3-2"},
 		{"no PDF", []byte("oi"), "could not be read"},
 	}
