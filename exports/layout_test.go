@@ -42,7 +42,7 @@ func selectedDossier() (domain.Heading, []domain.Entry) {
 	lacking := domain.Coverage{StopReason: domain.PhoneNoResponse, SyncedAt: layoutTime(31, 9), Gaps: []domain.Gap{{To: layoutTime(2, 8), Cause: domain.GapNotFetched}}}
 	head := domain.Heading{
 		Timezone: "America/Sao_Paulo", CapturedAt: layoutTime(31, 9), MessageCount: 5, Participants: layoutPeople, OwnerPhone: layoutOwner.Phone,
-		Coverage: domain.Coverage{StopReason: domain.PhoneNoResponse}, Seals: domain.Seals{Manifest: "dossie.sha256"},
+		Coverage: domain.Coverage{StopReason: domain.PhoneNoResponse}, Seals: domain.Seals{Document: "dossie", Manifest: "dossie.sha256"},
 		Excerpt: &domain.Excerpt{Query: "aluguel", Senders: []domain.Person{layoutTenant}, Context: 1, Chosen: 3, Omitted: 1258, Unread: &domain.UnreadFiles{Count: 2}},
 		Sections: []domain.Section{
 			{Chat: domain.Chat{Name: "Aluguel 🏡", Kind: domain.DirectChat, Phone: layoutTenant.Phone}, First: 1, MessageCount: 3, Omitted: 1208, Coverage: chosenFrom, Participants: layoutPeople},
@@ -147,8 +147,8 @@ func TestASelectionSaysSoFirstAndMarksEachOmission(t *testing.T) {
 	inReadableFormats(t, func(t *testing.T, read func(domain.Heading, []domain.Entry) string) {
 		text := read(oneChat())
 		saysInOrder(t, text, "Seleção de mensagens do WhatsApp", "Isto é uma seleção, não a conversa inteira",
-			"2 mensagens escolhidas · 1 mostrada como contexto · 1.208 mensagens do período omitidas", "escolhidas uma a uma", "até 1 mensagem",
-			"Escolhidas de um histórico sem lacunas", "1.200 mensagens omitidas antes da nº 1", "contexto", "O aluguel sai na sexta",
+			"2 mensagens escolhidas · mais 1 como contexto · 1.208 mensagens do período omitidas", "escolhidas uma a uma", "até 1 mensagem",
+			"Seleção tirada de um histórico sem lacunas", "1.200 mensagens omitidas antes da nº 1", "contexto", "O aluguel sai na sexta",
 			"1 mensagem omitida antes da nº 3", "Em resposta a uma mensagem que não está nesta seleção", "7 mensagens omitidas depois da nº 3")
 		neverSays(t, text, "completa", "Cobertura parcial", "Cópia de conversa", "Fim da cópia", "odem faltar")
 	})
@@ -159,7 +159,7 @@ func TestASelectionFromAPartialHistorySaysThatMoreMayBeMissing(t *testing.T) {
 		head, entries := oneChat()
 		head.Coverage.StopReason = domain.LimitReached
 		text := read(head, entries)
-		saysInOrder(t, text, "que atendem ao critério", "Escolhidas de um histórico parcial", "Além das que a seleção omite", "limit_reached")
+		saysInOrder(t, text, "que atendem ao critério", "Seleção tirada de um histórico parcial", "Além das que a seleção omite", "limit_reached")
 		neverSays(t, text, "sem lacunas")
 	})
 }
@@ -168,7 +168,7 @@ func TestADossierGivesEachChatItsHeadingAndCoverage(t *testing.T) {
 	inReadableFormats(t, func(t *testing.T, read func(domain.Heading, []domain.Entry) string) {
 		saysInOrder(t, read(selectedDossier()), "Dossiê de mensagens selecionadas do WhatsApp", "3 conversas",
 			"enviadas por Marcos Vieira (+5511900000004) e encontradas na busca por “aluguel”", "como o plural", "o conteúdo de 2 anexos",
-			"Escolhidas de um histórico parcial em 1 de 3 conversas",
+			"Seleção tirada de um histórico parcial em 1 de 3 conversas",
 			"3 mensagens (nº 1 a 3) · 1.208 omitidas", "0 mensagens · 40 omitidas", "2 mensagens (nº 4 a 5)",
 			"Conversa 1 de 3", "sem lacunas", "Quando você paga?", "depois da nº 3",
 			"Conversa 2 de 3", "Nenhuma mensagem desta conversa foi escolhida · 40 mensagens omitidas",
@@ -217,7 +217,7 @@ func TestARedactionIsAnnouncedFirstAndCountedLast(t *testing.T) {
 	inReadableFormats(t, func(t *testing.T, read func(domain.Heading, []domain.Entry) string) {
 		head, entries := selectedDossier()
 		head.Redaction = layoutRedaction()
-		saysInOrder(t, read(head, entries), "Há dados ocultados", "telefone", "Conversa 1 de 3", "Pelo contrato", "1.005", "sha256sum")
+		saysInOrder(t, read(head, entries), "Cópia com ocultação de dados", "telefone", "Conversa 1 de 3", "Pelo contrato", "1.005", "sha256sum")
 	})
 	head, entries := oneChat()
 	head.Redaction = layoutRedaction()

@@ -122,7 +122,7 @@ func TestALongRuleIsShownWhole(t *testing.T) {
 func TestACommandOnTheLastPageRunsAsCopied(t *testing.T) {
 	for _, name := range []string{"a.pdf", "roberto-almeida_c_8yerj1b1qv_2026-03-31.pdf", "petição - fichas -de- " + strings.Repeat("março ", 16) + ".pdf"} {
 		head := sampleHead()
-		head.Seals = domain.Seals{Manifest: name + ".sha256", Timestamped: true, Signed: true}
+		head.Seals = domain.Seals{Document: name, Manifest: name + ".sha256", Timestamped: true, Signed: true}
 		file, _ := write(t, head, ordinary(30), domain.Portuguese)
 		pages := strings.Split(strings.TrimSuffix(pdftotext(t, file, "-raw"), "\f"), "\f")
 		copied := strings.Split(strings.ReplaceAll(pages[len(pages)-1], "\\\n", ""), "\n")

@@ -12,7 +12,7 @@ func (w Words) selection(head domain.Heading) Notice {
 	excerpt := head.Excerpt
 	counts := Join(
 		w.Count(excerpt.Chosen, "1 message chosen", "%s messages chosen"),
-		w.countIfAny(head.TotalMessages()-excerpt.Chosen, "1 shown as context", "%s shown as context"),
+		w.countIfAny(head.TotalMessages()-excerpt.Chosen, "1 more as context", "%s more as context"),
 		w.Count(excerpt.Omitted, "1 other of the period left out", "%s others of the period left out"),
 	)
 	lines := []string{

@@ -12,21 +12,23 @@ type Notice struct {
 	IsCoverage bool
 }
 
-// Notices are those of a document's heading: that it is a selection, that it is redacted, and what it covers.
+// Notices are those of a document's heading: that it is a selection, what it covers, and that it is redacted.
 func (w Words) Notices(head domain.Heading) (notices []Notice) {
 	if head.Excerpt != nil {
 		notices = append(notices, w.selection(head))
 	}
+	if head.IsDossier() {
+		notices = append(notices, w.dossierCoverage(head))
+	} else {
+		notices = append(notices, w.ChatCoverage(head))
+	}
 	if head.Redaction != nil {
 		notices = append(notices, Notice{Title: w.redactedTitle(), Lines: []string{w.Redacted(head)}, IsWarning: true})
 	}
-	if head.IsDossier() {
-		return append(notices, w.dossierCoverage(head))
-	}
-	return append(notices, w.ChatCoverage(head))
+	return notices
 }
 
-func (w Words) redactedTitle() string { return w.T("Some data is redacted ## an export") }
+func (w Words) redactedTitle() string { return w.T("Redacted copy ## an export") }
 
 // ChatCoverage is the verdict on one chat. That of a selection is about the messages that it was chosen from.
 func (w Words) ChatCoverage(head domain.Heading) Notice {
@@ -47,7 +49,7 @@ func (w Words) chatVerdict(head domain.Heading) string {
 	if head.Excerpt == nil {
 		return w.Verdict(head.Coverage)
 	}
-	return w.either(mayLack(head.Coverage), "Chosen from a partial history", "Chosen from a history with no gaps")
+	return w.either(mayLack(head.Coverage), "Selected from a partial history", "Selected from a history with no gaps")
 }
 
 // mayLack reports whether the archive may lack messages, apart from any that a selection leaves out.
