@@ -102,7 +102,7 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 		}
 		job, err := s.runner.Making(id)
 		if job.ID != "" {
-			err = s.runner.RemoveResult(job.ID)
+			err = errors.Join(s.EditRequest(job.ID, (*Request).eraseWords), s.runner.RemoveResult(job.ID))
 		}
 		if err != nil {
 			return err
@@ -112,6 +112,13 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 		}
 	}
 	return s.sweep()
+}
+
+// eraseWords takes out of a request what may be a copy of a purged message's text.
+func (r *Request) eraseWords() {
+	if r.Query != "" || len(r.Redact.Texts) > 0 {
+		r.Query, r.Redact.Texts, r.WordsErased = "", nil, true
+	}
 }
 
 func (s *Service) removeFiles(id domain.ExportID) error {

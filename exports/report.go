@@ -134,6 +134,9 @@ func (r Report) advice() (advice domain.Advice) {
 		advice.Suggest(domain.WaitForJob)
 	case jobs.Removed:
 		advice.Hint = "A purge removed this export, with all its files. Repeating the job exports what the archive has now."
+		if r.Request.WordsErased {
+			advice.Hint = "A purge removed this export, with all its files."
+		}
 		if r.Deleted {
 			advice.Hint = "The user deleted this export, with all its files. Repeating the job exports what the archive has now."
 		}

@@ -47,6 +47,8 @@ type Request struct {
 	Participants domain.Listing `json:"participants,omitempty"`
 	// AttachJSON puts the JSON export inside a PDF. Other formats ignore it.
 	AttachJSON bool `json:"attach_json,omitempty"`
+	// WordsErased is set once a purge has taken out Query and the texts to redact. The request cannot be repeated then.
+	WordsErased bool `json:"words_erased,omitempty"`
 	// Name, if set, is the document's file name. A repetition does not keep it.
 	Name string `json:"name,omitempty"`
 	// Zip also packs all the files in one.

@@ -112,6 +112,23 @@ func (r *Runner) Making(export domain.ExportID) (Job, error) {
 // RemoveResult erases the outcome of a job that has ended. Its request stays, so that it can be repeated.
 func (r *Runner) RemoveResult(id domain.JobID) error { return r.removeResult(id, false) }
 
+// EditRequest rewrites the request of a job that has ended.
+func (q *Queue[Request, Result, Report]) EditRequest(id domain.JobID, edit func(*Request)) error {
+	job, err := q.runner.read(id)
+	if err != nil {
+		return err
+	}
+	typed, err := q.definition.decode(job)
+	if err != nil {
+		return err
+	}
+	edit(&typed.Request)
+	if job.Request, err = json.Marshal(typed.Request); err != nil {
+		return err
+	}
+	return q.runner.save(&job)
+}
+
 // DeleteResult is [Runner.RemoveResult] at the owner's own request.
 func (r *Runner) DeleteResult(id domain.JobID) error { return r.removeResult(id, true) }
 
