@@ -32,13 +32,13 @@ func OneChat(selector string) Selectors { return Selectors{Chats: []string{selec
 
 // resolve completes a request with its defaults, its period, and the IDs that selectors mean.
 func (s *Service) resolve(ctx context.Context, selectors Selectors, request Request) (Request, error) {
-	request.Query = strings.TrimSpace(request.Query)
 	if err := request.complete(); err != nil {
 		return Request{}, err
 	}
 	if err := checkSelection(selectors, request); err != nil {
 		return Request{}, err
 	}
+	request.Query = strings.TrimSpace(request.Query)
 	if err := request.completeCollection(); err != nil {
 		return Request{}, err
 	}
@@ -67,7 +67,10 @@ func (s *Service) resolve(ctx context.Context, selectors Selectors, request Requ
 func checkSelection(selectors Selectors, r Request) error {
 	byID := len(r.MessageIDs) > 0
 	byRule := r.Query != "" || selectors.Sender != ""
+	isBlank := func(s string) bool { return s != "" && strings.TrimSpace(s) == "" }
 	switch {
+	case isBlank(r.Query) || isBlank(selectors.Sender) || r.MessageIDs != nil && !byID && !byRule:
+		return domain.Errorf(domain.InvalidRequest, "the selection is empty").WithHint("Choose some messages, or give no selection to export them all.")
 	case r.AllChats && (len(selectors.Chats) > 0 || byID):
 		return domain.Errorf(domain.InvalidRequest, "an export of all chats takes no chat and no message IDs").WithHint("Ask for one or the other.")
 	case !r.AllChats && !byID && len(selectors.Chats) == 0:
