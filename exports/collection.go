@@ -1,24 +1,219 @@
 package exports
 
 import (
-	"context"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
 
+	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 )
 
-// completeCollection checks and tidies the fields that only a collection has.
-func (r *Request) completeCollection() error { return nil }
+// conversationKinds are the chats of an export of all chats. Statuses and channels are broadcasts, and are exported only by name.
+var conversationKinds = []domain.ChatKind{domain.DirectChat, domain.GroupChat}
 
-// makeCollection exports a folder for each chat, with an index.
-func (t *task) makeCollection(context.Context) (output, error) {
-	if err := t.recordChats(nil); err != nil {
-		return output{}, err
-	}
-	return output{}, errNotBuilt()
+// namedLacking is how many of the partial chats a collection's coverage names.
+const namedLacking = 3
+
+// collection is what one snapshot has for an export with a folder for each chat.
+type collection struct {
+	// members has every chat that was looked at, whether or not it has anything to export.
+	members []*member
+	// known has all the readable chats, oldest first.
+	known []archive.KnownChat
+	// coverage is that of them all. It is set by [Request.judge].
+	coverage domain.Coverage
 }
 
-// previewCollection fills in what a collection would hold.
-func (r Request) previewCollection(*archive.Reader, history.Moment, *Preview) error {
-	return errNotBuilt()
+// member is one chat of a collection.
+type member struct {
+	share
+	lastAt time.Time
+	// count is how many messages the export has of it. For the format [Files], those are the messages of files.
+	count int
+	files []sentFile
+	// coverage has no stop reason until it has been judged.
+	coverage domain.Coverage
+
+	// The rest is set as it is written. documents are paths from the top folder.
+	folder    string
+	documents []File
+	originals *domain.Originals
+}
+
+// isLacking reports whether messages may be missing, other than those that a selection leaves out.
+func isLacking(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
+
+// isListed reports whether the index names the chat. One with nothing to export is named if it may have had something.
+func (m *member) isListed() bool { return m.count > 0 || isLacking(m.coverage) }
+
+// gather selects what the request asks for in each of its chats.
+func (r Request) gather(reader *archive.Reader) (c collection, err error) {
+	c.known = reader.KnownChats()
+	chats, err := r.chatsToCollect(reader, c.known)
+	if err != nil {
+		return c, err
+	}
+	for _, chat := range chats {
+		m := &member{lastAt: chat.LastAt}
+		if err := r.selectMember(reader, chat.Chat, m); err != nil {
+			return c, err
+		}
+		c.members = append(c.members, m)
+	}
+	return c, nil
+}
+
+func (r Request) chatsToCollect(reader *archive.Reader, known []archive.KnownChat) (chats []archive.KnownChat, err error) {
+	if r.AllChats {
+		return slices.DeleteFunc(slices.Clone(known), func(chat archive.KnownChat) bool { return !slices.Contains(conversationKinds, chat.Kind) }), nil
+	}
+	for _, id := range r.Chats() {
+		chat, err := reader.Chat(string(id))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(chats, func(earlier archive.KnownChat) bool { return earlier.ID == chat.ID }) { // two may have been merged since
+			chats = append(chats, archive.KnownChat{Chat: chat})
+		}
+	}
+	return chats, nil
+}
+
+func (r Request) selectMember(reader *archive.Reader, chat domain.Chat, m *member) (err error) {
+	if r.Format == Files {
+		if m.share, err = r.selectFiles(reader, chat); err != nil {
+			return err
+		}
+		m.files, err = r.listFiles(reader, m.share)
+		m.count = len(m.files)
+		return err
+	}
+	selected, err := r.selectIn(reader, []domain.ChatID{chat.ID})
+	if err == nil {
+		m.share, m.count = selected[0], selected[0].Count
+	}
+	return err
+}
+
+func (c collection) count() (n int) {
+	for _, m := range c.members {
+		n += m.count
+	}
+	return n
+}
+
+// attachments lists those of a member's messages that have one, oldest first.
+func (r Request) attachments(reader *archive.Reader, m *member) (all []attached, err error) {
+	if r.Format != Files && m.count > 0 {
+		return listAttached(reader.Stream(m.Range))
+	}
+	for _, f := range m.files {
+		all = append(all, f.attached)
+	}
+	return all, nil
+}
+
+// judge sets the coverage of each member that has none yet, and that of the whole.
+// stopReasons has what ended the asking of the phone for each chat.
+func (r Request) judge(reader *archive.Reader, c *collection, at history.Moment, stopReasons map[domain.ChatID]domain.StopReason) (err error) {
+	var counted []*member
+	for _, m := range c.members {
+		if m.coverage.StopReason == "" {
+			s := m.share
+			if !r.IsExcerpt() {
+				s.Excerpt = nil // taking every file of some types leaves none out
+			}
+			if m.coverage, err = coverageOf(reader, s, at, stopReasons[m.chat.ID]); err != nil {
+				return err
+			}
+		}
+		// A file from long ago would keep every later export partial.
+		if !r.AllChats || !m.chat.Imported || m.count > 0 {
+			counted = append(counted, m)
+		}
+	}
+	c.coverage = coverageOfAll(counted)
+	if !r.AllChats {
+		return nil
+	}
+	// Only the account as a whole can tell of chats that are not known yet, and of the gaps that all share.
+	account, err := history.Coverage(reader, "", r.Period, at, conversationKinds...)
+	switch {
+	case isLacking(c.coverage) && account.Complete:
+	case isLacking(c.coverage):
+		c.coverage.Gaps, c.coverage.Imports = account.Gaps, account.Imports
+	case !account.Complete || !r.IsExcerpt():
+		c.coverage = account
+	}
+	return err
+}
+
+// coverageOfAll is the coverage of some chats as one, with those that are lacking counted.
+func coverageOfAll(members []*member) domain.Coverage {
+	// Chats that the phone was never asked for come last, so that the whole has the reason why it was not.
+	wasNotAsked := func(m *member) bool { return m.coverage.StopReason == domain.NotBackfilled }
+	members = slices.SortedStableFunc(slices.Values(members), func(a, b *member) int { return b.lastAt.Compare(a.lastAt) })
+	lacking := domain.LackingChats{Of: len(members)}
+	for _, m := range members {
+		if !isLacking(m.coverage) {
+			continue
+		}
+		if lacking.Count++; lacking.Count <= namedLacking {
+			lacking.Latest = append(lacking.Latest, m.chat)
+		}
+	}
+	slices.SortStableFunc(members, func(a, b *member) int { return falseFirst(wasNotAsked(a), wasNotAsked(b)) })
+	var coverages []domain.Coverage
+	for _, m := range members {
+		coverages = append(coverages, m.coverage)
+	}
+	if len(coverages) == 1 {
+		return coverages[0]
+	}
+	whole := combine(coverages)
+	if lacking.Count > 0 {
+		whole.Lacking = &lacking
+	}
+	return whole
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// listed has the chats that the index names.
+func (c collection) listed() []*member {
+	return slices.DeleteFunc(slices.Clone(c.members), func(m *member) bool { return !m.isListed() })
+}
+
+// setCollectionTotals takes the totals of a collection that has been judged. The partial chats come first, and then the largest.
+func (t *Totals) setCollectionTotals(r Request, reader *archive.Reader, c collection) (err error) {
+	t.MessageCount, t.Coverage = c.count(), c.coverage
+	listed := c.listed()
+	slices.SortStableFunc(listed, func(a, b *member) int {
+		return cmp.Or(falseFirst(isLacking(b.coverage), isLacking(a.coverage)), b.count-a.count, strings.Compare(a.chat.Name, b.chat.Name))
+	})
+	for _, m := range listed {
+		t.addChat(domain.Section{Chat: m.chat, MessageCount: m.count, Coverage: m.coverage})
+	}
+	if !r.IsExcerpt() {
+		return nil
+	}
+	var selected selection
+	for _, m := range c.members {
+		selected = append(selected, m.share)
+	}
+	if t.Excerpt, err = r.describeExcerpt(reader, selected); err == nil && r.Format == Files {
+		t.Excerpt.Chosen, t.Excerpt.Omitted = t.MessageCount, t.Excerpt.Omitted+selected.count()-t.MessageCount
+	}
+	return err
 }

@@ -50,13 +50,13 @@ func (t *task) fetchExtras(ctx context.Context) error {
 		}
 	}
 	if t.IncludesMedia() {
-		wanted, label, err := t.listWanted(ctx, t.Request)
+		wanted, dir, err := t.listWanted(ctx, t.Request)
 		if err != nil {
 			return err
 		}
 		fetching, cancel := t.stageContext(ctx)
 		defer cancel()
-		if t.originals, err = t.fetch(fetching, wanted, label+originalsSuffix); err != nil {
+		if t.originals, err = t.fetch(fetching, wanted, dir); err != nil {
 			return err
 		}
 	}
@@ -77,9 +77,14 @@ func (t *task) transcribeSelected(ctx context.Context, request Request) error {
 	return err
 }
 
-// listWanted lists the attachments that a request selects now, and gives the start of the names of its files.
-func (t *task) listWanted(ctx context.Context, request Request) (wanted []attached, label string, err error) {
-	err = t.cfg.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) error {
+// listWanted lists the attachments that a request selects now, and names the folder that they are fetched into.
+func (t *task) listWanted(ctx context.Context, request Request) (wanted []attached, dir string, err error) {
+	err = t.cfg.Gate.Read(context.WithoutCancel(ctx), func(r *archive.Reader) (err error) {
+		if request.isCollection() {
+			dir = fetchedFolder
+			wanted, err = request.wantedInCollection(r)
+			return err
+		}
 		selected, err := request.selectIn(r, request.Chats())
 		if err != nil {
 			return err
@@ -87,10 +92,11 @@ func (t *task) listWanted(ctx context.Context, request Request) (wanted []attach
 		if wanted, err = listAttached(selected.messages(r)); err != nil {
 			return err
 		}
-		label, err = t.label(r, request.Chats())
+		label, err := t.label(r, request.Chats())
+		dir = label + originalsSuffix
 		return err
 	})
-	return wanted, label, err
+	return wanted, dir, err
 }
 
 // written is a finished document.

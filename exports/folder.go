@@ -74,6 +74,16 @@ func (f folder) copy(name, source, sum string) (File, error) {
 	return f.create(name, func(w io.Writer) error { return copyChecked(w, source, sum) })
 }
 
+// move gives one of f's files another name.
+func (f folder) move(file File, name string) (File, error) {
+	if err := os.MkdirAll(filepath.Dir(f.path(name)), 0o700); err != nil {
+		return File{}, err
+	}
+	err := files.Rename(f.path(file.Path), f.path(name))
+	file.Path = name
+	return file, err
+}
+
 func copyChecked(w io.Writer, source, want string) error {
 	sum, _, err := files.HashFile(w, source)
 	if err == nil && hex.EncodeToString(sum) != want {

@@ -64,19 +64,26 @@ func listAttached(messages iter.Seq2[domain.Message, error]) (all []attached, er
 		if err != nil {
 			return nil, err
 		}
-		a := attached{id: m.ID, time: m.Time, kind: m.Type, index: index, transcribed: m.Transcript != ""}
-		index++
-		switch {
-		case m.ViewOnce:
-			a.absence = domain.AbsentViewOnce
-		case m.Media == nil:
-			continue
-		case m.Media.Omitted:
-			a.absence = domain.AbsentNotImported
+		if a, has := attachedTo(m); has {
+			a.index = index
+			all = append(all, a)
 		}
-		all = append(all, a)
+		index++
 	}
 	return all, nil
+}
+
+func attachedTo(m domain.Message) (a attached, has bool) {
+	a = attached{id: m.ID, time: m.Time, kind: m.Type, transcribed: m.Transcript != ""}
+	switch {
+	case m.ViewOnce:
+		a.absence = domain.AbsentViewOnce
+	case m.Media == nil:
+		return a, false
+	case m.Media.Omitted:
+		a.absence = domain.AbsentNotImported
+	}
+	return a, true
 }
 
 // fetch copies attachments into the folder dir, newest first, for as long as ctx lasts.

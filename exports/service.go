@@ -39,6 +39,7 @@ type History interface {
 	Read(ctx context.Context, read func(*archive.Reader, history.Moment) error) error
 	ReadAfterSync(ctx context.Context, read func(*archive.Reader, history.Moment) error) error
 	Backfill(ctx context.Context, request history.Request) (domain.StopReason, error)
+	BackfillAll(ctx context.Context, period domain.Period, enough int, report func(jobs.Progress)) (map[domain.ChatID]domain.StopReason, error)
 }
 
 // Media gets attachments and their transcripts.

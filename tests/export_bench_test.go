@@ -14,7 +14,10 @@ import (
 
 // fillGroup writes an invented group of 40 people into the archive, with a message every ten minutes.
 // A message has 1 to 20 words; a third have an emoji, a tenth are photos, and a twentieth each are replies or have a reaction.
-func (w *world) fillGroup(messages int) {
+func (w *world) fillGroup(messages int) { w.fillChats(messages, 1) }
+
+// fillChats is [world.fillGroup] with the messages dealt out, twenty at a time, among that group and direct chats.
+func (w *world) fillChats(messages, chats int) {
 	w.run("call", "status")
 	a, err := archive.Open(w.Context(), w.inProfile("archive.db"))
 	w.ok(err)
@@ -28,6 +31,10 @@ func (w *world) fillGroup(messages int) {
 		m := domain.Incoming{
 			Key:  domain.Key{Chat: sandbox.CondoID, Sender: domain.PhoneAddress(benchChat(benchMember(0, random.IntN(40)))), ID: fmt.Sprintf("3A%018X", n)},
 			Type: domain.TextMessage, Time: now.Add(time.Duration(n-messages) * 10 * time.Minute),
+		}
+		if chat := n / 20 % chats; chat > 0 {
+			m.Chat = domain.PhoneAddress(benchChat(chat))
+			m.Sender = m.Chat
 		}
 		for range 1 + random.IntN(20) {
 			for range 1 + random.IntN(4) {

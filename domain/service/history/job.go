@@ -104,15 +104,9 @@ func (b *Backfills) authorize(ctx context.Context, job job) error {
 }
 
 func (b *Backfills) work(ctx context.Context, request jobRequest, report func(jobs.Progress)) (jobResult, error) {
-	rules, err := b.gate.Policy(ctx)
+	s, err := b.newSweep(ctx, request, report)
 	if err != nil {
 		return jobResult{}, err
-	}
-	s := newSweep(&phone{Service: b.Service, timeout: rules.BackfillTimeout, paced: true}, request, report)
-	if request.Chat == "" {
-		if s.earlier, err = b.recentMisses(); err != nil {
-			return jobResult{}, err
-		}
 	}
 	reason, err := s.run(ctx)
 	switch {

@@ -61,6 +61,10 @@ type sweep struct {
 	// earlier is what recent jobs missed, and misses what this one has.
 	earlier map[domain.ChatID]pastMiss
 	misses  misses
+	// ended has each chat that has had its last turn, with why it was left incomplete, if it was.
+	ended map[domain.ChatID]domain.StopReason
+	// enough is as in [Request].
+	enough int
 
 	// readAllow is the setting under which the chats were listed and counted.
 	readAllow []domain.ChatID
@@ -71,11 +75,20 @@ type sweep struct {
 	fruitless, fruitlessByTime streak
 }
 
-func newSweep(p *phone, request jobRequest, report func(jobs.Progress)) *sweep {
-	return &sweep{
-		phone: p, request: request, report: report, misses: misses{}, listed: map[domain.ChatID]bool{},
+func (b *Backfills) newSweep(ctx context.Context, request jobRequest, report func(jobs.Progress)) (*sweep, error) {
+	rules, err := b.gate.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &sweep{
+		phone: &phone{Service: b.Service, timeout: rules.BackfillTimeout, paced: true}, request: request, report: report,
+		misses: misses{}, ended: map[domain.ChatID]domain.StopReason{}, listed: map[domain.ChatID]bool{},
 		progress: jobs.Progress{Stage: StageAskingPhone}, fruitless: streak{}, fruitlessByTime: streak{},
 	}
+	if request.Chat == "" {
+		s.earlier, err = b.recentMisses()
+	}
+	return s, err
 }
 
 // run returns why it left chats unasked, or "" if it did not.
@@ -142,7 +155,7 @@ func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopRe
 	earlier := s.earlier[chat]
 	justAnswered := earlier.answer == connection.Answered && s.now().Sub(earlier.at) < byTimeInterval
 	b := backfill{
-		Request: Request{Chat: chat, Period: s.request.Period, Progress: func(int, time.Time) { s.report(s.progress) }},
+		Request: Request{Chat: chat, Period: s.request.Period, Enough: s.enough, Progress: func(int, time.Time) { s.report(s.progress) }},
 		phone:   s.phone, maxPages: pagesPerTurn,
 		byTime: !justAnswered && !s.fruitlessByTime.isTooLong(),
 	}
@@ -152,6 +165,9 @@ func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopRe
 		return "", nil // it may no longer be read, or is gone
 	case err != nil:
 		return "", err
+	}
+	if reason != domain.LimitReached {
+		s.ended[chat] = reason
 	}
 	missed := b.answer != "" && reason != "" && reason != domain.LimitReached
 	if missed {

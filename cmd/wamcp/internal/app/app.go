@@ -177,7 +177,7 @@ func (a *App) wire(opts Options) {
 	a.Phones = &phoneimport.Service{Profile: a.Profile, Archive: a.Archive, Gate: a.Gate, Now: a.Now, IsInvented: a.Sandbox}
 	a.Imports = importer.NewReceived(a.Importer, a.Jobs, a.Media, remedy.Voice{Command: a.Command})
 
-	a.Exports = exports.NewService(exports.Config{Profile: a.Profile, Gate: a.Gate, History: a.History, Media: a.Media, Now: a.Now, Log: a.Log, Offline: opts.Offline}, a.Jobs)
+	a.Exports = exports.NewService(exports.Config{Profile: a.Profile, Gate: a.Gate, History: a.Backfills, Media: a.Media, Now: a.Now, Log: a.Log, Offline: opts.Offline}, a.Jobs)
 
 	ledger := actions.Config{
 		Profile: a.Profile, Policies: a.Policies, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Shown: a.Shown,

@@ -1,5 +1,0 @@
-package exports
-
-import "errors"
-
-func errNotBuilt() error { return errors.ErrUnsupported }
