@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"wamcp/domain"
@@ -44,7 +45,7 @@ func (c *conversation) add(e *domain.Entry, preview []byte) {
 // startDay draws some rows and a day's heading, on a page that has room for what follows them.
 func (c *conversation) startDay(day time.Time, above []row, following float64) {
 	c.section = c.words.Day(day)
-	rows := append(above, c.divider(c.section))
+	rows := slices.Concat(above, []row{c.divider(c.section)})
 	level := 0
 	if c.head.IsDossier() {
 		level = 1 // under the chat's

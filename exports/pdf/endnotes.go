@@ -6,20 +6,20 @@ import (
 	"wamcp/exports/wording"
 )
 
-// endnotes draws what follows the last message. A note is split only if it is longer than a page.
+// endnotes draws what follows the last message. It is all on the last page, unless it is longer than one.
 func (d *document) endnotes() {
 	d.setName(d.words.Subject(d.head))
 	d.section = d.words.T("Final notes")
+	var rows []row
 	for _, note := range d.words.Endnotes(d.head) {
-		rows := d.heading(note.Title, "")
+		bookmark := row{draw: func(_, y, _ float64) { d.canvas.bookmark(bookmarkTitle(note.Title), 0, y) }}
+		rows = append(append(rows, space(sectionGap-3), bookmark), d.heading(note.Title, "")...)
 		for _, line := range note.Lines {
 			rows = append(append(rows, d.noteLine(line)...), space(3))
 		}
-		d.flow(space(sectionGap - 3))
-		d.needAll(rows)
-		d.canvas.bookmark(bookmarkTitle(note.Title), 0, d.y)
-		d.flow(rows...)
 	}
+	d.needAll(rows)
+	d.flow(rows...)
 }
 
 func (d *document) noteLine(line wording.NoteLine) []row {

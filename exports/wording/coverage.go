@@ -51,7 +51,7 @@ var stopReasons = map[domain.StopReason]text.Message{
 	domain.NoAnchor:        "There was no known message from which to ask the phone for older ones.",
 	domain.StoppedOffline:  "There was no connection to WhatsApp, or what came through it was still being stored.",
 	domain.ImportOnly:      "The chat comes only from imported files, which were not checked against WhatsApp.",
-	domain.Selected:        "Only chosen messages are here. No message of the period was missing from those that they were chosen from.",
+	domain.Selected:        "Only a selection is here, as whoever made the export asked.",
 	domain.PastRetention:   "The account owner has set a retention period, and messages older than that are not kept.",
 }
 

@@ -37,7 +37,7 @@ func (w Words) Rule(excerpt *domain.Excerpt) string {
 		names = append(names, w.Name(sender.Name)+when(sender.Phone != "" && sender.Phone != sender.Name, " ("+sender.Phone+")"))
 	}
 	senders := strings.Join(names, w.T(" or ## between senders"))
-	forms := w.T("The search also finds other forms of the words, such as plurals.")
+	forms := w.T("The search also finds other forms of the words, such as plurals, and words of the same family.")
 	switch {
 	case excerpt.ByID:
 		return w.T("Rule: the messages were chosen one by one.")
