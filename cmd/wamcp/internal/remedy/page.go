@@ -34,6 +34,7 @@ var withoutKeys = []string{
 	"is more than max_part_mb", "is more than a volume may have",
 	"Check speech_url and speech_model", "Check the service's address and model",
 	"Check speech_url,", "Check the service's address,",
+	"timestamp_url must", "the timestamp authority's address must",
 	"the file that whisper_model names", "the file of the speech model",
 }
 
