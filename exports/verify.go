@@ -82,8 +82,8 @@ func (r Result) Verify(ctx context.Context) (Verification, error) {
 		return v, err
 	}
 	// No manifest lists the zip or the timestamp. A signature needs no such look: it is in a listed file.
-	for _, file := range r.Files {
-		if file = r.relative(file); file.Path == name+timestampExtension || r.IsZipped() && file.Path == r.ZipName() {
+	for i, file := range r.Files {
+		if file = r.relative(file); file.Path == name+timestampExtension || r.IsZipped() && i == 0 {
 			v.Added = slices.DeleteFunc(v.Added, func(added string) bool { return added == file.Path })
 			if err := v.compare(ctx, files, file); err != nil {
 				return v, err

@@ -6,11 +6,13 @@ import (
 	"crypto/x509"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"wamcp/domain"
 	"wamcp/exports/signature"
 	"wamcp/exports/timestamp"
+	"wamcp/exports/wording"
 )
 
 // checkTimestamp checks the manifest's timestamp, if one lies beside it.
@@ -60,7 +62,16 @@ func (v *Verification) checkSignatures(ctx context.Context, m foundManifest, lis
 
 // isOwnPDF reports whether a listed file is a PDF that wamcp wrote. The signature of one that somebody sent says nothing of the export.
 func isOwnPDF(manifest, name string) bool {
-	return isPDF(name) && path.Dir(name) == path.Dir(manifest)
+	dir := path.Dir(name)
+	isInChatFolder := !strings.Contains(dir, "/") && strings.HasPrefix(path.Base(name), slug(dir)+"_") && isIndexOfChats(manifest)
+	return isPDF(name) && (dir == "." || isInChatFolder)
+}
+
+// isIndexOfChats reports whether a manifest is that of all chats, whose folders hold documents, and not the senders' files.
+func isIndexOfChats(manifest string) bool {
+	return slices.ContainsFunc([]domain.Language{domain.Portuguese, domain.English}, func(lang domain.Language) bool {
+		return strings.HasPrefix(manifest, wording.In(lang).IndexName(false)+"_")
+	})
 }
 
 func isPDF(name string) bool { return strings.EqualFold(path.Ext(name), ".pdf") }

@@ -26,7 +26,7 @@ import (
 type received map[string]string
 
 const (
-	receivedManifest = "indice.csv.sha256"
+	receivedManifest = "arquivos_2026-12-31.csv.sha256"
 	receivedContract = "João da Conceição/procuração assinada.pdf"
 	receivedSums     = "João da Conceição/nota.xml.sha256"
 	receivedPhoto    = "Obra/obra_media/foto.jpg"
@@ -34,7 +34,7 @@ const (
 
 // inventedCollection has files that senders named like a manifest and a PDF, and which are neither.
 func inventedCollection() received {
-	r := received{"indice.csv": "chat\n", receivedContract: "not a PDF", receivedSums: "not a manifest", receivedPhoto: "a photo"}
+	r := received{"arquivos_2026-12-31.csv": "chat\n", receivedContract: "not a PDF", receivedSums: "not a manifest", receivedPhoto: "a photo"}
 	var manifest strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(r)) {
 		fmt.Fprintf(&manifest, "%x  %s\n", sha256.Sum256([]byte(r[name])), name)
@@ -121,7 +121,7 @@ func TestAFolderAndItsZipGetTheSameVerdict(t *testing.T) {
 		want  string
 	}{
 		"as written":             {whole, intactCollection},
-		"from a Mac":             {whole.renamed(norm.NFD.String).with("__MACOSX/._indice.csv", "x").with("Obra/.DS_Store", "x"), intactCollection},
+		"from a Mac":             {whole.renamed(norm.NFD.String).with("__MACOSX/._arquivos_2026-12-31.csv", "x").with("Obra/.DS_Store", "x"), intactCollection},
 		"a changed file":         {whole.with(receivedPhoto, "another"), "4 [" + receivedPhoto + "] [] [] []"},
 		"a missing folder":       {whole.with(receivedPhoto, ""), "4 [] [" + receivedPhoto + "] [] []"},
 		"a file for a folder":    {whole.with(receivedPhoto, "").with("Obra", "x"), "4 [] [" + receivedPhoto + "] [] []"},
@@ -145,7 +145,7 @@ func TestAFolderAndItsZipGetTheSameVerdict(t *testing.T) {
 
 func TestEveryPartOfACollectionLeadsToItsManifest(t *testing.T) {
 	dir := inventedCollection().asFolder(t)
-	for _, name := range []string{receivedManifest, "indice.csv", "Obra", "Obra/obra_media", receivedPhoto, receivedContract, receivedSums, path.Dir(receivedSums)} {
+	for _, name := range []string{receivedManifest, "arquivos_2026-12-31.csv", "Obra", "Obra/obra_media", receivedPhoto, receivedContract, receivedSums, path.Dir(receivedSums)} {
 		if got := verdictOf(t, dir.path(name)); got != intactCollection {
 			t.Errorf("%s: %s", name, got)
 		}
