@@ -60,7 +60,7 @@ func (w *collectionWriter) write(ctx context.Context) (made output, err error) {
 	if w.redactor, err = w.indexRedactor(w.reader, w.collection); err != nil {
 		return output{}, err
 	}
-	w.index = w.words.IndexName(w.Format == Files) + "_" + w.date() + ".csv"
+	w.index = w.indexName(w.words, w.date())
 	w.nameFolders()
 	written, err := w.writeMembers(ctx)
 	if err != nil {
@@ -80,6 +80,11 @@ func (w *collectionWriter) write(ctx context.Context) (made output, err error) {
 	}
 	lists, err := w.writeIndex()
 	return output{name: w.index, files: append(lists, written...)}, err
+}
+
+// indexName is the file name of the index of a collection that is captured on a date.
+func (r Request) indexName(words wording.Words, date string) string {
+	return words.IndexName(r.Format == Files) + "_" + date + ".csv"
 }
 
 func (w *collectionWriter) date() string { return w.at.Now.In(w.reader.Zone()).Format(time.DateOnly) }

@@ -10,12 +10,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"wamcp/domain"
 	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
+	"wamcp/exports/wording"
 )
 
 // Destination is where a person wants a copy of an export.
@@ -102,18 +104,32 @@ func (s *Service) CheckDestination(ctx context.Context, selectors Selectors, req
 	if err != nil {
 		return err
 	}
-	name := request.Name
-	if name == "" && !request.isCollection() {
-		err = s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
-			stem, err := request.documentStem(r, request.Chats(), at.Now)
-			name = stem + request.Format.info().Extension
-			return err
-		})
-	}
+	name, err := s.expectedName(ctx, request)
 	if err == nil {
 		_, err = d.resolve(request, name)
 	}
 	return err
+}
+
+// expectedName is the name that the document or the index gets, if it is written now.
+func (s *Service) expectedName(ctx context.Context, request Request) (name string, err error) {
+	if request.Name != "" {
+		return request.Name, nil
+	}
+	rules, err := s.cfg.Gate.Policy(ctx)
+	if err != nil {
+		return "", err
+	}
+	err = s.cfg.History.Read(ctx, func(r *archive.Reader, at history.Moment) error {
+		if request.isCollection() {
+			name = request.indexName(wording.In(rules.Language), at.Now.In(r.Zone()).Format(time.DateOnly))
+			return nil
+		}
+		stem, err := request.documentStem(r, request.Chats(), at.Now)
+		name = stem + request.Format.info().Extension
+		return err
+	})
+	return name, err
 }
 
 // resolve returns the absolute path of the folder that gets the copy of a document called name, unless something is in the way.

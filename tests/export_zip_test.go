@@ -84,3 +84,26 @@ func TestAZippedExportIsSentReadAndPurgedAsItsZip(t *testing.T) {
 	c.perform(`{"kind": "purge_local", "selector": "Bruno"}`)
 	w.equal("the export after a purge", w.hasExport(export), false)
 }
+
+func TestAllChatsAreCopiedIntoAFolderOrAsOneZip(t *testing.T) {
+	nota := documentFile("nota de março.xml", "text/xml", "<nota>inventada</nota>")
+	w, _ := chatWithAna(t, sandbox.Message{Text: "Segue a nota"}, sandbox.Message{Media: &nota})
+	dir := filepath.Join(t.TempDir(), "2026.12")
+	w.run("export", "--all-chats", "--format", "txt", "--include-media", "--zip", "-o", dir)
+	w.run("export", "--all-chats", "--format", "files", "-o", dir)
+	w.run("verify", dir)
+	w.contains("a second export", w.try("export", "--all-chats", "--format", "csv", "-o", dir).stderr, "--force")
+	made, err := os.ReadDir(w.inProfile("exports"))
+	w.ok(err)
+	w.equal("exports made", len(made), 2)
+
+	w.run("export", "--all-chats", "--format", "csv", "-o", dir, "--force")
+	w.run("verify", dir)
+	w.equal("files of the two exports that stay", len(w.filesIn(dir)), 6)
+
+	alone := t.TempDir()
+	w.run("export", "--all-chats", "--format", "files", "-o", filepath.Join(alone, "notas.zip"))
+	w.runInFolder(alone, "unzip", "notas.zip")
+	w.equal("the attachment", w.filesIn(alone)[sandbox.AnaLimaName+"/nota de março.xml"], "<nota>inventada</nota>")
+	w.run("verify", alone)
+}
