@@ -32,7 +32,7 @@ func (w *collectionWriter) redactFile(f *sentFile) string {
 	w.redactor.Pseudonym(f.senderID, f.sender) // one who is known only by a number gets one here
 	m := f.message()
 	w.redactor.Message(&m)
-	f.sender, f.stated, f.detail = m.Sender, *m.Media, w.redactor.Text(f.detail)
+	f.sender, f.stated = m.Sender, *m.Media
 	return cleanName(w.redactor.Text(cleanName(f.stated.Name)))
 }
 

@@ -115,6 +115,8 @@ func (t *task) fetchOne(ctx context.Context, a attached, dir string) (got origin
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return original{absence: domain.AbsentNotFetched}, nil //nolint:nilerr // the export says why the file is missing
+	case err != nil && !t.Redact.IsZero(): // an error's words may hold anything
+		return original{absence: absenceFor(err)}, nil
 	case err != nil:
 		return original{absence: absenceFor(err), detail: domain.AsError(err).Message}, nil
 	}

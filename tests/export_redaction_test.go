@@ -19,7 +19,7 @@ type redactedJSON struct {
 }
 
 func TestWhatIsRedactedIsInNoByteOfAnExport(t *testing.T) {
-	_, c := plantedAccount(t)
+	w, c := plantedAccount(t)
 	chat := c.call("list_chats", `{"kind": "direct", "query": "Quirino"}`).Chats[0].ID
 	secrets := append(slices.Clone(secretsInPlainLetters), strings.TrimPrefix(chat, "c_"))
 	export := func(c *client, fields ...string) result {
@@ -40,12 +40,14 @@ func TestWhatIsRedactedIsInNoByteOfAnExport(t *testing.T) {
 			`"selector": "+` + namelessPhone + `"`,
 			`"selector": "Obra do Quirino", "max_part_mb": ` + cmp.Or(volumes, "0.03"),
 			dossier + `, "sender": "Quirino", "query": "zuleica@exemplo.com.br 97531-8642", "context": 1`,
-			//ALL
+			`"all_chats": true, "include_media": true, "zip": true`,
 		} {
 			w.equal("found with "+scope, fmt.Sprint(w.secretsIn(export(c, scope, formatted, redactEverything), secrets)), "[]")
 		}
 	})
-	//FILES
+	const files = `"all_chats": true, "format": "files", "zip": true`
+	w.equal("enough found in files with no redaction", len(w.secretsIn(export(c, files), secrets)) >= 10, true)
+	w.equal("found in files", fmt.Sprint(w.secretsIn(export(c, files, redactEverything), secrets)), "[]")
 }
 
 func TestARedactedDocumentKeepsTheEvidenceAndSaysWhatItLacks(t *testing.T) {
