@@ -25,7 +25,6 @@ func TestFilingFromTheCommand(t *testing.T) {
 	rent := []string{"export", "Marcos", "Prédio", "--sender", "Marcos", "--query", "aluguel"}
 
 	dry := w.try(append(rent, "--dry-run", "-o", filepath.Join(out, "aluguel.pdf"))...)
-	t.Log(dry.stderr)
 	for _, part := range []string{"Nothing was written", "sent by Marcos Oliveira", "Prédio Aurora", "Os aluguéis vencem", "2 messages left out after no. 1"} {
 		w.contains("the dry run", dry.stderr, part)
 	}
@@ -36,8 +35,7 @@ func TestFilingFromTheCommand(t *testing.T) {
 
 	done := w.try(append(rent, "--context", "1", "--redact", "phones,cpf", "--redact-people", "Ana Lima",
 		"--redact-text", "dia 5, sem falta", "--redact-text", "inexistente", "-o", filepath.Join(out, "aluguel.txt"))...)
-	t.Log(done.stderr)
-	for _, part := range []string{"4 messages", "It has 2 chats", "in quotes", "Messages chosen: 2", "Redacted, and how often", "found nowhere", "attachments were left out"} {
+	for _, part := range []string{"4 messages", "It has 2 chats", "in quotes", "sent by Marcos Oliveira", "Messages chosen: 2", "Redacted, and how often", "found nowhere", "attachments were left out"} {
 		w.contains("the summary", done.stderr, part)
 	}
 	document := w.textOf(filepath.Join(out, "aluguel.txt"))
@@ -50,7 +48,7 @@ func TestFilingFromTheCommand(t *testing.T) {
 	w.run("verify", filepath.Join(out, "duas.zip"))
 
 	all := w.try("export", "--all-chats", "--format", "files", "--types", "document", "--extensions", "xml", "-o", filepath.Join(out, "notas"))
-	t.Log(all.stderr)
+	w.contains("the summary of all chats", all.stderr, "Bruno Dias")
 	invoices, err := filepath.Glob(filepath.Join(out, "notas", "*", "*.xml"))
 	w.ok(err)
 	w.equal("status and invoices", fmt.Sprint(all.status, len(invoices)), "0 2")

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,16 +65,19 @@ func (e exporter) preview(a *app.App) error {
 	if err != nil {
 		return err
 	}
-	if isTerminal(out) {
-		e.screen().ExportPreview(preview, e.request)
+	isForPerson := isTerminal(out)
+	if !isForPerson { // the reader may be an assistant
+		var content shown.Content
+		for _, entry := range preview.Messages {
+			content.Messages = append(content.Messages, entry.ID)
+		}
+		a.Shown.Note(ctx, content)
+	}
+	e.screen().ExportPreview(preview, e.request)
+	e.remindOfQuotes(preview.Totals)
+	if isForPerson {
 		return nil
 	}
-	var content shown.Content // the reader may be an assistant
-	for _, entry := range preview.Messages {
-		content.Messages = append(content.Messages, entry.ID)
-	}
-	a.Shown.Note(ctx, content)
-	e.screen().ExportPreview(preview, e.request)
 	return printJSON(out, e.g.jsonVoice().Result(preview))
 }
 
@@ -102,7 +106,16 @@ func (e exporter) export(a *app.App) error {
 		signer = e.signer.Name()
 	}
 	e.screen().Export(report, signer)
+	e.remindOfQuotes(report.Totals)
 	return printJSON(e.cmd.OutOrStdout(), report)
+}
+
+// remindOfQuotes follows a dossier that may have been meant as one name of several words.
+func (e exporter) remindOfQuotes(totals exports.Totals) {
+	typed := e.selectors.Chats
+	if len(typed) > 1 && len(totals.Chats) > 1 && !strings.Contains(strings.Join(typed, ""), " ") {
+		e.g.say(e.cmd.ErrOrStderr(), "If you meant one chat whose name has several words, put the name in quotes.")
+	}
 }
 
 // write starts the export, and waits until it is in the profile.

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,8 @@ func (w Words) selection(head domain.Heading) Notice {
 func (w Words) Rule(excerpt *domain.Excerpt) string {
 	var names []string
 	for _, sender := range excerpt.Senders {
-		names = append(names, w.Name(sender.Name)+when(sender.Phone != "" && sender.Phone != sender.Name, " ("+sender.Phone+")"))
+		name := cmp.Or(sender.Name, sender.PlainName) // a job's record keeps only the plain one
+		names = append(names, w.Name(name)+when(sender.Phone != "" && sender.Phone != name, " ("+sender.Phone+")"))
 	}
 	senders := strings.Join(names, w.T(" or ## between senders"))
 	forms := w.T("The search also finds other forms of the words, such as plurals, and words of the same family.")

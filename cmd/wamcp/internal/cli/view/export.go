@@ -94,10 +94,10 @@ func (s Screen) standing(c domain.Coverage) string {
 	if c.Complete || mayLack(c) {
 		return s.words().Completeness(c)
 	}
-	return s.t("a selection (%s)", c.StopReason)
+	return s.t("a selection ## of messages, in a summary")
 }
 
-// printChats names the chats of an export that has several, since a name of two words without quotes makes one too.
+// printChats names the chats of an export that has several.
 func (s Screen) printChats(totals exports.Totals, areAll bool) {
 	count := len(totals.Chats) + totals.MoreChats
 	if count == 0 || count == 1 && !areAll {
@@ -115,9 +115,6 @@ func (s Screen) printChats(totals exports.Totals, areAll bool) {
 	s.printTable(chats)
 	if totals.MoreChats > 0 {
 		s.printUnbroken("  " + s.t("and %d more ## of a list", totals.MoreChats))
-	}
-	if !areAll {
-		s.print(s.t("If you meant one chat whose name has several words, put the name in quotes."))
 	}
 }
 
