@@ -29,6 +29,8 @@ type repetition struct {
 	When jobs.Timetable `json:"when"`
 	// Client is who asked for it over HTTP. It is empty for a local caller.
 	Client string `json:"client,omitempty"`
+	// Quoted is the export, if the preview has its query. A purge that removes it takes those words too.
+	Quoted domain.ExportID `json:"quoted,omitempty"`
 }
 
 // AskToRepeat returns the pending permit for an export to recur, and records one if there is none.
@@ -58,6 +60,9 @@ func (l *Ledger) AskToRepeat(ctx context.Context, id domain.JobID, at string, ev
 	}
 	r := l.newRecord(ScheduleExport, rules)
 	r.Permit = &permit{Repeat: &repetition{Job: id, At: at, When: when, Client: client}}
+	if request.Query != "" {
+		r.Permit.Repeat.Quoted = request.ExportID
+	}
 	err = l.cfg.Gate.Read(ctx, func(reader *archive.Reader) error {
 		to, err := r.bindExported(reader, request, rules)
 		if err != nil {

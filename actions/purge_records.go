@@ -57,6 +57,12 @@ func (o purgeOrder) clear(r *record, now time.Time) error {
 	if r.Preview != clearedPreview && (o.matchesDraft(r) || o.sendsItsExport(r)) {
 		r.clearContent(now)
 	}
+	if r.Preview != clearedPreview && o.quotesItsExport(r) {
+		if r.Status == Pending {
+			r.setStatus(Cancelled, "a purge removed its export", now)
+		}
+		r.clearContent(now)
+	}
 	if r.Kind == purgeLocal && (r.Status != Pending || o.Query != "" && matchesQuery(r.Preview, o.Query)) {
 		r.clearQuery(now)
 	}
@@ -84,6 +90,11 @@ func (o purgeOrder) matchesDraft(r *record) bool {
 
 func (o purgeOrder) sendsItsExport(r *record) bool {
 	return r.SourceChat != "" && r.Message.File != nil && slices.Contains(o.Documents, hex.EncodeToString(r.Message.File.SHA256))
+}
+
+// quotesItsExport reports whether r asks about repeating an export that the purge removes, and gives that export's query.
+func (o purgeOrder) quotesItsExport(r *record) bool {
+	return r.Permit != nil && r.Permit.Repeat != nil && slices.Contains(o.Exports, r.Permit.Repeat.Quoted)
 }
 
 // clearQuery drops the words that a purge looked for.

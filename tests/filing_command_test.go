@@ -64,7 +64,11 @@ func TestFilingFromTheCommand(t *testing.T) {
 		{"Marcos --extensions xml", "files"},
 		{"Marcos --timestamp", "timestamp"},
 		{"Marcos --sign a.pfx --format html", "only a PDF"},
-		{"Marcos --sign= --format pdf", "certificate"},
+		{"Marcos --sign= --format pdf", "--sign is empty"},
+		{"Marcos --query=", "--query is empty"},
+		{"Marcos --message-ids=", "--message-ids is empty"},
+		{"Marcos --redact=", "--redact is empty"},
+		{"Marcos --redact-text=", "--redact-text is empty"},
 	} {
 		got := w.try(append([]string{"export"}, strings.Fields(refusal.args)...)...)
 		w.equal("export "+refusal.args+" fails, with nothing on stdout", got.status != 0 && got.stdout == "", true)

@@ -215,6 +215,17 @@ func TestFilingOnASchedule(t *testing.T) {
 	w.contains("the dossier's schedule", c.call("jobs", repeatApproved, asked.ActionID).raw, `"query":"aluguel","redacted":true`)
 }
 
+func TestFilingAPurgeTakesAQueryOutOfTheQuestionAboutASchedule(t *testing.T) {
+	w, c := filingAccount(t)
+	asked := c.call("jobs", repeatHourly, c.export(`{`+filingRent+`}`).JobID)
+	purge := c.call("send_message", `{"kind": "purge_local", "selector": "Prédio Aurora"}`)
+	w.contains("the purge's preview", purge.Preview, "dossie")
+	w.approveAtTerminal(purge, "sim\n")
+	c.confirm(purge)
+	w.equal("the question", c.standing(asked).Status, "cancelled")
+	w.filingLacks("its record", w.textOf(w.inProfile("actions", asked.ActionID+".json")), "aluguel")
+}
+
 func TestFilingSentAsAFile(t *testing.T) {
 	w, c := filingAccount(t, filingInvoices()...)
 	const send = `{"selector": "Bruno", "file": %s}`

@@ -65,6 +65,12 @@ func (f *exportFlags) read(g *globals, cmd *cobra.Command, chats []string) error
 	case request.MaxMessages < 0 || request.MaxSeconds < 0:
 		return g.usagef("--max-messages and --max-seconds cannot be negative")
 	}
+	// An empty variable in a script must not export more than was meant.
+	for _, name := range []string{"message-ids", "query", "sender", "types", "extensions", "redact", "redact-people", "redact-text", signFlag} {
+		if flag := cmd.Flag(name); flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
+			return g.usagef("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
 	f.selectors.Chats = chats
 	request.MessageIDs = listOf[domain.MessageID](f.messageIDs)
 	request.Types = listOf[domain.MessageType](f.types)
