@@ -156,3 +156,10 @@ func TestASignedExportThatAnotherProcessResumesFails(t *testing.T) {
 	w.contains("the failure", c.call("jobs", `{"job_id": %s}`, resumed.JobID).raw, "interrupted before it was signed")
 	w.equal("files", w.exportedFileCount(), 0)
 }
+
+func TestEachPDFOfAllChatsIsSigned(t *testing.T) {
+	w, _ := linked(t)
+	all, folders := w.signedExport("--all-chats", "--format", "pdf", "--period", "últimos 2 dias", "--backfill=false")
+	w.equal("several chats", len(folders) > 1, true)
+	w.signaturesHold(all.Files[len(all.Files)-1].Path, folders, false)
+}
