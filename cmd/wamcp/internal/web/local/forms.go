@@ -32,11 +32,10 @@ type Done struct {
 
 // Act adds a form's route. The form has {{Key}} among its fields. A form that is sent twice as it stands, by a double click or
 // after Back, is carried out once. An error is shown under the form, which keeps what was typed. Closing the tab does not cancel act.
+// The form may carry a small file, which stays in memory.
 func (s *Site) Act(name string, act func(*Request) (Done, error)) {
 	s.handle(http.MethodPost, name, func(r *Request) {
-		r.Body = http.MaxBytesReader(r.W, r.Body, maxForm)
-		if err := r.ParseForm(); err != nil {
-			r.refuse(http.StatusBadRequest, problem{Message: r.T("That is too long for this form. Nothing was changed.")})
+		if !r.readForm() {
 			return
 		}
 		ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
@@ -47,15 +46,49 @@ func (s *Site) Act(name string, act func(*Request) (Done, error)) {
 	})
 }
 
+// Answer is [Site.Show] for a form that changes nothing, but whose fields must stay out of an address. It has {{Key}} among them.
+func (s *Site) Answer(name string, show func(*Request) error) {
+	s.handle(http.MethodPost, name, func(r *Request) {
+		if !r.readForm() || !s.accepts(r, r.PostForm.Get(keyField)) {
+			return
+		}
+		if err := show(r); err != nil {
+			r.fail(err)
+		}
+	})
+}
+
+// readForm fills in PostForm, or refuses the request. The whole body fits in the memory allowed, so no file is spilled to disk.
+func (r *Request) readForm() bool {
+	r.Body = http.MaxBytesReader(r.W, r.Body, maxForm)
+	err := r.ParseForm()
+	if err == nil {
+		err = r.ParseMultipartForm(maxForm)
+	}
+	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		r.refuse(http.StatusBadRequest, problem{Message: r.T("That is too long for this form. Nothing was changed.")})
+		return false
+	}
+	return true
+}
+
 // Receive is [Site.Act] for a multipart form, whose body act reads itself. The key goes in the query: action="NAME?key={{KeyValue}}".
 func (s *Site) Receive(name string, act func(*Request) (Done, error)) {
 	s.handle(http.MethodPost, name, func(r *Request) { s.attempt(r, r.URL.Query().Get(keyField), act) })
 }
 
-func (s *Site) attempt(r *Request, key string, act func(*Request) (Done, error)) {
+// accepts reports whether a form's key is the site's, and otherwise refuses the request.
+func (s *Site) accepts(r *Request, key string) bool {
 	formKey, _, _ := strings.Cut(key, ".")
 	if subtle.ConstantTimeCompare([]byte(formKey), []byte(s.formKey)) != 1 {
 		r.refuse(http.StatusForbidden, problem{Message: r.T("This form did not come from wamcp's page. Nothing was changed.")})
+		return false
+	}
+	return true
+}
+
+func (s *Site) attempt(r *Request, key string, act func(*Request) (Done, error)) {
+	if !s.accepts(r, key) {
 		return
 	}
 	id := sha256.Sum256([]byte(r.URL.RequestURI() + " " + r.PostForm.Encode()))

@@ -95,7 +95,7 @@ func (s *Site) CountAwaiting(count func(context.Context) (int, error)) { s.count
 
 func (s *Site) mountFrame() {
 	s.Style(frameStyle)
-	s.script = []byte(frameScript + leavingScript) // in no block, so that screens can use byId, ask, showProblem and draft
+	s.script = []byte(frameScript + leavingScript) // in no block, so that screens can use its functions and draft
 	s.countAwaiting = func(context.Context) (int, error) { return 0, nil }
 	// These need no visit, since a refusal is shown with them.
 	file := func(name, contentType string, content *[]byte) {

@@ -1,9 +1,10 @@
 
 // What was typed outlives a reload and Back, and no link or search trades it for the browser's error page.
 
-// A form with autocomplete="off" shows a setting, so it must always show the stored one. A <textarea> may hold a secret.
+// A form with autocomplete="off" shows a setting, so it must always show the stored one. A <textarea> may hold a secret, so it is
+// kept only with data-draft. A field with data-secret is never kept.
 const draftFields = () =>
-  [...document.querySelectorAll("input[name]:not([type=hidden], [type=file]), select[name]")].filter(({ form }) => form?.getAttribute("autocomplete") !== "off");
+  [...document.querySelectorAll("input[name]:not([type=hidden], [type=file], [data-secret]), select[name], textarea[data-draft]")].filter(({ form }) => form?.getAttribute("autocomplete") !== "off");
 const draftKey = () => location.pathname + location.search;
 let searched;
 
@@ -34,7 +35,7 @@ addEventListener("DOMContentLoaded", () => {
     const wanted = field.type === "radio" ? field.value === kept : kept;
     if (field[property] === wanted || (field.type === "radio" && !wanted)) continue;
     field[property] = wanted;
-    for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    unfold(field);
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   }
 });

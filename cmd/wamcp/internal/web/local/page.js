@@ -38,19 +38,38 @@ function showProblem(form, message, hint = "") {
   note.scrollIntoView({ block: "nearest" });
 }
 
+/** Shows why a form was refused: at the field that the answer names, or else under the form. */
+function showRefusal(form, { message = byId("unanswered").textContent, hint, field: id }) {
+  const field = id && byId(id);
+  if (!field) return showProblem(form, message, hint);
+  unfold(field);
+  field.ariaInvalid = "true";
+  field.focus();
+  showProblem(field.closest(".field"), message, hint);
+}
+
+function clearRefusal(form) {
+  form.querySelectorAll(".problem").forEach((note) => note.remove());
+  form.querySelectorAll("[aria-invalid]").forEach((field) => (field.ariaInvalid = null));
+}
+
+function unfold(field) {
+  for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
 // wamcp can answer between the two clicks of a double click. The second would then press what has taken the button's place, such as its opposite.
 addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest?.("button")?.type === "submit") event.preventDefault();
 });
 
-// A form with a <progress> shows its upload there.
+// A form with a <progress> shows its upload there. One that was carried out gets the event "done".
 addEventListener("submit", (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  form.querySelector(".problem")?.remove();
+  clearRefusal(form);
   const fields = new FormData(form, event.submitter);
   const bar = form.querySelector("progress");
   const request = new XMLHttpRequest();
@@ -65,11 +84,14 @@ addEventListener("submit", (event) => {
       document.body.classList.add("closed");
       return trouble();
     }
-    if (answer.next) return go(answer.next);
+    if (answer.next) {
+      form.dispatchEvent(new Event("done"));
+      return go(answer.next);
+    }
     form.ariaBusy = null;
     if (bar) bar.hidden = true;
     trouble({ 0: "gone", 401: "expired" }[request.status]);
-    showProblem(form, answer.message ?? byId("unanswered").textContent, answer.hint);
+    showRefusal(form, answer);
   };
   request.send(form.getAttribute("enctype") === "multipart/form-data" ? fields : new URLSearchParams(fields));
 });

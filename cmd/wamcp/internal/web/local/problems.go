@@ -21,6 +21,8 @@ var problemPage page.Template
 type problem struct {
 	Message string `json:"message,omitempty"`
 	Hint    string `json:"hint,omitempty"`
+	// Field is the id of the field at which the script shows it, if it is about one.
+	Field string `json:"field,omitempty"`
 }
 
 // refusal is an error that a screen has worded itself.
@@ -32,6 +34,17 @@ func (r refusal) Error() string { return string(r) }
 func (r *Request) Refusal(message text.Message, args ...any) error {
 	return refusal(r.T(message, args...))
 }
+
+// fieldError is an error about one field of a form.
+type fieldError struct {
+	error
+	id string
+}
+
+func (e fieldError) Unwrap() error { return e.error }
+
+// AtField has an error shown at the field with an id, which stands in an element of the class "field".
+func AtField(id string, err error) error { return fieldError{err, id} }
 
 // Explain words an error and its next step, for a screen that shows it among other things.
 func (r *Request) Explain(err error) string {
@@ -84,7 +97,11 @@ func (r *Request) fail(err error) {
 			r.site.cfg.Log.Error("the local page failed", "error", err)
 		}
 	}
-	r.refuse(status, r.problemOf(err))
+	p := r.problemOf(err)
+	if at, isAtField := errors.AsType[fieldError](err); isAtField {
+		p.Field = at.id
+	}
+	r.refuse(status, p)
 }
 
 func (r *Request) refuseVisit() {

@@ -12,6 +12,7 @@ import (
 	"wamcp/cmd/wamcp/internal/web/local/importing"
 	"wamcp/cmd/wamcp/internal/web/local/restoring"
 	"wamcp/cmd/wamcp/internal/web/local/rules"
+	"wamcp/cmd/wamcp/internal/web/local/ticks"
 	"wamcp/cmd/wamcp/internal/web/local/welcome"
 )
 
@@ -22,6 +23,7 @@ func (p *Page) mount(site *local.Site, owner *app.App) {
 	approvals.Mount(site, owner)
 	chats.Mount(site, owner)
 	chatpick.Mount(site, owner.Query)
+	ticks.Mount(site)
 	exporting.Mount(site, owner)
 	importing.Mount(site, owner)
 	rules.Mount(site, owner)

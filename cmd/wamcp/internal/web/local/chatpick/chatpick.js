@@ -7,7 +7,7 @@ async function search() {
   asking?.abort();
   asking = new AbortController();
   const choices = byId("chatpick-choices");
-  const chosen = () => earlier ?? choices.querySelector(":checked")?.value ?? "";
+  const chosen = () => earlier ?? choices.querySelector("[type=radio]:checked")?.value ?? "";
   const wanted = new URLSearchParams({ q: query.value, chat: chosen() });
   try {
     const response = await ask("chatpick?" + wanted, asking.signal);

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/local/ticks"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/service/history"
@@ -74,7 +75,7 @@ func (s *screens) showChat(r *local.Request) error {
 	if err := s.offerTranscripts(r, view.Chat.ID, view.Rows); err != nil {
 		return err
 	}
-	return r.Render(local.Chats, view, parts, conversationPage, endingPart, bubblePart, transcriptPart)
+	return r.Render(local.Chats, view, parts, conversationPage, endingPart, bubblePart, transcriptPart, ticks.Template)
 }
 
 // keyIn reads a place in a chat from the address. What is none gives 0.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/cmd/wamcp/internal/web/local/ticks"
 	"wamcp/cmd/wamcp/internal/web/page"
 	"wamcp/domain"
 	"wamcp/domain/service/query"
@@ -53,7 +54,7 @@ func (s *screens) showSearch(b base) (err error) {
 		}
 	}
 	if view.Words == "" || b.Period.Problem != nil {
-		return r.Render(local.Chats, view, parts, searchPage)
+		return r.Render(local.Chats, view, parts, searchPage, ticks.Template)
 	}
 	walk := b.newWalk()
 	search := query.Search{
@@ -76,7 +77,7 @@ func (s *screens) showSearch(b base) (err error) {
 	}
 	view.fill(found, hits)
 	view.Pages = b.pagesOf(walk)
-	return r.Render(local.Chats, view, parts, searchPage)
+	return r.Render(local.Chats, view, parts, searchPage, ticks.Template)
 }
 
 // chatOf takes only an ID, where the service would also take a name.

@@ -45,6 +45,7 @@ func Mount(site *local.Site, owner *app.App) {
 	site.Show("computer", s.show)
 	site.Act("computer-language", s.setLanguage)
 	site.Act("computer-zone", s.setZone)
+	site.Act("computer-timestamp", s.setAuthority)
 	if s.isSandbox {
 		return // its profile is a throwaway, and all the rest would outlast it or end it
 	}

@@ -3,8 +3,10 @@ package exporting
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/service/history"
 	"wamcp/domain/text"
@@ -19,10 +21,12 @@ const (
 	interrupted state = "interrupted"
 	complete    state = "complete"
 	partial     state = "partial"
-	failed      state = "failed"
-	cancelled   state = "cancelled"
-	deleted     state = "deleted"
-	purged      state = "purged"
+	// selected is an excerpt of a history that lacks nothing.
+	selected  state = "selected"
+	failed    state = "failed"
+	cancelled state = "cancelled"
+	deleted   state = "deleted"
+	purged    state = "purged"
 	// gone is an export whose folder was removed by hand.
 	gone        state = "gone"
 	scheduled   state = "scheduled"
@@ -40,6 +44,7 @@ var tags = map[state]tag{
 	interrupted: {"Interrupted ## export", "warn"},
 	complete:    {"Complete ## export", "good"},
 	partial:     {"Partial ## export", "warn"},
+	selected:    {"Selection ## export", "good"},
 	failed:      {"Failed ## export", "bad"},
 	cancelled:   {"Cancelled ## export", ""},
 	deleted:     {"Deleted ## export", ""},
@@ -67,10 +72,15 @@ type export struct {
 	exports.Report
 	State       state
 	FormatLabel string
+	// Held is zero until the export is written.
+	Held totals
 }
 
 func (s screens) present(r *local.Request, report exports.Report) export {
 	e := export{Report: report, State: s.stateOf(report), FormatLabel: string(report.Format)}
+	if report.Result != nil {
+		e.Held = totals{report.Totals, r.Words}
+	}
 	for _, choice := range formatChoices(r) {
 		if choice.Name == report.Format {
 			e.FormatLabel = choice.Label
@@ -101,18 +111,33 @@ func (s screens) stateOf(report exports.Report) state {
 		return gone
 	case report.Coverage.Complete:
 		return complete
+	case report.Coverage.StopReason == domain.Selected:
+		return selected
 	}
 	return partial
 }
 
 func (e export) Tag() tag { return tags[e.State] }
 
-func (e export) HasFiles() bool { return e.State == complete || e.State == partial }
+func (e export) HasFiles() bool {
+	return e.State == complete || e.State == partial || e.State == selected
+}
 
 // IsOneDocument reports whether the first file is all that there is to read.
 func (e export) IsOneDocument() bool {
-	return e.Volumes == 0 && (e.Originals == nil || e.Originals.Included == 0)
+	hasCompany := e.IsCollection() || e.Request.Zip || e.Request.Timestamp || e.Volumes > 0
+	return !hasCompany && (e.Originals == nil || e.Originals.Included == 0)
 }
+
+// IsCollection reports whether the export is a folder for each chat.
+func (e export) IsCollection() bool { return e.AllChats || e.Format == exports.Files }
+
+// namedChats is how many of a dossier's chats its name has.
+const namedChats = 3
+
+func (e export) FirstChats() []domain.Chat { return e.Dossier[:min(len(e.Dossier), namedChats)] }
+
+func (e export) OtherChats() int { return len(e.Dossier) - len(e.FirstChats()) }
 
 func (e export) Interval() text.Message { return intervals[e.Schedule.Every] }
 
@@ -128,4 +153,7 @@ func (e export) IsAskingPhone() bool {
 	return e.Progress != nil && e.Progress.Stage == history.StageAskingPhone
 }
 
-func (export) NameOf(file exports.File) string { return filepath.Base(file.Path) }
+// NameOf is a file's name within the export, with its folders.
+func (e export) NameOf(file exports.File) string {
+	return filepath.ToSlash(strings.TrimPrefix(file.Path, filepath.Dir(e.Manifest().Path)+string(filepath.Separator)))
+}

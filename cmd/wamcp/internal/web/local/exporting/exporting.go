@@ -16,6 +16,10 @@ import (
 var (
 	//go:embed form.html
 	formPage page.Template
+	//go:embed folds.html
+	formFolds page.Template
+	//go:embed preview.html
+	previewPage page.Template
 	//go:embed list.html
 	listPage page.Template
 	//go:embed job.html
@@ -26,6 +30,10 @@ var (
 	style string
 	//go:embed exporting.js
 	script string
+	//go:embed dossier.js
+	dossierScript string
+	//go:embed preview.js
+	previewScript string
 )
 
 type screens struct {
@@ -40,8 +48,13 @@ func Mount(site *local.Site, a *app.App) {
 	s := screens{exports: a.Exports, jobs: a.Jobs, chats: a.Query, policies: a.Policies}
 	site.Style(style)
 	site.Script(script)
+	site.Script(dossierScript)
+	site.Script(previewScript)
 	site.Show("exports", s.showForm)
 	site.Show("exports-period", s.showPeriod)
+	site.Show("exports-dossier", s.showDossier)
+	site.Show("exports-stamping", s.showStamping)
+	site.Answer("exports-preview", s.showPreview)
 	site.Act("exports-start", s.start)
 	site.Show("exports-list", s.showList)
 	site.Show("exports-job", s.showJob)

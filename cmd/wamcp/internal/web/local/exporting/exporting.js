@@ -1,7 +1,7 @@
 // The form says how it reads the period while that is typed.
 const form = byId("exports-form");
 if (form) {
-  const { period, media } = form.elements;
+  const { period, media, ticked, messages, certificate, password, sign } = form.elements;
   let typing;
   const read = async () => {
     const words = period.value;
@@ -21,16 +21,49 @@ if (form) {
   for (const example of form.querySelectorAll(".exports-examples button")) {
     example.addEventListener("click", () => {
       period.value = example.textContent;
+      period.dispatchEvent(new Event("input", { bubbles: true }));
       read();
     });
   }
 
-  // Attachments follow the format until the person decides.
-  let isDecided = false;
-  const follow = () => isDecided || (media.checked = Boolean(form.querySelector("[data-media]:checked")));
-  form.addEventListener("change", ({ target }) => {
-    isDecided ||= target === media;
-    if (target.name === "format") follow();
+  // Attachments follow the format until the person decides. With data to hide, only the box beside that brings them.
+  let wantsMedia = media.hasAttribute("data-decided") ? media.checked : undefined;
+  const hides = () => [...form.querySelectorAll("[data-hides]")].some((field) => (field.type === "checkbox" ? field.checked : field.value.trim()));
+
+  // A choice that the others leave without effect is turned off, and so is not sent.
+  const follow = () => {
+    media.disabled = hides();
+    media.checked = !media.disabled && (wantsMedia ?? Boolean(form.querySelector("[data-media]:checked")));
+    form.elements["unhidden-media"].disabled = !media.disabled;
+    for (const part of form.querySelectorAll("[data-unless-ticked]")) part.disabled = ticked.checked;
+    byId("exports-ticked").hidden = !messages.value && !ticked.checked;
+    certificate.disabled = password.disabled = !sign.checked;
+  };
+  form.addEventListener("input", ({ target }) => {
+    if (target === media) wantsMedia = media.checked;
+    follow();
   });
+  addEventListener("pageshow", follow);
+
+  // Whoever ticks a message means to export the ticked ones. Unticking the last exports nothing, and never the whole chat.
+  ticked.checked ||= Boolean(messages.value) && ticked.hasAttribute("data-offered");
+  messages.addEventListener("change", () => {
+    ticked.checked ||= Boolean(messages.value);
+    follow();
+  });
+  form.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-ticks-clear]")) ticked.checked = false;
+    if (target.closest("[data-ticks-all]")) ticked.checked = true;
+    if (target.closest("button")) follow();
+  });
+  form.addEventListener("done", () => ticked.checked && dispatchEvent(new Event("ticks-used")));
   follow();
+
+  // wamcp would break off a large upload, which a browser takes for its absence.
+  certificate.addEventListener("change", () => {
+    clearRefusal(form);
+    if (!(certificate.files[0]?.size > 500_000)) return;
+    certificate.value = "";
+    showRefusal(form, { message: certificate.dataset.tooLarge, field: certificate.id });
+  });
 }

@@ -3,6 +3,7 @@ package exporting
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -37,7 +38,11 @@ func (s screens) showVerdict(r *local.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.RenderPart("verdict", verdict, jobPage, exportParts)
+	view := struct {
+		exports.Verification
+		Seals []exports.Finding
+	}{verdict, verdict.Findings(r.Language, r.Zone)}
+	return r.RenderPart("verdict", view, jobPage, exportParts)
 }
 
 // sendFile sends the file whose place among the result's is "n". The query never names a path.
@@ -59,7 +64,7 @@ func (s screens) sendFile(r *local.Request) error {
 		return err
 	}
 	defer content.Close()
-	page.AsDownload(r.W, e.NameOf(file))
+	page.AsDownload(r.W, filepath.Base(file.Path))
 	http.ServeContent(r.W, r.Request, "", time.Time{}, content)
 	return nil
 }

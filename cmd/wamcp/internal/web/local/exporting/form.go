@@ -1,7 +1,6 @@
 package exporting
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -23,6 +22,7 @@ var formatWords = []struct {
 	{"csv", "Spreadsheet ## export format", "One message a row, for Excel and the like."},
 	{"txt", "Text ## export format", "Plain text, as the phone exports it."},
 	{exports.JSON, "Data (JSON) ## export format", "The exact record, for other programs."},
+	{exports.Files, "Only the files ## export format", "Photos and documents, in a folder for each chat."},
 }
 
 var periodExamples = []text.Message{
@@ -56,8 +56,8 @@ type reading struct {
 	Problem string
 }
 
-func (s screens) readPeriod(r *local.Request) reading {
-	read := reading{Text: strings.TrimSpace(r.FormValue("period"))}
+func (s screens) readPeriod(r *local.Request, words string) reading {
+	read := reading{Text: strings.TrimSpace(words)}
 	rules, err := s.policies.For(r.Context())
 	if err == nil {
 		read.Period, err = rules.Period(read.Text, r.Now)
@@ -69,40 +69,78 @@ func (s screens) readPeriod(r *local.Request) reading {
 }
 
 func (s screens) showPeriod(r *local.Request) error {
-	return r.RenderPart("reading", s.readPeriod(r), exportParts)
+	return r.RenderPart("reading", s.readPeriod(r, r.FormValue("period")), exportParts)
 }
 
-// showForm shows the form above the newest exports. Its query may fill in the chat, the period and the format.
+// showDossier names the chats whose IDs are in "chats".
+func (s screens) showDossier(r *local.Request) error {
+	var chats []domain.Chat
+	for id := range strings.FieldsSeq(r.FormValue("chats")) {
+		chat, err := s.chats.Chat(r.Context(), id)
+		if err != nil {
+			return err
+		}
+		chats = append(chats, chat)
+	}
+	return r.RenderPart("dossier", chats, formFolds, chatpick.Template)
+}
+
+// stamping is the form's choice of a timestamp. It keeps itself current until an authority is set up.
+type stamping struct{ CanStamp, IsChosen bool }
+
+func (s screens) stamping(r *local.Request, isChosen bool) (stamping, error) {
+	rules, err := s.policies.For(r.Context())
+	return stamping{rules.TimestampURL != "", isChosen}, err
+}
+
+func (s screens) showStamping(r *local.Request) error {
+	view, err := s.stamping(r, false)
+	if err != nil {
+		return err
+	}
+	return r.RenderPart("stamping", view, formFolds)
+}
+
+type formView struct {
+	Filled      filled
+	Chats       query.Offer
+	Reading     reading
+	Stamping    stamping
+	Examples    []text.Message
+	Formats     []formatChoice
+	FileTypes   []option[domain.MessageType]
+	HiddenKinds []option[domain.RedactionKind]
+	List        list
+}
+
+// showForm shows the form above the newest exports.
 func (s screens) showForm(r *local.Request) (err error) {
-	view := struct {
-		Chats    query.Offer
-		Reading  reading
-		Examples []text.Message
-		Formats  []formatChoice
-		Format   exports.Format
-		List     list
-	}{Reading: s.readPeriod(r), Examples: periodExamples, Formats: formatChoices(r), Format: cmp.Or(exports.Format(r.FormValue("format")), exports.PDF)}
+	view := formView{Examples: periodExamples, Formats: formatChoices(r), FileTypes: fileTypes, HiddenKinds: hiddenKinds}
+	if view.Filled, err = s.fill(r); err != nil {
+		return err
+	}
+	view.Reading = s.readPeriod(r, view.Filled.PeriodText)
+	if view.Stamping, err = s.stamping(r, view.Filled.Timestamp); err != nil {
+		return err
+	}
 	if view.List, err = s.list(r); err != nil {
 		return err
 	}
-	if view.Chats, err = chatpick.Load(r, s.chats, r.FormValue("chat")); err != nil {
+	if view.Chats, err = chatpick.Load(r, s.chats, string(view.Filled.Chat)); err != nil {
 		return err
 	}
-	return r.Render(local.Exports, view, formPage, listPage, exportParts, chatpick.Template)
+	return r.Render(local.Exports, view, formPage, formFolds, listPage, exportParts, chatpick.Template)
 }
 
 func (s screens) start(r *local.Request) (local.Done, error) {
-	chat := r.PostFormValue("chat")
-	if !domain.IsID(domain.ChatID(chat)) {
-		return local.Done{}, r.Refusal("Choose the chat to export.")
+	c, err := readChoices(r)
+	if err != nil {
+		return local.Done{}, err
 	}
-	id, wasRunning, err := s.exports.StartOnce(r.Context(), exports.OneChat(chat), exports.Request{
-		PeriodText:   strings.TrimSpace(r.PostFormValue("period")),
-		Format:       cmp.Or(exports.Format(r.PostFormValue("format")), exports.PDF),
-		Backfill:     true,
-		IncludeMedia: new(r.PostForm.Has("media")),
-		Transcribe:   r.PostForm.Has("transcribe"),
-	})
+	if r.PostForm.Has("sign") {
+		return s.startSigned(r, c)
+	}
+	id, wasRunning, err := s.exports.StartOnce(r.Context(), c.selectors, c.request)
 	done := local.Done{Next: jobScreen(id)}
 	if wasRunning {
 		done.Says = r.T("This export was already being made, so no second one was started.")

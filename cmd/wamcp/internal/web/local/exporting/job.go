@@ -11,7 +11,11 @@ func jobScreen(id domain.JobID) string { return "exports-job?id=" + string(id) }
 
 // find returns the export of the request's "id".
 func (s screens) find(r *local.Request) (export, error) {
-	report, err := s.exports.Peek(r.Context(), domain.JobID(r.FormValue("id")))
+	return s.findJob(r, domain.JobID(r.FormValue("id")))
+}
+
+func (s screens) findJob(r *local.Request, id domain.JobID) (export, error) {
+	report, err := s.exports.Peek(r.Context(), id)
 	if domain.HasCode(err, domain.NotFound) || domain.HasCode(err, domain.InvalidRequest) {
 		return export{}, r.Refusal("That export does not exist, or its chat was removed.")
 	}
@@ -29,7 +33,11 @@ func (s screens) showJob(r *local.Request) error {
 	view := struct {
 		export
 		Verifies bool
-	}{e, r.FormValue("verify") != ""}
+		Removals []removal
+	}{export: e, Verifies: r.FormValue("verify") != ""}
+	if view.Removals, err = s.removalsOf(r, e); err != nil {
+		return err
+	}
 	return r.Render(local.Exports, view, jobPage, exportParts, chatpick.Template)
 }
 

@@ -1,0 +1,74 @@
+package exporting
+
+import (
+	"slices"
+
+	"wamcp/cmd/wamcp/internal/web/local"
+	"wamcp/domain"
+	"wamcp/exports"
+	"wamcp/exports/wording"
+)
+
+// totals word what an export holds, or would hold, as its document does.
+type totals struct {
+	exports.Totals
+	words wording.Words
+}
+
+func (t totals) heading() domain.Heading {
+	head := domain.Heading{MessageCount: t.MessageCount, Coverage: t.Coverage, Excerpt: t.Excerpt}
+	for _, chat := range t.Chats {
+		head.Sections = append(head.Sections, domain.Section{Chat: chat.Chat, Coverage: domain.Coverage{Complete: chat.Complete, StopReason: chat.StopReason}})
+	}
+	return head
+}
+
+// Selection says by what rule the messages were chosen, and how many are left out. It needs an Excerpt.
+func (t totals) Selection() wording.Notice { return t.words.Notices(t.heading())[0] }
+
+// Source says whether the archive may lack messages.
+func (t totals) Source() wording.Notice { return t.words.ChatCoverage(t.heading()) }
+
+// MayLack reports whether the archive may lack messages, apart from those that a selection leaves out.
+func (t totals) MayLack() bool { return mayLack(t.Coverage.Complete, t.Coverage.StopReason) }
+
+// Lacks is [totals.MayLack] for one chat.
+func (totals) Lacks(chat exports.ChatTotals) bool { return mayLack(chat.Complete, chat.StopReason) }
+
+func mayLack(isComplete bool, reason domain.StopReason) bool {
+	return !isComplete && reason != domain.Selected
+}
+
+// removal is a rule of a redaction, with what it was about. Only the owner sees that: the document has the mark alone.
+type removal struct {
+	domain.Removal
+	Subject string
+	// IsSuspect marks a person or a text that was found nowhere, and so may be misspelt.
+	IsSuspect bool
+}
+
+// removalsOf pairs the counts with the request's people and texts, which come in the same order.
+func (s screens) removalsOf(r *local.Request, e export) (all []removal, err error) {
+	if e.Result == nil || e.Redaction == nil {
+		return nil, nil
+	}
+	people, err := s.chats.People(r.Context(), e.Request.Redact.People)
+	if err != nil {
+		return nil, err
+	}
+	texts := e.Request.Redact.Texts
+	for _, removed := range e.Redaction.Removed {
+		row := removal{Removal: removed, Subject: removed.Mark, IsSuspect: removed.Count == 0}
+		kind := slices.IndexFunc(hiddenKinds, func(o option[domain.RedactionKind]) bool { return string(o.Value) == removed.What })
+		switch {
+		case kind >= 0:
+			row.Subject, row.IsSuspect = r.T(hiddenKinds[kind].Label), false
+		case removed.What == domain.RemovedPerson && len(people) > 0:
+			row.Subject, people = r.Name(people[0].Name), people[1:]
+		case removed.What == domain.RemovedText && len(texts) > 0:
+			row.Subject, texts = "“"+texts[0]+"”", texts[1:]
+		}
+		all = append(all, row)
+	}
+	return all, nil
+}
