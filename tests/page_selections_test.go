@@ -114,6 +114,8 @@ func TestThePagePreviewsHidesAndRepeats(t *testing.T) {
 		w.contains(bad.field+"="+bad.value, v.post("exports-start", "chat", marcos, bad.field, bad.value).text(), bad.says)
 	}
 
+	w.contains("files, with data to hide", v.post("exports-start", "chat", marcos, "format", "files", "hide-cpf", "on").text(), "este formato só tem arquivos")
+
 	// The box for attachments is ticked by default for a web page, and must not bring them into a redacted export.
 	hidden := []string{
 		"scope", "several", "chats", group + " " + marcos, "format", "html", "media", "on", "size", "1,5 MB",

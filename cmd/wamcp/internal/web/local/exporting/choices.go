@@ -69,6 +69,9 @@ func readChoices(r *local.Request) (c choices, err error) {
 	}
 	c.readHidden(r)
 	if c.request.Format == exports.Files {
+		if c.hides() && !c.request.IncludesMedia() {
+			return c, r.Refusal("Nothing can be hidden inside the files, and this format has only those. Tick “Include the attachments anyway”, or choose another format.")
+		}
 		c.request.Types = checked(r, "type-", fileTypes)
 		c.request.Extensions = strings.FieldsFunc(r.PostFormValue("extensions"), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
 		return c, nil
@@ -90,7 +93,7 @@ func (c *choices) readMessages(r *local.Request) error {
 		return nil
 	}
 	c.request.PeriodText = strings.TrimSpace(r.PostFormValue("period"))
-	c.request.Query = r.PostFormValue("words")
+	c.request.Query = strings.TrimSpace(r.PostFormValue("words"))
 	c.selectors.Sender = strings.TrimSpace(r.PostFormValue("sender"))
 	field := "chat"
 	switch scope(r.PostFormValue("scope")) {

@@ -79,7 +79,7 @@ type export struct {
 func (s screens) present(r *local.Request, report exports.Report) export {
 	e := export{Report: report, State: s.stateOf(report), FormatLabel: string(report.Format)}
 	if report.Result != nil {
-		e.Held = totals{report.Totals, r.Words}
+		e.Held = totals{report.Totals, report.Format, r.Words}
 	}
 	for _, choice := range formatChoices(r) {
 		if choice.Name == report.Format {

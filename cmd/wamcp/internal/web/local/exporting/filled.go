@@ -33,6 +33,9 @@ func (s screens) fill(r *local.Request) (filled, error) {
 	if err != nil {
 		return filled{}, err
 	}
+	if e.Request.WordsErased {
+		return filled{}, r.Refusal("The words that this export chose or hid were erased with its messages, so it cannot be repeated. Make a new one.")
+	}
 	f := filled{Request: e.Request, IsAgain: true, Dossier: e.Dossier}
 	if f.Hidden, err = s.chats.People(r.Context(), f.Redact.People); err != nil {
 		return f, err

@@ -35,6 +35,11 @@ func (s screens) showJob(r *local.Request) error {
 		Verifies bool
 		Removals []removal
 	}{export: e, Verifies: r.FormValue("verify") != ""}
+	if e.Result != nil && e.Excerpt != nil { // a job's record lacks the names that are shown
+		if e.Excerpt.Senders, err = s.chats.People(r.Context(), e.Request.Senders); err != nil {
+			return err
+		}
+	}
 	if view.Removals, err = s.removalsOf(r, e); err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (s screens) showPreview(r *local.Request) error {
 	if view.Preview, err = s.exports.PreviewAfter(history.AsStored(r.Context()), c.selectors, c.request, skip); err != nil {
 		return err
 	}
-	view.Held = totals{view.Totals, r.Words}
+	view.Held = totals{view.Totals, c.request.Format, r.Words}
 	if r.PostForm.Has("part") {
 		return r.RenderPart("preview", view, previewPage, exportParts, chatpick.Template)
 	}

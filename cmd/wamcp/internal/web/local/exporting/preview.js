@@ -12,6 +12,21 @@ if (form) {
     preview.replaceChildren();
   };
 
+  // Once the ticks differ from what was previewed, its counts are no longer those of the export.
+  const markOutdated = () => {
+    const { ticked, messages } = form.elements;
+    preview.classList.toggle("exports-outdated", Boolean(shown) && ticked.checked && !(shown.has("ticked") && shown.get("messages") === messages.value));
+  };
+  form.addEventListener("change", markOutdated);
+  form.addEventListener("click", markOutdated);
+
+  // The first tick changes what is above it, and the box must stay under the pointer.
+  preview.addEventListener("click", ({ target }) => {
+    if (!target.dataset.tick) return;
+    const { top } = target.getBoundingClientRect();
+    requestAnimationFrame(() => scrollBy(0, target.getBoundingClientRect().top - top));
+  });
+
   const show = async (fields, skip) => {
     shown = fields;
     fields.set("skip", skip);
@@ -36,6 +51,7 @@ if (form) {
     preview.ariaBusy = null;
     preview.innerHTML = html;
     dispatchEvent(new Event("ticks-shown"));
+    markOutdated();
     preview.querySelector("h2").focus({ preventScroll: true });
     preview.scrollIntoView({ block: "start" });
   };

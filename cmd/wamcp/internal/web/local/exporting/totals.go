@@ -12,7 +12,16 @@ import (
 // totals word what an export holds, or would hold, as its document does.
 type totals struct {
 	exports.Totals
-	words wording.Words
+	format exports.Format
+	words  wording.Words
+}
+
+// Count words a number of messages, each of which is a file in the format that has only those.
+func (t totals) Count(n int) string {
+	if t.format == exports.Files {
+		return t.words.Count(n, "1 file ## to export", "%s files ## to export")
+	}
+	return t.words.Messages(n)
 }
 
 func (t totals) heading() domain.Heading {
@@ -24,7 +33,12 @@ func (t totals) heading() domain.Heading {
 }
 
 // Selection says by what rule the messages were chosen, and how many are left out. It needs an Excerpt.
-func (t totals) Selection() wording.Notice { return t.words.Notices(t.heading())[0] }
+func (t totals) Selection() wording.Notice {
+	notice := t.words.Notices(t.heading())[0]
+	forOthers := t.words.T("Whoever made the export decided what to include. Each omission is marked where it falls, with its count.")
+	notice.Lines = slices.DeleteFunc(notice.Lines, func(line string) bool { return line == forOthers })
+	return notice
+}
 
 // Source says whether the archive may lack messages.
 func (t totals) Source() wording.Notice { return t.words.ChatCoverage(t.heading()) }
