@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"sync"
-	"unicode/utf8"
-)
+import "sync"
 
 // The filter knows a phrase by its first few characters, and each of those by its low bits.
 const (
@@ -11,12 +8,14 @@ const (
 	keyBits   = 5
 	keyCount  = 1 << (keyLength * keyBits)
 	lowBits   = 1<<keyBits - 1
+	// slotBits makes a table that stays in the processor's first cache.
+	slotBits = 16
 )
 
 // filter tells in one quick pass what a text may hold. Most messages need no more.
 type filter struct {
-	// starts has a bit for each key with which a phrase may start.
-	starts *[keyCount / 64]uint64
+	// starts has a bit for the slot of each key with which a phrase may start.
+	starts *[1 << slotBits / 64]uint64
 	kinds  *characterKinds
 }
 
@@ -61,7 +60,10 @@ func kindOf(r rune) uint8 {
 	return 0
 }
 
-func newFilter() filter { return filter{new([keyCount / 64]uint64), kindTable()} }
+func newFilter() filter { return filter{new([1 << slotBits / 64]uint64), kindTable()} }
+
+// slotOf hashes the last characters in key.
+func slotOf(key uint32) uint32 { return key % keyCount * 0x9E3779B1 >> (32 - slotBits) }
 
 // add takes a phrase's content. One that is shorter than a key may follow anything.
 func (f *filter) add(content []rune) {
@@ -71,31 +73,28 @@ func (f *filter) add(content []rune) {
 		key = key<<keyBits | int(r&lowBits)
 	}
 	for ; key < keyCount; key += 1 << (keyBits * len(content)) {
-		f.starts[key/64] |= 1 << (key % 64)
+		slot := slotOf(uint32(key))
+		f.starts[slot/64] |= 1 << (slot % 64)
 	}
 }
 
+// read has no branch on whether a character is content, which the processor would guess wrong at every word.
 func (f *filter) read(s string) (h hints) {
-	var key uint32
+	var key, digits uint32
 	var hit uint64
-	for at := 0; at < len(s); {
-		r, size := rune(s[at]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s[at:])
-		}
-		kind := uint8(rareKind)
-		if int(r) < len(f.kinds) {
-			kind = f.kinds[r]
-		}
-		if kind&contentKind != 0 {
-			key = (key<<keyBits | uint32(kind&lowBits)) % keyCount
-			hit |= f.starts[key/64] >> (key % 64)
-			h.digits += int(kind / digitKind)
-		} else if kind == rareKind {
+	starts, kinds := f.starts, f.kinds
+	for at, r := range s {
+		if uint(r) >= uint(len(kinds)) || kinds[r] == rareKind {
 			key = f.readRare(s[at:], r, key, &h)
+			continue
 		}
-		at += size
+		kind := uint32(kinds[r])
+		key = key<<(kind/contentKind%2*keyBits) | kind&lowBits
+		slot := slotOf(key)
+		hit |= starts[slot/64] >> (slot % 64)
+		digits += kind / digitKind
 	}
+	h.digits += int(digits)
 	h.hasPhrase = h.hasPhrase || hit&1 != 0
 	return h
 }
@@ -109,8 +108,9 @@ func (f *filter) readRare(rest string, r rune, key uint32, h *hints) uint32 {
 	for _, folded := range appendFolded(buffer[:0], r) {
 		h.hasSign = h.hasSign || folded == '@' || folded == '(' || folded == '['
 		if kind := kindOf(folded); kind != 0 {
-			key = (key<<keyBits | uint32(kind&lowBits)) % keyCount
-			h.hasPhrase = h.hasPhrase || f.starts[key/64]>>(key%64)&1 != 0
+			key = key<<keyBits | uint32(kind&lowBits)
+			slot := slotOf(key)
+			h.hasPhrase = h.hasPhrase || f.starts[slot/64]>>(slot%64)&1 != 0
 			h.digits += int(kind / digitKind)
 		}
 	}

@@ -29,8 +29,9 @@ type scan struct {
 	groups []group
 	digits []byte
 	// keys are the invoice keys that hold a CPF.
-	keys  []span
-	names []nameMatch
+	keys     []span
+	pixCodes []pixCode
+	names    []nameMatch
 }
 
 func (s *scan) load(source string) {

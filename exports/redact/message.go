@@ -75,9 +75,16 @@ func (r *Redactor) details(d *domain.Details) {
 }
 
 func (r *Redactor) person(name string, id domain.PersonID) (string, domain.PersonID) {
+	if r.cast.untouched[id] == name && name != "" {
+		return name, id
+	}
 	a := r.cast.byID[id]
 	if a == nil {
-		return r.Text(name), id
+		shown := r.Text(name)
+		if shown == name {
+			r.cast.untouched[id] = name
+		}
+		return shown, id
 	}
 	r.count(a.counter)
 	return a.name, shownID(r, id)

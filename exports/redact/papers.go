@@ -1,15 +1,31 @@
 package redact
 
 import (
+	"slices"
+
 	"wamcp/domain"
 	"wamcp/domain/papers"
 )
+
+// pixCode is the units of one, from its scheme to its checksum's end.
+type pixCode struct{ start, checksum, end int }
+
+// removeChecksums takes it from each Pix code that loses anything, since it would confirm a guess at what that was.
+func (s *scan) removeChecksums() {
+	for _, code := range s.pixCodes {
+		start, end := s.units[code.start].start, s.units[code.checksum].start
+		if slices.ContainsFunc(s.spans, func(found span) bool { return start <= found.start && found.start < end }) {
+			s.remove(code.checksum, code.end, "[CRC]", noRule)
+		}
+	}
+}
 
 // splitPixCodes notes where the values of a Pix code start and end, so that each is read as if it stood alone.
 // A field is a tag and a length, of two digits each, and a value. It asks for no valid CRC, since the code may be cut or mistyped.
 func (s *scan) splitPixCodes() {
 	const scheme, additionalData, crc = "br.gov.bcb.pix", 62, 63
 	const longestCode = 640
+	s.pixCodes = s.pixCodes[:0]
 	for start := range s.units {
 		if s.at(start) != 'b' || !s.has(start, scheme) {
 			continue
@@ -21,8 +37,12 @@ func (s *scan) splitPixCodes() {
 			}
 			s.startField(at)
 			if tag = header / 100; tag != additionalData { // whose value is more fields
+				value := at
 				at = s.valueEnd(at, header%100)
 				s.startField(at)
+				if tag == crc && value < at {
+					s.pixCodes = append(s.pixCodes, pixCode{start, value, at})
+				}
 			}
 		}
 	}

@@ -37,6 +37,8 @@ type cast struct {
 	byID   map[domain.PersonID]*alias
 	byName map[string]*alias
 	byChat map[domain.ChatID]*alias
+	// untouched has the names that were last found to hold nothing, which spares looking again with each message.
+	untouched map[domain.PersonID]string
 	// hiddenIDs maps the contact and chat IDs of hidden people to those that replace them.
 	hiddenIDs map[string]string
 	// bearers has, for each distinctive word of a hidden person's name, that person, or nil if others have it too.
@@ -47,7 +49,7 @@ func newCast(lang domain.Language) cast {
 	return cast{
 		prefix: text.T(lang, "Person ## pseudonym") + " ",
 		byID:   map[domain.PersonID]*alias{}, byName: map[string]*alias{}, byChat: map[domain.ChatID]*alias{},
-		hiddenIDs: map[string]string{}, bearers: map[string]*alias{},
+		untouched: map[domain.PersonID]string{}, hiddenIDs: map[string]string{}, bearers: map[string]*alias{},
 	}
 }
 
@@ -85,6 +87,7 @@ func (c *cast) aliasOf(id domain.PersonID, counted counter) *alias {
 	name := c.prefix + code[:length]
 	a := &alias{name: name, mark: "[" + name + "]", counter: counted}
 	c.byID[id], c.byName[a.name] = a, a
+	delete(c.untouched, id)
 	return a
 }
 
@@ -118,6 +121,7 @@ func (r *Redactor) addPerson(p Person, c counter) {
 // Meet takes note of the people in a chat, before any of its text is redacted. Their numbers are then found
 // in any form, and their names are not taken for those of hidden people.
 func (r *Redactor) Meet(people []domain.Person) {
+	clear(r.cast.untouched)
 	for _, p := range people {
 		if r.isHidden(p.ID) {
 			continue
@@ -178,10 +182,16 @@ func (r *Redactor) findPseudonyms() {
 		start := at + skipped
 		at = start + len(prefix)
 		for end := min(len(source), at+2*tagLength); end >= at+tagLength; end-- { // the text after a mention may be glued to it
-			if a := r.cast.byName[source[start:end]]; a != nil {
-				r.scan.spans = append(r.scan.spans, span{start, end, a.mark, a.counter})
-				break
+			a := r.cast.byName[source[start:end]]
+			if a == nil {
+				continue
 			}
+			found := span{start, end, a.mark, a.counter}
+			if start > 0 && strings.HasPrefix(source[start-1:], a.mark) { // the text has been redacted before
+				found = span{start - 1, end + 1, a.mark, noRule}
+			}
+			r.scan.spans = append(r.scan.spans, found)
+			break
 		}
 	}
 }

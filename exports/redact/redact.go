@@ -30,6 +30,8 @@ const (
 	cpfs
 	emails
 	firstPerson
+	// noRule is for a mark that is not counted.
+	noRule counter = -1
 )
 
 // marks stand in the place of what is removed.
@@ -102,7 +104,7 @@ func (r *Redactor) Uncounted(redact func()) {
 
 // Reveals reports whether s has something that the rules remove. A pseudonym reveals nothing.
 func (r *Redactor) Reveals(s string) bool {
-	return slices.ContainsFunc(r.find(s), func(found span) bool { return !r.IsPseudonym(s[found.start:found.end]) })
+	return slices.ContainsFunc(r.find(s), func(found span) bool { return found.counter != noRule && !r.IsPseudonym(s[found.start:found.end]) })
 }
 
 // Reset starts the counts again from zero.
@@ -143,7 +145,9 @@ func (r *Redactor) Text(s string) string {
 }
 
 func (r *Redactor) count(c counter) {
-	r.counts[c]++
+	if c != noRule {
+		r.counts[c]++
+	}
 	r.edits++
 }
 
@@ -171,6 +175,7 @@ func (r *Redactor) find(s string) []span {
 	if hasNumber {
 		r.findNumbers()
 	}
+	r.scan.removeChecksums()
 	slices.SortStableFunc(r.scan.spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	return r.scan.spans
 }

@@ -35,9 +35,9 @@ func check(t *testing.T, r *redact.Redactor, mark string, texts ...string) {
 }
 
 const (
-	pixWithPhone = "00020126360014br.gov.bcb.pix0114«+5511987654321»5204000053039865406150.005802BR5912MARCOS SILVA6009SAO PAULO62070503***6304ABCD"
-	pixWithCPF   = "00020126330014BR.GOV.BCB.PIX0111«52998224725»5204000053039865802BR5903ANA6006RECIFE62150511«11144477735»63041D3D"
-	pixWithEmail = "00020126400014br.gov.bcb.pix0118«ana@exemplo.com.br»5204000053039865802BR5903ANA6006RECIFE62070503***6304ABCD"
+	pixWithPhone = "00020126360014br.gov.bcb.pix0114«+5511987654321»5204000053039865406150.005802BR5912MARCOS SILVA6009SAO PAULO62070503***6304«ABCD|[CRC]»"
+	pixWithCPF   = "00020126330014BR.GOV.BCB.PIX0111«52998224725»5204000053039865802BR5903ANA6006RECIFE62150511«11144477735»6304«1D3D|[CRC]»"
+	pixWithEmail = "00020126400014br.gov.bcb.pix0118«ana@exemplo.com.br»5204000053039865802BR5903ANA6006RECIFE62070503***6304«ABCD|[CRC]»"
 	keyWithCPF   = "352603000«52998224725»550010000001231000001235"
 )
 
@@ -116,7 +116,7 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 	name := r.Pseudonym(marcos.IDs[0], "")
 	check(t, r, "["+name+"]", "o «Marcos» disse", "«MARCOS ANTONIO DA SILVA»", "«marcos silva»,", "«Anto\u0302nio»", "«seu marcos pedreiro»", "*«Silva»*", "«Mar*cos»*",
 		"Contrato«MarcosSilva».pdf", "recibo_«marcos»2026.pdf", "x.example/«Ant%C3%B4nio»", "@«mds_obras92»", "@«"+name+"», veja", "«ＭＡＲＣＯＳ»",
-		"«(11) 98765-4321|[telefone]» e 11 91234-5678", "p_«8yerj1b1qv|[oculto]»", "o seu pedreiro da Silvana", "demarcos")
+		"«(11) 98765-4321|[telefone]» e 11 91234-5678", "p_«8yerj1b1qv|[oculto]»", "o seu pedreiro da Silvana", "demarcos", "Obra do ["+name+"]")
 }
 
 func TestThePseudonymNeverChanges(t *testing.T) {

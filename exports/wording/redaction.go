@@ -8,8 +8,10 @@ import (
 	"wamcp/domain/text"
 )
 
-var removedKinds = map[string]text.Message{
-	string(domain.RedactPhones): "Phone numbers ## removed", string(domain.RedactCPFs): "CPFs ## removed", string(domain.RedactEmails): "E-mail addresses ## removed",
+var removedKinds = map[domain.RedactionKind]struct{ label, inSentence text.Message }{
+	domain.RedactPhones: {"Phone numbers ## removed", "phone numbers ## removed"},
+	domain.RedactCPFs:   {"CPFs ## removed", "CPFs ## removed"},
+	domain.RedactEmails: {"E-mail addresses ## removed", "e-mail addresses ## removed"},
 }
 
 // Redacted says, for the cover, what is removed from a document, and whether attachments come with it. It is "" with no redaction.
@@ -22,8 +24,8 @@ func (w Words) Redacted(head domain.Heading) string {
 	for _, removal := range head.Redaction.Removed {
 		rules[removal.What]++
 	}
-	for kind, name := range [...]text.Message{"phone numbers ## removed", "CPFs ## removed", "e-mail addresses ## removed"} {
-		parts = append(parts, w.tIf(rules[string(domain.RedactionKinds[kind])] > 0, name))
+	for _, kind := range domain.RedactionKinds {
+		parts = append(parts, w.tIf(rules[string(kind)] > 0, removedKinds[kind].inSentence))
 	}
 	parts = append(parts,
 		w.countIfAny(rules[domain.RemovedPerson], "the name and number of 1 person", "the names and numbers of %s people"),
@@ -46,10 +48,12 @@ func (w Words) removed(head domain.Heading) Note {
 			note.Lines = append(note.Lines, NoteLine{Text: line})
 		}
 	}
-	texts, hasPeople := 0, false
+	texts, hasPeople, hasPhones := 0, false, false
 	for _, removal := range head.Redaction.Removed {
-		what := w.T(removedKinds[removal.What])
+		what := w.T(removedKinds[domain.RedactionKind(removal.What)].label)
 		switch removal.What {
+		case string(domain.RedactPhones):
+			hasPhones = true
 		case domain.RemovedPerson:
 			what, hasPeople = w.T("A person's name and number"), true
 		case domain.RemovedText:
@@ -59,6 +63,7 @@ func (w Words) removed(head domain.Heading) Note {
 		add(w.T("%s, shown as %s: %s", what, removal.Mark, w.Count(removal.Count, "1 time ## removed", "%s times ## removed")))
 	}
 	add(w.T("The counts take in the heading and the names of senders. A pseudonym stands for the same person in every copy made from this account's archive."))
+	add(w.tIf(hasPhones, "Somebody who is known only by a number has a pseudonym in its place."))
 	add(w.tIf(hasPeople, "[name] stands for a name that a hidden person shares with somebody else."))
 	add(w.redactedAttachments(head))
 	add(w.tIf(head.Seals.Signed, "The digital signature has the signer's certificate, from which nothing was removed."))
