@@ -33,7 +33,7 @@ func (s *scan) cueBefore(start int) cue {
 	const reach, mostWords = 48, 5
 	isLabel := true
 	at := start
-	for words := 0; words < mostWords; words++ {
+	for range mostWords {
 		for ; at > 0 && start-at < reach && !isLetter(s.at(at-1)); at-- {
 			isLabel = isLabel && !isDigit(s.at(at-1))
 		}

@@ -165,7 +165,7 @@ func (r *Redactor) removeNumber(n number) bool {
 	isCPF, isPhone := n.isCPF(), n.isPhone()
 	asPhone := isPhone && r.rules.Phones
 	switch {
-	case isCPF && r.rules.CPFs && !(asPhone && n.cue.kind == phoneCue):
+	case isCPF && r.rules.CPFs && (!asPhone || n.cue.kind != phoneCue):
 		n.remove(n.start, n.end, r.marks.cpf, cpfs)
 	case asPhone:
 		n.remove(n.phoneStart(n.start, n.end), n.end, r.marks.phone, phones)

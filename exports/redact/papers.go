@@ -21,15 +21,18 @@ func (s *scan) removeChecksums() {
 }
 
 // splitPixCodes notes where the values of a Pix code start and end, so that each is read as if it stood alone.
-// A field is a tag and a length, of two digits each, and a value. It asks for no valid CRC, since the code may be cut or mistyped.
-func (s *scan) splitPixCodes() {
+// A field is a tag and a length, of two digits each, and a value. It asks for no valid CRC, since the code may be cut or mistyped,
+// and reports whether each code ends in one.
+func (s *scan) splitPixCodes() (areWhole bool) {
 	const scheme, additionalData, crc = "br.gov.bcb.pix", 62, 63
 	const longestCode = 640
 	s.pixCodes = s.pixCodes[:0]
+	started := 0
 	for start := range s.units {
 		if s.at(start) != 'b' || !s.has(start, scheme) {
 			continue
 		}
+		started++
 		for at, tag := start+len(scheme), 0; tag != crc && at-start < longestCode; {
 			var header int
 			if header, at = s.fieldHeader(at); header < 0 {
@@ -40,11 +43,18 @@ func (s *scan) splitPixCodes() {
 				value := at
 				at = s.valueEnd(at, header%100)
 				s.startField(at)
-				if tag == crc && value < at {
+				if header == 100*crc+4 && value < at {
 					s.pixCodes = append(s.pixCodes, pixCode{start, value, at})
 				}
 			}
 		}
+	}
+	return started == len(s.pixCodes)
+}
+
+func (s *scan) joinFields() {
+	for i := range s.units {
+		s.units[i].startsField = false
 	}
 }
 

@@ -118,10 +118,11 @@ func isDialled(prefix []byte) bool {
 // isLocal takes a number with no area code, which many other numbers look like.
 func (n number) isLocal(usualCuts uint32) bool {
 	isUsual, isMobile := n.isCutOnlyAt(usualCuts), len(n.digits) > lineLength
+	isUnmistakable := isMobile && isUsual && n.hasBeforeLast('-')
 	switch {
 	case n.cue.kind == phoneCue:
 		return (isUsual || n.isAlone()) && (n.cue.isLabel || !n.isRange() && !n.isInThousands())
-	case n.cue.kind == otherCue && !(isMobile && isUsual && n.hasBeforeLast('-')), n.breaksLine(n.start, n.end):
+	case n.cue.kind == otherCue && !isUnmistakable, n.breaksLine(n.start, n.end):
 		return false
 	case !isUsual:
 		hasCheckDigit := n.cuts == 1<<1 // as a bank account has

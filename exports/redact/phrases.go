@@ -127,7 +127,7 @@ func (s *scan) endOf(p *phrase, start int) int {
 
 // standsApart reports whether a match of a chosen text is long enough to count inside a word or a number, or is not inside one.
 func (s *scan) standsApart(p *phrase, start, end int) bool {
-	if len(p.content) < shortestInWord && !(s.isWordEdge(start) && s.isWordEdge(end)) {
+	if len(p.content) < shortestInWord && (!s.isWordEdge(start) || !s.isWordEdge(end)) {
 		return false
 	}
 	if len(p.content) >= shortestInNumber && !slices.ContainsFunc(p.content, isLetter) {
@@ -136,7 +136,9 @@ func (s *scan) standsApart(p *phrase, start, end int) bool {
 	isField := func(at int) bool { return at < len(s.units) && s.units[at].startsField }
 	continuesBefore := isDigit(s.at(start-1)) || (s.at(start-1) == '.' || s.at(start-1) == ',') && isDigit(s.at(start-2)) && len(p.content) < shortestRegrouped
 	continuesAfter := isDigit(s.at(end)) || s.at(end) == '.' && s.skip(end+1, isDigit) == end+len(".000")
-	return !(isDigit(s.at(start)) && continuesBefore && !isField(start)) && !(isDigit(s.at(end-1)) && continuesAfter && !isField(end))
+	startsInside := isDigit(s.at(start)) && continuesBefore && !isField(start)
+	endsInside := isDigit(s.at(end-1)) && continuesAfter && !isField(end)
+	return !startsInside && !endsInside
 }
 
 // isWordEdge reports whether no word goes on across a place. A capital starts one, as in ContratoMarcos.pdf.

@@ -161,19 +161,26 @@ func (r *Redactor) find(s string) []span {
 	if !hasNumber && !hasEmail && !hints.hasPhrase && !hasPseudonym {
 		return nil
 	}
-	r.scan.load(s)
-	r.scan.splitPixCodes()
-	if hints.hasPhrase {
-		r.findPhrases()
+	search := func() {
+		if hints.hasPhrase {
+			r.findPhrases()
+		}
+		if hasEmail {
+			r.findEmails()
+		}
+		if hasNumber {
+			r.findNumbers()
+		}
 	}
+	r.scan.load(s)
 	if hasPseudonym {
 		r.findPseudonyms()
 	}
-	if hasEmail {
-		r.findEmails()
-	}
-	if hasNumber {
-		r.findNumbers()
+	areWhole := r.scan.splitPixCodes()
+	search()
+	if !areWhole { // the fields of a broken code may run into the text after it, and split a value there
+		r.scan.joinFields()
+		search()
 	}
 	r.scan.removeChecksums()
 	slices.SortStableFunc(r.scan.spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
