@@ -136,7 +136,7 @@ func (t *task) writeDocument(ctx context.Context, r *archive.Reader, at history.
 		}
 		head.Originals = &extras.count
 	}
-	whole := document{head: head, language: rules.Language, originals: extras.originals, attachJSON: t.AttachJSON, onMissingGlyphs: t.addMissingGlyphs}
+	whole := document{head: head, language: rules.Language, originals: extras.originals, attachJSON: t.AttachJSON, kit: &t.kit, onMissingGlyphs: t.addMissingGlyphs}
 	whole.stem, whole.extension = splitName(name)
 	writer := volumeWriter{task: t, format: t.Format.info(), reader: r, selected: selected, whole: whole, pictures: extras.pictures}
 	volumes, err := writer.writeListed(ctx)

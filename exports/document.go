@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"wamcp/domain"
+	"wamcp/exports/pdf"
 	"wamcp/exports/wording"
 )
 
@@ -19,6 +20,8 @@ type document struct {
 	stem, extension string
 	// attachJSON embeds the same messages in a PDF, as JSON.
 	attachJSON bool
+	// kit, if set, is shared by the PDFs of an export.
+	kit *pdf.Kit
 	// onMissingGlyphs receives the characters that a format could not draw.
 	onMissingGlyphs func(glyphs []string)
 }

@@ -13,6 +13,7 @@ import (
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/store/files"
+	"wamcp/exports/pdf"
 )
 
 // The stages of an export that follow the asking of the phone.
@@ -36,6 +37,7 @@ type task struct {
 	result      Result
 	contents    contents
 	removals    removals
+	kit         pdf.Kit
 	// stopReasons says, for each chat, what ended the asking of the phone, if anything did.
 	stopReasons map[domain.ChatID]domain.StopReason
 	// decoding lets only one full-sized picture be in memory at a time.

@@ -16,6 +16,8 @@ import (
 const (
 	// pdfMessages is the size of a volume. gofpdf holds the whole file in memory.
 	pdfMessages = 10_000
+	// shortPDF is how many messages leave too little garbage to be worth a collection.
+	shortPDF = 2000
 	// previewFolder holds small copies of pictures until the PDF is written.
 	previewFolder = ".previews"
 	previewSide   = 720
@@ -23,7 +25,7 @@ const (
 
 // writePDF draws the messages. Only on request does it attach them as JSON, which no page shows.
 func writePDF(ctx context.Context, w io.Writer, doc document) error {
-	options := pdf.Options{Language: doc.language, Preview: func(e *domain.Entry) ([]byte, error) {
+	options := pdf.Options{Language: doc.language, Kit: doc.kit, Preview: func(e *domain.Entry) ([]byte, error) {
 		if preview := doc.originals[e.ID].preview; preview != "" {
 			return os.ReadFile(preview)
 		}
@@ -38,7 +40,9 @@ func writePDF(ctx context.Context, w io.Writer, doc document) error {
 		options.AttachmentName = doc.name() + ".json"
 	}
 	missing, err := pdf.Write(ctx, w, doc.head, doc.entries, options)
-	runtime.GC() // otherwise the heap could reach twice this volume's peak before the next collection
+	if doc.head.MessageCount > shortPDF || len(doc.originals) > 0 {
+		runtime.GC() // otherwise the heap could reach twice this volume's peak before the next collection
+	}
 	doc.onMissingGlyphs(missing)
 	return err
 }

@@ -14,6 +14,7 @@ import (
 // canvas draws on pages. Only its methods call gofpdf.
 type canvas struct {
 	pdf   *gofpdf.Fpdf
+	kit   *Kit
 	about properties
 	// textLayer is the monospaced face of the invisible text over pictures and outlines.
 	textLayer *face
@@ -35,12 +36,12 @@ type bookmark struct {
 	y           float64
 }
 
-func newCanvas(title string, created time.Time, textLayer *face) *canvas {
+func newCanvas(title string, created time.Time, textLayer *face, kit *Kit) *canvas {
 	pdf := gofpdf.New("P", "pt", "A4", "")
 	pdf.SetCompression(false) // see repack
 	pdf.SetAutoPageBreak(false, 0)
 	return &canvas{
-		pdf: pdf, about: properties{title: plainTitle(title), created: created}, textLayer: textLayer, astral: astralCodes{codes: map[rune]rune{}},
+		pdf: pdf, kit: kit, about: properties{title: plainTitle(title), created: created}, textLayer: textLayer, astral: astralCodes{codes: map[rune]rune{}},
 		embedded: map[*face]bool{}, pictures: map[font.GID]string{}, outlines: map[outlineKey]string{},
 	}
 }

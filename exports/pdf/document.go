@@ -24,11 +24,11 @@ type document struct {
 	partPages map[int]int
 }
 
-func newDocument(head domain.Heading, words wording.Words) *document {
-	fonts := newFonts()
+func newDocument(head domain.Heading, words wording.Words, kit *Kit) *document {
+	fonts := kit.fonts()
 	d := &document{setter: &typesetter{fonts: fonts}, head: head, words: words, partPages: map[int]int{}}
 	subject := words.Subject(head)
-	d.canvas = newCanvas(wording.Join(string(label(subject).Runes), words.Title(head)), head.CapturedAt, fonts.mono)
+	d.canvas = newCanvas(wording.Join(string(label(subject).Runes), words.Title(head)), head.CapturedAt, fonts.mono, kit)
 	d.setName(subject)
 	return d
 }

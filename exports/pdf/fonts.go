@@ -77,8 +77,8 @@ func (f *face) plainWidth(r rune) float64 {
 	return width
 }
 
-// fonts are the faces of one document. Faces are not safe to share, and this way
-// their memory goes with the document.
+// fonts are the faces of one [Kit]. Faces are not safe for concurrent use, and this way
+// their memory goes with the kit.
 type fonts struct {
 	body                  [bold | italic + 1]*face
 	mono, fallback, emoji *face

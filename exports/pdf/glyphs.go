@@ -55,6 +55,10 @@ func (c *canvas) emoji(f *face, g glyph, x, y, size float64) {
 
 // registerEmoji stores a glyph's picture and returns its name, or "" for a blank glyph.
 func (c *canvas) registerEmoji(f *face, id font.GID) string {
+	name := fmt.Sprint("emoji", id)
+	if c.reuseEmoji(id, name) {
+		return name
+	}
 	bitmap, ok := f.font().GlyphDataBitmap(id)
 	if !ok || len(bitmap.Data) == 0 {
 		return ""
@@ -69,8 +73,7 @@ func (c *canvas) registerEmoji(f *face, id font.GID) string {
 	draw.Draw(rgba, rgba.Rect, paletted, image.Point{}, draw.Src)
 	var encoded bytes.Buffer
 	c.pdf.SetError((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, rgba))
-	name := fmt.Sprint("emoji", id)
-	c.pdf.RegisterImageOptionsReader(name, gofpdf.ImageOptions{ImageType: "png"}, &encoded)
+	c.kit.keepEmoji(id, c.pdf.RegisterImageOptionsReader(name, gofpdf.ImageOptions{ImageType: "png"}, &encoded))
 	return name
 }
 

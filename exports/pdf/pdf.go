@@ -25,6 +25,8 @@ type Options struct {
 	// Attachment, if set, is JSON that is attached to the document under the name AttachmentName.
 	Attachment     []byte
 	AttachmentName string
+	// Kit, if set, makes a series of documents quicker.
+	Kit *Kit
 }
 
 // Write draws a cover from head, then the entries, chat by chat and oldest first, and then the endnotes. All times are shown
@@ -32,14 +34,14 @@ type Options struct {
 // missing has the first 50 characters that no font could draw. They show as boxes, and can still be searched.
 //
 // The document is built in memory, so w receives nothing if entries yields an error or ctx ends;
-// that error is returned. Calls share no state and may run concurrently.
+// that error is returned. Calls that share no kit may run concurrently.
 func Write(ctx context.Context, w io.Writer, head domain.Heading, entries iter.Seq2[*domain.Entry, error], opts Options) (missing []string, err error) {
 	defer func() { // untrusted text meets whatever fonts are installed, inside libraries that are known to panic
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("drawing the PDF: %v", cause)
 		}
 	}()
-	doc := newDocument(head, wording.In(opts.Language))
+	doc := newDocument(head, wording.In(opts.Language), cmp.Or(opts.Kit, new(Kit)))
 	chat := conversation{document: doc, parts: head.Parts(), positions: map[domain.MessageID]int{}, phones: wording.IdentifyingPhones(head.Participants)}
 	doc.cover(&chat.activity, opts.Attachment != nil)
 	for e, err := range entries {
