@@ -77,6 +77,9 @@ func (t *task) run(ctx context.Context) (Result, error) {
 	if err == nil {
 		err = t.seal(despiteCancel(ctx), made)
 	}
+	if err == nil {
+		err = files.SyncTree(draft)
+	}
 	if err != nil {
 		_ = removeLists(t.cfg.Profile, t.ExportID) // they hold only IDs
 		return Result{}, err

@@ -29,13 +29,14 @@ const draftPrefix = ".draft-"
 func (f folder) path(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
 
 // create writes a file, whole or not at all. The result's Path is name.
+// It does not wait for the disk: an export's draft is synced all at once, before it gets its real name.
 func (f folder) create(name string, write func(io.Writer) error) (File, error) {
 	path := f.path(name)
 	hash := sha256.New()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return File{}, err
 	}
-	err := files.WriteFile(path, func(w io.Writer) error {
+	err := files.StreamUnsynced(path, func(w io.Writer) error {
 		buffered := bufio.NewWriterSize(io.MultiWriter(w, hash), 1<<16)
 		return errors.Join(write(buffered), buffered.Flush())
 	})

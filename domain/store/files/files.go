@@ -52,13 +52,20 @@ func ReadText(path string) ([]byte, error) {
 
 // WriteUnsynced replaces the file at path all at once, without waiting for the disk. A crash may leave it cut short.
 func WriteUnsynced(path string, data []byte) error {
+	return StreamUnsynced(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// StreamUnsynced is [WriteUnsynced] for what write produces.
+func StreamUnsynced(path string, write func(io.Writer) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Close()); err != nil {
+	if err := errors.Join(write(draft), draft.Close()); err != nil {
 		return err
 	}
 	return Rename(draft.Name(), path)
