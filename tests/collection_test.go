@@ -260,6 +260,7 @@ func TestAllChatsTellsNothingOfThoseOutsideReadAllow(t *testing.T) {
 
 func TestAPurgeRemovesTheCollectionsThatHoldItsMessages(t *testing.T) {
 	w, c := accountantsOffice(t)
+	w.run("config", "set", "send_interval", "0s")
 	documents := c.collect(`{"all_chats": true, "format": "txt"}`).result
 	invoices := c.collect(`{"all_chats": true, "format": "files", "extensions": ["xml"]}`).result
 	photos := c.collect(`{"all_chats": true, "format": "files", "types": ["image"]}`).result

@@ -33,7 +33,7 @@ func (w *world) fillChats(messages, chats int) {
 			Type: domain.TextMessage, Time: now.Add(time.Duration(n-messages) * 10 * time.Minute),
 		}
 		if chat := n / 20 % chats; chat > 0 {
-			m.Chat = domain.PhoneAddress(benchChat(chat))
+			m.Chat = domain.PhoneAddress(customerPhone(chat))
 			m.Sender = m.Chat
 		}
 		for range 1 + random.IntN(20) {
@@ -71,18 +71,7 @@ func BenchmarkExports(b *testing.B) {
 		messages int
 	}{{"json", 100_000}, {"pdf", 10_000}, {"pdf", 100_000}, {"html", 100_000}, {"csv", 100_000}, {"txt", 100_000}} {
 		b.Run(fmt.Sprint(c.format, "_", c.messages), func(b *testing.B) {
-			var cpu time.Duration
-			var peak float64
-			for b.Loop() {
-				server := w.serve("--offline")
-				export := server.export(`{"chat_id": %s, "format": %s, "max_messages": %s, "include_media": false}`, group, c.format, c.messages)
-				w.equal("messages", export.MessageCount, c.messages)
-				peak = max(peak, server.mebibytes("VmHWM"))
-				server.close()
-				cpu += server.processorTime()
-			}
-			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
-			b.ReportMetric(peak, "peak-MiB")
+			w.measureExport(b, c.messages, `{"chat_id": %s, "format": %s, "max_messages": %s, "include_media": false}`, group, c.format, c.messages)
 		})
 	}
 }
