@@ -94,6 +94,9 @@ func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error
 	var chats []domain.ChatID
 	for _, selector := range selectors {
 		chat, err := reader.LikelyChat(selector)
+		if err != nil && len(selectors) > 1 {
+			return withSelector(err, selector)
+		}
 		if err != nil {
 			return err
 		}
@@ -121,6 +124,14 @@ func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error
 		r.Dossier = chats
 	}
 	return nil
+}
+
+// withSelector says which of several selectors an error is about.
+func withSelector(err error, selector string) error {
+	cause := domain.AsError(err)
+	refusal := domain.Errorf(cause.Code, "for the chat %q: %v", selector, cause.Message)
+	refusal.Advice, refusal.Candidates = cause.Advice, cause.Candidates
+	return refusal
 }
 
 // resolveSender finds whom a name means in some chats, or in all. It must mean the same in each where it is clear,

@@ -57,6 +57,7 @@ func TestFilingFromTheCommand(t *testing.T) {
 	w.equal("a name without quotes, whose words mean one chat", as[result](w, w.run("export", "Marcos", "Oliveira")).Chat.Name, "Marcos Oliveira")
 	for _, refusal := range []struct{ args, says string }{
 		{"", "name a chat"},
+		{"Marcos Zebedeu", `for the chat "Zebedeu"`},
 		{"Marcos --all-chats", "takes no chat"},
 		{"Marcos --query alugeul", "no message matches"},
 		{"Marcos --context 2", "none were chosen"},

@@ -47,7 +47,7 @@ func TestWrongUsageIsToldInPortuguese(t *testing.T) {
 		"status agora":              "não aceita argumentos",
 		"read":                      "escreva: wamcp read CONVERSA",
 		"period":                    "escreva: wamcp period TEXTO",
-		"export a b":                "escreva: wamcp export CONVERSA",
+		"export":                    "indique uma conversa",
 		"backup a b":                "escreva: wamcp backup [PASTA]",
 		"config set":                "escreva: wamcp config set CHAVE [VALOR]",
 		"chats --todas":             "opção desconhecida: --todas",
