@@ -43,10 +43,13 @@ if (form) {
     if (target === media) wantsMedia = media.checked;
     follow();
   });
-  addEventListener("pageshow", follow);
 
   // Whoever ticks a message means to export the ticked ones. Unticking the last exports nothing, and never the whole chat.
-  ticked.checked ||= Boolean(messages.value) && ticked.hasAttribute("data-offered");
+  const offerTicked = () => {
+    ticked.checked ||= Boolean(messages.value) && ticked.hasAttribute("data-offered");
+    follow();
+  };
+  addEventListener("pageshow", offerTicked); // the draft that Back restores may be older than the ticks
   messages.addEventListener("change", () => {
     ticked.checked ||= Boolean(messages.value);
     follow();
@@ -57,7 +60,7 @@ if (form) {
     if (target.closest("button")) follow();
   });
   form.addEventListener("done", () => ticked.checked && dispatchEvent(new Event("ticks-used")));
-  follow();
+  offerTicked();
 
   // wamcp would break off a large upload, which a browser takes for its absence.
   certificate.addEventListener("change", () => {

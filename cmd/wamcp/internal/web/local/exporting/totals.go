@@ -49,6 +49,9 @@ func (t totals) MayLack() bool { return mayLack(t.Coverage.Complete, t.Coverage.
 // Lacks is [totals.MayLack] for one chat.
 func (totals) Lacks(chat exports.ChatTotals) bool { return mayLack(chat.Complete, chat.StopReason) }
 
+// NamesLacking reports whether one of the chats listed may lack messages.
+func (t totals) NamesLacking() bool { return slices.ContainsFunc(t.Chats, t.Lacks) }
+
 func mayLack(isComplete bool, reason domain.StopReason) bool {
 	return !isComplete && reason != domain.Selected
 }
