@@ -7,15 +7,11 @@ import (
 	"time"
 
 	"wamcp/domain"
-	"wamcp/domain/service/history"
 	"wamcp/domain/store/archive"
 )
 
 // conversationKinds are the chats of an export of all chats. Statuses and channels are broadcasts, and are exported only by name.
 var conversationKinds = []domain.ChatKind{domain.DirectChat, domain.GroupChat}
-
-// namedLacking is how many of the partial chats a collection's coverage names.
-const namedLacking = 3
 
 // collection is what one snapshot has for an export with a folder for each chat.
 type collection struct {
@@ -42,9 +38,6 @@ type member struct {
 	documents []File
 	originals *domain.Originals
 }
-
-// isLacking reports whether messages may be missing, other than those that a selection leaves out.
-func isLacking(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
 
 // isListed reports whether the index names the chat. One with nothing to export is named if it may have had something.
 func (m *member) isListed() bool { return m.count > 0 || isLacking(m.coverage) }
@@ -114,80 +107,6 @@ func (r Request) attachments(reader *archive.Reader, m *member) (all []attached,
 		all = append(all, f.attached)
 	}
 	return all, nil
-}
-
-// judge sets the coverage of each member that has none yet, and that of the whole.
-// stopReasons has what ended the asking of the phone for each chat.
-func (r Request) judge(reader *archive.Reader, c *collection, at history.Moment, stopReasons map[domain.ChatID]domain.StopReason) (err error) {
-	var counted []*member
-	for _, m := range c.members {
-		if m.coverage.StopReason == "" {
-			s := m.share
-			if !r.IsExcerpt() {
-				s.Excerpt = nil // taking every file of some types leaves none out
-			}
-			if m.coverage, err = coverageOf(reader, s, at, stopReasons[m.chat.ID]); err != nil {
-				return err
-			}
-		}
-		// A file from long ago would keep every later export partial.
-		if !r.AllChats || !m.chat.Imported || m.count > 0 {
-			counted = append(counted, m)
-		}
-	}
-	c.coverage = coverageOfAll(counted)
-	if !r.AllChats {
-		return nil
-	}
-	// Only the account as a whole can tell of chats that are not known yet, and of the gaps that all share.
-	account, err := history.Coverage(reader, "", r.Period, at, conversationKinds...)
-	switch {
-	case isLacking(c.coverage) && account.Complete:
-	case isLacking(c.coverage):
-		c.coverage.Gaps, c.coverage.Imports = account.Gaps, account.Imports
-	case !account.Complete || !r.IsExcerpt():
-		c.coverage = account
-	}
-	return err
-}
-
-// coverageOfAll is the coverage of some chats as one, with those that are lacking counted.
-func coverageOfAll(members []*member) domain.Coverage {
-	// Chats that the phone was never asked for come last, so that the whole has the reason why it was not.
-	wasNotAsked := func(m *member) bool { return m.coverage.StopReason == domain.NotBackfilled }
-	members = slices.SortedStableFunc(slices.Values(members), func(a, b *member) int { return b.lastAt.Compare(a.lastAt) })
-	lacking := domain.LackingChats{Of: len(members)}
-	for _, m := range members {
-		if !isLacking(m.coverage) {
-			continue
-		}
-		if lacking.Count++; lacking.Count <= namedLacking {
-			lacking.Latest = append(lacking.Latest, m.chat)
-		}
-	}
-	slices.SortStableFunc(members, func(a, b *member) int { return falseFirst(wasNotAsked(a), wasNotAsked(b)) })
-	var coverages []domain.Coverage
-	for _, m := range members {
-		coverages = append(coverages, m.coverage)
-	}
-	if len(coverages) == 1 {
-		return coverages[0]
-	}
-	whole := combine(coverages)
-	if lacking.Count > 0 {
-		whole.Lacking = &lacking
-	}
-	return whole
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }
 
 // listed has the chats that the index names.

@@ -88,7 +88,7 @@ func (w *collectionWriter) wholeRow() row {
 	head := w.redactSummary(domain.Heading{
 		Period: inZone(w.Period, zone), Timezone: zone.String(), CapturedAt: w.at.Now.Truncate(time.Second).In(zone), OwnerPhone: w.reader.Me().Phone,
 		MessageCount: w.result.MessageCount, Coverage: w.coverage, Originals: w.result.Originals, Transcripts: w.result.Transcripts, Excerpt: w.result.Excerpt,
-		Seals: domain.Seals{Manifest: w.index + manifestExtension, Timestamped: w.Timestamp},
+		Seals: domain.Seals{Manifest: w.index + manifestExtension, Document: w.index, Timestamped: w.Timestamp},
 	})
 	scope := wording.Scope{AllChats: w.AllChats, IsRestricted: w.reader.IsRestricted(), IsOfFiles: w.Format == Files, Extensions: w.Extensions}
 	if scope.IsOfFiles {

@@ -1,0 +1,77 @@
+package tests
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"wamcp/domain/whatsapp/sandbox"
+)
+
+func TestACollectionIsResumedAfterAKill(t *testing.T) {
+	w, c := shallowShop(t, customersOf(2, 60)...)
+	c.close()
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	before := w.phoneRequests()
+	command := w.start("export", "--all-chats", "--format", "json", "--max-part-mb", "0.01")
+	w.eventually("the phone to be asked", func() bool { return w.phoneRequests() > before })
+	command.kill()
+	w.fault(sandbox.Clear, 1)
+
+	c = w.serve()
+	resumed := collected{c.awaitJob(as[struct{ Jobs []result }](w, c.call("jobs", `{}`).raw).Jobs[0]), w}
+	w.equal("resumed", fmt.Sprint(resumed.Status, resumed.Coverage.Complete, resumed.MessageCount), "donetrue 120")
+	w.contains("volumes", resumed.tree(), "_vol002.json")
+	w.contains("the index", resumed.cells(0, "Observações")[1], " volumes.")
+	w.run("verify", resumed.top())
+}
+
+func TestACollectionFollowsWhatChangesWhileItIsMade(t *testing.T) {
+	const lia = "5511900000021"
+	addressed := func(how sandbox.Addressing) sandbox.Line {
+		return sandbox.Line{Contact: &sandbox.Contact{Phone: lia, Name: "Lia", Addressing: how}}
+	}
+	document := func(content string) *sandbox.Media {
+		return &sandbox.Media{Kind: sandbox.Document, Mime: "text/plain", Name: "a.txt", Data: []byte(content)}
+	}
+	w, c := withCast(t, addressed(sandbox.NumberOnly), sandbox.Line{Message: sandbox.Message{Chat: lia, Media: document("pelo número"), Time: ago(time.Hour)}})
+	w.ok(w.server.Seed(addressed(sandbox.LIDOnly)))
+	w.deliver(sandbox.Message{Chat: lia, Media: document("pelo outro endereço")})
+	w.deliver(sandbox.Message{Chat: bia, Media: inventedVoiceNote()})
+	regretted := w.deliver(sandbox.Message{Chat: bia, Media: document("jabuticaba")})
+	c.settle()
+
+	var isTranscribing atomic.Bool
+	answer := make(chan struct{})
+	speech := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		isTranscribing.Store(true)
+		select {
+		case <-answer:
+			fmt.Fprint(out, `{"text": "pode transmitir"}`)
+		case <-t.Context().Done():
+		}
+	}))
+	t.Cleanup(speech.Close)
+	w.run("config", "set", "speech_url", speech.URL)
+	go c.send(t.Context(), "get_chat", `{"request": {"all_chats": true, "format": "txt", "backfill": false, "include_media": true, "transcribe": true}}`) //nolint:errcheck // its job is followed below
+	w.eventually("the attachments to be fetched, and the recording sent", isTranscribing.Load)
+
+	w.ok(w.server.Seed(addressed(sandbox.ByNumber)))
+	w.deliver(sandbox.Message{Chat: lia, Text: "sou a mesma"})
+	w.deliver(sandbox.Message{Chat: bia, Revoke: regretted})
+	c.settle()
+	close(answer)
+	export := collected{c.awaitJob(as[struct{ Jobs []result }](w, c.call("jobs", `{}`).raw).Jobs[0]), w}
+	in := "exports/" + export.ExportID
+	w.equal("the merged chat's attachments, in one folder", strings.Count(export.tree(), "Lia/lia_media/"), 2)
+	w.equal("the deleted attachment", w.filesWith("jabuticaba", in), "")
+	w.contains("the transcript", w.filesWith("pode transmitir", in), ".txt")
+	w.contains("the result", export.raw, `"transcripts":{"made":1,"skipped":0}`)
+	w.run("verify", export.top())
+}
