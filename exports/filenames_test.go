@@ -96,11 +96,12 @@ func TestAnyNameIsValidEverywhereAndReplacesNone(t *testing.T) {
 	for range 200 {
 		names, given := namespace{}, []string{}
 		for range 50 {
-			var typed string
+			var parts []string
 			for range 1 + random.IntN(4) {
-				typed += pieces[random.IntN(len(pieces))]
+				parts = append(parts, pieces[random.IntN(len(pieces))])
 			}
-			name, most := "", folderUnits
+			var name string
+			typed, most := strings.Join(parts, ""), folderUnits
 			if stem := cleanName(typed); stem == "" || random.IntN(2) == 0 {
 				name = names.claimFolder(typed, "Conversa")
 			} else if name, most = names.claimFile(stem, ".xml"), fileUnits; !strings.HasSuffix(name, ".xml") {
