@@ -123,7 +123,7 @@ func areChatIDs(chats []string) bool {
 // readHidden reads what is to be hidden. Attachments cannot be, so they then come only by a box that says so.
 func (c *choices) readHidden(r *local.Request) {
 	c.request.Redact = exports.RedactionRules{Kinds: checked(r, "hide-", hiddenKinds), Texts: lines(r.PostFormValue("texts"))}
-	for _, id := range strings.Fields(r.PostFormValue("earlier-people")) {
+	for id := range strings.FieldsSeq(r.PostFormValue("earlier-people")) {
 		if r.PostForm.Has("hide-" + id) {
 			c.selectors.Redacted = append(c.selectors.Redacted, id)
 		}
