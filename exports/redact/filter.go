@@ -1,6 +1,9 @@
 package redact
 
-import "sync"
+import (
+	"sync"
+	"unicode/utf8"
+)
 
 // The filter knows a phrase by its first few characters, and each of those by its low bits.
 const (
@@ -16,7 +19,7 @@ const (
 type filter struct {
 	// starts has a bit for the slot of each key with which a phrase may start.
 	starts *[1 << slotBits / 64]uint64
-	kinds  *characterKinds
+	kinds  *byteKinds
 }
 
 // hints are never false for what a text has, and may be true for what it lacks.
@@ -26,44 +29,52 @@ type hints struct {
 	hasSign, hasPhrase bool
 }
 
-// A kind has the low bits of a character's unit, and these flags.
-const (
-	contentKind = 1 << (keyBits + iota)
-	digitKind
-	// rareKind is for a character that the table does not settle.
-	rareKind
-)
+// kind is what a character adds to a key and to the count of digits. Its shift is 0 unless it is content.
+type kind struct {
+	low, shift, digits uint8
+	// isRare marks a byte that does not settle this.
+	isRare bool
+}
 
-// characterKinds has the kind of ASCII and of the Latin letters.
-type characterKinds [0x180]uint8
+// latinLead is the first byte of every accented letter of Portuguese.
+const latinLead = 0xC3
 
-var kindTable = sync.OnceValue(func() *characterKinds {
-	var kinds characterKinds
-	for r := range kinds {
-		switch folded := appendFolded(nil, rune(r)); {
-		case len(folded) > 1, r == '@', r == '(', r == '[', r == '%':
-			kinds[r] = rareKind
+// byteKinds has the kind of each byte, and then that of each byte after a [latinLead].
+type byteKinds [2 << 8]kind
+
+var kindTable = sync.OnceValue(func() *byteKinds {
+	var kinds byteKinds
+	for i := range kinds {
+		encoded := []byte{byte(i)}
+		if i > 0xFF {
+			encoded = []byte{latinLead, byte(i)}
+		}
+		r, _ := utf8.DecodeRune(encoded)
+		switch folded := appendFolded(nil, r); {
+		case i == latinLead:
+		case r == utf8.RuneError, len(folded) > 1, r == '@', r == '(', r == '[', r == '%':
+			kinds[i].isRare = true
 		case len(folded) == 1:
-			kinds[r] = kindOf(folded[0])
+			kinds[i] = kindOf(folded[0])
 		}
 	}
 	return &kinds
 })
 
-func kindOf(r rune) uint8 {
-	switch {
-	case isDigit(r):
-		return uint8(r&lowBits) | contentKind | digitKind
-	case isContent(r):
-		return uint8(r&lowBits) | contentKind
+func kindOf(r rune) (k kind) {
+	if isContent(r) {
+		k = kind{low: uint8(r & lowBits), shift: keyBits}
 	}
-	return 0
+	if isDigit(r) {
+		k.digits = 1
+	}
+	return k
 }
 
 func newFilter() filter { return filter{new([1 << slotBits / 64]uint64), kindTable()} }
 
 // slotOf hashes the last characters in key.
-func slotOf(key uint32) uint32 { return key % keyCount * 0x9E3779B1 >> (32 - slotBits) }
+func slotOf(key uint32) uint32 { return key * (0x9E377 << (32 - keyLength*keyBits)) >> (32 - slotBits) }
 
 // add takes a phrase's content. One that is shorter than a key may follow anything.
 func (f *filter) add(content []rune) {
@@ -78,41 +89,57 @@ func (f *filter) add(content []rune) {
 	}
 }
 
-// read has no branch on whether a character is content, which the processor would guess wrong at every word.
 func (f *filter) read(s string) (h hints) {
-	var key, digits uint32
-	var hit uint64
-	starts, kinds := f.starts, f.kinds
-	for at, r := range s {
-		if uint(r) >= uint(len(kinds)) || kinds[r] == rareKind {
-			key = f.readRare(s[at:], r, key, &h)
-			continue
+	var key uint32
+	for s != "" {
+		var size int
+		if key, size = f.readCommon(s, key, &h); size < len(s) {
+			s = s[size:]
+			key, size = f.readRare(s, key, &h)
 		}
-		kind := uint32(kinds[r])
-		key = key<<(kind/contentKind%2*keyBits) | kind&lowBits
-		slot := slotOf(key)
-		hit |= starts[slot/64] >> (slot % 64)
-		digits += kind / digitKind
+		s = s[size:]
 	}
-	h.digits += int(digits)
-	h.hasPhrase = h.hasPhrase || hit&1 != 0
 	return h
 }
 
-// readRare takes the character with which rest starts, and returns the key after it.
-func (f *filter) readRare(rest string, r rune, key uint32, h *hints) uint32 {
+// readCommon reads up to the first rare byte. It has no branch on blanks or accents, which the processor would guess wrong at every word.
+func (f *filter) readCommon(s string, key uint32, h *hints) (_ uint32, size int) {
+	var hit uint64
+	digits, page := 0, uint(0)
+	starts, kinds := f.starts, f.kinds
+	for ; size < len(s); size++ {
+		k := &kinds[(page|uint(s[size]))%uint(len(kinds))]
+		if k.isRare {
+			break
+		}
+		if page = 0; s[size] == latinLead {
+			page = 1 << 8
+		}
+		key = key<<(k.shift%32) | uint32(k.low)
+		slot := slotOf(key)
+		hit |= starts[slot/64] >> (slot % 64)
+		digits += int(k.digits)
+	}
+	h.digits += digits
+	h.hasPhrase = h.hasPhrase || hit&1 != 0
+	return key, size
+}
+
+// readRare takes the character with which rest starts, and returns the key after it and its size.
+func (f *filter) readRare(rest string, key uint32, h *hints) (uint32, int) {
+	r, size := utf8.DecodeRuneInString(rest)
 	if _, length := percentEncoded(rest); length > 0 { // which may spell anything
 		*h = hints{digits: h.digits + shortestNumber, hasSign: true, hasPhrase: true}
 	}
 	var buffer [maxFolded]rune
 	for _, folded := range appendFolded(buffer[:0], r) {
 		h.hasSign = h.hasSign || folded == '@' || folded == '(' || folded == '['
-		if kind := kindOf(folded); kind != 0 {
-			key = key<<keyBits | uint32(kind&lowBits)
+		if kind := kindOf(folded); kind.shift != 0 {
+			key = key<<keyBits | uint32(kind.low)
 			slot := slotOf(key)
 			h.hasPhrase = h.hasPhrase || f.starts[slot/64]>>(slot%64)&1 != 0
-			h.digits += int(kind / digitKind)
+			h.digits += int(kind.digits)
 		}
 	}
-	return key
+	return key, size
 }

@@ -200,7 +200,7 @@ func appendPlain(to []rune, r rune) []rune {
 	return append(to, r)
 }
 
-func isEmoji(r rune) bool { return 0x1F300 <= r && r < 0x1FB00 }
+func isEmoji(r rune) bool { return 0x1F1E6 <= r && r < 0x1FB00 || r == '❤' }
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 func isHex(r rune) bool   { return isDigit(r) || 'a' <= r && r <= 'f' }
 func isBlank(r rune) bool { return r == ' ' || r == '\n' }
