@@ -6,6 +6,7 @@ import (
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
+	"wamcp/domain/text"
 	"wamcp/exports/redact"
 )
 
@@ -71,6 +72,10 @@ func peopleToHide(r *archive.Reader, selector string, chats []domain.ChatID) (id
 		chats = []domain.ChatID{""}
 	}
 	for _, chat := range chats {
+		if id := onlyMemberCalled(r, selector, chat); id != "" {
+			ids = append(ids, id)
+			continue
+		}
 		person, unclear := r.Sender(selector, chat)
 		if unclear == nil {
 			ids = append(ids, person.ID)
@@ -94,6 +99,21 @@ func peopleToHide(r *archive.Reader, selector string, chats []domain.ChatID) (id
 			WithHint("To hide somebody who is only spoken of, give the name as a text to remove.")
 	}
 	return nil, err
+}
+
+// onlyMemberCalled is the one contact that a selector means, if that is a member of a chat and no other member's name has it.
+// It spares the search for the chat's senders, which reads all its messages.
+func onlyMemberCalled(r *archive.Reader, selector string, chat domain.ChatID) domain.PersonID {
+	person, err := r.Person(selector)
+	if err != nil || chat == "" || !r.WasMember(person.ID, chat) {
+		return ""
+	}
+	for _, other := range r.MembersOf([]domain.ChatID{chat}).Others {
+		if other.ID != person.ID && strings.Contains(text.Fold(other.PlainName), text.Fold(selector)) {
+			return ""
+		}
+	}
+	return person.ID
 }
 
 // isAmbiguousIn reports whether several of an error's candidates are in a chat, so that no other chat can settle who is meant.

@@ -16,13 +16,15 @@ import (
 func BenchmarkRedaction(b *testing.B) {
 	w := newWorld(b, sandbox.Options{})
 	w.fillGroup(100_000)
-	var names domain.Batch
+	names := domain.Batch{Chats: []domain.ChatUpdate{{Chat: sandbox.CondoID}}}
 	for n := range 40 {
 		name := fmt.Sprintf("Morador %c%c Nogueira", 'A'+n%20, 'w'+n/20)
 		if n == 0 {
 			name = hiddenPersonName
 		}
-		names.Names = append(names.Names, domain.Name{Person: domain.PhoneAddress(benchChat(benchMember(0, n))), Source: domain.SavedName, Name: name})
+		member := domain.PhoneAddress(benchChat(benchMember(0, n)))
+		names.Chats[0].Members = append(names.Chats[0].Members, domain.Member{Person: member})
+		names.Names = append(names.Names, domain.Name{Person: member, Source: domain.SavedName, Name: name})
 	}
 	a, err := archive.Open(w.Context(), w.inProfile("archive.db"))
 	w.ok(err)
