@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -76,9 +77,21 @@ func newFilter() filter { return filter{new([1 << slotBits / 64]uint64), kindTab
 // slotOf hashes the last characters in key.
 func slotOf(key uint32) uint32 { return key * (0x9E377 << (32 - keyLength*keyBits)) >> (32 - slotBits) }
 
-// add takes a phrase's content. One that is shorter than a key may follow anything.
+// add takes a phrase's content. Only every other key of a text is looked up, so it also notes the key after the first.
 func (f *filter) add(content []rune) {
-	content = content[:min(len(content), keyLength)]
+	f.addKey(content[:min(len(content), keyLength)])
+	if len(content) > keyLength {
+		f.addKey(content[1 : 1+keyLength])
+		return
+	}
+	for next := range rune(1 << keyBits) {
+		longer := append(slices.Clone(content), next)
+		f.addKey(longer[max(0, len(longer)-keyLength):])
+	}
+}
+
+// addKey takes the characters with which a key ends. Anything may come before them.
+func (f *filter) addKey(content []rune) {
 	key := 0
 	for _, r := range content {
 		key = key<<keyBits | int(r&lowBits)
@@ -102,27 +115,38 @@ func (f *filter) read(s string) (h hints) {
 	return h
 }
 
-// readCommon reads up to the first rare byte. It has no branch on blanks or accents, which the processor would guess wrong at every word.
+// readCommon reads two bytes at a time, and stops at the start of a character near the end or a rare byte.
+// It has no branch on blanks or accents, which the processor would guess wrong at every word.
 func (f *filter) readCommon(s string, key uint32, h *hints) (_ uint32, size int) {
 	var hit uint64
-	digits, page := 0, uint(0)
+	var digits int
+	var last byte
 	starts, kinds := f.starts, f.kinds
-	for ; size < len(s); size++ {
-		k := &kinds[(page|uint(s[size]))%uint(len(kinds))]
-		if k.isRare {
+	for ; size < len(s)-1; size += 2 {
+		first, second := kinds.after(last, s[size]), kinds.after(s[size], s[size+1])
+		if first.isRare || second.isRare {
 			break
 		}
-		if page = 0; s[size] == latinLead {
-			page = 1 << 8
-		}
-		key = key<<(k.shift%32) | uint32(k.low)
+		last = s[size+1]
+		key = (key<<(first.shift%32)|uint32(first.low))<<(second.shift%32) | uint32(second.low)
 		slot := slotOf(key)
 		hit |= starts[slot/64] >> (slot % 64)
-		digits += int(k.digits)
+		digits += int(first.digits + second.digits)
+	}
+	if last == latinLead {
+		size--
 	}
 	h.digits += digits
 	h.hasPhrase = h.hasPhrase || hit&1 != 0
 	return key, size
+}
+
+func (kinds *byteKinds) after(previous, b byte) *kind {
+	page := 0
+	if previous == latinLead {
+		page = 1 << 8
+	}
+	return &kinds[page|int(b)]
 }
 
 // readRare takes the character with which rest starts, and returns the key after it and its size.

@@ -115,3 +115,22 @@ func BenchmarkMessage(b *testing.B) {
 		})
 	}
 }
+
+func TestATextIsFoundWhereverItStarts(t *testing.T) {
+	ty := typist{rand.New(rand.NewPCG(19, 2))}
+	for _, chosen := range []string{"é", "zé", "pão", "ação", "coração", "🔑"} {
+		r := redact.New(redact.Rules{Texts: []string{chosen}})
+		around := func() (s string) {
+			for range ty.IntN(5) {
+				s += ty.pick("x", "ü", " ", "(", "😀", "—", "7")
+			}
+			return s
+		}
+		for range 500 {
+			text := ty.pick("", around()+" ") + chosen + ty.pick("", " "+around())
+			if got := r.Text(text); strings.Contains(got, chosen) {
+				t.Errorf("%q gives %q", text, got)
+			}
+		}
+	}
+}

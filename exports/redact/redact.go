@@ -65,7 +65,7 @@ func New(rules Rules) *Redactor {
 		},
 	}
 	if rules.Emails {
-		r.filter.add([]rune("roba")) // of "arroba"
+		r.filter.add([]rune("arroba"[1:])) // "arro" is in common words
 	}
 	for i, person := range rules.People {
 		r.addPerson(person, firstPerson+counter(i))
