@@ -24,7 +24,7 @@ type Verification struct {
 	Missing []string `json:"missing"`
 	// Added are files among the export's that no manifest lists.
 	Added []string `json:"added"`
-	// Invalid are the files whose timestamp or signature is not valid. One that is valid but not trusted is not among them.
+	// Invalid are the files whose timestamp or signature is not valid, or does not cover the whole file. One that is valid but not trusted is not among them.
 	Invalid []string `json:"invalid"`
 	// Timestamp is that of the manifest, if it has one.
 	Timestamp *timestamp.Check `json:"timestamp,omitempty"`

@@ -121,7 +121,10 @@ func (r findingWriter) signature(c signature.Check, files string, withTime bool)
 	standing := SealTrusted
 	said := []string{r.T("The signature of %s is valid: by %s, with a certificate from %s.", files, c.Signer, c.Issuer)}
 	if c.Trusted {
-		said = append(said, r.trust(), r.T("It shows who signed, and that what they signed has not changed."))
+		said = append(said, r.trust())
+		if c.WholeFile {
+			said = append(said, r.T("It shows who signed, and that what they signed has not changed."))
+		}
 	} else {
 		standing = SealUntrusted
 		said = append(said, r.T("But that name is not confirmed: %s.", text.Translate(r.lang, c.TrustProblem)))
@@ -146,7 +149,7 @@ func (r findingWriter) signature(c signature.Check, files string, withTime bool)
 		if standing == SealTrusted {
 			standing = SealUntrusted
 		}
-		said = append(said, r.T("Something was added to the file after this signature, which does not cover it. What the file shows now may differ from what was signed."))
+		said = append(said, r.T("But something was added to the file after this signature. wamcp cannot tell whether that is only another signature, or changes what the file shows. Ask the signer for the file as they signed it."))
 	}
 	return Finding{standing, strings.Join(said, " ")}
 }

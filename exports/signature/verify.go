@@ -46,10 +46,11 @@ var (
 	errAppended    = errors.New("something was added to the file after this signature")
 )
 
-// Intact reports whether a file is as its last signer left it, and all its signatures and their timestamps are valid.
+// Intact reports whether a file is as its first signer left it, with a valid signature and no invalid timestamp.
+// A later signature does not make up for what was appended: anybody can replace a page, and then sign under any name.
 func Intact(checks []Check) bool {
-	isBad := func(c Check) bool { return !c.Valid || c.Timestamp != nil && !c.Timestamp.Valid }
-	return !slices.ContainsFunc(checks, isBad) && slices.ContainsFunc(checks, func(c Check) bool { return c.WholeFile })
+	isBad := func(c Check) bool { return !c.WholeFile || c.Timestamp != nil && !c.Timestamp.Valid }
+	return len(checks) > 0 && !slices.ContainsFunc(checks, isBad)
 }
 
 // Verify checks a PDF's signatures, oldest first. An unsigned PDF has none. Nil roots are the system's.

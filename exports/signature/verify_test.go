@@ -157,7 +157,7 @@ func TestPopplersSignaturesAreChecked(t *testing.T) {
 		}
 	}
 	both := countersign(save(t, signed(signerOf(person), document(), nil)))
-	if len(both) != 2 || !Intact(both) || both[0].WholeFile || both[0].Problem != errAppended.Error() {
+	if len(both) != 2 || Intact(both) || !both[0].Valid || both[0].WholeFile || !both[1].WholeFile || both[0].Problem != errAppended.Error() {
 		t.Errorf("after ours: %+v", both)
 	}
 }
