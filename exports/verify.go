@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -61,11 +62,17 @@ func Verify(ctx context.Context, path string, roots *x509.CertPool) ([]Verificat
 	default:
 		results, err = checkAlone(ctx, path, roots)
 	}
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(results) == 0 {
-		return nil, domain.Errorf(domain.NotFound, "no manifest was found for %s", path).
-			WithHint("An export's files must keep their names, and stay beside its %s file.", manifestExtension)
+	if len(results) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return results, err
 	}
-	return results, err
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, domain.Errorf(domain.NotFound, "there is no file or folder at %s", path).WithHint("Check its path, and that its disk is plugged in.")
+	}
+	return nil, withKeptNames(domain.Errorf(domain.NotFound, "no manifest was found for %s", path))
+}
+
+func withKeptNames(refusal *domain.Error) error {
+	return refusal.WithHint("An export's files must keep their names, and stay beside its %s file.", manifestExtension)
 }
 
 // Verify checks the export's folder as [Verify] does, and then against the job's record, which whoever changes the files cannot renew.

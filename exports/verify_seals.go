@@ -1,9 +1,9 @@
 package exports
 
 import (
-	"bytes"
 	"context"
 	"crypto/x509"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -44,7 +44,7 @@ const maxSignedPDF = 512 << 20
 // checkSignatures checks those of the export's own PDFs.
 func (v *Verification) checkSignatures(ctx context.Context, m foundManifest, listed []File, roots *x509.CertPool) error {
 	for _, file := range listed {
-		if !isOwnPDF(m.name, file.Path) || !m.in.hasFile(file.Path) {
+		if !isDocument(listed[0].Path, file.Path) || !m.in.hasPDF(file.Path) {
 			continue
 		}
 		pdf, err := m.in.read(ctx, file.Path, maxSignedPDF)
@@ -60,21 +60,32 @@ func (v *Verification) checkSignatures(ctx context.Context, m foundManifest, lis
 	return nil
 }
 
-// isOwnPDF reports whether a listed file is a PDF that wamcp wrote. The signature of one that somebody sent says nothing of the export.
-func isOwnPDF(manifest, name string) bool {
+// isDocument reports whether wamcp wrote a file of the manifest that lists another first.
+// The signature of a file that somebody sent says nothing of the export.
+func isDocument(first, name string) bool {
 	dir := path.Dir(name)
-	isInChatFolder := !strings.Contains(dir, "/") && strings.HasPrefix(path.Base(name), slug(dir)+"_") && isIndexOfChats(manifest)
-	return isPDF(name) && (dir == "." || isInChatFolder)
+	isInChatFolder := !strings.Contains(dir, "/") && strings.HasPrefix(path.Base(name), slug(dir)+"_") && isIndexOfChats(first)
+	return dir == "." || isInChatFolder
 }
 
-// isIndexOfChats reports whether a manifest is that of all chats, whose folders hold documents, and not the senders' files.
-func isIndexOfChats(manifest string) bool {
+// isIndexOfChats reports whether a file is the index of all chats, whose folders hold documents, and not the senders' files.
+func isIndexOfChats(name string) bool {
 	return slices.ContainsFunc([]domain.Language{domain.Portuguese, domain.English}, func(lang domain.Language) bool {
-		return strings.HasPrefix(manifest, wording.In(lang).IndexName(false)+"_")
+		return strings.HasPrefix(name, wording.In(lang).IndexName(false)+"_")
 	})
 }
 
-func isPDF(name string) bool { return strings.EqualFold(path.Ext(name), ".pdf") }
+// hasPDF reports whether a file is there, and is named or starts as a PDF. An output's name or a download's may have no extension.
+func (t *tree) hasPDF(name string) bool {
+	const mark = "%PDF-"
+	file, err := t.open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(mark)))) // what cannot be read does not start so
+	return string(start) == mark || strings.EqualFold(path.Ext(name), ".pdf")
+}
 
 func signaturesOf(pdf []byte, roots *x509.CertPool) ([]signature.Check, error) {
 	if len(pdf) > maxSignedPDF {
@@ -95,19 +106,22 @@ func (v *Verification) addSignatures(name string, checks []signature.Check) {
 	}
 }
 
-// checkAlone checks a file that no manifest lists. It finds nothing unless that is a signed PDF.
+// checkAlone checks a file that no manifest lists. It finds nothing unless that is a PDF.
 func checkAlone(ctx context.Context, path string, roots *x509.CertPool) ([]Verification, error) {
 	in, name := treeAt(filepath.Dir(path)), filepath.Base(path)
-	if !isPDF(name) || !in.hasFile(name) {
+	if !in.hasPDF(name) {
 		return nil, nil
 	}
 	pdf, err := in.read(ctx, name, maxSignedPDF)
-	if err != nil || !bytes.HasPrefix(pdf, []byte("%PDF-")) {
+	if err != nil {
 		return nil, err
 	}
 	checks, err := signaturesOf(pdf, roots)
-	if err != nil || len(checks) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(checks) == 0 {
+		return nil, withKeptNames(domain.Errorf(domain.NotFound, "%s has no digital signature, and no manifest lists it", path))
 	}
 	v := newVerification("", roots)
 	v.addSignatures(name, checks)

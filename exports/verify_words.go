@@ -34,7 +34,7 @@ func (v Verification) Findings(lang domain.Language, zone *time.Location) (found
 	r := findingWriter{Words: wording.In(lang), lang: lang, zone: zone, extraRoots: v.ExtraRoots}
 	switch {
 	case v.Manifest == "":
-		found = append(found, Finding{Text: r.T("No manifest came with this PDF, so only its signature was checked, and no attachment or other volume.")})
+		found = append(found, Finding{Text: r.T("No manifest lists this PDF by this name, so only its signature was checked, and no attachment or other volume.")})
 	case v.SHA256 == "": // the manifest itself is gone or has changed, so nothing more was looked at
 		return nil
 	default:

@@ -55,12 +55,19 @@ func TestVerifyJudgesASignedPDFWithAndWithoutItsManifest(t *testing.T) {
 		{signed, 0, []string{"only its signature was checked", "is valid: by"}},
 		{changed, 1, []string{"INVALID Doc. 3.PDF", "changed after it was signed"}},
 		{signed + "\n% more\n", 1, []string{"INVALID Doc. 3.PDF", "added to the file after this signature"}},
-		{w.content(as[result](w, w.run("export", "Ana", "--format", "pdf")).Files[0]), 1, []string{"no manifest"}},
+		{w.content(as[result](w, w.run("export", "Ana", "--format", "pdf")).Files[0]), 1, []string{"has no digital signature, and no manifest"}},
 	} {
 		alone := filepath.Join(t.TempDir(), "Doc. 3.PDF")
 		w.ok(os.WriteFile(alone, []byte(c.content), 0o600))
 		w.verifySays([]string{alone}, c.status, c.says...)
 	}
+
+	// Neither a download nor an output need end in .pdf.
+	download := filepath.Join(t.TempDir(), "documento")
+	w.ok(os.WriteFile(download, []byte(signed), 0o600))
+	w.verifySays([]string{download}, 0, "The signature of documento is valid")
+	w.exportForChecking("Ana", "--format", "pdf", "-o", download, "--force")
+	w.verifySays([]string{download}, 0, "1 of 1 files match", "The signature of documento is valid")
 
 	// A manifest that was renewed to match does not hide the change.
 	w.ok(os.WriteFile(document, []byte(changed), 0o600))
@@ -83,6 +90,10 @@ func TestVerifyChecksTheSignaturesOfACollectionAndNotThoseOfSenders(t *testing.T
 	w.verifySays([]string{documents[0]}, 0, "The timestamp is valid", "The signature of Ana Lima/"+filepath.Base(documents[0])+" is valid")
 	_, succeeded := w.typeIn(chats, w.printedCommands(documents[0])["sha256sum"])
 	w.equal("the printed command, in the folder above", succeeded, true)
+	manifests, err := filepath.Glob(filepath.Join(chats, "*.sha256"))
+	w.ok(err)
+	w.ok(os.Rename(manifests[0], filepath.Join(chats, "Doc. 4.sha256")))
+	w.verifySays([]string{documents[0]}, 0, "The signature of Ana Lima/")
 
 	for _, language := range []string{"pt", "en"} {
 		w.run("config", "set", "language", language)
