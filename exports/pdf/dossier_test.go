@@ -125,6 +125,9 @@ func TestACommandOnTheLastPageRunsAsCopied(t *testing.T) {
 		head.Seals = domain.Seals{Document: name, Manifest: name + ".sha256", Timestamped: true, Signed: true}
 		file, _ := write(t, head, ordinary(30), domain.Portuguese)
 		pages := strings.Split(strings.TrimSuffix(pdftotext(t, file, "-raw"), "\f"), "\f")
+		if strings.Contains(pages[len(pages)-1], "certutil \\") {
+			t.Error("the line for Windows goes on after a backslash")
+		}
 		copied := strings.Split(strings.ReplaceAll(pages[len(pages)-1], "\\\n", ""), "\n")
 		for _, note := range wording.In(domain.Portuguese).Endnotes(head) {
 			for _, line := range note.Lines {

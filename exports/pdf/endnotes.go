@@ -31,15 +31,16 @@ func (d *document) noteLine(line wording.NoteLine) []row {
 
 // commandRows sets a command so that it still runs when it is copied, which wrapping would prevent.
 // It shrinks to fit one line. If that would be too small to read, it goes on after a backslash, as a shell allows.
+// One with a single option never does: that would gain little, and the one for Windows's Command Prompt would no longer run.
 func (d *document) commandRows(command string) (rows []row) {
 	const width, smallest = contentWidth - 2*insetPadding, 6.5
 	const unbounded = 1e9
 	widthAt := func(s string, p pen) float64 { return d.setter.single(s, p, unbounded).width }
 	p := commandPen
 	lines := []string{command}
-	if widthAt(command, pen{smallest, ink, mono}) > width {
+	if pieces := splitAtOptions(command); len(pieces) > 2 && widthAt(command, pen{smallest, ink, mono}) > width {
 		lines = nil
-		for _, piece := range splitAtOptions(command) {
+		for _, piece := range pieces {
 			if last := len(lines) - 1; last >= 0 && widthAt(lines[last]+piece+` \`, p) <= width {
 				lines[last] += piece
 			} else {

@@ -40,6 +40,7 @@ func (w Words) checking(head domain.Heading) Note {
 
 	say(w.T("The file %s lists the SHA-256 hash of each file of this export.", manifest),
 		w.tIf(manifest != seals.Manifest, "It is in the folder above this document's."),
+		w.T("If you did not get the list, ask whoever exported for it. Each file must have the name that the list gives."),
 		w.T("To see that none has changed, run this in the list's folder, the first line on Linux or the second on macOS:"))
 	command("sha256sum -c", forShell(manifest))
 	command("shasum -a 256 -c", forShell(manifest))
@@ -52,7 +53,7 @@ func (w Words) checking(head domain.Heading) Note {
 		command("openssl ts -reply -in", reply, "-text")
 	}
 	if seals.Signed {
-		say(w.T("This PDF has a digital signature, which shows who exported it. The site validar.iti.gov.br checks signatures, but may not accept this one. Use any PDF reader that checks them, or:"))
+		say(w.T("This PDF has a digital signature, which shows who exported it, if you trust the issuer of its certificate. The site validar.iti.gov.br checks signatures, but may not accept this one. Use any PDF reader that checks them, or:"))
 		command("pdfsig", forShell(seals.Document))
 	}
 	say(w.tIf(!seals.Timestamped && !seals.Signed, "Whoever can change a file can change the list too: get the list from whoever exported, by another route."),
