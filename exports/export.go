@@ -70,10 +70,13 @@ func (t *task) run(ctx context.Context) (Result, error) {
 		makeFiles = t.makeCollection
 	}
 	var made output
-	err := t.recordContents(func() (err error) {
-		made, err = makeFiles(ctx)
-		return err
-	})
+	err := t.checkSealing(ctx) // only now, so that what a killed attempt left is gone
+	if err == nil {
+		err = t.recordContents(func() (err error) {
+			made, err = makeFiles(ctx)
+			return err
+		})
+	}
 	if err == nil {
 		err = t.seal(despiteCancel(ctx), made)
 	}

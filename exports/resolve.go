@@ -42,7 +42,7 @@ func (s *Service) resolve(ctx context.Context, selectors Selectors, request Requ
 	if err := request.completeCollection(); err != nil {
 		return Request{}, err
 	}
-	if err := s.checkStamping(ctx, request); err != nil {
+	if err := s.cfg.checkStamping(ctx, request); err != nil {
 		return Request{}, err
 	}
 	request, err := s.renew(ctx, request, s.cfg.Now())

@@ -60,7 +60,7 @@ type Service struct {
 func NewService(cfg Config, runner *jobs.Runner) *Service {
 	s := &Service{cfg: cfg, runner: runner}
 	s.Queue = jobs.Register(runner, jobs.Definition[Request, Result, Report]{
-		Kind: JobKind, Work: s.work, Authorize: s.authorize, Describe: s.describe, ListInFull: true, Renew: s.repeat,
+		Kind: JobKind, Work: s.work, Forget: s.keys.forget, Authorize: s.authorize, Describe: s.describe, ListInFull: true, Renew: s.repeat,
 	})
 	return s
 }
@@ -69,14 +69,7 @@ func (s *Service) work(ctx context.Context, request Request, report func(jobs.Pr
 	if err := s.sweep(); err != nil {
 		s.cfg.Log.Warn("what a killed export left was not removed", "error", err)
 	}
-	signing, err := s.keys.take(request)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := s.checkStamping(ctx, request); err != nil { // the authority may have been unset since a repetition's first export
-		return Result{}, err
-	}
-	t := task{Request: request, cfg: s.cfg, report: report, signing: signing}
+	t := task{Request: request, cfg: s.cfg, report: report, signing: s.keys.of(request)}
 	return t.run(ctx)
 }
 

@@ -12,7 +12,7 @@ import (
 	"wamcp/exports/timestamp"
 )
 
-// keys holds the [signing] of each export, by its ID, from its submission until its job starts. No record ever has one.
+// keys holds the [signing] of each export, by its ID, from its submission until its job ends. No record ever has one.
 type keys struct{ sync.Map }
 
 // signing is how an export's PDFs are signed.
@@ -48,7 +48,7 @@ func (s *Service) StartSigned(ctx context.Context, selectors Selectors, request 
 	s.keys.Store(request.ExportID, &signing{signer, stampBy(authority)})
 	id, err := s.Submit(ctx, request)
 	if err != nil {
-		s.keys.Delete(request.ExportID)
+		s.keys.forget(request)
 	}
 	return id, err
 }
@@ -64,17 +64,22 @@ func stampBy(authority timestamp.Authority) signature.Stamp {
 	}
 }
 
-// take returns how a starting job signs, or nil if it does not.
-func (k *keys) take(request Request) (*signing, error) {
-	if !request.Sign {
-		return nil, nil
-	}
-	held, isHere := k.LoadAndDelete(request.ExportID)
-	if !isHere {
-		return nil, domain.Errorf(domain.InvalidRequest, "the export was interrupted before it was signed, and wamcp does not keep the certificate").
+// of returns how a job signs, or nil if this process has no key for it.
+func (k *keys) of(request Request) *signing {
+	held, _ := k.Load(request.ExportID)
+	how, _ := held.(*signing)
+	return how
+}
+
+func (k *keys) forget(request Request) { k.Delete(request.ExportID) }
+
+// checkSealing refuses, before any work, an export that could not be signed or stamped.
+func (t *task) checkSealing(ctx context.Context) error {
+	if t.Sign && t.signing == nil {
+		return domain.Errorf(domain.InvalidRequest, "the export was interrupted before it was signed, and wamcp does not keep the certificate").
 			WithHint("Export again, with the certificate and its password.")
 	}
-	return held.(*signing), nil
+	return t.cfg.checkStamping(ctx, t.Request) // the authority may have been unset since a repetition's first export
 }
 
 // signatureRoom is how many bytes a volume leaves for its signature.

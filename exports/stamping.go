@@ -38,11 +38,11 @@ func (c Config) neededAuthority(ctx context.Context) (timestamp.Authority, error
 }
 
 // checkStamping refuses a timestamp for which no authority is set up.
-func (s *Service) checkStamping(ctx context.Context, request Request) error {
+func (c Config) checkStamping(ctx context.Context, request Request) error {
 	if !request.Timestamp {
 		return nil
 	}
-	_, err := s.cfg.neededAuthority(ctx)
+	_, err := c.neededAuthority(ctx)
 	return err
 }
 

@@ -144,11 +144,13 @@ func TestEachVolumeHoldsItsSignatureWithinTheLimit(t *testing.T) {
 }
 
 func TestASignedExportThatAnotherProcessResumesFails(t *testing.T) {
-	w := behindASilentPhone(t)
-	command := w.startSigning("Marcos", "--format", "pdf")
-	w.eventually("progress", func() bool { return strings.Contains(command.stderr.String(), "asking phone: ") })
+	w, first, server := stampingChat(t)
+	first.close()
+	server.Answers(authority.Never)
+	command := w.startSigning("Ana", "--format", "pdf")
+	w.eventually("the request for a timestamp", func() bool { return len(server.Received()) > 0 })
 	command.kill()
-	w.fault(sandbox.Clear, 1)
+	w.equal("drafts that say they are signed", w.exportedFileCount(), 1)
 
 	c := w.serve()
 	resumed := c.awaitJob(as[struct{ Jobs []result }](w, c.call("jobs", `{}`).raw).Jobs[0])

@@ -16,6 +16,8 @@ type Definition[Request, Result, Report any] struct {
 	// Work does a job, and may be run again from the start after an interruption. Once cancelled, it may still
 	// return a result for what it has. Its context is the runner's, so it never has the policy snapshot of a call.
 	Work func(ctx context.Context, request Request, progress func(Progress)) (Result, error)
+	// Forget, if set, drops what this process keeps in memory for a job that no longer runs in it, whether or not Work began.
+	Forget func(request Request)
 	// Authorize refuses a job that the caller's policy hides. It is asked before a job is described, cancelled or repeated.
 	Authorize func(ctx context.Context, job Typed[Request, Result]) error
 	// Describe reports on a job as it stands.
@@ -50,6 +52,7 @@ func Register[Request, Result, Report any](r *Runner, d Definition[Request, Resu
 // handler is a [Definition] without its types.
 type handler interface {
 	work(ctx context.Context, job Job, progress func(Progress)) (json.RawMessage, error)
+	forget(job Job)
 	authorize(ctx context.Context, job Job) error
 	describe(ctx context.Context, job Job) (any, error)
 	listsInFull() bool
@@ -80,6 +83,12 @@ func (d Definition[Request, Result, Report]) work(ctx context.Context, job Job, 
 		return nil, err
 	}
 	return json.Marshal(result)
+}
+
+func (d Definition[Request, Result, Report]) forget(job Job) {
+	if typed, err := d.decode(job); err == nil && d.Forget != nil {
+		d.Forget(typed.Request)
+	}
 }
 
 func (d Definition[Request, Result, Report]) authorize(ctx context.Context, job Job) error {

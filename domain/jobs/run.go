@@ -26,6 +26,7 @@ func (r *Runner) launch(job Job, lock *flock.Flock) error {
 	r.hasRun.Store(true)
 	r.running.Go(func() {
 		r.run(&job)
+		r.kinds[job.Kind].forget(job)
 		r.saveOrLog(&job)
 		if job.Status == Running {
 			lock.Close() // its file stays, so that the job is found and resumed

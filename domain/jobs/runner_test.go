@@ -192,7 +192,8 @@ func TestAJobThatKeepsKillingItsProcessFails(t *testing.T) {
 
 func TestJobsQueueUpToALimit(t *testing.T) {
 	dir := t.TempDir()
-	r := process(t, dir, endless)
+	var forgotten atomic.Int64
+	r := process(t, dir, endless, func(d *Definition[any, any, Job]) { d.Forget = func(any) { forgotten.Add(1) } })
 	var ids []domain.JobID
 	for i := range maxUnfinished {
 		ids = append(ids, r.submit(i))
@@ -206,6 +207,9 @@ func TestJobsQueueUpToALimit(t *testing.T) {
 	}
 	for _, id := range ids[maxRunning+1:] {
 		ended(t, r, id, Cancelled)
+	}
+	if n := forgotten.Load(); n != maxUnfinished-maxRunning-1 {
+		t.Errorf("%d of the jobs that were cancelled in the queue are forgotten", n)
 	}
 	must(0, r.Cancel(t.Context(), ids[0]))
 	until(t, r, ids[maxRunning], inStage("busy"))
