@@ -42,7 +42,10 @@ func (d Destination) wantsZipAlone() bool { return isZip(d.Path) && !d.isFolder(
 // its signature and its manifest's timestamp would not outlive a change of name.
 func (d Destination) Apply(request *Request) error {
 	chosen := request.Format
-	format, err := parseFormat(string(chosen))
+	if chosen == "" && request.Sign {
+		request.Format = PDF
+	}
+	format, err := parseFormat(string(request.Format))
 	if err != nil {
 		return err
 	}

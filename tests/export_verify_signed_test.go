@@ -69,6 +69,10 @@ func TestVerifyJudgesASignedPDFWithAndWithoutItsManifest(t *testing.T) {
 	w.exportForChecking("Ana", "--format", "pdf", "-o", download, "--force")
 	w.verifySays([]string{download}, 0, "1 of 1 files match", "The signature of documento is valid")
 
+	packed := filepath.Join(t.TempDir(), "processo.zip")
+	w.exportForChecking("Ana", "-o", packed)
+	w.verifySays([]string{packed}, 0, "The signature of processo.pdf is valid")
+
 	// A manifest that was renewed to match does not hide the change.
 	w.ok(os.WriteFile(document, []byte(changed), 0o600))
 	w.ok(os.WriteFile(document+".sha256", fmt.Appendf(nil, "%x  conversa ação.pdf\n", sha256.Sum256([]byte(changed))), 0o600))

@@ -65,6 +65,7 @@ func TestFilingFromTheCommand(t *testing.T) {
 		{"Marcos --extensions xml", "files"},
 		{"Marcos --timestamp", "timestamp"},
 		{"Marcos --sign a.pfx --format html", "only a PDF"},
+		{"Marcos --sign a.pfx -o a.html", "only a PDF"},
 		{"Marcos --sign= --format pdf", "--sign is empty"},
 		{"Marcos --query=", "--query is empty"},
 		{"Marcos --message-ids=", "--message-ids is empty"},

@@ -28,7 +28,7 @@ func exportCommand(g *globals) *cobra.Command {
 		Args: func(cmd *cobra.Command, args []string) error { return flags.read(g, cmd, args) },
 		RunE: does(func(cmd *cobra.Command, _ []string) (err error) {
 			e := exporter{g: g, cmd: cmd, exportFlags: flags}
-			if cmd.Flags().Changed(signFlag) && !flags.dryRun {
+			if flags.request.Sign && !flags.dryRun {
 				if e.signer, err = g.openSigner(cmd, flags.pfx); err != nil {
 					return err
 				}

@@ -33,7 +33,7 @@ func (f *exportFlags) declare(cmd *cobra.Command) {
 	flags.IntVar(&request.Context, "context", 0, help("add this many messages before and after each chosen one"))
 	flags.BoolVar(&f.dryRun, "dry-run", false, help("show what would be exported, and write nothing"))
 
-	flags.StringVar(&f.format, "format", "", help("one of %s; by default as the output's name says, or else json", formatNames(false)))
+	flags.StringVar(&f.format, "format", "", help("one of %s; by default as the output's name says, or else json (pdf with --sign)", formatNames(false)))
 	flags.StringSliceVar(&f.types, "types", nil, help("with --format files: only these `TYPES`, such as document,image"))
 	flags.StringSliceVar(&request.Extensions, "extensions", nil, help("with --format files: only these `EXTENSIONS`, such as xml,pdf"))
 	flags.StringVarP(&f.output.Path, "output", "o", "", help("file or folder to copy the export to; it also stays in the profile"))
@@ -80,7 +80,8 @@ func (f *exportFlags) read(g *globals, cmd *cobra.Command, chats []string) error
 		request.IncludeMedia = &f.includeMedia
 	}
 	request.Format = exports.Format(f.format)
-	if err := f.output.Apply(request); err != nil || !cmd.Flags().Changed(signFlag) {
+	request.Sign = cmd.Flags().Changed(signFlag)
+	if err := f.output.Apply(request); err != nil || !request.Sign {
 		return err
 	}
 	return exports.CheckSignable(request.Format)
