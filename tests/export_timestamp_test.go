@@ -135,3 +135,34 @@ func TestATimestampNeedsAnAuthorityThatTheOwnerChose(t *testing.T) {
 	choose("")
 	w.contains("a repetition", c.try("jobs", `{"op": "repeat", "job_id": %s}`, stamped.JobID).raw, "no timestamp authority is set up")
 }
+
+func TestOfflineNoHashLeavesTheMachine(t *testing.T) {
+	w, _, server := stampingChat(t)
+	c := w.serve("--offline")
+	c.export(`{"selector": "Ana", "timestamp": true}`)
+	w.equal("requests to an authority on this machine", len(server.Received()), 1)
+
+	// Were the guard gone, the request would reach only the test's own server, as the proxy.
+	w.env = append(w.env, "HTTP_PROXY="+server.URL, "NO_PROXY=", "no_proxy=")
+	w.run("config", "set", "timestamp_url", "http://carimbo.invalid")
+	c = w.serve("--offline")
+	w.contains("the refusal", c.refuses("offline", "get_chat", `{"selector": "Ana", "timestamp": true}`).Message, "not used offline")
+	w.equal("requests", len(server.Received()), 1)
+}
+
+func TestEachRunOfAScheduleIsStampedOnceTheOwnerAgrees(t *testing.T) {
+	w, c, server := stampingChat(t)
+	asked := c.call("jobs", repeatHourly, c.export(`{"selector": "Ana", "timestamp": true, "zip": true}`).JobID)
+	screen, _ := w.approveAtTerminal(asked, "sim\n")
+	w.contains("the question", screen, "carimbo do tempo")
+	w.equal("requests before the schedule", len(server.Received()), 1)
+	plan := c.call("jobs", repeatApproved, asked.ActionID)
+	var last string
+	w.eventually("the first run", func() bool {
+		last = as[exportReport](w, c.call("jobs", `{"job_id": %s}`, plan.JobID).raw).Schedule.LastJobID
+		return last != ""
+	})
+	run := c.awaitJob(c.call("jobs", `{"job_id": %s}`, last))
+	w.verifySays([]string{run.Files[0].Path}, 0, "The timestamp is valid")
+	w.equal("requests", len(server.Received()), 2)
+}

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,6 +84,27 @@ func TestAZippedExportIsSentReadAndPurgedAsItsZip(t *testing.T) {
 
 	c.perform(`{"kind": "purge_local", "selector": "Bruno"}`)
 	w.equal("the export after a purge", w.hasExport(export), false)
+}
+
+func TestAZippedExportsLinksEndWhenThePageDeletesIt(t *testing.T) {
+	w, _, _ := stampingChat(t)
+	site := w.servePublic(publicURL)
+	export := site.connect(w.ownerToken(), newProtocol, nil).export(`{"selector": "Ana", "timestamp": true, "zip": true}`)
+	site.download(export.Files[0])
+	whole := as[struct {
+		URL string `json:"zip_url"`
+	}](w, export.raw).URL
+	packed := w.content(export.Files[0])
+	w.equal("the link to the whole is the zip", site.get(whole).body == packed, true)
+
+	v := w.visitPage()
+	w.equal("the page's download is the zip", v.get("exports-zip?id="+export.JobID).html == packed, true)
+	w.contains("the page's check", v.get("exports-verify?id="+export.JobID).text(), "O carimbo do tempo é válido")
+	w.contains("deleted", v.post("exports-delete", "id", export.JobID).text(), "A exportação foi apagada")
+	w.equal("files left", w.exportedFileCount(), 0)
+	for _, link := range []string{whole, export.Files[0].URL} {
+		w.equal("a link afterwards", site.get(link).status, http.StatusNotFound)
+	}
 }
 
 func TestAllChatsAreCopiedIntoAFolderOrAsOneZip(t *testing.T) {
