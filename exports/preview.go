@@ -98,7 +98,7 @@ func (p *Preview) add(e domain.Entry) {
 func (p Preview) hint(request Request) string {
 	hint := "Nothing was written."
 	if p.MessageCount == 0 && request.IsExcerpt() {
-		hint += " No message matches. A message needs all the words, as they are spelt."
+		hint += " No message matches. A message needs all the words, and no typo is corrected."
 	}
 	isWhole := slices.Contains([]domain.StopReason{domain.Selected, domain.PeriodCovered, domain.StartOfHistory}, p.Coverage.StopReason)
 	if request.Backfill && len(request.MessageIDs) == 0 && !isWhole {

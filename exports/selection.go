@@ -39,7 +39,7 @@ func (r Request) selectIn(reader *archive.Reader, chats []domain.ChatID) (select
 
 func errEmptySelection() error {
 	return domain.Errorf(domain.NotFound, "no message matches the selection, so nothing was written").
-		WithHint("A message needs all the words, as they are spelt. Check them, the sender and the period.")
+		WithHint("A message needs all the words, and no typo is corrected. Check them, the sender and the period.")
 }
 
 func (s selection) count() (n int) {
