@@ -152,7 +152,7 @@ func (r Report) advice() (advice domain.Advice) {
 		say(r.Excerpt != nil, "This is a selection, and the document says so and marks what it leaves out.")
 		say(r.Excerpt != nil && r.Excerpt.Unread != nil, "The words were not sought inside attachments that have not been read. Tell the user.")
 		say(mayLack && len(r.Chats) == 0, "This export is partial. Tell the user so, with coverage.stop_reason and any gaps.")
-		say(mayLack && len(r.Chats) > 0, "Some of its chats are partial. Tell the user which, with the stop_reason of each.")
+		say(mayLack && len(r.Chats) > 0, "Some of its chats are partial. Tell the user which, and why.")
 		say(r.Originals != nil && r.Originals.Missing > 0, "Some attachments could not be had. Tell the user; the .missing.csv file says which and why.")
 		say(r.Transcripts != nil && r.Transcripts.Skipped > 0, "Some audio was not transcribed. Tell the user; the document says which, and transcript_problems what to do.")
 		say(r.Redaction != nil, redactionHint(r.Redaction))
