@@ -19,8 +19,11 @@ const (
 // FileTypes are the types of message that [Request.Types] may have.
 var FileTypes = []domain.MessageType{domain.DocumentMessage, domain.ImageMessage, domain.VideoMessage, domain.AudioMessage, domain.StickerMessage}
 
-// completeCollection checks and tidies the fields that only a collection has.
-func (r *Request) completeCollection() error {
+// IncludeUnredacted follows a request for the attachments alone that also redacts.
+const IncludeUnredacted domain.RemedyKind = "include_unredacted"
+
+// completeCollection checks and tidies the fields that only a collection has. hidesPeople is set if some are yet to be resolved.
+func (r *Request) completeCollection(hidesPeople bool) error {
 	if r.Format != Files {
 		if len(r.Types)+len(r.Extensions) > 0 {
 			return domain.Errorf(domain.InvalidRequest, "types and extensions choose attachments, and only the format files takes them").
@@ -28,7 +31,15 @@ func (r *Request) completeCollection() error {
 		}
 		return nil
 	}
-	r.IncludeMedia = new(true)
+	wereAskedFor := r.IncludeMedia != nil && *r.IncludeMedia
+	if (hidesPeople || !r.Redact.IsZero()) && !wereAskedFor {
+		return domain.Errorf(domain.InvalidRequest, "files cannot be redacted, and this format has nothing else: only their names and the index would be").
+			WithRemedy(IncludeUnredacted)
+	}
+	if !r.IncludesMedia() {
+		return domain.Errorf(domain.InvalidRequest, "this format has only the attachments, and the request leaves them out").
+			WithHint("Include them, or choose another format.")
+	}
 	r.Transcribe = r.Transcribe && r.Query != "" // only a query has a use for the transcripts
 	for _, kind := range r.Types {
 		if !slices.Contains(FileTypes, kind) {

@@ -39,7 +39,7 @@ func (s *Service) resolve(ctx context.Context, selectors Selectors, request Requ
 		return Request{}, err
 	}
 	request.Query = strings.TrimSpace(request.Query)
-	if err := request.completeCollection(); err != nil {
+	if err := request.completeCollection(len(selectors.Redacted) > 0); err != nil {
 		return Request{}, err
 	}
 	if err := s.cfg.checkStamping(ctx, request); err != nil {

@@ -163,7 +163,7 @@ func TestDecembersXMLComeInAFolderForEachClient(t *testing.T) {
 func TestFilesAreChosenByTypeSenderAndWords(t *testing.T) {
 	w, c := accountantsOffice(t)
 	photo := "Padaria São João/" + lastDecember(7).Format(time.DateOnly) + " 10h00m00 Foto.jpg"
-	all := c.collect(`{"selector": "Padaria", "format": "files", "include_media": false}`).tree()
+	all := c.collect(`{"selector": "Padaria", "format": "files"}`).tree()
 	w.contains("all the files", all, photo)
 	w.contains("all the files", all, "outra coisa.bin")
 	w.equal("stickers that nobody asked for", strings.Contains(all, "Figurinha"), false)
@@ -175,6 +175,7 @@ func TestFilesAreChosenByTypeSenderAndWords(t *testing.T) {
 	w.contains("no match", c.refuses("not_found", "get_chat", `{"all_chats": true, "format": "files", "extensions": ["ofx"]}`).Message, "no attachment matches")
 	c.refuses("invalid_request", "get_chat", `{"all_chats": true, "format": "pdf", "extensions": ["xml"]}`)
 	c.refuses("invalid_request", "get_chat", `{"all_chats": true, "format": "files", "extensions": ["xml, pdf"]}`)
+	c.refuses("invalid_request", "get_chat", `{"all_chats": true, "format": "files", "include_media": false}`)
 }
 
 func TestAllChatsGivesAFolderForEachAndAnIndex(t *testing.T) {
@@ -275,8 +276,14 @@ func TestAPurgeRemovesTheCollectionsThatHoldItsMessages(t *testing.T) {
 func TestACollectionsNamesAndIndexAreRedacted(t *testing.T) {
 	const stranger = "5511900000705"
 	w, c := accountantsOffice(t, sentDocument(stranger, 13, "Padaria São João.xml", inventedInvoice(8)))
+	for _, hidden := range []string{`"redact": ["cpf"]`, `"redact_people": ["Padaria São João"]`, `"redact_text": ["Almeida"], "include_media": false`} {
+		refusal := c.refuses("invalid_request", "get_chat", `{"all_chats": true, "format": "files", `+hidden+`}`)
+		w.contains(hidden, refusal.Message, "files cannot be redacted")
+		w.contains(hidden, refusal.Hint, "include_media true")
+	}
 	for _, format := range []string{"files", "txt"} {
-		export := c.collect(`{"all_chats": true, "format": %s, "redact": ["phones", "cpf"], "redact_people": ["Padaria São João"], "redact_text": ["Almeida"]}`, format)
+		export := c.collect(`{"all_chats": true, "format": %s, "include_media": %s, "redact": ["phones", "cpf"], "redact_people": ["Padaria São João"], "redact_text": ["Almeida"]}`,
+			format, format == "files")
 		for _, removed := range []string{"Padaria", "São João", "sao-joao", "Almeida", "529.982", "0000-070", "90000070", sandbox.OwnerPhone[5:]} {
 			w.equal(format+" with "+removed, w.filesWith(removed, "exports/"+export.ExportID), "")
 		}

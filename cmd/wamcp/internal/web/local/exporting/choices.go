@@ -69,9 +69,6 @@ func readChoices(r *local.Request) (c choices, err error) {
 	}
 	c.readHidden(r)
 	if c.request.Format == exports.Files {
-		if c.hides() && !c.request.IncludesMedia() {
-			return c, r.Refusal("Nothing can be hidden inside the files, and this format has only those. Tick “Include the attachments anyway”, or choose another format.")
-		}
 		c.request.Types = checked(r, "type-", fileTypes)
 		c.request.Extensions = strings.FieldsFunc(r.PostFormValue("extensions"), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
 		return c, nil
