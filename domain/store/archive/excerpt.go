@@ -116,6 +116,9 @@ func (r *Reader) keysFound(f Filter) (keys []int64, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.Query == "" { // without the search index, which may be being built
+		return r.intColumn(`SELECT key FROM messages m WHERE `+r.where(s)+` ORDER BY key`, s.from, s.to), r.err
+	}
 	p, err := r.plan(f, maxFilesListed)
 	if err != nil {
 		return nil, err

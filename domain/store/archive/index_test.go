@@ -121,6 +121,15 @@ func TestAnIndexOfAnotherEditionIsBuiltAnew(t *testing.T) {
 	if !domain.HasCode(err, domain.Indexing) {
 		t.Errorf("a search meanwhile gave %v", err)
 	}
+	latest := f.messages(archive.Filter{})[0]
+	f.ok(f.Read(t.Context(), archive.Unrestricted, func(r *archive.Reader) error {
+		rule := archive.Rule{Senders: []domain.PersonID{latest.SenderID}, Types: []domain.MessageType{domain.TextMessage}}
+		selected, err := r.Excerpt(latest.ChatID, domain.Period{}, rule, 10)
+		if selected.Count != 2 {
+			t.Errorf("an excerpt by sender and type has %d messages meanwhile", selected.Count)
+		}
+		return err
+	}))
 	f.ok(f.BuildIndex(t.Context(), func(int) {}))
 	if got := f.terms("words"); got != "fica nova" {
 		t.Errorf("the index has %q", got)
