@@ -86,6 +86,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	only, inChat := r.allowed("id"), r.allowed("chat") // the same condition, on parties and on other tables
 	hasStatuses := len(kinds) == 0 || slices.Contains(kinds, domain.StatusChat)
 	oldest := `SELECT min(key) FROM messages`
+	var ofChat args // a parameter, so that the statements serve for each of many chats
 	if id != "" {
 		chat, err := r.chat(id)
 		if err != nil {
@@ -94,7 +95,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		backupOnly = backupOnly && chat.origin == onWhatsApp
 		e.FilesOnly = chat.origin != onWhatsApp || backupOnly
 		hasStatuses = chat.kind == domain.StatusChat
-		only, inChat = idIs("id", chat.id), idIs("chat", chat.id)
+		only, inChat, ofChat = `id = ?`, `chat = ?`, args{chat.id}
 		oldest += ` WHERE ` + inChat
 	} else if !e.FilesOnly || backupOnly {
 		only += ` AND origin = 0`
@@ -104,11 +105,11 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		only += ` AND ` + ofKind
 		inChat += ` AND (SELECT ` + ofKind + ` FROM parties WHERE id = chat)`
 	}
-	if key := r.number(oldest); key != 0 {
+	if key := r.number(oldest, ofChat...); key != 0 {
 		e.Oldest = r.time(secondOf(key))
 	}
 	e.Live = r.spans(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`)
-	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`)
+	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`, ofChat...)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
 	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
 	if id == "" {
@@ -116,9 +117,9 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 			UNION ALL SELECT id FROM parties INDEXED BY groups_without_messages CROSS JOIN members ON chat = id AND ` + idIs("person", owner) + `
 			WHERE last_key = 0 AND kind = 'group' AND NOT gone AND NOT EXISTS (SELECT 1 FROM named_chats n WHERE n.chat = id) AND ` + only
 	}
-	e.parties = append(e.parties, r.intColumn(empty)...)
+	e.parties = append(e.parties, r.intColumn(empty, ofChat...)...)
 	extra := map[int64][]Span{} // by chat, beside those of history
-	e.Imports = r.importedSpans(inChat, extra)
+	e.Imports = r.importedSpans(inChat, ofChat, extra)
 	// At linking the phone sends every status that it has. Older ones have expired, so they do not keep an answer
 	// about other chats partial. One about statuses alone would say that nobody posted any, for which there is no evidence.
 	if hasStatuses && len(e.parties) > 1 && len(e.Live) > 0 && e.Sync.NamesEveryChat() && !r.history().othersMissing {
@@ -154,7 +155,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	slices.SortStableFunc(e.Imports, func(a, b domain.ImportedSpan) int { return a.From.Compare(b.From) })
 	e.Pruned = r.spans(`SELECT max(start, ?1), min(stop, ?2)
 		FROM (SELECT ifnull(merged_into, id) AS chat, start, stop FROM prunings JOIN parties ON id = party)
-		WHERE stop > ?1 AND start < ?2 AND `+inChat, want.Start, want.Stop)
+		WHERE stop > ?1 AND start < ?2 AND `+inChat, append(args{want.Start, want.Stop}, ofChat...)...)
 	if hasStatuses && len(e.Live) > 0 {
 		if dropped := (Span{max(want.Start, e.Live[0].Start), min(want.Stop, r.StatusesKeptFrom().Unix())}); dropped.Start < dropped.Stop {
 			e.StatusesDropped = []Span{dropped}
@@ -162,7 +163,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 	}
 	from, to := keyRange(period)
 	e.Undecrypted = column[int64](r.txn, `SELECT key >> ? FROM messages INDEXED BY messages_missing
-		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, slotBits, from, to)
+		WHERE flags & 1 AND key >= ? AND key < ? AND `+inChat+` ORDER BY key`, append(args{slotBits, from, to}, ofChat...)...)
 	return e, nil
 }
 
@@ -208,13 +209,13 @@ func (t *txn) spans(query string, params ...any) []Span {
 }
 
 // importedSpans lists the imported files of the chats and adds their spans to spans.
-func (r *Reader) importedSpans(inChat string, spans map[int64][]Span) (files []domain.ImportedSpan) {
+func (r *Reader) importedSpans(inChat string, params args, spans map[int64][]Span) (files []domain.ImportedSpan) {
 	var chat int64
 	var span Span
 	var file domain.ImportedSpan
 	// A file whose times proved to be shifted covers only what lies in its span by both clocks.
 	r.each(`SELECT chat, sha256, timezone, start - 60 * min(ifnull(min(s.value), 0), 0) AS first, stop - 60 * max(ifnull(max(s.value), 0), 0) AS last
-		FROM imports LEFT JOIN json_each(shifts) s WHERE `+inChat+` GROUP BY chat, sha256 HAVING first <= last ORDER BY start`, nil, func() {
+		FROM imports LEFT JOIN json_each(shifts) s WHERE `+inChat+` GROUP BY chat, sha256 HAVING first <= last ORDER BY start`, params, func() {
 		file.From, file.To = r.time(span.Start), r.time(span.Stop)
 		files = append(files, file)
 		spans[chat] = append(spans[chat], span)
