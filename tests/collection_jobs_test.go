@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -74,4 +75,15 @@ func TestACollectionFollowsWhatChangesWhileItIsMade(t *testing.T) {
 	w.contains("the transcript", w.filesWith("pode transmitir", in), ".txt")
 	w.contains("the result", export.raw, `"transcripts":{"made":1,"skipped":0}`)
 	w.run("verify", export.top())
+}
+
+func TestExportsOfAllChatsTakeMissedChatsInTurn(t *testing.T) {
+	w, c := shallowShop(t, customersOf(4, 20)...)
+	w.run("config", "set", "backfill_timeout", "100ms")
+	w.fault(sandbox.PhoneSilent, sandbox.Always)
+	w.ok(os.WriteFile(w.inProfile("misses.json"), []byte("{damaged"), 0o600))
+	for _, missed := range []string{"C0;phone_no_response C1;phone_no_response", "C2;phone_no_response C3;phone_no_response", "C0;phone_no_response C1;phone_no_response"} {
+		w.contains("the chats asked for", fmt.Sprint(c.collect(`{"all_chats": true}`).cells(0, "Conversa", "Motivo")), missed)
+	}
+	w.contains("a backfill after them", c.backfilled(""), "phone_no_response 2 [{C2} {C3}]")
 }

@@ -45,24 +45,6 @@ func (q *Queue[Request, Result, Report]) Join(ctx context.Context, request Reque
 	return id, err
 }
 
-// WithResults returns the jobs that were created since a time and have a result, newest first and whatever the policy says.
-func (q *Queue[Request, Result, Report]) WithResults(since time.Time) (ended []Typed[Request, Result], err error) {
-	entries, err := q.runner.store.Entries()
-	for _, entry := range entries {
-		job, err := q.runner.read(domain.JobID(entry.ID))
-		if err != nil {
-			continue
-		}
-		if job.CreatedAt.Before(since) {
-			break
-		}
-		if typed, err := q.definition.decode(job); err == nil && typed.Result != nil {
-			ended = append(ended, typed)
-		}
-	}
-	return ended, err
-}
-
 // Wait reports on a job once it has ended, or as it is after timeout. watch, if not nil, sees its progress meanwhile.
 func (q *Queue[Request, Result, Report]) Wait(ctx context.Context, id domain.JobID, timeout time.Duration, watch func(Progress)) (report Report, err error) {
 	ctx, job, err := q.runner.await(ctx, id, timeout, watch)

@@ -24,6 +24,9 @@ func (b *Backfills) BackfillAll(ctx context.Context, period domain.Period, enoug
 	if err == nil {
 		_, err = s.run(ctx)
 	}
+	if err := b.remember(ctx, s.misses); err != nil {
+		return nil, err
+	}
 	var unfinished domain.StopReason
 	switch {
 	case err == nil, domain.HasCode(err, domain.RateLimited):

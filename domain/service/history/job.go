@@ -3,20 +3,16 @@ package history
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"wamcp/domain"
 	"wamcp/domain/jobs"
 	"wamcp/domain/store/archive"
-	"wamcp/domain/whatsapp/connection"
+	"wamcp/domain/store/records"
 )
 
 // JobKind is the kind of the job that backfills a period across chats.
 const JobKind jobs.Kind = "backfill"
-
-// missesKept is how long a job's misses guide later jobs.
-const missesKept = 30 * 24 * time.Hour
 
 type job = jobs.Typed[jobRequest, jobResult]
 
@@ -34,19 +30,17 @@ type jobResult struct {
 	Misses     misses            `json:"misses,omitempty"`
 }
 
-// misses holds what the phone answered for each chat that it left incomplete.
-type misses map[domain.ChatID]connection.Answer
-
 // Backfills runs backfills across chats as jobs, one at a time. What a job has fetched is evidence
 // in the archive, so neither a job that is resumed nor a later one asks for it again.
 type Backfills struct {
 	*Service
-	queue *jobs.Queue[jobRequest, jobResult, Report]
+	queue  *jobs.Queue[jobRequest, jobResult, Report]
+	missed records.File[missLog]
 }
 
-// NewBackfills registers backfills with runner.
-func NewBackfills(s *Service, runner *jobs.Runner) *Backfills {
-	b := &Backfills{Service: s}
+// NewBackfills registers backfills with runner. The chats that they miss are kept in the file at missesPath.
+func NewBackfills(s *Service, runner *jobs.Runner, missesPath string) *Backfills {
+	b := &Backfills{Service: s, missed: missesAt(missesPath, s.now)}
 	b.queue = jobs.Register(runner, jobs.Definition[jobRequest, jobResult, Report]{
 		Kind: JobKind, Work: b.work, Authorize: b.authorize, Describe: b.describe, OneAtATime: true,
 		NoRepeat: domain.Advice{Remedies: []domain.Remedy{{Kind: BackfillAgain}}},
@@ -109,6 +103,9 @@ func (b *Backfills) work(ctx context.Context, request jobRequest, report func(jo
 		return jobResult{}, err
 	}
 	reason, err := s.run(ctx)
+	if err := b.remember(ctx, s.misses); err != nil {
+		return jobResult{}, err
+	}
 	switch {
 	case errors.Is(context.Cause(ctx), jobs.ErrCancelled):
 		reason, err = domain.Cancelled, nil
@@ -120,21 +117,4 @@ func (b *Backfills) work(ctx context.Context, request jobRequest, report func(jo
 		reason, err = rateLimited, nil
 	}
 	return jobResult{reason, s.misses}, err
-}
-
-// pastMiss is the latest time that a job missed a chat.
-type pastMiss struct {
-	at     time.Time
-	answer connection.Answer
-}
-
-func (b *Backfills) recentMisses() (map[domain.ChatID]pastMiss, error) {
-	ended, err := b.queue.WithResults(b.now().Add(-missesKept))
-	recent := map[domain.ChatID]pastMiss{}
-	for _, job := range slices.Backward(ended) {
-		for chat, answer := range job.Result.Misses {
-			recent[chat] = pastMiss{job.CreatedAt, answer}
-		}
-	}
-	return recent, err
 }

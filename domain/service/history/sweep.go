@@ -58,7 +58,7 @@ type sweep struct {
 	*phone
 	request jobRequest
 	report  func(jobs.Progress)
-	// earlier is what recent jobs missed, and misses what this one has.
+	// earlier is what recent sweeps missed, and misses what this one has.
 	earlier map[domain.ChatID]pastMiss
 	misses  misses
 	// ended has each chat that has had its last turn, with why it was left incomplete, if it was.
@@ -86,9 +86,13 @@ func (b *Backfills) newSweep(ctx context.Context, request jobRequest, report fun
 		progress: jobs.Progress{Stage: StageAskingPhone}, fruitless: streak{}, fruitlessByTime: streak{},
 	}
 	if request.Chat == "" {
-		s.earlier, err = b.recentMisses()
+		log, err := b.missed.Get()
+		if err != nil {
+			return nil, err
+		}
+		s.earlier = log.Chats
 	}
-	return s, err
+	return s, nil
 }
 
 // run returns why it left chats unasked, or "" if it did not.
@@ -146,14 +150,14 @@ func (s *sweep) newChats(ctx context.Context) (chats []lackingChat, err error) {
 		s.listed[c.ID] = true
 	}
 	chats = preferring(chats, func(c lackingChat) bool { return c.anchored })
-	slices.SortStableFunc(chats, func(a, b lackingChat) int { return s.earlier[a.ID].at.Compare(s.earlier[b.ID].at) })
+	slices.SortStableFunc(chats, func(a, b lackingChat) int { return s.earlier[a.ID].At.Compare(s.earlier[b.ID].At) })
 	return chats, err
 }
 
 // takeTurn fetches up to pagesPerTurn of a chat, and notes how that went.
 func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopReason, error) {
 	earlier := s.earlier[chat]
-	justAnswered := earlier.answer == connection.Answered && s.now().Sub(earlier.at) < byTimeInterval
+	justAnswered := earlier.Answer == connection.Answered && s.now().Sub(earlier.At) < byTimeInterval
 	b := backfill{
 		Request: Request{Chat: chat, Period: s.request.Period, Enough: s.enough, Progress: func(int, time.Time) { s.report(s.progress) }},
 		phone:   s.phone, maxPages: pagesPerTurn,
@@ -178,9 +182,9 @@ func (s *sweep) takeTurn(ctx context.Context, chat domain.ChatID) (domain.StopRe
 		clear(s.fruitless)
 		clear(s.fruitlessByTime)
 	case missed && reason == domain.NoAnchor:
-		s.fruitlessByTime.note(b.answer, earlier.answer)
+		s.fruitlessByTime.note(b.answer, earlier.Answer)
 	case missed:
-		s.fruitless.note(b.answer, earlier.answer)
+		s.fruitless.note(b.answer, earlier.Answer)
 	}
 	return reason, nil
 }

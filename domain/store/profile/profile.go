@@ -149,5 +149,8 @@ func (p Profile) IsWritable() bool {
 // Pace is the file that remembers how often WhatsApp has been asked, and when it asked us to slow down.
 func (p Profile) Pace() string { return p.path("pace.json") }
 
+// Misses is the file that remembers the chats for which the phone has lately given no history.
+func (p Profile) Misses() string { return p.path("misses.json") }
+
 // RemoveMedia deletes the folder of [Profile.MediaOf].
 func (p Profile) RemoveMedia(sha256 []byte) error { return os.RemoveAll(p.MediaOf(sha256)) }

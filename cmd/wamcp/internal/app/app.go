@@ -160,7 +160,7 @@ func (a *App) wire(opts Options) {
 	a.History = history.New(a.Gate, a.Connection, a.Now)
 
 	a.Jobs = jobs.NewRunner(jobs.Config{Folder: a.Profile.Jobs(), Policies: a.Policies, Paused: a.isOutOfService, Log: a.Log})
-	a.Backfills = history.NewBackfills(a.History, a.Jobs)
+	a.Backfills = history.NewBackfills(a.History, a.Jobs, a.Profile.Misses())
 
 	a.Media = media.NewLibrary(media.Config{Profile: a.Profile, Gate: a.Gate, Archive: a.Archive, Connection: a.Connection, Offline: opts.Offline, Log: a.Log})
 	a.Batches = media.NewBatches(a.Media, a.Jobs)
