@@ -73,6 +73,7 @@ type Media interface {
 type Exports interface {
 	Find(context.Context, domain.ExportID) (exports.Report, error)
 	Holders(context.Context, exports.Purged) (holders []exports.Holder, unknown []string, err error)
+	SchedulesKeeping(context.Context, []domain.ExportID) ([]domain.JobID, error)
 	Paused(ctx context.Context, work func() error) error
 	Remove([]domain.ExportID) error
 	Foresee(ctx context.Context, id domain.JobID, at string, every jobs.Interval) (exports.Request, jobs.Timetable, error)

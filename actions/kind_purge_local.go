@@ -67,7 +67,11 @@ func planPurgeLocal(p *plan) error {
 	p.nameExports(holders)
 	p.record.warnIf(len(unknown) > 0,
 		"These exports have lost their records, were not examined and stay in the folder exports: %s", strings.Join(unknown, ", "))
-	return nil
+	schedules, err := p.ledger.cfg.Exports.SchedulesKeeping(p.ctx, p.record.Purge.Exports)
+	for _, id := range schedules {
+		p.record.warnIf(true, "The schedule %s goes on, and keeps the words that a deleted export selected or redacted. Cancel it first to have them erased too.", id)
+	}
+	return err
 }
 
 // bindAll binds the purge to every readable chat. to only gives the phrase a name.

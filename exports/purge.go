@@ -96,6 +96,9 @@ func (t *task) awaitPurge(ctx context.Context) error {
 
 // Remove deletes finished exports and marks their jobs as removed. It is safe to repeat.
 func (s *Service) Remove(ids []domain.ExportID) error {
+	if err := s.eraseSharedWords(ids); err != nil { // first, while the exports' own jobs still have them
+		return err
+	}
 	for _, id := range ids {
 		if err := domain.CheckID(id); err != nil {
 			return err
@@ -112,13 +115,6 @@ func (s *Service) Remove(ids []domain.ExportID) error {
 		}
 	}
 	return s.sweep()
-}
-
-// eraseWords takes out of a request what may be a copy of a purged message's text.
-func (r *Request) eraseWords() {
-	if r.Query != "" || len(r.Redact.Texts) > 0 {
-		r.Query, r.Redact.Texts, r.WordsErased = "", nil, true
-	}
 }
 
 func (s *Service) removeFiles(id domain.ExportID) error {

@@ -133,13 +133,9 @@ func (r Report) advice() (advice domain.Advice) {
 		advice.Hint = "The export goes on."
 		advice.Suggest(domain.WaitForJob)
 	case jobs.Removed:
-		advice.Hint = "A purge removed this export, with all its files. Repeating the job exports what the archive has now."
-		if r.Request.WordsErased {
-			advice.Hint = "A purge removed this export, with all its files."
-		}
-		if r.Deleted {
-			advice.Hint = "The user deleted this export, with all its files. Repeating the job exports what the archive has now."
-		}
+		say(!r.Deleted, "A purge removed this export, with all its files.")
+		say(r.Deleted, "The user deleted this export, with all its files.")
+		say(!r.Request.WordsErased, "Repeating the job exports what the archive has now.")
 	case jobs.Scheduled:
 		say(!r.Schedule.WorkerRunning, "No process is there to run this now.")
 		advice.Suggest(KeepWorker)

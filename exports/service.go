@@ -102,7 +102,7 @@ func (s *Service) renew(ctx context.Context, request Request, due time.Time) (Re
 // repeat returns the request of a repetition. Nobody is there to name it, or to give the key that signs it.
 func (s *Service) repeat(ctx context.Context, request Request, due time.Time) (Request, error) {
 	if request.WordsErased {
-		return Request{}, domain.Errorf(domain.InvalidRequest, "the purge that removed this export also erased the words that it selected or redacted").
+		return Request{}, domain.Errorf(domain.InvalidRequest, "a purge has erased the words that this export selected or redacted").
 			WithHint("Make a new export.")
 	}
 	request.Name, request.Sign = "", false

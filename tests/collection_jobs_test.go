@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -86,4 +87,26 @@ func TestExportsOfAllChatsTakeMissedChatsInTurn(t *testing.T) {
 		w.contains("the chats asked for", fmt.Sprint(c.collect(`{"all_chats": true}`).cells(0, "Conversa", "Motivo")), missed)
 	}
 	w.contains("a backfill after them", c.backfilled(""), "phone_no_response 2 [{C2} {C3}]")
+}
+
+func TestAPurgeNamesTheSchedulesThatKeepItsWordsAndErasesThoseOfTheEnded(t *testing.T) {
+	w, c := accountantsOffice(t)
+	export := c.collect(`{"all_chats": true, "query": "jabuticaba"}`)
+	c.refuses("not_found", "get_chat", `{"selector": "Padaria", "query": "jabuticaba"}`)
+	const later = `{"op": "repeat", "job_id": %s, "at": %s}`
+	tomorrow := time.Now().In(zone).AddDate(0, 0, 1).Format("2006-01-02T15:04")
+	ended, going := c.call("jobs", later, export.JobID, tomorrow).JobID, c.call("jobs", later, export.JobID, tomorrow).JobID
+	c.call("jobs", `{"op": "cancel", "job_id": %s}`, ended)
+
+	purge := c.call("send_message", `{"kind": "purge_local", "query": "jabuticaba"}`)
+	warnings := strings.Join(purge.Warnings, " ")
+	w.equal("the schedules that the preview names", fmt.Sprint(strings.Contains(warnings, going), strings.Contains(warnings, ended)), "true false")
+	w.approveAtTerminal(purge, "sim\n")
+	c.confirm(purge)
+	w.equal("what keeps the word", filepath.Base(w.filesWith("jabuticaba", "jobs", "exports")), going+".json")
+	w.equal("the schedule", c.call("jobs", `{"job_id": %s}`, going).Status, "scheduled")
+	for _, erased := range []string{ended, export.JobID} {
+		c.refuses("invalid_request", "jobs", later, erased, tomorrow)
+		c.refuses("invalid_request", "jobs", repeatHourly, erased)
+	}
 }

@@ -108,7 +108,7 @@ func (q *Queue[Request, Result, Report]) Foresee(ctx context.Context, id domain.
 	if when, err = q.runner.timetable(ctx, at, every); err != nil {
 		return request, when, err
 	}
-	if err := q.runner.checkWorker(ctx); err != nil {
+	if err := q.runner.checkSchedulable(ctx, job, when); err != nil {
 		return request, when, err
 	}
 	typed, err := q.definition.decode(job)

@@ -60,7 +60,11 @@ func (r *Runner) timetable(ctx context.Context, at string, every Interval) (Time
 	return NewTimetable(at, every, rules.At.In(rules.Zone))
 }
 
-func (r *Runner) checkWorker(ctx context.Context) error {
+// checkSchedulable refuses a job whose first occurrence could not be started.
+func (r *Runner) checkSchedulable(ctx context.Context, job Job, when Timetable) error {
+	if _, err := r.kinds[job.Kind].renew(ctx, job, when.Start); err != nil {
+		return err
+	}
 	present, err := r.HasWorker(ctx)
 	if err != nil || present {
 		return err
@@ -70,7 +74,7 @@ func (r *Runner) checkWorker(ctx context.Context) error {
 
 // schedule records a job that repeats original by a timetable.
 func (r *Runner) schedule(ctx context.Context, original Job, when Timetable, client string) (domain.JobID, error) {
-	if err := r.checkWorker(ctx); err != nil {
+	if err := r.checkSchedulable(ctx, original, when); err != nil {
 		return "", err
 	}
 	job := newJob(domain.NewID[domain.JobID](), original.Kind, original.Request)
