@@ -292,3 +292,14 @@ func TestACollectionsNamesAndIndexAreRedacted(t *testing.T) {
 		export.passesSHA256Sum()
 	}
 }
+
+func TestAnImportedChatCountsOnlyIfTheCollectionHasSomethingOfIt(t *testing.T) {
+	w, c := accountantsOffice(t)
+	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)), "--me", "Otávio")
+	const asked = `{"all_chats": true, "format": "txt", "period": %s}`
+	idle := c.collect(asked, decemberPeriod())
+	w.equal("the account's December", idle.Coverage.verdict(), "complete period_covered")
+	w.contains("its index", fmt.Sprint(idle.cells(0, "Mensagens", "Cobertura", "Motivo")), " 0;parcial;import_only")
+	w.contains("its summary", idle.summary(), "Uma conversa importada de arquivo, sem nada para exportar, não conta")
+	w.equal("a month of which the file has a part", c.collect(asked, "março de 2025").Coverage.verdict(), "partial import_only")
+}
