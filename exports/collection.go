@@ -75,14 +75,9 @@ func (r Request) chatsToCollect(reader *archive.Reader, known []archive.KnownCha
 	return chats, nil
 }
 
-func (r Request) selectMember(reader *archive.Reader, chat domain.Chat, m *member) (err error) {
+func (r Request) selectMember(reader *archive.Reader, chat domain.Chat, m *member) error {
 	if r.Format == Files {
-		if m.share, err = r.selectFiles(reader, chat); err != nil {
-			return err
-		}
-		m.files, err = r.listFiles(reader, m.share)
-		m.count = len(m.files)
-		return err
+		return r.selectFiles(reader, chat, m)
 	}
 	selected, err := r.selectIn(reader, []domain.ChatID{chat.ID})
 	if err == nil {

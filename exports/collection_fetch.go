@@ -16,13 +16,9 @@ func (t *task) backfillCollection(ctx context.Context) (err error) {
 	if !t.AllChats || !t.Backfill {
 		return t.backfill(ctx)
 	}
-	enough := t.MaxMessages
-	if t.IsExcerpt() || t.Format == Files {
-		enough = 0 // the limit is on those chosen, which may be the oldest
-	}
 	asking, cancel := t.stageContext(ctx)
 	defer cancel()
-	t.stopReasons, err = t.cfg.History.BackfillAll(asking, t.Period, enough, t.report)
+	t.stopReasons, err = t.cfg.History.BackfillAll(asking, t.Period, t.enough(), t.report)
 	return err
 }
 

@@ -19,12 +19,9 @@ func (t *task) backfill(ctx context.Context) error {
 	}
 	asking, cancel := t.stageContext(ctx)
 	defer cancel()
-	request := history.Request{Period: t.Period, Enough: t.MaxMessages, Progress: func(messages int, reached time.Time) {
+	request := history.Request{Period: t.Period, Enough: t.enough(), Progress: func(messages int, reached time.Time) {
 		t.report(jobs.Progress{Stage: history.StageAskingPhone, Messages: messages, Reached: reached})
 	}}
-	if t.IsExcerpt() {
-		request.Enough = maxMessages // the limit is on those chosen, which may be the oldest
-	}
 	t.stopReasons = map[domain.ChatID]domain.StopReason{}
 	for _, request.Chat = range t.Chats() {
 		stopReason, err := t.cfg.History.Backfill(asking, request)
@@ -39,6 +36,14 @@ func (t *task) backfill(ctx context.Context) error {
 		t.stopReasons[request.Chat] = stopReason
 	}
 	return nil
+}
+
+// enough is how many of a chat's messages the phone is asked for.
+func (r Request) enough() int {
+	if r.IsExcerpt() || r.Format == Files {
+		return maxMessages // the limit is on those chosen, which may be the oldest
+	}
+	return r.MaxMessages
 }
 
 // coverageOf says how complete a chat's share of an export is. stopReason is what ended the asking of the phone.

@@ -29,15 +29,23 @@ func (f sentFile) message() domain.Message {
 	return m
 }
 
-// selectFiles picks the messages of a chat among which the wanted attachments are.
-func (r Request) selectFiles(reader *archive.Reader, chat domain.Chat) (s share, err error) {
+// selectFiles picks a chat's wanted attachments, and the messages among which they are. MaxMessages counts only the wanted.
+func (r Request) selectFiles(reader *archive.Reader, chat domain.Chat, m *member) (err error) {
 	rule := archive.Rule{IDs: r.MessageIDs, Query: r.Query, Senders: r.Senders, Context: r.Context}
 	if r.Context == 0 { // with context, a text may lead to the file that follows it
 		rule.Types = r.wantedTypes()
 	}
-	s.chat = chat
-	s.Range, err = reader.Excerpt(chat.ID, r.Period, rule, r.MaxMessages)
-	return s, err
+	m.chat = chat
+	if m.Range, err = reader.Excerpt(chat.ID, r.Period, rule, maxMessages); err != nil {
+		return err
+	}
+	m.files, err = r.listFiles(reader, m.share)
+	if excess := len(m.files) - r.MaxMessages; excess > 0 {
+		m.files = m.files[excess:]
+		m.Cut, m.Period.From = true, m.files[0].time
+	}
+	m.count = len(m.files)
+	return err
 }
 
 // listFiles lists, oldest first, the attachments of a share that the request may want.

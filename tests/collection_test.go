@@ -171,6 +171,10 @@ func TestFilesAreChosenByTypeSenderAndWords(t *testing.T) {
 	w.equal("photos", c.collect(`{"all_chats": true, "format": "files", "extensions": ["jpeg"]}`).tree(), photo)
 	w.equal("one sender's", filepath.Base(c.collect(`{"all_chats": true, "format": "files", "sender": %s}`, "+"+otherRobertoPhone).tree()), "nota.xml")
 	w.equal("the file after some words", filepath.Base(c.collect(`{"all_chats": true, "format": "files", "query": "aluguel", "context": 1}`).tree()), "_.._CON.xml")
+	const limited = `{"selector": "Padaria", "format": "files", "extensions": [%s], "max_messages": 3}`
+	only, cut := c.collect(limited, "pdf"), c.collect(limited, "xml")
+	w.equal("a limit that only other files pass", fmt.Sprint(only.MessageCount, only.Coverage.Complete), "1 true")
+	w.equal("a limit that the wanted ones pass", cut.Coverage.verdict(), "partial limit_reached")
 
 	w.contains("no match", c.refuses("not_found", "get_chat", `{"all_chats": true, "format": "files", "extensions": ["ofx"]}`).Message, "no attachment matches")
 	c.refuses("invalid_request", "get_chat", `{"all_chats": true, "format": "pdf", "extensions": ["xml"]}`)
