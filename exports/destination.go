@@ -55,6 +55,10 @@ func (d Destination) Apply(request *Request) error {
 	}
 	request.Zip = request.Zip || d.wantsZipAlone()
 	if request.isCollection() {
+		if formatOfFile(d.Path).Name != "" {
+			return domain.Errorf(domain.InvalidRequest, "an export with a folder for each chat is not one %s file", filepath.Ext(d.Path)).
+				WithHint("Give a folder or a zip as the output.")
+		}
 		return nil
 	}
 	request.Name = filepath.Base(d.Path)

@@ -115,6 +115,7 @@ func TestAllChatsAreCopiedIntoAFolderOrAsOneZip(t *testing.T) {
 	w.run("export", "--all-chats", "--format", "files", "-o", dir)
 	w.run("verify", dir)
 	w.contains("a second export", w.try("export", "--all-chats", "--format", "csv", "-o", dir).stderr, "--force")
+	w.contains("a document's name", w.try("export", "--all-chats", "-o", dir+".pdf").stderr, "is not one .pdf file")
 	made, err := os.ReadDir(w.inProfile("exports"))
 	w.ok(err)
 	w.equal("exports made", len(made), 2)
