@@ -41,7 +41,7 @@ func (w Words) knownGaps(c domain.Coverage) string {
 
 var stopReasons = map[domain.StopReason]text.Message{
 	domain.PeriodCovered:   "The available history reaches the start of the requested period.",
-	domain.StartOfHistory:  "The phone gave the first messages that it has of this chat, and offered nothing older.",
+	domain.StartOfHistory:  "The phone gave the first messages that it has, and offered nothing older.",
 	domain.LimitReached:    "The limit on messages was reached; the newest were kept.",
 	domain.TimeBudget:      "The time allowed for the export ran out; the newest messages were kept.",
 	domain.Cancelled:       "The export was cancelled before its end; the newest messages were kept.",
