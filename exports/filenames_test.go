@@ -126,7 +126,7 @@ func TestAnyNameIsValidEverywhereAndReplacesNone(t *testing.T) {
 
 func TestAFileIsJudgedBeforeItIsDownloadedWhereItsNameOrTypeTells(t *testing.T) {
 	request := Request{Format: Files, Extensions: []string{" .XML", "*.jpeg", "pdf"}}
-	must(t, request.completeCollection())
+	must(t, request.completeCollection(false))
 	const unknown = "application/octet-stream"
 	for _, c := range []struct {
 		kind       domain.MessageType
