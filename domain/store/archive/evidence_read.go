@@ -109,7 +109,7 @@ func (r *Reader) Evidence(id domain.ChatID, period domain.Period, kinds ...domai
 		e.Oldest = r.time(secondOf(key))
 	}
 	e.Live = r.spans(`SELECT start, stop FROM spans WHERE chat = 0 ORDER BY start`)
-	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND ` + only + ` ORDER BY last_key DESC`, ofChat...)
+	e.parties = r.intColumn(`SELECT id FROM parties WHERE last_key > 0 AND `+only+` ORDER BY last_key DESC`, ofChat...)
 	// A chat with no message here is concerned if it was asked for, or if the phone is known to have it.
 	empty := `SELECT id FROM parties WHERE last_key = 0 AND ` + only
 	if id == "" {

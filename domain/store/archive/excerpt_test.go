@@ -106,7 +106,7 @@ func TestAnExcerptHasWhatItsRuleChoosesAndCountsTheRest(t *testing.T) {
 			first, err := drawn(r, r.Part(selected, 0, cut))
 			f.ok(err)
 			second, err := drawn(r, r.Part(selected, cut, selected.Count-cut))
-			if got := append(first, second...); !slices.Equal(got, want) || selected.Count+selected.Excerpt.Omitted != len(all) {
+			if got := slices.Concat(first, second); !slices.Equal(got, want) || selected.Count+selected.Excerpt.Omitted != len(all) {
 				t.Fatalf("%+v, at most %d: %d kept and %d omitted of %d\n got %q\nwant %q", rule, limit, selected.Count, selected.Excerpt.Omitted, len(all), got, want)
 			}
 			return err
