@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"wamcp/domain"
@@ -81,7 +82,7 @@ func (r *Redactor) participants(some, everybody []domain.Participant) []domain.P
 	for _, p := range everybody {
 		bearers[p.PlainName]++
 	}
-	return each(r, some, func(p domain.Participant) domain.Participant {
+	shown := each(r, some, func(p domain.Participant) domain.Participant {
 		hasNamesake := bearers[p.PlainName] > 1
 		p.Person = r.Person(p.Person)
 		if hasNamesake && p.Phone == r.marks.phone && p.NameSource != domain.Pseudonym {
@@ -89,6 +90,16 @@ func (r *Redactor) participants(some, everybody []domain.Participant) []domain.P
 		}
 		return p
 	})
+	// In its place among the names, a pseudonym would tell how the true one starts.
+	pseudonym := func(p domain.Participant) string {
+		if p.NameSource != domain.Pseudonym {
+			return ""
+		}
+		return p.Name
+	}
+	shown = slices.Clone(shown)
+	slices.SortStableFunc(shown, func(a, b domain.Participant) int { return strings.Compare(pseudonym(a), pseudonym(b)) })
+	return shown
 }
 
 func (r *Redactor) coverage(c domain.Coverage) domain.Coverage {
