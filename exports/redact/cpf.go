@@ -19,7 +19,7 @@ func isPaddedCPF(digits []byte) bool {
 	return isPadded && papers.IsCPF(string(cpf))
 }
 
-// isCPF goes by the check digits. If they fail, it goes by the punctuation or the label, since a CPF with a slip still tells whose it is.
+// isCPF goes by the check digits. If they fail, it goes by the length, the groups or the label, since a CPF with a slip still tells whose it is.
 func (n number) isCPF() bool {
 	isLabelled := n.cue == cue{cpfCue, true}
 	switch length := len(n.digits); {
@@ -38,7 +38,8 @@ func (n number) isCPF() bool {
 	case n.cue.kind == cpfCue && n.isCutOnlyAt(cpfCuts) && !n.isPhone():
 		return true
 	}
-	return n.hasCPFLayout() && !n.isTied()
+	hasCPFGroups := (n.isBare() || n.cuts == cpfCuts) && n.isAlone() && !n.isPhone()
+	return (n.hasCPFLayout() || hasCPFGroups) && !n.isTied()
 }
 
 func (n number) startsWithCPF() bool {

@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 // cueKind is what the words before a number say that it is.
 type cueKind int
 
@@ -26,12 +28,14 @@ const (
 		" beneficio titulo ocorrencia chamado reserva autenticacao transacao nsu senha lei orcamento guia order "
 	// linkWords may stand between a label and its number.
 	linkWords = " e eh o a ai aqui n no nr nro num numero de do da dele dela meu minha seu sua novo nova me mf para pra pro corrente poupanca fiscal foi "
+	// towardWords say where a thing is to go, and so keep it from naming the number: "manda o boleto pro 987654321".
+	towardWords = " para pra pro no "
 )
 
 // cueBefore finds the nearest word that says what a number is.
 func (s *scan) cueBefore(start int) cue {
 	const reach, mostWords = 48, 5
-	isLabel := true
+	isLabel, isDestination := true, false
 	at := start
 	for range mostWords {
 		for ; at > 0 && start-at < reach && !isLetter(s.at(at-1)); at-- {
@@ -46,12 +50,13 @@ func (s *scan) cueBefore(start int) cue {
 			return cue{cpfCue, isLabel}
 		case s.isAmong(at, end, phoneWords):
 			return cue{phoneCue, isLabel}
-		case s.isAmong(at, end, otherWords) && isLabel:
+		case s.isAmong(at, end, otherWords) && isLabel && !isDestination:
 			return cue{otherCue, true}
 		case s.has(at, "meu numero"), s.has(at, "seu numero"), s.has(at, "novo numero"), s.has(at, "numero del"), s.has(at, "numero novo"):
 			return cue{phoneCue, false}
 		}
 		isLabel = isLabel && s.isAmong(at, end, linkWords)
+		isDestination = isDestination || s.isAmong(at, end, towardWords) && !strings.HasPrefix(s.source[s.units[end-1].start:], "º")
 	}
 	return cue{}
 }

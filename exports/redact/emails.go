@@ -12,10 +12,10 @@ const (
 )
 
 // atSigns are the ways to write the @ of an address.
-var atSigns = [...]string{"@", "(at)", "[at]", "(@)", "[@]", "(arroba)", "[arroba]", "arroba"}
+var atSigns = [...]string{"@@", "@", "(at)", "[at]", "(@)", "[@]", "(arroba)", "[arroba]", "arroba"}
 
 // dots are the ways to write a full stop in one, besides itself.
-var dots = [...]string{" ponto ", " . ", ". ", " .", ",", "(dot)", "[dot]", " (dot) ", " [dot] ", "(.)", "[.]", "(ponto)", " (ponto) "}
+var dots = [...]string{"..", " ponto ", " . ", ". ", " .", ",", "(dot)", "[dot]", " (dot) ", " [dot] ", "(.)", "[.]", "(ponto)", " (ponto) "}
 
 func (r *Redactor) findEmails() {
 	s := &r.scan
@@ -38,6 +38,9 @@ func (r *Redactor) findEmails() {
 
 // emailAround returns the units of the address whose @ is between two places. They are none if there is no address.
 func (s *scan) emailAround(signStart, signEnd int) (start, end int) {
+	if start, end = s.speltAround(signStart, signEnd); start < end {
+		return start, end
+	}
 	isGap := func(r rune) bool { return isBlank(r) || isStyle(r) }
 	localEnd, domainStart := s.skipBack(signStart, isGap), s.skip(signEnd, isGap)
 	isSpacedBefore, isSpacedAfter := s.hasBlank(localEnd, signStart), s.hasBlank(signEnd, domainStart)
@@ -57,6 +60,26 @@ func (s *scan) emailAround(signStart, signEnd int) (start, end int) {
 		isAddress = isAddress || isProvider
 	}
 	if !isAddress {
+		return 0, 0
+	}
+	return start, end
+}
+
+// speltAround is [scan.emailAround] for an address with a blank after each character.
+func (s *scan) speltAround(signStart, signEnd int) (start, end int) {
+	const shortestDomain = len(" g m a i l")
+	isSpelt := func(at int) bool {
+		r := s.at(at)
+		return (isAlphanumeric(r) || r == '.' || r == '_' || r == '-') && !isAlphanumeric(s.at(at-1)) && !isAlphanumeric(s.at(at+1))
+	}
+	start, end = signStart, signEnd
+	for s.at(start-1) == ' ' && isSpelt(start-2) {
+		start -= 2
+	}
+	for s.at(end) == ' ' && isSpelt(end+1) {
+		end += 2
+	}
+	if start == signStart || end-signEnd < shortestDomain {
 		return 0, 0
 	}
 	return start, end

@@ -1,8 +1,11 @@
 package redact
 
 import (
+	"slices"
 	"sort"
 	"strings"
+
+	"wamcp/domain/papers"
 )
 
 const (
@@ -17,6 +20,8 @@ type group struct {
 	start, end, from int
 	// follows is set if it may go on from the group before, since only a little punctuation lies between them.
 	follows bool
+	// isListed is set in its place if that punctuation is as between the items of a list.
+	isListed bool
 	// isKept marks part of a date, an amount or another number that is evidence.
 	isKept bool
 }
@@ -32,25 +37,29 @@ func (s *scan) readGroups() {
 		if last := len(s.groups) - 1; last >= 0 && s.groups[last].end == i && !u.startsField {
 			s.groups[last].end++
 		} else {
-			s.groups = append(s.groups, group{start: i, end: i + 1, from: len(s.digits), follows: last >= 0 && s.mayJoin(s.groups[last].end, i)})
+			g := group{start: i, end: i + 1, from: len(s.digits)}
+			if last >= 0 {
+				g.follows, g.isListed = s.readGap(s.groups[last].end, i)
+			}
+			s.groups = append(s.groups, g)
 		}
 		s.digits = append(s.digits, byte(u.r))
 	}
 }
 
-// mayJoin reports whether the units between two groups could be inside one number.
-func (s *scan) mayJoin(start, end int) bool {
+// readGap tells from the units between two groups how the second stands to the first.
+func (s *scan) readGap(start, end int) (follows, isListed bool) {
 	if !s.isShortGap(start, end) || s.units[end].startsField {
-		return false
+		return false, false
 	}
 	for i := start; i < end; i++ {
 		r := s.at(i)
-		endsItem := r == ',' && isBlank(s.at(i+1))
-		if isContent(r) || endsItem || strings.ContainsRune(";$%@=&?!+", r) {
-			return false
+		if isContent(r) || strings.ContainsRune("$%@=&?!+", r) {
+			return false, false
 		}
+		isListed = isListed || r == ';' || r == ',' && isBlank(s.at(i+1))
 	}
-	return true
+	return !isListed, isListed
 }
 
 // unitOf is the unit of one of the text's digits.
@@ -97,6 +106,23 @@ func (s *scan) continues(i int) bool {
 	return i > 0 && i < len(s.groups) && s.groups[i].follows && !s.groups[i].isKept && !s.groups[i-1].isKept
 }
 
+// isNextItem reports whether a group comes after the one before as in a list, and is not evidence.
+func (s *scan) isNextItem(i int) bool {
+	return i < len(s.groups) && s.groups[i].isListed && !s.groups[i].isKept
+}
+
+// isList reports whether n is several numbers. It is one if it has the very groups in which a value is dictated: "529, 982, 247, 25".
+func (n number) isList() bool {
+	if !slices.ContainsFunc(n.groups[n.first+1:n.last+1], func(g group) bool { return g.isListed }) {
+		return false
+	}
+	length := len(n.digits)
+	isCPF := length == cpfLength && n.cuts == cpfCuts && (n.cue.kind == cpfCue || papers.IsCPF(string(n.digits)))
+	isMobile := length > lineLength && n.digits[length-lineLength-1] == '9' && n.cuts&(1<<lineLength-1) == 1<<4
+	isDigitByDigit := n.last-n.first+1 == length && !n.isNextItem(n.last+1)
+	return !n.groups[n.last].isListed || !isCPF && !isMobile && !isDigitByDigit
+}
+
 // isAlone reports whether no other digits on the line could be part of the number.
 func (n number) isAlone() bool {
 	isOnLine := func(i int) bool { return n.continues(i) && !n.breaksLine(n.groups[i-1].end, n.groups[i].start) }
@@ -139,7 +165,7 @@ func (r *Redactor) findNumbers() {
 			continue
 		}
 		last, size := first, s.groups[first].size()
-		for s.continues(last+1) && size+s.groups[last+1].size() <= longestNumber {
+		for (s.continues(last+1) || s.isNextItem(last+1)) && size+s.groups[last+1].size() <= longestNumber {
 			last++
 			size += s.groups[last].size()
 		}
@@ -159,7 +185,7 @@ func (r *Redactor) findNumbers() {
 
 // removeNumber reports whether n is a phone number or a CPF, and removes it if a rule asks. Either rule removes what could be both.
 func (r *Redactor) removeNumber(n number) bool {
-	if n.isInCode() {
+	if n.isList() || n.isInCode() {
 		return false
 	}
 	isCPF, isPhone := n.isCPF(), n.isPhone()

@@ -96,7 +96,7 @@ func (n number) isBrazilianWith(line int) bool {
 	switch {
 	case isMarked:
 		return true
-	case n.cue.kind == otherCue && (n.isBare() || !isMobile):
+	case n.cue.kind == otherCue && !isMobile: // few other numbers have an area code and then a 9
 		return false
 	case !isUsual:
 		return n.isAlone() && (isMobile && !n.isInThousands() || n.cue.kind == phoneCue) || isMobile && n.cuts == 1<<9|1<<6|1<<3 && !n.isInThousands()
@@ -120,6 +120,8 @@ func (n number) isLocal(usualCuts uint32) bool {
 	isUsual, isMobile := n.isCutOnlyAt(usualCuts), len(n.digits) > lineLength
 	isUnmistakable := isMobile && isUsual && n.hasBeforeLast('-')
 	switch {
+	case n.isCompactDate() && n.cue != cue{phoneCue, true}:
+		return false
 	case n.cue.kind == phoneCue:
 		return (isUsual || n.isAlone()) && (n.cue.isLabel || !n.isRange() && !n.isInThousands())
 	case n.cue.kind == otherCue && !isUnmistakable, n.breaksLine(n.start, n.end):
@@ -129,8 +131,19 @@ func (n number) isLocal(usualCuts uint32) bool {
 		return isMobile && n.isAlone() && !n.isInThousands() && !n.isTied() && !hasCheckDigit
 	case isMobile:
 		return !n.isBare() || !n.isTied()
+	case n.isBare():
+		return !n.isTied() && !isLetter(n.at(n.start-1)) && !bytes.HasSuffix(n.digits, []byte("0000"))
 	}
-	return !n.isBare() && !n.isRange() && !n.isTied() && (n.hasBeforeLast('-') || n.isAlone() && !n.hasBeforeLast('/') && !n.hasBeforeLast(','))
+	return !n.isRange() && !n.isTied() && (n.hasBeforeLast('-') || n.isAlone() && !n.hasBeforeLast('/') && !n.hasBeforeLast(','))
+}
+
+// isCompactDate reports whether n is like 20260305, 05032026 or 20252026.
+func (n number) isCompactDate() bool {
+	d := n.digits
+	isDate := func(year, month, day []byte) bool {
+		return isYear(valueOf(year)) && valueOf(month) >= 1 && valueOf(month) <= 12 && valueOf(day) >= 1 && valueOf(day) <= 31
+	}
+	return n.isBare() && len(d) == len("20260305") && (isDate(d[:4], d[4:6], d[6:]) || isDate(d[4:], d[2:4], d[:2]) || isYear(valueOf(d[:4])) && isYear(valueOf(d[4:])))
 }
 
 // isInThousands reports whether n is written as a quantity is: 987.654.321.
@@ -171,14 +184,17 @@ func (n number) isTied() bool {
 
 // phoneStart takes into a phone number the plus sign before it, and a bracket that closes inside it.
 func (s *scan) phoneStart(start, end int) int {
-	closes := false
-	for i := start; i < end && s.at(i) != '('; i++ {
-		closes = closes || s.at(i) == ')'
+	const openers, closers = "([{<", ")]}>"
+	var opener rune
+	for i := start; i < end && !strings.ContainsRune(openers, s.at(i)); i++ {
+		if kind := strings.IndexRune(closers, s.at(i)); kind >= 0 {
+			opener = rune(openers[kind])
+		}
 	}
 	for at := start - 1; at >= 0 && s.isShortGap(at, start); at-- {
 		switch r := s.at(at); {
-		case r == '(' && closes:
-			start, closes = at, false
+		case r == opener:
+			start, opener = at, 0
 		case r == '+' && (at+1 == start || s.has(start, "55") || s.at(at+1) == '('):
 			start = at
 		case !isOpening(r):
