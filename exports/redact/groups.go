@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"wamcp/domain/papers"
 )
@@ -20,7 +21,7 @@ type group struct {
 	start, end, from int
 	// follows is set if it may go on from the group before, since only a little punctuation lies between them.
 	follows bool
-	// isListed is set in its place if that punctuation is as between the items of a list.
+	// isListed is set in its place if what lies between them more often parts two numbers: a comma and a blank, an emoji, "ponto".
 	isListed bool
 	// isKept marks part of a date, an amount or another number that is evidence.
 	isKept bool
@@ -49,15 +50,19 @@ func (s *scan) readGroups() {
 
 // readGap tells from the units between two groups how the second stands to the first.
 func (s *scan) readGap(start, end int) (follows, isListed bool) {
-	if !s.isShortGap(start, end) || s.units[end].startsField {
+	if s.units[end].startsField {
 		return false, false
+	}
+	if !s.isShortGap(start, end) {
+		return false, s.at(start) == ' ' && s.isAmong(start+1, end-1, " ponto traco hifen barra ")
 	}
 	for i := start; i < end; i++ {
 		r := s.at(i)
-		if isContent(r) || strings.ContainsRune("$%@=&?!+", r) {
+		isSum := (r == '+' || r == '=') && end-start > 1
+		if unicode.IsLetter(r) || isSum || strings.ContainsRune("$%@&?!", r) {
 			return false, false
 		}
-		isListed = isListed || r == ';' || r == ',' && isBlank(s.at(i+1))
+		isListed = isListed || isContent(r) || strings.ContainsRune(";+=", r) || r == ',' && isBlank(s.at(i+1))
 	}
 	return !isListed, isListed
 }
