@@ -37,7 +37,11 @@ func (rules RedactionRules) redactor(r *archive.Reader, chats []domain.ChatID) (
 		if err != nil {
 			return nil, err
 		}
-		person := redact.Person{IDs: known.IDs, Chats: known.Chats, Names: known.Names, Phones: []string{known.Phone}}
+		phones, err := r.PhonesSavedAlike(id)
+		if err != nil {
+			return nil, err
+		}
+		person := redact.Person{IDs: known.IDs, Chats: known.Chats, Names: known.Names, Phones: append(phones, known.Phone)}
 		for _, address := range known.Addresses {
 			digits, _, _ := strings.Cut(string(address), "@") // a mention that was not recognised shows those of a hidden address
 			person.Phones = append(person.Phones, "+"+digits)

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"wamcp/domain"
+	"wamcp/domain/whatsapp/sandbox"
 )
 
 // redactedJSON is a result or a JSON export, each of which states its redaction.
@@ -102,4 +104,16 @@ func TestARedactionThatCannotBeMadeIsRefused(t *testing.T) {
 	}
 	named := w.try("export", "Ana Lima", "--redact-people", "Ana Lima", "-o", filepath.Join(t.TempDir(), "ana-lima.pdf"))
 	w.contains("the refusal", named.stderr, "has something that the export is to remove")
+}
+
+func TestAHiddenContactLosesEveryNumberAndTheirPlaceAmongTheNames(t *testing.T) {
+	const name = "Abel Valadares"
+	w, c := shop(t,
+		sandbox.Line{Contact: &sandbox.Contact{Phone: hiddenPersonPhone, Name: name}},
+		sandbox.Line{Contact: &sandbox.Contact{Phone: witnessPhone, Name: name}},
+		sandbox.Line{Group: &sandbox.Group{ID: sandbox.CondoID, Name: "Obra", Members: []string{sandbox.OwnerPhone, hiddenPersonPhone, witnessPhone, brunoPhone}}},
+		sandbox.Line{Message: sandbox.Message{Chat: sandbox.CondoID, Sender: hiddenPersonPhone, Time: ago(time.Hour), Text: "o outro é " + witnessPhone[2:]}})
+	export := c.export(`{"selector": "Obra", "participants": "all", "backfill": false, "redact_people": ["Abel"]}`)
+	w.equal("found", fmt.Sprint(w.secretsIn(export, []string{"valadares", hiddenPersonPhone[4:], witnessPhone[4:]})), "[]")
+	w.equal("who follows the owner", as[selectedJSON](w, w.content(export.Files[0])).Participants[1].Name, "Bruno Dias")
 }

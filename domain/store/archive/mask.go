@@ -40,3 +40,12 @@ func (r *Reader) cut(whole string, length int) string {
 	}
 	return r.mask.Cut(whole, length)
 }
+
+// PhonesSavedAlike lists the numbers that the owner has saved under the very name of a person, as for one contact with several.
+func (r *Reader) PhonesSavedAlike(id domain.PersonID) ([]string, error) {
+	p, err := r.person(id)
+	if err != nil || p.source != domain.SavedName {
+		return nil, err
+	}
+	return column[string](r.txn, `SELECT phone FROM parties WHERE name_source = 'saved' AND name = ? AND phone != ''`, p.name), r.err
+}
