@@ -2,6 +2,7 @@ package exports
 
 import (
 	"iter"
+	"slices"
 
 	"wamcp/domain"
 	"wamcp/domain/store/archive"
@@ -104,6 +105,7 @@ func placeInExcerpt(r *archive.Reader, e *domain.Entry, excerpt *archive.Excerpt
 	for i, paper := range e.Papers {
 		if first := paper.FirstSent; first != nil && !r.Holds(excerpt, first.MessageID) {
 			e.Papers[i].FirstSent = nil
+			paper.Flags[slices.Index(paper.Flags, domain.SentBefore)] = domain.NotCompared
 		}
 	}
 }

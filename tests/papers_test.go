@@ -199,6 +199,8 @@ func TestARepeatedReceiptIsFlaggedWithinWhatMayBeRead(t *testing.T) {
 	exported, err := os.ReadFile(c.export(`{"selector": "Oficina", "format": "json"}`).Files[0].Path)
 	w.ok(err)
 	w.equal("an export, which tells of no other chat", w.papersIn(string(exported)), "Oficina | "+fmt.Sprintf(inGarage, ""))
+	excerpt := w.content(c.export(`{"message_ids": [%s]}`, found.Messages[3].ID).Files[0])
+	w.equal("an excerpt, which tells of no other message", w.papersIn(excerpt), "Oficina pix_receipt 5.00 not_compared")
 
 	w.run("config", "set", "read_allow", "Oficina")
 	w.equal("with the first one hidden", w.papersIn(c.call("find", question).raw), fmt.Sprintf(inGarage, ""))
