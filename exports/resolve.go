@@ -78,7 +78,7 @@ func checkSelection(selectors Selectors, r Request) error {
 	case byID && byRule:
 		return domain.Errorf(domain.InvalidRequest, "messages are chosen by their IDs, or else by words and sender").WithHint("Ask for one or the other.")
 	case len(selectors.Chats) > maxDossier:
-		return domain.Errorf(domain.TooLarge, "a dossier holds at most %d chats", maxDossier).WithHint("Make several, or export all chats.")
+		return errDossierTooLarge()
 	case len(r.MessageIDs) > maxMessageIDs:
 		return domain.Errorf(domain.TooLarge, "at most %d messages can be chosen by their IDs", maxMessageIDs).WithHint("Choose them by words, sender or period.")
 	case r.Context < 0 || r.Context > maxContext:
@@ -89,13 +89,17 @@ func checkSelection(selectors Selectors, r Request) error {
 	return nil
 }
 
+func errDossierTooLarge() error {
+	return domain.Errorf(domain.TooLarge, "a dossier holds at most %d chats", maxDossier).WithHint("Make several, or export all chats.")
+}
+
 // resolveChats sets Chat or Dossier. With no selector, the chats are those of MessageIDs, in the order in which they first come.
 func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error {
 	var chats []domain.ChatID
 	for _, selector := range selectors {
 		chat, err := reader.LikelyChat(selector)
 		if err != nil && len(selectors) > 1 {
-			return withSelector(err, selector)
+			return about(err, domain.Errorf(domain.AsError(err).Code, "for the chat %q: %v", selector, domain.AsError(err).Message))
 		}
 		if err != nil {
 			return err
@@ -107,6 +111,8 @@ func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error
 	for _, id := range r.MessageIDs {
 		m, err := reader.MessageAcross(id)
 		switch {
+		case domain.HasCode(err, domain.Forbidden):
+			return about(err, domain.Errorf(domain.Forbidden, "the message %s is in a chat that is not in read_allow", id))
 		case err != nil:
 			return err
 		case m.Time.Before(r.Period.From) || !r.Period.To.IsZero() && !m.Time.Before(r.Period.To):
@@ -114,6 +120,8 @@ func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error
 		case slices.Contains(chats, m.ChatID):
 		case len(selectors) > 0:
 			return domain.Errorf(domain.InvalidRequest, "the message %s is in none of the chats named", id).WithHint("Name no chat: the messages' own are then taken.")
+		case len(chats) == maxDossier:
+			return errDossierTooLarge()
 		default:
 			chats = append(chats, m.ChatID)
 		}
@@ -126,10 +134,9 @@ func (r *Request) resolveChats(reader *archive.Reader, selectors []string) error
 	return nil
 }
 
-// withSelector says which of several selectors an error is about.
-func withSelector(err error, selector string) error {
+// about gives the advice and the candidates of err to a refusal that says which of several chats or messages it is about.
+func about(err error, refusal *domain.Error) error {
 	cause := domain.AsError(err)
-	refusal := domain.Errorf(cause.Code, "for the chat %q: %v", selector, cause.Message)
 	refusal.Advice, refusal.Candidates = cause.Advice, cause.Candidates
 	return refusal
 }

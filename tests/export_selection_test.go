@@ -95,6 +95,9 @@ func TestAnExcerptMarksWhatItLeavesOutAndQuotesNoneOfIt(t *testing.T) {
 	inFormats(t, c, exportFormats, func(w *world, c *client, format string) {
 		text := w.readable(c.export(rent+`, "format": %s}`, format).Files[0])
 		w.contains("the document", text, "são dois aluguéis")
+		if format != "json" {
+			w.contains("the cover", text, "pode começar depois do início da conversa")
+		}
 		w.equal("what is left out", strings.Contains(text, "diagnóstico") || strings.Contains(text, "amanhã"), false)
 	})
 
@@ -160,7 +163,8 @@ func TestABadSelectionIsRefusedAndLeavesNoFile(t *testing.T) {
 
 	dossier := c.export(`{"selectors": ["Bruno", "Loja"]}`)
 	w.run("config", "set", "read_allow", "Bruno Dias")
-	c.refuses("forbidden", "get_chat", `{"message_ids": [%s, %s]}`, due, march)
+	w.contains("the refusal", c.refuses("forbidden", "get_chat", `{"message_ids": [%s, %s]}`, due, march).Message, march)
+	c.refuses("forbidden", "jobs", `{"op": "repeat", "job_id": %s}`, dossier.JobID)
 	c.refuses("forbidden", "jobs", `{"op": "get", "job_id": %s}`, dossier.JobID)
 }
 
@@ -188,4 +192,48 @@ func TestAPurgeDeletesOnlyTheSelectionsThatHoldItsMessages(t *testing.T) {
 	w.equal("files with the word", w.filesWith("diagnóstico", "actions", "jobs", "exports"), "")
 	// Without its words, it would be the whole chat.
 	c.refuses("invalid_request", "jobs", `{"op": "repeat", "job_id": %s}`, going[1].JobID)
+}
+
+func TestAPurgeDeletesADossierWithAHiddenChatAndDoesNotNameIt(t *testing.T) {
+	w, c := rentDispute(t)
+	going, staying := c.export(`{"selectors": ["Loja", "Bruno"], "query": "diagnóstico"}`), c.export(`{"selectors": ["Loja", "Bruno"], "query": "noite"}`)
+	w.run("config", "set", "read_allow", "Bruno Dias")
+	purge := c.perform(`{"kind": "purge_local", "query": "diagnóstico"}`)
+	w.equal("the exports stay", fmt.Sprint(w.hasExport(going), w.hasExport(staying)), "false true")
+	w.equal("the hidden chat is named", strings.Contains(strings.ToLower(purge.raw), "loja"), false)
+	w.equal("files with the word", w.filesWith("diagnóstico", "actions", "jobs", "exports"), "")
+}
+
+func TestADossierIsNotWrittenOnceOneOfItsChatsIsHidden(t *testing.T) {
+	w := behindASilentPhone(t)
+	running := w.start("export", "Marcos", "Ana Lima", "--sender", "me", "--format", "txt")
+	c := w.serve()
+	job := c.askingExport()
+	c.close()
+	running.interrupt()
+	w.run("config", "set", "read_allow", "Ana Lima")
+	w.run("config", "set", "backfill_timeout", "1s")
+	w.serve() // which goes on with the job
+	w.eventually("the job to fail", func() bool { return strings.Contains(w.filesWith("not in read_allow", "jobs"), job) })
+	left, err := os.ReadDir(w.inProfile("exports"))
+	w.ok(err)
+	w.equal("what is left", len(left), 0)
+}
+
+func TestAnExcerptCountsADeletedMessageButNotOneThatDisappeared(t *testing.T) {
+	w, c := shop(t,
+		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, ID: "GONE", Time: ago(9 * time.Minute), Text: "aluguel apagado"}},
+		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Time: ago(8 * time.Minute), Revoke: "GONE"}},
+		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Time: ago(7 * time.Minute), Text: "aluguel temporário", Expiration: time.Minute}},
+		sandbox.Line{Message: sandbox.Message{Chat: brunoPhone, Time: ago(6 * time.Minute), Text: "aluguel pago"}})
+	w.equal("the excerpt", c.exportSelected(`{"selector": "Bruno", "query": "aluguel"}`)[0].outline(), "[2] 1:aluguel pago")
+}
+
+func TestASelectionNamesASenderOfSeveralFilesOnce(t *testing.T) {
+	w := newWorld(t, sandbox.Options{})
+	w.importFile(w.saveExport("Conversa do WhatsApp com Lúcia Prado.txt", []byte(exportedChat)), "--me", "otavio")
+	w.importFile(w.saveExport("Conversa do WhatsApp com Obra.txt", []byte("21/03/2024 10:00 - Lúcia Prado: oi\n21/03/2024 10:01 - Otávio: oi\n21/03/2024 10:02 - Ivo: oi\n")), "--me", "otavio")
+	text := w.readable(w.serve().export(`{"selectors": ["Lúcia Prado", "Obra"], "sender": "Lúcia", "format": "txt"}`).Files[0])
+	w.contains("the cover", text, "5 mensagens escolhidas")
+	w.contains("the cover", text, "enviadas por Lúcia Prado.")
 }

@@ -36,7 +36,10 @@ func (w Words) Rule(excerpt *domain.Excerpt) string {
 	var names []string
 	for _, sender := range excerpt.Senders {
 		name := cmp.Or(sender.Name, sender.PlainName) // a job's record keeps only the plain one
-		names = append(names, w.Name(name)+when(sender.Phone != "" && sender.Phone != name, " ("+sender.Phone+")"))
+		name = w.Name(name) + when(sender.Phone != "" && sender.Phone != name, " ("+sender.Phone+")")
+		if !slices.Contains(names, name) { // each imported file has its own person of that name
+			names = append(names, name)
+		}
 	}
 	senders := strings.Join(names, w.T(" or ## between senders"))
 	forms := w.T("The search also finds other forms of the words, such as plurals, and words of the same family.")
@@ -76,7 +79,8 @@ func wasCut(head domain.Heading) bool {
 
 // sureSource and unsureSource say whether the archive, from which a selection was chosen, may itself lack messages.
 func (w Words) sureSource() string {
-	return w.T("According to the records, the stored history from which the messages were chosen lacks none of the requested period.")
+	return w.T("According to the records, the stored history from which the messages were chosen lacks none of the requested period.") + " " +
+		w.T("It may start later than the chat, if the phone no longer had the older messages.")
 }
 
 func (w Words) unsureSource() string {
