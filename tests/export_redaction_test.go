@@ -47,7 +47,7 @@ func TestWhatIsRedactedIsInNoByteOfAnExport(t *testing.T) {
 			w.equal("found with "+scope, fmt.Sprint(w.secretsIn(export(c, scope, formatted, redactEverything), secrets)), "[]")
 		}
 	})
-	const files = `"all_chats": true, "format": "files", "zip": true`
+	const files = `"all_chats": true, "format": "files", "include_media": true, "zip": true`
 	w.equal("enough found in files with no redaction", len(w.secretsIn(export(c, files), secrets)) >= 10, true)
 	w.equal("found in files", fmt.Sprint(w.secretsIn(export(c, files, redactEverything), secrets)), "[]")
 }
