@@ -193,14 +193,10 @@ func (w *collectionWriter) checkNotEmpty() error {
 	if w.count() > 0 || w.Format != Files && !w.IsExcerpt() {
 		return nil
 	}
-	empty := domain.AsError(errEmptySelection())
 	if w.Format == Files {
-		empty = errNoFile()
+		return explainEmpty(errNoFile(), w.coverage)
 	}
-	if isLacking(w.coverage) {
-		return empty.WithHint("The archive lacks part of the period (%s), so there may be some that it does not have. Check the request, or fetch the older messages.", w.coverage.StopReason)
-	}
-	return empty
+	return explainEmpty(errEmptySelection(), w.coverage)
 }
 
 // recordListed keeps which chats and people the index names, for read_allow and for purges.

@@ -24,7 +24,8 @@ func (t *task) makeDocument(ctx context.Context) (made output, err error) {
 			return err
 		}
 		if t.IsExcerpt() && selected.count() == 0 {
-			return errEmptySelection()
+			head, err := t.newHeading(r, selected, at, t.stopReasons)
+			return cmp.Or(err, explainEmpty(errEmptySelection(), head.Coverage))
 		}
 		stem, err := t.documentStem(r, t.Chats(), at.Now)
 		if err != nil {

@@ -38,7 +38,15 @@ func (r Request) selectIn(reader *archive.Reader, chats []domain.ChatID) (select
 	return selected, nil
 }
 
-func errEmptySelection() error {
+// explainEmpty keeps "nothing matches" from passing for a complete answer when the archive lacks messages.
+func explainEmpty(empty *domain.Error, coverage domain.Coverage) error {
+	if isLacking(coverage) {
+		return empty.WithHint("The archive lacks part of the period (%s), so there may be some that it does not have. Check the request, or fetch the older messages.", coverage.StopReason)
+	}
+	return empty
+}
+
+func errEmptySelection() *domain.Error {
 	return domain.Errorf(domain.NotFound, "no message matches the selection, so nothing was written").
 		WithHint("A message needs all the words, and no typo is corrected. Check them, the sender and the period.")
 }

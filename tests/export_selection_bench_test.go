@@ -32,6 +32,7 @@ func BenchmarkExcerpt(b *testing.B) {
 		{"ids_json", `"message_ids": %s`, ids},
 		{"ids_pdf", `"message_ids": %s, "format": "pdf"`, ids},
 		{"ids_pdf_context", `"message_ids": %s, "format": "pdf", "context": 2`, ids[:chosen/5]},
+		{"sender_pdf", `"sender": %s, "format": "pdf", "max_messages": 50`, "+" + benchChat(benchMember(0, 0))},
 		{"query_pdf", `"query": %s, "format": "pdf"`, strings.Join(phrases[:10], " OR ")},
 	} {
 		b.Run(c.name, func(b *testing.B) {

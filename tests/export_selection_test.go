@@ -237,3 +237,11 @@ func TestASelectionNamesASenderOfSeveralFilesOnce(t *testing.T) {
 	w.contains("the cover", text, "5 mensagens escolhidas")
 	w.contains("the cover", text, "enviadas por Lúcia Prado.")
 }
+
+func TestAnEmptySelectionSaysWhenTheArchiveIsPartial(t *testing.T) {
+	w, c := rentDispute(t)
+	const absent = `{"selector": "Bruno", "query": "jabuticaba"}`
+	w.contains("the hint", c.refuses("not_found", "get_chat", absent).Hint, "no typo is corrected")
+	c.close()
+	w.contains("the hint offline", w.serve("--offline").refuses("not_found", "get_chat", absent).Hint, "lacks part of the period")
+}
