@@ -120,11 +120,14 @@ func (s *scan) amountEnd(i int) int {
 	}
 	end := s.groups[last].end
 	sign := s.at(s.skipBack(s.groups[i].start, func(r rune) bool { return r == ' ' || isStyle(r) }) - 1)
-	if sign == '$' || sign == '€' || sign == '£' || s.has(end, " reais") {
+	// A currency sign may stand before a Pix key. No price has ten bare digits, and no range goes down.
+	const mostDigits = 10
+	goesDown := s.joiner(last+1) == '-' && s.groups[last+1].size() < s.groups[last].size()
+	mayBeKey := !hasCents && (s.groups[i].size() >= mostDigits || goesDown)
+	if (sign == '$' || sign == '€' || sign == '£') && !mayBeKey || s.has(end, " reais") {
 		return end
 	}
 	// With no currency, billions are likelier a CPF or a list of phones, and so is what more digits are tied to.
-	const mostDigits = 10
 	isTied := s.joiner(i) == '-' || s.joiner(i) == '.' || s.joiner(i) == ',' || s.joiner(last+1) == ','
 	if hasCents && !isTied && s.groups[last].from+2-s.groups[i].from <= mostDigits && !s.endsPhone(i) {
 		return end

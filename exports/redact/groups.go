@@ -21,7 +21,7 @@ type group struct {
 	start, end, from int
 	// follows is set if it may go on from the group before, since only a little punctuation lies between them.
 	follows bool
-	// isListed is set in its place if what lies between them more often parts two numbers: a comma and a blank, an emoji, "ponto".
+	// isListed is set in its place if what lies between them more often parts two numbers: a comma and a blank, an emoji, "ponto", an x.
 	isListed bool
 	// isKept marks part of a date, an amount or another number that is evidence.
 	isKept bool
@@ -46,12 +46,30 @@ func (s *scan) readGroups() {
 		}
 		s.digits = append(s.digits, byte(u.r))
 	}
+	s.splitPairs()
+}
+
+// splitPairs makes two groups of one that is two CPFs or mobile numbers with nothing between them, as cells pasted from a sheet are.
+func (s *scan) splitPairs() {
+	isValue := func(from int) bool {
+		digits := string(s.digits[from : from+cpfLength])
+		return papers.IsCPF(digits) || digits[2] == '9' && strings.Contains(areaCodes, " "+digits[:2]+" ")
+	}
+	for i := len(s.groups) - 1; i >= 0; i-- {
+		if g := s.groups[i]; g.size() == 2*cpfLength && isValue(g.from) && isValue(g.from+cpfLength) {
+			s.groups[i].end -= cpfLength
+			s.groups = slices.Insert(s.groups, i+1, group{start: g.start + cpfLength, end: g.end, from: g.from + cpfLength})
+		}
+	}
 }
 
 // readGap tells from the units between two groups how the second stands to the first.
 func (s *scan) readGap(start, end int) (follows, isListed bool) {
 	if s.units[end].startsField {
 		return false, false
+	}
+	if end == start+1 && s.at(start) == 'x' {
+		return false, true
 	}
 	if !s.isShortGap(start, end) {
 		return false, s.at(start) == ' ' && s.isAmong(start+1, end-1, " ponto traco hifen barra ")
