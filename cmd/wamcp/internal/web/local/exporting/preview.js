@@ -20,11 +20,12 @@ if (form) {
   form.addEventListener("change", markOutdated);
   form.addEventListener("click", markOutdated);
 
-  // The first tick changes what is above it, and the box must stay under the pointer.
+  // The first tick changes what is above it, and the box must stay under the pointer. This listener runs after
+  // those that make the change. A later frame would be too late: it would undo any scrolling done meanwhile.
   preview.addEventListener("click", ({ target }) => {
     if (!target.dataset.tick) return;
     const { top } = target.getBoundingClientRect();
-    requestAnimationFrame(() => scrollBy(0, target.getBoundingClientRect().top - top));
+    addEventListener("change", () => scrollBy(0, target.getBoundingClientRect().top - top), { once: true });
   });
 
   const show = async (fields, skip) => {
