@@ -55,8 +55,8 @@ func (s *scan) splitPairs() {
 		digits := string(s.digits[from : from+cpfLength])
 		return papers.IsCPF(digits) || digits[2] == '9' && strings.Contains(areaCodes, " "+digits[:2]+" ")
 	}
-	for i := len(s.groups) - 1; i >= 0; i-- {
-		if g := s.groups[i]; g.size() == 2*cpfLength && isValue(g.from) && isValue(g.from+cpfLength) {
+	for i, g := range slices.Backward(s.groups) {
+		if g.size() == 2*cpfLength && isValue(g.from) && isValue(g.from+cpfLength) {
 			s.groups[i].end -= cpfLength
 			s.groups = slices.Insert(s.groups, i+1, group{start: g.start + cpfLength, end: g.end, from: g.from + cpfLength})
 		}
