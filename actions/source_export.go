@@ -71,7 +71,7 @@ func (r *record) noteExport(report exports.Report) {
 		r.warnOfRiskIf(true, "The file is an export of the chat %s, with %d messages.", untrustedLine(report.Chat.Name), report.MessageCount)
 	}
 	r.warnIf(report.Excerpt != nil, "The export holds only chosen messages, and says so inside.")
-	r.warnIf(!report.Coverage.Complete && report.Coverage.StopReason != domain.Selected, "The export is partial, and says so inside.")
+	r.warnIf(report.Coverage.MayLack(), "The export is partial, and says so inside.")
 	hasOriginals := report.Originals != nil
 	r.warnIf(hasOriginals && !report.IsZipped(), "Only the document goes, without the attachments that are beside it.")
 	r.warnIf(hasOriginals && report.Redaction != nil, "The export's attachments and pictures are not redacted.")

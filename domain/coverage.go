@@ -28,6 +28,9 @@ type Coverage struct {
 // IsFromBackups reports whether the answer rests on the phone's backups alone.
 func (c Coverage) IsFromBackups() bool { return !c.BackedUpTo.IsZero() }
 
+// MayLack reports whether messages may be missing, other than those that a selection leaves out.
+func (c Coverage) MayLack() bool { return !c.Complete && c.StopReason != Selected }
+
 // Backups are those of Imports that are not "Export chat" files.
 func (c Coverage) Backups() []ImportedSpan {
 	return slices.DeleteFunc(slices.Clone(c.Imports), func(span ImportedSpan) bool { return span.Source == "" })

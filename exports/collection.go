@@ -40,7 +40,7 @@ type member struct {
 }
 
 // isListed reports whether the index names the chat. One with nothing to export is named if it may have had something.
-func (m *member) isListed() bool { return m.count > 0 || isLacking(m.coverage) }
+func (m *member) isListed() bool { return m.count > 0 || m.coverage.MayLack() }
 
 // gather selects what the request asks for in each of its chats.
 func (r Request) gather(reader *archive.Reader) (c collection, err error) {
@@ -114,7 +114,7 @@ func (t *Totals) setCollectionTotals(r Request, reader *archive.Reader, c collec
 	t.MessageCount, t.Coverage = c.count(), c.coverage
 	listed := c.listed()
 	slices.SortStableFunc(listed, func(a, b *member) int {
-		return cmp.Or(falseFirst(isLacking(b.coverage), isLacking(a.coverage)), b.count-a.count, strings.Compare(a.chat.Name, b.chat.Name))
+		return cmp.Or(falseFirst(b.coverage.MayLack(), a.coverage.MayLack()), b.count-a.count, strings.Compare(a.chat.Name, b.chat.Name))
 	})
 	for _, m := range listed {
 		t.addChat(domain.Section{Chat: m.chat, MessageCount: m.count, Coverage: m.coverage})

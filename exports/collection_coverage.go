@@ -11,9 +11,6 @@ import (
 // namedLacking is how many of the partial chats a collection's coverage names.
 const namedLacking = 3
 
-// isLacking reports whether messages may be missing, other than those that a selection leaves out.
-func isLacking(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
-
 // judge sets the coverage of each member that has none yet, and that of the whole.
 // stopReasons has what ended the asking of the phone for each chat.
 func (r Request) judge(reader *archive.Reader, c *collection, at history.Moment, stopReasons map[domain.ChatID]domain.StopReason) (err error) {
@@ -40,7 +37,7 @@ func (r Request) judge(reader *archive.Reader, c *collection, at history.Moment,
 	// Only the account as a whole can tell of chats that are not known yet, and of the gaps that all share.
 	account, err := history.Coverage(reader, "", r.Period, at, conversationKinds...)
 	switch {
-	case isLacking(c.coverage):
+	case c.coverage.MayLack():
 		c.coverage.Gaps, c.coverage.Imports = account.Gaps, account.Imports
 		c.coverage.SyncedAt, c.coverage.BackedUpTo = account.SyncedAt, account.BackedUpTo
 	case !account.Complete || !r.IsExcerpt():
@@ -54,7 +51,7 @@ func coverageOfAll(members []*member) domain.Coverage {
 	members = slices.SortedStableFunc(slices.Values(members), func(a, b *member) int { return b.lastAt.Compare(a.lastAt) })
 	lacking := domain.LackingChats{Of: len(members)}
 	for _, m := range members {
-		if !isLacking(m.coverage) {
+		if !m.coverage.MayLack() {
 			continue
 		}
 		if lacking.Count++; lacking.Count <= namedLacking {

@@ -144,7 +144,7 @@ func (r Report) advice() (advice domain.Advice) {
 		advice.Suggest(SeeLastJob)
 	}
 	if r.Result != nil {
-		mayLack := !r.Coverage.Complete && r.Coverage.StopReason != domain.Selected
+		mayLack := r.Coverage.MayLack()
 		say(r.Excerpt != nil, "This is a selection, and the document says so and marks what it leaves out.")
 		say(r.Excerpt != nil && r.Excerpt.Unread != nil, "The words were not sought inside attachments that have not been read. Tell the user.")
 		say(mayLack && len(r.Chats) == 0, "This export is partial. Tell the user so, with coverage.stop_reason and any gaps.")

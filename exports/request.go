@@ -164,6 +164,11 @@ type ChatTotals struct {
 	StopReason   domain.StopReason `json:"stop_reason"`
 }
 
+// Coverage has no more of the chat's coverage than its verdict and its reason.
+func (c ChatTotals) Coverage() domain.Coverage {
+	return domain.Coverage{Complete: c.Complete, StopReason: c.StopReason}
+}
+
 // addChat lists a chat, or only counts it if the list is full.
 func (t *Totals) addChat(s domain.Section) {
 	if len(t.Chats) == listedChats {

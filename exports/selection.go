@@ -40,7 +40,7 @@ func (r Request) selectIn(reader *archive.Reader, chats []domain.ChatID) (select
 
 // explainEmpty keeps "nothing matches" from passing for a complete answer when the archive lacks messages.
 func explainEmpty(empty *domain.Error, coverage domain.Coverage) error {
-	if isLacking(coverage) {
+	if coverage.MayLack() {
 		return empty.WithHint("The archive lacks part of the period (%s), so there may be some that it does not have. Check the request, or fetch the older messages.", coverage.StopReason)
 	}
 	return empty

@@ -23,7 +23,7 @@ func (w Words) ChatName(chat domain.Chat) string { return w.Name(cmp.Or(chat.Nam
 // dossierCoverage counts the chats that may lack messages. Their gaps and stopping conditions stand with each.
 func (w Words) dossierCoverage(head domain.Heading) Notice {
 	meaning := w.T("According to the records, no chat lacks a message of the requested period, up to the moment of capture.")
-	switch lacks := mayLack(head.Coverage); {
+	switch lacks := head.Coverage.MayLack(); {
 	case lacks && head.Excerpt != nil:
 		meaning = w.unsureSource()
 	case lacks:
@@ -32,13 +32,13 @@ func (w Words) dossierCoverage(head domain.Heading) Notice {
 		meaning = w.sureSource()
 	}
 	meaning += " " + w.T("Each chat gives its own coverage and gaps, under its heading.")
-	return Notice{Title: w.dossierVerdict(head), Lines: []string{meaning}, IsWarning: mayLack(head.Coverage)}
+	return Notice{Title: w.dossierVerdict(head), Lines: []string{meaning}, IsWarning: head.Coverage.MayLack()}
 }
 
 func (w Words) dossierVerdict(head domain.Heading) string {
 	partial := 0
 	for _, section := range head.Sections {
-		if mayLack(section.Coverage) {
+		if section.Coverage.MayLack() {
 			partial++
 		}
 	}

@@ -74,7 +74,7 @@ func (w Words) ChatNotes(c domain.Coverage, isEmpty bool, volumes int) (lines []
 	if isEmpty {
 		lines = append(lines, w.T("Nothing was found to export, but there may have been something."))
 	}
-	if !c.Complete && c.StopReason != domain.Selected {
+	if c.MayLack() {
 		if c.StopReason != domain.PeriodCovered && c.StopReason != domain.StartOfHistory {
 			lines = append(lines, w.Ending(c))
 		}

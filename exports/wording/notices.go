@@ -33,11 +33,11 @@ func (w Words) redactedTitle() string { return w.T("Redacted copy ## an export")
 // ChatCoverage is the verdict on one chat. That of a selection is about the messages that it was chosen from.
 func (w Words) ChatCoverage(head domain.Heading) Notice {
 	c := head.Coverage
-	notice := Notice{Title: w.chatVerdict(head), IsWarning: mayLack(c), IsCoverage: true}
+	notice := Notice{Title: w.chatVerdict(head), IsWarning: c.MayLack(), IsCoverage: true}
 	switch {
 	case head.Excerpt == nil:
 		notice.Lines = []string{w.Coverage(c)}
-	case mayLack(c):
+	case c.MayLack():
 		notice.Lines = []string{joinWith(" ", w.unsureSource(), w.knownGaps(c))}
 	default:
 		notice.Lines = []string{w.sureSource()}
@@ -49,11 +49,8 @@ func (w Words) chatVerdict(head domain.Heading) string {
 	if head.Excerpt == nil {
 		return w.Verdict(head.Coverage)
 	}
-	return w.either(mayLack(head.Coverage), "Selected from a partial history", "Selected from a history with no gaps")
+	return w.either(head.Coverage.MayLack(), "Selected from a partial history", "Selected from a history with no gaps")
 }
-
-// mayLack reports whether the archive may lack messages, apart from any that a selection leaves out.
-func mayLack(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
 
 // Standing is what every page repeats of the notices, since a page may be shown without the cover.
 func (w Words) Standing(head domain.Heading) string {
@@ -62,7 +59,7 @@ func (w Words) Standing(head domain.Heading) string {
 		verdict = w.dossierVerdict(head)
 	}
 	if head.Excerpt != nil {
-		verdict = Join(w.T("Only chosen messages"), when(mayLack(head.Coverage), verdict))
+		verdict = Join(w.T("Only chosen messages"), when(head.Coverage.MayLack(), verdict))
 	}
 	return Join(verdict, when(head.Redaction != nil, w.redactedTitle()))
 }

@@ -53,7 +53,7 @@ func (s Screen) ExportPreview(preview exports.Preview, request exports.Request) 
 	if preview.Attachments > 0 {
 		s.print(s.t("Attachments to fetch: %d", preview.Attachments))
 	}
-	if request.Backfill && len(request.MessageIDs) == 0 && mayLack(preview.Coverage) {
+	if request.Backfill && len(request.MessageIDs) == 0 && preview.Coverage.MayLack() {
 		s.print(s.t("The export first asks the phone for older messages, and may then hold more."))
 	}
 	if !request.Redact.IsZero() && len(preview.Messages) > 0 {
@@ -87,11 +87,9 @@ func (s Screen) previewRows(preview exports.Preview) (rows [][]string) {
 	return rows
 }
 
-func mayLack(c domain.Coverage) bool { return !c.Complete && c.StopReason != domain.Selected }
-
 // standing does not call a selection partial unless the archive that it was chosen from is.
 func (s Screen) standing(c domain.Coverage) string {
-	if c.Complete || mayLack(c) {
+	if c.Complete || c.MayLack() {
 		return s.words().Completeness(c)
 	}
 	return s.t("a selection ## of messages, in a summary")
@@ -107,7 +105,7 @@ func (s Screen) printChats(totals exports.Totals, areAll bool) {
 	chats := table.Table{Indent: 2}
 	for _, chat := range totals.Chats {
 		verdict := ""
-		if !chat.Complete && chat.StopReason != domain.Selected {
+		if chat.Coverage().MayLack() {
 			verdict = s.t("PARTIAL (%s) ## a chat", chat.StopReason)
 		}
 		chats.Rows = append(chats.Rows, []string{text.OneLine(chat.Name), wording.Join(s.words().Messages(chat.MessageCount), verdict)})

@@ -2,8 +2,6 @@ package exporting
 
 import (
 	"cmp"
-	"path/filepath"
-	"strings"
 
 	"wamcp/cmd/wamcp/internal/web/local"
 	"wamcp/domain"
@@ -129,9 +127,6 @@ func (e export) IsOneDocument() bool {
 	return !hasCompany && (e.Originals == nil || e.Originals.Included == 0)
 }
 
-// IsCollection reports whether the export is a folder for each chat.
-func (e export) IsCollection() bool { return e.AllChats || e.Format == exports.Files }
-
 // namedChats is how many of a dossier's chats its name has.
 const namedChats = 3
 
@@ -151,9 +146,4 @@ func (e export) Stage() text.Message {
 
 func (e export) IsAskingPhone() bool {
 	return e.Progress != nil && e.Progress.Stage == history.StageAskingPhone
-}
-
-// NameOf is a file's name within the export, with its folders.
-func (e export) NameOf(file exports.File) string {
-	return filepath.ToSlash(strings.TrimPrefix(file.Path, filepath.Dir(e.Manifest().Path)+string(filepath.Separator)))
 }

@@ -27,7 +27,7 @@ func (t totals) Count(n int) string {
 func (t totals) heading() domain.Heading {
 	head := domain.Heading{MessageCount: t.MessageCount, Coverage: t.Coverage, Excerpt: t.Excerpt}
 	for _, chat := range t.Chats {
-		head.Sections = append(head.Sections, domain.Section{Chat: chat.Chat, Coverage: domain.Coverage{Complete: chat.Complete, StopReason: chat.StopReason}})
+		head.Sections = append(head.Sections, domain.Section{Chat: chat.Chat, Coverage: chat.Coverage()})
 	}
 	return head
 }
@@ -43,17 +43,9 @@ func (t totals) Selection() wording.Notice {
 // Source says whether the archive may lack messages.
 func (t totals) Source() wording.Notice { return t.words.ChatCoverage(t.heading()) }
 
-// MayLack reports whether the archive may lack messages, apart from those that a selection leaves out.
-func (t totals) MayLack() bool { return mayLack(t.Coverage.Complete, t.Coverage.StopReason) }
-
-// Lacks is [totals.MayLack] for one chat.
-func (totals) Lacks(chat exports.ChatTotals) bool { return mayLack(chat.Complete, chat.StopReason) }
-
 // NamesLacking reports whether one of the chats listed may lack messages.
-func (t totals) NamesLacking() bool { return slices.ContainsFunc(t.Chats, t.Lacks) }
-
-func mayLack(isComplete bool, reason domain.StopReason) bool {
-	return !isComplete && reason != domain.Selected
+func (t totals) NamesLacking() bool {
+	return slices.ContainsFunc(t.Chats, func(chat exports.ChatTotals) bool { return chat.Coverage().MayLack() })
 }
 
 // removal is a rule of a redaction, with what it was about. Only the owner sees that: the document has the mark alone.
