@@ -62,3 +62,8 @@ func CheckID[T ID](id T) error {
 	}
 	return Errorf(InvalidRequest, "that is not an ID of the form %sxxxxxxxxxx", id.Prefix()).WithRemedy(CopyID)
 }
+
+// Person is the ID of whom a direct chat is with.
+func (id ChatID) Person() PersonID {
+	return PersonID(PersonID("").Prefix() + strings.TrimPrefix(string(id), id.Prefix()))
+}

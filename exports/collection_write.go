@@ -205,7 +205,7 @@ func (w *collectionWriter) recordListed() error {
 	for _, m := range w.listed() {
 		chats = append(chats, m.chat.ID)
 		if m.chat.Kind == domain.DirectChat {
-			w.contents.add(domain.PersonID("").Prefix() + strings.TrimPrefix(string(m.chat.ID), m.chat.ID.Prefix()))
+			w.contents.add(string(m.chat.ID.Person()))
 		}
 	}
 	for _, id := range w.Senders {

@@ -34,7 +34,7 @@ func (r *Redactor) Chat(c domain.Chat) domain.Chat {
 	case a != nil:
 		c.Name, c.Phone = r.under(a, person).Name, r.hiddenPhone(c.Phone, a)
 	case c.Kind == domain.DirectChat:
-		person.ID = domain.PersonID(person.ID.Prefix() + strings.TrimPrefix(string(c.ID), c.ID.Prefix()))
+		person.ID = c.ID.Person()
 		person = r.Person(person)
 		c.Name, c.Phone = person.Name, person.Phone
 	default:

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"wamcp/domain/names"
@@ -22,10 +23,12 @@ const plainWords = ` de do da dos das di du del la le van von of the e ou em no 
 	restaurante pizzaria salao construtora materiais construcao servicos comercio seguros auto pecas empresa ltda mei eireli cia
 	agua gas internet carro moto pix deus `
 
+var plainWordList = sync.OnceValue(func() []string { return strings.Fields(plainWords) })
+
 // isDistinctive reports whether a folded word of a name may tell who is meant.
 func isDistinctive(word string) bool {
 	isGivenToo := word == "nora"
-	isPlain := slices.Contains(strings.Fields(plainWords), word) || names.IsRole(word)
+	isPlain := slices.Contains(plainWordList(), word) || names.IsRole(word)
 	return len(word) > 1 && (isGivenToo || !isPlain)
 }
 
