@@ -18,7 +18,11 @@ func (b *pageTab) download(words, pattern string) string {
 	var saved []string
 	b.w.eventually("the download", func() bool {
 		saved, _ = filepath.Glob(filepath.Join(folder, pattern)) // the pattern is sound
-		return len(saved) == 1
+		if len(saved) != 1 {
+			return false
+		}
+		info, err := os.Stat(saved[0])
+		return err == nil && info.Size() > 0 // Chromium may reserve the name with an empty file, which the whole download then replaces
 	})
 	return saved[0]
 }

@@ -106,13 +106,5 @@ func TestFromAnEmptyFolderWithNoTerminal(t *testing.T) {
 	b.illustrate("export", 1040, 800)
 	b.press("Exportar")
 	b.sees("está pronta")
-	downloads := t.TempDir()
-	b.do("Browser.setDownloadBehavior", `{"behavior": "allow", "downloadPath": %s}`, downloads)
-	b.press("Baixar (PDF")
-	var saved []string
-	w.eventually("the PDF", func() bool {
-		saved, _ = filepath.Glob(filepath.Join(downloads, "*.pdf")) // the pattern is sound
-		return len(saved) > 0
-	})
-	w.contains("the PDF", w.poppler("pdftotext", saved[0], "-"), "O bolo de 2 kg")
+	w.contains("the PDF", w.poppler("pdftotext", b.download("Baixar (PDF", "*.pdf"), "-"), "O bolo de 2 kg")
 }
